@@ -1,0 +1,43 @@
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src $(CJSON_CFLAGS) $(YAML_CFLAGS) \
+	-DPKGLIBDIR='"$(pkglibdir)"'
+BASE_CFLAGS = -std=c11 -pthread -Wall -Wextra $(STRICT_CFLAGS)
+AM_CFLAGS = $(BASE_CFLAGS) $(SANITIZER_CFLAGS)
+LDADD = libclreport.a $(CJSON_LIBS) $(YAML_LIBS)
+
+# Everything but the command line, so that tests and fuzzers can link it.
+noinst_LIBRARIES = libclreport.a
+libclreport_a_SOURCES =
+
+libclreport_a_SOURCES += \
+	src/base/arena.c \
+	src/base/arena.h \
+	src/base/bounds.h \
+	src/base/encoding.c \
+	src/base/encoding.h \
+	src/base/error.c \
+	src/base/error.h \
+	src/base/file.c \
+	src/base/file.h \
+	src/base/hash.c \
+	src/base/hash.h \
+	src/base/macros.h \
+	src/base/map.c \
+	src/base/map.h \
+	src/base/memory.c \
+	src/base/memory.h \
+	src/base/node.c \
+	src/base/node.h \
+	src/base/sink.c \
+	src/base/sink.h \
+	src/base/str.c \
+	src/base/str.h \
+	src/base/suggest.c \
+	src/base/suggest.h \
+	src/base/text.c \
+	src/base/text.h \
+	src/base/timestamp.c \
+	src/base/timestamp.h \
+	src/base/utf8.c \
+	src/base/utf8.h \
+	src/base/vector.c \
+	src/base/vector.h

@@ -1,0 +1,125 @@
+#include "base/arena.h"
+
+#include <stdalign.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+/* A sanitizer sees an overrun only at the end of a heap block, so there each object gets one. */
+#ifdef SANITIZED
+enum { BLOCK_SIZE = 0, ALIGNMENT = 1 };
+#else
+enum { BLOCK_SIZE = 64 << 10, ALIGNMENT = alignof(uint64_t) };
+#endif
+
+struct ArenaBlock {
+    ArenaBlock *next;
+    size_t size;
+    alignas(uint64_t) char bytes[];
+};
+
+static char *add_block(Arena *arena, size_t size)
+{
+    ArenaBlock *block = arena->spares;
+    if (block && size == BLOCK_SIZE)
+        arena->spares = block->next;
+    else
+        block = memory_resize(NULL, sizeof *block + size);
+    block->size = size;
+    block->next = arena->blocks;
+    arena->blocks = block;
+    return block->bytes;
+}
+
+void *arena_alloc_raw(Arena *arena, size_t size)
+{
+    size = (LARGER(size, 1) + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    if (size > arena->room) {
+        if (size > BLOCK_SIZE / 4)
+            return add_block(arena, size);
+        arena->next = add_block(arena, BLOCK_SIZE);
+        arena->room = BLOCK_SIZE;
+    }
+    void *object = arena->next;
+    arena->next += size;
+    arena->room -= size;
+    return object;
+}
+
+void *arena_alloc(Arena *arena, size_t size)
+{
+    return memset(arena_alloc_raw(arena, size), 0, size);
+}
+
+void *arena_copy(Arena *arena, const void *bytes, size_t size)
+{
+    void *copy = arena_alloc_raw(arena, size);
+    return size ? memcpy(copy, bytes, size) : copy;
+}
+
+char *arena_string(Arena *arena, const char *text)
+{
+    return text ? arena_copy(arena, text, strlen(text) + 1) : NULL;
+}
+
+char *arena_substring(Arena *arena, const char *text, size_t length)
+{
+    char *copy = arena_alloc_raw(arena, length + 1);
+    if (length)
+        memcpy(copy, text, length);
+    copy[length] = '\0';
+    return copy;
+}
+
+char *arena_vprintf(Arena *arena, const char *pattern, va_list arguments)
+{
+    char first_try[256];
+    va_list again;
+    va_copy(again, arguments);
+    int length = vsnprintf(first_try, sizeof first_try, pattern, arguments);
+    size_t size = (size_t)LARGER(length, 0) + 1;
+    char *text = arena_alloc(arena, size);
+    if (size <= sizeof first_try)
+        memcpy(text, first_try, size - 1);
+    else
+        vsnprintf(text, size, pattern, again);
+    va_end(again);
+    return text;
+}
+
+char *arena_printf(Arena *arena, const char *pattern, ...)
+{
+    va_list arguments;
+    va_start(arguments, pattern);
+    char *text = arena_vprintf(arena, pattern, arguments);
+    va_end(arguments);
+    return text;
+}
+
+void arena_reset(Arena *arena)
+{
+    ArenaBlock *spares = arena->spares;
+    for (ArenaBlock *block = arena->blocks, *next; block; block = next) {
+        next = block->next;
+        if (block->size == BLOCK_SIZE) {
+            block->next = spares;
+            spares = block;
+        } else {
+            free(block);
+        }
+    }
+    *arena = (Arena){.spares = spares};
+}
+
+void arena_free(Arena *arena)
+{
+    arena_reset(arena);
+    for (ArenaBlock *block = arena->spares, *next; block; block = next) {
+        next = block->next;
+        free(block);
+    }
+    *arena = (Arena){0};
+}

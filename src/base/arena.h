@@ -1,0 +1,35 @@
+/* Memory that is released all at once. A zeroed Arena is ready to use. Any function that takes
+ * an arena puts its results there, and the arena's owner releases them. */
+#ifndef CLREPORT_BASE_ARENA_H
+#define CLREPORT_BASE_ARENA_H
+
+#include <stdarg.h>
+#include <stddef.h>
+
+#include "base/macros.h"
+
+typedef struct ArenaBlock ArenaBlock;
+
+typedef struct {
+    ArenaBlock *blocks; /* in use, newest first */
+    ArenaBlock *spares; /* kept by arena_reset */
+    char *next;
+    size_t room;
+} Arena;
+
+void *arena_alloc(Arena *arena, size_t size); /* zeroed */
+void *arena_alloc_raw(Arena *arena, size_t size);
+void *arena_copy(Arena *arena, const void *bytes, size_t size);
+char *arena_string(Arena *arena, const char *text); /* NULL stays NULL */
+char *arena_substring(Arena *arena, const char *text, size_t length);
+char *arena_printf(Arena *arena, const char *pattern, ...) PRINTF_LIKE(2, 3);
+char *arena_vprintf(Arena *arena, const char *pattern, va_list arguments) PRINTF_LIKE(2, 0);
+
+/* Drops the contents but keeps the memory, for loops that handle one input after another. */
+void arena_reset(Arena *arena);
+void arena_free(Arena *arena);
+
+#define ARENA_NEW(arena, Type) ((Type *)arena_alloc(arena, sizeof(Type)))
+#define ARENA_ARRAY(arena, Type, count) ((Type *)arena_alloc(arena, sizeof(Type) * (count)))
+
+#endif

@@ -1,0 +1,16 @@
+/* The few macros that every folder uses. */
+#ifndef CLREPORT_BASE_MACROS_H
+#define CLREPORT_BASE_MACROS_H
+
+#include <stddef.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define SMALLER(a, b) ((a) < (b) ? (a) : (b))
+#define LARGER(a, b) ((a) > (b) ? (a) : (b))
+
+/* -1, 0 or 1, for comparison functions. */
+#define ORDER_OF(a, b) (((a) > (b)) - ((a) < (b)))
+
+#define PRINTF_LIKE(pattern, first) __attribute__((format(printf, pattern, first)))
+
+#endif

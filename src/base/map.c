@@ -1,0 +1,51 @@
+#include "base/map.h"
+
+static MapEntry *find_entry(const Map *map, uint64_t hash)
+{
+    size_t mask = map->capacity - 1, slot = (size_t)(hash & mask);
+    while (map->entries[slot].value && map->entries[slot].hash != hash)
+        slot = (slot + 1) & mask;
+    return &map->entries[slot];
+}
+
+static void enlarge(Arena *arena, Map *map)
+{
+    Map larger = {.count = map->count, .capacity = map->capacity ? map->capacity * 2 : 16};
+    larger.entries = ARENA_ARRAY(arena, MapEntry, larger.capacity);
+    for (size_t i = 0; i < map->capacity; i++)
+        if (map->entries[i].value)
+            *find_entry(&larger, map->entries[i].hash) = map->entries[i];
+    *map = larger;
+}
+
+void *map_get(const Map *map, uint64_t hash)
+{
+    return map->count ? find_entry(map, hash)->value : NULL;
+}
+
+void map_put(Arena *arena, Map *map, uint64_t hash, void *value)
+{
+    if (map->count >= map->capacity / 4 * 3)
+        enlarge(arena, map);
+    MapEntry *entry = find_entry(map, hash);
+    map->count += !entry->value;
+    *entry = (MapEntry){hash, value};
+}
+
+bool map_mark(Arena *arena, Map *map, uint64_t hash)
+{
+    static char mark;
+    size_t count_before = map->count;
+    map_put(arena, map, hash, &mark);
+    return map->count > count_before;
+}
+
+void *map_obtain(Arena *arena, Map *map, uint64_t hash, size_t size)
+{
+    void *value = map_get(map, hash);
+    if (!value) {
+        value = arena_alloc(arena, size);
+        map_put(arena, map, hash, value);
+    }
+    return value;
+}

@@ -1,0 +1,29 @@
+/* Where output goes. A regular file is replaced atomically when the sink is closed, and is left
+ * as it was after any failure. A device, a FIFO or standard output is written to directly. A
+ * symbolic link stays, and what it points to is replaced. One sink may be open at a time. */
+#ifndef CLREPORT_BASE_SINK_H
+#define CLREPORT_BASE_SINK_H
+
+#include <limits.h>
+
+#include "base/error.h"
+#include "base/text.h"
+
+typedef struct {
+    int descriptor;
+    int write_error;       /* errno of the first failed write */
+    char target[PATH_MAX]; /* what the draft replaces; empty when writing directly */
+} Sink;
+
+/* "-" is standard output. */
+bool sink_open(Sink *sink, const char *path, Error *error);
+
+/* Writes the text and empties it. After a failure it returns false; sink_close says why. */
+bool sink_write(Sink *sink, Text *text);
+
+bool sink_close(Sink *sink, Error *error);
+
+/* Removes the unfinished draft, if any. Safe in a signal handler. */
+void sink_discard_draft(void);
+
+#endif

@@ -1,0 +1,142 @@
+#include "base/str.h"
+
+#include <string.h>
+#include <strings.h>
+
+int str_compare(const char *left, const char *right)
+{
+    return left && right ? strcmp(left, right) : (left != NULL) - (right != NULL);
+}
+
+bool str_equal(const char *left, const char *right)
+{
+    return str_compare(left, right) == 0;
+}
+
+bool str_equal_nocase(const char *left, const char *right)
+{
+    return left && right && strcasecmp(left, right) == 0;
+}
+
+bool str_starts(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+bool str_starts_nocase(const char *text, const char *prefix)
+{
+    return strncasecmp(text, prefix, strlen(prefix)) == 0;
+}
+
+bool str_ends(const char *text, const char *suffix)
+{
+    size_t length = strlen(text), suffix_length = strlen(suffix);
+    return length >= suffix_length && strcmp(text + length - suffix_length, suffix) == 0;
+}
+
+bool str_is_word(const char *text)
+{
+    const char *end = text;
+    while (is_word_char(*end))
+        end++;
+    return end > text && !*end;
+}
+
+const char *str_or(const char *text, const char *fallback)
+{
+    return text ? text : fallback;
+}
+
+const char *str_plural(size_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+const char *str_skip_blanks(const char *text)
+{
+    while (is_blank(*text))
+        text++;
+    return text;
+}
+
+const char *str_basename(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+int str_index(const char *name, const char *const *names, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (str_equal_nocase(name, names[i]))
+            return (int)i;
+    return -1;
+}
+
+char *str_trim(Arena *arena, const char *text, size_t length)
+{
+    for (; length && is_blank(*text); length--)
+        text++;
+    while (length && is_blank(text[length - 1]))
+        length--;
+    return arena_substring(arena, text, length);
+}
+
+Strings str_split(Arena *arena, const char *text, const char *separators)
+{
+    Strings pieces = {0};
+    for (text += strspn(text, separators); *text; text += strspn(text, separators)) {
+        size_t length = strcspn(text, separators);
+        const char *piece = str_trim(arena, text, length);
+        if (*piece)
+            strings_add(arena, &pieces, piece);
+        text += length;
+    }
+    return pieces;
+}
+
+bool scan_literal(const char **cursor, const char *literal)
+{
+    if (!str_starts(*cursor, literal))
+        return false;
+    *cursor += strlen(literal);
+    return true;
+}
+
+static uint32_t digit_value(char c)
+{
+    if (is_digit(c))
+        return (uint32_t)(c - '0');
+    return is_letter(c) ? (uint32_t)(to_lower(c) - 'a' + 10) : UINT32_MAX;
+}
+
+bool scan_digits(const char **cursor, uint32_t base, uint64_t *number)
+{
+    const char *at = *cursor;
+    uint64_t total = 0;
+    for (uint32_t digit; (digit = digit_value(*at)) < base; at++)
+        if (__builtin_mul_overflow(total, base, &total) ||
+            __builtin_add_overflow(total, digit, &total))
+            return false;
+    if (at == *cursor)
+        return false;
+    *cursor = at;
+    *number = total;
+    return true;
+}
+
+bool scan_uint(const char **cursor, uint64_t *number)
+{
+    const char *at = *cursor;
+    bool is_hex = at[0] == '0' && to_lower(at[1]) == 'x' && digit_value(at[2]) < 16;
+    at += is_hex ? 2 : 0;
+    if (!scan_digits(&at, is_hex ? 16 : 10, number))
+        return false;
+    *cursor = at;
+    return true;
+}
+
+bool str_to_uint(const char *text, uint64_t *number)
+{
+    return scan_uint(&text, number) && !*text;
+}

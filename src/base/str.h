@@ -1,0 +1,73 @@
+/* Questions about C strings. All of it is ASCII-only, whatever the locale. */
+#ifndef CLREPORT_BASE_STR_H
+#define CLREPORT_BASE_STR_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/vector.h"
+
+#define BLANKS " \t\r\n\v\f"
+#define DIGITS "0123456789"
+
+static inline bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static inline bool is_letter(char c)
+{
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+
+static inline bool is_alphanumeric(char c)
+{
+    return is_digit(c) || is_letter(c);
+}
+
+static inline bool is_word_char(char c)
+{
+    return is_alphanumeric(c) || c == '_';
+}
+
+static inline bool is_blank(char c)
+{
+    return c == ' ' || (c >= '\t' && c <= '\r');
+}
+
+static inline char to_lower(char c)
+{
+    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
+}
+
+/* NULL equals only NULL, and sorts first. */
+bool str_equal(const char *left, const char *right);
+int str_compare(const char *left, const char *right);
+
+bool str_equal_nocase(const char *left, const char *right);
+bool str_starts(const char *text, const char *prefix);
+bool str_starts_nocase(const char *text, const char *prefix);
+bool str_ends(const char *text, const char *suffix);
+bool str_is_word(const char *text); /* letters, digits and '_', at least one */
+const char *str_or(const char *text, const char *fallback);
+const char *str_plural(size_t count); /* "" or "s" */
+const char *str_skip_blanks(const char *text);
+const char *str_basename(const char *path);
+
+/* The position of `name` in `names`, in any letter case, or -1. */
+int str_index(const char *name, const char *const *names, size_t count);
+
+char *str_trim(Arena *arena, const char *text, size_t length);
+
+/* The trimmed, non-empty pieces between any of the separator characters. */
+Strings str_split(Arena *arena, const char *text, const char *separators);
+
+/* Each consumes what it names at *cursor, or returns false and leaves the cursor alone. */
+bool scan_literal(const char **cursor, const char *literal);
+bool scan_digits(const char **cursor, uint32_t base, uint64_t *number);
+bool scan_uint(const char **cursor, uint64_t *number); /* decimal, or hex after "0x" */
+
+/* The whole text must be the number. */
+bool str_to_uint(const char *text, uint64_t *number);
+
+#endif

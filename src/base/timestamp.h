@@ -1,0 +1,24 @@
+/* Times as UTC text, "2026-12-25T11:30:00Z", which sorts in time order. */
+#ifndef CLREPORT_BASE_TIMESTAMP_H
+#define CLREPORT_BASE_TIMESTAMP_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/arena.h"
+
+enum { DATE_LENGTH = sizeof "2026-12-25" - 1 };
+
+/* NULL if the year would not have four digits. */
+const char *timestamp_format(Arena *arena, int64_t seconds);
+
+/* Reads an RFC 3339 time, in any zone and with or without a fraction of a second. */
+bool timestamp_parse(const char *text, int64_t *seconds);
+
+/* For deadlines: it never steps back, and its zero means nothing. */
+int64_t monotonic_ms(void);
+
+/* Whether the text is a real day, written as "2026-12-25". */
+bool timestamp_is_date(const char *text);
+
+#endif

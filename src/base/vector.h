@@ -1,0 +1,38 @@
+/* Growable arrays in an arena. A zeroed vector is empty. Growing moves the items, so keep no
+ * pointer to one across a push. */
+#ifndef CLREPORT_BASE_VECTOR_H
+#define CLREPORT_BASE_VECTOR_H
+
+#include "base/arena.h"
+
+#define VECTOR(Type)                                                                               \
+    struct {                                                                                       \
+        Type *items;                                                                               \
+        size_t count, capacity;                                                                    \
+    }
+
+/* Appends a zeroed item and yields a pointer to it. Evaluates `vector` more than once. */
+#define VECTOR_PUSH(arena, vector)                                                                 \
+    ((vector).items = vector_make_room(arena, (vector).items, (vector).count, &(vector).capacity,  \
+                                       sizeof *(vector).items),                                    \
+     &(vector).items[(vector).count++])
+
+#define VECTOR_SORT(vector, compare)                                                               \
+    vector_sort((vector).items, (vector).count, sizeof *(vector).items, compare)
+
+#define FOR_EACH(Type, item, vector)                                                               \
+    for (Type *item = (vector).items; item && item < (vector).items + (vector).count; item++)
+
+typedef VECTOR(const char *) Strings;
+
+void *vector_make_room(Arena *arena, void *items, size_t count, size_t *capacity, size_t size);
+void vector_sort(void *items, size_t count, size_t size,
+                 int (*compare)(const void *, const void *));
+
+void strings_add(Arena *arena, Strings *strings, const char *text);
+void strings_sort_unique(Strings *strings);
+
+/* "a, b, c and 7 more", naming at most `most`. */
+const char *strings_join(Arena *arena, const Strings *strings, size_t most);
+
+#endif
