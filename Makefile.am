@@ -41,3 +41,41 @@ libclreport_a_SOURCES += \
 	src/base/utf8.h \
 	src/base/vector.c \
 	src/base/vector.h
+
+libclreport_a_SOURCES += \
+	src/model/answers.c \
+	src/model/answers.h \
+	src/model/describe.c \
+	src/model/describe.h \
+	src/model/display.c \
+	src/model/display.h \
+	src/model/extension.c \
+	src/model/extension.h \
+	src/model/host.c \
+	src/model/host.h \
+	src/model/identity.c \
+	src/model/identity.h \
+	src/model/merit.c \
+	src/model/merit.h \
+	src/model/property.c \
+	src/model/property.h \
+	src/model/report.c \
+	src/model/report.h \
+	src/model/value.c \
+	src/model/value.h \
+	src/model/version.c \
+	src/model/version.h \
+	src/model/vocabulary.c \
+	src/model/vocabulary.h \
+	src/model/wire.h \
+	src/model/table/amd.def \
+	src/model/table/core.def \
+	src/model/table/deep.def \
+	src/model/table/embedded.def \
+	src/model/table/extensions.def \
+	src/model/table/intel.def \
+	src/model/table/khr.def \
+	src/model/table/nvidia.def \
+	src/model/table/platform.def \
+	src/model/table/rows.def \
+	src/model/table/terms.def

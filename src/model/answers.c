@@ -1,0 +1,83 @@
+#include "model/answers.h"
+
+#include "base/hash.h"
+#include "model/version.h"
+
+const Value *answers_value(const Answers *answers, PropertyId id)
+{
+    const Value *value = answers->of[id];
+    return value && !value->is_error ? value : NULL;
+}
+
+const char *answers_text(const Answers *answers, PropertyId id)
+{
+    const Value *value = answers_value(answers, id);
+    return value ? value->text : NULL;
+}
+
+uint64_t answers_number(const Answers *answers, PropertyId id, uint64_t fallback)
+{
+    const Value *value = answers_value(answers, id);
+    return value ? value->number : fallback;
+}
+
+Tristate answers_list_has(const Answers *answers, PropertyId list, const char *name)
+{
+    const Value *names = answers_value(answers, list);
+    if (!names)
+        return ANSWER_UNKNOWN;
+    return value_find_name(names, name) ? ANSWER_YES : ANSWER_NO;
+}
+
+static Tristate version_reaches(const Answers *answers, PropertyId id, uint32_t wanted)
+{
+    const char *banner = answers_text(answers, id);
+    uint64_t version;
+    if (!banner || !version_from_banner(banner, &version))
+        return ANSWER_UNKNOWN;
+    return version >= wanted ? ANSWER_YES : ANSWER_NO;
+}
+
+static Tristate either(Tristate a, Tristate b)
+{
+    return a == ANSWER_YES || b == ANSWER_NO ? a : b;
+}
+
+Tristate answers_support(const Answers *answers, const Property *property)
+{
+    if (!property->since && !property->extensions[0])
+        return ANSWER_YES;
+    bool of_platform = property->scope == SCOPE_PLATFORM;
+    PropertyId version = of_platform ? PLATFORM_version : DEVICE_version;
+    PropertyId extensions = of_platform ? PLATFORM_extensions : DEVICE_extensions;
+    Tristate support =
+        property->since ? version_reaches(answers, version, property->since) : ANSWER_NO;
+    for (size_t i = 0; i < MOST_GATE_EXTENSIONS && property->extensions[i]; i++)
+        support = either(support, answers_list_has(answers, extensions, property->extensions[i]));
+    return support;
+}
+
+State answers_state(const Answers *answers, const Property *property)
+{
+    const Value *value = answers->of[property_id(property)];
+    if (value)
+        return value->is_error ? STATE_ERROR : STATE_VALUE;
+    return answers_support(answers, property) == ANSWER_NO ? STATE_UNSUPPORTED : STATE_UNKNOWN;
+}
+
+void answers_drop_invalid(Answers *answers)
+{
+    if (!answers_number(answers, DEVICE_luid_valid, false))
+        answers->of[DEVICE_luid] = NULL;
+}
+
+uint64_t answers_hash(const Answers *answers, bool (*chosen)(const Property *))
+{
+    uint64_t sum = 0;
+    FOR_EACH_PROPERTY (property) {
+        const Value *value = answers->of[property_id(property)];
+        if (value && chosen(property))
+            sum += hash_number(property->query, value->hash);
+    }
+    return hash_number(0, sum);
+}

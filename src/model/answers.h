@@ -1,0 +1,39 @@
+/* The answers of one platform or one device, and what follows from them. */
+#ifndef CLREPORT_MODEL_ANSWERS_H
+#define CLREPORT_MODEL_ANSWERS_H
+
+#include "model/value.h"
+
+typedef struct {
+    const Value *of[PROPERTY_COUNT]; /* NULL where there is neither value nor error */
+} Answers;
+
+typedef enum {
+    STATE_UNKNOWN,     /* nobody asked, or the answer was not recorded */
+    STATE_UNSUPPORTED, /* the version and the extensions rule the query out */
+    STATE_ERROR,
+    STATE_VALUE,
+} State;
+
+typedef enum { ANSWER_NO, ANSWER_YES, ANSWER_UNKNOWN } Tristate;
+
+State answers_state(const Answers *answers, const Property *property);
+
+/* Whether the version or an extension brings the query. */
+Tristate answers_support(const Answers *answers, const Property *property);
+
+/* NULL for an error too, so that an error is never mistaken for a value. */
+const Value *answers_value(const Answers *answers, PropertyId id);
+const char *answers_text(const Answers *answers, PropertyId id);
+uint64_t answers_number(const Answers *answers, PropertyId id, uint64_t fallback);
+
+/* Whether a list of names, such as the extensions, holds this one. */
+Tristate answers_list_has(const Answers *answers, PropertyId list, const char *name);
+
+/* Drops the LUID unless it is marked valid: drivers leave junk in it. */
+void answers_drop_invalid(Answers *answers);
+
+/* A hash of the chosen properties' answers. It does not depend on the order of the table. */
+uint64_t answers_hash(const Answers *answers, bool (*chosen)(const Property *));
+
+#endif

@@ -1,0 +1,121 @@
+#include "model/display.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/str.h"
+#include "model/describe.h"
+#include "model/version.h"
+
+const char *display_bytes(Arena *arena, uint64_t bytes)
+{
+    static const char *const units[] = {"bytes", "KiB", "MiB", "GiB"};
+    uint32_t step = 0;
+    while (step + 1 < COUNT_OF(units) && bytes >> 10 * (step + 1))
+        step++;
+    uint64_t scale = UINT64_C(1) << 10 * step;
+    if (bytes % scale == 0)
+        return arena_printf(arena, "%" PRIu64 " %s", bytes / scale, units[step]);
+    return arena_printf(arena, "%.3f %s", (double)bytes / (double)scale, units[step]);
+}
+
+const char *display_gib(Arena *arena, Unit unit, uint64_t number)
+{
+    char *digits =
+        arena_printf(arena, "%.6f", (double)number / (unit == UNIT_KIB ? 0x1p20 : 0x1p30));
+    for (size_t end = strlen(digits); digits[end - 1] == '0' && digits[end - 2] != '.';)
+        digits[--end] = '\0';
+    return digits;
+}
+
+const char *display_number(Arena *arena, const Property *property, uint64_t number)
+{
+    if (property->unit == UNIT_CAPACITY)
+        return display_bytes(arena, number);
+    if (property->unit == UNIT_KIB && number <= UINT64_MAX >> 10)
+        return display_bytes(arena, number << 10);
+    if (property->unit != UNIT_NONE)
+        return arena_printf(arena, "%" PRIu64 " %s", number, unit_name(property->unit));
+    return arena_printf(arena, property->in_hex ? "0x%" PRIx64 : "%" PRIu64, number);
+}
+
+Strings display_flag_names(Arena *arena, const Vocabulary *vocabulary, uint64_t bits)
+{
+    Strings names = {0};
+    for (; bits; bits &= bits - 1)
+        strings_add(arena, &names, vocabulary_name(arena, vocabulary, bits & -bits));
+    return names;
+}
+
+Strings display_image_uses(Arena *arena, uint64_t uses)
+{
+    Strings names = {0};
+    for (size_t type = 0; type < image_types.count; type++)
+        for (size_t access = 0; access < image_accesses.count; access++)
+            if (uses & image_use_bit(type, access))
+                strings_add(arena, &names,
+                            arena_printf(arena, "%s %s", image_types.terms[type].name,
+                                         image_accesses.terms[access].name));
+    return names;
+}
+
+static const char *display_flags(Arena *arena, const Property *property, uint64_t bits, size_t most)
+{
+    Strings names = display_flag_names(arena, property->vocabulary, bits);
+    return bits ? strings_join(arena, &names, most) : "none";
+}
+
+const char *display_item(Arena *arena, const Property *property, const Item *item)
+{
+    switch (property->type) {
+    case TYPE_VERSIONED_NAMES:
+        return arena_printf(arena, "%s %s", item->name, version_format(arena, item->number));
+    case TYPE_QUEUE_FAMILIES:
+        return arena_printf(arena, "%s x%" PRIu64, item->name, item->number);
+    case TYPE_FLAGS_LIST:
+        return arena_printf(arena, "(%s)", display_flags(arena, property, item->number, SIZE_MAX));
+    default:
+        return item->name ? item->name : display_number(arena, property, item->number);
+    }
+}
+
+static const char *display_items(Arena *arena, const Property *property, const Value *value,
+                                 size_t most)
+{
+    Strings phrases = {0};
+    FOR_EACH_ITEM (item, value)
+        strings_add(arena, &phrases,
+                    phrases.count < most ? display_item(arena, property, item) : "");
+    return value->count ? strings_join(arena, &phrases, most) : "none";
+}
+
+static const char *display_probe(Arena *arena, const Value *value)
+{
+    const char *status = probe_status_names[value->number];
+    if (value->step)
+        return arena_printf(arena, "%s in %s: %s", status, value->step, str_or(value->text, ""));
+    return value->text ? arena_printf(arena, "%s: %s", status, value->text) : status;
+}
+
+const char *display_value(Arena *arena, const Property *property, const Value *value, size_t most)
+{
+    if (value->is_error)
+        return arena_printf(arena, "error: %s", value->text);
+    switch (property->type) {
+    case TYPE_BOOL:
+        return value->number ? "true" : "false";
+    case TYPE_NUMBER:
+        return display_number(arena, property, value->number);
+    case TYPE_VERSION:
+        return version_format(arena, value->number);
+    case TYPE_FLAGS:
+    case TYPE_SWITCHES:
+        return display_flags(arena, property, value->number, most);
+    case TYPE_TEXT:
+        return value->text;
+    case TYPE_PROBE:
+        return display_probe(arena, value);
+    default:
+        return display_items(arena, property, value, most);
+    }
+}

@@ -1,0 +1,24 @@
+/* Values as short phrases for people. The result may hold a driver's text, so whoever prints it
+ * still has to escape it. */
+#ifndef CLREPORT_MODEL_DISPLAY_H
+#define CLREPORT_MODEL_DISPLAY_H
+
+#include "model/value.h"
+
+const char *display_number(Arena *arena, const Property *property, uint64_t number);
+const char *display_bytes(Arena *arena, uint64_t bytes); /* "5.795 GiB", "48 KiB" */
+const char *display_item(Arena *arena, const Property *property, const Item *item);
+
+/* Names at most `most` members of a list, and counts the rest. */
+const char *display_value(Arena *arena, const Property *property, const Value *value, size_t most);
+
+/* The names of the set bits, lowest first. */
+Strings display_flag_names(Arena *arena, const Vocabulary *vocabulary, uint64_t bits);
+
+/* "image2d read_only", for each use whose bit is set. */
+Strings display_image_uses(Arena *arena, uint64_t uses);
+
+/* In GiB to six decimals, as in "79.178711" or "4.0". */
+const char *display_gib(Arena *arena, Unit unit, uint64_t number);
+
+#endif

@@ -1,0 +1,11 @@
+/* Puts the values of one property in order from worst to best. */
+#ifndef CLREPORT_MODEL_MERIT_H
+#define CLREPORT_MODEL_MERIT_H
+
+#include "model/value.h"
+
+/* Higher is better. Values that have no order of merit get an arbitrary one. */
+uint64_t merit_of(const Property *property, const Value *value);
+uint64_t merit_of_number(const Property *property, uint64_t number);
+
+#endif

@@ -1,0 +1,143 @@
+#include "model/property.h"
+
+#include <pthread.h>
+#include <string.h>
+
+#include "base/hash.h"
+#include "base/str.h"
+#include "base/suggest.h"
+#include "model/version.h"
+
+#define PLATFORM_PREFIX "platform."
+
+/* The words that the rows are written in. First the types. */
+#define BOOL .type = TYPE_BOOL, .wire = WIRE_UINT32
+#define UINT .type = TYPE_NUMBER, .wire = WIRE_UINT32
+#define ULONG .type = TYPE_NUMBER, .wire = WIRE_UINT64
+#define SIZE .type = TYPE_NUMBER, .wire = WIRE_SIZE
+#define PACKED_VERSION .type = TYPE_VERSION, .wire = WIRE_UINT32
+#define STRING .type = TYPE_TEXT, .wire = WIRE_STRING
+#define WORDS .type = TYPE_NAMES, .wire = WIRE_SPACED
+#define NAME_VERSIONS .type = TYPE_VERSIONED_NAMES, .wire = WIRE_STRUCT
+#define FLAGS(terms) AS(FLAGS, UINT64), OF(terms)
+#define ENUM(terms) AS(TEXT, UINT32), OF(terms)
+#define ENUMS(terms) AS(NAMES, UINT32), OF(terms)
+#define AS(type_, wire_) .type = TYPE_##type_, .wire = WIRE_##wire_
+
+/* Then what a row may add to its type. */
+#define OF(terms) .vocabulary = &(terms)
+#define IN(unit_) .unit = UNIT_##unit_
+#define SINCE(major, minor) .since = VERSION_OF(major, minor, 0)
+#define WITH(...) .extensions = {__VA_ARGS__}
+#define ALIAS(name) .alias = (name)
+#define CAUSE(name) .cause = (name)
+#define TWIN(key) .twin = #key
+#define ANY_WIDTH .any_width = true
+#define IN_HEX .in_hex = true
+#define FOLLOWS_MEMORY .follows_memory = true
+
+const Property property_table[PROPERTY_COUNT] = {
+#define ROW(scope_, key_, name, number, topic_, judgement_, meaning_, ...)                         \
+    {.scope = SCOPE_##scope_,                                                                      \
+     .key = #key_,                                                                                 \
+     .opencl_name = (name),                                                                        \
+     .query = (number),                                                                            \
+     .topic = TOPIC_##topic_,                                                                      \
+     .judgement = JUDGE_##judgement_,                                                              \
+     .meaning = (meaning_),                                                                        \
+     __VA_ARGS__},
+#include "model/table/rows.def"
+#undef ROW
+};
+
+/* Reading a fleet looks up millions of keys, so they have an index. */
+enum { INDEX_SIZE = 1024 };
+_Static_assert(PROPERTY_COUNT < INDEX_SIZE / 2, "the index of keys must stay sparse");
+static const Property *key_index[INDEX_SIZE];
+
+static size_t index_slot(Scope scope, const char *key)
+{
+    size_t slot = (size_t)(hash_string(scope, key) % INDEX_SIZE);
+    while (key_index[slot] &&
+           (key_index[slot]->scope != scope || strcmp(key_index[slot]->key, key) != 0))
+        slot = (slot + 1) % INDEX_SIZE;
+    return slot;
+}
+
+static void build_index(void)
+{
+    FOR_EACH_PROPERTY (property)
+        key_index[index_slot(property->scope, property->key)] = property;
+}
+
+const Property *property_by_key(Scope scope, const char *key)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, build_index);
+    return key_index[index_slot(scope, key)];
+}
+
+const Property *property_by_name(const char *name)
+{
+    bool of_platform = str_starts_nocase(name, PLATFORM_PREFIX);
+    name += of_platform ? strlen(PLATFORM_PREFIX) : 0;
+    const Property *found = NULL;
+    FOR_EACH_PROPERTY (property) {
+        if (of_platform && property->scope != SCOPE_PLATFORM)
+            continue;
+        /* The platform's rows come first, so a device's row of the same key wins. */
+        if (str_equal_nocase(name, property->key) || str_equal_nocase(name, property->alias) ||
+            str_equal_nocase(name, property->opencl_name))
+            found = property;
+    }
+    return found;
+}
+
+const char *property_nearest_name(Arena *arena, const char *typed)
+{
+    Suggestion suggestion = {.typed = typed};
+    FOR_EACH_PROPERTY (property) {
+        suggestion_offer(&suggestion, property_full_key(arena, property));
+        suggestion_offer(&suggestion, property->opencl_name);
+        suggestion_offer(&suggestion, property->alias);
+    }
+    return suggestion.nearest;
+}
+
+const char *property_full_key(Arena *arena, const Property *property)
+{
+    if (property->scope == SCOPE_PLATFORM)
+        return arena_printf(arena, PLATFORM_PREFIX "%s", property->key);
+    return property->key;
+}
+
+bool property_has_items(const Property *property)
+{
+    return property->type >= TYPE_NAMES;
+}
+
+bool property_is_promise(const Property *property)
+{
+    return property->judgement <= JUDGE_PROBE;
+}
+
+bool property_is_integer_list(const Property *property)
+{
+    return property->type == TYPE_NUMBERS || property->type == TYPE_NUMBER_SET ||
+           property->type == TYPE_FLAGS_LIST;
+}
+
+bool property_is_memory_size(const Property *property)
+{
+    return property->unit == UNIT_CAPACITY || property->follows_memory;
+}
+
+bool sizes_nearly_equal(uint64_t a, uint64_t b)
+{
+    return LARGER(a, b) - SMALLER(a, b) <= LARGER(a, b) / 100;
+}
+
+bool property_is_comparable(const Property *property)
+{
+    return property->judgement != JUDGE_IDENTITY && property->judgement != JUDGE_VOLATILE;
+}

@@ -1,0 +1,170 @@
+/* The property table: everything that clreport knows about each OpenCL query. Collection, the
+ * schema, diff, check, import, export and the manual are all driven by it. The rows are in
+ * model/table/, and their order is the order of a report. */
+#ifndef CLREPORT_MODEL_PROPERTY_H
+#define CLREPORT_MODEL_PROPERTY_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "model/vocabulary.h"
+
+/* Names such as DEVICE_max_mem_alloc_size, so that a search for a key finds its uses. */
+typedef enum {
+#define ROW(scope, key, ...) scope##_##key,
+#include "model/table/rows.def"
+#undef ROW
+    PROPERTY_COUNT
+} PropertyId;
+
+typedef enum {
+    SCOPE_PLATFORM,
+    SCOPE_DEVICE,
+    SCOPE_DEEP, /* of a device, and found out only by running something on it */
+} Scope;
+
+typedef enum {
+    TOPIC_IDENTITY,
+    TOPIC_VERSIONS,
+    TOPIC_COMPUTE,
+    TOPIC_WORK_GROUPS,
+    TOPIC_MEMORY,
+    TOPIC_ARITHMETIC,
+    TOPIC_IMAGES,
+    TOPIC_PROGRAMS,
+    TOPIC_QUEUES,
+    TOPIC_PARTITIONING,
+    TOPIC_SHARING,
+    TOPIC_EXTENSIONS,
+    TOPIC_PROBES,
+    TOPIC_COUNT
+} Topic;
+
+/* The shape of a value, and which members of Value hold it. */
+typedef enum {
+    TYPE_BOOL,            /* number */
+    TYPE_NUMBER,          /* number */
+    TYPE_VERSION,         /* number, packed as OpenCL packs it */
+    TYPE_FLAGS,           /* number, unknown_bits */
+    TYPE_SWITCHES,        /* number, a bit for each member of a struct of booleans */
+    TYPE_TEXT,            /* text; also enums, UUIDs and PCI addresses */
+    TYPE_PROBE,           /* number, a ProbeStatus; text, code, step and log say why */
+    TYPE_NAMES,           /* item names, sorted; from here on, every type has items */
+    TYPE_VERSIONED_NAMES, /* item names and numbers, sorted */
+    TYPE_NUMBERS,         /* item numbers, where position has a meaning */
+    TYPE_NUMBER_SET,      /* item numbers, sorted */
+    TYPE_FLAGS_LIST,      /* item numbers, where position has a meaning */
+    TYPE_QUEUE_FAMILIES,  /* items; the number is how many queues the family has */
+    TYPE_IMAGE_FORMATS,   /* item names, sorted; the number has an image_use_bit for each use */
+} Type;
+
+/* How a driver lays the answer, or each element of it, out in memory. */
+typedef enum {
+    WIRE_NONE,
+    WIRE_UINT32,
+    WIRE_UINT64,
+    WIRE_SIZE,
+    WIRE_ZERO_ENDED, /* intptr_t elements; an empty list is a single zero */
+    WIRE_STRING,
+    WIRE_SPACED,     /* names in one string */
+    WIRE_SEMICOLONS, /* likewise */
+    WIRE_POINTERS,   /* to strings */
+    WIRE_DEVICES,    /* handles */
+    WIRE_UUID,
+    WIRE_LUID,
+    WIRE_PCI_KHR,
+    WIRE_PCI_AMD,
+    WIRE_STRUCT, /* the one that goes with the type */
+} Wire;
+
+typedef enum {
+    UNIT_NONE,
+    UNIT_BYTES,
+    UNIT_CAPACITY, /* bytes of memory, also given in GiB */
+    UNIT_KIB,      /* likewise, counted by the driver in KiB */
+    UNIT_BITS,
+    UNIT_PIXELS,
+    UNIT_MHZ,
+    UNIT_NS,
+    UNIT_CELSIUS,
+} Unit;
+
+/* How a change is judged. judgement_description has the words for each. */
+typedef enum {
+    JUDGE_LIMIT, /* from here to JUDGE_PROBE, the worse value is a regression */
+    JUDGE_CAPABILITY,
+    JUDGE_LANGUAGES,
+    JUDGE_EXTENSIONS,
+    JUDGE_VERSION,
+    JUDGE_ALIGNMENT,
+    JUDGE_PROBE,
+    JUDGE_SPEED,
+    JUDGE_RESTRICTION,
+    JUDGE_FIXED,
+    JUDGE_INFO,
+    JUDGE_IDENTITY,
+    JUDGE_VOLATILE,
+} Judgement;
+
+enum { MOST_GATE_EXTENSIONS = 2 };
+
+typedef struct {
+    const char *key;
+    const char *opencl_name; /* NULL for a probe */
+    const char *alias;
+    const char *meaning;
+    const char *cause; /* the extension or key whose loss would explain a loss here */
+    const char *twin;  /* the key that says the same in an older form */
+    const Vocabulary *vocabulary;
+
+    /* The gate. Without either part, every driver has the query. */
+    const char *extensions[MOST_GATE_EXTENSIONS];
+    uint32_t since;
+
+    uint32_t query;
+    Scope scope;
+    Topic topic;
+    Type type;
+    Wire wire;
+    Unit unit;
+    Judgement judgement;
+    bool any_width;      /* no specification fixes the integer's size */
+    bool in_hex;         /* people know the number in hex */
+    bool follows_memory; /* not a capacity, but computed from one */
+} Property;
+
+extern const Property property_table[PROPERTY_COUNT];
+
+#define FOR_EACH_PROPERTY(property)                                                                \
+    for (const Property *property = property_table; property < property_table + PROPERTY_COUNT;    \
+         property++)
+
+static inline PropertyId property_id(const Property *property)
+{
+    return (PropertyId)(property - property_table);
+}
+
+const Property *property_by_key(Scope scope, const char *key);
+
+/* By key, OpenCL name or alias, in any letter case. Where a device and a platform share a key,
+ * the bare key is the device's and "platform.KEY" is the platform's. */
+const Property *property_by_name(const char *name);
+const char *property_nearest_name(Arena *arena, const char *typed);
+
+/* The key as property_by_name takes it. */
+const char *property_full_key(Arena *arena, const Property *property);
+
+bool property_has_items(const Property *property);
+bool property_is_integer_list(const Property *property);
+
+/* Whether a program can depend on it for more than speed, so that losing it is a regression. */
+bool property_is_promise(const Property *property);
+
+/* Whether equal cards differ in it a little, and so are given a tolerance. */
+bool property_is_memory_size(const Property *property);
+bool sizes_nearly_equal(uint64_t a, uint64_t b); /* within 1% */
+
+/* Whether it describes the model and its driver, and not this card or this moment. */
+bool property_is_comparable(const Property *property);
+
+#endif

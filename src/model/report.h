@@ -1,0 +1,94 @@
+/* A report: one machine's drivers, platforms and devices. Everything in it lives in one arena,
+ * which the caller owns. Each `extra` is a map of members from a later release, kept so that they
+ * are written back; it is NULL when there are none. */
+#ifndef CLREPORT_MODEL_REPORT_H
+#define CLREPORT_MODEL_REPORT_H
+
+#include "model/answers.h"
+
+#define FORMAT_MAJOR 1
+#define FORMAT_VERSION "1.0"
+
+typedef enum {
+    DRIVER_OK,
+    DRIVER_NO_PLATFORMS,
+    DRIVER_LOAD_FAILED,
+    DRIVER_CRASHED,
+    DRIVER_TIMED_OUT,
+    DRIVER_DUPLICATE,
+    DRIVER_IGNORED,
+    DRIVER_STATUS_COUNT
+} DriverStatus;
+extern const char *const driver_status_names[DRIVER_STATUS_COUNT];
+
+typedef enum {
+    SOURCE_LIVE,
+    SOURCE_CLINFO_JSON,
+    SOURCE_CLINFO_RAW,
+    SOURCE_CLINFO_TEXT,
+    SOURCE_AMD_CLINFO,
+    SOURCE_COUNT
+} Source;
+extern const char *const source_names[SOURCE_COUNT];
+
+typedef struct {
+    const char *library, *origin, *detail;
+    DriverStatus status;
+    Node *extra;
+} Driver;
+
+/* What a later release put under "properties" and "errors". */
+typedef struct {
+    Node *properties, *errors;
+} ExtraAnswers;
+
+typedef struct {
+    Answers answers;
+    ExtraAnswers extra_answers, extra_deep_answers;
+    Node *extra, *extra_deep;
+} Device;
+
+typedef struct {
+    const char *driver; /* a Driver's library; NULL in an imported dump */
+    Answers answers;
+    VECTOR(Device) devices;
+    ExtraAnswers extra_answers;
+    Node *extra;
+} Platform;
+
+typedef struct {
+    const char *schema_version, *generator;
+    const char *collected_at; /* NULL when not recorded */
+    Source source;
+    Strings incomplete;  /* what an imported dump lacks */
+    Node *host, *loader; /* maps of plain facts; see model/host.h */
+    VECTOR(Driver) drivers;
+    VECTOR(Platform) platforms;
+    Node *extra;
+} Report;
+
+Report *report_new(Arena *arena, Source source);
+
+const char *report_host_name(const Report *report); /* NULL when not recorded */
+void report_set_host_name(Report *report, const char *name);
+
+size_t report_device_count(const Report *report);
+const Driver *report_find_driver(const Report *report, const char *library);
+
+/* Whether a device or an answer may be missing: a driver broke off, or a dump was cut. */
+bool report_is_incomplete(const Report *report);
+bool report_has_probes(const Report *report);
+
+/* Forgets the answers of the chosen properties, everywhere. */
+void report_drop_answers(Report *report, bool (*chosen)(const Property *));
+
+bool driver_broke_off(const Driver *driver); /* crashed or timed out */
+bool driver_failed(const Driver *driver);    /* that, or it could not be loaded */
+
+/* "libamdocl64.so crashed: SIGSEGV in clGetPlatformIDs" */
+const char *driver_describe(Arena *arena, const Driver *driver);
+
+/* Equal for one driver across updates: its file's name, without folder and version. */
+uint64_t driver_family(const char *library);
+
+#endif

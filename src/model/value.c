@@ -1,0 +1,134 @@
+#include "model/value.h"
+
+#include <stdlib.h>
+
+#include "base/hash.h"
+#include "base/str.h"
+
+const char *const probe_status_names[PROBE_STATUS_COUNT] = {
+    [PROBE_SKIPPED] = "skipped",
+    [PROBE_FAILED] = "failed",
+    [PROBE_PASSED] = "passed",
+};
+
+void value_add_item(Arena *arena, Value *value, const char *name, uint64_t number)
+{
+    *VECTOR_PUSH(arena, *value) = (Item){.name = name, .number = number};
+}
+
+int item_compare(const void *left, const void *right)
+{
+    const Item *a = left, *b = right;
+    int by_name = str_compare(a->name, b->name);
+    return by_name ? by_name : ORDER_OF(a->number, b->number);
+}
+
+static bool is_set(Type type)
+{
+    return type == TYPE_NAMES || type == TYPE_VERSIONED_NAMES || type == TYPE_NUMBER_SET ||
+           type == TYPE_IMAGE_FORMATS;
+}
+
+static bool is_in_order(const Value *value)
+{
+    for (size_t i = 1; i < value->count; i++)
+        if (item_compare(&value->items[i - 1], &value->items[i]) > 0)
+            return false;
+    return true;
+}
+
+static void sort_set(Type type, Value *value)
+{
+    if (!is_in_order(value))
+        VECTOR_SORT(*value, item_compare);
+    size_t kept = 0;
+    for (size_t i = 0; i < value->count; i++) {
+        const Item *item = &value->items[i];
+        Item *last = kept ? &value->items[kept - 1] : NULL;
+        if (last && type == TYPE_IMAGE_FORMATS && str_equal(last->name, item->name))
+            last->number |= item->number;
+        else if (!last || item_compare(last, item) != 0)
+            value->items[kept++] = *item;
+    }
+    value->count = kept;
+}
+
+/* A probe's outcome counts, but not its words: a build log names temporary files. */
+static uint64_t content_hash(Type type, const Value *value)
+{
+    uint64_t hash = hash_number(value->unknown_bits, value->number);
+    if (value->text && type != TYPE_PROBE)
+        hash = hash_string(hash, value->text);
+    FOR_EACH_ITEM (item, value) {
+        hash = item->name ? hash_string(hash + item->number, item->name)
+                          : hash_number(hash, item->number);
+        if (type == TYPE_QUEUE_FAMILIES)
+            hash = hash_number(hash_number(hash, item->queue_properties), item->queue_capabilities);
+    }
+    return hash;
+}
+
+const Value *value_seal(Arena *arena, const Property *property, Value draft)
+{
+    if (is_set(property->type))
+        sort_set(property->type, &draft);
+    draft.unknown_bits &= ~draft.number;
+    draft.hash = content_hash(property->type, &draft);
+    return arena_copy(arena, &draft, sizeof draft);
+}
+
+const Value *value_new_error(Arena *arena, int32_t code, const char *message)
+{
+    Value error = {.is_error = true, .code = code};
+    error.text = message ? message : error_code_name(arena, code);
+    error.hash = hash_string((uint32_t)code, "error");
+    return arena_copy(arena, &error, sizeof error);
+}
+
+const Value *value_copy(Arena *arena, const Value *value)
+{
+    Value *copy = arena_copy(arena, value, sizeof *value);
+    copy->text = arena_string(arena, value->text);
+    copy->step = arena_string(arena, value->step);
+    copy->log = arena_string(arena, value->log);
+    copy->verbatim = NULL;
+    copy->capacity = value->count;
+    copy->items =
+        value->count ? arena_copy(arena, value->items, value->count * sizeof(Item)) : NULL;
+    FOR_EACH (Item, item, *copy)
+        item->name = arena_string(arena, item->name);
+    return copy;
+}
+
+/* The first item that does not sort before `wanted`, or NULL. */
+static const Item *lower_bound(const Value *value, const Item *wanted)
+{
+    size_t low = 0, high = value->count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (item_compare(&value->items[middle], wanted) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < value->count ? &value->items[low] : NULL;
+}
+
+const Item *value_find_name(const Value *value, const char *name)
+{
+    const Item *item = lower_bound(value, &(Item){.name = name});
+    return item && str_equal(item->name, name) ? item : NULL;
+}
+
+const Item *value_find_item(const Value *value, const Item *wanted)
+{
+    const Item *item = lower_bound(value, wanted);
+    return item && item_compare(item, wanted) == 0 ? item : NULL;
+}
+
+bool value_is_nothing(const Property *property, const Value *value)
+{
+    if (property->type == TYPE_TEXT)
+        return !*value->text;
+    return value->number == 0 && value->count == 0;
+}
