@@ -79,3 +79,21 @@ libclreport_a_SOURCES += \
 	src/model/table/platform.def \
 	src/model/table/rows.def \
 	src/model/table/terms.def
+
+libclreport_a_SOURCES += \
+	src/format/document.c \
+	src/format/document.h \
+	src/format/json.h \
+	src/format/json_read.c \
+	src/format/json_write.c \
+	src/format/report_node.h \
+	src/format/report_read.c \
+	src/format/report_write.c \
+	src/format/shape.c \
+	src/format/shape.h \
+	src/format/value_node.h \
+	src/format/value_read.c \
+	src/format/value_write.c \
+	src/format/yaml.h \
+	src/format/yaml_read.c \
+	src/format/yaml_write.c

@@ -1,0 +1,210 @@
+#include "format/json.h"
+
+#include <cJSON.h>
+#include <pthread.h>
+#include <string.h>
+
+#include "base/bounds.h"
+#include "base/str.h"
+#include "format/shape.h"
+
+/* cJSON's allocator is global, so each thread says here where its parse goes. */
+static _Thread_local Arena *parse_arena;
+
+static void *allocate(size_t size)
+{
+    return arena_alloc_raw(parse_arena, size);
+}
+
+static void leave_to_arena(void *block)
+{
+    (void)block;
+}
+
+static void install_hooks(void)
+{
+    cJSON_InitHooks(&(cJSON_Hooks){allocate, leave_to_arena});
+}
+
+/* cJSON keeps neither places nor the digits of numbers, and lets bad strings through. So its tree
+ * is copied while a cursor walks the text in step with it. */
+typedef struct {
+    Arena *arena;
+    Error *error;
+    KeyRule key_rule;
+    const char *at, *line_start;
+    uint32_t line;
+} Walk;
+
+static Place here(const Walk *walk)
+{
+    return (Place){walk->line, (uint32_t)(walk->at - walk->line_start) + 1};
+}
+
+static void skip_to_token(Walk *walk)
+{
+    const char *at = walk->at;
+    for (; *at == ' ' || *at == ':' || *at == ',' || *at == '}' || *at == ']' ||
+           (*at > 0 && *at < ' ');
+         at++) {
+        if (*at == '\n') {
+            walk->line++;
+            walk->line_start = at + 1;
+        }
+    }
+    walk->at = at;
+}
+
+static bool skip_string(Walk *walk)
+{
+    const char *at = walk->at + 1;
+    for (; *at != '"'; at++) {
+        if ((uint8_t)*at < ' ')
+            return FAIL_AT(walk->error, here(walk), "a raw control character inside a string");
+        if (*at == '\\' && *++at == 'u') {
+            /* cJSON reads a malformed escape as U+0000 too, and ends the string there. */
+            if (strspn(at + 1, DIGITS "abcdefABCDEF") < 4 || str_starts(at + 1, "0000"))
+                return FAIL_AT(walk->error, here(walk), "a string holds \\%.5s, which is not text",
+                               at);
+        }
+    }
+    walk->at = at + 1;
+    return true;
+}
+
+static bool copy_number(Walk *walk, Node *node)
+{
+    size_t length = 0;
+    for (char c; is_digit(c = walk->at[length]) || (c && strchr("+-.eE", c));)
+        length++;
+    node->kind = NODE_NUMBER;
+    node->text = arena_substring(walk->arena, walk->at, length);
+    if (!is_json_number(node->text))
+        return FAIL_AT(walk->error, here(walk), "'%s' is not a JSON number", node->text);
+    walk->at += length;
+    return true;
+}
+
+static bool copy_value(Walk *walk, const cJSON *item, Node *node, size_t depth);
+
+static bool copy_children(Walk *walk, const cJSON *item, Node *node, size_t depth)
+{
+    if (depth == MAX_NESTING)
+        return refuse_nesting(walk->error, here(walk));
+    node->kind = *walk->at++ == '{' ? NODE_MAP : NODE_LIST;
+    for (const cJSON *member = item->child; member; member = member->next) {
+        Node *child = node_add(node, member->string, NODE_NULL);
+        skip_to_token(walk);
+        child->place = here(walk);
+        if ((member->string && !skip_string(walk)) || !copy_value(walk, member, child, depth + 1))
+            return false;
+    }
+    return node->kind == NODE_LIST || walk->key_rule == KEYS_MAY_REPEAT ||
+           node_check_keys(node, walk->error);
+}
+
+static bool copy_value(Walk *walk, const cJSON *item, Node *node, size_t depth)
+{
+    skip_to_token(walk);
+    switch (item->type) {
+    case cJSON_Object:
+    case cJSON_Array:
+        return copy_children(walk, item, node, depth);
+    case cJSON_Number:
+        return copy_number(walk, node);
+    case cJSON_String:
+        node->kind = NODE_STRING;
+        node->text = item->valuestring;
+        return skip_string(walk);
+    default:
+        node->kind = item->type == cJSON_NULL ? NODE_NULL : NODE_BOOL;
+        node->text = item->type == cJSON_NULL   ? "null"
+                     : item->type == cJSON_True ? "true"
+                                                : "false";
+        walk->at += strlen(node->text);
+        return true;
+    }
+}
+
+JsonExtent json_scan(JsonScan *scan, const char *text, size_t length)
+{
+    while (scan->offset < length) {
+        char c = text[scan->offset++];
+        if (scan->in_string) {
+            scan->offset += c == '\\';
+            /* No string spans lines, which limits the harm of a document that was cut in one. */
+            scan->in_string = c != '"' && c != '\n';
+        } else if (c == '"') {
+            scan->in_string = true;
+        } else if (c == ',') {
+            scan->values++;
+        } else if (c == '{' || c == '[') {
+            scan->values++;
+            if (++scan->depth > MAX_NESTING)
+                return JSON_TOO_DEEP;
+        } else if ((c == '}' || c == ']') && scan->depth && --scan->depth == 0) {
+            return JSON_CLOSED;
+        }
+    }
+    return JSON_UNFINISHED;
+}
+
+static void explain_failure(const char *text, size_t length, const char *stop, Error *error)
+{
+    JsonScan scan = {0};
+    JsonExtent extent = json_scan(&scan, text, length);
+    size_t offset = (size_t)(stop - text);
+    if (extent == JSON_TOO_DEEP)
+        refuse_nesting(error, place_of_offset(text, scan.offset - 1));
+    else if (extent == JSON_UNFINISHED && !strchr(str_skip_blanks(stop), '\n'))
+        error_set(error, place_of_offset(text, length), "the JSON is cut off: it ends too early");
+    else
+        error_set(error, place_of_offset(text, offset), "invalid JSON at '%.*s'",
+                  (int)SMALLER(strcspn(stop, "\n"), 24), stop);
+}
+
+static bool has_too_many_values(const char *text, size_t length)
+{
+    JsonScan scan = {0};
+    /* A value takes two bytes at least, so only a very long text needs counting. */
+    if (length / 2 > MAX_DOCUMENT_VALUES)
+        json_scan(&scan, text, length);
+    return scan.values > MAX_DOCUMENT_VALUES;
+}
+
+static bool check_nothing_follows(const char *text, const char *end, Error *error)
+{
+    end = str_skip_blanks(end);
+    if (!*end)
+        return true;
+    Place place = place_of_offset(text, (size_t)(end - text));
+    if (*end == '{')
+        return refuse_second_document(error, place);
+    return FAIL_AT(error, place, "unexpected text after the end of the JSON");
+}
+
+Node *json_read(Arena *arena, const char *text, KeyRule key_rule, Error *error)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, install_hooks);
+    size_t length = strlen(text);
+    if (has_too_many_values(text, length)) {
+        refuse_value_count(error, (Place){0});
+        return NULL;
+    }
+    const char *end = text;
+    parse_arena = arena;
+    const cJSON *parsed = cJSON_ParseWithLengthOpts(text, length + 1, &end, false);
+    if (!parsed) {
+        explain_failure(text, length, end, error);
+        return NULL;
+    }
+    Walk walk = {arena, error, key_rule, text, text, 1};
+    Node *root = node_new(arena, NODE_NULL);
+    skip_to_token(&walk);
+    root->place = here(&walk);
+    /* cJSON steps over a byte-order mark, and the walk must stay in step. */
+    scan_literal(&walk.at, "\xef\xbb\xbf");
+    return copy_value(&walk, parsed, root, 0) && check_nothing_follows(text, end, error) ? root
+                                                                                         : NULL;
+}

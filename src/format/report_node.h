@@ -1,0 +1,16 @@
+/* A report to and from its document. The two share strings, so keep them in one arena. */
+#ifndef CLREPORT_FORMAT_REPORT_NODE_H
+#define CLREPORT_FORMAT_REPORT_NODE_H
+
+#include "model/report.h"
+
+#define REPORT_SCHEMA_NAME "clreport"
+
+Node *report_write(Arena *arena, const Report *report);
+
+/* NULL, with the place of the first thing that is wrong, unless the document is a report. */
+Report *report_read(Arena *arena, const Node *document, Error *error);
+
+const char *fingerprint_format(Arena *arena, uint64_t fingerprint);
+
+#endif

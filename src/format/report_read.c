@@ -1,0 +1,210 @@
+#include "format/report_node.h"
+
+#include "base/bounds.h"
+#include "base/str.h"
+#include "base/timestamp.h"
+#include "format/document.h"
+#include "format/shape.h"
+#include "format/value_node.h"
+#include "model/host.h"
+
+typedef struct {
+    Arena *arena;
+    Error *error;
+    size_t device_count;
+} Reader;
+
+static void keep_extra(Arena *arena, Node **extra, const Node *member)
+{
+    if (!*extra)
+        *extra = node_new(arena, NODE_MAP);
+    node_add_copy(*extra, member->key, member);
+}
+
+static bool read_section(Reader *reader, const Node *section, Scope scope, Answers *answers,
+                         Node **extra)
+{
+    if (!shape_expect(section, NODE_MAP, reader->error))
+        return false;
+    FOR_EACH_CHILD (member, section) {
+        const Property *property = property_by_key(scope, member->key);
+        if (!property) {
+            keep_extra(reader->arena, extra, member);
+            continue;
+        }
+        const Value **slot = &answers->of[property_id(property)];
+        if (*slot)
+            return FAIL_AT(reader->error, member->place, "%s is both a property and an error",
+                           member->key);
+        *slot = str_equal(section->key, "errors")
+                    ? value_read_error(reader->arena, member, reader->error)
+                    : value_read(reader->arena, property, member, reader->error);
+        if (!*slot)
+            return false;
+    }
+    return true;
+}
+
+static bool read_answers(Reader *reader, const Node *owner, Scope scope, Answers *answers,
+                         ExtraAnswers *extra)
+{
+    const Node *properties;
+    return shape_require(owner, "properties", &properties, reader->error) &&
+           read_section(reader, properties, scope, answers, &extra->properties) &&
+           read_section(reader, node_get(owner, "errors"), scope, answers, &extra->errors);
+}
+
+static bool read_device(Reader *reader, const Node *node, Device *device)
+{
+    const Node *deep = node_get(node, "deep");
+    if (!read_answers(reader, node, SCOPE_DEVICE, &device->answers, &device->extra_answers) ||
+        (deep &&
+         !read_answers(reader, deep, SCOPE_DEEP, &device->answers, &device->extra_deep_answers)))
+        return false;
+    device->extra = shape_other_members(node, KEYS("fingerprint", "properties", "errors", "deep"));
+    device->extra_deep = shape_other_members(deep, KEYS("properties", "errors"));
+    return true;
+}
+
+/* Finds a required list, and counts it against a limit before anything is made of it. */
+static bool open_list(Reader *reader, const Node *owner, const char *key, size_t *total,
+                      size_t most, const Node **list)
+{
+    if (!shape_require(owner, key, list, reader->error) ||
+        !shape_expect(*list, NODE_LIST, reader->error))
+        return false;
+    *total += node_count(*list);
+    return *total <= most ||
+           FAIL_AT(reader->error, (*list)->place, "more %s than the limit of %zu", key, most);
+}
+
+static bool read_platform(Reader *reader, const Node *node, Platform *platform)
+{
+    const Node *devices;
+    if (!read_answers(reader, node, SCOPE_PLATFORM, &platform->answers, &platform->extra_answers) ||
+        !shape_string(node_get(node, "driver"), &platform->driver, reader->error) ||
+        !open_list(reader, node, "devices", &reader->device_count, MAX_DEVICES, &devices))
+        return false;
+    FOR_EACH_CHILD (device, devices)
+        if (!read_device(reader, device, VECTOR_PUSH(reader->arena, platform->devices)))
+            return false;
+    platform->extra = shape_other_members(node, KEYS("driver", "properties", "errors", "devices"));
+    return true;
+}
+
+static bool read_driver(const Node *node, Driver *driver, Error *error)
+{
+    const Node *library, *status;
+    int index = 0;
+    if (!shape_require(node, "library", &library, error) ||
+        !shape_require(node, "status", &status, error) ||
+        !shape_choice(status, driver_status_names, DRIVER_STATUS_COUNT, &index, error))
+        return false;
+    driver->status = (DriverStatus)index;
+    driver->extra = shape_other_members(node, KEYS("library", "origin", "status", "detail"));
+    return shape_string(library, &driver->library, error) &&
+           shape_string(node_get(node, "origin"), &driver->origin, error) &&
+           shape_string(node_get(node, "detail"), &driver->detail, error);
+}
+
+static bool check_fact(Node *node, FactShape shape, Error *error)
+{
+    uint64_t number;
+    if (shape == FACT_COUNT || shape == FACT_BYTES)
+        return quantity_read(node, shape == FACT_BYTES ? UNIT_CAPACITY : UNIT_NONE, &number, error);
+    if (shape == FACT_TEXT) {
+        /* A YAML editor may have dropped the quotes from "6.8". */
+        if (node_string(node))
+            node->kind = NODE_STRING;
+        return shape_expect(node, NODE_STRING, error);
+    }
+    if (!shape_expect(node, NODE_MAP, error))
+        return false;
+    for (Node *member = node->first; member; member = member->next)
+        if (!check_fact(member, shape == FACT_TEXT_BY_NAME ? FACT_TEXT : FACT_BYTES, error))
+            return false;
+    return true;
+}
+
+static bool read_facts(const Node *map, const Fact *facts, Node *kept, Error *error)
+{
+    if (!shape_expect(map, NODE_MAP, error))
+        return false;
+    FOR_EACH_CHILD (member, map) {
+        Node *copy = node_add_copy(kept, member->key, member);
+        for (const Fact *fact = facts; fact->key; fact++)
+            if (str_equal(fact->key, member->key) && !check_fact(copy, fact->shape, error))
+                return false;
+    }
+    return true;
+}
+
+static bool read_time(Arena *arena, const Node *node, const char **text, Error *error)
+{
+    int64_t seconds;
+    if (!node)
+        return true;
+    if (!timestamp_parse(str_or(node_string(node), ""), &seconds))
+        return shape_refuse(node, "a time such as \"2026-12-25T11:30:00Z\"", error);
+    *text = timestamp_format(arena, seconds);
+    return true;
+}
+
+static bool read_heading(const Node *root, Report *report, Error *error)
+{
+    const Node *schema = node_get(root, "schema"), *source = node_get(root, "source"), *version;
+    int index = 0;
+    if (!schema)
+        return FAIL_AT(error, root->place, "not a clreport report: it has no \"schema\" key");
+    if (!str_equal(node_string(schema), REPORT_SCHEMA_NAME))
+        return FAIL_AT(error, schema->place, "not a clreport report: its schema is \"%.60s\"",
+                       str_or(node_string(schema), ""));
+    if (!shape_require(root, "schema_version", &version, error) ||
+        !document_check_version(version, error))
+        return false;
+    report->schema_version = node_string(version);
+    if (!source) {
+        while (root->last)
+            root = root->last;
+        return FAIL_AT(error, root->place,
+                       "the report is cut off: its last key, 'source', is missing");
+    }
+    if (!shape_choice(source, source_names, SOURCE_COUNT, &index, error))
+        return false;
+    report->source = (Source)index;
+    return true;
+}
+
+static bool read_body(Reader *reader, const Node *root, Report *report)
+{
+    Arena *arena = reader->arena;
+    Error *error = reader->error;
+    const Node *drivers, *platforms;
+    size_t driver_count = 0, platform_count = 0;
+    if (!shape_string(node_get(root, "generator"), &report->generator, error) ||
+        !read_time(arena, node_get(root, "collected_at"), &report->collected_at, error) ||
+        !shape_strings(arena, node_get(root, "incomplete"), &report->incomplete, error) ||
+        !read_facts(node_get(root, "host"), host_facts, report->host, error) ||
+        !read_facts(node_get(root, "loader"), loader_facts, report->loader, error) ||
+        !open_list(reader, root, "drivers", &driver_count, MAX_DRIVERS, &drivers) ||
+        !open_list(reader, root, "platforms", &platform_count, MAX_PLATFORMS, &platforms))
+        return false;
+    FOR_EACH_CHILD (driver, drivers)
+        if (!read_driver(driver, VECTOR_PUSH(arena, report->drivers), error))
+            return false;
+    FOR_EACH_CHILD (platform, platforms)
+        if (!read_platform(reader, platform, VECTOR_PUSH(arena, report->platforms)))
+            return false;
+    report->extra = shape_other_members(root, KEYS("schema", "schema_version", "generator",
+                                                   "source", "collected_at", "incomplete", "host",
+                                                   "loader", "drivers", "platforms"));
+    return true;
+}
+
+Report *report_read(Arena *arena, const Node *document, Error *error)
+{
+    Reader reader = {.arena = arena, .error = error};
+    Report *report = report_new(arena, SOURCE_LIVE);
+    return read_heading(document, report, error) && read_body(&reader, document, report) ? report
+                                                                                         : NULL;
+}

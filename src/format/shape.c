@@ -1,0 +1,173 @@
+#include "format/shape.h"
+
+#include <string.h>
+
+#include "base/bounds.h"
+#include "base/str.h"
+#include "base/suggest.h"
+
+static const char *kind_name(NodeKind kind)
+{
+    static const char *const names[] = {
+        [NODE_NULL] = "nothing", [NODE_BOOL] = "true or false", [NODE_NUMBER] = "a number",
+        [NODE_STRING] = "text",  [NODE_LIST] = "a list",        [NODE_MAP] = "a map",
+    };
+    return names[kind];
+}
+
+bool shape_refuse(const Node *node, const char *expected, Error *error)
+{
+    const char *found = kind_name(node->kind);
+    if (node->text && node->kind != NODE_NULL)
+        found = arena_printf(node->arena, node->kind == NODE_STRING ? "\"%.60s\"" : "%.60s",
+                             node->text);
+    return FAIL_AT(error, node->place, "%.80s%sexpected %s, found %s", str_or(node->key, ""),
+                   node->key ? ": " : "", expected, found);
+}
+
+bool shape_expect(const Node *node, NodeKind kind, Error *error)
+{
+    return !node || node->kind == kind || shape_refuse(node, kind_name(kind), error);
+}
+
+bool shape_require(const Node *map, const char *key, const Node **member, Error *error)
+{
+    *member = node_get(map, key);
+    if (*member)
+        return true;
+    return shape_expect(map, NODE_MAP, error) &&
+           FAIL_AT(error, map->place, "%.80s%s'%s' is missing", str_or(map->key, ""),
+                   map->key ? ": " : "", key);
+}
+
+bool shape_string(const Node *node, const char **text, Error *error)
+{
+    if (!node)
+        return true;
+    *text = node_string(node);
+    return *text || shape_refuse(node, "text", error);
+}
+
+bool shape_strings(Arena *arena, const Node *list, Strings *strings, Error *error)
+{
+    if (!shape_expect(list, NODE_LIST, error))
+        return false;
+    FOR_EACH_CHILD (element, list)
+        if (!shape_string(element, VECTOR_PUSH(arena, *strings), error))
+            return false;
+    return true;
+}
+
+bool shape_bool(const Node *node, bool *truth, Error *error)
+{
+    if (node_is(node, NODE_BOOL))
+        *truth = *node->text == 't';
+    return shape_expect(node, NODE_BOOL, error);
+}
+
+bool shape_uint(const Node *node, uint64_t *number, Error *error)
+{
+    return !node || node_to_uint(node, number) ||
+           shape_refuse(node, "a whole number from 0 to 2^64-1", error);
+}
+
+bool shape_int(const Node *node, int32_t *number, Error *error)
+{
+    if (!node)
+        return true;
+    const char *digits = node->kind == NODE_NUMBER ? node->text : "";
+    bool negative = scan_literal(&digits, "-");
+    uint64_t size;
+    if (!str_to_uint(digits, &size) || size > (uint64_t)INT32_MAX + negative)
+        return shape_refuse(node, "a 32-bit integer", error);
+    *number = (int32_t)(negative ? -(int64_t)size : (int64_t)size);
+    return true;
+}
+
+bool shape_choice(const Node *node, const char *const *names, size_t count, int *index,
+                  Error *error)
+{
+    const char *name = NULL;
+    if (!shape_string(node, &name, error))
+        return false;
+    if (!name)
+        return true;
+    *index = str_index(name, names, count);
+    return *index >= 0 ||
+           FAIL_AT(error, node->place, "unknown %s '%.60s'%s", str_or(node->key, "name"), name,
+                   suggest_among(node->arena, name, names, count));
+}
+
+static bool is_among(const char *key, const char *const *known)
+{
+    for (; *known; known++)
+        if (**known == *key && strcmp(*known, key) == 0)
+            return true;
+    return false;
+}
+
+Node *shape_other_members(const Node *map, const char *const *known)
+{
+    Node *others = NULL;
+    FOR_EACH_CHILD (member, map) {
+        if (is_among(member->key, known))
+            continue;
+        if (!others)
+            others = node_new(map->arena, NODE_MAP);
+        node_add_copy(others, member->key, member);
+    }
+    return others;
+}
+
+bool shape_only_members(const Node *map, const char *const *known, Error *error)
+{
+    if (!shape_expect(map, NODE_MAP, error))
+        return false;
+    const Node *other = node_first(shape_other_members(map, known));
+    size_t count = 0;
+    while (known[count])
+        count++;
+    return !other || FAIL_AT(error, other->place, "unknown key '%.60s'%s", other->key,
+                             suggest_among(other->arena, other->key, known, count));
+}
+
+bool refuse_nesting(Error *error, Place place)
+{
+    return FAIL_AT(error, place, "nesting is deeper than the limit of %d", MAX_NESTING);
+}
+
+bool refuse_value_count(Error *error, Place place)
+{
+    return FAIL_AT(error, place, "more values than the limit of %d", MAX_DOCUMENT_VALUES);
+}
+
+bool refuse_second_document(Error *error, Place place)
+{
+    return FAIL_AT(error, place,
+                   "a second document starts here; a file holds only one "
+                   "(export and fleet take several on standard input)");
+}
+
+static bool skip_digits(const char **cursor)
+{
+    const char *start = *cursor;
+    while (is_digit(**cursor))
+        ++*cursor;
+    return *cursor > start;
+}
+
+bool is_json_number(const char *text)
+{
+    text += *text == '-';
+    if ((text[0] == '0' && is_digit(text[1])) || !skip_digits(&text))
+        return false;
+    if (*text == '.') {
+        text++;
+        if (!skip_digits(&text))
+            return false;
+    }
+    if (to_lower(*text) != 'e')
+        return !*text;
+    text += text[1] == '+' || text[1] == '-' ? 2 : 1;
+    return skip_digits(&text) && !*text;
+}

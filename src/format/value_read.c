@@ -1,0 +1,257 @@
+#include "format/value_node.h"
+
+#include "base/str.h"
+#include "format/shape.h"
+#include "model/describe.h"
+#include "model/version.h"
+
+typedef struct {
+    Arena *arena;
+    const Property *property;
+    Error *error;
+    Value draft;
+    bool has_newer_members;
+} Reader;
+
+static void note_newer_members(Reader *reader, const Node *map, const char *const *known)
+{
+    if (shape_other_members(map, known))
+        reader->has_newer_members = true;
+}
+
+bool quantity_read(const Node *node, Unit unit, uint64_t *number, Error *error)
+{
+    if (unit == UNIT_NONE)
+        return shape_uint(node, number, error);
+    const Node *value, *name;
+    if (node->kind != NODE_MAP)
+        return shape_refuse(node, "{value, unit}", error);
+    if (!shape_require(node, "value", &value, error) || !shape_require(node, "unit", &name, error))
+        return false;
+    if (!str_equal(node_string(name), unit_name(unit)))
+        return shape_refuse(name, unit_name(unit), error);
+    return shape_uint(value, number, error);
+}
+
+static bool read_number(Reader *reader, const Node *node, uint64_t *number)
+{
+    if (!quantity_read(node, reader->property->unit, number, reader->error))
+        return false;
+    note_newer_members(reader, node, KEYS("value", "unit", "gib"));
+    return true;
+}
+
+static bool read_version(Reader *reader, const Node *node, uint64_t *packed)
+{
+    return version_parse(str_or(node_string(node), ""), packed) ||
+           shape_refuse(node, "a version such as \"3.0.0\"", reader->error);
+}
+
+static bool read_bits(Reader *reader, const Node *node, uint64_t *bits)
+{
+    const Node *raw;
+    if (!shape_require(node, "raw", &raw, reader->error))
+        return false;
+    note_newer_members(reader, node, KEYS("raw", "flags", "unknown", "size"));
+    return shape_uint(raw, bits, reader->error);
+}
+
+static bool read_flags(Reader *reader, const Node *node)
+{
+    Strings unknown = {0};
+    uint64_t size = 0, bit;
+    if (!read_bits(reader, node, &reader->draft.number) ||
+        !shape_strings(reader->arena, node_get(node, "unknown"), &unknown, reader->error) ||
+        !shape_uint(node_get(node, "size"), &size, reader->error))
+        return false;
+    reader->draft.odd_size = size == sizeof(uint32_t) ? sizeof(uint32_t) : 0;
+    for (size_t i = 0; i < unknown.count; i++) {
+        if (vocabulary_value(reader->property->vocabulary, unknown.items[i], &bit))
+            reader->draft.unknown_bits |= bit;
+        else
+            reader->has_newer_members = true;
+    }
+    return true;
+}
+
+static bool read_switches(Reader *reader, const Node *node)
+{
+    if (!shape_expect(node, NODE_MAP, reader->error))
+        return false;
+    FOR_EACH_CHILD (member, node) {
+        const Term *term = vocabulary_find(reader->property->vocabulary, member->key);
+        bool on = false;
+        if (term && !shape_bool(member, &on, reader->error))
+            return false;
+        reader->has_newer_members |= !term;
+        reader->draft.number |= on ? term->value : 0;
+    }
+    return true;
+}
+
+/* An older release wrote in hex what this one may have a name for. */
+static bool read_name(Reader *reader, const Node *node, const char **name)
+{
+    const Vocabulary *vocabulary = reader->property->vocabulary;
+    uint64_t number;
+    if (!shape_string(node, name, reader->error))
+        return false;
+    if (vocabulary && str_starts(*name, "0x") && str_to_uint(*name, &number))
+        *name = vocabulary_name(reader->arena, vocabulary, number);
+    return true;
+}
+
+static bool read_versioned_name(Reader *reader, const Node *node, Item *item)
+{
+    const Node *name, *version;
+    if (!shape_require(node, "name", &name, reader->error) ||
+        !shape_require(node, "version", &version, reader->error))
+        return false;
+    note_newer_members(reader, node, KEYS("name", "version"));
+    return shape_string(name, &item->name, reader->error) &&
+           read_version(reader, version, &item->number);
+}
+
+static bool read_queue_family(Reader *reader, const Node *node, Item *item)
+{
+    const Node *name, *count, *properties, *capabilities = node_get(node, "capabilities");
+    Error *error = reader->error;
+    if (!shape_require(node, "name", &name, error) ||
+        !shape_require(node, "count", &count, error) ||
+        !shape_require(node, "properties", &properties, error))
+        return false;
+    note_newer_members(reader, node, KEYS("name", "count", "properties", "capabilities"));
+    item->queue_capabilities = QUEUE_CAPABILITIES_UNKNOWN;
+    return shape_string(name, &item->name, error) && shape_uint(count, &item->number, error) &&
+           read_bits(reader, properties, &item->queue_properties) &&
+           (!capabilities || read_bits(reader, capabilities, &item->queue_capabilities));
+}
+
+static bool read_item(Reader *reader, const Node *node, Item *item)
+{
+    switch (reader->property->type) {
+    case TYPE_NAMES:
+        return read_name(reader, node, &item->name);
+    case TYPE_VERSIONED_NAMES:
+        return read_versioned_name(reader, node, item);
+    case TYPE_QUEUE_FAMILIES:
+        return read_queue_family(reader, node, item);
+    case TYPE_FLAGS_LIST:
+        return read_bits(reader, node, &item->number);
+    default:
+        return read_number(reader, node, &item->number);
+    }
+}
+
+static bool read_items(Reader *reader, const Node *list)
+{
+    Value *draft = &reader->draft;
+    if (!shape_expect(list, NODE_LIST, reader->error))
+        return false;
+    draft->capacity = node_count(list);
+    draft->items = ARENA_ARRAY(reader->arena, Item, draft->capacity);
+    FOR_EACH_CHILD (element, list)
+        if (!read_item(reader, element, &draft->items[draft->count++]))
+            return false;
+    return true;
+}
+
+static bool read_probe(Reader *reader, const Node *node)
+{
+    Value *draft = &reader->draft;
+    Error *error = reader->error;
+    const Node *status;
+    int index = 0;
+    if (!shape_require(node, "status", &status, error) ||
+        !shape_choice(status, probe_status_names, PROBE_STATUS_COUNT, &index, error))
+        return false;
+    draft->number = (uint64_t)index;
+    note_newer_members(reader, node, KEYS("status", "step", "code", "message", "log"));
+    return shape_string(node_get(node, "step"), &draft->step, error) &&
+           shape_int(node_get(node, "code"), &draft->code, error) &&
+           shape_string(node_get(node, "message"), &draft->text, error) &&
+           shape_string(node_get(node, "log"), &draft->log, error);
+}
+
+static bool read_image_use(Reader *reader, const char *type_name, const Node *list)
+{
+    const Term *type = vocabulary_find(&image_types, type_name);
+    const Term *access = vocabulary_find(&image_accesses, list->key);
+    Strings formats = {0};
+    if (!type || !access) {
+        reader->has_newer_members = true;
+        return true;
+    }
+    if (!shape_strings(reader->arena, list, &formats, reader->error))
+        return false;
+    uint64_t use =
+        image_use_bit((size_t)(type - image_types.terms), (size_t)(access - image_accesses.terms));
+    for (size_t i = 0; i < formats.count; i++)
+        value_add_item(reader->arena, &reader->draft, formats.items[i], use);
+    return true;
+}
+
+static bool read_image_formats(Reader *reader, const Node *types)
+{
+    if (!shape_expect(types, NODE_MAP, reader->error))
+        return false;
+    FOR_EACH_CHILD (type, types) {
+        if (!shape_expect(type, NODE_MAP, reader->error))
+            return false;
+        FOR_EACH_CHILD (list, type)
+            if (!read_image_use(reader, type->key, list))
+                return false;
+    }
+    return true;
+}
+
+static bool read_typed(Reader *reader, const Node *node)
+{
+    Value *draft = &reader->draft;
+    switch (reader->property->type) {
+    case TYPE_BOOL:
+        draft->number = node->kind == NODE_BOOL && *node->text == 't';
+        return shape_expect(node, NODE_BOOL, reader->error);
+    case TYPE_NUMBER:
+        return read_number(reader, node, &draft->number);
+    case TYPE_VERSION:
+        return read_version(reader, node, &draft->number);
+    case TYPE_FLAGS:
+        return read_flags(reader, node);
+    case TYPE_SWITCHES:
+        return read_switches(reader, node);
+    case TYPE_TEXT:
+        return read_name(reader, node, &draft->text);
+    case TYPE_PROBE:
+        return read_probe(reader, node);
+    case TYPE_IMAGE_FORMATS:
+        return read_image_formats(reader, node);
+    default:
+        return read_items(reader, node);
+    }
+}
+
+const Value *value_read(Arena *arena, const Property *property, const Node *node, Error *error)
+{
+    Reader reader = {.arena = arena, .property = property, .error = error};
+    if (!read_typed(&reader, node)) {
+        if (!str_starts(error->cause, property->key))
+            error_set(error, error->place, "%s: %s", property->key, error->cause);
+        return NULL;
+    }
+    reader.draft.verbatim = reader.has_newer_members ? node : NULL;
+    return value_seal(arena, property, reader.draft);
+}
+
+const Value *value_read_error(Arena *arena, const Node *node, Error *error)
+{
+    const Node *code_node;
+    const char *message = NULL;
+    int32_t code = 0;
+    if (!shape_require(node, "code", &code_node, error) || !shape_int(code_node, &code, error) ||
+        !shape_string(node_get(node, "message"), &message, error))
+        return NULL;
+    Value *value = arena_copy(arena, value_new_error(arena, code, message), sizeof *value);
+    value->verbatim = shape_other_members(node, KEYS("code", "message")) ? node : NULL;
+    return value;
+}

@@ -1,0 +1,150 @@
+#include "format/value_node.h"
+
+#include "model/describe.h"
+#include "model/display.h"
+#include "model/version.h"
+
+void quantity_write(Node *parent, const char *key, Unit unit, uint64_t number)
+{
+    if (unit == UNIT_NONE) {
+        node_add_uint(parent, key, number);
+        return;
+    }
+    Node *quantity = node_add_one_line(parent, key, NODE_MAP);
+    node_add_uint(quantity, "value", number);
+    node_add_string(quantity, "unit", unit_name(unit));
+    if (unit == UNIT_CAPACITY || unit == UNIT_KIB)
+        node_add_number(quantity, "gib", display_gib(parent->arena, unit, number));
+}
+
+static void write_flag_names(Node *flags, const char *key, const Vocabulary *vocabulary,
+                             uint64_t bits)
+{
+    Strings names = display_flag_names(flags->arena, vocabulary, bits);
+    node_add_strings(flags, key, &names);
+}
+
+static Node *write_bits(Node *parent, const char *key, const Vocabulary *vocabulary, uint64_t bits)
+{
+    Node *flags = node_add_one_line(parent, key, NODE_MAP);
+    node_add_uint(flags, "raw", bits);
+    write_flag_names(flags, "flags", vocabulary, bits);
+    return flags;
+}
+
+static void write_flags(Node *parent, const char *key, const Property *property, const Value *value)
+{
+    Node *flags = write_bits(parent, key, property->vocabulary, value->number);
+    if (value->unknown_bits)
+        write_flag_names(flags, "unknown", property->vocabulary, value->unknown_bits);
+    if (value->odd_size)
+        node_add_uint(flags, "size", value->odd_size);
+}
+
+static void write_switches(Node *switches, const Vocabulary *vocabulary, uint64_t bits)
+{
+    for (size_t i = 0; i < vocabulary->count; i++)
+        node_add_bool(switches, vocabulary->terms[i].name, bits & vocabulary->terms[i].value);
+}
+
+static void write_queue_family(Node *family, const Item *item)
+{
+    node_add_string(family, "name", item->name);
+    node_add_uint(family, "count", item->number);
+    write_bits(family, "properties", &queue_properties, item->queue_properties);
+    if (item->queue_capabilities != QUEUE_CAPABILITIES_UNKNOWN)
+        write_bits(family, "capabilities", &intel_queue_capabilities, item->queue_capabilities);
+}
+
+static void write_item(Node *list, const Property *property, const Item *item)
+{
+    if (property->type == TYPE_NAMES) {
+        node_add_string(list, NULL, item->name);
+    } else if (property->type == TYPE_VERSIONED_NAMES) {
+        Node *entry = node_add(list, NULL, NODE_MAP);
+        node_add_string(entry, "name", item->name);
+        node_add_string(entry, "version", version_format(list->arena, item->number));
+    } else if (property->type == TYPE_QUEUE_FAMILIES) {
+        write_queue_family(node_add(list, NULL, NODE_MAP), item);
+    } else if (property->type == TYPE_FLAGS_LIST) {
+        write_bits(list, NULL, property->vocabulary, item->number);
+    } else {
+        quantity_write(list, NULL, property->unit, item->number);
+    }
+}
+
+static void write_probe(Node *probe, const Value *value)
+{
+    node_add_string(probe, "status", probe_status_names[value->number]);
+    node_add_string(probe, "step", value->step);
+    if (value->code)
+        node_add_int(probe, "code", value->code);
+    node_add_string(probe, "message", value->text);
+    node_add_string(probe, "log", value->log);
+}
+
+static void write_image_formats(Node *types, const Value *value)
+{
+    for (size_t type = 0; type < image_types.count; type++) {
+        Node *accesses = NULL;
+        for (size_t access = 0; access < image_accesses.count; access++) {
+            Strings formats = {0};
+            FOR_EACH_ITEM (format, value)
+                if (format->number & image_use_bit(type, access))
+                    strings_add(types->arena, &formats, format->name);
+            if (formats.count && !accesses)
+                accesses = node_add(types, image_types.terms[type].name, NODE_MAP);
+            if (formats.count)
+                node_add_strings(accesses, image_accesses.terms[access].name, &formats);
+        }
+    }
+}
+
+static void write_typed(Node *parent, const char *key, const Property *property, const Value *value)
+{
+    switch (property->type) {
+    case TYPE_BOOL:
+        node_add_bool(parent, key, value->number);
+        break;
+    case TYPE_NUMBER:
+        quantity_write(parent, key, property->unit, value->number);
+        break;
+    case TYPE_VERSION:
+        node_add_string(parent, key, version_format(parent->arena, value->number));
+        break;
+    case TYPE_FLAGS:
+        write_flags(parent, key, property, value);
+        break;
+    case TYPE_SWITCHES:
+        write_switches(node_add_one_line(parent, key, NODE_MAP), property->vocabulary,
+                       value->number);
+        break;
+    case TYPE_TEXT:
+        node_add_string(parent, key, value->text);
+        break;
+    case TYPE_PROBE:
+        write_probe(node_add_one_line(parent, key, NODE_MAP), value);
+        break;
+    case TYPE_IMAGE_FORMATS:
+        write_image_formats(node_add(parent, key, NODE_MAP), value);
+        break;
+    default: {
+        Node *list = node_add_one_line(parent, key, NODE_LIST);
+        FOR_EACH_ITEM (item, value)
+            write_item(list, property, item);
+    }
+    }
+}
+
+void value_write(Node *parent, const char *key, const Property *property, const Value *value)
+{
+    if (value->verbatim) {
+        node_add_copy(parent, key, value->verbatim)->one_line = true;
+    } else if (value->is_error) {
+        Node *error = node_add_one_line(parent, key, NODE_MAP);
+        node_add_int(error, "code", value->code);
+        node_add_string(error, "message", value->text);
+    } else {
+        write_typed(parent, key, property, value);
+    }
+}
