@@ -97,3 +97,32 @@ libclreport_a_SOURCES += \
 	src/format/yaml.h \
 	src/format/yaml_read.c \
 	src/format/yaml_write.c
+
+libclreport_a_SOURCES += \
+	src/probe/anonymise.c \
+	src/probe/anonymise.h \
+	src/probe/channel.c \
+	src/probe/channel.h \
+	src/probe/child.c \
+	src/probe/child.h \
+	src/probe/collect.c \
+	src/probe/collect.h \
+	src/probe/decode.c \
+	src/probe/decode.h \
+	src/probe/deep.c \
+	src/probe/deep.h \
+	src/probe/discovery.c \
+	src/probe/discovery.h \
+	src/probe/host_facts.c \
+	src/probe/host_facts.h \
+	src/probe/opencl.c \
+	src/probe/opencl.h \
+	src/probe/protocol.h \
+	src/probe/query.c \
+	src/probe/query.h \
+	src/probe/supervisor.c \
+	src/probe/supervisor.h \
+	src/probe/transcript.c \
+	src/probe/transcript.h \
+	src/probe/worker.c \
+	src/probe/worker.h

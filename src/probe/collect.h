@@ -1,0 +1,21 @@
+/* Collects this machine's report. The calling process loads neither a driver nor the loader, and
+ * must have no other threads. */
+#ifndef CLREPORT_PROBE_COLLECT_H
+#define CLREPORT_PROBE_COLLECT_H
+
+#include "model/report.h"
+
+enum { DEFAULT_TIMEOUT_MS = 30000 };
+
+typedef struct {
+    uint32_t timeout_ms;
+    bool together, deep;
+    const Node *labels; /* a map of strings, or NULL */
+} CollectOptions;
+
+/* `notices` receives lines for the user: what drivers printed, which of them failed, and what to
+ * do about an empty report. NULL only if collection could not even be tried. The report has no
+ * time yet. */
+Report *collect_report(Arena *arena, const CollectOptions *options, Strings *notices, Error *error);
+
+#endif

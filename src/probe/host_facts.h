@@ -1,0 +1,10 @@
+/* Finds out what model/host.h lists about this machine. */
+#ifndef CLREPORT_PROBE_HOST_FACTS_H
+#define CLREPORT_PROBE_HOST_FACTS_H
+
+#include "base/node.h"
+
+/* Adds the facts to an empty map. `labels` is a map of strings. */
+void host_facts_gather(Node *host, const Node *labels);
+
+#endif

@@ -1,0 +1,48 @@
+/* What a worker streams to the parent: records, each a Record and then its payload. Both ends are
+ * the same program, so the layout is the machine's own. The parent trusts none of it, because a
+ * driver can scribble over the worker's memory and write to its descriptors. */
+#ifndef CLREPORT_PROBE_PROTOCOL_H
+#define CLREPORT_PROBE_PROTOCOL_H
+
+#include <stdint.h>
+
+#include "model/property.h"
+
+#define RECORD_MAGIC UINT16_C(0xc1e0)
+
+typedef enum {
+    RECORD_STEP,     /* payload: the call that is about to be made */
+    RECORD_LOADER,   /* subject: a row of loader_facts; payload: its text */
+    RECORD_LIBRARY,  /* payload: the file that the driver was loaded from */
+    RECORD_STATUS,   /* subject: a DriverStatus; payload: the detail */
+    RECORD_PLATFORM, /* subject: its position; what follows is about it */
+    RECORD_DEVICE,   /* subject: its position in that platform; likewise */
+    RECORD_ANSWER,   /* subject: a PropertyId; payload: the driver's bytes */
+    RECORD_ERROR,    /* subject: a PropertyId; code, or else the fault as payload */
+    RECORD_PROBING,  /* subject: the PropertyId of the probe that starts */
+    RECORD_OUTCOME,  /* subject: a ProbeStatus; code; payload: message NUL log */
+    RECORD_END,      /* all was said; only unloading is left */
+
+} RecordKind;
+
+typedef struct {
+    uint16_t magic;
+    uint16_t kind;
+    uint32_t subject;
+    int32_t code;
+    uint32_t size;
+} Record;
+
+/* An element of the answer for image_formats. */
+typedef struct {
+    uint32_t type, access; /* positions in image_types and image_accesses */
+    uint32_t channel_order, channel_type;
+} ImageFormatRecord;
+
+/* Probes run in this order: by platform, then by device, then as in the property table. */
+typedef struct {
+    uint32_t platform, device;
+    PropertyId probe;
+} ProbePosition;
+
+#endif
