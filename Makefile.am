@@ -126,3 +126,34 @@ libclreport_a_SOURCES += \
 	src/probe/transcript.h \
 	src/probe/worker.c \
 	src/probe/worker.h
+
+libclreport_a_SOURCES += \
+	src/import/dialect.c \
+	src/import/dialect.h \
+	src/import/dialect_amd.c \
+	src/import/dialect_raw.c \
+	src/import/dialect_text.c \
+	src/import/dump.c \
+	src/import/dump.h \
+	src/import/input.c \
+	src/import/input.h \
+	src/import/json_mend.c \
+	src/import/json_mend.h \
+	src/import/json_reader.c \
+	src/import/layout.c \
+	src/import/layout.h \
+	src/import/line_reader.c \
+	src/import/paste.c \
+	src/import/paste.h \
+	src/import/phrases.c \
+	src/import/phrases.h \
+	src/import/printed.c \
+	src/import/printed.h \
+	src/import/queue_families.c \
+	src/import/queue_families.h \
+	src/import/statements.c \
+	src/import/statements.h \
+	src/import/stream.c \
+	src/import/stream.h \
+	src/import/symbols.c \
+	src/import/symbols.h

@@ -1,0 +1,52 @@
+/* The dialects that put one property on a line. A dialect only says what a line's label means;
+ * reading the lines is the same for all. */
+#ifndef CLREPORT_IMPORT_DIALECT_H
+#define CLREPORT_IMPORT_DIALECT_H
+
+#include "model/report.h"
+
+typedef enum {
+    FORM_VALUE,       /* ids[0] */
+    FORM_NUMBERS,     /* one number for each id, as in "4 / 4" or "16384x16384" */
+    FORM_ELEMENT,     /* the next number of the list ids[0] */
+    FORM_ADDRESSING,  /* "64, Little-Endian" */
+    FORM_NV_TOPOLOGY, /* NVIDIA's three PCI numbers as one address */
+    FORM_CHECKLIST,   /* opens the lines of yes and no that make up the flags ids[0] */
+    FORM_CHECK,       /* one of those lines */
+    FORM_LOADER,      /* the row ids[0] of loader_facts */
+    FORM_PLATFORM_COUNT,
+    FORM_DEVICE_COUNT,
+    FORM_OFFLINE_DEVICES, /* those that follow are compile targets, not hardware */
+    FORM_TRAILER,         /* repeats names, but adds nothing */
+    FORM_IGNORED,
+} Form;
+
+enum { MOST_LABEL_IDS = 3 };
+
+typedef struct {
+    const char *text; /* NULL ends a table */
+    Form form;
+    PropertyId ids[MOST_LABEL_IDS];
+    bool opens_device;
+    bool is_telling; /* other programs do not print it */
+} Label;
+
+typedef struct {
+    Label label;
+    const char *value;
+    const char *tag; /* "NV/0" in the raw dialect, else NULL */
+} Reading;
+
+typedef struct {
+    Source source;
+    bool (*recognise)(Arena *arena, const char *line, Reading *reading);
+} Dialect;
+
+extern const Dialect text_dialect, raw_dialect, amd_dialect;
+
+/* Finds the longest label that starts the line and ends at a gap, or at `terminator` if given.
+ * A line of yes or no becomes a FORM_CHECK with the phrase as its label. */
+bool labels_match(Arena *arena, const Label *labels, char terminator, const char *line,
+                  Reading *reading);
+
+#endif

@@ -1,0 +1,22 @@
+/* Cleans off what a terminal, a mail program or a CI log adds to each line of a dump. */
+#ifndef CLREPORT_IMPORT_PASTE_H
+#define CLREPORT_IMPORT_PASTE_H
+
+#include "base/error.h"
+#include "base/vector.h"
+
+enum { MAX_DUMP_LINES = 2000000 };
+
+typedef struct {
+    const char *text; /* keeps its own indentation */
+    uint32_t number;
+    uint32_t length, width; /* before the prefix came off: characters, and columns with tabs */
+} Line;
+typedef VECTOR(Line) Lines;
+
+bool paste_clean(Arena *arena, const char *text, Lines *lines, Error *error);
+
+/* Whether the line holds the words with which each line-by-line dialect starts. */
+const char *paste_find_opening(const char *line);
+
+#endif

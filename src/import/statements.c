@@ -1,0 +1,204 @@
+#include "import/statements.h"
+
+#include <string.h>
+
+#include "base/str.h"
+#include "base/text.h"
+#include "import/queue_families.h"
+#include "model/extension.h"
+
+enum { NARROWEST_WRAP = 40 };
+
+typedef struct {
+    Arena *arena;
+    const Dialect *dialect;
+    const Line *end;
+    uint32_t hard_width; /* where a terminal broke lines in mid-word, or 0 */
+    uint32_t soft_width; /* about where a program broke them between words, or 0 */
+} Joiner;
+
+static const char *last_word(const char *text)
+{
+    const char *start = text + strlen(text);
+    while (start > text && is_blank(start[-1]))
+        start--;
+    while (start > text && !is_blank(start[-1]))
+        start--;
+    return start;
+}
+
+static bool starts_like_extension(const char *word)
+{
+    return str_starts(word, "cl_") || str_starts(word, "cles_");
+}
+
+static bool is_run_of_extensions(const char *text)
+{
+    const char *word = str_skip_blanks(text);
+    for (text = word; starts_like_extension(word);) {
+        while (is_word_char(*word))
+            word++;
+        word = str_skip_blanks(word);
+    }
+    return word > text && !*word;
+}
+
+static bool has_label(const Joiner *joiner, const Line *line)
+{
+    Reading reading;
+    return joiner->dialect->recognise(joiner->arena, line->text, &reading);
+}
+
+/* The long lists give wrapping away: they are in every dump, and their words are unmistakable. */
+static void measure_wrapping(Joiner *joiner, const Line *first)
+{
+    for (const Line *line = first; line + 1 < joiner->end; line++) {
+        const char *word = last_word(line->text), *next = line[1].text;
+        bool in_list = starts_like_extension(word) || (strchr(word, ';') && strchr(next, ';'));
+        size_t rest = strspn(next, "abcdefghijklmnopqrstuvwxyz" DIGITS "_.");
+        if (!in_list || line->width < NARROWEST_WRAP)
+            continue;
+        if (is_run_of_extensions(next))
+            joiner->soft_width = LARGER(joiner->soft_width, line->width);
+        else if (rest && !strchr(word, ' ') &&
+                 (next[rest] == ';' || starts_like_extension(str_skip_blanks(next + rest))) &&
+                 !starts_like_extension(next) && !strchr(line->text, '\t'))
+            joiner->hard_width = line->length;
+    }
+}
+
+static bool is_broken_in_mid_word(const Joiner *joiner, const Line *line)
+{
+    return joiner->hard_width &&
+           (line->length == joiner->hard_width || line->width == joiner->hard_width);
+}
+
+static Lines mend_hard_breaks(const Joiner *joiner, const Line *line)
+{
+    Lines mended = {0};
+    while (line < joiner->end) {
+        Line *whole = VECTOR_PUSH(joiner->arena, mended);
+        Text text = {0};
+        *whole = *line;
+        text_add(&text, line->text);
+        for (; line + 1 < joiner->end && is_broken_in_mid_word(joiner, line) &&
+               !has_label(joiner, line + 1);
+             line++)
+            text_add(&text, line[1].text);
+        whole->text = text_finish(&text, joiner->arena);
+        whole->width = line++->width;
+    }
+    return mended;
+}
+
+static bool would_not_have_fitted(const Joiner *joiner, const Line *previous, const char *text)
+{
+    uint32_t width = joiner->hard_width ? joiner->hard_width : joiner->soft_width;
+    size_t word = strcspn(str_skip_blanks(text), BLANKS);
+    /* A terminal breaks at a space too, and pasting then drops that space. */
+    if (joiner->hard_width)
+        return previous->width + 1 == width && !is_blank(*text);
+    /* Wrapping drops the padding between a label and a value that it moves down. */
+    return width && LARGER(previous->width, NARROWEST_WRAP + 10) + 1 + word > width;
+}
+
+/* "name 0x400000 (1.0.0)", or any part of that which wrapping left on a line. */
+static bool is_versioned_name(Arena *arena, const char *text)
+{
+    Strings words = str_split(arena, text, BLANKS);
+    const char *last = words.count ? words.items[words.count - 1] : "";
+    return words.count <= 4 &&
+           ((*last == '(' && is_digit(last[1]) && str_ends(last, ")")) || str_starts(last, "0x"));
+}
+
+static bool continues(const Joiner *joiner, const Statement *statement, const Line *previous,
+                      const Line *line)
+{
+    const Label *label = &statement->reading.label;
+    const Property *property = label->form == FORM_VALUE ? &property_table[label->ids[0]] : NULL;
+    bool is_text_dialect = joiner->dialect->source == SOURCE_CLINFO_TEXT;
+    if (property && property->type == TYPE_QUEUE_FAMILIES && is_text_dialect &&
+        continues_queue_families(line->text))
+        return true;
+    if (has_label(joiner, line))
+        return false;
+    if (property && property->judgement == JUDGE_EXTENSIONS && !property->twin)
+        return is_run_of_extensions(line->text);
+    if (property && property->type == TYPE_VERSIONED_NAMES && is_text_dialect)
+        return is_versioned_name(joiner->arena, line->text) ||
+               (line + 1 < joiner->end && str_starts(str_skip_blanks(line[1].text), "0x"));
+    return line == previous + 1 && would_not_have_fitted(joiner, previous, line->text);
+}
+
+/* Without its newline, the last line is trusted only if it ends in a whole, known extension. */
+static bool ends_in_whole_word(const char *text)
+{
+    const char *word = last_word(text);
+    for (const char *const *known = well_known_names; *known; known++)
+        if (str_equal(word, *known))
+            return true;
+    return str_ends(word, ")") || (starts_like_extension(word) && strchr(word, ' '));
+}
+
+static bool may_be_cut(const Joiner *joiner, const Statement *statement, const Line *last,
+                       bool ends_with_newline)
+{
+    const Label *label = &statement->reading.label;
+    if (last + 1 < joiner->end || label->form != FORM_VALUE)
+        return last + 1 == joiner->end && !ends_with_newline && label->form == FORM_NUMBERS;
+    if (!ends_with_newline && !ends_in_whole_word(last->text))
+        return true;
+    if (joiner->hard_width)
+        return is_broken_in_mid_word(joiner, last);
+    return joiner->soft_width && property_table[label->ids[0]].type != TYPE_VERSIONED_NAMES;
+}
+
+static void close_statement(const Joiner *joiner, Statement *statement, Text *value)
+{
+    const char *joined = text_finish(value, joiner->arena);
+    statement->reading.value = str_trim(joiner->arena, joined, strlen(joined));
+}
+
+Statements statements_join(Arena *arena, const Dialect *dialect, const Lines *lines,
+                           bool ends_with_newline)
+{
+    Joiner joiner = {.arena = arena, .dialect = dialect, .end = lines->items + lines->count};
+    measure_wrapping(&joiner, lines->items);
+    Lines whole = joiner.hard_width ? mend_hard_breaks(&joiner, lines->items) : *lines;
+    joiner.end = whole.items + whole.count;
+
+    Statements statements = {0};
+    size_t open = SIZE_MAX; /* the last statement with a label */
+    const Line *last = NULL;
+    Text value = {0};
+    FOR_EACH (const Line, line, whole) {
+        const char *text = str_skip_blanks(line->text);
+        if (!*text)
+            continue;
+        if (last && continues(&joiner, &statements.items[open], last, line)) {
+            bool keeps_lines =
+                statements.items[open].reading.label.ids[0] == DEVICE_queue_family_properties_intel;
+            while (value.length && is_blank(value.data[value.length - 1]))
+                text_truncate(&value, value.length - 1);
+            text_printf(&value, "%c%s", keeps_lines ? '\n' : ' ', text);
+            last = line;
+            continue;
+        }
+        Statement statement = {.line = line};
+        statement.has_label = dialect->recognise(arena, line->text, &statement.reading);
+        if (statement.has_label) {
+            if (last)
+                close_statement(&joiner, &statements.items[open], &value);
+            text_add(&value, statement.reading.value);
+            open = statements.count;
+            last = line;
+        }
+        *VECTOR_PUSH(arena, statements) = statement;
+    }
+    if (last) {
+        close_statement(&joiner, &statements.items[open], &value);
+        statements.items[open].may_be_cut =
+            may_be_cut(&joiner, &statements.items[open], last, ends_with_newline);
+    }
+    return statements;
+}
