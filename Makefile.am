@@ -157,3 +157,42 @@ libclreport_a_SOURCES += \
 	src/import/stream.h \
 	src/import/symbols.c \
 	src/import/symbols.h
+
+libclreport_a_SOURCES += \
+	src/analysis/amount.c \
+	src/analysis/amount.h \
+	src/analysis/causes.c \
+	src/analysis/census.c \
+	src/analysis/census.h \
+	src/analysis/check.c \
+	src/analysis/check.h \
+	src/analysis/comparison.c \
+	src/analysis/comparison.h \
+	src/analysis/consensus.c \
+	src/analysis/consensus.h \
+	src/analysis/context.c \
+	src/analysis/context.h \
+	src/analysis/diff.c \
+	src/analysis/diff.h \
+	src/analysis/finding.c \
+	src/analysis/finding.h \
+	src/analysis/fleet.c \
+	src/analysis/fleet.h \
+	src/analysis/inventory.c \
+	src/analysis/inventory.h \
+	src/analysis/members.c \
+	src/analysis/pairing.c \
+	src/analysis/pairing.h \
+	src/analysis/peers.c \
+	src/analysis/peers.h \
+	src/analysis/planning.c \
+	src/analysis/planning.h \
+	src/analysis/policy.c \
+	src/analysis/policy.h \
+	src/analysis/policy_read.c \
+	src/analysis/presence.c \
+	src/analysis/presence.h \
+	src/analysis/requirement.c \
+	src/analysis/requirement.h \
+	src/analysis/requirement_parse.c \
+	src/analysis/rules.def

@@ -1,0 +1,33 @@
+/* What most, or all, of a group of devices have. Each property, and each flag and extension in
+ * it, is voted on by itself, so a split over driver versions does not hide a majority. */
+#ifndef CLREPORT_ANALYSIS_CONSENSUS_H
+#define CLREPORT_ANALYSIS_CONSENSUS_H
+
+#include "base/map.h"
+#include "model/report.h"
+
+typedef struct {
+    const Value *value; /* NULL where the query is unsupported */
+    size_t weight;
+} Vote;
+typedef VECTOR(Vote) Votes;
+
+typedef struct Ballot Ballot;
+
+/* Start it zeroed. It borrows the devices' values, but not the devices. */
+typedef struct {
+    size_t voters;
+    Map ballots_by_hash, sizes_by_hash;
+    VECTOR(Ballot *) ballots;    /* one for each distinct set of shared answers */
+    Votes sizes[PROPERTY_COUNT]; /* memory sizes, which differ from card to card */
+} Poll;
+
+void poll_add(Arena *arena, Poll *poll, const Device *device);
+
+/* What at least half of those who know have; a tie goes to the better value. */
+Answers poll_majority(Arena *arena, const Poll *poll);
+
+/* The limits and capabilities that every device is known to have. */
+Answers poll_common(Arena *arena, const Poll *poll);
+
+#endif

@@ -1,0 +1,37 @@
+/* Thousands of reports in little memory. Equal values, and whole sets of them, are stored once,
+ * so a device costs a few hundred bytes. Of several reports from one host the latest stays. */
+#ifndef CLREPORT_ANALYSIS_INVENTORY_H
+#define CLREPORT_ANALYSIS_INVENTORY_H
+
+#include "base/map.h"
+#include "model/report.h"
+
+typedef struct PackedPlatform PackedPlatform;
+
+typedef struct {
+    const char *name, *collected_at;
+    Source source;
+    Strings incomplete;
+    Driver *drivers;
+    PackedPlatform *platforms;
+    size_t driver_count, platform_count;
+} Host;
+
+/* Start it zeroed but for the arena, which owns all of it. */
+typedef struct {
+    Arena *arena;
+    Map values, sets, strings; /* what is stored once */
+    Map hosts_by_name;
+    VECTOR(Host *) hosts;
+} Inventory;
+
+/* Keeps nothing that refers to the report. Without a time on either, the one added last wins. */
+void inventory_add(Inventory *inventory, const char *host_name, const Report *report);
+
+void inventory_sort(Inventory *inventory); /* by name */
+const Host *inventory_find(const Inventory *inventory, const char *host_name);
+
+/* The host's report again, without the host's facts. Its values belong to the inventory. */
+Report *host_unpack(Arena *arena, const Host *host);
+
+#endif
