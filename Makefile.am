@@ -196,3 +196,45 @@ libclreport_a_SOURCES += \
 	src/analysis/requirement.h \
 	src/analysis/requirement_parse.c \
 	src/analysis/rules.def
+
+libclreport_a_SOURCES += \
+	src/output/columns.c \
+	src/output/columns.h \
+	src/output/csv.c \
+	src/output/escape.c \
+	src/output/escape.h \
+	src/output/explain.c \
+	src/output/explain.h \
+	src/output/export.h \
+	src/output/markdown.c \
+	src/output/markdown.h \
+	src/output/ndjson.c \
+	src/output/nfd.c \
+	src/output/outline.c \
+	src/output/outline.h \
+	src/output/outline_github.c \
+	src/output/outline_junit.c \
+	src/output/outline_markdown.c \
+	src/output/outline_of_check.c \
+	src/output/outline_of_diff.c \
+	src/output/outline_text.c \
+	src/output/page.c \
+	src/output/page.h \
+	src/output/page_html.c \
+	src/output/page_markdown.c \
+	src/output/page_text.c \
+	src/output/prometheus.c \
+	src/output/results.c \
+	src/output/results.h \
+	src/output/schema.c \
+	src/output/schema.h \
+	src/output/schema_notation.h \
+	src/output/schema_report.c \
+	src/output/schema_results.c \
+	src/output/show.c \
+	src/output/show.h \
+	src/output/sql.c \
+	src/output/sql_dialects.h \
+	src/output/sql_tables.c \
+	src/output/terminal.c \
+	src/output/terminal.h

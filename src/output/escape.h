@@ -1,0 +1,16 @@
+/* Adds untrusted text to markup so that it stays text, on one line. For a terminal or a log, see
+ * utf8_add_visible, which both of these build on. */
+#ifndef CLREPORT_OUTPUT_ESCAPE_H
+#define CLREPORT_OUTPUT_ESCAPE_H
+
+#include "base/text.h"
+
+void markdown_add(Text *out, const char *untrusted);
+
+/* For XML and HTML, in an element or a quoted attribute. */
+void xml_add(Text *out, const char *untrusted);
+
+/* The text as utf8_add_visible shows it, cut to about `most` bytes. Free it with text_free. */
+Text visible_text(const char *untrusted, size_t most);
+
+#endif
