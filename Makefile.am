@@ -238,3 +238,115 @@ libclreport_a_SOURCES += \
 	src/output/sql_tables.c \
 	src/output/terminal.c \
 	src/output/terminal.h
+
+libclreport_a_SOURCES += \
+	src/replay/encode.c \
+	src/replay/encode.h \
+	src/replay/launch.c \
+	src/replay/launch.h \
+	src/replay/script.h
+
+bin_PROGRAMS = clreport
+clreport_SOURCES = \
+	src/cli/batch.c \
+	src/cli/batch.h \
+	src/cli/command.h \
+	src/cli/command_check.c \
+	src/cli/command_collect.c \
+	src/cli/command_convert.c \
+	src/cli/command_diff.c \
+	src/cli/command_explain.c \
+	src/cli/command_export.c \
+	src/cli/command_fleet.c \
+	src/cli/command_replay.c \
+	src/cli/command_schema.c \
+	src/cli/command_show.c \
+	src/cli/deliver.c \
+	src/cli/deliver.h \
+	src/cli/formats.c \
+	src/cli/formats.h \
+	src/cli/help.c \
+	src/cli/help.h \
+	src/cli/input_files.c \
+	src/cli/input_files.h \
+	src/cli/load.c \
+	src/cli/load.h \
+	src/cli/main.c \
+	src/cli/messages.c \
+	src/cli/messages.h \
+	src/cli/options.c \
+	src/cli/options.h \
+	src/cli/progress.c \
+	src/cli/progress.h
+if SANITIZED
+clreport_SOURCES += tests/sanitizer_options.c
+endif
+
+# A driver is loaded by name and never linked against, so it needs no libtool.
+DRIVER_COMPILE_FLAGS = $(BASE_CFLAGS) -fPIC -fvisibility=hidden
+DRIVER_LINK_FLAGS = -shared -Wl,-Bsymbolic
+driverdir = $(pkglibdir)
+driver_PROGRAMS = libclreport-replay.so
+libclreport_replay_so_SOURCES = \
+	src/replay/driver/dispatch.c \
+	src/replay/driver/objects.c \
+	src/replay/driver/objects.h \
+	src/replay/driver/queries.c
+libclreport_replay_so_CFLAGS = $(DRIVER_COMPILE_FLAGS)
+libclreport_replay_so_LDFLAGS = $(DRIVER_LINK_FLAGS)
+libclreport_replay_so_LDADD =
+
+SCHEMAS = \
+	schema/check.schema.json \
+	schema/diff.schema.json \
+	schema/fleet.schema.json \
+	schema/policy.schema.json \
+	schema/report.schema.json
+schemadir = $(pkgdatadir)/schema
+dist_schema_DATA = $(SCHEMAS)
+dist_man_MANS = man/clreport.1 man/clreport.5 man/clreport-properties.7
+dist_doc_DATA = LICENSE README.md
+
+completiondir = $(datadir)/bash-completion/completions
+install-data-local:
+	$(MKDIR_P) "$(DESTDIR)$(completiondir)"
+	$(INSTALL_DATA) $(srcdir)/src/cli/completion.bash "$(DESTDIR)$(completiondir)/clreport"
+uninstall-local:
+	rm -f "$(DESTDIR)$(completiondir)/clreport"
+
+# Generated files are committed, and a test fails when they are stale.
+noinst_PROGRAMS = reference-page
+reference_page_SOURCES = src/manual/reference_page.c
+.PHONY: generate
+generate: clreport reference-page
+	for schema in $(SCHEMAS); do \
+		./clreport schema `basename $$schema .schema.json` -o $(srcdir)/$$schema || exit; \
+	done
+	./reference-page > $(srcdir)/man/clreport-properties.7
+
+# `make check` runs the unit tests. ci/test runs those and the tests on real drivers.
+check_PROGRAMS = tests/libmock-driver.so tests/replay-client
+tests_libmock_driver_so_SOURCES = \
+	tests/mock_driver/driver.c
+tests_libmock_driver_so_CFLAGS = $(DRIVER_COMPILE_FLAGS)
+tests_libmock_driver_so_LDFLAGS = $(DRIVER_LINK_FLAGS)
+tests_libmock_driver_so_LDADD =
+tests_replay_client_SOURCES = tests/replay_client.c
+tests_replay_client_CFLAGS = $(BASE_CFLAGS)
+tests_replay_client_LDADD = -l:libOpenCL.so.1
+
+if HAVE_CHECK
+TESTS = tests/unit-tests
+check_PROGRAMS += tests/unit-tests
+tests_unit_tests_SOURCES = \
+	tests/unit/main.c
+tests_unit_tests_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/tests -DTESTS_FOLDER='"$(abs_srcdir)/tests"'
+tests_unit_tests_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS) -Wno-pedantic
+tests_unit_tests_LDADD = $(LDADD) $(CHECK_LIBS)
+endif
+
+EXTRA_DIST = .ci .clang-format .clang-tidy ci docs src/cli/completion.bash tests
+dist-hook:
+	cd "$(distdir)" && rm -rf tests/unit-tests tests/replay-client `find tests ci -name '*.o' \
+		-o -name '*.so' -o -name '*.log' -o -name '*.trs' -o -name .deps -o -name .dirstamp \
+		-o -name __pycache__`

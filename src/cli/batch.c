@@ -1,0 +1,173 @@
+#include "cli/batch.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/str.h"
+#include "cli/input_files.h"
+#include "cli/load.h"
+#include "cli/messages.h"
+#include "cli/progress.h"
+#include "import/input.h"
+#include "import/stream.h"
+
+enum { MOST_THREADS = 4 };
+
+typedef struct {
+    Arena *arena;
+    Batch *batch;
+
+    pthread_mutex_t drawing; /* guards the next four */
+    InputFiles files;
+    size_t next_file, tickets_drawn;
+    Stream stream;
+    size_t streamed;
+
+    pthread_mutex_t serving; /* guards the rest, and all that `take` touches */
+    pthread_cond_t turn_passed;
+    size_t ticket_served;
+    Progress progress;
+    _Atomic bool stopped;
+} Queue;
+
+/* One input on its way through one thread. */
+typedef struct {
+    Arena scratch;
+    Text bytes;
+    size_t ticket;
+    const char *path; /* NULL if the bytes came from the stream */
+    const char *name, *host;
+    bool has_failed;
+    Error error;
+    Lines not_understood;
+    const Report *report;
+} Work;
+
+static bool draw_from_stream(Queue *queue, Work *work)
+{
+    StreamStatus status = stream_next(&queue->stream, &work->bytes, &work->error);
+    if (status == STREAM_END)
+        return false;
+    work->has_failed = status == STREAM_FAILED;
+    work->name = arena_printf(&work->scratch, "standard input (report %zu)", ++queue->streamed);
+    work->host = arena_printf(&work->scratch, "stdin-%zu", queue->streamed);
+    return true;
+}
+
+static void draw_file(const InputFile *file, Work *work)
+{
+    work->path = work->name = file->path;
+    work->host = file->host;
+    work->has_failed = file->listing_error != 0;
+    if (work->has_failed)
+        error_set(&work->error, (Place){0}, "cannot list the folder: %s",
+                  strerror(file->listing_error));
+}
+
+static bool draw(Queue *queue, Work *work)
+{
+    bool has_work = false;
+    pthread_mutex_lock(&queue->drawing);
+    while (!has_work && !queue->stopped && queue->next_file < queue->files.count) {
+        const InputFile *file = &queue->files.items[queue->next_file];
+        bool is_stream = str_equal(file->path, "-");
+        has_work = !is_stream || draw_from_stream(queue, work);
+        if (!is_stream)
+            draw_file(file, work);
+        queue->next_file += !is_stream || !has_work;
+    }
+    work->ticket = queue->tickets_drawn;
+    queue->tickets_drawn += has_work;
+    pthread_mutex_unlock(&queue->drawing);
+    return has_work;
+}
+
+static void hand_over(Queue *queue, Work *work)
+{
+    Batch *batch = queue->batch;
+    const Report *report = work->report;
+    if (!report || work->not_understood.count || report->incomplete.count)
+        progress_hide(&queue->progress);
+    if (!report) {
+        const char *why = error_describe(queue->arena, work->name, &work->error);
+        strings_add(queue->arena, &batch->skipped, why);
+        say("%s; skipped", why);
+        return;
+    }
+    say_import_notes(work->name, report, &work->not_understood, false);
+    const char *host = report_host_name(report);
+    if (!batch->take(batch->context, &work->scratch, host && *host ? host : work->host, report))
+        queue->stopped = true;
+    batch->taken++;
+    progress_update(&queue->progress, work->ticket + 1);
+}
+
+static void *work_through(void *shared)
+{
+    Queue *queue = shared;
+    Work work = {0};
+    while (draw(queue, &work)) {
+        if (!work.has_failed && (!work.path || file_read(work.path, &work.bytes, &work.error)))
+            work.report =
+                input_parse(&work.scratch, &work.bytes, &work.not_understood, &work.error);
+
+        pthread_mutex_lock(&queue->serving);
+        while (queue->ticket_served != work.ticket)
+            pthread_cond_wait(&queue->turn_passed, &queue->serving);
+        if (!queue->stopped)
+            hand_over(queue, &work);
+        queue->ticket_served++;
+        pthread_cond_broadcast(&queue->turn_passed);
+        pthread_mutex_unlock(&queue->serving);
+
+        arena_reset(&work.scratch);
+        text_truncate(&work.bytes, 0);
+        work = (Work){.scratch = work.scratch, .bytes = work.bytes};
+    }
+    arena_free(&work.scratch);
+    text_free(&work.bytes);
+    return NULL;
+}
+
+static void run_threads(Queue *queue)
+{
+    pthread_t helpers[MOST_THREADS - 1];
+    cpu_set_t allowed;
+    size_t wanted = sched_getaffinity(0, sizeof allowed, &allowed) == 0
+                        ? (size_t)CPU_COUNT(&allowed) - 1
+                        : 0,
+           started = 0;
+    while (started < SMALLER(wanted, COUNT_OF(helpers)) &&
+           pthread_create(&helpers[started], NULL, work_through, queue) == 0)
+        started++;
+    work_through(queue);
+    while (started)
+        pthread_join(helpers[--started], NULL);
+}
+
+void batch_read(Arena *arena, Batch *batch, const Strings *inputs)
+{
+    Arena listing = {0};
+    Queue queue = {.arena = arena,
+                   .batch = batch,
+                   .files = list_input_files(&listing, inputs),
+                   .stream = {.descriptor = STDIN_FILENO},
+                   .drawing = PTHREAD_MUTEX_INITIALIZER,
+                   .serving = PTHREAD_MUTEX_INITIALIZER,
+                   .turn_passed = PTHREAD_COND_INITIALIZER};
+    bool has_stream = str_index("-", inputs->items, inputs->count) >= 0;
+    queue.progress = progress_start(has_stream ? 0 : queue.files.count, batch->writes_to_terminal);
+    run_threads(&queue);
+    progress_hide(&queue.progress);
+    if (queue.tickets_drawn == 0) {
+        strings_add(
+            arena, &batch->skipped,
+            arena_printf(arena, "%s: no report in it", report_title(arena, inputs->items[0])));
+        say("%s", batch->skipped.items[batch->skipped.count - 1]);
+    }
+    text_free(&queue.stream.buffer);
+    arena_free(&listing);
+}

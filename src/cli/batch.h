@@ -1,0 +1,20 @@
+/* Reads many inputs. Several threads parse, one report each at a time, but the reports are handed
+ * over one by one and in order, so the result never depends on timing. */
+#ifndef CLREPORT_CLI_BATCH_H
+#define CLREPORT_CLI_BATCH_H
+
+#include "model/report.h"
+
+typedef struct {
+    /* The report and the arena are gone after the call. Returning false stops the run. */
+    bool (*take)(void *context, Arena *scratch, const char *host, const Report *report);
+    void *context;
+    bool writes_to_terminal;
+    size_t taken;    /* counted up */
+    Strings skipped; /* added to: why each bad input could not be read */
+} Batch;
+
+/* Says on standard error what it skips, and if there was nothing at all to read. */
+void batch_read(Arena *arena, Batch *batch, const Strings *inputs);
+
+#endif

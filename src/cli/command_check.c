@@ -1,0 +1,47 @@
+#include "cli/deliver.h"
+#include "cli/load.h"
+#include "output/results.h"
+
+static int run(Arena *arena, const Options *options)
+{
+    const char *path = options_operand(options, 0);
+    Policy *policy = load_policy(arena, options);
+    if (!policy)
+        return EXIT_TROUBLE;
+    bool needs_probes = requirements_need_probes(&policy->requirements) ||
+                        requirements_need_probes(&policy->device_filter);
+    const Report *report = load_probed_report(arena, path, options, needs_probes);
+    if (!report)
+        return EXIT_TROUBLE;
+
+    Check check = check_report(arena, report, policy);
+    Outline outline = outline_of_check(arena, &check, policy, report_title(arena, path));
+    return deliver(options,
+                   (Product){.document = check_document(arena, &check), .outline = &outline},
+                   exit_code_of(outline.verdict));
+}
+
+const Command check_command = {
+    .name = "check",
+    .operands = "[REPORT]",
+    .summary = "Require that one device has all that you need",
+    .details =
+        "Without REPORT, it checks this machine. What is unknown counts as not met. With no\n"
+        "requirement it asks for an available device, and that no driver crashed or hung.\n"
+        "\n"
+        "Requirements:\n"
+        "  cl_khr_fp64               an extension or OpenCL C feature\n"
+        "  image_support             a boolean; '!' in front negates any requirement\n"
+        "  max_mem_alloc_size>=2GiB  a number: >=, <=, >, <, = or !=\n"
+        "  driver_version>=535.104   a version\n"
+        "  type=gpu                  a flag, a member of a list, or the whole text\n"
+        "  name~H100                 a part of the text\n"
+        "  platform.name~CUDA        a property of the device's platform\n"
+        "  probe_kernel              a kernel builds, runs and gives the right result\n",
+    .example = "clreport check --require cl_khr_fp64 --require 'max_mem_alloc_size>=2GiB'",
+    .most_operands = 1,
+    .options = LIVE_OPTIONS | OPTION(ALSO) | OPTION(REQUIRE) | OPTION(COUNT) | OPTION(POLICY),
+    .formats = GATE_FORMATS,
+    .default_format = FORMAT_TEXT,
+    .run = run,
+};

@@ -1,0 +1,25 @@
+#include "cli/deliver.h"
+#include "cli/load.h"
+#include "format/report_node.h"
+
+static int run(Arena *arena, const Options *options)
+{
+    const Report *report = load_report(arena, NULL, options);
+    if (!report)
+        return EXIT_TROUBLE;
+    return deliver(options, (Product){.document = report_write(arena, report)},
+                   exit_code_of_collecting(report, true));
+}
+
+const Command collect_command = {
+    .name = "collect",
+    .operands = "",
+    .summary = "Write this machine's report",
+    .details = "Each driver is asked in a process of its own. If one crashes or hangs, the report\n"
+               "is still written, names the cause, and the exit code is 3.\n",
+    .example = "clreport collect --label rack=b4 -o report.yaml",
+    .options = LIVE_OPTIONS | OPTION(LABEL) | OPTION(REPRODUCIBLE) | OPTION(ANONYMOUS),
+    .formats = FORMAT(JSON) | FORMAT(YAML),
+    .default_format = FORMAT_JSON,
+    .run = run,
+};

@@ -1,0 +1,41 @@
+#include "cli/deliver.h"
+#include "cli/load.h"
+#include "output/results.h"
+
+static int run(Arena *arena, const Options *options)
+{
+    const char *old_path = options_operand(options, 0), *new_path = options_operand(options, 1);
+    Policy *policy = load_policy(arena, options);
+    const Report *old = policy ? load_report(arena, old_path, options) : NULL;
+    if (!old)
+        return EXIT_TROUBLE;
+    const Report *new = load_probed_report(arena, new_path, options,
+                                           report_has_probes(old) ||
+                                               requirements_need_probes(&policy->device_filter));
+    if (!new)
+        return EXIT_TROUBLE;
+
+    Diff diff = diff_reports(arena, old, new, policy);
+    const char *title = arena_printf(arena, "%s -> %s", report_title(arena, old_path),
+                                     report_title(arena, new_path));
+    Outline outline = outline_of_diff(arena, &diff, policy, title, options->given & OPTION(ALL));
+    return deliver(options,
+                   (Product){.document = diff_document(arena, &diff, policy), .outline = &outline},
+                   exit_code_of(diff.verdict));
+}
+
+const Command diff_command = {
+    .name = "diff",
+    .operands = "OLD [NEW]",
+    .summary = "Say what got worse between two reports",
+    .details =
+        "Without NEW, it compares with this machine. The exit code is 1 for a finding at the\n"
+        "failing level, and 3 if there is none but NEW is incomplete. --all adds the info lines.\n",
+    .example = "clreport diff before.json after.json --also junit.xml",
+    .fewest_operands = 1,
+    .most_operands = 2,
+    .options = LIVE_OPTIONS | OPTION(ALSO) | OPTION(POLICY) | OPTION(FAIL_ON) | OPTION(ALL),
+    .formats = GATE_FORMATS,
+    .default_format = FORMAT_TEXT,
+    .run = run,
+};

@@ -1,0 +1,74 @@
+#include "base/file.h"
+#include "base/str.h"
+#include "cli/batch.h"
+#include "cli/deliver.h"
+#include "cli/load.h"
+#include "output/results.h"
+
+static bool take(void *inventory, Arena *scratch, const char *host, const Report *report)
+{
+    (void)scratch;
+    inventory_add(inventory, host, report);
+    return true;
+}
+
+/* False if not one report could be read. */
+static bool read_inventory(Inventory *inventory, const Strings *inputs, Strings *skipped)
+{
+    Batch batch = {.take = take, .context = inventory, .skipped = *skipped};
+    batch_read(inventory->arena, &batch, inputs);
+    inventory_sort(inventory);
+    *skipped = batch.skipped;
+    return batch.taken > 0;
+}
+
+static bool wants_format(const Options *options, Format format)
+{
+    FOR_EACH (const Destination, destination, options->destinations)
+        if (destination->format == format)
+            return true;
+    return false;
+}
+
+static int run(Arena *arena, const Options *options)
+{
+    Policy *policy = load_policy(arena, options);
+    Inventory hosts = {.arena = arena}, earlier = {.arena = arena};
+    Strings skipped = {0};
+    Baseline baseline = {0};
+    if (!policy)
+        return EXIT_TROUBLE;
+    if (options->baseline) {
+        Strings input = {0};
+        strings_add(arena, &input, options->baseline);
+        if (!read_inventory(&earlier, &input, &skipped))
+            return EXIT_TROUBLE;
+        baseline =
+            (Baseline){&earlier, earlier.hosts.count == 1 && !file_is_folder(options->baseline)};
+    }
+    if (!read_inventory(&hosts, &options->operands, &skipped))
+        return EXIT_TROUBLE;
+
+    Fleet fleet = fleet_analyse(arena, &hosts, baseline, policy);
+    Page page = page_of_fleet(arena, &fleet, policy, &skipped);
+    const Node *document =
+        wants_format(options, FORMAT_JSON) ? fleet_document(arena, &fleet, policy, &skipped) : NULL;
+    return deliver(options, (Product){.document = document, .page = &page},
+                   skipped.count ? EXIT_TROUBLE : (int)exit_code_of(fleet.verdict));
+}
+
+const Command fleet_command = {
+    .name = "fleet",
+    .operands = "INPUT...",
+    .summary = "Find the hosts that differ from their peers or from a baseline",
+    .details =
+        "An INPUT is a file, a folder, or - for a stream of reports. The latest report of each\n"
+        "host counts. The exit code is 1 if a host is worse, is missing or fails the policy.\n",
+    .example = "clreport fleet today/ --baseline yesterday/ --also fleet.html",
+    .fewest_operands = 1,
+    .most_operands = ANY_NUMBER,
+    .options = OPTION(ALSO) | OPTION(BASELINE) | OPTION(POLICY) | OPTION(FAIL_ON),
+    .formats = FORMAT(TEXT) | FORMAT(JSON) | FORMAT(MARKDOWN) | FORMAT(HTML),
+    .default_format = FORMAT_TEXT,
+    .run = run,
+};

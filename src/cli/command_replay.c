@@ -1,0 +1,54 @@
+#include <signal.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+
+#include "cli/deliver.h"
+#include "cli/load.h"
+#include "cli/messages.h"
+#include "replay/launch.h"
+
+enum { SHELL_SIGNAL_BASE = 128 };
+
+/* Dies as the command did, so that a shell or a test runner sees the same. */
+static int pass_on(int wait_status)
+{
+    if (WIFEXITED(wait_status))
+        return WEXITSTATUS(wait_status);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    signal(WTERMSIG(wait_status), SIG_DFL);
+    raise(WTERMSIG(wait_status));
+    return SHELL_SIGNAL_BASE + WTERMSIG(wait_status);
+}
+
+static int run(Arena *arena, const Options *options)
+{
+    const Report *report = load_report(arena, options_operand(options, 0), options);
+    char **command = ARENA_ARRAY(arena, char *, options->operands.count);
+    for (size_t i = 1; i < options->operands.count; i++)
+        command[i - 1] = arena_string(arena, options->operands.items[i]);
+    Sink sink;
+    Error error;
+    int wait_status;
+    if (!report || !deliver_open(&sink, main_output(options)))
+        return EXIT_TROUBLE;
+    if (!replay_run(arena, report, command, sink.descriptor, &wait_status, &error)) {
+        sink_discard_draft();
+        say_error(NULL, &error);
+        return EXIT_TROUBLE;
+    }
+    return deliver_close(&sink, main_output(options), EXIT_PASSED) == EXIT_PASSED
+               ? pass_on(wait_status)
+               : EXIT_TROUBLE;
+}
+
+const Command replay_command = {
+    .name = "replay",
+    .operands = "REPORT -- COMMAND...",
+    .summary = "Run a command that sees a report's devices instead of this machine's",
+    .details = "Platform and device queries are answered as recorded. No kernel runs: creating a\n"
+               "context fails with CL_DEVICE_NOT_AVAILABLE. The exit status is the command's.\n",
+    .example = "clreport replay h100.json -- clinfo --list",
+    .fewest_operands = 2,
+    .most_operands = ANY_NUMBER,
+    .run = run,
+};

@@ -1,0 +1,30 @@
+#include "base/str.h"
+#include "base/suggest.h"
+#include "cli/deliver.h"
+#include "cli/messages.h"
+#include "output/schema.h"
+
+static int run(Arena *arena, const Options *options)
+{
+    const char *name = str_or(options_operand(options, 0), schema_names[SCHEMA_REPORT]);
+    int which = str_index(name, schema_names, SCHEMA_COUNT);
+    if (which < 0) {
+        say("there is no schema '%s'%s", name,
+            suggest_among(arena, name, schema_names, SCHEMA_COUNT));
+        return EXIT_TROUBLE;
+    }
+    return deliver(options, (Product){.document = schema_document(arena, (SchemaName)which)},
+                   EXIT_PASSED);
+}
+
+const Command schema_command = {
+    .name = "schema",
+    .operands = "[report|diff|check|fleet|policy]",
+    .summary = "Print a JSON Schema",
+    .details = "Without a name, it prints that of the report.\n",
+    .example = "clreport schema policy -o policy.schema.json",
+    .most_operands = 1,
+    .formats = FORMAT(JSON) | FORMAT(YAML),
+    .default_format = FORMAT_JSON,
+    .run = run,
+};

@@ -1,0 +1,27 @@
+#include "cli/deliver.h"
+#include "cli/load.h"
+#include "output/show.h"
+
+static int run(Arena *arena, const Options *options)
+{
+    const char *path = options_operand(options, 0);
+    const Report *report = load_report(arena, path, options);
+    if (!report)
+        return EXIT_TROUBLE;
+    Text out = {0};
+    Terminal terminal = terminal_for(main_output(options), &out);
+    show_report(arena, &terminal, report, options->given & OPTION(ALL));
+    return deliver_text(main_output(options), &out, exit_code_of_collecting(report, !path));
+}
+
+const Command show_command = {
+    .name = "show",
+    .operands = "[REPORT]",
+    .summary = "Show each device on one screen",
+    .details = "Without REPORT, it shows this machine. Equal devices are shown once. --all gives\n"
+               "every property, by topic.\n",
+    .example = "clreport show report.json",
+    .most_operands = 1,
+    .options = LIVE_OPTIONS | OPTION(ALL),
+    .run = run,
+};

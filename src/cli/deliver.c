@@ -1,0 +1,95 @@
+#include "cli/deliver.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/str.h"
+#include "cli/messages.h"
+#include "format/json.h"
+#include "format/yaml.h"
+
+const char *main_output(const Options *options)
+{
+    return options->destinations.items[0].path;
+}
+
+ExitCode exit_code_of(Verdict verdict)
+{
+    return verdict == VERDICT_PASSED   ? EXIT_PASSED
+           : verdict == VERDICT_FAILED ? EXIT_FOUND
+                                       : EXIT_INCOMPLETE;
+}
+
+ExitCode exit_code_of_collecting(const Report *report, bool was_collected)
+{
+    return was_collected && report_is_incomplete(report) ? EXIT_INCOMPLETE : EXIT_PASSED;
+}
+
+Terminal terminal_for(const char *path, Text *out)
+{
+    return (Terminal){out, str_equal(path, "-") && isatty(STDOUT_FILENO) &&
+                               !*str_or(getenv("NO_COLOR"), "") &&
+                               !str_equal(getenv("TERM"), "dumb")};
+}
+
+static bool say_write_error(const char *path, const Error *error)
+{
+    say_error(str_equal(path, "-") ? "standard output" : path, error);
+    return false;
+}
+
+bool deliver_open(Sink *sink, const char *path)
+{
+    Error error;
+    return sink_open(sink, path, &error) || say_write_error(path, &error);
+}
+
+int deliver_close(Sink *sink, const char *path, int code)
+{
+    Error error;
+    return sink_close(sink, &error) || say_write_error(path, &error) ? code : EXIT_TROUBLE;
+}
+
+int deliver_text(const char *path, Text *text, int code)
+{
+    Sink sink;
+    bool is_open = deliver_open(&sink, path);
+    if (is_open)
+        sink_write(&sink, text);
+    text_free(text);
+    return is_open ? deliver_close(&sink, path, code) : EXIT_TROUBLE;
+}
+
+static void render(Text *out, const Destination *destination, Product product)
+{
+    Terminal terminal = terminal_for(destination->path, out);
+    Format format = destination->format;
+    if (format == FORMAT_JSON)
+        json_write(out, product.document);
+    else if (format == FORMAT_YAML)
+        yaml_write(out, product.document);
+    else if (format == FORMAT_JUNIT)
+        outline_write_junit(out, product.outline);
+    else if (format == FORMAT_GITHUB)
+        outline_write_github(out, product.outline);
+    else if (format == FORMAT_HTML)
+        page_write_html(out, product.page);
+    else if (format == FORMAT_MARKDOWN && product.page)
+        page_write_markdown(out, product.page);
+    else if (format == FORMAT_MARKDOWN)
+        outline_write_markdown(out, product.outline);
+    else if (product.page)
+        page_write_text(&terminal, product.page);
+    else
+        outline_write_text(&terminal, product.outline);
+}
+
+int deliver(const Options *options, Product product, int code)
+{
+    FOR_EACH (const Destination, destination, options->destinations) {
+        Text out = {0};
+        render(&out, destination, product);
+        code = deliver_text(destination->path, &out, code);
+    }
+    return code;
+}

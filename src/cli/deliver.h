@@ -1,0 +1,37 @@
+/* Gets a command's output to its destinations. Each function says on standard error why it failed.
+ */
+#ifndef CLREPORT_CLI_DELIVER_H
+#define CLREPORT_CLI_DELIVER_H
+
+#include "base/sink.h"
+#include "cli/command.h"
+#include "output/outline.h"
+#include "output/page.h"
+
+/* What a command has to say, in each of the shapes that its formats need; the rest are NULL. */
+typedef struct {
+    const Node *document;
+    const Outline *outline;
+    const Page *page;
+} Product;
+
+/* Writes to every destination. Returns `code`, or EXIT_TROUBLE if any write failed. */
+int deliver(const Options *options, Product product, int code);
+
+/* Writes the text to one place and frees it, with the same result. */
+int deliver_text(const char *path, Text *text, int code);
+
+bool deliver_open(Sink *sink, const char *path);
+int deliver_close(Sink *sink, const char *path, int code);
+
+/* With colour only if the path is a terminal and NO_COLOR is not set. */
+Terminal terminal_for(const char *path, Text *out);
+
+const char *main_output(const Options *options);
+ExitCode exit_code_of(Verdict verdict);
+
+/* For a command that shows or exports: 3 if it collected this report itself and a driver broke off.
+ */
+ExitCode exit_code_of_collecting(const Report *report, bool was_collected);
+
+#endif

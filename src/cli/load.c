@@ -1,0 +1,133 @@
+#include "cli/load.h"
+
+#include <stdlib.h>
+#include <time.h>
+
+#include "base/encoding.h"
+#include "base/file.h"
+#include "base/str.h"
+#include "base/timestamp.h"
+#include "base/utf8.h"
+#include "cli/messages.h"
+#include "format/document.h"
+#include "import/input.h"
+#include "probe/anonymise.h"
+
+const char *report_title(Arena *arena, const char *path)
+{
+    return path ? utf8_repair_string(arena, input_name(path)) : "this machine";
+}
+
+void say_import_notes(const char *name, const Report *report, const Lines *not_understood,
+                      bool list_lines)
+{
+    size_t count = not_understood->count;
+    FOR_EACH (const Line, line, *not_understood)
+        if (list_lines)
+            say("%s:%u: not understood: %s", name, line->number, str_skip_blanks(line->text));
+    if (count)
+        say("%s: %zu line%s not understood%s", name, count, str_plural(count),
+            list_lines ? "" : " (convert --list-unknown lists them)");
+    if (report->incomplete.count)
+        say("%s: incomplete: %s", name, report->incomplete.items[0]);
+}
+
+static Report *load_file(Arena *arena, const char *path, const Options *options)
+{
+    Text bytes = {0};
+    Lines not_understood = {0};
+    Error error;
+    Report *report = file_read(path, &bytes, &error)
+                         ? input_parse(arena, &bytes, &not_understood, &error)
+                         : NULL;
+    text_free(&bytes);
+    if (report)
+        say_import_notes(input_name(path), report, &not_understood,
+                         options->given & OPTION(LIST_UNKNOWN));
+    else
+        say_error(input_name(path), &error);
+    return report;
+}
+
+static const char *collection_time(Arena *arena)
+{
+    const char *epoch = getenv("SOURCE_DATE_EPOCH"), *end = epoch, *text = NULL;
+    uint64_t seconds;
+    if (!epoch || !*epoch)
+        return timestamp_format(arena, time(NULL));
+    if (scan_digits(&end, 10, &seconds) && !*end && seconds <= INT64_MAX)
+        text = timestamp_format(arena, (int64_t)seconds);
+    if (!text)
+        say("SOURCE_DATE_EPOCH must be the seconds since 1970, not '%s'", epoch);
+    return text;
+}
+
+static bool is_volatile(const Property *property)
+{
+    return property->judgement == JUDGE_VOLATILE;
+}
+
+static Report *load_live(Arena *arena, const Options *options, bool needs_probes)
+{
+    CollectOptions collect = options->collect;
+    Strings notices = {0};
+    Error error;
+    const char *now = collection_time(arena);
+    if (!now)
+        return NULL;
+    collect.deep |= needs_probes;
+    Report *report = collect_report(arena, &collect, &notices, &error);
+    for (size_t i = 0; i < notices.count; i++)
+        say("%s", notices.items[i]);
+    if (!report) {
+        say_error(NULL, &error);
+        return NULL;
+    }
+    if (options->given & OPTION(REPRODUCIBLE))
+        report_drop_answers(report, is_volatile);
+    else
+        report->collected_at = now;
+    if (options->given & OPTION(ANONYMOUS))
+        report_anonymise(arena, report);
+    return report;
+}
+
+Report *load_probed_report(Arena *arena, const char *path, const Options *options,
+                           bool needs_probes)
+{
+    return path ? load_file(arena, path, options) : load_live(arena, options, needs_probes);
+}
+
+Report *load_report(Arena *arena, const char *path, const Options *options)
+{
+    return load_probed_report(arena, path, options, false);
+}
+
+/* An acceptance expires by the real date, whatever SOURCE_DATE_EPOCH says. */
+static bool read_policy_file(Arena *arena, const char *path, Policy *policy, Error *error)
+{
+    Text bytes = {0};
+    const Node *document = file_read(path, &bytes, error) && encoding_normalise(&bytes, error)
+                               ? document_read(arena, bytes.data, error)
+                               : NULL;
+    text_free(&bytes);
+    const char *today = arena_substring(arena, timestamp_format(arena, time(NULL)), DATE_LENGTH);
+    return document && policy_read(arena, document, today, policy, error);
+}
+
+Policy *load_policy(Arena *arena, const Options *options)
+{
+    Policy *policy = ARENA_NEW(arena, Policy);
+    Error error;
+    if (options->policy && !read_policy_file(arena, options->policy, policy, &error)) {
+        say_error(input_name(options->policy), &error);
+        return NULL;
+    }
+    FOR_EACH (const Requirement, requirement, options->requirements)
+        *VECTOR_PUSH(arena, policy->requirements) = *requirement;
+    if (options->given & OPTION(COUNT))
+        policy->count = options->count;
+    if (options->given & OPTION(FAIL_ON))
+        policy->fail_on = options->fail_on;
+    return policy;
+}

@@ -1,0 +1,26 @@
+/* Gets a command its report and its policy. Each function says on standard error why it failed. */
+#ifndef CLREPORT_CLI_LOAD_H
+#define CLREPORT_CLI_LOAD_H
+
+#include "base/text.h"
+#include "cli/options.h"
+#include "import/paste.h"
+
+/* From a file, from standard input for "-", or from this machine for NULL. */
+Report *load_report(Arena *arena, const char *path, const Options *options);
+
+/* The same; this machine is probed even without --deep if `needs_probes`. */
+Report *load_probed_report(Arena *arena, const char *path, const Options *options,
+                           bool needs_probes);
+
+/* The policy file, if there is one, with what the command line adds or overrides. */
+Policy *load_policy(Arena *arena, const Options *options);
+
+/* Says what was left out of a dump, and whether it is incomplete. */
+void say_import_notes(const char *name, const Report *report, const Lines *not_understood,
+                      bool list_lines);
+
+/* The path, or "this machine" for NULL. */
+const char *report_title(Arena *arena, const char *path);
+
+#endif

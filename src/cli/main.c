@@ -1,0 +1,114 @@
+#include <fcntl.h>
+#include <signal.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "base/str.h"
+#include "base/suggest.h"
+#include "cli/deliver.h"
+#include "cli/help.h"
+#include "cli/messages.h"
+
+static const Command *const commands[] = {
+    &collect_command, &diff_command,   &check_command, &show_command,   &explain_command,
+    &convert_command, &export_command, &fleet_command, &replay_command, &schema_command,
+};
+
+static void exit_for_lack_of_memory(void)
+{
+    static const char message[] = "clreport: out of memory\n";
+    file_write_all(STDERR_FILENO, message, sizeof message - 1);
+    sink_discard_draft();
+    _exit(EXIT_TROUBLE);
+}
+
+static void discard_draft_and_die(int number)
+{
+    sink_discard_draft();
+    raise(number);
+}
+
+static void prepare_process(void)
+{
+    static const int fatal_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+    /* A closed standard descriptor must not be handed out again as a pipe or an output file. */
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        if (fcntl(descriptor, F_GETFD) < 0)
+            open("/dev/null", O_RDONLY);
+    for (size_t i = 0; i < COUNT_OF(fatal_signals); i++) {
+        struct sigaction action;
+        if (sigaction(fatal_signals[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
+            sigaction(fatal_signals[i],
+                      &(struct sigaction){.sa_handler = discard_draft_and_die,
+                                          .sa_flags = (int)SA_RESETHAND},
+                      NULL);
+    }
+    /* Then passing a file size limit is an ordinary failed write. */
+    signal(SIGXFSZ, SIG_IGN);
+    memory_on_exhaustion(exit_for_lack_of_memory);
+}
+
+static const Command *find_command(Arena *arena, const char *name)
+{
+    const char *names[COUNT_OF(commands)];
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        names[i] = commands[i]->name;
+        if (str_equal(name, names[i]))
+            return commands[i];
+    }
+    say("unknown command '%s'%s", name, suggest_among(arena, name, names, COUNT_OF(names)));
+    return NULL;
+}
+
+static int print_help(Arena *arena, const Command *command)
+{
+    Text out = {0};
+    if (command)
+        help_command(&out, arena, command);
+    else
+        help_overview(&out, commands, COUNT_OF(commands));
+    return deliver_text("-", &out, EXIT_PASSED);
+}
+
+static int print_version(void)
+{
+    Text out = {0};
+    text_add(&out, PACKAGE_STRING "\n");
+    return deliver_text("-", &out, EXIT_PASSED);
+}
+
+static int run(Arena *arena, int count, char **arguments)
+{
+    const char *first = count > 1 ? arguments[1] : "-";
+    if (str_equal(first, "--version") || str_equal(first, "-V"))
+        return print_version();
+    bool wants_help = str_equal(first, "help");
+    if (str_equal(first, "--help") || str_equal(first, "-h") || (wants_help && count == 2))
+        return print_help(arena, NULL);
+
+    int named = *first != '-';
+    const Command *command =
+        named ? find_command(arena, arguments[wants_help ? 2 : 1]) : &collect_command;
+    Options options;
+    Error error;
+    if (!command)
+        return EXIT_TROUBLE;
+    if (!wants_help &&
+        !options_parse(arena, command, count - named, arguments + named, &options, &error)) {
+        say_error(NULL, &error);
+        say("try 'clreport %s --help'", command->name);
+        return EXIT_TROUBLE;
+    }
+    return wants_help || (options.given & OPTION(HELP)) ? print_help(arena, command)
+                                                        : command->run(arena, &options);
+}
+
+int main(int count, char **arguments)
+{
+    Arena arena = {0};
+    prepare_process();
+    int code = run(&arena, count, arguments);
+    arena_free(&arena);
+    return code;
+}

@@ -1,0 +1,274 @@
+#include "cli/options.h"
+
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/bounds.h"
+#include "base/str.h"
+#include "base/suggest.h"
+#include "base/utf8.h"
+#include "cli/command.h"
+
+const OptionSpec option_specs[OPTION_TOTAL] = {
+    [OPTION_FORMAT] = {"format", "FORMAT", NULL, 'f', false},
+    [OPTION_OUTPUT] = {"output", "FILE", "replace FILE atomically; its ending picks the format",
+                       'o', false},
+    [OPTION_ALSO] = {"also", "[FORMAT:]FILE", "write another format too; may be repeated", 0, true},
+    [OPTION_REQUIRE] = {"require", "EXPR", "what a device must have; may be repeated", 0, true},
+    [OPTION_COUNT] = {"count", "N", "how many distinct devices must qualify (default 1)", 0, false},
+    [OPTION_BASELINE] = {"baseline", "INPUT", "a folder, paired by host name, or one golden report",
+                         0, false},
+    [OPTION_POLICY] = {"policy", "FILE", "requirements, tolerances and accepted findings", 0,
+                       false},
+    [OPTION_FAIL_ON] = {"fail-on", "LEVEL", "regression (default), warning or change", 0, false},
+    [OPTION_ALL] = {"all", NULL, "leave nothing out", 0, true},
+    [OPTION_HOST] = {"host", "NAME", "the host that the input is from", 0, false},
+    [OPTION_LIST_UNKNOWN] = {"list-unknown", NULL, "list a dump's lines that were not understood",
+                             0, true},
+    [OPTION_LABEL] = {"label", "KEY=VALUE", "record a label; may be repeated", 0, true},
+    [OPTION_REPRODUCIBLE] = {"reproducible", NULL, "leave out the time and volatile values", 0,
+                             true},
+    [OPTION_ANONYMOUS] = {"anonymous", NULL, "leave out host name, UUIDs and home paths", 0, true},
+    [OPTION_DEEP] = {"deep", NULL, "also run a kernel on each device, and list image formats", 0,
+                     true},
+    [OPTION_TOGETHER] = {"together", NULL,
+                         "load all drivers in one process, as an application does", 0, true},
+    [OPTION_TIMEOUT] = {"timeout", "SECONDS",
+                        "how long a driver, or a probe, may take (default 30)", 0, false},
+    [OPTION_HELP] = {"help", NULL, "show this help", 'h', true},
+};
+
+typedef struct {
+    Arena *arena;
+    const Command *command;
+    Options *options;
+    Error *error;
+    Node *labels;
+} Parser;
+
+uint32_t command_options(const Command *command)
+{
+    return command->options | OPTION(OUTPUT) | OPTION(HELP) |
+           (command->formats ? OPTION(FORMAT) : 0);
+}
+
+const char *options_operand(const Options *options, size_t position)
+{
+    return position < options->operands.count ? options->operands.items[position] : NULL;
+}
+
+static bool parse_format(const Parser *parser, const char *name, Format *format)
+{
+    Strings names = format_names(parser->arena, parser->command->formats);
+    *format = format_by_name(name);
+    return (parser->command->formats & 1U << *format) ||
+           FAIL(parser->error, "%s has no format '%s'%s", parser->command->name, name,
+                suggest_among(parser->arena, name, names.items, names.count));
+}
+
+static bool parse_also(const Parser *parser, const char *text)
+{
+    Destination *destination = VECTOR_PUSH(parser->arena, parser->options->destinations);
+    size_t length = strcspn(text, ":/.");
+    if (text[length] != ':') {
+        destination->path = text;
+        return true;
+    }
+    destination->path = text + length + 1;
+    return parse_format(parser, arena_substring(parser->arena, text, length), &destination->format);
+}
+
+static bool parse_label(const Parser *parser, const char *text)
+{
+    const char *equals = strchr(text, '=');
+    if (!equals || equals == text)
+        return FAIL(parser->error, "--label takes KEY=VALUE, not '%s'", text);
+    const char *key = utf8_repair(parser->arena, text, (size_t)(equals - text));
+    if (node_get(parser->labels, key))
+        return FAIL(parser->error, "the label '%s' is given twice", key);
+    node_add_string(parser->labels, key, utf8_repair_string(parser->arena, equals + 1));
+    return true;
+}
+
+static bool parse_timeout(const Parser *parser, const char *text)
+{
+    enum { A_DAY = 86400 };
+    char *end;
+    double seconds = strtod(text, &end);
+    if (*end || !(seconds >= 0.001 && seconds <= A_DAY))
+        return FAIL(parser->error, "--timeout takes seconds from 0.001 to %d, not '%s'", A_DAY,
+                    text);
+    parser->options->collect.timeout_ms = (uint32_t)(seconds * 1000);
+    return true;
+}
+
+static bool parse_count(const Parser *parser, const char *text)
+{
+    uint64_t count;
+    if (!str_to_uint(text, &count) || count < 1 || count > MAX_DEVICES)
+        return FAIL(parser->error, "--count takes a number from 1 to %d, not '%s'", MAX_DEVICES,
+                    text);
+    parser->options->count = (size_t)count;
+    return true;
+}
+
+static bool parse_fail_on(const Parser *parser, const char *text)
+{
+    int level = str_index(text, fail_on_names, FAIL_ON_COUNT);
+    if (level < 0)
+        return FAIL(parser->error, "--fail-on has no level '%s'%s", text,
+                    suggest_among(parser->arena, text, fail_on_names, FAIL_ON_COUNT));
+    parser->options->fail_on = (FailOn)level;
+    return true;
+}
+
+static bool apply(const Parser *parser, OptionId id, const char *argument)
+{
+    Options *options = parser->options;
+    switch (id) {
+    case OPTION_FORMAT:
+        return parse_format(parser, argument, &options->destinations.items[0].format);
+    case OPTION_ALSO:
+        return parse_also(parser, argument);
+    case OPTION_REQUIRE:
+        return requirement_parse(parser->arena, utf8_repair_string(parser->arena, argument),
+                                 VECTOR_PUSH(parser->arena, options->requirements), parser->error);
+    case OPTION_COUNT:
+        return parse_count(parser, argument);
+    case OPTION_FAIL_ON:
+        return parse_fail_on(parser, argument);
+    case OPTION_LABEL:
+        return parse_label(parser, argument);
+    case OPTION_TIMEOUT:
+        return parse_timeout(parser, argument);
+    case OPTION_OUTPUT:
+        options->destinations.items[0].path = argument;
+        return true;
+    case OPTION_BASELINE:
+        options->baseline = argument;
+        return true;
+    case OPTION_POLICY:
+        options->policy = argument;
+        return true;
+    case OPTION_HOST:
+        options->host = utf8_repair_string(parser->arena, argument);
+        return true;
+    default:
+        return true;
+    }
+}
+
+static bool take_option(const Parser *parser, OptionId id, const char *argument)
+{
+    const OptionSpec *spec = &option_specs[id];
+    bool has_also =
+        (parser->command->options & OPTION(ALSO)) && (id == OPTION_FORMAT || id == OPTION_OUTPUT);
+    if ((parser->options->given & 1U << id) && !spec->may_repeat)
+        return FAIL(parser->error, "--%s is given twice%s", spec->name,
+                    has_also ? "; for a second output use --also [FORMAT:]FILE" : "");
+    /* Usually a variable that was not set. */
+    if (spec->argument && !*argument)
+        return FAIL(parser->error, "--%s is given an empty %s", spec->name, spec->argument);
+    parser->options->given |= 1U << id;
+    return apply(parser, id, argument);
+}
+
+static bool refuse_option(const Parser *parser, const char *word)
+{
+    if (!str_starts(word, "--"))
+        return FAIL(parser->error, "%s has no option '-%c'", parser->command->name, optopt);
+    Suggestion suggestion = {.typed =
+                                 arena_substring(parser->arena, word + 2, strcspn(word + 2, "="))};
+    for (OptionId id = 0; id < OPTION_TOTAL; id++)
+        if (command_options(parser->command) & 1U << id)
+            suggestion_offer(&suggestion, option_specs[id].name);
+    const char *close = suggestion_if_close(&suggestion);
+    return FAIL(parser->error, "%s has no option '%s'%s", parser->command->name, word,
+                close ? arena_printf(parser->arena, "; did you mean '--%s'?", close) : "");
+}
+
+static bool scan_arguments(const Parser *parser, int count, char **arguments)
+{
+    enum { OPERAND = 1, FIRST_LONG = 256 };
+    struct option table[OPTION_TOTAL + 1] = {{0}}, *entry = table;
+    for (OptionId id = 0; id < OPTION_TOTAL; id++)
+        if (command_options(parser->command) & 1U << id)
+            *entry++ = (struct option){option_specs[id].name,
+                                       option_specs[id].argument ? required_argument : no_argument,
+                                       NULL, FIRST_LONG + (int)id};
+    opterr = 0;
+    /* The leading '-' keeps operands in place, whatever POSIXLY_CORRECT says. */
+    for (int code;
+         (code = getopt_long(count, arguments, parser->command->formats ? "-:f:o:h" : "-:o:h",
+                             table, NULL)) != -1;) {
+        for (OptionId id = 0; id < OPTION_TOTAL; id++)
+            code = code == option_specs[id].letter ? FIRST_LONG + (int)id : code;
+        if (code == OPERAND)
+            strings_add(parser->arena, &parser->options->operands, optarg);
+        else if (code == ':')
+            return FAIL(parser->error, "%s needs a value", arguments[optind - 1]);
+        else if (code < FIRST_LONG)
+            return refuse_option(parser, arguments[optind - 1]);
+        else if (!take_option(parser, (OptionId)(code - FIRST_LONG), optarg))
+            return false;
+    }
+    while (optind < count)
+        strings_add(parser->arena, &parser->options->operands, arguments[optind++]);
+    return true;
+}
+
+static bool settle_format(const Parser *parser, Destination *destination)
+{
+    const Command *command = parser->command;
+    Strings names = format_names(parser->arena, command->formats);
+    if (!*destination->path)
+        return FAIL(parser->error, "--also is given an empty FILE");
+    if (destination->format != FORMAT_NONE || !command->formats)
+        return true;
+    Format implied = format_by_ending(destination->path);
+    destination->format = implied == FORMAT_NONE ? command->default_format : implied;
+    if (command->formats & 1U << destination->format)
+        return true;
+    if (implied == FORMAT_NONE)
+        return FAIL(parser->error, "%s needs a format: -f with one of %s", command->name,
+                    strings_join(parser->arena, &names, SIZE_MAX));
+    return FAIL(parser->error,
+                "%s cannot write what the ending of '%s' stands for; give -f with one of %s",
+                command->name, destination->path, strings_join(parser->arena, &names, SIZE_MAX));
+}
+
+static bool check_operands(const Parser *parser)
+{
+    const Command *command = parser->command;
+    const Options *options = parser->options;
+    size_t readers = (size_t)str_equal(options->policy, "-") + str_equal(options->baseline, "-");
+    /* What follows replay's report is another program's command line. */
+    for (size_t i = 0; i < (command == &replay_command ? 0 : options->operands.count); i++)
+        readers += str_equal(options->operands.items[i], "-");
+    if (readers > 1)
+        return FAIL(parser->error, "standard input can be read only once");
+    if (options->operands.count < command->fewest_operands)
+        return FAIL(parser->error, "%s needs %s", command->name, command->operands);
+    return options->operands.count <= command->most_operands ||
+           FAIL(parser->error, "unexpected argument '%s'",
+                options->operands.items[command->most_operands]);
+}
+
+bool options_parse(Arena *arena, const Command *command, int count, char **arguments,
+                   Options *options, Error *error)
+{
+    Parser parser = {arena, command, options, error, node_new(arena, NODE_MAP)};
+    *options = (Options){.collect = {.timeout_ms = DEFAULT_TIMEOUT_MS, .labels = parser.labels}};
+    VECTOR_PUSH(arena, options->destinations)->path = "-";
+    if (!scan_arguments(&parser, count, arguments))
+        return false;
+    if (options->given & OPTION(HELP))
+        return true;
+    options->collect.deep = options->given & OPTION(DEEP);
+    options->collect.together = options->given & OPTION(TOGETHER);
+    FOR_EACH (Destination, destination, options->destinations)
+        if (!settle_format(&parser, destination))
+            return false;
+    return check_operands(&parser);
+}

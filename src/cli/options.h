@@ -1,0 +1,72 @@
+/* The command line, parsed. One table holds every option, and each command picks its own. */
+#ifndef CLREPORT_CLI_OPTIONS_H
+#define CLREPORT_CLI_OPTIONS_H
+
+#include "analysis/policy.h"
+#include "cli/formats.h"
+#include "probe/collect.h"
+
+typedef struct Command Command;
+
+typedef enum {
+    OPTION_FORMAT,
+    OPTION_OUTPUT,
+    OPTION_ALSO,
+    OPTION_REQUIRE,
+    OPTION_COUNT,
+    OPTION_BASELINE,
+    OPTION_POLICY,
+    OPTION_FAIL_ON,
+    OPTION_ALL,
+    OPTION_HOST,
+    OPTION_LIST_UNKNOWN,
+    OPTION_LABEL,
+    OPTION_REPRODUCIBLE,
+    OPTION_ANONYMOUS,
+    OPTION_DEEP,
+    OPTION_TOGETHER,
+    OPTION_TIMEOUT,
+    OPTION_HELP,
+    OPTION_TOTAL
+} OptionId;
+
+#define OPTION(name) (1U << OPTION_##name)
+
+/* What goes with collecting, for every command that may look at this machine. */
+#define LIVE_OPTIONS (OPTION(DEEP) | OPTION(TOGETHER) | OPTION(TIMEOUT))
+
+typedef struct {
+    const char *name;
+    const char *argument; /* NULL if it takes none */
+    const char *help;
+    char letter;
+    bool may_repeat;
+} OptionSpec;
+extern const OptionSpec option_specs[OPTION_TOTAL];
+
+typedef struct {
+    Format format;
+    const char *path; /* "-" is standard output */
+} Destination;
+
+typedef struct {
+    uint32_t given; /* OPTION bits */
+    Strings operands;
+    VECTOR(Destination) destinations; /* first the main one, then those of --also */
+    CollectOptions collect;
+    Requirements requirements;
+    size_t count;
+    FailOn fail_on;
+    const char *policy, *baseline, *host;
+} Options;
+
+/* `arguments[0]` is not looked at. With OPTION(HELP) given, the rest may be unfinished. */
+bool options_parse(Arena *arena, const Command *command, int count, char **arguments,
+                   Options *options, Error *error);
+
+/* The operand at this position, or NULL. */
+const char *options_operand(const Options *options, size_t position);
+
+uint32_t command_options(const Command *command); /* with those that every command has */
+
+#endif

@@ -1,0 +1,46 @@
+/* The replay driver's platforms and devices. They are built from the script once, and never change
+ * or go away after that, so any thread may read them. The driver needs nothing but libc. */
+#ifndef CLREPORT_REPLAY_DRIVER_OBJECTS_H
+#define CLREPORT_REPLAY_DRIVER_OBJECTS_H
+
+#define CL_TARGET_OPENCL_VERSION 300
+#include <CL/cl_icd.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+
+#include "replay/script.h"
+
+typedef struct Object Object;
+struct Object {
+    const cl_icd_dispatch *dispatch; /* first, as the loader requires */
+    const ScriptEntry *entries;
+    size_t entry_count;
+    Object *platform;    /* NULL for a platform */
+    size_t device_count; /* of a platform; its devices follow it in memory */
+    atomic_bool gave_suffix;
+};
+
+typedef struct {
+    Object *items;
+    size_t count;
+} Objects;
+
+const Objects *objects_all(void);
+
+/* NULL unless the handle is one of ours, and of that kind. */
+Object *object_platform(const void *handle);
+Object *object_device(const void *handle);
+
+const ScriptEntry *object_find(const Object *object, cl_uint query);
+
+const cl_icd_dispatch *dispatch_table(void);
+
+cl_int CL_API_CALL replay_get_platforms(cl_uint room, cl_platform_id *platforms, cl_uint *count);
+cl_int CL_API_CALL replay_get_devices(cl_platform_id platform, cl_device_type type, cl_uint room,
+                                      cl_device_id *devices, cl_uint *count);
+cl_int CL_API_CALL replay_platform_info(cl_platform_id platform, cl_platform_info query,
+                                        size_t room, void *answer, size_t *size);
+cl_int CL_API_CALL replay_device_info(cl_device_id device, cl_device_info query, size_t room,
+                                      void *answer, size_t *size);
+
+#endif

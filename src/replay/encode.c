@@ -1,0 +1,181 @@
+#include "replay/encode.h"
+
+#include <string.h>
+
+#include "base/str.h"
+#include "model/identity.h"
+#include "model/wire.h"
+#include "replay/script.h"
+
+enum { INVALID_VALUE = -30 };
+
+static void add_integer(Text *bytes, uint64_t number, size_t size)
+{
+    uint32_t narrow = (uint32_t)number;
+    text_add_bytes(bytes, size == sizeof narrow ? (const void *)&narrow : &number, size);
+}
+
+static bool add_term(Text *bytes, const Property *property, const char *name)
+{
+    uint64_t number;
+    if (!vocabulary_value(property->vocabulary, name, &number))
+        return false;
+    add_integer(bytes, number, wire_integer_size(property->wire));
+    return true;
+}
+
+static bool add_integers(Text *bytes, const Property *property, const Value *value)
+{
+    size_t size = value->odd_size ? value->odd_size : wire_integer_size(property->wire);
+    if (property->type == TYPE_TEXT)
+        return add_term(bytes, property, value->text);
+    if (!property_has_items(property) || (value->count == 0 && property->wire == WIRE_ZERO_ENDED))
+        add_integer(bytes, value->number,
+                    property->any_width && value->number > UINT32_MAX ? sizeof(uint64_t) : size);
+    FOR_EACH_ITEM (item, value) {
+        if (!item->name)
+            add_integer(bytes, item->number, size);
+        else if (!add_term(bytes, property, item->name))
+            return false;
+    }
+    return true;
+}
+
+static void add_names(Text *bytes, const Value *value, char separator)
+{
+    FOR_EACH_ITEM (item, value) {
+        if (item != value->items)
+            text_add_char(bytes, separator);
+        text_add(bytes, item->name);
+    }
+    if (separator || value->count)
+        text_add_char(bytes, '\0');
+}
+
+static void copy_name(char field[WIRE_NAME_SIZE], const char *name)
+{
+    memcpy(field, name, strnlen(name, WIRE_NAME_SIZE - 1));
+}
+
+static void add_structs(Text *bytes, const Property *property, const Value *value)
+{
+    for (size_t i = 0; property->type == TYPE_SWITCHES && i < property->vocabulary->count; i++)
+        add_integer(bytes, (value->number & property->vocabulary->terms[i].value) != 0,
+                    sizeof(uint32_t));
+    FOR_EACH_ITEM (item, value) {
+        if (property->type == TYPE_VERSIONED_NAMES) {
+            WireNameVersion entry = {.version = (uint32_t)item->number};
+            copy_name(entry.name, item->name);
+            text_add_bytes(bytes, &entry, sizeof entry);
+            continue;
+        }
+        WireQueueFamily family;
+        memset(&family, 0, sizeof family);
+        family.properties = item->queue_properties;
+        family.capabilities =
+            item->queue_capabilities == QUEUE_CAPABILITIES_UNKNOWN ? 0 : item->queue_capabilities;
+        family.count = (uint32_t)item->number;
+        copy_name(family.name, item->name);
+        text_add_bytes(bytes, &family, sizeof family);
+    }
+}
+
+static bool add_uuid(Text *bytes, const char *text, size_t size)
+{
+    uint8_t uuid[UUID_SIZE] = {0};
+    bool is_valid = uuid_parse(text, uuid, size);
+    text_add_bytes(bytes, uuid, size);
+    return is_valid;
+}
+
+static bool add_pci_address(Text *bytes, Wire wire, const char *text)
+{
+    PciAddress address;
+    if (!pci_parse(text, &address))
+        return false;
+    WireAmdTopology topology = {AMD_TOPOLOGY_PCIE,
+                                {0},
+                                (uint8_t)address.bus,
+                                (uint8_t)address.device,
+                                (uint8_t)address.function};
+    if (wire == WIRE_PCI_AMD)
+        text_add_bytes(bytes, &topology, sizeof topology);
+    else
+        text_add_bytes(bytes, &address, sizeof address);
+    return true;
+}
+
+/* False for a value that has no bytes, such as an enum name from a later release. */
+static bool add_value(Text *bytes, const Property *property, const Value *value)
+{
+    switch (property->wire) {
+    case WIRE_STRING:
+        text_add_bytes(bytes, value->text, strlen(value->text) + 1);
+        return true;
+    case WIRE_SPACED:
+        add_names(bytes, value, ' ');
+        return true;
+    case WIRE_SEMICOLONS:
+        add_names(bytes, value, ';');
+        return true;
+    case WIRE_POINTERS:
+        add_names(bytes, value, '\0');
+        return true;
+    case WIRE_UUID:
+    case WIRE_LUID:
+        return add_uuid(bytes, value->text, property->wire == WIRE_UUID ? UUID_SIZE : LUID_SIZE);
+    case WIRE_PCI_KHR:
+    case WIRE_PCI_AMD:
+        return add_pci_address(bytes, property->wire, value->text);
+    case WIRE_STRUCT:
+        add_structs(bytes, property, value);
+        return true;
+    default:
+        return add_integers(bytes, property, value);
+    }
+}
+
+static void add_entry(Text *script, ScriptEntry entry, const Text *bytes)
+{
+    entry.size = (uint32_t)bytes->length;
+    text_add_bytes(script, &entry, sizeof entry);
+    text_add_bytes(script, bytes->data, bytes->length);
+    text_add_repeated(script, '\0', script_padded(entry.size) - entry.size);
+}
+
+static void add_answer(Text *script, const Property *property, const Value *value)
+{
+    ScriptEntry entry = {.kind = ENTRY_ERROR,
+                         .query = property->query,
+                         .code = value->code ? value->code : INVALID_VALUE};
+    Text bytes = {0};
+    if (!value->is_error && add_value(&bytes, property, value))
+        entry.kind = property->wire == WIRE_POINTERS  ? ENTRY_STRINGS
+                     : property->wire == WIRE_DEVICES ? ENTRY_DEVICES
+                                                      : ENTRY_BYTES;
+    add_entry(script, entry, &bytes);
+    text_free(&bytes);
+}
+
+static void add_answers(Text *script, Scope scope, const Answers *answers)
+{
+    add_entry(script,
+              (ScriptEntry){.kind = scope == SCOPE_PLATFORM ? ENTRY_PLATFORM : ENTRY_DEVICE},
+              &(Text){0});
+    FOR_EACH_PROPERTY (property)
+        if (property->scope == scope && answers->of[property_id(property)])
+            add_answer(script, property, answers->of[property_id(property)]);
+    /* A report leaves an invalid LUID out, but the query must still succeed. */
+    if (answers->of[DEVICE_luid_valid] && !answers_number(answers, DEVICE_luid_valid, true) &&
+        !answers->of[DEVICE_luid])
+        add_answer(script, &property_table[DEVICE_luid], &(Value){.text = "0000000000000000"});
+}
+
+void replay_encode(Text *script, const Report *report)
+{
+    FOR_EACH (const Platform, platform, report->platforms) {
+        add_answers(script, SCOPE_PLATFORM, &platform->answers);
+        FOR_EACH (const Device, device, platform->devices)
+            add_answers(script, SCOPE_DEVICE, &device->answers);
+    }
+}
