@@ -6,6 +6,7 @@ LDADD = libclreport.a $(CJSON_LIBS) $(YAML_LIBS)
 
 # Everything but the command line, so that tests and fuzzers can link it.
 noinst_LIBRARIES = libclreport.a
+ARFLAGS = cr
 libclreport_a_SOURCES =
 
 libclreport_a_SOURCES += \
@@ -327,7 +328,10 @@ generate: clreport reference-page
 # `make check` runs the unit tests. ci/test runs those and the tests on real drivers.
 check_PROGRAMS = tests/libmock-driver.so tests/replay-client
 tests_libmock_driver_so_SOURCES = \
-	tests/mock_driver/driver.c
+	tests/mock_driver/compute.c \
+	tests/mock_driver/driver.c \
+	tests/mock_driver/faults.c \
+	tests/mock_driver/mock.h
 tests_libmock_driver_so_CFLAGS = $(DRIVER_COMPILE_FLAGS)
 tests_libmock_driver_so_LDFLAGS = $(DRIVER_LINK_FLAGS)
 tests_libmock_driver_so_LDADD =
@@ -339,7 +343,15 @@ if HAVE_CHECK
 TESTS = tests/unit-tests
 check_PROGRAMS += tests/unit-tests
 tests_unit_tests_SOURCES = \
-	tests/unit/main.c
+	tests/fuzz/targets.c \
+	tests/fuzz/targets.h \
+	tests/unit/cut_dumps.c \
+	tests/unit/fuzz_findings.c \
+	tests/unit/main.c \
+	tests/unit/random_report.c \
+	tests/unit/round_trips.c \
+	tests/unit/table.c \
+	tests/unit/unit.h
 tests_unit_tests_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/tests -DTESTS_FOLDER='"$(abs_srcdir)/tests"'
 tests_unit_tests_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS) -Wno-pedantic
 tests_unit_tests_LDADD = $(LDADD) $(CHECK_LIBS)

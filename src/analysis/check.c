@@ -78,15 +78,16 @@ static void find_problems(Arena *arena, Check *check, const Report *report, Poli
 static void suggest_spelling(Arena *arena, Check *check, const Requirement *requirement)
 {
     Suggestion suggestion = {.typed = requirement->word};
-    for (const char *const *known = well_known_names; *known; known++)
-        suggestion_offer(&suggestion, *known);
+
     FOR_EACH (const Contender, contender, check->contenders) {
         const Value *names =
             answers_value(&contender->ref.device->answers, property_id(requirement->property));
-        if (names && suggestion.distance > 0)
+        if (names)
             FOR_EACH_ITEM (item, names)
                 suggestion_offer(&suggestion, item->name);
     }
+    for (const char *const *known = well_known_names; *known; known++)
+        suggestion_offer(&suggestion, *known);
     const char *close = suggestion_if_close(&suggestion);
     if (close && suggestion.distance > 0)
         strings_add(

@@ -113,7 +113,7 @@ static void compare_number(Comparison *comparison, const Property *property, uin
     if (str_equal(from, to)) {
         from = arena_printf(arena, "%" PRIu64, old);
         to = arena_printf(arena, "%" PRIu64 " %s", new, unit_name(property->unit));
-    } else if (new / 10 < old && !property->in_hex) {
+    } else if (new / 10 < old &&new > old / 1000 && !property->in_hex) {
         share = arena_printf(arena, " (%+.1f%%)", ((double)new - (double)old) / (double)old * 100);
     }
     const char *verb = property->in_hex ? "changed" : new < old ? "fell" : "rose";

@@ -113,17 +113,37 @@ static void compare_platforms(Differ *differ, const Platform *old, const Platfor
     }
 }
 
-/* Platforms are paired through their devices; those without any go by name. */
-static void compare_empty_platforms(Differ *differ, const Report *old, const Report *new)
+typedef struct {
+    const Platform *platform;
+    size_t count;
+} Namesakes;
+
+static Namesakes *namesakes_of(Arena *arena, Map *by_name, const Platform *platform)
+{
+    return map_obtain(arena, by_name, hash_string(0, platform_name(platform)), sizeof(Namesakes));
+}
+
+static Map index_empty_platforms(Arena *arena, const Report *report)
 {
     Map by_name = {0};
-    FOR_EACH (Platform, platform, new->platforms)
+    FOR_EACH (const Platform, platform, report->platforms) {
+        Namesakes *namesakes = namesakes_of(arena, &by_name, platform);
         if (platform->devices.count == 0)
-            map_put(differ->arena, &by_name, hash_string(0, platform_name(platform)), platform);
+            *namesakes = (Namesakes){platform, namesakes->count + 1};
+    }
+    return by_name;
+}
+
+/* Platforms are paired through their devices. Those without any go by name, if it is unique. */
+static void compare_empty_platforms(Differ *differ, const Report *old, const Report *new)
+{
+    Arena *arena = differ->arena;
+    Map earlier = index_empty_platforms(arena, old), later = index_empty_platforms(arena, new);
     FOR_EACH (const Platform, platform, old->platforms) {
-        const Platform *namesake = map_get(&by_name, hash_string(0, platform_name(platform)));
-        if (namesake && platform->devices.count == 0 && differ->policy->device_filter.count == 0)
-            compare_platforms(differ, platform, namesake);
+        const Namesakes *was = namesakes_of(arena, &earlier, platform),
+                        *is = namesakes_of(arena, &later, platform);
+        if (was->count == 1 && is->count == 1 && differ->policy->device_filter.count == 0)
+            compare_platforms(differ, was->platform, is->platform);
     }
 }
 

@@ -27,9 +27,8 @@ static bool read_requirement(Arena *arena, const Node *node, Requirements *requi
                              Error *error)
 {
     const char *text = node_string(node);
-    if (!text || !*text)
-        return FAIL_AT(error, node->place,
-                       "expected a requirement; in YAML, put one that starts with '!' in quotes");
+    if (!text)
+        return shape_refuse(node, "a requirement", error);
     return requirement_parse(arena, text, VECTOR_PUSH(arena, *requirements), error) ||
            failed_at(node, error);
 }

@@ -86,6 +86,7 @@ static void enlist_all(Roster *roster)
 static bool has_newly_failed(const Lineage *lineage)
 {
     return lineage && lineage->old && lineage->new && lineage->old->status == DRIVER_OK &&
+           !driver_broke_off_in_probe(lineage->new) &&
            (driver_failed(lineage->new) || lineage->new->status == DRIVER_IGNORED);
 }
 
@@ -94,8 +95,10 @@ static bool could_hide(const Roster *roster, const Report *report, const Lineage
 {
     bool is_new = report == roster->diff->new;
     const Driver *own = !lineage ? NULL : is_new ? lineage->new : lineage->old;
-    if (report->incomplete.count || own)
-        return report->incomplete.count || driver_broke_off(own);
+    if (report->incomplete.count)
+        return true;
+    if (own)
+        return driver_broke_off(own) && !driver_broke_off_in_probe(own);
     /* A driver that the other report does not know may be the device's own under another name. */
     for (size_t i = 0; i < roster->lineages.count; i++) {
         const Lineage *other = roster->lineages.items[i];

@@ -146,6 +146,14 @@ static bool read_collection(Reader *reader, Node *node, size_t depth)
     return false;
 }
 
+/* A requirement such as "! image_support" would otherwise lose its negation without a word. */
+static bool has_own_tag(const yaml_event_t *event)
+{
+    const char *tag =
+        event->type == YAML_SCALAR_EVENT ? (const char *)event->data.scalar.tag : NULL;
+    return tag && *tag == '!';
+}
+
 static const char *anchor_of(const yaml_event_t *event)
 {
     if (event->type == YAML_SCALAR_EVENT)
@@ -162,6 +170,10 @@ static Node *read_node(Reader *reader, size_t depth)
     if (reader->event.type == YAML_ALIAS_EVENT)
         return read_alias(reader, node, depth) ? node : NULL;
 
+    if (has_own_tag(&reader->event)) {
+        error_set(reader->error, node->place, "in YAML a '!' starts a tag; put the text in quotes");
+        return NULL;
+    }
     const char *anchor_name = arena_string(reader->arena, anchor_of(&reader->event));
     Weight before = reader->total, *total = &reader->total;
     total->height = depth;

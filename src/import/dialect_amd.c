@@ -3,10 +3,10 @@
 
 #include "base/str.h"
 
-#define ROW(text_, form_, id)                                                                      \
-    {                                                                                              \
-        .text = (text_), .form = FORM_##form_, .ids = { id }                                       \
-    }
+/* clang-format off */
+#define ROW(text_, form_, id) {.text = (text_), .form = FORM_##form_, .ids = {id}}
+/* clang-format on */
+
 #define PLATFORM(text, key) ROW(text, VALUE, PLATFORM_##key)
 #define DEVICE(text, key) ROW(text, VALUE, DEVICE_##key)
 #define CHECKLIST(text, key) ROW(text, CHECKLIST, DEVICE_##key)

@@ -4,10 +4,10 @@
 
 #include "base/str.h"
 
-#define ROW(text_, form_, ...)                                                                     \
-    {                                                                                              \
-        .text = (text_), .form = FORM_##form_, .ids = { __VA_ARGS__ }                              \
-    }
+/* clang-format off */
+#define ROW(text_, form_, ...) {.text = (text_), .form = FORM_##form_, .ids = {__VA_ARGS__}}
+/* clang-format on */
+
 #define PLATFORM(text, key) ROW(text, VALUE, PLATFORM_##key)
 #define DEVICE(text, key) ROW(text, VALUE, DEVICE_##key)
 #define CHECKLIST(text, key) ROW(text, CHECKLIST, DEVICE_##key)

@@ -251,8 +251,11 @@ static Outcome read_statement(Reader *reader, const Statement *statement)
     return form == FORM_VALUE ? read_value(reader, reading) : read_compound(reader, reading);
 }
 
-static bool spans_lines(const Reader *reader, const Property *property)
+/* The built-in kernels are one word, so nothing shows that a terminal wrapped them. */
+static bool may_span_lines(const Reader *reader, const Property *property)
 {
+    if (property->wire == WIRE_SEMICOLONS)
+        return true;
     return reader->dump->report->source == SOURCE_CLINFO_TEXT &&
            (property->type == TYPE_VERSIONED_NAMES || property->type == TYPE_QUEUE_FAMILIES);
 }
@@ -267,7 +270,7 @@ static void drop_partial_lists(const Reader *reader, Answers *answers, bool look
         answers->of[DEVICE_max_work_item_sizes] = NULL;
     FOR_EACH_PROPERTY (property) {
         const Value **list = &answers->of[property_id(property)];
-        if (!*list || (*list)->is_error || !spans_lines(reader, property))
+        if (!*list || (*list)->is_error || !may_span_lines(reader, property))
             continue;
         const Value *twin =
             property->twin
@@ -322,8 +325,7 @@ static const Dialect *choose_dialect(const Lines *lines)
     return best;
 }
 
-/* What comes before the first line and after the last known one is not the dump's. */
-static void trim_surroundings(Statements *statements)
+static void skip_what_precedes(Statements *statements)
 {
     size_t first = 0;
     while (first < statements->count &&
@@ -335,8 +337,6 @@ static void trim_surroundings(Statements *statements)
             first++;
     statements->items += first;
     statements->count -= first;
-    while (statements->count && !statements->items[statements->count - 1].has_label)
-        statements->count--;
 }
 
 bool dump_read_lines(Dump *dump, const Lines *lines, bool ends_with_newline)
@@ -349,7 +349,8 @@ bool dump_read_lines(Dump *dump, const Lines *lines, bool ends_with_newline)
     Statements statements = statements_join(dump->arena, dialect, lines, ends_with_newline);
     dump->report->source = dialect->source;
     layout_init(&reader.layout, dump);
-    trim_surroundings(&statements);
+    skip_what_precedes(&statements);
+    size_t inside_the_dump = 0; /* lines after the last one understood are not the dump's */
     FOR_EACH (const Statement, statement, statements) {
         Outcome outcome = read_statement(&reader, statement);
         if (outcome == FAILED) {
@@ -358,7 +359,10 @@ bool dump_read_lines(Dump *dump, const Lines *lines, bool ends_with_newline)
         }
         if (outcome == NOT_UNDERSTOOD)
             *VECTOR_PUSH(dump->arena, *dump->not_understood) = *statement->line;
+        else
+            inside_the_dump = dump->not_understood->count;
     }
+    dump->not_understood->count = inside_the_dump;
     finish(&reader);
     return true;
 }

@@ -9,24 +9,14 @@ typedef struct {
     const Term *phrases; /* NULL ends the list */
 } Phrasebook;
 
-#define PHRASES(vocabulary, ...)                                                                   \
-    {                                                                                              \
-        &(vocabulary), (const Term[])                                                              \
-        {                                                                                          \
-            __VA_ARGS__,                                                                           \
-            {                                                                                      \
-                0                                                                                  \
-            }                                                                                      \
-        }                                                                                          \
-    }
+/* clang-format off */
+#define PHRASES(vocabulary, ...) {&(vocabulary), (const Term[]){__VA_ARGS__, {0}}}
 
-#define SVM_PHRASES                                                                                \
-    {"Coarse-grained buffer sharing", 1}, {"Coarse grain buffer", 1},                              \
-        {"Fine-grained buffer sharing", 2}, {"Fine grain buffer", 2},                              \
-        {"Fine-grained system sharing", 4}, {"Fine grain system", 4},                              \
-    {                                                                                              \
-        "Atomics", 8                                                                               \
-    }
+#define SVM_PHRASES \
+    {"Coarse-grained buffer sharing", 1}, {"Coarse grain buffer", 1}, \
+    {"Fine-grained buffer sharing", 2}, {"Fine grain buffer", 2}, \
+    {"Fine-grained system sharing", 4}, {"Fine grain system", 4}, {"Atomics", 8}
+/* clang-format on */
 
 static const Phrasebook phrasebooks[] = {
     PHRASES(device_types, {"Default", 1}, {"CPU", 2}, {"GPU", 4}, {"Accelerator", 8},

@@ -49,20 +49,39 @@ static bool has_label(const Joiner *joiner, const Line *line)
     return joiner->dialect->recognise(joiner->arena, line->text, &reading);
 }
 
+static bool is_well_known(const char *name)
+{
+    for (const char *const *known = well_known_names; *known; known++)
+        if (str_equal(name, *known))
+            return true;
+    return false;
+}
+
+/* Whether the line's last word and the next line's first are two halves of one name in a list. */
+static bool splits_a_name(Arena *arena, const char *line, const char *next)
+{
+    const char *word = last_word(line);
+    size_t rest = strspn(next, "abcdefghijklmnopqrstuvwxyz" DIGITS "_.");
+    if (rest == 0 || strchr(word, ' ') || starts_like_extension(next))
+        return false;
+    if (strchr(word, ';'))
+        return next[rest] == ';';
+    const char *whole = arena_printf(arena, "%s%.*s", word, (int)rest, next);
+    return starts_like_extension(whole) &&
+           (starts_like_extension(str_skip_blanks(next + rest)) || is_well_known(whole));
+}
+
 /* The long lists give wrapping away: they are in every dump, and their words are unmistakable. */
 static void measure_wrapping(Joiner *joiner, const Line *first)
 {
     for (const Line *line = first; line + 1 < joiner->end; line++) {
-        const char *word = last_word(line->text), *next = line[1].text;
-        bool in_list = starts_like_extension(word) || (strchr(word, ';') && strchr(next, ';'));
-        size_t rest = strspn(next, "abcdefghijklmnopqrstuvwxyz" DIGITS "_.");
-        if (!in_list || line->width < NARROWEST_WRAP)
+        if (line->width < NARROWEST_WRAP)
             continue;
-        if (is_run_of_extensions(next))
+        if (starts_like_extension(last_word(line->text)) && is_run_of_extensions(line[1].text))
             joiner->soft_width = LARGER(joiner->soft_width, line->width);
-        else if (rest && !strchr(word, ' ') &&
-                 (next[rest] == ';' || starts_like_extension(str_skip_blanks(next + rest))) &&
-                 !starts_like_extension(next) && !strchr(line->text, '\t'))
+        /* Programs disagree on how wide a tab is, so a line without one is the better witness. */
+        else if (splits_a_name(joiner->arena, line->text, line[1].text) &&
+                 !(joiner->hard_width && line->length != line->width))
             joiner->hard_width = line->length;
     }
 }
@@ -73,7 +92,20 @@ static bool is_broken_in_mid_word(const Joiner *joiner, const Line *line)
            (line->length == joiner->hard_width || line->width == joiner->hard_width);
 }
 
-static Lines mend_hard_breaks(const Joiner *joiner, const Line *line)
+/* The raw dialect's "[NV/0]", left alone on its line by a long label. */
+static bool is_lone_tag(const Line *line)
+{
+    const char *text = str_skip_blanks(line->text), *end = strchr(text, ']');
+    return *text == '[' && end && !*str_skip_blanks(end + 1);
+}
+
+static bool runs_on(const Joiner *joiner, const Line *line)
+{
+    return line + 1 < joiner->end && (is_lone_tag(line) || (is_broken_in_mid_word(joiner, line) &&
+                                                            !has_label(joiner, line + 1)));
+}
+
+static Lines mend_breaks(const Joiner *joiner, const Line *line)
 {
     Lines mended = {0};
     while (line < joiner->end) {
@@ -81,9 +113,7 @@ static Lines mend_hard_breaks(const Joiner *joiner, const Line *line)
         Text text = {0};
         *whole = *line;
         text_add(&text, line->text);
-        for (; line + 1 < joiner->end && is_broken_in_mid_word(joiner, line) &&
-               !has_label(joiner, line + 1);
-             line++)
+        for (; runs_on(joiner, line); line++)
             text_add(&text, line[1].text);
         whole->text = text_finish(&text, joiner->arena);
         whole->width = line++->width;
@@ -98,8 +128,7 @@ static bool would_not_have_fitted(const Joiner *joiner, const Line *previous, co
     /* A terminal breaks at a space too, and pasting then drops that space. */
     if (joiner->hard_width)
         return previous->width + 1 == width && !is_blank(*text);
-    /* Wrapping drops the padding between a label and a value that it moves down. */
-    return width && LARGER(previous->width, NARROWEST_WRAP + 10) + 1 + word > width;
+    return width && previous->width + 1 + word > width;
 }
 
 /* "name 0x400000 (1.0.0)", or any part of that which wrapping left on a line. */
@@ -111,14 +140,24 @@ static bool is_versioned_name(Arena *arena, const char *text)
            ((*last == '(' && is_digit(last[1]) && str_ends(last, ")")) || str_starts(last, "0x"));
 }
 
-static bool continues(const Joiner *joiner, const Statement *statement, const Line *previous,
-                      const Line *line)
+/* An error string is the only value that says when it is not finished. */
+static bool is_inside_error(const Text *value)
+{
+    return value->length && value->length < 200 && *str_skip_blanks(value->data) == '<' &&
+           !strchr(value->data, '>');
+}
+
+static bool continues(const Joiner *joiner, const Statement *statement, const Text *value,
+                      const Line *previous, const Line *line)
 {
     const Label *label = &statement->reading.label;
     const Property *property = label->form == FORM_VALUE ? &property_table[label->ids[0]] : NULL;
     bool is_text_dialect = joiner->dialect->source == SOURCE_CLINFO_TEXT;
     if (property && property->type == TYPE_QUEUE_FAMILIES && is_text_dialect &&
         continues_queue_families(line->text))
+        return true;
+    bool is_wrapped = line == previous + 1 && (joiner->soft_width || joiner->hard_width);
+    if (is_wrapped && is_inside_error(value))
         return true;
     if (has_label(joiner, line))
         return false;
@@ -127,17 +166,18 @@ static bool continues(const Joiner *joiner, const Statement *statement, const Li
     if (property && property->type == TYPE_VERSIONED_NAMES && is_text_dialect)
         return is_versioned_name(joiner->arena, line->text) ||
                (line + 1 < joiner->end && str_starts(str_skip_blanks(line[1].text), "0x"));
-    return line == previous + 1 && would_not_have_fitted(joiner, previous, line->text);
+    /* A value, or a remark in brackets, that did not fit beside its label has moved down whole. */
+    bool has_moved = value->length == 0 || str_equal(str_skip_blanks(line->text), "(n/a)");
+    return is_wrapped && ((!joiner->hard_width && has_moved) ||
+                          would_not_have_fitted(joiner, previous, line->text));
 }
 
 /* Without its newline, the last line is trusted only if it ends in a whole, known extension. */
 static bool ends_in_whole_word(const char *text)
 {
     const char *word = last_word(text);
-    for (const char *const *known = well_known_names; *known; known++)
-        if (str_equal(word, *known))
-            return true;
-    return str_ends(word, ")") || (starts_like_extension(word) && strchr(word, ' '));
+    return is_well_known(word) || str_ends(word, ")") ||
+           (starts_like_extension(word) && strchr(word, ' '));
 }
 
 static bool may_be_cut(const Joiner *joiner, const Statement *statement, const Line *last,
@@ -153,10 +193,10 @@ static bool may_be_cut(const Joiner *joiner, const Statement *statement, const L
     return joiner->soft_width && property_table[label->ids[0]].type != TYPE_VERSIONED_NAMES;
 }
 
-static void close_statement(const Joiner *joiner, Statement *statement, Text *value)
+static void close_statement(Arena *arena, Statement *statement, Text *value)
 {
-    const char *joined = text_finish(value, joiner->arena);
-    statement->reading.value = str_trim(joiner->arena, joined, strlen(joined));
+    const char *joined = text_finish(value, arena);
+    statement->reading.value = str_trim(arena, joined, strlen(joined));
 }
 
 Statements statements_join(Arena *arena, const Dialect *dialect, const Lines *lines,
@@ -164,7 +204,8 @@ Statements statements_join(Arena *arena, const Dialect *dialect, const Lines *li
 {
     Joiner joiner = {.arena = arena, .dialect = dialect, .end = lines->items + lines->count};
     measure_wrapping(&joiner, lines->items);
-    Lines whole = joiner.hard_width ? mend_hard_breaks(&joiner, lines->items) : *lines;
+    Lines whole =
+        joiner.hard_width || joiner.soft_width ? mend_breaks(&joiner, lines->items) : *lines;
     joiner.end = whole.items + whole.count;
 
     Statements statements = {0};
@@ -175,7 +216,7 @@ Statements statements_join(Arena *arena, const Dialect *dialect, const Lines *li
         const char *text = str_skip_blanks(line->text);
         if (!*text)
             continue;
-        if (last && continues(&joiner, &statements.items[open], last, line)) {
+        if (last && continues(&joiner, &statements.items[open], &value, last, line)) {
             bool keeps_lines =
                 statements.items[open].reading.label.ids[0] == DEVICE_queue_family_properties_intel;
             while (value.length && is_blank(value.data[value.length - 1]))
@@ -188,7 +229,7 @@ Statements statements_join(Arena *arena, const Dialect *dialect, const Lines *li
         statement.has_label = dialect->recognise(arena, line->text, &statement.reading);
         if (statement.has_label) {
             if (last)
-                close_statement(&joiner, &statements.items[open], &value);
+                close_statement(arena, &statements.items[open], &value);
             text_add(&value, statement.reading.value);
             open = statements.count;
             last = line;
@@ -196,7 +237,7 @@ Statements statements_join(Arena *arena, const Dialect *dialect, const Lines *li
         *VECTOR_PUSH(arena, statements) = statement;
     }
     if (last) {
-        close_statement(&joiner, &statements.items[open], &value);
+        close_statement(arena, &statements.items[open], &value);
         statements.items[open].may_be_cut =
             may_be_cut(&joiner, &statements.items[open], last, ends_with_newline);
     }

@@ -100,6 +100,11 @@ bool driver_broke_off(const Driver *driver)
     return driver->status == DRIVER_CRASHED || driver->status == DRIVER_TIMED_OUT;
 }
 
+bool driver_broke_off_in_probe(const Driver *driver)
+{
+    return driver_broke_off(driver) && driver->detail && strstr(driver->detail, DURING_PROBE);
+}
+
 bool driver_failed(const Driver *driver)
 {
     return driver_broke_off(driver) || driver->status == DRIVER_LOAD_FAILED;

@@ -85,6 +85,12 @@ void report_drop_answers(Report *report, bool (*chosen)(const Property *));
 bool driver_broke_off(const Driver *driver); /* crashed or timed out */
 bool driver_failed(const Driver *driver);    /* that, or it could not be loaded */
 
+/* In a driver's detail, before the key of the probe that it broke off in. */
+#define DURING_PROBE ", during "
+
+/* Then every plain answer was given, and the probe's result tells the rest. */
+bool driver_broke_off_in_probe(const Driver *driver);
+
 /* "libamdocl64.so crashed: SIGSEGV in clGetPlatformIDs" */
 const char *driver_describe(Arena *arena, const Driver *driver);
 

@@ -119,19 +119,12 @@ GETTER(property_value)
     return text_cell(text_finish(&names, source->arena));
 }
 
-#define COLUMN(name_, type_, getter)                                                               \
-    {                                                                                              \
-        .name = (name_), .type = COLUMN_##type_, .get = (getter)                                   \
-    }
-#define PROPERTY(name, type, id)                                                                   \
-    {                                                                                              \
-        name, COLUMN_##type, property_value, id, NULL                                              \
-    }
+/* clang-format off */
+#define COLUMN(name_, type_, getter) {.name = (name_), .type = COLUMN_##type_, .get = (getter)}
+#define PROPERTY(name, type, id) {name, COLUMN_##type, property_value, id, NULL}
 #define DEVICE(key, type) PROPERTY(#key, type, DEVICE_##key)
-#define EXTENSION(name, extension)                                                                 \
-    {                                                                                              \
-        name, COLUMN_BOOLEAN, has_extension, DEVICE_extensions, extension                          \
-    }
+#define EXTENSION(name, which) {name, COLUMN_BOOLEAN, has_extension, DEVICE_extensions, which}
+/* clang-format on */
 
 const Column host_columns[] = {
     COLUMN("host", TEXT, host_name),

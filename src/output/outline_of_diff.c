@@ -46,13 +46,18 @@ static void describe_pairs(Arena *arena, Strings *preamble, const Pairing *pairi
     }
 }
 
+static const char *setting(const char *value)
+{
+    return !value ? "unset" : *value ? value : "empty";
+}
+
 static void note_context(Arena *arena, Strings *notes, const Diff *diff, bool is_worse)
 {
     FOR_EACH (const ContextChange, change, diff->context)
         strings_add(arena, notes,
                     arena_printf(arena, "%s: %s was %s, and is now %s",
                                  is_worse ? "Likely cause" : "Also changed", change->name,
-                                 str_or(change->old, "unset"), str_or(change->new, "unset")));
+                                 setting(change->old), setting(change->new)));
 }
 
 static void note_gaps(Arena *arena, Strings *notes, const Diff *diff, size_t most)

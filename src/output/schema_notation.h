@@ -21,14 +21,11 @@ typedef struct {
     size_t choice_count;
 } Field;
 
-#define FIELD(key_, type_, meaning_)                                                               \
-    {                                                                                              \
-        .key = (key_), .type = (type_), .meaning = (meaning_)                                      \
-    }
-#define CHOICE(key, names, meaning)                                                                \
-    {                                                                                              \
-        key, NULL, meaning, names, COUNT_OF(names)                                                 \
-    }
+/* clang-format off */
+#define FIELD(key_, type_, meaning_) {.key = (key_), .type = (type_), .meaning = (meaning_)}
+#define CHOICE(key, names, meaning) {key, NULL, meaning, names, COUNT_OF(names)}
+#define FIELDS(...) .fields = (const Field[]){__VA_ARGS__, {0}}
+/* clang-format on */
 
 typedef struct {
     const char *name; /* NULL ends a table */
@@ -37,15 +34,6 @@ typedef struct {
     const char *type;                            /* or else this type, */
     void (*fill)(Node *schema, Strings *needed); /* or else whatever this adds */
 } Shape;
-
-#define FIELDS(...)                                                                                \
-    .fields = (const Field[])                                                                      \
-    {                                                                                              \
-        __VA_ARGS__,                                                                               \
-        {                                                                                          \
-            0                                                                                      \
-        }                                                                                          \
-    }
 
 extern const Shape report_shapes[], result_shapes[];
 

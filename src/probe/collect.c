@@ -15,7 +15,7 @@ typedef struct {
     Arena *arena;
     const CollectOptions *options;
     Report *report;
-    LoaderKind loader;
+    Loader loader;
     Strings *notices;
     Error *error;
 } Collection;
@@ -93,13 +93,13 @@ static void add_result(Collection *collection, const Registration *registration,
         *first = driver->origin;
     }
     /* ocl-icd does hand an application the platform twice. */
-    if (!is_duplicate || collection->loader == LOADER_OCL_ICD)
+    if (!is_duplicate || collection->loader.kind == LOADER_OCL_ICD)
         add_platforms(collection, job, driver->library);
 }
 
 static bool collect_apart(Collection *collection)
 {
-    Registrations registrations = discover_drivers(collection->arena, collection->loader);
+    Registrations registrations = discover_drivers(collection->arena, &collection->loader);
     Job *jobs = ARENA_ARRAY(collection->arena, Job, registrations.count);
     size_t count = 0;
     FOR_EACH (const Registration, registration, registrations)
@@ -128,7 +128,7 @@ static const char *advice_without_devices(const Collection *collection)
         return arena_printf(arena,
                             "no OpenCL driver is registered in '%s'; install your GPU's, or "
                             "pocl-opencl-icd for the CPU",
-                            discovery_source(collection->loader));
+                            discovery_source(&collection->loader));
     if (report->platforms.count == 0)
         return "no OpenCL platform: no driver found its hardware; check the kernel module and your "
                "access to "
@@ -139,12 +139,19 @@ static const char *advice_without_devices(const Collection *collection)
            "(POCL_CACHE_DIR)";
 }
 
+/* What is so on many healthy machines, and that no application would notice. */
+static bool is_routine(const Collection *collection, const Driver *driver)
+{
+    return driver->status == DRIVER_NO_PLATFORMS ||
+           (driver->status == DRIVER_DUPLICATE && collection->loader.kind == LOADER_KHRONOS);
+}
+
 static void add_notices(Collection *collection)
 {
     Arena *arena = collection->arena;
     bool is_empty = report_device_count(collection->report) == 0;
     FOR_EACH (const Driver, driver, collection->report->drivers)
-        if (driver->detail && (is_empty || driver->status != DRIVER_NO_PLATFORMS))
+        if (driver->detail && (is_empty || !is_routine(collection, driver)))
             strings_add(arena, collection->notices, driver_describe(arena, driver));
     FOR_EACH (const Platform, platform, collection->report->platforms)
         FOR_EACH (const Device, device, platform->devices)
@@ -169,7 +176,8 @@ static bool collect_drivers(Collection *collection)
     if (!run(collection, &scout, 1))
         return false;
     collection->report->loader = scout.transcript.loader;
-    collection->loader = loader_kind(scout.transcript.loader);
+    collection->loader =
+        loader_identify(collection->arena, scout.transcript.loader, scout.transcript.library_path);
     if (scout.transcript.platforms.count || scout.transcript.status != DRIVER_OK) {
         add_as_one_driver(collection, &scout, "no ICD mechanism");
         return true;

@@ -8,18 +8,43 @@
 #include "base/str.h"
 #include "base/utf8.h"
 
-#define DEFAULT_FOLDER "/etc/OpenCL/vendors"
+#define FOLDER_ENDING "/OpenCL/vendors"
 
 typedef struct {
     Arena *arena;
+    const Loader *loader;
     Registrations found;
     const char *ignored_because; /* while listing what this loader does not read */
 } Search;
 
-LoaderKind loader_kind(const Node *loader_facts)
+/* The folder is fixed when a loader is built, and no call reveals it. Conda's and Nix's are not in
+ * /etc, so it is looked for among the strings in the loader's file. */
+static const char *find_built_in_folder(Arena *arena, const char *path)
 {
-    const char *vendor = str_or(node_string(node_get(loader_facts, "vendor")), "");
-    return str_starts(vendor, "OCL Icd") ? LOADER_OCL_ICD : LOADER_KHRONOS;
+    Text file = {0};
+    Error ignored;
+    const char *folder = "/etc" FOLDER_ENDING;
+    const char *ending = path && file_read(path, &file, &ignored)
+                             ? memmem(file.data, file.length, FOLDER_ENDING, strlen(FOLDER_ENDING))
+                             : NULL;
+    const char *previous_end =
+        ending ? memrchr(file.data, '\0', (size_t)(ending - file.data)) : NULL;
+    if (previous_end && previous_end[1] == '/')
+        folder = arena_string(arena, previous_end + 1);
+    text_free(&file);
+    return folder;
+}
+
+Loader loader_identify(Arena *arena, const Node *facts, const char *path)
+{
+    const char *vendor = str_or(node_string(node_get(facts, "vendor")), "");
+    Loader loader = {.kind = str_starts(vendor, "OCL Icd") ? LOADER_OCL_ICD : LOADER_KHRONOS,
+                     .default_folder = find_built_in_folder(arena, path)};
+    /* conda-forge patches ocl-icd to do so, and links the system's folder into its own. */
+    loader.reads_subfolders = path && loader.kind == LOADER_OCL_ICD &&
+                              file_is_folder(arena_printf(arena, "%.*s../conda-meta",
+                                                          (int)(str_basename(path) - path), path));
+    return loader;
 }
 
 static void add(Search *search, const char *library, const char *origin, DriverStatus status,
@@ -77,13 +102,22 @@ static void add_icd_file(Search *search, const char *path)
     add_library(search, library, path);
 }
 
-static void add_folder(Search *search, const char *folder)
+static void add_tree(Search *search, const char *folder, int levels_below)
 {
     Strings paths = {0};
     file_list_folder(search->arena, folder, &paths);
-    for (size_t i = 0; i < paths.count; i++)
-        if (str_ends(paths.items[i], ".icd"))
+    for (size_t i = 0; i < paths.count; i++) {
+        if (levels_below && file_is_folder(paths.items[i]))
+            add_tree(search, paths.items[i], levels_below - 1);
+        else if (str_ends(paths.items[i], ".icd"))
             add_icd_file(search, paths.items[i]);
+    }
+}
+
+static void add_folder(Search *search, const char *folder)
+{
+    enum { MOST_LEVELS = 3 };
+    add_tree(search, folder, search->loader->reads_subfolders ? MOST_LEVELS : 0);
 }
 
 static const char *nonempty_variable(const char *name)
@@ -92,16 +126,17 @@ static const char *nonempty_variable(const char *name)
     return value && *value ? value : NULL;
 }
 
-static const char *ocl_icd_folder(void)
+static const char *ocl_icd_folder(const Loader *loader)
 {
-    return str_or(nonempty_variable("OPENCL_VENDOR_PATH"), DEFAULT_FOLDER);
+    return str_or(nonempty_variable("OPENCL_VENDOR_PATH"), loader->default_folder);
 }
 
 /* OCL_ICD_VENDORS as ocl-icd reads it: a folder, an .icd file or a library. */
 static void add_vendors(Search *search, const char *vendors)
 {
     struct stat status;
-    const char *in_folder = arena_printf(search->arena, "%s/%s", ocl_icd_folder(), vendors);
+    const char *in_folder =
+        arena_printf(search->arena, "%s/%s", ocl_icd_folder(search->loader), vendors);
     if (file_is_folder(vendors))
         add_folder(search, vendors);
     else if (!str_ends(vendors, ".icd"))
@@ -119,19 +154,19 @@ static void add_filenames(Search *search)
         add_library(search, libraries.items[i], "OCL_ICD_FILENAMES");
 }
 
-const char *discovery_source(LoaderKind loader)
+const char *discovery_source(const Loader *loader)
 {
-    if (loader == LOADER_KHRONOS)
-        return str_or(getenv("OCL_ICD_VENDORS"), DEFAULT_FOLDER);
-    return str_or(nonempty_variable("OCL_ICD_VENDORS"), ocl_icd_folder());
+    if (loader->kind == LOADER_KHRONOS)
+        return str_or(getenv("OCL_ICD_VENDORS"), loader->default_folder);
+    return str_or(nonempty_variable("OCL_ICD_VENDORS"), ocl_icd_folder(loader));
 }
 
-Registrations discover_drivers(Arena *arena, LoaderKind loader)
+Registrations discover_drivers(Arena *arena, const Loader *loader)
 {
-    Search search = {.arena = arena};
+    Search search = {.arena = arena, .loader = loader};
     const char *source = discovery_source(loader);
     bool is_chosen = nonempty_variable("OCL_ICD_VENDORS");
-    if (loader == LOADER_OCL_ICD) {
+    if (loader->kind == LOADER_OCL_ICD) {
         (is_chosen ? add_vendors : add_folder)(&search, source);
         search.ignored_because = "this loader (ocl-icd) does not read OCL_ICD_FILENAMES";
         add_filenames(&search);

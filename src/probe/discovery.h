@@ -16,11 +16,18 @@ typedef struct {
 } Registration;
 typedef VECTOR(Registration) Registrations;
 
-LoaderKind loader_kind(const Node *loader_facts);
+typedef struct {
+    LoaderKind kind;
+    const char *default_folder;
+    bool reads_subfolders;
+} Loader;
 
-Registrations discover_drivers(Arena *arena, LoaderKind loader);
+/* From what it says of itself, and from its file, which may be NULL. */
+Loader loader_identify(Arena *arena, const Node *facts, const char *path);
+
+Registrations discover_drivers(Arena *arena, const Loader *loader);
 
 /* Where discover_drivers looks, for a message about finding nothing. */
-const char *discovery_source(LoaderKind loader);
+const char *discovery_source(const Loader *loader);
 
 #endif

@@ -13,7 +13,7 @@
 typedef enum {
     RECORD_STEP,     /* payload: the call that is about to be made */
     RECORD_LOADER,   /* subject: a row of loader_facts; payload: its text */
-    RECORD_LIBRARY,  /* payload: the file that the driver was loaded from */
+    RECORD_LIBRARY,  /* payload: the driver's file, or else the loader's */
     RECORD_STATUS,   /* subject: a DriverStatus; payload: the detail */
     RECORD_PLATFORM, /* subject: its position; what follows is about it */
     RECORD_DEVICE,   /* subject: its position in that platform; likewise */

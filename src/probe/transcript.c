@@ -189,7 +189,7 @@ bool transcript_break_off(Transcript *transcript, DriverStatus status, const cha
         /* Dying while it cleans up fails a probe too, but must not hide an earlier failure. */
         if (!outcome || outcome->number == PROBE_PASSED)
             store_outcome(transcript, (Value){.number = PROBE_FAILED, .text = cause});
-        where = arena_printf(arena, "%s, during %s", where,
+        where = arena_printf(arena, "%s" DURING_PROBE "%s", where,
                              property_table[transcript->position.probe].key);
     }
     set_status(transcript, status, arena_printf(arena, "%s %s", cause, where));

@@ -57,9 +57,9 @@ static void describe_loader(Worker *worker)
 }
 
 /* Two registrations can spell one library differently. */
-static void send_library_path(Worker *worker)
+static void send_library_path(Worker *worker, const char *name)
 {
-    void *library = dlopen(worker->assignment->library, RTLD_LAZY | RTLD_NOLOAD);
+    void *library = dlopen(name, RTLD_LAZY | RTLD_NOLOAD);
     const struct link_map *map;
     if (!library)
         return;
@@ -251,8 +251,7 @@ static void survey(Worker *worker)
         describe_loader(worker);
     if (assignment->selection == SELECT_ONE && worker->platforms.count == 0)
         explain_absence(worker);
-    if (assignment->selection == SELECT_ONE)
-        send_library_path(worker);
+    send_library_path(worker, str_or(assignment->library, LOADER_LIBRARY));
 
     for (uint32_t position = 0; position < worker->platforms.count; position++) {
         channel_send_text(&worker->channel, RECORD_PLATFORM, position, NULL);

@@ -91,10 +91,9 @@ static cl_context CL_API_CALL create_context_from_type(const cl_context_properti
     return fail_with(code, found == CL_SUCCESS ? CL_DEVICE_NOT_AVAILABLE : found);
 }
 
-#define SLOT(name, function)                                                                       \
-    {                                                                                              \
-        offsetof(cl_icd_dispatch, name), (Function)(function)                                      \
-    }
+/* clang-format off */
+#define SLOT(name, function) {offsetof(cl_icd_dispatch, name), (Function)(function)}
+/* clang-format on */
 
 static const struct {
     size_t offset;
