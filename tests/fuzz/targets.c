@@ -1,0 +1,169 @@
+#include "fuzz/targets.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/encoding.h"
+#include "base/str.h"
+#include "base/utf8.h"
+#include "format/document.h"
+#include "format/json.h"
+#include "format/report_node.h"
+#include "format/yaml.h"
+#include "import/input.h"
+#include "output/export.h"
+#include "output/outline.h"
+#include "output/show.h"
+#include "probe/transcript.h"
+#include "replay/encode.h"
+
+#define REQUIRE(condition) ((condition) ? (void)0 : give_up(#condition, __LINE__))
+
+static _Noreturn void give_up(const char *condition, int line)
+{
+    fprintf(stderr, "targets.c:%d: does not hold: %s\n", line, condition);
+    abort();
+}
+
+static Report *parse(Arena *arena, const void *bytes, size_t size)
+{
+    Text text = {0};
+    Lines not_understood = {0};
+    Error error = {0};
+    text_add_bytes(&text, bytes, size);
+    Report *report = input_parse(arena, &text, &not_understood, &error);
+    text_free(&text);
+    REQUIRE(report || *error.cause);
+    return report;
+}
+
+/* A small machine to hold requirements, policies and other reports against. */
+static const Report *sample(Arena *arena)
+{
+    static const char dump[] =
+        "CL_DEVICE_NAME H100\nCL_DEVICE_VERSION OpenCL 3.0\nCL_DRIVER_VERSION 580.1\n"
+        "CL_DEVICE_TYPE CL_DEVICE_TYPE_GPU\nCL_DEVICE_AVAILABLE CL_TRUE\nCL_DEVICE_GLOBAL_MEM_SIZE "
+        "4096\n"
+        "CL_DEVICE_MAX_WORK_ITEM_SIZES 8 4\nCL_DEVICE_EXTENSIONS cl_khr_fp64\n"
+        "CL_DEVICE_OPENCL_C_ALL_VERSIONS OpenCL C:0x402000\nCL_DEVICE_IL_VERSION SPIR-V_1.2\n";
+    return parse(arena, dump, sizeof dump - 1);
+}
+
+static const char *written(Arena *arena, const Report *report, void (*write)(Text *, const Node *))
+{
+    Text text = {0};
+    write(&text, report_write(arena, report));
+    REQUIRE(utf8_valid_length(text.data, text.length) == text.length);
+    return text_finish(&text, arena);
+}
+
+static void require_round_trip(Arena *arena, const Report *report,
+                               void (*write)(Text *, const Node *))
+{
+    const char *text = written(arena, report, write);
+    const Report *again = parse(arena, text, strlen(text));
+    REQUIRE(again &&
+            str_equal(written(arena, again, json_write), written(arena, report, json_write)));
+}
+
+static void write_every_way(Arena *arena, const Report *report, Policy *policy)
+{
+    Text out = {0};
+    Terminal terminal = {&out, false};
+    Diff diff = diff_reports(arena, sample(arena), report, policy);
+    Outline outline = outline_of_diff(arena, &diff, policy, "title", true);
+    Snapshot snapshot = snapshot_of(arena, "host", report);
+    outline_write_text(&terminal, &outline);
+    outline_write_markdown(&out, &outline);
+    show_report(arena, &terminal, report, true);
+    nfd_write(&out, arena, &snapshot);
+    sql_write(&out, &(SqlScript){.arena = arena}, arena, &snapshot);
+    REQUIRE(!strchr(out.data, '\033'));
+    replay_encode(&out, report);
+    text_free(&out);
+}
+
+static void exercise(Arena *arena, const Report *report)
+{
+    Policy *policy = ARENA_NEW(arena, Policy);
+    require_round_trip(arena, report, json_write);
+    require_round_trip(arena, report, yaml_write);
+    Diff diff = diff_reports(arena, report, report, policy);
+    FOR_EACH (const Finding, finding, diff.findings)
+        REQUIRE(finding->rule == RULE_INPUT_INCOMPLETE);
+    write_every_way(arena, report, policy);
+}
+
+/* Reports and dumps share one way in. Their seeds set these targets apart. */
+static void fuzz_input(const uint8_t *bytes, size_t size)
+{
+    Arena arena = {0};
+    const Report *report = parse(&arena, bytes, size);
+    if (report)
+        exercise(&arena, report);
+    arena_free(&arena);
+}
+
+static void apply(Arena *arena, Policy *policy)
+{
+    Check check = check_report(arena, sample(arena), policy);
+    REQUIRE(!check.passed || check.matched > 0);
+    outline_of_check(arena, &check, policy, "title");
+    diff_reports(arena, sample(arena), report_new(arena, SOURCE_LIVE), policy);
+}
+
+static void fuzz_requirement(const uint8_t *bytes, size_t size)
+{
+    Arena arena = {0};
+    Policy *policy = ARENA_NEW(&arena, Policy);
+    Error error;
+    if (requirement_parse(&arena, utf8_repair(&arena, (const char *)bytes, size),
+                          VECTOR_PUSH(&arena, policy->requirements), &error))
+        apply(&arena, policy);
+    arena_free(&arena);
+}
+
+static void fuzz_policy(const uint8_t *bytes, size_t size)
+{
+    Arena arena = {0};
+    Policy *policy = ARENA_NEW(&arena, Policy);
+    Text text = {0};
+    Error error;
+    text_add_bytes(&text, bytes, size);
+    const Node *document =
+        encoding_normalise(&text, &error) ? document_read(&arena, text.data, &error) : NULL;
+    text_free(&text);
+    if (document && policy_read(&arena, document, "2026-12-25", policy, &error))
+        apply(&arena, policy);
+    arena_free(&arena);
+}
+
+static void fuzz_worker_stream(const uint8_t *bytes, size_t size)
+{
+    Arena arena = {0};
+    Transcript transcript;
+    transcript_init(&transcript, &arena);
+    transcript_feed(&transcript, bytes, size / 2);
+    transcript_feed(&transcript, bytes + size / 2, size - size / 2);
+    transcript_break_off(&transcript, DRIVER_CRASHED, "SIGSEGV");
+    transcript_finish(&transcript);
+    Report *report = report_new(&arena, SOURCE_LIVE);
+    report->loader = transcript.loader;
+    FOR_EACH (const Platform, platform, transcript.platforms)
+        *VECTOR_PUSH(&arena, report->platforms) = *platform;
+    exercise(&arena, report);
+    arena_free(&arena);
+}
+
+const FuzzTarget fuzz_targets[] = {
+    {"report", fuzz_input},
+    {"clinfo-text", fuzz_input},
+    {"clinfo-raw", fuzz_input},
+    {"clinfo-json", fuzz_input},
+    {"amd-clinfo", fuzz_input},
+    {"requirement", fuzz_requirement},
+    {"policy", fuzz_policy},
+    {"worker-stream", fuzz_worker_stream},
+    {0},
+};

@@ -1,0 +1,130 @@
+/* The mock's configuration, and the faults that need no help from a caller. */
+#include "mock.h"
+
+#include <dlfcn.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { ANY_DEVICE = -2, MOST_FAULTS = 16, MOST_ANSWERS = 4096, MOST_DESCRIPTORS = 256 };
+
+typedef struct {
+    char where[64], what[32];
+    int device;
+} Fault;
+
+static Fault faults[MOST_FAULTS];
+static Answer answers[MOST_ANSWERS];
+static size_t fault_count, answer_count;
+static int device_count;
+
+const Answer *find_answer(int device, cl_uint query)
+{
+    for (size_t i = 0; i < answer_count; i++)
+        if (answers[i].device == device && answers[i].query == query)
+            return &answers[i];
+    return NULL;
+}
+
+int count_devices(void)
+{
+    return device_count;
+}
+
+static _Noreturn void hang(void)
+{
+    signal(SIGTERM, SIG_IGN);
+    for (;;)
+        pause();
+}
+
+static void misuse_descriptors(bool closes)
+{
+    static const char junk[] = "not a record, and long enough to be taken for one";
+    for (int descriptor = STDERR_FILENO + 1; descriptor < MOST_DESCRIPTORS; descriptor++)
+        if (closes || write(descriptor, junk, sizeof junk) < 0)
+            close(descriptor);
+}
+
+static void misbehave(const char *what)
+{
+    if (strcmp(what, "crash") == 0)
+        raise(SIGSEGV);
+    if (strcmp(what, "abort") == 0)
+        abort();
+    if (strcmp(what, "exit") == 0)
+        exit(0);
+    if (strcmp(what, "hang") == 0 || (strcmp(what, "spawn") == 0 && fork() == 0))
+        hang();
+    if (strcmp(what, "print") == 0)
+        printf("mock chatter \033[31m{\"\n::error::from the driver\n");
+    while (strcmp(what, "flood") == 0)
+        puts("mock chatter without end");
+    if (strcmp(what, "scribble") == 0 || strcmp(what, "close") == 0)
+        misuse_descriptors(*what == 'c');
+}
+
+const char *strike(const char *where, int device)
+{
+    for (const Fault *fault = faults; fault < faults + fault_count; fault++) {
+        if (strcmp(fault->where, where) == 0 &&
+            (fault->device == ANY_DEVICE || fault->device == device)) {
+            misbehave(fault->what);
+            return fault->what;
+        }
+    }
+    return "";
+}
+
+static void read_answer(char *const *fields)
+{
+    Answer *answer = &answers[answer_count++];
+    const char *position = strchr(fields[1], '.');
+    answer->device = position ? (int)strtol(position + 1, NULL, 10) : PLATFORM;
+    answer->query = (cl_uint)strtoul(fields[2], NULL, 16);
+    answer->size = strlen(fields[4]) / 2;
+    answer->bytes = calloc(answer->size + 1, 1);
+    for (size_t i = 0; answer->bytes && i < answer->size; i++)
+        answer->bytes[i] = (unsigned char)strtoul(
+            (char[]){fields[4][2 * i], fields[4][2 * i + 1], '\0'}, NULL, 16);
+    if (answer->device >= device_count)
+        device_count = answer->device + 1;
+}
+
+static void read_fault(char *const *fields)
+{
+    Fault *fault = &faults[fault_count++];
+    snprintf(fault->where, sizeof fault->where, "%s", fields[1]);
+    snprintf(fault->what, sizeof fault->what, "%s", fields[2]);
+    fault->device = *fields[3] ? (int)strtol(fields[3], NULL, 10) : ANY_DEVICE;
+}
+
+__attribute__((constructor)) static void load(void)
+{
+    Dl_info self;
+    char path[4096], *line = NULL;
+    size_t capacity = 0;
+    dladdr(&device_count, &self);
+    snprintf(path, sizeof path, "%s.conf", self.dli_fname);
+    FILE *file = fopen(path, "r");
+    while (file && getline(&line, &capacity, file) > 0) {
+        char *fields[5], *rest = line;
+        for (size_t i = 0; i < 5; i++)
+            fields[i] = rest ? strsep(&rest, "\t\n") : "";
+        if (strcmp(fields[0], "fault") == 0 && fault_count < MOST_FAULTS)
+            read_fault(fields);
+        else if (answer_count < MOST_ANSWERS)
+            read_answer(fields);
+    }
+    free(line);
+    if (file)
+        fclose(file);
+    strike("load", PLATFORM);
+}
+
+__attribute__((destructor)) static void unload(void)
+{
+    strike("unload", PLATFORM);
+}

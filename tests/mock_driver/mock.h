@@ -1,0 +1,42 @@
+/* An OpenCL driver for tests, loaded by the real loader. It reads the file next to it whose name
+ * is its own plus ".conf", so copies of it can behave differently. That file has lines of
+ *
+ *     platform|device  INDEX  QUERY  SIZE  HEX     an answer, as in tests/data/recordings
+ *     fault  WHERE  WHAT  [DEVICE]                 misbehaviour, for one device or for all
+ *
+ * WHERE is "load", "unload", the name of a function, or the number of a query. */
+#ifndef CLREPORT_TESTS_MOCK_DRIVER_MOCK_H
+#define CLREPORT_TESTS_MOCK_DRIVER_MOCK_H
+
+#define CL_TARGET_OPENCL_VERSION 300
+#define CL_USE_DEPRECATED_OPENCL_1_1_APIS
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#include <stdbool.h>
+
+/* The functions keep their real names, so that the library can also stand in for the loader. */
+#pragma GCC visibility push(default)
+#include <CL/cl_icd.h>
+#pragma GCC visibility pop
+
+enum { PLATFORM = -1, MOST_DEVICES = 16 };
+
+/* Every handle is one of these. What is made from a device is that device's object again. */
+typedef struct {
+    const cl_icd_dispatch *dispatch;
+    int device;
+} Object;
+
+typedef struct {
+    int device;
+    cl_uint query;
+    size_t size;
+    unsigned char *bytes;
+} Answer;
+
+const Answer *find_answer(int device, cl_uint query);
+int count_devices(void);
+
+/* Does at once what crashes, hangs or prints. Returns any other kind for the caller, or "". */
+const char *strike(const char *where, int device);
+
+#endif

@@ -1,0 +1,87 @@
+"""Runs the program under test."""
+
+import json
+import os
+import re
+import subprocess
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("CLREPORT_BUILD", ROOT / "build/test")).resolve()
+PROGRAM = BUILD / "clreport"
+DATA = ROOT / "tests/data"
+RECORDINGS = DATA / "recordings"
+SHARED = ROOT.parent / "shared"
+VENDORS = "/etc/OpenCL/vendors"
+
+DRIVERS = {
+    "pocl": {"OCL_ICD_VENDORS": f"{VENDORS}/pocl.icd"},
+    "clover": {"OCL_ICD_VENDORS": f"{VENDORS}/mesa.icd", "LP_CL": "1"},
+    "rusticl": {"OCL_ICD_VENDORS": f"{VENDORS}/rusticl.icd", "RUSTICL_ENABLE": "llvmpipe"},
+    "oclgrind": {"OCL_ICD_VENDORS": "/usr/lib/oclgrind/liboclgrind-rt-icd.so"},
+}
+ALL_DRIVERS = {"LP_CL": "1", "RUSTICL_ENABLE": "llvmpipe"}
+
+
+def environment(extra: dict[str, str] | None = None) -> dict[str, str]:
+    """The caller's environment without what would sway a driver or the program."""
+    swaying = re.compile(r"OCL_|OPENCL_|POCL_|RUSTICL_|LP_CL|SOURCE_DATE_EPOCH|NO_COLOR")
+    return {k: v for k, v in os.environ.items() if not swaying.match(k)} | (extra or {})
+
+
+@dataclass
+class Result:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self) -> Any:
+        return json.loads(self.out)
+
+
+def run(
+    *arguments: object,
+    env: dict[str, str] | None = None,
+    stdin: str | bytes = b"",
+    code: int | None = 0,
+    **options: Any,
+) -> Result:
+    """Fails unless the exit code is `code`; None takes any of the documented ones."""
+    done = subprocess.run(
+        [str(PROGRAM), *map(str, arguments)],
+        input=stdin.encode() if isinstance(stdin, str) else stdin,
+        capture_output=True,
+        env=environment(env),
+        timeout=300,
+        **options,
+    )
+    result = Result(done.returncode, done.stdout.decode(), done.stderr.decode())
+    assert result.code in ((0, 1, 2, 3) if code is None else (code,)), result
+    return result
+
+
+def tool(*command: object, env: dict[str, str] | None = None, stdin: str = "") -> str:
+    """Runs another program, which must succeed, and returns its output."""
+    done = subprocess.run(
+        list(map(str, command)), input=stdin.encode(), capture_output=True, env=environment(env)
+    )
+    assert done.returncode == 0, (done.stdout + done.stderr).decode(errors="replace")
+    return done.stdout.decode()
+
+
+@cache
+def _validator(name: str) -> Any:
+    from jsonschema import Draft202012Validator
+
+    schema = json.loads((ROOT / f"schema/{name}.schema.json").read_text())
+    Draft202012Validator.check_schema(schema)
+    return Draft202012Validator(schema)
+
+
+def validated(document: Any, schema: str = "report") -> Any:
+    _validator(schema).validate(document)
+    return document

@@ -1,0 +1,157 @@
+"""Usage, help, and output that behaves as in other Unix tools."""
+
+import os
+import pty
+import resource
+import signal
+import stat
+import subprocess
+
+import pytest
+from support.program import PROGRAM, RECORDINGS, ROOT, environment, run, tool
+
+DUMP = RECORDINGS / "nvidia-h100/clinfo.txt"
+COMMANDS = "collect diff check show explain convert export fleet replay schema".split()
+
+
+@pytest.mark.parametrize("command", ["", *COMMANDS])
+def test_help_ends_with_an_example(command):
+    example = run(*command.split(), "--help").out.split("\nExample:\n")[1]
+    assert f"clreport {command}" in example and "\n\n" not in example
+
+
+@pytest.mark.parametrize(
+    "arguments, message",
+    [
+        ("dif", "did you mean 'diff'"),
+        ("diff", "diff needs OLD [NEW]"),
+        ("diff a b c", "unexpected argument 'c'"),
+        ("diff - -", "only once"),
+        ("diff a --fail-on warnign", "did you mean 'warning'"),
+        ("diff a -f html", "diff has no format 'html'"),
+        ("diff a -o x -o y", "use --also"),
+        ("diff a --polcy p", "did you mean '--policy'"),
+        ("diff a --policy=", "empty FILE"),
+        ("check --count 0", "--count takes a number"),
+        ("check --require", "--require needs a value"),
+        ("--timeout soon", "--timeout takes seconds"),
+        ("--label rack", "KEY=VALUE"),
+        ("--label a=1 --label a=2", "given twice"),
+        ("-o report.csv", "cannot write what the ending"),
+        ("-x", "no option '-x'"),
+        ("export", "export needs a format"),
+        ("schema reprot", "did you mean 'report'"),
+        ("replay a", "replay needs REPORT -- COMMAND"),
+    ],
+)
+def test_bad_usage(arguments, message):
+    result = run(*arguments.split(), code=2)
+    assert message in result.err and result.out == ""
+
+
+def test_the_ending_picks_the_format(tmp_path):
+    run("convert", DUMP, "-o", tmp_path / "a.yml")
+    run("convert", DUMP, "-o", tmp_path / "b.yml", "-f", "json")
+    assert [(tmp_path / name).read_text()[0] for name in ("a.yml", "b.yml")] == ["-", "{"]
+
+
+def test_a_failed_write_leaves_the_old_file_whole(tmp_path):
+    path = tmp_path / "report.json"
+    path.write_text("old")
+    result = run(
+        "convert",
+        DUMP,
+        "-o",
+        path,
+        code=2,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (999, 999)),
+    )
+    assert f"{path}: cannot write: File too large" in result.err
+    assert path.read_text() == "old" and os.listdir(tmp_path) == ["report.json"]
+
+
+def test_a_full_disk_and_a_missing_folder(tmp_path):
+    assert "No space left on device" in run("convert", DUMP, "-o", "/dev/full", code=2).err
+    assert stat.S_ISCHR(os.stat("/dev/full").st_mode)
+    assert "No such file" in run("convert", DUMP, "-o", tmp_path / "a/b", code=2).err
+    with open("/dev/full", "w") as full:
+        assert (
+            subprocess.run([PROGRAM, "--help"], stdout=full, stderr=subprocess.PIPE).returncode == 2
+        )
+
+
+def test_a_replaced_file_keeps_its_mode_and_a_link_stays_a_link(tmp_path):
+    target, link, dangling = tmp_path / "target", tmp_path / "link", tmp_path / "dangling"
+    target.write_text("old")
+    target.chmod(0o640)
+    link.symlink_to("target")
+    dangling.symlink_to("new")
+    for path in link, dangling:
+        run("convert", DUMP, "-o", path)
+        assert path.is_symlink() and path.resolve().read_text() == run("convert", DUMP).out
+    assert stat.S_IMODE(target.stat().st_mode) == 0o640
+
+
+def test_a_fifo_is_written_through(tmp_path):
+    os.mkfifo(tmp_path / "fifo")
+    reader = subprocess.Popen(["cat", tmp_path / "fifo"], stdout=subprocess.PIPE)
+    run("convert", DUMP, "-o", tmp_path / "fifo")
+    assert reader.communicate()[0].decode() == run("convert", DUMP).out
+
+
+def test_dev_stdout_appends_where_the_shell_does(tmp_path):
+    tool(
+        "sh",
+        "-c",
+        f"echo first > {tmp_path}/log; {PROGRAM} explain name -o /dev/stdout >> {tmp_path}/log",
+    )
+    assert (tmp_path / "log").read_text().startswith("first\nname\n")
+
+
+def test_a_closed_pipe_ends_it_quietly():
+    reading, writing = os.pipe()
+    os.close(reading)
+    done = subprocess.run([PROGRAM, "convert", DUMP], stdout=writing, stderr=subprocess.PIPE)
+    assert (done.returncode, done.stderr) == (-signal.SIGPIPE, b"")
+
+
+def test_an_interrupted_export_leaves_no_draft(tmp_path):
+    process = subprocess.Popen(
+        [PROGRAM, "export", "-", "-o", tmp_path / "a.csv"], stdin=subprocess.PIPE
+    )
+    process.stdin.write(b" " * 10**6)  # more than a pipe holds, so it has started reading
+    assert len(os.listdir(tmp_path)) == 1
+    process.terminate()
+    assert process.wait() == -signal.SIGTERM and os.listdir(tmp_path) == []
+
+
+@pytest.mark.parametrize("extra, coloured", [({}, True), ({"NO_COLOR": "1"}, False)])
+def test_colour_only_on_a_terminal(extra, coloured):
+    screen, terminal = pty.openpty()
+    subprocess.run(
+        [PROGRAM, "check", DUMP],
+        stdout=terminal,
+        env=environment({"TERM": "xterm"} | extra),
+        check=True,
+    )
+    assert (b"\x1b[" in os.read(screen, 4096)) == coloured
+    assert "\x1b" not in run("check", DUMP, env={"TERM": "xterm"}).out
+
+
+def test_every_command_but_collection_works_without_a_loader():
+    assert "libOpenCL" not in tool("ldd", PROGRAM)
+
+
+@pytest.mark.parametrize(
+    "words, offered",
+    [
+        ("co", "collect convert"),
+        ("diff --f", "--format --fail-on"),
+        ("export -f n", "ndjson nfd"),
+        ("explain max_mem", "max_mem_alloc_size"),
+        ("--rep", "--reproducible"),
+    ],
+)
+def test_bash_completion(words, offered):
+    script = f". {ROOT}/src/cli/completion.bash; COMP_WORDS=(clreport {words}); COMP_CWORD={len(words.split())}; _clreport {PROGRAM}; echo ${{COMPREPLY[*]}}"
+    assert tool("bash", "-c", script) == offered + "\n"

@@ -1,0 +1,126 @@
+"""--deep: probes that prove a device works."""
+
+import pytest
+from support import mock
+from support.program import DRIVERS, run, validated
+from support.reports import devices, diff, found, save
+
+PROBES = ["probe_kernel", "probe_fp64", "probe_fp16", "probe_images"]
+
+
+def probed(env, *options, code=0):
+    return validated(run("--deep", *options, env=env, code=code).json)
+
+
+def results(report, index=0):
+    return devices(report)[index]["deep"]["properties"]
+
+
+def statuses(report, index=0):
+    return [results(report, index)[probe]["status"] for probe in PROBES]
+
+
+def test_pocl_passes():
+    report = probed(DRIVERS["pocl"])
+    assert statuses(report) == ["passed", "passed", "skipped", "passed"]
+    assert results(report)["probe_fp16"]["message"] == "cl_khr_fp16 is not advertised"
+    assert results(report)["kernel_preferred_work_group_size_multiple"] >= 1
+    assert "CL_RGBA/CL_FLOAT" in results(report)["image_formats"]["image2d"]["read_only"]
+
+
+def test_clover_passes_in_every_precision_and_has_a_multiple_before_opencl_3():
+    report = probed(DRIVERS["clover"])
+    assert statuses(report) == ["passed"] * 4
+    assert "preferred_work_group_size_multiple" not in devices(report)[0]["properties"]
+    assert results(report)["kernel_preferred_work_group_size_multiple"] >= 1
+    assert set(results(report)["image_formats"]) == {"image2d", "image3d"}
+
+
+def test_a_real_compiler_that_fails():
+    probe = results(probed(DRIVERS["oclgrind"] | {"OCLGRIND_BUILD_OPTIONS": "-Dget_global_id=("}))[
+        "probe_kernel"
+    ]
+    assert (probe["status"], probe["step"], probe["code"]) == ("failed", "clBuildProgram", -11)
+    assert "error" in probe["log"]
+
+
+@pytest.mark.parametrize(
+    "fault, step, message, code",
+    [
+        ("clBuildProgram error", "clBuildProgram", "CL_BUILD_PROGRAM_FAILURE", 0),
+        ("clCreateBuffer error", "clCreateBuffer", "CL_OUT_OF_RESOURCES", 0),
+        (
+            "clEnqueueNDRangeKernel wrong",
+            "checking the result",
+            "wrong result: work item 7 gave 8388624 instead of 8388623",
+            0,
+        ),
+        ("clEnqueueReadBuffer hang", "clEnqueueReadBuffer", "timed out after 3 s", 3),
+        ("clBuildProgram crash", "clBuildProgram", "SIGSEGV", 3),
+        ("clReleaseKernel abort", "clReleaseKernel", "SIGABRT", 3),
+    ],
+)
+def test_a_failure_is_told_as_such_and_costs_nothing_else(tmp_path, fault, step, message, code):
+    healthy = probed(mock.install(tmp_path, count=3))
+    report = probed(
+        mock.install(tmp_path, "mock", f"{fault} 1", count=3), "--timeout", 3, code=code
+    )
+    probe = results(report, 1)["probe_kernel"]
+    assert (probe["status"], probe["step"], probe["message"]) == ("failed", step, message)
+    assert statuses(report, 1)[1:] == ["skipped", "skipped", "passed"]
+    assert devices(report)[::2] == devices(healthy)[::2]
+    assert devices(report)[1]["properties"] == devices(healthy)[1]["properties"]
+    assert found(diff(tmp_path, healthy, report, code=1), "regression") == [
+        ("probe-failed", "probe_kernel")
+    ]
+
+
+def test_the_start_of_the_build_log_is_kept(tmp_path):
+    log = results(probed(mock.install(tmp_path, "mock", "clBuildProgram error")))["probe_kernel"][
+        "log"
+    ]
+    assert log.startswith("error: mock compiler") and "the end" not in log
+
+
+def test_a_crash_in_one_precision_leaves_the_others(tmp_path):
+    report = probed(mock.install(tmp_path, "mock", "double crash", count=2), code=3)
+    assert statuses(report, 0) == statuses(report, 1) == ["passed", "failed", "skipped", "passed"]
+    assert report["drivers"][0]["detail"] == "SIGSEGV in clBuildProgram, during probe_fp64"
+
+
+def test_a_lost_image_format_is_a_regression(tmp_path):
+    old = probed(mock.install(tmp_path))
+    assert results(old)["image_formats"]["image2d"]["read_only"] == [
+        "CL_R/CL_FLOAT",
+        "CL_RGBA/CL_UNORM_INT8",
+    ]
+    new = probed(mock.install(tmp_path, "mock", "clGetSupportedImageFormats fewer"))
+    assert found(diff(tmp_path, old, new, code=1)) == [("image-format-lost", "CL_R/CL_FLOAT")]
+
+
+def test_a_plain_report_leaves_probes_unknown(tmp_path):
+    env = mock.install(tmp_path)
+    plain = run(env=env).json
+    assert (
+        "probe_kernel"
+        in diff(tmp_path, probed(env), plain, "--fail-on", "change", code=0)["pairs"][0][
+            "not_compared"
+        ]
+    )
+    assert (
+        "made without --deep"
+        in run("check", save(tmp_path, plain), "--require", "probe_kernel", code=1).out
+    )
+
+
+def test_live_commands_probe_when_they_need_to(tmp_path):
+    env = mock.install(tmp_path)
+    deep, plain = save(tmp_path, probed(env)), save(tmp_path, run(env=env).json)
+    run("check", "--require", "probe_fp64", "--require", "image_formats=CL_R/CL_FLOAT", env=env)
+    mock.install(tmp_path, "mock", "clBuildProgram crash")
+    assert (
+        "found failed in clBuildProgram"
+        in run("check", "--require", "probe_kernel", env=env, code=1).out
+    )
+    assert "probe_kernel passed before, and now failed" in run("diff", deep, env=env, code=1).out
+    run("diff", plain, env=env)

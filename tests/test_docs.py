@@ -1,0 +1,117 @@
+"""The manual tells the truth, generated files are fresh, and the source keeps its shape.
+
+In the docs, a block marked `sh` is run, and one marked `console` is run and compared; there, a line
+of "..." stands for any lines. Blocks marked `bash` install things or need a server, and are not run.
+"""
+
+import os
+import re
+import subprocess
+
+import pytest
+from support import fleets
+from support.program import BUILD, DRIVERS, RECORDINGS, ROOT, environment, run, tool
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+BLOCK = re.compile(r"^```(sh|console)\n(.*?)^```", re.S | re.M)
+
+
+def shell(folder, script):
+    env = environment(DRIVERS["pocl"] | {"PATH": f"{BUILD}:{os.environ['PATH']}"})
+    return subprocess.run(
+        ["bash", "-eo", "pipefail", "-c", script],
+        cwd=folder,
+        env=env,
+        capture_output=True,
+        text=True,
+    )
+
+
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if BLOCK.search(p.read_text())], ids=lambda page: page.name
+)
+def test_examples(tmp_path, page):
+    for name, driver in {
+        "clover": "clover-22.3",
+        "rusticl": "rusticl-22.3",
+        "h100": "nvidia-h100",
+    }.items():
+        run("convert", RECORDINGS / driver / "clinfo.json", "-o", tmp_path / f"{name}.json")
+    fleets.generate(tmp_path / "yesterday", hosts=12, faults=0)
+    fleets.generate(tmp_path / "reports", hosts=12, faults=3)
+    for kind, block in BLOCK.findall(page.read_text()):
+        if kind == "sh":
+            done = shell(tmp_path, block)
+            assert done.returncode == 0, (block, done.stderr)
+            continue
+        for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.M):
+            pattern = "".join(
+                "(?:.*\n)*" if line == "..." else re.escape(line + "\n")
+                for line in shown.splitlines()
+            )
+            out = shell(tmp_path, command).stdout
+            assert re.fullmatch(pattern, out), out
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\(([^)#]+)[^)]*\)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("page", sorted(ROOT.glob("man/*")), ids=lambda page: page.name)
+def test_manual_pages_pass_lint(page):
+    assert tool("mandoc", "-T", "lint", page) == ""
+
+
+def test_the_manual_has_every_command_and_option():
+    manual = (ROOT / "man/clreport.1").read_text().replace("\\-", "-")
+    for command in re.findall(r"^  (\w+)  +[A-Z]", run("--help").out, re.M):
+        assert f".SS {command}\n" in manual
+        assert [
+            o
+            for o in re.findall(
+                r"--[a-z-]+", run(command, "--help").out.split("Options:")[1].split("Example:")[0]
+            )
+            if o not in manual
+        ] == []
+
+
+@pytest.mark.parametrize("name", ["report", "diff", "check", "fleet", "policy"])
+def test_schemas_are_fresh(name):
+    assert (
+        run("schema", name).out == (ROOT / f"schema/{name}.schema.json").read_text()
+    ), "run `make generate`"
+
+
+def test_the_property_manual_is_fresh():
+    assert (
+        tool(BUILD / "reference-page") == (ROOT / "man/clreport-properties.7").read_text()
+    ), "run `make generate`"
+
+
+MAY_INCLUDE = {
+    "base": "",
+    "model": "base",
+    "format": "base model",
+    "probe": "base model format",
+    "import": "base model format",
+    "replay": "base model",
+    "analysis": "base model format",
+    "output": "base model format analysis",
+    "manual": "base model analysis",
+    "cli": "base model format probe import replay analysis output",
+}
+LIBRARIES = {"cJSON.h": {"format"}, "yaml.h": {"format"}, "CL/": {"probe", "replay"}}
+
+
+def test_includes_point_one_way():
+    for path in ROOT.glob("src/**/*.[ch]"):
+        folder, text = path.relative_to(ROOT / "src").parts[0], path.read_text()
+        assert set(re.findall(r'#include "(\w+)/', text)) <= {
+            folder,
+            *MAY_INCLUDE[folder].split(),
+        }, path
+        assert all(
+            folder in users for header, users in LIBRARIES.items() if f"#include <{header}" in text
+        ), path

@@ -1,0 +1,93 @@
+"""The files in ci/examples, run as far as one machine allows."""
+
+import os
+import re
+import shutil
+from xml.etree import ElementTree
+
+import pytest
+import yaml
+from support.program import BUILD, DRIVERS, ROOT, run, tool
+
+EXAMPLES = ROOT / "ci/examples"
+ENV = DRIVERS["pocl"] | {"PATH": f"{BUILD}:{os.environ['PATH']}"}
+
+
+def example(name):
+    return yaml.safe_load((EXAMPLES / name).read_text())
+
+
+def shell(folder, commands, **env):
+    return tool("bash", "-ec", "\n".join([f"cd {folder}", *commands]), env=ENV | env)
+
+
+@pytest.fixture
+def repository(tmp_path):
+    (tmp_path / "opencl").mkdir()
+    shutil.copy(EXAMPLES / "policy.yaml", tmp_path / "opencl")
+    run("--reproducible", "--anonymous", "-o", tmp_path / "opencl/baseline.json", env=ENV)
+    return tmp_path
+
+
+@pytest.mark.skipif(not shutil.which("actionlint"), reason="no actionlint")
+def test_the_workflow_passes_actionlint():
+    assert tool("actionlint", EXAMPLES / "github-workflow.yml") == ""
+
+
+def test_the_workflow_s_steps(repository):
+    steps = [
+        step["run"]
+        for step in example("github-workflow.yml")["jobs"]["snapshot"]["steps"]
+        if "run" in step
+    ]
+    assert shell(repository, steps, GITHUB_STEP_SUMMARY="summary").count("::PASS") == 2
+    with pytest.raises(AssertionError, match="::error title=clreport limit-reduced"):
+        shell(repository, steps, GITHUB_STEP_SUMMARY="summary", POCL_MEMORY_LIMIT="1")
+    assert "clreport diff: FAIL" in (repository / "summary").read_text()
+
+
+def test_the_gitlab_job_s_script(repository):
+    job = example("gitlab-ci.yml")["opencl"]
+    shell(repository, job["script"])
+    for name in job["artifacts"]["reports"]["junit"]:
+        assert ElementTree.parse(repository / name).getroot().get("failures") == "0"
+
+
+def test_the_playbook_against_localhost(tmp_path):
+    env = ENV | {"LC_ALL": "C.UTF-8", "ANSIBLE_HOME": str(tmp_path / ".ansible")}
+    variables = f"reports={tmp_path}/reports ansible_python_interpreter=/usr/bin/python3"
+    tool(
+        "ansible-playbook",
+        "-i",
+        "localhost,",
+        "-c",
+        "local",
+        EXAMPLES / "gather-reports.yml",
+        "-e",
+        variables,
+        env=env,
+    )
+    assert "PASS: 1 host with 1 device" in run("fleet", tmp_path / "reports").out
+
+
+def test_the_systemd_units(tmp_path):
+    service = (EXAMPLES / "clreport.service").read_text()
+    (tmp_path / "clreport.service").write_text(service.replace("ExecStart=", f"ExecStart={BUILD}/"))
+    shutil.copy(EXAMPLES / "clreport.timer", tmp_path)
+    assert (
+        shell(
+            tmp_path,
+            [
+                "systemd-analyze verify ./clreport.timer ./clreport.service 2>&1 | grep clreport || true"
+            ],
+        )
+        == ""
+    )
+    shell(tmp_path, re.findall("^ExecStart=(.*)", service, re.M), STATE_DIRECTORY=".")
+    assert "clreport_device_info" in (tmp_path / "opencl.prom").read_text()
+
+
+def test_the_daemonset_s_command(tmp_path):
+    (container,) = example("daemonset.yaml")["spec"]["template"]["spec"]["containers"]
+    shell(tmp_path, ["sleep() { exit; }", *container["args"]], FEATURES=".")
+    assert "opencl.cpu.cl_khr_fp64=true" in (tmp_path / "opencl").read_text()

@@ -1,0 +1,23 @@
+"""Runs the C unit tests, a group at a time, so that they count among the rest."""
+
+import re
+
+import pytest
+from support.program import BUILD, SHARED, tool
+
+PUBLIC_DUMPS = sorted(SHARED.glob("public-dumps/*-[0-9].*"))
+
+
+def run_group(name, **env):
+    out = tool(BUILD / "tests/unit-tests", env={"CK_RUN_CASE": name, **env})
+    assert re.search(r"100%: Checks: [1-9]\d*, Failures: 0, Errors: 0", out)
+
+
+@pytest.mark.parametrize("group", ["table", "round-trips", "cut-dumps", "fuzz-findings"])
+def test_group(group):
+    run_group(group)
+
+
+@pytest.mark.parametrize("path", PUBLIC_DUMPS, ids=lambda path: path.name)
+def test_a_public_dump_cut_at_any_line(path):
+    run_group("cut-dumps", CUT_DUMPS=str(path))
