@@ -116,36 +116,37 @@ static int commonest_model_first(const void *left, const void *right)
 
 static void conclude(Arena *arena, Census *census)
 {
+    Poll *everyone = ARENA_NEW(arena, Poll);
     for (size_t i = 0; i < census->models.count; i++) {
         Model *model = census->models.items[i];
         VECTOR_SORT(model->versions, commonest_version_first);
         VECTOR_SORT(model->devices_by_host, largest_first);
         model->usual_devices = model->devices_by_host.items[(model->devices_by_host.count - 1) / 2];
         model->majority = poll_majority(arena, &model->poll);
+        poll_merge(arena, everyone, &model->poll);
     }
+    census->common = poll_common(arena, everyone);
     VECTOR_SORT(census->models, commonest_model_first);
 }
 
 Census census_take(Arena *arena, const Inventory *inventory, const Policy *policy)
 {
     Census census = {.hosts = inventory->hosts.count};
-    Poll *everyone = ARENA_NEW(arena, Poll);
+
     Arena scratch = {0};
     for (size_t i = 0; i < inventory->hosts.count; i++) {
         const Host *host = inventory->hosts.items[i];
         const Report *report = host_unpack(&scratch, host);
         DeviceRefs devices = census_devices(&scratch, report, policy);
-        FOR_EACH (const DeviceRef, ref, devices) {
+        FOR_EACH (const DeviceRef, ref, devices)
             add_device(arena, &census, host, model_key(&scratch, ref), ref);
-            poll_add(arena, everyone, ref->device);
-        }
         add_drivers(arena, &census, report, &devices);
         census.devices += devices.count;
         census.hosts_with_devices += devices.count > 0;
         arena_reset(&scratch);
     }
     arena_free(&scratch);
-    census.common = poll_common(arena, everyone);
+
     conclude(arena, &census);
     return census;
 }

@@ -51,6 +51,16 @@ void poll_add(Arena *arena, Poll *poll, const Device *device)
             add_size(arena, poll, property_id(property), device->answers.of[property_id(property)]);
 }
 
+void poll_merge(Arena *arena, Poll *poll, const Poll *other)
+{
+    poll->voters += other->voters;
+    for (size_t i = 0; i < other->ballots.count; i++)
+        *VECTOR_PUSH(arena, poll->ballots) = other->ballots.items[i];
+    for (size_t id = 0; id < PROPERTY_COUNT; id++)
+        FOR_EACH (const Vote, vote, other->sizes[id])
+            *VECTOR_PUSH(arena, poll->sizes[id]) = *vote;
+}
+
 static bool is_carried(Quorum quorum, size_t ayes, size_t total)
 {
     return ayes > 0 && (quorum == QUORUM_ALL ? ayes == total : 2 * ayes >= total);

@@ -24,6 +24,9 @@ typedef struct {
 
 void poll_add(Arena *arena, Poll *poll, const Device *device);
 
+/* Adds the votes of another poll. After that, `poll` can only be counted. */
+void poll_merge(Arena *arena, Poll *poll, const Poll *other);
+
 /* What at least half of those who know have; a tie goes to the better value. */
 Answers poll_majority(Arena *arena, const Poll *poll);
 

@@ -154,7 +154,8 @@ static const char *member_name(const Pass *pass, const Item *item)
                         version.major, version.minor);
 }
 
-static Strings missing_members(const Pass *pass)
+/* Names the first `most` of them, and leaves the rest as NULL, just to be counted. */
+static Strings missing_members(const Pass *pass, size_t most)
 {
     bool name_is_all = pass->property->type == TYPE_VERSIONED_NAMES &&
                        pass->property->judgement != JUDGE_LANGUAGES;
@@ -164,7 +165,8 @@ static Strings missing_members(const Pass *pass)
             continue;
         const Item *revised = name_is_all ? value_find_name(pass->to, item->name) : NULL;
         if (!revised)
-            strings_add(pass->comparison->arena, &missing, member_name(pass, item));
+            strings_add(pass->comparison->arena, &missing,
+                        missing.count < most ? member_name(pass, item) : NULL);
         else if (pass->direction == DIRECTION_WORSE)
             add_revision(pass, item, revised);
     }
@@ -175,10 +177,12 @@ static void compare_sets(const Pass *pass)
 {
     const Property *property = pass->property;
     Arena *arena = pass->comparison->arena;
-    Strings missing = missing_members(pass);
     bool are_extensions = property->judgement == JUDGE_EXTENSIONS;
-    if (missing.count > MOST_SEPARATE_MEMBERS && !are_extensions &&
-        property_id(property) != DEVICE_opencl_c_features) {
+    size_t most = are_extensions || property_id(property) == DEVICE_opencl_c_features
+                      ? SIZE_MAX
+                      : MOST_SEPARATE_MEMBERS;
+    Strings missing = missing_members(pass, most);
+    if (missing.count > most) {
         add(pass, rule_for(property, pass->direction), NULL,
             arena_printf(arena, "%s %s %zu members: %s", property->key, verb(pass), missing.count,
                          strings_join(arena, &missing, MEMBERS_SHOWN)));

@@ -8,10 +8,19 @@ static MapEntry *find_entry(const Map *map, uint64_t hash)
     return &map->entries[slot];
 }
 
+Map map_with_room(Arena *arena, size_t count)
+{
+    Map map = {.capacity = 16};
+    while (map.capacity / 4 * 3 <= count)
+        map.capacity *= 2;
+    map.entries = ARENA_ARRAY(arena, MapEntry, map.capacity);
+    return map;
+}
+
 static void enlarge(Arena *arena, Map *map)
 {
-    Map larger = {.count = map->count, .capacity = map->capacity ? map->capacity * 2 : 16};
-    larger.entries = ARENA_ARRAY(arena, MapEntry, larger.capacity);
+    Map larger = map_with_room(arena, map->count);
+    larger.count = map->count;
     for (size_t i = 0; i < map->capacity; i++)
         if (map->entries[i].value)
             *find_entry(&larger, map->entries[i].hash) = map->entries[i];

@@ -18,6 +18,9 @@ typedef struct {
     size_t count, capacity;
 } Map;
 
+/* An empty map that takes this many entries without growing. */
+Map map_with_room(Arena *arena, size_t count);
+
 void *map_get(const Map *map, uint64_t hash);
 
 /* Adds or replaces. The value must not be NULL. */

@@ -32,7 +32,7 @@ typedef struct {
     Arena *arena;
     Error *error;
     KeyRule key_rule;
-    const char *at, *line_start;
+    const char *at, *line_start, *end;
     uint32_t line;
 } Walk;
 
@@ -41,12 +41,11 @@ static Place here(const Walk *walk)
     return (Place){walk->line, (uint32_t)(walk->at - walk->line_start) + 1};
 }
 
+/* cJSON has found a token there, so this cannot run off the end. */
 static void skip_to_token(Walk *walk)
 {
     const char *at = walk->at;
-    for (; *at == ' ' || *at == ':' || *at == ',' || *at == '}' || *at == ']' ||
-           (*at > 0 && *at < ' ');
-         at++) {
+    for (; (uint8_t)*at <= ' ' || *at == ':' || *at == ',' || *at == '}' || *at == ']'; at++) {
         if (*at == '\n') {
             walk->line++;
             walk->line_start = at + 1;
@@ -55,9 +54,22 @@ static void skip_to_token(Walk *walk)
     walk->at = at;
 }
 
+/* Whether any of the next eight bytes is a quote, a backslash or a control character. */
+static bool needs_a_look(const char *at)
+{
+    const uint64_t ones = UINT64_MAX / 0xff;
+    uint64_t word;
+    memcpy(&word, at, sizeof word);
+    uint64_t borrows =
+        ((word ^ ones * '"') - ones) | ((word ^ ones * '\\') - ones) | (word - ones * ' ');
+    return borrows & ~word & ones * 0x80;
+}
+
 static bool skip_string(Walk *walk)
 {
     const char *at = walk->at + 1;
+    while (walk->end - at >= (ptrdiff_t)sizeof(uint64_t) && !needs_a_look(at))
+        at += sizeof(uint64_t);
     for (; *at != '"'; at++) {
         if ((uint8_t)*at < ' ')
             return FAIL_AT(walk->error, here(walk), "a raw control character inside a string");
@@ -75,7 +87,8 @@ static bool skip_string(Walk *walk)
 static bool copy_number(Walk *walk, Node *node)
 {
     size_t length = 0;
-    for (char c; is_digit(c = walk->at[length]) || (c && strchr("+-.eE", c));)
+    for (char c;
+         is_digit(c = walk->at[length]) || c == '.' || c == '-' || c == '+' || to_lower(c) == 'e';)
         length++;
     node->kind = NODE_NUMBER;
     node->text = arena_substring(walk->arena, walk->at, length);
@@ -199,7 +212,7 @@ Node *json_read(Arena *arena, const char *text, KeyRule key_rule, Error *error)
         explain_failure(text, length, end, error);
         return NULL;
     }
-    Walk walk = {arena, error, key_rule, text, text, 1};
+    Walk walk = {arena, error, key_rule, text, text, text + length, 1};
     Node *root = node_new(arena, NODE_NULL);
     skip_to_token(&walk);
     root->place = here(&walk);

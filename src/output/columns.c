@@ -86,9 +86,11 @@ GETTER(kind)
                          : NULL);
 }
 
+/* As udev spells it. Readers that guess types, such as DuckDB, take a bare address for a time. */
 GETTER(pci_address)
 {
-    return text_cell(device_pci_address(source->arena, source->device->device));
+    const char *address = device_pci_address(source->arena, source->device->device);
+    return text_cell(address ? arena_printf(source->arena, "pci-%s", address) : NULL);
 }
 
 GETTER(has_extension)

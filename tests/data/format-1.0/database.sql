@@ -257,7 +257,7 @@ INSERT INTO capability_extensions (capability_id, extension_index, extension, re
 ('e5c93de1c94e8933', 22, 'cl_nv_kernel_attribute', '1.0.0'),
 ('e5c93de1c94e8933', 23, 'cl_nv_pragma_unroll', '1.0.0') ON CONFLICT DO NOTHING;
 INSERT INTO devices (snapshot_id, capability_id, device_index, platform, driver, name, vendor, type, driver_version, version, opencl_c_version, fingerprint, uuid, pci_address, available, max_compute_units, max_clock_frequency, global_mem_size, max_mem_alloc_size, local_mem_size, max_constant_buffer_size, max_work_group_size, error_correction_support, image_support, fp64, fp16, probe_kernel) VALUES
-('7a052a4adc6be20add48d73b1eeffc44', 'e5c93de1c94e8933', 0, 'NVIDIA CUDA', 'libnvidia-opencl.so.1', 'NVIDIA H100 80GB HBM3', 'NVIDIA Corporation', 'gpu', '580.178.04', 'OpenCL 3.0 CUDA', 'OpenCL C 1.2', '6e3ba77aa9781616', NULL, '0000:00:06.0', TRUE, 132, 1980, 85017493504, 21254373376, 49152, 65536, 1024, TRUE, TRUE, TRUE, FALSE, 'passed') ON CONFLICT DO NOTHING;
+('7a052a4adc6be20add48d73b1eeffc44', 'e5c93de1c94e8933', 0, 'NVIDIA CUDA', 'libnvidia-opencl.so.1', 'NVIDIA H100 80GB HBM3', 'NVIDIA Corporation', 'gpu', '580.178.04', 'OpenCL 3.0 CUDA', 'OpenCL C 1.2', '6e3ba77aa9781616', NULL, 'pci-0000:00:06.0', TRUE, 132, 1980, 85017493504, 21254373376, 49152, 65536, 1024, TRUE, TRUE, TRUE, FALSE, 'passed') ON CONFLICT DO NOTHING;
 INSERT INTO device_values (snapshot_id, device_index, key, value, number, error) VALUES
 ('7a052a4adc6be20add48d73b1eeffc44', 0, 'luid_valid', 'false', 0, NULL),
 ('7a052a4adc6be20add48d73b1eeffc44', 0, 'node_mask', '0', 0, NULL),
@@ -438,7 +438,7 @@ INSERT INTO capability_extensions (capability_id, extension_index, extension, re
 ('3a184334c08d6949', 8, 'cl_khr_semaphore', '1.0.0'),
 ('3a184334c08d6949', 9, 'cl_khr_unified_svm', '1.0.0') ON CONFLICT DO NOTHING;
 INSERT INTO devices (snapshot_id, capability_id, device_index, platform, driver, name, vendor, type, driver_version, version, opencl_c_version, fingerprint, uuid, pci_address, available, max_compute_units, max_clock_frequency, global_mem_size, max_mem_alloc_size, local_mem_size, max_constant_buffer_size, max_work_group_size, error_correction_support, image_support, fp64, fp16, probe_kernel) VALUES
-('0329c1d7cff3bc0d0eb03e0e6b1a0717', '3a184334c08d6949', 0, 'mock', 'libmock.so', 'NVIDIA H100 80GB HBM3', 'NVIDIA Corporation', 'gpu', '580.178.04', 'OpenCL 3.1', 'OpenCL C 1.2', 'd19384a66dbf02a8', '01020304-0506-0708-090a-0b0c0d0e0f00', '0000:c3:00.1', TRUE, 132, 1980, 6221987840, NULL, 49152, 65536, 42405, TRUE, TRUE, FALSE, FALSE, 'failed') ON CONFLICT DO NOTHING;
+('0329c1d7cff3bc0d0eb03e0e6b1a0717', '3a184334c08d6949', 0, 'mock', 'libmock.so', 'NVIDIA H100 80GB HBM3', 'NVIDIA Corporation', 'gpu', '580.178.04', 'OpenCL 3.1', 'OpenCL C 1.2', 'd19384a66dbf02a8', '01020304-0506-0708-090a-0b0c0d0e0f00', 'pci-0000:c3:00.1', TRUE, 132, 1980, 6221987840, NULL, 49152, 65536, 42405, TRUE, TRUE, FALSE, FALSE, 'failed') ON CONFLICT DO NOTHING;
 INSERT INTO device_values (snapshot_id, device_index, key, value, number, error) VALUES
 ('0329c1d7cff3bc0d0eb03e0e6b1a0717', 0, 'uuid', '01020304-0506-0708-090a-0b0c0d0e0f00', NULL, NULL),
 ('0329c1d7cff3bc0d0eb03e0e6b1a0717', 0, 'driver_uuid', '00000000-1111-2222-3333-000000000100', NULL, NULL),
