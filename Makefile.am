@@ -129,6 +129,8 @@ libclreport_a_SOURCES += \
 	src/probe/worker.h
 
 libclreport_a_SOURCES += \
+	src/import/damage.c \
+	src/import/damage.h \
 	src/import/dialect.c \
 	src/import/dialect.h \
 	src/import/dialect_amd.c \
@@ -163,6 +165,7 @@ libclreport_a_SOURCES += \
 	src/analysis/amount.c \
 	src/analysis/amount.h \
 	src/analysis/causes.c \
+	src/analysis/causes.h \
 	src/analysis/census.c \
 	src/analysis/census.h \
 	src/analysis/check.c \

@@ -71,9 +71,7 @@ def bench_collection(scratch: Path, title: str, env: dict[str, str], runs: int) 
         "clreport --deep": [CLREPORT, "--deep"],
     }
     medians = compare(f"Collection, {title}", commands, runs, env)
-    print(
-        f"  clreport is {medians['clinfo --json'] / medians['clreport']:.2f} times as fast as clinfo"
-    )
+    print(f"  {medians['clinfo --json'] / medians['clreport']:.2f} times as fast as clinfo")
 
 
 def bench_diff(scratch: Path, runs: int) -> None:
@@ -138,7 +136,8 @@ def main() -> None:
             )
             for command in ("fleet", "export -f ndjson"):
                 print(
-                    f"  {command}: ten times the hosts take {large[command] / small[command]:.1f} times as long"
+                    f"  {command}: ten times the hosts take "
+                    f"{large[command] / small[command]:.1f} times as long"
                 )
 
 

@@ -36,6 +36,7 @@ def check(report, *requirements, count=1, code):
         ("max_clock_frequency<2GHz", "max_clock_frequency<=1.9GHz"),
         ("max_compute_units!=1", "max_compute_units!=132"),
         ("max_work_item_sizes[0]>=1024", "max_work_item_sizes>=1024"),
+        ("driver_version<=580", "driver_version>580"),
         ("type=gpu", "type=cpu"),
         ("CL_DEVICE_TYPE_GPU", "type!=GPU"),
         ("version>=1.2", "version>=3.1"),
@@ -164,8 +165,14 @@ def test_on_real_drivers():
         env=DRIVERS["pocl"] | {"POCL_MEMORY_LIMIT": "1"},
         code=1,
     )
-    result = run("check", "--require", "type=cpu", "--count", 3, "-f", "json", env=ALL_DRIVERS).json
-    assert validated(result, "check")["matched"] >= 3
+    options = ("--require", "name~llvmpipe", "--count", 2, "-f", "json")
+    result = validated(run("check", *options, env=ALL_DRIVERS, code=1).json, "check")
+    # Clover and rusticl offer one and the same device, which has no address.
+    assert (sum(device["passed"] for device in result["devices"]), result["matched"]) == (2, 1)
+
+
+def test_an_element_that_is_not_there_is_unknown():
+    assert "found unknown" in check(recorded(), "max_work_item_sizes[7]!=1", code=1).out
 
 
 def test_a_driver_that_aborts_fails_the_gate(tmp_path):

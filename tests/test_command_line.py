@@ -153,5 +153,18 @@ def test_every_command_but_collection_works_without_a_loader():
     ],
 )
 def test_bash_completion(words, offered):
-    script = f". {ROOT}/src/cli/completion.bash; COMP_WORDS=(clreport {words}); COMP_CWORD={len(words.split())}; _clreport {PROGRAM}; echo ${{COMPREPLY[*]}}"
+    script = (
+        f". {ROOT}/src/cli/completion.bash; COMP_WORDS=(clreport {words}); "
+        f"COMP_CWORD={len(words.split())}; _clreport {PROGRAM}; echo ${{COMPREPLY[*]}}"
+    )
     assert tool("bash", "-c", script) == offered + "\n"
+
+
+def test_no_output_overwrites_an_input_or_another_output(tmp_path):
+    baseline, out = tmp_path / "baseline.json", tmp_path / "out.txt"
+    run("convert", DUMP, "-o", baseline)
+    run("convert", baseline, "-o", baseline)
+    kept = baseline.read_text()
+    assert "overwrite the input" in run("diff", baseline, DUMP, "--also", baseline, code=2).err
+    assert "two outputs" in run("diff", DUMP, DUMP, "-o", out, "--also", f"junit:{out}", code=2).err
+    assert baseline.read_text() == kept and not out.exists()

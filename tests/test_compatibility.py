@@ -1,4 +1,4 @@
-"""What release 0.1.0 wrote, frozen. These files never change; every release must read them whole."""
+"""What release 0.1.0 wrote, frozen. These files never change; every release reads them whole."""
 
 import json
 

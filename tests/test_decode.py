@@ -24,7 +24,8 @@ def family(name, count, capabilities):
 GATES = (
     b"cl_amd_device_attribute_query cl_amd_copy_buffer_p2p cl_intel_command_queue_families "
     b"cl_khr_unified_svm cl_intel_unified_shared_memory_preview cl_ext_device_fission "
-    b"cl_intel_required_subgroup_size cl_khr_semaphore cl_arm_core_id cl_intel_planar_yuv\0"
+    b"cl_intel_required_subgroup_size cl_khr_semaphore cl_arm_core_id cl_intel_planar_yuv "
+    b"cl_khr_device_uuid\0"
 )
 CASES = {
     "version": (mock.VERSION, b"OpenCL 3.1 \0", "OpenCL 3.1"),

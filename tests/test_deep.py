@@ -124,3 +124,23 @@ def test_live_commands_probe_when_they_need_to(tmp_path):
     )
     assert "probe_kernel passed before, and now failed" in run("diff", deep, env=env, code=1).out
     run("diff", plain, env=env)
+
+
+BROKEN_COMPILER = DRIVERS["pocl"] | {"POCL_EXTRA_BUILD_FLAGS": "-Dget_global_id=@"}
+
+
+def test_a_failed_probe_fails_the_health_check():
+    result = validated(
+        run("check", "--deep", "-f", "json", env=BROKEN_COMPILER, code=1).json, "check"
+    )
+    assert result["problems"][0]["property"] == "probe_kernel"
+
+
+def test_a_probe_that_fails_on_its_first_run_is_a_warning(tmp_path):
+    result = diff(tmp_path, run(env=DRIVERS["pocl"]).json, probed(BROKEN_COMPILER), code=0)
+    assert ("probe-failed", "probe_kernel") in found(result, "warning")
+
+
+def test_a_failed_build_is_reproducible():
+    first, second = (probed(BROKEN_COMPILER, "--reproducible") for _ in range(2))
+    assert first == second and statuses(first)[0] == "failed"

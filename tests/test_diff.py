@@ -204,8 +204,8 @@ def test_eight_gpus_to_seven_names_the_one_that_is_gone(tmp_path):
     (finding,) = diff(tmp_path, with_gpus(8), new, code=1)["findings"]
     assert finding["rule"] == "device-lost"
     assert (
-        finding["message"]
-        == "NVIDIA H100 80GB HBM3 at 0000:03:00.0 (UUID 00000000-1111-2222-3333-000000000002) is gone"
+        finding["message"] == "NVIDIA H100 80GB HBM3 at 0000:03:00.0 "
+        "(UUID 00000000-1111-2222-3333-000000000002) is gone"
     )
 
 
@@ -344,3 +344,17 @@ def test_notations_mix_freely(tmp_path):
         code=1,
     )
     assert yaml.safe_load(as_yaml.out) == diff(tmp_path, old, new, code=1)
+
+
+def test_a_gpu_that_becomes_a_cpu_is_a_regression(tmp_path):
+    new = recorded()
+    properties(new)["type"] = {"raw": 2, "flags": ["CL_DEVICE_TYPE_CPU"]}
+    assert found(diff(tmp_path, recorded(), new, code=1)) == [("feature-lost", "type")]
+
+
+def test_a_packet_size_that_only_looks_wrapped_is_a_loss(tmp_path):
+    old, new = (sized("max_mem_alloc_size", 16 * GIB) for _ in range(2))
+    for report, size in (old, 1024), (new, 0):
+        set_bytes(properties(report), "pipe_max_packet_size", size)
+        properties(report)["max_pipe_args"] = 16
+    assert found(diff(tmp_path, old, new, code=1)) == [("limit-reduced", "pipe_max_packet_size")]

@@ -1,7 +1,8 @@
 """The manual tells the truth, generated files are fresh, and the source keeps its shape.
 
 In the docs, a block marked `sh` is run, and one marked `console` is run and compared; there, a line
-of "..." stands for any lines. Blocks marked `bash` install things or need a server, and are not run.
+of "..." stands for any lines. Blocks marked `bash` install things or need a server, and are not
+run.
 """
 
 import os

@@ -78,7 +78,8 @@ def test_the_systemd_units(tmp_path):
         shell(
             tmp_path,
             [
-                "systemd-analyze verify ./clreport.timer ./clreport.service 2>&1 | grep clreport || true"
+                "systemd-analyze verify ./clreport.timer ./clreport.service 2>&1 "
+                "| grep clreport || true"
             ],
         )
         == ""

@@ -208,3 +208,17 @@ def test_outliers_come_first_and_a_host_s_name_stays_text(tmp_path, notation):
     if notation == "html":
         assert "<script>alert(1)</script>" in Tags(text).text and "figure" in Tags(text).names
         assert not re.search(r"<link|url\(|@import", text)
+
+
+def test_a_driver_that_loads_only_on_a_minority_is_a_warning():
+    reports = healthy(5)
+    for report in reports[2:]:
+        break_driver(report, "load_failed")
+    assert outliers(fleet(reports, code=0)) == {f"h{n}": ["driver-failed"] for n in (2, 3, 4)}
+
+
+def test_a_card_that_cannot_say_its_name_is_an_outlier():
+    reports = healthy(3, gpus=1)
+    del properties(reports[1])["name"]
+    devices(reports[1])[0]["errors"]["name"] = {"code": -5, "message": "CL_OUT_OF_RESOURCES"}
+    assert outliers(fleet(reports, code=1)) == {"h1": ["value-unreadable"]}

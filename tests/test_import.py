@@ -47,13 +47,20 @@ def word_wrapped(width):
     )
 
 
+def folded(*options):
+    return lambda text: tool("fold", *options, stdin=text)
+
+
 PASTES = {
     "crlf": lambda text: text.replace("\n", "\r\n"),
     "bom": lambda text: text.encode("utf-8-sig"),
     "powershell": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
     "no final newline": str.rstrip,
     "colours": each_line(lambda line: f"\x1b[1;32m{line[:9]}\x1b[0m{line[9:]}\x1b[K"),
-    "prompts": lambda text: f"\x1b]0;me\ame@box:~$ clinfo\n{text}\nme@box:~$ rocminfo\n  Name: other\n  Device Type: CPU\n",
+    "prompts": lambda text: (
+        f"\x1b]0;me\ame@box:~$ clinfo\n{text}\n"
+        "me@box:~$ rocminfo\n  Name: other\n  Device Type: CPU\n"
+    ),
     "fences": lambda text: f"Here it is:\n```console\n{text}\n```\nThanks!\n",
     "quoted": each_line(lambda line: f"> > {line}".rstrip()),
     "first line quoted": lambda text: f"> {text}",
@@ -67,6 +74,11 @@ PASTES = {
     "docker log": numbered("#7 0.{n} {line}"),
     "terminal of 80": hard_wrapped(80),
     "terminal of 132": hard_wrapped(132),
+    "fold at spaces": folded("-s", "-w80"),
+    "terminal, then quoted": lambda text: textwrap.indent(folded("-w80")(text), "> "),
+    "terminal, then indented": lambda text: textwrap.indent(folded("-w80")(text), "    "),
+    "escaped for markdown": lambda text: text.replace("_", "\\_"),
+    "talked about": lambda text: "Why is Number of platforms 1?\n" + textwrap.indent(text, "| "),
     "mail of 72": word_wrapped(72),
     "mail of 100": word_wrapped(100),
     "quoted mail": lambda text: each_line(lambda line: f"> {line}")(word_wrapped(76)(text)),
@@ -177,7 +189,10 @@ def test_json_that_jq_has_reformatted_loses_no_language(tmp_path):
 
 
 def test_json_with_bare_pointers_and_large_integers():
-    extra = '"CL_DEVICE_P2P_DEVICES_AMD" : [ 0x55d0, 0x55e8 ], "CL_DEVICE_PROFILING_TIMER_OFFSET_AMD" : 1739202954482494835, '
+    extra = (
+        '"CL_DEVICE_P2P_DEVICES_AMD" : [ 0x55d0, 0x55e8 ], '
+        '"CL_DEVICE_PROFILING_TIMER_OFFSET_AMD" : 1739202954482494835, '
+    )
     text = (
         (RECORDINGS / "oclgrind/clinfo.json")
         .read_text()
@@ -214,3 +229,25 @@ def test_a_grepped_dump_is_incomplete_and_loses_nothing(tmp_path, name, pattern)
     assert len(devices(run("convert", grepped).json)) == 1
     assert found(diff(tmp_path, path, grepped, code=3)) == [("input-incomplete", None)]
     assert found(diff(tmp_path, grepped, path, code=0)) == [("input-incomplete", None)]
+
+
+DAMAGE = {
+    "grep -v": lambda text: tool("grep", "-v", "cl_khr_fp64", stdin=text),
+    "cut at 120": each_line(lambda line: line[:120]),
+    "cut at 200": each_line(lambda line: line[:200]),
+    "elided": lambda text: re.sub(r"(cl_khr_fp64) +cl_.*", r"\1 ...", text),
+    "chatter in a list": lambda text: text.replace("cl_khr_fp64", "cl_khr_fMESA: warning: a\np64"),
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_a_damaged_list_is_a_gap_and_no_loss(tmp_path, damage):
+    clean = RECORDINGS / "nvidia-h100/clinfo.txt"
+    result = diff(tmp_path, clean, save(tmp_path, DAMAGE[damage](clean.read_text())), code=3)
+    assert [finding["rule"] for finding in result["findings"]] == ["input-incomplete"]
+
+
+def test_runs_on_two_hosts_are_two_runs():
+    text = (RECORDINGS / "nvidia-h100/clinfo.txt").read_text()
+    both = textwrap.indent(text, "alpha: ") + textwrap.indent(text, "beta: ")
+    assert "run" in run("convert", "-", stdin=both, code=2).err

@@ -8,6 +8,7 @@ from support.program import run, validated
 from support.reports import (
     break_driver,
     diff,
+    drop_extension,
     drop_fp64,
     found,
     properties,
@@ -50,6 +51,8 @@ def slower():
         ({"device": "h100"}, True),
         ({"device": "0000:02:00.0"}, True),
         ({"device": "0000:01:00.0"}, False),
+        ({"device": "00000000-1111-2222-3333-000000000001"}, True),
+        ({"device": "00000000-1111-2222-3333-000000000000"}, False),
         ({"rule": "extension-lost", "device": "H200"}, False),
     ],
 )
@@ -68,7 +71,10 @@ def test_an_acceptance_matches_by_each_field(judge, selector, matches):
 
 def test_acceptances_are_shown_and_expire(tmp_path):
     paths = save(tmp_path, with_gpus(2)), save(tmp_path, weaker())
-    policy = "accept:\n  - {item: cl_khr_fp64, reason: ticket 12, expires: %s}\n  - {item: other, reason: stale}\n"
+    policy = (
+        "accept:\n  - {item: cl_khr_fp64, reason: ticket 12, expires: %s}\n"
+        "  - {item: other, reason: stale}\n"
+    )
     text = run("diff", *paths, "--policy", "-", stdin=policy % "2999-01-01").out
     assert (
         "accepted     cl_khr_fp64 is gone" in text
@@ -174,3 +180,28 @@ def test_a_bad_policy_is_refused_with_its_line(tmp_path, text, message):
     assert (
         f"{path}{message}" in run("check", save(tmp_path, recorded()), "--policy", path, code=2).err
     )
+
+
+def test_a_filter_that_fits_nothing_does_not_pass(tmp_path):
+    policy, report = save(tmp_path, "devices: name~H1OO"), save(tmp_path, recorded())
+    assert "fits no device" in run("diff", report, report, "--policy", policy, code=2).err
+
+
+def test_a_cause_does_not_swallow_what_the_policy_ranks_above_it(judge):
+    new = recorded()
+    properties(new)["image_support"] = False
+    drop_extension(properties(new), "cl_khr_3d_image_writes")
+    severities = [{"property": "image_support", "severity": "info"}]
+    assert found(judge({"severities": severities}, recorded(), new, code=0)) == []
+    severities.append({"item": "cl_khr_3d_image_writes", "severity": "regression"})
+    assert found(judge({"severities": severities}, recorded(), new, code=1)) == [
+        ("extension-lost", "cl_khr_3d_image_writes")
+    ]
+
+
+@pytest.mark.parametrize("level, code", [("regression", 0), ("warning", 1)])
+def test_check_obeys_fail_on(tmp_path, level, code):
+    report = recorded()
+    report["drivers"].append(break_driver(recorded())["drivers"][0] | {"library": "libother.so"})
+    policy = save(tmp_path, f"require: [cl_khr_fp64]\nfail_on: {level}\n")
+    assert "libother.so" in run("check", save(tmp_path, report), "--policy", policy, code=code).out

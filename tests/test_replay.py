@@ -143,7 +143,11 @@ def test_a_recorded_error_is_given_again(tmp_path):
 
 
 def test_pyopencl_lists_the_devices(tmp_path):
-    script = "import pyopencl as cl, json\nprint(json.dumps([(d.name, d.max_mem_alloc_size, d.max_work_item_sizes) for p in cl.get_platforms() for d in p.get_devices()]))"
+    script = (
+        "import pyopencl as cl, json\n"
+        "ds = [d for p in cl.get_platforms() for d in p.get_devices()]\n"
+        "print(json.dumps([(d.name, d.max_mem_alloc_size, d.max_work_item_sizes) for d in ds]))"
+    )
     out = run("replay", save(tmp_path, with_gpus(2)), "--", "/usr/bin/python3", "-c", script).out
     assert json.loads(out) == [["NVIDIA H100 80GB HBM3", 21254373376, [1024, 1024, 64]]] * 2
 

@@ -20,7 +20,10 @@ from support.reports import (
 )
 
 pytestmark = pytest.mark.xdist_group("postgresql")
-TABLES = "snapshots snapshot_facts drivers devices device_values capability_sets capability_properties capability_extensions".split()
+TABLES = (
+    "snapshots snapshot_facts drivers devices device_values "
+    "capability_sets capability_properties capability_extensions"
+).split()
 
 
 @pytest.fixture(scope="module")
@@ -114,7 +117,8 @@ def test_every_property_is_there_and_equal_sets_only_once(database, tmp_path):
         "SELECT (SELECT count(*) FROM devices) AS d, count(*) AS c FROM capability_sets"
     ) == [[2040, 6]]
     keys = database.query(
-        "SELECT key FROM device_properties p JOIN snapshots s ON s.id = p.snapshot_id WHERE host = 'gpu-000001' AND device_index = 0"
+        "SELECT key FROM device_properties p JOIN snapshots s ON s.id = p.snapshot_id "
+        "WHERE host = 'gpu-000001' AND device_index = 0"
     )
     assert {key for (key,) in keys} >= {
         *properties(recorded()),
@@ -156,7 +160,10 @@ def test_hostile_text_stays_text(database, text):
         }
     database.load(script(report))
     database.env = {}
-    query = "SELECT host, d.name, extension, f.name AS label FROM latest_devices d, device_extensions, snapshot_facts f WHERE kind = 'labels'"
+    query = (
+        "SELECT host, d.name, extension, f.name AS label "
+        "FROM latest_devices d, device_extensions, snapshot_facts f WHERE kind = 'labels'"
+    )
     assert database.query(query) == [[text] * 4]
 
 

@@ -1,8 +1,12 @@
-/* One finding a cause: each finding that another explains moves into that one's `related`. */
-#include "analysis/comparison.h"
+#include "analysis/causes.h"
 
 #include "base/hash.h"
 #include "model/extension.h"
+
+typedef struct {
+    Map by_name;
+    const Policy *policy;
+} Suspects;
 
 /* Suspects are filed by direction, and by each name under which others may blame them. */
 static uint64_t name_key(Direction direction, const char *name, const char *item)
@@ -17,17 +21,26 @@ static bool is_named_feature(const Finding *finding)
             property_id(finding->property) == DEVICE_opencl_c_features);
 }
 
-/* A change that is only info must not swallow one that matters. */
-static Finding *blame(const Map *suspects, const Finding *finding, const char *name,
+static bool is_ranked_above(const Policy *policy, const Finding *finding, const Finding *cause)
+{
+    const Override *own = policy_override(policy, finding), *other = policy_override(policy, cause);
+    return own && own->severity < (other ? other->severity : cause->severity);
+}
+
+/* A change that is only info must not swallow one that matters, nor may any swallow one that the
+ * policy ranks above it. */
+static Finding *blame(const Suspects *suspects, const Finding *finding, const char *name,
                       const char *item)
 {
-    Finding *suspect = name ? map_get(suspects, name_key(finding->direction, name, item)) : NULL;
+    Finding *suspect =
+        name ? map_get(&suspects->by_name, name_key(finding->direction, name, item)) : NULL;
     bool explains = suspect && suspect != finding &&
-                    (suspect->severity != SEVERITY_INFO || finding->severity == SEVERITY_INFO);
+                    (suspect->severity != SEVERITY_INFO || finding->severity == SEVERITY_INFO) &&
+                    !is_ranked_above(suspects->policy, finding, suspect);
     return explains ? suspect : NULL;
 }
 
-static Finding *blame_gate(const Map *suspects, const Finding *finding)
+static Finding *blame_gate(const Suspects *suspects, const Finding *finding)
 {
     const Property *property = finding->property;
     Finding *cause = NULL;
@@ -36,7 +49,7 @@ static Finding *blame_gate(const Map *suspects, const Finding *finding)
     return cause || !property->since ? cause : blame(suspects, finding, "version", NULL);
 }
 
-static Finding *direct_cause(const Map *suspects, const Finding *finding)
+static Finding *direct_cause(const Suspects *suspects, const Finding *finding)
 {
     const Property *property = finding->property;
     Finding *cause = blame(suspects, finding, property->twin, finding->item);
@@ -51,7 +64,7 @@ static Finding *direct_cause(const Map *suspects, const Finding *finding)
 }
 
 /* Causes form short chains: twin, feature macro, extension, image support. */
-static Finding *root_cause(const Map *suspects, Finding *finding)
+static Finding *root_cause(const Suspects *suspects, Finding *finding)
 {
     enum { LONGEST_CHAIN = 8 };
     Finding *cause;
@@ -60,14 +73,15 @@ static Finding *root_cause(const Map *suspects, Finding *finding)
     return finding;
 }
 
-void fold_by_cause(Arena *arena, Findings *findings)
+void fold_by_cause(Arena *arena, Findings *findings, const Policy *policy)
 {
-    Map suspects = {0};
+    Suspects suspects = {.policy = policy};
     FOR_EACH (Finding, finding, *findings) {
-        map_put(arena, &suspects,
+        map_put(arena, &suspects.by_name,
                 name_key(finding->direction, finding->property->key, finding->item), finding);
         if (finding->item && !finding->property->twin)
-            map_put(arena, &suspects, name_key(finding->direction, finding->item, NULL), finding);
+            map_put(arena, &suspects.by_name, name_key(finding->direction, finding->item, NULL),
+                    finding);
     }
     bool *is_root = ARENA_ARRAY(arena, bool, findings->count);
     FOR_EACH (Finding, finding, *findings) {

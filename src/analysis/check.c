@@ -1,8 +1,10 @@
 #include "analysis/check.h"
 
+#include "analysis/presence.h"
 #include "base/hash.h"
 #include "base/str.h"
 #include "base/suggest.h"
+#include "model/display.h"
 #include "model/extension.h"
 
 static const Requirement availability = {
@@ -36,20 +38,44 @@ static Contender try_device(Arena *arena, const DeviceRef *ref, const Policy *po
     return contender;
 }
 
+typedef struct {
+    const Platform *first;
+    bool lacks_address;
+} Sighting;
+
+static Sighting *sight(Arena *arena, Map *seen, const char *name, const Platform *platform)
+{
+    Sighting *sighting = map_obtain(arena, seen, hash_string(0, name), sizeof *sighting);
+    if (!sighting->first)
+        sighting->first = platform;
+    return sighting;
+}
+
 /* A card that two drivers offer is one device. Drivers make up UUIDs each in its own way, so the
- * address decides; within one platform, devices at one address are parts of a card, and count. */
+ * address decides, and without one the model. Within one platform, devices at one address are
+ * parts of a card, and count. */
 static bool is_first_sight(Arena *arena, Map *seen, const DeviceRef *ref)
 {
     const char *location = device_location(arena, ref->device);
-    if (!map_mark(arena, seen, ref->card))
-        return false;
-    if (!location)
-        return true;
-    const Platform **first =
-        map_obtain(arena, seen, hash_string(0, location), sizeof(const Platform *));
-    if (!*first)
-        *first = ref->platform;
-    return *first == ref->platform;
+    Sighting *model = sight(arena, seen, device_model(arena, ref->device), ref->platform);
+    model->lacks_address |= !device_pci_address(arena, ref->device);
+    return map_mark(arena, seen, ref->card) &&
+           (model->first == ref->platform || !model->lacks_address) &&
+           (!location || sight(arena, seen, location, ref->platform)->first == ref->platform);
+}
+
+static void find_failed_probes(Arena *arena, Findings *problems, const DeviceRef *ref)
+{
+    FOR_EACH_PROPERTY (property) {
+        const Value *outcome = answers_value(&ref->device->answers, property_id(property));
+        if (property->type != TYPE_PROBE || !outcome || outcome->number != PROBE_FAILED)
+            continue;
+        Finding *problem =
+            findings_add(arena, problems, RULE_PROBE_FAILED, "%s on %s %s", property->key,
+                         device_name(ref->device), display_value(arena, property, outcome, 1));
+        problem->property = property;
+        finding_set_device(arena, problem, ref);
+    }
 }
 
 static void find_problems(Arena *arena, Check *check, const Report *report, Policy *policy)
@@ -66,10 +92,12 @@ static void find_problems(Arena *arena, Check *check, const Report *report, Poli
     if (report->incomplete.count)
         findings_add(arena, &check->problems, RULE_INPUT_INCOMPLETE, "the report is incomplete: %s",
                      strings_join(arena, &report->incomplete, 3));
+    FOR_EACH (const Contender, contender, check->contenders)
+        find_failed_probes(arena, &check->problems, &contender->ref);
     FOR_EACH (Finding, problem, check->problems) {
         problem->severity = check->is_health_check ? SEVERITY_REGRESSION : SEVERITY_WARNING;
         policy_apply(policy, problem);
-        if (problem->severity == SEVERITY_REGRESSION && !problem->accepted_because)
+        if (policy_fails(policy, problem))
             check->passed = false;
     }
 }
@@ -133,6 +161,6 @@ const char *check_conclusion(Arena *arena, const Check *check)
     if (matched < check->wanted && check->wanted > 1)
         caveat = arena_printf(arena, ", but %zu are needed", check->wanted);
     else if (matched >= check->wanted && !check->passed)
-        caveat = ", but a driver broke off or the report is incomplete";
+        caveat = ", but a driver or a probe failed, or the report is incomplete";
     return arena_printf(arena, "%s %s%s", subject, predicate, caveat);
 }

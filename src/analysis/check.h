@@ -23,7 +23,7 @@ typedef struct {
     size_t wanted, matched;
     VECTOR(Contender) contenders;
     const Contender *closest; /* of those that fall short; NULL if none does */
-    Findings problems;        /* drivers that broke off, and gaps in a dump */
+    Findings problems;        /* drivers that broke off, failed probes, and gaps in a dump */
     Strings hints;
 } Check;
 

@@ -82,12 +82,11 @@ static bool is_within_tolerance(const Comparison *comparison, const Property *pr
 }
 
 /* AMD gives the allocation limit modulo 2^32, which can fall just as the limit rises. */
-static bool is_wrapped_allocation_limit(const Comparison *comparison, const Property *property,
-                                        uint64_t new)
+static bool is_wrapped_allocation_limit(const Answers *answers, uint64_t packet_size)
 {
-    uint64_t limit = answers_number(comparison->new, DEVICE_max_mem_alloc_size, 0);
-    return property_id(property) == DEVICE_pipe_max_packet_size && limit > UINT32_MAX &&
-           new == (uint32_t)limit &&answers_number(comparison->new, DEVICE_max_pipe_args, 1) > 0;
+    uint64_t limit = answers_number(answers, DEVICE_max_mem_alloc_size, 0);
+    return packet_size == (limit & UINT32_MAX) &&
+           answers_number(answers, DEVICE_max_pipe_args, 1) > 0;
 }
 
 static Rule judge_numbers(const Comparison *comparison, const Property *property, uint64_t old,
@@ -95,7 +94,9 @@ static Rule judge_numbers(const Comparison *comparison, const Property *property
 {
     /* An alignment of 0 means "does not apply", not "anything goes". */
     if ((property->judgement == JUDGE_ALIGNMENT && (old == 0 || new == 0)) ||
-        is_wrapped_allocation_limit(comparison, property, new))
+        (property_id(property) == DEVICE_pipe_max_packet_size &&
+         is_wrapped_allocation_limit(comparison->old, old) &&
+         is_wrapped_allocation_limit(comparison->new, new)))
         return RULE_VALUE_CHANGED;
     if (is_within_tolerance(comparison, property, old, new))
         return RULE_WITHIN_TOLERANCE;
@@ -171,6 +172,16 @@ static void compare_ranked(Comparison *comparison, const Property *property, con
     add_transition(comparison, property, rule_for(property, direction), old, new);
 }
 
+/* Nothing that worked is lost, but the device offers something that does not work. */
+static void add_first_failure(Comparison *comparison, const Property *property,
+                              const Value *outcome)
+{
+    add_change(comparison, property, RULE_PROBE_FAILED,
+               arena_printf(comparison->arena, "did not run before, and now %s",
+                            show(comparison, property, outcome)))
+        ->severity = SEVERITY_WARNING;
+}
+
 /* Whatever made a probe be skipped is a finding of its own. */
 static void compare_probes(Comparison *comparison, const Property *property, const Value *old,
                            const Value *new)
@@ -190,11 +201,12 @@ static void compare_probes(Comparison *comparison, const Property *property, con
 static void compare_unranked(Comparison *comparison, const Property *property, const Value *old,
                              const Value *new)
 {
-    bool only_default_moved = property_id(property) == DEVICE_type &&
-                              (old->number ^ new->number) == DEVICE_TYPE_DEFAULT_BIT;
-    add_transition(comparison, property,
-                   rule_for(property, only_default_moved ? DIRECTION_NEITHER : DIRECTION_WORSE),
-                   old, new);
+    Rule rule = rule_for(property, DIRECTION_WORSE);
+    /* A program that asks for the old type no longer finds the device. */
+    if (property_id(property) == DEVICE_type)
+        rule = old->number & ~new->number & ~(uint64_t)DEVICE_TYPE_DEFAULT_BIT ? RULE_FEATURE_LOST
+                                                                               : RULE_VALUE_CHANGED;
+    add_transition(comparison, property, rule, old, new);
 }
 
 static void compare_values(Comparison *comparison, const Property *property, const Value *old,
@@ -259,7 +271,10 @@ static void compare_property(Comparison *comparison, const Property *property)
         return;
     State was = answers_state(comparison->old, property),
           is = answers_state(comparison->new, property);
-    if (old && new &&was != is)
+    if (property->type == TYPE_PROBE && is == STATE_VALUE && new->number == PROBE_FAILED &&
+        (!old || old->number == PROBE_SKIPPED))
+        add_first_failure(comparison, property, new);
+    else if (old && new &&was != is)
         compare_readability(comparison, property, old, new);
     else if (old && new &&is == STATE_VALUE)
         compare_values(comparison, property, old, new);
@@ -273,5 +288,4 @@ void compare_answers(Comparison *comparison)
 {
     FOR_EACH_PROPERTY (property)
         compare_property(comparison, property);
-    fold_by_cause(comparison->arena, &comparison->findings);
 }

@@ -18,14 +18,13 @@ typedef struct {
     Findings findings;
 } Comparison;
 
-/* Fills `findings`, one for each cause. They name neither device nor platform yet. */
+/* Fills `findings`. They name neither device nor platform, and are not folded by cause yet. */
 void compare_answers(Comparison *comparison);
 
 /* The rest is shared by the files that make up the comparison. */
 
 void compare_members(Comparison *comparison, const Property *property, const Value *old,
                      const Value *new);
-void fold_by_cause(Arena *arena, Findings *findings);
 
 /* The rule for a change of this property for the better or for the worse. */
 Rule rule_for(const Property *property, Direction direction);

@@ -1,5 +1,6 @@
 #include "analysis/diff.h"
 
+#include "analysis/causes.h"
 #include "analysis/presence.h"
 #include "base/hash.h"
 #include "base/str.h"
@@ -12,11 +13,17 @@ typedef struct {
     Map platforms_seen;
 } Differ;
 
-static Findings compare(const Differ *differ, const Answers *old, const Answers *new)
+/* `device` is NULL for the answers of platforms. */
+static Findings compare(const Differ *differ, const Answers *old, const Answers *new,
+                        const DeviceRef *device)
 {
     Comparison comparison = {
         .arena = differ->arena, .old = old, .new = new, .tolerances = differ->policy->tolerances};
     compare_answers(&comparison);
+    if (device)
+        FOR_EACH (Finding, finding, comparison.findings)
+            finding_set_device(differ->arena, finding, device);
+    fold_by_cause(differ->arena, &comparison.findings, differ->policy);
     return comparison.findings;
 }
 
@@ -77,13 +84,14 @@ static void compare_devices(Differ *differ, Pair *pair)
 {
     Arena *arena = differ->arena;
     const Device *old = pair->old.device, *new = pair->new.device;
-    Findings findings = compare(differ, &old->answers, &new->answers);
+    const DeviceRef *named = answers_text(&new->answers, DEVICE_name) ? &pair->new : &pair->old;
+    Findings findings = compare(differ, &old->answers, &new->answers, named);
     compare_unknown_keys(arena, &findings, old->extra_answers, new->extra_answers);
     note_doubts(arena, &findings, pair);
     pair->not_compared = known_on_one_side(arena, &old->answers, &new->answers);
     FOR_EACH (Finding, finding, findings) {
-        finding_set_device(arena, finding,
-                           answers_text(&new->answers, DEVICE_name) ? &pair->new : &pair->old);
+        if (!finding->device)
+            finding_set_device(arena, finding, named);
         *VECTOR_PUSH(arena, differ->raw) = *finding;
         if (finding->item)
             map_mark(arena, &differ->told_by_devices,
@@ -102,7 +110,7 @@ static void compare_platforms(Differ *differ, const Platform *old, const Platfor
 
     if (!map_mark(arena, &differ->platforms_seen, hash_number((uintptr_t)old, (uintptr_t) new)))
         return;
-    Findings findings = compare(differ, &old->answers, &new->answers);
+    Findings findings = compare(differ, &old->answers, &new->answers, NULL);
     compare_unknown_keys(arena, &findings, old->extra_answers, new->extra_answers);
     FOR_EACH (Finding, finding, findings) {
         if (finding->item &&

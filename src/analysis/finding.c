@@ -118,7 +118,7 @@ Finding *findings_find_equal(Arena *arena, Findings *merged, Map *index, const F
 Finding finding_copy(Arena *arena, const Finding *finding)
 {
     Finding copy = *finding;
-    const char **texts[] = {&copy.platform, &copy.device, &copy.item, &copy.message};
+    const char **texts[] = {&copy.platform, &copy.device, &copy.uuid, &copy.item, &copy.message};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         *texts[i] = arena_string(arena, *texts[i]);
     copy.before = finding->before ? value_copy(arena, finding->before) : NULL;

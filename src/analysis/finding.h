@@ -34,6 +34,7 @@ typedef struct {
     Severity severity;
     Direction direction;
     const char *platform, *device; /* names; NULL where the finding is about neither */
+    const char *uuid;              /* the device's, for a policy to match */
     const Property *property;
     const char *item; /* the extension, flag, driver or key concerned */
     const Value *before, *after;

@@ -148,6 +148,15 @@ static bool are_all_alike(Group group)
     return true;
 }
 
+/* Then it makes no difference which is which. */
+static bool is_unchanged(Group old, Group new)
+{
+    for (size_t i = 0; old.count == new.count &&i < old.count; i++)
+        if (old.first[i].ref.fingerprint != new.first[i].ref.fingerprint)
+            return false;
+    return old.count == new.count;
+}
+
 /* Drivers of one vendor name a card differently; its PCI device number settles the matter. */
 static bool is_other_model(const Candidate *old, const Candidate *new)
 {
@@ -169,8 +178,9 @@ static void pair_groups(Matcher *matcher, Group old, Group new, Basis basis)
                                 (matcher->has_cut_dump && is_other_model(old.first, new.first))))
         return;
     bool old_alike = are_all_alike(old), new_alike = are_all_alike(new);
-    bool is_ambiguous = (!old_alike && (!new_alike || old.count > new.count)) ||
-                        (!new_alike && new.count > old.count);
+    bool is_ambiguous =
+        !is_unchanged(old, new) && ((!old_alike && (!new_alike || old.count > new.count)) ||
+                                    (!new_alike && new.count > old.count));
     for (size_t i = 0; i < SMALLER(old.count, new.count); i++) {
         Candidate *from = &old.first[i], *to = &new.first[i];
         *VECTOR_PUSH(matcher->arena, matcher->result.pairs) =

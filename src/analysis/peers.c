@@ -1,5 +1,6 @@
 #include "analysis/peers.h"
 
+#include "analysis/causes.h"
 #include "analysis/presence.h"
 #include "base/hash.h"
 #include "base/str.h"
@@ -37,40 +38,50 @@ static void compare_devices(Arena *arena, Findings *findings, const Census *cens
             *VECTOR_PUSH(arena, holdings) = holding;
         holding->model = model;
 
+        /* Without a name it has no peers, so nothing else would show that it is ill. */
+        if (answers_state(&ref->device->answers, &property_table[DEVICE_name]) == STATE_ERROR)
+            finding_set_device(arena,
+                               findings_add(arena, findings, RULE_VALUE_UNREADABLE,
+                                            "the device's name cannot be read"),
+                               ref);
         Comparison comparison = {.arena = arena,
                                  .old = &model->majority,
                                  .new = &ref->device->answers,
                                  .tolerances = policy->tolerances};
         compare_answers(&comparison);
-        FOR_EACH (Finding, finding, comparison.findings) {
-            /* The majority has no say on what is only info, so it has nothing to differ from. */
-            if (finding->severity == SEVERITY_INFO)
-                continue;
+        FOR_EACH (Finding, finding, comparison.findings)
             finding_set_device(arena, finding, ref);
-            *VECTOR_PUSH(arena, *findings) = *finding;
-        }
+        fold_by_cause(arena, &comparison.findings, policy);
+        /* The majority has no say on what is only info, so it has nothing to differ from. */
+        FOR_EACH (const Finding, finding, comparison.findings)
+            if (finding->severity != SEVERITY_INFO)
+                *VECTOR_PUSH(arena, *findings) = *finding;
     }
     for (size_t i = 0; i < holdings.count; i++)
         compare_count(arena, findings, holdings.items[i], may_hide_devices);
 }
 
-/* A driver without hardware is normal, unless it finds some on most hosts that have it. */
+/* A driver without hardware is normal, unless it finds some on most hosts that have it. One that
+ * works on a minority, and does not even load here, may be either: that is a warning. */
 static bool compare_driver(Arena *arena, Findings *findings, const Census *census,
                            const Driver *driver, const DeviceRefs *devices)
 {
     const DriverRecord *record = census_driver(census, driver);
     bool works_elsewhere_only =
         2 * record->working >= record->registered && !driver_yields_device(driver, devices);
-    if (!driver_broke_off(driver) && !works_elsewhere_only)
+    bool is_sure = driver_broke_off(driver) || works_elsewhere_only;
+    if (!is_sure && !(driver->status == DRIVER_LOAD_FAILED && record->working && !devices->count))
         return false;
-    if (driver_failed(driver) || driver->status == DRIVER_IGNORED)
-        findings_add(arena, findings, RULE_DRIVER_FAILED, "%s", driver_describe(arena, driver))
-            ->item = driver->library;
-    else
-        findings_add(arena, findings, RULE_DEVICE_LOST,
-                     "%s finds no device here, though it does on most hosts", driver->library)
-            ->item = driver->library;
-    return true;
+    Finding *finding = driver_failed(driver) || driver->status == DRIVER_IGNORED
+                           ? findings_add(arena, findings, RULE_DRIVER_FAILED, "%s",
+                                          driver_describe(arena, driver))
+                           : findings_add(arena, findings, RULE_DEVICE_LOST,
+                                          "%s finds no device here, though it does on most hosts",
+                                          driver->library);
+    finding->item = driver->library;
+    if (!is_sure)
+        finding->severity = SEVERITY_WARNING;
+    return is_sure;
 }
 
 Findings compare_with_peers(Arena *arena, const Census *census, const Report *report,

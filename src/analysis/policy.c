@@ -34,8 +34,8 @@ static bool names_device(const char *pattern, const Finding *finding)
     for (size_t i = 0; i < finding->places.count; i++)
         if (fits(pattern, finding->places.items[i]))
             return true;
-    return finding->device &&
-           (strcasestr(finding->device, pattern) || fits(pattern, finding->device));
+    return fits(pattern, finding->uuid) || fits(pattern, finding->device) ||
+           (finding->device && strcasestr(finding->device, pattern));
 }
 
 /* A bare key such as "extensions" takes in the platform's property of that name too. */
@@ -53,11 +53,20 @@ static bool selects(const Selector *selector, const Finding *finding)
            (!selector->device || names_device(selector->device, finding));
 }
 
-void policy_apply(Policy *policy, Finding *finding)
+const Override *policy_override(const Policy *policy, const Finding *finding)
 {
+    const Override *last = NULL;
     FOR_EACH (const Override, override, policy->overrides)
         if (selects(&override->selector, finding))
-            finding->severity = override->severity;
+            last = override;
+    return last;
+}
+
+void policy_apply(Policy *policy, Finding *finding)
+{
+    const Override *override = policy_override(policy, finding);
+    if (override)
+        finding->severity = override->severity;
     /* Good news needs no excuse, and must not make a stale acceptance look used. */
     if (finding->severity > SEVERITY_WARNING && policy->fail_on != FAIL_ON_CHANGE)
         return;

@@ -48,6 +48,9 @@ bool policy_read(Arena *arena, const Node *document, const char *today, Policy *
 /* Whether the device is one of those that matter. */
 Tristate policy_covers(const Policy *policy, const Platform *platform, const Device *device);
 
+/* The entry under `severities` that decides on the finding, or NULL. */
+const Override *policy_override(const Policy *policy, const Finding *finding);
+
 /* Overrides the finding's severity and accepts it, as the policy says. */
 void policy_apply(Policy *policy, Finding *finding);
 

@@ -24,6 +24,7 @@ void finding_set_device(Arena *arena, Finding *finding, const DeviceRef *ref)
     const char *location = device_location(arena, ref->device);
     finding->platform = platform_name(ref->platform);
     finding->device = device_name(ref->device);
+    finding->uuid = device_uuid(ref->device);
     if (location)
         strings_add(arena, &finding->places, location);
 }

@@ -24,9 +24,8 @@ static Tristate test_version(const Requirement *requirement, const char *text, u
     DottedNumber found = {{parts.major, parts.minor, parts.patch}, 3};
     if (text && !dotted_find(text, &found))
         return ANSWER_UNKNOWN;
-    /* "=535" takes any release of that series. */
-    size_t count =
-        requirement->orders == ORDER_EQUAL ? requirement->version.count : MOST_DOTTED_PARTS;
+    /* "535" stands for every release of that series, so 535.104 is not more than it. */
+    size_t count = requirement->version.count;
     return certainly(
         order_passes(requirement, dotted_compare(&found, &requirement->version, count)));
 }
@@ -56,6 +55,8 @@ static Tristate test_value(const Requirement *requirement, const Value *value)
         return ANSWER_UNKNOWN;
     if (!property_has_items(requirement->property))
         return test_scalar(requirement, value->text, value->number);
+    if (requirement->element != EVERY_ELEMENT && requirement->element >= value->count)
+        return ANSWER_UNKNOWN;
     size_t tested = 0, passed = 0;
     for (size_t i = 0; i < value->count; i++) {
         if (requirement->element != EVERY_ELEMENT && requirement->element != i)

@@ -76,6 +76,14 @@ bool file_write_all(int descriptor, const void *bytes, size_t size)
     return true;
 }
 
+bool file_is_same(const char *path, const char *other)
+{
+    struct stat a, b;
+    if (stat(path, &a) != 0 || stat(other, &b) != 0)
+        return str_equal(path, other);
+    return S_ISREG(a.st_mode) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
 bool file_is_folder(const char *path)
 {
     struct stat status;

@@ -23,6 +23,9 @@ bool file_write_all(int descriptor, const void *bytes, size_t size);
 
 bool file_is_folder(const char *path);
 
+/* Whether both paths lead to one regular file, or to one name that does not exist yet. */
+bool file_is_same(const char *path, const char *other);
+
 /* The paths in a folder, sorted. False with errno set if it cannot be read. */
 bool file_list_folder(Arena *arena, const char *folder, Strings *paths);
 

@@ -27,7 +27,7 @@ const Command check_command = {
     .summary = "Require that one device has all that you need",
     .details =
         "Without REPORT, it checks this machine. What is unknown counts as not met. With no\n"
-        "requirement it asks for an available device, and that no driver crashed or hung.\n"
+        "requirement it asks for an available device, and no crash, hang or failed probe.\n"
         "\n"
         "Requirements:\n"
         "  cl_khr_fp64               an extension or OpenCL C feature\n"

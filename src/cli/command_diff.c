@@ -1,6 +1,17 @@
 #include "cli/deliver.h"
 #include "cli/load.h"
+#include "cli/messages.h"
 #include "output/results.h"
+
+/* A slip of the hand in the policy's `devices` would otherwise turn the gate off. */
+static bool has_device_that_matters(const Report *report, const Policy *policy)
+{
+    FOR_EACH (const Platform, platform, report->platforms)
+        FOR_EACH (const Device, device, platform->devices)
+            if (policy_covers(policy, platform, device) != ANSWER_NO)
+                return true;
+    return false;
+}
 
 static int run(Arena *arena, const Options *options)
 {
@@ -14,6 +25,13 @@ static int run(Arena *arena, const Options *options)
                                                requirements_need_probes(&policy->device_filter));
     if (!new)
         return EXIT_TROUBLE;
+
+    if (policy->device_filter.count && !has_device_that_matters(old, policy) &&
+        !has_device_that_matters(new, policy)) {
+        say("%s: 'devices' fits no device of either report, so nothing would be compared",
+            input_name(options->policy));
+        return EXIT_TROUBLE;
+    }
 
     Diff diff = diff_reports(arena, old, new, policy);
     const char *title = arena_printf(arena, "%s -> %s", report_title(arena, old_path),

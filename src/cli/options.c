@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/bounds.h"
+#include "base/file.h"
 #include "base/str.h"
 #include "base/suggest.h"
 #include "base/utf8.h"
@@ -255,6 +256,22 @@ static bool check_operands(const Parser *parser)
                 options->operands.items[command->most_operands]);
 }
 
+/* Only convert writes what it read, so only it may write over its input. */
+static bool spares_other_files(const Parser *parser, const Destination *destination)
+{
+    const Options *options = parser->options;
+    const char *path = destination->path;
+    if (str_equal(path, "-"))
+        return true;
+    for (const Destination *other = options->destinations.items; other < destination; other++)
+        if (file_is_same(path, other->path))
+            return FAIL(parser->error, "two outputs would go to '%s'", path);
+    bool is_input = options->policy && file_is_same(path, options->policy);
+    for (size_t i = 0; parser->command != &convert_command && i < options->operands.count; i++)
+        is_input |= file_is_same(path, options->operands.items[i]);
+    return !is_input || FAIL(parser->error, "the output would overwrite the input '%s'", path);
+}
+
 bool options_parse(Arena *arena, const Command *command, int count, char **arguments,
                    Options *options, Error *error)
 {
@@ -268,7 +285,7 @@ bool options_parse(Arena *arena, const Command *command, int count, char **argum
     options->collect.deep = options->given & OPTION(DEEP);
     options->collect.together = options->given & OPTION(TOGETHER);
     FOR_EACH (Destination, destination, options->destinations)
-        if (!settle_format(&parser, destination))
+        if (!settle_format(&parser, destination) || !spares_other_files(&parser, destination))
             return false;
     return check_operands(&parser);
 }

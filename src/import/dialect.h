@@ -6,14 +6,15 @@
 #include "model/report.h"
 
 typedef enum {
-    FORM_VALUE,       /* ids[0] */
-    FORM_NUMBERS,     /* one number for each id, as in "4 / 4" or "16384x16384" */
-    FORM_ELEMENT,     /* the next number of the list ids[0] */
-    FORM_ADDRESSING,  /* "64, Little-Endian" */
-    FORM_NV_TOPOLOGY, /* NVIDIA's three PCI numbers as one address */
-    FORM_CHECKLIST,   /* opens the lines of yes and no that make up the flags ids[0] */
-    FORM_CHECK,       /* one of those lines */
-    FORM_LOADER,      /* the row ids[0] of loader_facts */
+    FORM_VALUE,         /* ids[0] */
+    FORM_NUMBERS,       /* one number for each id, as in "4 / 4" or "16384x16384" */
+    FORM_ELEMENT,       /* the next number of the list ids[0] */
+    FORM_BIT_POSITIONS, /* "0, 2" for the number 5 in ids[0] */
+    FORM_ADDRESSING,    /* "64, Little-Endian" */
+    FORM_NV_TOPOLOGY,   /* NVIDIA's three PCI numbers as one address */
+    FORM_CHECKLIST,     /* opens the lines of yes and no that make up the flags ids[0] */
+    FORM_CHECK,         /* one of those lines */
+    FORM_LOADER,        /* the row ids[0] of loader_facts */
     FORM_PLATFORM_COUNT,
     FORM_DEVICE_COUNT,
     FORM_OFFLINE_DEVICES, /* those that follow are compile targets, not hardware */

@@ -72,9 +72,9 @@ static const Label labels[] = {
     DEVICE("Compiler Available", compiler_available),
     DEVICE("Linker Available", linker_available),
 
-    DEVICE("Available core IDs", compute_units_bitfield_arm),
-    DEVICE("Available core IDs (ARM)", compute_units_bitfield_arm),
-    DEVICE("Available job slots (ARM)", job_slots_arm),
+    ROW("Available core IDs", BIT_POSITIONS, DEVICE_compute_units_bitfield_arm),
+    ROW("Available core IDs (ARM)", BIT_POSITIONS, DEVICE_compute_units_bitfield_arm),
+    ROW("Available job slots (ARM)", BIT_POSITIONS, DEVICE_job_slots_arm),
     DEVICE("SIMD per compute unit (AMD)", simd_per_compute_unit_amd),
     DEVICE("SIMD width (AMD)", simd_width_amd),
     DEVICE("SIMD instruction width (AMD)", simd_instruction_width_amd),

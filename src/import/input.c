@@ -50,7 +50,7 @@ static Survey survey_lines(const Lines *lines)
         const char *text = str_skip_blanks(line->text), *opening = paste_find_opening(text);
         const char *next = line + 1 < lines->items + lines->count ? line[1].text : "";
         /* After JSON, which ends without a newline, the next run starts on the same line. */
-        if (opening == text || (opening && opening[-1] == '}'))
+        if (opening == text || (opening && opening[-1] == '}') || paste_find_whole_opening(text))
             count_run(&survey, line);
         for (const char *key = text; (key = strstr(key, "\"platforms\"")); key++)
             count_run(&survey, line);

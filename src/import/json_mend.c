@@ -61,6 +61,15 @@ static void mark_safe(Mender *mender)
     }
 }
 
+/* A break between words stands for a space. The list of built-in kernels is one long word. */
+static bool break_took_a_space(const char *newline)
+{
+    for (const char *at = newline - 1; !is_blank(*at) && *at != '"'; at--)
+        if (*at == ';')
+            return false;
+    return newline[-1] != ' ';
+}
+
 /* Returns NULL if the text ends first. */
 static const char *copy_string(Mender *mender, const char *at)
 {
@@ -71,7 +80,7 @@ static const char *copy_string(Mender *mender, const char *at)
         if (!*at || (*at == '\\' && !at[1]))
             return NULL;
         if (*at == '\n') {
-            text_add(&mender->out, at[-1] == ' ' ? "" : " ");
+            text_add(&mender->out, break_took_a_space(at) ? " " : "");
             at = str_skip_blanks(at) - 1;
         } else if ((uint8_t)*at < ' ') {
             text_printf(&mender->out, "\\u%04x", (uint8_t)*at);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/str.h"
+#include "import/damage.h"
 #include "import/layout.h"
 #include "import/phrases.h"
 #include "import/printed.h"
@@ -103,6 +104,23 @@ static Outcome read_element(Reader *reader, Answers *answers, const Reading *rea
     return UNDERSTOOD;
 }
 
+static Outcome read_bit_positions(Reader *reader, Answers *answers, const Reading *reading)
+{
+    const Value *error = printed_error(reader->arena, reading->value);
+    Value positions = {0};
+    uint64_t bits = 0;
+    if (error)
+        return store(reader, answers, reading->label.ids[0], error);
+    if (!printed_numbers(reader->arena, reading->value, &positions))
+        return NOT_UNDERSTOOD;
+    FOR_EACH_ITEM (position, &positions) {
+        if (position->number >= 64)
+            return NOT_UNDERSTOOD;
+        bits |= UINT64_C(1) << position->number;
+    }
+    return store_number(reader, answers, reading->label.ids[0], bits);
+}
+
 static Outcome read_addressing(Reader *reader, Answers *answers, const char *text)
 {
     uint64_t bits;
@@ -179,6 +197,8 @@ static Outcome read_compound(Reader *reader, const Reading *reading)
         return read_numbers(reader, answers, reading);
     case FORM_ELEMENT:
         return read_element(reader, answers, reading);
+    case FORM_BIT_POSITIONS:
+        return read_bit_positions(reader, answers, reading);
     case FORM_ADDRESSING:
         return read_addressing(reader, answers, reading->value);
     case FORM_NV_TOPOLOGY:
@@ -242,6 +262,13 @@ static Outcome read_statement(Reader *reader, const Statement *statement)
                              statement->line->number);
         return UNDERSTOOD;
     }
+    if (form == FORM_VALUE &&
+        (statement->is_torn ||
+         value_is_torn(&property_table[reading->label.ids[0]], reading->value))) {
+        dump_mark_incomplete(reader->dump, "the value in line %u is cut, or has a message in it",
+                             statement->line->number);
+        return UNDERSTOOD;
+    }
     if (form == FORM_CHECK)
         return read_check(reader, reading);
     reader->checklist = NULL;
@@ -249,53 +276,6 @@ static Outcome read_statement(Reader *reader, const Statement *statement)
     if (form == FORM_PLATFORM_COUNT || form == FORM_DEVICE_COUNT)
         return read_count(reader, reading);
     return form == FORM_VALUE ? read_value(reader, reading) : read_compound(reader, reading);
-}
-
-/* The built-in kernels are one word, so nothing shows that a terminal wrapped them. */
-static bool may_span_lines(const Reader *reader, const Property *property)
-{
-    if (property->wire == WIRE_SEMICOLONS)
-        return true;
-    return reader->dump->report->source == SOURCE_CLINFO_TEXT &&
-           (property->type == TYPE_VERSIONED_NAMES || property->type == TYPE_QUEUE_FAMILIES);
-}
-
-/* A list over several lines may have lost some to a cut or a filter, and a shorter list would read
- * as a loss. It is whole if its twin is no longer, or if the dump goes on unfiltered after it. */
-static void drop_partial_lists(const Reader *reader, Answers *answers, bool looks_filtered)
-{
-    const Value *sizes = answers_value(answers, DEVICE_max_work_item_sizes);
-    if (sizes && reader->dump->report->source == SOURCE_AMD_CLINFO &&
-        sizes->count != answers_number(answers, DEVICE_max_work_item_dimensions, 0))
-        answers->of[DEVICE_max_work_item_sizes] = NULL;
-    FOR_EACH_PROPERTY (property) {
-        const Value **list = &answers->of[property_id(property)];
-        if (!*list || (*list)->is_error || !may_span_lines(reader, property))
-            continue;
-        const Value *twin =
-            property->twin
-                ? answers_value(answers,
-                                property_id(property_by_key(property->scope, property->twin)))
-                : NULL;
-        bool is_last = !reader->in_trailer && list == reader->last_set;
-        if ((looks_filtered || is_last) && !(twin && twin->count <= (*list)->count))
-            *list = NULL;
-    }
-}
-
-static void finish(Reader *reader)
-{
-    layout_finish(&reader->layout);
-    FOR_EACH (Platform, platform, reader->dump->report->platforms) {
-        drop_partial_lists(reader, &platform->answers,
-                           !platform->answers.of[PLATFORM_vendor] ||
-                               !platform->answers.of[PLATFORM_profile]);
-        FOR_EACH (Device, device, platform->devices)
-            drop_partial_lists(reader, &device->answers,
-                               !device->answers.of[DEVICE_vendor_id] ||
-                                   !device->answers.of[DEVICE_profile]);
-    }
-    dump_finish(reader->dump);
 }
 
 /* The dialect that knows the most lines, if it knows one that no other program prints. */
@@ -363,6 +343,8 @@ bool dump_read_lines(Dump *dump, const Lines *lines, bool ends_with_newline)
             inside_the_dump = dump->not_understood->count;
     }
     dump->not_understood->count = inside_the_dump;
-    finish(&reader);
+    layout_finish(&reader.layout);
+    drop_partial_lists(dump, reader.in_trailer ? NULL : reader.last_set);
+    dump_finish(dump);
     return true;
 }

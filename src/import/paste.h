@@ -11,12 +11,16 @@ typedef struct {
     const char *text; /* keeps its own indentation */
     uint32_t number;
     uint32_t length, width; /* before the prefix came off: characters, and columns with tabs */
+    uint32_t quoted_width;  /* if the tabs were laid out before the prefix went on */
 } Line;
 typedef VECTOR(Line) Lines;
 
 bool paste_clean(Arena *arena, const char *text, Lines *lines, Error *error);
 
-/* Whether the line holds the words with which each line-by-line dialect starts. */
+/* Where the line holds the words with which each line-by-line dialect starts, or NULL. */
 const char *paste_find_opening(const char *line);
+
+/* The same, but only with the count after them, which a sentence or a command does not have. */
+const char *paste_find_whole_opening(const char *line);
 
 #endif

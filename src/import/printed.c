@@ -50,26 +50,9 @@ bool printed_numbers(Arena *arena, const char *text, Value *numbers)
     return true;
 }
 
-/* Arm's cores and job slots are printed as the positions of their bits. */
-static bool read_bit_positions(Arena *arena, const char *text, uint64_t *bits)
+static bool read_number(const Property *property, const char *text, uint64_t *number)
 {
-    Value positions = {0};
-    if (!printed_numbers(arena, text, &positions))
-        return false;
-    FOR_EACH_ITEM (position, &positions) {
-        if (position->number >= 64)
-            return false;
-        *bits |= UINT64_C(1) << position->number;
-    }
-    return true;
-}
-
-static bool read_number(Arena *arena, const Property *property, const char *text, uint64_t *number)
-{
-    PropertyId id = property_id(property);
-    if (id == DEVICE_compute_units_bitfield_arm || id == DEVICE_job_slots_arm)
-        return read_bit_positions(arena, text, number);
-    if (id == DEVICE_vendor_id && str_ends(text, "h"))
+    if (property_id(property) == DEVICE_vendor_id && str_ends(text, "h"))
         return scan_digits(&text, 16, number) && str_equal(text, "h");
     return scan_uint(&text, number) && is_unit(str_skip_blanks(text));
 }
@@ -224,9 +207,9 @@ static bool read_typed(Arena *arena, const Property *property, const char *text,
     case TYPE_BOOL:
         return read_bool(text, &draft->number);
     case TYPE_NUMBER:
-        return read_number(arena, property, text, &draft->number);
+        return read_number(property, text, &draft->number);
     case TYPE_VERSION:
-        return read_number(arena, property, text, &draft->number) && draft->number <= UINT32_MAX;
+        return read_number(property, text, &draft->number) && draft->number <= UINT32_MAX;
     case TYPE_FLAGS:
         draft->unknown_bits = unprinted_flags(property);
         return printed_flags(arena, property->vocabulary, text, draft);

@@ -4,6 +4,7 @@
 
 #include "base/str.h"
 #include "base/text.h"
+#include "import/damage.h"
 #include "import/queue_families.h"
 #include "model/extension.h"
 
@@ -15,6 +16,7 @@ typedef struct {
     const Line *end;
     uint32_t hard_width; /* where a terminal broke lines in mid-word, or 0 */
     uint32_t soft_width; /* about where a program broke them between words, or 0 */
+    bool prefers_spaces; /* so that only a word longer than a line is broken */
 } Joiner;
 
 static const char *last_word(const char *text)
@@ -49,14 +51,6 @@ static bool has_label(const Joiner *joiner, const Line *line)
     return joiner->dialect->recognise(joiner->arena, line->text, &reading);
 }
 
-static bool is_well_known(const char *name)
-{
-    for (const char *const *known = well_known_names; *known; known++)
-        if (str_equal(name, *known))
-            return true;
-    return false;
-}
-
 /* Whether the line's last word and the next line's first are two halves of one name in a list. */
 static bool splits_a_name(Arena *arena, const char *line, const char *next)
 {
@@ -68,28 +62,36 @@ static bool splits_a_name(Arena *arena, const char *line, const char *next)
         return next[rest] == ';';
     const char *whole = arena_printf(arena, "%s%.*s", word, (int)rest, next);
     return starts_like_extension(whole) &&
-           (starts_like_extension(str_skip_blanks(next + rest)) || is_well_known(whole));
+           (starts_like_extension(str_skip_blanks(next + rest)) || extension_is_well_known(whole));
 }
 
 /* The long lists give wrapping away: they are in every dump, and their words are unmistakable. */
 static void measure_wrapping(Joiner *joiner, const Line *first)
 {
+    uint32_t earliest_break = UINT32_MAX;
     for (const Line *line = first; line + 1 < joiner->end; line++) {
         if (line->width < NARROWEST_WRAP)
             continue;
-        if (starts_like_extension(last_word(line->text)) && is_run_of_extensions(line[1].text))
+        if (starts_like_extension(last_word(line->text)) && is_run_of_extensions(line[1].text)) {
             joiner->soft_width = LARGER(joiner->soft_width, line->width);
-        /* Programs disagree on how wide a tab is, so a line without one is the better witness. */
-        else if (splits_a_name(joiner->arena, line->text, line[1].text) &&
-                 !(joiner->hard_width && line->length != line->width))
+            if (line->length == line->width && is_run_of_extensions(line->text) &&
+                str_ends(line->text, " "))
+                earliest_break = SMALLER(earliest_break, line->width);
+        } else if (splits_a_name(joiner->arena, line->text, line[1].text) &&
+                   !(joiner->hard_width && line->length != line->width)) {
+            /* Programs disagree on how wide a tab is, so a line without one is the better witness.
+             */
             joiner->hard_width = line->length;
+        }
     }
+    joiner->prefers_spaces = !joiner->hard_width || earliest_break < joiner->hard_width;
 }
 
 static bool is_broken_in_mid_word(const Joiner *joiner, const Line *line)
 {
     return joiner->hard_width &&
-           (line->length == joiner->hard_width || line->width == joiner->hard_width);
+           (line->length == joiner->hard_width || line->width == joiner->hard_width ||
+            line->quoted_width == joiner->hard_width);
 }
 
 /* The raw dialect's "[NV/0]", left alone on its line by a long label. */
@@ -126,7 +128,7 @@ static bool would_not_have_fitted(const Joiner *joiner, const Line *previous, co
     uint32_t width = joiner->hard_width ? joiner->hard_width : joiner->soft_width;
     size_t word = strcspn(str_skip_blanks(text), BLANKS);
     /* A terminal breaks at a space too, and pasting then drops that space. */
-    if (joiner->hard_width)
+    if (!joiner->prefers_spaces)
         return previous->width + 1 == width && !is_blank(*text);
     return width && previous->width + 1 + word > width;
 }
@@ -168,7 +170,7 @@ static bool continues(const Joiner *joiner, const Statement *statement, const Te
                (line + 1 < joiner->end && str_starts(str_skip_blanks(line[1].text), "0x"));
     /* A value, or a remark in brackets, that did not fit beside its label has moved down whole. */
     bool has_moved = value->length == 0 || str_equal(str_skip_blanks(line->text), "(n/a)");
-    return is_wrapped && ((!joiner->hard_width && has_moved) ||
+    return is_wrapped && ((joiner->prefers_spaces && has_moved) ||
                           would_not_have_fitted(joiner, previous, line->text));
 }
 
@@ -176,7 +178,7 @@ static bool continues(const Joiner *joiner, const Statement *statement, const Te
 static bool ends_in_whole_word(const char *text)
 {
     const char *word = last_word(text);
-    return is_well_known(word) || str_ends(word, ")") ||
+    return extension_is_well_known(word) || str_ends(word, ")") ||
            (starts_like_extension(word) && strchr(word, ' '));
 }
 
@@ -193,6 +195,26 @@ static bool may_be_cut(const Joiner *joiner, const Statement *statement, const L
     return joiner->soft_width && property_table[label->ids[0]].type != TYPE_VERSIONED_NAMES;
 }
 
+/* What stands where a value went on to the next line. The built-in kernels are one long word. */
+static const char *joint_for(const Label *label)
+{
+    if (label->form != FORM_VALUE)
+        return " ";
+    const Property *property = &property_table[label->ids[0]];
+    return property->type == TYPE_QUEUE_FAMILIES ? "\n"
+           : property->wire == WIRE_SEMICOLONS   ? ""
+                                                 : " ";
+}
+
+/* A message on a line of its own starts at the margin; one in mid-list starts after the indent. */
+static bool interrupts(const Statement *open, const Line *line)
+{
+    const Label *label = &open->reading.label;
+    return label->form == FORM_VALUE &&
+           property_table[label->ids[0]].type == TYPE_VERSIONED_NAMES &&
+           strspn(line->text, BLANKS) > strspn(open->line->text, BLANKS) && strchr(line->text, ':');
+}
+
 static void close_statement(Arena *arena, Statement *statement, Text *value)
 {
     const char *joined = text_finish(value, arena);
@@ -204,8 +226,9 @@ Statements statements_join(Arena *arena, const Dialect *dialect, const Lines *li
 {
     Joiner joiner = {.arena = arena, .dialect = dialect, .end = lines->items + lines->count};
     measure_wrapping(&joiner, lines->items);
-    Lines whole =
-        joiner.hard_width || joiner.soft_width ? mend_breaks(&joiner, lines->items) : *lines;
+    bool is_wrapped = joiner.hard_width || joiner.soft_width;
+    Lines whole = is_wrapped ? mend_breaks(&joiner, lines->items) : *lines;
+    uint32_t cut_length = is_wrapped ? UINT32_MAX : find_cut_length(lines);
     joiner.end = whole.items + whole.count;
 
     Statements statements = {0};
@@ -217,15 +240,15 @@ Statements statements_join(Arena *arena, const Dialect *dialect, const Lines *li
         if (!*text)
             continue;
         if (last && continues(&joiner, &statements.items[open], &value, last, line)) {
-            bool keeps_lines =
-                statements.items[open].reading.label.ids[0] == DEVICE_queue_family_properties_intel;
+
             while (value.length && is_blank(value.data[value.length - 1]))
                 text_truncate(&value, value.length - 1);
-            text_printf(&value, "%c%s", keeps_lines ? '\n' : ' ', text);
+            text_printf(&value, "%s%s", joint_for(&statements.items[open].reading.label), text);
+            statements.items[open].is_torn |= line->length == cut_length;
             last = line;
             continue;
         }
-        Statement statement = {.line = line};
+        Statement statement = {.line = line, .is_torn = line->length == cut_length};
         statement.has_label = dialect->recognise(arena, line->text, &statement.reading);
         if (statement.has_label) {
             if (last)
@@ -233,6 +256,8 @@ Statements statements_join(Arena *arena, const Dialect *dialect, const Lines *li
             text_add(&value, statement.reading.value);
             open = statements.count;
             last = line;
+        } else if (last && (statement.is_torn || interrupts(&statements.items[open], line))) {
+            statements.items[open].is_torn = true;
         }
         *VECTOR_PUSH(arena, statements) = statement;
     }

@@ -11,6 +11,7 @@ typedef struct {
     bool has_label;
     bool may_be_cut; /* the text ends inside it, or could */
     const Line *line;
+    bool is_torn; /* a line of it is cut at the margin, or another program wrote into it */
 } Statement;
 typedef VECTOR(Statement) Statements;
 

@@ -94,3 +94,11 @@ bool is_feature_name(const char *name)
 {
     return str_starts(name, "__opencl_c_") && str_is_word(name);
 }
+
+bool extension_is_well_known(const char *name)
+{
+    for (const char *const *known = well_known_names; *known; known++)
+        if (str_equal(name, *known))
+            return true;
+    return false;
+}

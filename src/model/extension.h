@@ -16,6 +16,7 @@ const char *extension_cause(const char *name, size_t attempt);
 
 /* The names of well-known extensions and features, for suggestions. NULL ends the list. */
 extern const char *const well_known_names[];
+bool extension_is_well_known(const char *name);
 
 bool is_extension_name(const char *name);
 bool is_feature_name(const char *name);

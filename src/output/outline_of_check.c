@@ -50,7 +50,7 @@ Outline outline_of_check(Arena *arena, const Check *check, const Policy *policy,
     FOR_EACH (const Finding, problem, check->problems) {
         Entry *entry = VECTOR_PUSH(arena, outline.entries);
         *entry = entry_of_finding(arena, problem, policy);
-        entry->fails = problem->severity == SEVERITY_REGRESSION && !entry->is_accepted;
+        entry->fails = policy_fails(policy, problem);
         entry->label = entry->fails ? "unhealthy" : entry->label;
     }
     if (check->matched < check->wanted && check->closest)
