@@ -271,7 +271,7 @@ static void compare_property(Comparison *comparison, const Property *property)
         return;
     State was = answers_state(comparison->old, property),
           is = answers_state(comparison->new, property);
-    if (property->type == TYPE_PROBE && is == STATE_VALUE && new->number == PROBE_FAILED &&
+    if (property->type == TYPE_PROBE && new &&new->number == PROBE_FAILED &&
         (!old || old->number == PROBE_SKIPPED))
         add_first_failure(comparison, property, new);
     else if (old && new &&was != is)

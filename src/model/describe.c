@@ -54,8 +54,8 @@ const char *judgement_description(Arena *arena, const Property *property)
         [JUDGE_LIMIT] = "A lower value is a regression",
         [JUDGE_CAPABILITY] = "Losing it, or any part of it, is a regression",
         [JUDGE_LANGUAGES] = "Losing any version is a regression",
-        [JUDGE_EXTENSIONS] = "A lost extension is a regression, or a warning if it was "
-                             "experimental or its successor is there",
+        [JUDGE_EXTENSIONS] = ("A lost extension is a regression, or a warning if it was "
+                              "experimental or its successor is there"),
         [JUDGE_VERSION] = "A lower version is a regression",
         [JUDGE_ALIGNMENT] = "A stricter alignment is a regression",
         [JUDGE_PROBE] = "Going from passed to failed is a regression",

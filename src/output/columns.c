@@ -123,9 +123,9 @@ GETTER(property_value)
 
 /* clang-format off */
 #define COLUMN(name_, type_, getter) {.name = (name_), .type = COLUMN_##type_, .get = (getter)}
-#define PROPERTY(name, type, id) {name, COLUMN_##type, property_value, id, NULL}
+#define PROPERTY(name, type, id) {name, COLUMN_##type, id, property_value, NULL}
 #define DEVICE(key, type) PROPERTY(#key, type, DEVICE_##key)
-#define EXTENSION(name, which) {name, COLUMN_BOOLEAN, has_extension, DEVICE_extensions, which}
+#define EXTENSION(name, which) {name, COLUMN_BOOLEAN, DEVICE_extensions, has_extension, which}
 /* clang-format on */
 
 const Column host_columns[] = {

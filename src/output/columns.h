@@ -31,8 +31,8 @@ typedef struct Column Column;
 struct Column {
     const char *name; /* NULL ends a list */
     ColumnType type;
-    Cell (*get)(const CellSource *source, const Column *column);
     PropertyId property;
+    Cell (*get)(const CellSource *source, const Column *column);
     const char *argument;
 };
 
