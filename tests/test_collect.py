@@ -50,7 +50,7 @@ def test_a_driver_that_answers_too_much_is_not_asked():
     "env",
     [
         ALL_DRIVERS,
-        {"OCL_ICD_VENDORS": ""},
+        ALL_DRIVERS | {"OCL_ICD_VENDORS": ""},
         {"OCL_ICD_VENDORS": "pocl.icd"},
         {"OCL_ICD_VENDORS": "libMesaOpenCL.so.1"},
         {"OPENCL_VENDOR_PATH": "/nowhere"},

@@ -5,7 +5,7 @@ import resource
 
 import pytest
 import yaml
-from support.program import BUILD, run
+from support.program import SANITIZED, run
 from support.reports import HOSTILE, diff, found, properties, recorded, save, set_bytes, with_gpus
 
 ENCODINGS = ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "latin-1"]
@@ -17,9 +17,9 @@ def written(report, notation="json"):
 
 def under_caps():
     """A sanitizer reserves terabytes, and is slower."""
-    sanitized = BUILD.name == "sanitize"
-    resource.setrlimit(resource.RLIMIT_CPU, (200 if sanitized else 20,) * 2)
-    if not sanitized:
+
+    resource.setrlimit(resource.RLIMIT_CPU, (200 if SANITIZED else 20,) * 2)
+    if not SANITIZED:
         resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
 
 

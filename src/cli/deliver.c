@@ -13,14 +13,14 @@ const char *main_output(const Options *options)
     return options->destinations.items[0].path;
 }
 
-ExitCode exit_code_of(Verdict verdict)
+int exit_code_of(Verdict verdict)
 {
     return verdict == VERDICT_PASSED   ? EXIT_PASSED
            : verdict == VERDICT_FAILED ? EXIT_FOUND
                                        : EXIT_INCOMPLETE;
 }
 
-ExitCode exit_code_of_collecting(const Report *report, bool was_collected)
+int exit_code_of_collecting(const Report *report, bool was_collected)
 {
     return was_collected && report_is_incomplete(report) ? EXIT_INCOMPLETE : EXIT_PASSED;
 }

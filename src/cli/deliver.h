@@ -28,10 +28,11 @@ int deliver_close(Sink *sink, const char *path, int code);
 Terminal terminal_for(const char *path, Text *out);
 
 const char *main_output(const Options *options);
-ExitCode exit_code_of(Verdict verdict);
+/* An ExitCode, as are all the results above. */
+int exit_code_of(Verdict verdict);
 
 /* For a command that shows or exports: 3 if it collected this report itself and a driver broke off.
  */
-ExitCode exit_code_of_collecting(const Report *report, bool was_collected);
+int exit_code_of_collecting(const Report *report, bool was_collected);
 
 #endif

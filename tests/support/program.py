@@ -24,6 +24,9 @@ DRIVERS = {
     "oclgrind": {"OCL_ICD_VENDORS": "/usr/lib/oclgrind/liboclgrind-rt-icd.so"},
 }
 ALL_DRIVERS = {"LP_CL": "1", "RUSTICL_ENABLE": "llvmpipe"}
+SANITIZED = BUILD.name == "sanitize"
+if SANITIZED:
+    ALL_DRIVERS["OPENCL_VENDOR_PATH"] = str(BUILD / "vendors")  # ci/test says why
 
 
 def environment(extra: dict[str, str] | None = None) -> dict[str, str]:
