@@ -230,3 +230,8 @@ def test_nfd(tmp_path):
             code=2,
         ).err
     )
+
+
+def test_a_pci_address_cannot_be_taken_for_a_time_of_day():
+    row = run("export", "-", "-f", "ndjson", stdin=json.dumps(recorded())).json
+    assert row["pci_address"] == "pci-0000:00:06.0"
