@@ -89,9 +89,7 @@ static void find_problems(Arena *arena, Check *check, const Report *report, Poli
                  (driver->detail && check->matched < check->wanted))
             strings_add(arena, &check->hints, driver_describe(arena, driver));
     }
-    if (report->incomplete.count)
-        findings_add(arena, &check->problems, RULE_INPUT_INCOMPLETE, "the report is incomplete: %s",
-                     strings_join(arena, &report->incomplete, 3));
+    note_cut_dump(arena, &check->problems, report, "the report");
     FOR_EACH (const Contender, contender, check->contenders)
         find_failed_probes(arena, &check->problems, &contender->ref);
     FOR_EACH (Finding, problem, check->problems) {

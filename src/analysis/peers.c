@@ -93,11 +93,9 @@ Findings compare_with_peers(Arena *arena, const Census *census, const Report *re
     compare_devices(arena, &findings, census, &devices, policy, is_incomplete);
     FOR_EACH (const Driver, driver, report->drivers)
         blamed_a_driver |= compare_driver(arena, &findings, census, driver, &devices);
-    if (report->incomplete.count)
-        findings_add(arena, &findings, RULE_INPUT_INCOMPLETE, "the report is incomplete: %s",
-                     strings_join(arena, &report->incomplete, 3));
-    else if (devices.count == 0 && !blamed_a_driver &&
-             2 * census->hosts_with_devices >= census->hosts)
+    note_cut_dump(arena, &findings, report, "the report");
+    if (!report->incomplete.count && devices.count == 0 && !blamed_a_driver &&
+        2 * census->hosts_with_devices >= census->hosts)
         findings_add(arena, &findings, RULE_DEVICE_LOST,
                      "no device at all, where most hosts have some");
     return findings_settle(arena, &findings, policy);

@@ -189,12 +189,11 @@ static void compare_driver(Roster *roster, const Lineage *lineage)
             ->item = old->library;
 }
 
-static void note_cut_dump(Roster *roster, const Report *report, const char *side)
+void note_cut_dump(Arena *arena, Findings *findings, const Report *report, const char *subject)
 {
     if (report->incomplete.count)
-        findings_add(roster->arena, roster->findings, RULE_INPUT_INCOMPLETE,
-                     "the %s report is incomplete: %s", side,
-                     strings_join(roster->arena, &report->incomplete, 3));
+        findings_add(arena, findings, RULE_INPUT_INCOMPLETE, "%s is incomplete: %s", subject,
+                     strings_join(arena, &report->incomplete, 3));
 }
 
 void compare_presence(Arena *arena, Diff *diff, const Policy *policy, Findings *findings)
@@ -209,6 +208,6 @@ void compare_presence(Arena *arena, Diff *diff, const Policy *policy, Findings *
             account_for_new(&roster, ref);
     for (size_t i = 0; i < roster.lineages.count; i++)
         compare_driver(&roster, roster.lineages.items[i]);
-    note_cut_dump(&roster, diff->old, "old");
-    note_cut_dump(&roster, diff->new, "new");
+    note_cut_dump(arena, findings, diff->old, "the old report");
+    note_cut_dump(arena, findings, diff->new, "the new report");
 }

@@ -63,10 +63,12 @@ static bool may_span_lines(Source source, const Property *property)
 static bool is_cut_short(const Value *plain, const Value *versioned)
 {
     enum { USUAL_DISAGREEMENT = 2 };
+    if (plain->count + USUAL_DISAGREEMENT >= versioned->count)
+        return false;
     size_t shared = 0;
     FOR_EACH_ITEM (item, versioned)
         shared += value_find_item(plain, &(Item){.name = item->name}) != NULL;
-    return plain->count + USUAL_DISAGREEMENT < versioned->count && shared + 1 >= plain->count;
+    return shared + 1 >= plain->count;
 }
 
 /* A list over several lines is whole if its twin is no longer, or if the dump goes on unfiltered
