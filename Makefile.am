@@ -13,12 +13,8 @@ libclreport_a_SOURCES += \
 	src/base/arena.c \
 	src/base/arena.h \
 	src/base/bounds.h \
-	src/base/encoding.c \
-	src/base/encoding.h \
 	src/base/error.c \
 	src/base/error.h \
-	src/base/file.c \
-	src/base/file.h \
 	src/base/hash.c \
 	src/base/hash.h \
 	src/base/macros.h \
@@ -28,22 +24,30 @@ libclreport_a_SOURCES += \
 	src/base/memory.h \
 	src/base/node.c \
 	src/base/node.h \
-	src/base/sink.c \
-	src/base/sink.h \
 	src/base/str.c \
 	src/base/str.h \
 	src/base/suggest.c \
 	src/base/suggest.h \
 	src/base/text.c \
 	src/base/text.h \
-	src/base/timestamp.c \
-	src/base/timestamp.h \
 	src/base/utf8.c \
 	src/base/utf8.h \
 	src/base/vector.c \
 	src/base/vector.h
 
 libclreport_a_SOURCES += \
+	src/os/child.c \
+	src/os/child.h \
+	src/os/clock.c \
+	src/os/clock.h \
+	src/os/file.c \
+	src/os/file.h \
+	src/os/sink.c \
+	src/os/sink.h
+
+libclreport_a_SOURCES += \
+	src/model/anonymise.c \
+	src/model/anonymise.h \
 	src/model/answers.c \
 	src/model/answers.h \
 	src/model/describe.c \
@@ -52,14 +56,16 @@ libclreport_a_SOURCES += \
 	src/model/display.h \
 	src/model/extension.c \
 	src/model/extension.h \
-	src/model/host.c \
-	src/model/host.h \
+	src/model/facts.c \
+	src/model/facts.h \
+	src/model/host_store.c \
+	src/model/host_store.h \
 	src/model/identity.c \
 	src/model/identity.h \
-	src/model/merit.c \
-	src/model/merit.h \
 	src/model/property.c \
 	src/model/property.h \
+	src/model/ranking.c \
+	src/model/ranking.h \
 	src/model/report.c \
 	src/model/report.h \
 	src/model/value.c \
@@ -68,6 +74,8 @@ libclreport_a_SOURCES += \
 	src/model/version.h \
 	src/model/vocabulary.c \
 	src/model/vocabulary.h \
+	src/model/voting.c \
+	src/model/voting.h \
 	src/model/wire.h \
 	src/model/table/amd.def \
 	src/model/table/core.def \
@@ -100,155 +108,163 @@ libclreport_a_SOURCES += \
 	src/format/yaml_write.c
 
 libclreport_a_SOURCES += \
-	src/probe/anonymise.c \
-	src/probe/anonymise.h \
-	src/probe/channel.c \
-	src/probe/channel.h \
-	src/probe/child.c \
-	src/probe/child.h \
-	src/probe/collect.c \
-	src/probe/collect.h \
-	src/probe/decode.c \
-	src/probe/decode.h \
-	src/probe/deep.c \
-	src/probe/deep.h \
-	src/probe/discovery.c \
-	src/probe/discovery.h \
-	src/probe/host_facts.c \
-	src/probe/host_facts.h \
-	src/probe/opencl.c \
-	src/probe/opencl.h \
-	src/probe/protocol.h \
-	src/probe/query.c \
-	src/probe/query.h \
-	src/probe/supervisor.c \
-	src/probe/supervisor.h \
-	src/probe/transcript.c \
-	src/probe/transcript.h \
-	src/probe/worker.c \
-	src/probe/worker.h
-
-libclreport_a_SOURCES += \
-	src/import/damage.c \
-	src/import/damage.h \
-	src/import/dialect.c \
-	src/import/dialect.h \
-	src/import/dialect_amd.c \
-	src/import/dialect_raw.c \
-	src/import/dialect_text.c \
-	src/import/dump.c \
-	src/import/dump.h \
-	src/import/input.c \
-	src/import/input.h \
-	src/import/json_mend.c \
-	src/import/json_mend.h \
-	src/import/json_reader.c \
-	src/import/layout.c \
-	src/import/layout.h \
-	src/import/line_reader.c \
-	src/import/paste.c \
-	src/import/paste.h \
-	src/import/phrases.c \
-	src/import/phrases.h \
-	src/import/printed.c \
-	src/import/printed.h \
-	src/import/queue_families.c \
-	src/import/queue_families.h \
-	src/import/statements.c \
-	src/import/statements.h \
-	src/import/stream.c \
-	src/import/stream.h \
-	src/import/symbols.c \
-	src/import/symbols.h
-
-libclreport_a_SOURCES += \
-	src/analysis/amount.c \
-	src/analysis/amount.h \
-	src/analysis/causes.c \
-	src/analysis/causes.h \
-	src/analysis/census.c \
-	src/analysis/census.h \
-	src/analysis/check.c \
-	src/analysis/check.h \
-	src/analysis/comparison.c \
-	src/analysis/comparison.h \
-	src/analysis/consensus.c \
-	src/analysis/consensus.h \
-	src/analysis/context.c \
-	src/analysis/context.h \
-	src/analysis/diff.c \
-	src/analysis/diff.h \
-	src/analysis/finding.c \
-	src/analysis/finding.h \
-	src/analysis/fleet.c \
-	src/analysis/fleet.h \
-	src/analysis/inventory.c \
-	src/analysis/inventory.h \
-	src/analysis/members.c \
-	src/analysis/pairing.c \
-	src/analysis/pairing.h \
-	src/analysis/peers.c \
-	src/analysis/peers.h \
-	src/analysis/planning.c \
-	src/analysis/planning.h \
-	src/analysis/policy.c \
-	src/analysis/policy.h \
-	src/analysis/policy_read.c \
-	src/analysis/presence.c \
-	src/analysis/presence.h \
-	src/analysis/requirement.c \
-	src/analysis/requirement.h \
-	src/analysis/requirement_parse.c \
-	src/analysis/rules.def
-
-libclreport_a_SOURCES += \
-	src/output/columns.c \
-	src/output/columns.h \
-	src/output/csv.c \
-	src/output/escape.c \
-	src/output/escape.h \
-	src/output/explain.c \
-	src/output/explain.h \
-	src/output/export.h \
-	src/output/markdown.c \
-	src/output/markdown.h \
-	src/output/ndjson.c \
-	src/output/nfd.c \
-	src/output/outline.c \
-	src/output/outline.h \
-	src/output/outline_github.c \
-	src/output/outline_junit.c \
-	src/output/outline_markdown.c \
-	src/output/outline_of_check.c \
-	src/output/outline_of_diff.c \
-	src/output/outline_text.c \
-	src/output/page.c \
-	src/output/page.h \
-	src/output/page_html.c \
-	src/output/page_markdown.c \
-	src/output/page_text.c \
-	src/output/prometheus.c \
-	src/output/results.c \
-	src/output/results.h \
-	src/output/schema.c \
-	src/output/schema.h \
-	src/output/schema_notation.h \
-	src/output/schema_report.c \
-	src/output/schema_results.c \
-	src/output/show.c \
-	src/output/show.h \
-	src/output/sql.c \
-	src/output/sql_dialects.h \
-	src/output/sql_tables.c \
-	src/output/terminal.c \
-	src/output/terminal.h
-
-libclreport_a_SOURCES += \
 	src/replay/encode.c \
 	src/replay/encode.h \
 	src/replay/launch.c \
 	src/replay/launch.h \
 	src/replay/script.h
+
+libclreport_a_SOURCES += \
+	src/input/encoding.c \
+	src/input/encoding.h \
+	src/input/files.c \
+	src/input/files.h \
+	src/input/input.c \
+	src/input/input.h \
+	src/input/stream.c \
+	src/input/stream.h \
+	src/input/clinfo/dialect.c \
+	src/input/clinfo/dialect.h \
+	src/input/clinfo/dialect_amd.c \
+	src/input/clinfo/dialect_raw.c \
+	src/input/clinfo/dialect_text.c \
+	src/input/clinfo/dump.c \
+	src/input/clinfo/dump.h \
+	src/input/clinfo/flag_words.c \
+	src/input/clinfo/flag_words.h \
+	src/input/clinfo/json_reader.c \
+	src/input/clinfo/line_reader.c \
+	src/input/clinfo/opencl_names.c \
+	src/input/clinfo/opencl_names.h \
+	src/input/clinfo/owner.c \
+	src/input/clinfo/owner.h \
+	src/input/clinfo/parse_value.c \
+	src/input/clinfo/parse_value.h \
+	src/input/clinfo/queue_families.c \
+	src/input/clinfo/queue_families.h \
+	src/input/clinfo/repair/damage.c \
+	src/input/clinfo/repair/damage.h \
+	src/input/clinfo/repair/json_mend.c \
+	src/input/clinfo/repair/json_mend.h \
+	src/input/clinfo/repair/paste.c \
+	src/input/clinfo/repair/paste.h \
+	src/input/clinfo/repair/unwrap.c \
+	src/input/clinfo/repair/unwrap.h
+
+libclreport_a_SOURCES += \
+	src/collect/channel.c \
+	src/collect/channel.h \
+	src/collect/collect.c \
+	src/collect/collect.h \
+	src/collect/decode.c \
+	src/collect/decode.h \
+	src/collect/discovery.c \
+	src/collect/discovery.h \
+	src/collect/host_facts.c \
+	src/collect/host_facts.h \
+	src/collect/opencl.c \
+	src/collect/opencl.h \
+	src/collect/probes.c \
+	src/collect/probes.h \
+	src/collect/protocol.h \
+	src/collect/query.c \
+	src/collect/query.h \
+	src/collect/supervisor.c \
+	src/collect/supervisor.h \
+	src/collect/transcript.c \
+	src/collect/transcript.h \
+	src/collect/worker.c \
+	src/collect/worker.h
+
+libclreport_a_SOURCES += \
+	src/policy/amount.c \
+	src/policy/amount.h \
+	src/policy/finding.c \
+	src/policy/finding.h \
+	src/policy/policy.c \
+	src/policy/policy.h \
+	src/policy/policy_read.c \
+	src/policy/requirement.c \
+	src/policy/requirement.h \
+	src/policy/requirement_parse.c \
+	src/policy/rules.def
+
+libclreport_a_SOURCES += \
+	src/render/escape.c \
+	src/render/escape.h \
+	src/render/github.c \
+	src/render/html.c \
+	src/render/junit.c \
+	src/render/markdown.c \
+	src/render/markdown.h \
+	src/render/page.h \
+	src/render/page_markdown.c \
+	src/render/page_text.c \
+	src/render/result_node.c \
+	src/render/result_node.h \
+	src/render/summary.c \
+	src/render/summary.h \
+	src/render/summary_markdown.c \
+	src/render/terminal.c \
+	src/render/terminal.h \
+	src/render/text.c
+
+libclreport_a_SOURCES += \
+	src/check/check.c \
+	src/check/check.h \
+	src/check/check_summary.c
+
+libclreport_a_SOURCES += \
+	src/diff/causes.c \
+	src/diff/causes.h \
+	src/diff/compare_answers.c \
+	src/diff/compare_answers.h \
+	src/diff/compare_sets.c \
+	src/diff/diff.c \
+	src/diff/diff.h \
+	src/diff/diff_summary.c \
+	src/diff/host_changes.c \
+	src/diff/host_changes.h \
+	src/diff/lost_and_added.c \
+	src/diff/lost_and_added.h \
+	src/diff/pairing.c \
+	src/diff/pairing.h
+
+libclreport_a_SOURCES += \
+	src/schema/explain.c \
+	src/schema/explain.h \
+	src/schema/notation.h \
+	src/schema/report_shapes.c \
+	src/schema/result_shapes.c \
+	src/schema/schema.c \
+	src/schema/schema.h
+
+libclreport_a_SOURCES += \
+	src/show/planning.c \
+	src/show/planning.h \
+	src/show/show.c \
+	src/show/show.h
+
+libclreport_a_SOURCES += \
+	src/export/columns.c \
+	src/export/columns.h \
+	src/export/csv.c \
+	src/export/export.h \
+	src/export/ndjson.c \
+	src/export/nfd.c \
+	src/export/prometheus.c \
+	src/export/sql.c \
+	src/export/sql_dialects.h \
+	src/export/sql_tables.c
+
+libclreport_a_SOURCES += \
+	src/fleet/composition.c \
+	src/fleet/composition.h \
+	src/fleet/fleet.c \
+	src/fleet/fleet.h \
+	src/fleet/fleet_page.c \
+	src/fleet/majority.c \
+	src/fleet/majority.h
 
 bin_PROGRAMS = clreport
 clreport_SOURCES = \
@@ -271,8 +287,6 @@ clreport_SOURCES = \
 	src/cli/formats.h \
 	src/cli/help.c \
 	src/cli/help.h \
-	src/cli/input_files.c \
-	src/cli/input_files.h \
 	src/cli/load.c \
 	src/cli/load.h \
 	src/cli/main.c \
@@ -320,7 +334,7 @@ uninstall-local:
 
 # Generated files are committed, and a test fails when they are stale.
 noinst_PROGRAMS = reference-page
-reference_page_SOURCES = src/manual/reference_page.c
+reference_page_SOURCES = src/schema/reference_page.c
 .PHONY: generate
 generate: clreport reference-page
 	for schema in $(SCHEMAS); do \

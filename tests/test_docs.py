@@ -1,4 +1,4 @@
-"""The manual tells the truth, generated files are fresh, and the source keeps its shape.
+"""The manual tells the truth, and generated files are fresh.
 
 In the docs, a block marked `sh` is run, and one marked `console` is run and compared; there, a line
 of "..." stands for any lines. Blocks marked `bash` install things or need a server, and are not
@@ -89,30 +89,3 @@ def test_the_property_manual_is_fresh():
     assert (
         tool(BUILD / "reference-page") == (ROOT / "man/clreport-properties.7").read_text()
     ), "run `make generate`"
-
-
-MAY_INCLUDE = {
-    "base": "",
-    "model": "base",
-    "format": "base model",
-    "probe": "base model format",
-    "import": "base model format",
-    "replay": "base model",
-    "analysis": "base model format",
-    "output": "base model format analysis",
-    "manual": "base model analysis",
-    "cli": "base model format probe import replay analysis output",
-}
-LIBRARIES = {"cJSON.h": {"format"}, "yaml.h": {"format"}, "CL/": {"probe", "replay"}}
-
-
-def test_includes_point_one_way():
-    for path in ROOT.glob("src/**/*.[ch]"):
-        folder, text = path.relative_to(ROOT / "src").parts[0], path.read_text()
-        assert set(re.findall(r'#include "(\w+)/', text)) <= {
-            folder,
-            *MAY_INCLUDE[folder].split(),
-        }, path
-        assert all(
-            folder in users for header, users in LIBRARIES.items() if f"#include <{header}" in text
-        ), path

@@ -5,14 +5,14 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/file.h"
 #include "base/str.h"
-#include "cli/input_files.h"
 #include "cli/load.h"
 #include "cli/messages.h"
 #include "cli/progress.h"
-#include "import/input.h"
-#include "import/stream.h"
+#include "input/files.h"
+#include "input/input.h"
+#include "input/stream.h"
+#include "os/file.h"
 
 enum { MOST_THREADS = 4 };
 

@@ -1,6 +1,6 @@
 #include "cli/deliver.h"
 #include "cli/load.h"
-#include "output/results.h"
+#include "render/result_node.h"
 
 static int run(Arena *arena, const Options *options)
 {

@@ -1,7 +1,7 @@
 #include "cli/deliver.h"
 #include "cli/load.h"
 #include "cli/messages.h"
-#include "output/results.h"
+#include "render/result_node.h"
 
 /* A slip of the hand in the policy's `devices` would otherwise turn the gate off. */
 static bool has_device_that_matters(const Report *report, const Policy *policy)

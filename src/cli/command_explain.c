@@ -2,7 +2,7 @@
 #include "cli/deliver.h"
 #include "cli/messages.h"
 #include "model/extension.h"
-#include "output/explain.h"
+#include "schema/explain.h"
 
 static int run(Arena *arena, const Options *options)
 {

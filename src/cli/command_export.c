@@ -5,7 +5,7 @@
 #include "cli/deliver.h"
 #include "cli/load.h"
 #include "cli/messages.h"
-#include "output/export.h"
+#include "export/export.h"
 
 enum { FLUSH_BYTES = 64 << 10 };
 

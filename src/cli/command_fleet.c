@@ -1,9 +1,9 @@
-#include "base/file.h"
 #include "base/str.h"
 #include "cli/batch.h"
 #include "cli/deliver.h"
 #include "cli/load.h"
-#include "output/results.h"
+#include "os/file.h"
+#include "render/result_node.h"
 
 static bool take(void *inventory, Arena *scratch, const char *host, const Report *report)
 {

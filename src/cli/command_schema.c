@@ -2,7 +2,7 @@
 #include "base/suggest.h"
 #include "cli/deliver.h"
 #include "cli/messages.h"
-#include "output/schema.h"
+#include "schema/schema.h"
 
 static int run(Arena *arena, const Options *options)
 {

@@ -1,6 +1,6 @@
 #include "cli/deliver.h"
 #include "cli/load.h"
-#include "output/show.h"
+#include "show/show.h"
 
 static int run(Arena *arena, const Options *options)
 {

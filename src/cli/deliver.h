@@ -3,10 +3,10 @@
 #ifndef CLREPORT_CLI_DELIVER_H
 #define CLREPORT_CLI_DELIVER_H
 
-#include "base/sink.h"
 #include "cli/command.h"
-#include "output/outline.h"
-#include "output/page.h"
+#include "os/sink.h"
+#include "render/page.h"
+#include "render/summary.h"
 
 /* What a command has to say, in each of the shapes that its formats need; the rest are NULL. */
 typedef struct {

@@ -3,15 +3,15 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "base/encoding.h"
-#include "base/file.h"
 #include "base/str.h"
-#include "base/timestamp.h"
 #include "base/utf8.h"
 #include "cli/messages.h"
 #include "format/document.h"
-#include "import/input.h"
-#include "probe/anonymise.h"
+#include "input/encoding.h"
+#include "input/input.h"
+#include "model/anonymise.h"
+#include "os/clock.h"
+#include "os/file.h"
 
 const char *report_title(Arena *arena, const char *path)
 {

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "cli/options.h"
-#include "import/paste.h"
+#include "input/clinfo/repair/paste.h"
 
 /* From a file, from standard input for "-", or from this machine for NULL. */
 Report *load_report(Arena *arena, const char *path, const Options *options);

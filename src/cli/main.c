@@ -2,13 +2,13 @@
 #include <signal.h>
 #include <unistd.h>
 
-#include "base/file.h"
 #include "base/memory.h"
 #include "base/str.h"
 #include "base/suggest.h"
 #include "cli/deliver.h"
 #include "cli/help.h"
 #include "cli/messages.h"
+#include "os/file.h"
 
 static const Command *const commands[] = {
     &collect_command, &diff_command,   &check_command, &show_command,   &explain_command,

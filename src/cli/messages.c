@@ -2,9 +2,9 @@
 
 #include <unistd.h>
 
-#include "base/file.h"
 #include "base/str.h"
 #include "base/utf8.h"
+#include "os/file.h"
 
 void say(const char *pattern, ...)
 {

@@ -5,11 +5,11 @@
 #include <string.h>
 
 #include "base/bounds.h"
-#include "base/file.h"
 #include "base/str.h"
 #include "base/suggest.h"
 #include "base/utf8.h"
 #include "cli/command.h"
+#include "os/file.h"
 
 const OptionSpec option_specs[OPTION_TOTAL] = {
     [OPTION_FORMAT] = {"format", "FORMAT", NULL, 'f', false},

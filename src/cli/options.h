@@ -2,9 +2,9 @@
 #ifndef CLREPORT_CLI_OPTIONS_H
 #define CLREPORT_CLI_OPTIONS_H
 
-#include "analysis/policy.h"
 #include "cli/formats.h"
-#include "probe/collect.h"
+#include "collect/collect.h"
+#include "policy/policy.h"
 
 typedef struct Command Command;
 

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "base/timestamp.h"
+#include "os/clock.h"
 
 enum { QUIET_START_MS = 300, INTERVAL_MS = 100 };
 

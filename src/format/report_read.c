@@ -2,11 +2,11 @@
 
 #include "base/bounds.h"
 #include "base/str.h"
-#include "base/timestamp.h"
 #include "format/document.h"
 #include "format/shape.h"
 #include "format/value_node.h"
-#include "model/host.h"
+#include "model/facts.h"
+#include "os/clock.h"
 
 typedef struct {
     Arena *arena;

@@ -11,8 +11,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/file.h"
 #include "base/str.h"
+#include "os/file.h"
 #include "replay/encode.h"
 #include "replay/script.h"
 

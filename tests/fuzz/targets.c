@@ -4,19 +4,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/encoding.h"
 #include "base/str.h"
 #include "base/utf8.h"
+#include "collect/transcript.h"
+#include "export/export.h"
 #include "format/document.h"
 #include "format/json.h"
 #include "format/report_node.h"
 #include "format/yaml.h"
-#include "import/input.h"
-#include "output/export.h"
-#include "output/outline.h"
-#include "output/show.h"
-#include "probe/transcript.h"
+#include "input/encoding.h"
+#include "input/input.h"
+#include "render/summary.h"
 #include "replay/encode.h"
+#include "show/show.h"
 
 #define REQUIRE(condition) ((condition) ? (void)0 : give_up(#condition, __LINE__))
 

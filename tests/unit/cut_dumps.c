@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/file.h"
 #include "model/identity.h"
+#include "os/file.h"
 
 /* Whether a value of `whole` is missing from `part`. */
 static bool lacks_something(const Diff *diff)

@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include "import/input.h"
+#include "input/input.h"
 #include "unit/unit.h"
 
 Arena arena;

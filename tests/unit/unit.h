@@ -5,7 +5,7 @@
 
 #include <check.h>
 
-#include "analysis/diff.h"
+#include "diff/diff.h"
 
 extern Arena arena;
 

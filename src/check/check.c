@@ -1,0 +1,164 @@
+#include "check/check.h"
+
+#include "base/hash.h"
+#include "base/str.h"
+#include "base/suggest.h"
+#include "diff/lost_and_added.h"
+#include "model/display.h"
+#include "model/extension.h"
+
+static const Requirement availability = {
+    .text = "available",
+    .wanted = "true",
+    .property = &property_table[DEVICE_available],
+    .test = TEST_NUMBER,
+    .orders = ORDER_EQUAL,
+    .amount = {.whole = true},
+};
+
+static void try_requirement(Arena *arena, Contender *contender, const Requirement *requirement,
+                            bool is_implied)
+{
+    const DeviceRef *ref = &contender->ref;
+    Tristate met = requirement_test(requirement, ref->platform, ref->device);
+    contender->unmet += met != ANSWER_YES;
+    if (met != ANSWER_YES || !is_implied)
+        *VECTOR_PUSH(arena, contender->results) = (Result){
+            requirement, met, requirement_found(arena, requirement, ref->platform, ref->device)};
+}
+
+static Contender try_device(Arena *arena, const DeviceRef *ref, const Policy *policy)
+{
+    Contender contender = {.ref = *ref};
+    try_requirement(arena, &contender, &availability, policy->requirements.count > 0);
+    FOR_EACH (const Requirement, requirement, policy->device_filter)
+        try_requirement(arena, &contender, requirement, true);
+    FOR_EACH (const Requirement, requirement, policy->requirements)
+        try_requirement(arena, &contender, requirement, false);
+    return contender;
+}
+
+typedef struct {
+    const Platform *first;
+    bool lacks_address;
+} Sighting;
+
+static Sighting *sight(Arena *arena, Map *seen, const char *name, const Platform *platform)
+{
+    Sighting *sighting = map_obtain(arena, seen, hash_string(0, name), sizeof *sighting);
+    if (!sighting->first)
+        sighting->first = platform;
+    return sighting;
+}
+
+/* A card that two drivers offer is one device. Drivers make up UUIDs each in its own way, so the
+ * address decides, and without one the model. Within one platform, devices at one address are
+ * parts of a card, and count. */
+static bool is_first_sight(Arena *arena, Map *seen, const DeviceRef *ref)
+{
+    const char *location = device_location(arena, ref->device);
+    Sighting *model = sight(arena, seen, device_model(arena, ref->device), ref->platform);
+    model->lacks_address |= !device_pci_address(arena, ref->device);
+    return map_mark(arena, seen, ref->card) &&
+           (model->first == ref->platform || !model->lacks_address) &&
+           (!location || sight(arena, seen, location, ref->platform)->first == ref->platform);
+}
+
+static void find_failed_probes(Arena *arena, Findings *problems, const DeviceRef *ref)
+{
+    FOR_EACH_PROPERTY (property) {
+        const Value *outcome = answers_value(&ref->device->answers, property_id(property));
+        if (property->type != TYPE_PROBE || !outcome || outcome->number != PROBE_FAILED)
+            continue;
+        Finding *problem =
+            findings_add(arena, problems, RULE_PROBE_FAILED, "%s on %s %s", property->key,
+                         device_name(ref->device), display_value(arena, property, outcome, 1));
+        problem->property = property;
+        finding_set_device(arena, problem, ref);
+    }
+}
+
+static void find_problems(Arena *arena, Check *check, const Report *report, Policy *policy)
+{
+    FOR_EACH (const Driver, driver, report->drivers) {
+        if (driver_broke_off(driver))
+            findings_add(arena, &check->problems, RULE_DRIVER_FAILED, "%s",
+                         driver_describe(arena, driver))
+                ->item = driver->library;
+        else if (driver->status == DRIVER_LOAD_FAILED ||
+                 (driver->detail && check->matched < check->wanted))
+            strings_add(arena, &check->hints, driver_describe(arena, driver));
+    }
+    note_cut_dump(arena, &check->problems, report, "the report");
+    FOR_EACH (const Contender, contender, check->contenders)
+        find_failed_probes(arena, &check->problems, &contender->ref);
+    FOR_EACH (Finding, problem, check->problems) {
+        problem->severity = check->is_health_check ? SEVERITY_REGRESSION : SEVERITY_WARNING;
+        policy_apply(policy, problem);
+        if (policy_fails(policy, problem))
+            check->passed = false;
+    }
+}
+
+/* For an extension that no device has, and that may be a slip of the hand. */
+static void suggest_spelling(Arena *arena, Check *check, const Requirement *requirement)
+{
+    Suggestion suggestion = {.typed = requirement->word};
+
+    FOR_EACH (const Contender, contender, check->contenders) {
+        const Value *names =
+            answers_value(&contender->ref.device->answers, property_id(requirement->property));
+        if (names)
+            FOR_EACH_ITEM (item, names)
+                suggestion_offer(&suggestion, item->name);
+    }
+    for (const char *const *known = well_known_names; *known; known++)
+        suggestion_offer(&suggestion, *known);
+    const char *close = suggestion_if_close(&suggestion);
+    if (close && suggestion.distance > 0)
+        strings_add(
+            arena, &check->hints,
+            arena_printf(arena, "no device has %s; did you mean %s?", requirement->word, close));
+}
+
+Check check_report(Arena *arena, const Report *report, Policy *policy)
+{
+    Check check = {.is_health_check = policy->requirements.count == 0,
+                   .wanted = LARGER(policy->count, 1)};
+    DeviceRefs refs = report_distinct_devices(arena, report);
+    Map seen = {0};
+    FOR_EACH (const DeviceRef, ref, refs) {
+        if (policy_covers(policy, ref->platform, ref->device) == ANSWER_NO)
+            continue;
+        Contender contender = try_device(arena, ref, policy);
+        check.matched += contender.unmet == 0 && is_first_sight(arena, &seen, ref);
+        *VECTOR_PUSH(arena, check.contenders) = contender;
+    }
+    FOR_EACH (const Contender, contender, check.contenders)
+        if (contender->unmet && (!check.closest || contender->unmet < check.closest->unmet))
+            check.closest = contender;
+    check.passed = check.matched >= check.wanted;
+    FOR_EACH (const Requirement, requirement, policy->requirements)
+        if (requirement->test == TEST_NAME &&
+            (is_extension_name(requirement->word) || is_feature_name(requirement->word)) &&
+            (!check.passed || requirement->negated))
+            suggest_spelling(arena, &check, requirement);
+    find_problems(arena, &check, report, policy);
+    return check;
+}
+
+const char *check_conclusion(Arena *arena, const Check *check)
+{
+    size_t matched = check->matched;
+    const char *predicate = check->is_health_check ? matched > 1 ? "are available" : "is available"
+                            : matched > 1          ? "meet every requirement"
+                                                   : "meets every requirement";
+    const char *subject =
+        matched ? arena_printf(arena, "%zu device%s", matched, str_plural(matched)) : "no device";
+    const char *caveat = "";
+    if (matched < check->wanted && check->wanted > 1)
+        caveat = arena_printf(arena, ", but %zu are needed", check->wanted);
+    else if (matched >= check->wanted && !check->passed)
+        caveat = ", but a driver or a probe failed, or the report is incomplete";
+    return arena_printf(arena, "%s %s%s", subject, predicate, caveat);
+}

@@ -1,0 +1,35 @@
+/* Holds a report against a policy's requirements. What cannot be told counts as not met. */
+#ifndef CLREPORT_ANALYSIS_CHECK_H
+#define CLREPORT_ANALYSIS_CHECK_H
+
+#include "model/identity.h"
+#include "policy/policy.h"
+
+typedef struct {
+    const Requirement *requirement;
+    Tristate met;
+    const char *found;
+} Result;
+
+typedef struct {
+    DeviceRef ref;
+    VECTOR(Result) results; /* with availability and the policy's filter only where not met */
+    size_t unmet;
+} Contender;
+
+typedef struct {
+    bool passed;
+    bool is_health_check; /* there are no requirements, so the drivers are judged too */
+    size_t wanted, matched;
+    VECTOR(Contender) contenders;
+    const Contender *closest; /* of those that fall short; NULL if none does */
+    Findings problems;        /* drivers that broke off, failed probes, and gaps in a dump */
+    Strings hints;
+} Check;
+
+Check check_report(Arena *arena, const Report *report, Policy *policy);
+
+/* One line that says why the check passed or failed. */
+const char *check_conclusion(Arena *arena, const Check *check);
+
+#endif

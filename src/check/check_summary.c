@@ -1,0 +1,66 @@
+#include "render/summary.h"
+
+#include "base/str.h"
+
+static const char *describe(Arena *arena, const DeviceRef *ref)
+{
+    const char *address = device_pci_address(arena, ref->device);
+    return arena_printf(arena, "%s [%s]%s%s", device_name(ref->device),
+                        platform_name(ref->platform), address ? " at " : "", str_or(address, ""));
+}
+
+static void add_results(Arena *arena, Outline *outline, const Contender *contender,
+                        const char *role)
+{
+    static const char *const labels[] = {
+        [ANSWER_NO] = "unmet", [ANSWER_YES] = "met", [ANSWER_UNKNOWN] = "unknown"};
+    static const Tone tones[] = {
+        [ANSWER_NO] = TONE_BAD, [ANSWER_YES] = TONE_GOOD, [ANSWER_UNKNOWN] = TONE_DOUBTFUL};
+    const char *subject = arena_printf(arena, "%s%s", role, describe(arena, &contender->ref));
+    FOR_EACH (const Result, result, contender->results)
+        *VECTOR_PUSH(arena, outline->entries) = (Entry){
+            .label = labels[result->met],
+            .tone = tones[result->met],
+            .fails = result->met != ANSWER_YES,
+            .subject = subject,
+            .name = result->requirement->text,
+            .message = arena_printf(arena, "%s: wanted %s, found %s", result->requirement->text,
+                                    result->requirement->wanted, result->found),
+        };
+}
+
+Outline outline_of_check(Arena *arena, const Check *check, const Policy *policy, const char *title)
+{
+    Outline outline = {.command = "check",
+                       .title = title,
+                       .verdict = check->passed ? VERDICT_PASSED : VERDICT_FAILED,
+                       .conclusion = check_conclusion(arena, check),
+                       .notes = check->hints};
+    const Contender *example = NULL;
+    Strings matching = {0};
+    FOR_EACH (const Contender, contender, check->contenders) {
+        if (contender->unmet)
+            continue;
+        example = example ? example : contender;
+        strings_add(arena, &matching, describe(arena, &contender->ref));
+    }
+    if (matching.count > 1 || (example && check->matched < check->wanted && check->closest))
+        strings_add(arena, &outline.preamble,
+                    arena_printf(arena, "Matching: %s", strings_join(arena, &matching, 8)));
+    FOR_EACH (const Finding, problem, check->problems) {
+        Entry *entry = VECTOR_PUSH(arena, outline.entries);
+        *entry = entry_of_finding(arena, problem, policy);
+        entry->fails = policy_fails(policy, problem);
+        entry->label = entry->fails ? "unhealthy" : entry->label;
+    }
+    if (check->matched < check->wanted && check->closest)
+        add_results(arena, &outline, check->closest, "Closest device: ");
+    else if (example)
+        add_results(arena, &outline, example, "");
+    if (check->contenders.count == 0)
+        strings_add(arena, &outline.preamble,
+                    policy->device_filter.count
+                        ? "None of the devices is one that the policy covers."
+                        : "There is no OpenCL device.");
+    return outline;
+}

@@ -1,0 +1,207 @@
+#include "collect/collect.h"
+
+#include "base/bounds.h"
+#include "base/hash.h"
+#include "base/map.h"
+#include "base/str.h"
+#include "collect/discovery.h"
+#include "collect/host_facts.h"
+#include "collect/opencl.h"
+#include "collect/supervisor.h"
+#include "model/display.h"
+#include "model/identity.h"
+
+typedef struct {
+    Arena *arena;
+    const CollectOptions *options;
+    Report *report;
+    Loader loader;
+    Strings *notices;
+    Error *error;
+} Collection;
+
+static bool run(Collection *collection, Job *jobs, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        jobs[i].assignment.deep = collection->options->deep;
+    return supervise(collection->arena, jobs, count, collection->options->timeout_ms,
+                     collection->error);
+}
+
+static void relay_chatter(Collection *collection, const Job *job, const char *library)
+{
+    Arena *arena = collection->arena;
+    Strings lines = str_split(arena, job->chatter, "\n");
+    for (size_t i = 0; i < lines.count; i++)
+        strings_add(arena, collection->notices,
+                    arena_printf(arena, "%s says: %s", library, lines.items[i]));
+}
+
+static void add_platforms(Collection *collection, const Job *job, const char *library)
+{
+    FOR_EACH (Platform, platform, job->transcript.platforms) {
+        platform->driver = library;
+        *VECTOR_PUSH(collection->arena, collection->report->platforms) = *platform;
+    }
+}
+
+static Driver *add_driver(Collection *collection, Driver driver, const Job *job)
+{
+    if (job) {
+        driver.status = job->transcript.status;
+        driver.detail = job->transcript.detail;
+        relay_chatter(collection, job, driver.library);
+    }
+    Driver *added = VECTOR_PUSH(collection->arena, collection->report->drivers);
+    *added = driver;
+    return added;
+}
+
+/* Where drivers share a process, nothing tells whose a platform is, so the loader stands in. */
+static void add_as_one_driver(Collection *collection, const Job *job, const char *origin)
+{
+    Driver *driver =
+        add_driver(collection, (Driver){.library = LOADER_LIBRARY, .origin = origin}, job);
+    if (driver->status == DRIVER_OK && job->transcript.platforms.count == 0)
+        driver->status = DRIVER_NO_PLATFORMS;
+    add_platforms(collection, job, driver->library);
+}
+
+static bool collect_together(Collection *collection)
+{
+    Job job = {.assignment = {.selection = SELECT_ALL}};
+    if (!run(collection, &job, 1))
+        return false;
+    add_as_one_driver(collection, &job, "--together");
+    return true;
+}
+
+static void add_result(Collection *collection, const Registration *registration, const Job *job,
+                       Map *first_origins)
+{
+    Driver *driver = add_driver(collection, registration->driver, job);
+    if (!job)
+        return;
+    const char *path = str_or(job->transcript.library_path, registration->library);
+    const char **first =
+        map_obtain(collection->arena, first_origins, hash_string(0, path), sizeof *first);
+    bool is_duplicate = *first && driver->status == DRIVER_OK;
+    if (is_duplicate) {
+        driver->status = DRIVER_DUPLICATE;
+        driver->detail = arena_printf(collection->arena, "%s names the same library", *first);
+    } else if (driver->status == DRIVER_OK) {
+        *first = driver->origin;
+    }
+    /* ocl-icd does hand an application the platform twice. */
+    if (!is_duplicate || collection->loader.kind == LOADER_OCL_ICD)
+        add_platforms(collection, job, driver->library);
+}
+
+static bool collect_apart(Collection *collection)
+{
+    Registrations registrations = discover_drivers(collection->arena, &collection->loader);
+    Job *jobs = ARENA_ARRAY(collection->arena, Job, registrations.count);
+    size_t count = 0;
+    FOR_EACH (const Registration, registration, registrations)
+        if (registration->driver.status == DRIVER_OK)
+            jobs[count++].assignment =
+                (Assignment){.selection = SELECT_ONE, .library = registration->library};
+    if (!run(collection, jobs, count))
+        return false;
+    Map first_origins = {0};
+    FOR_EACH (const Registration, registration, registrations)
+        add_result(collection, registration,
+                   registration->driver.status == DRIVER_OK ? jobs++ : NULL, &first_origins);
+    return true;
+}
+
+static const char *advice_without_devices(const Collection *collection)
+{
+    const Report *report = collection->report;
+    Arena *arena = collection->arena;
+    const char *no_loader = node_string(node_get(report->loader, "error"));
+    if (no_loader)
+        return arena_printf(
+            arena, "no OpenCL loader (%s); install one, such as the package ocl-icd-libopencl1",
+            no_loader);
+    if (report->drivers.count == 0)
+        return arena_printf(arena,
+                            "no OpenCL driver is registered in '%s'; install your GPU's, or "
+                            "pocl-opencl-icd for the CPU",
+                            discovery_source(&collection->loader));
+    if (report->platforms.count == 0)
+        return "no OpenCL platform: no driver found its hardware; check the kernel module and your "
+               "access to "
+               "/dev/dri, /dev/kfd or /dev/nvidia*, or install pocl-opencl-icd for the CPU";
+    return "no OpenCL device: the platforms list none; check *_VISIBLE_DEVICES, RUSTICL_ENABLE and "
+           "your access to "
+           "/dev/dri, /dev/kfd or /dev/nvidia*; PoCL needs a writable cache folder "
+           "(POCL_CACHE_DIR)";
+}
+
+/* What is so on many healthy machines, and that no application would notice. */
+static bool is_routine(const Collection *collection, const Driver *driver)
+{
+    return driver->status == DRIVER_NO_PLATFORMS ||
+           (driver->status == DRIVER_DUPLICATE && collection->loader.kind == LOADER_KHRONOS);
+}
+
+static void add_notices(Collection *collection)
+{
+    Arena *arena = collection->arena;
+    bool is_empty = report_device_count(collection->report) == 0;
+    FOR_EACH (const Driver, driver, collection->report->drivers)
+        if (driver->detail && (is_empty || !is_routine(collection, driver)))
+            strings_add(arena, collection->notices, driver_describe(arena, driver));
+    FOR_EACH (const Platform, platform, collection->report->platforms)
+        FOR_EACH (const Device, device, platform->devices)
+            FOR_EACH_PROPERTY (property)
+                if (property->type == TYPE_PROBE &&
+                    answers_number(&device->answers, property_id(property), PROBE_SKIPPED) ==
+                        PROBE_FAILED)
+                    strings_add(
+                        arena, collection->notices,
+                        arena_printf(arena, "%s: %s %s", device_name(device), property->key,
+                                     display_value(arena, property,
+                                                   device->answers.of[property_id(property)], 0)));
+    if (is_empty && !report_is_incomplete(collection->report))
+        strings_add(arena, collection->notices, advice_without_devices(collection));
+}
+
+/* A scout with every driver hidden learns which loader this is. If it sees a platform all the
+ * same, the library is itself a driver, and the scout's findings are the report. */
+static bool collect_drivers(Collection *collection)
+{
+    Job scout = {.assignment = {.selection = SELECT_NONE}};
+    if (!run(collection, &scout, 1))
+        return false;
+    collection->report->loader = scout.transcript.loader;
+    collection->loader =
+        loader_identify(collection->arena, scout.transcript.loader, scout.transcript.library_path);
+    if (scout.transcript.platforms.count || scout.transcript.status != DRIVER_OK) {
+        add_as_one_driver(collection, &scout, "no ICD mechanism");
+        return true;
+    }
+    if (node_get(scout.transcript.loader, "error"))
+        return true;
+    return collection->options->together ? collect_together(collection) : collect_apart(collection);
+}
+
+Report *collect_report(Arena *arena, const CollectOptions *options, Strings *notices, Error *error)
+{
+    Collection collection = {.arena = arena,
+                             .options = options,
+                             .report = report_new(arena, SOURCE_LIVE),
+                             .notices = notices,
+                             .error = error};
+    host_facts_gather(collection.report->host, options->labels);
+    if (!collect_drivers(&collection))
+        return NULL;
+    if (report_device_count(collection.report) > MAX_DEVICES) {
+        error_set(error, (Place){0}, "the drivers list more devices than the limit of %d",
+                  MAX_DEVICES);
+        return NULL;
+    }
+    add_notices(&collection);
+    return collection.report;
+}

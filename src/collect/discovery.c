@@ -1,0 +1,182 @@
+#include "collect/discovery.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/str.h"
+#include "base/utf8.h"
+#include "os/file.h"
+
+#define FOLDER_ENDING "/OpenCL/vendors"
+
+typedef struct {
+    Arena *arena;
+    const Loader *loader;
+    Registrations found;
+    const char *ignored_because; /* while listing what this loader does not read */
+} Search;
+
+/* The folder is fixed when a loader is built, and no call reveals it. Conda's and Nix's are not in
+ * /etc, so it is looked for among the strings in the loader's file. */
+static const char *find_built_in_folder(Arena *arena, const char *path)
+{
+    Text file = {0};
+    Error ignored;
+    const char *folder = "/etc" FOLDER_ENDING;
+    const char *ending = path && file_read(path, &file, &ignored)
+                             ? memmem(file.data, file.length, FOLDER_ENDING, strlen(FOLDER_ENDING))
+                             : NULL;
+    const char *previous_end =
+        ending ? memrchr(file.data, '\0', (size_t)(ending - file.data)) : NULL;
+    if (previous_end && previous_end[1] == '/')
+        folder = arena_string(arena, previous_end + 1);
+    text_free(&file);
+    return folder;
+}
+
+Loader loader_identify(Arena *arena, const Node *facts, const char *path)
+{
+    const char *vendor = str_or(node_string(node_get(facts, "vendor")), "");
+    Loader loader = {.kind = str_starts(vendor, "OCL Icd") ? LOADER_OCL_ICD : LOADER_KHRONOS,
+                     .default_folder = find_built_in_folder(arena, path)};
+    /* conda-forge patches ocl-icd to do so, and links the system's folder into its own. */
+    loader.reads_subfolders = path && loader.kind == LOADER_OCL_ICD &&
+                              file_is_folder(arena_printf(arena, "%.*s../conda-meta",
+                                                          (int)(str_basename(path) - path), path));
+    return loader;
+}
+
+static void add(Search *search, const char *library, const char *origin, DriverStatus status,
+                const char *detail)
+{
+    Arena *arena = search->arena;
+    if (search->ignored_because) {
+        status = DRIVER_IGNORED;
+        detail = search->ignored_because;
+    }
+    *VECTOR_PUSH(arena, search->found) =
+        (Registration){library,
+                       {.library = utf8_repair_string(arena, library),
+                        .origin = utf8_repair_string(arena, origin),
+                        .status = status,
+                        .detail = detail}};
+}
+
+static void add_library(Search *search, const char *library, const char *origin)
+{
+    size_t length = strlen(library);
+    if (length == 0)
+        add(search, library, origin, DRIVER_LOAD_FAILED, "the file names no library");
+    else if (str_starts(str_basename(library), "libOpenCL.so"))
+        add(search, library, origin, DRIVER_LOAD_FAILED, "that is the loader, not a driver");
+    else if (is_blank(library[length - 1]))
+        add(search, library, origin, DRIVER_LOAD_FAILED,
+            "the name ends in white space or a Windows line end (CRLF), which loaders take as part "
+            "of it");
+    else if (str_starts(library, "\xef\xbb\xbf"))
+        add(search, library, origin, DRIVER_LOAD_FAILED,
+            "the file starts with a byte-order mark, which loaders take as part of the name");
+    else
+        add(search, library, origin, DRIVER_OK, NULL);
+}
+
+static void add_icd_file(Search *search, const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
+        add(search, "", path, DRIVER_IGNORED, "not a regular file; some loaders hang on it");
+        return;
+    }
+    Text contents = {0};
+    Error error;
+    bool was_read = file_read(path, &contents, &error);
+    char *library = text_finish(&contents, search->arena);
+    if (!was_read) {
+        add(search, "", path, DRIVER_LOAD_FAILED, arena_string(search->arena, error.cause));
+        return;
+    }
+    /* Loaders strip one newline and nothing else. */
+    if (str_ends(library, "\n"))
+        library[strlen(library) - 1] = '\0';
+    add_library(search, library, path);
+}
+
+static void add_tree(Search *search, const char *folder, int levels_below)
+{
+    Strings paths = {0};
+    file_list_folder(search->arena, folder, &paths);
+    for (size_t i = 0; i < paths.count; i++) {
+        if (levels_below && file_is_folder(paths.items[i]))
+            add_tree(search, paths.items[i], levels_below - 1);
+        else if (str_ends(paths.items[i], ".icd"))
+            add_icd_file(search, paths.items[i]);
+    }
+}
+
+static void add_folder(Search *search, const char *folder)
+{
+    enum { MOST_LEVELS = 3 };
+    add_tree(search, folder, search->loader->reads_subfolders ? MOST_LEVELS : 0);
+}
+
+static const char *nonempty_variable(const char *name)
+{
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
+static const char *ocl_icd_folder(const Loader *loader)
+{
+    return str_or(nonempty_variable("OPENCL_VENDOR_PATH"), loader->default_folder);
+}
+
+/* OCL_ICD_VENDORS as ocl-icd reads it: a folder, an .icd file or a library. */
+static void add_vendors(Search *search, const char *vendors)
+{
+    struct stat status;
+    const char *in_folder =
+        arena_printf(search->arena, "%s/%s", ocl_icd_folder(search->loader), vendors);
+    if (file_is_folder(vendors))
+        add_folder(search, vendors);
+    else if (!str_ends(vendors, ".icd"))
+        add_library(search, vendors, "OCL_ICD_VENDORS");
+    else if (!strchr(vendors, '/') && stat(in_folder, &status) == 0)
+        add_icd_file(search, in_folder);
+    else
+        add_icd_file(search, vendors);
+}
+
+static void add_filenames(Search *search)
+{
+    Strings libraries = str_split(search->arena, str_or(getenv("OCL_ICD_FILENAMES"), ""), ":");
+    for (size_t i = 0; i < libraries.count; i++)
+        add_library(search, libraries.items[i], "OCL_ICD_FILENAMES");
+}
+
+const char *discovery_source(const Loader *loader)
+{
+    if (loader->kind == LOADER_KHRONOS)
+        return str_or(getenv("OCL_ICD_VENDORS"), loader->default_folder);
+    return str_or(nonempty_variable("OCL_ICD_VENDORS"), ocl_icd_folder(loader));
+}
+
+Registrations discover_drivers(Arena *arena, const Loader *loader)
+{
+    Search search = {.arena = arena, .loader = loader};
+    const char *source = discovery_source(loader);
+    bool is_chosen = nonempty_variable("OCL_ICD_VENDORS");
+    if (loader->kind == LOADER_OCL_ICD) {
+        (is_chosen ? add_vendors : add_folder)(&search, source);
+        search.ignored_because = "this loader (ocl-icd) does not read OCL_ICD_FILENAMES";
+        add_filenames(&search);
+        return search.found;
+    }
+    add_filenames(&search);
+    add_folder(&search, source);
+    if (is_chosen && !file_is_folder(source)) {
+        search.ignored_because = "this loader takes only a folder in OCL_ICD_VENDORS";
+        add_vendors(&search, source);
+    }
+    return search.found;
+}

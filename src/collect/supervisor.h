@@ -1,0 +1,19 @@
+/* Runs workers side by side, each against a deadline, and leaves none behind. If the command is
+ * interrupted meanwhile, it kills them and then lets the signal take its course. */
+#ifndef CLREPORT_PROBE_SUPERVISOR_H
+#define CLREPORT_PROBE_SUPERVISOR_H
+
+#include "collect/transcript.h"
+#include "os/child.h"
+
+typedef struct {
+    Assignment assignment;
+    Transcript transcript;
+    const char *chatter; /* the start of what the driver printed */
+} Job;
+
+/* The timeout covers the plain queries, and then each probe anew. It fails only if no process can
+ * be started; a driver's own failure is in its transcript. */
+bool supervise(Arena *arena, Job *jobs, size_t count, uint32_t timeout_ms, Error *error);
+
+#endif

@@ -1,0 +1,25 @@
+/* What runs in a child: the only place where a driver is ever loaded. */
+#ifndef CLREPORT_PROBE_WORKER_H
+#define CLREPORT_PROBE_WORKER_H
+
+#include <stdbool.h>
+
+#include "collect/protocol.h"
+
+typedef enum {
+    SELECT_NONE, /* hide every driver, to learn about the loader alone */
+    SELECT_ONE,
+    SELECT_ALL, /* leave the environment as an application has it */
+} Selection;
+
+typedef struct {
+    Selection selection;
+    const char *library; /* for SELECT_ONE */
+    bool deep;
+    bool resumes; /* an earlier worker got as far as `resume_after`; send only what follows */
+    ProbePosition resume_after;
+} Assignment;
+
+void worker_run(const Assignment *assignment, int descriptor);
+
+#endif

@@ -1,0 +1,291 @@
+#include "diff/compare_answers.h"
+
+#include <inttypes.h>
+
+#include "base/str.h"
+#include "model/describe.h"
+#include "model/display.h"
+#include "model/extension.h"
+#include "model/ranking.h"
+
+enum { MEMBERS_SHOWN = 6 };
+
+Rule rule_for(const Property *property, Direction direction)
+{
+    static const Rule rules[][2] = {
+        [JUDGE_LIMIT] = {RULE_LIMIT_REDUCED, RULE_LIMIT_RAISED},
+        [JUDGE_CAPABILITY] = {RULE_FEATURE_LOST, RULE_FEATURE_GAINED},
+        [JUDGE_LANGUAGES] = {RULE_FEATURE_LOST, RULE_FEATURE_GAINED},
+        [JUDGE_EXTENSIONS] = {RULE_EXTENSION_LOST, RULE_EXTENSION_GAINED},
+        [JUDGE_VERSION] = {RULE_VERSION_REDUCED, RULE_VERSION_RAISED},
+        [JUDGE_ALIGNMENT] = {RULE_ALIGNMENT_RAISED, RULE_ALIGNMENT_RELAXED},
+        [JUDGE_PROBE] = {RULE_PROBE_FAILED, RULE_PROBE_PASSED},
+        [JUDGE_SPEED] = {RULE_PERFORMANCE_REDUCED, RULE_PERFORMANCE_RAISED},
+        [JUDGE_RESTRICTION] = {RULE_RESTRICTION_ADDED, RULE_RESTRICTION_LIFTED},
+        [JUDGE_FIXED] = {RULE_TRAIT_CHANGED, RULE_TRAIT_CHANGED},
+    };
+    if (direction == DIRECTION_NEITHER || property->judgement >= COUNT_OF(rules))
+        return RULE_VALUE_CHANGED;
+    if (property->type == TYPE_IMAGE_FORMATS)
+        return direction == DIRECTION_WORSE ? RULE_IMAGE_FORMAT_LOST : RULE_IMAGE_FORMAT_GAINED;
+    return rules[property->judgement][direction];
+}
+
+Finding *comparison_tie(const Comparison *comparison, Finding *finding, const Property *property)
+{
+    const char *gate = property->since ? NULL : property->extensions[0];
+    finding->property = property;
+    if (finding->severity == SEVERITY_REGRESSION &&
+        ((property->scope == SCOPE_PLATFORM && finding->rule == RULE_VERSION_REDUCED) ||
+         (gate && extension_is_experimental(comparison->old, gate))))
+        finding->severity = SEVERITY_WARNING;
+    return finding;
+}
+
+/* A finding about a property as a whole, which carries both values. */
+static Finding *add_change(Comparison *comparison, const Property *property, Rule rule,
+                           const char *what)
+{
+    Finding *finding =
+        findings_add(comparison->arena, &comparison->findings, rule, "%s %s", property->key, what);
+    finding->before = comparison->old->of[property_id(property)];
+    finding->after = comparison->new->of[property_id(property)];
+    return comparison_tie(comparison, finding, property);
+}
+
+static const char *show(const Comparison *comparison, const Property *property, const Value *value)
+{
+    const char *shown = display_value(comparison->arena, property, value, MEMBERS_SHOWN);
+    bool is_free_text = property->type == TYPE_TEXT && !property->vocabulary && !value->is_error;
+    return is_free_text ? arena_printf(comparison->arena, "\"%s\"", shown) : shown;
+}
+
+static void add_transition(Comparison *comparison, const Property *property, Rule rule,
+                           const Value *old, const Value *new)
+{
+    const char *verb = rule == RULE_VERSION_RAISED    ? "rose"
+                       : rule == RULE_VERSION_REDUCED ? "fell"
+                                                      : "changed";
+    add_change(comparison, property, rule,
+               arena_printf(comparison->arena, "%s from %s to %s", verb,
+                            show(comparison, property, old), show(comparison, property, new)));
+}
+
+static bool is_within_tolerance(const Comparison *comparison, const Property *property,
+                                uint64_t old, uint64_t new)
+{
+    Tolerance tolerance = comparison->tolerances[property_id(property)];
+    if (!tolerance.is_set && property_is_memory_size(property))
+        tolerance.fraction = 0.01;
+    uint64_t change = LARGER(old, new) - SMALLER(old, new);
+    return change <= tolerance.amount || (double)change <= (double)old * tolerance.fraction;
+}
+
+/* AMD gives the allocation limit modulo 2^32, which can fall just as the limit rises. */
+static bool is_wrapped_allocation_limit(const Answers *answers, uint64_t packet_size)
+{
+    uint64_t limit = answers_number(answers, DEVICE_max_mem_alloc_size, 0);
+    return packet_size == (limit & UINT32_MAX) &&
+           answers_number(answers, DEVICE_max_pipe_args, 1) > 0;
+}
+
+static Rule judge_numbers(const Comparison *comparison, const Property *property, uint64_t old,
+                          uint64_t new)
+{
+    /* An alignment of 0 means "does not apply", not "anything goes". */
+    if ((property->judgement == JUDGE_ALIGNMENT && (old == 0 || new == 0)) ||
+        (property_id(property) == DEVICE_pipe_max_packet_size &&
+         is_wrapped_allocation_limit(comparison->old, old) &&
+         is_wrapped_allocation_limit(comparison->new, new)))
+        return RULE_VALUE_CHANGED;
+    if (is_within_tolerance(comparison, property, old, new))
+        return RULE_WITHIN_TOLERANCE;
+    bool is_worse = merit_of_number(property, new) < merit_of_number(property, old);
+    return rule_for(property, is_worse ? DIRECTION_WORSE : DIRECTION_BETTER);
+}
+
+static void compare_number(Comparison *comparison, const Property *property, uint64_t old,
+                           uint64_t new)
+{
+    Arena *arena = comparison->arena;
+    const char *from = display_number(arena, property, old),
+               *to = display_number(arena, property, new);
+    const char *share = "";
+    if (str_equal(from, to)) {
+        from = arena_printf(arena, "%" PRIu64, old);
+        to = arena_printf(arena, "%" PRIu64 " %s", new, unit_name(property->unit));
+    } else if (new / 10 < old &&new > old / 1000 && !property->in_hex) {
+        share = arena_printf(arena, " (%+.1f%%)", ((double)new - (double)old) / (double)old * 100);
+    }
+    const char *verb = property->in_hex ? "changed" : new < old ? "fell" : "rose";
+    Finding *finding =
+        add_change(comparison, property, judge_numbers(comparison, property, old, new),
+                   arena_printf(arena, "%s from %s to %s%s", verb, from, to, share));
+    /* So that a vector width that falls to 0 goes with the extension that was lost. */
+    if (finding->direction == DIRECTION_NEITHER)
+        finding->direction = new < old ? DIRECTION_WORSE : DIRECTION_BETTER;
+}
+
+/* The worst change in any position, as rules.def lists the worst first. A missing one is 0. */
+static void compare_number_lists(Comparison *comparison, const Property *property, const Value *old,
+                                 const Value *new)
+{
+    Rule worst = RULE_WITHIN_TOLERANCE;
+    for (size_t i = 0; i < LARGER(old->count, new->count); i++) {
+        uint64_t from = i < old->count ? old->items[i].number : 0,
+                 to = i < new->count ? new->items[i].number : 0;
+        Rule rule = from == to ? worst : judge_numbers(comparison, property, from, to);
+        worst = SMALLER(worst, rule);
+    }
+    add_transition(comparison, property, worst, old, new);
+}
+
+static void compare_booleans(Comparison *comparison, const Property *property, const Value *old,
+                             const Value *new)
+{
+    bool is_worse = merit_of(property, new) < merit_of(property, old);
+    add_change(comparison, property,
+               rule_for(property, is_worse ? DIRECTION_WORSE : DIRECTION_BETTER),
+               new->number ? "is now true" : "is now false");
+}
+
+/* From OpenCL 3.0 on, a driver names the newest C whose every feature it has, and lists the rest.
+ */
+static bool still_accepts_language(const Comparison *comparison, const Property *property,
+                                   uint64_t version)
+{
+    const Value *all = answers_value(comparison->new, DEVICE_opencl_c_all_versions);
+    PropertyId id = property_id(property);
+    return (id == DEVICE_opencl_c_version || id == DEVICE_opencl_c_numeric_version_khr) && all &&
+           value_find_item(all, &(Item){.name = "OpenCL C", .number = version});
+}
+
+static void compare_ranked(Comparison *comparison, const Property *property, const Value *old,
+                           const Value *new)
+{
+    uint64_t from = merit_of(property, old), to = merit_of(property, new);
+    Direction direction = from == to  ? DIRECTION_NEITHER
+                          : to < from ? DIRECTION_WORSE
+                                      : DIRECTION_BETTER;
+    if (direction == DIRECTION_WORSE && still_accepts_language(comparison, property, from))
+        direction = DIRECTION_NEITHER;
+    add_transition(comparison, property, rule_for(property, direction), old, new);
+}
+
+/* Nothing that worked is lost, but the device offers something that does not work. */
+static void add_first_failure(Comparison *comparison, const Property *property,
+                              const Value *outcome)
+{
+    add_change(comparison, property, RULE_PROBE_FAILED,
+               arena_printf(comparison->arena, "did not run before, and now %s",
+                            show(comparison, property, outcome)))
+        ->severity = SEVERITY_WARNING;
+}
+
+/* Whatever made a probe be skipped is a finding of its own. */
+static void compare_probes(Comparison *comparison, const Property *property, const Value *old,
+                           const Value *new)
+{
+    if (new->number == PROBE_SKIPPED)
+        return;
+    Rule rule = old->number == PROBE_SKIPPED  ? RULE_VALUE_CHANGED
+                : new->number == PROBE_FAILED ? RULE_PROBE_FAILED
+                                              : RULE_PROBE_PASSED;
+    add_change(
+        comparison, property, rule,
+        arena_printf(comparison->arena, "%s before, and now %s",
+                     old->number == PROBE_SKIPPED ? "was skipped" : probe_status_names[old->number],
+                     show(comparison, property, new)));
+}
+
+static void compare_unranked(Comparison *comparison, const Property *property, const Value *old,
+                             const Value *new)
+{
+    Rule rule = rule_for(property, DIRECTION_WORSE);
+    /* A program that asks for the old type no longer finds the device. */
+    if (property_id(property) == DEVICE_type)
+        rule = old->number & ~new->number & ~(uint64_t)DEVICE_TYPE_DEFAULT_BIT ? RULE_FEATURE_LOST
+                                                                               : RULE_VALUE_CHANGED;
+    add_transition(comparison, property, rule, old, new);
+}
+
+static void compare_values(Comparison *comparison, const Property *property, const Value *old,
+                           const Value *new)
+{
+    if (property->type == TYPE_NUMBER)
+        compare_number(comparison, property, old->number, new->number);
+    else if (property->judgement == JUDGE_INFO || property->judgement == JUDGE_FIXED)
+        compare_unranked(comparison, property, old, new);
+    else if (property->type == TYPE_NUMBERS)
+        compare_number_lists(comparison, property, old, new);
+    else if (property->type == TYPE_BOOL)
+        compare_booleans(comparison, property, old, new);
+    else if (property->type == TYPE_TEXT || property->type == TYPE_VERSION)
+        compare_ranked(comparison, property, old, new);
+    else if (property->type == TYPE_PROBE)
+        compare_probes(comparison, property, old, new);
+    else
+        compare_members(comparison, property, old, new);
+}
+
+/* Only one side has the query at all. Its version or an extension is the cause, and takes this in.
+ */
+static void compare_support(Comparison *comparison, const Property *property, const Answers *side,
+                            Direction direction)
+{
+    const Value *value = side->of[property_id(property)];
+    /* Some drivers and some dumps answer queries that they do not support. */
+    if (value_is_nothing(property, value) || answers_support(side, property) == ANSWER_NO)
+        return;
+    Rule rule = direction == DIRECTION_WORSE ? RULE_FEATURE_LOST : RULE_FEATURE_GAINED;
+    if (property->twin || !property_is_promise(property) || property->judgement == JUDGE_ALIGNMENT)
+        rule = RULE_VALUE_CHANGED;
+    add_change(comparison, property, rule,
+               direction == DIRECTION_WORSE ? "is no longer supported" : "is now supported")
+        ->direction = direction;
+}
+
+static void compare_readability(Comparison *comparison, const Property *property, const Value *old,
+                                const Value *new)
+{
+    const Value *value = old->is_error ? new : old;
+    Arena *arena = comparison->arena;
+    /* Drivers, and clinfo, say "empty list" now with size 0 and now with an error. */
+    bool is_empty_list = property_has_items(property) && value->count == 0;
+    if (is_empty_list || answers_support(comparison->old, property) == ANSWER_NO)
+        add_transition(comparison, property, RULE_VALUE_CHANGED, old, new);
+    else if (new->is_error)
+        add_change(comparison, property, RULE_VALUE_UNREADABLE,
+                   arena_printf(arena, "can no longer be read (%s); it was %s", new->text,
+                                show(comparison, property, old)));
+    else
+        add_change(comparison, property, RULE_VALUE_RESTORED,
+                   arena_printf(arena, "can now be read: %s", show(comparison, property, new)));
+}
+
+static void compare_property(Comparison *comparison, const Property *property)
+{
+    const Value *old = comparison->old->of[property_id(property)],
+                *new = comparison->new->of[property_id(property)];
+    if (old == new || (old && new && old->hash == new->hash) || !property_is_comparable(property))
+        return;
+    State was = answers_state(comparison->old, property),
+          is = answers_state(comparison->new, property);
+    if (property->type == TYPE_PROBE && new &&new->number == PROBE_FAILED &&
+        (!old || old->number == PROBE_SKIPPED))
+        add_first_failure(comparison, property, new);
+    else if (old && new &&was != is)
+        compare_readability(comparison, property, old, new);
+    else if (old && new &&is == STATE_VALUE)
+        compare_values(comparison, property, old, new);
+    else if (was == STATE_VALUE && is == STATE_UNSUPPORTED)
+        compare_support(comparison, property, comparison->old, DIRECTION_WORSE);
+    else if (was == STATE_UNSUPPORTED && is == STATE_VALUE)
+        compare_support(comparison, property, comparison->new, DIRECTION_BETTER);
+}
+
+void compare_answers(Comparison *comparison)
+{
+    FOR_EACH_PROPERTY (property)
+        compare_property(comparison, property);
+}

@@ -1,0 +1,225 @@
+/* Compares the values that are made of members: sets, flags and their like. */
+#include "diff/compare_answers.h"
+
+#include <inttypes.h>
+
+#include "base/hash.h"
+#include "base/str.h"
+#include "model/display.h"
+#include "model/extension.h"
+#include "model/version.h"
+
+/* More changes than this in one list are told in one finding. Extensions never are, since a
+ * script or a policy may look for any one of them. */
+enum { MOST_SEPARATE_MEMBERS = 12, MEMBERS_SHOWN = 6 };
+
+/* One direction of a comparison: what `from` has and `to` lacks. */
+typedef struct {
+    Comparison *comparison;
+    const Property *property;
+    const Value *from, *to;
+    Direction direction; /* worse when going from old to new */
+} Pass;
+
+static Finding *add(const Pass *pass, Rule rule, const char *item, const char *message)
+{
+    Comparison *comparison = pass->comparison;
+    Finding *finding = findings_add(comparison->arena, &comparison->findings, rule, "%s", message);
+    finding->item = item;
+    return comparison_tie(comparison, finding, pass->property);
+}
+
+static const char *verb(const Pass *pass)
+{
+    return pass->direction == DIRECTION_WORSE ? "lost" : "gained";
+}
+
+static void add_member(const Pass *pass, Direction direction, const char *member)
+{
+    add(pass, rule_for(pass->property, direction), member,
+        arena_printf(pass->comparison->arena, "%s %s %s", pass->property->key, verb(pass), member));
+}
+
+static void add_extension(const Pass *pass, const char *name)
+{
+    const Comparison *comparison = pass->comparison;
+    Arena *arena = comparison->arena;
+    if (pass->direction == DIRECTION_BETTER) {
+        add(pass, RULE_EXTENSION_GAINED, name, arena_printf(arena, "%s is new", name));
+        return;
+    }
+    const char *successor = extension_successor(arena, pass->to, name);
+    const char *excuse =
+        successor ? arena_printf(arena, ", but its successor %s is there", successor)
+        : extension_is_experimental(comparison->old, name) ? "; it was experimental"
+                                                           : "";
+    Finding *finding =
+        add(pass, RULE_EXTENSION_LOST, name, arena_printf(arena, "%s is gone%s", name, excuse));
+    if (*excuse)
+        finding->severity = SEVERITY_WARNING;
+}
+
+static void compare_bits(const Pass *pass, uint64_t from, uint64_t to, const char *prefix)
+{
+    Arena *arena = pass->comparison->arena;
+    const Property *property = pass->property;
+    const Vocabulary *vocabulary = property->vocabulary;
+    for (uint64_t bits = from & ~to; bits; bits &= bits - 1) {
+        uint64_t bit = bits & -bits;
+        bool is_drawback =
+            property->judgement == JUDGE_RESTRICTION || (bit & vocabulary->drawbacks);
+        Direction opposite =
+            pass->direction == DIRECTION_WORSE ? DIRECTION_BETTER : DIRECTION_WORSE;
+        const char *name =
+            arena_printf(arena, "%s%s", prefix, vocabulary_name(arena, vocabulary, bit));
+        add_member(pass, is_drawback ? opposite : pass->direction, name);
+        /* Emulated arithmetic is slower, but still there. */
+        if (bit & vocabulary->drawbacks) {
+            Finding *finding =
+                &pass->comparison->findings.items[pass->comparison->findings.count - 1];
+            finding->rule =
+                opposite == DIRECTION_WORSE ? RULE_PERFORMANCE_REDUCED : RULE_PERFORMANCE_RAISED;
+            finding->severity = rule_severity(finding->rule);
+            finding->direction = pass->direction;
+        }
+    }
+}
+
+static void compare_flag_lists(const Pass *pass)
+{
+    for (size_t i = 0; i < pass->from->count; i++)
+        compare_bits(pass, pass->from->items[i].number,
+                     i < pass->to->count ? pass->to->items[i].number : 0,
+                     arena_printf(pass->comparison->arena, "[%zu] ", i));
+}
+
+static void compare_queue_families(const Pass *pass)
+{
+    Arena *arena = pass->comparison->arena;
+    Map others = {0};
+    FOR_EACH (Item, other, *pass->to)
+        map_put(arena, &others, hash_string(0, other->name), other);
+    FOR_EACH_ITEM (family, pass->from) {
+        const Item *other = map_get(&others, hash_string(0, family->name));
+        /* No capability bits at all stands for "can do everything". */
+        bool lacks_capability =
+            other && family->queue_capabilities != QUEUE_CAPABILITIES_UNKNOWN &&
+            other->queue_capabilities &&
+            (family->queue_capabilities ? family->queue_capabilities : UINT64_MAX) &
+                ~other->queue_capabilities;
+        if (!other)
+            add_member(pass, pass->direction, family->name);
+        else if (other->number < family->number ||
+                 family->queue_properties & ~other->queue_properties || lacks_capability)
+            add(pass, rule_for(pass->property, pass->direction), family->name,
+                arena_printf(arena, "%s %s queues or abilities in %s", pass->property->key,
+                             verb(pass), family->name));
+    }
+}
+
+static void compare_image_formats(const Pass *pass)
+{
+    Arena *arena = pass->comparison->arena;
+    FOR_EACH_ITEM (format, pass->from) {
+        const Item *other = value_find_name(pass->to, format->name);
+        Strings uses = display_image_uses(arena, format->number & ~(other ? other->number : 0));
+        if (uses.count)
+            add(pass, rule_for(pass->property, pass->direction), format->name,
+                arena_printf(arena, "image format %s is %s%s%s", format->name,
+                             pass->direction == DIRECTION_WORSE ? "gone" : "new",
+                             other ? " for " : "", other ? strings_join(arena, &uses, 3) : ""));
+    }
+}
+
+static void add_revision(const Pass *pass, const Item *old, const Item *new)
+{
+    Arena *arena = pass->comparison->arena;
+    bool fell = new->number < old->number && pass->property->judgement == JUDGE_EXTENSIONS;
+    add(pass, fell ? RULE_REVISION_REDUCED : RULE_VALUE_CHANGED, old->name,
+        arena_printf(arena, "%s went from revision %s to %s", old->name,
+                     version_format(arena, old->number), version_format(arena, new->number)));
+}
+
+/* A language is spelt as in il_version, so that the two lists' findings can be matched. */
+static const char *member_name(const Pass *pass, const Item *item)
+{
+    Arena *arena = pass->comparison->arena;
+    if (!item->name)
+        return arena_printf(arena, "%" PRIu64, item->number);
+    if (pass->property->type != TYPE_VERSIONED_NAMES ||
+        pass->property->judgement != JUDGE_LANGUAGES)
+        return item->name;
+    Version version = version_unpack(item->number);
+    return arena_printf(arena, "%s%c%u.%u", item->name, pass->property->twin ? '_' : ' ',
+                        version.major, version.minor);
+}
+
+/* Names the first `most` of them, and leaves the rest as NULL, just to be counted. */
+static Strings missing_members(const Pass *pass, size_t most)
+{
+    bool name_is_all = pass->property->type == TYPE_VERSIONED_NAMES &&
+                       pass->property->judgement != JUDGE_LANGUAGES;
+    Strings missing = {0};
+    FOR_EACH_ITEM (item, pass->from) {
+        if (value_find_item(pass->to, item))
+            continue;
+        const Item *revised = name_is_all ? value_find_name(pass->to, item->name) : NULL;
+        if (!revised)
+            strings_add(pass->comparison->arena, &missing,
+                        missing.count < most ? member_name(pass, item) : NULL);
+        else if (pass->direction == DIRECTION_WORSE)
+            add_revision(pass, item, revised);
+    }
+    return missing;
+}
+
+static void compare_sets(const Pass *pass)
+{
+    const Property *property = pass->property;
+    Arena *arena = pass->comparison->arena;
+    bool are_extensions = property->judgement == JUDGE_EXTENSIONS;
+    size_t most = are_extensions || property_id(property) == DEVICE_opencl_c_features
+                      ? SIZE_MAX
+                      : MOST_SEPARATE_MEMBERS;
+    Strings missing = missing_members(pass, most);
+    if (missing.count > most) {
+        add(pass, rule_for(property, pass->direction), NULL,
+            arena_printf(arena, "%s %s %zu members: %s", property->key, verb(pass), missing.count,
+                         strings_join(arena, &missing, MEMBERS_SHOWN)));
+        return;
+    }
+    for (size_t i = 0; i < missing.count; i++) {
+        if (are_extensions)
+            add_extension(pass, missing.items[i]);
+        else
+            add_member(pass, pass->direction, missing.items[i]);
+    }
+}
+
+static void run_pass(const Pass *pass)
+{
+    switch (pass->property->type) {
+    case TYPE_FLAGS:
+    case TYPE_SWITCHES:
+        compare_bits(pass, pass->from->number, pass->to->number | pass->to->unknown_bits, "");
+        break;
+    case TYPE_FLAGS_LIST:
+        compare_flag_lists(pass);
+        break;
+    case TYPE_QUEUE_FAMILIES:
+        compare_queue_families(pass);
+        break;
+    case TYPE_IMAGE_FORMATS:
+        compare_image_formats(pass);
+        break;
+    default:
+        compare_sets(pass);
+    }
+}
+
+void compare_members(Comparison *comparison, const Property *property, const Value *old,
+                     const Value *new)
+{
+    run_pass(&(Pass){comparison, property, old, new, DIRECTION_WORSE});
+    run_pass(&(Pass){comparison, property, new, old, DIRECTION_BETTER});
+}

@@ -1,0 +1,215 @@
+#include "diff/diff.h"
+
+#include "base/hash.h"
+#include "base/str.h"
+#include "diff/causes.h"
+#include "diff/lost_and_added.h"
+
+typedef struct {
+    Arena *arena;
+    Policy *policy;
+    Findings raw;
+    Map told_by_devices; /* platform and subject of each finding about a device */
+    Map platforms_seen;
+} Differ;
+
+/* `device` is NULL for the answers of platforms. */
+static Findings compare(const Differ *differ, const Answers *old, const Answers *new,
+                        const DeviceRef *device)
+{
+    Comparison comparison = {
+        .arena = differ->arena, .old = old, .new = new, .tolerances = differ->policy->tolerances};
+    compare_answers(&comparison);
+    if (device)
+        FOR_EACH (Finding, finding, comparison.findings)
+            finding_set_device(differ->arena, finding, device);
+    fold_by_cause(differ->arena, &comparison.findings, differ->policy);
+    return comparison.findings;
+}
+
+/* Adds a finding for each key of `these` that `those` lacks or, if asked, has otherwise. */
+static void note_unknown_keys(Arena *arena, Findings *findings, const Node *these,
+                              const Node *those, const char *if_absent, bool compare_values)
+{
+    Map others = {0};
+    for (Node *member = those ? those->first : NULL; member; member = member->next)
+        map_put(arena, &others, hash_string(0, member->key), member);
+    FOR_EACH_CHILD (member, these) {
+        const Node *other = map_get(&others, hash_string(0, member->key));
+        if (!other || (compare_values && node_hash(member) != node_hash(other)))
+            findings_add(arena, findings, RULE_UNKNOWN_KEY_CHANGED,
+                         "%s, which this release does not know, %s", member->key,
+                         other ? "changed" : if_absent)
+                ->item = member->key;
+    }
+}
+
+static void compare_unknown_keys(Arena *arena, Findings *findings, ExtraAnswers old,
+                                 ExtraAnswers new)
+{
+    note_unknown_keys(arena, findings, old.properties, new.properties, "is only in the old report",
+                      true);
+    note_unknown_keys(arena, findings, new.properties, old.properties, "is only in the new report",
+                      false);
+}
+
+static Strings known_on_one_side(Arena *arena, const Answers *old, const Answers *new)
+{
+    Strings keys = {0};
+    FOR_EACH_PROPERTY (property) {
+        PropertyId id = property_id(property);
+        if (!old->of[id] != !new->of[id] && property_is_comparable(property) &&
+            answers_state(old->of[id] ? new : old, property) == STATE_UNKNOWN)
+            strings_add(arena, &keys, property->key);
+    }
+    return keys;
+}
+
+static uint64_t subject_key(const Platform *platform, Direction direction, const char *subject)
+{
+    return hash_string(hash_number((uintptr_t)platform, direction), subject);
+}
+
+static void note_doubts(Arena *arena, Findings *findings, const Pair *pair)
+{
+    if (pair->is_other_model)
+        findings_add(arena, findings, RULE_DEVICE_REPLACED,
+                     "a different model is in the place of %s", device_name(pair->old.device));
+    if (pair->is_ambiguous)
+        findings_add(arena, findings, RULE_PAIRING_AMBIGUOUS,
+                     "unequal devices of this name cannot be told apart, and were paired by size");
+}
+
+static void compare_devices(Differ *differ, Pair *pair)
+{
+    Arena *arena = differ->arena;
+    const Device *old = pair->old.device, *new = pair->new.device;
+    const DeviceRef *named = answers_text(&new->answers, DEVICE_name) ? &pair->new : &pair->old;
+    Findings findings = compare(differ, &old->answers, &new->answers, named);
+    compare_unknown_keys(arena, &findings, old->extra_answers, new->extra_answers);
+    note_doubts(arena, &findings, pair);
+    pair->not_compared = known_on_one_side(arena, &old->answers, &new->answers);
+    FOR_EACH (Finding, finding, findings) {
+        if (!finding->device)
+            finding_set_device(arena, finding, named);
+        *VECTOR_PUSH(arena, differ->raw) = *finding;
+        if (finding->item)
+            map_mark(arena, &differ->told_by_devices,
+                     subject_key(pair->new.platform, finding->direction, finding->item));
+        for (size_t i = 0; i < finding->related.count; i++)
+            map_mark(
+                arena, &differ->told_by_devices,
+                subject_key(pair->new.platform, finding->direction, finding->related.items[i]));
+    }
+}
+
+/* A platform's extensions are those that all its devices have, so it repeats their news. */
+static void compare_platforms(Differ *differ, const Platform *old, const Platform *new)
+{
+    Arena *arena = differ->arena;
+
+    if (!map_mark(arena, &differ->platforms_seen, hash_number((uintptr_t)old, (uintptr_t) new)))
+        return;
+    Findings findings = compare(differ, &old->answers, &new->answers, NULL);
+    compare_unknown_keys(arena, &findings, old->extra_answers, new->extra_answers);
+    FOR_EACH (Finding, finding, findings) {
+        if (finding->item &&
+            map_get(&differ->told_by_devices, subject_key(new, finding->direction, finding->item)))
+            continue;
+        finding->platform = platform_name(new);
+        *VECTOR_PUSH(arena, differ->raw) = *finding;
+    }
+}
+
+typedef struct {
+    const Platform *platform;
+    size_t count;
+} Namesakes;
+
+static Namesakes *namesakes_of(Arena *arena, Map *by_name, const Platform *platform)
+{
+    return map_obtain(arena, by_name, hash_string(0, platform_name(platform)), sizeof(Namesakes));
+}
+
+static Map index_empty_platforms(Arena *arena, const Report *report)
+{
+    Map by_name = {0};
+    FOR_EACH (const Platform, platform, report->platforms) {
+        Namesakes *namesakes = namesakes_of(arena, &by_name, platform);
+        if (platform->devices.count == 0)
+            *namesakes = (Namesakes){platform, namesakes->count + 1};
+    }
+    return by_name;
+}
+
+/* Platforms are paired through their devices. Those without any go by name, if it is unique. */
+static void compare_empty_platforms(Differ *differ, const Report *old, const Report *new)
+{
+    Arena *arena = differ->arena;
+    Map earlier = index_empty_platforms(arena, old), later = index_empty_platforms(arena, new);
+    FOR_EACH (const Platform, platform, old->platforms) {
+        const Namesakes *was = namesakes_of(arena, &earlier, platform),
+                        *is = namesakes_of(arena, &later, platform);
+        if (was->count == 1 && is->count == 1 && differ->policy->device_filter.count == 0)
+            compare_platforms(differ, was->platform, is->platform);
+    }
+}
+
+static void drop_pairs_that_do_not_matter(Pairing *pairing, const Policy *policy)
+{
+    size_t kept = 0;
+    FOR_EACH (const Pair, pair, pairing->pairs)
+        if (policy_covers(policy, pair->old.platform, pair->old.device) != ANSWER_NO ||
+            policy_covers(policy, pair->new.platform, pair->new.device) != ANSWER_NO)
+            pairing->pairs.items[kept++] = *pair;
+    pairing->pairs.count = kept;
+}
+
+Findings findings_settle(Arena *arena, Findings *raw, Policy *policy)
+{
+    Findings merged = {0};
+    Map index = {0};
+    FOR_EACH (Finding, finding, *raw)
+        policy_apply(policy, finding);
+    findings_sort(raw);
+    FOR_EACH (const Finding, finding, *raw) {
+        Finding *equal = findings_find_equal(arena, &merged, &index, finding);
+        if (!equal) {
+            *VECTOR_PUSH(arena, merged) = *finding;
+            continue;
+        }
+        equal->count += finding->device != NULL;
+        for (size_t i = 0; i < finding->places.count; i++)
+            strings_add(arena, &equal->places, finding->places.items[i]);
+        for (size_t i = 0; i < finding->related.count; i++)
+            strings_add(arena, &equal->related, finding->related.items[i]);
+    }
+    FOR_EACH (Finding, finding, merged) {
+        strings_sort_unique(&finding->places);
+        strings_sort_unique(&finding->related);
+    }
+    return merged;
+}
+
+Diff diff_reports(Arena *arena, const Report *old, const Report *new, Policy *policy)
+{
+    Differ differ = {.arena = arena, .policy = policy};
+    Diff diff = {.old = old,
+                 .new = new,
+                 .pairing = pair_devices(arena, old, new),
+                 .context = compare_context(arena, old, new)};
+    drop_pairs_that_do_not_matter(&diff.pairing, policy);
+    FOR_EACH (Pair, pair, diff.pairing.pairs)
+        compare_devices(&differ, pair);
+    FOR_EACH (const Pair, pair, diff.pairing.pairs)
+        compare_platforms(&differ, pair->old.platform, pair->new.platform);
+    compare_empty_platforms(&differ, old, new);
+    compare_presence(arena, &diff, policy, &differ.raw);
+    diff.findings = findings_settle(arena, &differ.raw, policy);
+
+    diff.verdict = report_is_incomplete(new) ? VERDICT_INCOMPLETE : VERDICT_PASSED;
+    FOR_EACH (const Finding, finding, diff.findings)
+        if (policy_fails(policy, finding))
+            diff.verdict = VERDICT_FAILED;
+    return diff;
+}

@@ -1,0 +1,30 @@
+/* The difference between two reports. It refers to both, so they must outlive it. */
+#ifndef CLREPORT_ANALYSIS_DIFF_H
+#define CLREPORT_ANALYSIS_DIFF_H
+
+#include "diff/host_changes.h"
+#include "diff/pairing.h"
+#include "policy/policy.h"
+
+typedef enum {
+    VERDICT_PASSED,
+    VERDICT_FAILED,
+    VERDICT_INCOMPLETE, /* nothing failed, but something may be hidden */
+} Verdict;
+
+typedef struct {
+    const Report *old, *new;
+    Pairing pairing;
+    Findings findings; /* sorted, with equal ones merged */
+    ContextChanges context;
+    Strings devices_not_compared;
+    Verdict verdict;
+} Diff;
+
+/* Marks the policy's acceptances that it uses. */
+Diff diff_reports(Arena *arena, const Report *old, const Report *new, Policy *policy);
+
+/* Applies the policy to each finding, then sorts them and merges the equal ones. */
+Findings findings_settle(Arena *arena, Findings *raw, Policy *policy);
+
+#endif

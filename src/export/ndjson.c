@@ -1,0 +1,27 @@
+#include "export/export.h"
+
+#include "format/json.h"
+
+static void write_cell(Text *out, const Column *column, Cell cell, bool is_first)
+{
+    text_add(out, is_first ? "\"" : ",\"");
+    text_add(out, column->name);
+    text_add(out, "\":");
+    if (!cell.is_known) {
+        text_add(out, "null");
+    } else if (cell.text) {
+        json_write_inline(out, &(Node){.kind = NODE_STRING, .text = cell.text});
+    } else if (column->type == COLUMN_BOOLEAN) {
+        text_add(out, cell.number ? "true" : "false");
+    } else {
+        const char *quote = cell.number >= FIRST_INEXACT_DOUBLE ? "\"" : "";
+        text_add(out, quote);
+        text_add_uint(out, cell.number);
+        text_add(out, quote);
+    }
+}
+
+void ndjson_write(Text *out, Arena *scratch, const Snapshot *snapshot)
+{
+    snapshot_write_rows(out, scratch, snapshot, write_cell, "{", "}\n");
+}

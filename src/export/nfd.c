@@ -1,0 +1,106 @@
+/* Labels for Kubernetes' Node Feature Discovery, as a local feature file. A label of a kind of
+ * device holds for every device of that kind, so a pod may rely on it whichever one it gets. */
+#include "export/export.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/str.h"
+#include "model/extension.h"
+#include "model/voting.h"
+
+#define NAMESPACE "feature.node.kubernetes.io/"
+
+enum { LONGEST_PART = 63, LARGEST_FILE = 65536 };
+
+/* At most 63 of [A-Za-z0-9_.-], with a letter or a digit at both ends. */
+static const char *fit(Arena *arena, const char *text)
+{
+    char *part = arena_alloc(arena, LONGEST_PART + 1);
+    size_t length = 0;
+    for (; *text && length < LONGEST_PART; text++) {
+        if (is_alphanumeric(*text) || (length && strchr("_.-", *text)))
+            part[length++] = *text;
+        else if (length && part[length - 1] != '-')
+            part[length++] = '-';
+    }
+    while (length && !is_alphanumeric(part[length - 1]))
+        part[--length] = '\0';
+    return part;
+}
+
+/* A name is never altered to fit, since two could then become one. */
+static void add_label(Text *out, Arena *arena, const char *prefix, const char *key,
+                      const char *value)
+{
+    const char *name = arena_printf(arena, "opencl.%s%s%s", prefix, *prefix ? "." : "", key);
+    const char *line = arena_printf(arena, NAMESPACE "%s=%s\n", name, fit(arena, value));
+    if (str_equal(name, fit(arena, name)) && *fit(arena, value) &&
+        out->length + strlen(line) <= LARGEST_FILE)
+        text_add(out, line);
+}
+
+static const char *decimal(Arena *arena, uint64_t number)
+{
+    return arena_printf(arena, "%" PRIu64, number);
+}
+
+static const char *agreed_text(const DeviceRefs *devices, PropertyId id)
+{
+    const char *text = answers_text(&devices->items[0].device->answers, id);
+    FOR_EACH (const DeviceRef, ref, *devices)
+        if (!str_equal(text, answers_text(&ref->device->answers, id)))
+            return "mixed";
+    return str_or(text, "");
+}
+
+static void add_kind(Text *out, Arena *arena, const char *kind, const DeviceRefs *devices)
+{
+    static const struct {
+        const char *key;
+        PropertyId id;
+        uint32_t shift;
+    } numbers[] = {
+        {"memory-mib", DEVICE_global_mem_size, 20},
+        {"max-alloc-mib", DEVICE_max_mem_alloc_size, 20},
+        {"compute-units", DEVICE_max_compute_units, 0},
+    };
+    Poll *poll = ARENA_NEW(arena, Poll);
+    FOR_EACH (const DeviceRef, ref, *devices)
+        poll_add(arena, poll, ref->device);
+    Answers common = poll_common(arena, poll);
+    const char *version = str_or(answers_text(&common, DEVICE_version), "");
+    add_label(out, arena, kind, "count", decimal(arena, devices->count));
+    add_label(out, arena, kind, "model", agreed_text(devices, DEVICE_name));
+    add_label(out, arena, kind, "driver-version", agreed_text(devices, DEVICE_driver_version));
+    add_label(out, arena, kind, "version", version + strcspn(version, DIGITS));
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        if (common.of[numbers[i].id])
+            add_label(out, arena, kind, numbers[i].key,
+                      decimal(arena, common.of[numbers[i].id]->number >> numbers[i].shift));
+    if (common.of[DEVICE_image_support])
+        add_label(out, arena, kind, "images", "true");
+    for (size_t i = 0; common.of[DEVICE_extensions] && i < common.of[DEVICE_extensions]->count; i++)
+        if (is_extension_name(common.of[DEVICE_extensions]->items[i].name))
+            add_label(out, arena, kind, common.of[DEVICE_extensions]->items[i].name, "true");
+}
+
+void nfd_write(Text *out, Arena *scratch, const Snapshot *snapshot)
+{
+    static const char *const kinds[] = {"gpu", "accelerator", "cpu", "custom"};
+    DeviceRefs by_kind[COUNT_OF(kinds)] = {0};
+    bool has_any = false;
+    FOR_EACH (const DeviceRef, ref, snapshot->devices) {
+        int kind = str_index(device_kind(ref->device), kinds, COUNT_OF(kinds));
+        if (kind >= 0 && answers_number(&ref->device->answers, DEVICE_available, false)) {
+            *VECTOR_PUSH(scratch, by_kind[kind]) = *ref;
+            has_any = true;
+        }
+    }
+    add_label(out, scratch, "", "present", has_any ? "true" : "false");
+    add_label(out, scratch, "", "healthy",
+              has_any && !report_is_incomplete(snapshot->report) ? "true" : "false");
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (by_kind[i].count)
+            add_kind(out, scratch, kinds[i], &by_kind[i]);
+}

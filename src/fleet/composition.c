@@ -1,0 +1,152 @@
+#include "fleet/composition.h"
+
+#include "base/hash.h"
+#include "base/str.h"
+
+DeviceRefs census_devices(Arena *arena, const Report *report, const Policy *policy)
+{
+    DeviceRefs refs = report_cards(arena, report);
+    size_t kept = 0;
+    FOR_EACH (const DeviceRef, ref, refs)
+        if (policy_covers(policy, ref->platform, ref->device) != ANSWER_NO)
+            refs.items[kept++] = *ref;
+    refs.count = kept;
+    return refs;
+}
+
+/* AMD's device name is that of the chip, which several boards share. */
+static uint64_t model_key(Arena *scratch, const DeviceRef *ref)
+{
+    uint64_t key = hash_string(hash_string(0, platform_name(ref->platform)),
+                               device_model(scratch, ref->device));
+    return hash_string(key, answers_text(&ref->device->answers, DEVICE_board_name_amd));
+}
+
+const Model *census_model(Arena *scratch, const Census *census, const DeviceRef *ref)
+{
+    return map_get(&census->models_by_key, model_key(scratch, ref));
+}
+
+const DriverRecord *census_driver(const Census *census, const Driver *driver)
+{
+    return map_get(&census->drivers_by_family, driver_family(driver->library));
+}
+
+bool driver_yields_device(const Driver *driver, const DeviceRefs *devices)
+{
+    uint64_t family = driver_family(driver->library);
+    FOR_EACH (const DeviceRef, ref, *devices)
+        if (ref->platform->driver && driver_family(ref->platform->driver) == family)
+            return true;
+    return false;
+}
+
+/* Returns whether this is the host's first device here. */
+static bool count_device(Headcount *count, const Host *host)
+{
+    bool is_first = count->last_host != host;
+    *count = (Headcount){count->hosts + is_first, count->devices + 1, host};
+    return is_first;
+}
+
+static Model *obtain_model(Arena *arena, Census *census, uint64_t key, const DeviceRef *ref)
+{
+    Model *model = map_obtain(arena, &census->models_by_key, key, sizeof *model);
+    if (!model->name) {
+        const char *board = str_or(answers_text(&ref->device->answers, DEVICE_board_name_amd), "");
+        model->name = *board ? arena_printf(arena, "%s (%s)", device_name(ref->device), board)
+                             : device_name(ref->device);
+        model->platform = platform_name(ref->platform);
+        *VECTOR_PUSH(arena, census->models) = model;
+    }
+    return model;
+}
+
+static void add_device(Arena *arena, Census *census, const Host *host, uint64_t key,
+                       const DeviceRef *ref)
+{
+    Model *model = obtain_model(arena, census, key, ref);
+    if (count_device(&model->count, host))
+        (void)VECTOR_PUSH(arena, model->devices_by_host);
+    model->devices_by_host.items[model->devices_by_host.count - 1]++;
+    poll_add(arena, &model->poll, ref->device);
+
+    const char *text =
+        str_or(answers_text(&ref->device->answers, DEVICE_driver_version), "unknown");
+    DriverVersion *version =
+        map_obtain(arena, &census->versions_by_key, hash_string(key, text), sizeof *version);
+    if (!version->version) {
+        version->version = text;
+        *VECTOR_PUSH(arena, model->versions) = version;
+    }
+    count_device(&version->count, host);
+}
+
+static void add_drivers(Arena *arena, Census *census, const Report *report,
+                        const DeviceRefs *devices)
+{
+    FOR_EACH (const Driver, driver, report->drivers) {
+        DriverRecord *record = map_obtain(arena, &census->drivers_by_family,
+                                          driver_family(driver->library), sizeof *record);
+        record->registered++;
+        record->working += driver_yields_device(driver, devices);
+    }
+}
+
+static int largest_first(const void *left, const void *right)
+{
+    return ORDER_OF(*(const size_t *)right, *(const size_t *)left);
+}
+
+static int commonest_version_first(const void *left, const void *right)
+{
+    const DriverVersion *a = *(const DriverVersion *const *)left,
+                        *b = *(const DriverVersion *const *)right;
+    int by_devices = largest_first(&a->count.devices, &b->count.devices);
+    return by_devices ? by_devices : str_compare(a->version, b->version);
+}
+
+static int commonest_model_first(const void *left, const void *right)
+{
+    const Model *a = *(const Model *const *)left, *b = *(const Model *const *)right;
+    int by_devices = largest_first(&a->count.devices, &b->count.devices),
+        by_name = str_compare(a->name, b->name);
+    return by_devices ? by_devices : by_name ? by_name : str_compare(a->platform, b->platform);
+}
+
+static void conclude(Arena *arena, Census *census)
+{
+    Poll *everyone = ARENA_NEW(arena, Poll);
+    for (size_t i = 0; i < census->models.count; i++) {
+        Model *model = census->models.items[i];
+        VECTOR_SORT(model->versions, commonest_version_first);
+        VECTOR_SORT(model->devices_by_host, largest_first);
+        model->usual_devices = model->devices_by_host.items[(model->devices_by_host.count - 1) / 2];
+        model->majority = poll_majority(arena, &model->poll);
+        poll_merge(arena, everyone, &model->poll);
+    }
+    census->common = poll_common(arena, everyone);
+    VECTOR_SORT(census->models, commonest_model_first);
+}
+
+Census census_take(Arena *arena, const Inventory *inventory, const Policy *policy)
+{
+    Census census = {.hosts = inventory->hosts.count};
+
+    Arena scratch = {0};
+    for (size_t i = 0; i < inventory->hosts.count; i++) {
+        const Host *host = inventory->hosts.items[i];
+        const Report *report = host_unpack(&scratch, host);
+        DeviceRefs devices = census_devices(&scratch, report, policy);
+        FOR_EACH (const DeviceRef, ref, devices)
+            add_device(arena, &census, host, model_key(&scratch, ref), ref);
+        add_drivers(arena, &census, report, &devices);
+        census.devices += devices.count;
+        census.hosts_with_devices += devices.count > 0;
+        arena_reset(&scratch);
+    }
+    arena_free(&scratch);
+
+    conclude(arena, &census);
+    return census;
+}

@@ -1,0 +1,52 @@
+/* What a fleet is made of, and what is usual in it. */
+#ifndef CLREPORT_ANALYSIS_CENSUS_H
+#define CLREPORT_ANALYSIS_CENSUS_H
+
+#include "model/host_store.h"
+#include "model/identity.h"
+#include "model/voting.h"
+#include "policy/policy.h"
+
+typedef struct {
+    size_t hosts, devices;
+    const Host *last_host; /* so that a host is counted once */
+} Headcount;
+
+typedef struct {
+    const char *version;
+    Headcount count;
+} DriverVersion;
+
+/* One model of device, under one platform. */
+typedef struct {
+    const char *name, *platform;
+    Headcount count;
+    VECTOR(DriverVersion *) versions; /* most devices first */
+    VECTOR(size_t) devices_by_host;
+    size_t usual_devices; /* on a host that has any */
+    Poll poll;
+    Answers majority;
+} Model;
+
+typedef struct {
+    size_t registered, working; /* hosts; working means that it yields a device */
+} DriverRecord;
+
+typedef struct {
+    size_t hosts, hosts_with_devices, devices;
+    VECTOR(Model *) models; /* most devices first */
+    Answers common;
+    Map models_by_key, versions_by_key, drivers_by_family;
+} Census;
+
+/* It borrows from the inventory. Only the devices that the policy covers count. */
+Census census_take(Arena *arena, const Inventory *inventory, const Policy *policy);
+
+/* The devices that count, each card once. */
+DeviceRefs census_devices(Arena *arena, const Report *report, const Policy *policy);
+
+const Model *census_model(Arena *scratch, const Census *census, const DeviceRef *ref);
+const DriverRecord *census_driver(const Census *census, const Driver *driver);
+bool driver_yields_device(const Driver *driver, const DeviceRefs *devices);
+
+#endif

@@ -1,0 +1,193 @@
+#include "render/page.h"
+
+#include "base/str.h"
+#include "model/display.h"
+#include "render/summary.h"
+
+size_t section_width(const Section *section)
+{
+    size_t width = 0;
+    while (width < MOST_COLUMNS && section->columns[width])
+        width++;
+    return width;
+}
+
+static void add_section(Arena *arena, Page *page, Section section)
+{
+    if (section.rows.count)
+        *VECTOR_PUSH(arena, page->sections) = section;
+}
+
+static const char *number(Arena *arena, size_t count)
+{
+    return arena_printf(arena, "%zu", count);
+}
+
+static const char *with_excuse(Arena *arena, const Finding *finding, const char *words)
+{
+    return finding->accepted_because
+               ? arena_printf(arena, "%s (accepted: %s)", words, finding->accepted_because)
+               : words;
+}
+
+static Section outliers_section(Arena *arena, const Fleet *fleet, const Policy *policy)
+{
+    Section section = {.heading = "Outliers",
+                       .columns = {"Severity", "Host", "Device", "Against the majority"}};
+    FOR_EACH (const Outlier, outlier, fleet->outliers) {
+        FOR_EACH (const Finding, finding, outlier->findings) {
+            Entry entry = entry_of_finding(arena, finding, policy);
+            const char *where =
+                finding->places.count
+                    ? arena_printf(arena, " at %s", strings_join(arena, &finding->places, 1))
+                    : "";
+            *VECTOR_PUSH(arena, section.rows) =
+                (Row){{entry.label, outlier->host,
+                       arena_printf(arena, "%s%s", str_or(finding->device, ""), where),
+                       with_excuse(arena, finding, entry.message)},
+                      .tone = entry.tone};
+        }
+    }
+    return section;
+}
+
+/* "312 hosts lost cl_khr_fp64" */
+static const char *group_sentence(Arena *arena, const Finding *group)
+{
+    size_t hosts = group->places.count;
+    const char *count = arena_printf(arena, "%zu host%s", hosts, str_plural(hosts));
+    if (group->rule == RULE_EXTENSION_LOST || group->rule == RULE_EXTENSION_GAINED)
+        return arena_printf(arena, "%s %s %s", count,
+                            group->rule == RULE_EXTENSION_LOST ? "lost" : "gained", group->item);
+    return arena_printf(arena, "%s: %s", count, group->message);
+}
+
+static Section changes_section(Arena *arena, const Fleet *fleet, const Policy *policy)
+{
+    Section section = {.heading = "Changes since the baseline",
+                       .columns = {"Severity", "Device", "Change", "Hosts"}};
+    FOR_EACH (const Finding, group, fleet->groups) {
+        Entry entry = entry_of_finding(arena, group, policy);
+        /* Of mere info, a new driver version is what a rollout is about. */
+        bool is_rollout = group->property == &property_table[DEVICE_driver_version];
+        if (group->severity != SEVERITY_INFO || entry.fails || entry.is_accepted || is_rollout)
+            *VECTOR_PUSH(arena, section.rows) =
+                (Row){{entry.label, str_or(group->device, str_or(entry.subject, "")),
+                       with_excuse(arena, group, group_sentence(arena, group)),
+                       strings_join(arena, &group->places, HOSTS_NAMED)},
+                      entry.tone,
+                      &group->places};
+    }
+    return section;
+}
+
+static Section list_section(Arena *arena, const char *heading, const char *column,
+                            const Strings *lines)
+{
+    Section section = {.heading = heading, .columns = {column}};
+    for (size_t i = 0; i < lines->count; i++)
+        VECTOR_PUSH(arena, section.rows)->cells[0] = lines->items[i];
+    return section;
+}
+
+static Section shortfalls_section(Arena *arena, const Fleet *fleet)
+{
+    Section section = {.heading = "Hosts that fail the policy", .columns = {"Host", "Why"}};
+    FOR_EACH (const Shortfall, shortfall, fleet->shortfalls) {
+        Text why = {0};
+        for (size_t i = 0; i < shortfall->reasons.count; i++)
+            text_printf(&why, "%s%s", i ? "; " : "", shortfall->reasons.items[i]);
+        *VECTOR_PUSH(arena, section.rows) =
+            (Row){{shortfall->host, text_finish(&why, arena)}, .tone = TONE_PLAIN};
+    }
+    return section;
+}
+
+static Section models_section(Arena *arena, const Census *census)
+{
+    Section section = {.heading = "Models and driver versions",
+                       .columns = {"Model", "Platform", "Driver version", "Hosts", "Devices"},
+                       .has_chart = true};
+    for (size_t i = 0; i < census->models.count; i++) {
+        const Model *model = census->models.items[i];
+        for (size_t j = 0; j < model->versions.count; j++) {
+            const DriverVersion *version = model->versions.items[j];
+            *VECTOR_PUSH(arena, section.rows) =
+                (Row){{model->name, model->platform, version->version,
+                       number(arena, version->count.hosts), number(arena, version->count.devices)},
+                      .tone = TONE_PLAIN};
+        }
+    }
+    return section;
+}
+
+/* The JSON has them all; people look for these. */
+static Section common_section(Arena *arena, const Census *census)
+{
+    static const PropertyId shown[] = {
+        DEVICE_version,
+        DEVICE_opencl_c_version,
+        DEVICE_global_mem_size,
+        DEVICE_max_mem_alloc_size,
+        DEVICE_local_mem_size,
+        DEVICE_max_constant_buffer_size,
+        DEVICE_max_compute_units,
+        DEVICE_max_work_group_size,
+        DEVICE_max_work_item_sizes,
+        DEVICE_image_support,
+        DEVICE_image2d_max_width,
+        DEVICE_image2d_max_height,
+        DEVICE_il_version,
+        DEVICE_extensions,
+    };
+    Section section = {.heading = "What every device has", .columns = {"Property", "At least"}};
+    for (size_t i = 0; i < COUNT_OF(shown); i++) {
+        const Property *property = &property_table[shown[i]];
+        const Value *value = census->common.of[shown[i]];
+        if (value)
+            *VECTOR_PUSH(arena, section.rows) =
+                (Row){{property->key, display_value(arena, property, value, SIZE_MAX)},
+                      .tone = TONE_PLAIN};
+    }
+    return section;
+}
+
+static const char *conclude(Arena *arena, const Fleet *fleet, size_t skipped)
+{
+    const Census *census = &fleet->census;
+    Text words = {0};
+    text_printf(&words, "%zu host%s with %zu device%s; %zu failing", census->hosts,
+                str_plural(census->hosts), census->devices, str_plural(census->devices),
+                fleet->failing_hosts);
+    if (fleet->missing_hosts.count)
+        text_printf(&words, ", %zu missing", fleet->missing_hosts.count);
+    if (fleet->new_hosts.count)
+        text_printf(&words, ", %zu new", fleet->new_hosts.count);
+    if (skipped)
+        text_printf(&words, "; %zu input%s could not be read", skipped, str_plural(skipped));
+    if (fleet->verdict == VERDICT_INCOMPLETE)
+        text_add(&words, "; a report is incomplete, so drift may be hidden");
+    return text_finish(&words, arena);
+}
+
+Page page_of_fleet(Arena *arena, const Fleet *fleet, const Policy *policy, const Strings *skipped)
+{
+    Page page = {.verdict = fleet->verdict,
+                 .conclusion = conclude(arena, fleet, skipped->count),
+                 .census = &fleet->census};
+    Strings notes = {0};
+    if (skipped->count && page.verdict == VERDICT_PASSED)
+        page.verdict = VERDICT_INCOMPLETE;
+    note_idle_acceptances(arena, &notes, policy);
+    add_section(arena, &page,
+                fleet->has_baseline ? changes_section(arena, fleet, policy)
+                                    : outliers_section(arena, fleet, policy));
+    add_section(arena, &page, list_section(arena, "Missing hosts", "Host", &fleet->missing_hosts));
+    add_section(arena, &page, shortfalls_section(arena, fleet));
+    add_section(arena, &page, list_section(arena, "New hosts", "Host", &fleet->new_hosts));
+    add_section(arena, &page, list_section(arena, "Skipped inputs", "Why", skipped));
+    add_section(arena, &page, list_section(arena, "Policy", "Note", &notes));
+    add_section(arena, &page, models_section(arena, &fleet->census));
+    add_section(arena, &page, common_section(arena, &fleet->census));
+    return page;
+}

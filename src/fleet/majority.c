@@ -1,0 +1,102 @@
+#include "fleet/majority.h"
+
+#include "base/hash.h"
+#include "base/str.h"
+#include "diff/causes.h"
+#include "diff/lost_and_added.h"
+
+typedef struct {
+    const Model *model;
+    size_t devices;
+} Holding;
+
+static void compare_count(Arena *arena, Findings *findings, const Holding *holding,
+                          bool may_hide_devices)
+{
+    const Model *model = holding->model;
+    bool has_fewer = holding->devices < model->usual_devices;
+    if (holding->devices == model->usual_devices || (has_fewer && may_hide_devices))
+        return;
+    Finding *finding =
+        findings_add(arena, findings, has_fewer ? RULE_DEVICE_LOST : RULE_DEVICE_ADDED,
+                     "%zu device%s of this model, where most hosts have %zu", holding->devices,
+                     str_plural(holding->devices), model->usual_devices);
+    finding->device = model->name;
+    finding->platform = model->platform;
+}
+
+static void compare_devices(Arena *arena, Findings *findings, const Census *census,
+                            const DeviceRefs *devices, const Policy *policy, bool may_hide_devices)
+{
+    VECTOR(Holding *) holdings = {0};
+    Map by_model = {0};
+    FOR_EACH (const DeviceRef, ref, *devices) {
+        const Model *model = census_model(arena, census, ref);
+        Holding *holding =
+            map_obtain(arena, &by_model, hash_number(0, (uintptr_t)model), sizeof *holding);
+        if (holding->devices++ == 0)
+            *VECTOR_PUSH(arena, holdings) = holding;
+        holding->model = model;
+
+        /* Without a name it has no peers, so nothing else would show that it is ill. */
+        if (answers_state(&ref->device->answers, &property_table[DEVICE_name]) == STATE_ERROR)
+            finding_set_device(arena,
+                               findings_add(arena, findings, RULE_VALUE_UNREADABLE,
+                                            "the device's name cannot be read"),
+                               ref);
+        Comparison comparison = {.arena = arena,
+                                 .old = &model->majority,
+                                 .new = &ref->device->answers,
+                                 .tolerances = policy->tolerances};
+        compare_answers(&comparison);
+        FOR_EACH (Finding, finding, comparison.findings)
+            finding_set_device(arena, finding, ref);
+        fold_by_cause(arena, &comparison.findings, policy);
+        /* The majority has no say on what is only info, so it has nothing to differ from. */
+        FOR_EACH (const Finding, finding, comparison.findings)
+            if (finding->severity != SEVERITY_INFO)
+                *VECTOR_PUSH(arena, *findings) = *finding;
+    }
+    for (size_t i = 0; i < holdings.count; i++)
+        compare_count(arena, findings, holdings.items[i], may_hide_devices);
+}
+
+/* A driver without hardware is normal, unless it finds some on most hosts that have it. One that
+ * works on a minority, and does not even load here, may be either: that is a warning. */
+static bool compare_driver(Arena *arena, Findings *findings, const Census *census,
+                           const Driver *driver, const DeviceRefs *devices)
+{
+    const DriverRecord *record = census_driver(census, driver);
+    bool works_elsewhere_only =
+        2 * record->working >= record->registered && !driver_yields_device(driver, devices);
+    bool is_sure = driver_broke_off(driver) || works_elsewhere_only;
+    if (!is_sure && !(driver->status == DRIVER_LOAD_FAILED && record->working && !devices->count))
+        return false;
+    Finding *finding = driver_failed(driver) || driver->status == DRIVER_IGNORED
+                           ? findings_add(arena, findings, RULE_DRIVER_FAILED, "%s",
+                                          driver_describe(arena, driver))
+                           : findings_add(arena, findings, RULE_DEVICE_LOST,
+                                          "%s finds no device here, though it does on most hosts",
+                                          driver->library);
+    finding->item = driver->library;
+    if (!is_sure)
+        finding->severity = SEVERITY_WARNING;
+    return is_sure;
+}
+
+Findings compare_with_peers(Arena *arena, const Census *census, const Report *report,
+                            Policy *policy)
+{
+    Findings findings = {0};
+    DeviceRefs devices = census_devices(arena, report, policy);
+    bool is_incomplete = report_is_incomplete(report), blamed_a_driver = false;
+    compare_devices(arena, &findings, census, &devices, policy, is_incomplete);
+    FOR_EACH (const Driver, driver, report->drivers)
+        blamed_a_driver |= compare_driver(arena, &findings, census, driver, &devices);
+    note_cut_dump(arena, &findings, report, "the report");
+    if (!report->incomplete.count && devices.count == 0 && !blamed_a_driver &&
+        2 * census->hosts_with_devices >= census->hosts)
+        findings_add(arena, &findings, RULE_DEVICE_LOST,
+                     "no device at all, where most hosts have some");
+    return findings_settle(arena, &findings, policy);
+}

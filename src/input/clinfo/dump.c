@@ -1,0 +1,72 @@
+#include "input/clinfo/dump.h"
+
+#include "base/bounds.h"
+#include "model/identity.h"
+
+void dump_mark_incomplete(Dump *dump, const char *pattern, ...)
+{
+    va_list arguments;
+    va_start(arguments, pattern);
+    strings_add(dump->arena, &dump->report->incomplete,
+                arena_vprintf(dump->arena, pattern, arguments));
+    va_end(arguments);
+}
+
+bool dump_refuse_second_run(Dump *dump, uint32_t line)
+{
+    return FAIL_AT(dump->error, ((Place){line, 0}),
+                   "the file holds two runs of clinfo, and the second starts here; save each in a "
+                   "file of its own");
+}
+
+Platform *dump_add_platform(Dump *dump)
+{
+    if (dump->report->platforms.count < MAX_PLATFORMS)
+        return VECTOR_PUSH(dump->arena, dump->report->platforms);
+    error_set(dump->error, (Place){0}, "more platforms than the limit of %d", MAX_PLATFORMS);
+    return NULL;
+}
+
+Device *dump_add_device(Dump *dump, Platform *platform)
+{
+    if (report_device_count(dump->report) < MAX_DEVICES)
+        return VECTOR_PUSH(dump->arena, platform->devices);
+    error_set(dump->error, (Place){0}, "more devices than the limit of %d", MAX_DEVICES);
+    return NULL;
+}
+
+/* OpenCL 1.0, less what clinfo leaves out for a device without images, cache or local memory. */
+static bool is_always_printed(const Property *property, const Answers *answers)
+{
+    PropertyId id = property_id(property);
+    if (id == DEVICE_extensions_with_version)
+        return answers->of[DEVICE_numeric_version] != NULL;
+    if (property->topic == TOPIC_IMAGES && id != DEVICE_image_support &&
+        !answers_number(answers, DEVICE_image_support, false))
+        return false;
+    return property->scope == SCOPE_DEVICE && !property->since && !property->extensions[0] &&
+           id != DEVICE_global_mem_cache_size && id != DEVICE_global_mem_cacheline_size &&
+           id != DEVICE_local_mem_size;
+}
+
+static void check_device(Dump *dump, const Device *device)
+{
+    Strings lacking = {0};
+    FOR_EACH_PROPERTY (property)
+        if (!device->answers.of[property_id(property)] &&
+            is_always_printed(property, &device->answers))
+            strings_add(dump->arena, &lacking, property->key);
+    if (lacking.count)
+        dump_mark_incomplete(dump, "%s lacks %s", device_name(device),
+                             strings_join(dump->arena, &lacking, 3));
+}
+
+void dump_finish(Dump *dump)
+{
+    FOR_EACH (Platform, platform, dump->report->platforms) {
+        FOR_EACH (Device, device, platform->devices) {
+            answers_drop_invalid(&device->answers);
+            check_device(dump, device);
+        }
+    }
+}

@@ -1,0 +1,29 @@
+/* A clinfo dump on its way to becoming a report. */
+#ifndef CLREPORT_IMPORT_DUMP_H
+#define CLREPORT_IMPORT_DUMP_H
+
+#include "input/clinfo/repair/paste.h"
+#include "model/report.h"
+
+typedef struct {
+    Arena *arena;
+    Report *report;
+    Lines *not_understood;
+    Error *error;
+} Dump;
+
+/* Each fills the report, or fails with the error set. */
+bool dump_read_lines(Dump *dump, const Lines *lines, bool ends_with_newline);
+bool dump_read_json(Dump *dump, const Lines *lines);
+
+void dump_mark_incomplete(Dump *dump, const char *pattern, ...) PRINTF_LIKE(2, 3);
+bool dump_refuse_second_run(Dump *dump, uint32_t line);
+
+/* NULL, with the error set, past the limits. */
+Platform *dump_add_platform(Dump *dump);
+Device *dump_add_device(Dump *dump, Platform *platform);
+
+/* Drops junk, and marks the report incomplete if a device lacks what clinfo always prints. */
+void dump_finish(Dump *dump);
+
+#endif

@@ -1,0 +1,350 @@
+/* Reads the statements of a line-by-line dialect into a report. */
+#include "input/clinfo/dump.h"
+
+#include <string.h>
+
+#include "base/str.h"
+#include "input/clinfo/flag_words.h"
+#include "input/clinfo/owner.h"
+#include "input/clinfo/parse_value.h"
+#include "input/clinfo/repair/damage.h"
+#include "input/clinfo/repair/unwrap.h"
+#include "model/facts.h"
+#include "model/identity.h"
+
+typedef enum { UNDERSTOOD, NOT_UNDERSTOOD, FAILED } Outcome;
+
+typedef struct {
+    Dump *dump;
+    Arena *arena;
+    Layout layout;
+    const char *tag;       /* of the current device, in the raw dialect */
+    bool device_is_headed; /* by the label that opens a device */
+    size_t name_indent;
+    bool in_trailer, in_offline_devices;
+    const Property *checklist;
+    uint64_t checked;       /* the checklist's bits seen so far */
+    const Value **last_set; /* the answer that the latest statement gave */
+} Reader;
+
+static Outcome understood_if(bool condition)
+{
+    return condition ? UNDERSTOOD : NOT_UNDERSTOOD;
+}
+
+static Outcome store(Reader *reader, Answers *answers, PropertyId id, const Value *value)
+{
+    if (answers->of[id])
+        return understood_if(value && value->hash == answers->of[id]->hash);
+    answers->of[id] = value;
+    reader->last_set = &answers->of[id];
+    return UNDERSTOOD;
+}
+
+static Outcome store_number(Reader *reader, Answers *answers, PropertyId id, uint64_t number)
+{
+    return store(reader, answers, id,
+                 value_seal(reader->arena, &property_table[id], (Value){.number = number}));
+}
+
+/* The device that a statement is about, which may be a new one. */
+static Answers *device_for(Reader *reader, const Reading *reading)
+{
+    Layout *layout = &reader->layout;
+    Answers *current = layout_device(layout);
+    bool tag_changed = reading->tag && reader->tag && !str_equal(reading->tag, reader->tag);
+    /* Where a filter took away the label that opens a device, a repeated property does it. */
+    bool repeats = current && !reader->device_is_headed && reading->label.form != FORM_ELEMENT &&
+                   current->of[reading->label.ids[0]];
+    if (current && !reading->label.opens_device && !tag_changed && !repeats)
+        return current;
+    if (current && tag_changed && str_ends(reading->tag, "/0") && !layout_begin_devices(layout))
+        return NULL;
+    reader->tag = reading->tag;
+    reader->device_is_headed = reading->label.opens_device;
+    return layout_new_device(layout);
+}
+
+static Outcome read_value(Reader *reader, const Reading *reading)
+{
+    PropertyId id = reading->label.ids[0];
+    const Value *value;
+    if (!printed_value(reader->arena, &property_table[id], reading->value, &value))
+        return NOT_UNDERSTOOD;
+    Answers *answers = property_table[id].scope == SCOPE_PLATFORM
+                           ? layout_platform_for(&reader->layout, id)
+                           : device_for(reader, reading);
+    return answers ? store(reader, answers, id, value) : FAILED;
+}
+
+static Outcome read_numbers(Reader *reader, Answers *answers, const Reading *reading)
+{
+    const PropertyId *ids = reading->label.ids;
+    size_t count = ids[2] ? 3 : 2;
+    const Value *error = printed_error(reader->arena, reading->value);
+    Value numbers = {0};
+    if (!error &&
+        (!printed_numbers(reader->arena, reading->value, &numbers) || numbers.count != count))
+        return NOT_UNDERSTOOD;
+    for (size_t i = 0; i < count; i++)
+        (void)(error ? store(reader, answers, ids[i], error)
+                     : store_number(reader, answers, ids[i], numbers.items[i].number));
+    return UNDERSTOOD;
+}
+
+static Outcome read_element(Reader *reader, Answers *answers, const Reading *reading)
+{
+    PropertyId id = reading->label.ids[0];
+    Value list = answers->of[id] ? *answers->of[id] : (Value){0};
+    uint64_t number;
+    if (!str_to_uint(reading->value, &number) || list.count >= MOST_LABEL_IDS)
+        return NOT_UNDERSTOOD;
+    value_add_item(reader->arena, &list, NULL, number);
+    answers->of[id] = value_seal(reader->arena, &property_table[id], list);
+    return UNDERSTOOD;
+}
+
+static Outcome read_bit_positions(Reader *reader, Answers *answers, const Reading *reading)
+{
+    const Value *error = printed_error(reader->arena, reading->value);
+    Value positions = {0};
+    uint64_t bits = 0;
+    if (error)
+        return store(reader, answers, reading->label.ids[0], error);
+    if (!printed_numbers(reader->arena, reading->value, &positions))
+        return NOT_UNDERSTOOD;
+    FOR_EACH_ITEM (position, &positions) {
+        if (position->number >= 64)
+            return NOT_UNDERSTOOD;
+        bits |= UINT64_C(1) << position->number;
+    }
+    return store_number(reader, answers, reading->label.ids[0], bits);
+}
+
+static Outcome read_addressing(Reader *reader, Answers *answers, const char *text)
+{
+    uint64_t bits;
+    if (!scan_digits(&text, 10, &bits) || !scan_literal(&text, ",") || !str_ends(text, "-Endian"))
+        return NOT_UNDERSTOOD;
+    store_number(reader, answers, DEVICE_address_bits, bits);
+    return store_number(reader, answers, DEVICE_endian_little, str_ends(text, "Little-Endian"));
+}
+
+/* clinfo splits the slot number into a device and a function. Only newer releases ask the domain.
+ */
+static Outcome read_nv_topology(Reader *reader, Answers *answers, const char *text)
+{
+    PciAddress address;
+    if (!scan_literal(&text, "PCI-E,") || !pci_parse(str_skip_blanks(text), &address))
+        return NOT_UNDERSTOOD;
+    if (strchr(text, ':') != strrchr(text, ':'))
+        store_number(reader, answers, DEVICE_pci_domain_id_nv, address.domain);
+    store_number(reader, answers, DEVICE_pci_bus_id_nv, address.bus);
+    return store_number(reader, answers, DEVICE_pci_slot_id_nv,
+                        (uint64_t)address.device << 3 | address.function);
+}
+
+static Outcome open_checklist(Reader *reader, Answers *answers, const Reading *reading)
+{
+    PropertyId id = reading->label.ids[0];
+    const Value *error = printed_error(reader->arena, reading->value);
+    if (error)
+        return store(reader, answers, id, error);
+    reader->checklist = &property_table[id];
+    reader->checked = 0;
+    return UNDERSTOOD;
+}
+
+/* The flags that a device may have. Those that its checklist has no line for stay unknown. */
+static uint64_t checklist_bits(const Property *property)
+{
+    if (property->vocabulary == &queue_properties)
+        return 0x3;
+
+    uint64_t bits = 0;
+    for (size_t i = 0; i < property->vocabulary->count; i++)
+        bits |= property->vocabulary->terms[i].value;
+    return bits;
+}
+
+static Outcome read_check(Reader *reader, const Reading *reading)
+{
+    const Property *property = reader->checklist;
+    Answers *answers = layout_device(&reader->layout);
+    uint64_t bit;
+    if (!property || !answers || !phrase_value(property->vocabulary, reading->label.text, &bit))
+        return NOT_UNDERSTOOD;
+    if (property->vocabulary == &fp_atomic_capabilities && (reader->checked & bit))
+        bit <<= LOCAL_FP_ATOMICS_SHIFT;
+    if (reader->checked & bit)
+        return NOT_UNDERSTOOD;
+    const Value **slot = &answers->of[property_id(property)];
+    uint64_t earlier = reader->checked ? (*slot)->number : 0;
+    reader->checked |= bit;
+    *slot = value_seal(reader->arena, property,
+                       (Value){.number = earlier | (*reading->value == 'Y' ? bit : 0),
+                               .unknown_bits = checklist_bits(property) & ~reader->checked});
+    return UNDERSTOOD;
+}
+
+static Outcome read_compound(Reader *reader, const Reading *reading)
+{
+    Answers *answers = device_for(reader, reading);
+    if (!answers)
+        return FAILED;
+    switch (reading->label.form) {
+    case FORM_NUMBERS:
+        return read_numbers(reader, answers, reading);
+    case FORM_ELEMENT:
+        return read_element(reader, answers, reading);
+    case FORM_BIT_POSITIONS:
+        return read_bit_positions(reader, answers, reading);
+    case FORM_ADDRESSING:
+        return read_addressing(reader, answers, reading->value);
+    case FORM_NV_TOPOLOGY:
+        return read_nv_topology(reader, answers, reading->value);
+    default:
+        return open_checklist(reader, answers, reading);
+    }
+}
+
+static Outcome read_count(Reader *reader, const Reading *reading)
+{
+    Layout *layout = &reader->layout;
+    uint64_t count;
+    if (!str_to_uint(reading->value, &count) || count == UINT64_MAX)
+        return NOT_UNDERSTOOD;
+    if (reading->label.form == FORM_PLATFORM_COUNT) {
+        layout->has_platform_count = true;
+        layout->platform_count = count;
+        return UNDERSTOOD;
+    }
+    if (!layout_begin_devices(layout))
+        return FAILED;
+    layout->device_counts[layout->platform] = count + 1;
+    return UNDERSTOOD;
+}
+
+/* The trailer repeats names one level deeper, which shows even when its heading was filtered out.
+ */
+static void track_section(Reader *reader, const Statement *statement)
+{
+    const Label *label = &statement->reading.label;
+    bool is_name = label->form == FORM_VALUE &&
+                   (label->ids[0] == DEVICE_name || label->ids[0] == PLATFORM_name);
+    size_t indent = strspn(statement->line->text, BLANKS);
+    bool may_be_over = reader->layout.platforms_listed >= reader->layout.platform_count;
+    bool is_deeper = is_name && may_be_over && reader->dump->report->source == SOURCE_CLINFO_TEXT &&
+                     indent >= 4 && indent > reader->name_indent;
+    reader->in_trailer |= label->form == FORM_TRAILER || is_deeper;
+    if (is_name && label->ids[0] == DEVICE_name)
+        reader->name_indent = indent;
+    if (label->form == FORM_OFFLINE_DEVICES || (is_name && label->ids[0] == PLATFORM_name))
+        reader->in_offline_devices = !is_name;
+}
+
+static Outcome read_statement(Reader *reader, const Statement *statement)
+{
+    const Reading *reading = &statement->reading;
+    Form form = reading->label.form;
+    if (!statement->has_label)
+        return understood_if(reader->in_trailer || reader->in_offline_devices);
+    track_section(reader, statement);
+    if (form == FORM_LOADER &&
+        !node_get(reader->dump->report->loader, loader_facts[reading->label.ids[0]].key))
+        node_add_string(reader->dump->report->loader, loader_facts[reading->label.ids[0]].key,
+                        reading->value);
+    if (form == FORM_LOADER || form == FORM_IGNORED || reader->in_trailer ||
+        reader->in_offline_devices)
+        return UNDERSTOOD;
+    if (statement->may_be_cut) {
+        dump_mark_incomplete(reader->dump, "the dump stops inside the value in line %u",
+                             statement->line->number);
+        return UNDERSTOOD;
+    }
+    if (form == FORM_VALUE &&
+        (statement->is_torn ||
+         value_is_torn(&property_table[reading->label.ids[0]], reading->value))) {
+        dump_mark_incomplete(reader->dump, "the value in line %u is cut, or has a message in it",
+                             statement->line->number);
+        return UNDERSTOOD;
+    }
+    if (form == FORM_CHECK)
+        return read_check(reader, reading);
+    reader->checklist = NULL;
+    reader->last_set = NULL;
+    if (form == FORM_PLATFORM_COUNT || form == FORM_DEVICE_COUNT)
+        return read_count(reader, reading);
+    return form == FORM_VALUE ? read_value(reader, reading) : read_compound(reader, reading);
+}
+
+/* The dialect that knows the most lines, if it knows one that no other program prints. */
+static const Dialect *choose_dialect(const Lines *lines)
+{
+    static const Dialect *const dialects[] = {&text_dialect, &amd_dialect, &raw_dialect};
+    const Dialect *best = NULL;
+    size_t best_score = 0;
+    Arena scratch = {0};
+    for (size_t i = 0; i < COUNT_OF(dialects); i++) {
+        size_t score = 0;
+        bool is_telling = false;
+        Reading reading;
+        FOR_EACH (const Line, line, *lines) {
+            if (dialects[i]->recognise(&scratch, line->text, &reading)) {
+                score++;
+                is_telling |= reading.label.is_telling;
+            }
+            arena_reset(&scratch);
+        }
+        if (is_telling && score > best_score) {
+            best = dialects[i];
+            best_score = score;
+        }
+    }
+    arena_free(&scratch);
+    return best;
+}
+
+static void skip_what_precedes(Statements *statements)
+{
+    size_t first = 0;
+    while (first < statements->count &&
+           !(statements->items[first].has_label &&
+             statements->items[first].reading.label.form == FORM_PLATFORM_COUNT))
+        first++;
+    if (first == statements->count)
+        for (first = 0; first < statements->count && !statements->items[first].has_label;)
+            first++;
+    statements->items += first;
+    statements->count -= first;
+}
+
+bool dump_read_lines(Dump *dump, const Lines *lines, bool ends_with_newline)
+{
+    const Dialect *dialect = choose_dialect(lines);
+    if (!dialect)
+        return FAIL_AT(dump->error, ((Place){1, 1}),
+                       "neither a clreport report nor the output of clinfo");
+    Reader reader = {.dump = dump, .arena = dump->arena, .name_indent = SIZE_MAX};
+    Statements statements = statements_join(dump->arena, dialect, lines, ends_with_newline);
+    dump->report->source = dialect->source;
+    layout_init(&reader.layout, dump);
+    skip_what_precedes(&statements);
+    size_t inside_the_dump = 0; /* lines after the last one understood are not the dump's */
+    FOR_EACH (const Statement, statement, statements) {
+        Outcome outcome = read_statement(&reader, statement);
+        if (outcome == FAILED) {
+            dump->error->place.line = statement->line->number;
+            return false;
+        }
+        if (outcome == NOT_UNDERSTOOD)
+            *VECTOR_PUSH(dump->arena, *dump->not_understood) = *statement->line;
+        else
+            inside_the_dump = dump->not_understood->count;
+    }
+    dump->not_understood->count = inside_the_dump;
+    layout_finish(&reader.layout);
+    drop_partial_lists(dump, reader.in_trailer ? NULL : reader.last_set);
+    dump_finish(dump);
+    return true;
+}

@@ -1,0 +1,149 @@
+#include "input/clinfo/repair/paste.h"
+
+#include <string.h>
+
+#include "base/str.h"
+
+enum { ESCAPE = 0x1b, TAB_WIDTH = 8, LONGEST_PREFIX = 200 };
+
+static const char *skip_escape_sequence(const char *at, const char *end)
+{
+    if (at + 1 < end && at[1] == '[') {
+        for (at += 2; at < end && *at < '@';)
+            at++;
+    } else if (at + 1 < end && at[1] == ']') {
+        for (at += 2; at < end && *at != '\a' && *at != '\\';)
+            at++;
+    } else {
+        at += at + 2 < end && at[1] == '(' ? 2 : 1;
+    }
+    return at < end ? at + 1 : end;
+}
+
+/* Also undoes what a web page does to spaces, and the mark at the start of a joined log file. */
+static const char *without_decoration(Arena *arena, const char *at, const char *end,
+                                      bool is_markdown)
+{
+    char *text = arena_alloc(arena, (size_t)(end - at) + 1), *out = text;
+
+    while (at < end) {
+        if (*at == ESCAPE) {
+            at = skip_escape_sequence(at, end);
+        } else if (is_markdown && scan_literal(&at, "\\_")) {
+            *out++ = '_';
+        } else if (!scan_literal(&at, "\xef\xbb\xbf")) {
+            *out++ = (char)(scan_literal(&at, "\xc2\xa0") ? ' ' : *at++);
+        }
+    }
+    return text;
+}
+
+/* In columns, with a tab stop every `tab_width` of them from `margin` on. */
+static uint32_t width_of(const char *text, uint32_t tab_width, uint32_t margin)
+{
+    uint32_t width = 0;
+    for (; *text; text++)
+        width += *text == '\t' && width >= margin ? tab_width - (width - margin) % tab_width
+                                                  : ((uint8_t)*text & 0xc0) != 0x80;
+    return width;
+}
+
+const char *paste_find_opening(const char *line)
+{
+    return str_or(strstr(line, "Number of platforms"), strstr(line, "#PLATFORMS"));
+}
+
+const char *paste_find_whole_opening(const char *line)
+{
+    const char *opening = paste_find_opening(line), *rest = opening;
+    uint64_t count;
+    if (!opening ||
+        !(scan_literal(&rest, "Number of platforms") || scan_literal(&rest, "#PLATFORMS")))
+        return NULL;
+    rest += strspn(rest, ":" BLANKS);
+    return scan_digits(&rest, 10, &count) && !*str_skip_blanks(rest) ? opening : NULL;
+}
+
+static const char *find_json_opening(const char *line)
+{
+    const char *brace = strchr(line, '{');
+    const char *next = brace ? str_skip_blanks(brace + 1) : "?";
+    return !*next || str_starts(next, "\"platforms\"") ? brace : NULL;
+}
+
+/* Whatever stands before the dump's first words is taken to stand before every line. */
+static const char *learn_prefix(Arena *arena, const Lines *lines)
+{
+    const char *(*const finders[])(const char *) = {paste_find_whole_opening, find_json_opening,
+                                                    paste_find_opening};
+    for (size_t i = 0; i < COUNT_OF(finders); i++) {
+        FOR_EACH (const Line, line, *lines) {
+            const char *opening = finders[i](line->text);
+            if (opening && opening - line->text <= LONGEST_PREFIX)
+                return arena_substring(arena, line->text, (size_t)(opening - line->text));
+        }
+    }
+    return "";
+}
+
+/* In a prefix, any run of digits stands for any other: it is a time or a line number. */
+static const char *after_prefix(const char *text, const char *prefix)
+{
+    const char *at = str_skip_blanks(text);
+    while (*prefix) {
+        const char *run = is_digit(*prefix) ? DIGITS : is_blank(*prefix) ? BLANKS : NULL;
+        if (run ? !*at || !strchr(run, *at) : *at != *prefix)
+            return NULL;
+        at += run ? strspn(at, run) : 1;
+        prefix += run ? strspn(prefix, run) : 1;
+    }
+    return at;
+}
+
+/* For excerpts that lack the first words, and for quoting that is not the same on every line. */
+static const char *after_usual_prefix(const char *text)
+{
+    static const char *const prefixes[] = {
+        ">",           "0-0-0T0:0:0.0Z", "0-0-0T0:0:0Z", "[0-0-0T0:0:0.0Z]", "[0-0-0 0:0:0]",
+        "0-0-0 0:0:0", "[0:0:0]",
+    };
+    const char *rest = NULL;
+    for (size_t i = 0; !rest && i < COUNT_OF(prefixes); i++)
+        rest = after_prefix(text, prefixes[i]);
+    return rest;
+}
+
+static const char *without_prefix(const char *text, const char *learnt)
+{
+    const char *rest = *learnt ? after_prefix(text, learnt) : NULL;
+    for (rest = rest ? rest : after_usual_prefix(text); rest; rest = after_usual_prefix(text))
+        text = rest + (*rest == ' ');
+    const char *first = str_skip_blanks(text);
+    return str_starts(first, "```") || str_starts(first, "~~~") ? "" : text;
+}
+
+bool paste_clean(Arena *arena, const char *text, Lines *lines, Error *error)
+{
+    bool is_markdown = strstr(text, "cl\\_khr\\_");
+    while (*text) {
+        const char *end = strchrnul(text, '\n');
+        if (lines->count == MAX_DUMP_LINES)
+            return FAIL(error, "more lines than the limit of %d for a clinfo dump", MAX_DUMP_LINES);
+        Line *line = VECTOR_PUSH(arena, *lines);
+        line->text = without_decoration(arena, text, end, is_markdown);
+        line->number = (uint32_t)lines->count;
+        text = *end ? end + 1 : end;
+    }
+    const char *margin = learn_prefix(arena, lines),
+               *prefix = str_trim(arena, margin, strlen(margin));
+    FOR_EACH (Line, line, *lines) {
+        line->length = width_of(line->text, 1, 0);
+        line->width = width_of(line->text, TAB_WIDTH, 0);
+        line->quoted_width = width_of(line->text, TAB_WIDTH, width_of(margin, 1, 0));
+        /* An indent would end up inside the words that a terminal broke. */
+        if (!*prefix)
+            scan_literal(&line->text, margin);
+        line->text = without_prefix(line->text, prefix);
+    }
+    return true;
+}

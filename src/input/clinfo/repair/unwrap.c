@@ -1,0 +1,270 @@
+#include "input/clinfo/repair/unwrap.h"
+
+#include <string.h>
+
+#include "base/str.h"
+#include "base/text.h"
+#include "input/clinfo/queue_families.h"
+#include "input/clinfo/repair/damage.h"
+#include "model/extension.h"
+
+enum { NARROWEST_WRAP = 40 };
+
+typedef struct {
+    Arena *arena;
+    const Dialect *dialect;
+    const Line *end;
+    uint32_t hard_width; /* where a terminal broke lines in mid-word, or 0 */
+    uint32_t soft_width; /* about where a program broke them between words, or 0 */
+    bool prefers_spaces; /* so that only a word longer than a line is broken */
+} Joiner;
+
+static const char *last_word(const char *text)
+{
+    const char *start = text + strlen(text);
+    while (start > text && is_blank(start[-1]))
+        start--;
+    while (start > text && !is_blank(start[-1]))
+        start--;
+    return start;
+}
+
+static bool starts_like_extension(const char *word)
+{
+    return str_starts(word, "cl_") || str_starts(word, "cles_");
+}
+
+static bool is_run_of_extensions(const char *text)
+{
+    const char *word = str_skip_blanks(text);
+    for (text = word; starts_like_extension(word);) {
+        while (is_word_char(*word))
+            word++;
+        word = str_skip_blanks(word);
+    }
+    return word > text && !*word;
+}
+
+static bool has_label(const Joiner *joiner, const Line *line)
+{
+    Reading reading;
+    return joiner->dialect->recognise(joiner->arena, line->text, &reading);
+}
+
+/* Whether the line's last word and the next line's first are two halves of one name in a list. */
+static bool splits_a_name(Arena *arena, const char *line, const char *next)
+{
+    const char *word = last_word(line);
+    size_t rest = strspn(next, "abcdefghijklmnopqrstuvwxyz" DIGITS "_.");
+    if (rest == 0 || strchr(word, ' ') || starts_like_extension(next))
+        return false;
+    if (strchr(word, ';'))
+        return next[rest] == ';';
+    const char *whole = arena_printf(arena, "%s%.*s", word, (int)rest, next);
+    return starts_like_extension(whole) &&
+           (starts_like_extension(str_skip_blanks(next + rest)) || extension_is_well_known(whole));
+}
+
+/* The long lists give wrapping away: they are in every dump, and their words are unmistakable. */
+static void measure_wrapping(Joiner *joiner, const Line *first)
+{
+    uint32_t earliest_break = UINT32_MAX;
+    for (const Line *line = first; line + 1 < joiner->end; line++) {
+        if (line->width < NARROWEST_WRAP)
+            continue;
+        if (starts_like_extension(last_word(line->text)) && is_run_of_extensions(line[1].text)) {
+            joiner->soft_width = LARGER(joiner->soft_width, line->width);
+            if (line->length == line->width && is_run_of_extensions(line->text) &&
+                str_ends(line->text, " "))
+                earliest_break = SMALLER(earliest_break, line->width);
+        } else if (splits_a_name(joiner->arena, line->text, line[1].text) &&
+                   !(joiner->hard_width && line->length != line->width)) {
+            /* Programs disagree on how wide a tab is, so a line without one is the better witness.
+             */
+            joiner->hard_width = line->length;
+        }
+    }
+    joiner->prefers_spaces = !joiner->hard_width || earliest_break < joiner->hard_width;
+}
+
+static bool is_broken_in_mid_word(const Joiner *joiner, const Line *line)
+{
+    return joiner->hard_width &&
+           (line->length == joiner->hard_width || line->width == joiner->hard_width ||
+            line->quoted_width == joiner->hard_width);
+}
+
+/* The raw dialect's "[NV/0]", left alone on its line by a long label. */
+static bool is_lone_tag(const Line *line)
+{
+    const char *text = str_skip_blanks(line->text), *end = strchr(text, ']');
+    return *text == '[' && end && !*str_skip_blanks(end + 1);
+}
+
+static bool runs_on(const Joiner *joiner, const Line *line)
+{
+    return line + 1 < joiner->end && (is_lone_tag(line) || (is_broken_in_mid_word(joiner, line) &&
+                                                            !has_label(joiner, line + 1)));
+}
+
+static Lines mend_breaks(const Joiner *joiner, const Line *line)
+{
+    Lines mended = {0};
+    while (line < joiner->end) {
+        Line *whole = VECTOR_PUSH(joiner->arena, mended);
+        Text text = {0};
+        *whole = *line;
+        text_add(&text, line->text);
+        for (; runs_on(joiner, line); line++)
+            text_add(&text, line[1].text);
+        whole->text = text_finish(&text, joiner->arena);
+        whole->width = line++->width;
+    }
+    return mended;
+}
+
+static bool would_not_have_fitted(const Joiner *joiner, const Line *previous, const char *text)
+{
+    uint32_t width = joiner->hard_width ? joiner->hard_width : joiner->soft_width;
+    size_t word = strcspn(str_skip_blanks(text), BLANKS);
+    /* A terminal breaks at a space too, and pasting then drops that space. */
+    if (!joiner->prefers_spaces)
+        return previous->width + 1 == width && !is_blank(*text);
+    return width && previous->width + 1 + word > width;
+}
+
+/* "name 0x400000 (1.0.0)", or any part of that which wrapping left on a line. */
+static bool is_versioned_name(Arena *arena, const char *text)
+{
+    Strings words = str_split(arena, text, BLANKS);
+    const char *last = words.count ? words.items[words.count - 1] : "";
+    return words.count <= 4 &&
+           ((*last == '(' && is_digit(last[1]) && str_ends(last, ")")) || str_starts(last, "0x"));
+}
+
+/* An error string is the only value that says when it is not finished. */
+static bool is_inside_error(const Text *value)
+{
+    return value->length && value->length < 200 && *str_skip_blanks(value->data) == '<' &&
+           !strchr(value->data, '>');
+}
+
+static bool continues(const Joiner *joiner, const Statement *statement, const Text *value,
+                      const Line *previous, const Line *line)
+{
+    const Label *label = &statement->reading.label;
+    const Property *property = label->form == FORM_VALUE ? &property_table[label->ids[0]] : NULL;
+    bool is_text_dialect = joiner->dialect->source == SOURCE_CLINFO_TEXT;
+    if (property && property->type == TYPE_QUEUE_FAMILIES && is_text_dialect &&
+        continues_queue_families(line->text))
+        return true;
+    bool is_wrapped = line == previous + 1 && (joiner->soft_width || joiner->hard_width);
+    if (is_wrapped && is_inside_error(value))
+        return true;
+    if (has_label(joiner, line))
+        return false;
+    if (property && property->judgement == JUDGE_EXTENSIONS && !property->twin)
+        return is_run_of_extensions(line->text);
+    if (property && property->type == TYPE_VERSIONED_NAMES && is_text_dialect)
+        return is_versioned_name(joiner->arena, line->text) ||
+               (line + 1 < joiner->end && str_starts(str_skip_blanks(line[1].text), "0x"));
+    /* A value, or a remark in brackets, that did not fit beside its label has moved down whole. */
+    bool has_moved = value->length == 0 || str_equal(str_skip_blanks(line->text), "(n/a)");
+    return is_wrapped && ((joiner->prefers_spaces && has_moved) ||
+                          would_not_have_fitted(joiner, previous, line->text));
+}
+
+/* Without its newline, the last line is trusted only if it ends in a whole, known extension. */
+static bool ends_in_whole_word(const char *text)
+{
+    const char *word = last_word(text);
+    return extension_is_well_known(word) || str_ends(word, ")") ||
+           (starts_like_extension(word) && strchr(word, ' '));
+}
+
+static bool may_be_cut(const Joiner *joiner, const Statement *statement, const Line *last,
+                       bool ends_with_newline)
+{
+    const Label *label = &statement->reading.label;
+    if (last + 1 < joiner->end || label->form != FORM_VALUE)
+        return last + 1 == joiner->end && !ends_with_newline && label->form == FORM_NUMBERS;
+    if (!ends_with_newline && !ends_in_whole_word(last->text))
+        return true;
+    if (joiner->hard_width)
+        return is_broken_in_mid_word(joiner, last);
+    return joiner->soft_width && property_table[label->ids[0]].type != TYPE_VERSIONED_NAMES;
+}
+
+/* What stands where a value went on to the next line. The built-in kernels are one long word. */
+static const char *joint_for(const Label *label)
+{
+    if (label->form != FORM_VALUE)
+        return " ";
+    const Property *property = &property_table[label->ids[0]];
+    return property->type == TYPE_QUEUE_FAMILIES ? "\n"
+           : property->wire == WIRE_SEMICOLONS   ? ""
+                                                 : " ";
+}
+
+/* A message on a line of its own starts at the margin; one in mid-list starts after the indent. */
+static bool interrupts(const Statement *open, const Line *line)
+{
+    const Label *label = &open->reading.label;
+    return label->form == FORM_VALUE &&
+           property_table[label->ids[0]].type == TYPE_VERSIONED_NAMES &&
+           strspn(line->text, BLANKS) > strspn(open->line->text, BLANKS) && strchr(line->text, ':');
+}
+
+static void close_statement(Arena *arena, Statement *statement, Text *value)
+{
+    const char *joined = text_finish(value, arena);
+    statement->reading.value = str_trim(arena, joined, strlen(joined));
+}
+
+Statements statements_join(Arena *arena, const Dialect *dialect, const Lines *lines,
+                           bool ends_with_newline)
+{
+    Joiner joiner = {.arena = arena, .dialect = dialect, .end = lines->items + lines->count};
+    measure_wrapping(&joiner, lines->items);
+    bool is_wrapped = joiner.hard_width || joiner.soft_width;
+    Lines whole = is_wrapped ? mend_breaks(&joiner, lines->items) : *lines;
+    uint32_t cut_length = is_wrapped ? UINT32_MAX : find_cut_length(lines);
+    joiner.end = whole.items + whole.count;
+
+    Statements statements = {0};
+    size_t open = SIZE_MAX; /* the last statement with a label */
+    const Line *last = NULL;
+    Text value = {0};
+    FOR_EACH (const Line, line, whole) {
+        const char *text = str_skip_blanks(line->text);
+        if (!*text)
+            continue;
+        if (last && continues(&joiner, &statements.items[open], &value, last, line)) {
+
+            while (value.length && is_blank(value.data[value.length - 1]))
+                text_truncate(&value, value.length - 1);
+            text_printf(&value, "%s%s", joint_for(&statements.items[open].reading.label), text);
+            statements.items[open].is_torn |= line->length == cut_length;
+            last = line;
+            continue;
+        }
+        Statement statement = {.line = line, .is_torn = line->length == cut_length};
+        statement.has_label = dialect->recognise(arena, line->text, &statement.reading);
+        if (statement.has_label) {
+            if (last)
+                close_statement(arena, &statements.items[open], &value);
+            text_add(&value, statement.reading.value);
+            open = statements.count;
+            last = line;
+        } else if (last && (statement.is_torn || interrupts(&statements.items[open], line))) {
+            statements.items[open].is_torn = true;
+        }
+        *VECTOR_PUSH(arena, statements) = statement;
+    }
+    if (last) {
+        close_statement(arena, &statements.items[open], &value);
+        statements.items[open].may_be_cut =
+            may_be_cut(&joiner, &statements.items[open], last, ends_with_newline);
+    }
+    return statements;
+}

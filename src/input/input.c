@@ -1,0 +1,91 @@
+#include "input/input.h"
+
+#include <string.h>
+
+#include "base/str.h"
+#include "format/document.h"
+#include "format/report_node.h"
+#include "input/clinfo/dump.h"
+#include "input/clinfo/repair/json_mend.h"
+#include "input/encoding.h"
+
+static bool has_schema_key(const char *text)
+{
+    if (document_is_json(text))
+        return strstr(text, "\"schema\"") || strstr(text, "\"schema_version\"");
+    for (const char *key = text; (key = strstr(key, "schema")); key++) {
+        const char *before = key, *after = key + strlen("schema");
+        while (before > text && strchr(" \"'{", before[-1]))
+            before--;
+        after += strspn(after, "\"' ");
+        if ((before == text || before[-1] == '\n') && *after == ':')
+            return true;
+    }
+    return false;
+}
+
+static Report *read_report(Arena *arena, const char *text, Error *error)
+{
+    const Node *document = document_read(arena, text, error);
+    return document ? report_read(arena, document, error) : NULL;
+}
+
+typedef struct {
+    size_t runs;
+    uint32_t second_run_line;
+    bool is_json;
+} Survey;
+
+static void count_run(Survey *survey, const Line *line)
+{
+    if (++survey->runs == 2)
+        survey->second_run_line = line->number;
+}
+
+static Survey survey_lines(const Lines *lines)
+{
+    Survey survey = {0};
+    bool has_opencl_keys = false;
+    FOR_EACH (const Line, line, *lines) {
+        const char *text = str_skip_blanks(line->text), *opening = paste_find_opening(text);
+        const char *next = line + 1 < lines->items + lines->count ? line[1].text : "";
+        /* After JSON, which ends without a newline, the next run starts on the same line. */
+        if (opening == text || (opening && opening[-1] == '}') || paste_find_whole_opening(text))
+            count_run(&survey, line);
+        for (const char *key = text; (key = strstr(key, "\"platforms\"")); key++)
+            count_run(&survey, line);
+        survey.is_json |= json_dump_start(text, next) != NULL;
+        has_opencl_keys |= strstr(text, "\"CL_") || strstr(text, "\"platforms\" : [");
+    }
+    survey.is_json &= has_opencl_keys;
+    return survey;
+}
+
+Report *input_parse(Arena *arena, Text *bytes, Lines *not_understood, Error *error)
+{
+    if (!encoding_normalise(bytes, error))
+        return NULL;
+    const char *text = bytes->data;
+    if (!*str_skip_blanks(text)) {
+        error_set(error, (Place){1, 1}, "the input is empty");
+        return NULL;
+    }
+    if (has_schema_key(text))
+        return read_report(arena, text, error);
+
+    Lines lines = {0};
+    if (!paste_clean(arena, text, &lines, error))
+        return NULL;
+    Dump dump = {arena, report_new(arena, SOURCE_CLINFO_TEXT), not_understood, error};
+    Survey survey = survey_lines(&lines);
+    if (survey.runs > 1) {
+        dump_refuse_second_run(&dump, survey.second_run_line);
+        return NULL;
+    }
+    if (survey.is_json ? dump_read_json(&dump, &lines)
+                       : dump_read_lines(&dump, &lines, str_ends(text, "\n")))
+        return dump.report;
+    /* Of JSON that is no dump, the reader of reports can say best what is wrong with it. */
+    return !survey.is_json && *str_skip_blanks(text) == '{' ? read_report(arena, text, error)
+                                                            : NULL;
+}

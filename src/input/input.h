@@ -1,0 +1,13 @@
+/* Reads anything that clreport takes for a report, recognising it by its contents. */
+#ifndef CLREPORT_IMPORT_INPUT_H
+#define CLREPORT_IMPORT_INPUT_H
+
+#include "base/text.h"
+#include "input/clinfo/repair/paste.h"
+#include "model/report.h"
+
+/* Rewrites `bytes` in place; the report does not refer to them. `not_understood` receives the
+ * lines of a dump that were left out. NULL with the error set if this is no report or dump. */
+Report *input_parse(Arena *arena, Text *bytes, Lines *not_understood, Error *error);
+
+#endif

@@ -1,0 +1,138 @@
+#include "policy/finding.h"
+
+#include "base/hash.h"
+#include "base/str.h"
+
+const char *const severity_names[SEVERITY_COUNT] = {
+    [SEVERITY_REGRESSION] = "regression",
+    [SEVERITY_WARNING] = "warning",
+    [SEVERITY_IMPROVEMENT] = "improvement",
+    [SEVERITY_INFO] = "info",
+};
+
+const char *const rule_names[RULE_COUNT] = {
+#define RULE(id, name, severity, meaning) (name),
+#include "policy/rules.def"
+#undef RULE
+};
+
+const char *const rule_meanings[RULE_COUNT] = {
+#define RULE(id, name, severity, meaning) (meaning),
+#include "policy/rules.def"
+#undef RULE
+};
+
+Severity rule_severity(Rule rule)
+{
+    static const Severity severities[RULE_COUNT] = {
+#define RULE(id, name, severity, meaning) SEVERITY_##severity,
+#include "policy/rules.def"
+#undef RULE
+    };
+    return severities[rule];
+}
+
+Finding *findings_add(Arena *arena, Findings *findings, Rule rule, const char *pattern, ...)
+{
+    Severity severity = rule_severity(rule);
+    Finding *finding = VECTOR_PUSH(arena, *findings);
+    *finding = (Finding){.rule = rule, .severity = severity, .count = 1};
+    finding->direction = severity == SEVERITY_INFO          ? DIRECTION_NEITHER
+                         : severity == SEVERITY_IMPROVEMENT ? DIRECTION_BETTER
+                                                            : DIRECTION_WORSE;
+    va_list arguments;
+    va_start(arguments, pattern);
+    finding->message = arena_vprintf(arena, pattern, arguments);
+    va_end(arguments);
+    return finding;
+}
+
+static size_t table_position(const Finding *finding)
+{
+    return finding->property ? property_id(finding->property) + 1U : 0;
+}
+
+static uint64_t number_of(const Value *value)
+{
+    return value ? value->number : 0;
+}
+
+static int compare_findings(const void *left, const void *right)
+{
+    const Finding *a = left, *b = right;
+    int keys[] = {
+        ORDER_OF(a->accepted_because != NULL, b->accepted_because != NULL),
+        ORDER_OF(a->severity, b->severity),
+        ORDER_OF(a->platform && !a->device, b->platform && !b->device),
+        str_compare(a->platform, b->platform),
+        str_compare(a->device, b->device),
+        ORDER_OF(a->rule, b->rule),
+        ORDER_OF(table_position(a), table_position(b)),
+        str_compare(a->item, b->item),
+        ORDER_OF(number_of(a->before), number_of(b->before)),
+        ORDER_OF(number_of(a->after), number_of(b->after)),
+        str_compare(a->message, b->message),
+    };
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (keys[i])
+            return keys[i];
+    return 0;
+}
+
+void findings_sort(Findings *findings)
+{
+    VECTOR_SORT(*findings, compare_findings);
+}
+
+static bool is_about_memory_size(const Finding *finding)
+{
+    return finding->before && finding->after && finding->property->type == TYPE_NUMBER &&
+           property_is_memory_size(finding->property);
+}
+
+Finding *findings_find_equal(Arena *arena, Findings *merged, Map *index, const Finding *finding)
+{
+    enum { MOST_SIZE_GROUPS = 64 };
+    /* Equal cards differ by megabytes, so for memory the figures need only be close. */
+    bool by_size = is_about_memory_size(finding);
+    uint64_t key =
+        hash_number(hash_number(finding->rule, finding->severity), table_position(finding));
+    const char *words[] = {finding->platform, finding->device, finding->item,
+                           finding->accepted_because, by_size ? NULL : finding->message};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        key = hash_string(key, words[i]);
+    for (uint64_t group = 0; group < MOST_SIZE_GROUPS; group++) {
+        size_t *number = map_obtain(arena, index, key + group, sizeof *number);
+        if (*number == 0) {
+            *number = merged->count + 1;
+            break;
+        }
+        Finding *other = &merged->items[*number - 1];
+        if (!by_size || (sizes_nearly_equal(other->before->number, finding->before->number) &&
+                         sizes_nearly_equal(other->after->number, finding->after->number)))
+            return other;
+    }
+    return NULL;
+}
+
+Finding finding_copy(Arena *arena, const Finding *finding)
+{
+    Finding copy = *finding;
+    const char **texts[] = {&copy.platform, &copy.device, &copy.uuid, &copy.item, &copy.message};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        *texts[i] = arena_string(arena, *texts[i]);
+    copy.before = finding->before ? value_copy(arena, finding->before) : NULL;
+    copy.after = finding->after ? value_copy(arena, finding->after) : NULL;
+    copy.places = copy.related = (Strings){0};
+    for (size_t i = 0; i < finding->related.count; i++)
+        strings_add(arena, &copy.related, arena_string(arena, finding->related.items[i]));
+    return copy;
+}
+
+Summary findings_summarise(const Findings *findings)
+{
+    Summary summary = {0};
+    FOR_EACH (const Finding, finding, *findings)
+        ++*(finding->accepted_because ? &summary.accepted : &summary.of[finding->severity]);
+    return summary;
+}

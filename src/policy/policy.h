@@ -1,0 +1,60 @@
+/* What a team asks of its machines, and what it has decided to live with. A zeroed Policy is the
+ * default: one available device, and failure on a regression. */
+#ifndef CLREPORT_ANALYSIS_POLICY_H
+#define CLREPORT_ANALYSIS_POLICY_H
+
+#include "diff/compare_answers.h"
+#include "policy/requirement.h"
+
+#define POLICY_SCHEMA_NAME "clreport-policy"
+
+typedef enum { FAIL_ON_REGRESSION, FAIL_ON_WARNING, FAIL_ON_CHANGE, FAIL_ON_COUNT } FailOn;
+extern const char *const fail_on_names[FAIL_ON_COUNT];
+
+/* Picks out findings. What is NULL matches anything. */
+typedef struct {
+    const char *rule;
+    const Property *property;
+    const char *item, *device;
+} Selector;
+
+typedef struct {
+    Selector selector;
+    Severity severity;
+} Override;
+
+typedef struct {
+    Selector selector;
+    const char *reason;
+    const char *expires; /* the last day on which it holds */
+    uint32_t line;
+    bool has_expired, was_used;
+} Acceptance;
+
+typedef struct {
+    Requirements requirements;
+    size_t count; /* 0 means 1 */
+    Requirements device_filter;
+    FailOn fail_on;
+    Tolerance tolerances[PROPERTY_COUNT];
+    VECTOR(Override) overrides;
+    VECTOR(Acceptance) acceptances;
+} Policy;
+
+/* `today` is a date such as "2026-12-25". The policy borrows strings from the document. */
+bool policy_read(Arena *arena, const Node *document, const char *today, Policy *policy,
+                 Error *error);
+
+/* Whether the device is one of those that matter. */
+Tristate policy_covers(const Policy *policy, const Platform *platform, const Device *device);
+
+/* The entry under `severities` that decides on the finding, or NULL. */
+const Override *policy_override(const Policy *policy, const Finding *finding);
+
+/* Overrides the finding's severity and accepts it, as the policy says. */
+void policy_apply(Policy *policy, Finding *finding);
+
+bool policy_fails(const Policy *policy, const Finding *finding);
+bool policy_has_requirements(const Policy *policy);
+
+#endif

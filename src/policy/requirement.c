@@ -1,0 +1,135 @@
+#include "policy/requirement.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/str.h"
+#include "model/describe.h"
+#include "model/display.h"
+#include "model/extension.h"
+
+static Tristate certainly(bool truth)
+{
+    return truth ? ANSWER_YES : ANSWER_NO;
+}
+
+static bool order_passes(const Requirement *requirement, int order)
+{
+    return requirement->orders & (order < 0 ? ORDER_BELOW : order == 0 ? ORDER_EQUAL : ORDER_ABOVE);
+}
+
+static Tristate test_version(const Requirement *requirement, const char *text, uint64_t packed)
+{
+    Version parts = version_unpack(packed);
+    DottedNumber found = {{parts.major, parts.minor, parts.patch}, 3};
+    if (text && !dotted_find(text, &found))
+        return ANSWER_UNKNOWN;
+    /* "535" stands for every release of that series, so 535.104 is not more than it. */
+    size_t count = requirement->version.count;
+    return certainly(
+        order_passes(requirement, dotted_compare(&found, &requirement->version, count)));
+}
+
+static Tristate test_scalar(const Requirement *requirement, const char *text, uint64_t number)
+{
+    switch (requirement->test) {
+    case TEST_NUMBER:
+        return certainly(order_passes(requirement, amount_compare(number, requirement->amount)));
+    case TEST_FLAG:
+        return certainly(number & requirement->amount.whole);
+    case TEST_VERSION:
+        return test_version(
+            requirement, requirement->property->type == TYPE_VERSIONED_NAMES ? NULL : text, number);
+    case TEST_NAME:
+        return certainly(str_equal_nocase(text, requirement->word));
+    default:
+        return certainly(text && strcasestr(text, requirement->word));
+    }
+}
+
+/* Every element of a list must pass; of a set, any member will do. */
+static Tristate test_value(const Requirement *requirement, const Value *value)
+{
+    Type type = requirement->property->type;
+    if (requirement->test == TEST_FLAG && (value->unknown_bits & requirement->amount.whole))
+        return ANSWER_UNKNOWN;
+    if (!property_has_items(requirement->property))
+        return test_scalar(requirement, value->text, value->number);
+    if (requirement->element != EVERY_ELEMENT && requirement->element >= value->count)
+        return ANSWER_UNKNOWN;
+    size_t tested = 0, passed = 0;
+    for (size_t i = 0; i < value->count; i++) {
+        if (requirement->element != EVERY_ELEMENT && requirement->element != i)
+            continue;
+        tested++;
+        passed +=
+            test_scalar(requirement, value->items[i].name, value->items[i].number) == ANSWER_YES;
+    }
+    return certainly(passed > 0 && (type != TYPE_NUMBERS || passed == tested));
+}
+
+static const Answers *answers_for(const Requirement *requirement, const Platform *platform,
+                                  const Device *device)
+{
+    return requirement->property->scope == SCOPE_PLATFORM ? &platform->answers : &device->answers;
+}
+
+Tristate requirement_test(const Requirement *requirement, const Platform *platform,
+                          const Device *device)
+{
+    const Answers *answers = answers_for(requirement, platform, device);
+    State state = answers_state(answers, requirement->property);
+    Tristate holds = ANSWER_UNKNOWN;
+    if (state == STATE_VALUE)
+        holds = test_value(requirement, answers->of[property_id(requirement->property)]);
+    else if (state == STATE_UNSUPPORTED && requirement->property->type == TYPE_BOOL)
+        holds = test_scalar(requirement, NULL, false);
+    else if (state == STATE_UNSUPPORTED)
+        holds = ANSWER_NO;
+    return holds == ANSWER_UNKNOWN || !requirement->negated ? holds : certainly(holds == ANSWER_NO);
+}
+
+static const char *describe_value(Arena *arena, const Requirement *requirement, const Value *value)
+{
+    const Property *property = requirement->property;
+    Tristate holds = test_value(requirement, value);
+    bool is_long_list = property->judgement == JUDGE_EXTENSIONS ||
+                        property->type == TYPE_IMAGE_FORMATS ||
+                        property_id(property) == DEVICE_opencl_c_features;
+    if (is_long_list)
+        return holds == ANSWER_YES ? "present" : "absent";
+    const char *shown = display_value(arena, property, value, 8);
+    if (holds == ANSWER_UNKNOWN)
+        return arena_printf(arena, "unknown (cannot be told from: %s)", shown);
+    /* Rounded, a near miss would read "wanted at least 5.795 GiB, found 5.795 GiB". */
+    if (property->unit == UNIT_CAPACITY && value->number >= 1024 && strchr(shown, '.'))
+        return arena_printf(arena, "%s (%" PRIu64 " bytes)", shown, value->number);
+    return shown;
+}
+
+const char *requirement_found(Arena *arena, const Requirement *requirement,
+                              const Platform *platform, const Device *device)
+{
+    const Property *property = requirement->property;
+    const Answers *answers = answers_for(requirement, platform, device);
+    const Value *value = answers->of[property_id(property)];
+    switch (answers_state(answers, property)) {
+    case STATE_VALUE:
+        return describe_value(arena, requirement, value);
+    case STATE_ERROR:
+        return arena_printf(arena, "unknown (the query failed: %s)", value->text);
+    case STATE_UNSUPPORTED:
+        return arena_printf(arena, "unsupported (needs %s)", gate_description(arena, property));
+    default:
+        return property->scope == SCOPE_DEEP ? "unknown (the report was made without --deep)"
+                                             : "unknown (not in the report)";
+    }
+}
+
+bool requirements_need_probes(const Requirements *requirements)
+{
+    FOR_EACH (const Requirement, requirement, *requirements)
+        if (requirement->property->scope == SCOPE_DEEP)
+            return true;
+    return false;
+}

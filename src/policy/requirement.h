@@ -1,0 +1,48 @@
+/* One thing that a device must have, such as "cl_khr_fp64" or "max_mem_alloc_size>=2GiB". */
+#ifndef CLREPORT_ANALYSIS_REQUIREMENT_H
+#define CLREPORT_ANALYSIS_REQUIREMENT_H
+
+#include "model/report.h"
+#include "model/version.h"
+#include "policy/amount.h"
+
+/* As bits, so that ">=" is ORDER_ABOVE | ORDER_EQUAL. */
+typedef enum { ORDER_BELOW = 1, ORDER_EQUAL = 2, ORDER_ABOVE = 4 } Order;
+
+typedef enum {
+    TEST_NUMBER,    /* against `amount`; also booleans and probes */
+    TEST_FLAG,      /* the bit `amount.whole` is set */
+    TEST_VERSION,   /* against `version` */
+    TEST_NAME,      /* the text, or a member, is `word` */
+    TEST_SUBSTRING, /* the text, or a member, holds `word` */
+} Test;
+
+#define EVERY_ELEMENT SIZE_MAX
+
+typedef struct {
+    const char *text;
+    const char *wanted; /* in words, with the amount as `found` would show it */
+    const Property *property;
+    Test test;
+    bool negated;
+    uint32_t orders; /* those that pass */
+    size_t element;  /* of a list */
+    Amount amount;
+    DottedNumber version;
+    const char *word;
+} Requirement;
+typedef VECTOR(Requirement) Requirements;
+
+bool requirement_parse(Arena *arena, const char *text, Requirement *requirement, Error *error);
+
+/* ANSWER_UNKNOWN for an unknown or errored value, whether the requirement is negated or not. */
+Tristate requirement_test(const Requirement *requirement, const Platform *platform,
+                          const Device *device);
+
+/* What the device has instead, in words. */
+const char *requirement_found(Arena *arena, const Requirement *requirement,
+                              const Platform *platform, const Device *device);
+
+bool requirements_need_probes(const Requirements *requirements);
+
+#endif

@@ -1,0 +1,292 @@
+#include "policy/requirement.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "base/str.h"
+#include "base/suggest.h"
+#include "model/describe.h"
+#include "model/display.h"
+#include "model/extension.h"
+
+typedef struct {
+    const char *symbol, *words;
+    uint32_t orders;
+    bool negates, is_substring;
+} Operator;
+
+/* Longer symbols first. */
+static const Operator operators[] = {
+    {">=", "at least ", ORDER_ABOVE | ORDER_EQUAL, false, false},
+    {"<=", "at most ", ORDER_BELOW | ORDER_EQUAL, false, false},
+    {"==", "", ORDER_EQUAL, false, false},
+    {"!=", "", ORDER_EQUAL, true, false},
+    {"!~", "", ORDER_EQUAL, true, true},
+    {">", "more than ", ORDER_ABOVE, false, false},
+    {"<", "less than ", ORDER_BELOW, false, false},
+    {"=", "", ORDER_EQUAL, false, false},
+    {"~", "", ORDER_EQUAL, false, true},
+};
+
+typedef struct {
+    Arena *arena;
+    Error *error;
+    Requirement *result;
+    const Operator *operation;
+    const char *operand;
+} Parser;
+
+/* "gpu" for CL_DEVICE_TYPE_GPU: any whole words at the end, with or without the vendor's tag. */
+static bool is_short_for(const char *typed, const char *name)
+{
+    static const char *const tags[] = {"",     "_KHR", "_EXT",     "_INTEL",
+                                       "_ARM", "_IMG", "_PROFILE", "_CACHE"};
+    size_t length = strlen(typed);
+    for (const char *start = name; start; start = strchr(start, '_')) {
+        start += *start == '_';
+        if (strncasecmp(start, typed, length) == 0 &&
+            str_index(start + length, tags, COUNT_OF(tags)) >= 0)
+            return true;
+    }
+    return false;
+}
+
+static const Term *resolve_term(Parser *parser)
+{
+    const Property *property = parser->result->property;
+    const Vocabulary *vocabulary = property->vocabulary;
+    const Term *term = vocabulary_find(vocabulary, parser->operand);
+    if (term)
+        return term;
+    Strings all = {0}, matching = {0};
+    for (const Term *each = vocabulary->terms; each < vocabulary->terms + vocabulary->count;
+         each++) {
+        strings_add(parser->arena, &all, each->name);
+        if (is_short_for(parser->operand, each->name)) {
+            strings_add(parser->arena, &matching, each->name);
+            term = each;
+        }
+    }
+    if (matching.count == 1)
+        return term;
+    if (matching.count)
+        error_set(parser->error, (Place){0}, "'%s' could be any of %s", parser->operand,
+                  strings_join(parser->arena, &matching, SIZE_MAX));
+    else
+        error_set(parser->error, (Place){0}, "%s has no '%s'%s", property->key, parser->operand,
+                  suggest_among(parser->arena, parser->operand, all.items, all.count));
+    return NULL;
+}
+
+static bool parse_term(Parser *parser)
+{
+    Requirement *result = parser->result;
+    const Term *term = resolve_term(parser);
+    if (!term)
+        return false;
+    result->test = result->property->type == TYPE_TEXT || result->property->type == TYPE_NAMES
+                       ? TEST_NAME
+                       : TEST_FLAG;
+    result->amount.whole = term->value;
+    result->wanted = result->word = term->name;
+    return true;
+}
+
+static bool parse_choice(Parser *parser, const char *const *names, size_t count)
+{
+    int index = str_index(parser->operand, names, count);
+    if (index < 0)
+        return FAIL(parser->error, "%s cannot be '%s'%s", parser->result->property->key,
+                    parser->operand, suggest_among(parser->arena, parser->operand, names, count));
+    parser->result->amount.whole = (uint64_t)index;
+    return true;
+}
+
+static bool parse_number(Parser *parser)
+{
+    Requirement *result = parser->result;
+    if (parser->operation->is_substring)
+        return FAIL(parser->error, "%s is a number; compare it with =, >= or their like",
+                    result->property->key);
+    if (!amount_parse(result->property, parser->operand, &result->amount, parser->error))
+        return false;
+    if (!result->amount.has_fraction)
+        result->wanted = display_number(parser->arena, result->property, result->amount.whole);
+    return true;
+}
+
+static bool holds_versions(const Property *property)
+{
+    PropertyId id = property_id(property);
+    return property->type == TYPE_VERSION || property->judgement == JUDGE_VERSION ||
+           property->judgement == JUDGE_LANGUAGES || id == DEVICE_driver_version ||
+           id == DEVICE_latest_conformance_version_passed;
+}
+
+static bool parse_version(Parser *parser)
+{
+    const char *text = parser->operand;
+    text += *text == 'v';
+    const char *end = is_digit(*text) ? dotted_find(text, &parser->result->version) : NULL;
+    if (end && !*end)
+        parser->result->test = TEST_VERSION;
+    return end && !*end;
+}
+
+static bool parse_operand(Parser *parser)
+{
+    Requirement *result = parser->result;
+    const Property *property = result->property;
+    bool is_substring = parser->operation->is_substring;
+    if (property->type == TYPE_NUMBER || property->type == TYPE_NUMBERS ||
+        property->type == TYPE_NUMBER_SET)
+        return parse_number(parser);
+    if (holds_versions(property) && !is_substring && parse_version(parser))
+        return true;
+    if (property->type == TYPE_VERSION ||
+        (result->orders != ORDER_EQUAL && holds_versions(property)))
+        return FAIL(parser->error, "%s is compared with a version such as 1.2, not '%s%s'",
+                    property->key, is_substring ? "~" : "", parser->operand);
+    if (result->orders != ORDER_EQUAL)
+        return FAIL(parser->error, "%s (%s) has no order; use = or ~", property->key,
+                    type_description(property));
+    if (property->type == TYPE_BOOL)
+        return parse_choice(parser, (const char *const[]){"false", "true"}, 2);
+    if (property->type == TYPE_PROBE)
+        return parse_choice(parser, probe_status_names, PROBE_STATUS_COUNT);
+    if (property->vocabulary)
+        return parse_term(parser);
+    result->test = is_substring ? TEST_SUBSTRING : TEST_NAME;
+    result->word = parser->operand;
+    if (is_substring)
+        result->wanted = arena_printf(parser->arena, "text containing \"%s\"", parser->operand);
+    return true;
+}
+
+static const char *without_quotes(Arena *arena, const char *text)
+{
+    size_t length = strlen(text);
+    bool is_quoted = length >= 2 && (*text == '"' || *text == '\'') && text[length - 1] == *text;
+    return is_quoted ? arena_substring(arena, text + 1, length - 2) : text;
+}
+
+static bool parse_comparison(Parser *parser, const char *rest)
+{
+    Requirement *result = parser->result;
+    for (size_t i = 0; !parser->operation && i < COUNT_OF(operators); i++)
+        if (scan_literal(&rest, operators[i].symbol))
+            parser->operation = &operators[i];
+    if (!parser->operation || (*rest && strchr("<>=~", *rest)))
+        return FAIL(parser->error, "expected one of >=, <=, >, <, =, !=, ~ and !~ after %s",
+                    result->property->key);
+    result->wanted = parser->operand = without_quotes(parser->arena, str_skip_blanks(rest));
+    if (!*parser->operand)
+        return FAIL(parser->error, "nothing to compare %s with", result->property->key);
+    result->orders = parser->operation->orders;
+    result->negated ^= parser->operation->negates;
+    if (!parse_operand(parser))
+        return false;
+    result->wanted = arena_printf(parser->arena, "%s%s", parser->operation->words, result->wanted);
+    return true;
+}
+
+static bool parse_bare_property(Parser *parser)
+{
+    Requirement *result = parser->result;
+    Type type = result->property->type;
+    result->amount.whole = type == TYPE_PROBE ? PROBE_PASSED : true;
+    result->wanted = type == TYPE_PROBE ? "passed" : "true";
+    return type == TYPE_BOOL || type == TYPE_PROBE ||
+           FAIL(parser->error, "%s (%s) needs something to be compared with, as in %s%s",
+                result->property->key, type_description(result->property), result->property->key,
+                type == TYPE_NUMBER ? ">=1" : "=...");
+}
+
+/* A flag by itself will do where only one property has it, such as CL_DEVICE_TYPE_GPU. */
+static bool parse_bare_flag(Parser *parser, const char *name, Strings *owners)
+{
+    FOR_EACH_PROPERTY (property) {
+        if (property->type == TYPE_FLAGS && vocabulary_find(property->vocabulary, name)) {
+            parser->result->property = property;
+            strings_add(parser->arena, owners, property->key);
+        }
+    }
+    parser->operand = name;
+    return owners->count == 1 && parse_term(parser);
+}
+
+static bool refuse_name(Parser *parser, const char *name)
+{
+    const char *nearest = property_nearest_name(parser->arena, name);
+    const char *as_extension = arena_printf(parser->arena, "cl_khr_%s", name);
+    for (const char *const *known = well_known_names; *known; known++)
+        if (str_equal_nocase(*known, as_extension))
+            nearest = *known;
+    return FAIL(parser->error, "unknown property '%s'; did you mean '%s'?", name, nearest);
+}
+
+static bool parse_bare_name(Parser *parser, const char *name)
+{
+    Requirement *result = parser->result;
+    Strings owners = {0};
+    if (parse_bare_flag(parser, name, &owners))
+        return true;
+    if (owners.count)
+        return FAIL(parser->error, "several properties have this flag; say which, as in %s=%s",
+                    owners.items[0], name);
+    if (!is_extension_name(name) && !is_feature_name(name))
+        return refuse_name(parser, name);
+    result->property =
+        &property_table[is_feature_name(name) ? DEVICE_opencl_c_features : DEVICE_extensions];
+    result->test = TEST_NAME;
+    result->word = name;
+    result->wanted = "present";
+    return true;
+}
+
+static bool parse_element(Parser *parser, const char **rest)
+{
+    uint64_t element;
+    if (!scan_literal(rest, "["))
+        return true;
+    if (parser->result->property->type != TYPE_NUMBERS)
+        return FAIL(parser->error, "%s has no numbered elements", parser->result->property->key);
+    if (!scan_digits(rest, 10, &element) || !scan_literal(rest, "]") || element > UINT16_MAX)
+        return FAIL(parser->error, "expected an element such as [0]");
+    parser->result->element = (size_t)element;
+    return true;
+}
+
+static bool parse(Parser *parser, const char *text)
+{
+    Requirement *result = parser->result;
+    result->negated = scan_literal(&text, "!") || scan_literal(&text, "not ");
+    const char *rest = text = str_skip_blanks(text);
+    while (is_word_char(*rest) || *rest == '.')
+        rest++;
+    const char *name = arena_substring(parser->arena, text, (size_t)(rest - text));
+    if (!*name)
+        return FAIL(parser->error, "expected an extension, a feature or a property");
+    result->property = property_by_name(name);
+    if (!result->property && *rest && (is_extension_name(name) || is_feature_name(name)))
+        return FAIL(parser->error, "nothing can follow %s; give each requirement by itself", name);
+    if (!result->property)
+        return *rest ? refuse_name(parser, name) : parse_bare_name(parser, name);
+    if (!parse_element(parser, &rest))
+        return false;
+    return *rest ? parse_comparison(parser, str_skip_blanks(rest)) : parse_bare_property(parser);
+}
+
+bool requirement_parse(Arena *arena, const char *text, Requirement *requirement, Error *error)
+{
+    *requirement = (Requirement){.text = str_trim(arena, text, strlen(text)),
+                                 .test = TEST_NUMBER,
+                                 .orders = ORDER_EQUAL,
+                                 .element = EVERY_ELEMENT};
+    Parser parser = {.arena = arena, .error = error, .result = requirement};
+    if (!parse(&parser, requirement->text))
+        return FAIL(error, "requirement '%.100s': %s", requirement->text, error->cause);
+    if (requirement->negated)
+        requirement->wanted = arena_printf(arena, "not %s", requirement->wanted);
+    return true;
+}

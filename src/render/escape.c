@@ -1,0 +1,69 @@
+#include "render/escape.h"
+
+#include <string.h>
+
+#include "base/str.h"
+#include "base/utf8.h"
+
+Text visible_text(const char *untrusted, size_t most)
+{
+    Text visible = {0};
+    text_add(&visible, "");
+    utf8_add_visible(&visible, untrusted);
+    if (visible.length > most) {
+        text_truncate(&visible, utf8_valid_length(visible.data, most));
+        text_add(&visible, "...");
+    }
+    return visible;
+}
+
+static const char *entity_for(char c)
+{
+    switch (c) {
+    case '<':
+        return "&lt;";
+    case '>':
+        return "&gt;";
+    case '&':
+        return "&amp;";
+    default:
+        return NULL;
+    }
+}
+
+void xml_add(Text *out, const char *untrusted)
+{
+    Text visible = visible_text(untrusted, SIZE_MAX);
+    for (const char *at = visible.data; *at; at++) {
+        const char *entity = *at == '"' ? "&quot;" : *at == '\'' ? "&#39;" : entity_for(*at);
+        text_add_bytes(out, entity ? entity : at, entity ? strlen(entity) : 1);
+    }
+    text_free(&visible);
+}
+
+static bool is_markdown_syntax(const char *start, const char *at)
+{
+    /* Inside a word it is harmless, and property names stay readable in the source. */
+    if (*at == '_')
+        return at == start || !is_alphanumeric(at[-1]) || !is_alphanumeric(at[1]);
+    /* What would make a link of a bare address. */
+    if (*at == ':' || *at == '.')
+        return str_starts(at, "://") || (at - start >= 3 && str_starts_nocase(at - 3, "www."));
+    return strchr("\\`*[]|~$#!", *at) || (at == start && strchr("-+=", *at));
+}
+
+void markdown_add(Text *out, const char *untrusted)
+{
+    enum { LONGEST_CELL = 1000 };
+    Text visible = visible_text(untrusted, LONGEST_CELL);
+    for (const char *at = visible.data; *at; at++) {
+        const char *entity = entity_for(*at);
+        if (is_markdown_syntax(visible.data, at))
+            text_add_char(out, '\\');
+        text_add_bytes(out, entity ? entity : at, entity ? strlen(entity) : 1);
+        /* Forges find mentions and references after rendering; a zero-width space stops them. */
+        if ((*at == '@' || *at == '#') && is_alphanumeric(at[1]))
+            text_add(out, "&#8203;");
+    }
+    text_free(&visible);
+}

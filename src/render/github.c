@@ -1,0 +1,82 @@
+#include "render/summary.h"
+
+#include <string.h>
+
+#include "base/str.h"
+#include "render/escape.h"
+
+/* GitHub drops the annotations of a step beyond this many of each level. */
+enum { MOST_ANNOTATIONS = 10, LONGEST_MESSAGE = 4000 };
+
+/* Line ends are visible by then, so they need no escape of their own. */
+static void add_encoded(Text *out, const char *untrusted, const char *reserved)
+{
+    Text visible = visible_text(untrusted, LONGEST_MESSAGE);
+    for (const char *at = visible.data; *at; at++) {
+        if (strchr(reserved, *at))
+            text_printf(out, "%%%02X", (unsigned)*at);
+        else
+            text_add_char(out, *at);
+    }
+    text_free(&visible);
+}
+
+static void annotate(Text *out, const char *level, const char *title, const char *message)
+{
+    text_printf(out, "::%s title=", level);
+    add_encoded(out, title, "%:,");
+    text_add(out, "::");
+    add_encoded(out, message, "%");
+    text_add_char(out, '\n');
+}
+
+static const char *level_of(const Entry *entry)
+{
+    return entry->fails                                              ? "error"
+           : entry->tone == TONE_BAD || entry->tone == TONE_DOUBTFUL ? "warning"
+                                                                     : NULL;
+}
+
+static const char *sentence(Arena *arena, const Entry *entry)
+{
+    return arena_printf(arena, "%s%s%s%s%s", str_or(entry->subject, ""), entry->subject ? ": " : "",
+                        entry->message, entry->details.count ? "; " : "",
+                        strings_join(arena, &entry->details, SIZE_MAX));
+}
+
+/* Annotates what fits, and leaves the rest as plain lines of the log. */
+static size_t write_level(Text *out, Arena *arena, const Outline *outline, const char *level)
+{
+    size_t total = 0, written = 0;
+    FOR_EACH (const Entry, entry, outline->entries)
+        total += str_equal(level_of(entry), level);
+    size_t room = !level ? 0 : total <= MOST_ANNOTATIONS ? total : MOST_ANNOTATIONS - 1;
+    FOR_EACH (const Entry, entry, outline->entries) {
+        if (!str_equal(level_of(entry), level))
+            continue;
+        if (written++ < room)
+            annotate(out, level, arena_printf(arena, "clreport %s", entry->name),
+                     sentence(arena, entry));
+        else
+            terminal_line(&(Terminal){out, false}, 0, TONE_PLAIN,
+                          arena_printf(arena, "%s: %s", entry->label, sentence(arena, entry)));
+    }
+    if (level && total > room)
+        annotate(out, level, "clreport",
+                 arena_printf(arena, "%zu more are in the log", total - room));
+    return total;
+}
+
+void outline_write_github(Text *out, const Outline *outline)
+{
+    Arena scratch = {0};
+    size_t errors = write_level(out, &scratch, outline, "error");
+    write_level(out, &scratch, outline, "warning");
+    write_level(out, &scratch, outline, NULL);
+    for (size_t i = 0; i < outline->notes.count; i++)
+        terminal_line(&(Terminal){out, false}, 0, TONE_PLAIN, outline->notes.items[i]);
+    annotate(out, outline->verdict != VERDICT_PASSED && errors == 0 ? "error" : "notice",
+             arena_printf(&scratch, "clreport %s", outline->command),
+             arena_printf(&scratch, "%s: %s", verdict_word(outline->verdict), outline->conclusion));
+    arena_free(&scratch);
+}

@@ -1,0 +1,146 @@
+/* One page that needs nothing else: no script, and nothing to fetch. */
+#include "render/page.h"
+
+#include "base/hash.h"
+#include "base/str.h"
+#include "render/escape.h"
+#include "render/summary.h"
+
+enum { ROWS_OPEN = 25, MOST_CHARTED_MODELS = 40, COLOURS = 8 };
+
+static const char head[] =
+    "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+    "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src "
+    "'unsafe-inline'\">\n"
+    "<title>clreport fleet</title>\n<style>\n"
+    ":root{color-scheme:light dark}\n"
+    "body{font:15px/1.45 system-ui,sans-serif;max-width:76rem;margin:2rem auto;padding:0 1rem}\n"
+    "h1{font-size:1.5rem;margin-bottom:0}h2{font-size:1.15rem;margin-top:2rem}\n"
+    "h2 small,th,.faint,summary{color:#777;font-weight:400}summary{cursor:pointer}\n"
+    "table{border-collapse:collapse;width:100%}\n"
+    "th,td{text-align:left;vertical-align:top;padding:.3rem .9rem .3rem 0;border-bottom:1px solid "
+    "#8883}\n"
+    "td{overflow-wrap:anywhere;min-width:6.5rem}\n"
+    ".bad{color:#d1242f;font-weight:600}.doubtful{color:#b07500;font-weight:600}.good{color:#"
+    "1a8a3f}\n"
+    "figure{margin:0 0 1.1rem}figcaption{font-weight:600;overflow-wrap:anywhere}\n"
+    ".bar{display:flex;gap:2px;height:1.3rem;margin:.2rem 0;min-width:6rem}.bar i{min-width:3px}\n"
+    ".key{margin-right:1.2rem}.key "
+    "i{display:inline-block;width:.7rem;height:.7rem;margin-right:.3rem}\n"
+    ".c0{background:#3b75c4}.c1{background:#e69f00}.c2{background:#009e73}.c3{background:#cc79a7}\n"
+    ".c4{background:#56b4e9}.c5{background:#d55e00}.c6{background:#8a6fd1}.c7{background:#999}\n"
+    "</style>\n</head>\n<body>\n";
+
+static const char *class_of(Tone tone)
+{
+    static const char *const classes[] = {
+        [TONE_PLAIN] = "",
+        [TONE_STRONG] = "",
+        [TONE_BAD] = " class=\"bad\"",
+        [TONE_DOUBTFUL] = " class=\"doubtful\"",
+        [TONE_GOOD] = " class=\"good\"",
+        [TONE_FAINT] = " class=\"faint\"",
+    };
+    return classes[tone];
+}
+
+static void write_hosts(Text *out, const char *few, const Strings *hosts)
+{
+    text_add(out, "<details><summary>");
+    xml_add(out, few);
+    text_add(out, "</summary>");
+    for (size_t i = 0; i < hosts->count; i++) {
+        text_add(out, i ? ", " : "");
+        xml_add(out, hosts->items[i]);
+    }
+    text_add(out, "</details>");
+}
+
+static void write_table(Text *out, const Section *section, size_t from, size_t to)
+{
+    size_t width = section_width(section);
+    text_add(out, "<table>\n<tr>");
+    for (size_t i = 0; i < width; i++)
+        text_printf(out, "<th>%s</th>", section->columns[i]);
+    text_add(out, "</tr>\n");
+    for (const Row *row = section->rows.items + from; row < section->rows.items + to; row++) {
+        text_add(out, "<tr>");
+        for (size_t i = 0; i < width; i++) {
+            text_printf(out, "<td%s>", i ? "" : class_of(row->tone));
+            if (i + 1 == width && row->hosts && row->hosts->count > HOSTS_NAMED)
+                write_hosts(out, row->cells[i], row->hosts);
+            else
+                xml_add(out, row->cells[i]);
+            text_add(out, "</td>");
+        }
+        text_add(out, "</tr>\n");
+    }
+    text_add(out, "</table>\n");
+}
+
+/* A version keeps its colour from model to model. */
+static size_t colour_of(Arena *arena, Map *colours, const char *version)
+{
+    size_t *number = map_obtain(arena, colours, hash_string(0, version), sizeof *number);
+    if (*number == 0)
+        *number = colours->count;
+    return (*number - 1) % COLOURS;
+}
+
+static void write_bar(Text *out, Arena *arena, Map *colours, const Model *model,
+                      size_t most_devices)
+{
+    text_add(out, "<figure><figcaption>");
+    xml_add(out, model->name);
+    text_add(out, " <span class=\"faint\">");
+    xml_add(out, model->platform);
+    text_printf(out, "</span></figcaption><div class=\"bar\" style=\"width:%zu%%\">",
+                100 * model->count.devices / most_devices);
+    for (size_t i = 0; i < model->versions.count; i++)
+        text_printf(out, "<i class=\"c%zu\" style=\"flex:%zu\"></i>",
+                    colour_of(arena, colours, model->versions.items[i]->version),
+                    model->versions.items[i]->count.devices);
+    text_add(out, "</div>");
+    for (size_t i = 0; i < SMALLER(model->versions.count, COLOURS); i++) {
+        const DriverVersion *version = model->versions.items[i];
+        text_printf(out, "<span class=\"key\"><i class=\"c%zu\"></i>",
+                    colour_of(arena, colours, version->version));
+        xml_add(out, version->version);
+        text_printf(out, " <span class=\"faint\">%zu device%s</span></span> ",
+                    version->count.devices, str_plural(version->count.devices));
+    }
+    text_add(out, "</figure>\n");
+}
+
+static void write_chart(Text *out, const Census *census)
+{
+    Arena scratch = {0};
+    Map colours = {0};
+    for (size_t i = 0; i < SMALLER(census->models.count, MOST_CHARTED_MODELS); i++)
+        write_bar(out, &scratch, &colours, census->models.items[i],
+                  census->models.items[0]->count.devices);
+    arena_free(&scratch);
+}
+
+void page_write_html(Text *out, const Page *page)
+{
+    text_add(out, head);
+    text_printf(out, "<h1>clreport fleet: <span%s>%s</span></h1>\n<p>",
+                class_of(verdict_tone(page->verdict)), verdict_word(page->verdict));
+    xml_add(out, page->conclusion);
+    text_add(out, "</p>\n");
+    FOR_EACH (const Section, section, page->sections) {
+        size_t count = section->rows.count;
+        text_printf(out, "<h2>%s</h2>\n", section->heading);
+        if (section->has_chart)
+            write_chart(out, page->census);
+        write_table(out, section, 0, SMALLER(count, ROWS_OPEN));
+        if (count > ROWS_OPEN) {
+            text_printf(out, "<details><summary>%zu more</summary>\n", count - ROWS_OPEN);
+            write_table(out, section, ROWS_OPEN, count);
+            text_add(out, "</details>\n");
+        }
+    }
+    text_add(out, "</body>\n</html>\n");
+}

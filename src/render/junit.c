@@ -1,0 +1,79 @@
+#include "render/summary.h"
+
+#include "base/hash.h"
+#include "base/str.h"
+#include "render/escape.h"
+
+static void write_attribute(Text *out, const char *name, const char *untrusted)
+{
+    text_printf(out, " %s=\"", name);
+    xml_add(out, untrusted);
+    text_add_char(out, '"');
+}
+
+static void write_lines(Text *out, const Strings *lines)
+{
+    for (size_t i = 0; i < lines->count; i++) {
+        text_add_char(out, '\n');
+        xml_add(out, lines->items[i]);
+    }
+}
+
+/* `element` is "failure", "error" or "skipped", or NULL for a case that passed. */
+static void write_case(Text *out, const char *suite, const char *name, const char *element,
+                       const char *message, const Strings *details)
+{
+    text_add(out, "    <testcase");
+    write_attribute(out, "classname", suite);
+    write_attribute(out, "name", name);
+    text_printf(out, ">\n      <%s", str_or(element, "system-out"));
+    if (element)
+        write_attribute(out, "message", message);
+    text_add_char(out, '>');
+    xml_add(out, message);
+    write_lines(out, details);
+    text_printf(out, "</%s>\n    </testcase>\n", str_or(element, "system-out"));
+}
+
+/* GitLab drops a case whose name it has seen. */
+static const char *unique_name(Arena *arena, Map *seen, const Entry *entry)
+{
+    const char *name =
+        entry->subject ? arena_printf(arena, "%s: %s", entry->subject, entry->name) : entry->name;
+    size_t *uses = map_obtain(arena, seen, hash_string(0, name), sizeof *uses);
+    return ++*uses > 1 ? arena_printf(arena, "%s (%zu)", name, *uses) : name;
+}
+
+void outline_write_junit(Text *out, const Outline *outline)
+{
+    Arena scratch = {0};
+    Map seen = {0};
+    size_t failures = 0, skipped = 0;
+    FOR_EACH (const Entry, entry, outline->entries) {
+        failures += entry->fails;
+        skipped += entry->is_accepted;
+    }
+    /* One case is always there, and fails when no single entry accounts for the verdict. */
+    bool is_error = outline->verdict == VERDICT_INCOMPLETE,
+         is_failure = outline->verdict == VERDICT_FAILED && failures == 0;
+    const char *suite = arena_printf(&scratch, "clreport.%s", outline->command);
+    const char *totals = arena_printf(
+        &scratch, "name=\"%s\" tests=\"%zu\" failures=\"%zu\" errors=\"%d\" skipped=\"%zu\"", suite,
+        outline->entries.count + 1, failures + is_failure, is_error, skipped);
+    text_printf(out,
+                "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites %s>\n  <testsuite %s>\n",
+                totals, totals);
+    write_case(out, suite, "summary",
+               is_error     ? "error"
+               : is_failure ? "failure"
+                            : NULL,
+               outline->conclusion, &outline->notes);
+    FOR_EACH (const Entry, entry, outline->entries)
+        write_case(out, suite, unique_name(&scratch, &seen, entry),
+                   entry->fails         ? "failure"
+                   : entry->is_accepted ? "skipped"
+                                        : NULL,
+                   arena_printf(&scratch, "%s: %s", entry->label, entry->message), &entry->details);
+    text_add(out, "  </testsuite>\n</testsuites>\n");
+    arena_free(&scratch);
+}

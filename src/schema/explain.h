@@ -1,0 +1,14 @@
+/* The property table and the rules, for people. */
+#ifndef CLREPORT_OUTPUT_EXPLAIN_H
+#define CLREPORT_OUTPUT_EXPLAIN_H
+
+#include "policy/finding.h"
+#include "render/terminal.h"
+
+void explain_property(Arena *arena, const Terminal *terminal, const Property *property);
+void explain_rule(Arena *arena, const Terminal *terminal, Rule rule);
+
+/* One line for each property. */
+void explain_all(Arena *arena, const Terminal *terminal);
+
+#endif

@@ -1,0 +1,281 @@
+#include "show/show.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/hash.h"
+#include "base/map.h"
+#include "base/str.h"
+#include "model/describe.h"
+#include "model/display.h"
+#include "model/identity.h"
+#include "show/planning.h"
+
+enum { LABEL_WIDTH = 20, KEY_WIDTH = 46, MOST_MEMBERS = 8, MOST_MEMBERS_OF_ALL = 256 };
+
+/* Equal devices. Their memory may differ a little, so the smallest stands for them all. */
+typedef struct {
+    DeviceRef smallest;
+    size_t count;
+    Strings locations;
+} Group;
+
+typedef struct {
+    Arena *arena;
+    const Terminal *terminal;
+    const Answers *answers;
+} View;
+
+/* `pattern` has "{key}" wherever a value goes. A line about an absent extension is left out. */
+typedef struct {
+    const char *label, *pattern;
+} SummaryLine;
+
+static const SummaryLine summary_lines[] = {
+    {"Vendor", "{vendor}"},
+    {"Board", "{board_name_amd}"},
+    {"Driver", "{driver_version}"},
+    {"Version", "{version}; {opencl_c_version}"},
+    {"Available", "{available}"},
+    {"Global memory", "{global_mem_size}"},
+    {"Largest allocation", "{max_mem_alloc_size}"},
+    {"Local memory", "{local_mem_size}"},
+    {"Constant buffer", "{max_constant_buffer_size}"},
+    {"Compute units", "{max_compute_units} at {max_clock_frequency}"},
+    {"Work group", "up to {max_work_group_size} items; by dimension {max_work_item_sizes}"},
+};
+
+static const char *const image_patterns[] = {
+    "2D up to {image2d_max_width} by {image2d_max_height} pixels",
+    "3D up to {image3d_max_width} by {image3d_max_height} by {image3d_max_depth} pixels",
+};
+
+static const char *phrase(const View *view, const Property *property, size_t most)
+{
+    const Value *value = view->answers->of[property_id(property)];
+    if (value && !value->is_error && property->type == TYPE_BOOL)
+        return value->number ? "yes" : "no";
+    if (value)
+        return display_value(view->arena, property, value, most);
+    return answers_state(view->answers, property) == STATE_UNSUPPORTED ? "unsupported" : "unknown";
+}
+
+static void write_pattern(const View *view, const char *label, const char *pattern)
+{
+    Text line = {0};
+    bool knows_any = false;
+    for (const char *open; (open = strchr(pattern, '{')); pattern = strchr(open, '}') + 1) {
+        const Property *property = property_by_key(
+            SCOPE_DEVICE, arena_substring(view->arena, open + 1, strcspn(open + 1, "}")));
+        knows_any |= answers_state(view->answers, property) != STATE_UNSUPPORTED &&
+                     (view->answers->of[property_id(property)] || !property->extensions[0]);
+        text_add_bytes(&line, pattern, (size_t)(open - pattern));
+        const Value *pixels = property->unit == UNIT_PIXELS
+                                  ? answers_value(view->answers, property_id(property))
+                                  : NULL;
+        if (pixels)
+            text_add_uint(&line, pixels->number);
+        else
+            text_add(&line, phrase(view, property, MOST_MEMBERS));
+    }
+    text_add(&line, pattern);
+    if (knows_any)
+        terminal_field(view->terminal, LABEL_WIDTH, label, line.data);
+    text_free(&line);
+}
+
+static const char *extension_phrase(const View *view, const char *name)
+{
+    static const char *const words[] = {
+        [ANSWER_NO] = "no", [ANSWER_YES] = "yes", [ANSWER_UNKNOWN] = "unknown"};
+    return words[answers_list_has(view->answers, DEVICE_extensions, name)];
+}
+
+static void write_summary(const View *view)
+{
+    const Terminal *terminal = view->terminal;
+    for (size_t i = 0; i < COUNT_OF(summary_lines); i++)
+        write_pattern(view, summary_lines[i].label, summary_lines[i].pattern);
+    terminal_field(terminal, LABEL_WIDTH, "FP64", extension_phrase(view, "cl_khr_fp64"));
+    terminal_field(terminal, LABEL_WIDTH, "FP16", extension_phrase(view, "cl_khr_fp16"));
+    if (!answers_number(view->answers, DEVICE_image_support, false))
+        write_pattern(view, "Images", "{image_support}");
+    else
+        for (size_t i = 0; i < COUNT_OF(image_patterns); i++)
+            write_pattern(view, i ? "" : "Images", image_patterns[i]);
+    Strings failed = {0};
+    FOR_EACH_PROPERTY (property) {
+        State state = answers_state(view->answers, property);
+        if (state == STATE_ERROR)
+            strings_add(view->arena, &failed, property->key);
+        else if (state == STATE_VALUE && property->type == TYPE_PROBE)
+            terminal_field(terminal, LABEL_WIDTH, property->key, phrase(view, property, 0));
+    }
+    if (failed.count)
+        terminal_field(terminal, LABEL_WIDTH, "Failed queries",
+                       strings_join(view->arena, &failed, 3));
+}
+
+static void write_property(const View *view, const Property *property)
+{
+    const Value *value = view->answers->of[property_id(property)];
+    const char *key = property_full_key(view->arena, property);
+    if (value->is_error || !property_has_items(property) || property_is_integer_list(property) ||
+        value->count == 0) {
+        const char *shown = phrase(view, property, MOST_MEMBERS_OF_ALL);
+        if (!value->is_error && property->unit == UNIT_CAPACITY && value->number >= 1024)
+            shown = arena_printf(view->arena, "%s (%" PRIu64 " bytes)", shown, value->number);
+        terminal_field(view->terminal, KEY_WIDTH, key, shown);
+        if (value->log)
+            terminal_field(view->terminal, KEY_WIDTH, "", value->log);
+        return;
+    }
+    FOR_EACH_ITEM (item, value)
+        terminal_field(view->terminal, KEY_WIDTH, item == value->items ? key : "",
+                       display_item(view->arena, property, item));
+}
+
+static void write_topics(const View *view)
+{
+    for (Topic topic = 0; topic < TOPIC_COUNT; topic++) {
+        bool has_heading = false;
+        FOR_EACH_PROPERTY (property) {
+            if (property->topic != topic || !view->answers->of[property_id(property)])
+                continue;
+            if (!has_heading)
+                terminal_line(view->terminal, 1, TONE_STRONG, topic_name(topic));
+            has_heading = true;
+            write_property(view, property);
+        }
+    }
+}
+
+static void write_heading(const Terminal *terminal, const char *heading)
+{
+    text_add_char(terminal->out, '\n');
+    terminal_line(terminal, 0, TONE_STRONG, heading);
+}
+
+static const char *title_of(Arena *arena, const Group *group)
+{
+    const char *count = group->count > 1 ? arena_printf(arena, "%zu x ", group->count) : "";
+    return arena_printf(arena, "%s%s [%s]", count, device_name(group->smallest.device),
+                        platform_name(group->smallest.platform));
+}
+
+static void write_group(Arena *arena, const Terminal *terminal, const Group *group, bool everything)
+{
+    View view = {arena, terminal, &group->smallest.device->answers};
+    size_t width = everything ? KEY_WIDTH : LABEL_WIDTH;
+    write_heading(terminal, title_of(arena, group));
+    if (!everything)
+        terminal_field(terminal, width, "Type", device_kind(group->smallest.device));
+    if (group->locations.count)
+        terminal_field(terminal, width, "At", strings_join(arena, &group->locations, MOST_MEMBERS));
+    (everything ? write_topics : write_summary)(&view);
+}
+
+static uint64_t memory_of(const DeviceRef *ref)
+{
+    return answers_number(&ref->device->answers, DEVICE_global_mem_size, 0);
+}
+
+static bool has_like_sizes(const Device *a, const Device *b)
+{
+    FOR_EACH_PROPERTY (property)
+        if (property_is_memory_size(property) &&
+            !sizes_nearly_equal(answers_number(&a->answers, property_id(property), 0),
+                                answers_number(&b->answers, property_id(property), 0)))
+            return false;
+    return true;
+}
+
+typedef VECTOR(Group *) Groups;
+
+static Groups fold_equal_devices(Arena *arena, const Report *report)
+{
+    enum { MOST_SIZES_TRIED = 64 };
+    Groups groups = {0};
+    Map by_key = {0};
+    DeviceRefs refs = report_distinct_devices(arena, report);
+    FOR_EACH (const DeviceRef, ref, refs) {
+        uint64_t key = hash_string(device_shared_hash(ref->device), platform_name(ref->platform));
+        Group *group = NULL;
+        for (uint64_t tried = 0;
+             !group || (group->count && !has_like_sizes(group->smallest.device, ref->device));
+             tried++)
+            group = tried < MOST_SIZES_TRIED
+                        ? map_obtain(arena, &by_key, key + tried, sizeof *group)
+                        : ARENA_NEW(arena, Group);
+        if (group->count++ == 0)
+            *VECTOR_PUSH(arena, groups) = group;
+        if (group->count == 1 || memory_of(ref) < memory_of(&group->smallest))
+            group->smallest = *ref;
+        const char *location = device_location(arena, ref->device);
+        if (location)
+            strings_add(arena, &group->locations, location);
+    }
+    return groups;
+}
+
+static void write_problems(Arena *arena, const Terminal *terminal, const Report *report)
+{
+    Strings problems = {0};
+    FOR_EACH (const Driver, driver, report->drivers)
+        if (driver->status != DRIVER_OK || driver->detail)
+            strings_add(arena, &problems, driver_describe(arena, driver));
+    FOR_EACH (const Platform, platform, report->platforms)
+        if (platform->devices.count == 0)
+            strings_add(
+                arena, &problems,
+                arena_printf(arena, "the platform %s lists no device", platform_name(platform)));
+    for (size_t i = 0; i < report->incomplete.count; i++)
+        strings_add(arena, &problems,
+                    arena_printf(arena, "incomplete: %s", report->incomplete.items[i]));
+    if (problems.count)
+        write_heading(terminal, "Drivers and gaps");
+    for (size_t i = 0; i < problems.count; i++)
+        terminal_line(terminal, 2, TONE_DOUBTFUL, problems.items[i]);
+}
+
+static void write_plan(Arena *arena, const Terminal *terminal, const Group *group)
+{
+    const Answers *answers = &group->smallest.device->answers;
+    Plan buffer = plan_largest_buffer(arena, answers),
+         work_group = plan_work_group_size(arena, answers);
+    write_heading(terminal, arena_printf(arena, "Planning for %s", title_of(arena, group)));
+    terminal_field(terminal, LABEL_WIDTH, "Largest safe buffer",
+                   buffer.figure ? arena_printf(arena, "%s (%" PRIu64 " bytes)",
+                                                display_bytes(arena, buffer.figure), buffer.figure)
+                                 : "unknown");
+    terminal_field(terminal, LABEL_WIDTH, "", buffer.derivation);
+    terminal_field(terminal, LABEL_WIDTH, "Starting work group",
+                   work_group.figure ? arena_printf(arena, "%" PRIu64, work_group.figure)
+                                     : "unknown");
+    terminal_field(terminal, LABEL_WIDTH, "", work_group.derivation);
+}
+
+void show_report(Arena *arena, const Terminal *terminal, const Report *report, bool everything)
+{
+    Groups groups = fold_equal_devices(arena, report);
+    size_t devices = 0;
+    for (size_t i = 0; i < groups.count; i++)
+        devices += groups.items[i]->count;
+    terminal_line(terminal, 0, TONE_STRONG,
+                  arena_printf(arena, "%s: %zu device%s on %zu platform%s (%s)",
+                               str_or(report_host_name(report), "Unnamed host"), devices,
+                               str_plural(devices), report->platforms.count,
+                               str_plural(report->platforms.count),
+                               str_or(report->collected_at, source_names[report->source])));
+    FOR_EACH (const Platform, platform, report->platforms) {
+        if (!everything)
+            break;
+        write_heading(terminal, arena_printf(arena, "Platform %s", platform_name(platform)));
+        write_topics(&(View){arena, terminal, &platform->answers});
+    }
+    for (size_t i = 0; i < groups.count; i++)
+        write_group(arena, terminal, groups.items[i], everything);
+    write_problems(arena, terminal, report);
+    for (size_t i = 0; i < groups.count; i++)
+        write_plan(arena, terminal, groups.items[i]);
+}

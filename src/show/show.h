@@ -1,0 +1,10 @@
+/* A report for people: a screenful for each device, or everything by topic. */
+#ifndef CLREPORT_OUTPUT_SHOW_H
+#define CLREPORT_OUTPUT_SHOW_H
+
+#include "model/report.h"
+#include "render/terminal.h"
+
+void show_report(Arena *arena, const Terminal *terminal, const Report *report, bool everything);
+
+#endif
