@@ -1,6 +1,6 @@
 /* Holds a report against a policy's requirements. What cannot be told counts as not met. */
-#ifndef CLREPORT_ANALYSIS_CHECK_H
-#define CLREPORT_ANALYSIS_CHECK_H
+#ifndef CLREPORT_CHECK_CHECK_H
+#define CLREPORT_CHECK_CHECK_H
 
 #include "model/identity.h"
 #include "policy/policy.h"

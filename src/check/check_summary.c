@@ -9,7 +9,7 @@ static const char *describe(Arena *arena, const DeviceRef *ref)
                         platform_name(ref->platform), address ? " at " : "", str_or(address, ""));
 }
 
-static void add_results(Arena *arena, Outline *outline, const Contender *contender,
+static void add_results(Arena *arena, Summary *summary, const Contender *contender,
                         const char *role)
 {
     static const char *const labels[] = {
@@ -18,7 +18,7 @@ static void add_results(Arena *arena, Outline *outline, const Contender *contend
         [ANSWER_NO] = TONE_BAD, [ANSWER_YES] = TONE_GOOD, [ANSWER_UNKNOWN] = TONE_DOUBTFUL};
     const char *subject = arena_printf(arena, "%s%s", role, describe(arena, &contender->ref));
     FOR_EACH (const Result, result, contender->results)
-        *VECTOR_PUSH(arena, outline->entries) = (Entry){
+        *VECTOR_PUSH(arena, summary->entries) = (Entry){
             .label = labels[result->met],
             .tone = tones[result->met],
             .fails = result->met != ANSWER_YES,
@@ -29,9 +29,9 @@ static void add_results(Arena *arena, Outline *outline, const Contender *contend
         };
 }
 
-Outline outline_of_check(Arena *arena, const Check *check, const Policy *policy, const char *title)
+Summary check_summary(Arena *arena, const Check *check, const Policy *policy, const char *title)
 {
-    Outline outline = {.command = "check",
+    Summary summary = {.command = "check",
                        .title = title,
                        .verdict = check->passed ? VERDICT_PASSED : VERDICT_FAILED,
                        .conclusion = check_conclusion(arena, check),
@@ -45,22 +45,22 @@ Outline outline_of_check(Arena *arena, const Check *check, const Policy *policy,
         strings_add(arena, &matching, describe(arena, &contender->ref));
     }
     if (matching.count > 1 || (example && check->matched < check->wanted && check->closest))
-        strings_add(arena, &outline.preamble,
+        strings_add(arena, &summary.preamble,
                     arena_printf(arena, "Matching: %s", strings_join(arena, &matching, 8)));
     FOR_EACH (const Finding, problem, check->problems) {
-        Entry *entry = VECTOR_PUSH(arena, outline.entries);
+        Entry *entry = VECTOR_PUSH(arena, summary.entries);
         *entry = entry_of_finding(arena, problem, policy);
         entry->fails = policy_fails(policy, problem);
         entry->label = entry->fails ? "unhealthy" : entry->label;
     }
     if (check->matched < check->wanted && check->closest)
-        add_results(arena, &outline, check->closest, "Closest device: ");
+        add_results(arena, &summary, check->closest, "Closest device: ");
     else if (example)
-        add_results(arena, &outline, example, "");
+        add_results(arena, &summary, example, "");
     if (check->contenders.count == 0)
-        strings_add(arena, &outline.preamble,
+        strings_add(arena, &summary.preamble,
                     policy->device_filter.count
                         ? "None of the devices is one that the policy covers."
                         : "There is no OpenCL device.");
-    return outline;
+    return summary;
 }

@@ -15,10 +15,10 @@ static int run(Arena *arena, const Options *options)
         return EXIT_TROUBLE;
 
     Check check = check_report(arena, report, policy);
-    Outline outline = outline_of_check(arena, &check, policy, report_title(arena, path));
+    Summary summary = check_summary(arena, &check, policy, report_title(arena, path));
     return deliver(options,
-                   (Product){.document = check_document(arena, &check), .outline = &outline},
-                   exit_code_of(outline.verdict));
+                   (Product){.document = check_document(arena, &check), .summary = &summary},
+                   exit_code_of(summary.verdict));
 }
 
 const Command check_command = {

@@ -17,28 +17,28 @@ static int run(Arena *arena, const Options *options)
 {
     const char *old_path = options_operand(options, 0), *new_path = options_operand(options, 1);
     Policy *policy = load_policy(arena, options);
-    const Report *old = policy ? load_report(arena, old_path, options) : NULL;
-    if (!old)
+    const Report *before = policy ? load_report(arena, old_path, options) : NULL;
+    if (!before)
         return EXIT_TROUBLE;
-    const Report *new = load_probed_report(arena, new_path, options,
-                                           report_has_probes(old) ||
-                                               requirements_need_probes(&policy->device_filter));
-    if (!new)
+    const Report *after = load_probed_report(arena, new_path, options,
+                                             report_has_probes(before) ||
+                                                 requirements_need_probes(&policy->device_filter));
+    if (!after)
         return EXIT_TROUBLE;
 
-    if (policy->device_filter.count && !has_device_that_matters(old, policy) &&
-        !has_device_that_matters(new, policy)) {
+    if (policy->device_filter.count && !has_device_that_matters(before, policy) &&
+        !has_device_that_matters(after, policy)) {
         say("%s: 'devices' fits no device of either report, so nothing would be compared",
             input_name(options->policy));
         return EXIT_TROUBLE;
     }
 
-    Diff diff = diff_reports(arena, old, new, policy);
+    Diff diff = diff_reports(arena, before, after, policy);
     const char *title = arena_printf(arena, "%s -> %s", report_title(arena, old_path),
                                      report_title(arena, new_path));
-    Outline outline = outline_of_diff(arena, &diff, policy, title, options->given & OPTION(ALL));
+    Summary summary = diff_summary(arena, &diff, policy, title, options->given & OPTION(ALL));
     return deliver(options,
-                   (Product){.document = diff_document(arena, &diff, policy), .outline = &outline},
+                   (Product){.document = diff_document(arena, &diff, policy), .summary = &summary},
                    exit_code_of(diff.verdict));
 }
 

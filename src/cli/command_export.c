@@ -15,7 +15,7 @@ typedef struct {
     Sink sink;
     Text pending;
     SqlScript script;
-    Inventory inventory;
+    HostStore store;
 } Export;
 
 static bool take(void *context, Arena *scratch, const char *host, const Report *report)
@@ -30,7 +30,7 @@ static bool take(void *context, Arena *scratch, const char *host, const Report *
     else if (export->format == FORMAT_SQL)
         sql_write(&export->pending, &export->script, scratch, &snapshot);
     else
-        inventory_add(&export->inventory, snapshot.host, report);
+        host_store_add(&export->store, snapshot.host, report);
     return export->pending.length < FLUSH_BYTES || sink_write(&export->sink, &export->pending);
 }
 
@@ -55,18 +55,18 @@ static int take_all(Arena *arena, Export *export, const Options *options, size_t
 
 static bool finish(Arena *arena, Export *export)
 {
-    const Inventory *inventory = &export->inventory;
-    inventory_sort(&export->inventory);
-    if (export->format == FORMAT_NFD && inventory->hosts.count != 1) {
-        say("nfd labels describe one node, but the inputs hold %zu hosts", inventory->hosts.count);
+    const HostStore *store = &export->store;
+    host_store_sort(&export->store);
+    if (export->format == FORMAT_NFD && store->hosts.count != 1) {
+        say("nfd labels describe one node, but the inputs hold %zu hosts", store->hosts.count);
         return false;
     }
     if (export->format == FORMAT_NFD) {
-        Snapshot snapshot = snapshot_of(arena, inventory->hosts.items[0]->name,
-                                        host_unpack(arena, inventory->hosts.items[0]));
+        Snapshot snapshot = snapshot_of(arena, store->hosts.items[0]->name,
+                                        host_unpack(arena, store->hosts.items[0]));
         nfd_write(&export->pending, arena, &snapshot);
     } else if (export->format == FORMAT_PROMETHEUS) {
-        prometheus_write(&export->pending, inventory);
+        prometheus_write(&export->pending, store);
     } else if (export->format == FORMAT_SQL) {
         sql_write_foot(&export->pending);
     }
@@ -79,7 +79,7 @@ static int run(Arena *arena, const Options *options)
     Export export = {.format = options->destinations.items[0].format,
                      .host = options->host,
                      .script = {.arena = arena},
-                     .inventory = {.arena = arena}};
+                     .store = {.arena = arena}};
     size_t taken = 0;
     if (!deliver_open(&export.sink, main_output(options)))
         return EXIT_TROUBLE;

@@ -5,19 +5,19 @@
 #include "os/file.h"
 #include "render/result_node.h"
 
-static bool take(void *inventory, Arena *scratch, const char *host, const Report *report)
+static bool take(void *store, Arena *scratch, const char *host, const Report *report)
 {
     (void)scratch;
-    inventory_add(inventory, host, report);
+    host_store_add(store, host, report);
     return true;
 }
 
 /* False if not one report could be read. */
-static bool read_inventory(Inventory *inventory, const Strings *inputs, Strings *skipped)
+static bool read_hosts(HostStore *store, const Strings *inputs, Strings *skipped)
 {
-    Batch batch = {.take = take, .context = inventory, .skipped = *skipped};
-    batch_read(inventory->arena, &batch, inputs);
-    inventory_sort(inventory);
+    Batch batch = {.take = take, .context = store, .skipped = *skipped};
+    batch_read(store->arena, &batch, inputs);
+    host_store_sort(store);
     *skipped = batch.skipped;
     return batch.taken > 0;
 }
@@ -33,7 +33,7 @@ static bool wants_format(const Options *options, Format format)
 static int run(Arena *arena, const Options *options)
 {
     Policy *policy = load_policy(arena, options);
-    Inventory hosts = {.arena = arena}, earlier = {.arena = arena};
+    HostStore hosts = {.arena = arena}, earlier = {.arena = arena};
     Strings skipped = {0};
     Baseline baseline = {0};
     if (!policy)
@@ -41,16 +41,16 @@ static int run(Arena *arena, const Options *options)
     if (options->baseline) {
         Strings input = {0};
         strings_add(arena, &input, options->baseline);
-        if (!read_inventory(&earlier, &input, &skipped))
+        if (!read_hosts(&earlier, &input, &skipped))
             return EXIT_TROUBLE;
         baseline =
             (Baseline){&earlier, earlier.hosts.count == 1 && !file_is_folder(options->baseline)};
     }
-    if (!read_inventory(&hosts, &options->operands, &skipped))
+    if (!read_hosts(&hosts, &options->operands, &skipped))
         return EXIT_TROUBLE;
 
     Fleet fleet = fleet_analyse(arena, &hosts, baseline, policy);
-    Page page = page_of_fleet(arena, &fleet, policy, &skipped);
+    Page page = fleet_page(arena, &fleet, policy, &skipped);
     const Node *document =
         wants_format(options, FORMAT_JSON) ? fleet_document(arena, &fleet, policy, &skipped) : NULL;
     return deliver(options, (Product){.document = document, .page = &page},

@@ -69,19 +69,19 @@ static void render(Text *out, const Destination *destination, Product product)
     else if (format == FORMAT_YAML)
         yaml_write(out, product.document);
     else if (format == FORMAT_JUNIT)
-        outline_write_junit(out, product.outline);
+        outline_write_junit(out, product.summary);
     else if (format == FORMAT_GITHUB)
-        outline_write_github(out, product.outline);
+        outline_write_github(out, product.summary);
     else if (format == FORMAT_HTML)
         page_write_html(out, product.page);
     else if (format == FORMAT_MARKDOWN && product.page)
         page_write_markdown(out, product.page);
     else if (format == FORMAT_MARKDOWN)
-        outline_write_markdown(out, product.outline);
+        outline_write_markdown(out, product.summary);
     else if (product.page)
         page_write_text(&terminal, product.page);
     else
-        outline_write_text(&terminal, product.outline);
+        outline_write_text(&terminal, product.summary);
 }
 
 int deliver(const Options *options, Product product, int code)

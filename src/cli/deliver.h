@@ -11,7 +11,7 @@
 /* What a command has to say, in each of the shapes that its formats need; the rest are NULL. */
 typedef struct {
     const Node *document;
-    const Outline *outline;
+    const Summary *summary;
     const Page *page;
 } Product;
 

@@ -1,7 +1,7 @@
 /* The worker's end of the stream. Records are buffered until the next announcement, which is
  * written out at once: whatever happens inside a driver, the parent has all that came before. */
-#ifndef CLREPORT_PROBE_CHANNEL_H
-#define CLREPORT_PROBE_CHANNEL_H
+#ifndef CLREPORT_COLLECT_CHANNEL_H
+#define CLREPORT_COLLECT_CHANNEL_H
 
 #include "base/text.h"
 #include "collect/protocol.h"

@@ -1,7 +1,7 @@
 /* Collects this machine's report. The calling process loads neither a driver nor the loader, and
  * must have no other threads. */
-#ifndef CLREPORT_PROBE_COLLECT_H
-#define CLREPORT_PROBE_COLLECT_H
+#ifndef CLREPORT_COLLECT_COLLECT_H
+#define CLREPORT_COLLECT_COLLECT_H
 
 #include "model/report.h"
 

@@ -1,6 +1,6 @@
 /* Turns a driver's bytes into a typed value. */
-#ifndef CLREPORT_PROBE_DECODE_H
-#define CLREPORT_PROBE_DECODE_H
+#ifndef CLREPORT_COLLECT_DECODE_H
+#define CLREPORT_COLLECT_DECODE_H
 
 #include "model/value.h"
 

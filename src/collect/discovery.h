@@ -1,7 +1,7 @@
 /* Which drivers an application would get. Loaders differ in what they read, so this follows the
  * one that is installed. */
-#ifndef CLREPORT_PROBE_DISCOVERY_H
-#define CLREPORT_PROBE_DISCOVERY_H
+#ifndef CLREPORT_COLLECT_DISCOVERY_H
+#define CLREPORT_COLLECT_DISCOVERY_H
 
 #include "model/report.h"
 

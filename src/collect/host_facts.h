@@ -1,6 +1,6 @@
 /* Finds out what model/host.h lists about this machine. */
-#ifndef CLREPORT_PROBE_HOST_FACTS_H
-#define CLREPORT_PROBE_HOST_FACTS_H
+#ifndef CLREPORT_COLLECT_HOST_FACTS_H
+#define CLREPORT_COLLECT_HOST_FACTS_H
 
 #include "base/node.h"
 

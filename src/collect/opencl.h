@@ -1,7 +1,7 @@
 /* The loader's functions, found with dlopen so that clreport starts on a machine without one.
  * Only a worker opens it, and never closes it. */
-#ifndef CLREPORT_PROBE_OPENCL_H
-#define CLREPORT_PROBE_OPENCL_H
+#ifndef CLREPORT_COLLECT_OPENCL_H
+#define CLREPORT_COLLECT_OPENCL_H
 
 #define CL_TARGET_OPENCL_VERSION 300
 #define CL_USE_DEPRECATED_OPENCL_1_1_APIS

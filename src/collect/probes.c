@@ -253,7 +253,7 @@ static const char *reason_to_skip(PropertyId probe, const Answers *answers, bool
     return kernel_failed ? "the single-precision kernel failed" : NULL;
 }
 
-void deep_probe(Arena *arena, Channel *channel, const Subject *subject, const Answers *answers,
+void probes_run(Arena *arena, Channel *channel, const Subject *subject, const Answers *answers,
                 const PropertyId *fatal_probe)
 {
     Trial trial = {.arena = arena, .channel = channel, .subject = subject, .cl = subject->cl};

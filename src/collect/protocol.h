@@ -1,8 +1,8 @@
 /* What a worker streams to the parent: records, each a Record and then its payload. Both ends are
  * the same program, so the layout is the machine's own. The parent trusts none of it, because a
  * driver can scribble over the worker's memory and write to its descriptors. */
-#ifndef CLREPORT_PROBE_PROTOCOL_H
-#define CLREPORT_PROBE_PROTOCOL_H
+#ifndef CLREPORT_COLLECT_PROTOCOL_H
+#define CLREPORT_COLLECT_PROTOCOL_H
 
 #include <stdint.h>
 

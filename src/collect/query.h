@@ -1,6 +1,6 @@
 /* Asks a driver for one answer without believing anything it says about sizes. */
-#ifndef CLREPORT_PROBE_QUERY_H
-#define CLREPORT_PROBE_QUERY_H
+#ifndef CLREPORT_COLLECT_QUERY_H
+#define CLREPORT_COLLECT_QUERY_H
 
 #include "collect/opencl.h"
 #include "model/property.h"

@@ -1,7 +1,7 @@
 /* Runs workers side by side, each against a deadline, and leaves none behind. If the command is
  * interrupted meanwhile, it kills them and then lets the signal take its course. */
-#ifndef CLREPORT_PROBE_SUPERVISOR_H
-#define CLREPORT_PROBE_SUPERVISOR_H
+#ifndef CLREPORT_COLLECT_SUPERVISOR_H
+#define CLREPORT_COLLECT_SUPERVISOR_H
 
 #include "collect/transcript.h"
 #include "os/child.h"

@@ -1,7 +1,7 @@
 /* The parent's reading of one driver's stream: it decodes records into platforms as they arrive,
  * and in the end says what became of the driver. Results go into the given arena. */
-#ifndef CLREPORT_PROBE_TRANSCRIPT_H
-#define CLREPORT_PROBE_TRANSCRIPT_H
+#ifndef CLREPORT_COLLECT_TRANSCRIPT_H
+#define CLREPORT_COLLECT_TRANSCRIPT_H
 
 #include "base/text.h"
 #include "collect/protocol.h"

@@ -238,7 +238,7 @@ static void probe_devices(Worker *worker, uint32_t platform_position)
          position++) {
         Subject subject = device_subject(worker, platform, position);
         channel_send_text(&worker->channel, RECORD_DEVICE, position, NULL);
-        deep_probe(&worker->arena, &worker->channel, &subject, &platform->device_answers[position],
+        probes_run(&worker->arena, &worker->channel, &subject, &platform->device_answers[position],
                    resumes_here && position == done->device ? &done->probe : NULL);
     }
 }

@@ -1,6 +1,6 @@
 /* What runs in a child: the only place where a driver is ever loaded. */
-#ifndef CLREPORT_PROBE_WORKER_H
-#define CLREPORT_PROBE_WORKER_H
+#ifndef CLREPORT_COLLECT_WORKER_H
+#define CLREPORT_COLLECT_WORKER_H
 
 #include <stdbool.h>
 

@@ -1,6 +1,6 @@
 /* One finding a cause: each finding that another explains moves into that one's `related`. */
-#ifndef CLREPORT_ANALYSIS_CAUSES_H
-#define CLREPORT_ANALYSIS_CAUSES_H
+#ifndef CLREPORT_DIFF_CAUSES_H
+#define CLREPORT_DIFF_CAUSES_H
 
 #include "policy/policy.h"
 

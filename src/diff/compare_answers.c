@@ -37,7 +37,7 @@ Finding *comparison_tie(const Comparison *comparison, Finding *finding, const Pr
     finding->property = property;
     if (finding->severity == SEVERITY_REGRESSION &&
         ((property->scope == SCOPE_PLATFORM && finding->rule == RULE_VERSION_REDUCED) ||
-         (gate && extension_is_experimental(comparison->old, gate))))
+         (gate && extension_is_experimental(comparison->before, gate))))
         finding->severity = SEVERITY_WARNING;
     return finding;
 }
@@ -48,8 +48,8 @@ static Finding *add_change(Comparison *comparison, const Property *property, Rul
 {
     Finding *finding =
         findings_add(comparison->arena, &comparison->findings, rule, "%s %s", property->key, what);
-    finding->before = comparison->old->of[property_id(property)];
-    finding->after = comparison->new->of[property_id(property)];
+    finding->before = comparison->before->of[property_id(property)];
+    finding->after = comparison->after->of[property_id(property)];
     return comparison_tie(comparison, finding, property);
 }
 
@@ -61,24 +61,24 @@ static const char *show(const Comparison *comparison, const Property *property, 
 }
 
 static void add_transition(Comparison *comparison, const Property *property, Rule rule,
-                           const Value *old, const Value *new)
+                           const Value *before, const Value *after)
 {
     const char *verb = rule == RULE_VERSION_RAISED    ? "rose"
                        : rule == RULE_VERSION_REDUCED ? "fell"
                                                       : "changed";
     add_change(comparison, property, rule,
                arena_printf(comparison->arena, "%s from %s to %s", verb,
-                            show(comparison, property, old), show(comparison, property, new)));
+                            show(comparison, property, before), show(comparison, property, after)));
 }
 
 static bool is_within_tolerance(const Comparison *comparison, const Property *property,
-                                uint64_t old, uint64_t new)
+                                uint64_t before, uint64_t after)
 {
     Tolerance tolerance = comparison->tolerances[property_id(property)];
     if (!tolerance.is_set && property_is_memory_size(property))
         tolerance.fraction = 0.01;
-    uint64_t change = LARGER(old, new) - SMALLER(old, new);
-    return change <= tolerance.amount || (double)change <= (double)old * tolerance.fraction;
+    uint64_t change = LARGER(before, after) - SMALLER(before, after);
+    return change <= tolerance.amount || (double)change <= (double)before * tolerance.fraction;
 }
 
 /* AMD gives the allocation limit modulo 2^32, which can fall just as the limit rises. */
@@ -89,64 +89,65 @@ static bool is_wrapped_allocation_limit(const Answers *answers, uint64_t packet_
            answers_number(answers, DEVICE_max_pipe_args, 1) > 0;
 }
 
-static Rule judge_numbers(const Comparison *comparison, const Property *property, uint64_t old,
-                          uint64_t new)
+static Rule judge_numbers(const Comparison *comparison, const Property *property, uint64_t before,
+                          uint64_t after)
 {
     /* An alignment of 0 means "does not apply", not "anything goes". */
-    if ((property->judgement == JUDGE_ALIGNMENT && (old == 0 || new == 0)) ||
+    if ((property->judgement == JUDGE_ALIGNMENT && (before == 0 || after == 0)) ||
         (property_id(property) == DEVICE_pipe_max_packet_size &&
-         is_wrapped_allocation_limit(comparison->old, old) &&
-         is_wrapped_allocation_limit(comparison->new, new)))
+         is_wrapped_allocation_limit(comparison->before, before) &&
+         is_wrapped_allocation_limit(comparison->after, after)))
         return RULE_VALUE_CHANGED;
-    if (is_within_tolerance(comparison, property, old, new))
+    if (is_within_tolerance(comparison, property, before, after))
         return RULE_WITHIN_TOLERANCE;
-    bool is_worse = merit_of_number(property, new) < merit_of_number(property, old);
+    bool is_worse = number_rank(property, after) < number_rank(property, before);
     return rule_for(property, is_worse ? DIRECTION_WORSE : DIRECTION_BETTER);
 }
 
-static void compare_number(Comparison *comparison, const Property *property, uint64_t old,
-                           uint64_t new)
+static void compare_number(Comparison *comparison, const Property *property, uint64_t before,
+                           uint64_t after)
 {
     Arena *arena = comparison->arena;
-    const char *from = display_number(arena, property, old),
-               *to = display_number(arena, property, new);
+    const char *from = display_number(arena, property, before),
+               *to = display_number(arena, property, after);
     const char *share = "";
     if (str_equal(from, to)) {
-        from = arena_printf(arena, "%" PRIu64, old);
-        to = arena_printf(arena, "%" PRIu64 " %s", new, unit_name(property->unit));
-    } else if (new / 10 < old &&new > old / 1000 && !property->in_hex) {
-        share = arena_printf(arena, " (%+.1f%%)", ((double)new - (double)old) / (double)old * 100);
+        from = arena_printf(arena, "%" PRIu64, before);
+        to = arena_printf(arena, "%" PRIu64 " %s", after, unit_name(property->unit));
+    } else if (after / 10 < before && after > before / 1000 && !property->in_hex) {
+        share = arena_printf(arena, " (%+.1f%%)",
+                             ((double)after - (double)before) / (double)before * 100);
     }
-    const char *verb = property->in_hex ? "changed" : new < old ? "fell" : "rose";
+    const char *verb = property->in_hex ? "changed" : after < before ? "fell" : "rose";
     Finding *finding =
-        add_change(comparison, property, judge_numbers(comparison, property, old, new),
+        add_change(comparison, property, judge_numbers(comparison, property, before, after),
                    arena_printf(arena, "%s from %s to %s%s", verb, from, to, share));
     /* So that a vector width that falls to 0 goes with the extension that was lost. */
     if (finding->direction == DIRECTION_NEITHER)
-        finding->direction = new < old ? DIRECTION_WORSE : DIRECTION_BETTER;
+        finding->direction = after < before ? DIRECTION_WORSE : DIRECTION_BETTER;
 }
 
 /* The worst change in any position, as rules.def lists the worst first. A missing one is 0. */
-static void compare_number_lists(Comparison *comparison, const Property *property, const Value *old,
-                                 const Value *new)
+static void compare_number_lists(Comparison *comparison, const Property *property,
+                                 const Value *before, const Value *after)
 {
     Rule worst = RULE_WITHIN_TOLERANCE;
-    for (size_t i = 0; i < LARGER(old->count, new->count); i++) {
-        uint64_t from = i < old->count ? old->items[i].number : 0,
-                 to = i < new->count ? new->items[i].number : 0;
+    for (size_t i = 0; i < LARGER(before->count, after->count); i++) {
+        uint64_t from = i < before->count ? before->items[i].number : 0,
+                 to = i < after->count ? after->items[i].number : 0;
         Rule rule = from == to ? worst : judge_numbers(comparison, property, from, to);
         worst = SMALLER(worst, rule);
     }
-    add_transition(comparison, property, worst, old, new);
+    add_transition(comparison, property, worst, before, after);
 }
 
-static void compare_booleans(Comparison *comparison, const Property *property, const Value *old,
-                             const Value *new)
+static void compare_booleans(Comparison *comparison, const Property *property, const Value *before,
+                             const Value *after)
 {
-    bool is_worse = merit_of(property, new) < merit_of(property, old);
+    bool is_worse = value_rank(property, after) < value_rank(property, before);
     add_change(comparison, property,
                rule_for(property, is_worse ? DIRECTION_WORSE : DIRECTION_BETTER),
-               new->number ? "is now true" : "is now false");
+               after->number ? "is now true" : "is now false");
 }
 
 /* From OpenCL 3.0 on, a driver names the newest C whose every feature it has, and lists the rest.
@@ -154,22 +155,22 @@ static void compare_booleans(Comparison *comparison, const Property *property, c
 static bool still_accepts_language(const Comparison *comparison, const Property *property,
                                    uint64_t version)
 {
-    const Value *all = answers_value(comparison->new, DEVICE_opencl_c_all_versions);
+    const Value *all = answers_value(comparison->after, DEVICE_opencl_c_all_versions);
     PropertyId id = property_id(property);
     return (id == DEVICE_opencl_c_version || id == DEVICE_opencl_c_numeric_version_khr) && all &&
            value_find_item(all, &(Item){.name = "OpenCL C", .number = version});
 }
 
-static void compare_ranked(Comparison *comparison, const Property *property, const Value *old,
-                           const Value *new)
+static void compare_ranked(Comparison *comparison, const Property *property, const Value *before,
+                           const Value *after)
 {
-    uint64_t from = merit_of(property, old), to = merit_of(property, new);
+    uint64_t from = value_rank(property, before), to = value_rank(property, after);
     Direction direction = from == to  ? DIRECTION_NEITHER
                           : to < from ? DIRECTION_WORSE
                                       : DIRECTION_BETTER;
     if (direction == DIRECTION_WORSE && still_accepts_language(comparison, property, from))
         direction = DIRECTION_NEITHER;
-    add_transition(comparison, property, rule_for(property, direction), old, new);
+    add_transition(comparison, property, rule_for(property, direction), before, after);
 }
 
 /* Nothing that worked is lost, but the device offers something that does not work. */
@@ -183,49 +184,50 @@ static void add_first_failure(Comparison *comparison, const Property *property,
 }
 
 /* Whatever made a probe be skipped is a finding of its own. */
-static void compare_probes(Comparison *comparison, const Property *property, const Value *old,
-                           const Value *new)
+static void compare_probes(Comparison *comparison, const Property *property, const Value *before,
+                           const Value *after)
 {
-    if (new->number == PROBE_SKIPPED)
+    if (after->number == PROBE_SKIPPED)
         return;
-    Rule rule = old->number == PROBE_SKIPPED  ? RULE_VALUE_CHANGED
-                : new->number == PROBE_FAILED ? RULE_PROBE_FAILED
-                                              : RULE_PROBE_PASSED;
-    add_change(
-        comparison, property, rule,
-        arena_printf(comparison->arena, "%s before, and now %s",
-                     old->number == PROBE_SKIPPED ? "was skipped" : probe_status_names[old->number],
-                     show(comparison, property, new)));
+    Rule rule = before->number == PROBE_SKIPPED ? RULE_VALUE_CHANGED
+                : after->number == PROBE_FAILED ? RULE_PROBE_FAILED
+                                                : RULE_PROBE_PASSED;
+    add_change(comparison, property, rule,
+               arena_printf(comparison->arena, "%s before, and now %s",
+                            before->number == PROBE_SKIPPED ? "was skipped"
+                                                            : probe_status_names[before->number],
+                            show(comparison, property, after)));
 }
 
-static void compare_unranked(Comparison *comparison, const Property *property, const Value *old,
-                             const Value *new)
+static void compare_unranked(Comparison *comparison, const Property *property, const Value *before,
+                             const Value *after)
 {
     Rule rule = rule_for(property, DIRECTION_WORSE);
     /* A program that asks for the old type no longer finds the device. */
     if (property_id(property) == DEVICE_type)
-        rule = old->number & ~new->number & ~(uint64_t)DEVICE_TYPE_DEFAULT_BIT ? RULE_FEATURE_LOST
-                                                                               : RULE_VALUE_CHANGED;
-    add_transition(comparison, property, rule, old, new);
+        rule = before->number & ~after->number & ~(uint64_t)DEVICE_TYPE_DEFAULT_BIT
+                   ? RULE_FEATURE_LOST
+                   : RULE_VALUE_CHANGED;
+    add_transition(comparison, property, rule, before, after);
 }
 
-static void compare_values(Comparison *comparison, const Property *property, const Value *old,
-                           const Value *new)
+static void compare_values(Comparison *comparison, const Property *property, const Value *before,
+                           const Value *after)
 {
     if (property->type == TYPE_NUMBER)
-        compare_number(comparison, property, old->number, new->number);
+        compare_number(comparison, property, before->number, after->number);
     else if (property->judgement == JUDGE_INFO || property->judgement == JUDGE_FIXED)
-        compare_unranked(comparison, property, old, new);
+        compare_unranked(comparison, property, before, after);
     else if (property->type == TYPE_NUMBERS)
-        compare_number_lists(comparison, property, old, new);
+        compare_number_lists(comparison, property, before, after);
     else if (property->type == TYPE_BOOL)
-        compare_booleans(comparison, property, old, new);
+        compare_booleans(comparison, property, before, after);
     else if (property->type == TYPE_TEXT || property->type == TYPE_VERSION)
-        compare_ranked(comparison, property, old, new);
+        compare_ranked(comparison, property, before, after);
     else if (property->type == TYPE_PROBE)
-        compare_probes(comparison, property, old, new);
+        compare_probes(comparison, property, before, after);
     else
-        compare_members(comparison, property, old, new);
+        compare_sets(comparison, property, before, after);
 }
 
 /* Only one side has the query at all. Its version or an extension is the cause, and takes this in.
@@ -245,43 +247,44 @@ static void compare_support(Comparison *comparison, const Property *property, co
         ->direction = direction;
 }
 
-static void compare_readability(Comparison *comparison, const Property *property, const Value *old,
-                                const Value *new)
+static void compare_readability(Comparison *comparison, const Property *property,
+                                const Value *before, const Value *after)
 {
-    const Value *value = old->is_error ? new : old;
+    const Value *value = before->is_error ? after : before;
     Arena *arena = comparison->arena;
     /* Drivers, and clinfo, say "empty list" now with size 0 and now with an error. */
     bool is_empty_list = property_has_items(property) && value->count == 0;
-    if (is_empty_list || answers_support(comparison->old, property) == ANSWER_NO)
-        add_transition(comparison, property, RULE_VALUE_CHANGED, old, new);
-    else if (new->is_error)
+    if (is_empty_list || answers_support(comparison->before, property) == ANSWER_NO)
+        add_transition(comparison, property, RULE_VALUE_CHANGED, before, after);
+    else if (after->is_error)
         add_change(comparison, property, RULE_VALUE_UNREADABLE,
-                   arena_printf(arena, "can no longer be read (%s); it was %s", new->text,
-                                show(comparison, property, old)));
+                   arena_printf(arena, "can no longer be read (%s); it was %s", after->text,
+                                show(comparison, property, before)));
     else
         add_change(comparison, property, RULE_VALUE_RESTORED,
-                   arena_printf(arena, "can now be read: %s", show(comparison, property, new)));
+                   arena_printf(arena, "can now be read: %s", show(comparison, property, after)));
 }
 
 static void compare_property(Comparison *comparison, const Property *property)
 {
-    const Value *old = comparison->old->of[property_id(property)],
-                *new = comparison->new->of[property_id(property)];
-    if (old == new || (old && new && old->hash == new->hash) || !property_is_comparable(property))
+    const Value *before = comparison->before->of[property_id(property)],
+                *after = comparison->after->of[property_id(property)];
+    if (before == after || (before && after && before->hash == after->hash) ||
+        !property_is_comparable(property))
         return;
-    State was = answers_state(comparison->old, property),
-          is = answers_state(comparison->new, property);
-    if (property->type == TYPE_PROBE && new &&new->number == PROBE_FAILED &&
-        (!old || old->number == PROBE_SKIPPED))
-        add_first_failure(comparison, property, new);
-    else if (old && new &&was != is)
-        compare_readability(comparison, property, old, new);
-    else if (old && new &&is == STATE_VALUE)
-        compare_values(comparison, property, old, new);
+    State was = answers_state(comparison->before, property),
+          is = answers_state(comparison->after, property);
+    if (property->type == TYPE_PROBE && after && after->number == PROBE_FAILED &&
+        (!before || before->number == PROBE_SKIPPED))
+        add_first_failure(comparison, property, after);
+    else if (before && after && was != is)
+        compare_readability(comparison, property, before, after);
+    else if (before && after && is == STATE_VALUE)
+        compare_values(comparison, property, before, after);
     else if (was == STATE_VALUE && is == STATE_UNSUPPORTED)
-        compare_support(comparison, property, comparison->old, DIRECTION_WORSE);
+        compare_support(comparison, property, comparison->before, DIRECTION_WORSE);
     else if (was == STATE_UNSUPPORTED && is == STATE_VALUE)
-        compare_support(comparison, property, comparison->new, DIRECTION_BETTER);
+        compare_support(comparison, property, comparison->after, DIRECTION_BETTER);
 }
 
 void compare_answers(Comparison *comparison)

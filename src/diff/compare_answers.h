@@ -1,6 +1,6 @@
 /* Compares the answers of two devices, or of two platforms, by the property table's rules. */
-#ifndef CLREPORT_ANALYSIS_COMPARISON_H
-#define CLREPORT_ANALYSIS_COMPARISON_H
+#ifndef CLREPORT_DIFF_COMPARE_ANSWERS_H
+#define CLREPORT_DIFF_COMPARE_ANSWERS_H
 
 #include "model/answers.h"
 #include "policy/finding.h"
@@ -13,7 +13,7 @@ typedef struct {
 
 typedef struct {
     Arena *arena;
-    const Answers *old, *new;
+    const Answers *before, *after;
     const Tolerance *tolerances; /* by PropertyId; where not set, 1% for memory and else none */
     Findings findings;
 } Comparison;
@@ -23,8 +23,8 @@ void compare_answers(Comparison *comparison);
 
 /* The rest is shared by the files that make up the comparison. */
 
-void compare_members(Comparison *comparison, const Property *property, const Value *old,
-                     const Value *new);
+void compare_sets(Comparison *comparison, const Property *property, const Value *before,
+                  const Value *after);
 
 /* The rule for a change of this property for the better or for the worse. */
 Rule rule_for(const Property *property, Direction direction);

@@ -51,8 +51,8 @@ static void add_extension(const Pass *pass, const char *name)
     const char *successor = extension_successor(arena, pass->to, name);
     const char *excuse =
         successor ? arena_printf(arena, ", but its successor %s is there", successor)
-        : extension_is_experimental(comparison->old, name) ? "; it was experimental"
-                                                           : "";
+        : extension_is_experimental(comparison->before, name) ? "; it was experimental"
+                                                              : "";
     Finding *finding =
         add(pass, RULE_EXTENSION_LOST, name, arena_printf(arena, "%s is gone%s", name, excuse));
     if (*excuse)
@@ -131,13 +131,13 @@ static void compare_image_formats(const Pass *pass)
     }
 }
 
-static void add_revision(const Pass *pass, const Item *old, const Item *new)
+static void add_revision(const Pass *pass, const Item *before, const Item *after)
 {
     Arena *arena = pass->comparison->arena;
-    bool fell = new->number < old->number && pass->property->judgement == JUDGE_EXTENSIONS;
-    add(pass, fell ? RULE_REVISION_REDUCED : RULE_VALUE_CHANGED, old->name,
-        arena_printf(arena, "%s went from revision %s to %s", old->name,
-                     version_format(arena, old->number), version_format(arena, new->number)));
+    bool fell = after->number < before->number && pass->property->judgement == JUDGE_EXTENSIONS;
+    add(pass, fell ? RULE_REVISION_REDUCED : RULE_VALUE_CHANGED, before->name,
+        arena_printf(arena, "%s went from revision %s to %s", before->name,
+                     version_format(arena, before->number), version_format(arena, after->number)));
 }
 
 /* A language is spelt as in il_version, so that the two lists' findings can be matched. */
@@ -173,7 +173,7 @@ static Strings missing_members(const Pass *pass, size_t most)
     return missing;
 }
 
-static void compare_sets(const Pass *pass)
+static void compare_members(const Pass *pass)
 {
     const Property *property = pass->property;
     Arena *arena = pass->comparison->arena;
@@ -213,13 +213,13 @@ static void run_pass(const Pass *pass)
         compare_image_formats(pass);
         break;
     default:
-        compare_sets(pass);
+        compare_members(pass);
     }
 }
 
-void compare_members(Comparison *comparison, const Property *property, const Value *old,
-                     const Value *new)
+void compare_sets(Comparison *comparison, const Property *property, const Value *before,
+                  const Value *after)
 {
-    run_pass(&(Pass){comparison, property, old, new, DIRECTION_WORSE});
-    run_pass(&(Pass){comparison, property, new, old, DIRECTION_BETTER});
+    run_pass(&(Pass){comparison, property, before, after, DIRECTION_WORSE});
+    run_pass(&(Pass){comparison, property, after, before, DIRECTION_BETTER});
 }

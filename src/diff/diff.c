@@ -14,11 +14,13 @@ typedef struct {
 } Differ;
 
 /* `device` is NULL for the answers of platforms. */
-static Findings compare(const Differ *differ, const Answers *old, const Answers *new,
+static Findings compare(const Differ *differ, const Answers *before, const Answers *after,
                         const DeviceRef *device)
 {
-    Comparison comparison = {
-        .arena = differ->arena, .old = old, .new = new, .tolerances = differ->policy->tolerances};
+    Comparison comparison = {.arena = differ->arena,
+                             .before = before,
+                             .after = after,
+                             .tolerances = differ->policy->tolerances};
     compare_answers(&comparison);
     if (device)
         FOR_EACH (Finding, finding, comparison.findings)
@@ -44,22 +46,22 @@ static void note_unknown_keys(Arena *arena, Findings *findings, const Node *thes
     }
 }
 
-static void compare_unknown_keys(Arena *arena, Findings *findings, ExtraAnswers old,
-                                 ExtraAnswers new)
+static void compare_unknown_keys(Arena *arena, Findings *findings, ExtraAnswers before,
+                                 ExtraAnswers after)
 {
-    note_unknown_keys(arena, findings, old.properties, new.properties, "is only in the old report",
-                      true);
-    note_unknown_keys(arena, findings, new.properties, old.properties, "is only in the new report",
-                      false);
+    note_unknown_keys(arena, findings, before.properties, after.properties,
+                      "is only in the old report", true);
+    note_unknown_keys(arena, findings, after.properties, before.properties,
+                      "is only in the new report", false);
 }
 
-static Strings known_on_one_side(Arena *arena, const Answers *old, const Answers *new)
+static Strings known_on_one_side(Arena *arena, const Answers *before, const Answers *after)
 {
     Strings keys = {0};
     FOR_EACH_PROPERTY (property) {
         PropertyId id = property_id(property);
-        if (!old->of[id] != !new->of[id] && property_is_comparable(property) &&
-            answers_state(old->of[id] ? new : old, property) == STATE_UNKNOWN)
+        if (!before->of[id] != !after->of[id] && property_is_comparable(property) &&
+            answers_state(before->of[id] ? after : before, property) == STATE_UNKNOWN)
             strings_add(arena, &keys, property->key);
     }
     return keys;
@@ -74,7 +76,7 @@ static void note_doubts(Arena *arena, Findings *findings, const Pair *pair)
 {
     if (pair->is_other_model)
         findings_add(arena, findings, RULE_DEVICE_REPLACED,
-                     "a different model is in the place of %s", device_name(pair->old.device));
+                     "a different model is in the place of %s", device_name(pair->before.device));
     if (pair->is_ambiguous)
         findings_add(arena, findings, RULE_PAIRING_AMBIGUOUS,
                      "unequal devices of this name cannot be told apart, and were paired by size");
@@ -83,40 +85,41 @@ static void note_doubts(Arena *arena, Findings *findings, const Pair *pair)
 static void compare_devices(Differ *differ, Pair *pair)
 {
     Arena *arena = differ->arena;
-    const Device *old = pair->old.device, *new = pair->new.device;
-    const DeviceRef *named = answers_text(&new->answers, DEVICE_name) ? &pair->new : &pair->old;
-    Findings findings = compare(differ, &old->answers, &new->answers, named);
-    compare_unknown_keys(arena, &findings, old->extra_answers, new->extra_answers);
+    const Device *before = pair->before.device, *after = pair->after.device;
+    const DeviceRef *named =
+        answers_text(&after->answers, DEVICE_name) ? &pair->after : &pair->before;
+    Findings findings = compare(differ, &before->answers, &after->answers, named);
+    compare_unknown_keys(arena, &findings, before->extra_answers, after->extra_answers);
     note_doubts(arena, &findings, pair);
-    pair->not_compared = known_on_one_side(arena, &old->answers, &new->answers);
+    pair->not_compared = known_on_one_side(arena, &before->answers, &after->answers);
     FOR_EACH (Finding, finding, findings) {
         if (!finding->device)
             finding_set_device(arena, finding, named);
         *VECTOR_PUSH(arena, differ->raw) = *finding;
         if (finding->item)
             map_mark(arena, &differ->told_by_devices,
-                     subject_key(pair->new.platform, finding->direction, finding->item));
+                     subject_key(pair->after.platform, finding->direction, finding->item));
         for (size_t i = 0; i < finding->related.count; i++)
             map_mark(
                 arena, &differ->told_by_devices,
-                subject_key(pair->new.platform, finding->direction, finding->related.items[i]));
+                subject_key(pair->after.platform, finding->direction, finding->related.items[i]));
     }
 }
 
 /* A platform's extensions are those that all its devices have, so it repeats their news. */
-static void compare_platforms(Differ *differ, const Platform *old, const Platform *new)
+static void compare_platforms(Differ *differ, const Platform *before, const Platform *after)
 {
     Arena *arena = differ->arena;
 
-    if (!map_mark(arena, &differ->platforms_seen, hash_number((uintptr_t)old, (uintptr_t) new)))
+    if (!map_mark(arena, &differ->platforms_seen, hash_number((uintptr_t)before, (uintptr_t)after)))
         return;
-    Findings findings = compare(differ, &old->answers, &new->answers, NULL);
-    compare_unknown_keys(arena, &findings, old->extra_answers, new->extra_answers);
+    Findings findings = compare(differ, &before->answers, &after->answers, NULL);
+    compare_unknown_keys(arena, &findings, before->extra_answers, after->extra_answers);
     FOR_EACH (Finding, finding, findings) {
-        if (finding->item &&
-            map_get(&differ->told_by_devices, subject_key(new, finding->direction, finding->item)))
+        if (finding->item && map_get(&differ->told_by_devices,
+                                     subject_key(after, finding->direction, finding->item)))
             continue;
-        finding->platform = platform_name(new);
+        finding->platform = platform_name(after);
         *VECTOR_PUSH(arena, differ->raw) = *finding;
     }
 }
@@ -143,11 +146,11 @@ static Map index_empty_platforms(Arena *arena, const Report *report)
 }
 
 /* Platforms are paired through their devices. Those without any go by name, if it is unique. */
-static void compare_empty_platforms(Differ *differ, const Report *old, const Report *new)
+static void compare_empty_platforms(Differ *differ, const Report *before, const Report *after)
 {
     Arena *arena = differ->arena;
-    Map earlier = index_empty_platforms(arena, old), later = index_empty_platforms(arena, new);
-    FOR_EACH (const Platform, platform, old->platforms) {
+    Map earlier = index_empty_platforms(arena, before), later = index_empty_platforms(arena, after);
+    FOR_EACH (const Platform, platform, before->platforms) {
         const Namesakes *was = namesakes_of(arena, &earlier, platform),
                         *is = namesakes_of(arena, &later, platform);
         if (was->count == 1 && is->count == 1 && differ->policy->device_filter.count == 0)
@@ -159,8 +162,8 @@ static void drop_pairs_that_do_not_matter(Pairing *pairing, const Policy *policy
 {
     size_t kept = 0;
     FOR_EACH (const Pair, pair, pairing->pairs)
-        if (policy_covers(policy, pair->old.platform, pair->old.device) != ANSWER_NO ||
-            policy_covers(policy, pair->new.platform, pair->new.device) != ANSWER_NO)
+        if (policy_covers(policy, pair->before.platform, pair->before.device) != ANSWER_NO ||
+            policy_covers(policy, pair->after.platform, pair->after.device) != ANSWER_NO)
             pairing->pairs.items[kept++] = *pair;
     pairing->pairs.count = kept;
 }
@@ -191,23 +194,23 @@ Findings findings_settle(Arena *arena, Findings *raw, Policy *policy)
     return merged;
 }
 
-Diff diff_reports(Arena *arena, const Report *old, const Report *new, Policy *policy)
+Diff diff_reports(Arena *arena, const Report *before, const Report *after, Policy *policy)
 {
     Differ differ = {.arena = arena, .policy = policy};
-    Diff diff = {.old = old,
-                 .new = new,
-                 .pairing = pair_devices(arena, old, new),
-                 .context = compare_context(arena, old, new)};
+    Diff diff = {.before = before,
+                 .after = after,
+                 .pairing = pair_devices(arena, before, after),
+                 .host_changes = find_host_changes(arena, before, after)};
     drop_pairs_that_do_not_matter(&diff.pairing, policy);
     FOR_EACH (Pair, pair, diff.pairing.pairs)
         compare_devices(&differ, pair);
     FOR_EACH (const Pair, pair, diff.pairing.pairs)
-        compare_platforms(&differ, pair->old.platform, pair->new.platform);
-    compare_empty_platforms(&differ, old, new);
-    compare_presence(arena, &diff, policy, &differ.raw);
+        compare_platforms(&differ, pair->before.platform, pair->after.platform);
+    compare_empty_platforms(&differ, before, after);
+    find_lost_and_added(arena, &diff, policy, &differ.raw);
     diff.findings = findings_settle(arena, &differ.raw, policy);
 
-    diff.verdict = report_is_incomplete(new) ? VERDICT_INCOMPLETE : VERDICT_PASSED;
+    diff.verdict = report_is_incomplete(after) ? VERDICT_INCOMPLETE : VERDICT_PASSED;
     FOR_EACH (const Finding, finding, diff.findings)
         if (policy_fails(policy, finding))
             diff.verdict = VERDICT_FAILED;

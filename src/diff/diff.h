@@ -1,6 +1,6 @@
 /* The difference between two reports. It refers to both, so they must outlive it. */
-#ifndef CLREPORT_ANALYSIS_DIFF_H
-#define CLREPORT_ANALYSIS_DIFF_H
+#ifndef CLREPORT_DIFF_DIFF_H
+#define CLREPORT_DIFF_DIFF_H
 
 #include "diff/host_changes.h"
 #include "diff/pairing.h"
@@ -13,16 +13,16 @@ typedef enum {
 } Verdict;
 
 typedef struct {
-    const Report *old, *new;
+    const Report *before, *after;
     Pairing pairing;
     Findings findings; /* sorted, with equal ones merged */
-    ContextChanges context;
+    HostChanges host_changes;
     Strings devices_not_compared;
     Verdict verdict;
 } Diff;
 
 /* Marks the policy's acceptances that it uses. */
-Diff diff_reports(Arena *arena, const Report *old, const Report *new, Policy *policy);
+Diff diff_reports(Arena *arena, const Report *before, const Report *after, Policy *policy);
 
 /* Applies the policy to each finding, then sorts them and merges the equal ones. */
 Findings findings_settle(Arena *arena, Findings *raw, Policy *policy);

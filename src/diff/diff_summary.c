@@ -3,10 +3,10 @@
 #include "base/hash.h"
 #include "base/str.h"
 
-static void add_if_changed(Text *line, const char *what, const char *old, const char *new)
+static void add_if_changed(Text *line, const char *what, const char *before, const char *after)
 {
-    if (old && new && !str_equal(old, new))
-        text_printf(line, "; %s %s -> %s", what, old, new);
+    if (before && after && !str_equal(before, after))
+        text_printf(line, "; %s %s -> %s", what, before, after);
 }
 
 static const char *describe_pair(Arena *arena, const Pair *pair)
@@ -17,16 +17,16 @@ static const char *describe_pair(Arena *arena, const Pair *pair)
         [BASIS_NAME] = "name",
         [BASIS_TYPE] = "type, as the only one left",
     };
-    const Answers *old = &pair->old.device->answers, *new = &pair->new.device->answers;
+    const Answers *before = &pair->before.device->answers, *after = &pair->after.device->answers;
     Text line = {0};
-    text_printf(&line, "%s: paired by %s", device_name(pair->old.device), bases[pair->basis]);
-    if (answers_text(new, DEVICE_name) &&
-        !str_equal(device_name(pair->old.device), device_name(pair->new.device)))
-        text_printf(&line, "; now %s", device_name(pair->new.device));
-    add_if_changed(&line, "platform", platform_name(pair->old.platform),
-                   platform_name(pair->new.platform));
-    add_if_changed(&line, "driver", answers_text(old, DEVICE_driver_version),
-                   answers_text(new, DEVICE_driver_version));
+    text_printf(&line, "%s: paired by %s", device_name(pair->before.device), bases[pair->basis]);
+    if (answers_text(after, DEVICE_name) &&
+        !str_equal(device_name(pair->before.device), device_name(pair->after.device)))
+        text_printf(&line, "; now %s", device_name(pair->after.device));
+    add_if_changed(&line, "platform", platform_name(pair->before.platform),
+                   platform_name(pair->after.platform));
+    add_if_changed(&line, "driver", answers_text(before, DEVICE_driver_version),
+                   answers_text(after, DEVICE_driver_version));
     return text_finish(&line, arena);
 }
 
@@ -51,13 +51,13 @@ static const char *setting(const char *value)
     return !value ? "unset" : *value ? value : "empty";
 }
 
-static void note_context(Arena *arena, Strings *notes, const Diff *diff, bool is_worse)
+static void note_host_changes(Arena *arena, Strings *notes, const Diff *diff, bool is_worse)
 {
-    FOR_EACH (const ContextChange, change, diff->context)
+    FOR_EACH (const HostChange, change, diff->host_changes)
         strings_add(arena, notes,
                     arena_printf(arena, "%s: %s was %s, and is now %s",
                                  is_worse ? "Likely cause" : "Also changed", change->name,
-                                 setting(change->old), setting(change->new)));
+                                 setting(change->before), setting(change->after)));
 }
 
 static void note_gaps(Arena *arena, Strings *notes, const Diff *diff, size_t most)
@@ -77,30 +77,30 @@ static void note_gaps(Arena *arena, Strings *notes, const Diff *diff, size_t mos
                                  strings_join(arena, &diff->devices_not_compared, most)));
 }
 
-static const char *conclude(Arena *arena, const Diff *diff, Summary summary, size_t hidden)
+static const char *conclude(Arena *arena, const Diff *diff, SeverityCounts counts, size_t hidden)
 {
     Text words = {0};
     for (size_t severity = 0; severity < SEVERITY_COUNT; severity++)
-        if (summary.of[severity] || severity == SEVERITY_REGRESSION)
-            text_printf(&words, "%s%zu %s%s", severity ? ", " : "", summary.of[severity],
+        if (counts.of[severity] || severity == SEVERITY_REGRESSION)
+            text_printf(&words, "%s%zu %s%s", severity ? ", " : "", counts.of[severity],
                         severity_names[severity],
-                        severity == SEVERITY_INFO ? "" : str_plural(summary.of[severity]));
+                        severity == SEVERITY_INFO ? "" : str_plural(counts.of[severity]));
     if (hidden)
         text_add(&words, " (shown by --all)");
-    if (summary.accepted)
-        text_printf(&words, ", %zu accepted", summary.accepted);
+    if (counts.accepted)
+        text_printf(&words, ", %zu accepted", counts.accepted);
     if (diff->verdict == VERDICT_INCOMPLETE)
         text_add(&words, "; the new report is incomplete, so a regression may be hidden");
     return text_finish(&words, arena);
 }
 
-Outline outline_of_diff(Arena *arena, const Diff *diff, const Policy *policy, const char *title,
-                        bool with_info)
+Summary diff_summary(Arena *arena, const Diff *diff, const Policy *policy, const char *title,
+                     bool with_info)
 {
-    Outline outline = {.command = "diff", .title = title, .verdict = diff->verdict};
-    Summary summary = findings_summarise(&diff->findings);
+    Summary summary = {.command = "diff", .title = title, .verdict = diff->verdict};
+    SeverityCounts counts = findings_count(&diff->findings);
     size_t hidden = 0;
-    describe_pairs(arena, &outline.preamble, &diff->pairing);
+    describe_pairs(arena, &summary.preamble, &diff->pairing);
     FOR_EACH (const Finding, finding, diff->findings) {
         Entry entry = entry_of_finding(arena, finding, policy);
         if (finding->severity == SEVERITY_INFO && !with_info && !entry.fails &&
@@ -113,12 +113,12 @@ Outline outline_of_diff(Arena *arena, const Diff *diff, const Policy *policy, co
         if (needs_place)
             strings_add(arena, &entry.details,
                         arena_printf(arena, "at %s", strings_join(arena, &finding->places, 8)));
-        *VECTOR_PUSH(arena, outline.entries) = entry;
+        *VECTOR_PUSH(arena, summary.entries) = entry;
     }
-    note_context(arena, &outline.notes, diff,
-                 summary.of[SEVERITY_REGRESSION] || summary.of[SEVERITY_WARNING]);
-    note_gaps(arena, &outline.notes, diff, with_info ? SIZE_MAX : 3);
-    note_idle_acceptances(arena, &outline.notes, policy);
-    outline.conclusion = conclude(arena, diff, summary, hidden);
-    return outline;
+    note_host_changes(arena, &summary.notes, diff,
+                      counts.of[SEVERITY_REGRESSION] || counts.of[SEVERITY_WARNING]);
+    note_gaps(arena, &summary.notes, diff, with_info ? SIZE_MAX : 3);
+    note_idle_acceptances(arena, &summary.notes, policy);
+    summary.conclusion = conclude(arena, diff, counts, hidden);
+    return summary;
 }

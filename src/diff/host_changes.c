@@ -17,63 +17,65 @@ static const char *describe(Arena *arena, const Node *fact)
     return bytes_of(fact, &bytes) ? display_bytes(arena, bytes) : fact ? fact->text : NULL;
 }
 
-static void compare_fact(Arena *arena, ContextChanges *changes, const char *name, const Node *old,
-                         const Node *new)
+static void compare_fact(Arena *arena, HostChanges *changes, const char *name, const Node *before,
+                         const Node *after)
 {
     uint64_t was, is;
     /* The kernel's count of memory wanders a little from boot to boot. */
-    if (bytes_of(old, &was) && bytes_of(new, &is) && sizes_nearly_equal(was, is))
+    if (bytes_of(before, &was) && bytes_of(after, &is) && sizes_nearly_equal(was, is))
         return;
-    ContextChange change = {name, describe(arena, old), describe(arena, new)};
-    if (!str_equal(change.old, change.new))
+    HostChange change = {name, describe(arena, before), describe(arena, after)};
+    if (!str_equal(change.before, change.after))
         *VECTOR_PUSH(arena, *changes) = change;
 }
 
-static void compare_named_facts(Arena *arena, ContextChanges *changes, const char *prefix,
-                                const Node *old, const Node *new)
+static void compare_named_facts(Arena *arena, HostChanges *changes, const char *prefix,
+                                const Node *before, const Node *after)
 {
     Map earlier = {0}, later = {0};
-    for (Node *fact = old->first; fact; fact = fact->next)
+    for (Node *fact = before->first; fact; fact = fact->next)
         map_put(arena, &earlier, hash_string(0, fact->key), fact);
-    FOR_EACH_CHILD (fact, new) {
+    FOR_EACH_CHILD (fact, after) {
         uint64_t key = hash_string(0, fact->key);
         map_mark(arena, &later, key);
         compare_fact(arena, changes, arena_printf(arena, "%s%s", prefix, fact->key),
                      map_get(&earlier, key), fact);
     }
-    FOR_EACH_CHILD (fact, old)
+    FOR_EACH_CHILD (fact, before)
         if (!map_get(&later, hash_string(0, fact->key)))
             compare_fact(arena, changes, arena_printf(arena, "%s%s", prefix, fact->key), fact,
                          NULL);
 }
 
-static void compare_facts(Arena *arena, ContextChanges *changes, const Fact *facts,
+static void compare_facts(Arena *arena, HostChanges *changes, const Fact *facts,
                           const Node *old_facts, const Node *new_facts)
 {
     for (const Fact *fact = facts; fact->key; fact++) {
-        const Node *old = node_get(old_facts, fact->key), *new = node_get(new_facts, fact->key);
+        const Node *before = node_get(old_facts, fact->key),
+                   *after = node_get(new_facts, fact->key);
         if (!fact->sways_drivers)
             continue;
         if (facts == loader_facts)
-            compare_fact(arena, changes, arena_printf(arena, "loader.%s", fact->key), old, new);
-        else if (!old || !new)
+            compare_fact(arena, changes, arena_printf(arena, "loader.%s", fact->key), before,
+                         after);
+        else if (!before || !after)
             continue; /* not recorded, which is not the same as not set */
         else if (fact->shape != FACT_TEXT_BY_NAME && fact->shape != FACT_BYTES_BY_NAME)
-            compare_fact(arena, changes, fact->key, old, new);
+            compare_fact(arena, changes, fact->key, before, after);
         else
             compare_named_facts(
                 arena, changes,
                 str_equal(fact->key, "environment") ? "" : arena_printf(arena, "%s.", fact->key),
-                old, new);
+                before, after);
     }
 }
 
-ContextChanges compare_context(Arena *arena, const Report *old, const Report *new)
+HostChanges find_host_changes(Arena *arena, const Report *before, const Report *after)
 {
-    ContextChanges changes = {0};
-    if (old->source == SOURCE_LIVE && new->source == SOURCE_LIVE) {
-        compare_facts(arena, &changes, host_facts, old->host, new->host);
-        compare_facts(arena, &changes, loader_facts, old->loader, new->loader);
+    HostChanges changes = {0};
+    if (before->source == SOURCE_LIVE && after->source == SOURCE_LIVE) {
+        compare_facts(arena, &changes, host_facts, before->host, after->host);
+        compare_facts(arena, &changes, loader_facts, before->loader, after->loader);
     }
     return changes;
 }

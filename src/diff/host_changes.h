@@ -1,16 +1,16 @@
 /* What changed around the drivers: variables, limits, the kernel. It is often the cause. */
-#ifndef CLREPORT_ANALYSIS_CONTEXT_H
-#define CLREPORT_ANALYSIS_CONTEXT_H
+#ifndef CLREPORT_DIFF_HOST_CHANGES_H
+#define CLREPORT_DIFF_HOST_CHANGES_H
 
 #include "model/report.h"
 
 typedef struct {
-    const char *name;      /* "POCL_MEMORY_LIMIT", "limits.data", "kernel" */
-    const char *old, *new; /* NULL when not set */
-} ContextChange;
-typedef VECTOR(ContextChange) ContextChanges;
+    const char *name;           /* "POCL_MEMORY_LIMIT", "limits.data", "kernel" */
+    const char *before, *after; /* NULL when not set */
+} HostChange;
+typedef VECTOR(HostChange) HostChanges;
 
 /* Empty unless both reports were collected live: a dump records none of it. */
-ContextChanges compare_context(Arena *arena, const Report *old, const Report *new);
+HostChanges find_host_changes(Arena *arena, const Report *before, const Report *after);
 
 #endif

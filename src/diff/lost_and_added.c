@@ -5,10 +5,10 @@
 
 /* One driver, as the two reports have it. */
 typedef struct {
-    const Driver *old, *new;
+    const Driver *before, *after;
     bool had_devices, had_devices_that_matter;
     Strings casualties; /* its devices that have no partner */
-} Lineage;
+} DriverPair;
 
 typedef struct {
     Arena *arena;
@@ -16,8 +16,8 @@ typedef struct {
     const Policy *policy;
     Findings *findings;
     Map by_family;
-    VECTOR(Lineage *) lineages;
-} Roster;
+    VECTOR(DriverPair *) pairs;
+} Drivers;
 
 void finding_set_device(Arena *arena, Finding *finding, const DeviceRef *ref)
 {
@@ -29,9 +29,9 @@ void finding_set_device(Arena *arena, Finding *finding, const DeviceRef *ref)
         strings_add(arena, &finding->places, location);
 }
 
-static Lineage *lineage_of(const Roster *roster, const Platform *platform)
+static DriverPair *pair_of(const Drivers *drivers, const Platform *platform)
 {
-    return platform->driver ? map_get(&roster->by_family, driver_family(platform->driver)) : NULL;
+    return platform->driver ? map_get(&drivers->by_family, driver_family(platform->driver)) : NULL;
 }
 
 /* Of several registrations of one driver, the one that says most about what it can do. */
@@ -44,67 +44,67 @@ static const Driver *more_telling(const Driver *known, const Driver *other)
     return known && ranks[known->status] >= ranks[other->status] ? known : other;
 }
 
-static Lineage *enlist(Roster *roster, const Driver *driver)
+static DriverPair *pair_for(Drivers *drivers, const Driver *driver)
 {
     uint64_t family = driver_family(driver->library), origin = hash_string(1, driver->origin);
-    Lineage *lineage = *driver->library ? map_get(&roster->by_family, family) : NULL;
+    DriverPair *pair = *driver->library ? map_get(&drivers->by_family, family) : NULL;
     /* An .icd file that now names another library, or none, is still the same registration. */
     bool has_own_file = driver->origin && str_ends(driver->origin, ".icd");
-    if (!lineage && has_own_file)
-        lineage = map_get(&roster->by_family, origin);
-    if (!lineage) {
-        lineage = ARENA_NEW(roster->arena, Lineage);
-        *VECTOR_PUSH(roster->arena, roster->lineages) = lineage;
+    if (!pair && has_own_file)
+        pair = map_get(&drivers->by_family, origin);
+    if (!pair) {
+        pair = ARENA_NEW(drivers->arena, DriverPair);
+        *VECTOR_PUSH(drivers->arena, drivers->pairs) = pair;
     }
-    map_put(roster->arena, &roster->by_family, family, lineage);
+    map_put(drivers->arena, &drivers->by_family, family, pair);
     if (has_own_file)
-        map_put(roster->arena, &roster->by_family, origin, lineage);
-    return lineage;
+        map_put(drivers->arena, &drivers->by_family, origin, pair);
+    return pair;
 }
 
-static void enlist_all(Roster *roster)
+static void pair_drivers(Drivers *drivers)
 {
-    FOR_EACH (const Driver, driver, roster->diff->old->drivers) {
-        Lineage *lineage = enlist(roster, driver);
-        lineage->old = more_telling(lineage->old, driver);
+    FOR_EACH (const Driver, driver, drivers->diff->before->drivers) {
+        DriverPair *pair = pair_for(drivers, driver);
+        pair->before = more_telling(pair->before, driver);
     }
-    FOR_EACH (const Driver, driver, roster->diff->new->drivers) {
-        Lineage *lineage = enlist(roster, driver);
-        lineage->new = more_telling(lineage->new, driver);
+    FOR_EACH (const Driver, driver, drivers->diff->after->drivers) {
+        DriverPair *pair = pair_for(drivers, driver);
+        pair->after = more_telling(pair->after, driver);
     }
-    FOR_EACH (const Platform, platform, roster->diff->old->platforms) {
-        Lineage *lineage = lineage_of(roster, platform);
+    FOR_EACH (const Platform, platform, drivers->diff->before->platforms) {
+        DriverPair *pair = pair_of(drivers, platform);
         FOR_EACH (const Device, device, platform->devices) {
-            if (!lineage)
+            if (!pair)
                 break;
-            lineage->had_devices = true;
-            lineage->had_devices_that_matter |=
-                policy_covers(roster->policy, platform, device) != ANSWER_NO;
+            pair->had_devices = true;
+            pair->had_devices_that_matter |=
+                policy_covers(drivers->policy, platform, device) != ANSWER_NO;
         }
     }
 }
 
-static bool has_newly_failed(const Lineage *lineage)
+static bool has_newly_failed(const DriverPair *pair)
 {
-    return lineage && lineage->old && lineage->new && lineage->old->status == DRIVER_OK &&
-           !driver_broke_off_in_probe(lineage->new) &&
-           (driver_failed(lineage->new) || lineage->new->status == DRIVER_IGNORED);
+    return pair && pair->before && pair->after && pair->before->status == DRIVER_OK &&
+           !driver_broke_off_in_probe(pair->after) &&
+           (driver_failed(pair->after) || pair->after->status == DRIVER_IGNORED);
 }
 
 /* Whether a device of this lineage could be in the report without being listed. */
-static bool could_hide(const Roster *roster, const Report *report, const Lineage *lineage)
+static bool could_hide(const Drivers *drivers, const Report *report, const DriverPair *pair)
 {
-    bool is_new = report == roster->diff->new;
-    const Driver *own = !lineage ? NULL : is_new ? lineage->new : lineage->old;
+    bool is_new = report == drivers->diff->after;
+    const Driver *own = !pair ? NULL : is_new ? pair->after : pair->before;
     if (report->incomplete.count)
         return true;
     if (own)
         return driver_broke_off(own) && !driver_broke_off_in_probe(own);
     /* A driver that the other report does not know may be the device's own under another name. */
-    for (size_t i = 0; i < roster->lineages.count; i++) {
-        const Lineage *other = roster->lineages.items[i];
-        const Driver *here = is_new ? other->new : other->old,
-                     *there = is_new ? other->old : other->new;
+    for (size_t i = 0; i < drivers->pairs.count; i++) {
+        const DriverPair *other = drivers->pairs.items[i];
+        const Driver *here = is_new ? other->after : other->before,
+                     *there = is_new ? other->before : other->after;
         if (here && !there && driver_broke_off(here))
             return true;
     }
@@ -119,74 +119,74 @@ static const char *describe_device(Arena *arena, const DeviceRef *ref)
                         uuid ? ")" : "");
 }
 
-static void account_for_missing(Roster *roster, const DeviceRef *ref)
+static void account_for_missing(Drivers *drivers, const DeviceRef *ref)
 {
-    Arena *arena = roster->arena;
-    Lineage *lineage = lineage_of(roster, ref->platform);
+    Arena *arena = drivers->arena;
+    DriverPair *pair = pair_of(drivers, ref->platform);
     const char *description = describe_device(arena, ref);
-    if (has_newly_failed(lineage)) {
-        strings_add(arena, &lineage->casualties, description);
-    } else if (could_hide(roster, roster->diff->new, lineage)) {
-        strings_add(arena, &roster->diff->devices_not_compared, description);
+    if (has_newly_failed(pair)) {
+        strings_add(arena, &pair->casualties, description);
+    } else if (could_hide(drivers, drivers->diff->after, pair)) {
+        strings_add(arena, &drivers->diff->devices_not_compared, description);
     } else {
-        const char *why = lineage && lineage->new && lineage->new->detail
-                              ? arena_printf(arena, "; %s", driver_describe(arena, lineage->new))
+        const char *why = pair && pair->after && pair->after->detail
+                              ? arena_printf(arena, "; %s", driver_describe(arena, pair->after))
                               : "";
         finding_set_device(arena,
-                           findings_add(arena, roster->findings, RULE_DEVICE_LOST, "%s is gone%s",
+                           findings_add(arena, drivers->findings, RULE_DEVICE_LOST, "%s is gone%s",
                                         description, why),
                            ref);
     }
 }
 
-static void account_for_new(Roster *roster, const DeviceRef *ref)
+static void account_for_new(Drivers *drivers, const DeviceRef *ref)
 {
-    Arena *arena = roster->arena;
+    Arena *arena = drivers->arena;
     const char *description = describe_device(arena, ref);
-    if (could_hide(roster, roster->diff->old, lineage_of(roster, ref->platform)))
-        strings_add(arena, &roster->diff->devices_not_compared, description);
+    if (could_hide(drivers, drivers->diff->before, pair_of(drivers, ref->platform)))
+        strings_add(arena, &drivers->diff->devices_not_compared, description);
     else
         finding_set_device(
             arena,
-            findings_add(arena, roster->findings, RULE_DEVICE_ADDED, "%s is new", description),
+            findings_add(arena, drivers->findings, RULE_DEVICE_ADDED, "%s is new", description),
             ref);
 }
 
-static void add_driver_finding(Roster *roster, Rule rule, const Driver *driver, const char *prefix,
-                               const Strings *related)
+static void add_driver_finding(Drivers *drivers, Rule rule, const Driver *driver,
+                               const char *prefix, const Strings *related)
 {
-    Finding *finding = findings_add(roster->arena, roster->findings, rule, "%s%s", prefix,
-                                    driver_describe(roster->arena, driver));
+    Finding *finding = findings_add(drivers->arena, drivers->findings, rule, "%s%s", prefix,
+                                    driver_describe(drivers->arena, driver));
     finding->item = driver->library;
     finding->related = *related;
     strings_sort_unique(&finding->related);
 }
 
-static void compare_driver(Roster *roster, const Lineage *lineage)
+static void compare_driver(Drivers *drivers, const DriverPair *pair)
 {
-    const Driver *old = lineage->old, *new = lineage->new;
-    const Strings *related = &lineage->casualties;
-    bool matters = lineage->had_devices_that_matter || !lineage->had_devices;
+    const Driver *before = pair->before, *after = pair->after;
+    const Strings *related = &pair->casualties;
+    bool matters = pair->had_devices_that_matter || !pair->had_devices;
     bool both_list_drivers =
-        roster->diff->old->source == SOURCE_LIVE && roster->diff->new->source == SOURCE_LIVE;
-    if (old && driver_broke_off(old))
-        add_driver_finding(roster, RULE_INPUT_INCOMPLETE, old,
+        drivers->diff->before->source == SOURCE_LIVE && drivers->diff->after->source == SOURCE_LIVE;
+    if (before && driver_broke_off(before))
+        add_driver_finding(drivers, RULE_INPUT_INCOMPLETE, before,
                            "the old report is incomplete: ", &(Strings){0});
-    if (has_newly_failed(lineage) && matters)
-        add_driver_finding(roster, RULE_DRIVER_FAILED, new, "", related);
-    else if (new &&driver_broke_off(new))
-        add_driver_finding(roster, RULE_INPUT_INCOMPLETE, new,
+    if (has_newly_failed(pair) && matters)
+        add_driver_finding(drivers, RULE_DRIVER_FAILED, after, "", related);
+    else if (after && driver_broke_off(after))
+        add_driver_finding(drivers, RULE_INPUT_INCOMPLETE, after,
                            "the new report is incomplete: ", related);
-    else if (old && new &&driver_failed(old) && new->status == DRIVER_OK)
-        add_driver_finding(roster, RULE_DRIVER_RECOVERED, new, "working again: ", related);
-    else if (old && new && old->status != new->status)
-        add_driver_finding(roster, RULE_DRIVER_CHANGED, new, "new status: ", related);
-    else if (both_list_drivers && new && !old)
-        add_driver_finding(roster, RULE_DRIVER_CHANGED, new, "newly registered: ", related);
-    else if (both_list_drivers && old && !new)
-        findings_add(roster->arena, roster->findings, RULE_DRIVER_CHANGED,
-                     "no longer registered: %s", old->library)
-            ->item = old->library;
+    else if (before && after && driver_failed(before) && after->status == DRIVER_OK)
+        add_driver_finding(drivers, RULE_DRIVER_RECOVERED, after, "working again: ", related);
+    else if (before && after && before->status != after->status)
+        add_driver_finding(drivers, RULE_DRIVER_CHANGED, after, "new status: ", related);
+    else if (both_list_drivers && after && !before)
+        add_driver_finding(drivers, RULE_DRIVER_CHANGED, after, "newly registered: ", related);
+    else if (both_list_drivers && before && !after)
+        findings_add(drivers->arena, drivers->findings, RULE_DRIVER_CHANGED,
+                     "no longer registered: %s", before->library)
+            ->item = before->library;
 }
 
 void note_cut_dump(Arena *arena, Findings *findings, const Report *report, const char *subject)
@@ -196,18 +196,18 @@ void note_cut_dump(Arena *arena, Findings *findings, const Report *report, const
                      strings_join(arena, &report->incomplete, 3));
 }
 
-void compare_presence(Arena *arena, Diff *diff, const Policy *policy, Findings *findings)
+void find_lost_and_added(Arena *arena, Diff *diff, const Policy *policy, Findings *findings)
 {
-    Roster roster = {.arena = arena, .diff = diff, .policy = policy, .findings = findings};
-    enlist_all(&roster);
+    Drivers drivers = {.arena = arena, .diff = diff, .policy = policy, .findings = findings};
+    pair_drivers(&drivers);
     FOR_EACH (const DeviceRef, ref, diff->pairing.only_old)
         if (policy_covers(policy, ref->platform, ref->device) != ANSWER_NO)
-            account_for_missing(&roster, ref);
+            account_for_missing(&drivers, ref);
     FOR_EACH (const DeviceRef, ref, diff->pairing.only_new)
         if (policy_covers(policy, ref->platform, ref->device) != ANSWER_NO)
-            account_for_new(&roster, ref);
-    for (size_t i = 0; i < roster.lineages.count; i++)
-        compare_driver(&roster, roster.lineages.items[i]);
-    note_cut_dump(arena, findings, diff->old, "the old report");
-    note_cut_dump(arena, findings, diff->new, "the new report");
+            account_for_new(&drivers, ref);
+    for (size_t i = 0; i < drivers.pairs.count; i++)
+        compare_driver(&drivers, drivers.pairs.items[i]);
+    note_cut_dump(arena, findings, diff->before, "the old report");
+    note_cut_dump(arena, findings, diff->after, "the new report");
 }

@@ -1,11 +1,11 @@
 /* Findings about what is there at all: drivers, devices without a partner, and gaps in the
  * inputs. The hard part is to tell a device that is gone from one that could not be seen. */
-#ifndef CLREPORT_ANALYSIS_PRESENCE_H
-#define CLREPORT_ANALYSIS_PRESENCE_H
+#ifndef CLREPORT_DIFF_LOST_AND_ADDED_H
+#define CLREPORT_DIFF_LOST_AND_ADDED_H
 
 #include "diff/diff.h"
 
-void compare_presence(Arena *arena, Diff *diff, const Policy *policy, Findings *findings);
+void find_lost_and_added(Arena *arena, Diff *diff, const Policy *policy, Findings *findings);
 
 /* Names the device in a finding, and notes its place. */
 void finding_set_device(Arena *arena, Finding *finding, const DeviceRef *ref);

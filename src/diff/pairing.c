@@ -60,7 +60,7 @@ typedef struct {
 
 typedef struct {
     Arena *arena;
-    Candidates old, new;
+    Candidates before, after;
     Map paired_old_cards, paired_new_cards;
     bool has_cut_dump;
     Pairing result;
@@ -149,43 +149,44 @@ static bool are_all_alike(Group group)
 }
 
 /* Then it makes no difference which is which. */
-static bool is_unchanged(Group old, Group new)
+static bool is_unchanged(Group before, Group after)
 {
-    for (size_t i = 0; old.count == new.count &&i < old.count; i++)
-        if (old.first[i].ref.fingerprint != new.first[i].ref.fingerprint)
+    for (size_t i = 0; before.count == after.count && i < before.count; i++)
+        if (before.first[i].ref.fingerprint != after.first[i].ref.fingerprint)
             return false;
-    return old.count == new.count;
+    return before.count == after.count;
 }
 
 /* Drivers of one vendor name a card differently; its PCI device number settles the matter. */
-static bool is_other_model(const Candidate *old, const Candidate *new)
+static bool is_other_model(const Candidate *before, const Candidate *after)
 {
     static const PropertyId model_numbers[] = {DEVICE_pcie_id_amd, DEVICE_id_intel};
     for (size_t i = 0; i < COUNT_OF(model_numbers); i++) {
-        uint64_t was = answers_number(&old->ref.device->answers, model_numbers[i], 0);
-        uint64_t is = answers_number(&new->ref.device->answers, model_numbers[i], 0);
+        uint64_t was = answers_number(&before->ref.device->answers, model_numbers[i], 0);
+        uint64_t is = answers_number(&after->ref.device->answers, model_numbers[i], 0);
         if (was && is)
             return was != is;
     }
-    return old->clues[CLUE_MODEL] && new->clues[CLUE_MODEL] &&
-           old->clues[CLUE_MODEL] != new->clues[CLUE_MODEL];
+    return before->clues[CLUE_MODEL] && after->clues[CLUE_MODEL] &&
+           before->clues[CLUE_MODEL] != after->clues[CLUE_MODEL];
 }
 
-static void pair_groups(Matcher *matcher, Group old, Group new, Basis basis)
+static void pair_groups(Matcher *matcher, Group before, Group after, Basis basis)
 {
     /* Where a dump was cut, the true partner may be in the part that is missing. */
-    if (basis == BASIS_TYPE && (old.count > 1 || new.count > 1 ||
-                                (matcher->has_cut_dump && is_other_model(old.first, new.first))))
+    if (basis == BASIS_TYPE &&
+        (before.count > 1 || after.count > 1 ||
+         (matcher->has_cut_dump && is_other_model(before.first, after.first))))
         return;
-    bool old_alike = are_all_alike(old), new_alike = are_all_alike(new);
-    bool is_ambiguous =
-        !is_unchanged(old, new) && ((!old_alike && (!new_alike || old.count > new.count)) ||
-                                    (!new_alike && new.count > old.count));
-    for (size_t i = 0; i < SMALLER(old.count, new.count); i++) {
-        Candidate *from = &old.first[i], *to = &new.first[i];
+    bool old_alike = are_all_alike(before), new_alike = are_all_alike(after);
+    bool is_ambiguous = !is_unchanged(before, after) &&
+                        ((!old_alike && (!new_alike || before.count > after.count)) ||
+                         (!new_alike && after.count > before.count));
+    for (size_t i = 0; i < SMALLER(before.count, after.count); i++) {
+        Candidate *from = &before.first[i], *to = &after.first[i];
         *VECTOR_PUSH(matcher->arena, matcher->result.pairs) =
-            (Pair){.old = from->ref,
-                   .new = to->ref,
+            (Pair){.before = from->ref,
+                   .after = to->ref,
                    .basis = basis,
                    .is_ambiguous = is_ambiguous,
                    .is_other_model = is_other_model(from, to)};
@@ -197,19 +198,19 @@ static void pair_groups(Matcher *matcher, Group old, Group new, Basis basis)
 
 static void run_pass(Matcher *matcher, Basis basis, uint32_t clues)
 {
-    prepare(&matcher->old, clues);
-    prepare(&matcher->new, clues);
-    for (size_t i = 0, j = 0; i < matcher->old.count && j < matcher->new.count;) {
-        uint64_t old_key = matcher->old.items[i].key, new_key = matcher->new.items[j].key;
+    prepare(&matcher->before, clues);
+    prepare(&matcher->after, clues);
+    for (size_t i = 0, j = 0; i < matcher->before.count && j < matcher->after.count;) {
+        uint64_t old_key = matcher->before.items[i].key, new_key = matcher->after.items[j].key;
         if (old_key == 0 || old_key < new_key) {
             i++;
         } else if (new_key < old_key) {
             j++;
         } else {
-            Group old = group_at(&matcher->old, i), new = group_at(&matcher->new, j);
-            pair_groups(matcher, old, new, basis);
-            i += old.count;
-            j += new.count;
+            Group before = group_at(&matcher->before, i), after = group_at(&matcher->after, j);
+            pair_groups(matcher, before, after, basis);
+            i += before.count;
+            j += after.count;
         }
     }
 }
@@ -235,27 +236,27 @@ static DeviceRefs list_unpaired(Arena *arena, const Candidates *candidates)
 
 static int compare_by_position(const void *left, const void *right)
 {
-    const DeviceRef *a = &((const Pair *)left)->old, *b = &((const Pair *)right)->old;
+    const DeviceRef *a = &((const Pair *)left)->before, *b = &((const Pair *)right)->before;
     return a->platform != b->platform ? ORDER_OF(a->platform, b->platform)
                                       : ORDER_OF(a->device, b->device);
 }
 
-Pairing pair_devices(Arena *arena, const Report *old, const Report *new)
+Pairing pair_devices(Arena *arena, const Report *before, const Report *after)
 {
     static const uint32_t reaches[] = {WITH(PLATFORM), 0};
     Matcher matcher = {.arena = arena,
-                       .old = list_candidates(arena, old),
-                       .new = list_candidates(arena, new),
-                       .has_cut_dump = old->incomplete.count || new->incomplete.count};
+                       .before = list_candidates(arena, before),
+                       .after = list_candidates(arena, after),
+                       .has_cut_dump = before->incomplete.count || after->incomplete.count};
     for (size_t reach = 0; reach < COUNT_OF(reaches); reach++)
         for (size_t i = 0; i < COUNT_OF(identity_passes); i++)
             run_pass(&matcher, identity_passes[i].basis, identity_passes[i].clues | reaches[reach]);
-    retire_other_listings(arena, &matcher.old, &matcher.paired_old_cards);
-    retire_other_listings(arena, &matcher.new, &matcher.paired_new_cards);
+    retire_other_listings(arena, &matcher.before, &matcher.paired_old_cards);
+    retire_other_listings(arena, &matcher.after, &matcher.paired_new_cards);
     for (size_t reach = 0; reach < COUNT_OF(reaches); reach++)
         run_pass(&matcher, BASIS_TYPE, WITH(KIND) | reaches[reach]);
-    matcher.result.only_old = list_unpaired(arena, &matcher.old);
-    matcher.result.only_new = list_unpaired(arena, &matcher.new);
+    matcher.result.only_old = list_unpaired(arena, &matcher.before);
+    matcher.result.only_new = list_unpaired(arena, &matcher.after);
     VECTOR_SORT(matcher.result.pairs, compare_by_position);
     return matcher.result;
 }

@@ -1,7 +1,7 @@
 /* Decides which device of the new report is which of the old. Position counts for nothing, and
  * the time taken grows as n log n. */
-#ifndef CLREPORT_ANALYSIS_PAIRING_H
-#define CLREPORT_ANALYSIS_PAIRING_H
+#ifndef CLREPORT_DIFF_PAIRING_H
+#define CLREPORT_DIFF_PAIRING_H
 
 #include "model/identity.h"
 
@@ -9,7 +9,7 @@ typedef enum { BASIS_UUID, BASIS_PCI_ADDRESS, BASIS_NAME, BASIS_TYPE, BASIS_COUN
 extern const char *const basis_names[BASIS_COUNT];
 
 typedef struct {
-    DeviceRef old, new;
+    DeviceRef before, after;
     Basis basis;
     bool is_ambiguous; /* a different choice would have given different findings */
     bool is_other_model;
@@ -21,6 +21,6 @@ typedef struct {
     DeviceRefs only_old, only_new;
 } Pairing;
 
-Pairing pair_devices(Arena *arena, const Report *old, const Report *new);
+Pairing pair_devices(Arena *arena, const Report *before, const Report *after);
 
 #endif

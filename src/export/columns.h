@@ -1,7 +1,7 @@
 /* The flat, typed columns of an export. NDJSON and CSV have both lists in each row, and SQL has a
  * table for each. A released column keeps its name, type and place; new ones go at the end. */
-#ifndef CLREPORT_OUTPUT_COLUMNS_H
-#define CLREPORT_OUTPUT_COLUMNS_H
+#ifndef CLREPORT_EXPORT_COLUMNS_H
+#define CLREPORT_EXPORT_COLUMNS_H
 
 #include "base/text.h"
 #include "model/identity.h"

@@ -124,11 +124,11 @@ static void add_host(Metrics *metrics, const Host *host)
     arena_reset(&metrics->scratch);
 }
 
-void prometheus_write(Text *out, const Inventory *inventory)
+void prometheus_write(Text *out, const HostStore *store)
 {
     Metrics metrics = {0};
-    for (size_t i = 0; i < inventory->hosts.count; i++)
-        add_host(&metrics, inventory->hosts.items[i]);
+    for (size_t i = 0; i < store->hosts.count; i++)
+        add_host(&metrics, store->hosts.items[i]);
     for (size_t i = 0; i < COUNT_OF(families); i++) {
         if (metrics.series[i].length)
             text_printf(out, "# HELP clreport_%s %s\n# TYPE clreport_%s gauge\n", families[i].name,

@@ -3,7 +3,7 @@
 #include "base/hash.h"
 #include "base/str.h"
 
-DeviceRefs census_devices(Arena *arena, const Report *report, const Policy *policy)
+DeviceRefs counted_devices(Arena *arena, const Report *report, const Policy *policy)
 {
     DeviceRefs refs = report_cards(arena, report);
     size_t kept = 0;
@@ -22,14 +22,14 @@ static uint64_t model_key(Arena *scratch, const DeviceRef *ref)
     return hash_string(key, answers_text(&ref->device->answers, DEVICE_board_name_amd));
 }
 
-const Model *census_model(Arena *scratch, const Census *census, const DeviceRef *ref)
+const Model *composition_model(Arena *scratch, const Composition *composition, const DeviceRef *ref)
 {
-    return map_get(&census->models_by_key, model_key(scratch, ref));
+    return map_get(&composition->models_by_key, model_key(scratch, ref));
 }
 
-const DriverRecord *census_driver(const Census *census, const Driver *driver)
+const DriverRecord *composition_driver(const Composition *composition, const Driver *driver)
 {
-    return map_get(&census->drivers_by_family, driver_family(driver->library));
+    return map_get(&composition->drivers_by_family, driver_family(driver->library));
 }
 
 bool driver_yields_device(const Driver *driver, const DeviceRefs *devices)
@@ -49,23 +49,24 @@ static bool count_device(Headcount *count, const Host *host)
     return is_first;
 }
 
-static Model *obtain_model(Arena *arena, Census *census, uint64_t key, const DeviceRef *ref)
+static Model *obtain_model(Arena *arena, Composition *composition, uint64_t key,
+                           const DeviceRef *ref)
 {
-    Model *model = map_obtain(arena, &census->models_by_key, key, sizeof *model);
+    Model *model = map_obtain(arena, &composition->models_by_key, key, sizeof *model);
     if (!model->name) {
         const char *board = str_or(answers_text(&ref->device->answers, DEVICE_board_name_amd), "");
         model->name = *board ? arena_printf(arena, "%s (%s)", device_name(ref->device), board)
                              : device_name(ref->device);
         model->platform = platform_name(ref->platform);
-        *VECTOR_PUSH(arena, census->models) = model;
+        *VECTOR_PUSH(arena, composition->models) = model;
     }
     return model;
 }
 
-static void add_device(Arena *arena, Census *census, const Host *host, uint64_t key,
+static void add_device(Arena *arena, Composition *composition, const Host *host, uint64_t key,
                        const DeviceRef *ref)
 {
-    Model *model = obtain_model(arena, census, key, ref);
+    Model *model = obtain_model(arena, composition, key, ref);
     if (count_device(&model->count, host))
         (void)VECTOR_PUSH(arena, model->devices_by_host);
     model->devices_by_host.items[model->devices_by_host.count - 1]++;
@@ -74,7 +75,7 @@ static void add_device(Arena *arena, Census *census, const Host *host, uint64_t 
     const char *text =
         str_or(answers_text(&ref->device->answers, DEVICE_driver_version), "unknown");
     DriverVersion *version =
-        map_obtain(arena, &census->versions_by_key, hash_string(key, text), sizeof *version);
+        map_obtain(arena, &composition->versions_by_key, hash_string(key, text), sizeof *version);
     if (!version->version) {
         version->version = text;
         *VECTOR_PUSH(arena, model->versions) = version;
@@ -82,11 +83,11 @@ static void add_device(Arena *arena, Census *census, const Host *host, uint64_t 
     count_device(&version->count, host);
 }
 
-static void add_drivers(Arena *arena, Census *census, const Report *report,
+static void add_drivers(Arena *arena, Composition *composition, const Report *report,
                         const DeviceRefs *devices)
 {
     FOR_EACH (const Driver, driver, report->drivers) {
-        DriverRecord *record = map_obtain(arena, &census->drivers_by_family,
+        DriverRecord *record = map_obtain(arena, &composition->drivers_by_family,
                                           driver_family(driver->library), sizeof *record);
         record->registered++;
         record->working += driver_yields_device(driver, devices);
@@ -114,39 +115,39 @@ static int commonest_model_first(const void *left, const void *right)
     return by_devices ? by_devices : by_name ? by_name : str_compare(a->platform, b->platform);
 }
 
-static void conclude(Arena *arena, Census *census)
+static void conclude(Arena *arena, Composition *composition)
 {
     Poll *everyone = ARENA_NEW(arena, Poll);
-    for (size_t i = 0; i < census->models.count; i++) {
-        Model *model = census->models.items[i];
+    for (size_t i = 0; i < composition->models.count; i++) {
+        Model *model = composition->models.items[i];
         VECTOR_SORT(model->versions, commonest_version_first);
         VECTOR_SORT(model->devices_by_host, largest_first);
         model->usual_devices = model->devices_by_host.items[(model->devices_by_host.count - 1) / 2];
         model->majority = poll_majority(arena, &model->poll);
         poll_merge(arena, everyone, &model->poll);
     }
-    census->common = poll_common(arena, everyone);
-    VECTOR_SORT(census->models, commonest_model_first);
+    composition->common = poll_common(arena, everyone);
+    VECTOR_SORT(composition->models, commonest_model_first);
 }
 
-Census census_take(Arena *arena, const Inventory *inventory, const Policy *policy)
+Composition composition_of(Arena *arena, const HostStore *store, const Policy *policy)
 {
-    Census census = {.hosts = inventory->hosts.count};
+    Composition composition = {.hosts = store->hosts.count};
 
     Arena scratch = {0};
-    for (size_t i = 0; i < inventory->hosts.count; i++) {
-        const Host *host = inventory->hosts.items[i];
+    for (size_t i = 0; i < store->hosts.count; i++) {
+        const Host *host = store->hosts.items[i];
         const Report *report = host_unpack(&scratch, host);
-        DeviceRefs devices = census_devices(&scratch, report, policy);
+        DeviceRefs devices = counted_devices(&scratch, report, policy);
         FOR_EACH (const DeviceRef, ref, devices)
-            add_device(arena, &census, host, model_key(&scratch, ref), ref);
-        add_drivers(arena, &census, report, &devices);
-        census.devices += devices.count;
-        census.hosts_with_devices += devices.count > 0;
+            add_device(arena, &composition, host, model_key(&scratch, ref), ref);
+        add_drivers(arena, &composition, report, &devices);
+        composition.devices += devices.count;
+        composition.hosts_with_devices += devices.count > 0;
         arena_reset(&scratch);
     }
     arena_free(&scratch);
 
-    conclude(arena, &census);
-    return census;
+    conclude(arena, &composition);
+    return composition;
 }

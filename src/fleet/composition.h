@@ -1,6 +1,6 @@
 /* What a fleet is made of, and what is usual in it. */
-#ifndef CLREPORT_ANALYSIS_CENSUS_H
-#define CLREPORT_ANALYSIS_CENSUS_H
+#ifndef CLREPORT_FLEET_COMPOSITION_H
+#define CLREPORT_FLEET_COMPOSITION_H
 
 #include "model/host_store.h"
 #include "model/identity.h"
@@ -37,16 +37,17 @@ typedef struct {
     VECTOR(Model *) models; /* most devices first */
     Answers common;
     Map models_by_key, versions_by_key, drivers_by_family;
-} Census;
+} Composition;
 
 /* It borrows from the inventory. Only the devices that the policy covers count. */
-Census census_take(Arena *arena, const Inventory *inventory, const Policy *policy);
+Composition composition_of(Arena *arena, const HostStore *store, const Policy *policy);
 
 /* The devices that count, each card once. */
-DeviceRefs census_devices(Arena *arena, const Report *report, const Policy *policy);
+DeviceRefs counted_devices(Arena *arena, const Report *report, const Policy *policy);
 
-const Model *census_model(Arena *scratch, const Census *census, const DeviceRef *ref);
-const DriverRecord *census_driver(const Census *census, const Driver *driver);
+const Model *composition_model(Arena *scratch, const Composition *composition,
+                               const DeviceRef *ref);
+const DriverRecord *composition_driver(const Composition *composition, const Driver *driver);
 bool driver_yields_device(const Driver *driver, const DeviceRefs *devices);
 
 #endif

@@ -50,16 +50,16 @@ static void add_outlier(Analysis *analysis, const char *host, const Findings *fi
 static Findings find_drift(Analysis *analysis, const Host *host, const Report *report)
 {
     Arena *scratch = &analysis->scratch;
-    const Inventory *earlier = analysis->baseline.hosts;
+    const HostStore *earlier = analysis->baseline.hosts;
     if (!earlier) {
         Findings findings =
-            compare_with_peers(scratch, &analysis->fleet.census, report, analysis->policy);
+            compare_with_majority(scratch, &analysis->fleet.composition, report, analysis->policy);
         if (findings.count)
             add_outlier(analysis, host->name, &findings);
         return findings;
     }
     const Host *before = analysis->baseline.is_golden ? earlier->hosts.items[0]
-                                                      : inventory_find(earlier, host->name);
+                                                      : host_store_find(earlier, host->name);
     if (before)
         return diff_reports(scratch, host_unpack(scratch, before), report, analysis->policy)
             .findings;
@@ -128,19 +128,19 @@ static int widest_group_first(const void *left, const void *right)
     return str_compare(a->places.items[0], b->places.items[0]);
 }
 
-Fleet fleet_analyse(Arena *arena, const Inventory *inventory, Baseline baseline, Policy *policy)
+Fleet fleet_analyse(Arena *arena, const HostStore *store, Baseline baseline, Policy *policy)
 {
     Analysis analysis = {.arena = arena, .policy = policy, .baseline = baseline};
     Fleet *fleet = &analysis.fleet;
-    fleet->census = census_take(arena, inventory, policy);
+    fleet->composition = composition_of(arena, store, policy);
     fleet->has_baseline = baseline.hosts != NULL;
-    for (size_t i = 0; i < inventory->hosts.count; i++)
-        examine(&analysis, inventory->hosts.items[i]);
+    for (size_t i = 0; i < store->hosts.count; i++)
+        examine(&analysis, store->hosts.items[i]);
     arena_free(&analysis.scratch);
 
     for (size_t i = 0; baseline.hosts && !baseline.is_golden && i < baseline.hosts->hosts.count;
          i++)
-        if (!inventory_find(inventory, baseline.hosts->hosts.items[i]->name))
+        if (!host_store_find(store, baseline.hosts->hosts.items[i]->name))
             strings_add(arena, &fleet->missing_hosts, baseline.hosts->hosts.items[i]->name);
     if (fleet->failing_hosts || fleet->missing_hosts.count)
         fleet->verdict = VERDICT_FAILED;

@@ -1,6 +1,6 @@
 /* Finds drift in a fleet: against each host's peers, or against a baseline. */
-#ifndef CLREPORT_ANALYSIS_FLEET_H
-#define CLREPORT_ANALYSIS_FLEET_H
+#ifndef CLREPORT_FLEET_FLEET_H
+#define CLREPORT_FLEET_FLEET_H
 
 #include "diff/diff.h"
 #include "fleet/composition.h"
@@ -16,12 +16,12 @@ typedef struct {
 } Shortfall;
 
 typedef struct {
-    const Inventory *hosts; /* NULL to compare with peers instead */
+    const HostStore *hosts; /* NULL to compare with peers instead */
     bool is_golden;         /* its one report stands for every host */
 } Baseline;
 
 typedef struct {
-    Census census;
+    Composition composition;
     bool has_baseline;
     VECTOR(Outlier) outliers; /* worst first; only without a baseline */
     Findings groups;          /* equal findings as one, with the hosts as places */
@@ -32,6 +32,6 @@ typedef struct {
 } Fleet;
 
 /* It borrows from both inventories, which must be sorted. */
-Fleet fleet_analyse(Arena *arena, const Inventory *inventory, Baseline baseline, Policy *policy);
+Fleet fleet_analyse(Arena *arena, const HostStore *store, Baseline baseline, Policy *policy);
 
 #endif

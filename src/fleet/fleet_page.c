@@ -103,13 +103,13 @@ static Section shortfalls_section(Arena *arena, const Fleet *fleet)
     return section;
 }
 
-static Section models_section(Arena *arena, const Census *census)
+static Section models_section(Arena *arena, const Composition *composition)
 {
     Section section = {.heading = "Models and driver versions",
                        .columns = {"Model", "Platform", "Driver version", "Hosts", "Devices"},
                        .has_chart = true};
-    for (size_t i = 0; i < census->models.count; i++) {
-        const Model *model = census->models.items[i];
+    for (size_t i = 0; i < composition->models.count; i++) {
+        const Model *model = composition->models.items[i];
         for (size_t j = 0; j < model->versions.count; j++) {
             const DriverVersion *version = model->versions.items[j];
             *VECTOR_PUSH(arena, section.rows) =
@@ -122,7 +122,7 @@ static Section models_section(Arena *arena, const Census *census)
 }
 
 /* The JSON has them all; people look for these. */
-static Section common_section(Arena *arena, const Census *census)
+static Section common_section(Arena *arena, const Composition *composition)
 {
     static const PropertyId shown[] = {
         DEVICE_version,
@@ -143,7 +143,7 @@ static Section common_section(Arena *arena, const Census *census)
     Section section = {.heading = "What every device has", .columns = {"Property", "At least"}};
     for (size_t i = 0; i < COUNT_OF(shown); i++) {
         const Property *property = &property_table[shown[i]];
-        const Value *value = census->common.of[shown[i]];
+        const Value *value = composition->common.of[shown[i]];
         if (value)
             *VECTOR_PUSH(arena, section.rows) =
                 (Row){{property->key, display_value(arena, property, value, SIZE_MAX)},
@@ -154,11 +154,11 @@ static Section common_section(Arena *arena, const Census *census)
 
 static const char *conclude(Arena *arena, const Fleet *fleet, size_t skipped)
 {
-    const Census *census = &fleet->census;
+    const Composition *composition = &fleet->composition;
     Text words = {0};
-    text_printf(&words, "%zu host%s with %zu device%s; %zu failing", census->hosts,
-                str_plural(census->hosts), census->devices, str_plural(census->devices),
-                fleet->failing_hosts);
+    text_printf(&words, "%zu host%s with %zu device%s; %zu failing", composition->hosts,
+                str_plural(composition->hosts), composition->devices,
+                str_plural(composition->devices), fleet->failing_hosts);
     if (fleet->missing_hosts.count)
         text_printf(&words, ", %zu missing", fleet->missing_hosts.count);
     if (fleet->new_hosts.count)
@@ -170,11 +170,11 @@ static const char *conclude(Arena *arena, const Fleet *fleet, size_t skipped)
     return text_finish(&words, arena);
 }
 
-Page page_of_fleet(Arena *arena, const Fleet *fleet, const Policy *policy, const Strings *skipped)
+Page fleet_page(Arena *arena, const Fleet *fleet, const Policy *policy, const Strings *skipped)
 {
     Page page = {.verdict = fleet->verdict,
                  .conclusion = conclude(arena, fleet, skipped->count),
-                 .census = &fleet->census};
+                 .composition = &fleet->composition};
     Strings notes = {0};
     if (skipped->count && page.verdict == VERDICT_PASSED)
         page.verdict = VERDICT_INCOMPLETE;
@@ -187,7 +187,7 @@ Page page_of_fleet(Arena *arena, const Fleet *fleet, const Policy *policy, const
     add_section(arena, &page, list_section(arena, "New hosts", "Host", &fleet->new_hosts));
     add_section(arena, &page, list_section(arena, "Skipped inputs", "Why", skipped));
     add_section(arena, &page, list_section(arena, "Policy", "Note", &notes));
-    add_section(arena, &page, models_section(arena, &fleet->census));
-    add_section(arena, &page, common_section(arena, &fleet->census));
+    add_section(arena, &page, models_section(arena, &fleet->composition));
+    add_section(arena, &page, common_section(arena, &fleet->composition));
     return page;
 }

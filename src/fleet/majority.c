@@ -25,13 +25,13 @@ static void compare_count(Arena *arena, Findings *findings, const Holding *holdi
     finding->platform = model->platform;
 }
 
-static void compare_devices(Arena *arena, Findings *findings, const Census *census,
+static void compare_devices(Arena *arena, Findings *findings, const Composition *composition,
                             const DeviceRefs *devices, const Policy *policy, bool may_hide_devices)
 {
     VECTOR(Holding *) holdings = {0};
     Map by_model = {0};
     FOR_EACH (const DeviceRef, ref, *devices) {
-        const Model *model = census_model(arena, census, ref);
+        const Model *model = composition_model(arena, composition, ref);
         Holding *holding =
             map_obtain(arena, &by_model, hash_number(0, (uintptr_t)model), sizeof *holding);
         if (holding->devices++ == 0)
@@ -45,8 +45,8 @@ static void compare_devices(Arena *arena, Findings *findings, const Census *cens
                                             "the device's name cannot be read"),
                                ref);
         Comparison comparison = {.arena = arena,
-                                 .old = &model->majority,
-                                 .new = &ref->device->answers,
+                                 .before = &model->majority,
+                                 .after = &ref->device->answers,
                                  .tolerances = policy->tolerances};
         compare_answers(&comparison);
         FOR_EACH (Finding, finding, comparison.findings)
@@ -63,10 +63,10 @@ static void compare_devices(Arena *arena, Findings *findings, const Census *cens
 
 /* A driver without hardware is normal, unless it finds some on most hosts that have it. One that
  * works on a minority, and does not even load here, may be either: that is a warning. */
-static bool compare_driver(Arena *arena, Findings *findings, const Census *census,
+static bool compare_driver(Arena *arena, Findings *findings, const Composition *composition,
                            const Driver *driver, const DeviceRefs *devices)
 {
-    const DriverRecord *record = census_driver(census, driver);
+    const DriverRecord *record = composition_driver(composition, driver);
     bool works_elsewhere_only =
         2 * record->working >= record->registered && !driver_yields_device(driver, devices);
     bool is_sure = driver_broke_off(driver) || works_elsewhere_only;
@@ -84,18 +84,18 @@ static bool compare_driver(Arena *arena, Findings *findings, const Census *censu
     return is_sure;
 }
 
-Findings compare_with_peers(Arena *arena, const Census *census, const Report *report,
-                            Policy *policy)
+Findings compare_with_majority(Arena *arena, const Composition *composition, const Report *report,
+                               Policy *policy)
 {
     Findings findings = {0};
-    DeviceRefs devices = census_devices(arena, report, policy);
+    DeviceRefs devices = counted_devices(arena, report, policy);
     bool is_incomplete = report_is_incomplete(report), blamed_a_driver = false;
-    compare_devices(arena, &findings, census, &devices, policy, is_incomplete);
+    compare_devices(arena, &findings, composition, &devices, policy, is_incomplete);
     FOR_EACH (const Driver, driver, report->drivers)
-        blamed_a_driver |= compare_driver(arena, &findings, census, driver, &devices);
+        blamed_a_driver |= compare_driver(arena, &findings, composition, driver, &devices);
     note_cut_dump(arena, &findings, report, "the report");
     if (!report->incomplete.count && devices.count == 0 && !blamed_a_driver &&
-        2 * census->hosts_with_devices >= census->hosts)
+        2 * composition->hosts_with_devices >= composition->hosts)
         findings_add(arena, &findings, RULE_DEVICE_LOST,
                      "no device at all, where most hosts have some");
     return findings_settle(arena, &findings, policy);

@@ -1,6 +1,6 @@
 /* Undoes the ways in which editors and shells save a text file. */
-#ifndef CLREPORT_BASE_ENCODING_H
-#define CLREPORT_BASE_ENCODING_H
+#ifndef CLREPORT_INPUT_ENCODING_H
+#define CLREPORT_INPUT_ENCODING_H
 
 #include "base/error.h"
 #include "base/text.h"

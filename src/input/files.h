@@ -1,6 +1,6 @@
 /* Turns the inputs on a command line into a list of files. */
-#ifndef CLREPORT_CLI_INPUT_FILES_H
-#define CLREPORT_CLI_INPUT_FILES_H
+#ifndef CLREPORT_INPUT_FILES_H
+#define CLREPORT_INPUT_FILES_H
 
 #include "base/vector.h"
 

@@ -1,6 +1,6 @@
 /* Reads anything that clreport takes for a report, recognising it by its contents. */
-#ifndef CLREPORT_IMPORT_INPUT_H
-#define CLREPORT_IMPORT_INPUT_H
+#ifndef CLREPORT_INPUT_INPUT_H
+#define CLREPORT_INPUT_INPUT_H
 
 #include "base/text.h"
 #include "input/clinfo/repair/paste.h"

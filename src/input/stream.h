@@ -1,6 +1,6 @@
 /* Splits a stream of concatenated reports and dumps, holding only one of them at a time. */
-#ifndef CLREPORT_IMPORT_STREAM_H
-#define CLREPORT_IMPORT_STREAM_H
+#ifndef CLREPORT_INPUT_STREAM_H
+#define CLREPORT_INPUT_STREAM_H
 
 #include "base/error.h"
 #include "base/text.h"

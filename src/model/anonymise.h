@@ -1,6 +1,6 @@
 /* Makes a report fit for a public bug tracker. */
-#ifndef CLREPORT_PROBE_ANONYMISE_H
-#define CLREPORT_PROBE_ANONYMISE_H
+#ifndef CLREPORT_MODEL_ANONYMISE_H
+#define CLREPORT_MODEL_ANONYMISE_H
 
 #include "model/report.h"
 

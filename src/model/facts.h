@@ -1,7 +1,7 @@
 /* The facts that a report holds about its host and its loader. They stay document nodes, since
  * they are only shown and compared; these tables say which there are and what shape each has. */
-#ifndef CLREPORT_MODEL_HOST_H
-#define CLREPORT_MODEL_HOST_H
+#ifndef CLREPORT_MODEL_FACTS_H
+#define CLREPORT_MODEL_FACTS_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -31,20 +31,20 @@ static const IdList *individual_properties(void)
     return &list;
 }
 
-static const char *intern_string(Inventory *inventory, const char *text)
+static const char *intern_string(HostStore *store, const char *text)
 {
     if (!text)
         return NULL;
     uint64_t key = hash_string(0, text);
-    char *stored = map_get(&inventory->strings, key);
+    char *stored = map_get(&store->strings, key);
     if (!stored) {
-        stored = arena_string(inventory->arena, text);
-        map_put(inventory->arena, &inventory->strings, key, stored);
+        stored = arena_string(store->arena, text);
+        map_put(store->arena, &store->strings, key, stored);
     }
     return stored;
 }
 
-static const Value *intern_value(Inventory *inventory, const Value *value)
+static const Value *intern_value(HostStore *store, const Value *value)
 {
     if (!value)
         return NULL;
@@ -52,83 +52,81 @@ static const Value *intern_value(Inventory *inventory, const Value *value)
     uint64_t key = value->is_error || value->step
                        ? hash_string(hash_string(value->hash, value->text), value->step)
                        : value->hash;
-    const Value *stored = map_get(&inventory->values, key);
+    const Value *stored = map_get(&store->values, key);
     if (!stored) {
-        stored = value_copy(inventory->arena, value);
-        map_put(inventory->arena, &inventory->values, key, (void *)stored);
+        stored = value_copy(store->arena, value);
+        map_put(store->arena, &store->values, key, (void *)stored);
     }
     return stored;
 }
 
-static const Answers *intern_answers(Inventory *inventory, Answers *answers)
+static const Answers *intern_answers(HostStore *store, Answers *answers)
 {
     for (size_t id = 0; id < PROPERTY_COUNT; id++)
-        answers->of[id] = intern_value(inventory, answers->of[id]);
+        answers->of[id] = intern_value(store, answers->of[id]);
     uint64_t key = hash_bytes(0, answers, sizeof *answers);
-    Answers *stored = map_get(&inventory->sets, key);
+    Answers *stored = map_get(&store->sets, key);
     if (!stored) {
-        stored = arena_copy(inventory->arena, answers, sizeof *answers);
-        map_put(inventory->arena, &inventory->sets, key, stored);
+        stored = arena_copy(store->arena, answers, sizeof *answers);
+        map_put(store->arena, &store->sets, key, stored);
     }
     return stored;
 }
 
-static PackedDevice pack_device(Inventory *inventory, Answers answers)
+static PackedDevice pack_device(HostStore *store, Answers answers)
 {
     const IdList *individual = individual_properties();
     PackedDevice packed = {.individual =
-                               ARENA_ARRAY(inventory->arena, const Value *, individual->count)};
+                               ARENA_ARRAY(store->arena, const Value *, individual->count)};
     for (size_t i = 0; i < individual->count; i++) {
-        packed.individual[i] = intern_value(inventory, answers.of[individual->ids[i]]);
+        packed.individual[i] = intern_value(store, answers.of[individual->ids[i]]);
         answers.of[individual->ids[i]] = NULL;
     }
-    packed.shared = intern_answers(inventory, &answers);
+    packed.shared = intern_answers(store, &answers);
     return packed;
 }
 
-static PackedPlatform pack_platform(Inventory *inventory, const Platform *platform)
+static PackedPlatform pack_platform(HostStore *store, const Platform *platform)
 {
     Answers answers = platform->answers;
-    PackedPlatform packed = {intern_string(inventory, platform->driver),
-                             intern_answers(inventory, &answers),
-                             ARENA_ARRAY(inventory->arena, PackedDevice, platform->devices.count),
-                             platform->devices.count};
+    PackedPlatform packed = {
+        intern_string(store, platform->driver), intern_answers(store, &answers),
+        ARENA_ARRAY(store->arena, PackedDevice, platform->devices.count), platform->devices.count};
     for (size_t i = 0; i < packed.device_count; i++)
-        packed.devices[i] = pack_device(inventory, platform->devices.items[i].answers);
+        packed.devices[i] = pack_device(store, platform->devices.items[i].answers);
     return packed;
 }
 
-static void pack_host(Inventory *inventory, Host *host, const Report *report)
+static void pack_host(HostStore *store, Host *host, const Report *report)
 {
-    Arena *arena = inventory->arena;
+    Arena *arena = store->arena;
     *host = (Host){.name = host->name,
                    .collected_at = arena_string(arena, report->collected_at),
                    .source = report->source,
                    .drivers = ARENA_ARRAY(arena, Driver, report->drivers.count),
                    .platforms = ARENA_ARRAY(arena, PackedPlatform, report->platforms.count)};
     for (size_t i = 0; i < report->incomplete.count; i++)
-        strings_add(arena, &host->incomplete,
-                    intern_string(inventory, report->incomplete.items[i]));
+        strings_add(arena, &host->incomplete, intern_string(store, report->incomplete.items[i]));
     FOR_EACH (const Driver, driver, report->drivers)
         host->drivers[host->driver_count++] =
-            (Driver){.library = intern_string(inventory, driver->library),
-                     .origin = intern_string(inventory, driver->origin),
-                     .detail = intern_string(inventory, driver->detail),
+            (Driver){.library = intern_string(store, driver->library),
+                     .origin = intern_string(store, driver->origin),
+                     .detail = intern_string(store, driver->detail),
                      .status = driver->status};
     FOR_EACH (const Platform, platform, report->platforms)
-        host->platforms[host->platform_count++] = pack_platform(inventory, platform);
+        host->platforms[host->platform_count++] = pack_platform(store, platform);
 }
 
-void inventory_add(Inventory *inventory, const char *host_name, const Report *report)
+void host_store_add(HostStore *store, const char *host_name, const Report *report)
 {
-    Host *host = map_obtain(inventory->arena, &inventory->hosts_by_name, hash_string(0, host_name),
-                            sizeof *host);
+    Host *host =
+        map_obtain(store->arena, &store->hosts_by_name, hash_string(0, host_name), sizeof *host);
     if (!host->name) {
-        host->name = arena_string(inventory->arena, host_name);
-        *VECTOR_PUSH(inventory->arena, inventory->hosts) = host;
+        host->name = arena_string(store->arena, host_name);
+        *VECTOR_PUSH(store->arena, store->hosts) = host;
     }
     if (str_compare(report->collected_at, host->collected_at) >= 0)
-        pack_host(inventory, host, report);
+        pack_host(store, host, report);
 }
 
 static int compare_hosts(const void *left, const void *right)
@@ -136,14 +134,14 @@ static int compare_hosts(const void *left, const void *right)
     return str_compare((*(const Host *const *)left)->name, (*(const Host *const *)right)->name);
 }
 
-void inventory_sort(Inventory *inventory)
+void host_store_sort(HostStore *store)
 {
-    VECTOR_SORT(inventory->hosts, compare_hosts);
+    VECTOR_SORT(store->hosts, compare_hosts);
 }
 
-const Host *inventory_find(const Inventory *inventory, const char *host_name)
+const Host *host_store_find(const HostStore *store, const char *host_name)
 {
-    return map_get(&inventory->hosts_by_name, hash_string(0, host_name));
+    return map_get(&store->hosts_by_name, hash_string(0, host_name));
 }
 
 static void unpack_platform(Arena *arena, Platform *platform, const PackedPlatform *packed)

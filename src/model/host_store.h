@@ -1,7 +1,7 @@
 /* Thousands of reports in little memory. Equal values, and whole sets of them, are stored once,
  * so a device costs a few hundred bytes. Of several reports from one host the latest stays. */
-#ifndef CLREPORT_ANALYSIS_INVENTORY_H
-#define CLREPORT_ANALYSIS_INVENTORY_H
+#ifndef CLREPORT_MODEL_HOST_STORE_H
+#define CLREPORT_MODEL_HOST_STORE_H
 
 #include "base/map.h"
 #include "model/report.h"
@@ -23,13 +23,13 @@ typedef struct {
     Map values, sets, strings; /* what is stored once */
     Map hosts_by_name;
     VECTOR(Host *) hosts;
-} Inventory;
+} HostStore;
 
 /* Keeps nothing that refers to the report. Without a time on either, the one added last wins. */
-void inventory_add(Inventory *inventory, const char *host_name, const Report *report);
+void host_store_add(HostStore *store, const char *host_name, const Report *report);
 
-void inventory_sort(Inventory *inventory); /* by name */
-const Host *inventory_find(const Inventory *inventory, const char *host_name);
+void host_store_sort(HostStore *store); /* by name */
+const Host *host_store_find(const HostStore *store, const char *host_name);
 
 /* The host's report again, without the host's facts. Its values belong to the inventory. */
 Report *host_unpack(Arena *arena, const Host *host);

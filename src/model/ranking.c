@@ -2,14 +2,14 @@
 
 #include "model/version.h"
 
-uint64_t merit_of_number(const Property *property, uint64_t number)
+uint64_t number_rank(const Property *property, uint64_t number)
 {
     bool less_is_better =
         property->judgement == JUDGE_ALIGNMENT || property->judgement == JUDGE_RESTRICTION;
     return less_is_better ? ~number : number;
 }
 
-static uint64_t merit_of_text(const Property *property, const Value *value)
+static uint64_t text_rank(const Property *property, const Value *value)
 {
     uint64_t version;
     if (property->judgement == JUDGE_VERSION)
@@ -20,17 +20,17 @@ static uint64_t merit_of_text(const Property *property, const Value *value)
     return term ? (uint64_t)(term - property->vocabulary->terms) + 1 : 0;
 }
 
-uint64_t merit_of(const Property *property, const Value *value)
+uint64_t value_rank(const Property *property, const Value *value)
 {
     switch (property->type) {
     case TYPE_BOOL:
     case TYPE_NUMBER:
     case TYPE_PROBE:
-        return merit_of_number(property, value->number);
+        return number_rank(property, value->number);
     case TYPE_VERSION:
         return value->number - version_unpack(value->number).patch;
     case TYPE_TEXT:
-        return merit_of_text(property, value);
+        return text_rank(property, value);
     default:
         return value->hash;
     }

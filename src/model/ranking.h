@@ -1,11 +1,11 @@
 /* Puts the values of one property in order from worst to best. */
-#ifndef CLREPORT_MODEL_MERIT_H
-#define CLREPORT_MODEL_MERIT_H
+#ifndef CLREPORT_MODEL_RANKING_H
+#define CLREPORT_MODEL_RANKING_H
 
 #include "model/value.h"
 
 /* Higher is better. Values that have no order of merit get an arbitrary one. */
-uint64_t merit_of(const Property *property, const Value *value);
-uint64_t merit_of_number(const Property *property, uint64_t number);
+uint64_t value_rank(const Property *property, const Value *value);
+uint64_t number_rank(const Property *property, uint64_t number);
 
 #endif

@@ -22,7 +22,7 @@ typedef struct {
 } Count;
 
 typedef struct {
-    uint64_t merit, number;
+    uint64_t rank, number;
     Vote vote;
 } Ranked;
 
@@ -68,7 +68,7 @@ static bool is_carried(Quorum quorum, size_t ayes, size_t total)
 
 static int best_first(const void *left, const void *right)
 {
-    return ORDER_OF(((const Ranked *)right)->merit, ((const Ranked *)left)->merit);
+    return ORDER_OF(((const Ranked *)right)->rank, ((const Ranked *)left)->rank);
 }
 
 /* The best value that a quorum reaches or exceeds. `element` picks one number out of lists. */
@@ -78,8 +78,8 @@ static Ranked elect(const Count *count, const size_t *element)
     for (size_t i = 0; i < count->votes.count; i++) {
         const Value *value = count->votes.items[i].value;
         uint64_t number = element && *element < value->count ? value->items[*element].number : 0;
-        ranked[i] = (Ranked){element ? merit_of_number(count->property, number)
-                                     : merit_of(count->property, value),
+        ranked[i] = (Ranked){element ? number_rank(count->property, number)
+                                     : value_rank(count->property, value),
                              number, count->votes.items[i]};
     }
     vector_sort(ranked, count->votes.count, sizeof *ranked, best_first);

@@ -1,7 +1,7 @@
 /* What most, or all, of a group of devices have. Each property, and each flag and extension in
  * it, is voted on by itself, so a split over driver versions does not hide a majority. */
-#ifndef CLREPORT_ANALYSIS_CONSENSUS_H
-#define CLREPORT_ANALYSIS_CONSENSUS_H
+#ifndef CLREPORT_MODEL_VOTING_H
+#define CLREPORT_MODEL_VOTING_H
 
 #include "base/map.h"
 #include "model/report.h"

@@ -1,6 +1,6 @@
 /* One worker process: starting it, and making sure that it and its own children end. */
-#ifndef CLREPORT_PROBE_CHILD_H
-#define CLREPORT_PROBE_CHILD_H
+#ifndef CLREPORT_OS_CHILD_H
+#define CLREPORT_OS_CHILD_H
 
 #include <signal.h>
 #include <sys/types.h>

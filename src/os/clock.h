@@ -1,6 +1,6 @@
 /* Times as UTC text, "2026-12-25T11:30:00Z", which sorts in time order. */
-#ifndef CLREPORT_BASE_TIMESTAMP_H
-#define CLREPORT_BASE_TIMESTAMP_H
+#ifndef CLREPORT_OS_CLOCK_H
+#define CLREPORT_OS_CLOCK_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,6 +1,6 @@
 /* Reading and writing whole files, and listing folders. */
-#ifndef CLREPORT_BASE_FILE_H
-#define CLREPORT_BASE_FILE_H
+#ifndef CLREPORT_OS_FILE_H
+#define CLREPORT_OS_FILE_H
 
 #include <sys/types.h>
 

@@ -1,6 +1,6 @@
 /* Amounts as people write them: "2GiB", "1.5 gb", "1.2GHz". */
-#ifndef CLREPORT_ANALYSIS_AMOUNT_H
-#define CLREPORT_ANALYSIS_AMOUNT_H
+#ifndef CLREPORT_POLICY_AMOUNT_H
+#define CLREPORT_POLICY_AMOUNT_H
 
 #include "base/error.h"
 #include "model/property.h"

@@ -129,10 +129,10 @@ Finding finding_copy(Arena *arena, const Finding *finding)
     return copy;
 }
 
-Summary findings_summarise(const Findings *findings)
+SeverityCounts findings_count(const Findings *findings)
 {
-    Summary summary = {0};
+    SeverityCounts counts = {0};
     FOR_EACH (const Finding, finding, *findings)
-        ++*(finding->accepted_because ? &summary.accepted : &summary.of[finding->severity]);
-    return summary;
+        ++*(finding->accepted_because ? &counts.accepted : &counts.of[finding->severity]);
+    return counts;
 }

@@ -1,7 +1,7 @@
 /* A finding: one difference, with one cause. Its strings and values are borrowed from the two
  * reports and from the arena of the comparison. */
-#ifndef CLREPORT_ANALYSIS_FINDING_H
-#define CLREPORT_ANALYSIS_FINDING_H
+#ifndef CLREPORT_POLICY_FINDING_H
+#define CLREPORT_POLICY_FINDING_H
 
 #include "base/map.h"
 #include "model/value.h"
@@ -62,8 +62,8 @@ Finding finding_copy(Arena *arena, const Finding *finding);
 typedef struct {
     size_t of[SEVERITY_COUNT]; /* not counting the accepted */
     size_t accepted;
-} Summary;
+} SeverityCounts;
 
-Summary findings_summarise(const Findings *findings);
+SeverityCounts findings_count(const Findings *findings);
 
 #endif

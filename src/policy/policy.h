@@ -1,7 +1,7 @@
 /* What a team asks of its machines, and what it has decided to live with. A zeroed Policy is the
  * default: one available device, and failure on a regression. */
-#ifndef CLREPORT_ANALYSIS_POLICY_H
-#define CLREPORT_ANALYSIS_POLICY_H
+#ifndef CLREPORT_POLICY_POLICY_H
+#define CLREPORT_POLICY_POLICY_H
 
 #include "diff/compare_answers.h"
 #include "policy/requirement.h"

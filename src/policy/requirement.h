@@ -1,6 +1,6 @@
 /* One thing that a device must have, such as "cl_khr_fp64" or "max_mem_alloc_size>=2GiB". */
-#ifndef CLREPORT_ANALYSIS_REQUIREMENT_H
-#define CLREPORT_ANALYSIS_REQUIREMENT_H
+#ifndef CLREPORT_POLICY_REQUIREMENT_H
+#define CLREPORT_POLICY_REQUIREMENT_H
 
 #include "model/report.h"
 #include "model/version.h"

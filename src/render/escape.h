@@ -1,7 +1,7 @@
 /* Adds untrusted text to markup so that it stays text, on one line. For a terminal or a log, see
  * utf8_add_visible, which both of these build on. */
-#ifndef CLREPORT_OUTPUT_ESCAPE_H
-#define CLREPORT_OUTPUT_ESCAPE_H
+#ifndef CLREPORT_RENDER_ESCAPE_H
+#define CLREPORT_RENDER_ESCAPE_H
 
 #include "base/text.h"
 

@@ -45,13 +45,13 @@ static const char *sentence(Arena *arena, const Entry *entry)
 }
 
 /* Annotates what fits, and leaves the rest as plain lines of the log. */
-static size_t write_level(Text *out, Arena *arena, const Outline *outline, const char *level)
+static size_t write_level(Text *out, Arena *arena, const Summary *summary, const char *level)
 {
     size_t total = 0, written = 0;
-    FOR_EACH (const Entry, entry, outline->entries)
+    FOR_EACH (const Entry, entry, summary->entries)
         total += str_equal(level_of(entry), level);
     size_t room = !level ? 0 : total <= MOST_ANNOTATIONS ? total : MOST_ANNOTATIONS - 1;
-    FOR_EACH (const Entry, entry, outline->entries) {
+    FOR_EACH (const Entry, entry, summary->entries) {
         if (!str_equal(level_of(entry), level))
             continue;
         if (written++ < room)
@@ -67,16 +67,16 @@ static size_t write_level(Text *out, Arena *arena, const Outline *outline, const
     return total;
 }
 
-void outline_write_github(Text *out, const Outline *outline)
+void outline_write_github(Text *out, const Summary *summary)
 {
     Arena scratch = {0};
-    size_t errors = write_level(out, &scratch, outline, "error");
-    write_level(out, &scratch, outline, "warning");
-    write_level(out, &scratch, outline, NULL);
-    for (size_t i = 0; i < outline->notes.count; i++)
-        terminal_line(&(Terminal){out, false}, 0, TONE_PLAIN, outline->notes.items[i]);
-    annotate(out, outline->verdict != VERDICT_PASSED && errors == 0 ? "error" : "notice",
-             arena_printf(&scratch, "clreport %s", outline->command),
-             arena_printf(&scratch, "%s: %s", verdict_word(outline->verdict), outline->conclusion));
+    size_t errors = write_level(out, &scratch, summary, "error");
+    write_level(out, &scratch, summary, "warning");
+    write_level(out, &scratch, summary, NULL);
+    for (size_t i = 0; i < summary->notes.count; i++)
+        terminal_line(&(Terminal){out, false}, 0, TONE_PLAIN, summary->notes.items[i]);
+    annotate(out, summary->verdict != VERDICT_PASSED && errors == 0 ? "error" : "notice",
+             arena_printf(&scratch, "clreport %s", summary->command),
+             arena_printf(&scratch, "%s: %s", verdict_word(summary->verdict), summary->conclusion));
     arena_free(&scratch);
 }

@@ -113,13 +113,13 @@ static void write_bar(Text *out, Arena *arena, Map *colours, const Model *model,
     text_add(out, "</figure>\n");
 }
 
-static void write_chart(Text *out, const Census *census)
+static void write_chart(Text *out, const Composition *composition)
 {
     Arena scratch = {0};
     Map colours = {0};
-    for (size_t i = 0; i < SMALLER(census->models.count, MOST_CHARTED_MODELS); i++)
-        write_bar(out, &scratch, &colours, census->models.items[i],
-                  census->models.items[0]->count.devices);
+    for (size_t i = 0; i < SMALLER(composition->models.count, MOST_CHARTED_MODELS); i++)
+        write_bar(out, &scratch, &colours, composition->models.items[i],
+                  composition->models.items[0]->count.devices);
     arena_free(&scratch);
 }
 
@@ -134,7 +134,7 @@ void page_write_html(Text *out, const Page *page)
         size_t count = section->rows.count;
         text_printf(out, "<h2>%s</h2>\n", section->heading);
         if (section->has_chart)
-            write_chart(out, page->census);
+            write_chart(out, page->composition);
         write_table(out, section, 0, SMALLER(count, ROWS_OPEN));
         if (count > ROWS_OPEN) {
             text_printf(out, "<details><summary>%zu more</summary>\n", count - ROWS_OPEN);

@@ -44,22 +44,22 @@ static const char *unique_name(Arena *arena, Map *seen, const Entry *entry)
     return ++*uses > 1 ? arena_printf(arena, "%s (%zu)", name, *uses) : name;
 }
 
-void outline_write_junit(Text *out, const Outline *outline)
+void outline_write_junit(Text *out, const Summary *summary)
 {
     Arena scratch = {0};
     Map seen = {0};
     size_t failures = 0, skipped = 0;
-    FOR_EACH (const Entry, entry, outline->entries) {
+    FOR_EACH (const Entry, entry, summary->entries) {
         failures += entry->fails;
         skipped += entry->is_accepted;
     }
     /* One case is always there, and fails when no single entry accounts for the verdict. */
-    bool is_error = outline->verdict == VERDICT_INCOMPLETE,
-         is_failure = outline->verdict == VERDICT_FAILED && failures == 0;
-    const char *suite = arena_printf(&scratch, "clreport.%s", outline->command);
+    bool is_error = summary->verdict == VERDICT_INCOMPLETE,
+         is_failure = summary->verdict == VERDICT_FAILED && failures == 0;
+    const char *suite = arena_printf(&scratch, "clreport.%s", summary->command);
     const char *totals = arena_printf(
         &scratch, "name=\"%s\" tests=\"%zu\" failures=\"%zu\" errors=\"%d\" skipped=\"%zu\"", suite,
-        outline->entries.count + 1, failures + is_failure, is_error, skipped);
+        summary->entries.count + 1, failures + is_failure, is_error, skipped);
     text_printf(out,
                 "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites %s>\n  <testsuite %s>\n",
                 totals, totals);
@@ -67,8 +67,8 @@ void outline_write_junit(Text *out, const Outline *outline)
                is_error     ? "error"
                : is_failure ? "failure"
                             : NULL,
-               outline->conclusion, &outline->notes);
-    FOR_EACH (const Entry, entry, outline->entries)
+               summary->conclusion, &summary->notes);
+    FOR_EACH (const Entry, entry, summary->entries)
         write_case(out, suite, unique_name(&scratch, &seen, entry),
                    entry->fails         ? "failure"
                    : entry->is_accepted ? "skipped"

@@ -1,7 +1,7 @@
 /* Pieces of a Markdown document that stays small enough for a pull-request comment (65,536
  * characters), and so for a step summary too. Each takes untrusted text. */
-#ifndef CLREPORT_OUTPUT_MARKDOWN_H
-#define CLREPORT_OUTPUT_MARKDOWN_H
+#ifndef CLREPORT_RENDER_MARKDOWN_H
+#define CLREPORT_RENDER_MARKDOWN_H
 
 #include <stdbool.h>
 

@@ -1,7 +1,7 @@
 /* The outcome of `fleet` in words, as sections that each hold a table. Text, Markdown and HTML
  * are written from it. Every string in it is untrusted. */
-#ifndef CLREPORT_OUTPUT_PAGE_H
-#define CLREPORT_OUTPUT_PAGE_H
+#ifndef CLREPORT_RENDER_PAGE_H
+#define CLREPORT_RENDER_PAGE_H
 
 #include "fleet/fleet.h"
 #include "render/terminal.h"
@@ -25,10 +25,10 @@ typedef struct {
     Verdict verdict;
     const char *conclusion;
     VECTOR(Section) sections; /* what needs attention comes first; none is empty */
-    const Census *census;
+    const Composition *composition;
 } Page;
 
-Page page_of_fleet(Arena *arena, const Fleet *fleet, const Policy *policy, const Strings *skipped);
+Page fleet_page(Arena *arena, const Fleet *fleet, const Policy *policy, const Strings *skipped);
 
 void page_write_text(const Terminal *terminal, const Page *page);
 void page_write_markdown(Text *out, const Page *page);

@@ -73,8 +73,8 @@ static void add_pairs(Node *list, const Pairing *pairing)
 {
     FOR_EACH (const Pair, pair, pairing->pairs) {
         Node *node = node_add_one_line(list, NULL, NODE_MAP);
-        add_device(node_add(node, "old", NODE_MAP), &pair->old);
-        add_device(node_add(node, "new", NODE_MAP), &pair->new);
+        add_device(node_add(node, "old", NODE_MAP), &pair->before);
+        add_device(node_add(node, "new", NODE_MAP), &pair->after);
         node_add_string(node, "basis", basis_names[pair->basis]);
         node_add_strings(node, "not_compared", &pair->not_compared);
     }
@@ -83,21 +83,21 @@ static void add_pairs(Node *list, const Pairing *pairing)
 Node *diff_document(Arena *arena, const Diff *diff, const Policy *policy)
 {
     Node *root = new_document(arena, "clreport-diff", diff->verdict == VERDICT_PASSED);
-    node_add_bool(root, "complete", !report_is_incomplete(diff->new));
-    Summary summary = findings_summarise(&diff->findings);
-    Node *counts = node_add_one_line(root, "summary", NODE_MAP);
+    node_add_bool(root, "complete", !report_is_incomplete(diff->after));
+    SeverityCounts counts = findings_count(&diff->findings);
+    Node *severities = node_add_one_line(root, "summary", NODE_MAP);
     for (size_t severity = 0; severity < SEVERITY_COUNT; severity++)
-        node_add_uint(counts, severity_names[severity], summary.of[severity]);
-    node_add_uint(root, "accepted", summary.accepted);
+        node_add_uint(severities, severity_names[severity], counts.of[severity]);
+    node_add_uint(root, "accepted", counts.accepted);
     add_findings(root, "findings", &diff->findings, "locations");
     add_pairs(node_add(root, "pairs", NODE_LIST), &diff->pairing);
     node_add_strings(root, "devices_not_compared", &diff->devices_not_compared);
-    Node *context = node_add(root, "context", NODE_LIST);
-    FOR_EACH (const ContextChange, change, diff->context) {
-        Node *node = node_add_one_line(context, NULL, NODE_MAP);
+    Node *host_changes = node_add(root, "context", NODE_LIST);
+    FOR_EACH (const HostChange, change, diff->host_changes) {
+        Node *node = node_add_one_line(host_changes, NULL, NODE_MAP);
         node_add_string(node, "name", change->name);
-        node_add_string(node, "old", change->old);
-        node_add_string(node, "new", change->new);
+        node_add_string(node, "old", change->before);
+        node_add_string(node, "new", change->after);
     }
     add_idle_acceptances(root, policy);
     return root;
@@ -154,23 +154,24 @@ static void add_model(Node *node, const Model *model)
     }
 }
 
-static void add_census(Node *root, const Census *census)
+static void add_composition(Node *root, const Composition *composition)
 {
     Node *models = node_add(root, "models", NODE_LIST),
          *common = node_add(root, "common", NODE_MAP);
-    for (size_t i = 0; i < census->models.count; i++)
-        add_model(node_add(models, NULL, NODE_MAP), census->models.items[i]);
+    for (size_t i = 0; i < composition->models.count; i++)
+        add_model(node_add(models, NULL, NODE_MAP), composition->models.items[i]);
     FOR_EACH_PROPERTY (property)
-        if (census->common.of[property_id(property)])
-            value_write(common, property->key, property, census->common.of[property_id(property)]);
+        if (composition->common.of[property_id(property)])
+            value_write(common, property->key, property,
+                        composition->common.of[property_id(property)]);
 }
 
 Node *fleet_document(Arena *arena, const Fleet *fleet, const Policy *policy, const Strings *skipped)
 {
     Node *root = new_document(arena, "clreport-fleet",
                               fleet->verdict == VERDICT_PASSED && skipped->count == 0);
-    add_headcount(root,
-                  (Headcount){.hosts = fleet->census.hosts, .devices = fleet->census.devices});
+    add_headcount(root, (Headcount){.hosts = fleet->composition.hosts,
+                                    .devices = fleet->composition.devices});
     node_add_uint(root, "failing_hosts", fleet->failing_hosts);
     Node *outliers = node_add(root, "outliers", NODE_LIST);
     FOR_EACH (const Outlier, outlier, fleet->outliers) {
@@ -187,7 +188,7 @@ Node *fleet_document(Arena *arena, const Fleet *fleet, const Policy *policy, con
         node_add_string(node, "host", shortfall->host);
         node_add_strings(node, "reasons", &shortfall->reasons);
     }
-    add_census(root, &fleet->census);
+    add_composition(root, &fleet->composition);
     node_add_strings(root, "skipped_inputs", skipped);
     add_idle_acceptances(root, policy);
     return root;

@@ -1,7 +1,7 @@
 /* The outcomes of diff, check and fleet as documents, for JSON and YAML. Their schemas are in
  * output/schema_results.c. */
-#ifndef CLREPORT_OUTPUT_RESULTS_H
-#define CLREPORT_OUTPUT_RESULTS_H
+#ifndef CLREPORT_RENDER_RESULT_NODE_H
+#define CLREPORT_RENDER_RESULT_NODE_H
 
 #include "check/check.h"
 #include "fleet/fleet.h"

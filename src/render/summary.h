@@ -1,7 +1,7 @@
 /* The outcome of a diff or a check, in words. Each format for people or for CI is written from
  * this, so both commands have all of them. Every string in it is untrusted. */
-#ifndef CLREPORT_OUTPUT_OUTLINE_H
-#define CLREPORT_OUTPUT_OUTLINE_H
+#ifndef CLREPORT_RENDER_SUMMARY_H
+#define CLREPORT_RENDER_SUMMARY_H
 
 #include "check/check.h"
 #include "diff/diff.h"
@@ -24,16 +24,16 @@ typedef struct {
     Strings preamble;
     VECTOR(Entry) entries; /* worst first */
     Strings notes;
-} Outline;
+} Summary;
 
-Outline outline_of_diff(Arena *arena, const Diff *diff, const Policy *policy, const char *title,
-                        bool with_info);
-Outline outline_of_check(Arena *arena, const Check *check, const Policy *policy, const char *title);
+Summary diff_summary(Arena *arena, const Diff *diff, const Policy *policy, const char *title,
+                     bool with_info);
+Summary check_summary(Arena *arena, const Check *check, const Policy *policy, const char *title);
 
-void outline_write_text(const Terminal *terminal, const Outline *outline);
-void outline_write_markdown(Text *out, const Outline *outline);
-void outline_write_junit(Text *out, const Outline *outline);
-void outline_write_github(Text *out, const Outline *outline);
+void outline_write_text(const Terminal *terminal, const Summary *summary);
+void outline_write_markdown(Text *out, const Summary *summary);
+void outline_write_junit(Text *out, const Summary *summary);
+void outline_write_github(Text *out, const Summary *summary);
 
 /* Pieces that the outlines and the fleet's page share. */
 Entry entry_of_finding(Arena *arena, const Finding *finding, const Policy *policy);

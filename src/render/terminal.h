@@ -1,6 +1,6 @@
 /* Text for people, in a terminal or a log. */
-#ifndef CLREPORT_OUTPUT_TERMINAL_H
-#define CLREPORT_OUTPUT_TERMINAL_H
+#ifndef CLREPORT_RENDER_TERMINAL_H
+#define CLREPORT_RENDER_TERMINAL_H
 
 #include <stdbool.h>
 

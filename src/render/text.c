@@ -20,21 +20,21 @@ void write_verdict(const Terminal *terminal, Verdict verdict, const char *conclu
     terminal_line(terminal, 1, TONE_PLAIN, conclusion);
 }
 
-void outline_write_text(const Terminal *terminal, const Outline *outline)
+void outline_write_text(const Terminal *terminal, const Summary *summary)
 {
     Text *out = terminal->out;
-    terminal_line(terminal, 0, TONE_STRONG, outline->title);
-    for (size_t i = 0; i < outline->preamble.count; i++)
-        terminal_line(terminal, 2, TONE_PLAIN, outline->preamble.items[i]);
-    FOR_EACH (const Entry, entry, outline->entries) {
-        if (entry == outline->entries.items || !str_equal(entry->subject, entry[-1].subject)) {
+    terminal_line(terminal, 0, TONE_STRONG, summary->title);
+    for (size_t i = 0; i < summary->preamble.count; i++)
+        terminal_line(terminal, 2, TONE_PLAIN, summary->preamble.items[i]);
+    FOR_EACH (const Entry, entry, summary->entries) {
+        if (entry == summary->entries.items || !str_equal(entry->subject, entry[-1].subject)) {
             text_add_char(out, '\n');
             terminal_line(terminal, 0, TONE_STRONG, str_or(entry->subject, "The machine"));
         }
         write_entry(terminal, entry);
     }
     text_add_char(out, '\n');
-    for (size_t i = 0; i < outline->notes.count; i++)
-        terminal_line(terminal, 0, TONE_PLAIN, outline->notes.items[i]);
-    write_verdict(terminal, outline->verdict, outline->conclusion);
+    for (size_t i = 0; i < summary->notes.count; i++)
+        terminal_line(terminal, 0, TONE_PLAIN, summary->notes.items[i]);
+    write_verdict(terminal, summary->verdict, summary->conclusion);
 }

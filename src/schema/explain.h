@@ -1,6 +1,6 @@
 /* The property table and the rules, for people. */
-#ifndef CLREPORT_OUTPUT_EXPLAIN_H
-#define CLREPORT_OUTPUT_EXPLAIN_H
+#ifndef CLREPORT_SCHEMA_EXPLAIN_H
+#define CLREPORT_SCHEMA_EXPLAIN_H
 
 #include "policy/finding.h"
 #include "render/terminal.h"

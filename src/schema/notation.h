@@ -8,8 +8,8 @@
  *     "T,U"                                    either
  *     "#name"                                  the Shape of that name
  */
-#ifndef CLREPORT_OUTPUT_SCHEMA_NOTATION_H
-#define CLREPORT_OUTPUT_SCHEMA_NOTATION_H
+#ifndef CLREPORT_SCHEMA_NOTATION_H
+#define CLREPORT_SCHEMA_NOTATION_H
 
 #include "base/node.h"
 

@@ -1,7 +1,7 @@
 /* The JSON Schemas (2020-12) of everything that clreport reads and writes as a document. The files
  * in schema/ are generated from here. They are strict: they allow no key that they do not list. */
-#ifndef CLREPORT_OUTPUT_SCHEMA_H
-#define CLREPORT_OUTPUT_SCHEMA_H
+#ifndef CLREPORT_SCHEMA_SCHEMA_H
+#define CLREPORT_SCHEMA_SCHEMA_H
 
 #include "base/node.h"
 

@@ -1,6 +1,6 @@
 /* Two figures to start from when writing for a device. They are rules of thumb, not limits. */
-#ifndef CLREPORT_ANALYSIS_PLANNING_H
-#define CLREPORT_ANALYSIS_PLANNING_H
+#ifndef CLREPORT_SHOW_PLANNING_H
+#define CLREPORT_SHOW_PLANNING_H
 
 #include "model/answers.h"
 

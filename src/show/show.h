@@ -1,6 +1,6 @@
 /* A report for people: a screenful for each device, or everything by topic. */
-#ifndef CLREPORT_OUTPUT_SHOW_H
-#define CLREPORT_OUTPUT_SHOW_H
+#ifndef CLREPORT_SHOW_SHOW_H
+#define CLREPORT_SHOW_SHOW_H
 
 #include "model/report.h"
 #include "render/terminal.h"

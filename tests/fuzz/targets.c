@@ -72,10 +72,10 @@ static void write_every_way(Arena *arena, const Report *report, Policy *policy)
     Text out = {0};
     Terminal terminal = {&out, false};
     Diff diff = diff_reports(arena, sample(arena), report, policy);
-    Outline outline = outline_of_diff(arena, &diff, policy, "title", true);
+    Summary summary = diff_summary(arena, &diff, policy, "title", true);
     Snapshot snapshot = snapshot_of(arena, "host", report);
-    outline_write_text(&terminal, &outline);
-    outline_write_markdown(&out, &outline);
+    outline_write_text(&terminal, &summary);
+    outline_write_markdown(&out, &summary);
     show_report(arena, &terminal, report, true);
     nfd_write(&out, arena, &snapshot);
     sql_write(&out, &(SqlScript){.arena = arena}, arena, &snapshot);
@@ -109,7 +109,7 @@ static void apply(Arena *arena, Policy *policy)
 {
     Check check = check_report(arena, sample(arena), policy);
     REQUIRE(!check.passed || check.matched > 0);
-    outline_of_check(arena, &check, policy, "title");
+    check_summary(arena, &check, policy, "title");
     diff_reports(arena, sample(arena), report_new(arena, SOURCE_LIVE), policy);
 }
 

@@ -15,9 +15,9 @@ Report *parse_text(const char *text, size_t length, Error *error)
     return report;
 }
 
-Diff diff_by_default(const Report *old, const Report *new)
+Diff diff_by_default(const Report *before, const Report *after)
 {
-    return diff_reports(&arena, old, new, ARENA_NEW(&arena, Policy));
+    return diff_reports(&arena, before, after, ARENA_NEW(&arena, Policy));
 }
 
 static void release_arena(void)

@@ -44,9 +44,9 @@ static Value made_worse(const Property *property, const Value *value)
     return worse;
 }
 
-static const Finding *only_finding(const Report *old, const Report *new, const char *what)
+static const Finding *only_finding(const Report *before, const Report *after, const char *what)
 {
-    Diff diff = diff_by_default(old, new);
+    Diff diff = diff_by_default(before, after);
     ck_assert_msg(diff.findings.count == 1, "%s: %zu findings", what, diff.findings.count);
     return diff.findings.items;
 }

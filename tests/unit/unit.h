@@ -22,6 +22,6 @@ uint64_t random_below(uint64_t bound);
 Report *random_report(size_t devices);
 
 Report *parse_text(const char *text, size_t length, Error *error);
-Diff diff_by_default(const Report *old, const Report *new);
+Diff diff_by_default(const Report *before, const Report *after);
 
 #endif

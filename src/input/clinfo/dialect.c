@@ -52,7 +52,7 @@ static bool match_check(Arena *arena, char terminator, const char *line, Reading
         phrase = str_trim(arena, phrase, (size_t)(end - phrase));
     }
     *reading = (Reading){{.text = phrase, .form = FORM_CHECK}, answer, NULL};
-    return phrase_is_known(phrase);
+    return flag_word_is_known(phrase);
 }
 
 bool labels_match(Arena *arena, const Label *labels, char terminator, const char *line,

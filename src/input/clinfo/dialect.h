@@ -1,7 +1,7 @@
 /* The dialects that put one property on a line. A dialect only says what a line's label means;
  * reading the lines is the same for all. */
-#ifndef CLREPORT_IMPORT_DIALECT_H
-#define CLREPORT_IMPORT_DIALECT_H
+#ifndef CLREPORT_INPUT_CLINFO_DIALECT_H
+#define CLREPORT_INPUT_CLINFO_DIALECT_H
 
 #include "model/report.h"
 

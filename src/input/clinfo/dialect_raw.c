@@ -9,7 +9,7 @@
 static bool label_of_symbol(const char *symbol, Label *label)
 {
     int loader_fact = symbol_loader_fact(symbol);
-    const Property *property = symbol_property(symbol);
+    const Property *property = property_of_opencl_name(symbol);
     *label = (Label){.text = symbol, .is_telling = true};
     if (str_equal(symbol, "#PLATFORMS")) {
         label->form = FORM_PLATFORM_COUNT;

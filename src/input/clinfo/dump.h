@@ -1,6 +1,6 @@
 /* A clinfo dump on its way to becoming a report. */
-#ifndef CLREPORT_IMPORT_DUMP_H
-#define CLREPORT_IMPORT_DUMP_H
+#ifndef CLREPORT_INPUT_CLINFO_DUMP_H
+#define CLREPORT_INPUT_CLINFO_DUMP_H
 
 #include "input/clinfo/repair/paste.h"
 #include "model/report.h"

@@ -65,17 +65,17 @@ static bool read_value(Arena *arena, const Property *property, const Node *node,
         return *value != NULL;
     }
     if (node->kind != NODE_LIST)
-        return node->kind != NODE_NULL && printed_value(arena, property, node->text, value);
+        return node->kind != NODE_NULL && parse_value(arena, property, node->text, value);
     Text joined = {0};
     FOR_EACH_CHILD (element, node)
         text_printf(&joined, "%s%s", joined.length ? ", " : "", str_or(element->text, "?"));
-    return printed_value(arena, property, text_finish(&joined, arena), value);
+    return parse_value(arena, property, text_finish(&joined, arena), value);
 }
 
 static void read_answers(Dump *dump, const Node *object, bool of_platform, Answers *answers)
 {
     FOR_EACH_CHILD (member, node_is(object, NODE_MAP) ? object : NULL) {
-        const Property *property = symbol_property(member->key);
+        const Property *property = property_of_opencl_name(member->key);
         const Value *value = NULL;
         if (property && (property->scope == SCOPE_PLATFORM) == of_platform &&
             read_value(dump->arena, property, member, &value))

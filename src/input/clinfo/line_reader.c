@@ -17,7 +17,7 @@ typedef enum { UNDERSTOOD, NOT_UNDERSTOOD, FAILED } Outcome;
 typedef struct {
     Dump *dump;
     Arena *arena;
-    Layout layout;
+    Owner owner;
     const char *tag;       /* of the current device, in the raw dialect */
     bool device_is_headed; /* by the label that opens a device */
     size_t name_indent;
@@ -50,29 +50,29 @@ static Outcome store_number(Reader *reader, Answers *answers, PropertyId id, uin
 /* The device that a statement is about, which may be a new one. */
 static Answers *device_for(Reader *reader, const Reading *reading)
 {
-    Layout *layout = &reader->layout;
-    Answers *current = layout_device(layout);
+    Owner *owner = &reader->owner;
+    Answers *current = owner_device(owner);
     bool tag_changed = reading->tag && reader->tag && !str_equal(reading->tag, reader->tag);
     /* Where a filter took away the label that opens a device, a repeated property does it. */
     bool repeats = current && !reader->device_is_headed && reading->label.form != FORM_ELEMENT &&
                    current->of[reading->label.ids[0]];
     if (current && !reading->label.opens_device && !tag_changed && !repeats)
         return current;
-    if (current && tag_changed && str_ends(reading->tag, "/0") && !layout_begin_devices(layout))
+    if (current && tag_changed && str_ends(reading->tag, "/0") && !owner_begin_devices(owner))
         return NULL;
     reader->tag = reading->tag;
     reader->device_is_headed = reading->label.opens_device;
-    return layout_new_device(layout);
+    return owner_new_device(owner);
 }
 
 static Outcome read_value(Reader *reader, const Reading *reading)
 {
     PropertyId id = reading->label.ids[0];
     const Value *value;
-    if (!printed_value(reader->arena, &property_table[id], reading->value, &value))
+    if (!parse_value(reader->arena, &property_table[id], reading->value, &value))
         return NOT_UNDERSTOOD;
     Answers *answers = property_table[id].scope == SCOPE_PLATFORM
-                           ? layout_platform_for(&reader->layout, id)
+                           ? owner_platform_for(&reader->owner, id)
                            : device_for(reader, reading);
     return answers ? store(reader, answers, id, value) : FAILED;
 }
@@ -81,10 +81,10 @@ static Outcome read_numbers(Reader *reader, Answers *answers, const Reading *rea
 {
     const PropertyId *ids = reading->label.ids;
     size_t count = ids[2] ? 3 : 2;
-    const Value *error = printed_error(reader->arena, reading->value);
+    const Value *error = parse_query_error(reader->arena, reading->value);
     Value numbers = {0};
     if (!error &&
-        (!printed_numbers(reader->arena, reading->value, &numbers) || numbers.count != count))
+        (!parse_numbers(reader->arena, reading->value, &numbers) || numbers.count != count))
         return NOT_UNDERSTOOD;
     for (size_t i = 0; i < count; i++)
         (void)(error ? store(reader, answers, ids[i], error)
@@ -106,12 +106,12 @@ static Outcome read_element(Reader *reader, Answers *answers, const Reading *rea
 
 static Outcome read_bit_positions(Reader *reader, Answers *answers, const Reading *reading)
 {
-    const Value *error = printed_error(reader->arena, reading->value);
+    const Value *error = parse_query_error(reader->arena, reading->value);
     Value positions = {0};
     uint64_t bits = 0;
     if (error)
         return store(reader, answers, reading->label.ids[0], error);
-    if (!printed_numbers(reader->arena, reading->value, &positions))
+    if (!parse_numbers(reader->arena, reading->value, &positions))
         return NOT_UNDERSTOOD;
     FOR_EACH_ITEM (position, &positions) {
         if (position->number >= 64)
@@ -147,7 +147,7 @@ static Outcome read_nv_topology(Reader *reader, Answers *answers, const char *te
 static Outcome open_checklist(Reader *reader, Answers *answers, const Reading *reading)
 {
     PropertyId id = reading->label.ids[0];
-    const Value *error = printed_error(reader->arena, reading->value);
+    const Value *error = parse_query_error(reader->arena, reading->value);
     if (error)
         return store(reader, answers, id, error);
     reader->checklist = &property_table[id];
@@ -170,9 +170,9 @@ static uint64_t checklist_bits(const Property *property)
 static Outcome read_check(Reader *reader, const Reading *reading)
 {
     const Property *property = reader->checklist;
-    Answers *answers = layout_device(&reader->layout);
+    Answers *answers = owner_device(&reader->owner);
     uint64_t bit;
-    if (!property || !answers || !phrase_value(property->vocabulary, reading->label.text, &bit))
+    if (!property || !answers || !flag_word_value(property->vocabulary, reading->label.text, &bit))
         return NOT_UNDERSTOOD;
     if (property->vocabulary == &fp_atomic_capabilities && (reader->checked & bit))
         bit <<= LOCAL_FP_ATOMICS_SHIFT;
@@ -210,30 +210,30 @@ static Outcome read_compound(Reader *reader, const Reading *reading)
 
 static Outcome read_count(Reader *reader, const Reading *reading)
 {
-    Layout *layout = &reader->layout;
+    Owner *owner = &reader->owner;
     uint64_t count;
     if (!str_to_uint(reading->value, &count) || count == UINT64_MAX)
         return NOT_UNDERSTOOD;
     if (reading->label.form == FORM_PLATFORM_COUNT) {
-        layout->has_platform_count = true;
-        layout->platform_count = count;
+        owner->has_platform_count = true;
+        owner->platform_count = count;
         return UNDERSTOOD;
     }
-    if (!layout_begin_devices(layout))
+    if (!owner_begin_devices(owner))
         return FAILED;
-    layout->device_counts[layout->platform] = count + 1;
+    owner->device_counts[owner->platform] = count + 1;
     return UNDERSTOOD;
 }
 
 /* The trailer repeats names one level deeper, which shows even when its heading was filtered out.
  */
-static void track_section(Reader *reader, const Statement *statement)
+static void track_section(Reader *reader, const JoinedLine *joined)
 {
-    const Label *label = &statement->reading.label;
+    const Label *label = &joined->reading.label;
     bool is_name = label->form == FORM_VALUE &&
                    (label->ids[0] == DEVICE_name || label->ids[0] == PLATFORM_name);
-    size_t indent = strspn(statement->line->text, BLANKS);
-    bool may_be_over = reader->layout.platforms_listed >= reader->layout.platform_count;
+    size_t indent = strspn(joined->line->text, BLANKS);
+    bool may_be_over = reader->owner.platforms_listed >= reader->owner.platform_count;
     bool is_deeper = is_name && may_be_over && reader->dump->report->source == SOURCE_CLINFO_TEXT &&
                      indent >= 4 && indent > reader->name_indent;
     reader->in_trailer |= label->form == FORM_TRAILER || is_deeper;
@@ -243,13 +243,13 @@ static void track_section(Reader *reader, const Statement *statement)
         reader->in_offline_devices = !is_name;
 }
 
-static Outcome read_statement(Reader *reader, const Statement *statement)
+static Outcome read_line(Reader *reader, const JoinedLine *joined)
 {
-    const Reading *reading = &statement->reading;
+    const Reading *reading = &joined->reading;
     Form form = reading->label.form;
-    if (!statement->has_label)
+    if (!joined->has_label)
         return understood_if(reader->in_trailer || reader->in_offline_devices);
-    track_section(reader, statement);
+    track_section(reader, joined);
     if (form == FORM_LOADER &&
         !node_get(reader->dump->report->loader, loader_facts[reading->label.ids[0]].key))
         node_add_string(reader->dump->report->loader, loader_facts[reading->label.ids[0]].key,
@@ -257,16 +257,16 @@ static Outcome read_statement(Reader *reader, const Statement *statement)
     if (form == FORM_LOADER || form == FORM_IGNORED || reader->in_trailer ||
         reader->in_offline_devices)
         return UNDERSTOOD;
-    if (statement->may_be_cut) {
+    if (joined->may_be_cut) {
         dump_mark_incomplete(reader->dump, "the dump stops inside the value in line %u",
-                             statement->line->number);
+                             joined->line->number);
         return UNDERSTOOD;
     }
     if (form == FORM_VALUE &&
-        (statement->is_torn ||
+        (joined->is_torn ||
          value_is_torn(&property_table[reading->label.ids[0]], reading->value))) {
         dump_mark_incomplete(reader->dump, "the value in line %u is cut, or has a message in it",
-                             statement->line->number);
+                             joined->line->number);
         return UNDERSTOOD;
     }
     if (form == FORM_CHECK)
@@ -305,18 +305,18 @@ static const Dialect *choose_dialect(const Lines *lines)
     return best;
 }
 
-static void skip_what_precedes(Statements *statements)
+static void skip_what_precedes(JoinedLines *joined_lines)
 {
     size_t first = 0;
-    while (first < statements->count &&
-           !(statements->items[first].has_label &&
-             statements->items[first].reading.label.form == FORM_PLATFORM_COUNT))
+    while (first < joined_lines->count &&
+           !(joined_lines->items[first].has_label &&
+             joined_lines->items[first].reading.label.form == FORM_PLATFORM_COUNT))
         first++;
-    if (first == statements->count)
-        for (first = 0; first < statements->count && !statements->items[first].has_label;)
+    if (first == joined_lines->count)
+        for (first = 0; first < joined_lines->count && !joined_lines->items[first].has_label;)
             first++;
-    statements->items += first;
-    statements->count -= first;
+    joined_lines->items += first;
+    joined_lines->count -= first;
 }
 
 bool dump_read_lines(Dump *dump, const Lines *lines, bool ends_with_newline)
@@ -326,24 +326,24 @@ bool dump_read_lines(Dump *dump, const Lines *lines, bool ends_with_newline)
         return FAIL_AT(dump->error, ((Place){1, 1}),
                        "neither a clreport report nor the output of clinfo");
     Reader reader = {.dump = dump, .arena = dump->arena, .name_indent = SIZE_MAX};
-    Statements statements = statements_join(dump->arena, dialect, lines, ends_with_newline);
+    JoinedLines joined_lines = unwrap_lines(dump->arena, dialect, lines, ends_with_newline);
     dump->report->source = dialect->source;
-    layout_init(&reader.layout, dump);
-    skip_what_precedes(&statements);
+    owner_init(&reader.owner, dump);
+    skip_what_precedes(&joined_lines);
     size_t inside_the_dump = 0; /* lines after the last one understood are not the dump's */
-    FOR_EACH (const Statement, statement, statements) {
-        Outcome outcome = read_statement(&reader, statement);
+    FOR_EACH (const JoinedLine, joined, joined_lines) {
+        Outcome outcome = read_line(&reader, joined);
         if (outcome == FAILED) {
-            dump->error->place.line = statement->line->number;
+            dump->error->place.line = joined->line->number;
             return false;
         }
         if (outcome == NOT_UNDERSTOOD)
-            *VECTOR_PUSH(dump->arena, *dump->not_understood) = *statement->line;
+            *VECTOR_PUSH(dump->arena, *dump->not_understood) = *joined->line;
         else
             inside_the_dump = dump->not_understood->count;
     }
     dump->not_understood->count = inside_the_dump;
-    layout_finish(&reader.layout);
+    owner_finish(&reader.owner);
     drop_partial_lists(dump, reader.in_trailer ? NULL : reader.last_set);
     dump_finish(dump);
     return true;

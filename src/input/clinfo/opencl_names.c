@@ -2,7 +2,7 @@
 
 #include "base/str.h"
 
-const Property *symbol_property(const char *symbol)
+const Property *property_of_opencl_name(const char *symbol)
 {
 
     return str_starts(symbol, "CL_") ? property_by_name(symbol) : NULL;

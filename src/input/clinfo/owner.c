@@ -6,24 +6,24 @@
 #include "base/str.h"
 #include "model/identity.h"
 
-void layout_init(Layout *layout, Dump *dump)
+void owner_init(Owner *owner, Dump *dump)
 {
-    *layout =
-        (Layout){.dump = dump, .device_counts = ARENA_ARRAY(dump->arena, uint64_t, MAX_PLATFORMS)};
+    *owner =
+        (Owner){.dump = dump, .device_counts = ARENA_ARRAY(dump->arena, uint64_t, MAX_PLATFORMS)};
 }
 
-static Platform *last_platform(const Layout *layout)
+static Platform *last_platform(const Owner *owner)
 {
-    Report *report = layout->dump->report;
+    Report *report = owner->dump->report;
     return report->platforms.count ? &report->platforms.items[report->platforms.count - 1] : NULL;
 }
 
-Answers *layout_platform_for(Layout *layout, PropertyId id)
+Answers *owner_platform_for(Owner *owner, PropertyId id)
 {
-    Platform *platform = last_platform(layout);
-    if (!platform || layout->in_devices || platform->answers.of[id])
-        platform = dump_add_platform(layout->dump);
-    layout->in_devices = layout->has_device = false;
+    Platform *platform = last_platform(owner);
+    if (!platform || owner->in_devices || platform->answers.of[id])
+        platform = dump_add_platform(owner->dump);
+    owner->in_devices = owner->has_device = false;
     return platform ? &platform->answers : NULL;
 }
 
@@ -36,76 +36,76 @@ static bool is_only_a_name(const Platform *platform)
 }
 
 /* If the last platform is just a heading for an earlier one, goes there and removes it. */
-static bool follow_heading(Layout *layout)
+static bool follow_heading(Owner *owner)
 {
-    Report *report = layout->dump->report;
-    const Platform *heading = last_platform(layout);
+    Report *report = owner->dump->report;
+    const Platform *heading = last_platform(owner);
     if (!heading || !is_only_a_name(heading))
         return false;
-    for (size_t i = layout->platforms_listed; i + 1 < report->platforms.count; i++) {
+    for (size_t i = owner->platforms_listed; i + 1 < report->platforms.count; i++) {
         if (str_equal(platform_name(&report->platforms.items[i]), platform_name(heading))) {
             report->platforms.count--;
-            layout->platform = i;
+            owner->platform = i;
             return true;
         }
     }
     return false;
 }
 
-bool layout_begin_devices(Layout *layout)
+bool owner_begin_devices(Owner *owner)
 {
-    Report *report = layout->dump->report;
-    if (layout->in_devices || !follow_heading(layout)) {
+    Report *report = owner->dump->report;
+    if (owner->in_devices || !follow_heading(owner)) {
         /* With no heading, the devices are of the one platform left, or else of one not known. */
-        const Platform *last = last_platform(layout);
+        const Platform *last = last_platform(owner);
         bool takes_last =
-            last && !layout->in_devices &&
-            (is_only_a_name(last) || layout->platforms_listed + 1 == report->platforms.count);
-        if (!takes_last && !dump_add_platform(layout->dump))
+            last && !owner->in_devices &&
+            (is_only_a_name(last) || owner->platforms_listed + 1 == report->platforms.count);
+        if (!takes_last && !dump_add_platform(owner->dump))
             return false;
-        layout->platform = report->platforms.count - 1;
+        owner->platform = report->platforms.count - 1;
     }
-    layout->platforms_listed = layout->platform + 1;
-    layout->in_devices = true;
-    layout->has_device = false;
+    owner->platforms_listed = owner->platform + 1;
+    owner->in_devices = true;
+    owner->has_device = false;
     return true;
 }
 
-Answers *layout_new_device(Layout *layout)
+Answers *owner_new_device(Owner *owner)
 {
-    if (!layout->in_devices && !layout_begin_devices(layout))
+    if (!owner->in_devices && !owner_begin_devices(owner))
         return NULL;
-    layout->has_device =
-        dump_add_device(layout->dump, &layout->dump->report->platforms.items[layout->platform]) !=
+    owner->has_device =
+        dump_add_device(owner->dump, &owner->dump->report->platforms.items[owner->platform]) !=
         NULL;
-    return layout_device(layout);
+    return owner_device(owner);
 }
 
-Answers *layout_device(const Layout *layout)
+Answers *owner_device(const Owner *owner)
 {
-    if (!layout->has_device)
+    if (!owner->has_device)
         return NULL;
-    Platform *platform = &layout->dump->report->platforms.items[layout->platform];
+    Platform *platform = &owner->dump->report->platforms.items[owner->platform];
     return &platform->devices.items[platform->devices.count - 1].answers;
 }
 
-void layout_finish(Layout *layout)
+void owner_finish(Owner *owner)
 {
-    Dump *dump = layout->dump;
-    if (!layout->in_devices)
-        follow_heading(layout);
+    Dump *dump = owner->dump;
+    if (!owner->in_devices)
+        follow_heading(owner);
     size_t found = dump->report->platforms.count;
-    if (!layout->has_platform_count) {
+    if (!owner->has_platform_count) {
         dump_mark_incomplete(dump,
                              "the dump lacks its first line, so it was filtered or is an excerpt");
         return;
     }
-    if (layout->platform_count != found)
+    if (owner->platform_count != found)
         dump_mark_incomplete(dump, "the dump declares %" PRIu64 " platforms and describes %zu",
-                             layout->platform_count, found);
+                             owner->platform_count, found);
     for (size_t i = 0; i < found; i++) {
         const Platform *platform = &dump->report->platforms.items[i];
-        uint64_t declared = layout->device_counts[i];
+        uint64_t declared = owner->device_counts[i];
         if (declared == 0)
             dump_mark_incomplete(dump, "the dump does not say how many devices %s has",
                                  platform_name(platform));

@@ -1,7 +1,7 @@
 /* Works out which platform or device a line belongs to. A dump first describes each platform,
  * then names each again above its devices; a filter may have removed any of that. */
-#ifndef CLREPORT_IMPORT_LAYOUT_H
-#define CLREPORT_IMPORT_LAYOUT_H
+#ifndef CLREPORT_INPUT_CLINFO_OWNER_H
+#define CLREPORT_INPUT_CLINFO_OWNER_H
 
 #include "input/clinfo/dump.h"
 
@@ -14,18 +14,18 @@ typedef struct {
     bool has_platform_count;
     uint64_t platform_count;
     uint64_t *device_counts; /* as declared, plus one; 0 where not declared */
-} Layout;
+} Owner;
 
-void layout_init(Layout *layout, Dump *dump);
+void owner_init(Owner *owner, Dump *dump);
 
 /* Each returns NULL or false, with the error set, only past a limit. */
-Answers *layout_platform_for(Layout *layout, PropertyId id);
-bool layout_begin_devices(Layout *layout);
-Answers *layout_new_device(Layout *layout);
+Answers *owner_platform_for(Owner *owner, PropertyId id);
+bool owner_begin_devices(Owner *owner);
+Answers *owner_new_device(Owner *owner);
 
-Answers *layout_device(const Layout *layout); /* the current one, or NULL */
+Answers *owner_device(const Owner *owner); /* the current one, or NULL */
 
 /* Marks the report incomplete where it holds less than the dump declares. */
-void layout_finish(Layout *layout);
+void owner_finish(Owner *owner);
 
 #endif

@@ -8,7 +8,7 @@
 #include "input/clinfo/queue_families.h"
 #include "model/identity.h"
 
-const Value *printed_error(Arena *arena, const char *text)
+const Value *parse_query_error(Arena *arena, const char *text)
 {
     const char *start = strchr(text, '<');
     if (!start || !str_ends(text, ">"))
@@ -37,7 +37,7 @@ static bool is_unit(const char *text)
     return str_index(unit, units, COUNT_OF(units)) >= 0 && (!*text || *text == '(');
 }
 
-bool printed_numbers(Arena *arena, const char *text, Value *numbers)
+bool parse_numbers(Arena *arena, const char *text, Value *numbers)
 {
     for (uint64_t number; *text; text += strspn(text, BLANKS "x,/.")) {
         if (*text == '(' && strchr(text, ')'))
@@ -89,17 +89,17 @@ static bool read_terms(Arena *arena, const Vocabulary *vocabulary, const char *t
         /* A missing comma in clinfo glues a run of filler names to one real name. */
         const char *phrase = phrases.items[i], *filler = strstr(phrase, "CL_UNKNOWN_");
         uint64_t value;
-        if (!phrase_value(vocabulary,
-                          filler ? arena_substring(arena, phrase, (size_t)(filler - phrase))
-                                 : phrase,
-                          &value))
+        if (!flag_word_value(vocabulary,
+                             filler ? arena_substring(arena, phrase, (size_t)(filler - phrase))
+                                    : phrase,
+                             &value))
             return false;
         value_add_item(arena, terms, NULL, value);
     }
     return true;
 }
 
-bool printed_flags(Arena *arena, const Vocabulary *vocabulary, const char *text, Value *flags)
+bool parse_flags(Arena *arena, const Vocabulary *vocabulary, const char *text, Value *flags)
 {
     Value terms = {0};
     if (!read_terms(arena, vocabulary, text, &terms))
@@ -184,7 +184,7 @@ static bool read_text(Arena *arena, const Property *property, const char *text, 
     case WIRE_PCI_AMD:
         return !*text || read_pci_address(arena, text, draft);
     default:
-        if (!phrase_value(property->vocabulary, text, &number))
+        if (!flag_word_value(property->vocabulary, text, &number))
             return false;
         draft->text = vocabulary_name(arena, property->vocabulary, number);
         return true;
@@ -212,7 +212,7 @@ static bool read_typed(Arena *arena, const Property *property, const char *text,
         return read_number(property, text, &draft->number) && draft->number <= UINT32_MAX;
     case TYPE_FLAGS:
         draft->unknown_bits = unprinted_flags(property);
-        return printed_flags(arena, property->vocabulary, text, draft);
+        return parse_flags(arena, property->vocabulary, text, draft);
     case TYPE_TEXT:
         return read_text(arena, property, text, draft);
     case TYPE_NAMES:
@@ -221,19 +221,19 @@ static bool read_typed(Arena *arena, const Property *property, const char *text,
         return read_versioned_names(arena, text, draft);
     case TYPE_NUMBERS:
     case TYPE_NUMBER_SET:
-        return printed_numbers(arena, text, draft);
+        return parse_numbers(arena, text, draft);
     case TYPE_QUEUE_FAMILIES:
-        return printed_queue_families(arena, text, draft);
+        return parse_queue_families(arena, text, draft);
     default:
         return false;
     }
 }
 
-bool printed_value(Arena *arena, const Property *property, const char *text, const Value **value)
+bool parse_value(Arena *arena, const Property *property, const char *text, const Value **value)
 {
     Value draft = {0};
     text = str_trim(arena, text, strlen(text));
-    *value = printed_error(arena, text);
+    *value = parse_query_error(arena, text);
     if (str_equal(text, "(n/a)"))
         text = "";
     if (*value || (property->wire == WIRE_DEVICES && *text))

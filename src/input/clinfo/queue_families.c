@@ -27,7 +27,7 @@ bool continues_queue_families(const char *line)
 static bool set_properties(Arena *arena, Value *families, const char *text)
 {
     Value flags = {0};
-    if (families->count == 0 || !printed_flags(arena, &queue_properties, text, &flags))
+    if (families->count == 0 || !parse_flags(arena, &queue_properties, text, &flags))
         return false;
     families->items[families->count - 1].queue_properties = flags.number;
     return true;
@@ -70,7 +70,7 @@ static bool read_fields(Arena *arena, const char *text, Value *families)
     return true;
 }
 
-bool printed_queue_families(Arena *arena, const char *text, Value *families)
+bool parse_queue_families(Arena *arena, const char *text, Value *families)
 {
     return (strchr(text, ':') ? read_fields : read_lines)(arena, text, families) &&
            (families->count || !*text);

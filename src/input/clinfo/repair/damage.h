@@ -1,7 +1,7 @@
 /* Finds the lists in a line-by-line dump that lost members on the way, since a shorter list would
  * read as a loss. */
-#ifndef CLREPORT_IMPORT_DAMAGE_H
-#define CLREPORT_IMPORT_DAMAGE_H
+#ifndef CLREPORT_INPUT_CLINFO_REPAIR_DAMAGE_H
+#define CLREPORT_INPUT_CLINFO_REPAIR_DAMAGE_H
 
 #include "input/clinfo/dump.h"
 

@@ -1,8 +1,8 @@
 /* Makes valid JSON of what `clinfo --json` printed. It drops chatter, undoes wrapping, quotes
  * what clinfo leaves bare, and closes a document that was cut off after its last whole property.
  * Line numbers stay as they were, except after wrapping. */
-#ifndef CLREPORT_IMPORT_JSON_MEND_H
-#define CLREPORT_IMPORT_JSON_MEND_H
+#ifndef CLREPORT_INPUT_CLINFO_REPAIR_JSON_MEND_H
+#define CLREPORT_INPUT_CLINFO_REPAIR_JSON_MEND_H
 
 #include "input/clinfo/repair/paste.h"
 

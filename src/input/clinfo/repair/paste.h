@@ -1,6 +1,6 @@
 /* Cleans off what a terminal, a mail program or a CI log adds to each line of a dump. */
-#ifndef CLREPORT_IMPORT_PASTE_H
-#define CLREPORT_IMPORT_PASTE_H
+#ifndef CLREPORT_INPUT_CLINFO_REPAIR_PASTE_H
+#define CLREPORT_INPUT_CLINFO_REPAIR_PASTE_H
 
 #include "base/error.h"
 #include "base/vector.h"

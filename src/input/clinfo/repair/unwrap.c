@@ -149,10 +149,10 @@ static bool is_inside_error(const Text *value)
            !strchr(value->data, '>');
 }
 
-static bool continues(const Joiner *joiner, const Statement *statement, const Text *value,
+static bool continues(const Joiner *joiner, const JoinedLine *joined, const Text *value,
                       const Line *previous, const Line *line)
 {
-    const Label *label = &statement->reading.label;
+    const Label *label = &joined->reading.label;
     const Property *property = label->form == FORM_VALUE ? &property_table[label->ids[0]] : NULL;
     bool is_text_dialect = joiner->dialect->source == SOURCE_CLINFO_TEXT;
     if (property && property->type == TYPE_QUEUE_FAMILIES && is_text_dialect &&
@@ -182,10 +182,10 @@ static bool ends_in_whole_word(const char *text)
            (starts_like_extension(word) && strchr(word, ' '));
 }
 
-static bool may_be_cut(const Joiner *joiner, const Statement *statement, const Line *last,
+static bool may_be_cut(const Joiner *joiner, const JoinedLine *joined, const Line *last,
                        bool ends_with_newline)
 {
-    const Label *label = &statement->reading.label;
+    const Label *label = &joined->reading.label;
     if (last + 1 < joiner->end || label->form != FORM_VALUE)
         return last + 1 == joiner->end && !ends_with_newline && label->form == FORM_NUMBERS;
     if (!ends_with_newline && !ends_in_whole_word(last->text))
@@ -207,7 +207,7 @@ static const char *joint_for(const Label *label)
 }
 
 /* A message on a line of its own starts at the margin; one in mid-list starts after the indent. */
-static bool interrupts(const Statement *open, const Line *line)
+static bool interrupts(const JoinedLine *open, const Line *line)
 {
     const Label *label = &open->reading.label;
     return label->form == FORM_VALUE &&
@@ -215,14 +215,14 @@ static bool interrupts(const Statement *open, const Line *line)
            strspn(line->text, BLANKS) > strspn(open->line->text, BLANKS) && strchr(line->text, ':');
 }
 
-static void close_statement(Arena *arena, Statement *statement, Text *value)
+static void close_line(Arena *arena, JoinedLine *joined, Text *value)
 {
-    const char *joined = text_finish(value, arena);
-    statement->reading.value = str_trim(arena, joined, strlen(joined));
+    const char *whole = text_finish(value, arena);
+    joined->reading.value = str_trim(arena, whole, strlen(whole));
 }
 
-Statements statements_join(Arena *arena, const Dialect *dialect, const Lines *lines,
-                           bool ends_with_newline)
+JoinedLines unwrap_lines(Arena *arena, const Dialect *dialect, const Lines *lines,
+                         bool ends_with_newline)
 {
     Joiner joiner = {.arena = arena, .dialect = dialect, .end = lines->items + lines->count};
     measure_wrapping(&joiner, lines->items);
@@ -231,7 +231,7 @@ Statements statements_join(Arena *arena, const Dialect *dialect, const Lines *li
     uint32_t cut_length = is_wrapped ? UINT32_MAX : find_cut_length(lines);
     joiner.end = whole.items + whole.count;
 
-    Statements statements = {0};
+    JoinedLines joined_lines = {0};
     size_t open = SIZE_MAX; /* the last statement with a label */
     const Line *last = NULL;
     Text value = {0};
@@ -239,32 +239,32 @@ Statements statements_join(Arena *arena, const Dialect *dialect, const Lines *li
         const char *text = str_skip_blanks(line->text);
         if (!*text)
             continue;
-        if (last && continues(&joiner, &statements.items[open], &value, last, line)) {
+        if (last && continues(&joiner, &joined_lines.items[open], &value, last, line)) {
 
             while (value.length && is_blank(value.data[value.length - 1]))
                 text_truncate(&value, value.length - 1);
-            text_printf(&value, "%s%s", joint_for(&statements.items[open].reading.label), text);
-            statements.items[open].is_torn |= line->length == cut_length;
+            text_printf(&value, "%s%s", joint_for(&joined_lines.items[open].reading.label), text);
+            joined_lines.items[open].is_torn |= line->length == cut_length;
             last = line;
             continue;
         }
-        Statement statement = {.line = line, .is_torn = line->length == cut_length};
-        statement.has_label = dialect->recognise(arena, line->text, &statement.reading);
-        if (statement.has_label) {
+        JoinedLine joined = {.line = line, .is_torn = line->length == cut_length};
+        joined.has_label = dialect->recognise(arena, line->text, &joined.reading);
+        if (joined.has_label) {
             if (last)
-                close_statement(arena, &statements.items[open], &value);
-            text_add(&value, statement.reading.value);
-            open = statements.count;
+                close_line(arena, &joined_lines.items[open], &value);
+            text_add(&value, joined.reading.value);
+            open = joined_lines.count;
             last = line;
-        } else if (last && (statement.is_torn || interrupts(&statements.items[open], line))) {
-            statements.items[open].is_torn = true;
+        } else if (last && (joined.is_torn || interrupts(&joined_lines.items[open], line))) {
+            joined_lines.items[open].is_torn = true;
         }
-        *VECTOR_PUSH(arena, statements) = statement;
+        *VECTOR_PUSH(arena, joined_lines) = joined;
     }
     if (last) {
-        close_statement(arena, &statements.items[open], &value);
-        statements.items[open].may_be_cut =
-            may_be_cut(&joiner, &statements.items[open], last, ends_with_newline);
+        close_line(arena, &joined_lines.items[open], &value);
+        joined_lines.items[open].may_be_cut =
+            may_be_cut(&joiner, &joined_lines.items[open], last, ends_with_newline);
     }
-    return statements;
+    return joined_lines;
 }

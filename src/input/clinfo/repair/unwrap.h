@@ -1,7 +1,7 @@
 /* Joins a dump's lines into statements: a label with all of its value, however it was wrapped,
  * and without the chatter in between. */
-#ifndef CLREPORT_IMPORT_STATEMENTS_H
-#define CLREPORT_IMPORT_STATEMENTS_H
+#ifndef CLREPORT_INPUT_CLINFO_REPAIR_UNWRAP_H
+#define CLREPORT_INPUT_CLINFO_REPAIR_UNWRAP_H
 
 #include "input/clinfo/dialect.h"
 #include "input/clinfo/repair/paste.h"
@@ -12,10 +12,10 @@ typedef struct {
     bool may_be_cut; /* the text ends inside it, or could */
     const Line *line;
     bool is_torn; /* a line of it is cut at the margin, or another program wrote into it */
-} Statement;
-typedef VECTOR(Statement) Statements;
+} JoinedLine;
+typedef VECTOR(JoinedLine) JoinedLines;
 
-Statements statements_join(Arena *arena, const Dialect *dialect, const Lines *lines,
-                           bool ends_with_newline);
+JoinedLines unwrap_lines(Arena *arena, const Dialect *dialect, const Lines *lines,
+                         bool ends_with_newline);
 
 #endif
