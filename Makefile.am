@@ -1,4 +1,5 @@
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src $(CJSON_CFLAGS) $(YAML_CFLAGS) \
+# Only the files in src/os ask for more than this, so a GNU function elsewhere does not compile.
+AM_CPPFLAGS = -D_POSIX_C_SOURCE=200809L -I$(srcdir)/src $(CJSON_CFLAGS) $(YAML_CFLAGS) \
 	-DPKGLIBDIR='"$(pkglibdir)"'
 BASE_CFLAGS = -std=c11 -pthread -Wall -Wextra $(STRICT_CFLAGS)
 AM_CFLAGS = $(BASE_CFLAGS) $(SANITIZER_CFLAGS)
@@ -40,10 +41,22 @@ libclreport_a_SOURCES += \
 	src/os/child.h \
 	src/os/clock.c \
 	src/os/clock.h \
+	src/os/decoder.c \
+	src/os/decoder.h \
 	src/os/file.c \
 	src/os/file.h \
+	src/os/library.c \
+	src/os/library.h \
+	src/os/process.c \
+	src/os/process.h \
+	src/os/search.c \
+	src/os/search.h \
 	src/os/sink.c \
-	src/os/sink.h
+	src/os/sink.h \
+	src/os/system.c \
+	src/os/system.h \
+	src/os/thread.c \
+	src/os/thread.h
 
 libclreport_a_SOURCES += \
 	src/model/anonymise.c \
@@ -309,7 +322,8 @@ libclreport_replay_so_SOURCES = \
 	src/replay/driver/dispatch.c \
 	src/replay/driver/objects.c \
 	src/replay/driver/objects.h \
-	src/replay/driver/queries.c
+	src/replay/driver/queries.c \
+	src/replay/driver/queries.h
 libclreport_replay_so_CFLAGS = $(DRIVER_COMPILE_FLAGS)
 libclreport_replay_so_LDFLAGS = $(DRIVER_LINK_FLAGS)
 libclreport_replay_so_LDADD =
@@ -349,6 +363,7 @@ tests_libmock_driver_so_SOURCES = \
 	tests/mock_driver/driver.c \
 	tests/mock_driver/faults.c \
 	tests/mock_driver/mock.h
+tests_libmock_driver_so_CPPFLAGS = -D_GNU_SOURCE
 tests_libmock_driver_so_CFLAGS = $(DRIVER_COMPILE_FLAGS)
 tests_libmock_driver_so_LDFLAGS = $(DRIVER_LINK_FLAGS)
 tests_libmock_driver_so_LDADD =

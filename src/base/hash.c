@@ -1,6 +1,5 @@
 #include "base/hash.h"
 
-#include <endian.h>
 #include <string.h>
 
 #define GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15)
@@ -10,6 +9,14 @@ static uint64_t stir(uint64_t state)
 {
     state *= SCRAMBLER;
     return state ^ state >> 32;
+}
+
+/* Compilers make one load of this. */
+static uint64_t little_endian_word(const uint8_t *bytes)
+{
+    return (uint64_t)bytes[0] | (uint64_t)bytes[1] << 8 | (uint64_t)bytes[2] << 16 |
+           (uint64_t)bytes[3] << 24 | (uint64_t)bytes[4] << 32 | (uint64_t)bytes[5] << 40 |
+           (uint64_t)bytes[6] << 48 | (uint64_t)bytes[7] << 56;
 }
 
 uint64_t hash_number(uint64_t seed, uint64_t number)
@@ -22,8 +29,7 @@ uint64_t hash_bytes(uint64_t seed, const void *bytes, size_t size)
     const uint8_t *at = bytes;
     uint64_t state = stir(seed + GOLDEN_RATIO) + size, word;
     for (; size >= sizeof word; size -= sizeof word, at += sizeof word) {
-        memcpy(&word, at, sizeof word);
-        state = stir(stir(state ^ le64toh(word)));
+        state = stir(stir(state ^ little_endian_word(at)));
     }
     for (word = 0; size; size--)
         word = word << 8 | at[size - 1];

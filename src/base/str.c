@@ -65,6 +65,11 @@ const char *str_basename(const char *path)
     return slash ? slash + 1 : path;
 }
 
+const char *str_find_or_end(const char *text, char wanted)
+{
+    return text + strcspn(text, (const char[]){wanted, '\0'});
+}
+
 int str_index(const char *name, const char *const *names, size_t count)
 {
     for (size_t i = 0; i < count; i++)

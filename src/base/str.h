@@ -53,6 +53,7 @@ const char *str_or(const char *text, const char *fallback);
 const char *str_plural(size_t count); /* "" or "s" */
 const char *str_skip_blanks(const char *text);
 const char *str_basename(const char *path);
+const char *str_find_or_end(const char *text, char wanted); /* its first place, or the NUL */
 
 /* The position of `name` in `names`, in any letter case, or -1. */
 int str_index(const char *name, const char *const *names, size_t count);

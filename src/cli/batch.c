@@ -1,9 +1,6 @@
 #include "cli/batch.h"
 
-#include <pthread.h>
-#include <sched.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/str.h"
 #include "cli/load.h"
@@ -13,6 +10,8 @@
 #include "input/input.h"
 #include "input/stream.h"
 #include "os/file.h"
+#include "os/system.h"
+#include "os/thread.h"
 
 enum { MOST_THREADS = 4 };
 
@@ -20,14 +19,14 @@ typedef struct {
     Arena *arena;
     Batch *batch;
 
-    pthread_mutex_t drawing; /* guards the next four */
+    Mutex drawing; /* guards the next four */
     InputFiles files;
     size_t next_file, tickets_drawn;
     Stream stream;
     size_t streamed;
 
-    pthread_mutex_t serving; /* guards the rest, and all that `take` touches */
-    pthread_cond_t turn_passed;
+    Mutex serving; /* guards the rest, and all that `take` touches */
+    Condition turn_passed;
     size_t ticket_served;
     Progress progress;
     _Atomic bool stopped;
@@ -70,7 +69,7 @@ static void draw_file(const InputFile *file, Work *work)
 static bool draw(Queue *queue, Work *work)
 {
     bool has_work = false;
-    pthread_mutex_lock(&queue->drawing);
+    mutex_lock(&queue->drawing);
     while (!has_work && !queue->stopped && queue->next_file < queue->files.count) {
         const InputFile *file = &queue->files.items[queue->next_file];
         bool is_stream = str_equal(file->path, "-");
@@ -81,7 +80,7 @@ static bool draw(Queue *queue, Work *work)
     }
     work->ticket = queue->tickets_drawn;
     queue->tickets_drawn += has_work;
-    pthread_mutex_unlock(&queue->drawing);
+    mutex_unlock(&queue->drawing);
     return has_work;
 }
 
@@ -114,14 +113,14 @@ static void *work_through(void *shared)
             work.report =
                 input_parse(&work.scratch, &work.bytes, &work.not_understood, &work.error);
 
-        pthread_mutex_lock(&queue->serving);
+        mutex_lock(&queue->serving);
         while (queue->ticket_served != work.ticket)
-            pthread_cond_wait(&queue->turn_passed, &queue->serving);
+            condition_wait(&queue->turn_passed, &queue->serving);
         if (!queue->stopped)
             hand_over(queue, &work);
         queue->ticket_served++;
-        pthread_cond_broadcast(&queue->turn_passed);
-        pthread_mutex_unlock(&queue->serving);
+        condition_wake_all(&queue->turn_passed);
+        mutex_unlock(&queue->serving);
 
         arena_reset(&work.scratch);
         text_truncate(&work.bytes, 0);
@@ -132,35 +131,19 @@ static void *work_through(void *shared)
     return NULL;
 }
 
-static void run_threads(Queue *queue)
-{
-    pthread_t helpers[MOST_THREADS - 1];
-    cpu_set_t allowed;
-    size_t wanted = sched_getaffinity(0, sizeof allowed, &allowed) == 0
-                        ? (size_t)CPU_COUNT(&allowed) - 1
-                        : 0,
-           started = 0;
-    while (started < SMALLER(wanted, COUNT_OF(helpers)) &&
-           pthread_create(&helpers[started], NULL, work_through, queue) == 0)
-        started++;
-    work_through(queue);
-    while (started)
-        pthread_join(helpers[--started], NULL);
-}
-
 void batch_read(Arena *arena, Batch *batch, const Strings *inputs)
 {
     Arena listing = {0};
     Queue queue = {.arena = arena,
                    .batch = batch,
                    .files = list_input_files(&listing, inputs),
-                   .stream = {.descriptor = STDIN_FILENO},
-                   .drawing = PTHREAD_MUTEX_INITIALIZER,
-                   .serving = PTHREAD_MUTEX_INITIALIZER,
-                   .turn_passed = PTHREAD_COND_INITIALIZER};
+                   .stream = {.descriptor = STANDARD_INPUT},
+                   .drawing = MUTEX_INIT,
+                   .serving = MUTEX_INIT,
+                   .turn_passed = CONDITION_INIT};
     bool has_stream = str_index("-", inputs->items, inputs->count) >= 0;
     queue.progress = progress_start(has_stream ? 0 : queue.files.count, batch->writes_to_terminal);
-    run_threads(&queue);
+    run_in_threads(SMALLER(system_usable_cpus(), MOST_THREADS), work_through, &queue);
     progress_hide(&queue.progress);
     if (queue.tickets_drawn == 0) {
         strings_add(

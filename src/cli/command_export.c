@@ -1,11 +1,10 @@
-#include <unistd.h>
-
 #include "base/str.h"
 #include "cli/batch.h"
 #include "cli/deliver.h"
 #include "cli/load.h"
 #include "cli/messages.h"
 #include "export/export.h"
+#include "os/file.h"
 
 enum { FLUSH_BYTES = 64 << 10 };
 
@@ -38,8 +37,9 @@ static bool take(void *context, Arena *scratch, const char *host, const Report *
 static int take_all(Arena *arena, Export *export, const Options *options, size_t *taken)
 {
     if (options->operands.count) {
-        Batch batch = {
-            .take = take, .context = export, .writes_to_terminal = isatty(export->sink.descriptor)};
+        Batch batch = {.take = take,
+                       .context = export,
+                       .writes_to_terminal = file_is_terminal(export->sink.descriptor)};
         batch_read(arena, &batch, &options->operands);
         *taken = batch.taken;
         return batch.skipped.count ? EXIT_TROUBLE : EXIT_PASSED;

@@ -43,8 +43,8 @@ static int run(Arena *arena, const Options *options)
         strings_add(arena, &input, options->baseline);
         if (!read_hosts(&earlier, &input, &skipped))
             return EXIT_TROUBLE;
-        baseline =
-            (Baseline){&earlier, earlier.hosts.count == 1 && !file_is_folder(options->baseline)};
+        baseline = (Baseline){&earlier, earlier.hosts.count == 1 &&
+                                            file_kind(options->baseline) != FILE_FOLDER};
     }
     if (!read_hosts(&hosts, &options->operands, &skipped))
         return EXIT_TROUBLE;

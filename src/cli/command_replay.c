@@ -1,24 +1,7 @@
-#include <signal.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-
 #include "cli/deliver.h"
 #include "cli/load.h"
 #include "cli/messages.h"
 #include "replay/launch.h"
-
-enum { SHELL_SIGNAL_BASE = 128 };
-
-/* Dies as the command did, so that a shell or a test runner sees the same. */
-static int pass_on(int wait_status)
-{
-    if (WIFEXITED(wait_status))
-        return WEXITSTATUS(wait_status);
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-    signal(WTERMSIG(wait_status), SIG_DFL);
-    raise(WTERMSIG(wait_status));
-    return SHELL_SIGNAL_BASE + WTERMSIG(wait_status);
-}
 
 static int run(Arena *arena, const Options *options)
 {
@@ -28,16 +11,16 @@ static int run(Arena *arena, const Options *options)
         command[i - 1] = arena_string(arena, options->operands.items[i]);
     Sink sink;
     Error error;
-    int wait_status;
+    Ending ending;
     if (!report || !deliver_open(&sink, main_output(options)))
         return EXIT_TROUBLE;
-    if (!replay_run(arena, report, command, sink.descriptor, &wait_status, &error)) {
+    if (!replay_run(arena, report, command, sink.descriptor, &ending, &error)) {
         sink_discard_draft();
         say_error(NULL, &error);
         return EXIT_TROUBLE;
     }
     return deliver_close(&sink, main_output(options), EXIT_PASSED) == EXIT_PASSED
-               ? pass_on(wait_status)
+               ? process_end_alike(ending)
                : EXIT_TROUBLE;
 }
 

@@ -1,12 +1,12 @@
 #include "cli/deliver.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/str.h"
 #include "cli/messages.h"
 #include "format/json.h"
 #include "format/yaml.h"
+#include "os/file.h"
 
 const char *main_output(const Options *options)
 {
@@ -27,7 +27,7 @@ int exit_code_of_collecting(const Report *report, bool was_collected)
 
 Terminal terminal_for(const char *path, Text *out)
 {
-    return (Terminal){out, str_equal(path, "-") && isatty(STDOUT_FILENO) &&
+    return (Terminal){out, str_equal(path, "-") && file_is_terminal(STANDARD_OUTPUT) &&
                                !*str_or(getenv("NO_COLOR"), "") &&
                                !str_equal(getenv("TERM"), "dumb")};
 }

@@ -1,6 +1,4 @@
-#include <fcntl.h>
-#include <signal.h>
-#include <unistd.h>
+#include <stdlib.h>
 
 #include "base/memory.h"
 #include "base/str.h"
@@ -9,6 +7,7 @@
 #include "cli/help.h"
 #include "cli/messages.h"
 #include "os/file.h"
+#include "os/process.h"
 
 static const Command *const commands[] = {
     &collect_command, &diff_command,   &check_command, &show_command,   &explain_command,
@@ -18,35 +17,9 @@ static const Command *const commands[] = {
 static void exit_for_lack_of_memory(void)
 {
     static const char message[] = "clreport: out of memory\n";
-    file_write_all(STDERR_FILENO, message, sizeof message - 1);
+    file_write_all(STANDARD_ERROR, message, sizeof message - 1);
     sink_discard_draft();
-    _exit(EXIT_TROUBLE);
-}
-
-static void discard_draft_and_die(int number)
-{
-    sink_discard_draft();
-    raise(number);
-}
-
-static void prepare_process(void)
-{
-    static const int fatal_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
-    /* A closed standard descriptor must not be handed out again as a pipe or an output file. */
-    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
-        if (fcntl(descriptor, F_GETFD) < 0)
-            open("/dev/null", O_RDONLY);
-    for (size_t i = 0; i < COUNT_OF(fatal_signals); i++) {
-        struct sigaction action;
-        if (sigaction(fatal_signals[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
-            sigaction(fatal_signals[i],
-                      &(struct sigaction){.sa_handler = discard_draft_and_die,
-                                          .sa_flags = (int)SA_RESETHAND},
-                      NULL);
-    }
-    /* Then passing a file size limit is an ordinary failed write. */
-    signal(SIGXFSZ, SIG_IGN);
-    memory_on_exhaustion(exit_for_lack_of_memory);
+    _Exit(EXIT_TROUBLE);
 }
 
 static const Command *find_command(Arena *arena, const char *name)
@@ -107,7 +80,8 @@ static int run(Arena *arena, int count, char **arguments)
 int main(int count, char **arguments)
 {
     Arena arena = {0};
-    prepare_process();
+    process_prepare();
+    memory_on_exhaustion(exit_for_lack_of_memory);
     int code = run(&arena, count, arguments);
     arena_free(&arena);
     return code;

@@ -1,7 +1,5 @@
 #include "cli/messages.h"
 
-#include <unistd.h>
-
 #include "base/str.h"
 #include "base/utf8.h"
 #include "os/file.h"
@@ -16,7 +14,7 @@ void say(const char *pattern, ...)
     text_add(&line, "clreport: ");
     utf8_add_visible(&line, message.data);
     text_add_char(&line, '\n');
-    file_write_all(STDERR_FILENO, line.data, line.length);
+    file_write_all(STANDARD_ERROR, line.data, line.length);
     text_free(&message);
     text_free(&line);
 }

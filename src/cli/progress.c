@@ -1,16 +1,16 @@
 #include "cli/progress.h"
 
 #include <stdio.h>
-#include <unistd.h>
 
 #include "os/clock.h"
+#include "os/file.h"
 
 enum { QUIET_START_MS = 300, INTERVAL_MS = 100 };
 
 Progress progress_start(size_t total, bool data_goes_to_terminal)
 {
     return (Progress){total, monotonic_ms() + QUIET_START_MS,
-                      isatty(STDERR_FILENO) && !data_goes_to_terminal, false};
+                      file_is_terminal(STANDARD_ERROR) && !data_goes_to_terminal, false};
 }
 
 void progress_update(Progress *progress, size_t done)

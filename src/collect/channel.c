@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "os/file.h"
 
@@ -36,6 +35,6 @@ void channel_announce(Channel *channel, const char *function, const char *argume
 void channel_flush(Channel *channel)
 {
     if (!file_write_all(channel->descriptor, channel->pending.data, channel->pending.length))
-        _exit(EXIT_FAILURE);
+        _Exit(EXIT_FAILURE);
     text_truncate(&channel->pending, 0);
 }

@@ -2,11 +2,11 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "base/str.h"
 #include "base/utf8.h"
 #include "os/file.h"
+#include "os/search.h"
 
 #define FOLDER_ENDING "/OpenCL/vendors"
 
@@ -25,10 +25,10 @@ static const char *find_built_in_folder(Arena *arena, const char *path)
     Error ignored;
     const char *folder = "/etc" FOLDER_ENDING;
     const char *ending = path && file_read(path, &file, &ignored)
-                             ? memmem(file.data, file.length, FOLDER_ENDING, strlen(FOLDER_ENDING))
+                             ? search_bytes(file.data, file.length, FOLDER_ENDING)
                              : NULL;
     const char *previous_end =
-        ending ? memrchr(file.data, '\0', (size_t)(ending - file.data)) : NULL;
+        ending ? search_last_byte(file.data, '\0', (size_t)(ending - file.data)) : NULL;
     if (previous_end && previous_end[1] == '/')
         folder = arena_string(arena, previous_end + 1);
     text_free(&file);
@@ -41,9 +41,10 @@ Loader loader_identify(Arena *arena, const Node *facts, const char *path)
     Loader loader = {.kind = str_starts(vendor, "OCL Icd") ? LOADER_OCL_ICD : LOADER_KHRONOS,
                      .default_folder = find_built_in_folder(arena, path)};
     /* conda-forge patches ocl-icd to do so, and links the system's folder into its own. */
-    loader.reads_subfolders = path && loader.kind == LOADER_OCL_ICD &&
-                              file_is_folder(arena_printf(arena, "%.*s../conda-meta",
-                                                          (int)(str_basename(path) - path), path));
+    loader.reads_subfolders =
+        path && loader.kind == LOADER_OCL_ICD &&
+        file_kind(arena_printf(arena, "%.*s../conda-meta", (int)(str_basename(path) - path),
+                               path)) == FILE_FOLDER;
     return loader;
 }
 
@@ -83,8 +84,8 @@ static void add_library(Search *search, const char *library, const char *origin)
 
 static void add_icd_file(Search *search, const char *path)
 {
-    struct stat status;
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
+    FileKind kind = file_kind(path);
+    if (kind != FILE_ABSENT && kind != FILE_REGULAR) {
         add(search, "", path, DRIVER_IGNORED, "not a regular file; some loaders hang on it");
         return;
     }
@@ -107,7 +108,7 @@ static void add_tree(Search *search, const char *folder, int levels_below)
     Strings paths = {0};
     file_list_folder(search->arena, folder, &paths);
     for (size_t i = 0; i < paths.count; i++) {
-        if (levels_below && file_is_folder(paths.items[i]))
+        if (levels_below && file_kind(paths.items[i]) == FILE_FOLDER)
             add_tree(search, paths.items[i], levels_below - 1);
         else if (str_ends(paths.items[i], ".icd"))
             add_icd_file(search, paths.items[i]);
@@ -134,14 +135,13 @@ static const char *ocl_icd_folder(const Loader *loader)
 /* OCL_ICD_VENDORS as ocl-icd reads it: a folder, an .icd file or a library. */
 static void add_vendors(Search *search, const char *vendors)
 {
-    struct stat status;
     const char *in_folder =
         arena_printf(search->arena, "%s/%s", ocl_icd_folder(search->loader), vendors);
-    if (file_is_folder(vendors))
+    if (file_kind(vendors) == FILE_FOLDER)
         add_folder(search, vendors);
     else if (!str_ends(vendors, ".icd"))
         add_library(search, vendors, "OCL_ICD_VENDORS");
-    else if (!strchr(vendors, '/') && stat(in_folder, &status) == 0)
+    else if (!strchr(vendors, '/') && file_kind(in_folder) != FILE_ABSENT)
         add_icd_file(search, in_folder);
     else
         add_icd_file(search, vendors);
@@ -174,7 +174,7 @@ Registrations discover_drivers(Arena *arena, const Loader *loader)
     }
     add_filenames(&search);
     add_folder(&search, source);
-    if (is_chosen && !file_is_folder(source)) {
+    if (is_chosen && file_kind(source) != FILE_FOLDER) {
         search.ignored_because = "this loader takes only a folder in OCL_ICD_VENDORS";
         add_vendors(&search, source);
     }

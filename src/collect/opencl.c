@@ -1,7 +1,8 @@
 #include "collect/opencl.h"
 
-#include <dlfcn.h>
 #include <string.h>
+
+#include "os/library.h"
 
 bool opencl_bind(void *function_pointer, void *address)
 {
@@ -20,11 +21,12 @@ bool opencl_open(OpenCL *cl, Error *error)
 #undef ENTRY
     };
     /* Global, as it is in an application that links the loader. */
-    void *library = dlopen(LOADER_LIBRARY, RTLD_LAZY | RTLD_GLOBAL);
+    void *library = library_open(LOADER_LIBRARY, LIBRARY_GLOBAL, error);
     if (!library)
-        return FAIL(error, "%s", dlerror());
+        return false;
     for (size_t i = 0; i < COUNT_OF(functions); i++)
-        if (!opencl_bind((char *)cl + functions[i].offset, dlsym(library, functions[i].name)))
+        if (!opencl_bind((char *)cl + functions[i].offset,
+                         library_symbol(library, functions[i].name)))
             return FAIL(error, LOADER_LIBRARY " has no %s", functions[i].name);
     return true;
 }

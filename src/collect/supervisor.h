@@ -4,7 +4,7 @@
 #define CLREPORT_COLLECT_SUPERVISOR_H
 
 #include "collect/transcript.h"
-#include "os/child.h"
+#include "collect/worker.h"
 
 typedef struct {
     Assignment assignment;

@@ -1,8 +1,5 @@
 #include "collect/worker.h"
 
-#include <dlfcn.h>
-#include <link.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/bounds.h"
@@ -11,6 +8,8 @@
 #include "collect/probes.h"
 #include "model/facts.h"
 #include "model/version.h"
+#include "os/library.h"
+#include "os/process.h"
 
 #define UNWRITTEN_COUNT UINT32_C(0xa5a5a5a5)
 
@@ -32,12 +31,12 @@ typedef struct {
 static void select_drivers(const Assignment *assignment)
 {
     if (assignment->selection == SELECT_ONE) {
-        setenv("OCL_ICD_VENDORS", assignment->library, true);
-        setenv("OCL_ICD_FILENAMES", assignment->library, true);
+        process_set_variable("OCL_ICD_VENDORS", assignment->library);
+        process_set_variable("OCL_ICD_FILENAMES", assignment->library);
     } else if (assignment->selection == SELECT_NONE) {
-        setenv("OCL_ICD_VENDORS", "/dev/null/none", true);
-        unsetenv("OCL_ICD_FILENAMES");
-        unsetenv("OPENCL_LAYERS");
+        process_set_variable("OCL_ICD_VENDORS", "/dev/null/none");
+        process_set_variable("OCL_ICD_FILENAMES", NULL);
+        process_set_variable("OPENCL_LAYERS", NULL);
     }
 }
 
@@ -59,15 +58,9 @@ static void describe_loader(Worker *worker)
 /* Two registrations can spell one library differently. */
 static void send_library_path(Worker *worker, const char *name)
 {
-    void *library = dlopen(name, RTLD_LAZY | RTLD_NOLOAD);
-    const struct link_map *map;
-    if (!library)
-        return;
-    char *path = dlinfo(library, RTLD_DI_LINKMAP, &map) == 0 ? realpath(map->l_name, NULL) : NULL;
+    const char *path = library_path(&worker->arena, name);
     if (path)
         channel_send_text(&worker->channel, RECORD_LIBRARY, 0, path);
-    free(path);
-    dlclose(library);
 }
 
 /* No loader says why it has nothing from a driver, so take the loader's steps by hand. */
@@ -75,18 +68,19 @@ static void explain_absence(Worker *worker)
 {
     Channel *channel = &worker->channel;
     channel_announce(channel, "dlopen", NULL);
-    void *library = dlopen(worker->assignment->library, RTLD_LAZY);
+    Error error;
+    void *library = library_open(worker->assignment->library, LIBRARY_PRIVATE, &error);
     if (!library) {
-        channel_send_status(channel, DRIVER_LOAD_FAILED, dlerror());
+        channel_send_status(channel, DRIVER_LOAD_FAILED, error.cause);
         return;
     }
     void *(*get_address)(const char *);
     cl_int (*get_platforms)(cl_uint, cl_platform_id *, cl_uint *);
     const char *entry = "clIcdGetPlatformIDsKHR";
     channel_announce(channel, entry, NULL);
-    if (!(opencl_bind(&get_address, dlsym(library, "clGetExtensionFunctionAddress")) &&
+    if (!(opencl_bind(&get_address, library_symbol(library, "clGetExtensionFunctionAddress")) &&
           opencl_bind(&get_platforms, get_address(entry))) &&
-        !opencl_bind(&get_platforms, dlsym(library, entry))) {
+        !opencl_bind(&get_platforms, library_symbol(library, entry))) {
         channel_send_status(channel, DRIVER_LOAD_FAILED,
                             "not an OpenCL driver: it has no clIcdGetPlatformIDsKHR");
         return;

@@ -1,12 +1,12 @@
 #include "format/json.h"
 
 #include <cJSON.h>
-#include <pthread.h>
 #include <string.h>
 
 #include "base/bounds.h"
 #include "base/str.h"
 #include "format/shape.h"
+#include "os/thread.h"
 
 /* cJSON's allocator is global, so each thread says here where its parse goes. */
 static _Thread_local Arena *parse_arena;
@@ -198,8 +198,8 @@ static bool check_nothing_follows(const char *text, const char *end, Error *erro
 
 Node *json_read(Arena *arena, const char *text, KeyRule key_rule, Error *error)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, install_hooks);
+    static Once once = ONCE_INIT;
+    run_once(&once, install_hooks);
     size_t length = strlen(text);
     if (has_too_many_values(text, length)) {
         refuse_value_count(error, (Place){0});

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "base/hash.h"
 #include "base/map.h"
@@ -15,30 +14,28 @@ typedef struct {
     InputFiles files;
     Map folders_seen; /* so that a symbolic link cannot lead in a circle */
     size_t root_length;
-} Listing;
+} Walk;
 
-static void add_folder(Listing *listing, const char *folder, const struct stat *status)
+static void add_folder(Walk *walk, const char *folder)
 {
     Strings paths = {0};
-    if (!map_mark(listing->arena, &listing->folders_seen,
-                  hash_number(status->st_dev, status->st_ino)))
+    if (!map_mark(walk->arena, &walk->folders_seen, file_identity(folder)))
         return;
-    if (!file_list_folder(listing->arena, folder, &paths)) {
+    if (!file_list_folder(walk->arena, folder, &paths)) {
         int cause = errno;
-        *VECTOR_PUSH(listing->arena, listing->files) = (InputFile){folder, folder, cause};
+        *VECTOR_PUSH(walk->arena, walk->files) = (InputFile){folder, folder, cause};
     }
     for (size_t i = 0; i < paths.count; i++) {
         const char *path = paths.items[i];
-        struct stat entry;
+
         if (*str_basename(path) == '.')
             continue;
         /* A broken link is listed, so that reading it fails aloud. */
-        bool exists = stat(path, &entry) == 0;
-        if (exists && S_ISDIR(entry.st_mode))
-            add_folder(listing, path, &entry);
-        else if (!exists || S_ISREG(entry.st_mode))
-            *VECTOR_PUSH(listing->arena, listing->files) =
-                (InputFile){path, path + listing->root_length, 0};
+        FileKind kind = file_kind(path);
+        if (kind == FILE_FOLDER)
+            add_folder(walk, path);
+        else if (kind != FILE_SPECIAL)
+            *VECTOR_PUSH(walk->arena, walk->files) = (InputFile){path, path + walk->root_length, 0};
     }
 }
 
@@ -72,16 +69,16 @@ static void name_hosts(Arena *arena, InputFiles *files)
 
 InputFiles list_input_files(Arena *arena, const Strings *inputs)
 {
-    Listing listing = {.arena = arena};
+    Walk walk = {.arena = arena};
     for (size_t i = 0; i < inputs->count; i++) {
         const char *input = inputs->items[i];
-        struct stat status;
-        listing.root_length = strlen(input) + !str_ends(input, "/");
-        if (!str_equal(input, "-") && stat(input, &status) == 0 && S_ISDIR(status.st_mode))
-            add_folder(&listing, input, &status);
+
+        walk.root_length = strlen(input) + !str_ends(input, "/");
+        if (!str_equal(input, "-") && file_kind(input) == FILE_FOLDER)
+            add_folder(&walk, input);
         else
-            *VECTOR_PUSH(arena, listing.files) = (InputFile){input, input, 0};
+            *VECTOR_PUSH(arena, walk.files) = (InputFile){input, input, 0};
     }
-    name_hosts(arena, &listing.files);
-    return listing.files;
+    name_hosts(arena, &walk.files);
+    return walk.files;
 }

@@ -9,6 +9,7 @@
 #include "input/clinfo/repair/paste.h"
 #include "input/encoding.h"
 #include "os/file.h"
+#include "os/search.h"
 
 #define NOT_FOUND SIZE_MAX
 
@@ -23,7 +24,7 @@ static bool read_more(Stream *stream, Error *error)
 {
     if (stream->buffer.length > MAX_INPUT_BYTES)
         return file_refuse_size(error);
-    ssize_t size = file_read_some(stream->descriptor, &stream->buffer);
+    ptrdiff_t size = file_read_some(stream->descriptor, &stream->buffer);
     stream->at_end = size == 0;
     return size >= 0 || FAIL(error, "cannot read: %s", strerror(errno));
 }
@@ -52,12 +53,12 @@ static size_t find_next_report(const Text *buffer, Search *search)
 {
     static const char marker[] = "\"schema_version\"";
     for (;;) {
-        const char *found = memmem(buffer->data + search->offset, buffer->length - search->offset,
-                                   marker, strlen(marker));
+        const char *found =
+            search_bytes(buffer->data + search->offset, buffer->length - search->offset, marker);
         if (!found)
             break;
         search->offset = (size_t)(found - buffer->data) + 1;
-        const char *brace = memrchr(buffer->data, '{', search->offset);
+        const char *brace = search_last_byte(buffer->data, '{', search->offset);
         if (search->has_opening && brace && (size_t)(brace - buffer->data) > leading_space(buffer))
             return (size_t)(brace - buffer->data);
         search->has_opening = true;

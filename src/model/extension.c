@@ -1,20 +1,15 @@
 #include "model/extension.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 #include "base/str.h"
 #include "model/version.h"
+#include "os/search.h"
 
 const char *const well_known_names[] = {
 #include "model/table/extensions.def"
     NULL,
 };
-
-static bool matches(const char *pattern, const char *name)
-{
-    return fnmatch(pattern, name, 0) == 0;
-}
 
 bool extension_is_experimental(const Answers *answers, const char *name)
 {
@@ -27,7 +22,7 @@ bool extension_is_experimental(const Answers *answers, const char *name)
         "cl_*_unified_svm*",
     };
     for (size_t i = 0; i < COUNT_OF(patterns); i++)
-        if (matches(patterns[i], name))
+        if (pattern_fits(patterns[i], name))
             return true;
     /* A revision below 1.0 is a draft. Drivers give 0.0.0 when they do not track revisions, and
      * some never raised the number of a Khronos extension that has since become final. */
@@ -75,7 +70,7 @@ const char *extension_cause(const char *name, size_t attempt)
         {"cl_khr_command_buffer_*", "cl_khr_command_buffer"},
     };
     for (size_t i = 0; i < COUNT_OF(causes); i++)
-        if (matches(causes[i].pattern, name) && attempt-- == 0)
+        if (pattern_fits(causes[i].pattern, name) && attempt-- == 0)
             return causes[i].cause;
     return NULL;
 }

@@ -6,6 +6,7 @@
 #include "base/map.h"
 #include "base/str.h"
 #include "base/text.h"
+#include "os/search.h"
 
 const char *pci_format(Arena *arena, PciAddress address)
 {
@@ -105,7 +106,7 @@ static const char *without_driver_prefix(const char *name)
     if (scan_literal(&name, "pthread-") || scan_literal(&name, "cpu-") ||
         scan_literal(&name, "basic-")) {
         size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyz" DIGITS "-");
-        const char *dash = name[length] ? memrchr(name, '-', length) : NULL;
+        const char *dash = name[length] ? search_last_byte(name, '-', length) : NULL;
         return dash ? dash + 1 : name;
     }
     scan_literal(&name, "NVIDIA ");

@@ -1,12 +1,12 @@
 #include "model/property.h"
 
-#include <pthread.h>
 #include <string.h>
 
 #include "base/hash.h"
 #include "base/str.h"
 #include "base/suggest.h"
 #include "model/version.h"
+#include "os/thread.h"
 
 #define PLATFORM_PREFIX "platform."
 
@@ -72,8 +72,8 @@ static void build_index(void)
 
 const Property *property_by_key(Scope scope, const char *key)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, build_index);
+    static Once once = ONCE_INIT;
+    run_once(&once, build_index);
     return key_index[index_slot(scope, key)];
 }
 

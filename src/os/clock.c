@@ -1,3 +1,4 @@
+#define _GNU_SOURCE 1
 #include "os/clock.h"
 
 #include <string.h>
@@ -23,52 +24,50 @@ const char *timestamp_format(Arena *arena, int64_t seconds)
     return arena_string(arena, text);
 }
 
-/* A number of exactly `width` digits and at most `most`, after one of the `separators`. */
-static bool scan_field(const char **cursor, const char *separators, int width, int most, int *field)
+/* strptime forgives missing zeros and stray blanks, so the text must be what strftime gives back.
+ */
+static bool scan_exactly(const char **cursor, const char *format, struct tm *parts)
 {
-    if (*separators && (!**cursor || !strchr(separators, *(*cursor)++)))
-        return false;
-    for (*field = 0; width--; ++*cursor) {
-        if (!is_digit(**cursor))
-            return false;
-        *field = *field * 10 + (**cursor - '0');
-    }
-    return *field <= most;
+    char canonical[32];
+    return strptime(*cursor, format, parts) &&
+           strftime(canonical, sizeof canonical, format, parts) && scan_literal(cursor, canonical);
 }
 
 static bool scan_date(const char **cursor, int64_t *seconds)
 {
-    int year, month, day;
-    if (!scan_field(cursor, "", 4, 9998, &year) || !scan_field(cursor, "-", 2, 12, &month) ||
-        !scan_field(cursor, "-", 2, 31, &day))
+    /* With a year to spare at each end, any zone leaves four digits. */
+    enum { FIRST_YEAR = 1001, LAST_YEAR = 9998 };
+    struct tm parts = {0};
+    if (!scan_exactly(cursor, "%Y-%m-%d", &parts))
         return false;
-    struct tm parts = {.tm_year = year - 1900, .tm_mon = month - 1, .tm_mday = day};
+    int year = parts.tm_year + 1900, day = parts.tm_mday;
     *seconds = timegm(&parts);
     /* timegm carries 30 February over into March. */
-    return year > 1000 && parts.tm_mon == month - 1 && parts.tm_mday == day;
+    return year >= FIRST_YEAR && year <= LAST_YEAR && parts.tm_mday == day;
 }
 
-static bool scan_zone(const char **cursor, int *offset)
+static bool scan_time_of_day(const char **cursor, const char *format, int64_t *seconds)
 {
-    int sign = **cursor == '-' ? -1 : 1, hours = 0, minutes = 0;
-    bool valid = scan_literal(cursor, "Z") || (scan_field(cursor, "+-", 2, 23, &hours) &&
-                                               scan_field(cursor, ":", 2, 59, &minutes));
-    *offset = sign * (hours * 60 + minutes) * 60;
-    return valid;
+    struct tm parts = {0};
+    bool is_valid = scan_exactly(cursor, format, &parts) && parts.tm_sec <= 60;
+    *seconds = (parts.tm_hour * 60 + parts.tm_min) * 60 + parts.tm_sec;
+    return is_valid;
 }
 
 bool timestamp_parse(const char *text, int64_t *seconds)
 {
-    int hour, minute, second, offset;
-    if (!scan_date(&text, seconds) || !scan_field(&text, "T ", 2, 23, &hour) ||
-        !scan_field(&text, ":", 2, 59, &minute) || !scan_field(&text, ":", 2, 60, &second))
+    int64_t time_of_day, offset = 0;
+    if (!scan_date(&text, seconds) || !(scan_literal(&text, "T") || scan_literal(&text, " ")) ||
+        !scan_time_of_day(&text, "%H:%M:%S", &time_of_day))
         return false;
     if (scan_literal(&text, "."))
         text += strspn(text, DIGITS);
-    if (!scan_zone(&text, &offset) || *text)
+    bool is_west = *text == '-';
+    if (!scan_literal(&text, "Z") &&
+        !scan_time_of_day(&text, is_west ? "-%H:%M" : "+%H:%M", &offset))
         return false;
-    *seconds += (hour * 60 + minute) * 60 + second - offset;
-    return true;
+    *seconds += time_of_day + (is_west ? offset : -offset);
+    return !*text;
 }
 
 bool timestamp_is_date(const char *text)

@@ -1,4 +1,4 @@
-/* Times as UTC text, "2026-12-25T11:30:00Z", which sorts in time order. */
+/* Clocks, and times as UTC text, "2026-12-25T11:30:00Z", which sorts in time order. */
 #ifndef CLREPORT_OS_CLOCK_H
 #define CLREPORT_OS_CLOCK_H
 

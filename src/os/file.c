@@ -1,16 +1,21 @@
+#define _GNU_SOURCE 1
 #include "os/file.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/bounds.h"
+#include "base/hash.h"
 #include "base/str.h"
 
-ssize_t file_read_some(int descriptor, Text *contents)
+ptrdiff_t file_read_some(int descriptor, Text *contents)
 {
     enum { CHUNK_SIZE = 64 << 10 };
     char *end = text_reserve(contents, CHUNK_SIZE);
@@ -32,7 +37,7 @@ static bool read_to_end(int descriptor, Text *contents, Error *error)
     struct stat status;
     if (fstat(descriptor, &status) == 0 && status.st_size > MAX_INPUT_BYTES)
         return file_refuse_size(error);
-    for (ssize_t size; (size = file_read_some(descriptor, contents)) != 0;) {
+    for (ptrdiff_t size; (size = file_read_some(descriptor, contents)) != 0;) {
         if (size < 0)
             return FAIL(error, "cannot read: %s", strerror(errno));
         if (contents->length > MAX_INPUT_BYTES)
@@ -62,6 +67,15 @@ char *file_read_optional(Arena *arena, const char *path)
     return done ? text : NULL;
 }
 
+const char *file_find_line(Arena *arena, const char *path, const char *prefix)
+{
+    Strings lines = str_split(arena, str_or(file_read_optional(arena, path), ""), "\n");
+    for (size_t i = 0; i < lines.count; i++)
+        if (scan_literal(&lines.items[i], prefix))
+            return lines.items[i];
+    return NULL;
+}
+
 bool file_write_all(int descriptor, const void *bytes, size_t size)
 {
     for (const char *at = bytes; size;) {
@@ -76,31 +90,72 @@ bool file_write_all(int descriptor, const void *bytes, size_t size)
     return true;
 }
 
-bool file_is_same(const char *path, const char *other)
+/* By path and not by descriptor, since a program may close what it inherits. */
+const char *file_share_in_memory(Arena *arena, const Text *contents)
 {
-    struct stat a, b;
-    if (stat(path, &a) != 0 || stat(other, &b) != 0)
-        return str_equal(path, other);
-    return S_ISREG(a.st_mode) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+    int descriptor = memfd_create("clreport", MFD_CLOEXEC);
+    if (descriptor < 0 || !file_write_all(descriptor, contents->data, contents->length))
+        return NULL;
+    return arena_printf(arena, "/proc/%ld/fd/%d", (long)getpid(), descriptor);
 }
 
-bool file_is_folder(const char *path)
+bool file_is_terminal(int descriptor)
+{
+    return isatty(descriptor);
+}
+
+FileKind file_kind(const char *path)
 {
     struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    if (stat(path, &status) != 0)
+        return FILE_ABSENT;
+    return S_ISREG(status.st_mode)   ? FILE_REGULAR
+           : S_ISDIR(status.st_mode) ? FILE_FOLDER
+                                     : FILE_SPECIAL;
+}
+
+bool file_is_readable(const char *path)
+{
+    return access(path, R_OK) == 0;
+}
+
+const char *file_real_path(Arena *arena, const char *path)
+{
+    char real[PATH_MAX];
+    return arena_string(arena, realpath(path, real));
+}
+
+uint64_t file_identity(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 ? hash_number(status.st_dev, status.st_ino) : 0;
+}
+
+bool file_is_same(const char *path, const char *other)
+{
+    FileKind kind = file_kind(path);
+    if (kind == FILE_ABSENT)
+        return str_equal(path, other);
+    return kind == FILE_REGULAR && file_identity(path) == file_identity(other);
+}
+
+static int is_child(const struct dirent *entry)
+{
+    return !str_equal(entry->d_name, ".") && !str_equal(entry->d_name, "..");
 }
 
 bool file_list_folder(Arena *arena, const char *folder, Strings *paths)
 {
-    DIR *listing = opendir(folder);
-    if (!listing)
+    struct dirent **entries;
+    int count = scandir(folder, &entries, is_child, alphasort);
+    if (count < 0)
         return false;
     const char *separator = str_ends(folder, "/") ? "" : "/";
-    for (const struct dirent *entry; (entry = readdir(listing));)
-        if (!str_equal(entry->d_name, ".") && !str_equal(entry->d_name, ".."))
-            strings_add(arena, paths,
-                        arena_printf(arena, "%s%s%s", folder, separator, entry->d_name));
-    closedir(listing);
-    strings_sort_unique(paths);
+    for (int i = 0; i < count; i++) {
+        strings_add(arena, paths,
+                    arena_printf(arena, "%s%s%s", folder, separator, entries[i]->d_name));
+        free(entries[i]);
+    }
+    free(entries);
     return true;
 }

@@ -1,15 +1,15 @@
-/* Reading and writing whole files, and listing folders. */
+/* Reading and writing whole files, and finding out what a path leads to. */
 #ifndef CLREPORT_OS_FILE_H
 #define CLREPORT_OS_FILE_H
-
-#include <sys/types.h>
 
 #include "base/error.h"
 #include "base/text.h"
 #include "base/vector.h"
 
-/* Appends what one read() gives. Returns its size, 0 at the end, or -1 with errno set. */
-ssize_t file_read_some(int descriptor, Text *contents);
+enum { STANDARD_INPUT = 0, STANDARD_OUTPUT = 1, STANDARD_ERROR = 2 };
+
+/* Appends what one read gives. Returns its size, 0 at the end, or -1 with errno set. */
+ptrdiff_t file_read_some(int descriptor, Text *contents);
 
 /* Appends a file, or standard input for "-". Refuses one past MAX_INPUT_BYTES. */
 bool file_read(const char *path, Text *contents, Error *error);
@@ -17,11 +17,28 @@ bool file_refuse_size(Error *error);
 
 /* A short file such as those in /proc, or NULL if it cannot be read. */
 char *file_read_optional(Arena *arena, const char *path);
+/* The rest of the first line in such a file that starts with `prefix`, or NULL. */
+const char *file_find_line(Arena *arena, const char *path, const char *prefix);
 
 /* False with errno set unless every byte was written. */
 bool file_write_all(int descriptor, const void *bytes, size_t size);
 
-bool file_is_folder(const char *path);
+/* Puts the bytes where this user's other processes can read them until this one ends, without
+ * needing a writable folder. Returns the path, or NULL with errno set. */
+const char *file_share_in_memory(Arena *arena, const Text *contents);
+
+bool file_is_terminal(int descriptor);
+
+/* The rest follow symbolic links. */
+typedef enum { FILE_ABSENT, FILE_REGULAR, FILE_FOLDER, FILE_SPECIAL } FileKind;
+FileKind file_kind(const char *path);
+bool file_is_readable(const char *path);
+
+/* The absolute path without links, or NULL. */
+const char *file_real_path(Arena *arena, const char *path);
+
+/* Equal for all paths to one file or folder; 0 if there is none. */
+uint64_t file_identity(const char *path);
 
 /* Whether both paths lead to one regular file, or to one name that does not exist yet. */
 bool file_is_same(const char *path, const char *other);

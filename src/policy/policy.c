@@ -1,9 +1,9 @@
 #include "policy/policy.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 #include "base/str.h"
+#include "os/search.h"
 
 const char *const fail_on_names[FAIL_ON_COUNT] = {
     [FAIL_ON_REGRESSION] = "regression",
@@ -26,7 +26,7 @@ Tristate policy_covers(const Policy *policy, const Platform *platform, const Dev
 
 static bool fits(const char *pattern, const char *text)
 {
-    return text && (str_equal_nocase(pattern, text) || fnmatch(pattern, text, FNM_CASEFOLD) == 0);
+    return text && (str_equal_nocase(pattern, text) || pattern_fits_nocase(pattern, text));
 }
 
 static bool names_device(const char *pattern, const Finding *finding)
@@ -35,7 +35,7 @@ static bool names_device(const char *pattern, const Finding *finding)
         if (fits(pattern, finding->places.items[i]))
             return true;
     return fits(pattern, finding->uuid) || fits(pattern, finding->device) ||
-           (finding->device && strcasestr(finding->device, pattern));
+           (finding->device && search_nocase(finding->device, pattern));
 }
 
 /* A bare key such as "extensions" takes in the platform's property of that name too. */

@@ -7,6 +7,7 @@
 #include "model/describe.h"
 #include "model/display.h"
 #include "model/extension.h"
+#include "os/search.h"
 
 static Tristate certainly(bool truth)
 {
@@ -43,7 +44,7 @@ static Tristate test_scalar(const Requirement *requirement, const char *text, ui
     case TEST_NAME:
         return certainly(str_equal_nocase(text, requirement->word));
     default:
-        return certainly(text && strcasestr(text, requirement->word));
+        return certainly(text && search_nocase(text, requirement->word));
     }
 }
 

@@ -3,11 +3,10 @@
 #define CLREPORT_REPLAY_LAUNCH_H
 
 #include "model/report.h"
+#include "os/process.h"
 
-/* Waits for the command, whose standard output is `output`, and gives its wait status. A command
- * that cannot be run exits with 126 or 127, as in a shell. Fails only if the replay itself cannot
- * be set up. */
+/* Runs it as process_run_command does. Fails only if the replay itself cannot be set up. */
 bool replay_run(Arena *arena, const Report *report, char *const *command, int output,
-                int *wait_status, Error *error);
+                Ending *ending, Error *error);
 
 #endif

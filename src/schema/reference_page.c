@@ -6,6 +6,7 @@
 
 #include "base/str.h"
 #include "model/describe.h"
+#include "os/search.h"
 #include "policy/finding.h"
 
 /* One sentence a line would be kinder to roff, but lint asks only for short lines. */
@@ -13,7 +14,7 @@ static void print_wrapped(const char *text)
 {
     enum { WIDTH = 78 };
     while (strlen(text) > WIDTH) {
-        const char *space = memrchr(text, ' ', WIDTH);
+        const char *space = search_last_byte(text, ' ', WIDTH);
         if (!space)
             break;
         printf("%.*s\n", (int)(space - text), text);

@@ -152,7 +152,7 @@ static bool read_pci_address(Arena *arena, const char *text, Value *draft)
         uint32_t *parts[] = {&address.bus, &address.device, &address.function};
         for (size_t i = 0; i < COUNT_OF(parts); i++) {
             uint64_t number;
-            text = strchrnul(text, '#');
+            text = str_find_or_end(text, '#');
             bool negative = scan_literal(&text, "#") && scan_literal(&text, "-");
             if (!scan_digits(&text, 10, &number))
                 return false;

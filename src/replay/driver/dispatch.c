@@ -1,9 +1,9 @@
 /* The replay driver's entry points. Beyond the queries, every call fails with a proper error.
  * No context can exist, so whatever takes a context, or anything made from one, was given an
  * invalid object. */
-#include "replay/driver/objects.h"
-
 #include <string.h>
+
+#include "replay/driver/queries.h"
 
 #define EXPORTED __attribute__((visibility("default")))
 
@@ -145,7 +145,8 @@ static const struct {
     SLOT(clEnqueueMapImage, create_11),
 };
 
-const cl_icd_dispatch *dispatch_table(void)
+/* It runs as the driver is loaded, before any thread can call it. */
+__attribute__((constructor)) static void start_driver(void)
 {
     /* With room for the calls of a loader that is newer than the headers. */
     static Function table[2 * sizeof(cl_icd_dispatch) / sizeof(Function)];
@@ -153,7 +154,7 @@ const cl_icd_dispatch *dispatch_table(void)
         table[i] = (Function)refuse;
     for (size_t i = 0; i < sizeof slots / sizeof *slots; i++)
         table[slots[i].offset / sizeof *table] = slots[i].function;
-    return (const cl_icd_dispatch *)table;
+    objects_load((const cl_icd_dispatch *)table);
 }
 
 EXPORTED void *CL_API_CALL clGetExtensionFunctionAddress(const char *name)

@@ -1,25 +1,23 @@
 #include "replay/driver/objects.h"
 
-#include <fcntl.h>
-#include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 static Objects objects;
 
-static const char *map_script(size_t *size)
+/* NULL if the script cannot be read. */
+static char *read_script(size_t *size)
 {
     const char *path = getenv(SCRIPT_VARIABLE);
-    int descriptor = path ? open(path, O_RDONLY | O_CLOEXEC) : -1;
-    struct stat status;
-    if (descriptor < 0)
+    FILE *file = path ? fopen(path, "rb") : NULL;
+    if (!file)
         return NULL;
-    *size = fstat(descriptor, &status) == 0 ? (size_t)status.st_size : 0;
-    const char *script = mmap(NULL, *size, PROT_READ, MAP_PRIVATE, descriptor, 0);
-    close(descriptor);
-    return script == MAP_FAILED ? NULL : script;
+    long length = fseek(file, 0, SEEK_END) == 0 ? ftell(file) : 0;
+    char *script = length > 0 ? malloc((size_t)length) : NULL;
+    rewind(file);
+    *size = script ? fread(script, 1, (size_t)length, file) : 0;
+    fclose(file);
+    return script;
 }
 
 static const ScriptEntry *next_entry(const ScriptEntry *entry)
@@ -33,17 +31,17 @@ static bool fits(const ScriptEntry *entry, const char *end)
            entry->size <= (size_t)(end - (const char *)(entry + 1));
 }
 
-static void load(void)
+void objects_load(const cl_icd_dispatch *dispatch)
 {
     size_t size = 0, capacity = 0;
-    const char *script = map_script(&size);
+    const char *script = objects.script = read_script(&size);
     const ScriptEntry *first = (const ScriptEntry *)script;
     if (!script || !fits(first, script + size) || first->kind != ENTRY_PLATFORM)
         return;
     for (const ScriptEntry *entry = first; fits(entry, script + size); entry = next_entry(entry))
         capacity += entry->kind == ENTRY_PLATFORM || entry->kind == ENTRY_DEVICE;
     objects.items = calloc(capacity + 1, sizeof *objects.items);
-    const cl_icd_dispatch *dispatch = dispatch_table();
+
     Object *platform = objects.items, *current = objects.items;
     for (const ScriptEntry *entry = first; objects.items && fits(entry, script + size);
          entry = next_entry(entry)) {
@@ -65,8 +63,7 @@ static void load(void)
 
 const Objects *objects_all(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, load);
+
     return &objects;
 }
 

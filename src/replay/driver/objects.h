@@ -23,8 +23,11 @@ struct Object {
 typedef struct {
     Object *items;
     size_t count;
+    const char *script; /* which the entries point into */
 } Objects;
 
+/* Call it once, before any other. Without a script there are no objects. */
+void objects_load(const cl_icd_dispatch *dispatch);
 const Objects *objects_all(void);
 
 /* NULL unless the handle is one of ours, and of that kind. */
@@ -32,15 +35,5 @@ Object *object_platform(const void *handle);
 Object *object_device(const void *handle);
 
 const ScriptEntry *object_find(const Object *object, cl_uint query);
-
-const cl_icd_dispatch *dispatch_table(void);
-
-cl_int CL_API_CALL replay_get_platforms(cl_uint room, cl_platform_id *platforms, cl_uint *count);
-cl_int CL_API_CALL replay_get_devices(cl_platform_id platform, cl_device_type type, cl_uint room,
-                                      cl_device_id *devices, cl_uint *count);
-cl_int CL_API_CALL replay_platform_info(cl_platform_id platform, cl_platform_info query,
-                                        size_t room, void *answer, size_t *size);
-cl_int CL_API_CALL replay_device_info(cl_device_id device, cl_device_info query, size_t room,
-                                      void *answer, size_t *size);
 
 #endif

@@ -1,5 +1,4 @@
-/* The four calls that the replay driver really answers. */
-#include "replay/driver/objects.h"
+#include "replay/driver/queries.h"
 
 #include <string.h>
 

@@ -4,6 +4,7 @@
 
 #include "base/str.h"
 #include "model/extension.h"
+#include "os/search.h"
 
 /* The longest line is a list of extensions. Only a cut makes a different line just as long. */
 uint32_t find_cut_length(const Lines *lines)
@@ -41,7 +42,7 @@ static bool is_stump(const char *word)
 
 bool value_is_torn(const Property *property, const char *printed)
 {
-    if (strcasestr(printed, "warning:"))
+    if (search_nocase(printed, "warning:"))
         return true;
     if (property->judgement != JUDGE_EXTENSIONS || property->twin)
         return false;

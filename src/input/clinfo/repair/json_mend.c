@@ -162,7 +162,7 @@ MendedJson json_mend(Arena *arena, const Lines *lines, Lines *chatter)
         } else if ((next = copy_bare_word(arena, &mender, at))) {
             at = next;
         } else {
-            next = strchrnul(at, '\n');
+            next = str_find_or_end(at, '\n');
             *VECTOR_PUSH(arena, *chatter) =
                 (Line){.text = arena_substring(arena, at, (size_t)(next - at)), .number = number};
             at = next;

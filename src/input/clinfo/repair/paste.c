@@ -126,7 +126,7 @@ bool paste_clean(Arena *arena, const char *text, Lines *lines, Error *error)
 {
     bool is_markdown = strstr(text, "cl\\_khr\\_");
     while (*text) {
-        const char *end = strchrnul(text, '\n');
+        const char *end = str_find_or_end(text, '\n');
         if (lines->count == MAX_DUMP_LINES)
             return FAIL(error, "more lines than the limit of %d for a clinfo dump", MAX_DUMP_LINES);
         Line *line = VECTOR_PUSH(arena, *lines);

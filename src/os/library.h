@@ -1,0 +1,20 @@
+/* Shared libraries, opened at run time and never closed. */
+#ifndef CLREPORT_OS_LIBRARY_H
+#define CLREPORT_OS_LIBRARY_H
+
+#include "base/arena.h"
+#include "base/error.h"
+
+typedef enum {
+    LIBRARY_PRIVATE,
+    LIBRARY_GLOBAL, /* its symbols serve the libraries that come after it, as if it were linked */
+} LibraryReach;
+
+/* NULL with the system's own words as the error. */
+void *library_open(const char *name, LibraryReach reach, Error *error);
+void *library_symbol(void *library, const char *name);
+
+/* The real file of a library that is already open, or NULL. */
+const char *library_path(Arena *arena, const char *name);
+
+#endif

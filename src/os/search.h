@@ -1,0 +1,16 @@
+/* The searches in text that C11 lacks. Each result points into the text, or is NULL. */
+#ifndef CLREPORT_OS_SEARCH_H
+#define CLREPORT_OS_SEARCH_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+const char *search_nocase(const char *text, const char *wanted);
+const char *search_bytes(const char *bytes, size_t size, const char *wanted);
+const char *search_last_byte(const char *bytes, char wanted, size_t size);
+
+/* Whether the whole text fits a shell pattern, with its *, ? and [...]. */
+bool pattern_fits(const char *pattern, const char *text);
+bool pattern_fits_nocase(const char *pattern, const char *text);
+
+#endif

@@ -1,0 +1,67 @@
+#define _GNU_SOURCE 1
+#include "os/system.h"
+
+#include <sched.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/sysinfo.h>
+#include <sys/utsname.h>
+
+#include "base/str.h"
+#include "os/file.h"
+
+SystemNames system_names(Arena *arena)
+{
+    struct utsname *names = ARENA_NEW(arena, struct utsname);
+    uname(names);
+    return (SystemNames){names->nodename, names->sysname, names->release, names->machine};
+}
+
+uint32_t system_usable_cpus(void)
+{
+    cpu_set_t allowed;
+    return (uint32_t)(sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
+                                                                          : get_nprocs());
+}
+
+uint64_t system_memory(void)
+{
+    struct sysinfo counts;
+    return sysinfo(&counts) == 0 ? (uint64_t)counts.totalram * counts.mem_unit : 0;
+}
+
+static uint64_t limit_in_file(Arena *arena, const char *path)
+{
+    const char *text = str_or(file_read_optional(arena, path), "");
+    uint64_t limit;
+    /* The first cgroup interface spells "no limit" as a number just under 2^63. */
+    return scan_uint(&text, &limit) && limit < UINT64_C(1) << 62 ? limit : NO_MEMORY_LIMIT;
+}
+
+/* The tightest limit on this process's control group and those above it. */
+static uint64_t cgroup_limit(Arena *arena)
+{
+    uint64_t limit = limit_in_file(arena, "/sys/fs/cgroup/memory/memory.limit_in_bytes");
+    char *group =
+        arena_string(arena, str_or(file_find_line(arena, "/proc/self/cgroup", "0::"), ""));
+    for (char *end = group + strlen(group); end; end = strrchr(group, '/')) {
+        *end = '\0';
+        uint64_t own =
+            limit_in_file(arena, arena_printf(arena, "/sys/fs/cgroup%s/memory.max", group));
+        limit = SMALLER(limit, own);
+    }
+    return limit;
+}
+
+static uint64_t resource_limit(int resource)
+{
+    struct rlimit limit;
+    return getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY ? limit.rlim_cur
+                                                                               : NO_MEMORY_LIMIT;
+}
+
+MemoryLimits system_memory_limits(Arena *arena)
+{
+    return (MemoryLimits){resource_limit(RLIMIT_AS), resource_limit(RLIMIT_DATA),
+                          cgroup_limit(arena)};
+}

@@ -1,0 +1,26 @@
+/* What the system says of the machine. */
+#ifndef CLREPORT_OS_SYSTEM_H
+#define CLREPORT_OS_SYSTEM_H
+
+#include <stdint.h>
+
+#include "base/arena.h"
+
+typedef struct {
+    const char *host, *kernel, *release, *architecture;
+} SystemNames;
+
+SystemNames system_names(Arena *arena);
+uint32_t system_usable_cpus(void); /* by this process; at least 1 */
+uint64_t system_memory(void);      /* in bytes; 0 if not known */
+
+#define NO_MEMORY_LIMIT UINT64_MAX
+
+/* On this process, in bytes. */
+typedef struct {
+    uint64_t address_space, data, control_group;
+} MemoryLimits;
+
+MemoryLimits system_memory_limits(Arena *arena);
+
+#endif
