@@ -81,6 +81,10 @@ libclreport_a_SOURCES += \
 	src/model/ranking.h \
 	src/model/report.c \
 	src/model/report.h \
+	src/model/reproducible.c \
+	src/model/reproducible.h \
+	src/model/size_groups.c \
+	src/model/size_groups.h \
 	src/model/value.c \
 	src/model/value.h \
 	src/model/version.c \
@@ -146,11 +150,13 @@ libclreport_a_SOURCES += \
 	src/input/clinfo/flag_words.c \
 	src/input/clinfo/flag_words.h \
 	src/input/clinfo/json_reader.c \
+	src/input/clinfo/json_reader.h \
 	src/input/clinfo/line_reader.c \
-	src/input/clinfo/opencl_names.c \
-	src/input/clinfo/opencl_names.h \
+	src/input/clinfo/line_reader.h \
 	src/input/clinfo/owner.c \
 	src/input/clinfo/owner.h \
+	src/input/clinfo/parse_flags.c \
+	src/input/clinfo/parse_flags.h \
 	src/input/clinfo/parse_value.c \
 	src/input/clinfo/parse_value.h \
 	src/input/clinfo/queue_families.c \
@@ -177,6 +183,10 @@ libclreport_a_SOURCES += \
 	src/collect/host_facts.h \
 	src/collect/opencl.c \
 	src/collect/opencl.h \
+	src/collect/probe_images.c \
+	src/collect/probe_images.h \
+	src/collect/probe_kernel.c \
+	src/collect/probe_kernel.h \
 	src/collect/probes.c \
 	src/collect/probes.h \
 	src/collect/protocol.h \
@@ -186,6 +196,8 @@ libclreport_a_SOURCES += \
 	src/collect/supervisor.h \
 	src/collect/transcript.c \
 	src/collect/transcript.h \
+	src/collect/trial.c \
+	src/collect/trial.h \
 	src/collect/worker.c \
 	src/collect/worker.h
 
@@ -200,7 +212,10 @@ libclreport_a_SOURCES += \
 	src/policy/requirement.c \
 	src/policy/requirement.h \
 	src/policy/requirement_parse.c \
-	src/policy/rules.def
+	src/policy/rule.c \
+	src/policy/rule.h \
+	src/policy/rules.def \
+	src/policy/verdict.h
 
 libclreport_a_SOURCES += \
 	src/render/escape.c \
@@ -233,6 +248,9 @@ libclreport_a_SOURCES += \
 	src/diff/compare_answers.c \
 	src/diff/compare_answers.h \
 	src/diff/compare_sets.c \
+	src/diff/compare_sets.h \
+	src/diff/comparison.c \
+	src/diff/comparison.h \
 	src/diff/diff.c \
 	src/diff/diff.h \
 	src/diff/diff_summary.c \
@@ -246,6 +264,7 @@ libclreport_a_SOURCES += \
 libclreport_a_SOURCES += \
 	src/schema/explain.c \
 	src/schema/explain.h \
+	src/schema/notation.c \
 	src/schema/notation.h \
 	src/schema/report_shapes.c \
 	src/schema/result_shapes.c \

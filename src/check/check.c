@@ -3,7 +3,6 @@
 #include "base/hash.h"
 #include "base/str.h"
 #include "base/suggest.h"
-#include "diff/lost_and_added.h"
 #include "model/display.h"
 #include "model/extension.h"
 
@@ -89,7 +88,7 @@ static void find_problems(Arena *arena, Check *check, const Report *report, Poli
                  (driver->detail && check->matched < check->wanted))
             strings_add(arena, &check->hints, driver_describe(arena, driver));
     }
-    note_cut_dump(arena, &check->problems, report, "the report");
+    findings_note_cut_dump(arena, &check->problems, report, "the report");
     FOR_EACH (const Contender, contender, check->contenders)
         find_failed_probes(arena, &check->problems, &contender->ref);
     FOR_EACH (Finding, problem, check->problems) {
@@ -128,7 +127,7 @@ Check check_report(Arena *arena, const Report *report, Policy *policy)
     DeviceRefs refs = report_distinct_devices(arena, report);
     Map seen = {0};
     FOR_EACH (const DeviceRef, ref, refs) {
-        if (policy_covers(policy, ref->platform, ref->device) == ANSWER_NO)
+        if (!policy_may_cover(policy, ref->platform, ref->device))
             continue;
         Contender contender = try_device(arena, ref, policy);
         check.matched += contender.unmet == 0 && is_first_sight(arena, &seen, ref);

@@ -8,7 +8,7 @@ static bool has_device_that_matters(const Report *report, const Policy *policy)
 {
     FOR_EACH (const Platform, platform, report->platforms)
         FOR_EACH (const Device, device, platform->devices)
-            if (policy_covers(policy, platform, device) != ANSWER_NO)
+            if (policy_may_cover(policy, platform, device))
                 return true;
     return false;
 }

@@ -10,6 +10,7 @@
 #include "input/encoding.h"
 #include "input/input.h"
 #include "model/anonymise.h"
+#include "model/reproducible.h"
 #include "os/clock.h"
 #include "os/file.h"
 
@@ -62,32 +63,6 @@ static const char *collection_time(Arena *arena)
     return text;
 }
 
-static bool is_volatile(const Property *property)
-{
-    return property->judgement == JUDGE_VOLATILE;
-}
-
-/* Build logs name temporary files. */
-static void drop_build_logs(Arena *arena, Answers *answers)
-{
-    FOR_EACH_PROPERTY (property) {
-        const Value *value = answers_value(answers, property_id(property));
-        if (!value || !value->log)
-            continue;
-        Value bare = *value;
-        bare.log = NULL;
-        answers->of[property_id(property)] = value_seal(arena, property, bare);
-    }
-}
-
-static void make_reproducible(Arena *arena, Report *report)
-{
-    report_drop_answers(report, is_volatile);
-    FOR_EACH (Platform, platform, report->platforms)
-        FOR_EACH (Device, device, platform->devices)
-            drop_build_logs(arena, &device->answers);
-}
-
 static Report *load_live(Arena *arena, const Options *options, bool needs_probes)
 {
     CollectOptions collect = options->collect;
@@ -104,10 +79,9 @@ static Report *load_live(Arena *arena, const Options *options, bool needs_probes
         say_error(NULL, &error);
         return NULL;
     }
+    report->collected_at = now;
     if (options->given & OPTION(REPRODUCIBLE))
-        make_reproducible(arena, report);
-    else
-        report->collected_at = now;
+        report_make_reproducible(arena, report);
     if (options->given & OPTION(ANONYMOUS))
         report_anonymise(arena, report);
     return report;

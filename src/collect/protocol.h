@@ -12,7 +12,7 @@
 
 typedef enum {
     RECORD_STEP,     /* payload: the call that is about to be made */
-    RECORD_LOADER,   /* subject: a row of loader_facts; payload: its text */
+    RECORD_LOADER,   /* subject: the query of a row of loader_facts; payload: its text */
     RECORD_LIBRARY,  /* payload: the driver's file, or else the loader's */
     RECORD_STATUS,   /* subject: a DriverStatus; payload: the detail */
     RECORD_PLATFORM, /* subject: its position; what follows is about it */
@@ -39,7 +39,7 @@ typedef struct {
     uint32_t channel_order, channel_type;
 } ImageFormatRecord;
 
-/* Probes run in this order: by platform, then by device, then as in the property table. */
+/* Probes run in this order: by platform, then by device, then as in the table of probes. */
 typedef struct {
     uint32_t platform, device;
     PropertyId probe;

@@ -115,16 +115,22 @@ static void set_status(Transcript *transcript, DriverStatus status, const char *
     transcript->detail = detail;
 }
 
+/* Only the parent can know of a crash, a hang or a duplicate. */
+static bool is_told_by_worker(uint32_t status)
+{
+    return status == DRIVER_OK || status == DRIVER_NO_PLATFORMS || status == DRIVER_LOAD_FAILED;
+}
+
 static bool read_text_record(Transcript *transcript, const Record *record, const char *text)
 {
     if (record->kind == RECORD_STEP) {
         transcript->step = text;
     } else if (record->kind == RECORD_LIBRARY) {
         transcript->library_path = text;
-    } else if (record->kind == RECORD_STATUS && record->subject <= DRIVER_LOAD_FAILED) {
+    } else if (record->kind == RECORD_STATUS && is_told_by_worker(record->subject)) {
         set_status(transcript, (DriverStatus)record->subject, text);
-    } else if (record->kind == RECORD_LOADER && record->subject <= LOADER_FACT_ERROR) {
-        const char *key = loader_facts[record->subject].key;
+    } else if (record->kind == RECORD_LOADER && loader_fact_by_query(record->subject)) {
+        const char *key = loader_fact_by_query(record->subject)->key;
         node_remove(transcript->loader, key);
         node_add_string(transcript->loader, key, text);
     } else {

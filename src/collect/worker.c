@@ -42,16 +42,15 @@ static void select_drivers(const Assignment *assignment)
 
 static void describe_loader(Worker *worker)
 {
-    /* The parameters of cl_loader_info, in the order of loader_facts. */
-    static const cl_uint parameters[] = {3, 4, 2, 1};
+
     cl_int (*get_info)(cl_uint, size_t, void *, size_t *);
     if (!opencl_bind(&get_info,
                      worker->cl.clGetExtensionFunctionAddress("clGetICDLoaderInfoOCLICD")))
         return;
-    for (uint32_t fact = 0; fact < COUNT_OF(parameters); fact++) {
+    for (const Fact *fact = loader_facts; fact->key; fact++) {
         char text[256] = "";
-        if (get_info(parameters[fact], sizeof text - 1, text, NULL) == CL_SUCCESS)
-            channel_send_text(&worker->channel, RECORD_LOADER, fact, text);
+        if (fact->query && get_info(fact->query, sizeof text - 1, text, NULL) == CL_SUCCESS)
+            channel_send_text(&worker->channel, RECORD_LOADER, fact->query, text);
     }
 }
 
@@ -266,7 +265,7 @@ void worker_run(const Assignment *assignment, int descriptor)
     if (opencl_open(&worker.cl, &error))
         survey(&worker);
     else
-        channel_send_text(&worker.channel, RECORD_LOADER, LOADER_FACT_ERROR, error.cause);
+        channel_send_text(&worker.channel, RECORD_LOADER, 0, error.cause);
     channel_send_text(&worker.channel, RECORD_END, 0, NULL);
     channel_flush(&worker.channel);
     text_free(&worker.channel.pending);

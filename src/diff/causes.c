@@ -16,15 +16,13 @@ static uint64_t name_key(Direction direction, const char *name, const char *item
 
 static bool is_named_feature(const Finding *finding)
 {
-    return finding->item && !finding->property->twin &&
-           (finding->property->judgement == JUDGE_EXTENSIONS ||
-            property_id(finding->property) == DEVICE_opencl_c_features);
+    return finding->item && !finding->property->twin && property_lists_features(finding->property);
 }
 
 static bool is_ranked_above(const Policy *policy, const Finding *finding, const Finding *cause)
 {
     const Override *own = policy_override(policy, finding), *other = policy_override(policy, cause);
-    return own && own->severity < (other ? other->severity : cause->severity);
+    return own && severity_exceeds(own->severity, other ? other->severity : cause->severity);
 }
 
 /* A change that is only info must not swallow one that matters, nor may any swallow one that the

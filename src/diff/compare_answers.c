@@ -3,54 +3,21 @@
 #include <inttypes.h>
 
 #include "base/str.h"
+#include "diff/causes.h"
+#include "diff/compare_sets.h"
 #include "model/describe.h"
 #include "model/display.h"
-#include "model/extension.h"
 #include "model/ranking.h"
-
-enum { MEMBERS_SHOWN = 6 };
-
-Rule rule_for(const Property *property, Direction direction)
-{
-    static const Rule rules[][2] = {
-        [JUDGE_LIMIT] = {RULE_LIMIT_REDUCED, RULE_LIMIT_RAISED},
-        [JUDGE_CAPABILITY] = {RULE_FEATURE_LOST, RULE_FEATURE_GAINED},
-        [JUDGE_LANGUAGES] = {RULE_FEATURE_LOST, RULE_FEATURE_GAINED},
-        [JUDGE_EXTENSIONS] = {RULE_EXTENSION_LOST, RULE_EXTENSION_GAINED},
-        [JUDGE_VERSION] = {RULE_VERSION_REDUCED, RULE_VERSION_RAISED},
-        [JUDGE_ALIGNMENT] = {RULE_ALIGNMENT_RAISED, RULE_ALIGNMENT_RELAXED},
-        [JUDGE_PROBE] = {RULE_PROBE_FAILED, RULE_PROBE_PASSED},
-        [JUDGE_SPEED] = {RULE_PERFORMANCE_REDUCED, RULE_PERFORMANCE_RAISED},
-        [JUDGE_RESTRICTION] = {RULE_RESTRICTION_ADDED, RULE_RESTRICTION_LIFTED},
-        [JUDGE_FIXED] = {RULE_TRAIT_CHANGED, RULE_TRAIT_CHANGED},
-    };
-    if (direction == DIRECTION_NEITHER || property->judgement >= COUNT_OF(rules))
-        return RULE_VALUE_CHANGED;
-    if (property->type == TYPE_IMAGE_FORMATS)
-        return direction == DIRECTION_WORSE ? RULE_IMAGE_FORMAT_LOST : RULE_IMAGE_FORMAT_GAINED;
-    return rules[property->judgement][direction];
-}
-
-Finding *comparison_tie(const Comparison *comparison, Finding *finding, const Property *property)
-{
-    const char *gate = property->since ? NULL : property->extensions[0];
-    finding->property = property;
-    if (finding->severity == SEVERITY_REGRESSION &&
-        ((property->scope == SCOPE_PLATFORM && finding->rule == RULE_VERSION_REDUCED) ||
-         (gate && extension_is_experimental(comparison->before, gate))))
-        finding->severity = SEVERITY_WARNING;
-    return finding;
-}
 
 /* A finding about a property as a whole, which carries both values. */
 static Finding *add_change(Comparison *comparison, const Property *property, Rule rule,
                            const char *what)
 {
-    Finding *finding =
-        findings_add(comparison->arena, &comparison->findings, rule, "%s %s", property->key, what);
+    Finding *finding = comparison_add(
+        comparison, property, rule, arena_printf(comparison->arena, "%s %s", property->key, what));
     finding->before = comparison->before->of[property_id(property)];
     finding->after = comparison->after->of[property_id(property)];
-    return comparison_tie(comparison, finding, property);
+    return finding;
 }
 
 static const char *show(const Comparison *comparison, const Property *property, const Value *value)
@@ -81,12 +48,12 @@ static bool is_within_tolerance(const Comparison *comparison, const Property *pr
     return change <= tolerance.amount || (double)change <= (double)before * tolerance.fraction;
 }
 
-/* AMD gives the allocation limit modulo 2^32, which can fall just as the limit rises. */
-static bool is_wrapped_allocation_limit(const Answers *answers, uint64_t packet_size)
+/* AMD's pipe packet size is the allocation limit modulo 2^32, which can fall as the limit rises. */
+static bool is_wrapped(const Answers *answers, const Property *property, uint64_t number)
 {
-    uint64_t limit = answers_number(answers, DEVICE_max_mem_alloc_size, 0);
-    return packet_size == (limit & UINT32_MAX) &&
-           answers_number(answers, DEVICE_max_pipe_args, 1) > 0;
+    return property->wraps &&
+           number == (answers_number(answers, property_id(property->wraps), 0) & UINT32_MAX) &&
+           answers_number(answers, property_id(property->wraps_with), 1) > 0;
 }
 
 static Rule judge_numbers(const Comparison *comparison, const Property *property, uint64_t before,
@@ -94,9 +61,8 @@ static Rule judge_numbers(const Comparison *comparison, const Property *property
 {
     /* An alignment of 0 means "does not apply", not "anything goes". */
     if ((property->judgement == JUDGE_ALIGNMENT && (before == 0 || after == 0)) ||
-        (property_id(property) == DEVICE_pipe_max_packet_size &&
-         is_wrapped_allocation_limit(comparison->before, before) &&
-         is_wrapped_allocation_limit(comparison->after, after)))
+        (is_wrapped(comparison->before, property, before) &&
+         is_wrapped(comparison->after, property, after)))
         return RULE_VALUE_CHANGED;
     if (is_within_tolerance(comparison, property, before, after))
         return RULE_WITHIN_TOLERANCE;
@@ -127,7 +93,7 @@ static void compare_number(Comparison *comparison, const Property *property, uin
         finding->direction = after < before ? DIRECTION_WORSE : DIRECTION_BETTER;
 }
 
-/* The worst change in any position, as rules.def lists the worst first. A missing one is 0. */
+/* A list is judged by the worst change in any position. A missing number is 0. */
 static void compare_number_lists(Comparison *comparison, const Property *property,
                                  const Value *before, const Value *after)
 {
@@ -136,7 +102,9 @@ static void compare_number_lists(Comparison *comparison, const Property *propert
         uint64_t from = i < before->count ? before->items[i].number : 0,
                  to = i < after->count ? after->items[i].number : 0;
         Rule rule = from == to ? worst : judge_numbers(comparison, property, from, to);
-        worst = SMALLER(worst, rule);
+        if (worst == RULE_WITHIN_TOLERANCE ||
+            severity_exceeds(rule_severity(rule), rule_severity(worst)))
+            worst = rule;
     }
     add_transition(comparison, property, worst, before, after);
 }
@@ -150,15 +118,14 @@ static void compare_booleans(Comparison *comparison, const Property *property, c
                after->number ? "is now true" : "is now false");
 }
 
-/* From OpenCL 3.0 on, a driver names the newest C whose every feature it has, and lists the rest.
- */
-static bool still_accepts_language(const Comparison *comparison, const Property *property,
-                                   uint64_t version)
+/* An OpenCL 3.0 driver names the newest C whose every feature it has, and lists the others. */
+static bool is_still_listed(const Comparison *comparison, const Property *property,
+                            uint64_t version)
 {
-    const Value *all = answers_value(comparison->after, DEVICE_opencl_c_all_versions);
-    PropertyId id = property_id(property);
-    return (id == DEVICE_opencl_c_version || id == DEVICE_opencl_c_numeric_version_khr) && all &&
-           value_find_item(all, &(Item){.name = "OpenCL C", .number = version});
+    const Value *list = property->listed_in
+                            ? answers_value(comparison->after, property_id(property->listed_in))
+                            : NULL;
+    return list && value_find_item(list, &(Item){.name = property->listed_as, .number = version});
 }
 
 static void compare_ranked(Comparison *comparison, const Property *property, const Value *before,
@@ -168,12 +135,12 @@ static void compare_ranked(Comparison *comparison, const Property *property, con
     Direction direction = from == to  ? DIRECTION_NEITHER
                           : to < from ? DIRECTION_WORSE
                                       : DIRECTION_BETTER;
-    if (direction == DIRECTION_WORSE && still_accepts_language(comparison, property, from))
+    if (direction == DIRECTION_WORSE && is_still_listed(comparison, property, from))
         direction = DIRECTION_NEITHER;
     add_transition(comparison, property, rule_for(property, direction), before, after);
 }
 
-/* Nothing that worked is lost, but the device offers something that does not work. */
+/* A first failure loses nothing that worked, but the device offers what does not work. */
 static void add_first_failure(Comparison *comparison, const Property *property,
                               const Value *outcome)
 {
@@ -203,11 +170,9 @@ static void compare_unranked(Comparison *comparison, const Property *property, c
                              const Value *after)
 {
     Rule rule = rule_for(property, DIRECTION_WORSE);
-    /* A program that asks for the old type no longer finds the device. */
-    if (property_id(property) == DEVICE_type)
-        rule = before->number & ~after->number & ~(uint64_t)DEVICE_TYPE_DEFAULT_BIT
-                   ? RULE_FEATURE_LOST
-                   : RULE_VALUE_CHANGED;
+    if (property->selecting_bits)
+        rule = before->number & ~after->number & property->selecting_bits ? RULE_FEATURE_LOST
+                                                                          : RULE_VALUE_CHANGED;
     add_transition(comparison, property, rule, before, after);
 }
 
@@ -230,8 +195,7 @@ static void compare_values(Comparison *comparison, const Property *property, con
         compare_sets(comparison, property, before, after);
 }
 
-/* Only one side has the query at all. Its version or an extension is the cause, and takes this in.
- */
+/* Only one side has the query. Folding later blames the version or the extension behind it. */
 static void compare_support(Comparison *comparison, const Property *property, const Answers *side,
                             Direction direction)
 {
@@ -287,8 +251,17 @@ static void compare_property(Comparison *comparison, const Property *property)
         compare_support(comparison, property, comparison->after, DIRECTION_BETTER);
 }
 
-void compare_answers(Comparison *comparison)
+Findings compare_answers(Arena *arena, const Answers *before, const Answers *after,
+                         const DeviceRef *device, const Policy *policy)
 {
+    Comparison comparison = {
+        .arena = arena, .before = before, .after = after, .tolerances = policy->tolerances};
     FOR_EACH_PROPERTY (property)
-        compare_property(comparison, property);
+        compare_property(&comparison, property);
+    /* Named first, since the policy's say in the folding can depend on the device. */
+    if (device)
+        FOR_EACH (Finding, finding, comparison.findings)
+            finding_set_device(arena, finding, device);
+    fold_by_cause(arena, &comparison.findings, policy);
+    return comparison.findings;
 }

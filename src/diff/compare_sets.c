@@ -1,5 +1,4 @@
-/* Compares the values that are made of members: sets, flags and their like. */
-#include "diff/compare_answers.h"
+#include "diff/compare_sets.h"
 
 #include <inttypes.h>
 
@@ -11,7 +10,7 @@
 
 /* More changes than this in one list are told in one finding. Extensions never are, since a
  * script or a policy may look for any one of them. */
-enum { MOST_SEPARATE_MEMBERS = 12, MEMBERS_SHOWN = 6 };
+enum { MOST_SEPARATE_MEMBERS = 12 };
 
 /* One direction of a comparison: what `from` has and `to` lacks. */
 typedef struct {
@@ -23,10 +22,9 @@ typedef struct {
 
 static Finding *add(const Pass *pass, Rule rule, const char *item, const char *message)
 {
-    Comparison *comparison = pass->comparison;
-    Finding *finding = findings_add(comparison->arena, &comparison->findings, rule, "%s", message);
+    Finding *finding = comparison_add(pass->comparison, pass->property, rule, message);
     finding->item = item;
-    return comparison_tie(comparison, finding, pass->property);
+    return finding;
 }
 
 static const char *verb(const Pass *pass)
@@ -178,9 +176,7 @@ static void compare_members(const Pass *pass)
     const Property *property = pass->property;
     Arena *arena = pass->comparison->arena;
     bool are_extensions = property->judgement == JUDGE_EXTENSIONS;
-    size_t most = are_extensions || property_id(property) == DEVICE_opencl_c_features
-                      ? SIZE_MAX
-                      : MOST_SEPARATE_MEMBERS;
+    size_t most = property_lists_features(property) ? SIZE_MAX : MOST_SEPARATE_MEMBERS;
     Strings missing = missing_members(pass, most);
     if (missing.count > most) {
         add(pass, rule_for(property, pass->direction), NULL,

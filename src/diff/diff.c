@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 #include "base/str.h"
-#include "diff/causes.h"
+#include "diff/compare_answers.h"
 #include "diff/lost_and_added.h"
 
 typedef struct {
@@ -12,22 +12,6 @@ typedef struct {
     Map told_by_devices; /* platform and subject of each finding about a device */
     Map platforms_seen;
 } Differ;
-
-/* `device` is NULL for the answers of platforms. */
-static Findings compare(const Differ *differ, const Answers *before, const Answers *after,
-                        const DeviceRef *device)
-{
-    Comparison comparison = {.arena = differ->arena,
-                             .before = before,
-                             .after = after,
-                             .tolerances = differ->policy->tolerances};
-    compare_answers(&comparison);
-    if (device)
-        FOR_EACH (Finding, finding, comparison.findings)
-            finding_set_device(differ->arena, finding, device);
-    fold_by_cause(differ->arena, &comparison.findings, differ->policy);
-    return comparison.findings;
-}
 
 /* Adds a finding for each key of `these` that `those` lacks or, if asked, has otherwise. */
 static void note_unknown_keys(Arena *arena, Findings *findings, const Node *these,
@@ -88,7 +72,8 @@ static void compare_devices(Differ *differ, Pair *pair)
     const Device *before = pair->before.device, *after = pair->after.device;
     const DeviceRef *named =
         answers_text(&after->answers, DEVICE_name) ? &pair->after : &pair->before;
-    Findings findings = compare(differ, &before->answers, &after->answers, named);
+    Findings findings =
+        compare_answers(arena, &before->answers, &after->answers, named, differ->policy);
     compare_unknown_keys(arena, &findings, before->extra_answers, after->extra_answers);
     note_doubts(arena, &findings, pair);
     pair->not_compared = known_on_one_side(arena, &before->answers, &after->answers);
@@ -113,7 +98,8 @@ static void compare_platforms(Differ *differ, const Platform *before, const Plat
 
     if (!map_mark(arena, &differ->platforms_seen, hash_number((uintptr_t)before, (uintptr_t)after)))
         return;
-    Findings findings = compare(differ, &before->answers, &after->answers, NULL);
+    Findings findings =
+        compare_answers(arena, &before->answers, &after->answers, NULL, differ->policy);
     compare_unknown_keys(arena, &findings, before->extra_answers, after->extra_answers);
     FOR_EACH (Finding, finding, findings) {
         if (finding->item && map_get(&differ->told_by_devices,
@@ -162,36 +148,10 @@ static void drop_pairs_that_do_not_matter(Pairing *pairing, const Policy *policy
 {
     size_t kept = 0;
     FOR_EACH (const Pair, pair, pairing->pairs)
-        if (policy_covers(policy, pair->before.platform, pair->before.device) != ANSWER_NO ||
-            policy_covers(policy, pair->after.platform, pair->after.device) != ANSWER_NO)
+        if (policy_may_cover(policy, pair->before.platform, pair->before.device) ||
+            policy_may_cover(policy, pair->after.platform, pair->after.device))
             pairing->pairs.items[kept++] = *pair;
     pairing->pairs.count = kept;
-}
-
-Findings findings_settle(Arena *arena, Findings *raw, Policy *policy)
-{
-    Findings merged = {0};
-    Map index = {0};
-    FOR_EACH (Finding, finding, *raw)
-        policy_apply(policy, finding);
-    findings_sort(raw);
-    FOR_EACH (const Finding, finding, *raw) {
-        Finding *equal = findings_find_equal(arena, &merged, &index, finding);
-        if (!equal) {
-            *VECTOR_PUSH(arena, merged) = *finding;
-            continue;
-        }
-        equal->count += finding->device != NULL;
-        for (size_t i = 0; i < finding->places.count; i++)
-            strings_add(arena, &equal->places, finding->places.items[i]);
-        for (size_t i = 0; i < finding->related.count; i++)
-            strings_add(arena, &equal->related, finding->related.items[i]);
-    }
-    FOR_EACH (Finding, finding, merged) {
-        strings_sort_unique(&finding->places);
-        strings_sort_unique(&finding->related);
-    }
-    return merged;
 }
 
 Diff diff_reports(Arena *arena, const Report *before, const Report *after, Policy *policy)

@@ -5,12 +5,7 @@
 #include "diff/host_changes.h"
 #include "diff/pairing.h"
 #include "policy/policy.h"
-
-typedef enum {
-    VERDICT_PASSED,
-    VERDICT_FAILED,
-    VERDICT_INCOMPLETE, /* nothing failed, but something may be hidden */
-} Verdict;
+#include "policy/verdict.h"
 
 typedef struct {
     const Report *before, *after;
@@ -23,8 +18,5 @@ typedef struct {
 
 /* Marks the policy's acceptances that it uses. */
 Diff diff_reports(Arena *arena, const Report *before, const Report *after, Policy *policy);
-
-/* Applies the policy to each finding, then sorts them and merges the equal ones. */
-Findings findings_settle(Arena *arena, Findings *raw, Policy *policy);
 
 #endif

@@ -5,6 +5,7 @@
 #include "base/str.h"
 #include "model/display.h"
 #include "model/facts.h"
+#include "model/size_groups.h"
 
 static bool bytes_of(const Node *fact, uint64_t *bytes)
 {

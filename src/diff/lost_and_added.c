@@ -19,16 +19,6 @@ typedef struct {
     VECTOR(DriverPair *) pairs;
 } Drivers;
 
-void finding_set_device(Arena *arena, Finding *finding, const DeviceRef *ref)
-{
-    const char *location = device_location(arena, ref->device);
-    finding->platform = platform_name(ref->platform);
-    finding->device = device_name(ref->device);
-    finding->uuid = device_uuid(ref->device);
-    if (location)
-        strings_add(arena, &finding->places, location);
-}
-
 static DriverPair *pair_of(const Drivers *drivers, const Platform *platform)
 {
     return platform->driver ? map_get(&drivers->by_family, driver_family(platform->driver)) : NULL;
@@ -78,8 +68,7 @@ static void pair_drivers(Drivers *drivers)
             if (!pair)
                 break;
             pair->had_devices = true;
-            pair->had_devices_that_matter |=
-                policy_covers(drivers->policy, platform, device) != ANSWER_NO;
+            pair->had_devices_that_matter |= policy_may_cover(drivers->policy, platform, device);
         }
     }
 }
@@ -189,25 +178,18 @@ static void compare_driver(Drivers *drivers, const DriverPair *pair)
             ->item = before->library;
 }
 
-void note_cut_dump(Arena *arena, Findings *findings, const Report *report, const char *subject)
-{
-    if (report->incomplete.count)
-        findings_add(arena, findings, RULE_INPUT_INCOMPLETE, "%s is incomplete: %s", subject,
-                     strings_join(arena, &report->incomplete, 3));
-}
-
 void find_lost_and_added(Arena *arena, Diff *diff, const Policy *policy, Findings *findings)
 {
     Drivers drivers = {.arena = arena, .diff = diff, .policy = policy, .findings = findings};
     pair_drivers(&drivers);
     FOR_EACH (const DeviceRef, ref, diff->pairing.only_old)
-        if (policy_covers(policy, ref->platform, ref->device) != ANSWER_NO)
+        if (policy_may_cover(policy, ref->platform, ref->device))
             account_for_missing(&drivers, ref);
     FOR_EACH (const DeviceRef, ref, diff->pairing.only_new)
-        if (policy_covers(policy, ref->platform, ref->device) != ANSWER_NO)
+        if (policy_may_cover(policy, ref->platform, ref->device))
             account_for_new(&drivers, ref);
     for (size_t i = 0; i < drivers.pairs.count; i++)
         compare_driver(&drivers, drivers.pairs.items[i]);
-    note_cut_dump(arena, findings, diff->before, "the old report");
-    note_cut_dump(arena, findings, diff->after, "the new report");
+    findings_note_cut_dump(arena, findings, diff->before, "the old report");
+    findings_note_cut_dump(arena, findings, diff->after, "the new report");
 }

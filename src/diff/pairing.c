@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/map.h"
 #include "base/str.h"
+#include "model/size_groups.h"
 
 const char *const basis_names[BASIS_COUNT] = {
     [BASIS_UUID] = "uuid",
@@ -99,14 +100,18 @@ static Candidates list_candidates(Arena *arena, const Report *report)
 
 static int compare_candidates(const void *left, const void *right)
 {
+    /* Ties go by every clue, so that the order in the report never decides. */
+    static const Clue tie_breakers[CLUE_COUNT] = {CLUE_PLATFORM,     CLUE_FINGERPRINT,   CLUE_KIND,
+                                                  CLUE_ROUGH_MEMORY, CLUE_COMPUTE_UNITS, CLUE_MODEL,
+                                                  CLUE_PCI_ADDRESS,  CLUE_UUID};
     const Candidate *a = left, *b = right;
     if (a->key != b->key)
         return ORDER_OF(a->key, b->key);
     if (a->memory != b->memory)
         return ORDER_OF(b->memory, a->memory);
-    for (size_t clue = CLUE_COUNT; clue--;)
-        if (a->clues[clue] != b->clues[clue])
-            return ORDER_OF(a->clues[clue], b->clues[clue]);
+    for (const Clue *clue = tie_breakers; clue < tie_breakers + CLUE_COUNT; clue++)
+        if (a->clues[*clue] != b->clues[*clue])
+            return ORDER_OF(a->clues[*clue], b->clues[*clue]);
     return 0;
 }
 
@@ -148,7 +153,7 @@ static bool are_all_alike(Group group)
     return true;
 }
 
-/* Then it makes no difference which is which. */
+/* Where both sides hold the same devices, any pairing among them gives the same findings. */
 static bool is_unchanged(Group before, Group after)
 {
     for (size_t i = 0; before.count == after.count && i < before.count; i++)

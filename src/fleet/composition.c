@@ -8,7 +8,7 @@ DeviceRefs counted_devices(Arena *arena, const Report *report, const Policy *pol
     DeviceRefs refs = report_cards(arena, report);
     size_t kept = 0;
     FOR_EACH (const DeviceRef, ref, refs)
-        if (policy_covers(policy, ref->platform, ref->device) != ANSWER_NO)
+        if (policy_may_cover(policy, ref->platform, ref->device))
             refs.items[kept++] = *ref;
     refs.count = kept;
     return refs;

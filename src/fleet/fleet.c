@@ -10,7 +10,7 @@ typedef struct {
     Policy *policy;
     Baseline baseline;
     Fleet fleet;
-    Map group_index;
+    SizeGroups group_index;
 } Analysis;
 
 static void add_to_group(Analysis *analysis, Finding finding, const char *host)
@@ -105,9 +105,10 @@ static void examine(Analysis *analysis, const Host *host)
     arena_reset(&analysis->scratch);
 }
 
+/* Lower is worse. */
 static int rank_of(const Finding *finding)
 {
-    return finding->accepted_because ? SEVERITY_COUNT : (int)finding->severity;
+    return finding->accepted_because ? 0 : -(int)severity_weight(finding->severity);
 }
 
 static int worst_outlier_first(const void *left, const void *right)

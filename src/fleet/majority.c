@@ -2,8 +2,7 @@
 
 #include "base/hash.h"
 #include "base/str.h"
-#include "diff/causes.h"
-#include "diff/lost_and_added.h"
+#include "diff/compare_answers.h"
 
 typedef struct {
     const Model *model;
@@ -44,16 +43,10 @@ static void compare_devices(Arena *arena, Findings *findings, const Composition 
                                findings_add(arena, findings, RULE_VALUE_UNREADABLE,
                                             "the device's name cannot be read"),
                                ref);
-        Comparison comparison = {.arena = arena,
-                                 .before = &model->majority,
-                                 .after = &ref->device->answers,
-                                 .tolerances = policy->tolerances};
-        compare_answers(&comparison);
-        FOR_EACH (Finding, finding, comparison.findings)
-            finding_set_device(arena, finding, ref);
-        fold_by_cause(arena, &comparison.findings, policy);
+        Findings differences =
+            compare_answers(arena, &model->majority, &ref->device->answers, ref, policy);
         /* The majority has no say on what is only info, so it has nothing to differ from. */
-        FOR_EACH (const Finding, finding, comparison.findings)
+        FOR_EACH (const Finding, finding, differences)
             if (finding->severity != SEVERITY_INFO)
                 *VECTOR_PUSH(arena, *findings) = *finding;
     }
@@ -93,7 +86,7 @@ Findings compare_with_majority(Arena *arena, const Composition *composition, con
     compare_devices(arena, &findings, composition, &devices, policy, is_incomplete);
     FOR_EACH (const Driver, driver, report->drivers)
         blamed_a_driver |= compare_driver(arena, &findings, composition, driver, &devices);
-    note_cut_dump(arena, &findings, report, "the report");
+    findings_note_cut_dump(arena, &findings, report, "the report");
     if (!report->incomplete.count && devices.count == 0 && !blamed_a_driver &&
         2 * composition->hosts_with_devices >= composition->hosts)
         findings_add(arena, &findings, RULE_DEVICE_LOST,

@@ -6,6 +6,8 @@
 #include "format/document.h"
 #include "format/report_node.h"
 #include "input/clinfo/dump.h"
+#include "input/clinfo/json_reader.h"
+#include "input/clinfo/line_reader.h"
 #include "input/clinfo/repair/json_mend.h"
 #include "input/encoding.h"
 

@@ -60,17 +60,10 @@ static void scrub_members(Arena *arena, const Node *map)
         member->text = scrub(arena, member->text);
 }
 
-static void scrub_answers(Arena *arena, Answers *answers)
+static void scrub_value(Arena *arena, Value *value)
 {
-    FOR_EACH_PROPERTY (property) {
-        const Value *value = answers_value(answers, property_id(property));
-        if (!value || (!value->text && !value->log))
-            continue;
-        Value clean = *value;
-        clean.text = scrub(arena, value->text);
-        clean.log = scrub(arena, value->log);
-        answers->of[property_id(property)] = value_seal(arena, property, clean);
-    }
+    value->text = scrub(arena, value->text);
+    value->log = scrub(arena, value->log);
 }
 
 void report_anonymise(Arena *arena, Report *report)
@@ -84,10 +77,7 @@ void report_anonymise(Arena *arena, Report *report)
         driver->origin = scrub(arena, driver->origin);
         driver->detail = scrub(arena, driver->detail);
     }
-    FOR_EACH (Platform, platform, report->platforms) {
+    FOR_EACH (Platform, platform, report->platforms)
         platform->driver = scrub(arena, platform->driver);
-        scrub_answers(arena, &platform->answers);
-        FOR_EACH (Device, device, platform->devices)
-            scrub_answers(arena, &device->answers);
-    }
+    report_edit_texts(arena, report, scrub_value);
 }

@@ -1,24 +1,47 @@
 #include "model/facts.h"
 
+#include "base/str.h"
+
 const Fact host_facts[] = {
-    {"name", FACT_TEXT, false, "The host name."},
-    {"os", FACT_TEXT, true, "The distribution and its release."},
-    {"kernel", FACT_TEXT, true, "The kernel release."},
-    {"arch", FACT_TEXT, true, "The processor architecture."},
-    {"cpus", FACT_COUNT, true, "Processors that the process may run on."},
-    {"memory", FACT_BYTES, true, "Installed memory, as the kernel counts it."},
-    {"limits", FACT_BYTES_BY_NAME, true, "Memory limits in force: address_space, data, cgroup."},
-    {"modules", FACT_TEXT_BY_NAME, true, "Versions of the loaded GPU kernel modules."},
-    {"labels", FACT_TEXT_BY_NAME, false, "What was given with --label."},
-    {"environment", FACT_TEXT_BY_NAME, true, "The variables that loaders and drivers read."},
+    {"name", FACT_TEXT, false, .meaning = "The host name."},
+    {"os", FACT_TEXT, true, .meaning = "The distribution and its release."},
+    {"kernel", FACT_TEXT, true, .meaning = "The kernel release."},
+    {"arch", FACT_TEXT, true, .meaning = "The processor architecture."},
+    {"cpus", FACT_COUNT, true, .meaning = "Processors that the process may run on."},
+    {"memory", FACT_BYTES, true, .meaning = "Installed memory, as the kernel counts it."},
+    {"limits", FACT_BYTES_BY_NAME, true,
+     .meaning = "Memory limits in force: address_space, data, cgroup."},
+    {"modules", FACT_TEXT_BY_NAME, true, .meaning = "Versions of the loaded GPU kernel modules."},
+    {"labels", FACT_TEXT_BY_NAME, false, .meaning = "What was given with --label."},
+    {"environment", FACT_TEXT_BY_NAME, true,
+     .meaning = "The variables that loaders and drivers read."},
     {0},
 };
 
 const Fact loader_facts[] = {
-    {"name", FACT_TEXT, true, "What the loader calls itself."},
-    {"vendor", FACT_TEXT, false, "Who made the loader."},
-    {"version", FACT_TEXT, true, "The loader's own version."},
-    {"opencl_version", FACT_TEXT, false, "The newest OpenCL that the loader can dispatch."},
-    [LOADER_FACT_ERROR] = {"error", FACT_TEXT, true, "Why no loader could be opened."},
+    {"name", FACT_TEXT, true, "What the loader calls itself.", 3, "CL_ICDL_NAME",
+     "ICD loader Name"},
+    {"vendor", FACT_TEXT, false, "Who made the loader.", 4, "CL_ICDL_VENDOR", "ICD loader Vendor"},
+    {"version", FACT_TEXT, true, "The loader's own version.", 2, "CL_ICDL_VERSION",
+     "ICD loader Version"},
+    {"opencl_version", FACT_TEXT, false, "The newest OpenCL that the loader can dispatch.", 1,
+     "CL_ICDL_OCL_VERSION", "ICD loader Profile"},
+    {"error", FACT_TEXT, true, .meaning = "Why no loader could be opened."},
     {0},
 };
+
+const Fact *loader_fact_by_query(uint32_t query)
+{
+    for (const Fact *fact = loader_facts; fact->key; fact++)
+        if (fact->query == query)
+            return fact;
+    return NULL;
+}
+
+const Fact *loader_fact_by_opencl_name(const char *name)
+{
+    for (const Fact *fact = loader_facts; fact->key; fact++)
+        if (str_equal_nocase(fact->opencl_name, name))
+            return fact;
+    return NULL;
+}

@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 typedef enum {
     FACT_TEXT,
@@ -19,10 +20,16 @@ typedef struct {
     FactShape shape;
     bool sways_drivers; /* a change here can be the cause of a finding */
     const char *meaning;
+    /* For what a loader says of itself: the parameter of cl_loader_info, and clinfo's two labels.
+     */
+    uint32_t query;
+    const char *opencl_name, *clinfo_label;
 } Fact;
 
 extern const Fact host_facts[], loader_facts[];
 
-enum { LOADER_FACT_ERROR = 4 }; /* the last row of loader_facts */
+/* Each is NULL if there is none. Query 0 gives "error", the one fact that no loader tells. */
+const Fact *loader_fact_by_query(uint32_t query);
+const Fact *loader_fact_by_opencl_name(const char *name);
 
 #endif

@@ -35,6 +35,12 @@
 #define ANY_WIDTH .any_width = true
 #define IN_HEX .in_hex = true
 #define FOLLOWS_MEMORY .follows_memory = true
+#define NAMES_FEATURES .names_features = true
+#define HOLDS_VERSION .holds_version = true
+#define SELECTS_BY(bits) .selecting_bits = (bits)
+#define LISTED_IN(key, name) .listed_in = &property_table[DEVICE_##key], .listed_as = (name)
+#define WRAPS(key, with)                                                                           \
+    .wraps = &property_table[DEVICE_##key], .wraps_with = &property_table[DEVICE_##with]
 
 const Property property_table[PROPERTY_COUNT] = {
 #define ROW(scope_, key_, name, number, topic_, judgement_, meaning_, ...)                         \
@@ -85,12 +91,18 @@ const Property *property_by_name(const char *name)
     FOR_EACH_PROPERTY (property) {
         if (of_platform && property->scope != SCOPE_PLATFORM)
             continue;
-        /* The platform's rows come first, so a device's row of the same key wins. */
-        if (str_equal_nocase(name, property->key) || str_equal_nocase(name, property->alias) ||
-            str_equal_nocase(name, property->opencl_name))
+        bool is_named = str_equal_nocase(name, property->key) ||
+                        str_equal_nocase(name, property->alias) ||
+                        str_equal_nocase(name, property->opencl_name);
+        if (is_named && (!found || found->scope == SCOPE_PLATFORM))
             found = property;
     }
     return found;
+}
+
+const Property *property_by_opencl_name(const char *name)
+{
+    return str_starts(name, "CL_") ? property_by_name(name) : NULL;
 }
 
 const char *property_nearest_name(Arena *arena, const char *typed)
@@ -111,14 +123,44 @@ const char *property_full_key(Arena *arena, const Property *property)
     return property->key;
 }
 
+bool property_is_set(const Property *property)
+{
+    Type type = property->type;
+    return type == TYPE_NAMES || type == TYPE_VERSIONED_NAMES || type == TYPE_NUMBER_SET ||
+           type == TYPE_IMAGE_FORMATS;
+}
+
 bool property_has_items(const Property *property)
 {
-    return property->type >= TYPE_NAMES;
+    return property_is_set(property) || property_is_integer_list(property) ||
+           property->type == TYPE_QUEUE_FAMILIES;
+}
+
+bool property_lists_features(const Property *property)
+{
+    return property->judgement == JUDGE_EXTENSIONS || property->names_features;
 }
 
 bool property_is_promise(const Property *property)
 {
-    return property->judgement <= JUDGE_PROBE;
+    switch (property->judgement) {
+    case JUDGE_LIMIT:
+    case JUDGE_CAPABILITY:
+    case JUDGE_LANGUAGES:
+    case JUDGE_EXTENSIONS:
+    case JUDGE_VERSION:
+    case JUDGE_ALIGNMENT:
+    case JUDGE_PROBE:
+        return true;
+    case JUDGE_SPEED:
+    case JUDGE_RESTRICTION:
+    case JUDGE_FIXED:
+    case JUDGE_INFO:
+    case JUDGE_IDENTITY:
+    case JUDGE_VOLATILE:
+        break;
+    }
+    return false;
 }
 
 bool property_is_integer_list(const Property *property)
@@ -130,11 +172,6 @@ bool property_is_integer_list(const Property *property)
 bool property_is_memory_size(const Property *property)
 {
     return property->unit == UNIT_CAPACITY || property->follows_memory;
-}
-
-bool sizes_nearly_equal(uint64_t a, uint64_t b)
-{
-    return LARGER(a, b) - SMALLER(a, b) <= LARGER(a, b) / 100;
 }
 
 bool property_is_comparable(const Property *property)

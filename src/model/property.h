@@ -49,7 +49,7 @@ typedef enum {
     TYPE_SWITCHES,        /* number, a bit for each member of a struct of booleans */
     TYPE_TEXT,            /* text; also enums, UUIDs and PCI addresses */
     TYPE_PROBE,           /* number, a ProbeStatus; text, code, step and log say why */
-    TYPE_NAMES,           /* item names, sorted; from here on, every type has items */
+    TYPE_NAMES,           /* item names, sorted */
     TYPE_VERSIONED_NAMES, /* item names and numbers, sorted */
     TYPE_NUMBERS,         /* item numbers, where position has a meaning */
     TYPE_NUMBER_SET,      /* item numbers, sorted */
@@ -91,7 +91,7 @@ typedef enum {
 
 /* How a change is judged. judgement_description has the words for each. */
 typedef enum {
-    JUDGE_LIMIT, /* from here to JUDGE_PROBE, the worse value is a regression */
+    JUDGE_LIMIT,
     JUDGE_CAPABILITY,
     JUDGE_LANGUAGES,
     JUDGE_EXTENSIONS,
@@ -108,7 +108,8 @@ typedef enum {
 
 enum { MOST_GATE_EXTENSIONS = 2 };
 
-typedef struct {
+typedef struct Property Property;
+struct Property {
     const char *key;
     const char *opencl_name; /* NULL for a probe */
     const char *alias;
@@ -128,10 +129,18 @@ typedef struct {
     Wire wire;
     Unit unit;
     Judgement judgement;
-    bool any_width;      /* no specification fixes the integer's size */
-    bool in_hex;         /* people know the number in hex */
-    bool follows_memory; /* not a capacity, but computed from one */
-} Property;
+    bool any_width;          /* no specification fixes the integer's size */
+    bool in_hex;             /* people know the number in hex */
+    bool follows_memory;     /* not a capacity, but computed from one */
+    bool names_features;     /* programs test for each member by name, as for an extension */
+    bool holds_version;      /* text that a requirement can compare as a version */
+    uint64_t selecting_bits; /* flags that programs choose a device by, so losing one is a loss */
+    /* A version that fell is no loss while this list still has it under this name. */
+    const Property *listed_in;
+    const char *listed_as;
+    /* Some drivers give that limit modulo 2^32 here, unless they give 0 for `wraps_with`. */
+    const Property *wraps, *wraps_with;
+};
 
 extern const Property property_table[PROPERTY_COUNT];
 
@@ -149,20 +158,24 @@ const Property *property_by_key(Scope scope, const char *key);
 /* By key, OpenCL name or alias, in any letter case. Where a device and a platform share a key,
  * the bare key is the device's and "platform.KEY" is the platform's. */
 const Property *property_by_name(const char *name);
+const Property *property_by_opencl_name(const char *name); /* likewise, but never by key */
 const char *property_nearest_name(Arena *arena, const char *typed);
 
 /* The key as property_by_name takes it. */
 const char *property_full_key(Arena *arena, const Property *property);
 
 bool property_has_items(const Property *property);
+bool property_is_set(const Property *property); /* its items are sorted, and none repeats */
 bool property_is_integer_list(const Property *property);
+
+/* Whether each member is an extension or a feature, which programs test for by name. */
+bool property_lists_features(const Property *property);
 
 /* Whether a program can depend on it for more than speed, so that losing it is a regression. */
 bool property_is_promise(const Property *property);
 
 /* Whether equal cards differ in it a little, and so are given a tolerance. */
 bool property_is_memory_size(const Property *property);
-bool sizes_nearly_equal(uint64_t a, uint64_t b); /* within 1% */
 
 /* Whether it describes the model and its driver, and not this card or this moment. */
 bool property_is_comparable(const Property *property);

@@ -25,8 +25,9 @@ uint64_t value_rank(const Property *property, const Value *value)
     switch (property->type) {
     case TYPE_BOOL:
     case TYPE_NUMBER:
-    case TYPE_PROBE:
         return number_rank(property, value->number);
+    case TYPE_PROBE:
+        return value->number == PROBE_PASSED ? 2 : value->number == PROBE_FAILED;
     case TYPE_VERSION:
         return value->number - version_unpack(value->number).patch;
     case TYPE_TEXT:

@@ -4,7 +4,7 @@
 
 #include "model/value.h"
 
-/* Higher is better. Values that have no order of merit get an arbitrary one. */
+/* Higher is better. Values that are neither better nor worse get an arbitrary rank. */
 uint64_t value_rank(const Property *property, const Value *value);
 uint64_t number_rank(const Property *property, uint64_t number);
 

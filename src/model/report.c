@@ -95,6 +95,27 @@ void report_drop_answers(Report *report, bool (*chosen)(const Property *))
     }
 }
 
+static void edit_texts(Arena *arena, Answers *answers, ValueEditor edit)
+{
+    FOR_EACH_PROPERTY (property) {
+        const Value *value = answers_value(answers, property_id(property));
+        if (!value || (!value->text && !value->log))
+            continue;
+        Value draft = *value;
+        edit(arena, &draft);
+        answers->of[property_id(property)] = value_seal(arena, property, draft);
+    }
+}
+
+void report_edit_texts(Arena *arena, Report *report, ValueEditor edit)
+{
+    FOR_EACH (Platform, platform, report->platforms) {
+        edit_texts(arena, &platform->answers, edit);
+        FOR_EACH (Device, device, platform->devices)
+            edit_texts(arena, &device->answers, edit);
+    }
+}
+
 bool driver_broke_off(const Driver *driver)
 {
     return driver->status == DRIVER_CRASHED || driver->status == DRIVER_TIMED_OUT;

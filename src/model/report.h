@@ -9,24 +9,25 @@
 #define FORMAT_MAJOR 1
 #define FORMAT_VERSION "1.0"
 
+/* Database keys are hashed from the numbers of a status and a source, so those never change. */
 typedef enum {
-    DRIVER_OK,
-    DRIVER_NO_PLATFORMS,
-    DRIVER_LOAD_FAILED,
-    DRIVER_CRASHED,
-    DRIVER_TIMED_OUT,
-    DRIVER_DUPLICATE,
-    DRIVER_IGNORED,
+    DRIVER_OK = 0,
+    DRIVER_NO_PLATFORMS = 1,
+    DRIVER_LOAD_FAILED = 2,
+    DRIVER_CRASHED = 3,
+    DRIVER_TIMED_OUT = 4,
+    DRIVER_DUPLICATE = 5,
+    DRIVER_IGNORED = 6,
     DRIVER_STATUS_COUNT
 } DriverStatus;
 extern const char *const driver_status_names[DRIVER_STATUS_COUNT];
 
 typedef enum {
-    SOURCE_LIVE,
-    SOURCE_CLINFO_JSON,
-    SOURCE_CLINFO_RAW,
-    SOURCE_CLINFO_TEXT,
-    SOURCE_AMD_CLINFO,
+    SOURCE_LIVE = 0,
+    SOURCE_CLINFO_JSON = 1,
+    SOURCE_CLINFO_RAW = 2,
+    SOURCE_CLINFO_TEXT = 3,
+    SOURCE_AMD_CLINFO = 4,
     SOURCE_COUNT
 } Source;
 extern const char *const source_names[SOURCE_COUNT];
@@ -81,6 +82,10 @@ bool report_has_probes(const Report *report);
 
 /* Forgets the answers of the chosen properties, everywhere. */
 void report_drop_answers(Report *report, bool (*chosen)(const Property *));
+
+/* Puts in the place of each value that has a text or a log what `edit` makes of a copy of it. */
+typedef void (*ValueEditor)(Arena *arena, Value *value);
+void report_edit_texts(Arena *arena, Report *report, ValueEditor edit);
 
 bool driver_broke_off(const Driver *driver); /* crashed or timed out */
 bool driver_failed(const Driver *driver);    /* that, or it could not be loaded */

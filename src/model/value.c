@@ -23,12 +23,6 @@ int item_compare(const void *left, const void *right)
     return by_name ? by_name : ORDER_OF(a->number, b->number);
 }
 
-static bool is_set(Type type)
-{
-    return type == TYPE_NAMES || type == TYPE_VERSIONED_NAMES || type == TYPE_NUMBER_SET ||
-           type == TYPE_IMAGE_FORMATS;
-}
-
 static bool is_in_order(const Value *value)
 {
     for (size_t i = 1; i < value->count; i++)
@@ -70,7 +64,7 @@ static uint64_t content_hash(Type type, const Value *value)
 
 const Value *value_seal(Arena *arena, const Property *property, Value draft)
 {
-    if (is_set(property->type))
+    if (property_is_set(property))
         sort_set(property->type, &draft);
     draft.unknown_bits &= ~draft.number;
     draft.hash = content_hash(property->type, &draft);

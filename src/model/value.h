@@ -15,7 +15,13 @@ typedef struct {
 /* No driver sets every bit, so this marks a queue family's capabilities as not known. */
 #define QUEUE_CAPABILITIES_UNKNOWN UINT64_MAX
 
-typedef enum { PROBE_SKIPPED, PROBE_FAILED, PROBE_PASSED, PROBE_STATUS_COUNT } ProbeStatus;
+/* Database keys are hashed from these numbers, so they never change. */
+typedef enum {
+    PROBE_SKIPPED = 0,
+    PROBE_FAILED = 1,
+    PROBE_PASSED = 2,
+    PROBE_STATUS_COUNT
+} ProbeStatus;
 extern const char *const probe_status_names[PROBE_STATUS_COUNT];
 
 typedef struct {

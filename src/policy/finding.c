@@ -3,35 +3,6 @@
 #include "base/hash.h"
 #include "base/str.h"
 
-const char *const severity_names[SEVERITY_COUNT] = {
-    [SEVERITY_REGRESSION] = "regression",
-    [SEVERITY_WARNING] = "warning",
-    [SEVERITY_IMPROVEMENT] = "improvement",
-    [SEVERITY_INFO] = "info",
-};
-
-const char *const rule_names[RULE_COUNT] = {
-#define RULE(id, name, severity, meaning) (name),
-#include "policy/rules.def"
-#undef RULE
-};
-
-const char *const rule_meanings[RULE_COUNT] = {
-#define RULE(id, name, severity, meaning) (meaning),
-#include "policy/rules.def"
-#undef RULE
-};
-
-Severity rule_severity(Rule rule)
-{
-    static const Severity severities[RULE_COUNT] = {
-#define RULE(id, name, severity, meaning) SEVERITY_##severity,
-#include "policy/rules.def"
-#undef RULE
-    };
-    return severities[rule];
-}
-
 Finding *findings_add(Arena *arena, Findings *findings, Rule rule, const char *pattern, ...)
 {
     Severity severity = rule_severity(rule);
@@ -45,6 +16,24 @@ Finding *findings_add(Arena *arena, Findings *findings, Rule rule, const char *p
     finding->message = arena_vprintf(arena, pattern, arguments);
     va_end(arguments);
     return finding;
+}
+
+void finding_set_device(Arena *arena, Finding *finding, const DeviceRef *ref)
+{
+    const char *location = device_location(arena, ref->device);
+    finding->platform = platform_name(ref->platform);
+    finding->device = device_name(ref->device);
+    finding->uuid = device_uuid(ref->device);
+    if (location)
+        strings_add(arena, &finding->places, location);
+}
+
+void findings_note_cut_dump(Arena *arena, Findings *findings, const Report *report,
+                            const char *subject)
+{
+    if (report->incomplete.count)
+        findings_add(arena, findings, RULE_INPUT_INCOMPLETE, "%s is incomplete: %s", subject,
+                     strings_join(arena, &report->incomplete, 3));
 }
 
 static size_t table_position(const Finding *finding)
@@ -62,7 +51,7 @@ static int compare_findings(const void *left, const void *right)
     const Finding *a = left, *b = right;
     int keys[] = {
         ORDER_OF(a->accepted_because != NULL, b->accepted_because != NULL),
-        ORDER_OF(a->severity, b->severity),
+        ORDER_OF(severity_weight(b->severity), severity_weight(a->severity)),
         ORDER_OF(a->platform && !a->device, b->platform && !b->device),
         str_compare(a->platform, b->platform),
         str_compare(a->device, b->device),
@@ -90,10 +79,9 @@ static bool is_about_memory_size(const Finding *finding)
            property_is_memory_size(finding->property);
 }
 
-Finding *findings_find_equal(Arena *arena, Findings *merged, Map *index, const Finding *finding)
+Finding *findings_find_equal(Arena *arena, Findings *merged, SizeGroups *index,
+                             const Finding *finding)
 {
-    enum { MOST_SIZE_GROUPS = 64 };
-    /* Equal cards differ by megabytes, so for memory the figures need only be close. */
     bool by_size = is_about_memory_size(finding);
     uint64_t key =
         hash_number(hash_number(finding->rule, finding->severity), table_position(finding));
@@ -101,18 +89,10 @@ Finding *findings_find_equal(Arena *arena, Findings *merged, Map *index, const F
                            finding->accepted_because, by_size ? NULL : finding->message};
     for (size_t i = 0; i < COUNT_OF(words); i++)
         key = hash_string(key, words[i]);
-    for (uint64_t group = 0; group < MOST_SIZE_GROUPS; group++) {
-        size_t *number = map_obtain(arena, index, key + group, sizeof *number);
-        if (*number == 0) {
-            *number = merged->count + 1;
-            break;
-        }
-        Finding *other = &merged->items[*number - 1];
-        if (!by_size || (sizes_nearly_equal(other->before->number, finding->before->number) &&
-                         sizes_nearly_equal(other->after->number, finding->after->number)))
-            return other;
-    }
-    return NULL;
+    uint64_t sizes[] = {number_of(finding->before), number_of(finding->after)};
+    size_t position =
+        size_group_for(arena, index, key, sizes, by_size ? COUNT_OF(sizes) : 0)->position;
+    return position < merged->count ? &merged->items[position] : NULL;
 }
 
 Finding finding_copy(Arena *arena, const Finding *finding)

@@ -3,31 +3,9 @@
 #ifndef CLREPORT_POLICY_FINDING_H
 #define CLREPORT_POLICY_FINDING_H
 
-#include "base/map.h"
-#include "model/value.h"
-
-/* Worst first. */
-typedef enum {
-    SEVERITY_REGRESSION,
-    SEVERITY_WARNING,
-    SEVERITY_IMPROVEMENT,
-    SEVERITY_INFO,
-    SEVERITY_COUNT
-} Severity;
-extern const char *const severity_names[SEVERITY_COUNT];
-
-typedef enum {
-#define RULE(id, name, severity, meaning) RULE_##id,
-#include "policy/rules.def"
-#undef RULE
-    RULE_COUNT
-} Rule;
-extern const char *const rule_names[RULE_COUNT];
-extern const char *const rule_meanings[RULE_COUNT];
-
-Severity rule_severity(Rule rule); /* the usual one */
-
-typedef enum { DIRECTION_WORSE, DIRECTION_BETTER, DIRECTION_NEITHER } Direction;
+#include "model/identity.h"
+#include "model/size_groups.h"
+#include "policy/rule.h"
 
 typedef struct {
     Rule rule;
@@ -49,12 +27,20 @@ typedef VECTOR(Finding) Findings;
 Finding *findings_add(Arena *arena, Findings *findings, Rule rule, const char *pattern, ...)
     PRINTF_LIKE(4, 5);
 
+/* Names the device in a finding, and notes its place. */
+void finding_set_device(Arena *arena, Finding *finding, const DeviceRef *ref);
+
+/* Adds a finding if the report comes from a dump with gaps. `subject` is what to call it. */
+void findings_note_cut_dump(Arena *arena, Findings *findings, const Report *report,
+                            const char *subject);
+
 /* Worst first, accepted ones last, and independent of the order that they came in. */
 void findings_sort(Findings *findings);
 
 /* The finding in `merged` that says the same as this one, or NULL after noting that the caller
  * is about to append it. `index` starts zeroed and belongs to `merged`. */
-Finding *findings_find_equal(Arena *arena, Findings *merged, Map *index, const Finding *finding);
+Finding *findings_find_equal(Arena *arena, Findings *merged, SizeGroups *index,
+                             const Finding *finding);
 
 /* A copy that needs nothing outside the arena. It has no places. */
 Finding finding_copy(Arena *arena, const Finding *finding);

@@ -24,6 +24,11 @@ Tristate policy_covers(const Policy *policy, const Platform *platform, const Dev
     return covered;
 }
 
+bool policy_may_cover(const Policy *policy, const Platform *platform, const Device *device)
+{
+    return policy_covers(policy, platform, device) != ANSWER_NO;
+}
+
 static bool fits(const char *pattern, const char *text)
 {
     return text && (str_equal_nocase(pattern, text) || pattern_fits_nocase(pattern, text));
@@ -68,7 +73,7 @@ void policy_apply(Policy *policy, Finding *finding)
     if (override)
         finding->severity = override->severity;
     /* Good news needs no excuse, and must not make a stale acceptance look used. */
-    if (finding->severity > SEVERITY_WARNING && policy->fail_on != FAIL_ON_CHANGE)
+    if (severity_exceeds(SEVERITY_WARNING, finding->severity) && policy->fail_on != FAIL_ON_CHANGE)
         return;
     FOR_EACH (Acceptance, acceptance, policy->acceptances) {
         if (acceptance->has_expired || !selects(&acceptance->selector, finding))
@@ -86,10 +91,37 @@ bool policy_fails(const Policy *policy, const Finding *finding)
         [FAIL_ON_WARNING] = SEVERITY_WARNING,
         [FAIL_ON_CHANGE] = SEVERITY_INFO,
     };
-    return !finding->accepted_because && finding->severity <= mildest[policy->fail_on];
+    return !finding->accepted_because &&
+           !severity_exceeds(mildest[policy->fail_on], finding->severity);
 }
 
 bool policy_has_requirements(const Policy *policy)
 {
     return policy->requirements.count || policy->count;
+}
+
+Findings findings_settle(Arena *arena, Findings *raw, Policy *policy)
+{
+    Findings merged = {0};
+    SizeGroups index = {0};
+    FOR_EACH (Finding, finding, *raw)
+        policy_apply(policy, finding);
+    findings_sort(raw);
+    FOR_EACH (const Finding, finding, *raw) {
+        Finding *equal = findings_find_equal(arena, &merged, &index, finding);
+        if (!equal) {
+            *VECTOR_PUSH(arena, merged) = *finding;
+            continue;
+        }
+        equal->count += finding->device != NULL;
+        for (size_t i = 0; i < finding->places.count; i++)
+            strings_add(arena, &equal->places, finding->places.items[i]);
+        for (size_t i = 0; i < finding->related.count; i++)
+            strings_add(arena, &equal->related, finding->related.items[i]);
+    }
+    FOR_EACH (Finding, finding, merged) {
+        strings_sort_unique(&finding->places);
+        strings_sort_unique(&finding->related);
+    }
+    return merged;
 }

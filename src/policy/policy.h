@@ -3,13 +3,19 @@
 #ifndef CLREPORT_POLICY_POLICY_H
 #define CLREPORT_POLICY_POLICY_H
 
-#include "diff/compare_answers.h"
+#include "policy/finding.h"
 #include "policy/requirement.h"
 
 #define POLICY_SCHEMA_NAME "clreport-policy"
 
-typedef enum { FAIL_ON_REGRESSION, FAIL_ON_WARNING, FAIL_ON_CHANGE, FAIL_ON_COUNT } FailOn;
+typedef enum { FAIL_ON_REGRESSION = 0, FAIL_ON_WARNING, FAIL_ON_CHANGE, FAIL_ON_COUNT } FailOn;
 extern const char *const fail_on_names[FAIL_ON_COUNT];
+
+typedef struct {
+    bool is_set;
+    double fraction; /* of the old value */
+    uint64_t amount; /* in the property's unit */
+} Tolerance;
 
 /* Picks out findings. What is NULL matches anything. */
 typedef struct {
@@ -36,7 +42,7 @@ typedef struct {
     size_t count; /* 0 means 1 */
     Requirements device_filter;
     FailOn fail_on;
-    Tolerance tolerances[PROPERTY_COUNT];
+    Tolerance tolerances[PROPERTY_COUNT]; /* where not set, 1% for memory and else none */
     VECTOR(Override) overrides;
     VECTOR(Acceptance) acceptances;
 } Policy;
@@ -47,6 +53,8 @@ bool policy_read(Arena *arena, const Node *document, const char *today, Policy *
 
 /* Whether the device is one of those that matter. */
 Tristate policy_covers(const Policy *policy, const Platform *platform, const Device *device);
+/* Yes, or it cannot be told: such a device is still compared. */
+bool policy_may_cover(const Policy *policy, const Platform *platform, const Device *device);
 
 /* The entry under `severities` that decides on the finding, or NULL. */
 const Override *policy_override(const Policy *policy, const Finding *finding);
@@ -56,5 +64,8 @@ void policy_apply(Policy *policy, Finding *finding);
 
 bool policy_fails(const Policy *policy, const Finding *finding);
 bool policy_has_requirements(const Policy *policy);
+
+/* Applies the policy to each finding, then sorts them and merges the equal ones. */
+Findings findings_settle(Arena *arena, Findings *raw, Policy *policy);
 
 #endif

@@ -94,10 +94,7 @@ static const char *describe_value(Arena *arena, const Requirement *requirement, 
 {
     const Property *property = requirement->property;
     Tristate holds = test_value(requirement, value);
-    bool is_long_list = property->judgement == JUDGE_EXTENSIONS ||
-                        property->type == TYPE_IMAGE_FORMATS ||
-                        property_id(property) == DEVICE_opencl_c_features;
-    if (is_long_list)
+    if (property_lists_features(property) || property->type == TYPE_IMAGE_FORMATS)
         return holds == ANSWER_YES ? "present" : "absent";
     const char *shown = display_value(arena, property, value, 8);
     if (holds == ANSWER_UNKNOWN)

@@ -117,10 +117,8 @@ static bool parse_number(Parser *parser)
 
 static bool holds_versions(const Property *property)
 {
-    PropertyId id = property_id(property);
     return property->type == TYPE_VERSION || property->judgement == JUDGE_VERSION ||
-           property->judgement == JUDGE_LANGUAGES || id == DEVICE_driver_version ||
-           id == DEVICE_latest_conformance_version_passed;
+           property->judgement == JUDGE_LANGUAGES || property->holds_version;
 }
 
 static bool parse_version(Parser *parser)

@@ -1,6 +1,5 @@
 #include "schema/explain.h"
 
-#include "diff/compare_answers.h"
 #include "model/describe.h"
 
 enum { LABEL_WIDTH = 12, KEY_WIDTH = 46 };

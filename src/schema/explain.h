@@ -2,7 +2,7 @@
 #ifndef CLREPORT_SCHEMA_EXPLAIN_H
 #define CLREPORT_SCHEMA_EXPLAIN_H
 
-#include "policy/finding.h"
+#include "policy/rule.h"
 #include "render/terminal.h"
 
 void explain_property(Arena *arena, const Terminal *terminal, const Property *property);

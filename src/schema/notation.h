@@ -35,8 +35,6 @@ typedef struct {
     void (*fill)(Node *schema, Strings *needed); /* or else whatever this adds */
 } Shape;
 
-extern const Shape report_shapes[], result_shapes[];
-
 /* Each notes in `needed` the names of the shapes that it refers to. */
 void schema_add_type(Node *schema, const char *type, Strings *needed);
 void schema_add_fields(Node *schema, const Field *fields, Strings *needed);

@@ -7,7 +7,7 @@
 #include "base/str.h"
 #include "model/describe.h"
 #include "os/search.h"
-#include "policy/finding.h"
+#include "policy/rule.h"
 
 /* One sentence a line would be kinder to roff, but lint asks only for short lines. */
 static void print_wrapped(const char *text)

@@ -4,11 +4,11 @@
 #include <string.h>
 
 #include "base/hash.h"
-#include "base/map.h"
 #include "base/str.h"
 #include "model/describe.h"
 #include "model/display.h"
 #include "model/identity.h"
+#include "model/size_groups.h"
 #include "show/planning.h"
 
 enum { LABEL_WIDTH = 20, KEY_WIDTH = 46, MOST_MEMBERS = 8, MOST_MEMBERS_OF_ALL = 256 };
@@ -180,37 +180,34 @@ static uint64_t memory_of(const DeviceRef *ref)
     return answers_number(&ref->device->answers, DEVICE_global_mem_size, 0);
 }
 
-static bool has_like_sizes(const Device *a, const Device *b)
+/* Returns how many there are. */
+static size_t list_memory_sizes(const Device *device, uint64_t sizes[PROPERTY_COUNT])
 {
+    size_t count = 0;
     FOR_EACH_PROPERTY (property)
-        if (property_is_memory_size(property) &&
-            !sizes_nearly_equal(answers_number(&a->answers, property_id(property), 0),
-                                answers_number(&b->answers, property_id(property), 0)))
-            return false;
-    return true;
+        if (property_is_memory_size(property))
+            sizes[count++] = answers_number(&device->answers, property_id(property), 0);
+    return count;
 }
 
-typedef VECTOR(Group *) Groups;
+typedef VECTOR(Group) Groups;
 
 static Groups fold_equal_devices(Arena *arena, const Report *report)
 {
-    enum { MOST_SIZES_TRIED = 64 };
     Groups groups = {0};
-    Map by_key = {0};
+    SizeGroups index = {0};
     DeviceRefs refs = report_distinct_devices(arena, report);
     FOR_EACH (const DeviceRef, ref, refs) {
         uint64_t key = hash_string(device_shared_hash(ref->device), platform_name(ref->platform));
-        Group *group = NULL;
-        for (uint64_t tried = 0;
-             !group || (group->count && !has_like_sizes(group->smallest.device, ref->device));
-             tried++)
-            group = tried < MOST_SIZES_TRIED
-                        ? map_obtain(arena, &by_key, key + tried, sizeof *group)
-                        : ARENA_NEW(arena, Group);
-        if (group->count++ == 0)
-            *VECTOR_PUSH(arena, groups) = group;
-        if (group->count == 1 || memory_of(ref) < memory_of(&group->smallest))
+        uint64_t sizes[PROPERTY_COUNT];
+        size_t count = list_memory_sizes(ref->device, sizes);
+        SizeGroup *near = size_group_for(arena, &index, key, sizes, count);
+        Group *group = near->position < groups.count ? &groups.items[near->position]
+                                                     : VECTOR_PUSH(arena, groups);
+        if (group->count++ == 0 || memory_of(ref) < memory_of(&group->smallest)) {
             group->smallest = *ref;
+            list_memory_sizes(ref->device, near->sizes);
+        }
         const char *location = device_location(arena, ref->device);
         if (location)
             strings_add(arena, &group->locations, location);
@@ -260,7 +257,7 @@ void show_report(Arena *arena, const Terminal *terminal, const Report *report, b
     Groups groups = fold_equal_devices(arena, report);
     size_t devices = 0;
     for (size_t i = 0; i < groups.count; i++)
-        devices += groups.items[i]->count;
+        devices += groups.items[i].count;
     terminal_line(terminal, 0, TONE_STRONG,
                   arena_printf(arena, "%s: %zu device%s on %zu platform%s (%s)",
                                str_or(report_host_name(report), "Unnamed host"), devices,
@@ -274,8 +271,8 @@ void show_report(Arena *arena, const Terminal *terminal, const Report *report, b
         write_topics(&(View){arena, terminal, &platform->answers});
     }
     for (size_t i = 0; i < groups.count; i++)
-        write_group(arena, terminal, groups.items[i], everything);
+        write_group(arena, terminal, &groups.items[i], everything);
     write_problems(arena, terminal, report);
     for (size_t i = 0; i < groups.count; i++)
-        write_plan(arena, terminal, groups.items[i]);
+        write_plan(arena, terminal, &groups.items[i]);
 }

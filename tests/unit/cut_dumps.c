@@ -30,7 +30,7 @@ static void try_cut(const char *path, const Report *whole, const char *text, siz
     Diff diff = diff_by_default(whole, part);
     FOR_EACH (const Finding, finding, diff.findings)
         ck_assert_msg(finding->rule == RULE_INPUT_INCOMPLETE ||
-                          finding->severity > SEVERITY_WARNING,
+                          severity_exceeds(SEVERITY_WARNING, finding->severity),
                       "%s cut at byte %zu: %s", path, length, finding->message);
     ck_assert_msg(diff.verdict != VERDICT_PASSED || !lacks_something(&diff),
                   "%s cut at byte %zu passes", path, length);

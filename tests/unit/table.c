@@ -63,8 +63,9 @@ START_TEST(making_any_one_property_worse_is_found)
         *slot = value_seal(&arena, property, made_worse(property, *slot));
         const Finding *worse = only_finding(good, bad, property->key),
                       *better = only_finding(bad, good, property->key);
-        ck_assert_msg(worse->property == property && worse->severity <= SEVERITY_WARNING, "%s",
-                      worse->message);
+        ck_assert_msg(worse->property == property &&
+                          !severity_exceeds(SEVERITY_WARNING, worse->severity),
+                      "%s", worse->message);
         ck_assert_msg(better->severity == SEVERITY_IMPROVEMENT, "%s", better->message);
         bool is_soft =
             property->judgement == JUDGE_SPEED || property->judgement == JUDGE_EXTENSIONS ||

@@ -25,7 +25,7 @@ static bool label_goes_on(const char *rest)
     return !is_digit(rest[1]) && gap && *str_skip_blanks(gap) && !is_digit(*str_skip_blanks(gap));
 }
 
-static const char *value_after(const char *line, const char *label, char terminator)
+const char *label_value(const char *line, const char *label, char terminator)
 {
     const char *rest = after_label(line, label);
     if (!rest)
@@ -66,7 +66,7 @@ bool labels_match(Arena *arena, const Label *labels, char terminator, const char
     const char *best = NULL;
     for (const Label *label = labels; label->text; label++) {
         const char *rest =
-            *label->text == *line ? value_after(line, label->text, terminator) : NULL;
+            *label->text == *line ? label_value(line, label->text, terminator) : NULL;
         if (rest && (!best || rest > best)) {
             best = rest;
             *reading = (Reading){*label, str_skip_blanks(rest), NULL};

@@ -3,6 +3,7 @@
 #ifndef CLREPORT_INPUT_CLINFO_DIALECT_H
 #define CLREPORT_INPUT_CLINFO_DIALECT_H
 
+#include "model/facts.h"
 #include "model/report.h"
 
 typedef enum {
@@ -14,7 +15,7 @@ typedef enum {
     FORM_NV_TOPOLOGY,   /* NVIDIA's three PCI numbers as one address */
     FORM_CHECKLIST,     /* opens the lines of yes and no that make up the flags ids[0] */
     FORM_CHECK,         /* one of those lines */
-    FORM_LOADER,        /* the row ids[0] of loader_facts */
+    FORM_LOADER,        /* loader_fact */
     FORM_PLATFORM_COUNT,
     FORM_DEVICE_COUNT,
     FORM_OFFLINE_DEVICES, /* those that follow are compile targets, not hardware */
@@ -28,6 +29,8 @@ typedef struct {
     const char *text; /* NULL ends a table */
     Form form;
     PropertyId ids[MOST_LABEL_IDS];
+    size_t id_count; /* of FORM_NUMBERS */
+    const Fact *loader_fact;
     bool opens_device;
     bool is_telling; /* other programs do not print it */
 } Label;
@@ -44,6 +47,9 @@ typedef struct {
 } Dialect;
 
 extern const Dialect text_dialect, raw_dialect, amd_dialect;
+
+/* What follows the label if it starts the line and ends at a gap or at `terminator`; else NULL. */
+const char *label_value(const char *line, const char *label, char terminator);
 
 /* Finds the longest label that starts the line and ends at a gap, or at `terminator` if given.
  * A line of yes or no becomes a FORM_CHECK with the phrase as its label. */

@@ -4,12 +4,11 @@
 #include <string.h>
 
 #include "base/str.h"
-#include "input/clinfo/opencl_names.h"
 
 static bool label_of_symbol(const char *symbol, Label *label)
 {
-    int loader_fact = symbol_loader_fact(symbol);
-    const Property *property = property_of_opencl_name(symbol);
+    const Fact *loader_fact = loader_fact_by_opencl_name(symbol);
+    const Property *property = property_by_opencl_name(symbol);
     *label = (Label){.text = symbol, .is_telling = true};
     if (str_equal(symbol, "#PLATFORMS")) {
         label->form = FORM_PLATFORM_COUNT;
@@ -17,9 +16,9 @@ static bool label_of_symbol(const char *symbol, Label *label)
         label->form = FORM_DEVICE_COUNT;
     } else if (str_equal(symbol, "#OFFDEVICES")) {
         label->form = FORM_OFFLINE_DEVICES;
-    } else if (loader_fact >= 0) {
+    } else if (loader_fact) {
         label->form = FORM_LOADER;
-        label->ids[0] = (PropertyId)loader_fact;
+        label->loader_fact = loader_fact;
     } else if (property) {
         label->ids[0] = property_id(property);
         label->opens_device = label->ids[0] == DEVICE_name;

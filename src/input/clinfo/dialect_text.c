@@ -5,7 +5,9 @@
 #include "base/str.h"
 
 /* clang-format off */
-#define ROW(text_, form_, ...) {.text = (text_), .form = FORM_##form_, .ids = {__VA_ARGS__}}
+#define ROW(text_, form_, ...) \
+    {.text = (text_), .form = FORM_##form_, .ids = {__VA_ARGS__}, \
+     .id_count = COUNT_OF(((PropertyId[]){__VA_ARGS__}))}
 /* clang-format on */
 
 #define PLATFORM(text, key) ROW(text, VALUE, PLATFORM_##key)
@@ -25,10 +27,6 @@ static const Label labels[] = {
     ROW("Number of offline devices (AMD)", OFFLINE_DEVICES, 0),
     ROW("NULL platform behavior", TRAILER, 0),
     ROW("ICD loader properties", TRAILER, 0),
-    ROW("ICD loader Name", LOADER, 0),
-    ROW("ICD loader Vendor", LOADER, 1),
-    ROW("ICD loader Version", LOADER, 2),
-    ROW("ICD loader Profile", LOADER, 3),
 
     PLATFORM("Platform Vendor", vendor),
     PLATFORM("Platform Version", version),
@@ -205,7 +203,7 @@ static const Label labels[] = {
 
     CHECKLIST("Queue properties", queue_on_host_properties),
     CHECKLIST("Queue properties (on host)", queue_on_host_properties),
-    /* It follows from the extension, and not from the flags that it stands among. */
+    /* This line follows from an extension, and not from the flags that it stands among. */
     ROW("Local thread execution (Intel)", IGNORED, 0),
     DEVICE("Device enqueue capabilities", device_enqueue_capabilities),
     CHECKLIST("Queue properties (on device)", queue_on_device_properties),
@@ -257,6 +255,19 @@ static const Label labels[] = {
     {0},
 };
 
+static bool match_loader_fact(const char *line, Reading *reading)
+{
+    for (const Fact *fact = loader_facts; fact->key; fact++) {
+        const char *value = fact->clinfo_label ? label_value(line, fact->clinfo_label, '\0') : NULL;
+        if (value) {
+            *reading = (Reading){.label = {.form = FORM_LOADER, .loader_fact = fact},
+                                 .value = str_skip_blanks(value)};
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool recognise(Arena *arena, const char *line, Reading *reading)
 {
     /* The trailer's own lines, for when a filter took its heading away. */
@@ -266,7 +277,7 @@ static bool recognise(Arena *arena, const char *line, Reading *reading)
         *reading = (Reading){.label = {.form = FORM_TRAILER}, .value = ""};
         return true;
     }
-    return labels_match(arena, labels, '\0', line, reading);
+    return labels_match(arena, labels, '\0', line, reading) || match_loader_fact(start, reading);
 }
 
 const Dialect text_dialect = {SOURCE_CLINFO_TEXT, recognise};

@@ -35,6 +35,12 @@ Device *dump_add_device(Dump *dump, Platform *platform)
     return NULL;
 }
 
+void dump_add_loader_fact(Dump *dump, const Fact *fact, const char *text)
+{
+    if (!node_get(dump->report->loader, fact->key))
+        node_add_string(dump->report->loader, fact->key, text);
+}
+
 /* OpenCL 1.0, less what clinfo leaves out for a device without images, cache or local memory. */
 static bool is_always_printed(const Property *property, const Answers *answers)
 {

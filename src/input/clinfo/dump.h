@@ -3,6 +3,7 @@
 #define CLREPORT_INPUT_CLINFO_DUMP_H
 
 #include "input/clinfo/repair/paste.h"
+#include "model/facts.h"
 #include "model/report.h"
 
 typedef struct {
@@ -11,10 +12,6 @@ typedef struct {
     Lines *not_understood;
     Error *error;
 } Dump;
-
-/* Each fills the report, or fails with the error set. */
-bool dump_read_lines(Dump *dump, const Lines *lines, bool ends_with_newline);
-bool dump_read_json(Dump *dump, const Lines *lines);
 
 void dump_mark_incomplete(Dump *dump, const char *pattern, ...) PRINTF_LIKE(2, 3);
 bool dump_refuse_second_run(Dump *dump, uint32_t line);
@@ -25,5 +22,8 @@ Device *dump_add_device(Dump *dump, Platform *platform);
 
 /* Drops junk, and marks the report incomplete if a device lacks what clinfo always prints. */
 void dump_finish(Dump *dump);
+
+/* The first value given for a fact stands. */
+void dump_add_loader_fact(Dump *dump, const Fact *fact, const char *text);
 
 #endif

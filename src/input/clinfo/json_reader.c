@@ -1,5 +1,4 @@
-/* Reads what `clinfo --json` printed into a report. */
-#include "input/clinfo/dump.h"
+#include "input/clinfo/json_reader.h"
 
 #include <string.h>
 
@@ -7,10 +6,8 @@
 #include "base/text.h"
 #include "format/json.h"
 #include "format/shape.h"
-#include "input/clinfo/opencl_names.h"
 #include "input/clinfo/parse_value.h"
 #include "input/clinfo/repair/json_mend.h"
-#include "model/facts.h"
 #include "model/identity.h"
 
 /* The number is the one thing in such an object that clinfo never garbles. */
@@ -75,7 +72,7 @@ static bool read_value(Arena *arena, const Property *property, const Node *node,
 static void read_answers(Dump *dump, const Node *object, bool of_platform, Answers *answers)
 {
     FOR_EACH_CHILD (member, node_is(object, NODE_MAP) ? object : NULL) {
-        const Property *property = property_of_opencl_name(member->key);
+        const Property *property = property_by_opencl_name(member->key);
         const Value *value = NULL;
         if (property && (property->scope == SCOPE_PLATFORM) == of_platform &&
             read_value(dump->arena, property, member, &value))
@@ -125,12 +122,12 @@ static bool read_platform(Dump *dump, const Node *properties, const Node *device
     return true;
 }
 
-static void read_loader(Node *loader, const Node *object)
+static void read_loader(Dump *dump, const Node *object)
 {
     FOR_EACH_CHILD (member, node_is(object, NODE_MAP) ? object : NULL) {
-        int fact = symbol_loader_fact(member->key);
-        if (fact >= 0 && !node_get(loader, loader_facts[fact].key))
-            node_add_string(loader, loader_facts[fact].key, node_string(member));
+        const Fact *fact = loader_fact_by_opencl_name(member->key);
+        if (fact)
+            dump_add_loader_fact(dump, fact, node_string(member));
     }
 }
 
@@ -155,7 +152,7 @@ bool dump_read_json(Dump *dump, const Lines *lines)
         platform = platform ? platform->next : NULL;
         group = group ? group->next : NULL;
     }
-    read_loader(dump->report->loader, node_get(root, "icd_loader"));
+    read_loader(dump, node_get(root, "icd_loader"));
     dump_finish(dump);
     return true;
 }

@@ -1,15 +1,14 @@
-/* Reads the statements of a line-by-line dialect into a report. */
-#include "input/clinfo/dump.h"
+#include "input/clinfo/line_reader.h"
 
 #include <string.h>
 
 #include "base/str.h"
 #include "input/clinfo/flag_words.h"
 #include "input/clinfo/owner.h"
+#include "input/clinfo/parse_flags.h"
 #include "input/clinfo/parse_value.h"
 #include "input/clinfo/repair/damage.h"
 #include "input/clinfo/repair/unwrap.h"
-#include "model/facts.h"
 #include "model/identity.h"
 
 typedef enum { UNDERSTOOD, NOT_UNDERSTOOD, FAILED } Outcome;
@@ -80,7 +79,7 @@ static Outcome read_value(Reader *reader, const Reading *reading)
 static Outcome read_numbers(Reader *reader, Answers *answers, const Reading *reading)
 {
     const PropertyId *ids = reading->label.ids;
-    size_t count = ids[2] ? 3 : 2;
+    size_t count = reading->label.id_count;
     const Value *error = parse_query_error(reader->arena, reading->value);
     Value numbers = {0};
     if (!error &&
@@ -250,10 +249,8 @@ static Outcome read_line(Reader *reader, const JoinedLine *joined)
     if (!joined->has_label)
         return understood_if(reader->in_trailer || reader->in_offline_devices);
     track_section(reader, joined);
-    if (form == FORM_LOADER &&
-        !node_get(reader->dump->report->loader, loader_facts[reading->label.ids[0]].key))
-        node_add_string(reader->dump->report->loader, loader_facts[reading->label.ids[0]].key,
-                        reading->value);
+    if (form == FORM_LOADER)
+        dump_add_loader_fact(reader->dump, reading->label.loader_fact, reading->value);
     if (form == FORM_LOADER || form == FORM_IGNORED || reader->in_trailer ||
         reader->in_offline_devices)
         return UNDERSTOOD;

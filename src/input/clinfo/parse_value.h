@@ -14,9 +14,4 @@ const Value *parse_query_error(Arena *arena, const char *text);
 /* All the numbers outside parentheses, as items. */
 bool parse_numbers(Arena *arena, const char *text, Value *numbers);
 
-bool parse_flags(Arena *arena, const Vocabulary *vocabulary, const char *text, Value *flags);
-
-/* clinfo prints the three flags for local FP atomics under the names of the global ones. */
-enum { LOCAL_FP_ATOMICS_SHIFT = 16 };
-
 #endif

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/str.h"
-#include "input/clinfo/parse_value.h"
+#include "input/clinfo/parse_flags.h"
 
 #define PROPERTIES_LABEL "Queue properties"
 #define CAPABILITIES_LABEL "Capabilities"

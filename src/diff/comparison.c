@@ -1,0 +1,16 @@
+#include "diff/comparison.h"
+
+#include "model/extension.h"
+
+Finding *comparison_add(Comparison *comparison, const Property *property, Rule rule,
+                        const char *message)
+{
+    Finding *finding = findings_add(comparison->arena, &comparison->findings, rule, "%s", message);
+    const char *gate = property->since ? NULL : property->extensions[0];
+    finding->property = property;
+    if (finding->severity == SEVERITY_REGRESSION &&
+        ((property->scope == SCOPE_PLATFORM && rule == RULE_VERSION_REDUCED) ||
+         (gate && extension_is_experimental(comparison->before, gate))))
+        finding->severity = SEVERITY_WARNING;
+    return finding;
+}

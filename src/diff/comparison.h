@@ -1,0 +1,20 @@
+/* What the files that compare two sets of answers share. */
+#ifndef CLREPORT_DIFF_COMPARISON_H
+#define CLREPORT_DIFF_COMPARISON_H
+
+#include "policy/policy.h"
+
+typedef struct {
+    Arena *arena;
+    const Answers *before, *after;
+    const Tolerance *tolerances; /* by PropertyId */
+    Findings findings;
+} Comparison;
+
+enum { MEMBERS_SHOWN = 6 }; /* of a list, in one message */
+
+/* Adds a finding about a property, and softens it where the table says so. */
+Finding *comparison_add(Comparison *comparison, const Property *property, Rule rule,
+                        const char *message);
+
+#endif
