@@ -218,21 +218,22 @@ libclreport_a_SOURCES += \
 	src/policy/verdict.h
 
 libclreport_a_SOURCES += \
+	src/render/data.c \
 	src/render/escape.c \
 	src/render/escape.h \
+	src/render/finding_words.c \
+	src/render/finding_words.h \
 	src/render/github.c \
 	src/render/html.c \
 	src/render/junit.c \
 	src/render/markdown.c \
-	src/render/markdown.h \
+	src/render/page.c \
 	src/render/page.h \
-	src/render/page_markdown.c \
-	src/render/page_text.c \
+	src/render/renderer.h \
 	src/render/result_node.c \
 	src/render/result_node.h \
 	src/render/summary.c \
 	src/render/summary.h \
-	src/render/summary_markdown.c \
 	src/render/terminal.c \
 	src/render/terminal.h \
 	src/render/text.c
@@ -240,7 +241,10 @@ libclreport_a_SOURCES += \
 libclreport_a_SOURCES += \
 	src/check/check.c \
 	src/check/check.h \
-	src/check/check_summary.c
+	src/check/check_node.c \
+	src/check/check_node.h \
+	src/check/check_summary.c \
+	src/check/check_summary.h
 
 libclreport_a_SOURCES += \
 	src/diff/causes.c \
@@ -253,7 +257,10 @@ libclreport_a_SOURCES += \
 	src/diff/comparison.h \
 	src/diff/diff.c \
 	src/diff/diff.h \
+	src/diff/diff_node.c \
+	src/diff/diff_node.h \
 	src/diff/diff_summary.c \
+	src/diff/diff_summary.h \
 	src/diff/host_changes.c \
 	src/diff/host_changes.h \
 	src/diff/lost_and_added.c \
@@ -281,22 +288,31 @@ libclreport_a_SOURCES += \
 	src/export/columns.c \
 	src/export/columns.h \
 	src/export/csv.c \
+	src/export/export.c \
 	src/export/export.h \
 	src/export/ndjson.c \
 	src/export/nfd.c \
 	src/export/prometheus.c \
-	src/export/sql.c \
-	src/export/sql_dialects.h \
-	src/export/sql_tables.c
+	src/export/sql.c
 
 libclreport_a_SOURCES += \
 	src/fleet/composition.c \
 	src/fleet/composition.h \
 	src/fleet/fleet.c \
 	src/fleet/fleet.h \
+	src/fleet/fleet_node.c \
+	src/fleet/fleet_node.h \
 	src/fleet/fleet_page.c \
+	src/fleet/fleet_page.h \
 	src/fleet/majority.c \
 	src/fleet/majority.h
+
+nodist_libclreport_a_SOURCES = sql_tables.c
+CLEANFILES = sql_tables.c
+sql_tables.c: src/export/tables.sql
+	$(AM_V_GEN){ echo 'const char *const sql_tables[] = {'; \
+		sed '/^--/d; /^$$/d; s/[\\"]/\\&/g; s/.*/"&\\n",/' $(srcdir)/src/export/tables.sql; \
+		echo '0};'; } > $@
 
 bin_PROGRAMS = clreport
 clreport_SOURCES = \
@@ -316,6 +332,7 @@ clreport_SOURCES = \
 	src/cli/deliver.c \
 	src/cli/deliver.h \
 	src/cli/formats.c \
+	src/cli/formats.def \
 	src/cli/formats.h \
 	src/cli/help.c \
 	src/cli/help.h \
@@ -408,7 +425,7 @@ tests_unit_tests_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS) -Wno-pedantic
 tests_unit_tests_LDADD = $(LDADD) $(CHECK_LIBS)
 endif
 
-EXTRA_DIST = .ci .clang-format .clang-tidy ci docs src/cli/completion.bash tests
+EXTRA_DIST = .ci .clang-format .clang-tidy ci docs src/cli/completion.bash src/export/tables.sql tests
 dist-hook:
 	cd "$(distdir)" && rm -rf tests/unit-tests tests/replay-client `find tests ci -name '*.o' \
 		-o -name '*.so' -o -name '*.log' -o -name '*.trs' -o -name .deps -o -name .dirstamp \

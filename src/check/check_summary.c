@@ -1,6 +1,7 @@
-#include "render/summary.h"
+#include "check/check_summary.h"
 
 #include "base/str.h"
+#include "render/finding_words.h"
 
 static const char *describe(Arena *arena, const DeviceRef *ref)
 {

@@ -21,8 +21,10 @@ struct Command {
     const char *example;
     size_t fewest_operands, most_operands;
     uint32_t options; /* OPTION bits */
-    uint32_t formats; /* FORMAT bits */
-    Format default_format;
+    Offer offer;
+    const char *default_format;
+    bool runs_a_program;    /* the operands after the first are its command line */
+    bool may_replace_input; /* it writes all that it read */
     /* An ExitCode, except that replay passes on its command's. The arena outlives the call. */
     int (*run)(Arena *arena, const Options *options);
 };

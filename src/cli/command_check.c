@@ -1,6 +1,7 @@
+#include "check/check_node.h"
+#include "check/check_summary.h"
 #include "cli/deliver.h"
 #include "cli/load.h"
-#include "render/result_node.h"
 
 static int run(Arena *arena, const Options *options)
 {
@@ -41,7 +42,7 @@ const Command check_command = {
     .example = "clreport check --require cl_khr_fp64 --require 'max_mem_alloc_size>=2GiB'",
     .most_operands = 1,
     .options = LIVE_OPTIONS | OPTION(ALSO) | OPTION(REQUIRE) | OPTION(COUNT) | OPTION(POLICY),
-    .formats = GATE_FORMATS,
-    .default_format = FORMAT_TEXT,
+    .offer = {.document = true, .summary = true},
+    .default_format = "text",
     .run = run,
 };

@@ -19,7 +19,7 @@ const Command collect_command = {
                "is still written, names the cause, and the exit code is 3.\n",
     .example = "clreport collect --label rack=b4 -o report.yaml",
     .options = LIVE_OPTIONS | OPTION(LABEL) | OPTION(REPRODUCIBLE) | OPTION(ANONYMOUS),
-    .formats = FORMAT(JSON) | FORMAT(YAML),
-    .default_format = FORMAT_JSON,
+    .offer = {.document = true},
+    .default_format = "json",
     .run = run,
 };

@@ -23,7 +23,8 @@ const Command convert_command = {
     .fewest_operands = 1,
     .most_operands = 1,
     .options = OPTION(HOST) | OPTION(LIST_UNKNOWN),
-    .formats = FORMAT(JSON) | FORMAT(YAML),
-    .default_format = FORMAT_JSON,
+    .offer = {.document = true},
+    .default_format = "json",
+    .may_replace_input = true,
     .run = run,
 };

@@ -1,7 +1,8 @@
 #include "cli/deliver.h"
 #include "cli/load.h"
 #include "cli/messages.h"
-#include "render/result_node.h"
+#include "diff/diff_node.h"
+#include "diff/diff_summary.h"
 
 /* A slip of the hand in the policy's `devices` would otherwise turn the gate off. */
 static bool has_device_that_matters(const Report *report, const Policy *policy)
@@ -53,7 +54,7 @@ const Command diff_command = {
     .fewest_operands = 1,
     .most_operands = 2,
     .options = LIVE_OPTIONS | OPTION(ALSO) | OPTION(POLICY) | OPTION(FAIL_ON) | OPTION(ALL),
-    .formats = GATE_FORMATS,
-    .default_format = FORMAT_TEXT,
+    .offer = {.document = true, .summary = true},
+    .default_format = "text",
     .run = run,
 };

@@ -2,8 +2,9 @@
 #include "cli/batch.h"
 #include "cli/deliver.h"
 #include "cli/load.h"
+#include "fleet/fleet_node.h"
+#include "fleet/fleet_page.h"
 #include "os/file.h"
-#include "render/result_node.h"
 
 static bool take(void *store, Arena *scratch, const char *host, const Report *report)
 {
@@ -22,10 +23,11 @@ static bool read_hosts(HostStore *store, const Strings *inputs, Strings *skipped
     return batch.taken > 0;
 }
 
-static bool wants_format(const Options *options, Format format)
+/* A large fleet's document takes much memory, so it is made only when it is written. */
+static bool wants_document(const Options *options)
 {
     FOR_EACH (const Destination, destination, options->destinations)
-        if (destination->format == format)
+        if (!destination->format->renderer->page)
             return true;
     return false;
 }
@@ -52,7 +54,7 @@ static int run(Arena *arena, const Options *options)
     Fleet fleet = fleet_analyse(arena, &hosts, baseline, policy);
     Page page = fleet_page(arena, &fleet, policy, &skipped);
     const Node *document =
-        wants_format(options, FORMAT_JSON) ? fleet_document(arena, &fleet, policy, &skipped) : NULL;
+        wants_document(options) ? fleet_document(arena, &fleet, policy, &skipped) : NULL;
     return deliver(options, (Product){.document = document, .page = &page},
                    skipped.count ? EXIT_TROUBLE : (int)exit_code_of(fleet.verdict));
 }
@@ -68,7 +70,7 @@ const Command fleet_command = {
     .fewest_operands = 1,
     .most_operands = ANY_NUMBER,
     .options = OPTION(ALSO) | OPTION(BASELINE) | OPTION(POLICY) | OPTION(FAIL_ON),
-    .formats = FORMAT(TEXT) | FORMAT(JSON) | FORMAT(MARKDOWN) | FORMAT(HTML),
-    .default_format = FORMAT_TEXT,
+    .offer = {.document = true, .page = true, .except = "yaml"},
+    .default_format = "text",
     .run = run,
 };

@@ -33,5 +33,6 @@ const Command replay_command = {
     .example = "clreport replay h100.json -- clinfo --list",
     .fewest_operands = 2,
     .most_operands = ANY_NUMBER,
+    .runs_a_program = true,
     .run = run,
 };

@@ -24,7 +24,7 @@ const Command schema_command = {
     .details = "Without a name, it prints that of the report.\n",
     .example = "clreport schema policy -o policy.schema.json",
     .most_operands = 1,
-    .formats = FORMAT(JSON) | FORMAT(YAML),
-    .default_format = FORMAT_JSON,
+    .offer = {.document = true},
+    .default_format = "json",
     .run = run,
 };

@@ -4,8 +4,6 @@
 
 #include "base/str.h"
 #include "cli/messages.h"
-#include "format/json.h"
-#include "format/yaml.h"
 #include "os/file.h"
 
 const char *main_output(const Options *options)
@@ -60,28 +58,17 @@ int deliver_text(const char *path, Text *text, int code)
     return is_open ? deliver_close(&sink, path, code) : EXIT_TROUBLE;
 }
 
+/* Options refuse a format that takes none of the product's shapes. */
 static void render(Text *out, const Destination *destination, Product product)
 {
+    const Renderer *renderer = destination->format->renderer;
     Terminal terminal = terminal_for(destination->path, out);
-    Format format = destination->format;
-    if (format == FORMAT_JSON)
-        json_write(out, product.document);
-    else if (format == FORMAT_YAML)
-        yaml_write(out, product.document);
-    else if (format == FORMAT_JUNIT)
-        outline_write_junit(out, product.summary);
-    else if (format == FORMAT_GITHUB)
-        outline_write_github(out, product.summary);
-    else if (format == FORMAT_HTML)
-        page_write_html(out, product.page);
-    else if (format == FORMAT_MARKDOWN && product.page)
-        page_write_markdown(out, product.page);
-    else if (format == FORMAT_MARKDOWN)
-        outline_write_markdown(out, product.summary);
-    else if (product.page)
-        page_write_text(&terminal, product.page);
+    if (product.summary && renderer->summary)
+        renderer->summary(&terminal, product.summary);
+    else if (product.page && renderer->page)
+        renderer->page(&terminal, product.page);
     else
-        outline_write_text(&terminal, product.summary);
+        renderer->document(out, product.document);
 }
 
 int deliver(const Options *options, Product product, int code)

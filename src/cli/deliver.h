@@ -1,12 +1,10 @@
-/* Gets a command's output to its destinations. Each function says on standard error why it failed.
- */
+/* Gets a command's output to its destinations. Each function says on standard error why it failed,
+ * and each `int` is an ExitCode. */
 #ifndef CLREPORT_CLI_DELIVER_H
 #define CLREPORT_CLI_DELIVER_H
 
 #include "cli/command.h"
 #include "os/sink.h"
-#include "render/page.h"
-#include "render/summary.h"
 
 /* What a command has to say, in each of the shapes that its formats need; the rest are NULL. */
 typedef struct {
@@ -28,7 +26,6 @@ int deliver_close(Sink *sink, const char *path, int code);
 Terminal terminal_for(const char *path, Text *out);
 
 const char *main_output(const Options *options);
-/* An ExitCode, as are all the results above. */
 int exit_code_of(Verdict verdict);
 
 /* For a command that shows or exports: 3 if it collected this report itself and a driver broke off.

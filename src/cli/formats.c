@@ -4,47 +4,56 @@
 
 #include "base/str.h"
 
-static const struct {
-    const char *name;
-    const char *endings[2];
-} formats_known[FORMAT_COUNT] = {
-    [FORMAT_TEXT] = {"text", {NULL}},
-    [FORMAT_JSON] = {"json", {".json"}},
-    [FORMAT_YAML] = {"yaml", {".yaml", ".yml"}},
-    [FORMAT_MARKDOWN] = {"markdown", {".md", ".markdown"}},
-    [FORMAT_JUNIT] = {"junit", {".xml"}},
-    [FORMAT_GITHUB] = {"github", {NULL}},
-    [FORMAT_HTML] = {"html", {".html", ".htm"}},
-    [FORMAT_NDJSON] = {"ndjson", {".ndjson", ".jsonl"}},
-    [FORMAT_CSV] = {"csv", {".csv"}},
-    [FORMAT_SQL] = {"sql", {".sql"}},
-    [FORMAT_PROMETHEUS] = {"prometheus", {".prom"}},
-    [FORMAT_NFD] = {"nfd", {".nfd"}},
+#define RENDERER(name, writer, ...) extern const Renderer writer;
+#define EXPORTER(name, writer, ...) extern const Exporter writer;
+#include "cli/formats.def"
+#undef RENDERER
+#undef EXPORTER
+
+static const Format formats[] = {
+#define RENDERER(name, writer, ...) {name, {__VA_ARGS__}, .renderer = &(writer)},
+#define EXPORTER(name, writer, ...) {name, {__VA_ARGS__}, .exporter = &(writer)},
+#include "cli/formats.def"
 };
 
-Format format_by_name(const char *name)
+const Format *format_by_name(const char *name)
 {
-    for (Format format = FORMAT_TEXT; format < FORMAT_COUNT; format++)
-        if (str_equal_nocase(name, formats_known[format].name))
+    for (const Format *format = formats; format < formats + COUNT_OF(formats); format++)
+        if (str_equal_nocase(name, format->name))
             return format;
-    return FORMAT_NONE;
+    return NULL;
 }
 
-Format format_by_ending(const char *path)
+const Format *format_by_ending(const char *path)
 {
     const char *ending = strrchr(str_basename(path), '.');
-    for (Format format = FORMAT_TEXT; ending && format < FORMAT_COUNT; format++)
-        if (str_index(ending, formats_known[format].endings,
-                      COUNT_OF(formats_known[format].endings)) >= 0)
+    for (const Format *format = formats; format < formats + COUNT_OF(formats); format++)
+        if (str_index(ending, format->endings, COUNT_OF(format->endings)) >= 0)
             return format;
-    return FORMAT_NONE;
+    return NULL;
 }
 
-Strings format_names(Arena *arena, uint32_t formats)
+bool format_is_offered(const Format *format, const Offer *offer)
+{
+    if (!format || str_equal(format->name, offer->except))
+        return false;
+    const Renderer *renderer = format->renderer;
+    if (!renderer)
+        return offer->snapshots;
+    return (offer->document && renderer->document) || (offer->summary && renderer->summary) ||
+           (offer->page && renderer->page);
+}
+
+Strings format_names(Arena *arena, const Offer *offer)
 {
     Strings names = {0};
-    for (Format format = FORMAT_TEXT; format < FORMAT_COUNT; format++)
-        if (formats & 1U << format)
-            strings_add(arena, &names, formats_known[format].name);
+    for (const Format *format = formats; format < formats + COUNT_OF(formats); format++)
+        if (format_is_offered(format, offer))
+            strings_add(arena, &names, format->name);
     return names;
+}
+
+bool offer_has_formats(const Offer *offer)
+{
+    return offer->document || offer->summary || offer->page || offer->snapshots;
 }

@@ -1,39 +1,29 @@
-/* The output formats by name and by file ending. */
+/* Finds the output formats of formats.def. All of it is static. */
 #ifndef CLREPORT_CLI_FORMATS_H
 #define CLREPORT_CLI_FORMATS_H
 
-#include <stdint.h>
+#include "export/export.h"
+#include "render/renderer.h"
 
-#include "base/vector.h"
-
-typedef enum {
-    FORMAT_NONE,
-    FORMAT_TEXT,
-    FORMAT_JSON,
-    FORMAT_YAML,
-    FORMAT_MARKDOWN,
-    FORMAT_JUNIT,
-    FORMAT_GITHUB,
-    FORMAT_HTML,
-    FORMAT_NDJSON,
-    FORMAT_CSV,
-    FORMAT_SQL,
-    FORMAT_PROMETHEUS,
-    FORMAT_NFD,
-    FORMAT_COUNT
+typedef struct {
+    const char *name;
+    const char *endings[2];
+    const Renderer *renderer; /* one of these two */
+    const Exporter *exporter;
 } Format;
 
-#define FORMAT(name) (1U << FORMAT_##name)
+/* The shapes in which a command has its outcome, which decide the formats that it offers. */
+typedef struct {
+    bool document, summary, page, snapshots;
+    const char *except; /* a format that would fit but is not offered */
+} Offer;
 
-/* Those of diff and check. */
-#define GATE_FORMATS                                                                               \
-    (FORMAT(TEXT) | FORMAT(JSON) | FORMAT(YAML) | FORMAT(MARKDOWN) | FORMAT(JUNIT) | FORMAT(GITHUB))
+/* NULL if there is none. */
+const Format *format_by_name(const char *name);
+const Format *format_by_ending(const char *path);
 
-/* FORMAT_NONE if there is none. */
-Format format_by_name(const char *name);
-Format format_by_ending(const char *path);
-
-/* The names in a set of FORMAT bits. */
-Strings format_names(Arena *arena, uint32_t formats);
+bool format_is_offered(const Format *format, const Offer *offer); /* false for NULL */
+Strings format_names(Arena *arena, const Offer *offer);
+bool offer_has_formats(const Offer *offer);
 
 #endif

@@ -26,10 +26,9 @@ void help_overview(Text *out, const Command *const *commands, size_t count)
 
 static const char *describe_formats(Arena *arena, const Command *command)
 {
-    Strings names = format_names(arena, command->formats),
-            usual = format_names(arena, 1U << command->default_format);
-    for (size_t i = 0; usual.count && names.count > 1 && i < names.count; i++)
-        if (names.items[i] == usual.items[0])
+    Strings names = format_names(arena, &command->offer);
+    for (size_t i = 0; i < names.count; i++)
+        if (str_equal(names.items[i], command->default_format))
             names.items[i] = arena_printf(arena, "%s (default)", names.items[i]);
     return strings_join(arena, &names, SIZE_MAX);
 }

@@ -51,7 +51,7 @@ typedef struct {
 uint32_t command_options(const Command *command)
 {
     return command->options | OPTION(OUTPUT) | OPTION(HELP) |
-           (command->formats ? OPTION(FORMAT) : 0);
+           (offer_has_formats(&command->offer) ? OPTION(FORMAT) : 0);
 }
 
 const char *options_operand(const Options *options, size_t position)
@@ -59,11 +59,11 @@ const char *options_operand(const Options *options, size_t position)
     return position < options->operands.count ? options->operands.items[position] : NULL;
 }
 
-static bool parse_format(const Parser *parser, const char *name, Format *format)
+static bool parse_format(const Parser *parser, const char *name, const Format **format)
 {
-    Strings names = format_names(parser->arena, parser->command->formats);
+    Strings names = format_names(parser->arena, &parser->command->offer);
     *format = format_by_name(name);
-    return (parser->command->formats & 1U << *format) ||
+    return format_is_offered(*format, &parser->command->offer) ||
            FAIL(parser->error, "%s has no format '%s'%s", parser->command->name, name,
                 suggest_among(parser->arena, name, names.items, names.count));
 }
@@ -168,7 +168,7 @@ static bool take_option(const Parser *parser, OptionId id, const char *argument)
     if ((parser->options->given & 1U << id) && !spec->may_repeat)
         return FAIL(parser->error, "--%s is given twice%s", spec->name,
                     has_also ? "; for a second output use --also [FORMAT:]FILE" : "");
-    /* Usually a variable that was not set. */
+    /* An empty argument is usually a variable that was not set. */
     if (spec->argument && !*argument)
         return FAIL(parser->error, "--%s is given an empty %s", spec->name, spec->argument);
     parser->options->given |= 1U << id;
@@ -201,7 +201,8 @@ static bool scan_arguments(const Parser *parser, int count, char **arguments)
     opterr = 0;
     /* The leading '-' keeps operands in place, whatever POSIXLY_CORRECT says. */
     for (int code;
-         (code = getopt_long(count, arguments, parser->command->formats ? "-:f:o:h" : "-:o:h",
+         (code = getopt_long(count, arguments,
+                             offer_has_formats(&parser->command->offer) ? "-:f:o:h" : "-:o:h",
                              table, NULL)) != -1;) {
         for (OptionId id = 0; id < OPTION_TOTAL; id++)
             code = code == option_specs[id].letter ? FIRST_LONG + (int)id : code;
@@ -222,16 +223,16 @@ static bool scan_arguments(const Parser *parser, int count, char **arguments)
 static bool settle_format(const Parser *parser, Destination *destination)
 {
     const Command *command = parser->command;
-    Strings names = format_names(parser->arena, command->formats);
+    Strings names = format_names(parser->arena, &command->offer);
     if (!*destination->path)
         return FAIL(parser->error, "--also is given an empty FILE");
-    if (destination->format != FORMAT_NONE || !command->formats)
+    if (destination->format || !names.count)
         return true;
-    Format implied = format_by_ending(destination->path);
-    destination->format = implied == FORMAT_NONE ? command->default_format : implied;
-    if (command->formats & 1U << destination->format)
+    const Format *implied = format_by_ending(destination->path);
+    destination->format = implied ? implied : format_by_name(command->default_format);
+    if (format_is_offered(destination->format, &command->offer))
         return true;
-    if (implied == FORMAT_NONE)
+    if (!implied)
         return FAIL(parser->error, "%s needs a format: -f with one of %s", command->name,
                     strings_join(parser->arena, &names, SIZE_MAX));
     return FAIL(parser->error,
@@ -244,8 +245,7 @@ static bool check_operands(const Parser *parser)
     const Command *command = parser->command;
     const Options *options = parser->options;
     size_t readers = (size_t)str_equal(options->policy, "-") + str_equal(options->baseline, "-");
-    /* What follows replay's report is another program's command line. */
-    for (size_t i = 0; i < (command == &replay_command ? 0 : options->operands.count); i++)
+    for (size_t i = 0; !command->runs_a_program && i < options->operands.count; i++)
         readers += str_equal(options->operands.items[i], "-");
     if (readers > 1)
         return FAIL(parser->error, "standard input can be read only once");
@@ -256,7 +256,6 @@ static bool check_operands(const Parser *parser)
                 options->operands.items[command->most_operands]);
 }
 
-/* Only convert writes what it read, so only it may write over its input. */
 static bool spares_other_files(const Parser *parser, const Destination *destination)
 {
     const Options *options = parser->options;
@@ -267,7 +266,7 @@ static bool spares_other_files(const Parser *parser, const Destination *destinat
         if (file_is_same(path, other->path))
             return FAIL(parser->error, "two outputs would go to '%s'", path);
     bool is_input = options->policy && file_is_same(path, options->policy);
-    for (size_t i = 0; parser->command != &convert_command && i < options->operands.count; i++)
+    for (size_t i = 0; !parser->command->may_replace_input && i < options->operands.count; i++)
         is_input |= file_is_same(path, options->operands.items[i]);
     return !is_input || FAIL(parser->error, "the output would overwrite the input '%s'", path);
 }

@@ -45,8 +45,8 @@ typedef struct {
 extern const OptionSpec option_specs[OPTION_TOTAL];
 
 typedef struct {
-    Format format;
-    const char *path; /* "-" is standard output */
+    const Format *format; /* NULL for a command without formats */
+    const char *path;     /* "-" is standard output */
 } Destination;
 
 typedef struct {

@@ -1,4 +1,4 @@
-/* Finds out what model/host.h lists about this machine. */
+/* Finds out what model/facts.h lists about this machine. */
 #ifndef CLREPORT_COLLECT_HOST_FACTS_H
 #define CLREPORT_COLLECT_HOST_FACTS_H
 

@@ -1,7 +1,8 @@
-#include "render/summary.h"
+#include "diff/diff_summary.h"
 
 #include "base/hash.h"
 #include "base/str.h"
+#include "render/finding_words.h"
 
 static void add_if_changed(Text *line, const char *what, const char *before, const char *after)
 {
@@ -82,7 +83,7 @@ static const char *conclude(Arena *arena, const Diff *diff, SeverityCounts count
     Text words = {0};
     for (size_t severity = 0; severity < SEVERITY_COUNT; severity++)
         if (counts.of[severity] || severity == SEVERITY_REGRESSION)
-            text_printf(&words, "%s%zu %s%s", severity ? ", " : "", counts.of[severity],
+            text_printf(&words, "%s%zu %s%s", words.length ? ", " : "", counts.of[severity],
                         severity_names[severity],
                         severity == SEVERITY_INFO ? "" : str_plural(counts.of[severity]));
     if (hidden)

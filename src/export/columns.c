@@ -86,7 +86,7 @@ GETTER(kind)
                          : NULL);
 }
 
-/* As udev spells it. Readers that guess types, such as DuckDB, take a bare address for a time. */
+/* The address is spelt as udev does, since DuckDB and its like take a bare one for a time. */
 GETTER(pci_address)
 {
     const char *address = device_pci_address(source->arena, source->device->device);
@@ -130,7 +130,7 @@ GETTER(property_value)
 
 const Column host_columns[] = {
     COLUMN("host", TEXT, host_name),
-    COLUMN("collected_at", TIME, collected_at),
+    COLUMN("collected_at", TEXT, collected_at),
     COLUMN("source", TEXT, report_source),
     COLUMN("os", TEXT, host_fact),
     COLUMN("kernel", TEXT, host_fact),

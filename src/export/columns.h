@@ -1,12 +1,13 @@
 /* The flat, typed columns of an export. NDJSON and CSV have both lists in each row, and SQL has a
- * table for each. A released column keeps its name, type and place; new ones go at the end. */
+ * table for each in tables.sql. A released column keeps its name, type and place; new ones go at
+ * the end. */
 #ifndef CLREPORT_EXPORT_COLUMNS_H
 #define CLREPORT_EXPORT_COLUMNS_H
 
 #include "base/text.h"
 #include "model/identity.h"
 
-typedef enum { COLUMN_TEXT, COLUMN_INTEGER, COLUMN_BOOLEAN, COLUMN_TIME } ColumnType;
+typedef enum { COLUMN_TEXT, COLUMN_INTEGER, COLUMN_BOOLEAN } ColumnType;
 
 typedef struct {
     const char *host;

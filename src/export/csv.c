@@ -38,15 +38,18 @@ static void write_cell(Text *out, const Column *column, Cell cell, bool is_first
         text_add_uint(out, cell.number);
 }
 
-void csv_write_head(Text *out)
+static void write_head(Export *run)
 {
+    Text *out = &run->out;
     for (const Column *column = host_columns; column->name; column++)
         text_printf(out, "%s,", column->name);
     for (const Column *column = device_columns; column->name; column++)
         text_printf(out, "%s%s", column->name, column[1].name ? "," : "\r\n");
 }
 
-void csv_write(Text *out, Arena *scratch, const Snapshot *snapshot)
+static void write_rows(Export *run, Arena *scratch, const Snapshot *snapshot)
 {
-    snapshot_write_rows(out, scratch, snapshot, write_cell, "", "\r\n");
+    snapshot_write_rows(&run->out, scratch, snapshot, write_cell, "", "\r\n");
 }
+
+const Exporter csv_exporter = {.begin = write_head, .add = write_rows};

@@ -1,29 +1,28 @@
-/* The formats of `export`. The first three take one snapshot after another, and keep nothing of
- * it. The others describe the present, so they take the latest report of each host. */
+/* One format of `export`. Each is a file in this folder and a row in cli/formats.def. */
 #ifndef CLREPORT_EXPORT_EXPORT_H
 #define CLREPORT_EXPORT_EXPORT_H
 
 #include "export/columns.h"
 #include "model/host_store.h"
 
-void ndjson_write(Text *out, Arena *scratch, const Snapshot *snapshot);
-
-void csv_write_head(Text *out);
-void csv_write(Text *out, Arena *scratch, const Snapshot *snapshot);
-
-/* Start it zeroed but for the arena. */
+/* One run. Start it zeroed but for the arenas, which own all of it except `out`. */
 typedef struct {
     Arena *arena;
-    Map capability_sets; /* those already in this script */
-    size_t snapshots;
-} SqlScript;
+    Text out;       /* the caller may drain it between reports */
+    size_t reports; /* so far, with the current one */
+    Map written;    /* for a format that writes what reports share only once */
+    HostStore latest;
+} Export;
 
-bool sql_has_column(const Column *column);
-void sql_write_head(Text *out);
-void sql_write(Text *out, SqlScript *script, Arena *scratch, const Snapshot *snapshot);
-void sql_write_foot(Text *out);
+/* `begin` and `end` may be NULL. */
+typedef struct {
+    void (*begin)(Export *run);
+    /* The snapshot and the scratch arena are gone after the call. */
+    void (*add)(Export *run, Arena *scratch, const Snapshot *snapshot);
+    bool (*end)(Export *run, Error *error);
+} Exporter;
 
-void prometheus_write(Text *out, const HostStore *store);
-void nfd_write(Text *out, Arena *scratch, const Snapshot *snapshot);
+/* An `add` for the formats that describe the present, and so write only at the end. */
+void export_keep_latest(Export *run, Arena *scratch, const Snapshot *snapshot);
 
 #endif

@@ -1,3 +1,4 @@
+/* A JSON object for each row, one to a line. */
 #include "export/export.h"
 
 #include "format/json.h"
@@ -21,7 +22,9 @@ static void write_cell(Text *out, const Column *column, Cell cell, bool is_first
     }
 }
 
-void ndjson_write(Text *out, Arena *scratch, const Snapshot *snapshot)
+static void write_rows(Export *run, Arena *scratch, const Snapshot *snapshot)
 {
-    snapshot_write_rows(out, scratch, snapshot, write_cell, "{", "}\n");
+    snapshot_write_rows(&run->out, scratch, snapshot, write_cell, "{", "}\n");
 }
+
+const Exporter ndjson_exporter = {.add = write_rows};

@@ -85,7 +85,7 @@ static void add_kind(Text *out, Arena *arena, const char *kind, const DeviceRefs
             add_label(out, arena, kind, common.of[DEVICE_extensions]->items[i].name, "true");
 }
 
-void nfd_write(Text *out, Arena *scratch, const Snapshot *snapshot)
+static void write_labels(Text *out, Arena *scratch, const Snapshot *snapshot)
 {
     static const char *const kinds[] = {"gpu", "accelerator", "cpu", "custom"};
     DeviceRefs by_kind[COUNT_OF(kinds)] = {0};
@@ -104,3 +104,16 @@ void nfd_write(Text *out, Arena *scratch, const Snapshot *snapshot)
         if (by_kind[i].count)
             add_kind(out, scratch, kinds[i], &by_kind[i]);
 }
+
+static bool write_node(Export *run, Error *error)
+{
+    if (run->latest.hosts.count != 1)
+        return FAIL(error, "nfd labels describe one node, but the inputs hold %zu hosts",
+                    run->latest.hosts.count);
+    const Host *host = run->latest.hosts.items[0];
+    Snapshot snapshot = snapshot_of(run->arena, host->name, host_unpack(run->arena, host));
+    write_labels(&run->out, run->arena, &snapshot);
+    return true;
+}
+
+const Exporter nfd_exporter = {.add = export_keep_latest, .end = write_node};

@@ -14,7 +14,7 @@ typedef struct {
     const char *exponent;
 } Family;
 
-enum { COMPLETE, COLLECTED, DEVICES, DRIVER_UP, DEVICE_INFO, PROBE_PASSES, FIRST_FROM_COLUMN };
+enum { COMPLETE, COLLECTED, DEVICES, DRIVER_UP, DEVICE_INFO, PROBE_PASSES };
 
 static const Family families[] = {
     [COMPLETE] = {"report_complete", "0 if a driver crashed or timed out, or the dump was cut.",
@@ -87,8 +87,9 @@ static void add_device(Metrics *metrics, const CellSource *source)
     for (size_t i = 0; i < COUNT_OF(labels); i++)
         add_label(info, ",", labels[i], str_or(device_cell(labels[i], source).text, ""));
     end(info, 1, "");
-    for (size_t family = FIRST_FROM_COLUMN; family < COUNT_OF(families); family++) {
-        Cell cell = device_cell(families[family].column, source);
+    for (size_t family = 0; family < COUNT_OF(families); family++) {
+        Cell cell =
+            families[family].column ? device_cell(families[family].column, source) : (Cell){0};
         if (cell.is_known)
             end(begin_device(metrics, family, source), cell.number, families[family].exponent);
     }
@@ -124,9 +125,13 @@ static void add_host(Metrics *metrics, const Host *host)
     arena_reset(&metrics->scratch);
 }
 
-void prometheus_write(Text *out, const HostStore *store)
+static bool write_metrics(Export *run, Error *error)
 {
+    (void)error;
+    Text *out = &run->out;
+    HostStore *store = &run->latest;
     Metrics metrics = {0};
+    host_store_sort(store);
     for (size_t i = 0; i < store->hosts.count; i++)
         add_host(&metrics, store->hosts.items[i]);
     for (size_t i = 0; i < COUNT_OF(families); i++) {
@@ -137,4 +142,7 @@ void prometheus_write(Text *out, const HostStore *store)
         text_free(&metrics.series[i]);
     }
     arena_free(&metrics.scratch);
+    return true;
 }
+
+const Exporter prometheus_exporter = {.add = export_keep_latest, .end = write_metrics};

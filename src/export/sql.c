@@ -8,10 +8,17 @@
 #include "base/hash.h"
 #include "base/str.h"
 #include "base/utf8.h"
-#include "export/sql_dialects.h"
 #include "format/json.h"
 #include "format/value_node.h"
 #include "model/version.h"
+
+/* One script serves SQLite and PostgreSQL. Where they share no syntax, a line says it both ways:
+ * PostgreSQL nests block comments and SQLite does not, so each sees only its own half. */
+#define SQLITE_HALF "/* /* */ "
+#define POSTGRESQL_HALF " -- */ "
+
+/* The lines of tables.sql, which the build turns into C. NULL ends them. */
+extern const char *const sql_tables[];
 
 /* PostgreSQL cannot index a long text, and the key of a property is part of an index. */
 enum { SNAPSHOTS_A_TRANSACTION = 500, LONGEST_KEY = 200 };
@@ -85,7 +92,7 @@ static void finish(const Insert *insert)
         text_add(insert->out, ") ON CONFLICT DO NOTHING;\n");
 }
 
-bool sql_has_column(const Column *column)
+static bool has_column(const Column *column)
 {
     /* These two have tables of their own. */
     return !str_equal(column->name, "extensions") && !str_equal(column->name, "labels");
@@ -96,7 +103,7 @@ static const char *column_list(Arena *arena, const char *first, const Column *co
     Text list = {0};
     text_add(&list, first);
     for (const Column *column = columns; column->name; column++)
-        if (sql_has_column(column))
+        if (has_column(column))
             text_printf(&list, ", %s", column->name);
     return text_finish(&list, arena);
 }
@@ -107,7 +114,7 @@ static void write_cells(Text *out, const char *table, const char *owner_columns,
     Insert insert = {out, table, column_list(source->arena, owner_columns, columns), owner, 0};
     begin_row(&insert);
     for (const Column *column = columns; column->name; column++) {
-        if (!sql_has_column(column))
+        if (!has_column(column))
             continue;
         Cell cell = column_cell(column, source);
         if (column->type == COLUMN_BOOLEAN && cell.is_known)
@@ -184,15 +191,15 @@ static bool any_property(const Property *property)
     return true;
 }
 
-static void write_device(Text *out, SqlScript *script, const char *snapshot_id,
-                         const CellSource *source)
+static void write_device(Export *run, const char *snapshot_id, const CellSource *source)
 {
+    Text *out = &run->out;
     Arena *arena = source->arena;
     const DeviceRef *ref = source->device;
     uint64_t set = hash_number(device_shared_hash(ref->device),
                                answers_hash(&ref->platform->answers, any_property));
     const char *set_id = arena_printf(arena, "'%016" PRIx64 "'", set);
-    if (map_mark(script->arena, &script->capability_sets, set))
+    if (map_mark(run->arena, &run->written, set))
         write_capability_set(out, arena, set_id, ref);
     write_cells(out, "devices", "snapshot_id, capability_id",
                 arena_printf(arena, "%s, %s", snapshot_id, set_id), device_columns, source);
@@ -252,7 +259,7 @@ static void write_drivers(Text *out, const char *snapshot_id, const Report *repo
     finish(&insert);
 }
 
-/* The same for one report in any notation, and in every release. */
+/* A snapshot's id is the same for one report in any notation, and in every release. */
 static const char *identify(Arena *arena, const Snapshot *snapshot)
 {
     const Report *report = snapshot->report;
@@ -271,11 +278,23 @@ static const char *identify(Arena *arena, const Snapshot *snapshot)
     return arena_printf(arena, "'%016" PRIx64 "%016" PRIx64 "'", occasion, contents);
 }
 
-void sql_write(Text *out, SqlScript *script, Arena *scratch, const Snapshot *snapshot)
+static void write_tables(Export *run)
 {
+    text_add(&run->out,
+             "-- Written by " PACKAGE_STRING " for `sqlite3 -bail` and `psql -v ON_ERROR_STOP=1`.\n"
+             "-- In a line with nested comments, SQLite reads the first half and PostgreSQL the "
+             "second.\n"
+             "BEGIN;\n");
+    for (const char *const *line = sql_tables; *line; line++)
+        text_add(&run->out, *line);
+}
+
+static void write_snapshot(Export *run, Arena *scratch, const Snapshot *snapshot)
+{
+    Text *out = &run->out;
     const char *id = identify(scratch, snapshot);
     CellSource source = {scratch, snapshot, NULL};
-    if (++script->snapshots % SNAPSHOTS_A_TRANSACTION == 0)
+    if (run->reports % SNAPSHOTS_A_TRANSACTION == 0)
         text_add(out, "COMMIT;\nBEGIN;\n");
     write_cells(
         out, "snapshots", "id, load_order",
@@ -285,11 +304,15 @@ void sql_write(Text *out, SqlScript *script, Arena *scratch, const Snapshot *sna
     write_drivers(out, id, snapshot->report);
     FOR_EACH (const DeviceRef, ref, snapshot->devices) {
         source.device = ref;
-        write_device(out, script, id, &source);
+        write_device(run, id, &source);
     }
 }
 
-void sql_write_foot(Text *out)
+static bool commit(Export *run, Error *error)
 {
-    text_add(out, "COMMIT;\n");
+    (void)error;
+    text_add(&run->out, "COMMIT;\n");
+    return true;
 }
+
+const Exporter sql_exporter = {.begin = write_tables, .add = write_snapshot, .end = commit};

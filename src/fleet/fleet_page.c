@@ -1,22 +1,10 @@
-#include "render/page.h"
+#include "fleet/fleet_page.h"
 
 #include "base/str.h"
 #include "model/display.h"
-#include "render/summary.h"
+#include "render/finding_words.h"
 
-size_t section_width(const Section *section)
-{
-    size_t width = 0;
-    while (width < MOST_COLUMNS && section->columns[width])
-        width++;
-    return width;
-}
-
-static void add_section(Arena *arena, Page *page, Section section)
-{
-    if (section.rows.count)
-        *VECTOR_PUSH(arena, page->sections) = section;
-}
+enum { HOSTS_NAMED = 4 };
 
 static const char *number(Arena *arena, size_t count)
 {
@@ -76,17 +64,8 @@ static Section changes_section(Arena *arena, const Fleet *fleet, const Policy *p
                        with_excuse(arena, group, group_sentence(arena, group)),
                        strings_join(arena, &group->places, HOSTS_NAMED)},
                       entry.tone,
-                      &group->places};
+                      group->places.count > HOSTS_NAMED ? &group->places : NULL};
     }
-    return section;
-}
-
-static Section list_section(Arena *arena, const char *heading, const char *column,
-                            const Strings *lines)
-{
-    Section section = {.heading = heading, .columns = {column}};
-    for (size_t i = 0; i < lines->count; i++)
-        VECTOR_PUSH(arena, section.rows)->cells[0] = lines->items[i];
     return section;
 }
 
@@ -107,11 +86,16 @@ static Section models_section(Arena *arena, const Composition *composition)
 {
     Section section = {.heading = "Models and driver versions",
                        .columns = {"Model", "Platform", "Driver version", "Hosts", "Devices"},
-                       .has_chart = true};
+                       .chart_unit = "device"};
     for (size_t i = 0; i < composition->models.count; i++) {
         const Model *model = composition->models.items[i];
+        Bar *bar = VECTOR_PUSH(arena, section.chart);
+        *bar =
+            (Bar){.title = model->name, .subtitle = model->platform, .count = model->count.devices};
         for (size_t j = 0; j < model->versions.count; j++) {
             const DriverVersion *version = model->versions.items[j];
+            *VECTOR_PUSH(arena, bar->segments) =
+                (Segment){version->version, version->count.devices};
             *VECTOR_PUSH(arena, section.rows) =
                 (Row){{model->name, model->platform, version->version,
                        number(arena, version->count.hosts), number(arena, version->count.devices)},
@@ -121,7 +105,7 @@ static Section models_section(Arena *arena, const Composition *composition)
     return section;
 }
 
-/* The JSON has them all; people look for these. */
+/* The JSON has every common property; people look for these. */
 static Section common_section(Arena *arena, const Composition *composition)
 {
     static const PropertyId shown[] = {
@@ -172,22 +156,23 @@ static const char *conclude(Arena *arena, const Fleet *fleet, size_t skipped)
 
 Page fleet_page(Arena *arena, const Fleet *fleet, const Policy *policy, const Strings *skipped)
 {
-    Page page = {.verdict = fleet->verdict,
-                 .conclusion = conclude(arena, fleet, skipped->count),
-                 .composition = &fleet->composition};
+    Page page = {.command = "fleet",
+                 .verdict = fleet->verdict,
+                 .conclusion = conclude(arena, fleet, skipped->count)};
     Strings notes = {0};
     if (skipped->count && page.verdict == VERDICT_PASSED)
         page.verdict = VERDICT_INCOMPLETE;
     note_idle_acceptances(arena, &notes, policy);
-    add_section(arena, &page,
-                fleet->has_baseline ? changes_section(arena, fleet, policy)
-                                    : outliers_section(arena, fleet, policy));
-    add_section(arena, &page, list_section(arena, "Missing hosts", "Host", &fleet->missing_hosts));
-    add_section(arena, &page, shortfalls_section(arena, fleet));
-    add_section(arena, &page, list_section(arena, "New hosts", "Host", &fleet->new_hosts));
-    add_section(arena, &page, list_section(arena, "Skipped inputs", "Why", skipped));
-    add_section(arena, &page, list_section(arena, "Policy", "Note", &notes));
-    add_section(arena, &page, models_section(arena, &fleet->composition));
-    add_section(arena, &page, common_section(arena, &fleet->composition));
+    page_add_section(arena, &page,
+                     fleet->has_baseline ? changes_section(arena, fleet, policy)
+                                         : outliers_section(arena, fleet, policy));
+    page_add_section(arena, &page,
+                     section_of_lines(arena, "Missing hosts", "Host", &fleet->missing_hosts));
+    page_add_section(arena, &page, shortfalls_section(arena, fleet));
+    page_add_section(arena, &page, section_of_lines(arena, "New hosts", "Host", &fleet->new_hosts));
+    page_add_section(arena, &page, section_of_lines(arena, "Skipped inputs", "Why", skipped));
+    page_add_section(arena, &page, section_of_lines(arena, "Policy", "Note", &notes));
+    page_add_section(arena, &page, models_section(arena, &fleet->composition));
+    page_add_section(arena, &page, common_section(arena, &fleet->composition));
     return page;
 }

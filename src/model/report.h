@@ -62,7 +62,7 @@ typedef struct {
     const char *collected_at; /* NULL when not recorded */
     Source source;
     Strings incomplete;  /* what an imported dump lacks */
-    Node *host, *loader; /* maps of plain facts; see model/host.h */
+    Node *host, *loader; /* maps of plain facts; see model/facts.h */
     VECTOR(Driver) drivers;
     VECTOR(Platform) platforms;
     Node *extra;

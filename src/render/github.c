@@ -1,14 +1,14 @@
-#include "render/summary.h"
-
+/* GitHub Actions' annotations. */
 #include <string.h>
 
 #include "base/str.h"
 #include "render/escape.h"
+#include "render/renderer.h"
 
 /* GitHub drops the annotations of a step beyond this many of each level. */
 enum { MOST_ANNOTATIONS = 10, LONGEST_MESSAGE = 4000 };
 
-/* Line ends are visible by then, so they need no escape of their own. */
+/* visible_text spells out line ends, so they need no escape of their own. */
 static void add_encoded(Text *out, const char *untrusted, const char *reserved)
 {
     Text visible = visible_text(untrusted, LONGEST_MESSAGE);
@@ -67,8 +67,9 @@ static size_t write_level(Text *out, Arena *arena, const Summary *summary, const
     return total;
 }
 
-void outline_write_github(Text *out, const Summary *summary)
+static void write_summary(const Terminal *terminal, const Summary *summary)
 {
+    Text *out = terminal->out;
     Arena scratch = {0};
     size_t errors = write_level(out, &scratch, summary, "error");
     write_level(out, &scratch, summary, "warning");
@@ -80,3 +81,5 @@ void outline_write_github(Text *out, const Summary *summary)
              arena_printf(&scratch, "%s: %s", verdict_word(summary->verdict), summary->conclusion));
     arena_free(&scratch);
 }
+
+const Renderer github_renderer = {.summary = write_summary};

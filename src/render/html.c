@@ -1,19 +1,20 @@
 /* One page that needs nothing else: no script, and nothing to fetch. */
-#include "render/page.h"
-
 #include "base/hash.h"
+#include "base/map.h"
 #include "base/str.h"
 #include "render/escape.h"
-#include "render/summary.h"
+#include "render/renderer.h"
 
-enum { ROWS_OPEN = 25, MOST_CHARTED_MODELS = 40, COLOURS = 8 };
+enum { ROWS_OPEN = 25, MOST_BARS = 40, COLOURS = 8 };
 
 static const char head[] =
     "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
     "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
     "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src "
-    "'unsafe-inline'\">\n"
-    "<title>clreport fleet</title>\n<style>\n"
+    "'unsafe-inline'\">\n";
+
+static const char style[] =
+    "<style>\n"
     ":root{color-scheme:light dark}\n"
     "body{font:15px/1.45 system-ui,sans-serif;max-width:76rem;margin:2rem auto;padding:0 1rem}\n"
     "h1{font-size:1.5rem;margin-bottom:0}h2{font-size:1.15rem;margin-top:2rem}\n"
@@ -45,14 +46,14 @@ static const char *class_of(Tone tone)
     return classes[tone];
 }
 
-static void write_hosts(Text *out, const char *few, const Strings *hosts)
+static void write_full_list(Text *out, const char *few, const Strings *list)
 {
     text_add(out, "<details><summary>");
     xml_add(out, few);
     text_add(out, "</summary>");
-    for (size_t i = 0; i < hosts->count; i++) {
+    for (size_t i = 0; i < list->count; i++) {
         text_add(out, i ? ", " : "");
-        xml_add(out, hosts->items[i]);
+        xml_add(out, list->items[i]);
     }
     text_add(out, "</details>");
 }
@@ -68,8 +69,8 @@ static void write_table(Text *out, const Section *section, size_t from, size_t t
         text_add(out, "<tr>");
         for (size_t i = 0; i < width; i++) {
             text_printf(out, "<td%s>", i ? "" : class_of(row->tone));
-            if (i + 1 == width && row->hosts && row->hosts->count > HOSTS_NAMED)
-                write_hosts(out, row->cells[i], row->hosts);
+            if (i + 1 == width && row->full_list)
+                write_full_list(out, row->cells[i], row->full_list);
             else
                 xml_add(out, row->cells[i]);
             text_add(out, "</td>");
@@ -79,62 +80,59 @@ static void write_table(Text *out, const Section *section, size_t from, size_t t
     text_add(out, "</table>\n");
 }
 
-/* A version keeps its colour from model to model. */
-static size_t colour_of(Arena *arena, Map *colours, const char *version)
+/* A label keeps its colour from bar to bar. */
+static size_t colour_of(Arena *arena, Map *colours, const char *label)
 {
-    size_t *number = map_obtain(arena, colours, hash_string(0, version), sizeof *number);
+    size_t *number = map_obtain(arena, colours, hash_string(0, label), sizeof *number);
     if (*number == 0)
         *number = colours->count;
     return (*number - 1) % COLOURS;
 }
 
-static void write_bar(Text *out, Arena *arena, Map *colours, const Model *model,
-                      size_t most_devices)
+static void write_bar(Text *out, Arena *arena, Map *colours, const Section *section, const Bar *bar)
 {
     text_add(out, "<figure><figcaption>");
-    xml_add(out, model->name);
+    xml_add(out, bar->title);
     text_add(out, " <span class=\"faint\">");
-    xml_add(out, model->platform);
+    xml_add(out, bar->subtitle);
     text_printf(out, "</span></figcaption><div class=\"bar\" style=\"width:%zu%%\">",
-                100 * model->count.devices / most_devices);
-    for (size_t i = 0; i < model->versions.count; i++)
+                100 * bar->count / section->chart.items[0].count);
+    FOR_EACH (const Segment, segment, bar->segments)
         text_printf(out, "<i class=\"c%zu\" style=\"flex:%zu\"></i>",
-                    colour_of(arena, colours, model->versions.items[i]->version),
-                    model->versions.items[i]->count.devices);
+                    colour_of(arena, colours, segment->label), segment->count);
     text_add(out, "</div>");
-    for (size_t i = 0; i < SMALLER(model->versions.count, COLOURS); i++) {
-        const DriverVersion *version = model->versions.items[i];
+    for (size_t i = 0; i < SMALLER(bar->segments.count, COLOURS); i++) {
+        const Segment *segment = &bar->segments.items[i];
         text_printf(out, "<span class=\"key\"><i class=\"c%zu\"></i>",
-                    colour_of(arena, colours, version->version));
-        xml_add(out, version->version);
-        text_printf(out, " <span class=\"faint\">%zu device%s</span></span> ",
-                    version->count.devices, str_plural(version->count.devices));
+                    colour_of(arena, colours, segment->label));
+        xml_add(out, segment->label);
+        text_printf(out, " <span class=\"faint\">%zu %s%s</span></span> ", segment->count,
+                    section->chart_unit, str_plural(segment->count));
     }
     text_add(out, "</figure>\n");
 }
 
-static void write_chart(Text *out, const Composition *composition)
+static void write_chart(Text *out, const Section *section)
 {
     Arena scratch = {0};
     Map colours = {0};
-    for (size_t i = 0; i < SMALLER(composition->models.count, MOST_CHARTED_MODELS); i++)
-        write_bar(out, &scratch, &colours, composition->models.items[i],
-                  composition->models.items[0]->count.devices);
+    for (size_t i = 0; i < SMALLER(section->chart.count, MOST_BARS); i++)
+        write_bar(out, &scratch, &colours, section, &section->chart.items[i]);
     arena_free(&scratch);
 }
 
-void page_write_html(Text *out, const Page *page)
+static void write_page(const Terminal *terminal, const Page *page)
 {
-    text_add(out, head);
-    text_printf(out, "<h1>clreport fleet: <span%s>%s</span></h1>\n<p>",
+    Text *out = terminal->out;
+    text_printf(out, "%s<title>clreport %s</title>\n%s", head, page->command, style);
+    text_printf(out, "<h1>clreport %s: <span%s>%s</span></h1>\n<p>", page->command,
                 class_of(verdict_tone(page->verdict)), verdict_word(page->verdict));
     xml_add(out, page->conclusion);
     text_add(out, "</p>\n");
     FOR_EACH (const Section, section, page->sections) {
         size_t count = section->rows.count;
         text_printf(out, "<h2>%s</h2>\n", section->heading);
-        if (section->has_chart)
-            write_chart(out, page->composition);
+        write_chart(out, section);
         write_table(out, section, 0, SMALLER(count, ROWS_OPEN));
         if (count > ROWS_OPEN) {
             text_printf(out, "<details><summary>%zu more</summary>\n", count - ROWS_OPEN);
@@ -144,3 +142,5 @@ void page_write_html(Text *out, const Page *page)
     }
     text_add(out, "</body>\n</html>\n");
 }
+
+const Renderer html_renderer = {.page = write_page};

@@ -1,8 +1,9 @@
-#include "render/summary.h"
-
+/* A JUnit test report, with a case for each entry. */
 #include "base/hash.h"
+#include "base/map.h"
 #include "base/str.h"
 #include "render/escape.h"
+#include "render/renderer.h"
 
 static void write_attribute(Text *out, const char *name, const char *untrusted)
 {
@@ -44,8 +45,9 @@ static const char *unique_name(Arena *arena, Map *seen, const Entry *entry)
     return ++*uses > 1 ? arena_printf(arena, "%s (%zu)", name, *uses) : name;
 }
 
-void outline_write_junit(Text *out, const Summary *summary)
+static void write_summary(const Terminal *terminal, const Summary *summary)
 {
+    Text *out = terminal->out;
     Arena scratch = {0};
     Map seen = {0};
     size_t failures = 0, skipped = 0;
@@ -77,3 +79,5 @@ void outline_write_junit(Text *out, const Summary *summary)
     text_add(out, "  </testsuite>\n</testsuites>\n");
     arena_free(&scratch);
 }
+
+const Renderer junit_renderer = {.summary = write_summary};

@@ -1,24 +1,26 @@
-#include "render/markdown.h"
-
+/* Markdown that stays small enough for a pull-request comment (65,536 characters), and so for a
+ * step summary too. */
+#include "base/str.h"
 #include "render/escape.h"
+#include "render/renderer.h"
 
-/* The rest is room for the headings and notes that follow a table. */
+/* Tables stop early, to leave room for the headings and notes that follow a table. */
 enum { MOST_TABLE_BYTES = 48000, MOST_BYTES = 56000 };
 
-void markdown_heading(Text *out, size_t level, const char *text)
-{
-    text_add_repeated(out, '#', level);
-    text_add_char(out, ' ');
-    markdown_paragraph(out, text);
-}
-
-void markdown_paragraph(Text *out, const char *text)
+static void write_paragraph(Text *out, const char *text)
 {
     markdown_add(out, text);
     text_add(out, "\n\n");
 }
 
-void markdown_list(Text *out, const Strings *items)
+static void write_heading(Text *out, size_t level, const char *text)
+{
+    text_add_repeated(out, '#', level);
+    text_add_char(out, ' ');
+    write_paragraph(out, text);
+}
+
+static void write_list(Text *out, const Strings *items)
 {
     enum { MOST_ITEMS = 20 };
     size_t written = 0;
@@ -43,7 +45,7 @@ static void write_row(Text *out, const char *const *cells, size_t count)
     text_add(out, "|\n");
 }
 
-void markdown_table_head(Text *out, const char *const *cells, size_t count)
+static void write_table_head(Text *out, const char *const *cells, size_t count)
 {
     write_row(out, cells, count);
     for (size_t i = 0; i < count; i++)
@@ -51,7 +53,7 @@ void markdown_table_head(Text *out, const char *const *cells, size_t count)
     text_add(out, "|\n");
 }
 
-bool markdown_table_row(Text *out, const char *const *cells, size_t count)
+static bool write_row_if_it_fits(Text *out, const char *const *cells, size_t count)
 {
     size_t before = out->length;
     write_row(out, cells, count);
@@ -61,9 +63,63 @@ bool markdown_table_row(Text *out, const char *const *cells, size_t count)
     return false;
 }
 
-void markdown_table_end(Text *out, size_t left_out)
+static void end_table(Text *out, size_t left_out)
 {
     text_add_char(out, '\n');
     if (left_out)
         text_printf(out, "%zu more did not fit; the JSON output has them all.\n\n", left_out);
 }
+
+static bool write_entry(Text *out, Arena *scratch, const Entry *entry)
+{
+    const char *cells[] = {entry->label, str_or(entry->subject, ""), entry->message,
+                           strings_join(scratch, &entry->details, SIZE_MAX)};
+    return write_row_if_it_fits(out, cells, COUNT_OF(cells));
+}
+
+static void write_summary(const Terminal *terminal, const Summary *summary)
+{
+    Text *out = terminal->out;
+    static const char *const head[] = {"Result", "Device", "What", "Details"};
+    Arena scratch = {0};
+    write_heading(out, 3,
+                  arena_printf(&scratch, "clreport %s: %s", summary->command,
+                               verdict_word(summary->verdict)));
+    write_paragraph(out, arena_printf(&scratch, "%s: %s", summary->title, summary->conclusion));
+    if (summary->entries.count) {
+        size_t written = 0;
+        write_table_head(out, head, COUNT_OF(head));
+        while (written < summary->entries.count &&
+               write_entry(out, &scratch, &summary->entries.items[written]))
+            written++;
+        end_table(out, summary->entries.count - written);
+    }
+    Strings remarks = {0};
+    for (size_t i = 0; i < summary->notes.count + summary->preamble.count; i++)
+        strings_add(&scratch, &remarks,
+                    i < summary->notes.count ? summary->notes.items[i]
+                                             : summary->preamble.items[i - summary->notes.count]);
+    write_list(out, &remarks);
+    arena_free(&scratch);
+}
+
+/* One long section of a page must leave room for the others. */
+enum { MOST_ROWS = 100 };
+
+static void write_page(const Terminal *terminal, const Page *page)
+{
+    Text *out = terminal->out;
+    text_printf(out, "### clreport %s: %s\n\n", page->command, verdict_word(page->verdict));
+    write_paragraph(out, page->conclusion);
+    FOR_EACH (const Section, section, page->sections) {
+        size_t width = section_width(section), written = 0;
+        write_heading(out, 4, section->heading);
+        write_table_head(out, section->columns, width);
+        while (written < SMALLER(section->rows.count, MOST_ROWS) &&
+               write_row_if_it_fits(out, section->rows.items[written].cells, width))
+            written++;
+        end_table(out, section->rows.count - written);
+    }
+}
+
+const Renderer markdown_renderer = {.summary = write_summary, .page = write_page};

@@ -1,16 +1,15 @@
-/* The outcomes of diff, check and fleet as documents, for JSON and YAML. Their schemas are in
- * output/schema_results.c. */
+/* The parts that the commands' JSON documents share. schema/result_shapes.c describes them. */
 #ifndef CLREPORT_RENDER_RESULT_NODE_H
 #define CLREPORT_RENDER_RESULT_NODE_H
 
-#include "check/check.h"
-#include "fleet/fleet.h"
+#include "policy/policy.h"
 
-Node *diff_document(Arena *arena, const Diff *diff, const Policy *policy);
-Node *check_document(Arena *arena, const Check *check);
+Node *result_new(Arena *arena, const char *schema, bool passed);
 
-/* `skipped` has a line for each input that could not be read. */
-Node *fleet_document(Arena *arena, const Fleet *fleet, const Policy *policy,
-                     const Strings *skipped);
+/* `places_key` is what each finding's places are called: "locations" or "hosts". */
+void result_add_findings(Node *parent, const char *key, const Findings *findings,
+                         const char *places_key);
+void result_add_idle_acceptances(Node *root, const Policy *policy);
+void result_describe_device(Node *node, const DeviceRef *ref);
 
 #endif

@@ -1,10 +1,10 @@
-/* The outcome of a diff or a check, in words. Each format for people or for CI is written from
- * this, so both commands have all of them. Every string in it is untrusted. */
+/* An outcome as a verdict and a list of entries, in words. A command fills it from its arena, and
+ * each format for people or for CI is written from it. Every string in it is untrusted. */
 #ifndef CLREPORT_RENDER_SUMMARY_H
 #define CLREPORT_RENDER_SUMMARY_H
 
-#include "check/check.h"
-#include "diff/diff.h"
+#include "base/vector.h"
+#include "policy/verdict.h"
 #include "render/terminal.h"
 
 typedef struct {
@@ -26,20 +26,7 @@ typedef struct {
     Strings notes;
 } Summary;
 
-Summary diff_summary(Arena *arena, const Diff *diff, const Policy *policy, const char *title,
-                     bool with_info);
-Summary check_summary(Arena *arena, const Check *check, const Policy *policy, const char *title);
-
-void outline_write_text(const Terminal *terminal, const Summary *summary);
-void outline_write_markdown(Text *out, const Summary *summary);
-void outline_write_junit(Text *out, const Summary *summary);
-void outline_write_github(Text *out, const Summary *summary);
-
-/* Pieces that the outlines and the fleet's page share. */
-Entry entry_of_finding(Arena *arena, const Finding *finding, const Policy *policy);
-void note_idle_acceptances(Arena *arena, Strings *notes, const Policy *policy);
 const char *verdict_word(Verdict verdict); /* "PASS", "FAIL" or "INCOMPLETE" */
 Tone verdict_tone(Verdict verdict);
-void write_verdict(const Terminal *terminal, Verdict verdict, const char *conclusion);
 
 #endif

@@ -1,4 +1,4 @@
-/* Turns a report into a script for the replay driver: the reverse of probe/decode.c. */
+/* Turns a report into a script for the replay driver: the reverse of collect/decode.c. */
 #ifndef CLREPORT_REPLAY_ENCODE_H
 #define CLREPORT_REPLAY_ENCODE_H
 

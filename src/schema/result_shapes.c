@@ -1,4 +1,4 @@
-/* The shapes of the policy file, and of what output/results.c writes. */
+/* The shapes of the policy file, and of the documents of diff, check and fleet. */
 #include "schema/notation.h"
 
 #include "diff/pairing.h"

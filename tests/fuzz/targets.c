@@ -6,7 +6,9 @@
 
 #include "base/str.h"
 #include "base/utf8.h"
+#include "check/check_summary.h"
 #include "collect/transcript.h"
+#include "diff/diff_summary.h"
 #include "export/export.h"
 #include "format/document.h"
 #include "format/json.h"
@@ -14,7 +16,7 @@
 #include "format/yaml.h"
 #include "input/encoding.h"
 #include "input/input.h"
-#include "render/summary.h"
+#include "render/renderer.h"
 #include "replay/encode.h"
 #include "show/show.h"
 
@@ -67,21 +69,26 @@ static void require_round_trip(Arena *arena, const Report *report,
             str_equal(written(arena, again, json_write), written(arena, report, json_write)));
 }
 
+extern const Renderer text_renderer, markdown_renderer;
+extern const Exporter nfd_exporter, sql_exporter;
+
 static void write_every_way(Arena *arena, const Report *report, Policy *policy)
 {
-    Text out = {0};
-    Terminal terminal = {&out, false};
+    Export run = {.arena = arena, .reports = 1, .latest = {.arena = arena}};
+    Terminal terminal = {&run.out, false};
+    Error error;
     Diff diff = diff_reports(arena, sample(arena), report, policy);
     Summary summary = diff_summary(arena, &diff, policy, "title", true);
     Snapshot snapshot = snapshot_of(arena, "host", report);
-    outline_write_text(&terminal, &summary);
-    outline_write_markdown(&out, &summary);
+    text_renderer.summary(&terminal, &summary);
+    markdown_renderer.summary(&terminal, &summary);
     show_report(arena, &terminal, report, true);
-    nfd_write(&out, arena, &snapshot);
-    sql_write(&out, &(SqlScript){.arena = arena}, arena, &snapshot);
-    REQUIRE(!strchr(out.data, '\033'));
-    replay_encode(&out, report);
-    text_free(&out);
+    nfd_exporter.add(&run, arena, &snapshot);
+    REQUIRE(nfd_exporter.end(&run, &error));
+    sql_exporter.add(&run, arena, &snapshot);
+    REQUIRE(!strchr(run.out.data, '\033'));
+    replay_encode(&run.out, report);
+    text_free(&run.out);
 }
 
 static void exercise(Arena *arena, const Report *report)

@@ -25,7 +25,7 @@ static bool read_queue_family(Arena *arena, const Node *family, Value *draft)
         !raw_number(properties ? properties : node_get(family, "properties"),
                     &item.queue_properties))
         return false;
-    /* See import/queue_families.h. */
+    /* See queue_families.h. */
     if (!raw_number(node_get(family, "capabilities"), &item.queue_capabilities) ||
         item.queue_capabilities == item.queue_properties)
         item.queue_capabilities = QUEUE_CAPABILITIES_UNKNOWN;

@@ -1,0 +1,109 @@
+-- The start of every script: it creates what is not there yet. A change to an existing table needs
+-- a new version, and statements here that bring the old one up to it.
+--
+-- In a line with nested comments, SQLite reads the first half and PostgreSQL the second. The build
+-- leaves out empty lines and comments such as this one.
+
+/* /* */  -- */ SET LOCAL client_min_messages = warning;
+
+CREATE TABLE IF NOT EXISTS clreport_tables (
+  version INTEGER PRIMARY KEY CONSTRAINT tables_are_version_1 CHECK (version = 1));
+INSERT INTO clreport_tables VALUES (1) ON CONFLICT DO NOTHING;
+
+-- What equal cards share is stored once, as a capability set.
+CREATE TABLE IF NOT EXISTS capability_sets (id TEXT PRIMARY KEY);
+
+CREATE TABLE IF NOT EXISTS capability_properties (
+  capability_id TEXT NOT NULL REFERENCES capability_sets ON DELETE CASCADE,
+  key TEXT NOT NULL, value TEXT, number BIGINT, error TEXT,
+  PRIMARY KEY (capability_id, key));
+
+CREATE TABLE IF NOT EXISTS capability_extensions (
+  capability_id TEXT NOT NULL REFERENCES capability_sets ON DELETE CASCADE,
+  extension_index INTEGER NOT NULL, extension TEXT NOT NULL, revision TEXT,
+  PRIMARY KEY (capability_id, extension_index));
+
+-- A snapshot is one report. Its columns, and a device's, are those of columns.c.
+CREATE TABLE IF NOT EXISTS snapshots (
+  id TEXT PRIMARY KEY,
+  load_order BIGINT NOT NULL,
+  host TEXT,
+  collected_at TIMESTAMPTZ,
+  source TEXT,
+  os TEXT,
+  kernel TEXT,
+  arch TEXT,
+  complete BOOLEAN,
+  failed_drivers BIGINT,
+  device_count BIGINT);
+CREATE INDEX IF NOT EXISTS snapshots_by_load_order ON snapshots (load_order);
+
+CREATE TABLE IF NOT EXISTS snapshot_facts (
+  snapshot_id TEXT NOT NULL REFERENCES snapshots ON DELETE CASCADE,
+  fact_index INTEGER NOT NULL, kind TEXT NOT NULL, name TEXT NOT NULL, value TEXT,
+  PRIMARY KEY (snapshot_id, fact_index));
+
+CREATE TABLE IF NOT EXISTS drivers (
+  snapshot_id TEXT NOT NULL REFERENCES snapshots ON DELETE CASCADE,
+  driver_index INTEGER NOT NULL,
+  library TEXT NOT NULL, origin TEXT, status TEXT NOT NULL, detail TEXT,
+  PRIMARY KEY (snapshot_id, driver_index));
+
+CREATE TABLE IF NOT EXISTS devices (
+  snapshot_id TEXT NOT NULL REFERENCES snapshots ON DELETE CASCADE,
+  capability_id TEXT NOT NULL REFERENCES capability_sets,
+  device_index BIGINT,
+  platform TEXT,
+  driver TEXT,
+  name TEXT,
+  vendor TEXT,
+  type TEXT,
+  driver_version TEXT,
+  version TEXT,
+  opencl_c_version TEXT,
+  fingerprint TEXT,
+  uuid TEXT,
+  pci_address TEXT,
+  available BOOLEAN,
+  max_compute_units BIGINT,
+  max_clock_frequency BIGINT,
+  global_mem_size BIGINT,
+  max_mem_alloc_size BIGINT,
+  local_mem_size BIGINT,
+  max_constant_buffer_size BIGINT,
+  max_work_group_size BIGINT,
+  error_correction_support BOOLEAN,
+  image_support BOOLEAN,
+  fp64 BOOLEAN,
+  fp16 BOOLEAN,
+  probe_kernel TEXT,
+  PRIMARY KEY (snapshot_id, device_index));
+
+-- What differs from card to card: identity, memory sizes and volatile values.
+CREATE TABLE IF NOT EXISTS device_values (
+  snapshot_id TEXT NOT NULL, device_index BIGINT NOT NULL,
+  key TEXT NOT NULL, value TEXT, number BIGINT, error TEXT,
+  PRIMARY KEY (snapshot_id, device_index, key),
+  FOREIGN KEY (snapshot_id, device_index) REFERENCES devices ON DELETE CASCADE);
+
+/* /* */ CREATE VIEW IF NOT EXISTS -- */ CREATE OR REPLACE VIEW
+latest_snapshots AS SELECT * FROM snapshots WHERE id IN (
+  SELECT id FROM (
+    SELECT id, row_number() OVER (
+      PARTITION BY host ORDER BY collected_at DESC NULLS LAST, load_order DESC) AS age
+    FROM snapshots) AS ranked WHERE age = 1);
+
+/* /* */ CREATE VIEW IF NOT EXISTS -- */ CREATE OR REPLACE VIEW
+latest_devices AS SELECT s.host, s.collected_at, d.*
+  FROM latest_snapshots s JOIN devices d ON d.snapshot_id = s.id;
+
+/* /* */ CREATE VIEW IF NOT EXISTS -- */ CREATE OR REPLACE VIEW
+device_properties AS
+  SELECT d.snapshot_id, d.device_index, p.key, p.value, p.number, p.error
+  FROM devices d JOIN capability_properties p ON p.capability_id = d.capability_id
+  UNION ALL SELECT snapshot_id, device_index, key, value, number, error FROM device_values;
+
+/* /* */ CREATE VIEW IF NOT EXISTS -- */ CREATE OR REPLACE VIEW
+device_extensions AS
+  SELECT d.snapshot_id, d.device_index, e.extension, e.revision
+  FROM devices d JOIN capability_extensions e ON e.capability_id = d.capability_id;

@@ -1,0 +1,63 @@
+#include "fleet/fleet_node.h"
+
+#include "format/value_node.h"
+#include "render/result_node.h"
+
+static void add_headcount(Node *node, Headcount count)
+{
+    node_add_uint(node, "hosts", count.hosts);
+    node_add_uint(node, "devices", count.devices);
+}
+
+static void add_model(Node *node, const Model *model)
+{
+    node_add_string(node, "name", model->name);
+    node_add_string(node, "platform", model->platform);
+    add_headcount(node, model->count);
+    Node *versions = node_add(node, "driver_versions", NODE_LIST);
+    for (size_t i = 0; i < model->versions.count; i++) {
+        Node *version = node_add_one_line(versions, NULL, NODE_MAP);
+        node_add_string(version, "version", model->versions.items[i]->version);
+        add_headcount(version, model->versions.items[i]->count);
+    }
+}
+
+static void add_composition(Node *root, const Composition *composition)
+{
+    Node *models = node_add(root, "models", NODE_LIST),
+         *common = node_add(root, "common", NODE_MAP);
+    for (size_t i = 0; i < composition->models.count; i++)
+        add_model(node_add(models, NULL, NODE_MAP), composition->models.items[i]);
+    FOR_EACH_PROPERTY (property)
+        if (composition->common.of[property_id(property)])
+            value_write(common, property->key, property,
+                        composition->common.of[property_id(property)]);
+}
+
+Node *fleet_document(Arena *arena, const Fleet *fleet, const Policy *policy, const Strings *skipped)
+{
+    Node *root = result_new(arena, "clreport-fleet",
+                            fleet->verdict == VERDICT_PASSED && skipped->count == 0);
+    add_headcount(root, (Headcount){.hosts = fleet->composition.hosts,
+                                    .devices = fleet->composition.devices});
+    node_add_uint(root, "failing_hosts", fleet->failing_hosts);
+    Node *outliers = node_add(root, "outliers", NODE_LIST);
+    FOR_EACH (const Outlier, outlier, fleet->outliers) {
+        Node *node = node_add(outliers, NULL, NODE_MAP);
+        node_add_string(node, "host", outlier->host);
+        result_add_findings(node, "findings", &outlier->findings, "locations");
+    }
+    result_add_findings(root, "groups", &fleet->groups, "hosts");
+    node_add_strings(root, "missing_hosts", &fleet->missing_hosts);
+    node_add_strings(root, "new_hosts", &fleet->new_hosts);
+    Node *shortfalls = node_add(root, "policy_failures", NODE_LIST);
+    FOR_EACH (const Shortfall, shortfall, fleet->shortfalls) {
+        Node *node = node_add_one_line(shortfalls, NULL, NODE_MAP);
+        node_add_string(node, "host", shortfall->host);
+        node_add_strings(node, "reasons", &shortfall->reasons);
+    }
+    add_composition(root, &fleet->composition);
+    node_add_strings(root, "skipped_inputs", skipped);
+    result_add_idle_acceptances(root, policy);
+    return root;
+}

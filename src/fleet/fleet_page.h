@@ -1,0 +1,11 @@
+/* A fleet's outcome for people. */
+#ifndef CLREPORT_FLEET_FLEET_PAGE_H
+#define CLREPORT_FLEET_FLEET_PAGE_H
+
+#include "fleet/fleet.h"
+#include "render/page.h"
+
+/* `skipped` has a line for each input that could not be read. */
+Page fleet_page(Arena *arena, const Fleet *fleet, const Policy *policy, const Strings *skipped);
+
+#endif

@@ -1,0 +1,7 @@
+/* The formats for scripts. */
+#include "format/json.h"
+#include "format/yaml.h"
+#include "render/renderer.h"
+
+const Renderer json_renderer = {.document = json_write};
+const Renderer yaml_renderer = {.document = yaml_write};

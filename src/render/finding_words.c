@@ -1,0 +1,65 @@
+#include "render/finding_words.h"
+
+#include "base/str.h"
+
+enum { MOST_NAMED = 8 };
+
+static const char *subject_of(Arena *arena, const Finding *finding)
+{
+    if (finding->device)
+        return arena_printf(arena, "%s [%s]", finding->device, finding->platform);
+    return finding->platform ? arena_printf(arena, "platform %s", finding->platform) : NULL;
+}
+
+Entry entry_of_finding(Arena *arena, const Finding *finding, const Policy *policy)
+{
+    static const Tone tones[SEVERITY_COUNT] = {
+        [SEVERITY_REGRESSION] = TONE_BAD,
+        [SEVERITY_WARNING] = TONE_DOUBTFUL,
+        [SEVERITY_IMPROVEMENT] = TONE_GOOD,
+        [SEVERITY_INFO] = TONE_FAINT,
+    };
+    const char *key = finding->property ? finding->property->key : NULL;
+    Entry entry = {
+        .label = severity_names[finding->severity],
+        .tone = tones[finding->severity],
+        .fails = policy_fails(policy, finding),
+        .subject = subject_of(arena, finding),
+        .name = arena_printf(arena, "%s%s%s%s%s", rule_names[finding->rule], key ? " " : "",
+                             str_or(key, ""), finding->item ? " " : "", str_or(finding->item, "")),
+        .message = finding->count > 1
+                       ? arena_printf(arena, "%s (%zu devices)", finding->message, finding->count)
+                       : finding->message,
+    };
+    /* What came along with good news can wait for the JSON. */
+    if (finding->related.count && finding->direction == DIRECTION_WORSE)
+        strings_add(
+            arena, &entry.details,
+            arena_printf(arena, "with it: %s", strings_join(arena, &finding->related, MOST_NAMED)));
+    if (finding->accepted_because) {
+        entry.is_accepted = true;
+        entry.label = "accepted";
+        entry.tone = TONE_FAINT;
+        strings_add(arena, &entry.details,
+                    arena_printf(arena, "%s accepted%s%s: %s", severity_names[finding->severity],
+                                 finding->accepted_until ? " until " : "",
+                                 str_or(finding->accepted_until, ""), finding->accepted_because));
+    }
+    return entry;
+}
+
+void note_idle_acceptances(Arena *arena, Strings *notes, const Policy *policy)
+{
+    FOR_EACH (const Acceptance, acceptance, policy->acceptances) {
+        if (acceptance->has_expired)
+            strings_add(
+                arena, notes,
+                arena_printf(arena,
+                             "Expired acceptance in line %u of the policy, last valid on %s: %s",
+                             acceptance->line, acceptance->expires, acceptance->reason));
+        else if (!acceptance->was_used)
+            strings_add(arena, notes,
+                        arena_printf(arena, "Unused acceptance in line %u of the policy: %s",
+                                     acceptance->line, acceptance->reason));
+    }
+}

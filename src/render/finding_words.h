@@ -1,0 +1,12 @@
+/* Findings, and what a policy did to them, in words for a summary or a page. */
+#ifndef CLREPORT_RENDER_FINDING_WORDS_H
+#define CLREPORT_RENDER_FINDING_WORDS_H
+
+#include "policy/policy.h"
+#include "render/summary.h"
+
+Entry entry_of_finding(Arena *arena, const Finding *finding, const Policy *policy);
+/* Adds a line for each acceptance that has expired or matched nothing. */
+void note_idle_acceptances(Arena *arena, Strings *notes, const Policy *policy);
+
+#endif
