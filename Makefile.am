@@ -326,6 +326,8 @@ clreport_SOURCES = \
 	src/cli/command_explain.c \
 	src/cli/command_export.c \
 	src/cli/command_fleet.c \
+	src/cli/command_line.c \
+	src/cli/command_line.h \
 	src/cli/command_replay.c \
 	src/cli/command_schema.c \
 	src/cli/command_show.c \
@@ -413,16 +415,28 @@ check_PROGRAMS += tests/unit-tests
 tests_unit_tests_SOURCES = \
 	tests/fuzz/targets.c \
 	tests/fuzz/targets.h \
+	tests/unit/amounts.c \
+	tests/unit/base.c \
+	tests/unit/clock.c \
 	tests/unit/cut_dumps.c \
+	tests/unit/encoding.c \
 	tests/unit/fuzz_findings.c \
+	tests/unit/identity.c \
 	tests/unit/main.c \
+	tests/unit/pairing.c \
 	tests/unit/random_report.c \
+	tests/unit/requirements.c \
 	tests/unit/round_trips.c \
 	tests/unit/table.c \
-	tests/unit/unit.h
+	tests/unit/unit.h \
+	tests/unit/versions.c
 tests_unit_tests_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/tests -DTESTS_FOLDER='"$(abs_srcdir)/tests"'
 tests_unit_tests_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS) -Wno-pedantic
 tests_unit_tests_LDADD = $(LDADD) $(CHECK_LIBS)
+else
+check-local:
+	@echo "The unit tests need check (Debian: check). Install it, and run configure again." >&2
+	@exit 1
 endif
 
 EXTRA_DIST = .ci .clang-format .clang-tidy ci docs src/cli/completion.bash src/export/tables.sql tests

@@ -260,12 +260,10 @@ def test_another_model_in_the_slot(tmp_path):
 
 def test_unequal_namesakes_without_identity_are_ambiguous(tmp_path):
     old, new = forget_identity(with_gpus(2)), forget_identity(with_gpus(2))
-    for report, version in (old, "1"), (new, "2"):
-        properties(report, 1)["max_samplers"] = 16
-        for device in devices(report):
-            device["properties"]["driver_version"] = version
-    result = run("diff", save(tmp_path, old), save(tmp_path, new), "-f", "json", code=None).json
-    assert ("pairing-ambiguous", None) in found(result, "warning")
+    for report, samplers in (old, (16, 24)), (new, (32, 64)):
+        for index, count in enumerate(samplers):
+            properties(report, index)["max_samplers"] = count
+    assert found(diff(tmp_path, old, new, code=0)) == [("pairing-ambiguous", None)]
 
 
 def test_a_gpu_listed_five_times_is_one_gpu(tmp_path):

@@ -1,8 +1,8 @@
 """The manual tells the truth, and generated files are fresh.
 
 In the docs, a block marked `sh` is run, and one marked `console` is run and compared; there, a line
-of "..." stands for any lines. Blocks marked `bash` install things or need a server, and are not
-run.
+of "..." stands for any lines, and the exit code must be that of the verdict shown. Blocks marked
+`bash` install things or need a server, and are not run.
 """
 
 import os
@@ -14,6 +14,7 @@ from support import fleets
 from support.program import BUILD, DRIVERS, RECORDINGS, ROOT, environment, run, tool
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+EXIT_CODES = {"FAIL": 1, "INCOMPLETE": 3}
 BLOCK = re.compile(r"^```(sh|console)\n(.*?)^```", re.S | re.M)
 
 
@@ -50,8 +51,10 @@ def test_examples(tmp_path, page):
                 "(?:.*\n)*" if line == "..." else re.escape(line + "\n")
                 for line in shown.splitlines()
             )
-            out = shell(tmp_path, command).stdout
-            assert re.fullmatch(pattern, out), out
+            done = shell(tmp_path, command)
+            assert re.fullmatch(pattern, done.stdout), done.stdout
+            verdict = re.search(r"^(FAIL|INCOMPLETE):", shown, re.M)
+            assert done.returncode == (EXIT_CODES[verdict[1]] if verdict else 0), command
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -1,4 +1,4 @@
-"""The files in ci/examples, run as far as one machine allows."""
+"""The commands of the files in ci/examples. tests/integrations has what needs their tools."""
 
 import os
 import re
@@ -7,9 +7,8 @@ from xml.etree import ElementTree
 
 import pytest
 import yaml
-from support.program import BUILD, DRIVERS, ROOT, run, tool
+from support.program import BUILD, DRIVERS, EXAMPLES, run, tool
 
-EXAMPLES = ROOT / "ci/examples"
 ENV = DRIVERS["pocl"] | {"PATH": f"{BUILD}:{os.environ['PATH']}"}
 
 
@@ -27,11 +26,6 @@ def repository(tmp_path):
     shutil.copy(EXAMPLES / "policy.yaml", tmp_path / "opencl")
     run("--reproducible", "--anonymous", "-o", tmp_path / "opencl/baseline.json", env=ENV)
     return tmp_path
-
-
-@pytest.mark.skipif(not shutil.which("actionlint"), reason="no actionlint")
-def test_the_workflow_passes_actionlint():
-    assert tool("actionlint", EXAMPLES / "github-workflow.yml") == ""
 
 
 def test_the_workflow_s_steps(repository):
@@ -53,37 +47,8 @@ def test_the_gitlab_job_s_script(repository):
         assert ElementTree.parse(repository / name).getroot().get("failures") == "0"
 
 
-def test_the_playbook_against_localhost(tmp_path):
-    env = ENV | {"LC_ALL": "C.UTF-8", "ANSIBLE_HOME": str(tmp_path / ".ansible")}
-    variables = f"reports={tmp_path}/reports ansible_python_interpreter=/usr/bin/python3"
-    tool(
-        "ansible-playbook",
-        "-i",
-        "localhost,",
-        "-c",
-        "local",
-        EXAMPLES / "gather-reports.yml",
-        "-e",
-        variables,
-        env=env,
-    )
-    assert "PASS: 1 host with 1 device" in run("fleet", tmp_path / "reports").out
-
-
-def test_the_systemd_units(tmp_path):
+def test_the_systemd_service_s_commands(tmp_path):
     service = (EXAMPLES / "clreport.service").read_text()
-    (tmp_path / "clreport.service").write_text(service.replace("ExecStart=", f"ExecStart={BUILD}/"))
-    shutil.copy(EXAMPLES / "clreport.timer", tmp_path)
-    assert (
-        shell(
-            tmp_path,
-            [
-                "systemd-analyze verify ./clreport.timer ./clreport.service 2>&1 "
-                "| grep clreport || true"
-            ],
-        )
-        == ""
-    )
     shell(tmp_path, re.findall("^ExecStart=(.*)", service, re.M), STATE_DIRECTORY=".")
     assert "clreport_device_info" in (tmp_path / "opencl.prom").read_text()
 

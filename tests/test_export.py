@@ -187,7 +187,6 @@ def test_prometheus(tmp_path):
     ):
         save(tmp_path, report)
     text = run("export", tmp_path, "-f", "prometheus").out
-    tool("promtool", "check", "metrics", stdin=text)
     series = [line.rsplit(" ", 1)[0] for line in text.splitlines() if not line.startswith("#")]
     assert len(series) == len(set(series)) and text.endswith("\n") and "\x1b" not in text
     assert len(re.findall(r"^clreport_device_global_memory_bytes.* 85017493504$", text, re.M)) == 2

@@ -3,8 +3,9 @@
 import re
 
 import pytest
-from support.program import BUILD, SHARED, tool
+from support.program import BUILD, ROOT, SHARED, tool
 
+GROUPS = re.findall(r'{"([a-z-]+)", add_', (ROOT / "tests/unit/main.c").read_text())
 PUBLIC_DUMPS = sorted(SHARED.glob("public-dumps/*-[0-9].*"))
 
 
@@ -13,7 +14,7 @@ def run_group(name, **env):
     assert re.search(r"100%: Checks: [1-9]\d*, Failures: 0, Errors: 0", out)
 
 
-@pytest.mark.parametrize("group", ["table", "round-trips", "cut-dumps", "fuzz-findings"])
+@pytest.mark.parametrize("group", GROUPS or ["none found"])
 def test_group(group):
     run_group(group)
 

@@ -6,7 +6,7 @@
 
 void error_set(Error *error, Place place, const char *pattern, ...)
 {
-    /* Formatted aside, since a caller may quote the cause that it is replacing. */
+    /* The cause is formatted aside, since a caller may quote the one that it replaces. */
     char cause[sizeof error->cause] = "";
     va_list arguments;
     va_start(arguments, pattern);

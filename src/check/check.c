@@ -99,7 +99,7 @@ static void find_problems(Arena *arena, Check *check, const Report *report, Poli
     }
 }
 
-/* For an extension that no device has, and that may be a slip of the hand. */
+/* An extension that no device has may be a slip of the hand. */
 static void suggest_spelling(Arena *arena, Check *check, const Requirement *requirement)
 {
     Suggestion suggestion = {.typed = requirement->word};

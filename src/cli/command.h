@@ -13,7 +13,7 @@ typedef enum {
 
 #define ANY_NUMBER SIZE_MAX
 
-struct Command {
+typedef struct {
     const char *name;
     const char *operands; /* for the usage line */
     const char *summary;  /* one line */
@@ -27,7 +27,7 @@ struct Command {
     bool may_replace_input; /* it writes all that it read */
     /* An ExitCode, except that replay passes on its command's. The arena outlives the call. */
     int (*run)(Arena *arena, const Options *options);
-};
+} Command;
 
 extern const Command collect_command, diff_command, check_command, show_command, explain_command,
     convert_command, export_command, fleet_command, replay_command, schema_command;

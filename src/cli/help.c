@@ -1,6 +1,7 @@
 #include "cli/help.h"
 
 #include "base/str.h"
+#include "cli/command_line.h"
 
 void help_overview(Text *out, const Command *const *commands, size_t count)
 {

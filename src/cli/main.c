@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/str.h"
 #include "base/suggest.h"
+#include "cli/command_line.h"
 #include "cli/deliver.h"
 #include "cli/help.h"
 #include "cli/messages.h"

@@ -6,8 +6,6 @@
 #include "collect/collect.h"
 #include "policy/policy.h"
 
-typedef struct Command Command;
-
 typedef enum {
     OPTION_FORMAT,
     OPTION_OUTPUT,
@@ -60,13 +58,7 @@ typedef struct {
     const char *policy, *baseline, *host;
 } Options;
 
-/* `arguments[0]` is not looked at. With OPTION(HELP) given, the rest may be unfinished. */
-bool options_parse(Arena *arena, const Command *command, int count, char **arguments,
-                   Options *options, Error *error);
-
 /* The operand at this position, or NULL. */
 const char *options_operand(const Options *options, size_t position);
-
-uint32_t command_options(const Command *command); /* with those that every command has */
 
 #endif

@@ -139,7 +139,7 @@ static const char *advice_without_devices(const Collection *collection)
            "(POCL_CACHE_DIR)";
 }
 
-/* What is so on many healthy machines, and that no application would notice. */
+/* A routine status is common on healthy machines, and no application would notice it. */
 static bool is_routine(const Collection *collection, const Driver *driver)
 {
     return driver->status == DRIVER_NO_PLATFORMS ||

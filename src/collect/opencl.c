@@ -20,7 +20,7 @@ bool opencl_open(OpenCL *cl, Error *error)
         OPENCL_FUNCTIONS(ENTRY)
 #undef ENTRY
     };
-    /* Global, as it is in an application that links the loader. */
+    /* The loader is global, as it is in an application that links it. */
     void *library = library_open(LOADER_LIBRARY, LIBRARY_GLOBAL, error);
     if (!library)
         return false;

@@ -11,7 +11,7 @@ typedef struct {
     const char *needs_extension;
 } Probe;
 
-/* In the order in which they run. */
+/* The probes run in this order. */
 static const Probe probes[] = {
     {DEEP_probe_kernel, probe_single_precision, .needs_compiler = true},
     {DEEP_probe_fp64, probe_double_precision, .needs_compiler = true,

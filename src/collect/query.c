@@ -32,7 +32,7 @@ static size_t count_bytes(const uint8_t *bytes, size_t size, uint8_t wanted)
 static Reply fetch(Arena *arena, const Subject *subject, const Property *property, size_t size,
                    uint8_t fill)
 {
-    /* Far from the heap, where a long overrun would do harm that shows only later. */
+    /* The buffer is far from the heap, where a long overrun would do harm that shows late. */
     static uint64_t landing[(2 * MAX_ANSWER_BYTES + SLACK) / sizeof(uint64_t)];
     uint8_t *buffer = memset(landing, fill, size + SLACK);
     Reply reply = {0};

@@ -11,7 +11,7 @@ enum {
     /* How long a killed child gets to disappear. One that takes longer is stuck in the kernel. */
     GRACE_MS = 250,
     MOST_CHATTER_BYTES = 16 << 10,
-    /* Enough to empty a pipe, yet bounded, so that a flood cannot keep a deadline from passing. */
+    /* These reads empty a pipe, yet a flood cannot keep a deadline from passing. */
     MOST_READS_AT_ONCE = 64,
 };
 
@@ -96,7 +96,7 @@ static void attend(Supervisor *supervisor, Run *run)
     const Transcript *transcript = &run->job->transcript;
     size_t probes_before = transcript->probes_begun;
     Ending ending;
-    /* Asked first, so that the pipes then hold everything that an ended child wrote. */
+    /* The end is checked first, so that the pipes hold everything that an ended child wrote. */
     bool ended = child_has_ended(run->child, &ending);
     drain(run, &run->child->records);
     drain(run, &run->child->chatter);

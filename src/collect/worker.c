@@ -250,7 +250,7 @@ static void survey(Worker *worker)
         channel_send_text(&worker->channel, RECORD_PLATFORM, position, NULL);
         survey_platform(worker, &worker->platforms.items[position]);
     }
-    /* Only now, when every plain answer is safe with the parent. */
+    /* Probes come last, when every plain answer is safe with the parent. */
     for (uint32_t position = assignment->resume_after.platform;
          assignment->deep && position < worker->platforms.count; position++)
         probe_devices(worker, position);

@@ -88,7 +88,7 @@ static void compare_number(Comparison *comparison, const Property *property, uin
     Finding *finding =
         add_change(comparison, property, judge_numbers(comparison, property, before, after),
                    arena_printf(arena, "%s from %s to %s%s", verb, from, to, share));
-    /* So that a vector width that falls to 0 goes with the extension that was lost. */
+    /* A direction lets a vector width that falls to 0 go with the extension that was lost. */
     if (finding->direction == DIRECTION_NEITHER)
         finding->direction = after < before ? DIRECTION_WORSE : DIRECTION_BETTER;
 }
@@ -258,7 +258,7 @@ Findings compare_answers(Arena *arena, const Answers *before, const Answers *aft
         .arena = arena, .before = before, .after = after, .tolerances = policy->tolerances};
     FOR_EACH_PROPERTY (property)
         compare_property(&comparison, property);
-    /* Named first, since the policy's say in the folding can depend on the device. */
+    /* The device is named first, since the policy's say in the folding can depend on it. */
     if (device)
         FOR_EACH (Finding, finding, comparison.findings)
             finding_set_device(arena, finding, device);

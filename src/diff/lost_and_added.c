@@ -24,7 +24,7 @@ static DriverPair *pair_of(const Drivers *drivers, const Platform *platform)
     return platform->driver ? map_get(&drivers->by_family, driver_family(platform->driver)) : NULL;
 }
 
-/* Of several registrations of one driver, the one that says most about what it can do. */
+/* A driver that is registered twice is judged by the status that says most about it. */
 static const Driver *more_telling(const Driver *known, const Driver *other)
 {
     static const int ranks[DRIVER_STATUS_COUNT] = {

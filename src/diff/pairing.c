@@ -32,7 +32,7 @@ typedef struct {
     uint32_t clues;
 } Pass;
 
-/* Surest first. An address without the model comes after the name: cards get moved, and on
+/* The surest pass is first. An address alone comes after the name: cards get moved, and on
  * another host the same slot can hold something else. */
 static const Pass identity_passes[] = {
     {BASIS_UUID, WITH(UUID) | WITH(FINGERPRINT)},

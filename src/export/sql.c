@@ -94,7 +94,7 @@ static void finish(const Insert *insert)
 
 static bool has_column(const Column *column)
 {
-    /* These two have tables of their own. */
+    /* Extensions and labels have tables of their own. */
     return !str_equal(column->name, "extensions") && !str_equal(column->name, "labels");
 }
 

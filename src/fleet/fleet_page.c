@@ -56,7 +56,7 @@ static Section changes_section(Arena *arena, const Fleet *fleet, const Policy *p
                        .columns = {"Severity", "Device", "Change", "Hosts"}};
     FOR_EACH (const Finding, group, fleet->groups) {
         Entry entry = entry_of_finding(arena, group, policy);
-        /* Of mere info, a new driver version is what a rollout is about. */
+        /* A new driver version is only info, but it is what a rollout is about. */
         bool is_rollout = group->property == &property_table[DEVICE_driver_version];
         if (group->severity != SEVERITY_INFO || entry.fails || entry.is_accepted || is_rollout)
             *VECTOR_PUSH(arena, section.rows) =

@@ -37,7 +37,7 @@ static void compare_devices(Arena *arena, Findings *findings, const Composition 
             *VECTOR_PUSH(arena, holdings) = holding;
         holding->model = model;
 
-        /* Without a name it has no peers, so nothing else would show that it is ill. */
+        /* A nameless device has no peers, so nothing else would show that it is ill. */
         if (answers_state(&ref->device->answers, &property_table[DEVICE_name]) == STATE_ERROR)
             finding_set_device(arena,
                                findings_add(arena, findings, RULE_VALUE_UNREADABLE,

@@ -39,7 +39,7 @@ static void add_folder(Walk *walk, const char *folder)
     }
 }
 
-/* Only endings that are not the last part of a host name, as ".com" is. */
+/* Only known endings are cut off, since ".com" may be the last part of a host name. */
 static size_t length_without_ending(const char *name)
 {
     static const char *const endings[] = {".json", ".yaml", ".yml",    ".txt", ".log",

@@ -24,7 +24,7 @@
 #define ENUMS(terms) AS(NAMES, UINT32), OF(terms)
 #define AS(type_, wire_) .type = TYPE_##type_, .wire = WIRE_##wire_
 
-/* Then what a row may add to its type. */
+/* The options that a row may add to its type. */
 #define OF(terms) .vocabulary = &(terms)
 #define IN(unit_) .unit = UNIT_##unit_
 #define SINCE(major, minor) .since = VERSION_OF(major, minor, 0)

@@ -16,7 +16,7 @@
 #include "os/clock.h"
 #include "os/file.h"
 
-/* Away from the low numbers that a confused driver might write to or close. */
+/* The pipe is kept from the low numbers that a confused driver might write to or close. */
 enum { RECORD_DESCRIPTOR = 100 };
 
 struct ChildWatch {
@@ -137,7 +137,7 @@ bool child_start(Child *child, const ChildWatch *watch, ChildMain run, const voi
     if (pid == 0) {
         detach_from(parent, &watch->original_mask);
         run(argument, redirect(records[1], chatter[1]));
-        /* Not _exit: a driver that crashes as it unloads crashes every application too. */
+        /* exit unloads the driver, and one that crashes then crashes every application. */
         exit(EXIT_SUCCESS);
     }
     int cause = errno;

@@ -90,7 +90,7 @@ bool file_write_all(int descriptor, const void *bytes, size_t size)
     return true;
 }
 
-/* By path and not by descriptor, since a program may close what it inherits. */
+/* The file is named by path, since a program may close what it inherits. */
 const char *file_share_in_memory(Arena *arena, const Text *contents)
 {
     int descriptor = memfd_create("clreport", MFD_CLOEXEC);

@@ -15,7 +15,7 @@
 #include "os/file.h"
 #include "os/sink.h"
 
-/* As shells have them. */
+/* The exit codes that shells use. */
 enum { EXIT_NOT_RUNNABLE = 126, EXIT_NOT_FOUND = 127, EXIT_SIGNAL_BASE = 128 };
 
 static void discard_draft_and_die(int number)
@@ -39,7 +39,7 @@ void process_prepare(void)
                                           .sa_flags = (int)SA_RESETHAND},
                       NULL);
     }
-    /* Then passing a file size limit is an ordinary failed write. */
+    /* Without SIGXFSZ, passing a file size limit is an ordinary failed write. */
     signal(SIGXFSZ, SIG_IGN);
 }
 

@@ -13,7 +13,7 @@
 #include "base/str.h"
 #include "os/file.h"
 
-/* Global so that a signal handler can reach it. */
+/* The draft's name is global so that a signal handler can reach it. */
 static char draft[PATH_MAX];
 static volatile sig_atomic_t has_draft;
 

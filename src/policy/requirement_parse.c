@@ -15,7 +15,7 @@ typedef struct {
     bool negates, is_substring;
 } Operator;
 
-/* Longer symbols first. */
+/* Longer symbols come first, so that ">=" is not read as ">". */
 static const Operator operators[] = {
     {">=", "at least ", ORDER_ABOVE | ORDER_EQUAL, false, false},
     {"<=", "at most ", ORDER_BELOW | ORDER_EQUAL, false, false},

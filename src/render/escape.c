@@ -43,10 +43,10 @@ void xml_add(Text *out, const char *untrusted)
 
 static bool is_markdown_syntax(const char *start, const char *at)
 {
-    /* Inside a word it is harmless, and property names stay readable in the source. */
+    /* An underscore in a word is harmless, and property names stay readable in the source. */
     if (*at == '_')
         return at == start || !is_alphanumeric(at[-1]) || !is_alphanumeric(at[1]);
-    /* What would make a link of a bare address. */
+    /* A colon or a dot could make a link of a bare address. */
     if (*at == ':' || *at == '.')
         return str_starts(at, "://") || (at - start >= 3 && str_starts_nocase(at - 3, "www."));
     return strchr("\\`*[]|~$#!", *at) || (at == start && strchr("-+=", *at));

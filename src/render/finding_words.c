@@ -31,7 +31,7 @@ Entry entry_of_finding(Arena *arena, const Finding *finding, const Policy *polic
                        ? arena_printf(arena, "%s (%zu devices)", finding->message, finding->count)
                        : finding->message,
     };
-    /* What came along with good news can wait for the JSON. */
+    /* The company of an improvement is left to the JSON. */
     if (finding->related.count && finding->direction == DIRECTION_WORSE)
         strings_add(
             arena, &entry.details,

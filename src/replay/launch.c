@@ -40,7 +40,7 @@ static void select_driver(const char *driver, const char *script)
     process_set_variable(SCRIPT_VARIABLE, script);
     process_set_variable("OCL_ICD_VENDORS", driver);
     process_set_variable("OCL_ICD_FILENAMES", driver);
-    /* For ocl-icd: keep the report's order, and take a platform that lacks cl_khr_icd. */
+    /* ocl-icd must keep the report's order, and take a platform that lacks cl_khr_icd. */
     process_set_variable("OCL_ICD_PLATFORM_SORT", "none");
     process_set_variable("OCL_ICD_ASSUME_ICD_EXTENSION", "1");
 }

@@ -8,7 +8,7 @@ const char *const schema_names[SCHEMA_COUNT] = {
     [SCHEMA_FLEET] = "fleet",   [SCHEMA_POLICY] = "policy",
 };
 
-/* Each is in the file of its name. */
+/* Each table is in the file of its name. */
 extern const Shape report_shapes[], result_shapes[];
 
 static void add_shape(Node *schema, const char *name, Strings *needed)

@@ -14,6 +14,7 @@ BUILD = Path(os.environ.get("CLREPORT_BUILD", ROOT / "build/test")).resolve()
 PROGRAM = BUILD / "clreport"
 DATA = ROOT / "tests/data"
 RECORDINGS = DATA / "recordings"
+EXAMPLES = ROOT / "ci/examples"
 SHARED = ROOT.parent / "shared"
 VENDORS = "/etc/OpenCL/vendors"
 
@@ -50,10 +51,10 @@ def run(
     *arguments: object,
     env: dict[str, str] | None = None,
     stdin: str | bytes = b"",
-    code: int | None = 0,
+    code: int = 0,
     **options: Any,
 ) -> Result:
-    """Fails unless the exit code is `code`; None takes any of the documented ones."""
+    """Fails unless the exit code is `code`."""
     done = subprocess.run(
         [str(PROGRAM), *map(str, arguments)],
         input=stdin.encode() if isinstance(stdin, str) else stdin,
@@ -63,7 +64,7 @@ def run(
         **options,
     )
     result = Result(done.returncode, done.stdout.decode(), done.stderr.decode())
-    assert result.code in ((0, 1, 2, 3) if code is None else (code,)), result
+    assert result.code == code, result
     return result
 
 

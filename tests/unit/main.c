@@ -1,4 +1,5 @@
 #include <stdlib.h>
+#include <string.h>
 
 #include "input/input.h"
 #include "unit/unit.h"
@@ -12,6 +13,15 @@ Report *parse_text(const char *text, size_t length, Error *error)
     text_add_bytes(&bytes, text, length);
     Report *report = input_parse(&arena, &bytes, &not_understood, error);
     text_free(&bytes);
+    return report;
+}
+
+Report *report_of(const char *raw_lines)
+{
+    Error error;
+    Report *report = parse_text(raw_lines, strlen(raw_lines), &error);
+    ck_assert_msg(report, "%s", error.cause);
+    report->incomplete.count = 0;
     return report;
 }
 
@@ -30,17 +40,20 @@ int main(void)
     static const struct {
         const char *name;
         void (*add)(TCase *);
+        double timeout; /* in seconds; it only stops a hang, so it is far above any real time */
     } groups[] = {
-        {"table", add_table_tests},
-        {"round-trips", add_round_trip_tests},
-        {"cut-dumps", add_cut_dump_tests},
-        {"fuzz-findings", add_fuzz_finding_tests},
+        {"base", add_base_tests, 30},           {"clock", add_clock_tests, 30},
+        {"encoding", add_encoding_tests, 30},   {"versions", add_version_tests, 30},
+        {"amounts", add_amount_tests, 30},      {"requirements", add_requirement_tests, 30},
+        {"identity", add_identity_tests, 30},   {"pairing", add_pairing_tests, 30},
+        {"table", add_table_tests, 600},        {"round-trips", add_round_trip_tests, 600},
+        {"cut-dumps", add_cut_dump_tests, 600}, {"fuzz-findings", add_fuzz_finding_tests, 600},
     };
     Suite *suite = suite_create("clreport");
     for (size_t i = 0; i < COUNT_OF(groups); i++) {
         TCase *cases = tcase_create(groups[i].name);
         tcase_add_checked_fixture(cases, NULL, release_arena);
-        tcase_set_timeout(cases, 0);
+        tcase_set_timeout(cases, groups[i].timeout);
         groups[i].add(cases);
         suite_add_tcase(suite, cases);
     }

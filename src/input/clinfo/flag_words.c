@@ -94,7 +94,7 @@ bool flag_word_value(const Vocabulary *vocabulary, const char *word, uint64_t *v
         *value = term->value;
         return true;
     }
-    /* What clinfo has no name for: "<unknown> (0x40)". */
+    /* clinfo prints a value that it has no name for as "<unknown> (0x40)". */
     const char *number = strstr(word, "<unknown> (");
     if (number && scan_literal(&number, "<unknown> ("))
         return scan_uint(&number, value);

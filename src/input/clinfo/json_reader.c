@@ -83,7 +83,7 @@ static void read_answers(Dump *dump, const Node *object, bool of_platform, Answe
     }
 }
 
-/* These lists repeat one key. jq and its like keep only the last, which would read as a loss. */
+/* Lists of versions repeat one key. jq keeps only the last, which would read as a loss. */
 static void drop_collapsed_lists(Answers *answers)
 {
     const Value *languages = answers_value(answers, DEVICE_opencl_c_all_versions);

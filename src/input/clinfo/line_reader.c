@@ -52,7 +52,7 @@ static Answers *device_for(Reader *reader, const Reading *reading)
     Owner *owner = &reader->owner;
     Answers *current = owner_device(owner);
     bool tag_changed = reading->tag && reader->tag && !str_equal(reading->tag, reader->tag);
-    /* Where a filter took away the label that opens a device, a repeated property does it. */
+    /* Where a filter took away the label that opens a device, a repeated property opens one. */
     bool repeats = current && !reader->device_is_headed && reading->label.form != FORM_ELEMENT &&
                    current->of[reading->label.ids[0]];
     if (current && !reading->label.opens_device && !tag_changed && !repeats)

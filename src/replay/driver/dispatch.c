@@ -145,10 +145,10 @@ static const struct {
     SLOT(clEnqueueMapImage, create_11),
 };
 
-/* It runs as the driver is loaded, before any thread can call it. */
+/* The table and objects are made as the driver loads, before any thread can call. */
 __attribute__((constructor)) static void start_driver(void)
 {
-    /* With room for the calls of a loader that is newer than the headers. */
+    /* The table has room for the calls of a loader that is newer than the headers. */
     static Function table[2 * sizeof(cl_icd_dispatch) / sizeof(Function)];
     for (size_t i = 0; i < sizeof table / sizeof *table; i++)
         table[i] = (Function)refuse;

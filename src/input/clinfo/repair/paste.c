@@ -20,7 +20,7 @@ static const char *skip_escape_sequence(const char *at, const char *end)
     return at < end ? at + 1 : end;
 }
 
-/* Also undoes what a web page does to spaces, and the mark at the start of a joined log file. */
+/* Decoration is colours, a web page's hard spaces, and a joined log's byte-order marks. */
 static const char *without_decoration(Arena *arena, const char *at, const char *end,
                                       bool is_markdown)
 {
@@ -38,7 +38,7 @@ static const char *without_decoration(Arena *arena, const char *at, const char *
     return text;
 }
 
-/* In columns, with a tab stop every `tab_width` of them from `margin` on. */
+/* A width is in columns, with a tab stop every `tab_width` of them from `margin` on. */
 static uint32_t width_of(const char *text, uint32_t tab_width, uint32_t margin)
 {
     uint32_t width = 0;
@@ -100,7 +100,7 @@ static const char *after_prefix(const char *text, const char *prefix)
     return at;
 }
 
-/* For excerpts that lack the first words, and for quoting that is not the same on every line. */
+/* Known prefixes serve an excerpt without the first words, and quoting that varies by line. */
 static const char *after_usual_prefix(const char *text)
 {
     static const char *const prefixes[] = {

@@ -1,0 +1,255 @@
+#include "cli/command_line.h"
+
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/bounds.h"
+#include "base/str.h"
+#include "base/suggest.h"
+#include "base/utf8.h"
+#include "os/file.h"
+
+typedef struct {
+    Arena *arena;
+    const Command *command;
+    Options *options;
+    Error *error;
+    Node *labels;
+} Parser;
+
+uint32_t command_options(const Command *command)
+{
+    return command->options | OPTION(OUTPUT) | OPTION(HELP) |
+           (offer_has_formats(&command->offer) ? OPTION(FORMAT) : 0);
+}
+
+static bool parse_format(const Parser *parser, const char *name, const Format **format)
+{
+    Strings names = format_names(parser->arena, &parser->command->offer);
+    *format = format_by_name(name);
+    return format_is_offered(*format, &parser->command->offer) ||
+           FAIL(parser->error, "%s has no format '%s'%s", parser->command->name, name,
+                suggest_among(parser->arena, name, names.items, names.count));
+}
+
+static bool parse_also(const Parser *parser, const char *text)
+{
+    Destination *destination = VECTOR_PUSH(parser->arena, parser->options->destinations);
+    size_t length = strcspn(text, ":/.");
+    if (text[length] != ':') {
+        destination->path = text;
+        return true;
+    }
+    destination->path = text + length + 1;
+    return parse_format(parser, arena_substring(parser->arena, text, length), &destination->format);
+}
+
+static bool parse_label(const Parser *parser, const char *text)
+{
+    const char *equals = strchr(text, '=');
+    if (!equals || equals == text)
+        return FAIL(parser->error, "--label takes KEY=VALUE, not '%s'", text);
+    const char *key = utf8_repair(parser->arena, text, (size_t)(equals - text));
+    if (node_get(parser->labels, key))
+        return FAIL(parser->error, "the label '%s' is given twice", key);
+    node_add_string(parser->labels, key, utf8_repair_string(parser->arena, equals + 1));
+    return true;
+}
+
+static bool parse_timeout(const Parser *parser, const char *text)
+{
+    enum { A_DAY = 86400 };
+    char *end;
+    double seconds = strtod(text, &end);
+    if (*end || !(seconds >= 0.001 && seconds <= A_DAY))
+        return FAIL(parser->error, "--timeout takes seconds from 0.001 to %d, not '%s'", A_DAY,
+                    text);
+    parser->options->collect.timeout_ms = (uint32_t)(seconds * 1000);
+    return true;
+}
+
+static bool parse_count(const Parser *parser, const char *text)
+{
+    uint64_t count;
+    if (!str_to_uint(text, &count) || count < 1 || count > MAX_DEVICES)
+        return FAIL(parser->error, "--count takes a number from 1 to %d, not '%s'", MAX_DEVICES,
+                    text);
+    parser->options->count = (size_t)count;
+    return true;
+}
+
+static bool parse_fail_on(const Parser *parser, const char *text)
+{
+    int level = str_index(text, fail_on_names, FAIL_ON_COUNT);
+    if (level < 0)
+        return FAIL(parser->error, "--fail-on has no level '%s'%s", text,
+                    suggest_among(parser->arena, text, fail_on_names, FAIL_ON_COUNT));
+    parser->options->fail_on = (FailOn)level;
+    return true;
+}
+
+static bool apply(const Parser *parser, OptionId id, const char *argument)
+{
+    Options *options = parser->options;
+    switch (id) {
+    case OPTION_FORMAT:
+        return parse_format(parser, argument, &options->destinations.items[0].format);
+    case OPTION_ALSO:
+        return parse_also(parser, argument);
+    case OPTION_REQUIRE:
+        return requirement_parse(parser->arena, utf8_repair_string(parser->arena, argument),
+                                 VECTOR_PUSH(parser->arena, options->requirements), parser->error);
+    case OPTION_COUNT:
+        return parse_count(parser, argument);
+    case OPTION_FAIL_ON:
+        return parse_fail_on(parser, argument);
+    case OPTION_LABEL:
+        return parse_label(parser, argument);
+    case OPTION_TIMEOUT:
+        return parse_timeout(parser, argument);
+    case OPTION_OUTPUT:
+        options->destinations.items[0].path = argument;
+        return true;
+    case OPTION_BASELINE:
+        options->baseline = argument;
+        return true;
+    case OPTION_POLICY:
+        options->policy = argument;
+        return true;
+    case OPTION_HOST:
+        options->host = utf8_repair_string(parser->arena, argument);
+        return true;
+    default:
+        return true;
+    }
+}
+
+static bool take_option(const Parser *parser, OptionId id, const char *argument)
+{
+    const OptionSpec *spec = &option_specs[id];
+    bool has_also =
+        (parser->command->options & OPTION(ALSO)) && (id == OPTION_FORMAT || id == OPTION_OUTPUT);
+    if ((parser->options->given & 1U << id) && !spec->may_repeat)
+        return FAIL(parser->error, "--%s is given twice%s", spec->name,
+                    has_also ? "; for a second output use --also [FORMAT:]FILE" : "");
+    /* An empty argument is usually a variable that was not set. */
+    if (spec->argument && !*argument)
+        return FAIL(parser->error, "--%s is given an empty %s", spec->name, spec->argument);
+    parser->options->given |= 1U << id;
+    return apply(parser, id, argument);
+}
+
+static bool refuse_option(const Parser *parser, const char *word)
+{
+    if (!str_starts(word, "--"))
+        return FAIL(parser->error, "%s has no option '-%c'", parser->command->name, optopt);
+    Suggestion suggestion = {.typed =
+                                 arena_substring(parser->arena, word + 2, strcspn(word + 2, "="))};
+    for (OptionId id = 0; id < OPTION_TOTAL; id++)
+        if (command_options(parser->command) & 1U << id)
+            suggestion_offer(&suggestion, option_specs[id].name);
+    const char *close = suggestion_if_close(&suggestion);
+    return FAIL(parser->error, "%s has no option '%s'%s", parser->command->name, word,
+                close ? arena_printf(parser->arena, "; did you mean '--%s'?", close) : "");
+}
+
+static bool scan_arguments(const Parser *parser, int count, char **arguments)
+{
+    enum { OPERAND = 1, FIRST_LONG = 256 };
+    struct option table[OPTION_TOTAL + 1] = {{0}}, *entry = table;
+    for (OptionId id = 0; id < OPTION_TOTAL; id++)
+        if (command_options(parser->command) & 1U << id)
+            *entry++ = (struct option){option_specs[id].name,
+                                       option_specs[id].argument ? required_argument : no_argument,
+                                       NULL, FIRST_LONG + (int)id};
+    opterr = 0;
+    /* The leading '-' keeps operands in place, whatever POSIXLY_CORRECT says. */
+    for (int code;
+         (code = getopt_long(count, arguments,
+                             offer_has_formats(&parser->command->offer) ? "-:f:o:h" : "-:o:h",
+                             table, NULL)) != -1;) {
+        for (OptionId id = 0; id < OPTION_TOTAL; id++)
+            code = code == option_specs[id].letter ? FIRST_LONG + (int)id : code;
+        if (code == OPERAND)
+            strings_add(parser->arena, &parser->options->operands, optarg);
+        else if (code == ':')
+            return FAIL(parser->error, "%s needs a value", arguments[optind - 1]);
+        else if (code < FIRST_LONG)
+            return refuse_option(parser, arguments[optind - 1]);
+        else if (!take_option(parser, (OptionId)(code - FIRST_LONG), optarg))
+            return false;
+    }
+    while (optind < count)
+        strings_add(parser->arena, &parser->options->operands, arguments[optind++]);
+    return true;
+}
+
+static bool settle_format(const Parser *parser, Destination *destination)
+{
+    const Command *command = parser->command;
+    Strings names = format_names(parser->arena, &command->offer);
+    if (!*destination->path)
+        return FAIL(parser->error, "--also is given an empty FILE");
+    if (destination->format || !names.count)
+        return true;
+    const Format *implied = format_by_ending(destination->path);
+    destination->format = implied ? implied : format_by_name(command->default_format);
+    if (format_is_offered(destination->format, &command->offer))
+        return true;
+    if (!implied)
+        return FAIL(parser->error, "%s needs a format: -f with one of %s", command->name,
+                    strings_join(parser->arena, &names, SIZE_MAX));
+    return FAIL(parser->error,
+                "%s cannot write what the ending of '%s' stands for; give -f with one of %s",
+                command->name, destination->path, strings_join(parser->arena, &names, SIZE_MAX));
+}
+
+static bool check_operands(const Parser *parser)
+{
+    const Command *command = parser->command;
+    const Options *options = parser->options;
+    size_t readers = (size_t)str_equal(options->policy, "-") + str_equal(options->baseline, "-");
+    for (size_t i = 0; !command->runs_a_program && i < options->operands.count; i++)
+        readers += str_equal(options->operands.items[i], "-");
+    if (readers > 1)
+        return FAIL(parser->error, "standard input can be read only once");
+    if (options->operands.count < command->fewest_operands)
+        return FAIL(parser->error, "%s needs %s", command->name, command->operands);
+    return options->operands.count <= command->most_operands ||
+           FAIL(parser->error, "unexpected argument '%s'",
+                options->operands.items[command->most_operands]);
+}
+
+static bool spares_other_files(const Parser *parser, const Destination *destination)
+{
+    const Options *options = parser->options;
+    const char *path = destination->path;
+    if (str_equal(path, "-"))
+        return true;
+    for (const Destination *other = options->destinations.items; other < destination; other++)
+        if (file_is_same(path, other->path))
+            return FAIL(parser->error, "two outputs would go to '%s'", path);
+    bool is_input = options->policy && file_is_same(path, options->policy);
+    for (size_t i = 0; !parser->command->may_replace_input && i < options->operands.count; i++)
+        is_input |= file_is_same(path, options->operands.items[i]);
+    return !is_input || FAIL(parser->error, "the output would overwrite the input '%s'", path);
+}
+
+bool options_parse(Arena *arena, const Command *command, int count, char **arguments,
+                   Options *options, Error *error)
+{
+    Parser parser = {arena, command, options, error, node_new(arena, NODE_MAP)};
+    *options = (Options){.collect = {.timeout_ms = DEFAULT_TIMEOUT_MS, .labels = parser.labels}};
+    VECTOR_PUSH(arena, options->destinations)->path = "-";
+    if (!scan_arguments(&parser, count, arguments))
+        return false;
+    if (options->given & OPTION(HELP))
+        return true;
+    options->collect.deep = options->given & OPTION(DEEP);
+    options->collect.together = options->given & OPTION(TOGETHER);
+    FOR_EACH (Destination, destination, options->destinations)
+        if (!settle_format(&parser, destination) || !spares_other_files(&parser, destination))
+            return false;
+    return check_operands(&parser);
+}

@@ -1,0 +1,100 @@
+"""The source keeps the shape that docs/architecture.md describes."""
+
+import re
+from graphlib import TopologicalSorter
+
+import pytest
+from support.program import BUILD, ROOT, tool
+
+SOURCE = ROOT / "src"
+FILES = sorted(SOURCE.glob("**/*.[ch]"))
+
+# From the bottom up. A folder may include those on lower rows, but not its neighbours.
+LAYERS = [
+    "base",
+    "os",
+    "model",
+    "format replay",
+    "input",
+    "collect",
+    "policy",
+    "render",
+    "diff check",
+    "export show schema",
+    "fleet",
+    "cli",
+]
+HEIGHT = {folder: height for height, row in enumerate(LAYERS) for folder in row.split()}
+
+C11 = """assert errno float inttypes limits math stdalign stdarg stdatomic stdbool stddef stdint
+    stdio stdlib string time""".split()
+# Every other header belongs to os/. getopt.h and strings.h are on every system that has OpenCL.
+OTHER_HEADERS = {
+    "cJSON": {"format"},
+    "yaml": {"format"},
+    "CL/cl": {"collect"},
+    "CL/cl_icd": {"replay"},
+    "getopt": {"cli"},
+    "strings": set(HEIGHT),
+}
+
+
+def folder_of(path):
+    return path.relative_to(SOURCE).parts[0]
+
+
+def includes(path):
+    return re.findall(r'#include "(.+)\.h"', path.read_text())
+
+
+def test_includes_point_down():
+    upward = [
+        (path.name, header)
+        for path in FILES
+        for header in includes(path)
+        if (other := header.split("/")[0]) != folder_of(path)
+        and HEIGHT[other] >= HEIGHT[folder_of(path)]
+    ]
+    assert {folder_of(path) for path in FILES} == set(HEIGHT) and upward == []
+
+
+def test_only_os_uses_the_system():
+    strays = [
+        (path.name, header)
+        for path in FILES
+        if folder_of(path) != "os"
+        for header in re.findall(r"#include <(.+)\.h>", path.read_text())
+        if header not in C11 and folder_of(path) not in OTHER_HEADERS.get(header, ())
+    ]
+    assert strays == []
+    assert {folder_of(path) for path in FILES if "_GNU_SOURCE" in path.read_text()} == {"os"}
+
+
+def test_no_modules_include_each_other():
+    graph = {}
+    for path in FILES:
+        module = str(path.relative_to(SOURCE).with_suffix(""))
+        graph.setdefault(module, set()).update(set(includes(path)) - {module})
+    assert any(graph.values())
+    TopologicalSorter(graph).prepare()  # raises CycleError, which names the modules
+
+
+@pytest.mark.parametrize("of_driver", [False, True], ids=["program", "replay driver"])
+def test_no_files_call_each_other(of_driver):
+    """Two files can share one header, so this goes by the symbols of their objects."""
+    definer, needs = {}, {}
+    for path in SOURCE.glob("**/*.c"):
+        if (path.parent.name == "driver") == of_driver:
+            name = f"libclreport_replay_so-{path.stem}.o" if of_driver else f"{path.stem}.o"
+            listing = tool("nm", "-gP", BUILD / path.parent.relative_to(ROOT) / name)
+            symbols = [line.split()[:2] for line in listing.splitlines()]
+            needs[path] = {symbol for symbol, kind in symbols if kind == "U"}
+            definer |= {symbol: path for symbol, kind in symbols if kind != "U"}
+    graph = {path: {definer[s] for s in wanted if s in definer} for path, wanted in needs.items()}
+    assert any(graph.values())
+    TopologicalSorter(graph).prepare()  # raises CycleError, which names the files
+
+
+def test_the_summary_and_the_page_know_no_command():
+    for name in "summary.h", "page.h":
+        assert not re.search(r"(?i)\b(diff|check|fleet)", (SOURCE / "render" / name).read_text())

@@ -1,0 +1,169 @@
+/* The containers and the text functions that everything else is built on. */
+#include "unit/unit.h"
+
+#include <string.h>
+
+#include "base/hash.h"
+#include "base/map.h"
+#include "base/str.h"
+#include "base/suggest.h"
+#include "base/text.h"
+#include "base/utf8.h"
+
+START_TEST(an_arena_gives_zeroed_memory_after_a_reset)
+{
+    memset(arena_alloc(&arena, 1000), 0xff, 1000);
+    arena_reset(&arena);
+    static const char zeros[1000];
+    ck_assert_mem_eq(arena_alloc(&arena, sizeof zeros), zeros, sizeof zeros);
+}
+END_TEST
+
+START_TEST(formatted_text_may_have_any_length)
+{
+    for (int width = 100; width < 300; width++) {
+        Text text = {0};
+        text_printf(&text, "%*s", width, "end");
+        const char *formatted = arena_printf(&arena, "%*s", width, "end");
+        ck_assert_uint_eq(strlen(formatted), (size_t)width);
+        ck_assert_str_eq(text_finish(&text, &arena), formatted);
+    }
+}
+END_TEST
+
+START_TEST(a_map_keeps_every_entry_as_it_grows)
+{
+    enum { ENTRIES = 5000 };
+    Map map = {0};
+    /* These keys share their low bits, so they collide. */
+    for (uint64_t i = 0; i < ENTRIES; i++)
+        *(uint64_t *)map_obtain(&arena, &map, i << 4, sizeof i) = i;
+    for (uint64_t i = 0; i < ENTRIES; i++)
+        ck_assert_uint_eq(*(const uint64_t *)map_get(&map, i << 4), i);
+    ck_assert_ptr_null(map_get(&map, 1));
+    ck_assert(map_mark(&arena, &map, 1) && !map_mark(&arena, &map, 1));
+}
+END_TEST
+
+/* Stored fingerprints and database keys are made of these. */
+START_TEST(the_hash_never_changes)
+{
+    ck_assert_uint_eq(hash_number(1, 2), UINT64_C(0x87a649e5f2e4c671));
+    ck_assert_uint_eq(hash_string(0, "NVIDIA H100 80GB HBM3"), UINT64_C(0x75f6602b57652120));
+    ck_assert_uint_ne(hash_string(0, NULL), hash_string(0, ""));
+}
+END_TEST
+
+START_TEST(strings_are_split_sorted_and_joined)
+{
+    Strings words = str_split(&arena, " pear;; fig ;apple;fig; ;", ";");
+    ck_assert_str_eq(strings_join(&arena, &words, 9), "pear, fig, apple, fig");
+    strings_sort_unique(&words);
+    ck_assert_str_eq(strings_join(&arena, &words, 2), "apple, fig and 1 more");
+}
+END_TEST
+
+static const struct {
+    const char *text;
+    bool is_valid;
+    uint64_t number;
+} integers[] = {
+    {"0", true, 0},
+    {"0x1F", true, 31},
+    {"18446744073709551615", true, UINT64_MAX},
+    {"18446744073709551616", false, 0},
+    {"0x", false, 0},
+    {"-1", false, 0},
+    {" 1", false, 0},
+    {"", false, 0},
+};
+
+START_TEST(integers_are_read_exactly)
+{
+    uint64_t number = 0;
+    ck_assert_int_eq(str_to_uint(integers[_i].text, &number), integers[_i].is_valid);
+    if (integers[_i].is_valid)
+        ck_assert_uint_eq(number, integers[_i].number);
+}
+END_TEST
+
+/* An overlong form, a surrogate, a number past Unicode, a cut character and a stray byte. */
+static const char *const invalid_utf8[] = {"\xc0\xaf", "\xed\xa0\x80", "\xf4\x90\x80\x80",
+                                           "\xe2\x82", "\x80"};
+
+START_TEST(invalid_utf8_is_found_at_any_offset)
+{
+    for (int offset = 0; offset < 70; offset++) {
+        const char *text = arena_printf(&arena, "%*s%s%40s", offset, "", invalid_utf8[_i], "");
+        ck_assert_uint_eq(utf8_valid_length(text, strlen(text)), (size_t)offset);
+    }
+}
+END_TEST
+
+START_TEST(a_terminal_obeys_nothing_in_visible_text)
+{
+    Text text = {0};
+    utf8_add_visible(&text, "::a \x1b[1m\n##[b] \xe2\x80\xa8 caf\xc3\xa9");
+    ck_assert_str_eq(text_finish(&text, &arena),
+                     "\\x3a:a \\x1b[1m\\n\\x23#[b] \\u2028 caf\xc3\xa9");
+}
+END_TEST
+
+START_TEST(a_slip_of_the_hand_gets_a_suggestion)
+{
+    static const char *const names[] = {"json", "yaml"};
+    ck_assert_str_eq(suggest_among(&arena, "jsno", names, 2), "; did you mean 'json'?");
+    ck_assert_str_eq(suggest_among(&arena, "toml", names, 2), "; expected one of json, yaml");
+}
+END_TEST
+
+static Node *map_of(const char *first, const char *second)
+{
+    Node *map = node_new(&arena, NODE_MAP);
+    node_add_string(map, first, first);
+    node_add_string(map, second, second);
+    return map;
+}
+
+START_TEST(the_order_of_a_map_does_not_count)
+{
+    ck_assert_uint_eq(node_hash(map_of("a", "b")), node_hash(map_of("b", "a")));
+    ck_assert_uint_ne(node_hash(map_of("a", "b")), node_hash(map_of("a", "c")));
+}
+END_TEST
+
+START_TEST(a_repeated_key_is_refused)
+{
+    Error error;
+    ck_assert(node_check_keys(map_of("a", "b"), &error));
+    ck_assert(!node_check_keys(map_of("a", "a"), &error));
+    ck_assert_str_eq(error.cause, "the key 'a' appears twice");
+}
+END_TEST
+
+START_TEST(an_integer_that_a_double_would_round_is_a_string)
+{
+    Node *list = node_new(&arena, NODE_LIST);
+    node_add_uint(list, NULL, FIRST_INEXACT_DOUBLE - 1);
+    node_add_uint(list, NULL, FIRST_INEXACT_DOUBLE);
+    ck_assert_int_eq(list->first->kind, NODE_NUMBER);
+    ck_assert_int_eq(list->last->kind, NODE_STRING);
+    ck_assert_str_eq(list->last->text, "9007199254740992");
+}
+END_TEST
+
+void add_base_tests(TCase *cases)
+{
+    tcase_add_test(cases, an_arena_gives_zeroed_memory_after_a_reset);
+    tcase_add_test(cases, formatted_text_may_have_any_length);
+    tcase_add_test(cases, a_map_keeps_every_entry_as_it_grows);
+    tcase_add_test(cases, the_hash_never_changes);
+    tcase_add_test(cases, strings_are_split_sorted_and_joined);
+    add_test_of_rows(cases, integers_are_read_exactly, integers);
+    add_test_of_rows(cases, invalid_utf8_is_found_at_any_offset, invalid_utf8);
+    tcase_add_test(cases, a_terminal_obeys_nothing_in_visible_text);
+    tcase_add_test(cases, a_slip_of_the_hand_gets_a_suggestion);
+    tcase_add_test(cases, the_order_of_a_map_does_not_count);
+    tcase_add_test(cases, a_repeated_key_is_refused);
+    tcase_add_test(cases, an_integer_that_a_double_would_round_is_a_string);
+}
