@@ -10,7 +10,7 @@ import subprocess
 import time
 
 import pytest
-from support.program import DRIVERS, PROGRAM, RECORDINGS, run, tool
+from support.program import DRIVERS, PROGRAM, RECORDINGS, run
 from support.reports import (
     HOSTILE,
     break_driver,

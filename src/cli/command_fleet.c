@@ -1,4 +1,3 @@
-#include "base/str.h"
 #include "cli/batch.h"
 #include "cli/deliver.h"
 #include "cli/load.h"

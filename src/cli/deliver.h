@@ -22,14 +22,13 @@ int deliver_text(const char *path, Text *text, int code);
 bool deliver_open(Sink *sink, const char *path);
 int deliver_close(Sink *sink, const char *path, int code);
 
-/* With colour only if the path is a terminal and NO_COLOR is not set. */
+/* The terminal has colour only if the path is a terminal and NO_COLOR is not set. */
 Terminal terminal_for(const char *path, Text *out);
 
 const char *main_output(const Options *options);
 int exit_code_of(Verdict verdict);
 
-/* For a command that shows or exports: 3 if it collected this report itself and a driver broke off.
- */
+/* A command that only shows or writes a report gives 3 if a driver broke off as it collected. */
 int exit_code_of_collecting(const Report *report, bool was_collected);
 
 #endif

@@ -5,7 +5,6 @@
 #include "base/str.h"
 #include "base/utf8.h"
 #include "format/value_node.h"
-#include "os/file.h"
 #include "os/process.h"
 #include "os/search.h"
 #include "os/system.h"
@@ -16,14 +15,6 @@ static void add_text(Node *parent, const char *key, const char *bytes)
         const char *text = utf8_repair_string(parent->arena, bytes);
         node_add_string(parent, key, str_trim(parent->arena, text, strlen(text)));
     }
-}
-
-static const char *distribution_name(Arena *arena)
-{
-    const char *name = file_find_line(arena, "/etc/os-release", "PRETTY_NAME=");
-    if (!name || (*name != '"' && *name != '\''))
-        return name;
-    return arena_substring(arena, name + 1, strcspn(name + 1, (char[]){*name, '\0'}));
 }
 
 static void add_limit(Node *limits, const char *key, uint64_t bytes)
@@ -44,15 +35,8 @@ static void add_modules(Node *modules)
 {
     static const char *const names[] = {"amdgpu", "i915",   "mali_kbase", "nouveau",
                                         "nvidia", "radeon", "xe"};
-    Arena *arena = modules->arena;
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        const char *folder = arena_printf(arena, "/sys/module/%s", names[i]);
-        /* A module that came with the kernel has no version of its own. */
-        if (file_kind(folder) == FILE_FOLDER)
-            add_text(modules, names[i],
-                     str_or(file_read_optional(arena, arena_printf(arena, "%s/version", folder)),
-                            "in-tree"));
-    }
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        add_text(modules, names[i], system_module_version(modules->arena, names[i]));
 }
 
 /* A list of what to keep, never of what to drop: a CI job's environment holds secrets. */
@@ -104,8 +88,8 @@ void host_facts_gather(Node *host, const Node *labels)
     SystemNames names = system_names(host->arena);
     uint64_t memory = system_memory();
     add_text(host, "name", names.host);
-    add_text(host, "os", str_or(distribution_name(host->arena), names.kernel));
-    add_text(host, "kernel", names.release);
+    add_text(host, "os", names.os);
+    add_text(host, "kernel", names.kernel);
     add_text(host, "arch", names.architecture);
     node_add_uint(host, "cpus", system_usable_cpus());
     if (memory)

@@ -21,9 +21,9 @@ bool opencl_open(OpenCL *cl, Error *error)
 #undef ENTRY
     };
     /* The loader is global, as it is in an application that links it. */
-    void *library = library_open(LOADER_LIBRARY, LIBRARY_GLOBAL, error);
+    void *library = library_open(LOADER_LIBRARY, LIBRARY_GLOBAL);
     if (!library)
-        return false;
+        return FAIL(error, "%s", library_failure());
     for (size_t i = 0; i < COUNT_OF(functions); i++)
         if (!opencl_bind((char *)cl + functions[i].offset,
                          library_symbol(library, functions[i].name)))

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/bounds.h"
-#include "base/str.h"
 #include "base/utf8.h"
 #include "collect/decode.h"
 #include "model/facts.h"

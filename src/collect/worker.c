@@ -42,14 +42,14 @@ static void select_drivers(const Assignment *assignment)
 
 static void describe_loader(Worker *worker)
 {
-
     cl_int (*get_info)(cl_uint, size_t, void *, size_t *);
     if (!opencl_bind(&get_info,
                      worker->cl.clGetExtensionFunctionAddress("clGetICDLoaderInfoOCLICD")))
         return;
     for (const Fact *fact = loader_facts; fact->key; fact++) {
         char text[256] = "";
-        if (fact->query && get_info(fact->query, sizeof text - 1, text, NULL) == CL_SUCCESS)
+        if (fact->query != NO_LOADER_QUERY &&
+            get_info(fact->query, sizeof text - 1, text, NULL) == CL_SUCCESS)
             channel_send_text(&worker->channel, RECORD_LOADER, fact->query, text);
     }
 }
@@ -67,10 +67,9 @@ static void explain_absence(Worker *worker)
 {
     Channel *channel = &worker->channel;
     channel_announce(channel, "dlopen", NULL);
-    Error error;
-    void *library = library_open(worker->assignment->library, LIBRARY_PRIVATE, &error);
+    void *library = library_open(worker->assignment->library, LIBRARY_PRIVATE);
     if (!library) {
-        channel_send_status(channel, DRIVER_LOAD_FAILED, error.cause);
+        channel_send_status(channel, DRIVER_LOAD_FAILED, library_failure());
         return;
     }
     void *(*get_address)(const char *);
@@ -265,7 +264,7 @@ void worker_run(const Assignment *assignment, int descriptor)
     if (opencl_open(&worker.cl, &error))
         survey(&worker);
     else
-        channel_send_text(&worker.channel, RECORD_LOADER, 0, error.cause);
+        channel_send_text(&worker.channel, RECORD_LOADER, NO_LOADER_QUERY, error.cause);
     channel_send_text(&worker.channel, RECORD_END, 0, NULL);
     channel_flush(&worker.channel);
     text_free(&worker.channel.pending);

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "base/hash.h"
-#include "base/str.h"
 #include "model/display.h"
 #include "model/extension.h"
 #include "model/version.h"

@@ -1,7 +1,6 @@
 #include "diff/diff.h"
 
 #include "base/hash.h"
-#include "base/str.h"
 #include "diff/compare_answers.h"
 #include "diff/lost_and_added.h"
 

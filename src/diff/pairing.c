@@ -2,7 +2,6 @@
 
 #include "base/hash.h"
 #include "base/map.h"
-#include "base/str.h"
 #include "model/size_groups.h"
 
 const char *const basis_names[BASIS_COUNT] = {

@@ -39,7 +39,7 @@ typedef struct {
     Map models_by_key, versions_by_key, drivers_by_family;
 } Composition;
 
-/* It borrows from the inventory. Only the devices that the policy covers count. */
+/* It borrows from the store. Only the devices that the policy covers count. */
 Composition composition_of(Arena *arena, const HostStore *store, const Policy *policy);
 
 /* The devices that count, each card once. */

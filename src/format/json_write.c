@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "base/str.h"
 #include "base/utf8.h"
 
 static bool is_plain(const char *string)

@@ -27,7 +27,6 @@ static void add_folder(Walk *walk, const char *folder)
     }
     for (size_t i = 0; i < paths.count; i++) {
         const char *path = paths.items[i];
-
         if (*str_basename(path) == '.')
             continue;
         /* A broken link is listed, so that reading it fails aloud. */
@@ -72,7 +71,6 @@ InputFiles list_input_files(Arena *arena, const Strings *inputs)
     Walk walk = {.arena = arena};
     for (size_t i = 0; i < inputs->count; i++) {
         const char *input = inputs->items[i];
-
         walk.root_length = strlen(input) + !str_ends(input, "/");
         if (!str_equal(input, "-") && file_kind(input) == FILE_FOLDER)
             add_folder(&walk, input);

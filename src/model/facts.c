@@ -26,7 +26,7 @@ const Fact loader_facts[] = {
      "ICD loader Version"},
     {"opencl_version", FACT_TEXT, false, "The newest OpenCL that the loader can dispatch.", 1,
      "CL_ICDL_OCL_VERSION", "ICD loader Profile"},
-    {"error", FACT_TEXT, true, .meaning = "Why no loader could be opened."},
+    {"error", FACT_TEXT, true, "Why no loader could be opened.", .query = NO_LOADER_QUERY},
     {0},
 };
 

@@ -28,7 +28,9 @@ typedef struct {
 
 extern const Fact host_facts[], loader_facts[];
 
-/* Each is NULL if there is none. Query 0 gives "error", the one fact that no loader tells. */
+enum { NO_LOADER_QUERY = 0 }; /* that of "error", the one fact that no loader tells */
+
+/* Each is NULL if there is none. */
 const Fact *loader_fact_by_query(uint32_t query);
 const Fact *loader_fact_by_opencl_name(const char *name);
 

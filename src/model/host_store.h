@@ -31,7 +31,7 @@ void host_store_add(HostStore *store, const char *host_name, const Report *repor
 void host_store_sort(HostStore *store); /* by name */
 const Host *host_store_find(const HostStore *store, const char *host_name);
 
-/* The host's report again, without the host's facts. Its values belong to the inventory. */
+/* The host's report again, without the host's facts. Its values belong to the store. */
 Report *host_unpack(Arena *arena, const Host *host);
 
 #endif

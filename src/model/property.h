@@ -23,6 +23,7 @@ typedef enum {
     SCOPE_DEEP, /* of a device, and found out only by running something on it */
 } Scope;
 
+/* Headings for people, who read them in this order. */
 typedef enum {
     TOPIC_IDENTITY,
     TOPIC_VERSIONS,
@@ -138,7 +139,7 @@ struct Property {
     /* A version that fell is no loss while this list still has it under this name. */
     const Property *listed_in;
     const char *listed_as;
-    /* Some drivers give that limit modulo 2^32 here, unless they give 0 for `wraps_with`. */
+    /* Some drivers answer with the property `wraps` modulo 2^32, unless `wraps_with` is 0. */
     const Property *wraps, *wraps_with;
 };
 

@@ -93,7 +93,7 @@ bool driver_failed(const Driver *driver);    /* that, or it could not be loaded 
 /* In a driver's detail, before the key of the probe that it broke off in. */
 #define DURING_PROBE ", during "
 
-/* Then every plain answer was given, and the probe's result tells the rest. */
+/* Such a driver gave every plain answer, and the probe's result tells the rest. */
 bool driver_broke_off_in_probe(const Driver *driver);
 
 /* "libamdocl64.so crashed: SIGSEGV in clGetPlatformIDs" */

@@ -1,7 +1,5 @@
 #include "model/value.h"
 
-#include <stdlib.h>
-
 #include "base/hash.h"
 #include "base/str.h"
 

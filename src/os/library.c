@@ -6,12 +6,14 @@
 
 #include "os/file.h"
 
-void *library_open(const char *name, LibraryReach reach, Error *error)
+void *library_open(const char *name, LibraryReach reach)
 {
-    void *library = dlopen(name, RTLD_LAZY | (reach == LIBRARY_GLOBAL ? RTLD_GLOBAL : RTLD_LOCAL));
-    if (!library)
-        error_set(error, (Place){0}, "%s", dlerror());
-    return library;
+    return dlopen(name, RTLD_LAZY | (reach == LIBRARY_GLOBAL ? RTLD_GLOBAL : RTLD_LOCAL));
+}
+
+const char *library_failure(void)
+{
+    return dlerror();
 }
 
 void *library_symbol(void *library, const char *name)

@@ -3,15 +3,15 @@
 #define CLREPORT_OS_LIBRARY_H
 
 #include "base/arena.h"
-#include "base/error.h"
 
 typedef enum {
     LIBRARY_PRIVATE,
     LIBRARY_GLOBAL, /* its symbols serve the libraries that come after it, as if it were linked */
 } LibraryReach;
 
-/* NULL with the system's own words as the error. */
-void *library_open(const char *name, LibraryReach reach, Error *error);
+/* On failure it is NULL, and library_failure gives the system's words until the next call here. */
+void *library_open(const char *name, LibraryReach reach);
+const char *library_failure(void);
 void *library_symbol(void *library, const char *name);
 
 /* The real file of a library that is already open, or NULL. */

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,7 +13,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "os/file.h"
 #include "os/sink.h"
 
 /* The exit codes that shells use. */
@@ -43,9 +43,12 @@ void process_prepare(void)
     signal(SIGXFSZ, SIG_IGN);
 }
 
+/* realpath would fail on a program that an update has replaced. */
 const char *process_own_path(Arena *arena)
 {
-    return file_real_path(arena, "/proc/self/exe");
+    char path[PATH_MAX];
+    ssize_t length = readlink("/proc/self/exe", path, sizeof path);
+    return length > 0 ? arena_substring(arena, path, (size_t)length) : NULL;
 }
 
 Strings process_environment(Arena *arena)

@@ -10,11 +10,20 @@
 #include "base/str.h"
 #include "os/file.h"
 
+static const char *distribution_name(Arena *arena)
+{
+    const char *name = file_find_line(arena, "/etc/os-release", "PRETTY_NAME=");
+    if (!name || (*name != '"' && *name != '\''))
+        return name;
+    return arena_substring(arena, name + 1, strcspn(name + 1, (char[]){*name, '\0'}));
+}
+
 SystemNames system_names(Arena *arena)
 {
     struct utsname *names = ARENA_NEW(arena, struct utsname);
     uname(names);
-    return (SystemNames){names->nodename, names->sysname, names->release, names->machine};
+    return (SystemNames){names->nodename, str_or(distribution_name(arena), names->sysname),
+                         names->release, names->machine};
 }
 
 uint32_t system_usable_cpus(void)
@@ -28,6 +37,15 @@ uint64_t system_memory(void)
 {
     struct sysinfo counts;
     return sysinfo(&counts) == 0 ? (uint64_t)counts.totalram * counts.mem_unit : 0;
+}
+
+const char *system_module_version(Arena *arena, const char *name)
+{
+    const char *folder = arena_printf(arena, "/sys/module/%s", name);
+    if (file_kind(folder) != FILE_FOLDER)
+        return NULL;
+    /* A module that came with the kernel has no version of its own. */
+    return str_or(file_read_optional(arena, arena_printf(arena, "%s/version", folder)), "in-tree");
 }
 
 static uint64_t limit_in_file(Arena *arena, const char *path)

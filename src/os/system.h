@@ -7,12 +7,15 @@
 #include "base/arena.h"
 
 typedef struct {
-    const char *host, *kernel, *release, *architecture;
+    const char *host, *os, *kernel, *architecture;
 } SystemNames;
 
 SystemNames system_names(Arena *arena);
 uint32_t system_usable_cpus(void); /* by this process; at least 1 */
 uint64_t system_memory(void);      /* in bytes; 0 if not known */
+
+/* NULL unless the kernel module is loaded. */
+const char *system_module_version(Arena *arena, const char *name);
 
 #define NO_MEMORY_LIMIT UINT64_MAX
 

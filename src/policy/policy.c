@@ -1,7 +1,5 @@
 #include "policy/policy.h"
 
-#include <string.h>
-
 #include "base/str.h"
 #include "os/search.h"
 

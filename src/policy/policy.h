@@ -53,7 +53,7 @@ bool policy_read(Arena *arena, const Node *document, const char *today, Policy *
 
 /* Whether the device is one of those that matter. */
 Tristate policy_covers(const Policy *policy, const Platform *platform, const Device *device);
-/* Yes, or it cannot be told: such a device is still compared. */
+/* A device of which that cannot be told is still compared, so this is true for it too. */
 bool policy_may_cover(const Policy *policy, const Platform *platform, const Device *device);
 
 /* The entry under `severities` that decides on the finding, or NULL. */

@@ -6,7 +6,6 @@
 #include "base/str.h"
 #include "model/describe.h"
 #include "model/display.h"
-#include "model/extension.h"
 #include "os/search.h"
 
 static Tristate certainly(bool truth)

@@ -4,6 +4,7 @@
 
 #include "model/property.h"
 
+/* Counts are listed in this order. Which is graver is for severity_exceeds to say. */
 typedef enum {
     SEVERITY_REGRESSION,
     SEVERITY_WARNING,

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "base/str.h"
 #include "model/identity.h"
 #include "model/wire.h"
 #include "replay/script.h"

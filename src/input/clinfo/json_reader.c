@@ -1,7 +1,5 @@
 #include "input/clinfo/json_reader.h"
 
-#include <string.h>
-
 #include "base/str.h"
 #include "base/text.h"
 #include "format/json.h"

@@ -23,7 +23,7 @@ typedef struct {
     bool in_trailer, in_offline_devices;
     const Property *checklist;
     uint64_t checked;       /* the checklist's bits seen so far */
-    const Value **last_set; /* the answer that the latest statement gave */
+    const Value **last_set; /* the answer that the latest line gave */
 } Reader;
 
 static Outcome understood_if(bool condition)
@@ -46,7 +46,7 @@ static Outcome store_number(Reader *reader, Answers *answers, PropertyId id, uin
                  value_seal(reader->arena, &property_table[id], (Value){.number = number}));
 }
 
-/* The device that a statement is about, which may be a new one. */
+/* The device that a line is about, which may be a new one. */
 static Answers *device_for(Reader *reader, const Reading *reading)
 {
     Owner *owner = &reader->owner;

@@ -63,7 +63,6 @@ void objects_load(const cl_icd_dispatch *dispatch)
 
 const Objects *objects_all(void)
 {
-
     return &objects;
 }
 

@@ -232,7 +232,7 @@ JoinedLines unwrap_lines(Arena *arena, const Dialect *dialect, const Lines *line
     joiner.end = whole.items + whole.count;
 
     JoinedLines joined_lines = {0};
-    size_t open = SIZE_MAX; /* the last statement with a label */
+    size_t open = SIZE_MAX; /* the last line with a label */
     const Line *last = NULL;
     Text value = {0};
     FOR_EACH (const Line, line, whole) {

@@ -1,5 +1,5 @@
-/* Joins a dump's lines into statements: a label with all of its value, however it was wrapped,
- * and without the chatter in between. */
+/* Undoes wrapping. A joined line is a label with all of its value, without the chatter that came
+ * in between. */
 #ifndef CLREPORT_INPUT_CLINFO_REPAIR_UNWRAP_H
 #define CLREPORT_INPUT_CLINFO_REPAIR_UNWRAP_H
 
