@@ -5,20 +5,20 @@
 #include "collect/probe_kernel.h"
 
 typedef struct {
-    PropertyId id;
     bool (*run)(Trial *trial);
+    PropertyId id;
     bool needs_compiler, needs_images;
     const char *needs_extension;
 } Probe;
 
 /* The probes run in this order. */
 static const Probe probes[] = {
-    {DEEP_probe_kernel, probe_single_precision, .needs_compiler = true},
-    {DEEP_probe_fp64, probe_double_precision, .needs_compiler = true,
+    {probe_single_precision, DEEP_probe_kernel, .needs_compiler = true},
+    {probe_double_precision, DEEP_probe_fp64, .needs_compiler = true,
      .needs_extension = "cl_khr_fp64"},
-    {DEEP_probe_fp16, probe_half_precision, .needs_compiler = true,
+    {probe_half_precision, DEEP_probe_fp16, .needs_compiler = true,
      .needs_extension = "cl_khr_fp16"},
-    {DEEP_probe_images, probe_images, .needs_images = true},
+    {probe_images, DEEP_probe_images, .needs_images = true},
 };
 
 static void send_outcome(Trial *trial, ProbeStatus status)
