@@ -71,15 +71,15 @@ static uint64_t cgroup_limit(Arena *arena)
     return limit;
 }
 
-static uint64_t resource_limit(int resource)
+static uint64_t in_force(struct rlimit limit)
 {
-    struct rlimit limit;
-    return getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY ? limit.rlim_cur
-                                                                               : NO_MEMORY_LIMIT;
+    return limit.rlim_cur == RLIM_INFINITY ? NO_MEMORY_LIMIT : limit.rlim_cur;
 }
 
 MemoryLimits system_memory_limits(Arena *arena)
 {
-    return (MemoryLimits){resource_limit(RLIMIT_AS), resource_limit(RLIMIT_DATA),
-                          cgroup_limit(arena)};
+    struct rlimit address_space = {.rlim_cur = RLIM_INFINITY}, data = address_space;
+    getrlimit(RLIMIT_AS, &address_space);
+    getrlimit(RLIMIT_DATA, &data);
+    return (MemoryLimits){in_force(address_space), in_force(data), cgroup_limit(arena)};
 }
