@@ -166,7 +166,8 @@ Diff diff_reports(Arena *arena, const Report *before, const Report *after, Polic
     FOR_EACH (const Pair, pair, diff.pairing.pairs)
         compare_platforms(&differ, pair->before.platform, pair->after.platform);
     compare_empty_platforms(&differ, before, after);
-    find_lost_and_added(arena, &diff, policy, &differ.raw);
+    diff.devices_not_compared =
+        find_lost_and_added(arena, before, after, &diff.pairing, policy, &differ.raw);
     diff.findings = findings_settle(arena, &differ.raw, policy);
 
     diff.verdict = report_is_incomplete(after) ? VERDICT_INCOMPLETE : VERDICT_PASSED;

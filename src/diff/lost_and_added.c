@@ -12,9 +12,10 @@ typedef struct {
 
 typedef struct {
     Arena *arena;
-    Diff *diff;
+    const Report *before, *after;
     const Policy *policy;
     Findings *findings;
+    Strings hidden;
     Map by_family;
     VECTOR(DriverPair *) pairs;
 } Drivers;
@@ -54,15 +55,15 @@ static DriverPair *pair_for(Drivers *drivers, const Driver *driver)
 
 static void pair_drivers(Drivers *drivers)
 {
-    FOR_EACH (const Driver, driver, drivers->diff->before->drivers) {
+    FOR_EACH (const Driver, driver, drivers->before->drivers) {
         DriverPair *pair = pair_for(drivers, driver);
         pair->before = more_telling(pair->before, driver);
     }
-    FOR_EACH (const Driver, driver, drivers->diff->after->drivers) {
+    FOR_EACH (const Driver, driver, drivers->after->drivers) {
         DriverPair *pair = pair_for(drivers, driver);
         pair->after = more_telling(pair->after, driver);
     }
-    FOR_EACH (const Platform, platform, drivers->diff->before->platforms) {
+    FOR_EACH (const Platform, platform, drivers->before->platforms) {
         DriverPair *pair = pair_of(drivers, platform);
         FOR_EACH (const Device, device, platform->devices) {
             if (!pair)
@@ -83,7 +84,7 @@ static bool has_newly_failed(const DriverPair *pair)
 /* Whether a device of this lineage could be in the report without being listed. */
 static bool could_hide(const Drivers *drivers, const Report *report, const DriverPair *pair)
 {
-    bool is_new = report == drivers->diff->after;
+    bool is_new = report == drivers->after;
     const Driver *own = !pair ? NULL : is_new ? pair->after : pair->before;
     if (report->incomplete.count)
         return true;
@@ -115,8 +116,8 @@ static void account_for_missing(Drivers *drivers, const DeviceRef *ref)
     const char *description = describe_device(arena, ref);
     if (has_newly_failed(pair)) {
         strings_add(arena, &pair->casualties, description);
-    } else if (could_hide(drivers, drivers->diff->after, pair)) {
-        strings_add(arena, &drivers->diff->devices_not_compared, description);
+    } else if (could_hide(drivers, drivers->after, pair)) {
+        strings_add(arena, &drivers->hidden, description);
     } else {
         const char *why = pair && pair->after && pair->after->detail
                               ? arena_printf(arena, "; %s", driver_describe(arena, pair->after))
@@ -132,8 +133,8 @@ static void account_for_new(Drivers *drivers, const DeviceRef *ref)
 {
     Arena *arena = drivers->arena;
     const char *description = describe_device(arena, ref);
-    if (could_hide(drivers, drivers->diff->before, pair_of(drivers, ref->platform)))
-        strings_add(arena, &drivers->diff->devices_not_compared, description);
+    if (could_hide(drivers, drivers->before, pair_of(drivers, ref->platform)))
+        strings_add(arena, &drivers->hidden, description);
     else
         finding_set_device(
             arena,
@@ -157,7 +158,7 @@ static void compare_driver(Drivers *drivers, const DriverPair *pair)
     const Strings *related = &pair->casualties;
     bool matters = pair->had_devices_that_matter || !pair->had_devices;
     bool both_list_drivers =
-        drivers->diff->before->source == SOURCE_LIVE && drivers->diff->after->source == SOURCE_LIVE;
+        drivers->before->source == SOURCE_LIVE && drivers->after->source == SOURCE_LIVE;
     if (before && driver_broke_off(before))
         add_driver_finding(drivers, RULE_INPUT_INCOMPLETE, before,
                            "the old report is incomplete: ", &(Strings){0});
@@ -178,18 +179,21 @@ static void compare_driver(Drivers *drivers, const DriverPair *pair)
             ->item = before->library;
 }
 
-void find_lost_and_added(Arena *arena, Diff *diff, const Policy *policy, Findings *findings)
+Strings find_lost_and_added(Arena *arena, const Report *before, const Report *after,
+                            const Pairing *pairing, const Policy *policy, Findings *findings)
 {
-    Drivers drivers = {.arena = arena, .diff = diff, .policy = policy, .findings = findings};
+    Drivers drivers = {
+        .arena = arena, .before = before, .after = after, .policy = policy, .findings = findings};
     pair_drivers(&drivers);
-    FOR_EACH (const DeviceRef, ref, diff->pairing.only_old)
+    FOR_EACH (const DeviceRef, ref, pairing->only_old)
         if (policy_may_cover(policy, ref->platform, ref->device))
             account_for_missing(&drivers, ref);
-    FOR_EACH (const DeviceRef, ref, diff->pairing.only_new)
+    FOR_EACH (const DeviceRef, ref, pairing->only_new)
         if (policy_may_cover(policy, ref->platform, ref->device))
             account_for_new(&drivers, ref);
     for (size_t i = 0; i < drivers.pairs.count; i++)
         compare_driver(&drivers, drivers.pairs.items[i]);
-    findings_note_cut_dump(arena, findings, diff->before, "the old report");
-    findings_note_cut_dump(arena, findings, diff->after, "the new report");
+    findings_note_cut_dump(arena, findings, before, "the old report");
+    findings_note_cut_dump(arena, findings, after, "the new report");
+    return drivers.hidden;
 }

@@ -3,8 +3,11 @@
 #ifndef CLREPORT_DIFF_LOST_AND_ADDED_H
 #define CLREPORT_DIFF_LOST_AND_ADDED_H
 
-#include "diff/diff.h"
+#include "diff/pairing.h"
+#include "policy/policy.h"
 
-void find_lost_and_added(Arena *arena, Diff *diff, const Policy *policy, Findings *findings);
+/* Returns the devices without a partner that an incomplete report may be hiding. */
+Strings find_lost_and_added(Arena *arena, const Report *before, const Report *after,
+                            const Pairing *pairing, const Policy *policy, Findings *findings);
 
 #endif
