@@ -16,7 +16,7 @@ spec:
         - {operator: Exists, effect: NoSchedule}
       containers:
         - name: clreport
-          image: clreport:0.1.0
+          image: clreport:0.2.0
           command: [sh, -c]
           args:
             - while :; do clreport export -f nfd -o "$FEATURES/opencl"; sleep 3600; done

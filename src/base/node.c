@@ -75,6 +75,20 @@ Node *node_add_copy(Node *parent, const char *key, const Node *original)
     return node_append(parent, key, arena_copy(parent->arena, original, sizeof *original));
 }
 
+Node *node_copy(Arena *arena, const Node *original)
+{
+    if (!original)
+        return NULL;
+    Node *copy = arena_copy(arena, original, sizeof *original);
+    copy->arena = arena;
+    copy->text = arena_string(arena, original->text);
+    copy->key = NULL;
+    copy->first = copy->last = copy->next = NULL;
+    FOR_EACH_CHILD (child, original)
+        node_append(copy, arena_string(arena, child->key), node_copy(arena, child));
+    return copy;
+}
+
 void node_add_members(Node *parent, const Node *map)
 {
     FOR_EACH_CHILD (member, map)

@@ -44,6 +44,8 @@ void node_add_uint(Node *parent, const char *key, uint64_t number);
 
 /* The copy shares its children with the original. */
 Node *node_add_copy(Node *parent, const char *key, const Node *original);
+/* A copy that needs nothing outside the arena; NULL stays NULL. */
+Node *node_copy(Arena *arena, const Node *original);
 void node_add_members(Node *parent, const Node *map);
 void node_remove(Node *map, const char *key);
 

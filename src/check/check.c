@@ -18,17 +18,18 @@ static const Requirement availability = {
 static void try_requirement(Arena *arena, Contender *contender, const Requirement *requirement,
                             bool is_implied)
 {
-    const DeviceRef *ref = &contender->ref;
-    Tristate met = requirement_test(requirement, ref->platform, ref->device);
+    const Listing *listing = &contender->listing;
+    Tristate met = requirement_test(requirement, listing->platform, listing->device);
     contender->unmet += met != ANSWER_YES;
     if (met != ANSWER_YES || !is_implied)
-        *VECTOR_PUSH(arena, contender->results) = (Result){
-            requirement, met, requirement_found(arena, requirement, ref->platform, ref->device)};
+        *VECTOR_PUSH(arena, contender->results) =
+            (Result){requirement, met,
+                     requirement_found(arena, requirement, listing->platform, listing->device)};
 }
 
-static Contender try_device(Arena *arena, const DeviceRef *ref, const Policy *policy)
+static Contender try_device(Arena *arena, const Listing *listing, const Policy *policy)
 {
-    Contender contender = {.ref = *ref};
+    Contender contender = {.listing = *listing};
     try_requirement(arena, &contender, &availability, policy->requirements.count > 0);
     FOR_EACH (const Requirement, requirement, policy->device_filter)
         try_requirement(arena, &contender, requirement, true);
@@ -53,27 +54,28 @@ static Sighting *sight(Arena *arena, Map *seen, const char *name, const Platform
 /* A card that two drivers offer is one device. Drivers make up UUIDs each in its own way, so the
  * address decides, and without one the model. Within one platform, devices at one address are
  * parts of a card, and count. */
-static bool is_first_sight(Arena *arena, Map *seen, const DeviceRef *ref)
+static bool is_first_sight(Arena *arena, Map *seen, const Listing *listing)
 {
-    const char *location = device_location(arena, ref->device);
-    Sighting *model = sight(arena, seen, device_model(arena, ref->device), ref->platform);
-    model->lacks_address |= !device_pci_address(arena, ref->device);
-    return map_mark(arena, seen, ref->card) &&
-           (model->first == ref->platform || !model->lacks_address) &&
-           (!location || sight(arena, seen, location, ref->platform)->first == ref->platform);
+    const char *location = device_location(arena, listing->device);
+    Sighting *model = sight(arena, seen, device_model(arena, listing->device), listing->platform);
+    model->lacks_address |= !device_pci_address(arena, listing->device);
+    return map_mark(arena, seen, listing->card) &&
+           (model->first == listing->platform || !model->lacks_address) &&
+           (!location ||
+            sight(arena, seen, location, listing->platform)->first == listing->platform);
 }
 
-static void find_failed_probes(Arena *arena, Findings *problems, const DeviceRef *ref)
+static void find_failed_probes(Arena *arena, Findings *problems, const Listing *listing)
 {
     FOR_EACH_PROPERTY (property) {
-        const Value *outcome = answers_value(&ref->device->answers, property_id(property));
+        const Value *outcome = answers_value(&listing->device->answers, property_id(property));
         if (property->type != TYPE_PROBE || !outcome || outcome->number != PROBE_FAILED)
             continue;
         Finding *problem =
             findings_add(arena, problems, RULE_PROBE_FAILED, "%s on %s %s", property->key,
-                         device_name(ref->device), display_value(arena, property, outcome, 1));
+                         device_name(listing->device), display_value(arena, property, outcome, 1));
         problem->property = property;
-        finding_set_device(arena, problem, ref);
+        finding_set_device(arena, problem, listing);
     }
 }
 
@@ -90,7 +92,7 @@ static void find_problems(Arena *arena, Check *check, const Report *report, Poli
     }
     findings_note_cut_dump(arena, &check->problems, report, "the report");
     FOR_EACH (const Contender, contender, check->contenders)
-        find_failed_probes(arena, &check->problems, &contender->ref);
+        find_failed_probes(arena, &check->problems, &contender->listing);
     FOR_EACH (Finding, problem, check->problems) {
         problem->severity = check->is_health_check ? SEVERITY_REGRESSION : SEVERITY_WARNING;
         policy_apply(policy, problem);
@@ -106,7 +108,7 @@ static void suggest_spelling(Arena *arena, Check *check, const Requirement *requ
 
     FOR_EACH (const Contender, contender, check->contenders) {
         const Value *names =
-            answers_value(&contender->ref.device->answers, property_id(requirement->property));
+            answers_value(&contender->listing.device->answers, property_id(requirement->property));
         if (names)
             FOR_EACH_ITEM (item, names)
                 suggestion_offer(&suggestion, item->name);
@@ -124,13 +126,13 @@ Check check_report(Arena *arena, const Report *report, Policy *policy)
 {
     Check check = {.is_health_check = policy->requirements.count == 0,
                    .wanted = LARGER(policy->count, 1)};
-    DeviceRefs refs = report_distinct_devices(arena, report);
+    Listings listings = report_listings(arena, report);
     Map seen = {0};
-    FOR_EACH (const DeviceRef, ref, refs) {
-        if (!policy_may_cover(policy, ref->platform, ref->device))
+    FOR_EACH (const Listing, listing, listings) {
+        if (!policy_may_cover(policy, listing->platform, listing->device))
             continue;
-        Contender contender = try_device(arena, ref, policy);
-        check.matched += contender.unmet == 0 && is_first_sight(arena, &seen, ref);
+        Contender contender = try_device(arena, listing, policy);
+        check.matched += contender.unmet == 0 && is_first_sight(arena, &seen, listing);
         *VECTOR_PUSH(arena, check.contenders) = contender;
     }
     FOR_EACH (const Contender, contender, check.contenders)

@@ -12,7 +12,7 @@ typedef struct {
 } Result;
 
 typedef struct {
-    DeviceRef ref;
+    Listing listing;
     VECTOR(Result) results; /* with availability and the policy's filter only where not met */
     size_t unmet;
 } Contender;

@@ -6,7 +6,7 @@ static void add_contender(Node *node, const Contender *contender, bool is_closes
 {
     static const char *const statuses[] = {
         [ANSWER_NO] = "unmet", [ANSWER_YES] = "met", [ANSWER_UNKNOWN] = "unknown"};
-    result_describe_device(node, &contender->ref);
+    result_describe_device(node, &contender->listing);
     node_add_bool(node, "passed", contender->unmet == 0);
     node_add_bool(node, "closest", is_closest);
     Node *results = node_add(node, "results", NODE_LIST);

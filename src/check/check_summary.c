@@ -3,11 +3,12 @@
 #include "base/str.h"
 #include "render/finding_words.h"
 
-static const char *describe(Arena *arena, const DeviceRef *ref)
+static const char *describe(Arena *arena, const Listing *listing)
 {
-    const char *address = device_pci_address(arena, ref->device);
-    return arena_printf(arena, "%s [%s]%s%s", device_name(ref->device),
-                        platform_name(ref->platform), address ? " at " : "", str_or(address, ""));
+    const char *address = device_pci_address(arena, listing->device);
+    return arena_printf(arena, "%s [%s]%s%s", device_name(listing->device),
+                        platform_name(listing->platform), address ? " at " : "",
+                        str_or(address, ""));
 }
 
 static void add_results(Arena *arena, Summary *summary, const Contender *contender,
@@ -17,7 +18,7 @@ static void add_results(Arena *arena, Summary *summary, const Contender *contend
         [ANSWER_NO] = "unmet", [ANSWER_YES] = "met", [ANSWER_UNKNOWN] = "unknown"};
     static const Tone tones[] = {
         [ANSWER_NO] = TONE_BAD, [ANSWER_YES] = TONE_GOOD, [ANSWER_UNKNOWN] = TONE_DOUBTFUL};
-    const char *subject = arena_printf(arena, "%s%s", role, describe(arena, &contender->ref));
+    const char *subject = arena_printf(arena, "%s%s", role, describe(arena, &contender->listing));
     FOR_EACH (const Result, result, contender->results)
         *VECTOR_PUSH(arena, summary->entries) = (Entry){
             .label = labels[result->met],
@@ -43,7 +44,7 @@ Summary check_summary(Arena *arena, const Check *check, const Policy *policy, co
         if (contender->unmet)
             continue;
         example = example ? example : contender;
-        strings_add(arena, &matching, describe(arena, &contender->ref));
+        strings_add(arena, &matching, describe(arena, &contender->listing));
     }
     if (matching.count > 1 || (example && check->matched < check->wanted && check->closest))
         strings_add(arena, &summary.preamble,

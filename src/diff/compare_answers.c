@@ -233,7 +233,7 @@ static void compare_property(Comparison *comparison, const Property *property)
 {
     const Value *before = comparison->before->of[property_id(property)],
                 *after = comparison->after->of[property_id(property)];
-    if (before == after || (before && after && before->hash == after->hash) ||
+    if (before == after || (before && after && before->core_hash == after->core_hash) ||
         !property_is_comparable(property))
         return;
     State was = answers_state(comparison->before, property),
@@ -252,7 +252,7 @@ static void compare_property(Comparison *comparison, const Property *property)
 }
 
 Findings compare_answers(Arena *arena, const Answers *before, const Answers *after,
-                         const DeviceRef *device, const Policy *policy)
+                         const Listing *device, const Policy *policy)
 {
     Comparison comparison = {
         .arena = arena, .before = before, .after = after, .tolerances = policy->tolerances};

@@ -6,6 +6,6 @@
 
 /* One finding for each cause, each naming `device`, which is NULL for platforms. */
 Findings compare_answers(Arena *arena, const Answers *before, const Answers *after,
-                         const DeviceRef *device, const Policy *policy);
+                         const Listing *device, const Policy *policy);
 
 #endif

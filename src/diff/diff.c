@@ -69,7 +69,7 @@ static void compare_devices(Differ *differ, Pair *pair)
 {
     Arena *arena = differ->arena;
     const Device *before = pair->before.device, *after = pair->after.device;
-    const DeviceRef *named =
+    const Listing *named =
         answers_text(&after->answers, DEVICE_name) ? &pair->after : &pair->before;
     Findings findings =
         compare_answers(arena, &before->answers, &after->answers, named, differ->policy);

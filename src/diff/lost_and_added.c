@@ -101,19 +101,20 @@ static bool could_hide(const Drivers *drivers, const Report *report, const Drive
     return false;
 }
 
-static const char *describe_device(Arena *arena, const DeviceRef *ref)
+static const char *describe_device(Arena *arena, const Listing *listing)
 {
-    const char *address = device_pci_address(arena, ref->device), *uuid = device_uuid(ref->device);
-    return arena_printf(arena, "%s%s%s%s%s%s", device_name(ref->device), address ? " at " : "",
+    const char *address = device_pci_address(arena, listing->device),
+               *uuid = device_uuid(listing->device);
+    return arena_printf(arena, "%s%s%s%s%s%s", device_name(listing->device), address ? " at " : "",
                         str_or(address, ""), uuid ? " (UUID " : "", str_or(uuid, ""),
                         uuid ? ")" : "");
 }
 
-static void account_for_missing(Drivers *drivers, const DeviceRef *ref)
+static void account_for_missing(Drivers *drivers, const Listing *listing)
 {
     Arena *arena = drivers->arena;
-    DriverPair *pair = pair_of(drivers, ref->platform);
-    const char *description = describe_device(arena, ref);
+    DriverPair *pair = pair_of(drivers, listing->platform);
+    const char *description = describe_device(arena, listing);
     if (has_newly_failed(pair)) {
         strings_add(arena, &pair->casualties, description);
     } else if (could_hide(drivers, drivers->after, pair)) {
@@ -125,21 +126,21 @@ static void account_for_missing(Drivers *drivers, const DeviceRef *ref)
         finding_set_device(arena,
                            findings_add(arena, drivers->findings, RULE_DEVICE_LOST, "%s is gone%s",
                                         description, why),
-                           ref);
+                           listing);
     }
 }
 
-static void account_for_new(Drivers *drivers, const DeviceRef *ref)
+static void account_for_new(Drivers *drivers, const Listing *listing)
 {
     Arena *arena = drivers->arena;
-    const char *description = describe_device(arena, ref);
-    if (could_hide(drivers, drivers->before, pair_of(drivers, ref->platform)))
+    const char *description = describe_device(arena, listing);
+    if (could_hide(drivers, drivers->before, pair_of(drivers, listing->platform)))
         strings_add(arena, &drivers->hidden, description);
     else
         finding_set_device(
             arena,
             findings_add(arena, drivers->findings, RULE_DEVICE_ADDED, "%s is new", description),
-            ref);
+            listing);
 }
 
 static void add_driver_finding(Drivers *drivers, Rule rule, const Driver *driver,
@@ -185,12 +186,12 @@ Strings find_lost_and_added(Arena *arena, const Report *before, const Report *af
     Drivers drivers = {
         .arena = arena, .before = before, .after = after, .policy = policy, .findings = findings};
     pair_drivers(&drivers);
-    FOR_EACH (const DeviceRef, ref, pairing->only_old)
-        if (policy_may_cover(policy, ref->platform, ref->device))
-            account_for_missing(&drivers, ref);
-    FOR_EACH (const DeviceRef, ref, pairing->only_new)
-        if (policy_may_cover(policy, ref->platform, ref->device))
-            account_for_new(&drivers, ref);
+    FOR_EACH (const Listing, listing, pairing->only_old)
+        if (policy_may_cover(policy, listing->platform, listing->device))
+            account_for_missing(&drivers, listing);
+    FOR_EACH (const Listing, listing, pairing->only_new)
+        if (policy_may_cover(policy, listing->platform, listing->device))
+            account_for_new(&drivers, listing);
     for (size_t i = 0; i < drivers.pairs.count; i++)
         compare_driver(&drivers, drivers.pairs.items[i]);
     findings_note_cut_dump(arena, findings, before, "the old report");

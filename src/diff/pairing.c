@@ -46,7 +46,7 @@ static const Pass identity_passes[] = {
 };
 
 typedef struct {
-    DeviceRef ref;
+    Listing listing;
     uint64_t clues[CLUE_COUNT]; /* 0 where there is none */
     uint64_t memory, key;
     bool paired;
@@ -74,13 +74,13 @@ static uint64_t text_clue(const char *text)
 static Candidates list_candidates(Arena *arena, const Report *report)
 {
     Candidates candidates = {0};
-    DeviceRefs refs = report_distinct_devices(arena, report);
-    FOR_EACH (const DeviceRef, ref, refs) {
-        const Device *device = ref->device;
+    Listings listings = report_listings(arena, report);
+    FOR_EACH (const Listing, listing, listings) {
+        const Device *device = listing->device;
         uint64_t memory = answers_number(&device->answers, DEVICE_global_mem_size, 0);
         bool is_named = answers_text(&device->answers, DEVICE_name);
         *VECTOR_PUSH(arena, candidates) =
-            (Candidate){.ref = *ref,
+            (Candidate){.listing = *listing,
                         .memory = memory,
                         .clues = {
                             [CLUE_UUID] = text_clue(device_uuid(device)),
@@ -90,8 +90,8 @@ static Candidates list_candidates(Arena *arena, const Report *report)
                                 answers_number(&device->answers, DEVICE_max_compute_units, 0),
                             [CLUE_ROUGH_MEMORY] = ((memory >> 29) + 1) / 2, /* to the nearest GiB */
                             [CLUE_KIND] = text_clue(device_kind(device)),
-                            [CLUE_FINGERPRINT] = ref->fingerprint,
-                            [CLUE_PLATFORM] = text_clue(platform_name(ref->platform)),
+                            [CLUE_FINGERPRINT] = listing->fingerprint,
+                            [CLUE_PLATFORM] = text_clue(platform_name(listing->platform)),
                         }};
     }
     return candidates;
@@ -143,10 +143,10 @@ static Group group_at(const Candidates *candidates, size_t start)
 
 static bool are_all_alike(Group group)
 {
-    uint64_t shared = group.count > 1 ? device_shared_hash(group.first->ref.device) : 0;
+    uint64_t shared = group.count > 1 ? device_shared_hash(group.first->listing.device) : 0;
     for (const Candidate *other = group.first + 1; other < group.first + group.count; other++)
-        if (other->ref.card != group.first->ref.card &&
-            (device_shared_hash(other->ref.device) != shared ||
+        if (other->listing.card != group.first->listing.card &&
+            (device_shared_hash(other->listing.device) != shared ||
              !sizes_nearly_equal(group.first->memory, other->memory)))
             return false;
     return true;
@@ -156,7 +156,7 @@ static bool are_all_alike(Group group)
 static bool is_unchanged(Group before, Group after)
 {
     for (size_t i = 0; before.count == after.count && i < before.count; i++)
-        if (before.first[i].ref.fingerprint != after.first[i].ref.fingerprint)
+        if (before.first[i].listing.fingerprint != after.first[i].listing.fingerprint)
             return false;
     return before.count == after.count;
 }
@@ -166,8 +166,8 @@ static bool is_other_model(const Candidate *before, const Candidate *after)
 {
     static const PropertyId model_numbers[] = {DEVICE_pcie_id_amd, DEVICE_id_intel};
     for (size_t i = 0; i < COUNT_OF(model_numbers); i++) {
-        uint64_t was = answers_number(&before->ref.device->answers, model_numbers[i], 0);
-        uint64_t is = answers_number(&after->ref.device->answers, model_numbers[i], 0);
+        uint64_t was = answers_number(&before->listing.device->answers, model_numbers[i], 0);
+        uint64_t is = answers_number(&after->listing.device->answers, model_numbers[i], 0);
         if (was && is)
             return was != is;
     }
@@ -189,14 +189,14 @@ static void pair_groups(Matcher *matcher, Group before, Group after, Basis basis
     for (size_t i = 0; i < SMALLER(before.count, after.count); i++) {
         Candidate *from = &before.first[i], *to = &after.first[i];
         *VECTOR_PUSH(matcher->arena, matcher->result.pairs) =
-            (Pair){.before = from->ref,
-                   .after = to->ref,
+            (Pair){.before = from->listing,
+                   .after = to->listing,
                    .basis = basis,
                    .is_ambiguous = is_ambiguous,
                    .is_other_model = is_other_model(from, to)};
         from->paired = to->paired = true;
-        map_mark(matcher->arena, &matcher->paired_old_cards, from->ref.card);
-        map_mark(matcher->arena, &matcher->paired_new_cards, to->ref.card);
+        map_mark(matcher->arena, &matcher->paired_old_cards, from->listing.card);
+        map_mark(matcher->arena, &matcher->paired_new_cards, to->listing.card);
     }
 }
 
@@ -225,22 +225,22 @@ static void retire_other_listings(Arena *arena, Candidates *candidates, const Ma
     Map seen = {0};
     prepare(candidates, 0);
     FOR_EACH (Candidate, candidate, *candidates)
-        candidate->paired = map_get(paired_cards, candidate->ref.card) ||
-                            !map_mark(arena, &seen, candidate->ref.card);
+        candidate->paired = map_get(paired_cards, candidate->listing.card) ||
+                            !map_mark(arena, &seen, candidate->listing.card);
 }
 
-static DeviceRefs list_unpaired(Arena *arena, const Candidates *candidates)
+static Listings list_unpaired(Arena *arena, const Candidates *candidates)
 {
-    DeviceRefs unpaired = {0};
+    Listings unpaired = {0};
     FOR_EACH (const Candidate, candidate, *candidates)
         if (!candidate->paired)
-            *VECTOR_PUSH(arena, unpaired) = candidate->ref;
+            *VECTOR_PUSH(arena, unpaired) = candidate->listing;
     return unpaired;
 }
 
 static int compare_by_position(const void *left, const void *right)
 {
-    const DeviceRef *a = &((const Pair *)left)->before, *b = &((const Pair *)right)->before;
+    const Listing *a = &((const Pair *)left)->before, *b = &((const Pair *)right)->before;
     return a->platform != b->platform ? ORDER_OF(a->platform, b->platform)
                                       : ORDER_OF(a->device, b->device);
 }

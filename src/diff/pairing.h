@@ -9,7 +9,7 @@ typedef enum { BASIS_UUID, BASIS_PCI_ADDRESS, BASIS_NAME, BASIS_TYPE, BASIS_COUN
 extern const char *const basis_names[BASIS_COUNT];
 
 typedef struct {
-    DeviceRef before, after;
+    Listing before, after;
     Basis basis;
     bool is_ambiguous; /* a different choice would have given different findings */
     bool is_other_model;
@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     VECTOR(Pair) pairs;
-    DeviceRefs only_old, only_new;
+    Listings only_old, only_new;
 } Pairing;
 
 Pairing pair_devices(Arena *arena, const Report *before, const Report *after);

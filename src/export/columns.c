@@ -103,10 +103,10 @@ GETTER(has_extension)
 GETTER(property_value)
 {
     const Property *property = &property_table[column->property];
-    const DeviceRef *ref = source->device;
-    const Value *value = answers_value(property->scope == SCOPE_PLATFORM ? &ref->platform->answers
-                                                                         : &ref->device->answers,
-                                       column->property);
+    const Listing *listing = source->device;
+    const Value *value = answers_value(
+        property->scope == SCOPE_PLATFORM ? &listing->platform->answers : &listing->device->answers,
+        column->property);
     if (!value || property->type == TYPE_TEXT)
         return text_cell(value ? value->text : NULL);
     if (property->type == TYPE_PROBE)

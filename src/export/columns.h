@@ -12,14 +12,14 @@ typedef enum { COLUMN_TEXT, COLUMN_INTEGER, COLUMN_BOOLEAN } ColumnType;
 typedef struct {
     const char *host;
     const Report *report;
-    DeviceRefs devices; /* each card once */
+    Listings devices; /* each card once */
 } Snapshot;
 
 /* What a cell is taken from. `device` is NULL in the row of a host that has none. */
 typedef struct {
     Arena *arena;
     const Snapshot *snapshot;
-    const DeviceRef *device;
+    const Listing *device;
 } CellSource;
 
 typedef struct {

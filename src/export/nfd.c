@@ -45,16 +45,16 @@ static const char *decimal(Arena *arena, uint64_t number)
     return arena_printf(arena, "%" PRIu64, number);
 }
 
-static const char *agreed_text(const DeviceRefs *devices, PropertyId id)
+static const char *agreed_text(const Listings *devices, PropertyId id)
 {
     const char *text = answers_text(&devices->items[0].device->answers, id);
-    FOR_EACH (const DeviceRef, ref, *devices)
-        if (!str_equal(text, answers_text(&ref->device->answers, id)))
+    FOR_EACH (const Listing, listing, *devices)
+        if (!str_equal(text, answers_text(&listing->device->answers, id)))
             return "mixed";
     return str_or(text, "");
 }
 
-static void add_kind(Text *out, Arena *arena, const char *kind, const DeviceRefs *devices)
+static void add_kind(Text *out, Arena *arena, const char *kind, const Listings *devices)
 {
     static const struct {
         const char *key;
@@ -66,8 +66,8 @@ static void add_kind(Text *out, Arena *arena, const char *kind, const DeviceRefs
         {"compute-units", DEVICE_max_compute_units, 0},
     };
     Poll *poll = ARENA_NEW(arena, Poll);
-    FOR_EACH (const DeviceRef, ref, *devices)
-        poll_add(arena, poll, ref->device);
+    FOR_EACH (const Listing, listing, *devices)
+        poll_add(arena, poll, listing->device);
     Answers common = poll_common(arena, poll);
     const char *version = str_or(answers_text(&common, DEVICE_version), "");
     add_label(out, arena, kind, "count", decimal(arena, devices->count));
@@ -88,12 +88,12 @@ static void add_kind(Text *out, Arena *arena, const char *kind, const DeviceRefs
 static void write_labels(Text *out, Arena *scratch, const Snapshot *snapshot)
 {
     static const char *const kinds[] = {"gpu", "accelerator", "cpu", "custom"};
-    DeviceRefs by_kind[COUNT_OF(kinds)] = {0};
+    Listings by_kind[COUNT_OF(kinds)] = {0};
     bool has_any = false;
-    FOR_EACH (const DeviceRef, ref, snapshot->devices) {
-        int kind = str_index(device_kind(ref->device), kinds, COUNT_OF(kinds));
-        if (kind >= 0 && answers_number(&ref->device->answers, DEVICE_available, false)) {
-            *VECTOR_PUSH(scratch, by_kind[kind]) = *ref;
+    FOR_EACH (const Listing, listing, snapshot->devices) {
+        int kind = str_index(device_kind(listing->device), kinds, COUNT_OF(kinds));
+        if (kind >= 0 && answers_number(&listing->device->answers, DEVICE_available, false)) {
+            *VECTOR_PUSH(scratch, by_kind[kind]) = *listing;
             has_any = true;
         }
     }

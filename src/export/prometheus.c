@@ -120,8 +120,8 @@ static void add_host(Metrics *metrics, const Host *host)
         add_label(out, ",", "status", driver_status_names[driver->status]);
         end(out, !driver_failed(driver), "");
     }
-    FOR_EACH (const DeviceRef, ref, snapshot.devices)
-        add_device(metrics, &(CellSource){&metrics->scratch, &snapshot, ref});
+    FOR_EACH (const Listing, listing, snapshot.devices)
+        add_device(metrics, &(CellSource){&metrics->scratch, &snapshot, listing});
     arena_reset(&metrics->scratch);
 }
 

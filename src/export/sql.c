@@ -158,16 +158,16 @@ static void add_answers(Insert *insert, Arena *arena, const Answers *answers, bo
             add_answer(insert, arena, property, answers->of[property_id(property)]);
 }
 
-static void write_capability_set(Text *out, Arena *arena, const char *id, const DeviceRef *ref)
+static void write_capability_set(Text *out, Arena *arena, const char *id, const Listing *listing)
 {
-    const Answers *answers = &ref->device->answers;
+    const Answers *answers = &listing->device->answers;
     Insert set = {out, "capability_sets", "id", id, 0};
     begin_row(&set);
     finish(&set);
 
     Insert properties = {out, "capability_properties", "capability_id, key, value, number, error",
                          id, 0};
-    add_answers(&properties, arena, &ref->platform->answers, false);
+    add_answers(&properties, arena, &listing->platform->answers, false);
     add_answers(&properties, arena, answers, false);
     finish(&properties);
 
@@ -195,20 +195,20 @@ static void write_device(Export *run, const char *snapshot_id, const CellSource 
 {
     Text *out = &run->out;
     Arena *arena = source->arena;
-    const DeviceRef *ref = source->device;
-    uint64_t set = hash_number(device_shared_hash(ref->device),
-                               answers_hash(&ref->platform->answers, any_property));
+    const Listing *listing = source->device;
+    uint64_t set = hash_number(device_shared_hash(listing->device),
+                               answers_hash(&listing->platform->answers, any_property));
     const char *set_id = arena_printf(arena, "'%016" PRIx64 "'", set);
     if (map_mark(run->arena, &run->written, set))
-        write_capability_set(out, arena, set_id, ref);
+        write_capability_set(out, arena, set_id, listing);
     write_cells(out, "devices", "snapshot_id, capability_id",
                 arena_printf(arena, "%s, %s", snapshot_id, set_id), device_columns, source);
 
     Insert values = {
         out, "device_values", "snapshot_id, device_index, key, value, number, error",
-        arena_printf(arena, "%s, %td", snapshot_id, ref - source->snapshot->devices.items), 0};
-    add_answers(&values, arena, &ref->device->answers, true);
-    FOR_EACH_CHILD (newer, ref->device->extra_answers.properties) {
+        arena_printf(arena, "%s, %td", snapshot_id, listing - source->snapshot->devices.items), 0};
+    add_answers(&values, arena, &listing->device->answers, true);
+    FOR_EACH_CHILD (newer, listing->device->extra_answers.properties) {
         if (strlen(newer->key) > LONGEST_KEY)
             continue;
         begin_row(&values);
@@ -271,9 +271,9 @@ static const char *identify(Arena *arena, const Snapshot *snapshot)
         contents =
             hash_string(hash_string(contents + driver->status, driver->library), driver->detail);
     FOR_EACH (const Platform, platform, report->platforms) {
-        contents = hash_number(contents, answers_hash(&platform->answers, any_property));
+        contents = hash_number(contents, answers_core_hash(&platform->answers, any_property));
         FOR_EACH (const Device, device, platform->devices)
-            contents = hash_number(contents, answers_hash(&device->answers, any_property));
+            contents = hash_number(contents, answers_core_hash(&device->answers, any_property));
     }
     return arena_printf(arena, "'%016" PRIx64 "%016" PRIx64 "'", occasion, contents);
 }
@@ -302,8 +302,8 @@ static void write_snapshot(Export *run, Arena *scratch, const Snapshot *snapshot
         host_columns, &source);
     write_facts(out, scratch, id, snapshot->report);
     write_drivers(out, id, snapshot->report);
-    FOR_EACH (const DeviceRef, ref, snapshot->devices) {
-        source.device = ref;
+    FOR_EACH (const Listing, listing, snapshot->devices) {
+        source.device = listing;
         write_device(run, id, &source);
     }
 }

@@ -3,28 +3,29 @@
 #include "base/hash.h"
 #include "base/str.h"
 
-DeviceRefs counted_devices(Arena *arena, const Report *report, const Policy *policy)
+Listings counted_devices(Arena *arena, const Report *report, const Policy *policy)
 {
-    DeviceRefs refs = report_cards(arena, report);
+    Listings listings = report_cards(arena, report);
     size_t kept = 0;
-    FOR_EACH (const DeviceRef, ref, refs)
-        if (policy_may_cover(policy, ref->platform, ref->device))
-            refs.items[kept++] = *ref;
-    refs.count = kept;
-    return refs;
+    FOR_EACH (const Listing, listing, listings)
+        if (policy_may_cover(policy, listing->platform, listing->device))
+            listings.items[kept++] = *listing;
+    listings.count = kept;
+    return listings;
 }
 
 /* AMD's device name is that of the chip, which several boards share. */
-static uint64_t model_key(Arena *scratch, const DeviceRef *ref)
+static uint64_t model_key(Arena *scratch, const Listing *listing)
 {
-    uint64_t key = hash_string(hash_string(0, platform_name(ref->platform)),
-                               device_model(scratch, ref->device));
-    return hash_string(key, answers_text(&ref->device->answers, DEVICE_board_name_amd));
+    uint64_t key = hash_string(hash_string(0, platform_name(listing->platform)),
+                               device_model(scratch, listing->device));
+    return hash_string(key, answers_text(&listing->device->answers, DEVICE_board_name_amd));
 }
 
-const Model *composition_model(Arena *scratch, const Composition *composition, const DeviceRef *ref)
+const Model *composition_model(Arena *scratch, const Composition *composition,
+                               const Listing *listing)
 {
-    return map_get(&composition->models_by_key, model_key(scratch, ref));
+    return map_get(&composition->models_by_key, model_key(scratch, listing));
 }
 
 const DriverRecord *composition_driver(const Composition *composition, const Driver *driver)
@@ -32,11 +33,11 @@ const DriverRecord *composition_driver(const Composition *composition, const Dri
     return map_get(&composition->drivers_by_family, driver_family(driver->library));
 }
 
-bool driver_yields_device(const Driver *driver, const DeviceRefs *devices)
+bool driver_yields_device(const Driver *driver, const Listings *devices)
 {
     uint64_t family = driver_family(driver->library);
-    FOR_EACH (const DeviceRef, ref, *devices)
-        if (ref->platform->driver && driver_family(ref->platform->driver) == family)
+    FOR_EACH (const Listing, listing, *devices)
+        if (listing->platform->driver && driver_family(listing->platform->driver) == family)
             return true;
     return false;
 }
@@ -50,30 +51,31 @@ static bool count_device(Headcount *count, const Host *host)
 }
 
 static Model *obtain_model(Arena *arena, Composition *composition, uint64_t key,
-                           const DeviceRef *ref)
+                           const Listing *listing)
 {
     Model *model = map_obtain(arena, &composition->models_by_key, key, sizeof *model);
     if (!model->name) {
-        const char *board = str_or(answers_text(&ref->device->answers, DEVICE_board_name_amd), "");
-        model->name = *board ? arena_printf(arena, "%s (%s)", device_name(ref->device), board)
-                             : device_name(ref->device);
-        model->platform = platform_name(ref->platform);
+        const char *board =
+            str_or(answers_text(&listing->device->answers, DEVICE_board_name_amd), "");
+        model->name = *board ? arena_printf(arena, "%s (%s)", device_name(listing->device), board)
+                             : device_name(listing->device);
+        model->platform = platform_name(listing->platform);
         *VECTOR_PUSH(arena, composition->models) = model;
     }
     return model;
 }
 
 static void add_device(Arena *arena, Composition *composition, const Host *host, uint64_t key,
-                       const DeviceRef *ref)
+                       const Listing *listing)
 {
-    Model *model = obtain_model(arena, composition, key, ref);
+    Model *model = obtain_model(arena, composition, key, listing);
     if (count_device(&model->count, host))
         (void)VECTOR_PUSH(arena, model->devices_by_host);
     model->devices_by_host.items[model->devices_by_host.count - 1]++;
-    poll_add(arena, &model->poll, ref->device);
+    poll_add(arena, &model->poll, listing->device);
 
     const char *text =
-        str_or(answers_text(&ref->device->answers, DEVICE_driver_version), "unknown");
+        str_or(answers_text(&listing->device->answers, DEVICE_driver_version), "unknown");
     DriverVersion *version =
         map_obtain(arena, &composition->versions_by_key, hash_string(key, text), sizeof *version);
     if (!version->version) {
@@ -84,7 +86,7 @@ static void add_device(Arena *arena, Composition *composition, const Host *host,
 }
 
 static void add_drivers(Arena *arena, Composition *composition, const Report *report,
-                        const DeviceRefs *devices)
+                        const Listings *devices)
 {
     FOR_EACH (const Driver, driver, report->drivers) {
         DriverRecord *record = map_obtain(arena, &composition->drivers_by_family,
@@ -138,9 +140,9 @@ Composition composition_of(Arena *arena, const HostStore *store, const Policy *p
     for (size_t i = 0; i < store->hosts.count; i++) {
         const Host *host = store->hosts.items[i];
         const Report *report = host_unpack(&scratch, host);
-        DeviceRefs devices = counted_devices(&scratch, report, policy);
-        FOR_EACH (const DeviceRef, ref, devices)
-            add_device(arena, &composition, host, model_key(&scratch, ref), ref);
+        Listings devices = counted_devices(&scratch, report, policy);
+        FOR_EACH (const Listing, listing, devices)
+            add_device(arena, &composition, host, model_key(&scratch, listing), listing);
         add_drivers(arena, &composition, report, &devices);
         composition.devices += devices.count;
         composition.hosts_with_devices += devices.count > 0;

@@ -43,11 +43,11 @@ typedef struct {
 Composition composition_of(Arena *arena, const HostStore *store, const Policy *policy);
 
 /* The devices that count, each card once. */
-DeviceRefs counted_devices(Arena *arena, const Report *report, const Policy *policy);
+Listings counted_devices(Arena *arena, const Report *report, const Policy *policy);
 
 const Model *composition_model(Arena *scratch, const Composition *composition,
-                               const DeviceRef *ref);
+                               const Listing *listing);
 const DriverRecord *composition_driver(const Composition *composition, const Driver *driver);
-bool driver_yields_device(const Driver *driver, const DeviceRefs *devices);
+bool driver_yields_device(const Driver *driver, const Listings *devices);
 
 #endif

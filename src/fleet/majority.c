@@ -25,12 +25,12 @@ static void compare_count(Arena *arena, Findings *findings, const Holding *holdi
 }
 
 static void compare_devices(Arena *arena, Findings *findings, const Composition *composition,
-                            const DeviceRefs *devices, const Policy *policy, bool may_hide_devices)
+                            const Listings *devices, const Policy *policy, bool may_hide_devices)
 {
     VECTOR(Holding *) holdings = {0};
     Map by_model = {0};
-    FOR_EACH (const DeviceRef, ref, *devices) {
-        const Model *model = composition_model(arena, composition, ref);
+    FOR_EACH (const Listing, listing, *devices) {
+        const Model *model = composition_model(arena, composition, listing);
         Holding *holding =
             map_obtain(arena, &by_model, hash_number(0, (uintptr_t)model), sizeof *holding);
         if (holding->devices++ == 0)
@@ -38,13 +38,13 @@ static void compare_devices(Arena *arena, Findings *findings, const Composition 
         holding->model = model;
 
         /* A nameless device has no peers, so nothing else would show that it is ill. */
-        if (answers_state(&ref->device->answers, &property_table[DEVICE_name]) == STATE_ERROR)
+        if (answers_state(&listing->device->answers, &property_table[DEVICE_name]) == STATE_ERROR)
             finding_set_device(arena,
                                findings_add(arena, findings, RULE_VALUE_UNREADABLE,
                                             "the device's name cannot be read"),
-                               ref);
+                               listing);
         Findings differences =
-            compare_answers(arena, &model->majority, &ref->device->answers, ref, policy);
+            compare_answers(arena, &model->majority, &listing->device->answers, listing, policy);
         /* The majority has no say on what is only info, so it has nothing to differ from. */
         FOR_EACH (const Finding, finding, differences)
             if (finding->severity != SEVERITY_INFO)
@@ -57,7 +57,7 @@ static void compare_devices(Arena *arena, Findings *findings, const Composition 
 /* A driver without hardware is normal, unless it finds some on most hosts that have it. One that
  * works on a minority, and does not even load here, may be either: that is a warning. */
 static bool compare_driver(Arena *arena, Findings *findings, const Composition *composition,
-                           const Driver *driver, const DeviceRefs *devices)
+                           const Driver *driver, const Listings *devices)
 {
     const DriverRecord *record = composition_driver(composition, driver);
     bool works_elsewhere_only =
@@ -81,7 +81,7 @@ Findings compare_with_majority(Arena *arena, const Composition *composition, con
                                Policy *policy)
 {
     Findings findings = {0};
-    DeviceRefs devices = counted_devices(arena, report, policy);
+    Listings devices = counted_devices(arena, report, policy);
     bool is_incomplete = report_is_incomplete(report), blamed_a_driver = false;
     compare_devices(arena, &findings, composition, &devices, policy, is_incomplete);
     FOR_EACH (const Driver, driver, report->drivers)

@@ -251,7 +251,6 @@ const Value *value_read_error(Arena *arena, const Node *node, Error *error)
     if (!shape_require(node, "code", &code_node, error) || !shape_int(code_node, &code, error) ||
         !shape_string(node_get(node, "message"), &message, error))
         return NULL;
-    Value *value = arena_copy(arena, value_new_error(arena, code, message), sizeof *value);
-    value->verbatim = shape_other_members(node, KEYS("code", "message")) ? node : NULL;
-    return value;
+    const Node *verbatim = shape_other_members(node, KEYS("code", "message")) ? node : NULL;
+    return value_seal_error(arena, (Value){.code = code, .text = message, .verbatim = verbatim});
 }

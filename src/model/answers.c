@@ -71,13 +71,23 @@ void answers_drop_invalid(Answers *answers)
         answers->of[DEVICE_luid] = NULL;
 }
 
-uint64_t answers_hash(const Answers *answers, bool (*chosen)(const Property *))
+static uint64_t sum_hashes(const Answers *answers, bool (*chosen)(const Property *), bool core_only)
 {
     uint64_t sum = 0;
     FOR_EACH_PROPERTY (property) {
         const Value *value = answers->of[property_id(property)];
         if (value && chosen(property))
-            sum += hash_number(property->query, value->hash);
+            sum += hash_number(property->query, core_only ? value->core_hash : value->hash);
     }
     return hash_number(0, sum);
+}
+
+uint64_t answers_hash(const Answers *answers, bool (*chosen)(const Property *))
+{
+    return sum_hashes(answers, chosen, false);
+}
+
+uint64_t answers_core_hash(const Answers *answers, bool (*chosen)(const Property *))
+{
+    return sum_hashes(answers, chosen, true);
 }

@@ -35,5 +35,7 @@ void answers_drop_invalid(Answers *answers);
 
 /* A hash of the chosen properties' answers. It does not depend on the order of the table. */
 uint64_t answers_hash(const Answers *answers, bool (*chosen)(const Property *));
+/* The same of the values' core hashes, for what is stored and so must never change. */
+uint64_t answers_core_hash(const Answers *answers, bool (*chosen)(const Property *));
 
 #endif

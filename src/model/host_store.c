@@ -48,14 +48,11 @@ static const Value *intern_value(HostStore *store, const Value *value)
 {
     if (!value)
         return NULL;
-    /* The words of an error or a probe are not in its hash. */
-    uint64_t key = value->is_error || value->step
-                       ? hash_string(hash_string(value->hash, value->text), value->step)
-                       : value->hash;
-    const Value *stored = map_get(&store->values, key);
+
+    const Value *stored = map_get(&store->values, value->hash);
     if (!stored) {
         stored = value_copy(store->arena, value);
-        map_put(store->arena, &store->values, key, (void *)stored);
+        map_put(store->arena, &store->values, value->hash, (void *)stored);
     }
     return stored;
 }

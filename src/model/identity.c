@@ -139,7 +139,7 @@ static bool is_in_fingerprint(const Property *property)
 
 uint64_t device_fingerprint(const Device *device)
 {
-    return answers_hash(&device->answers, is_in_fingerprint);
+    return answers_core_hash(&device->answers, is_in_fingerprint);
 }
 
 bool property_is_individual(const Property *property)
@@ -163,41 +163,42 @@ const char *device_location(Arena *arena, const Device *device)
 }
 
 /* Equal for two listings of one card by platforms of the same name. */
-static uint64_t card_key(Arena *arena, const DeviceRef *ref, Map *twins)
+static uint64_t card_key(Arena *arena, const Listing *listing, Map *twins)
 {
-    const Device *device = ref->device;
-    uint64_t key = hash_string(hash_string(0, platform_name(ref->platform)), device_name(device));
+    const Device *device = listing->device;
+    uint64_t key =
+        hash_string(hash_string(0, platform_name(listing->platform)), device_name(device));
     const char *identity = str_or(device_uuid(device), device_pci_address(arena, device));
-    key = identity ? hash_string(key, identity) : hash_number(key, ref->fingerprint);
+    key = identity ? hash_string(key, identity) : hash_number(key, listing->fingerprint);
     /* Twins within one platform are two devices, even at one address. */
     size_t *earlier_twins = map_obtain(arena, twins, key, sizeof *earlier_twins);
     return hash_number(key, (*earlier_twins)++);
 }
 
-DeviceRefs report_distinct_devices(Arena *arena, const Report *report)
+Listings report_listings(Arena *arena, const Report *report)
 {
-    DeviceRefs devices = {0};
+    Listings devices = {0};
     Map listed = {0};
     FOR_EACH (const Platform, platform, report->platforms) {
         Map twins = {0};
         FOR_EACH (const Device, device, platform->devices) {
-            DeviceRef ref = {platform, device, device_fingerprint(device), 0};
-            ref.card = card_key(arena, &ref, &twins);
-            if (map_mark(arena, &listed, hash_number(ref.card, ref.fingerprint)))
-                *VECTOR_PUSH(arena, devices) = ref;
+            Listing listing = {platform, device, device_fingerprint(device), 0};
+            listing.card = card_key(arena, &listing, &twins);
+            if (map_mark(arena, &listed, hash_number(listing.card, listing.fingerprint)))
+                *VECTOR_PUSH(arena, devices) = listing;
         }
     }
     return devices;
 }
 
-DeviceRefs report_cards(Arena *arena, const Report *report)
+Listings report_cards(Arena *arena, const Report *report)
 {
-    DeviceRefs refs = report_distinct_devices(arena, report);
+    Listings listings = report_listings(arena, report);
     Map cards = {0};
     size_t kept = 0;
-    FOR_EACH (const DeviceRef, ref, refs)
-        if (map_mark(arena, &cards, ref->card))
-            refs.items[kept++] = *ref;
-    refs.count = kept;
-    return refs;
+    FOR_EACH (const Listing, listing, listings)
+        if (map_mark(arena, &cards, listing->card))
+            listings.items[kept++] = *listing;
+    listings.count = kept;
+    return listings;
 }

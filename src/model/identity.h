@@ -42,8 +42,8 @@ typedef struct {
     const Device *device;
     uint64_t fingerprint;
     uint64_t card; /* equal where two versions of one driver list the same card */
-} DeviceRef;
-typedef VECTOR(DeviceRef) DeviceRefs;
+} Listing;
+typedef VECTOR(Listing) Listings;
 
 const char *platform_name(const Platform *platform); /* never NULL */
 
@@ -51,9 +51,9 @@ const char *platform_name(const Platform *platform); /* never NULL */
 const char *device_location(Arena *arena, const Device *device);
 
 /* Every device, less the exact repeats that a duplicated driver lists. */
-DeviceRefs report_distinct_devices(Arena *arena, const Report *report);
+Listings report_listings(Arena *arena, const Report *report);
 
 /* The same, with only the first listing of each card: what an inventory counts. */
-DeviceRefs report_cards(Arena *arena, const Report *report);
+Listings report_cards(Arena *arena, const Report *report);
 
 #endif

@@ -37,6 +37,8 @@
 #define FOLLOWS_MEMORY .follows_memory = true
 #define NAMES_FEATURES .names_features = true
 #define HOLDS_VERSION .holds_version = true
+#define COUNTS_OTHER_CARDS .counts_other_cards = true
+#define PAIRED_ON_RDNA .is_paired_on_rdna = true
 #define SELECTS_BY(bits) .selecting_bits = (bits)
 #define LISTED_IN(key, name) .listed_in = &property_table[DEVICE_##key], .listed_as = (name)
 #define WRAPS(key, with)                                                                           \

@@ -134,6 +134,8 @@ struct Property {
     bool in_hex;             /* people know the number in hex */
     bool follows_memory;     /* not a capacity, but computed from one */
     bool names_features;     /* programs test for each member by name, as for an extension */
+    bool counts_other_cards; /* so it falls when one of those is lost */
+    bool is_paired_on_rdna;  /* from RDNA on, AMD's own driver counts pairs of these */
     bool holds_version;      /* text that a requirement can compare as a version */
     uint64_t selecting_bits; /* flags that programs choose a device by, so losing one is a loss */
     /* A version that fell is no loss while this list still has it under this name. */

@@ -15,7 +15,7 @@ static uint64_t text_rank(const Property *property, const Value *value)
     if (property->judgement == JUDGE_VERSION)
         return version_from_banner(value->text, &version) ? version : 0;
     if (!property->vocabulary)
-        return value->hash;
+        return value->core_hash;
     const Term *term = vocabulary_find(property->vocabulary, value->text);
     return term ? (uint64_t)(term - property->vocabulary->terms) + 1 : 0;
 }
@@ -33,6 +33,6 @@ uint64_t value_rank(const Property *property, const Value *value)
     case TYPE_TEXT:
         return text_rank(property, value);
     default:
-        return value->hash;
+        return value->core_hash;
     }
 }

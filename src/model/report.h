@@ -7,7 +7,7 @@
 #include "model/answers.h"
 
 #define FORMAT_MAJOR 1
-#define FORMAT_VERSION "1.0"
+#define FORMAT_VERSION "1.1"
 
 /* Database keys are hashed from the numbers of a status and a source, so those never change. */
 typedef enum {

@@ -46,7 +46,7 @@ static void sort_set(Type type, Value *value)
 }
 
 /* A probe's outcome counts, but not its words: a build log names temporary files. */
-static uint64_t content_hash(Type type, const Value *value)
+static uint64_t hash_core(Type type, const Value *value)
 {
     uint64_t hash = hash_number(value->unknown_bits, value->number);
     if (value->text && type != TYPE_PROBE)
@@ -60,21 +60,42 @@ static uint64_t content_hash(Type type, const Value *value)
     return hash;
 }
 
+/* `remark` is the value's text where the core leaves that out. */
+static uint64_t hash_whole(const Value *value, const char *remark)
+{
+    bool has_own_code = value->code && !value->is_error;
+    if (!remark && !has_own_code && !value->step && !value->log && !value->odd_size &&
+        !value->verbatim)
+        return value->core_hash;
+    uint64_t hash =
+        hash_number(hash_number(value->core_hash, (uint32_t)value->code), value->odd_size);
+    hash = hash_string(hash_string(hash_string(hash, remark), value->step), value->log);
+    return hash_number(hash, node_hash(value->verbatim));
+}
+
 const Value *value_seal(Arena *arena, const Property *property, Value draft)
 {
     if (property_is_set(property))
         sort_set(property->type, &draft);
     draft.unknown_bits &= ~draft.number;
-    draft.hash = content_hash(property->type, &draft);
+    draft.core_hash = hash_core(property->type, &draft);
+    draft.hash = hash_whole(&draft, property->type == TYPE_PROBE ? draft.text : NULL);
+    return arena_copy(arena, &draft, sizeof draft);
+}
+
+const Value *value_seal_error(Arena *arena, Value draft)
+{
+    const char *usual = error_code_name(arena, draft.code);
+    draft.is_error = true;
+    draft.text = str_or(draft.text, usual);
+    draft.core_hash = hash_string((uint32_t)draft.code, "error");
+    draft.hash = hash_whole(&draft, str_equal(draft.text, usual) ? NULL : draft.text);
     return arena_copy(arena, &draft, sizeof draft);
 }
 
 const Value *value_new_error(Arena *arena, int32_t code, const char *message)
 {
-    Value error = {.is_error = true, .code = code};
-    error.text = message ? message : error_code_name(arena, code);
-    error.hash = hash_string((uint32_t)code, "error");
-    return arena_copy(arena, &error, sizeof error);
+    return value_seal_error(arena, (Value){.code = code, .text = message});
 }
 
 const Value *value_copy(Arena *arena, const Value *value)
@@ -83,7 +104,7 @@ const Value *value_copy(Arena *arena, const Value *value)
     copy->text = arena_string(arena, value->text);
     copy->step = arena_string(arena, value->step);
     copy->log = arena_string(arena, value->log);
-    copy->verbatim = NULL;
+    copy->verbatim = node_copy(arena, value->verbatim);
     copy->capacity = value->count;
     copy->items =
         value->count ? arena_copy(arena, value->items, value->count * sizeof(Item)) : NULL;

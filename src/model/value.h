@@ -35,7 +35,10 @@ typedef struct {
     size_t count, capacity;
     const char *step, *log; /* of a failed probe */
     const Node *verbatim;   /* the value as read, if it has members from a later release */
-    uint64_t hash;
+    uint64_t hash;          /* of all the above: two values of a property are equal if this is */
+    /* Of what a program would get, without the how and why. Fingerprints are made of it, so it
+     * never changes. It equals `hash` where the value has no more to say. */
+    uint64_t core_hash;
 } Value;
 
 #define FOR_EACH_ITEM(item, value) FOR_EACH (const Item, item, *(value))
@@ -45,9 +48,11 @@ void value_add_item(Arena *arena, Value *value, const char *name, uint64_t numbe
 /* Sorts a set, drops its repeats, and computes the hash. The draft's strings are borrowed. */
 const Value *value_seal(Arena *arena, const Property *property, Value draft);
 
+/* The message may be NULL. */
 const Value *value_new_error(Arena *arena, int32_t code, const char *message);
+const Value *value_seal_error(Arena *arena, Value draft); /* from code, text and verbatim */
 
-/* A copy that needs nothing outside the arena. It leaves `verbatim` behind. */
+/* A copy that needs nothing outside the arena.  */
 const Value *value_copy(Arena *arena, const Value *value);
 
 /* The first item with this name in a sorted set, or NULL. */

@@ -169,7 +169,7 @@ static const Value *elect_value(const Count *count)
      */
     if (property_has_items(property) && count->quorum == QUORUM_ALL)
         FOR_EACH (const Vote, vote, count->votes)
-            if (vote->value->hash != elected->hash)
+            if (vote->value->core_hash != elected->core_hash)
                 return NULL;
     return elected;
 }

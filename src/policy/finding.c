@@ -18,12 +18,12 @@ Finding *findings_add(Arena *arena, Findings *findings, Rule rule, const char *p
     return finding;
 }
 
-void finding_set_device(Arena *arena, Finding *finding, const DeviceRef *ref)
+void finding_set_device(Arena *arena, Finding *finding, const Listing *listing)
 {
-    const char *location = device_location(arena, ref->device);
-    finding->platform = platform_name(ref->platform);
-    finding->device = device_name(ref->device);
-    finding->uuid = device_uuid(ref->device);
+    const char *location = device_location(arena, listing->device);
+    finding->platform = platform_name(listing->platform);
+    finding->device = device_name(listing->device);
+    finding->uuid = device_uuid(listing->device);
     if (location)
         strings_add(arena, &finding->places, location);
 }

@@ -28,7 +28,7 @@ Finding *findings_add(Arena *arena, Findings *findings, Rule rule, const char *p
     PRINTF_LIKE(4, 5);
 
 /* Names the device in a finding, and notes its place. */
-void finding_set_device(Arena *arena, Finding *finding, const DeviceRef *ref);
+void finding_set_device(Arena *arena, Finding *finding, const Listing *listing);
 
 /* Adds a finding if the report comes from a dump with gaps. `subject` is what to call it. */
 void findings_note_cut_dump(Arena *arena, Findings *findings, const Report *report,

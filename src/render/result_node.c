@@ -60,11 +60,11 @@ void result_add_idle_acceptances(Node *root, const Policy *policy)
     }
 }
 
-void result_describe_device(Node *node, const DeviceRef *ref)
+void result_describe_device(Node *node, const Listing *listing)
 {
-    node_add_string(node, "platform", platform_name(ref->platform));
-    node_add_string(node, "device", device_name(ref->device));
+    node_add_string(node, "platform", platform_name(listing->platform));
+    node_add_string(node, "device", device_name(listing->device));
     node_add_string(node, "driver_version",
-                    answers_text(&ref->device->answers, DEVICE_driver_version));
-    node_add_string(node, "location", device_location(node->arena, ref->device));
+                    answers_text(&listing->device->answers, DEVICE_driver_version));
+    node_add_string(node, "location", device_location(node->arena, listing->device));
 }

@@ -10,6 +10,6 @@ Node *result_new(Arena *arena, const char *schema, bool passed);
 void result_add_findings(Node *parent, const char *key, const Findings *findings,
                          const char *places_key);
 void result_add_idle_acceptances(Node *root, const Policy *policy);
-void result_describe_device(Node *node, const DeviceRef *ref);
+void result_describe_device(Node *node, const Listing *listing);
 
 #endif

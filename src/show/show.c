@@ -15,7 +15,7 @@ enum { LABEL_WIDTH = 20, KEY_WIDTH = 46, MOST_MEMBERS = 8, MOST_MEMBERS_OF_ALL =
 
 /* Equal devices. Their memory may differ a little, so the smallest stands for them all. */
 typedef struct {
-    DeviceRef smallest;
+    Listing smallest;
     size_t count;
     Strings locations;
 } Group;
@@ -175,9 +175,9 @@ static void write_group(Arena *arena, const Terminal *terminal, const Group *gro
     (everything ? write_topics : write_summary)(&view);
 }
 
-static uint64_t memory_of(const DeviceRef *ref)
+static uint64_t memory_of(const Listing *listing)
 {
-    return answers_number(&ref->device->answers, DEVICE_global_mem_size, 0);
+    return answers_number(&listing->device->answers, DEVICE_global_mem_size, 0);
 }
 
 /* Returns how many there are. */
@@ -196,19 +196,20 @@ static Groups fold_equal_devices(Arena *arena, const Report *report)
 {
     Groups groups = {0};
     SizeGroups index = {0};
-    DeviceRefs refs = report_distinct_devices(arena, report);
-    FOR_EACH (const DeviceRef, ref, refs) {
-        uint64_t key = hash_string(device_shared_hash(ref->device), platform_name(ref->platform));
+    Listings listings = report_listings(arena, report);
+    FOR_EACH (const Listing, listing, listings) {
+        uint64_t key =
+            hash_string(device_shared_hash(listing->device), platform_name(listing->platform));
         uint64_t sizes[PROPERTY_COUNT];
-        size_t count = list_memory_sizes(ref->device, sizes);
+        size_t count = list_memory_sizes(listing->device, sizes);
         SizeGroup *near = size_group_for(arena, &index, key, sizes, count);
         Group *group = near->position < groups.count ? &groups.items[near->position]
                                                      : VECTOR_PUSH(arena, groups);
-        if (group->count++ == 0 || memory_of(ref) < memory_of(&group->smallest)) {
-            group->smallest = *ref;
-            list_memory_sizes(ref->device, near->sizes);
+        if (group->count++ == 0 || memory_of(listing) < memory_of(&group->smallest)) {
+            group->smallest = *listing;
+            list_memory_sizes(listing->device, near->sizes);
         }
-        const char *location = device_location(arena, ref->device);
+        const char *location = device_location(arena, listing->device);
         if (location)
             strings_add(arena, &group->locations, location);
     }

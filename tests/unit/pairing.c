@@ -25,9 +25,9 @@ static const struct {
     {GPU("A"), GPU("B") GPU("C"), "0 lost; 2 added; "},
 };
 
-static ptrdiff_t position_of(const DeviceRef *ref)
+static ptrdiff_t position_of(const Listing *listing)
 {
-    return ref->device - ref->platform->devices.items;
+    return listing->device - listing->platform->devices.items;
 }
 
 START_TEST(the_surest_clue_decides)
@@ -39,8 +39,8 @@ START_TEST(the_surest_clue_decides)
         text_printf(&found, "%td-%td %s%s%s; ", position_of(&pair->before),
                     position_of(&pair->after), basis_names[pair->basis],
                     pair->is_other_model ? "!" : "", pair->is_ambiguous ? "?" : "");
-    FOR_EACH (const DeviceRef, ref, pairing.only_old)
-        text_printf(&found, "%td lost; ", position_of(ref));
+    FOR_EACH (const Listing, listing, pairing.only_old)
+        text_printf(&found, "%td lost; ", position_of(listing));
     if (pairing.only_new.count)
         text_printf(&found, "%zu added; ", pairing.only_new.count);
     ck_assert_str_eq(text_finish(&found, &arena), cases_of_pairing[_i].pairs);
