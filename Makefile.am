@@ -63,18 +63,26 @@ libclreport_a_SOURCES += \
 	src/model/anonymise.h \
 	src/model/answers.c \
 	src/model/answers.h \
+	src/model/card.c \
+	src/model/card.h \
 	src/model/describe.c \
 	src/model/describe.h \
+	src/model/device_model.c \
+	src/model/device_model.h \
 	src/model/display.c \
 	src/model/display.h \
 	src/model/extension.c \
 	src/model/extension.h \
 	src/model/facts.c \
 	src/model/facts.h \
+	src/model/host.c \
+	src/model/host.h \
 	src/model/host_store.c \
 	src/model/host_store.h \
 	src/model/identity.c \
 	src/model/identity.h \
+	src/model/listing.c \
+	src/model/listing.h \
 	src/model/property.c \
 	src/model/property.h \
 	src/model/ranking.c \
@@ -94,6 +102,8 @@ libclreport_a_SOURCES += \
 	src/model/voting.c \
 	src/model/voting.h \
 	src/model/wire.h \
+	src/model/wrapped.c \
+	src/model/wrapped.h \
 	src/model/table/amd.def \
 	src/model/table/core.def \
 	src/model/table/deep.def \
@@ -206,6 +216,8 @@ libclreport_a_SOURCES += \
 	src/policy/amount.h \
 	src/policy/finding.c \
 	src/policy/finding.h \
+	src/policy/gap.c \
+	src/policy/gap.h \
 	src/policy/policy.c \
 	src/policy/policy.h \
 	src/policy/policy_read.c \
@@ -215,6 +227,7 @@ libclreport_a_SOURCES += \
 	src/policy/rule.c \
 	src/policy/rule.h \
 	src/policy/rules.def \
+	src/policy/verdict.c \
 	src/policy/verdict.h
 
 libclreport_a_SOURCES += \
@@ -265,8 +278,12 @@ libclreport_a_SOURCES += \
 	src/diff/host_changes.h \
 	src/diff/lost_and_added.c \
 	src/diff/lost_and_added.h \
+	src/diff/one_sided.c \
+	src/diff/one_sided.h \
 	src/diff/pairing.c \
-	src/diff/pairing.h
+	src/diff/pairing.h \
+	src/diff/side_effects.c \
+	src/diff/side_effects.h
 
 libclreport_a_SOURCES += \
 	src/schema/explain.c \
@@ -296,6 +313,8 @@ libclreport_a_SOURCES += \
 	src/export/sql.c
 
 libclreport_a_SOURCES += \
+	src/fleet/baseline.c \
+	src/fleet/baseline.h \
 	src/fleet/composition.c \
 	src/fleet/composition.h \
 	src/fleet/fleet.c \
@@ -304,8 +323,12 @@ libclreport_a_SOURCES += \
 	src/fleet/fleet_node.h \
 	src/fleet/fleet_page.c \
 	src/fleet/fleet_page.h \
+	src/fleet/holdings.c \
+	src/fleet/holdings.h \
 	src/fleet/majority.c \
-	src/fleet/majority.h
+	src/fleet/majority.h \
+	src/fleet/usual_differences.c \
+	src/fleet/usual_differences.h
 
 nodist_libclreport_a_SOURCES = sql_tables.c
 CLEANFILES = sql_tables.c

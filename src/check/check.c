@@ -38,33 +38,6 @@ static Contender try_device(Arena *arena, const Listing *listing, const Policy *
     return contender;
 }
 
-typedef struct {
-    const Platform *first;
-    bool lacks_address;
-} Sighting;
-
-static Sighting *sight(Arena *arena, Map *seen, const char *name, const Platform *platform)
-{
-    Sighting *sighting = map_obtain(arena, seen, hash_string(0, name), sizeof *sighting);
-    if (!sighting->first)
-        sighting->first = platform;
-    return sighting;
-}
-
-/* A card that two drivers offer is one device. Drivers make up UUIDs each in its own way, so the
- * address decides, and without one the model. Within one platform, devices at one address are
- * parts of a card, and count. */
-static bool is_first_sight(Arena *arena, Map *seen, const Listing *listing)
-{
-    const char *location = device_location(arena, listing->device);
-    Sighting *model = sight(arena, seen, device_model(arena, listing->device), listing->platform);
-    model->lacks_address |= !device_pci_address(arena, listing->device);
-    return map_mark(arena, seen, listing->card) &&
-           (model->first == listing->platform || !model->lacks_address) &&
-           (!location ||
-            sight(arena, seen, location, listing->platform)->first == listing->platform);
-}
-
 static void find_failed_probes(Arena *arena, Findings *problems, const Listing *listing)
 {
     FOR_EACH_PROPERTY (property) {
@@ -96,8 +69,6 @@ static void find_problems(Arena *arena, Check *check, const Report *report, Poli
     FOR_EACH (Finding, problem, check->problems) {
         problem->severity = check->is_health_check ? SEVERITY_REGRESSION : SEVERITY_WARNING;
         policy_apply(policy, problem);
-        if (policy_fails(policy, problem))
-            check->passed = false;
     }
 }
 
@@ -126,25 +97,26 @@ Check check_report(Arena *arena, const Report *report, Policy *policy)
 {
     Check check = {.is_health_check = policy->requirements.count == 0,
                    .wanted = LARGER(policy->count, 1)};
-    Listings listings = report_listings(arena, report);
-    Map seen = {0};
+    Listings listings = policy_listings(arena, policy, report, &check.gaps);
+    Map matched_cards = {0};
     FOR_EACH (const Listing, listing, listings) {
-        if (!policy_may_cover(policy, listing->platform, listing->device))
-            continue;
+
         Contender contender = try_device(arena, listing, policy);
-        check.matched += contender.unmet == 0 && is_first_sight(arena, &seen, listing);
+        check.matched +=
+            contender.unmet == 0 && map_mark(arena, &matched_cards, hash_number(0, listing->card));
         *VECTOR_PUSH(arena, check.contenders) = contender;
     }
     FOR_EACH (const Contender, contender, check.contenders)
         if (contender->unmet && (!check.closest || contender->unmet < check.closest->unmet))
             check.closest = contender;
-    check.passed = check.matched >= check.wanted;
+    bool falls_short = check.matched < check.wanted;
     FOR_EACH (const Requirement, requirement, policy->requirements)
         if (requirement->test == TEST_NAME &&
             (is_extension_name(requirement->word) || is_feature_name(requirement->word)) &&
-            (!check.passed || requirement->negated))
+            (falls_short || requirement->negated))
             suggest_spelling(arena, &check, requirement);
     find_problems(arena, &check, report, policy);
+    check.verdict = verdict_of(policy, &check.problems, falls_short, &check.gaps);
     return check;
 }
 
@@ -159,7 +131,7 @@ const char *check_conclusion(Arena *arena, const Check *check)
     const char *caveat = "";
     if (matched < check->wanted && check->wanted > 1)
         caveat = arena_printf(arena, ", but %zu are needed", check->wanted);
-    else if (matched >= check->wanted && !check->passed)
+    else if (matched >= check->wanted && check->verdict != VERDICT_PASSED)
         caveat = ", but a driver or a probe failed, or the report is incomplete";
     return arena_printf(arena, "%s %s%s", subject, predicate, caveat);
 }

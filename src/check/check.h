@@ -2,8 +2,9 @@
 #ifndef CLREPORT_CHECK_CHECK_H
 #define CLREPORT_CHECK_CHECK_H
 
-#include "model/identity.h"
+#include "model/card.h"
 #include "policy/policy.h"
+#include "policy/verdict.h"
 
 typedef struct {
     const Requirement *requirement;
@@ -18,13 +19,14 @@ typedef struct {
 } Contender;
 
 typedef struct {
-    bool passed;
-    bool is_health_check; /* there are no requirements, so the drivers are judged too */
-    size_t wanted, matched;
+    Verdict verdict;        /* never INCOMPLETE */
+    bool is_health_check;   /* there are no requirements, so the drivers are judged too */
+    size_t wanted, matched; /* cards */
     VECTOR(Contender) contenders;
     const Contender *closest; /* of those that fall short; NULL if none does */
     Findings problems;        /* drivers that broke off, failed probes, and gaps in a dump */
     Strings hints;
+    Gaps gaps;
 } Check;
 
 Check check_report(Arena *arena, const Report *report, Policy *policy);

@@ -21,7 +21,7 @@ static void add_contender(Node *node, const Contender *contender, bool is_closes
 
 Node *check_document(Arena *arena, const Check *check)
 {
-    Node *root = result_new(arena, "clreport-check", check->passed);
+    Node *root = result_new(arena, "clreport-check", check->verdict == VERDICT_PASSED);
     node_add_string(root, "message", check_conclusion(arena, check));
     node_add_uint(root, "wanted", check->wanted);
     node_add_uint(root, "matched", check->matched);
@@ -31,5 +31,6 @@ Node *check_document(Arena *arena, const Check *check)
                       contender == check->closest && check->matched < check->wanted);
     result_add_findings(root, "problems", &check->problems, "locations");
     node_add_strings(root, "hints", &check->hints);
+    result_add_gaps(root, &check->gaps);
     return root;
 }

@@ -5,7 +5,7 @@
 
 static const char *describe(Arena *arena, const Listing *listing)
 {
-    const char *address = device_pci_address(arena, listing->device);
+    const char *address = listing->address;
     return arena_printf(arena, "%s [%s]%s%s", device_name(listing->device),
                         platform_name(listing->platform), address ? " at " : "",
                         str_or(address, ""));
@@ -35,7 +35,7 @@ Summary check_summary(Arena *arena, const Check *check, const Policy *policy, co
 {
     Summary summary = {.command = "check",
                        .title = title,
-                       .verdict = check->passed ? VERDICT_PASSED : VERDICT_FAILED,
+                       .verdict = check->verdict,
                        .conclusion = check_conclusion(arena, check),
                        .notes = check->hints};
     const Contender *example = NULL;
@@ -59,6 +59,7 @@ Summary check_summary(Arena *arena, const Check *check, const Policy *policy, co
         add_results(arena, &summary, check->closest, "Closest device: ");
     else if (example)
         add_results(arena, &summary, example, "");
+    note_gaps(arena, &summary.notes, &check->gaps, 8);
     if (check->contenders.count == 0)
         strings_add(arena, &summary.preamble,
                     policy->device_filter.count

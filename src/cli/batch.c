@@ -38,7 +38,7 @@ typedef struct {
     Text bytes;
     size_t ticket;
     const char *path; /* NULL if the bytes came from the stream */
-    const char *name, *host;
+    Origin origin;
     bool has_failed;
     Error error;
     Lines not_understood;
@@ -51,15 +51,16 @@ static bool draw_from_stream(Queue *queue, Work *work)
     if (status == STREAM_END)
         return false;
     work->has_failed = status == STREAM_FAILED;
-    work->name = arena_printf(&work->scratch, "standard input (report %zu)", ++queue->streamed);
-    work->host = arena_printf(&work->scratch, "stdin-%zu", queue->streamed);
+    work->origin.file =
+        arena_printf(&work->scratch, "standard input (report %zu)", ++queue->streamed);
+    work->origin.host = arena_printf(&work->scratch, "stdin-%zu", queue->streamed);
     return true;
 }
 
 static void draw_file(const InputFile *file, Work *work)
 {
-    work->path = work->name = file->path;
-    work->host = file->host;
+    work->path = file->path;
+    work->origin = file->origin;
     work->has_failed = file->listing_error != 0;
     if (work->has_failed)
         error_set(&work->error, (Place){0}, "cannot list the folder: %s",
@@ -91,14 +92,14 @@ static void hand_over(Queue *queue, Work *work)
     if (!report || work->not_understood.count || report->incomplete.count)
         progress_hide(&queue->progress);
     if (!report) {
-        const char *why = error_describe(queue->arena, work->name, &work->error);
+        const char *why = error_describe(queue->arena, work->origin.file, &work->error);
         strings_add(queue->arena, &batch->skipped, why);
         say("%s; skipped", why);
         return;
     }
-    say_import_notes(work->name, report, &work->not_understood, false);
-    const char *host = report_host_name(report);
-    if (!batch->take(batch->context, &work->scratch, host && *host ? host : work->host, report))
+    say_import_notes(work->origin.file, report, &work->not_understood, false);
+
+    if (!batch->take(batch->context, &work->scratch, report, &work->origin))
         queue->stopped = true;
     batch->taken++;
     progress_update(&queue->progress, work->ticket + 1);

@@ -3,11 +3,11 @@
 #ifndef CLREPORT_CLI_BATCH_H
 #define CLREPORT_CLI_BATCH_H
 
-#include "model/report.h"
+#include "model/host.h"
 
 typedef struct {
     /* The report and the arena are gone after the call. Returning false stops the run. */
-    bool (*take)(void *context, Arena *scratch, const char *host, const Report *report);
+    bool (*take)(void *context, Arena *scratch, const Report *report, const Origin *origin);
     void *context;
     bool writes_to_terminal;
     size_t taken;    /* counted up */

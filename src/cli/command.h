@@ -3,13 +3,7 @@
 #define CLREPORT_CLI_COMMAND_H
 
 #include "cli/options.h"
-
-typedef enum {
-    EXIT_PASSED = 0,
-    EXIT_FOUND = 1,   /* a regression, an unmet requirement or drift */
-    EXIT_TROUBLE = 2, /* bad usage, unreadable input or failed output */
-    EXIT_INCOMPLETE = 3,
-} ExitCode;
+#include "policy/verdict.h"
 
 #define ANY_NUMBER SIZE_MAX
 

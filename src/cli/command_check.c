@@ -19,7 +19,7 @@ static int run(Arena *arena, const Options *options)
     Summary summary = check_summary(arena, &check, policy, report_title(arena, path));
     return deliver(options,
                    (Product){.document = check_document(arena, &check), .summary = &summary},
-                   exit_code_of(summary.verdict));
+                   (int)verdict_exit_code(check.verdict, &check.gaps));
 }
 
 const Command check_command = {

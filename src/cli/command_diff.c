@@ -1,18 +1,7 @@
 #include "cli/deliver.h"
 #include "cli/load.h"
-#include "cli/messages.h"
 #include "diff/diff_node.h"
 #include "diff/diff_summary.h"
-
-/* A slip of the hand in the policy's `devices` would otherwise turn the gate off. */
-static bool has_device_that_matters(const Report *report, const Policy *policy)
-{
-    FOR_EACH (const Platform, platform, report->platforms)
-        FOR_EACH (const Device, device, platform->devices)
-            if (policy_may_cover(policy, platform, device))
-                return true;
-    return false;
-}
 
 static int run(Arena *arena, const Options *options)
 {
@@ -27,20 +16,15 @@ static int run(Arena *arena, const Options *options)
     if (!after)
         return EXIT_TROUBLE;
 
-    if (policy->device_filter.count && !has_device_that_matters(before, policy) &&
-        !has_device_that_matters(after, policy)) {
-        say("%s: 'devices' fits no device of either report, so nothing would be compared",
-            input_name(options->policy));
-        return EXIT_TROUBLE;
-    }
-
     Diff diff = diff_reports(arena, before, after, policy);
+    if (refuse_idle_policy(options, &diff.gaps))
+        return EXIT_TROUBLE;
     const char *title = arena_printf(arena, "%s -> %s", report_title(arena, old_path),
                                      report_title(arena, new_path));
     Summary summary = diff_summary(arena, &diff, policy, title, options->given & OPTION(ALL));
     return deliver(options,
                    (Product){.document = diff_document(arena, &diff, policy), .summary = &summary},
-                   exit_code_of(diff.verdict));
+                   (int)verdict_exit_code(diff.verdict, &diff.gaps));
 }
 
 const Command diff_command = {
@@ -49,7 +33,7 @@ const Command diff_command = {
     .summary = "Say what got worse between two reports",
     .details =
         "Without NEW, it compares with this machine. The exit code is 1 for a finding at the\n"
-        "failing level, and 3 if there is none but NEW is incomplete. --all adds the info lines.\n",
+        "failing level, and 3 if there is none but one may be hidden. --all adds the info lines.\n",
     .example = "clreport diff before.json after.json --also junit.xml",
     .fewest_operands = 1,
     .most_operands = 2,

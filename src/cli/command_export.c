@@ -15,11 +15,12 @@ typedef struct {
     Sink sink;
 } Output;
 
-static bool take(void *context, Arena *scratch, const char *host, const Report *report)
+static bool take(void *context, Arena *scratch, const Report *report, const Origin *found_at)
 {
     Output *output = context;
-    Snapshot snapshot = snapshot_of(
-        scratch, output->host && !report_host_name(report) ? output->host : host, report);
+    Origin origin = {found_at->file, found_at->stem, str_or(output->host, found_at->host)};
+    Snapshot snapshot = snapshot_of(scratch, host_name_of(report, &origin), report);
+    snapshot.origin = &origin;
     output->run.reports++;
     output->exporter->add(&output->run, scratch, &snapshot);
     return output->run.out.length < FLUSH_BYTES || sink_write(&output->sink, &output->run.out);
@@ -35,11 +36,12 @@ static int take_all(Arena *arena, Output *output, const Options *options)
         batch_read(arena, &batch, &options->operands);
         return batch.skipped.count ? EXIT_TROUBLE : EXIT_PASSED;
     }
-    const Report *report = load_report(arena, NULL, options);
+    Report *report = load_report(arena, NULL, options);
     if (!report)
         return EXIT_TROUBLE;
-    take(output, arena, str_or(output->host, str_or(report_host_name(report), "localhost")),
-         report);
+    if (output->host)
+        report_set_host_name(report, output->host);
+    take(output, arena, report, &(Origin){.file = "this machine", .host = "localhost"});
     return exit_code_of_collecting(report, true);
 }
 

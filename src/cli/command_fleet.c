@@ -5,10 +5,10 @@
 #include "fleet/fleet_page.h"
 #include "os/file.h"
 
-static bool take(void *store, Arena *scratch, const char *host, const Report *report)
+static bool take(void *store, Arena *scratch, const Report *report, const Origin *origin)
 {
     (void)scratch;
-    host_store_add(store, host, report);
+    host_store_add(store, report, origin);
     return true;
 }
 
@@ -50,12 +50,13 @@ static int run(Arena *arena, const Options *options)
     if (!read_hosts(&hosts, &options->operands, &skipped))
         return EXIT_TROUBLE;
 
-    Fleet fleet = fleet_analyse(arena, &hosts, baseline, policy);
-    Page page = fleet_page(arena, &fleet, policy, &skipped);
-    const Node *document =
-        wants_document(options) ? fleet_document(arena, &fleet, policy, &skipped) : NULL;
+    Fleet fleet = fleet_analyse(arena, &hosts, baseline, policy, &skipped);
+    if (refuse_idle_policy(options, &fleet.gaps))
+        return EXIT_TROUBLE;
+    Page page = fleet_page(arena, &fleet, policy);
+    const Node *document = wants_document(options) ? fleet_document(arena, &fleet, policy) : NULL;
     return deliver(options, (Product){.document = document, .page = &page},
-                   skipped.count ? EXIT_TROUBLE : (int)exit_code_of(fleet.verdict));
+                   (int)verdict_exit_code(fleet.verdict, &fleet.gaps));
 }
 
 const Command fleet_command = {

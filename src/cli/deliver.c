@@ -11,11 +11,12 @@ const char *main_output(const Options *options)
     return options->destinations.items[0].path;
 }
 
-int exit_code_of(Verdict verdict)
+bool refuse_idle_policy(const Options *options, const Gaps *gaps)
 {
-    return verdict == VERDICT_PASSED   ? EXIT_PASSED
-           : verdict == VERDICT_FAILED ? EXIT_FOUND
-                                       : EXIT_INCOMPLETE;
+    bool is_idle = gaps->of[GAP_FILTER_FITS_NOTHING].is_there;
+    if (is_idle)
+        say("%s: %s", input_name(options->policy), gap_table[GAP_FILTER_FITS_NOTHING].words);
+    return is_idle;
 }
 
 int exit_code_of_collecting(const Report *report, bool was_collected)

@@ -26,7 +26,8 @@ int deliver_close(Sink *sink, const char *path, int code);
 Terminal terminal_for(const char *path, Text *out);
 
 const char *main_output(const Options *options);
-int exit_code_of(Verdict verdict);
+/* Whether the policy left nothing to compare. Such an outcome is not worth writing. */
+bool refuse_idle_policy(const Options *options, const Gaps *gaps);
 
 /* A command that only shows or writes a report gives 3 if a driver broke off as it collected. */
 int exit_code_of_collecting(const Report *report, bool was_collected);

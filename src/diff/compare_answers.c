@@ -6,8 +6,10 @@
 #include "diff/causes.h"
 #include "diff/compare_sets.h"
 #include "model/describe.h"
+#include "model/device_model.h"
 #include "model/display.h"
 #include "model/ranking.h"
+#include "model/wrapped.h"
 
 /* A finding about a property as a whole, which carries both values. */
 static Finding *add_change(Comparison *comparison, const Property *property, Rule rule,
@@ -38,22 +40,13 @@ static void add_transition(Comparison *comparison, const Property *property, Rul
                             show(comparison, property, before), show(comparison, property, after)));
 }
 
-static bool is_within_tolerance(const Comparison *comparison, const Property *property,
-                                uint64_t before, uint64_t after)
+/* What to multiply a side's number by, so that both sides count the same thing. */
+static uint64_t scale_of(const Property *property, const Answers *side, const Answers *other)
 {
-    Tolerance tolerance = comparison->tolerances[property_id(property)];
-    if (!tolerance.is_set && property_is_memory_size(property))
-        tolerance.fraction = 0.01;
-    uint64_t change = LARGER(before, after) - SMALLER(before, after);
-    return change <= tolerance.amount || (double)change <= (double)before * tolerance.fraction;
-}
-
-/* AMD's pipe packet size is the allocation limit modulo 2^32, which can fall as the limit rises. */
-static bool is_wrapped(const Answers *answers, const Property *property, uint64_t number)
-{
-    return property->wraps &&
-           number == (answers_number(answers, property_id(property->wraps), 0) & UINT32_MAX) &&
-           answers_number(answers, property_id(property->wraps_with), 1) > 0;
+    return property->is_paired_on_rdna && counts_units_in_pairs(side) &&
+                   answers_text(other, DEVICE_name) && !counts_units_in_pairs(other)
+               ? 2
+               : 1;
 }
 
 static Rule judge_numbers(const Comparison *comparison, const Property *property, uint64_t before,
@@ -61,10 +54,9 @@ static Rule judge_numbers(const Comparison *comparison, const Property *property
 {
     /* An alignment of 0 means "does not apply", not "anything goes". */
     if ((property->judgement == JUDGE_ALIGNMENT && (before == 0 || after == 0)) ||
-        (is_wrapped(comparison->before, property, before) &&
-         is_wrapped(comparison->after, property, after)))
+        (is_wrapped(comparison->before, property) && is_wrapped(comparison->after, property)))
         return RULE_VALUE_CHANGED;
-    if (is_within_tolerance(comparison, property, before, after))
+    if (policy_tolerates(comparison->policy, property, before, after))
         return RULE_WITHIN_TOLERANCE;
     bool is_worse = number_rank(property, after) < number_rank(property, before);
     return rule_for(property, is_worse ? DIRECTION_WORSE : DIRECTION_BETTER);
@@ -76,18 +68,29 @@ static void compare_number(Comparison *comparison, const Property *property, uin
     Arena *arena = comparison->arena;
     const char *from = display_number(arena, property, before),
                *to = display_number(arena, property, after);
-    const char *share = "";
-    if (str_equal(from, to)) {
+    const char *remark = "";
+    uint64_t scale_before = scale_of(property, comparison->before, comparison->after),
+             scale_after = scale_of(property, comparison->after, comparison->before);
+    if (scale_before != scale_after) {
+        remark =
+            arena_printf(arena, "; the %s driver counts pairs", scale_after > 1 ? "new" : "old");
+    } else if (str_equal(from, to)) {
         from = arena_printf(arena, "%" PRIu64, before);
         to = arena_printf(arena, "%" PRIu64 " %s", after, unit_name(property->unit));
     } else if (after / 10 < before && after > before / 1000 && !property->in_hex) {
-        share = arena_printf(arena, " (%+.1f%%)",
-                             ((double)after - (double)before) / (double)before * 100);
+        remark = arena_printf(arena, " (%+.1f%%)",
+                              ((double)after - (double)before) / (double)before * 100);
     }
-    const char *verb = property->in_hex ? "changed" : after < before ? "fell" : "rose";
+    const char *verb = property->in_hex || scale_before != scale_after ? "changed"
+                       : after < before                                ? "fell"
+                                                                       : "rose";
+    before *= scale_before;
+    after *= scale_after;
+    Rule rule =
+        before == after ? RULE_VALUE_CHANGED : judge_numbers(comparison, property, before, after);
     Finding *finding =
-        add_change(comparison, property, judge_numbers(comparison, property, before, after),
-                   arena_printf(arena, "%s from %s to %s%s", verb, from, to, share));
+        add_change(comparison, property, rule,
+                   arena_printf(arena, "%s from %s to %s%s", verb, from, to, remark));
     /* A direction lets a vector width that falls to 0 go with the extension that was lost. */
     if (finding->direction == DIRECTION_NEITHER)
         finding->direction = after < before ? DIRECTION_WORSE : DIRECTION_BETTER;
@@ -229,13 +232,26 @@ static void compare_readability(Comparison *comparison, const Property *property
                    arena_printf(arena, "can now be read: %s", show(comparison, property, after)));
 }
 
+/* Only the way in which something fails is news. Logs and remarks differ by themselves. */
+static void compare_failures(Comparison *comparison, const Property *property, const Value *before,
+                             const Value *after)
+{
+    if (before->code != after->code || !str_equal(before->step, after->step))
+        add_transition(comparison, property, RULE_VALUE_CHANGED, before, after);
+}
+
 static void compare_property(Comparison *comparison, const Property *property)
 {
     const Value *before = comparison->before->of[property_id(property)],
                 *after = comparison->after->of[property_id(property)];
-    if (before == after || (before && after && before->core_hash == after->core_hash) ||
+    if (before == after || (before && after && before->hash == after->hash) ||
         !property_is_comparable(property))
         return;
+    if (before && after &&
+        (before->core_hash == after->core_hash || (before->is_error && after->is_error))) {
+        compare_failures(comparison, property, before, after);
+        return;
+    }
     State was = answers_state(comparison->before, property),
           is = answers_state(comparison->after, property);
     if (property->type == TYPE_PROBE && after && after->number == PROBE_FAILED &&
@@ -254,8 +270,7 @@ static void compare_property(Comparison *comparison, const Property *property)
 Findings compare_answers(Arena *arena, const Answers *before, const Answers *after,
                          const Listing *device, const Policy *policy)
 {
-    Comparison comparison = {
-        .arena = arena, .before = before, .after = after, .tolerances = policy->tolerances};
+    Comparison comparison = {.arena = arena, .before = before, .after = after, .policy = policy};
     FOR_EACH_PROPERTY (property)
         compare_property(&comparison, property);
     /* The device is named first, since the policy's say in the folding can depend on it. */

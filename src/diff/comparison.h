@@ -7,7 +7,7 @@
 typedef struct {
     Arena *arena;
     const Answers *before, *after;
-    const Tolerance *tolerances; /* by PropertyId */
+    const Policy *policy;
     Findings findings;
 } Comparison;
 

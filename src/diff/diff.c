@@ -1,12 +1,17 @@
 #include "diff/diff.h"
 
 #include "base/hash.h"
+#include "base/str.h"
 #include "diff/compare_answers.h"
 #include "diff/lost_and_added.h"
+#include "diff/one_sided.h"
+#include "diff/side_effects.h"
 
 typedef struct {
     Arena *arena;
     Policy *policy;
+    Gaps *gaps;
+    bool is_same_reader;
     Findings raw;
     Map told_by_devices; /* platform and subject of each finding about a device */
     Map platforms_seen;
@@ -38,18 +43,6 @@ static void compare_unknown_keys(Arena *arena, Findings *findings, ExtraAnswers 
                       "is only in the new report", false);
 }
 
-static Strings known_on_one_side(Arena *arena, const Answers *before, const Answers *after)
-{
-    Strings keys = {0};
-    FOR_EACH_PROPERTY (property) {
-        PropertyId id = property_id(property);
-        if (!before->of[id] != !after->of[id] && property_is_comparable(property) &&
-            answers_state(before->of[id] ? after : before, property) == STATE_UNKNOWN)
-            strings_add(arena, &keys, property->key);
-    }
-    return keys;
-}
-
 static uint64_t subject_key(const Platform *platform, Direction direction, const char *subject)
 {
     return hash_string(hash_number((uintptr_t)platform, direction), subject);
@@ -73,9 +66,16 @@ static void compare_devices(Differ *differ, Pair *pair)
         answers_text(&after->answers, DEVICE_name) ? &pair->after : &pair->before;
     Findings findings =
         compare_answers(arena, &before->answers, &after->answers, named, differ->policy);
+    drop_side_effects(&findings, pair->before.platform->devices.count,
+                      pair->after.platform->devices.count);
     compare_unknown_keys(arena, &findings, before->extra_answers, after->extra_answers);
+    if (after->answers.of[DEEP_probe_kernel] && before->answers.of[DEEP_probe_kernel])
+        compare_unknown_keys(arena, &findings, before->extra_deep_answers,
+                             after->extra_deep_answers);
     note_doubts(arena, &findings, pair);
-    pair->not_compared = known_on_one_side(arena, &before->answers, &after->answers);
+    note_probes_not_run(arena, &findings, &before->answers, &pair->after);
+    pair->not_compared = note_one_sided(arena, differ->gaps, &before->answers, &after->answers,
+                                        differ->is_same_reader);
     FOR_EACH (Finding, finding, findings) {
         if (!finding->device)
             finding_set_device(arena, finding, named);
@@ -153,13 +153,42 @@ static void drop_pairs_that_do_not_matter(Pairing *pairing, const Policy *policy
     pairing->pairs.count = kept;
 }
 
+/* An incomplete old report that gives no pair proves nothing, unless a driver that broke off in it
+ * now lists devices. */
+static bool has_compared_nothing(const Diff *diff)
+{
+    if (!report_is_incomplete(diff->before) || diff->pairing.pairs.count)
+        return false;
+    return diff->before->incomplete.count || diff->pairing.only_new.count == 0;
+}
+
+static void note_gaps_of_reports(Arena *arena, Diff *diff, const Policy *policy)
+{
+    Gaps *gaps = &diff->gaps;
+    if (report_is_incomplete(diff->after))
+        gaps_add(arena, gaps, GAP_REPORT_INCOMPLETE, NULL);
+    if (has_compared_nothing(diff))
+        gaps_add(arena, gaps, GAP_NOTHING_COMPARED, NULL);
+    for (size_t i = 0; i < diff->devices_not_compared.count; i++)
+        gaps_add(arena, gaps, GAP_DEVICES_HIDDEN, diff->devices_not_compared.items[i]);
+    if (policy->device_filter.count)
+        policy_listings(arena, policy, diff->after, gaps);
+    if (!policy_fits_report(policy, diff->before) && !policy_fits_report(policy, diff->after))
+        gaps_add(arena, gaps, GAP_FILTER_FITS_NOTHING, NULL);
+}
+
 Diff diff_reports(Arena *arena, const Report *before, const Report *after, Policy *policy)
 {
-    Differ differ = {.arena = arena, .policy = policy};
     Diff diff = {.before = before,
                  .after = after,
                  .pairing = pair_devices(arena, before, after),
                  .host_changes = find_host_changes(arena, before, after)};
+    Differ differ = {.arena = arena,
+                     .policy = policy,
+                     .gaps = &diff.gaps,
+                     .is_same_reader = before->source == SOURCE_LIVE &&
+                                       after->source == SOURCE_LIVE &&
+                                       str_equal(before->generator, after->generator)};
     drop_pairs_that_do_not_matter(&diff.pairing, policy);
     FOR_EACH (Pair, pair, diff.pairing.pairs)
         compare_devices(&differ, pair);
@@ -169,10 +198,7 @@ Diff diff_reports(Arena *arena, const Report *before, const Report *after, Polic
     diff.devices_not_compared =
         find_lost_and_added(arena, before, after, &diff.pairing, policy, &differ.raw);
     diff.findings = findings_settle(arena, &differ.raw, policy);
-
-    diff.verdict = report_is_incomplete(after) ? VERDICT_INCOMPLETE : VERDICT_PASSED;
-    FOR_EACH (const Finding, finding, diff.findings)
-        if (policy_fails(policy, finding))
-            diff.verdict = VERDICT_FAILED;
+    note_gaps_of_reports(arena, &diff, policy);
+    diff.verdict = verdict_of(policy, &diff.findings, 0, &diff.gaps);
     return diff;
 }

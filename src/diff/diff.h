@@ -13,6 +13,7 @@ typedef struct {
     Findings findings; /* sorted, with equal ones merged */
     HostChanges host_changes;
     Strings devices_not_compared;
+    Gaps gaps;
     Verdict verdict;
 } Diff;
 

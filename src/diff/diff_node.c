@@ -16,7 +16,7 @@ static void add_pairs(Node *list, const Pairing *pairing)
 Node *diff_document(Arena *arena, const Diff *diff, const Policy *policy)
 {
     Node *root = result_new(arena, "clreport-diff", diff->verdict == VERDICT_PASSED);
-    node_add_bool(root, "complete", !report_is_incomplete(diff->after));
+    node_add_bool(root, "complete", !gaps_find(&diff->gaps, EFFECT_CANNOT_TELL));
     SeverityCounts counts = findings_count(&diff->findings);
     Node *severities = node_add_one_line(root, "summary", NODE_MAP);
     for (size_t severity = 0; severity < SEVERITY_COUNT; severity++)
@@ -32,6 +32,7 @@ Node *diff_document(Arena *arena, const Diff *diff, const Policy *policy)
         node_add_string(node, "old", change->before);
         node_add_string(node, "new", change->after);
     }
+    result_add_gaps(root, &diff->gaps);
     result_add_idle_acceptances(root, policy);
     return root;
 }

@@ -61,23 +61,6 @@ static void note_host_changes(Arena *arena, Strings *notes, const Diff *diff, bo
                                  setting(change->before), setting(change->after)));
 }
 
-static void note_gaps(Arena *arena, Strings *notes, const Diff *diff, size_t most)
-{
-    Strings keys = {0};
-    FOR_EACH (const Pair, pair, diff->pairing.pairs)
-        for (size_t i = 0; i < pair->not_compared.count; i++)
-            strings_add(arena, &keys, pair->not_compared.items[i]);
-    strings_sort_unique(&keys);
-    if (keys.count)
-        strings_add(arena, notes,
-                    arena_printf(arena, "Not compared, as only one side knows: %s",
-                                 strings_join(arena, &keys, most)));
-    if (diff->devices_not_compared.count)
-        strings_add(arena, notes,
-                    arena_printf(arena, "Not compared, as the other side is incomplete: %s",
-                                 strings_join(arena, &diff->devices_not_compared, most)));
-}
-
 static const char *conclude(Arena *arena, const Diff *diff, SeverityCounts counts, size_t hidden)
 {
     Text words = {0};
@@ -90,8 +73,7 @@ static const char *conclude(Arena *arena, const Diff *diff, SeverityCounts count
         text_add(&words, " (shown by --all)");
     if (counts.accepted)
         text_printf(&words, ", %zu accepted", counts.accepted);
-    if (diff->verdict == VERDICT_INCOMPLETE)
-        text_add(&words, "; the new report is incomplete, so a regression may be hidden");
+    text_add(&words, why_incomplete(arena, diff->verdict, &diff->gaps));
     return text_finish(&words, arena);
 }
 
@@ -118,7 +100,7 @@ Summary diff_summary(Arena *arena, const Diff *diff, const Policy *policy, const
     }
     note_host_changes(arena, &summary.notes, diff,
                       counts.of[SEVERITY_REGRESSION] || counts.of[SEVERITY_WARNING]);
-    note_gaps(arena, &summary.notes, diff, with_info ? SIZE_MAX : 3);
+    note_gaps(arena, &summary.notes, &diff->gaps, with_info ? SIZE_MAX : 3);
     note_idle_acceptances(arena, &summary.notes, policy);
     summary.conclusion = conclude(arena, diff, counts, hidden);
     return summary;

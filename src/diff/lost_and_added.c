@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/str.h"
+#include "diff/side_effects.h"
 
 /* One driver, as the two reports have it. */
 typedef struct {
@@ -16,6 +17,7 @@ typedef struct {
     const Policy *policy;
     Findings *findings;
     Strings hidden;
+    Listings lost;
     Map by_family;
     VECTOR(DriverPair *) pairs;
 } Drivers;
@@ -81,7 +83,7 @@ static bool has_newly_failed(const DriverPair *pair)
            (driver_failed(pair->after) || pair->after->status == DRIVER_IGNORED);
 }
 
-/* Whether a device of this lineage could be in the report without being listed. */
+/* Whether a device of this driver could be in the report without being listed. */
 static bool could_hide(const Drivers *drivers, const Report *report, const DriverPair *pair)
 {
     bool is_new = report == drivers->after;
@@ -103,11 +105,71 @@ static bool could_hide(const Drivers *drivers, const Report *report, const Drive
 
 static const char *describe_device(Arena *arena, const Listing *listing)
 {
-    const char *address = device_pci_address(arena, listing->device),
-               *uuid = device_uuid(listing->device);
+    const char *address = listing->address, *uuid = device_uuid(listing->device);
     return arena_printf(arena, "%s%s%s%s%s%s", device_name(listing->device), address ? " at " : "",
                         str_or(address, ""), uuid ? " (UUID " : "", str_or(uuid, ""),
                         uuid ? ")" : "");
+}
+
+static int by_platform(const void *left, const void *right)
+{
+    const Listing *a = left, *b = right;
+    return a->platform != b->platform ? ORDER_OF(a->platform, b->platform)
+                                      : ORDER_OF(a->device, b->device);
+}
+
+/* Another platform that still lists the card, or NULL. */
+static const Platform *other_source(const Pairing *pairing, const Listing *listing)
+{
+    FOR_EACH (const Pair, pair, pairing->pairs)
+        if (pair->before.card == listing->card)
+            return pair->after.platform;
+    return NULL;
+}
+
+static void add_loss(Drivers *drivers, const Listing *listing, const Listings *all_lost,
+                     const Platform *other)
+{
+    Arena *arena = drivers->arena;
+    const DriverPair *pair = pair_of(drivers, listing->platform);
+    const char *extent = other
+                             ? arena_printf(arena, " from this platform, though %s still lists it",
+                                            platform_name(other))
+                             : "";
+    const char *why = pair && pair->after && pair->after->detail
+                          ? arena_printf(arena, "; %s", driver_describe(arena, pair->after))
+                          : "";
+    Finding *loss = findings_add(arena, drivers->findings, RULE_DEVICE_LOST, "%s is gone%s%s",
+                                 describe_device(arena, listing), extent, why);
+    finding_set_device(arena, loss, listing);
+    note_side_effects(arena, loss, listing);
+    FOR_EACH (const Listing, twin, *all_lost)
+        if (twin->card == listing->card && twin->device != listing->device)
+            strings_add(arena, &loss->related,
+                        arena_printf(arena, "its listing in %s", platform_name(twin->platform)));
+}
+
+/* A card that is gone is one finding, however many drivers listed it. The lost listings are matched
+ * among themselves, since which of two twins without an address was lost is only a guess. */
+static void add_losses(Drivers *drivers, const Pairing *pairing)
+{
+    Arena *arena = drivers->arena;
+    Listings *lost = &drivers->lost;
+    if (lost->count == 0)
+        return;
+    bool has_all_cards =
+        report_cards(arena, drivers->after).count >= report_cards(arena, drivers->before).count;
+    Map others = {0};
+    FOR_EACH (const Listing, listing, *lost) {
+        const Platform *other = has_all_cards ? other_source(pairing, listing) : NULL;
+        if (other)
+            map_put(arena, &others, hash_number(0, (uintptr_t)listing->device), (void *)other);
+    }
+    VECTOR_SORT(*lost, by_platform);
+    listings_match_cards(arena, lost);
+    Listings cards = listings_by_card(arena, lost);
+    FOR_EACH (const Listing, card, cards)
+        add_loss(drivers, card, lost, map_get(&others, hash_number(0, (uintptr_t)card->device)));
 }
 
 static void account_for_missing(Drivers *drivers, const Listing *listing)
@@ -115,18 +177,13 @@ static void account_for_missing(Drivers *drivers, const Listing *listing)
     Arena *arena = drivers->arena;
     DriverPair *pair = pair_of(drivers, listing->platform);
     const char *description = describe_device(arena, listing);
+
     if (has_newly_failed(pair)) {
         strings_add(arena, &pair->casualties, description);
     } else if (could_hide(drivers, drivers->after, pair)) {
         strings_add(arena, &drivers->hidden, description);
     } else {
-        const char *why = pair && pair->after && pair->after->detail
-                              ? arena_printf(arena, "; %s", driver_describe(arena, pair->after))
-                              : "";
-        finding_set_device(arena,
-                           findings_add(arena, drivers->findings, RULE_DEVICE_LOST, "%s is gone%s",
-                                        description, why),
-                           listing);
+        *VECTOR_PUSH(arena, drivers->lost) = *listing;
     }
 }
 
@@ -189,6 +246,7 @@ Strings find_lost_and_added(Arena *arena, const Report *before, const Report *af
     FOR_EACH (const Listing, listing, pairing->only_old)
         if (policy_may_cover(policy, listing->platform, listing->device))
             account_for_missing(&drivers, listing);
+    add_losses(&drivers, pairing);
     FOR_EACH (const Listing, listing, pairing->only_new)
         if (policy_may_cover(policy, listing->platform, listing->device))
             account_for_new(&drivers, listing);

@@ -2,7 +2,9 @@
 
 #include "base/hash.h"
 #include "base/map.h"
+#include "base/str.h"
 #include "model/size_groups.h"
+#include "model/version.h"
 
 const char *const basis_names[BASIS_COUNT] = {
     [BASIS_UUID] = "uuid",
@@ -16,9 +18,14 @@ typedef enum {
     CLUE_UUID,
     CLUE_PCI_ADDRESS,
     CLUE_MODEL,
+    CLUE_NAME,  /* the model without its chip */
+    CLUE_BOARD, /* the name under which it is sold */
     CLUE_COMPUTE_UNITS,
     CLUE_ROUGH_MEMORY,
     CLUE_KIND,
+    CLUE_CAPABILITIES,
+    CLUE_ALL_JUDGED, /* the capabilities, the exact sizes, and the platform's capabilities */
+    CLUE_PROBES,
     CLUE_FINGERPRINT,
     CLUE_PLATFORM,
     CLUE_COUNT
@@ -34,19 +41,27 @@ typedef struct {
 /* The surest pass is first. An address alone comes after the name: cards get moved, and on
  * another host the same slot can hold something else. */
 static const Pass identity_passes[] = {
-    {BASIS_UUID, WITH(UUID) | WITH(FINGERPRINT)},
+    {BASIS_UUID, WITH(UUID) | WITH(ALL_JUDGED)},
+    {BASIS_UUID, WITH(UUID) | WITH(CAPABILITIES)},
     {BASIS_UUID, WITH(UUID)},
-    {BASIS_PCI_ADDRESS, WITH(PCI_ADDRESS) | WITH(FINGERPRINT)},
+    {BASIS_PCI_ADDRESS, WITH(PCI_ADDRESS) | WITH(MODEL) | WITH(ALL_JUDGED)},
+    {BASIS_PCI_ADDRESS, WITH(PCI_ADDRESS) | WITH(MODEL) | WITH(CAPABILITIES)},
     {BASIS_PCI_ADDRESS, WITH(PCI_ADDRESS) | WITH(MODEL)},
-    {BASIS_NAME, WITH(MODEL) | WITH(FINGERPRINT)},
+    {BASIS_NAME, WITH(MODEL) | WITH(ALL_JUDGED)},
+    {BASIS_NAME, WITH(MODEL) | WITH(CAPABILITIES) | WITH(ROUGH_MEMORY)},
     {BASIS_NAME, WITH(MODEL) | WITH(COMPUTE_UNITS) | WITH(ROUGH_MEMORY)},
     {BASIS_NAME, WITH(MODEL) | WITH(COMPUTE_UNITS)},
     {BASIS_NAME, WITH(MODEL)},
+    {BASIS_PCI_ADDRESS, WITH(PCI_ADDRESS) | WITH(BOARD)},
+    {BASIS_NAME, WITH(NAME) | WITH(COMPUTE_UNITS) | WITH(ROUGH_MEMORY)},
+    {BASIS_NAME, WITH(NAME)},
+    {BASIS_NAME, WITH(BOARD) | WITH(ROUGH_MEMORY)},
     {BASIS_PCI_ADDRESS, WITH(PCI_ADDRESS)},
 };
 
 typedef struct {
-    Listing listing;
+    const Listing *listing;
+    const DottedNumber *driver_version;
     uint64_t clues[CLUE_COUNT]; /* 0 where there is none */
     uint64_t memory, key;
     bool paired;
@@ -61,57 +76,78 @@ typedef struct {
 typedef struct {
     Arena *arena;
     Candidates before, after;
-    Map paired_old_cards, paired_new_cards;
+    Map paired_before, paired_after; /* offers */
     bool has_cut_dump;
     Pairing result;
 } Matcher;
 
 static uint64_t text_clue(const char *text)
 {
-    return text ? hash_string(0, text) : 0;
+    return text && *text ? hash_string(0, text) : 0;
+}
+
+static bool is_deep(const Property *property)
+{
+    return property->scope == SCOPE_DEEP;
+}
+
+static Candidate candidate_of(Arena *arena, const Listing *listing)
+{
+    const Answers *answers = &listing->device->answers;
+    const DeviceModel *model = &listing->model;
+    uint64_t memory = answers_number(answers, DEVICE_global_mem_size, 0),
+             capabilities = capability_hash(answers);
+    uint64_t with_sizes =
+        hash_number(capabilities, answers_core_hash(answers, property_is_memory_size));
+    DottedNumber *version = ARENA_NEW(arena, DottedNumber);
+    dotted_find(str_or(answers_text(answers, DEVICE_driver_version), ""), version);
+    return (Candidate){
+        .listing = listing,
+        .driver_version = version,
+        .memory = memory,
+        .clues = {
+            [CLUE_UUID] = text_clue(listing->unique_id),
+            [CLUE_PCI_ADDRESS] = text_clue(listing->address),
+            [CLUE_MODEL] = *model->name ? hash_string(text_clue(model->name), model->chip) : 0,
+            [CLUE_NAME] = text_clue(model->name),
+            [CLUE_BOARD] = text_clue(*model->board ? model->board : model->name),
+            [CLUE_COMPUTE_UNITS] = answers_number(answers, DEVICE_max_compute_units, 0),
+            [CLUE_ROUGH_MEMORY] = ((memory >> 29) + 1) / 2 + 1, /* to the nearest GiB, never 0 */
+            [CLUE_KIND] = text_clue(device_kind(listing->device)),
+            [CLUE_CAPABILITIES] = capabilities,
+            [CLUE_ALL_JUDGED] =
+                hash_number(with_sizes, capability_hash(&listing->platform->answers)),
+            [CLUE_PROBES] = answers_core_hash(answers, is_deep),
+            [CLUE_FINGERPRINT] = listing->fingerprint,
+            [CLUE_PLATFORM] = text_clue(platform_name(listing->platform)),
+        }};
 }
 
 static Candidates list_candidates(Arena *arena, const Report *report)
 {
     Candidates candidates = {0};
     Listings listings = report_listings(arena, report);
-    FOR_EACH (const Listing, listing, listings) {
-        const Device *device = listing->device;
-        uint64_t memory = answers_number(&device->answers, DEVICE_global_mem_size, 0);
-        bool is_named = answers_text(&device->answers, DEVICE_name);
-        *VECTOR_PUSH(arena, candidates) =
-            (Candidate){.listing = *listing,
-                        .memory = memory,
-                        .clues = {
-                            [CLUE_UUID] = text_clue(device_uuid(device)),
-                            [CLUE_PCI_ADDRESS] = text_clue(device_pci_address(arena, device)),
-                            [CLUE_MODEL] = text_clue(is_named ? device_model(arena, device) : NULL),
-                            [CLUE_COMPUTE_UNITS] =
-                                answers_number(&device->answers, DEVICE_max_compute_units, 0),
-                            [CLUE_ROUGH_MEMORY] = ((memory >> 29) + 1) / 2, /* to the nearest GiB */
-                            [CLUE_KIND] = text_clue(device_kind(device)),
-                            [CLUE_FINGERPRINT] = listing->fingerprint,
-                            [CLUE_PLATFORM] = text_clue(platform_name(listing->platform)),
-                        }};
-    }
+    FOR_EACH (const Listing, listing, listings)
+        *VECTOR_PUSH(arena, candidates) = candidate_of(arena, listing);
     return candidates;
 }
 
+/* Within a group, the newest driver's listing goes with the newest driver's, and then the largest
+ * with the largest. Ties go by clues, so that the order in the report never decides. */
 static int compare_candidates(const void *left, const void *right)
 {
-    /* Ties go by every clue, so that the order in the report never decides. */
-    static const Clue tie_breakers[CLUE_COUNT] = {CLUE_PLATFORM,     CLUE_FINGERPRINT,   CLUE_KIND,
-                                                  CLUE_ROUGH_MEMORY, CLUE_COMPUTE_UNITS, CLUE_MODEL,
-                                                  CLUE_PCI_ADDRESS,  CLUE_UUID};
+    static const Clue tie_breakers[] = {CLUE_PLATFORM,   CLUE_COMPUTE_UNITS, CLUE_PROBES,
+                                        CLUE_ALL_JUDGED, CLUE_FINGERPRINT,   CLUE_PCI_ADDRESS,
+                                        CLUE_UUID};
     const Candidate *a = left, *b = right;
     if (a->key != b->key)
         return ORDER_OF(a->key, b->key);
-    if (a->memory != b->memory)
-        return ORDER_OF(b->memory, a->memory);
-    for (const Clue *clue = tie_breakers; clue < tie_breakers + CLUE_COUNT; clue++)
-        if (a->clues[*clue] != b->clues[*clue])
-            return ORDER_OF(a->clues[*clue], b->clues[*clue]);
-    return 0;
+    int order = dotted_compare(b->driver_version, a->driver_version, MOST_DOTTED_PARTS);
+    if (!order)
+        order = ORDER_OF(b->memory, a->memory);
+    for (size_t i = 0; !order && i < COUNT_OF(tie_breakers); i++)
+        order = ORDER_OF(a->clues[tie_breakers[i]], b->clues[tie_breakers[i]]);
+    return order;
 }
 
 /* Drops the paired, and sorts the rest by key; 0 is the key of those that lack a clue. */
@@ -143,10 +179,10 @@ static Group group_at(const Candidates *candidates, size_t start)
 
 static bool are_all_alike(Group group)
 {
-    uint64_t shared = group.count > 1 ? device_shared_hash(group.first->listing.device) : 0;
+
     for (const Candidate *other = group.first + 1; other < group.first + group.count; other++)
-        if (other->listing.card != group.first->listing.card &&
-            (device_shared_hash(other->listing.device) != shared ||
+        if (other->listing->offer != group.first->listing->offer &&
+            (other->clues[CLUE_CAPABILITIES] != group.first->clues[CLUE_CAPABILITIES] ||
              !sizes_nearly_equal(group.first->memory, other->memory)))
             return false;
     return true;
@@ -156,23 +192,9 @@ static bool are_all_alike(Group group)
 static bool is_unchanged(Group before, Group after)
 {
     for (size_t i = 0; before.count == after.count && i < before.count; i++)
-        if (before.first[i].listing.fingerprint != after.first[i].listing.fingerprint)
+        if (before.first[i].clues[CLUE_ALL_JUDGED] != after.first[i].clues[CLUE_ALL_JUDGED])
             return false;
     return before.count == after.count;
-}
-
-/* Drivers of one vendor name a card differently; its PCI device number settles the matter. */
-static bool is_other_model(const Candidate *before, const Candidate *after)
-{
-    static const PropertyId model_numbers[] = {DEVICE_pcie_id_amd, DEVICE_id_intel};
-    for (size_t i = 0; i < COUNT_OF(model_numbers); i++) {
-        uint64_t was = answers_number(&before->listing.device->answers, model_numbers[i], 0);
-        uint64_t is = answers_number(&after->listing.device->answers, model_numbers[i], 0);
-        if (was && is)
-            return was != is;
-    }
-    return before->clues[CLUE_MODEL] && after->clues[CLUE_MODEL] &&
-           before->clues[CLUE_MODEL] != after->clues[CLUE_MODEL];
 }
 
 static void pair_groups(Matcher *matcher, Group before, Group after, Basis basis)
@@ -180,7 +202,8 @@ static void pair_groups(Matcher *matcher, Group before, Group after, Basis basis
     /* Where a dump was cut, the true partner may be in the part that is missing. */
     if (basis == BASIS_TYPE &&
         (before.count > 1 || after.count > 1 ||
-         (matcher->has_cut_dump && is_other_model(before.first, after.first))))
+         (matcher->has_cut_dump &&
+          listings_differ_in_model(before.first->listing, after.first->listing))))
         return;
     bool old_alike = are_all_alike(before), new_alike = are_all_alike(after);
     bool is_ambiguous = !is_unchanged(before, after) &&
@@ -189,14 +212,14 @@ static void pair_groups(Matcher *matcher, Group before, Group after, Basis basis
     for (size_t i = 0; i < SMALLER(before.count, after.count); i++) {
         Candidate *from = &before.first[i], *to = &after.first[i];
         *VECTOR_PUSH(matcher->arena, matcher->result.pairs) =
-            (Pair){.before = from->listing,
-                   .after = to->listing,
+            (Pair){.before = *from->listing,
+                   .after = *to->listing,
                    .basis = basis,
                    .is_ambiguous = is_ambiguous,
-                   .is_other_model = is_other_model(from, to)};
+                   .is_other_model = listings_differ_in_model(from->listing, to->listing)};
         from->paired = to->paired = true;
-        map_mark(matcher->arena, &matcher->paired_old_cards, from->listing.card);
-        map_mark(matcher->arena, &matcher->paired_new_cards, to->listing.card);
+        map_mark(matcher->arena, &matcher->paired_before, from->listing->offer);
+        map_mark(matcher->arena, &matcher->paired_after, to->listing->offer);
     }
 }
 
@@ -219,14 +242,14 @@ static void run_pass(Matcher *matcher, Basis basis, uint32_t clues)
     }
 }
 
-/* A card counts once, and not at all if another listing of it found a partner. */
-static void retire_other_listings(Arena *arena, Candidates *candidates, const Map *paired_cards)
+/* Of two releases of a driver that list one card, one partner is enough, and one loss. */
+static void retire_other_listings(Arena *arena, Candidates *candidates, const Map *paired_offers)
 {
     Map seen = {0};
     prepare(candidates, 0);
     FOR_EACH (Candidate, candidate, *candidates)
-        candidate->paired = map_get(paired_cards, candidate->listing.card) ||
-                            !map_mark(arena, &seen, candidate->listing.card);
+        candidate->paired = map_get(paired_offers, candidate->listing->offer) ||
+                            !map_mark(arena, &seen, candidate->listing->offer);
 }
 
 static Listings list_unpaired(Arena *arena, const Candidates *candidates)
@@ -234,7 +257,7 @@ static Listings list_unpaired(Arena *arena, const Candidates *candidates)
     Listings unpaired = {0};
     FOR_EACH (const Candidate, candidate, *candidates)
         if (!candidate->paired)
-            *VECTOR_PUSH(arena, unpaired) = candidate->listing;
+            *VECTOR_PUSH(arena, unpaired) = *candidate->listing;
     return unpaired;
 }
 
@@ -255,8 +278,8 @@ Pairing pair_devices(Arena *arena, const Report *before, const Report *after)
     for (size_t reach = 0; reach < COUNT_OF(reaches); reach++)
         for (size_t i = 0; i < COUNT_OF(identity_passes); i++)
             run_pass(&matcher, identity_passes[i].basis, identity_passes[i].clues | reaches[reach]);
-    retire_other_listings(arena, &matcher.before, &matcher.paired_old_cards);
-    retire_other_listings(arena, &matcher.after, &matcher.paired_new_cards);
+    retire_other_listings(arena, &matcher.before, &matcher.paired_before);
+    retire_other_listings(arena, &matcher.after, &matcher.paired_after);
     for (size_t reach = 0; reach < COUNT_OF(reaches); reach++)
         run_pass(&matcher, BASIS_TYPE, WITH(KIND) | reaches[reach]);
     matcher.result.only_old = list_unpaired(arena, &matcher.before);

@@ -3,7 +3,7 @@
 #ifndef CLREPORT_DIFF_PAIRING_H
 #define CLREPORT_DIFF_PAIRING_H
 
-#include "model/identity.h"
+#include "model/card.h"
 
 typedef enum { BASIS_UUID, BASIS_PCI_ADDRESS, BASIS_NAME, BASIS_TYPE, BASIS_COUNT } Basis;
 extern const char *const basis_names[BASIS_COUNT];

@@ -89,7 +89,7 @@ GETTER(kind)
 /* The address is spelt as udev does, since DuckDB and its like take a bare one for a time. */
 GETTER(pci_address)
 {
-    const char *address = device_pci_address(source->arena, source->device->device);
+    const char *address = source->device->address;
     return text_cell(address ? arena_printf(source->arena, "pci-%s", address) : NULL);
 }
 
@@ -174,7 +174,7 @@ const Column device_columns[] = {
 
 Snapshot snapshot_of(Arena *arena, const char *host, const Report *report)
 {
-    return (Snapshot){host, report, report_cards(arena, report)};
+    return (Snapshot){.host = host, .report = report, .devices = report_cards(arena, report)};
 }
 
 Cell column_cell(const Column *column, const CellSource *source)

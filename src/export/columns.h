@@ -5,12 +5,14 @@
 #define CLREPORT_EXPORT_COLUMNS_H
 
 #include "base/text.h"
-#include "model/identity.h"
+#include "model/card.h"
+#include "model/host.h"
 
 typedef enum { COLUMN_TEXT, COLUMN_INTEGER, COLUMN_BOOLEAN } ColumnType;
 
 typedef struct {
     const char *host;
+    const Origin *origin; /* NULL once the report has been through a store */
     const Report *report;
     Listings devices; /* each card once */
 } Snapshot;

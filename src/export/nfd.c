@@ -54,6 +54,15 @@ static const char *agreed_text(const Listings *devices, PropertyId id)
     return str_or(text, "");
 }
 
+static const char *agreed_name(Arena *arena, const Listings *devices)
+{
+    const char *name = device_lasting_name(arena, devices->items[0].device);
+    FOR_EACH (const Listing, listing, *devices)
+        if (!str_equal(name, device_lasting_name(arena, listing->device)))
+            return "mixed";
+    return answers_text(&devices->items[0].device->answers, DEVICE_name) ? name : "";
+}
+
 static void add_kind(Text *out, Arena *arena, const char *kind, const Listings *devices)
 {
     static const struct {
@@ -71,7 +80,7 @@ static void add_kind(Text *out, Arena *arena, const char *kind, const Listings *
     Answers common = poll_common(arena, poll);
     const char *version = str_or(answers_text(&common, DEVICE_version), "");
     add_label(out, arena, kind, "count", decimal(arena, devices->count));
-    add_label(out, arena, kind, "model", agreed_text(devices, DEVICE_name));
+    add_label(out, arena, kind, "model", agreed_name(arena, devices));
     add_label(out, arena, kind, "driver-version", agreed_text(devices, DEVICE_driver_version));
     add_label(out, arena, kind, "version", version + strcspn(version, DIGITS));
     for (size_t i = 0; i < COUNT_OF(numbers); i++)

@@ -3,97 +3,126 @@
 #include "base/hash.h"
 #include "base/str.h"
 
-Listings counted_devices(Arena *arena, const Report *report, const Policy *policy)
+const Model *composition_model(const Composition *composition, const Listing *listing)
 {
-    Listings listings = report_cards(arena, report);
-    size_t kept = 0;
-    FOR_EACH (const Listing, listing, listings)
-        if (policy_may_cover(policy, listing->platform, listing->device))
-            listings.items[kept++] = *listing;
-    listings.count = kept;
-    return listings;
+    return map_get(&composition->models_by_key, listing_model_key(listing));
 }
 
-/* AMD's device name is that of the chip, which several boards share. */
-static uint64_t model_key(Arena *scratch, const Listing *listing)
-{
-    uint64_t key = hash_string(hash_string(0, platform_name(listing->platform)),
-                               device_model(scratch, listing->device));
-    return hash_string(key, answers_text(&listing->device->answers, DEVICE_board_name_amd));
-}
-
-const Model *composition_model(Arena *scratch, const Composition *composition,
-                               const Listing *listing)
-{
-    return map_get(&composition->models_by_key, model_key(scratch, listing));
-}
-
-const DriverRecord *composition_driver(const Composition *composition, const Driver *driver)
+const SourceRecord *composition_driver(const Composition *composition, const Driver *driver)
 {
     return map_get(&composition->drivers_by_family, driver_family(driver->library));
 }
 
-bool driver_yields_device(const Driver *driver, const Listings *devices)
+const SourceRecord *composition_platform(const Composition *composition, const Platform *platform)
+{
+    return map_get(&composition->platforms_by_name, hash_string(0, platform_name(platform)));
+}
+
+bool driver_yields_device(const Driver *driver, const Listings *listings)
 {
     uint64_t family = driver_family(driver->library);
-    FOR_EACH (const Listing, listing, *devices)
+    FOR_EACH (const Listing, listing, *listings)
         if (listing->platform->driver && driver_family(listing->platform->driver) == family)
             return true;
     return false;
 }
 
-/* Returns whether this is the host's first device here. */
-static bool count_device(Headcount *count, const Host *host)
+bool platform_yields_device(const Report *report, const char *name)
 {
-    bool is_first = count->last_host != host;
-    *count = (Headcount){count->hosts + is_first, count->devices + 1, host};
-    return is_first;
+    FOR_EACH (const Platform, platform, report->platforms)
+        if (platform->devices.count && str_equal(platform_name(platform), name))
+            return true;
+    return false;
 }
 
-static Model *obtain_model(Arena *arena, Composition *composition, uint64_t key,
-                           const Listing *listing)
+bool model_is_mixed(const Model *model)
 {
-    Model *model = map_obtain(arena, &composition->models_by_key, key, sizeof *model);
+    return 2 * model->mixed_hosts > model->devices_by_host.count;
+}
+
+static void count_card(Headcount *count, const Host *host)
+{
+    *count = (Headcount){count->hosts + (count->last_host != host), count->devices + 1, host};
+}
+
+static Model *obtain_model(Arena *arena, Composition *composition, const Listing *listing)
+{
+    Model *model =
+        map_obtain(arena, &composition->models_by_key, listing_model_key(listing), sizeof *model);
     if (!model->name) {
         const char *board =
             str_or(answers_text(&listing->device->answers, DEVICE_board_name_amd), "");
         model->name = *board ? arena_printf(arena, "%s (%s)", device_name(listing->device), board)
                              : device_name(listing->device);
         model->platform = platform_name(listing->platform);
+        model->name_key = listing_name_key(listing);
         *VECTOR_PUSH(arena, composition->models) = model;
     }
     return model;
 }
 
-static void add_device(Arena *arena, Composition *composition, const Host *host, uint64_t key,
-                       const Listing *listing)
+static void add_card(Arena *arena, Composition *composition, const Host *host, const Listing *card)
 {
-    Model *model = obtain_model(arena, composition, key, listing);
-    if (count_device(&model->count, host))
-        (void)VECTOR_PUSH(arena, model->devices_by_host);
-    model->devices_by_host.items[model->devices_by_host.count - 1]++;
-    poll_add(arena, &model->poll, listing->device);
-
+    Model *model = obtain_model(arena, composition, card);
     const char *text =
-        str_or(answers_text(&listing->device->answers, DEVICE_driver_version), "unknown");
+        str_or(answers_text(&card->device->answers, DEVICE_driver_version), "unknown");
     DriverVersion *version =
-        map_obtain(arena, &composition->versions_by_key, hash_string(key, text), sizeof *version);
+        map_obtain(arena, &composition->versions_by_key, hash_string(listing_model_key(card), text),
+                   sizeof *version);
     if (!version->version) {
         version->version = text;
         *VECTOR_PUSH(arena, model->versions) = version;
     }
-    count_device(&version->count, host);
+    count_card(&model->count, host);
+    count_card(&version->count, host);
 }
 
-static void add_drivers(Arena *arena, Composition *composition, const Report *report,
-                        const Listings *devices)
+static void add_holding(Arena *arena, Composition *composition, const Holding *holding,
+                        const Policy *policy)
 {
-    FOR_EACH (const Driver, driver, report->drivers) {
-        DriverRecord *record = map_obtain(arena, &composition->drivers_by_family,
-                                          driver_family(driver->library), sizeof *record);
-        record->registered++;
-        record->working += driver_yields_device(driver, devices);
+    Model *model = obtain_model(arena, composition, holding->listings.items);
+    uint64_t first = 0;
+    bool is_mixed = !holding_has_like_sizes(holding, policy);
+    FOR_EACH (const Listing, listing, holding->listings) {
+        uint64_t shared = poll_add(arena, &model->poll, listing->device);
+        first = listing == holding->listings.items ? shared : first;
+        is_mixed |= shared != first;
+        model->probed += listing->device->answers.of[DEEP_probe_kernel] != NULL;
     }
+    model->mixed_hosts += is_mixed;
+    *VECTOR_PUSH(arena, model->devices_by_host) = holding->cards;
+}
+
+static void add_source(Arena *arena, Map *records, uint64_t key, bool has_devices)
+{
+    SourceRecord *record = map_obtain(arena, records, key, sizeof *record);
+    record->hosts++;
+    record->hosts_with_devices += has_devices;
+}
+
+static void add_host(Arena *arena, Arena *scratch, Composition *composition, const Host *host,
+                     const Policy *policy)
+{
+    const Report *report = host_unpack(scratch, host);
+    Listings listings = policy_listings(scratch, policy, report, NULL),
+             cards = listings_by_card(scratch, &listings);
+    Holdings holdings = holdings_of(scratch, &listings);
+    FOR_EACH (const Holding, holding, holdings)
+        add_holding(arena, composition, holding, policy);
+    FOR_EACH (const Listing, card, cards)
+        add_card(arena, composition, host, card);
+    FOR_EACH (const Driver, driver, report->drivers)
+        add_source(arena, &composition->drivers_by_family, driver_family(driver->library),
+                   driver_yields_device(driver, &listings));
+    Map seen = {0};
+    FOR_EACH (const Platform, platform, report->platforms) {
+        const char *name = platform_name(platform);
+        if (map_mark(scratch, &seen, hash_string(0, name)))
+            add_source(arena, &composition->platforms_by_name, hash_string(0, name),
+                       platform_yields_device(report, name));
+    }
+    composition->devices += cards.count;
+    composition->hosts_with_devices += cards.count > 0;
 }
 
 static int largest_first(const void *left, const void *right)
@@ -120,36 +149,34 @@ static int commonest_model_first(const void *left, const void *right)
 static void conclude(Arena *arena, Composition *composition)
 {
     Poll *everyone = ARENA_NEW(arena, Poll);
+    Map by_name = {0};
+    VECTOR_SORT(composition->models, commonest_model_first);
     for (size_t i = 0; i < composition->models.count; i++) {
         Model *model = composition->models.items[i];
+        size_t hosts = model->devices_by_host.count;
         VECTOR_SORT(model->versions, commonest_version_first);
         VECTOR_SORT(model->devices_by_host, largest_first);
-        model->usual_devices = model->devices_by_host.items[(model->devices_by_host.count - 1) / 2];
-        model->majority = poll_majority(arena, &model->poll);
+        model->usual_devices = model->devices_by_host.items[(hosts - 1) / 2];
+        /* In a mixed model the norm is each host's best card, or its decline would not be seen. */
+        model->majority =
+            poll_majority(arena, &model->poll, model_is_mixed(model) ? hosts / 2 + 1 : SIZE_MAX);
         poll_merge(arena, everyone, &model->poll);
+        if (!map_get(&by_name, model->name_key))
+            map_put(arena, &by_name, model->name_key, model);
+        model->commonest_namesake = map_get(&by_name, model->name_key);
     }
     composition->common = poll_common(arena, everyone);
-    VECTOR_SORT(composition->models, commonest_model_first);
 }
 
 Composition composition_of(Arena *arena, const HostStore *store, const Policy *policy)
 {
     Composition composition = {.hosts = store->hosts.count};
-
     Arena scratch = {0};
     for (size_t i = 0; i < store->hosts.count; i++) {
-        const Host *host = store->hosts.items[i];
-        const Report *report = host_unpack(&scratch, host);
-        Listings devices = counted_devices(&scratch, report, policy);
-        FOR_EACH (const Listing, listing, devices)
-            add_device(arena, &composition, host, model_key(&scratch, listing), listing);
-        add_drivers(arena, &composition, report, &devices);
-        composition.devices += devices.count;
-        composition.hosts_with_devices += devices.count > 0;
+        add_host(arena, &scratch, &composition, store->hosts.items[i], policy);
         arena_reset(&scratch);
     }
     arena_free(&scratch);
-
     conclude(arena, &composition);
     return composition;
 }

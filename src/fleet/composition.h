@@ -2,8 +2,8 @@
 #ifndef CLREPORT_FLEET_COMPOSITION_H
 #define CLREPORT_FLEET_COMPOSITION_H
 
+#include "fleet/holdings.h"
 #include "model/host_store.h"
-#include "model/identity.h"
 #include "model/voting.h"
 #include "policy/policy.h"
 
@@ -17,37 +17,44 @@ typedef struct {
     Headcount count;
 } DriverVersion;
 
-/* One model of device, under one platform. */
-typedef struct {
+/* One model of card, under one platform. */
+typedef struct Model Model;
+struct Model {
     const char *name, *platform;
-    Headcount count;
-    VECTOR(DriverVersion *) versions; /* most devices first */
-    VECTOR(size_t) devices_by_host;
-    size_t usual_devices; /* on a host that has any */
+    Headcount count; /* of the cards that it stands for; each card is under one model only */
+    VECTOR(DriverVersion *) versions; /* of the same; most devices first */
+    VECTOR(size_t) devices_by_host;   /* every card that the platform lists */
+    size_t usual_devices;             /* on a host that has any */
+    size_t mixed_hosts;               /* whose cards of this model differ among themselves */
+    size_t probed;                    /* listings */
     Poll poll;
     Answers majority;
-} Model;
+    uint64_t name_key;
+    const Model *commonest_namesake; /* of any board */
+};
+
+/* How a driver or a platform does across the fleet. */
+typedef struct {
+    size_t hosts, hosts_with_devices;
+} SourceRecord;
 
 typedef struct {
-    size_t registered, working; /* hosts; working means that it yields a device */
-} DriverRecord;
-
-typedef struct {
-    size_t hosts, hosts_with_devices, devices;
-    VECTOR(Model *) models; /* most devices first */
+    size_t hosts, hosts_with_devices, devices; /* devices are cards */
+    VECTOR(Model *) models; /* most cards first, so those that stand for none are last */
     Answers common;
-    Map models_by_key, versions_by_key, drivers_by_family;
+    Map models_by_key, versions_by_key, drivers_by_family, platforms_by_name;
 } Composition;
 
 /* It borrows from the store. Only the devices that the policy covers count. */
 Composition composition_of(Arena *arena, const HostStore *store, const Policy *policy);
 
-/* The devices that count, each card once. */
-Listings counted_devices(Arena *arena, const Report *report, const Policy *policy);
+const Model *composition_model(const Composition *composition, const Listing *listing);
+const SourceRecord *composition_driver(const Composition *composition, const Driver *driver);
+const SourceRecord *composition_platform(const Composition *composition, const Platform *platform);
+bool driver_yields_device(const Driver *driver, const Listings *listings);
+bool platform_yields_device(const Report *report, const char *name); /* any of that name */
 
-const Model *composition_model(Arena *scratch, const Composition *composition,
-                               const Listing *listing);
-const DriverRecord *composition_driver(const Composition *composition, const Driver *driver);
-bool driver_yields_device(const Driver *driver, const Listings *devices);
+/* Whether unlike cards under this one name are the rule, and not a fault. */
+bool model_is_mixed(const Model *model);
 
 #endif

@@ -2,13 +2,15 @@
 
 #include "base/str.h"
 #include "check/check.h"
+#include "diff/diff.h"
 #include "fleet/majority.h"
 
 typedef struct {
     Arena *arena;
     Arena scratch; /* for one host at a time */
     Policy *policy;
-    Baseline baseline;
+    UsualDifferences usual;
+    bool filter_fits;
     Fleet fleet;
     SizeGroups group_index;
 } Analysis;
@@ -16,11 +18,12 @@ typedef struct {
 static void add_to_group(Analysis *analysis, Finding finding, const char *host)
 {
     Arena *arena = analysis->arena;
-    /* The message names the card, which would keep every host's finding apart. */
-    if (analysis->fleet.has_baseline &&
+    /* Naming the card would keep every host's finding apart. */
+    bool has_many = analysis->fleet.composition.hosts > 1;
+    if (has_many && analysis->fleet.has_baseline &&
         (finding.rule == RULE_DEVICE_LOST || finding.rule == RULE_DEVICE_ADDED))
         finding.message = finding.rule == RULE_DEVICE_LOST ? "a device is gone" : "a device is new";
-    if (finding.rule == RULE_DRIVER_FAILED)
+    if (has_many && finding.rule == RULE_DRIVER_FAILED)
         finding.related = (Strings){0};
     Finding *group =
         findings_find_equal(arena, &analysis->fleet.groups, &analysis->group_index, &finding);
@@ -47,31 +50,27 @@ static void add_outlier(Analysis *analysis, const char *host, const Findings *fi
     }
 }
 
-static Findings find_drift(Analysis *analysis, const Host *host, const Report *report)
+static Findings compare_with_baseline(Analysis *analysis, const Host *host, const Host *earlier,
+                                      const Report *report, Gaps *gaps)
 {
     Arena *scratch = &analysis->scratch;
-    const HostStore *earlier = analysis->baseline.hosts;
     if (!earlier) {
-        Findings findings =
-            compare_with_majority(scratch, &analysis->fleet.composition, report, analysis->policy);
-        if (findings.count)
-            add_outlier(analysis, host->name, &findings);
-        return findings;
+        strings_add(analysis->arena, &analysis->fleet.new_hosts, host->name);
+        return (Findings){0};
     }
-    const Host *before = analysis->baseline.is_golden ? earlier->hosts.items[0]
-                                                      : host_store_find(earlier, host->name);
-    if (before)
-        return diff_reports(scratch, host_unpack(scratch, before), report, analysis->policy)
-            .findings;
-    strings_add(analysis->arena, &analysis->fleet.new_hosts, host->name);
-    return (Findings){0};
+    Diff diff = diff_reports(scratch, host_unpack(scratch, earlier), report, analysis->policy);
+    *gaps = diff.gaps;
+    /* The filter need fit only one host of the fleet. */
+    analysis->filter_fits |= !gaps->of[GAP_FILTER_FITS_NOTHING].is_there;
+    gaps->of[GAP_FILTER_FITS_NOTHING].is_there = false;
+    return diff.findings;
 }
 
 static bool meets_requirements(Analysis *analysis, const Host *host, const Report *report)
 {
     Arena *arena = analysis->arena;
     Check check = check_report(&analysis->scratch, report, analysis->policy);
-    if (check.passed)
+    if (check.verdict == VERDICT_PASSED)
         return true;
     Shortfall *shortfall = VECTOR_PUSH(arena, analysis->fleet.shortfalls);
     shortfall->host = host->name;
@@ -85,24 +84,28 @@ static bool meets_requirements(Analysis *analysis, const Host *host, const Repor
     return false;
 }
 
-static void examine(Analysis *analysis, const Host *host)
+static void examine(Analysis *analysis, const Host *host, const Host *earlier)
 {
     Fleet *fleet = &analysis->fleet;
-    const Report *report = host_unpack(&analysis->scratch, host);
-    bool fails =
-        policy_has_requirements(analysis->policy) && !meets_requirements(analysis, host, report);
-    Findings findings = find_drift(analysis, host, report);
-    FOR_EACH (const Finding, finding, findings) {
-        bool is_failure = policy_fails(analysis->policy, finding);
-        fails |= is_failure;
-        /* Every card's memory differs a little, which is no news. */
-        if (is_failure || finding->rule != RULE_WITHIN_TOLERANCE)
-            add_to_group(analysis, *finding, host->name);
-    }
-    fleet->failing_hosts += fails;
+    Arena *scratch = &analysis->scratch;
+    Policy *policy = analysis->policy;
+    const Report *report = host_unpack(scratch, host);
+    Gaps gaps = {0};
+    size_t unmet = policy_has_requirements(policy) && !meets_requirements(analysis, host, report);
+    Findings findings = fleet->has_baseline
+                            ? compare_with_baseline(analysis, host, earlier, report, &gaps)
+                            : compare_with_majority(scratch, &fleet->composition, &analysis->usual,
+                                                    report, policy, &gaps);
+    if (!fleet->has_baseline && findings.count)
+        add_outlier(analysis, host->name, &findings);
+    FOR_EACH (const Finding, finding, findings)
+        add_to_group(analysis, *finding, host->name);
     if (report_is_incomplete(report))
-        fleet->verdict = VERDICT_INCOMPLETE;
-    arena_reset(&analysis->scratch);
+        gaps_add(scratch, &gaps, GAP_REPORT_INCOMPLETE, NULL);
+    gaps_add_host(analysis->arena, &fleet->gaps, &gaps, host->name);
+    analysis->filter_fits |= policy_fits_report(policy, report);
+    fleet->failing_hosts += verdict_of(policy, &findings, unmet, &gaps) == VERDICT_FAILED;
+    arena_reset(scratch);
 }
 
 /* Lower is worse. */
@@ -129,22 +132,33 @@ static int widest_group_first(const void *left, const void *right)
     return str_compare(a->places.items[0], b->places.items[0]);
 }
 
-Fleet fleet_analyse(Arena *arena, const HostStore *store, Baseline baseline, Policy *policy)
+Fleet fleet_analyse(Arena *arena, const HostStore *store, Baseline baseline, Policy *policy,
+                    const Strings *skipped)
 {
-    Analysis analysis = {.arena = arena, .policy = policy, .baseline = baseline};
+    Analysis analysis = {.arena = arena, .policy = policy};
     Fleet *fleet = &analysis.fleet;
+    HostPairs pairs = {0};
     fleet->composition = composition_of(arena, store, policy);
     fleet->has_baseline = baseline.hosts != NULL;
+    if (fleet->has_baseline)
+        pairs = pair_hosts(arena, store, baseline);
+    else
+        analysis.usual = usual_differences_of(arena, &fleet->composition, store, policy);
     for (size_t i = 0; i < store->hosts.count; i++)
-        examine(&analysis, store->hosts.items[i]);
+        examine(&analysis, store->hosts.items[i], pairs.earlier ? pairs.earlier[i] : NULL);
     arena_free(&analysis.scratch);
 
-    for (size_t i = 0; baseline.hosts && !baseline.is_golden && i < baseline.hosts->hosts.count;
-         i++)
-        if (!host_store_find(store, baseline.hosts->hosts.items[i]->name))
-            strings_add(arena, &fleet->missing_hosts, baseline.hosts->hosts.items[i]->name);
-    if (fleet->failing_hosts || fleet->missing_hosts.count)
-        fleet->verdict = VERDICT_FAILED;
+    for (size_t i = 0; i < skipped->count; i++)
+        gaps_add(arena, &fleet->gaps, GAP_INPUT_UNREADABLE, skipped->items[i]);
+    if (!analysis.filter_fits)
+        gaps_add(arena, &fleet->gaps, GAP_FILTER_FITS_NOTHING, NULL);
+    gaps_add_store(arena, &fleet->gaps, store, "");
+    if (fleet->has_baseline)
+        gaps_add_store(arena, &fleet->gaps, baseline.hosts, " of the baseline");
+    fleet->superseded_reports = host_store_superseded(store);
+    fleet->missing_hosts = pairs.missing;
+    fleet->verdict = verdict_of(policy, &fleet->groups,
+                                fleet->shortfalls.count + pairs.missing.count, &fleet->gaps);
     VECTOR_SORT(fleet->outliers, worst_outlier_first);
     VECTOR_SORT(fleet->groups, widest_group_first);
     return *fleet;

@@ -2,8 +2,9 @@
 #ifndef CLREPORT_FLEET_FLEET_H
 #define CLREPORT_FLEET_FLEET_H
 
-#include "diff/diff.h"
+#include "fleet/baseline.h"
 #include "fleet/composition.h"
+#include "policy/verdict.h"
 
 typedef struct {
     const char *host;
@@ -16,22 +17,19 @@ typedef struct {
 } Shortfall;
 
 typedef struct {
-    const HostStore *hosts; /* NULL to compare with peers instead */
-    bool is_golden;         /* its one report stands for every host */
-} Baseline;
-
-typedef struct {
     Composition composition;
     bool has_baseline;
     VECTOR(Outlier) outliers; /* worst first; only without a baseline */
     Findings groups;          /* equal findings as one, with the hosts as places */
     Strings missing_hosts, new_hosts;
     VECTOR(Shortfall) shortfalls; /* hosts that fail the policy's requirements */
-    size_t failing_hosts;
+    size_t failing_hosts, superseded_reports;
+    Gaps gaps;
     Verdict verdict;
 } Fleet;
 
-/* It borrows from both inventories, which must be sorted. */
-Fleet fleet_analyse(Arena *arena, const HostStore *store, Baseline baseline, Policy *policy);
+/* It borrows from both stores, which must be sorted. `skipped` says why each bad input was. */
+Fleet fleet_analyse(Arena *arena, const HostStore *store, Baseline baseline, Policy *policy,
+                    const Strings *skipped);
 
 #endif

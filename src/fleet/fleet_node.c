@@ -27,17 +27,17 @@ static void add_composition(Node *root, const Composition *composition)
     Node *models = node_add(root, "models", NODE_LIST),
          *common = node_add(root, "common", NODE_MAP);
     for (size_t i = 0; i < composition->models.count; i++)
-        add_model(node_add(models, NULL, NODE_MAP), composition->models.items[i]);
+        if (composition->models.items[i]->count.devices)
+            add_model(node_add(models, NULL, NODE_MAP), composition->models.items[i]);
     FOR_EACH_PROPERTY (property)
         if (composition->common.of[property_id(property)])
             value_write(common, property->key, property,
                         composition->common.of[property_id(property)]);
 }
 
-Node *fleet_document(Arena *arena, const Fleet *fleet, const Policy *policy, const Strings *skipped)
+Node *fleet_document(Arena *arena, const Fleet *fleet, const Policy *policy)
 {
-    Node *root = result_new(arena, "clreport-fleet",
-                            fleet->verdict == VERDICT_PASSED && skipped->count == 0);
+    Node *root = result_new(arena, "clreport-fleet", fleet->verdict == VERDICT_PASSED);
     add_headcount(root, (Headcount){.hosts = fleet->composition.hosts,
                                     .devices = fleet->composition.devices});
     node_add_uint(root, "failing_hosts", fleet->failing_hosts);
@@ -48,6 +48,7 @@ Node *fleet_document(Arena *arena, const Fleet *fleet, const Policy *policy, con
         result_add_findings(node, "findings", &outlier->findings, "locations");
     }
     result_add_findings(root, "groups", &fleet->groups, "hosts");
+    node_add_uint(root, "superseded_reports", fleet->superseded_reports);
     node_add_strings(root, "missing_hosts", &fleet->missing_hosts);
     node_add_strings(root, "new_hosts", &fleet->new_hosts);
     Node *shortfalls = node_add(root, "policy_failures", NODE_LIST);
@@ -57,7 +58,8 @@ Node *fleet_document(Arena *arena, const Fleet *fleet, const Policy *policy, con
         node_add_strings(node, "reasons", &shortfall->reasons);
     }
     add_composition(root, &fleet->composition);
-    node_add_strings(root, "skipped_inputs", skipped);
+    node_add_strings(root, "skipped_inputs", &fleet->gaps.of[GAP_INPUT_UNREADABLE].items);
+    result_add_gaps(root, &fleet->gaps);
     result_add_idle_acceptances(root, policy);
     return root;
 }

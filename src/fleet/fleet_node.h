@@ -4,8 +4,6 @@
 
 #include "fleet/fleet.h"
 
-/* `skipped` has a line for each input that could not be read. */
-Node *fleet_document(Arena *arena, const Fleet *fleet, const Policy *policy,
-                     const Strings *skipped);
+Node *fleet_document(Arena *arena, const Fleet *fleet, const Policy *policy);
 
 #endif

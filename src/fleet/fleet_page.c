@@ -82,6 +82,28 @@ static Section shortfalls_section(Arena *arena, const Fleet *fleet)
     return section;
 }
 
+static Section gaps_section(Arena *arena, const Gaps *gaps)
+{
+    enum { ITEMS_NAMED = 4 };
+    Section section = {.heading = "Not compared", .columns = {"Effect", "Because", "Hosts"}};
+    for (GapKind kind = 0; kind < GAP_KIND_COUNT; kind++) {
+        const Gap *gap = &gaps->of[kind];
+        const GapRow *about = &gap_table[kind];
+        size_t rows = about->has_long_items ? gap->items.count : gap->is_there;
+        bool is_note = about->effect == EFFECT_NONE;
+        for (size_t i = 0; i < rows; i++)
+            *VECTOR_PUSH(arena, section.rows) =
+                (Row){{is_note ? "note" : "no pass",
+                       about->has_long_items
+                           ? arena_printf(arena, "%s: %s", about->words, gap->items.items[i])
+                           : gap_describe(arena, gaps, kind, ITEMS_NAMED),
+                       strings_join(arena, &gap->hosts, HOSTS_NAMED)},
+                      is_note ? TONE_FAINT : TONE_DOUBTFUL,
+                      gap->hosts.count > HOSTS_NAMED ? &gap->hosts : NULL};
+    }
+    return section;
+}
+
 static Section models_section(Arena *arena, const Composition *composition)
 {
     Section section = {.heading = "Models and driver versions",
@@ -89,6 +111,8 @@ static Section models_section(Arena *arena, const Composition *composition)
                        .chart_unit = "device"};
     for (size_t i = 0; i < composition->models.count; i++) {
         const Model *model = composition->models.items[i];
+        if (model->count.devices == 0)
+            continue;
         Bar *bar = VECTOR_PUSH(arena, section.chart);
         *bar =
             (Bar){.title = model->name, .subtitle = model->platform, .count = model->count.devices};
@@ -136,8 +160,9 @@ static Section common_section(Arena *arena, const Composition *composition)
     return section;
 }
 
-static const char *conclude(Arena *arena, const Fleet *fleet, size_t skipped)
+static const char *conclude(Arena *arena, const Fleet *fleet)
 {
+    size_t skipped = fleet->gaps.of[GAP_INPUT_UNREADABLE].items.count;
     const Composition *composition = &fleet->composition;
     Text words = {0};
     text_printf(&words, "%zu host%s with %zu device%s; %zu failing", composition->hosts,
@@ -149,19 +174,17 @@ static const char *conclude(Arena *arena, const Fleet *fleet, size_t skipped)
         text_printf(&words, ", %zu new", fleet->new_hosts.count);
     if (skipped)
         text_printf(&words, "; %zu input%s could not be read", skipped, str_plural(skipped));
-    if (fleet->verdict == VERDICT_INCOMPLETE)
-        text_add(&words, "; a report is incomplete, so drift may be hidden");
+    else
+        text_add(&words, why_incomplete(arena, fleet->verdict, &fleet->gaps));
     return text_finish(&words, arena);
 }
 
-Page fleet_page(Arena *arena, const Fleet *fleet, const Policy *policy, const Strings *skipped)
+Page fleet_page(Arena *arena, const Fleet *fleet, const Policy *policy)
 {
-    Page page = {.command = "fleet",
-                 .verdict = fleet->verdict,
-                 .conclusion = conclude(arena, fleet, skipped->count)};
+    Page page = {
+        .command = "fleet", .verdict = fleet->verdict, .conclusion = conclude(arena, fleet)};
     Strings notes = {0};
-    if (skipped->count && page.verdict == VERDICT_PASSED)
-        page.verdict = VERDICT_INCOMPLETE;
+
     note_idle_acceptances(arena, &notes, policy);
     page_add_section(arena, &page,
                      fleet->has_baseline ? changes_section(arena, fleet, policy)
@@ -170,7 +193,7 @@ Page fleet_page(Arena *arena, const Fleet *fleet, const Policy *policy, const St
                      section_of_lines(arena, "Missing hosts", "Host", &fleet->missing_hosts));
     page_add_section(arena, &page, shortfalls_section(arena, fleet));
     page_add_section(arena, &page, section_of_lines(arena, "New hosts", "Host", &fleet->new_hosts));
-    page_add_section(arena, &page, section_of_lines(arena, "Skipped inputs", "Why", skipped));
+    page_add_section(arena, &page, gaps_section(arena, &fleet->gaps));
     page_add_section(arena, &page, section_of_lines(arena, "Policy", "Note", &notes));
     page_add_section(arena, &page, models_section(arena, &fleet->composition));
     page_add_section(arena, &page, common_section(arena, &fleet->composition));

@@ -5,7 +5,6 @@
 #include "fleet/fleet.h"
 #include "render/page.h"
 
-/* `skipped` has a line for each input that could not be read. */
-Page fleet_page(Arena *arena, const Fleet *fleet, const Policy *policy, const Strings *skipped);
+Page fleet_page(Arena *arena, const Fleet *fleet, const Policy *policy);
 
 #endif

@@ -2,73 +2,96 @@
 
 #include "base/hash.h"
 #include "base/str.h"
-#include "diff/compare_answers.h"
+#include "diff/one_sided.h"
 
+/* One host under examination. */
 typedef struct {
-    const Model *model;
-    size_t devices;
-} Holding;
+    Arena *arena;
+    const Composition *composition;
+    const Report *report;
+    Listings listings;
+    Findings findings;
+    Gaps *gaps;
+    bool has_loss; /* a finding tells of a missing card */
+} Exam;
 
-static void compare_count(Arena *arena, Findings *findings, const Holding *holding,
-                          bool may_hide_devices)
+static void compare_count(Exam *exam, const Model *model, size_t cards)
 {
-    const Model *model = holding->model;
-    bool has_fewer = holding->devices < model->usual_devices;
-    if (holding->devices == model->usual_devices || (has_fewer && may_hide_devices))
+    bool has_fewer = cards < model->usual_devices;
+    if (cards == model->usual_devices || (has_fewer && report_is_incomplete(exam->report)))
+        return;
+    /* A card under a second driver is the same card, and its loss has been told. */
+    if (model->count.devices == 0 && exam->has_loss)
         return;
     Finding *finding =
-        findings_add(arena, findings, has_fewer ? RULE_DEVICE_LOST : RULE_DEVICE_ADDED,
-                     "%zu device%s of this model, where most hosts have %zu", holding->devices,
-                     str_plural(holding->devices), model->usual_devices);
+        findings_add(exam->arena, &exam->findings, has_fewer ? RULE_DEVICE_LOST : RULE_DEVICE_ADDED,
+                     "%zu device%s of this model, where most hosts have %zu", cards,
+                     str_plural(cards), model->usual_devices);
     finding->device = model->name;
     finding->platform = model->platform;
+    exam->has_loss |= has_fewer;
 }
 
-static void compare_devices(Arena *arena, Findings *findings, const Composition *composition,
-                            const Listings *devices, const Policy *policy, bool may_hide_devices)
+static void note_what_is_unknown(Exam *exam, const Model *model, const Listing *listing)
 {
-    VECTOR(Holding *) holdings = {0};
-    Map by_model = {0};
-    FOR_EACH (const Listing, listing, *devices) {
-        const Model *model = composition_model(arena, composition, listing);
-        Holding *holding =
-            map_obtain(arena, &by_model, hash_number(0, (uintptr_t)model), sizeof *holding);
-        if (holding->devices++ == 0)
-            *VECTOR_PUSH(arena, holdings) = holding;
-        holding->model = model;
+    const Answers *answers = &listing->device->answers;
+    State name = answers_state(answers, &property_table[DEVICE_name]);
+    /* A nameless device has no peers, so nothing else would show that it is ill. */
+    if (name == STATE_ERROR)
+        finding_set_device(exam->arena,
+                           findings_add(exam->arena, &exam->findings, RULE_VALUE_UNREADABLE,
+                                        "the device's name cannot be read"),
+                           listing);
+    else if (name == STATE_UNKNOWN)
+        gaps_add(exam->arena, exam->gaps, GAP_PROPERTIES_MISSING, "name");
+    /* A listing that was cut down has lost its board's name too, and with it its true peers. */
+    const Model *peers = answers->of[DEVICE_board_name_amd] ? model : model->commonest_namesake;
+    note_lacking(exam->arena, exam->gaps, &peers->majority, answers, false);
+    if (2 * model->probed >= model->poll.voters)
+        note_probes_not_run(exam->arena, &exam->findings, &model->majority, listing);
+}
 
-        /* A nameless device has no peers, so nothing else would show that it is ill. */
-        if (answers_state(&listing->device->answers, &property_table[DEVICE_name]) == STATE_ERROR)
-            finding_set_device(arena,
-                               findings_add(arena, findings, RULE_VALUE_UNREADABLE,
-                                            "the device's name cannot be read"),
-                               listing);
-        Findings differences =
-            compare_answers(arena, &model->majority, &listing->device->answers, listing, policy);
-        /* The majority has no say on what is only info, so it has nothing to differ from. */
-        FOR_EACH (const Finding, finding, differences)
-            if (finding->severity != SEVERITY_INFO)
-                *VECTOR_PUSH(arena, *findings) = *finding;
+static void compare_cards(Exam *exam, UsualDifferences *usual, const Policy *policy)
+{
+    Holdings holdings = holdings_of(exam->arena, &exam->listings);
+    FOR_EACH (const Holding, holding, holdings) {
+        const Model *model = composition_model(exam->composition, holding->listings.items);
+        Findings differences = unusual_differences(exam->arena, usual, model, holding, policy);
+        FOR_EACH (const Finding, difference, differences)
+            *VECTOR_PUSH(exam->arena, exam->findings) = *difference;
+        FOR_EACH (const Listing, listing, holding->listings)
+            note_what_is_unknown(exam, model, listing);
+        if (model->count.devices)
+            compare_count(exam, model, holding->cards);
     }
-    for (size_t i = 0; i < holdings.count; i++)
-        compare_count(arena, findings, holdings.items[i], may_hide_devices);
+    FOR_EACH (const Holding, holding, holdings) {
+        const Model *model = composition_model(exam->composition, holding->listings.items);
+        if (model->count.devices == 0)
+            compare_count(exam, model, holding->cards);
+    }
+}
+
+static bool mostly_works(const SourceRecord *record)
+{
+    return 2 * record->hosts_with_devices >= record->hosts;
 }
 
 /* A driver without hardware is normal, unless it finds some on most hosts that have it. One that
- * works on a minority, and does not even load here, may be either: that is a warning. */
-static bool compare_driver(Arena *arena, Findings *findings, const Composition *composition,
-                           const Driver *driver, const Listings *devices)
+ * works on a minority, and does not even load here, may be either: that is a warning. Returns
+ * whether the driver is surely at fault. */
+static bool compare_driver(Exam *exam, const Driver *driver)
 {
-    const DriverRecord *record = composition_driver(composition, driver);
-    bool works_elsewhere_only =
-        2 * record->working >= record->registered && !driver_yields_device(driver, devices);
-    bool is_sure = driver_broke_off(driver) || works_elsewhere_only;
-    if (!is_sure && !(driver->status == DRIVER_LOAD_FAILED && record->working && !devices->count))
+    Arena *arena = exam->arena;
+    const SourceRecord *record = composition_driver(exam->composition, driver);
+    bool is_sure = driver_broke_off(driver) ||
+                   (mostly_works(record) && !driver_yields_device(driver, &exam->listings));
+    if (!is_sure && !(driver->status == DRIVER_LOAD_FAILED && record->hosts_with_devices &&
+                      !exam->listings.count))
         return false;
     Finding *finding = driver_failed(driver) || driver->status == DRIVER_IGNORED
-                           ? findings_add(arena, findings, RULE_DRIVER_FAILED, "%s",
+                           ? findings_add(arena, &exam->findings, RULE_DRIVER_FAILED, "%s",
                                           driver_describe(arena, driver))
-                           : findings_add(arena, findings, RULE_DEVICE_LOST,
+                           : findings_add(arena, &exam->findings, RULE_DEVICE_LOST,
                                           "%s finds no device here, though it does on most hosts",
                                           driver->library);
     finding->item = driver->library;
@@ -77,19 +100,52 @@ static bool compare_driver(Arena *arena, Findings *findings, const Composition *
     return is_sure;
 }
 
-Findings compare_with_majority(Arena *arena, const Composition *composition, const Report *report,
-                               Policy *policy)
+/* In a dump, and with --together, only the platform shows that a driver found nothing. */
+static bool compare_platform(Exam *exam, const Platform *platform, const Policy *policy)
 {
-    Findings findings = {0};
-    Listings devices = counted_devices(arena, report, policy);
-    bool is_incomplete = report_is_incomplete(report), blamed_a_driver = false;
-    compare_devices(arena, &findings, composition, &devices, policy, is_incomplete);
+    const char *name = platform_name(platform);
+    if (platform_yields_device(exam->report, name) ||
+        !mostly_works(composition_platform(exam->composition, platform)))
+        return false;
+    bool matters = policy->device_filter.count == 0;
+    for (size_t i = 0; i < exam->composition->models.count; i++)
+        matters |= str_equal(exam->composition->models.items[i]->platform, name);
+    if (matters)
+        findings_add(exam->arena, &exam->findings, RULE_DEVICE_LOST,
+                     "the platform %s lists no device here, though it does on most hosts", name)
+            ->platform = name;
+    return matters;
+}
+
+static void compare_sources(Exam *exam, const Policy *policy)
+{
+    const Report *report = exam->report;
+    Map blamed = {0};
     FOR_EACH (const Driver, driver, report->drivers)
-        blamed_a_driver |= compare_driver(arena, &findings, composition, driver, &devices);
-    findings_note_cut_dump(arena, &findings, report, "the report");
-    if (!report->incomplete.count && devices.count == 0 && !blamed_a_driver &&
-        2 * composition->hosts_with_devices >= composition->hosts)
-        findings_add(arena, &findings, RULE_DEVICE_LOST,
+        if (compare_driver(exam, driver))
+            map_mark(exam->arena, &blamed, driver_family(driver->library));
+    FOR_EACH (const Platform, platform, report->platforms) {
+        bool is_told = platform->driver && map_get(&blamed, driver_family(platform->driver));
+        if (!is_told && !report->incomplete.count && compare_platform(exam, platform, policy))
+            map_mark(exam->arena, &blamed, hash_string(0, platform_name(platform)));
+    }
+    if (!report->incomplete.count && exam->listings.count == 0 && blamed.count == 0 &&
+        2 * exam->composition->hosts_with_devices >= exam->composition->hosts)
+        findings_add(exam->arena, &exam->findings, RULE_DEVICE_LOST,
                      "no device at all, where most hosts have some");
-    return findings_settle(arena, &findings, policy);
+}
+
+Findings compare_with_majority(Arena *arena, const Composition *composition,
+                               UsualDifferences *usual, const Report *report, Policy *policy,
+                               Gaps *gaps)
+{
+    Exam exam = {.arena = arena,
+                 .composition = composition,
+                 .report = report,
+                 .listings = policy_listings(arena, policy, report, gaps),
+                 .gaps = gaps};
+    compare_cards(&exam, usual, policy);
+    compare_sources(&exam, policy);
+    findings_note_cut_dump(arena, &exam.findings, report, "the report");
+    return findings_settle(arena, &exam.findings, policy);
 }

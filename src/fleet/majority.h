@@ -2,10 +2,11 @@
 #ifndef CLREPORT_FLEET_MAJORITY_H
 #define CLREPORT_FLEET_MAJORITY_H
 
-#include "fleet/composition.h"
+#include "fleet/usual_differences.h"
 
-/* Findings as a diff gives them, with the majority as the old side. */
-Findings compare_with_majority(Arena *arena, const Composition *composition, const Report *report,
-                               Policy *policy);
+/* Findings as a diff gives them, with the majority as the old side. Adds the host's gaps. */
+Findings compare_with_majority(Arena *arena, const Composition *composition,
+                               UsualDifferences *usual, const Report *report, Policy *policy,
+                               Gaps *gaps);
 
 #endif

@@ -13,7 +13,7 @@ typedef struct {
     Arena *arena;
     InputFiles files;
     Map folders_seen; /* so that a symbolic link cannot lead in a circle */
-    size_t root_length;
+
 } Walk;
 
 static void add_folder(Walk *walk, const char *folder)
@@ -23,7 +23,8 @@ static void add_folder(Walk *walk, const char *folder)
         return;
     if (!file_list_folder(walk->arena, folder, &paths)) {
         int cause = errno;
-        *VECTOR_PUSH(walk->arena, walk->files) = (InputFile){folder, folder, cause};
+        *VECTOR_PUSH(walk->arena, walk->files) =
+            (InputFile){.path = folder, .listing_error = cause};
     }
     for (size_t i = 0; i < paths.count; i++) {
         const char *path = paths.items[i];
@@ -34,7 +35,7 @@ static void add_folder(Walk *walk, const char *folder)
         if (kind == FILE_FOLDER)
             add_folder(walk, path);
         else if (kind != FILE_SPECIAL)
-            *VECTOR_PUSH(walk->arena, walk->files) = (InputFile){path, path + walk->root_length, 0};
+            *VECTOR_PUSH(walk->arena, walk->files) = (InputFile){.path = path};
     }
 }
 
@@ -49,21 +50,60 @@ static size_t length_without_ending(const char *name)
                : strlen(name);
 }
 
-/* The file's own name, unless another has it too, as with a/clinfo.txt and b/clinfo.txt. */
+/* Links are not followed: a link's name is the one that the user chose. */
+static const char *absolute_stem(Arena *arena, const char *working_folder, const char *path)
+{
+    Arena scratch = {0};
+    Strings parts = str_split(
+        &scratch, arena_printf(&scratch, "%s/%s", *path == '/' ? "" : working_folder, path), "/");
+    Text whole = {0};
+    text_add(&whole, "");
+    for (size_t i = 0; i < parts.count; i++) {
+        if (str_equal(parts.items[i], ".."))
+            text_truncate(&whole,
+                          whole.length ? (size_t)(strrchr(whole.data, '/') - whole.data) : 0);
+        else if (!str_equal(parts.items[i], "."))
+            text_printf(&whole, "/%s", parts.items[i]);
+    }
+    const char *name = str_basename(whole.data);
+    const char *stem =
+        utf8_repair(arena, whole.data, (size_t)(name - whole.data) + length_without_ending(name));
+    text_free(&whole);
+    arena_free(&scratch);
+    return stem;
+}
+
+/* The files that have one name, and the length of the folder that holds them all. */
+typedef struct {
+    const char *first;
+    size_t shared;
+} Namesakes;
+
+static Namesakes *namesakes_of(Arena *arena, Map *by_name, const char *stem)
+{
+    Namesakes *namesakes =
+        map_obtain(arena, by_name, hash_string(0, str_basename(stem)), sizeof *namesakes);
+    if (!namesakes->first)
+        *namesakes = (Namesakes){stem, (size_t)(str_basename(stem) - stem)};
+    return namesakes;
+}
+
+/* A host is named after its file, with as many folders as tell a/clinfo.txt from b/clinfo.txt. */
 static void name_hosts(Arena *arena, InputFiles *files)
 {
-    Map uses = {0};
-    FOR_EACH (const InputFile, file, *files) {
-        const char *name = str_basename(file->path);
-        ++*(size_t *)map_obtain(arena, &uses, hash_bytes(0, name, length_without_ending(name)),
-                                sizeof(size_t));
-    }
+    const char *working_folder = str_or(file_real_path(arena, "."), "");
+    Map by_name = {0};
     FOR_EACH (InputFile, file, *files) {
-        const char *name = str_basename(file->path);
-        if (*(const size_t *)map_get(&uses, hash_bytes(0, name, length_without_ending(name))) > 1)
-            name = file->host;
-        file->host = utf8_repair(arena, name, length_without_ending(name));
+        const char *stem = absolute_stem(arena, working_folder, file->path);
+        Namesakes *namesakes = namesakes_of(arena, &by_name, stem);
+        while (namesakes->shared && (strncmp(stem, namesakes->first, namesakes->shared) != 0 ||
+                                     stem[namesakes->shared - 1] != '/'))
+            namesakes->shared--;
+        file->origin = (Origin){.file = utf8_repair_string(arena, file->path), .stem = stem};
     }
+    FOR_EACH (InputFile, file, *files)
+        file->origin.host =
+            file->origin.stem + namesakes_of(arena, &by_name, file->origin.stem)->shared;
 }
 
 InputFiles list_input_files(Arena *arena, const Strings *inputs)
@@ -71,11 +111,11 @@ InputFiles list_input_files(Arena *arena, const Strings *inputs)
     Walk walk = {.arena = arena};
     for (size_t i = 0; i < inputs->count; i++) {
         const char *input = inputs->items[i];
-        walk.root_length = strlen(input) + !str_ends(input, "/");
+
         if (!str_equal(input, "-") && file_kind(input) == FILE_FOLDER)
             add_folder(&walk, input);
         else
-            *VECTOR_PUSH(arena, walk.files) = (InputFile){input, input, 0};
+            *VECTOR_PUSH(arena, walk.files) = (InputFile){.path = input};
     }
     name_hosts(arena, &walk.files);
     return walk.files;

@@ -3,15 +3,17 @@
 #define CLREPORT_INPUT_FILES_H
 
 #include "base/vector.h"
+#include "model/host.h"
 
 typedef struct {
     const char *path;
-    const char *host;  /* for a report that names none */
+    Origin origin;
     int listing_error; /* errno, if this is a folder that could not be listed */
 } InputFile;
 typedef VECTOR(InputFile) InputFiles;
 
-/* Goes through folders in order of name, passing over dotfiles and whatever is no regular file. */
+/* Goes through folders in order of name, passing over dotfiles and whatever is no regular file. A
+ * file's host name depends on which other files there are, but not on how any was reached. */
 InputFiles list_input_files(Arena *arena, const Strings *inputs);
 
 #endif

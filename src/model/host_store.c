@@ -6,12 +6,14 @@
 
 typedef struct {
     const Answers *shared;
-    const Value **individual; /* in the order of the table */
+    const Value **individual;     /* in the order of the table */
+    Node *unknown, *unknown_deep; /* properties of a later release */
 } PackedDevice;
 
 struct PackedPlatform {
     const char *driver;
     const Answers *answers;
+    Node *unknown;
     PackedDevice *devices;
     size_t device_count;
 };
@@ -57,6 +59,16 @@ static const Value *intern_value(HostStore *store, const Value *value)
     return stored;
 }
 
+static Node *intern_node(HostStore *store, const Node *node)
+{
+    if (!node)
+        return NULL;
+    uint64_t key = node_hash(node);
+    if (!map_get(&store->nodes, key))
+        map_put(store->arena, &store->nodes, key, node_copy(store->arena, node));
+    return map_get(&store->nodes, key);
+}
+
 static const Answers *intern_answers(HostStore *store, Answers *answers)
 {
     for (size_t id = 0; id < PROPERTY_COUNT; id++)
@@ -70,11 +82,14 @@ static const Answers *intern_answers(HostStore *store, Answers *answers)
     return stored;
 }
 
-static PackedDevice pack_device(HostStore *store, Answers answers)
+static PackedDevice pack_device(HostStore *store, const Device *device)
 {
+    Answers answers = device->answers;
     const IdList *individual = individual_properties();
-    PackedDevice packed = {.individual =
-                               ARENA_ARRAY(store->arena, const Value *, individual->count)};
+    PackedDevice packed = {
+        .individual = ARENA_ARRAY(store->arena, const Value *, individual->count),
+        .unknown = intern_node(store, device->extra_answers.properties),
+        .unknown_deep = intern_node(store, device->extra_deep_answers.properties)};
     for (size_t i = 0; i < individual->count; i++) {
         packed.individual[i] = intern_value(store, answers.of[individual->ids[i]]);
         answers.of[individual->ids[i]] = NULL;
@@ -88,17 +103,22 @@ static PackedPlatform pack_platform(HostStore *store, const Platform *platform)
     Answers answers = platform->answers;
     PackedPlatform packed = {
         intern_string(store, platform->driver), intern_answers(store, &answers),
+        intern_node(store, platform->extra_answers.properties),
         ARENA_ARRAY(store->arena, PackedDevice, platform->devices.count), platform->devices.count};
     for (size_t i = 0; i < packed.device_count; i++)
-        packed.devices[i] = pack_device(store, platform->devices.items[i].answers);
+        packed.devices[i] = pack_device(store, &platform->devices.items[i]);
     return packed;
 }
 
-static void pack_host(HostStore *store, Host *host, const Report *report)
+static void pack_host(HostStore *store, Host *host, const Report *report, const Origin *origin)
 {
     Arena *arena = store->arena;
     *host = (Host){.name = host->name,
-                   .collected_at = arena_string(arena, report->collected_at),
+                   .succession = host->succession,
+                   .stem = arena_string(arena, origin->stem),
+                   .is_named = report_names_host(report),
+                   .collected_at = host->succession.chosen.collected_at,
+                   .generator = intern_string(store, report->generator),
                    .source = report->source,
                    .drivers = ARENA_ARRAY(arena, Driver, report->drivers.count),
                    .platforms = ARENA_ARRAY(arena, PackedPlatform, report->platforms.count)};
@@ -114,16 +134,17 @@ static void pack_host(HostStore *store, Host *host, const Report *report)
         host->platforms[host->platform_count++] = pack_platform(store, platform);
 }
 
-void host_store_add(HostStore *store, const char *host_name, const Report *report)
+void host_store_add(HostStore *store, const Report *report, const Origin *origin)
 {
+    const char *host_name = host_name_of(report, origin);
     Host *host =
         map_obtain(store->arena, &store->hosts_by_name, hash_string(0, host_name), sizeof *host);
     if (!host->name) {
         host->name = arena_string(store->arena, host_name);
         *VECTOR_PUSH(store->arena, store->hosts) = host;
     }
-    if (str_compare(report->collected_at, host->collected_at) >= 0)
-        pack_host(store, host, report);
+    if (succession_add(store->arena, &host->succession, report, origin))
+        pack_host(store, host, report, origin);
 }
 
 static int compare_hosts(const void *left, const void *right)
@@ -141,15 +162,27 @@ const Host *host_store_find(const HostStore *store, const char *host_name)
     return map_get(&store->hosts_by_name, hash_string(0, host_name));
 }
 
+size_t host_store_superseded(const HostStore *store)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < store->hosts.count; i++)
+        count += succession_superseded(&store->hosts.items[i]->succession);
+    return count;
+}
+
 static void unpack_platform(Arena *arena, Platform *platform, const PackedPlatform *packed)
 {
     const IdList *individual = individual_properties();
     platform->driver = packed->driver;
     platform->answers = *packed->answers;
+    platform->extra_answers.properties = packed->unknown;
     platform->devices.items = ARENA_ARRAY(arena, Device, packed->device_count);
     platform->devices.count = platform->devices.capacity = packed->device_count;
     for (size_t i = 0; i < packed->device_count; i++) {
-        Answers *answers = &platform->devices.items[i].answers;
+        Device *device = &platform->devices.items[i];
+        Answers *answers = &device->answers;
+        device->extra_answers.properties = packed->devices[i].unknown;
+        device->extra_deep_answers.properties = packed->devices[i].unknown_deep;
         *answers = *packed->devices[i].shared;
         for (size_t j = 0; j < individual->count; j++)
             answers->of[individual->ids[j]] = packed->devices[i].individual[j];
@@ -160,6 +193,7 @@ Report *host_unpack(Arena *arena, const Host *host)
 {
     Report *report = report_new(arena, host->source);
     report->collected_at = host->collected_at;
+    report->generator = host->generator;
     report->incomplete = host->incomplete;
     report->drivers.items = host->drivers;
     report->drivers.count = report->drivers.capacity = host->driver_count;

@@ -4,12 +4,17 @@
 #define CLREPORT_MODEL_HOST_STORE_H
 
 #include "base/map.h"
-#include "model/report.h"
+#include "model/host.h"
 
 typedef struct PackedPlatform PackedPlatform;
 
 typedef struct {
-    const char *name, *collected_at;
+    const char *name;
+    Succession succession;
+    /* The rest is of the report that counts. */
+    const char *stem; /* as in its Origin */
+    bool is_named;    /* by the report itself */
+    const char *collected_at, *generator;
     Source source;
     Strings incomplete;
     Driver *drivers;
@@ -20,16 +25,18 @@ typedef struct {
 /* Start it zeroed but for the arena, which owns all of it. */
 typedef struct {
     Arena *arena;
-    Map values, sets, strings; /* what is stored once */
+    Map values, sets, strings, nodes; /* what is stored once */
     Map hosts_by_name;
     VECTOR(Host *) hosts;
 } HostStore;
 
-/* Keeps nothing that refers to the report. Without a time on either, the one added last wins. */
-void host_store_add(HostStore *store, const char *host_name, const Report *report);
+/* Keeps nothing that refers to the report or its origin. */
+void host_store_add(HostStore *store, const Report *report, const Origin *origin);
 
 void host_store_sort(HostStore *store); /* by name */
 const Host *host_store_find(const HostStore *store, const char *host_name);
+
+size_t host_store_superseded(const HostStore *store);
 
 /* The host's report again, without the host's facts. Its values belong to the store. */
 Report *host_unpack(Arena *arena, const Host *host);

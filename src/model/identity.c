@@ -3,10 +3,9 @@
 #include <string.h>
 
 #include "base/hash.h"
-#include "base/map.h"
 #include "base/str.h"
 #include "base/text.h"
-#include "os/search.h"
+#include "model/ranking.h"
 
 const char *pci_format(Arena *arena, PciAddress address)
 {
@@ -76,7 +75,7 @@ const char *device_kind(const Device *device)
     return "unknown";
 }
 
-static const char *unless_zeros(const char *text)
+const char *unless_zeros(const char *text)
 {
     return text && text[strspn(text, "0-:.")] ? text : NULL;
 }
@@ -84,52 +83,6 @@ static const char *unless_zeros(const char *text)
 const char *device_uuid(const Device *device)
 {
     return unless_zeros(answers_text(&device->answers, DEVICE_uuid));
-}
-
-const char *device_pci_address(Arena *arena, const Device *device)
-{
-    const Answers *answers = &device->answers;
-    const char *address = unless_zeros(answers_text(answers, DEVICE_pci_bus_info_khr));
-    if (!address)
-        address = unless_zeros(answers_text(answers, DEVICE_topology_amd));
-    if (address || !answers_value(answers, DEVICE_pci_bus_id_nv))
-        return address;
-    PciAddress parts = {.domain = (uint32_t)answers_number(answers, DEVICE_pci_domain_id_nv, 0),
-                        .bus = (uint32_t)answers_number(answers, DEVICE_pci_bus_id_nv, 0),
-                        .device = (uint32_t)answers_number(answers, DEVICE_pci_slot_id_nv, 0)};
-    return unless_zeros(pci_format(arena, parts));
-}
-
-/* PoCL puts its back end, and often a code name, before the processor's name. */
-static const char *without_driver_prefix(const char *name)
-{
-    if (scan_literal(&name, "pthread-") || scan_literal(&name, "cpu-") ||
-        scan_literal(&name, "basic-")) {
-        size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyz" DIGITS "-");
-        const char *dash = name[length] ? search_last_byte(name, '-', length) : NULL;
-        return dash ? dash + 1 : name;
-    }
-    scan_literal(&name, "NVIDIA ");
-    return name;
-}
-
-const char *device_model(Arena *arena, const Device *device)
-{
-    const char *name = without_driver_prefix(device_name(device));
-    /* AMD appends the target's options: "gfx906+sram-ecc", "gfx902:xnack-". */
-    size_t length = str_starts(name, "gfx") ? strcspn(name, ":+-") : strlen(name);
-    char *model = arena_alloc(arena, length + 1);
-    size_t kept = 0, depth = 0;
-    /* Brackets hold trademark signs, and Mesa's kernel and LLVM versions. */
-    for (size_t i = 0; i < length; i++) {
-        if (name[i] == '(' || name[i] == '[')
-            depth++;
-        else if ((name[i] == ')' || name[i] == ']') && depth)
-            depth--;
-        else if (!depth && (name[i] != ' ' || (kept && model[kept - 1] != ' ')))
-            model[kept++] = to_lower(name[i]);
-    }
-    return kept ? str_trim(arena, model, kept) : name;
 }
 
 static bool is_in_fingerprint(const Property *property)
@@ -157,48 +110,18 @@ uint64_t device_shared_hash(const Device *device)
     return answers_hash(&device->answers, is_shared);
 }
 
-const char *device_location(Arena *arena, const Device *device)
+uint64_t capability_hash(const Answers *answers)
 {
-    return str_or(device_pci_address(arena, device), device_uuid(device));
-}
-
-/* Equal for two listings of one card by platforms of the same name. */
-static uint64_t card_key(Arena *arena, const Listing *listing, Map *twins)
-{
-    const Device *device = listing->device;
-    uint64_t key =
-        hash_string(hash_string(0, platform_name(listing->platform)), device_name(device));
-    const char *identity = str_or(device_uuid(device), device_pci_address(arena, device));
-    key = identity ? hash_string(key, identity) : hash_number(key, listing->fingerprint);
-    /* Twins within one platform are two devices, even at one address. */
-    size_t *earlier_twins = map_obtain(arena, twins, key, sizeof *earlier_twins);
-    return hash_number(key, (*earlier_twins)++);
-}
-
-Listings report_listings(Arena *arena, const Report *report)
-{
-    Listings devices = {0};
-    Map listed = {0};
-    FOR_EACH (const Platform, platform, report->platforms) {
-        Map twins = {0};
-        FOR_EACH (const Device, device, platform->devices) {
-            Listing listing = {platform, device, device_fingerprint(device), 0};
-            listing.card = card_key(arena, &listing, &twins);
-            if (map_mark(arena, &listed, hash_number(listing.card, listing.fingerprint)))
-                *VECTOR_PUSH(arena, devices) = listing;
-        }
+    uint64_t sum = 0;
+    FOR_EACH_PROPERTY (property) {
+        const Value *value = answers->of[property_id(property)];
+        if (!value || property->judgement == JUDGE_INFO || property->scope == SCOPE_DEEP ||
+            property_is_individual(property))
+            continue;
+        /* A version's rank leaves out the vendor's words, which name the driver's release. */
+        bool is_version = property->judgement == JUDGE_VERSION && !value->is_error;
+        sum += hash_number(property->query,
+                           is_version ? value_rank(property, value) : value->core_hash);
     }
-    return devices;
-}
-
-Listings report_cards(Arena *arena, const Report *report)
-{
-    Listings listings = report_listings(arena, report);
-    Map cards = {0};
-    size_t kept = 0;
-    FOR_EACH (const Listing, listing, listings)
-        if (map_mark(arena, &cards, listing->card))
-            listings.items[kept++] = *listing;
-    listings.count = kept;
-    return listings;
+    return hash_number(0, sum);
 }

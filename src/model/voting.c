@@ -4,13 +4,17 @@
 #include "model/identity.h"
 #include "model/ranking.h"
 #include "model/version.h"
+#include "model/wrapped.h"
 
 struct Ballot {
     Answers answers;
     size_t weight;
 };
 
-typedef enum { QUORUM_HALF, QUORUM_ALL } Quorum;
+typedef struct {
+    bool needs_all; /* otherwise half will do, */
+    size_t enough;  /* or this many */
+} Quorum;
 
 /* The count for one property. All its votes are values. */
 typedef struct {
@@ -37,18 +41,23 @@ static void add_size(Arena *arena, Poll *poll, PropertyId id, const Value *value
     poll->sizes[id].items[*position - 1].weight++;
 }
 
-void poll_add(Arena *arena, Poll *poll, const Device *device)
+uint64_t poll_add(Arena *arena, Poll *poll, const Device *device)
 {
-    Ballot *ballot =
-        map_obtain(arena, &poll->ballots_by_hash, device_shared_hash(device), sizeof *ballot);
+    uint64_t shared = device_shared_hash(device);
+    Ballot *ballot = map_obtain(arena, &poll->ballots_by_hash, shared, sizeof *ballot);
     if (ballot->weight++ == 0) {
         ballot->answers = device->answers;
         *VECTOR_PUSH(arena, poll->ballots) = ballot;
     }
     poll->voters++;
-    FOR_EACH_PROPERTY (property)
-        if (device->answers.of[property_id(property)] && property_is_memory_size(property))
-            add_size(arena, poll, property_id(property), device->answers.of[property_id(property)]);
+    FOR_EACH_PROPERTY (property) {
+        const Value *value = device->answers.of[property_id(property)];
+        if (value && property_is_memory_size(property)) {
+            add_size(arena, poll, property_id(property), value);
+            poll->wrapping_voters += is_wrapped(&device->answers, property);
+        }
+    }
+    return shared;
 }
 
 void poll_merge(Arena *arena, Poll *poll, const Poll *other)
@@ -63,12 +72,33 @@ void poll_merge(Arena *arena, Poll *poll, const Poll *other)
 
 static bool is_carried(Quorum quorum, size_t ayes, size_t total)
 {
-    return ayes > 0 && (quorum == QUORUM_ALL ? ayes == total : 2 * ayes >= total);
+    return ayes > 0 &&
+           (quorum.needs_all ? ayes == total : 2 * ayes >= total || ayes >= quorum.enough);
 }
 
 static int best_first(const void *left, const void *right)
 {
     return ORDER_OF(((const Ranked *)right)->rank, ((const Ranked *)left)->rank);
+}
+
+static uint64_t count_bits(uint64_t bits)
+{
+    return (uint64_t)__builtin_popcountll(bits);
+}
+
+/* A structured list is the better for more queues and more flags. Its hash settles the rest. */
+static uint64_t list_rank(const Property *property, const Value *list)
+{
+    uint64_t score = 0;
+    FOR_EACH_ITEM (item, list) {
+        /* No capability bits at all stands for "can do everything". */
+        uint64_t capabilities = item->queue_capabilities ? item->queue_capabilities : UINT64_MAX;
+        if (property->type == TYPE_QUEUE_FAMILIES)
+            score += item->number + count_bits(item->queue_properties) + count_bits(capabilities);
+        else
+            score += count_bits(item->number);
+    }
+    return score << 32 | list->core_hash >> 32;
 }
 
 /* The best value that a quorum reaches or exceeds. `element` picks one number out of lists. */
@@ -78,9 +108,11 @@ static Ranked elect(const Count *count, const size_t *element)
     for (size_t i = 0; i < count->votes.count; i++) {
         const Value *value = count->votes.items[i].value;
         uint64_t number = element && *element < value->count ? value->items[*element].number : 0;
-        ranked[i] = (Ranked){element ? number_rank(count->property, number)
-                                     : value_rank(count->property, value),
-                             number, count->votes.items[i]};
+        ranked[i] =
+            (Ranked){element                               ? number_rank(count->property, number)
+                     : property_has_items(count->property) ? list_rank(count->property, value)
+                                                           : value_rank(count->property, value),
+                     number, count->votes.items[i]};
     }
     vector_sort(ranked, count->votes.count, sizeof *ranked, best_first);
     size_t ayes = ranked->vote.weight;
@@ -98,11 +130,25 @@ static Value elect_flags(const Count *count)
             ayes += vote->value->number & bit ? vote->weight : 0;
             abstentions += vote->value->unknown_bits & bit ? vote->weight : 0;
         }
-        if (is_carried(count->quorum, ayes,
-                       count->total - (count->quorum == QUORUM_ALL ? 0 : abstentions)))
+        size_t total = count->total - (count->quorum.needs_all ? 0 : abstentions);
+        /* In a tie it is better to be without a drawback, so there the noes are counted. */
+        bool is_drawback = count->property->judgement == JUDGE_RESTRICTION ||
+                           (bit & count->property->vocabulary->drawbacks);
+        if (is_drawback && !count->quorum.needs_all
+                ? ayes && !is_carried(count->quorum, total - ayes, total)
+                : is_carried(count->quorum, ayes, total))
             elected.number |= bit;
     }
     return elected;
+}
+
+/* Counts a vote for one member, and says whether this is the vote that carries it. */
+static bool tips_the_vote(const Count *count, Map *tallies, uint64_t member, const Vote *vote)
+{
+    size_t *ayes = map_obtain(count->arena, tallies, member, sizeof *ayes);
+    bool was_carried = is_carried(count->quorum, *ayes, count->total);
+    *ayes += vote->weight;
+    return !was_carried && is_carried(count->quorum, *ayes, count->total);
 }
 
 static Value elect_members(const Count *count)
@@ -112,17 +158,24 @@ static Value elect_members(const Count *count)
                    count->property->judgement != JUDGE_LANGUAGES;
     Value elected = {0};
     Map tallies = {0};
-    FOR_EACH (const Vote, vote, count->votes) {
-        FOR_EACH_ITEM (item, vote->value) {
-            size_t *ayes =
-                map_obtain(count->arena, &tallies,
-                           hash_string(by_name ? 0 : item->number, item->name), sizeof *ayes);
-            bool was_carried = is_carried(count->quorum, *ayes, count->total);
-            *ayes += vote->weight;
-            if (!was_carried && is_carried(count->quorum, *ayes, count->total))
+    FOR_EACH (const Vote, vote, count->votes)
+        FOR_EACH_ITEM (item, vote->value)
+            if (tips_the_vote(count, &tallies, hash_string(by_name ? 0 : item->number, item->name),
+                              vote))
                 *VECTOR_PUSH(count->arena, elected) = *item;
-        }
-    }
+    return elected;
+}
+
+/* Each use of each format is voted on by itself. Sealing joins the uses of a format again. */
+static Value elect_image_formats(const Count *count)
+{
+    Value elected = {0};
+    Map tallies = {0};
+    FOR_EACH (const Vote, vote, count->votes)
+        FOR_EACH_ITEM (format, vote->value)
+            for (uint64_t uses = format->number; uses; uses &= uses - 1)
+                if (tips_the_vote(count, &tallies, hash_string(uses & -uses, format->name), vote))
+                    value_add_item(count->arena, &elected, format->name, uses & -uses);
     return elected;
 }
 
@@ -156,18 +209,19 @@ static const Value *elect_value(const Count *count)
     case TYPE_VERSIONED_NAMES:
     case TYPE_NUMBER_SET:
         return value_seal(arena, property, elect_members(count));
+    case TYPE_IMAGE_FORMATS:
+        return value_seal(arena, property, elect_image_formats(count));
     case TYPE_NUMBERS:
         return value_seal(arena, property, elect_numbers(count));
     default:
         break;
     }
     if (property->type == TYPE_TEXT && property->judgement == JUDGE_VERSION &&
-        count->quorum == QUORUM_ALL)
+        count->quorum.needs_all)
         return value_seal(arena, property, elect_banner(count));
     const Value *elected = elect(count, NULL).vote.value;
-    /* Structured lists have no order of merit: all have the same one, or there is none in common.
-     */
-    if (property_has_items(property) && count->quorum == QUORUM_ALL)
+    /* Of a structured list, either all have the same one or there is none in common. */
+    if (property_has_items(property) && count->quorum.needs_all)
         FOR_EACH (const Vote, vote, count->votes)
             if (vote->value->core_hash != elected->core_hash)
                 return NULL;
@@ -200,18 +254,23 @@ static const Value *decide(Arena *arena, const Poll *poll, const Property *prope
             count.total += vote->weight;
         }
     }
-    return is_carried(quorum, count.total, quorum == QUORUM_ALL ? poll->voters : knowing)
+    return is_carried(quorum, count.total, quorum.needs_all ? poll->voters : knowing)
                ? elect_value(&count)
                : NULL;
 }
 
-Answers poll_majority(Arena *arena, const Poll *poll)
+Answers poll_majority(Arena *arena, const Poll *poll, size_t enough)
 {
     Answers majority = {0};
     FOR_EACH_PROPERTY (property)
         if (property->scope != SCOPE_PLATFORM && property_is_comparable(property) &&
             property->judgement != JUDGE_INFO && !property->twin)
-            majority.of[property_id(property)] = decide(arena, poll, property, QUORUM_HALF);
+            majority.of[property_id(property)] =
+                decide(arena, poll, property, (Quorum){.enough = enough});
+    /* Elected by itself, a wrapped value would not fit the limit that was elected. */
+    FOR_EACH_PROPERTY (property)
+        if (property->wraps && 2 * poll->wrapping_voters >= poll->voters)
+            majority.of[property_id(property)] = wrapped_value(arena, &majority, property);
     return majority;
 }
 
@@ -221,7 +280,7 @@ Answers poll_common(Arena *arena, const Poll *poll)
     FOR_EACH_PROPERTY (property) {
         if (property->scope == SCOPE_PLATFORM || !property_is_promise(property) || property->twin)
             continue;
-        const Value *value = decide(arena, poll, property, QUORUM_ALL);
+        const Value *value = decide(arena, poll, property, (Quorum){.needs_all = true});
         if (value && !value_is_nothing(property, value))
             common.of[property_id(property)] = value;
     }

@@ -16,19 +16,21 @@ typedef struct Ballot Ballot;
 
 /* Start it zeroed. It borrows the devices' values, but not the devices. */
 typedef struct {
-    size_t voters;
+    size_t voters, wrapping_voters; /* see wrapped.h */
     Map ballots_by_hash, sizes_by_hash;
     VECTOR(Ballot *) ballots;    /* one for each distinct set of shared answers */
     Votes sizes[PROPERTY_COUNT]; /* memory sizes, which differ from card to card */
 } Poll;
 
-void poll_add(Arena *arena, Poll *poll, const Device *device);
+/* Returns the device's shared hash. */
+uint64_t poll_add(Arena *arena, Poll *poll, const Device *device);
 
 /* Adds the votes of another poll. After that, `poll` can only be counted. */
 void poll_merge(Arena *arena, Poll *poll, const Poll *other);
 
-/* What at least half of those who know have; a tie goes to the better value. */
-Answers poll_majority(Arena *arena, const Poll *poll);
+/* What at least half of those who know have, or at least `enough` devices, which may be SIZE_MAX.
+ * A tie goes to the better value. */
+Answers poll_majority(Arena *arena, const Poll *poll, size_t enough);
 
 /* The limits and capabilities that every device is known to have. */
 Answers poll_common(Arena *arena, const Poll *poll);

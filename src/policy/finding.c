@@ -20,7 +20,7 @@ Finding *findings_add(Arena *arena, Findings *findings, Rule rule, const char *p
 
 void finding_set_device(Arena *arena, Finding *finding, const Listing *listing)
 {
-    const char *location = device_location(arena, listing->device);
+    const char *location = listing_location(listing);
     finding->platform = platform_name(listing->platform);
     finding->device = device_name(listing->device);
     finding->uuid = device_uuid(listing->device);
@@ -79,8 +79,7 @@ static bool is_about_memory_size(const Finding *finding)
            property_is_memory_size(finding->property);
 }
 
-Finding *findings_find_equal(Arena *arena, Findings *merged, SizeGroups *index,
-                             const Finding *finding)
+size_t finding_group(Arena *arena, SizeGroups *index, const Finding *finding)
 {
     bool by_size = is_about_memory_size(finding);
     uint64_t key =
@@ -90,8 +89,13 @@ Finding *findings_find_equal(Arena *arena, Findings *merged, SizeGroups *index,
     for (size_t i = 0; i < COUNT_OF(words); i++)
         key = hash_string(key, words[i]);
     uint64_t sizes[] = {number_of(finding->before), number_of(finding->after)};
-    size_t position =
-        size_group_for(arena, index, key, sizes, by_size ? COUNT_OF(sizes) : 0)->position;
+    return size_group_for(arena, index, key, sizes, by_size ? COUNT_OF(sizes) : 0)->position;
+}
+
+Finding *findings_find_equal(Arena *arena, Findings *merged, SizeGroups *index,
+                             const Finding *finding)
+{
+    size_t position = finding_group(arena, index, finding);
     return position < merged->count ? &merged->items[position] : NULL;
 }
 

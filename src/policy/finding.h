@@ -3,7 +3,7 @@
 #ifndef CLREPORT_POLICY_FINDING_H
 #define CLREPORT_POLICY_FINDING_H
 
-#include "model/identity.h"
+#include "model/card.h"
 #include "model/size_groups.h"
 #include "policy/rule.h"
 
@@ -36,6 +36,9 @@ void findings_note_cut_dump(Arena *arena, Findings *findings, const Report *repo
 
 /* Worst first, accepted ones last, and independent of the order that they came in. */
 void findings_sort(Findings *findings);
+
+/* Numbers findings from 0, so that those that say the same get one number. */
+size_t finding_group(Arena *arena, SizeGroups *index, const Finding *finding);
 
 /* The finding in `merged` that says the same as this one, or NULL after noting that the caller
  * is about to append it. `index` starts zeroed and belongs to `merged`. */

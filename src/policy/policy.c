@@ -27,6 +27,39 @@ bool policy_may_cover(const Policy *policy, const Platform *platform, const Devi
     return policy_covers(policy, platform, device) != ANSWER_NO;
 }
 
+Listings policy_listings(Arena *arena, const Policy *policy, const Report *report, Gaps *gaps)
+{
+    Listings listings = report_listings(arena, report);
+    size_t kept = 0;
+    FOR_EACH (const Listing, listing, listings) {
+        if (policy_may_cover(policy, listing->platform, listing->device))
+            listings.items[kept++] = *listing;
+        else if (gaps)
+            gaps_add(arena, gaps, GAP_DEVICES_FILTERED, device_name(listing->device));
+    }
+    listings.count = kept;
+    return listings;
+}
+
+bool policy_fits_report(const Policy *policy, const Report *report)
+{
+    FOR_EACH (const Platform, platform, report->platforms)
+        FOR_EACH (const Device, device, platform->devices)
+            if (policy_may_cover(policy, platform, device))
+                return true;
+    return policy->device_filter.count == 0;
+}
+
+bool policy_tolerates(const Policy *policy, const Property *property, uint64_t before,
+                      uint64_t after)
+{
+    Tolerance tolerance = policy->tolerances[property_id(property)];
+    if (!tolerance.is_set && property_is_memory_size(property))
+        tolerance.fraction = 0.01;
+    uint64_t change = LARGER(before, after) - SMALLER(before, after);
+    return change <= tolerance.amount || (double)change <= (double)before * tolerance.fraction;
+}
+
 static bool fits(const char *pattern, const char *text)
 {
     return text && (str_equal_nocase(pattern, text) || pattern_fits_nocase(pattern, text));

@@ -4,6 +4,7 @@
 #define CLREPORT_POLICY_POLICY_H
 
 #include "policy/finding.h"
+#include "policy/gap.h"
 #include "policy/requirement.h"
 
 #define POLICY_SCHEMA_NAME "clreport-policy"
@@ -55,6 +56,14 @@ bool policy_read(Arena *arena, const Node *document, const char *today, Policy *
 Tristate policy_covers(const Policy *policy, const Platform *platform, const Device *device);
 /* A device of which that cannot be told is still compared, so this is true for it too. */
 bool policy_may_cover(const Policy *policy, const Platform *platform, const Device *device);
+
+/* The report's listings that it may cover. The others are noted in `gaps`, unless that is NULL. */
+Listings policy_listings(Arena *arena, const Policy *policy, const Report *report, Gaps *gaps);
+/* A slip of the hand in `devices` would turn a gate off, so it must fit something somewhere. */
+bool policy_fits_report(const Policy *policy, const Report *report);
+
+bool policy_tolerates(const Policy *policy, const Property *property, uint64_t before,
+                      uint64_t after);
 
 /* The entry under `severities` that decides on the finding, or NULL. */
 const Override *policy_override(const Policy *policy, const Finding *finding);

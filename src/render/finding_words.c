@@ -63,3 +63,20 @@ void note_idle_acceptances(Arena *arena, Strings *notes, const Policy *policy)
                                      acceptance->line, acceptance->reason));
     }
 }
+
+void note_gaps(Arena *arena, Strings *notes, const Gaps *gaps, size_t most)
+{
+    for (GapKind kind = 0; kind < GAP_KIND_COUNT; kind++)
+        if (gaps->of[kind].is_there)
+            strings_add(
+                arena, notes,
+                arena_printf(arena, "Not compared, as %s", gap_describe(arena, gaps, kind, most)));
+}
+
+const char *why_incomplete(Arena *arena, Verdict verdict, const Gaps *gaps)
+{
+    const GapRow *gap = gaps_find(gaps, EFFECT_BAD_INPUT);
+    if (!gap)
+        gap = gaps_find(gaps, EFFECT_CANNOT_TELL);
+    return verdict == VERDICT_INCOMPLETE && gap ? arena_printf(arena, "; %s", gap->words) : "";
+}

@@ -46,6 +46,23 @@ void result_add_findings(Node *parent, const char *key, const Findings *findings
         add_finding(list, finding, places_key);
 }
 
+void result_add_gaps(Node *root, const Gaps *gaps)
+{
+    Node *list = node_add(root, "gaps", NODE_LIST);
+    for (GapKind kind = 0; kind < GAP_KIND_COUNT; kind++) {
+        const Gap *gap = &gaps->of[kind];
+        if (!gap->is_there)
+            continue;
+        Node *node = node_add_one_line(list, NULL, NODE_MAP);
+        node_add_string(node, "kind", gap_table[kind].name);
+        node_add_bool(node, "prevents_pass", gap_table[kind].effect != EFFECT_NONE);
+        node_add_string(node, "message", gap_table[kind].words);
+        node_add_strings(node, "items", &gap->items);
+        if (gap->hosts.count)
+            node_add_strings(node, "hosts", &gap->hosts);
+    }
+}
+
 void result_add_idle_acceptances(Node *root, const Policy *policy)
 {
     Node *list = node_add(root, "unused_acceptances", NODE_LIST);
@@ -66,5 +83,5 @@ void result_describe_device(Node *node, const Listing *listing)
     node_add_string(node, "device", device_name(listing->device));
     node_add_string(node, "driver_version",
                     answers_text(&listing->device->answers, DEVICE_driver_version));
-    node_add_string(node, "location", device_location(node->arena, listing->device));
+    node_add_string(node, "location", listing_location(listing));
 }

@@ -13,6 +13,7 @@
         FIELD("driver_version?", "string", NULL),                                                  \
         FIELD("location?", "string", "The PCI address, or else the UUID.")
 
+#define GAPS FIELD("gaps?", "[#gap", "What was not compared. Format 1.0 lacks it.")
 #define HEADCOUNT FIELD("hosts", "integer", NULL), FIELD("devices", "integer", NULL)
 
 #define SELECTOR                                                                                   \
@@ -23,8 +24,7 @@
 
 const Shape result_shapes[] = {
     {"diff", "How two reports differ.",
-     FIELDS(HEADING("diff"),
-            FIELD("complete", "boolean", "False if the new report may hide a regression."),
+     FIELDS(HEADING("diff"), FIELD("complete", "boolean", "False if a gap may hide a regression."),
             FIELD("summary", "#summary", NULL),
             FIELD("accepted", "integer", "Findings that the policy accepts."),
             FIELD("findings", "[#finding", "Worst first, and accepted ones last."),
@@ -32,7 +32,7 @@ const Shape result_shapes[] = {
             FIELD("devices_not_compared", "[string",
                   "Devices that may be hidden in the other report."),
             FIELD("context", "[#context_change", "What else changed, which is often the cause."),
-            FIELD("unused_acceptances", "[#unused_acceptance", NULL))},
+            GAPS, FIELD("unused_acceptances", "[#unused_acceptance", NULL))},
     {"summary", "Findings by severity, less the accepted ones.",
      FIELDS(FIELD("regression", "integer", NULL), FIELD("warning", "integer", NULL),
             FIELD("improvement", "integer", NULL), FIELD("info", "integer", NULL))},
@@ -49,6 +49,12 @@ const Shape result_shapes[] = {
             FIELD("locations?", "[string", "Their PCI addresses or UUIDs."),
             FIELD("hosts?", "[string", "In a fleet's group, the hosts that have it."),
             FIELD("accepted?", "#excuse", NULL))},
+    {"gap", NULL,
+     FIELDS(FIELD("kind", "string", "One of those in clreport(5)."),
+            FIELD("prevents_pass", "boolean", "Whether it keeps the exit code from being 0."),
+            FIELD("message", "string", "For people; its wording may change."),
+            FIELD("items", "[string", "The keys, devices or files concerned."),
+            FIELD("hosts?", "[string", "In a fleet, the hosts that have it."))},
     {"excuse", NULL, FIELDS(FIELD("reason", "string", NULL), FIELD("expires?", "#date", NULL))},
     {"pair", NULL,
      FIELDS(FIELD("old", "#listing", NULL), FIELD("new", "#listing", NULL),
@@ -70,7 +76,7 @@ const Shape result_shapes[] = {
             FIELD("devices", "[#contender", NULL),
             FIELD("problems", "[#finding",
                   "Drivers that broke off, failed probes, and gaps in a dump."),
-            FIELD("hints", "[string", NULL))},
+            FIELD("hints", "[string", NULL), GAPS)},
     {"contender", NULL,
      FIELDS(DEVICE_FIELDS, FIELD("passed", "boolean", NULL),
             FIELD("closest", "boolean", "Whether it came nearest in a check that failed."),
@@ -85,12 +91,13 @@ const Shape result_shapes[] = {
             FIELD("outliers", "[#outlier",
                   "Hosts that differ from their peers; empty with a baseline."),
             FIELD("groups", "[#finding", "Equal findings as one, each with its hosts."),
+            FIELD("superseded_reports?", "integer", "Those that are not their host's latest."),
             FIELD("missing_hosts", "[string", "Only in the baseline."),
             FIELD("new_hosts", "[string", "Not in the baseline."),
             FIELD("policy_failures", "[#shortfall", NULL), FIELD("models", "[#model", NULL),
             FIELD("common", "object",
                   "The limits and capabilities that every device has, shaped as in a report."),
-            FIELD("skipped_inputs", "[string", "Why each could not be read."),
+            FIELD("skipped_inputs", "[string", "Why each could not be read."), GAPS,
             FIELD("unused_acceptances", "[#unused_acceptance", NULL))},
     {"outlier", "The old side of each finding is the majority.",
      FIELDS(FIELD("host", "string", NULL), FIELD("findings", "[#finding", NULL))},

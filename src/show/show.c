@@ -5,9 +5,9 @@
 
 #include "base/hash.h"
 #include "base/str.h"
+#include "model/card.h"
 #include "model/describe.h"
 #include "model/display.h"
-#include "model/identity.h"
 #include "model/size_groups.h"
 #include "show/planning.h"
 
@@ -18,6 +18,7 @@ typedef struct {
     Listing smallest;
     size_t count;
     Strings locations;
+    Strings same_as; /* the other listings that stand for its cards */
 } Group;
 
 typedef struct {
@@ -172,6 +173,11 @@ static void write_group(Arena *arena, const Terminal *terminal, const Group *gro
         terminal_field(terminal, width, "Type", device_kind(group->smallest.device));
     if (group->locations.count)
         terminal_field(terminal, width, "At", strings_join(arena, &group->locations, MOST_MEMBERS));
+    Strings same_as = group->same_as;
+    strings_sort_unique(&same_as);
+    if (same_as.count)
+        terminal_field(terminal, width, group->count > 1 ? "Same cards as" : "Same card as",
+                       strings_join(arena, &same_as, MOST_MEMBERS));
     (everything ? write_topics : write_summary)(&view);
 }
 
@@ -192,12 +198,24 @@ static size_t list_memory_sizes(const Device *device, uint64_t sizes[PROPERTY_CO
 
 typedef VECTOR(Group) Groups;
 
-static Groups fold_equal_devices(Arena *arena, const Report *report)
+static void note_same_card(Arena *arena, Group *group, const Listing *listing,
+                           const Listings *cards)
+{
+    const Listing *card = &cards->items[listing->card];
+    if (card->device != listing->device)
+        strings_add(arena, &group->same_as,
+                    arena_printf(arena, "%s [%s], driver %s", device_name(card->device),
+                                 platform_name(card->platform),
+                                 str_or(answers_text(&card->device->answers, DEVICE_driver_version),
+                                        "unknown")));
+}
+
+static Groups fold_equal_devices(Arena *arena, const Listings *listings, const Listings *cards)
 {
     Groups groups = {0};
     SizeGroups index = {0};
-    Listings listings = report_listings(arena, report);
-    FOR_EACH (const Listing, listing, listings) {
+
+    FOR_EACH (const Listing, listing, *listings) {
         uint64_t key =
             hash_string(device_shared_hash(listing->device), platform_name(listing->platform));
         uint64_t sizes[PROPERTY_COUNT];
@@ -209,7 +227,8 @@ static Groups fold_equal_devices(Arena *arena, const Report *report)
             group->smallest = *listing;
             list_memory_sizes(listing->device, near->sizes);
         }
-        const char *location = device_location(arena, listing->device);
+        note_same_card(arena, group, listing, cards);
+        const char *location = listing_location(listing);
         if (location)
             strings_add(arena, &group->locations, location);
     }
@@ -255,15 +274,18 @@ static void write_plan(Arena *arena, const Terminal *terminal, const Group *grou
 
 void show_report(Arena *arena, const Terminal *terminal, const Report *report, bool everything)
 {
-    Groups groups = fold_equal_devices(arena, report);
-    size_t devices = 0;
-    for (size_t i = 0; i < groups.count; i++)
-        devices += groups.items[i].count;
+    Listings listings = report_listings(arena, report), cards = listings_by_card(arena, &listings);
+    Groups groups = fold_equal_devices(arena, &listings, &cards);
+    size_t devices = cards.count, all_listings = report_device_count(report);
+    const char *listed = all_listings == devices ? ""
+                         : devices == 1 && all_listings == 2
+                             ? ", listed twice"
+                             : arena_printf(arena, ", in %zu listings", all_listings);
     terminal_line(terminal, 0, TONE_STRONG,
-                  arena_printf(arena, "%s: %zu device%s on %zu platform%s (%s)",
+                  arena_printf(arena, "%s: %zu device%s on %zu platform%s%s (%s)",
                                str_or(report_host_name(report), "Unnamed host"), devices,
                                str_plural(devices), report->platforms.count,
-                               str_plural(report->platforms.count),
+                               str_plural(report->platforms.count), listed,
                                str_or(report->collected_at, source_names[report->source])));
     FOR_EACH (const Platform, platform, report->platforms) {
         if (!everything)

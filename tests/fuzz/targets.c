@@ -80,6 +80,7 @@ static void write_every_way(Arena *arena, const Report *report, Policy *policy)
     Diff diff = diff_reports(arena, sample(arena), report, policy);
     Summary summary = diff_summary(arena, &diff, policy, "title", true);
     Snapshot snapshot = snapshot_of(arena, "host", report);
+    snapshot.origin = &(Origin){.file = "file", .host = "host"};
     text_renderer.summary(&terminal, &summary);
     markdown_renderer.summary(&terminal, &summary);
     show_report(arena, &terminal, report, true);
@@ -115,7 +116,7 @@ static void fuzz_input(const uint8_t *bytes, size_t size)
 static void apply(Arena *arena, Policy *policy)
 {
     Check check = check_report(arena, sample(arena), policy);
-    REQUIRE(!check.passed || check.matched > 0);
+    REQUIRE(check.verdict != VERDICT_PASSED || check.matched > 0);
     check_summary(arena, &check, policy, "title");
     diff_reports(arena, sample(arena), report_new(arena, SOURCE_LIVE), policy);
 }

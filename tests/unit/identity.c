@@ -31,7 +31,7 @@ START_TEST(zeros_are_no_identity)
                                      "CL_DEVICE_UUID_KHR 00000000-0000-0000-0000-000000000000\n"
                                      "CL_DEVICE_PCI_BUS_INFO_KHR PCI-E, 0000:00:00.0\n");
     ck_assert_ptr_nonnull(device->answers.of[DEVICE_uuid]);
-    ck_assert_ptr_null(device_location(&arena, device));
+    ck_assert_ptr_null(device_uuid(device));
 }
 END_TEST
 
@@ -48,7 +48,7 @@ static const struct {
 START_TEST(a_model_is_a_name_without_what_drivers_add)
 {
     const Device *device = device_of(arena_printf(&arena, "CL_DEVICE_NAME %s\n", models[_i].name));
-    ck_assert_str_eq(device_model(&arena, device), models[_i].model);
+    ck_assert_str_eq(device_model(&arena, device).name, models[_i].model);
 }
 END_TEST
 

@@ -1,0 +1,70 @@
+#include "fleet/baseline.h"
+
+#include <string.h>
+
+#include "base/hash.h"
+
+typedef struct {
+    const Host *host;
+    size_t count;
+} Namesakes;
+
+/* The last `parts` names in the path. */
+static const char *path_ending(const char *path, size_t parts)
+{
+    const char *start = path + strlen(path);
+    while (start > path && (*--start != '/' || --parts))
+        continue;
+    return start;
+}
+
+static Map index_by_ending(Arena *arena, const HostStore *store, size_t parts)
+{
+    Map index = {0};
+    for (size_t i = 0; i < store->hosts.count; i++) {
+        const Host *host = store->hosts.items[i];
+        if (host->stem) {
+            Namesakes *namesakes = map_obtain(
+                arena, &index, hash_string(0, path_ending(host->stem, parts)), sizeof *namesakes);
+            *namesakes = (Namesakes){host, namesakes->count + 1};
+        }
+    }
+    return index;
+}
+
+static void pair_by_file(Arena *arena, const HostStore *fleet, const HostStore *baseline,
+                         HostPairs *pairs, Map *taken, size_t parts)
+{
+    Map now = index_by_ending(arena, fleet, parts), then = index_by_ending(arena, baseline, parts);
+    for (size_t i = 0; i < fleet->hosts.count; i++) {
+        const Host *host = fleet->hosts.items[i];
+        if (pairs->earlier[i] || !host->stem)
+            continue;
+        uint64_t key = hash_string(0, path_ending(host->stem, parts));
+        const Namesakes *here = map_get(&now, key), *there = map_get(&then, key);
+        if (there && here->count == 1 && there->count == 1 &&
+            !(host->is_named && there->host->is_named) &&
+            map_mark(arena, taken, hash_string(0, there->host->name)))
+            pairs->earlier[i] = there->host;
+    }
+}
+
+HostPairs pair_hosts(Arena *arena, const HostStore *fleet, Baseline baseline)
+{
+    enum { MOST_PATH_PARTS = 4 };
+    HostPairs pairs = {.earlier = ARENA_ARRAY(arena, const Host *, fleet->hosts.count)};
+    const HostStore *old = baseline.hosts;
+    Map taken = {0};
+    for (size_t i = 0; i < fleet->hosts.count; i++) {
+        pairs.earlier[i] = baseline.is_golden ? old->hosts.items[0]
+                                              : host_store_find(old, fleet->hosts.items[i]->name);
+        if (pairs.earlier[i])
+            map_mark(arena, &taken, hash_string(0, pairs.earlier[i]->name));
+    }
+    for (size_t parts = MOST_PATH_PARTS; parts && taken.count < old->hosts.count; parts--)
+        pair_by_file(arena, fleet, old, &pairs, &taken, parts);
+    for (size_t i = 0; i < old->hosts.count; i++)
+        if (!map_get(&taken, hash_string(0, old->hosts.items[i]->name)))
+            strings_add(arena, &pairs.missing, old->hosts.items[i]->name);
+    return pairs;
+}

@@ -1,0 +1,55 @@
+#include "fleet/holdings.h"
+
+#include "base/hash.h"
+#include "base/str.h"
+#include "model/wrapped.h"
+
+uint64_t listing_name_key(const Listing *listing)
+{
+    return hash_string(
+        hash_string(hash_string(0, platform_name(listing->platform)), listing->model.name),
+        listing->model.chip);
+}
+
+/* AMD's device name is that of the chip, which several boards share. */
+uint64_t listing_model_key(const Listing *listing)
+{
+    return hash_string(listing_name_key(listing),
+                       str_or(answers_text(&listing->device->answers, DEVICE_board_name_amd), ""));
+}
+
+Holdings holdings_of(Arena *arena, const Listings *listings)
+{
+    Holdings holdings = {.items = ARENA_ARRAY(arena, Holding, listings->count),
+                         .capacity = listings->count};
+    Map by_model = {0}, cards_seen = {0};
+    FOR_EACH (const Listing, listing, *listings) {
+        uint64_t key = listing_model_key(listing);
+        if (!map_get(&by_model, key))
+            map_put(arena, &by_model, key, &holdings.items[holdings.count++]);
+        Holding *holding = map_get(&by_model, key);
+        *VECTOR_PUSH(arena, holding->listings) = *listing;
+        holding->cards += map_mark(arena, &cards_seen, hash_number(key, listing->card));
+    }
+    return holdings;
+}
+
+bool holding_has_like_sizes(const Holding *holding, const Policy *policy)
+{
+    FOR_EACH_PROPERTY (property) {
+        if (!property_is_memory_size(property) || !property_is_comparable(property))
+            continue;
+        uint64_t least = UINT64_MAX, most = 0;
+        FOR_EACH (const Listing, listing, holding->listings) {
+            const Answers *answers = &listing->device->answers;
+            uint64_t size = is_wrapped(answers, property)
+                                ? 0
+                                : answers_number(answers, property_id(property), 0);
+            least = SMALLER(least, size);
+            most = LARGER(most, size);
+        }
+        if (!policy_tolerates(policy, property, least, most))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,23 @@
+/* One host's listings, by model. They live in the arena. */
+#ifndef CLREPORT_FLEET_HOLDINGS_H
+#define CLREPORT_FLEET_HOLDINGS_H
+
+#include "policy/policy.h"
+
+/* A model is a name with its chip and its board, under one platform. The first leaves the board
+ * out. */
+uint64_t listing_name_key(const Listing *listing);
+uint64_t listing_model_key(const Listing *listing);
+
+typedef struct {
+    Listings listings;
+    size_t cards;
+} Holding;
+typedef VECTOR(Holding) Holdings;
+
+Holdings holdings_of(Arena *arena, const Listings *listings);
+
+/* Whether the policy tolerates the differences between their memory sizes. */
+bool holding_has_like_sizes(const Holding *holding, const Policy *policy);
+
+#endif

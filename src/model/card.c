@@ -1,0 +1,209 @@
+#include "model/card.h"
+
+#include <string.h>
+
+#include "base/hash.h"
+#include "base/str.h"
+#include "model/size_groups.h"
+
+static bool have_one_address(const Listing *a, const Listing *b)
+{
+    if (!a->address || !b->address)
+        return false;
+    if (a->lacks_domain || b->lacks_domain)
+        return str_equal(strchr(a->address, ':'), strchr(b->address, ':'));
+    return str_equal(a->address, b->address);
+}
+
+static bool have_one_unique_id(const Listing *a, const Listing *b)
+{
+    return a->unique_id && str_equal(a->unique_id, b->unique_id);
+}
+
+static bool have_one_fingerprint(const Listing *a, const Listing *b)
+{
+    return a->fingerprint == b->fingerprint;
+}
+
+/* One driver's name for a card can be another's name for its board. */
+static bool have_one_name(const Listing *a, const Listing *b)
+{
+    const DeviceModel *left = &a->model, *right = &b->model;
+    return *left->name && *right->name &&
+           (str_equal(left->name, right->name) || str_equal(left->name, right->board) ||
+            str_equal(left->board, right->name));
+}
+
+static bool have_one_name_and_type(const Listing *a, const Listing *b)
+{
+    return have_one_name(a, b) && str_equal(device_kind(a->device), device_kind(b->device));
+}
+
+/* A vendor that is not known may be any. */
+static bool have_one_vendor_and_type(const Listing *a, const Listing *b)
+{
+    const Value *left = answers_value(&a->device->answers, DEVICE_vendor_id),
+                *right = answers_value(&b->device->answers, DEVICE_vendor_id);
+    return answers_value(&a->device->answers, DEVICE_type) &&
+           str_equal(device_kind(a->device), device_kind(b->device)) &&
+           (!left || !right || left->number == right->number);
+}
+
+/* Each driver makes up UUIDs in its own way, so only one driver's can disagree. */
+static bool are_surely_two(const Listing *a, const Listing *b)
+{
+    if (a->address && b->address)
+        return !have_one_address(a, b);
+    if (a->model.pci_id && b->model.pci_id && a->model.pci_id != b->model.pci_id)
+        return true;
+    return a->unique_id && b->unique_id && !have_one_unique_id(a, b) &&
+           str_equal(platform_name(a->platform), platform_name(b->platform));
+}
+
+typedef struct {
+    Listing known;           /* the first listing of it, or the first with an address */
+    const Platform *claimed; /* by which it was listed last */
+} Card;
+typedef VECTOR(Card) Cards;
+
+typedef bool (*Likeness)(const Listing *, const Listing *);
+
+#define NO_CARD SIZE_MAX
+
+static void claim_card(Cards *cards, Listing *listing, Likeness are_alike)
+{
+    FOR_EACH (Card, card, *cards) {
+        if (card->claimed == listing->platform || !are_alike(&card->known, listing) ||
+            are_surely_two(&card->known, listing))
+            continue;
+        listing->card = (size_t)(card - cards->items);
+        card->claimed = listing->platform;
+        if (listing->address && !card->known.address)
+            card->known = *listing;
+        return;
+    }
+}
+
+/* The listings are those of one platform. */
+static void assign_cards(Arena *arena, Cards *cards, Listings *listings)
+{
+    static const Likeness surest_first[] = {have_one_unique_id, have_one_address,
+                                            have_one_fingerprint, have_one_name_and_type,
+                                            have_one_vendor_and_type};
+    FOR_EACH (Listing, listing, *listings)
+        listing->card = NO_CARD;
+    for (size_t i = 0; i < COUNT_OF(surest_first); i++)
+        FOR_EACH (Listing, listing, *listings)
+            if (listing->card == NO_CARD)
+                claim_card(cards, listing, surest_first[i]);
+    FOR_EACH (Listing, listing, *listings) {
+        if (listing->card == NO_CARD) {
+            listing->card = cards->count;
+            *VECTOR_PUSH(arena, *cards) = (Card){*listing, listing->platform};
+        }
+        listing->offer = hash_string(listing->card, platform_name(listing->platform));
+    }
+}
+
+void listings_match_cards(Arena *arena, Listings *listings)
+{
+    Cards cards = {0};
+    for (size_t start = 0, end; start < listings->count; start = end) {
+        for (end = start; end < listings->count &&
+                          listings->items[end].platform == listings->items[start].platform;)
+            end++;
+        assign_cards(arena, &cards,
+                     &(Listings){.items = listings->items + start, .count = end - start});
+    }
+}
+
+Listings report_listings(Arena *arena, const Report *report)
+{
+    Listings all = {0};
+    FOR_EACH (const Platform, platform, report->platforms) {
+        Listings own = platform_listings(arena, platform);
+        FOR_EACH (const Listing, listing, own)
+            *VECTOR_PUSH(arena, all) = *listing;
+    }
+    listings_match_cards(arena, &all);
+    Map seen = {0};
+    size_t kept = 0;
+    FOR_EACH (const Listing, listing, all)
+        if (map_mark(arena, &seen, hash_number(listing->offer, listing->fingerprint)))
+            all.items[kept++] = *listing;
+    all.count = kept;
+    return all;
+}
+
+static size_t count_answers(const Listing *listing)
+{
+    size_t count = 0;
+    FOR_EACH_PROPERTY (property)
+        count += property->scope == SCOPE_DEVICE &&
+                 answers_value(&listing->device->answers, property_id(property));
+    return count;
+}
+
+/* Between two releases of a driver the first stays, since applications mostly take that one. */
+static bool says_more(const Listing *listing, const Listing *other)
+{
+    uint64_t is_available = answers_number(&listing->device->answers, DEVICE_available, false);
+    if (is_available != answers_number(&other->device->answers, DEVICE_available, false))
+        return is_available;
+    if (listing->offer == other->offer)
+        return false;
+    int by_answers = ORDER_OF(count_answers(listing), count_answers(other));
+    return by_answers
+               ? by_answers > 0
+               : strcmp(platform_name(listing->platform), platform_name(other->platform)) < 0;
+}
+
+Listings listings_by_card(Arena *arena, const Listings *listings)
+{
+    Listings chosen = {.items = ARENA_ARRAY(arena, Listing, listings->count),
+                       .capacity = listings->count};
+    Map by_card = {0};
+    FOR_EACH (const Listing, listing, *listings) {
+        Listing *earlier = map_get(&by_card, hash_number(0, listing->card));
+        if (!earlier) {
+            chosen.items[chosen.count] = *listing;
+            map_put(arena, &by_card, hash_number(0, listing->card), &chosen.items[chosen.count++]);
+        } else if (says_more(listing, earlier)) {
+            *earlier = *listing;
+        }
+    }
+    return chosen;
+}
+
+Listings report_cards(Arena *arena, const Report *report)
+{
+    Listings listings = report_listings(arena, report);
+    return listings_by_card(arena, &listings);
+}
+
+static bool have_one_size(const Listing *a, const Listing *b)
+{
+    const Answers *left = &a->device->answers, *right = &b->device->answers;
+    uint64_t units = answers_number(left, DEVICE_max_compute_units, 0);
+    return units && units == answers_number(right, DEVICE_max_compute_units, 0) &&
+           sizes_nearly_equal(answers_number(left, DEVICE_global_mem_size, 0),
+                              answers_number(right, DEVICE_global_mem_size, 0));
+}
+
+/* Drivers rename cards and chips, so a name counts only where nothing better agrees. */
+bool listings_differ_in_model(const Listing *before, const Listing *after)
+{
+    const DeviceModel *was = &before->model, *is = &after->model;
+    if (was->pci_id && is->pci_id)
+        return was->pci_id != is->pci_id;
+    if (!*was->name || !*is->name)
+        return false;
+    bool is_same_board =
+        *was->board && str_equal(was->board, is->board) && have_one_address(before, after);
+    bool is_same_product = str_equal(was->name, is->name) && strpbrk(is->name, DIGITS);
+    if (have_one_size(before, after) &&
+        (is_same_board || is_same_product || have_one_unique_id(before, after)))
+        return false;
+    return !have_one_name(before, after) ||
+           (*was->chip && *is->chip && !str_equal(was->chip, is->chip));
+}

@@ -1,0 +1,84 @@
+#include "policy/gap.h"
+
+#include "base/hash.h"
+#include "base/str.h"
+
+const GapRow gap_table[GAP_KIND_COUNT] = {
+    [GAP_INPUT_UNREADABLE] = {"input-unreadable", "an input could not be read", EFFECT_BAD_INPUT,
+                              true},
+    [GAP_FILTER_FITS_NOTHING] =
+        {"filter-fits-nothing",
+         "'devices' fits no device of any report, so nothing would be compared", EFFECT_BAD_INPUT,
+         false},
+    [GAP_REPORT_INCOMPLETE] = {"report-incomplete",
+                               "a new report is incomplete, so a regression may be hidden",
+                               EFFECT_CANNOT_TELL, false},
+    [GAP_NOTHING_COMPARED] =
+        {"nothing-compared",
+         "the old report is incomplete, and no device could be compared with it",
+         EFFECT_CANNOT_TELL, false},
+    [GAP_PROPERTIES_MISSING] = {"properties-missing",
+                                "a new report lacks properties that its source records",
+                                EFFECT_CANNOT_TELL, false},
+    [GAP_LATEST_UNKNOWN] = {"latest-unknown",
+                            "a host's reports differ, and which is the latest cannot be told",
+                            EFFECT_CANNOT_TELL, true},
+    [GAP_PROPERTIES_UNKNOWN] = {"properties-unknown", "only one side knows", EFFECT_NONE, false},
+    [GAP_DEVICES_HIDDEN] = {"devices-hidden", "the other side is incomplete", EFFECT_NONE, false},
+    [GAP_DEVICES_FILTERED] = {"devices-filtered", "the policy's 'devices' leaves out", EFFECT_NONE,
+                              false},
+    [GAP_REPORTS_SUPERSEDED] = {"reports-superseded", "only each host's latest report counts",
+                                EFFECT_NONE, false},
+};
+
+void gaps_add(Arena *arena, Gaps *gaps, GapKind kind, const char *item)
+{
+    gaps->of[kind].is_there = true;
+    if (item && map_mark(arena, &gaps->seen, hash_string(kind, item)))
+        strings_add(arena, &gaps->of[kind].items, arena_string(arena, item));
+}
+
+void gaps_add_host(Arena *arena, Gaps *fleet, const Gaps *own, const char *host)
+{
+    for (GapKind kind = 0; kind < GAP_KIND_COUNT; kind++) {
+        const Gap *gap = &own->of[kind];
+        if (!gap->is_there)
+            continue;
+        gaps_add(arena, fleet, kind, NULL);
+        strings_add(arena, &fleet->of[kind].hosts, host);
+        for (size_t i = 0; i < gap->items.count; i++)
+            gaps_add(arena, fleet, kind, gap->items.items[i]);
+    }
+}
+
+void gaps_add_store(Arena *arena, Gaps *gaps, const HostStore *store, const char *of)
+{
+    for (size_t i = 0; i < store->hosts.count; i++) {
+        const Host *host = store->hosts.items[i];
+        Strings files = succession_rivals(arena, &host->succession);
+        if (files.count)
+            gaps_add(arena, gaps, GAP_LATEST_UNKNOWN,
+                     arena_printf(arena, "%s%s, in %s", host->name, of,
+                                  strings_join(arena, &files, SIZE_MAX)));
+    }
+    size_t superseded = host_store_superseded(store);
+    if (superseded)
+        gaps_add(arena, gaps, GAP_REPORTS_SUPERSEDED,
+                 arena_printf(arena, "%zu report%s%s superseded", superseded,
+                              str_plural(superseded), of));
+}
+
+const GapRow *gaps_find(const Gaps *gaps, GapEffect effect)
+{
+    for (GapKind kind = 0; kind < GAP_KIND_COUNT; kind++)
+        if (gaps->of[kind].is_there && gap_table[kind].effect == effect)
+            return &gap_table[kind];
+    return NULL;
+}
+
+const char *gap_describe(Arena *arena, const Gaps *gaps, GapKind kind, size_t most)
+{
+    const Strings *items = &gaps->of[kind].items;
+    return arena_printf(arena, "%s%s%s", gap_table[kind].words, items->count ? ": " : "",
+                        strings_join(arena, items, most));
+}

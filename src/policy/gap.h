@@ -1,0 +1,66 @@
+/* What a command could not compare, or left out. Every gap is shown, and some decide the verdict.
+ * All that is added is copied into the arena. */
+#ifndef CLREPORT_POLICY_GAP_H
+#define CLREPORT_POLICY_GAP_H
+
+#include "base/map.h"
+#include "base/vector.h"
+#include "model/host_store.h"
+
+/* Gaps are shown in this order. */
+typedef enum {
+    GAP_INPUT_UNREADABLE,
+    GAP_FILTER_FITS_NOTHING,
+    GAP_REPORT_INCOMPLETE,
+    GAP_NOTHING_COMPARED,
+    GAP_PROPERTIES_MISSING,
+    GAP_LATEST_UNKNOWN,
+    GAP_PROPERTIES_UNKNOWN,
+    GAP_DEVICES_HIDDEN,
+    GAP_DEVICES_FILTERED,
+    GAP_REPORTS_SUPERSEDED,
+    GAP_KIND_COUNT
+} GapKind;
+
+typedef enum {
+    EFFECT_NONE,
+    EFFECT_CANNOT_TELL, /* a regression may be hidden */
+    EFFECT_BAD_INPUT,
+} GapEffect;
+
+typedef struct {
+    const char *name; /* never changes once it is released */
+    const char *words;
+    GapEffect effect;
+    bool has_long_items; /* each is a sentence, and none may be left out */
+} GapRow;
+
+extern const GapRow gap_table[GAP_KIND_COUNT];
+
+typedef struct {
+    bool is_there;
+    Strings items; /* the keys, devices or files concerned, each once */
+    Strings hosts; /* in a fleet */
+} Gap;
+
+/* Start it zeroed. */
+typedef struct {
+    Gap of[GAP_KIND_COUNT];
+    Map seen;
+} Gaps;
+
+/* The item may be NULL. */
+void gaps_add(Arena *arena, Gaps *gaps, GapKind kind, const char *item);
+/* Adds all of one host's gaps to those of its fleet. The host's name is borrowed. */
+void gaps_add_host(Arena *arena, Gaps *fleet, const Gaps *own, const char *host);
+
+/* Adds what the store had to set aside. `of` says which store that is, or is "". */
+void gaps_add_store(Arena *arena, Gaps *gaps, const HostStore *store, const char *of);
+
+/* The first kind that is there and has this effect, or NULL. */
+const GapRow *gaps_find(const Gaps *gaps, GapEffect effect);
+
+/* The kind's words and at most `most` of its items. */
+const char *gap_describe(Arena *arena, const Gaps *gaps, GapKind kind, size_t most);
+
+#endif
