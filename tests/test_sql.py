@@ -2,6 +2,8 @@
 
 import json
 import re
+import subprocess
+import time
 
 import pytest
 from support import fleets
@@ -55,6 +57,42 @@ def on_day(day, report, version=None):
     return report | {"collected_at": f"2026-12-{day:02}T00:00:00Z"}
 
 
+def undated(report):
+    return {key: value for key, value in report.items() if key != "collected_at"}
+
+
+def with_failed_probes(*codes):
+    report = with_gpus(len(codes))
+    for device, code in zip(devices(report), codes):
+        probe = {"status": "failed", "step": "clBuildProgram", "code": code}
+        device["deep"] = {"properties": {"probe_kernel": probe}}
+    return report
+
+
+def probe_codes(database, table):
+    rows = database.query(
+        f"SELECT value FROM {table} s JOIN device_properties p ON p.snapshot_id = s.id "
+        "WHERE key = 'probe_kernel' ORDER BY load_order, device_index"
+    )
+    return [json.loads(value)["code"] for (value,) in rows]
+
+
+def statements_of_the_manual(verb):
+    return re.findall(f"```sql\n({verb}.*?);\n```", (ROOT / "docs/inventory.md").read_text(), re.S)
+
+
+def orphans(database):
+    """The tables that have rows of no snapshot."""
+    sets = "SELECT capability_id FROM devices JOIN snapshots ON id = snapshot_id"
+    owners = dict.fromkeys(TABLES[1:5], ("snapshot_id", "SELECT id FROM snapshots"))
+    owners |= dict.fromkeys(TABLES[6:], ("capability_id", sets)) | {"capability_sets": ("id", sets)}
+    return [
+        table
+        for table, (key, owner) in owners.items()
+        if database.query(f"SELECT {key} FROM {table} WHERE {key} NOT IN ({owner})")
+    ]
+
+
 def test_the_manual_s_queries(database):
     without_fp64 = with_gpus(1, host="b")
     drop_fp64(properties(without_fp64))
@@ -79,7 +117,7 @@ def test_the_manual_s_queries(database):
             recorded("pocl-3.1", "f"),
         )
     )
-    queries = re.findall(r"```sql\n(.*?);\n```", (ROOT / "docs/inventory.md").read_text(), re.S)
+    queries = statements_of_the_manual("SELECT")
     assert [database.query(query) for query in queries] == [
         [["b"], ["c"], ["d"]],
         [
@@ -184,3 +222,120 @@ def test_a_database_of_format_1_0_takes_today_s_script(database):
     assert contents(database) == frozen
     database.load(script(recorded(host="new")))
     assert database.query("SELECT count(*) FROM latest_snapshots") == [[3]]
+    now = contents(database)
+    assert all(set(frozen[table]) <= set(now[table]) for table in TABLES)
+
+
+@pytest.mark.parametrize("in_one_script", [True, False])
+def test_an_undated_report_that_comes_back_is_the_latest(database, in_one_script):
+    a, b = (undated(on_day(1, recorded(), version)) for version in "AB")
+    for text in [script(a, b, a)] if in_one_script else map(script, [a, b, a]):
+        database.load(text)
+    assert database.query("SELECT driver_version FROM latest_devices") == [["A"]]
+    database.load(script(undated(recorded(host="other"))))
+    before = contents(database)
+    database.load(script(a))
+    assert contents(database) == before and len(before["snapshots"]) == 3
+
+
+def test_a_dated_report_that_comes_back_changes_nothing(database):
+    a, b = (on_day(1, recorded(), version) for version in "AB")
+    database.load(script(a, b))
+    before = contents(database)
+    database.load(script(a))
+    assert contents(database) == before
+
+
+def test_equal_cards_keep_their_own_failures(database):
+    database.load(script(with_failed_probes(-6, -11)))
+    assert probe_codes(database, "snapshots") == [-6, -11]
+
+
+@pytest.mark.parametrize("dress", [undated, dict], ids=["undated", "of one time"])
+def test_reports_that_differ_in_a_detail_are_two_snapshots(database, dress):
+    database.load(script(*(dress(with_failed_probes(code)) for code in (-6, -11))))
+    assert probe_codes(database, "snapshots") == [-6, -11]
+    assert probe_codes(database, "latest_snapshots") == [-11]
+
+
+def test_reports_that_differ_in_a_newer_property_are_two_snapshots(database):
+    for value in 1, 2:
+        report = undated(recorded()) | {"schema_version": "1.99"}
+        properties(report)["novelty"] = value
+        database.load(script(report))
+    query = "SELECT value FROM device_properties WHERE key = 'novelty' ORDER BY value"
+    assert database.query(query) == [["1"], ["2"]]
+
+
+def test_a_snapshot_that_is_there_gets_no_more_rows(database):
+    """As when another release found other cards in the same report."""
+    text = script(with_failed_probes(-6, -11))
+    database.load(text)
+    database.load(
+        "DELETE FROM devices WHERE device_index = 1; DELETE FROM device_values WHERE key = 'uuid';"
+        "DELETE FROM capability_sets WHERE id NOT IN (SELECT capability_id FROM devices);"
+    )
+    before = contents(database)
+    database.load(text)
+    assert contents(database) == before and len(before["devices"]) == 1
+
+
+def test_labels_from_the_command_line(database):
+    labels = [f"--label=key{i}=b4" for i in range(2000)]
+    database.load(run("export", "-f", "sql", DATA / "format-1.0/h100.json", *labels).out)
+    assert database.query("SELECT count(*) FROM snapshot_facts WHERE value = 'b4'") == [[2000]]
+
+
+@pytest.mark.parametrize("is_from_0_1_0", [False, True])
+def test_the_manual_s_pruning_leaves_no_orphans(database, is_from_0_1_0):
+    if is_from_0_1_0:
+        database.load((DATA / "format-1.0/database.sql").read_text())
+    database.load(script(recorded()))
+    kept = contents(database)
+    old = [
+        recorded(name) | {"collected_at": "2025-06-01T00:00:00Z"}
+        for name in ("nvidia-h100", "pocl-3.1")
+    ]
+    database.load(script(*old))
+    assert contents(database) != kept
+    database.load(statements_of_the_manual("DELETE")[0])
+    assert contents(database) == kept
+    database.load("DELETE FROM snapshots")
+    assert not any(contents(database).values())
+
+
+def test_the_manual_clears_what_pruning_left_under_0_1_0(database):
+    database.load((DATA / "format-1.0/database.sql").read_text())
+    database.load("DELETE FROM snapshots WHERE host = 'h100'")
+    assert orphans(database)
+    database.load(statements_of_the_manual("DELETE")[1])
+    assert not orphans(database)
+    assert database.query("SELECT host FROM latest_devices") == [["mixed-1"]]
+
+
+def test_a_report_pruned_under_0_1_0_comes_back_without_its_orphans(database):
+    database.load((DATA / "format-1.0/database.sql").read_text())
+    database.load("UPDATE devices SET name = 'stale'; DELETE FROM snapshots")
+    database.load(run("export", "-f", "sql", DATA / "format-1.0/mixed.yaml").out)
+    ((name,),) = database.query("SELECT name FROM latest_devices")
+    assert name != "stale"
+
+
+@pytest.mark.parametrize("has_tables", [False, True])
+def test_a_second_load_waits_for_the_first(database, has_tables):
+    if has_tables:
+        database.load(script(recorded(host="a")))
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen(database.shell, **pipes) as first:
+        first.stdin.write(script(recorded(host="a")).removesuffix("COMMIT;\n") + "SELECT 7;\n")
+        first.stdin.flush()
+        assert first.stdout.readline() == "7\n"
+        second = subprocess.Popen(database.shell, **pipes)
+        second.stdin.write(script(recorded("none", "b")))
+        second.stdin.flush()
+        time.sleep(1)
+        assert second.poll() is None
+        first.communicate("COMMIT;\n")
+    second.communicate()
+    assert (first.returncode, second.returncode) == (0, 0)
+    assert database.query("SELECT host FROM snapshots ORDER BY load_order") == [["a"], ["b"]]

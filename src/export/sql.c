@@ -1,5 +1,5 @@
-/* The rows of a script. Every key follows from the contents, and every insert yields to a row
- * that is there, so loading a report again changes nothing. */
+/* The rows of a script. Every key follows from the contents, and a snapshot gets its rows only
+ * from the load that adds it, so loading a report again adds nothing. */
 #include "export/export.h"
 
 #include <inttypes.h>
@@ -17,6 +17,18 @@
 #define SQLITE_HALF "/* /* */ "
 #define POSTGRESQL_HALF " -- */ "
 
+/* Each takes the lock that makes loads queue. SQLite heeds a busy timeout only if that comes before
+ * the first read. The advisory lock's number is arbitrary. */
+#define BEGIN_TRANSACTION                                                                          \
+    SQLITE_HALF "BEGIN IMMEDIATE;" POSTGRESQL_HALF                                                 \
+                "BEGIN; DO 'BEGIN PERFORM pg_advisory_xact_lock(1668051557); END';\n"
+
+/* A capability set is written before it is known whether its snapshot is new. */
+#define END_TRANSACTION                                                                            \
+    "DELETE FROM capability_sets WHERE NOT EXISTS\n"                                               \
+    "  (SELECT 1 FROM devices WHERE capability_id = capability_sets.id);\n"                        \
+    "COMMIT;\n"
+
 /* The lines of tables.sql, which the build turns into C. NULL ends them. */
 extern const char *const sql_tables[];
 
@@ -27,9 +39,18 @@ enum { SNAPSHOTS_A_TRANSACTION = 500, LONGEST_KEY = 200 };
 typedef struct {
     Text *out;
     const char *table, *columns;
-    const char *owner; /* the literals that start each row */
+    const char *owner;     /* the literals that start each row */
+    const char *condition; /* under which the rows go in; NULL is always */
     size_t rows;
 } Insert;
+
+/* What the statements of one snapshot share. */
+typedef struct {
+    Text *out;
+    Arena *arena;
+    const char *id;     /* as a literal */
+    const char *is_new; /* a condition: this load is adding the snapshot */
+} Load;
 
 static void write_hex(Text *out, const char *text)
 {
@@ -68,28 +89,48 @@ static void add_text(Insert *insert, const char *text)
         write_string(insert->out, text);
 }
 
+/* In a subquery, PostgreSQL takes a column of bare NULLs for text. One typed row settles it. */
+static void add_null(Insert *insert, const char *type)
+{
+    if (insert->condition && insert->rows == 1)
+        text_printf(insert->out, ", CAST(NULL AS %s)", type);
+    else
+        text_add(insert->out, ", NULL");
+}
+
 /* BIGINT is signed. What does not fit is still exact as the property's `value`. */
 static void add_number(Insert *insert, bool is_known, uint64_t number)
 {
-    bool fits = is_known && number <= INT64_MAX;
-    text_add(insert->out, fits ? ", " : ", NULL");
-    if (fits)
-        text_add_uint(insert->out, number);
+    if (!is_known || number > INT64_MAX) {
+        add_null(insert, "BIGINT");
+        return;
+    }
+    text_add(insert->out, ", ");
+    text_add_uint(insert->out, number);
 }
 
 static void begin_row(Insert *insert)
 {
     if (insert->rows++ == 0)
-        text_printf(insert->out, "INSERT INTO %s (%s) VALUES\n(%s", insert->table, insert->columns,
-                    insert->owner);
+        text_printf(insert->out, "INSERT INTO %s (%s) %sVALUES\n(%s", insert->table,
+                    insert->columns, insert->condition ? "SELECT * FROM (" : "", insert->owner);
     else
         text_printf(insert->out, "),\n(%s", insert->owner);
 }
 
 static void finish(const Insert *insert)
 {
-    if (insert->rows)
+    if (insert->rows && insert->condition)
+        text_printf(insert->out, ")) AS v\nWHERE %s ON CONFLICT DO NOTHING;\n", insert->condition);
+    else if (insert->rows)
         text_add(insert->out, ") ON CONFLICT DO NOTHING;\n");
+}
+
+/* Another release may have numbered a snapshot's cards differently, so one that is there already
+ * gets no further rows. */
+static Insert insert_if_new(const Load *load, const char *table, const char *columns)
+{
+    return (Insert){load->out, table, columns, load->id, load->is_new, 0};
 }
 
 static bool has_column(const Column *column)
@@ -108,23 +149,23 @@ static const char *column_list(Arena *arena, const char *first, const Column *co
     return text_finish(&list, arena);
 }
 
-static void write_cells(Text *out, const char *table, const char *owner_columns, const char *owner,
-                        const Column *columns, const CellSource *source)
+static void add_cell(Insert *insert, const Column *column, Cell cell)
 {
-    Insert insert = {out, table, column_list(source->arena, owner_columns, columns), owner, 0};
-    begin_row(&insert);
-    for (const Column *column = columns; column->name; column++) {
-        if (!has_column(column))
-            continue;
-        Cell cell = column_cell(column, source);
-        if (column->type == COLUMN_BOOLEAN && cell.is_known)
-            text_add(out, cell.number ? ", TRUE" : ", FALSE");
-        else if (column->type == COLUMN_INTEGER)
-            add_number(&insert, cell.is_known, cell.number);
-        else
-            add_text(&insert, cell.text);
-    }
-    finish(&insert);
+    if (column->type == COLUMN_INTEGER)
+        add_number(insert, cell.is_known, cell.number);
+    else if (column->type == COLUMN_TEXT)
+        add_text(insert, cell.text);
+    else if (cell.is_known)
+        text_add(insert->out, cell.number ? ", TRUE" : ", FALSE");
+    else
+        add_null(insert, "BOOLEAN");
+}
+
+static void add_cells(Insert *insert, const Column *columns, const CellSource *source)
+{
+    for (const Column *column = columns; column->name; column++)
+        if (has_column(column))
+            add_cell(insert, column, column_cell(column, source));
 }
 
 /* A scalar as itself, and anything else as its JSON. */
@@ -161,18 +202,22 @@ static void add_answers(Insert *insert, Arena *arena, const Answers *answers, bo
 static void write_capability_set(Text *out, Arena *arena, const char *id, const Listing *listing)
 {
     const Answers *answers = &listing->device->answers;
-    Insert set = {out, "capability_sets", "id", id, 0};
+    Insert set = {out, "capability_sets", "id", id, NULL, 0};
     begin_row(&set);
     finish(&set);
 
-    Insert properties = {out, "capability_properties", "capability_id, key, value, number, error",
-                         id, 0};
+    Insert properties = {
+        out, "capability_properties", "capability_id, key, value, number, error", id, NULL, 0};
     add_answers(&properties, arena, &listing->platform->answers, false);
     add_answers(&properties, arena, answers, false);
     finish(&properties);
 
-    Insert extensions = {out, "capability_extensions",
-                         "capability_id, extension_index, extension, revision", id, 0};
+    Insert extensions = {out,
+                         "capability_extensions",
+                         "capability_id, extension_index, extension, revision",
+                         id,
+                         NULL,
+                         0};
     const Value *names = answers_value(answers, DEVICE_extensions),
                 *revisions = answers_value(answers, DEVICE_extensions_with_version);
     for (size_t i = 0; names && i < names->count; i++) {
@@ -191,22 +236,27 @@ static bool any_property(const Property *property)
     return true;
 }
 
-static void write_device(Export *run, const char *snapshot_id, const CellSource *source)
+static void write_device(Export *run, const Load *load, const CellSource *source)
 {
-    Text *out = &run->out;
-    Arena *arena = source->arena;
+    Arena *arena = load->arena;
     const Listing *listing = source->device;
     uint64_t set = hash_number(device_shared_hash(listing->device),
                                answers_hash(&listing->platform->answers, any_property));
     const char *set_id = arena_printf(arena, "'%016" PRIx64 "'", set);
     if (map_mark(run->arena, &run->written, set))
-        write_capability_set(out, arena, set_id, listing);
-    write_cells(out, "devices", "snapshot_id, capability_id",
-                arena_printf(arena, "%s, %s", snapshot_id, set_id), device_columns, source);
+        write_capability_set(load->out, arena, set_id, listing);
 
-    Insert values = {
-        out, "device_values", "snapshot_id, device_index, key, value, number, error",
-        arena_printf(arena, "%s, %td", snapshot_id, listing - source->snapshot->devices.items), 0};
+    Insert device = insert_if_new(load, "devices",
+                                  column_list(arena, "snapshot_id, capability_id", device_columns));
+    begin_row(&device);
+    text_printf(load->out, ", %s", set_id);
+    add_cells(&device, device_columns, source);
+    finish(&device);
+
+    Insert values = insert_if_new(load, "device_values",
+                                  "snapshot_id, device_index, key, value, number, error");
+    values.owner =
+        arena_printf(arena, "%s, %td", load->id, listing - source->snapshot->devices.items);
     add_answers(&values, arena, &listing->device->answers, true);
     FOR_EACH_CHILD (newer, listing->device->extra_answers.properties) {
         if (strlen(newer->key) > LONGEST_KEY)
@@ -214,7 +264,8 @@ static void write_device(Export *run, const char *snapshot_id, const CellSource 
         begin_row(&values);
         add_text(&values, newer->key);
         add_text(&values, plain_text(arena, newer));
-        text_add(out, ", NULL, NULL");
+        add_null(&values, "BIGINT");
+        add_text(&values, NULL);
     }
     finish(&values);
 }
@@ -228,10 +279,11 @@ static void add_fact(Insert *insert, Arena *arena, const char *kind, const Node 
     add_text(insert, plain_text(arena, fact));
 }
 
-static void write_facts(Text *out, Arena *arena, const char *snapshot_id, const Report *report)
+static void write_facts(const Load *load, const Report *report)
 {
-    Insert insert = {out, "snapshot_facts", "snapshot_id, fact_index, kind, name, value",
-                     snapshot_id, 0};
+    Arena *arena = load->arena;
+    Insert insert =
+        insert_if_new(load, "snapshot_facts", "snapshot_id, fact_index, kind, name, value");
     FOR_EACH_CHILD (fact, report->host) {
         if (fact->kind != NODE_MAP || str_equal(fact->key, "memory"))
             add_fact(&insert, arena, "host", fact);
@@ -244,10 +296,10 @@ static void write_facts(Text *out, Arena *arena, const char *snapshot_id, const 
     finish(&insert);
 }
 
-static void write_drivers(Text *out, const char *snapshot_id, const Report *report)
+static void write_drivers(const Load *load, const Report *report)
 {
-    Insert insert = {out, "drivers", "snapshot_id, driver_index, library, origin, status, detail",
-                     snapshot_id, 0};
+    Insert insert = insert_if_new(load, "drivers",
+                                  "snapshot_id, driver_index, library, origin, status, detail");
     FOR_EACH (const Driver, driver, report->drivers) {
         begin_row(&insert);
         add_number(&insert, true, insert.rows - 1);
@@ -259,8 +311,24 @@ static void write_drivers(Text *out, const char *snapshot_id, const Report *repo
     finish(&insert);
 }
 
-/* A snapshot's id is the same for one report in any notation, and in every release. */
-static const char *identify(Arena *arena, const Snapshot *snapshot)
+/* Hashes the answers of one platform or device into those before it. */
+typedef uint64_t (*AnswerHasher)(uint64_t hash, const Answers *answers, const ExtraAnswers *extra);
+
+/* What release 0.1.0 made its ids of. */
+static uint64_t hash_core(uint64_t hash, const Answers *answers, const ExtraAnswers *extra)
+{
+    (void)extra;
+    return hash_number(hash, answers_core_hash(answers, any_property));
+}
+
+/* Equal to `hash_core` where the answers have no more to say. */
+static uint64_t hash_whole(uint64_t hash, const Answers *answers, const ExtraAnswers *extra)
+{
+    return hash_number(hash, answers_hash(answers, any_property) + node_hash(extra->properties));
+}
+
+/* A snapshot's id is the same for one report in any notation. */
+static const char *identify(Arena *arena, const Snapshot *snapshot, AnswerHasher hash_answers)
 {
     const Report *report = snapshot->report;
     uint64_t occasion =
@@ -271,9 +339,9 @@ static const char *identify(Arena *arena, const Snapshot *snapshot)
         contents =
             hash_string(hash_string(contents + driver->status, driver->library), driver->detail);
     FOR_EACH (const Platform, platform, report->platforms) {
-        contents = hash_number(contents, answers_core_hash(&platform->answers, any_property));
+        contents = hash_answers(contents, &platform->answers, &platform->extra_answers);
         FOR_EACH (const Device, device, platform->devices)
-            contents = hash_number(contents, answers_core_hash(&device->answers, any_property));
+            contents = hash_answers(contents, &device->answers, &device->extra_answers);
     }
     return arena_printf(arena, "'%016" PRIx64 "%016" PRIx64 "'", occasion, contents);
 }
@@ -283,35 +351,61 @@ static void write_tables(Export *run)
     text_add(&run->out,
              "-- Written by " PACKAGE_STRING " for `sqlite3 -bail` and `psql -v ON_ERROR_STOP=1`.\n"
              "-- In a line with nested comments, SQLite reads the first half and PostgreSQL the "
-             "second.\n"
-             "BEGIN;\n");
+             "second.\n" BEGIN_TRANSACTION);
     for (const char *const *line = sql_tables; *line; line++)
         text_add(&run->out, *line);
 }
 
+/* A new snapshot has a load_order of 0 until its rows are in. */
+static void open_snapshot(const Load *load, const Snapshot *snapshot)
+{
+    CellSource source = {load->arena, snapshot, NULL};
+    Insert insert = {.out = load->out};
+    /* Without VALUES, PostgreSQL takes the time's literal for the column's type. */
+    text_printf(load->out, "INSERT INTO snapshots (%s) SELECT\n%s, 0",
+                column_list(load->arena, "id, load_order", host_columns), load->id);
+    add_cells(&insert, host_columns, &source);
+    /* With its time, the core of a report is enough to find it among those that 0.1.0 loaded. */
+    text_printf(
+        load->out,
+        "\nWHERE NOT EXISTS (SELECT 1 FROM snapshots WHERE id = %s) ON CONFLICT DO NOTHING;\n",
+        snapshot->report->collected_at ? identify(load->arena, snapshot, hash_core) : load->id);
+}
+
+/* A report without a time that comes again after another says that its host has changed back. */
+static void close_snapshot(const Load *load, const Report *report)
+{
+    static const char or_is_superseded[] =
+        " OR load_order < (SELECT max(load_order) FROM snapshots other\n"
+        "  WHERE other.host = snapshots.host AND other.collected_at IS NULL)";
+    text_printf(load->out,
+                "UPDATE snapshots SET load_order = (SELECT max(load_order) + 1 FROM snapshots)\n"
+                "WHERE id = %s AND (load_order = 0%s);\n",
+                load->id, report->collected_at ? "" : or_is_superseded);
+}
+
 static void write_snapshot(Export *run, Arena *scratch, const Snapshot *snapshot)
 {
-    Text *out = &run->out;
-    const char *id = identify(scratch, snapshot);
-    CellSource source = {scratch, snapshot, NULL};
-    if (run->reports % SNAPSHOTS_A_TRANSACTION == 0)
-        text_add(out, "COMMIT;\nBEGIN;\n");
-    write_cells(
-        out, "snapshots", "id, load_order",
-        arena_printf(scratch, "%s, (SELECT coalesce(max(load_order), 0) + 1 FROM snapshots)", id),
-        host_columns, &source);
-    write_facts(out, scratch, id, snapshot->report);
-    write_drivers(out, id, snapshot->report);
-    FOR_EACH (const Listing, listing, snapshot->devices) {
-        source.device = listing;
-        write_device(run, id, &source);
+    Load load = {&run->out, scratch, identify(scratch, snapshot, hash_whole), NULL};
+    load.is_new =
+        arena_printf(scratch, "(SELECT load_order FROM snapshots WHERE id = %s) = 0", load.id);
+    if (run->reports % SNAPSHOTS_A_TRANSACTION == 0) {
+        text_add(&run->out, END_TRANSACTION BEGIN_TRANSACTION);
+        /* Between two transactions, a capability set may be pruned. */
+        run->written = (Map){0};
     }
+    open_snapshot(&load, snapshot);
+    write_facts(&load, snapshot->report);
+    write_drivers(&load, snapshot->report);
+    FOR_EACH (const Listing, listing, snapshot->devices)
+        write_device(run, &load, &(CellSource){scratch, snapshot, listing});
+    close_snapshot(&load, snapshot->report);
 }
 
 static bool commit(Export *run, Error *error)
 {
     (void)error;
-    text_add(&run->out, "COMMIT;\n");
+    text_add(&run->out, END_TRANSACTION);
     return true;
 }
 

@@ -37,6 +37,9 @@ CREATE TABLE IF NOT EXISTS snapshots (
   failed_drivers BIGINT,
   device_count BIGINT);
 CREATE INDEX IF NOT EXISTS snapshots_by_load_order ON snapshots (load_order);
+-- A host's name may be too long for PostgreSQL's usual index.
+CREATE INDEX IF NOT EXISTS snapshots_by_host ON snapshots
+/* /* */ (host); -- */ USING hash (host);
 
 CREATE TABLE IF NOT EXISTS snapshot_facts (
   snapshot_id TEXT NOT NULL REFERENCES snapshots ON DELETE CASCADE,
@@ -78,6 +81,7 @@ CREATE TABLE IF NOT EXISTS devices (
   fp16 BOOLEAN,
   probe_kernel TEXT,
   PRIMARY KEY (snapshot_id, device_index));
+CREATE INDEX IF NOT EXISTS devices_by_capability ON devices (capability_id);
 
 -- What differs from card to card: identity, memory sizes and volatile values.
 CREATE TABLE IF NOT EXISTS device_values (
@@ -85,6 +89,40 @@ CREATE TABLE IF NOT EXISTS device_values (
   key TEXT NOT NULL, value TEXT, number BIGINT, error TEXT,
   PRIMARY KEY (snapshot_id, device_index, key),
   FOREIGN KEY (snapshot_id, device_index) REFERENCES devices ON DELETE CASCADE);
+
+-- Deleting a snapshot deletes all that only it used. SQLite's shell ignores foreign keys, so there
+-- triggers do their work too. The last clears what deleting left behind before they existed.
+/* /* */ CREATE TRIGGER IF NOT EXISTS prune_snapshot AFTER DELETE ON snapshots BEGIN
+  DELETE FROM snapshot_facts WHERE snapshot_id = old.id;
+  DELETE FROM drivers WHERE snapshot_id = old.id;
+  DELETE FROM devices WHERE snapshot_id = old.id;
+END;
+CREATE TRIGGER IF NOT EXISTS prune_device AFTER DELETE ON devices BEGIN
+  DELETE FROM device_values WHERE snapshot_id = old.snapshot_id AND device_index = old.device_index;
+  DELETE FROM capability_sets WHERE id = old.capability_id
+    AND NOT EXISTS (SELECT 1 FROM devices WHERE capability_id = old.capability_id);
+END;
+CREATE TRIGGER IF NOT EXISTS prune_capability_set AFTER DELETE ON capability_sets BEGIN
+  DELETE FROM capability_properties WHERE capability_id = old.id;
+  DELETE FROM capability_extensions WHERE capability_id = old.id;
+END;
+CREATE TRIGGER IF NOT EXISTS adopt_no_orphans AFTER INSERT ON snapshots BEGIN
+  DELETE FROM snapshot_facts WHERE snapshot_id = new.id;
+  DELETE FROM drivers WHERE snapshot_id = new.id;
+  DELETE FROM devices WHERE snapshot_id = new.id;
+END; -- */
+
+-- In PostgreSQL the foreign keys cascade, which leaves only the capability sets.
+/* /* */ -- */ DO $do$ BEGIN IF NOT EXISTS (SELECT 1 FROM pg_trigger
+/* /* */ -- */   WHERE tgrelid = 'snapshots'::regclass AND tgname = 'prune_snapshot') THEN
+/* /* */ -- */ CREATE OR REPLACE FUNCTION clreport_prune() RETURNS trigger
+/* /* */ -- */   LANGUAGE plpgsql SET search_path FROM CURRENT AS $$ BEGIN
+/* /* */ -- */   DELETE FROM capability_sets WHERE NOT EXISTS
+/* /* */ -- */     (SELECT 1 FROM devices WHERE capability_id = capability_sets.id);
+/* /* */ -- */   RETURN NULL; END $$;
+/* /* */ -- */ CREATE TRIGGER prune_snapshot AFTER DELETE ON snapshots
+/* /* */ -- */   EXECUTE FUNCTION clreport_prune();
+/* /* */ -- */ END IF; END $do$;
 
 /* /* */ CREATE VIEW IF NOT EXISTS -- */ CREATE OR REPLACE VIEW
 latest_snapshots AS SELECT * FROM snapshots WHERE id IN (

@@ -15,9 +15,10 @@ from .program import tool
 class SQLite:
     def __init__(self, folder: Path) -> None:
         self.path = folder / "fleet.db"
+        self.shell = ["sqlite3", "-bail", "-cmd", ".timeout 60000", str(self.path)]
 
     def load(self, script: str) -> None:
-        tool("sqlite3", "-bail", self.path, stdin=script)
+        tool(*self.shell, stdin=script)
 
     def query(self, text: str) -> list[list[Any]]:
         rows = json.loads(tool("sqlite3", "-json", self.path, stdin=text + ";") or "[]")
@@ -28,7 +29,7 @@ class PostgreSQL:
     """An empty database in a running server."""
 
     def __init__(self, sockets: Path) -> None:
-        self.psql = [
+        self.shell = [
             "psql",
             "-X",
             "-q",
@@ -45,11 +46,11 @@ class PostgreSQL:
         self.load("DROP SCHEMA public CASCADE; CREATE SCHEMA public;")
 
     def load(self, script: str) -> None:
-        tool(*self.psql, stdin=script, env=self.env)
+        tool(*self.shell, stdin=script, env=self.env)
 
     def query(self, text: str) -> list[list[Any]]:
         out = tool(
-            *self.psql, stdin=f"SELECT row_to_json(r) FROM ({text.rstrip('; ')}\n) r", env=self.env
+            *self.shell, stdin=f"SELECT row_to_json(r) FROM ({text.rstrip('; ')}\n) r", env=self.env
         )
         return [
             list(json.loads(line.replace("+00:00", "Z")).values()) for line in out.split("\n")[:-1]
