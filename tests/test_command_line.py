@@ -168,3 +168,60 @@ def test_no_output_overwrites_an_input_or_another_output(tmp_path):
     assert "overwrite the input" in run("diff", baseline, DUMP, "--also", baseline, code=2).err
     assert "two outputs" in run("diff", DUMP, DUMP, "-o", out, "--also", f"junit:{out}", code=2).err
     assert baseline.read_text() == kept and not out.exists()
+
+
+@pytest.fixture
+def inputs(tmp_path):
+    """Runs a line of shell among inputs of every kind, and returns its messages and exit code."""
+    (tmp_path / "new/rack").mkdir(parents=True)
+    (tmp_path / "old").mkdir()
+    for name in "golden.json", "far.json", "new/rack/a.json", "old/a.json":
+        run("convert", DUMP, "--host", name.replace("old", "new/rack"), "-o", tmp_path / name)
+    (tmp_path / "policy.json").write_text("{}")
+    (tmp_path / "link.json").symlink_to("golden.json")
+    (tmp_path / "new/far.json").symlink_to("../far.json")
+    os.link(tmp_path / "golden.json", tmp_path / "hard.json")
+    return lambda line: tool("bash", "-c", f"cd {tmp_path}; {PROGRAM} {line} 2>&1; echo $?")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "fleet new --baseline golden.json -o golden.json",
+        "fleet new --baseline golden.json --also link.json",
+        "fleet new --baseline link.json --also html:hard.json",
+        "fleet new --baseline old -o old/a.json",
+        "fleet new --baseline - -o golden.json < golden.json",
+        "fleet new --policy policy.json -o ./policy.json",
+        "fleet new -o new/rack/a.json",
+        "fleet old new -o far.json",
+        "export new -f csv -o new/rack/../rack/a.json",
+        "export - -f csv -o link.json < golden.json",
+        "check golden.json --policy - -o policy.json < policy.json",
+        "diff far.json - --also golden.json < golden.json",
+        "show - -o golden.json < golden.json",
+        "replay link.json -o golden.json -- true",
+    ],
+)
+def test_no_input_is_overwritten(inputs, tmp_path, line):
+    before = {path: path.read_bytes() for path in tmp_path.rglob("*.json")}
+    said = inputs(line)
+    assert "would overwrite the input" in said and said.endswith("\n2\n")
+    assert {path: path.read_bytes() for path in before} == before
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "fleet new -o fleet.html",
+        "fleet new -o new/.fleet.html",
+        "convert - -o golden.json < golden.json",
+        "replay golden.json -o listing -- ls .",
+    ],
+)
+def test_an_earlier_output_is_replaced(inputs, line):
+    assert [inputs(line), inputs(line)] == ["0\n"] * 2
+
+
+def test_two_spellings_of_one_new_output(inputs):
+    assert "two outputs" in inputs("fleet new -o out.txt --also html:old/../out.txt")

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+from datetime import datetime, timedelta, timezone
 from xml.etree import ElementTree
 
 import pytest
@@ -34,10 +35,12 @@ def test_the_workflow_s_steps(repository):
         for step in example("github-workflow.yml")["jobs"]["snapshot"]["steps"]
         if "run" in step
     ]
+    (repository / "summary").write_text("Written earlier\n")
     assert shell(repository, steps, GITHUB_STEP_SUMMARY="summary").count("::PASS") == 2
     with pytest.raises(AssertionError, match="::error title=clreport limit-reduced"):
         shell(repository, steps, GITHUB_STEP_SUMMARY="summary", POCL_MEMORY_LIMIT="1")
-    assert "clreport diff: FAIL" in (repository / "summary").read_text()
+    summary = (repository / "summary").read_text()
+    assert re.match("Written earlier\n.*clreport diff: PASS.*clreport diff: FAIL", summary, re.S)
 
 
 def test_the_gitlab_job_s_script(repository):
@@ -53,7 +56,14 @@ def test_the_systemd_service_s_commands(tmp_path):
     assert "clreport_device_info" in (tmp_path / "opencl.prom").read_text()
 
 
-def test_the_daemonset_s_command(tmp_path):
-    (container,) = example("daemonset.yaml")["spec"]["template"]["spec"]["containers"]
-    shell(tmp_path, ["sleep() { exit; }", *container["args"]], FEATURES=".")
-    assert "opencl.cpu.cl_khr_fp64=true" in (tmp_path / "opencl").read_text()
+def test_the_daemonset_s_labels_outlast_a_round_and_then_expire(tmp_path):
+    pod = example("daemonset.yaml")["spec"]["template"]["spec"]
+    (container,) = pod["containers"]
+    pause = shell(tmp_path, ["sleep() { echo $1; exit; }", *container["args"]], FEATURES=".")
+    directive, *labels = (tmp_path / "opencl").read_text().splitlines()
+    left = datetime.strptime(directive, "# +expiry-time=%Y-%m-%dT%H:%M:%S%z") - datetime.now(
+        timezone.utc
+    )
+    assert 2 < left / timedelta(seconds=int(pause)) < 4
+    assert "feature.node.kubernetes.io/opencl.cpu.cl_khr_fp64=true" in labels
+    assert pod["runtimeClassName"] == "nvidia"

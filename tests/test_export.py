@@ -234,3 +234,57 @@ def test_nfd(tmp_path):
 def test_a_pci_address_cannot_be_taken_for_a_time_of_day():
     row = run("export", "-", "-f", "ndjson", stdin=json.dumps(recorded())).json
     assert row["pci_address"] == "pci-0000:00:06.0"
+
+
+def test_a_label_is_applied_to_every_input(tmp_path):
+    report = recorded(host="a")
+    report["host"]["labels"] = {"rack": "a1", "room": "2"}
+    inputs = save(tmp_path, report), RECORDINGS / "oclgrind/clinfo.txt", "-"
+    found = rows(*inputs, "--label", "rack=b4", stdin=written("c"))
+    assert [json.loads(row["labels"]) for row in found] == [
+        {"rack": "b4", "room": "2"},
+        {"rack": "b4"},
+        {"rack": "b4"},
+    ]
+
+
+@pytest.mark.parametrize(
+    "options, said",
+    [
+        ("-f csv --deep", "--deep has no effect"),
+        ("-f csv --together", "--together has no effect"),
+        ("-f csv --timeout 5", "--timeout has no effect"),
+        ("-f csv --host other", "--host was not applied to 1 report "),
+        ("-f prometheus --label a=b", "--label has no effect"),
+        ("-f nfd --label a=b", "--label has no effect"),
+    ],
+)
+def test_an_option_without_effect_is_mentioned(options, said):
+    assert said in run("export", "-", *options.split(), stdin=written("a")).err
+
+
+def test_options_with_effect_are_not_mentioned():
+    options = "-f", "csv", "--host", "a", "--label", "a=b"
+    assert run("export", "-", *options, stdin=written("a")).err == ""
+    assert run("export", *options, "--timeout", "60", env=DRIVERS["pocl"]).err == ""
+
+
+@pytest.mark.parametrize(
+    "age, expiry",
+    [("90m", "2026-12-01T01:30"), ("36h", "2026-12-02T12:00"), ("365d", "2027-12-01T00:00")],
+)
+def test_nfd_labels_expire_by_the_report_s_time(age, expiry):
+    lasting = run("export", "-", "-f", "nfd", stdin=written("a")).out
+    expiring = run("export", "-", "-f", "nfd", "--max-age", age, stdin=written("a")).out
+    assert expiring == f"# +expiry-time={expiry}:00Z\n{lasting}"
+
+
+@pytest.mark.parametrize("age", ["3", "0h", "366d", "-1h", "1.5h", "h", "2w", "9" * 30 + "d"])
+def test_a_bad_age(age):
+    assert "from 1m to 365d" in run("export", "-f", "nfd", "--max-age", age, code=2).err
+
+
+def test_what_cannot_expire_is_refused():
+    dump = RECORDINGS / "oclgrind/clinfo.txt"
+    assert "has no time" in run("export", dump, "-f", "nfd", "--max-age", "1h", code=2).err
+    assert "cannot expire" in run("export", dump, "-f", "csv", "--max-age", "1h", code=2).err

@@ -1,5 +1,7 @@
 # Labels each node by its OpenCL devices, through Node Feature Discovery's local source.
 # Build the image yourself: clreport's package, plus the driver that your workloads use.
+# NVIDIA's runtime brings the driver's library but does not register it, so the image needs:
+#   RUN mkdir -p /etc/OpenCL/vendors && echo libnvidia-opencl.so.1 > /etc/OpenCL/vendors/nvidia.icd
 apiVersion: apps/v1
 kind: DaemonSet
 metadata:
@@ -12,6 +14,10 @@ spec:
       labels: {app: clreport}
     spec:
       automountServiceAccountToken: false
+      # From GPU Operator 25.10 on, a pod that reserves no GPU sees none without this class, and
+      # only nodes with an NVIDIA GPU can run it. For other vendors' nodes, leave out both lines.
+      runtimeClassName: nvidia
+      nodeSelector: {nvidia.com/gpu.present: "true"}
       tolerations:
         - {operator: Exists, effect: NoSchedule}
       containers:
@@ -19,7 +25,12 @@ spec:
           image: clreport:0.2.0
           command: [sh, -c]
           args:
-            - while :; do clreport export -f nfd -o "$FEATURES/opencl"; sleep 3600; done
+            # The labels outlast two missed rounds, and then expire.
+            - |
+              while :; do
+                clreport export -f nfd --max-age 35m -o "$FEATURES/opencl"
+                sleep 600
+              done
           env:
             - {name: FEATURES, value: /features.d}
             # For NVIDIA's container runtime: see every GPU, and reserve none.

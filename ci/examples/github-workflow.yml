@@ -21,8 +21,9 @@ jobs:
           name: opencl-report
           path: report.json
       - name: Compare with the baseline
+        # An output that is named by its descriptor is appended to, not replaced.
         run: >
           clreport diff opencl/baseline.json report.json --policy opencl/policy.yaml
-          -f github --also "markdown:$GITHUB_STEP_SUMMARY"
+          -f github --also markdown:/dev/fd/3 3>>"$GITHUB_STEP_SUMMARY"
       - name: Check the requirements
         run: clreport check report.json --policy opencl/policy.yaml -f github

@@ -11,19 +11,57 @@ enum { FLUSH_BYTES = 64 << 10 };
 typedef struct {
     const Exporter *exporter;
     Export run;
-    const char *host; /* from --host */
+    const char *host;       /* from --host */
+    size_t named_otherwise; /* inputs that kept a name of their own in spite of it */
+    const Node *labels;     /* from --label, for inputs: collecting records them itself */
     Sink sink;
 } Output;
 
-static bool take(void *context, Arena *scratch, const Report *report, const Origin *found_at)
+/* A label on the command line replaces the report's own of that key. */
+static const Report *with_labels(Arena *arena, const Report *report, const Node *given)
 {
-    Output *output = context;
-    Origin origin = {found_at->file, found_at->stem, str_or(output->host, found_at->host)};
-    Snapshot snapshot = snapshot_of(scratch, host_name_of(report, &origin), report);
-    snapshot.origin = &origin;
+    if (!node_first(given))
+        return report;
+    Report *labelled = arena_copy(arena, report, sizeof *report);
+    labelled->host = node_new(arena, NODE_MAP);
+    FOR_EACH_CHILD (fact, report->host)
+        if (!str_equal(fact->key, "labels"))
+            node_add_copy(labelled->host, fact->key, fact);
+    Node *labels = node_add(labelled->host, "labels", NODE_MAP);
+    FOR_EACH_CHILD (label, node_get(report->host, "labels"))
+        if (!node_get(given, label->key))
+            node_add_copy(labels, label->key, label);
+    node_add_members(labels, given);
+    return labelled;
+}
+
+static bool add(Output *output, Arena *scratch, const char *host, const Report *report, const Origin *origin)
+{
+Snapshot snapshot = snapshot_of(scratch, host, with_labels(scratch, report, output->labels));
+snapshot.origin = origin;
     output->run.reports++;
     output->exporter->add(&output->run, scratch, &snapshot);
     return output->run.out.length < FLUSH_BYTES || sink_write(&output->sink, &output->run.out);
+}
+
+static bool take(void *context, Arena *scratch, const Report *report, const Origin *origin)
+{
+    Output *output = context;
+    const char *host = output->host && !report_names_host(report) ? output->host : host_name_of(report, origin);
+    output->named_otherwise += output->host && !str_equal(host, output->host);
+    return add(output, scratch, host, report, origin);
+}
+
+/* The formats that go by each host's latest report say what they set aside. */
+static ExitCode say_what_was_set_aside(Arena *arena, HostStore *latest)
+{
+    Gaps gaps = {0};
+    host_store_sort(latest);
+    gaps_add_store(arena, &gaps, latest, "");
+    for (GapKind kind = 0; kind < GAP_KIND_COUNT; kind++)
+        for (size_t i = 0; i < gaps.of[kind].items.count; i++)
+            say("%s: %s", gap_table[kind].words, gaps.of[kind].items.items[i]);
+    return gaps_find(&gaps, EFFECT_CANNOT_TELL) ? EXIT_INCOMPLETE : EXIT_PASSED;
 }
 
 /* Returns the exit code so far. */
@@ -34,20 +72,23 @@ static int take_all(Arena *arena, Output *output, const Options *options)
                        .context = output,
                        .writes_to_terminal = file_is_terminal(output->sink.descriptor)};
         batch_read(arena, &batch, &options->operands);
-        return batch.skipped.count ? EXIT_TROUBLE : EXIT_PASSED;
+        ExitCode code = say_what_was_set_aside(arena, &output->run.latest);
+return (int)(batch.skipped.count ? EXIT_TROUBLE : code);
     }
-    Report *report = load_report(arena, NULL, options);
+    const Report *report = load_report(arena, NULL, options);
     if (!report)
         return EXIT_TROUBLE;
-    if (output->host)
-        report_set_host_name(report, output->host);
-    take(output, arena, report, &(Origin){.file = "this machine", .host = "localhost"});
+    Origin origin = {.file = "this machine", .host = "localhost"};
+add(output, arena, str_or(output->host, host_name_of(report, &origin)), report, &origin);
     return exit_code_of_collecting(report, true);
 }
 
 static bool finish(Output *output)
 {
     Error error;
+    if (output->named_otherwise)
+        say("--host was not applied to %zu report%s with another host's name",
+            output->named_otherwise, str_plural(output->named_otherwise));
     if (output->exporter->end && !output->exporter->end(&output->run, &error)) {
         say_error(NULL, &error);
         return false;
@@ -56,12 +97,27 @@ static bool finish(Output *output)
     return true;
 }
 
+static bool check_format_options(const Format *format, const Options *options)
+{
+    if (options->max_age_seconds && !format->exporter->can_expire) {
+        say("--max-age does not go with the format %s, which cannot expire", format->name);
+        return false;
+    }
+    if ((options->given & OPTION(LABEL)) && !exporter_writes_host_labels(format->exporter))
+        say("--label has no effect, since the format %s has no place for it", format->name);
+    return true;
+}
+
 static int run(Arena *arena, const Options *options)
 {
-    Output output = {.exporter = options->destinations.items[0].format->exporter,
-                     .run = {.arena = arena, .latest = {.arena = arena}},
-                     .host = options->host};
-    if (!deliver_open(&output.sink, main_output(options)))
+    const Format *format = options->destinations.items[0].format;
+    Output output = {.exporter = format->exporter,
+                     .run = {.arena = arena,
+                             .latest = {.arena = arena},
+                             .max_age_seconds = options->max_age_seconds},
+                     .host = options->host,
+                     .labels = options->operands.count ? options->collect.labels : NULL};
+    if (!check_format_options(format, options) || !deliver_open(&output.sink, main_output(options)))
         return EXIT_TROUBLE;
     if (output.exporter->begin)
         output.exporter->begin(&output.run);
@@ -84,7 +140,7 @@ const Command export_command = {
         "this machine. A bad input is named and skipped, and the exit code is 2.\n",
     .example = "clreport export reports/ -f sql | sqlite3 -bail fleet.db",
     .most_operands = ANY_NUMBER,
-    .options = LIVE_OPTIONS | OPTION(LABEL) | OPTION(HOST),
+    .options = LIVE_OPTIONS | OPTION(LABEL) | OPTION(HOST) | OPTION(MAX_AGE),
     .offer = {.snapshots = true},
     .run = run,
 };

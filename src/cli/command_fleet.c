@@ -8,7 +8,7 @@
 static bool take(void *store, Arena *scratch, const Report *report, const Origin *origin)
 {
     (void)scratch;
-    host_store_add(store, report, origin);
+    host_store_add(store, host_name_of(report, origin), report, origin);
     return true;
 }
 

@@ -8,7 +8,10 @@
 #include "base/str.h"
 #include "base/suggest.h"
 #include "base/utf8.h"
-#include "os/file.h"
+#include "cli/messages.h"
+#include "cli/overwriting.h"
+
+enum { A_MINUTE = 60, AN_HOUR = 60 * A_MINUTE, A_DAY = 24 * AN_HOUR };
 
 typedef struct {
     Arena *arena;
@@ -59,13 +62,28 @@ static bool parse_label(const Parser *parser, const char *text)
 
 static bool parse_timeout(const Parser *parser, const char *text)
 {
-    enum { A_DAY = 86400 };
     char *end;
     double seconds = strtod(text, &end);
     if (*end || !(seconds >= 0.001 && seconds <= A_DAY))
         return FAIL(parser->error, "--timeout takes seconds from 0.001 to %d, not '%s'", A_DAY,
                     text);
     parser->options->collect.timeout_ms = (uint32_t)(seconds * 1000);
+    return true;
+}
+
+static bool parse_max_age(const Parser *parser, const char *text)
+{
+    enum { MOST_DAYS = 365 };
+    static const char *const units[] = {"m", "h", "d"};
+    static const uint32_t seconds_in[] = {A_MINUTE, AN_HOUR, A_DAY};
+    const char *rest = text;
+    uint64_t number;
+    int unit = scan_digits(&rest, 10, &number) ? str_index(rest, units, COUNT_OF(units)) : -1;
+    if (unit < 0 || number < 1 || number > MOST_DAYS * A_DAY / seconds_in[unit])
+        return FAIL(parser->error,
+                    "--max-age takes whole minutes, hours or days from 1m to %dd, not '%s'",
+                    MOST_DAYS, text);
+    parser->options->max_age_seconds = (uint32_t)number * seconds_in[unit];
     return true;
 }
 
@@ -108,6 +126,8 @@ static bool apply(const Parser *parser, OptionId id, const char *argument)
         return parse_label(parser, argument);
     case OPTION_TIMEOUT:
         return parse_timeout(parser, argument);
+    case OPTION_MAX_AGE:
+        return parse_max_age(parser, argument);
     case OPTION_OUTPUT:
         options->destinations.items[0].path = argument;
         return true;
@@ -221,19 +241,14 @@ static bool check_operands(const Parser *parser)
                 options->operands.items[command->most_operands]);
 }
 
-static bool spares_other_files(const Parser *parser, const Destination *destination)
+/* A command that may look at this machine does so in place of its first optional operand. */
+static void mention_idle_options(const Command *command, const Options *options)
 {
-    const Options *options = parser->options;
-    const char *path = destination->path;
-    if (str_equal(path, "-"))
-        return true;
-    for (const Destination *other = options->destinations.items; other < destination; other++)
-        if (file_is_same(path, other->path))
-            return FAIL(parser->error, "two outputs would go to '%s'", path);
-    bool is_input = options->policy && file_is_same(path, options->policy);
-    for (size_t i = 0; !parser->command->may_replace_input && i < options->operands.count; i++)
-        is_input |= file_is_same(path, options->operands.items[i]);
-    return !is_input || FAIL(parser->error, "the output would overwrite the input '%s'", path);
+    if (options->operands.count <= command->fewest_operands)
+        return;
+    for (OptionId id = 0; id < OPTION_TOTAL; id++)
+        if (options->given & LIVE_OPTIONS & 1U << id)
+            say("--%s has no effect, since this machine is not collected", option_specs[id].name);
 }
 
 bool options_parse(Arena *arena, const Command *command, int count, char **arguments,
@@ -249,7 +264,10 @@ bool options_parse(Arena *arena, const Command *command, int count, char **argum
     options->collect.deep = options->given & OPTION(DEEP);
     options->collect.together = options->given & OPTION(TOGETHER);
     FOR_EACH (Destination, destination, options->destinations)
-        if (!settle_format(&parser, destination) || !spares_other_files(&parser, destination))
+        if (!settle_format(&parser, destination))
             return false;
-    return check_operands(&parser);
+    if (!check_operands(&parser) || !refuse_overwriting(arena, command, options, error))
+        return false;
+    mention_idle_options(command, options);
+    return true;
 }

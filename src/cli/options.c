@@ -14,6 +14,8 @@ const OptionSpec option_specs[OPTION_TOTAL] = {
     [OPTION_FAIL_ON] = {"fail-on", "LEVEL", "regression (default), warning or change", 0, false},
     [OPTION_ALL] = {"all", NULL, "leave nothing out", 0, true},
     [OPTION_HOST] = {"host", "NAME", "the host that the input is from", 0, false},
+    [OPTION_MAX_AGE] = {"max-age", "AGE", "let nfd labels expire at this age: 90m, 36h, 2d", 0,
+                        false},
     [OPTION_LIST_UNKNOWN] = {"list-unknown", NULL, "list a dump's lines that were not understood",
                              0, true},
     [OPTION_LABEL] = {"label", "KEY=VALUE", "record a label; may be repeated", 0, true},

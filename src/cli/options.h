@@ -17,6 +17,7 @@ typedef enum {
     OPTION_FAIL_ON,
     OPTION_ALL,
     OPTION_HOST,
+    OPTION_MAX_AGE,
     OPTION_LIST_UNKNOWN,
     OPTION_LABEL,
     OPTION_REPRODUCIBLE,
@@ -55,6 +56,7 @@ typedef struct {
     Requirements requirements;
     size_t count;
     FailOn fail_on;
+    uint32_t max_age_seconds; /* 0 if not given */
     const char *policy, *baseline, *host;
 } Options;
 

@@ -3,5 +3,11 @@
 void export_keep_latest(Export *run, Arena *scratch, const Snapshot *snapshot)
 {
     (void)scratch;
-    host_store_add(&run->latest, snapshot->report, snapshot->origin);
+    host_store_add(&run->latest, snapshot->host, snapshot->report, snapshot->origin);
+}
+
+/* The store of latest reports keeps none of a host's facts. */
+bool exporter_writes_host_labels(const Exporter *exporter)
+{
+    return exporter->add != export_keep_latest;
 }

@@ -11,7 +11,8 @@ typedef struct {
     Text out;       /* the caller may drain it between reports */
     size_t reports; /* so far, with the current one */
     Map written;    /* for a format that writes what reports share only once */
-    HostStore latest;
+    HostStore latest; /* sorted before `end` */
+    uint32_t max_age_seconds; /* how long after collection the output holds; 0 is for ever */
 } Export;
 
 /* `begin` and `end` may be NULL. */
@@ -20,9 +21,12 @@ typedef struct {
     /* The snapshot and the scratch arena are gone after the call. */
     void (*add)(Export *run, Arena *scratch, const Snapshot *snapshot);
     bool (*end)(Export *run, Error *error);
+    bool can_expire; /* it heeds `max_age_seconds` */
 } Exporter;
 
 /* An `add` for the formats that describe the present, and so write only at the end. */
 void export_keep_latest(Export *run, Arena *scratch, const Snapshot *snapshot);
+
+bool exporter_writes_host_labels(const Exporter *exporter);
 
 #endif

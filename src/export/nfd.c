@@ -8,6 +8,7 @@
 #include "base/str.h"
 #include "model/extension.h"
 #include "model/voting.h"
+#include "os/clock.h"
 
 #define NAMESPACE "feature.node.kubernetes.io/"
 
@@ -114,6 +115,22 @@ static void write_labels(Text *out, Arena *scratch, const Snapshot *snapshot)
             add_kind(out, scratch, kinds[i], &by_kind[i]);
 }
 
+/* NFD drops the labels below this line once its time has passed. The time counts from the report's
+ * own, so exporting an old report again does not make it look fresh. */
+static bool write_expiry(Export *run, const Snapshot *snapshot, Error *error)
+{
+    const char *collected_at = snapshot->report->collected_at;
+    int64_t seconds;
+    const char *expiry = collected_at && timestamp_parse(collected_at, &seconds)
+                             ? timestamp_format(run->arena, seconds + run->max_age_seconds)
+                             : NULL;
+    if (!expiry)
+        return FAIL(error, "the report of %s has no time for --max-age to count from",
+                    snapshot->host);
+    text_printf(&run->out, "# +expiry-time=%s\n", expiry);
+    return true;
+}
+
 static bool write_node(Export *run, Error *error)
 {
     if (run->latest.hosts.count != 1)
@@ -121,8 +138,10 @@ static bool write_node(Export *run, Error *error)
                     run->latest.hosts.count);
     const Host *host = run->latest.hosts.items[0];
     Snapshot snapshot = snapshot_of(run->arena, host->name, host_unpack(run->arena, host));
+    if (run->max_age_seconds && !write_expiry(run, &snapshot, error))
+        return false;
     write_labels(&run->out, run->arena, &snapshot);
     return true;
 }
 
-const Exporter nfd_exporter = {.add = export_keep_latest, .end = write_node};
+const Exporter nfd_exporter = {.add = export_keep_latest, .end = write_node, .can_expire = true};

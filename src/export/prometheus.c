@@ -129,9 +129,9 @@ static bool write_metrics(Export *run, Error *error)
 {
     (void)error;
     Text *out = &run->out;
-    HostStore *store = &run->latest;
+    const HostStore *store = &run->latest;
     Metrics metrics = {0};
-    host_store_sort(store);
+    
     for (size_t i = 0; i < store->hosts.count; i++)
         add_host(&metrics, store->hosts.items[i]);
     for (size_t i = 0; i < COUNT_OF(families); i++) {

@@ -134,9 +134,8 @@ static void pack_host(HostStore *store, Host *host, const Report *report, const 
         host->platforms[host->platform_count++] = pack_platform(store, platform);
 }
 
-void host_store_add(HostStore *store, const Report *report, const Origin *origin)
+void host_store_add(HostStore *store, const char *host_name, const Report *report, const Origin *origin)
 {
-    const char *host_name = host_name_of(report, origin);
     Host *host =
         map_obtain(store->arena, &store->hosts_by_name, hash_string(0, host_name), sizeof *host);
     if (!host->name) {
