@@ -368,6 +368,8 @@ clreport_SOURCES = \
 	src/cli/messages.h \
 	src/cli/options.c \
 	src/cli/options.h \
+	src/cli/overwriting.c \
+	src/cli/overwriting.h \
 	src/cli/progress.c \
 	src/cli/progress.h
 if SANITIZED

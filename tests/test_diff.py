@@ -103,7 +103,7 @@ def test_severities(tmp_path, change, severity, rule):
 def test_unknown_and_volatile_values_are_no_findings(tmp_path):
     old = changed(core_temperature_altera={"value": 70, "unit": "celsius"})
     new = changed(core_temperature_altera={"value": 40, "unit": "celsius"})
-    del properties(new)["max_mem_alloc_size"]
+    del properties(old)["max_mem_alloc_size"]
     result = diff(tmp_path, old, new, "--fail-on", "change", code=0)
     assert result["pairs"][0]["not_compared"] == ["max_mem_alloc_size"]
 

@@ -1,11 +1,11 @@
 """Drift across a fleet."""
 
-import json
 import re
 
 import pytest
 from support import fleets
-from support.program import RECORDINGS, run, validated
+from support.fleets import fleet, folder_of, healthy, outliers
+from support.program import RECORDINGS, run
 from support.reports import (
     HOSTILE,
     break_driver,
@@ -18,30 +18,6 @@ from support.reports import (
     with_gpus,
 )
 from test_formats import Tags, assert_inert
-
-
-def healthy(count, gpus=2):
-    return [with_gpus(gpus, host=f"h{number}", serial=number) for number in range(count)]
-
-
-def folder_of(path, reports):
-    for number, report in enumerate(reports):
-        save(path, report, f"{number}.json")
-    return path
-
-
-def fleet(reports, *options, code):
-    result = run(
-        "fleet", "-", "-f", "json", *options, stdin="".join(map(json.dumps, reports)), code=code
-    ).json
-    assert validated(result, "fleet")["passed"] == (code == 0)
-    return result
-
-
-def outliers(result):
-    return {
-        outlier["host"]: [f["rule"] for f in outlier["findings"]] for outlier in result["outliers"]
-    }
 
 
 def test_finds_exactly_the_planted_faults_among_ten_thousand_hosts(tmp_path):
@@ -87,7 +63,7 @@ def test_inventory_and_what_all_have_in_common():
 def test_what_one_device_does_not_know_is_not_common():
     reports = healthy(3)
     del properties(reports[1])["max_mem_alloc_size"]
-    assert "max_mem_alloc_size" not in fleet(reports, code=0)["common"]
+    assert "max_mem_alloc_size" not in fleet(reports, code=3)["common"]
 
 
 def test_outliers():

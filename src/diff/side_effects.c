@@ -21,7 +21,7 @@ static bool is_side_effect(const Finding *finding, size_t cards_before, size_t c
         return finding->after->number + cards_before <= finding->before->number + cards_after;
     if (finding->rule != RULE_LIMIT_REDUCED)
         return false;
-    bool reaches_all = finding->after->number + 1 >= cards_after;
+    bool reaches_all = finding->after->number + 1 == cards_after;
     return reaches_all ||
            finding->before->number + cards_after <= finding->after->number + cards_before;
 }

@@ -93,6 +93,19 @@ GETTER(pci_address)
     return text_cell(address ? arena_printf(source->arena, "pci-%s", address) : NULL);
 }
 
+GETTER(other_listings)
+{
+    Strings others = {0};
+    FOR_EACH (const Listing, listing, source->snapshot->listings)
+        if (listing->card == source->device->card && listing->device != source->device->device)
+            strings_add(
+                source->arena, &others,
+                arena_printf(source->arena, "%s %s", platform_name(listing->platform),
+                             str_or(answers_text(&listing->device->answers, DEVICE_driver_version),
+                                    "(unknown version)")));
+    return text_cell(others.count ? strings_join(source->arena, &others, SIZE_MAX) : NULL);
+}
+
 GETTER(has_extension)
 {
     Tristate has =
@@ -169,12 +182,16 @@ const Column device_columns[] = {
     EXTENSION("fp16", "cl_khr_fp16"),
     PROPERTY("probe_kernel", TEXT, DEEP_probe_kernel),
     DEVICE(extensions, TEXT),
+    COLUMN("also_listed_by", TEXT, other_listings),
     {0},
 };
 
 Snapshot snapshot_of(Arena *arena, const char *host, const Report *report)
 {
-    return (Snapshot){.host = host, .report = report, .devices = report_cards(arena, report)};
+    Snapshot snapshot = {
+        .host = host, .report = report, .listings = report_listings(arena, report)};
+    snapshot.devices = listings_by_card(arena, &snapshot.listings);
+    return snapshot;
 }
 
 Cell column_cell(const Column *column, const CellSource *source)

@@ -14,7 +14,7 @@ typedef struct {
     const char *host;
     const Origin *origin; /* NULL once the report has been through a store */
     const Report *report;
-    Listings devices; /* each card once */
+    Listings listings, devices; /* all, and one for each card */
 } Snapshot;
 
 /* What a cell is taken from. `device` is NULL in the row of a host that has none. */

@@ -135,8 +135,10 @@ static Insert insert_if_new(const Load *load, const char *table, const char *col
 
 static bool has_column(const Column *column)
 {
-    /* Extensions and labels have tables of their own. */
-    return !str_equal(column->name, "extensions") && !str_equal(column->name, "labels");
+    /* These go into other tables: the first two have their own, and the last is a device's value.
+     */
+    return !str_equal(column->name, "extensions") && !str_equal(column->name, "labels") &&
+           !str_equal(column->name, "also_listed_by");
 }
 
 static const char *column_list(Arena *arena, const char *first, const Column *columns)
@@ -236,6 +238,15 @@ static bool any_property(const Property *property)
     return true;
 }
 
+static void add_plain_value(Insert *insert, const char *key, const char *text)
+{
+    begin_row(insert);
+    add_text(insert, key);
+    add_text(insert, text);
+    add_null(insert, "BIGINT");
+    add_text(insert, NULL);
+}
+
 static void write_device(Export *run, const Load *load, const CellSource *source)
 {
     Arena *arena = load->arena;
@@ -258,15 +269,12 @@ static void write_device(Export *run, const Load *load, const CellSource *source
     values.owner =
         arena_printf(arena, "%s, %td", load->id, listing - source->snapshot->devices.items);
     add_answers(&values, arena, &listing->device->answers, true);
-    FOR_EACH_CHILD (newer, listing->device->extra_answers.properties) {
-        if (strlen(newer->key) > LONGEST_KEY)
-            continue;
-        begin_row(&values);
-        add_text(&values, newer->key);
-        add_text(&values, plain_text(arena, newer));
-        add_null(&values, "BIGINT");
-        add_text(&values, NULL);
-    }
+    FOR_EACH_CHILD (newer, listing->device->extra_answers.properties)
+        if (strlen(newer->key) <= LONGEST_KEY)
+            add_plain_value(&values, newer->key, plain_text(arena, newer));
+    Cell others = device_cell("also_listed_by", source);
+    if (others.is_known)
+        add_plain_value(&values, "also_listed_by", others.text);
     finish(&values);
 }
 

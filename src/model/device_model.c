@@ -7,6 +7,8 @@
 #include "model/identity.h"
 #include "os/search.h"
 
+enum { INTEL_VENDOR_ID = 0x8086 };
+
 /* PoCL puts its back end, and often a code name, before the processor's name. AMD appends the
  * target's options: "gfx906+sram-ecc", "gfx902:xnack-". */
 static const char *without_driver_affixes(Arena *arena, const char *name)
@@ -71,9 +73,9 @@ DeviceModel device_model(Arena *arena, const Device *device)
     DeviceModel model = {.name = *parts.outside ? parts.outside : name,
                          .chip = find_chip(arena, parts.inside),
                          .board = board ? split_at_brackets(arena, board).outside : ""};
+    bool is_intel = answers_number(answers, DEVICE_vendor_id, 0) == INTEL_VENDOR_ID;
     if (!str_starts(model.chip, "0x") || !str_to_uint(model.chip, &model.pci_id))
-        model.pci_id = answers_number(answers, DEVICE_pcie_id_amd,
-                                      answers_number(answers, DEVICE_id_intel, 0));
+        model.pci_id = answers_number(answers, is_intel ? DEVICE_id_intel : DEVICE_pcie_id_amd, 0);
     return model;
 }
 

@@ -14,6 +14,7 @@ BUILD = Path(os.environ.get("CLREPORT_BUILD", ROOT / "build/test")).resolve()
 PROGRAM = BUILD / "clreport"
 DATA = ROOT / "tests/data"
 RECORDINGS = DATA / "recordings"
+CASES = DATA / "cases"
 EXAMPLES = ROOT / "ci/examples"
 SHARED = ROOT.parent / "shared"
 VENDORS = "/etc/OpenCL/vendors"
@@ -51,10 +52,10 @@ def run(
     *arguments: object,
     env: dict[str, str] | None = None,
     stdin: str | bytes = b"",
-    code: int = 0,
+    code: int | tuple[int, ...] = 0,
     **options: Any,
 ) -> Result:
-    """Fails unless the exit code is `code`."""
+    """Fails unless the exit code is `code`, or one of them."""
     done = subprocess.run(
         [str(PROGRAM), *map(str, arguments)],
         input=stdin.encode() if isinstance(stdin, str) else stdin,
@@ -64,7 +65,7 @@ def run(
         **options,
     )
     result = Result(done.returncode, done.stdout.decode(), done.stderr.decode())
-    assert result.code == code, result
+    assert result.code in (code if isinstance(code, tuple) else (code,)), result
     return result
 
 

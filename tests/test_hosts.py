@@ -1,0 +1,94 @@
+"""No host vanishes, and no report is set aside without a word."""
+
+import itertools
+import json
+
+import pytest
+from support.fleets import fleet_of, gaps, healthy
+from support.program import RECORDINGS, run
+from support.reports import save, with_gpus
+
+
+def hosts_in(*inputs, **options):
+    rows = run("export", *inputs, "-f", "ndjson", **options).out.splitlines()
+    return sorted(json.loads(row)["host"] for row in rows)
+
+
+def dumps(folder, **recordings):
+    for host, name in recordings.items():
+        save(folder / host, (RECORDINGS / name / "clinfo.txt").read_text(), "clinfo.txt")
+    return folder
+
+
+@pytest.mark.parametrize(
+    "inputs", [".", "a b", "b/ ./a/", "a/clinfo.txt b/../b/clinfo.txt", "../hosts", "a ../hosts/b"]
+)
+def test_a_host_s_name_does_not_depend_on_how_its_file_was_reached(tmp_path, inputs):
+    hosts = dumps(tmp_path / "hosts", a="none", b="nvidia-h100")
+    assert hosts_in(*inputs.split(), cwd=hosts) == ["a/clinfo", "b/clinfo"]
+    policy = save(tmp_path, {"require": "type=gpu"})
+    result = fleet_of(*inputs.split(), "--policy", policy, cwd=hosts, code=1)
+    assert [failure["host"] for failure in result["policy_failures"]] == ["a/clinfo"]
+
+
+def localhost(serial, time):
+    report = with_gpus(1, host="localhost", serial=serial)
+    del report["collected_at"]
+    return report | ({"collected_at": f"2026-12-0{time}T00:00:00Z"} if time else {})
+
+
+@pytest.mark.parametrize("times", [(1, 1, 1), (0, 0, 0), (1, 0), (2, 2, 0)], ids=str)
+def test_reports_that_differ_and_cannot_be_put_in_order(tmp_path, times):
+    paths = [save(tmp_path, localhost(n, time), f"{n}.json") for n, time in enumerate(times)]
+    results = [fleet_of(*order, code=3) for order in itertools.permutations(paths)]
+    assert all(result == results[0] for result in results)
+    named = f"localhost, in {', '.join(map(str, paths))}"
+    assert gaps(results[0]) == {"latest-unknown": [named]}
+    assert named in run("fleet", tmp_path, code=3).out
+    assert named in run("export", tmp_path, "-f", "prometheus", code=3).err
+    assert "localhost of the baseline" in run("fleet", paths[0], "--baseline", tmp_path, code=3).out
+
+
+def test_a_tie_among_older_reports_does_not_matter(tmp_path):
+    for serial, time in enumerate((1, 1, 2)):
+        save(tmp_path, localhost(serial, time))
+    assert fleet_of(tmp_path, code=0)["superseded_reports"] == 2
+
+
+def test_one_report_given_twice_is_no_dispute(tmp_path):
+    path = save(tmp_path, localhost(0, 0))
+    assert fleet_of(tmp_path, path, code=0)["superseded_reports"] == 1
+
+
+@pytest.mark.parametrize("notation", ["text", "markdown", "html"])
+def test_superseded_reports_are_counted(tmp_path, notation):
+    for night, report in itertools.product(range(1, 15), healthy(2)):
+        save(tmp_path, report | {"collected_at": f"2026-12-{night:02}T00:00:00Z"})
+    assert "26 reports superseded" in run("fleet", tmp_path, "-f", notation).out
+    assert "26 reports superseded" in run("export", tmp_path, "-f", "prometheus").err
+
+
+@pytest.mark.parametrize("anonymous", ["old", "new"])
+def test_an_anonymous_report_goes_with_the_file_of_its_name(tmp_path, anonymous):
+    for side, (number, report) in itertools.product(("old", "new"), enumerate(healthy(3))):
+        if side == "new" and number == 1:
+            report["platforms"][0]["devices"].pop()
+        save(
+            tmp_path / side, report | ({"host": {}} if side == anonymous else {}), f"{number}.json"
+        )
+    result = fleet_of(tmp_path / "new", "--baseline", tmp_path / "old", code=1)
+    assert (result["missing_hosts"], result["new_hosts"], result["failing_hosts"]) == ([], [], 1)
+
+
+def test_two_named_hosts_are_not_paired_by_their_file(tmp_path):
+    for side, report in zip(("old", "new"), healthy(2)):
+        save(tmp_path / side, report, "node.json")
+    result = fleet_of(tmp_path / "new", "--baseline", tmp_path / "old", code=1)
+    assert (result["missing_hosts"], result["new_hosts"]) == (["h0"], ["h1"])
+
+
+def test_a_dump_keeps_its_baseline_when_a_namesake_joins(tmp_path):
+    old = dumps(tmp_path / "old", a="nvidia-h100")
+    new = dumps(tmp_path / "new", a="nvidia-h100", b="pocl-3.1")
+    result = fleet_of(new, "--baseline", old, code=0)
+    assert (result["missing_hosts"], result["new_hosts"]) == ([], ["b/clinfo"])
