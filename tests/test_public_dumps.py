@@ -5,7 +5,7 @@ import re
 
 import pytest
 from support.program import SHARED, run, validated
-from support.reports import diff, found
+from support.reports import devices, diff, found
 
 FOLDER = SHARED / "public-dumps"
 DUMPS = sorted(path.name for path in FOLDER.glob("*-[0-9].*"))
@@ -41,11 +41,33 @@ def test_gives_the_expected_rows(name):
     ] == []
 
 
+NOT_BUILT = {
+    "amd-amd-rx6600xt-clover-aborted-1.txt": [("clBuildProgram", -11, False)],
+    "json-intel-arc-a580-2.json": [("clBuildProgram", -6, False)],
+    "text-amd-gfx1012-dup-platforms-1.txt": [("clCreateKernel", -45, True)],
+    "text-amd-gfx1012-dup-platforms-2.txt": [("clCreateKernel", -45, True)],
+    "text-amd-rx5500xt-rocm-clover-cpu-1.txt": [("clCreateKernel", -46, True)] * 2,
+    "text-mesa-clover-rx7600-1.txt": [("clCreateKernel", -46, True)],
+}
+
+
+@pytest.mark.parametrize("name", DUMPS)
+def test_kernels_that_did_not_build(name):
+    result = run("convert", FOLDER / name, "--list-unknown")
+    deep = [device.get("deep", {}).get("properties", {}) for device in devices(result.json)]
+    probes = [values["probe_kernel"] for values in deep if "probe_kernel" in values]
+    assert [(p["step"], p["code"], "log" in p) for p in probes] == NOT_BUILT.get(name, [])
+    if probes:
+        assert not re.search("BUILD_LOG|error:", result.err)
+        assert "probe_kernel" in run("check", FOLDER / name, code=1).out
+
+
 def test_arc_a580_update(tmp_path):
     result = diff(tmp_path, *(FOLDER / f"json-intel-arc-a580-{n}.json" for n in (1, 2)), code=1)
     assert found(result) == [
         ("extension-lost", "cl_intel_va_api_media_sharing"),
         ("value-unreadable", "kernel_preferred_work_group_size_multiple"),
+        ("probe-failed", "probe_kernel"),
     ]
     assert "luid" not in str(result)
 

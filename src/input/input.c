@@ -8,8 +8,10 @@
 #include "input/clinfo/dump.h"
 #include "input/clinfo/json_reader.h"
 #include "input/clinfo/line_reader.h"
+#include "input/clinfo/list_reader.h"
 #include "input/clinfo/repair/json_mend.h"
 #include "input/encoding.h"
+#include "input/fence.h"
 
 static bool has_schema_key(const char *text)
 {
@@ -63,6 +65,28 @@ static Survey survey_lines(const Lines *lines)
     return survey;
 }
 
+/* What people send when they are asked for clinfo, each with words that only it prints. */
+static const struct {
+    const char *words, *program;
+} other_programs[] = {
+    {"HSA System Attributes", "rocminfo"}, {"HSA Agents", "rocminfo"},
+    {"ROCk module", "rocminfo"},           {"Backend Device ID #", "hashcat"},
+    {"Platform ID #", "hashcat"},          {"hashcat (v", "hashcat"},
+    {"NVIDIA-SMI", "nvidia-smi"},          {"VULKANINFO", "vulkaninfo"},
+};
+
+static void refuse_other_text(const char *text, Error *error)
+{
+    const char *program = NULL;
+    for (size_t i = 0; !program && i < COUNT_OF(other_programs); i++)
+        if (strstr(text, other_programs[i].words))
+            program = other_programs[i].program;
+    error_set(error, (Place){1, 1},
+              "neither a clreport report nor the output of clinfo%s%s; run `clreport`, or `clinfo` "
+              "without options, on that machine",
+              program ? ", but that of " : "", str_or(program, ""));
+}
+
 Report *input_parse(Arena *arena, Text *bytes, Lines *not_understood, Error *error)
 {
     if (!encoding_normalise(bytes, error))
@@ -72,8 +96,11 @@ Report *input_parse(Arena *arena, Text *bytes, Lines *not_understood, Error *err
         error_set(error, (Place){1, 1}, "the input is empty");
         return NULL;
     }
-    if (has_schema_key(text))
-        return read_report(arena, text, error);
+    const char *unfenced = fence_find_report(arena, text, has_schema_key, error);
+    if (!unfenced)
+        return NULL;
+    if (has_schema_key(unfenced))
+        return read_report(arena, unfenced, error);
 
     Lines lines = {0};
     if (!paste_clean(arena, text, &lines, error))
@@ -84,10 +111,16 @@ Report *input_parse(Arena *arena, Text *bytes, Lines *not_understood, Error *err
         dump_refuse_second_run(&dump, survey.second_run_line);
         return NULL;
     }
-    if (survey.is_json ? dump_read_json(&dump, &lines)
-                       : dump_read_lines(&dump, &lines, str_ends(text, "\n")))
-        return dump.report;
+    if (survey.is_json)
+        return dump_read_json(&dump, &lines) ? dump.report : NULL;
+    const Dialect *dialect = dump_choose_dialect(&lines);
+    if (dialect)
+        return dump_read_lines(&dump, dialect, &lines, str_ends(text, "\n")) ? dump.report : NULL;
     /* Of JSON that is no dump, the reader of reports can say best what is wrong with it. */
-    return !survey.is_json && *str_skip_blanks(text) == '{' ? read_report(arena, text, error)
-                                                            : NULL;
+    if (*str_skip_blanks(text) == '{')
+        return read_report(arena, text, error);
+    if (dump_is_list(&lines))
+        return dump_read_list(&dump, &lines) ? dump.report : NULL;
+    refuse_other_text(text, error);
+    return NULL;
 }

@@ -5,20 +5,9 @@
 
 #include "base/bounds.h"
 #include "base/str.h"
-#include "format/json.h"
-#include "input/clinfo/repair/paste.h"
+#include "input/boundary.h"
 #include "input/encoding.h"
 #include "os/file.h"
-#include "os/search.h"
-
-#define NOT_FOUND SIZE_MAX
-
-/* How far the search for the current document's end has come. */
-typedef struct {
-    JsonScan json;
-    size_t offset;
-    bool has_opening;
-} Search;
 
 static bool read_more(Stream *stream, Error *error)
 {
@@ -48,53 +37,6 @@ static size_t leading_space(const Text *buffer)
     return (size_t)(at - buffer->data);
 }
 
-/* A report that was cut off never closes; it ends where the next one begins. */
-static size_t find_next_report(const Text *buffer, Search *search)
-{
-    static const char marker[] = "\"schema_version\"";
-    for (;;) {
-        const char *found =
-            search_bytes(buffer->data + search->offset, buffer->length - search->offset, marker);
-        if (!found)
-            break;
-        search->offset = (size_t)(found - buffer->data) + 1;
-        const char *brace = search_last_byte(buffer->data, '{', search->offset);
-        if (search->has_opening && brace && (size_t)(brace - buffer->data) > leading_space(buffer))
-            return (size_t)(brace - buffer->data);
-        search->has_opening = true;
-    }
-    if (buffer->length > search->offset + sizeof marker)
-        search->offset = buffer->length - sizeof marker;
-    return NOT_FOUND;
-}
-
-static size_t find_json_end(const Text *buffer, Search *search)
-{
-    if (json_scan(&search->json, buffer->data, buffer->length) == JSON_CLOSED)
-        return search->json.offset;
-    return find_next_report(buffer, search);
-}
-
-static size_t find_lines_end(const Text *buffer, Search *search)
-{
-    enum { ENOUGH_OF_A_LINE = 256 };
-    for (const char *end;
-         (end = memchr(buffer->data + search->offset, '\n', buffer->length - search->offset));) {
-        size_t start = search->offset;
-        char head[ENOUGH_OF_A_LINE] = "";
-        const char *line = memcpy(head, buffer->data + start,
-                                  SMALLER((size_t)(end - buffer->data) - start, sizeof head - 1));
-        scan_literal(&line, "\xef\xbb\xbf");
-        bool is_opening = str_starts(line, "schema:") || paste_find_opening(line);
-        if (search->has_opening && (is_opening || *line == '{' ||
-                                    (str_starts(line, "---") && !*str_skip_blanks(line + 3))))
-            return start;
-        search->has_opening |= is_opening;
-        search->offset = (size_t)(end - buffer->data) + 1;
-    }
-    return NOT_FOUND;
-}
-
 static StreamStatus take(Stream *stream, size_t length, Text *document)
 {
     text_add_bytes(document, stream->buffer.data, length);
@@ -105,7 +47,7 @@ static StreamStatus take(Stream *stream, size_t length, Text *document)
 StreamStatus stream_next(Stream *stream, Text *document, Error *error)
 {
     Text *buffer = &stream->buffer;
-    Search search = {0};
+    BoundarySearch search = {0};
     for (bool readable = stream->started || start(stream, error); readable;
          readable = read_more(stream, error)) {
         size_t first = leading_space(buffer);
@@ -113,8 +55,9 @@ StreamStatus stream_next(Stream *stream, Text *document, Error *error)
             return STREAM_END;
         if (first == buffer->length)
             continue;
-        size_t end = (buffer->data[first] == '{' ? find_json_end : find_lines_end)(buffer, &search);
-        if (end != NOT_FOUND || stream->at_end)
+        bool is_all = stream->at_end || buffer->length > MAX_INPUT_BYTES;
+        size_t end = boundary_find(&search, buffer, first, is_all);
+        if (end != BOUNDARY_NOT_FOUND || stream->at_end)
             return take(stream, SMALLER(end, buffer->length), document);
     }
     text_truncate(buffer, 0);

@@ -51,7 +51,7 @@ static bool match_check(Arena *arena, char terminator, const char *line, Reading
             return false;
         phrase = str_trim(arena, phrase, (size_t)(end - phrase));
     }
-    *reading = (Reading){{.text = phrase, .form = FORM_CHECK}, answer, NULL};
+    *reading = (Reading){.label = {.text = phrase, .form = FORM_CHECK}, .value = answer};
     return flag_word_is_known(phrase);
 }
 
@@ -69,8 +69,48 @@ bool labels_match(Arena *arena, const Label *labels, char terminator, const char
             *label->text == *line ? label_value(line, label->text, terminator) : NULL;
         if (rest && (!best || rest > best)) {
             best = rest;
-            *reading = (Reading){*label, str_skip_blanks(rest), NULL};
+            *reading = (Reading){.label = *label, .value = str_skip_blanks(rest)};
         }
     }
     return best != NULL;
+}
+
+bool fatal_error_match(const char *line, Reading *reading)
+{
+    FailedCall call;
+    /* In angle brackets, the same words are a value. */
+    if (strchr(line, '<') || strchr(line, '>') || !failed_call_parse(line, &call) ||
+        !str_ends(call.function, "IDs"))
+        return false;
+    *reading = (Reading){
+        .label = {.form = FORM_FAILED_CALL, .is_telling = true}, .value = "", .call = call};
+    return true;
+}
+
+/* Without a colon after it, a label of one word, such as "Global", could be part of a name. */
+static bool is_unmistakable(const Dialect *dialect, const Reading *reading)
+{
+    const Label *label = &reading->label;
+    return label->text && label->form != FORM_CHECK && *reading->value &&
+           (dialect->source != SOURCE_CLINFO_TEXT || strchr(label->text, ' '));
+}
+
+bool value_holds_a_line(const Dialect *dialect, const char *value)
+{
+    enum { LABEL_AND_MORE = 100 };
+    const char *end = str_find_or_end(value, '<'); /* an error may name the label that failed */
+    Arena scratch = {0};
+    bool found = false;
+    for (const char *word = value; !found && word < end;
+         word = str_skip_blanks(word + strcspn(word, BLANKS))) {
+        if (*word != '#' && to_lower(*word) == *word)
+            continue;
+        Reading reading;
+        const char *head =
+            arena_substring(&scratch, word, SMALLER((size_t)(end - word), LABEL_AND_MORE));
+        found = dialect->recognise(&scratch, head, &reading) && is_unmistakable(dialect, &reading);
+        arena_reset(&scratch);
+    }
+    arena_free(&scratch);
+    return found;
 }

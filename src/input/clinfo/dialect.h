@@ -3,6 +3,7 @@
 #ifndef CLREPORT_INPUT_CLINFO_DIALECT_H
 #define CLREPORT_INPUT_CLINFO_DIALECT_H
 
+#include "input/clinfo/failed_call.h"
 #include "model/facts.h"
 #include "model/report.h"
 
@@ -20,6 +21,7 @@ typedef enum {
     FORM_DEVICE_COUNT,
     FORM_OFFLINE_DEVICES, /* those that follow are compile targets, not hardware */
     FORM_TRAILER,         /* repeats names, but adds nothing */
+    FORM_FAILED_CALL,     /* after which clinfo gave up */
     FORM_IGNORED,
 } Form;
 
@@ -39,6 +41,7 @@ typedef struct {
     Label label;
     const char *value;
     const char *tag; /* "NV/0" in the raw dialect, else NULL */
+    FailedCall call; /* of FORM_FAILED_CALL */
 } Reading;
 
 typedef struct {
@@ -55,5 +58,11 @@ const char *label_value(const char *line, const char *label, char terminator);
  * A line of yes or no becomes a FORM_CHECK with the phrase as its label. */
 bool labels_match(Arena *arena, const Label *labels, char terminator, const char *line,
                   Reading *reading);
+
+/* The line with which clinfo gives up, in its text and raw dialects. */
+bool fatal_error_match(const char *line, Reading *reading);
+
+/* Whether a value runs on into another label and its value, because a newline was lost. */
+bool value_holds_a_line(const Dialect *dialect, const char *value);
 
 #endif

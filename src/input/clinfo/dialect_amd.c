@@ -106,6 +106,13 @@ static const Label labels[] = {
 
 static bool recognise(Arena *arena, const char *line, Reading *reading)
 {
+    FailedCall call;
+    if (failed_call_parse_amd(arena, line, &call)) {
+        Label label = {.form = FORM_FAILED_CALL,
+                       .is_telling = str_equal(call.function, "clGetPlatformIDs")};
+        *reading = (Reading){.label = label, .value = "", .call = call};
+        return true;
+    }
     if (!labels_match(arena, labels, ':', line, reading))
         return false;
     /* rocminfo, often pasted next to it, also prints "Device Type:", but with a bare "GPU". */

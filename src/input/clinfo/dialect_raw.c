@@ -40,7 +40,7 @@ static bool recognise(Arena *arena, const char *line, Reading *reading)
         line = str_skip_blanks(end + 1);
     }
     if (*line != '#' && !str_starts(line, "CL_"))
-        return false;
+        return fatal_error_match(line, reading);
     size_t length = strcspn(line, BLANKS);
     reading->value = str_skip_blanks(line + length);
     return label_of_symbol(arena_substring(arena, line, length), &reading->label);

@@ -277,7 +277,8 @@ static bool recognise(Arena *arena, const char *line, Reading *reading)
         *reading = (Reading){.label = {.form = FORM_TRAILER}, .value = ""};
         return true;
     }
-    return labels_match(arena, labels, '\0', line, reading) || match_loader_fact(start, reading);
+    return labels_match(arena, labels, '\0', line, reading) || match_loader_fact(start, reading) ||
+           fatal_error_match(line, reading);
 }
 
 const Dialect text_dialect = {SOURCE_CLINFO_TEXT, recognise};

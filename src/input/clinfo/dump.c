@@ -1,15 +1,19 @@
 #include "input/clinfo/dump.h"
 
 #include "base/bounds.h"
+#include "base/str.h"
+#include "input/clinfo/failed_call.h"
 #include "model/identity.h"
 
 void dump_mark_incomplete(Dump *dump, const char *pattern, ...)
 {
     va_list arguments;
     va_start(arguments, pattern);
-    strings_add(dump->arena, &dump->report->incomplete,
-                arena_vprintf(dump->arena, pattern, arguments));
+    const char *reason = arena_vprintf(dump->arena, pattern, arguments);
     va_end(arguments);
+    Strings *reasons = &dump->report->incomplete;
+    if (!reasons->count || !str_equal(reasons->items[reasons->count - 1], reason))
+        strings_add(dump->arena, reasons, reason);
 }
 
 bool dump_refuse_second_run(Dump *dump, uint32_t line)
@@ -72,6 +76,7 @@ void dump_finish(Dump *dump)
     FOR_EACH (Platform, platform, dump->report->platforms) {
         FOR_EACH (Device, device, platform->devices) {
             answers_drop_invalid(&device->answers);
+            probe_drop_if_excused(&device->answers);
             check_device(dump, device);
         }
     }

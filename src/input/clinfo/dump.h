@@ -13,6 +13,9 @@ typedef struct {
     Error *error;
 } Dump;
 
+#define PARTIAL_RUN ", as after `clinfo -l`, `-d` or `--prop`"
+
+/* A reason that was just given is not repeated. */
 void dump_mark_incomplete(Dump *dump, const char *pattern, ...) PRINTF_LIKE(2, 3);
 bool dump_refuse_second_run(Dump *dump, uint32_t line);
 

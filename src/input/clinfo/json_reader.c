@@ -4,6 +4,8 @@
 #include "base/text.h"
 #include "format/json.h"
 #include "format/shape.h"
+#include "input/clinfo/build_log.h"
+#include "input/clinfo/failed_call.h"
 #include "input/clinfo/parse_value.h"
 #include "input/clinfo/repair/json_mend.h"
 #include "model/identity.h"
@@ -72,6 +74,8 @@ static void read_answers(Dump *dump, const Node *object, bool of_platform, Answe
     FOR_EACH_CHILD (member, node_is(object, NODE_MAP) ? object : NULL) {
         const Property *property = property_by_opencl_name(member->key);
         const Value *value = NULL;
+        if (str_equal(member->key, BUILD_LOG_NAME))
+            continue;
         if (property && (property->scope == SCOPE_PLATFORM) == of_platform &&
             read_value(dump->arena, property, member, &value))
             answers->of[property_id(property)] = value;
@@ -94,28 +98,50 @@ static void drop_collapsed_lists(Answers *answers)
         answers->of[DEVICE_ils_with_version] = NULL;
 }
 
+static bool read_device(Dump *dump, Platform *platform, const Node *object)
+{
+    Device *device = dump_add_device(dump, platform);
+    if (!device)
+        return false;
+    read_answers(dump, object, false, &device->answers);
+    drop_collapsed_lists(&device->answers);
+    const char *printed = node_string(node_get(object, KERNEL_SYMBOL));
+    if (printed)
+        probe_record_printed(dump->arena, &device->answers, printed,
+                             node_string(node_get(object, BUILD_LOG_NAME)));
+    return true;
+}
+
+/* No count in the JSON shows that an option left something out, but the platform's object does. */
+static bool is_described(const Platform *platform)
+{
+    static const PropertyId always_printed[] = {PLATFORM_name, PLATFORM_vendor, PLATFORM_version,
+                                                PLATFORM_profile, PLATFORM_extensions};
+    for (size_t i = 0; i < COUNT_OF(always_printed); i++)
+        if (!platform->answers.of[always_printed[i]])
+            return false;
+    return true;
+}
+
 static bool read_platform(Dump *dump, const Node *properties, const Node *devices)
 {
     Platform *platform = dump_add_platform(dump);
     if (!platform)
         return false;
     read_answers(dump, properties, true, &platform->answers);
-    if (!devices)
-        dump_mark_incomplete(dump, "the dump does not list the devices of %s",
-                             platform_name(platform));
-    else if (!properties)
-        dump_mark_incomplete(dump, "the dump does not describe every platform");
     const Node *online = node_get(devices, "online");
     if (!shape_expect(online, NODE_LIST, dump->error))
         return false;
+    if (!online)
+        dump_mark_incomplete(dump, "the dump does not list the devices of %s",
+                             platform_name(platform));
+    else if (!is_described(platform))
+        dump_mark_incomplete(dump, "the dump does not describe every platform" PARTIAL_RUN);
     FOR_EACH_CHILD (object, online) {
         if (!object->first)
-            continue; /* cut off just after its brace */
-        Device *device = dump_add_device(dump, platform);
-        if (!device)
+            dump_mark_incomplete(dump, "the dump does not describe every device" PARTIAL_RUN);
+        else if (!read_device(dump, platform, object))
             return false;
-        read_answers(dump, object, false, &device->answers);
-        drop_collapsed_lists(&device->answers);
     }
     return true;
 }

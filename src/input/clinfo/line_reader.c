@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/str.h"
+#include "input/clinfo/build_log.h"
 #include "input/clinfo/flag_words.h"
 #include "input/clinfo/owner.h"
 #include "input/clinfo/parse_flags.h"
@@ -16,6 +17,7 @@ typedef enum { UNDERSTOOD, NOT_UNDERSTOOD, FAILED } Outcome;
 typedef struct {
     Dump *dump;
     Arena *arena;
+    const Dialect *dialect;
     Owner owner;
     const char *tag;       /* of the current device, in the raw dialect */
     bool device_is_headed; /* by the label that opens a device */
@@ -46,6 +48,17 @@ static Outcome store_number(Reader *reader, Answers *answers, PropertyId id, uin
                  value_seal(reader->arena, &property_table[id], (Value){.number = number}));
 }
 
+/* In "NV/1", the platform's suffix and the device's number. Two platforms may share a suffix. */
+static bool is_later_in_platform(const char *tag, const char *previous)
+{
+    size_t suffix = strcspn(tag, "/") + 1;
+    uint64_t number, previous_number;
+    if (strncmp(tag, previous, suffix) != 0)
+        return false;
+    return !tag[suffix - 1] || !str_to_uint(tag + suffix, &number) ||
+           !str_to_uint(previous + suffix, &previous_number) || number > previous_number;
+}
+
 /* The device that a line is about, which may be a new one. */
 static Answers *device_for(Reader *reader, const Reading *reading)
 {
@@ -57,7 +70,8 @@ static Answers *device_for(Reader *reader, const Reading *reading)
                    current->of[reading->label.ids[0]];
     if (current && !reading->label.opens_device && !tag_changed && !repeats)
         return current;
-    if (current && tag_changed && str_ends(reading->tag, "/0") && !owner_begin_devices(owner))
+    if (current && reading->tag && reader->tag &&
+        !is_later_in_platform(reading->tag, reader->tag) && !owner_begin_devices(owner))
         return NULL;
     reader->tag = reading->tag;
     reader->device_is_headed = reading->label.opens_device;
@@ -74,6 +88,21 @@ static Outcome read_value(Reader *reader, const Reading *reading)
                            ? owner_platform_for(&reader->owner, id)
                            : device_for(reader, reading);
     return answers ? store(reader, answers, id, value) : FAILED;
+}
+
+static Outcome read_kernel_value(Reader *reader, const JoinedLine *joined)
+{
+    const Reading *reading = &joined->reading;
+    Outcome outcome = read_value(reader, reading);
+    Answers *device = owner_device(&reader->owner);
+    if (outcome == FAILED || !device)
+        return outcome;
+    if (probe_record_printed(reader->arena, device, reading->value, joined->line->build_log))
+        return UNDERSTOOD;
+    if (outcome == NOT_UNDERSTOOD)
+        dump_mark_incomplete(reader->dump, "line %u does not say whether clinfo's kernel was built",
+                             joined->line->number);
+    return outcome;
 }
 
 static Outcome read_numbers(Reader *reader, Answers *answers, const Reading *reading)
@@ -254,6 +283,17 @@ static Outcome read_line(Reader *reader, const JoinedLine *joined)
     if (form == FORM_LOADER || form == FORM_IGNORED || reader->in_trailer ||
         reader->in_offline_devices)
         return UNDERSTOOD;
+    if (form == FORM_FAILED_CALL)
+        return understood_if(owner_take_failure(&reader->owner, reading->call));
+    if (!joined->line->build_log && value_holds_a_line(reader->dialect, reading->value)) {
+        error_set(reader->dump->error, (Place){0},
+                  "the dump is damaged: two of its lines have become one here; save clinfo's "
+                  "output to a file, and use that");
+        return FAILED;
+    }
+    if (form == FORM_VALUE && !joined->may_be_cut &&
+        reading->label.ids[0] == DEEP_kernel_preferred_work_group_size_multiple)
+        return read_kernel_value(reader, joined);
     if (joined->may_be_cut) {
         dump_mark_incomplete(reader->dump, "the dump stops inside the value in line %u",
                              joined->line->number);
@@ -275,8 +315,7 @@ static Outcome read_line(Reader *reader, const JoinedLine *joined)
     return form == FORM_VALUE ? read_value(reader, reading) : read_compound(reader, reading);
 }
 
-/* The dialect that knows the most lines, if it knows one that no other program prints. */
-static const Dialect *choose_dialect(const Lines *lines)
+const Dialect *dump_choose_dialect(const Lines *lines)
 {
     static const Dialect *const dialects[] = {&text_dialect, &amd_dialect, &raw_dialect};
     const Dialect *best = NULL;
@@ -316,17 +355,29 @@ static void skip_what_precedes(JoinedLines *joined_lines)
     joined_lines->count -= first;
 }
 
-bool dump_read_lines(Dump *dump, const Lines *lines, bool ends_with_newline)
+/* `clinfo --prop` prints raw lines, but no counts, and no platform's name above its devices. */
+static bool lacks_headings(const Dialect *dialect, const JoinedLines *joined_lines)
 {
-    const Dialect *dialect = choose_dialect(lines);
-    if (!dialect)
-        return FAIL_AT(dump->error, ((Place){1, 1}),
-                       "neither a clreport report nor the output of clinfo");
-    Reader reader = {.dump = dump, .arena = dump->arena, .name_indent = SIZE_MAX};
+    FOR_EACH (const JoinedLine, joined, *joined_lines) {
+        const Reading *reading = &joined->reading;
+        if (joined->has_label &&
+            (reading->label.form == FORM_PLATFORM_COUNT ||
+             (reading->tag && str_ends(reading->tag, "/*") && reading->label.form != FORM_LOADER)))
+            return false;
+    }
+    return dialect->source == SOURCE_CLINFO_RAW;
+}
+
+bool dump_read_lines(Dump *dump, const Dialect *dialect, Lines *lines, bool ends_with_newline)
+{
+    Reader reader = {
+        .dump = dump, .arena = dump->arena, .dialect = dialect, .name_indent = SIZE_MAX};
+    build_logs_gather(dump->arena, lines);
     JoinedLines joined_lines = unwrap_lines(dump->arena, dialect, lines, ends_with_newline);
     dump->report->source = dialect->source;
     owner_init(&reader.owner, dump);
     skip_what_precedes(&joined_lines);
+    reader.owner.lacks_headings = lacks_headings(dialect, &joined_lines);
     size_t inside_the_dump = 0; /* lines after the last one understood are not the dump's */
     FOR_EACH (const JoinedLine, joined, joined_lines) {
         Outcome outcome = read_line(&reader, joined);
@@ -340,7 +391,8 @@ bool dump_read_lines(Dump *dump, const Lines *lines, bool ends_with_newline)
             inside_the_dump = dump->not_understood->count;
     }
     dump->not_understood->count = inside_the_dump;
-    owner_finish(&reader.owner);
+    if (!owner_finish(&reader.owner))
+        return false;
     drop_partial_lists(dump, reader.in_trailer ? NULL : reader.last_set);
     dump_finish(dump);
     return true;

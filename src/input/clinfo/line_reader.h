@@ -2,9 +2,12 @@
 #ifndef CLREPORT_INPUT_CLINFO_LINE_READER_H
 #define CLREPORT_INPUT_CLINFO_LINE_READER_H
 
+#include "input/clinfo/dialect.h"
 #include "input/clinfo/dump.h"
 
-/* Fills the report, or fails with the error set. */
-bool dump_read_lines(Dump *dump, const Lines *lines, bool ends_with_newline);
+/* The dialect that knows the most lines, if it knows one that no other program prints; or NULL. */
+const Dialect *dump_choose_dialect(const Lines *lines);
+
+bool dump_read_lines(Dump *dump, const Dialect *dialect, Lines *lines, bool ends_with_newline);
 
 #endif

@@ -24,6 +24,7 @@ Answers *owner_platform_for(Owner *owner, PropertyId id)
     if (!platform || owner->in_devices || platform->answers.of[id])
         platform = dump_add_platform(owner->dump);
     owner->in_devices = owner->has_device = false;
+    owner->describes_platforms = true;
     return platform ? &platform->answers : NULL;
 }
 
@@ -40,7 +41,7 @@ static bool follow_heading(Owner *owner)
 {
     Report *report = owner->dump->report;
     const Platform *heading = last_platform(owner);
-    if (!heading || !is_only_a_name(heading))
+    if (owner->lacks_headings || !heading || !is_only_a_name(heading))
         return false;
     for (size_t i = owner->platforms_listed; i + 1 < report->platforms.count; i++) {
         if (str_equal(platform_name(&report->platforms.items[i]), platform_name(heading))) {
@@ -50,6 +51,13 @@ static bool follow_heading(Owner *owner)
         }
     }
     return false;
+}
+
+static void enter_devices(Owner *owner)
+{
+    owner->platforms_listed = owner->platform + 1;
+    owner->in_devices = true;
+    owner->has_device = false;
 }
 
 bool owner_begin_devices(Owner *owner)
@@ -65,9 +73,7 @@ bool owner_begin_devices(Owner *owner)
             return false;
         owner->platform = report->platforms.count - 1;
     }
-    owner->platforms_listed = owner->platform + 1;
-    owner->in_devices = true;
-    owner->has_device = false;
+    enter_devices(owner);
     return true;
 }
 
@@ -89,15 +95,40 @@ Answers *owner_device(const Owner *owner)
     return &platform->devices.items[platform->devices.count - 1].answers;
 }
 
-void owner_finish(Owner *owner)
+bool owner_take_failure(Owner *owner, FailedCall call)
 {
     Dump *dump = owner->dump;
-    if (!owner->in_devices)
-        follow_heading(owner);
+    Answers *device = owner_device(owner);
+    bool asked_for_platforms = str_equal(call.function, "clGetPlatformIDs"),
+         asked_for_devices = str_equal(call.function, "clGetDeviceIDs");
+    if (owner->in_devices && (!device || device->of[DEVICE_extensions]))
+        return false;
+    if (asked_for_platforms && call.code == PLATFORM_NOT_FOUND && !last_platform(owner)) {
+        owner->has_platform_count = true;
+        return true;
+    }
+    if (asked_for_devices && call.code == DEVICE_NOT_FOUND && !owner->in_devices &&
+        follow_heading(owner)) {
+        enter_devices(owner);
+        owner->device_counts[owner->platform] = 1;
+        return true;
+    }
+    if (device && !device->of[DEEP_kernel_preferred_work_group_size_multiple])
+        probe_record_call(dump->arena, device, call, NULL);
+    dump_mark_incomplete(dump, "clinfo gave up when %s failed with %s (%" PRId32 ")", call.function,
+                         error_code_name(dump->arena, call.code), call.code);
+    owner->gave_up = true;
+    return true;
+}
+
+static void check_counts(const Owner *owner)
+{
+    Dump *dump = owner->dump;
     size_t found = dump->report->platforms.count;
     if (!owner->has_platform_count) {
-        dump_mark_incomplete(dump,
-                             "the dump lacks its first line, so it was filtered or is an excerpt");
+        if (found || !owner->gave_up)
+            dump_mark_incomplete(dump, "the dump lacks its first line, so it was filtered, is an "
+                                       "excerpt, or is of `clinfo -d` or `--prop`");
         return;
     }
     if (owner->platform_count != found)
@@ -114,4 +145,18 @@ void owner_finish(Owner *owner)
                                  platform_name(platform), declared - 1, str_plural(declared - 1),
                                  platform->devices.count);
     }
+}
+
+bool owner_finish(Owner *owner)
+{
+    const Report *report = owner->dump->report;
+    if (!owner->in_devices)
+        follow_heading(owner);
+    if (owner->lacks_headings && owner->describes_platforms && report->platforms.count > 1 &&
+        report_device_count(report))
+        return FAIL(owner->dump->error,
+                    "the dump does not say which platform each device is of: it is the output of "
+                    "`clinfo --prop`, or was filtered; run clinfo without options");
+    check_counts(owner);
+    return true;
 }

@@ -5,7 +5,9 @@
 #include "base/bounds.h"
 #include "base/str.h"
 #include "base/text.h"
+#include "format/json.h"
 #include "format/shape.h"
+#include "input/clinfo/build_log.h"
 
 typedef struct {
     Text out;
@@ -97,6 +99,9 @@ static const char *copy_string(Mender *mender, const char *at)
 
 static void copy_punctuation(Mender *mender, char mark)
 {
+    /* With -d, clinfo still prints the comma after what it left out. */
+    if (mark == ',' && mender->last == '[')
+        return;
     bool ends_value = mark == ',' || mark == '}' || mark == ']';
     if (ends_value && mender->last == ':')
         text_add(&mender->out, "null");
@@ -115,7 +120,7 @@ static void copy_punctuation(Mender *mender, char mark)
 /* A number, a literal or a pointer, where a value is due. Returns NULL for anything else. */
 static const char *copy_bare_word(Arena *arena, Mender *mender, const char *at)
 {
-    size_t length = strcspn(at, BLANKS ",]}");
+    size_t length = strcspn(at, BLANKS ",]}=");
     const char *word = arena_substring(arena, at, length);
     uint64_t ignored;
     bool is_due =
@@ -127,6 +132,22 @@ static const char *copy_bare_word(Arena *arena, Mender *mender, const char *at)
     text_printf(&mender->out, is_json ? "%s" : "\"%s\"", word);
     mender->last = '"';
     return at + length;
+}
+
+/* The log becomes a member of its device. Returns NULL if none starts here. */
+static const char *copy_build_log(Arena *arena, Mender *mender, const char *at)
+{
+    Node log = {.kind = NODE_STRING};
+    const char *end = build_log_scan_json(arena, at, &log.text);
+    if (!end)
+        return NULL;
+    if (!strchr(",{", mender->last))
+        copy_punctuation(mender, ',');
+    text_add(&mender->out, "\"" BUILD_LOG_NAME "\":");
+    json_write_inline(&mender->out, &log);
+    mender->last = '"';
+    copy_punctuation(mender, ',');
+    return end;
 }
 
 static bool is_expected_punctuation(const Mender *mender, char mark)
@@ -159,6 +180,11 @@ MendedJson json_mend(Arena *arena, const Lines *lines, Lines *chatter)
             at = copy_string(&mender, at);
         } else if (is_expected_punctuation(&mender, *at)) {
             copy_punctuation(&mender, *at++);
+        } else if ((next = copy_build_log(arena, &mender, at))) {
+            for (; at < next; at++) {
+                number += *at == '\n';
+                text_add(&mender.out, *at == '\n' ? "\n" : "");
+            }
         } else if ((next = copy_bare_word(arena, &mender, at))) {
             at = next;
         } else {

@@ -48,9 +48,18 @@ static uint32_t width_of(const char *text, uint32_t tab_width, uint32_t margin)
     return width;
 }
 
+/* All that AMD's program prints when it gets no platform. */
+#define AMD_NO_PLATFORMS "ERROR: clGetPlatformIDs("
+
 const char *paste_find_opening(const char *line)
 {
-    return str_or(strstr(line, "Number of platforms"), strstr(line, "#PLATFORMS"));
+    return str_or(str_or(strstr(line, "Number of platforms"), strstr(line, "#PLATFORMS")),
+                  strstr(line, AMD_NO_PLATFORMS));
+}
+
+const char *paste_find_list_opening(const char *line)
+{
+    return strstr(line, "Platform #0: ");
 }
 
 const char *paste_find_whole_opening(const char *line)
@@ -75,7 +84,7 @@ static const char *find_json_opening(const char *line)
 static const char *learn_prefix(Arena *arena, const Lines *lines)
 {
     const char *(*const finders[])(const char *) = {paste_find_whole_opening, find_json_opening,
-                                                    paste_find_opening};
+                                                    paste_find_opening, paste_find_list_opening};
     for (size_t i = 0; i < COUNT_OF(finders); i++) {
         FOR_EACH (const Line, line, *lines) {
             const char *opening = finders[i](line->text);
@@ -122,6 +131,18 @@ static const char *without_prefix(const char *text, const char *learnt)
     return str_starts(first, "```") || str_starts(first, "~~~") ? "" : text;
 }
 
+static const char *without_closing_backticks(Arena *arena, const char *text)
+{
+    size_t length = strlen(text);
+    while (length && is_blank(text[length - 1]))
+        length--;
+    if (!length || text[length - 1] != '`')
+        return text;
+    while (length && text[length - 1] == '`')
+        length--;
+    return arena_substring(arena, text, length);
+}
+
 bool paste_clean(Arena *arena, const char *text, Lines *lines, Error *error)
 {
     bool is_markdown = strstr(text, "cl\\_khr\\_");
@@ -144,6 +165,9 @@ bool paste_clean(Arena *arena, const char *text, Lines *lines, Error *error)
         if (!*prefix)
             scan_literal(&line->text, margin);
         line->text = without_prefix(line->text, prefix);
+        /* Backticks that open the dump close it, or each of its lines. So may a fence. */
+        if (str_ends(prefix, "`") || str_ends(line->text, "```"))
+            line->text = without_closing_backticks(arena, line->text);
     }
     return true;
 }

@@ -12,6 +12,7 @@ typedef struct {
     uint32_t number;
     uint32_t length, width; /* before the prefix came off: characters, and columns with tabs */
     uint32_t quoted_width;  /* if the tabs were laid out before the prefix went on */
+    const char *build_log;  /* the one that came just before it, or NULL */
 } Line;
 typedef VECTOR(Line) Lines;
 
@@ -22,5 +23,8 @@ const char *paste_find_opening(const char *line);
 
 /* The same, but only with the count after them, which a sentence or a command does not have. */
 const char *paste_find_whole_opening(const char *line);
+
+/* Where the line holds the words with which `clinfo -l` starts, or NULL. */
+const char *paste_find_list_opening(const char *line);
 
 #endif
