@@ -142,14 +142,20 @@ libclreport_a_SOURCES += \
 	src/replay/script.h
 
 libclreport_a_SOURCES += \
+	src/input/boundary.c \
+	src/input/boundary.h \
 	src/input/encoding.c \
 	src/input/encoding.h \
+	src/input/fence.c \
+	src/input/fence.h \
 	src/input/files.c \
 	src/input/files.h \
 	src/input/input.c \
 	src/input/input.h \
 	src/input/stream.c \
 	src/input/stream.h \
+	src/input/clinfo/build_log.c \
+	src/input/clinfo/build_log.h \
 	src/input/clinfo/dialect.c \
 	src/input/clinfo/dialect.h \
 	src/input/clinfo/dialect_amd.c \
@@ -157,12 +163,16 @@ libclreport_a_SOURCES += \
 	src/input/clinfo/dialect_text.c \
 	src/input/clinfo/dump.c \
 	src/input/clinfo/dump.h \
+	src/input/clinfo/failed_call.c \
+	src/input/clinfo/failed_call.h \
 	src/input/clinfo/flag_words.c \
 	src/input/clinfo/flag_words.h \
 	src/input/clinfo/json_reader.c \
 	src/input/clinfo/json_reader.h \
 	src/input/clinfo/line_reader.c \
 	src/input/clinfo/line_reader.h \
+	src/input/clinfo/list_reader.c \
+	src/input/clinfo/list_reader.h \
 	src/input/clinfo/owner.c \
 	src/input/clinfo/owner.h \
 	src/input/clinfo/parse_flags.c \

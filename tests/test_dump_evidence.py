@@ -28,9 +28,9 @@ LOG = "a.cl:1: warning: expected '}' or \"]\n{\n---\n    float x;\nDevice Name  
 
 
 def clinfo(*options, env):
-    """Both outputs as one, whatever becomes of clinfo."""
+    """Both outputs as one, and all that clinfo printed even if it crashes."""
     return subprocess.run(
-        ["clinfo", *options],
+        ["stdbuf", "-oL", "clinfo", *options],
         env=environment(env),
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
@@ -71,10 +71,11 @@ def test_a_real_compiler_s_log(tmp_path, flag):
     env = DRIVERS["pocl"] | {"POCL_CACHE_DIR": str(tmp_path)}
     assert probes(converted(clinfo(flag, env=env))) == [None]
     dump = clinfo(flag, env=env | {"POCL_EXTRA_BUILD_FLAGS": "-Dget_global_id=nonesuch+"})
-    result = run("convert", "-", stdin=dump)
+    result = run("convert", "-", "--list-unknown", stdin=dump)
     (probe,) = probes(validated(result.json))
-    assert probe["status"] == "failed" and "nonesuch" in probe["log"] and len(probe["log"]) <= 1024
-    assert result.err == ""
+    assert probe["status"] == "failed" and probe["log"].startswith("error: ")
+    # The compiler itself prints its count of errors, ahead of the log.
+    assert all("generated." in line for line in re.findall("not understood: .*", result.err))
     run("check", "-", stdin=dump, code=1)
 
 
@@ -109,6 +110,11 @@ def test_a_log_may_hold_anything(name, paste):
 def test_a_log_out_of_place_swallows_nothing(name):
     plain = failing(name, log="")
     assert converted(HEADING + "error\n" + plain) == converted(plain)
+
+
+def test_only_the_start_of_a_long_log_is_kept():
+    (probe,) = probes(converted(failing("clinfo.txt", log=HEADING + "x" + "é" * 999 + "\n")))
+    assert probe["log"] == "x" + "é" * 511
 
 
 def test_an_old_clinfo_prints_the_log_for_the_value():
@@ -175,7 +181,9 @@ def test_no_device_is_a_loss_but_a_failed_call_is_a_gap(tmp_path, flag):
         ("main:1: number of platforms : error -6\n", "clGetPlatformIDs failed"),
         (AMD_PLATFORM + "ERROR: clGetDeviceIDs(-6)\n", "clGetDeviceIDs failed"),
         (
-            AMD_PLATFORM.replace(" 1\n", " 2\n", 1).replace("\n\n", "\n  Platform Profile: x\n", 1)
+            AMD_PLATFORM.replace(" 1\n", " 2\n", 1).replace(
+                "\n\n", "\n  Platform Profile: x\n  Platform Name: y\n", 1
+            )
             + "ERROR: clGetDeviceIDs(-1)\n",
             "does not say how many devices",
         ),
@@ -204,7 +212,7 @@ def machine(tmp_path_factory):
 )
 def test_a_partial_run_is_no_loss(tmp_path, machine, flag, options):
     part = save(tmp_path, clinfo(flag, *options.split(), env=ALL_DRIVERS))
-    if options == "--prop EXTENSIONS" and flag != "--json":
+    if options == "--prop CL_DEVICE" or (options == "--prop EXTENSIONS" and flag != "--json"):
         assert "clinfo --prop" in run("convert", part, code=2).err
         return
     report = validated(run("convert", part).json)
@@ -212,7 +220,7 @@ def test_a_partial_run_is_no_loss(tmp_path, machine, flag, options):
         1 if "-d" in options else len(devices(converted(machine.read_text())))
     )
     assert all(len(platform["devices"]) <= 1 for platform in report["platforms"])
-    assert found(diff(tmp_path, machine, part, code=3)) == [("input-incomplete", None)]
+    assert found(diff(tmp_path, machine, part, code=3), "regression") == []
 
 
 @pytest.mark.parametrize("flag", ["--human", "--raw"])

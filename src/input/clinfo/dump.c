@@ -1,6 +1,8 @@
 #include "input/clinfo/dump.h"
 
 #include "base/bounds.h"
+#include "base/hash.h"
+#include "base/map.h"
 #include "base/str.h"
 #include "input/clinfo/failed_call.h"
 #include "model/identity.h"
@@ -71,7 +73,35 @@ static void check_device(Dump *dump, const Device *device)
                              strings_join(dump->arena, &lacking, 3));
 }
 
-void dump_finish(Dump *dump)
+/* One card under two drivers has one name. Without the platforms' names, a diff could pair it
+ * crosswise and report losses. */
+static bool check_namesakes(Dump *dump)
+{
+    Map first_of_name = {0};
+    FOR_EACH (const Platform, platform, dump->report->platforms) {
+        FOR_EACH (const Device, device, platform->devices) {
+            const char *name = answers_text(&device->answers, DEVICE_name);
+            if (!name || platform->answers.of[PLATFORM_name])
+                continue;
+            struct {
+                const Platform *platform;
+                const Device *device;
+            } *first = map_obtain(dump->arena, &first_of_name, hash_string(0, name), sizeof *first);
+            if (!first->device) {
+                first->platform = platform;
+                first->device = device;
+            } else if (first->platform != platform &&
+                       device_shared_hash(first->device) != device_shared_hash(device)) {
+                return FAIL(dump->error,
+                            "the dump does not name its platforms, as after `clinfo --prop`, and "
+                            "two of them list a device of one name; run clinfo without options");
+            }
+        }
+    }
+    return true;
+}
+
+bool dump_finish(Dump *dump)
 {
     FOR_EACH (Platform, platform, dump->report->platforms) {
         FOR_EACH (Device, device, platform->devices) {
@@ -80,4 +110,5 @@ void dump_finish(Dump *dump)
             check_device(dump, device);
         }
     }
+    return check_namesakes(dump);
 }

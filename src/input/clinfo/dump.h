@@ -23,8 +23,9 @@ bool dump_refuse_second_run(Dump *dump, uint32_t line);
 Platform *dump_add_platform(Dump *dump);
 Device *dump_add_device(Dump *dump, Platform *platform);
 
-/* Drops junk, and marks the report incomplete if a device lacks what clinfo always prints. */
-void dump_finish(Dump *dump);
+/* Drops junk, and marks the report incomplete if a device lacks what clinfo always prints.
+ * Fails if devices could be taken for each other. */
+bool dump_finish(Dump *dump);
 
 /* The first value given for a fact stands. */
 void dump_add_loader_fact(Dump *dump, const Fact *fact, const char *text);

@@ -177,6 +177,5 @@ bool dump_read_json(Dump *dump, const Lines *lines)
         group = group ? group->next : NULL;
     }
     read_loader(dump, node_get(root, "icd_loader"));
-    dump_finish(dump);
-    return true;
+    return dump_finish(dump);
 }

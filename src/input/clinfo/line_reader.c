@@ -291,9 +291,6 @@ static Outcome read_line(Reader *reader, const JoinedLine *joined)
                   "output to a file, and use that");
         return FAILED;
     }
-    if (form == FORM_VALUE && !joined->may_be_cut &&
-        reading->label.ids[0] == DEEP_kernel_preferred_work_group_size_multiple)
-        return read_kernel_value(reader, joined);
     if (joined->may_be_cut) {
         dump_mark_incomplete(reader->dump, "the dump stops inside the value in line %u",
                              joined->line->number);
@@ -312,7 +309,11 @@ static Outcome read_line(Reader *reader, const JoinedLine *joined)
     reader->last_set = NULL;
     if (form == FORM_PLATFORM_COUNT || form == FORM_DEVICE_COUNT)
         return read_count(reader, reading);
-    return form == FORM_VALUE ? read_value(reader, reading) : read_compound(reader, reading);
+    if (form != FORM_VALUE)
+        return read_compound(reader, reading);
+    return reading->label.ids[0] == DEEP_kernel_preferred_work_group_size_multiple
+               ? read_kernel_value(reader, joined)
+               : read_value(reader, reading);
 }
 
 const Dialect *dump_choose_dialect(const Lines *lines)
@@ -355,16 +356,21 @@ static void skip_what_precedes(JoinedLines *joined_lines)
     joined_lines->count -= first;
 }
 
-/* `clinfo --prop` prints raw lines, but no counts, and no platform's name above its devices. */
+/* `clinfo --prop` prints raw lines. It tags those of devices and none of a platform's, and has no
+ * counts, and no platform's name above its devices. */
+static bool fits_prop_output(const Reading *reading)
+{
+    const Label *label = &reading->label;
+    if (label->form != FORM_VALUE)
+        return label->form == FORM_LOADER || label->form == FORM_FAILED_CALL;
+    return (property_table[label->ids[0]].scope == SCOPE_PLATFORM) == !reading->tag;
+}
+
 static bool lacks_headings(const Dialect *dialect, const JoinedLines *joined_lines)
 {
-    FOR_EACH (const JoinedLine, joined, *joined_lines) {
-        const Reading *reading = &joined->reading;
-        if (joined->has_label &&
-            (reading->label.form == FORM_PLATFORM_COUNT ||
-             (reading->tag && str_ends(reading->tag, "/*") && reading->label.form != FORM_LOADER)))
+    FOR_EACH (const JoinedLine, joined, *joined_lines)
+        if (joined->has_label && !fits_prop_output(&joined->reading))
             return false;
-    }
     return dialect->source == SOURCE_CLINFO_RAW;
 }
 
@@ -394,6 +400,5 @@ bool dump_read_lines(Dump *dump, const Dialect *dialect, Lines *lines, bool ends
     if (!owner_finish(&reader.owner))
         return false;
     drop_partial_lists(dump, reader.in_trailer ? NULL : reader.last_set);
-    dump_finish(dump);
-    return true;
+    return dump_finish(dump);
 }
