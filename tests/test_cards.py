@@ -133,7 +133,7 @@ def test_a_renamed_card(tmp_path):
     result = diff(tmp_path, case("rename-old"), case("rename-new"), "--fail-on", "warning", code=0)
     assert found(result, "info") == [("value-changed", "name")]
     other = case("rename-new")
-    properties(other).update(max_compute_units=36, board_name_amd="Ellesmere [Radeon RX 480]")
+    properties(other).update(max_compute_units=72, board_name_amd="Ellesmere [Radeon RX 480]")
     assert found(diff(tmp_path, case("rename-old"), other, code=0)) == [("device-replaced", None)]
 
 

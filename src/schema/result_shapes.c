@@ -50,7 +50,7 @@ const Shape result_shapes[] = {
             FIELD("hosts?", "[string", "In a fleet's group, the hosts that have it."),
             FIELD("accepted?", "#excuse", NULL))},
     {"gap", NULL,
-     FIELDS(FIELD("kind", "string", "One of those in clreport(5)."),
+     FIELDS(FIELD("kind", "string", "A stable name, such as report-incomplete."),
             FIELD("prevents_pass", "boolean", "Whether it keeps the exit code from being 0."),
             FIELD("message", "string", "For people; its wording may change."),
             FIELD("items", "[string", "The keys, devices or files concerned."),

@@ -75,6 +75,9 @@ def repeat_a_platform(chance: random.Random, report: Report) -> None:
 
 def add_another_driver(chance: random.Random, report: Report) -> None:
     other = real_report(chance)
+    # Beside a whole listing of its model, a case's few properties are a report that was cut down.
+    if "example" in (report["generator"], other["generator"]):
+        return
     report["platforms"] += other["platforms"]
     report["drivers"] += other["drivers"]
 
