@@ -7,8 +7,9 @@ import signal
 
 import pytest
 from support import mock
-from support.program import ALL_DRIVERS, BUILD, DATA, PROGRAM, RECORDINGS, SHARED, run
+from support.program import ALL_DRIVERS, BUILD, DATA, PROGRAM, RECORDINGS, SHARED, run, tool
 from support.reports import devices, properties, recorded, save, with_gpus
+from support.unshared import run_unshared
 
 H100 = DATA / "format-1.0/h100.json"
 CLIENT = BUILD / "tests/replay-client"
@@ -19,6 +20,9 @@ def values_of(report):
     """A driver cannot say that it does not know a flag, so those come back as not set."""
     owners = [owner["properties"] for owner in report["platforms"] + devices(report)]
     for values in owners:
+        for key in "reference_count", "reference_count_ext":
+            if values.get(key) == 1:
+                del values[key]  # replay knows it without being told
         for value in values.values():
             if isinstance(value, dict):
                 value.pop("unknown", None)
@@ -105,7 +109,7 @@ def test_calls_behave_as_specified(tmp_path):
     out = run("replay", save(tmp_path, report), "--", CLIENT).out
     assert {name: int(result) for name, result in re.findall(r"^(\w+) (-?\d+)$", out, re.M)} == {
         "thread_disagreements": 0,
-        "all": 3,
+        "all": 4,
         "default": 1,
         "gpus": 2,
         "cpus": 1,
@@ -178,3 +182,52 @@ def test_the_command_s_end_is_passed_on(tmp_path):
     )
     run("replay", H100, "-o", tmp_path / "list", "--", "sh", "-c", "clinfo -l")
     assert "H100" in (tmp_path / "list").read_text()
+
+
+def test_platforms_come_in_the_order_that_ocl_icd_gives(tmp_path):
+    mock.install(tmp_path, "a-empty", count=0)
+    mock.install(tmp_path, "b-cpus", count=2, device={mock.TYPE: mock.u64(2)})
+    env = mock.install(tmp_path, "c-gpu")
+    real = tool("clinfo", "-l", env=env)
+    report = run(env=env).json
+    assert real.startswith("Platform #0: c-gpu")
+    assert run("replay", save(tmp_path, report), "--", "clinfo", "-l").out == real
+    report["host"]["environment"]["OCL_ICD_PLATFORM_SORT"] = "none"
+    unsorted = run("replay", save(tmp_path, report), "--", "clinfo", "-l").out
+    assert unsorted.startswith("Platform #0: a-empty")
+
+
+@pytest.mark.parametrize("extensions", [None, ["cl_khr_icd", "cl_khr_icd_unloadable"]])
+@pytest.mark.parametrize("is_strict", [False, True])
+def test_a_loader_gets_what_it_insists_on_and_the_program_does_not(tmp_path, extensions, is_strict):
+    report = recorded()
+    given = report["platforms"][0]["properties"]
+    del given["extensions"]
+    given.update({"extensions": extensions} if extensions else {})
+    env = mock.install_loader(tmp_path) if is_strict else {}
+    (platform,) = run("replay", save(tmp_path, report), "--", PROGRAM, env=env).json["platforms"]
+    assert len(platform["devices"]) == 1
+    assert platform["properties"].get("extensions") == extensions
+    assert "unloadable_khr" not in platform["properties"]
+
+
+def test_a_whole_device_has_one_reference():
+    dump = DATA / "amd-clinfo.txt"
+    assert "reference_count" not in properties(run("convert", dump).json)
+    assert properties(run("replay", dump, "--", PROGRAM).json)["reference_count"] == 1
+
+
+def test_each_query_that_the_report_lacks_is_named_once(tmp_path):
+    report = run(env=mock.install(tmp_path, count=2)).json
+    assert run("replay", save(tmp_path, report), "--", CLIENT).err == ""
+    assert run("replay", save(tmp_path, report), "--", PROGRAM).err == ""
+    for device in devices(report):
+        del device["properties"]["local_mem_size"]
+    assert run("replay", save(tmp_path, report), "--", "clinfo").err == (
+        "clreport: the report lacks CL_DEVICE_LOCAL_MEM_SIZE, so that query fails\n"
+    )
+
+
+def test_without_proc_the_command_is_not_run():
+    result = run_unshared("mount -t tmpfs none /proc", "replay", H100, "--", "echo", "ran", code=2)
+    assert "/proc" in result.err and result.out == ""

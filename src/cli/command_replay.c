@@ -1,11 +1,12 @@
 #include "cli/deliver.h"
 #include "cli/load.h"
 #include "cli/messages.h"
+#include "model/platform_order.h"
 #include "replay/launch.h"
 
 static int run(Arena *arena, const Options *options)
 {
-    const Report *report = load_report(arena, options_operand(options, 0), options);
+    Report *report = load_report(arena, options_operand(options, 0), options);
     char **command = ARENA_ARRAY(arena, char *, options->operands.count);
     for (size_t i = 1; i < options->operands.count; i++)
         command[i - 1] = arena_string(arena, options->operands.items[i]);
@@ -14,6 +15,7 @@ static int run(Arena *arena, const Options *options)
     Ending ending;
     if (!report || !deliver_open(&sink, main_output(options)))
         return EXIT_TROUBLE;
+    report_order_platforms(report);
     if (!replay_run(arena, report, command, sink.descriptor, &ending, &error)) {
         sink_discard_draft();
         say_error(NULL, &error);
@@ -27,9 +29,11 @@ static int run(Arena *arena, const Options *options)
 const Command replay_command = {
     .name = "replay",
     .operands = "REPORT -- COMMAND...",
-    .summary = "Run a command that sees a report's devices instead of this machine's",
-    .details = "Platform and device queries are answered as recorded. No kernel runs: creating a\n"
-               "context fails with CL_DEVICE_NOT_AVAILABLE. The exit status is the command's.\n",
+    .summary = "Answer a command's platform and device queries from a report",
+    .details =
+        "It is for code that lists, chooses or sizes devices. Creating a context fails with\n"
+        "CL_DEVICE_NOT_AVAILABLE, so a program that computes stops there. A query that the\n"
+        "report lacks is named on standard error. The exit status is the command's.\n",
     .example = "clreport replay h100.json -- clinfo --list",
     .fewest_operands = 2,
     .most_operands = ANY_NUMBER,

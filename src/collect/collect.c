@@ -7,9 +7,11 @@
 #include "collect/discovery.h"
 #include "collect/host_facts.h"
 #include "collect/opencl.h"
+#include "collect/skipped_drivers.h"
 #include "collect/supervisor.h"
 #include "model/display.h"
 #include "model/identity.h"
+#include "model/passwords.h"
 
 typedef struct {
     Arena *arena;
@@ -50,6 +52,7 @@ static Driver *add_driver(Collection *collection, Driver driver, const Job *job)
     if (job) {
         driver.status = job->transcript.status;
         driver.detail = job->transcript.detail;
+        driver.during = job->transcript.during;
         relay_chatter(collection, job, driver.library);
     }
     Driver *added = VECTOR_PUSH(collection->arena, collection->report->drivers);
@@ -97,9 +100,26 @@ static void add_result(Collection *collection, const Registration *registration,
         add_platforms(collection, job, driver->library);
 }
 
-static bool collect_apart(Collection *collection)
+static bool leave_out_skipped(Collection *collection)
 {
-    Registrations registrations = discover_drivers(collection->arena, &collection->loader);
+    if (!collection->loader.is_nameless || !some_driver_may_be_skipped(collection->report))
+        return true;
+    Job job = {.assignment = {.selection = SELECT_ALL}};
+    if (!supervise(collection->arena, &job, 1, collection->options->timeout_ms, collection->error))
+        return false;
+    if (job.transcript.ended)
+        drop_skipped_drivers(collection->arena, collection->report, &job.transcript);
+    else
+        strings_add(collection->arena, collection->notices,
+                    arena_printf(
+                        collection->arena,
+                        "cannot tell whether the loader skips a driver; all in one process give %s",
+                        job.transcript.detail));
+    return true;
+}
+
+static bool collect_apart(Collection *collection, Registrations registrations)
+{
     Job *jobs = ARENA_ARRAY(collection->arena, Job, registrations.count);
     size_t count = 0;
     FOR_EACH (const Registration, registration, registrations)
@@ -112,7 +132,7 @@ static bool collect_apart(Collection *collection)
     FOR_EACH (const Registration, registration, registrations)
         add_result(collection, registration,
                    registration->driver.status == DRIVER_OK ? jobs++ : NULL, &first_origins);
-    return true;
+    return leave_out_skipped(collection);
 }
 
 static const char *advice_without_devices(const Collection *collection)
@@ -184,7 +204,12 @@ static bool collect_drivers(Collection *collection)
     }
     if (node_get(scout.transcript.loader, "error"))
         return true;
-    return collection->options->together ? collect_together(collection) : collect_apart(collection);
+    Registrations registrations;
+    if (!discover_drivers(collection->arena, &collection->loader, &registrations,
+                          collection->error))
+        return false;
+    return collection->options->together ? collect_together(collection)
+                                         : collect_apart(collection, registrations);
 }
 
 Report *collect_report(Arena *arena, const CollectOptions *options, Strings *notices, Error *error)
@@ -202,6 +227,7 @@ Report *collect_report(Arena *arena, const CollectOptions *options, Strings *not
                   MAX_DEVICES);
         return NULL;
     }
+    report_remove_passwords(arena, collection.report);
     add_notices(&collection);
     return collection.report;
 }

@@ -1,10 +1,12 @@
 #include "collect/discovery.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/str.h"
 #include "base/utf8.h"
+#include "model/platform_order.h"
 #include "os/file.h"
 #include "os/search.h"
 
@@ -15,6 +17,8 @@ typedef struct {
     const Loader *loader;
     Registrations found;
     const char *ignored_because; /* while listing what this loader does not read */
+    Error *error;
+    bool has_failed;
 } Search;
 
 /* The folder is fixed when a loader is built, and no call reveals it. Conda's and Nix's are not in
@@ -37,8 +41,8 @@ static const char *find_built_in_folder(Arena *arena, const char *path)
 
 Loader loader_identify(Arena *arena, const Node *facts, const char *path)
 {
-    const char *vendor = str_or(node_string(node_get(facts, "vendor")), "");
-    Loader loader = {.kind = str_starts(vendor, "OCL Icd") ? LOADER_OCL_ICD : LOADER_KHRONOS,
+    Loader loader = {.kind = loader_is_ocl_icd(facts) ? LOADER_OCL_ICD : LOADER_KHRONOS,
+                     .is_nameless = !node_get(facts, "vendor"),
                      .default_folder = find_built_in_folder(arena, path)};
     /* conda-forge patches ocl-icd to do so, and links the system's folder into its own. */
     loader.reads_subfolders =
@@ -53,6 +57,10 @@ static void add(Search *search, const char *library, const char *origin, DriverS
 {
     Arena *arena = search->arena;
     if (search->ignored_because) {
+        /* Naming a library in both variables is how to select it under any loader. */
+        FOR_EACH (const Registration, earlier, search->found)
+            if (earlier->driver.status == DRIVER_OK && str_equal(earlier->library, library))
+                return;
         status = DRIVER_IGNORED;
         detail = search->ignored_because;
     }
@@ -71,6 +79,9 @@ static void add_library(Search *search, const char *library, const char *origin)
         add(search, library, origin, DRIVER_LOAD_FAILED, "the file names no library");
     else if (str_starts(str_basename(library), "libOpenCL.so"))
         add(search, library, origin, DRIVER_LOAD_FAILED, "that is the loader, not a driver");
+    else if (strchr(library, '\n'))
+        add(search, library, origin, DRIVER_LOAD_FAILED,
+            "the file has more than one line, which this loader takes as part of the name");
     else if (is_blank(library[length - 1]))
         add(search, library, origin, DRIVER_LOAD_FAILED,
             "the name ends in white space or a Windows line end (CRLF), which loaders take as part "
@@ -97,16 +108,37 @@ static void add_icd_file(Search *search, const char *path)
         add(search, "", path, DRIVER_LOAD_FAILED, arena_string(search->arena, error.cause));
         return;
     }
-    /* Loaders strip one newline and nothing else. */
-    if (str_ends(library, "\n"))
+    /* ocl-icd reads one line. The others read the whole file, and strip one newline. */
+    if (search->loader->kind == LOADER_OCL_ICD)
+        library[strcspn(library, "\n")] = '\0';
+    else if (str_ends(library, "\n"))
         library[strlen(library) - 1] = '\0';
     add_library(search, library, path);
+}
+
+/* Whether the path is or may be a folder. One that cannot be listed and entered ends the search. */
+static bool try_folder(Search *search, const char *path)
+{
+    Strings unused = {0};
+    if (*path &&
+        file_list_folder(search->arena, arena_printf(search->arena, "%s/.", path), &unused))
+        return true;
+    int cause = errno;
+    /* A bare name that is no folder here is a library's, whatever this folder permits. */
+    if (cause == ENOENT || cause == ENOTDIR ||
+        (!strchr(path, '/') && file_kind(path) != FILE_FOLDER))
+        return false;
+    search->has_failed = true;
+    error_set(search->error, (Place){0}, "cannot read the drivers' registrations in '%s': %s", path,
+              strerror(cause));
+    return true;
 }
 
 static void add_tree(Search *search, const char *folder, int levels_below)
 {
     Strings paths = {0};
-    file_list_folder(search->arena, folder, &paths);
+    if (try_folder(search, folder))
+        file_list_folder(search->arena, folder, &paths);
     for (size_t i = 0; i < paths.count; i++) {
         if (levels_below && file_kind(paths.items[i]) == FILE_FOLDER)
             add_tree(search, paths.items[i], levels_below - 1);
@@ -137,7 +169,7 @@ static void add_vendors(Search *search, const char *vendors)
 {
     const char *in_folder =
         arena_printf(search->arena, "%s/%s", ocl_icd_folder(search->loader), vendors);
-    if (file_kind(vendors) == FILE_FOLDER)
+    if (try_folder(search, vendors))
         add_folder(search, vendors);
     else if (!str_ends(vendors, ".icd"))
         add_library(search, vendors, "OCL_ICD_VENDORS");
@@ -161,22 +193,22 @@ const char *discovery_source(const Loader *loader)
     return str_or(nonempty_variable("OCL_ICD_VENDORS"), ocl_icd_folder(loader));
 }
 
-Registrations discover_drivers(Arena *arena, const Loader *loader)
+bool discover_drivers(Arena *arena, const Loader *loader, Registrations *found, Error *error)
 {
-    Search search = {.arena = arena, .loader = loader};
+    Search search = {.arena = arena, .loader = loader, .error = error};
     const char *source = discovery_source(loader);
     bool is_chosen = nonempty_variable("OCL_ICD_VENDORS");
     if (loader->kind == LOADER_OCL_ICD) {
         (is_chosen ? add_vendors : add_folder)(&search, source);
         search.ignored_because = "this loader (ocl-icd) does not read OCL_ICD_FILENAMES";
         add_filenames(&search);
-        return search.found;
-    }
-    add_filenames(&search);
-    add_folder(&search, source);
-    if (is_chosen && file_kind(source) != FILE_FOLDER) {
+    } else {
+        add_filenames(&search);
+        add_folder(&search, source);
         search.ignored_because = "this loader takes only a folder in OCL_ICD_VENDORS";
-        add_vendors(&search, source);
+        if (is_chosen && file_kind(source) != FILE_FOLDER)
+            add_vendors(&search, source);
     }
-    return search.found;
+    *found = search.found;
+    return !search.has_failed;
 }

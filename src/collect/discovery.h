@@ -20,12 +20,14 @@ typedef struct {
     LoaderKind kind;
     const char *default_folder;
     bool reads_subfolders;
+    bool is_nameless; /* CUDA's, ROCm's or an old one, which differ and cannot be told apart */
 } Loader;
 
 /* From what it says of itself, and from its file, which may be NULL. */
 Loader loader_identify(Arena *arena, const Node *facts, const char *path);
 
-Registrations discover_drivers(Arena *arena, const Loader *loader);
+/* Fails if a folder is there but cannot be read, since nobody can tell what it registers. */
+bool discover_drivers(Arena *arena, const Loader *loader, Registrations *found, Error *error);
 
 /* Where discover_drivers looks, for a message about finding nothing. */
 const char *discovery_source(const Loader *loader);

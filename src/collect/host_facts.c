@@ -4,9 +4,9 @@
 
 #include "base/str.h"
 #include "base/utf8.h"
+#include "collect/variables.h"
 #include "format/value_node.h"
 #include "os/process.h"
-#include "os/search.h"
 #include "os/system.h"
 
 static void add_text(Node *parent, const char *key, const char *bytes)
@@ -37,36 +37,6 @@ static void add_modules(Node *modules)
                                         "nvidia", "radeon", "xe"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         add_text(modules, names[i], system_module_version(modules->arena, names[i]));
-}
-
-/* A list of what to keep, never of what to drop: a CI job's environment holds secrets. */
-static bool is_driver_variable(const char *name)
-{
-    static const char *const kept[] = {
-        "OCL_ICD_*",
-        "OPENCL_*",
-        "POCL_*",
-        "RUSTICL_*",
-        "LP_CL",
-        "CL_CONFIG_*",
-        "OCLGRIND_*",
-        "GPU_*_PERCENT",
-        "GPU_MAX_HEAP_SIZE",
-        "GPU_DEVICE_ORDINAL",
-        "CUDA_VISIBLE_DEVICES",
-        "ROCR_VISIBLE_DEVICES",
-        "HIP_VISIBLE_DEVICES",
-        "HSA_OVERRIDE_GFX_VERSION",
-    };
-    static const char *const secret_words[] = {"TOKEN", "SECRET",     "PASS",
-                                               "KEY",   "CREDENTIAL", "AUTH"};
-    for (size_t i = 0; i < COUNT_OF(secret_words); i++)
-        if (search_nocase(name, secret_words[i]))
-            return false;
-    for (size_t i = 0; i < COUNT_OF(kept); i++)
-        if (pattern_fits(kept[i], name))
-            return true;
-    return false;
 }
 
 static void add_environment(Node *variables)

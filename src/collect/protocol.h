@@ -22,7 +22,7 @@ typedef enum {
     RECORD_PROBING,  /* subject: the PropertyId of the probe that starts */
     RECORD_OUTCOME,  /* subject: a ProbeStatus; code; payload: message NUL log */
     RECORD_END,      /* all was said; only unloading is left */
-
+    RECORD_OBSTACLE, /* payload: why nothing can be asked, through no fault of a driver */
 } RecordKind;
 
 typedef struct {

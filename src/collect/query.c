@@ -115,6 +115,19 @@ static Reply ask_bytes(Arena *arena, const Subject *subject, const Property *pro
     return (Reply){.fault = "the answer keeps outgrowing the size that the driver gives for it"};
 }
 
+/* AMD refuses to give the size of its list of peers, and gives half the size of its free memory.
+ * Offered ample room, it answers in full and says how much it used. */
+static Reply ask_with_ample_room(Arena *arena, const Subject *subject, const Property *property)
+{
+    size_t room = MAX_DEVICES * sizeof(cl_device_id);
+    Reply reply = fetch(arena, subject, property, room, FILL);
+    if (reply.fault)
+        return reply;
+    return reply.code == CL_SUCCESS && reply.size < room
+               ? settle_unwritten(arena, subject, property, reply)
+               : ask_bytes(arena, subject, property);
+}
+
 static bool add_position(Text *out, const Subject *subject, const void *handle)
 {
     for (uint32_t position = 0; position < subject->sibling_count; position++) {
@@ -153,7 +166,8 @@ static Reply follow_pointers(Arena *arena, const Subject *subject, Wire wire, Re
 
 Reply query_ask(Arena *arena, const Subject *subject, const Property *property)
 {
-    Reply reply = ask_bytes(arena, subject, property);
+    Reply reply =
+        (property->hides_size ? ask_with_ample_room : ask_bytes)(arena, subject, property);
     bool has_pointers = property->wire == WIRE_POINTERS || property->wire == WIRE_DEVICES;
     if (reply.code == CL_SUCCESS && !reply.fault && has_pointers)
         return follow_pointers(arena, subject, property->wire, reply);

@@ -157,5 +157,8 @@ bool supervise(Arena *arena, Job *jobs, size_t count, uint32_t timeout_ms, Error
     child_watch_end(supervisor.watch);
     if (child_watch_was_interrupted(supervisor.watch))
         return FAIL(error, "interrupted");
+    for (size_t i = 0; i < count; i++)
+        if (jobs[i].transcript.obstacle)
+            return FAIL(error, "cannot ask the drivers: %s", jobs[i].transcript.obstacle);
     return !supervisor.start_error || refuse_start(supervisor.start_error, error);
 }

@@ -13,7 +13,7 @@ typedef struct {
 } Job;
 
 /* The timeout covers the plain queries, and then each probe anew. It fails only if no process can
- * be started; a driver's own failure is in its transcript. */
+ * be started or set up; a driver's own failure is in its transcript. */
 bool supervise(Arena *arena, Job *jobs, size_t count, uint32_t timeout_ms, Error *error);
 
 #endif

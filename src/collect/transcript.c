@@ -106,12 +106,14 @@ static bool read_outcome(Transcript *transcript, const Record *record, const cha
 }
 
 /* A crash outweighs whatever a later worker says. */
-static void set_status(Transcript *transcript, DriverStatus status, const char *detail)
+static void set_status(Transcript *transcript, DriverStatus status, const char *detail,
+                       const Property *during)
 {
     if (driver_broke_off(&(Driver){.status = transcript->status}))
         return;
     transcript->status = status;
     transcript->detail = detail;
+    transcript->during = during;
 }
 
 /* Only the parent can know of a crash, a hang or a duplicate. */
@@ -124,10 +126,12 @@ static bool read_text_record(Transcript *transcript, const Record *record, const
 {
     if (record->kind == RECORD_STEP) {
         transcript->step = text;
+    } else if (record->kind == RECORD_OBSTACLE) {
+        transcript->obstacle = text;
     } else if (record->kind == RECORD_LIBRARY) {
         transcript->library_path = text;
     } else if (record->kind == RECORD_STATUS && is_told_by_worker(record->subject)) {
-        set_status(transcript, (DriverStatus)record->subject, text);
+        set_status(transcript, (DriverStatus)record->subject, text, NULL);
     } else if (record->kind == RECORD_LOADER && loader_fact_by_query(record->subject)) {
         const char *key = loader_fact_by_query(record->subject)->key;
         node_remove(transcript->loader, key);
@@ -185,23 +189,23 @@ void transcript_feed(Transcript *transcript, const void *bytes, size_t size)
 bool transcript_break_off(Transcript *transcript, DriverStatus status, const char *cause)
 {
     Arena *arena = transcript->arena;
-    bool was_probing = transcript->in_probe;
+    const Property *probe =
+        transcript->in_probe ? &property_table[transcript->position.probe] : NULL;
     const char *where = transcript->ended  ? "at unload"
                         : transcript->step ? arena_printf(arena, "in %s", transcript->step)
                                            : "before its first call";
-    if (was_probing) {
+    if (probe) {
         const Value *outcome = *slot_for(transcript, transcript->position.probe);
         /* Dying while it cleans up fails a probe too, but must not hide an earlier failure. */
         if (!outcome || outcome->number == PROBE_PASSED)
             store_outcome(transcript, (Value){.number = PROBE_FAILED, .text = cause});
-        where = arena_printf(arena, "%s" DURING_PROBE "%s", where,
-                             property_table[transcript->position.probe].key);
+        where = arena_printf(arena, "%s, during %s", where, probe->key);
     }
-    set_status(transcript, status, arena_printf(arena, "%s %s", cause, where));
+    set_status(transcript, status, arena_printf(arena, "%s %s", cause, where), probe);
     text_truncate(&transcript->pending, 0);
     transcript->step = NULL;
     transcript->in_probe = transcript->garbled = false;
-    return was_probing;
+    return probe != NULL;
 }
 
 void transcript_finish(Transcript *transcript)

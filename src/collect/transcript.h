@@ -15,6 +15,8 @@ typedef struct {
     const char *library_path;
     DriverStatus status;
     const char *detail;
+    const Property *during;
+    const char *obstacle; /* what kept the worker from asking at all */
 
     const char *step; /* the last call announced */
     ProbePosition position;

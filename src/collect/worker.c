@@ -1,5 +1,6 @@
 #include "collect/worker.h"
 
+#include <errno.h>
 #include <string.h>
 
 #include "base/bounds.h"
@@ -12,6 +13,9 @@
 #include "os/process.h"
 
 #define UNWRITTEN_COUNT UINT32_C(0xa5a5a5a5)
+
+/* A driver that is short of descriptors lists no device, and does not say why. */
+enum { DESCRIPTORS_NEEDED = 32 };
 
 typedef struct {
     cl_platform_id handle;
@@ -148,6 +152,13 @@ static bool decides_gates_or_probes(PropertyId id)
            id == DEVICE_image_support || id == DEVICE_luid_valid;
 }
 
+/* Without a LUID the node mask has no meaning, and Intel's GPU driver leaves it unwritten. */
+static bool is_rightly_blank(PropertyId id, const Answers *answers, Reply reply)
+{
+    return id == DEVICE_node_mask && !answers_number(answers, DEVICE_luid_valid, false) &&
+           reply.code == CL_SUCCESS && (reply.fault || reply.size == 0);
+}
+
 static void ask(Worker *worker, const Subject *subject, const Property *property, Answers *answers)
 {
     PropertyId id = property_id(property);
@@ -161,7 +172,7 @@ static void ask(Worker *worker, const Subject *subject, const Property *property
     bool answered = reply.code == CL_SUCCESS && !reply.fault;
     if (answered && decides_gates_or_probes(id))
         answers->of[id] = decode_answer(&worker->arena, property, reply.bytes, reply.size);
-    if (resumes)
+    if (resumes || is_rightly_blank(id, answers, reply))
         return;
     if (answered)
         channel_send(channel, RECORD_ANSWER, id, 0, reply.bytes, reply.size);
@@ -205,7 +216,7 @@ static void survey_platform(Worker *worker, FoundPlatform *platform)
     if (problem)
         channel_send_status(&worker->channel, DRIVER_OK,
                             arena_printf(&worker->arena, "clGetDeviceIDs gives %s", problem));
-    /* "All" leaves out the custom devices that came with OpenCL 1.2. */
+    /* Older specifications had "all" leave out the custom devices that came with OpenCL 1.2. */
     uint64_t version;
     if (!problem &&
         version_from_banner(str_or(answers_text(&answers, PLATFORM_version), ""), &version) &&
@@ -261,7 +272,11 @@ void worker_run(const Assignment *assignment, int descriptor)
     Error error;
     select_drivers(assignment);
     channel_announce(&worker.channel, "dlopen", LOADER_LIBRARY);
-    if (opencl_open(&worker.cl, &error))
+    if (!process_can_open(DESCRIPTORS_NEEDED))
+        channel_send_text(&worker.channel, RECORD_OBSTACLE, 0,
+                          arena_printf(&worker.arena, "%s; they need room for %d (see ulimit -n)",
+                                       strerror(errno), DESCRIPTORS_NEEDED));
+    else if (opencl_open(&worker.cl, &error))
         survey(&worker);
     else
         channel_send_text(&worker.channel, RECORD_LOADER, NO_LOADER_QUERY, error.cause);

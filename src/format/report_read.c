@@ -3,6 +3,7 @@
 #include "base/bounds.h"
 #include "base/str.h"
 #include "format/document.h"
+#include "format/first_format.h"
 #include "format/shape.h"
 #include "format/value_node.h"
 #include "model/facts.h"
@@ -10,6 +11,7 @@
 
 typedef struct {
     Arena *arena;
+    const Report *report;
     Error *error;
     size_t device_count;
 } Reader;
@@ -38,7 +40,9 @@ static bool read_section(Reader *reader, const Node *section, Scope scope, Answe
                            member->key);
         *slot = str_equal(section->key, "errors")
                     ? value_read_error(reader->arena, member, reader->error)
-                    : value_read(reader->arena, property, member, reader->error);
+                    : value_read(reader->arena,
+                                 property_as_spelt(reader->arena, reader->report, property), member,
+                                 reader->error);
         if (!*slot)
             return false;
     }
@@ -92,8 +96,29 @@ static bool read_platform(Reader *reader, const Node *node, Platform *platform)
     return true;
 }
 
-static bool read_driver(const Node *node, Driver *driver, Error *error)
+static bool read_during(Reader *reader, const Node *node, Driver *driver)
 {
+    if (is_first_format(reader->report)) {
+        driver->during = first_format_probe(driver->detail);
+        return true;
+    }
+    if (!node)
+        return true;
+    const Property *probe = property_by_key(SCOPE_DEEP, str_or(node_string(node), ""));
+    if (probe && probe->type == TYPE_PROBE) {
+        driver->during = probe;
+        node_remove(driver->extra, node->key);
+        return true;
+    }
+    /* A later release's probe stays among the extras, and the first probe stands in for it. */
+    driver->during = &property_table[DEEP_probe_kernel];
+    return (node_string(node) && report_format_minor(reader->report) > FORMAT_MINOR) ||
+           shape_refuse(node, "the key of a probe", reader->error);
+}
+
+static bool read_driver(Reader *reader, const Node *node, Driver *driver)
+{
+    Error *error = reader->error;
     const Node *library, *status;
     int index = 0;
     if (!shape_require(node, "library", &library, error) ||
@@ -104,7 +129,8 @@ static bool read_driver(const Node *node, Driver *driver, Error *error)
     driver->extra = shape_other_members(node, KEYS("library", "origin", "status", "detail"));
     return shape_string(library, &driver->library, error) &&
            shape_string(node_get(node, "origin"), &driver->origin, error) &&
-           shape_string(node_get(node, "detail"), &driver->detail, error);
+           shape_string(node_get(node, "detail"), &driver->detail, error) &&
+           read_during(reader, node_get(node, "during"), driver);
 }
 
 static bool check_fact(Node *node, FactShape shape, Error *error)
@@ -190,7 +216,7 @@ static bool read_body(Reader *reader, const Node *root, Report *report)
         !open_list(reader, root, "platforms", &platform_count, MAX_PLATFORMS, &platforms))
         return false;
     FOR_EACH_CHILD (driver, drivers)
-        if (!read_driver(driver, VECTOR_PUSH(arena, report->drivers), error))
+        if (!read_driver(reader, driver, VECTOR_PUSH(arena, report->drivers)))
             return false;
     FOR_EACH_CHILD (platform, platforms)
         if (!read_platform(reader, platform, VECTOR_PUSH(arena, report->platforms)))
@@ -203,8 +229,8 @@ static bool read_body(Reader *reader, const Node *root, Report *report)
 
 Report *report_read(Arena *arena, const Node *document, Error *error)
 {
-    Reader reader = {.arena = arena, .error = error};
     Report *report = report_new(arena, SOURCE_LIVE);
+    Reader reader = {.arena = arena, .report = report, .error = error};
     return read_heading(document, report, error) && read_body(&reader, document, report) ? report
                                                                                          : NULL;
 }

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "format/first_format.h"
 #include "format/value_node.h"
 #include "model/identity.h"
 
@@ -11,48 +12,52 @@ const char *fingerprint_format(Arena *arena, uint64_t fingerprint)
 }
 
 /* Returns whether there was anything to write. */
-static bool write_answers(Node *owner, const Answers *answers, Scope scope, ExtraAnswers extra)
+static bool write_answers(Node *owner, const Report *report, const Answers *answers, Scope scope,
+                          ExtraAnswers extra)
 {
     Node *properties = node_add(owner, "properties", NODE_MAP);
     Node *errors = node_add(owner, "errors", NODE_MAP);
     FOR_EACH_PROPERTY (property) {
         const Value *value = answers->of[property_id(property)];
         if (value && property->scope == scope)
-            value_write(value->is_error ? errors : properties, property->key, property, value);
+            value_write(value->is_error ? errors : properties, property->key,
+                        property_as_spelt(owner->arena, report, property), value);
     }
     node_add_members(properties, extra.properties);
     node_add_members(errors, extra.errors);
     return properties->first || errors->first;
 }
 
-static void write_device(Node *node, const Device *device)
+static void write_device(Node *node, const Report *report, const Device *device)
 {
     node_add_string(node, "fingerprint",
                     fingerprint_format(node->arena, device_fingerprint(device)));
-    write_answers(node, &device->answers, SCOPE_DEVICE, device->extra_answers);
+    write_answers(node, report, &device->answers, SCOPE_DEVICE, device->extra_answers);
     Node *deep = node_new(node->arena, NODE_MAP);
-    if (write_answers(deep, &device->answers, SCOPE_DEEP, device->extra_deep_answers) ||
+    if (write_answers(deep, report, &device->answers, SCOPE_DEEP, device->extra_deep_answers) ||
         device->extra_deep)
         node_add_members(node_append(node, "deep", deep), device->extra_deep);
     node_add_members(node, device->extra);
 }
 
-static void write_platform(Node *node, const Platform *platform)
+static void write_platform(Node *node, const Report *report, const Platform *platform)
 {
     node_add_string(node, "driver", platform->driver);
-    write_answers(node, &platform->answers, SCOPE_PLATFORM, platform->extra_answers);
+    write_answers(node, report, &platform->answers, SCOPE_PLATFORM, platform->extra_answers);
     Node *devices = node_add(node, "devices", NODE_LIST);
     FOR_EACH (const Device, device, platform->devices)
-        write_device(node_add(devices, NULL, NODE_MAP), device);
+        write_device(node_add(devices, NULL, NODE_MAP), report, device);
     node_add_members(node, platform->extra);
 }
 
-static void write_driver(Node *node, const Driver *driver)
+static void write_driver(Node *node, const Report *report, const Driver *driver)
 {
     node_add_string(node, "library", driver->library);
     node_add_string(node, "origin", driver->origin);
     node_add_string(node, "status", driver_status_names[driver->status]);
     node_add_string(node, "detail", driver->detail);
+    if (driver->during && !is_first_format(report) && !node_get(driver->extra, "during"))
+        node_add_string(node, "during", driver->during->key);
     node_add_members(node, driver->extra);
 }
 
@@ -70,10 +75,10 @@ Node *report_write(Arena *arena, const Report *report)
 
     Node *drivers = node_add(root, "drivers", NODE_LIST);
     FOR_EACH (const Driver, driver, report->drivers)
-        write_driver(node_add_one_line(drivers, NULL, NODE_MAP), driver);
+        write_driver(node_add_one_line(drivers, NULL, NODE_MAP), report, driver);
     Node *platforms = node_add(root, "platforms", NODE_LIST);
     FOR_EACH (const Platform, platform, report->platforms)
-        write_platform(node_add(platforms, NULL, NODE_MAP), platform);
+        write_platform(node_add(platforms, NULL, NODE_MAP), report, platform);
     node_add_members(root, report->extra);
 
     /* YAML that was cut off is still YAML. A required key at the very end gives it away. */

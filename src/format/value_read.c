@@ -43,7 +43,7 @@ static bool read_number(Reader *reader, const Node *node, uint64_t *number)
 
 static bool read_version(Reader *reader, const Node *node, uint64_t *packed)
 {
-    return version_parse(str_or(node_string(node), ""), packed) ||
+    return version_parse_as(reader->property->layout, str_or(node_string(node), ""), packed) ||
            shape_refuse(node, "a version such as \"3.0.0\"", reader->error);
 }
 

@@ -110,7 +110,8 @@ static void write_typed(Node *parent, const char *key, const Property *property,
         quantity_write(parent, key, property->unit, value->number);
         break;
     case TYPE_VERSION:
-        node_add_string(parent, key, version_format(parent->arena, value->number));
+        node_add_string(parent, key,
+                        version_format_as(parent->arena, property->layout, value->number));
         break;
     case TYPE_FLAGS:
         write_flags(parent, key, property, value);

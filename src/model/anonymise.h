@@ -4,8 +4,8 @@
 
 #include "model/report.h"
 
-/* Removes the host name, UUIDs and the LUID, and rewrites home folders as "~" wherever a path can
- * stand. Labels stay: the user chose them. */
+/* Removes UUIDs, the LUID, and the names of this host and this user, and rewrites home folders as
+ * "~". Labels stay: the user chose them. */
 void report_anonymise(Arena *arena, Report *report);
 
 #endif

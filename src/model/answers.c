@@ -1,7 +1,9 @@
 #include "model/answers.h"
 
 #include "base/hash.h"
+#include "base/str.h"
 #include "model/version.h"
+#include "os/search.h"
 
 const Value *answers_value(const Answers *answers, PropertyId id)
 {
@@ -63,6 +65,15 @@ State answers_state(const Answers *answers, const Property *property)
     if (value)
         return value->is_error ? STATE_ERROR : STATE_VALUE;
     return answers_support(answers, property) == ANSWER_NO ? STATE_UNSUPPORTED : STATE_UNKNOWN;
+}
+
+/* Without cpufreq, PoCL gives the current clock, and nothing in its answers says when that is. */
+bool answers_drift(const Answers *answers, const Property *property)
+{
+    enum { TYPE_CPU_BIT = 2 };
+    return property->judgement == JUDGE_VOLATILE ||
+           (property->drifts_on_pocl && answers_number(answers, DEVICE_type, 0) & TYPE_CPU_BIT &&
+            search_nocase(str_or(answers_text(answers, DEVICE_version), ""), "pocl"));
 }
 
 void answers_drop_invalid(Answers *answers)

@@ -30,6 +30,9 @@ uint64_t answers_number(const Answers *answers, PropertyId id, uint64_t fallback
 /* Whether a list of names, such as the extensions, holds this one. */
 Tristate answers_list_has(const Answers *answers, PropertyId list, const char *name);
 
+/* Whether the property changes by itself on this device, so that a change means nothing. */
+bool answers_drift(const Answers *answers, const Property *property);
+
 /* Drops the LUID unless it is marked valid: drivers leave junk in it. */
 void answers_drop_invalid(Answers *answers);
 

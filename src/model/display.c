@@ -107,7 +107,7 @@ const char *display_value(Arena *arena, const Property *property, const Value *v
     case TYPE_NUMBER:
         return display_number(arena, property, value->number);
     case TYPE_VERSION:
-        return version_format(arena, value->number);
+        return version_format_as(arena, property->layout, value->number);
     case TYPE_FLAGS:
     case TYPE_SWITCHES:
         return display_flags(arena, property, value->number, most);

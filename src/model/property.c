@@ -5,7 +5,6 @@
 #include "base/hash.h"
 #include "base/str.h"
 #include "base/suggest.h"
-#include "model/version.h"
 #include "os/thread.h"
 
 #define PLATFORM_PREFIX "platform."
@@ -33,6 +32,9 @@
 #define CAUSE(name) .cause = (name)
 #define TWIN(key) .twin = #key
 #define ANY_WIDTH .any_width = true
+#define PACKED_AS(layout_) .layout = LAYOUT_##layout_
+#define HIDES_SIZE .hides_size = true
+#define DRIFTS_ON_POCL .drifts_on_pocl = true
 #define IN_HEX .in_hex = true
 #define FOLLOWS_MEMORY .follows_memory = true
 #define NAMES_FEATURES .names_features = true

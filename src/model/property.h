@@ -7,6 +7,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "model/version.h"
 #include "model/vocabulary.h"
 
 /* Names such as DEVICE_max_mem_alloc_size, so that a search for a key finds its uses. */
@@ -45,7 +46,7 @@ typedef enum {
 typedef enum {
     TYPE_BOOL,            /* number */
     TYPE_NUMBER,          /* number */
-    TYPE_VERSION,         /* number, packed as OpenCL packs it */
+    TYPE_VERSION,         /* number, packed in the property's layout */
     TYPE_FLAGS,           /* number, unknown_bits */
     TYPE_SWITCHES,        /* number, a bit for each member of a struct of booleans */
     TYPE_TEXT,            /* text; also enums, UUIDs and PCI addresses */
@@ -130,7 +131,10 @@ struct Property {
     Wire wire;
     Unit unit;
     Judgement judgement;
+    VersionLayout layout;
     bool any_width;          /* no specification fixes the integer's size */
+    bool hides_size;         /* asked for its size, the driver refuses or understates it */
+    bool drifts_on_pocl;     /* PoCL may give the figure of the moment for a processor */
     bool in_hex;             /* people know the number in hex */
     bool follows_memory;     /* not a capacity, but computed from one */
     bool names_features;     /* programs test for each member by name, as for an extension */

@@ -29,7 +29,7 @@ uint64_t value_rank(const Property *property, const Value *value)
     case TYPE_PROBE:
         return value->number == PROBE_PASSED ? 2 : value->number == PROBE_FAILED;
     case TYPE_VERSION:
-        return value->number - version_unpack(value->number).patch;
+        return value->number - version_unpack_as(property->layout, value->number).patch;
     case TYPE_TEXT:
         return text_rank(property, value);
     default:

@@ -34,6 +34,13 @@ Report *report_new(Arena *arena, Source source)
     return report;
 }
 
+uint64_t report_format_minor(const Report *report)
+{
+    DottedNumber version;
+    dotted_find(report->schema_version, &version);
+    return version.parts[1];
+}
+
 const char *report_host_name(const Report *report)
 {
     return node_string(node_get(report->host, "name"));
@@ -123,7 +130,7 @@ bool driver_broke_off(const Driver *driver)
 
 bool driver_broke_off_in_probe(const Driver *driver)
 {
-    return driver_broke_off(driver) && driver->detail && strstr(driver->detail, DURING_PROBE);
+    return driver_broke_off(driver) && driver->during;
 }
 
 bool driver_failed(const Driver *driver)

@@ -7,6 +7,7 @@
 #include "model/answers.h"
 
 #define FORMAT_MAJOR 1
+#define FORMAT_MINOR 1
 #define FORMAT_VERSION "1.1"
 
 /* Database keys are hashed from the numbers of a status and a source, so those never change. */
@@ -35,6 +36,7 @@ extern const char *const source_names[SOURCE_COUNT];
 typedef struct {
     const char *library, *origin, *detail;
     DriverStatus status;
+    const Property *during; /* the probe that it broke off in, if any */
     Node *extra;
 } Driver;
 
@@ -70,6 +72,8 @@ typedef struct {
 
 Report *report_new(Arena *arena, Source source);
 
+uint64_t report_format_minor(const Report *report); /* of the format that it came in */
+
 const char *report_host_name(const Report *report); /* NULL when not recorded */
 void report_set_host_name(Report *report, const char *name);
 
@@ -89,9 +93,6 @@ void report_edit_texts(Arena *arena, Report *report, ValueEditor edit);
 
 bool driver_broke_off(const Driver *driver); /* crashed or timed out */
 bool driver_failed(const Driver *driver);    /* that, or it could not be loaded */
-
-/* In a driver's detail, before the key of the probe that it broke off in. */
-#define DURING_PROBE ", during "
 
 /* Such a driver gave every plain answer, and the probe's result tells the rest. */
 bool driver_broke_off_in_probe(const Driver *driver);

@@ -1,8 +1,10 @@
 #include "model/reproducible.h"
 
-static bool is_volatile(const Property *property)
+static void drop_drifting(Answers *answers)
 {
-    return property->judgement == JUDGE_VOLATILE;
+    FOR_EACH_PROPERTY (property)
+        if (answers_drift(answers, property))
+            answers->of[property_id(property)] = NULL;
 }
 
 /* Build logs name temporary files. */
@@ -15,6 +17,10 @@ static void drop_log(Arena *arena, Value *value)
 void report_make_reproducible(Arena *arena, Report *report)
 {
     report->collected_at = NULL;
-    report_drop_answers(report, is_volatile);
+    FOR_EACH (Platform, platform, report->platforms) {
+        drop_drifting(&platform->answers);
+        FOR_EACH (Device, device, platform->devices)
+            drop_drifting(&device->answers);
+    }
     report_edit_texts(arena, report, drop_log);
 }

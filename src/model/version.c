@@ -4,32 +4,54 @@
 
 #include "base/str.h"
 
+enum { MAJOR_SHIFT = 22, LARGEST_MAJOR = 0x3ff };
+
+static const uint32_t patch_bits[] = {[LAYOUT_OPENCL] = 12, [LAYOUT_INTEL_IP] = 14};
+
+Version version_unpack_as(VersionLayout layout, uint64_t packed)
+{
+    uint32_t below_major = (uint32_t)packed % (1U << MAJOR_SHIFT);
+    return (Version){(uint32_t)packed >> MAJOR_SHIFT, below_major >> patch_bits[layout],
+                     below_major % (1U << patch_bits[layout])};
+}
+
+const char *version_format_as(Arena *arena, VersionLayout layout, uint64_t packed)
+{
+    Version version = version_unpack_as(layout, packed);
+    return arena_printf(arena, "%u.%u.%u", version.major, version.minor, version.patch);
+}
+
+static bool pack(VersionLayout layout, const DottedNumber *number, uint64_t *packed)
+{
+    const uint64_t *parts = number->parts;
+    uint32_t minor_shift = patch_bits[layout];
+    if (parts[0] > LARGEST_MAJOR || parts[1] >> (MAJOR_SHIFT - minor_shift) ||
+        parts[2] >> minor_shift)
+        return false;
+    *packed = parts[0] << MAJOR_SHIFT | parts[1] << minor_shift | parts[2];
+    return true;
+}
+
+bool version_parse_as(VersionLayout layout, const char *text, uint64_t *packed)
+{
+    DottedNumber number;
+    const char *end = is_digit(*text) ? dotted_find(text, &number) : NULL;
+    return end && !*end && number.count <= 3 && pack(layout, &number, packed);
+}
+
 Version version_unpack(uint64_t packed)
 {
-    return (Version){(uint32_t)(packed >> 22 & 0x3ff), (uint32_t)(packed >> 12 & 0x3ff),
-                     (uint32_t)(packed & 0xfff)};
+    return version_unpack_as(LAYOUT_OPENCL, packed);
 }
 
 const char *version_format(Arena *arena, uint64_t packed)
 {
-    Version version = version_unpack(packed);
-    return arena_printf(arena, "%u.%u.%u", version.major, version.minor, version.patch);
-}
-
-static bool pack(const DottedNumber *number, uint64_t *packed)
-{
-    const uint64_t *parts = number->parts;
-    if (parts[0] > 0x3ff || parts[1] > 0x3ff || parts[2] > 0xfff)
-        return false;
-    *packed = VERSION_OF(parts[0], parts[1], parts[2]);
-    return true;
+    return version_format_as(arena, LAYOUT_OPENCL, packed);
 }
 
 bool version_parse(const char *text, uint64_t *packed)
 {
-    DottedNumber number;
-    const char *end = is_digit(*text) ? dotted_find(text, &number) : NULL;
-    return end && !*end && number.count <= 3 && pack(&number, packed);
+    return version_parse_as(LAYOUT_OPENCL, text, packed);
 }
 
 bool version_from_banner(const char *text, uint64_t *packed)
@@ -38,7 +60,7 @@ bool version_from_banner(const char *text, uint64_t *packed)
     if (!dotted_find(text, &number) || number.count < 2)
         return false;
     number.parts[2] = 0;
-    return pack(&number, packed);
+    return pack(LAYOUT_OPENCL, &number, packed);
 }
 
 const char *dotted_find(const char *text, DottedNumber *number)

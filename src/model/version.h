@@ -14,6 +14,17 @@ typedef struct {
     uint32_t major, minor, patch;
 } Version;
 
+/* How the three numbers share 32 bits. The functions that take no layout use OpenCL's. */
+typedef enum {
+    LAYOUT_OPENCL, /* 10, 10 and 12 */
+    /* 10, 8, 8 reserved and 6. The reserved bits count with the last, so that text loses none. */
+    LAYOUT_INTEL_IP,
+} VersionLayout;
+
+Version version_unpack_as(VersionLayout layout, uint64_t packed);
+const char *version_format_as(Arena *arena, VersionLayout layout, uint64_t packed);
+bool version_parse_as(VersionLayout layout, const char *text, uint64_t *packed);
+
 Version version_unpack(uint64_t packed);
 const char *version_format(Arena *arena, uint64_t packed); /* "3.0.0" */
 

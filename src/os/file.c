@@ -96,7 +96,14 @@ const char *file_share_in_memory(Arena *arena, const Text *contents)
     int descriptor = memfd_create("clreport", MFD_CLOEXEC);
     if (descriptor < 0 || !file_write_all(descriptor, contents->data, contents->length))
         return NULL;
-    return arena_printf(arena, "/proc/%ld/fd/%d", (long)getpid(), descriptor);
+    const char *path = arena_printf(arena, "/proc/%ld/fd/%d", (long)getpid(), descriptor);
+    /* /proc may be missing, or be that of other processes than ours. */
+    struct stat status;
+    if (fstat(descriptor, &status) == 0 &&
+        file_identity(path) == hash_number(status.st_dev, status.st_ino))
+        return path;
+    errno = ENOENT;
+    return NULL;
 }
 
 bool file_is_terminal(int descriptor)

@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/eventfd.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -49,6 +50,18 @@ const char *process_own_path(Arena *arena)
     char path[PATH_MAX];
     ssize_t length = readlink("/proc/self/exe", path, sizeof path);
     return length > 0 ? arena_substring(arena, path, (size_t)length) : NULL;
+}
+
+bool process_can_open(uint32_t count)
+{
+    if (count == 0)
+        return true;
+    int held = eventfd(0, EFD_CLOEXEC);
+    if (held < 0)
+        return errno != EMFILE && errno != ENFILE;
+    bool can = process_can_open(count - 1);
+    close(held);
+    return can;
 }
 
 Strings process_environment(Arena *arena)

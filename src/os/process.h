@@ -3,6 +3,7 @@
 #define CLREPORT_OS_PROCESS_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 #include "base/vector.h"
 
@@ -11,6 +12,9 @@ void process_prepare(void);
 
 /* The program's own file, or NULL. */
 const char *process_own_path(Arena *arena);
+
+/* Whether that many more files can be open at once. False with errno set. */
+bool process_can_open(uint32_t count);
 
 Strings process_environment(Arena *arena);                      /* each "NAME=value" */
 void process_set_variable(const char *name, const char *value); /* NULL unsets it */

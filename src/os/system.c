@@ -1,11 +1,14 @@
 #define _GNU_SOURCE 1
 #include "os/system.h"
 
+#include <pwd.h>
 #include <sched.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/sysinfo.h>
 #include <sys/utsname.h>
+#include <unistd.h>
 
 #include "base/str.h"
 #include "os/file.h"
@@ -24,6 +27,42 @@ SystemNames system_names(Arena *arena)
     uname(names);
     return (SystemNames){names->nodename, str_or(distribution_name(arena), names->sysname),
                          names->release, names->machine};
+}
+
+static void add_if_given(Arena *arena, Strings *list, const char *text)
+{
+    if (text && *text)
+        strings_add(arena, list, arena_string(arena, text));
+}
+
+static void add_home(Arena *arena, SystemUser *user, const char *folder)
+{
+    if (folder && *folder == '/') {
+        add_if_given(arena, &user->homes, folder);
+        add_if_given(arena, &user->homes, file_real_path(arena, folder));
+    }
+}
+
+static void add_account(Arena *arena, SystemUser *user, const struct passwd *account)
+{
+    if (account) {
+        add_if_given(arena, &user->names, account->pw_name);
+        add_home(arena, user, account->pw_dir);
+    }
+}
+
+SystemUser system_user(Arena *arena)
+{
+    static const char *const variables[] = {"USER", "LOGNAME", "SUDO_USER"};
+    SystemUser user = {0};
+    add_account(arena, &user, getpwuid(getuid()));
+    add_home(arena, &user, getenv("HOME"));
+    for (size_t i = 0; i < COUNT_OF(variables); i++) {
+        const char *name = getenv(variables[i]);
+        add_if_given(arena, &user.names, name);
+        add_account(arena, &user, name ? getpwnam(name) : NULL);
+    }
+    return user;
 }
 
 uint32_t system_usable_cpus(void)

@@ -4,13 +4,22 @@
 
 #include <stdint.h>
 
-#include "base/arena.h"
+#include "base/vector.h"
 
 typedef struct {
     const char *host, *os, *kernel, *architecture;
 } SystemNames;
 
 SystemNames system_names(Arena *arena);
+
+/* Who runs this, by the user database and by the environment. Either list may have repeats. */
+typedef struct {
+    Strings names;
+    Strings homes; /* each as it is given, and with its links followed */
+} SystemUser;
+
+SystemUser system_user(Arena *arena);
+
 uint32_t system_usable_cpus(void); /* by this process; at least 1 */
 uint64_t system_memory(void);      /* in bytes; 0 if not known */
 

@@ -20,7 +20,7 @@ static bool order_passes(const Requirement *requirement, int order)
 
 static Tristate test_version(const Requirement *requirement, const char *text, uint64_t packed)
 {
-    Version parts = version_unpack(packed);
+    Version parts = version_unpack_as(requirement->property->layout, packed);
     DottedNumber found = {{parts.major, parts.minor, parts.patch}, 3};
     if (text && !dotted_find(text, &found))
         return ANSWER_UNKNOWN;

@@ -156,18 +156,40 @@ static void add_answer(Text *script, const Property *property, const Value *valu
     text_free(&bytes);
 }
 
+/* What a query gives where the report has no answer, and the device does not rule it out. */
+static void add_missing(Text *script, const Property *property, const Answers *answers)
+{
+    PropertyId id = property_id(property);
+    bool has_no_luid = !answers_number(answers, DEVICE_luid_valid, true);
+    Text bytes = {0};
+    if (id == DEVICE_reference_count || id == DEVICE_reference_count_ext) {
+        /* A report holds whole devices only, and their count is always 1. */
+        add_answer(script, property, &(Value){.number = 1});
+    } else if (id == DEVICE_luid && has_no_luid) {
+        add_answer(script, property, &(Value){.text = "0000000000000000"});
+    } else if (id == DEVICE_node_mask && has_no_luid) {
+        add_integer(&bytes, 0, sizeof(uint32_t));
+        add_entry(script, (ScriptEntry){.kind = ENTRY_UNWRITTEN, .query = property->query}, &bytes);
+    } else {
+        text_add(&bytes, property->opencl_name);
+        add_entry(script, (ScriptEntry){.kind = ENTRY_LACKING, .query = property->query}, &bytes);
+    }
+    text_free(&bytes);
+}
+
 static void add_answers(Text *script, Scope scope, const Answers *answers)
 {
     add_entry(script,
               (ScriptEntry){.kind = scope == SCOPE_PLATFORM ? ENTRY_PLATFORM : ENTRY_DEVICE},
               &(Text){0});
-    FOR_EACH_PROPERTY (property)
-        if (property->scope == scope && answers->of[property_id(property)])
+    FOR_EACH_PROPERTY (property) {
+        if (property->scope != scope)
+            continue;
+        if (answers->of[property_id(property)])
             add_answer(script, property, answers->of[property_id(property)]);
-    /* A report leaves an invalid LUID out, but the query must still succeed. */
-    if (answers->of[DEVICE_luid_valid] && !answers_number(answers, DEVICE_luid_valid, true) &&
-        !answers->of[DEVICE_luid])
-        add_answer(script, &property_table[DEVICE_luid], &(Value){.text = "0000000000000000"});
+        else if (answers_state(answers, property) == STATE_UNKNOWN)
+            add_missing(script, property, answers);
+    }
 }
 
 void replay_encode(Text *script, const Report *report)

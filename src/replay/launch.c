@@ -48,12 +48,13 @@ static void select_driver(const char *driver, const char *script)
 bool replay_run(Arena *arena, const Report *report, char *const *command, int output,
                 Ending *ending, Error *error)
 {
+    const char *script = share_script(arena, report);
+    if (!script)
+        return FAIL(error, "cannot hand the report to the replay driver through /proc: %s",
+                    strerror(errno));
     const char *driver = find_driver(arena);
     if (!driver)
         return FAIL(error, "the replay driver " PKGLIBDIR "/" DRIVER_FILE " is not installed");
-    const char *script = share_script(arena, report);
-    if (!script)
-        return FAIL(error, "cannot hand the report to the replay driver: %s", strerror(errno));
     select_driver(driver, script);
     return process_run_command(command, output, ending) ||
            FAIL(error, "cannot start %s: %s", command[0], strerror(errno));

@@ -13,8 +13,10 @@ typedef enum {
     ENTRY_DEVICE,   /* or about a new device of the last one */
     ENTRY_BYTES,
     ENTRY_ERROR,
-    ENTRY_STRINGS, /* NUL-ended strings, to be answered as pointers */
-    ENTRY_DEVICES, /* uint32_t positions, to be answered as handles */
+    ENTRY_STRINGS,   /* NUL-ended strings, to be answered as pointers */
+    ENTRY_DEVICES,   /* uint32_t positions, to be answered as handles */
+    ENTRY_UNWRITTEN, /* success with this size, and nothing written */
+    ENTRY_LACKING,   /* the query's name: the device may well answer it, but the report cannot */
 } EntryKind;
 
 typedef struct {

@@ -7,6 +7,7 @@
 enum {
     SPIRV_INSTRUCTION_SETS = 0x12B9,
     SPIRV_EXTENSIONS = 0x12BA,
+    AMD_FREE_MEMORY = 0x4039,
     AMD_PEERS = 0x4089,
     MOST_POINTERS = 16
 };
@@ -35,6 +36,14 @@ cl_int clGetPlatformIDs(cl_uint num_entries, cl_platform_id *platforms, cl_uint 
     return CL_SUCCESS;
 }
 
+/* The first device's type stands for all. */
+static bool has_type(cl_device_type wanted)
+{
+    const Answer *answer = find_answer(0, CL_DEVICE_TYPE);
+    return wanted == CL_DEVICE_TYPE_ALL || wanted == CL_DEVICE_TYPE_DEFAULT ||
+           (answer && answer->bytes[0] & wanted);
+}
+
 cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type device_type, cl_uint num_entries,
                       cl_device_id *devices, cl_uint *num_devices)
 {
@@ -43,7 +52,7 @@ cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type device_type, cl_ui
         return CL_OUT_OF_HOST_MEMORY;
     if (strcmp(fault, "nowrite") == 0)
         return CL_SUCCESS;
-    if (count_devices() == 0 || device_type == CL_DEVICE_TYPE_CUSTOM)
+    if (count_devices() == 0 || !has_type(device_type))
         return CL_DEVICE_NOT_FOUND;
     for (int i = 0; devices && i < count_devices() && (cl_uint)i < num_entries; i++) {
         the_devices[i] = (Object){&dispatch, i};
@@ -90,6 +99,11 @@ static cl_int answer_query(int device, cl_uint query, size_t room, void *buffer,
     bool has_pointers =
         query == SPIRV_INSTRUCTION_SETS || query == SPIRV_EXTENSIONS || query == AMD_PEERS;
     size_t size = has_pointers ? make_pointers(answer, pointers) : answer->size;
+    /* AMD gives no size for its peers, and one figure of free memory unless both have room. */
+    if (query == AMD_PEERS && (!buffer || room == 0))
+        return CL_INVALID_VALUE;
+    if (query == AMD_FREE_MEMORY && room < size)
+        size = sizeof(size_t);
     if (buffer && room < size)
         return CL_INVALID_VALUE;
     if (size_returned && strcmp(fault, "nosize") != 0)

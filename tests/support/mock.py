@@ -56,3 +56,9 @@ def install(
     Path(f"{library}.conf").write_text("\n".join(lines) + "\n")
     (folder / f"{name}.icd").write_text(f"{library}\n")
     return {"OCL_ICD_VENDORS": str(folder)}
+
+
+def install_loader(folder: Path, rocm: bool = False) -> dict[str, str]:
+    """Returns the environment in which tests/mock_driver/loader.c is the loader."""
+    shutil.copy(BUILD / "tests/libmock-loader.so", folder / "libOpenCL.so.1")
+    return {"LD_LIBRARY_PATH": str(folder)} | ({"MOCK_LOADER_IS_ROCM": "1"} if rocm else {})

@@ -1,7 +1,9 @@
 #include "replay/driver/objects.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static Objects objects;
 
@@ -10,8 +12,12 @@ static char *read_script(size_t *size)
 {
     const char *path = getenv(SCRIPT_VARIABLE);
     FILE *file = path ? fopen(path, "rb") : NULL;
-    if (!file)
+    if (!file) {
+        if (path)
+            fprintf(stderr, "clreport: replay cannot read its answers in %s: %s\n", path,
+                    strerror(errno));
         return NULL;
+    }
     long length = fseek(file, 0, SEEK_END) == 0 ? ftell(file) : 0;
     char *script = length > 0 ? malloc((size_t)length) : NULL;
     rewind(file);

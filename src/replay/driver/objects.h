@@ -15,9 +15,9 @@ struct Object {
     const cl_icd_dispatch *dispatch; /* first, as the loader requires */
     const ScriptEntry *entries;
     size_t entry_count;
-    Object *platform;    /* NULL for a platform */
-    size_t device_count; /* of a platform; its devices follow it in memory */
-    atomic_bool gave_suffix;
+    Object *platform;            /* NULL for a platform */
+    size_t device_count;         /* of a platform; its devices follow it in memory */
+    atomic_uint spent_stand_ins; /* a bit for each row of stand_ins in queries.c */
 };
 
 typedef struct {

@@ -1,6 +1,9 @@
 #include "replay/driver/queries.h"
 
+#include <stdio.h>
 #include <string.h>
+
+enum { PLATFORM_UNLOADABLE = 0x0921 }; /* newer than the headers */
 
 typedef struct {
     size_t room;
@@ -52,6 +55,14 @@ static cl_int give_devices(Request request, const Object *platform, const uint32
     return code;
 }
 
+static void say_lacking(const ScriptEntry *entry)
+{
+    static atomic_bool was_said[UINT16_MAX + 1]; /* by query; the registry's numbers have 16 bits */
+    if (!atomic_exchange(&was_said[(uint16_t)entry->query], true))
+        fprintf(stderr, "clreport: the report lacks %.*s, so that query fails\n", (int)entry->size,
+                (const char *)(entry + 1));
+}
+
 static cl_int give_answer(Request request, const Object *object, cl_uint query)
 {
     const ScriptEntry *entry = object_find(object, query);
@@ -61,6 +72,11 @@ static cl_int give_answer(Request request, const Object *object, cl_uint query)
     switch (entry->kind) {
     case ENTRY_ERROR:
         return entry->code;
+    case ENTRY_LACKING:
+        say_lacking(entry);
+        return CL_INVALID_VALUE;
+    case ENTRY_UNWRITTEN:
+        return admit(request, entry->size);
     case ENTRY_STRINGS:
         return give_strings(request, bytes, entry->size);
     case ENTRY_DEVICES:
@@ -77,18 +93,35 @@ static bool has_value(const Object *object, cl_uint query)
     return entry && entry->kind == ENTRY_BYTES;
 }
 
+/* A loader drops a platform that fails one of these queries. The first is every loader's. */
+static const struct {
+    cl_uint query;
+    size_t size;
+    const void *bytes;
+} stand_ins[] = {
+    {CL_PLATFORM_ICD_SUFFIX_KHR, sizeof "REPLAY", "REPLAY"},
+    {CL_PLATFORM_EXTENSIONS, sizeof "cl_khr_icd", "cl_khr_icd"},
+    {PLATFORM_UNLOADABLE, sizeof(cl_bool), &(const cl_bool){CL_FALSE}},
+};
+
+/* Stand-ins are for the loader, which asks before the program can. So each is given once, and any
+ * other query shows that the loader needs no more than the suffix. */
 cl_int replay_platform_info(cl_platform_id platform, cl_platform_info query, size_t room,
                             void *answer, size_t *size)
 {
-    static const char stand_in_suffix[] = "REPLAY";
     Object *object = object_platform(platform);
     Request request = {room, answer, size};
     if (!object)
         return CL_INVALID_PLATFORM;
-    /* Loaders drop a platform without a suffix. They ask first, so only they get the stand-in. */
-    if (query == CL_PLATFORM_ICD_SUFFIX_KHR && !has_value(object, query) &&
-        !(answer ? atomic_exchange(&object->gave_suffix, true) : atomic_load(&object->gave_suffix)))
-        return give_bytes(request, stand_in_suffix, sizeof stand_in_suffix);
+    for (size_t i = 0; i < sizeof stand_ins / sizeof *stand_ins; i++) {
+        if (stand_ins[i].query != query)
+            continue;
+        uint32_t spent = atomic_fetch_or(&object->spent_stand_ins, answer ? 1U << i : 0);
+        return has_value(object, query) || spent & 1U << i
+                   ? give_answer(request, object, query)
+                   : give_bytes(request, stand_ins[i].bytes, stand_ins[i].size);
+    }
+    atomic_fetch_or(&object->spent_stand_ins, ~1U);
     return give_answer(request, object, query);
 }
 
@@ -160,10 +193,8 @@ cl_int replay_get_devices(cl_platform_id platform, cl_device_type type, cl_uint 
     const Object *preferred = type & CL_DEVICE_TYPE_DEFAULT ? default_device(object) : NULL;
     cl_uint found = 0;
     for (Object *device = object + 1; device <= object + object->device_count; device++) {
-        bool is_wanted = type == CL_DEVICE_TYPE_ALL
-                             ? type_of(device) != CL_DEVICE_TYPE_CUSTOM
-                             : device == preferred || (type_of(device) & type &
-                                                       ~(cl_device_type)CL_DEVICE_TYPE_DEFAULT);
+        bool is_wanted = type == CL_DEVICE_TYPE_ALL || device == preferred ||
+                         (type_of(device) & type & ~(cl_device_type)CL_DEVICE_TYPE_DEFAULT);
         if (is_wanted && devices && found < room)
             devices[found] = (cl_device_id)device;
         found += is_wanted;
