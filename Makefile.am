@@ -83,6 +83,10 @@ libclreport_a_SOURCES += \
 	src/model/identity.h \
 	src/model/listing.c \
 	src/model/listing.h \
+	src/model/passwords.c \
+	src/model/passwords.h \
+	src/model/platform_order.c \
+	src/model/platform_order.h \
 	src/model/property.c \
 	src/model/property.h \
 	src/model/ranking.c \
@@ -91,6 +95,8 @@ libclreport_a_SOURCES += \
 	src/model/report.h \
 	src/model/reproducible.c \
 	src/model/reproducible.h \
+	src/model/rewrite.c \
+	src/model/rewrite.h \
 	src/model/size_groups.c \
 	src/model/size_groups.h \
 	src/model/value.c \
@@ -119,6 +125,8 @@ libclreport_a_SOURCES += \
 libclreport_a_SOURCES += \
 	src/format/document.c \
 	src/format/document.h \
+	src/format/first_format.c \
+	src/format/first_format.h \
 	src/format/json.h \
 	src/format/json_read.c \
 	src/format/json_write.c \
@@ -212,12 +220,16 @@ libclreport_a_SOURCES += \
 	src/collect/protocol.h \
 	src/collect/query.c \
 	src/collect/query.h \
+	src/collect/skipped_drivers.c \
+	src/collect/skipped_drivers.h \
 	src/collect/supervisor.c \
 	src/collect/supervisor.h \
 	src/collect/transcript.c \
 	src/collect/transcript.h \
 	src/collect/trial.c \
 	src/collect/trial.h \
+	src/collect/variables.c \
+	src/collect/variables.h \
 	src/collect/worker.c \
 	src/collect/worker.h
 
@@ -430,7 +442,7 @@ generate: clreport reference-page
 	./reference-page > $(srcdir)/man/clreport-properties.7
 
 # `make check` runs the unit tests. ci/test runs those and the tests on real drivers.
-check_PROGRAMS = tests/libmock-driver.so tests/replay-client
+check_PROGRAMS = tests/libmock-driver.so tests/libmock-loader.so tests/replay-client
 tests_libmock_driver_so_SOURCES = \
 	tests/mock_driver/compute.c \
 	tests/mock_driver/driver.c \
@@ -440,6 +452,14 @@ tests_libmock_driver_so_CPPFLAGS = -D_GNU_SOURCE
 tests_libmock_driver_so_CFLAGS = $(DRIVER_COMPILE_FLAGS)
 tests_libmock_driver_so_LDFLAGS = $(DRIVER_LINK_FLAGS)
 tests_libmock_driver_so_LDADD =
+tests_libmock_loader_so_SOURCES = \
+	tests/mock_driver/compute.c \
+	tests/mock_driver/faults.c \
+	tests/mock_driver/loader.c
+tests_libmock_loader_so_CPPFLAGS = -D_GNU_SOURCE
+tests_libmock_loader_so_CFLAGS = $(DRIVER_COMPILE_FLAGS)
+tests_libmock_loader_so_LDFLAGS = $(DRIVER_LINK_FLAGS)
+tests_libmock_loader_so_LDADD =
 tests_replay_client_SOURCES = tests/replay_client.c
 tests_replay_client_CFLAGS = $(BASE_CFLAGS)
 tests_replay_client_LDADD = -l:libOpenCL.so.1

@@ -143,6 +143,7 @@ def test_a_renamed_card(tmp_path):
         ("AMD Radeon Graphics (gfx1103)", "AMD Radeon Graphics (gfx90c)", True),
         ("Intel(R) Graphics [0x56a2]", "Intel(R) Graphics [0x7d55]", True),
         ("Intel(R) Graphics [0x56a2]", "Intel(R) Arc(TM) A580 [0x56a2]", False),
+        ("remote (host) GPU", "remote gpu-17 GPU", False),
         ("RX 5500 (NAVI14, DRM 3.40.0)", "RX 5500 (radeonsi, navi14, LLVM 15.0.7)", False),
         ("RX 6700 (navy_flounder, LLVM 15.0.6)", "RX 6700 (radeonsi, navi22, ACO)", False),
     ],

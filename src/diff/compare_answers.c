@@ -245,7 +245,7 @@ static void compare_property(Comparison *comparison, const Property *property)
     const Value *before = comparison->before->of[property_id(property)],
                 *after = comparison->after->of[property_id(property)];
     if (before == after || (before && after && before->hash == after->hash) ||
-        !property_is_comparable(property))
+        !property_is_comparable(property) || answers_drift(comparison->after, property))
         return;
     if (before && after &&
         (before->core_hash == after->core_hash || (before->is_error && after->is_error))) {

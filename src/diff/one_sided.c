@@ -21,7 +21,8 @@ static bool is_in_every_source(const Property *property, const Answers *answers)
 static bool is_known_only_to(const Answers *side, const Answers *other, const Property *property)
 {
     return side->of[property_id(property)] && !other->of[property_id(property)] &&
-           property_is_comparable(property) && answers_state(other, property) == STATE_UNKNOWN;
+           property_is_comparable(property) && !answers_drift(side, property) &&
+           answers_state(other, property) == STATE_UNKNOWN;
 }
 
 void note_lacking(Arena *arena, Gaps *gaps, const Answers *before, const Answers *after,

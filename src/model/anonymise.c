@@ -56,10 +56,10 @@ static Secrets find_secrets(Arena *arena, const char *host)
 {
     SystemUser user = system_user(arena);
     Secrets secrets = {.homes = user.homes};
-    add_name(arena, &secrets, host, "(host)");
-    add_name(arena, &secrets, arena_substring(arena, host, strcspn(host, ".")), "(host)");
+    add_name(arena, &secrets, host, SOME_HOST);
+    add_name(arena, &secrets, arena_substring(arena, host, strcspn(host, ".")), SOME_HOST);
     for (size_t i = 0; i < user.names.count; i++)
-        add_name(arena, &secrets, user.names.items[i], "(user)");
+        add_name(arena, &secrets, user.names.items[i], SOME_USER);
     return secrets;
 }
 

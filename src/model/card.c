@@ -196,7 +196,7 @@ bool listings_differ_in_model(const Listing *before, const Listing *after)
     const DeviceModel *was = &before->model, *is = &after->model;
     if (was->pci_id && is->pci_id)
         return was->pci_id != is->pci_id;
-    if (!*was->name || !*is->name)
+    if (!*was->name || !*is->name || was->is_disguised || is->is_disguised)
         return false;
     bool is_same_board =
         *was->board && str_equal(was->board, is->board) && have_one_address(before, after);

@@ -4,6 +4,7 @@
 
 #include "base/str.h"
 #include "base/text.h"
+#include "model/anonymise.h"
 #include "model/identity.h"
 #include "os/search.h"
 
@@ -72,7 +73,8 @@ DeviceModel device_model(Arena *arena, const Device *device)
     Parts parts = split_at_brackets(arena, name);
     DeviceModel model = {.name = *parts.outside ? parts.outside : name,
                          .chip = find_chip(arena, parts.inside),
-                         .board = board ? split_at_brackets(arena, board).outside : ""};
+                         .board = board ? split_at_brackets(arena, board).outside : "",
+                         .is_disguised = strstr(name, SOME_HOST) || strstr(name, SOME_USER)};
     bool is_intel = answers_number(answers, DEVICE_vendor_id, 0) == INTEL_VENDOR_ID;
     if (!str_starts(model.chip, "0x") || !str_to_uint(model.chip, &model.pci_id))
         model.pci_id = answers_number(answers, is_intel ? DEVICE_id_intel : DEVICE_pcie_id_amd, 0);

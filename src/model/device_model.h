@@ -11,6 +11,7 @@ typedef struct {
     const char *chip;  /* the PCI id or the chip's name that stood in brackets */
     const char *board; /* what AMD sells it as, since its `name` is the chip's; likewise trimmed */
     uint64_t pci_id;   /* 0 where it is not known */
+    bool is_disguised; /* --anonymous took a host or a user out of the name */
 } DeviceModel;
 
 DeviceModel device_model(Arena *arena, const Device *device);

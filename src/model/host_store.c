@@ -129,12 +129,14 @@ static void pack_host(HostStore *store, Host *host, const Report *report, const 
             (Driver){.library = intern_string(store, driver->library),
                      .origin = intern_string(store, driver->origin),
                      .detail = intern_string(store, driver->detail),
-                     .status = driver->status};
+                     .status = driver->status,
+                     .during = driver->during};
     FOR_EACH (const Platform, platform, report->platforms)
         host->platforms[host->platform_count++] = pack_platform(store, platform);
 }
 
-void host_store_add(HostStore *store, const char *host_name, const Report *report, const Origin *origin)
+void host_store_add(HostStore *store, const char *host_name, const Report *report,
+                    const Origin *origin)
 {
     Host *host =
         map_obtain(store->arena, &store->hosts_by_name, hash_string(0, host_name), sizeof *host);
