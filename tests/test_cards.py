@@ -224,3 +224,9 @@ def test_the_model_label_outlasts_an_update(tmp_path, name, label):
     report = case("rusticl")
     properties(report)["name"] = name
     assert f"gpu.model={label}\n" in run("export", save(tmp_path, report), "-f", "nfd").out
+
+
+def test_an_emulator_is_not_its_vendor_s_card():
+    report = case("one-card-two-drivers")
+    properties(report)["name"] = "Intel(R) FPGA Emulation Device"
+    assert counted(report) == 2

@@ -1,8 +1,10 @@
 """No gate passes without having compared, and what it did not compare shows in every format."""
 
+import json
+
 import pytest
 from support.fleets import copies, fleet, fleet_of, folder_of, gaps, healthy, outliers
-from support.program import DRIVERS, RECORDINGS, run
+from support.program import CASES, DRIVERS, RECORDINGS, run
 from support.reports import devices, diff, found, properties, recorded, save
 
 H100 = RECORDINGS / "nvidia-h100/clinfo.txt"
@@ -136,3 +138,38 @@ def test_another_way_of_failing_is_a_change_but_another_log_is_not(tmp_path, dee
     assert diff(tmp_path, failing(-6, "a"), failing(-6, "b"), code=0)["findings"] == []
     result = diff(tmp_path, failing(-6, "a"), failing(-11, "a"), code=0)
     assert found(result, "info") == [("value-changed", "probe_fp64")]
+
+
+def test_a_lost_gpu_beside_a_cpu_of_the_same_platform():
+    report = recorded() | {"source": "clinfo-text", "drivers": []}
+    report["platforms"][0]["devices"] += devices(recorded("pocl-3.1"))
+    hosts = copies(report, 3)
+    del hosts[1]["platforms"][0]["devices"][0]
+    assert outliers(fleet(hosts, code=1)) == {"h1": ["device-lost"]}
+
+
+def test_an_idle_platform_on_another_sort_of_host_is_a_warning():
+    amd = json.loads((CASES / "rocm.json").read_text())
+    nvidia = recorded() | {"source": "clinfo-text", "drivers": []}
+    nvidia["platforms"].append(amd["platforms"][0] | {"devices": []})
+    assert outliers(fleet([amd, nvidia], code=0)) == {"node": ["device-lost"]}
+
+
+def test_a_kernel_that_builds_on_no_host_is_said():
+    result = fleet_of(CASES / "kernel-failed.txt", "--fail-on", "warning", code=1)
+    assert outliers(result) == {"kernel-failed": ["probe-failed"]}
+
+
+def test_a_fleet_without_devices_says_so():
+    assert "no-device" in gaps(fleet(copies(recorded("none"), 2), code=0))
+
+
+def test_empty_inputs_beside_good_ones(tmp_path):
+    folder_of(tmp_path / "a", healthy(1))
+    (tmp_path / "b").mkdir()
+    for inputs in [tmp_path], [tmp_path / "a", tmp_path / "b"]:
+        assert gaps(fleet_of(*inputs, code=0)) == {"input-empty": [str(tmp_path / "b")]}
+        assert "holds no report" in run("export", *inputs, "-f", "csv").err
+    assert fleet_of("-", tmp_path / "a", code=2)["skipped_inputs"] == [
+        "standard input: no report in it"
+    ]

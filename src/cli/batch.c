@@ -93,7 +93,7 @@ static void hand_over(Queue *queue, Work *work)
         progress_hide(&queue->progress);
     if (!report) {
         const char *why = error_describe(queue->arena, work->origin.file, &work->error);
-        strings_add(queue->arena, &batch->skipped, why);
+        gaps_add(queue->arena, batch->gaps, GAP_INPUT_UNREADABLE, why);
         say("%s; skipped", why);
         return;
     }
@@ -132,6 +132,18 @@ static void *work_through(void *shared)
     return NULL;
 }
 
+static void set_aside_empty_folders(Queue *queue)
+{
+    size_t kept = 0;
+    FOR_EACH (const InputFile, file, queue->files) {
+        if (file->is_empty_folder)
+            gaps_add(queue->arena, queue->batch->gaps, GAP_INPUT_EMPTY, file->origin.file);
+        else
+            queue->files.items[kept++] = *file;
+    }
+    queue->files.count = kept;
+}
+
 void batch_read(Arena *arena, Batch *batch, const Strings *inputs)
 {
     Arena listing = {0};
@@ -143,14 +155,15 @@ void batch_read(Arena *arena, Batch *batch, const Strings *inputs)
                    .serving = MUTEX_INIT,
                    .turn_passed = CONDITION_INIT};
     bool has_stream = str_index("-", inputs->items, inputs->count) >= 0;
+    set_aside_empty_folders(&queue);
     queue.progress = progress_start(has_stream ? 0 : queue.files.count, batch->writes_to_terminal);
     run_in_threads(SMALLER(system_usable_cpus(), MOST_THREADS), work_through, &queue);
     progress_hide(&queue.progress);
-    if (queue.tickets_drawn == 0) {
-        strings_add(
-            arena, &batch->skipped,
-            arena_printf(arena, "%s: no report in it", report_title(arena, inputs->items[0])));
-        say("%s", batch->skipped.items[batch->skipped.count - 1]);
+    if (queue.tickets_drawn == 0 || (has_stream && queue.streamed == 0)) {
+        const char *why = arena_printf(arena, "%s: no report in it",
+                                       report_title(arena, has_stream ? "-" : inputs->items[0]));
+        gaps_add(arena, batch->gaps, GAP_INPUT_UNREADABLE, why);
+        say("%s", why);
     }
     text_free(&queue.stream.buffer);
     arena_free(&listing);

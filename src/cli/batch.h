@@ -4,14 +4,15 @@
 #define CLREPORT_CLI_BATCH_H
 
 #include "model/host.h"
+#include "policy/gap.h"
 
 typedef struct {
     /* The report and the arena are gone after the call. Returning false stops the run. */
     bool (*take)(void *context, Arena *scratch, const Report *report, const Origin *origin);
     void *context;
     bool writes_to_terminal;
-    size_t taken;    /* counted up */
-    Strings skipped; /* added to: why each bad input could not be read */
+    size_t taken; /* counted up */
+    Gaps *gaps;   /* added to: the inputs that are bad or empty */
 } Batch;
 
 /* Says on standard error what it skips, and if there was nothing at all to read. */

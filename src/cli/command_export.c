@@ -35,10 +35,11 @@ static const Report *with_labels(Arena *arena, const Report *report, const Node 
     return labelled;
 }
 
-static bool add(Output *output, Arena *scratch, const char *host, const Report *report, const Origin *origin)
+static bool add(Output *output, Arena *scratch, const char *host, const Report *report,
+                const Origin *origin)
 {
-Snapshot snapshot = snapshot_of(scratch, host, with_labels(scratch, report, output->labels));
-snapshot.origin = origin;
+    Snapshot snapshot = snapshot_of(scratch, host, with_labels(scratch, report, output->labels));
+    snapshot.origin = origin;
     output->run.reports++;
     output->exporter->add(&output->run, scratch, &snapshot);
     return output->run.out.length < FLUSH_BYTES || sink_write(&output->sink, &output->run.out);
@@ -47,39 +48,40 @@ snapshot.origin = origin;
 static bool take(void *context, Arena *scratch, const Report *report, const Origin *origin)
 {
     Output *output = context;
-    const char *host = output->host && !report_names_host(report) ? output->host : host_name_of(report, origin);
+    const char *host =
+        output->host && !report_names_host(report) ? output->host : host_name_of(report, origin);
     output->named_otherwise += output->host && !str_equal(host, output->host);
     return add(output, scratch, host, report, origin);
 }
 
-/* The formats that go by each host's latest report say what they set aside. */
-static ExitCode say_what_was_set_aside(Arena *arena, HostStore *latest)
+/* Bad inputs were named as they came. */
+static ExitCode say_what_was_set_aside(Arena *arena, Gaps *gaps, HostStore *latest)
 {
-    Gaps gaps = {0};
     host_store_sort(latest);
-    gaps_add_store(arena, &gaps, latest, "");
+    gaps_add_store(arena, gaps, latest, "");
     for (GapKind kind = 0; kind < GAP_KIND_COUNT; kind++)
-        for (size_t i = 0; i < gaps.of[kind].items.count; i++)
-            say("%s: %s", gap_table[kind].words, gaps.of[kind].items.items[i]);
-    return gaps_find(&gaps, EFFECT_CANNOT_TELL) ? EXIT_INCOMPLETE : EXIT_PASSED;
+        for (size_t i = 0; kind != GAP_INPUT_UNREADABLE && i < gaps->of[kind].items.count; i++)
+            say("%s: %s", gap_table[kind].words, gaps->of[kind].items.items[i]);
+    return verdict_exit_code(verdict_of(NULL, &(Findings){0}, 0, gaps), gaps);
 }
 
 /* Returns the exit code so far. */
 static int take_all(Arena *arena, Output *output, const Options *options)
 {
     if (options->operands.count) {
+        Gaps gaps = {0};
         Batch batch = {.take = take,
+                       .gaps = &gaps,
                        .context = output,
                        .writes_to_terminal = file_is_terminal(output->sink.descriptor)};
         batch_read(arena, &batch, &options->operands);
-        ExitCode code = say_what_was_set_aside(arena, &output->run.latest);
-return (int)(batch.skipped.count ? EXIT_TROUBLE : code);
+        return (int)say_what_was_set_aside(arena, &gaps, &output->run.latest);
     }
     const Report *report = load_report(arena, NULL, options);
     if (!report)
         return EXIT_TROUBLE;
     Origin origin = {.file = "this machine", .host = "localhost"};
-add(output, arena, str_or(output->host, host_name_of(report, &origin)), report, &origin);
+    add(output, arena, str_or(output->host, host_name_of(report, &origin)), report, &origin);
     return exit_code_of_collecting(report, true);
 }
 

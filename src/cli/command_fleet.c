@@ -13,12 +13,12 @@ static bool take(void *store, Arena *scratch, const Report *report, const Origin
 }
 
 /* False if not one report could be read. */
-static bool read_hosts(HostStore *store, const Strings *inputs, Strings *skipped)
+static bool read_hosts(HostStore *store, const Strings *inputs, Gaps *gaps)
 {
-    Batch batch = {.take = take, .context = store, .skipped = *skipped};
+    Batch batch = {.take = take, .context = store, .gaps = gaps};
     batch_read(store->arena, &batch, inputs);
     host_store_sort(store);
-    *skipped = batch.skipped;
+
     return batch.taken > 0;
 }
 
@@ -35,22 +35,22 @@ static int run(Arena *arena, const Options *options)
 {
     Policy *policy = load_policy(arena, options);
     HostStore hosts = {.arena = arena}, earlier = {.arena = arena};
-    Strings skipped = {0};
+    Gaps gaps = {0};
     Baseline baseline = {0};
     if (!policy)
         return EXIT_TROUBLE;
     if (options->baseline) {
         Strings input = {0};
         strings_add(arena, &input, options->baseline);
-        if (!read_hosts(&earlier, &input, &skipped))
+        if (!read_hosts(&earlier, &input, &gaps))
             return EXIT_TROUBLE;
         baseline = (Baseline){&earlier, earlier.hosts.count == 1 &&
                                             file_kind(options->baseline) != FILE_FOLDER};
     }
-    if (!read_hosts(&hosts, &options->operands, &skipped))
+    if (!read_hosts(&hosts, &options->operands, &gaps))
         return EXIT_TROUBLE;
 
-    Fleet fleet = fleet_analyse(arena, &hosts, baseline, policy, &skipped);
+    Fleet fleet = fleet_analyse(arena, &hosts, baseline, policy, gaps);
     if (refuse_idle_policy(options, &fleet.gaps))
         return EXIT_TROUBLE;
     Page page = fleet_page(arena, &fleet, policy);

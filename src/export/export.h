@@ -8,10 +8,10 @@
 /* One run. Start it zeroed but for the arenas, which own all of it except `out`. */
 typedef struct {
     Arena *arena;
-    Text out;       /* the caller may drain it between reports */
-    size_t reports; /* so far, with the current one */
-    Map written;    /* for a format that writes what reports share only once */
-    HostStore latest; /* sorted before `end` */
+    Text out;                 /* the caller may drain it between reports */
+    size_t reports;           /* so far, with the current one */
+    Map written;              /* for a format that writes what reports share only once */
+    HostStore latest;         /* sorted before `end` */
     uint32_t max_age_seconds; /* how long after collection the output holds; 0 is for ever */
 } Export;
 

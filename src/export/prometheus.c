@@ -131,7 +131,7 @@ static bool write_metrics(Export *run, Error *error)
     Text *out = &run->out;
     const HostStore *store = &run->latest;
     Metrics metrics = {0};
-    
+
     for (size_t i = 0; i < store->hosts.count; i++)
         add_host(&metrics, store->hosts.items[i]);
     for (size_t i = 0; i < COUNT_OF(families); i++) {

@@ -13,9 +13,17 @@ const SourceRecord *composition_driver(const Composition *composition, const Dri
     return map_get(&composition->drivers_by_family, driver_family(driver->library));
 }
 
-const SourceRecord *composition_platform(const Composition *composition, const Platform *platform)
+static uint64_t platform_key(const char *name, const char *kind)
 {
-    return map_get(&composition->platforms_by_name, hash_string(0, platform_name(platform)));
+    return hash_string(hash_string(0, name), kind);
+}
+
+SourceRecord composition_platform(const Composition *composition, const char *name,
+                                  const char *kind)
+{
+    const size_t *all = map_get(&composition->platform_hosts, platform_key(name, NULL)),
+                 *with_kind = map_get(&composition->platform_hosts, platform_key(name, kind));
+    return (SourceRecord){*all, with_kind ? *with_kind : 0};
 }
 
 bool driver_yields_device(const Driver *driver, const Listings *listings)
@@ -23,14 +31,6 @@ bool driver_yields_device(const Driver *driver, const Listings *listings)
     uint64_t family = driver_family(driver->library);
     FOR_EACH (const Listing, listing, *listings)
         if (listing->platform->driver && driver_family(listing->platform->driver) == family)
-            return true;
-    return false;
-}
-
-bool platform_yields_device(const Report *report, const char *name)
-{
-    FOR_EACH (const Platform, platform, report->platforms)
-        if (platform->devices.count && str_equal(platform_name(platform), name))
             return true;
     return false;
 }
@@ -93,11 +93,28 @@ static void add_holding(Arena *arena, Composition *composition, const Holding *h
     *VECTOR_PUSH(arena, model->devices_by_host) = holding->cards;
 }
 
-static void add_source(Arena *arena, Map *records, uint64_t key, bool has_devices)
+static void count_once(Arena *arena, Arena *scratch, Map *counts, Map *seen, uint64_t key)
 {
-    SourceRecord *record = map_obtain(arena, records, key, sizeof *record);
-    record->hosts++;
-    record->hosts_with_devices += has_devices;
+    if (map_mark(scratch, seen, key))
+        ++*(size_t *)map_obtain(arena, counts, key, sizeof(size_t));
+}
+
+static void add_sources(Arena *arena, Arena *scratch, Composition *composition,
+                        const Report *report, const Listings *listings)
+{
+    Map seen = {0};
+    FOR_EACH (const Driver, driver, report->drivers) {
+        SourceRecord *record = map_obtain(arena, &composition->drivers_by_family,
+                                          driver_family(driver->library), sizeof *record);
+        record->hosts++;
+        record->hosts_with_devices += driver_yields_device(driver, listings);
+    }
+    FOR_EACH (const Platform, platform, report->platforms)
+        count_once(arena, scratch, &composition->platform_hosts, &seen,
+                   platform_key(platform_name(platform), NULL));
+    FOR_EACH (const Listing, listing, *listings)
+        count_once(arena, scratch, &composition->platform_hosts, &seen,
+                   platform_key(platform_name(listing->platform), device_kind(listing->device)));
 }
 
 static void add_host(Arena *arena, Arena *scratch, Composition *composition, const Host *host,
@@ -111,16 +128,7 @@ static void add_host(Arena *arena, Arena *scratch, Composition *composition, con
         add_holding(arena, composition, holding, policy);
     FOR_EACH (const Listing, card, cards)
         add_card(arena, composition, host, card);
-    FOR_EACH (const Driver, driver, report->drivers)
-        add_source(arena, &composition->drivers_by_family, driver_family(driver->library),
-                   driver_yields_device(driver, &listings));
-    Map seen = {0};
-    FOR_EACH (const Platform, platform, report->platforms) {
-        const char *name = platform_name(platform);
-        if (map_mark(scratch, &seen, hash_string(0, name)))
-            add_source(arena, &composition->platforms_by_name, hash_string(0, name),
-                       platform_yields_device(report, name));
-    }
+    add_sources(arena, scratch, composition, report, &listings);
     composition->devices += cards.count;
     composition->hosts_with_devices += cards.count > 0;
 }

@@ -42,7 +42,7 @@ typedef struct {
     size_t hosts, hosts_with_devices, devices; /* devices are cards */
     VECTOR(Model *) models; /* most cards first, so those that stand for none are last */
     Answers common;
-    Map models_by_key, versions_by_key, drivers_by_family, platforms_by_name;
+    Map models_by_key, versions_by_key, drivers_by_family, platform_hosts;
 } Composition;
 
 /* It borrows from the store. Only the devices that the policy covers count. */
@@ -50,9 +50,10 @@ Composition composition_of(Arena *arena, const HostStore *store, const Policy *p
 
 const Model *composition_model(const Composition *composition, const Listing *listing);
 const SourceRecord *composition_driver(const Composition *composition, const Driver *driver);
-const SourceRecord *composition_platform(const Composition *composition, const Platform *platform);
+/* How the platforms of this name do at listing devices of one kind. */
+SourceRecord composition_platform(const Composition *composition, const char *name,
+                                  const char *kind);
 bool driver_yields_device(const Driver *driver, const Listings *listings);
-bool platform_yields_device(const Report *report, const char *name); /* any of that name */
 
 /* Whether unlike cards under this one name are the rule, and not a fault. */
 bool model_is_mixed(const Model *model);

@@ -133,9 +133,9 @@ static int widest_group_first(const void *left, const void *right)
 }
 
 Fleet fleet_analyse(Arena *arena, const HostStore *store, Baseline baseline, Policy *policy,
-                    const Strings *skipped)
+                    Gaps gaps)
 {
-    Analysis analysis = {.arena = arena, .policy = policy};
+    Analysis analysis = {.arena = arena, .policy = policy, .fleet = {.gaps = gaps}};
     Fleet *fleet = &analysis.fleet;
     HostPairs pairs = {0};
     fleet->composition = composition_of(arena, store, policy);
@@ -148,8 +148,6 @@ Fleet fleet_analyse(Arena *arena, const HostStore *store, Baseline baseline, Pol
         examine(&analysis, store->hosts.items[i], pairs.earlier ? pairs.earlier[i] : NULL);
     arena_free(&analysis.scratch);
 
-    for (size_t i = 0; i < skipped->count; i++)
-        gaps_add(arena, &fleet->gaps, GAP_INPUT_UNREADABLE, skipped->items[i]);
     if (!analysis.filter_fits)
         gaps_add(arena, &fleet->gaps, GAP_FILTER_FITS_NOTHING, NULL);
     gaps_add_store(arena, &fleet->gaps, store, "");

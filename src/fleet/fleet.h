@@ -28,8 +28,8 @@ typedef struct {
     Verdict verdict;
 } Fleet;
 
-/* It borrows from both stores, which must be sorted. `skipped` says why each bad input was. */
+/* It borrows from both stores, which must be sorted. The gaps are those of reading them. */
 Fleet fleet_analyse(Arena *arena, const HostStore *store, Baseline baseline, Policy *policy,
-                    const Strings *skipped);
+                    Gaps gaps);
 
 #endif

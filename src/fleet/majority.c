@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/str.h"
 #include "diff/one_sided.h"
+#include "model/display.h"
 
 /* One host under examination. */
 typedef struct {
@@ -51,6 +52,24 @@ static void note_what_is_unknown(Exam *exam, const Model *model, const Listing *
         note_probes_not_run(exam->arena, &exam->findings, &model->majority, listing);
 }
 
+/* A probe that fails on most cards of a model is no drift, but it must not pass unsaid. */
+static void note_shared_failures(Exam *exam, const Model *model, const Listing *listing)
+{
+    FOR_EACH_PROPERTY (property) {
+        PropertyId id = property_id(property);
+        if (property->type != TYPE_PROBE ||
+            answers_number(&model->majority, id, PROBE_SKIPPED) != PROBE_FAILED ||
+            answers_number(&listing->device->answers, id, PROBE_SKIPPED) != PROBE_FAILED)
+            continue;
+        Finding *finding =
+            findings_add(exam->arena, &exam->findings, RULE_PROBE_FAILED, "%s %s", property->key,
+                         display_value(exam->arena, property, listing->device->answers.of[id], 1));
+        finding->property = property;
+        finding->severity = SEVERITY_WARNING;
+        finding_set_device(exam->arena, finding, listing);
+    }
+}
+
 static void compare_cards(Exam *exam, UsualDifferences *usual, const Policy *policy)
 {
     Holdings holdings = holdings_of(exam->arena, &exam->listings);
@@ -59,8 +78,10 @@ static void compare_cards(Exam *exam, UsualDifferences *usual, const Policy *pol
         Findings differences = unusual_differences(exam->arena, usual, model, holding, policy);
         FOR_EACH (const Finding, difference, differences)
             *VECTOR_PUSH(exam->arena, exam->findings) = *difference;
-        FOR_EACH (const Listing, listing, holding->listings)
+        FOR_EACH (const Listing, listing, holding->listings) {
             note_what_is_unknown(exam, model, listing);
+            note_shared_failures(exam, model, listing);
+        }
         if (model->count.devices)
             compare_count(exam, model, holding->cards);
     }
@@ -100,24 +121,48 @@ static bool compare_driver(Exam *exam, const Driver *driver)
     return is_sure;
 }
 
-/* In a dump, and with --together, only the platform shows that a driver found nothing. */
-static bool compare_platform(Exam *exam, const Platform *platform, const Policy *policy)
+static bool lists_kind(const Report *report, const char *name, const char *kind)
 {
-    const char *name = platform_name(platform);
-    if (platform_yields_device(exam->report, name) ||
-        !mostly_works(composition_platform(exam->composition, platform)))
-        return false;
-    bool matters = policy->device_filter.count == 0;
-    for (size_t i = 0; i < exam->composition->models.count; i++)
-        matters |= str_equal(exam->composition->models.items[i]->platform, name);
-    if (matters)
-        findings_add(exam->arena, &exam->findings, RULE_DEVICE_LOST,
-                     "the platform %s lists no device here, though it does on most hosts", name)
-            ->platform = name;
-    return matters;
+    FOR_EACH (const Platform, platform, report->platforms)
+        FOR_EACH (const Device, device, platform->devices)
+            if (str_equal(platform_name(platform), name) &&
+                (str_equal(device_kind(device), kind) ||
+                 !answers_value(&device->answers, DEVICE_type)))
+                return true;
+    return false;
 }
 
-static void compare_sources(Exam *exam, const Policy *policy)
+static bool has_uncommon_card(const Exam *exam, const char *kind)
+{
+    FOR_EACH (const Listing, listing, exam->listings)
+        if (str_equal(device_kind(listing->device), kind) &&
+            2 * composition_model(exam->composition, listing)->devices_by_host.count <=
+                exam->composition->hosts)
+            return true;
+    return false;
+}
+
+/* In a dump, and with --together, only the platform shows that a driver found nothing. A host with
+ * another sort of card may simply have an idle driver, which is a warning. */
+static bool compare_platform(Exam *exam, const char *name)
+{
+    static const char *const kinds[] = {"gpu", "accelerator", "cpu", "custom"};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        SourceRecord record = composition_platform(exam->composition, name, kinds[i]);
+        if (!mostly_works(&record) || lists_kind(exam->report, name, kinds[i]))
+            continue;
+        Finding *finding = findings_add(
+            exam->arena, &exam->findings, RULE_DEVICE_LOST,
+            "the platform %s lists no %s here, though it does on most hosts", name, kinds[i]);
+        finding->platform = name;
+        if (has_uncommon_card(exam, kinds[i]))
+            finding->severity = SEVERITY_WARNING;
+        return true;
+    }
+    return false;
+}
+
+static void compare_sources(Exam *exam)
 {
     const Report *report = exam->report;
     Map blamed = {0};
@@ -126,7 +171,8 @@ static void compare_sources(Exam *exam, const Policy *policy)
             map_mark(exam->arena, &blamed, driver_family(driver->library));
     FOR_EACH (const Platform, platform, report->platforms) {
         bool is_told = platform->driver && map_get(&blamed, driver_family(platform->driver));
-        if (!is_told && !report->incomplete.count && compare_platform(exam, platform, policy))
+        if (!is_told && !report->incomplete.count &&
+            compare_platform(exam, platform_name(platform)))
             map_mark(exam->arena, &blamed, hash_string(0, platform_name(platform)));
     }
     if (!report->incomplete.count && exam->listings.count == 0 && blamed.count == 0 &&
@@ -145,7 +191,9 @@ Findings compare_with_majority(Arena *arena, const Composition *composition,
                  .listings = policy_listings(arena, policy, report, gaps),
                  .gaps = gaps};
     compare_cards(&exam, usual, policy);
-    compare_sources(&exam, policy);
+    compare_sources(&exam);
+    if (report_device_count(report) == 0)
+        gaps_add(arena, gaps, GAP_NO_DEVICE, NULL);
     findings_note_cut_dump(arena, &exam.findings, report, "the report");
     return findings_settle(arena, &exam.findings, policy);
 }

@@ -21,11 +21,13 @@ static void add_folder(Walk *walk, const char *folder)
     Strings paths = {0};
     if (!map_mark(walk->arena, &walk->folders_seen, file_identity(folder)))
         return;
-    if (!file_list_folder(walk->arena, folder, &paths)) {
+    bool is_listed = file_list_folder(walk->arena, folder, &paths);
+    if (!is_listed) {
         int cause = errno;
         *VECTOR_PUSH(walk->arena, walk->files) =
             (InputFile){.path = folder, .listing_error = cause};
     }
+    size_t earlier = walk->files.count;
     for (size_t i = 0; i < paths.count; i++) {
         const char *path = paths.items[i];
         if (*str_basename(path) == '.')
@@ -37,6 +39,9 @@ static void add_folder(Walk *walk, const char *folder)
         else if (kind != FILE_SPECIAL)
             *VECTOR_PUSH(walk->arena, walk->files) = (InputFile){.path = path};
     }
+    if (walk->files.count == earlier && is_listed)
+        *VECTOR_PUSH(walk->arena, walk->files) =
+            (InputFile){.path = folder, .is_empty_folder = true};
 }
 
 /* Only known endings are cut off, since ".com" may be the last part of a host name. */

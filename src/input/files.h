@@ -8,6 +8,7 @@
 typedef struct {
     const char *path;
     Origin origin;
+    bool is_empty_folder;
     int listing_error; /* errno, if this is a folder that could not be listed */
 } InputFile;
 typedef VECTOR(InputFile) InputFiles;

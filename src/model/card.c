@@ -39,12 +39,13 @@ static bool have_one_name_and_type(const Listing *a, const Listing *b)
     return have_one_name(a, b) && str_equal(device_kind(a->device), device_kind(b->device));
 }
 
-/* A vendor that is not known may be any. */
+/* A vendor that is not known may be any. An emulator stands for no card of its vendor's. */
 static bool have_one_vendor_and_type(const Listing *a, const Listing *b)
 {
     const Value *left = answers_value(&a->device->answers, DEVICE_vendor_id),
                 *right = answers_value(&b->device->answers, DEVICE_vendor_id);
-    return answers_value(&a->device->answers, DEVICE_type) &&
+    bool is_emulated = strstr(a->model.name, "emulation") || strstr(b->model.name, "emulation");
+    return !is_emulated && answers_value(&a->device->answers, DEVICE_type) &&
            str_equal(device_kind(a->device), device_kind(b->device)) &&
            (!left || !right || left->number == right->number);
 }

@@ -31,7 +31,8 @@ typedef struct {
 } HostStore;
 
 /* Keeps nothing that refers to the report or its origin. */
-void host_store_add(HostStore *store, const char *host_name, const Report *report, const Origin *origin);
+void host_store_add(HostStore *store, const char *host_name, const Report *report,
+                    const Origin *origin);
 
 void host_store_sort(HostStore *store); /* by name */
 const Host *host_store_find(const HostStore *store, const char *host_name);

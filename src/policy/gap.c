@@ -27,6 +27,8 @@ const GapRow gap_table[GAP_KIND_COUNT] = {
     [GAP_DEVICES_HIDDEN] = {"devices-hidden", "the other side is incomplete", EFFECT_NONE, false},
     [GAP_DEVICES_FILTERED] = {"devices-filtered", "the policy's 'devices' leaves out", EFFECT_NONE,
                               false},
+    [GAP_NO_DEVICE] = {"no-device", "a host has no device", EFFECT_NONE, false},
+    [GAP_INPUT_EMPTY] = {"input-empty", "a folder holds no report", EFFECT_NONE, false},
     [GAP_REPORTS_SUPERSEDED] = {"reports-superseded", "only each host's latest report counts",
                                 EFFECT_NONE, false},
 };

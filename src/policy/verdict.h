@@ -18,7 +18,8 @@ typedef enum {
     EXIT_INCOMPLETE = 3,
 } ExitCode;
 
-/* `unmet` counts what fails without being a finding, such as a requirement or a missing host. */
+/* `unmet` counts what fails without being a finding, such as a requirement or a missing host.
+ * Without findings, the policy may be NULL. */
 Verdict verdict_of(const Policy *policy, const Findings *findings, size_t unmet, const Gaps *gaps);
 
 /* Bad input outweighs the verdict, which is of the rest. */

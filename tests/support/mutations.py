@@ -28,7 +28,8 @@ def _own() -> list[str]:
 
 
 def is_whole(report: Report) -> bool:
-    return "incomplete" not in report and bool(devices(report))
+    has_failed = '"status": "failed"' in json.dumps(report)
+    return "incomplete" not in report and bool(devices(report)) and not has_failed
 
 
 def real_report(chance: random.Random) -> Report:
