@@ -56,10 +56,10 @@ HostPairs pair_hosts(Arena *arena, const HostStore *fleet, Baseline baseline)
     const HostStore *old = baseline.hosts;
     Map taken = {0};
     for (size_t i = 0; i < fleet->hosts.count; i++) {
-        pairs.earlier[i] = baseline.is_golden ? old->hosts.items[0]
-                                              : host_store_find(old, fleet->hosts.items[i]->name);
+        const char *name = (baseline.is_golden ? old->hosts.items[0] : fleet->hosts.items[i])->name;
+        pairs.earlier[i] = host_store_find(old, name);
         if (pairs.earlier[i])
-            map_mark(arena, &taken, hash_string(0, pairs.earlier[i]->name));
+            map_mark(arena, &taken, hash_string(0, name));
     }
     for (size_t parts = MOST_PATH_PARTS; parts && taken.count < old->hosts.count; parts--)
         pair_by_file(arena, fleet, old, &pairs, &taken, parts);
