@@ -101,12 +101,9 @@ def test_a_lost_image_format_is_a_regression(tmp_path):
 def test_a_plain_report_leaves_probes_unknown(tmp_path):
     env = mock.install(tmp_path)
     plain = run(env=env).json
-    assert (
-        "probe_kernel"
-        in diff(tmp_path, probed(env), plain, "--fail-on", "change", code=0)["pairs"][0][
-            "not_compared"
-        ]
-    )
+    result = diff(tmp_path, probed(env), plain, code=0)
+    assert "probe_kernel" in result["pairs"][0]["not_compared"]
+    assert [finding["rule"] for finding in result["findings"]] == ["not-compared"]
     assert (
         "made without --deep"
         in run("check", save(tmp_path, plain), "--require", "probe_kernel", code=1).out

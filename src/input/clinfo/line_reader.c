@@ -285,7 +285,11 @@ static Outcome read_line(Reader *reader, const JoinedLine *joined)
         return UNDERSTOOD;
     if (form == FORM_FAILED_CALL)
         return understood_if(owner_take_failure(&reader->owner, reading->call));
-    if (!joined->line->build_log && value_holds_a_line(reader->dialect, reading->value)) {
+    /* A queue family's own lines have labels, one of which a device has too. */
+    bool holds_lines =
+        joined->line->build_log ||
+        (form == FORM_VALUE && property_table[reading->label.ids[0]].type == TYPE_QUEUE_FAMILIES);
+    if (!holds_lines && value_holds_a_line(reader->dialect, reading->value)) {
         error_set(reader->dump->error, (Place){0},
                   "the dump is damaged: two of its lines have become one here; save clinfo's "
                   "output to a file, and use that");
