@@ -63,6 +63,8 @@ libclreport_a_SOURCES += \
 	src/model/anonymise.h \
 	src/model/answers.c \
 	src/model/answers.h \
+	src/model/bus.c \
+	src/model/bus.h \
 	src/model/card.c \
 	src/model/card.h \
 	src/model/describe.c \
@@ -111,6 +113,7 @@ libclreport_a_SOURCES += \
 	src/model/wrapped.c \
 	src/model/wrapped.h \
 	src/model/table/amd.def \
+	src/model/table/card.def \
 	src/model/table/core.def \
 	src/model/table/deep.def \
 	src/model/table/embedded.def \
@@ -274,6 +277,24 @@ libclreport_a_SOURCES += \
 	src/render/text.c
 
 libclreport_a_SOURCES += \
+	src/doctor/diagnoses.c \
+	src/doctor/diagnoses.h \
+	src/doctor/doctor.c \
+	src/doctor/doctor.h \
+	src/doctor/doctor_node.c \
+	src/doctor/doctor_node.h \
+	src/doctor/doctor_summary.c \
+	src/doctor/doctor_summary.h \
+	src/doctor/failures.c \
+	src/doctor/failures.h \
+	src/doctor/missing.c \
+	src/doctor/missing.h \
+	src/doctor/runtime.c \
+	src/doctor/runtime.h \
+	src/doctor/small_bar.c \
+	src/doctor/small_bar.h
+
+libclreport_a_SOURCES += \
 	src/check/check.c \
 	src/check/check.h \
 	src/check/check_node.c \
@@ -368,6 +389,7 @@ clreport_SOURCES = \
 	src/cli/command_collect.c \
 	src/cli/command_convert.c \
 	src/cli/command_diff.c \
+	src/cli/command_doctor.c \
 	src/cli/command_explain.c \
 	src/cli/command_export.c \
 	src/cli/command_fleet.c \
@@ -416,6 +438,7 @@ libclreport_replay_so_LDADD =
 SCHEMAS = \
 	schema/check.schema.json \
 	schema/diff.schema.json \
+	schema/doctor.schema.json \
 	schema/fleet.schema.json \
 	schema/policy.schema.json \
 	schema/report.schema.json

@@ -19,6 +19,7 @@ LAYERS = [
     "collect",
     "policy",
     "render",
+    "doctor",
     "diff check",
     "export show schema",
     "fleet",

@@ -10,6 +10,7 @@ enum {
     MAX_DEVICES = 4096,
     MAX_PLATFORMS = 4096,
     MAX_DRIVERS = 4096,
+    MAX_CARDS = 4096,
     MAX_ANSWER_BYTES = 1 << 20,
 };
 

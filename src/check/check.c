@@ -3,7 +3,7 @@
 #include "base/hash.h"
 #include "base/str.h"
 #include "base/suggest.h"
-#include "model/display.h"
+#include "doctor/failures.h"
 #include "model/extension.h"
 
 static const Requirement availability = {
@@ -36,20 +36,6 @@ static Contender try_device(Arena *arena, const Listing *listing, const Policy *
     FOR_EACH (const Requirement, requirement, policy->requirements)
         try_requirement(arena, &contender, requirement, false);
     return contender;
-}
-
-static void find_failed_probes(Arena *arena, Findings *problems, const Listing *listing)
-{
-    FOR_EACH_PROPERTY (property) {
-        const Value *outcome = answers_value(&listing->device->answers, property_id(property));
-        if (property->type != TYPE_PROBE || !outcome || outcome->number != PROBE_FAILED)
-            continue;
-        Finding *problem =
-            findings_add(arena, problems, RULE_PROBE_FAILED, "%s on %s %s", property->key,
-                         device_name(listing->device), display_value(arena, property, outcome, 1));
-        problem->property = property;
-        finding_set_device(arena, problem, listing);
-    }
 }
 
 static void find_problems(Arena *arena, Check *check, const Report *report, Policy *policy)

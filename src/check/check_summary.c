@@ -59,7 +59,7 @@ Summary check_summary(Arena *arena, const Check *check, const Policy *policy, co
         add_results(arena, &summary, check->closest, "Closest device: ");
     else if (example)
         add_results(arena, &summary, example, "");
-    note_gaps(arena, &summary.notes, &check->gaps, 8);
+    note_gaps(arena, &summary.notes, "Not compared", &check->gaps, 8);
     if (check->contenders.count == 0)
         strings_add(arena, &summary.preamble,
                     policy->device_filter.count

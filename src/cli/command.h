@@ -23,7 +23,7 @@ typedef struct {
     int (*run)(Arena *arena, const Options *options);
 } Command;
 
-extern const Command collect_command, diff_command, check_command, show_command, explain_command,
-    convert_command, export_command, fleet_command, replay_command, schema_command;
+extern const Command collect_command, diff_command, check_command, doctor_command, show_command,
+    explain_command, convert_command, export_command, fleet_command, replay_command, schema_command;
 
 #endif

@@ -11,7 +11,7 @@ static int run(Arena *arena, const Options *options)
         return EXIT_TROUBLE;
     bool needs_probes = requirements_need_probes(&policy->requirements) ||
                         requirements_need_probes(&policy->device_filter);
-    const Report *report = load_probed_report(arena, path, options, needs_probes);
+    const Report *report = load_report_for(arena, path, options, needs_probes ? WITH_PROBES : 0);
     if (!report)
         return EXIT_TROUBLE;
 

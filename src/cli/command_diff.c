@@ -10,9 +10,9 @@ static int run(Arena *arena, const Options *options)
     const Report *before = policy ? load_report(arena, old_path, options) : NULL;
     if (!before)
         return EXIT_TROUBLE;
-    const Report *after = load_probed_report(arena, new_path, options,
-                                             report_has_probes(before) ||
-                                                 requirements_need_probes(&policy->device_filter));
+    bool needs_probes =
+        report_has_probes(before) || requirements_need_probes(&policy->device_filter);
+    const Report *after = load_report_for(arena, new_path, options, needs_probes ? WITH_PROBES : 0);
     if (!after)
         return EXIT_TROUBLE;
 

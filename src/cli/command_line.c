@@ -99,7 +99,8 @@ static bool parse_count(const Parser *parser, const char *text)
 
 static bool parse_fail_on(const Parser *parser, const char *text)
 {
-    int level = str_index(text, fail_on_names, FAIL_ON_COUNT);
+    int level = str_equal_nocase(text, "fault") ? FAIL_ON_REGRESSION
+                                                : str_index(text, fail_on_names, FAIL_ON_COUNT);
     if (level < 0)
         return FAIL(parser->error, "--fail-on has no level '%s'%s", text,
                     suggest_among(parser->arena, text, fail_on_names, FAIL_ON_COUNT));

@@ -6,6 +6,7 @@
 #include "base/str.h"
 #include "base/utf8.h"
 #include "cli/messages.h"
+#include "doctor/doctor.h"
 #include "format/document.h"
 #include "input/encoding.h"
 #include "input/input.h"
@@ -63,7 +64,13 @@ static const char *collection_time(Arena *arena)
     return text;
 }
 
-static Report *load_live(Arena *arena, const Options *options, bool needs_probes)
+static void say_each(const Strings *lines)
+{
+    for (size_t i = 0; i < lines->count; i++)
+        say("%s", lines->items[i]);
+}
+
+static Report *load_live(Arena *arena, const Options *options, uint32_t wishes)
 {
     CollectOptions collect = options->collect;
     Strings notices = {0};
@@ -71,14 +78,15 @@ static Report *load_live(Arena *arena, const Options *options, bool needs_probes
     const char *now = collection_time(arena);
     if (!now)
         return NULL;
-    collect.deep |= needs_probes;
+    collect.deep |= (wishes & WITH_PROBES) != 0;
     Report *report = collect_report(arena, &collect, &notices, &error);
-    for (size_t i = 0; i < notices.count; i++)
-        say("%s", notices.items[i]);
+    say_each(&notices);
     if (!report) {
         say_error(NULL, &error);
         return NULL;
     }
+    Strings advice = wishes & WITHOUT_ADVICE ? (Strings){0} : doctor_advise(arena, report, false);
+    say_each(&advice);
     report->collected_at = now;
     if (options->given & OPTION(REPRODUCIBLE))
         report_make_reproducible(arena, report);
@@ -87,15 +95,14 @@ static Report *load_live(Arena *arena, const Options *options, bool needs_probes
     return report;
 }
 
-Report *load_probed_report(Arena *arena, const char *path, const Options *options,
-                           bool needs_probes)
+Report *load_report_for(Arena *arena, const char *path, const Options *options, uint32_t wishes)
 {
-    return path ? load_file(arena, path, options) : load_live(arena, options, needs_probes);
+    return path ? load_file(arena, path, options) : load_live(arena, options, wishes);
 }
 
 Report *load_report(Arena *arena, const char *path, const Options *options)
 {
-    return load_probed_report(arena, path, options, false);
+    return load_report_for(arena, path, options, 0);
 }
 
 /* An acceptance expires by the real date, whatever SOURCE_DATE_EPOCH says. */

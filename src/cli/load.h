@@ -9,9 +9,13 @@
 /* From a file, from standard input for "-", or from this machine for NULL. */
 Report *load_report(Arena *arena, const char *path, const Options *options);
 
-/* The same; this machine is probed even without --deep if `needs_probes`. */
-Report *load_probed_report(Arena *arena, const char *path, const Options *options,
-                           bool needs_probes);
+typedef enum {
+    WITH_PROBES = 1,    /* even without --deep */
+    WITHOUT_ADVICE = 2, /* the command gives the diagnosis itself */
+} Wish;
+
+/* The same, with wishes for collecting from this machine. */
+Report *load_report_for(Arena *arena, const char *path, const Options *options, uint32_t wishes);
 
 /* The policy file, if there is one, with what the command line adds or overrides. */
 Policy *load_policy(Arena *arena, const Options *options);

@@ -9,8 +9,7 @@
 #include "collect/opencl.h"
 #include "collect/skipped_drivers.h"
 #include "collect/supervisor.h"
-#include "model/display.h"
-#include "model/identity.h"
+#include "model/bus.h"
 #include "model/passwords.h"
 
 typedef struct {
@@ -135,59 +134,6 @@ static bool collect_apart(Collection *collection, Registrations registrations)
     return leave_out_skipped(collection);
 }
 
-static const char *advice_without_devices(const Collection *collection)
-{
-    const Report *report = collection->report;
-    Arena *arena = collection->arena;
-    const char *no_loader = node_string(node_get(report->loader, "error"));
-    if (no_loader)
-        return arena_printf(
-            arena, "no OpenCL loader (%s); install one, such as the package ocl-icd-libopencl1",
-            no_loader);
-    if (report->drivers.count == 0)
-        return arena_printf(arena,
-                            "no OpenCL driver is registered in '%s'; install your GPU's, or "
-                            "pocl-opencl-icd for the CPU",
-                            discovery_source(&collection->loader));
-    if (report->platforms.count == 0)
-        return "no OpenCL platform: no driver found its hardware; check the kernel module and your "
-               "access to "
-               "/dev/dri, /dev/kfd or /dev/nvidia*, or install pocl-opencl-icd for the CPU";
-    return "no OpenCL device: the platforms list none; check *_VISIBLE_DEVICES, RUSTICL_ENABLE and "
-           "your access to "
-           "/dev/dri, /dev/kfd or /dev/nvidia*; PoCL needs a writable cache folder "
-           "(POCL_CACHE_DIR)";
-}
-
-/* A routine status is common on healthy machines, and no application would notice it. */
-static bool is_routine(const Collection *collection, const Driver *driver)
-{
-    return driver->status == DRIVER_NO_PLATFORMS ||
-           (driver->status == DRIVER_DUPLICATE && collection->loader.kind == LOADER_KHRONOS);
-}
-
-static void add_notices(Collection *collection)
-{
-    Arena *arena = collection->arena;
-    bool is_empty = report_device_count(collection->report) == 0;
-    FOR_EACH (const Driver, driver, collection->report->drivers)
-        if (driver->detail && (is_empty || !is_routine(collection, driver)))
-            strings_add(arena, collection->notices, driver_describe(arena, driver));
-    FOR_EACH (const Platform, platform, collection->report->platforms)
-        FOR_EACH (const Device, device, platform->devices)
-            FOR_EACH_PROPERTY (property)
-                if (property->type == TYPE_PROBE &&
-                    answers_number(&device->answers, property_id(property), PROBE_SKIPPED) ==
-                        PROBE_FAILED)
-                    strings_add(
-                        arena, collection->notices,
-                        arena_printf(arena, "%s: %s %s", device_name(device), property->key,
-                                     display_value(arena, property,
-                                                   device->answers.of[property_id(property)], 0)));
-    if (is_empty && !report_is_incomplete(collection->report))
-        strings_add(arena, collection->notices, advice_without_devices(collection));
-}
-
 /* A scout with every driver hidden learns which loader this is. If it sees a platform all the
  * same, the library is itself a driver, and the scout's findings are the report. */
 static bool collect_drivers(Collection *collection)
@@ -228,6 +174,6 @@ Report *collect_report(Arena *arena, const CollectOptions *options, Strings *not
         return NULL;
     }
     report_remove_passwords(arena, collection.report);
-    add_notices(&collection);
+    report_link_cards(arena, collection.report);
     return collection.report;
 }

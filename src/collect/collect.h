@@ -13,9 +13,8 @@ typedef struct {
     const Node *labels; /* a map of strings, or NULL */
 } CollectOptions;
 
-/* `notices` receives lines for the user: what drivers printed, which of them failed, and what to
- * do about an empty report. NULL only if collection could not even be tried. The report has no
- * time yet. */
+/* `notices` receives lines for the user: what drivers printed, and what could not be found out.
+ * NULL only if collection could not even be tried. The report has no time yet. */
 Report *collect_report(Arena *arena, const CollectOptions *options, Strings *notices, Error *error);
 
 #endif

@@ -23,7 +23,8 @@ static const Value **slot_for(Transcript *transcript, uint32_t id)
 {
     Platform *platform = current_platform(transcript);
     if (!platform || id >= PROPERTY_COUNT ||
-        (property_table[id].scope == SCOPE_PLATFORM) == transcript->in_device)
+        (transcript->in_device ? !property_is_of_device(&property_table[id])
+                               : property_table[id].scope != SCOPE_PLATFORM))
         return NULL;
     if (transcript->in_device)
         return &platform->devices.items[transcript->position.device].answers.of[id];

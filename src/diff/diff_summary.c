@@ -100,7 +100,7 @@ Summary diff_summary(Arena *arena, const Diff *diff, const Policy *policy, const
     }
     note_host_changes(arena, &summary.notes, diff,
                       counts.of[SEVERITY_REGRESSION] || counts.of[SEVERITY_WARNING]);
-    note_gaps(arena, &summary.notes, &diff->gaps, with_info ? SIZE_MAX : 3);
+    note_gaps(arena, &summary.notes, "Not compared", &diff->gaps, with_info ? SIZE_MAX : 3);
     note_idle_acceptances(arena, &summary.notes, policy);
     summary.conclusion = conclude(arena, diff, counts, hidden);
     return summary;

@@ -6,6 +6,7 @@
 #include "format/first_format.h"
 #include "format/shape.h"
 #include "format/value_node.h"
+#include "model/bus.h"
 #include "model/facts.h"
 #include "os/clock.h"
 
@@ -126,11 +127,62 @@ static bool read_driver(Reader *reader, const Node *node, Driver *driver)
         !shape_choice(status, driver_status_names, DRIVER_STATUS_COUNT, &index, error))
         return false;
     driver->status = (DriverStatus)index;
-    driver->extra = shape_other_members(node, KEYS("library", "origin", "status", "detail"));
+    driver->extra = shape_other_members(
+        node, KEYS("library", "path", "origin", "status", "detail", "messages"));
     return shape_string(library, &driver->library, error) &&
+           shape_string(node_get(node, "path"), &driver->path, error) &&
+           shape_strings(reader->arena, node_get(node, "messages"), &driver->messages, error) &&
            shape_string(node_get(node, "origin"), &driver->origin, error) &&
            shape_string(node_get(node, "detail"), &driver->detail, error) &&
            read_during(reader, node_get(node, "during"), driver);
+}
+
+static bool read_together(Reader *reader, const Node *node, Together *together)
+{
+    Error *error = reader->error;
+    const Node *status;
+    int index = 0;
+    if (!node)
+        return true;
+    if (!shape_require(node, "status", &status, error) ||
+        !shape_choice(status, driver_status_names, DRIVER_STATUS_COUNT, &index, error))
+        return false;
+    *together =
+        (Together){.was_tried = true,
+                   .status = (DriverStatus)index,
+                   .extra = shape_other_members(node, KEYS("status", "detail", "messages"))};
+    return shape_string(node_get(node, "detail"), &together->detail, error) &&
+           shape_strings(reader->arena, node_get(node, "messages"), &together->messages, error);
+}
+
+static bool read_card(Reader *reader, const Node *node, BusCard *card)
+{
+    const Node *nodes = node_get(node, "nodes"), *address;
+    if (!read_answers(reader, node, SCOPE_CARD, &card->answers, &card->extra_answers) ||
+        !shape_require(node_get(node, "properties"), "address", &address, reader->error) ||
+        !shape_expect(nodes, NODE_MAP, reader->error))
+        return false;
+    FOR_EACH_CHILD (member, nodes) {
+        int index = 0;
+        if (!shape_choice(member, access_names, ACCESS_COUNT, &index, reader->error))
+            return false;
+        *VECTOR_PUSH(reader->arena, card->nodes) = (DeviceNode){member->key, (Access)index};
+    }
+    card->extra = shape_other_members(node, KEYS("properties", "errors", "nodes"));
+    return true;
+}
+
+static bool read_cards(Reader *reader, const Node *root, Report *report)
+{
+    const Node *cards = node_get(root, "cards");
+    size_t count = 0;
+    report->knows_cards = cards;
+    if (cards && !open_list(reader, root, "cards", &count, MAX_CARDS, &cards))
+        return false;
+    FOR_EACH_CHILD (card, cards)
+        if (!read_card(reader, card, VECTOR_PUSH(reader->arena, report->cards)))
+            return false;
+    return true;
 }
 
 static bool check_fact(Node *node, FactShape shape, Error *error)
@@ -212,6 +264,9 @@ static bool read_body(Reader *reader, const Node *root, Report *report)
         !shape_strings(arena, node_get(root, "incomplete"), &report->incomplete, error) ||
         !read_facts(node_get(root, "host"), host_facts, report->host, error) ||
         !read_facts(node_get(root, "loader"), loader_facts, report->loader, error) ||
+        !shape_strings(arena, node_get(root, "messages"), &report->messages, error) ||
+        !read_together(reader, node_get(root, "together"), &report->together) ||
+        !read_cards(reader, root, report) ||
         !open_list(reader, root, "drivers", &driver_count, MAX_DRIVERS, &drivers) ||
         !open_list(reader, root, "platforms", &platform_count, MAX_PLATFORMS, &platforms))
         return false;
@@ -221,9 +276,10 @@ static bool read_body(Reader *reader, const Node *root, Report *report)
     FOR_EACH_CHILD (platform, platforms)
         if (!read_platform(reader, platform, VECTOR_PUSH(arena, report->platforms)))
             return false;
-    report->extra = shape_other_members(root, KEYS("schema", "schema_version", "generator",
-                                                   "source", "collected_at", "incomplete", "host",
-                                                   "loader", "drivers", "platforms"));
+    report->extra = shape_other_members(
+        root, KEYS("schema", "schema_version", "generator", "source", "collected_at", "incomplete",
+                   "host", "loader", "drivers", "together", "messages", "cards", "platforms"));
+    report_link_cards(arena, report);
     return true;
 }
 

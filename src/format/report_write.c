@@ -50,14 +50,41 @@ static void write_platform(Node *node, const Report *report, const Platform *pla
     node_add_members(node, platform->extra);
 }
 
+static void write_card(Node *node, const Report *report, const BusCard *card)
+{
+    write_answers(node, report, &card->answers, SCOPE_CARD, card->extra_answers);
+    if (!node_first(node_get(node, "errors")))
+        node_remove(node, "errors");
+    Node *nodes = node_add_one_line(node, "nodes", NODE_MAP);
+    FOR_EACH (const DeviceNode, device_node, card->nodes)
+        node_add_string(nodes, device_node->path, access_names[device_node->access]);
+    node_add_members(node, card->extra);
+}
+
+static void write_messages(Node *node, const Strings *messages)
+{
+    if (messages->count)
+        node_add_strings(node, "messages", messages);
+}
+
+static void write_together(Node *node, const Together *together)
+{
+    node_add_string(node, "status", driver_status_names[together->status]);
+    node_add_string(node, "detail", together->detail);
+    write_messages(node, &together->messages);
+    node_add_members(node, together->extra);
+}
+
 static void write_driver(Node *node, const Report *report, const Driver *driver)
 {
     node_add_string(node, "library", driver->library);
+    node_add_string(node, "path", driver->path);
     node_add_string(node, "origin", driver->origin);
     node_add_string(node, "status", driver_status_names[driver->status]);
     node_add_string(node, "detail", driver->detail);
     if (driver->during && !is_first_format(report) && !node_get(driver->extra, "during"))
         node_add_string(node, "during", driver->during->key);
+    write_messages(node, &driver->messages);
     node_add_members(node, driver->extra);
 }
 
@@ -76,6 +103,12 @@ Node *report_write(Arena *arena, const Report *report)
     Node *drivers = node_add(root, "drivers", NODE_LIST);
     FOR_EACH (const Driver, driver, report->drivers)
         write_driver(node_add_one_line(drivers, NULL, NODE_MAP), report, driver);
+    if (report->together.was_tried)
+        write_together(node_add_one_line(root, "together", NODE_MAP), &report->together);
+    write_messages(root, &report->messages);
+    Node *cards = report->knows_cards ? node_add(root, "cards", NODE_LIST) : NULL;
+    FOR_EACH (const BusCard, card, report->cards)
+        write_card(node_add(cards, NULL, NODE_MAP), report, card);
     Node *platforms = node_add(root, "platforms", NODE_LIST);
     FOR_EACH (const Platform, platform, report->platforms)
         write_platform(node_add(platforms, NULL, NODE_MAP), report, platform);

@@ -118,7 +118,7 @@ void listings_match_cards(Arena *arena, Listings *listings)
     }
 }
 
-Listings report_listings(Arena *arena, const Report *report)
+Listings report_all_listings(Arena *arena, const Report *report)
 {
     Listings all = {0};
     FOR_EACH (const Platform, platform, report->platforms) {
@@ -127,6 +127,12 @@ Listings report_listings(Arena *arena, const Report *report)
             *VECTOR_PUSH(arena, all) = *listing;
     }
     listings_match_cards(arena, &all);
+    return all;
+}
+
+Listings report_listings(Arena *arena, const Report *report)
+{
+    Listings all = report_all_listings(arena, report);
     Map seen = {0};
     size_t kept = 0;
     FOR_EACH (const Listing, listing, all)

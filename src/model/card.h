@@ -9,7 +9,9 @@
  * its fullest platform lists. */
 void listings_match_cards(Arena *arena, Listings *listings);
 
-/* Every listing, with its card, less the exact repeats of a duplicated driver. */
+/* Every listing, with its card, in the order of the report. */
+Listings report_all_listings(Arena *arena, const Report *report);
+/* The same, less the exact repeats of a duplicated driver. */
 Listings report_listings(Arena *arena, const Report *report);
 
 /* One listing for each card among these: an available one, and of those the one that says most.

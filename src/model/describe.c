@@ -22,7 +22,7 @@ const char *topic_name(Topic topic)
         [TOPIC_IMAGES] = "Images",           [TOPIC_PROGRAMS] = "Programs",
         [TOPIC_QUEUES] = "Queues and pipes", [TOPIC_PARTITIONING] = "Partitioning",
         [TOPIC_SHARING] = "Sharing",         [TOPIC_EXTENSIONS] = "Extensions",
-        [TOPIC_PROBES] = "Probes",
+        [TOPIC_PROBES] = "Probes",           [TOPIC_CARD] = "Card",
     };
     return names[topic];
 }
@@ -60,6 +60,7 @@ const char *judgement_description(Arena *arena, const Property *property)
         [JUDGE_ALIGNMENT] = "A stricter alignment is a regression",
         [JUDGE_PROBE] = "Going from passed to failed is a regression",
         [JUDGE_SPEED] = "A lower value costs speed only, and is a warning",
+        [JUDGE_LANES] = "Fewer lanes cost speed only, and are a warning",
         [JUDGE_RESTRICTION] = "A new restriction is a warning",
         [JUDGE_FIXED] = "Programs take it as fixed, so any change is a warning",
         [JUDGE_INFO] = "A change is info",
@@ -77,6 +78,8 @@ const char *gate_description(Arena *arena, const Property *property)
 {
     if (property->scope == SCOPE_DEEP)
         return "clreport --deep";
+    if (property->scope == SCOPE_CARD)
+        return "the system, for a card on the PCI bus";
     Text words = {0};
     if (property->since || !property->extensions[0]) {
         Version since = version_unpack(LARGER(property->since, VERSION_OF(1, 0, 0)));

@@ -4,6 +4,8 @@
 
 const Fact host_facts[] = {
     {"name", FACT_TEXT, false, .meaning = "The host name."},
+    {"machine_id", FACT_TEXT, false, .meaning = "The contents of /etc/machine-id."},
+    {"product", FACT_TEXT, false, .meaning = "What the firmware calls the machine."},
     {"os", FACT_TEXT, true, .meaning = "The distribution and its release."},
     {"kernel", FACT_TEXT, true, .meaning = "The kernel release."},
     {"arch", FACT_TEXT, true, .meaning = "The processor architecture."},
@@ -12,6 +14,9 @@ const Fact host_facts[] = {
     {"limits", FACT_BYTES_BY_NAME, true,
      .meaning = "Memory limits in force: address_space, data, cgroup."},
     {"modules", FACT_TEXT_BY_NAME, true, .meaning = "Versions of the loaded GPU kernel modules."},
+    {"libraries", FACT_TEXT_BY_NAME, false,
+     .meaning = "The usual OpenCL libraries of its cards that are installed but not registered, "
+                "each with its real file."},
     {"labels", FACT_TEXT_BY_NAME, false, .meaning = "What was given with --label."},
     {"environment", FACT_TEXT_BY_NAME, true,
      .meaning = "The variables that loaders and drivers read."},

@@ -28,7 +28,7 @@ static const IdList *individual_properties(void)
     static _Thread_local IdList list;
     if (list.count == 0)
         FOR_EACH_PROPERTY (property)
-            if (property_is_individual(property))
+            if (property_is_of_device(property) && property_is_individual(property))
                 list.ids[list.count++] = property_id(property);
     return &list;
 }

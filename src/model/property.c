@@ -8,6 +8,7 @@
 #include "os/thread.h"
 
 #define PLATFORM_PREFIX "platform."
+#define CARD_PREFIX "card."
 
 /* The words that the rows are written in. First the types. */
 #define BOOL .type = TYPE_BOOL, .wire = WIRE_UINT32
@@ -35,6 +36,7 @@
 #define PACKED_AS(layout_) .layout = LAYOUT_##layout_
 #define HIDES_SIZE .hides_size = true
 #define DRIFTS_ON_POCL .drifts_on_pocl = true
+#define IS_PRIVATE .is_private = true
 #define IN_HEX .in_hex = true
 #define FOLLOWS_MEMORY .follows_memory = true
 #define NAMES_FEATURES .names_features = true
@@ -90,10 +92,12 @@ const Property *property_by_key(Scope scope, const char *key)
 const Property *property_by_name(const char *name)
 {
     bool of_platform = str_starts_nocase(name, PLATFORM_PREFIX);
-    name += of_platform ? strlen(PLATFORM_PREFIX) : 0;
+    bool of_card = str_starts_nocase(name, CARD_PREFIX);
+    name += of_platform ? strlen(PLATFORM_PREFIX) : of_card ? strlen(CARD_PREFIX) : 0;
     const Property *found = NULL;
     FOR_EACH_PROPERTY (property) {
-        if (of_platform && property->scope != SCOPE_PLATFORM)
+        if ((of_platform && property->scope != SCOPE_PLATFORM) ||
+            of_card != (property->scope == SCOPE_CARD))
             continue;
         bool is_named = str_equal_nocase(name, property->key) ||
                         str_equal_nocase(name, property->alias) ||
@@ -124,7 +128,14 @@ const char *property_full_key(Arena *arena, const Property *property)
 {
     if (property->scope == SCOPE_PLATFORM)
         return arena_printf(arena, PLATFORM_PREFIX "%s", property->key);
+    if (property->scope == SCOPE_CARD)
+        return arena_printf(arena, CARD_PREFIX "%s", property->key);
     return property->key;
+}
+
+bool property_is_of_device(const Property *property)
+{
+    return property->scope == SCOPE_DEVICE || property->scope == SCOPE_DEEP;
 }
 
 bool property_is_set(const Property *property)
@@ -157,6 +168,7 @@ bool property_is_promise(const Property *property)
     case JUDGE_PROBE:
         return true;
     case JUDGE_SPEED:
+    case JUDGE_LANES:
     case JUDGE_RESTRICTION:
     case JUDGE_FIXED:
     case JUDGE_INFO:
@@ -175,7 +187,8 @@ bool property_is_integer_list(const Property *property)
 
 bool property_is_memory_size(const Property *property)
 {
-    return property->unit == UNIT_CAPACITY || property->follows_memory;
+    return (property->unit == UNIT_CAPACITY && property->scope != SCOPE_CARD) ||
+           property->follows_memory;
 }
 
 bool property_is_comparable(const Property *property)

@@ -22,6 +22,7 @@ typedef enum {
     SCOPE_PLATFORM,
     SCOPE_DEVICE,
     SCOPE_DEEP, /* of a device, and found out only by running something on it */
+    SCOPE_CARD, /* of a card on the PCI bus, as the system tells it */
 } Scope;
 
 /* Headings for people, who read them in this order. */
@@ -39,6 +40,7 @@ typedef enum {
     TOPIC_SHARING,
     TOPIC_EXTENSIONS,
     TOPIC_PROBES,
+    TOPIC_CARD,
     TOPIC_COUNT
 } Topic;
 
@@ -101,6 +103,7 @@ typedef enum {
     JUDGE_ALIGNMENT,
     JUDGE_PROBE,
     JUDGE_SPEED,
+    JUDGE_LANES,
     JUDGE_RESTRICTION,
     JUDGE_FIXED,
     JUDGE_INFO,
@@ -113,7 +116,7 @@ enum { MOST_GATE_EXTENSIONS = 2 };
 typedef struct Property Property;
 struct Property {
     const char *key;
-    const char *opencl_name; /* NULL for a probe */
+    const char *opencl_name; /* NULL for a probe, and for a fact of a card */
     const char *alias;
     const char *meaning;
     const char *cause; /* the extension or key whose loss would explain a loss here */
@@ -140,6 +143,7 @@ struct Property {
     bool names_features;     /* programs test for each member by name, as for an extension */
     bool counts_other_cards; /* so it falls when one of those is lost */
     bool is_paired_on_rdna;  /* from RDNA on, AMD's own driver counts pairs of these */
+    bool is_private;         /* it names one card in the world, as a UUID does */
     bool holds_version;      /* text that a requirement can compare as a version */
     uint64_t selecting_bits; /* flags that programs choose a device by, so losing one is a loss */
     /* A version that fell is no loss while this list still has it under this name. */
@@ -163,13 +167,16 @@ static inline PropertyId property_id(const Property *property)
 const Property *property_by_key(Scope scope, const char *key);
 
 /* By key, OpenCL name or alias, in any letter case. Where a device and a platform share a key,
- * the bare key is the device's and "platform.KEY" is the platform's. */
+ * the bare key is the device's and "platform.KEY" is the platform's. A card's is "card.KEY". */
 const Property *property_by_name(const char *name);
 const Property *property_by_opencl_name(const char *name); /* likewise, but never by key */
 const char *property_nearest_name(Arena *arena, const char *typed);
 
 /* The key as property_by_name takes it. */
 const char *property_full_key(Arena *arena, const Property *property);
+
+/* Whether a Device holds its answer: it is a query of the device, or what a probe finds. */
+bool property_is_of_device(const Property *property);
 
 bool property_has_items(const Property *property);
 bool property_is_set(const Property *property); /* its items are sorted, and none repeats */

@@ -23,6 +23,13 @@ const char *const source_names[SOURCE_COUNT] = {
     [SOURCE_AMD_CLINFO] = "amd-clinfo",
 };
 
+const char *const access_names[ACCESS_COUNT] = {
+    [ACCESS_OK] = "ok",
+    [ACCESS_DENIED] = "denied",
+    [ACCESS_FORBIDDEN] = "forbidden",
+    [ACCESS_MISSING] = "missing",
+};
+
 Report *report_new(Arena *arena, Source source)
 {
     Report *report = ARENA_NEW(arena, Report);
@@ -94,6 +101,8 @@ void report_drop_answers(Report *report, bool (*chosen)(const Property *))
     FOR_EACH_PROPERTY (property) {
         if (!chosen(property))
             continue;
+        FOR_EACH (BusCard, card, report->cards)
+            card->answers.of[property_id(property)] = NULL;
         FOR_EACH (Platform, platform, report->platforms) {
             platform->answers.of[property_id(property)] = NULL;
             FOR_EACH (Device, device, platform->devices)

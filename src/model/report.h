@@ -37,16 +37,51 @@ typedef struct {
     const char *library, *origin, *detail;
     DriverStatus status;
     const Property *during; /* the probe that it broke off in, if any */
+    const char *path;       /* the real file that was loaded; NULL if not known */
+    Strings messages;       /* the start of what it printed */
     Node *extra;
 } Driver;
+
+/* What came of loading all the drivers that work alone into one process. */
+typedef struct {
+    bool was_tried;
+    DriverStatus status; /* OK, CRASHED or TIMED_OUT */
+    const char *detail;
+    Strings messages;
+    Node *extra;
+} Together;
 
 /* What a later release put under "properties" and "errors". */
 typedef struct {
     Node *properties, *errors;
 } ExtraAnswers;
 
+typedef enum {
+    ACCESS_OK,
+    ACCESS_DENIED,    /* by the node's permissions, or by SELinux */
+    ACCESS_FORBIDDEN, /* by a control group, which is how schedulers hide a card */
+    ACCESS_MISSING,
+    ACCESS_COUNT
+} Access;
+extern const char *const access_names[ACCESS_COUNT];
+
+typedef struct {
+    const char *path;
+    Access access;
+} DeviceNode;
+
+/* A GPU or an accelerator on the PCI bus. */
+typedef struct {
+    Answers answers; /* those of SCOPE_CARD */
+    VECTOR(DeviceNode) nodes;
+    Tristate is_offered; /* by any platform; see model/bus.h */
+    ExtraAnswers extra_answers;
+    Node *extra;
+} BusCard;
+
 typedef struct {
     Answers answers;
+    const BusCard *bus_card; /* NULL where not known; see model/bus.h */
     ExtraAnswers extra_answers, extra_deep_answers;
     Node *extra, *extra_deep;
 } Device;
@@ -66,6 +101,10 @@ typedef struct {
     Strings incomplete;  /* what an imported dump lacks */
     Node *host, *loader; /* maps of plain facts; see model/facts.h */
     VECTOR(Driver) drivers;
+    Together together;
+    Strings messages; /* what drivers printed into a dump, which does not say who did */
+    bool knows_cards; /* the bus could be looked at */
+    VECTOR(BusCard) cards;
     VECTOR(Platform) platforms;
     Node *extra;
 } Report;

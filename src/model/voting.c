@@ -263,7 +263,7 @@ Answers poll_majority(Arena *arena, const Poll *poll, size_t enough)
 {
     Answers majority = {0};
     FOR_EACH_PROPERTY (property)
-        if (property->scope != SCOPE_PLATFORM && property_is_comparable(property) &&
+        if (property_is_of_device(property) && property_is_comparable(property) &&
             property->judgement != JUDGE_INFO && !property->twin)
             majority.of[property_id(property)] =
                 decide(arena, poll, property, (Quorum){.enough = enough});
@@ -278,7 +278,7 @@ Answers poll_common(Arena *arena, const Poll *poll)
 {
     Answers common = {0};
     FOR_EACH_PROPERTY (property) {
-        if (property->scope == SCOPE_PLATFORM || !property_is_promise(property) || property->twin)
+        if (!property_is_of_device(property) || !property_is_promise(property) || property->twin)
             continue;
         const Value *value = decide(arena, poll, property, (Quorum){.needs_all = true});
         if (value && !value_is_nothing(property, value))

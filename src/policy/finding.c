@@ -28,6 +28,14 @@ void finding_set_device(Arena *arena, Finding *finding, const Listing *listing)
         strings_add(arena, &finding->places, location);
 }
 
+const char *finding_key(Arena *arena, const Finding *finding)
+{
+    const Property *property = finding->property;
+    return !property                       ? NULL
+           : property->scope == SCOPE_CARD ? property_full_key(arena, property)
+                                           : property->key;
+}
+
 void findings_note_cut_dump(Arena *arena, Findings *findings, const Report *report,
                             const char *subject)
 {
@@ -61,6 +69,7 @@ static int compare_findings(const void *left, const void *right)
         ORDER_OF(number_of(a->before), number_of(b->before)),
         ORDER_OF(number_of(a->after), number_of(b->after)),
         str_compare(a->message, b->message),
+        str_compare(a->cause, b->cause),
     };
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         if (keys[i])
@@ -84,8 +93,9 @@ size_t finding_group(Arena *arena, SizeGroups *index, const Finding *finding)
     bool by_size = is_about_memory_size(finding);
     uint64_t key =
         hash_number(hash_number(finding->rule, finding->severity), table_position(finding));
-    const char *words[] = {finding->platform, finding->device, finding->item,
-                           finding->accepted_because, by_size ? NULL : finding->message};
+    const char *words[] = {finding->platform, finding->device,
+                           finding->item,     finding->accepted_because,
+                           finding->cause,    by_size ? NULL : finding->message};
     for (size_t i = 0; i < COUNT_OF(words); i++)
         key = hash_string(key, words[i]);
     uint64_t sizes[] = {number_of(finding->before), number_of(finding->after)};
@@ -102,7 +112,8 @@ Finding *findings_find_equal(Arena *arena, Findings *merged, SizeGroups *index,
 Finding finding_copy(Arena *arena, const Finding *finding)
 {
     Finding copy = *finding;
-    const char **texts[] = {&copy.platform, &copy.device, &copy.uuid, &copy.item, &copy.message};
+    const char **texts[] = {&copy.platform, &copy.device, &copy.uuid,  &copy.item,
+                            &copy.message,  &copy.cause,  &copy.remedy};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         *texts[i] = arena_string(arena, *texts[i]);
     copy.before = finding->before ? value_copy(arena, finding->before) : NULL;

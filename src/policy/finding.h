@@ -17,9 +17,10 @@ typedef struct {
     const char *item; /* the extension, flag, driver or key concerned */
     const Value *before, *after;
     const char *message;
-    Strings related; /* what else changed for the same cause */
-    size_t count;    /* devices that it stands for */
-    Strings places;  /* their PCI addresses or UUIDs; in a fleet, their hosts */
+    const char *cause, *remedy; /* for people; NULL where not known */
+    Strings related;            /* what else changed for the same cause */
+    size_t count;               /* devices that it stands for */
+    Strings places;             /* their PCI addresses or UUIDs; in a fleet, their hosts */
     const char *accepted_because, *accepted_until;
 } Finding;
 typedef VECTOR(Finding) Findings;
@@ -29,6 +30,9 @@ Finding *findings_add(Arena *arena, Findings *findings, Rule rule, const char *p
 
 /* Names the device in a finding, and notes its place. */
 void finding_set_device(Arena *arena, Finding *finding, const Listing *listing);
+
+/* Its property's key, with "card." in front for a card's; NULL if it has no property. */
+const char *finding_key(Arena *arena, const Finding *finding);
 
 /* Adds a finding if the report comes from a dump with gaps. `subject` is what to call it. */
 void findings_note_cut_dump(Arena *arena, Findings *findings, const Report *report,

@@ -77,8 +77,9 @@ static bool names_device(const char *pattern, const Finding *finding)
 /* A bare key such as "extensions" takes in the platform's property of that name too. */
 static bool names_property(const Property *named, const Property *found)
 {
-    return found && (named == found ||
-                     (named->scope != SCOPE_PLATFORM && str_equal(named->key, found->key)));
+    return found &&
+           (named == found || (property_is_of_device(named) && found->scope == SCOPE_PLATFORM &&
+                               str_equal(named->key, found->key)));
 }
 
 static bool selects(const Selector *selector, const Finding *finding)

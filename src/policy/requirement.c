@@ -71,6 +71,9 @@ static Tristate test_value(const Requirement *requirement, const Value *value)
 static const Answers *answers_for(const Requirement *requirement, const Platform *platform,
                                   const Device *device)
 {
+    static const Answers of_no_card;
+    if (requirement->property->scope == SCOPE_CARD)
+        return device->bus_card ? &device->bus_card->answers : &of_no_card;
     return requirement->property->scope == SCOPE_PLATFORM ? &platform->answers : &device->answers;
 }
 
@@ -118,6 +121,8 @@ const char *requirement_found(Arena *arena, const Requirement *requirement,
     case STATE_UNSUPPORTED:
         return arena_printf(arena, "unsupported (needs %s)", gate_description(arena, property));
     default:
+        if (property->scope == SCOPE_CARD && !device->bus_card)
+            return "unknown (no card on the PCI bus is known to be this device)";
         return property->scope == SCOPE_DEEP ? "unknown (the report was made without --deep)"
                                              : "unknown (not in the report)";
     }

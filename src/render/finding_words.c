@@ -19,7 +19,7 @@ Entry entry_of_finding(Arena *arena, const Finding *finding, const Policy *polic
         [SEVERITY_IMPROVEMENT] = TONE_GOOD,
         [SEVERITY_INFO] = TONE_FAINT,
     };
-    const char *key = finding->property ? finding->property->key : NULL;
+    const char *key = finding_key(arena, finding);
     Entry entry = {
         .label = severity_names[finding->severity],
         .tone = tones[finding->severity],
@@ -31,6 +31,10 @@ Entry entry_of_finding(Arena *arena, const Finding *finding, const Policy *polic
                        ? arena_printf(arena, "%s (%zu devices)", finding->message, finding->count)
                        : finding->message,
     };
+    if (finding->cause)
+        strings_add(arena, &entry.details, arena_printf(arena, "cause: %s", finding->cause));
+    if (finding->remedy)
+        strings_add(arena, &entry.details, arena_printf(arena, "remedy: %s", finding->remedy));
     /* The company of an improvement is left to the JSON. */
     if (finding->related.count && finding->direction == DIRECTION_WORSE)
         strings_add(
@@ -64,13 +68,13 @@ void note_idle_acceptances(Arena *arena, Strings *notes, const Policy *policy)
     }
 }
 
-void note_gaps(Arena *arena, Strings *notes, const Gaps *gaps, size_t most)
+void note_gaps(Arena *arena, Strings *notes, const char *lead, const Gaps *gaps, size_t most)
 {
     for (GapKind kind = 0; kind < GAP_KIND_COUNT; kind++)
         if (gaps->of[kind].is_there)
             strings_add(
                 arena, notes,
-                arena_printf(arena, "Not compared, as %s", gap_describe(arena, gaps, kind, most)));
+                arena_printf(arena, "%s, as %s", lead, gap_describe(arena, gaps, kind, most)));
 }
 
 const char *why_incomplete(Arena *arena, Verdict verdict, const Gaps *gaps)

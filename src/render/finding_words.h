@@ -9,8 +9,9 @@ Entry entry_of_finding(Arena *arena, const Finding *finding, const Policy *polic
 /* Adds a line for each acceptance that has expired or matched nothing. */
 void note_idle_acceptances(Arena *arena, Strings *notes, const Policy *policy);
 
-/* Adds a line for each gap, naming at most `most` of its items. */
-void note_gaps(Arena *arena, Strings *notes, const Gaps *gaps, size_t most);
+/* Adds a line for each gap, after a lead such as "Not compared", naming at most `most` of its
+ * items. */
+void note_gaps(Arena *arena, Strings *notes, const char *lead, const Gaps *gaps, size_t most);
 /* "; " and the reason if the verdict is INCOMPLETE, for the end of a conclusion. Otherwise "". */
 const char *why_incomplete(Arena *arena, Verdict verdict, const Gaps *gaps);
 

@@ -11,14 +11,15 @@ Node *result_new(Arena *arena, const char *schema, bool passed)
     return root;
 }
 
-static void add_finding(Node *list, const Finding *finding, const char *places_key)
+void result_add_finding(Node *list, const Finding *finding, const char *severity,
+                        const char *places_key)
 {
     Node *node = node_add_one_line(list, NULL, NODE_MAP);
-    node_add_string(node, "severity", severity_names[finding->severity]);
+    node_add_string(node, "severity", severity);
     node_add_string(node, "rule", rule_names[finding->rule]);
     node_add_string(node, "platform", finding->platform);
     node_add_string(node, "device", finding->device);
-    node_add_string(node, "property", finding->property ? finding->property->key : NULL);
+    node_add_string(node, "property", finding_key(list->arena, finding));
     node_add_string(node, "item", finding->item);
     if (finding->before)
         value_write(node, "old", finding->property, finding->before);
@@ -27,6 +28,8 @@ static void add_finding(Node *list, const Finding *finding, const char *places_k
     if (finding->related.count)
         node_add_strings(node, "related", &finding->related);
     node_add_string(node, "message", finding->message);
+    node_add_string(node, "cause", finding->cause);
+    node_add_string(node, "remedy", finding->remedy);
     if (finding->device)
         node_add_uint(node, "count", finding->count);
     if (finding->places.count)
@@ -43,7 +46,7 @@ void result_add_findings(Node *parent, const char *key, const Findings *findings
 {
     Node *list = node_add(parent, key, NODE_LIST);
     FOR_EACH (const Finding, finding, *findings)
-        add_finding(list, finding, places_key);
+        result_add_finding(list, finding, severity_names[finding->severity], places_key);
 }
 
 void result_add_gaps(Node *root, const Gaps *gaps)

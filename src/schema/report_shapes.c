@@ -97,6 +97,7 @@ static void add_facts(Node *schema, const Fact *facts, Strings *needed)
 FILLER(fill_platform_properties, add_properties, SCOPE_PLATFORM)
 FILLER(fill_device_properties, add_properties, SCOPE_DEVICE)
 FILLER(fill_deep_properties, add_properties, SCOPE_DEEP)
+FILLER(fill_card_properties, add_properties, SCOPE_CARD)
 FILLER(fill_platform_errors, add_errors, SCOPE_PLATFORM)
 FILLER(fill_device_errors, add_errors, SCOPE_DEVICE)
 FILLER(fill_deep_errors, add_errors, SCOPE_DEEP)
@@ -117,6 +118,7 @@ static void fill_uint(Node *schema, Strings *needed)
 #define GIB FIELD("gib", "number", "The same in GiB, to six decimals.")
 #define ANSWERS(scope)                                                                             \
     FIELD("properties", "#" scope "_properties", NULL), FIELD("errors", "#" scope "_errors", NULL)
+#define MESSAGES FIELD("messages?", "[string", "The start of what was printed.")
 #define ERRORS_MEANING                                                                             \
     "The queries that failed. A key is here, or among the properties, or in neither."
 
@@ -129,16 +131,29 @@ const Shape report_shapes[] = {
                   "When, in UTC."),
             FIELD("incomplete?", "[string", "What an imported dump is known to lack."),
             FIELD("host", "#host", NULL), FIELD("loader", "#loader", NULL),
-            FIELD("drivers", "[#driver", NULL), FIELD("platforms", "[#platform", NULL))},
+            FIELD("drivers", "[#driver", NULL), FIELD("together?", "#together", NULL),
+            FIELD("messages?", "[string", "What drivers printed into an imported dump."),
+            FIELD("cards?", "[#card", "It is left out where the PCI bus could not be looked at."),
+            FIELD("platforms", "[#platform", NULL))},
     {"schema_version", "A minor version only adds.", .type = "/^1\\.[0-9]+$"},
     {"host", "The machine, and what on it can change a driver's answers.", .fill = fill_host},
     {"loader", "The ICD loader, as far as it names itself.", .fill = fill_loader},
     {"driver", "One registration of a driver.",
      FIELDS(FIELD("library", "string", "As it is registered."),
+            FIELD("path?", "string", "The real file that was loaded."),
             FIELD("origin?", "string", "The file or variable that registers it."),
             CHOICE("status", driver_status_names, NULL),
             FIELD("detail?", "string", "The cause, for people."),
-            FIELD("during?", "string", "The key of the probe in which it crashed or timed out."))},
+            FIELD("during?", "string", "The key of the probe in which it crashed or timed out."),
+            MESSAGES)},
+    {"together", "What came of loading the drivers that work alone into one process.",
+     FIELDS(FIELD("status", "ok|crashed|timed_out", NULL),
+            FIELD("detail?", "string", "The cause, for people."), MESSAGES)},
+    {"card", "A GPU or an accelerator on the PCI bus, whether or not a platform lists it.",
+     FIELDS(FIELD("properties", "#card_properties", NULL),
+            FIELD("nodes", "{ok|denied|forbidden|missing",
+                  "Whether each of its device nodes can be opened."))},
+    {"card_properties", NULL, .fill = fill_card_properties},
     {"platform", NULL,
      FIELDS(FIELD("driver?", "string", "The library of its driver."), ANSWERS("platform"),
             FIELD("devices", "[#device", NULL))},

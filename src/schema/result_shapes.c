@@ -1,4 +1,4 @@
-/* The shapes of the policy file, and of the documents of diff, check and fleet. */
+/* The shapes of the policy file, and of the documents of diff, check, doctor and fleet. */
 #include "schema/notation.h"
 
 #include "diff/pairing.h"
@@ -45,6 +45,8 @@ const Shape result_shapes[] = {
             FIELD("new?", "any", "Likewise."),
             FIELD("related?", "[string", "What else changed for the same cause."),
             FIELD("message", "string", "For people; its wording may change."),
+            FIELD("cause?", "string", "Why, for people."),
+            FIELD("remedy?", "string", "What to do about it."),
             FIELD("count?", "integer", "Devices that it stands for."),
             FIELD("locations?", "[string", "Their PCI addresses or UUIDs."),
             FIELD("hosts?", "[string", "In a fleet's group, the hosts that have it."),
@@ -84,6 +86,25 @@ const Shape result_shapes[] = {
     {"result", NULL,
      FIELDS(FIELD("requirement", "string", NULL), FIELD("status", "met|unmet|unknown", NULL),
             FIELD("wanted", "string", NULL), FIELD("found", "string", NULL))},
+
+    {"doctor", "What is wrong with one machine.",
+     FIELDS(HEADING("doctor"),
+            FIELD("usable_devices", "integer",
+                  "Distinct devices that are available and did not fail the kernel probe."),
+            FIELD("findings", "[#diagnosis", "Worst first, and accepted ones last."),
+            FIELD("gaps", "[#gap", "What could not be looked at."),
+            FIELD("unused_acceptances", "[#unused_acceptance", NULL))},
+    {"diagnosis", NULL,
+     FIELDS(FIELD("severity", "fault|warning|info", NULL), CHOICE("rule", rule_names, NULL),
+            FIELD("platform?", "string", NULL), FIELD("device?", "string", NULL),
+            FIELD("property?", "string", "The key."),
+            FIELD("item?", "string", "The driver, or the card's PCI address."),
+            FIELD("message", "string", "The evidence, for people."),
+            FIELD("cause", "string", "Why. It starts with 'not known' where that is so."),
+            FIELD("remedy", "string", "What to do about it."),
+            FIELD("count?", "integer", "Devices that it stands for."),
+            FIELD("locations?", "[string", "PCI addresses or UUIDs."),
+            FIELD("accepted?", "#excuse", NULL))},
 
     {"fleet", "What a fleet is made of, and how its hosts differ.",
      FIELDS(HEADING("fleet"), HEADCOUNT,

@@ -4,8 +4,8 @@
 #include "schema/notation.h"
 
 const char *const schema_names[SCHEMA_COUNT] = {
-    [SCHEMA_REPORT] = "report", [SCHEMA_DIFF] = "diff",     [SCHEMA_CHECK] = "check",
-    [SCHEMA_FLEET] = "fleet",   [SCHEMA_POLICY] = "policy",
+    [SCHEMA_REPORT] = "report", [SCHEMA_DIFF] = "diff",   [SCHEMA_CHECK] = "check",
+    [SCHEMA_DOCTOR] = "doctor", [SCHEMA_FLEET] = "fleet", [SCHEMA_POLICY] = "policy",
 };
 
 /* Each table is in the file of its name. */

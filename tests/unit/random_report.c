@@ -91,7 +91,7 @@ static const Value *random_value(const Property *property)
 static void fill(Answers *answers, bool of_platform)
 {
     FOR_EACH_PROPERTY (property)
-        if ((property->scope == SCOPE_PLATFORM) == of_platform)
+        if (of_platform ? property->scope == SCOPE_PLATFORM : property_is_of_device(property))
             answers->of[property_id(property)] = random_value(property);
 }
 

@@ -56,7 +56,8 @@ START_TEST(making_any_one_property_worse_is_found)
     const Report *good = random_report(1);
     size_t tried = 0;
     FOR_EACH_PROPERTY (property) {
-        if (!property_is_promise(property) && property->judgement != JUDGE_SPEED)
+        if (property->scope == SCOPE_CARD ||
+            (!property_is_promise(property) && property->judgement != JUDGE_SPEED))
             continue;
         Report *bad = copy_of(good);
         const Value **slot = &answers_of(bad, property)->of[property_id(property)];
@@ -149,7 +150,8 @@ START_TEST(every_row_is_consistent)
         ck_assert_msg(!property->cause || is_possible_cause(property->cause), "%s", property->key);
         ck_assert_msg(str_ends(property->meaning, "."), "%s", property->key);
         for (const Property *earlier = property_table; earlier < property; earlier++)
-            ck_assert_msg(earlier->query != property->query, "%s", property->key);
+            ck_assert_msg(property->scope == SCOPE_CARD || earlier->query != property->query, "%s",
+                          property->key);
     }
 }
 END_TEST

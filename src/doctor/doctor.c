@@ -1,0 +1,189 @@
+#include "doctor/doctor.h"
+
+#include "base/hash.h"
+#include "base/str.h"
+#include "doctor/failures.h"
+#include "doctor/missing.h"
+#include "doctor/small_bar.h"
+
+static bool is_usable(const Device *device)
+{
+    return answers_number(&device->answers, DEVICE_available, true) &&
+           answers_number(&device->answers, DEEP_probe_kernel, PROBE_PASSED) != PROBE_FAILED;
+}
+
+static void explain_duplicate(Arena *arena, Finding *finding, const Report *report,
+                              const Platform *first, const Platform *second)
+{
+    finding->cause = "its driver is registered twice, or two releases of it are installed";
+    finding->remedy = "Remove one of its two .icd files from /etc/OpenCL/vendors.";
+    if (first->driver && second->driver && !str_equal(first->driver, second->driver))
+        finding->cause =
+            arena_printf(arena, "both %s and %s are registered", first->driver, second->driver);
+    FOR_EACH (const Driver, driver, report->drivers) {
+        if (driver->status != DRIVER_DUPLICATE || !str_equal(driver->library, second->driver))
+            continue;
+        finding->cause = driver_describe(arena, driver);
+        finding->remedy =
+            arena_printf(arena, "Remove %s.", str_or(driver->origin, "one registration"));
+    }
+}
+
+static void find_duplicates(Arena *arena, Findings *findings, const Report *report)
+{
+    Listings listings = report_all_listings(arena, report);
+    Map by_offer = {0}, told = {0};
+    FOR_EACH (const Listing, listing, listings) {
+        const Platform **first =
+            map_obtain(arena, &by_offer, listing->offer, sizeof(const Platform *));
+        const char *name = platform_name(listing->platform);
+        if (!*first)
+            *first = listing->platform;
+        if (*first == listing->platform || !map_mark(arena, &told, hash_string(0, name)))
+            continue;
+        Finding *finding = findings_add(arena, findings, RULE_PLATFORM_DUPLICATED,
+                                        "%s is there more than once, and so is %s", name,
+                                        device_name(listing->device));
+        finding->platform = name;
+        explain_duplicate(arena, finding, report, *first, listing->platform);
+    }
+}
+
+static void add_small_bar(Arena *arena, Findings *findings, const Report *report,
+                          const BusCard *card)
+{
+    const char *evidence = small_bar_evidence(arena, report, card);
+    if (!evidence)
+        return;
+    Finding *finding =
+        findings_add(arena, findings, RULE_BAR_TOO_SMALL,
+                     "%s has a small BAR, which costs memory and speed, or the device",
+                     card ? bus_card_describe(arena, card) : "an Intel card");
+    finding->item = card ? bus_card_address(card) : NULL;
+    finding->cause = evidence;
+    finding->remedy = SMALL_BAR_REMEDY;
+}
+
+/* A card that is not offered has its small BAR as the cause of that. */
+static void find_small_bars(Arena *arena, Findings *findings, const Report *report)
+{
+    if (!report->knows_cards)
+        add_small_bar(arena, findings, report, NULL);
+    FOR_EACH (const BusCard, card, report->cards)
+        if (card->is_offered == ANSWER_YES)
+            add_small_bar(arena, findings, report, card);
+}
+
+static void explain_lack(Arena *arena, Finding *finding, const Report *report,
+                         const Listings *covered, size_t others)
+{
+    const char *no_loader = node_string(node_get(report->loader, "error"));
+    const char *folder =
+        node_string(node_get(node_get(report->host, "environment"), "OCL_ICD_VENDORS"));
+    if (no_loader) {
+        finding->cause = arena_printf(arena, "there is no OpenCL loader (%s)", no_loader);
+        finding->remedy = "Install one, such as the package ocl-icd-libopencl1.";
+    } else if (report->source == SOURCE_LIVE && report->drivers.count == 0) {
+        finding->cause = arena_printf(
+            arena, "no OpenCL driver is registered%s",
+            folder ? arena_printf(arena, " in '%s', which OCL_ICD_VENDORS names", folder) : "");
+        finding->remedy = "Install or register your GPU's, or pocl-opencl-icd for the CPU.";
+    } else if (covered->count) {
+        finding->cause = arena_printf(
+            arena, "each device, such as %s, is not available or fails its kernel probe",
+            device_name(covered->items[0].device));
+        finding->remedy = "See whether another process holds the device, and what dmesg says.";
+    } else if (report_device_count(report)) {
+        finding->cause = "no device is one that the policy's 'devices' covers";
+        finding->remedy = "Bring back a card that is not offered, or correct the policy.";
+    } else {
+        finding->cause = others ? "no driver offers one; the other findings say what is known"
+                                : "not known: no driver offers one";
+        finding->remedy = "Install your GPU's driver, or pocl-opencl-icd for the CPU.";
+    }
+}
+
+/* With no device at all, what is an aside on another machine is the explanation. */
+static void add_lack(Arena *arena, Findings *findings, const Report *report,
+                     const Listings *covered)
+{
+    size_t others = findings->count;
+    FOR_EACH (Finding, finding, *findings)
+        if (finding->severity == SEVERITY_INFO)
+            finding->severity = SEVERITY_WARNING;
+    explain_lack(
+        arena,
+        findings_add(arena, findings, RULE_NO_USABLE_DEVICE, "there is no usable OpenCL device"),
+        report, covered, others);
+}
+
+static void note_blind_spots(Arena *arena, Gaps *gaps, const Report *report)
+{
+    size_t working = 0;
+    FOR_EACH (const Driver, driver, report->drivers)
+        working += driver->status == DRIVER_OK;
+    for (size_t i = 0; i < report->incomplete.count; i++)
+        gaps_add(arena, gaps, GAP_DUMP_CUT, report->incomplete.items[i]);
+    if (!report->knows_cards)
+        gaps_add(arena, gaps, GAP_CARDS_UNKNOWN, NULL);
+    if (report->source != SOURCE_LIVE)
+        gaps_add(arena, gaps, GAP_DRIVERS_UNKNOWN, NULL);
+    if (report_device_count(report) && !report_has_probes(report))
+        gaps_add(arena, gaps, GAP_NOT_PROBED, NULL);
+    if (working > 1 && !report->together.was_tried)
+        gaps_add(arena, gaps, GAP_NOT_TRIED_TOGETHER, NULL);
+}
+
+Checkup doctor_examine(Arena *arena, const Report *report, Policy *policy)
+{
+    Checkup checkup = {0};
+    Findings raw = {0};
+    Map usable = {0};
+    Listings covered = policy_listings(arena, policy, report, &checkup.gaps);
+    find_failed_drivers(arena, &raw, report);
+    find_clash(arena, &raw, report);
+    find_cards_not_offered(arena, &raw, report);
+    if (report->incomplete.count == 0)
+        find_idle_drivers(arena, &raw, report);
+    find_duplicates(arena, &raw, report);
+    find_small_bars(arena, &raw, report);
+    FOR_EACH (const Listing, listing, covered) {
+        find_failed_probes(arena, &raw, listing);
+        if (is_usable(listing->device))
+            map_mark(arena, &usable, hash_number(0, listing->card));
+    }
+    checkup.usable = usable.count;
+    if (checkup.usable == 0 && report->incomplete.count == 0)
+        add_lack(arena, &raw, report, &covered);
+    note_blind_spots(arena, &checkup.gaps, report);
+    checkup.findings = findings_settle(arena, &raw, policy);
+    checkup.verdict = verdict_of(policy, &checkup.findings, 0, &checkup.gaps);
+    return checkup;
+}
+
+static bool is_about_a_registration(const Finding *finding)
+{
+    return finding->rule == RULE_DRIVER_FAILED || finding->rule == RULE_PLATFORM_DUPLICATED;
+}
+
+Strings doctor_advise(Arena *arena, const Report *report, bool with_warnings)
+{
+    Checkup checkup = doctor_examine(arena, report, ARENA_NEW(arena, Policy));
+    Severity mildest =
+        with_warnings || checkup.usable == 0 ? SEVERITY_WARNING : SEVERITY_REGRESSION;
+    Strings lines = {0};
+    FOR_EACH (const Finding, finding, checkup.findings)
+        if (is_about_a_registration(finding) ||
+            (!severity_exceeds(mildest, finding->severity) && finding->rule != RULE_SPEC_VIOLATED))
+            strings_add(arena, &lines,
+                        arena_printf(arena, "%s. Cause: %s. %s", finding->message, finding->cause,
+                                     finding->remedy));
+    return lines;
+}
+
+const char *doctor_severity_name(Severity severity)
+{
+    return severity == SEVERITY_REGRESSION
+               ? "fault"
+               : severity_names[severity == SEVERITY_WARNING ? severity : SEVERITY_INFO];
+}

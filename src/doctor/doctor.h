@@ -1,0 +1,23 @@
+/* What is wrong with one machine, with no baseline. Results live in the arena, and borrow from the
+ * report. A fault is a finding of SEVERITY_REGRESSION. */
+#ifndef CLREPORT_DOCTOR_DOCTOR_H
+#define CLREPORT_DOCTOR_DOCTOR_H
+
+#include "policy/verdict.h"
+
+typedef struct {
+    Findings findings; /* worst first */
+    Gaps gaps;
+    size_t usable; /* cards that are available, and whose kernel probe did not fail */
+    Verdict verdict;
+} Checkup;
+
+Checkup doctor_examine(Arena *arena, const Report *report, Policy *policy);
+
+/* A line for each finding that says why a device is missing or unusable, with cause and remedy, for
+ * commands that have another job. Warnings about cards are left out unless `with_warnings`. */
+Strings doctor_advise(Arena *arena, const Report *report, bool with_warnings);
+
+const char *doctor_severity_name(Severity severity); /* "fault", "warning" or "info" */
+
+#endif

@@ -1,0 +1,42 @@
+#include "doctor/doctor_summary.h"
+
+#include "base/str.h"
+#include "render/finding_words.h"
+
+static const char *conclude(Arena *arena, const Checkup *checkup, size_t hidden)
+{
+    SeverityCounts counts = findings_count(&checkup->findings);
+    size_t faults = counts.of[SEVERITY_REGRESSION], warnings = counts.of[SEVERITY_WARNING];
+    Text words = {0};
+    text_printf(&words, "%zu usable device%s, %zu fault%s", checkup->usable,
+                str_plural(checkup->usable), faults, str_plural(faults));
+    if (warnings)
+        text_printf(&words, ", %zu warning%s", warnings, str_plural(warnings));
+    if (hidden)
+        text_printf(&words, ", %zu info (shown by --all)", hidden);
+    if (counts.accepted)
+        text_printf(&words, ", %zu accepted", counts.accepted);
+    text_add(&words, why_incomplete(arena, checkup->verdict, &checkup->gaps));
+    return text_finish(&words, arena);
+}
+
+Summary doctor_summary(Arena *arena, const Checkup *checkup, const Policy *policy,
+                       const char *title, bool with_info)
+{
+    Summary summary = {.command = "doctor", .title = title, .verdict = checkup->verdict};
+    size_t hidden = 0;
+    FOR_EACH (const Finding, finding, checkup->findings) {
+        Entry entry = entry_of_finding(arena, finding, policy);
+        if (!entry.is_accepted)
+            entry.label = doctor_severity_name(finding->severity);
+        if (with_info || entry.fails || entry.is_accepted ||
+            !severity_exceeds(SEVERITY_WARNING, finding->severity))
+            *VECTOR_PUSH(arena, summary.entries) = entry;
+        else
+            hidden++;
+    }
+    note_gaps(arena, &summary.notes, "Not looked at", &checkup->gaps, with_info ? SIZE_MAX : 3);
+    note_idle_acceptances(arena, &summary.notes, policy);
+    summary.conclusion = conclude(arena, checkup, hidden);
+    return summary;
+}

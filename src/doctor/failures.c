@@ -1,0 +1,158 @@
+#include "doctor/failures.h"
+
+#include <string.h>
+
+#include "base/str.h"
+#include "model/display.h"
+#include "os/search.h"
+
+#define NOT_FOUND ": cannot open shared object file"
+
+/* The library that the system could not find, which may be one that the driver needs, or NULL. */
+static const char *missing_library(Arena *arena, const Driver *driver)
+{
+    const char *end = strstr(str_or(driver->detail, ""), NOT_FOUND ": No such file");
+    return end ? arena_substring(arena, driver->detail, (size_t)(end - driver->detail)) : NULL;
+}
+
+/* Packages register their 32-bit driver beside the 64-bit one, and each program skips one of them.
+ */
+static bool is_for_other_programs(const Driver *driver)
+{
+    return driver->status == DRIVER_LOAD_FAILED &&
+           (strstr(str_or(driver->detail, ""), "wrong ELF class") ||
+            pattern_fits("libamdocl*32.so*", str_basename(driver->library)));
+}
+
+void explain_failed_driver(Arena *arena, Finding *finding, const Driver *driver)
+{
+    const char *origin = str_or(driver->origin, "its registration"),
+               *missing = missing_library(arena, driver);
+    if (is_for_other_programs(driver)) {
+        finding->cause = "it is built for programs of another word size";
+        finding->remedy = arena_printf(
+            arena, "None is needed. If there are no such programs, remove %s.", origin);
+    } else if (missing && str_equal(str_basename(missing), str_basename(driver->library))) {
+        finding->cause = arena_printf(arena, "%s names a library that is not there", origin);
+        finding->remedy = arena_printf(
+            arena, "Install the driver again, or remove %s if it is left over.", origin);
+    } else if (missing) {
+        finding->cause = arena_printf(arena, "it needs %s, which is not there", missing);
+        finding->remedy = arena_printf(
+            arena, "Install the package that has %s, or put its folder on the search path.",
+            missing);
+    } else if (driver_broke_off(driver)) {
+        finding->cause = driver->messages.count
+                             ? arena_printf(arena, "not known; it says \"%s\"",
+                                            driver->messages.items[driver->messages.count - 1])
+                             : "not known";
+        finding->remedy = driver->status == DRIVER_TIMED_OUT
+                              ? "See whether dmesg tells of a hung card. If the machine is only "
+                                "slow, raise --timeout."
+                              : arena_printf(arena,
+                                             "Update the driver, or remove %s: it takes every "
+                                             "OpenCL program down with it.",
+                                             origin);
+    } else {
+        finding->cause = str_or(driver->detail, "not known");
+        finding->remedy =
+            arena_printf(arena, "Correct or remove %s, or install the driver again.", origin);
+    }
+}
+
+void find_failed_drivers(Arena *arena, Findings *findings, const Report *report)
+{
+    FOR_EACH (const Driver, driver, report->drivers) {
+        if ((!driver_failed(driver) && driver->status != DRIVER_IGNORED) ||
+            driver_broke_off_in_probe(driver))
+            continue;
+        Finding *finding =
+            findings_add(arena, findings, RULE_DRIVER_FAILED, "%s", driver_describe(arena, driver));
+        finding->item = driver->library;
+        explain_failed_driver(arena, finding, driver);
+        if (driver->status == DRIVER_IGNORED || is_for_other_programs(driver))
+            finding->severity = SEVERITY_WARNING;
+    }
+}
+
+/* The first line that tells of an error, else the first of all, else NULL. */
+static const char *gist_of_log(Arena *arena, const char *log)
+{
+    Strings lines = str_split(arena, str_or(log, ""), "\n");
+    for (size_t i = 0; i < lines.count; i++)
+        if (search_nocase(lines.items[i], "error"))
+            return lines.items[i];
+    return lines.count ? lines.items[0] : NULL;
+}
+
+static void explain_failed_probe(Arena *arena, Finding *finding, const Value *outcome)
+{
+    enum { DEVICE_NOT_AVAILABLE = -2, ALLOCATION_FAILURE = -4, OUT_OF_HOST_MEMORY = -6 };
+    const char *gist = gist_of_log(arena, outcome->log);
+    if (gist) {
+        finding->cause = arena_printf(arena, "the compiler says \"%s\"", gist);
+        finding->remedy =
+            "Install what the compiler misses, or a driver whose compiler supports this device.";
+    } else if (outcome->code >= OUT_OF_HOST_MEMORY && outcome->code <= ALLOCATION_FAILURE) {
+        finding->cause = "the driver says that it is out of memory or resources";
+        finding->remedy = "See whether other processes have filled the device's memory.";
+    } else if (outcome->code == DEVICE_NOT_AVAILABLE) {
+        finding->cause = "the driver says that the device is not available";
+        finding->remedy = "See whether another process has the card in an exclusive compute mode.";
+    } else {
+        finding->cause = "not known";
+        finding->remedy = "See what dmesg says, and try another release of the driver.";
+    }
+}
+
+void find_failed_probes(Arena *arena, Findings *findings, const Listing *listing)
+{
+    FOR_EACH_PROPERTY (property) {
+        const Value *outcome = answers_value(&listing->device->answers, property_id(property));
+        if (property->type != TYPE_PROBE || !outcome || outcome->number != PROBE_FAILED)
+            continue;
+        Finding *finding =
+            findings_add(arena, findings, RULE_PROBE_FAILED, "%s on %s %s", property->key,
+                         device_name(listing->device), display_value(arena, property, outcome, 1));
+        finding->property = property;
+        finding_set_device(arena, finding, listing);
+        explain_failed_probe(arena, finding, outcome);
+    }
+}
+
+/* What LLVM says when two copies of it meet in one process, or NULL. */
+static const char *find_llvm_complaint(const Strings *messages)
+{
+    for (size_t i = 0; i < messages->count; i++)
+        if (strstr(messages->items[i], "registered more than once") ||
+            strstr(messages->items[i], "inconsistency in registered CommandLine"))
+            return messages->items[i];
+    return NULL;
+}
+
+bool find_clash(Arena *arena, Findings *findings, const Report *report)
+{
+    const Together *together = &report->together;
+    const char *complaint =
+        find_llvm_complaint(together->was_tried ? &together->messages : &report->messages);
+    if (together->was_tried ? together->status == DRIVER_OK : !complaint)
+        return false;
+    Strings libraries = {0};
+    FOR_EACH (const Driver, driver, report->drivers)
+        if (driver->status == DRIVER_OK)
+            strings_add(arena, &libraries, driver->library);
+    Finding *finding =
+        together->was_tried
+            ? findings_add(arena, findings, RULE_DRIVERS_CLASH,
+                           "%s each work alone, and fail in one process: %s",
+                           strings_join(arena, &libraries, SIZE_MAX),
+                           str_or(together->detail, driver_status_names[together->status]))
+            : findings_add(arena, findings, RULE_DRIVERS_CLASH, "the drivers fail in one process");
+    finding->cause =
+        complaint
+            ? arena_printf(arena, "two of them are built on LLVM, which says \"%s\"", complaint)
+            : "not known";
+    finding->remedy = "Remove the .icd file of a driver that is not needed, or give each program "
+                      "only its own with OCL_ICD_VENDORS.";
+    return true;
+}

@@ -1,0 +1,16 @@
+/* Findings about drivers and probes that failed, each with its cause and its remedy. */
+#ifndef CLREPORT_DOCTOR_FAILURES_H
+#define CLREPORT_DOCTOR_FAILURES_H
+
+#include "policy/finding.h"
+
+void explain_failed_driver(Arena *arena, Finding *finding, const Driver *driver);
+
+/* A driver that broke off in a probe is left to find_failed_probes. */
+void find_failed_drivers(Arena *arena, Findings *findings, const Report *report);
+void find_failed_probes(Arena *arena, Findings *findings, const Listing *listing);
+
+/* Adds one finding, and returns true, if the drivers fail in one process. */
+bool find_clash(Arena *arena, Findings *findings, const Report *report);
+
+#endif

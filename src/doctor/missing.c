@@ -1,0 +1,114 @@
+#include "doctor/missing.h"
+
+#include "base/str.h"
+#include "doctor/diagnoses.h"
+
+static void give_diagnosis(Finding *finding, Diagnosis diagnosis)
+{
+    finding->severity = diagnosis.severity;
+    finding->cause = diagnosis.cause;
+    finding->remedy = diagnosis.remedy;
+}
+
+void find_cards_not_offered(Arena *arena, Findings *findings, const Report *report)
+{
+    FOR_EACH (const BusCard, card, report->cards) {
+        if (card->is_offered == ANSWER_YES)
+            continue;
+        Diagnosis diagnosis =
+            diagnose(&(Patient){arena, report, card, installation_for_card(report, card)});
+        bool is_sure = card->is_offered == ANSWER_NO;
+        Finding *finding = findings_add(arena, findings, RULE_CARD_NOT_OFFERED, "%s %s",
+                                        bus_card_describe(arena, card),
+                                        is_sure ? "is not offered"
+                                                : "may not be offered: its vendor has more cards "
+                                                  "than devices, and those give no address");
+        if (!is_sure && diagnosis.severity == SEVERITY_REGRESSION)
+            diagnosis.severity = SEVERITY_WARNING;
+        give_diagnosis(finding, diagnosis);
+        finding->item = bus_card_address(card);
+        strings_add(arena, &finding->places, finding->item);
+    }
+}
+
+/* One of the cards that the runtime could serve, or NULL. One that no platform lists comes first.
+ */
+static const BusCard *find_card_of(const Report *report, const Runtime *runtime)
+{
+    const BusCard *found = NULL;
+    FOR_EACH (const BusCard, card, report->cards) {
+        const Runtime *own = installation_for_card(report, card).runtime;
+        if (own && str_equal(own->name, runtime->name) &&
+            (!found || card->is_offered != ANSWER_YES))
+            found = card;
+    }
+    return found;
+}
+
+static void add_idle(Arena *arena, Findings *findings, const Report *report,
+                     Installation installation)
+{
+    const BusCard *card = find_card_of(report, installation.runtime);
+    if ((card && card->is_offered != ANSWER_YES) ||
+        (installation.driver &&
+         (driver_failed(installation.driver) || installation.driver->status == DRIVER_IGNORED)))
+        return; /* that has a finding of its own */
+    bool is_mesa = !installation.runtime->package;
+    Diagnosis diagnosis = diagnose(&(Patient){arena, report, is_mesa ? NULL : card, installation});
+    if (!diagnosis.is_known && !card) {
+        diagnosis.cause = report->knows_cards
+                              ? "no card on the PCI bus is one that it would be chosen for"
+                              : "not known; there may just be no card for it";
+        diagnosis.remedy = report->knows_cards
+                               ? "None is needed, unless lspci ought to show such a card."
+                               : "If there is one, run clreport doctor on that machine.";
+    }
+    if (is_mesa || (!diagnosis.is_known && !card))
+        diagnosis.severity = SEVERITY_INFO;
+    else if (card && diagnosis.severity == SEVERITY_REGRESSION)
+        diagnosis.severity = SEVERITY_WARNING; /* another driver offers the card */
+    Finding *finding = findings_add(arena, findings, RULE_PLATFORM_EMPTY, "%s offers no device",
+                                    installation.runtime->name);
+    finding->platform = installation.platform ? platform_name(installation.platform) : NULL;
+    finding->item = installation.driver ? installation.driver->library : NULL;
+    give_diagnosis(finding, diagnosis);
+}
+
+static void add_other_idle(Arena *arena, Findings *findings, const Platform *platform)
+{
+    Finding *finding = findings_add(arena, findings, RULE_PLATFORM_EMPTY, "%s offers no device",
+                                    platform_name(platform));
+    bool is_pocl = str_starts(platform_name(platform), "Portable Computing Language");
+    finding->platform = platform_name(platform);
+    give_diagnosis(
+        finding,
+        (Diagnosis){.cause = "not known",
+                    .remedy = is_pocl ? "See that POCL_DEVICES is right, and that PoCL can write "
+                                        "to its cache folder (POCL_CACHE_DIR)."
+                                      : "If it has hardware here, see what its driver needs.",
+                    .severity = SEVERITY_INFO});
+}
+
+void find_idle_drivers(Arena *arena, Findings *findings, const Report *report)
+{
+    Installations idle = idle_installations(arena, report);
+    FOR_EACH (const Installation, installation, idle)
+        add_idle(arena, findings, report, *installation);
+    FOR_EACH (const Platform, platform, report->platforms)
+        if (platform->devices.count == 0 && !installation_for_platform(report, platform, 0).runtime)
+            add_other_idle(arena, findings, platform);
+}
+
+void explain_missing_device(Arena *arena, Finding *finding, const Report *report,
+                            const Listing *lost, const BusCard *card)
+{
+    Installation installation =
+        installation_for_platform(report, lost->platform, device_card_vendor(lost->device));
+    if (!installation.runtime && card)
+        installation = installation_for_card(report, card);
+    Diagnosis diagnosis = diagnose(&(Patient){arena, report, card, installation});
+    if (diagnosis.is_known || card) {
+        finding->cause = diagnosis.cause;
+        finding->remedy = diagnosis.remedy;
+    }
+}

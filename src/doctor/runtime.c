@@ -1,0 +1,122 @@
+#include "doctor/runtime.h"
+
+#include "base/str.h"
+#include "model/identity.h"
+#include "os/search.h"
+
+#define RUSTICL                                                                                    \
+    .name = "rusticl", .library = "libRusticlOpenCL*", .icd_file = "rusticl*", .platform = "rusticl"
+
+/* A vendor's own comes first. */
+static const Runtime runtimes[] = {
+    {"NVIDIA's OpenCL driver", VENDOR_NVIDIA, "libnvidia-opencl*", "nvidia*", "NVIDIA*",
+     .modules = {"nvidia"}, .variables = {"CUDA_VISIBLE_DEVICES"}, .shared_nodes = "/dev/nvidia*",
+     .package = "nvidia-opencl-icd", .empty_variable_hides = true, .is_tied_to_module = true},
+    {"AMD's OpenCL driver", VENDOR_AMD, "libamdocl*64*", "amdocl*64*", "AMD Accelerated*",
+     .modules = {"amdgpu"},
+     .variables = {"ROCR_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL", "HIP_VISIBLE_DEVICES"},
+     .shared_nodes = "/dev/kfd", .package = "rocm-opencl-icd", .empty_variable_hides = true},
+    {"Intel's OpenCL driver for GPUs", VENDOR_INTEL, "libigdrcl*", "intel.icd",
+     "Intel(R) OpenCL*Graphics", .modules = {"i915", "xe"}, .variables = {"ZE_AFFINITY_MASK"},
+     .package = "intel-opencl-icd"},
+    {RUSTICL, .vendor = VENDOR_AMD, .modules = {"amdgpu"}, .gallium_driver = "radeonsi"},
+    {RUSTICL, .vendor = VENDOR_INTEL, .modules = {"i915", "xe"}, .gallium_driver = "iris"},
+    {RUSTICL, .vendor = VENDOR_NVIDIA, .modules = {"nouveau"}, .gallium_driver = "nouveau"},
+    {"Clover", VENDOR_AMD, "libMesaOpenCL*", "mesa.icd", "Clover", .modules = {"amdgpu", "radeon"}},
+};
+
+#define FOR_EACH_RUNTIME(runtime)                                                                  \
+    for (const Runtime *runtime = runtimes; runtime < runtimes + COUNT_OF(runtimes); runtime++)
+
+static bool names_file(const char *pattern, const char *path)
+{
+    return path && pattern_fits(pattern, str_basename(path));
+}
+
+static bool has_platform(const Runtime *runtime, const Platform *platform)
+{
+    return pattern_fits(runtime->platform, platform_name(platform)) ||
+           names_file(runtime->library, platform->driver);
+}
+
+static bool has_driver(const Installation *installation, const Driver *driver)
+{
+    const Runtime *runtime = installation->runtime;
+    return names_file(runtime->library, driver->library) ||
+           names_file(runtime->library, driver->path) ||
+           names_file(runtime->icd_file, driver->origin) ||
+           (installation->platform && str_equal(installation->platform->driver, driver->library));
+}
+
+static Installation look_for(const Report *report, const Runtime *runtime)
+{
+    Installation found = {.runtime = runtime};
+    FOR_EACH (const Platform, platform, report->platforms) {
+        if (!has_platform(runtime, platform))
+            continue;
+        if (!found.platform || platform->devices.count)
+            found.platform = platform;
+        FOR_EACH (const Device, device, platform->devices)
+            found.devices += device_card_vendor(device) == runtime->vendor;
+    }
+    FOR_EACH (const Driver, driver, report->drivers)
+        if (has_driver(&found, driver) && (!found.driver || driver->status < found.driver->status))
+            found.driver = driver;
+    FOR_EACH_CHILD (library, node_get(report->host, "libraries"))
+        if (names_file(runtime->library, library->key) && !found.driver && !found.platform)
+            found.unregistered = library;
+    return found;
+}
+
+bool installation_exists(const Installation *installation)
+{
+    return installation->driver || installation->platform || installation->unregistered;
+}
+
+bool runtime_takes_module(const Runtime *runtime, const char *module)
+{
+    for (size_t i = 0; module && i < MOST_NAMES; i++)
+        if (str_equal(runtime->modules[i], module))
+            return true;
+    return false;
+}
+
+Installation installation_for_card(const Report *report, const BusCard *card)
+{
+    Installation usual = {0};
+    FOR_EACH_RUNTIME (runtime) {
+        if (runtime->vendor != bus_card_vendor(card) ||
+            (!runtime->package &&
+             !runtime_takes_module(runtime, answers_text(&card->answers, CARD_kernel_driver))))
+            continue;
+        Installation found = look_for(report, runtime);
+        if (installation_exists(&found))
+            return found;
+        if (runtime->package)
+            usual = found;
+    }
+    return usual;
+}
+
+Installation installation_for_platform(const Report *report, const Platform *platform,
+                                       uint64_t vendor)
+{
+    const Runtime *first = NULL;
+    FOR_EACH_RUNTIME (runtime)
+        if (has_platform(runtime, platform) && (!first || runtime->vendor == vendor))
+            first = runtime;
+    return first ? look_for(report, first) : (Installation){0};
+}
+
+Installations idle_installations(Arena *arena, const Report *report)
+{
+    Installations idle = {0};
+    FOR_EACH_RUNTIME (runtime) {
+        Installation found = look_for(report, runtime);
+        bool is_repeat = runtime > runtimes && str_equal(runtime[-1].name, runtime->name);
+        if (!is_repeat && installation_exists(&found) &&
+            !(found.platform && found.platform->devices.count))
+            *VECTOR_PUSH(arena, idle) = found;
+    }
+    return idle;
+}

@@ -1,0 +1,167 @@
+#include "model/bus.h"
+
+#include <inttypes.h>
+
+#include "base/hash.h"
+#include "base/map.h"
+#include "base/str.h"
+#include "model/card.h"
+#include "os/search.h"
+
+const char *bus_card_address(const BusCard *card)
+{
+    return str_or(answers_text(&card->answers, CARD_address), "");
+}
+
+uint64_t bus_card_vendor(const BusCard *card)
+{
+    return answers_number(&card->answers, CARD_vendor_id, 0);
+}
+
+const BusCard *report_card_at(const Report *report, const char *address)
+{
+    FOR_EACH (const BusCard, card, report->cards)
+        if (str_equal(bus_card_address(card), address))
+            return card;
+    return NULL;
+}
+
+const char *pci_vendor_name(Arena *arena, uint64_t vendor)
+{
+    return vendor == VENDOR_AMD      ? "AMD"
+           : vendor == VENDOR_NVIDIA ? "NVIDIA"
+           : vendor == VENDOR_INTEL  ? "Intel"
+                                     : arena_printf(arena, "vendor %04" PRIx64, vendor);
+}
+
+const char *bus_card_describe(Arena *arena, const BusCard *card)
+{
+    const char *module = answers_text(&card->answers, CARD_kernel_driver);
+    return arena_printf(arena, "%s (%s%s%s)", bus_card_address(card),
+                        pci_vendor_name(arena, bus_card_vendor(card)), module ? ", " : "",
+                        str_or(module, ""));
+}
+
+uint64_t device_card_vendor(const Device *device)
+{
+    const char *kind = device_kind(device);
+    bool is_card = (str_equal(kind, "gpu") || str_equal(kind, "accelerator")) &&
+                   !search_nocase(device_name(device), "emulation");
+    return is_card ? answers_number(&device->answers, DEVICE_vendor_id, 0) : 0;
+}
+
+typedef bool (*Likeness)(const Listing *, const BusCard *);
+
+static bool has_its_uuid(const Listing *listing, const BusCard *card)
+{
+    return listing->unique_id &&
+           str_equal(device_uuid(listing->device), answers_text(&card->answers, CARD_uuid));
+}
+
+static bool has_its_address(const Listing *listing, const BusCard *card)
+{
+    return str_equal(listing->address, bus_card_address(card));
+}
+
+/* The parts of a divided card get function numbers that the bus does not have. */
+static bool is_in_its_slot(const Listing *listing, const BusCard *card)
+{
+    PciAddress listed, found;
+    return listing->address && pci_parse(listing->address, &listed) &&
+           pci_parse(bus_card_address(card), &found) && listed.bus == found.bus &&
+           listed.device == found.device &&
+           (listing->lacks_domain || listed.domain == found.domain);
+}
+
+static bool is_its_model(const Listing *listing, const BusCard *card)
+{
+    return card->is_offered == ANSWER_NO && listing->model.pci_id &&
+           listing->model.pci_id == answers_number(&card->answers, CARD_device_id, 0);
+}
+
+/* The only card of the listing's vendor that is alike, or NULL. */
+static BusCard *only_match(const Report *report, const Listing *listing, Likeness is_alike)
+{
+    BusCard *match = NULL;
+    FOR_EACH (BusCard, card, report->cards) {
+        if (bus_card_vendor(card) != device_card_vendor(listing->device) ||
+            !is_alike(listing, card))
+            continue;
+        if (match)
+            return NULL;
+        match = card;
+    }
+    return match;
+}
+
+/* One vendor's devices and cards that nothing ties together. */
+typedef struct {
+    size_t devices, cards;
+    const BusCard *last_card;
+} Leftovers;
+
+static Leftovers *leftovers_of(Arena *arena, Map *by_vendor, uint64_t vendor)
+{
+    return map_obtain(arena, by_vendor, hash_number(0, vendor), sizeof(Leftovers));
+}
+
+/* No OpenCL driver reaches a card that a guest has. */
+static bool may_be_left_over(const BusCard *card)
+{
+    return card->is_offered != ANSWER_YES &&
+           !str_equal(answers_text(&card->answers, CARD_kernel_driver), "vfio-pci");
+}
+
+/* `behind` has a place for each card that the listings are numbered by. */
+static void match_by_count(Arena *arena, Report *report, const Listings *listings,
+                           const BusCard **behind)
+{
+    Map by_vendor = {0};
+    Listings devices = listings_by_card(arena, listings);
+    FOR_EACH (const Listing, listing, devices)
+        leftovers_of(arena, &by_vendor, device_card_vendor(listing->device))->devices +=
+            !behind[listing->card] && device_card_vendor(listing->device);
+    FOR_EACH (const BusCard, card, report->cards) {
+        Leftovers *left = leftovers_of(arena, &by_vendor, bus_card_vendor(card));
+        if (may_be_left_over(card))
+            *left = (Leftovers){left->devices, left->cards + 1, card};
+    }
+    FOR_EACH (BusCard, card, report->cards) {
+        const Leftovers *left = leftovers_of(arena, &by_vendor, bus_card_vendor(card));
+        if (may_be_left_over(card) && left->devices)
+            card->is_offered = left->devices >= left->cards ? ANSWER_YES : ANSWER_UNKNOWN;
+    }
+    FOR_EACH (const Listing, listing, devices) {
+        const Leftovers *left =
+            leftovers_of(arena, &by_vendor, device_card_vendor(listing->device));
+        if (!behind[listing->card] && left->cards == 1 && left->devices == 1)
+            behind[listing->card] = left->last_card;
+    }
+}
+
+void report_link_cards(Arena *arena, Report *report)
+{
+    static const Likeness surest_first[] = {has_its_uuid, has_its_address, is_in_its_slot,
+                                            is_its_model};
+    if (report->cards.count == 0)
+        return;
+    Listings listings = report_all_listings(arena, report);
+    const BusCard **behind = ARENA_ARRAY(arena, const BusCard *, listings.count);
+    FOR_EACH (BusCard, card, report->cards)
+        card->is_offered = ANSWER_NO;
+    for (size_t i = 0; i < COUNT_OF(surest_first); i++) {
+        FOR_EACH (const Listing, listing, listings) {
+            BusCard *card =
+                behind[listing->card] ? NULL : only_match(report, listing, surest_first[i]);
+            if (card) {
+                card->is_offered = ANSWER_YES;
+                behind[listing->card] = card;
+            }
+        }
+    }
+    match_by_count(arena, report, &listings, behind);
+    const Listing *listing = listings.items;
+    FOR_EACH (Platform, platform, report->platforms)
+        FOR_EACH (Device, device, platform->devices)
+            device->bus_card = behind[listing++->card];
+}

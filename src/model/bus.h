@@ -1,0 +1,26 @@
+/* Which card on the PCI bus is behind which device. */
+#ifndef CLREPORT_MODEL_BUS_H
+#define CLREPORT_MODEL_BUS_H
+
+#include "model/report.h"
+
+typedef enum { VENDOR_AMD = 0x1002, VENDOR_NVIDIA = 0x10de, VENDOR_INTEL = 0x8086 } PciVendor;
+
+/* Sets `bus_card` in each device, and `is_offered` in each card. Call it once a report has all its
+ * devices and cards. They are matched by UUID or address, and failing that by model and by count.
+ */
+void report_link_cards(Arena *arena, Report *report);
+
+const BusCard *report_card_at(const Report *report, const char *address); /* or NULL */
+
+const char *bus_card_address(const BusCard *card); /* never NULL */
+uint64_t bus_card_vendor(const BusCard *card);     /* 0 if not known */
+
+/* "0000:03:00.0 (AMD, amdgpu)" */
+const char *bus_card_describe(Arena *arena, const BusCard *card);
+const char *pci_vendor_name(Arena *arena, uint64_t vendor);
+
+/* The PCI id of a GPU's or an accelerator's vendor. It is 0 for other devices and for emulators. */
+uint64_t device_card_vendor(const Device *device);
+
+#endif
