@@ -21,7 +21,7 @@ static bool conclude(Diagnosis *diagnosis, const char *cause, const char *remedy
 
 static const char *host_fact(const Patient *patient, const char *map, const char *name)
 {
-    return name ? node_string(node_get(node_get(patient->report->host, map), name)) : NULL;
+    return node_string(node_get(node_get(patient->report->host, map), name));
 }
 
 static const char *kernel_driver(const Patient *patient)
@@ -95,7 +95,7 @@ static bool blame_variable(const Patient *patient, Diagnosis *diagnosis, const c
 static bool variable_hides_all(const Patient *patient, Diagnosis *diagnosis)
 {
     const Runtime *runtime = patient->installation.runtime;
-    for (size_t i = 0; i < MOST_NAMES && !patient->installation.devices; i++) {
+    for (size_t i = 0; i < MOST_NAMES && runtime->variables[i] && !patient->installation.devices; i++) {
         const char *value = host_fact(patient, "environment", runtime->variables[i]);
         if (value &&
             (*value ? !may_select_a_card(patient, value) : i == 0 && runtime->empty_variable_hides))
@@ -108,8 +108,7 @@ static bool variable_hides_all(const Patient *patient, Diagnosis *diagnosis)
 static bool variable_selects_others(const Patient *patient, Diagnosis *diagnosis)
 {
     const Installation *installation = &patient->installation;
-    for (size_t i = 0; i < MOST_NAMES; i++) {
-        const char *name = installation->runtime->variables[i];
+    for (size_t i = 0; i < MOST_NAMES && installation->runtime->variables[i]; i++) { const char *name = installation->runtime->variables[i];
         const char *value = str_or(host_fact(patient, "environment", name), "");
         if (*value && (installation->devices || !is_digit(*value)))
             return blame_variable(patient, diagnosis, name,
