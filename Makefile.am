@@ -277,6 +277,8 @@ libclreport_a_SOURCES += \
 	src/render/text.c
 
 libclreport_a_SOURCES += \
+	src/doctor/advice.c \
+	src/doctor/advice.h \
 	src/doctor/diagnoses.c \
 	src/doctor/diagnoses.h \
 	src/doctor/doctor.c \

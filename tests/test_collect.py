@@ -126,7 +126,7 @@ def test_no_driver(tmp_path):
 def test_no_platform(tmp_path):
     result = run(env=mock.install(tmp_path, "mock", "clGetPlatformIDs none"))
     assert result.json["drivers"][0]["status"] == "no_platforms"
-    assert "no OpenCL platform" in result.err
+    assert "no usable OpenCL device" in result.err
 
 
 def test_no_device():

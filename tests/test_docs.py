@@ -12,6 +12,7 @@ import subprocess
 import pytest
 from support import fleets
 from support.program import BUILD, DRIVERS, RECORDINGS, ROOT, environment, run, tool
+from support.reports import save
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 EXIT_CODES = {"FAIL": 1, "INCOMPLETE": 3}
@@ -39,6 +40,11 @@ def test_examples(tmp_path, page):
         "h100": "nvidia-h100",
     }.items():
         run("convert", RECORDINGS / driver / "clinfo.json", "-o", tmp_path / f"{name}.json")
+    no_access = run("convert", RECORDINGS / "pocl-3.1/clinfo.json").json
+    no_access["drivers"].append({"library": "libamdocl64.so", "status": "no_platforms"})
+    card = {"address": "0000:03:00.0", "vendor_id": 0x1002, "kernel_driver": "amdgpu"}
+    no_access["cards"] = [{"properties": card, "nodes": {"/dev/kfd": "denied"}}]
+    save(tmp_path, no_access, "no-access.json")
     fleets.generate(tmp_path / "yesterday", hosts=12, faults=0)
     fleets.generate(tmp_path / "reports", hosts=12, faults=3)
     for kind, block in BLOCK.findall(page.read_text()):

@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/str.h"
 #include "base/suggest.h"
+#include "doctor/advice.h"
 #include "doctor/failures.h"
 #include "model/extension.h"
 
@@ -41,13 +42,12 @@ static Contender try_device(Arena *arena, const Listing *listing, const Policy *
 static void find_problems(Arena *arena, Check *check, const Report *report, Policy *policy)
 {
     FOR_EACH (const Driver, driver, report->drivers) {
-        if (driver_broke_off(driver))
-            findings_add(arena, &check->problems, RULE_DRIVER_FAILED, "%s",
-                         driver_describe(arena, driver))
-                ->item = driver->library;
-        else if (driver->status == DRIVER_LOAD_FAILED ||
-                 (driver->detail && check->matched < check->wanted))
-            strings_add(arena, &check->hints, driver_describe(arena, driver));
+        if (!driver_broke_off(driver))
+            continue;
+        Finding *problem = findings_add(arena, &check->problems, RULE_DRIVER_FAILED, "%s",
+                                        driver_describe(arena, driver));
+        problem->item = driver->library;
+        explain_failed_driver(arena, problem, driver);
     }
     findings_note_cut_dump(arena, &check->problems, report, "the report");
     FOR_EACH (const Contender, contender, check->contenders)
@@ -96,6 +96,8 @@ Check check_report(Arena *arena, const Report *report, Policy *policy)
         if (contender->unmet && (!check.closest || contender->unmet < check.closest->unmet))
             check.closest = contender;
     bool falls_short = check.matched < check.wanted;
+    check.hints = doctor_advise(
+        arena, report, ADVICE_WITHOUT_BREAKDOWNS | (falls_short ? ADVICE_WITH_HIDDEN : 0U));
     FOR_EACH (const Requirement, requirement, policy->requirements)
         if (requirement->test == TEST_NAME &&
             (is_extension_name(requirement->word) || is_feature_name(requirement->word)) &&

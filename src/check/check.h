@@ -25,7 +25,7 @@ typedef struct {
     VECTOR(Contender) contenders;
     const Contender *closest; /* of those that fall short; NULL if none does */
     Findings problems;        /* drivers that broke off, failed probes, and gaps in a dump */
-    Strings hints;
+    Strings hints;            /* the diagnosis, and slips of the hand */
     Gaps gaps;
 } Check;
 

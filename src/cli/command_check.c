@@ -11,7 +11,8 @@ static int run(Arena *arena, const Options *options)
         return EXIT_TROUBLE;
     bool needs_probes = requirements_need_probes(&policy->requirements) ||
                         requirements_need_probes(&policy->device_filter);
-    const Report *report = load_report_for(arena, path, options, needs_probes ? WITH_PROBES : 0);
+    const Report *report =
+        load_report_for(arena, path, options, WITHOUT_ADVICE | (needs_probes ? WITH_PROBES : 0U));
     if (!report)
         return EXIT_TROUBLE;
 
@@ -38,7 +39,8 @@ const Command check_command = {
         "  type=gpu                  a flag, a member of a list, or the whole text\n"
         "  name~H100                 a part of the text\n"
         "  platform.name~CUDA        a property of the device's platform\n"
-        "  probe_kernel              a kernel builds, runs and gives the right result\n",
+        "  card.link_width>=16       a fact of its card on the PCI bus\n"
+        "  probe_kernel                a kernel builds, runs and gives the right result\n",
     .example = "clreport check --require cl_khr_fp64 --require 'max_mem_alloc_size>=2GiB'",
     .most_operands = 1,
     .options = LIVE_OPTIONS | OPTION(ALSO) | OPTION(REQUIRE) | OPTION(COUNT) | OPTION(POLICY),

@@ -6,7 +6,7 @@
 #include "base/str.h"
 #include "base/utf8.h"
 #include "cli/messages.h"
-#include "doctor/doctor.h"
+#include "doctor/advice.h"
 #include "format/document.h"
 #include "input/encoding.h"
 #include "input/input.h"
@@ -85,7 +85,8 @@ static Report *load_live(Arena *arena, const Options *options, uint32_t wishes)
         say_error(NULL, &error);
         return NULL;
     }
-    Strings advice = wishes & WITHOUT_ADVICE ? (Strings){0} : doctor_advise(arena, report, false);
+    Strings advice =
+        wishes & WITHOUT_ADVICE ? (Strings){0} : doctor_advise(arena, report, ADVICE_FAULTS);
     say_each(&advice);
     report->collected_at = now;
     if (options->given & OPTION(REPRODUCIBLE))

@@ -95,7 +95,8 @@ static bool blame_variable(const Patient *patient, Diagnosis *diagnosis, const c
 static bool variable_hides_all(const Patient *patient, Diagnosis *diagnosis)
 {
     const Runtime *runtime = patient->installation.runtime;
-    for (size_t i = 0; i < MOST_NAMES && runtime->variables[i] && !patient->installation.devices; i++) {
+    for (size_t i = 0; i < MOST_NAMES && runtime->variables[i] && !patient->installation.devices;
+         i++) {
         const char *value = host_fact(patient, "environment", runtime->variables[i]);
         if (value &&
             (*value ? !may_select_a_card(patient, value) : i == 0 && runtime->empty_variable_hides))
@@ -108,7 +109,8 @@ static bool variable_hides_all(const Patient *patient, Diagnosis *diagnosis)
 static bool variable_selects_others(const Patient *patient, Diagnosis *diagnosis)
 {
     const Installation *installation = &patient->installation;
-    for (size_t i = 0; i < MOST_NAMES && installation->runtime->variables[i]; i++) { const char *name = installation->runtime->variables[i];
+    for (size_t i = 0; i < MOST_NAMES && installation->runtime->variables[i]; i++) {
+        const char *name = installation->runtime->variables[i];
         const char *value = str_or(host_fact(patient, "environment", name), "");
         if (*value && (installation->devices || !is_digit(*value)))
             return blame_variable(patient, diagnosis, name,
@@ -313,12 +315,9 @@ static const struct {
 
 static Diagnosis admit_ignorance(const Patient *patient)
 {
-    const Driver *driver = patient->installation.driver;
     bool may_be_unsupported = !patient->card || is_integrated_intel(patient->card);
     return (Diagnosis){
-        .cause = driver && driver->messages.count
-                     ? WORDS("not known; the driver says \"%s\"", driver->messages.items[0])
-                     : "not known",
+        .cause = unknown_cause(patient->arena, patient->installation.driver),
         .remedy =
             "See whether this release of the driver supports the card, and what dmesg says of it.",
         .severity = may_be_unsupported ? SEVERITY_WARNING : SEVERITY_REGRESSION};

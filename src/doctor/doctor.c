@@ -161,26 +161,6 @@ Checkup doctor_examine(Arena *arena, const Report *report, Policy *policy)
     return checkup;
 }
 
-static bool is_about_a_registration(const Finding *finding)
-{
-    return finding->rule == RULE_DRIVER_FAILED || finding->rule == RULE_PLATFORM_DUPLICATED;
-}
-
-Strings doctor_advise(Arena *arena, const Report *report, bool with_warnings)
-{
-    Checkup checkup = doctor_examine(arena, report, ARENA_NEW(arena, Policy));
-    Severity mildest =
-        with_warnings || checkup.usable == 0 ? SEVERITY_WARNING : SEVERITY_REGRESSION;
-    Strings lines = {0};
-    FOR_EACH (const Finding, finding, checkup.findings)
-        if (is_about_a_registration(finding) ||
-            (!severity_exceeds(mildest, finding->severity) && finding->rule != RULE_SPEC_VIOLATED))
-            strings_add(arena, &lines,
-                        arena_printf(arena, "%s. Cause: %s. %s", finding->message, finding->cause,
-                                     finding->remedy));
-    return lines;
-}
-
 const char *doctor_severity_name(Severity severity)
 {
     return severity == SEVERITY_REGRESSION

@@ -14,10 +14,6 @@ typedef struct {
 
 Checkup doctor_examine(Arena *arena, const Report *report, Policy *policy);
 
-/* A line for each finding that says why a device is missing or unusable, with cause and remedy, for
- * commands that have another job. Warnings about cards are left out unless `with_warnings`. */
-Strings doctor_advise(Arena *arena, const Report *report, bool with_warnings);
-
 const char *doctor_severity_name(Severity severity); /* "fault", "warning" or "info" */
 
 #endif

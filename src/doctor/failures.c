@@ -24,6 +24,14 @@ static bool is_for_other_programs(const Driver *driver)
             pattern_fits("libamdocl*32.so*", str_basename(driver->library)));
 }
 
+const char *unknown_cause(Arena *arena, const Driver *driver)
+{
+    if (!driver || driver->messages.count == 0)
+        return "not known";
+    return arena_printf(arena, "not known; the driver says \"%s\"",
+                        driver->messages.items[driver->messages.count - 1]);
+}
+
 void explain_failed_driver(Arena *arena, Finding *finding, const Driver *driver)
 {
     const char *origin = str_or(driver->origin, "its registration"),
@@ -42,10 +50,7 @@ void explain_failed_driver(Arena *arena, Finding *finding, const Driver *driver)
             arena, "Install the package that has %s, or put its folder on the search path.",
             missing);
     } else if (driver_broke_off(driver)) {
-        finding->cause = driver->messages.count
-                             ? arena_printf(arena, "not known; it says \"%s\"",
-                                            driver->messages.items[driver->messages.count - 1])
-                             : "not known";
+        finding->cause = unknown_cause(arena, driver);
         finding->remedy = driver->status == DRIVER_TIMED_OUT
                               ? "See whether dmesg tells of a hung card. If the machine is only "
                                 "slow, raise --timeout."

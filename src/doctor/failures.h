@@ -4,6 +4,9 @@
 
 #include "policy/finding.h"
 
+/* "not known", with the last thing that the driver printed. The driver may be NULL. */
+const char *unknown_cause(Arena *arena, const Driver *driver);
+
 void explain_failed_driver(Arena *arena, Finding *finding, const Driver *driver);
 
 /* A driver that broke off in a probe is left to find_failed_probes. */

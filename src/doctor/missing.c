@@ -2,6 +2,7 @@
 
 #include "base/str.h"
 #include "doctor/diagnoses.h"
+#include "doctor/failures.h"
 
 static void give_diagnosis(Finding *finding, Diagnosis diagnosis)
 {
@@ -31,17 +32,12 @@ void find_cards_not_offered(Arena *arena, Findings *findings, const Report *repo
     }
 }
 
-/* One of the cards that the runtime could serve, or NULL. One that no platform lists comes first.
- */
 static const BusCard *find_card_of(const Report *report, const Runtime *runtime)
 {
     const BusCard *found = NULL;
-    FOR_EACH (const BusCard, card, report->cards) {
-        const Runtime *own = installation_for_card(report, card).runtime;
-        if (own && str_equal(own->name, runtime->name) &&
-            (!found || card->is_offered != ANSWER_YES))
+    FOR_EACH (const BusCard, card, report->cards)
+        if (runtime_serves(runtime, card) && (!found || card->is_offered != ANSWER_YES))
             found = card;
-    }
     return found;
 }
 
@@ -56,9 +52,8 @@ static void add_idle(Arena *arena, Findings *findings, const Report *report,
     bool is_mesa = !installation.runtime->package;
     Diagnosis diagnosis = diagnose(&(Patient){arena, report, is_mesa ? NULL : card, installation});
     if (!diagnosis.is_known && !card) {
-        diagnosis.cause = report->knows_cards
-                              ? "no card on the PCI bus is one that it would be chosen for"
-                              : "not known; there may just be no card for it";
+        diagnosis.cause = report->knows_cards ? "there is no card for it on the PCI bus"
+                                              : "not known; there may just be no card for it";
         diagnosis.remedy = report->knows_cards
                                ? "None is needed, unless lspci ought to show such a card."
                                : "If there is one, run clreport doctor on that machine.";
@@ -67,26 +62,39 @@ static void add_idle(Arena *arena, Findings *findings, const Report *report,
         diagnosis.severity = SEVERITY_INFO;
     else if (card && diagnosis.severity == SEVERITY_REGRESSION)
         diagnosis.severity = SEVERITY_WARNING; /* another driver offers the card */
-    Finding *finding = findings_add(arena, findings, RULE_PLATFORM_EMPTY, "%s offers no device",
-                                    installation.runtime->name);
+    Finding *finding = findings_add(
+        arena, findings, RULE_PLATFORM_EMPTY, "%s offers no device%s", installation.runtime->name,
+        installation.driver && installation.driver->detail
+            ? arena_printf(arena, " (%s)", driver_describe(arena, installation.driver))
+            : "");
     finding->platform = installation.platform ? platform_name(installation.platform) : NULL;
     finding->item = installation.driver ? installation.driver->library : NULL;
     give_diagnosis(finding, diagnosis);
 }
 
-static void add_other_idle(Arena *arena, Findings *findings, const Platform *platform)
+static Finding *add_other_idle(Arena *arena, Findings *findings, const char *message,
+                               const Driver *driver)
 {
-    Finding *finding = findings_add(arena, findings, RULE_PLATFORM_EMPTY, "%s offers no device",
-                                    platform_name(platform));
-    bool is_pocl = str_starts(platform_name(platform), "Portable Computing Language");
-    finding->platform = platform_name(platform);
-    give_diagnosis(
-        finding,
-        (Diagnosis){.cause = "not known",
-                    .remedy = is_pocl ? "See that POCL_DEVICES is right, and that PoCL can write "
-                                        "to its cache folder (POCL_CACHE_DIR)."
-                                      : "If it has hardware here, see what its driver needs.",
-                    .severity = SEVERITY_INFO});
+    Finding *finding = findings_add(arena, findings, RULE_PLATFORM_EMPTY, "%s", message);
+    finding->item = driver ? driver->library : NULL;
+    give_diagnosis(finding,
+                   (Diagnosis){.cause = unknown_cause(arena, driver),
+                               .remedy = "If it has hardware here, see what the driver needs.",
+                               .severity = SEVERITY_INFO});
+    return finding;
+}
+
+static void add_empty_platform(Arena *arena, Findings *findings, const Report *report,
+                               const Platform *platform)
+{
+    const char *name = platform_name(platform);
+    Finding *finding =
+        add_other_idle(arena, findings, arena_printf(arena, "%s offers no device", name),
+                       report_find_driver(report, platform->driver));
+    finding->platform = name;
+    if (str_equal(name, "Portable Computing Language"))
+        finding->remedy = "See that POCL_DEVICES is right, and that PoCL can write to its cache "
+                          "folder (POCL_CACHE_DIR).";
 }
 
 void find_idle_drivers(Arena *arena, Findings *findings, const Report *report)
@@ -96,7 +104,10 @@ void find_idle_drivers(Arena *arena, Findings *findings, const Report *report)
         add_idle(arena, findings, report, *installation);
     FOR_EACH (const Platform, platform, report->platforms)
         if (platform->devices.count == 0 && !installation_for_platform(report, platform, 0).runtime)
-            add_other_idle(arena, findings, platform);
+            add_empty_platform(arena, findings, report, platform);
+    FOR_EACH (const Driver, driver, report->drivers)
+        if (driver->status == DRIVER_NO_PLATFORMS && !driver_has_runtime(driver))
+            add_other_idle(arena, findings, driver_describe(arena, driver), driver);
 }
 
 void explain_missing_device(Arena *arena, Finding *finding, const Report *report,

@@ -73,6 +73,14 @@ bool installation_exists(const Installation *installation)
     return installation->driver || installation->platform || installation->unregistered;
 }
 
+bool driver_has_runtime(const Driver *driver)
+{
+    FOR_EACH_RUNTIME (runtime)
+        if (has_driver(&(Installation){.runtime = runtime}, driver))
+            return true;
+    return false;
+}
+
 bool runtime_takes_module(const Runtime *runtime, const char *module)
 {
     for (size_t i = 0; module && i < MOST_NAMES; i++)
@@ -81,13 +89,27 @@ bool runtime_takes_module(const Runtime *runtime, const char *module)
     return false;
 }
 
+/* A vendor's own driver is meant for its card even where the wrong module has that. */
+static bool is_made_for(const Runtime *runtime, const BusCard *card)
+{
+    return runtime->vendor == bus_card_vendor(card) &&
+           (runtime->package ||
+            runtime_takes_module(runtime, answers_text(&card->answers, CARD_kernel_driver)));
+}
+
+bool runtime_serves(const Runtime *runtime, const BusCard *card)
+{
+    FOR_EACH_RUNTIME (row)
+        if (str_equal(row->name, runtime->name) && is_made_for(row, card))
+            return true;
+    return false;
+}
+
 Installation installation_for_card(const Report *report, const BusCard *card)
 {
     Installation usual = {0};
     FOR_EACH_RUNTIME (runtime) {
-        if (runtime->vendor != bus_card_vendor(card) ||
-            (!runtime->package &&
-             !runtime_takes_module(runtime, answers_text(&card->answers, CARD_kernel_driver))))
+        if (!is_made_for(runtime, card))
             continue;
         Installation found = look_for(report, runtime);
         if (installation_exists(&found))

@@ -43,6 +43,9 @@ typedef VECTOR(Installation) Installations;
 /* Those that are there and list no device at all, each once. */
 Installations idle_installations(Arena *arena, const Report *report);
 
+bool driver_has_runtime(const Driver *driver);
+/* Whether it, or a row of its name for another vendor, is made for the card. */
+bool runtime_serves(const Runtime *runtime, const BusCard *card);
 bool runtime_takes_module(const Runtime *runtime, const char *module);
 
 #endif

@@ -5,6 +5,8 @@
 
 #include "base/hash.h"
 #include "base/str.h"
+#include "doctor/advice.h"
+#include "model/bus.h"
 #include "model/card.h"
 #include "model/describe.h"
 #include "model/display.h"
@@ -235,11 +237,30 @@ static Groups fold_equal_devices(Arena *arena, const Listings *listings, const L
     return groups;
 }
 
+static void write_card(Arena *arena, const Terminal *terminal, const BusCard *card)
+{
+    View view = {arena, terminal, &card->answers};
+    write_heading(terminal, arena_printf(arena, "Card %s", bus_card_describe(arena, card)));
+    FOR_EACH_PROPERTY (property)
+        if (card->answers.of[property_id(property)])
+            write_property(&view, property);
+    FOR_EACH (const DeviceNode, node, card->nodes)
+        terminal_field(terminal, KEY_WIDTH, node->path, access_names[node->access]);
+}
+
+static void write_doubts(const Terminal *terminal, const char *heading, Strings lines)
+{
+    if (lines.count)
+        write_heading(terminal, heading);
+    for (size_t i = 0; i < lines.count; i++)
+        terminal_line(terminal, 2, TONE_DOUBTFUL, lines.items[i]);
+}
+
 static void write_problems(Arena *arena, const Terminal *terminal, const Report *report)
 {
     Strings problems = {0};
     FOR_EACH (const Driver, driver, report->drivers)
-        if (driver->status != DRIVER_OK || driver->detail)
+        if (!driver_failed(driver) && driver->status != DRIVER_IGNORED && driver->detail)
             strings_add(arena, &problems, driver_describe(arena, driver));
     FOR_EACH (const Platform, platform, report->platforms)
         if (platform->devices.count == 0)
@@ -249,10 +270,8 @@ static void write_problems(Arena *arena, const Terminal *terminal, const Report 
     for (size_t i = 0; i < report->incomplete.count; i++)
         strings_add(arena, &problems,
                     arena_printf(arena, "incomplete: %s", report->incomplete.items[i]));
-    if (problems.count)
-        write_heading(terminal, "Drivers and gaps");
-    for (size_t i = 0; i < problems.count; i++)
-        terminal_line(terminal, 2, TONE_DOUBTFUL, problems.items[i]);
+    write_doubts(terminal, "Drivers and gaps", problems);
+    write_doubts(terminal, "Diagnosis", doctor_advise(arena, report, ADVICE_WITH_HIDDEN));
 }
 
 static void write_plan(Arena *arena, const Terminal *terminal, const Group *group)
@@ -295,6 +314,9 @@ void show_report(Arena *arena, const Terminal *terminal, const Report *report, b
     }
     for (size_t i = 0; i < groups.count; i++)
         write_group(arena, terminal, &groups.items[i], everything);
+    FOR_EACH (const BusCard, card, report->cards)
+        if (everything)
+            write_card(arena, terminal, card);
     write_problems(arena, terminal, report);
     for (size_t i = 0; i < groups.count; i++)
         write_plan(arena, terminal, &groups.items[i]);
