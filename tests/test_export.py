@@ -10,11 +10,13 @@ import subprocess
 import time
 
 import pytest
+from support.inventories import MACHINE_ID, with_bus
 from support.program import DRIVERS, PROGRAM, RECORDINGS, run
 from support.reports import (
     HOSTILE,
     break_driver,
     drop_fp64,
+    forget_identity,
     properties,
     recorded,
     save,
@@ -288,3 +290,123 @@ def test_what_cannot_expire_is_refused():
     dump = RECORDINGS / "oclgrind/clinfo.txt"
     assert "has no time" in run("export", dump, "-f", "nfd", "--max-age", "1h", code=2).err
     assert "cannot expire" in run("export", dump, "-f", "csv", "--max-age", "1h", code=2).err
+
+
+def exported(form, *reports):
+    return run("export", "-", "-f", form, stdin="".join(map(json.dumps, reports))).out
+
+
+def metrics(*reports):
+    lines = exported("prometheus", *reports).splitlines()
+    return dict(line.removeprefix("clreport_").rsplit(" ", 1) for line in lines if line[0] != "#")
+
+
+def test_a_row_has_its_card_and_names_those_not_offered():
+    report = with_bus(4, offered=2)
+    report["cards"].reverse()
+    first, second = rows("-", stdin=json.dumps(report))
+    assert first["card_serial"] == "S0"
+    assert {
+        "machine_id": MACHINE_ID,
+        "product": "PowerEdge XE9680",
+        "card_count": 4,
+        "cards_not_offered": "pci-0000:04:00.0 pci-0000:03:00.0",
+        "cards_in_doubt": "",
+        "card_pci_address": second["pci_address"],
+        "card_vendor_id": "0x10de",
+        "card_subsystem_device_id": "0x00c1",
+        "card_class": "0x030200",
+        "card_uuid": "GPU-" + second["uuid"],
+        "card_serial": "S1",
+        "card_bar_size": 2**37,
+        "card_vbios": None,
+    }.items() <= second.items()
+    header, *lines = csv.reader(io.StringIO(exported("csv", report)))
+    assert header == list(first) and len(set(header)) == len(header) == len(lines[1])
+
+
+def test_a_host_without_a_device_still_names_its_card():
+    row = json.loads(exported("ndjson", with_bus(1, offered=0)))
+    assert (row["cards_not_offered"], row["card_vendor_id"]) == ("pci-0000:01:00.0", None)
+
+
+@pytest.mark.parametrize("bus, cells", [({}, (None, None)), ({"cards": []}, (0, ""))])
+def test_a_bus_that_was_not_seen_is_not_an_empty_one(bus, cells):
+    row = json.loads(exported("ndjson", recorded() | bus))
+    assert (row["card_count"], row["cards_not_offered"]) == cells
+    assert metrics(recorded() | bus).get('cards{host="node"}') == ("0" if bus else None)
+
+
+def test_cards_that_cannot_be_told_apart_are_in_doubt():
+    report = forget_identity(with_bus(2, offered=1))
+    row = json.loads(exported("ndjson", report))
+    assert (row["cards_not_offered"], row["card_serial"]) == ("", None)
+    assert row["cards_in_doubt"] == "pci-0000:01:00.0 pci-0000:02:00.0"
+    assert not any(name.startswith("card_offered") for name in metrics(report))
+
+
+def test_the_metrics_of_cards():
+    found = metrics(with_bus(3, offered=1))
+    first, last = (f'host="node",card="{i}",pci_slot="0000:0{i + 1}:00.0"' for i in (0, 2))
+    assert {
+        'healthy{host="node"}': "1",
+        'usable_devices{host="node"}': "1",
+        'cards{host="node"}': "3",
+        'findings{host="node",rule="card-not-offered",severity="warning"}': "2",
+        f'host_info{{host="node",machine_id="{MACHINE_ID}",product="PowerEdge XE9680"}}': "1",
+        'device_card_info{host="node",device="0",pci_slot="0000:01:00.0"}': "1",
+        f"card_offered{{{first}}}": "1",
+        f"card_offered{{{last}}}": "0",
+        f"card_link_width_lanes{{{last}}}": "16",
+        f"card_bar_size_bytes{{{last}}}": str(2**37),
+        f"card_temperature_celsius{{{last}}}": "41",
+        f"card_uncorrectable_errors{{{last}}}": "0",
+    }.items() <= found.items()
+    assert f"card_correctable_errors{{{last}}}" not in found
+    (info,) = (name for name in found if name.startswith(f"card_info{{{last}"))
+    assert 'device_id="0x2330"' in info and 'uuid="GPU-00000000-1111' in info
+
+
+def hidden_on_purpose():
+    report = with_bus(2, offered=1)
+    report["host"]["environment"] = {"CUDA_VISIBLE_DEVICES": "0"}
+    report["cards"][1]["nodes"]["/dev/nvidia1"] = "ok"
+    return report
+
+
+def unreachable_beside_a_cpu():
+    report, pocl = with_bus(1, offered=0), recorded("pocl-3.1")
+    return report | {key: report[key] + pocl[key] for key in ("drivers", "platforms")}
+
+
+def cut_dump():
+    text = (RECORDINGS / "oclgrind/clinfo.txt").read_text()
+    return text[: len(text) // 2]
+
+
+@pytest.mark.parametrize(
+    "make, code",
+    [
+        (lambda: with_bus(2, offered=2), 0),
+        (hidden_on_purpose, 0),
+        (recorded, 0),
+        (unreachable_beside_a_cpu, 1),
+        (lambda: with_bus(1, offered=1) | {"together": {"status": "crashed"}}, 1),
+        (lambda: break_driver(recorded()), 1),
+        (cut_dump, 3),
+    ],
+    ids="whole hidden no-bus denied clash crash cut".split(),
+)
+def test_health_follows_the_doctor(tmp_path, make, code):
+    path = save(tmp_path, make())
+    run("doctor", path, code=code)
+    label = "true" if code == 0 else "false"
+    assert f"/opencl.healthy={label}\n" in run("export", path, "-f", "nfd").out
+    text = run("export", path, "-f", "prometheus").out
+    assert re.findall(r"^clreport_healthy\{.*\} (.*)", text, re.M) == [str(int(code == 0))]
+
+
+@pytest.mark.parametrize("form", ["prometheus", "nfd"])
+def test_only_the_latest_report_counts_in_any_order(form):
+    old, new = with_bus(3, 1), with_bus(2, 2) | {"collected_at": "2026-12-02T00:00:00Z"}
+    assert exported(form, old, new) == exported(form, new, old) == exported(form, new)

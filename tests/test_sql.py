@@ -8,12 +8,14 @@ import time
 import pytest
 from support import fleets
 from support.databases import PostgreSQL, SQLite, postgresql_server
+from support.inventories import MACHINE_ID, with_bus
 from support.program import DATA, ROOT, run
 from support.reports import (
     HOSTILE,
     break_driver,
     devices,
     drop_fp64,
+    forget_identity,
     properties,
     recorded,
     save,
@@ -26,6 +28,7 @@ TABLES = (
     "snapshots snapshot_facts drivers devices device_values "
     "capability_sets capability_properties capability_extensions"
 ).split()
+MACHINE_TABLES = "machines driver_details cards card_values card_nodes device_cards".split()
 
 
 @pytest.fixture(scope="module")
@@ -47,8 +50,8 @@ def script(*reports):
     return run("export", "-f", "sql", "-", stdin="".join(map(json.dumps, reports))).out
 
 
-def contents(database):
-    return {table: sorted(map(str, database.query(f"SELECT * FROM {table}"))) for table in TABLES}
+def contents(database, tables=TABLES):
+    return {table: sorted(map(str, database.query(f"SELECT * FROM {table}"))) for table in tables}
 
 
 def on_day(day, report, version=None):
@@ -117,7 +120,7 @@ def test_the_manual_s_queries(database):
             recorded("pocl-3.1", "f"),
         )
     )
-    queries = statements_of_the_manual("SELECT")
+    queries = statements_of_the_manual("SELECT")[:4]
     assert [database.query(query) for query in queries] == [
         [["b"], ["c"], ["d"]],
         [
@@ -339,3 +342,70 @@ def test_a_second_load_waits_for_the_first(database, has_tables):
     second.communicate()
     assert (first.returncode, second.returncode) == (0, 0)
     assert database.query("SELECT host FROM snapshots ORDER BY load_order") == [["a"], ["b"]]
+
+
+def test_cards_go_into_a_database_of_0_1_0_once_and_are_pruned(database):
+    database.load((DATA / "format-1.0/database.sql").read_text())
+    database.load(run("export", "-f", "sql", DATA / "format-1.0/h100.json").out)
+    before = contents(database, TABLES + MACHINE_TABLES)
+    report = with_bus(2, offered=1)
+    database.load(script(report))
+    once = contents(database, TABLES + MACHINE_TABLES)
+    assert all(once[table] and not before[table] for table in MACHINE_TABLES)
+    report["cards"][0]["nodes"] = dict(reversed(report["cards"][0]["nodes"].items()))
+    database.load(script(report))
+    assert contents(database, TABLES + MACHINE_TABLES) == once
+    database.load("DELETE FROM snapshots WHERE host = 'node'")
+    assert contents(database, TABLES + MACHINE_TABLES) == before
+
+
+def test_the_manual_s_queries_of_cards(database):
+    report = with_bus(2, offered=1)
+    report["cards"].reverse()
+    database.load(script(report, forget_identity(with_bus(2, offered=1, host="vague"))))
+    database.load(
+        "CREATE TABLE pci_devices (machine_id TEXT, pci_slot TEXT, vendor_id TEXT, model_id TEXT,"
+        " subsystem_model_id TEXT, model TEXT); DELETE FROM machines WHERE cards_in_doubt <> '';"
+        f"INSERT INTO pci_devices VALUES ('{MACHINE_ID}', '0000:02:00.0', '0x10de', '0x2330',"
+        " '0x00c1', 'GH100');"
+    )
+    assert [database.query(query) for query in statements_of_the_manual("SELECT")[4:]] == [
+        [["node", "0000:02:00.0", "/dev/nvidia1", "denied"]],
+        [["node", "NVIDIA H100 80GB HBM3", "GPU-" + properties(report)["uuid"], "S0"]],
+        [["node", "0000:02:00.0", "GH100", False]],
+    ]
+    assert database.query("SELECT count(*) FROM cards WHERE offered IS NULL") == [[2]]
+
+
+NEW_FACTS = {
+    "no bus": lambda report: report.pop("cards"),
+    "empty bus": lambda report: report["cards"].clear(),
+    "width": lambda report: report["cards"][0]["properties"].update(link_width=8),
+    "newer fact": lambda report: report["cards"][0]["properties"].update(novelty=1),
+    "node": lambda report: report["cards"][0]["nodes"].update({"/dev/nvidia0": "missing"}),
+    "path": lambda report: report["drivers"][0].update(path="/opt/other.so"),
+    "messages": lambda report: report["drivers"][0].update(messages=["a", "b"]),
+    "together": lambda report: report.update(together={"status": "ok"}),
+    "product": lambda report: report["host"].update(product="other"),
+}
+
+
+@pytest.mark.parametrize("dress", [undated, dict], ids=["undated", "of one time"])
+def test_reports_that_differ_in_a_fact_of_the_machine_are_kept_apart(database, dress):
+    reports = [dress(with_bus(1, 1)) | {"schema_version": "1.99"} for _ in NEW_FACTS]
+    for report, change in zip(reports, NEW_FACTS.values()):
+        change(report)
+    database.load(script(*reports, dress(with_bus(1, 1))))
+    assert database.query("SELECT count(*) FROM snapshots") == [[len(reports) + 1]]
+    assert database.query("SELECT value FROM card_values WHERE key = 'card.novelty'") == [["1"]]
+    assert database.query("SELECT messages FROM driver_details WHERE messages > ''") == [["a\nb"]]
+
+
+def test_a_card_s_facts_are_not_taken_for_its_device_s(database):
+    report = with_bus(1, offered=1)
+    report["cards"][0]["properties"]["vbios"] = HOSTILE
+    database.load(script(report))
+    keys = {key for (key,) in database.query("SELECT key FROM card_values")}
+    assert keys == {f"card.{key}" for key in report["cards"][0]["properties"]}
+    assert not database.query("SELECT key FROM device_properties WHERE key LIKE 'card.%'")
+    assert database.query("SELECT vbios FROM cards") == [[HOSTILE]]

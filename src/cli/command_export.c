@@ -105,7 +105,7 @@ static bool check_format_options(const Format *format, const Options *options)
         say("--max-age does not go with the format %s, which cannot expire", format->name);
         return false;
     }
-    if ((options->given & OPTION(LABEL)) && !exporter_writes_host_labels(format->exporter))
+    if ((options->given & OPTION(LABEL)) && format->exporter->lacks_labels)
         say("--label has no effect, since the format %s has no place for it", format->name);
     return true;
 }

@@ -1,8 +1,12 @@
 #include "export/columns.h"
 
+#include <inttypes.h>
+#include <string.h>
+
 #include "base/str.h"
 #include "format/json.h"
 #include "format/report_node.h"
+#include "model/bus.h"
 
 static Cell text_cell(const char *text)
 {
@@ -87,10 +91,14 @@ GETTER(kind)
 }
 
 /* The address is spelt as udev does, since DuckDB and its like take a bare one for a time. */
+static const char *udev_address(Arena *arena, const char *address)
+{
+    return address ? arena_printf(arena, "pci-%s", address) : NULL;
+}
+
 GETTER(pci_address)
 {
-    const char *address = source->device->address;
-    return text_cell(address ? arena_printf(source->arena, "pci-%s", address) : NULL);
+    return text_cell(udev_address(source->arena, source->device->address));
 }
 
 GETTER(other_listings)
@@ -113,13 +121,17 @@ GETTER(has_extension)
     return (Cell){.is_known = has != ANSWER_UNKNOWN, .number = has == ANSWER_YES};
 }
 
+static const Answers *answers_in_scope(const CellSource *source, Scope scope)
+{
+    return scope == SCOPE_CARD       ? &source->card->answers
+           : scope == SCOPE_PLATFORM ? &source->device->platform->answers
+                                     : &source->device->device->answers;
+}
+
 GETTER(property_value)
 {
     const Property *property = &property_table[column->property];
-    const Listing *listing = source->device;
-    const Value *value = answers_value(
-        property->scope == SCOPE_PLATFORM ? &listing->platform->answers : &listing->device->answers,
-        column->property);
+    const Value *value = answers_value(answers_in_scope(source, property->scope), column->property);
     if (!value || property->type == TYPE_TEXT)
         return text_cell(value ? value->text : NULL);
     if (property->type == TYPE_PROBE)
@@ -134,10 +146,67 @@ GETTER(property_value)
     return text_cell(text_finish(&names, source->arena));
 }
 
+GETTER(together)
+{
+    const Together *trial = &source->snapshot->report->together;
+    return text_cell(trial->was_tried ? driver_status_names[trial->status] : NULL);
+}
+
+GETTER(card_count)
+{
+    const Report *report = source->snapshot->report;
+    return (Cell){.is_known = report->knows_cards, .number = report->cards.count};
+}
+
+static Cell addresses_of_cards(const CellSource *source, Tristate is_offered)
+{
+    if (!source->snapshot->report->knows_cards)
+        return (Cell){0};
+    Text list = {0};
+    FOR_EACH (const BusCard, card, source->snapshot->report->cards)
+        if (card->is_offered == is_offered)
+            text_printf(&list, "%s%s", list.length ? " " : "",
+                        udev_address(source->arena, bus_card_address(card)));
+    return text_cell(text_finish(&list, source->arena));
+}
+
+GETTER(cards_not_offered)
+{
+    return addresses_of_cards(source, ANSWER_NO);
+}
+
+GETTER(cards_in_doubt)
+{
+    return addresses_of_cards(source, ANSWER_UNKNOWN);
+}
+
+GETTER(card_address)
+{
+    return text_cell(
+        udev_address(source->arena, answers_text(&source->card->answers, CARD_address)));
+}
+
+/* An id as sysfs and osquery spell it. The argument is its zero, which gives the width. */
+GETTER(hex_id)
+{
+    Cell id = property_value(source, column);
+    int digits = (int)strlen(column->argument);
+    return text_cell(id.is_known ? arena_printf(source->arena, "0x%0*" PRIx64, digits, id.number)
+                                 : NULL);
+}
+
+GETTER(nvidia_smi_uuid)
+{
+    const char *uuid = answers_text(&source->card->answers, CARD_uuid);
+    return text_cell(uuid ? arena_printf(source->arena, "GPU-%s", uuid) : NULL);
+}
+
 /* clang-format off */
 #define COLUMN(name_, type_, getter) {.name = (name_), .type = COLUMN_##type_, .get = (getter)}
 #define PROPERTY(name, type, id) {name, COLUMN_##type, id, property_value, NULL}
 #define DEVICE(key, type) PROPERTY(#key, type, DEVICE_##key)
+#define CARD(key, type) PROPERTY(#key, type, CARD_##key)
+#define HEX_ID(key, zero) {#key, COLUMN_TEXT, CARD_##key, hex_id, zero}
 #define EXTENSION(name, which) {name, COLUMN_BOOLEAN, DEVICE_extensions, has_extension, which}
 /* clang-format on */
 
@@ -186,6 +255,53 @@ const Column device_columns[] = {
     {0},
 };
 
+const Column machine_columns[] = {
+    COLUMN("machine_id", TEXT, host_fact),
+    COLUMN("product", TEXT, host_fact),
+    COLUMN("together", TEXT, together),
+    COLUMN("card_count", INTEGER, card_count),
+    COLUMN("cards_not_offered", TEXT, cards_not_offered),
+    COLUMN("cards_in_doubt", TEXT, cards_in_doubt),
+    {0},
+};
+
+const Column card_columns[] = {
+    COLUMN("pci_address", TEXT, card_address),
+    HEX_ID(vendor_id, "0000"),
+    HEX_ID(device_id, "0000"),
+    HEX_ID(subsystem_vendor_id, "0000"),
+    HEX_ID(subsystem_device_id, "0000"),
+    HEX_ID(revision, "00"),
+    HEX_ID(class, "000000"),
+    COLUMN("uuid", TEXT, nvidia_smi_uuid),
+    CARD(serial, TEXT),
+    CARD(unique_id, TEXT),
+    CARD(kernel_driver, TEXT),
+    CARD(vbios, TEXT),
+    CARD(firmware, TEXT),
+    CARD(virtual_function, BOOLEAN),
+    CARD(numa_node, INTEGER),
+    CARD(link_width, INTEGER),
+    CARD(bar_size, INTEGER),
+    CARD(correctable_errors, INTEGER),
+    CARD(uncorrectable_errors, INTEGER),
+    CARD(temperature, INTEGER),
+    {0},
+};
+
+/* A flat row, from left to right. A card's columns need a prefix, since a device has a uuid too. */
+typedef struct {
+    const Column *columns;
+    const char *prefix;
+} RowPart;
+
+static const RowPart row_parts[] = {
+    {host_columns, ""},
+    {device_columns, ""},
+    {machine_columns, ""},
+    {card_columns, "card_"},
+};
+
 Snapshot snapshot_of(Arena *arena, const char *host, const Report *report)
 {
     Snapshot snapshot = {
@@ -199,26 +315,40 @@ Cell column_cell(const Column *column, const CellSource *source)
     return column->get(source, column);
 }
 
-Cell device_cell(const char *column_name, const CellSource *source)
+static Cell cell_in_list(const Column *columns, const Column *column, const CellSource *source)
 {
-    for (const Column *column = device_columns; column->name; column++)
-        if (str_equal(column->name, column_name))
-            return column_cell(column, source);
+    bool lacks_subject = (columns == device_columns && !source->device) ||
+                         (columns == card_columns && !source->card);
+    return lacks_subject ? (Cell){0} : column_cell(column, source);
+}
+
+Cell named_cell(const Column *columns, const char *name, const CellSource *source)
+{
+    for (const Column *column = columns; column->name; column++)
+        if (str_equal(column->name, name))
+            return cell_in_list(columns, column, source);
     return (Cell){0};
+}
+
+void columns_write_names(Text *out, const char *separator)
+{
+    for (const RowPart *part = row_parts; part < row_parts + COUNT_OF(row_parts); part++)
+        for (const Column *column = part->columns; column->name; column++)
+            text_printf(out, "%s%s%s", column == host_columns ? "" : separator, part->prefix,
+                        column->name);
 }
 
 void snapshot_write_rows(Text *out, Arena *arena, const Snapshot *snapshot, CellWriter write_cell,
                          const char *start, const char *end)
 {
     for (size_t i = 0; i < LARGER(snapshot->devices.count, 1); i++) {
-        CellSource source = {arena, snapshot,
-                             snapshot->devices.count ? &snapshot->devices.items[i] : NULL};
+        const Listing *listing = snapshot->devices.count ? &snapshot->devices.items[i] : NULL;
+        CellSource source = {arena, snapshot, listing, listing ? listing->device->bus_card : NULL};
         text_add(out, start);
-        for (const Column *column = host_columns; column->name; column++)
-            write_cell(out, column, column_cell(column, &source), column == host_columns);
-        for (const Column *column = device_columns; column->name; column++)
-            write_cell(out, column, source.device ? column_cell(column, &source) : (Cell){0},
-                       false);
+        for (const RowPart *part = row_parts; part < row_parts + COUNT_OF(row_parts); part++)
+            for (const Column *column = part->columns; column->name; column++)
+                write_cell(out, part->prefix, column, cell_in_list(part->columns, column, &source),
+                           column == host_columns);
         text_add(out, end);
     }
 }

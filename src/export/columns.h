@@ -1,6 +1,6 @@
-/* The flat, typed columns of an export. NDJSON and CSV have both lists in each row, and SQL has a
- * table for each in tables.sql. A released column keeps its name, type and place; new ones go at
- * the end. */
+/* The flat, typed columns of an export. NDJSON and CSV put the lists side by side in each row, and
+ * SQL has a table for each in tables.sql. A released column keeps its name, type and place; new
+ * ones go at the end of the row. */
 #ifndef CLREPORT_EXPORT_COLUMNS_H
 #define CLREPORT_EXPORT_COLUMNS_H
 
@@ -12,16 +12,17 @@ typedef enum { COLUMN_TEXT, COLUMN_INTEGER, COLUMN_BOOLEAN } ColumnType;
 
 typedef struct {
     const char *host;
-    const Origin *origin; /* NULL once the report has been through a store */
+    const Origin *origin;
     const Report *report;
     Listings listings, devices; /* all, and one for each card */
 } Snapshot;
 
-/* What a cell is taken from. `device` is NULL in the row of a host that has none. */
+/* What a cell is taken from. A column of a device or a card that is NULL here is null. */
 typedef struct {
     Arena *arena;
     const Snapshot *snapshot;
     const Listing *device;
+    const BusCard *card;
 } CellSource;
 
 typedef struct {
@@ -39,13 +40,17 @@ struct Column {
     const char *argument;
 };
 
-extern const Column host_columns[], device_columns[];
+extern const Column host_columns[], device_columns[], machine_columns[], card_columns[];
 
 Snapshot snapshot_of(Arena *arena, const char *host, const Report *report);
 Cell column_cell(const Column *column, const CellSource *source);
-Cell device_cell(const char *column_name, const CellSource *source);
+Cell named_cell(const Column *columns, const char *name, const CellSource *source);
 
-typedef void (*CellWriter)(Text *out, const Column *column, Cell cell, bool is_first);
+/* The column's name in a row is `prefix` followed by its own. */
+typedef void (*CellWriter)(Text *out, const char *prefix, const Column *column, Cell cell,
+                           bool is_first);
+
+void columns_write_names(Text *out, const char *separator);
 
 /* Writes a row for each device, or one for a host with none, each between the two strings. */
 void snapshot_write_rows(Text *out, Arena *arena, const Snapshot *snapshot, CellWriter write_cell,

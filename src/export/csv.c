@@ -25,8 +25,10 @@ static void write_text(Text *out, const char *text)
     text_add_char(out, '"');
 }
 
-static void write_cell(Text *out, const Column *column, Cell cell, bool is_first)
+static void write_cell(Text *out, const char *prefix, const Column *column, Cell cell,
+                       bool is_first)
 {
+    (void)prefix;
     text_add(out, is_first ? "" : ",");
     if (!cell.is_known)
         return;
@@ -40,11 +42,8 @@ static void write_cell(Text *out, const Column *column, Cell cell, bool is_first
 
 static void write_head(Export *run)
 {
-    Text *out = &run->out;
-    for (const Column *column = host_columns; column->name; column++)
-        text_printf(out, "%s,", column->name);
-    for (const Column *column = device_columns; column->name; column++)
-        text_printf(out, "%s%s", column->name, column[1].name ? "," : "\r\n");
+    columns_write_names(&run->out, ",");
+    text_add(&run->out, "\r\n");
 }
 
 static void write_rows(Export *run, Arena *scratch, const Snapshot *snapshot)

@@ -2,6 +2,7 @@
 #ifndef CLREPORT_EXPORT_EXPORT_H
 #define CLREPORT_EXPORT_EXPORT_H
 
+#include "doctor/doctor.h"
 #include "export/columns.h"
 #include "model/host_store.h"
 
@@ -12,6 +13,7 @@ typedef struct {
     size_t reports;           /* so far, with the current one */
     Map written;              /* for a format that writes what reports share only once */
     HostStore latest;         /* sorted before `end` */
+    Map drafts;               /* a Text for each host in `latest` */
     uint32_t max_age_seconds; /* how long after collection the output holds; 0 is for ever */
 } Export;
 
@@ -21,12 +23,18 @@ typedef struct {
     /* The snapshot and the scratch arena are gone after the call. */
     void (*add)(Export *run, Arena *scratch, const Snapshot *snapshot);
     bool (*end)(Export *run, Error *error);
-    bool can_expire; /* it heeds `max_age_seconds` */
+    bool can_expire;   /* it heeds `max_age_seconds` */
+    bool lacks_labels; /* it has no place for a host's labels */
 } Exporter;
 
-/* An `add` for the formats that describe the present, and so write only at the end. */
-void export_keep_latest(Export *run, Arena *scratch, const Snapshot *snapshot);
+/* The formats that describe the present draft each host's part while its whole report is at hand,
+ * and write the drafts at the end. This gives the host's draft, emptied, or NULL if a later report
+ * of the host has come already. The exporter's `end` calls export_free_drafts. */
+Text *export_begin_draft(Export *run, const Snapshot *snapshot);
+Text *export_draft_of(Export *run, const char *host);
+void export_free_drafts(Export *run);
 
-bool exporter_writes_host_labels(const Exporter *exporter);
+/* What `clreport doctor` says without a policy. */
+Checkup export_examine(Arena *arena, const Snapshot *snapshot);
 
 #endif

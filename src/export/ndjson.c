@@ -3,9 +3,11 @@
 
 #include "format/json.h"
 
-static void write_cell(Text *out, const Column *column, Cell cell, bool is_first)
+static void write_cell(Text *out, const char *prefix, const Column *column, Cell cell,
+                       bool is_first)
 {
     text_add(out, is_first ? "\"" : ",\"");
+    text_add(out, prefix);
     text_add(out, column->name);
     text_add(out, "\":");
     if (!cell.is_known) {

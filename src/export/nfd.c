@@ -12,7 +12,8 @@
 
 #define NAMESPACE "feature.node.kubernetes.io/"
 
-enum { LONGEST_PART = 63, LARGEST_FILE = 65536 };
+/* NFD reads 64 KiB of a file, and the line of the expiry needs its share. */
+enum { LONGEST_PART = 63, ROOM_FOR_LABELS = 65536 - 64 };
 
 /* At most 63 of [A-Za-z0-9_.-], with a letter or a digit at both ends. */
 static const char *fit(Arena *arena, const char *text)
@@ -37,7 +38,7 @@ static void add_label(Text *out, Arena *arena, const char *prefix, const char *k
     const char *name = arena_printf(arena, "opencl.%s%s%s", prefix, *prefix ? "." : "", key);
     const char *line = arena_printf(arena, NAMESPACE "%s=%s\n", name, fit(arena, value));
     if (str_equal(name, fit(arena, name)) && *fit(arena, value) &&
-        out->length + strlen(line) <= LARGEST_FILE)
+        out->length + strlen(line) <= ROOM_FOR_LABELS)
         text_add(out, line);
 }
 
@@ -95,9 +96,12 @@ static void add_kind(Text *out, Arena *arena, const char *kind, const Listings *
             add_label(out, arena, kind, common.of[DEVICE_extensions]->items[i].name, "true");
 }
 
-static void write_labels(Text *out, Arena *scratch, const Snapshot *snapshot)
+static void draft_labels(Export *run, Arena *scratch, const Snapshot *snapshot)
 {
     static const char *const kinds[] = {"gpu", "accelerator", "cpu", "custom"};
+    Text *out = export_begin_draft(run, snapshot);
+    if (!out)
+        return;
     Listings by_kind[COUNT_OF(kinds)] = {0};
     bool has_any = false;
     FOR_EACH (const Listing, listing, snapshot->devices) {
@@ -109,7 +113,7 @@ static void write_labels(Text *out, Arena *scratch, const Snapshot *snapshot)
     }
     add_label(out, scratch, "", "present", has_any ? "true" : "false");
     add_label(out, scratch, "", "healthy",
-              has_any && !report_is_incomplete(snapshot->report) ? "true" : "false");
+              export_examine(scratch, snapshot).verdict == VERDICT_PASSED ? "true" : "false");
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         if (by_kind[i].count)
             add_kind(out, scratch, kinds[i], &by_kind[i]);
@@ -117,16 +121,15 @@ static void write_labels(Text *out, Arena *scratch, const Snapshot *snapshot)
 
 /* NFD drops the labels below this line once its time has passed. The time counts from the report's
  * own, so exporting an old report again does not make it look fresh. */
-static bool write_expiry(Export *run, const Snapshot *snapshot, Error *error)
+static bool write_expiry(Export *run, const Host *host, Error *error)
 {
-    const char *collected_at = snapshot->report->collected_at;
+    const char *collected_at = host->collected_at;
     int64_t seconds;
     const char *expiry = collected_at && timestamp_parse(collected_at, &seconds)
                              ? timestamp_format(run->arena, seconds + run->max_age_seconds)
                              : NULL;
     if (!expiry)
-        return FAIL(error, "the report of %s has no time for --max-age to count from",
-                    snapshot->host);
+        return FAIL(error, "the report of %s has no time for --max-age to count from", host->name);
     text_printf(&run->out, "# +expiry-time=%s\n", expiry);
     return true;
 }
@@ -137,11 +140,19 @@ static bool write_node(Export *run, Error *error)
         return FAIL(error, "nfd labels describe one node, but the inputs hold %zu hosts",
                     run->latest.hosts.count);
     const Host *host = run->latest.hosts.items[0];
-    Snapshot snapshot = snapshot_of(run->arena, host->name, host_unpack(run->arena, host));
-    if (run->max_age_seconds && !write_expiry(run, &snapshot, error))
+    if (run->max_age_seconds && !write_expiry(run, host, error))
         return false;
-    write_labels(&run->out, run->arena, &snapshot);
+    const Text *labels = export_draft_of(run, host->name);
+    text_add_bytes(&run->out, labels->data, labels->length);
     return true;
 }
 
-const Exporter nfd_exporter = {.add = export_keep_latest, .end = write_node, .can_expire = true};
+static bool finish(Export *run, Error *error)
+{
+    bool is_written = write_node(run, error);
+    export_free_drafts(run);
+    return is_written;
+}
+
+const Exporter nfd_exporter = {
+    .add = draft_labels, .end = finish, .can_expire = true, .lacks_labels = true};

@@ -3,44 +3,77 @@
 #include "export/export.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "base/str.h"
 #include "base/utf8.h"
+#include "model/bus.h"
 #include "os/clock.h"
 
 typedef struct {
     const char *name, *help;
-    const char *column; /* of device_columns; NULL for those written by hand below */
-    const char *exponent;
+    const Column *columns; /* NULL for those written by hand below */
+    const char *column, *exponent;
 } Family;
 
-enum { COMPLETE, COLLECTED, DEVICES, DRIVER_UP, DEVICE_INFO, PROBE_PASSES };
-
-static const Family families[] = {
-    [COMPLETE] = {"report_complete", "0 if a driver crashed or timed out, or the dump was cut.",
-                  NULL, NULL},
-    [COLLECTED] = {"collected_timestamp_seconds", "When the report was collected.", NULL, NULL},
-    [DEVICES] = {"devices", "OpenCL devices on the host.", NULL, NULL},
-    [DRIVER_UP] = {"driver_up", "0 if the driver failed to load, crashed or timed out.", NULL,
-                   NULL},
-    [DEVICE_INFO] = {"device_info", "What the device is, in labels.", NULL, NULL},
-    [PROBE_PASSES] = {"device_probe_passed", "Whether a probe of --deep passed.", NULL, NULL},
-    {"device_available", "Whether the device can take work.", "available", ""},
-    {"device_compute_units", "Compute units.", "max_compute_units", ""},
-    {"device_max_clock_hertz", "The highest clock.", "max_clock_frequency", "e6"},
-    {"device_global_memory_bytes", "Global memory.", "global_mem_size", ""},
-    {"device_max_allocation_bytes", "The largest single buffer.", "max_mem_alloc_size", ""},
-    {"device_local_memory_bytes", "Local memory of a work group.", "local_mem_size", ""},
-    {"device_max_work_group_size", "Work items in a group, at most.", "max_work_group_size", ""},
-    {"device_image_support", "Whether the device has images.", "image_support", ""},
-    {"device_fp64_support", "Whether the device has cl_khr_fp64.", "fp64", ""},
-    {"device_fp16_support", "Whether the device has cl_khr_fp16.", "fp16", ""},
+enum {
+    HEALTHY,
+    FINDINGS,
+    COMPLETE,
+    COLLECTED,
+    HOST_INFO,
+    DEVICES,
+    USABLE,
+    CARDS,
+    DRIVER_UP,
+    CARD_INFO,
+    CARD_OFFERED,
+    DEVICE_INFO,
+    DEVICE_CARD,
+    PROBE_PASSES
 };
 
-/* The series of one family must stand together, so each has a buffer until all hosts are done. */
+static const Family families[] = {
+    [HEALTHY] = {"healthy", .help = "Whether clreport doctor passes."},
+    [FINDINGS] = {"findings", .help = "Findings of clreport doctor, by rule and severity."},
+    [COMPLETE] = {"report_complete",
+                  .help = "0 if a driver crashed or timed out, or the dump was cut."},
+    [COLLECTED] = {"collected_timestamp_seconds", .help = "When the report was collected."},
+    [HOST_INFO] = {"host_info", .help = "What the machine is, in labels."},
+    [DEVICES] = {"devices", .help = "OpenCL devices on the host."},
+    [USABLE] = {"usable_devices", .help = "Available devices whose kernel probe did not fail."},
+    [CARDS] = {"cards", .help = "GPUs and accelerators on the PCI bus."},
+    [DRIVER_UP] = {"driver_up", .help = "0 if the driver failed to load, crashed or timed out."},
+    [CARD_INFO] = {"card_info", .help = "What the card is, in labels."},
+    [CARD_OFFERED] = {"card_offered", .help = "Whether an OpenCL platform lists the card."},
+    [DEVICE_INFO] = {"device_info", .help = "What the device is, in labels."},
+    [DEVICE_CARD] = {"device_card_info", .help = "The card that is behind the device."},
+    [PROBE_PASSES] = {"device_probe_passed", .help = "Whether a probe of --deep passed."},
+    {"device_available", "Whether the device can take work.", device_columns, "available", ""},
+    {"device_compute_units", "Compute units.", device_columns, "max_compute_units", ""},
+    {"device_max_clock_hertz", "The highest clock.", device_columns, "max_clock_frequency", "e6"},
+    {"device_global_memory_bytes", "Global memory.", device_columns, "global_mem_size", ""},
+    {"device_max_allocation_bytes", "The largest single buffer.", device_columns,
+     "max_mem_alloc_size", ""},
+    {"device_local_memory_bytes", "Local memory of a work group.", device_columns, "local_mem_size",
+     ""},
+    {"device_max_work_group_size", "Work items in a group, at most.", device_columns,
+     "max_work_group_size", ""},
+    {"device_image_support", "Whether the device has images.", device_columns, "image_support", ""},
+    {"device_fp64_support", "Whether the device has cl_khr_fp64.", device_columns, "fp64", ""},
+    {"device_fp16_support", "Whether the device has cl_khr_fp16.", device_columns, "fp16", ""},
+    {"card_link_width_lanes", "PCIe lanes to the machine.", card_columns, "link_width", ""},
+    {"card_bar_size_bytes", "The largest BAR.", card_columns, "bar_size", ""},
+    {"card_temperature_celsius", "The card's first sensor.", card_columns, "temperature", ""},
+    {"card_correctable_errors", "Hardware errors corrected.", card_columns, "correctable_errors",
+     ""},
+    {"card_uncorrectable_errors", "Hardware errors not corrected.", card_columns,
+     "uncorrectable_errors", ""},
+};
+
+/* The series of one host. Those of a family must stand together, so each has a buffer. */
 typedef struct {
     Text series[COUNT_OF(families)];
-    Arena scratch;
 } Metrics;
 
 static void add_label(Text *out, const char *separator, const char *name, const char *value)
@@ -78,20 +111,60 @@ static Text *begin_device(Metrics *metrics, size_t family, const CellSource *sou
     return out;
 }
 
+static Text *begin_card(Metrics *metrics, size_t family, const CellSource *source)
+{
+    Text *out = begin(metrics, family, source->snapshot->host);
+    text_printf(out, ",card=\"%td\"", source->card - source->snapshot->report->cards.items);
+    add_label(out, ",", "pci_slot", bus_card_address(source->card));
+    return out;
+}
+
+/* Ends a series whose labels are the named columns. NULL ends the names. */
+static void end_info(Text *out, const Column *columns, const char *const *names,
+                     const CellSource *source)
+{
+    for (; *names; names++)
+        add_label(out, ",", *names, str_or(named_cell(columns, *names, source).text, ""));
+    end(out, 1, "");
+}
+
+typedef Text *(*SeriesStarter)(Metrics *metrics, size_t family, const CellSource *source);
+
+static void add_columns(Metrics *metrics, const Column *columns, SeriesStarter start,
+                        const CellSource *source)
+{
+    for (size_t family = 0; family < COUNT_OF(families); family++) {
+        if (families[family].columns != columns)
+            continue;
+        Cell cell = named_cell(columns, families[family].column, source);
+        if (cell.is_known)
+            end(start(metrics, family, source), cell.number, families[family].exponent);
+    }
+}
+
+static void add_card(Metrics *metrics, const CellSource *source)
+{
+    static const char *const labels[] = {
+        "pci_address",         "vendor_id", "device_id", "subsystem_vendor_id",
+        "subsystem_device_id", "uuid",      "serial",    "unique_id",
+        "kernel_driver",       "vbios",     "firmware",  NULL};
+    end_info(begin_card(metrics, CARD_INFO, source), card_columns, labels, source);
+    if (source->card->is_offered != ANSWER_UNKNOWN)
+        end(begin_card(metrics, CARD_OFFERED, source), source->card->is_offered == ANSWER_YES, "");
+    add_columns(metrics, card_columns, begin_card, source);
+}
+
 static void add_device(Metrics *metrics, const CellSource *source)
 {
-    static const char *const labels[] = {"name",     "vendor",         "type",
-                                         "platform", "driver_version", "version",
-                                         "uuid",     "pci_address",    "fingerprint"};
-    Text *info = begin_device(metrics, DEVICE_INFO, source);
-    for (size_t i = 0; i < COUNT_OF(labels); i++)
-        add_label(info, ",", labels[i], str_or(device_cell(labels[i], source).text, ""));
-    end(info, 1, "");
-    for (size_t family = 0; family < COUNT_OF(families); family++) {
-        Cell cell =
-            families[family].column ? device_cell(families[family].column, source) : (Cell){0};
-        if (cell.is_known)
-            end(begin_device(metrics, family, source), cell.number, families[family].exponent);
+    static const char *const labels[] = {"name",           "vendor",  "type", "platform",
+                                         "driver_version", "version", "uuid", "pci_address",
+                                         "fingerprint",    NULL};
+    end_info(begin_device(metrics, DEVICE_INFO, source), device_columns, labels, source);
+    add_columns(metrics, device_columns, begin_device, source);
+    if (source->card) {
+        Text *tie = begin_device(metrics, DEVICE_CARD, source);
+        add_label(tie, ",", "pci_slot", bus_card_address(source->card));
+        end(tie, 1, "");
     }
     FOR_EACH_PROPERTY (property) {
         uint64_t status =
@@ -104,45 +177,95 @@ static void add_device(Metrics *metrics, const CellSource *source)
     }
 }
 
-static void add_host(Metrics *metrics, const Host *host)
+static void add_checkup(Metrics *metrics, const char *host, const Checkup *checkup)
 {
-    const Report *report = host_unpack(&metrics->scratch, host);
-    Snapshot snapshot = snapshot_of(&metrics->scratch, host->name, report);
+    size_t counts[RULE_COUNT][SEVERITY_COUNT] = {0};
+    end(begin(metrics, HEALTHY, host), checkup->verdict == VERDICT_PASSED, "");
+    end(begin(metrics, USABLE, host), checkup->usable, "");
+    FOR_EACH (const Finding, finding, checkup->findings)
+        counts[finding->rule][finding->severity]++;
+    FOR_EACH (const Finding, finding, checkup->findings) {
+        size_t *count = &counts[finding->rule][finding->severity];
+        if (*count == 0)
+            continue; /* an earlier finding wrote the series */
+        Text *out = begin(metrics, FINDINGS, host);
+        add_label(out, ",", "rule", rule_names[finding->rule]);
+        add_label(out, ",", "severity", doctor_severity_name(finding->severity));
+        end(out, *count, "");
+        *count = 0;
+    }
+}
+
+static void add_host(Metrics *metrics, const CellSource *source)
+{
+    static const char *const labels[] = {"machine_id", "product", NULL};
+    const Report *report = source->snapshot->report;
+    const char *host = source->snapshot->host;
     int64_t seconds;
-    end(begin(metrics, COMPLETE, host->name), !report_is_incomplete(report), "");
+    end(begin(metrics, COMPLETE, host), !report_is_incomplete(report), "");
     if (report->collected_at && timestamp_parse(report->collected_at, &seconds) && seconds >= 0)
-        end(begin(metrics, COLLECTED, host->name), (uint64_t)seconds, "");
-    end(begin(metrics, DEVICES, host->name), snapshot.devices.count, "");
+        end(begin(metrics, COLLECTED, host), (uint64_t)seconds, "");
+    end_info(begin(metrics, HOST_INFO, host), machine_columns, labels, source);
+    end(begin(metrics, DEVICES, host), source->snapshot->devices.count, "");
+    if (report->knows_cards)
+        end(begin(metrics, CARDS, host), report->cards.count, "");
     FOR_EACH (const Driver, driver, report->drivers) {
-        Text *out = begin(metrics, DRIVER_UP, host->name);
+        Text *out = begin(metrics, DRIVER_UP, host);
         text_printf(out, ",driver=\"%td\"", driver - report->drivers.items);
         add_label(out, ",", "library", driver->library);
         add_label(out, ",", "status", driver_status_names[driver->status]);
         end(out, !driver_failed(driver), "");
     }
-    FOR_EACH (const Listing, listing, snapshot.devices)
-        add_device(metrics, &(CellSource){&metrics->scratch, &snapshot, listing});
-    arena_reset(&metrics->scratch);
+}
+
+/* A host's draft has its series of each family in turn, each run of them ended by a NUL. */
+static void draft_host(Export *run, Arena *scratch, const Snapshot *snapshot)
+{
+    Text *draft = export_begin_draft(run, snapshot);
+    if (!draft)
+        return;
+    Metrics metrics = {0};
+    Checkup checkup = export_examine(scratch, snapshot);
+    add_checkup(&metrics, snapshot->host, &checkup);
+    add_host(&metrics, &(CellSource){scratch, snapshot, NULL, NULL});
+    FOR_EACH (const BusCard, card, snapshot->report->cards)
+        add_card(&metrics, &(CellSource){scratch, snapshot, NULL, card});
+    FOR_EACH (const Listing, listing, snapshot->devices)
+        add_device(&metrics, &(CellSource){scratch, snapshot, listing, listing->device->bus_card});
+    for (size_t i = 0; i < COUNT_OF(families); i++) {
+        text_add_bytes(draft, metrics.series[i].data, metrics.series[i].length);
+        text_add_char(draft, '\0');
+        text_free(&metrics.series[i]);
+    }
+}
+
+/* Moves each of the `count` places in the drafts past the family's series. */
+static void write_family(Text *out, const Family *family, const char **places, size_t count)
+{
+    bool has_head = false;
+    for (size_t i = 0; i < count; i++) {
+        if (*places[i] && !has_head) {
+            text_printf(out, "# HELP clreport_%s %s\n# TYPE clreport_%s gauge\n", family->name,
+                        family->help, family->name);
+            has_head = true;
+        }
+        text_add(out, places[i]);
+        places[i] += strlen(places[i]) + 1;
+    }
 }
 
 static bool write_metrics(Export *run, Error *error)
 {
     (void)error;
-    Text *out = &run->out;
-    const HostStore *store = &run->latest;
-    Metrics metrics = {0};
-
-    for (size_t i = 0; i < store->hosts.count; i++)
-        add_host(&metrics, store->hosts.items[i]);
-    for (size_t i = 0; i < COUNT_OF(families); i++) {
-        if (metrics.series[i].length)
-            text_printf(out, "# HELP clreport_%s %s\n# TYPE clreport_%s gauge\n", families[i].name,
-                        families[i].help, families[i].name);
-        text_add_bytes(out, metrics.series[i].data, metrics.series[i].length);
-        text_free(&metrics.series[i]);
-    }
-    arena_free(&metrics.scratch);
+    size_t count = run->latest.hosts.count;
+    const char **places = ARENA_ARRAY(run->arena, const char *, count);
+    for (size_t i = 0; i < count; i++)
+        places[i] = export_draft_of(run, run->latest.hosts.items[i]->name)->data;
+    for (size_t i = 0; i < COUNT_OF(families); i++)
+        write_family(&run->out, &families[i], places, count);
+    export_free_drafts(run);
     return true;
 }
 
-const Exporter prometheus_exporter = {.add = export_keep_latest, .end = write_metrics};
+const Exporter prometheus_exporter = {
+    .add = draft_host, .end = write_metrics, .lacks_labels = true};

@@ -5,9 +5,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "base/hash.h"
 #include "base/str.h"
 #include "base/utf8.h"
+#include "export/snapshot_id.h"
 #include "format/json.h"
 #include "format/value_node.h"
 #include "model/version.h"
@@ -109,6 +109,14 @@ static void add_number(Insert *insert, bool is_known, uint64_t number)
     text_add_uint(insert->out, number);
 }
 
+static void add_boolean(Insert *insert, bool is_known, bool value)
+{
+    if (is_known)
+        text_add(insert->out, value ? ", TRUE" : ", FALSE");
+    else
+        add_null(insert, "BOOLEAN");
+}
+
 static void begin_row(Insert *insert)
 {
     if (insert->rows++ == 0)
@@ -157,10 +165,8 @@ static void add_cell(Insert *insert, const Column *column, Cell cell)
         add_number(insert, cell.is_known, cell.number);
     else if (column->type == COLUMN_TEXT)
         add_text(insert, cell.text);
-    else if (cell.is_known)
-        text_add(insert->out, cell.number ? ", TRUE" : ", FALSE");
     else
-        add_null(insert, "BOOLEAN");
+        add_boolean(insert, cell.is_known, cell.number);
 }
 
 static void add_cells(Insert *insert, const Column *columns, const CellSource *source)
@@ -232,12 +238,6 @@ static void write_capability_set(Text *out, Arena *arena, const char *id, const 
     finish(&extensions);
 }
 
-static bool any_property(const Property *property)
-{
-    (void)property;
-    return true;
-}
-
 static void add_plain_value(Insert *insert, const char *key, const char *text)
 {
     begin_row(insert);
@@ -247,12 +247,21 @@ static void add_plain_value(Insert *insert, const char *key, const char *text)
     add_text(insert, NULL);
 }
 
+/* Properties of a later release. */
+static void add_extra_answers(Insert *insert, Arena *arena, const char *prefix,
+                              const ExtraAnswers *extra)
+{
+    FOR_EACH_CHILD (newer, extra->properties)
+        if (strlen(newer->key) <= LONGEST_KEY)
+            add_plain_value(insert, arena_printf(arena, "%s%s", prefix, newer->key),
+                            plain_text(arena, newer));
+}
+
 static void write_device(Export *run, const Load *load, const CellSource *source)
 {
     Arena *arena = load->arena;
     const Listing *listing = source->device;
-    uint64_t set = hash_number(device_shared_hash(listing->device),
-                               answers_hash(&listing->platform->answers, any_property));
+    uint64_t set = capability_set_id(listing);
     const char *set_id = arena_printf(arena, "'%016" PRIx64 "'", set);
     if (map_mark(run->arena, &run->written, set))
         write_capability_set(load->out, arena, set_id, listing);
@@ -269,10 +278,8 @@ static void write_device(Export *run, const Load *load, const CellSource *source
     values.owner =
         arena_printf(arena, "%s, %td", load->id, listing - source->snapshot->devices.items);
     add_answers(&values, arena, &listing->device->answers, true);
-    FOR_EACH_CHILD (newer, listing->device->extra_answers.properties)
-        if (strlen(newer->key) <= LONGEST_KEY)
-            add_plain_value(&values, newer->key, plain_text(arena, newer));
-    Cell others = device_cell("also_listed_by", source);
+    add_extra_answers(&values, arena, "", &listing->device->extra_answers);
+    Cell others = named_cell(device_columns, "also_listed_by", source);
     if (others.is_known)
         add_plain_value(&values, "also_listed_by", others.text);
     finish(&values);
@@ -319,39 +326,90 @@ static void write_drivers(const Load *load, const Report *report)
     finish(&insert);
 }
 
-/* Hashes the answers of one platform or device into those before it. */
-typedef uint64_t (*AnswerHasher)(uint64_t hash, const Answers *answers, const ExtraAnswers *extra);
-
-/* What release 0.1.0 made its ids of. */
-static uint64_t hash_core(uint64_t hash, const Answers *answers, const ExtraAnswers *extra)
+static void write_driver_details(const Load *load, const Report *report)
 {
-    (void)extra;
-    return hash_number(hash, answers_core_hash(answers, any_property));
+    Insert insert =
+        insert_if_new(load, "driver_details", "snapshot_id, driver_index, path, messages");
+    FOR_EACH (const Driver, driver, report->drivers) {
+        if (!driver->path && driver->messages.count == 0)
+            continue;
+        Text lines = {0};
+        for (size_t i = 0; i < driver->messages.count; i++)
+            text_printf(&lines, "%s%s", i ? "\n" : "", driver->messages.items[i]);
+        begin_row(&insert);
+        add_number(&insert, true, (uint64_t)(driver - report->drivers.items));
+        add_text(&insert, driver->path);
+        add_text(&insert, driver->messages.count ? text_finish(&lines, load->arena) : NULL);
+    }
+    finish(&insert);
 }
 
-/* Equal to `hash_core` where the answers have no more to say. */
-static uint64_t hash_whole(uint64_t hash, const Answers *answers, const ExtraAnswers *extra)
+static void write_machine(const Load *load, const Snapshot *snapshot)
 {
-    return hash_number(hash, answers_hash(answers, any_property) + node_hash(extra->properties));
+    CellSource source = {load->arena, snapshot, NULL, NULL};
+    bool knows_any = false;
+    for (const Column *column = machine_columns; column->name; column++)
+        knows_any |= column_cell(column, &source).is_known;
+    if (!knows_any)
+        return;
+    Insert insert =
+        insert_if_new(load, "machines", column_list(load->arena, "snapshot_id", machine_columns));
+    begin_row(&insert);
+    add_cells(&insert, machine_columns, &source);
+    finish(&insert);
 }
 
-/* A snapshot's id is the same for one report in any notation. */
-static const char *identify(Arena *arena, const Snapshot *snapshot, AnswerHasher hash_answers)
+static void write_card_details(const Load *load, const BusCard *card, ptrdiff_t index)
+{
+    Insert values =
+        insert_if_new(load, "card_values", "snapshot_id, card_index, key, value, number, error");
+    Insert nodes =
+        insert_if_new(load, "card_nodes", "snapshot_id, card_index, node_index, path, access");
+    values.owner = nodes.owner = arena_printf(load->arena, "%s, %td", load->id, index);
+    FOR_EACH_PROPERTY (property)
+        if (property->scope == SCOPE_CARD && card->answers.of[property_id(property)])
+            add_answer(&values, load->arena, property, card->answers.of[property_id(property)]);
+    add_extra_answers(&values, load->arena, "card.", &card->extra_answers);
+    finish(&values);
+    FOR_EACH (const DeviceNode, node, card->nodes) {
+        begin_row(&nodes);
+        add_number(&nodes, true, nodes.rows - 1);
+        add_text(&nodes, node->path);
+        add_text(&nodes, access_names[node->access]);
+    }
+    finish(&nodes);
+}
+
+static void write_cards(const Load *load, const Snapshot *snapshot)
 {
     const Report *report = snapshot->report;
-    uint64_t occasion =
-        hash_string(hash_string(report->source, snapshot->host), report->collected_at);
-    uint64_t contents =
-        hash_number(node_hash(report->host), node_hash(report->loader)) + report->incomplete.count;
-    FOR_EACH (const Driver, driver, report->drivers)
-        contents =
-            hash_string(hash_string(contents + driver->status, driver->library), driver->detail);
-    FOR_EACH (const Platform, platform, report->platforms) {
-        contents = hash_answers(contents, &platform->answers, &platform->extra_answers);
-        FOR_EACH (const Device, device, platform->devices)
-            contents = hash_answers(contents, &device->answers, &device->extra_answers);
+    Insert cards = insert_if_new(
+        load, "cards",
+        column_list(load->arena, "snapshot_id, card_index, pci_slot, offered", card_columns));
+    FOR_EACH (const BusCard, card, report->cards) {
+        begin_row(&cards);
+        add_number(&cards, true, cards.rows - 1);
+        add_text(&cards, answers_text(&card->answers, CARD_address));
+        add_boolean(&cards, card->is_offered != ANSWER_UNKNOWN, card->is_offered == ANSWER_YES);
+        add_cells(&cards, card_columns, &(CellSource){load->arena, snapshot, NULL, card});
     }
-    return arena_printf(arena, "'%016" PRIx64 "%016" PRIx64 "'", occasion, contents);
+    finish(&cards);
+    FOR_EACH (const BusCard, card, report->cards)
+        write_card_details(load, card, card - report->cards.items);
+}
+
+static void write_device_cards(const Load *load, const Snapshot *snapshot)
+{
+    Insert ties = insert_if_new(load, "device_cards", "snapshot_id, device_index, card_index");
+    FOR_EACH (const Listing, listing, snapshot->devices) {
+        const BusCard *card = listing->device->bus_card;
+        if (!card)
+            continue;
+        begin_row(&ties);
+        add_number(&ties, true, (uint64_t)(listing - snapshot->devices.items));
+        add_number(&ties, true, (uint64_t)(card - snapshot->report->cards.items));
+    }
+    finish(&ties);
 }
 
 static void write_tables(Export *run)
@@ -367,7 +425,7 @@ static void write_tables(Export *run)
 /* A new snapshot has a load_order of 0 until its rows are in. */
 static void open_snapshot(const Load *load, const Snapshot *snapshot)
 {
-    CellSource source = {load->arena, snapshot, NULL};
+    CellSource source = {load->arena, snapshot, NULL, NULL};
     Insert insert = {.out = load->out};
     /* Without VALUES, PostgreSQL takes the time's literal for the column's type. */
     text_printf(load->out, "INSERT INTO snapshots (%s) SELECT\n%s, 0",
@@ -377,7 +435,7 @@ static void open_snapshot(const Load *load, const Snapshot *snapshot)
     text_printf(
         load->out,
         "\nWHERE NOT EXISTS (SELECT 1 FROM snapshots WHERE id = %s) ON CONFLICT DO NOTHING;\n",
-        snapshot->report->collected_at ? identify(load->arena, snapshot, hash_core) : load->id);
+        snapshot->report->collected_at ? snapshot_core_id(load->arena, snapshot) : load->id);
 }
 
 /* A report without a time that comes again after another says that its host has changed back. */
@@ -394,7 +452,7 @@ static void close_snapshot(const Load *load, const Report *report)
 
 static void write_snapshot(Export *run, Arena *scratch, const Snapshot *snapshot)
 {
-    Load load = {&run->out, scratch, identify(scratch, snapshot, hash_whole), NULL};
+    Load load = {&run->out, scratch, snapshot_id(scratch, snapshot), NULL};
     load.is_new =
         arena_printf(scratch, "(SELECT load_order FROM snapshots WHERE id = %s) = 0", load.id);
     if (run->reports % SNAPSHOTS_A_TRANSACTION == 0) {
@@ -404,9 +462,13 @@ static void write_snapshot(Export *run, Arena *scratch, const Snapshot *snapshot
     }
     open_snapshot(&load, snapshot);
     write_facts(&load, snapshot->report);
+    write_machine(&load, snapshot);
     write_drivers(&load, snapshot->report);
+    write_driver_details(&load, snapshot->report);
     FOR_EACH (const Listing, listing, snapshot->devices)
-        write_device(run, &load, &(CellSource){scratch, snapshot, listing});
+        write_device(run, &load, &(CellSource){scratch, snapshot, listing, NULL});
+    write_cards(&load, snapshot);
+    write_device_cards(&load, snapshot);
     close_snapshot(&load, snapshot->report);
 }
 

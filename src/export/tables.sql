@@ -90,8 +90,72 @@ CREATE TABLE IF NOT EXISTS device_values (
   PRIMARY KEY (snapshot_id, device_index, key),
   FOREIGN KEY (snapshot_id, device_index) REFERENCES devices ON DELETE CASCADE);
 
+-- A report that has none of these facts has no row.
+CREATE TABLE IF NOT EXISTS machines (
+  snapshot_id TEXT PRIMARY KEY REFERENCES snapshots ON DELETE CASCADE,
+  machine_id TEXT,
+  product TEXT,
+  together TEXT,
+  card_count BIGINT,
+  cards_not_offered TEXT,
+  cards_in_doubt TEXT);
+
+CREATE TABLE IF NOT EXISTS driver_details (
+  snapshot_id TEXT NOT NULL, driver_index INTEGER NOT NULL, path TEXT, messages TEXT,
+  PRIMARY KEY (snapshot_id, driver_index),
+  FOREIGN KEY (snapshot_id, driver_index) REFERENCES drivers ON DELETE CASCADE);
+
+-- Every GPU and accelerator on the PCI bus, whether or not a platform lists it.
+CREATE TABLE IF NOT EXISTS cards (
+  snapshot_id TEXT NOT NULL REFERENCES snapshots ON DELETE CASCADE,
+  card_index BIGINT NOT NULL,
+  pci_slot TEXT,
+  offered BOOLEAN,
+  pci_address TEXT,
+  vendor_id TEXT,
+  device_id TEXT,
+  subsystem_vendor_id TEXT,
+  subsystem_device_id TEXT,
+  revision TEXT,
+  class TEXT,
+  uuid TEXT,
+  serial TEXT,
+  unique_id TEXT,
+  kernel_driver TEXT,
+  vbios TEXT,
+  firmware TEXT,
+  virtual_function BOOLEAN,
+  numa_node BIGINT,
+  link_width BIGINT,
+  bar_size BIGINT,
+  correctable_errors BIGINT,
+  uncorrectable_errors BIGINT,
+  temperature BIGINT,
+  PRIMARY KEY (snapshot_id, card_index));
+
+-- Every fact of a card, so that a new row of the property table needs no new column.
+CREATE TABLE IF NOT EXISTS card_values (
+  snapshot_id TEXT NOT NULL, card_index BIGINT NOT NULL,
+  key TEXT NOT NULL, value TEXT, number BIGINT, error TEXT,
+  PRIMARY KEY (snapshot_id, card_index, key),
+  FOREIGN KEY (snapshot_id, card_index) REFERENCES cards ON DELETE CASCADE);
+
+CREATE TABLE IF NOT EXISTS card_nodes (
+  snapshot_id TEXT NOT NULL, card_index BIGINT NOT NULL,
+  node_index INTEGER NOT NULL, path TEXT NOT NULL, access TEXT NOT NULL,
+  PRIMARY KEY (snapshot_id, card_index, node_index),
+  FOREIGN KEY (snapshot_id, card_index) REFERENCES cards ON DELETE CASCADE);
+
+-- A divided card is behind several devices.
+CREATE TABLE IF NOT EXISTS device_cards (
+  snapshot_id TEXT NOT NULL, device_index BIGINT NOT NULL, card_index BIGINT NOT NULL,
+  PRIMARY KEY (snapshot_id, device_index),
+  FOREIGN KEY (snapshot_id, device_index) REFERENCES devices ON DELETE CASCADE,
+  FOREIGN KEY (snapshot_id, card_index) REFERENCES cards ON DELETE CASCADE);
+
 -- Deleting a snapshot deletes all that only it used. SQLite's shell ignores foreign keys, so there
 -- triggers do their work too. The last clears what deleting left behind before they existed.
+-- A database keeps the triggers that it has, so new tables get triggers with new names.
 /* /* */ CREATE TRIGGER IF NOT EXISTS prune_snapshot AFTER DELETE ON snapshots BEGIN
   DELETE FROM snapshot_facts WHERE snapshot_id = old.id;
   DELETE FROM drivers WHERE snapshot_id = old.id;
@@ -105,6 +169,14 @@ END;
 CREATE TRIGGER IF NOT EXISTS prune_capability_set AFTER DELETE ON capability_sets BEGIN
   DELETE FROM capability_properties WHERE capability_id = old.id;
   DELETE FROM capability_extensions WHERE capability_id = old.id;
+END;
+CREATE TRIGGER IF NOT EXISTS prune_machine AFTER DELETE ON snapshots BEGIN
+  DELETE FROM machines WHERE snapshot_id = old.id;
+  DELETE FROM driver_details WHERE snapshot_id = old.id;
+  DELETE FROM device_cards WHERE snapshot_id = old.id;
+  DELETE FROM card_nodes WHERE snapshot_id = old.id;
+  DELETE FROM card_values WHERE snapshot_id = old.id;
+  DELETE FROM cards WHERE snapshot_id = old.id;
 END;
 CREATE TRIGGER IF NOT EXISTS adopt_no_orphans AFTER INSERT ON snapshots BEGIN
   DELETE FROM snapshot_facts WHERE snapshot_id = new.id;
@@ -134,6 +206,11 @@ latest_snapshots AS SELECT * FROM snapshots WHERE id IN (
 /* /* */ CREATE VIEW IF NOT EXISTS -- */ CREATE OR REPLACE VIEW
 latest_devices AS SELECT s.host, s.collected_at, d.*
   FROM latest_snapshots s JOIN devices d ON d.snapshot_id = s.id;
+
+/* /* */ CREATE VIEW IF NOT EXISTS -- */ CREATE OR REPLACE VIEW
+latest_cards AS SELECT s.host, s.collected_at, m.machine_id, m.product, c.*
+  FROM latest_snapshots s JOIN machines m ON m.snapshot_id = s.id
+  JOIN cards c ON c.snapshot_id = s.id;
 
 /* /* */ CREATE VIEW IF NOT EXISTS -- */ CREATE OR REPLACE VIEW
 device_properties AS

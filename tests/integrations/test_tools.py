@@ -1,10 +1,12 @@
 """What needs a large tool that no other test does. ci/test-integrations runs these."""
 
+import json
 import os
 import shutil
 import subprocess
 
 import pytest
+from support.inventories import with_bus
 from support.program import BUILD, DRIVERS, EXAMPLES, run, tool
 from support.reports import HOSTILE, break_driver, properties, recorded, save, with_gpus
 
@@ -51,8 +53,45 @@ def test_the_systemd_units(tmp_path):
 def test_promtool_takes_the_metrics(tmp_path):
     hostile = with_gpus(2, host=HOSTILE)
     properties(hostile)["name"] = HOSTILE
-    for report in hostile, break_driver(recorded(host="b")), run("--deep", env=ENV).json:
+    carded = with_bus(2, offered=1)
+    carded["cards"][0]["properties"]["vbios"] = HOSTILE
+    for report in hostile, carded, break_driver(recorded(host="b")), run("--deep", env=ENV).json:
         save(tmp_path, report)
     metrics = run("export", tmp_path, "-f", "prometheus").out
     assert "clreport_device_probe_passed" in metrics
     tool("promtool", "check", "metrics", stdin=metrics)
+
+
+def test_the_alerts_fire_on_real_metrics(tmp_path):
+    """Host a loses a card, b has a narrower link and errors, c denied nodes, and d stays well."""
+    before = [with_bus(2, 2, host) for host in "abcd"]
+    after = [with_bus(1, 1, "a"), with_bus(2, 2, "b"), with_bus(2, 0, "c"), with_bus(2, 2, "d")]
+    after[1]["cards"][0]["properties"].update(link_width=8, uncorrectable_errors=3)
+    old, new = (
+        dict(
+            line.rsplit(" ", 1)
+            for line in run("export", "-", "-f", "prometheus", stdin=stream).out.splitlines()
+            if line[0] != "#"
+        )
+        for stream in ("".join(map(json.dumps, reports)) for reports in (before, after))
+    )
+    firing = [
+        ("CardLeftTheBus", "a"),
+        ("CardLinkNarrowed", "b"),
+        ("CardHasNewErrors", "b"),
+        ("OpenCLUnhealthy", "c"),
+    ]
+    series = [
+        {"series": name, "values": f"{old.get(name, '_')} {new.get(name, 'stale')}"}
+        for name in old | new
+    ]
+    expectation = {
+        "expr": "count by (alertname, host) (ALERTS)",
+        "eval_time": "1m",
+        "exp_samples": [
+            {"labels": f'{{alertname="{name}",host="{host}"}}', "value": 1} for name, host in firing
+        ],
+    }
+    test = {"interval": "1m", "input_series": series, "promql_expr_test": [expectation]}
+    plan = {"rule_files": [str(EXAMPLES / "alerts.yml")], "tests": [test]}
+    tool("promtool", "test", "rules", save(tmp_path, plan))
