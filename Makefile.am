@@ -355,6 +355,8 @@ libclreport_a_SOURCES += \
 	src/export/ndjson.c \
 	src/export/nfd.c \
 	src/export/prometheus.c \
+	src/export/snapshot_id.c \
+	src/export/snapshot_id.h \
 	src/export/sql.c
 
 libclreport_a_SOURCES += \

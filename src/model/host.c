@@ -18,12 +18,23 @@ static bool is_steady(const Property *property)
     return property->judgement != JUDGE_VOLATILE;
 }
 
+static uint64_t hash_card(const BusCard *card)
+{
+    uint64_t sum = answers_core_hash(&card->answers, is_steady);
+    FOR_EACH (const DeviceNode, node, card->nodes)
+        sum += hash_string(node->access, node->path);
+    return hash_number(0, sum);
+}
+
 /* The parts are summed, since the order of drivers, platforms and devices is no difference. */
 static uint64_t hash_contents(const Report *report)
 {
     uint64_t sum = report->incomplete.count > 0;
     FOR_EACH (const Driver, driver, report->drivers)
         sum += hash_string(driver->status, driver->library);
+    sum += report->together.status;
+    FOR_EACH (const BusCard, card, report->cards)
+        sum += hash_card(card);
     FOR_EACH (const Platform, platform, report->platforms) {
         uint64_t own = answers_core_hash(&platform->answers, is_steady) +
                        node_hash(platform->extra_answers.properties);
