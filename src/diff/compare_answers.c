@@ -5,6 +5,7 @@
 #include "base/str.h"
 #include "diff/causes.h"
 #include "diff/compare_sets.h"
+#include "doctor/spec_impossible.h"
 #include "model/describe.h"
 #include "model/device_model.h"
 #include "model/display.h"
@@ -267,12 +268,32 @@ static void compare_property(Comparison *comparison, const Property *property)
         compare_support(comparison, property, comparison->after, DIRECTION_BETTER);
 }
 
+/* A change to an impossible value is no improvement. Nor is an alignment of 0 mere info. */
+static void doubt_improvement(const Comparison *comparison, Finding *finding)
+{
+    Arena *arena = comparison->arena;
+    const Property *property = finding->property;
+    if (finding->severity != SEVERITY_IMPROVEMENT &&
+        !(finding->rule == RULE_VALUE_CHANGED && property->judgement == JUDGE_ALIGNMENT))
+        return;
+    const char *flaw = spec_impossibility(arena, comparison->after, property);
+    if (!flaw || spec_impossibility(arena, comparison->before, property))
+        return;
+    finding->rule = RULE_SPEC_VIOLATED;
+    finding->severity = rule_severity(finding->rule);
+    finding->direction = DIRECTION_NEITHER;
+    finding->message =
+        arena_printf(arena, "%s, which is impossible: it is %s", finding->message, flaw);
+}
+
 Findings compare_answers(Arena *arena, const Answers *before, const Answers *after,
                          const Listing *device, const Policy *policy)
 {
     Comparison comparison = {.arena = arena, .before = before, .after = after, .policy = policy};
     FOR_EACH_PROPERTY (property)
         compare_property(&comparison, property);
+    FOR_EACH (Finding, finding, comparison.findings)
+        doubt_improvement(&comparison, finding);
     /* The device is named first, since the policy's say in the folding can depend on it. */
     if (device)
         FOR_EACH (Finding, finding, comparison.findings)

@@ -5,6 +5,7 @@
 #include "doctor/failures.h"
 #include "doctor/missing.h"
 #include "doctor/small_bar.h"
+#include "doctor/spec.h"
 
 static bool is_usable(const Device *device)
 {
@@ -155,6 +156,7 @@ Checkup doctor_examine(Arena *arena, const Report *report, Policy *policy)
     checkup.usable = usable.count;
     if (checkup.usable == 0 && report->incomplete.count == 0)
         add_lack(arena, &raw, report, &covered);
+    find_spec_violations(arena, &raw, report, &covered);
     note_blind_spots(arena, &checkup.gaps, report);
     checkup.findings = findings_settle(arena, &raw, policy);
     checkup.verdict = verdict_of(policy, &checkup.findings, 0, &checkup.gaps);

@@ -9,6 +9,7 @@
 #include "input/clinfo/json_reader.h"
 #include "input/clinfo/line_reader.h"
 #include "input/clinfo/list_reader.h"
+#include "input/clinfo/messages.h"
 #include "input/clinfo/repair/json_mend.h"
 #include "input/encoding.h"
 #include "input/fence.h"
@@ -75,16 +76,41 @@ static const struct {
     {"NVIDIA-SMI", "nvidia-smi"},          {"VULKANINFO", "vulkaninfo"},
 };
 
-static void refuse_other_text(const char *text, Error *error)
+static const char *find_other_program(const char *text)
 {
-    const char *program = NULL;
-    for (size_t i = 0; !program && i < COUNT_OF(other_programs); i++)
+    for (size_t i = 0; i < COUNT_OF(other_programs); i++)
         if (strstr(text, other_programs[i].words))
-            program = other_programs[i].program;
-    error_set(error, (Place){1, 1},
+            return other_programs[i].program;
+    return NULL;
+}
+
+static Report *read_dump(Dump *dump, const char *text, Lines *lines)
+{
+    Survey survey = survey_lines(lines);
+    if (survey.runs > 1) {
+        dump_refuse_second_run(dump, survey.second_run_line);
+        return NULL;
+    }
+    if (survey.is_json)
+        return dump_read_json(dump, lines) ? dump->report : NULL;
+    const Dialect *dialect = dump_choose_dialect(lines);
+    if (dialect)
+        return dump_read_lines(dump, dialect, lines, str_ends(text, "\n")) ? dump->report : NULL;
+    /* Of JSON that is no dump, the reader of reports can say best what is wrong with it. */
+    if (*str_skip_blanks(text) == '{')
+        return read_report(dump->arena, text, dump->error);
+    if (dump_is_list(lines))
+        return dump_read_list(dump, lines) ? dump->report : NULL;
+    const char *program = find_other_program(text);
+    if (!program && dump_died_in_llvm(lines)) {
+        dump_mark_incomplete(dump, "LLVM ended clinfo before it printed anything");
+        return dump->report;
+    }
+    error_set(dump->error, (Place){1, 1},
               "neither a clreport report nor the output of clinfo%s%s; run `clreport`, or `clinfo` "
               "without options, on that machine",
               program ? ", but that of " : "", str_or(program, ""));
+    return NULL;
 }
 
 Report *input_parse(Arena *arena, Text *bytes, Lines *not_understood, Error *error)
@@ -106,21 +132,8 @@ Report *input_parse(Arena *arena, Text *bytes, Lines *not_understood, Error *err
     if (!paste_clean(arena, text, &lines, error))
         return NULL;
     Dump dump = {arena, report_new(arena, SOURCE_CLINFO_TEXT), not_understood, error};
-    Survey survey = survey_lines(&lines);
-    if (survey.runs > 1) {
-        dump_refuse_second_run(&dump, survey.second_run_line);
-        return NULL;
-    }
-    if (survey.is_json)
-        return dump_read_json(&dump, &lines) ? dump.report : NULL;
-    const Dialect *dialect = dump_choose_dialect(&lines);
-    if (dialect)
-        return dump_read_lines(&dump, dialect, &lines, str_ends(text, "\n")) ? dump.report : NULL;
-    /* Of JSON that is no dump, the reader of reports can say best what is wrong with it. */
-    if (*str_skip_blanks(text) == '{')
-        return read_report(arena, text, error);
-    if (dump_is_list(&lines))
-        return dump_read_list(&dump, &lines) ? dump.report : NULL;
-    refuse_other_text(text, error);
-    return NULL;
+    Report *report = read_dump(&dump, text, &lines);
+    if (report == dump.report)
+        dump_keep_messages(&dump, &lines);
+    return report;
 }
