@@ -109,6 +109,12 @@ static void check_twin(Breaches *breaches, const Property *property, const Value
                      older->text);
 }
 
+/* NVIDIA and PoCL give the capabilities of device queues in 4 bytes, and both are conformant. */
+static bool has_wrong_size(const Property *property, const Value *value)
+{
+    return value->odd_size && property_id(property) != DEVICE_device_enqueue_capabilities;
+}
+
 void spec_check_forms(Breaches *breaches)
 {
     check_banners(breaches);
@@ -118,7 +124,7 @@ void spec_check_forms(Breaches *breaches)
         const Value *value = breaches_witness(breaches, property_id(property));
         if (value && property->twin)
             check_twin(breaches, property, value);
-        else if (value && value->odd_size)
+        else if (value && has_wrong_size(property, value))
             breaches_add(breaches, property_id(property),
                          "%s comes in %u bytes, which is not the size of its type", property->key,
                          value->odd_size);
