@@ -184,6 +184,8 @@ libclreport_a_SOURCES += \
 	src/input/clinfo/line_reader.h \
 	src/input/clinfo/list_reader.c \
 	src/input/clinfo/list_reader.h \
+	src/input/clinfo/messages.c \
+	src/input/clinfo/messages.h \
 	src/input/clinfo/owner.c \
 	src/input/clinfo/owner.h \
 	src/input/clinfo/parse_flags.c \
@@ -294,7 +296,21 @@ libclreport_a_SOURCES += \
 	src/doctor/runtime.c \
 	src/doctor/runtime.h \
 	src/doctor/small_bar.c \
-	src/doctor/small_bar.h
+	src/doctor/small_bar.h \
+	src/doctor/spec.c \
+	src/doctor/spec.h \
+	src/doctor/spec_breach.c \
+	src/doctor/spec_breach.h \
+	src/doctor/spec_clause.c \
+	src/doctor/spec_clause.h \
+	src/doctor/spec_consistency.c \
+	src/doctor/spec_consistency.h \
+	src/doctor/spec_forms.c \
+	src/doctor/spec_forms.h \
+	src/doctor/spec_impossible.c \
+	src/doctor/spec_impossible.h \
+	src/doctor/spec_minimums.c \
+	src/doctor/spec_minimums.h
 
 libclreport_a_SOURCES += \
 	src/check/check.c \

@@ -441,3 +441,19 @@ def test_requirements_on_the_card(nvidia):
 def test_show_all_has_the_cards(nvidia):
     shown = nvidia.run("show", "--all").out
     assert f"Card {nvidia.address} (NVIDIA, nvidia)" in shown and "/dev/nvidia-uvm" in shown
+
+
+def test_what_drivers_printed_into_a_dump_is_shown():
+    said = "beignet-opencl-icd: no supported GPU found"
+    dump = f"{said}\n" + (RECORDINGS / "pocl-3.1/clinfo.txt").read_text()
+    assert f"Printed into the dump: {said}" in run("doctor", "-", stdin=dump).out
+
+
+def test_undated_reports_that_differ_only_in_a_node_have_no_latest(nvidia):
+    nvidia.install("nvidia")
+    reports = nvidia.folder / "reports"
+    reports.mkdir()
+    nvidia.run("--reproducible", "-o", reports / "a.json")
+    (nvidia.root / "dev/nvidiactl").chmod(0)
+    nvidia.run("--reproducible", "-o", reports / "b.json")
+    assert "cannot be told" in run("export", reports, "-f", "nfd", code=3).err

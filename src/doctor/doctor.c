@@ -16,8 +16,9 @@ static bool is_usable(const Device *device)
 static void explain_duplicate(Arena *arena, Finding *finding, const Report *report,
                               const Platform *first, const Platform *second)
 {
-    finding->cause = "its driver is registered twice, or two releases of it are installed";
-    finding->remedy = "Remove one of its two .icd files from /etc/OpenCL/vendors.";
+    finding->cause =
+        "its driver is registered more than once, or several releases of it are installed";
+    finding->remedy = "Keep one registration: an .icd file, or on Windows a value in the registry.";
     if (first->driver && second->driver && !str_equal(first->driver, second->driver))
         finding->cause =
             arena_printf(arena, "both %s and %s are registered", first->driver, second->driver);
@@ -89,18 +90,22 @@ static void explain_lack(Arena *arena, Finding *finding, const Report *report,
             arena, "no OpenCL driver is registered%s",
             folder ? arena_printf(arena, " in '%s', which OCL_ICD_VENDORS names", folder) : "");
         finding->remedy = "Install or register your GPU's, or pocl-opencl-icd for the CPU.";
+    } else if (covered->count &&
+               answers_number(&covered->items[0].device->answers, DEVICE_available, true)) {
+        finding->cause =
+            arena_printf(arena, "no kernel runs on %s", device_name(covered->items[0].device));
+        finding->remedy = "See the finding about its probe.";
     } else if (covered->count) {
-        finding->cause = arena_printf(
-            arena, "each device, such as %s, is not available or fails its kernel probe",
-            device_name(covered->items[0].device));
+        finding->cause = arena_printf(arena, "its driver says that %s is not available",
+                                      device_name(covered->items[0].device));
         finding->remedy = "See whether another process holds the device, and what dmesg says.";
     } else if (report_device_count(report)) {
         finding->cause = "no device is one that the policy's 'devices' covers";
         finding->remedy = "Bring back a card that is not offered, or correct the policy.";
     } else {
-        finding->cause = others ? "no driver offers one; the other findings say what is known"
-                                : "not known: no driver offers one";
-        finding->remedy = "Install your GPU's driver, or pocl-opencl-icd for the CPU.";
+        finding->cause = others ? "no driver offers one" : "not known: no driver offers one";
+        finding->remedy = others ? "See the other findings, or install pocl-opencl-icd for the CPU."
+                                 : "Install your GPU's driver, or pocl-opencl-icd for the CPU.";
     }
 }
 
@@ -137,7 +142,7 @@ static void note_blind_spots(Arena *arena, Gaps *gaps, const Report *report)
 
 Checkup doctor_examine(Arena *arena, const Report *report, Policy *policy)
 {
-    Checkup checkup = {0};
+    Checkup checkup = {.messages = report->messages};
     Findings raw = {0};
     Map usable = {0};
     Listings covered = policy_listings(arena, policy, report, &checkup.gaps);

@@ -8,7 +8,8 @@
 typedef struct {
     Findings findings; /* worst first */
     Gaps gaps;
-    size_t usable; /* cards that are available, and whose kernel probe did not fail */
+    Strings messages; /* what drivers printed into a dump, which is often the cause */
+    size_t usable;    /* cards that are available, and whose kernel probe did not fail */
     Verdict verdict;
 } Checkup;
 

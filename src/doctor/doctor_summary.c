@@ -35,6 +35,9 @@ Summary doctor_summary(Arena *arena, const Checkup *checkup, const Policy *polic
         else
             hidden++;
     }
+    for (size_t i = 0; i < checkup->messages.count; i++)
+        strings_add(arena, &summary.notes,
+                    arena_printf(arena, "Printed into the dump: %s", checkup->messages.items[i]));
     note_gaps(arena, &summary.notes, "Not looked at", &checkup->gaps, with_info ? SIZE_MAX : 3);
     note_idle_acceptances(arena, &summary.notes, policy);
     summary.conclusion = conclude(arena, checkup, hidden);

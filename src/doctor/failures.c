@@ -98,6 +98,9 @@ static void explain_failed_probe(Arena *arena, Finding *finding, const Value *ou
         finding->cause = arena_printf(arena, "the compiler says \"%s\"", gist);
         finding->remedy =
             "Install what the compiler misses, or a driver whose compiler supports this device.";
+    } else if (str_equal(outcome->step, "clBuildProgram")) {
+        finding->cause = "not known: the compiler left no log";
+        finding->remedy = "Install the driver and its compiler again, or try another release.";
     } else if (outcome->code >= OUT_OF_HOST_MEMORY && outcome->code <= ALLOCATION_FAILURE) {
         finding->cause = "the driver says that it is out of memory or resources";
         finding->remedy = "See whether other processes have filled the device's memory.";

@@ -52,11 +52,11 @@ static void add_idle(Arena *arena, Findings *findings, const Report *report,
     bool is_mesa = !installation.runtime->package;
     Diagnosis diagnosis = diagnose(&(Patient){arena, report, is_mesa ? NULL : card, installation});
     if (!diagnosis.is_known && !card) {
-        diagnosis.cause = report->knows_cards ? "there is no card for it on the PCI bus"
-                                              : "not known; there may just be no card for it";
+        diagnosis.cause =
+            report->knows_cards ? "there is no card for it on the PCI bus" : "not known";
         diagnosis.remedy = report->knows_cards
                                ? "None is needed, unless lspci ought to show such a card."
-                               : "If there is one, run clreport doctor on that machine.";
+                               : "If the machine has a card for it, see clreport doctor there.";
     }
     if (is_mesa || (!diagnosis.is_known && !card))
         diagnosis.severity = SEVERITY_INFO;

@@ -92,6 +92,7 @@ const Shape result_shapes[] = {
             FIELD("usable_devices", "integer",
                   "Distinct devices that are available and did not fail the kernel probe."),
             FIELD("findings", "[#diagnosis", "Worst first, and accepted ones last."),
+            FIELD("messages", "[string", "What drivers printed into a dump."),
             FIELD("gaps", "[#gap", "What could not be looked at."),
             FIELD("unused_acceptances", "[#unused_acceptance", NULL))},
     {"diagnosis", NULL,
