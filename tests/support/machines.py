@@ -15,5 +15,5 @@ def unpack(name: str, folder: Path) -> Path:
     if not archive:
         pytest.skip("../shared/machines is not there")
     with tarfile.open(archive) as tar:
-        tar.extractall(folder / name, filter="tar")
+        tar.extractall(folder / name)
     return next((folder / name).glob("**/sys/bus")).parents[1]
