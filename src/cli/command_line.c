@@ -10,6 +10,7 @@
 #include "base/utf8.h"
 #include "cli/messages.h"
 #include "cli/overwriting.h"
+#include "os/file.h"
 
 enum { A_MINUTE = 60, AN_HOUR = 60 * A_MINUTE, A_DAY = 24 * AN_HOUR };
 
@@ -127,6 +128,10 @@ static bool apply(const Parser *parser, OptionId id, const char *argument)
         return parse_label(parser, argument);
     case OPTION_TIMEOUT:
         return parse_timeout(parser, argument);
+    case OPTION_SYSROOT:
+        options->collect.sysroot = argument;
+        return file_kind(argument) == FILE_FOLDER ||
+               FAIL(parser->error, "--sysroot takes a folder, and '%s' is none", argument);
     case OPTION_MAX_AGE:
         return parse_max_age(parser, argument);
     case OPTION_OUTPUT:

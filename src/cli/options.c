@@ -30,6 +30,8 @@ const OptionSpec option_specs[OPTION_TOTAL] = {
                          "load all drivers in one process, as an application does", 0, true},
     [OPTION_TIMEOUT] = {"timeout", "SECONDS",
                         "how long a driver, or a probe, may take (default 30)", 0, false},
+    [OPTION_SYSROOT] = {"sysroot", "DIR", "read /sys, /proc, /dev and host files from DIR", 0,
+                        false},
     [OPTION_HELP] = {"help", NULL, "show this help", 'h', true},
 };
 

@@ -25,6 +25,7 @@ typedef enum {
     OPTION_DEEP,
     OPTION_TOGETHER,
     OPTION_TIMEOUT,
+    OPTION_SYSROOT,
     OPTION_HELP,
     OPTION_TOTAL
 } OptionId;
@@ -32,7 +33,7 @@ typedef enum {
 #define OPTION(name) (1U << OPTION_##name)
 
 /* What goes with collecting, for every command that may look at this machine. */
-#define LIVE_OPTIONS (OPTION(DEEP) | OPTION(TOGETHER) | OPTION(TIMEOUT))
+#define LIVE_OPTIONS (OPTION(DEEP) | OPTION(TOGETHER) | OPTION(TIMEOUT) | OPTION(SYSROOT))
 
 typedef struct {
     const char *name;

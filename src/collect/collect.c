@@ -4,11 +4,18 @@
 #include "base/hash.h"
 #include "base/map.h"
 #include "base/str.h"
+#include "collect/bus_reader.h"
+#include "collect/cards.h"
 #include "collect/discovery.h"
+#include "collect/errand.h"
 #include "collect/host_facts.h"
+#include "collect/layers.h"
+#include "collect/libraries.h"
+#include "collect/messages.h"
 #include "collect/opencl.h"
 #include "collect/skipped_drivers.h"
 #include "collect/supervisor.h"
+#include "collect/together.h"
 #include "model/bus.h"
 #include "model/passwords.h"
 
@@ -17,6 +24,8 @@ typedef struct {
     const CollectOptions *options;
     Report *report;
     Loader loader;
+    Registrations registrations;
+    bool knows_registrations;
     Strings *notices;
     Error *error;
 } Collection;
@@ -52,6 +61,8 @@ static Driver *add_driver(Collection *collection, Driver driver, const Job *job)
         driver.status = job->transcript.status;
         driver.detail = job->transcript.detail;
         driver.during = job->transcript.during;
+        driver.path = job->transcript.library_path;
+        driver.messages = messages_of(collection->arena, job);
         relay_chatter(collection, job, driver.library);
     }
     Driver *added = VECTOR_PUSH(collection->arena, collection->report->drivers);
@@ -84,6 +95,9 @@ static void add_result(Collection *collection, const Registration *registration,
     Driver *driver = add_driver(collection, registration->driver, job);
     if (!job)
         return;
+    /* The loader loads and starts a driver in one call, so a worker can die before it names it. */
+    if (!driver->path && driver_broke_off(driver))
+        driver->path = library_find(collection->arena, registration->library);
     const char *path = str_or(job->transcript.library_path, registration->library);
     const char **first =
         map_obtain(collection->arena, first_origins, hash_string(0, path), sizeof *first);
@@ -131,7 +145,11 @@ static bool collect_apart(Collection *collection, Registrations registrations)
     FOR_EACH (const Registration, registration, registrations)
         add_result(collection, registration,
                    registration->driver.status == DRIVER_OK ? jobs++ : NULL, &first_origins);
-    return leave_out_skipped(collection);
+    const CollectOptions *options = collection->options;
+    return leave_out_skipped(collection) &&
+           (!options->deep ||
+            together_try(collection->arena, collection->report, options->timeout_ms,
+                         collection->notices, collection->error));
 }
 
 /* A scout with every driver hidden learns which loader this is. If it sees a platform all the
@@ -142,6 +160,7 @@ static bool collect_drivers(Collection *collection)
     if (!run(collection, &scout, 1))
         return false;
     collection->report->loader = scout.transcript.loader;
+    node_add_string(collection->report->loader, "layers", layers_describe(collection->arena));
     collection->loader =
         loader_identify(collection->arena, scout.transcript.loader, scout.transcript.library_path);
     if (scout.transcript.platforms.count || scout.transcript.status != DRIVER_OK) {
@@ -150,12 +169,12 @@ static bool collect_drivers(Collection *collection)
     }
     if (node_get(scout.transcript.loader, "error"))
         return true;
-    Registrations registrations;
-    if (!discover_drivers(collection->arena, &collection->loader, &registrations,
-                          collection->error))
+    collection->knows_registrations = discover_drivers(
+        collection->arena, &collection->loader, &collection->registrations, collection->error);
+    if (!collection->knows_registrations)
         return false;
     return collection->options->together ? collect_together(collection)
-                                         : collect_apart(collection, registrations);
+                                         : collect_apart(collection, collection->registrations);
 }
 
 Report *collect_report(Arena *arena, const CollectOptions *options, Strings *notices, Error *error)
@@ -165,9 +184,15 @@ Report *collect_report(Arena *arena, const CollectOptions *options, Strings *not
                              .report = report_new(arena, SOURCE_LIVE),
                              .notices = notices,
                              .error = error};
-    host_facts_gather(collection.report->host, options->labels);
-    if (!collect_drivers(&collection))
+    Errand bus = errand_start(arena, bus_reader_run, options->sysroot);
+    host_facts_gather(collection.report->host, options->sysroot, options->labels);
+    bool has_drivers = collect_drivers(&collection);
+    Strings told = errand_finish(arena, &bus);
+    if (!has_drivers)
         return NULL;
+    cards_record(arena, collection.report, options->sysroot, told, notices);
+    if (collection.knows_registrations)
+        libraries_record(arena, collection.report, options->sysroot, collection.registrations);
     if (report_device_count(collection.report) > MAX_DEVICES) {
         error_set(error, (Place){0}, "the drivers list more devices than the limit of %d",
                   MAX_DEVICES);

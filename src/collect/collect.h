@@ -10,7 +10,8 @@ enum { DEFAULT_TIMEOUT_MS = 30000 };
 typedef struct {
     uint32_t timeout_ms;
     bool together, deep;
-    const Node *labels; /* a map of strings, or NULL */
+    const char *sysroot; /* a captured tree to read in place of /sys, /proc and /dev, or NULL */
+    const Node *labels;  /* a map of strings, or NULL */
 } CollectOptions;
 
 /* `notices` receives lines for the user: what drivers printed, and what could not be found out.

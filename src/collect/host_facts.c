@@ -23,20 +23,20 @@ static void add_limit(Node *limits, const char *key, uint64_t bytes)
         quantity_write(limits, key, UNIT_CAPACITY, bytes);
 }
 
-static void add_limits(Node *limits)
+static void add_limits(Node *limits, const char *root)
 {
-    MemoryLimits in_force = system_memory_limits(limits->arena);
+    MemoryLimits in_force = system_memory_limits(limits->arena, root);
     add_limit(limits, "address_space", in_force.address_space);
     add_limit(limits, "data", in_force.data);
     add_limit(limits, "cgroup", in_force.control_group);
 }
 
-static void add_modules(Node *modules)
+static void add_modules(Node *modules, const char *root)
 {
     static const char *const names[] = {"amdgpu", "i915",   "mali_kbase", "nouveau",
                                         "nvidia", "radeon", "xe"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        add_text(modules, names[i], system_module_version(modules->arena, names[i]));
+        add_text(modules, names[i], system_module_version(modules->arena, root, names[i]));
 }
 
 static void add_environment(Node *variables)
@@ -53,19 +53,21 @@ static void add_environment(Node *variables)
     }
 }
 
-void host_facts_gather(Node *host, const Node *labels)
+void host_facts_gather(Node *host, const char *root, const Node *labels)
 {
-    SystemNames names = system_names(host->arena);
+    SystemNames names = system_names(host->arena, root);
     uint64_t memory = system_memory();
     add_text(host, "name", names.host);
+    add_text(host, "machine_id", names.machine_id);
+    add_text(host, "product", names.product);
     add_text(host, "os", names.os);
     add_text(host, "kernel", names.kernel);
     add_text(host, "arch", names.architecture);
     node_add_uint(host, "cpus", system_usable_cpus());
     if (memory)
         quantity_write(host, "memory", UNIT_CAPACITY, memory);
-    add_limits(node_add(host, "limits", NODE_MAP));
-    add_modules(node_add(host, "modules", NODE_MAP));
+    add_limits(node_add(host, "limits", NODE_MAP), root);
+    add_modules(node_add(host, "modules", NODE_MAP), root);
     node_add_members(node_add(host, "labels", NODE_MAP), labels);
     add_environment(node_add(host, "environment", NODE_MAP));
 }

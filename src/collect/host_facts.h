@@ -4,7 +4,7 @@
 
 #include "base/node.h"
 
-/* Adds the facts to an empty map. `labels` is a map of strings. */
-void host_facts_gather(Node *host, const Node *labels);
+/* Adds the facts to an empty map. `root` is as in os/root.h, and `labels` is a map of strings. */
+void host_facts_gather(Node *host, const char *root, const Node *labels);
 
 #endif

@@ -55,11 +55,12 @@ static size_t first_to_run(const PropertyId *fatal_probe)
 }
 
 void probes_run(Arena *arena, Channel *channel, const Subject *subject, const Answers *answers,
-                const PropertyId *fatal_probe)
+                const PropertyId *fatal_probe, bool kernel_only)
 {
     Trial trial = {.arena = arena, .channel = channel, .subject = subject, .answers = answers};
     bool kernel_failed = fatal_probe && *fatal_probe == DEEP_probe_kernel;
-    for (size_t i = first_to_run(fatal_probe); i < COUNT_OF(probes); i++) {
+    size_t end = kernel_only ? 1 : COUNT_OF(probes);
+    for (size_t i = first_to_run(fatal_probe); i < end; i++) {
         const Probe *probe = &probes[i];
         channel_send_text(channel, RECORD_PROBING, probe->id, NULL);
         trial.message = reason_to_skip(&trial, probe, kernel_failed);

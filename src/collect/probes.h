@@ -8,6 +8,6 @@
 /* Runs one device's probes and streams their outcomes. If an earlier worker died in one of them,
  * `fatal_probe` names it, and only the later ones run. */
 void probes_run(Arena *arena, Channel *channel, const Subject *subject, const Answers *answers,
-                const PropertyId *fatal_probe);
+                const PropertyId *fatal_probe, bool kernel_only);
 
 #endif

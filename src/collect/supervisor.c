@@ -84,7 +84,8 @@ static void conclude(Supervisor *supervisor, Run *run, Ending ending)
     else if (!transcript->ended || ending.signal || ending.code)
         was_probing = transcript_break_off(transcript, DRIVER_CRASHED,
                                            ending_describe(supervisor->arena, ending));
-    if (was_probing && !child_watch_was_interrupted(supervisor->watch)) {
+    if (was_probing && !job->assignment.kernel_only &&
+        !child_watch_was_interrupted(supervisor->watch)) {
         job->assignment.resumes = true;
         job->assignment.resume_after = transcript->position;
         start(supervisor, run);
@@ -151,6 +152,7 @@ bool supervise(Arena *arena, Job *jobs, size_t count, uint32_t timeout_ms, Error
     for (size_t i = 0; i < count; i++) {
         Text *chatter = &supervisor.runs[i].chatter;
         jobs[i].chatter = utf8_repair(arena, chatter->data, chatter->length);
+        jobs[i].chatter_was_cut = chatter->length == MOST_CHATTER_BYTES;
         text_free(chatter);
         transcript_finish(&jobs[i].transcript);
     }

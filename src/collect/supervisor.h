@@ -10,6 +10,7 @@ typedef struct {
     Assignment assignment;
     Transcript transcript;
     const char *chatter; /* the start of what the driver printed */
+    bool chatter_was_cut;
 } Job;
 
 /* The timeout covers the plain queries, and then each probe anew. It fails only if no process can

@@ -37,6 +37,9 @@ static void select_drivers(const Assignment *assignment)
     if (assignment->selection == SELECT_ONE) {
         process_set_variable("OCL_ICD_VENDORS", assignment->library);
         process_set_variable("OCL_ICD_FILENAMES", assignment->library);
+    } else if (assignment->selection == SELECT_FOLDER) {
+        process_set_variable("OCL_ICD_VENDORS", assignment->folder);
+        process_set_variable("OCL_ICD_FILENAMES", NULL);
     } else if (assignment->selection == SELECT_NONE) {
         process_set_variable("OCL_ICD_VENDORS", "/dev/null/none");
         process_set_variable("OCL_ICD_FILENAMES", NULL);
@@ -242,7 +245,8 @@ static void probe_devices(Worker *worker, uint32_t platform_position)
         Subject subject = device_subject(worker, platform, position);
         channel_send_text(&worker->channel, RECORD_DEVICE, position, NULL);
         probes_run(&worker->arena, &worker->channel, &subject, &platform->device_answers[position],
-                   resumes_here && position == done->device ? &done->probe : NULL);
+                   resumes_here && position == done->device ? &done->probe : NULL,
+                   worker->assignment->kernel_only);
     }
 }
 

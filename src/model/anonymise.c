@@ -4,6 +4,7 @@
 
 #include "base/str.h"
 #include "base/text.h"
+#include "model/identity.h"
 #include "model/passwords.h"
 #include "model/rewrite.h"
 #include "os/search.h"
@@ -34,6 +35,7 @@ typedef struct {
 typedef struct {
     VECTOR(Name) names;
     Strings homes;
+    Strings identifiers; /* of the machine and its cards */
 } Secrets;
 
 /* A place in a string. */
@@ -52,14 +54,42 @@ static void add_name(Arena *arena, Secrets *secrets, const char *text, const cha
         *VECTOR_PUSH(arena, secrets->names) = name;
 }
 
-static Secrets find_secrets(Arena *arena, const char *host)
+static bool is_unique_identifier(const Property *property)
 {
+    return property->is_private || property->wire == WIRE_UUID || property->wire == WIRE_LUID;
+}
+
+/* A short one, or one of zeros, would be found in numbers that have nothing to do with it. */
+static void add_identifier(Arena *arena, Secrets *secrets, const char *text)
+{
+    enum { SHORTEST = 6 };
+    if (unless_zeros(text) && strlen(text) >= SHORTEST)
+        strings_add(arena, &secrets->identifiers, text);
+}
+
+static void add_identifiers(Arena *arena, Secrets *secrets, const Answers *answers)
+{
+    FOR_EACH_PROPERTY (property)
+        if (is_unique_identifier(property))
+            add_identifier(arena, secrets, answers_text(answers, property_id(property)));
+}
+
+static Secrets find_secrets(Arena *arena, const Report *report)
+{
+    const char *host = str_or(report_host_name(report), "");
     SystemUser user = system_user(arena);
     Secrets secrets = {.homes = user.homes};
     add_name(arena, &secrets, host, SOME_HOST);
     add_name(arena, &secrets, arena_substring(arena, host, strcspn(host, ".")), SOME_HOST);
     for (size_t i = 0; i < user.names.count; i++)
         add_name(arena, &secrets, user.names.items[i], SOME_USER);
+    add_identifier(arena, &secrets, node_string(node_get(report->host, "machine_id")));
+    FOR_EACH (const BusCard, card, report->cards)
+        add_identifiers(arena, &secrets, &card->answers);
+    FOR_EACH (const Platform, platform, report->platforms)
+        FOR_EACH (const Device, device, platform->devices)
+            add_identifiers(arena, &secrets, &device->answers);
+    strings_sort_unique(&secrets.identifiers);
     return secrets;
 }
 
@@ -129,6 +159,9 @@ static size_t secret_length(const Secrets *secrets, Cursor cursor, const char **
     size_t home = home_length(secrets, cursor.at);
     size_t longest = home ? home : card_identifier_length(cursor.at);
     *stand_in = home ? "~" : REMOVED;
+    for (size_t i = 0; !home && cursor.kind == STRING_LOCAL && i < secrets->identifiers.count; i++)
+        if (str_starts_nocase(cursor.at, secrets->identifiers.items[i]))
+            longest = LARGER(longest, strlen(secrets->identifiers.items[i]));
     FOR_EACH (const Name, name, secrets->names) {
         if (strlen(name->text) > longest && name_is_at(cursor, name)) {
             longest = strlen(name->text);
@@ -157,11 +190,6 @@ static const char *scrub(Arena *arena, const char *text, StringKind kind, const 
     return text_finish(&clean, arena);
 }
 
-static bool is_unique_identifier(const Property *property)
-{
-    return property->wire == WIRE_UUID || property->wire == WIRE_LUID;
-}
-
 /* PoCL's remote devices are given by the names of other hosts, which cannot be recognised. */
 static void remove_remote_hosts(const Node *variables)
 {
@@ -172,8 +200,9 @@ static void remove_remote_hosts(const Node *variables)
 
 void report_anonymise(Arena *arena, Report *report)
 {
-    Secrets secrets = find_secrets(arena, str_or(report_host_name(report), ""));
+    Secrets secrets = find_secrets(arena, report);
     report_set_host_name(report, NULL);
+    node_remove(report->host, "machine_id");
     report_drop_answers(report, is_unique_identifier);
     remove_remote_hosts(node_get(report->host, "environment"));
     report_rewrite(arena, report, (Rewriter){scrub, &secrets});

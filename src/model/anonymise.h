@@ -8,7 +8,8 @@
 #define SOME_HOST "(host)"
 #define SOME_USER "(user)"
 
-/* Removes UUIDs, the LUID, and the names of this host and this user, and rewrites home folders as
+/* Removes UUIDs, the LUID, serials, the machine id, and the names of this host and this user, and
+ * rewrites home folders as
  * "~". Labels stay: the user chose them. */
 void report_anonymise(Arena *arena, Report *report);
 

@@ -28,7 +28,7 @@ typedef struct {
 
 extern const Fact host_facts[], loader_facts[];
 
-enum { NO_LOADER_QUERY = 0 }; /* that of "error", the one fact that no loader tells */
+enum { NO_LOADER_QUERY = 0 }; /* that of the facts that no loader tells; it finds "error" */
 
 /* Each is NULL if there is none. */
 const Fact *loader_fact_by_query(uint32_t query);

@@ -17,6 +17,12 @@ static void drop_log(Arena *arena, Value *value)
 void report_make_reproducible(Arena *arena, Report *report)
 {
     report->collected_at = NULL;
+    /* Drivers print times, process ids and addresses. */
+    report->messages = report->together.messages = (Strings){0};
+    FOR_EACH (Driver, driver, report->drivers)
+        driver->messages = (Strings){0};
+    FOR_EACH (BusCard, card, report->cards)
+        drop_drifting(&card->answers);
     FOR_EACH (Platform, platform, report->platforms) {
         drop_drifting(&platform->answers);
         FOR_EACH (Device, device, platform->devices)

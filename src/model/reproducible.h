@@ -4,7 +4,7 @@
 
 #include "model/report.h"
 
-/* Drops the time, the volatile values and the build logs. */
+/* Drops the time, the volatile values, the build logs and what drivers printed. */
 void report_make_reproducible(Arena *arena, Report *report);
 
 #endif

@@ -8,17 +8,32 @@ static void rewrite(Arena *arena, const char **text, StringKind kind, Rewriter r
         *text = rewriter.rewrite(arena, *text, kind, rewriter.context);
 }
 
-static void rewrite_facts(Arena *arena, const Node *map, StringKind kind, Rewriter rewriter)
+static void rewrite_messages(Arena *arena, const Strings *messages, Rewriter rewriter)
 {
-    for (Node *fact = map->first; fact; fact = fact->next) {
-        StringKind own = str_equal(fact->key, "environment") ? STRING_LOCAL
-                         : str_equal(fact->key, "labels")    ? STRING_LABEL
-                                                             : kind;
-        if (fact->kind == NODE_MAP)
-            rewrite_facts(arena, fact, own, rewriter);
-        else if (fact->kind == NODE_STRING)
-            rewrite(arena, &fact->text, kind, rewriter);
-    }
+    for (size_t i = 0; i < messages->count; i++)
+        rewrite(arena, &messages->items[i], STRING_LOCAL, rewriter);
+}
+
+static StringKind kind_of_fact(const char *key)
+{
+    static const char *const local[] = {"environment", "libraries", "layers"};
+    return str_index(key, local, COUNT_OF(local)) >= 0 ? STRING_LOCAL
+           : str_equal(key, "labels")                  ? STRING_LABEL
+                                                       : STRING_ANSWER;
+}
+
+static void rewrite_fact(Arena *arena, Node *fact, StringKind kind, Rewriter rewriter)
+{
+    if (fact->kind == NODE_STRING)
+        rewrite(arena, &fact->text, kind, rewriter);
+    for (Node *member = fact->first; member; member = member->next)
+        rewrite_fact(arena, member, kind, rewriter);
+}
+
+static void rewrite_facts(Arena *arena, const Node *map, Rewriter rewriter)
+{
+    for (Node *fact = map->first; fact; fact = fact->next)
+        rewrite_fact(arena, fact, kind_of_fact(fact->key), rewriter);
 }
 
 static void rewrite_answers(Arena *arena, Answers *answers, Rewriter rewriter)
@@ -40,13 +55,20 @@ static void rewrite_answers(Arena *arena, Answers *answers, Rewriter rewriter)
 
 void report_rewrite(Arena *arena, Report *report, Rewriter rewriter)
 {
-    rewrite_facts(arena, report->host, STRING_ANSWER, rewriter);
-    rewrite_facts(arena, report->loader, STRING_ANSWER, rewriter);
+    rewrite_facts(arena, report->host, rewriter);
+    rewrite_facts(arena, report->loader, rewriter);
     FOR_EACH (Driver, driver, report->drivers) {
         rewrite(arena, &driver->library, STRING_LOCAL, rewriter);
         rewrite(arena, &driver->origin, STRING_LOCAL, rewriter);
         rewrite(arena, &driver->detail, STRING_LOCAL, rewriter);
+        rewrite(arena, &driver->path, STRING_LOCAL, rewriter);
+        rewrite_messages(arena, &driver->messages, rewriter);
     }
+    rewrite(arena, &report->together.detail, STRING_LOCAL, rewriter);
+    rewrite_messages(arena, &report->together.messages, rewriter);
+    rewrite_messages(arena, &report->messages, rewriter);
+    FOR_EACH (BusCard, card, report->cards)
+        rewrite_answers(arena, &card->answers, rewriter);
     FOR_EACH (Platform, platform, report->platforms) {
         rewrite(arena, &platform->driver, STRING_LOCAL, rewriter);
         rewrite_answers(arena, &platform->answers, rewriter);

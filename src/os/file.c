@@ -67,15 +67,6 @@ char *file_read_optional(Arena *arena, const char *path)
     return done ? text : NULL;
 }
 
-const char *file_find_line(Arena *arena, const char *path, const char *prefix)
-{
-    Strings lines = str_split(arena, str_or(file_read_optional(arena, path), ""), "\n");
-    for (size_t i = 0; i < lines.count; i++)
-        if (scan_literal(&lines.items[i], prefix))
-            return lines.items[i];
-    return NULL;
-}
-
 bool file_write_all(int descriptor, const void *bytes, size_t size)
 {
     for (const char *at = bytes; size;) {
@@ -124,6 +115,11 @@ FileKind file_kind(const char *path)
 bool file_is_readable(const char *path)
 {
     return access(path, R_OK) == 0;
+}
+
+bool file_may_read_and_write(const char *path)
+{
+    return access(path, R_OK | W_OK) == 0;
 }
 
 const char *file_real_path(Arena *arena, const char *path)

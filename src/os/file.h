@@ -17,8 +17,6 @@ bool file_refuse_size(Error *error);
 
 /* A short file such as those in /proc, or NULL if it cannot be read. */
 char *file_read_optional(Arena *arena, const char *path);
-/* The rest of the first line in such a file that starts with `prefix`, or NULL. */
-const char *file_find_line(Arena *arena, const char *path, const char *prefix);
 
 /* False with errno set unless every byte was written. */
 bool file_write_all(int descriptor, const void *bytes, size_t size);
@@ -33,6 +31,7 @@ bool file_is_terminal(int descriptor);
 typedef enum { FILE_ABSENT, FILE_REGULAR, FILE_FOLDER, FILE_SPECIAL } FileKind;
 FileKind file_kind(const char *path);
 bool file_is_readable(const char *path);
+bool file_may_read_and_write(const char *path); /* without opening it; false with errno set */
 
 /* The absolute path without links, or NULL. */
 const char *file_real_path(Arena *arena, const char *path);

@@ -11,22 +11,42 @@
 #include <unistd.h>
 
 #include "base/str.h"
-#include "os/file.h"
+#include "os/root.h"
 
-static const char *distribution_name(Arena *arena)
+/* The rest of the first line that starts with `prefix`, or NULL. */
+static const char *find_line(Arena *arena, const char *root, const char *path, const char *prefix)
 {
-    const char *name = file_find_line(arena, "/etc/os-release", "PRETTY_NAME=");
+    Strings lines = str_split(arena, str_or(root_read(arena, root, path), ""), "\n");
+    for (size_t i = 0; i < lines.count; i++)
+        if (scan_literal(&lines.items[i], prefix))
+            return lines.items[i];
+    return NULL;
+}
+
+/* An image that has not booted yet says "uninitialized". */
+static const char *machine_id(Arena *arena, const char *root)
+{
+    enum { LENGTH = 32 };
+    const char *id = str_or(root_read(arena, root, "/etc/machine-id"), "");
+    return strspn(id, DIGITS "abcdef") == LENGTH && !id[LENGTH] ? id : NULL;
+}
+
+static const char *distribution_name(Arena *arena, const char *root)
+{
+    const char *name = find_line(arena, root, "/etc/os-release", "PRETTY_NAME=");
     if (!name || (*name != '"' && *name != '\''))
         return name;
     return arena_substring(arena, name + 1, strcspn(name + 1, (char[]){*name, '\0'}));
 }
 
-SystemNames system_names(Arena *arena)
+SystemNames system_names(Arena *arena, const char *root)
 {
     struct utsname *names = ARENA_NEW(arena, struct utsname);
     uname(names);
-    return (SystemNames){names->nodename, str_or(distribution_name(arena), names->sysname),
-                         names->release, names->machine};
+    return (SystemNames){
+        names->nodename,         str_or(distribution_name(arena, root), names->sysname),
+        names->release,          names->machine,
+        machine_id(arena, root), find_line(arena, root, "/sys/class/dmi/id/product_name", "")};
 }
 
 static void add_if_given(Arena *arena, Strings *list, const char *text)
@@ -78,33 +98,34 @@ uint64_t system_memory(void)
     return sysinfo(&counts) == 0 ? (uint64_t)counts.totalram * counts.mem_unit : 0;
 }
 
-const char *system_module_version(Arena *arena, const char *name)
+const char *system_module_version(Arena *arena, const char *root, const char *name)
 {
     const char *folder = arena_printf(arena, "/sys/module/%s", name);
-    if (file_kind(folder) != FILE_FOLDER)
+    if (root_kind(arena, root, folder) != FILE_FOLDER)
         return NULL;
     /* A module that came with the kernel has no version of its own. */
-    return str_or(file_read_optional(arena, arena_printf(arena, "%s/version", folder)), "in-tree");
+    const char *file = arena_printf(arena, "%s/version", folder);
+    return root_kind(arena, root, file) == FILE_ABSENT ? "in-tree" : root_read(arena, root, file);
 }
 
-static uint64_t limit_in_file(Arena *arena, const char *path)
+static uint64_t limit_in_file(Arena *arena, const char *root, const char *path)
 {
-    const char *text = str_or(file_read_optional(arena, path), "");
+    const char *text = str_or(root_read(arena, root, path), "");
     uint64_t limit;
     /* The first cgroup interface spells "no limit" as a number just under 2^63. */
     return scan_uint(&text, &limit) && limit < UINT64_C(1) << 62 ? limit : NO_MEMORY_LIMIT;
 }
 
 /* The tightest limit on this process's control group and those above it. */
-static uint64_t cgroup_limit(Arena *arena)
+static uint64_t cgroup_limit(Arena *arena, const char *root)
 {
-    uint64_t limit = limit_in_file(arena, "/sys/fs/cgroup/memory/memory.limit_in_bytes");
+    uint64_t limit = limit_in_file(arena, root, "/sys/fs/cgroup/memory/memory.limit_in_bytes");
     char *group =
-        arena_string(arena, str_or(file_find_line(arena, "/proc/self/cgroup", "0::"), ""));
+        arena_string(arena, str_or(find_line(arena, root, "/proc/self/cgroup", "0::"), ""));
     for (char *end = group + strlen(group); end; end = strrchr(group, '/')) {
         *end = '\0';
         uint64_t own =
-            limit_in_file(arena, arena_printf(arena, "/sys/fs/cgroup%s/memory.max", group));
+            limit_in_file(arena, root, arena_printf(arena, "/sys/fs/cgroup%s/memory.max", group));
         limit = SMALLER(limit, own);
     }
     return limit;
@@ -115,10 +136,10 @@ static uint64_t in_force(struct rlimit limit)
     return limit.rlim_cur == RLIM_INFINITY ? NO_MEMORY_LIMIT : limit.rlim_cur;
 }
 
-MemoryLimits system_memory_limits(Arena *arena)
+MemoryLimits system_memory_limits(Arena *arena, const char *root)
 {
     struct rlimit address_space = {.rlim_cur = RLIM_INFINITY}, data = address_space;
     getrlimit(RLIMIT_AS, &address_space);
     getrlimit(RLIMIT_DATA, &data);
-    return (MemoryLimits){in_force(address_space), in_force(data), cgroup_limit(arena)};
+    return (MemoryLimits){in_force(address_space), in_force(data), cgroup_limit(arena, root)};
 }

@@ -1,4 +1,4 @@
-/* What the system says of the machine. */
+/* What the system says of the machine. Where it says so in a file, `root` is as in os/root.h. */
 #ifndef CLREPORT_OS_SYSTEM_H
 #define CLREPORT_OS_SYSTEM_H
 
@@ -8,9 +8,10 @@
 
 typedef struct {
     const char *host, *os, *kernel, *architecture;
+    const char *machine_id, *product; /* NULL if not known */
 } SystemNames;
 
-SystemNames system_names(Arena *arena);
+SystemNames system_names(Arena *arena, const char *root);
 
 /* Who runs this, by the user database and by the environment. Either list may have repeats. */
 typedef struct {
@@ -24,7 +25,7 @@ uint32_t system_usable_cpus(void); /* by this process; at least 1 */
 uint64_t system_memory(void);      /* in bytes; 0 if not known */
 
 /* NULL unless the kernel module is loaded. */
-const char *system_module_version(Arena *arena, const char *name);
+const char *system_module_version(Arena *arena, const char *root, const char *name);
 
 #define NO_MEMORY_LIMIT UINT64_MAX
 
@@ -33,6 +34,6 @@ typedef struct {
     uint64_t address_space, data, control_group;
 } MemoryLimits;
 
-MemoryLimits system_memory_limits(Arena *arena);
+MemoryLimits system_memory_limits(Arena *arena, const char *root);
 
 #endif

@@ -1,0 +1,187 @@
+#include "collect/card_facts.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/str.h"
+#include "base/utf8.h"
+#include "model/identity.h"
+
+static void add_number(Node *facts, const char *key, uint64_t number)
+{
+    if (number != NOT_READ)
+        node_add_string(facts, key, arena_printf(facts->arena, "%" PRIu64, number));
+}
+
+static bool is_one_plain_line(const char *text)
+{
+    size_t length = strlen(text);
+    if (length > MOST_FACT_BYTES || utf8_valid_length(text, length) != length)
+        return false;
+    while (*text)
+        if (utf8_is_invisible(utf8_next(&text)))
+            return false;
+    return true;
+}
+
+/* Such as "xxx-xxx-xxx", "??.??.??.??.??" or a serial of zeros. */
+static bool is_placeholder(const char *text)
+{
+    return !text[strspn(text, "xX?0.- ")] || str_equal_nocase(text, "N/A");
+}
+
+static void add_text(Node *facts, const char *key, const char *text)
+{
+    if (text && is_one_plain_line(text) && !is_placeholder(text))
+        node_add_string(facts, key, text);
+}
+
+/* What follows the label in lines of "label: value", or "". */
+static const char *labelled(Arena *arena, const char *text, const char *label)
+{
+    Strings lines = str_split(arena, str_or(text, ""), "\n");
+    for (size_t i = 0; i < lines.count; i++)
+        if (scan_literal(&lines.items[i], label))
+            return str_skip_blanks(lines.items[i]);
+    return "";
+}
+
+static void read_number(const CardSource *source, PciDevice card, Node *facts)
+{
+    uint64_t number = pci_number(card, source->file);
+    if (number <= source->largest)
+        add_number(facts, source->key, number);
+}
+
+static void read_text(const CardSource *source, PciDevice card, Node *facts)
+{
+    add_text(facts, source->key, pci_text(card, source->file));
+}
+
+static void read_link_name(const CardSource *source, PciDevice card, Node *facts)
+{
+    add_text(facts, source->key, pci_link_name(card, source->file));
+}
+
+static void read_link_presence(const CardSource *source, PciDevice card, Node *facts)
+{
+    if (pci_link_name(card, source->file))
+        add_number(facts, source->key, true);
+}
+
+static bool is_nvidia_s(PciDevice card)
+{
+    return str_equal(pci_link_name(card, "driver"), "nvidia");
+}
+
+/* NVIDIA's OpenCL does not use the card's render node. */
+static void read_render_nodes(const CardSource *source, PciDevice card, Node *facts)
+{
+    Strings paths = pci_files(card, source->file, "renderD[0-9]*");
+    for (size_t i = 0; i < paths.count && !is_nvidia_s(card); i++)
+        add_text(facts, OWN_NODE,
+                 arena_printf(card.arena, "/dev/dri/%s", str_basename(paths.items[i])));
+}
+
+static bool scan_field(const char **line, uint64_t *number)
+{
+    *line = str_skip_blanks(*line);
+    return scan_uint(line, number);
+}
+
+/* The lines after the BARs are the ROM and the windows of virtual functions. */
+static void read_bar_size(const CardSource *source, PciDevice card, Node *facts)
+{
+    enum { BAR_COUNT = 6, IS_MEMORY = 0x200 };
+    Strings lines = str_split(card.arena, str_or(pci_text(card, source->file), ""), "\n");
+    uint64_t largest = 0, start, end, flags;
+    for (size_t i = 0; i < SMALLER(lines.count, BAR_COUNT); i++) {
+        const char *line = lines.items[i];
+        if (!scan_field(&line, &start) || !scan_field(&line, &end) || !scan_field(&line, &flags) ||
+            *line || end < start)
+            return;
+        if (flags & IS_MEMORY && end > start)
+            largest = LARGER(largest, end - start + 1);
+    }
+    if (largest)
+        add_number(facts, source->key, largest);
+}
+
+static void read_nvidia(const CardSource *source, PciDevice card, Node *facts)
+{
+    Arena *arena = card.arena;
+    const char *text = pci_text(card, arena_printf(arena, "/proc/driver/nvidia/gpus/%s/%s",
+                                                   str_basename(card.folder), source->file));
+    const char *uuid = labelled(arena, text, "GPU UUID:");
+    uint8_t bytes[UUID_SIZE];
+    uint64_t minor;
+    scan_literal(&uuid, "GPU-");
+    if (uuid_parse(uuid, bytes, sizeof bytes))
+        add_text(facts, "uuid", uuid_format(arena, bytes, sizeof bytes));
+    add_text(facts, "vbios", labelled(arena, text, "Video BIOS:"));
+    add_text(facts, "firmware", labelled(arena, text, "GPU Firmware:"));
+    if (str_equal_nocase(labelled(arena, text, "GPU Excluded:"), "yes"))
+        add_number(facts, "excluded", true);
+    if (str_to_uint(labelled(arena, text, "Device Minor:"), &minor) && is_nvidia_s(card))
+        add_text(facts, OWN_NODE, arena_printf(arena, "/dev/nvidia%" PRIu64, minor));
+}
+
+static void read_link_width(const CardSource *source, PciDevice card, Node *facts)
+{
+    add_number(facts, source->key, pci_link_width(card));
+}
+
+/* A sum that lacks one block's count would be wrong, so then there is none. */
+static uint64_t add_count(uint64_t sum, const char *text)
+{
+    uint64_t count;
+    return str_to_uint(text, &count) && count < NOT_READ - sum ? sum + count : NOT_READ;
+}
+
+static void read_error_counts(const CardSource *source, PciDevice card, Node *facts)
+{
+    Strings blocks = pci_files(card, source->file, "*_err_count");
+    uint64_t corrected = 0, uncorrected = 0;
+    for (size_t i = 0; i < blocks.count; i++) {
+        const char *text = pci_text(card, blocks.items[i]);
+        corrected = add_count(corrected, labelled(card.arena, text, "ce:"));
+        uncorrected = add_count(uncorrected, labelled(card.arena, text, "ue:"));
+    }
+    if (blocks.count) {
+        add_number(facts, "correctable_errors", corrected);
+        add_number(facts, "uncorrectable_errors", uncorrected);
+    }
+}
+
+/* Not every card has a sensor 1: Intel's newer ones start at 2. */
+static void read_temperature(const CardSource *source, PciDevice card, Node *facts)
+{
+    Strings monitors = pci_files(card, source->file, "hwmon*"), sensors = {0};
+    for (size_t i = 0; i < monitors.count && !sensors.count; i++)
+        sensors = pci_files(card, monitors.items[i], "temp[0-9]_input");
+    uint64_t thousandths = sensors.count ? pci_number(card, sensors.items[0]) : NOT_READ;
+    if (thousandths / 1000 <= source->largest)
+        add_number(facts, source->key, (thousandths + 500) / 1000);
+}
+
+const CardSource card_sources[] = {
+    {"vendor_id", read_number, "vendor", .largest = UINT16_MAX},
+    {"device_id", read_number, "device", .largest = UINT16_MAX},
+    {"subsystem_vendor_id", read_number, "subsystem_vendor", .largest = UINT16_MAX},
+    {"subsystem_device_id", read_number, "subsystem_device", .largest = UINT16_MAX},
+    {"revision", read_number, "revision", .largest = UINT8_MAX},
+    {"class", read_number, "class", .largest = 0xffffff},
+    {"numa_node", read_number, "numa_node", .largest = INT32_MAX},
+    {"kernel_driver", read_link_name, .file = "driver"},
+    {"virtual_function", read_link_presence, .file = "physfn"},
+    {"render node", read_render_nodes, .file = "drm"},
+    {"bar_size", read_bar_size, .file = "resource"},
+    {"vbios", read_text, .file = "vbios_version"},
+    {"unique_id", read_text, .file = "unique_id"},
+    {"serial", read_text, .file = "serial_number"},
+    {"NVIDIA's information", read_nvidia, .file = "information"},
+    {"link_width", read_link_width, .wakes_card = true},
+    {"error counts", read_error_counts, "ras", .wakes_card = true},
+    {"temperature", read_temperature, "hwmon", .largest = 200, .wakes_card = true},
+};
+const size_t card_source_count = COUNT_OF(card_sources);

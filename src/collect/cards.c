@@ -1,0 +1,149 @@
+#include "collect/cards.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include "base/bounds.h"
+#include "base/str.h"
+#include "base/utf8.h"
+#include "collect/card_facts.h"
+#include "model/bus.h"
+#include "os/root.h"
+
+/* The nodes that all the cards of a kernel module need. */
+static const struct {
+    const char *module, *path;
+} shared_nodes[] = {
+    {"nvidia", "/dev/nvidiactl"},
+    {"nvidia", "/dev/nvidia-uvm"},
+    {"amdgpu", "/dev/kfd"},
+};
+
+static void add_node(Arena *arena, BusCard *card, const char *path)
+{
+    VECTOR_PUSH(arena, card->nodes)->path = path;
+}
+
+static void add_fact(Arena *arena, BusCard *card, const char *key, const char *text)
+{
+    const Property *property = property_by_key(SCOPE_CARD, key);
+    Value draft = {0};
+    if (str_equal(key, OWN_NODE))
+        add_node(arena, card, text);
+    if (!property)
+        return;
+    if (property->type == TYPE_TEXT)
+        draft.text = text;
+    else
+        str_to_uint(text, &draft.number);
+    card->answers.of[property_id(property)] = value_seal(arena, property, draft);
+}
+
+static bool scan_position(const char **line, size_t count, uint64_t *position)
+{
+    return scan_uint(line, position) && *position < count && (!**line || scan_literal(line, " "));
+}
+
+/* Returns whether the list is whole. */
+static bool add_cards(Arena *arena, Report *report, Strings told, Strings *notices)
+{
+    const char *problem = "the PCI bus was not read in time, so its cards are not recorded";
+    for (size_t i = 0; i < told.count; i++) {
+        const char *line = told.items[i];
+        if (str_equal(line, "listed") || str_equal(line, "unlisted"))
+            return str_equal(line, "listed");
+        if (!scan_literal(&line, "card "))
+            continue;
+        if (report->cards.count == MAX_CARDS) {
+            problem = arena_printf(
+                arena, "the PCI bus has more cards than the limit of %d, so none is recorded",
+                MAX_CARDS);
+            break;
+        }
+        add_fact(arena, VECTOR_PUSH(arena, report->cards), "address", line);
+    }
+    strings_add(arena, notices, problem);
+    report->cards.count = 0;
+    return false;
+}
+
+static void mention_cut_off(Arena *arena, const BusCard *card, const bool *done, Strings *notices)
+{
+    Strings lacking = {0};
+    for (size_t i = 0; i < card_source_count; i++)
+        if (!done[i])
+            strings_add(arena, &lacking, card_sources[i].key);
+    if (lacking.count)
+        strings_add(arena, notices,
+                    arena_printf(arena, "%s did not answer in time; not recorded: %s",
+                                 bus_card_describe(arena, card),
+                                 strings_join(arena, &lacking, SIZE_MAX)));
+}
+
+static void add_facts(Arena *arena, Report *report, Strings told, Strings *notices)
+{
+    size_t count = report->cards.count;
+    bool *done = ARENA_ARRAY(arena, bool, (count * card_source_count));
+    Strings refused = {0};
+    for (size_t i = 0; i < told.count; i++) {
+        const char *line = told.items[i];
+        uint64_t card, source;
+        if (scan_literal(&line, "refused ")) {
+            strings_add(arena, &refused, utf8_repair_string(arena, line));
+        } else if (scan_literal(&line, "done ") && scan_position(&line, count, &card) &&
+                   scan_position(&line, card_source_count, &source)) {
+            done[card * card_source_count + source] = true;
+        } else if (scan_literal(&line, "fact ") && scan_position(&line, count, &card)) {
+            size_t length = strcspn(line, " ");
+            add_fact(arena, &report->cards.items[card], arena_substring(arena, line, length),
+                     str_skip_blanks(line + length));
+        }
+    }
+    strings_sort_unique(&refused);
+    for (size_t i = 0; i < refused.count; i++)
+        strings_add(arena, notices,
+                    arena_printf(arena, "%s is not read, since it is no regular file and may block",
+                                 refused.items[i]));
+    for (size_t i = 0; i < count; i++)
+        mention_cut_off(arena, &report->cards.items[i], done + i * card_source_count, notices);
+}
+
+/* Opening a node would start the card. A read-only file system does not bar a device. */
+static Access try_access(const char *path)
+{
+    if (file_may_read_and_write(path) || errno == EROFS)
+        return ACCESS_OK;
+    return errno == EACCES ? ACCESS_DENIED : errno == EPERM ? ACCESS_FORBIDDEN : ACCESS_MISSING;
+}
+
+static bool is_only_nvidia_card(const Report *report, const BusCard *card)
+{
+    FOR_EACH (const BusCard, other, report->cards)
+        if (other != card && bus_card_vendor(other) == VENDOR_NVIDIA)
+            return false;
+    return true;
+}
+
+static void check_nodes(Arena *arena, const Report *report, const char *root, BusCard *card)
+{
+    const char *module = answers_text(&card->answers, CARD_kernel_driver);
+    if (!module || strstr(module, "vfio")) {
+        card->nodes.count = 0;
+        return;
+    }
+    if (str_equal(module, "nvidia") && !card->nodes.count && is_only_nvidia_card(report, card))
+        add_node(arena, card, "/dev/nvidia0");
+    for (size_t i = 0; i < COUNT_OF(shared_nodes); i++)
+        if (str_equal(module, shared_nodes[i].module))
+            add_node(arena, card, shared_nodes[i].path);
+    FOR_EACH (DeviceNode, node, card->nodes)
+        node->access = try_access(root_locate(arena, root, node->path));
+}
+
+void cards_record(Arena *arena, Report *report, const char *root, Strings told, Strings *notices)
+{
+    report->knows_cards = add_cards(arena, report, told, notices);
+    add_facts(arena, report, told, notices);
+    FOR_EACH (BusCard, card, report->cards)
+        check_nodes(arena, report, root, card);
+}

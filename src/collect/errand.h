@@ -1,0 +1,25 @@
+/* A short job in a child, since it may block or crash. The child tells lines of text, which wait in
+ * a pipe while the parent does something else. */
+#ifndef CLREPORT_COLLECT_ERRAND_H
+#define CLREPORT_COLLECT_ERRAND_H
+
+#include "os/child.h"
+
+enum { ERRAND_MS = 1000 };
+
+typedef struct {
+    Child child;
+    int64_t deadline;
+} Errand;
+
+/* One that cannot be started tells nothing. Each must be finished. */
+Errand errand_start(Arena *arena, ChildMain run, const void *argument);
+
+/* In the child, from any thread. */
+void errand_tell(int descriptor, const char *pattern, ...) PRINTF_LIKE(2, 3);
+
+/* The lines that it told. It waits until ERRAND_MS after the start at most, or a moment if that has
+ * passed, and leaves no process behind. */
+Strings errand_finish(Arena *arena, Errand *errand);
+
+#endif

@@ -1,0 +1,110 @@
+#include "collect/libraries.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/str.h"
+#include "base/utf8.h"
+#include "collect/errand.h"
+#include "model/bus.h"
+#include "os/library.h"
+#include "os/root.h"
+
+typedef struct {
+    PciVendor vendor;
+    const char *name;
+    const char *signs;     /* of its hardware where the bus does not show it, as under WSL */
+    const char *subfolder; /* of a library folder, where its packages put it; or NULL */
+    const char *folders;   /* other places that are not on the search path */
+} UsualLibrary;
+
+static const UsualLibrary usual_libraries[] = {
+    {VENDOR_AMD, "libamdocl64.so", "/sys/module/amdgpu:/dev/kfd:/dev/dxg", NULL,
+     "/opt/rocm/lib:/opt/rocm/opencl/lib"},
+    {VENDOR_INTEL, "libigdrcl.so", "/sys/module/i915:/sys/module/xe:/dev/dxg", "intel-opencl",
+     "/usr/lib/x86_64-linux-gnu:/usr/lib64:/usr/lib:/usr/local/lib64:/usr/local/lib"},
+    {VENDOR_NVIDIA, "libnvidia-opencl.so.1", "/sys/module/nvidia:/dev/nvidiactl:/dev/dxg", NULL,
+     ""},
+};
+
+/* Only the dynamic linker knows its search path, and asking it runs the library's code. */
+static void tell_path(const void *name, int descriptor)
+{
+    Arena arena = {0};
+    if (library_open(name, LIBRARY_PRIVATE))
+        errand_tell(descriptor, "%s", str_or(library_path(&arena, name), ""));
+    arena_free(&arena);
+}
+
+const char *library_find(Arena *arena, const char *name)
+{
+    const char *path;
+    if (strchr(name, '/')) {
+        path = file_real_path(arena, name);
+    } else {
+        Errand errand = errand_start(arena, tell_path, name);
+        Strings told = errand_finish(arena, &errand);
+        path = told.count ? told.items[0] : NULL;
+    }
+    return path ? utf8_repair_string(arena, path) : NULL;
+}
+
+static bool is_registered(const UsualLibrary *usual, const Report *report, Registrations registered)
+{
+    uint64_t family = driver_family(usual->name);
+    FOR_EACH (const Registration, registration, registered)
+        if (registration->driver.status != DRIVER_IGNORED &&
+            driver_family(registration->library) == family)
+            return true;
+    FOR_EACH (const Driver, driver, report->drivers)
+        if (driver->path && driver_family(driver->path) == family)
+            return true;
+    return false;
+}
+
+static bool has_hardware(Arena *arena, const UsualLibrary *usual, const Report *report,
+                         const char *root)
+{
+    FOR_EACH (const BusCard, card, report->cards)
+        if (bus_card_vendor(card) == usual->vendor)
+            return true;
+    Strings signs = str_split(arena, usual->signs, ":");
+    for (size_t i = 0; i < signs.count; i++)
+        if (root_kind(arena, root, signs.items[i]) != FILE_ABSENT)
+            return true;
+    return false;
+}
+
+static const char *find_in(Arena *arena, const UsualLibrary *usual, const char *root,
+                           const char *folder_list)
+{
+    Strings folders = str_split(arena, folder_list, ":");
+    for (size_t i = 0; i < folders.count; i++) {
+        const char *path = arena_printf(arena, "%s/%s/%s", folders.items[i],
+                                        str_or(usual->subfolder, "."), usual->name);
+        if (root_kind(arena, root, path) != FILE_REGULAR)
+            continue;
+        path = root ? root_real_path(arena, root, path) : file_real_path(arena, path);
+        return path ? utf8_repair_string(arena, path) : NULL;
+    }
+    return NULL;
+}
+
+static const char *find_usual(Arena *arena, const UsualLibrary *usual, const char *root)
+{
+    const char *path = find_in(arena, usual, NULL, str_or(getenv("LD_LIBRARY_PATH"), ""));
+    path = path ? path : find_in(arena, usual, root, usual->folders);
+    return path ? path : library_find(arena, usual->name);
+}
+
+void libraries_record(Arena *arena, Report *report, const char *root, Registrations registered)
+{
+    Node *found = node_new(arena, NODE_MAP);
+    for (size_t i = 0; i < COUNT_OF(usual_libraries); i++) {
+        const UsualLibrary *usual = &usual_libraries[i];
+        if (!is_registered(usual, report, registered) && has_hardware(arena, usual, report, root))
+            node_add_string(found, usual->name, find_usual(arena, usual, root));
+    }
+    if (found->first)
+        node_append(report->host, "libraries", found);
+}
