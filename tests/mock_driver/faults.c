@@ -13,6 +13,7 @@ enum { ANY_DEVICE = -2, MOST_FAULTS = 16, MOST_ANSWERS = 4096, MOST_DESCRIPTORS 
 typedef struct {
     char where[64], what[32];
     int device;
+    bool needs_company;
 } Fault;
 
 static Fault faults[MOST_FAULTS];
@@ -48,8 +49,21 @@ static void misuse_descriptors(bool closes)
             close(descriptor);
 }
 
+/* Copies of the mock share nothing but the environment, where each leaves a mark as it loads. */
+static bool has_company(void)
+{
+    const char *marks = getenv("MOCK_DRIVERS_LOADED");
+    return marks && strcmp(marks, "several") == 0;
+}
+
 static void misbehave(const char *what)
 {
+    if (strcmp(what, "clash") == 0) {
+        fputs(": CommandLine Error: Option 'h' registered more than once!\n", stderr);
+        abort();
+    }
+    if (strcmp(what, "say") == 0 && getenv("MOCK_DRIVER_SAYS"))
+        fprintf(stderr, "%s\n", getenv("MOCK_DRIVER_SAYS"));
     if (strcmp(what, "crash") == 0)
         raise(SIGSEGV);
     if (strcmp(what, "abort") == 0)
@@ -71,6 +85,8 @@ const char *strike(const char *where, int device)
     for (const Fault *fault = faults; fault < faults + fault_count; fault++) {
         if (strcmp(fault->where, where) == 0 &&
             (fault->device == ANY_DEVICE || fault->device == device)) {
+            if (fault->needs_company && !has_company())
+                continue;
             misbehave(fault->what);
             return fault->what;
         }
@@ -97,7 +113,8 @@ static void read_fault(char *const *fields)
 {
     Fault *fault = &faults[fault_count++];
     snprintf(fault->where, sizeof fault->where, "%s", fields[1]);
-    snprintf(fault->what, sizeof fault->what, "%s", fields[2]);
+    snprintf(fault->what, sizeof fault->what, "%s", fields[2] + (*fields[2] == '+'));
+    fault->needs_company = *fields[2] == '+' || strcmp(fields[2], "clash") == 0;
     fault->device = *fields[3] ? (int)strtol(fields[3], NULL, 10) : ANY_DEVICE;
 }
 
@@ -121,6 +138,7 @@ __attribute__((constructor)) static void load(void)
     free(line);
     if (file)
         fclose(file);
+    setenv("MOCK_DRIVERS_LOADED", getenv("MOCK_DRIVERS_LOADED") ? "several" : "one", 1);
     strike("load", PLATFORM);
 }
 

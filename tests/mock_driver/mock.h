@@ -4,7 +4,9 @@
  *     platform|device  INDEX  QUERY  SIZE  HEX     an answer, as in tests/data/recordings
  *     fault  WHERE  WHAT  [DEVICE]                 misbehaviour, for one device or for all
  *
- * WHERE is "load", "unload", the name of a function, or the number of a query. */
+ * WHERE is "load", "unload", the name of a function, or the number of a query. A WHAT with "+" in
+ * front happens only once a second copy is in the process, as does "clash", which aborts as LLVM
+ * does. "say" prints the variable MOCK_DRIVER_SAYS. */
 #ifndef CLREPORT_TESTS_MOCK_DRIVER_MOCK_H
 #define CLREPORT_TESTS_MOCK_DRIVER_MOCK_H
 
