@@ -49,6 +49,10 @@ libclreport_a_SOURCES += \
 	src/os/library.h \
 	src/os/process.c \
 	src/os/process.h \
+	src/os/root.c \
+	src/os/root.h \
+	src/os/scratch.c \
+	src/os/scratch.h \
 	src/os/search.c \
 	src/os/search.h \
 	src/os/sink.c \
@@ -204,6 +208,12 @@ libclreport_a_SOURCES += \
 	src/input/clinfo/repair/unwrap.h
 
 libclreport_a_SOURCES += \
+	src/collect/bus_reader.c \
+	src/collect/bus_reader.h \
+	src/collect/card_facts.c \
+	src/collect/card_facts.h \
+	src/collect/cards.c \
+	src/collect/cards.h \
 	src/collect/channel.c \
 	src/collect/channel.h \
 	src/collect/collect.c \
@@ -212,10 +222,20 @@ libclreport_a_SOURCES += \
 	src/collect/decode.h \
 	src/collect/discovery.c \
 	src/collect/discovery.h \
+	src/collect/errand.c \
+	src/collect/errand.h \
 	src/collect/host_facts.c \
 	src/collect/host_facts.h \
+	src/collect/layers.c \
+	src/collect/layers.h \
+	src/collect/libraries.c \
+	src/collect/libraries.h \
+	src/collect/messages.c \
+	src/collect/messages.h \
 	src/collect/opencl.c \
 	src/collect/opencl.h \
+	src/collect/pci_device.c \
+	src/collect/pci_device.h \
 	src/collect/probe_images.c \
 	src/collect/probe_images.h \
 	src/collect/probe_kernel.c \
@@ -229,6 +249,8 @@ libclreport_a_SOURCES += \
 	src/collect/skipped_drivers.h \
 	src/collect/supervisor.c \
 	src/collect/supervisor.h \
+	src/collect/together.c \
+	src/collect/together.h \
 	src/collect/transcript.c \
 	src/collect/transcript.h \
 	src/collect/trial.c \

@@ -365,12 +365,27 @@ def test_a_failed_driver_or_probe(nvidia, fault, rule, words):
 
 def test_drivers_that_clash(tmp_path):
     mock.install(tmp_path, "first")
-    report = run("--deep", env=mock.install(tmp_path, "second")).json
-    run("doctor", save(tmp_path, report))
-    complaint = "CommandLine Error: Option 'h' registered more than once!"
-    report["together"] = {"status": "crashed", "detail": "SIGABRT", "messages": [complaint]}
-    result = run("doctor", save(tmp_path, report), code=1).out
+    run("doctor", "--fail-on", "warning", env=mock.install(tmp_path, "second"))
+    mock.install(tmp_path, "second", "clGetPlatformIDs clash")
+    result = run(
+        "doctor", env=mock.install(tmp_path, "first", "clGetPlatformIDs clash"), code=1
+    ).out
     assert "libfirst.so" in result and "libsecond.so" in result and "built on LLVM" in result
+
+
+def test_a_kernel_that_fails_only_beside_another_driver(tmp_path):
+    mock.install(tmp_path, "first")
+    env = mock.install(tmp_path, "second", "clBuildProgram +error")
+    findings = run("doctor", "-f", "json", env=env).json["findings"]
+    assert rules(findings) == [("warning", "drivers-clash")]
+
+
+def test_an_npu_is_not_intels_gpu(arc):
+    npu = arc.add_card("0000:00:0b.0")
+    (npu / "class").write_text("0x120000\n")
+    (npu / "driver").unlink()
+    arc.install("intel")
+    assert rules(arc.doctor(code=0)) == [("info", "card-not-offered")]
 
 
 def test_a_duplicated_platform(tmp_path):

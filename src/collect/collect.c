@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "base/map.h"
 #include "base/str.h"
+#include "base/utf8.h"
 #include "collect/bus_reader.h"
 #include "collect/cards.h"
 #include "collect/discovery.h"
@@ -169,6 +170,8 @@ static bool collect_drivers(Collection *collection)
     }
     if (node_get(scout.transcript.loader, "error"))
         return true;
+    node_add_string(collection->report->loader, "vendors",
+                    utf8_repair_string(collection->arena, discovery_source(&collection->loader)));
     collection->knows_registrations = discover_drivers(
         collection->arena, &collection->loader, &collection->registrations, collection->error);
     if (!collection->knows_registrations)

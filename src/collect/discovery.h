@@ -29,7 +29,7 @@ Loader loader_identify(Arena *arena, const Node *facts, const char *path);
 /* Fails if a folder is there but cannot be read, since nobody can tell what it registers. */
 bool discover_drivers(Arena *arena, const Loader *loader, Registrations *found, Error *error);
 
-/* Where discover_drivers looks, for a message about finding nothing. */
+/* Where discover_drivers looks. */
 const char *discovery_source(const Loader *loader);
 
 #endif

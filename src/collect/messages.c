@@ -4,8 +4,6 @@
 
 #include "base/str.h"
 
-#define LEFT_OUT "[...]"
-
 enum { LINES_AT_EACH_END = 16, MOST_LINE_BYTES = 512 };
 
 /* It is cut between words, since half of a password or a name would not be recognised as one. */

@@ -179,15 +179,20 @@ static bool releases_differ(const Patient *patient, Diagnosis *diagnosis)
 static bool is_unregistered(const Patient *patient, Diagnosis *diagnosis)
 {
     const Node *library = patient->installation.unregistered;
-    const char *folder = host_fact(patient, "environment", "OCL_ICD_VENDORS");
     if (!library)
         return false;
+    const char *folder = str_or(node_string(node_get(patient->report->loader, "vendors")), "");
+    const char *chosen = host_fact(patient, "environment", "OCL_ICD_VENDORS");
     return conclude(
         diagnosis,
-        WORDS("%s is installed (%s), but nothing registers it with the loader%s", library->key,
-              library->text, folder ? WORDS(", which OCL_ICD_VENDORS points at '%s'", folder) : ""),
-        WORDS("Write the line %s into an .icd file in %s.", library->key,
-              folder ? "that folder, or unset OCL_ICD_VENDORS" : "/etc/OpenCL/vendors"));
+        WORDS("%s is installed, but nothing registers it with the loader%s", library->key,
+              chosen ? WORDS(", and OCL_ICD_VENDORS is '%s'", chosen) : ""),
+        WORDS("Write the line %s into an .icd file in %s%s.",
+              patient->installation.runtime->is_tied_to_module ? library->key : library->text,
+              chosen && *chosen ? "that folder"
+              : *folder         ? folder
+                                : "/etc/OpenCL/vendors",
+              chosen ? ", or unset OCL_ICD_VENDORS" : ""));
 }
 
 static bool container_lacks_compute(const Patient *patient, Diagnosis *diagnosis)
@@ -277,7 +282,7 @@ static bool has_no_runtime(const Patient *patient, Diagnosis *diagnosis)
 {
     const Runtime *runtime = patient->installation.runtime;
     if (!runtime)
-        return conclude(diagnosis, "not known: clreport knows no OpenCL driver of this vendor",
+        return conclude(diagnosis, "not known: clreport knows no OpenCL driver for such a card",
                         "If the card has an OpenCL driver, install and register it.");
     return !installation_exists(&patient->installation) &&
            conclude(diagnosis,

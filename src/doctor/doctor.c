@@ -80,15 +80,13 @@ static void explain_lack(Arena *arena, Finding *finding, const Report *report,
                          const Listings *covered, size_t others)
 {
     const char *no_loader = node_string(node_get(report->loader, "error"));
-    const char *folder =
-        node_string(node_get(node_get(report->host, "environment"), "OCL_ICD_VENDORS"));
+    const char *folder = node_string(node_get(report->loader, "vendors"));
     if (no_loader) {
         finding->cause = arena_printf(arena, "there is no OpenCL loader (%s)", no_loader);
         finding->remedy = "Install one, such as the package ocl-icd-libopencl1.";
     } else if (report->source == SOURCE_LIVE && report->drivers.count == 0) {
-        finding->cause = arena_printf(
-            arena, "no OpenCL driver is registered%s",
-            folder ? arena_printf(arena, " in '%s', which OCL_ICD_VENDORS names", folder) : "");
+        finding->cause = arena_printf(arena, "no OpenCL driver is registered%s",
+                                      folder ? arena_printf(arena, " in '%s'", folder) : "");
         finding->remedy = "Install or register your GPU's, or pocl-opencl-icd for the CPU.";
     } else if (covered->count &&
                answers_number(&covered->items[0].device->answers, DEVICE_available, true)) {

@@ -26,10 +26,11 @@ static bool is_for_other_programs(const Driver *driver)
 
 const char *unknown_cause(Arena *arena, const Driver *driver)
 {
-    if (!driver || driver->messages.count == 0)
-        return "not known";
-    return arena_printf(arena, "not known; the driver says \"%s\"",
-                        driver->messages.items[driver->messages.count - 1]);
+    for (size_t i = driver ? driver->messages.count : 0; i-- > 0;)
+        if (!str_equal(driver->messages.items[i], LEFT_OUT))
+            return arena_printf(arena, "not known; the driver says \"%s\"",
+                                driver->messages.items[i]);
+    return "not known";
 }
 
 void explain_failed_driver(Arena *arena, Finding *finding, const Driver *driver)
@@ -143,7 +144,7 @@ bool find_clash(Arena *arena, Findings *findings, const Report *report)
     const Together *together = &report->together;
     const char *complaint =
         find_llvm_complaint(together->was_tried ? &together->messages : &report->messages);
-    if (together->was_tried ? together->status == DRIVER_OK : !complaint)
+    if (together->was_tried ? together->status == DRIVER_OK && !together->detail : !complaint)
         return false;
     Strings libraries = {0};
     FOR_EACH (const Driver, driver, report->drivers)
@@ -156,6 +157,9 @@ bool find_clash(Arena *arena, Findings *findings, const Report *report)
                            strings_join(arena, &libraries, SIZE_MAX),
                            str_or(together->detail, driver_status_names[together->status]))
             : findings_add(arena, findings, RULE_DRIVERS_CLASH, "the drivers fail in one process");
+    /* Short of a crash, the devices may only have run out of something that they share. */
+    if (together->was_tried && together->status == DRIVER_OK)
+        finding->severity = SEVERITY_WARNING;
     finding->cause =
         complaint
             ? arena_printf(arena, "two of them are built on LLVM, which says \"%s\"", complaint)

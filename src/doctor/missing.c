@@ -88,9 +88,11 @@ static void add_empty_platform(Arena *arena, Findings *findings, const Report *r
                                const Platform *platform)
 {
     const char *name = platform_name(platform);
+    const Driver *driver = report_find_driver(report, platform->driver);
+    if (driver && driver_failed(driver))
+        return;
     Finding *finding =
-        add_other_idle(arena, findings, arena_printf(arena, "%s offers no device", name),
-                       report_find_driver(report, platform->driver));
+        add_other_idle(arena, findings, arena_printf(arena, "%s offers no device", name), driver);
     finding->platform = name;
     if (str_equal(name, "Portable Computing Language"))
         finding->remedy = "See that POCL_DEVICES is right, and that PoCL can write to its cache "

@@ -92,7 +92,7 @@ bool runtime_takes_module(const Runtime *runtime, const char *module)
 /* A vendor's own driver is meant for its card even where the wrong module has that. */
 static bool is_made_for(const Runtime *runtime, const BusCard *card)
 {
-    return runtime->vendor == bus_card_vendor(card) &&
+    return runtime->vendor == bus_card_vendor(card) && !bus_card_is_no_gpu(card) &&
            (runtime->package ||
             runtime_takes_module(runtime, answers_text(&card->answers, CARD_kernel_driver)));
 }

@@ -18,6 +18,15 @@ uint64_t bus_card_vendor(const BusCard *card)
     return answers_number(&card->answers, CARD_vendor_id, 0);
 }
 
+/* Of the three, only AMD has GPUs of the accelerators' class. */
+bool bus_card_is_no_gpu(const BusCard *card)
+{
+    enum { DISPLAY = 0x03 };
+    uint64_t vendor = bus_card_vendor(card);
+    return (vendor == VENDOR_INTEL || vendor == VENDOR_NVIDIA) &&
+           answers_number(&card->answers, CARD_class, DISPLAY << 16) >> 16 != DISPLAY;
+}
+
 const BusCard *report_card_at(const Report *report, const char *address)
 {
     FOR_EACH (const BusCard, card, report->cards)
@@ -108,7 +117,7 @@ static Leftovers *leftovers_of(Arena *arena, Map *by_vendor, uint64_t vendor)
 /* No OpenCL driver reaches a card that a guest has. */
 static bool may_be_left_over(const BusCard *card)
 {
-    return card->is_offered != ANSWER_YES &&
+    return card->is_offered != ANSWER_YES && !bus_card_is_no_gpu(card) &&
            !str_equal(answers_text(&card->answers, CARD_kernel_driver), "vfio-pci");
 }
 

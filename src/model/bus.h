@@ -16,6 +16,9 @@ const BusCard *report_card_at(const Report *report, const char *address); /* or 
 const char *bus_card_address(const BusCard *card); /* never NULL */
 uint64_t bus_card_vendor(const BusCard *card);     /* 0 if not known */
 
+/* Whether it is a GPU vendor's chip for something else, such as an NPU or a crypto engine. */
+bool bus_card_is_no_gpu(const BusCard *card);
+
 /* "0000:03:00.0 (AMD, amdgpu)" */
 const char *bus_card_describe(Arena *arena, const BusCard *card);
 const char *pci_vendor_name(Arena *arena, uint64_t vendor);

@@ -32,6 +32,7 @@ const Fact loader_facts[] = {
     {"opencl_version", FACT_TEXT, false, "The newest OpenCL that the loader can dispatch.", 1,
      "CL_ICDL_OCL_VERSION", "ICD loader Profile"},
     {"error", FACT_TEXT, true, "Why no loader could be opened.", .query = NO_LOADER_QUERY},
+    {"vendors", FACT_TEXT, false, "Where it looks for drivers.", .query = NO_LOADER_QUERY},
     {"layers", FACT_TEXT, true, "The libraries that are set up as layers.",
      .query = NO_LOADER_QUERY},
     {0},

@@ -33,6 +33,8 @@ typedef enum {
 } Source;
 extern const char *const source_names[SOURCE_COUNT];
 
+#define LEFT_OUT "[...]" /* stands among messages for those that were not kept */
+
 typedef struct {
     const char *library, *origin, *detail;
     DriverStatus status;
