@@ -2,6 +2,8 @@
 
 #include "base/hash.h"
 #include "base/str.h"
+#include "model/bus.h"
+#include "model/facts.h"
 #include "model/identity.h"
 
 typedef struct {
@@ -16,6 +18,14 @@ struct PackedPlatform {
     Node *unknown;
     PackedDevice *devices;
     size_t device_count;
+};
+
+struct PackedCard {
+    const Answers *shared;
+    const Value **individual;
+    Node *unknown;
+    DeviceNode *nodes;
+    size_t node_count;
 };
 
 typedef struct {
@@ -33,6 +43,19 @@ static const IdList *individual_properties(void)
     return &list;
 }
 
+/* A card's other identity, such as its ids and its NUMA node, is shared by many. */
+static const IdList *individual_card_facts(void)
+{
+    static _Thread_local IdList list;
+    if (list.count == 0)
+        FOR_EACH_PROPERTY (property)
+            if (property->scope == SCOPE_CARD &&
+                (property->is_private || property->judgement == JUDGE_VOLATILE ||
+                 property_id(property) == CARD_uuid || property_id(property) == CARD_address))
+                list.ids[list.count++] = property_id(property);
+    return &list;
+}
+
 static const char *intern_string(HostStore *store, const char *text)
 {
     if (!text)
@@ -44,6 +67,28 @@ static const char *intern_string(HostStore *store, const char *text)
         map_put(store->arena, &store->strings, key, stored);
     }
     return stored;
+}
+
+/* The bytes must hold no padding, and no pointer but to what is interned. */
+static void *intern_bytes(HostStore *store, const void *bytes, size_t size)
+{
+    uint64_t key = hash_bytes(0, bytes, size);
+    if (!map_get(&store->sets, key))
+        map_put(store->arena, &store->sets, key, arena_copy(store->arena, bytes, size));
+    return map_get(&store->sets, key);
+}
+
+static Strings intern_strings(HostStore *store, const Strings *strings)
+{
+    uint64_t key = 0;
+    for (size_t i = 0; i < strings->count; i++)
+        key = hash_string(hash_number(key, i), strings->items[i]);
+    Strings *stored = map_obtain(store->arena, &store->lists, key, sizeof *stored);
+    while (stored->count < strings->count) {
+        const char *text = intern_string(store, strings->items[stored->count]);
+        strings_add(store->arena, stored, text);
+    }
+    return (Strings){stored->items, stored->count, stored->count};
 }
 
 static const Value *intern_value(HostStore *store, const Value *value)
@@ -73,27 +118,71 @@ static const Answers *intern_answers(HostStore *store, Answers *answers)
 {
     for (size_t id = 0; id < PROPERTY_COUNT; id++)
         answers->of[id] = intern_value(store, answers->of[id]);
-    uint64_t key = hash_bytes(0, answers, sizeof *answers);
-    Answers *stored = map_get(&store->sets, key);
-    if (!stored) {
-        stored = arena_copy(store->arena, answers, sizeof *answers);
-        map_put(store->arena, &store->sets, key, stored);
+    return intern_bytes(store, answers, sizeof *answers);
+}
+
+/* Moves the chosen values out of the answers, into an array of their own. */
+static const Value **set_apart(HostStore *store, Answers *answers, const IdList *chosen)
+{
+    const Value **values = ARENA_ARRAY(store->arena, const Value *, chosen->count);
+    for (size_t i = 0; i < chosen->count; i++) {
+        values[i] = intern_value(store, answers->of[chosen->ids[i]]);
+        answers->of[chosen->ids[i]] = NULL;
     }
+    return values;
+}
+
+static void put_back(Answers *answers, const Value **values, const IdList *chosen)
+{
+    for (size_t i = 0; i < chosen->count; i++)
+        answers->of[chosen->ids[i]] = values[i];
+}
+
+static DeviceNode *intern_device_nodes(HostStore *store, const BusCard *card)
+{
+    uint64_t key = 1;
+    FOR_EACH (const DeviceNode, node, card->nodes)
+        key = hash_string(hash_number(key, node->access), node->path);
+    DeviceNode *stored = map_get(&store->lists, key);
+    if (stored || card->nodes.count == 0)
+        return stored;
+    stored = ARENA_ARRAY(store->arena, DeviceNode, card->nodes.count);
+    for (size_t i = 0; i < card->nodes.count; i++)
+        stored[i] = (DeviceNode){intern_string(store, card->nodes.items[i].path),
+                                 card->nodes.items[i].access};
+    map_put(store->arena, &store->lists, key, stored);
     return stored;
+}
+
+static PackedCard pack_card(HostStore *store, const BusCard *card)
+{
+    Answers answers = card->answers;
+    const Value **individual = set_apart(store, &answers, individual_card_facts());
+    return (PackedCard){intern_answers(store, &answers), individual,
+                        intern_node(store, card->extra_answers.properties),
+                        intern_device_nodes(store, card), card->nodes.count};
+}
+
+/* Each fact is stored by itself, since hosts that differ in one share the others. */
+static const Node **pack_facts(HostStore *store, const Node *host)
+{
+    size_t count = 0;
+    while (host_facts[count].key)
+        count++;
+    const Node **facts = ARENA_ARRAY(store->arena, const Node *, count);
+    for (size_t i = 0; i < count; i++)
+        if (!str_equal(host_facts[i].key, "name") && !str_equal(host_facts[i].key, "labels"))
+            facts[i] = intern_node(store, node_get(host, host_facts[i].key));
+    return facts;
 }
 
 static PackedDevice pack_device(HostStore *store, const Device *device)
 {
     Answers answers = device->answers;
-    const IdList *individual = individual_properties();
-    PackedDevice packed = {
-        .individual = ARENA_ARRAY(store->arena, const Value *, individual->count),
-        .unknown = intern_node(store, device->extra_answers.properties),
-        .unknown_deep = intern_node(store, device->extra_deep_answers.properties)};
-    for (size_t i = 0; i < individual->count; i++) {
-        packed.individual[i] = intern_value(store, answers.of[individual->ids[i]]);
-        answers.of[individual->ids[i]] = NULL;
-    }
+    PackedDevice packed = {.individual = set_apart(store, &answers, individual_properties()),
+                           .unknown = intern_node(store, device->extra_answers.properties),
+                           .unknown_deep =
+                               intern_node(store, device->extra_deep_answers.properties)};
     packed.shared = intern_answers(store, &answers);
     return packed;
 }
@@ -119,18 +208,31 @@ static void pack_host(HostStore *store, Host *host, const Report *report, const 
                    .is_named = report_names_host(report),
                    .collected_at = host->succession.chosen.collected_at,
                    .generator = intern_string(store, report->generator),
+                   .schema_version = intern_string(store, report->schema_version),
                    .source = report->source,
+                   .incomplete = intern_strings(store, &report->incomplete),
+                   .messages = intern_strings(store, &report->messages),
+                   .facts = pack_facts(store, report->host),
+                   .loader = intern_node(store, report->loader),
+                   .together = {.was_tried = report->together.was_tried,
+                                .status = report->together.status,
+                                .detail = intern_string(store, report->together.detail),
+                                .messages = intern_strings(store, &report->together.messages)},
+                   .knows_cards = report->knows_cards,
+                   .cards = ARENA_ARRAY(arena, PackedCard, report->cards.count),
                    .drivers = ARENA_ARRAY(arena, Driver, report->drivers.count),
                    .platforms = ARENA_ARRAY(arena, PackedPlatform, report->platforms.count)};
-    for (size_t i = 0; i < report->incomplete.count; i++)
-        strings_add(arena, &host->incomplete, intern_string(store, report->incomplete.items[i]));
+    FOR_EACH (const BusCard, card, report->cards)
+        host->cards[host->card_count++] = pack_card(store, card);
     FOR_EACH (const Driver, driver, report->drivers)
         host->drivers[host->driver_count++] =
             (Driver){.library = intern_string(store, driver->library),
                      .origin = intern_string(store, driver->origin),
                      .detail = intern_string(store, driver->detail),
                      .status = driver->status,
-                     .during = driver->during};
+                     .during = driver->during,
+                     .path = intern_string(store, driver->path),
+                     .messages = intern_strings(store, &driver->messages)};
     FOR_EACH (const Platform, platform, report->platforms)
         host->platforms[host->platform_count++] = pack_platform(store, platform);
 }
@@ -173,7 +275,6 @@ size_t host_store_superseded(const HostStore *store)
 
 static void unpack_platform(Arena *arena, Platform *platform, const PackedPlatform *packed)
 {
-    const IdList *individual = individual_properties();
     platform->driver = packed->driver;
     platform->answers = *packed->answers;
     platform->extra_answers.properties = packed->unknown;
@@ -185,9 +286,25 @@ static void unpack_platform(Arena *arena, Platform *platform, const PackedPlatfo
         device->extra_answers.properties = packed->devices[i].unknown;
         device->extra_deep_answers.properties = packed->devices[i].unknown_deep;
         *answers = *packed->devices[i].shared;
-        for (size_t j = 0; j < individual->count; j++)
-            answers->of[individual->ids[j]] = packed->devices[i].individual[j];
+        put_back(answers, packed->devices[i].individual, individual_properties());
     }
+}
+
+static void unpack_cards(Arena *arena, Report *report, const Host *host)
+{
+    report->knows_cards = host->knows_cards;
+    report->cards.items = ARENA_ARRAY(arena, BusCard, host->card_count);
+    report->cards.count = report->cards.capacity = host->card_count;
+    for (size_t i = 0; i < host->card_count; i++) {
+        const PackedCard *packed = &host->cards[i];
+        BusCard *card = &report->cards.items[i];
+        card->answers = *packed->shared;
+        put_back(&card->answers, packed->individual, individual_card_facts());
+        card->extra_answers.properties = packed->unknown;
+        card->nodes.items = packed->nodes;
+        card->nodes.count = card->nodes.capacity = packed->node_count;
+    }
+    report_link_cards(arena, report);
 }
 
 Report *host_unpack(Arena *arena, const Host *host)
@@ -195,10 +312,18 @@ Report *host_unpack(Arena *arena, const Host *host)
     Report *report = report_new(arena, host->source);
     report->collected_at = host->collected_at;
     report->generator = host->generator;
+    report->schema_version = host->schema_version;
     report->incomplete = host->incomplete;
+    report->messages = host->messages;
+    report->together = host->together;
+    for (size_t i = 0; host_facts[i].key; i++)
+        if (host->facts[i])
+            node_add_copy(report->host, host_facts[i].key, host->facts[i]);
+    node_add_members(report->loader, host->loader);
     report->drivers.items = host->drivers;
     report->drivers.count = report->drivers.capacity = host->driver_count;
     for (size_t i = 0; i < host->platform_count; i++)
         unpack_platform(arena, VECTOR_PUSH(arena, report->platforms), &host->platforms[i]);
+    unpack_cards(arena, report, host);
     return report;
 }

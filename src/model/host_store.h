@@ -7,6 +7,7 @@
 #include "model/host.h"
 
 typedef struct PackedPlatform PackedPlatform;
+typedef struct PackedCard PackedCard;
 
 typedef struct {
     const char *name;
@@ -14,18 +15,23 @@ typedef struct {
     /* The rest is of the report that counts. */
     const char *stem; /* as in its Origin */
     bool is_named;    /* by the report itself */
-    const char *collected_at, *generator;
+    const char *collected_at, *generator, *schema_version;
     Source source;
-    Strings incomplete;
+    Strings incomplete, messages;
+    const Node **facts; /* in the order of their table */
+    const Node *loader;
+    Together together;
+    bool knows_cards;
     Driver *drivers;
     PackedPlatform *platforms;
-    size_t driver_count, platform_count;
+    PackedCard *cards;
+    size_t driver_count, platform_count, card_count;
 } Host;
 
 /* Start it zeroed but for the arena, which owns all of it. */
 typedef struct {
     Arena *arena;
-    Map values, sets, strings, nodes; /* what is stored once */
+    Map values, sets, strings, nodes, lists; /* what is stored once */
     Map hosts_by_name;
     VECTOR(Host *) hosts;
 } HostStore;
@@ -39,7 +45,7 @@ const Host *host_store_find(const HostStore *store, const char *host_name);
 
 size_t host_store_superseded(const HostStore *store);
 
-/* The host's report again, without the host's facts. Its values belong to the store. */
+/* The host's report again, without the host's name and labels. Its values belong to the store. */
 Report *host_unpack(Arena *arena, const Host *host);
 
 #endif
