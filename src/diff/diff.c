@@ -3,9 +3,12 @@
 #include "base/hash.h"
 #include "base/str.h"
 #include "diff/compare_answers.h"
+#include "diff/compare_cards.h"
 #include "diff/lost_and_added.h"
 #include "diff/one_sided.h"
 #include "diff/side_effects.h"
+#include "diff/unknown_keys.h"
+#include "doctor/failures.h"
 
 typedef struct {
     Arena *arena;
@@ -16,32 +19,6 @@ typedef struct {
     Map told_by_devices; /* platform and subject of each finding about a device */
     Map platforms_seen;
 } Differ;
-
-/* Adds a finding for each key of `these` that `those` lacks or, if asked, has otherwise. */
-static void note_unknown_keys(Arena *arena, Findings *findings, const Node *these,
-                              const Node *those, const char *if_absent, bool compare_values)
-{
-    Map others = {0};
-    for (Node *member = those ? those->first : NULL; member; member = member->next)
-        map_put(arena, &others, hash_string(0, member->key), member);
-    FOR_EACH_CHILD (member, these) {
-        const Node *other = map_get(&others, hash_string(0, member->key));
-        if (!other || (compare_values && node_hash(member) != node_hash(other)))
-            findings_add(arena, findings, RULE_UNKNOWN_KEY_CHANGED,
-                         "%s, which this release does not know, %s", member->key,
-                         other ? "changed" : if_absent)
-                ->item = member->key;
-    }
-}
-
-static void compare_unknown_keys(Arena *arena, Findings *findings, ExtraAnswers before,
-                                 ExtraAnswers after)
-{
-    note_unknown_keys(arena, findings, before.properties, after.properties,
-                      "is only in the old report", true);
-    note_unknown_keys(arena, findings, after.properties, before.properties,
-                      "is only in the new report", false);
-}
 
 static uint64_t subject_key(const Platform *platform, Direction direction, const char *subject)
 {
@@ -79,6 +56,8 @@ static void compare_devices(Differ *differ, Pair *pair)
     FOR_EACH (Finding, finding, findings) {
         if (!finding->device)
             finding_set_device(arena, finding, named);
+        if (finding->rule == RULE_PROBE_FAILED)
+            explain_failed_probe(arena, finding, finding->after);
         *VECTOR_PUSH(arena, differ->raw) = *finding;
         if (finding->item)
             map_mark(arena, &differ->told_by_devices,
@@ -143,6 +122,21 @@ static void compare_empty_platforms(Differ *differ, const Report *before, const 
     }
 }
 
+static void compare_together(Differ *differ, const Report *before, const Report *after)
+{
+    Arena *arena = differ->arena;
+    if (find_clash(arena, &(Findings){0}, before)) {
+        if (after->together.was_tried && after->together.status == DRIVER_OK)
+            findings_add(arena, &differ->raw, RULE_DRIVER_RECOVERED,
+                         "the drivers work in one process again");
+    } else if (find_clash(arena, &differ->raw, after)) {
+        if (!before->together.was_tried)
+            differ->raw.items[differ->raw.count - 1].severity = SEVERITY_WARNING;
+    } else if (before->together.was_tried && !after->together.was_tried) {
+        gaps_add(arena, differ->gaps, GAP_NOT_TRIED_TOGETHER, NULL);
+    }
+}
+
 static void drop_pairs_that_do_not_matter(Pairing *pairing, const Policy *policy)
 {
     size_t kept = 0;
@@ -179,10 +173,11 @@ static void note_gaps_of_reports(Arena *arena, Diff *diff, const Policy *policy)
 
 Diff diff_reports(Arena *arena, const Report *before, const Report *after, Policy *policy)
 {
+    CardPairs cards = pair_cards(arena, before, after);
     Diff diff = {.before = before,
                  .after = after,
                  .pairing = pair_devices(arena, before, after),
-                 .host_changes = find_host_changes(arena, before, after)};
+                 .host_changes = find_host_changes(arena, before, after, &cards)};
     Differ differ = {.arena = arena,
                      .policy = policy,
                      .gaps = &diff.gaps,
@@ -195,8 +190,10 @@ Diff diff_reports(Arena *arena, const Report *before, const Report *after, Polic
     FOR_EACH (const Pair, pair, diff.pairing.pairs)
         compare_platforms(&differ, pair->before.platform, pair->after.platform);
     compare_empty_platforms(&differ, before, after);
+    compare_buses(arena, before, after, &cards, policy, &differ.raw, &diff.gaps);
+    compare_together(&differ, before, after);
     diff.devices_not_compared =
-        find_lost_and_added(arena, before, after, &diff.pairing, policy, &differ.raw);
+        find_lost_and_added(arena, before, after, &diff.pairing, &cards, policy, &differ.raw);
     diff.findings = findings_settle(arena, &differ.raw, policy);
     note_gaps_of_reports(arena, &diff, policy);
     diff.verdict = verdict_of(policy, &diff.findings, 0, &diff.gaps);

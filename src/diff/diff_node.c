@@ -25,13 +25,9 @@ Node *diff_document(Arena *arena, const Diff *diff, const Policy *policy)
     result_add_findings(root, "findings", &diff->findings, "locations");
     add_pairs(node_add(root, "pairs", NODE_LIST), &diff->pairing);
     node_add_strings(root, "devices_not_compared", &diff->devices_not_compared);
-    Node *host_changes = node_add(root, "context", NODE_LIST);
-    FOR_EACH (const HostChange, change, diff->host_changes) {
-        Node *node = node_add_one_line(host_changes, NULL, NODE_MAP);
-        node_add_string(node, "name", change->name);
-        node_add_string(node, "old", change->before);
-        node_add_string(node, "new", change->after);
-    }
+    Node *context = node_add(root, "context", NODE_LIST);
+    FOR_EACH (const HostChange, change, diff->host_changes)
+        host_change_write(context, change);
     result_add_gaps(root, &diff->gaps);
     result_add_idle_acceptances(root, policy);
     return root;

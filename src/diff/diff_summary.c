@@ -47,18 +47,14 @@ static void describe_pairs(Arena *arena, Strings *preamble, const Pairing *pairi
     }
 }
 
-static const char *setting(const char *value)
-{
-    return !value ? "unset" : *value ? value : "empty";
-}
-
 static void note_host_changes(Arena *arena, Strings *notes, const Diff *diff, bool is_worse)
 {
     FOR_EACH (const HostChange, change, diff->host_changes)
         strings_add(arena, notes,
                     arena_printf(arena, "%s: %s was %s, and is now %s",
                                  is_worse ? "Likely cause" : "Also changed", change->name,
-                                 setting(change->before), setting(change->after)));
+                                 describe_setting(change->before),
+                                 describe_setting(change->after)));
 }
 
 static const char *conclude(Arena *arena, const Diff *diff, SeverityCounts counts, size_t hidden)
@@ -92,7 +88,7 @@ Summary diff_summary(Arena *arena, const Diff *diff, const Policy *policy, const
             continue;
         }
         bool needs_place = finding->count < diff->pairing.pairs.count && finding->places.count &&
-                           finding->property;
+                           finding->property && finding->device;
         if (needs_place)
             strings_add(arena, &entry.details,
                         arena_printf(arena, "at %s", strings_join(arena, &finding->places, 8)));

@@ -3,9 +3,20 @@
 #include "base/hash.h"
 #include "base/map.h"
 #include "base/str.h"
+#include "collect/variables.h"
 #include "model/display.h"
 #include "model/facts.h"
 #include "model/size_groups.h"
+#include "os/search.h"
+
+const PropertyId card_software[CARD_SOFTWARE_COUNT] = {CARD_vbios, CARD_firmware,
+                                                       CARD_kernel_driver};
+
+typedef struct {
+    Arena *arena;
+    const Report *before, *after;
+    HostChanges changes;
+} Search;
 
 static bool bytes_of(const Node *fact, uint64_t *bytes)
 {
@@ -18,65 +29,182 @@ static const char *describe(Arena *arena, const Node *fact)
     return bytes_of(fact, &bytes) ? display_bytes(arena, bytes) : fact ? fact->text : NULL;
 }
 
-static void compare_fact(Arena *arena, HostChanges *changes, const char *name, const Node *before,
-                         const Node *after)
+static void compare_fact(Search *search, const char *name, const Node *before, const Node *after)
 {
+    Arena *arena = search->arena;
     uint64_t was, is;
     /* The kernel's count of memory wanders a little from boot to boot. */
     if (bytes_of(before, &was) && bytes_of(after, &is) && sizes_nearly_equal(was, is))
         return;
     HostChange change = {name, describe(arena, before), describe(arena, after)};
     if (!str_equal(change.before, change.after))
-        *VECTOR_PUSH(arena, *changes) = change;
+        *VECTOR_PUSH(arena, search->changes) = change;
 }
 
-static void compare_named_facts(Arena *arena, HostChanges *changes, const char *prefix,
-                                const Node *before, const Node *after)
+/* The variables that release 0.1.0 kept. */
+static bool is_in_first_format(const char *variable)
 {
+    static const char *const kept[] = {"OCL_ICD_*",
+                                       "OPENCL_*",
+                                       "POCL_*",
+                                       "RUSTICL_*",
+                                       "LP_CL",
+                                       "CL_CONFIG_*",
+                                       "OCLGRIND_*",
+                                       "GPU_*_PERCENT",
+                                       "GPU_MAX_HEAP_SIZE",
+                                       "GPU_DEVICE_ORDINAL",
+                                       "CUDA_VISIBLE_DEVICES",
+                                       "ROCR_VISIBLE_DEVICES",
+                                       "HIP_VISIBLE_DEVICES",
+                                       "HSA_OVERRIDE_GFX_VERSION"};
+    static const char *const secret_words[] = {"TOKEN", "SECRET",     "PASS",
+                                               "KEY",   "CREDENTIAL", "AUTH"};
+    for (size_t i = 0; i < COUNT_OF(secret_words); i++)
+        if (search_nocase(variable, secret_words[i]))
+            return false;
+    for (size_t i = 0; i < COUNT_OF(kept); i++)
+        if (pattern_fits(kept[i], variable))
+            return true;
+    return false;
+}
+
+static bool spans_formats(const Search *search)
+{
+    return (report_format_minor(search->before) == 0) != (report_format_minor(search->after) == 0);
+}
+
+/* Whether both reports would hold the variable if it were set. */
+static bool both_record(const Search *search, const char *variable)
+{
+    return !spans_formats(search) || (is_in_first_format(variable) && is_driver_variable(variable));
+}
+
+static void compare_named_facts(Search *search, const char *group, const Node *before,
+                                const Node *after)
+{
+    Arena *arena = search->arena;
+    bool are_variables = str_equal(group, "environment");
+    const char *prefix = are_variables ? "" : arena_printf(arena, "%s.", group);
     Map earlier = {0}, later = {0};
     for (Node *fact = before->first; fact; fact = fact->next)
         map_put(arena, &earlier, hash_string(0, fact->key), fact);
     FOR_EACH_CHILD (fact, after) {
-        uint64_t key = hash_string(0, fact->key);
-        map_mark(arena, &later, key);
-        compare_fact(arena, changes, arena_printf(arena, "%s%s", prefix, fact->key),
-                     map_get(&earlier, key), fact);
+        const Node *was = map_get(&earlier, hash_string(0, fact->key));
+        map_mark(arena, &later, hash_string(0, fact->key));
+        if (was || !are_variables || both_record(search, fact->key))
+            compare_fact(search, arena_printf(arena, "%s%s", prefix, fact->key), was, fact);
     }
     FOR_EACH_CHILD (fact, before)
-        if (!map_get(&later, hash_string(0, fact->key)))
-            compare_fact(arena, changes, arena_printf(arena, "%s%s", prefix, fact->key), fact,
-                         NULL);
+        if (!map_get(&later, hash_string(0, fact->key)) &&
+            (!are_variables || both_record(search, fact->key)))
+            compare_fact(search, arena_printf(arena, "%s%s", prefix, fact->key), fact, NULL);
 }
 
-static void compare_facts(Arena *arena, HostChanges *changes, const Fact *facts,
-                          const Node *old_facts, const Node *new_facts)
+static void compare_hosts(Search *search)
 {
-    for (const Fact *fact = facts; fact->key; fact++) {
-        const Node *before = node_get(old_facts, fact->key),
-                   *after = node_get(new_facts, fact->key);
-        if (!fact->sways_drivers)
+    for (const Fact *fact = host_facts; fact->key; fact++) {
+        const Node *before = node_get(search->before->host, fact->key),
+                   *after = node_get(search->after->host, fact->key);
+        /* Not recorded is not the same as not set. */
+        if (!fact->sways_drivers || !before || !after)
             continue;
-        if (facts == loader_facts)
-            compare_fact(arena, changes, arena_printf(arena, "loader.%s", fact->key), before,
-                         after);
-        else if (!before || !after)
-            continue; /* not recorded, which is not the same as not set */
-        else if (fact->shape != FACT_TEXT_BY_NAME && fact->shape != FACT_BYTES_BY_NAME)
-            compare_fact(arena, changes, fact->key, before, after);
+        if (fact->shape == FACT_TEXT_BY_NAME || fact->shape == FACT_BYTES_BY_NAME)
+            compare_named_facts(search, fact->key, before, after);
         else
-            compare_named_facts(
-                arena, changes,
-                str_equal(fact->key, "environment") ? "" : arena_printf(arena, "%s.", fact->key),
-                before, after);
+            compare_fact(search, fact->key, before, after);
     }
 }
 
-HostChanges find_host_changes(Arena *arena, const Report *before, const Report *after)
+static void compare_loader_fact(Search *search, const char *key)
 {
-    HostChanges changes = {0};
-    if (before->source == SOURCE_LIVE && after->source == SOURCE_LIVE) {
-        compare_facts(arena, &changes, host_facts, before->host, after->host);
-        compare_facts(arena, &changes, loader_facts, before->loader, after->loader);
+    compare_fact(search, arena_printf(search->arena, "loader.%s", key),
+                 node_get(search->before->loader, key), node_get(search->after->loader, key));
+}
+
+/* Format 1.0 has no layers. */
+static void compare_loaders(Search *search)
+{
+    for (const Fact *fact = loader_facts; fact->key; fact++)
+        if (fact->sways_drivers && !str_equal(fact->key, "layers"))
+            compare_loader_fact(search, fact->key);
+    if (!spans_formats(search))
+        compare_loader_fact(search, "layers");
+}
+
+static const char *path_of_family(const Report *report, const Driver *driver)
+{
+    const char *path = NULL;
+    FOR_EACH (const Driver, other, report->drivers)
+        if (other->path && driver_family(other->library) == driver_family(driver->library) &&
+            !str_equal(path, driver->path))
+            path = other->path;
+    return path;
+}
+
+static void compare_libraries(Search *search)
+{
+    FOR_EACH (const Driver, driver, search->after->drivers) {
+        HostChange change = {library_change_name(search->arena, driver),
+                             path_of_family(search->before, driver), driver->path};
+        if (change.before && change.after)
+            host_changes_add(search->arena, &search->changes, change);
     }
-    return changes;
+}
+
+/* A card without a kernel driver is known to have none. Its other facts are then unknown. */
+static void compare_card_software(Search *search, const CardPair *pair)
+{
+    for (size_t i = 0; i < CARD_SOFTWARE_COUNT; i++) {
+        PropertyId id = card_software[i];
+        HostChange change = {property_full_key(search->arena, &property_table[id]),
+                             answers_text(&pair->before->answers, id),
+                             answers_text(&pair->after->answers, id)};
+        if (id == CARD_kernel_driver || (change.before && change.after))
+            host_changes_add(search->arena, &search->changes, change);
+    }
+}
+
+HostChanges find_host_changes(Arena *arena, const Report *before, const Report *after,
+                              const CardPairs *cards)
+{
+    Search search = {.arena = arena, .before = before, .after = after};
+    if (before->source != SOURCE_LIVE || after->source != SOURCE_LIVE)
+        return search.changes;
+    compare_hosts(&search);
+    compare_loaders(&search);
+    compare_libraries(&search);
+    FOR_EACH (const CardPair, pair, *cards)
+        if (pair->after && !pair->is_guess)
+            compare_card_software(&search, pair);
+    return search.changes;
+}
+
+void host_changes_add(Arena *arena, HostChanges *changes, HostChange change)
+{
+    FOR_EACH (const HostChange, known, *changes)
+        if (str_equal(known->name, change.name) && str_equal(known->before, change.before) &&
+            str_equal(known->after, change.after))
+            return;
+    if (!str_equal(change.before, change.after))
+        *VECTOR_PUSH(arena, *changes) = change;
+}
+
+const char *library_change_name(Arena *arena, const Driver *driver)
+{
+    return arena_printf(arena, "path.%s", str_basename(driver->library));
+}
+
+const char *describe_setting(const char *value)
+{
+    return !value ? "unset" : *value ? value : "empty";
+}
+
+Node *host_change_write(Node *list, const HostChange *change)
+{
+    Node *node = node_add_one_line(list, NULL, NODE_MAP);
+    node_add_string(node, "name", change->name);
+    node_add_string(node, "old", change->before);
+    node_add_string(node, "new", change->after);
+    return node;
 }

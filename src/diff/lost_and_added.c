@@ -3,17 +3,21 @@
 #include "base/hash.h"
 #include "base/str.h"
 #include "diff/side_effects.h"
+#include "diff/whereabouts.h"
+#include "doctor/failures.h"
 
 /* One driver, as the two reports have it. */
 typedef struct {
     const Driver *before, *after;
     bool had_devices, had_devices_that_matter;
-    Strings casualties; /* its devices that have no partner */
+    Strings casualties;     /* its devices that have no partner */
+    Finding first_casualty; /* only its cause and its remedy */
 } DriverPair;
 
 typedef struct {
     Arena *arena;
     const Report *before, *after;
+    const CardPairs *cards;
     const Policy *policy;
     Findings *findings;
     Strings hidden;
@@ -142,6 +146,7 @@ static void add_loss(Drivers *drivers, const Listing *listing, const Listings *a
     Finding *loss = findings_add(arena, drivers->findings, RULE_DEVICE_LOST, "%s is gone%s%s",
                                  describe_device(arena, listing), extent, why);
     finding_set_device(arena, loss, listing);
+    explain_lost_device(arena, loss, listing, drivers->before, drivers->after, drivers->cards);
     note_side_effects(arena, loss, listing);
     FOR_EACH (const Listing, twin, *all_lost)
         if (twin->card == listing->card && twin->device != listing->device)
@@ -179,6 +184,9 @@ static void account_for_missing(Drivers *drivers, const Listing *listing)
     const char *description = describe_device(arena, listing);
 
     if (has_newly_failed(pair)) {
+        if (!pair->first_casualty.cause)
+            explain_lost_device(arena, &pair->first_casualty, listing, drivers->before,
+                                drivers->after, drivers->cards);
         strings_add(arena, &pair->casualties, description);
     } else if (could_hide(drivers, drivers->after, pair)) {
         strings_add(arena, &drivers->hidden, description);
@@ -200,14 +208,23 @@ static void account_for_new(Drivers *drivers, const Listing *listing)
             listing);
 }
 
-static void add_driver_finding(Drivers *drivers, Rule rule, const Driver *driver,
-                               const char *prefix, const Strings *related)
+static Finding *add_driver_finding(Drivers *drivers, Rule rule, const Driver *driver,
+                                   const char *prefix, const Strings *related)
 {
     Finding *finding = findings_add(drivers->arena, drivers->findings, rule, "%s%s", prefix,
                                     driver_describe(drivers->arena, driver));
     finding->item = driver->library;
     finding->related = *related;
     strings_sort_unique(&finding->related);
+    return finding;
+}
+
+static void add_failure(Drivers *drivers, const DriverPair *pair)
+{
+    Finding *failure =
+        add_driver_finding(drivers, RULE_DRIVER_FAILED, pair->after, "", &pair->casualties);
+    explain_failed_driver(drivers->arena, failure, pair->after);
+    add_cause_of_casualty(drivers->arena, failure, &pair->first_casualty, pair->after);
 }
 
 static void compare_driver(Drivers *drivers, const DriverPair *pair)
@@ -221,7 +238,7 @@ static void compare_driver(Drivers *drivers, const DriverPair *pair)
         add_driver_finding(drivers, RULE_INPUT_INCOMPLETE, before,
                            "the old report is incomplete: ", &(Strings){0});
     if (has_newly_failed(pair) && matters)
-        add_driver_finding(drivers, RULE_DRIVER_FAILED, after, "", related);
+        add_failure(drivers, pair);
     else if (after && driver_broke_off(after))
         add_driver_finding(drivers, RULE_INPUT_INCOMPLETE, after,
                            "the new report is incomplete: ", related);
@@ -238,10 +255,15 @@ static void compare_driver(Drivers *drivers, const DriverPair *pair)
 }
 
 Strings find_lost_and_added(Arena *arena, const Report *before, const Report *after,
-                            const Pairing *pairing, const Policy *policy, Findings *findings)
+                            const Pairing *pairing, const CardPairs *cards, const Policy *policy,
+                            Findings *findings)
 {
-    Drivers drivers = {
-        .arena = arena, .before = before, .after = after, .policy = policy, .findings = findings};
+    Drivers drivers = {.arena = arena,
+                       .before = before,
+                       .after = after,
+                       .cards = cards,
+                       .policy = policy,
+                       .findings = findings};
     pair_drivers(&drivers);
     FOR_EACH (const Listing, listing, pairing->only_old)
         if (policy_may_cover(policy, listing->platform, listing->device))

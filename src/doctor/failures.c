@@ -91,7 +91,7 @@ static const char *gist_of_log(Arena *arena, const char *log)
     return lines.count ? lines.items[0] : NULL;
 }
 
-static void explain_failed_probe(Arena *arena, Finding *finding, const Value *outcome)
+void explain_failed_probe(Arena *arena, Finding *finding, const Value *outcome)
 {
     enum { DEVICE_NOT_AVAILABLE = -2, ALLOCATION_FAILURE = -4, OUT_OF_HOST_MEMORY = -6 };
     const char *gist = gist_of_log(arena, outcome->log);

@@ -6,6 +6,7 @@
 
 /* "not known", with the last thing that the driver printed. The driver may be NULL. */
 const char *unknown_cause(Arena *arena, const Driver *driver);
+void explain_failed_probe(Arena *arena, Finding *finding, const Value *outcome);
 
 void explain_failed_driver(Arena *arena, Finding *finding, const Driver *driver);
 

@@ -1,0 +1,73 @@
+#include "diff/card_pairing.h"
+
+#include "base/hash.h"
+#include "base/map.h"
+#include "model/bus.h"
+
+uint64_t card_model_key(const BusCard *card)
+{
+    return hash_number(hash_number(0, bus_card_vendor(card)),
+                       answers_number(&card->answers, CARD_device_id, 0));
+}
+
+/* The card's model together with one fact, or 0 if it lacks that fact. */
+static uint64_t key_of(const BusCard *card, PropertyId id)
+{
+    const Value *value = answers_value(&card->answers, id);
+    return value ? hash_number(card_model_key(card), value->core_hash) : 0;
+}
+
+typedef struct {
+    const BusCard *card;
+    size_t count;
+} Bearers;
+
+static Map index_cards(Arena *arena, const Report *report, PropertyId id)
+{
+    Map index = {0};
+    FOR_EACH (const BusCard, card, report->cards) {
+        if (!key_of(card, id))
+            continue;
+        Bearers *bearers = map_obtain(arena, &index, key_of(card, id), sizeof *bearers);
+        *bearers = (Bearers){card, bearers->count + 1};
+    }
+    return index;
+}
+
+static bool take(Arena *arena, Map *taken, const BusCard *card)
+{
+    return map_mark(arena, taken, hash_number(0, (uintptr_t)card));
+}
+
+/* A card that moved and has no serial, or a baseline from a host with other slots. */
+static void guess_by_model(Arena *arena, CardPair *pair, const Report *after, Map *taken)
+{
+    FOR_EACH (const BusCard, card, after->cards)
+        if (!pair->after && card_model_key(card) == card_model_key(pair->before) &&
+            take(arena, taken, card))
+            *pair = (CardPair){pair->before, card, true};
+}
+
+CardPairs pair_cards(Arena *arena, const Report *before, const Report *after)
+{
+    static const PropertyId surest_first[] = {CARD_uuid, CARD_unique_id, CARD_serial, CARD_address};
+    CardPairs pairs = {0};
+    Map taken = {0};
+    FOR_EACH (const BusCard, card, before->cards)
+        VECTOR_PUSH(arena, pairs)->before = card;
+    for (size_t i = 0; i < COUNT_OF(surest_first); i++) {
+        Map earlier = index_cards(arena, before, surest_first[i]),
+            later = index_cards(arena, after, surest_first[i]);
+        FOR_EACH (CardPair, pair, pairs) {
+            uint64_t key = key_of(pair->before, surest_first[i]);
+            const Bearers *was = map_get(&earlier, key), *is = map_get(&later, key);
+            /* Two chips on one board share its serial, which then tells neither. */
+            if (!pair->after && was && is && was->count == 1 && is->count == 1 &&
+                take(arena, &taken, is->card))
+                pair->after = is->card;
+        }
+    }
+    FOR_EACH (CardPair, pair, pairs)
+        guess_by_model(arena, pair, after, &taken);
+    return pairs;
+}
