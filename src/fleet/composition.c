@@ -129,6 +129,9 @@ static void add_host(Arena *arena, Arena *scratch, Composition *composition, con
     FOR_EACH (const Listing, card, cards)
         add_card(arena, composition, host, card);
     add_sources(arena, scratch, composition, report, &listings);
+    card_builds_add(&composition->builds, scratch, report);
+    software_poll_add(arena, scratch, &composition->software, report);
+    card_census_add(&composition->cards, scratch, report, policy);
     composition->devices += cards.count;
     composition->hosts_with_devices += cards.count > 0;
 }
@@ -173,12 +176,14 @@ static void conclude(Arena *arena, Composition *composition)
             map_put(arena, &by_name, model->name_key, model);
         model->commonest_namesake = map_get(&by_name, model->name_key);
     }
+    card_builds_conclude(&composition->builds);
     composition->common = poll_common(arena, everyone);
 }
 
 Composition composition_of(Arena *arena, const HostStore *store, const Policy *policy)
 {
-    Composition composition = {.hosts = store->hosts.count};
+    Composition composition = {
+        .hosts = store->hosts.count, .cards = {.arena = arena}, .builds = {.arena = arena}};
     Arena scratch = {0};
     for (size_t i = 0; i < store->hosts.count; i++) {
         add_host(arena, &scratch, &composition, store->hosts.items[i], policy);

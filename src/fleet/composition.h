@@ -2,7 +2,10 @@
 #ifndef CLREPORT_FLEET_COMPOSITION_H
 #define CLREPORT_FLEET_COMPOSITION_H
 
+#include "fleet/card_builds.h"
+#include "fleet/card_census.h"
 #include "fleet/holdings.h"
+#include "fleet/software_poll.h"
 #include "model/host_store.h"
 #include "model/voting.h"
 #include "policy/policy.h"
@@ -42,6 +45,9 @@ typedef struct {
     size_t hosts, hosts_with_devices, devices; /* devices are cards */
     VECTOR(Model *) models; /* most cards first, so those that stand for none are last */
     Answers common;
+    CardCensus cards;
+    CardBuilds builds;
+    SoftwarePoll software;
     Map models_by_key, versions_by_key, drivers_by_family, platform_hosts;
 } Composition;
 

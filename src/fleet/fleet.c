@@ -1,5 +1,6 @@
 #include "fleet/fleet.h"
 
+#include "base/hash.h"
 #include "base/str.h"
 #include "check/check.h"
 #include "diff/diff.h"
@@ -13,21 +14,31 @@ typedef struct {
     bool filter_fits;
     Fleet fleet;
     SizeGroups group_index;
+    Map likely_causes;
 } Analysis;
+
+#define CAUSES_DIFFER "it differs from host to host; on "
 
 static void add_to_group(Analysis *analysis, Finding finding, const char *host)
 {
     Arena *arena = analysis->arena;
     /* Naming the card would keep every host's finding apart. */
     bool has_many = analysis->fleet.composition.hosts > 1;
-    if (has_many && analysis->fleet.has_baseline &&
+    if (has_many && analysis->fleet.has_baseline && finding.device &&
         (finding.rule == RULE_DEVICE_LOST || finding.rule == RULE_DEVICE_ADDED))
         finding.message = finding.rule == RULE_DEVICE_LOST ? "a device is gone" : "a device is new";
     if (has_many && finding.rule == RULE_DRIVER_FAILED)
         finding.related = (Strings){0};
+    /* So would a compiler's log, with its temporary files. */
+    Finding key = finding;
+    if (finding.rule == RULE_PROBE_FAILED)
+        key.cause = NULL;
     Finding *group =
-        findings_find_equal(arena, &analysis->fleet.groups, &analysis->group_index, &finding);
+        findings_find_equal(arena, &analysis->fleet.groups, &analysis->group_index, &key);
     if (group) {
+        if (!str_equal(group->cause, finding.cause) && !str_starts(group->cause, CAUSES_DIFFER))
+            group->cause =
+                arena_printf(arena, CAUSES_DIFFER "%s, %s", group->places.items[0], group->cause);
         group->count += finding.count;
     } else {
         group = VECTOR_PUSH(arena, analysis->fleet.groups);
@@ -37,11 +48,44 @@ static void add_to_group(Analysis *analysis, Finding finding, const char *host)
         strings_add(arena, &group->places, host);
 }
 
-static void add_outlier(Analysis *analysis, const char *host, const Findings *findings)
+static bool is_worse(const Findings *findings)
+{
+    SeverityCounts counts = findings_count(findings);
+    return counts.of[SEVERITY_REGRESSION] || counts.of[SEVERITY_WARNING];
+}
+
+/* Returns copies that outlive the host's report. */
+static HostChanges add_likely_causes(Analysis *analysis, const char *host, HostChanges changes)
+{
+    Arena *arena = analysis->arena;
+    HostChanges copies = {0};
+    FOR_EACH (const HostChange, change, changes) {
+        uint64_t key =
+            hash_string(hash_string(hash_string(0, change->name), change->before), change->after);
+        LikelyCause *cause = map_obtain(arena, &analysis->likely_causes, key, sizeof *cause);
+        if (cause->hosts.count == 0) {
+            cause->change =
+                (HostChange){arena_string(arena, change->name), arena_string(arena, change->before),
+                             arena_string(arena, change->after)};
+            *VECTOR_PUSH(arena, analysis->fleet.likely_causes) = cause;
+        }
+        strings_add(arena, &cause->hosts, host);
+        *VECTOR_PUSH(arena, copies) = cause->change;
+    }
+    return copies;
+}
+
+static void add_outlier(Analysis *analysis, const char *host, const Report *report,
+                        const Findings *findings)
 {
     Arena *arena = analysis->arena;
     Outlier *outlier = VECTOR_PUSH(arena, analysis->fleet.outliers);
     outlier->host = host;
+    if (is_worse(findings))
+        outlier->likely_causes =
+            add_likely_causes(analysis, host,
+                              find_unusual_software(&analysis->scratch,
+                                                    &analysis->fleet.composition.software, report));
     FOR_EACH (const Finding, finding, *findings) {
         Finding *copy = VECTOR_PUSH(arena, outlier->findings);
         *copy = finding_copy(arena, finding);
@@ -63,6 +107,8 @@ static Findings compare_with_baseline(Analysis *analysis, const Host *host, cons
     /* The filter need fit only one host of the fleet. */
     analysis->filter_fits |= !gaps->of[GAP_FILTER_FITS_NOTHING].is_there;
     gaps->of[GAP_FILTER_FITS_NOTHING].is_there = false;
+    if (is_worse(&diff.findings))
+        add_likely_causes(analysis, host->name, diff.host_changes);
     return diff.findings;
 }
 
@@ -97,7 +143,7 @@ static void examine(Analysis *analysis, const Host *host, const Host *earlier)
                             : compare_with_majority(scratch, &fleet->composition, &analysis->usual,
                                                     report, policy, &gaps);
     if (!fleet->has_baseline && findings.count)
-        add_outlier(analysis, host->name, &findings);
+        add_outlier(analysis, host->name, report, &findings);
     FOR_EACH (const Finding, finding, findings)
         add_to_group(analysis, *finding, host->name);
     if (report_is_incomplete(report))
@@ -132,6 +178,19 @@ static int widest_group_first(const void *left, const void *right)
     return str_compare(a->places.items[0], b->places.items[0]);
 }
 
+static int widest_cause_first(const void *left, const void *right)
+{
+    const LikelyCause *a = *(const LikelyCause *const *)left,
+                      *b = *(const LikelyCause *const *)right;
+    int keys[] = {ORDER_OF(b->hosts.count, a->hosts.count),
+                  str_compare(a->change.name, b->change.name),
+                  str_compare(a->change.before, b->change.before)};
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (keys[i])
+            return keys[i];
+    return str_compare(a->change.after, b->change.after);
+}
+
 Fleet fleet_analyse(Arena *arena, const HostStore *store, Baseline baseline, Policy *policy,
                     Gaps gaps)
 {
@@ -159,5 +218,6 @@ Fleet fleet_analyse(Arena *arena, const HostStore *store, Baseline baseline, Pol
                                 fleet->shortfalls.count + pairs.missing.count, &fleet->gaps);
     VECTOR_SORT(fleet->outliers, worst_outlier_first);
     VECTOR_SORT(fleet->groups, widest_group_first);
+    VECTOR_SORT(fleet->likely_causes, widest_cause_first);
     return *fleet;
 }

@@ -9,7 +9,14 @@
 typedef struct {
     const char *host;
     Findings findings;
+    HostChanges likely_causes; /* with the majority as the old side */
 } Outlier;
+
+/* What changed, or differs from the peers', on hosts that are worse. */
+typedef struct {
+    HostChange change;
+    Strings hosts;
+} LikelyCause;
 
 typedef struct {
     const char *host;
@@ -19,8 +26,9 @@ typedef struct {
 typedef struct {
     Composition composition;
     bool has_baseline;
-    VECTOR(Outlier) outliers; /* worst first; only without a baseline */
-    Findings groups;          /* equal findings as one, with the hosts as places */
+    VECTOR(Outlier) outliers;            /* worst first; only without a baseline */
+    Findings groups;                     /* equal findings as one, with the hosts as places */
+    VECTOR(LikelyCause *) likely_causes; /* most hosts first */
     Strings missing_hosts, new_hosts;
     VECTOR(Shortfall) shortfalls; /* hosts that fail the policy's requirements */
     size_t failing_hosts, superseded_reports;

@@ -46,8 +46,16 @@ Node *fleet_document(Arena *arena, const Fleet *fleet, const Policy *policy)
         Node *node = node_add(outliers, NULL, NODE_MAP);
         node_add_string(node, "host", outlier->host);
         result_add_findings(node, "findings", &outlier->findings, "locations");
+        Node *own = outlier->likely_causes.count ? node_add(node, "context", NODE_LIST) : NULL;
+        FOR_EACH (const HostChange, change, outlier->likely_causes)
+            host_change_write(own, change);
     }
     result_add_findings(root, "groups", &fleet->groups, "hosts");
+    Node *context = node_add(root, "context", NODE_LIST);
+    for (size_t i = 0; i < fleet->likely_causes.count; i++) {
+        const LikelyCause *cause = fleet->likely_causes.items[i];
+        node_add_strings(host_change_write(context, &cause->change), "hosts", &cause->hosts);
+    }
     node_add_uint(root, "superseded_reports", fleet->superseded_reports);
     node_add_strings(root, "missing_hosts", &fleet->missing_hosts);
     node_add_strings(root, "new_hosts", &fleet->new_hosts);

@@ -18,6 +18,19 @@ static const char *with_excuse(Arena *arena, const Finding *finding, const char 
                : words;
 }
 
+/* Cause and remedy go under their finding, in the column of its words. */
+static void add_explanation(Arena *arena, Section *section, const Finding *finding, size_t column)
+{
+    const char *lines[][2] = {{"cause", finding->cause}, {"remedy", finding->remedy}};
+    for (size_t i = 0; i < COUNT_OF(lines); i++) {
+        if (!lines[i][1])
+            continue;
+        Row *row = VECTOR_PUSH(arena, section->rows);
+        *row = (Row){{"", "", "", ""}, .tone = TONE_FAINT};
+        row->cells[column] = arena_printf(arena, "%s: %s", lines[i][0], lines[i][1]);
+    }
+}
+
 static Section outliers_section(Arena *arena, const Fleet *fleet, const Policy *policy)
 {
     Section section = {.heading = "Outliers",
@@ -26,7 +39,7 @@ static Section outliers_section(Arena *arena, const Fleet *fleet, const Policy *
         FOR_EACH (const Finding, finding, outlier->findings) {
             Entry entry = entry_of_finding(arena, finding, policy);
             const char *where =
-                finding->places.count
+                finding->places.count && finding->device
                     ? arena_printf(arena, " at %s", strings_join(arena, &finding->places, 1))
                     : "";
             *VECTOR_PUSH(arena, section.rows) =
@@ -34,7 +47,14 @@ static Section outliers_section(Arena *arena, const Fleet *fleet, const Policy *
                        arena_printf(arena, "%s%s", str_or(finding->device, ""), where),
                        with_excuse(arena, finding, entry.message)},
                       .tone = entry.tone};
+            add_explanation(arena, &section, finding, 3);
         }
+        FOR_EACH (const HostChange, change, outlier->likely_causes)
+            *VECTOR_PUSH(arena, section.rows) =
+                (Row){{"", outlier->host, "",
+                       arena_printf(arena, "likely cause: %s is %s, where its peers have %s",
+                                    change->name, change->after, change->before)},
+                      .tone = TONE_FAINT};
     }
     return section;
 }
@@ -58,13 +78,31 @@ static Section changes_section(Arena *arena, const Fleet *fleet, const Policy *p
         Entry entry = entry_of_finding(arena, group, policy);
         /* A new driver version is only info, but it is what a rollout is about. */
         bool is_rollout = group->property == &property_table[DEVICE_driver_version];
-        if (group->severity != SEVERITY_INFO || entry.fails || entry.is_accepted || is_rollout)
-            *VECTOR_PUSH(arena, section.rows) =
-                (Row){{entry.label, str_or(group->device, str_or(entry.subject, "")),
-                       with_excuse(arena, group, group_sentence(arena, group)),
-                       strings_join(arena, &group->places, HOSTS_NAMED)},
-                      entry.tone,
-                      group->places.count > HOSTS_NAMED ? &group->places : NULL};
+        if (group->severity == SEVERITY_INFO && !entry.fails && !entry.is_accepted && !is_rollout)
+            continue;
+        *VECTOR_PUSH(arena, section.rows) =
+            (Row){{entry.label, str_or(group->device, str_or(entry.subject, "")),
+                   with_excuse(arena, group, group_sentence(arena, group)),
+                   strings_join(arena, &group->places, HOSTS_NAMED)},
+                  entry.tone,
+                  group->places.count > HOSTS_NAMED ? &group->places : NULL};
+        add_explanation(arena, &section, group, 2);
+    }
+    return section;
+}
+
+static Section likely_causes_section(Arena *arena, const Fleet *fleet)
+{
+    Section section = {.heading = "Likely causes",
+                       .columns = {"Changed", "Was", "Is now", "Hosts that are worse"}};
+    for (size_t i = 0; i < fleet->likely_causes.count; i++) {
+        const LikelyCause *cause = fleet->likely_causes.items[i];
+        *VECTOR_PUSH(arena, section.rows) =
+            (Row){{cause->change.name, describe_setting(cause->change.before),
+                   describe_setting(cause->change.after),
+                   strings_join(arena, &cause->hosts, HOSTS_NAMED)},
+                  TONE_PLAIN,
+                  cause->hosts.count > HOSTS_NAMED ? &cause->hosts : NULL};
     }
     return section;
 }
@@ -189,6 +227,8 @@ Page fleet_page(Arena *arena, const Fleet *fleet, const Policy *policy)
     page_add_section(arena, &page,
                      fleet->has_baseline ? changes_section(arena, fleet, policy)
                                          : outliers_section(arena, fleet, policy));
+    if (fleet->has_baseline)
+        page_add_section(arena, &page, likely_causes_section(arena, fleet));
     page_add_section(arena, &page,
                      section_of_lines(arena, "Missing hosts", "Host", &fleet->missing_hosts));
     page_add_section(arena, &page, shortfalls_section(arena, fleet));

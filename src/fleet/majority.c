@@ -3,6 +3,8 @@
 #include "base/hash.h"
 #include "base/str.h"
 #include "diff/one_sided.h"
+#include "doctor/failures.h"
+#include "fleet/missing_cards.h"
 #include "model/display.h"
 
 /* One host under examination. */
@@ -13,11 +15,13 @@ typedef struct {
     Listings listings;
     Findings findings;
     Gaps *gaps;
+    MissingCards missing;
     bool has_loss; /* a finding tells of a missing card */
 } Exam;
 
-static void compare_count(Exam *exam, const Model *model, size_t cards)
+static void compare_count(Exam *exam, const Model *model, const Holding *holding)
 {
+    size_t cards = holding->cards;
     bool has_fewer = cards < model->usual_devices;
     if (cards == model->usual_devices || (has_fewer && report_is_incomplete(exam->report)))
         return;
@@ -30,6 +34,8 @@ static void compare_count(Exam *exam, const Model *model, size_t cards)
                      str_plural(cards), model->usual_devices);
     finding->device = model->name;
     finding->platform = model->platform;
+    if (has_fewer)
+        explain_fewer_devices(&exam->missing, finding, holding->listings.items);
     exam->has_loss |= has_fewer;
 }
 
@@ -66,6 +72,7 @@ static void note_shared_failures(Exam *exam, const Model *model, const Listing *
                          display_value(exam->arena, property, listing->device->answers.of[id], 1));
         finding->property = property;
         finding->severity = SEVERITY_WARNING;
+        explain_failed_probe(exam->arena, finding, listing->device->answers.of[id]);
         finding_set_device(exam->arena, finding, listing);
     }
 }
@@ -76,19 +83,22 @@ static void compare_cards(Exam *exam, UsualDifferences *usual, const Policy *pol
     FOR_EACH (const Holding, holding, holdings) {
         const Model *model = composition_model(exam->composition, holding->listings.items);
         Findings differences = unusual_differences(exam->arena, usual, model, holding, policy);
-        FOR_EACH (const Finding, difference, differences)
+        FOR_EACH (Finding, difference, differences) {
+            if (difference->rule == RULE_PROBE_FAILED)
+                explain_failed_probe(exam->arena, difference, difference->after);
             *VECTOR_PUSH(exam->arena, exam->findings) = *difference;
+        }
         FOR_EACH (const Listing, listing, holding->listings) {
             note_what_is_unknown(exam, model, listing);
             note_shared_failures(exam, model, listing);
         }
         if (model->count.devices)
-            compare_count(exam, model, holding->cards);
+            compare_count(exam, model, holding);
     }
     FOR_EACH (const Holding, holding, holdings) {
         const Model *model = composition_model(exam->composition, holding->listings.items);
         if (model->count.devices == 0)
-            compare_count(exam, model, holding->cards);
+            compare_count(exam, model, holding);
     }
 }
 
@@ -118,6 +128,10 @@ static bool compare_driver(Exam *exam, const Driver *driver)
     finding->item = driver->library;
     if (!is_sure)
         finding->severity = SEVERITY_WARNING;
+    if (finding->rule == RULE_DRIVER_FAILED)
+        explain_driver_failure(&exam->missing, finding, driver);
+    else
+        explain_no_device(&exam->missing, finding, driver_family(driver->library));
     return is_sure;
 }
 
@@ -157,6 +171,7 @@ static bool compare_platform(Exam *exam, const char *name)
         finding->platform = name;
         if (has_uncommon_card(exam, kinds[i]))
             finding->severity = SEVERITY_WARNING;
+        explain_no_device(&exam->missing, finding, platform_supply_key(name, kinds[i]));
         return true;
     }
     return false;
@@ -177,8 +192,10 @@ static void compare_sources(Exam *exam)
     }
     if (!report->incomplete.count && exam->listings.count == 0 && blamed.count == 0 &&
         2 * exam->composition->hosts_with_devices >= exam->composition->hosts)
-        findings_add(exam->arena, &exam->findings, RULE_DEVICE_LOST,
-                     "no device at all, where most hosts have some");
+        explain_no_device(&exam->missing,
+                          findings_add(exam->arena, &exam->findings, RULE_DEVICE_LOST,
+                                       "no device at all, where most hosts have some"),
+                          ANY_SUPPLY);
 }
 
 Findings compare_with_majority(Arena *arena, const Composition *composition,
@@ -189,9 +206,16 @@ Findings compare_with_majority(Arena *arena, const Composition *composition,
                  .composition = composition,
                  .report = report,
                  .listings = policy_listings(arena, policy, report, gaps),
-                 .gaps = gaps};
+                 .gaps = gaps,
+                 .missing = {arena, &composition->cards, &composition->builds, report,
+                             find_idle_cards(arena, &composition->cards, report)}};
     compare_cards(&exam, usual, policy);
     compare_sources(&exam);
+    add_other_idle_cards(&exam.missing, &exam.findings);
+    find_lesser_cards(arena, &exam.findings, &composition->builds, report, policy);
+    find_clash(arena, &exam.findings, report);
+    if (!report->knows_cards && composition->cards.models.count)
+        gaps_add(arena, gaps, GAP_CARDS_UNKNOWN, NULL);
     if (report_device_count(report) == 0)
         gaps_add(arena, gaps, GAP_NO_DEVICE, NULL);
     findings_note_cut_dump(arena, &exam.findings, report, "the report");

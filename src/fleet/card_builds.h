@@ -1,0 +1,24 @@
+/* How a fleet's hosts are usually built: how many cards of a model, with what links and BARs. */
+#ifndef CLREPORT_FLEET_CARD_BUILDS_H
+#define CLREPORT_FLEET_CARD_BUILDS_H
+
+#include "policy/policy.h"
+
+/* Start it zeroed but for the arena, which owns it. It borrows the reports' values. */
+typedef struct {
+    Arena *arena;
+    Map by_key, commonest, slots;
+} CardBuilds;
+
+/* Add every host, and conclude, before asking about any. */
+void card_builds_add(CardBuilds *builds, Arena *scratch, const Report *report);
+void card_builds_conclude(CardBuilds *builds);
+
+/* Whether the host has fewer cards of this one's model than most hosts that have any. */
+bool has_fewer_cards(const CardBuilds *builds, const Report *report, const BusCard *card);
+
+/* Adds a finding for each link that is narrower, and each BAR that is smaller, than is usual. */
+void find_lesser_cards(Arena *arena, Findings *findings, const CardBuilds *builds,
+                       const Report *report, const Policy *policy);
+
+#endif

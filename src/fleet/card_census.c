@@ -1,0 +1,129 @@
+#include "fleet/card_census.h"
+
+#include "base/hash.h"
+#include "diff/card_pairing.h"
+#include "doctor/missing.h"
+#include "fleet/holdings.h"
+#include "model/bus.h"
+
+typedef struct {
+    size_t hosts;
+    bool is_listed, is_covered; /* on any host */
+} CardModel;
+
+static size_t tally(const Map *counts, uint64_t key)
+{
+    const size_t *count = map_get(counts, key);
+    return count ? *count : 0;
+}
+
+static size_t count_in(Arena *arena, Map *counts, uint64_t key)
+{
+    return ++*(size_t *)map_obtain(arena, counts, key, sizeof(size_t));
+}
+
+static CardModel *obtain_model(CardCensus *census, const BusCard *card)
+{
+    return map_obtain(census->arena, &census->models, card_model_key(card), sizeof(CardModel));
+}
+
+uint64_t platform_supply_key(const char *name, const char *kind)
+{
+    return hash_string(hash_string(1, name), kind);
+}
+
+static void add_supply(CardCensus *census, uint64_t key, const Listing *listing)
+{
+    Arena *arena = census->arena;
+    Supply *supply = map_obtain(arena, &census->supplies, key, sizeof *supply);
+    uint64_t vendor = device_card_vendor(listing->device);
+    if (!supply->example.device || (vendor && !supply->vendors.count)) {
+        Platform *platform = ARENA_NEW(arena, Platform);
+        Device *device = ARENA_NEW(arena, Device);
+        platform->driver = listing->platform->driver;
+        platform->answers = listing->platform->answers;
+        device->answers = listing->device->answers;
+        supply->example = (Listing){.platform = platform, .device = device};
+    }
+    if (vendor)
+        map_mark(arena, &supply->vendors, hash_number(0, vendor));
+    if (listing->device->bus_card)
+        map_mark(arena, &supply->card_models, card_model_key(listing->device->bus_card));
+}
+
+static void add_listing(CardCensus *census, const Listing *listing, const Policy *policy)
+{
+    bool is_covered = policy_may_cover(policy, listing->platform, listing->device);
+    if (listing->device->bus_card) {
+        CardModel *model = obtain_model(census, listing->device->bus_card);
+        model->is_listed = true;
+        model->is_covered |= is_covered;
+    }
+    if (!is_covered)
+        return;
+    add_supply(census, ANY_SUPPLY, listing);
+    add_supply(census, listing_model_key(listing), listing);
+    add_supply(census,
+               platform_supply_key(platform_name(listing->platform), device_kind(listing->device)),
+               listing);
+    if (listing->platform->driver)
+        add_supply(census, driver_family(listing->platform->driver), listing);
+}
+
+/* A host's second idle card of a model is counted apart from its first. */
+static uint64_t idle_key(Arena *arena, Map *seen, const BusCard *card)
+{
+    return hash_number(card_model_key(card), count_in(arena, seen, card_model_key(card)));
+}
+
+static IdleCards diagnose_idle_cards(Arena *arena, const Report *report)
+{
+    Findings findings = {0};
+    IdleCards idle = {0};
+    find_cards_not_offered(arena, &findings, report);
+    FOR_EACH (const Finding, finding, findings)
+        *VECTOR_PUSH(arena, idle) =
+            (IdleCard){.card = report_card_at(report, finding->item), .finding = *finding};
+    return idle;
+}
+
+void card_census_add(CardCensus *census, Arena *scratch, const Report *report, const Policy *policy)
+{
+    Map models = {0}, idle_seen = {0};
+    FOR_EACH (const BusCard, card, report->cards)
+        if (map_mark(scratch, &models, card_model_key(card)))
+            obtain_model(census, card)->hosts++;
+    Listings listings = report_all_listings(scratch, report);
+    FOR_EACH (const Listing, listing, listings)
+        add_listing(census, listing, policy);
+    IdleCards idle = diagnose_idle_cards(scratch, report);
+    FOR_EACH (const IdleCard, one, idle)
+        if (one->finding.severity != SEVERITY_REGRESSION)
+            count_in(census->arena, &census->idle, idle_key(scratch, &idle_seen, one->card));
+}
+
+const Supply *card_census_supply(const CardCensus *census, uint64_t key)
+{
+    return map_get(&census->supplies, key);
+}
+
+static bool is_left_out(const CardModel *model)
+{
+    return model->is_listed && !model->is_covered;
+}
+
+IdleCards find_idle_cards(Arena *arena, const CardCensus *census, const Report *report)
+{
+    IdleCards idle = diagnose_idle_cards(arena, report);
+    Map seen = {0};
+    size_t kept = 0;
+    FOR_EACH (IdleCard, one, idle) {
+        const CardModel *model = map_get(&census->models, card_model_key(one->card));
+        one->is_usual = one->finding.severity != SEVERITY_REGRESSION &&
+                        2 * tally(&census->idle, idle_key(arena, &seen, one->card)) > model->hosts;
+        if (!is_left_out(model))
+            idle.items[kept++] = *one;
+    }
+    idle.count = kept;
+    return idle;
+}

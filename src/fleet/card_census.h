@@ -1,0 +1,42 @@
+/* Which cards a fleet's drivers serve, and which its hosts usually leave idle. */
+#ifndef CLREPORT_FLEET_CARD_CENSUS_H
+#define CLREPORT_FLEET_CARD_CENSUS_H
+
+#include "policy/policy.h"
+
+/* What a model of device, a driver or a platform is known to be made of, from the hosts where it
+ * gives devices. */
+typedef struct {
+    Listing example;
+    Map vendors, card_models;
+} Supply;
+
+enum { ANY_SUPPLY = 0 }; /* the key for all devices together */
+
+/* Start it zeroed but for the arena, which owns it. It borrows from the host store. */
+typedef struct {
+    Arena *arena;
+    Map models, idle, supplies;
+} CardCensus;
+
+void card_census_add(CardCensus *census, Arena *scratch, const Report *report,
+                     const Policy *policy);
+
+/* The key is a listing_model_key, a driver_family, a platform_supply_key or ANY_SUPPLY. NULL if no
+ * host has such a device. */
+const Supply *card_census_supply(const CardCensus *census, uint64_t key);
+uint64_t platform_supply_key(const char *name, const char *kind);
+
+/* A card that no platform lists. */
+typedef struct {
+    const BusCard *card;
+    Finding finding;
+    bool is_usual; /* no fault, and most hosts with its model leave as many idle */
+    bool is_told;  /* for the caller */
+} IdleCard;
+typedef VECTOR(IdleCard) IdleCards;
+
+/* Less those of a model whose devices the policy leaves out on other hosts. */
+IdleCards find_idle_cards(Arena *arena, const CardCensus *census, const Report *report);
+
+#endif

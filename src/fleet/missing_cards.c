@@ -1,0 +1,127 @@
+#include "fleet/missing_cards.h"
+
+#include "base/hash.h"
+#include "base/str.h"
+#include "diff/whereabouts.h"
+#include "doctor/failures.h"
+#include "doctor/missing.h"
+#include "fleet/holdings.h"
+#include "model/bus.h"
+
+static bool has_model(const Supply *supply, const BusCard *card)
+{
+    return map_get(&supply->card_models, card_model_key(card));
+}
+
+static bool has_vendor(const Supply *supply, const BusCard *card)
+{
+    return map_get(&supply->vendors, hash_number(0, bus_card_vendor(card)));
+}
+
+/* A driver may serve a model that no peer has, though not the integrated GPU beside it. */
+static bool could_supply(const Supply *supply, const IdleCard *idle, bool is_one_model)
+{
+    return has_model(supply, idle->card) ||
+           (!(is_one_model && supply->card_models.count) && has_vendor(supply, idle->card) &&
+            idle->finding.severity != SEVERITY_INFO);
+}
+
+static void add_once(Arena *arena, Strings *strings, const char *text)
+{
+    for (size_t i = 0; i < strings->count; i++)
+        if (str_equal(strings->items[i], text))
+            return;
+    strings_add(arena, strings, text);
+}
+
+static const char *join(Arena *arena, const Strings *parts, const char *separator)
+{
+    const char *whole = "";
+    for (size_t i = 0; i < parts->count; i++)
+        whole = arena_printf(arena, "%s%s%s", whole, i ? separator : "", parts->items[i]);
+    return whole;
+}
+
+static void explain(MissingCards *missing, Finding *finding, const Supply *supply,
+                    bool is_one_model, bool has_left)
+{
+    enum { MOST_CAUSES = 3 };
+    Arena *arena = missing->arena;
+    Strings causes = {0}, remedies = {0};
+    if (has_left) {
+        strings_add(arena, &causes, LEFT_THE_BUS ": this host has fewer cards than its peers");
+        strings_add(arena, &remedies, LEFT_THE_BUS_REMEDY);
+    }
+    FOR_EACH (IdleCard, idle, missing->idle) {
+        if ((idle->is_usual && (is_one_model || has_left)) ||
+            !could_supply(supply, idle, is_one_model))
+            continue;
+        idle->is_told = true;
+        add_once(arena, &finding->places, bus_card_address(idle->card));
+        if (severity_exceeds(idle->finding.severity, finding->severity))
+            finding->severity = idle->finding.severity;
+        add_once(arena, &causes, arena_printf(arena, STILL_ON_THE_BUS ": %s", idle->finding.cause));
+        if (causes.count <= MOST_CAUSES)
+            add_once(arena, &remedies, idle->finding.remedy);
+    }
+    if (causes.count == 0) {
+        explain_missing_device(arena, finding, missing->report, &supply->example, NULL);
+        return;
+    }
+    if (causes.count > MOST_CAUSES) {
+        causes.items[MOST_CAUSES] = arena_printf(arena, "and %zu more", causes.count - MOST_CAUSES);
+        causes.count = MOST_CAUSES + 1;
+    }
+    finding->cause = join(arena, &causes, "; ");
+    finding->remedy = join(arena, &remedies, " ");
+}
+
+void explain_fewer_devices(MissingCards *missing, Finding *finding, const Listing *survivor)
+{
+    const BusCard *card = survivor->device->bus_card;
+    /* Devices without an address are tied to no card, so one of their vendor's stands in. */
+    FOR_EACH (const BusCard, other, missing->report->cards)
+        if (!card && other->is_offered != ANSWER_NO &&
+            bus_card_vendor(other) == device_card_vendor(survivor->device))
+            card = other;
+    explain(missing, finding, card_census_supply(missing->census, listing_model_key(survivor)),
+            true, card && has_fewer_cards(missing->builds, missing->report, card));
+}
+
+static bool have_all_left(const MissingCards *missing, const Supply *supply)
+{
+    FOR_EACH (const BusCard, card, missing->report->cards)
+        if (has_model(supply, card) || (has_vendor(supply, card) && card->is_offered == ANSWER_YES))
+            return false;
+    FOR_EACH (const IdleCard, idle, missing->idle)
+        if (could_supply(supply, idle, false))
+            return false;
+    return missing->report->knows_cards && supply->card_models.count;
+}
+
+void explain_no_device(MissingCards *missing, Finding *finding, uint64_t key)
+{
+    const Supply *supply = card_census_supply(missing->census, key);
+    if (supply)
+        explain(missing, finding, supply, false, have_all_left(missing, supply));
+}
+
+void explain_driver_failure(MissingCards *missing, Finding *finding, const Driver *driver)
+{
+    Finding casualty = {.severity = finding->severity};
+    explain_failed_driver(missing->arena, finding, driver);
+    if (driver_broke_off_in_probe(driver))
+        return;
+    explain_no_device(missing, &casualty, driver_family(driver->library));
+    add_cause_of_casualty(missing->arena, finding, &casualty, driver);
+    finding->severity = casualty.severity;
+    FOR_EACH (IdleCard, idle, missing->idle)
+        idle->is_told |= str_equal(idle->finding.cause, finding->message);
+}
+
+void add_other_idle_cards(const MissingCards *missing, Findings *findings)
+{
+    FOR_EACH (const IdleCard, idle, missing->idle)
+        if (!idle->is_told && !idle->is_usual && idle->finding.severity != SEVERITY_INFO)
+            *VECTOR_PUSH(missing->arena, *findings) = idle->finding;
+}
