@@ -343,10 +343,14 @@ libclreport_a_SOURCES += \
 	src/check/check_summary.h
 
 libclreport_a_SOURCES += \
+	src/diff/card_pairing.c \
+	src/diff/card_pairing.h \
 	src/diff/causes.c \
 	src/diff/causes.h \
 	src/diff/compare_answers.c \
 	src/diff/compare_answers.h \
+	src/diff/compare_cards.c \
+	src/diff/compare_cards.h \
 	src/diff/compare_sets.c \
 	src/diff/compare_sets.h \
 	src/diff/comparison.c \
@@ -366,7 +370,11 @@ libclreport_a_SOURCES += \
 	src/diff/pairing.c \
 	src/diff/pairing.h \
 	src/diff/side_effects.c \
-	src/diff/side_effects.h
+	src/diff/side_effects.h \
+	src/diff/unknown_keys.c \
+	src/diff/unknown_keys.h \
+	src/diff/whereabouts.c \
+	src/diff/whereabouts.h
 
 libclreport_a_SOURCES += \
 	src/schema/explain.c \
@@ -400,6 +408,10 @@ libclreport_a_SOURCES += \
 libclreport_a_SOURCES += \
 	src/fleet/baseline.c \
 	src/fleet/baseline.h \
+	src/fleet/card_builds.c \
+	src/fleet/card_builds.h \
+	src/fleet/card_census.c \
+	src/fleet/card_census.h \
 	src/fleet/composition.c \
 	src/fleet/composition.h \
 	src/fleet/fleet.c \
@@ -412,6 +424,10 @@ libclreport_a_SOURCES += \
 	src/fleet/holdings.h \
 	src/fleet/majority.c \
 	src/fleet/majority.h \
+	src/fleet/missing_cards.c \
+	src/fleet/missing_cards.h \
+	src/fleet/software_poll.c \
+	src/fleet/software_poll.h \
 	src/fleet/usual_differences.c \
 	src/fleet/usual_differences.h
 

@@ -436,3 +436,12 @@ def test_reproducible_covers_all_of_it(collect, tmp_path, root, radeon):
     write(radeon, {"hwmon/hwmon3/temp2_input": 77000, "ras/gfx_err_count": "ue: 9\nce: 999"})
     assert collect(root, "--deep", "--reproducible", MOCK_DRIVER_SAYS="pid 2").out == first
     assert json.loads(first)["cards"][0]["properties"]["vbios"] == "113-D67301"
+
+
+def test_a_pcie_chips_number_is_not_the_boards_serial(tmp_path):
+    root = machines.unpack("nvidia-h200", tmp_path)
+    file = root / "sys/bus/pci/devices/0000:00:06.0/serial_number"
+    for text, serial in {"01-23-45-67-89-2d-b0-48": None, "692251001124": "692251001124"}.items():
+        file.write_text(f"{text}\n")
+        [card] = run("--sysroot", root, env=mock.install(tmp_path)).json["cards"]
+        assert card["properties"].get("serial") == serial

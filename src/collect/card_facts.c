@@ -6,6 +6,7 @@
 #include "base/str.h"
 #include "base/utf8.h"
 #include "model/identity.h"
+#include "os/search.h"
 
 static void add_number(Node *facts, const char *key, uint64_t number)
 {
@@ -56,6 +57,15 @@ static void read_number(const CardSource *source, PciDevice card, Node *facts)
 static void read_text(const CardSource *source, PciDevice card, Node *facts)
 {
     add_text(facts, source->key, pci_text(card, source->file));
+}
+
+/* Newer kernels show root the PCIe chip's number under this name. It is not the one on the board,
+ * which is what vendors' tools and inventories have. */
+static void read_serial(const CardSource *source, PciDevice card, Node *facts)
+{
+    const char *text = pci_text(card, source->file);
+    if (text && !pattern_fits("*-*-*-*-*-*-*-*", text))
+        add_text(facts, source->key, text);
 }
 
 static void read_link_name(const CardSource *source, PciDevice card, Node *facts)
@@ -178,7 +188,7 @@ const CardSource card_sources[] = {
     {"bar_size", read_bar_size, .file = "resource"},
     {"vbios", read_text, .file = "vbios_version"},
     {"unique_id", read_text, .file = "unique_id"},
-    {"serial", read_text, .file = "serial_number"},
+    {"serial", read_serial, .file = "serial_number"},
     {"NVIDIA's information", read_nvidia, .file = "information"},
     {"link_width", read_link_width, .wakes_card = true},
     {"error counts", read_error_counts, "ras", .wakes_card = true},

@@ -16,7 +16,7 @@ static void rewrite_messages(Arena *arena, const Strings *messages, Rewriter rew
 
 static StringKind kind_of_fact(const char *key)
 {
-    static const char *const local[] = {"environment", "libraries", "layers"};
+    static const char *const local[] = {"environment", "libraries", "layers", "vendors"};
     return str_index(key, local, COUNT_OF(local)) >= 0 ? STRING_LOCAL
            : str_equal(key, "labels")                  ? STRING_LABEL
                                                        : STRING_ANSWER;
