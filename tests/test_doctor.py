@@ -472,3 +472,66 @@ def test_undated_reports_that_differ_only_in_a_node_have_no_latest(nvidia):
     (nvidia.root / "dev/nvidiactl").chmod(0)
     nvidia.run("--reproducible", "-o", reports / "b.json")
     assert "cannot be told" in run("export", reports, "-f", "nfd", code=3).err
+
+
+def uuid_of(machine):
+    return machine.run().json["cards"][0]["properties"]["uuid"]
+
+
+def test_a_variable_that_names_the_card_is_not_blamed(nvidia):
+    nvidia.install("nvidia", NOTHING)
+    own = f"GPU-{uuid_of(nvidia)[:13]}"
+    assert "not known" in nvidia.diagnosis("fault", CUDA_VISIBLE_DEVICES=own)
+    assert "does not name" in nvidia.diagnosis("warning", CUDA_VISIBLE_DEVICES="GPU-abcdef01")
+    nvidia.add_card("0000:00:07.0")
+    nvidia.install("nvidia")
+    assert "not known" in nvidia.diagnosis("warning", CUDA_VISIBLE_DEVICES="0,1")
+
+
+def test_an_anonymous_report_has_the_same_cause(nvidia):
+    nvidia.install("nvidia", NOTHING, "load say")
+    (nvidia.root / "dev/nvidia-uvm").unlink()
+    uuid = uuid_of(nvidia)
+    bare = uuid.replace("-", "")
+    report = nvidia.run("--anonymous", CUDA_VISIBLE_DEVICES=f"GPU-{uuid}", MOCK_DRIVER_SAYS=bare)
+    assert bare in report.err and bare not in report.out
+    assert "/dev/nvidia-uvm is missing" in run("doctor", "-", stdin=report.out, code=1).out
+
+
+def test_a_mismatch_is_named_although_no_node_was_made(nvidia):
+    nvidia.install("nvidia", NOTHING, release="590.44.01")
+    shutil.rmtree(nvidia.root / "dev")
+    assert "590.44.01" in nvidia.diagnosis("fault")
+
+
+def test_a_remedy_is_whole_without_a_driver(nvidia):
+    (nvidia.root / "dev/nvidia0").chmod(0)
+    assert nvidia.diagnosis("warning").endswith("Install NVIDIA's OpenCL driver too.")
+
+
+def test_a_card_whose_vendor_is_unreadable_is_known_by_its_module(amd):
+    amd.install("amd")
+    amd.run("-o", amd.folder / "before.json")
+    amd.install("amd", NOTHING)
+    (amd.card / "vendor").write_text("")
+    (amd.card / "device").write_text("")
+    assert "(AMD, amdgpu) is not offered" in amd.diagnosis("fault")
+    assert "still on the bus" in amd.run("diff", amd.folder / "before.json", code=1).out
+
+
+def test_a_sandbox_has_not_lost_its_card(nvidia):
+    nvidia.install("nvidia")
+    before = nvidia.run().json
+    del before["cards"]
+    nvidia.card.unlink()
+    nvidia.install("nvidia", NOTHING)
+    baseline = save(nvidia.folder, before)
+    assert "left the bus" in nvidia.run("diff", baseline, code=1).out
+    hidden = nvidia.run("diff", baseline, code=1, CUDA_VISIBLE_DEVICES="").out
+    assert "left the bus" not in hidden and "cause: CUDA_VISIBLE_DEVICES is empty" in hidden
+
+
+def test_the_closest_device_is_one_whose_card_is_known(nvidia):
+    nvidia.install("nvidia")
+    (nvidia.card / "current_link_width").write_text("8\n")
+    assert "found 8" in nvidia.run("check", "--require", "card.link_width>=16", code=1).out

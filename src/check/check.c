@@ -22,6 +22,7 @@ static void try_requirement(Arena *arena, Contender *contender, const Requiremen
     const Listing *listing = &contender->listing;
     Tristate met = requirement_test(requirement, listing->platform, listing->device);
     contender->unmet += met != ANSWER_YES;
+    contender->unknown += met == ANSWER_UNKNOWN;
     if (met != ANSWER_YES || !is_implied)
         *VECTOR_PUSH(arena, contender->results) =
             (Result){requirement, met,
@@ -79,6 +80,13 @@ static void suggest_spelling(Arena *arena, Check *check, const Requirement *requ
             arena_printf(arena, "no device has %s; did you mean %s?", requirement->word, close));
 }
 
+/* A near miss says more than a device of which nothing is known. */
+static bool is_closer(const Contender *contender, const Contender *other)
+{
+    return contender->unmet != other->unmet ? contender->unmet < other->unmet
+                                            : contender->unknown < other->unknown;
+}
+
 Check check_report(Arena *arena, const Report *report, Policy *policy)
 {
     Check check = {.is_health_check = policy->requirements.count == 0,
@@ -93,7 +101,7 @@ Check check_report(Arena *arena, const Report *report, Policy *policy)
         *VECTOR_PUSH(arena, check.contenders) = contender;
     }
     FOR_EACH (const Contender, contender, check.contenders)
-        if (contender->unmet && (!check.closest || contender->unmet < check.closest->unmet))
+        if (contender->unmet && (!check.closest || is_closer(contender, check.closest)))
             check.closest = contender;
     bool falls_short = check.matched < check.wanted;
     check.hints = doctor_advise(

@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     Listing listing;
     VECTOR(Result) results; /* with availability and the policy's filter only where not met */
-    size_t unmet;
+    size_t unmet, unknown;  /* the second are among the first */
 } Contender;
 
 typedef struct {

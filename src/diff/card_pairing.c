@@ -48,6 +48,20 @@ static void guess_by_model(Arena *arena, CardPair *pair, const Report *after, Ma
             *pair = (CardPair){pair->before, card, true};
 }
 
+static bool has_ids(const BusCard *card)
+{
+    return bus_card_vendor(card) && answers_value(&card->answers, CARD_device_id);
+}
+
+/* An id that could not be read does not make it another card. */
+static void pair_by_address_alone(Arena *arena, CardPair *pair, const Report *after, Map *taken)
+{
+    const BusCard *card =
+        pair->after ? NULL : report_card_at(after, bus_card_address(pair->before));
+    if (card && !(has_ids(card) && has_ids(pair->before)) && take(arena, taken, card))
+        pair->after = card;
+}
+
 CardPairs pair_cards(Arena *arena, const Report *before, const Report *after)
 {
     static const PropertyId surest_first[] = {CARD_uuid, CARD_unique_id, CARD_serial, CARD_address};
@@ -67,6 +81,8 @@ CardPairs pair_cards(Arena *arena, const Report *before, const Report *after)
                 pair->after = is->card;
         }
     }
+    FOR_EACH (CardPair, pair, pairs)
+        pair_by_address_alone(arena, pair, after, &taken);
     FOR_EACH (CardPair, pair, pairs)
         guess_by_model(arena, pair, after, &taken);
     return pairs;

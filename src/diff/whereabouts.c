@@ -34,20 +34,19 @@ static Whereabouts follow_card(const Listing *lost, const CardPairs *cards)
     return found.card && found.has_left ? (Whereabouts){0} : found;
 }
 
-static bool is_in_its_slot(const Listing *lost, const BusCard *card)
+static bool has_card_of_its_vendor(const Report *report, const Listing *lost)
 {
-    PciAddress listed, found;
-    return lost->address && pci_parse(lost->address, &listed) &&
-           pci_parse(bus_card_address(card), &found) && listed.bus == found.bus &&
-           listed.device == found.device && (lost->lacks_domain || listed.domain == found.domain);
+    FOR_EACH (const BusCard, card, report->cards)
+        if (is_of_its_vendor(lost, card))
+            return true;
+    return false;
 }
 
 /* A sandbox shows devices and none of their cards. */
 static bool hides_cards(const Report *report, const Listing *lost)
 {
-    FOR_EACH (const BusCard, card, report->cards)
-        if (is_of_its_vendor(lost, card))
-            return false;
+    if (has_card_of_its_vendor(report, lost))
+        return false;
     FOR_EACH (const Platform, platform, report->platforms)
         FOR_EACH (const Device, device, platform->devices)
             if (device_card_vendor(device) == device_card_vendor(lost->device))
@@ -67,7 +66,7 @@ static Whereabouts search_bus(const Listing *lost, const Report *after)
             return (Whereabouts){.card = card};
         /* When a card drops out, the next one may be given its address. */
         bool is_successor = uuid && lost->unique_id && card->is_offered == ANSWER_YES;
-        if (is_in_its_slot(lost, card) && !is_successor &&
+        if (listing_is_in_slot(lost, card) && !is_successor &&
             (!in_slot || card->is_offered != ANSWER_YES))
             in_slot = card;
         if (card->is_offered != ANSWER_YES)
@@ -84,6 +83,11 @@ void explain_lost_device(Arena *arena, Finding *finding, const Listing *lost, co
     Whereabouts now = {0};
     if (after->knows_cards && device_card_vendor(lost->device))
         now = before->knows_cards ? follow_card(lost, cards) : search_bus(lost, after);
+    /* Without cards on either side this may be a sandbox, which never shows any. */
+    if (now.has_left && !before->knows_cards && !has_card_of_its_vendor(after, lost))
+        explain_missing_device(arena, finding, after, lost, NULL);
+    if (now.has_left && finding->cause)
+        return;
     if (now.has_left) {
         finding->cause = LEFT_THE_BUS;
         finding->remedy = LEFT_THE_BUS_REMEDY;

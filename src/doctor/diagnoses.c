@@ -5,6 +5,7 @@
 #include "base/str.h"
 #include "doctor/failures.h"
 #include "doctor/small_bar.h"
+#include "model/passwords.h"
 #include "os/search.h"
 
 #define WORDS(...) arena_printf(patient->arena, __VA_ARGS__)
@@ -79,7 +80,7 @@ static bool may_select_a_card(const Patient *patient, const char *list)
     uint64_t index, cards = count_vendors_cards(patient);
     if (scan_digits(&list, 10, &index))
         return index < cards || cards == 0;
-    return str_starts(list, "GPU-") || str_starts(list, "MIG-") || str_starts(list, "<");
+    return str_starts(list, "GPU-") || str_starts(list, "MIG-") || str_starts(list, REMOVED);
 }
 
 static bool blame_variable(const Patient *patient, Diagnosis *diagnosis, const char *name,
@@ -105,16 +106,47 @@ static bool variable_hides_all(const Patient *patient, Diagnosis *diagnosis)
     return false;
 }
 
-/* A list that starts with a card's number does not explain why there is none at all. */
+/* NVIDIA takes the start of a UUID for the whole. */
+static Tristate names_by_id(const Strings *entries, const BusCard *card)
+{
+    const char *id = !card ? NULL
+                           : str_or(answers_text(&card->answers, CARD_uuid),
+                                    answers_text(&card->answers, CARD_unique_id));
+    Tristate is_named = ANSWER_NO;
+    for (size_t i = 0; i < entries->count; i++) {
+        const char *entry = entries->items[i];
+        if (!id || !scan_literal(&entry, "GPU-"))
+            is_named = ANSWER_UNKNOWN;
+        else if (str_starts_nocase(id, entry))
+            return ANSWER_YES;
+    }
+    return is_named;
+}
+
+/* What the list does to the card, or NULL if it explains nothing. Drivers number cards in an order
+ * of their own, so numbers explain only why fewer are offered than there are. */
+static const char *effect_of_list(const Patient *patient, const char *list)
+{
+    Strings entries = str_split(patient->arena, list, ",");
+    Tristate is_named = names_by_id(&entries, patient->card);
+    size_t devices = patient->installation.devices;
+    if (entries.count == 0 || is_named == ANSWER_YES)
+        return NULL;
+    if (is_named == ANSWER_NO ||
+        (devices && (!patient->card || entries.count < count_vendors_cards(patient))))
+        return "hides the cards that it does not name";
+    return devices || is_digit(*list) ? NULL
+                                      : "may hide it; this report cannot tell which cards it names";
+}
+
 static bool variable_selects_others(const Patient *patient, Diagnosis *diagnosis)
 {
-    const Installation *installation = &patient->installation;
-    for (size_t i = 0; i < MOST_NAMES && installation->runtime->variables[i]; i++) {
-        const char *name = installation->runtime->variables[i];
-        const char *value = str_or(host_fact(patient, "environment", name), "");
-        if (*value && (installation->devices || !is_digit(*value)))
-            return blame_variable(patient, diagnosis, name,
-                                  "hides the cards that it does not name");
+    const char *const *names = patient->installation.runtime->variables;
+    for (size_t i = 0; i < MOST_NAMES && names[i]; i++) {
+        const char *effect =
+            effect_of_list(patient, str_or(host_fact(patient, "environment", names[i]), ""));
+        if (effect)
+            return blame_variable(patient, diagnosis, names[i], effect);
     }
     return false;
 }
@@ -181,18 +213,20 @@ static bool is_unregistered(const Patient *patient, Diagnosis *diagnosis)
     const Node *library = patient->installation.unregistered;
     if (!library)
         return false;
-    const char *folder = str_or(node_string(node_get(patient->report->loader, "vendors")), "");
     const char *chosen = host_fact(patient, "environment", "OCL_ICD_VENDORS");
-    return conclude(
-        diagnosis,
-        WORDS("%s is installed, but nothing registers it with the loader%s", library->key,
-              chosen ? WORDS(", and OCL_ICD_VENDORS is '%s'", chosen) : ""),
-        WORDS("Write the line %s into an .icd file in %s%s.",
-              patient->installation.runtime->is_tied_to_module ? library->key : library->text,
-              chosen && *chosen ? "that folder"
-              : *folder         ? folder
-                                : "/etc/OpenCL/vendors",
-              chosen ? ", or unset OCL_ICD_VENDORS" : ""));
+    const char *folder = node_string(node_get(patient->report->loader, "vendors"));
+    /* A real file's name would go stale with the next release of the module. */
+    const char *line =
+        patient->installation.runtime->is_tied_to_module ? library->key : library->text;
+    return conclude(diagnosis,
+                    WORDS("%s is installed, but nothing registers it with the loader%s",
+                          library->key,
+                          chosen ? WORDS(", and OCL_ICD_VENDORS is '%s'", chosen) : ""),
+                    chosen ? WORDS("Unset OCL_ICD_VENDORS, or point it at a folder with an .icd "
+                                   "file that has the line %s.",
+                                   line)
+                           : WORDS("Write the line %s into an .icd file in %s.", line,
+                                   str_or(folder, "/etc/OpenCL/vendors")));
 }
 
 static bool container_lacks_compute(const Patient *patient, Diagnosis *diagnosis)
@@ -305,8 +339,8 @@ static const struct {
     {variable_hides_all, SEVERITY_WARNING, NEEDS_INSTALLATION},
     {is_kept_from_job, SEVERITY_WARNING, NEEDS_CARD | NEEDS_RUNTIME},
     {lacks_its_module, SEVERITY_REGRESSION, NEEDS_CARD | NEEDS_RUNTIME},
-    {is_kept_from_container, SEVERITY_WARNING, NEEDS_CARD | NEEDS_RUNTIME},
     {releases_differ, SEVERITY_REGRESSION, NEEDS_INSTALLATION},
+    {is_kept_from_container, SEVERITY_WARNING, NEEDS_CARD | NEEDS_RUNTIME},
     {is_unregistered, SEVERITY_REGRESSION, NEEDS_INSTALLATION},
     {container_lacks_compute, SEVERITY_REGRESSION, NEEDS_RUNTIME},
     {has_failed_driver, SEVERITY_REGRESSION, NEEDS_INSTALLATION},
@@ -354,8 +388,13 @@ Diagnosis diagnose(const Patient *patient)
     for (size_t i = 0; i < COUNT_OF(diagnoses) && !diagnosis.is_known; i++) {
         diagnosis.is_known =
             (diagnoses[i].needs & ~has) == 0 && diagnoses[i].applies(patient, &diagnosis);
-        if (diagnosis.is_known)
-            diagnosis.severity = diagnoses[i].severity;
+        if (!diagnosis.is_known)
+            continue;
+        diagnosis.severity = diagnoses[i].severity;
+        if (diagnoses[i].needs == (NEEDS_CARD | NEEDS_RUNTIME) &&
+            !installation_exists(&patient->installation))
+            diagnosis.remedy =
+                WORDS("%s Install %s too.", diagnosis.remedy, patient->installation.runtime->name);
     }
     Severity gravest = gravest_for(patient);
     if (severity_exceeds(diagnosis.severity, gravest))

@@ -63,8 +63,16 @@ static bool is_unique_identifier(const Property *property)
 static void add_identifier(Arena *arena, Secrets *secrets, const char *text)
 {
     enum { SHORTEST = 6 };
-    if (unless_zeros(text) && strlen(text) >= SHORTEST)
-        strings_add(arena, &secrets->identifiers, text);
+    if (!unless_zeros(text) || strlen(text) < SHORTEST)
+        return;
+    Text undashed = {0};
+    for (const char *at = text; *at; at++)
+        if (*at != '-')
+            text_add_char(&undashed, *at);
+    strings_add(arena, &secrets->identifiers, text);
+    if (undashed.length >= SHORTEST && undashed.length < strlen(text))
+        strings_add(arena, &secrets->identifiers, arena_string(arena, undashed.data));
+    text_free(&undashed);
 }
 
 static void add_identifiers(Arena *arena, Secrets *secrets, const Answers *answers)

@@ -15,7 +15,16 @@ const char *bus_card_address(const BusCard *card)
 
 uint64_t bus_card_vendor(const BusCard *card)
 {
-    return answers_number(&card->answers, CARD_vendor_id, 0);
+    static const struct {
+        const char *module;
+        uint64_t vendor;
+    } by_module[] = {{"amdgpu", VENDOR_AMD},     {"radeon", VENDOR_AMD}, {"nvidia", VENDOR_NVIDIA},
+                     {"nouveau", VENDOR_NVIDIA}, {"i915", VENDOR_INTEL}, {"xe", VENDOR_INTEL}};
+    uint64_t vendor = answers_number(&card->answers, CARD_vendor_id, 0);
+    for (size_t i = 0; !vendor && i < COUNT_OF(by_module); i++)
+        if (str_equal(answers_text(&card->answers, CARD_kernel_driver), by_module[i].module))
+            vendor = by_module[i].vendor;
+    return vendor;
 }
 
 /* Of the three, only AMD has GPUs of the accelerators' class. */
@@ -72,8 +81,7 @@ static bool has_its_address(const Listing *listing, const BusCard *card)
     return str_equal(listing->address, bus_card_address(card));
 }
 
-/* The parts of a divided card get function numbers that the bus does not have. */
-static bool is_in_its_slot(const Listing *listing, const BusCard *card)
+bool listing_is_in_slot(const Listing *listing, const BusCard *card)
 {
     PciAddress listed, found;
     return listing->address && pci_parse(listing->address, &listed) &&
@@ -150,7 +158,7 @@ static void match_by_count(Arena *arena, Report *report, const Listings *listing
 
 void report_link_cards(Arena *arena, Report *report)
 {
-    static const Likeness surest_first[] = {has_its_uuid, has_its_address, is_in_its_slot,
+    static const Likeness surest_first[] = {has_its_uuid, has_its_address, listing_is_in_slot,
                                             is_its_model};
     if (report->cards.count == 0)
         return;

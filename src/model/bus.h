@@ -2,7 +2,7 @@
 #ifndef CLREPORT_MODEL_BUS_H
 #define CLREPORT_MODEL_BUS_H
 
-#include "model/report.h"
+#include "model/listing.h"
 
 typedef enum { VENDOR_AMD = 0x1002, VENDOR_NVIDIA = 0x10de, VENDOR_INTEL = 0x8086 } PciVendor;
 
@@ -13,8 +13,11 @@ void report_link_cards(Arena *arena, Report *report);
 
 const BusCard *report_card_at(const Report *report, const char *address); /* or NULL */
 
+/* By all of the address but the function, which the parts of a divided card make up. */
+bool listing_is_in_slot(const Listing *listing, const BusCard *card);
+
 const char *bus_card_address(const BusCard *card); /* never NULL */
-uint64_t bus_card_vendor(const BusCard *card);     /* 0 if not known */
+uint64_t bus_card_vendor(const BusCard *card);     /* by its id, else by its module, else 0 */
 
 /* Whether it is a GPU vendor's chip for something else, such as an NPU or a crypto engine. */
 bool bus_card_is_no_gpu(const BusCard *card);

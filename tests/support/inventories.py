@@ -7,7 +7,7 @@ MACHINE_ID = "0123456789abcdef0123456789abcdef"
 
 def with_bus(cards: int, offered: int, host: str = "node") -> Report:
     """That many H100s, of which the driver lists the first few. The rest have a denied node."""
-    report = with_gpus(cards, host=host) | {"schema_version": "1.1", "cards": []}
+    report: Report = with_gpus(cards, host=host) | {"schema_version": "1.1", "cards": []}
     report["host"].update(machine_id=MACHINE_ID, product="PowerEdge XE9680")
     report["drivers"][0].update(
         library="libnvidia-opencl.so.1", path="/usr/lib/libnvidia-opencl.so.580.178.04"
