@@ -535,3 +535,8 @@ def test_the_closest_device_is_one_whose_card_is_known(nvidia):
     nvidia.install("nvidia")
     (nvidia.card / "current_link_width").write_text("8\n")
     assert "found 8" in nvidia.run("check", "--require", "card.link_width>=16", code=1).out
+
+
+def test_intels_runtime_for_processors_is_no_driver_of_its_gpus(arc):
+    (arc.vendors / "cpu.icd").rename(arc.vendors / "intel.icd")
+    assert "install that driver (on Debian, intel-opencl-icd)" in arc.diagnosis("warning")

@@ -9,20 +9,21 @@
 
 /* A vendor's own comes first. */
 static const Runtime runtimes[] = {
-    {"NVIDIA's OpenCL driver", VENDOR_NVIDIA, "libnvidia-opencl*", "nvidia*", "NVIDIA*",
+    {"NVIDIA's OpenCL driver", "libnvidia-opencl*", "nvidia*", "NVIDIA*", .vendor = VENDOR_NVIDIA,
      .modules = {"nvidia"}, .variables = {"CUDA_VISIBLE_DEVICES"}, .shared_nodes = "/dev/nvidia*",
      .package = "nvidia-opencl-icd", .empty_variable_hides = true, .is_tied_to_module = true},
-    {"AMD's OpenCL driver", VENDOR_AMD, "libamdocl*64*", "amdocl*64*", "AMD Accelerated*",
+    {"AMD's OpenCL driver", "libamdocl*64*", "amdocl*64*", "AMD Accelerated*", .vendor = VENDOR_AMD,
      .modules = {"amdgpu"},
      .variables = {"ROCR_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL", "HIP_VISIBLE_DEVICES"},
      .shared_nodes = "/dev/kfd", .package = "rocm-opencl-icd", .empty_variable_hides = true},
-    {"Intel's OpenCL driver for GPUs", VENDOR_INTEL, "libigdrcl*", "intel.icd",
-     "Intel(R) OpenCL*Graphics", .modules = {"i915", "xe"}, .variables = {"ZE_AFFINITY_MASK"},
+    {"Intel's OpenCL driver for GPUs", "libigdrcl*", "intel.icd", "Intel(R) OpenCL*Graphics",
+     .vendor = VENDOR_INTEL, .modules = {"i915", "xe"}, .variables = {"ZE_AFFINITY_MASK"},
      .package = "intel-opencl-icd"},
     {RUSTICL, .vendor = VENDOR_AMD, .modules = {"amdgpu"}, .gallium_driver = "radeonsi"},
     {RUSTICL, .vendor = VENDOR_INTEL, .modules = {"i915", "xe"}, .gallium_driver = "iris"},
     {RUSTICL, .vendor = VENDOR_NVIDIA, .modules = {"nouveau"}, .gallium_driver = "nouveau"},
-    {"Clover", VENDOR_AMD, "libMesaOpenCL*", "mesa.icd", "Clover", .modules = {"amdgpu", "radeon"}},
+    {"Clover", "libMesaOpenCL*", "mesa.icd", "Clover", .vendor = VENDOR_AMD,
+     .modules = {"amdgpu", "radeon"}},
 };
 
 #define FOR_EACH_RUNTIME(runtime)                                                                  \
@@ -48,6 +49,16 @@ static bool has_driver(const Installation *installation, const Driver *driver)
            (installation->platform && str_equal(installation->platform->driver, driver->library));
 }
 
+/* Its devices show which driver it is better than a file's name does: intel.icd has also been the
+ * name of Intel's runtime for processors. */
+static bool lists_devices(const Report *report, const Driver *driver)
+{
+    FOR_EACH (const Platform, platform, report->platforms)
+        if (platform->devices.count && str_equal(platform->driver, driver->library))
+            return true;
+    return false;
+}
+
 static Installation look_for(const Report *report, const Runtime *runtime)
 {
     Installation found = {.runtime = runtime};
@@ -60,7 +71,8 @@ static Installation look_for(const Report *report, const Runtime *runtime)
             found.devices += device_card_vendor(device) == runtime->vendor;
     }
     FOR_EACH (const Driver, driver, report->drivers)
-        if (has_driver(&found, driver) && (!found.driver || driver->status < found.driver->status))
+        if (has_driver(&found, driver) && (found.platform || !lists_devices(report, driver)) &&
+            (!found.driver || driver->status < found.driver->status))
             found.driver = driver;
     FOR_EACH_CHILD (library, node_get(report->host, "libraries"))
         if (names_file(runtime->library, library->key) && !found.driver && !found.platform)

@@ -8,7 +8,6 @@ enum { MOST_NAMES = 3 };
 
 typedef struct {
     const char *name;
-    PciVendor vendor;
     /* Shell patterns, for a file's name without its folder and for a platform's name. */
     const char *library, *icd_file, *platform;
     const char *modules[MOST_NAMES];   /* the kernel drivers that it works with */
@@ -16,8 +15,9 @@ typedef struct {
     const char *shared_nodes;          /* a pattern for what it opens beside a card's own node */
     const char *package;               /* NULL for Mesa, which is installed for any card or none */
     const char *gallium_driver;        /* what RUSTICL_ENABLE must name */
-    bool empty_variable_hides;         /* the first variable, set to nothing, hides every card */
-    bool is_tied_to_module;            /* library and kernel module must be of one release */
+    PciVendor vendor;
+    bool empty_variable_hides; /* the first variable, set to nothing, hides every card */
+    bool is_tied_to_module;    /* library and kernel module must be of one release */
 } Runtime;
 
 /* A runtime on one machine. */
