@@ -78,7 +78,8 @@ def test_messages_change_nothing_that_is_stored(tmp_path):
         for path in (plain, noisy)
     ]
     assert ids[0] and ids[0] == ids[1]
-    assert run("diff", plain, noisy, "-f", "json").json["findings"] == []
+    findings = run("diff", plain, noisy, "-f", "json").json["findings"]
+    assert [(f["severity"], f["rule"]) for f in findings] == [("warning", "drivers-clash")]
 
 
 def test_a_small_bar_reaches_the_doctor():
