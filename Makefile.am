@@ -105,17 +105,6 @@ libclreport_a_SOURCES += \
 	src/model/rewrite.h \
 	src/model/size_groups.c \
 	src/model/size_groups.h \
-	src/model/value.c \
-	src/model/value.h \
-	src/model/version.c \
-	src/model/version.h \
-	src/model/vocabulary.c \
-	src/model/vocabulary.h \
-	src/model/voting.c \
-	src/model/voting.h \
-	src/model/wire.h \
-	src/model/wrapped.c \
-	src/model/wrapped.h \
 	src/model/table/amd.def \
 	src/model/table/card.def \
 	src/model/table/core.def \
@@ -127,7 +116,18 @@ libclreport_a_SOURCES += \
 	src/model/table/nvidia.def \
 	src/model/table/platform.def \
 	src/model/table/rows.def \
-	src/model/table/terms.def
+	src/model/table/terms.def \
+	src/model/value.c \
+	src/model/value.h \
+	src/model/version.c \
+	src/model/version.h \
+	src/model/vocabulary.c \
+	src/model/vocabulary.h \
+	src/model/voting.c \
+	src/model/voting.h \
+	src/model/wire.h \
+	src/model/wrapped.c \
+	src/model/wrapped.h
 
 libclreport_a_SOURCES += \
 	src/format/document.c \
@@ -159,16 +159,6 @@ libclreport_a_SOURCES += \
 libclreport_a_SOURCES += \
 	src/input/boundary.c \
 	src/input/boundary.h \
-	src/input/encoding.c \
-	src/input/encoding.h \
-	src/input/fence.c \
-	src/input/fence.h \
-	src/input/files.c \
-	src/input/files.h \
-	src/input/input.c \
-	src/input/input.h \
-	src/input/stream.c \
-	src/input/stream.h \
 	src/input/clinfo/build_log.c \
 	src/input/clinfo/build_log.h \
 	src/input/clinfo/dialect.c \
@@ -205,7 +195,17 @@ libclreport_a_SOURCES += \
 	src/input/clinfo/repair/paste.c \
 	src/input/clinfo/repair/paste.h \
 	src/input/clinfo/repair/unwrap.c \
-	src/input/clinfo/repair/unwrap.h
+	src/input/clinfo/repair/unwrap.h \
+	src/input/encoding.c \
+	src/input/encoding.h \
+	src/input/fence.c \
+	src/input/fence.h \
+	src/input/files.c \
+	src/input/files.h \
+	src/input/input.c \
+	src/input/input.h \
+	src/input/stream.c \
+	src/input/stream.h
 
 libclreport_a_SOURCES += \
 	src/collect/bus_reader.c \
@@ -377,8 +377,10 @@ libclreport_a_SOURCES += \
 	src/diff/whereabouts.h
 
 libclreport_a_SOURCES += \
+	src/schema/compare_shapes.c \
 	src/schema/explain.c \
 	src/schema/explain.h \
+	src/schema/history_shapes.c \
 	src/schema/notation.c \
 	src/schema/notation.h \
 	src/schema/report_shapes.c \
@@ -445,12 +447,14 @@ clreport_SOURCES = \
 	src/cli/command.h \
 	src/cli/command_check.c \
 	src/cli/command_collect.c \
+	src/cli/command_compare.c \
 	src/cli/command_convert.c \
 	src/cli/command_diff.c \
 	src/cli/command_doctor.c \
 	src/cli/command_explain.c \
 	src/cli/command_export.c \
 	src/cli/command_fleet.c \
+	src/cli/command_history.c \
 	src/cli/command_line.c \
 	src/cli/command_line.h \
 	src/cli/command_replay.c \
@@ -495,9 +499,11 @@ libclreport_replay_so_LDADD =
 
 SCHEMAS = \
 	schema/check.schema.json \
+	schema/compare.schema.json \
 	schema/diff.schema.json \
 	schema/doctor.schema.json \
 	schema/fleet.schema.json \
+	schema/history.schema.json \
 	schema/policy.schema.json \
 	schema/report.schema.json
 schemadir = $(pkgdatadir)/schema

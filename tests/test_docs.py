@@ -87,7 +87,7 @@ def test_the_manual_has_every_command_and_option():
         ] == []
 
 
-@pytest.mark.parametrize("name", ["report", "diff", "check", "doctor", "fleet", "policy"])
+@pytest.mark.parametrize("name", "report diff check doctor fleet history compare policy".split())
 def test_schemas_are_fresh(name):
     assert (
         run("schema", name).out == (ROOT / f"schema/{name}.schema.json").read_text()

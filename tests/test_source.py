@@ -22,7 +22,7 @@ LAYERS = [
     "doctor",
     "diff check",
     "export show schema",
-    "fleet",
+    "fleet history",
     "cli",
 ]
 HEIGHT = {folder: height for height, row in enumerate(LAYERS) for folder in row.split()}

@@ -51,3 +51,11 @@ const char *strings_join(Arena *arena, const Strings *strings, size_t most)
         text_printf(&joined, " and %zu more", strings->count - most);
     return text_finish(&joined, arena);
 }
+
+const char *strings_join_with(Arena *arena, const Strings *strings, const char *separator)
+{
+    Text whole = {0};
+    for (size_t i = 0; i < strings->count; i++)
+        text_printf(&whole, "%s%s", i ? separator : "", strings->items[i]);
+    return text_finish(&whole, arena);
+}

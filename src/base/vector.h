@@ -34,5 +34,6 @@ void strings_sort_unique(Strings *strings);
 
 /* "a, b, c and 7 more", naming at most `most`. */
 const char *strings_join(Arena *arena, const Strings *strings, size_t most);
+const char *strings_join_with(Arena *arena, const Strings *strings, const char *separator);
 
 #endif

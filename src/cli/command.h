@@ -24,6 +24,7 @@ typedef struct {
 } Command;
 
 extern const Command collect_command, diff_command, check_command, doctor_command, show_command,
-    explain_command, convert_command, export_command, fleet_command, replay_command, schema_command;
+    explain_command, convert_command, export_command, fleet_command, history_command,
+    compare_command, replay_command, schema_command;
 
 #endif

@@ -10,6 +10,7 @@
 #include "base/utf8.h"
 #include "cli/messages.h"
 #include "cli/overwriting.h"
+#include "os/clock.h"
 #include "os/file.h"
 
 enum { A_MINUTE = 60, AN_HOUR = 60 * A_MINUTE, A_DAY = 24 * AN_HOUR };
@@ -88,6 +89,20 @@ static bool parse_max_age(const Parser *parser, const char *text)
     return true;
 }
 
+static bool parse_since(const Parser *parser, const char *text)
+{
+    const char *moment =
+        timestamp_is_date(text) ? arena_printf(parser->arena, "%sT00:00:00Z", text) : text;
+    int64_t seconds;
+    if (timestamp_parse(moment, &seconds))
+        parser->options->since = timestamp_format(parser->arena, seconds);
+    return parser->options->since ||
+           FAIL(parser->error,
+                "--since takes a day such as 2026-12-01, or a time such as "
+                "2026-12-01T18:00:00Z, not '%s'",
+                text);
+}
+
 static bool parse_count(const Parser *parser, const char *text)
 {
     uint64_t count;
@@ -134,6 +149,11 @@ static bool apply(const Parser *parser, OptionId id, const char *argument)
                FAIL(parser->error, "--sysroot takes a folder, and '%s' is none", argument);
     case OPTION_MAX_AGE:
         return parse_max_age(parser, argument);
+    case OPTION_SINCE:
+        return parse_since(parser, argument);
+    case OPTION_GROUP_BY:
+        options->group_by = utf8_repair_string(parser->arena, argument);
+        return true;
     case OPTION_OUTPUT:
         options->destinations.items[0].path = argument;
         return true;

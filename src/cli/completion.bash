@@ -30,7 +30,7 @@ _clreport() {
     elif [[ $previous == --require || $previous == explain ]]; then
         _clreport_offer "$(_clreport_properties "$program")"
     elif [[ $previous == schema ]]; then
-        _clreport_offer "report diff check doctor fleet policy"
+        _clreport_offer "report diff check doctor fleet history compare policy"
     fi
 }
 

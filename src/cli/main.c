@@ -11,9 +11,9 @@
 #include "os/process.h"
 
 static const Command *const commands[] = {
-    &collect_command, &diff_command,    &check_command,   &doctor_command,
-    &show_command,    &explain_command, &convert_command, &export_command,
-    &fleet_command,   &replay_command,  &schema_command,
+    &collect_command, &diff_command,    &check_command,  &doctor_command, &show_command,
+    &explain_command, &convert_command, &export_command, &fleet_command,  &history_command,
+    &compare_command, &replay_command,  &schema_command,
 };
 
 static void exit_for_lack_of_memory(void)

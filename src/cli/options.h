@@ -18,6 +18,8 @@ typedef enum {
     OPTION_ALL,
     OPTION_HOST,
     OPTION_MAX_AGE,
+    OPTION_GROUP_BY,
+    OPTION_SINCE,
     OPTION_LIST_UNKNOWN,
     OPTION_LABEL,
     OPTION_REPRODUCIBLE,
@@ -58,7 +60,8 @@ typedef struct {
     size_t count;
     FailOn fail_on;
     uint32_t max_age_seconds; /* 0 if not given */
-    const char *policy, *baseline, *host;
+    const char *policy, *baseline, *host, *group_by;
+    const char *since; /* a time in UTC, as reports have it */
 } Options;
 
 /* The operand at this position, or NULL. */

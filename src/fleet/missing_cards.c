@@ -34,14 +34,6 @@ static void add_once(Arena *arena, Strings *strings, const char *text)
     strings_add(arena, strings, text);
 }
 
-static const char *join(Arena *arena, const Strings *parts, const char *separator)
-{
-    const char *whole = "";
-    for (size_t i = 0; i < parts->count; i++)
-        whole = arena_printf(arena, "%s%s%s", whole, i ? separator : "", parts->items[i]);
-    return whole;
-}
-
 static void explain(MissingCards *missing, Finding *finding, const Supply *supply,
                     bool is_one_model, bool has_left)
 {
@@ -72,8 +64,8 @@ static void explain(MissingCards *missing, Finding *finding, const Supply *suppl
         causes.items[MOST_CAUSES] = arena_printf(arena, "and %zu more", causes.count - MOST_CAUSES);
         causes.count = MOST_CAUSES + 1;
     }
-    finding->cause = join(arena, &causes, "; ");
-    finding->remedy = join(arena, &remedies, " ");
+    finding->cause = strings_join_with(arena, &causes, "; ");
+    finding->remedy = strings_join_with(arena, &remedies, " ");
 }
 
 void explain_fewer_devices(MissingCards *missing, Finding *finding, const Listing *survivor)

@@ -171,7 +171,7 @@ static const Node **pack_facts(HostStore *store, const Node *host)
         count++;
     const Node **facts = ARENA_ARRAY(store->arena, const Node *, count);
     for (size_t i = 0; i < count; i++)
-        if (!str_equal(host_facts[i].key, "name") && !str_equal(host_facts[i].key, "labels"))
+        if (!str_equal(host_facts[i].key, "name"))
             facts[i] = intern_node(store, node_get(host, host_facts[i].key));
     return facts;
 }
@@ -319,6 +319,7 @@ Report *host_unpack(Arena *arena, const Host *host)
     for (size_t i = 0; host_facts[i].key; i++)
         if (host->facts[i])
             node_add_copy(report->host, host_facts[i].key, host->facts[i]);
+    report_set_host_name(report, host->name);
     node_add_members(report->loader, host->loader);
     report->drivers.items = host->drivers;
     report->drivers.count = report->drivers.capacity = host->driver_count;

@@ -45,7 +45,7 @@ const Host *host_store_find(const HostStore *store, const char *host_name);
 
 size_t host_store_superseded(const HostStore *store);
 
-/* The host's report again, without the host's name and labels. Its values belong to the store. */
+/* The host's report again, under the host's name. Its values belong to the store. */
 Report *host_unpack(Arena *arena, const Host *host);
 
 #endif

@@ -58,21 +58,20 @@ static void write_full_list(Text *out, const char *few, const Strings *list)
     text_add(out, "</details>");
 }
 
-static void write_table(Text *out, const Section *section, size_t from, size_t to)
+static void write_table(Text *out, const Section *section)
 {
-    size_t width = section_width(section);
-    text_add(out, "<table>\n<tr>");
-    for (size_t i = 0; i < width; i++)
-        text_printf(out, "<th>%s</th>", section->columns[i]);
-    text_add(out, "</tr>\n");
-    for (const Row *row = section->rows.items + from; row < section->rows.items + to; row++) {
+    text_add(out, "<table>\n");
+    FOR_EACH (const Entry, entry, section->entries) {
+        text_printf(out, "<tr><td%s>%s</td><td>", class_of(entry->tone), entry->label);
+        xml_add(out, entry->message);
+        write_full_list(out, "hosts", &entry->hosts);
+        text_add(out, "</td></tr>\n");
+    }
+    FOR_EACH (const Row, row, section->rows) {
         text_add(out, "<tr>");
-        for (size_t i = 0; i < width; i++) {
-            text_printf(out, "<td%s>", i ? "" : class_of(row->tone));
-            if (i + 1 == width && row->full_list)
-                write_full_list(out, row->cells[i], row->full_list);
-            else
-                xml_add(out, row->cells[i]);
+        FOR_EACH (const Phrase, cell, row->cells) {
+            text_printf(out, "<td%s>", class_of(cell->tone));
+            xml_add(out, cell->text);
             text_add(out, "</td>");
         }
         text_add(out, "</tr>\n");
@@ -130,15 +129,10 @@ static void write_page(const Terminal *terminal, const Page *page)
     xml_add(out, page->conclusion);
     text_add(out, "</p>\n");
     FOR_EACH (const Section, section, page->sections) {
-        size_t count = section->rows.count;
+
         text_printf(out, "<h2>%s</h2>\n", section->heading);
         write_chart(out, section);
-        write_table(out, section, 0, SMALLER(count, ROWS_OPEN));
-        if (count > ROWS_OPEN) {
-            text_printf(out, "<details><summary>%zu more</summary>\n", count - ROWS_OPEN);
-            write_table(out, section, ROWS_OPEN, count);
-            text_add(out, "</details>\n");
-        }
+        write_table(out, section);
     }
     text_add(out, "</body>\n</html>\n");
 }

@@ -106,20 +106,59 @@ static void write_summary(const Terminal *terminal, const Summary *summary)
 /* One long section of a page must leave room for the others. */
 enum { MOST_ROWS = 100 };
 
+static void write_entries(Text *out, Arena *scratch, const Section *section)
+{
+    enum { HOSTS_NAMED = 8 };
+    static const char *const head[] = {"Result", "Device", "What", "Details", "Where"};
+    size_t written = 0;
+    write_table_head(out, head, COUNT_OF(head));
+    for (; written < SMALLER(section->entries.count, MOST_ROWS); written++) {
+        const Entry *entry = &section->entries.items[written];
+        const char *cells[] = {entry->label, str_or(entry->subject, ""), entry->message,
+                               strings_join_with(scratch, &entry->details, "; "),
+                               entry->hosts.count ? name_hosts(scratch, &entry->hosts, HOSTS_NAMED)
+                                                  : ""};
+        if (!write_row_if_it_fits(out, cells, COUNT_OF(cells)))
+            break;
+    }
+    end_table(out, section->entries.count - written);
+}
+
+static void write_table(Text *out, Arena *scratch, const Section *section)
+{
+    size_t width = section->columns.count, written = 0;
+    const char **cells = ARENA_ARRAY(scratch, const char *, width);
+    write_table_head(out, section->columns.items, width);
+    for (; written < SMALLER(section->rows.count, MOST_ROWS); written++) {
+        for (size_t i = 0; i < width; i++)
+            cells[i] = section->rows.items[written].cells.items[i].text;
+        if (!write_row_if_it_fits(out, cells, width))
+            break;
+    }
+    end_table(out, section->rows.count - written);
+}
+
 static void write_page(const Terminal *terminal, const Page *page)
 {
     Text *out = terminal->out;
-    text_printf(out, "### clreport %s: %s\n\n", page->command, verdict_word(page->verdict));
+    Arena scratch = {0};
+    text_printf(out, "### clreport %s%s%s\n\n", page->command, page->is_gate ? ": " : "",
+                page->is_gate ? verdict_word(page->verdict) : "");
     write_paragraph(out, page->conclusion);
+    if (page->dates)
+        write_paragraph(out, page->dates);
     FOR_EACH (const Section, section, page->sections) {
-        size_t width = section_width(section), written = 0;
+        if (section->timeline.lanes.count)
+            continue;
         write_heading(out, 4, section->heading);
-        write_table_head(out, section->columns, width);
-        while (written < SMALLER(section->rows.count, MOST_ROWS) &&
-               write_row_if_it_fits(out, section->rows.items[written].cells, width))
-            written++;
-        end_table(out, section->rows.count - written);
+        if (section->lead)
+            write_paragraph(out, section->lead);
+        if (section->entries.count)
+            write_entries(out, &scratch, section);
+        else
+            write_table(out, &scratch, section);
     }
+    arena_free(&scratch);
 }
 
 const Renderer markdown_renderer = {.summary = write_summary, .page = write_page};

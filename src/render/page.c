@@ -2,23 +2,38 @@
 
 void page_add_section(Arena *arena, Page *page, Section section)
 {
-    if (section.rows.count)
+    if (section.entries.count || section.rows.count || section.timeline.lanes.count)
         *VECTOR_PUSH(arena, page->sections) = section;
+}
+
+Section section_of_table(Arena *arena, const char *heading, const char *const *columns)
+{
+    Section section = {.heading = heading};
+    for (; *columns; columns++)
+        strings_add(arena, &section.columns, *columns);
+    return section;
+}
+
+Row *section_add_row(Arena *arena, Section *section, const char *const *cells)
+{
+    Row *row = VECTOR_PUSH(arena, section->rows);
+    for (; *cells; cells++)
+        VECTOR_PUSH(arena, row->cells)->text = *cells;
+    return row;
 }
 
 Section section_of_lines(Arena *arena, const char *heading, const char *column,
                          const Strings *lines)
 {
-    Section section = {.heading = heading, .columns = {column}};
+    Section section = section_of_table(arena, heading, WORDS(column));
     for (size_t i = 0; i < lines->count; i++)
-        VECTOR_PUSH(arena, section.rows)->cells[0] = lines->items[i];
+        section_add_row(arena, &section, WORDS(lines->items[i]));
     return section;
 }
 
-size_t section_width(const Section *section)
+const char *name_hosts(Arena *arena, const Strings *hosts, size_t most)
 {
-    size_t width = 0;
-    while (width < MOST_COLUMNS && section->columns[width])
-        width++;
-    return width;
+    const char *names = strings_join(arena, hosts, most);
+    return hosts->count == 1 ? arena_printf(arena, "on %s", names)
+                             : arena_printf(arena, "on %zu hosts: %s", hosts->count, names);
 }

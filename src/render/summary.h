@@ -15,6 +15,7 @@ typedef struct {
     const char *name;    /* short, and the same from run to run */
     const char *message;
     Strings details;
+    Strings hosts; /* on a page, those that have it */
 } Entry;
 
 typedef struct {

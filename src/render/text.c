@@ -2,7 +2,7 @@
 #include "base/str.h"
 #include "render/renderer.h"
 
-enum { LABEL_WIDTH = sizeof "improvement", WIDEST_COLUMN = 56 };
+enum { LABEL_WIDTH = sizeof "improvement", DETAIL_INDENT = LABEL_WIDTH + 5, WIDEST_COLUMN = 56 };
 
 static void write_entry(const Terminal *terminal, const Entry *entry)
 {
@@ -10,7 +10,7 @@ static void write_entry(const Terminal *terminal, const Entry *entry)
     terminal_add(terminal, entry->tone, entry->label, LABEL_WIDTH);
     terminal_line(terminal, 1, TONE_PLAIN, entry->message);
     for (size_t i = 0; i < entry->details.count; i++)
-        terminal_line(terminal, LABEL_WIDTH + 5, TONE_FAINT, entry->details.items[i]);
+        terminal_line(terminal, DETAIL_INDENT, TONE_FAINT, entry->details.items[i]);
 }
 
 static void write_verdict(const Terminal *terminal, Verdict verdict, const char *conclusion)
@@ -39,39 +39,69 @@ static void write_summary(const Terminal *terminal, const Summary *summary)
     write_verdict(terminal, summary->verdict, summary->conclusion);
 }
 
-static void write_row(const Terminal *terminal, const char *const *cells, const size_t *widths,
-                      size_t count, Tone first, Tone rest)
+static void write_page_entry(const Terminal *terminal, Arena *scratch, const Entry *entry)
 {
+    enum { HOSTS_NAMED = 4 };
+    Entry line = *entry;
+    if (entry->subject)
+        line.message = arena_printf(scratch, "%s: %s", entry->subject, entry->message);
+    write_entry(terminal, &line);
+    if (entry->hosts.count)
+        terminal_line(terminal, DETAIL_INDENT, TONE_PLAIN,
+                      name_hosts(scratch, &entry->hosts, HOSTS_NAMED));
+}
+
+static void write_cell(const Terminal *terminal, const Section *section, const size_t *widths,
+                       size_t column, Phrase cell)
+{
+    bool is_last = column + 1 == section->columns.count;
+    text_add(terminal->out, "  ");
+    terminal_add(terminal, cell.tone, cell.text, is_last ? 0 : widths[column]);
+    if (is_last)
+        text_add_char(terminal->out, '\n');
+}
+
+static void write_table(const Terminal *terminal, Arena *scratch, const Section *section)
+{
+    size_t count = section->columns.count, *widths = ARENA_ARRAY(scratch, size_t, count);
     for (size_t i = 0; i < count; i++) {
-        text_add(terminal->out, "  ");
-        terminal_add(terminal, i ? rest : first, cells[i], i + 1 < count ? widths[i] : 0);
+        widths[i] = terminal_width_of(section->columns.items[i]);
+        FOR_EACH (const Row, row, section->rows) {
+            size_t width = terminal_width_of(row->cells.items[i].text);
+            widths[i] = LARGER(widths[i], SMALLER(width, WIDEST_COLUMN));
+        }
     }
-    text_add_char(terminal->out, '\n');
+    for (size_t i = 0; count > 1 && i < count; i++)
+        write_cell(terminal, section, widths, i, (Phrase){section->columns.items[i], TONE_FAINT});
+    FOR_EACH (const Row, row, section->rows)
+        for (size_t i = 0; i < count; i++)
+            write_cell(terminal, section, widths, i, row->cells.items[i]);
 }
 
 static void write_section(const Terminal *terminal, const Section *section)
 {
-    size_t count = section_width(section), widths[MOST_COLUMNS] = {0};
-    for (size_t i = 0; i < count; i++) {
-        widths[i] = terminal_width_of(section->columns[i]);
-        FOR_EACH (const Row, row, section->rows) {
-            size_t width = terminal_width_of(row->cells[i]);
-            widths[i] = width > widths[i] ? SMALLER(width, WIDEST_COLUMN) : widths[i];
-        }
-    }
+    Arena scratch = {0};
     terminal_line(terminal, 0, TONE_STRONG, section->heading);
-    if (count > 1)
-        write_row(terminal, section->columns, widths, count, TONE_FAINT, TONE_FAINT);
-    FOR_EACH (const Row, row, section->rows)
-        write_row(terminal, row->cells, widths, count, row->tone, TONE_PLAIN);
+    if (section->lead)
+        terminal_line(terminal, 2, TONE_FAINT, section->lead);
+    FOR_EACH (const Entry, entry, section->entries)
+        write_page_entry(terminal, &scratch, entry);
+    write_table(terminal, &scratch, section);
     text_add_char(terminal->out, '\n');
+    arena_free(&scratch);
 }
 
 static void write_page(const Terminal *terminal, const Page *page)
 {
     FOR_EACH (const Section, section, page->sections)
-        write_section(terminal, section);
-    write_verdict(terminal, page->verdict, page->conclusion);
+        if (!section->timeline.lanes.count)
+            write_section(terminal, section);
+    if (page->dates)
+        terminal_line(terminal, 0, TONE_PLAIN, page->dates);
+    if (page->is_gate)
+        write_verdict(terminal, page->verdict, page->conclusion);
+    else
+        terminal_line(terminal, 0, TONE_PLAIN, page->conclusion);
 }
 
 const Renderer text_renderer = {.summary = write_summary, .page = write_page};

@@ -4,16 +4,17 @@
 #include "schema/notation.h"
 
 const char *const schema_names[SCHEMA_COUNT] = {
-    [SCHEMA_REPORT] = "report", [SCHEMA_DIFF] = "diff",   [SCHEMA_CHECK] = "check",
-    [SCHEMA_DOCTOR] = "doctor", [SCHEMA_FLEET] = "fleet", [SCHEMA_POLICY] = "policy",
+    [SCHEMA_REPORT] = "report",   [SCHEMA_DIFF] = "diff",     [SCHEMA_CHECK] = "check",
+    [SCHEMA_DOCTOR] = "doctor",   [SCHEMA_FLEET] = "fleet",   [SCHEMA_HISTORY] = "history",
+    [SCHEMA_COMPARE] = "compare", [SCHEMA_POLICY] = "policy",
 };
 
 /* Each table is in the file of its name. */
-extern const Shape report_shapes[], result_shapes[];
+extern const Shape report_shapes[], result_shapes[], history_shapes[], compare_shapes[];
 
 static void add_shape(Node *schema, const char *name, Strings *needed)
 {
-    const Shape *const tables[] = {report_shapes, result_shapes};
+    const Shape *const tables[] = {report_shapes, result_shapes, history_shapes, compare_shapes};
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         for (const Shape *shape = tables[i]; shape->name; shape++) {
             if (!str_equal(shape->name, name))

@@ -11,6 +11,8 @@ typedef enum {
     SCHEMA_CHECK,
     SCHEMA_DOCTOR,
     SCHEMA_FLEET,
+    SCHEMA_HISTORY,
+    SCHEMA_COMPARE,
     SCHEMA_POLICY,
     SCHEMA_COUNT
 } SchemaName;

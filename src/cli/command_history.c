@@ -1,0 +1,4 @@
+#include "cli/deliver.h"
+
+const Command history_command = {
+    .name = "history", .operands = "INPUT...", .summary = "To come", .details = "", .example = ""};

@@ -1,0 +1,7 @@
+/* The shape of the document of history. */
+#include "schema/notation.h"
+
+const Shape history_shapes[] = {
+    {"history", NULL, .type = "object"},
+    {0},
+};
