@@ -267,6 +267,8 @@ libclreport_a_SOURCES += \
 	src/policy/finding.h \
 	src/policy/gap.c \
 	src/policy/gap.h \
+	src/policy/host_key.c \
+	src/policy/host_key.h \
 	src/policy/policy.c \
 	src/policy/policy.h \
 	src/policy/policy_read.c \
@@ -285,12 +287,15 @@ libclreport_a_SOURCES += \
 	src/render/escape.h \
 	src/render/finding_words.c \
 	src/render/finding_words.h \
+	src/render/gauges.c \
+	src/render/gauges.h \
 	src/render/github.c \
 	src/render/html.c \
 	src/render/junit.c \
 	src/render/markdown.c \
 	src/render/page.c \
 	src/render/page.h \
+	src/render/prometheus.c \
 	src/render/renderer.h \
 	src/render/result_node.c \
 	src/render/result_node.h \
@@ -408,26 +413,50 @@ libclreport_a_SOURCES += \
 	src/export/sql.c
 
 libclreport_a_SOURCES += \
+	src/fleet/age.c \
+	src/fleet/age.h \
+	src/fleet/attribution.c \
+	src/fleet/attribution.h \
 	src/fleet/baseline.c \
 	src/fleet/baseline.h \
 	src/fleet/card_builds.c \
 	src/fleet/card_builds.h \
-	src/fleet/card_census.c \
-	src/fleet/card_census.h \
+	src/fleet/card_counts.c \
+	src/fleet/card_counts.h \
+	src/fleet/card_usage.c \
+	src/fleet/card_usage.h \
 	src/fleet/composition.c \
 	src/fleet/composition.h \
+	src/fleet/demands.c \
+	src/fleet/demands.h \
 	src/fleet/fleet.c \
 	src/fleet/fleet.h \
+	src/fleet/fleet_gauges.c \
+	src/fleet/fleet_gauges.h \
 	src/fleet/fleet_node.c \
 	src/fleet/fleet_node.h \
 	src/fleet/fleet_page.c \
 	src/fleet/fleet_page.h \
 	src/fleet/holdings.c \
 	src/fleet/holdings.h \
+	src/fleet/likely_causes.c \
+	src/fleet/likely_causes.h \
 	src/fleet/majority.c \
 	src/fleet/majority.h \
 	src/fleet/missing_cards.c \
 	src/fleet/missing_cards.h \
+	src/fleet/peer_groups.c \
+	src/fleet/peer_groups.h \
+	src/fleet/problem_entries.c \
+	src/fleet/problem_entries.h \
+	src/fleet/problems.c \
+	src/fleet/problems.h \
+	src/fleet/reach.c \
+	src/fleet/reach.h \
+	src/fleet/reach_sections.c \
+	src/fleet/reach_sections.h \
+	src/fleet/rollout.c \
+	src/fleet/rollout.h \
 	src/fleet/software_poll.c \
 	src/fleet/software_poll.h \
 	src/fleet/usual_differences.c \

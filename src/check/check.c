@@ -16,27 +16,27 @@ static const Requirement availability = {
     .amount = {.whole = true},
 };
 
-static void try_requirement(Arena *arena, Contender *contender, const Requirement *requirement,
-                            bool is_implied)
+static void try_requirement(Arena *arena, const Report *report, Contender *contender,
+                            const Requirement *requirement, bool is_implied)
 {
-    const Listing *listing = &contender->listing;
-    Tristate met = requirement_test(requirement, listing->platform, listing->device);
+    Candidate candidate = {report, contender->listing.platform, contender->listing.device};
+    Tristate met = requirement_test(requirement, candidate);
     contender->unmet += met != ANSWER_YES;
     contender->unknown += met == ANSWER_UNKNOWN;
     if (met != ANSWER_YES || !is_implied)
         *VECTOR_PUSH(arena, contender->results) =
-            (Result){requirement, met,
-                     requirement_found(arena, requirement, listing->platform, listing->device)};
+            (Result){requirement, met, requirement_found(arena, requirement, candidate)};
 }
 
-static Contender try_device(Arena *arena, const Listing *listing, const Policy *policy)
+static Contender try_device(Arena *arena, const Report *report, const Listing *listing,
+                            const Policy *policy, const Demand *demand)
 {
     Contender contender = {.listing = *listing};
-    try_requirement(arena, &contender, &availability, policy->requirements.count > 0);
+    try_requirement(arena, report, &contender, &availability, demand->requirements.count > 0);
     FOR_EACH (const Requirement, requirement, policy->device_filter)
-        try_requirement(arena, &contender, requirement, true);
-    FOR_EACH (const Requirement, requirement, policy->requirements)
-        try_requirement(arena, &contender, requirement, false);
+        try_requirement(arena, report, &contender, requirement, true);
+    for (size_t i = 0; i < demand->requirements.count; i++)
+        try_requirement(arena, report, &contender, demand->requirements.items[i], false);
     return contender;
 }
 
@@ -57,6 +57,12 @@ static void find_problems(Arena *arena, Check *check, const Report *report, Poli
         problem->severity = check->is_health_check ? SEVERITY_REGRESSION : SEVERITY_WARNING;
         policy_apply(policy, problem);
     }
+}
+
+static bool asks_for_feature(const Requirement *requirement)
+{
+    return requirement->test == TEST_NAME && !requirement->host_key &&
+           (is_extension_name(requirement->word) || is_feature_name(requirement->word));
 }
 
 /* An extension that no device has may be a slip of the hand. */
@@ -89,13 +95,17 @@ static bool is_closer(const Contender *contender, const Contender *other)
 
 Check check_report(Arena *arena, const Report *report, Policy *policy)
 {
-    Check check = {.is_health_check = policy->requirements.count == 0,
-                   .wanted = LARGER(policy->count, 1)};
+    Demand demand = policy_demand(arena, policy, report);
+    Check check = {.demand = demand,
+                   .is_partial = report_is_incomplete(report),
+                   .is_health_check = demand.requirements.count == 0,
+                   .wanted = LARGER(demand.count, 1)};
+    if (demand.doubtful_group)
+        gaps_add(arena, &check.gaps, GAP_GROUP_UNKNOWN, demand.doubtful_group->title);
     Listings listings = policy_listings(arena, policy, report, &check.gaps);
     Map matched_cards = {0};
     FOR_EACH (const Listing, listing, listings) {
-
-        Contender contender = try_device(arena, listing, policy);
+        Contender contender = try_device(arena, report, listing, policy, &demand);
         check.matched +=
             contender.unmet == 0 && map_mark(arena, &matched_cards, hash_number(0, listing->card));
         *VECTOR_PUSH(arena, check.contenders) = contender;
@@ -106,11 +116,10 @@ Check check_report(Arena *arena, const Report *report, Policy *policy)
     bool falls_short = check.matched < check.wanted;
     check.hints = doctor_advise(
         arena, report, ADVICE_WITHOUT_BREAKDOWNS | (falls_short ? ADVICE_WITH_HIDDEN : 0U));
-    FOR_EACH (const Requirement, requirement, policy->requirements)
-        if (requirement->test == TEST_NAME &&
-            (is_extension_name(requirement->word) || is_feature_name(requirement->word)) &&
-            (falls_short || requirement->negated))
-            suggest_spelling(arena, &check, requirement);
+    for (size_t i = 0; i < demand.requirements.count; i++)
+        if (asks_for_feature(demand.requirements.items[i]) &&
+            (falls_short || demand.requirements.items[i]->negated))
+            suggest_spelling(arena, &check, demand.requirements.items[i]);
     find_problems(arena, &check, report, policy);
     check.verdict = verdict_of(policy, &check.problems, falls_short, &check.gaps);
     return check;
@@ -127,7 +136,26 @@ const char *check_conclusion(Arena *arena, const Check *check)
     const char *caveat = "";
     if (matched < check->wanted && check->wanted > 1)
         caveat = arena_printf(arena, ", but %zu are needed", check->wanted);
-    else if (matched >= check->wanted && check->verdict != VERDICT_PASSED)
+    else if (matched >= check->wanted && check->verdict == VERDICT_FAILED)
         caveat = ", but a driver or a probe failed, or the report is incomplete";
+    else if (check->verdict == VERDICT_INCOMPLETE)
+        caveat = ", but a group of the policy may ask for more";
     return arena_printf(arena, "%s %s%s", subject, predicate, caveat);
+}
+
+Tristate check_meets(Arena *arena, const Check *check, const Requirement *requirement)
+{
+    Map sure = {0}, possible = {0};
+    FOR_EACH (const Contender, contender, check->contenders) {
+        uint64_t card = hash_number(0, contender->listing.card);
+        FOR_EACH (const Result, result, contender->results) {
+            if (result->requirement == requirement && result->met == ANSWER_YES)
+                map_mark(arena, &sure, card);
+            if (result->requirement == requirement && result->met != ANSWER_NO)
+                map_mark(arena, &possible, card);
+        }
+    }
+    return sure.count >= check->wanted                            ? ANSWER_YES
+           : possible.count >= check->wanted || check->is_partial ? ANSWER_UNKNOWN
+                                                                  : ANSWER_NO;
 }

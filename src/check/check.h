@@ -19,8 +19,10 @@ typedef struct {
 } Contender;
 
 typedef struct {
-    Verdict verdict;        /* never INCOMPLETE */
+    Demand demand;
+    Verdict verdict;        /* INCOMPLETE only if the host's group cannot be told */
     bool is_health_check;   /* there are no requirements, so the drivers are judged too */
+    bool is_partial;        /* the report may hide devices */
     size_t wanted, matched; /* cards */
     VECTOR(Contender) contenders;
     const Contender *closest; /* of those that fall short; NULL if none does */
@@ -33,5 +35,9 @@ Check check_report(Arena *arena, const Report *report, Policy *policy);
 
 /* One line that says why the check passed or failed. */
 const char *check_conclusion(Arena *arena, const Check *check);
+
+/* Whether as many cards as are wanted meet this one of its requirements, whatever the others say.
+ */
+Tristate check_meets(Arena *arena, const Check *check, const Requirement *requirement);
 
 #endif

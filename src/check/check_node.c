@@ -23,6 +23,7 @@ Node *check_document(Arena *arena, const Check *check)
 {
     Node *root = result_new(arena, "clreport-check", check->verdict == VERDICT_PASSED);
     node_add_string(root, "message", check_conclusion(arena, check));
+    node_add_string(root, "group", check->demand.group ? check->demand.group->title : NULL);
     node_add_uint(root, "wanted", check->wanted);
     node_add_uint(root, "matched", check->matched);
     Node *devices = node_add(root, "devices", NODE_LIST);

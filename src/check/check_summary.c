@@ -46,6 +46,11 @@ Summary check_summary(Arena *arena, const Check *check, const Policy *policy, co
         example = example ? example : contender;
         strings_add(arena, &matching, describe(arena, &contender->listing));
     }
+    if (policy->groups.count)
+        strings_add(arena, &summary.preamble,
+                    check->demand.group
+                        ? arena_printf(arena, "Group: %s", check->demand.group->title)
+                        : "None of the policy's groups fits this host.");
     if (matching.count > 1 || (example && check->matched < check->wanted && check->closest))
         strings_add(arena, &summary.preamble,
                     arena_printf(arena, "Matching: %s", strings_join(arena, &matching, 8)));

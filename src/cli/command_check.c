@@ -2,6 +2,7 @@
 #include "check/check_summary.h"
 #include "cli/deliver.h"
 #include "cli/load.h"
+#include "cli/messages.h"
 
 static int run(Arena *arena, const Options *options)
 {
@@ -9,13 +10,14 @@ static int run(Arena *arena, const Options *options)
     Policy *policy = load_policy(arena, options);
     if (!policy)
         return EXIT_TROUBLE;
-    bool needs_probes = requirements_need_probes(&policy->requirements) ||
-                        requirements_need_probes(&policy->device_filter);
-    const Report *report =
-        load_report_for(arena, path, options, WITHOUT_ADVICE | (needs_probes ? WITH_PROBES : 0U));
+
+    const Report *report = load_report_for(
+        arena, path, options, WITHOUT_ADVICE | (policy_needs_probes(policy) ? WITH_PROBES : 0U));
     if (!report)
         return EXIT_TROUBLE;
 
+    if (path && (options->given & OPTION(LABEL)))
+        say("--label has no effect, since this machine is not collected");
     Check check = check_report(arena, report, policy);
     Summary summary = check_summary(arena, &check, policy, report_title(arena, path));
     return deliver(options,
@@ -40,10 +42,12 @@ const Command check_command = {
         "  name~H100                 a part of the text\n"
         "  platform.name~CUDA        a property of the device's platform\n"
         "  card.link_width>=16       a fact of its card on the PCI bus\n"
-        "  probe_kernel                a kernel builds, runs and gives the right result\n",
+        "  host.kernel>=6.8          a fact of the host; label.KEY is one of its labels\n"
+        "  probe_kernel              a kernel builds, runs and gives the right result\n",
     .example = "clreport check --require cl_khr_fp64 --require 'max_mem_alloc_size>=2GiB'",
     .most_operands = 1,
-    .options = LIVE_OPTIONS | OPTION(ALSO) | OPTION(REQUIRE) | OPTION(COUNT) | OPTION(POLICY),
+    .options = LIVE_OPTIONS | OPTION(ALSO) | OPTION(REQUIRE) | OPTION(COUNT) | OPTION(POLICY) |
+               OPTION(LABEL),
     .offer = {.document = true, .summary = true},
     .default_format = "text",
     .run = run,

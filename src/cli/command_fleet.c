@@ -1,6 +1,10 @@
+#include <time.h>
+
 #include "cli/batch.h"
 #include "cli/deliver.h"
 #include "cli/load.h"
+#include "cli/messages.h"
+#include "fleet/fleet_gauges.h"
 #include "fleet/fleet_node.h"
 #include "fleet/fleet_page.h"
 #include "os/file.h"
@@ -22,13 +26,22 @@ static bool read_hosts(HostStore *store, const Strings *inputs, Gaps *gaps)
     return batch.taken > 0;
 }
 
-/* A large fleet's document takes much memory, so it is made only when it is written. */
-static bool wants_document(const Options *options)
+/* A large fleet's document and gauges take much memory, so each is made only if it is written. */
+static int deliver_fleet(Arena *arena, const Options *options, const Fleet *fleet,
+                         const Policy *policy)
 {
-    FOR_EACH (const Destination, destination, options->destinations)
-        if (!destination->format->renderer->page)
-            return true;
-    return false;
+    Page page = fleet_page(arena, fleet, policy);
+    page.names_every_host = options->given & OPTION(ALL);
+    Gauges gauges = {0};
+    Product product = {.page = &page, .gauges = &gauges};
+    FOR_EACH (const Destination, destination, options->destinations) {
+        const Renderer *renderer = destination->format->renderer;
+        if (renderer->document && !product.document)
+            product.document = fleet_document(arena, fleet, policy);
+        if (renderer->gauges && !gauges.count)
+            gauges = fleet_gauges(arena, fleet);
+    }
+    return deliver(options, product, (int)verdict_exit_code(fleet->verdict, &fleet->gaps));
 }
 
 static int run(Arena *arena, const Options *options)
@@ -50,13 +63,15 @@ static int run(Arena *arena, const Options *options)
     if (!read_hosts(&hosts, &options->operands, &gaps))
         return EXIT_TROUBLE;
 
-    Fleet fleet = fleet_analyse(arena, &hosts, baseline, policy, gaps);
+    FleetOptions wishes = {baseline, options->group_by, {time(NULL), options->max_age_seconds}};
+    Fleet fleet = fleet_analyse(arena, &hosts, wishes, policy, gaps);
     if (refuse_idle_policy(options, &fleet.gaps))
         return EXIT_TROUBLE;
-    Page page = fleet_page(arena, &fleet, policy);
-    const Node *document = wants_document(options) ? fleet_document(arena, &fleet, policy) : NULL;
-    return deliver(options, (Product){.document = document, .page = &page},
-                   (int)verdict_exit_code(fleet.verdict, &fleet.gaps));
+    if (fleet.gaps.of[GAP_LABEL_FITS_NOTHING].is_there) {
+        say("%s", gap_describe(arena, &fleet.gaps, GAP_LABEL_FITS_NOTHING, 1));
+        return EXIT_TROUBLE;
+    }
+    return deliver_fleet(arena, options, &fleet, policy);
 }
 
 const Command fleet_command = {
@@ -65,12 +80,14 @@ const Command fleet_command = {
     .summary = "Find the hosts that differ from their peers or from a baseline",
     .details =
         "An INPUT is a file, a folder, or - for a stream of reports. The latest report of each\n"
-        "host counts. The exit code is 1 if a host is worse, is missing or fails the policy.\n",
+        "host counts. The exit code is 1 if a host is worse, stale, missing or short of what is\n"
+        "required.\n",
     .example = "clreport fleet today/ --baseline yesterday/ --also fleet.html",
     .fewest_operands = 1,
     .most_operands = ANY_NUMBER,
-    .options = OPTION(ALSO) | OPTION(BASELINE) | OPTION(POLICY) | OPTION(FAIL_ON),
-    .offer = {.document = true, .page = true, .except = "yaml"},
+    .options = OPTION(ALSO) | OPTION(BASELINE) | OPTION(POLICY) | OPTION(FAIL_ON) |
+               OPTION(REQUIRE) | OPTION(COUNT) | OPTION(GROUP_BY) | OPTION(MAX_AGE) | OPTION(ALL),
+    .offer = {.document = true, .page = true, .gauges = true, .except = "yaml"},
     .default_format = "text",
     .run = run,
 };

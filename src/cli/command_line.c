@@ -13,8 +13,6 @@
 #include "os/clock.h"
 #include "os/file.h"
 
-enum { A_MINUTE = 60, AN_HOUR = 60 * A_MINUTE, A_DAY = 24 * AN_HOUR };
-
 typedef struct {
     Arena *arena;
     const Command *command;

@@ -68,6 +68,8 @@ static void render(Text *out, const Destination *destination, Product product)
         renderer->summary(&terminal, product.summary);
     else if (product.page && renderer->page)
         renderer->page(&terminal, product.page);
+    else if (product.gauges && renderer->gauges)
+        renderer->gauges(out, product.gauges);
     else
         renderer->document(out, product.document);
 }

@@ -11,6 +11,7 @@ typedef struct {
     const Node *document;
     const Summary *summary;
     const Page *page;
+    const Gauges *gauges;
 } Product;
 
 /* Writes to every destination. Returns `code`, or EXIT_TROUBLE if any write failed. */

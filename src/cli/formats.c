@@ -6,13 +6,16 @@
 
 #define RENDERER(name, writer, ...) extern const Renderer writer;
 #define EXPORTER(name, writer, ...) extern const Exporter writer;
+#define BOTH(name, one, other, ...) RENDERER(name, one, NULL) EXPORTER(name, other, NULL)
 #include "cli/formats.def"
+#undef BOTH
 #undef RENDERER
 #undef EXPORTER
 
 static const Format formats[] = {
 #define RENDERER(name, writer, ...) {name, {__VA_ARGS__}, .renderer = &(writer)},
 #define EXPORTER(name, writer, ...) {name, {__VA_ARGS__}, .exporter = &(writer)},
+#define BOTH(name, one, other, ...) {name, {__VA_ARGS__}, &(one), &(other)},
 #include "cli/formats.def"
 };
 
@@ -38,10 +41,10 @@ bool format_is_offered(const Format *format, const Offer *offer)
     if (!format || str_equal(format->name, offer->except))
         return false;
     const Renderer *renderer = format->renderer;
-    if (!renderer)
-        return offer->snapshots;
+    if (offer->snapshots || !renderer)
+        return offer->snapshots && format->exporter;
     return (offer->document && renderer->document) || (offer->summary && renderer->summary) ||
-           (offer->page && renderer->page);
+           (offer->page && renderer->page) || (offer->gauges && renderer->gauges);
 }
 
 Strings format_names(Arena *arena, const Offer *offer)

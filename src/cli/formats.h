@@ -8,13 +8,13 @@
 typedef struct {
     const char *name;
     const char *endings[2];
-    const Renderer *renderer; /* one of these two */
+    const Renderer *renderer; /* one of these two, or both */
     const Exporter *exporter;
 } Format;
 
 /* The shapes in which a command has its outcome, which decide the formats that it offers. */
 typedef struct {
-    bool document, summary, page, snapshots;
+    bool document, summary, page, gauges, snapshots;
     const char *except; /* a format that would fit but is not offered */
 } Offer;
 

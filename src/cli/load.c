@@ -128,8 +128,11 @@ Policy *load_policy(Arena *arena, const Options *options)
     }
     FOR_EACH (const Requirement, requirement, options->requirements)
         *VECTOR_PUSH(arena, policy->requirements) = *requirement;
-    if (options->given & OPTION(COUNT))
+    if (options->given & OPTION(COUNT)) {
         policy->count = options->count;
+        FOR_EACH (HostGroup, group, policy->groups)
+            group->count = 0;
+    }
     if (options->given & OPTION(FAIL_ON))
         policy->fail_on = options->fail_on;
     return policy;

@@ -30,15 +30,30 @@ static const char *show(const Comparison *comparison, const Property *property, 
     return is_free_text ? arena_printf(comparison->arena, "\"%s\"", shown) : shown;
 }
 
+typedef enum { STEP_DOWN, STEP_UP, STEP_ASIDE } Step;
+
+static const char *describe_step(const Comparison *comparison, Step step, const char *from,
+                                 const char *to)
+{
+    static const char *const verbs[] = {
+        [STEP_DOWN] = "fell", [STEP_UP] = "rose", [STEP_ASIDE] = "changed"};
+    static const char *const relations[] = {
+        [STEP_DOWN] = "less than", [STEP_UP] = "more than", [STEP_ASIDE] = "unlike"};
+    return comparison->is_with_peers
+               ? arena_printf(comparison->arena, "is %s, %s its peers' %s", to, relations[step],
+                              from)
+               : arena_printf(comparison->arena, "%s from %s to %s", verbs[step], from, to);
+}
+
 static void add_transition(Comparison *comparison, const Property *property, Rule rule,
                            const Value *before, const Value *after)
 {
-    const char *verb = rule == RULE_VERSION_RAISED    ? "rose"
-                       : rule == RULE_VERSION_REDUCED ? "fell"
-                                                      : "changed";
+    Step step = rule == RULE_VERSION_RAISED    ? STEP_UP
+                : rule == RULE_VERSION_REDUCED ? STEP_DOWN
+                                               : STEP_ASIDE;
     add_change(comparison, property, rule,
-               arena_printf(comparison->arena, "%s from %s to %s", verb,
-                            show(comparison, property, before), show(comparison, property, after)));
+               describe_step(comparison, step, show(comparison, property, before),
+                             show(comparison, property, after)));
 }
 
 /* What to multiply a side's number by, so that both sides count the same thing. */
@@ -73,8 +88,10 @@ static void compare_number(Comparison *comparison, const Property *property, uin
     uint64_t scale_before = scale_of(property, comparison->before, comparison->after),
              scale_after = scale_of(property, comparison->after, comparison->before);
     if (scale_before != scale_after) {
-        remark =
-            arena_printf(arena, "; the %s driver counts pairs", scale_after > 1 ? "new" : "old");
+        remark = scale_after > 1 ? comparison_words(comparison, "; the new driver counts pairs",
+                                                    "; its driver counts pairs")
+                                 : comparison_words(comparison, "; the old driver counts pairs",
+                                                    "; their driver counts pairs");
     } else if (str_equal(from, to)) {
         from = arena_printf(arena, "%" PRIu64, before);
         to = arena_printf(arena, "%" PRIu64 " %s", after, unit_name(property->unit));
@@ -82,16 +99,16 @@ static void compare_number(Comparison *comparison, const Property *property, uin
         remark = arena_printf(arena, " (%+.1f%%)",
                               ((double)after - (double)before) / (double)before * 100);
     }
-    const char *verb = property->in_hex || scale_before != scale_after ? "changed"
-                       : after < before                                ? "fell"
-                                                                       : "rose";
+    Step step = property->in_hex || scale_before != scale_after ? STEP_ASIDE
+                : after < before                                ? STEP_DOWN
+                                                                : STEP_UP;
     before *= scale_before;
     after *= scale_after;
     Rule rule =
         before == after ? RULE_VALUE_CHANGED : judge_numbers(comparison, property, before, after);
     Finding *finding =
         add_change(comparison, property, rule,
-                   arena_printf(arena, "%s from %s to %s%s", verb, from, to, remark));
+                   arena_printf(arena, "%s%s", describe_step(comparison, step, from, to), remark));
     /* A direction lets a vector width that falls to 0 go with the extension that was lost. */
     if (finding->direction == DIRECTION_NEITHER)
         finding->direction = after < before ? DIRECTION_WORSE : DIRECTION_BETTER;
@@ -119,7 +136,9 @@ static void compare_booleans(Comparison *comparison, const Property *property, c
     bool is_worse = value_rank(property, after) < value_rank(property, before);
     add_change(comparison, property,
                rule_for(property, is_worse ? DIRECTION_WORSE : DIRECTION_BETTER),
-               after->number ? "is now true" : "is now false");
+               after->number
+                   ? comparison_words(comparison, "is now true", "is true, unlike its peers'")
+                   : comparison_words(comparison, "is now false", "is false, unlike its peers'"));
 }
 
 /* An OpenCL 3.0 driver names the newest C whose every feature it has, and lists the others. */
@@ -149,7 +168,9 @@ static void add_first_failure(Comparison *comparison, const Property *property,
                               const Value *outcome)
 {
     add_change(comparison, property, RULE_PROBE_FAILED,
-               arena_printf(comparison->arena, "did not run before, and now %s",
+               arena_printf(comparison->arena, "%s %s",
+                            comparison_words(comparison, "did not run before, and now",
+                                             "did not run on its peers, and here"),
                             show(comparison, property, outcome)))
         ->severity = SEVERITY_WARNING;
 }
@@ -163,11 +184,13 @@ static void compare_probes(Comparison *comparison, const Property *property, con
     Rule rule = before->number == PROBE_SKIPPED ? RULE_VALUE_CHANGED
                 : after->number == PROBE_FAILED ? RULE_PROBE_FAILED
                                                 : RULE_PROBE_PASSED;
-    add_change(comparison, property, rule,
-               arena_printf(comparison->arena, "%s before, and now %s",
-                            before->number == PROBE_SKIPPED ? "was skipped"
-                                                            : probe_status_names[before->number],
-                            show(comparison, property, after)));
+    add_change(
+        comparison, property, rule,
+        arena_printf(comparison->arena, "%s %s %s",
+                     before->number == PROBE_SKIPPED ? "was skipped"
+                                                     : probe_status_names[before->number],
+                     comparison_words(comparison, "before, and now", "on its peers, and here"),
+                     show(comparison, property, after)));
 }
 
 static void compare_unranked(Comparison *comparison, const Property *property, const Value *before,
@@ -211,7 +234,10 @@ static void compare_support(Comparison *comparison, const Property *property, co
     if (property->twin || !property_is_promise(property) || property->judgement == JUDGE_ALIGNMENT)
         rule = RULE_VALUE_CHANGED;
     add_change(comparison, property, rule,
-               direction == DIRECTION_WORSE ? "is no longer supported" : "is now supported")
+               direction == DIRECTION_WORSE ? comparison_words(comparison, "is no longer supported",
+                                                               "is supported only on its peers")
+                                            : comparison_words(comparison, "is now supported",
+                                                               "is supported, unlike on its peers"))
         ->direction = direction;
 }
 
@@ -226,7 +252,10 @@ static void compare_readability(Comparison *comparison, const Property *property
         add_transition(comparison, property, RULE_VALUE_CHANGED, before, after);
     else if (after->is_error)
         add_change(comparison, property, RULE_VALUE_UNREADABLE,
-                   arena_printf(arena, "can no longer be read (%s); it was %s", after->text,
+                   arena_printf(arena, "%s be read (%s); %s %s",
+                                comparison_words(comparison, "can no longer", "cannot"),
+                                after->text,
+                                comparison_words(comparison, "it was", "its peers have"),
                                 show(comparison, property, before)));
     else
         add_change(comparison, property, RULE_VALUE_RESTORED,
@@ -286,10 +315,8 @@ static void doubt_improvement(const Comparison *comparison, Finding *finding)
         arena_printf(arena, "%s, which is impossible: it is %s", finding->message, flaw);
 }
 
-Findings compare_answers(Arena *arena, const Answers *before, const Answers *after,
-                         const Listing *device, const Policy *policy)
+static Findings run_comparison(Comparison comparison, const Listing *device)
 {
-    Comparison comparison = {.arena = arena, .before = before, .after = after, .policy = policy};
     FOR_EACH_PROPERTY (property)
         compare_property(&comparison, property);
     FOR_EACH (Finding, finding, comparison.findings)
@@ -297,7 +324,20 @@ Findings compare_answers(Arena *arena, const Answers *before, const Answers *aft
     /* The device is named first, since the policy's say in the folding can depend on it. */
     if (device)
         FOR_EACH (Finding, finding, comparison.findings)
-            finding_set_device(arena, finding, device);
-    fold_by_cause(arena, &comparison.findings, policy);
+            finding_set_device(comparison.arena, finding, device);
+    fold_by_cause(comparison.arena, &comparison.findings, comparison.policy);
     return comparison.findings;
+}
+
+Findings compare_answers(Arena *arena, const Answers *before, const Answers *after,
+                         const Listing *device, const Policy *policy)
+{
+    return run_comparison((Comparison){arena, before, after, policy, .is_with_peers = false},
+                          device);
+}
+
+Findings compare_with_peers(Arena *arena, const Answers *peers, const Answers *own,
+                            const Listing *device, const Policy *policy)
+{
+    return run_comparison((Comparison){arena, peers, own, policy, .is_with_peers = true}, device);
 }

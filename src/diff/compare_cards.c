@@ -42,10 +42,10 @@ static Findings attribute(Arena *arena, Findings findings, const BusCard *card, 
     return front.is_left_out ? (Findings){0} : findings;
 }
 
-Findings compare_card(Arena *arena, const Answers *before, const BusCard *card,
+Findings compare_card(Arena *arena, const Answers *peers, const BusCard *card,
                       const Listings *listings, const Policy *policy)
 {
-    return attribute(arena, compare_answers(arena, before, &card->answers, NULL, policy), card,
+    return attribute(arena, compare_with_peers(arena, peers, &card->answers, NULL, policy), card,
                      front_of(card, listings, policy));
 }
 

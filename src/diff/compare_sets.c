@@ -28,7 +28,16 @@ static Finding *add(const Pass *pass, Rule rule, const char *item, const char *m
 
 static const char *verb(const Pass *pass)
 {
-    return pass->direction == DIRECTION_WORSE ? "lost" : "gained";
+    return pass->direction == DIRECTION_WORSE
+               ? comparison_words(pass->comparison, "lost", "lacks its peers'")
+               : comparison_words(pass->comparison, "gained", "has, unlike its peers',");
+}
+
+static const char *presence(const Pass *pass)
+{
+    return pass->direction == DIRECTION_WORSE
+               ? comparison_words(pass->comparison, "is gone", "is missing, unlike on its peers")
+               : comparison_words(pass->comparison, "is new", "is there, unlike on its peers");
 }
 
 static void add_member(const Pass *pass, Direction direction, const char *member)
@@ -42,16 +51,17 @@ static void add_extension(const Pass *pass, const char *name)
     const Comparison *comparison = pass->comparison;
     Arena *arena = comparison->arena;
     if (pass->direction == DIRECTION_BETTER) {
-        add(pass, RULE_EXTENSION_GAINED, name, arena_printf(arena, "%s is new", name));
+        add(pass, RULE_EXTENSION_GAINED, name, arena_printf(arena, "%s %s", name, presence(pass)));
         return;
     }
     const char *successor = extension_successor(arena, pass->to, name);
     const char *excuse =
         successor ? arena_printf(arena, ", but its successor %s is there", successor)
-        : extension_is_experimental(comparison->before, name) ? "; it was experimental"
-                                                              : "";
-    Finding *finding =
-        add(pass, RULE_EXTENSION_LOST, name, arena_printf(arena, "%s is gone%s", name, excuse));
+        : extension_is_experimental(comparison->before, name)
+            ? comparison_words(comparison, "; it was experimental", "; it is experimental")
+            : "";
+    Finding *finding = add(pass, RULE_EXTENSION_LOST, name,
+                           arena_printf(arena, "%s %s%s", name, presence(pass), excuse));
     if (*excuse)
         finding->severity = SEVERITY_WARNING;
 }
@@ -122,8 +132,7 @@ static void compare_image_formats(const Pass *pass)
         Strings uses = display_image_uses(arena, format->number & ~(other ? other->number : 0));
         if (uses.count)
             add(pass, rule_for(pass->property, pass->direction), format->name,
-                arena_printf(arena, "image format %s is %s%s%s", format->name,
-                             pass->direction == DIRECTION_WORSE ? "gone" : "new",
+                arena_printf(arena, "image format %s %s%s%s", format->name, presence(pass),
                              other ? " for " : "", other ? strings_join(arena, &uses, 3) : ""));
     }
 }
@@ -131,10 +140,14 @@ static void compare_image_formats(const Pass *pass)
 static void add_revision(const Pass *pass, const Item *before, const Item *after)
 {
     Arena *arena = pass->comparison->arena;
+    const char *from = version_format(arena, before->number),
+               *to = version_format(arena, after->number);
     bool fell = after->number < before->number && pass->property->judgement == JUDGE_EXTENSIONS;
     add(pass, fell ? RULE_REVISION_REDUCED : RULE_VALUE_CHANGED, before->name,
-        arena_printf(arena, "%s went from revision %s to %s", before->name,
-                     version_format(arena, before->number), version_format(arena, after->number)));
+        pass->comparison->is_with_peers
+            ? arena_printf(arena, "%s is at revision %s, unlike its peers' %s", before->name, to,
+                           from)
+            : arena_printf(arena, "%s went from revision %s to %s", before->name, from, to));
 }
 
 /* A language is spelt as in il_version, so that the two lists' findings can be matched. */

@@ -14,3 +14,9 @@ Finding *comparison_add(Comparison *comparison, const Property *property, Rule r
         finding->severity = SEVERITY_WARNING;
     return finding;
 }
+
+const char *comparison_words(const Comparison *comparison, const char *over_time,
+                             const char *among_peers)
+{
+    return comparison->is_with_peers ? among_peers : over_time;
+}

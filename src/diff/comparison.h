@@ -8,6 +8,7 @@ typedef struct {
     Arena *arena;
     const Answers *before, *after;
     const Policy *policy;
+    bool is_with_peers; /* `before` is what other devices have, so nothing "fell" or "is gone" */
     Findings findings;
 } Comparison;
 
@@ -16,5 +17,9 @@ enum { MEMBERS_SHOWN = 6 }; /* of a list, in one message */
 /* Adds a finding about a property, and softens it where the table says so. */
 Finding *comparison_add(Comparison *comparison, const Property *property, Rule rule,
                         const char *message);
+
+/* Whichever of the two wordings suits the comparison. */
+const char *comparison_words(const Comparison *comparison, const char *over_time,
+                             const char *among_peers);
 
 #endif

@@ -6,9 +6,9 @@
 #include <string.h>
 
 #include "base/str.h"
-#include "base/utf8.h"
 #include "model/bus.h"
 #include "os/clock.h"
+#include "render/escape.h"
 
 typedef struct {
     const char *name, *help;
@@ -76,26 +76,11 @@ typedef struct {
     Text series[COUNT_OF(families)];
 } Metrics;
 
-static void add_label(Text *out, const char *separator, const char *name, const char *value)
-{
-    text_printf(out, "%s%s=\"", separator, name);
-    while (*value) {
-        uint32_t c = utf8_next(&value);
-        if (c == '"' || c == '\\' || c == '\n')
-            text_printf(out, "\\%c", c == '\n' ? 'n' : (char)c);
-        else if (utf8_is_invisible(c))
-            text_printf(out, "\\\\u%04x", c);
-        else
-            utf8_add(out, c);
-    }
-    text_add_char(out, '"');
-}
-
 static Text *begin(Metrics *metrics, size_t family, const char *host)
 {
     Text *out = &metrics->series[family];
     text_printf(out, "clreport_%s", families[family].name);
-    add_label(out, "{", "host", host);
+    prometheus_add_label(out, "{", "host", host);
     return out;
 }
 
@@ -115,7 +100,7 @@ static Text *begin_card(Metrics *metrics, size_t family, const CellSource *sourc
 {
     Text *out = begin(metrics, family, source->snapshot->host);
     text_printf(out, ",card=\"%td\"", source->card - source->snapshot->report->cards.items);
-    add_label(out, ",", "pci_slot", bus_card_address(source->card));
+    prometheus_add_label(out, ",", "pci_slot", bus_card_address(source->card));
     return out;
 }
 
@@ -124,7 +109,8 @@ static void end_info(Text *out, const Column *columns, const char *const *names,
                      const CellSource *source)
 {
     for (; *names; names++)
-        add_label(out, ",", *names, str_or(named_cell(columns, *names, source).text, ""));
+        prometheus_add_label(out, ",", *names,
+                             str_or(named_cell(columns, *names, source).text, ""));
     end(out, 1, "");
 }
 
@@ -163,7 +149,7 @@ static void add_device(Metrics *metrics, const CellSource *source)
     add_columns(metrics, device_columns, begin_device, source);
     if (source->card) {
         Text *tie = begin_device(metrics, DEVICE_CARD, source);
-        add_label(tie, ",", "pci_slot", bus_card_address(source->card));
+        prometheus_add_label(tie, ",", "pci_slot", bus_card_address(source->card));
         end(tie, 1, "");
     }
     FOR_EACH_PROPERTY (property) {
@@ -172,7 +158,7 @@ static void add_device(Metrics *metrics, const CellSource *source)
         if (property->type != TYPE_PROBE || status == PROBE_SKIPPED)
             continue;
         Text *probe = begin_device(metrics, PROBE_PASSES, source);
-        add_label(probe, ",", "probe", property->key);
+        prometheus_add_label(probe, ",", "probe", property->key);
         end(probe, status == PROBE_PASSED, "");
     }
 }
@@ -189,8 +175,8 @@ static void add_checkup(Metrics *metrics, const char *host, const Checkup *check
         if (*count == 0)
             continue; /* an earlier finding wrote the series */
         Text *out = begin(metrics, FINDINGS, host);
-        add_label(out, ",", "rule", rule_names[finding->rule]);
-        add_label(out, ",", "severity", doctor_severity_name(finding->severity));
+        prometheus_add_label(out, ",", "rule", rule_names[finding->rule]);
+        prometheus_add_label(out, ",", "severity", doctor_severity_name(finding->severity));
         end(out, *count, "");
         *count = 0;
     }
@@ -212,8 +198,8 @@ static void add_host(Metrics *metrics, const CellSource *source)
     FOR_EACH (const Driver, driver, report->drivers) {
         Text *out = begin(metrics, DRIVER_UP, host);
         text_printf(out, ",driver=\"%td\"", driver - report->drivers.items);
-        add_label(out, ",", "library", driver->library);
-        add_label(out, ",", "status", driver_status_names[driver->status]);
+        prometheus_add_label(out, ",", "library", driver->library);
+        prometheus_add_label(out, ",", "status", driver_status_names[driver->status]);
         end(out, !driver_failed(driver), "");
     }
 }
@@ -245,8 +231,7 @@ static void write_family(Text *out, const Family *family, const char **places, s
     bool has_head = false;
     for (size_t i = 0; i < count; i++) {
         if (*places[i] && !has_head) {
-            text_printf(out, "# HELP clreport_%s %s\n# TYPE clreport_%s gauge\n", family->name,
-                        family->help, family->name);
+            prometheus_add_head(out, family->name, family->help);
             has_head = true;
         }
         text_add(out, places[i]);

@@ -32,34 +32,46 @@ static Map index_by_ending(Arena *arena, const HostStore *store, size_t parts)
     return index;
 }
 
+const Host *host_pairs_earlier(const HostPairs *pairs, const Host *host)
+{
+    return map_get(&pairs->earlier, hash_string(0, host->name));
+}
+
+static void add_pair(Arena *arena, HostPairs *pairs, const Host *host, const Host *earlier)
+{
+    map_put(arena, &pairs->earlier, hash_string(0, host->name), (void *)earlier);
+}
+
 static void pair_by_file(Arena *arena, const HostStore *fleet, const HostStore *baseline,
                          HostPairs *pairs, Map *taken, size_t parts)
 {
     Map now = index_by_ending(arena, fleet, parts), then = index_by_ending(arena, baseline, parts);
     for (size_t i = 0; i < fleet->hosts.count; i++) {
         const Host *host = fleet->hosts.items[i];
-        if (pairs->earlier[i] || !host->stem)
+        if (host_pairs_earlier(pairs, host) || !host->stem)
             continue;
         uint64_t key = hash_string(0, path_ending(host->stem, parts));
         const Namesakes *here = map_get(&now, key), *there = map_get(&then, key);
         if (there && here->count == 1 && there->count == 1 &&
             !(host->is_named && there->host->is_named) &&
             map_mark(arena, taken, hash_string(0, there->host->name)))
-            pairs->earlier[i] = there->host;
+            add_pair(arena, pairs, host, there->host);
     }
 }
 
 HostPairs pair_hosts(Arena *arena, const HostStore *fleet, Baseline baseline)
 {
     enum { MOST_PATH_PARTS = 4 };
-    HostPairs pairs = {.earlier = ARENA_ARRAY(arena, const Host *, fleet->hosts.count)};
+    HostPairs pairs = {0};
     const HostStore *old = baseline.hosts;
     Map taken = {0};
     for (size_t i = 0; i < fleet->hosts.count; i++) {
         const char *name = (baseline.is_golden ? old->hosts.items[0] : fleet->hosts.items[i])->name;
-        pairs.earlier[i] = host_store_find(old, name);
-        if (pairs.earlier[i])
+        const Host *earlier = host_store_find(old, name);
+        if (earlier) {
+            add_pair(arena, &pairs, fleet->hosts.items[i], earlier);
             map_mark(arena, &taken, hash_string(0, name));
+        }
     }
     for (size_t parts = MOST_PATH_PARTS; parts && taken.count < old->hosts.count; parts--)
         pair_by_file(arena, fleet, old, &pairs, &taken, parts);

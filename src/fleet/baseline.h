@@ -10,12 +10,14 @@ typedef struct {
 } Baseline;
 
 typedef struct {
-    const Host **earlier; /* for each host of the fleet, in its order; NULL for a new one */
-    Strings missing;      /* the baseline's hosts that none was paired with */
+    Map earlier;     /* see host_pairs_earlier */
+    Strings missing; /* the baseline's hosts that none was paired with */
 } HostPairs;
 
 /* Hosts go by name. Where a report names none, it goes with the file of the same name, if there is
  * just one on each side. */
 HostPairs pair_hosts(Arena *arena, const HostStore *fleet, Baseline baseline);
+
+const Host *host_pairs_earlier(const HostPairs *pairs, const Host *host); /* NULL for a new one */
 
 #endif

@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/str.h"
 #include "diff/compare_cards.h"
+#include "fleet/card_counts.h"
 #include "model/bus.h"
 
 static const PropertyId sizes[] = {CARD_link_width, CARD_bar_size};
@@ -12,7 +13,7 @@ typedef VECTOR(const Value *) Values;
 /* The hosts that have one number of cards of one model. Their slots may differ by design, so the
  * widest links are voted on together, then the second widest, and so on. */
 typedef struct {
-    size_t cards, hosts;
+    size_t cards;
     Values *ranks[COUNT_OF(sizes)]; /* for each size, `cards` ballot boxes */
 } Build;
 
@@ -65,11 +66,8 @@ static void add_build(CardBuilds *builds, Arena *scratch, const Report *report, 
             *VECTOR_PUSH(arena, build->ranks[i][rank]) = own.items[rank];
     }
     build->cards = cards;
-    build->hosts++;
-    const Build *rival = map_get(&builds->commonest, key);
-    if (!rival || build->hosts > rival->hosts ||
-        (build->hosts == rival->hosts && cards > rival->cards))
-        map_put(arena, &builds->commonest, key, build);
+    card_counts_add(arena, map_obtain(arena, &builds->counts_by_model, key, sizeof(CardCounts)),
+                    cards);
 }
 
 void card_builds_add(CardBuilds *builds, Arena *scratch, const Report *report)
@@ -92,21 +90,22 @@ void card_builds_conclude(CardBuilds *builds)
 
 bool has_fewer_cards(const CardBuilds *builds, const Report *report, const BusCard *card)
 {
-    const Build *commonest = map_get(&builds->commonest, card_model_key(card));
-    return count_of_model(report, card_model_key(card)) < commonest->cards;
+    uint64_t key = card_model_key(card);
+    size_t cards = count_of_model(report, key);
+    return cards <
+           card_counts_expect(map_get(&builds->counts_by_model, key), cards, builds->are_alike)
+               ->cards;
 }
 
 /* The sizes that most such hosts reach, largest first. A number of cards that few hosts have is
- * more likely an accident than a design, so those are held against the commonest. */
+ * more likely an accident than a design, so those are held against their kind. */
 static Values usual_sizes(Arena *arena, const CardBuilds *builds, uint64_t key, size_t cards,
                           size_t size)
 {
-    enum { FEWEST_HOSTS_OF_A_DESIGN = 3 };
-    const Build *build = map_get(&builds->by_key, hash_number(key, cards));
-    const Build *commonest = map_get(&builds->commonest, key);
+    const CardCount *kind =
+        card_counts_expect(map_get(&builds->counts_by_model, key), cards, false);
+    const Build *build = map_get(&builds->by_key, hash_number(key, kind->cards));
     Values usual = {0};
-    if (build->hosts < FEWEST_HOSTS_OF_A_DESIGN && build->hosts < commonest->hosts)
-        build = commonest;
     for (size_t rank = 0; rank < build->cards; rank++) {
         const Values *votes = &build->ranks[size][rank];
         if (votes->count)

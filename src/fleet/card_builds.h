@@ -4,17 +4,19 @@
 
 #include "policy/policy.h"
 
-/* Start it zeroed but for the arena, which owns it. It borrows the reports' values. */
+/* Start it zeroed but for the first two members; the arena owns it. It borrows the reports' values.
+ */
 typedef struct {
     Arena *arena;
-    Map by_key, commonest, slots;
+    bool are_alike; /* as for card_counts_expect */
+    Map by_key, counts_by_model, slots;
 } CardBuilds;
 
 /* Add every host, and conclude, before asking about any. */
 void card_builds_add(CardBuilds *builds, Arena *scratch, const Report *report);
 void card_builds_conclude(CardBuilds *builds);
 
-/* Whether the host has fewer cards of this one's model than most hosts that have any. */
+/* Whether the host has fewer cards of this one's model than hosts of its kind. */
 bool has_fewer_cards(const CardBuilds *builds, const Report *report, const BusCard *card);
 
 /* Adds a finding for each link that is narrower, and each BAR that is smaller, than is usual. */

@@ -37,12 +37,13 @@ bool driver_yields_device(const Driver *driver, const Listings *listings)
 
 bool model_is_mixed(const Model *model)
 {
-    return 2 * model->mixed_hosts > model->devices_by_host.count;
+    return 2 * model->mixed_hosts > model->holders.hosts;
 }
 
-static void count_card(Headcount *count, const Host *host)
+static void count_card(Arena *arena, Headcount *count, const Host *host)
 {
-    *count = (Headcount){count->hosts + (count->last_host != host), count->devices + 1, host};
+    add_host_once(arena, &count->hosts, host->name);
+    count->devices++;
 }
 
 static Model *obtain_model(Arena *arena, Composition *composition, const Listing *listing)
@@ -50,11 +51,10 @@ static Model *obtain_model(Arena *arena, Composition *composition, const Listing
     Model *model =
         map_obtain(arena, &composition->models_by_key, listing_model_key(listing), sizeof *model);
     if (!model->name) {
-        const char *board =
-            str_or(answers_text(&listing->device->answers, DEVICE_board_name_amd), "");
-        model->name = *board ? arena_printf(arena, "%s (%s)", device_name(listing->device), board)
-                             : device_name(listing->device);
+        model->name = device_model_name(arena, listing->device);
+        model->kind = device_kind(listing->device);
         model->platform = platform_name(listing->platform);
+        model->key = listing_model_key(listing);
         model->name_key = listing_name_key(listing);
         *VECTOR_PUSH(arena, composition->models) = model;
     }
@@ -73,24 +73,27 @@ static void add_card(Arena *arena, Composition *composition, const Host *host, c
         version->version = text;
         *VECTOR_PUSH(arena, model->versions) = version;
     }
-    count_card(&model->count, host);
-    count_card(&version->count, host);
+    count_card(arena, &model->count, host);
+    count_card(arena, &version->count, host);
 }
 
-static void add_holding(Arena *arena, Composition *composition, const Holding *holding,
-                        const Policy *policy)
+static void add_holding(Arena *arena, Composition *composition, const Report *report,
+                        const Holding *holding, const Policy *policy)
 {
     Model *model = obtain_model(arena, composition, holding->listings.items);
+    CardCount *count = card_counts_add(arena, &model->holders, holding->cards);
     uint64_t first = 0;
     bool is_mixed = !holding_has_like_sizes(holding, policy);
     FOR_EACH (const Listing, listing, holding->listings) {
-        uint64_t shared = poll_add(arena, &model->poll, listing->device);
+        Cohort *cohort = rollout_join(arena, &model->rollout, report, listing);
+        uint64_t shared = poll_add(arena, &cohort->poll, listing->device);
+        if (listing->address)
+            card_count_add_address(arena, count, listing->address);
         first = listing == holding->listings.items ? shared : first;
         is_mixed |= shared != first;
         model->probed += listing->device->answers.of[DEEP_probe_kernel] != NULL;
     }
     model->mixed_hosts += is_mixed;
-    *VECTOR_PUSH(arena, model->devices_by_host) = holding->cards;
 }
 
 static void count_once(Arena *arena, Arena *scratch, Map *counts, Map *seen, uint64_t key)
@@ -125,13 +128,13 @@ static void add_host(Arena *arena, Arena *scratch, Composition *composition, con
              cards = listings_by_card(scratch, &listings);
     Holdings holdings = holdings_of(scratch, &listings);
     FOR_EACH (const Holding, holding, holdings)
-        add_holding(arena, composition, holding, policy);
+        add_holding(arena, composition, report, holding, policy);
     FOR_EACH (const Listing, card, cards)
         add_card(arena, composition, host, card);
     add_sources(arena, scratch, composition, report, &listings);
     card_builds_add(&composition->builds, scratch, report);
     software_poll_add(arena, scratch, &composition->software, report);
-    card_census_add(&composition->cards, scratch, report, policy);
+    card_usage_add(&composition->cards, scratch, report, policy);
     composition->devices += cards.count;
     composition->hosts_with_devices += cards.count > 0;
 }
@@ -157,39 +160,40 @@ static int commonest_model_first(const void *left, const void *right)
     return by_devices ? by_devices : by_name ? by_name : str_compare(a->platform, b->platform);
 }
 
-static void conclude(Arena *arena, Composition *composition)
+static void conclude(Arena *arena, Composition *composition, const Policy *policy)
 {
-    Poll *everyone = ARENA_NEW(arena, Poll);
     Map by_name = {0};
     VECTOR_SORT(composition->models, commonest_model_first);
     for (size_t i = 0; i < composition->models.count; i++) {
         Model *model = composition->models.items[i];
-        size_t hosts = model->devices_by_host.count;
+
         VECTOR_SORT(model->versions, commonest_version_first);
-        VECTOR_SORT(model->devices_by_host, largest_first);
-        model->usual_devices = model->devices_by_host.items[(hosts - 1) / 2];
+        for (size_t j = 0; j < model->rollout.cohorts.count; j++)
+            poll_merge(arena, &model->poll, &model->rollout.cohorts.items[j]->poll);
+        rollout_conclude(arena, &model->rollout, str_equal(model->kind, "cpu"), policy);
         /* In a mixed model the norm is each host's best card, or its decline would not be seen. */
-        model->majority =
-            poll_majority(arena, &model->poll, model_is_mixed(model) ? hosts / 2 + 1 : SIZE_MAX);
-        poll_merge(arena, everyone, &model->poll);
+        model->majority = poll_majority(
+            arena, &model->poll, model_is_mixed(model) ? model->holders.hosts / 2 + 1 : SIZE_MAX);
+        poll_merge(arena, &composition->everyone, &model->poll);
         if (!map_get(&by_name, model->name_key))
             map_put(arena, &by_name, model->name_key, model);
         model->commonest_namesake = map_get(&by_name, model->name_key);
     }
     card_builds_conclude(&composition->builds);
-    composition->common = poll_common(arena, everyone);
 }
 
-Composition composition_of(Arena *arena, const HostStore *store, const Policy *policy)
+Composition composition_of(Arena *arena, const Hosts *hosts, bool are_alike, const Policy *policy)
 {
-    Composition composition = {
-        .hosts = store->hosts.count, .cards = {.arena = arena}, .builds = {.arena = arena}};
+    Composition composition = {.hosts = hosts->count,
+                               .are_alike = are_alike,
+                               .cards = {.arena = arena},
+                               .builds = {.arena = arena, .are_alike = are_alike}};
     Arena scratch = {0};
-    for (size_t i = 0; i < store->hosts.count; i++) {
-        add_host(arena, &scratch, &composition, store->hosts.items[i], policy);
+    for (size_t i = 0; i < hosts->count; i++) {
+        add_host(arena, &scratch, &composition, hosts->items[i], policy);
         arena_reset(&scratch);
     }
     arena_free(&scratch);
-    conclude(arena, &composition);
+    conclude(arena, &composition, policy);
     return composition;
 }

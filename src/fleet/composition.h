@@ -3,16 +3,20 @@
 #define CLREPORT_FLEET_COMPOSITION_H
 
 #include "fleet/card_builds.h"
-#include "fleet/card_census.h"
+#include "fleet/card_counts.h"
+#include "fleet/card_usage.h"
 #include "fleet/holdings.h"
+#include "fleet/rollout.h"
 #include "fleet/software_poll.h"
 #include "model/host_store.h"
 #include "model/voting.h"
 #include "policy/policy.h"
 
+typedef VECTOR(const Host *) Hosts;
+
 typedef struct {
-    size_t hosts, devices;
-    const Host *last_host; /* so that a host is counted once */
+    Strings hosts;
+    size_t devices;
 } Headcount;
 
 typedef struct {
@@ -26,13 +30,14 @@ struct Model {
     const char *name, *platform;
     Headcount count; /* of the cards that it stands for; each card is under one model only */
     VECTOR(DriverVersion *) versions; /* of the same; most devices first */
-    VECTOR(size_t) devices_by_host;   /* every card that the platform lists */
-    size_t usual_devices;             /* on a host that has any */
+    CardCounts holders;               /* by every card that the platform lists */
     size_t mixed_hosts;               /* whose cards of this model differ among themselves */
     size_t probed;                    /* listings */
-    Poll poll;
+    Rollout rollout;
+    Poll poll; /* of all its cohorts */
     Answers majority;
-    uint64_t name_key;
+    const char *kind;                /* as device_kind has it */
+    uint64_t key, name_key;          /* see holdings.h */
     const Model *commonest_namesake; /* of any board */
 };
 
@@ -44,15 +49,16 @@ typedef struct {
 typedef struct {
     size_t hosts, hosts_with_devices, devices; /* devices are cards */
     VECTOR(Model *) models; /* most cards first, so those that stand for none are last */
-    Answers common;
-    CardCensus cards;
+    Poll everyone;
+    bool are_alike; /* the user has said that the hosts are */
+    CardUsage cards;
     CardBuilds builds;
     SoftwarePoll software;
     Map models_by_key, versions_by_key, drivers_by_family, platform_hosts;
 } Composition;
 
-/* It borrows from the store. Only the devices that the policy covers count. */
-Composition composition_of(Arena *arena, const HostStore *store, const Policy *policy);
+/* It borrows from the hosts. Only the devices that the policy covers count. */
+Composition composition_of(Arena *arena, const Hosts *hosts, bool are_alike, const Policy *policy);
 
 const Model *composition_model(const Composition *composition, const Listing *listing);
 const SourceRecord *composition_driver(const Composition *composition, const Driver *driver);

@@ -2,42 +2,45 @@
 #ifndef CLREPORT_FLEET_FLEET_H
 #define CLREPORT_FLEET_FLEET_H
 
+#include "fleet/age.h"
 #include "fleet/baseline.h"
 #include "fleet/composition.h"
-#include "policy/verdict.h"
+#include "fleet/demands.h"
+#include "fleet/likely_causes.h"
+#include "fleet/problems.h"
+#include "fleet/reach.h"
 
 typedef struct {
-    const char *host;
-    Findings findings;
-    HostChanges likely_causes; /* with the majority as the old side */
-} Outlier;
+    Baseline baseline;
+    const char *group_by; /* a label, or NULL */
+    AgeLimit age;
+} FleetOptions;
 
-/* What changed, or differs from the peers', on hosts that are worse. */
+/* How one host did. */
 typedef struct {
-    HostChange change;
-    Strings hosts;
-} LikelyCause;
-
-typedef struct {
-    const char *host;
-    Strings reasons;
-} Shortfall;
+    const Host *host;
+    bool fails;
+    Findings findings;         /* only without a baseline */
+    HostChanges likely_causes; /* likewise; the majority is the old side */
+} Standing;
 
 typedef struct {
     Composition composition;
+    Reach reach;
     bool has_baseline;
-    VECTOR(Outlier) outliers;            /* worst first; only without a baseline */
-    Findings groups;                     /* equal findings as one, with the hosts as places */
-    VECTOR(LikelyCause *) likely_causes; /* most hosts first */
+    Period period, baseline_period;
+    VECTOR(Standing) standings; /* worst findings first, and then by name */
+    Problems problems;
+    LikelyCauses likely_causes;
+    Demands demands;
     Strings missing_hosts, new_hosts;
-    VECTOR(Shortfall) shortfalls; /* hosts that fail the policy's requirements */
     size_t failing_hosts, superseded_reports;
     Gaps gaps;
     Verdict verdict;
 } Fleet;
 
-/* It borrows from both stores, which must be sorted. The gaps are those of reading them. */
-Fleet fleet_analyse(Arena *arena, const HostStore *store, Baseline baseline, Policy *policy,
+/* It borrows from the stores, which must be sorted. The gaps are those of reading them. */
+Fleet fleet_analyse(Arena *arena, const HostStore *store, FleetOptions options, Policy *policy,
                     Gaps gaps);
 
 #endif

@@ -53,3 +53,16 @@ bool holding_has_like_sizes(const Holding *holding, const Policy *policy)
     }
     return true;
 }
+
+const char *device_model_name(Arena *arena, const Device *device)
+{
+    const char *name = device_name(device),
+               *board = str_or(answers_text(&device->answers, DEVICE_board_name_amd), "");
+    return *board ? arena_printf(arena, "%s (%s)", name, board) : name;
+}
+
+void add_host_once(Arena *arena, Strings *hosts, const char *host)
+{
+    if (!hosts->count || hosts->items[hosts->count - 1] != host)
+        strings_add(arena, hosts, host);
+}

@@ -20,4 +20,10 @@ Holdings holdings_of(Arena *arena, const Listings *listings);
 /* Whether the policy tolerates the differences between their memory sizes. */
 bool holding_has_like_sizes(const Holding *holding, const Policy *policy);
 
+/* For people: the device's name, with its board where that says more. */
+const char *device_model_name(Arena *arena, const Device *device);
+
+/* Hosts are gone through one by one, so a repeat can only be the last in the list. */
+void add_host_once(Arena *arena, Strings *hosts, const char *host);
+
 #endif

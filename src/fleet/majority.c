@@ -5,6 +5,7 @@
 #include "diff/one_sided.h"
 #include "doctor/failures.h"
 #include "fleet/missing_cards.h"
+#include "model/bus.h"
 #include "model/display.h"
 
 /* One host under examination. */
@@ -16,27 +17,51 @@ typedef struct {
     Findings findings;
     Gaps *gaps;
     MissingCards missing;
-    bool has_loss; /* a finding tells of a missing card */
+    size_t cards_asked; /* by the policy's group for this host, or 0 */
+    bool has_loss;      /* a finding tells of a missing card */
 } Exam;
+
+/* Where the host's other cards sit as its peers' do, the slots that are left are those of the loss.
+ */
+static Strings find_empty_slots(Arena *arena, const CardCount *expected, const Holding *holding)
+{
+    Strings usual = card_count_usual_addresses(arena, expected), empty = {0};
+    Map filled = {0};
+    FOR_EACH (const Listing, listing, holding->listings)
+        map_mark(arena, &filled, hash_string(0, listing->address));
+    for (size_t i = 0; i < usual.count; i++)
+        if (!map_get(&filled, hash_string(0, usual.items[i])))
+            strings_add(arena, &empty, usual.items[i]);
+    return empty.count + holding->cards == expected->cards ? empty : (Strings){0};
+}
 
 static void compare_count(Exam *exam, const Model *model, const Holding *holding)
 {
     size_t cards = holding->cards;
-    bool has_fewer = cards < model->usual_devices;
-    if (cards == model->usual_devices || (has_fewer && report_is_incomplete(exam->report)))
+    const CardCount *expected =
+        card_counts_expect(&model->holders, cards, exam->composition->are_alike);
+    bool has_fewer = cards < expected->cards;
+    if (cards == expected->cards || cards == exam->cards_asked ||
+        (has_fewer && report_is_incomplete(exam->report)))
         return;
     /* A card under a second driver is the same card, and its loss has been told. */
     if (model->count.devices == 0 && exam->has_loss)
         return;
-    Finding *finding =
-        findings_add(exam->arena, &exam->findings, has_fewer ? RULE_DEVICE_LOST : RULE_DEVICE_ADDED,
-                     "%zu device%s of this model, where most hosts have %zu", cards,
-                     str_plural(cards), model->usual_devices);
+    Finding *finding = findings_add(
+        exam->arena, &exam->findings, has_fewer ? RULE_DEVICE_LOST : RULE_DEVICE_ADDED,
+        "%zu device%s of this model, where %s have %zu", cards, str_plural(cards),
+        2 * expected->hosts >= model->holders.hosts ? "most hosts" : "hosts of its kind",
+        expected->cards);
     finding->device = model->name;
     finding->platform = model->platform;
-    if (has_fewer)
-        explain_fewer_devices(&exam->missing, finding, holding->listings.items);
-    exam->has_loss |= has_fewer;
+    if (!has_fewer)
+        return;
+    finding->count = expected->cards - cards;
+    explain_fewer_devices(&exam->missing, finding, holding->listings.items);
+    Strings empty = find_empty_slots(exam->arena, expected, holding);
+    if (empty.count)
+        finding->places = empty;
+    exam->has_loss = true;
 }
 
 static void note_what_is_unknown(Exam *exam, const Model *model, const Listing *listing)
@@ -82,7 +107,8 @@ static void compare_cards(Exam *exam, UsualDifferences *usual, const Policy *pol
     Holdings holdings = holdings_of(exam->arena, &exam->listings);
     FOR_EACH (const Holding, holding, holdings) {
         const Model *model = composition_model(exam->composition, holding->listings.items);
-        Findings differences = unusual_differences(exam->arena, usual, model, holding, policy);
+        Findings differences =
+            unusual_differences(exam->arena, usual, model, exam->report, holding, policy);
         FOR_EACH (Finding, difference, differences) {
             if (difference->rule == RULE_PROBE_FAILED)
                 explain_failed_probe(exam->arena, difference, difference->after);
@@ -150,7 +176,7 @@ static bool has_uncommon_card(const Exam *exam, const char *kind)
 {
     FOR_EACH (const Listing, listing, exam->listings)
         if (str_equal(device_kind(listing->device), kind) &&
-            2 * composition_model(exam->composition, listing)->devices_by_host.count <=
+            2 * composition_model(exam->composition, listing)->holders.hosts <=
                 exam->composition->hosts)
             return true;
     return false;
@@ -177,6 +203,32 @@ static bool compare_platform(Exam *exam, const char *name)
     return false;
 }
 
+static bool has_kind(const Exam *exam, const char *kind)
+{
+    FOR_EACH (const Listing, listing, exam->listings)
+        if (str_equal(device_kind(listing->device), kind))
+            return true;
+    return false;
+}
+
+/* Among hosts that are said to be alike, a model that is gone needs no trace of its driver. */
+static bool compare_models(Exam *exam)
+{
+    const Composition *composition = exam->composition;
+    for (size_t i = 0; composition->are_alike && i < composition->models.count; i++) {
+        const Model *model = composition->models.items[i];
+        if (2 * model->count.hosts.count < composition->hosts || has_kind(exam, model->kind))
+            continue;
+        Finding *finding = findings_add(exam->arena, &exam->findings, RULE_DEVICE_LOST,
+                                        "no device of this model, where most hosts have some");
+        finding->device = model->name;
+        finding->platform = model->platform;
+        explain_no_device(&exam->missing, finding, model->key);
+        return true;
+    }
+    return false;
+}
+
 static void compare_sources(Exam *exam)
 {
     const Report *report = exam->report;
@@ -190,7 +242,9 @@ static void compare_sources(Exam *exam)
             compare_platform(exam, platform_name(platform)))
             map_mark(exam->arena, &blamed, hash_string(0, platform_name(platform)));
     }
-    if (!report->incomplete.count && exam->listings.count == 0 && blamed.count == 0 &&
+    if (report->incomplete.count || blamed.count || compare_models(exam))
+        return;
+    if (report_device_count(report) == 0 &&
         2 * exam->composition->hosts_with_devices >= exam->composition->hosts)
         explain_no_device(&exam->missing,
                           findings_add(exam->arena, &exam->findings, RULE_DEVICE_LOST,
@@ -199,10 +253,11 @@ static void compare_sources(Exam *exam)
 }
 
 Findings compare_with_majority(Arena *arena, const Composition *composition,
-                               UsualDifferences *usual, const Report *report, Policy *policy,
-                               Gaps *gaps)
+                               UsualDifferences *usual, const Report *report,
+                               const HostGroup *group, Policy *policy, Gaps *gaps)
 {
     Exam exam = {.arena = arena,
+                 .cards_asked = group ? group->count : 0,
                  .composition = composition,
                  .report = report,
                  .listings = policy_listings(arena, policy, report, gaps),

@@ -76,8 +76,8 @@ void explain_fewer_devices(MissingCards *missing, Finding *finding, const Listin
         if (!card && other->is_offered != ANSWER_NO &&
             bus_card_vendor(other) == device_card_vendor(survivor->device))
             card = other;
-    explain(missing, finding, card_census_supply(missing->census, listing_model_key(survivor)),
-            true, card && has_fewer_cards(missing->builds, missing->report, card));
+    explain(missing, finding, card_usage_supply(missing->usage, listing_model_key(survivor)), true,
+            card && has_fewer_cards(missing->builds, missing->report, card));
 }
 
 static bool have_all_left(const MissingCards *missing, const Supply *supply)
@@ -93,7 +93,7 @@ static bool have_all_left(const MissingCards *missing, const Supply *supply)
 
 void explain_no_device(MissingCards *missing, Finding *finding, uint64_t key)
 {
-    const Supply *supply = card_census_supply(missing->census, key);
+    const Supply *supply = card_usage_supply(missing->usage, key);
     if (supply)
         explain(missing, finding, supply, false, have_all_left(missing, supply));
 }

@@ -3,19 +3,19 @@
 #define CLREPORT_FLEET_MISSING_CARDS_H
 
 #include "fleet/card_builds.h"
-#include "fleet/card_census.h"
+#include "fleet/card_usage.h"
 
 /* One host's cards. An idle one that is given as a cause is no finding of its own. */
 typedef struct {
     Arena *arena;
-    const CardCensus *census;
+    const CardUsage *usage;
     const CardBuilds *builds;
     const Report *report;
     IdleCards idle;
 } MissingCards;
 
 /* Each gives the finding its cause and its remedy, where the reports show them. The first is for
- * a model of which the host still has this listing; `key` is as for card_census_supply. */
+ * a model of which the host still has this listing; `key` is as for card_usage_supply. */
 void explain_fewer_devices(MissingCards *missing, Finding *finding, const Listing *survivor);
 void explain_no_device(MissingCards *missing, Finding *finding, uint64_t key);
 void explain_driver_failure(MissingCards *missing, Finding *finding, const Driver *driver);

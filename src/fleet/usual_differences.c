@@ -1,17 +1,19 @@
 #include "fleet/usual_differences.h"
 
 #include "base/hash.h"
-#include "diff/compare_answers.h"
 #include "diff/side_effects.h"
 
-static Findings find_differences(Arena *scratch, const Model *model, const Holding *holding,
-                                 const Policy *policy)
+static Findings find_differences(Arena *scratch, const Model *model, const Report *report,
+                                 const Holding *holding, const Policy *policy)
 {
+    size_t expected = card_counts_expect(&model->holders, holding->cards, false)->cards,
+           commonest = card_counts_expect(&model->holders, holding->cards, true)->cards;
     Findings all = {0};
     FOR_EACH (const Listing, listing, holding->listings) {
         Findings own =
-            compare_answers(scratch, &model->majority, &listing->device->answers, listing, policy);
-        drop_side_effects(&own, model->usual_devices, listing->platform->devices.count);
+            rollout_compare(scratch, &model->rollout, &model->majority, report, listing, policy);
+        drop_side_effects(&own, commonest, listing->platform->devices.count);
+        drop_side_effects(&own, expected, listing->platform->devices.count);
         /* The majority has no say on what is only info, so it has nothing to differ from. */
         FOR_EACH (const Finding, finding, own)
             if (finding->severity != SEVERITY_INFO)
@@ -35,29 +37,30 @@ static size_t *tally_of(Arena *scratch, UsualDifferences *usual, Map *seen, cons
 static void tally_host(Arena *scratch, UsualDifferences *usual, const Composition *composition,
                        const Host *host, const Policy *policy)
 {
-    Listings listings = policy_listings(scratch, policy, host_unpack(scratch, host), NULL);
+    const Report *report = host_unpack(scratch, host);
+    Listings listings = policy_listings(scratch, policy, report, NULL);
     Holdings holdings = holdings_of(scratch, &listings);
     Map seen = {0};
     FOR_EACH (const Holding, holding, holdings) {
         const Model *model = composition_model(composition, holding->listings.items);
         if (!model_is_mixed(model))
             continue;
-        Findings differences = find_differences(scratch, model, holding, policy);
+        Findings differences = find_differences(scratch, model, report, holding, policy);
         FOR_EACH (const Finding, difference, differences)
             ++*tally_of(scratch, usual, &seen, model, *difference);
     }
 }
 
 UsualDifferences usual_differences_of(Arena *arena, const Composition *composition,
-                                      const HostStore *store, const Policy *policy)
+                                      const Hosts *hosts, const Policy *policy)
 {
     UsualDifferences usual = {.arena = arena};
     Arena scratch = {0};
     bool has_mixed = false;
     for (size_t i = 0; i < composition->models.count; i++)
         has_mixed |= model_is_mixed(composition->models.items[i]);
-    for (size_t i = 0; has_mixed && i < store->hosts.count; i++) {
-        tally_host(&scratch, &usual, composition, store->hosts.items[i], policy);
+    for (size_t i = 0; has_mixed && i < hosts->count; i++) {
+        tally_host(&scratch, &usual, composition, hosts->items[i], policy);
         arena_reset(&scratch);
     }
     arena_free(&scratch);
@@ -65,16 +68,15 @@ UsualDifferences usual_differences_of(Arena *arena, const Composition *compositi
 }
 
 Findings unusual_differences(Arena *scratch, UsualDifferences *usual, const Model *model,
-                             const Holding *holding, const Policy *policy)
+                             const Report *report, const Holding *holding, const Policy *policy)
 {
-    Findings differences = find_differences(scratch, model, holding, policy);
+    Findings differences = find_differences(scratch, model, report, holding, policy);
     if (!model_is_mixed(model))
         return differences;
     Map seen = {0};
     size_t kept = 0;
     FOR_EACH (const Finding, difference, differences)
-        if (2 * *tally_of(scratch, usual, &seen, model, *difference) <=
-            model->devices_by_host.count)
+        if (2 * *tally_of(scratch, usual, &seen, model, *difference) <= model->holders.hosts)
             differences.items[kept++] = *difference;
     differences.count = kept;
     return differences;

@@ -14,10 +14,10 @@ typedef struct {
 } UsualDifferences;
 
 UsualDifferences usual_differences_of(Arena *arena, const Composition *composition,
-                                      const HostStore *store, const Policy *policy);
+                                      const Hosts *hosts, const Policy *policy);
 
 /* How the holding's cards differ from their majority, less what is usual and what is only info. */
 Findings unusual_differences(Arena *scratch, UsualDifferences *usual, const Model *model,
-                             const Holding *holding, const Policy *policy);
+                             const Report *report, const Holding *holding, const Policy *policy);
 
 #endif

@@ -16,6 +16,7 @@ typedef enum {
 } State;
 
 typedef enum { ANSWER_NO, ANSWER_YES, ANSWER_UNKNOWN } Tristate;
+enum { ANSWER_COUNT = ANSWER_UNKNOWN + 1 };
 
 State answers_state(const Answers *answers, const Property *property);
 

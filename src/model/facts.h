@@ -24,6 +24,7 @@ typedef struct {
      */
     uint32_t query;
     const char *opencl_name, *clinfo_label;
+    bool holds_version; /* a requirement can compare it as one */
 } Fact;
 
 extern const Fact host_facts[], loader_facts[];

@@ -11,9 +11,12 @@ struct Ballot {
     size_t weight;
 };
 
+enum { A_QUARTER = 1, HALF = 2, THREE_QUARTERS = 3, ALL = 4 };
+
 typedef struct {
-    bool needs_all; /* otherwise half will do, */
-    size_t enough;  /* or this many */
+    size_t quarters;
+    size_t enough; /* this many will do, whatever their share; 0 for no such number */
+    bool unknown_is_no;
 } Quorum;
 
 /* The count for one property. All its votes are values. */
@@ -35,10 +38,10 @@ static void add_size(Arena *arena, Poll *poll, PropertyId id, const Value *value
     size_t *position =
         map_obtain(arena, &poll->sizes_by_hash, hash_number(id, value->hash), sizeof *position);
     if (*position == 0) {
-        VECTOR_PUSH(arena, poll->sizes[id])->value = value;
-        *position = poll->sizes[id].count;
+        *VECTOR_PUSH(arena, poll->sizes) = (SizeVote){id, {.value = value}};
+        *position = poll->sizes.count;
     }
-    poll->sizes[id].items[*position - 1].weight++;
+    poll->sizes.items[*position - 1].vote.weight++;
 }
 
 uint64_t poll_add(Arena *arena, Poll *poll, const Device *device)
@@ -63,17 +66,17 @@ uint64_t poll_add(Arena *arena, Poll *poll, const Device *device)
 void poll_merge(Arena *arena, Poll *poll, const Poll *other)
 {
     poll->voters += other->voters;
+    poll->wrapping_voters += other->wrapping_voters;
     for (size_t i = 0; i < other->ballots.count; i++)
         *VECTOR_PUSH(arena, poll->ballots) = other->ballots.items[i];
-    for (size_t id = 0; id < PROPERTY_COUNT; id++)
-        FOR_EACH (const Vote, vote, other->sizes[id])
-            *VECTOR_PUSH(arena, poll->sizes[id]) = *vote;
+    FOR_EACH (const SizeVote, size, other->sizes)
+        *VECTOR_PUSH(arena, poll->sizes) = *size;
 }
 
 static bool is_carried(Quorum quorum, size_t ayes, size_t total)
 {
     return ayes > 0 &&
-           (quorum.needs_all ? ayes == total : 2 * ayes >= total || ayes >= quorum.enough);
+           (ALL * ayes >= quorum.quarters * total || (quorum.enough && ayes >= quorum.enough));
 }
 
 static int best_first(const void *left, const void *right)
@@ -130,11 +133,11 @@ static Value elect_flags(const Count *count)
             ayes += vote->value->number & bit ? vote->weight : 0;
             abstentions += vote->value->unknown_bits & bit ? vote->weight : 0;
         }
-        size_t total = count->total - (count->quorum.needs_all ? 0 : abstentions);
+        size_t total = count->total - (count->quorum.unknown_is_no ? 0 : abstentions);
         /* In a tie it is better to be without a drawback, so there the noes are counted. */
         bool is_drawback = count->property->judgement == JUDGE_RESTRICTION ||
                            (bit & count->property->vocabulary->drawbacks);
-        if (is_drawback && !count->quorum.needs_all
+        if (is_drawback && count->quorum.quarters != ALL
                 ? ayes && !is_carried(count->quorum, total - ayes, total)
                 : is_carried(count->quorum, ayes, total))
             elected.number |= bit;
@@ -217,11 +220,11 @@ static const Value *elect_value(const Count *count)
         break;
     }
     if (property->type == TYPE_TEXT && property->judgement == JUDGE_VERSION &&
-        count->quorum.needs_all)
+        count->quorum.quarters == ALL)
         return value_seal(arena, property, elect_banner(count));
     const Value *elected = elect(count, NULL).vote.value;
     /* Of a structured list, either all have the same one or there is none in common. */
-    if (property_has_items(property) && count->quorum.needs_all)
+    if (property_has_items(property) && count->quorum.quarters == ALL)
         FOR_EACH (const Vote, vote, count->votes)
             if (vote->value->core_hash != elected->core_hash)
                 return NULL;
@@ -230,9 +233,13 @@ static const Value *elect_value(const Count *count)
 
 static Votes gather_votes(Arena *arena, const Poll *poll, const Property *property)
 {
-    if (property_is_memory_size(property))
-        return poll->sizes[property_id(property)];
     Votes votes = {0};
+    if (property_is_memory_size(property)) {
+        FOR_EACH (const SizeVote, size, poll->sizes)
+            if (size->id == property_id(property))
+                *VECTOR_PUSH(arena, votes) = size->vote;
+        return votes;
+    }
     for (size_t i = 0; i < poll->ballots.count; i++) {
         const Ballot *ballot = poll->ballots.items[i];
         if (answers_state(&ballot->answers, property) != STATE_UNKNOWN)
@@ -246,27 +253,30 @@ static const Value *decide(Arena *arena, const Poll *poll, const Property *prope
 {
     Count count = {.arena = arena, .property = property, .quorum = quorum};
     Votes votes = gather_votes(arena, poll, property);
+    const Value *error = NULL;
     size_t knowing = 0;
     FOR_EACH (const Vote, vote, votes) {
-        knowing += vote->weight;
-        if (vote->value && !vote->value->is_error) {
+        bool is_error = vote->value && vote->value->is_error;
+        knowing += is_error && quorum.quarters == ALL ? 0 : vote->weight;
+        if (is_error) {
+            error = vote->value;
+        } else if (vote->value) {
             *VECTOR_PUSH(arena, count.votes) = *vote;
             count.total += vote->weight;
         }
     }
-    return is_carried(quorum, count.total, quorum.needs_all ? poll->voters : knowing)
-               ? elect_value(&count)
-               : NULL;
+    if (is_carried(quorum, count.total, quorum.unknown_is_no ? poll->voters : knowing))
+        return elect_value(&count);
+    return quorum.quarters == A_QUARTER ? error : NULL;
 }
 
-Answers poll_majority(Arena *arena, const Poll *poll, size_t enough)
+static Answers decide_all(Arena *arena, const Poll *poll, Quorum quorum)
 {
     Answers majority = {0};
     FOR_EACH_PROPERTY (property)
         if (property_is_of_device(property) && property_is_comparable(property) &&
             property->judgement != JUDGE_INFO && !property->twin)
-            majority.of[property_id(property)] =
-                decide(arena, poll, property, (Quorum){.enough = enough});
+            majority.of[property_id(property)] = decide(arena, poll, property, quorum);
     /* Elected by itself, a wrapped value would not fit the limit that was elected. */
     FOR_EACH_PROPERTY (property)
         if (property->wraps && 2 * poll->wrapping_voters >= poll->voters)
@@ -274,15 +284,40 @@ Answers poll_majority(Arena *arena, const Poll *poll, size_t enough)
     return majority;
 }
 
-Answers poll_common(Arena *arena, const Poll *poll)
+Answers poll_majority(Arena *arena, const Poll *poll, size_t enough)
+{
+    return decide_all(arena, poll, (Quorum){HALF, .enough = enough});
+}
+
+Answers poll_usual(Arena *arena, const Poll *poll)
+{
+    return decide_all(arena, poll, (Quorum){.quarters = THREE_QUARTERS});
+}
+
+Answers poll_best(Arena *arena, const Poll *poll)
+{
+    return decide_all(arena, poll, (Quorum){.quarters = A_QUARTER});
+}
+
+static Answers decide_promises(Arena *arena, const Poll *poll, Quorum quorum)
 {
     Answers common = {0};
     FOR_EACH_PROPERTY (property) {
         if (!property_is_of_device(property) || !property_is_promise(property) || property->twin)
             continue;
-        const Value *value = decide(arena, poll, property, (Quorum){.needs_all = true});
+        const Value *value = decide(arena, poll, property, quorum);
         if (value && !value_is_nothing(property, value))
             common.of[property_id(property)] = value;
     }
     return common;
+}
+
+Answers poll_common(Arena *arena, const Poll *poll)
+{
+    return decide_promises(arena, poll, (Quorum){ALL, .unknown_is_no = true});
+}
+
+Answers poll_common_where_known(Arena *arena, const Poll *poll)
+{
+    return decide_promises(arena, poll, (Quorum){.quarters = ALL});
 }

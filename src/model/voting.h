@@ -14,12 +14,17 @@ typedef VECTOR(Vote) Votes;
 
 typedef struct Ballot Ballot;
 
+typedef struct {
+    PropertyId id;
+    Vote vote;
+} SizeVote;
+
 /* Start it zeroed. It borrows the devices' values, but not the devices. */
 typedef struct {
     size_t voters, wrapping_voters; /* see wrapped.h */
     Map ballots_by_hash, sizes_by_hash;
-    VECTOR(Ballot *) ballots;    /* one for each distinct set of shared answers */
-    Votes sizes[PROPERTY_COUNT]; /* memory sizes, which differ from card to card */
+    VECTOR(Ballot *) ballots; /* one for each distinct set of shared answers */
+    VECTOR(SizeVote) sizes;   /* memory sizes, which differ from card to card */
 } Poll;
 
 /* Returns the device's shared hash. */
@@ -32,7 +37,14 @@ void poll_merge(Arena *arena, Poll *poll, const Poll *other);
  * A tie goes to the better value. */
 Answers poll_majority(Arena *arena, const Poll *poll, size_t enough);
 
+/* What at least three in four of those who know have. */
+Answers poll_usual(Arena *arena, const Poll *poll);
+/* The best that at least one in four of them have; where that is no value, their error. */
+Answers poll_best(Arena *arena, const Poll *poll);
+
 /* The limits and capabilities that every device is known to have. */
 Answers poll_common(Arena *arena, const Poll *poll);
+/* The same, where a device that does not know has no say. */
+Answers poll_common_where_known(Arena *arena, const Poll *poll);
 
 #endif

@@ -10,6 +10,8 @@ const GapRow gap_table[GAP_KIND_COUNT] = {
         {"filter-fits-nothing",
          "'devices' fits no device of any report, so nothing would be compared", EFFECT_BAD_INPUT,
          false},
+    [GAP_LABEL_FITS_NOTHING] = {"label-fits-nothing", "no report has the label to group by",
+                                EFFECT_BAD_INPUT, false},
     [GAP_REPORT_INCOMPLETE] = {"report-incomplete",
                                "a new report is incomplete, so a regression may be hidden",
                                EFFECT_CANNOT_TELL, false},
@@ -23,6 +25,15 @@ const GapRow gap_table[GAP_KIND_COUNT] = {
     [GAP_LATEST_UNKNOWN] = {"latest-unknown",
                             "a host's reports differ, and which is the latest cannot be told",
                             EFFECT_CANNOT_TELL, true},
+    [GAP_AGE_UNKNOWN] = {"age-unknown",
+                         "a report is undated, or dated in the future, so its age cannot be told",
+                         EFFECT_CANNOT_TELL, false},
+    [GAP_GROUP_UNKNOWN] = {"group-unknown",
+                           "a report does not say whether its host is in a group of the policy",
+                           EFFECT_CANNOT_TELL, false},
+    [GAP_GROUP_MISSED] = {"group-missed",
+                          "some hosts are in no group, and a group of the policy fits no host",
+                          EFFECT_CANNOT_TELL, false},
     [GAP_DUMP_CUT] = {"dump-cut", "the dump is incomplete, so a fault may be hidden",
                       EFFECT_CANNOT_TELL, false},
     [GAP_CARDS_UNKNOWN] =
@@ -41,6 +52,18 @@ const GapRow gap_table[GAP_KIND_COUNT] = {
     [GAP_DEVICES_HIDDEN] = {"devices-hidden", "the other side is incomplete", EFFECT_NONE, false},
     [GAP_DEVICES_FILTERED] = {"devices-filtered", "the policy's 'devices' leaves out", EFFECT_NONE,
                               false},
+    [GAP_HOST_NOT_COVERED] = {"host-not-covered",
+                              "a host has no device that the policy's 'devices' covers",
+                              EFFECT_NONE, false},
+    [GAP_GROUP_UNUSED] = {"group-unused", "a group of the policy fits no host", EFFECT_NONE, false},
+    [GAP_LABEL_MISSING] = {"label-missing",
+                           "hosts without the label have only each other for peers", EFFECT_NONE,
+                           false},
+    [GAP_NO_PEERS] = {"no-peers", "a host is alone in its group", EFFECT_NONE, false},
+    [GAP_REPORT_OLD] =
+        {"report-old",
+         "--max-age is not given, and a host's latest report is days behind the others",
+         EFFECT_NONE, false},
     [GAP_NO_DEVICE] = {"no-device", "a host has no device", EFFECT_NONE, false},
     [GAP_INPUT_EMPTY] = {"input-empty", "a folder holds no report", EFFECT_NONE, false},
     [GAP_REPORTS_SUPERSEDED] = {"reports-superseded", "only each host's latest report counts",
@@ -54,14 +77,19 @@ void gaps_add(Arena *arena, Gaps *gaps, GapKind kind, const char *item)
         strings_add(arena, &gaps->of[kind].items, arena_string(arena, item));
 }
 
+void gaps_add_of_host(Arena *arena, Gaps *fleet, GapKind kind, const char *host)
+{
+    gaps_add(arena, fleet, kind, NULL);
+    strings_add(arena, &fleet->of[kind].hosts, host);
+}
+
 void gaps_add_host(Arena *arena, Gaps *fleet, const Gaps *own, const char *host)
 {
     for (GapKind kind = 0; kind < GAP_KIND_COUNT; kind++) {
         const Gap *gap = &own->of[kind];
         if (!gap->is_there)
             continue;
-        gaps_add(arena, fleet, kind, NULL);
-        strings_add(arena, &fleet->of[kind].hosts, host);
+        gaps_add_of_host(arena, fleet, kind, host);
         for (size_t i = 0; i < gap->items.count; i++)
             gaps_add(arena, fleet, kind, gap->items.items[i]);
     }

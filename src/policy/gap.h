@@ -11,10 +11,14 @@
 typedef enum {
     GAP_INPUT_UNREADABLE,
     GAP_FILTER_FITS_NOTHING,
+    GAP_LABEL_FITS_NOTHING,
     GAP_REPORT_INCOMPLETE,
     GAP_NOTHING_COMPARED,
     GAP_PROPERTIES_MISSING,
     GAP_LATEST_UNKNOWN,
+    GAP_AGE_UNKNOWN,
+    GAP_GROUP_UNKNOWN,
+    GAP_GROUP_MISSED,
     GAP_DUMP_CUT,
     GAP_CARDS_UNKNOWN,
     GAP_DRIVERS_UNKNOWN,
@@ -23,6 +27,11 @@ typedef enum {
     GAP_PROPERTIES_UNKNOWN,
     GAP_DEVICES_HIDDEN,
     GAP_DEVICES_FILTERED,
+    GAP_HOST_NOT_COVERED,
+    GAP_GROUP_UNUSED,
+    GAP_LABEL_MISSING,
+    GAP_NO_PEERS,
+    GAP_REPORT_OLD,
     GAP_NO_DEVICE,
     GAP_INPUT_EMPTY,
     GAP_REPORTS_SUPERSEDED,
@@ -58,6 +67,8 @@ typedef struct {
 
 /* The item may be NULL. */
 void gaps_add(Arena *arena, Gaps *gaps, GapKind kind, const char *item);
+/* A gap of one host in a fleet. The host's name is borrowed. */
+void gaps_add_of_host(Arena *arena, Gaps *fleet, GapKind kind, const char *host);
 /* Adds all of one host's gaps to those of its fleet. The host's name is borrowed. */
 void gaps_add_host(Arena *arena, Gaps *fleet, const Gaps *own, const char *host);
 

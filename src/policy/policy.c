@@ -11,15 +11,7 @@ const char *const fail_on_names[FAIL_ON_COUNT] = {
 
 Tristate policy_covers(const Policy *policy, const Platform *platform, const Device *device)
 {
-    Tristate covered = ANSWER_YES;
-    FOR_EACH (const Requirement, requirement, policy->device_filter) {
-        Tristate holds = requirement_test(requirement, platform, device);
-        if (holds == ANSWER_NO)
-            return ANSWER_NO;
-        if (holds == ANSWER_UNKNOWN)
-            covered = ANSWER_UNKNOWN;
-    }
-    return covered;
+    return requirements_test(&policy->device_filter, (Candidate){NULL, platform, device});
 }
 
 bool policy_may_cover(const Policy *policy, const Platform *platform, const Device *device)
@@ -127,9 +119,35 @@ bool policy_fails(const Policy *policy, const Finding *finding)
            !severity_exceeds(mildest[policy->fail_on], finding->severity);
 }
 
-bool policy_has_requirements(const Policy *policy)
+Demand policy_demand(Arena *arena, const Policy *policy, const Report *report)
 {
-    return policy->requirements.count || policy->count;
+    Demand demand = {.count = policy->count};
+    FOR_EACH (const HostGroup, group, policy->groups) {
+        Tristate fits = requirements_test(&group->hosts, (Candidate){.report = report});
+        if (fits == ANSWER_UNKNOWN && !demand.doubtful_group)
+            demand.doubtful_group = group;
+        if (fits == ANSWER_YES) {
+            demand.group = group;
+            break;
+        }
+    }
+    FOR_EACH (const Requirement, requirement, policy->requirements)
+        *VECTOR_PUSH(arena, demand.requirements) = requirement;
+    if (demand.group) {
+        FOR_EACH (const Requirement, requirement, demand.group->requirements)
+            *VECTOR_PUSH(arena, demand.requirements) = requirement;
+        demand.count = demand.group->count ? demand.group->count : demand.count;
+    }
+    return demand;
+}
+
+bool policy_needs_probes(const Policy *policy)
+{
+    FOR_EACH (const HostGroup, group, policy->groups)
+        if (requirements_need_probes(&group->requirements))
+            return true;
+    return requirements_need_probes(&policy->requirements) ||
+           requirements_need_probes(&policy->device_filter);
 }
 
 Findings findings_settle(Arena *arena, Findings *raw, Policy *policy)

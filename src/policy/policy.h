@@ -38,9 +38,17 @@ typedef struct {
     bool has_expired, was_used;
 } Acceptance;
 
+/* One kind of host, with what is asked of it beyond the top level. */
+typedef struct {
+    const char *title; /* its conditions, as they were written */
+    Requirements hosts, requirements;
+    size_t count; /* 0 if it keeps that of the top level */
+} HostGroup;
+
 typedef struct {
     Requirements requirements;
     size_t count; /* 0 means 1 */
+    VECTOR(HostGroup) groups;
     Requirements device_filter;
     FailOn fail_on;
     Tolerance tolerances[PROPERTY_COUNT]; /* where not set, 1% for memory and else none */
@@ -72,7 +80,17 @@ const Override *policy_override(const Policy *policy, const Finding *finding);
 void policy_apply(Policy *policy, Finding *finding);
 
 bool policy_fails(const Policy *policy, const Finding *finding);
-bool policy_has_requirements(const Policy *policy);
+
+/* What a policy asks of one host. */
+typedef struct {
+    VECTOR(const Requirement *) requirements;
+    size_t count;                    /* 0 if none is given */
+    const HostGroup *group;          /* the first that fits, or NULL */
+    const HostGroup *doubtful_group; /* an earlier one of which that cannot be told, or NULL */
+} Demand;
+
+Demand policy_demand(Arena *arena, const Policy *policy, const Report *report);
+bool policy_needs_probes(const Policy *policy);
 
 /* Applies the policy to each finding, then sorts them and merges the equal ones. */
 Findings findings_settle(Arena *arena, Findings *raw, Policy *policy);

@@ -23,23 +23,32 @@ static const Node *section(const Node *document, const char *key)
     return node_is(node, NODE_NULL) ? NULL : node;
 }
 
-static bool read_requirement(Arena *arena, const Node *node, Requirements *requirements,
-                             Error *error)
+typedef enum { ABOUT_DEVICES, ABOUT_HOSTS, ABOUT_EITHER } Subject;
+
+static bool read_requirement(Arena *arena, const Node *node, Subject subject,
+                             Requirements *requirements, Error *error)
 {
     const char *text = node_string(node);
     if (!text)
         return shape_refuse(node, "a requirement", error);
-    return requirement_parse(arena, text, VECTOR_PUSH(arena, *requirements), error) ||
-           failed_at(node, error);
+    Requirement *requirement = VECTOR_PUSH(arena, *requirements);
+    if (!requirement_parse(arena, text, requirement, error))
+        return failed_at(node, error);
+    if (subject == (requirement->host_key ? ABOUT_DEVICES : ABOUT_HOSTS))
+        return shape_refuse(node,
+                            subject == ABOUT_HOSTS ? "a requirement on label.KEY or host.KEY"
+                                                   : "a requirement on a device, not on its host",
+                            error);
+    return true;
 }
 
-static bool read_requirements(Arena *arena, const Node *node, Requirements *requirements,
-                              Error *error)
+static bool read_requirements(Arena *arena, const Node *node, Subject subject,
+                              Requirements *requirements, Error *error)
 {
     if (node && node->kind != NODE_LIST)
-        return read_requirement(arena, node, requirements, error);
+        return read_requirement(arena, node, subject, requirements, error);
     FOR_EACH_CHILD (element, node)
-        if (!read_requirement(arena, element, requirements, error))
+        if (!read_requirement(arena, element, subject, requirements, error))
             return false;
     return true;
 }
@@ -133,12 +142,51 @@ static bool read_acceptance(const Node *entry, const char *today, Acceptance *ac
     return read_selector(entry, &acceptance->selector, error);
 }
 
+static bool read_count(const Node *node, size_t *count, Error *error)
+{
+    uint64_t number = 0;
+    if (node && (!node_to_uint(node, &number) || number < 1 || number > MAX_DEVICES))
+        return shape_refuse(node, "a number of devices, from 1 up", error);
+    *count = (size_t)number;
+    return true;
+}
+
+static bool read_group(Arena *arena, const Node *entry, HostGroup *group, Error *error)
+{
+    const Node *hosts;
+    Strings conditions = {0};
+    if (!shape_only_members(entry, KEYS("hosts", "require", "count"), error) ||
+        !shape_require(entry, "hosts", &hosts, error) ||
+        !read_requirements(arena, hosts, ABOUT_HOSTS, &group->hosts, error) ||
+        !read_requirements(arena, section(entry, "require"), ABOUT_EITHER, &group->requirements,
+                           error) ||
+        !read_count(node_get(entry, "count"), &group->count, error))
+        return false;
+    FOR_EACH (const Requirement, condition, group->hosts)
+        strings_add(arena, &conditions, condition->text);
+    group->title = strings_join_with(arena, &conditions, " and ");
+    return conditions.count ||
+           FAIL_AT(error, hosts->place, "this would fit every host; use the top level for that");
+}
+
+static bool read_groups(Arena *arena, const Node *list, Policy *policy, Error *error)
+{
+    enum { MOST_GROUPS = 1000 };
+    if (!shape_expect(list, NODE_LIST, error))
+        return false;
+    if (node_count(list) > MOST_GROUPS)
+        return FAIL_AT(error, list->place, "more than %d groups", MOST_GROUPS);
+    FOR_EACH_CHILD (entry, list)
+        if (!read_group(arena, entry, VECTOR_PUSH(arena, policy->groups), error))
+            return false;
+    return true;
+}
+
 static bool read_settings(const Node *document, Policy *policy, Error *error)
 {
     const Node *schema = node_get(document, "schema"),
                *version = node_get(document, "schema_version");
-    const Node *count_node = node_get(document, "count");
-    uint64_t count = 0;
+
     int fail_on = FAIL_ON_REGRESSION;
     if (document->kind != NODE_MAP)
         return FAIL_AT(error, document->place,
@@ -148,15 +196,13 @@ static bool read_settings(const Node *document, Policy *policy, Error *error)
     if ((version && !document_check_version(version, error)) ||
         !shape_only_members(document,
                             KEYS("$schema", "schema", "schema_version", "require", "count",
-                                 "devices", "fail_on", "tolerances", "severities", "accept"),
+                                 "groups", "devices", "fail_on", "tolerances", "severities",
+                                 "accept"),
                             error) ||
         !shape_choice(node_get(document, "fail_on"), fail_on_names, FAIL_ON_COUNT, &fail_on, error))
         return false;
-    if (count_node && (!node_to_uint(count_node, &count) || count < 1 || count > MAX_DEVICES))
-        return shape_refuse(count_node, "a number of devices, from 1 up", error);
-    policy->count = (size_t)count;
     policy->fail_on = (FailOn)fail_on;
-    return true;
+    return read_count(node_get(document, "count"), &policy->count, error);
 }
 
 bool policy_read(Arena *arena, const Node *document, const char *today, Policy *policy,
@@ -165,8 +211,11 @@ bool policy_read(Arena *arena, const Node *document, const char *today, Policy *
     const Node *tolerances = section(document, "tolerances"),
                *severities = section(document, "severities"), *accept = section(document, "accept");
     if (!read_settings(document, policy, error) ||
-        !read_requirements(arena, section(document, "require"), &policy->requirements, error) ||
-        !read_requirements(arena, section(document, "devices"), &policy->device_filter, error) ||
+        !read_requirements(arena, section(document, "require"), ABOUT_EITHER, &policy->requirements,
+                           error) ||
+        !read_groups(arena, section(document, "groups"), policy, error) ||
+        !read_requirements(arena, section(document, "devices"), ABOUT_DEVICES,
+                           &policy->device_filter, error) ||
         !shape_expect(tolerances, NODE_MAP, error) || !shape_expect(severities, NODE_LIST, error) ||
         !shape_expect(accept, NODE_LIST, error))
         return false;

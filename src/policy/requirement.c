@@ -68,28 +68,56 @@ static Tristate test_value(const Requirement *requirement, const Value *value)
     return certainly(passed > 0 && (type != TYPE_NUMBERS || passed == tested));
 }
 
-static const Answers *answers_for(const Requirement *requirement, const Platform *platform,
-                                  const Device *device)
+/* The candidate's answer to what the requirement asks. */
+typedef struct {
+    State state;
+    Value value; /* of STATE_VALUE and STATE_ERROR */
+} Reading;
+
+static Reading read_answer(const Requirement *requirement, Candidate candidate)
 {
-    static const Answers of_no_card;
-    if (requirement->property->scope == SCOPE_CARD)
-        return device->bus_card ? &device->bus_card->answers : &of_no_card;
-    return requirement->property->scope == SCOPE_PLATFORM ? &platform->answers : &device->answers;
+    const Property *property = requirement->property;
+    const Device *device = candidate.device;
+    Reading reading = {STATE_UNKNOWN};
+    if (requirement->host_key) {
+        reading.state = host_key_read(requirement->host_key, candidate.report, &reading.value);
+        return reading;
+    }
+    if (property->scope == SCOPE_CARD && !device->bus_card)
+        return reading;
+    const Answers *answers = property->scope == SCOPE_CARD       ? &device->bus_card->answers
+                             : property->scope == SCOPE_PLATFORM ? &candidate.platform->answers
+                                                                 : &device->answers;
+    reading.state = answers_state(answers, property);
+    if (answers->of[property_id(property)])
+        reading.value = *answers->of[property_id(property)];
+    return reading;
 }
 
-Tristate requirement_test(const Requirement *requirement, const Platform *platform,
-                          const Device *device)
+Tristate requirement_test(const Requirement *requirement, Candidate candidate)
 {
-    const Answers *answers = answers_for(requirement, platform, device);
-    State state = answers_state(answers, requirement->property);
+    Reading reading = read_answer(requirement, candidate);
     Tristate holds = ANSWER_UNKNOWN;
-    if (state == STATE_VALUE)
-        holds = test_value(requirement, answers->of[property_id(requirement->property)]);
-    else if (state == STATE_UNSUPPORTED && requirement->property->type == TYPE_BOOL)
+    if (reading.state == STATE_VALUE)
+        holds = test_value(requirement, &reading.value);
+    else if (reading.state == STATE_UNSUPPORTED && requirement->property->type == TYPE_BOOL)
         holds = test_scalar(requirement, NULL, false);
-    else if (state == STATE_UNSUPPORTED)
+    else if (reading.state == STATE_UNSUPPORTED)
         holds = ANSWER_NO;
     return holds == ANSWER_UNKNOWN || !requirement->negated ? holds : certainly(holds == ANSWER_NO);
+}
+
+Tristate requirements_test(const Requirements *requirements, Candidate candidate)
+{
+    Tristate all = ANSWER_YES;
+    FOR_EACH (const Requirement, requirement, *requirements) {
+        Tristate holds = requirement_test(requirement, candidate);
+        if (holds == ANSWER_NO)
+            return ANSWER_NO;
+        if (holds == ANSWER_UNKNOWN)
+            all = ANSWER_UNKNOWN;
+    }
+    return all;
 }
 
 static const char *describe_value(Arena *arena, const Requirement *requirement, const Value *value)
@@ -107,21 +135,21 @@ static const char *describe_value(Arena *arena, const Requirement *requirement, 
     return shown;
 }
 
-const char *requirement_found(Arena *arena, const Requirement *requirement,
-                              const Platform *platform, const Device *device)
+const char *requirement_found(Arena *arena, const Requirement *requirement, Candidate candidate)
 {
     const Property *property = requirement->property;
-    const Answers *answers = answers_for(requirement, platform, device);
-    const Value *value = answers->of[property_id(property)];
-    switch (answers_state(answers, property)) {
+    Reading reading = read_answer(requirement, candidate);
+    switch (reading.state) {
     case STATE_VALUE:
-        return describe_value(arena, requirement, value);
+        return describe_value(arena, requirement, &reading.value);
     case STATE_ERROR:
-        return arena_printf(arena, "unknown (the query failed: %s)", value->text);
+        return arena_printf(arena, "unknown (the query failed: %s)", reading.value.text);
     case STATE_UNSUPPORTED:
-        return arena_printf(arena, "unsupported (needs %s)", gate_description(arena, property));
+        return requirement->host_key ? "none"
+                                     : arena_printf(arena, "unsupported (needs %s)",
+                                                    gate_description(arena, property));
     default:
-        if (property->scope == SCOPE_CARD && !device->bus_card)
+        if (property->scope == SCOPE_CARD && !candidate.device->bus_card)
             return "unknown (no card on the PCI bus is known to be this device)";
         return property->scope == SCOPE_DEEP ? "unknown (the report was made without --deep)"
                                              : "unknown (not in the report)";

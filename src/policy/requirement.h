@@ -5,6 +5,7 @@
 #include "model/report.h"
 #include "model/version.h"
 #include "policy/amount.h"
+#include "policy/host_key.h"
 
 /* As bits, so that ">=" is ORDER_ABOVE | ORDER_EQUAL. */
 typedef enum { ORDER_BELOW = 1, ORDER_EQUAL = 2, ORDER_ABOVE = 4 } Order;
@@ -23,6 +24,7 @@ typedef struct {
     const char *text;
     const char *wanted; /* in words, with the amount as `found` would show it */
     const Property *property;
+    const HostKey *host_key; /* NULL unless the property is this key's */
     Test test;
     bool negated;
     uint32_t orders; /* those that pass */
@@ -35,13 +37,20 @@ typedef VECTOR(Requirement) Requirements;
 
 bool requirement_parse(Arena *arena, const char *text, Requirement *requirement, Error *error);
 
+/* What a requirement is tested on. The parts that it is not about may be NULL. */
+typedef struct {
+    const Report *report;
+    const Platform *platform;
+    const Device *device;
+} Candidate;
+
 /* ANSWER_UNKNOWN for an unknown or errored value, whether the requirement is negated or not. */
-Tristate requirement_test(const Requirement *requirement, const Platform *platform,
-                          const Device *device);
+Tristate requirement_test(const Requirement *requirement, Candidate candidate);
+/* Whether all of them hold. One that fails outweighs one that is unknown. */
+Tristate requirements_test(const Requirements *requirements, Candidate candidate);
 
 /* What the device has instead, in words. */
-const char *requirement_found(Arena *arena, const Requirement *requirement,
-                              const Platform *platform, const Device *device);
+const char *requirement_found(Arena *arena, const Requirement *requirement, Candidate candidate);
 
 bool requirements_need_probes(const Requirements *requirements);
 

@@ -255,11 +255,27 @@ static bool parse_element(Parser *parser, const char **rest)
     return true;
 }
 
+/* The name of a label may hold any sign that starts no comparison, as in "nvidia.com/gpu". */
+static bool parse_about_host(Parser *parser, const char *text)
+{
+    Requirement *result = parser->result;
+    size_t length = strcspn(text, "<>=~!" BLANKS);
+    result->host_key =
+        host_key_parse(parser->arena, arena_substring(parser->arena, text, length), parser->error);
+    if (!result->host_key)
+        return false;
+    result->property = &result->host_key->property;
+    return text[length] ? parse_comparison(parser, str_skip_blanks(text + length))
+                        : parse_bare_property(parser);
+}
+
 static bool parse(Parser *parser, const char *text)
 {
     Requirement *result = parser->result;
     result->negated = scan_literal(&text, "!") || scan_literal(&text, "not ");
     const char *rest = text = str_skip_blanks(text);
+    if (is_host_key(text))
+        return parse_about_host(parser, text);
     while (is_word_char(*rest) || *rest == '.')
         rest++;
     const char *name = arena_substring(parser->arena, text, (size_t)(rest - text));

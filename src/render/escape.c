@@ -67,3 +67,23 @@ void markdown_add(Text *out, const char *untrusted)
     }
     text_free(&visible);
 }
+
+void prometheus_add_label(Text *out, const char *separator, const char *name, const char *value)
+{
+    text_printf(out, "%s%s=\"", separator, name);
+    while (*value) {
+        uint32_t c = utf8_next(&value);
+        if (c == '"' || c == '\\' || c == '\n')
+            text_printf(out, "\\%c", c == '\n' ? 'n' : (char)c);
+        else if (utf8_is_invisible(c))
+            text_printf(out, "\\\\u%04x", c);
+        else
+            utf8_add(out, c);
+    }
+    text_add_char(out, '"');
+}
+
+void prometheus_add_head(Text *out, const char *name, const char *help)
+{
+    text_printf(out, "# HELP clreport_%s %s\n# TYPE clreport_%s gauge\n", name, help, name);
+}

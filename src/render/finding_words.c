@@ -84,3 +84,23 @@ const char *why_incomplete(Arena *arena, Verdict verdict, const Gaps *gaps)
         gap = gaps_find(gaps, EFFECT_CANNOT_TELL);
     return verdict == VERDICT_INCOMPLETE && gap ? arena_printf(arena, "; %s", gap->words) : "";
 }
+
+Section section_of_gaps(Arena *arena, const Gaps *gaps)
+{
+    enum { ITEMS_NAMED = 4 };
+    Section section = {.heading = "Not compared"};
+    for (GapKind kind = 0; kind < GAP_KIND_COUNT; kind++) {
+        const Gap *gap = &gaps->of[kind];
+        const GapRow *about = &gap_table[kind];
+        size_t entries = about->has_long_items ? gap->items.count : gap->is_there;
+        bool is_note = about->effect == EFFECT_NONE;
+        for (size_t i = 0; i < entries; i++)
+            *VECTOR_PUSH(arena, section.entries) = (Entry){
+                is_note ? "note" : "no pass", is_note ? TONE_FAINT : TONE_DOUBTFUL,
+                .message = about->has_long_items
+                               ? arena_printf(arena, "%s: %s", about->words, gap->items.items[i])
+                               : gap_describe(arena, gaps, kind, ITEMS_NAMED),
+                .hosts = gap->hosts};
+    }
+    return section;
+}

@@ -3,7 +3,7 @@
 #define CLREPORT_RENDER_FINDING_WORDS_H
 
 #include "policy/policy.h"
-#include "render/summary.h"
+#include "render/page.h"
 
 Entry entry_of_finding(Arena *arena, const Finding *finding, const Policy *policy);
 /* Adds a line for each acceptance that has expired or matched nothing. */
@@ -14,5 +14,7 @@ void note_idle_acceptances(Arena *arena, Strings *notes, const Policy *policy);
 void note_gaps(Arena *arena, Strings *notes, const char *lead, const Gaps *gaps, size_t most);
 /* "; " and the reason if the verdict is INCOMPLETE, for the end of a conclusion. Otherwise "". */
 const char *why_incomplete(Arena *arena, Verdict verdict, const Gaps *gaps);
+
+Section section_of_gaps(Arena *arena, const Gaps *gaps);
 
 #endif

@@ -66,7 +66,8 @@ typedef struct {
 
 typedef struct {
     const char *command;
-    bool is_gate; /* otherwise it only describes, and has no verdict */
+    bool is_gate;          /* otherwise it only describes, and has no verdict */
+    bool names_every_host; /* in text, which otherwise names a few and counts the rest */
     Verdict verdict;
     const char *conclusion;
     const char *dates;        /* a sentence on when the reports were taken; may be NULL */

@@ -4,6 +4,7 @@
 #define CLREPORT_RENDER_RENDERER_H
 
 #include "base/node.h"
+#include "render/gauges.h"
 #include "render/page.h"
 #include "render/summary.h"
 
@@ -12,6 +13,7 @@ typedef struct {
     void (*document)(Text *out, const Node *document);
     void (*summary)(const Terminal *terminal, const Summary *summary);
     void (*page)(const Terminal *terminal, const Page *page);
+    void (*gauges)(Text *out, const Gauges *gauges);
 } Renderer;
 
 #endif

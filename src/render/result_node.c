@@ -11,8 +11,8 @@ Node *result_new(Arena *arena, const char *schema, bool passed)
     return root;
 }
 
-void result_add_finding(Node *list, const Finding *finding, const char *severity,
-                        const char *places_key)
+Node *result_add_finding(Node *list, const Finding *finding, const char *severity,
+                         const char *places_key)
 {
     Node *node = node_add_one_line(list, NULL, NODE_MAP);
     node_add_string(node, "severity", severity);
@@ -39,6 +39,7 @@ void result_add_finding(Node *list, const Finding *finding, const char *severity
         node_add_string(accepted, "reason", finding->accepted_because);
         node_add_string(accepted, "expires", finding->accepted_until);
     }
+    return node;
 }
 
 void result_add_findings(Node *parent, const char *key, const Findings *findings,

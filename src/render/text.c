@@ -2,7 +2,12 @@
 #include "base/str.h"
 #include "render/renderer.h"
 
-enum { LABEL_WIDTH = sizeof "improvement", DETAIL_INDENT = LABEL_WIDTH + 5, WIDEST_COLUMN = 56 };
+enum {
+    LABEL_WIDTH = sizeof "improvement",
+    DETAIL_INDENT = LABEL_WIDTH + 5,
+    WIDEST_COLUMN = 56,
+    HOSTS_NAMED = 4
+};
 
 static void write_entry(const Terminal *terminal, const Entry *entry)
 {
@@ -39,16 +44,16 @@ static void write_summary(const Terminal *terminal, const Summary *summary)
     write_verdict(terminal, summary->verdict, summary->conclusion);
 }
 
-static void write_page_entry(const Terminal *terminal, Arena *scratch, const Entry *entry)
+static void write_page_entry(const Terminal *terminal, Arena *scratch, const Entry *entry,
+                             size_t most_hosts)
 {
-    enum { HOSTS_NAMED = 4 };
     Entry line = *entry;
     if (entry->subject)
         line.message = arena_printf(scratch, "%s: %s", entry->subject, entry->message);
     write_entry(terminal, &line);
     if (entry->hosts.count)
         terminal_line(terminal, DETAIL_INDENT, TONE_PLAIN,
-                      name_hosts(scratch, &entry->hosts, HOSTS_NAMED));
+                      name_hosts(scratch, &entry->hosts, most_hosts));
 }
 
 static void write_cell(const Terminal *terminal, const Section *section, const size_t *widths,
@@ -78,14 +83,14 @@ static void write_table(const Terminal *terminal, Arena *scratch, const Section 
             write_cell(terminal, section, widths, i, row->cells.items[i]);
 }
 
-static void write_section(const Terminal *terminal, const Section *section)
+static void write_section(const Terminal *terminal, const Section *section, size_t most_hosts)
 {
     Arena scratch = {0};
     terminal_line(terminal, 0, TONE_STRONG, section->heading);
     if (section->lead)
         terminal_line(terminal, 2, TONE_FAINT, section->lead);
     FOR_EACH (const Entry, entry, section->entries)
-        write_page_entry(terminal, &scratch, entry);
+        write_page_entry(terminal, &scratch, entry, most_hosts);
     write_table(terminal, &scratch, section);
     text_add_char(terminal->out, '\n');
     arena_free(&scratch);
@@ -95,7 +100,7 @@ static void write_page(const Terminal *terminal, const Page *page)
 {
     FOR_EACH (const Section, section, page->sections)
         if (!section->timeline.lanes.count)
-            write_section(terminal, section);
+            write_section(terminal, section, page->names_every_host ? SIZE_MAX : HOSTS_NAMED);
     if (page->dates)
         terminal_line(terminal, 0, TONE_PLAIN, page->dates);
     if (page->is_gate)

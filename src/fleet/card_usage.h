@@ -1,6 +1,6 @@
 /* Which cards a fleet's drivers serve, and which its hosts usually leave idle. */
-#ifndef CLREPORT_FLEET_CARD_CENSUS_H
-#define CLREPORT_FLEET_CARD_CENSUS_H
+#ifndef CLREPORT_FLEET_CARD_USAGE_H
+#define CLREPORT_FLEET_CARD_USAGE_H
 
 #include "policy/policy.h"
 
@@ -17,14 +17,13 @@ enum { ANY_SUPPLY = 0 }; /* the key for all devices together */
 typedef struct {
     Arena *arena;
     Map models, idle, supplies;
-} CardCensus;
+} CardUsage;
 
-void card_census_add(CardCensus *census, Arena *scratch, const Report *report,
-                     const Policy *policy);
+void card_usage_add(CardUsage *usage, Arena *scratch, const Report *report, const Policy *policy);
 
 /* The key is a listing_model_key, a driver_family, a platform_supply_key or ANY_SUPPLY. NULL if no
  * host has such a device. */
-const Supply *card_census_supply(const CardCensus *census, uint64_t key);
+const Supply *card_usage_supply(const CardUsage *usage, uint64_t key);
 uint64_t platform_supply_key(const char *name, const char *kind);
 
 /* A card that no platform lists. */
@@ -37,6 +36,6 @@ typedef struct {
 typedef VECTOR(IdleCard) IdleCards;
 
 /* Less those of a model whose devices the policy leaves out on other hosts. */
-IdleCards find_idle_cards(Arena *arena, const CardCensus *census, const Report *report);
+IdleCards find_idle_cards(Arena *arena, const CardUsage *usage, const Report *report);
 
 #endif

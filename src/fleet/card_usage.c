@@ -1,4 +1,4 @@
-#include "fleet/card_census.h"
+#include "fleet/card_usage.h"
 
 #include "base/hash.h"
 #include "diff/card_pairing.h"
@@ -22,9 +22,9 @@ static size_t count_in(Arena *arena, Map *counts, uint64_t key)
     return ++*(size_t *)map_obtain(arena, counts, key, sizeof(size_t));
 }
 
-static CardModel *obtain_model(CardCensus *census, const BusCard *card)
+static CardModel *obtain_model(CardUsage *usage, const BusCard *card)
 {
-    return map_obtain(census->arena, &census->models, card_model_key(card), sizeof(CardModel));
+    return map_obtain(usage->arena, &usage->models, card_model_key(card), sizeof(CardModel));
 }
 
 uint64_t platform_supply_key(const char *name, const char *kind)
@@ -32,10 +32,10 @@ uint64_t platform_supply_key(const char *name, const char *kind)
     return hash_string(hash_string(1, name), kind);
 }
 
-static void add_supply(CardCensus *census, uint64_t key, const Listing *listing)
+static void add_supply(CardUsage *usage, uint64_t key, const Listing *listing)
 {
-    Arena *arena = census->arena;
-    Supply *supply = map_obtain(arena, &census->supplies, key, sizeof *supply);
+    Arena *arena = usage->arena;
+    Supply *supply = map_obtain(arena, &usage->supplies, key, sizeof *supply);
     uint64_t vendor = device_card_vendor(listing->device);
     if (!supply->example.device || (vendor && !supply->vendors.count)) {
         Platform *platform = ARENA_NEW(arena, Platform);
@@ -51,23 +51,23 @@ static void add_supply(CardCensus *census, uint64_t key, const Listing *listing)
         map_mark(arena, &supply->card_models, card_model_key(listing->device->bus_card));
 }
 
-static void add_listing(CardCensus *census, const Listing *listing, const Policy *policy)
+static void add_listing(CardUsage *usage, const Listing *listing, const Policy *policy)
 {
     bool is_covered = policy_may_cover(policy, listing->platform, listing->device);
     if (listing->device->bus_card) {
-        CardModel *model = obtain_model(census, listing->device->bus_card);
+        CardModel *model = obtain_model(usage, listing->device->bus_card);
         model->is_listed = true;
         model->is_covered |= is_covered;
     }
     if (!is_covered)
         return;
-    add_supply(census, ANY_SUPPLY, listing);
-    add_supply(census, listing_model_key(listing), listing);
-    add_supply(census,
+    add_supply(usage, ANY_SUPPLY, listing);
+    add_supply(usage, listing_model_key(listing), listing);
+    add_supply(usage,
                platform_supply_key(platform_name(listing->platform), device_kind(listing->device)),
                listing);
     if (listing->platform->driver)
-        add_supply(census, driver_family(listing->platform->driver), listing);
+        add_supply(usage, driver_family(listing->platform->driver), listing);
 }
 
 /* A host's second idle card of a model is counted apart from its first. */
@@ -87,24 +87,24 @@ static IdleCards diagnose_idle_cards(Arena *arena, const Report *report)
     return idle;
 }
 
-void card_census_add(CardCensus *census, Arena *scratch, const Report *report, const Policy *policy)
+void card_usage_add(CardUsage *usage, Arena *scratch, const Report *report, const Policy *policy)
 {
     Map models = {0}, idle_seen = {0};
     FOR_EACH (const BusCard, card, report->cards)
         if (map_mark(scratch, &models, card_model_key(card)))
-            obtain_model(census, card)->hosts++;
+            obtain_model(usage, card)->hosts++;
     Listings listings = report_all_listings(scratch, report);
     FOR_EACH (const Listing, listing, listings)
-        add_listing(census, listing, policy);
+        add_listing(usage, listing, policy);
     IdleCards idle = diagnose_idle_cards(scratch, report);
     FOR_EACH (const IdleCard, one, idle)
         if (one->finding.severity != SEVERITY_REGRESSION)
-            count_in(census->arena, &census->idle, idle_key(scratch, &idle_seen, one->card));
+            count_in(usage->arena, &usage->idle, idle_key(scratch, &idle_seen, one->card));
 }
 
-const Supply *card_census_supply(const CardCensus *census, uint64_t key)
+const Supply *card_usage_supply(const CardUsage *usage, uint64_t key)
 {
-    return map_get(&census->supplies, key);
+    return map_get(&usage->supplies, key);
 }
 
 static bool is_left_out(const CardModel *model)
@@ -112,15 +112,15 @@ static bool is_left_out(const CardModel *model)
     return model->is_listed && !model->is_covered;
 }
 
-IdleCards find_idle_cards(Arena *arena, const CardCensus *census, const Report *report)
+IdleCards find_idle_cards(Arena *arena, const CardUsage *usage, const Report *report)
 {
     IdleCards idle = diagnose_idle_cards(arena, report);
     Map seen = {0};
     size_t kept = 0;
     FOR_EACH (IdleCard, one, idle) {
-        const CardModel *model = map_get(&census->models, card_model_key(one->card));
+        const CardModel *model = map_get(&usage->models, card_model_key(one->card));
         one->is_usual = one->finding.severity != SEVERITY_REGRESSION &&
-                        2 * tally(&census->idle, idle_key(arena, &seen, one->card)) > model->hosts;
+                        2 * tally(&usage->idle, idle_key(arena, &seen, one->card)) > model->hosts;
         if (!is_left_out(model))
             idle.items[kept++] = *one;
     }

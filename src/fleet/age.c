@@ -1,0 +1,64 @@
+#include "fleet/age.h"
+
+#include "base/str.h"
+#include "os/clock.h"
+
+Period period_of(const HostStore *store)
+{
+    Period period = {0};
+    for (size_t i = 0; i < store->hosts.count; i++) {
+        const char *time = store->hosts.items[i]->collected_at;
+        period.undated += !time;
+        if (time && (!period.oldest || str_compare(time, period.oldest) < 0))
+            period.oldest = time;
+        if (str_compare(time, period.newest) > 0)
+            period.newest = time;
+    }
+    return period;
+}
+
+static const char *to_the_minute(Arena *arena, const char *time)
+{
+    return arena_printf(arena, "%.*s %.5s", DATE_LENGTH, time, time + DATE_LENGTH + 1);
+}
+
+const char *period_describe(Arena *arena, Period period)
+{
+    if (!period.newest)
+        return "at unknown times";
+    const char *from = to_the_minute(arena, period.oldest),
+               *to = to_the_minute(arena, period.newest);
+    const char *rest =
+        period.undated ? arena_printf(arena, ", and %zu at an unknown time", period.undated) : "";
+    return str_equal(from, to) ? arena_printf(arena, "at %s UTC%s", to, rest)
+                               : arena_printf(arena, "from %s to %s UTC%s", from, to, rest);
+}
+
+static const char *describe_limit(Arena *arena, uint32_t seconds)
+{
+    return seconds % A_DAY == 0     ? arena_printf(arena, "%ud", seconds / A_DAY)
+           : seconds % AN_HOUR == 0 ? arena_printf(arena, "%uh", seconds / AN_HOUR)
+                                    : arena_printf(arena, "%um", seconds / A_MINUTE);
+}
+
+void judge_age(Arena *arena, const Report *report, AgeLimit limit, Period fleet, Findings *findings,
+               Gaps *gaps)
+{
+    enum { USUAL_LAG = 2 * A_DAY, USUAL_CLOCK_ERROR = AN_HOUR };
+    int64_t taken, newest;
+    bool is_dated = report->collected_at && timestamp_parse(report->collected_at, &taken);
+    if (limit.max_age_seconds == 0) {
+        if (is_dated && timestamp_parse(fleet.newest, &newest) &&
+            SMALLER(newest, limit.now) - taken > USUAL_LAG)
+            gaps_add(arena, gaps, GAP_REPORT_OLD,
+                     arena_substring(arena, report->collected_at, DATE_LENGTH));
+    } else if (!is_dated || taken - limit.now > USUAL_CLOCK_ERROR) {
+        gaps_add(arena, gaps, GAP_AGE_UNKNOWN, NULL);
+    } else if (limit.now - taken > limit.max_age_seconds) {
+        Finding *stale = findings_add(
+            arena, findings, RULE_REPORT_STALE, "the latest report is from %.*s, and older than %s",
+            DATE_LENGTH, report->collected_at, describe_limit(arena, limit.max_age_seconds));
+        stale->remedy =
+            "See whether the host is up, and whether its reports are still collected and gathered.";
+    }
+}

@@ -1,0 +1,272 @@
+#include "fleet/attribution.h"
+
+#include "base/hash.h"
+#include "base/str.h"
+#include "base/text.h"
+#include "fleet/holdings.h"
+#include "fleet/rollout.h"
+
+const char *const factor_names[FACTOR_COUNT] = {
+    [FACTOR_DRIVER] = "driver", [FACTOR_KERNEL] = "kernel", [FACTOR_VBIOS] = "vbios"};
+
+/* What a finding can be about: a model, a driver, or the host as a whole. */
+enum { THE_HOST = 0 };
+
+typedef struct {
+    uint64_t key;
+    Strings versions[FACTOR_COUNT]; /* a host's cards need not agree */
+} Subject;
+typedef VECTOR(Subject) Subjects;
+
+/* All hosts that have one subject. */
+typedef struct {
+    Shares shares[FACTOR_COUNT];
+    Map positions;
+} Population;
+
+/* Where one host stands in the shares of a population, counted from 1. */
+typedef struct {
+    size_t of[FACTOR_COUNT];
+} Positions;
+
+static uint64_t model_key(const char *platform, const char *device)
+{
+    return hash_string(hash_string(1, platform), device);
+}
+
+static Subject *find_subject(const Subjects *subjects, uint64_t key)
+{
+    FOR_EACH (Subject, subject, *subjects)
+        if (subject->key == key)
+            return subject;
+    return NULL;
+}
+
+static void note(Arena *arena, Subjects *subjects, uint64_t key,
+                 const char *const versions[FACTOR_COUNT])
+{
+    Subject *subject = find_subject(subjects, key);
+    if (!subject)
+        subject = VECTOR_PUSH(arena, *subjects);
+    subject->key = key;
+    for (Factor factor = 0; factor < FACTOR_COUNT; factor++)
+        if (versions[factor])
+            strings_add(arena, &subject->versions[factor], versions[factor]);
+}
+
+static Subjects subjects_of(Arena *arena, const Report *report, const Policy *policy)
+{
+    const char *const of_host[FACTOR_COUNT] = {[FACTOR_KERNEL] = report_kernel(report)};
+    Subjects subjects = {0};
+    note(arena, &subjects, THE_HOST, of_host);
+    FOR_EACH (const Driver, driver, report->drivers)
+        note(arena, &subjects, driver_family(driver->library), of_host);
+    FOR_EACH (const Platform, platform, report->platforms) {
+        FOR_EACH (const Device, device, platform->devices) {
+            const char *const versions[FACTOR_COUNT] = {
+                [FACTOR_DRIVER] = answers_text(&device->answers, DEVICE_driver_version),
+                [FACTOR_KERNEL] = of_host[FACTOR_KERNEL],
+                [FACTOR_VBIOS] =
+                    device->bus_card ? answers_text(&device->bus_card->answers, CARD_vbios) : NULL};
+            /* A finding names the device, or its model where it is about their number. */
+            const char *name = device_name(device), *model = device_model_name(arena, device);
+            if (!policy_may_cover(policy, platform, device))
+                continue;
+            note(arena, &subjects, model_key(platform_name(platform), name), versions);
+            if (model != name)
+                note(arena, &subjects, model_key(platform_name(platform), model), versions);
+        }
+    }
+    return subjects;
+}
+
+static const char *version_of(Arena *arena, Subject *subject, Factor factor)
+{
+    Strings *versions = subject ? &subject->versions[factor] : &(Strings){0};
+    strings_sort_unique(versions);
+    return versions->count > 1 ? strings_join_with(arena, versions, " with ")
+           : versions->count   ? versions->items[0]
+                               : NULL;
+}
+
+static size_t count_host(Arena *arena, Population *population, Factor factor, Share share)
+{
+    Shares *shares = &population->shares[factor];
+    uint64_t key = hash_string(hash_number(factor, share.had_it_before), share.version);
+    size_t *position = map_obtain(arena, &population->positions, key, sizeof *position);
+    if (*position == 0) {
+        share.version = arena_string(arena, share.version);
+        *VECTOR_PUSH(arena, *shares) = share;
+        *position = shares->count;
+    }
+    shares->items[*position - 1].hosts++;
+    return *position;
+}
+
+void versions_add(Versions *versions, Arena *scratch, const char *host, const Report *report,
+                  const Report *earlier, const Policy *policy)
+{
+    Arena *arena = versions->arena;
+    Subjects now = subjects_of(scratch, report, policy),
+             then = earlier ? subjects_of(scratch, earlier, policy) : (Subjects){0};
+    /* What is gone has no driver any more, but the kernel may have taken it. */
+    FOR_EACH (const Subject, subject, then)
+        note(scratch, &now, subject->key,
+             (const char *[FACTOR_COUNT]){[FACTOR_KERNEL] = report_kernel(report)});
+    FOR_EACH (Subject, subject, now) {
+        Population *population =
+            map_obtain(arena, &versions->by_subject, subject->key, sizeof *population);
+        Positions *positions = map_obtain(arena, &versions->by_host,
+                                          hash_string(subject->key, host), sizeof *positions);
+        for (Factor factor = 0; factor < FACTOR_COUNT; factor++) {
+            const char *version = version_of(scratch, subject, factor),
+                       *before = version_of(scratch, find_subject(&then, subject->key), factor);
+            if (version)
+                positions->of[factor] = count_host(
+                    arena, population, factor,
+                    (Share){version,
+                            .had_it_before = earlier && (!before || str_equal(before, version))});
+        }
+    }
+}
+
+static Share total_of(const Shares *shares)
+{
+    Share total = {0};
+    FOR_EACH (const Share, share, *shares) {
+        total.hosts += share->hosts;
+        total.affected += share->affected;
+    }
+    return total;
+}
+
+static int largest_first(const void *left, const void *right)
+{
+    const Share *a = left, *b = right;
+    return a->hosts != b->hosts                ? ORDER_OF(b->hosts, a->hosts)
+           : str_equal(a->version, b->version) ? a->had_it_before - b->had_it_before
+                                               : str_compare(a->version, b->version);
+}
+
+static Attribution split(Arena *arena, const Versions *versions, uint64_t subject, Factor factor,
+                         const Strings *hosts)
+{
+    const Population *population = map_get(&versions->by_subject, subject);
+    Attribution attribution = {.factor = factor};
+    Shares shares = {0};
+    FOR_EACH (const Share, share, population->shares[factor])
+        *VECTOR_PUSH(arena, shares) = *share;
+    for (size_t i = 0; i < hosts->count; i++) {
+        const Positions *positions =
+            map_get(&versions->by_host, hash_string(subject, hosts->items[i]));
+        if (positions && positions->of[factor])
+            shares.items[positions->of[factor] - 1].affected++;
+    }
+    VECTOR_SORT(shares, largest_first);
+    FOR_EACH (const Share, share, shares) {
+        Shares *side = 2 * share->affected > share->hosts && !share->had_it_before
+                           ? &attribution.hit
+                           : &attribution.spared;
+        *VECTOR_PUSH(arena, *side) = *share;
+    }
+    return attribution;
+}
+
+/* How many hosts go against it, or SIZE_MAX if too many do for it to be said. */
+static size_t count_exceptions(const Attribution *attribution, size_t affected, bool is_a_change)
+{
+    Share hit = total_of(&attribution->hit), spared = total_of(&attribution->spared);
+    size_t hosts = hit.hosts + spared.hosts;
+    /* Where every host has a version of its own, any finding would follow it. */
+    bool proves_nothing =
+        (hosts > 2 && attribution->hit.count + attribution->spared.count == hosts) ||
+        (spared.hosts == 0 && !is_a_change);
+    if (proves_nothing || 4 * hit.affected < 3 * LARGER(hit.hosts, affected) ||
+        4 * spared.affected > spared.hosts)
+        return SIZE_MAX;
+    return (hit.hosts - hit.affected) + (affected - hit.affected);
+}
+
+static Shares copy_shares(Arena *arena, const Shares *shares)
+{
+    Shares copies = {0};
+    FOR_EACH (const Share, share, *shares)
+        *VECTOR_PUSH(arena, copies) = (Share){arena_string(arena, share->version),
+                                              share->had_it_before, share->hosts, share->affected};
+    return copies;
+}
+
+Attributions attribute_finding(Arena *arena, const Versions *versions, const Finding *finding)
+{
+    uint64_t subject = finding->device ? model_key(finding->platform, finding->device)
+                       : finding->item && !finding->property ? driver_family(finding->item)
+                                                             : THE_HOST;
+    Attributions best = {0};
+    Arena scratch = {0};
+    size_t fewest = SIZE_MAX;
+    if (!map_get(&versions->by_subject, subject))
+        subject = THE_HOST;
+    for (Factor factor = 0; versions->by_subject.count && factor < FACTOR_COUNT; factor++) {
+        Attribution attribution = split(&scratch, versions, subject, factor, &finding->places);
+        size_t exceptions =
+            count_exceptions(&attribution, finding->places.count, versions->are_changes);
+        if (exceptions < fewest)
+            best.count = 0;
+        if (exceptions <= fewest && exceptions != SIZE_MAX)
+            *VECTOR_PUSH(arena, best) = (Attribution){factor, copy_shares(arena, &attribution.hit),
+                                                      copy_shares(arena, &attribution.spared)};
+        fewest = SMALLER(fewest, exceptions);
+    }
+    arena_free(&scratch);
+    return best;
+}
+
+static const char *name_versions(Arena *arena, const Shares *shares)
+{
+    enum { MOST_NAMED = 3 };
+    Strings names = {0};
+    Map seen = {0};
+    FOR_EACH (const Share, share, *shares)
+        if (map_mark(arena, &seen, hash_string(0, share->version)))
+            strings_add(arena, &names, share->version);
+    return names.count <= MOST_NAMED ? strings_join_with(arena, &names, " or ")
+                                     : arena_printf(arena, "%zu versions", names.count);
+}
+
+static bool is_among(const Shares *shares, const char *version)
+{
+    FOR_EACH (const Share, share, *shares)
+        if (str_equal(share->version, version))
+            return true;
+    return false;
+}
+
+static void add_spared(Text *out, Arena *arena, const Shares *shares, const char *which)
+{
+    Share total = total_of(shares);
+    if (total.hosts)
+        text_printf(out, ", %s of %zu %s",
+                    total.affected ? arena_printf(arena, "%zu", total.affected) : "none",
+                    total.hosts, which);
+}
+
+const char *attribution_describe(Arena *arena, const Attribution *attribution, const char *model)
+{
+    Share hit = total_of(&attribution->hit);
+    Shares others = {0}, earlier = {0};
+    Text out = {0};
+    FOR_EACH (const Share, share, attribution->spared) {
+        Shares *side = is_among(&attribution->hit, share->version) ? &earlier : &others;
+        *VECTOR_PUSH(arena, *side) = *share;
+    }
+    if (hit.affected < hit.hosts)
+        text_printf(&out, "%zu of %zu", hit.affected, hit.hosts);
+    else
+        text_add(&out, hit.hosts == 1 ? "the one" : arena_printf(arena, "all %zu", hit.hosts));
+    text_printf(&out, "%s%s host%s %s %s", model ? " " : "", str_or(model, ""),
+                str_plural(hit.hosts), earlier.count ? "newly on" : "on",
+                name_versions(arena, &attribution->hit));
+    add_spared(&out, arena, &others, arena_printf(arena, "on %s", name_versions(arena, &others)));
+    add_spared(&out, arena, &earlier, "that had it already");
+    return text_finish(&out, arena);
+}

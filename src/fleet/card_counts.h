@@ -1,0 +1,33 @@
+/* How many cards of one model the hosts have, and which of those counts are by design. A fleet may
+ * well have nodes of 4 and of 8, but a node of 7 among them has lost one. */
+#ifndef CLREPORT_FLEET_CARD_COUNTS_H
+#define CLREPORT_FLEET_CARD_COUNTS_H
+
+#include "base/map.h"
+#include "base/vector.h"
+
+/* The hosts that have one number of cards. */
+typedef struct {
+    size_t cards, hosts;
+    Strings addresses;
+    Map hosts_by_address;
+} CardCount;
+
+/* Start it zeroed. It borrows the addresses. */
+typedef struct {
+    VECTOR(CardCount) counts;
+    size_t hosts;
+} CardCounts;
+
+/* Adds a host. The result stays where it is until the next one is added. */
+CardCount *card_counts_add(Arena *arena, CardCounts *all, size_t cards);
+void card_count_add_address(Arena *arena, CardCount *count, const char *address);
+
+/* What a host that was added with this many cards is meant to have. Where the user has said that
+ * the hosts are alike, they are of one kind. */
+const CardCount *card_counts_expect(const CardCounts *all, size_t cards, bool are_alike);
+
+/* The addresses at which most of these hosts have a card. */
+Strings card_count_usual_addresses(Arena *arena, const CardCount *count);
+
+#endif

@@ -1,0 +1,181 @@
+#include "fleet/rollout.h"
+
+#include "base/hash.h"
+#include "base/str.h"
+#include "diff/compare_answers.h"
+
+struct Yardstick {
+    const Answers *answers;
+    Map subjects; /* in which they count */
+};
+
+/* One version of the driver or of the kernel, and the cohorts that run it. */
+typedef struct {
+    DottedNumber number;
+    VECTOR(Cohort *) cohorts;
+    Poll poll;
+    const Answers *usual;
+    Map lost, lost_later; /* subjects */
+} Release;
+typedef VECTOR(Release) Releases;
+
+const char *report_kernel(const Report *report)
+{
+    return node_string(node_get(report->host, "kernel"));
+}
+
+static uint64_t cohort_key(const Report *report, const Listing *listing)
+{
+    return hash_string(hash_string(0, report_kernel(report)),
+                       answers_text(&listing->device->answers, DEVICE_driver_version));
+}
+
+Cohort *rollout_join(Arena *arena, Rollout *rollout, const Report *report, const Listing *listing)
+{
+    Cohort *cohort =
+        map_obtain(arena, &rollout->by_versions, cohort_key(report, listing), sizeof *cohort);
+    if (rollout->by_versions.count > rollout->cohorts.count) {
+        cohort->driver = answers_text(&listing->device->answers, DEVICE_driver_version);
+        cohort->kernel = report_kernel(report);
+        *VECTOR_PUSH(arena, rollout->cohorts) = cohort;
+    }
+    return cohort;
+}
+
+static uint64_t subject_of(const Finding *finding)
+{
+    return hash_string(property_id(finding->property), finding->item);
+}
+
+static int oldest_first(const void *left, const void *right)
+{
+    return dotted_compare(&((const Release *)left)->number, &((const Release *)right)->number,
+                          MOST_DOTTED_PARTS);
+}
+
+/* A version without a number has no place in the order, and joins none. */
+static void add_to_release(Arena *arena, Releases *releases, Map *positions, const char *version,
+                           Cohort *cohort)
+{
+    DottedNumber number = {0};
+    if (!version || !dotted_find(version, &number))
+        return;
+    size_t *position = map_obtain(
+        arena, positions, hash_bytes(0, number.parts, sizeof number.parts), sizeof *position);
+    if (*position == 0) {
+        VECTOR_PUSH(arena, *releases)->number = number;
+        *position = releases->count;
+    }
+    Release *release = &releases->items[*position - 1];
+    *VECTOR_PUSH(arena, release->cohorts) = cohort;
+    poll_merge(arena, &release->poll, &cohort->poll);
+}
+
+/* A processor's limits follow its machine, so where the machines differ they say nothing. */
+static bool are_other_machines(const Findings *differences)
+{
+    FOR_EACH (const Finding, difference, *differences)
+        if (difference->rule == RULE_LIMIT_REDUCED &&
+            (property_id(difference->property) == DEVICE_global_mem_size ||
+             property_id(difference->property) == DEVICE_max_compute_units))
+            return true;
+    return false;
+}
+
+/* A trait is no better one way than the other, so for that the majority will do. */
+static bool is_loss(const Finding *difference)
+{
+    return difference->direction == DIRECTION_WORSE && difference->rule != RULE_TRAIT_CHANGED &&
+           severity_exceeds(difference->severity, SEVERITY_IMPROVEMENT);
+}
+
+static void give_yardstick(Arena *arena, const Release *release, Yardstick yardstick)
+{
+    for (size_t i = 0; yardstick.subjects.count && i < release->cohorts.count; i++)
+        *VECTOR_PUSH(arena, release->cohorts.items[i]->yardsticks) = yardstick;
+}
+
+/* Something is lost if three in four had it, and fewer than one in four have it. Each loss is held
+ * against the last release that had it. */
+static void find_losses(Arena *arena, Releases *releases, bool is_cpu, const Policy *policy)
+{
+    enum { MOST_RELEASES_BACK = 50 };
+    Arena scratch = {0};
+    VECTOR_SORT(*releases, oldest_first);
+    for (size_t i = 1; i < releases->count; i++) {
+        Release *newer = &releases->items[i];
+        Answers usual = poll_usual(arena, &newer[-1].poll),
+                best = poll_best(&scratch, &newer->poll);
+        newer[-1].usual = arena_copy(arena, &usual, sizeof usual);
+        for (size_t back = 1; back <= SMALLER(i, MOST_RELEASES_BACK); back++) {
+            Release *older = newer - back;
+            Findings differences = compare_answers(&scratch, older->usual, &best, NULL, policy);
+            bool skips_limits = is_cpu && are_other_machines(&differences);
+            Yardstick yardstick = {.answers = older->usual};
+            FOR_EACH (const Finding, difference, differences) {
+                if (!is_loss(difference) || (skips_limits && difference->before &&
+                                             difference->property->type == TYPE_NUMBER))
+                    continue;
+                map_mark(arena, &older->lost_later, subject_of(difference));
+                if (map_mark(arena, &newer->lost, subject_of(difference)))
+                    map_mark(arena, &yardstick.subjects, subject_of(difference));
+            }
+            give_yardstick(arena, newer, yardstick);
+        }
+        arena_reset(&scratch);
+    }
+    arena_free(&scratch);
+    /* Those who kept what others lost are not better than they should be. */
+    FOR_EACH (const Release, release, *releases)
+        give_yardstick(arena, release, (Yardstick){release->usual, release->lost_later});
+}
+
+void rollout_conclude(Arena *arena, Rollout *rollout, bool is_cpu, const Policy *policy)
+{
+    Releases drivers = {0};
+    Map positions = {0};
+    for (size_t i = 0; i < rollout->cohorts.count; i++)
+        add_to_release(arena, &drivers, &positions, rollout->cohorts.items[i]->driver,
+                       rollout->cohorts.items[i]);
+    find_losses(arena, &drivers, is_cpu, policy);
+    /* Kernels are compared under one driver, so that neither is blamed for the other. */
+    FOR_EACH (const Release, driver, drivers) {
+        Releases kernels = {0};
+        positions = (Map){0};
+        for (size_t i = 0; !is_cpu && i < driver->cohorts.count; i++)
+            add_to_release(arena, &kernels, &positions, driver->cohorts.items[i]->kernel,
+                           driver->cohorts.items[i]);
+        find_losses(arena, &kernels, is_cpu, policy);
+    }
+}
+
+static bool has_yardstick(const Cohort *cohort, uint64_t subject)
+{
+    FOR_EACH (const Yardstick, yardstick, cohort->yardsticks)
+        if (map_get(&yardstick->subjects, subject))
+            return true;
+    return false;
+}
+
+Findings rollout_compare(Arena *arena, const Rollout *rollout, const Answers *majority,
+                         const Report *report, const Listing *listing, const Policy *policy)
+{
+    const Cohort *cohort = map_get(&rollout->by_versions, cohort_key(report, listing));
+    const Answers *own = &listing->device->answers;
+    Findings all = {0};
+    Map told = {0};
+    FOR_EACH (const Yardstick, yardstick, cohort->yardsticks) {
+        Findings findings = compare_with_peers(arena, yardstick->answers, own, listing, policy);
+        FOR_EACH (const Finding, finding, findings)
+            if (finding->severity != SEVERITY_INFO &&
+                map_get(&yardstick->subjects, subject_of(finding)) &&
+                map_mark(arena, &told, subject_of(finding)))
+                *VECTOR_PUSH(arena, all) = *finding;
+    }
+    Findings findings = compare_with_peers(arena, majority, own, listing, policy);
+    FOR_EACH (const Finding, finding, findings)
+        if (!map_get(&told, subject_of(finding)) &&
+            (finding->direction == DIRECTION_WORSE || !has_yardstick(cohort, subject_of(finding))))
+            *VECTOR_PUSH(arena, all) = *finding;
+    return all;
+}

@@ -1,0 +1,36 @@
+/* What a newer driver or kernel took from one model of card. The majority cannot show that, since
+ * it changes sides halfway through a rollout. */
+#ifndef CLREPORT_FLEET_ROLLOUT_H
+#define CLREPORT_FLEET_ROLLOUT_H
+
+#include "model/voting.h"
+#include "policy/policy.h"
+
+typedef struct Yardstick Yardstick;
+
+/* The cards that run one driver version on one kernel. */
+typedef struct {
+    const char *driver, *kernel; /* NULL where not known */
+    Poll poll;
+    VECTOR(Yardstick) yardsticks; /* what they are held against in place of the majority */
+} Cohort;
+
+/* Start it zeroed. It borrows the reports' values. */
+typedef struct {
+    VECTOR(Cohort *) cohorts;
+    Map by_versions;
+} Rollout;
+
+Cohort *rollout_join(Arena *arena, Rollout *rollout, const Report *report, const Listing *listing);
+
+/* Call it once every card has voted in its cohort. */
+void rollout_conclude(Arena *arena, Rollout *rollout, bool is_cpu, const Policy *policy);
+
+/* How a card that has joined differs from the majority, and in what was lost, from the older
+ * version. */
+Findings rollout_compare(Arena *arena, const Rollout *rollout, const Answers *majority,
+                         const Report *report, const Listing *listing, const Policy *policy);
+
+const char *report_kernel(const Report *report); /* or NULL */
+
+#endif
