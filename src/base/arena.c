@@ -99,6 +99,14 @@ char *arena_printf(Arena *arena, const char *pattern, ...)
     return text;
 }
 
+size_t arena_size(const Arena *arena)
+{
+    size_t size = 0;
+    for (const ArenaBlock *block = arena->blocks; block; block = block->next)
+        size += block->size;
+    return size;
+}
+
 void arena_reset(Arena *arena)
 {
     ArenaBlock *spares = arena->spares;

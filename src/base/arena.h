@@ -25,6 +25,8 @@ char *arena_substring(Arena *arena, const char *text, size_t length);
 char *arena_printf(Arena *arena, const char *pattern, ...) PRINTF_LIKE(2, 3);
 char *arena_vprintf(Arena *arena, const char *pattern, va_list arguments) PRINTF_LIKE(2, 0);
 
+size_t arena_size(const Arena *arena); /* the bytes of the blocks in use */
+
 /* Drops the contents but keeps the memory, for loops that handle one input after another. */
 void arena_reset(Arena *arena);
 void arena_free(Arena *arena);

@@ -109,10 +109,11 @@ static void *work_through(void *shared)
 {
     Queue *queue = shared;
     Work work = {0};
+    JsonMemo memo = {0};
     while (draw(queue, &work)) {
         if (!work.has_failed && (!work.path || file_read(work.path, &work.bytes, &work.error)))
-            work.report =
-                input_parse(&work.scratch, &work.bytes, &work.not_understood, &work.error);
+            work.report = input_parse_next(&memo, &work.scratch, &work.bytes, &work.not_understood,
+                                           &work.error);
 
         mutex_lock(&queue->serving);
         while (queue->ticket_served != work.ticket)
@@ -127,6 +128,7 @@ static void *work_through(void *shared)
         text_truncate(&work.bytes, 0);
         work = (Work){.scratch = work.scratch, .bytes = work.bytes};
     }
+    json_memo_free(&memo);
     arena_free(&work.scratch);
     text_free(&work.bytes);
     return NULL;

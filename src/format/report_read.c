@@ -13,6 +13,7 @@
 typedef struct {
     Arena *arena;
     const Report *report;
+    const JsonMemo *memo;
     Error *error;
     size_t device_count;
 } Reader;
@@ -24,27 +25,41 @@ static void keep_extra(Arena *arena, Node **extra, const Node *member)
     node_add_copy(*extra, member->key, member);
 }
 
+/* NULL with the error set. */
+static const Value *read_answer(Reader *reader, const Property *property, const Node *member,
+                                bool is_error)
+{
+    Arena *arena = member->arena;
+    return is_error ? value_read_error(arena, member, reader->error)
+                    : value_read(arena, property_as_spelt(arena, reader->report, property), member,
+                                 reader->error);
+}
+
 static bool read_section(Reader *reader, const Node *section, Scope scope, Answers *answers,
                          Node **extra)
 {
-    if (!shape_expect(section, NODE_MAP, reader->error))
-        return false;
+    if (!node_first(section) || section->kind != NODE_MAP)
+        return shape_expect(section, NODE_MAP, reader->error);
+    bool is_error = str_equal(section->key, "errors");
+    /* Besides its own text, this is all that a member's meaning depends on. */
+    uint32_t read_as = scope * 4 + is_error * 2U + is_first_format(reader->report);
     FOR_EACH_CHILD (member, section) {
-        const Property *property = property_by_key(scope, member->key);
-        if (!property) {
+        KnownMember once = {.node = member}, *known = json_memo_find(reader->memo, member);
+        if (!known)
+            known = &once;
+        if (!known->value || known->read_as != read_as)
+            *known = (KnownMember){known->node, read_as, property_by_key(scope, member->key), NULL};
+        if (!known->property) {
             keep_extra(reader->arena, extra, member);
             continue;
         }
-        const Value **slot = &answers->of[property_id(property)];
+        const Value **slot = &answers->of[property_id(known->property)];
         if (*slot)
             return FAIL_AT(reader->error, member->place, "%s is both a property and an error",
                            member->key);
-        *slot = str_equal(section->key, "errors")
-                    ? value_read_error(reader->arena, member, reader->error)
-                    : value_read(reader->arena,
-                                 property_as_spelt(reader->arena, reader->report, property), member,
-                                 reader->error);
-        if (!*slot)
+        if (!known->value)
+            known->value = read_answer(reader, known->property, known->node, is_error);
+        if (!(*slot = known->value))
             return false;
     }
     return true;
@@ -283,10 +298,10 @@ static bool read_body(Reader *reader, const Node *root, Report *report)
     return true;
 }
 
-Report *report_read(Arena *arena, const Node *document, Error *error)
+Report *report_read(Arena *arena, const Node *document, const JsonMemo *memo, Error *error)
 {
     Report *report = report_new(arena, SOURCE_LIVE);
-    Reader reader = {.arena = arena, .report = report, .error = error};
+    Reader reader = {.arena = arena, .report = report, .memo = memo, .error = error};
     return read_heading(document, report, error) && read_body(&reader, document, report) ? report
                                                                                          : NULL;
 }

@@ -1,5 +1,7 @@
 #include "input/fence.h"
 
+#include <string.h>
+
 #include "base/str.h"
 #include "base/text.h"
 
@@ -21,7 +23,8 @@ const char *fence_find_report(Arena *arena, const char *text, bool (*is_report)(
                               Error *error)
 {
     const char *report = NULL;
-    if (!*find_fence_or_end(text))
+    /* Few reports have either character, and looking for one is much faster than going by lines. */
+    if ((!strchr(text, '`') && !strchr(text, '~')) || !*find_fence_or_end(text))
         return text;
     for (const char *start = text, *end; *start; start = next_line(end)) {
         end = find_fence_or_end(start);

@@ -32,7 +32,16 @@ static bool has_schema_key(const char *text)
 static Report *read_report(Arena *arena, const char *text, Error *error)
 {
     const Node *document = document_read(arena, text, error);
-    return document ? report_read(arena, document, error) : NULL;
+    return document ? report_read(arena, document, NULL, error) : NULL;
+}
+
+/* NULL for whatever is wrong, which is left for read_report to put into words and places. */
+static Report *recall_report(JsonMemo *memo, Arena *arena, const char *text)
+{
+    Error ignored;
+    const Node *document =
+        memo && document_is_json(text) ? json_memo_read(memo, arena, text) : NULL;
+    return document ? report_read(arena, document, memo, &ignored) : NULL;
 }
 
 typedef struct {
@@ -113,7 +122,8 @@ static Report *read_dump(Dump *dump, const char *text, Lines *lines)
     return NULL;
 }
 
-Report *input_parse(Arena *arena, Text *bytes, Lines *not_understood, Error *error)
+Report *input_parse_next(JsonMemo *memo, Arena *arena, Text *bytes, Lines *not_understood,
+                         Error *error)
 {
     if (!encoding_normalise(bytes, error))
         return NULL;
@@ -125,8 +135,10 @@ Report *input_parse(Arena *arena, Text *bytes, Lines *not_understood, Error *err
     const char *unfenced = fence_find_report(arena, text, has_schema_key, error);
     if (!unfenced)
         return NULL;
-    if (has_schema_key(unfenced))
-        return read_report(arena, unfenced, error);
+    if (has_schema_key(unfenced)) {
+        Report *report = recall_report(memo, arena, unfenced);
+        return report ? report : read_report(arena, unfenced, error);
+    }
 
     Lines lines = {0};
     if (!paste_clean(arena, text, &lines, error))
@@ -136,4 +148,9 @@ Report *input_parse(Arena *arena, Text *bytes, Lines *not_understood, Error *err
     if (report == dump.report)
         dump_keep_messages(&dump, &lines);
     return report;
+}
+
+Report *input_parse(Arena *arena, Text *bytes, Lines *not_understood, Error *error)
+{
+    return input_parse_next(NULL, arena, bytes, not_understood, error);
 }
