@@ -100,9 +100,9 @@ static bool is_its_model(const Listing *listing, const BusCard *card)
 static BusCard *only_match(const Report *report, const Listing *listing, Likeness is_alike)
 {
     BusCard *match = NULL;
+    uint64_t vendor = device_card_vendor(listing->device);
     FOR_EACH (BusCard, card, report->cards) {
-        if (bus_card_vendor(card) != device_card_vendor(listing->device) ||
-            !is_alike(listing, card))
+        if (bus_card_vendor(card) != vendor || !is_alike(listing, card))
             continue;
         if (match)
             return NULL;

@@ -43,12 +43,12 @@ const char *uuid_format(Arena *arena, const uint8_t *bytes, size_t size)
 bool uuid_parse(const char *text, uint8_t *bytes, size_t size)
 {
     for (size_t i = 0; i < size; i++, text += 2) {
-        scan_literal(&text, "-");
+        text += *text == '-';
         if (!text[0] || !text[1])
             return false;
-        char pair[] = {'0', 'x', text[0], text[1], '\0'};
+        const char pair[] = {text[0], text[1], '\0'}, *end = pair;
         uint64_t byte;
-        if (!str_to_uint(pair, &byte))
+        if (!scan_digits(&end, 16, &byte) || *end)
             return false;
         bytes[i] = (uint8_t)byte;
     }
