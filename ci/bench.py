@@ -8,13 +8,14 @@ import tempfile
 import time
 from pathlib import Path
 
-from support import fleets
+from support import fleets, nights
 from support.program import ALL_DRIVERS, DRIVERS, PROGRAM, ROOT, environment
 from support.reports import recorded, save
 
 Command = list[str]
 
 CLREPORT = str(PROGRAM)
+NIGHTS = 30
 JQ_FIELDS = "[.host.name, (.platforms[].devices[].properties | .name, .global_mem_size.value)]"
 
 
@@ -85,22 +86,15 @@ def bench_diff(scratch: Path, runs: int) -> None:
     )
 
 
+def jq_over(folders: list[Path]) -> Command:
+    return ["find", *map(str, folders), "-type", "f", "-exec", "jq", "-c", JQ_FIELDS, "{}", "+"]
+
+
 def bench_fleet(scratch: Path, hosts: int) -> dict[str, float]:
     folder = scratch / f"fleet-{hosts}"
     fleets.generate(folder, hosts, faults=hosts // 250)
     commands = {
-        "jq, three fields": [
-            "find",
-            str(folder),
-            "-type",
-            "f",
-            "-exec",
-            "jq",
-            "-c",
-            JQ_FIELDS,
-            "{}",
-            "+",
-        ],
+        "jq, three fields": jq_over([folder]),
         "fleet": [CLREPORT, "fleet", str(folder)],
         "export -f ndjson": [CLREPORT, "export", "-f", "ndjson", str(folder)],
         "fleet --baseline": [CLREPORT, "fleet", str(folder), "--baseline", str(folder)],
@@ -108,17 +102,33 @@ def bench_fleet(scratch: Path, hosts: int) -> dict[str, float]:
     return compare(f"Fleet, {hosts} hosts of {fleets.GPUS} GPUs", commands, 5, environment())
 
 
+def bench_history(scratch: Path, hosts: int, count: int) -> None:
+    """The nights take much room, so they go as soon as they are measured."""
+    with tempfile.TemporaryDirectory(dir=scratch) as name:
+        folders = nights.write_nights(Path(name), hosts, count)
+        times = []
+        for some in (folders[: count // 10], folders):
+            commands = {
+                "jq, three fields": jq_over(some),
+                "history": [CLREPORT, "history", *map(str, some)],
+            }
+            title = f"History, {hosts} hosts over {len(some)} nights"
+            times.append(compare(title, commands, 3, environment())["history"])
+    print(f"  history: ten times the nights take {times[1] / times[0]:.1f} times as long")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "parts",
         nargs="*",
-        help="collect, diff and fleet (the default); or here, to collect in this environment",
+        help="collect, diff, fleet and history (the default), of which history needs 1.6 GB in "
+        "TMPDIR; or here, to collect in this environment",
     )
     parser.add_argument("--runs", type=int, default=30)
-    parser.add_argument("--hosts", type=int, default=10000)
+    parser.add_argument("--hosts", type=int, default=10000, help="history has a tenth as many")
     options = parser.parse_args()
-    parts = options.parts or ["collect", "diff", "fleet"]
+    parts = options.parts or ["collect", "diff", "fleet", "history"]
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         if "here" in parts:
@@ -139,6 +149,8 @@ def main() -> None:
                     f"  {command}: ten times the hosts take "
                     f"{large[command] / small[command]:.1f} times as long"
                 )
+        if "history" in parts:
+            bench_history(scratch, options.hosts // 10, NIGHTS)
 
 
 if __name__ == "__main__":
