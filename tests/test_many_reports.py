@@ -79,6 +79,14 @@ def test_one_spelling_has_the_meaning_of_its_section(tmp_path):
     assert_read_as_alone(tmp_path, list(map(json.dumps, reports)))
 
 
+def test_one_spelling_has_the_meaning_of_its_format(tmp_path):
+    """Format 1.0 split this version's bits in another way."""
+    report = with_gpus(1)
+    properties(report)["ip_version_intel"] = "12.55.8"
+    texts = [json.dumps(report | {"schema_version": version}) for version in ("1.0", "1.1")]
+    assert_read_as_alone(tmp_path, texts + texts[:1])
+
+
 def test_values_stay_right_when_the_memo_is_full(tmp_path):
     report, names = with_gpus(1), [f"{number:04}" * 25_000 for number in range(120)]
     for number, name in enumerate(names):
