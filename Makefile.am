@@ -135,6 +135,8 @@ libclreport_a_SOURCES += \
 	src/format/first_format.c \
 	src/format/first_format.h \
 	src/format/json.h \
+	src/format/json_memo.c \
+	src/format/json_memo.h \
 	src/format/json_read.c \
 	src/format/json_write.c \
 	src/format/report_node.h \
