@@ -145,7 +145,7 @@ def test_every_command_but_collection_works_without_a_loader():
 @pytest.mark.parametrize(
     "words, offered",
     [
-        ("co", "collect convert"),
+        ("co", "collect convert compare"),
         ("diff --f", "--format --fail-on"),
         ("export -f n", "ndjson nfd"),
         ("explain max_mem", "max_mem_alloc_size"),

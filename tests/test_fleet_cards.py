@@ -104,7 +104,7 @@ def test_another_design_has_its_own_norm():
         for slot in range(4):
             facts(host, slot)["link_width"] = 8
     result = fleet(hosts_with_cards(5) + dense, "--fail-on", "warning", code=0)
-    assert {group["rule"] for group in result["groups"]} == {"device-added"}
+    assert result["groups"] == []
 
 
 def test_a_small_bar_and_its_likely_causes():
@@ -201,6 +201,6 @@ def test_causes_show_on_the_page(tmp_path, form, with_baseline):
         facts(pull_card(host, 1))["vbios"] = "97" + HOSTILE
     stdin = "".join(map(json.dumps, hosts))
     page = run("fleet", "-", "-f", form, *options, stdin=stdin, code=1).out
-    assert page.count("left the bus") == (1 if with_baseline else 2)
+    assert page.count("left the bus") == 1
     assert "reseat" in page and "vbios" in page and "\x1b" not in page
     assert form == "text" or "<b>&" not in page

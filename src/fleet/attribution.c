@@ -180,7 +180,7 @@ static size_t count_exceptions(const Attribution *attribution, size_t affected, 
     /* Where every host has a version of its own, any finding would follow it. */
     bool proves_nothing =
         (hosts > 2 && attribution->hit.count + attribution->spared.count == hosts) ||
-        (spared.hosts == 0 && !is_a_change);
+        (spared.hosts == 0 && (!is_a_change || hosts == 1));
     if (proves_nothing || 4 * hit.affected < 3 * LARGER(hit.hosts, affected) ||
         4 * spared.affected > spared.hosts)
         return SIZE_MAX;

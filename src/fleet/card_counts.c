@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 
-static CardCount *find(const CardCounts *all, size_t cards)
+CardCount *card_counts_find(const CardCounts *all, size_t cards)
 {
     FOR_EACH (CardCount, count, all->counts)
         if (count->cards == cards)
@@ -12,7 +12,7 @@ static CardCount *find(const CardCounts *all, size_t cards)
 
 CardCount *card_counts_add(Arena *arena, CardCounts *all, size_t cards)
 {
-    CardCount *count = find(all, cards);
+    CardCount *count = card_counts_find(all, cards);
     if (!count)
         count = VECTOR_PUSH(arena, all->counts);
     count->cards = cards;
@@ -26,7 +26,7 @@ void card_count_add_address(Arena *arena, CardCount *count, const char *address)
     size_t *hosts =
         map_obtain(arena, &count->hosts_by_address, hash_string(0, address), sizeof *hosts);
     if ((*hosts)++ == 0)
-        strings_add(arena, &count->addresses, address);
+        strings_add(arena, &count->addresses, arena_string(arena, address));
 }
 
 /* In a tie, more cards are the norm. */
@@ -39,8 +39,10 @@ static const CardCount *commoner(const CardCount *a, const CardCount *b)
  * to be a kind of their own. */
 static bool is_just_under(const CardCount *count, const CardCount *full)
 {
-    bool is_close = count->cards < full->cards && 4 * count->cards >= 3 * full->cards,
-         holds_its_own = count->hosts >= 3 && 2 * count->hosts >= full->hosts;
+    bool is_close = count->cards < full->cards &&
+                    (count->cards + 1 == full->cards || 4 * count->cards >= 3 * full->cards);
+    bool holds_its_own = (count->hosts >= 3 && 2 * count->hosts > full->hosts) ||
+                         (count->hosts >= 10 && 5 * count->hosts >= full->hosts);
     return is_close && !holds_its_own && full->hosts >= LARGER(count->hosts, 2);
 }
 
@@ -55,7 +57,7 @@ static bool is_a_kind(const CardCounts *all, const CardCount *count, const CardC
 
 const CardCount *card_counts_expect(const CardCounts *all, size_t cards, bool are_alike)
 {
-    const CardCount *own = find(all, cards), *commonest = own, *just_above = NULL,
+    const CardCount *own = card_counts_find(all, cards), *commonest = own, *just_above = NULL,
                     *next_kind = NULL;
     FOR_EACH (const CardCount, count, all->counts) {
         commonest = commoner(commonest, count);

@@ -13,7 +13,7 @@ typedef struct {
     Map hosts_by_address;
 } CardCount;
 
-/* Start it zeroed. It borrows the addresses. */
+/* Start it zeroed. */
 typedef struct {
     VECTOR(CardCount) counts;
     size_t hosts;
@@ -22,6 +22,8 @@ typedef struct {
 /* Adds a host. The result stays where it is until the next one is added. */
 CardCount *card_counts_add(Arena *arena, CardCounts *all, size_t cards);
 void card_count_add_address(Arena *arena, CardCount *count, const char *address);
+
+CardCount *card_counts_find(const CardCounts *all, size_t cards); /* or NULL */
 
 /* What a host that was added with this many cards is meant to have. Where the user has said that
  * the hosts are alike, they are of one kind. */

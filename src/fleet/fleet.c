@@ -101,7 +101,7 @@ static void examine(Analysis *analysis, Peers *peers, const Host *host)
     size_t unmet = !is_outside && !meets_demand(analysis, &of, &demand);
     add_age(analysis, report, &findings, &gaps);
     if (is_outside)
-        gaps_add(scratch, &gaps, GAP_HOST_NOT_COVERED, NULL);
+        strings_add(arena, &fleet->uncovered_hosts, host->name);
     if (report_is_incomplete(report))
         gaps_add(scratch, &gaps, GAP_REPORT_INCOMPLETE, NULL);
 
@@ -175,6 +175,7 @@ static void conclude(Analysis *analysis, const HostStore *store)
     fleet->verdict = verdict_of(NULL, &(Findings){0},
                                 fleet->failing_hosts + fleet->missing_hosts.count, &fleet->gaps);
     strings_sort_unique(&fleet->new_hosts);
+    strings_sort_unique(&fleet->uncovered_hosts);
     VECTOR_SORT(fleet->standings, worst_first);
     problems_sort(&fleet->problems);
     likely_causes_sort(&fleet->likely_causes);

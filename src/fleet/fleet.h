@@ -34,6 +34,7 @@ typedef struct {
     LikelyCauses likely_causes;
     Demands demands;
     Strings missing_hosts, new_hosts;
+    Strings uncovered_hosts; /* with only devices that do not matter to the policy */
     size_t failing_hosts, superseded_reports;
     Gaps gaps;
     Verdict verdict;

@@ -113,6 +113,8 @@ Gauges fleet_gauges(Arena *arena, const Fleet *fleet)
     add_total(arena, &gauges, "fleet_hosts", "Hosts that have a report.", fleet->composition.hosts);
     add_total(arena, &gauges, "fleet_devices", "Their devices.", fleet->composition.devices);
     add_total(arena, &gauges, "fleet_failing_hosts", "Hosts that fail.", fleet->failing_hosts);
+    add_total(arena, &gauges, "fleet_uncovered_hosts",
+              "Hosts with only devices that the policy leaves out.", fleet->uncovered_hosts.count);
     add_hosts(arena, &gauges, fleet);
     add_problems(arena, &gauges, &fleet->problems);
     add_models(arena, &gauges, &fleet->composition);

@@ -84,14 +84,20 @@ static void add_problem(Node *list, const Problem *problem)
         add_shares(one, "hit", &attribution->hit);
         add_shares(one, "spared", &attribution->spared);
     }
-    Node *lost = problem->lost_cards.count ? node_add(node, "lost_devices", NODE_LIST) : NULL;
+}
+
+static void add_lost_cards(Node *list, const Problem *problem)
+{
     FOR_EACH (const LostCard, card, problem->lost_cards) {
-        Node *one = node_add(lost, NULL, NODE_MAP);
+        Node *one = node_add_one_line(list, NULL, NODE_MAP);
         node_add_string(one, "host", card->host);
+        node_add_string(one, "platform", problem->finding.platform);
+        node_add_string(one, "device", problem->finding.device);
         node_add_string(one, "address", card->address);
         node_add_string(one, "uuid", card->uuid);
         node_add_uint(one, "devices", card->has);
         node_add_uint(one, "expected", card->should_have);
+        node_add_string(one, "cause", problem->finding.cause);
     }
 }
 
@@ -140,9 +146,12 @@ Node *fleet_document(Arena *arena, const Fleet *fleet, const Policy *policy)
     if (fleet->has_baseline)
         add_period(root, "baseline_collected", fleet->baseline_period);
     add_outliers(root, fleet);
-    Node *groups = node_add(root, "groups", NODE_LIST);
-    for (size_t i = 0; i < fleet->problems.count; i++)
+    Node *groups = node_add(root, "groups", NODE_LIST),
+         *lost = node_add(root, "lost_devices", NODE_LIST);
+    for (size_t i = 0; i < fleet->problems.count; i++) {
         add_problem(groups, fleet->problems.items[i]);
+        add_lost_cards(lost, fleet->problems.items[i]);
+    }
     Node *context = node_add(root, "context", NODE_LIST);
     for (size_t i = 0; i < fleet->likely_causes.all.count; i++) {
         const LikelyCause *cause = fleet->likely_causes.all.items[i];
@@ -151,6 +160,7 @@ Node *fleet_document(Arena *arena, const Fleet *fleet, const Policy *policy)
     node_add_uint(root, "superseded_reports", fleet->superseded_reports);
     node_add_strings(root, "missing_hosts", &fleet->missing_hosts);
     node_add_strings(root, "new_hosts", &fleet->new_hosts);
+    node_add_strings(root, "uncovered_hosts", &fleet->uncovered_hosts);
     Node *shortfalls = node_add(root, "policy_failures", NODE_LIST);
     FOR_EACH (const Shortfall, shortfall, fleet->demands.shortfalls) {
         Node *node = node_add_one_line(shortfalls, NULL, NODE_MAP);

@@ -30,7 +30,7 @@ static Section likely_causes_section(Arena *arena, const Fleet *fleet)
     return section;
 }
 
-static void add_absentees(Arena *arena, Page *page, const char *heading, Entry entry)
+static void add_host_list(Arena *arena, Page *page, const char *heading, Entry entry)
 {
     Section section = {.heading = heading};
     if (entry.hosts.count)
@@ -100,7 +100,7 @@ static Section models_section(Arena *arena, const Composition *composition)
 static const char *conclude(Arena *arena, const Fleet *fleet)
 {
     size_t skipped = fleet->gaps.of[GAP_INPUT_UNREADABLE].items.count,
-           not_covered = fleet->gaps.of[GAP_HOST_NOT_COVERED].hosts.count;
+           not_covered = fleet->uncovered_hosts.count;
     const Composition *composition = &fleet->composition;
     Text words = {0};
     text_printf(&words, "%zu host%s with %zu device%s; %zu failing", composition->hosts,
@@ -140,13 +140,17 @@ Page fleet_page(Arena *arena, const Fleet *fleet, const Policy *policy)
     note_idle_acceptances(arena, &notes, policy);
     page_add_section(arena, &page, problems_section(arena, fleet, policy));
     page_add_section(arena, &page, likely_causes_section(arena, fleet));
-    add_absentees(arena, &page, "Missing hosts",
+    add_host_list(arena, &page, "Missing hosts",
                   (Entry){"missing", TONE_BAD, .message = "only the baseline has a report",
                           .hosts = fleet->missing_hosts});
     page_add_section(arena, &page, shortfalls_section(arena, &fleet->demands));
-    add_absentees(arena, &page, "New hosts",
+    add_host_list(arena, &page, "New hosts",
                   (Entry){"new", TONE_PLAIN, .message = "the baseline has no report",
                           .hosts = fleet->new_hosts});
+    add_host_list(arena, &page, "Hosts that the policy does not cover",
+                  (Entry){"skipped", TONE_PLAIN,
+                          .message = "none of the devices is one that 'devices' fits",
+                          .hosts = fleet->uncovered_hosts});
     page_add_section(arena, &page, section_of_gaps(arena, &fleet->gaps));
     page_add_section(arena, &page, section_of_lines(arena, "Policy", "Note", &notes));
     page_add_section(arena, &page, models_section(arena, &fleet->composition));

@@ -35,11 +35,19 @@ static Strings find_empty_slots(Arena *arena, const CardCount *expected, const H
     return empty.count + holding->cards == expected->cards ? empty : (Strings){0};
 }
 
+/* Cards that are there but idle show what kind of host it is, however common its count may be. */
+static const CardCount *expect_count(const Exam *exam, const Model *model, const Holding *holding)
+{
+    size_t fitted = holding->cards + count_idle_cards(&exam->missing, holding->listings.items);
+    return card_counts_expect(&model->holders,
+                              card_counts_find(&model->holders, fitted) ? fitted : holding->cards,
+                              exam->composition->are_alike);
+}
+
 static void compare_count(Exam *exam, const Model *model, const Holding *holding)
 {
     size_t cards = holding->cards;
-    const CardCount *expected =
-        card_counts_expect(&model->holders, cards, exam->composition->are_alike);
+    const CardCount *expected = expect_count(exam, model, holding);
     bool has_fewer = cards < expected->cards;
     if (cards == expected->cards || cards == exam->cards_asked ||
         (has_fewer && report_is_incomplete(exam->report)))

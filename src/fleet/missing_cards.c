@@ -117,3 +117,13 @@ void add_other_idle_cards(const MissingCards *missing, Findings *findings)
         if (!idle->is_told && !idle->is_usual && idle->finding.severity != SEVERITY_INFO)
             *VECTOR_PUSH(missing->arena, *findings) = idle->finding;
 }
+
+size_t count_idle_cards(const MissingCards *missing, const Listing *listing)
+{
+    size_t count = 0;
+    FOR_EACH (const IdleCard, idle, missing->idle)
+        count +=
+            !idle->is_usual &&
+            has_model(card_usage_supply(missing->usage, listing_model_key(listing)), idle->card);
+    return count;
+}

@@ -23,4 +23,7 @@ void explain_driver_failure(MissingCards *missing, Finding *finding, const Drive
 /* Adds the idle cards that explained nothing, and that are neither usual nor only info. */
 void add_other_idle_cards(const MissingCards *missing, Findings *findings);
 
+/* The cards of this listing's model that are on the bus, and idle here though not on most hosts. */
+size_t count_idle_cards(const MissingCards *missing, const Listing *listing);
+
 #endif

@@ -52,9 +52,7 @@ const GapRow gap_table[GAP_KIND_COUNT] = {
     [GAP_DEVICES_HIDDEN] = {"devices-hidden", "the other side is incomplete", EFFECT_NONE, false},
     [GAP_DEVICES_FILTERED] = {"devices-filtered", "the policy's 'devices' leaves out", EFFECT_NONE,
                               false},
-    [GAP_HOST_NOT_COVERED] = {"host-not-covered",
-                              "a host has no device that the policy's 'devices' covers",
-                              EFFECT_NONE, false},
+
     [GAP_GROUP_UNUSED] = {"group-unused", "a group of the policy fits no host", EFFECT_NONE, false},
     [GAP_LABEL_MISSING] = {"label-missing",
                            "hosts without the label have only each other for peers", EFFECT_NONE,
