@@ -11,7 +11,9 @@ import pytest
 from support.program import PROGRAM, RECORDINGS, ROOT, environment, run, tool
 
 DUMP = RECORDINGS / "nvidia-h100/clinfo.txt"
-COMMANDS = "collect diff check show explain convert export fleet replay schema".split()
+COMMANDS = (
+    "collect diff check show explain convert export fleet history compare replay schema".split()
+)
 
 
 @pytest.mark.parametrize("command", ["", *COMMANDS])

@@ -10,7 +10,7 @@ import re
 import subprocess
 
 import pytest
-from support import fleets
+from support import fleets, nights
 from support.program import BUILD, DRIVERS, RECORDINGS, ROOT, environment, run, tool
 from support.reports import save
 
@@ -47,6 +47,7 @@ def test_examples(tmp_path, page):
     save(tmp_path, no_access, "no-access.json")
     fleets.generate(tmp_path / "yesterday", hosts=12, faults=0)
     fleets.generate(tmp_path / "reports", hosts=12, faults=3)
+    nights.write_night(tmp_path / "tonight", hosts=25, night=9)
     for kind, block in BLOCK.findall(page.read_text()):
         if kind == "sh":
             done = shell(tmp_path, block)

@@ -270,12 +270,26 @@ static void compare_failures(Comparison *comparison, const Property *property, c
         add_transition(comparison, property, RULE_VALUE_CHANGED, before, after);
 }
 
+/* Peers elect no value that is only info, and what is tolerated is no drift. Nearly every card in a
+ * fleet has such differences, and putting them into words would take a tenth of the run. */
+static bool is_beneath_notice(const Comparison *comparison, const Property *property,
+                              const Value *before, const Value *after)
+{
+    return comparison->is_with_peers &&
+           (property->judgement == JUDGE_INFO || property->twin ||
+            (property_is_memory_size(property) && before && after && !before->is_error &&
+             !after->is_error && property->type == TYPE_NUMBER &&
+             policy_tolerates(comparison->policy, property, before->number, after->number)));
+}
+
 static void compare_property(Comparison *comparison, const Property *property)
 {
     const Value *before = comparison->before->of[property_id(property)],
                 *after = comparison->after->of[property_id(property)];
     if (before == after || (before && after && before->hash == after->hash) ||
-        !property_is_comparable(property) || answers_drift(comparison->after, property))
+        !property_is_comparable(property) ||
+        is_beneath_notice(comparison, property, before, after) ||
+        answers_drift(comparison->after, property))
         return;
     if (before && after &&
         (before->core_hash == after->core_hash || (before->is_error && after->is_error))) {

@@ -8,7 +8,7 @@
 Findings compare_answers(Arena *arena, const Answers *before, const Answers *after,
                          const Listing *device, const Policy *policy);
 
-/* The same findings, in words that tell of no change. */
+/* The same findings, in words that tell of no change, and without most of what is only info. */
 Findings compare_with_peers(Arena *arena, const Answers *peers, const Answers *own,
                             const Listing *device, const Policy *policy);
 

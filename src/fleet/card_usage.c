@@ -51,16 +51,18 @@ static void add_supply(CardUsage *usage, uint64_t key, const Listing *listing)
         map_mark(arena, &supply->card_models, card_model_key(listing->device->bus_card));
 }
 
-static void add_listing(CardUsage *usage, const Listing *listing, const Policy *policy)
+static void note_listed_cards(CardUsage *usage, const Report *report)
 {
-    bool is_covered = policy_may_cover(policy, listing->platform, listing->device);
-    if (listing->device->bus_card) {
-        CardModel *model = obtain_model(usage, listing->device->bus_card);
-        model->is_listed = true;
-        model->is_covered |= is_covered;
-    }
-    if (!is_covered)
-        return;
+    FOR_EACH (const Platform, platform, report->platforms)
+        FOR_EACH (const Device, device, platform->devices)
+            if (device->bus_card)
+                obtain_model(usage, device->bus_card)->is_listed = true;
+}
+
+static void add_listing(CardUsage *usage, const Listing *listing)
+{
+    if (listing->device->bus_card)
+        obtain_model(usage, listing->device->bus_card)->is_covered = true;
     add_supply(usage, ANY_SUPPLY, listing);
     add_supply(usage, listing_model_key(listing), listing);
     add_supply(usage,
@@ -87,15 +89,15 @@ static IdleCards diagnose_idle_cards(Arena *arena, const Report *report)
     return idle;
 }
 
-void card_usage_add(CardUsage *usage, Arena *scratch, const Report *report, const Policy *policy)
+void card_usage_add(CardUsage *usage, Arena *scratch, const Report *report, const Listings *covered)
 {
     Map models = {0}, idle_seen = {0};
     FOR_EACH (const BusCard, card, report->cards)
         if (map_mark(scratch, &models, card_model_key(card)))
             obtain_model(usage, card)->hosts++;
-    Listings listings = report_all_listings(scratch, report);
-    FOR_EACH (const Listing, listing, listings)
-        add_listing(usage, listing, policy);
+    note_listed_cards(usage, report);
+    FOR_EACH (const Listing, listing, *covered)
+        add_listing(usage, listing);
     IdleCards idle = diagnose_idle_cards(scratch, report);
     FOR_EACH (const IdleCard, one, idle)
         if (one->finding.severity != SEVERITY_REGRESSION)

@@ -19,7 +19,9 @@ typedef struct {
     Map models, idle, supplies;
 } CardUsage;
 
-void card_usage_add(CardUsage *usage, Arena *scratch, const Report *report, const Policy *policy);
+/* The listings are those that the policy covers. */
+void card_usage_add(CardUsage *usage, Arena *scratch, const Report *report,
+                    const Listings *covered);
 
 /* The key is a listing_model_key, a driver_family, a platform_supply_key or ANY_SUPPLY. NULL if no
  * host has such a device. */

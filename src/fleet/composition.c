@@ -134,7 +134,8 @@ static void add_host(Arena *arena, Arena *scratch, Composition *composition, con
     add_sources(arena, scratch, composition, report, &listings);
     card_builds_add(&composition->builds, scratch, report);
     software_poll_add(arena, scratch, &composition->software, report);
-    card_usage_add(&composition->cards, scratch, report, policy);
+    card_usage_add(&composition->cards, scratch, report, &listings);
+    reach_add_host(arena, scratch, &composition->reach, host->name, report, &listings);
     composition->devices += cards.count;
     composition->hosts_with_devices += cards.count > 0;
 }
@@ -180,6 +181,7 @@ static void conclude(Arena *arena, Composition *composition, const Policy *polic
         model->commonest_namesake = map_get(&by_name, model->name_key);
     }
     card_builds_conclude(&composition->builds);
+    reach_conclude(arena, &composition->reach);
 }
 
 Composition composition_of(Arena *arena, const Hosts *hosts, bool are_alike, const Policy *policy)

@@ -6,6 +6,7 @@
 #include "fleet/card_counts.h"
 #include "fleet/card_usage.h"
 #include "fleet/holdings.h"
+#include "fleet/reach.h"
 #include "fleet/rollout.h"
 #include "fleet/software_poll.h"
 #include "model/host_store.h"
@@ -51,6 +52,7 @@ typedef struct {
     VECTOR(Model *) models; /* most cards first, so those that stand for none are last */
     Poll everyone;
     bool are_alike; /* the user has said that the hosts are */
+    Reach reach;
     CardUsage cards;
     CardBuilds builds;
     SoftwarePoll software;

@@ -62,7 +62,8 @@ static bool meets_demand(Analysis *analysis, const HostReports *of, const Demand
     if (!demand->requirements.count && !demand->count)
         return true;
     Check check = check_report(&analysis->scratch, of->report, analysis->policy);
-    reach_add_check(analysis->arena, &analysis->scratch, &analysis->fleet.reach, &check);
+    reach_add_check(analysis->arena, &analysis->scratch, &analysis->fleet.composition.reach,
+                    &check);
     return demands_add_check(analysis->arena, &analysis->fleet.demands, of->host, &check);
 }
 
@@ -111,7 +112,7 @@ static void examine(Analysis *analysis, Peers *peers, const Host *host)
         keep_findings(arena, &standing, &findings);
     if (!fleet->has_baseline || earlier)
         versions_add(&peers->versions, scratch, host->name, report, of.earlier, policy);
-    reach_add_host(arena, scratch, &fleet->reach, host->name, report, policy);
+
     gaps_add_host(arena, &fleet->gaps, &gaps, host->name);
     analysis->filter_fits |= policy_fits_report(policy, report);
     standing.fails = verdict_of(policy, &findings, unmet, &gaps) == VERDICT_FAILED;
@@ -169,7 +170,7 @@ static void conclude(Analysis *analysis, const HostStore *store)
     if (fleet->has_baseline)
         gaps_add_store(arena, &fleet->gaps, analysis->options.baseline.hosts, " of the baseline");
     demands_conclude(arena, &fleet->demands, analysis->policy, &fleet->gaps);
-    reach_conclude(arena, &fleet->reach);
+
     fleet->superseded_reports = host_store_superseded(store);
     fleet->missing_hosts = analysis->pairs.missing;
     fleet->verdict = verdict_of(NULL, &(Findings){0},

@@ -8,7 +8,6 @@
 #include "fleet/demands.h"
 #include "fleet/likely_causes.h"
 #include "fleet/problems.h"
-#include "fleet/reach.h"
 
 typedef struct {
     Baseline baseline;
@@ -26,7 +25,7 @@ typedef struct {
 
 typedef struct {
     Composition composition;
-    Reach reach;
+
     bool has_baseline;
     Period period, baseline_period;
     VECTOR(Standing) standings; /* worst findings first, and then by name */

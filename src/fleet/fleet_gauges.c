@@ -118,7 +118,7 @@ Gauges fleet_gauges(Arena *arena, const Fleet *fleet)
     add_hosts(arena, &gauges, fleet);
     add_problems(arena, &gauges, &fleet->problems);
     add_models(arena, &gauges, &fleet->composition);
-    add_requirements(arena, &gauges, &fleet->reach.requirements);
+    add_requirements(arena, &gauges, &fleet->composition.reach.requirements);
     add_gaps(arena, &gauges, &fleet->gaps);
     return gauges;
 }

@@ -169,7 +169,7 @@ Node *fleet_document(Arena *arena, const Fleet *fleet, const Policy *policy)
         node_add_strings(node, "reasons", &shortfall->reasons);
     }
     add_composition(root, &fleet->composition);
-    add_reach(node_add(root, "reach", NODE_MAP), &fleet->reach);
+    add_reach(node_add(root, "reach", NODE_MAP), &fleet->composition.reach);
     node_add_strings(root, "skipped_inputs", &fleet->gaps.of[GAP_INPUT_UNREADABLE].items);
     result_add_gaps(root, &fleet->gaps);
     result_add_idle_acceptances(root, policy);

@@ -154,9 +154,9 @@ Page fleet_page(Arena *arena, const Fleet *fleet, const Policy *policy)
     page_add_section(arena, &page, section_of_gaps(arena, &fleet->gaps));
     page_add_section(arena, &page, section_of_lines(arena, "Policy", "Note", &notes));
     page_add_section(arena, &page, models_section(arena, &fleet->composition));
-    page_add_section(arena, &page, requirements_section(arena, &fleet->reach));
-    page_add_section(arena, &page, limits_section(arena, &fleet->reach));
-    page_add_section(arena, &page, extensions_section(arena, &fleet->reach));
+    page_add_section(arena, &page, requirements_section(arena, &fleet->composition.reach));
+    page_add_section(arena, &page, limits_section(arena, &fleet->composition.reach));
+    page_add_section(arena, &page, extensions_section(arena, &fleet->composition.reach));
     page_add_section(arena, &page, common_section(arena, &common));
     return page;
 }

@@ -47,18 +47,17 @@ static void add_limits(Arena *arena, Reach *reach, const char *host, const Listi
 }
 
 void reach_add_host(Arena *arena, Arena *scratch, Reach *reach, const char *host,
-                    const Report *report, const Policy *policy)
+                    const Report *report, const Listings *listings)
 {
-    Listings listings = policy_listings(scratch, policy, report, NULL),
-             cards = listings_by_card(scratch, &listings);
+    Listings cards = listings_by_card(scratch, listings);
     HostsAlike own = {.may_have_more = report_is_incomplete(report)};
     Map seen = {0};
     uint64_t key = 0;
-    if (listings.count == 0)
+    if (listings->count == 0)
         return;
     FOR_EACH (const Listing, card, cards)
         add_limits(arena, reach, host, card);
-    FOR_EACH (const Listing, listing, listings) {
+    FOR_EACH (const Listing, listing, *listings) {
         const Value *list = answers_value(&listing->device->answers, DEVICE_extensions);
         own.may_have_more |= !list;
         if (list && map_mark(scratch, &seen, list->hash)) {

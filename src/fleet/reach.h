@@ -42,7 +42,7 @@ typedef struct {
 } Reach;
 
 void reach_add_host(Arena *arena, Arena *scratch, Reach *reach, const char *host,
-                    const Report *report, const Policy *policy);
+                    const Report *report, const Listings *listings);
 void reach_add_check(Arena *arena, Arena *scratch, Reach *reach, const Check *check);
 void reach_conclude(Arena *arena, Reach *reach);
 
