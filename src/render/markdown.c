@@ -127,9 +127,10 @@ static void write_entries(Text *out, Arena *scratch, const Section *section)
 static void write_table(Text *out, Arena *scratch, const Section *section)
 {
     size_t width = section->columns.count, written = 0;
+    size_t most = section->is_grid ? SIZE_MAX : MOST_ROWS;
     const char **cells = ARENA_ARRAY(scratch, const char *, width);
     write_table_head(out, section->columns.items, width);
-    for (; written < SMALLER(section->rows.count, MOST_ROWS); written++) {
+    for (; written < SMALLER(section->rows.count, most); written++) {
         for (size_t i = 0; i < width; i++)
             cells[i] = section->rows.items[written].cells.items[i].text;
         if (!write_row_if_it_fits(out, cells, width))

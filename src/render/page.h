@@ -59,6 +59,7 @@ typedef struct {
     VECTOR(Entry) entries; /* worst first */
     Strings columns;
     VECTOR(Row) rows;
+    bool is_grid; /* the first cell names a row, and the last row matters as much as the first */
     VECTOR(Bar) chart; /* longest first; it adds nothing to the rows, so a format may omit it */
     const char *chart_unit; /* what a bar counts, in the singular */
     Timeline timeline;      /* a format that cannot draw omits its section */

@@ -69,11 +69,12 @@ static void write_cell(const Terminal *terminal, const Section *section, const s
 static void write_table(const Terminal *terminal, Arena *scratch, const Section *section)
 {
     size_t count = section->columns.count, *widths = ARENA_ARRAY(scratch, size_t, count);
+    size_t widest = section->is_grid ? 2 * WIDEST_COLUMN : WIDEST_COLUMN;
     for (size_t i = 0; i < count; i++) {
         widths[i] = terminal_width_of(section->columns.items[i]);
         FOR_EACH (const Row, row, section->rows) {
             size_t width = terminal_width_of(row->cells.items[i].text);
-            widths[i] = LARGER(widths[i], SMALLER(width, WIDEST_COLUMN));
+            widths[i] = LARGER(widths[i], SMALLER(width, widest));
         }
     }
     for (size_t i = 0; count > 1 && i < count; i++)
