@@ -1,4 +1,62 @@
+#include "cli/batch.h"
 #include "cli/deliver.h"
+#include "cli/messages.h"
+#include "history/compare_node.h"
+#include "history/compare_page.h"
+
+typedef struct {
+    Arena *arena;
+    ReportColumns *columns;
+} Reader;
+
+static bool take(void *context, Arena *scratch, const Report *report, const Origin *origin)
+{
+    const Reader *reader = context;
+    (void)scratch;
+    if (reader->columns->count == MOST_COLUMNS) {
+        say("%s: compare takes at most %d reports; for more, use history or fleet", origin->file,
+            MOST_COLUMNS);
+        return false;
+    }
+    columns_add(reader->arena, reader->columns, report, origin);
+    return true;
+}
+
+static int run(Arena *arena, const Options *options)
+{
+    SideBySide sides = {.has_all = options->given & OPTION(ALL)};
+    Batch batch = {
+        .take = take, .context = &(Reader){arena, &sides.columns}, .gaps = &sides.input_gaps};
+    batch_read(arena, &batch, &options->operands);
+    if (batch.taken > MOST_COLUMNS)
+        return EXIT_TROUBLE;
+    if (batch.taken < 2) {
+        say("compare needs at least two reports, and got %zu", batch.taken);
+        return EXIT_TROUBLE;
+    }
+    if (!compare_reports(arena, &sides)) {
+        say("the reports hold more than %d unequal devices, which is the most that compare takes",
+            MOST_LINEUPS);
+        return EXIT_TROUBLE;
+    }
+    Page page = compare_page(arena, &sides);
+    return deliver(options, (Product){.document = compare_document(arena, &sides), .page = &page},
+                   gaps_find(&sides.input_gaps, EFFECT_BAD_INPUT) ? EXIT_TROUBLE : EXIT_PASSED);
+}
 
 const Command compare_command = {
-    .name = "compare", .operands = "INPUT...", .summary = "To come", .details = "", .example = ""};
+    .name = "compare",
+    .operands = "INPUT...",
+    .summary = "Put reports side by side, with only the rows that differ",
+    .details =
+        "An INPUT is a file, a folder, or - for a stream of reports. Each report is a column, in\n"
+        "the order given, and each cell is marked better or worse than its left neighbour.\n"
+        "--all adds the rows that follow from others, and sizes within their tolerance.\n",
+    .example = "clreport compare pocl-5.json pocl-6.json pocl-7.json -o notes.md",
+    .fewest_operands = 1,
+    .most_operands = ANY_NUMBER,
+    .options = OPTION(ALSO) | OPTION(ALL),
+    .offer = {.document = true, .page = true, .except = "yaml"},
+    .default_format = "text",
+    .run = run,
+};

@@ -1,0 +1,47 @@
+#include "history/compare.h"
+
+#include "base/str.h"
+
+bool compare_reports(Arena *arena, SideBySide *sides)
+{
+    ReportColumns *columns = &sides->columns;
+    Policy *usual = ARENA_NEW(arena, Policy);
+    for (ReportColumn *column = columns->items + 1; column < columns->items + columns->count;
+         column++)
+        column->diff = diff_reports(arena, column[-1].report, column->report, usual);
+    Lineups lineups = line_up(arena, columns);
+    if (lineups.count > MOST_LINEUPS)
+        return false;
+    columns_name(arena, columns);
+    GridMaker maker = {.arena = arena, .columns = columns, .wants_all = sides->has_all};
+    FOR_EACH (const Lineup, lineup, lineups) {
+        Grid grid = grid_make(&maker, lineup);
+        *VECTOR_PUSH(arena, sides->grids) = grid;
+    }
+    return true;
+}
+
+static bool has_devices(const Report *report, const char *name)
+{
+    FOR_EACH (const Platform, platform, report->platforms)
+        if (platform->devices.count && str_equal(platform_name(platform), name))
+            return true;
+    return false;
+}
+
+static bool is_told_by_a_cell(const ReportColumn *column, const Finding *finding)
+{
+    if (finding->property)
+        return finding->device || has_devices(column->report, finding->platform);
+    return column->meets_strangers && finding->device &&
+           (finding->rule == RULE_DEVICE_LOST || finding->rule == RULE_DEVICE_ADDED);
+}
+
+Findings column_remarks(Arena *arena, const ReportColumn *column)
+{
+    Findings remarks = {0};
+    FOR_EACH (const Finding, finding, column->diff.findings)
+        if (!is_told_by_a_cell(column, finding))
+            *VECTOR_PUSH(arena, remarks) = *finding;
+    return remarks;
+}
