@@ -45,13 +45,18 @@ static const char entries[] =
     "article p.faint{font-size:14px}article .hosts{margin-top:.15rem}\n";
 
 static const char tables[] =
-    ".box{overflow:auto;background:var(--card);border:1px solid var(--line);border-radius:6px}\n"
+    /* The two covers scroll with the table, and so uncover a shadow where it goes on. */
+    ".box{overflow:auto;border:1px solid var(--line);border-radius:6px;background:\n"
+    " linear-gradient(var(--card),var(--card)) right/16px 100% no-repeat local,\n"
+    " linear-gradient(var(--card),var(--card)) bottom/100% 16px no-repeat local,\n"
+    " linear-gradient(to left,#8888,transparent) right/14px 100% no-repeat,\n"
+    " linear-gradient(to top,#8888,transparent) bottom/100% 14px no-repeat var(--card)}\n"
     "table{border-spacing:0;width:100%;font-size:14px;font-variant-numeric:tabular-nums}\n"
     "th,td{text-align:left;vertical-align:top;padding:.4rem .75rem}\n"
     "thead th{font-size:13px;font-weight:600;color:var(--faint);vertical-align:bottom;\n"
     " border-bottom:1px solid var(--line)}\n"
     "tr+tr>*{border-top:1px solid var(--line)}\n"
-    "td.brief,td.number{white-space:nowrap}.number{text-align:right}\n"
+    "td.brief{white-space:nowrap}.number{text-align:right}\n"
     "td.prose{min-width:15rem;max-width:40rem}td.bad,td.doubtful{font-weight:600}\n"
     ".under>td{border:0;padding-top:0;max-width:0}\n"
     ".under .hosts{position:sticky;left:.75rem;max-width:calc(100vw - 3.5rem)}\n"
@@ -59,7 +64,7 @@ static const char tables[] =
     ".grid thead th{top:0;z-index:1;font-size:14px;color:var(--ink)}\n"
     ".grid th:first-child{left:0;width:30%;border-right:1px solid var(--line)}\n"
     ".grid thead th:first-child{z-index:2;color:var(--faint)}\n"
-    ".grid tbody th{font:13px/20px var(--mono)}\n"
+    ".grid tbody th{font:13px/20px var(--mono)}.grid tr td{white-space:normal;min-width:6.5rem}\n"
     ".grid td:is(.bad,.doubtful,.good){background:color-mix(in srgb,var(--tone) 9%,transparent)}\n";
 
 static const char charts[] =
@@ -90,7 +95,8 @@ static const char timelines[] =
     " background:var(--tone);text-indent:5px;white-space:nowrap;overflow:hidden;border-radius:2px}"
     "\n"
     ".track i{z-index:1;box-shadow:1px 0 var(--card)}\n"
-    ".track i span{font-weight:500;margin-left:.4rem}\n"
+    ".track i span{position:absolute;inset:0 4px 0 14px;font-weight:500;overflow:hidden;\n"
+    " text-overflow:ellipsis}\n"
     ".track .plain,.legend .plain{--tone:var(--calm);z-index:0}\n"
     ".track .strong,.legend .strong{--tone:var(--link)}\n"
     ".track i.bad,.legend i.bad{background-image:repeating-linear-gradient(135deg,#0002 0 3px,\n"
@@ -98,13 +104,15 @@ static const char timelines[] =
     ".lane>div{margin:.2rem 0 .6rem 11.6rem;font-size:14px}\n";
 
 static const char other_media[] =
-    "@media (min-width:60rem){wbr{display:none}}\n"
-    "@media (max-width:60rem){.axis .track>:nth-child(even){display:none}}\n"
+    "@media (min-width:60rem){wbr{display:none}.slim{overflow:visible;max-height:none}}\n"
+    "@media (max-width:60rem){\n"
+    " .axis "
+    ".track>:first-child:nth-last-child(n+5)~:is(:nth-child(even),:nth-child(7)){display:none}}\n"
     "@media (max-width:40rem){body{padding:.75rem .75rem 3rem}h1{font-size:1.35rem}\n"
     " header{padding:.9rem}h1+p{font-size:1rem}article{display:block;padding:.55rem .75rem}\n"
     " th,td{padding:.4rem .55rem}.grid tbody th{font-size:12px;min-width:9.5rem;max-width:9.5rem}\n"
     " .axis,.lane>summary{grid-template-columns:minmax(0,1fr)}.lane>div{margin-left:0}\n"
-    " .track i span{display:none}}\n"
+    " .track i span{display:none}td.brief{white-space:normal}table{font-size:13px}}\n"
     "@media print{body{background:none}.grid,.names{max-height:none}\n"
     " article,figure,tr{break-inside:avoid}}\n";
 

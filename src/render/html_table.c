@@ -6,7 +6,7 @@
 #include "render/escape.h"
 #include "render/html_words.h"
 
-enum { ROWS_IN_VIEW = 15, LONGEST_ON_ONE_LINE = 32 };
+enum { ROWS_IN_VIEW = 15, LONGEST_ON_ONE_LINE = 32, MOST_SLIM_COLUMNS = 6 };
 
 typedef struct {
     const Section *section;
@@ -20,7 +20,7 @@ static const char *layout_of(const Section *section, size_t column)
         const char *text = row->cells.items[column].text;
         if (strlen(text) > LONGEST_ON_ONE_LINE)
             return "prose";
-        has_only_numbers &= text[strspn(text, DIGITS ".%")] == '\0';
+        has_only_numbers &= text[strspn(text, str_ends(text, "%") ? DIGITS ".%" : DIGITS)] == '\0';
     }
     return has_only_numbers ? "number" : "brief";
 }
@@ -65,7 +65,11 @@ static void add_row(Text *out, const Table *table, const Row *row)
 static void add_rows(Text *out, const Table *table, size_t first, size_t end)
 {
     const Section *section = table->section;
-    text_printf(out, "<div class=\"box%s\"><table>\n", section->is_grid ? " grid" : "");
+    /* A slim grid fits a desk's screen, where it needs no scrolling of its own. */
+    const char *sort = !section->is_grid                             ? ""
+                       : section->columns.count <= MOST_SLIM_COLUMNS ? " grid slim"
+                                                                     : " grid";
+    text_printf(out, "<div class=\"box%s\"><table>\n", sort);
     if (section->columns.count > 1) {
         text_add(out, "<thead><tr>");
         for (size_t i = 0; i < section->columns.count; i++) {
