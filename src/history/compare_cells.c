@@ -62,7 +62,7 @@ GridLine line_of_property(Arena *arena, const Sides *sides, const Property *prop
     /* Sizes are rounded. */
     if (property->type == TYPE_NUMBER && hides_a_difference(&line, sides->width))
         for (GridCell *cell = line.cells; cell < line.cells + sides->width; cell++)
-            if (cell->state == CELL_VALUE)
+            if (cell->value && !cell->value->is_error)
                 cell->text = arena_printf(arena, "%" PRIu64 " %s", cell->value->number,
                                           str_or(unit_name(property->unit), ""));
     return line;

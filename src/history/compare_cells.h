@@ -17,9 +17,9 @@ extern const char *const cell_state_names[CELL_STATE_COUNT];
 
 typedef struct {
     CellState state;
+    bool has_member; /* in a member's line */
     const char *text;
     const Value *value;     /* of a whole property */
-    bool has_member;        /* in a member's line */
     uint64_t hash;          /* equal where two cells of a line say the same */
     const Finding *finding; /* by which it is better or worse than its left neighbour, or NULL */
 } GridCell;
