@@ -45,7 +45,7 @@ static void add_segment(Chart *chart, Text *keys, Segment segment, size_t colour
     text_printf(keys, "<li><i class=\"c%zu\"></i>", colour);
     html_add_words(keys, segment.label);
     text_add_char(keys, ' ');
-    html_add_element(keys, "span", TONE_FAINT, count);
+    html_add_element(keys, "span", TONE_FAINT, arena_printf(&chart->scratch, "(%s)", count));
     text_add(keys, "</li>");
 }
 

@@ -59,7 +59,6 @@ static const char tables[] =
     "td.brief{white-space:nowrap}.number{text-align:right}\n"
     "td.prose{min-width:15rem;max-width:40rem}td.bad,td.doubtful{font-weight:600}\n"
     ".under>td{border:0;padding-top:0;max-width:0}\n"
-    ".under .hosts{position:sticky;left:.75rem;max-width:calc(100vw - 3.5rem)}\n"
     ".grid{max-height:90vh}.grid th{position:sticky;background:var(--card)}\n"
     ".grid thead th{top:0;z-index:1;font-size:14px;color:var(--ink)}\n"
     ".grid th:first-child{left:0;width:30%;border-right:1px solid var(--line)}\n"
@@ -112,7 +111,14 @@ static const char other_media[] =
     " header{padding:.9rem}h1+p{font-size:1rem}article{display:block;padding:.55rem .75rem}\n"
     " th,td{padding:.4rem .55rem}.grid tbody th{font-size:12px;min-width:9.5rem;max-width:9.5rem}\n"
     " .axis,.lane>summary{grid-template-columns:minmax(0,1fr)}.lane>div{margin-left:0}\n"
-    " .track i span{display:none}td.brief{white-space:normal}table{font-size:13px}}\n"
+    " .track i span{display:none}\n"
+    " .list thead,.list td:empty{display:none}.list :is(table,tbody){display:block}\n"
+    " .list tr{display:flex;flex-wrap:wrap;gap:0 1rem;padding:.5rem .75rem}\n"
+    " .list tr+tr{border-top:1px solid var(--line)}.list tr.under{border:0;padding-top:0}\n"
+    " .list tr "
+    "td{padding:0;border:0;min-width:0;max-width:100%;white-space:normal;text-align:left}\n"
+    " .list td:first-child{width:100%}.list td:first-child:not(:last-child){font-weight:600}\n"
+    " [data-head]:before{content:attr(data-head) ': ';color:var(--faint);font-weight:400}}\n"
     "@media print{body{background:none}.grid,.names{max-height:none}\n"
     " article,figure,tr{break-inside:avoid}}\n";
 

@@ -50,7 +50,13 @@ static void add_row(Text *out, const Table *table, const Row *row)
             add_row_name(out, cell.text);
             continue;
         }
-        text_printf(out, "<td class=\"%s %s\">", table->layouts[i], html_class_of(cell.tone));
+        text_printf(out, "<td class=\"%s %s", table->layouts[i], html_class_of(cell.tone));
+        /* On a phone a row is a paragraph, in which each cell repeats the head of its column. */
+        if (i && !table->section->is_grid) {
+            text_add(out, "\" data-head=\"");
+            xml_add(out, table->section->columns.items[i]);
+        }
+        text_add(out, "\">");
         html_add_words(out, cell.text);
         text_add(out, "</td>");
     }
@@ -66,7 +72,7 @@ static void add_rows(Text *out, const Table *table, size_t first, size_t end)
 {
     const Section *section = table->section;
     /* A slim grid fits a desk's screen, where it needs no scrolling of its own. */
-    const char *sort = !section->is_grid                             ? ""
+    const char *sort = !section->is_grid                             ? " list"
                        : section->columns.count <= MOST_SLIM_COLUMNS ? " grid slim"
                                                                      : " grid";
     text_printf(out, "<div class=\"box%s\"><table>\n", sort);

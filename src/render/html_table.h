@@ -1,4 +1,5 @@
-/* A section's table, in a box that scrolls where the screen is too narrow. */
+/* A section's table, which scrolls in its box or, on a phone, stacks its cells. A grid never
+ * stacks. */
 #ifndef CLREPORT_RENDER_HTML_TABLE_H
 #define CLREPORT_RENDER_HTML_TABLE_H
 
