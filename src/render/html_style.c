@@ -21,7 +21,9 @@ static const char page[] =
     " max-width:74rem;margin:0 auto;padding:2rem 1.25rem 4rem;overflow-wrap:break-word;\n"
     " -webkit-text-size-adjust:100%;print-color-adjust:exact}\n"
     "p,ul,pre,figure{margin:0;padding:0}ul{list-style:none}i{font-style:normal}\n"
-    ".strong{font-weight:600}.whole{white-space:nowrap}\n"
+    ".strong{font-weight:600}\n"
+    /* Such a word moves to the next line as one, and breaks only if no line could hold it. */
+    ".whole{display:inline-block;max-width:100%}table .whole{white-space:nowrap}\n"
     "header{padding:1.1rem 1.25rem;background:var(--card);border:1px solid var(--line);\n"
     " border-top:4px solid var(--tone);border-radius:6px}\n"
     "h1{font-size:1.6rem;line-height:1.2;margin:0 0 .4rem;font-weight:600}\n"
@@ -98,7 +100,7 @@ static const char timelines[] =
     " text-overflow:ellipsis}\n"
     ".track .plain,.legend .plain{--tone:var(--calm);z-index:0}\n"
     ".track .strong,.legend .strong{--tone:var(--link)}\n"
-    ".track i.bad,.legend i.bad{background-image:repeating-linear-gradient(135deg,#0002 0 3px,\n"
+    ".track i.bad,.legend i.bad{background-image:repeating-linear-gradient(135deg,#0001 0 3px,\n"
     " transparent 0 7px)}\n"
     ".lane>div{margin:.2rem 0 .6rem 11.6rem;font-size:14px}\n";
 
@@ -112,6 +114,7 @@ static const char other_media[] =
     " th,td{padding:.4rem .55rem}.grid tbody th{font-size:12px;min-width:9.5rem;max-width:9.5rem}\n"
     " .axis,.lane>summary{grid-template-columns:minmax(0,1fr)}.lane>div{margin-left:0}\n"
     " .track i span{display:none}\n"
+    " .list .whole{white-space:normal}\n"
     " .list thead,.list td:empty{display:none}.list :is(table,tbody){display:block}\n"
     " .list tr{display:flex;flex-wrap:wrap;gap:0 1rem;padding:.5rem .75rem}\n"
     " .list tr+tr{border-top:1px solid var(--line)}.list tr.under{border:0;padding-top:0}\n"

@@ -4,15 +4,12 @@
 
 #include "render/escape.h"
 
-/* A longer word would not fit on a phone. */
-enum { LONGEST_UNBROKEN = 36 };
-
 void html_add_words(Text *out, const char *text)
 {
     Text word = {0};
     while (*text) {
         size_t length = strcspn(text, " "), blanks = strspn(text + length, " ");
-        bool is_kept_whole = length <= LONGEST_UNBROKEN && memchr(text, '-', length) && length > 1;
+        bool is_kept_whole = length > 1 && memchr(text, '-', length);
         text_truncate(&word, 0);
         text_add_bytes(&word, text, length);
         text_add(out, is_kept_whole ? "<span class=\"whole\">" : "");

@@ -4,7 +4,7 @@
 
 #include "render/page.h"
 
-/* Adds text in which a name or a date, such as gpu-00017, is never broken at its hyphen. */
+/* Adds text in which a name or a date, such as gpu-00017, is not broken at its hyphen. */
 void html_add_words(Text *out, const char *text);
 
 /* An element that holds such words. It adds nothing if they are NULL. */
