@@ -7,7 +7,7 @@ from html.parser import HTMLParser
 import pytest
 from support import nights
 from support.program import RECORDINGS, run
-from support.reports import HOSTILE, properties, recorded, save
+from support.reports import HOSTILE, drop_fp64, properties, recorded, save
 
 TAGS = """html head meta title style body header main section h1 h2 p span article div code pre
     details summary table thead tbody tr th td wbr figure figcaption ul li i""".split()
@@ -85,7 +85,7 @@ def hostile(tmp_path):
     return tmp_path
 
 
-@pytest.mark.parametrize("command", ["compare", "fleet"])
+@pytest.mark.parametrize("command", ["compare", "fleet", "history"])
 def test_it_fetches_nothing_and_text_stays_text(hostile, command):
     page = page_of(command, hostile)
     assert "cl_<script>_x" in page.text and 'A <b>&"' in page.text
@@ -128,3 +128,30 @@ def test_fleet_folds_every_host_of_a_problem_under_it(fleet):
     damaged = [nights.name_of(n) for n in range(120) if nights.has_new_driver(n, nights.NIGHTS - 1)]
     (problem,) = [a for a in page_of("fleet", fleet).all("article") if "max_mem_alloc" in a.text]
     assert problem.all("details")[0].all("pre")[0].text.split() == damaged
+
+
+def test_history_draws_each_stretch_in_its_place_and_tells_it_in_words(tmp_path):
+    for day in 1, 2, 3, 4:
+        report = recorded(host="gpu-00017") | {"collected_at": f"2026-12-0{day}T00:00:00Z"}
+        if day > 2:
+            drop_fp64(properties(report))
+        save(tmp_path, report)
+    (lane,) = page_of("history", tmp_path).all(style="lane")
+    (worse,) = lane.all("i", "bad")
+    assert lane.all(style="who")[0].text == "gpu-00017" and worse.text.startswith("\u00d7")
+    assert worse.attributes["style"] == "left:50%;width:50%"
+    assert "cl_khr_fp64" in worse.attributes["title"]
+    assert worse.attributes["title"] in [p.text for p in lane.all("p")]
+
+
+def test_history_folds_many_lanes_and_says_what_it_does_not_draw(tmp_path):
+    for number in range(1010):
+        for day in 1, 2:
+            report = recorded("oclgrind", f"h{number}")
+            report["collected_at"] = f"2026-12-0{day}T00:00:00Z"
+            properties(report)["extensions"] += [f"cl_vendor_{number}"] * (day == 1)
+            save(tmp_path, report)
+    page = page_of("history", tmp_path)
+    (fold,) = page.all(style="timeline")[0].all(style="more")
+    assert len(page.all(style="lane")) == 1000 and len(fold.all(style="lane")) == 975
+    assert "which leaves out 10 hosts" in page.text
