@@ -1,4 +1,77 @@
+#include "base/suggest.h"
+#include "cli/batch.h"
 #include "cli/deliver.h"
+#include "cli/load.h"
+#include "cli/messages.h"
+#include "history/history_node.h"
+#include "history/history_page.h"
+#include "os/clock.h"
+
+static bool take(void *archive, Arena *scratch, const Report *report, const Origin *origin)
+{
+    (void)scratch;
+    archive_add(archive, report, origin);
+    return true;
+}
+
+static void say_unknown_host(Arena *arena, const Archive *archive, const char *name)
+{
+    enum { MOST_NAMED = 5 };
+    Suggestion suggestion = {.typed = name};
+    Strings names = {0};
+    for (size_t i = 0; i < archive->hosts.count; i++) {
+        suggestion_offer(&suggestion, archive->hosts.items[i]->name);
+        strings_add(arena, &names, archive->hosts.items[i]->name);
+    }
+    if (suggestion_if_close(&suggestion))
+        say("--host: no report is of '%s'; did you mean '%s'?", name, suggestion.nearest);
+    else
+        say("--host: no report is of '%s'; they are of %s", name,
+            strings_join(arena, &names, MOST_NAMED));
+}
+
+static int run(Arena *arena, const Options *options)
+{
+    Question question = {.policy = load_policy(arena, options),
+                         .since = INT64_MIN,
+                         .with_info = options->given & OPTION(ALL)};
+    if (!question.policy || (options->since && !timestamp_parse(options->since, &question.since)))
+        return EXIT_TROUBLE;
+
+    Archive archive = {.store = {.arena = arena}};
+    Gaps gaps = {0};
+    Batch batch = {.take = take, .context = &archive, .gaps = &gaps};
+    batch_read(arena, &batch, &options->operands);
+    if (batch.taken == 0)
+        return EXIT_TROUBLE;
+    archive_close(&archive, options->host, &gaps);
+    question.host = options->host ? archive_find(&archive, options->host) : NULL;
+    if (options->host && !question.host) {
+        say_unknown_host(arena, &archive, options->host);
+        return EXIT_TROUBLE;
+    }
+
+    History history = history_of(arena, &archive, question, gaps);
+    if (refuse_idle_policy(options, &history.gaps))
+        return EXIT_TROUBLE;
+    Page page = history_page(arena, &history);
+    return deliver(options, (Product){.document = history_document(arena, &history), .page = &page},
+                   (int)verdict_exit_code(VERDICT_PASSED, &history.gaps));
+}
 
 const Command history_command = {
-    .name = "history", .operands = "INPUT...", .summary = "To come", .details = "", .example = ""};
+    .name = "history",
+    .operands = "INPUT...",
+    .summary = "Say what changed on each host, and when",
+    .details =
+        "An INPUT is a file, a folder, or - for a stream of reports. Each host's reports are "
+        "compared\n"
+        "in order of time, or else as given. It only describes, so the exit code is 0 or 2.\n",
+    .example = "clreport history nights/ --since 2026-12-01 --also history.html",
+    .fewest_operands = 1,
+    .most_operands = ANY_NUMBER,
+    .options = OPTION(ALSO) | OPTION(POLICY) | OPTION(ALL) | OPTION(HOST) | OPTION(SINCE),
+    .offer = {.document = true, .page = true, .except = "yaml"},
+    .default_format = "text",
+    .run = run,
+};

@@ -250,6 +250,13 @@ void host_store_add(HostStore *store, const char *host_name, const Report *repor
         pack_host(store, host, report, origin);
 }
 
+const Host *host_store_keep(HostStore *store, const Report *report)
+{
+    Host *host = ARENA_NEW(store->arena, Host);
+    pack_host(store, host, report, &(Origin){0});
+    return host;
+}
+
 static int compare_hosts(const void *left, const void *right)
 {
     return str_compare((*(const Host *const *)left)->name, (*(const Host *const *)right)->name);

@@ -40,6 +40,9 @@ typedef struct {
 void host_store_add(HostStore *store, const char *host_name, const Report *report,
                     const Origin *origin);
 
+/* Keeps the contents of any report, under no name and outside the list of hosts. */
+const Host *host_store_keep(HostStore *store, const Report *report);
+
 void host_store_sort(HostStore *store); /* by name */
 const Host *host_store_find(const HostStore *store, const char *host_name);
 

@@ -66,6 +66,24 @@ const GapRow gap_table[GAP_KIND_COUNT] = {
     [GAP_INPUT_EMPTY] = {"input-empty", "a folder holds no report", EFFECT_NONE, false},
     [GAP_REPORTS_SUPERSEDED] = {"reports-superseded", "only each host's latest report counts",
                                 EFFECT_NONE, false},
+    [GAP_HOSTS_ASSUMED] = {"hosts-assumed", "some reports name no host", EFFECT_NONE, true},
+    [GAP_REPORTS_UNDATED] = {"reports-undated", "undated reports are taken in the order given",
+                             EFFECT_NONE, false},
+    [GAP_REPORTS_SIMULTANEOUS] =
+        {"reports-simultaneous",
+         "reports that differ and have one time are taken in the order of their names", EFFECT_NONE,
+         false},
+    [GAP_REPORTS_REPEATED] = {"reports-repeated", "a report that was given twice counts once",
+                              EFFECT_NONE, false},
+    [GAP_ONLY_REPORT] = {"only-report", "a host has only one report, so nothing was compared",
+                         EFFECT_NONE, false},
+    [GAP_ID_SHARED] =
+        {"id-shared",
+         "a UUID or serial that several cards have at once tells of no move or replacement",
+         EFFECT_NONE, false},
+    [GAP_BEGAN_EARLIER] = {"began-earlier",
+                           "--since leaves out what got worse earlier and is still so", EFFECT_NONE,
+                           false},
 };
 
 void gaps_add(Arena *arena, Gaps *gaps, GapKind kind, const char *item)

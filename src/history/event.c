@@ -1,0 +1,190 @@
+#include "history/event.h"
+
+#include "base/hash.h"
+#include "base/str.h"
+
+const char *const course_names[COURSE_COUNT] = {
+    [COURSE_STANDING] = "standing",
+    [COURSE_FLAPPING] = "flapping",
+    [COURSE_OVER] = "over",
+    [COURSE_OTHER] = "other",
+};
+
+/* What went with a finding on one host, such as a driver's devices, may not have on the next. */
+static void keep_common(Strings *kept, const Strings *others)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < kept->count; i++)
+        if (str_index(kept->items[i], others->items, others->count) >= 0)
+            kept->items[count++] = kept->items[i];
+    kept->count = count;
+}
+
+/* Groups take sizes within 1% as equal, so they cannot tell one small step from another. */
+static bool is_small_step(const Finding *finding)
+{
+    return finding->before && finding->after && finding->property->type == TYPE_NUMBER &&
+           sizes_nearly_equal(finding->before->number, finding->after->number);
+}
+
+Event *events_find(Events *events, const Finding *finding, bool flaps)
+{
+    Arena *arena = events->arena;
+    uint64_t key = hash_number(finding_group(arena, &events->groups, finding), flaps);
+    if (is_small_step(finding))
+        key = hash_string(key, finding->message);
+    Event *event = map_get(&events->by_group, key);
+    if (event) {
+        keep_common(&event->finding.related, &finding->related);
+        return event;
+    }
+    event = map_obtain(arena, &events->by_group, key, sizeof *event);
+    *event = (Event){
+        .finding = finding_copy(arena, finding), .flaps = flaps, .serial = events->list.count};
+    event->finding.count = 1;
+    *VECTOR_PUSH(arena, events->list) = event;
+    return event;
+}
+
+static void add_circumstance(Arena *arena, Event *event, const HostChange *change, const char *host)
+{
+    Circumstance *same = NULL;
+    FOR_EACH (Circumstance, known, event->circumstances)
+        if (str_equal(known->change.name, change->name) &&
+            str_equal(known->change.before, change->before) &&
+            str_equal(known->change.after, change->after))
+            same = known;
+    if (!same) {
+        same = VECTOR_PUSH(arena, event->circumstances);
+        same->change =
+            (HostChange){arena_string(arena, change->name), arena_string(arena, change->before),
+                         arena_string(arena, change->after)};
+    }
+    if (same->hosts.count == 0 || same->hosts.items[same->hosts.count - 1] != host)
+        strings_add(arena, &same->hosts, host);
+}
+
+static bool tells_of_one_card(const Episode *episode)
+{
+    return episode->former_id || episode->from.host;
+}
+
+/* The devices of a host that go through the same share an episode. */
+static Episode *find_fellow(Event *event, const Episode *episode)
+{
+    for (size_t i = event->episodes.count; i-- > 0 && !tells_of_one_card(episode);) {
+        Episode *other = &event->episodes.items[i];
+        if (other->host != episode->host || other->began != episode->began)
+            break;
+        if (other->ended == episode->ended)
+            return other;
+    }
+    return NULL;
+}
+
+static void add_copies(Arena *arena, Strings *to, const Strings *from)
+{
+    for (size_t i = 0; i < from->count; i++)
+        strings_add(arena, to, arena_string(arena, from->items[i]));
+}
+
+void event_add_episode(Arena *arena, Event *event, const Episode *episode,
+                       const HostChanges *changes)
+{
+    Episode *kept = find_fellow(event, episode);
+    if (!kept) {
+        kept = VECTOR_PUSH(arena, event->episodes);
+        *kept = *episode;
+        kept->places = kept->ids = (Strings){0};
+        kept->former_id = arena_string(arena, episode->former_id);
+        kept->from.place = arena_string(arena, episode->from.place);
+    }
+    add_copies(arena, &kept->places, &episode->places);
+    add_copies(arena, &kept->ids, &episode->ids);
+    FOR_EACH (const HostChange, change, *changes)
+        add_circumstance(arena, event, change, episode->host->name);
+}
+
+bool finding_is_setback(const Finding *finding)
+{
+    return !severity_exceeds(SEVERITY_WARNING, finding->severity) ||
+           !severity_exceeds(SEVERITY_WARNING, rule_severity(finding->rule));
+}
+
+bool finding_is_trouble(const Finding *finding)
+{
+    return !finding->accepted_because && !severity_exceeds(SEVERITY_WARNING, finding->severity);
+}
+
+bool finding_is_driver_update(const Finding *finding)
+{
+    return finding->property == &property_table[DEVICE_driver_version];
+}
+
+Course event_course(const Event *event)
+{
+    if (!finding_is_trouble(&event->finding) || !event->episodes.items[0].lasts)
+        return COURSE_OTHER;
+    if (event->flaps)
+        return COURSE_FLAPPING;
+    FOR_EACH (const Episode, episode, event->episodes)
+        if (episode->ended == NEVER)
+            return COURSE_STANDING;
+    return COURSE_OVER;
+}
+
+Strings event_hosts(Arena *arena, const Event *event)
+{
+    Strings hosts = {0};
+    FOR_EACH (const Episode, episode, event->episodes) {
+        strings_add(arena, &hosts, episode->host->name);
+        if (episode->from.host)
+            strings_add(arena, &hosts, episode->from.host->name);
+    }
+    strings_sort_unique(&hosts);
+    return hosts;
+}
+
+Dates event_dates(const Event *event)
+{
+    Dates dates = {0};
+    FOR_EACH (const Episode, episode, event->episodes)
+        dates_add(&dates, episode_began(episode));
+    return dates;
+}
+
+static int64_t start_of(const Event *event)
+{
+    const Record *first = event_dates(event).first;
+    return first ? first->seconds : (int64_t)event->episodes.items[0].began;
+}
+
+static int compare_events(const void *left, const void *right)
+{
+    const Event *a = *(Event *const *)left, *b = *(Event *const *)right;
+    int64_t keys[][2] = {
+        {event_course(a), event_course(b)},
+        {a->finding.accepted_because != NULL, b->finding.accepted_because != NULL},
+        {severity_weight(b->finding.severity), severity_weight(a->finding.severity)},
+        {start_of(a), start_of(b)},
+    };
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (keys[i][0] != keys[i][1])
+            return ORDER_OF(keys[i][0], keys[i][1]);
+    return ORDER_OF(a->serial, b->serial);
+}
+
+void events_sort(Events *events)
+{
+    VECTOR_SORT(events->list, compare_events);
+}
+
+const Record *episode_began(const Episode *episode)
+{
+    return &episode->host->records.items[episode->began];
+}
+
+const Record *episode_ended(const Episode *episode)
+{
+    return episode->ended == NEVER ? NULL : &episode->host->records.items[episode->ended];
+}

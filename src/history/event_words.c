@@ -1,0 +1,205 @@
+#include "history/event_words.h"
+
+#include "base/hash.h"
+#include "base/str.h"
+#include "os/clock.h"
+#include "render/finding_words.h"
+#include "render/page.h"
+
+/* --all lifts the first two. */
+enum { MOST_LINES = 8, MOST_EPISODES = 4, MOST_NAMED = 3 };
+
+typedef struct {
+    Arena *arena;
+    const History *history;
+    const Event *event;
+    size_t most_lines, most_episodes;
+} Writer;
+
+/* The hosts that went through an event at the same times. */
+typedef struct {
+    const char *when;
+    const Episode *example;
+    Strings hosts;
+    int64_t start;
+    size_t serial;
+} Line;
+typedef VECTOR(Line *) Lines;
+
+const char *describe_moment(Arena *arena, const History *history, const Chronicle *host,
+                            const Record *record)
+{
+    const char *time = record_time(arena, record);
+    if (!time)
+        return history->hosts.count == 1
+                   ? record->file
+                   : arena_printf(arena, "report %td", record - host->records.items + 1);
+    int64_t interval = history->rhythm.interval;
+    if (!interval || interval >= DAY * 3 / 4)
+        return arena_substring(arena, time, DATE_LENGTH);
+    int length = interval <= MINUTE ? sizeof "18:00:00" - 1 : sizeof "18:00" - 1;
+    return arena_printf(arena, "%.*s %.*s", DATE_LENGTH, time, length, time + DATE_LENGTH + 1);
+}
+
+static const char *describe_span(const Writer *writer, const Episode *episode)
+{
+    Arena *arena = writer->arena;
+    const Record *end = episode_ended(episode);
+    const char *began =
+        describe_moment(arena, writer->history, episode->host, episode_began(episode));
+    if (end)
+        return arena_printf(arena, "%s, undone %s", began,
+                            describe_moment(arena, writer->history, episode->host, end));
+    bool stands = episode->lasts && finding_is_setback(&writer->event->finding);
+    return arena_printf(arena, "%s%s", stands ? "since " : "", began);
+}
+
+static bool is_same_subject(const Episode *a, const Episode *b)
+{
+    bool is_same = a->host == b->host && a->lasts && a->places.count == b->places.count;
+    for (size_t i = 0; is_same && i < a->places.count; i++)
+        is_same = str_equal(a->places.items[i], b->places.items[i]);
+    return is_same;
+}
+
+/* Takes the episode at `first`, and those that follow on the same devices. */
+static const char *describe_run(const Writer *writer, size_t first, bool *is_taken)
+{
+    const Episode *episodes = writer->event->episodes.items;
+    Strings spans = {0};
+    for (size_t i = first;
+         i < writer->event->episodes.count && episodes[i].host == episodes[first].host; i++) {
+        if (i == first || is_same_subject(&episodes[first], &episodes[i])) {
+            strings_add(writer->arena, &spans, describe_span(writer, &episodes[i]));
+            is_taken[i] = true;
+        }
+    }
+    size_t count = spans.count;
+    if (count == 1)
+        return spans.items[0];
+    /* The first and the latest say most. */
+    if (count > writer->most_episodes) {
+        spans.count = writer->most_episodes;
+        spans.items[spans.count - 2] = "...";
+        spans.items[spans.count - 1] = spans.items[count - 1];
+    }
+    return arena_printf(writer->arena, "%zu times (%s)", count,
+                        strings_join_with(writer->arena, &spans, "; "));
+}
+
+static int by_start(const void *left, const void *right)
+{
+    const Line *a = *(Line *const *)left, *b = *(Line *const *)right;
+    return a->start != b->start ? ORDER_OF(a->start, b->start) : ORDER_OF(a->serial, b->serial);
+}
+
+/* Cards get a line each, with their ids, for as long as there is room. */
+static Lines gather_lines(const Writer *writer, size_t host_count)
+{
+    Arena *arena = writer->arena;
+    const Event *event = writer->event;
+    bool *is_taken = ARENA_ARRAY(arena, bool, event->episodes.count);
+    Map by_words = {0};
+    Lines lines = {0};
+    for (size_t i = 0; i < event->episodes.count; i++) {
+        const Episode *episode = &event->episodes.items[i];
+        if (is_taken[i])
+            continue;
+        const char *when = describe_run(writer, i, is_taken);
+        bool stands_alone =
+            episode->from.host || (episode->ids.count && host_count <= writer->most_lines);
+        Line *line =
+            map_obtain(arena, &by_words, hash_string(stands_alone ? i + 1 : 0, when), sizeof *line);
+        if (!line->when) {
+            const Record *began = episode_began(episode);
+            *line = (Line){.when = when,
+                           .example = episode,
+                           .start = began->is_dated ? began->seconds : (int64_t)episode->began,
+                           .serial = i};
+            *VECTOR_PUSH(arena, lines) = line;
+        }
+        if (line->hosts.count == 0 ||
+            line->hosts.items[line->hosts.count - 1] != episode->host->name)
+            strings_add(arena, &line->hosts, episode->host->name);
+    }
+    VECTOR_SORT(lines, by_start);
+    return lines;
+}
+
+static void add_particulars(const Writer *writer, Text *text, const Episode *episode)
+{
+    Arena *arena = writer->arena;
+    const Whence *from = &episode->from;
+    if (episode->places.count)
+        text_printf(text, " at %s", strings_join(arena, &episode->places, MOST_NAMED));
+    if (episode->ids.count == 1)
+        text_printf(text, ": %s", episode->ids.items[0]);
+    if (from->host)
+        text_printf(text, ", last seen %s on %s%s%s",
+                    describe_moment(arena, writer->history, from->host,
+                                    &from->host->records.items[from->position]),
+                    from->host->name, from->place ? " at " : "", str_or(from->place, ""));
+    else if (episode->former_id)
+        text_printf(text, " in place of %s", episode->former_id);
+}
+
+/* The entry names its hosts, so a line that is of them all does not. */
+static const char *describe_line(const Writer *writer, const Line *line, size_t host_count)
+{
+    Text text = {0};
+    text_add(&text, line->when);
+    if (line->hosts.count < host_count)
+        text_printf(&text, " %s", name_hosts(writer->arena, &line->hosts, MOST_NAMED));
+    if (line->hosts.count == 1)
+        add_particulars(writer, &text, line->example);
+    return text_finish(&text, writer->arena);
+}
+
+static void add_at_most(const Writer *writer, Strings *details, const Strings *lines)
+{
+    for (size_t i = 0; i < SMALLER(lines->count, writer->most_lines); i++)
+        strings_add(writer->arena, details, lines->items[i]);
+    if (lines->count > writer->most_lines)
+        strings_add(writer->arena, details,
+                    arena_printf(writer->arena, "and %zu more (shown by --all)",
+                                 lines->count - writer->most_lines));
+}
+
+static const char *describe_circumstance(Arena *arena, const Circumstance *circumstance,
+                                         size_t host_count)
+{
+    const HostChange *change = &circumstance->change;
+    size_t count = circumstance->hosts.count;
+    return arena_printf(
+        arena, "at the same time%s: %s %s -> %s",
+        host_count == 1       ? ""
+        : count == host_count ? arena_printf(arena, " on all %zu hosts", count)
+                              : arena_printf(arena, " on %zu of %zu hosts", count, host_count),
+        change->name, describe_setting(change->before), describe_setting(change->after));
+}
+
+Entry entry_of_event(Arena *arena, const History *history, const Event *event)
+{
+    bool is_whole = history->question.with_info;
+    Writer writer = {arena, history, event, is_whole ? SIZE_MAX : MOST_LINES,
+                     is_whole ? SIZE_MAX : MOST_EPISODES};
+    Entry entry = entry_of_finding(arena, &event->finding, history->question.policy);
+    Strings explanation = entry.details, times = {0}, circumstances = {0};
+    entry.fails = false;
+    entry.hosts = event_hosts(arena, event);
+    entry.details = (Strings){0};
+    Lines lines = gather_lines(&writer, entry.hosts.count);
+    for (size_t i = 0; i < lines.count; i++)
+        strings_add(arena, &times, describe_line(&writer, lines.items[i], entry.hosts.count));
+    FOR_EACH (const Circumstance, circumstance, event->circumstances)
+        strings_add(arena, &circumstances,
+                    describe_circumstance(arena, circumstance, entry.hosts.count));
+    add_at_most(&writer, &entry.details, &times);
+    add_at_most(&writer, &entry.details, &circumstances);
+    for (size_t i = 0; i < explanation.count; i++)
+        strings_add(arena, &entry.details, explanation.items[i]);
+    /* The conclusion names a lone host once and for all. */
+    if (history->hosts.count == 1 && entry.hosts.count == 1)
+        entry.hosts = (Strings){0};
+    return entry;
+}

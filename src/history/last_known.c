@@ -1,0 +1,258 @@
+#include "history/last_known.h"
+
+#include "base/hash.h"
+#include "base/str.h"
+#include "doctor/failures.h"
+#include "model/bus.h"
+
+typedef struct {
+    Arena *arena;
+    const Diff *diff;
+    const Policy *policy;
+    Report *report;
+    Parts parts;
+    Map pairs; /* by the latest report's device */
+    Map heirs; /* for a known platform, the one in the latest report */
+} Update;
+
+static uint64_t key_of(const void *pointer)
+{
+    return hash_number(0, (uintptr_t)pointer);
+}
+
+bool diff_may_hold_stumps(const Diff *diff)
+{
+    return diff->after->incomplete.count && diff->pairing.only_old.count;
+}
+
+bool is_within_tolerance(const Policy *policy, const Property *property, const Value *before,
+                         const Value *after)
+{
+    if (!before || !after || before->is_error || after->is_error)
+        return false;
+    if (property->type == TYPE_NUMBER)
+        return policy_tolerates(policy, property, before->number, after->number);
+    bool is_within = property->type == TYPE_NUMBERS && before->count == after->count;
+    for (size_t i = 0; is_within && i < before->count; i++)
+        is_within =
+            policy_tolerates(policy, property, before->items[i].number, after->items[i].number);
+    return is_within;
+}
+
+bool is_silent_on(const Answers *answers, const Property *property)
+{
+    const Value *value = answers_value(answers, property_id(property));
+    if (value)
+        return property->type == TYPE_PROBE && value->number == PROBE_SKIPPED;
+    return answers_state(answers, property) != STATE_UNSUPPORTED;
+}
+
+static bool stays(const Update *update, const Part *part, const Property *property)
+{
+    const Value *before = answers_value(part->before, property_id(property)),
+                *after = part->after->of[property_id(property)];
+    if (!before || before == after || property_id(property) == CARD_kernel_driver)
+        return false;
+    /* A count of the other cards belongs with the cards that stay. */
+    if (property->counts_other_cards && after && after->number < before->number &&
+        update->diff->pairing.only_old.count)
+        return true;
+    bool has_fewer_flags_known =
+        after && after->unknown_bits && after->number == (before->number & ~after->unknown_bits);
+    return is_silent_on(part->after, property) || has_fewer_flags_known ||
+           is_within_tolerance(update->policy, property, before, after);
+}
+
+static void add_part(Update *update, Part part)
+{
+    FOR_EACH_PROPERTY (property)
+        if (part.after && stays(update, &part, property))
+            part.known->of[property_id(property)] = part.before->of[property_id(property)];
+    *VECTOR_PUSH(update->arena, update->parts) = part;
+}
+
+static Part part_of_listing(const Listing *listing)
+{
+    return (Part){.scope = SCOPE_DEVICE,
+                  .platform = platform_name(listing->platform),
+                  .device = device_name(listing->device),
+                  .place = listing_location(listing),
+                  .uuid = device_uuid(listing->device)};
+}
+
+static void add_listed_device(Update *update, Platform *platform, const Device *device)
+{
+    const Pair *pair = map_get(&update->pairs, key_of(device));
+    if (!pair && diff_may_hold_stumps(update->diff))
+        return;
+    Device *known = &platform->devices.items[platform->devices.count++];
+    *known = *device;
+    if (!pair)
+        return;
+    Part part =
+        part_of_listing(answers_text(&device->answers, DEVICE_name) ? &pair->after : &pair->before);
+    part.before = &pair->before.device->answers;
+    part.after = &device->answers;
+    part.known = &known->answers;
+    add_part(update, part);
+}
+
+static void add_absent_device(Update *update, Platform *platform, const Listing *listing)
+{
+    Device *known = &platform->devices.items[platform->devices.count++];
+    *known = *listing->device;
+    Part part = part_of_listing(listing);
+    part.before = &listing->device->answers;
+    part.known = &known->answers;
+    add_part(update, part);
+}
+
+/* A known platform that the latest report lacks is its own heir. */
+static const Platform *heir_of(const Update *update, const Platform *platform)
+{
+    const Platform *heir = map_get(&update->heirs, key_of(platform));
+    return heir ? heir : platform;
+}
+
+static void find_heirs(Update *update)
+{
+    const Diff *diff = update->diff;
+    Map by_name = {0};
+    FOR_EACH (Platform, platform, diff->after->platforms)
+        map_put(update->arena, &by_name, hash_string(0, platform_name(platform)), platform);
+    FOR_EACH (const Platform, platform, diff->before->platforms) {
+        Platform *namesake = map_get(&by_name, hash_string(0, platform_name(platform)));
+        if (namesake && (!namesake->driver || !platform->driver ||
+                         driver_family(namesake->driver) == driver_family(platform->driver)))
+            map_put(update->arena, &update->heirs, key_of(platform), namesake);
+    }
+    FOR_EACH (Pair, pair, diff->pairing.pairs) {
+        map_put(update->arena, &update->pairs, key_of(pair->after.device), pair);
+        map_put(update->arena, &update->heirs, key_of(pair->before.platform),
+                (void *)pair->after.platform);
+    }
+}
+
+static void add_platform(Update *update, const Platform *heir, bool is_listed)
+{
+    Listings absent = {0};
+    FOR_EACH (const Listing, listing, update->diff->pairing.only_old)
+        if (heir_of(update, listing->platform) == heir)
+            *VECTOR_PUSH(update->arena, absent) = *listing;
+    if (!is_listed && absent.count == 0)
+        return;
+    Platform *known = &update->report->platforms.items[update->report->platforms.count++];
+    *known = *heir;
+    known->devices.count = 0;
+    known->devices.capacity = heir->devices.count + absent.count;
+    known->devices.items = ARENA_ARRAY(update->arena, Device, known->devices.capacity);
+    FOR_EACH (const Device, device, heir->devices)
+        if (is_listed)
+            add_listed_device(update, known, device);
+    FOR_EACH (const Listing, listing, absent)
+        add_absent_device(update, known, listing);
+    FOR_EACH (const Platform, earlier, update->diff->before->platforms)
+        if (heir_of(update, earlier) == heir)
+            add_part(update, (Part){.scope = SCOPE_PLATFORM,
+                                    .platform = platform_name(heir),
+                                    .before = &earlier->answers,
+                                    .after = is_listed ? &heir->answers : NULL,
+                                    .known = &known->answers});
+}
+
+/* Parts point into these lists, so each gets all its room at the start. */
+static void update_platforms(Update *update)
+{
+    const Report *before = update->diff->before, *after = update->diff->after;
+    Report *report = update->report;
+    report->platforms.count = 0;
+    report->platforms.capacity = before->platforms.count + after->platforms.count;
+    report->platforms.items = ARENA_ARRAY(update->arena, Platform, report->platforms.capacity);
+    find_heirs(update);
+    FOR_EACH (const Platform, platform, after->platforms)
+        add_platform(update, platform, true);
+    FOR_EACH (const Platform, platform, before->platforms)
+        if (heir_of(update, platform) == platform)
+            add_platform(update, platform, false);
+}
+
+static void add_card(Update *update, const CardPair *pair)
+{
+    const Report *after = update->diff->after;
+    Report *report = update->report;
+    /* Where another model has taken a listed card's slot, the devices tell the story. */
+    if (!pair->after && pair->before->is_offered != ANSWER_NO &&
+        report_card_at(after, bus_card_address(pair->before)))
+        return;
+    BusCard *known = &report->cards.items[pair->after ? (size_t)(pair->after - after->cards.items)
+                                                      : report->cards.count++];
+    if (!pair->after)
+        *known = *pair->before;
+    add_part(update, (Part){.scope = SCOPE_CARD,
+                            .place = bus_card_address(known),
+                            .before = &pair->before->answers,
+                            .after = pair->after ? &pair->after->answers : NULL,
+                            .known = &known->answers});
+}
+
+static void update_cards(Update *update)
+{
+    const Report *before = update->diff->before, *after = update->diff->after;
+    Report *report = update->report;
+    report->knows_cards |= before->knows_cards;
+    report->cards.capacity = before->cards.count + after->cards.count;
+    report->cards.items = ARENA_ARRAY(update->arena, BusCard, report->cards.capacity);
+    for (size_t i = 0; i < after->cards.count; i++)
+        report->cards.items[i] = after->cards.items[i];
+    CardPairs pairs = pair_cards(update->arena, before, after);
+    FOR_EACH (const CardPair, pair, pairs)
+        add_card(update, pair);
+
+    /* An absent card stays as offered as it was, even if its device has found another card. */
+    const BusCard *unlinked =
+        arena_copy(update->arena, report->cards.items, report->cards.count * sizeof *unlinked);
+    FOR_EACH (Platform, platform, report->platforms)
+        FOR_EACH (Device, device, platform->devices)
+            device->bus_card = NULL;
+    report_link_cards(update->arena, report);
+    for (size_t i = after->cards.count; i < report->cards.count; i++)
+        report->cards.items[i].is_offered = unlinked[i].is_offered;
+}
+
+static bool is_one_registration(const Driver *a, const Driver *b)
+{
+    return driver_family(a->library) == driver_family(b->library) ||
+           (a->origin && str_ends(a->origin, ".icd") && str_equal(a->origin, b->origin));
+}
+
+static void update_drivers(Update *update)
+{
+    const Report *before = update->diff->before, *after = update->diff->after;
+    Report *report = update->report;
+    report->drivers.items =
+        arena_copy(update->arena, after->drivers.items, after->drivers.count * sizeof(Driver));
+    FOR_EACH (Driver, driver, report->drivers) {
+        const char *path = driver->path;
+        FOR_EACH (const Driver, earlier, before->drivers)
+            if ((driver_failed(driver) || driver->status == DRIVER_IGNORED) &&
+                earlier->status == DRIVER_OK && is_one_registration(driver, earlier))
+                *driver = *earlier;
+        driver->path = str_or(path, driver->path);
+    }
+    if (!after->together.was_tried || find_clash(update->arena, &(Findings){0}, after))
+        report->together = before->together;
+}
+
+LastKnown last_known_after(Arena *arena, const Diff *diff, const Policy *policy)
+{
+    Update update = {.arena = arena,
+                     .diff = diff,
+                     .policy = policy,
+                     .report = arena_copy(arena, diff->after, sizeof(Report))};
+    if (diff->before->incomplete.count == 0)
+        update.report->incomplete = (Strings){0};
+    update_drivers(&update);
+    update_platforms(&update);
+    update_cards(&update);
+    return (LastKnown){update.report, update.parts};
+}

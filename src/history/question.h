@@ -1,0 +1,26 @@
+/* What a history is asked to tell. */
+#ifndef CLREPORT_HISTORY_QUESTION_H
+#define CLREPORT_HISTORY_QUESTION_H
+
+#include "history/archive.h"
+#include "policy/policy.h"
+
+typedef struct {
+    Policy *policy;
+    const Chronicle *host; /* NULL for all */
+    int64_t since;         /* in seconds; INT64_MIN for no limit */
+    bool with_info;
+} Question;
+
+static inline bool question_covers_host(const Question *question, const Chronicle *host)
+{
+    return !question->host || question->host == host;
+}
+
+/* An undated report may be of any time. */
+static inline bool question_covers_record(const Question *question, const Record *record)
+{
+    return !record->is_dated || record->seconds >= question->since;
+}
+
+#endif

@@ -1,0 +1,258 @@
+#include "history/spells.h"
+
+#include "base/hash.h"
+#include "base/str.h"
+#include "diff/compare_answers.h"
+#include "doctor/failures.h"
+
+/* The work on one report. */
+typedef struct {
+    Tracker *tracker;
+    Arena *scratch;
+    const Step *step;
+    Map parts;      /* by their answers as they were known */
+    Map open;       /* the latest spell of each subject */
+    Map just_ended; /* the earliest of each that this report ends */
+} Turn;
+
+static uint64_t subject_key(const Answers *bearer, const Finding *finding)
+{
+    uint64_t what = finding->property ? (uintptr_t)finding->property : finding->rule;
+    return hash_string(hash_number((uintptr_t)bearer, what), finding->item);
+}
+
+/* Whether a diff would make this finding if the property had gone from `origin` to what it is. */
+static bool would_find(const Turn *turn, const Finding *finding, const Value *origin,
+                       const Answers *now)
+{
+    PropertyId id = property_id(finding->property);
+    /* Where a query itself came or went, there are no two values to compare. */
+    if (finding->property->type != TYPE_PROBE && (!origin || !now->of[id]))
+        return !origin != !now->of[id];
+    Answers then = *now;
+    then.of[id] = origin;
+    Findings findings = compare_answers(turn->scratch, &then, now, NULL, turn->tracker->policy);
+    FOR_EACH (const Finding, found, findings)
+        if (found->rule == finding->rule &&
+            (!finding->item || !found->item || str_equal(found->item, finding->item)))
+            return true;
+    return false;
+}
+
+static bool is_property_restored(const Turn *turn, Spell *spell, const Part *part)
+{
+    const Finding *finding = spell->finding;
+    const Property *property = finding->property;
+    const Value *value = part->after->of[property_id(property)];
+    if (value == spell->judged || is_silent_on(part->after, property))
+        return false;
+    spell->judged = value;
+    if (value && spell->origin && rule_severity(finding->rule) == SEVERITY_INFO)
+        return value->hash == spell->origin->hash;
+    if (would_find(turn, finding, spell->origin, part->after))
+        return false;
+    /* Otherwise a value that wavers about the edge of its tolerance would be told only once. */
+    if (is_within_tolerance(turn->tracker->policy, property, spell->origin, value))
+        part->known->of[property_id(property)] = spell->origin;
+    return true;
+}
+
+static bool is_host_restored(const Turn *turn, const Finding *finding)
+{
+    const Report *report = turn->step->report;
+    if (finding->rule == RULE_DRIVERS_CLASH)
+        return (report->together.was_tried || report->source != SOURCE_LIVE) &&
+               !find_clash(turn->scratch, &(Findings){0}, report);
+    FOR_EACH (const Finding, found, turn->step->findings)
+        if (found->rule == finding->rule && str_equal(found->item, finding->item))
+            return false;
+    return true;
+}
+
+/* What a report does not show has not been undone. Without a property, the spell is a loss. */
+static bool is_undone(const Turn *turn, Spell *spell, const Part *part)
+{
+    if (!part)
+        return is_host_restored(turn, spell->finding);
+    return part->after && (!spell->finding->property || is_property_restored(turn, spell, part));
+}
+
+static void end_spells(Turn *turn)
+{
+    Spells *followed = &turn->tracker->followed;
+    size_t kept = 0;
+    for (size_t i = 0; i < followed->count; i++) {
+        Spell *spell = followed->items[i];
+        const Part *part = map_get(&turn->parts, hash_number(0, (uintptr_t)spell->bearer));
+        if (spell->is_superseded || (spell->bearer && !part))
+            continue;
+        spell->bearer = part ? part->known : NULL;
+        uint64_t key = subject_key(spell->bearer, spell->finding);
+        if (!is_undone(turn, spell, part)) {
+            followed->items[kept++] = spell;
+            map_put(turn->scratch, &turn->open, key, spell);
+            continue;
+        }
+        spell->ended = turn->step->position;
+        if (!map_get(&turn->just_ended, key))
+            map_put(turn->scratch, &turn->just_ended, key, spell);
+    }
+    followed->count = kept;
+}
+
+/* The end of a setback is told with the setback, unless it overshoots. */
+static bool is_mere_return(const Turn *turn, const Finding *finding, const Part *part)
+{
+    const Spell *ended = map_get(&turn->just_ended, subject_key(part->known, finding));
+    return ended && finding->property && finding_is_setback(ended->finding) &&
+           !would_find(turn, finding, ended->origin, part->after);
+}
+
+static HostChanges circumstances_of(const Turn *turn, const Finding *finding)
+{
+    Arena *arena = turn->tracker->arena;
+    HostChanges changes = {0};
+    if (rule_severity(finding->rule) == SEVERITY_INFO)
+        return changes;
+    FOR_EACH (const Part, part, turn->step->parts) {
+        if (part->scope != SCOPE_DEVICE || !part->after ||
+            (finding->platform && !str_equal(finding->platform, part->platform)))
+            continue;
+        HostChange update = {property_table[DEVICE_driver_version].key,
+                             answers_text(part->before, DEVICE_driver_version),
+                             answers_text(part->after, DEVICE_driver_version)};
+        if (update.before && update.after)
+            host_changes_add(arena, &changes, update);
+    }
+    FOR_EACH (const HostChange, change, turn->step->host_changes)
+        *VECTOR_PUSH(arena, changes) =
+            (HostChange){arena_string(arena, change->name), arena_string(arena, change->before),
+                         arena_string(arena, change->after)};
+    return changes;
+}
+
+/* `news` is what the spells of one finding share, and is filled for the first of them. */
+static Spell *begin(Turn *turn, Spell *news, const Finding *finding, const char *place,
+                    const char *uuid)
+{
+    Arena *arena = turn->tracker->arena;
+    if (!news->finding) {
+        Finding copy = finding_copy(arena, finding);
+        *news = (Spell){.finding = arena_copy(arena, &copy, sizeof copy),
+                        .circumstances = circumstances_of(turn, finding),
+                        .began = turn->step->position};
+    }
+    Spell *spell = arena_copy(arena, news, sizeof *news);
+    spell->place = arena_string(arena, place);
+    spell->uuid = arena_string(arena, uuid);
+    *VECTOR_PUSH(arena, turn->tracker->all) = spell;
+    return spell;
+}
+
+static void follow(Turn *turn, Spell *spell, const Answers *bearer)
+{
+    spell->lasts = true;
+    spell->bearer = bearer;
+    *VECTOR_PUSH(turn->tracker->arena, turn->tracker->followed) = spell;
+    map_put(turn->scratch, &turn->open, subject_key(bearer, spell->finding), spell);
+}
+
+/* Of equal devices that have no place, the diff may now miss another than before. */
+static Spell *find_lost_twin(const Turn *turn, const Finding *finding, const Part *part)
+{
+    const Spells *all = &turn->tracker->all;
+    for (size_t i = 0; !part->place && finding->rule == RULE_DEVICE_LOST && i < all->count; i++) {
+        Spell *spell = all->items[i];
+        if (spell->ended == turn->step->position && !spell->place &&
+            spell->finding->rule == RULE_DEVICE_LOST &&
+            str_equal(spell->finding->device, finding->device) &&
+            str_equal(spell->finding->platform, finding->platform))
+            return spell;
+    }
+    return NULL;
+}
+
+static void take_for_part(Turn *turn, Spell *news, const Finding *finding, const Part *part)
+{
+    const Property *property = finding->property;
+    const Value *origin = property ? part->before->of[property_id(property)] : NULL;
+    Spell *open = map_get(&turn->open, subject_key(part->known, finding));
+    bool is_repeat = open && open->finding->rule == finding->rule && open->origin == origin;
+    if (is_repeat || is_mere_return(turn, finding, part))
+        return;
+    /* A version that goes up every night would leave ever more to follow. */
+    if (open && !finding_is_setback(open->finding))
+        open->is_superseded = true;
+    Spell *spell = find_lost_twin(turn, finding, part);
+    if (!spell)
+        spell = begin(turn, news, finding, part->place, property ? NULL : part->uuid);
+    spell->ended = NEVER;
+    spell->origin = origin;
+    spell->judged = property ? part->after->of[property_id(property)] : NULL;
+    follow(turn, spell, part->known);
+}
+
+static Scope scope_of(const Finding *finding)
+{
+    if (!finding->property)
+        return finding->device ? SCOPE_DEVICE : SCOPE_CARD;
+    return property_is_of_device(finding->property) ? SCOPE_DEVICE : finding->property->scope;
+}
+
+/* One finding stands for all the devices of a name that have it. */
+static bool is_about(const Turn *turn, const Finding *finding, const Part *part)
+{
+    const Property *property = finding->property;
+    if (part->scope != scope_of(finding) || !property != !part->after)
+        return false;
+    if (part->scope != SCOPE_CARD &&
+        !(str_equal(part->platform, finding->platform) && str_equal(part->device, finding->device)))
+        return false;
+    if (part->place)
+        return str_index(part->place, finding->places.items, finding->places.count) >= 0;
+    if (!property)
+        return true;
+    const Value *before = part->before->of[property_id(property)],
+                *after = part->after->of[property_id(property)];
+    bool is_other_number = property->type == TYPE_NUMBER && after && finding->after &&
+                           !sizes_nearly_equal(after->number, finding->after->number);
+    return before != after && !is_other_number && would_find(turn, finding, before, part->after);
+}
+
+static bool is_state_of_host(Rule rule)
+{
+    return rule == RULE_DRIVER_FAILED || rule == RULE_DRIVERS_CLASH ||
+           rule == RULE_INPUT_INCOMPLETE;
+}
+
+static void take_finding(Turn *turn, const Finding *finding)
+{
+    Spell news = {0};
+    if (is_state_of_host(finding->rule)) {
+        if (!map_get(&turn->open, subject_key(NULL, finding)))
+            follow(turn, begin(turn, &news, finding, NULL, NULL), NULL);
+        return;
+    }
+    bool has_bearer = false;
+    FOR_EACH (const Part, part, turn->step->parts) {
+        if ((finding->property || finding->rule == RULE_DEVICE_LOST) &&
+            is_about(turn, finding, part)) {
+            take_for_part(turn, &news, finding, part);
+            has_bearer = true;
+        }
+    }
+    const Strings *places = &finding->places;
+    for (size_t i = 0; !has_bearer && i < LARGER(places->count, 1); i++)
+        begin(turn, &news, finding, places->count ? places->items[i] : NULL,
+              finding->rule == RULE_DEVICE_ADDED ? finding->uuid : NULL);
+}
+
+void tracker_take(Tracker *tracker, Arena *scratch, const Step *step)
+{
+    Turn turn = {.tracker = tracker, .scratch = scratch, .step = step};
+    FOR_EACH (Part, part, step->parts)
+        map_put(scratch, &turn.parts, hash_number(0, (uintptr_t)part->before), part);
+    end_spells(&turn);
+    FOR_EACH (const Finding, finding, step->findings)
+        take_finding(&turn, finding);
+}
