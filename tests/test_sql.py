@@ -6,7 +6,7 @@ import subprocess
 import time
 
 import pytest
-from support import fleets
+from support import fleets, nights
 from support.databases import PostgreSQL, SQLite, postgresql_server
 from support.inventories import MACHINE_ID, with_bus
 from support.program import DATA, ROOT, run
@@ -369,7 +369,7 @@ def test_the_manual_s_queries_of_cards(database):
         f"INSERT INTO pci_devices VALUES ('{MACHINE_ID}', '0000:02:00.0', '0x10de', '0x2330',"
         " '0x00c1', 'GH100');"
     )
-    assert [database.query(query) for query in statements_of_the_manual("SELECT")[4:]] == [
+    assert [database.query(query) for query in statements_of_the_manual("SELECT")[4:7]] == [
         [["node", "0000:02:00.0", "/dev/nvidia1", "denied"]],
         [["node", "NVIDIA H100 80GB HBM3", "GPU-" + properties(report)["uuid"], "S0"]],
         [["node", "0000:02:00.0", "GH100", False]],
@@ -409,3 +409,69 @@ def test_a_card_s_facts_are_not_taken_for_its_device_s(database):
     assert keys == {f"card.{key}" for key in report["cards"][0]["properties"]}
     assert not database.query("SELECT key FROM device_properties WHERE key LIKE 'card.%'")
     assert database.query("SELECT vbios FROM cards") == [[HOSTILE]]
+
+
+def load_nights(database, which):
+    reports = [
+        nights.report_of(number, night)
+        for night in which
+        for number in range(22)
+        if not nights.SILENT.fits(number, night)
+    ]
+    database.load(script(*reports))
+
+
+def lost_and_moved(database):
+    return [database.query(query) for query in statements_of_the_manual("SELECT")[7:]]
+
+
+def lost_row(plant, last_seen):
+    uuid = "GPU-" + nights.uuid_of(plant.number, plant.slot)
+    return [
+        plant.host,
+        nights.address_of(plant.slot),
+        uuid,
+        nights.time_of(plant.number, last_seen),
+    ]
+
+
+SWAP = [
+    [
+        "GPU-" + nights.uuid_of(old.number, old.slot),
+        old.host,
+        new.host,
+        nights.address_of(new.slot),
+        nights.time_of(new.number, 7),
+    ]
+    for old, new in (nights.SWAPPED[::-1], nights.SWAPPED)
+]
+
+
+def test_the_manual_finds_lost_and_moved_cards(database):
+    load_nights(database, range(3))
+    assert lost_and_moved(database) == [[], []]
+    load_nights(database, reversed(range(3, 8)))
+    lost = lost_row(nights.LOST, 3)
+    assert lost_and_moved(database) == [[lost_row(nights.FLAPPING, 5), lost], SWAP]
+    load_nights(database, range(8, nights.NIGHTS))
+    assert lost_and_moved(database) == [[lost], SWAP]
+
+
+def test_an_empty_bus_has_lost_its_cards_and_an_unseen_one_has_not(database):
+    empty, unseen = nights.report_of(0, 1) | {"cards": [], "platforms": []}, nights.report_of(1, 1)
+    del unseen["cards"]
+    database.load(script(nights.report_of(0, 0), nights.report_of(1, 0), empty, unseen))
+    rows = [lost_row(nights.Plant(0, (1,), slot), 0) for slot in range(4)]
+    assert lost_and_moved(database) == [rows, []]
+
+
+def test_the_manual_s_pruning_keeps_the_last_report_before_its_date(database):
+    load_nights(database, range(nights.NIGHTS))
+    database.load(statements_of_the_manual("DELETE")[0])
+    assert database.query("SELECT host, collected_at FROM snapshots ORDER BY 1, 2") == [
+        [nights.name_of(number), nights.time_of(number, night)]
+        for number in range(22)
+        for night in ([2] if number == nights.SILENT.number else range(6, nights.NIGHTS))
+    ]
+    assert not orphans(database)
+    assert lost_and_moved(database) == [[], SWAP]
