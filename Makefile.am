@@ -293,6 +293,16 @@ libclreport_a_SOURCES += \
 	src/render/gauges.h \
 	src/render/github.c \
 	src/render/html.c \
+	src/render/html_chart.c \
+	src/render/html_chart.h \
+	src/render/html_style.c \
+	src/render/html_style.h \
+	src/render/html_table.c \
+	src/render/html_table.h \
+	src/render/html_timeline.c \
+	src/render/html_timeline.h \
+	src/render/html_words.c \
+	src/render/html_words.h \
 	src/render/junit.c \
 	src/render/markdown.c \
 	src/render/page.c \
@@ -463,6 +473,51 @@ libclreport_a_SOURCES += \
 	src/fleet/software_poll.h \
 	src/fleet/usual_differences.c \
 	src/fleet/usual_differences.h
+
+libclreport_a_SOURCES += \
+	src/history/archive.c \
+	src/history/archive.h \
+	src/history/compare.c \
+	src/history/compare.h \
+	src/history/compare_cells.c \
+	src/history/compare_cells.h \
+	src/history/compare_columns.c \
+	src/history/compare_columns.h \
+	src/history/compare_grid.c \
+	src/history/compare_grid.h \
+	src/history/compare_lineups.c \
+	src/history/compare_lineups.h \
+	src/history/compare_node.c \
+	src/history/compare_node.h \
+	src/history/compare_page.c \
+	src/history/compare_page.h \
+	src/history/event.c \
+	src/history/event.h \
+	src/history/event_words.c \
+	src/history/event_words.h \
+	src/history/history.c \
+	src/history/history.h \
+	src/history/history_node.c \
+	src/history/history_node.h \
+	src/history/history_page.c \
+	src/history/history_page.h \
+	src/history/host_history.c \
+	src/history/host_history.h \
+	src/history/lanes.c \
+	src/history/lanes.h \
+	src/history/last_known.c \
+	src/history/last_known.h \
+	src/history/moves.c \
+	src/history/moves.h \
+	src/history/nameless.c \
+	src/history/nameless.h \
+	src/history/question.h \
+	src/history/rhythm.c \
+	src/history/rhythm.h \
+	src/history/spells.c \
+	src/history/spells.h \
+	src/history/stays.c \
+	src/history/stays.h
 
 nodist_libclreport_a_SOURCES = sql_tables.c
 CLEANFILES = sql_tables.c
