@@ -115,9 +115,11 @@ def test_without_a_policy_doctor_judges(node, fault, patience, words):
 
 
 def test_a_node_of_which_it_cannot_tell_is_drained(node):
-    (node / "policy.yaml").write_text("accept: [{rule: driver-failed, reason: Known}]")
-    mock.install(node, "good")
-    state, reason = updates(node, "load abort", code=1)
+    """On a machine that does not name its product, a group that goes by it is in doubt."""
+    (node / "clreport").write_text(f'#!/bin/sh\nexec {BUILD}/clreport "$@" --sysroot {node}\n')
+    (node / "clreport").chmod(0o755)
+    (node / "policy.yaml").write_text("groups: [{hosts: host.product~DGX, count: 8}]")
+    state, reason = updates(node, code=1)
     assert state == "State=DRAIN" and reason.startswith("Reason=[clreport] cannot tell: ")
 
 

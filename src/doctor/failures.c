@@ -33,10 +33,17 @@ const char *unknown_cause(Arena *arena, const Driver *driver)
     return "not known";
 }
 
+/* A variable may name other drivers too. */
+static const char *registration_of(Arena *arena, const Driver *driver)
+{
+    return str_equal(driver->origin, "OCL_ICD_FILENAMES")
+               ? arena_printf(arena, "its entry in %s", driver->origin)
+               : str_or(driver->origin, "its registration");
+}
+
 void explain_failed_driver(Arena *arena, Finding *finding, const Driver *driver)
 {
-    const char *origin = str_or(driver->origin, "its registration"),
-               *missing = missing_library(arena, driver);
+    const char *origin = registration_of(arena, driver), *missing = missing_library(arena, driver);
     if (is_for_other_programs(driver)) {
         finding->cause = "it is built for programs of another word size";
         finding->remedy = arena_printf(

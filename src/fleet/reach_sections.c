@@ -12,7 +12,7 @@ static const char *share_of(Arena *arena, const Tally *tally)
 {
     size_t all = tally->hosts[ANSWER_YES] + tally->hosts[ANSWER_NO] + tally->hosts[ANSWER_UNKNOWN],
            tenths = 1000 * tally->hosts[ANSWER_YES] / all;
-    return arena_printf(arena, "%zu.%zu%%", tenths / 10, tenths % 10);
+    return arena_printf(arena, "%zu.%zu%% of hosts", tenths / 10, tenths % 10);
 }
 
 static void add_tally(Arena *arena, Section *section, const Tally *tally, const char *name)
@@ -25,9 +25,8 @@ static void add_tally(Arena *arena, Section *section, const Tally *tally, const 
 
 Section requirements_section(Arena *arena, const Reach *reach)
 {
-    Section section =
-        section_of_table(arena, "Requirements",
-                         WORDS("Share", "Hosts that meet it", "Do not", "Unknown", "Requirement"));
+    Section section = section_of_table(
+        arena, "Requirements", WORDS("Share", "Meet it", "Do not", "Unknown", "Requirement"));
     FOR_EACH (const Tally, tally, reach->requirements)
         add_tally(arena, &section, tally, tally->name);
     return section;
@@ -44,7 +43,7 @@ Section extensions_section(Arena *arena, const Reach *reach)
 {
     enum { MOST_IN_A_ROW = 4 };
     Section section = section_of_table(arena, "Extensions that not every host has",
-                                       WORDS("Share", "Hosts", "Without", "Unknown", "Extensions"));
+                                       WORDS("Share", "With", "Without", "Unknown", "Extensions"));
     const Tallies *tallies = &reach->extensions;
     Strings names = {0};
     for (size_t i = 0; i < tallies->count; i++) {

@@ -1,5 +1,7 @@
 #include "history/lanes.h"
 
+#include <inttypes.h>
+
 #include "base/hash.h"
 #include "base/str.h"
 #include "os/clock.h"
@@ -169,14 +171,26 @@ static void add_lanes(Arena *arena, Timeline *timeline, const History *history, 
         *VECTOR_PUSH(arena, timeline->lanes) = ranked.items[i]->lane;
 }
 
+/* A tick's label is its start, so one that is longer than its label suggests says so. */
+static const char *describe_step(Arena *arena, const Axis *axis)
+{
+    int64_t steps = axis->is_dated ? axis->width / DAY : axis->width;
+    return steps > 1 ? arena_printf(arena, " A step is %" PRId64 " %s, named by the first.", steps,
+                                    axis->is_dated ? "days" : "reports")
+                     : "";
+}
+
 Section history_timeline(Arena *arena, const History *history)
 {
-    Section section = {.heading = "Hosts against time",
-                       .lead = "Hosts that went through the same share a lane. Where several "
-                               "things were so at once, the worst is shown."};
     if (history->report_count == 0)
-        return section;
+        return (Section){0};
     Axis axis = history->dates.first ? axis_of_time(history) : axis_of_positions(history);
+    Section section = {
+        .heading = "Hosts against time",
+        .lead = arena_printf(arena,
+                             "Hosts that went through the same share a lane. Where several "
+                             "things were so at once, the worst is shown.%s",
+                             describe_step(arena, &axis))};
     for (size_t tick = 0; tick < axis.count; tick++)
         strings_add(arena, &section.timeline.ticks, label_of(arena, &axis, tick));
     Arena scratch = {0};
