@@ -205,3 +205,18 @@ def test_check_obeys_fail_on(tmp_path, level, code):
     report["drivers"].append(break_driver(recorded())["drivers"][0] | {"library": "libother.so"})
     policy = save(tmp_path, f"require: [cl_khr_fp64]\nfail_on: {level}\n")
     assert "libother.so" in run("check", save(tmp_path, report), "--policy", policy, code=code).out
+
+
+@pytest.mark.parametrize(
+    "text, cause",
+    [
+        ("count: 1\nrequire:\n\t- cl_khr_fp64\n", "spaces, not tabs"),
+        ("count: 1\naccept:\n  - rule:\u00a0device-lost\n    reason: Sold\n", "no-break space"),
+        ("```yaml\ncount: 1\n```\n", "Markdown fence"),
+        ("# a\ttab\n\ncount: 1\nrequire: a: b\n", "not allowed in this context\n"),
+    ],
+)
+def test_what_an_editor_slipped_in_is_named(tmp_path, text, cause):
+    report = save(tmp_path, recorded("nvidia-h100"))
+    policy = save(tmp_path, text, "policy.yaml")
+    assert cause in run("check", report, "--policy", policy, code=2).err

@@ -1,4 +1,4 @@
-"""ci/examples/slurm-health-check, with the real program on the mock driver and a stand-in scontrol."""
+"""ci/examples/slurm-health-check, with the program on the mock driver and a stand-in scontrol."""
 
 import os
 import subprocess

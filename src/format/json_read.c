@@ -32,7 +32,7 @@ typedef struct {
     Arena *arena;
     Error *error;
     KeyRule key_rule;
-    const char *at, *line_start, *end;
+    const char *at, *line_start;
     uint32_t line;
 } Walk;
 
@@ -54,22 +54,10 @@ static void skip_to_token(Walk *walk)
     walk->at = at;
 }
 
-/* Whether any of the next eight bytes is a quote, a backslash or a control character. */
-static bool needs_a_look(const char *at)
-{
-    const uint64_t ones = UINT64_MAX / 0xff;
-    uint64_t word;
-    memcpy(&word, at, sizeof word);
-    uint64_t borrows =
-        ((word ^ ones * '"') - ones) | ((word ^ ones * '\\') - ones) | (word - ones * ' ');
-    return borrows & ~word & ones * 0x80;
-}
-
 static bool skip_string(Walk *walk)
 {
     const char *at = walk->at + 1;
-    while (walk->end - at >= (ptrdiff_t)sizeof(uint64_t) && !needs_a_look(at))
-        at += sizeof(uint64_t);
+
     for (; *at != '"'; at++) {
         if ((uint8_t)*at < ' ')
             return FAIL_AT(walk->error, here(walk), "a raw control character inside a string");
@@ -212,7 +200,7 @@ Node *json_read(Arena *arena, const char *text, KeyRule key_rule, Error *error)
         explain_failure(text, length, end, error);
         return NULL;
     }
-    Walk walk = {arena, error, key_rule, text, text, text + length, 1};
+    Walk walk = {arena, error, key_rule, text, text, 1};
     Node *root = node_new(arena, NODE_NULL);
     skip_to_token(&walk);
     root->place = here(&walk);

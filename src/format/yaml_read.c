@@ -40,6 +40,30 @@ static Place here(const Reader *reader)
     return place_of_mark(reader->event.start_mark);
 }
 
+/* libyaml's words do not name what an editor or a chat slipped in, which is often invisible. It may
+ * stumble a line later. */
+static const char *name_slip(const char *text, Place place)
+{
+    static const struct {
+        const char *mark, *words;
+    } slips[] = {
+        {"\t", "; YAML is indented with spaces, not tabs"},
+        {"\xc2\xa0", "; there is a no-break space (U+00A0) in this line or the one before"},
+        {"```", "; take away the Markdown fence"},
+    };
+    const char *start = text, *end = str_find_or_end(text, '\n');
+    for (uint32_t line = 2; line <= place.line && *end; line++) {
+        start = line < place.line ? end : start;
+        end = str_find_or_end(end + 1, '\n');
+    }
+    for (size_t i = 0; i < COUNT_OF(slips); i++) {
+        const char *found = strstr(start, slips[i].mark);
+        if (found && found < end)
+            return slips[i].words;
+    }
+    return "";
+}
+
 static bool advance(Reader *reader)
 {
     const yaml_parser_t *parser = &reader->parser;
@@ -51,8 +75,9 @@ static bool advance(Reader *reader)
     Place place = parser->error == YAML_READER_ERROR
                       ? place_of_offset(reader->text, parser->problem_offset)
                       : place_of_mark(parser->problem_mark);
-    return FAIL_AT(reader->error, place, "invalid YAML: %s%s%s", parser->problem,
-                   parser->context ? " " : "", str_or(parser->context, ""));
+    return FAIL_AT(reader->error, place, "invalid YAML: %s%s%s%s", parser->problem,
+                   parser->context ? " " : "", str_or(parser->context, ""),
+                   name_slip(reader->text, place));
 }
 
 static bool add_weight(Reader *reader, Weight weight, size_t depth)
