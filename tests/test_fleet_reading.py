@@ -42,7 +42,7 @@ def test_max_age_goes_by_the_clock(tmp_path):
 def test_an_age_that_cannot_be_told_is_no_pass():
     undated = aged(1, 1)
     del undated[0]["collected_at"]
-    for hosts in undated, aged(-48, 1):
+    for hosts in undated, aged(-24, 1):
         (gap,) = fleet(hosts, "--max-age", "2d", code=3)["gaps"]
         assert (gap["kind"], gap["hosts"]) == ("age-unknown", ["h0"])
         assert gaps(fleet(hosts, code=0)) == {}
@@ -116,7 +116,9 @@ def test_each_requirement_has_a_tally():
     ]
     assert [failure["host"] for failure in result["policy_failures"]] == ["h0", "h1"]
     fleet(hosts[2:], *wanted, code=0)
-    assert fleet(hosts[2:], *wanted, "--count", "2", code=1)["reach"]["requirements"][0]["met"] == 0
+    tallies = fleet(hosts[2:], *wanted, "--count", "2", code=1)["reach"]["requirements"]
+    assert [tally["met"] for tally in tallies] == [2, 2, 0]
+    assert tallies[2]["name"] == "at least 2 devices"
 
 
 def test_equal_outliers_are_one_entry_and_peers_do_not_fall():

@@ -45,6 +45,9 @@ def nodes(hosts_by_cards):
         ({4: 6, 8: 6, 5: 1}, {5: 8}),
         ({8: 9, 4: 1}, {4: 8}),
         ({8: 2, 7: 2}, {7: 8}),
+        ({8: 5, 7: 3}, {7: 8}),
+        ({8: 50, 7: 10}, {7: 8}),
+        ({7: 20, 8: 3}, {}),
         ({2: 70, 1: 3}, {1: 2}),
     ],
     ids=str,
@@ -122,8 +125,10 @@ def test_each_group_has_its_own_requirements_and_count(tmp_path):
     result = fleet(hosts, "--policy", policy, code=0)
     assert [(t["name"], t["met"]) for t in result["reach"]["requirements"]] == [
         ("cl_khr_fp64", 8),
+        ("at least 2 devices", 5),
         ("global_mem_size>=60GiB", 3),
         ("name~H100", 3),
+        ("at least 8 devices", 3),
     ]
     labelled(hosts[0], size="x8")
     (failure,) = fleet(hosts, "--policy", policy, code=1)["policy_failures"]

@@ -587,3 +587,24 @@ def test_any_change_is_told_as_by_diff_and_ends_when_it_is_undone(tmp_path, seed
     assert {row[:2] + row[3:] for row in told(result) if row[3] < 3} == {
         (*finding, 1, 3) for finding in by_diff
     }
+
+
+def test_one_wrong_clock_silences_nobody(tmp_path):
+    write(tmp_path, *([with_gpus(1, host=f"h{n}", serial=n)] * 3 for n in range(3)))
+    astray = with_gpus(1, host="h0", serial=0) | {"collected_at": "2099-01-01T00:00:00Z"}
+    save(tmp_path, astray, "astray.json")
+    result = history(tmp_path)
+    assert result["silent_hosts"] == []
+    assert [(gap["kind"], gap["hosts"]) for gap in result["gaps"]] == [("report-misdated", ["h0"])]
+    kinds = {gap["kind"] for gap in run("fleet", tmp_path, "-f", "json", code=3).json["gaps"]}
+    assert kinds == {"latest-unknown", "report-misdated", "reports-superseded"}
+
+
+def test_a_long_silence_that_ended_is_said(tmp_path):
+    a, b, c, d = (with_gpus(1, host=f"h{n}", serial=n) for n in range(4))
+    weekdays = [None if night % 7 > 4 else b for night in range(12)]
+    write(tmp_path, [a] * 12, weekdays, [c] + [None] * 10 + [c], [d] + [None] * 7 + [d])
+    result = history(tmp_path)
+    assert [(gap["kind"], gap["hosts"]) for gap in result["gaps"]] == [
+        ("reports-missed", ["h2", "h3"])
+    ]

@@ -1,7 +1,7 @@
 """Differences that follow a driver, a kernel or a VBIOS."""
 
 import pytest
-from support.cards import facts, hosts_with_cards
+from support.cards import facts, hosts_with_cards, with_cards
 from support.fleets import copies, fleet, folder_of, healthy, outliers
 from support.reports import (
     GIB,
@@ -188,3 +188,51 @@ def test_with_a_baseline_only_a_version_that_changed_is_named(tmp_path):
     assert told(fleet(new, "--baseline", baseline, code=1)) == [
         ("driver", "all 6 NVIDIA H100 80GB HBM3 hosts on 590.1")
     ]
+
+
+def test_damage_to_most_hosts_of_the_newer_driver():
+    hosts = healthy(24)
+    run_version(hosts[:20], "590.1")
+    damaged = run_version(hosts[:14], "590.1", allocation(8))
+    result = fleet(hosts, code=1)
+    assert set(outliers(result)) == set(damaged)
+    assert told(result) == [
+        ("driver", "14 of 20 NVIDIA H100 80GB HBM3 hosts on 590.1, none of 4 on 580.178.04")
+    ]
+
+
+def test_a_straggler_with_ecc_off_has_no_more_memory_than_it_should():
+    hosts = with_kernels(healthy(6), "6.1", *["6.8"] * 5)
+    run_version(hosts, "580.1", lambda values: values.update(error_correction_support=True))
+    for device in devices(hosts[0]):
+        device["properties"]["error_correction_support"] = False
+        set_bytes(device["properties"], "global_mem_size", 85 * GIB)
+    assert list(outliers(fleet(hosts, code=1))) == ["h0"]
+
+
+@pytest.mark.parametrize("new", [1, 6, 7, 11])
+@pytest.mark.parametrize("how", ["idle", "half idle", "left the bus", "no cards"])
+@pytest.mark.parametrize("options", [[], ["--group-by", "pool"]])
+def test_cards_that_a_newer_driver_drops(new, how, options):
+    hosts = [with_cards(8, f"h{number}", number) for number in range(12)]
+    for host in hosts:
+        host["host"]["labels"] = {"pool": "a"}
+        if how == "no cards":
+            del host["cards"]
+    for host in hosts[:new]:
+        del host["platforms"][0]["devices"][4 if how == "half idle" else 7 :]
+        if how == "left the bus":
+            del host["cards"][7]
+    damaged = run_version(hosts[:new], "590.1")
+    result = fleet(hosts, *options, code=1)
+    assert outliers(result) == dict.fromkeys(damaged, ["device-lost"])
+    assert [factor for factor, _ in told(result)] == ["driver"]
+    causes = {card.get("cause", "").split(":")[0] for card in result["lost_devices"]}
+    assert "idle" not in how or causes == {"still on the bus, not offered"}
+
+
+@pytest.mark.parametrize("old, new", [(8, 4), (2, 1), (8, 6)])
+def test_a_smaller_kind_of_host_on_a_newer_driver_has_lost_nothing(old, new):
+    hosts = [with_cards(old if number < 5 else new, f"h{number}", number) for number in range(10)]
+    run_version(hosts[5:], "590.1")
+    assert outliers(fleet(hosts, code=0)) == {}

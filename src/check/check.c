@@ -103,6 +103,7 @@ Check check_report(Arena *arena, const Report *report, Policy *policy)
     if (demand.doubtful_group)
         gaps_add(arena, &check.gaps, GAP_GROUP_UNKNOWN, demand.doubtful_group->title);
     Listings listings = policy_listings(arena, policy, report, &check.gaps);
+    check.cards = listings_by_card(arena, &listings).count;
     Map matched_cards = {0};
     FOR_EACH (const Listing, listing, listings) {
         Contender contender = try_device(arena, report, listing, policy, &demand);
@@ -143,6 +144,13 @@ const char *check_conclusion(Arena *arena, const Check *check)
     return arena_printf(arena, "%s %s%s", subject, predicate, caveat);
 }
 
+static Tristate is_reached(const Check *check, size_t sure, size_t possible, size_t needed)
+{
+    return sure >= needed                            ? ANSWER_YES
+           : possible >= needed || check->is_partial ? ANSWER_UNKNOWN
+                                                     : ANSWER_NO;
+}
+
 Tristate check_meets(Arena *arena, const Check *check, const Requirement *requirement)
 {
     Map sure = {0}, possible = {0};
@@ -155,7 +163,11 @@ Tristate check_meets(Arena *arena, const Check *check, const Requirement *requir
                 map_mark(arena, &possible, card);
         }
     }
-    return sure.count >= check->wanted                            ? ANSWER_YES
-           : possible.count >= check->wanted || check->is_partial ? ANSWER_UNKNOWN
-                                                                  : ANSWER_NO;
+    return is_reached(check, sure.count, possible.count,
+                      SMALLER(check->wanted, LARGER(check->cards, 1)));
+}
+
+Tristate check_has_enough_cards(const Check *check)
+{
+    return is_reached(check, check->cards, check->cards, check->wanted);
 }

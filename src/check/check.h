@@ -20,10 +20,11 @@ typedef struct {
 
 typedef struct {
     Demand demand;
-    Verdict verdict;        /* INCOMPLETE only if the host's group cannot be told */
-    bool is_health_check;   /* there are no requirements, so the drivers are judged too */
-    bool is_partial;        /* the report may hide devices */
-    size_t wanted, matched; /* cards */
+    Verdict verdict;      /* INCOMPLETE only if the host's group cannot be told */
+    bool is_health_check; /* there are no requirements, so the drivers are judged too */
+    bool is_partial;      /* the report may hide devices */
+    size_t cards, wanted,
+        matched; /* those that the policy covers, and how many must and do qualify */
     VECTOR(Contender) contenders;
     const Contender *closest; /* of those that fall short; NULL if none does */
     Findings problems;        /* drivers that broke off, failed probes, and gaps in a dump */
@@ -36,8 +37,9 @@ Check check_report(Arena *arena, const Report *report, Policy *policy);
 /* One line that says why the check passed or failed. */
 const char *check_conclusion(Arena *arena, const Check *check);
 
-/* Whether as many cards as are wanted meet this one of its requirements, whatever the others say.
- */
+/* Each demand by itself: whether as many cards as are wanted, or all that there are, meet this
+ * requirement; and whether there are as many. */
 Tristate check_meets(Arena *arena, const Check *check, const Requirement *requirement);
+Tristate check_has_enough_cards(const Check *check);
 
 #endif

@@ -1,3 +1,5 @@
+#include <time.h>
+
 #include "base/suggest.h"
 #include "cli/batch.h"
 #include "cli/deliver.h"
@@ -34,6 +36,7 @@ static int run(Arena *arena, const Options *options)
 {
     Question question = {.policy = load_policy(arena, options),
                          .since = INT64_MIN,
+                         .now = time(NULL),
                          .with_info = options->given & OPTION(ALL)};
     if (!question.policy || (options->since && !timestamp_parse(options->since, &question.since)))
         return EXIT_TROUBLE;
@@ -64,9 +67,8 @@ const Command history_command = {
     .operands = "INPUT...",
     .summary = "Say what changed on each host, and when",
     .details =
-        "An INPUT is a file, a folder, or - for a stream of reports. Each host's reports are "
-        "compared\n"
-        "in order of time, or else as given. It only describes, so the exit code is 0 or 2.\n",
+        "An INPUT is a file, a folder, or - for a stream of reports. Each host's reports are\n"
+        "compared in order of time, or else as given. The exit code is 0 or 2.\n",
     .example = "clreport history nights/ --since 2026-12-01 --also history.html",
     .fewest_operands = 1,
     .most_operands = ANY_NUMBER,

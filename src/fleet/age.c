@@ -3,17 +3,26 @@
 #include "base/str.h"
 #include "os/clock.h"
 
+static int earliest_first(const void *left, const void *right)
+{
+    return str_compare(*(const char *const *)left, *(const char *const *)right);
+}
+
 Period period_of(const HostStore *store)
 {
-    Period period = {0};
-    for (size_t i = 0; i < store->hosts.count; i++) {
-        const char *time = store->hosts.items[i]->collected_at;
-        period.undated += !time;
-        if (time && (!period.oldest || str_compare(time, period.oldest) < 0))
-            period.oldest = time;
-        if (str_compare(time, period.newest) > 0)
-            period.newest = time;
+    Arena scratch = {0};
+    Strings times = {0};
+    for (size_t i = 0; i < store->hosts.count; i++)
+        if (store->hosts.items[i]->collected_at)
+            strings_add(&scratch, &times, store->hosts.items[i]->collected_at);
+    VECTOR_SORT(times, earliest_first);
+    Period period = {.undated = store->hosts.count - times.count};
+    if (times.count) {
+        period.oldest = times.items[0];
+        period.median = times.items[(times.count - 1) / 2];
+        period.newest = times.items[times.count - 1];
     }
+    arena_free(&scratch);
     return period;
 }
 
@@ -45,11 +54,13 @@ void judge_age(Arena *arena, const Report *report, AgeLimit limit, Period fleet,
                Gaps *gaps)
 {
     enum { USUAL_LAG = 2 * A_DAY, USUAL_CLOCK_ERROR = AN_HOUR };
-    int64_t taken, newest;
+    int64_t taken, newest, median;
     bool is_dated = report->collected_at && timestamp_parse(report->collected_at, &taken);
     if (limit.max_age_seconds == 0) {
         if (is_dated && timestamp_parse(fleet.newest, &newest) &&
-            SMALLER(newest, limit.now) - taken > USUAL_LAG)
+            timestamp_parse(fleet.median, &median) &&
+            (is_misdated(newest, median, limit.now) ? median : SMALLER(newest, limit.now)) - taken >
+                USUAL_LAG)
             gaps_add(arena, gaps, GAP_REPORT_OLD,
                      arena_substring(arena, report->collected_at, DATE_LENGTH));
     } else if (!is_dated || taken - limit.now > USUAL_CLOCK_ERROR) {
@@ -61,4 +72,18 @@ void judge_age(Arena *arena, const Report *report, AgeLimit limit, Period fleet,
         stale->remedy =
             "See whether the host is up, and whether its reports are still collected and gathered.";
     }
+}
+
+void judge_clock(Arena *arena, const Host *host, int64_t now, Period fleet, Gaps *gaps)
+{
+    int64_t taken, median;
+    if (!host->collected_at || !timestamp_parse(host->collected_at, &taken) ||
+        !timestamp_parse(fleet.median, &median) || !is_misdated(taken, median, now))
+        return;
+    gaps_add(arena, gaps, GAP_REPORT_MISDATED,
+             arena_substring(arena, host->collected_at, DATE_LENGTH));
+    if (succession_superseded(&host->succession))
+        gaps_add(arena, gaps, GAP_LATEST_UNKNOWN,
+                 arena_printf(arena, "%s, whose %s is from the future", host->name,
+                              host->succession.chosen.file));
 }

@@ -6,7 +6,7 @@
 #include "policy/policy.h"
 
 typedef struct {
-    const char *oldest, *newest; /* NULL if no report has a date */
+    const char *oldest, *median, *newest; /* NULL if no report has a date */
     size_t undated;
 } Period;
 
@@ -23,5 +23,8 @@ typedef struct {
 /* Adds a finding if the report is too old. Without a limit, one that lags is only noted. */
 void judge_age(Arena *arena, const Report *report, AgeLimit limit, Period fleet, Findings *findings,
                Gaps *gaps);
+
+/* A report from the future would hide its host's later ones. */
+void judge_clock(Arena *arena, const Host *host, int64_t now, Period fleet, Gaps *gaps);
 
 #endif

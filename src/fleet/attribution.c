@@ -153,9 +153,8 @@ static Attribution split(Arena *arena, const Versions *versions, uint64_t subjec
 {
     const Population *population = map_get(&versions->by_subject, subject);
     Attribution attribution = {.factor = factor};
-    Shares shares = {0};
-    FOR_EACH (const Share, share, population->shares[factor])
-        *VECTOR_PUSH(arena, shares) = *share;
+    Shares shares = population->shares[factor];
+    shares.items = arena_copy(arena, shares.items, shares.count * sizeof *shares.items);
     for (size_t i = 0; i < hosts->count; i++) {
         const Positions *positions =
             map_get(&versions->by_host, hash_string(subject, hosts->items[i]));
@@ -181,7 +180,8 @@ static size_t count_exceptions(const Attribution *attribution, size_t affected, 
     bool proves_nothing =
         (hosts > 2 && attribution->hit.count + attribution->spared.count == hosts) ||
         (spared.hosts == 0 && (!is_a_change || hosts == 1));
-    if (proves_nothing || 4 * hit.affected < 3 * LARGER(hit.hosts, affected) ||
+    bool spares_all = hit.affected == affected && spared.hosts >= 4;
+    if (proves_nothing || (!spares_all && 4 * hit.affected < 3 * LARGER(hit.hosts, affected)) ||
         4 * spared.affected > spared.hosts)
         return SIZE_MAX;
     return (hit.hosts - hit.affected) + (affected - hit.affected);

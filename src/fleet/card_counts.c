@@ -35,10 +35,17 @@ static const CardCount *commoner(const CardCount *a, const CardCount *b)
     return a && (a->hosts != b->hosts ? a->hosts > b->hosts : a->cards > b->cards) ? a : b;
 }
 
+bool card_count_is_odd(size_t cards)
+{
+    return cards >= 5 && cards % 2;
+}
+
 /* Whether its hosts look like those of `full` with a card or two gone, and are too few beside them
  * to be a kind of their own. */
 static bool is_just_under(const CardCount *count, const CardCount *full)
 {
+    if (card_count_is_odd(count->cards) && count->cards + 1 == full->cards)
+        return full->hosts >= count->hosts;
     bool is_close = count->cards < full->cards &&
                     (count->cards + 1 == full->cards || 4 * count->cards >= 3 * full->cards);
     bool holds_its_own = (count->hosts >= 3 && 2 * count->hosts > full->hosts) ||

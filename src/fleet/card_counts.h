@@ -25,6 +25,9 @@ void card_count_add_address(Arena *arena, CardCount *count, const char *address)
 
 CardCount *card_counts_find(const CardCounts *all, size_t cards); /* or NULL */
 
+/* Whether it is a number such as 7, with which few hosts are built. */
+bool card_count_is_odd(size_t cards);
+
 /* What a host that was added with this many cards is meant to have. Where the user has said that
  * the hosts are alike, they are of one kind. */
 const CardCount *card_counts_expect(const CardCounts *all, size_t cards, bool are_alike);

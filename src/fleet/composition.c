@@ -89,7 +89,10 @@ static void add_holding(Arena *arena, Composition *composition, const Report *re
         uint64_t shared = poll_add(arena, &cohort->poll, listing->device);
         if (listing->address)
             card_count_add_address(arena, count, listing->address);
-        first = listing == holding->listings.items ? shared : first;
+        if (listing == holding->listings.items) {
+            first = shared;
+            card_counts_add(arena, &cohort->holders, holding->cards);
+        }
         is_mixed |= shared != first;
         model->probed += listing->device->answers.of[DEEP_probe_kernel] != NULL;
     }

@@ -101,6 +101,7 @@ static void examine(Analysis *analysis, Peers *peers, const Host *host)
                       verdict_of(policy, &findings, 0, &gaps) != VERDICT_FAILED;
     size_t unmet = !is_outside && !meets_demand(analysis, &of, &demand);
     add_age(analysis, report, &findings, &gaps);
+    judge_clock(scratch, host, analysis->options.age.now, fleet->period, &gaps);
     if (is_outside)
         strings_add(arena, &fleet->uncovered_hosts, host->name);
     if (report_is_incomplete(report))

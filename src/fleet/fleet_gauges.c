@@ -46,7 +46,9 @@ static void add_problems(Arena *arena, Gauges *gauges, const Problems *problems)
     for (size_t i = 0; i < problems->count; i++) {
         const Problem *problem = problems->items[i];
         const Finding *finding = &problem->finding;
-        const Attribution *cause = problem->follows.count ? problem->follows.items : NULL;
+        /* An alert on one host should name the host, not its version. */
+        const Attribution *cause =
+            problem->follows.count && finding->places.count > 1 ? problem->follows.items : NULL;
         const char *rule = rule_names[finding->rule], *key = finding_key(arena, finding),
                    *severity =
                        finding->accepted_because ? "accepted" : severity_names[finding->severity],

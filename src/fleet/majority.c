@@ -35,13 +35,35 @@ static Strings find_empty_slots(Arena *arena, const CardCount *expected, const H
     return empty.count + holding->cards == expected->cards ? empty : (Strings){0};
 }
 
-/* Cards that are there but idle show what kind of host it is, however common its count may be. */
-static const CardCount *expect_count(const Exam *exam, const Model *model, const Holding *holding)
+/* One card fewer on the newer version may be a newer kind of host, unless there is more to go by.
+ */
+static bool is_one_taken(const Model *model, size_t cards)
 {
-    size_t fitted = holding->cards + count_idle_cards(&exam->missing, holding->listings.items);
-    return card_counts_expect(&model->holders,
-                              card_counts_find(&model->holders, fitted) ? fitted : holding->cards,
-                              exam->composition->are_alike);
+    const CardCount *full = card_counts_find(&model->holders, cards + 1);
+    return full && (card_count_is_odd(cards) || (cards >= 3 && full->hosts >= 2)) &&
+           rollout_took_cards(&model->rollout, cards + 1, cards);
+}
+
+/* Cards that are there but idle show what kind of host it is, however common its count may be. */
+static const CardCount *expect_count(Exam *exam, const Model *model, const Holding *holding)
+{
+    const Listing *listing = holding->listings.items;
+    size_t cards = holding->cards,
+           on_the_bus = cards + count_idle_cards(&exam->missing, listing, true);
+    if (rollout_took_cards(&model->rollout, on_the_bus, cards)) {
+        take_idle_cards_for_lost(&exam->missing, listing);
+        return card_counts_find(&model->holders, on_the_bus);
+    }
+    if (is_one_taken(model, cards))
+        return card_counts_find(&model->holders, cards + 1);
+    size_t fitted = cards + count_idle_cards(&exam->missing, listing, false);
+    const CardCount *expected = card_counts_expect(
+        &model->holders, card_counts_find(&model->holders, fitted) ? fitted : cards,
+        exam->composition->are_alike);
+    /* A host that kept what the others lost has no more than it should. */
+    return expected->cards < cards && rollout_took_cards(&model->rollout, cards, expected->cards)
+               ? card_counts_find(&model->holders, cards)
+               : expected;
 }
 
 static void compare_count(Exam *exam, const Model *model, const Holding *holding)

@@ -118,12 +118,21 @@ void add_other_idle_cards(const MissingCards *missing, Findings *findings)
             *VECTOR_PUSH(missing->arena, *findings) = idle->finding;
 }
 
-size_t count_idle_cards(const MissingCards *missing, const Listing *listing)
+static bool is_like(const MissingCards *missing, const IdleCard *idle, const Listing *listing)
+{
+    return has_model(card_usage_supply(missing->usage, listing_model_key(listing)), idle->card);
+}
+
+size_t count_idle_cards(const MissingCards *missing, const Listing *listing, bool with_usual)
 {
     size_t count = 0;
     FOR_EACH (const IdleCard, idle, missing->idle)
-        count +=
-            !idle->is_usual &&
-            has_model(card_usage_supply(missing->usage, listing_model_key(listing)), idle->card);
+        count += (with_usual || !idle->is_usual) && is_like(missing, idle, listing);
     return count;
+}
+
+void take_idle_cards_for_lost(MissingCards *missing, const Listing *listing)
+{
+    FOR_EACH (IdleCard, idle, missing->idle)
+        idle->is_usual &= !is_like(missing, idle, listing);
 }

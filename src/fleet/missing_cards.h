@@ -23,7 +23,10 @@ void explain_driver_failure(MissingCards *missing, Finding *finding, const Drive
 /* Adds the idle cards that explained nothing, and that are neither usual nor only info. */
 void add_other_idle_cards(const MissingCards *missing, Findings *findings);
 
-/* The cards of this listing's model that are on the bus, and idle here though not on most hosts. */
-size_t count_idle_cards(const MissingCards *missing, const Listing *listing);
+/* The cards of this listing's model that are on the bus and idle: all, or those that are not so on
+ * most hosts. */
+size_t count_idle_cards(const MissingCards *missing, const Listing *listing, bool with_usual);
+/* However many hosts leave them idle. */
+void take_idle_cards_for_lost(MissingCards *missing, const Listing *listing);
 
 #endif

@@ -80,7 +80,7 @@ static Tally *obtain_tally(Arena *arena, Tallies *tallies, Map *positions, const
 {
     size_t *position = map_obtain(arena, positions, hash_string(0, name), sizeof *position);
     if (*position == 0) {
-        VECTOR_PUSH(arena, *tallies)->name = name;
+        VECTOR_PUSH(arena, *tallies)->name = arena_string(arena, name);
         *position = tallies->count;
     }
     return &tallies->items[*position - 1];
@@ -96,6 +96,10 @@ void reach_add_check(Arena *arena, Arena *scratch, Reach *reach, const Check *ch
                          requirement->text)
                 ->hosts[check_meets(scratch, check, requirement)]++;
     }
+    if (check->demand.count > 1)
+        obtain_tally(arena, &reach->requirements, &reach->requirement_positions,
+                     arena_printf(scratch, "at least %zu devices", check->wanted))
+            ->hosts[check_has_enough_cards(check)]++;
 }
 
 static int commonest_first(const void *left, const void *right)

@@ -82,11 +82,35 @@ static bool are_other_machines(const Findings *differences)
     return false;
 }
 
+/* Error correction takes its bits from the memory of many cards. */
+static bool has_gained_ecc(const Answers *older, const Answers *newer)
+{
+    return answers_number(older, DEVICE_error_correction_support, 1) <
+           answers_number(newer, DEVICE_error_correction_support, 0);
+}
+
 /* A trait is no better one way than the other, so for that the majority will do. */
 static bool is_loss(const Finding *difference)
 {
     return difference->direction == DIRECTION_WORSE && difference->rule != RULE_TRAIT_CHANGED &&
            severity_exceeds(difference->severity, SEVERITY_IMPROVEMENT);
+}
+
+/* The differences that nothing but the version explains. */
+static Findings losses_between(Arena *arena, const Answers *older, const Answers *newer,
+                               bool is_cpu, const Policy *policy)
+{
+    Findings differences = compare_answers(arena, older, newer, NULL, policy), losses = {0};
+    bool skips_limits = is_cpu && are_other_machines(&differences),
+         skips_sizes = has_gained_ecc(older, newer);
+    FOR_EACH (const Finding, difference, differences) {
+        bool is_limit = difference->before && difference->property->type == TYPE_NUMBER;
+        if (is_loss(difference) &&
+            !(is_limit &&
+              (skips_limits || (skips_sizes && property_is_memory_size(difference->property)))))
+            *VECTOR_PUSH(arena, losses) = *difference;
+    }
+    return losses;
 }
 
 static void give_yardstick(Arena *arena, const Release *release, Yardstick yardstick)
@@ -95,8 +119,8 @@ static void give_yardstick(Arena *arena, const Release *release, Yardstick yards
         *VECTOR_PUSH(arena, release->cohorts.items[i]->yardsticks) = yardstick;
 }
 
-/* Something is lost if three in four had it, and fewer than one in four have it. Each loss is held
- * against the last release that had it. */
+/* Something is lost if three in four had it and fewer than half have it, which is when the fleet's
+ * majority may tip. Each loss is held against the last release that had it. */
 static void find_losses(Arena *arena, Releases *releases, bool is_cpu, const Policy *policy)
 {
     enum { MOST_RELEASES_BACK = 50 };
@@ -105,17 +129,13 @@ static void find_losses(Arena *arena, Releases *releases, bool is_cpu, const Pol
     for (size_t i = 1; i < releases->count; i++) {
         Release *newer = &releases->items[i];
         Answers usual = poll_usual(arena, &newer[-1].poll),
-                best = poll_best(&scratch, &newer->poll);
+                now = poll_majority_or_error(&scratch, &newer->poll);
         newer[-1].usual = arena_copy(arena, &usual, sizeof usual);
         for (size_t back = 1; back <= SMALLER(i, MOST_RELEASES_BACK); back++) {
             Release *older = newer - back;
-            Findings differences = compare_answers(&scratch, older->usual, &best, NULL, policy);
-            bool skips_limits = is_cpu && are_other_machines(&differences);
+            Findings losses = losses_between(&scratch, older->usual, &now, is_cpu, policy);
             Yardstick yardstick = {.answers = older->usual};
-            FOR_EACH (const Finding, difference, differences) {
-                if (!is_loss(difference) || (skips_limits && difference->before &&
-                                             difference->property->type == TYPE_NUMBER))
-                    continue;
+            FOR_EACH (const Finding, difference, losses) {
                 map_mark(arena, &older->lost_later, subject_of(difference));
                 if (map_mark(arena, &newer->lost, subject_of(difference)))
                     map_mark(arena, &yardstick.subjects, subject_of(difference));
@@ -178,4 +198,41 @@ Findings rollout_compare(Arena *arena, const Rollout *rollout, const Answers *ma
             (finding->direction == DIRECTION_WORSE || !has_yardstick(cohort, subject_of(finding))))
             *VECTOR_PUSH(arena, all) = *finding;
     return all;
+}
+
+static int compare_versions(const char *left, const char *right)
+{
+    DottedNumber a = {0}, b = {0};
+    return left && right && dotted_find(left, &a) && dotted_find(right, &b)
+               ? dotted_compare(&a, &b, MOST_DOTTED_PARTS)
+               : 0;
+}
+
+static bool is_newer(const Cohort *cohort, const Cohort *other)
+{
+    int by_driver = compare_versions(cohort->driver, other->driver);
+    return (by_driver ? by_driver : compare_versions(cohort->kernel, other->kernel)) > 0;
+}
+
+static size_t hosts_with(const Cohort *cohort, size_t cards)
+{
+    const CardCount *count = card_counts_find(&cohort->holders, cards);
+    return count ? count->hosts : 0;
+}
+
+bool rollout_took_cards(const Rollout *rollout, size_t full, size_t fewer)
+{
+    const Cohort *last_full = NULL;
+    for (size_t i = 0; i < rollout->cohorts.count; i++) {
+        const Cohort *cohort = rollout->cohorts.items[i];
+        if (hosts_with(cohort, full) && (!last_full || is_newer(cohort, last_full)))
+            last_full = cohort;
+    }
+    size_t all = 0, later = 0;
+    for (size_t i = 0; last_full && i < rollout->cohorts.count; i++) {
+        const Cohort *cohort = rollout->cohorts.items[i];
+        all += hosts_with(cohort, fewer);
+        later += is_newer(cohort, last_full) ? hosts_with(cohort, fewer) : 0;
+    }
+    return later && 4 * later >= 3 * all;
 }

@@ -3,6 +3,7 @@
 #ifndef CLREPORT_FLEET_ROLLOUT_H
 #define CLREPORT_FLEET_ROLLOUT_H
 
+#include "fleet/card_counts.h"
 #include "model/voting.h"
 #include "policy/policy.h"
 
@@ -12,6 +13,7 @@ typedef struct Yardstick Yardstick;
 typedef struct {
     const char *driver, *kernel; /* NULL where not known */
     Poll poll;
+    CardCounts holders;
     VECTOR(Yardstick) yardsticks; /* what they are held against in place of the majority */
 } Cohort;
 
@@ -30,6 +32,10 @@ void rollout_conclude(Arena *arena, Rollout *rollout, bool is_cpu, const Policy 
  * version. */
 Findings rollout_compare(Arena *arena, const Rollout *rollout, const Answers *majority,
                          const Report *report, const Listing *listing, const Policy *policy);
+
+/* Whether three in four hosts with fewer cards run a newer driver or kernel than any with the full
+ * number. */
+bool rollout_took_cards(const Rollout *rollout, size_t full, size_t fewer);
 
 const char *report_kernel(const Report *report); /* or NULL */
 

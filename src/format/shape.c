@@ -145,7 +145,7 @@ bool refuse_second_document(Error *error, Place place)
 {
     return FAIL_AT(error, place,
                    "a second document starts here; a file holds only one "
-                   "(export and fleet take several on standard input)");
+                   "(export, fleet, history and compare take several on standard input)");
 }
 
 static bool skip_digits(const char **cursor)

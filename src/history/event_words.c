@@ -35,9 +35,9 @@ const char *describe_moment(Arena *arena, const History *history, const Chronicl
                    ? record->file
                    : arena_printf(arena, "report %td", record - host->records.items + 1);
     int64_t interval = history->rhythm.interval;
-    if (!interval || interval >= DAY * 3 / 4)
+    if (!interval || interval >= A_DAY * 3 / 4)
         return arena_substring(arena, time, DATE_LENGTH);
-    int length = interval <= MINUTE ? sizeof "18:00:00" - 1 : sizeof "18:00" - 1;
+    int length = interval <= A_MINUTE ? sizeof "18:00:00" - 1 : sizeof "18:00" - 1;
     return arena_printf(arena, "%.*s %.*s", DATE_LENGTH, time, length, time + DATE_LENGTH + 1);
 }
 

@@ -24,6 +24,7 @@ static void add_host(Arena *arena, Arena *scratch, History *history, const Chron
     Gaps own = {0};
     trace_host(scratch, host, &history->question, &history->events, &own);
     chronicle_note_gaps(scratch, host, &own);
+    rhythm_note_gaps(scratch, history->rhythm, host, &own);
     gaps_add_host(arena, &history->gaps, &own, host->name);
     *VECTOR_PUSH(arena, history->hosts) = host;
     if (rhythm_misses(history->rhythm, host))
@@ -53,7 +54,7 @@ static void leave_out_info(History *history)
 History history_of(Arena *arena, const Archive *archive, Question question, Gaps gaps)
 {
     History history = {.question = question,
-                       .rhythm = rhythm_of_archive(archive),
+                       .rhythm = rhythm_of_archive(archive, question.now),
                        .events = {.arena = arena},
                        .gaps = gaps};
     Arena scratch = {0};

@@ -38,10 +38,10 @@ static Axis axis_of_time(const History *history)
 {
     int64_t first = history->dates.first->seconds;
     int64_t last = LARGER(history->dates.last->seconds, history->rhythm.newest);
-    int64_t interval = history->rhythm.interval ? history->rhythm.interval : DAY;
+    int64_t interval = history->rhythm.interval ? history->rhythm.interval : A_DAY;
     /* Rounding may add a tick at each end, and an interval is never quite kept. */
     int64_t least = LARGER((last - first) / (MOST_TICKS - 2), interval - interval / 10);
-    int64_t unit = least > DAY / 2 ? DAY : least > HOUR / 2 ? HOUR : MINUTE;
+    int64_t unit = least > A_DAY / 2 ? A_DAY : least > AN_HOUR / 2 ? AN_HOUR : A_MINUTE;
     Axis axis = {
         .is_dated = true, .start = round_down(first, unit), .width = (least / unit + 1) * unit};
     axis.count = (size_t)((last - axis.start) / axis.width) + 1;
@@ -63,7 +63,7 @@ static const char *label_of(Arena *arena, const Axis *axis, size_t tick)
     if (!axis->is_dated)
         return arena_printf(arena, "report %zu", (size_t)start + 1);
     const char *time = timestamp_format(arena, start);
-    return axis->width % DAY
+    return axis->width % A_DAY
                ? arena_printf(arena, "%.*s %.5s", DATE_LENGTH, time, time + DATE_LENGTH + 1)
                : arena_substring(arena, time, DATE_LENGTH);
 }
@@ -174,7 +174,7 @@ static void add_lanes(Arena *arena, Timeline *timeline, const History *history, 
 /* A tick's label is its start, so one that is longer than its label suggests says so. */
 static const char *describe_step(Arena *arena, const Axis *axis)
 {
-    int64_t steps = axis->is_dated ? axis->width / DAY : axis->width;
+    int64_t steps = axis->is_dated ? axis->width / A_DAY : axis->width;
     return steps > 1 ? arena_printf(arena, " A step is %" PRId64 " %s, named by the first.", steps,
                                     axis->is_dated ? "days" : "reports")
                      : "";

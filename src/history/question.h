@@ -9,6 +9,7 @@ typedef struct {
     Policy *policy;
     const Chronicle *host; /* NULL for all */
     int64_t since;         /* in seconds; INT64_MIN for no limit */
+    int64_t now;
     bool with_info;
 } Question;
 

@@ -1,28 +1,30 @@
 #include "history/rhythm.h"
 
-typedef VECTOR(int64_t) Intervals;
+#include "os/clock.h"
 
-static int by_length(const void *left, const void *right)
+typedef VECTOR(int64_t) Seconds;
+
+static int ascending(const void *left, const void *right)
 {
     return ORDER_OF(*(const int64_t *)left, *(const int64_t *)right);
 }
 
-static void add_interval(Arena *arena, Intervals *intervals, int64_t seconds)
+static void add_interval(Arena *arena, Seconds *intervals, int64_t seconds)
 {
     if (seconds > 0)
         *VECTOR_PUSH(arena, *intervals) = seconds;
 }
 
-static int64_t median_of(Intervals *intervals)
+static int64_t median_of(Seconds *all)
 {
-    VECTOR_SORT(*intervals, by_length);
-    return intervals->count ? intervals->items[intervals->count / 2] : 0;
+    VECTOR_SORT(*all, ascending);
+    return all->count ? all->items[(all->count - 1) / 2] : 0;
 }
 
 static int64_t usual_interval(const Chronicle *host)
 {
     Arena scratch = {0};
-    Intervals intervals = {0};
+    Seconds intervals = {0};
     const Record *records = host->records.items;
     for (size_t i = 1; i < host->records.count; i++)
         add_interval(&scratch, &intervals, records[i].seconds - records[i - 1].seconds);
@@ -31,30 +33,57 @@ static int64_t usual_interval(const Chronicle *host)
     return median;
 }
 
-Rhythm rhythm_of_archive(const Archive *archive)
+Rhythm rhythm_of_archive(const Archive *archive, int64_t now)
 {
     Arena scratch = {0};
-    Intervals intervals = {0};
-    Rhythm rhythm = {.newest = INT64_MIN};
+    Seconds intervals = {0}, ends = {0};
     for (size_t i = 0; i < archive->hosts.count; i++) {
         const Chronicle *host = archive->hosts.items[i];
         if (!host->is_dated)
             continue;
         add_interval(&scratch, &intervals, usual_interval(host));
-        rhythm.newest = LARGER(rhythm.newest, chronicle_last(host)->seconds);
+        *VECTOR_PUSH(&scratch, ends) = chronicle_last(host)->seconds;
     }
-    rhythm.interval = median_of(&intervals);
+    Rhythm rhythm = {.interval = median_of(&intervals),
+                     .median = median_of(&ends),
+                     .newest = INT64_MIN,
+                     .now = now};
+    FOR_EACH (const int64_t, end, ends)
+        if (!is_misdated(*end, rhythm.median, now))
+            rhythm.newest = *end;
     arena_free(&scratch);
     return rhythm;
+}
+
+/* Reports made by hand, minutes apart, promise no more. */
+static int64_t expected_interval(Rhythm rhythm, int64_t own)
+{
+    int64_t interval = LARGER(own, rhythm.interval);
+    return LARGER(interval, AN_HOUR);
 }
 
 /* Half an interval is allowed on top, since the last round may still be under way. */
 bool rhythm_misses(Rhythm rhythm, const Chronicle *host)
 {
-    if (!host->is_dated || !rhythm.interval)
-        return false;
-    int64_t own = usual_interval(host), interval = LARGER(own, rhythm.interval);
-    /* Reports made by hand, minutes apart, promise no more. */
-    interval = LARGER(interval, HOUR);
-    return rhythm.newest - chronicle_last(host)->seconds > interval + interval / 2;
+    return host->is_dated && rhythm.interval &&
+           rhythm.newest - chronicle_last(host)->seconds >
+               expected_interval(rhythm, usual_interval(host)) * 3 / 2;
+}
+
+/* A weekend without reports is no silence, and one or two long waits are no rhythm. */
+void rhythm_note_gaps(Arena *arena, Rhythm rhythm, const Chronicle *host, Gaps *gaps)
+{
+    int64_t patience =
+        expected_interval(rhythm, host->records.count > 3 ? usual_interval(host) : 0) * 7 / 2;
+    FOR_EACH (const Record, record, host->records) {
+        if (!host->is_dated)
+            break;
+        if (is_misdated(record->seconds, rhythm.median, rhythm.now))
+            gaps_add(arena, gaps, GAP_REPORT_MISDATED, record->file);
+        else if (record > host->records.items && record->seconds - record[-1].seconds > patience)
+            gaps_add(arena, gaps, GAP_REPORTS_MISSED,
+                     arena_printf(arena, "%.*s to %.*s", DATE_LENGTH,
+                                  record_time(arena, record - 1), DATE_LENGTH,
+                                  record_time(arena, record)));
+    }
 }

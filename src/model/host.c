@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/str.h"
+#include "os/clock.h"
 
 bool report_names_host(const Report *report)
 {
@@ -95,4 +96,9 @@ Strings succession_rivals(Arena *arena, const Succession *succession)
 size_t succession_superseded(const Succession *succession)
 {
     return succession->reports - (is_disputed(succession) ? succession->claims.count : 1);
+}
+
+bool is_misdated(int64_t taken, int64_t median, int64_t now)
+{
+    return taken - now > AN_HOUR && taken - median > 2 * (int64_t)A_DAY;
 }

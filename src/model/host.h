@@ -36,4 +36,8 @@ bool succession_add(Arena *arena, Succession *succession, const Report *report,
 Strings succession_rivals(Arena *arena, const Succession *succession);
 size_t succession_superseded(const Succession *succession);
 
+/* Whether a host's clock must be wrong: its report is from the future, and days ahead of the median
+ * of the hosts' latest. All are seconds since 1970. */
+bool is_misdated(int64_t taken, int64_t median, int64_t now);
+
 #endif

@@ -11,12 +11,13 @@ struct Ballot {
     size_t weight;
 };
 
-enum { A_QUARTER = 1, HALF = 2, THREE_QUARTERS = 3, ALL = 4 };
+enum { HALF = 2, THREE_QUARTERS = 3, ALL = 4 };
 
 typedef struct {
     size_t quarters;
     size_t enough; /* this many will do, whatever their share; 0 for no such number */
     bool unknown_is_no;
+    bool keeps_errors; /* where no value is carried */
 } Quorum;
 
 /* The count for one property. All its votes are values. */
@@ -267,7 +268,7 @@ static const Value *decide(Arena *arena, const Poll *poll, const Property *prope
     }
     if (is_carried(quorum, count.total, quorum.unknown_is_no ? poll->voters : knowing))
         return elect_value(&count);
-    return quorum.quarters == A_QUARTER ? error : NULL;
+    return quorum.keeps_errors ? error : NULL;
 }
 
 static Answers decide_all(Arena *arena, const Poll *poll, Quorum quorum)
@@ -294,9 +295,9 @@ Answers poll_usual(Arena *arena, const Poll *poll)
     return decide_all(arena, poll, (Quorum){.quarters = THREE_QUARTERS});
 }
 
-Answers poll_best(Arena *arena, const Poll *poll)
+Answers poll_majority_or_error(Arena *arena, const Poll *poll)
 {
-    return decide_all(arena, poll, (Quorum){.quarters = A_QUARTER});
+    return decide_all(arena, poll, (Quorum){.quarters = HALF, .keeps_errors = true});
 }
 
 static Answers decide_promises(Arena *arena, const Poll *poll, Quorum quorum)

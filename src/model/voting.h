@@ -39,8 +39,8 @@ Answers poll_majority(Arena *arena, const Poll *poll, size_t enough);
 
 /* What at least three in four of those who know have. */
 Answers poll_usual(Arena *arena, const Poll *poll);
-/* The best that at least one in four of them have; where that is no value, their error. */
-Answers poll_best(Arena *arena, const Poll *poll);
+/* What at least half of them have; where that is no value, their error. */
+Answers poll_majority_or_error(Arena *arena, const Poll *poll);
 
 /* The limits and capabilities that every device is known to have. */
 Answers poll_common(Arena *arena, const Poll *poll);

@@ -62,6 +62,8 @@ const GapRow gap_table[GAP_KIND_COUNT] = {
         {"report-old",
          "--max-age is not given, and a host's latest report is days behind the others",
          EFFECT_NONE, false},
+    [GAP_REPORT_MISDATED] = {"report-misdated", "a report is from the future, so a clock is wrong",
+                             EFFECT_NONE, false},
     [GAP_NO_DEVICE] = {"no-device", "a host has no device", EFFECT_NONE, false},
     [GAP_INPUT_EMPTY] = {"input-empty", "a folder holds no report", EFFECT_NONE, false},
     [GAP_REPORTS_SUPERSEDED] = {"reports-superseded", "only each host's latest report counts",
@@ -75,6 +77,9 @@ const GapRow gap_table[GAP_KIND_COUNT] = {
          false},
     [GAP_REPORTS_REPEATED] = {"reports-repeated", "a report that was given twice counts once",
                               EFFECT_NONE, false},
+    [GAP_REPORTS_MISSED] = {"reports-missed",
+                            "a host was silent for a while, so a change may be older than its date",
+                            EFFECT_NONE, false},
     [GAP_ONLY_REPORT] = {"only-report", "a host has only one report, so nothing was compared",
                          EFFECT_NONE, false},
     [GAP_ID_SHARED] =
