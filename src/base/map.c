@@ -58,3 +58,11 @@ void *map_obtain(Arena *arena, Map *map, uint64_t hash, size_t size)
     }
     return value;
 }
+
+size_t map_position(Arena *arena, Map *map, uint64_t hash, size_t *count)
+{
+    size_t *ordinal = map_obtain(arena, map, hash, sizeof *ordinal);
+    if (*ordinal == 0)
+        *ordinal = ++*count;
+    return *ordinal - 1;
+}

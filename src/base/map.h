@@ -32,4 +32,7 @@ bool map_mark(Arena *arena, Map *map, uint64_t hash);
 /* The value for a hash, made as `size` zeroed bytes if there is none yet. */
 void *map_obtain(Arena *arena, Map *map, uint64_t hash, size_t size);
 
+/* Numbers hashes in the order of their coming: a new one gets `*count`, which then goes up. */
+size_t map_position(Arena *arena, Map *map, uint64_t hash, size_t *count);
+
 #endif

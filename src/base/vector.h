@@ -4,6 +4,7 @@
 #define CLREPORT_BASE_VECTOR_H
 
 #include "base/arena.h"
+#include "base/map.h"
 
 #define VECTOR(Type)                                                                               \
     struct {                                                                                       \
@@ -16,6 +17,13 @@
     ((vector).items = vector_make_room(arena, (vector).items, (vector).count, &(vector).capacity,  \
                                        sizeof *(vector).items),                                    \
      &(vector).items[(vector).count++])
+
+/* Yields a pointer to the item for a hash, and appends a zeroed one if it is new. `index` is a Map
+ * that starts zeroed and belongs to the vector. */
+#define VECTOR_OBTAIN(arena, vector, index, hash)                                                  \
+    ((vector).items = vector_make_room(arena, (vector).items, (vector).count, &(vector).capacity,  \
+                                       sizeof *(vector).items),                                    \
+     &(vector).items[map_position(arena, index, hash, &(vector).count)])
 
 #define VECTOR_SORT(vector, compare)                                                               \
     vector_sort((vector).items, (vector).count, sizeof *(vector).items, compare)

@@ -21,7 +21,7 @@ typedef VECTOR(Subject) Subjects;
 /* All hosts that have one subject. */
 typedef struct {
     Shares shares[FACTOR_COUNT];
-    Map positions;
+    Map positions[FACTOR_COUNT];
 } Population;
 
 /* Where one host stands in the shares of a population, counted from 1. */
@@ -92,15 +92,11 @@ static const char *version_of(Arena *arena, Subject *subject, Factor factor)
 static size_t count_host(Arena *arena, Population *population, Factor factor, Share share)
 {
     Shares *shares = &population->shares[factor];
-    uint64_t key = hash_string(hash_number(factor, share.had_it_before), share.version);
-    size_t *position = map_obtain(arena, &population->positions, key, sizeof *position);
-    if (*position == 0) {
-        share.version = arena_string(arena, share.version);
-        *VECTOR_PUSH(arena, *shares) = share;
-        *position = shares->count;
-    }
-    shares->items[*position - 1].hosts++;
-    return *position;
+    uint64_t key = hash_string(share.had_it_before, share.version);
+    Share *kept = VECTOR_OBTAIN(arena, *shares, &population->positions[factor], key);
+    if (kept->hosts++ == 0)
+        *kept = (Share){arena_string(arena, share.version), share.had_it_before, .hosts = 1};
+    return (size_t)(kept - shares->items) + 1;
 }
 
 void versions_add(Versions *versions, Arena *scratch, const char *host, const Report *report,

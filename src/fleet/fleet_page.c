@@ -46,17 +46,13 @@ static Section shortfalls_section(Arena *arena, const Demands *demands)
     Map positions = {0};
     FOR_EACH (const Shortfall, shortfall, demands->shortfalls) {
         const Strings *reasons = &shortfall->reasons;
-        size_t *position = map_obtain(arena, &positions, shortfall->kind, sizeof *position);
-        if (*position == 0) {
-            *VECTOR_PUSH(arena, section.entries) =
-                (Entry){.label = "unmet",
-                        .tone = TONE_BAD,
-                        .fails = true,
-                        .subject = shortfall->group ? shortfall->group->title : NULL,
-                        .message = reasons->items[0]};
-            *position = section.entries.count;
-        }
-        Entry *entry = &section.entries.items[*position - 1];
+        Entry *entry = VECTOR_OBTAIN(arena, section.entries, &positions, shortfall->kind);
+        if (!entry->message)
+            *entry = (Entry){.label = "unmet",
+                             .tone = TONE_BAD,
+                             .fails = true,
+                             .subject = shortfall->group ? shortfall->group->title : NULL,
+                             .message = reasons->items[0]};
         strings_add(arena, &entry->hosts, shortfall->host);
         for (size_t i = 1; i < reasons->count; i++) {
             if (entry->hosts.count == 1)

@@ -78,12 +78,10 @@ void reach_add_host(Arena *arena, Arena *scratch, Reach *reach, const char *host
 
 static Tally *obtain_tally(Arena *arena, Tallies *tallies, Map *positions, const char *name)
 {
-    size_t *position = map_obtain(arena, positions, hash_string(0, name), sizeof *position);
-    if (*position == 0) {
-        VECTOR_PUSH(arena, *tallies)->name = arena_string(arena, name);
-        *position = tallies->count;
-    }
-    return &tallies->items[*position - 1];
+    Tally *tally = VECTOR_OBTAIN(arena, *tallies, positions, hash_string(0, name));
+    if (!tally->name)
+        tally->name = arena_string(arena, name);
+    return tally;
 }
 
 void reach_add_check(Arena *arena, Arena *scratch, Reach *reach, const Check *check)

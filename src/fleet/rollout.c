@@ -60,13 +60,9 @@ static void add_to_release(Arena *arena, Releases *releases, Map *positions, con
     DottedNumber number = {0};
     if (!version || !dotted_find(version, &number))
         return;
-    size_t *position = map_obtain(
-        arena, positions, hash_bytes(0, number.parts, sizeof number.parts), sizeof *position);
-    if (*position == 0) {
-        VECTOR_PUSH(arena, *releases)->number = number;
-        *position = releases->count;
-    }
-    Release *release = &releases->items[*position - 1];
+    Release *release = VECTOR_OBTAIN(arena, *releases, positions,
+                                     hash_bytes(0, number.parts, sizeof number.parts));
+    release->number = number;
     *VECTOR_PUSH(arena, release->cohorts) = cohort;
     poll_merge(arena, &release->poll, &cohort->poll);
 }
@@ -222,17 +218,19 @@ static size_t hosts_with(const Cohort *cohort, size_t cards)
 
 bool rollout_took_cards(const Rollout *rollout, size_t full, size_t fewer)
 {
-    const Cohort *last_full = NULL;
-    for (size_t i = 0; i < rollout->cohorts.count; i++) {
+    size_t count = rollout->cohorts.count, last_full = count;
+    for (size_t i = 0; i < count; i++) {
         const Cohort *cohort = rollout->cohorts.items[i];
-        if (hosts_with(cohort, full) && (!last_full || is_newer(cohort, last_full)))
-            last_full = cohort;
+        if (hosts_with(cohort, full) &&
+            (last_full == count || is_newer(cohort, rollout->cohorts.items[last_full])))
+            last_full = i;
     }
     size_t all = 0, later = 0;
-    for (size_t i = 0; last_full && i < rollout->cohorts.count; i++) {
+    for (size_t i = 0; last_full < count && i < count; i++) {
         const Cohort *cohort = rollout->cohorts.items[i];
         all += hosts_with(cohort, fewer);
-        later += is_newer(cohort, last_full) ? hosts_with(cohort, fewer) : 0;
+        if (is_newer(cohort, rollout->cohorts.items[last_full]))
+            later += hosts_with(cohort, fewer);
     }
     return later && 4 * later >= 3 * all;
 }

@@ -34,19 +34,17 @@ static int by_message(const void *left, const void *right)
 static Section section_of_silence(Arena *arena, const History *history)
 {
     Section section = {.heading = "Stopped reporting"};
-    Map positions = {0}; /* by message, counted from 1 */
+    Map positions = {0};
     for (size_t i = 0; i < history->silent_hosts.count; i++) {
         const Chronicle *host = history->silent_hosts.items[i];
         const char *message =
             arena_printf(arena, "no report after %s",
                          describe_moment(arena, history, host, chronicle_last(host)));
-        size_t *position = map_obtain(arena, &positions, hash_string(0, message), sizeof *position);
-        if (*position == 0) {
-            *VECTOR_PUSH(arena, section.entries) = (Entry){
+        Entry *entry = VECTOR_OBTAIN(arena, section.entries, &positions, hash_string(0, message));
+        if (!entry->message)
+            *entry = (Entry){
                 .label = "silent", .tone = TONE_DOUBTFUL, .name = "silent", .message = message};
-            *position = section.entries.count;
-        }
-        strings_add(arena, &section.entries.items[*position - 1].hosts, host->name);
+        strings_add(arena, &entry->hosts, host->name);
     }
     VECTOR_SORT(section.entries, by_message);
     return section;

@@ -19,12 +19,12 @@ typedef struct {
     const char *key; /* NULL ends a table */
     FactShape shape;
     bool sways_drivers; /* a change here can be the cause of a finding */
+    bool holds_version; /* a requirement can compare it as one */
     const char *meaning;
     /* For what a loader says of itself: the parameter of cl_loader_info, and clinfo's two labels.
      */
     uint32_t query;
     const char *opencl_name, *clinfo_label;
-    bool holds_version; /* a requirement can compare it as one */
 } Fact;
 
 extern const Fact host_facts[], loader_facts[];

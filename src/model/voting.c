@@ -36,13 +36,9 @@ typedef struct {
 
 static void add_size(Arena *arena, Poll *poll, PropertyId id, const Value *value)
 {
-    size_t *position =
-        map_obtain(arena, &poll->sizes_by_hash, hash_number(id, value->hash), sizeof *position);
-    if (*position == 0) {
-        *VECTOR_PUSH(arena, poll->sizes) = (SizeVote){id, {.value = value}};
-        *position = poll->sizes.count;
-    }
-    poll->sizes.items[*position - 1].vote.weight++;
+    SizeVote *size =
+        VECTOR_OBTAIN(arena, poll->sizes, &poll->sizes_by_hash, hash_number(id, value->hash));
+    *size = (SizeVote){id, {value, size->vote.weight + 1}};
 }
 
 uint64_t poll_add(Arena *arena, Poll *poll, const Device *device)

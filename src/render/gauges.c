@@ -20,10 +20,7 @@ void gauge_count(Arena *arena, Gauge *gauge, const char *const *values, uint64_t
         strings_add(arena, &sample.values, values[i] ? values[i] : "");
         key = hash_string(key, sample.values.items[i]);
     }
-    size_t *position = map_obtain(arena, &gauge->positions, key, sizeof *position);
-    if (*position == 0) {
-        *VECTOR_PUSH(arena, gauge->samples) = sample;
-        *position = gauge->samples.count;
-    }
-    gauge->samples.items[*position - 1].number += number;
+    Sample *kept = VECTOR_OBTAIN(arena, gauge->samples, &gauge->positions, key);
+    sample.number = kept->number + number;
+    *kept = sample;
 }
