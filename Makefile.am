@@ -263,8 +263,12 @@ libclreport_a_SOURCES += \
 	src/collect/worker.h
 
 libclreport_a_SOURCES += \
+	src/policy/acceptance.c \
+	src/policy/acceptance.h \
 	src/policy/amount.c \
 	src/policy/amount.h \
+	src/policy/bound.c \
+	src/policy/bound.h \
 	src/policy/finding.c \
 	src/policy/finding.h \
 	src/policy/gap.c \
@@ -277,9 +281,14 @@ libclreport_a_SOURCES += \
 	src/policy/requirement.c \
 	src/policy/requirement.h \
 	src/policy/requirement_parse.c \
+	src/policy/requirement_read.c \
 	src/policy/rule.c \
 	src/policy/rule.h \
 	src/policy/rules.def \
+	src/policy/selector.c \
+	src/policy/selector.h \
+	src/policy/tolerance.c \
+	src/policy/tolerance.h \
 	src/policy/verdict.c \
 	src/policy/verdict.h
 
@@ -376,8 +385,14 @@ libclreport_a_SOURCES += \
 	src/diff/diff.h \
 	src/diff/diff_node.c \
 	src/diff/diff_node.h \
+	src/diff/diff_policy.c \
+	src/diff/diff_policy.h \
 	src/diff/diff_summary.c \
 	src/diff/diff_summary.h \
+	src/diff/digest.c \
+	src/diff/digest.h \
+	src/diff/followers.c \
+	src/diff/followers.h \
 	src/diff/host_changes.c \
 	src/diff/host_changes.h \
 	src/diff/lost_and_added.c \
@@ -596,6 +611,36 @@ schemadir = $(pkgdatadir)/schema
 dist_schema_DATA = $(SCHEMAS)
 dist_man_MANS = man/clreport.1 man/clreport.5 man/clreport-properties.7
 dist_doc_DATA = LICENSE README.md
+# In the places where the README's links look for them.
+manualdir = $(docdir)/docs
+dist_manual_DATA = \
+	docs/architecture.md \
+	docs/ci.md \
+	docs/compare.md \
+	docs/drivers.md \
+	docs/dumps.md \
+	docs/fleet.md \
+	docs/history.md \
+	docs/inventory.md \
+	docs/missing-devices.md \
+	docs/performance.md \
+	docs/policy.md \
+	docs/specification.md
+examplesdir = $(docdir)/ci/examples
+dist_examples_DATA = \
+	ci/examples/alerts.test.yml \
+	ci/examples/alerts.yml \
+	ci/examples/clreport.service \
+	ci/examples/clreport.timer \
+	ci/examples/daemonset.yaml \
+	ci/examples/gather-reports.yml \
+	ci/examples/github-action.yml \
+	ci/examples/github-workflow.yml \
+	ci/examples/gitlab-ci.yml \
+	ci/examples/policy.yaml \
+	ci/examples/slurm-health-check
+actiondir = $(docdir)/ci/action
+dist_action_DATA = ci/action/action.yml ci/action/compare
 
 completiondir = $(datadir)/bash-completion/completions
 install-data-local:
@@ -667,7 +712,7 @@ check-local:
 	@exit 1
 endif
 
-EXTRA_DIST = .ci .clang-format .clang-tidy ci docs src/cli/completion.bash src/export/tables.sql tests
+EXTRA_DIST = .ci .clang-format .clang-tidy ci src/cli/completion.bash src/export/tables.sql tests
 dist-hook:
 	cd "$(distdir)" && rm -rf tests/unit-tests tests/replay-client `find tests ci -name '*.o' \
 		-o -name '*.so' -o -name '*.log' -o -name '*.trs' -o -name .deps -o -name .dirstamp \

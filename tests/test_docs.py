@@ -21,6 +21,9 @@ BLOCK = re.compile(r"^```(sh|console)\n(.*?)^```", re.S | re.M)
 
 def shell(folder, script):
     env = environment(DRIVERS["pocl"] | {"PATH": f"{BUILD}:{os.environ['PATH']}"})
+    for role in "AUTHOR", "COMMITTER":
+        env |= {f"GIT_{role}_NAME": "test", f"GIT_{role}_EMAIL": "test@example.org"}
+    env["GIT_CONFIG_GLOBAL"] = os.devnull
     return subprocess.run(
         ["bash", "-eo", "pipefail", "-c", script],
         cwd=folder,

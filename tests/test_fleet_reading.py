@@ -130,7 +130,7 @@ def test_equal_outliers_are_one_entry_and_peers_do_not_fall():
     findings = page_of(hosts, code=1).split("\n\n")[0]
     assert findings.count("regression") == 1 and "on 27 hosts: h0, h1, h10, h11 and 23" in findings
     assert "max_mem_alloc_size is 1 GiB, less than its peers' 19.795 GiB" in findings
-    assert not re.search(r"\b(fell|rose|gone|lost|now|longer)\b", findings)
+    assert not re.search(r"\b(fell|rose|gone|(?<!-)lost|now|longer)\b", findings)
     assert "h26" in page_of(hosts, "--all", code=1).split("\n\n")[0]
 
 

@@ -117,7 +117,7 @@ def test_markdown(failing):
         .enable(["table", "strikethrough"])
         .render(run(*failing, "-f", "markdown", code=1).out)
     )
-    assert page.names <= {"h3", "p", "table", "thead", "tbody", "tr", "th", "td", "ul", "li"}
+    assert page.names <= {"h3", "h4", "p", "table", "thead", "tbody", "tr", "th", "td", "ul", "li"}
     assert (
         "A <b>&\"'\\n" in page.text and "|`*_[l](http://x)" in page.text and "@me" not in page.text
     )
@@ -185,11 +185,8 @@ def test_show_folds_equal_devices_and_names_failed_drivers(tmp_path):
     report["drivers"] += break_driver(recorded("pocl-3.1"))["drivers"]
     text = run("show", save(tmp_path, report)).out
     assert text.startswith(SHOWN)
-    assert (
-        text.index("FP64                 no")
-        < text.index("libpocl.so.1 crashed: SIGSEGV")
-        < text.index("Planning for")
-    )
+    first_plan, last_plan = (match.start() for match in re.finditer("Largest safe buffer", text))
+    assert first_plan < text.index("FP64                 no") < last_plan < text.index("SIGSEGV")
 
 
 @pytest.mark.parametrize(
@@ -212,6 +209,25 @@ def test_planning_figures(tmp_path, memory, limit, group, multiple, buffer, size
     assert lines[2].split()[-1] == size and ("none is a multiple" in lines[3]) == (multiple == 12)
 
 
+@pytest.mark.parametrize("limit", ["cgroup", "data", "address_space"])
+def test_the_plan_stays_within_a_memory_limit(tmp_path, limit):
+    report = recorded()
+    set_bytes(report["host"].setdefault("limits", {}), limit, 5 * 2**30)
+    assert (
+        f"4 GiB (4294967296 bytes)\n{' ' * 23}80% of the {limit} limit"
+        in run("show", save(tmp_path, report)).out
+    )
+    set_bytes(report["host"]["limits"], limit, 2**40)
+    assert "(21254373376 bytes)" in run("show", save(tmp_path, report)).out
+
+
+def test_a_cut_dump_gets_no_plan():
+    whole = (RECORDINGS / "nvidia-h100/clinfo.txt").read_text()
+    assert "Largest safe buffer" in run("show", "-", stdin=whole).out
+    cut = run("show", "-", stdin=whole[: whole.index("Max size of kernel argument")]).out
+    assert "Largest allocation" in cut and "safe buffer" not in cut and "Starting" not in cut
+
+
 def test_show_all_has_every_property():
     path = RECORDINGS / "intel-2026/clinfo.json"
     text = run("show", "--all", path).out
@@ -220,7 +236,7 @@ def test_show_all_has_every_property():
 
 
 def test_show_on_real_drivers():
-    assert run("show", env=ALL_DRIVERS).out.count("Planning for") >= 3
+    assert run("show", env=ALL_DRIVERS).out.count("Largest safe buffer") >= 3
 
 
 def test_explain():

@@ -1,11 +1,14 @@
 #include "check/check.h"
 
+#include <string.h>
+
 #include "base/hash.h"
 #include "base/str.h"
 #include "base/suggest.h"
 #include "doctor/advice.h"
 #include "doctor/failures.h"
 #include "model/extension.h"
+#include "os/search.h"
 
 static const Requirement availability = {
     .text = "available",
@@ -19,7 +22,8 @@ static const Requirement availability = {
 static void try_requirement(Arena *arena, const Report *report, Contender *contender,
                             const Requirement *requirement, bool is_implied)
 {
-    Candidate candidate = {report, contender->listing.platform, contender->listing.device};
+    Candidate candidate = {report, contender->listing.platform,
+                           .device = contender->listing.device};
     Tristate met = requirement_test(requirement, candidate);
     contender->unmet += met != ANSWER_YES;
     contender->unknown += met == ANSWER_UNKNOWN;
@@ -53,10 +57,9 @@ static void find_problems(Arena *arena, Check *check, const Report *report, Poli
     findings_note_cut_dump(arena, &check->problems, report, "the report");
     FOR_EACH (const Contender, contender, check->contenders)
         find_failed_probes(arena, &check->problems, &contender->listing);
-    FOR_EACH (Finding, problem, check->problems) {
+    FOR_EACH (Finding, problem, check->problems)
         problem->severity = check->is_health_check ? SEVERITY_REGRESSION : SEVERITY_WARNING;
-        policy_apply(policy, problem);
-    }
+    policy_apply(arena, policy, &check->problems, 0);
 }
 
 static bool asks_for_feature(const Requirement *requirement)
@@ -86,6 +89,39 @@ static void suggest_spelling(Arena *arena, Check *check, const Requirement *requ
             arena_printf(arena, "no device has %s; did you mean %s?", requirement->word, close));
 }
 
+/* "name~H100|H200" and "name~H100 or H200" each look for one text. */
+static void suggest_alternatives(Arena *arena, Check *check, const Requirement *requirement)
+{
+    const char *word = requirement->word, *bar = strchr(word, '|'),
+               *split = bar ? bar : search_nocase(word, " or ");
+    if (!split)
+        return;
+    const char *key = requirement->host_key ? requirement->property->key
+                                            : property_full_key(arena, requirement->property),
+               *sign = requirement->test == TEST_SUBSTRING ? "~" : "=",
+               *first = str_trim(arena, word, (size_t)(split - word)),
+               *rest = split + (bar ? strspn(bar, "|") : strlen(" or "));
+    strings_add(
+        arena, &check->hints,
+        arena_printf(arena, "'%s' is taken as one text; for either, write '%s%s%s or %s%s%s'", word,
+                     key, sign, first, key, sign, str_trim(arena, rest, strcspn(rest, "|"))));
+}
+
+static void suggest_mendings(Arena *arena, Check *check, const Requirement *requirement,
+                             bool falls_short)
+{
+    Requirements parts = requirement_parts(requirement);
+    FOR_EACH (const Requirement, part, parts) {
+        /* A slip in a negated requirement makes it pass. */
+        if (!part->word || !(falls_short || part->negated))
+            continue;
+        if (asks_for_feature(part))
+            suggest_spelling(arena, check, part);
+        else
+            suggest_alternatives(arena, check, part);
+    }
+}
+
 /* A near miss says more than a device of which nothing is known. */
 static bool is_closer(const Contender *contender, const Contender *other)
 {
@@ -98,12 +134,15 @@ Check check_report(Arena *arena, const Report *report, Policy *policy)
     Demand demand = policy_demand(arena, policy, report);
     Check check = {.demand = demand,
                    .is_partial = report_is_incomplete(report),
-                   .is_health_check = demand.requirements.count == 0,
-                   .wanted = LARGER(demand.count, 1)};
+                   .is_health_check = demand.requirements.count == 0};
     if (demand.doubtful_group)
         gaps_add(arena, &check.gaps, GAP_GROUP_UNKNOWN, demand.doubtful_group->title);
     Listings listings = policy_listings(arena, policy, report, &check.gaps);
     check.cards = listings_by_card(arena, &listings).count;
+    check.wanted = LARGER(demand.count == COUNT_ALL ? check.cards : demand.count, 1);
+    /* What the report hides may be the one device that falls short. */
+    if (demand.count == COUNT_ALL && check.is_partial)
+        gaps_add(arena, &check.gaps, GAP_REPORT_INCOMPLETE, NULL);
     Map matched_cards = {0};
     FOR_EACH (const Listing, listing, listings) {
         Contender contender = try_device(arena, report, listing, policy, &demand);
@@ -111,16 +150,20 @@ Check check_report(Arena *arena, const Report *report, Policy *policy)
             contender.unmet == 0 && map_mark(arena, &matched_cards, hash_number(0, listing->card));
         *VECTOR_PUSH(arena, check.contenders) = contender;
     }
-    FOR_EACH (const Contender, contender, check.contenders)
-        if (contender->unmet && (!check.closest || is_closer(contender, check.closest)))
+    FOR_EACH (Contender, contender, check.contenders) {
+        contender->card_falls_short =
+            !map_get(&matched_cards, hash_number(0, contender->listing.card));
+        if (contender->card_falls_short && (!check.closest || is_closer(contender, check.closest)))
             check.closest = contender;
+    }
     bool falls_short = check.matched < check.wanted;
     check.hints = doctor_advise(
         arena, report, ADVICE_WITHOUT_BREAKDOWNS | (falls_short ? ADVICE_WITH_HIDDEN : 0U));
     for (size_t i = 0; i < demand.requirements.count; i++)
-        if (asks_for_feature(demand.requirements.items[i]) &&
-            (falls_short || demand.requirements.items[i]->negated))
-            suggest_spelling(arena, &check, demand.requirements.items[i]);
+        suggest_mendings(arena, &check, demand.requirements.items[i], falls_short);
+    FOR_EACH (const Requirement, requirement, policy->device_filter)
+        if (check.cards == 0)
+            suggest_mendings(arena, &check, requirement, true);
     find_problems(arena, &check, report, policy);
     check.verdict = verdict_of(policy, &check.problems, falls_short, &check.gaps);
     return check;
@@ -136,11 +179,15 @@ const char *check_conclusion(Arena *arena, const Check *check)
         matched ? arena_printf(arena, "%zu device%s", matched, str_plural(matched)) : "no device";
     const char *caveat = "";
     if (matched < check->wanted && check->wanted > 1)
-        caveat = arena_printf(arena, ", but %zu are needed", check->wanted);
+        caveat = arena_printf(
+            arena, check->demand.count == COUNT_ALL ? ", but all %zu must" : ", but %zu are needed",
+            check->wanted);
     else if (matched >= check->wanted && check->verdict == VERDICT_FAILED)
         caveat = ", but a driver or a probe failed, or the report is incomplete";
     else if (check->verdict == VERDICT_INCOMPLETE)
-        caveat = ", but a group of the policy may ask for more";
+        caveat = check->demand.doubtful_group
+                     ? ", but a group of the policy may ask for more"
+                     : ", but the report is incomplete, and may hide others";
     return arena_printf(arena, "%s %s%s", subject, predicate, caveat);
 }
 

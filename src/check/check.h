@@ -16,11 +16,12 @@ typedef struct {
     Listing listing;
     VECTOR(Result) results; /* with availability and the policy's filter only where not met */
     size_t unmet, unknown;  /* the second are among the first */
+    bool card_falls_short;  /* under every platform that lists it */
 } Contender;
 
 typedef struct {
     Demand demand;
-    Verdict verdict;      /* INCOMPLETE only if the host's group cannot be told */
+    Verdict verdict; /* INCOMPLETE if its group, or for COUNT_ALL its devices, cannot be told */
     bool is_health_check; /* there are no requirements, so the drivers are judged too */
     bool is_partial;      /* the report may hide devices */
     size_t cards, wanted,

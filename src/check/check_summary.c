@@ -31,6 +31,13 @@ static void add_results(Arena *arena, Summary *summary, const Contender *contend
         };
 }
 
+static void add_all_that_fall_short(Arena *arena, Summary *summary, const Check *check)
+{
+    FOR_EACH (const Contender, contender, check->contenders)
+        if (contender->card_falls_short)
+            add_results(arena, summary, contender, "");
+}
+
 Summary check_summary(Arena *arena, const Check *check, const Policy *policy, const char *title)
 {
     Summary summary = {.command = "check",
@@ -60,7 +67,9 @@ Summary check_summary(Arena *arena, const Check *check, const Policy *policy, co
         entry->fails = policy_fails(policy, problem);
         entry->label = entry->fails ? "unhealthy" : entry->label;
     }
-    if (check->matched < check->wanted && check->closest)
+    if (check->matched < check->wanted && check->demand.count == COUNT_ALL)
+        add_all_that_fall_short(arena, &summary, check);
+    else if (check->matched < check->wanted && check->closest)
         add_results(arena, &summary, check->closest, "Closest device: ");
     else if (example)
         add_results(arena, &summary, example, "");

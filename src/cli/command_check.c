@@ -18,6 +18,7 @@ static int run(Arena *arena, const Options *options)
 
     if (path && (options->given & OPTION(LABEL)))
         say("--label has no effect, since this machine is not collected");
+    policy->host = report_host_name(report);
     Check check = check_report(arena, report, policy);
     Summary summary = check_summary(arena, &check, policy, report_title(arena, path));
     return deliver(options,
@@ -43,7 +44,8 @@ const Command check_command = {
         "  platform.name~CUDA        a property of the device's platform\n"
         "  card.link_width>=16       a fact of its card on the PCI bus\n"
         "  host.kernel>=6.8          a fact of the host; label.KEY is one of its labels\n"
-        "  probe_kernel              a kernel builds, runs and gives the right result\n",
+        "  probe_kernel              a kernel builds, runs and gives the right result\n"
+        "  name~H100 or name~H200    either of two or more\n",
     .example = "clreport check --require cl_khr_fp64 --require 'max_mem_alloc_size>=2GiB'",
     .most_operands = 1,
     .options = LIVE_OPTIONS | OPTION(ALSO) | OPTION(REQUIRE) | OPTION(COUNT) | OPTION(POLICY) |

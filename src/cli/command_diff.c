@@ -1,30 +1,66 @@
+#include "base/str.h"
 #include "cli/deliver.h"
 #include "cli/load.h"
+#include "cli/messages.h"
 #include "diff/diff_node.h"
+#include "diff/diff_policy.h"
 #include "diff/diff_summary.h"
+#include "format/report_node.h"
+
+enum { SAVE_OPTIONS = OPTION(LABEL) | OPTION(REPRODUCIBLE) | OPTION(ANONYMOUS) };
+
+/* A report that is kept will be checked next, so it needs what the requirements ask for too. */
+static const Report *load_new(Arena *arena, const Options *options, const Report *before,
+                              const Policy *policy)
+{
+    bool needs_probes = report_has_probes(before) ||
+                        (options->save.path ? policy_needs_probes(policy)
+                                            : requirements_need_probes(&policy->device_filter));
+    return load_report_for(arena, options_operand(options, 1), options,
+                           needs_probes ? WITH_PROBES : 0);
+}
+
+static const Node *accepting_policy(Arena *arena, const Options *options, const Diff *diff,
+                                    const Policy *policy)
+{
+    if (!options->reason)
+        return NULL;
+    const GapRow *gap = gaps_find(&diff->gaps, EFFECT_CANNOT_TELL);
+    if (gap)
+        say("no policy can make this diff pass (%s); with this one, it will give exit code 3",
+            gap->name);
+    return diff_policy(arena, diff, policy, options->reason);
+}
 
 static int run(Arena *arena, const Options *options)
 {
     const char *old_path = options_operand(options, 0), *new_path = options_operand(options, 1);
+    if ((options->given & SAVE_OPTIONS) && !options->save.path) {
+        say("--label, --reproducible and --anonymous shape the report of --save, and need it");
+        return EXIT_TROUBLE;
+    }
     Policy *policy = load_policy(arena, options);
     const Report *before = policy ? load_report(arena, old_path, options) : NULL;
-    if (!before)
-        return EXIT_TROUBLE;
-    bool needs_probes =
-        report_has_probes(before) || requirements_need_probes(&policy->device_filter);
-    const Report *after = load_report_for(arena, new_path, options, needs_probes ? WITH_PROBES : 0);
+    const Report *after = before ? load_new(arena, options, before, policy) : NULL;
     if (!after)
         return EXIT_TROUBLE;
+    bool is_unsaved = options->save.path &&
+                      deliver_to(&options->save, (Product){.document = report_write(arena, after)},
+                                 EXIT_PASSED) != EXIT_PASSED;
 
+    policy->host = str_or(report_host_name(after), report_host_name(before));
     Diff diff = diff_reports(arena, before, after, policy);
     if (refuse_idle_policy(options, &diff.gaps))
         return EXIT_TROUBLE;
+    policy_note_unjudged(arena, policy, &diff.gaps);
     const char *title = arena_printf(arena, "%s -> %s", report_title(arena, old_path),
                                      report_title(arena, new_path));
     Summary summary = diff_summary(arena, &diff, policy, title, options->given & OPTION(ALL));
     return deliver(options,
-                   (Product){.document = diff_document(arena, &diff, policy), .summary = &summary},
-                   (int)verdict_exit_code(diff.verdict, &diff.gaps));
+                   (Product){.document = diff_document(arena, &diff, policy),
+                             .policy = accepting_policy(arena, options, &diff, policy),
+                             .summary = &summary},
+                   is_unsaved ? EXIT_TROUBLE : (int)verdict_exit_code(diff.verdict, &diff.gaps));
 }
 
 const Command diff_command = {
@@ -33,12 +69,15 @@ const Command diff_command = {
     .summary = "Say what got worse between two reports",
     .details =
         "Without NEW, it compares with this machine. The exit code is 1 for a finding at the\n"
-        "failing level, and 3 if there is none but one may be hidden. --all adds the info lines.\n",
-    .example = "clreport diff before.json after.json --also junit.xml",
+        "failing level, and 3 if there is none but one may be hidden. --all adds the info lines.\n"
+        "-f policy prints the policy with an acceptance, bounded by the new value, for each\n"
+        "finding that fails.\n",
+    .example = "clreport diff baseline.json --save report.json --also junit.xml",
     .fewest_operands = 1,
     .most_operands = 2,
-    .options = LIVE_OPTIONS | OPTION(ALSO) | OPTION(POLICY) | OPTION(FAIL_ON) | OPTION(ALL),
-    .offer = {.document = true, .summary = true},
+    .options = LIVE_OPTIONS | SAVE_OPTIONS | OPTION(SAVE) | OPTION(REASON) | OPTION(ALSO) |
+               OPTION(POLICY) | OPTION(FAIL_ON) | OPTION(ALL),
+    .offer = {.document = true, .policy = true, .summary = true},
     .default_format = "text",
     .run = run,
 };

@@ -11,6 +11,7 @@ static int run(Arena *arena, const Options *options)
         policy ? load_report_for(arena, path, options, WITH_PROBES | WITHOUT_ADVICE) : NULL;
     if (!report)
         return EXIT_TROUBLE;
+    policy->host = report_host_name(report);
     Checkup checkup = doctor_examine(arena, report, policy);
     Summary summary = doctor_summary(arena, &checkup, policy, report_title(arena, path),
                                      options->given & OPTION(ALL));

@@ -1,8 +1,26 @@
 #include "base/str.h"
+#include "base/suggest.h"
 #include "cli/deliver.h"
 #include "cli/messages.h"
 #include "model/extension.h"
 #include "schema/explain.h"
+
+/* Vendors keep adding names, so one of theirs that is not known is explained too.
+ */
+static const char *spell_extension(const char *typed)
+{
+    Suggestion suggestion = {.typed = typed};
+    for (const char *const *known = well_known_names; *known; known++)
+        suggestion_offer(&suggestion, *known);
+    if (suggestion.distance > 1 &&
+        (!str_starts_nocase(typed, "cl_khr_") || extension_is_draft(typed)))
+        return typed;
+    if (!str_equal_nocase(typed, suggestion.nearest)) {
+        say("unknown extension or feature '%s'; did you mean '%s'?", typed, suggestion.nearest);
+        return NULL;
+    }
+    return suggestion.nearest;
+}
 
 static int run(Arena *arena, const Options *options)
 {
@@ -17,9 +35,13 @@ static int run(Arena *arena, const Options *options)
         explain_property(arena, &terminal, property);
     } else if (rule >= 0) {
         explain_rule(arena, &terminal, (Rule)rule);
+    } else if (is_extension_name(name) || str_starts_nocase(name, "__opencl_c_")) {
+        name = spell_extension(name);
+        if (!name)
+            return EXIT_TROUBLE;
+        explain_extension(arena, &terminal, name);
     } else {
-        say("unknown property '%s'; did you mean '%s'?", name,
-            is_extension_name(name) ? "extensions" : property_nearest_name(arena, name));
+        say("unknown property '%s'; did you mean '%s'?", name, nearest_name(arena, name));
         return EXIT_TROUBLE;
     }
     return deliver_text(main_output(options), &out, EXIT_PASSED);
@@ -27,10 +49,10 @@ static int run(Arena *arena, const Options *options)
 
 const Command explain_command = {
     .name = "explain",
-    .operands = "[PROPERTY]",
-    .summary = "Say what a property means and how a diff judges it",
-    .details = "PROPERTY is a key, an OpenCL name or an alias, in any letter case. The name of a\n"
-               "rule will do too. Without one, every property is listed.\n",
+    .operands = "[NAME]",
+    .summary = "Say what a property or extension is, and how a diff judges it",
+    .details = "NAME is a property's key, OpenCL name or alias, in any letter case; an extension\n"
+               "or OpenCL C feature; or a rule. Without one, every property is listed.\n",
     .example = "clreport explain max_mem_alloc_size",
     .most_operands = 1,
     .run = run,

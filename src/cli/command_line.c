@@ -104,9 +104,11 @@ static bool parse_since(const Parser *parser, const char *text)
 static bool parse_count(const Parser *parser, const char *text)
 {
     uint64_t count;
-    if (!str_to_uint(text, &count) || count < 1 || count > MAX_DEVICES)
-        return FAIL(parser->error, "--count takes a number from 1 to %d, not '%s'", MAX_DEVICES,
-                    text);
+    if (str_equal_nocase(text, "all"))
+        count = COUNT_ALL;
+    else if (!str_to_uint(text, &count) || count < 1 || count > MAX_DEVICES)
+        return FAIL(parser->error, "--count takes a number from 1 to %d, or 'all', not '%s'",
+                    MAX_DEVICES, text);
     parser->options->count = (size_t)count;
     return true;
 }
@@ -120,6 +122,23 @@ static bool parse_fail_on(const Parser *parser, const char *text)
                     suggest_among(parser->arena, text, fail_on_names, FAIL_ON_COUNT));
     parser->options->fail_on = (FailOn)level;
     return true;
+}
+
+/* A path keeps its bytes. Any other text ends up in an output. */
+static void keep_text(const Parser *parser, OptionId id, const char *argument)
+{
+    Options *options = parser->options;
+    const char **paths[OPTION_TOTAL] = {[OPTION_OUTPUT] = &options->destinations.items[0].path,
+                                        [OPTION_SAVE] = &options->save.path,
+                                        [OPTION_BASELINE] = &options->baseline,
+                                        [OPTION_POLICY] = &options->policy};
+    const char **texts[OPTION_TOTAL] = {[OPTION_REASON] = &options->reason,
+                                        [OPTION_HOST] = &options->host,
+                                        [OPTION_GROUP_BY] = &options->group_by};
+    if (paths[id])
+        *paths[id] = argument;
+    if (texts[id])
+        *texts[id] = utf8_repair_string(parser->arena, argument);
 }
 
 static bool apply(const Parser *parser, OptionId id, const char *argument)
@@ -149,22 +168,8 @@ static bool apply(const Parser *parser, OptionId id, const char *argument)
         return parse_max_age(parser, argument);
     case OPTION_SINCE:
         return parse_since(parser, argument);
-    case OPTION_GROUP_BY:
-        options->group_by = utf8_repair_string(parser->arena, argument);
-        return true;
-    case OPTION_OUTPUT:
-        options->destinations.items[0].path = argument;
-        return true;
-    case OPTION_BASELINE:
-        options->baseline = argument;
-        return true;
-    case OPTION_POLICY:
-        options->policy = argument;
-        return true;
-    case OPTION_HOST:
-        options->host = utf8_repair_string(parser->arena, argument);
-        return true;
     default:
+        keep_text(parser, id, argument);
         return true;
     }
 }
@@ -178,7 +183,7 @@ static bool take_option(const Parser *parser, OptionId id, const char *argument)
         return FAIL(parser->error, "--%s is given twice%s", spec->name,
                     has_also ? "; for a second output use --also [FORMAT:]FILE" : "");
     /* An empty argument is usually a variable that was not set. */
-    if (spec->argument && !*argument)
+    if (spec->argument && !*(id == OPTION_REASON ? str_skip_blanks(argument) : argument))
         return FAIL(parser->error, "--%s is given an empty %s", spec->name, spec->argument);
     parser->options->given |= 1U << id;
     return apply(parser, id, argument);
@@ -249,6 +254,34 @@ static bool settle_format(const Parser *parser, Destination *destination)
                 command->name, destination->path, strings_join(parser->arena, &names, SIZE_MAX));
 }
 
+static bool check_reason(const Parser *parser)
+{
+    const Options *options = parser->options;
+    bool is_needed = false;
+    FOR_EACH (const Destination, destination, options->destinations)
+        is_needed |= destination->format == format_by_name("policy");
+    return is_needed == (options->reason != NULL) ||
+           FAIL(parser->error, "%s",
+                is_needed ? "-f policy needs --reason TEXT, which each acceptance keeps"
+                          : "--reason goes with -f policy");
+}
+
+static bool settle_saving(const Parser *parser)
+{
+    Destination *save = &parser->options->save;
+    if (!save->path)
+        return true;
+    const Format *implied = format_by_ending(save->path);
+    save->format = implied ? implied : format_by_name("json");
+    if (parser->options->operands.count > parser->command->fewest_operands)
+        return FAIL(parser->error, "--save keeps this machine's report, so it takes no NEW");
+    if (str_equal(save->path, "-"))
+        return FAIL(parser->error, "--save takes a file, not standard output");
+    return format_is_offered(save->format, &(Offer){.document = true}) ||
+           FAIL(parser->error, "--save writes JSON or YAML, unlike what '%s' stands for",
+                save->path);
+}
+
 static bool check_operands(const Parser *parser)
 {
     const Command *command = parser->command;
@@ -290,7 +323,8 @@ bool options_parse(Arena *arena, const Command *command, int count, char **argum
     FOR_EACH (Destination, destination, options->destinations)
         if (!settle_format(&parser, destination))
             return false;
-    if (!check_operands(&parser) || !refuse_overwriting(arena, command, options, error))
+    if (!check_operands(&parser) || !check_reason(&parser) || !settle_saving(&parser) ||
+        !refuse_overwriting(arena, command, options, error))
         return false;
     mention_idle_options(command, options);
     return true;

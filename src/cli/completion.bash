@@ -24,6 +24,8 @@ _clreport() {
             sed -n 's/ (default)//; s/,//g; s/.*--format FORMAT//p')"
     elif [[ $previous == --fail-on ]]; then
         _clreport_offer "regression warning change"
+    elif [[ $previous == --count ]]; then
+        _clreport_offer all
     elif [[ $current == -* ]]; then
         _clreport_offer "$("$program" "$command" --help 2>/dev/null |
             sed -n '/^Options:/,/^$/s/^ *\(-., \)\{0,1\}\(--[a-z-]*\).*/\2/p')"

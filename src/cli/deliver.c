@@ -70,16 +70,22 @@ static void render(Text *out, const Destination *destination, Product product)
         renderer->page(&terminal, product.page);
     else if (product.gauges && renderer->gauges)
         renderer->gauges(out, product.gauges);
+    else if (renderer->policy)
+        renderer->policy(out, product.policy);
     else
         renderer->document(out, product.document);
 }
 
+int deliver_to(const Destination *destination, Product product, int code)
+{
+    Text out = {0};
+    render(&out, destination, product);
+    return deliver_text(destination->path, &out, code);
+}
+
 int deliver(const Options *options, Product product, int code)
 {
-    FOR_EACH (const Destination, destination, options->destinations) {
-        Text out = {0};
-        render(&out, destination, product);
-        code = deliver_text(destination->path, &out, code);
-    }
+    FOR_EACH (const Destination, destination, options->destinations)
+        code = deliver_to(destination, product, code);
     return code;
 }

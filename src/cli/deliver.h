@@ -8,7 +8,7 @@
 
 /* What a command has to say, in each of the shapes that its formats need; the rest are NULL. */
 typedef struct {
-    const Node *document;
+    const Node *document, *policy;
     const Summary *summary;
     const Page *page;
     const Gauges *gauges;
@@ -16,6 +16,7 @@ typedef struct {
 
 /* Writes to every destination. Returns `code`, or EXIT_TROUBLE if any write failed. */
 int deliver(const Options *options, Product product, int code);
+int deliver_to(const Destination *destination, Product product, int code);
 
 /* Writes the text to one place and frees it, with the same result. */
 int deliver_text(const char *path, Text *text, int code);

@@ -44,7 +44,8 @@ bool format_is_offered(const Format *format, const Offer *offer)
     if (offer->snapshots || !renderer)
         return offer->snapshots && format->exporter;
     return (offer->document && renderer->document) || (offer->summary && renderer->summary) ||
-           (offer->page && renderer->page) || (offer->gauges && renderer->gauges);
+           (offer->page && renderer->page) || (offer->gauges && renderer->gauges) ||
+           (offer->policy && renderer->policy);
 }
 
 Strings format_names(Arena *arena, const Offer *offer)

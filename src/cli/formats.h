@@ -14,7 +14,7 @@ typedef struct {
 
 /* The shapes in which a command has its outcome, which decide the formats that it offers. */
 typedef struct {
-    bool document, summary, page, gauges, snapshots;
+    bool document, policy, summary, page, gauges, snapshots;
     const char *except; /* a format that would fit but is not offered */
 } Offer;
 

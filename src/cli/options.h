@@ -10,6 +10,8 @@ typedef enum {
     OPTION_FORMAT,
     OPTION_OUTPUT,
     OPTION_ALSO,
+    OPTION_SAVE,
+    OPTION_REASON,
     OPTION_REQUIRE,
     OPTION_COUNT,
     OPTION_BASELINE,
@@ -60,7 +62,8 @@ typedef struct {
     size_t count;
     FailOn fail_on;
     uint32_t max_age_seconds; /* 0 if not given */
-    const char *policy, *baseline, *host, *group_by;
+    const char *policy, *baseline, *host, *group_by, *reason;
+    Destination save;  /* without a path if not given */
     const char *since; /* a time in UTC, as reports have it */
 } Options;
 

@@ -61,16 +61,19 @@ static const char *in_real_folder(Arena *arena, const char *path)
 
 bool refuse_overwriting(Arena *arena, const Command *command, const Options *options, Error *error)
 {
-    Strings inputs = named_inputs(arena, command, options), outputs = {0};
-    FOR_EACH (const Destination, destination, options->destinations) {
-        if (str_equal(destination->path, "-"))
-            continue;
-        const char *output = in_real_folder(arena, destination->path);
+    Strings inputs = named_inputs(arena, command, options), paths = {0}, outputs = {0};
+    FOR_EACH (const Destination, destination, options->destinations)
+        if (!str_equal(destination->path, "-"))
+            strings_add(arena, &paths, destination->path);
+    if (options->save.path)
+        strings_add(arena, &paths, options->save.path);
+    FOR_EACH (const char *, path, paths) {
+        const char *output = in_real_folder(arena, *path);
         for (size_t i = 0; i < outputs.count; i++)
             if (file_is_same(output, outputs.items[i]))
-                return FAIL(error, "two outputs would go to '%s'", destination->path);
+                return FAIL(error, "two outputs would go to '%s'", *path);
         strings_add(arena, &outputs, output);
-        if (!spares_inputs(command, destination->path, &inputs, error))
+        if (!spares_inputs(command, *path, &inputs, error))
             return false;
     }
     return true;

@@ -5,6 +5,7 @@
 #include "base/str.h"
 #include "diff/causes.h"
 #include "diff/compare_sets.h"
+#include "diff/followers.h"
 #include "doctor/spec_impossible.h"
 #include "model/describe.h"
 #include "model/device_model.h"
@@ -72,7 +73,7 @@ static Rule judge_numbers(const Comparison *comparison, const Property *property
     if ((property->judgement == JUDGE_ALIGNMENT && (before == 0 || after == 0)) ||
         (is_wrapped(comparison->before, property) && is_wrapped(comparison->after, property)))
         return RULE_VALUE_CHANGED;
-    if (policy_tolerates(comparison->policy, property, before, after))
+    if (is_tolerated(&comparison->policy->tolerances, comparison->after, property, before, after))
         return RULE_WITHIN_TOLERANCE;
     bool is_worse = number_rank(property, after) < number_rank(property, before);
     return rule_for(property, is_worse ? DIRECTION_WORSE : DIRECTION_BETTER);
@@ -279,7 +280,8 @@ static bool is_beneath_notice(const Comparison *comparison, const Property *prop
            (property->judgement == JUDGE_INFO || property->twin ||
             (property_is_memory_size(property) && before && after && !before->is_error &&
              !after->is_error && property->type == TYPE_NUMBER &&
-             policy_tolerates(comparison->policy, property, before->number, after->number)));
+             is_tolerated(&comparison->policy->tolerances, comparison->after, property,
+                          before->number, after->number)));
 }
 
 static void compare_property(Comparison *comparison, const Property *property)
@@ -340,6 +342,7 @@ static Findings run_comparison(Comparison comparison, const Listing *device)
         FOR_EACH (Finding, finding, comparison.findings)
             finding_set_device(comparison.arena, finding, device);
     fold_by_cause(comparison.arena, &comparison.findings, comparison.policy);
+    gather_followers(comparison.arena, &comparison.findings);
     return comparison.findings;
 }
 

@@ -40,10 +40,17 @@ static const char *presence(const Pass *pass)
                : comparison_words(pass->comparison, "is new", "is there, unlike on its peers");
 }
 
+static const char *lead_of(const Pass *pass)
+{
+    return arena_printf(pass->comparison->arena, "%s %s", pass->property->key, verb(pass));
+}
+
 static void add_member(const Pass *pass, Direction direction, const char *member)
 {
+    const char *lead = lead_of(pass);
     add(pass, rule_for(pass->property, direction), member,
-        arena_printf(pass->comparison->arena, "%s %s %s", pass->property->key, verb(pass), member));
+        arena_printf(pass->comparison->arena, "%s %s", lead, member))
+        ->lead = lead;
 }
 
 static void add_extension(const Pass *pass, const char *name)
@@ -51,7 +58,8 @@ static void add_extension(const Pass *pass, const char *name)
     const Comparison *comparison = pass->comparison;
     Arena *arena = comparison->arena;
     if (pass->direction == DIRECTION_BETTER) {
-        add(pass, RULE_EXTENSION_GAINED, name, arena_printf(arena, "%s %s", name, presence(pass)));
+        add(pass, RULE_EXTENSION_GAINED, name, arena_printf(arena, "%s %s", name, presence(pass)))
+            ->lead = lead_of(pass);
         return;
     }
     const char *successor = extension_successor(arena, pass->to, name);
@@ -64,6 +72,9 @@ static void add_extension(const Pass *pass, const char *name)
                            arena_printf(arena, "%s %s%s", name, presence(pass), excuse));
     if (*excuse)
         finding->severity = SEVERITY_WARNING;
+    if (!successor)
+        finding->lead =
+            arena_printf(arena, "%s%s", lead_of(pass), *excuse ? " the experimental" : "");
 }
 
 static void compare_bits(const Pass *pass, uint64_t from, uint64_t to, const char *prefix)
@@ -130,10 +141,13 @@ static void compare_image_formats(const Pass *pass)
     FOR_EACH_ITEM (format, pass->from) {
         const Item *other = value_find_name(pass->to, format->name);
         Strings uses = display_image_uses(arena, format->number & ~(other ? other->number : 0));
-        if (uses.count)
-            add(pass, rule_for(pass->property, pass->direction), format->name,
-                arena_printf(arena, "image format %s %s%s%s", format->name, presence(pass),
-                             other ? " for " : "", other ? strings_join(arena, &uses, 3) : ""));
+        if (uses.count == 0)
+            continue;
+        const char *extent =
+            other ? arena_printf(arena, " for %s", strings_join(arena, &uses, 3)) : "";
+        add(pass, rule_for(pass->property, pass->direction), format->name,
+            arena_printf(arena, "image format %s %s%s", format->name, presence(pass), extent))
+            ->lead = arena_printf(arena, "%s%s%s", lead_of(pass), extent, other ? ":" : "");
     }
 }
 

@@ -8,6 +8,7 @@ Finding *comparison_add(Comparison *comparison, const Property *property, Rule r
     Finding *finding = findings_add(comparison->arena, &comparison->findings, rule, "%s", message);
     const char *gate = property->since ? NULL : property->extensions[0];
     finding->property = property;
+    finding->now = comparison->after->of[property_id(property)];
     if (finding->severity == SEVERITY_REGRESSION &&
         ((property->scope == SCOPE_PLATFORM && rule == RULE_VERSION_REDUCED) ||
          (gate && extension_is_experimental(comparison->before, gate))))

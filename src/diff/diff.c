@@ -195,6 +195,7 @@ Diff diff_reports(Arena *arena, const Report *before, const Report *after, Polic
     diff.devices_not_compared =
         find_lost_and_added(arena, before, after, &diff.pairing, &cards, policy, &differ.raw);
     diff.findings = findings_settle(arena, &differ.raw, policy);
+    diff.unmerged = differ.raw;
     note_gaps_of_reports(arena, &diff, policy);
     diff.verdict = verdict_of(policy, &diff.findings, 0, &diff.gaps);
     return diff;

@@ -11,6 +11,7 @@ typedef struct {
     const Report *before, *after;
     Pairing pairing;
     Findings findings; /* sorted, with equal ones merged */
+    Findings unmerged;
     HostChanges host_changes;
     Strings devices_not_compared;
     Gaps gaps;

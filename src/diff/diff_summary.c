@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/str.h"
+#include "diff/digest.h"
 #include "render/finding_words.h"
 
 static void add_if_changed(Text *line, const char *what, const char *before, const char *after)
@@ -31,20 +32,47 @@ static const char *describe_pair(Arena *arena, const Pair *pair)
     return text_finish(&line, arena);
 }
 
-static void describe_pairs(Arena *arena, Strings *preamble, const Pairing *pairing)
+static void describe_pairs(Arena *arena, Strings *legend, const Pairing *pairing)
 {
     Map counts = {0};
     FOR_EACH (const Pair, pair, pairing->pairs) {
         const char *line = describe_pair(arena, pair);
         size_t *count = map_obtain(arena, &counts, hash_string(0, line), sizeof *count);
         if ((*count)++ == 0)
-            strings_add(arena, preamble, line);
+            strings_add(arena, legend, line);
     }
-    for (size_t i = 0; i < preamble->count; i++) {
-        const size_t *count = map_get(&counts, hash_string(0, preamble->items[i]));
+    for (size_t i = 0; i < legend->count; i++) {
+        const size_t *count = map_get(&counts, hash_string(0, legend->items[i]));
         if (*count > 1)
-            preamble->items[i] = arena_printf(arena, "%zu x %s", *count, preamble->items[i]);
+            legend->items[i] = arena_printf(arena, "%zu x %s", *count, legend->items[i]);
     }
+}
+
+/* Each line names a platform, and a device only by a name that it no longer has. */
+static Strings describe_news(Arena *arena, const Pairing *pairing)
+{
+    Strings news = {0};
+    FOR_EACH (const Pair, pair, pairing->pairs) {
+        const Answers *before = &pair->before.device->answers,
+                      *after = &pair->after.device->answers;
+        const char *platform = platform_name(pair->after.platform),
+                   *former = platform_name(pair->before.platform),
+                   *from = answers_text(before, DEVICE_driver_version),
+                   *to = answers_text(after, DEVICE_driver_version);
+        if (!str_equal(former, platform))
+            strings_add(arena, &news,
+                        arena_printf(arena, "Driver: %s %s -> %s %s", former, str_or(from, "?"),
+                                     platform, str_or(to, "?")));
+        else if (from && to && !str_equal(from, to))
+            strings_add(arena, &news,
+                        arena_printf(arena, "Driver: %s %s -> %s", platform, from, to));
+        if (answers_text(after, DEVICE_name) &&
+            !str_equal(device_name(pair->before.device), device_name(pair->after.device)))
+            strings_add(arena, &news,
+                        arena_printf(arena, "Former name: %s", device_name(pair->before.device)));
+    }
+    strings_sort_unique(&news);
+    return news;
 }
 
 static void note_host_changes(Arena *arena, Strings *notes, const Diff *diff, bool is_worse)
@@ -78,8 +106,10 @@ Summary diff_summary(Arena *arena, const Diff *diff, const Policy *policy, const
 {
     Summary summary = {.command = "diff", .title = title, .verdict = diff->verdict};
     SeverityCounts counts = findings_count(&diff->findings);
+    Digest digest = {.arena = arena};
     size_t hidden = 0;
-    describe_pairs(arena, &summary.preamble, &diff->pairing);
+    summary.news = describe_news(arena, &diff->pairing);
+    describe_pairs(arena, &summary.legend, &diff->pairing);
     FOR_EACH (const Finding, finding, diff->findings) {
         Entry entry = entry_of_finding(arena, finding, policy);
         if (finding->severity == SEVERITY_INFO && !with_info && !entry.fails &&
@@ -93,7 +123,9 @@ Summary diff_summary(Arena *arena, const Diff *diff, const Policy *policy, const
             strings_add(arena, &entry.details,
                         arena_printf(arena, "at %s", strings_join(arena, &finding->places, 8)));
         *VECTOR_PUSH(arena, summary.entries) = entry;
+        digest_add(&digest, finding, &entry);
     }
+    summary.digest = digest.entries;
     note_host_changes(arena, &summary.notes, diff,
                       counts.of[SEVERITY_REGRESSION] || counts.of[SEVERITY_WARNING]);
     note_gaps(arena, &summary.notes, "Not compared", &diff->gaps, with_info ? SIZE_MAX : 3);

@@ -148,10 +148,13 @@ static void add_loss(Drivers *drivers, const Listing *listing, const Listings *a
     finding_set_device(arena, loss, listing);
     explain_lost_device(arena, loss, listing, drivers->before, drivers->after, drivers->cards);
     note_side_effects(arena, loss, listing);
-    FOR_EACH (const Listing, twin, *all_lost)
-        if (twin->card == listing->card && twin->device != listing->device)
-            strings_add(arena, &loss->related,
-                        arena_printf(arena, "its listing in %s", platform_name(twin->platform)));
+    FOR_EACH (const Listing, twin, *all_lost) {
+        if (twin->card != listing->card || twin->device == listing->device)
+            continue;
+        loss->listings++;
+        strings_add(arena, &loss->related,
+                    arena_printf(arena, "its listing in %s", platform_name(twin->platform)));
+    }
 }
 
 /* A card that is gone is one finding, however many drivers listed it. The lost listings are matched

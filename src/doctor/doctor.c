@@ -161,6 +161,8 @@ Checkup doctor_examine(Arena *arena, const Report *report, Policy *policy)
         add_lack(arena, &raw, report, &covered);
     find_spec_violations(arena, &raw, report, &covered);
     note_blind_spots(arena, &checkup.gaps, report);
+    FOR_EACH (Finding, finding, raw)
+        finding_take_card_uuid(finding, report);
     checkup.findings = findings_settle(arena, &raw, policy);
     checkup.verdict = verdict_of(policy, &checkup.findings, 0, &checkup.gaps);
     return checkup;

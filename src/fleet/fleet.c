@@ -52,7 +52,7 @@ static void add_age(Analysis *analysis, const Report *report, Findings *findings
     judge_age(&analysis->scratch, report, analysis->options.age, analysis->fleet.period, findings,
               gaps);
     if (findings->count > count) {
-        policy_apply(analysis->policy, &findings->items[count]);
+        policy_apply(&analysis->scratch, analysis->policy, findings, count);
         findings_sort(findings);
     }
 }
@@ -87,6 +87,7 @@ static void examine(Analysis *analysis, Peers *peers, const Host *host)
     HostReports of = {host->name, report, earlier ? host_unpack(scratch, earlier) : NULL};
     Standing standing = {.host = host};
     Gaps gaps = {0};
+    policy->host = host->name;
     Findings findings =
         fleet->has_baseline ? compare_with_baseline(analysis, &of, &gaps) : (Findings){0};
     Demand demand = demands_on_host(arena, scratch, &fleet->demands, policy, report, &gaps);
@@ -119,6 +120,7 @@ static void examine(Analysis *analysis, Peers *peers, const Host *host)
     standing.fails = verdict_of(policy, &findings, unmet, &gaps) == VERDICT_FAILED;
     fleet->failing_hosts += standing.fails;
     *VECTOR_PUSH(arena, fleet->standings) = standing;
+    policy->host = NULL;
     arena_reset(scratch);
 }
 

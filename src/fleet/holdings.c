@@ -48,7 +48,8 @@ bool holding_has_like_sizes(const Holding *holding, const Policy *policy)
             least = SMALLER(least, size);
             most = LARGER(most, size);
         }
-        if (!policy_tolerates(policy, property, least, most))
+        if (!is_tolerated(&policy->tolerances, &holding->listings.items->device->answers, property,
+                          least, most))
             return false;
     }
     return true;

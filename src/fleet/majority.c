@@ -66,6 +66,23 @@ static const CardCount *expect_count(Exam *exam, const Model *model, const Holdi
                : expected;
 }
 
+/* A policy may name one of the lost cards. Those that it treats alike are merged again. */
+static void split_last_loss(Exam *exam)
+{
+    Finding loss = exam->findings.items[exam->findings.count - 1];
+    if (loss.places.count > loss.count)
+        return;
+    exam->findings.count--;
+    for (size_t i = 0; i < loss.count; i++) {
+        Finding *one = VECTOR_PUSH(exam->arena, exam->findings);
+        *one = loss;
+        one->count = one->listings = 1;
+        one->places = (Strings){0};
+        if (i < loss.places.count)
+            strings_add(exam->arena, &one->places, loss.places.items[i]);
+    }
+}
+
 static void compare_count(Exam *exam, const Model *model, const Holding *holding)
 {
     size_t cards = holding->cards;
@@ -86,11 +103,12 @@ static void compare_count(Exam *exam, const Model *model, const Holding *holding
     finding->platform = model->platform;
     if (!has_fewer)
         return;
-    finding->count = expected->cards - cards;
+    finding->count = finding->listings = expected->cards - cards;
     explain_fewer_devices(&exam->missing, finding, holding->listings.items);
     Strings empty = find_empty_slots(exam->arena, expected, holding);
     if (empty.count)
         finding->places = empty;
+    split_last_loss(exam);
     exam->has_loss = true;
 }
 
@@ -295,9 +313,14 @@ Findings compare_with_majority(Arena *arena, const Composition *composition,
                  .missing = {arena, &composition->cards, &composition->builds, report,
                              find_idle_cards(arena, &composition->cards, report)}};
     compare_cards(&exam, usual, policy);
+    size_t about_cards = exam.findings.count;
     compare_sources(&exam);
+    for (size_t i = about_cards; i < exam.findings.count; i++)
+        exam.findings.items[i].listings = SIZE_MAX;
     add_other_idle_cards(&exam.missing, &exam.findings);
     find_lesser_cards(arena, &exam.findings, &composition->builds, report, policy);
+    FOR_EACH (Finding, finding, exam.findings)
+        finding_take_card_uuid(finding, report);
     find_clash(arena, &exam.findings, report);
     if (!report->knows_cards && composition->cards.models.count)
         gaps_add(arena, gaps, GAP_CARDS_UNKNOWN, NULL);

@@ -94,7 +94,7 @@ void reach_add_check(Arena *arena, Arena *scratch, Reach *reach, const Check *ch
                          requirement->text)
                 ->hosts[check_meets(scratch, check, requirement)]++;
     }
-    if (check->demand.count > 1)
+    if (check->demand.count > 1 && check->demand.count != COUNT_ALL)
         obtain_tally(arena, &reach->requirements, &reach->requirement_positions,
                      arena_printf(scratch, "at least %zu devices", check->wanted))
             ->hosts[check_has_enough_cards(check)]++;

@@ -75,8 +75,11 @@ static const Step *step_between(Sheet *sheet, size_t from, size_t to)
     if (sheet->scope == SCOPE_DEVICE)
         drop_side_effects(&findings, seats[from].listing->platform->devices.count,
                           seats[to].listing->platform->devices.count);
-    FOR_EACH (Finding, finding, findings)
+    FOR_EACH (Finding, finding, findings) {
         file_finding(arena, step, finding);
+        FOR_EACH (Finding, follower, finding->followers)
+            file_finding(arena, step, follower);
+    }
     return step;
 }
 

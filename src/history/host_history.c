@@ -42,8 +42,7 @@ static void note_incomplete(Arena *arena, Step *step, Policy *policy)
                          driver_describe(arena, driver))
                 ->item = driver->library;
     findings_note_cut_dump(arena, findings, step->report, "the report");
-    for (size_t i = first; i < findings->count; i++)
-        policy_apply(policy, &findings->items[i]);
+    policy_apply(arena, policy, findings, first);
 }
 
 /* What a card runs is a property of the card, and so is a finding already. */
@@ -106,6 +105,7 @@ static Spells find_spells(Arena *arena, const Chronicle *host, const Question *q
     Arena arenas[2] = {0};
     const Record *records = host->records.items;
     const Report *known = NULL;
+    question->policy->host = host->name;
     for (size_t position = 0, steps = 0; position < host->records.count; position++) {
         if (position && records[position].contents == records[position - 1].contents)
             continue;

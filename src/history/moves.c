@@ -133,7 +133,8 @@ static void tell_arrival(Search *search, const Stay *stay, const Stay *origin, c
     strings_add(search->arena, &episode.ids, stay->id);
     if (origin)
         episode.from = (Whence){origin->host, origin->slot, origin->last};
-    policy_apply(question->policy, &finding);
+    question->policy->host = stay->host->name;
+    policy_apply(search->arena, question->policy, &(Findings){&finding, 1, 1}, 0);
     event_add_episode(search->events->arena, events_find(search->events, &finding, false), &episode,
                       &(HostChanges){0});
 }

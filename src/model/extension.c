@@ -11,7 +11,7 @@ const char *const well_known_names[] = {
     NULL,
 };
 
-bool extension_is_experimental(const Answers *answers, const char *name)
+bool extension_is_draft(const char *name)
 {
     static const char *const patterns[] = {
         "cl_exp_*",
@@ -24,55 +24,101 @@ bool extension_is_experimental(const Answers *answers, const char *name)
     for (size_t i = 0; i < COUNT_OF(patterns); i++)
         if (pattern_fits(patterns[i], name))
             return true;
+    return false;
+}
+
+bool extension_is_experimental(const Answers *answers, const char *name)
+{
     /* A revision below 1.0 is a draft. Drivers give 0.0.0 when they do not track revisions, and
      * some never raised the number of a Khronos extension that has since become final. */
     const Value *revisions = answers_value(answers, DEVICE_extensions_with_version);
     const Item *revision = revisions ? value_find_name(revisions, name) : NULL;
-    return revision && revision->number > 0 && revision->number < VERSION_OF(1, 0, 0) &&
-           !str_starts(name, "cl_khr_");
+    return extension_is_draft(name) ||
+           (revision && revision->number > 0 && revision->number < VERSION_OF(1, 0, 0) &&
+            !str_starts(name, "cl_khr_"));
+}
+
+const char *extension_promotion(const char *name)
+{
+    static const struct {
+        const char *pattern, *promotion;
+    } promotions[] = {
+        {"cl_khr_byte_addressable_store", "OpenCL 1.1"},
+        {"cl_khr_*al_int32_*_atomics", "OpenCL 1.1"},
+        {"cl_khr_fp64", "OpenCL 1.2, as an optional feature"},
+        {"cl_ext_device_fission", "OpenCL 1.2"},
+        {"cl_ext_migrate_memobject", "OpenCL 1.2"},
+        {"cl_khr_create_command_queue", "OpenCL 2.0"},
+        {"cl_khr_3d_image_writes", "OpenCL 2.0; optional from 3.0"},
+        {"cl_khr_depth_images", "OpenCL 2.0; optional from 3.0"},
+        {"cl_khr_image2d_from_buffer", "OpenCL 2.0; optional from 3.0"},
+        {"cl_khr_il_program", "OpenCL 2.1; optional from 3.0"},
+        {"cl_khr_subgroups", "OpenCL 2.1; optional from 3.0"},
+        {"cl_khr_extended_versioning", "OpenCL 3.0"},
+    };
+    for (size_t i = 0; i < COUNT_OF(promotions); i++)
+        if (pattern_fits(promotions[i].pattern, name))
+            return promotions[i].promotion;
+    return NULL;
+}
+
+const char *extension_replacement(Arena *arena, const char *name)
+{
+    if (str_equal(name, "cl_khr_select_fprounding_mode"))
+        return "OpenCL 1.1";
+    if (str_equal(name, "cl_khr_spir"))
+        return "cl_khr_il_program";
+    return str_ends(name, "_preview")
+               ? arena_substring(arena, name, strlen(name) - strlen("_preview"))
+               : NULL;
 }
 
 const char *extension_successor(Arena *arena, const Value *extensions, const char *name)
 {
-    /* OpenCL 1.1 made it obsolete, and every driver that can be compared has that. */
-    if (str_equal(name, "cl_khr_select_fprounding_mode"))
-        return "OpenCL 1.1";
-    const char *successor = NULL;
-    if (str_equal(name, "cl_khr_spir"))
-        successor = "cl_khr_il_program";
-    else if (str_ends(name, "_preview"))
-        successor = arena_substring(arena, name, strlen(name) - strlen("_preview"));
-    return successor && value_find_name(extensions, successor) ? successor : NULL;
+    const char *successor = extension_replacement(arena, name);
+    /* Where that is OpenCL 1.1, every driver that can be compared has it. */
+    return successor && (!is_extension_name(successor) || value_find_name(extensions, successor))
+               ? successor
+               : NULL;
 }
+
+static const struct {
+    const char *pattern, *cause;
+} causes[] = {
+    {"*fp64*", "cl_khr_fp64"},
+    {"*fp16*", "cl_khr_fp16"},
+    {"__opencl_c_3d_image_writes", "cl_khr_3d_image_writes"},
+    {"*image*", "image_support"},
+    {"*_yuv", "image_support"},
+    {"*mipmap*", "image_support"},
+    {"cl_khr_gl_msaa_sharing", "image_support"},
+    {"cl_intel_media_block_io", "image_support"},
+    {"__opencl_c_ext_fp*_atomic_*", "cl_ext_float_atomics"},
+    {"__opencl_c_pipes", "pipe_support"},
+    {"__opencl_c_generic_address_space", "generic_address_space_support"},
+    {"__opencl_c_work_group_collective_functions", "work_group_collective_functions_support"},
+    {"__opencl_c_program_scope_global_variables", "max_global_variable_size"},
+    {"__opencl_c_device_enqueue", "CL_DEVICE_QUEUE_SUPPORTED"},
+    {"__opencl_c_subgroups", "cl_khr_subgroups"},
+    {"__opencl_c_integer_dot_product_*", "cl_khr_integer_dot_product"},
+    {"__opencl_c_kernel_clock_*", "cl_khr_kernel_clock"},
+    {"cl_khr_command_buffer_*", "cl_khr_command_buffer"},
+};
 
 const char *extension_cause(const char *name, size_t attempt)
 {
-    static const struct {
-        const char *pattern, *cause;
-    } causes[] = {
-        {"*fp64*", "cl_khr_fp64"},
-        {"*fp16*", "cl_khr_fp16"},
-        {"__opencl_c_3d_image_writes", "cl_khr_3d_image_writes"},
-        {"*image*", "image_support"},
-        {"*_yuv", "image_support"},
-        {"*mipmap*", "image_support"},
-        {"cl_khr_gl_msaa_sharing", "image_support"},
-        {"cl_intel_media_block_io", "image_support"},
-        {"__opencl_c_ext_fp*_atomic_*", "cl_ext_float_atomics"},
-        {"__opencl_c_pipes", "pipe_support"},
-        {"__opencl_c_generic_address_space", "generic_address_space_support"},
-        {"__opencl_c_work_group_collective_functions", "work_group_collective_functions_support"},
-        {"__opencl_c_program_scope_global_variables", "max_global_variable_size"},
-        {"__opencl_c_device_enqueue", "CL_DEVICE_QUEUE_SUPPORTED"},
-        {"__opencl_c_subgroups", "cl_khr_subgroups"},
-        {"__opencl_c_integer_dot_product_*", "cl_khr_integer_dot_product"},
-        {"__opencl_c_kernel_clock_*", "cl_khr_kernel_clock"},
-        {"cl_khr_command_buffer_*", "cl_khr_command_buffer"},
-    };
     for (size_t i = 0; i < COUNT_OF(causes); i++)
         if (pattern_fits(causes[i].pattern, name) && attempt-- == 0)
             return causes[i].cause;
     return NULL;
+}
+
+bool extension_may_follow(const char *cause)
+{
+    for (size_t i = 0; i < COUNT_OF(causes); i++)
+        if (str_equal(causes[i].cause, cause))
+            return true;
+    return false;
 }
 
 bool is_extension_name(const char *name)
@@ -96,4 +142,13 @@ bool extension_is_well_known(const char *name)
         if (str_equal(name, *known))
             return true;
     return false;
+}
+
+const char *nearest_name(Arena *arena, const char *typed)
+{
+    const char *as_extension = arena_printf(arena, "cl_khr_%s", typed);
+    for (const char *const *known = well_known_names; *known; known++)
+        if (str_equal_nocase(*known, as_extension))
+            return *known;
+    return property_nearest_name(arena, typed);
 }

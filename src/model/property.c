@@ -39,6 +39,7 @@
 #define IS_PRIVATE .is_private = true
 #define IN_HEX .in_hex = true
 #define FOLLOWS_MEMORY .follows_memory = true
+#define DERIVED(how) .derivation = DERIVED_AS_##how
 #define NAMES_FEATURES .names_features = true
 #define HOLDS_VERSION .holds_version = true
 #define COUNTS_OTHER_CARDS .counts_other_cards = true

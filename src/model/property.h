@@ -111,6 +111,14 @@ typedef enum {
     JUDGE_VOLATILE,
 } Judgement;
 
+/* How some drivers compute a limit from the allocation limit. */
+typedef enum {
+    DERIVED_NEVER,
+    DERIVED_AS_BYTES,
+    DERIVED_AS_PIXELS, /* of the largest format, that fill one allocation */
+    DERIVED_AS_SIDE,   /* of a square of those, rounded to a power of two */
+} Derivation;
+
 enum { MOST_GATE_EXTENSIONS = 2 };
 
 typedef struct Property Property;
@@ -135,6 +143,7 @@ struct Property {
     Unit unit;
     Judgement judgement;
     VersionLayout layout;
+    Derivation derivation;
     bool any_width;          /* no specification fixes the integer's size */
     bool hides_size;         /* asked for its size, the driver refuses or understates it */
     bool drifts_on_pocl;     /* PoCL may give the figure of the moment for a processor */

@@ -2,12 +2,13 @@
 
 #include "base/hash.h"
 #include "base/str.h"
+#include "model/bus.h"
 
 Finding *findings_add(Arena *arena, Findings *findings, Rule rule, const char *pattern, ...)
 {
     Severity severity = rule_severity(rule);
     Finding *finding = VECTOR_PUSH(arena, *findings);
-    *finding = (Finding){.rule = rule, .severity = severity, .count = 1};
+    *finding = (Finding){.rule = rule, .severity = severity, .count = 1, .listings = 1};
     finding->direction = severity == SEVERITY_INFO          ? DIRECTION_NEITHER
                          : severity == SEVERITY_IMPROVEMENT ? DIRECTION_BETTER
                                                             : DIRECTION_WORSE;
@@ -26,6 +27,14 @@ void finding_set_device(Arena *arena, Finding *finding, const Listing *listing)
     finding->uuid = device_uuid(listing->device);
     if (location)
         strings_add(arena, &finding->places, location);
+}
+
+void finding_take_card_uuid(Finding *finding, const Report *report)
+{
+    const BusCard *card =
+        finding->places.count == 1 ? report_card_at(report, finding->places.items[0]) : NULL;
+    if (card && !finding->uuid)
+        finding->uuid = answers_text(&card->answers, CARD_uuid);
 }
 
 const char *finding_key(Arena *arena, const Finding *finding)
@@ -93,11 +102,17 @@ size_t finding_group(Arena *arena, SizeGroups *index, const Finding *finding)
     bool by_size = is_about_memory_size(finding);
     uint64_t key =
         hash_number(hash_number(finding->rule, finding->severity), table_position(finding));
-    const char *words[] = {finding->platform, finding->device,
-                           finding->item,     finding->accepted_because,
-                           finding->cause,    by_size ? NULL : finding->message};
+    const char *words[] = {finding->platform,
+                           finding->device,
+                           finding->item,
+                           finding->accepted_because,
+                           finding->cause,
+                           finding->beyond,
+                           by_size ? NULL : finding->message};
     for (size_t i = 0; i < COUNT_OF(words); i++)
         key = hash_string(key, words[i]);
+    FOR_EACH (const Finding, follower, finding->followers)
+        key = hash_number(key, table_position(follower));
     uint64_t sizes[] = {number_of(finding->before), number_of(finding->after)};
     return size_group_for(arena, index, key, sizes, by_size ? COUNT_OF(sizes) : 0)->position;
 }
@@ -109,18 +124,27 @@ Finding *findings_find_equal(Arena *arena, Findings *merged, SizeGroups *index,
     return position < merged->count ? &merged->items[position] : NULL;
 }
 
-Finding finding_copy(Arena *arena, const Finding *finding)
+static Finding copy_without_followers(Arena *arena, const Finding *finding)
 {
     Finding copy = *finding;
-    const char **texts[] = {&copy.platform, &copy.device, &copy.uuid,  &copy.item,
-                            &copy.message,  &copy.cause,  &copy.remedy};
+    const char **texts[] = {&copy.platform, &copy.device, &copy.uuid,   &copy.item,  &copy.message,
+                            &copy.lead,     &copy.cause,  &copy.remedy, &copy.beyond};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         *texts[i] = arena_string(arena, *texts[i]);
     copy.before = finding->before ? value_copy(arena, finding->before) : NULL;
-    copy.after = finding->after ? value_copy(arena, finding->after) : NULL;
+    copy.now = copy.after = finding->after ? value_copy(arena, finding->after) : NULL;
     copy.places = copy.related = (Strings){0};
+    copy.followers = (Findings){0};
     for (size_t i = 0; i < finding->related.count; i++)
         strings_add(arena, &copy.related, arena_string(arena, finding->related.items[i]));
+    return copy;
+}
+
+Finding finding_copy(Arena *arena, const Finding *finding)
+{
+    Finding copy = copy_without_followers(arena, finding);
+    FOR_EACH (const Finding, follower, finding->followers)
+        *VECTOR_PUSH(arena, copy.followers) = copy_without_followers(arena, follower);
     return copy;
 }
 

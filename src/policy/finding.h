@@ -7,7 +7,10 @@
 #include "model/size_groups.h"
 #include "policy/rule.h"
 
-typedef struct {
+typedef struct Finding Finding;
+typedef VECTOR(Finding) Findings;
+
+struct Finding {
     Rule rule;
     Severity severity;
     Direction direction;
@@ -16,20 +19,27 @@ typedef struct {
     const Property *property;
     const char *item; /* the extension, flag, driver or key concerned */
     const Value *before, *after;
+    const Value *now; /* the property's whole new value, also where an item is concerned */
     const char *message;
+    const char *lead;           /* of a member: what a line for several such begins with */
     const char *cause, *remedy; /* for people; NULL where not known */
     Strings related;            /* what else changed for the same cause */
     size_t count;               /* devices that it stands for */
     Strings places;             /* their PCI addresses or UUIDs; in a fleet, their hosts */
+    size_t listings;            /* that it takes of an acceptance's count; SIZE_MAX if not known */
+    Findings followers;         /* limits that the driver derives from this one */
     const char *accepted_because, *accepted_until;
-} Finding;
-typedef VECTOR(Finding) Findings;
+    const char *beyond; /* why an acceptance that names it does not hold */
+};
 
 Finding *findings_add(Arena *arena, Findings *findings, Rule rule, const char *pattern, ...)
     PRINTF_LIKE(4, 5);
 
 /* Names the device in a finding, and notes its place. */
 void finding_set_device(Arena *arena, Finding *finding, const Listing *listing);
+
+/* A card that gives no device can still tell its UUID, if the finding has its address. */
+void finding_take_card_uuid(Finding *finding, const Report *report);
 
 /* Its property's key, with "card." in front for a card's; NULL if it has no property. */
 const char *finding_key(Arena *arena, const Finding *finding);

@@ -52,6 +52,10 @@ const GapRow gap_table[GAP_KIND_COUNT] = {
     [GAP_DEVICES_HIDDEN] = {"devices-hidden", "the other side is incomplete", EFFECT_NONE, false},
     [GAP_DEVICES_FILTERED] = {"devices-filtered", "the policy's 'devices' leaves out", EFFECT_NONE,
                               false},
+    [GAP_REQUIREMENTS_UNJUDGED] =
+        {"requirements-unjudged",
+         "diff does not judge the policy's requirements; run 'clreport check' for", EFFECT_NONE,
+         false},
 
     [GAP_GROUP_UNUSED] = {"group-unused", "a group of the policy fits no host", EFFECT_NONE, false},
     [GAP_LABEL_MISSING] = {"label-missing",

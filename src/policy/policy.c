@@ -1,8 +1,5 @@
 #include "policy/policy.h"
 
-#include "base/str.h"
-#include "os/search.h"
-
 const char *const fail_on_names[FAIL_ON_COUNT] = {
     [FAIL_ON_REGRESSION] = "regression",
     [FAIL_ON_WARNING] = "warning",
@@ -11,7 +8,8 @@ const char *const fail_on_names[FAIL_ON_COUNT] = {
 
 Tristate policy_covers(const Policy *policy, const Platform *platform, const Device *device)
 {
-    return requirements_test(&policy->device_filter, (Candidate){NULL, platform, device});
+    return requirements_test(&policy->device_filter,
+                             (Candidate){.platform = platform, .device = device});
 }
 
 bool policy_may_cover(const Policy *policy, const Platform *platform, const Device *device)
@@ -42,70 +40,53 @@ bool policy_fits_report(const Policy *policy, const Report *report)
     return policy->device_filter.count == 0;
 }
 
-bool policy_tolerates(const Policy *policy, const Property *property, uint64_t before,
-                      uint64_t after)
-{
-    Tolerance tolerance = policy->tolerances[property_id(property)];
-    if (!tolerance.is_set && property_is_memory_size(property))
-        tolerance.fraction = 0.01;
-    uint64_t change = LARGER(before, after) - SMALLER(before, after);
-    return change <= tolerance.amount || (double)change <= (double)before * tolerance.fraction;
-}
-
-static bool fits(const char *pattern, const char *text)
-{
-    return text && (str_equal_nocase(pattern, text) || pattern_fits_nocase(pattern, text));
-}
-
-static bool names_device(const char *pattern, const Finding *finding)
-{
-    for (size_t i = 0; i < finding->places.count; i++)
-        if (fits(pattern, finding->places.items[i]))
-            return true;
-    return fits(pattern, finding->uuid) || fits(pattern, finding->device) ||
-           (finding->device && search_nocase(finding->device, pattern));
-}
-
-/* A bare key such as "extensions" takes in the platform's property of that name too. */
-static bool names_property(const Property *named, const Property *found)
-{
-    return found &&
-           (named == found || (property_is_of_device(named) && found->scope == SCOPE_PLATFORM &&
-                               str_equal(named->key, found->key)));
-}
-
-static bool selects(const Selector *selector, const Finding *finding)
-{
-    return (!selector->rule || str_equal(selector->rule, rule_names[finding->rule])) &&
-           (!selector->property || names_property(selector->property, finding->property)) &&
-           (!selector->item || fits(selector->item, finding->item)) &&
-           (!selector->device || names_device(selector->device, finding));
-}
-
 const Override *policy_override(const Policy *policy, const Finding *finding)
 {
     const Override *last = NULL;
     FOR_EACH (const Override, override, policy->overrides)
-        if (selects(&override->selector, finding))
+        if (selector_fits(&override->selector, policy->host, finding))
             last = override;
     return last;
 }
 
-void policy_apply(Policy *policy, Finding *finding)
+static const Acceptance *judge(const Policy *policy, Hearing *hearing, Finding *finding)
 {
     const Override *override = policy_override(policy, finding);
     if (override)
         finding->severity = override->severity;
     /* Good news needs no excuse, and must not make a stale acceptance look used. */
     if (severity_exceeds(SEVERITY_WARNING, finding->severity) && policy->fail_on != FAIL_ON_CHANGE)
-        return;
-    FOR_EACH (Acceptance, acceptance, policy->acceptances) {
-        if (acceptance->has_expired || !selects(&acceptance->selector, finding))
-            continue;
-        acceptance->was_used = true;
-        finding->accepted_because = acceptance->reason;
-        finding->accepted_until = acceptance->expires;
+        return NULL;
+    return hear_finding(hearing, finding);
+}
+
+/* Followers are judged too, so that an entry that names one still counts. */
+static void judge_with_followers(const Policy *policy, Hearing *hearing, Finding *cause,
+                                 Findings *apart)
+{
+    Arena *arena = hearing->arena;
+    const Acceptance *acceptance = judge(policy, hearing, cause);
+    Findings followers = cause->followers;
+    cause->followers = (Findings){0};
+    FOR_EACH (Finding, follower, followers) {
+        bool stays = judge(policy, hearing, follower) ||
+                     (!severity_exceeds(follower->severity, cause->severity) &&
+                      (!acceptance || acceptance_takes_in(arena, acceptance, follower)));
+        Findings *home = stays ? &cause->followers : apart;
+        *VECTOR_PUSH(arena, *home) = *follower;
+        if (stays)
+            strings_add(arena, &cause->related, follower->property->key);
     }
+}
+
+void policy_apply(Arena *arena, Policy *policy, Findings *findings, size_t first)
+{
+    Hearing hearing = {arena, &policy->acceptances, .host = policy->host};
+    Findings apart = {0};
+    for (size_t i = first; i < findings->count; i++)
+        judge_with_followers(policy, &hearing, &findings->items[i], &apart);
+    FOR_EACH (const Finding, finding, apart)
+        *VECTOR_PUSH(arena, *findings) = *finding;
 }
 
 bool policy_fails(const Policy *policy, const Finding *finding)
@@ -141,6 +122,16 @@ Demand policy_demand(Arena *arena, const Policy *policy, const Report *report)
     return demand;
 }
 
+void policy_note_unjudged(Arena *arena, const Policy *policy, Gaps *gaps)
+{
+    FOR_EACH (const Requirement, requirement, policy->requirements)
+        gaps_add(arena, gaps, GAP_REQUIREMENTS_UNJUDGED, requirement->text);
+    if (policy->count)
+        gaps_add(arena, gaps, GAP_REQUIREMENTS_UNJUDGED, "the count");
+    if (policy->groups.count)
+        gaps_add(arena, gaps, GAP_REQUIREMENTS_UNJUDGED, "the groups");
+}
+
 bool policy_needs_probes(const Policy *policy)
 {
     FOR_EACH (const HostGroup, group, policy->groups)
@@ -154,16 +145,17 @@ Findings findings_settle(Arena *arena, Findings *raw, Policy *policy)
 {
     Findings merged = {0};
     SizeGroups index = {0};
-    FOR_EACH (Finding, finding, *raw)
-        policy_apply(policy, finding);
+    policy_apply(arena, policy, raw, 0);
     findings_sort(raw);
     FOR_EACH (const Finding, finding, *raw) {
         Finding *equal = findings_find_equal(arena, &merged, &index, finding);
         if (!equal) {
-            *VECTOR_PUSH(arena, merged) = *finding;
-            continue;
+            equal = VECTOR_PUSH(arena, merged);
+            *equal = *finding;
+            equal->places = equal->related = (Strings){0};
+        } else {
+            equal->count += finding->device != NULL;
         }
-        equal->count += finding->device != NULL;
         for (size_t i = 0; i < finding->places.count; i++)
             strings_add(arena, &equal->places, finding->places.items[i]);
         for (size_t i = 0; i < finding->related.count; i++)

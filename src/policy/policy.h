@@ -3,40 +3,21 @@
 #ifndef CLREPORT_POLICY_POLICY_H
 #define CLREPORT_POLICY_POLICY_H
 
-#include "policy/finding.h"
+#include "policy/acceptance.h"
 #include "policy/gap.h"
-#include "policy/requirement.h"
+#include "policy/tolerance.h"
 
 #define POLICY_SCHEMA_NAME "clreport-policy"
 
 typedef enum { FAIL_ON_REGRESSION = 0, FAIL_ON_WARNING, FAIL_ON_CHANGE, FAIL_ON_COUNT } FailOn;
 extern const char *const fail_on_names[FAIL_ON_COUNT];
 
-typedef struct {
-    bool is_set;
-    double fraction; /* of the old value */
-    uint64_t amount; /* in the property's unit */
-} Tolerance;
-
-/* Picks out findings. What is NULL matches anything. */
-typedef struct {
-    const char *rule;
-    const Property *property;
-    const char *item, *device;
-} Selector;
+#define COUNT_ALL SIZE_MAX /* every device that matters, and at least one */
 
 typedef struct {
     Selector selector;
     Severity severity;
 } Override;
-
-typedef struct {
-    Selector selector;
-    const char *reason;
-    const char *expires; /* the last day on which it holds */
-    uint32_t line;
-    bool has_expired, was_used;
-} Acceptance;
 
 /* One kind of host, with what is asked of it beyond the top level. */
 typedef struct {
@@ -51,9 +32,11 @@ typedef struct {
     VECTOR(HostGroup) groups;
     Requirements device_filter;
     FailOn fail_on;
-    Tolerance tolerances[PROPERTY_COUNT]; /* where not set, 1% for memory and else none */
+    Tolerances tolerances;
     VECTOR(Override) overrides;
-    VECTOR(Acceptance) acceptances;
+    Acceptances acceptances;
+    const Node *document; /* that it was read from, or NULL */
+    const char *host;     /* set by whoever judges one; NULL if it has no name */
 } Policy;
 
 /* `today` is a date such as "2026-12-25". The policy borrows strings from the document. */
@@ -70,14 +53,12 @@ Listings policy_listings(Arena *arena, const Policy *policy, const Report *repor
 /* A slip of the hand in `devices` would turn a gate off, so it must fit something somewhere. */
 bool policy_fits_report(const Policy *policy, const Report *report);
 
-bool policy_tolerates(const Policy *policy, const Property *property, uint64_t before,
-                      uint64_t after);
-
 /* The entry under `severities` that decides on the finding, or NULL. */
 const Override *policy_override(const Policy *policy, const Finding *finding);
 
-/* Overrides the finding's severity and accepts it, as the policy says. */
-void policy_apply(Policy *policy, Finding *finding);
+/* Overrides the severity of each of one host's findings from `first` on, and accepts it, as the
+ * policy says. A follower that the policy holds to be worse than its cause is added to them. */
+void policy_apply(Arena *arena, Policy *policy, Findings *findings, size_t first);
 
 bool policy_fails(const Policy *policy, const Finding *finding);
 
@@ -90,9 +71,11 @@ typedef struct {
 } Demand;
 
 Demand policy_demand(Arena *arena, const Policy *policy, const Report *report);
+/* For a command that only compares. */
+void policy_note_unjudged(Arena *arena, const Policy *policy, Gaps *gaps);
 bool policy_needs_probes(const Policy *policy);
 
-/* Applies the policy to each finding, then sorts them and merges the equal ones. */
+/* Applies the policy to `raw` and sorts it. In the result, the equal ones are merged. */
 Findings findings_settle(Arena *arena, Findings *raw, Policy *policy);
 
 #endif

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/hash.h"
 #include "base/str.h"
 #include "model/describe.h"
 #include "model/display.h"
@@ -78,23 +79,31 @@ static Reading read_answer(const Requirement *requirement, Candidate candidate)
 {
     const Property *property = requirement->property;
     const Device *device = candidate.device;
-    Reading reading = {STATE_UNKNOWN};
+    Reading reading = {.state = STATE_UNKNOWN};
     if (requirement->host_key) {
         reading.state = host_key_read(requirement->host_key, candidate.report, &reading.value);
         return reading;
     }
-    if (property->scope == SCOPE_CARD && !device->bus_card)
-        return reading;
-    const Answers *answers = property->scope == SCOPE_CARD       ? &device->bus_card->answers
+    const Answers *answers = candidate.answers                   ? candidate.answers
                              : property->scope == SCOPE_PLATFORM ? &candidate.platform->answers
-                                                                 : &device->answers;
+                             : property->scope != SCOPE_CARD     ? &device->answers
+                             : device->bus_card                  ? &device->bus_card->answers
+                                                                 : NULL;
+    if (!answers)
+        return reading;
     reading.state = answers_state(answers, property);
     if (answers->of[property_id(property)])
         reading.value = *answers->of[property_id(property)];
     return reading;
 }
 
-Tristate requirement_test(const Requirement *requirement, Candidate candidate)
+Requirements requirement_parts(const Requirement *requirement)
+{
+    return requirement->alternatives.count ? requirement->alternatives
+                                           : (Requirements){(Requirement *)requirement, .count = 1};
+}
+
+static Tristate test_part(const Requirement *requirement, Candidate candidate)
 {
     Reading reading = read_answer(requirement, candidate);
     Tristate holds = ANSWER_UNKNOWN;
@@ -105,6 +114,20 @@ Tristate requirement_test(const Requirement *requirement, Candidate candidate)
     else if (reading.state == STATE_UNSUPPORTED)
         holds = ANSWER_NO;
     return holds == ANSWER_UNKNOWN || !requirement->negated ? holds : certainly(holds == ANSWER_NO);
+}
+
+Tristate requirement_test(const Requirement *requirement, Candidate candidate)
+{
+    Requirements parts = requirement_parts(requirement);
+    Tristate any = ANSWER_NO;
+    FOR_EACH (const Requirement, part, parts) {
+        Tristate holds = test_part(part, candidate);
+        if (holds == ANSWER_YES)
+            return ANSWER_YES;
+        if (holds == ANSWER_UNKNOWN)
+            any = ANSWER_UNKNOWN;
+    }
+    return any;
 }
 
 Tristate requirements_test(const Requirements *requirements, Candidate candidate)
@@ -135,7 +158,8 @@ static const char *describe_value(Arena *arena, const Requirement *requirement, 
     return shown;
 }
 
-const char *requirement_found(Arena *arena, const Requirement *requirement, Candidate candidate)
+static const char *describe_reading(Arena *arena, const Requirement *requirement,
+                                    Candidate candidate)
 {
     const Property *property = requirement->property;
     Reading reading = read_answer(requirement, candidate);
@@ -156,10 +180,32 @@ const char *requirement_found(Arena *arena, const Requirement *requirement, Cand
     }
 }
 
+const char *requirement_found(Arena *arena, const Requirement *requirement, Candidate candidate)
+{
+    if (requirement->alternatives.count == 0)
+        return describe_reading(arena, requirement, candidate);
+    Strings phrases = {0};
+    Map told = {0};
+    FOR_EACH (const Requirement, part, requirement->alternatives) {
+        const char *phrase =
+            arena_printf(arena, "%s %s",
+                         part->test == TEST_NAME && property_lists_features(part->property)
+                             ? part->word
+                             : part->property->key,
+                         describe_reading(arena, part, candidate));
+        if (map_mark(arena, &told, hash_string(0, phrase)))
+            strings_add(arena, &phrases, phrase);
+    }
+    return strings_join_with(arena, &phrases, ", ");
+}
+
 bool requirements_need_probes(const Requirements *requirements)
 {
-    FOR_EACH (const Requirement, requirement, *requirements)
-        if (requirement->property->scope == SCOPE_DEEP)
-            return true;
+    FOR_EACH (const Requirement, requirement, *requirements) {
+        Requirements parts = requirement_parts(requirement);
+        FOR_EACH (const Requirement, part, parts)
+            if (part->property->scope == SCOPE_DEEP)
+                return true;
+    }
     return false;
 }

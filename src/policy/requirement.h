@@ -20,7 +20,10 @@ typedef enum {
 
 #define EVERY_ELEMENT SIZE_MAX
 
-typedef struct {
+typedef struct Requirement Requirement;
+typedef VECTOR(Requirement) Requirements;
+
+struct Requirement {
     const char *text;
     const char *wanted; /* in words, with the amount as `found` would show it */
     const Property *property;
@@ -32,16 +35,34 @@ typedef struct {
     Amount amount;
     DottedNumber version;
     const char *word;
-} Requirement;
-typedef VECTOR(Requirement) Requirements;
+    Requirements alternatives; /* of "A or B", which then has only its text and `wanted` */
+};
 
 bool requirement_parse(Arena *arena, const char *text, Requirement *requirement, Error *error);
+
+/* Its alternatives, or else itself. */
+Requirements requirement_parts(const Requirement *requirement);
+
+/* As bits: what a requirement may be about. */
+typedef enum {
+    ABOUT_DEVICE = 1,
+    ABOUT_PLATFORM = 2,
+    ABOUT_CARD = 4,
+    ABOUT_HOST = 8,
+    ABOUT_LISTING = ABOUT_DEVICE | ABOUT_PLATFORM | ABOUT_CARD,
+    ABOUT_ANYTHING = ABOUT_LISTING | ABOUT_HOST,
+} About;
+
+/* One requirement, or a list of them. A node that is NULL gives none. */
+bool requirements_read(Arena *arena, const Node *node, About subject, Requirements *requirements,
+                       Error *error);
 
 /* What a requirement is tested on. The parts that it is not about may be NULL. */
 typedef struct {
     const Report *report;
     const Platform *platform;
     const Device *device;
+    const Answers *answers; /* in place of the above, where only these are at hand */
 } Candidate;
 
 /* ANSWER_UNKNOWN for an unknown or errored value, whether the requirement is negated or not. */

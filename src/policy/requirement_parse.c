@@ -215,12 +215,8 @@ static bool parse_bare_flag(Parser *parser, const char *name, Strings *owners)
 
 static bool refuse_name(Parser *parser, const char *name)
 {
-    const char *nearest = property_nearest_name(parser->arena, name);
-    const char *as_extension = arena_printf(parser->arena, "cl_khr_%s", name);
-    for (const char *const *known = well_known_names; *known; known++)
-        if (str_equal_nocase(*known, as_extension))
-            nearest = *known;
-    return FAIL(parser->error, "unknown property '%s'; did you mean '%s'?", name, nearest);
+    return FAIL(parser->error, "unknown property '%s'; did you mean '%s'?", name,
+                nearest_name(parser->arena, name));
 }
 
 static bool parse_bare_name(Parser *parser, const char *name)
@@ -283,7 +279,9 @@ static bool parse(Parser *parser, const char *text)
         return FAIL(parser->error, "expected an extension, a feature or a property");
     result->property = property_by_name(name);
     if (!result->property && *rest && (is_extension_name(name) || is_feature_name(name)))
-        return FAIL(parser->error, "nothing can follow %s; give each requirement by itself", name);
+        return FAIL(
+            parser->error,
+            "nothing can follow %s; give each requirement by itself, or join them with 'or'", name);
     if (!result->property)
         return *rest ? refuse_name(parser, name) : parse_bare_name(parser, name);
     if (!parse_element(parser, &rest))
@@ -291,16 +289,65 @@ static bool parse(Parser *parser, const char *text)
     return *rest ? parse_comparison(parser, str_skip_blanks(rest)) : parse_bare_property(parser);
 }
 
-bool requirement_parse(Arena *arena, const char *text, Requirement *requirement, Error *error)
+static bool parse_single(Arena *arena, const char *text, Requirement *requirement, Error *error)
 {
-    *requirement = (Requirement){.text = str_trim(arena, text, strlen(text)),
-                                 .test = TEST_NUMBER,
-                                 .orders = ORDER_EQUAL,
-                                 .element = EVERY_ELEMENT};
-    Parser parser = {.arena = arena, .error = error, .result = requirement};
-    if (!parse(&parser, requirement->text))
-        return FAIL(error, "requirement '%.100s': %s", requirement->text, error->cause);
+    *requirement = (Requirement){
+        .text = text, .test = TEST_NUMBER, .orders = ORDER_EQUAL, .element = EVERY_ELEMENT};
+    if (!parse(&(Parser){.arena = arena, .error = error, .result = requirement}, text))
+        return false;
     if (requirement->negated)
         requirement->wanted = arena_printf(arena, "not %s", requirement->wanted);
     return true;
+}
+
+/* The first "or" that stands by itself outside quotes, or else the end. */
+static const char *find_or(const char *text)
+{
+    const char *at = text;
+    for (; *at; at++) {
+        bool starts_word = at == text || !is_word_char(at[-1]);
+        const char *closing = starts_word && strchr("\"'", *at) ? strchr(at + 1, *at) : NULL;
+        if (closing)
+            at = closing;
+        else if ((at == text || is_blank(at[-1])) && str_starts_nocase(at, "or") &&
+                 (!at[2] || is_blank(at[2])))
+            break;
+    }
+    return at;
+}
+
+static bool parse_alternatives(Arena *arena, const char *text, Requirement *requirement,
+                               Error *error)
+{
+    enum { MOST_ALTERNATIVES = 64 };
+    *requirement = (Requirement){.text = text, .wanted = "one of these"};
+    for (;;) {
+        const char *end = find_or(text);
+        if (requirement->alternatives.count == MOST_ALTERNATIVES)
+            return FAIL(error, "more than %d alternatives", MOST_ALTERNATIVES);
+        if (!parse_single(arena, str_trim(arena, text, (size_t)(end - text)),
+                          VECTOR_PUSH(arena, requirement->alternatives), error))
+            return false;
+        if (!*end)
+            return true;
+        text = end + strlen("or");
+    }
+}
+
+/* "name~black or white" is one text, as it has always been, since "white" is no requirement. Where
+ * a comparison follows, an alternative was surely meant. */
+static bool may_be_one_text(const char *after_or)
+{
+    return !strpbrk(after_or, "<>=~");
+}
+
+bool requirement_parse(Arena *arena, const char *text, Requirement *requirement, Error *error)
+{
+    text = str_trim(arena, text, strlen(text));
+    const char *or_word = find_or(text);
+    bool is_read = *or_word ? parse_alternatives(arena, text, requirement, error) ||
+                                  (may_be_one_text(or_word) &&
+                                   parse_single(arena, text, requirement, &(Error){0}))
+                            : parse_single(arena, text, requirement, error);
+    return is_read || FAIL(error, "requirement '%.100s': %s", text, error->cause);
 }

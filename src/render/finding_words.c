@@ -1,6 +1,7 @@
 #include "render/finding_words.h"
 
 #include "base/str.h"
+#include "model/display.h"
 
 enum { MOST_NAMED = 8 };
 
@@ -9,6 +10,23 @@ static const char *subject_of(Arena *arena, const Finding *finding)
     if (finding->device)
         return arena_printf(arena, "%s [%s]", finding->device, finding->platform);
     return finding->platform ? arena_printf(arena, "platform %s", finding->platform) : NULL;
+}
+
+/* A twin only says the same again, and the company of an improvement is left to the JSON. */
+const char *company_of(Arena *arena, const Finding *finding)
+{
+    Strings company = {0};
+    for (size_t i = 0; finding->direction == DIRECTION_WORSE && i < finding->related.count; i++) {
+        const char *name = finding->related.items[i];
+        const Property *property = property_by_name(name);
+        FOR_EACH (const Finding, follower, finding->followers)
+            if (follower->property == property)
+                name = arena_printf(arena, "%s (%s)", name,
+                                    display_number(arena, property, follower->after->number));
+        if (!property || !property->twin)
+            strings_add(arena, &company, name);
+    }
+    return company.count ? strings_join(arena, &company, MOST_NAMED) : NULL;
 }
 
 Entry entry_of_finding(Arena *arena, const Finding *finding, const Policy *policy)
@@ -27,6 +45,7 @@ Entry entry_of_finding(Arena *arena, const Finding *finding, const Policy *polic
         .subject = subject_of(arena, finding),
         .name = arena_printf(arena, "%s%s%s%s%s", rule_names[finding->rule], key ? " " : "",
                              str_or(key, ""), finding->item ? " " : "", str_or(finding->item, "")),
+        .rule = rule_names[finding->rule],
         .message = finding->count > 1
                        ? arena_printf(arena, "%s (%zu devices)", finding->message, finding->count)
                        : finding->message,
@@ -35,11 +54,11 @@ Entry entry_of_finding(Arena *arena, const Finding *finding, const Policy *polic
         strings_add(arena, &entry.details, arena_printf(arena, "cause: %s", finding->cause));
     if (finding->remedy)
         strings_add(arena, &entry.details, arena_printf(arena, "remedy: %s", finding->remedy));
-    /* The company of an improvement is left to the JSON. */
-    if (finding->related.count && finding->direction == DIRECTION_WORSE)
-        strings_add(
-            arena, &entry.details,
-            arena_printf(arena, "with it: %s", strings_join(arena, &finding->related, MOST_NAMED)));
+    const char *company = company_of(arena, finding);
+    if (company)
+        strings_add(arena, &entry.details, arena_printf(arena, "with it: %s", company));
+    if (finding->beyond)
+        strings_add(arena, &entry.details, finding->beyond);
     if (finding->accepted_because) {
         entry.is_accepted = true;
         entry.label = "accepted";

@@ -6,6 +6,8 @@
 #include "render/page.h"
 
 Entry entry_of_finding(Arena *arena, const Finding *finding, const Policy *policy);
+/* What else got worse for the same cause, or NULL. */
+const char *company_of(Arena *arena, const Finding *finding);
 /* Adds a line for each acceptance that has expired or matched nothing. */
 void note_idle_acceptances(Arena *arena, Strings *notes, const Policy *policy);
 

@@ -1,5 +1,6 @@
 /* Markdown that stays small enough for a pull-request comment (65,536 characters), and so for a
  * step summary too. */
+#include "base/hash.h"
 #include "base/str.h"
 #include "render/escape.h"
 #include "render/renderer.h"
@@ -70,30 +71,57 @@ static void end_table(Text *out, size_t left_out)
         text_printf(out, "%zu more did not fit; the JSON output has them all.\n\n", left_out);
 }
 
-static bool write_entry(Text *out, Arena *scratch, const Entry *entry)
+/* A table for each subject, so that it is named once. */
+typedef VECTOR(Text) Tables;
+
+static void write_entry(Text *table, Arena *scratch, const Entry *entry)
 {
-    const char *cells[] = {entry->label, str_or(entry->subject, ""), entry->message,
-                           strings_join(scratch, &entry->details, SIZE_MAX)};
-    return write_row_if_it_fits(out, cells, COUNT_OF(cells));
+    static const char *const head[] = {"Result", "What", "Details", "Rule"};
+    const char *cells[] = {entry->label, entry->message,
+                           strings_join_with(scratch, &entry->details, "; "), entry->rule};
+    size_t width = COUNT_OF(cells) - !entry->rule;
+    if (table->length == 0) {
+        write_heading(table, 4, str_or(entry->subject, "The machine"));
+        write_table_head(table, head, width);
+    }
+    write_row(table, cells, width);
+}
+
+/* The worst entries get the room, whichever table they are in. */
+static void write_by_subject(Text *out, Arena *scratch, const Entries *entries)
+{
+    Tables tables = {0};
+    Map index = {0};
+    size_t written = 0;
+    for (size_t length = out->length; written < entries->count; written++) {
+        const Entry *entry = &entries->items[written];
+        Text *table = VECTOR_OBTAIN(scratch, tables, &index,
+                                    hash_string(entry->rule != NULL, entry->subject));
+        size_t before = table->length;
+        write_entry(table, scratch, entry);
+        length += table->length - before + 1;
+        if (length > MOST_TABLE_BYTES) {
+            text_truncate(table, before);
+            break;
+        }
+    }
+    FOR_EACH (Text, table, tables) {
+        text_add_bytes(out, table->data, table->length);
+        end_table(out, table == &tables.items[tables.count - 1] ? entries->count - written : 0);
+        text_free(table);
+    }
 }
 
 static void write_summary(const Terminal *terminal, const Summary *summary)
 {
     Text *out = terminal->out;
-    static const char *const head[] = {"Result", "Device", "What", "Details"};
     Arena scratch = {0};
     write_heading(out, 3,
                   arena_printf(&scratch, "clreport %s: %s", summary->command,
                                verdict_word(summary->verdict)));
+    write_list(out, &summary->news);
     write_paragraph(out, arena_printf(&scratch, "%s: %s", summary->title, summary->conclusion));
-    if (summary->entries.count) {
-        size_t written = 0;
-        write_table_head(out, head, COUNT_OF(head));
-        while (written < summary->entries.count &&
-               write_entry(out, &scratch, &summary->entries.items[written]))
-            written++;
-        end_table(out, summary->entries.count - written);
-    }
+    write_by_subject(out, &scratch, entries_for_people(summary));
     Strings remarks = {0};
     for (size_t i = 0; i < summary->notes.count + summary->preamble.count; i++)
         strings_add(&scratch, &remarks,
@@ -109,15 +137,18 @@ enum { MOST_ROWS = 100 };
 static void write_entries(Text *out, Arena *scratch, const Section *section)
 {
     enum { HOSTS_NAMED = 8 };
-    static const char *const head[] = {"Result", "Device", "What", "Details", "Where"};
+    static const char *const head[] = {"Result", "Device", "What", "Details", "Where", "Rule"};
     size_t written = 0;
     write_table_head(out, head, COUNT_OF(head));
     for (; written < SMALLER(section->entries.count, MOST_ROWS); written++) {
         const Entry *entry = &section->entries.items[written];
-        const char *cells[] = {entry->label, str_or(entry->subject, ""), entry->message,
+        const char *cells[] = {entry->label,
+                               str_or(entry->subject, ""),
+                               entry->message,
                                strings_join_with(scratch, &entry->details, "; "),
                                entry->hosts.count ? name_hosts(scratch, &entry->hosts, HOSTS_NAMED)
-                                                  : ""};
+                                                  : "",
+                               str_or(entry->rule, "")};
         if (!write_row_if_it_fits(out, cells, COUNT_OF(cells)))
             break;
     }

@@ -11,6 +11,16 @@ Node *result_new(Arena *arena, const char *schema, bool passed)
     return root;
 }
 
+static void add_followers(Node *list, const Findings *followers)
+{
+    FOR_EACH (const Finding, follower, *followers) {
+        Node *node = node_add(list, NULL, NODE_MAP);
+        node_add_string(node, "property", follower->property->key);
+        value_write(node, "old", follower->property, follower->before);
+        value_write(node, "new", follower->property, follower->after);
+    }
+}
+
 Node *result_add_finding(Node *list, const Finding *finding, const char *severity,
                          const char *places_key)
 {
@@ -27,6 +37,8 @@ Node *result_add_finding(Node *list, const Finding *finding, const char *severit
         value_write(node, "new", finding->property, finding->after);
     if (finding->related.count)
         node_add_strings(node, "related", &finding->related);
+    if (finding->followers.count)
+        add_followers(node_add(node, "derived", NODE_LIST), &finding->followers);
     node_add_string(node, "message", finding->message);
     node_add_string(node, "cause", finding->cause);
     node_add_string(node, "remedy", finding->remedy);
@@ -34,6 +46,7 @@ Node *result_add_finding(Node *list, const Finding *finding, const char *severit
         node_add_uint(node, "count", finding->count);
     if (finding->places.count)
         node_add_strings(node, places_key, &finding->places);
+    node_add_string(node, "beyond_acceptance", finding->beyond);
     if (finding->accepted_because) {
         Node *accepted = node_add(node, "accepted", NODE_MAP);
         node_add_string(accepted, "reason", finding->accepted_because);

@@ -1,5 +1,10 @@
 #include "render/summary.h"
 
+const Entries *entries_for_people(const Summary *summary)
+{
+    return summary->digest.count ? &summary->digest : &summary->entries;
+}
+
 const char *verdict_word(Verdict verdict)
 {
     static const char *const words[] = {

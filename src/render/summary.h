@@ -13,19 +13,26 @@ typedef struct {
     bool fails, is_accepted;
     const char *subject; /* the device or platform; NULL for the machine as a whole */
     const char *name;    /* short, and the same from run to run */
+    const char *rule;    /* by which a policy can name it, or NULL */
     const char *message;
     Strings details;
     Strings hosts; /* on a page, those that have it */
 } Entry;
+typedef VECTOR(Entry) Entries;
 
 typedef struct {
     const char *command, *title;
     Verdict verdict;
     const char *conclusion;
     Strings preamble;
-    VECTOR(Entry) entries; /* worst first */
+    Strings legend;  /* a line on each subject, for a format that has room to name it twice */
+    Strings news;    /* the gist of the legend, for one that has not */
+    Entries entries; /* worst first */
+    Entries digest;  /* the same for people, where several can share a line; else empty */
     Strings notes;
 } Summary;
+
+const Entries *entries_for_people(const Summary *summary);
 
 const char *verdict_word(Verdict verdict); /* "PASS", "FAIL" or "INCOMPLETE" */
 Tone verdict_tone(Verdict verdict);

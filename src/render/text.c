@@ -13,7 +13,14 @@ static void write_entry(const Terminal *terminal, const Entry *entry)
 {
     text_add(terminal->out, "  ");
     terminal_add(terminal, entry->tone, entry->label, LABEL_WIDTH);
-    terminal_line(terminal, 1, TONE_PLAIN, entry->message);
+    text_add_char(terminal->out, ' ');
+    terminal_add(terminal, TONE_PLAIN, entry->message, 0);
+    if (entry->rule) {
+        text_add(terminal->out, "  [");
+        terminal_add(terminal, TONE_FAINT, entry->rule, 0);
+        text_add_char(terminal->out, ']');
+    }
+    text_add_char(terminal->out, '\n');
     for (size_t i = 0; i < entry->details.count; i++)
         terminal_line(terminal, DETAIL_INDENT, TONE_FAINT, entry->details.items[i]);
 }
@@ -31,8 +38,11 @@ static void write_summary(const Terminal *terminal, const Summary *summary)
     terminal_line(terminal, 0, TONE_STRONG, summary->title);
     for (size_t i = 0; i < summary->preamble.count; i++)
         terminal_line(terminal, 2, TONE_PLAIN, summary->preamble.items[i]);
-    FOR_EACH (const Entry, entry, summary->entries) {
-        if (entry == summary->entries.items || !str_equal(entry->subject, entry[-1].subject)) {
+    for (size_t i = 0; i < summary->legend.count; i++)
+        terminal_line(terminal, 2, TONE_PLAIN, summary->legend.items[i]);
+    const Entries *entries = entries_for_people(summary);
+    FOR_EACH (const Entry, entry, *entries) {
+        if (entry == entries->items || !str_equal(entry->subject, entry[-1].subject)) {
             text_add_char(out, '\n');
             terminal_line(terminal, 0, TONE_STRONG, str_or(entry->subject, "The machine"));
         }

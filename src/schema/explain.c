@@ -1,6 +1,8 @@
 #include "schema/explain.h"
 
+#include "base/str.h"
 #include "model/describe.h"
+#include "model/extension.h"
 
 enum { LABEL_WIDTH = 12, KEY_WIDTH = 46 };
 
@@ -34,6 +36,71 @@ void explain_property(Arena *arena, const Terminal *terminal, const Property *pr
               arena_printf(arena, "%s; when both change, there is one finding", cause));
     if (property->scope == SCOPE_DEVICE && property_by_key(SCOPE_PLATFORM, property->key))
         field(terminal, "See also", arena_printf(arena, "platform.%s", property->key));
+}
+
+static bool is_cause_of(const char *name, const char *other)
+{
+    const char *cause;
+    for (size_t i = 0; (cause = extension_cause(other, i)); i++)
+        if (str_equal(cause, name) && !str_equal(name, other))
+            return true;
+    return false;
+}
+
+static bool comes_with(const Property *property, const char *name)
+{
+    return str_index(name, property->extensions, MOST_GATE_EXTENSIONS) >= 0 ||
+           str_equal(property->cause, name) || is_cause_of(property->key, name);
+}
+
+static void list(const Terminal *terminal, const char *label, const Strings *lines)
+{
+    for (size_t i = 0; i < lines->count; i++)
+        field(terminal, i ? "" : label, lines->items[i]);
+}
+
+static void write_standing(Arena *arena, const Terminal *terminal, const char *name)
+{
+    const char *promotion = extension_promotion(name),
+               *replacement = extension_replacement(arena, name);
+    bool is_draft = extension_is_draft(name);
+    field(terminal, "Status",
+          is_draft                        ? "experimental"
+          : replacement                   ? arena_printf(arena, "replaced by %s", replacement)
+          : promotion                     ? arena_printf(arena, "promoted to core in %s", promotion)
+          : extension_is_well_known(name) ? "not experimental, promoted or replaced"
+                                          : "not known to this release");
+    field(terminal, "In a diff",
+          is_draft ? "losing it is a warning"
+          : replacement
+              ? "losing it is a warning where its successor is there, and else a regression"
+          : promotion ? "losing it is a regression, since programs still test for its name"
+                      : "losing it is a regression");
+    field(terminal, "Rule",
+          rule_names[is_feature_name(name) ? RULE_FEATURE_LOST : RULE_EXTENSION_LOST]);
+}
+
+void explain_extension(Arena *arena, const Terminal *terminal, const char *name)
+{
+    Strings properties = {0}, partners = {0};
+    FOR_EACH_PROPERTY (property)
+        if (comes_with(property, name))
+            strings_add(arena, &properties, property_full_key(arena, property));
+    for (const char *const *known = well_known_names; *known; known++)
+        if (is_cause_of(name, *known) || is_cause_of(*known, name))
+            strings_add(arena, &partners, *known);
+    terminal_line(terminal, 0, TONE_STRONG, name);
+    terminal_line(
+        terminal, 2, TONE_PLAIN,
+        is_feature_name(name)
+            ? "An optional feature of OpenCL C 3.0. A device lists it in opencl_c_features."
+            : "An extension. A device lists it in extensions.");
+    text_add_char(terminal->out, '\n');
+    write_standing(arena, terminal, name);
+    if (properties.count == 0)
+        field(terminal, "Properties", "none");
+    list(terminal, "Properties", &properties);
+    list(terminal, "Goes with", &partners);
 }
 
 void explain_rule(Arena *arena, const Terminal *terminal, Rule rule)

@@ -6,6 +6,7 @@
 #include "render/terminal.h"
 
 void explain_property(Arena *arena, const Terminal *terminal, const Property *property);
+void explain_extension(Arena *arena, const Terminal *terminal, const char *name); /* or feature */
 void explain_rule(Arena *arena, const Terminal *terminal, Rule rule);
 
 /* One line for each property. */

@@ -18,9 +18,10 @@
 
 #define SELECTOR                                                                                   \
     CHOICE("rule?", rule_names, NULL),                                                             \
-        FIELD("property?", "string", "A key, an OpenCL name or an alias."),                        \
-        FIELD("item?", "string", "An extension, flag or driver; * and ? are wildcards."),          \
-        FIELD("device?", "string", "A part of the name, a PCI address or a UUID; likewise.")
+        FIELD("property?", "#patterns", "A key, an OpenCL name or an alias."),                     \
+        FIELD("item?", "#patterns", "An extension, flag or driver."),                              \
+        FIELD("device?", "#patterns", "A part of the name, a PCI address or a UUID."),             \
+        FIELD("platform?", "#patterns", "A part of the name."), FIELD("host?", "#patterns", NULL)
 
 const Shape result_shapes[] = {
     {"diff", "How two reports differ.",
@@ -44,6 +45,7 @@ const Shape result_shapes[] = {
             FIELD("old?", "any", "The value or error, shaped as in a report."),
             FIELD("new?", "any", "Likewise."),
             FIELD("related?", "[string", "What else changed for the same cause."),
+            FIELD("derived?", "[#derived_limit", "Those of them that follow the allocation limit."),
             FIELD("message", "string", "For people; its wording may change."),
             FIELD("cause?", "string", "Why, for people."),
             FIELD("remedy?", "string", "What to do about it."),
@@ -52,7 +54,11 @@ const Shape result_shapes[] = {
             FIELD("hosts?", "[string", "In a fleet's group, the hosts that have it."),
             FIELD("peers?", "string", "With --group-by, the label and value that they share."),
             FIELD("follows?", "[#attribution", "What those hosts run, and the others do not."),
+            FIELD("beyond_acceptance?", "string", "Why an entry that names it does not hold."),
             FIELD("accepted?", "#excuse", NULL))},
+    {"derived_limit", NULL,
+     FIELDS(FIELD("property", "string", NULL), FIELD("old", "any", NULL),
+            FIELD("new", "any", NULL))},
     {"attribution", NULL,
      FIELDS(FIELD("factor", "driver|kernel|vbios", NULL), FIELD("message", "string", NULL),
             FIELD("hit", "[#share", "Versions on which most hosts have the finding."),
@@ -182,22 +188,35 @@ const Shape result_shapes[] = {
             FIELD("schema?", "=" POLICY_SCHEMA_NAME, NULL),
             FIELD("schema_version?", "#schema_version", NULL),
             FIELD("require?", "#requirements", "What one and the same device must meet."),
-            FIELD("count?", "integer", "How many distinct devices must."),
+            FIELD("count?", "integer,=all", "How many distinct devices must."),
             FIELD("groups?", "[#host_group", "The first that fits a host counts."),
             FIELD("devices?", "#requirements", "What a device must meet to matter at all."),
             CHOICE("fail_on?", fail_on_names, "The mildest finding that fails."),
-            FIELD("tolerances?", "{string,integer",
-                  "By property: a share such as 5%, or an amount such as 64MiB."),
+            FIELD("tolerances?", "{#tolerance,[#tolerance",
+                  "By property. The last that fits a device counts."),
             FIELD("severities?", "[#override", "Where several match, the last wins."),
             FIELD("accept?", "[#acceptance", NULL))},
     {"host_group", NULL,
      FIELDS(FIELD("hosts", "#requirements", "On label.KEY and host.KEY."),
             FIELD("require?", "#requirements", "Beside those of the top level."),
-            FIELD("count?", "integer", "In place of that of the top level."))},
+            FIELD("count?", "integer,=all", "In place of that of the top level."))},
     {"requirements", NULL, .type = "string,[string"},
+    {"patterns", "One, or any of a list; * and ? are wildcards.", .type = "string,[string"},
+    {"company", "All that may go with a finding: extensions, or limits with their bounds.",
+     .type = "#names,#bounds"},
+    {"names", NULL, .type = "[string"},
+    {"bounds", NULL, .type = "{any"},
+    {"tolerance", NULL, .type = "#margin,#device_tolerance"},
+    {"margin", "A share such as 5%, or an amount such as 64MiB.", .type = "string,integer"},
+    {"device_tolerance", NULL,
+     FIELDS(FIELD("within", "#margin", NULL),
+            FIELD("devices?", "#requirements", "On their own properties."))},
     {"override", NULL, FIELDS(SELECTOR, CHOICE("severity", severity_names, NULL))},
     {"acceptance", NULL,
-     FIELDS(SELECTOR, FIELD("reason", "string", NULL),
+     FIELDS(SELECTOR, FIELD("down_to?", "any", "The worst value that it accepts."),
+            FIELD("with?", "#company", NULL),
+            FIELD("count?", "integer", "The most devices of one host that it holds for."),
+            FIELD("reason", "string", NULL),
             FIELD("expires?", "#date", "The last day on which it holds, in UTC."))},
     {0},
 };

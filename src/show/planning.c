@@ -2,24 +2,31 @@
 
 #include <inttypes.h>
 
+#include "format/value_node.h"
 #include "model/display.h"
 
-Plan plan_largest_buffer(Arena *arena, const Answers *answers)
+Plan plan_largest_buffer(Arena *arena, const Report *report, const Answers *answers)
 {
     uint64_t limit = answers_number(answers, DEVICE_max_mem_alloc_size, 0),
-             memory = answers_number(answers, DEVICE_global_mem_size, 0);
+             memory = answers_number(answers, DEVICE_global_mem_size, 0), bytes;
     if (!limit || !memory)
         return (Plan){0, "it takes both the allocation limit and the global memory"};
+    /* Drivers ignore the limits of a process, which must hold a buffer's data all the same. */
+    const char *scarcest = "global memory";
+    FOR_EACH_CHILD (fact, node_get(report->host, "limits")) {
+        if (quantity_read(fact, UNIT_CAPACITY, &bytes, &(Error){0}) && bytes && bytes < memory) {
+            memory = bytes;
+            scarcest = arena_printf(arena, "the %s limit", fact->key);
+        }
+    }
     /* The driver, the display and other buffers need room too. */
     uint64_t cap = memory / 5 * 4 + memory % 5 * 4 / 5;
     if (limit <= cap)
-        return (Plan){
-            limit,
-            arena_printf(arena, "the allocation limit, which is within 80%% of global memory (%s)",
-                         display_bytes(arena, cap))};
-    return (Plan){
-        cap, arena_printf(arena, "80%% of global memory, which is below the allocation limit (%s)",
-                          display_bytes(arena, limit))};
+        return (Plan){limit,
+                      arena_printf(arena, "the allocation limit, which is within 80%% of %s (%s)",
+                                   scarcest, display_bytes(arena, cap))};
+    return (Plan){cap, arena_printf(arena, "80%% of %s, which is below the allocation limit (%s)",
+                                    scarcest, display_bytes(arena, limit))};
 }
 
 Plan plan_work_group_size(Arena *arena, const Answers *answers)

@@ -274,21 +274,22 @@ static void write_problems(Arena *arena, const Terminal *terminal, const Report 
     write_doubts(terminal, "Diagnosis", doctor_advise(arena, report, ADVICE_WITH_HIDDEN));
 }
 
-static void write_plan(Arena *arena, const Terminal *terminal, const Group *group)
+static void write_plan(Arena *arena, const Terminal *terminal, const Report *report,
+                       const Group *group, size_t width)
 {
     const Answers *answers = &group->smallest.device->answers;
-    Plan buffer = plan_largest_buffer(arena, answers),
+    Plan buffer = plan_largest_buffer(arena, report, answers),
          work_group = plan_work_group_size(arena, answers);
-    write_heading(terminal, arena_printf(arena, "Planning for %s", title_of(arena, group)));
-    terminal_field(terminal, LABEL_WIDTH, "Largest safe buffer",
+
+    terminal_field(terminal, width, "Largest safe buffer",
                    buffer.figure ? arena_printf(arena, "%s (%" PRIu64 " bytes)",
                                                 display_bytes(arena, buffer.figure), buffer.figure)
                                  : "unknown");
-    terminal_field(terminal, LABEL_WIDTH, "", buffer.derivation);
-    terminal_field(terminal, LABEL_WIDTH, "Starting work group",
+    terminal_field(terminal, width, "", buffer.derivation);
+    terminal_field(terminal, width, "Starting work group",
                    work_group.figure ? arena_printf(arena, "%" PRIu64, work_group.figure)
                                      : "unknown");
-    terminal_field(terminal, LABEL_WIDTH, "", work_group.derivation);
+    terminal_field(terminal, width, "", work_group.derivation);
 }
 
 void show_report(Arena *arena, const Terminal *terminal, const Report *report, bool everything)
@@ -312,12 +313,14 @@ void show_report(Arena *arena, const Terminal *terminal, const Report *report, b
         write_heading(terminal, arena_printf(arena, "Platform %s", platform_name(platform)));
         write_topics(&(View){arena, terminal, &platform->answers});
     }
-    for (size_t i = 0; i < groups.count; i++)
-        write_group(arena, terminal, &groups.items[i], everything);
+    FOR_EACH (const Group, group, groups) {
+        write_group(arena, terminal, group, everything);
+        /* A cut dump may end in the middle of a number. */
+        if (report->incomplete.count == 0)
+            write_plan(arena, terminal, report, group, everything ? KEY_WIDTH : LABEL_WIDTH);
+    }
     FOR_EACH (const BusCard, card, report->cards)
         if (everything)
             write_card(arena, terminal, card);
     write_problems(arena, terminal, report);
-    for (size_t i = 0; i < groups.count; i++)
-        write_plan(arena, terminal, &groups.items[i]);
 }

@@ -14,8 +14,18 @@ ENV = DRIVERS["pocl"] | {"PATH": f"{BUILD}:{os.environ['PATH']}"}
 
 
 @pytest.mark.skipif(not shutil.which("actionlint"), reason="no actionlint")
-def test_the_workflow_passes_actionlint():
-    assert tool("actionlint", EXAMPLES / "github-workflow.yml") == ""
+def test_the_workflows_and_the_action_pass_actionlint(tmp_path):
+    """actionlint reads an action through a workflow that uses it."""
+    (tmp_path / ".git").mkdir()
+    shutil.copytree(EXAMPLES.parent / "action", tmp_path / ".github/actions/clreport")
+    workflow = tmp_path / ".github/workflows/opencl.yml"
+    workflow.parent.mkdir()
+    for name in "github-workflow.yml", "github-action.yml":
+        shutil.copy(EXAMPLES / name, workflow)
+        assert tool("actionlint", workflow) == ""
+    workflow.write_text(workflow.read_text().replace("baseline:", "base:"))
+    with pytest.raises(AssertionError, match='missing input "baseline"'):
+        tool("actionlint", workflow)
 
 
 def test_the_playbook_against_localhost(tmp_path):

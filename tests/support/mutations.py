@@ -110,6 +110,54 @@ def add_an_unknown_key(chance: random.Random, report: Report) -> None:
     _some_properties(chance, report)["from_the_future"] = chance.randrange(3)
 
 
+def _shrink(values: dict[str, Any], key: str) -> None:
+    if isinstance(values.get(key), dict):
+        values[key]["value"] = int(values[key]["value"]) // 2
+    elif isinstance(values.get(key), int):
+        values[key] //= 2
+
+
+def halve_the_allocation(chance: random.Random, report: Report) -> None:
+    values = _some_properties(chance, report)
+    _shrink(values, "max_mem_alloc_size")
+    for key in "image_max_buffer_size", "max_constant_buffer_size", "image2d_max_width":
+        if chance.random() < 0.5:
+            _shrink(values, key)
+
+
+def halve_a_limit(chance: random.Random, report: Report) -> None:
+    keys = ["global_mem_size", "image2d_max_width", "image_max_buffer_size", "max_work_group_size"]
+    _shrink(_some_properties(chance, report), chance.choice(keys))
+
+
+def narrow_a_dimension(chance: random.Random, report: Report) -> None:
+    sizes = _some_properties(chance, report).get("max_work_item_sizes")
+    if sizes:
+        sizes[chance.randrange(len(sizes))] //= 2
+
+
+def lower_the_version(chance: random.Random, report: Report) -> None:
+    _some_properties(chance, report)["version"] = f"OpenCL {chance.choice([1.0, 1.1, 1.2, 2.0])} x"
+
+
+def raise_the_alignment(chance: random.Random, report: Report) -> None:
+    _some_properties(chance, report).get("mem_base_addr_align", {"value": 0})["value"] *= 2
+
+
+def drop_many_kernels(chance: random.Random, report: Report) -> None:
+    del _some_properties(chance, report).get("built_in_kernels", [])[: chance.choice([1, 13])]
+
+
+WORSENINGS: list[Mutation] = [
+    halve_the_allocation,
+    halve_a_limit,
+    narrow_a_dimension,
+    lower_the_version,
+    raise_the_alignment,
+    drop_many_kernels,
+    drop_an_extension,
+    lose_a_card,
+]
 HARMLESS: list[Mutation] = [
     scale_a_limit,
     change_compute_units,

@@ -51,9 +51,9 @@ START_TEST(a_requirement_holds_or_not_or_cannot_be_told)
     Error error;
     ck_assert_msg(requirement_parse(&arena, outcomes[_i].text, &requirement, &error), "%s",
                   error.cause);
-    ck_assert_int_eq(
-        requirement_test(&requirement, (Candidate){NULL, platform, platform->devices.items}),
-        outcomes[_i].holds);
+    ck_assert_int_eq(requirement_test(&requirement, (Candidate){.platform = platform,
+                                                                .device = platform->devices.items}),
+                     outcomes[_i].holds);
 }
 END_TEST
 

@@ -1,0 +1,299 @@
+#include "diff/diff_policy.h"
+
+#include <string.h>
+
+#include "base/hash.h"
+#include "base/str.h"
+#include "base/text.h"
+#include "model/extension.h"
+#include "model/ranking.h"
+
+/* One entry under `accept`. */
+typedef struct {
+    const Finding *model; /* the first that it stands for */
+    size_t findings, listings;
+    Strings places, items;
+    Strings company; /* the extensions and features that went with it */
+    bool may_have_company;
+    Strings devices; /* as it names them */
+    size_t count;    /* 0 where the names say enough */
+    size_t position;
+} Draft;
+typedef VECTOR(Draft) Drafts;
+
+/* What fell, as opposed to what is gone, can fall further. */
+static bool has_bound(const Finding *finding)
+{
+    const Value *now = finding->now;
+    if (!now || now->is_error || finding->property->type == TYPE_BOOL ||
+        finding->property->type == TYPE_PROBE)
+        return false;
+    return finding->after || finding->direction != DIRECTION_BETTER;
+}
+
+static uint64_t kind_of(const Finding *finding)
+{
+    uint64_t key = hash_number(finding->rule, (uintptr_t)finding->property);
+    key = hash_string(hash_string(key, finding->platform), finding->device);
+    key = hash_number(key, has_bound(finding) ? finding->now->hash : 0);
+    FOR_EACH (const Finding, follower, finding->followers)
+        key = hash_number(hash_number(key, (uintptr_t)follower->property), follower->now->hash);
+    return key;
+}
+
+static uint64_t identity_of(const Finding *finding)
+{
+    uint64_t key = hash_string(kind_of(finding), finding->item);
+    for (size_t i = 0; finding->property && i < finding->related.count; i++)
+        key = hash_string(key, finding->related.items[i]);
+    return key;
+}
+
+/* A draft for each failing finding, with all the devices that have it. */
+static Drafts gather_devices(Arena *arena, const Findings *findings, const Policy *policy)
+{
+    Drafts drafts = {0};
+    Map index = {0};
+    FOR_EACH (const Finding, finding, *findings) {
+        if (!policy_fails(policy, finding))
+            continue;
+        Draft *draft = VECTOR_OBTAIN(arena, drafts, &index, identity_of(finding));
+        if (draft->findings++ == 0)
+            draft->model = finding;
+        draft->listings += finding->listings;
+        draft->may_have_company =
+            finding->property &&
+            extension_may_follow(str_or(finding->item, finding->property->key));
+        FOR_EACH (const char *, name, finding->related)
+            if (is_extension_name(*name) || is_feature_name(*name))
+                strings_add(arena, &draft->company, *name);
+        for (size_t i = 0; i < finding->places.count; i++)
+            strings_add(arena, &draft->places, finding->places.items[i]);
+    }
+    return drafts;
+}
+
+/* A driver's text must not act as a pattern. */
+static void add_literal(Arena *arena, Strings *patterns, const char *text)
+{
+    if (!text || !*str_skip_blanks(text))
+        return;
+    Text literal = {0};
+    for (const char *at = text; *at; at++)
+        text_printf(&literal, "%s%c", strpbrk(text, "*?") && strchr("*?[\\", *at) ? "\\" : "", *at);
+    strings_add(arena, patterns, text_finish(&literal, arena));
+}
+
+/* How many listings, or platforms, an entry with these devices could be about. */
+static size_t reach_of(const Report *report, const Listings *listings, const Finding *finding,
+                       Strings devices)
+{
+    Arena scratch = {0};
+    Selector selector = {.devices = devices};
+    size_t reach = 0;
+    add_literal(&scratch, &selector.platforms, finding->platform);
+    if (finding->device) {
+        FOR_EACH (const Listing, listing, *listings) {
+            Finding sample = {0};
+            finding_set_device(&scratch, &sample, listing);
+            reach += selector_fits(&selector, NULL, &sample);
+        }
+    } else if (finding->platform) {
+        FOR_EACH (const Platform, platform, report->platforms)
+            reach +=
+                selector_fits(&selector, NULL, &(Finding){.platform = platform_name(platform)});
+    }
+    arena_free(&scratch);
+    return reach;
+}
+
+/* A name also serves the next runner with such cards. Where some of them are spared, it takes their
+ * places, and where they have none a count. A card that is lost could yet be lost by another
+ * platform, so that always has one. */
+static void name_devices(Arena *arena, Draft *draft, const Report *report, const Listings *listings)
+{
+    const Finding *finding = draft->model;
+    bool has_places = draft->places.count == draft->findings;
+    strings_sort_unique(&draft->places);
+    add_literal(arena, &draft->devices, finding->device);
+    if (has_places &&
+        (!finding->device || reach_of(report, listings, finding, draft->devices) > draft->findings))
+        draft->devices = draft->places;
+    if (finding->rule == RULE_DEVICE_LOST ||
+        reach_of(report, listings, finding, draft->devices) > draft->findings)
+        draft->count = draft->listings;
+}
+
+/* Drafts that differ only in their item become one, unless others can go with that item. */
+static Drafts gather_items(Arena *arena, const Drafts *single)
+{
+    Drafts drafts = {0};
+    Map index = {0}, totals = {0};
+    FOR_EACH (const Draft, draft, *single) {
+        const char *item = draft->model->item;
+        uint64_t key = hash_number(hash_number(kind_of(draft->model), draft->count), item != NULL);
+        if (draft->may_have_company)
+            key = hash_number(key, identity_of(draft->model));
+        for (size_t i = 0; i < draft->devices.count; i++)
+            key = hash_string(key, draft->devices.items[i]);
+        size_t *earlier = map_obtain(arena, &totals, key, sizeof *earlier);
+        Draft *joint =
+            VECTOR_OBTAIN(arena, drafts, &index, hash_number(key, (*earlier)++ / MOST_PATTERNS));
+        if (!joint->model) {
+            *joint = *draft;
+            joint->position = drafts.count;
+        }
+        if (item)
+            strings_add(arena, &joint->items, item);
+    }
+    return drafts;
+}
+
+static size_t length_of_names(const Draft *draft)
+{
+    return strlen(str_or(draft->model->platform, "")) + strlen(str_or(draft->model->device, ""));
+}
+
+/* Whatever is within a bound has at least its weight. */
+static double weight_of(const Finding *finding)
+{
+    if (!has_bound(finding))
+        return 0;
+    const Value *now = finding->now;
+    double weight = property_has_items(finding->property)
+                        ? (double)now->count
+                        : (double)value_rank(finding->property, now);
+    if (finding->property->type == TYPE_NUMBER && finding->property->judgement == JUDGE_ALIGNMENT)
+        weight = -(double)now->number;
+    FOR_EACH_ITEM (item, now)
+        weight += (double)item->number;
+
+    return weight;
+}
+
+static double weight_of_followers(const Finding *finding)
+{
+    double weight = 0;
+    FOR_EACH (const Finding, follower, finding->followers)
+        weight += (double)follower->after->number - (double)follower->before->number;
+    return weight;
+}
+
+/* A finding spends the first count that it fits, so the narrower entries must come first. */
+static int narrowest_first(const void *left, const void *right)
+{
+    const Draft *a = left, *b = right;
+    if (!a->count || !b->count)
+        return a->count != b->count ? ORDER_OF(a->count, b->count)
+                                    : ORDER_OF(a->position, b->position);
+    int keys[] = {ORDER_OF(length_of_names(b), length_of_names(a)),
+                  ORDER_OF(weight_of(b->model), weight_of(a->model)),
+                  ORDER_OF(weight_of_followers(b->model), weight_of_followers(a->model)),
+                  ORDER_OF(a->model->related.count, b->model->related.count),
+                  ORDER_OF(a->items.count, b->items.count)};
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (keys[i])
+            return keys[i];
+    return ORDER_OF(a->position, b->position);
+}
+
+/* What is left of the members that were only reduced, or that excuse a loss. NULL if nothing is. */
+static const Value *remains_of(Arena *arena, const Draft *draft)
+{
+    const Finding *finding = draft->model;
+    Value remains = {0};
+    for (size_t i = 0; i < draft->items.count; i++) {
+        const char *name = draft->items.items[i];
+        if (finding->rule == RULE_EXTENSION_LOST)
+            name = extension_successor(arena, finding->now, name);
+        FOR_EACH_ITEM (item, finding->now)
+            if (item->name && str_equal(item->name, name))
+                *VECTOR_PUSH(arena, remains) = *item;
+    }
+    return remains.count ? value_seal(arena, finding->property, remains) : NULL;
+}
+
+static void add_patterns(Node *entry, const char *key, const Strings *patterns)
+{
+    if (patterns->count == 1)
+        node_add_string(entry, key, patterns->items[0]);
+    else if (patterns->count)
+        node_add_strings(entry, key, patterns);
+}
+
+/* Even an empty one is of use: it keeps what goes later from passing as company. */
+static void add_with(Node *entry, const Draft *draft)
+{
+    const Finding *finding = draft->model;
+    if (finding->property == &property_table[DEVICE_max_mem_alloc_size] && has_bound(finding)) {
+        Node *with = node_add(entry, "with", NODE_MAP);
+        FOR_EACH (const Finding, follower, finding->followers)
+            bound_write(with, follower->property->key, (Bound){follower->property, follower->now});
+    } else if (draft->may_have_company) {
+        Strings company = draft->company;
+        strings_sort_unique(&company);
+        node_add_strings(entry, "with", &company);
+    }
+}
+
+static void add_entry(Arena *arena, Node *list, const Draft *draft, const char *reason)
+{
+    const Finding *finding = draft->model;
+    const Property *property = finding->property;
+    Node *entry = node_add(list, NULL, NODE_MAP);
+    Strings items = {0}, platforms = {0};
+    for (size_t i = 0; i < draft->items.count; i++)
+        add_literal(arena, &items, draft->items.items[i]);
+    add_literal(arena, &platforms, finding->platform);
+    node_add_string(entry, "rule", rule_names[finding->rule]);
+    node_add_string(entry, "property", property ? property_full_key(arena, property) : NULL);
+    add_patterns(entry, "item", &items);
+    const Value *bound = !has_bound(finding) ? NULL
+                         : finding->item     ? remains_of(arena, draft)
+                                             : finding->now;
+    if (bound)
+        bound_write(entry, "down_to", (Bound){property, bound});
+    add_with(entry, draft);
+    add_patterns(entry, "platform", &platforms);
+    add_patterns(entry, "device", &draft->devices);
+    if (draft->count)
+        node_add_uint(entry, "count", draft->count);
+    node_add_string(entry, "reason", reason);
+}
+
+/* Returns the list of acceptances. The level may have come from the command line. */
+static Node *copy_policy(Node *root, const Policy *policy)
+{
+    const Node *original = policy->document;
+    if (!original) {
+        node_add_string(root, "schema", POLICY_SCHEMA_NAME);
+        node_add_string(root, "schema_version", FORMAT_VERSION);
+    }
+    FOR_EACH_CHILD (member, original)
+        if (!str_equal(member->key, "accept") && !str_equal(member->key, "fail_on"))
+            node_add_copy(root, member->key, member);
+    if (policy->fail_on != FAIL_ON_REGRESSION || node_get(original, "fail_on"))
+        node_add_string(root, "fail_on", fail_on_names[policy->fail_on]);
+    Node *list = node_add(root, "accept", NODE_LIST);
+    FOR_EACH_CHILD (entry, node_get(original, "accept"))
+        node_add_copy(list, NULL, entry);
+    return list;
+}
+
+Node *diff_policy(Arena *arena, const Diff *diff, const Policy *policy, const char *reason)
+{
+    Node *root = node_new(arena, NODE_MAP), *list = copy_policy(root, policy);
+    Listings earlier = report_all_listings(arena, diff->before),
+             later = report_all_listings(arena, diff->after);
+    Drafts single = gather_devices(arena, &diff->unmerged, policy);
+    FOR_EACH (Draft, draft, single) {
+        bool is_gone = draft->model->rule == RULE_DEVICE_LOST;
+        name_devices(arena, draft, is_gone ? diff->before : diff->after,
+                     is_gone ? &earlier : &later);
+    }
+    Drafts drafts = gather_items(arena, &single);
+    VECTOR_SORT(drafts, narrowest_first);
+    FOR_EACH (const Draft, draft, drafts)
+        add_entry(arena, list, draft, reason);
+    return root;
+}

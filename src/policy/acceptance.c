@@ -1,0 +1,170 @@
+#include "policy/acceptance.h"
+
+#include <string.h>
+
+#include "base/bounds.h"
+#include "base/hash.h"
+#include "base/str.h"
+#include "format/shape.h"
+#include "model/extension.h"
+#include "os/clock.h"
+
+static bool is_spelt_out(const Node *names, const Property *property)
+{
+    if (names->kind != NODE_LIST)
+        return property_by_name(names->text) == property;
+    FOR_EACH_CHILD (name, names)
+        if (property_by_name(name->text) == property)
+            return true;
+    return false;
+}
+
+/* A pattern such as "image*" also fits properties of other kinds, which are then not accepted. */
+static bool read_bounds(Arena *arena, const Node *entry, Acceptance *acceptance, Error *error)
+{
+    const Node *down_to = node_get(entry, "down_to"), *names = node_get(entry, "property");
+    if (!down_to)
+        return true;
+    if (!names)
+        return FAIL_AT(error, down_to->place, "down_to needs the property that it bounds");
+    FOR_EACH (const Property *, property, acceptance->selector.properties) {
+        Bound bound;
+        if (bound_read(arena, *property, down_to, &bound, error))
+            *VECTOR_PUSH(arena, acceptance->bounds) = bound;
+        else if (is_spelt_out(names, *property))
+            return false;
+    }
+    return acceptance->bounds.count;
+}
+
+static bool read_with(Arena *arena, const Node *with, Acceptance *acceptance, Error *error)
+{
+    acceptance->has_with = with;
+    if (node_is(with, NODE_LIST))
+        return node_count(with) <= MOST_PATTERNS
+                   ? shape_strings(arena, with, &acceptance->company, error)
+                   : FAIL_AT(error, with->place, "with takes at most %d names", MOST_PATTERNS);
+    if (with && with->kind != NODE_MAP)
+        return shape_refuse(with, "a list of extensions, or a map from limits to amounts", error);
+    FOR_EACH_CHILD (member, with) {
+        const Property *property = property_named_at(member, member->key, error);
+        if (property && !property->derivation)
+            return FAIL_AT(error, member->place,
+                           "%s does not follow the allocation limit; give it an entry of its own",
+                           property->key);
+        if (!property ||
+            !bound_read(arena, property, member, VECTOR_PUSH(arena, acceptance->followers), error))
+            return false;
+    }
+    return true;
+}
+
+bool acceptance_read(Arena *arena, const Node *entry, const char *today, Acceptance *acceptance,
+                     Error *error)
+{
+    const Node *reason, *expires = node_get(entry, "expires"), *count = node_get(entry, "count");
+    uint64_t devices = 0;
+    if (!shape_only_members(
+            entry, KEYS(SELECTOR_KEYS, "down_to", "with", "count", "reason", "expires"), error) ||
+        !shape_require(entry, "reason", &reason, error) ||
+        !read_words(reason, &acceptance->reason, error))
+        return false;
+    if (expires && !timestamp_is_date(str_or(node_string(expires), "")))
+        return shape_refuse(expires, "a date such as 2027-03-31", error);
+    if (count && (!node_to_uint(count, &devices) || devices < 1 || devices > MAX_DEVICES))
+        return shape_refuse(count, "a number of devices, from 1 up", error);
+    acceptance->count = (size_t)devices;
+    acceptance->line = entry->place.line;
+    acceptance->expires = node_string(expires);
+    acceptance->has_expired = expires && strcmp(acceptance->expires, today) < 0;
+    return selector_read(arena, entry, &acceptance->selector, error) &&
+           read_bounds(arena, entry, acceptance, error) &&
+           read_with(arena, node_get(entry, "with"), acceptance, error);
+}
+
+static const Bound *find_bound(const Bounds *bounds, const Finding *finding)
+{
+    FOR_EACH (const Bound, bound, *bounds)
+        if (names_property(bound->property, finding->property) &&
+            bound->property->type == finding->property->type)
+            return bound;
+    return NULL;
+}
+
+static bool is_within(Arena *arena, const Acceptance *acceptance, const Bound *bound,
+                      Finding *finding)
+{
+    if (bound_holds(*bound, finding->now))
+        return true;
+    finding->beyond = arena_printf(arena, "line %u of the policy accepts it only as far as %s",
+                                   acceptance->line, bound_describe(arena, *bound));
+    return false;
+}
+
+static bool keeps_good_company(Arena *arena, const Acceptance *acceptance, Finding *finding)
+{
+    const Strings *allowed = &acceptance->company;
+    for (size_t i = 0; acceptance->has_with && i < finding->related.count; i++) {
+        const char *name = finding->related.items[i];
+        if ((is_extension_name(name) || is_feature_name(name)) &&
+            str_index(name, allowed->items, allowed->count) < 0) {
+            finding->beyond = arena_printf(
+                arena, "line %u of the policy does not accept it with %s", acceptance->line, name);
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool spend(Hearing *hearing, const Acceptance *acceptance, Finding *finding)
+{
+    uint64_t key = hash_number((uintptr_t)acceptance, (uintptr_t)finding->property);
+    size_t *spent =
+        map_obtain(hearing->arena, &hearing->spent, hash_string(key, finding->item), sizeof *spent);
+    if (finding->listings <= acceptance->count - *spent) {
+        *spent += finding->listings;
+        return true;
+    }
+    finding->beyond =
+        arena_printf(hearing->arena, "line %u of the policy accepts it only for %zu device%s",
+                     acceptance->line, acceptance->count, str_plural(acceptance->count));
+    return false;
+}
+
+static bool admits(Hearing *hearing, Acceptance *acceptance, Finding *finding)
+{
+    const Bound *bound = find_bound(&acceptance->bounds, finding);
+    if (acceptance->has_expired || (acceptance->bounds.count && !bound) ||
+        !selector_fits(&acceptance->selector, hearing->host, finding))
+        return false;
+    acceptance->was_used = true;
+    return (!bound || is_within(hearing->arena, acceptance, bound, finding)) &&
+           keeps_good_company(hearing->arena, acceptance, finding) &&
+           (!acceptance->count || spend(hearing, acceptance, finding));
+}
+
+/* The last entry without a count decides. A count is spent only where there is none such. */
+const Acceptance *hear_finding(Hearing *hearing, Finding *finding)
+{
+    const Acceptance *chosen = NULL;
+    FOR_EACH (Acceptance, acceptance, *hearing->acceptances)
+        if (!acceptance->count && admits(hearing, acceptance, finding))
+            chosen = acceptance;
+    FOR_EACH (Acceptance, acceptance, *hearing->acceptances)
+        if (!chosen && acceptance->count && admits(hearing, acceptance, finding))
+            chosen = acceptance;
+    if (chosen) {
+        finding->accepted_because = chosen->reason;
+        finding->accepted_until = chosen->expires;
+        finding->beyond = NULL;
+    }
+    return chosen;
+}
+
+bool acceptance_takes_in(Arena *arena, const Acceptance *acceptance, Finding *follower)
+{
+    if (!acceptance->has_with)
+        return !follower->beyond;
+    const Bound *bound = find_bound(&acceptance->followers, follower);
+    return bound && is_within(arena, acceptance, bound, follower);
+}

@@ -1,0 +1,154 @@
+#include "policy/selector.h"
+
+#include <string.h>
+
+#include "base/str.h"
+#include "format/shape.h"
+#include "os/search.h"
+
+const Property *property_named_at(const Node *node, const char *name, Error *error)
+{
+    const Property *property = property_by_name(name);
+    if (!property)
+        error_set(error, node->place, "unknown property '%.100s'; did you mean '%s'?", name,
+                  property_nearest_name(node->arena, name));
+    return property;
+}
+
+bool read_words(const Node *node, const char **text, Error *error)
+{
+    return shape_string(node, text, error) &&
+           (!node || *str_skip_blanks(*text) || shape_refuse(node, "some text", error));
+}
+
+/* One text, or a list. An empty list would fit everything, which nobody means by it. */
+static bool read_patterns(Arena *arena, const Node *node, Strings *patterns, Error *error)
+{
+    if (!node_is(node, NODE_LIST))
+        return !node || read_words(node, VECTOR_PUSH(arena, *patterns), error);
+    if (!node->first || node_count(node) > MOST_PATTERNS)
+        return FAIL_AT(error, node->place, "%s takes from 1 to %d entries", node->key,
+                       MOST_PATTERNS);
+    FOR_EACH_CHILD (element, node)
+        if (!read_words(element, VECTOR_PUSH(arena, *patterns), error))
+            return false;
+    return true;
+}
+
+static bool mark_properties(const Node *node, const char *name, bool *is_named, Error *error)
+{
+    if (!strpbrk(name, "*?[")) {
+        const Property *property = property_named_at(node, name, error);
+        if (property)
+            is_named[property_id(property)] = true;
+        return property;
+    }
+    bool fits_any = false;
+    FOR_EACH_PROPERTY (property) {
+        if (pattern_fits_nocase(name, property_full_key(node->arena, property)) ||
+            (property->opencl_name && pattern_fits(name, property->opencl_name)))
+            fits_any = is_named[property_id(property)] = true;
+    }
+    return fits_any || FAIL_AT(error, node->place, "no property fits '%.100s'", name);
+}
+
+static bool read_properties(Arena *arena, const Node *node, Selector *selector, Error *error)
+{
+    Strings names = {0};
+    bool is_named[PROPERTY_COUNT] = {0};
+    if (!read_patterns(arena, node, &names, error))
+        return false;
+    for (size_t i = 0; i < names.count; i++)
+        if (!mark_properties(node, names.items[i], is_named, error))
+            return false;
+    FOR_EACH_PROPERTY (property)
+        if (is_named[property_id(property)])
+            *VECTOR_PUSH(arena, selector->properties) = property;
+    return true;
+}
+
+bool selector_read(Arena *arena, const Node *entry, Selector *selector, Error *error)
+{
+    int rule = -1;
+    if (!shape_choice(node_get(entry, "rule"), rule_names, RULE_COUNT, &rule, error) ||
+        !read_properties(arena, node_get(entry, "property"), selector, error) ||
+        !read_patterns(arena, node_get(entry, "item"), &selector->items, error) ||
+        !read_patterns(arena, node_get(entry, "device"), &selector->devices, error) ||
+        !read_patterns(arena, node_get(entry, "platform"), &selector->platforms, error) ||
+        !read_patterns(arena, node_get(entry, "host"), &selector->hosts, error))
+        return false;
+    selector->rule = rule < 0 ? NULL : rule_names[rule];
+    for (const char *const *key = KEYS(SELECTOR_KEYS); *key; key++)
+        if (node_get(entry, *key))
+            return true;
+    return FAIL_AT(error, entry->place,
+                   "this would match every finding; give a rule, property, item, device, "
+                   "platform or host");
+}
+
+typedef bool (*Matcher)(const char *pattern, const char *text);
+
+static bool fits_whole(const char *pattern, const char *text)
+{
+    return str_equal_nocase(pattern, text) || pattern_fits_nocase(pattern, text);
+}
+
+static bool fits_part(const char *pattern, const char *text)
+{
+    return fits_whole(pattern, text) || search_nocase(text, pattern);
+}
+
+/* People paste an address from lspci, without its domain, and a UUID from nvidia-smi. */
+static bool fits_place(const char *pattern, const char *place)
+{
+    PciAddress typed, found;
+    if (pci_parse(pattern, &typed) && pci_parse(place, &found))
+        return memcmp(&typed, &found, sizeof typed) == 0;
+    scan_literal(&place, "GPU-");
+    scan_literal(&pattern, "GPU-");
+    return fits_whole(pattern, place);
+}
+
+static bool any_fits(const Strings *patterns, Matcher fits, const char *text)
+{
+    for (size_t i = 0; text && i < patterns->count; i++)
+        if (fits(patterns->items[i], text))
+            return true;
+    return patterns->count == 0;
+}
+
+/* A finding that is about several cards is not excused by naming one of them. */
+static bool fits_device(const Strings *patterns, const Finding *finding)
+{
+    size_t named = 0;
+    while (named < finding->places.count &&
+           any_fits(patterns, fits_place, finding->places.items[named]))
+        named++;
+    return (named && named == finding->places.count) ||
+           any_fits(patterns, fits_place, finding->uuid) ||
+           any_fits(patterns, fits_part, finding->device);
+}
+
+bool names_property(const Property *named, const Property *found)
+{
+    return found &&
+           (named == found || (property_is_of_device(named) && found->scope == SCOPE_PLATFORM &&
+                               str_equal(named->key, found->key)));
+}
+
+static bool fits_property(const Selector *selector, const Property *found)
+{
+    for (size_t i = 0; i < selector->properties.count; i++)
+        if (names_property(selector->properties.items[i], found))
+            return true;
+    return selector->properties.count == 0;
+}
+
+bool selector_fits(const Selector *selector, const char *host, const Finding *finding)
+{
+    return (!selector->rule || str_equal(selector->rule, rule_names[finding->rule])) &&
+           fits_property(selector, finding->property) &&
+           any_fits(&selector->items, fits_whole, finding->item) &&
+           any_fits(&selector->platforms, fits_part, finding->platform) &&
+           any_fits(&selector->hosts, fits_whole, host) && fits_device(&selector->devices, finding);
+}

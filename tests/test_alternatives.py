@@ -1,0 +1,136 @@
+"""Requirements with `or`, `--count all`, and tolerances for some devices."""
+
+import pytest
+from support.fleets import fleet, healthy
+from support.program import run, validated
+from support.reports import break_driver, diff, properties, recorded, save, with_gpus
+
+
+def check(tmp_path, report, *options, code):
+    return validated(
+        run("check", save(tmp_path, report), *options, "-f", "json", code=code).json, "check"
+    )
+
+
+@pytest.mark.parametrize(
+    "requirement, status",
+    [
+        ("cl_amd_fp64 or cl_khr_fp64", "met"),
+        ("cl_amd_fp64  OR cl_khr_fp16", "unmet"),
+        ("name~T4 or name~'A 10' or name ~ H100", "met"),
+        ("!cl_khr_fp64 or cl_khr_fp16", "unmet"),
+        ("cl_khr_fp16 or not type=cpu", "met"),
+        ("label.lab=yes or host.name=node", "met"),
+        ("probe_kernel or cl_khr_fp64", "met"),
+        ("probe_kernel or cl_khr_fp16", "unknown"),
+        ("name~'T4 or cl_khr_fp64'", "unmet"),
+        ("vendor~Corporation", "met"),
+    ],
+)
+def test_alternatives(tmp_path, requirement, status):
+    result = check(tmp_path, recorded(), "--require", requirement, code=int(status != "met"))
+    assert result["devices"][0]["results"][0]["status"] == status
+
+
+def test_a_failure_says_what_each_alternative_found(tmp_path):
+    text = run(
+        "check", save(tmp_path, recorded()), "--require", "cl_khr_fp61 or type=cpu", code=1
+    ).out
+    assert "found cl_khr_fp61 absent, type CL_DEVICE_TYPE_GPU" in text and "did you mean" in text
+
+
+@pytest.mark.parametrize("text", ["H100|H200", "H100 or H200"])
+def test_one_text_stays_one_text_with_a_hint(tmp_path, text):
+    report = recorded()
+    (hint,) = check(tmp_path, report, "--require", f"name~{text}", code=1)["hints"]
+    assert "'name~H100 or name~H200'" in hint
+    properties(report)["name"] = text
+    assert check(tmp_path, report, "--require", f"name~{text}", code=0)["hints"] == []
+
+
+@pytest.mark.parametrize(
+    "requirement, message",
+    [
+        ("cl_khr_fp64 or", "expected an extension"),
+        ("or cl_khr_fp64", "expected an extension"),
+        ("name~H100 or nmae~H200", "did you mean 'name'"),
+        ("cl_khr_fp64 || cl_amd_fp64", "join them with 'or'"),
+        ("(cl_khr_fp64 or cl_amd_fp64)", "expected an extension"),
+        (" or ".join(["type=gpu"] * 65), "more than 64 alternatives"),
+    ],
+    ids=lambda text: text[:30],
+)
+def test_bad_alternatives(requirement, message):
+    assert message in run("check", "--require", requirement, code=2).err
+
+
+ECC = "--require", "error_correction_support"
+
+
+def test_one_card_of_four_fails_all(tmp_path):
+    report = with_gpus(4)
+    assert check(tmp_path, report, *ECC, "--count", "all", code=0)["wanted"] == 4
+    properties(report, 2)["error_correction_support"] = False
+    check(tmp_path, report, *ECC, code=0)
+    text = run("check", save(tmp_path, report), *ECC, "--count", "all", code=1).out
+    assert "\nNVIDIA H100 80GB HBM3 [NVIDIA CUDA] at 0000:03:00.0\n  unmet" in text
+    assert text.endswith("3 devices meet every requirement, but all 4 must\n")
+
+
+def test_all_means_those_that_matter_and_never_none(tmp_path):
+    policy = "--policy", save(
+        tmp_path, validated({"devices": "type=gpu", "count": "all"}, "policy")
+    )
+    report = with_gpus(2)
+    report["platforms"] += recorded("pocl-3.1")["platforms"]
+    check(tmp_path, report, *ECC, "--count", "all", code=1)
+    check(tmp_path, report, *ECC, *policy, code=0)
+    check(tmp_path, recorded("pocl-3.1"), *policy, code=1)
+    check(tmp_path, recorded("none"), "--count", "all", code=1)
+    report["drivers"] += break_driver(recorded("oclgrind"))["drivers"]
+    check(tmp_path, report, *ECC, *policy, code=3)
+
+
+def test_all_in_a_fleet():
+    hosts = healthy(3, gpus=4) + [with_gpus(8, host="big", serial=9)]
+    assert fleet(hosts, *ECC, "--count", "all", code=0)["failing_hosts"] == 0
+    for report in hosts:
+        properties(report, 1)["error_correction_support"] = False
+    assert fleet(hosts, *ECC, "--count", "all", code=1)["failing_hosts"] == 4
+
+
+@pytest.mark.parametrize(
+    "tolerance, code",
+    [
+        ({"within": "20%", "devices": "type=gpu"}, 0),
+        ({"within": "20%", "devices": "type=cpu"}, 1),
+        ({"within": "20%", "devices": ["type=gpu", "name~T4 or name~H100"]}, 0),
+        ({"within": "20%", "devices": "probe_kernel"}, 1),
+        (["20%", {"within": 1, "devices": "name~H100"}], 1),
+        (["20%", {"within": 1, "devices": "name~T4"}], 0),
+    ],
+)
+def test_a_tolerance_for_some_devices(tmp_path, tolerance, code):
+    policy = "--policy", save(
+        tmp_path, validated({"tolerances": {"max_work_group_size": tolerance}}, "policy")
+    )
+    hosts = healthy(4)
+    properties(hosts[0])["max_work_group_size"] = 900
+    diff(tmp_path, hosts[1], hosts[0], *policy, code=code)
+    fleet(hosts, *policy, code=code)
+
+
+@pytest.mark.parametrize(
+    "tolerance, message",
+    [
+        ("{devices: type=cpu}", "within"),
+        ("{within: 5%, device: H100}", "did you mean 'devices'"),
+        ("{within: 5%, devices: platform.name~CUDA}", "the device's own properties"),
+        ("[{within: 5%, devices: type=cpu}, 1%]", "must come first"),
+        ("[]", "from 1 to 100"),
+    ],
+)
+def test_bad_tolerances(tmp_path, tolerance, message):
+    policy = save(tmp_path, f"tolerances:\n  global_mem_size: {tolerance}\n", "p.yaml")
+    error = run("check", "--policy", policy, code=2).err
+    assert "p.yaml:2:" in error and message in error
