@@ -25,7 +25,7 @@ typedef VECTOR(Draft) Drafts;
 static bool has_bound(const Finding *finding)
 {
     const Value *now = finding->now;
-    if (!now || now->is_error || finding->property->type == TYPE_BOOL ||
+    if (!finding->property || !now || now->is_error || finding->property->type == TYPE_BOOL ||
         finding->property->type == TYPE_PROBE)
         return false;
     return finding->after || finding->direction != DIRECTION_BETTER;
