@@ -3,6 +3,7 @@
 import copy
 import os
 import random
+import re
 
 import pytest
 import yaml
@@ -122,7 +123,7 @@ def test_what_an_entry_names(tmp_path, entry, code):
         ("item: [" + "a, " * 10001 + "]", "from 1 to 10000 entries"),
         ("rule: device-lost, count: 0", "a number of devices"),
         ("rule: limit-reduced, with: {local_mem_size: 1}", "does not follow the allocation limit"),
-        ("rule: limit-reduced, with: all", "a list of extensions, or a map"),
+        ("rule: limit-reduced, with: all", "a list of names, or a map"),
     ],
     ids=lambda text: text[:40],
 )
@@ -212,12 +213,14 @@ def test_the_policy_can_hold_a_derived_limit_by_itself(tmp_path, pocl):
     old, new = with_wide_images(pocl[0]), pocl[1]
     bounded = accepting(tmp_path, MEMORY, {"property": "image2d_max_width", "down_to": 10000})
     assert failing(diff(tmp_path, old, new, *bounded, code=1)) == [("limit-reduced", DERIVED[1])]
+    expired = accepting(tmp_path, MEMORY, {"property": DERIVED[1], "expires": "2020-01-01"})
+    assert failing(diff(tmp_path, old, new, *expired, code=1)) == [("limit-reduced", DERIVED[1])]
     milder = save(tmp_path, {"severities": [MEMORY | {"severity": "info"}]})
     assert len(found(diff(tmp_path, old, new, "--policy", milder, code=1))) == 3
 
 
 def test_the_generated_policy_names_no_more_than_it_must(tmp_path):
-    name = "NVIDIA H100 80GB HBM3"
+    name = "=NVIDIA H100 80GB HBM3"
     limit = {
         "rule": "limit-reduced",
         "property": "max_mem_alloc_size",
@@ -256,6 +259,31 @@ def test_nothing_more_passes_as_the_company_of_an_accepted_loss(tmp_path):
     diff(tmp_path, old, new, *policy, code=0)
     (finding,) = diff(tmp_path, old, worse, *policy, code=1)["findings"]
     assert finding["beyond_acceptance"].endswith("with cl_amd_fp64")
+
+
+def test_nor_does_a_property(tmp_path):
+    old, new = recorded("intel-2026"), recorded("intel-2026")
+    drop_extension(properties(new), "cl_khr_il_program")
+    policy = "--policy", generated(tmp_path, old, new)
+    diff(tmp_path, old, new, *policy, code=0)
+    properties(new)["il_version"] = []
+    diff(tmp_path, old, new, *policy, code=1)
+
+
+def test_a_generated_name_is_no_part_of_another(tmp_path):
+    old, new = sized(8), sized(4)
+    for name, code in ("NVIDIA A10", 0), ("NVIDIA A100", 1):
+        properties(old)["name"] = properties(new)["name"] = name
+        if code == 0:
+            policy = generated(tmp_path, old, new)
+        diff(tmp_path, old, new, "--policy", policy, code=code)
+
+
+def test_an_entry_that_another_has_replaced_is_unused(tmp_path):
+    first = generated(tmp_path, sized(8), sized(4))
+    second = generated(tmp_path, sized(8), sized(2), "--policy", first)
+    (unused,) = diff(tmp_path, sized(8), sized(2), "--policy", second, code=0)["unused_acceptances"]
+    assert unused["line"] == 5
 
 
 def test_a_driver_s_star_is_no_pattern(tmp_path):
@@ -319,10 +347,15 @@ def test_every_change_of_real_driver_can_be_accepted(tmp_path, name):
         assert "Unused" not in result.out
 
 
+def company(finding):
+    names = finding.get("related", []) if "property" in finding else []
+    return [name for name in names if not re.search("_with_version|numeric_version", name)]
+
+
 def harms(result):
     """Each regression, with all that it says, as often as devices have it."""
     return [
-        (f["rule"], f.get("property"), f.get("item"), str(f.get("new")), str(f.get("derived")))
+        str([f.get(key) for key in ("rule", "property", "item", "new", "derived")] + company(f))
         for f in result["findings"]
         if f["severity"] == "regression"
         for _ in range(f.get("count", 1))

@@ -1,6 +1,7 @@
 """Requirements with `or`, `--count all`, and tolerances for some devices."""
 
 import pytest
+from support.cards import deny_card, with_cards
 from support.fleets import fleet, healthy
 from support.program import run, validated
 from support.reports import break_driver, diff, properties, recorded, save, with_gpus
@@ -64,6 +65,16 @@ def test_bad_alternatives(requirement, message):
     assert message in run("check", "--require", requirement, code=2).err
 
 
+def test_the_hint_for_a_ban_is_two_bans(tmp_path):
+    (hint,) = check(tmp_path, recorded(), "--require", "name!~H100|H200", code=0)["hints"]
+    assert "require 'name!~H100' and 'name!~H200'" in hint
+
+
+def test_all_tells_of_a_card_that_is_not_offered(tmp_path):
+    (hint,) = check(tmp_path, deny_card(with_cards(4), 1), "--count", "all", code=0)["hints"]
+    assert "is not offered" in hint
+
+
 ECC = "--require", "error_correction_support"
 
 
@@ -105,6 +116,7 @@ def test_all_in_a_fleet():
         ({"within": "20%", "devices": "type=gpu"}, 0),
         ({"within": "20%", "devices": "type=cpu"}, 1),
         ({"within": "20%", "devices": ["type=gpu", "name~T4 or name~H100"]}, 0),
+        ({"within": "20%", "devices": "max_work_group_size<1000"}, 1),
         ({"within": "20%", "devices": "probe_kernel"}, 1),
         (["20%", {"within": 1, "devices": "name~H100"}], 1),
         (["20%", {"within": 1, "devices": "name~T4"}], 0),

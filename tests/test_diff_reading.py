@@ -1,10 +1,11 @@
 """A diff as people read it, `--save`, and `explain` for extensions."""
 
 import re
+from xml.etree import ElementTree
 
 import pytest
 import yaml
-from support.program import DRIVERS, RECORDINGS, run, validated
+from support.program import DRIVERS, RECORDINGS, SHARED, run, validated
 from support.reports import diff, drop_extension, drop_fp64, properties, recorded, save, with_gpus
 
 INTEL = [RECORDINGS / f"intel-{year}/clinfo.json" for year in (2022, 2026)]
@@ -83,9 +84,10 @@ def test_the_report_is_saved_whatever_the_verdict(tmp_path, limit, code):
     assert run("diff", baseline, saved, "-f", "json", code=code).out == live.out
 
 
-def test_a_saved_report_is_only_as_deep_as_it_must_be(tmp_path):
+@pytest.mark.parametrize("mode", [[], ["--together"]])
+def test_a_saved_report_is_made_as_the_baseline_was(tmp_path, mode):
     baseline, saved, options = tmp_path / "a", tmp_path / "b", ("--reproducible", "--anonymous")
-    run(*options, "-o", baseline, env=POCL)
+    run(*options, *mode, "-o", baseline, env=POCL)
     run("diff", baseline, "--save", saved, *options, env=POCL)
     assert saved.read_text() == baseline.read_text()
     policy = "--policy", save(tmp_path, {"require": "probe_kernel or type=gpu"})
@@ -133,3 +135,13 @@ def test_explain_an_extension(name, words):
 @pytest.mark.parametrize("name", ["fp64", "cl_khr_fp65", "cl_khr_fp64_x"])
 def test_explain_corrects_a_slip(name):
     assert "did you mean 'cl_khr_fp64'" in run("explain", name, code=2).err
+
+
+def test_explain_agrees_with_the_registry():
+    registry = SHARED / "reference/cl.xml"
+    if not registry.exists():
+        pytest.skip("no registry")
+    for extension in ElementTree.parse(registry).iter("extension"):
+        text = run("explain", extension.get("name")).out
+        version = extension.get("promotedto", "").removeprefix("CL_VERSION_").replace("_", ".")
+        assert not version or f"promoted to core in OpenCL {version}" in text, text

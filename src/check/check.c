@@ -101,10 +101,14 @@ static void suggest_alternatives(Arena *arena, Check *check, const Requirement *
                *sign = requirement->test == TEST_SUBSTRING ? "~" : "=",
                *first = str_trim(arena, word, (size_t)(split - word)),
                *rest = split + (bar ? strspn(bar, "|") : strlen(" or "));
+    const char *second = str_trim(arena, rest, strcspn(rest, "|"));
     strings_add(
         arena, &check->hints,
-        arena_printf(arena, "'%s' is taken as one text; for either, write '%s%s%s or %s%s%s'", word,
-                     key, sign, first, key, sign, str_trim(arena, rest, strcspn(rest, "|"))));
+        arena_printf(arena,
+                     requirement->negated
+                         ? "'%s' is taken as one text; for neither, require '%s!%s%s' and '%s!%s%s'"
+                         : "'%s' is taken as one text; for either, write '%s%s%s or %s%s%s'",
+                     word, key, sign, first, key, sign, second));
 }
 
 static void suggest_mendings(Arena *arena, Check *check, const Requirement *requirement,
@@ -157,8 +161,10 @@ Check check_report(Arena *arena, const Report *report, Policy *policy)
             check.closest = contender;
     }
     bool falls_short = check.matched < check.wanted;
-    check.hints = doctor_advise(
-        arena, report, ADVICE_WITHOUT_BREAKDOWNS | (falls_short ? ADVICE_WITH_HIDDEN : 0U));
+    check.hints =
+        doctor_advise(arena, report,
+                      ADVICE_WITHOUT_BREAKDOWNS |
+                          (falls_short || demand.count == COUNT_ALL ? ADVICE_WITH_HIDDEN : 0U));
     for (size_t i = 0; i < demand.requirements.count; i++)
         suggest_mendings(arena, &check, demand.requirements.items[i], falls_short);
     FOR_EACH (const Requirement, requirement, policy->device_filter)

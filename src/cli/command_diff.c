@@ -9,15 +9,17 @@
 
 enum { SAVE_OPTIONS = OPTION(LABEL) | OPTION(REPRODUCIBLE) | OPTION(ANONYMOUS) };
 
-/* A report that is kept will be checked next, so it needs what the requirements ask for too. */
+/* A report that is kept may be checked next, and may become the baseline. */
 static const Report *load_new(Arena *arena, const Options *options, const Report *before,
                               const Policy *policy)
 {
     bool needs_probes = report_has_probes(before) ||
                         (options->save.path ? policy_needs_probes(policy)
                                             : requirements_need_probes(&policy->device_filter));
+    bool is_together = options->save.path && before->drivers.count &&
+                       str_equal(before->drivers.items->origin, ORIGIN_TOGETHER);
     return load_report_for(arena, options_operand(options, 1), options,
-                           needs_probes ? WITH_PROBES : 0);
+                           (needs_probes ? WITH_PROBES : 0U) | (is_together ? ALL_TOGETHER : 0U));
 }
 
 static const Node *accepting_policy(Arena *arena, const Options *options, const Diff *diff,

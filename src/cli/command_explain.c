@@ -5,8 +5,7 @@
 #include "model/extension.h"
 #include "schema/explain.h"
 
-/* Vendors keep adding names, so one of theirs that is not known is explained too.
- */
+/* Vendors keep adding names, so one of theirs that is not known is explained too. */
 static const char *spell_extension(const char *typed)
 {
     Suggestion suggestion = {.typed = typed};

@@ -79,6 +79,7 @@ static Report *load_live(Arena *arena, const Options *options, uint32_t wishes)
     if (!now)
         return NULL;
     collect.deep |= (wishes & WITH_PROBES) != 0;
+    collect.together |= (wishes & ALL_TOGETHER) != 0;
     Report *report = collect_report(arena, &collect, &notices, &error);
     say_each(&notices);
     if (!report) {

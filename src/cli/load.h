@@ -12,6 +12,7 @@ Report *load_report(Arena *arena, const char *path, const Options *options);
 typedef enum {
     WITH_PROBES = 1,    /* even without --deep */
     WITHOUT_ADVICE = 2, /* the command gives the diagnosis itself */
+    ALL_TOGETHER = 4,   /* even without --together */
 } Wish;
 
 /* The same, with wishes for collecting from this machine. */

@@ -86,7 +86,7 @@ static bool collect_together(Collection *collection)
     Job job = {.assignment = {.selection = SELECT_ALL}};
     if (!run(collection, &job, 1))
         return false;
-    add_as_one_driver(collection, &job, "--together");
+    add_as_one_driver(collection, &job, ORIGIN_TOGETHER);
     return true;
 }
 

@@ -73,7 +73,8 @@ static Rule judge_numbers(const Comparison *comparison, const Property *property
     if ((property->judgement == JUDGE_ALIGNMENT && (before == 0 || after == 0)) ||
         (is_wrapped(comparison->before, property) && is_wrapped(comparison->after, property)))
         return RULE_VALUE_CHANGED;
-    if (is_tolerated(&comparison->policy->tolerances, comparison->after, property, before, after))
+    if (is_tolerated(&comparison->policy->tolerances,
+                     (AnswerPair){comparison->before, comparison->after}, property, before, after))
         return RULE_WITHIN_TOLERANCE;
     bool is_worse = number_rank(property, after) < number_rank(property, before);
     return rule_for(property, is_worse ? DIRECTION_WORSE : DIRECTION_BETTER);
@@ -280,7 +281,8 @@ static bool is_beneath_notice(const Comparison *comparison, const Property *prop
            (property->judgement == JUDGE_INFO || property->twin ||
             (property_is_memory_size(property) && before && after && !before->is_error &&
              !after->is_error && property->type == TYPE_NUMBER &&
-             is_tolerated(&comparison->policy->tolerances, comparison->after, property,
+             is_tolerated(&comparison->policy->tolerances,
+                          (AnswerPair){comparison->before, comparison->after}, property,
                           before->number, after->number)));
 }
 

@@ -4,7 +4,6 @@
 
 #include "base/hash.h"
 #include "base/str.h"
-#include "base/text.h"
 #include "model/extension.h"
 #include "model/ranking.h"
 
@@ -13,8 +12,7 @@ typedef struct {
     const Finding *model; /* the first that it stands for */
     size_t findings, listings;
     Strings places, items;
-    Strings company; /* the extensions and features that went with it */
-    bool may_have_company;
+
     Strings devices; /* as it names them */
     size_t count;    /* 0 where the names say enough */
     size_t position;
@@ -29,6 +27,18 @@ static bool has_bound(const Finding *finding)
         finding->property->type == TYPE_PROBE)
         return false;
     return finding->after || finding->direction != DIRECTION_BETTER;
+}
+
+/* Whether a diff could put other losses down to this one. */
+static bool may_have_company(const Finding *finding)
+{
+    if (!finding->property || finding->direction != DIRECTION_WORSE)
+        return false;
+    const char *name = str_or(finding->item, finding->property->key);
+    FOR_EACH_PROPERTY (property)
+        if (property_comes_with(property, name))
+            return true;
+    return extension_may_follow(name) || str_equal(name, "version");
 }
 
 static uint64_t kind_of(const Finding *finding)
@@ -61,27 +71,27 @@ static Drafts gather_devices(Arena *arena, const Findings *findings, const Polic
         if (draft->findings++ == 0)
             draft->model = finding;
         draft->listings += finding->listings;
-        draft->may_have_company =
-            finding->property &&
-            extension_may_follow(str_or(finding->item, finding->property->key));
-        FOR_EACH (const char *, name, finding->related)
-            if (is_extension_name(*name) || is_feature_name(*name))
-                strings_add(arena, &draft->company, *name);
+
         for (size_t i = 0; i < finding->places.count; i++)
             strings_add(arena, &draft->places, finding->places.items[i]);
     }
     return drafts;
 }
 
-/* A driver's text must not act as a pattern. */
-static void add_literal(Arena *arena, Strings *patterns, const char *text)
+/* Without the "=", "NVIDIA A10" would name an A100 too. */
+static void add_name(Arena *arena, Strings *patterns, const char *name)
 {
-    if (!text || !*str_skip_blanks(text))
-        return;
-    Text literal = {0};
-    for (const char *at = text; *at; at++)
-        text_printf(&literal, "%s%c", strpbrk(text, "*?") && strchr("*?[\\", *at) ? "\\" : "", *at);
-    strings_add(arena, patterns, text_finish(&literal, arena));
+    if (name)
+        strings_add(arena, patterns, arena_printf(arena, "=%s", name));
+}
+
+/* An item is always matched whole, but a driver's text must not act as a pattern. */
+static void add_item(Arena *arena, Strings *patterns, const char *item)
+{
+    if (strpbrk(item, "*?=") || !*str_skip_blanks(item))
+        add_name(arena, patterns, item);
+    else
+        strings_add(arena, patterns, item);
 }
 
 /* How many listings, or platforms, an entry with these devices could be about. */
@@ -91,7 +101,7 @@ static size_t reach_of(const Report *report, const Listings *listings, const Fin
     Arena scratch = {0};
     Selector selector = {.devices = devices};
     size_t reach = 0;
-    add_literal(&scratch, &selector.platforms, finding->platform);
+    add_name(&scratch, &selector.platforms, finding->platform);
     if (finding->device) {
         FOR_EACH (const Listing, listing, *listings) {
             Finding sample = {0};
@@ -115,7 +125,7 @@ static void name_devices(Arena *arena, Draft *draft, const Report *report, const
     const Finding *finding = draft->model;
     bool has_places = draft->places.count == draft->findings;
     strings_sort_unique(&draft->places);
-    add_literal(arena, &draft->devices, finding->device);
+    add_name(arena, &draft->devices, finding->device);
     if (has_places &&
         (!finding->device || reach_of(report, listings, finding, draft->devices) > draft->findings))
         draft->devices = draft->places;
@@ -132,7 +142,7 @@ static Drafts gather_items(Arena *arena, const Drafts *single)
     FOR_EACH (const Draft, draft, *single) {
         const char *item = draft->model->item;
         uint64_t key = hash_number(hash_number(kind_of(draft->model), draft->count), item != NULL);
-        if (draft->may_have_company)
+        if (may_have_company(draft->model))
             key = hash_number(key, identity_of(draft->model));
         for (size_t i = 0; i < draft->devices.count; i++)
             key = hash_string(key, draft->devices.items[i]);
@@ -147,11 +157,6 @@ static Drafts gather_items(Arena *arena, const Drafts *single)
             strings_add(arena, &joint->items, item);
     }
     return drafts;
-}
-
-static size_t length_of_names(const Draft *draft)
-{
-    return strlen(str_or(draft->model->platform, "")) + strlen(str_or(draft->model->device, ""));
 }
 
 /* Whatever is within a bound has at least its weight. */
@@ -179,15 +184,16 @@ static double weight_of_followers(const Finding *finding)
     return weight;
 }
 
-/* A finding spends the first count that it fits, so the narrower entries must come first. */
+/* Equal cards without a place share their names, and hear_finding gives each the first count that
+ * it fits. So of two entries with a count, one that accepts less must come first: otherwise a card
+ * that fell a little could take the count of one that fell far. */
 static int narrowest_first(const void *left, const void *right)
 {
     const Draft *a = left, *b = right;
     if (!a->count || !b->count)
         return a->count != b->count ? ORDER_OF(a->count, b->count)
                                     : ORDER_OF(a->position, b->position);
-    int keys[] = {ORDER_OF(length_of_names(b), length_of_names(a)),
-                  ORDER_OF(weight_of(b->model), weight_of(a->model)),
+    int keys[] = {ORDER_OF(weight_of(b->model), weight_of(a->model)),
                   ORDER_OF(weight_of_followers(b->model), weight_of_followers(a->model)),
                   ORDER_OF(a->model->related.count, b->model->related.count),
                   ORDER_OF(a->items.count, b->items.count)};
@@ -222,16 +228,14 @@ static void add_patterns(Node *entry, const char *key, const Strings *patterns)
 }
 
 /* Even an empty one is of use: it keeps what goes later from passing as company. */
-static void add_with(Node *entry, const Draft *draft)
+static void add_with(Node *entry, const Finding *finding)
 {
-    const Finding *finding = draft->model;
     if (finding->property == &property_table[DEVICE_max_mem_alloc_size] && has_bound(finding)) {
         Node *with = node_add(entry, "with", NODE_MAP);
         FOR_EACH (const Finding, follower, finding->followers)
             bound_write(with, follower->property->key, (Bound){follower->property, follower->now});
-    } else if (draft->may_have_company) {
-        Strings company = draft->company;
-        strings_sort_unique(&company);
+    } else if (may_have_company(finding)) {
+        Strings company = finding_company(entry->arena, finding);
         node_add_strings(entry, "with", &company);
     }
 }
@@ -243,8 +247,8 @@ static void add_entry(Arena *arena, Node *list, const Draft *draft, const char *
     Node *entry = node_add(list, NULL, NODE_MAP);
     Strings items = {0}, platforms = {0};
     for (size_t i = 0; i < draft->items.count; i++)
-        add_literal(arena, &items, draft->items.items[i]);
-    add_literal(arena, &platforms, finding->platform);
+        add_item(arena, &items, draft->items.items[i]);
+    add_name(arena, &platforms, finding->platform);
     node_add_string(entry, "rule", rule_names[finding->rule]);
     node_add_string(entry, "property", property ? property_full_key(arena, property) : NULL);
     add_patterns(entry, "item", &items);
@@ -253,7 +257,7 @@ static void add_entry(Arena *arena, Node *list, const Draft *draft, const char *
                                              : finding->now;
     if (bound)
         bound_write(entry, "down_to", (Bound){property, bound});
-    add_with(entry, draft);
+    add_with(entry, finding);
     add_patterns(entry, "platform", &platforms);
     add_patterns(entry, "device", &draft->devices);
     if (draft->count)

@@ -36,6 +36,7 @@ Holdings holdings_of(Arena *arena, const Listings *listings)
 
 bool holding_has_like_sizes(const Holding *holding, const Policy *policy)
 {
+    const Answers *first = &holding->listings.items->device->answers;
     FOR_EACH_PROPERTY (property) {
         if (!property_is_memory_size(property) || !property_is_comparable(property))
             continue;
@@ -48,8 +49,7 @@ bool holding_has_like_sizes(const Holding *holding, const Policy *policy)
             least = SMALLER(least, size);
             most = LARGER(most, size);
         }
-        if (!is_tolerated(&policy->tolerances, &holding->listings.items->device->answers, property,
-                          least, most))
+        if (!is_tolerated(&policy->tolerances, (AnswerPair){first, first}, property, least, most))
             return false;
     }
     return true;

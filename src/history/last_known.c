@@ -25,16 +25,16 @@ bool diff_may_hold_stumps(const Diff *diff)
     return diff->after->incomplete.count && diff->pairing.only_old.count;
 }
 
-bool is_within_tolerance(const Policy *policy, const Answers *answers, const Property *property,
+bool is_within_tolerance(const Policy *policy, AnswerPair sides, const Property *property,
                          const Value *before, const Value *after)
 {
     if (!before || !after || before->is_error || after->is_error)
         return false;
     if (property->type == TYPE_NUMBER)
-        return is_tolerated(&policy->tolerances, answers, property, before->number, after->number);
+        return is_tolerated(&policy->tolerances, sides, property, before->number, after->number);
     bool is_within = property->type == TYPE_NUMBERS && before->count == after->count;
     for (size_t i = 0; is_within && i < before->count; i++)
-        is_within = is_tolerated(&policy->tolerances, answers, property, before->items[i].number,
+        is_within = is_tolerated(&policy->tolerances, sides, property, before->items[i].number,
                                  after->items[i].number);
     return is_within;
 }
@@ -60,7 +60,8 @@ static bool stays(const Update *update, const Part *part, const Property *proper
     bool has_fewer_flags_known =
         after && after->unknown_bits && after->number == (before->number & ~after->unknown_bits);
     return is_silent_on(part->after, property) || has_fewer_flags_known ||
-           is_within_tolerance(update->policy, part->after, property, before, after);
+           is_within_tolerance(update->policy, (AnswerPair){part->before, part->after}, property,
+                               before, after);
 }
 
 static void add_part(Update *update, Part part)

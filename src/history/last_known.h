@@ -36,7 +36,7 @@ LastKnown last_known_after(Arena *arena, const Diff *diff, const Policy *policy)
 bool diff_may_hold_stumps(const Diff *diff);
 
 /* Whether both are numbers, or lists of them, and no further apart than the policy allows. */
-bool is_within_tolerance(const Policy *policy, const Answers *answers, const Property *property,
+bool is_within_tolerance(const Policy *policy, AnswerPair sides, const Property *property,
                          const Value *before, const Value *after);
 
 /* Whether the answer says nothing of the hardware, as with a probe that was skipped. */

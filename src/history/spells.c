@@ -52,7 +52,8 @@ static bool is_property_restored(const Turn *turn, Spell *spell, const Part *par
     if (would_find(turn, finding, spell->origin, part->after))
         return false;
     /* Otherwise a value that wavers about the edge of its tolerance would be told only once. */
-    if (is_within_tolerance(turn->tracker->policy, part->after, property, spell->origin, value))
+    if (is_within_tolerance(turn->tracker->policy, (AnswerPair){part->before, part->after},
+                            property, spell->origin, value))
         part->known->of[property_id(property)] = spell->origin;
     return true;
 }

@@ -46,8 +46,6 @@ const char *extension_promotion(const char *name)
         {"cl_khr_byte_addressable_store", "OpenCL 1.1"},
         {"cl_khr_*al_int32_*_atomics", "OpenCL 1.1"},
         {"cl_khr_fp64", "OpenCL 1.2, as an optional feature"},
-        {"cl_ext_device_fission", "OpenCL 1.2"},
-        {"cl_ext_migrate_memobject", "OpenCL 1.2"},
         {"cl_khr_create_command_queue", "OpenCL 2.0"},
         {"cl_khr_3d_image_writes", "OpenCL 2.0; optional from 3.0"},
         {"cl_khr_depth_images", "OpenCL 2.0; optional from 3.0"},
@@ -55,6 +53,14 @@ const char *extension_promotion(const char *name)
         {"cl_khr_il_program", "OpenCL 2.1; optional from 3.0"},
         {"cl_khr_subgroups", "OpenCL 2.1; optional from 3.0"},
         {"cl_khr_extended_versioning", "OpenCL 3.0"},
+        {"cl_khr_device_uuid", "OpenCL 3.1"},
+        {"cl_khr_extended_bit_ops", "OpenCL 3.1"},
+        {"cl_khr_integer_dot_product", "OpenCL 3.1"},
+        {"cl_khr_spirv_queries", "OpenCL 3.1"},
+        {"cl_khr_subgroup_extended_types", "OpenCL 3.1"},
+        {"cl_khr_subgroup_rotate", "OpenCL 3.1"},
+        {"cl_khr_subgroup_shuffle*", "OpenCL 3.1"},
+        {"cl_khr_suggested_local_work_size", "OpenCL 3.1"},
     };
     for (size_t i = 0; i < COUNT_OF(promotions); i++)
         if (pattern_fits(promotions[i].pattern, name))

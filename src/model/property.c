@@ -146,6 +146,14 @@ bool property_is_set(const Property *property)
            type == TYPE_IMAGE_FORMATS;
 }
 
+bool property_comes_with(const Property *property, const char *name)
+{
+    for (size_t i = 0; i < MOST_GATE_EXTENSIONS; i++)
+        if (str_equal(property->extensions[i], name))
+            return true;
+    return str_equal(property->cause, name);
+}
+
 bool property_has_items(const Property *property)
 {
     return property_is_set(property) || property_is_integer_list(property) ||

@@ -187,6 +187,9 @@ const char *property_full_key(Arena *arena, const Property *property);
 /* Whether a Device holds its answer: it is a query of the device, or what a probe finds. */
 bool property_is_of_device(const Property *property);
 
+/* Whether this extension, or the property with this key, brings it or gives it its meaning. */
+bool property_comes_with(const Property *property, const char *name);
+
 bool property_has_items(const Property *property);
 bool property_is_set(const Property *property); /* its items are sorted, and none repeats */
 bool property_is_integer_list(const Property *property);

@@ -33,7 +33,8 @@ typedef enum {
 } Source;
 extern const char *const source_names[SOURCE_COUNT];
 
-#define LEFT_OUT "[...]" /* stands among messages for those that were not kept */
+#define ORIGIN_TOGETHER "--together" /* of the loader, where it stands for all drivers */
+#define LEFT_OUT "[...]"             /* stands among messages for those that were not kept */
 
 typedef struct {
     const char *library, *origin, *detail;

@@ -6,7 +6,6 @@
 #include "base/hash.h"
 #include "base/str.h"
 #include "format/shape.h"
-#include "model/extension.h"
 #include "os/clock.h"
 
 static bool is_spelt_out(const Node *names, const Property *property)
@@ -45,7 +44,7 @@ static bool read_with(Arena *arena, const Node *with, Acceptance *acceptance, Er
                    ? shape_strings(arena, with, &acceptance->company, error)
                    : FAIL_AT(error, with->place, "with takes at most %d names", MOST_PATTERNS);
     if (with && with->kind != NODE_MAP)
-        return shape_refuse(with, "a list of extensions, or a map from limits to amounts", error);
+        return shape_refuse(with, "a list of names, or a map from limits to amounts", error);
     FOR_EACH_CHILD (member, with) {
         const Property *property = property_named_at(member, member->key, error);
         if (property && !property->derivation)
@@ -55,6 +54,7 @@ static bool read_with(Arena *arena, const Node *with, Acceptance *acceptance, Er
         if (!property ||
             !bound_read(arena, property, member, VECTOR_PUSH(arena, acceptance->followers), error))
             return false;
+        strings_add(arena, &acceptance->company, property->key);
     }
     return true;
 }
@@ -101,15 +101,19 @@ static bool is_within(Arena *arena, const Acceptance *acceptance, const Bound *b
     return false;
 }
 
+static bool allows_company(const Acceptance *acceptance, const char *name)
+{
+    return !acceptance->has_with ||
+           str_index(name, acceptance->company.items, acceptance->company.count) >= 0;
+}
+
 static bool keeps_good_company(Arena *arena, const Acceptance *acceptance, Finding *finding)
 {
-    const Strings *allowed = &acceptance->company;
-    for (size_t i = 0; acceptance->has_with && i < finding->related.count; i++) {
-        const char *name = finding->related.items[i];
-        if ((is_extension_name(name) || is_feature_name(name)) &&
-            str_index(name, allowed->items, allowed->count) < 0) {
+    Strings company = finding_company(arena, finding);
+    FOR_EACH (const char *, name, company) {
+        if (!allows_company(acceptance, *name)) {
             finding->beyond = arena_printf(
-                arena, "line %u of the policy does not accept it with %s", acceptance->line, name);
+                arena, "line %u of the policy does not accept it with %s", acceptance->line, *name);
             return false;
         }
     }
@@ -134,19 +138,29 @@ static bool spend(Hearing *hearing, const Acceptance *acceptance, Finding *findi
 static bool admits(Hearing *hearing, Acceptance *acceptance, Finding *finding)
 {
     const Bound *bound = find_bound(&acceptance->bounds, finding);
-    if (acceptance->has_expired || (acceptance->bounds.count && !bound) ||
+    if ((acceptance->bounds.count && !bound) ||
         !selector_fits(&acceptance->selector, hearing->host, finding))
         return false;
-    acceptance->was_used = true;
-    return (!bound || is_within(hearing->arena, acceptance, bound, finding)) &&
-           keeps_good_company(hearing->arena, acceptance, finding) &&
-           (!acceptance->count || spend(hearing, acceptance, finding));
+    if (acceptance->has_expired) {
+        finding->beyond =
+            arena_printf(hearing->arena, "line %u of the policy accepted it only until %s",
+                         acceptance->line, acceptance->expires);
+        return false;
+    }
+    bool holds = (!bound || is_within(hearing->arena, acceptance, bound, finding)) &&
+                 keeps_good_company(hearing->arena, acceptance, finding) &&
+                 (!acceptance->count || spend(hearing, acceptance, finding));
+    acceptance->was_used |= holds;
+    if (!holds)
+        hearing->fell_short = acceptance;
+    return holds;
 }
 
 /* The last entry without a count decides. A count is spent only where there is none such. */
 const Acceptance *hear_finding(Hearing *hearing, Finding *finding)
 {
     const Acceptance *chosen = NULL;
+    hearing->fell_short = NULL;
     FOR_EACH (Acceptance, acceptance, *hearing->acceptances)
         if (!acceptance->count && admits(hearing, acceptance, finding))
             chosen = acceptance;
@@ -157,14 +171,17 @@ const Acceptance *hear_finding(Hearing *hearing, Finding *finding)
         finding->accepted_because = chosen->reason;
         finding->accepted_until = chosen->expires;
         finding->beyond = NULL;
+    } else if (hearing->fell_short) {
+        /* It is told of with the finding. Once another entry takes its place, it is unused. */
+        hearing->fell_short->was_used = true;
     }
     return chosen;
 }
 
 bool acceptance_takes_in(Arena *arena, const Acceptance *acceptance, Finding *follower)
 {
-    if (!acceptance->has_with)
-        return !follower->beyond;
     const Bound *bound = find_bound(&acceptance->followers, follower);
-    return bound && is_within(arena, acceptance, bound, follower);
+    if (bound)
+        return is_within(arena, acceptance, bound, follower);
+    return allows_company(acceptance, follower->property->key) && !follower->beyond;
 }

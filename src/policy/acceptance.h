@@ -8,13 +8,10 @@
 
 typedef struct {
     Selector selector;
-    Bounds bounds; /* from `down_to`, one for each property that can take it */
-    /* From `with`: the only limits, and the only extensions and features, that may go with a
-     * finding.
-     */
-    Bounds followers;
-    Strings company;
-    size_t count; /* of devices on one host; 0 for any number */
+    Bounds bounds;    /* from `down_to`, one for each property that can take it */
+    Strings company;  /* from `with`: all that may go with a finding */
+    Bounds followers; /* for those of them that were given a bound */
+    size_t count;     /* of devices on one host; 0 for any number */
     const char *reason;
     const char *expires; /* the last day on which it holds */
     uint32_t line;
@@ -26,12 +23,13 @@ typedef VECTOR(Acceptance) Acceptances;
 bool acceptance_read(Arena *arena, const Node *entry, const char *today, Acceptance *acceptance,
                      Error *error);
 
-/* The accepting of one host's findings. `spent` starts zeroed. */
+/* The accepting of one host's findings. The last two members start zeroed. */
 typedef struct {
     Arena *arena;
     Acceptances *acceptances;
     const char *host;
-    Map spent; /* of each entry's count */
+    Acceptance *fell_short; /* the latest that named the finding in vain */
+    Map spent;              /* of each entry's count */
 } Hearing;
 
 /* Accepts the finding and returns the entry that does, or notes in it which one fell short. */

@@ -37,6 +37,17 @@ void finding_take_card_uuid(Finding *finding, const Report *report)
         finding->uuid = answers_text(&card->answers, CARD_uuid);
 }
 
+Strings finding_company(Arena *arena, const Finding *finding)
+{
+    Strings company = {0};
+    FOR_EACH (const char *, name, finding->related) {
+        const Property *property = property_by_key(SCOPE_DEVICE, *name);
+        if (!property || !property->twin)
+            strings_add(arena, &company, *name);
+    }
+    return company;
+}
+
 const char *finding_key(Arena *arena, const Finding *finding)
 {
     const Property *property = finding->property;

@@ -41,6 +41,9 @@ void finding_set_device(Arena *arena, Finding *finding, const Listing *listing);
 /* A card that gives no device can still tell its UUID, if the finding has its address. */
 void finding_take_card_uuid(Finding *finding, const Report *report);
 
+/* What is related, less the twins, which only say the same again. */
+Strings finding_company(Arena *arena, const Finding *finding);
+
 /* Its property's key, with "card." in front for a card's; NULL if it has no property. */
 const char *finding_key(Arena *arena, const Finding *finding);
 

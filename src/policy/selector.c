@@ -88,9 +88,11 @@ bool selector_read(Arena *arena, const Node *entry, Selector *selector, Error *e
 
 typedef bool (*Matcher)(const char *pattern, const char *text);
 
+/* After a "=", the pattern is the text itself. */
 static bool fits_whole(const char *pattern, const char *text)
 {
-    return str_equal_nocase(pattern, text) || pattern_fits_nocase(pattern, text);
+    return (*pattern == '=' && str_equal(pattern + 1, text)) || str_equal_nocase(pattern, text) ||
+           pattern_fits_nocase(pattern, text);
 }
 
 static bool fits_part(const char *pattern, const char *text)

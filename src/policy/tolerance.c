@@ -80,12 +80,21 @@ bool tolerances_read(Arena *arena, const Node *map, Tolerances *tolerances, Erro
     return true;
 }
 
-bool is_tolerated(const Tolerances *tolerances, const Answers *answers, const Property *property,
+/* A device is what it was, or a fall could earn its own tolerance. Peers elect no name. */
+static bool fits_device(const Tolerance *tolerance, AnswerPair sides)
+{
+    Tristate fits = requirements_test(&tolerance->devices, (Candidate){.answers = sides.before});
+    if (fits == ANSWER_UNKNOWN)
+        fits = requirements_test(&tolerance->devices, (Candidate){.answers = sides.after});
+    return fits == ANSWER_YES;
+}
+
+bool is_tolerated(const Tolerances *tolerances, AnswerPair sides, const Property *property,
                   uint64_t before, uint64_t after)
 {
     Tolerance chosen = {.fraction = property_is_memory_size(property) ? 0.01 : 0};
     FOR_EACH (const Tolerance, tolerance, tolerances->of[property_id(property)])
-        if (requirements_test(&tolerance->devices, (Candidate){.answers = answers}) == ANSWER_YES)
+        if (fits_device(tolerance, sides))
             chosen = *tolerance;
     uint64_t change = LARGER(before, after) - SMALLER(before, after);
     return change <= chosen.amount || (double)change <= (double)before * chosen.fraction;

@@ -17,8 +17,12 @@ typedef struct {
 
 bool tolerances_read(Arena *arena, const Node *map, Tolerances *tolerances, Error *error);
 
-/* `answers` are those of the device, card or platform whose number it is. */
-bool is_tolerated(const Tolerances *tolerances, const Answers *answers, const Property *property,
+/* The answers of the device, card or platform whose number it is. */
+typedef struct {
+    const Answers *before, *after;
+} AnswerPair;
+
+bool is_tolerated(const Tolerances *tolerances, AnswerPair sides, const Property *property,
                   uint64_t before, uint64_t after);
 
 #endif

@@ -12,21 +12,19 @@ static const char *subject_of(Arena *arena, const Finding *finding)
     return finding->platform ? arena_printf(arena, "platform %s", finding->platform) : NULL;
 }
 
-/* A twin only says the same again, and the company of an improvement is left to the JSON. */
+/* The company of an improvement is left to the JSON. */
 const char *company_of(Arena *arena, const Finding *finding)
 {
-    Strings company = {0};
-    for (size_t i = 0; finding->direction == DIRECTION_WORSE && i < finding->related.count; i++) {
-        const char *name = finding->related.items[i];
-        const Property *property = property_by_name(name);
+    Strings company = finding_company(arena, finding);
+    FOR_EACH (const char *, name, company)
         FOR_EACH (const Finding, follower, finding->followers)
-            if (follower->property == property)
-                name = arena_printf(arena, "%s (%s)", name,
-                                    display_number(arena, property, follower->after->number));
-        if (!property || !property->twin)
-            strings_add(arena, &company, name);
-    }
-    return company.count ? strings_join(arena, &company, MOST_NAMED) : NULL;
+            if (str_equal(*name, follower->property->key))
+                *name = arena_printf(
+                    arena, "%s (%s)", *name,
+                    display_number(arena, follower->property, follower->after->number));
+    return company.count && finding->direction == DIRECTION_WORSE
+               ? strings_join(arena, &company, MOST_NAMED)
+               : NULL;
 }
 
 Entry entry_of_finding(Arena *arena, const Finding *finding, const Policy *policy)

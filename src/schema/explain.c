@@ -47,12 +47,6 @@ static bool is_cause_of(const char *name, const char *other)
     return false;
 }
 
-static bool comes_with(const Property *property, const char *name)
-{
-    return str_index(name, property->extensions, MOST_GATE_EXTENSIONS) >= 0 ||
-           str_equal(property->cause, name) || is_cause_of(property->key, name);
-}
-
 static void list(const Terminal *terminal, const char *label, const Strings *lines)
 {
     for (size_t i = 0; i < lines->count; i++)
@@ -84,7 +78,7 @@ void explain_extension(Arena *arena, const Terminal *terminal, const char *name)
 {
     Strings properties = {0}, partners = {0};
     FOR_EACH_PROPERTY (property)
-        if (comes_with(property, name))
+        if (property_comes_with(property, name) || is_cause_of(property->key, name))
             strings_add(arena, &properties, property_full_key(arena, property));
     for (const char *const *known = well_known_names; *known; known++)
         if (is_cause_of(name, *known) || is_cause_of(*known, name))

@@ -202,7 +202,7 @@ const Shape result_shapes[] = {
             FIELD("count?", "integer,=all", "In place of that of the top level."))},
     {"requirements", NULL, .type = "string,[string"},
     {"patterns", "One, or any of a list; * and ? are wildcards.", .type = "string,[string"},
-    {"company", "All that may go with a finding: extensions, or limits with their bounds.",
+    {"company", "All that may go with a finding: names, or limits with their bounds.",
      .type = "#names,#bounds"},
     {"names", NULL, .type = "[string"},
     {"bounds", NULL, .type = "{any"},
