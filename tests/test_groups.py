@@ -5,7 +5,7 @@ import json
 import pytest
 from support.cards import deny_card, with_cards
 from support.fleets import fleet, gaps, healthy, outliers
-from support.program import run, validated
+from support.program import DRIVERS, run, validated
 from support.reports import (
     GIB,
     break_driver,
@@ -147,8 +147,10 @@ def test_check_applies_the_groups_too(tmp_path):
 
 def test_this_machine_gets_its_labels_from_the_command_line(tmp_path):
     policy = save(tmp_path, "groups: [{hosts: label.nvidia.com/gpu=true, require: type=gpu}]")
-    assert "None of the policy's groups" in run("check", "--policy", policy).out
-    run("check", "--policy", policy, "--label", "nvidia.com/gpu=true", code=1)
+    assert (
+        "None of the policy's groups" in run("check", "--policy", policy, env=DRIVERS["pocl"]).out
+    )
+    run("check", "--policy", policy, "--label", "nvidia.com/gpu=true", env=DRIVERS["pocl"], code=1)
 
 
 def test_a_count_that_a_group_asks_for_is_no_outlier(tmp_path):
