@@ -67,6 +67,8 @@ libclreport_a_SOURCES += \
 	src/model/anonymise.h \
 	src/model/answers.c \
 	src/model/answers.h \
+	src/model/build.c \
+	src/model/build.h \
 	src/model/bus.c \
 	src/model/bus.h \
 	src/model/card.c \
@@ -93,6 +95,7 @@ libclreport_a_SOURCES += \
 	src/model/passwords.h \
 	src/model/platform_order.c \
 	src/model/platform_order.h \
+	src/model/probe_status.h \
 	src/model/property.c \
 	src/model/property.h \
 	src/model/ranking.c \
@@ -220,6 +223,7 @@ libclreport_a_SOURCES += \
 	src/collect/channel.h \
 	src/collect/collect.c \
 	src/collect/collect.h \
+	src/collect/collect_options.h \
 	src/collect/decode.c \
 	src/collect/decode.h \
 	src/collect/discovery.c \
@@ -228,6 +232,7 @@ libclreport_a_SOURCES += \
 	src/collect/errand.h \
 	src/collect/host_facts.c \
 	src/collect/host_facts.h \
+	src/collect/kernel_source.h \
 	src/collect/layers.c \
 	src/collect/layers.h \
 	src/collect/libraries.c \
@@ -242,6 +247,10 @@ libclreport_a_SOURCES += \
 	src/collect/probe_images.h \
 	src/collect/probe_kernel.c \
 	src/collect/probe_kernel.h \
+	src/collect/probe_sources.c \
+	src/collect/probe_sources.h \
+	src/collect/probe_speed.c \
+	src/collect/probe_speed.h \
 	src/collect/probes.c \
 	src/collect/probes.h \
 	src/collect/protocol.h \
@@ -259,8 +268,14 @@ libclreport_a_SOURCES += \
 	src/collect/trial.h \
 	src/collect/variables.c \
 	src/collect/variables.h \
+	src/collect/visits.c \
+	src/collect/visits.h \
 	src/collect/worker.c \
-	src/collect/worker.h
+	src/collect/worker.h \
+	src/collect/workload_source.c \
+	src/collect/workload_source.h \
+	src/collect/workloads.c \
+	src/collect/workloads.h
 
 libclreport_a_SOURCES += \
 	src/policy/acceptance.c \
@@ -375,10 +390,14 @@ libclreport_a_SOURCES += \
 	src/diff/causes.h \
 	src/diff/compare_answers.c \
 	src/diff/compare_answers.h \
+	src/diff/compare_builds.c \
+	src/diff/compare_builds.h \
 	src/diff/compare_cards.c \
 	src/diff/compare_cards.h \
 	src/diff/compare_sets.c \
 	src/diff/compare_sets.h \
+	src/diff/compare_speed.c \
+	src/diff/compare_speed.h \
 	src/diff/comparison.c \
 	src/diff/comparison.h \
 	src/diff/diff.c \
@@ -625,7 +644,8 @@ dist_manual_DATA = \
 	docs/missing-devices.md \
 	docs/performance.md \
 	docs/policy.md \
-	docs/specification.md
+	docs/specification.md \
+	docs/speed.md
 examplesdir = $(docdir)/ci/examples
 dist_examples_DATA = \
 	ci/examples/alerts.test.yml \
@@ -662,18 +682,22 @@ generate: clreport reference-page
 # `make check` runs the unit tests. ci/test runs those and the tests on real drivers.
 check_PROGRAMS = tests/libmock-driver.so tests/libmock-loader.so tests/replay-client
 tests_libmock_driver_so_SOURCES = \
+	tests/mock_driver/compiler.c \
 	tests/mock_driver/compute.c \
 	tests/mock_driver/driver.c \
 	tests/mock_driver/faults.c \
-	tests/mock_driver/mock.h
+	tests/mock_driver/mock.h \
+	tests/mock_driver/timing.c
 tests_libmock_driver_so_CPPFLAGS = -D_GNU_SOURCE
 tests_libmock_driver_so_CFLAGS = $(DRIVER_COMPILE_FLAGS)
 tests_libmock_driver_so_LDFLAGS = $(DRIVER_LINK_FLAGS)
 tests_libmock_driver_so_LDADD =
 tests_libmock_loader_so_SOURCES = \
+	tests/mock_driver/compiler.c \
 	tests/mock_driver/compute.c \
 	tests/mock_driver/faults.c \
-	tests/mock_driver/loader.c
+	tests/mock_driver/loader.c \
+	tests/mock_driver/timing.c
 tests_libmock_loader_so_CPPFLAGS = -D_GNU_SOURCE
 tests_libmock_loader_so_CFLAGS = $(DRIVER_COMPILE_FLAGS)
 tests_libmock_loader_so_LDFLAGS = $(DRIVER_LINK_FLAGS)

@@ -114,6 +114,17 @@ def test_the_action_fails_on_a_requirement(repository):
     assert not (repository / "run").exists()
 
 
+def test_the_action_builds_kernels_and_keeps_figures(repository):
+    save(repository, "kernel void a(global int *x) { x[0] = VALUE; }", "my kernel.cl")
+    save(repository, "require: measured_fp32>0", "speed.yaml")
+    inputs = {"kernels": "my kernel.cl\n", "build-options": "-D VALUE=1", "policy": "speed.yaml"}
+    code, _, kept = run_action(repository, **INPUTS | inputs)
+    assert code == 0 and "measured_fp32" in kept["report.json"].read_text()
+    inputs |= {"baseline": str(kept["report.json"]), "build-options": ""}
+    code, log, _ = run_action(repository, **inputs)
+    assert code == 1 and "::error title=clreport kernel-failed" in log
+
+
 def test_the_action_without_a_baseline_or_a_program(repository):
     code, log, kept = run_action(repository, baseline="none.json")
     assert code == 2 and "::error" in log

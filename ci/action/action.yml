@@ -7,6 +7,12 @@ inputs:
   policy:
     description: A policy file. Its requirements are checked too.
     default: ""
+  kernels:
+    description: Files of OpenCL C to build on each device, one on a line.
+    default: ""
+  build-options:
+    description: The compiler's options for them.
+    default: ""
   artifact:
     description: The name of the artifact with the report. Give each job of a matrix its own.
     default: opencl-report
@@ -27,6 +33,8 @@ runs:
       env:
         BASELINE: ${{ inputs.baseline }}
         POLICY: ${{ inputs.policy }}
+        KERNELS: ${{ inputs.kernels }}
+        BUILD_OPTIONS: ${{ inputs.build-options }}
         CLREPORT: ${{ inputs.clreport }}
       run: bash "$GITHUB_ACTION_PATH/compare"
     - name: Keep the report

@@ -25,6 +25,13 @@
                                        sizeof *(vector).items),                                    \
      &(vector).items[map_position(arena, index, hash, &(vector).count)])
 
+/* Gives a vector that was copied by assignment items of its own. */
+#define VECTOR_UNSHARE(arena, vector)                                                              \
+    ((vector).capacity = (vector).count,                                                           \
+     (vector).items = (vector).count ? arena_copy(arena, (vector).items,                           \
+                                                  (vector).count * sizeof *(vector).items)         \
+                                     : NULL)
+
 #define VECTOR_SORT(vector, compare)                                                               \
     vector_sort((vector).items, (vector).count, sizeof *(vector).items, compare)
 

@@ -58,7 +58,9 @@ static void find_problems(Arena *arena, Check *check, const Report *report, Poli
     FOR_EACH (const Contender, contender, check->contenders)
         find_failed_probes(arena, &check->problems, &contender->listing);
     FOR_EACH (Finding, problem, check->problems)
-        problem->severity = check->is_health_check ? SEVERITY_REGRESSION : SEVERITY_WARNING;
+        problem->severity = check->is_health_check || problem->rule == RULE_KERNEL_FAILED
+                                ? SEVERITY_REGRESSION
+                                : SEVERITY_WARNING;
     policy_apply(arena, policy, &check->problems, 0);
 }
 
@@ -189,7 +191,7 @@ const char *check_conclusion(Arena *arena, const Check *check)
             arena, check->demand.count == COUNT_ALL ? ", but all %zu must" : ", but %zu are needed",
             check->wanted);
     else if (matched >= check->wanted && check->verdict == VERDICT_FAILED)
-        caveat = ", but a driver or a probe failed, or the report is incomplete";
+        caveat = ", but a driver, a probe or a build failed, or the report is incomplete";
     else if (check->verdict == VERDICT_INCOMPLETE)
         caveat = check->demand.doubtful_group
                      ? ", but a group of the policy may ask for more"

@@ -11,8 +11,8 @@ static int run(Arena *arena, const Options *options)
     if (!policy)
         return EXIT_TROUBLE;
 
-    const Report *report = load_report_for(
-        arena, path, options, WITHOUT_ADVICE | (policy_needs_probes(policy) ? WITH_PROBES : 0U));
+    const Report *report =
+        load_report_for(arena, path, options, WITHOUT_ADVICE | wishes_for(policy_needs(policy)));
     if (!report)
         return EXIT_TROUBLE;
 
@@ -45,6 +45,7 @@ const Command check_command = {
         "  card.link_width>=16       a fact of its card on the PCI bus\n"
         "  host.kernel>=6.8          a fact of the host; label.KEY is one of its labels\n"
         "  probe_kernel              a kernel builds, runs and gives the right result\n"
+        "  measured_fp32>=50TFLOPS   a figure of --measure\n"
         "  name~H100 or name~H200    either of two or more\n",
     .example = "clreport check --require cl_khr_fp64 --require 'max_mem_alloc_size>=2GiB'",
     .most_operands = 1,

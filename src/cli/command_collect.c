@@ -1,13 +1,12 @@
 #include "cli/deliver.h"
 #include "cli/load.h"
-#include "format/report_node.h"
 
 static int run(Arena *arena, const Options *options)
 {
     const Report *report = load_report(arena, NULL, options);
     if (!report)
         return EXIT_TROUBLE;
-    return deliver(options, (Product){.document = report_write(arena, report)},
+    return deliver(options, (Product){.document = report_to_keep(arena, report, options)},
                    exit_code_of_collecting(report, true));
 }
 

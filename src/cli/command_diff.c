@@ -5,7 +5,6 @@
 #include "diff/diff_node.h"
 #include "diff/diff_policy.h"
 #include "diff/diff_summary.h"
-#include "format/report_node.h"
 
 enum { SAVE_OPTIONS = OPTION(LABEL) | OPTION(REPRODUCIBLE) | OPTION(ANONYMOUS) };
 
@@ -13,13 +12,14 @@ enum { SAVE_OPTIONS = OPTION(LABEL) | OPTION(REPRODUCIBLE) | OPTION(ANONYMOUS) }
 static const Report *load_new(Arena *arena, const Options *options, const Report *before,
                               const Policy *policy)
 {
-    bool needs_probes = report_has_probes(before) ||
-                        (options->save.path ? policy_needs_probes(policy)
-                                            : requirements_need_probes(&policy->device_filter));
+    uint32_t needs =
+        options->save.path ? policy_needs(policy) : requirements_needs(&policy->device_filter);
+    needs |= report_has_answer(before, DEEP_probe_kernel) ? NEEDS_PROBES : 0U;
+    needs |= report_has_answer(before, DEEP_probe_speed) ? NEEDS_MEASURING : 0U;
     bool is_together = options->save.path && before->drivers.count &&
                        str_equal(before->drivers.items->origin, ORIGIN_TOGETHER);
     return load_report_for(arena, options_operand(options, 1), options,
-                           (needs_probes ? WITH_PROBES : 0U) | (is_together ? ALL_TOGETHER : 0U));
+                           wishes_for(needs) | (is_together ? ALL_TOGETHER : 0U));
 }
 
 static const Node *accepting_policy(Arena *arena, const Options *options, const Diff *diff,
@@ -46,9 +46,10 @@ static int run(Arena *arena, const Options *options)
     const Report *after = before ? load_new(arena, options, before, policy) : NULL;
     if (!after)
         return EXIT_TROUBLE;
-    bool is_unsaved = options->save.path &&
-                      deliver_to(&options->save, (Product){.document = report_write(arena, after)},
-                                 EXIT_PASSED) != EXIT_PASSED;
+    bool is_unsaved =
+        options->save.path &&
+        deliver_to(&options->save, (Product){.document = report_to_keep(arena, after, options)},
+                   EXIT_PASSED) != EXIT_PASSED;
 
     policy->host = str_or(report_host_name(after), report_host_name(before));
     Diff diff = diff_reports(arena, before, after, policy);

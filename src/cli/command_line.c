@@ -71,6 +71,18 @@ static bool parse_timeout(const Parser *parser, const char *text)
     return true;
 }
 
+/* A list that a pattern made may name a file twice. */
+static bool parse_kernel(const Parser *parser, const char *path)
+{
+    Strings *files = &parser->options->kernel_files;
+    FOR_EACH (const char *, file, *files)
+        if (str_equal(*file, path))
+            return true;
+    strings_add(parser->arena, files, path);
+    return files->count <= MOST_KERNEL_FILES ||
+           FAIL(parser->error, "--kernel takes at most %d files", MOST_KERNEL_FILES);
+}
+
 static bool parse_max_age(const Parser *parser, const char *text)
 {
     enum { MOST_DAYS = 365 };
@@ -131,7 +143,8 @@ static void keep_text(const Parser *parser, OptionId id, const char *argument)
     const char **paths[OPTION_TOTAL] = {[OPTION_OUTPUT] = &options->destinations.items[0].path,
                                         [OPTION_SAVE] = &options->save.path,
                                         [OPTION_BASELINE] = &options->baseline,
-                                        [OPTION_POLICY] = &options->policy};
+                                        [OPTION_POLICY] = &options->policy,
+                                        [OPTION_BUILD_OPTIONS] = &options->collect.kernels.options};
     const char **texts[OPTION_TOTAL] = {[OPTION_REASON] = &options->reason,
                                         [OPTION_HOST] = &options->host,
                                         [OPTION_GROUP_BY] = &options->group_by};
@@ -158,6 +171,8 @@ static bool apply(const Parser *parser, OptionId id, const char *argument)
         return parse_fail_on(parser, argument);
     case OPTION_LABEL:
         return parse_label(parser, argument);
+    case OPTION_KERNEL:
+        return parse_kernel(parser, argument);
     case OPTION_TIMEOUT:
         return parse_timeout(parser, argument);
     case OPTION_SYSROOT:
@@ -289,6 +304,8 @@ static bool check_operands(const Parser *parser)
     size_t readers = (size_t)str_equal(options->policy, "-") + str_equal(options->baseline, "-");
     for (size_t i = 0; !command->runs_a_program && i < options->operands.count; i++)
         readers += str_equal(options->operands.items[i], "-");
+    FOR_EACH (const char *, file, options->kernel_files)
+        readers += str_equal(*file, "-");
     if (readers > 1)
         return FAIL(parser->error, "standard input can be read only once");
     if (options->operands.count < command->fewest_operands)
@@ -312,13 +329,18 @@ bool options_parse(Arena *arena, const Command *command, int count, char **argum
                    Options *options, Error *error)
 {
     Parser parser = {arena, command, options, error, node_new(arena, NODE_MAP)};
-    *options = (Options){.collect = {.timeout_ms = DEFAULT_TIMEOUT_MS, .labels = parser.labels}};
+    *options = (Options){.collect = {.timeout_ms = DEFAULT_TIMEOUT_MS,
+                                     .kernels.options = "",
+                                     .labels = parser.labels}};
     VECTOR_PUSH(arena, options->destinations)->path = "-";
     if (!scan_arguments(&parser, count, arguments))
         return false;
     if (options->given & OPTION(HELP))
         return true;
-    options->collect.deep = options->given & OPTION(DEEP);
+    if ((options->given & OPTION(BUILD_OPTIONS)) && !options->kernel_files.count)
+        return FAIL(error, "--build-options goes with --kernel");
+    options->collect.deep = options->given & (OPTION(DEEP) | OPTION(MEASURE) | OPTION(KERNEL));
+    options->collect.measure = options->given & OPTION(MEASURE);
     options->collect.together = options->given & OPTION(TOGETHER);
     FOR_EACH (Destination, destination, options->destinations)
         if (!settle_format(&parser, destination))

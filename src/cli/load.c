@@ -6,8 +6,10 @@
 #include "base/str.h"
 #include "base/utf8.h"
 #include "cli/messages.h"
+#include "cli/progress.h"
 #include "doctor/advice.h"
 #include "format/document.h"
+#include "format/report_node.h"
 #include "input/encoding.h"
 #include "input/input.h"
 #include "model/anonymise.h"
@@ -70,15 +72,40 @@ static void say_each(const Strings *lines)
         say("%s", lines->items[i]);
 }
 
+static bool read_kernel(Arena *arena, const char *path, KernelSource *source, Error *error)
+{
+    Text bytes = {0};
+    bool is_read = file_read(path, &bytes, error) && encoding_normalise(&bytes, error);
+    *source = (KernelSource){utf8_repair_string(arena, path), text_finish(&bytes, arena)};
+    return is_read && (*str_skip_blanks(source->text) || FAIL(error, "it is empty"));
+}
+
+static bool load_kernels(Arena *arena, const Strings *paths, KernelSources *kernels)
+{
+    KernelSource *sources = ARENA_ARRAY(arena, KernelSource, paths->count);
+    Error error;
+    for (size_t i = 0; i < paths->count; i++) {
+        if (!read_kernel(arena, paths->items[i], &sources[i], &error)) {
+            say_error(input_name(paths->items[i]), &error);
+            return false;
+        }
+    }
+    kernels->items = sources;
+    kernels->count = paths->count;
+    return true;
+}
+
 static Report *load_live(Arena *arena, const Options *options, uint32_t wishes)
 {
     CollectOptions collect = options->collect;
     Strings notices = {0};
     Error error;
     const char *now = collection_time(arena);
-    if (!now)
+    if (!now || !load_kernels(arena, &options->kernel_files, &collect.kernels))
         return NULL;
-    collect.deep |= (wishes & WITH_PROBES) != 0;
+    collect.show_activity = progress_show_activity;
+    collect.measure |= (wishes & WITH_SPEED) != 0;
+    collect.deep |= (wishes & (WITH_PROBES | WITH_SPEED)) != 0;
     collect.together |= (wishes & ALL_TOGETHER) != 0;
     Report *report = collect_report(arena, &collect, &notices, &error);
     say_each(&notices);
@@ -90,8 +117,7 @@ static Report *load_live(Arena *arena, const Options *options, uint32_t wishes)
         wishes & WITHOUT_ADVICE ? (Strings){0} : doctor_advise(arena, report, ADVICE_FAULTS);
     say_each(&advice);
     report->collected_at = now;
-    if (options->given & OPTION(REPRODUCIBLE))
-        report_make_reproducible(arena, report);
+
     if (options->given & OPTION(ANONYMOUS))
         report_anonymise(arena, report);
     return report;
@@ -105,6 +131,20 @@ Report *load_report_for(Arena *arena, const char *path, const Options *options, 
 Report *load_report(Arena *arena, const char *path, const Options *options)
 {
     return load_report_for(arena, path, options, 0);
+}
+
+uint32_t wishes_for(uint32_t needs)
+{
+    return (needs & NEEDS_PROBES ? WITH_PROBES : 0U) | (needs & NEEDS_MEASURING ? WITH_SPEED : 0U);
+}
+
+const Node *report_to_keep(Arena *arena, const Report *report, const Options *options)
+{
+    if (!(options->given & OPTION(REPRODUCIBLE)))
+        return report_write(arena, report);
+    if (report_has_answer(report, DEEP_measured_fp32))
+        say("--reproducible leaves the measured figures out of the report");
+    return report_write(arena, reproducible_copy(arena, report));
 }
 
 /* An acceptance expires by the real date, whatever SOURCE_DATE_EPOCH says. */

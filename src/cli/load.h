@@ -13,10 +13,16 @@ typedef enum {
     WITH_PROBES = 1,    /* even without --deep */
     WITHOUT_ADVICE = 2, /* the command gives the diagnosis itself */
     ALL_TOGETHER = 4,   /* even without --together */
+    WITH_SPEED = 8,     /* even without --measure */
 } Wish;
+
+uint32_t wishes_for(uint32_t needs); /* of a policy */
 
 /* The same, with wishes for collecting from this machine. */
 Report *load_report_for(Arena *arena, const char *path, const Options *options, uint32_t wishes);
+
+/* The document of a report of this machine, as --reproducible would have it. */
+const Node *report_to_keep(Arena *arena, const Report *report, const Options *options);
 
 /* The policy file, if there is one, with what the command line adds or overrides. */
 Policy *load_policy(Arena *arena, const Options *options);

@@ -27,6 +27,9 @@ typedef enum {
     OPTION_REPRODUCIBLE,
     OPTION_ANONYMOUS,
     OPTION_DEEP,
+    OPTION_MEASURE,
+    OPTION_KERNEL,
+    OPTION_BUILD_OPTIONS,
     OPTION_TOGETHER,
     OPTION_TIMEOUT,
     OPTION_SYSROOT,
@@ -37,7 +40,9 @@ typedef enum {
 #define OPTION(name) (1U << OPTION_##name)
 
 /* What goes with collecting, for every command that may look at this machine. */
-#define LIVE_OPTIONS (OPTION(DEEP) | OPTION(TOGETHER) | OPTION(TIMEOUT) | OPTION(SYSROOT))
+#define LIVE_OPTIONS                                                                               \
+    (OPTION(DEEP) | OPTION(MEASURE) | OPTION(KERNEL) | OPTION(BUILD_OPTIONS) | OPTION(TOGETHER) |  \
+     OPTION(TIMEOUT) | OPTION(SYSROOT))
 
 typedef struct {
     const char *name;
@@ -57,7 +62,8 @@ typedef struct {
     uint32_t given; /* OPTION bits */
     Strings operands;
     VECTOR(Destination) destinations; /* first the main one, then those of --also */
-    CollectOptions collect;
+    CollectOptions collect;           /* without the kernels, which are read only to collect */
+    Strings kernel_files;
     Requirements requirements;
     size_t count;
     FailOn fail_on;

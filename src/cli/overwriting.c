@@ -14,6 +14,8 @@ static Strings named_inputs(Arena *arena, const Command *command, const Options 
         strings_add(arena, &inputs, options->baseline);
     if (options->policy)
         strings_add(arena, &inputs, options->policy);
+    FOR_EACH (const char *, file, options->kernel_files)
+        strings_add(arena, &inputs, *file);
     return inputs;
 }
 

@@ -1,9 +1,13 @@
 #include "cli/progress.h"
 
 #include <stdio.h>
+#include <string.h>
 
+#include "base/utf8.h"
 #include "os/clock.h"
 #include "os/file.h"
+
+#define ERASE_LINE "\r\033[K"
 
 enum { QUIET_START_MS = 300, INTERVAL_MS = 100 };
 
@@ -28,6 +32,23 @@ void progress_update(Progress *progress, size_t done)
 void progress_hide(Progress *progress)
 {
     if (progress->is_shown)
-        fputs("\r\033[K", stderr);
+        fputs(ERASE_LINE, stderr);
     progress->is_shown = false;
+}
+
+/* A line that wraps could not be taken away. */
+void progress_show_activity(const char *activity)
+{
+    enum { MOST_BYTES = 66 };
+    if (!file_is_terminal(STANDARD_ERROR))
+        return;
+    Arena scratch = {0};
+    Text line = {0};
+    text_add(&line, ERASE_LINE);
+    if (activity) {
+        text_add(&line, "clreport: ");
+        utf8_add_visible(&line, utf8_repair(&scratch, activity, strnlen(activity, MOST_BYTES)));
+    }
+    fputs(text_finish(&line, &scratch), stderr);
+    arena_free(&scratch);
 }

@@ -19,4 +19,7 @@ void progress_update(Progress *progress, size_t done);
 /* Call it before any other message, and at the end. */
 void progress_hide(Progress *progress);
 
+/* A line of its own, for work that is not counted. NULL takes it away. */
+void progress_show_activity(const char *activity);
+
 #endif

@@ -17,6 +17,7 @@
 #include "collect/skipped_drivers.h"
 #include "collect/supervisor.h"
 #include "collect/together.h"
+#include "collect/visits.h"
 #include "model/bus.h"
 #include "model/passwords.h"
 
@@ -33,10 +34,14 @@ typedef struct {
 
 static bool run(Collection *collection, Job *jobs, size_t count)
 {
+    const CollectOptions *options = collection->options;
     for (size_t i = 0; i < count; i++)
-        jobs[i].assignment.deep = collection->options->deep;
-    return supervise(collection->arena, jobs, count, collection->options->timeout_ms,
-                     collection->error);
+        jobs[i].assignment.task = options->deep ? TASK_PROBE : TASK_ASK;
+    bool has_run =
+        supervise(collection->arena, jobs, count, options->timeout_ms, collection->error);
+    for (size_t i = 0; has_run && i < count; i++)
+        has_run = visit_devices(collection->arena, options, &jobs[i], collection->error);
+    return has_run;
 }
 
 static void relay_chatter(Collection *collection, const Job *job, const char *library)

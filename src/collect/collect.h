@@ -3,16 +3,8 @@
 #ifndef CLREPORT_COLLECT_COLLECT_H
 #define CLREPORT_COLLECT_COLLECT_H
 
+#include "collect/collect_options.h"
 #include "model/report.h"
-
-enum { DEFAULT_TIMEOUT_MS = 30000 };
-
-typedef struct {
-    uint32_t timeout_ms;
-    bool together, deep;
-    const char *sysroot; /* a captured tree to read in place of /sys, /proc and /dev, or NULL */
-    const Node *labels;  /* a map of strings, or NULL */
-} CollectOptions;
 
 /* `notices` receives lines for the user: what drivers printed, and what could not be found out.
  * NULL only if collection could not even be tried. The report has no time yet. */

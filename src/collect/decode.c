@@ -140,6 +140,17 @@ static bool decode_image_formats(Decoder *decoder)
     return decoder->size % sizeof format == 0;
 }
 
+static bool decode_measurement(Decoder *decoder)
+{
+    MeasurementRecord measurement;
+    if (decoder->size != sizeof measurement)
+        return false;
+    memcpy(&measurement, decoder->bytes, sizeof measurement);
+    decoder->draft.number = SMALLER(measurement.number, MOST_MEASURED * THOUSANDTHS);
+    decoder->draft.spread = (uint32_t)SMALLER(measurement.spread, MOST_SPREAD);
+    return true;
+}
+
 static bool decode_uuid(Decoder *decoder, size_t size)
 {
     if (decoder->size == size)
@@ -183,6 +194,8 @@ static bool decode(Decoder *decoder)
     const Property *property = decoder->property;
     switch (property->wire) {
     case WIRE_NONE:
+        if (property->judgement == JUDGE_MEASURED)
+            return decode_measurement(decoder);
         return property->type == TYPE_IMAGE_FORMATS && decode_image_formats(decoder);
     case WIRE_STRING:
         decoder->draft.text = clean_text(decoder->arena, decoder->bytes, decoder->size);

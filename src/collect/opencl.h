@@ -30,7 +30,16 @@
     X(clSetKernelArg)                                                                              \
     X(clEnqueueNDRangeKernel)                                                                      \
     X(clEnqueueReadBuffer)                                                                         \
+    X(clEnqueueWriteBuffer)                                                                        \
+    X(clEnqueueMapBuffer)                                                                          \
+    X(clEnqueueUnmapMemObject)                                                                     \
+    X(clFinish)                                                                                    \
+    X(clWaitForEvents)                                                                             \
+    X(clGetEventProfilingInfo)                                                                     \
+    X(clCreateKernelsInProgram)                                                                    \
+    X(clGetKernelInfo)                                                                             \
     X(clGetSupportedImageFormats)                                                                  \
+    X(clReleaseEvent)                                                                              \
     X(clReleaseMemObject)                                                                          \
     X(clReleaseKernel)                                                                             \
     X(clReleaseProgram)                                                                            \

@@ -1,6 +1,5 @@
 #include "collect/probes.h"
 
-#include "base/str.h"
 #include "collect/probe_images.h"
 #include "collect/probe_kernel.h"
 
@@ -21,16 +20,6 @@ static const Probe probes[] = {
     {probe_images, DEEP_probe_images, .needs_images = true},
 };
 
-static void send_outcome(Trial *trial, ProbeStatus status)
-{
-    Text payload = {0};
-    text_add(&payload, str_or(trial->message, ""));
-    text_add_char(&payload, '\0');
-    text_add(&payload, str_or(trial->log, ""));
-    channel_send(trial->channel, RECORD_OUTCOME, status, trial->code, payload.data, payload.length);
-    text_free(&payload);
-}
-
 static const char *reason_to_skip(const Trial *trial, const Probe *probe, bool kernel_failed)
 {
     const Answers *answers = trial->answers;
@@ -43,7 +32,7 @@ static const char *reason_to_skip(const Trial *trial, const Probe *probe, bool k
     if (probe->needs_extension &&
         answers_list_has(answers, DEVICE_extensions, probe->needs_extension) != ANSWER_YES)
         return arena_printf(trial->arena, "%s is not advertised", probe->needs_extension);
-    return probe->needs_compiler && kernel_failed ? "the single-precision kernel failed" : NULL;
+    return probe->needs_compiler && kernel_failed ? AFTER_FAILED_KERNEL : NULL;
 }
 
 static size_t first_to_run(const PropertyId *fatal_probe)
@@ -68,9 +57,7 @@ void probes_run(Arena *arena, Channel *channel, const Subject *subject, const An
                              : probe->run(&trial) ? PROBE_PASSED
                                                   : PROBE_FAILED;
         kernel_failed |= probe->id == DEEP_probe_kernel && status == PROBE_FAILED;
-        send_outcome(&trial, status);
-        trial_reset(&trial);
+        trial_conclude(&trial, status);
     }
-    if (trial.context)
-        CALL(&trial, clReleaseContext, trial.context);
+    trial_close_context(&trial);
 }

@@ -6,7 +6,7 @@
 
 #include <stdint.h>
 
-#include "model/property.h"
+#include "model/build.h"
 
 #define RECORD_MAGIC UINT16_C(0xc1e0)
 
@@ -21,6 +21,7 @@ typedef enum {
     RECORD_ERROR,    /* subject: a PropertyId; code, or else the fault as payload */
     RECORD_PROBING,  /* subject: the PropertyId of the probe that starts */
     RECORD_OUTCOME,  /* subject: a ProbeStatus; code; payload: message NUL log */
+    RECORD_KERNEL,   /* of the file being built; payload: its kernel_figures, then its name */
     RECORD_END,      /* all was said; only unloading is left */
     RECORD_OBSTACLE, /* payload: why nothing can be asked, through no fault of a driver */
 } RecordKind;
@@ -38,6 +39,11 @@ typedef struct {
     uint32_t type, access; /* positions in image_types and image_accesses */
     uint32_t channel_order, channel_type;
 } ImageFormatRecord;
+
+/* The answer for a measured figure, in the units of a Value. */
+typedef struct {
+    uint64_t number, spread;
+} MeasurementRecord;
 
 /* Probes run in this order: by platform, then by device, then as in the table of probes. */
 typedef struct {

@@ -84,7 +84,7 @@ static void conclude(Supervisor *supervisor, Run *run, Ending ending)
     else if (!transcript->ended || ending.signal || ending.code)
         was_probing = transcript_break_off(transcript, DRIVER_CRASHED,
                                            ending_describe(supervisor->arena, ending));
-    if (was_probing && !job->assignment.kernel_only &&
+    if (was_probing && job->assignment.task == TASK_PROBE &&
         !child_watch_was_interrupted(supervisor->watch)) {
         job->assignment.resumes = true;
         job->assignment.resume_after = transcript->position;

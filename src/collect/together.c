@@ -69,8 +69,7 @@ bool together_try(Arena *arena, Report *report, uint32_t timeout_ms, Strings *no
     const char *folder = broken ? scratch_make(arena) : NULL;
     Job job = {.assignment = {.selection = broken ? SELECT_FOLDER : SELECT_ALL,
                               .folder = folder,
-                              .deep = true,
-                              .kernel_only = true}};
+                              .task = TASK_PROBE_FIRST}};
     bool is_ready = !broken || (folder && register_working(arena, report, folder));
     if (!is_ready)
         strings_add(arena, notices,

@@ -70,9 +70,20 @@ static bool store_answer(Transcript *transcript, const Record *record, const cha
     return slot != NULL;
 }
 
+static Build *current_build(const Transcript *transcript)
+{
+    return transcript->in_probe && transcript->position.probe == DEEP_user_kernels
+               ? &transcript->builds.items[transcript->builds.count - 1]
+               : NULL;
+}
+
 static bool begin_probe(Transcript *transcript, uint32_t id)
 {
-    if (!slot_for(transcript, id) || property_table[id].type != TYPE_PROBE)
+    if (!slot_for(transcript, id))
+        return false;
+    if (id == DEEP_user_kernels && transcript->builds.count < MOST_KERNEL_FILES)
+        (void)VECTOR_PUSH(transcript->arena, transcript->builds);
+    else if (property_table[id].type != TYPE_PROBE)
         return false;
     transcript->position.probe = (PropertyId)id;
     transcript->probes_begun++;
@@ -80,11 +91,37 @@ static bool begin_probe(Transcript *transcript, uint32_t id)
     return true;
 }
 
+static bool read_kernel(Transcript *transcript, const Record *record, const char *payload)
+{
+    Build *build = current_build(transcript);
+    BuiltKernel kernel;
+    if (!build || build->kernels.count == MOST_KERNELS || record->size < sizeof kernel.figures)
+        return false;
+    memcpy(kernel.figures, payload, sizeof kernel.figures);
+    kernel.name = utf8_repair(transcript->arena, payload + sizeof kernel.figures,
+                              record->size - sizeof kernel.figures);
+    *VECTOR_PUSH(transcript->arena, build->kernels) = kernel;
+    return true;
+}
+
 static void store_outcome(Transcript *transcript, Value outcome)
 {
     PropertyId probe = transcript->position.probe;
     outcome.step = outcome.number == PROBE_FAILED ? transcript->step : NULL;
-    *slot_for(transcript, probe) = value_seal(transcript->arena, &property_table[probe], outcome);
+    if (current_build(transcript))
+        build_set_outcome(current_build(transcript), &outcome);
+    else
+        *slot_for(transcript, probe) =
+            value_seal(transcript->arena, &property_table[probe], outcome);
+}
+
+/* Dying while it cleans up fails a probe too, but must not hide an earlier failure. */
+static bool has_own_verdict(Transcript *transcript)
+{
+    if (current_build(transcript))
+        return current_build(transcript)->status == PROBE_FAILED;
+    const Value *outcome = *slot_for(transcript, transcript->position.probe);
+    return outcome && outcome->number != PROBE_PASSED;
 }
 
 static bool read_outcome(Transcript *transcript, const Record *record, const char *payload)
@@ -106,9 +143,8 @@ static bool read_outcome(Transcript *transcript, const Record *record, const cha
     return true;
 }
 
-/* A crash outweighs whatever a later worker says. */
-static void set_status(Transcript *transcript, DriverStatus status, const char *detail,
-                       const Property *during)
+void transcript_set_status(Transcript *transcript, DriverStatus status, const char *detail,
+                           const Property *during)
 {
     if (driver_broke_off(&(Driver){.status = transcript->status}))
         return;
@@ -132,7 +168,7 @@ static bool read_text_record(Transcript *transcript, const Record *record, const
     } else if (record->kind == RECORD_LIBRARY) {
         transcript->library_path = text;
     } else if (record->kind == RECORD_STATUS && is_told_by_worker(record->subject)) {
-        set_status(transcript, (DriverStatus)record->subject, text, NULL);
+        transcript_set_status(transcript, (DriverStatus)record->subject, text, NULL);
     } else if (record->kind == RECORD_LOADER && loader_fact_by_query(record->subject)) {
         const char *key = loader_fact_by_query(record->subject)->key;
         node_remove(transcript->loader, key);
@@ -155,6 +191,8 @@ static bool read_record(Transcript *transcript, const Record *record, const char
         return store_answer(transcript, record, payload);
     case RECORD_PROBING:
         return begin_probe(transcript, record->subject);
+    case RECORD_KERNEL:
+        return read_kernel(transcript, record, payload);
     case RECORD_OUTCOME:
         return read_outcome(transcript, record, payload);
     case RECORD_END:
@@ -196,13 +234,11 @@ bool transcript_break_off(Transcript *transcript, DriverStatus status, const cha
                         : transcript->step ? arena_printf(arena, "in %s", transcript->step)
                                            : "before its first call";
     if (probe) {
-        const Value *outcome = *slot_for(transcript, transcript->position.probe);
-        /* Dying while it cleans up fails a probe too, but must not hide an earlier failure. */
-        if (!outcome || outcome->number == PROBE_PASSED)
+        if (!has_own_verdict(transcript))
             store_outcome(transcript, (Value){.number = PROBE_FAILED, .text = cause});
         where = arena_printf(arena, "%s, during %s", where, probe->key);
     }
-    set_status(transcript, status, arena_printf(arena, "%s %s", cause, where), probe);
+    transcript_set_status(transcript, status, arena_printf(arena, "%s %s", cause, where), probe);
     text_truncate(&transcript->pending, 0);
     transcript->step = NULL;
     transcript->in_probe = transcript->garbled = false;

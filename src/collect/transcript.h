@@ -16,6 +16,7 @@ typedef struct {
     DriverStatus status;
     const char *detail;
     const Property *during;
+    Builds builds;        /* the outcomes of DEEP_user_kernels, in the order of the files */
     const char *obstacle; /* what kept the worker from asking at all */
 
     const char *step; /* the last call announced */
@@ -27,6 +28,10 @@ typedef struct {
 
 void transcript_init(Transcript *transcript, Arena *arena);
 void transcript_feed(Transcript *transcript, const void *bytes, size_t size);
+
+/* A crash outweighs whatever a later worker says. */
+void transcript_set_status(Transcript *transcript, DriverStatus status, const char *detail,
+                           const Property *during);
 
 /* Records that the worker came to a bad end, such as "SIGSEGV". Returns whether it was probing,
  * in which case another worker can go on after `position` into the same transcript. */

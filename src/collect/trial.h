@@ -14,8 +14,8 @@ typedef struct {
     /* The rest is of one probe. */
     cl_command_queue queue;
     cl_program program;
-    cl_kernel kernel;
-    cl_mem buffer;
+    VECTOR(cl_kernel) kernels;
+    VECTOR(cl_mem) buffers;
     cl_int code;
     const char *message, *log;
 } Trial;
@@ -25,12 +25,20 @@ typedef struct {
     (channel_announce((trial)->channel, #function, NULL),                                          \
      (trial)->subject->cl->function(__VA_ARGS__))
 
-/* Each notes the cause when it returns false. */
+/* The same for a call that returns a code, as a condition. */
+#define SUCCEEDS(trial, function, ...) trial_succeeded(trial, CALL(trial, function, __VA_ARGS__))
+
+/* Each notes the cause when it returns false or NULL. What they make belongs to the trial. */
 bool trial_succeeded(Trial *trial, cl_int code);
 bool trial_created(Trial *trial, const void *object);
 bool trial_open_context(Trial *trial);
+bool trial_open_queue(Trial *trial, cl_command_queue_properties properties);
+bool trial_build(Trial *trial, const char *source, const char *options);
+cl_kernel trial_make_kernel(Trial *trial, const char *name);
+cl_mem trial_make_buffer(Trial *trial, cl_mem_flags flags, size_t size, void *contents);
 
-/* Releases all but the context, ready for the next probe. */
-void trial_reset(Trial *trial);
+/* Sends the outcome and releases all but the context, ready for the next probe. */
+void trial_conclude(Trial *trial, ProbeStatus status);
+void trial_close_context(Trial *trial);
 
 #endif

@@ -6,6 +6,8 @@
 #include "base/bounds.h"
 #include "base/str.h"
 #include "collect/decode.h"
+#include "collect/probe_sources.h"
+#include "collect/probe_speed.h"
 #include "collect/probes.h"
 #include "model/facts.h"
 #include "model/version.h"
@@ -148,11 +150,33 @@ static const char *find_devices(Worker *worker, FoundPlatform *platform, cl_devi
     return NULL;
 }
 
+/* The worker decodes these for itself. */
 static bool decides_gates_or_probes(PropertyId id)
 {
-    return id == PLATFORM_version || id == PLATFORM_extensions || id == DEVICE_version ||
-           id == DEVICE_extensions || id == DEVICE_available || id == DEVICE_compiler_available ||
-           id == DEVICE_image_support || id == DEVICE_luid_valid;
+    static const PropertyId deciding[] = {PLATFORM_version,
+                                          PLATFORM_extensions,
+                                          DEVICE_name,
+                                          DEVICE_type,
+                                          DEVICE_version,
+                                          DEVICE_extensions,
+                                          DEVICE_available,
+                                          DEVICE_compiler_available,
+                                          DEVICE_image_support,
+                                          DEVICE_luid_valid,
+                                          DEVICE_max_compute_units,
+                                          DEVICE_global_mem_size,
+                                          DEVICE_max_mem_alloc_size,
+                                          DEVICE_preferred_vector_width_float,
+                                          DEVICE_preferred_vector_width_double};
+    for (size_t i = 0; i < COUNT_OF(deciding); i++)
+        if (id == deciding[i])
+            return true;
+    return false;
+}
+
+static bool is_visit(const Assignment *assignment)
+{
+    return assignment->task == TASK_BUILD || assignment->task == TASK_MEASURE;
 }
 
 /* Without a LUID the node mask has no meaning, and Intel's GPU driver leaves it unwritten. */
@@ -166,8 +190,8 @@ static void ask(Worker *worker, const Subject *subject, const Property *property
 {
     PropertyId id = property_id(property);
     Channel *channel = &worker->channel;
-    bool resumes = worker->assignment->resumes;
-    if (resumes && !decides_gates_or_probes(id))
+    bool is_known = worker->assignment->resumes || is_visit(worker->assignment);
+    if (is_known && !decides_gates_or_probes(id))
         return;
     channel_announce(channel, subject->device ? "clGetDeviceInfo" : "clGetPlatformInfo",
                      property->opencl_name);
@@ -175,7 +199,7 @@ static void ask(Worker *worker, const Subject *subject, const Property *property
     bool answered = reply.code == CL_SUCCESS && !reply.fault;
     if (answered && decides_gates_or_probes(id))
         answers->of[id] = decode_answer(&worker->arena, property, reply.bytes, reply.size);
-    if (resumes || is_rightly_blank(id, answers, reply))
+    if (is_known || is_rightly_blank(id, answers, reply))
         return;
     if (answered)
         channel_send(channel, RECORD_ANSWER, id, 0, reply.bytes, reply.size);
@@ -210,7 +234,7 @@ static Subject device_subject(const Worker *worker, const FoundPlatform *platfor
                      platform->devices.items, platform->devices.count};
 }
 
-static void survey_platform(Worker *worker, FoundPlatform *platform)
+static void list_devices(Worker *worker, FoundPlatform *platform)
 {
     Answers answers = {0};
     ask_all(worker, &(Subject){.cl = &worker->cl, .platform = platform->handle}, &answers);
@@ -225,7 +249,11 @@ static void survey_platform(Worker *worker, FoundPlatform *platform)
         version_from_banner(str_or(answers_text(&answers, PLATFORM_version), ""), &version) &&
         version >= VERSION_OF(1, 2, 0))
         find_devices(worker, platform, CL_DEVICE_TYPE_CUSTOM);
+}
 
+static void survey_platform(Worker *worker, FoundPlatform *platform)
+{
+    list_devices(worker, platform);
     platform->device_answers = ARENA_ARRAY(&worker->arena, Answers, platform->devices.count);
     for (uint32_t position = 0; position < platform->devices.count; position++) {
         Subject subject = device_subject(worker, platform, position);
@@ -246,7 +274,7 @@ static void probe_devices(Worker *worker, uint32_t platform_position)
         channel_send_text(&worker->channel, RECORD_DEVICE, position, NULL);
         probes_run(&worker->arena, &worker->channel, &subject, &platform->device_answers[position],
                    resumes_here && position == done->device ? &done->probe : NULL,
-                   worker->assignment->kernel_only);
+                   worker->assignment->task == TASK_PROBE_FIRST);
     }
 }
 
@@ -266,8 +294,44 @@ static void survey(Worker *worker)
     }
     /* Probes come last, when every plain answer is safe with the parent. */
     for (uint32_t position = assignment->resume_after.platform;
-         assignment->deep && position < worker->platforms.count; position++)
+         assignment->task != TASK_ASK && position < worker->platforms.count; position++)
         probe_devices(worker, position);
+}
+
+/* False if the driver no longer has it in that place. */
+static bool find_visited(Worker *worker, Subject *subject, Answers *answers)
+{
+    const Visit *visit = &worker->assignment->visit;
+    find_platforms(worker);
+    if (visit->platform >= worker->platforms.count)
+        return false;
+    FoundPlatform *platform = &worker->platforms.items[visit->platform];
+    list_devices(worker, platform);
+    if (visit->device >= platform->devices.count)
+        return false;
+    *subject = device_subject(worker, platform, visit->device);
+    ask_all(worker, subject, answers);
+    return str_equal(answers_text(answers, DEVICE_name), visit->name);
+}
+
+static void pay_visit(Worker *worker)
+{
+    const Assignment *assignment = worker->assignment;
+    Subject subject;
+    Answers answers = {0};
+    Trial trial = {.arena = &worker->arena,
+                   .channel = &worker->channel,
+                   .subject = &subject,
+                   .answers = &answers};
+    if (!find_visited(worker, &subject, &answers))
+        return;
+    channel_send_text(&worker->channel, RECORD_PLATFORM, 0, NULL);
+    channel_send_text(&worker->channel, RECORD_DEVICE, 0, NULL);
+    if (assignment->task == TASK_BUILD)
+        probe_sources(&trial, &assignment->visit.sources);
+    else
+        probe_speed(&trial, assignment->visit.with_fp64);
+    trial_close_context(&trial);
 }
 
 void worker_run(const Assignment *assignment, int descriptor)
@@ -280,10 +344,12 @@ void worker_run(const Assignment *assignment, int descriptor)
         channel_send_text(&worker.channel, RECORD_OBSTACLE, 0,
                           arena_printf(&worker.arena, "%s; they need room for %d (see ulimit -n)",
                                        strerror(errno), DESCRIPTORS_NEEDED));
-    else if (opencl_open(&worker.cl, &error))
-        survey(&worker);
-    else
+    else if (!opencl_open(&worker.cl, &error))
         channel_send_text(&worker.channel, RECORD_LOADER, NO_LOADER_QUERY, error.cause);
+    else if (is_visit(assignment))
+        pay_visit(&worker);
+    else
+        survey(&worker);
     channel_send_text(&worker.channel, RECORD_END, 0, NULL);
     channel_flush(&worker.channel);
     text_free(&worker.channel.pending);

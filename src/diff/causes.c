@@ -1,7 +1,10 @@
 #include "diff/causes.h"
 
 #include "base/hash.h"
+#include "doctor/failures.h"
 #include "model/extension.h"
+
+#define WANT_OF_MEMORY "want of memory" /* the name of the first probe that failed for it */
 
 typedef struct {
     Map by_name;
@@ -47,9 +50,16 @@ static Finding *blame_gate(const Suspects *suspects, const Finding *finding)
     return cause || !property->since ? cause : blame(suspects, finding, "version", NULL);
 }
 
+static bool is_starved(const Finding *finding)
+{
+    return finding->rule == RULE_PROBE_FAILED && failed_for_memory(finding->after);
+}
+
 static Finding *direct_cause(const Suspects *suspects, const Finding *finding)
 {
     const Property *property = finding->property;
+    if (is_starved(finding))
+        return blame(suspects, finding, WANT_OF_MEMORY, NULL);
     Finding *cause = blame(suspects, finding, property->twin, finding->item);
     const char *name;
     for (size_t i = 0;
@@ -77,6 +87,10 @@ void fold_by_cause(Arena *arena, Findings *findings, const Policy *policy)
     FOR_EACH (Finding, finding, *findings) {
         map_put(arena, &suspects.by_name,
                 name_key(finding->direction, finding->property->key, finding->item), finding);
+        if (is_starved(finding) &&
+            !map_get(&suspects.by_name, name_key(finding->direction, WANT_OF_MEMORY, NULL)))
+            map_put(arena, &suspects.by_name, name_key(finding->direction, WANT_OF_MEMORY, NULL),
+                    finding);
         if (finding->item && !finding->property->twin)
             map_put(arena, &suspects.by_name, name_key(finding->direction, finding->item, NULL),
                     finding);

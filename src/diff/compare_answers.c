@@ -4,7 +4,9 @@
 
 #include "base/str.h"
 #include "diff/causes.h"
+#include "diff/compare_builds.h"
 #include "diff/compare_sets.h"
+#include "diff/compare_speed.h"
 #include "diff/followers.h"
 #include "doctor/spec_impossible.h"
 #include "model/describe.h"
@@ -31,30 +33,15 @@ static const char *show(const Comparison *comparison, const Property *property, 
     return is_free_text ? arena_printf(comparison->arena, "\"%s\"", shown) : shown;
 }
 
-typedef enum { STEP_DOWN, STEP_UP, STEP_ASIDE } Step;
-
-static const char *describe_step(const Comparison *comparison, Step step, const char *from,
-                                 const char *to)
-{
-    static const char *const verbs[] = {
-        [STEP_DOWN] = "fell", [STEP_UP] = "rose", [STEP_ASIDE] = "changed"};
-    static const char *const relations[] = {
-        [STEP_DOWN] = "less than", [STEP_UP] = "more than", [STEP_ASIDE] = "unlike"};
-    return comparison->is_with_peers
-               ? arena_printf(comparison->arena, "is %s, %s its peers' %s", to, relations[step],
-                              from)
-               : arena_printf(comparison->arena, "%s from %s to %s", verbs[step], from, to);
-}
-
 static void add_transition(Comparison *comparison, const Property *property, Rule rule,
                            const Value *before, const Value *after)
 {
-    Step step = rule == RULE_VERSION_RAISED    ? STEP_UP
-                : rule == RULE_VERSION_REDUCED ? STEP_DOWN
-                                               : STEP_ASIDE;
+    Movement step = rule == RULE_VERSION_RAISED    ? MOVED_UP
+                    : rule == RULE_VERSION_REDUCED ? MOVED_DOWN
+                                                   : MOVED_ASIDE;
     add_change(comparison, property, rule,
-               describe_step(comparison, step, show(comparison, property, before),
-                             show(comparison, property, after)));
+               comparison_movement(comparison, step, show(comparison, property, before),
+                                   show(comparison, property, after)));
 }
 
 /* What to multiply a side's number by, so that both sides count the same thing. */
@@ -101,16 +88,16 @@ static void compare_number(Comparison *comparison, const Property *property, uin
         remark = arena_printf(arena, " (%+.1f%%)",
                               ((double)after - (double)before) / (double)before * 100);
     }
-    Step step = property->in_hex || scale_before != scale_after ? STEP_ASIDE
-                : after < before                                ? STEP_DOWN
-                                                                : STEP_UP;
+    Movement step = property->in_hex || scale_before != scale_after ? MOVED_ASIDE
+                    : after < before                                ? MOVED_DOWN
+                                                                    : MOVED_UP;
     before *= scale_before;
     after *= scale_after;
     Rule rule =
         before == after ? RULE_VALUE_CHANGED : judge_numbers(comparison, property, before, after);
-    Finding *finding =
-        add_change(comparison, property, rule,
-                   arena_printf(arena, "%s%s", describe_step(comparison, step, from, to), remark));
+    Finding *finding = add_change(
+        comparison, property, rule,
+        arena_printf(arena, "%s%s", comparison_movement(comparison, step, from, to), remark));
     /* A direction lets a vector width that falls to 0 go with the extension that was lost. */
     if (finding->direction == DIRECTION_NEITHER)
         finding->direction = after < before ? DIRECTION_WORSE : DIRECTION_BETTER;
@@ -286,6 +273,19 @@ static bool is_beneath_notice(const Comparison *comparison, const Property *prop
                           before->number, after->number)));
 }
 
+/* A processor is shared with all else that runs, and its figures can vary twofold. */
+static void compare_measured(Comparison *comparison, const Property *property, const Value *before,
+                             const Value *after)
+{
+
+    if (!speed_has_changed(comparison, property))
+        return;
+    compare_number(comparison, property, before->number, after->number);
+    Finding *finding = &comparison->findings.items[comparison->findings.count - 1];
+    if (finding->rule == RULE_SPEED_REDUCED && answers_are_of_cpu(comparison->after))
+        finding->severity = SEVERITY_WARNING;
+}
+
 static void compare_property(Comparison *comparison, const Property *property)
 {
     const Value *before = comparison->before->of[property_id(property)],
@@ -295,6 +295,14 @@ static void compare_property(Comparison *comparison, const Property *property)
         is_beneath_notice(comparison, property, before, after) ||
         answers_drift(comparison->after, property))
         return;
+    if (property->judgement == JUDGE_BUILDS) {
+        compare_builds(comparison);
+        return;
+    }
+    if (property->judgement == JUDGE_MEASURED) {
+        compare_measured(comparison, property, before, after);
+        return;
+    }
     if (before && after &&
         (before->core_hash == after->core_hash || (before->is_error && after->is_error))) {
         compare_failures(comparison, property, before, after);

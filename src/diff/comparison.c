@@ -21,3 +21,16 @@ const char *comparison_words(const Comparison *comparison, const char *over_time
 {
     return comparison->is_with_peers ? among_peers : over_time;
 }
+
+const char *comparison_movement(const Comparison *comparison, Movement movement, const char *from,
+                                const char *to)
+{
+    static const char *const verbs[] = {
+        [MOVED_DOWN] = "fell", [MOVED_UP] = "rose", [MOVED_ASIDE] = "changed"};
+    static const char *const relations[] = {
+        [MOVED_DOWN] = "less than", [MOVED_UP] = "more than", [MOVED_ASIDE] = "unlike"};
+    return comparison->is_with_peers
+               ? arena_printf(comparison->arena, "is %s, %s its peers' %s", to, relations[movement],
+                              from)
+               : arena_printf(comparison->arena, "%s from %s to %s", verbs[movement], from, to);
+}

@@ -22,4 +22,10 @@ Finding *comparison_add(Comparison *comparison, const Property *property, Rule r
 const char *comparison_words(const Comparison *comparison, const char *over_time,
                              const char *among_peers);
 
+typedef enum { MOVED_DOWN, MOVED_UP, MOVED_ASIDE } Movement;
+
+/* "fell from A to B", or its like among peers. */
+const char *comparison_movement(const Comparison *comparison, Movement movement, const char *from,
+                                const char *to);
+
 #endif

@@ -24,7 +24,7 @@ static bool has_bound(const Finding *finding)
 {
     const Value *now = finding->now;
     if (!finding->property || !now || now->is_error || finding->property->type == TYPE_BOOL ||
-        finding->property->type == TYPE_PROBE)
+        finding->property->type == TYPE_PROBE || finding->property->type == TYPE_BUILDS)
         return false;
     return finding->after || finding->direction != DIRECTION_BETTER;
 }
@@ -168,7 +168,8 @@ static double weight_of(const Finding *finding)
     double weight = property_has_items(finding->property)
                         ? (double)now->count
                         : (double)value_rank(finding->property, now);
-    if (finding->property->type == TYPE_NUMBER && finding->property->judgement == JUDGE_ALIGNMENT)
+    if (finding->property->type == TYPE_NUMBER &&
+        number_rank(finding->property, 1) < number_rank(finding->property, 0))
         weight = -(double)now->number;
     FOR_EACH_ITEM (item, now)
         weight += (double)item->number;
@@ -219,6 +220,19 @@ static const Value *remains_of(Arena *arena, const Draft *draft)
     return remains.count ? value_seal(arena, finding->property, remains) : NULL;
 }
 
+/* The next measurement will not be quite the same, so that gets its usual tolerance. */
+static const Value *bound_of(Arena *arena, const Draft *draft)
+{
+    const Finding *finding = draft->model;
+    const Property *property = finding->property;
+    if (property->judgement != JUDGE_MEASURED)
+        return finding->after || !finding->item ? finding->now : remains_of(arena, draft);
+    uint64_t number = finding->now->number, slack = number * property->tolerance_percent / 100;
+    return value_seal(
+        arena, property,
+        (Value){.number = property->less_is_better ? number + slack : number - slack});
+}
+
 static void add_patterns(Node *entry, const char *key, const Strings *patterns)
 {
     if (patterns->count == 1)
@@ -252,9 +266,7 @@ static void add_entry(Arena *arena, Node *list, const Draft *draft, const char *
     node_add_string(entry, "rule", rule_names[finding->rule]);
     node_add_string(entry, "property", property ? property_full_key(arena, property) : NULL);
     add_patterns(entry, "item", &items);
-    const Value *bound = !has_bound(finding) ? NULL
-                         : finding->item     ? remains_of(arena, draft)
-                                             : finding->now;
+    const Value *bound = has_bound(finding) ? bound_of(arena, draft) : NULL;
     if (bound)
         bound_write(entry, "down_to", (Bound){property, bound});
     add_with(entry, finding);

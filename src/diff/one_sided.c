@@ -1,6 +1,9 @@
 #include "diff/one_sided.h"
 
 #include "base/str.h"
+#include "diff/compare_builds.h"
+#include "diff/compare_speed.h"
+#include "model/describe.h"
 
 static bool has_one_driver(const Answers *before, const Answers *after)
 {
@@ -28,6 +31,7 @@ static bool is_known_only_to(const Answers *side, const Answers *other, const Pr
 void note_lacking(Arena *arena, Gaps *gaps, const Answers *before, const Answers *after,
                   bool is_same_reader)
 {
+    note_speed_gaps(arena, gaps, before, after);
     bool expects_all = is_same_reader && has_one_driver(before, after);
     FOR_EACH_PROPERTY (property) {
         if (!is_known_only_to(before, after, property))
@@ -55,18 +59,31 @@ Strings note_one_sided(Arena *arena, Gaps *gaps, const Answers *before, const An
     return keys;
 }
 
+static void note_not_run(Arena *arena, Findings *findings, const Listing *listing,
+                         const Strings *names, const char *option)
+{
+    enum { MOST_NAMED = 8 };
+    if (names->count == 0)
+        return;
+    Finding *finding =
+        findings_add(arena, findings, RULE_NOT_COMPARED, "%s did not run here; collect with %s",
+                     strings_join(arena, names, MOST_NAMED), option);
+    finding_set_device(arena, finding, listing);
+}
+
 void note_probes_not_run(Arena *arena, Findings *findings, const Answers *before,
                          const Listing *after)
 {
-    Strings keys = {0};
-    FOR_EACH_PROPERTY (property)
-        if (property->type == TYPE_PROBE && !after->device->answers.of[property_id(property)] &&
-            answers_number(before, property_id(property), PROBE_SKIPPED) == PROBE_PASSED)
+    const Answers *answers = &after->device->answers;
+    Strings keys = {0}, files = builds_not_repeated(arena, before, answers);
+    const char *option = NULL; /* that of the last, which implies the others */
+    FOR_EACH_PROPERTY (property) {
+        if (property->type == TYPE_PROBE && !answers->of[property_id(property)] &&
+            answers_number(before, property_id(property), PROBE_SKIPPED) == PROBE_PASSED) {
             strings_add(arena, &keys, property->key);
-    if (keys.count)
-        finding_set_device(arena,
-                           findings_add(arena, findings, RULE_NOT_COMPARED,
-                                        "%s did not run here; collect with --deep",
-                                        strings_join(arena, &keys, SIZE_MAX)),
-                           after);
+            option = probing_option(property);
+        }
+    }
+    note_not_run(arena, findings, after, &keys, option);
+    note_not_run(arena, findings, after, &files, property_table[DEEP_user_kernels].option);
 }

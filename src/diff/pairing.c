@@ -88,7 +88,7 @@ static uint64_t text_clue(const char *text)
 
 static bool is_deep(const Property *property)
 {
-    return property->scope == SCOPE_DEEP;
+    return property->scope == SCOPE_DEEP && property->judgement != JUDGE_MEASURED;
 }
 
 static Candidate candidate_of(Arena *arena, const Listing *listing)

@@ -6,7 +6,8 @@ static bool is_breakdown(const Report *report, const Finding *finding)
 {
     const Driver *driver =
         finding->rule == RULE_DRIVER_FAILED ? report_find_driver(report, finding->item) : NULL;
-    return finding->rule == RULE_PROBE_FAILED || (driver && driver_broke_off(driver));
+    return finding->rule == RULE_PROBE_FAILED || finding->rule == RULE_KERNEL_FAILED ||
+           (driver && driver_broke_off(driver));
 }
 
 static bool is_worth_saying(const Finding *finding, bool with_hidden)

@@ -132,7 +132,7 @@ static void note_blind_spots(Arena *arena, Gaps *gaps, const Report *report)
         gaps_add(arena, gaps, GAP_CARDS_UNKNOWN, NULL);
     if (report->source != SOURCE_LIVE)
         gaps_add(arena, gaps, GAP_DRIVERS_UNKNOWN, NULL);
-    if (report_device_count(report) && !report_has_probes(report))
+    if (report_device_count(report) && !report_has_answer(report, DEEP_probe_kernel))
         gaps_add(arena, gaps, GAP_NOT_PROBED, NULL);
     if (working > 1 && !report->together.was_tried)
         gaps_add(arena, gaps, GAP_NOT_TRIED_TOGETHER, NULL);

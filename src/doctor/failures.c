@@ -6,6 +6,8 @@
 #include "model/display.h"
 #include "os/search.h"
 
+#define OUT_OF_MEMORY                                                                              \
+    "likely a lack of memory: the driver says that it is out of memory or resources"
 #define NOT_FOUND ": cannot open shared object file"
 
 /* The library that the system could not find, which may be one that the driver needs, or NULL. */
@@ -88,20 +90,31 @@ void find_failed_drivers(Arena *arena, Findings *findings, const Report *report)
     }
 }
 
-/* The first line that tells of an error, else the first of all, else NULL. */
-static const char *gist_of_log(Arena *arena, const char *log)
+bool failed_for_memory(const Value *outcome)
 {
-    Strings lines = str_split(arena, str_or(log, ""), "\n");
-    for (size_t i = 0; i < lines.count; i++)
-        if (search_nocase(lines.items[i], "error"))
-            return lines.items[i];
-    return lines.count ? lines.items[0] : NULL;
+    enum { ALLOCATION_FAILURE = -4, OUT_OF_HOST_MEMORY = -6 };
+    return outcome->code >= OUT_OF_HOST_MEMORY && outcome->code <= ALLOCATION_FAILURE;
+}
+
+void explain_failed_build(Arena *arena, Finding *finding, const Build *build)
+{
+    const char *gist = build_log_gist(arena, build->log),
+               *message = str_or(build->message, "no cause is recorded");
+    Value outcome = build_outcome(build);
+    if (failed_for_memory(&outcome))
+        finding->cause = OUT_OF_MEMORY;
+    else if (build->code && gist)
+        finding->cause = gist;
+    else
+        finding->cause = arena_printf(arena, "%s%s%s%s%s", message, build->step ? " in " : "",
+                                      str_or(build->step, ""), gist ? ": " : "", str_or(gist, ""));
+    finding->remedy = "The report has the start of the build log; clreport show --all prints it.";
 }
 
 void explain_failed_probe(Arena *arena, Finding *finding, const Value *outcome)
 {
-    enum { DEVICE_NOT_AVAILABLE = -2, ALLOCATION_FAILURE = -4, OUT_OF_HOST_MEMORY = -6 };
-    const char *gist = gist_of_log(arena, outcome->log);
+    enum { DEVICE_NOT_AVAILABLE = -2 };
+    const char *gist = build_log_gist(arena, outcome->log);
     if (gist) {
         finding->cause = arena_printf(arena, "the compiler says \"%s\"", gist);
         finding->remedy =
@@ -109,8 +122,8 @@ void explain_failed_probe(Arena *arena, Finding *finding, const Value *outcome)
     } else if (str_equal(outcome->step, "clBuildProgram")) {
         finding->cause = "not known: the compiler left no log";
         finding->remedy = "Install the driver and its compiler again, or try another release.";
-    } else if (outcome->code >= OUT_OF_HOST_MEMORY && outcome->code <= ALLOCATION_FAILURE) {
-        finding->cause = "the driver says that it is out of memory or resources";
+    } else if (failed_for_memory(outcome)) {
+        finding->cause = OUT_OF_MEMORY;
         finding->remedy = "See whether other processes have filled the device's memory.";
     } else if (outcome->code == DEVICE_NOT_AVAILABLE) {
         finding->cause = "the driver says that the device is not available";
@@ -121,12 +134,32 @@ void explain_failed_probe(Arena *arena, Finding *finding, const Value *outcome)
     }
 }
 
+Finding *add_failed_build(Arena *arena, Findings *findings, const Listing *listing,
+                          const Build *build)
+{
+    Finding *finding = findings_add(arena, findings, RULE_KERNEL_FAILED, "%s does not build on %s",
+                                    build->file, device_name(listing->device));
+    finding->property = &property_table[DEEP_user_kernels];
+    finding->item = build->file;
+    finding_set_device(arena, finding, listing);
+    explain_failed_build(arena, finding, build);
+    return finding;
+}
+
 void find_failed_probes(Arena *arena, Findings *findings, const Listing *listing)
 {
+    const Answers *answers = &listing->device->answers;
+    size_t starved = SIZE_MAX; /* the position of the finding for want of memory */
     FOR_EACH_PROPERTY (property) {
-        const Value *outcome = answers_value(&listing->device->answers, property_id(property));
+        const Value *outcome = answers_value(answers, property_id(property));
         if (property->type != TYPE_PROBE || !outcome || outcome->number != PROBE_FAILED)
             continue;
+        if (failed_for_memory(outcome) && starved < findings->count) {
+            strings_add(arena, &findings->items[starved].related, property->key);
+            continue;
+        }
+        if (failed_for_memory(outcome))
+            starved = findings->count;
         Finding *finding =
             findings_add(arena, findings, RULE_PROBE_FAILED, "%s on %s %s", property->key,
                          device_name(listing->device), display_value(arena, property, outcome, 1));
@@ -134,6 +167,10 @@ void find_failed_probes(Arena *arena, Findings *findings, const Listing *listing
         finding_set_device(arena, finding, listing);
         explain_failed_probe(arena, finding, outcome);
     }
+    if (answers_value(answers, DEEP_user_kernels))
+        FOR_EACH (const Build, build, *answers->of[DEEP_user_kernels]->builds)
+            if (build->status == PROBE_FAILED)
+                add_failed_build(arena, findings, listing, build);
 }
 
 /* What LLVM says when two copies of it meet in one process, or NULL. */

@@ -6,7 +6,12 @@
 
 /* "not known", with the last thing that the driver printed. The driver may be NULL. */
 const char *unknown_cause(Arena *arena, const Driver *driver);
+
+bool failed_for_memory(const Value *outcome);
 void explain_failed_probe(Arena *arena, Finding *finding, const Value *outcome);
+void explain_failed_build(Arena *arena, Finding *finding, const Build *build);
+Finding *add_failed_build(Arena *arena, Findings *findings, const Listing *listing,
+                          const Build *build);
 
 void explain_failed_driver(Arena *arena, Finding *finding, const Driver *driver);
 

@@ -289,6 +289,15 @@ const Column card_columns[] = {
     {0},
 };
 
+const Column speed_columns[] = {
+    PROPERTY("measured_fp32", THOUSANDTHS, DEEP_measured_fp32),
+    PROPERTY("measured_fp64", THOUSANDTHS, DEEP_measured_fp64),
+    PROPERTY("measured_memory_bandwidth", THOUSANDTHS, DEEP_measured_memory_bandwidth),
+    PROPERTY("measured_transfer_bandwidth", THOUSANDTHS, DEEP_measured_transfer_bandwidth),
+    PROPERTY("measured_launch_latency", THOUSANDTHS, DEEP_measured_launch_latency),
+    {0},
+};
+
 /* A flat row, from left to right. A card's columns need a prefix, since a device has a uuid too. */
 typedef struct {
     const Column *columns;
@@ -296,10 +305,8 @@ typedef struct {
 } RowPart;
 
 static const RowPart row_parts[] = {
-    {host_columns, ""},
-    {device_columns, ""},
-    {machine_columns, ""},
-    {card_columns, "card_"},
+    {host_columns, ""},      {device_columns, ""}, {machine_columns, ""},
+    {card_columns, "card_"}, {speed_columns, ""},
 };
 
 Snapshot snapshot_of(Arena *arena, const char *host, const Report *report)
@@ -310,6 +317,13 @@ Snapshot snapshot_of(Arena *arena, const char *host, const Report *report)
     return snapshot;
 }
 
+/* Always with a point, so that a reader who guesses types takes the column for a fraction. */
+void cell_write_thousandths(Text *out, Cell cell)
+{
+    text_printf(out, "%" PRIu64 ".%03" PRIu64, cell.number / THOUSANDTHS,
+                cell.number % THOUSANDTHS);
+}
+
 Cell column_cell(const Column *column, const CellSource *source)
 {
     return column->get(source, column);
@@ -317,8 +331,9 @@ Cell column_cell(const Column *column, const CellSource *source)
 
 static Cell cell_in_list(const Column *columns, const Column *column, const CellSource *source)
 {
-    bool lacks_subject = (columns == device_columns && !source->device) ||
-                         (columns == card_columns && !source->card);
+    bool lacks_subject =
+        ((columns == device_columns || columns == speed_columns) && !source->device) ||
+        (columns == card_columns && !source->card);
     return lacks_subject ? (Cell){0} : column_cell(column, source);
 }
 

@@ -1,6 +1,6 @@
 /* The flat, typed columns of an export. NDJSON and CSV put the lists side by side in each row, and
- * SQL has a table for each in tables.sql. A released column keeps its name, type and place; new
- * ones go at the end of the row. */
+ * SQL has a table in tables.sql for each but the last. A released column keeps its name, type and
+ * place; new ones go at the end of the row. */
 #ifndef CLREPORT_EXPORT_COLUMNS_H
 #define CLREPORT_EXPORT_COLUMNS_H
 
@@ -8,7 +8,7 @@
 #include "model/card.h"
 #include "model/host.h"
 
-typedef enum { COLUMN_TEXT, COLUMN_INTEGER, COLUMN_BOOLEAN } ColumnType;
+typedef enum { COLUMN_TEXT, COLUMN_INTEGER, COLUMN_BOOLEAN, COLUMN_THOUSANDTHS } ColumnType;
 
 typedef struct {
     const char *host;
@@ -40,9 +40,11 @@ struct Column {
     const char *argument;
 };
 
-extern const Column host_columns[], device_columns[], machine_columns[], card_columns[];
+extern const Column host_columns[], device_columns[], machine_columns[], card_columns[],
+    speed_columns[];
 
 Snapshot snapshot_of(Arena *arena, const char *host, const Report *report);
+void cell_write_thousandths(Text *out, Cell cell);
 Cell column_cell(const Column *column, const CellSource *source);
 Cell named_cell(const Column *columns, const char *name, const CellSource *source);
 

@@ -36,6 +36,8 @@ static void write_cell(Text *out, const char *prefix, const Column *column, Cell
         write_text(out, cell.text);
     else if (column->type == COLUMN_BOOLEAN)
         text_add(out, cell.number ? "true" : "false");
+    else if (column->type == COLUMN_THOUSANDTHS)
+        cell_write_thousandths(out, cell);
     else
         text_add_uint(out, cell.number);
 }

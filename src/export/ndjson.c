@@ -16,6 +16,8 @@ static void write_cell(Text *out, const char *prefix, const Column *column, Cell
         json_write_inline(out, &(Node){.kind = NODE_STRING, .text = cell.text});
     } else if (column->type == COLUMN_BOOLEAN) {
         text_add(out, cell.number ? "true" : "false");
+    } else if (column->type == COLUMN_THOUSANDTHS) {
+        cell_write_thousandths(out, cell);
     } else {
         const char *quote = cell.number >= FIRST_INEXACT_DOUBLE ? "\"" : "";
         text_add(out, quote);

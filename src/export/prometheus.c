@@ -62,6 +62,16 @@ static const Family families[] = {
     {"device_image_support", "Whether the device has images.", device_columns, "image_support", ""},
     {"device_fp64_support", "Whether the device has cl_khr_fp64.", device_columns, "fp64", ""},
     {"device_fp16_support", "Whether the device has cl_khr_fp16.", device_columns, "fp16", ""},
+    {"device_measured_fp32_flops", "Single-precision operations a second.", speed_columns,
+     "measured_fp32", "e6"},
+    {"device_measured_fp64_flops", "Double-precision operations a second.", speed_columns,
+     "measured_fp64", "e6"},
+    {"device_measured_memory_bytes_per_second", "Reading global memory.", speed_columns,
+     "measured_memory_bandwidth", "e6"},
+    {"device_measured_transfer_bytes_per_second", "Copying pinned memory to the device.",
+     speed_columns, "measured_transfer_bandwidth", "e6"},
+    {"device_measured_launch_latency_seconds", "From queueing a kernel to its end.", speed_columns,
+     "measured_launch_latency", "e-9"},
     {"card_link_width_lanes", "PCIe lanes to the machine.", card_columns, "link_width", ""},
     {"card_bar_size_bytes", "The largest BAR.", card_columns, "bar_size", ""},
     {"card_temperature_celsius", "The card's first sensor.", card_columns, "temperature", ""},
@@ -147,6 +157,7 @@ static void add_device(Metrics *metrics, const CellSource *source)
                                          "fingerprint",    NULL};
     end_info(begin_device(metrics, DEVICE_INFO, source), device_columns, labels, source);
     add_columns(metrics, device_columns, begin_device, source);
+    add_columns(metrics, speed_columns, begin_device, source);
     if (source->card) {
         Text *tie = begin_device(metrics, DEVICE_CARD, source);
         prometheus_add_label(tie, ",", "pci_slot", bus_card_address(source->card));

@@ -196,7 +196,9 @@ static void add_answer(Insert *insert, Arena *arena, const Property *property, c
     begin_row(insert);
     add_text(insert, property_full_key(arena, property));
     add_text(insert, value->is_error ? NULL : plain_text(arena, holder->first));
-    add_number(insert, is_number && !value->is_error, value->number);
+    add_number(insert, is_number && !value->is_error,
+               unit_is_fractional(property->unit) ? (value->number + THOUSANDTHS / 2) / THOUSANDTHS
+                                                  : value->number);
     add_text(insert, value->is_error ? value->text : NULL);
 }
 

@@ -15,7 +15,7 @@ typedef VECTOR(const Value *) Values;
 typedef struct {
     size_t cards;
     Values *ranks[COUNT_OF(sizes)]; /* for each size, `cards` ballot boxes */
-} Build;
+} CardBuild;
 
 typedef struct {
     const BusCard *card;
@@ -48,7 +48,7 @@ static void add_build(CardBuilds *builds, Arena *scratch, const Report *report, 
 {
     Arena *arena = builds->arena;
     size_t cards = count_of_model(report, key);
-    Build *build = map_obtain(arena, &builds->by_key, hash_number(key, cards), sizeof *build);
+    CardBuild *build = map_obtain(arena, &builds->by_key, hash_number(key, cards), sizeof *build);
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         Values own = {0};
         FOR_EACH (const BusCard, card, report->cards) {
@@ -81,7 +81,7 @@ void card_builds_add(CardBuilds *builds, Arena *scratch, const Report *report)
 void card_builds_conclude(CardBuilds *builds)
 {
     for (size_t entry = 0; entry < builds->by_key.capacity; entry++) {
-        const Build *build = builds->by_key.entries[entry].value;
+        const CardBuild *build = builds->by_key.entries[entry].value;
         for (size_t i = 0; build && i < COUNT_OF(sizes); i++)
             for (size_t rank = 0; rank < build->cards; rank++)
                 VECTOR_SORT(build->ranks[i][rank], largest_first);
@@ -104,7 +104,7 @@ static Values usual_sizes(Arena *arena, const CardBuilds *builds, uint64_t key, 
 {
     const CardCount *kind =
         card_counts_expect(map_get(&builds->counts_by_model, key), cards, false);
-    const Build *build = map_get(&builds->by_key, hash_number(key, kind->cards));
+    const CardBuild *build = map_get(&builds->by_key, hash_number(key, kind->cards));
     Values usual = {0};
     for (size_t rank = 0; rank < build->cards; rank++) {
         const Values *votes = &build->ranks[size][rank];

@@ -150,6 +150,20 @@ static void note_shared_failures(Exam *exam, const Model *model, const Listing *
     }
 }
 
+static void note_shared_build_failures(Exam *exam, const Model *model, const Listing *listing)
+{
+    const Value *own = answers_value(&listing->device->answers, DEEP_user_kernels),
+                *usual = answers_value(&model->majority, DEEP_user_kernels);
+    if (!own || !usual)
+        return;
+    FOR_EACH (const Build, build, *own->builds) {
+        const Build *theirs = builds_find(usual->builds, build->file, own->builds);
+        if (build->status == PROBE_FAILED && theirs && theirs->status == PROBE_FAILED)
+            add_failed_build(exam->arena, &exam->findings, listing, build)->severity =
+                SEVERITY_WARNING;
+    }
+}
+
 static void compare_cards(Exam *exam, UsualDifferences *usual, const Policy *policy)
 {
     Holdings holdings = holdings_of(exam->arena, &exam->listings);
@@ -165,6 +179,7 @@ static void compare_cards(Exam *exam, UsualDifferences *usual, const Policy *pol
         FOR_EACH (const Listing, listing, holding->listings) {
             note_what_is_unknown(exam, model, listing);
             note_shared_failures(exam, model, listing);
+            note_shared_build_failures(exam, model, listing);
         }
         if (model->count.devices)
             compare_count(exam, model, holding);

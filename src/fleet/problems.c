@@ -44,7 +44,7 @@ void problems_add(ProblemList *list, Arena *scratch, Finding finding, const Host
         finding.related = (Strings){0};
     /* So would a compiler's log, with its temporary files. */
     Finding key = finding;
-    if (finding.rule == RULE_PROBE_FAILED)
+    if (finding.rule == RULE_PROBE_FAILED || finding.rule == RULE_KERNEL_FAILED)
         key.cause = NULL;
     size_t position = finding_group(arena, &list->index, &key);
     if (position == list->problems.count) {

@@ -1,5 +1,7 @@
 #include "format/value_node.h"
 
+#include <stdlib.h>
+
 #include "base/str.h"
 #include "format/shape.h"
 #include "model/describe.h"
@@ -19,6 +21,18 @@ static void note_newer_members(Reader *reader, const Node *map, const char *cons
         reader->has_newer_members = true;
 }
 
+/* It is rounded to a multiple of 1 / `scale`. A node that is NULL passes. */
+static bool read_decimal(const Node *node, uint32_t scale, double most, uint64_t *number,
+                         Error *error)
+{
+    double decimal = node_is(node, NODE_NUMBER) ? strtod(node->text, NULL) : -1;
+    if (decimal >= 0 && decimal <= most)
+        *number = (uint64_t)(decimal * scale + 0.5);
+    else if (node)
+        return shape_refuse(node, arena_printf(node->arena, "a number from 0 to %g", most), error);
+    return true;
+}
+
 bool quantity_read(const Node *node, Unit unit, uint64_t *number, Error *error)
 {
     if (unit == UNIT_NONE)
@@ -30,7 +44,8 @@ bool quantity_read(const Node *node, Unit unit, uint64_t *number, Error *error)
         return false;
     if (!str_equal(node_string(name), unit_name(unit)))
         return shape_refuse(name, unit_name(unit), error);
-    return shape_uint(value, number, error);
+    return unit_is_fractional(unit) ? read_decimal(value, THOUSANDTHS, MOST_MEASURED, number, error)
+                                    : shape_uint(value, number, error);
 }
 
 static bool read_number(Reader *reader, const Node *node, uint64_t *number)
@@ -38,6 +53,18 @@ static bool read_number(Reader *reader, const Node *node, uint64_t *number)
     if (!quantity_read(node, reader->property->unit, number, reader->error))
         return false;
     note_newer_members(reader, node, KEYS("value", "unit", "gib"));
+    return true;
+}
+
+static bool read_measurement(Reader *reader, const Node *node)
+{
+    uint64_t spread = 0;
+    if (!quantity_read(node, reader->property->unit, &reader->draft.number, reader->error) ||
+        !read_decimal(node_get(node, "spread"), WHOLE_SPREAD, (double)MOST_SPREAD / WHOLE_SPREAD,
+                      &spread, reader->error))
+        return false;
+    note_newer_members(reader, node, KEYS("value", "unit", "spread"));
+    reader->draft.spread = (uint32_t)spread;
     return true;
 }
 
@@ -156,21 +183,84 @@ static bool read_items(Reader *reader, const Node *list)
     return true;
 }
 
-static bool read_probe(Reader *reader, const Node *node)
+#define OUTCOME_KEYS "status", "step", "code", "message", "log"
+
+static bool read_outcome(const Node *node, Value *draft, Error *error)
 {
-    Value *draft = &reader->draft;
-    Error *error = reader->error;
     const Node *status;
     int index = 0;
     if (!shape_require(node, "status", &status, error) ||
         !shape_choice(status, probe_status_names, PROBE_STATUS_COUNT, &index, error))
         return false;
     draft->number = (uint64_t)index;
-    note_newer_members(reader, node, KEYS("status", "step", "code", "message", "log"));
     return shape_string(node_get(node, "step"), &draft->step, error) &&
            shape_int(node_get(node, "code"), &draft->code, error) &&
            shape_string(node_get(node, "message"), &draft->text, error) &&
            shape_string(node_get(node, "log"), &draft->log, error);
+}
+
+static bool read_probe(Reader *reader, const Node *node)
+{
+    if (!read_outcome(node, &reader->draft, reader->error))
+        return false;
+    note_newer_members(reader, node, KEYS(OUTCOME_KEYS));
+    return true;
+}
+
+static bool read_kernel(Reader *reader, const Node *node, BuiltKernel *kernel)
+{
+    const Node *name;
+    size_t known = 1;
+    if (!shape_require(node, "name", &name, reader->error) ||
+        !shape_string(name, &kernel->name, reader->error))
+        return false;
+    for (size_t i = 0; i < KERNEL_FIGURES; i++) {
+        const Property *figure = &property_table[kernel_figures[i]];
+        const Node *member = node_get(node, figure->key);
+        kernel->figures[i] = FIGURE_UNKNOWN;
+        known += member != NULL;
+        if (member && !quantity_read(member, figure->unit, &kernel->figures[i], reader->error))
+            return false;
+    }
+    reader->has_newer_members |= node_count(node) > known;
+    return true;
+}
+
+static bool expect_list(const Node *list, size_t most, Error *error)
+{
+    return shape_expect(list, NODE_LIST, error) &&
+           (node_count(list) <= most ||
+            FAIL_AT(error, list->place, "more than %zu %s", most, list->key));
+}
+
+static bool read_build(Reader *reader, const Node *node, Build *build)
+{
+    Error *error = reader->error;
+    const Node *file, *digest;
+    Value outcome = {0};
+    if (!shape_require(node, "file", &file, error) || !shape_string(file, &build->file, error) ||
+        !shape_require(node, "digest", &digest, error) ||
+        !shape_string(digest, &build->digest, error) || !read_outcome(node, &outcome, error) ||
+        !expect_list(node_get(node, "kernels"), MOST_KERNELS, error))
+        return false;
+    build_set_outcome(build, &outcome);
+    note_newer_members(reader, node, KEYS("file", "digest", "kernels", OUTCOME_KEYS));
+    FOR_EACH_CHILD (kernel, node_get(node, "kernels"))
+        if (!read_kernel(reader, kernel, VECTOR_PUSH(reader->arena, build->kernels)))
+            return false;
+    return true;
+}
+
+static bool read_builds(Reader *reader, const Node *list)
+{
+    Builds *builds = ARENA_NEW(reader->arena, Builds);
+    reader->draft.builds = builds;
+    if (!expect_list(list, MOST_KERNEL_FILES, reader->error))
+        return false;
+    FOR_EACH_CHILD (build, list)
+        if (!read_build(reader, build, VECTOR_PUSH(reader->arena, *builds)))
+            return false;
+    return true;
 }
 
 static bool read_image_use(Reader *reader, const char *type_name, const Node *list)
@@ -213,7 +303,11 @@ static bool read_typed(Reader *reader, const Node *node)
         draft->number = node->kind == NODE_BOOL && *node->text == 't';
         return shape_expect(node, NODE_BOOL, reader->error);
     case TYPE_NUMBER:
-        return read_number(reader, node, &draft->number);
+        return reader->property->judgement == JUDGE_MEASURED
+                   ? read_measurement(reader, node)
+                   : read_number(reader, node, &draft->number);
+    case TYPE_BUILDS:
+        return read_builds(reader, node);
     case TYPE_VERSION:
         return read_version(reader, node, &draft->number);
     case TYPE_FLAGS:

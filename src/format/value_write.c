@@ -11,7 +11,10 @@ void quantity_write(Node *parent, const char *key, Unit unit, uint64_t number)
         return;
     }
     Node *quantity = node_add_one_line(parent, key, NODE_MAP);
-    node_add_uint(quantity, "value", number);
+    if (unit_is_fractional(unit))
+        node_add_number(quantity, "value", display_decimal(parent->arena, number, THOUSANDTHS));
+    else
+        node_add_uint(quantity, "value", number);
     node_add_string(quantity, "unit", unit_name(unit));
     if (unit == UNIT_CAPACITY || unit == UNIT_KIB)
         node_add_number(quantity, "gib", display_gib(parent->arena, unit, number));
@@ -83,6 +86,27 @@ static void write_probe(Node *probe, const Value *value)
     node_add_string(probe, "log", value->log);
 }
 
+static void write_builds(Node *list, const Builds *builds)
+{
+    FOR_EACH (const Build, build, *builds) {
+        Node *node = node_add(list, NULL, NODE_MAP);
+        Value outcome = build_outcome(build);
+        node_add_string(node, "file", build->file);
+        node_add_string(node, "digest", build->digest);
+        write_probe(node, &outcome);
+        Node *kernels = node_add(node, "kernels", NODE_LIST);
+        FOR_EACH (const BuiltKernel, kernel, build->kernels) {
+            Node *entry = node_add_one_line(kernels, NULL, NODE_MAP);
+            node_add_string(entry, "name", kernel->name);
+            for (size_t i = 0; i < KERNEL_FIGURES; i++) {
+                const Property *figure = &property_table[kernel_figures[i]];
+                if (kernel->figures[i] != FIGURE_UNKNOWN)
+                    quantity_write(entry, figure->key, figure->unit, kernel->figures[i]);
+            }
+        }
+    }
+}
+
 static void write_image_formats(Node *types, const Value *value)
 {
     for (size_t type = 0; type < image_types.count; type++) {
@@ -108,6 +132,12 @@ static void write_typed(Node *parent, const char *key, const Property *property,
         break;
     case TYPE_NUMBER:
         quantity_write(parent, key, property->unit, value->number);
+        if (property->judgement == JUDGE_MEASURED)
+            node_add_number(parent->last, "spread",
+                            display_decimal(parent->arena, value->spread, WHOLE_SPREAD));
+        break;
+    case TYPE_BUILDS:
+        write_builds(node_add(parent, key, NODE_LIST), value->builds);
         break;
     case TYPE_VERSION:
         node_add_string(parent, key,

@@ -67,12 +67,18 @@ State answers_state(const Answers *answers, const Property *property)
     return answers_support(answers, property) == ANSWER_NO ? STATE_UNSUPPORTED : STATE_UNKNOWN;
 }
 
+bool answers_are_of_cpu(const Answers *answers)
+{
+    enum { TYPE_CPU_BIT = 2 };
+    return answers_number(answers, DEVICE_type, 0) & TYPE_CPU_BIT;
+}
+
 /* Without cpufreq, PoCL gives the current clock, and nothing in its answers says when that is. */
 bool answers_drift(const Answers *answers, const Property *property)
 {
-    enum { TYPE_CPU_BIT = 2 };
+
     return property->judgement == JUDGE_VOLATILE ||
-           (property->drifts_on_pocl && answers_number(answers, DEVICE_type, 0) & TYPE_CPU_BIT &&
+           (property->drifts_on_pocl && answers_are_of_cpu(answers) &&
             search_nocase(str_or(answers_text(answers, DEVICE_version), ""), "pocl"));
 }
 

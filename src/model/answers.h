@@ -31,6 +31,8 @@ uint64_t answers_number(const Answers *answers, PropertyId id, uint64_t fallback
 /* Whether a list of names, such as the extensions, holds this one. */
 Tristate answers_list_has(const Answers *answers, PropertyId list, const char *name);
 
+bool answers_are_of_cpu(const Answers *answers);
+
 /* Whether the property changes by itself on this device, so that a change means nothing. */
 bool answers_drift(const Answers *answers, const Property *property);
 

@@ -6,9 +6,10 @@
 const char *unit_name(Unit unit)
 {
     static const char *const names[] = {
-        [UNIT_BYTES] = "bytes", [UNIT_CAPACITY] = "bytes",  [UNIT_KIB] = "KiB",
-        [UNIT_BITS] = "bits",   [UNIT_PIXELS] = "pixels",   [UNIT_MHZ] = "MHz",
-        [UNIT_NS] = "ns",       [UNIT_CELSIUS] = "celsius",
+        [UNIT_BYTES] = "bytes",   [UNIT_CAPACITY] = "bytes",  [UNIT_KIB] = "KiB",
+        [UNIT_BITS] = "bits",     [UNIT_PIXELS] = "pixels",   [UNIT_MHZ] = "MHz",
+        [UNIT_NS] = "ns",         [UNIT_CELSIUS] = "celsius", [UNIT_GFLOPS] = "GFLOPS",
+        [UNIT_GB_PER_S] = "GB/s", [UNIT_MICROSECONDS] = "us",
     };
     return names[unit];
 }
@@ -22,7 +23,8 @@ const char *topic_name(Topic topic)
         [TOPIC_IMAGES] = "Images",           [TOPIC_PROGRAMS] = "Programs",
         [TOPIC_QUEUES] = "Queues and pipes", [TOPIC_PARTITIONING] = "Partitioning",
         [TOPIC_SHARING] = "Sharing",         [TOPIC_EXTENSIONS] = "Extensions",
-        [TOPIC_PROBES] = "Probes",           [TOPIC_CARD] = "Card",
+        [TOPIC_PROBES] = "Probes",           [TOPIC_SPEED] = "Speed",
+        [TOPIC_KERNELS] = "Your kernels",    [TOPIC_CARD] = "Card",
     };
     return names[topic];
 }
@@ -44,8 +46,10 @@ const char *type_description(const Property *property)
         [TYPE_QUEUE_FAMILIES] = "list of queue families",
         [TYPE_PROBE] = "probe result",
         [TYPE_IMAGE_FORMATS] = "formats by image type and access",
+        [TYPE_BUILDS] = "list of builds",
     };
-    return descriptions[property->type];
+    return unit_is_fractional(property->unit) ? "number with its spread"
+                                              : descriptions[property->type];
 }
 
 const char *judgement_description(Arena *arena, const Property *property)
@@ -59,7 +63,8 @@ const char *judgement_description(Arena *arena, const Property *property)
         [JUDGE_VERSION] = "A lower version is a regression",
         [JUDGE_ALIGNMENT] = "A stricter alignment is a regression",
         [JUDGE_PROBE] = "Going from passed to failed is a regression",
-        [JUDGE_SPEED] = "A lower value costs speed only, and is a warning",
+        [JUDGE_BUILDS] = "A file that no longer builds is a regression",
+
         [JUDGE_LANES] = "Fewer lanes cost speed only, and are a warning",
         [JUDGE_RESTRICTION] = "A new restriction is a warning",
         [JUDGE_FIXED] = "Programs take it as fixed, so any change is a warning",
@@ -69,15 +74,28 @@ const char *judgement_description(Arena *arena, const Property *property)
     };
     if (property->judgement == JUDGE_VERSION && property->scope == SCOPE_PLATFORM)
         return "A lower version is a warning.";
+    const char *worse = property->less_is_better ? "higher" : "lower";
+    if (property->judgement == JUDGE_MEASURED)
+        return arena_printf(arena,
+                            "A value that is %s by more than %u%%, and by more than the spreads, "
+                            "is a regression; on a CPU, a warning.",
+                            worse, property->tolerance_percent);
+    if (property->judgement == JUDGE_SPEED)
+        return arena_printf(arena, "A %s value costs speed only, and is a warning.", worse);
     bool has_tolerance = property_is_memory_size(property) && property->judgement != JUDGE_INFO;
     return arena_printf(arena, "%s%s.", descriptions[property->judgement],
                         has_tolerance ? "; a change within 1% is info" : "");
 }
 
+const char *probing_option(const Property *property)
+{
+    return property->option ? property->option : property->scope == SCOPE_DEEP ? "--deep" : NULL;
+}
+
 const char *gate_description(Arena *arena, const Property *property)
 {
-    if (property->scope == SCOPE_DEEP)
-        return "clreport --deep";
+    if (probing_option(property))
+        return arena_printf(arena, "clreport %s", probing_option(property));
     if (property->scope == SCOPE_CARD)
         return "the system, for a card on the PCI bus";
     Text words = {0};

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/str.h"
+#include "base/text.h"
 #include "model/describe.h"
 #include "model/version.h"
 
@@ -28,12 +29,26 @@ const char *display_gib(Arena *arena, Unit unit, uint64_t number)
     return digits;
 }
 
+const char *display_decimal(Arena *arena, uint64_t number, uint32_t scale)
+{
+    Text digits = {0};
+    text_add_uint(&digits, number / scale);
+    if (number % scale)
+        text_add_char(&digits, '.');
+    for (uint64_t rest = number % scale; rest; rest = rest * 10 % scale)
+        text_add_uint(&digits, rest * 10 / scale);
+    return text_finish(&digits, arena);
+}
+
 const char *display_number(Arena *arena, const Property *property, uint64_t number)
 {
     if (property->unit == UNIT_CAPACITY)
         return display_bytes(arena, number);
     if (property->unit == UNIT_KIB && number <= UINT64_MAX >> 10)
         return display_bytes(arena, number << 10);
+    if (unit_is_fractional(property->unit))
+        return arena_printf(arena, "%s %s", display_decimal(arena, number, THOUSANDTHS),
+                            unit_name(property->unit));
     if (property->unit != UNIT_NONE)
         return arena_printf(arena, "%" PRIu64 " %s", number, unit_name(property->unit));
     return arena_printf(arena, property->in_hex ? "0x%" PRIx64 : "%" PRIu64, number);
@@ -97,6 +112,23 @@ static const char *display_probe(Arena *arena, const Value *value)
     return value->text ? arena_printf(arena, "%s: %s", status, value->text) : status;
 }
 
+const char *display_build(Arena *arena, const Build *build)
+{
+    Value outcome = build_outcome(build);
+    return build->status == PROBE_PASSED
+               ? arena_printf(arena, "%s built %zu kernel%s", build->file, build->kernels.count,
+                              str_plural(build->kernels.count))
+               : arena_printf(arena, "%s %s", build->file, display_probe(arena, &outcome));
+}
+
+static const char *display_builds(Arena *arena, const Builds *builds, size_t most)
+{
+    Strings phrases = {0};
+    FOR_EACH (const Build, build, *builds)
+        strings_add(arena, &phrases, display_build(arena, build));
+    return builds->count ? strings_join(arena, &phrases, most) : "none";
+}
+
 const char *display_value(Arena *arena, const Property *property, const Value *value, size_t most)
 {
     if (value->is_error)
@@ -115,6 +147,8 @@ const char *display_value(Arena *arena, const Property *property, const Value *v
         return value->text;
     case TYPE_PROBE:
         return display_probe(arena, value);
+    case TYPE_BUILDS:
+        return display_builds(arena, value->builds, most);
     default:
         return display_items(arena, property, value, most);
     }

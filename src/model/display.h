@@ -7,6 +7,9 @@
 
 const char *display_number(Arena *arena, const Property *property, uint64_t number);
 const char *display_bytes(Arena *arena, uint64_t bytes); /* "5.795 GiB", "48 KiB" */
+/* Exactly `number` / `scale`, which is a power of ten. */
+const char *display_decimal(Arena *arena, uint64_t number, uint32_t scale);
+const char *display_build(Arena *arena, const Build *build);
 const char *display_item(Arena *arena, const Property *property, const Item *item);
 
 /* Names at most `most` members of a list, and counts the rest. */

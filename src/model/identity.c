@@ -97,7 +97,8 @@ uint64_t device_fingerprint(const Device *device)
 
 bool property_is_individual(const Property *property)
 {
-    return !property_is_comparable(property) || property_is_memory_size(property);
+    return !property_is_comparable(property) || property_is_memory_size(property) ||
+           property->judgement == JUDGE_MEASURED;
 }
 
 static bool is_shared(const Property *property)

@@ -40,6 +40,9 @@
 #define IN_HEX .in_hex = true
 #define FOLLOWS_MEMORY .follows_memory = true
 #define DERIVED(how) .derivation = DERIVED_AS_##how
+#define BY(option_) .option = (option_)
+#define WITHIN(percent) .tolerance_percent = (percent)
+#define LESS_IS_BETTER .less_is_better = true
 #define NAMES_FEATURES .names_features = true
 #define HOLDS_VERSION .holds_version = true
 #define COUNTS_OTHER_CARDS .counts_other_cards = true
@@ -176,6 +179,8 @@ bool property_is_promise(const Property *property)
     case JUDGE_ALIGNMENT:
     case JUDGE_PROBE:
         return true;
+    case JUDGE_BUILDS:
+    case JUDGE_MEASURED:
     case JUDGE_SPEED:
     case JUDGE_LANES:
     case JUDGE_RESTRICTION:
@@ -203,4 +208,9 @@ bool property_is_memory_size(const Property *property)
 bool property_is_comparable(const Property *property)
 {
     return property->judgement != JUDGE_IDENTITY && property->judgement != JUDGE_VOLATILE;
+}
+
+bool unit_is_fractional(Unit unit)
+{
+    return unit == UNIT_GFLOPS || unit == UNIT_GB_PER_S || unit == UNIT_MICROSECONDS;
 }

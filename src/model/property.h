@@ -21,8 +21,9 @@ typedef enum {
 typedef enum {
     SCOPE_PLATFORM,
     SCOPE_DEVICE,
-    SCOPE_DEEP, /* of a device, and found out only by running something on it */
-    SCOPE_CARD, /* of a card on the PCI bus, as the system tells it */
+    SCOPE_DEEP,   /* of a device, and found out only by running something on it */
+    SCOPE_CARD,   /* of a card on the PCI bus, as the system tells it */
+    SCOPE_KERNEL, /* of a kernel in a user's file; no Answers holds it, but a Build does */
 } Scope;
 
 /* Headings for people, who read them in this order. */
@@ -40,6 +41,8 @@ typedef enum {
     TOPIC_SHARING,
     TOPIC_EXTENSIONS,
     TOPIC_PROBES,
+    TOPIC_SPEED,
+    TOPIC_KERNELS,
     TOPIC_CARD,
     TOPIC_COUNT
 } Topic;
@@ -60,6 +63,7 @@ typedef enum {
     TYPE_FLAGS_LIST,      /* item numbers, where position has a meaning */
     TYPE_QUEUE_FAMILIES,  /* items; the number is how many queues the family has */
     TYPE_IMAGE_FORMATS,   /* item names, sorted; the number has an image_use_bit for each use */
+    TYPE_BUILDS,          /* builds; the number is how many of them passed */
 } Type;
 
 /* How a driver lays the answer, or each element of it, out in memory. */
@@ -91,6 +95,10 @@ typedef enum {
     UNIT_MHZ,
     UNIT_NS,
     UNIT_CELSIUS,
+    /* A number counts thousandths of these. */
+    UNIT_GFLOPS,
+    UNIT_GB_PER_S,
+    UNIT_MICROSECONDS,
 } Unit;
 
 /* How a change is judged. judgement_description has the words for each. */
@@ -102,6 +110,8 @@ typedef enum {
     JUDGE_VERSION,
     JUDGE_ALIGNMENT,
     JUDGE_PROBE,
+    JUDGE_BUILDS,
+    JUDGE_MEASURED,
     JUDGE_SPEED,
     JUDGE_LANES,
     JUDGE_RESTRICTION,
@@ -130,6 +140,7 @@ struct Property {
     const char *cause; /* the extension or key whose loss would explain a loss here */
     const char *twin;  /* the key that says the same in an older form */
     const Vocabulary *vocabulary;
+    const char *option; /* that records it, where --deep is not enough */
 
     /* The gate. Without either part, every driver has the query. */
     const char *extensions[MOST_GATE_EXTENSIONS];
@@ -144,6 +155,8 @@ struct Property {
     Judgement judgement;
     VersionLayout layout;
     Derivation derivation;
+    uint8_t tolerance_percent; /* unless a policy gives another */
+    bool less_is_better;
     bool any_width;          /* no specification fixes the integer's size */
     bool hides_size;         /* asked for its size, the driver refuses or understates it */
     bool drifts_on_pocl;     /* PoCL may give the figure of the moment for a processor */
@@ -202,6 +215,9 @@ bool property_is_promise(const Property *property);
 
 /* Whether equal cards differ in it a little, and so are given a tolerance. */
 bool property_is_memory_size(const Property *property);
+
+enum { THOUSANDTHS = 1000 };
+bool unit_is_fractional(Unit unit); /* a number counts THOUSANDTHS of it */
 
 /* Whether it describes the model and its driver, and not this card or this moment. */
 bool property_is_comparable(const Property *property);

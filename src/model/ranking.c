@@ -4,8 +4,8 @@
 
 uint64_t number_rank(const Property *property, uint64_t number)
 {
-    bool less_is_better =
-        property->judgement == JUDGE_ALIGNMENT || property->judgement == JUDGE_RESTRICTION;
+    bool less_is_better = property->less_is_better || property->judgement == JUDGE_ALIGNMENT ||
+                          property->judgement == JUDGE_RESTRICTION;
     return less_is_better ? ~number : number;
 }
 
@@ -32,6 +32,8 @@ uint64_t value_rank(const Property *property, const Value *value)
         return value->number - version_unpack_as(property->layout, value->number).patch;
     case TYPE_TEXT:
         return text_rank(property, value);
+    case TYPE_BUILDS:
+        return value->number << 32 | value->core_hash >> 32;
     default:
         return value->core_hash;
     }

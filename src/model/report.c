@@ -87,11 +87,11 @@ bool report_is_incomplete(const Report *report)
     return report->incomplete.count > 0;
 }
 
-bool report_has_probes(const Report *report)
+bool report_has_answer(const Report *report, PropertyId id)
 {
     FOR_EACH (const Platform, platform, report->platforms)
         FOR_EACH (const Device, device, platform->devices)
-            if (device->answers.of[DEEP_probe_kernel])
+            if (device->answers.of[id])
                 return true;
     return false;
 }
@@ -115,7 +115,7 @@ static void edit_texts(Arena *arena, Answers *answers, ValueEditor edit)
 {
     FOR_EACH_PROPERTY (property) {
         const Value *value = answers_value(answers, property_id(property));
-        if (!value || (!value->text && !value->log))
+        if (!value || (!value->text && !value->log && !value->builds))
             continue;
         Value draft = *value;
         edit(arena, &draft);

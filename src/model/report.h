@@ -124,12 +124,13 @@ const Driver *report_find_driver(const Report *report, const char *library);
 
 /* Whether a device or an answer may be missing: a driver broke off, or a dump was cut. */
 bool report_is_incomplete(const Report *report);
-bool report_has_probes(const Report *report);
+bool report_has_answer(const Report *report, PropertyId id); /* for any device */
 
 /* Forgets the answers of the chosen properties, everywhere. */
 void report_drop_answers(Report *report, bool (*chosen)(const Property *));
 
-/* Puts in the place of each value that has a text or a log what `edit` makes of a copy of it. */
+/* Puts in the place of each value that has a text, a log or builds what `edit` makes of a copy of
+ * it. */
 typedef void (*ValueEditor)(Arena *arena, Value *value);
 void report_edit_texts(Arena *arena, Report *report, ValueEditor edit);
 

@@ -1,21 +1,38 @@
 #include "model/reproducible.h"
 
+/* Whether a GPU was busy changes by itself too. A failure is worth keeping. */
+static bool is_of_the_moment(const Answers *answers, const Property *property)
+{
+    return answers_drift(answers, property) || property->judgement == JUDGE_MEASURED ||
+           (property_id(property) == DEEP_probe_speed &&
+            answers_number(answers, DEEP_probe_speed, PROBE_SKIPPED) != PROBE_FAILED);
+}
+
 static void drop_drifting(Answers *answers)
 {
     FOR_EACH_PROPERTY (property)
-        if (answers_drift(answers, property))
+        if (is_of_the_moment(answers, property))
             answers->of[property_id(property)] = NULL;
 }
 
 /* Build logs name temporary files. */
 static void drop_log(Arena *arena, Value *value)
 {
-    (void)arena;
     value->log = NULL;
+    if (!value->builds)
+        return;
+    Builds *builds = builds_copy(arena, value->builds);
+    FOR_EACH (Build, build, *builds)
+        build->log = NULL;
+    value->builds = builds;
 }
 
-void report_make_reproducible(Arena *arena, Report *report)
+const Report *reproducible_copy(Arena *arena, const Report *original)
 {
+    Report *report = arena_copy(arena, original, sizeof *original);
+    VECTOR_UNSHARE(arena, report->drivers);
+    VECTOR_UNSHARE(arena, report->cards);
+    VECTOR_UNSHARE(arena, report->platforms);
     report->collected_at = NULL;
     /* Drivers print times, process ids and addresses. */
     report->messages = report->together.messages = (Strings){0};
@@ -24,9 +41,11 @@ void report_make_reproducible(Arena *arena, Report *report)
     FOR_EACH (BusCard, card, report->cards)
         drop_drifting(&card->answers);
     FOR_EACH (Platform, platform, report->platforms) {
+        VECTOR_UNSHARE(arena, platform->devices);
         drop_drifting(&platform->answers);
         FOR_EACH (Device, device, platform->devices)
             drop_drifting(&device->answers);
     }
     report_edit_texts(arena, report, drop_log);
+    return report;
 }

@@ -4,7 +4,7 @@
 
 #include "model/report.h"
 
-/* Drops the time, the volatile values, the build logs and what drivers printed. */
-void report_make_reproducible(Arena *arena, Report *report);
+/* A copy without the time, volatile and measured values, build logs and what drivers printed. */
+const Report *reproducible_copy(Arena *arena, const Report *original);
 
 #endif

@@ -36,8 +36,22 @@ static void rewrite_facts(Arena *arena, const Node *map, Rewriter rewriter)
         rewrite_fact(arena, fact, kind_of_fact(fact->key), rewriter);
 }
 
+static const Value *rewrite_builds(Arena *arena, const Value *value, Rewriter rewriter)
+{
+    Builds *builds = builds_copy(arena, value->builds);
+    FOR_EACH (Build, build, *builds) {
+        rewrite(arena, &build->file, STRING_LOCAL, rewriter);
+        rewrite(arena, &build->message, STRING_LOCAL, rewriter);
+        rewrite(arena, &build->log, STRING_LOCAL, rewriter);
+    }
+    return value_seal(arena, &property_table[DEEP_user_kernels], (Value){.builds = builds});
+}
+
 static void rewrite_answers(Arena *arena, Answers *answers, Rewriter rewriter)
 {
+    if (answers_value(answers, DEEP_user_kernels))
+        answers->of[DEEP_user_kernels] =
+            rewrite_builds(arena, answers->of[DEEP_user_kernels], rewriter);
     FOR_EACH_PROPERTY (property) {
         const Value *value = answers_value(answers, property_id(property));
         bool is_probe = property->type == TYPE_PROBE;

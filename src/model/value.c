@@ -51,6 +51,8 @@ static uint64_t hash_core(Type type, const Value *value)
     uint64_t hash = hash_number(value->unknown_bits, value->number);
     if (value->text && type != TYPE_PROBE)
         hash = hash_string(hash, value->text);
+    if (value->builds)
+        hash = hash_number(hash, builds_hash(value->builds, true));
     FOR_EACH_ITEM (item, value) {
         hash = item->name ? hash_string(hash + item->number, item->name)
                           : hash_number(hash, item->number);
@@ -63,6 +65,9 @@ static uint64_t hash_core(Type type, const Value *value)
 /* `remark` is the value's text where the core leaves that out. */
 static uint64_t hash_whole(const Value *value, const char *remark)
 {
+    if (value->spread || value->builds)
+        return hash_number(hash_number(value->core_hash, node_hash(value->verbatim)),
+                           value->builds ? builds_hash(value->builds, false) : value->spread);
     bool has_own_code = value->code && !value->is_error;
     if (!remark && !has_own_code && !value->step && !value->log && !value->odd_size &&
         !value->verbatim)
@@ -77,6 +82,12 @@ const Value *value_seal(Arena *arena, const Property *property, Value draft)
 {
     if (property_is_set(property))
         sort_set(property->type, &draft);
+    if (draft.builds) {
+        draft.builds = builds_copy(arena, draft.builds);
+        draft.number = 0;
+        FOR_EACH (const Build, build, *draft.builds)
+            draft.number += build->status == PROBE_PASSED;
+    }
     draft.unknown_bits &= ~draft.number;
     draft.core_hash = hash_core(property->type, &draft);
     draft.hash = hash_whole(&draft, property->type == TYPE_PROBE ? draft.text : NULL);
@@ -98,6 +109,24 @@ const Value *value_new_error(Arena *arena, int32_t code, const char *message)
     return value_seal_error(arena, (Value){.code = code, .text = message});
 }
 
+Value build_outcome(const Build *build)
+{
+    return (Value){.number = build->status,
+                   .code = build->code,
+                   .text = build->message,
+                   .step = build->step,
+                   .log = build->log};
+}
+
+void build_set_outcome(Build *build, const Value *outcome)
+{
+    build->status = (ProbeStatus)outcome->number;
+    build->code = outcome->code;
+    build->message = outcome->text;
+    build->step = outcome->step;
+    build->log = outcome->log;
+}
+
 const Value *value_copy(Arena *arena, const Value *value)
 {
     Value *copy = arena_copy(arena, value, sizeof *value);
@@ -105,6 +134,7 @@ const Value *value_copy(Arena *arena, const Value *value)
     copy->step = arena_string(arena, value->step);
     copy->log = arena_string(arena, value->log);
     copy->verbatim = node_copy(arena, value->verbatim);
+    copy->builds = value->builds ? builds_copy(arena, value->builds) : NULL;
     copy->capacity = value->count;
     copy->items =
         value->count ? arena_copy(arena, value->items, value->count * sizeof(Item)) : NULL;

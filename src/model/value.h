@@ -4,7 +4,7 @@
 #define CLREPORT_MODEL_VALUE_H
 
 #include "base/node.h"
-#include "model/property.h"
+#include "model/build.h"
 
 typedef struct {
     const char *name;
@@ -15,27 +15,28 @@ typedef struct {
 /* No driver sets every bit, so this marks a queue family's capabilities as not known. */
 #define QUEUE_CAPABILITIES_UNKNOWN UINT64_MAX
 
-/* Database keys are hashed from these numbers, so they never change. */
-typedef enum {
-    PROBE_SKIPPED = 0,
-    PROBE_FAILED = 1,
-    PROBE_PASSED = 2,
-    PROBE_STATUS_COUNT
-} ProbeStatus;
 extern const char *const probe_status_names[PROBE_STATUS_COUNT];
+
+enum {
+    WHOLE_SPREAD = 10000, /* a spread as large as the figure itself */
+    MOST_SPREAD = 1000 * WHOLE_SPREAD,
+};
+#define MOST_MEASURED UINT64_C(1000000000000) /* in whole units */
 
 typedef struct {
     bool is_error;
     uint8_t odd_size; /* bytes, where a driver gave flags in another size than specified */
     int32_t code;     /* of an error or a failed probe; 0 when no call returned one */
+    uint32_t spread;  /* of a measured figure */
     uint64_t number;
     uint64_t unknown_bits; /* flags that an imported dump says nothing about */
     const char *text;      /* also the message of an error */
     Item *items;
     size_t count, capacity;
     const char *step, *log; /* of a failed probe */
-    const Node *verbatim;   /* the value as read, if it has members from a later release */
-    uint64_t hash;          /* of all the above: two values of a property are equal if this is */
+    const Builds *builds;
+    const Node *verbatim; /* the value as read, if it has members from a later release */
+    uint64_t hash;        /* of all the above: two values of a property are equal if this is */
     /* Of what a program would get, without the how and why. Fingerprints are made of it, so it
      * never changes. It equals `hash` where the value has no more to say. */
     uint64_t core_hash;
@@ -52,7 +53,11 @@ const Value *value_seal(Arena *arena, const Property *property, Value draft);
 const Value *value_new_error(Arena *arena, int32_t code, const char *message);
 const Value *value_seal_error(Arena *arena, Value draft); /* from code, text and verbatim */
 
-/* A copy that needs nothing outside the arena.  */
+/* A build comes out as a probe does. The value is a draft. */
+Value build_outcome(const Build *build);
+void build_set_outcome(Build *build, const Value *outcome);
+
+/* A copy that needs nothing outside the arena. */
 const Value *value_copy(Arena *arena, const Value *value);
 
 /* The first item with this name in a sorted set, or NULL. */

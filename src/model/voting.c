@@ -34,6 +34,11 @@ typedef struct {
     Vote vote;
 } Ranked;
 
+static bool differs_by_card(const Property *property)
+{
+    return property_is_memory_size(property) || property->judgement == JUDGE_MEASURED;
+}
+
 static void add_size(Arena *arena, Poll *poll, PropertyId id, const Value *value)
 {
     SizeVote *size =
@@ -52,7 +57,7 @@ uint64_t poll_add(Arena *arena, Poll *poll, const Device *device)
     poll->voters++;
     FOR_EACH_PROPERTY (property) {
         const Value *value = device->answers.of[property_id(property)];
-        if (value && property_is_memory_size(property)) {
+        if (value && differs_by_card(property)) {
             add_size(arena, poll, property_id(property), value);
             poll->wrapping_voters += is_wrapped(&device->answers, property);
         }
@@ -231,7 +236,7 @@ static const Value *elect_value(const Count *count)
 static Votes gather_votes(Arena *arena, const Poll *poll, const Property *property)
 {
     Votes votes = {0};
-    if (property_is_memory_size(property)) {
+    if (differs_by_card(property)) {
         FOR_EACH (const SizeVote, size, poll->sizes)
             if (size->id == property_id(property))
                 *VECTOR_PUSH(arena, votes) = size->vote;

@@ -24,7 +24,7 @@ typedef struct {
     size_t voters, wrapping_voters; /* see wrapped.h */
     Map ballots_by_hash, sizes_by_hash;
     VECTOR(Ballot *) ballots; /* one for each distinct set of shared answers */
-    VECTOR(SizeVote) sizes;   /* memory sizes, which differ from card to card */
+    VECTOR(SizeVote) sizes; /* memory sizes and measured figures, which differ from card to card */
 } Poll;
 
 /* Returns the device's shared hash. */

@@ -6,11 +6,16 @@
 
 #include "base/str.h"
 
-int64_t monotonic_ms(void)
+int64_t monotonic_ns(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+int64_t monotonic_ms(void)
+{
+    return monotonic_ns() / 1000000;
 }
 
 const char *timestamp_format(Arena *arena, int64_t seconds)

@@ -16,7 +16,8 @@ const char *timestamp_format(Arena *arena, int64_t seconds);
 /* Reads an RFC 3339 time, in any zone and with or without a fraction of a second. */
 bool timestamp_parse(const char *text, int64_t *seconds);
 
-/* For deadlines: it never steps back, and its zero means nothing. */
+/* For deadlines and durations: it never steps back, and its zero means nothing. */
+int64_t monotonic_ns(void);
 int64_t monotonic_ms(void);
 
 /* Whether the text is a real day, written as "2026-12-25". */

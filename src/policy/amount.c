@@ -32,11 +32,16 @@ static const Multiple *multiples_of(Unit unit)
     static const Multiple megahertz[] = {{"MHz", 1}, {"GHz", 1000}, {0}};
     static const Multiple nanoseconds[] = {{"ns", 1}, {"us", 1000}, {"ms", 1000000}, {0}};
     static const Multiple celsius[] = {{"celsius", 1}, {"C", 1}, {0}};
+    static const Multiple flops[] = {{"GFLOPS", 1000}, {"TFLOPS", 1000000}, {"MFLOPS", 1}, {0}};
+    static const Multiple rates[] = {{"GB/s", 1000}, {"TB/s", 1000000}, {"MB/s", 1}, {0}};
+    static const Multiple times[] = {
+        {"us", 1000}, {"\u00b5s", 1000}, {"ms", 1000000}, {"ns", 1}, {0}};
     static const Multiple none[] = {{0}};
     static const Multiple *const tables[] = {
         [UNIT_NONE] = none,     [UNIT_BYTES] = bytes,    [UNIT_CAPACITY] = bytes,
         [UNIT_KIB] = bytes,     [UNIT_BITS] = bits,      [UNIT_PIXELS] = pixels,
         [UNIT_MHZ] = megahertz, [UNIT_NS] = nanoseconds, [UNIT_CELSIUS] = celsius,
+        [UNIT_GFLOPS] = flops,  [UNIT_GB_PER_S] = rates, [UNIT_MICROSECONDS] = times,
     };
     return tables[unit];
 }
@@ -60,7 +65,8 @@ static bool find_scale(const Property *property, const char *name, uint64_t *sca
 bool amount_parse(const Property *property, const char *text, Amount *amount, Error *error)
 {
     const char *at = text;
-    uint64_t whole, fraction = 0, denominator = 1, scale = 1;
+    uint64_t whole, fraction = 0, denominator = 1,
+                    scale = unit_is_fractional(property->unit) ? THOUSANDTHS : 1;
     if (!scan_uint(&at, &whole))
         return FAIL(error, "%s takes a number below 2^64, not '%s'", property->key, text);
     if (*at == ',')

@@ -5,6 +5,7 @@
 #include "base/str.h"
 #include "format/shape.h"
 #include "format/value_node.h"
+#include "model/describe.h"
 #include "model/display.h"
 #include "model/ranking.h"
 #include "policy/amount.h"
@@ -96,7 +97,12 @@ static void write_number(Node *parent, const char *key, Unit unit, uint64_t numb
     bool is_size = unit == UNIT_BYTES || unit == UNIT_CAPACITY;
     for (; is_size && number && number % 1024 == 0 && step + 1 < COUNT_OF(multiples); step++)
         number /= 1024;
-    if (is_size && step)
+    if (unit_is_fractional(unit))
+        node_add_string(parent, key,
+                        arena_printf(parent->arena, "%s %s",
+                                     display_decimal(parent->arena, number, THOUSANDTHS),
+                                     unit_name(unit)));
+    else if (is_size && step)
         node_add_string(parent, key,
                         arena_printf(parent->arena, "%" PRIu64 "%s", number, multiples[step]));
     else

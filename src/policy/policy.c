@@ -132,13 +132,13 @@ void policy_note_unjudged(Arena *arena, const Policy *policy, Gaps *gaps)
         gaps_add(arena, gaps, GAP_REQUIREMENTS_UNJUDGED, "the groups");
 }
 
-bool policy_needs_probes(const Policy *policy)
+uint32_t policy_needs(const Policy *policy)
 {
+    uint32_t needs =
+        requirements_needs(&policy->requirements) | requirements_needs(&policy->device_filter);
     FOR_EACH (const HostGroup, group, policy->groups)
-        if (requirements_need_probes(&group->requirements))
-            return true;
-    return requirements_need_probes(&policy->requirements) ||
-           requirements_need_probes(&policy->device_filter);
+        needs |= requirements_needs(&group->requirements);
+    return needs;
 }
 
 Findings findings_settle(Arena *arena, Findings *raw, Policy *policy)

@@ -73,7 +73,7 @@ typedef struct {
 Demand policy_demand(Arena *arena, const Policy *policy, const Report *report);
 /* For a command that only compares. */
 void policy_note_unjudged(Arena *arena, const Policy *policy, Gaps *gaps);
-bool policy_needs_probes(const Policy *policy);
+uint32_t policy_needs(const Policy *policy); /* Need bits */
 
 /* Applies the policy to `raw` and sorts it. In the result, the equal ones are merged. */
 Findings findings_settle(Arena *arena, Findings *raw, Policy *policy);

@@ -158,6 +158,18 @@ static const char *describe_value(Arena *arena, const Requirement *requirement, 
     return shown;
 }
 
+static const char *describe_unprobed(Arena *arena, const Property *property, const Device *device)
+{
+    const Value *attempt = answers_value(&device->answers, DEEP_probe_speed);
+    if (property->judgement != JUDGE_MEASURED || !attempt)
+        return arena_printf(arena, "unknown (the report was made without %s)",
+                            probing_option(property));
+    return attempt->number == PROBE_PASSED
+               ? "unknown (the device does not offer it)"
+               : arena_printf(arena, "unknown (probe_speed %s)",
+                              display_value(arena, &property_table[DEEP_probe_speed], attempt, 1));
+}
+
 static const char *describe_reading(Arena *arena, const Requirement *requirement,
                                     Candidate candidate)
 {
@@ -175,7 +187,7 @@ static const char *describe_reading(Arena *arena, const Requirement *requirement
     default:
         if (property->scope == SCOPE_CARD && !candidate.device->bus_card)
             return "unknown (no card on the PCI bus is known to be this device)";
-        return property->scope == SCOPE_DEEP ? "unknown (the report was made without --deep)"
+        return property->scope == SCOPE_DEEP ? describe_unprobed(arena, property, candidate.device)
                                              : "unknown (not in the report)";
     }
 }
@@ -199,13 +211,14 @@ const char *requirement_found(Arena *arena, const Requirement *requirement, Cand
     return strings_join_with(arena, &phrases, ", ");
 }
 
-bool requirements_need_probes(const Requirements *requirements)
+uint32_t requirements_needs(const Requirements *requirements)
 {
+    uint32_t needs = 0;
     FOR_EACH (const Requirement, requirement, *requirements) {
         Requirements parts = requirement_parts(requirement);
         FOR_EACH (const Requirement, part, parts)
             if (part->property->scope == SCOPE_DEEP)
-                return true;
+                needs |= part->property->topic == TOPIC_SPEED ? NEEDS_MEASURING : NEEDS_PROBES;
     }
-    return false;
+    return needs;
 }

@@ -73,6 +73,8 @@ Tristate requirements_test(const Requirements *requirements, Candidate candidate
 /* What the device has instead, in words. */
 const char *requirement_found(Arena *arena, const Requirement *requirement, Candidate candidate);
 
-bool requirements_need_probes(const Requirements *requirements);
+/* As bits: what a collection must do beyond asking. */
+typedef enum { NEEDS_PROBES = 1, NEEDS_MEASURING = 2 } Need;
+uint32_t requirements_needs(const Requirements *requirements);
 
 #endif

@@ -284,6 +284,10 @@ static bool parse(Parser *parser, const char *text)
             "nothing can follow %s; give each requirement by itself, or join them with 'or'", name);
     if (!result->property)
         return *rest ? refuse_name(parser, name) : parse_bare_name(parser, name);
+    if (result->property->topic == TOPIC_KERNELS)
+        return FAIL(parser->error,
+                    "%s takes no requirement; a build that fails is enough to fail a check",
+                    result->property->key);
     if (!parse_element(parser, &rest))
         return false;
     return *rest ? parse_comparison(parser, str_skip_blanks(rest)) : parse_bare_property(parser);

@@ -92,7 +92,8 @@ static bool fits_device(const Tolerance *tolerance, AnswerPair sides)
 bool is_tolerated(const Tolerances *tolerances, AnswerPair sides, const Property *property,
                   uint64_t before, uint64_t after)
 {
-    Tolerance chosen = {.fraction = property_is_memory_size(property) ? 0.01 : 0};
+    Tolerance chosen = {
+        .fraction = property_is_memory_size(property) ? 0.01 : property->tolerance_percent / 100.0};
     FOR_EACH (const Tolerance, tolerance, tolerances->of[property_id(property)])
         if (fits_device(tolerance, sides))
             chosen = *tolerance;

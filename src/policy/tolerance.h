@@ -1,5 +1,5 @@
 /* How far a number may change before that is a finding. A zeroed Tolerances allows 1% in sizes of
- * memory, and nothing else. */
+ * memory, and what the table gives. */
 #ifndef CLREPORT_POLICY_TOLERANCE_H
 #define CLREPORT_POLICY_TOLERANCE_H
 

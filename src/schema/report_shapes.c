@@ -8,9 +8,12 @@
 static const char *number_type(Unit unit)
 {
     static const char *const types[] = {
-        [UNIT_NONE] = "#uint", [UNIT_BYTES] = "#bytes", [UNIT_CAPACITY] = "#capacity",
-        [UNIT_KIB] = "#kib",   [UNIT_BITS] = "#bits",   [UNIT_PIXELS] = "#pixels",
-        [UNIT_MHZ] = "#mhz",   [UNIT_NS] = "#ns",       [UNIT_CELSIUS] = "#celsius",
+        [UNIT_NONE] = "#uint",         [UNIT_BYTES] = "#bytes",
+        [UNIT_CAPACITY] = "#capacity", [UNIT_KIB] = "#kib",
+        [UNIT_BITS] = "#bits",         [UNIT_PIXELS] = "#pixels",
+        [UNIT_MHZ] = "#mhz",           [UNIT_NS] = "#ns",
+        [UNIT_CELSIUS] = "#celsius",   [UNIT_GFLOPS] = "#gflops",
+        [UNIT_GB_PER_S] = "#gb_per_s", [UNIT_MICROSECONDS] = "#microseconds",
     };
     return types[unit];
 }
@@ -39,6 +42,7 @@ static const char *type_of(Arena *arena, const Property *property)
         [TYPE_FLAGS_LIST] = "[#flags",
         [TYPE_QUEUE_FAMILIES] = "[#queue_family",
         [TYPE_IMAGE_FORMATS] = "{{[string",
+        [TYPE_BUILDS] = "[#build",
     };
     if (property->type == TYPE_TEXT)
         return text_type(property->wire);
@@ -104,6 +108,13 @@ FILLER(fill_deep_errors, add_errors, SCOPE_DEEP)
 FILLER(fill_host, add_facts, host_facts)
 FILLER(fill_loader, add_facts, loader_facts)
 
+static void fill_kernel(Node *schema, Strings *needed)
+{
+    add_properties(schema, SCOPE_KERNEL, needed);
+    schema_add_type(node_add_one_line((Node *)node_get(schema, "properties"), "name", NODE_MAP),
+                    "string", needed);
+}
+
 static void fill_uint(Node *schema, Strings *needed)
 {
     Node *options = node_add(schema, "anyOf", NODE_LIST),
@@ -115,6 +126,14 @@ static void fill_uint(Node *schema, Strings *needed)
 }
 
 #define QUANTITY(unit) FIELD("value", "#uint", "The exact figure."), FIELD("unit", "=" unit, NULL)
+#define MEASURED(unit)                                                                             \
+    FIELD("value", "number", "The median of the samples."), FIELD("unit", "=" unit, NULL),         \
+        FIELD("spread", "number", "The range of their middle three quarters, as a share of it.")
+#define OUTCOME                                                                                    \
+    CHOICE("status", probe_status_names, NULL), FIELD("step?", "string", "The call that failed."), \
+        FIELD("code?", "integer", "Its OpenCL error."),                                            \
+        FIELD("message?", "string", "Why it failed or was skipped."),                              \
+        FIELD("log?", "string", "The start of the build log.")
 #define GIB FIELD("gib", "number", "The same in GiB, to six decimals.")
 #define ANSWERS(scope)                                                                             \
     FIELD("properties", "#" scope "_properties", NULL), FIELD("errors", "#" scope "_errors", NULL)
@@ -195,11 +214,14 @@ const Shape report_shapes[] = {
      FIELDS(FIELD("name", "string", NULL), FIELD("count", "#uint", "Queues in the family."),
             FIELD("properties", "#flags", NULL),
             FIELD("capabilities?", "#flags", "No flags at all means that it can do everything."))},
-    {"probe", NULL,
-     FIELDS(CHOICE("status", probe_status_names, NULL),
-            FIELD("step?", "string", "The call that failed."),
-            FIELD("code?", "integer", "Its OpenCL error."),
-            FIELD("message?", "string", "Why it failed or was skipped."),
-            FIELD("log?", "string", "The start of the build log."))},
+    {"probe", NULL, FIELDS(OUTCOME)},
+    {"gflops", NULL, FIELDS(MEASURED("GFLOPS"))},
+    {"gb_per_s", NULL, FIELDS(MEASURED("GB/s"))},
+    {"microseconds", NULL, FIELDS(MEASURED("us"))},
+    {"build", NULL,
+     FIELDS(FIELD("file", "string", "As it was given."),
+            FIELD("digest", "string", "Of the source and the options, but not of included files."),
+            OUTCOME, FIELD("kernels", "[#kernel", NULL))},
+    {"kernel", NULL, .fill = fill_kernel},
     {0},
 };

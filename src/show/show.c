@@ -58,6 +58,10 @@ static const char *phrase(const View *view, const Property *property, size_t mos
     const Value *value = view->answers->of[property_id(property)];
     if (value && !value->is_error && property->type == TYPE_BOOL)
         return value->number ? "yes" : "no";
+    if (value && !value->is_error && property->judgement == JUDGE_MEASURED)
+        return arena_printf(view->arena, "%s (spread %s%%)",
+                            display_number(view->arena, property, value->number),
+                            display_decimal(view->arena, value->spread, WHOLE_SPREAD / 100));
     if (value)
         return display_value(view->arena, property, value, most);
     return answers_state(view->answers, property) == STATE_UNSUPPORTED ? "unsupported" : "unknown";
@@ -94,6 +98,39 @@ static const char *extension_phrase(const View *view, const char *name)
     return words[answers_list_has(view->answers, DEVICE_extensions, name)];
 }
 
+static void write_build_details(const View *view, size_t width, const Build *build)
+{
+    Arena *arena = view->arena;
+    FOR_EACH (const BuiltKernel, kernel, build->kernels) {
+        Strings figures = {0};
+        for (size_t i = 0; i < KERNEL_FIGURES; i++) {
+            const Property *figure = &property_table[kernel_figures[i]];
+            if (kernel->figures[i] != FIGURE_UNKNOWN)
+                strings_add(arena, &figures,
+                            arena_printf(arena, "%s %s", figure->key,
+                                         display_number(arena, figure, kernel->figures[i])));
+        }
+        terminal_field(view->terminal, width, "",
+                       arena_printf(arena, "  %s: %s", kernel->name,
+                                    strings_join_with(arena, &figures, ", ")));
+    }
+    Strings lines = str_split(arena, str_or(build->log, ""), "\n");
+    FOR_EACH (const char *, line, lines)
+        terminal_field(view->terminal, width, "", arena_printf(arena, "  %s", *line));
+}
+
+static void write_builds(const View *view, size_t width, bool with_details)
+{
+    const Builds *builds = view->answers->of[DEEP_user_kernels]->builds;
+    FOR_EACH (const Build, build, *builds) {
+        terminal_field(view->terminal, width,
+                       build == builds->items ? property_table[DEEP_user_kernels].key : "",
+                       display_build(view->arena, build));
+        if (with_details)
+            write_build_details(view, width, build);
+    }
+}
+
 static void write_summary(const View *view)
 {
     const Terminal *terminal = view->terminal;
@@ -113,6 +150,11 @@ static void write_summary(const View *view)
             strings_add(view->arena, &failed, property->key);
         else if (state == STATE_VALUE && property->type == TYPE_PROBE)
             terminal_field(terminal, LABEL_WIDTH, property->key, phrase(view, property, 0));
+        else if (state == STATE_VALUE && property->judgement == JUDGE_MEASURED)
+            terminal_field(terminal, LABEL_WIDTH, property->key + strlen("measured_"),
+                           phrase(view, property, 0));
+        else if (state == STATE_VALUE && property->type == TYPE_BUILDS)
+            write_builds(view, LABEL_WIDTH, false);
     }
     if (failed.count)
         terminal_field(terminal, LABEL_WIDTH, "Failed queries",
@@ -123,6 +165,10 @@ static void write_property(const View *view, const Property *property)
 {
     const Value *value = view->answers->of[property_id(property)];
     const char *key = property_full_key(view->arena, property);
+    if (value->builds) {
+        write_builds(view, KEY_WIDTH, true);
+        return;
+    }
     if (value->is_error || !property_has_items(property) || property_is_integer_list(property) ||
         value->count == 0) {
         const char *shown = phrase(view, property, MOST_MEMBERS_OF_ALL);

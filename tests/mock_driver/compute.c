@@ -1,31 +1,37 @@
-/* Just enough of a device for --deep: it does by hand what the probes' kernel does. Faults of the
- * double-precision kernel alone are at "double". */
+/* Just enough of a device for the probes: it does by hand what their kernels do. A fault may be at
+ * the name of a kernel, where "wrong" spoils a result and "idle" does nothing, or at "allocation",
+ * which is that of more than a megabyte. */
 #include "mock.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* The mock has no use for most of what these functions are given. */
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 /* NOLINTBEGIN(misc-unused-parameters, readability-inconsistent-declaration-parameter-name) */
 
-static cl_uint memory[1024];
-static bool is_double;
+static size_t allocated;
+static bool is_measuring;
 
-static int device_of(const void *handle)
+bool strikes(const char *where, const void *handle, const char *what)
 {
-    return ((const Object *)handle)->device;
+    return strcmp(strike(where, ((const Object *)handle)->device), what) == 0;
 }
 
-static cl_int outcome(const char *function, const void *handle, cl_int failure)
+static cl_int outcome(const char *function, const void *handle)
 {
-    return strcmp(strike(function, device_of(handle)), "error") == 0 ? failure : CL_SUCCESS;
+    return strikes(function, handle, "error") ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
 }
 
-static void *create(const char *function, void *parent, cl_int *code)
+void *create(const char *function, const void *parent, cl_int *code)
 {
-    *code = outcome(function, parent, CL_OUT_OF_RESOURCES);
-    return *code == CL_SUCCESS ? parent : NULL;
+    const Object *origin = parent;
+    *code = outcome(function, parent);
+    Object *object = *code == CL_SUCCESS ? malloc(sizeof *object) : NULL;
+    if (object)
+        *object = (Object){.dispatch = origin->dispatch, .device = origin->device};
+    return object;
 }
 
 cl_context clCreateContext(const cl_context_properties *properties, cl_uint count,
@@ -39,68 +45,72 @@ cl_context clCreateContext(const cl_context_properties *properties, cl_uint coun
 cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
                                       cl_command_queue_properties properties, cl_int *code)
 {
-    return create(__func__, context, code);
+    Object *queue = create(__func__, context, code);
+    is_measuring = properties & CL_QUEUE_PROFILING_ENABLE;
+    return (cl_command_queue)queue;
 }
 
-cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **strings,
-                                     const size_t *lengths, cl_int *code)
+/* What clreport promises to stay within. */
+static size_t allowance(int device)
 {
-    is_double = strstr(strings[0], "double") != NULL;
-    return create(__func__, context, code);
-}
-
-cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *devices,
-                      const char *options, void(CL_CALLBACK *notify)(cl_program, void *),
-                      void *data)
-{
-    return outcome(is_double ? "double" : __func__, program, CL_BUILD_PROGRAM_FAILURE);
-}
-
-cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_program_build_info query,
-                             size_t room, void *log, size_t *size)
-{
-    snprintf(log, room, "error: mock compiler in /home/someone/cache\n%2000s",
-             "the end of a long log");
-    return CL_SUCCESS;
-}
-
-cl_kernel clCreateKernel(cl_program program, const char *name, cl_int *code)
-{
-    return create(__func__, program, code);
-}
-
-cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
-                                cl_kernel_work_group_info query, size_t room, void *answer,
-                                size_t *size)
-{
-    *(size_t *)answer = 64;
-    return CL_SUCCESS;
+    cl_ulong memory;
+    memcpy(&memory, find_answer(device, CL_DEVICE_GLOBAL_MEM_SIZE)->bytes, sizeof memory);
+    return !is_measuring ? 4096 : memory / 8 < 1 << 30 ? memory / 8 : 1 << 30;
 }
 
 cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *contents,
                       cl_int *code)
 {
-    /* A probe must stay small, so a large buffer is refused. */
-    if (size > sizeof memory) {
-        *code = CL_INVALID_BUFFER_SIZE;
+    *code = allocated + size > allowance(((Object *)context)->device) ? CL_INVALID_BUFFER_SIZE
+            : size > 1 << 20 && strikes("allocation", context, "error")
+                ? CL_MEM_OBJECT_ALLOCATION_FAILURE
+                : CL_SUCCESS;
+    Object *buffer = *code == CL_SUCCESS ? create(__func__, context, code) : NULL;
+    if (!buffer)
         return NULL;
-    }
-    memcpy(memory, contents, size);
-    return create(__func__, context, code);
+    buffer->words = calloc(1, size);
+    allocated += buffer->size = size;
+    if (contents && buffer->words)
+        memcpy(buffer->words, contents, size);
+    return (cl_mem)buffer;
 }
 
-cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *value)
+cl_int clSetKernelArg(cl_kernel handle, cl_uint index, size_t size, const void *value)
 {
+    Object *kernel = (Object *)handle;
+    void *arguments[] = {&kernel->results, NULL, &kernel->rounds, &kernel->stamp};
+    if (arguments[index])
+        memcpy(arguments[index], value, size);
     return CL_SUCCESS;
 }
 
-cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+/* As on a GPU: four lanes, 128 multiply-adds in a round, and 32 reads. */
+static cl_event time_kernel(cl_command_queue queue, const Object *kernel, double items)
+{
+    if (strcmp(kernel->text, "floats") == 0)
+        return perform(queue, FLOAT_OPERATIONS, items * kernel->rounds * 4 * 128 * 2);
+    if (strcmp(kernel->text, "doubles") == 0)
+        return perform(queue, DOUBLE_OPERATIONS, items * kernel->rounds * 4 * 128 * 2);
+    return strcmp(kernel->text, "echo") == 0
+               ? perform(queue, NOTHING, 0)
+               : perform(queue, BYTES_READ, items * 32 * sizeof(cl_uint4));
+}
+
+cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel handle, cl_uint dimensions,
                               const size_t *offset, const size_t *global, const size_t *local,
                               cl_uint event_count, const cl_event *events, cl_event *event)
 {
-    for (size_t i = 0; i < *global; i++)
-        memory[i] = memory[i] * 2 + 1;
-    memory[7] += strcmp(strike(__func__, device_of(queue)), "wrong") == 0;
+    const Object *kernel = (const Object *)handle;
+    cl_uint *words = kernel->results->words;
+    if (*global * sizeof *words > kernel->results->size)
+        return CL_INVALID_GLOBAL_WORK_SIZE;
+    for (cl_uint i = 0, end = strikes(kernel->text, queue, "idle") ? 0 : (cl_uint)*global; i < end;
+         i++)
+        words[i] = event ? kernel->stamp + i : words[i] * 2 + 1;
+    if (strikes(__func__, queue, "wrong") || strikes(kernel->text, queue, "wrong"))
+        words[7]++;
+    if (event)
+        *event = time_kernel(queue, kernel, (double)*global);
     return CL_SUCCESS;
 }
 
@@ -108,25 +118,65 @@ cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocki
                            size_t size, void *contents, cl_uint event_count, const cl_event *events,
                            cl_event *event)
 {
-    memcpy(contents, memory, size);
-    return outcome(__func__, queue, CL_OUT_OF_RESOURCES);
+    memcpy(contents, (char *)((Object *)buffer)->words + offset, size);
+    return outcome(__func__, queue);
+}
+
+cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
+                            size_t size, const void *contents, cl_uint event_count,
+                            const cl_event *events, cl_event *event)
+{
+    memcpy(((Object *)buffer)->words, contents,
+           strikes(__func__, queue, "partial") ? size / 2 : size);
+    *event = perform(queue, BYTES_SENT, (double)size);
+    return CL_SUCCESS;
+}
+
+void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
+                         cl_map_flags flags, size_t offset, size_t size, cl_uint event_count,
+                         const cl_event *events, cl_event *event, cl_int *code)
+{
+    *code = CL_SUCCESS;
+    return ((Object *)buffer)->words;
+}
+
+cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem buffer, void *mapped,
+                               cl_uint event_count, const cl_event *events, cl_event *event)
+{
+    return CL_SUCCESS;
+}
+
+cl_int clFinish(cl_command_queue queue)
+{
+    return CL_SUCCESS;
 }
 
 cl_int clGetSupportedImageFormats(cl_context context, cl_mem_flags flags, cl_mem_object_type type,
                                   cl_uint room, cl_image_format *formats, cl_uint *count)
 {
-    bool has_fewer = strcmp(strike(__func__, device_of(context)), "fewer") == 0;
+    bool has_fewer = strikes(__func__, context, "fewer");
     formats[0] = (cl_image_format){CL_RGBA, CL_UNORM_INT8};
     formats[1] = (cl_image_format){CL_R, CL_FLOAT};
     *count = type != CL_MEM_OBJECT_IMAGE2D ? 0 : has_fewer || flags != CL_MEM_READ_ONLY ? 1 : 2;
     return CL_SUCCESS;
 }
 
+static cl_int release(const char *function, Object *object)
+{
+    cl_int code = outcome(function, object);
+    allocated -= object->size;
+    free(object->words);
+    free(object->text);
+    free(object);
+    return code;
+}
+
 #define RELEASE(name, Type)                                                                        \
     cl_int name(Type object)                                                                       \
     {                                                                                              \
-        return outcome(#name, object, CL_OUT_OF_RESOURCES);                                        \
+        return release(#name, (Object *)object);                                                   \
     }
+RELEASE(clReleaseEvent, cl_event)
 RELEASE(clReleaseMemObject, cl_mem)
 RELEASE(clReleaseKernel, cl_kernel)
 RELEASE(clReleaseProgram, cl_program)

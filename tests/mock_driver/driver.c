@@ -14,16 +14,19 @@ enum {
 
 static const cl_icd_dispatch dispatch = {
 #define SLOT(name) .name = (name)
-    SLOT(clGetPlatformInfo),        SLOT(clGetDeviceIDs),        SLOT(clGetDeviceInfo),
-    SLOT(clCreateContext),          SLOT(clCreateCommandQueue),  SLOT(clCreateProgramWithSource),
-    SLOT(clBuildProgram),           SLOT(clGetProgramBuildInfo), SLOT(clCreateKernel),
-    SLOT(clGetKernelWorkGroupInfo), SLOT(clCreateBuffer),        SLOT(clSetKernelArg),
-    SLOT(clEnqueueNDRangeKernel),   SLOT(clEnqueueReadBuffer),   SLOT(clGetSupportedImageFormats),
-    SLOT(clReleaseMemObject),       SLOT(clReleaseKernel),       SLOT(clReleaseProgram),
-    SLOT(clReleaseCommandQueue),    SLOT(clReleaseContext),
+    SLOT(clGetPlatformInfo),        SLOT(clGetDeviceIDs),          SLOT(clGetDeviceInfo),
+    SLOT(clCreateContext),          SLOT(clCreateCommandQueue),    SLOT(clCreateProgramWithSource),
+    SLOT(clBuildProgram),           SLOT(clGetProgramBuildInfo),   SLOT(clCreateKernel),
+    SLOT(clGetKernelWorkGroupInfo), SLOT(clCreateBuffer),          SLOT(clSetKernelArg),
+    SLOT(clEnqueueNDRangeKernel),   SLOT(clEnqueueReadBuffer),     SLOT(clGetSupportedImageFormats),
+    SLOT(clReleaseMemObject),       SLOT(clReleaseKernel),         SLOT(clReleaseProgram),
+    SLOT(clReleaseCommandQueue),    SLOT(clReleaseContext),        SLOT(clEnqueueWriteBuffer),
+    SLOT(clEnqueueMapBuffer),       SLOT(clEnqueueUnmapMemObject), SLOT(clFinish),
+    SLOT(clWaitForEvents),          SLOT(clGetEventProfilingInfo), SLOT(clCreateKernelsInProgram),
+    SLOT(clGetKernelInfo),          SLOT(clReleaseEvent),
 };
 
-static Object the_platform = {&dispatch, PLATFORM}, the_devices[MOST_DEVICES];
+static Object the_platform = {.dispatch = &dispatch, .device = PLATFORM}, the_devices[MOST_DEVICES];
 
 cl_int clGetPlatformIDs(cl_uint num_entries, cl_platform_id *platforms, cl_uint *num_platforms)
 {
@@ -55,7 +58,7 @@ cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type device_type, cl_ui
     if (count_devices() == 0 || !has_type(device_type))
         return CL_DEVICE_NOT_FOUND;
     for (int i = 0; devices && i < count_devices() && (cl_uint)i < num_entries; i++) {
-        the_devices[i] = (Object){&dispatch, i};
+        the_devices[i] = (Object){.dispatch = &dispatch, .device = i};
         devices[i] = (cl_device_id)&the_devices[i];
     }
     if (num_devices)

@@ -2,10 +2,12 @@
 #include "mock.h"
 
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 enum { ANY_DEVICE = -2, MOST_FAULTS = 16, MOST_ANSWERS = 4096, MOST_DESCRIPTORS = 256 };
@@ -56,8 +58,19 @@ static bool has_company(void)
     return marks && strcmp(marks, "several") == 0;
 }
 
+/* It locks the working folder for as long as the process lives. */
+static void insist_on_being_alone(void)
+{
+    static bool has_lock;
+    if (!has_lock && flock(open(".", O_RDONLY), LOCK_EX | LOCK_NB) != 0)
+        abort();
+    has_lock = true;
+}
+
 static void misbehave(const char *what)
 {
+    if (strcmp(what, "alone") == 0)
+        insist_on_being_alone();
     if (strcmp(what, "clash") == 0) {
         fputs(": CommandLine Error: Option 'h' registered more than once!\n", stderr);
         abort();

@@ -1,7 +1,7 @@
 /* A loader that does not name itself, with the habits of two that Debian lacks. Like the newest
  * Khronos loader, it drops a platform that fails to give its extensions, or to say whether it is
  * unloadable. With MOCK_LOADER_IS_ROCM set, it needs a final slash in OCL_ICD_VENDORS and skips a
- * second library of one base name. It passes on queries only; compute.c supplies the other symbols.
+ * second library of one base name. It passes on queries only; other files supply the rest.
  */
 #include "mock.h"
 

@@ -6,7 +6,8 @@
  *
  * WHERE is "load", "unload", the name of a function, or the number of a query. A WHAT with "+" in
  * front happens only once a second copy is in the process, as does "clash", which aborts as LLVM
- * does. "say" prints the variable MOCK_DRIVER_SAYS. */
+ * does. "say" prints the variable MOCK_DRIVER_SAYS. compiler.c, compute.c and timing.c have more
+ * kinds of WHERE. */
 #ifndef CLREPORT_TESTS_MOCK_DRIVER_MOCK_H
 #define CLREPORT_TESTS_MOCK_DRIVER_MOCK_H
 
@@ -22,10 +23,17 @@
 
 enum { PLATFORM = -1, MOST_DEVICES = 16 };
 
-/* Every handle is one of these. What is made from a device is that device's object again. */
-typedef struct {
+/* Every handle is one of these.  */
+typedef struct Object {
     const cl_icd_dispatch *dispatch;
     int device;
+    char *text;             /* a program's source, or a kernel's name */
+    bool has_failed;        /* a program */
+    struct Object *results; /* a kernel's first argument */
+    cl_uint rounds, stamp;  /* its last two */
+    cl_uint *words;         /* a buffer's */
+    size_t size;
+    cl_ulong queued, started, ended; /* an event's */
 } Object;
 
 typedef struct {
@@ -40,5 +48,13 @@ int count_devices(void);
 
 /* Does at once what crashes, hangs or prints. Returns any other kind for the caller, or "". */
 const char *strike(const char *where, int device);
+bool strikes(const char *where, const void *handle, const char *what);
+
+/* A new object on the parent's device, or NULL if a fault at `function` says "error". */
+void *create(const char *function, const void *parent, cl_int *code);
+
+/* The event of a command that does this much work, on the mock's own clock. */
+typedef enum { FLOAT_OPERATIONS, DOUBLE_OPERATIONS, BYTES_READ, BYTES_SENT, NOTHING } Work;
+cl_event perform(const void *queue, Work work, double amount);
 
 #endif

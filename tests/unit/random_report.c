@@ -64,12 +64,30 @@ static Item random_item(const Property *property, size_t position)
     }
 }
 
+static const Builds *random_builds(void)
+{
+    Builds *builds = ARENA_NEW(&arena, Builds);
+    Build *build = VECTOR_PUSH(&arena, *builds);
+    *build = (Build){.file = random_text(),
+                     .digest = random_text(),
+                     .status = PROBE_PASSED,
+                     .log = random_text()};
+    *VECTOR_PUSH(&arena, build->kernels) =
+        (BuiltKernel){random_text(), {random_number(), FIGURE_UNKNOWN, random_number()}};
+    return builds;
+}
+
 static const Value *random_value(const Property *property)
 {
     const Vocabulary *vocabulary = property->vocabulary;
     Value draft = {0};
     if (property->judgement == JUDGE_EXTENSIONS)
         add_every_gate(&draft, property->type);
+    else if (property->type == TYPE_BUILDS)
+        draft.builds = random_builds();
+    else if (property->judgement == JUDGE_MEASURED)
+        draft = (Value){.number = 1 + random_below(MOST_MEASURED * THOUSANDTHS),
+                        .spread = (uint32_t)random_below(100)};
     else if (property_has_items(property))
         for (size_t i = 0; i < 3; i++)
             *VECTOR_PUSH(&arena, draft) = random_item(property, i);

@@ -56,7 +56,7 @@ START_TEST(making_any_one_property_worse_is_found)
     const Report *good = random_report(1);
     size_t tried = 0;
     FOR_EACH_PROPERTY (property) {
-        if (property->scope == SCOPE_CARD ||
+        if (property->scope == SCOPE_CARD || property->scope == SCOPE_KERNEL ||
             (!property_is_promise(property) && property->judgement != JUDGE_SPEED))
             continue;
         Report *bad = copy_of(good);

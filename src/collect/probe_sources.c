@@ -1,0 +1,70 @@
+#include "collect/probe_sources.h"
+
+#include <string.h>
+
+#include "collect/decode.h"
+#include "model/wire.h"
+
+enum { MOST_NAME_BYTES = 4096 };
+
+static uint64_t ask_figure(Trial *trial, cl_kernel kernel, const Property *figure)
+{
+    uint64_t bytes = 0;
+    size_t size = wire_integer_size(figure->wire);
+    if (CALL(trial, clGetKernelWorkGroupInfo, kernel, trial->subject->device, figure->query, size,
+             &bytes, NULL) != CL_SUCCESS)
+        return FIGURE_UNKNOWN;
+    return decode_answer(trial->arena, figure, &bytes, size)->number;
+}
+
+static bool send_kernel(Trial *trial, cl_kernel kernel)
+{
+    struct {
+        uint64_t figures[KERNEL_FIGURES];
+        char name[MOST_NAME_BYTES + 1];
+    } payload = {0};
+    if (!SUCCEEDS(trial, clGetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME, MOST_NAME_BYTES,
+                  payload.name, NULL))
+        return false;
+    for (size_t i = 0; i < KERNEL_FIGURES; i++)
+        payload.figures[i] = ask_figure(trial, kernel, &property_table[kernel_figures[i]]);
+    channel_send(trial->channel, RECORD_KERNEL, 0, 0, &payload,
+                 sizeof payload.figures + strlen(payload.name));
+    return true;
+}
+
+/* Some drivers make machine code only here, so a failure is the build's. */
+static bool send_kernels(Trial *trial)
+{
+    cl_uint count = 0;
+    if (!SUCCEEDS(trial, clCreateKernelsInProgram, trial->program, 0, NULL, &count))
+        return false;
+    if (count > MOST_KERNELS) {
+        trial->message =
+            arena_printf(trial->arena, "it has more kernels than the limit of %d", MOST_KERNELS);
+        return false;
+    }
+    cl_kernel *kernels = ARENA_ARRAY(trial->arena, cl_kernel, count);
+    if (count && !SUCCEEDS(trial, clCreateKernelsInProgram, trial->program, count, kernels, NULL))
+        return false;
+    for (cl_uint i = 0; i < count; i++) {
+        if (!trial_created(trial, kernels[i]))
+            return false;
+        *VECTOR_PUSH(trial->arena, trial->kernels) = kernels[i];
+        if (!send_kernel(trial, kernels[i]))
+            return false;
+    }
+    return true;
+}
+
+void probe_sources(Trial *trial, const KernelSources *sources)
+{
+    /* It comes before the first file too, which must not be blamed for a hang in it. */
+    trial_open_context(trial);
+    FOR_EACH (const KernelSource, source, *sources) {
+        channel_send_text(trial->channel, RECORD_PROBING, DEEP_user_kernels, NULL);
+        bool has_built = trial_open_context(trial) &&
+                         trial_build(trial, source->text, sources->options) && send_kernels(trial);
+        trial_conclude(trial, has_built ? PROBE_PASSED : PROBE_FAILED);
+    }
+}

@@ -1,0 +1,128 @@
+#include "diff/compare_builds.h"
+
+#include "base/hash.h"
+#include "base/str.h"
+#include "doctor/failures.h"
+#include "model/display.h"
+#include "model/ranking.h"
+
+/* One file on both sides. */
+typedef struct {
+    Comparison *comparison;
+    const Build *before, *after; /* the first may be NULL */
+    const char *remark;
+} Rebuild;
+
+static const Builds *builds_of(const Answers *answers)
+{
+    static const Builds none = {0};
+    const Value *value = answers_value(answers, DEEP_user_kernels);
+    return value ? value->builds : &none;
+}
+
+static Finding *add(const Rebuild *rebuild, PropertyId id, Rule rule, const char *item,
+                    const char *what)
+{
+    Comparison *comparison = rebuild->comparison;
+    Finding *finding =
+        comparison_add(comparison, &property_table[id], rule,
+                       arena_printf(comparison->arena, "%s%s", what, rebuild->remark));
+    finding->item = item;
+    return finding;
+}
+
+static void add_failure(const Rebuild *rebuild, bool built_before)
+{
+    const Comparison *comparison = rebuild->comparison;
+    const Build *build = rebuild->after;
+    const char *verb = built_before ? comparison_words(comparison, "no longer builds",
+                                                       "does not build, unlike on its peers")
+                                    : "does not build";
+    Finding *finding = add(rebuild, DEEP_user_kernels, RULE_KERNEL_FAILED, build->file,
+                           arena_printf(comparison->arena, "%s %s", build->file, verb));
+    explain_failed_build(comparison->arena, finding, build);
+    if (!built_before)
+        finding->severity = SEVERITY_WARNING;
+}
+
+static void compare_figure(const Rebuild *rebuild, const char *item, PropertyId id, uint64_t before,
+                           uint64_t after)
+{
+    const Comparison *comparison = rebuild->comparison;
+    const Property *property = &property_table[id];
+    Arena *arena = comparison->arena;
+    if (before == after || before == FIGURE_UNKNOWN || after == FIGURE_UNKNOWN)
+        return;
+    bool is_worse = number_rank(property, after) < number_rank(property, before);
+    Rule rule =
+        is_tolerated(&comparison->policy->tolerances,
+                     (AnswerPair){comparison->before, comparison->after}, property, before, after)
+            ? RULE_WITHIN_TOLERANCE
+            : rule_for(property, is_worse ? DIRECTION_WORSE : DIRECTION_BETTER);
+    const char *movement = comparison_movement(comparison, after < before ? MOVED_DOWN : MOVED_UP,
+                                               display_number(arena, property, before),
+                                               display_number(arena, property, after));
+    Finding *finding = add(rebuild, id, rule, item,
+                           arena_printf(arena, "%s of %s %s", property->key, item, movement));
+    finding->before = value_seal(arena, property, (Value){.number = before});
+    finding->now = finding->after = value_seal(arena, property, (Value){.number = after});
+}
+
+/* A kernel under an #ifdef goes without an error. If the source changed, its author took it out. */
+static void compare_kernels(const Rebuild *rebuild)
+{
+    Arena *arena = rebuild->comparison->arena;
+    FOR_EACH (const BuiltKernel, before, rebuild->before->kernels) {
+        const BuiltKernel *after = build_find_kernel(rebuild->after, before->name);
+        const char *item = arena_printf(arena, "%s:%s", rebuild->after->file, before->name);
+        if (!after)
+            add(rebuild, DEEP_user_kernels,
+                *rebuild->remark ? RULE_VALUE_CHANGED : RULE_KERNEL_FAILED, item,
+                arena_printf(arena, "%s builds without its kernel %s", rebuild->after->file,
+                             before->name));
+        for (size_t i = 0; after && i < KERNEL_FIGURES; i++)
+            compare_figure(rebuild, item, kernel_figures[i], before->figures[i], after->figures[i]);
+    }
+}
+
+static void compare_build(Comparison *comparison, const Build *before, const Build *after)
+{
+    Arena *arena = comparison->arena;
+    ProbeStatus was = before ? before->status : PROBE_SKIPPED;
+    bool is_other_source = before && !str_equal(before->digest, after->digest);
+    Rebuild rebuild = {comparison, before, after,
+                       is_other_source
+                           ? comparison_words(comparison, "; its source or options changed too",
+                                              "; its source or options differ too")
+                           : ""};
+    if (after->status == PROBE_FAILED && was != PROBE_FAILED)
+        add_failure(&rebuild, was == PROBE_PASSED);
+    else if (after->status == PROBE_PASSED && was == PROBE_FAILED)
+        add(&rebuild, DEEP_user_kernels, RULE_PROBE_PASSED, after->file,
+            arena_printf(
+                arena, "%s %s", after->file,
+                comparison_words(comparison, "builds now", "builds, unlike on its peers")));
+    else if (after->status == PROBE_PASSED && was == PROBE_PASSED)
+        compare_kernels(&rebuild);
+}
+
+void compare_builds(Comparison *comparison)
+{
+    const Builds *earlier = builds_of(comparison->before), *later = builds_of(comparison->after);
+    FOR_EACH (const Build, build, *later)
+        compare_build(comparison, builds_find(earlier, build->file, later), build);
+}
+
+Strings builds_not_repeated(Arena *arena, const Answers *before, const Answers *after)
+{
+    const Builds *earlier = builds_of(before), *later = builds_of(after);
+    Strings files = {0};
+    Map repeated = {0};
+    FOR_EACH (const Build, build, *later)
+        map_mark(arena, &repeated,
+                 hash_number(0, (uintptr_t)builds_find(earlier, build->file, later)));
+    FOR_EACH (const Build, build, *earlier)
+        if (build->status == PROBE_PASSED && !map_get(&repeated, hash_number(0, (uintptr_t)build)))
+            strings_add(arena, &files, build->file);
+    return files;
+}

@@ -1,0 +1,50 @@
+#include "diff/compare_speed.h"
+
+static double range_of(const Value *figure)
+{
+    return (double)figure->number * figure->spread / WHOLE_SPREAD;
+}
+
+static bool is_within_spreads(const Value *before, const Value *after)
+{
+    uint64_t change =
+        LARGER(before->number, after->number) - SMALLER(before->number, after->number);
+    return (double)change <= range_of(before) + range_of(after);
+}
+
+bool speed_has_changed(const Comparison *comparison, const Property *property)
+{
+    const Value *before = answers_value(comparison->before, property_id(property)),
+                *after = answers_value(comparison->after, property_id(property));
+    return before && after && !is_within_spreads(before, after) &&
+           !is_tolerated(&comparison->policy->tolerances,
+                         (AnswerPair){comparison->before, comparison->after}, property,
+                         before->number, after->number);
+}
+
+/* Nothing else keeps a device that runs kernels from being measured. */
+static bool was_busy(const Answers *answers)
+{
+    return answers_number(answers, DEEP_probe_speed, PROBE_PASSED) == PROBE_SKIPPED &&
+           answers_number(answers, DEEP_probe_kernel, PROBE_SKIPPED) == PROBE_PASSED &&
+           !answers->of[DEEP_measured_fp32];
+}
+
+void note_speed_gaps(Arena *arena, Gaps *gaps, const Answers *before, const Answers *after)
+{
+    if (!before->of[DEEP_probe_speed] || !after->of[DEEP_probe_speed])
+        return;
+    if (was_busy(before))
+        gaps_add(arena, gaps, GAP_DEVICE_BUSY, "on the side that is compared with");
+    if (was_busy(after))
+        gaps_add(arena, gaps, GAP_DEVICE_BUSY, answers_text(after, DEVICE_name));
+    FOR_EACH_PROPERTY (property) {
+        const Value *earlier = answers_value(before, property_id(property)),
+                    *later = answers_value(after, property_id(property));
+        if (property->judgement == JUDGE_MEASURED && earlier && later &&
+            range_of(earlier) + range_of(later) >
+                (double)earlier->number * property->tolerance_percent / 100 &&
+            is_within_spreads(earlier, later))
+            gaps_add(arena, gaps, GAP_SPEED_NOISY, property->key);
+    }
+}

@@ -1,0 +1,108 @@
+#include "model/build.h"
+
+#include <stdlib.h>
+
+#include "base/hash.h"
+#include "base/str.h"
+#include "os/search.h"
+
+const PropertyId kernel_figures[KERNEL_FIGURES] = {
+    KERNEL_kernel_work_group_size, KERNEL_kernel_private_mem_size, KERNEL_kernel_local_mem_size};
+
+static int by_file(const void *left, const void *right)
+{
+    return str_compare(((const Build *)left)->file, ((const Build *)right)->file);
+}
+
+static int by_name(const void *left, const void *right)
+{
+    return str_compare(((const BuiltKernel *)left)->name, ((const BuiltKernel *)right)->name);
+}
+
+static Build build_copy(Arena *arena, const Build *build)
+{
+    Build copy = {.status = build->status,
+                  .code = build->code,
+                  .file = arena_string(arena, build->file),
+                  .digest = arena_string(arena, build->digest),
+                  .step = arena_string(arena, build->step),
+                  .message = arena_string(arena, build->message),
+                  .log = arena_string(arena, build->log)};
+    FOR_EACH (const BuiltKernel, kernel, build->kernels) {
+        BuiltKernel *own = VECTOR_PUSH(arena, copy.kernels);
+        *own = *kernel;
+        own->name = arena_string(arena, kernel->name);
+    }
+    VECTOR_SORT(copy.kernels, by_name);
+    return copy;
+}
+
+Builds *builds_copy(Arena *arena, const Builds *builds)
+{
+    Builds *copy = ARENA_NEW(arena, Builds);
+    FOR_EACH (const Build, build, *builds)
+        *VECTOR_PUSH(arena, *copy) = build_copy(arena, build);
+    VECTOR_SORT(*copy, by_file);
+    return copy;
+}
+
+uint64_t builds_hash(const Builds *builds, bool core_only)
+{
+    uint64_t hash = 0;
+    FOR_EACH (const Build, build, *builds) {
+        hash =
+            hash_string(hash_string(hash_number(hash, build->status), build->file), build->digest);
+        FOR_EACH (const BuiltKernel, kernel, build->kernels) {
+            hash = hash_string(hash, kernel->name);
+            for (size_t i = 0; i < KERNEL_FIGURES; i++)
+                hash = hash_number(hash, kernel->figures[i]);
+        }
+        if (!core_only) {
+            hash = hash_string(hash_number(hash, (uint32_t)build->code), build->step);
+            hash = hash_string(hash_string(hash, build->message), build->log);
+        }
+    }
+    return hash;
+}
+
+static const Build *find_file(const Builds *builds, const char *file)
+{
+    return builds->count ? bsearch(&(Build){.file = file}, builds->items, builds->count,
+                                   sizeof(Build), by_file)
+                         : NULL;
+}
+
+const Build *builds_find(const Builds *builds, const char *file, const Builds *rivals)
+{
+    const Build *found = find_file(builds, file);
+    if (found)
+        return found;
+    size_t count = 0;
+    FOR_EACH (const Build, build, *builds) {
+        if (str_equal(str_basename(build->file), str_basename(file)) &&
+            !find_file(rivals, build->file)) {
+            found = build;
+            count++;
+        }
+    }
+    return count == 1 ? found : NULL;
+}
+
+const BuiltKernel *build_find_kernel(const Build *build, const char *name)
+{
+    return build->kernels.count ? bsearch(&(BuiltKernel){.name = name}, build->kernels.items,
+                                          build->kernels.count, sizeof(BuiltKernel), by_name)
+                                : NULL;
+}
+
+/* A warning may quote a line of source that has the bare word. */
+const char *build_log_gist(Arena *arena, const char *log)
+{
+    static const char *const signs[] = {"error:", "error"};
+    Strings lines = str_split(arena, str_or(log, ""), "\n");
+    for (size_t i = 0; i < COUNT_OF(signs); i++)
+        FOR_EACH (const char *, line, lines)
+            if (search_nocase(*line, signs[i]))
+                return *line;
+    return lines.count ? lines.items[0] : NULL;
+}

@@ -1,0 +1,43 @@
+/* What came of building a user's OpenCL C on one device. */
+#ifndef CLREPORT_MODEL_BUILD_H
+#define CLREPORT_MODEL_BUILD_H
+
+#include "base/vector.h"
+#include "model/probe_status.h"
+#include "model/property.h"
+
+enum { KERNEL_FIGURES = 3, MOST_KERNEL_FILES = 256, MOST_KERNELS = 4096 /* in one file */ };
+extern const PropertyId kernel_figures[KERNEL_FIGURES];
+
+typedef struct {
+    const char *name;
+    uint64_t figures[KERNEL_FIGURES]; /* FIGURE_UNKNOWN where the driver gave none */
+} BuiltKernel;
+
+#define FIGURE_UNKNOWN UINT64_MAX
+
+typedef struct {
+    const char *file;   /* as it was given */
+    const char *digest; /* of the source and the options */
+    ProbeStatus status;
+    int32_t code;
+    const char *step, *message, *log;
+    VECTOR(BuiltKernel) kernels;
+} Build;
+
+typedef VECTOR(Build) Builds;
+
+/* A copy that needs nothing outside the arena, with its files and their kernels sorted. */
+Builds *builds_copy(Arena *arena, const Builds *builds);
+/* The core leaves out the words, as for a probe. */
+uint64_t builds_hash(const Builds *builds, bool core_only);
+
+/* The build of this file or else, since jobs run in different folders, of the only one of its name
+ * that `rivals` does not have too. NULL if there is none. */
+const Build *builds_find(const Builds *builds, const char *file, const Builds *rivals);
+const BuiltKernel *build_find_kernel(const Build *build, const char *name);
+
+/* The first line that tells of an error, else the first of all, else NULL. The log may be NULL. */
+const char *build_log_gist(Arena *arena, const char *log);
+
+#endif

@@ -1,0 +1,250 @@
+"""--kernel: the user's own OpenCL C, built on every device."""
+
+import json
+
+import pytest
+from support import mock
+from support.fleets import copies, fleet, outliers
+from support.program import DRIVERS, run, validated
+from support.reports import HOSTILE, devices, diff, found, save
+
+SOURCES = {
+    "blur.cl": """kernel void blur(global float *x)
+{
+    local float tile[64];
+    tile[get_local_id(0)] = x[get_global_id(0)];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    x[get_global_id(0)] = tile[63 - get_local_id(0)];
+#ifdef BREAK
+    no_such_name;
+#endif
+}
+#ifndef WITHOUT_CLEAR
+kernel void clear(global float *x) { x[0] = 0; }
+#endif
+""",
+    "doubles.cl": """#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+kernel void scale(global double *x) { x[0] *= 2.5; }
+""",
+    "fragile.cl": "kernel void fragile(global int *x) { x[0] = 1; }\n",
+    "last.cl": "kernel void last(global int *x) { x[0] = 1; }\n",
+}
+POCL = DRIVERS["pocl"]
+
+
+@pytest.fixture(autouse=True)
+def sources(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, text in SOURCES.items():
+        save(tmp_path, text, name)
+
+
+def given(*files):
+    return [word for file in files for word in ("--kernel", file)]
+
+
+def built(env, *files, options=()):
+    return validated(run(*given(*files), *options, env=env).json)
+
+
+def builds(report, index=0):
+    return devices(report)[index]["deep"]["properties"]["user_kernels"]
+
+
+def statuses(report, index=0):
+    return [build["status"] for build in builds(report, index)]
+
+
+@pytest.mark.parametrize("driver", DRIVERS)
+def test_real_compilers(driver):
+    report = built(DRIVERS[driver], "blur.cl")
+    (build,) = builds(report)
+    assert (build["file"], build["status"]) == ("blur.cl", "passed")
+    assert [kernel["name"] for kernel in build["kernels"]] == ["blur", "clear"]
+    assert build["kernels"][0]["kernel_work_group_size"] >= 32
+    # Clover counts only the arguments.
+    assert driver == "clover" or build["kernels"][0]["kernel_local_mem_size"]["value"] >= 256
+    assert (
+        run(
+            "convert", "-", stdin=run("convert", "-", "-f", "yaml", stdin=json.dumps(report)).out
+        ).json
+        == report
+    )
+
+
+def test_a_kernel_that_breaks_while_the_probe_passes(tmp_path):
+    old = built(POCL, "blur.cl", "last.cl")
+    broken = POCL | {"POCL_EXTRA_BUILD_FLAGS": "-DBREAK"}
+    new = built(broken, "blur.cl", "last.cl")
+    assert devices(new)[0]["deep"]["properties"]["probe_kernel"]["status"] == "passed"
+    result = diff(tmp_path, old, new, code=1)
+    assert found(result) == [("kernel-failed", "blur.cl")]
+    finding = result["findings"][0]
+    assert finding["message"] == "blur.cl no longer builds"
+    assert finding["cause"].endswith("use of undeclared identifier 'no_such_name'")
+    assert found(diff(tmp_path, new, old, code=0), "improvement") == [("probe-passed", "blur.cl")]
+    for command in ["check"], ["check", "--require", "type=cpu"], ["doctor"]:
+        assert "no_such_name" in run(*command, "--kernel", "blur.cl", env=broken, code=1).out
+        run(*command, "--kernel", "last.cl", env=broken)
+
+
+def test_doubles_from_clover_to_rusticl(tmp_path):
+    old, new = (built(DRIVERS[name], "doubles.cl", "last.cl") for name in ("clover", "rusticl"))
+    (finding,) = [
+        each
+        for each in diff(tmp_path, old, new, code=1)["findings"]
+        if each["rule"] == "kernel-failed"
+    ]
+    assert (finding["severity"], finding["item"]) == ("regression", "doubles.cl")
+    assert "requires cl_khr_fp64" in finding["cause"]
+
+
+def test_a_change_of_source_or_options_is_said(tmp_path):
+    old = built(POCL, "blur.cl")
+    by_options = built(POCL, "blur.cl", options=["--build-options", "-DBREAK -cl-mad-enable"])
+    save(tmp_path, "#define BREAK\n" + SOURCES["blur.cl"], "blur.cl")
+    for new in by_options, built(POCL, "blur.cl"):
+        assert (
+            diff(tmp_path, old, new, code=1)["findings"][0]["message"]
+            == "blur.cl no longer builds; its source or options changed too"
+        )
+
+
+def test_a_kernel_that_goes_without_an_error(tmp_path):
+    old = built(POCL, "blur.cl")
+    by_driver = built(POCL | {"POCL_EXTRA_BUILD_FLAGS": "-DWITHOUT_CLEAR"}, "blur.cl")
+    assert found(diff(tmp_path, old, by_driver, code=1)) == [("kernel-failed", "blur.cl:clear")]
+    by_author = built(POCL, "blur.cl", options=["--build-options", "-DWITHOUT_CLEAR"])
+    assert found(diff(tmp_path, old, by_author, code=0)) == []
+
+
+def test_the_first_error_is_kept_behind_many_warnings(tmp_path):
+    warnings = "".join(f"kernel void k{n}() {{ int error = 1.5; }}\n" for n in range(40))
+    save(tmp_path, warnings + "kernel void last() { the_culprit; }\n", "long.cl")
+    result = run("check", "--kernel", "long.cl", "-f", "json", env=DRIVERS["oclgrind"], code=1).json
+    assert "undeclared identifier 'the_culprit'" in result["problems"][0]["cause"]
+    log = builds(built(DRIVERS["oclgrind"], "long.cl"))[0]["log"]
+    assert "warning" in log.splitlines()[0] and log.splitlines()[-2] == "[...]" and len(log) < 2100
+
+
+def test_a_lower_work_group_limit_fails_and_more_private_memory_warns(tmp_path):
+    old, new = (
+        built(mock.install(tmp_path, "mock", *faults), "last.cl")
+        for faults in ([], ["registers spill"])
+    )
+    assert [
+        (each["severity"], each["message"]) for each in diff(tmp_path, old, new, code=1)["findings"]
+    ] == [
+        ("regression", "kernel_work_group_size of last.cl:last fell from 1024 to 512"),
+        ("warning", "kernel_private_mem_size of last.cl:last rose from 0 bytes to 96 bytes"),
+    ]
+
+
+@pytest.mark.parametrize("fault", ["registers spill", "fragile error"])
+def test_findings_can_be_accepted(tmp_path, fault):
+    old, new = (
+        save(tmp_path, built(mock.install(tmp_path, "mock", *faults), "fragile.cl"))
+        for faults in ([], [fault])
+    )
+    policy = run(
+        "diff", old, new, "-f", "policy", "--reason", "known", "--fail-on", "change", code=1
+    ).out
+    assert "Unused" not in run("diff", old, new, "--policy", save(tmp_path, policy)).out
+
+
+@pytest.mark.parametrize(
+    "fault, message", [("crash", "SIGSEGV"), ("exit", "exit"), ("hang", "timed out after 3 s")]
+)
+def test_a_compiler_that_dies_costs_that_one_file(tmp_path, fault, message):
+    env = mock.install(tmp_path, "mock", f"fragile {fault} 0", count=2)
+    report = built(env, "blur.cl", "fragile.cl", "last.cl", options=["--timeout", 3])
+    assert (
+        statuses(report, 0) == ["passed", "failed", "passed"]
+        and statuses(report, 1) == ["passed"] * 3
+    )
+    assert builds(report)[1]["step"] == "clBuildProgram" and message in builds(report)[1]["message"]
+    assert report["drivers"][0]["status"] == "ok"
+
+
+def test_what_a_real_compiler_prints_as_it_dies_is_the_log(tmp_path):
+    save(tmp_path, "#pragma clang __debug llvm_fatal_error\n", "fatal.cl")
+    report = built(POCL, "blur.cl", "fatal.cl", "last.cl")
+    assert statuses(report) == ["passed", "failed", "passed"]
+    assert "LLVM ERROR" in builds(report)[1]["log"]
+
+
+def test_nothing_is_built_where_the_smallest_kernel_fails(tmp_path):
+    old = built(mock.install(tmp_path), "blur.cl", "last.cl")
+    new = built(mock.install(tmp_path, "mock", "clBuildProgram error"), "blur.cl", "last.cl")
+    assert statuses(new) == ["skipped"] * 2
+    assert found(diff(tmp_path, old, new, code=1)) == [("probe-failed", "probe_kernel")]
+
+
+def test_nothing_of_the_user_s_is_run(tmp_path):
+    assert statuses(built(mock.install(tmp_path, "mock", "last crash"), "last.cl")) == ["passed"]
+
+
+def test_a_file_that_is_left_out_or_new(tmp_path):
+    env = mock.install(tmp_path, "mock", "fragile error")
+    result = diff(
+        tmp_path, built(env, "blur.cl", "last.cl"), built(env, "fragile.cl", "./last.cl"), code=0
+    )
+    assert sorted(each["message"] for each in result["findings"]) == [
+        "blur.cl did not run here; collect with --kernel",
+        "fragile.cl does not build",
+    ]
+
+
+def test_fleet_finds_the_host_that_cannot_build(tmp_path):
+    hosts = copies(built(mock.install(tmp_path), "fragile.cl"), 4)
+    assert outliers(fleet(hosts, code=0)) == {}
+    devices(hosts[1])[0]["deep"] = devices(
+        built(mock.install(tmp_path, "mock", "fragile error"), "fragile.cl")
+    )[0]["deep"]
+    assert outliers(fleet(hosts, code=1)) == {hosts[1]["host"]["name"]: ["kernel-failed"]}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_file_as_windows_saves_it_is_the_same_source(tmp_path, encoding):
+    text = "/* größer */\n" + SOURCES["last.cl"]
+    save(tmp_path, text, "last.cl")
+    clean = builds(built(POCL, "last.cl"))
+    save(tmp_path, text.replace("\n", "\r\n").encode(encoding), "last.cl")
+    assert builds(built(POCL, "last.cl")) == clean
+
+
+@pytest.mark.parametrize(
+    "arguments, message",
+    [
+        (given("last.cl", "none.cl"), "none.cl: "),
+        (given("."), "directory"),
+        (given("empty.cl"), "empty.cl: it is empty"),
+        (given("program.spv"), "program.spv"),
+        (given(*(f"{n}.cl" for n in range(257))), "at most 256 files"),
+        (["--build-options", "-DX"], "goes with --kernel"),
+        ([*given("last.cl"), "-o", "last.cl"], "would overwrite the input"),
+    ],
+)
+def test_refusals_come_before_any_driver(tmp_path, arguments, message):
+    save(tmp_path, "\n", "empty.cl")
+    save(tmp_path, b"\x03\x02\x23\x07\x00\x00\x01\x00\x0e\x00\x06\x00", "program.spv")
+    result = run(*arguments, env=mock.install(tmp_path, "mock", "load print"), code=2)
+    assert message in result.err and "chatter" not in result.err and result.out == ""
+
+
+def test_private_and_passing_words_can_be_left_out(tmp_path):
+    env = mock.install(tmp_path, "mock", "fragile error") | {"HOME": "/home/someone"}
+    assert "someone" in str(builds(built(env, "fragile.cl")))
+    assert "someone" not in str(built(env, "fragile.cl", options=["--anonymous"]))
+    broken = POCL | {"POCL_EXTRA_BUILD_FLAGS": "-DBREAK"}
+    first, second = (built(broken, "blur.cl", options=["--reproducible"]) for _ in range(2))
+    assert first == second and statuses(first) == ["failed"]
+
+
+def test_a_file_s_name_stays_text(tmp_path):
+    name = HOSTILE.replace("/", "")
+    save(tmp_path, SOURCES["fragile.cl"], name)
+    result = run("--kernel", name, env=mock.install(tmp_path, "mock", "fragile error"))
+    assert builds(result.json)[0]["file"] == name
+    for shown in result.err, run("show", "--all", "-", stdin=result.out).out:
+        assert "\x1b" not in shown and "\n::error" not in shown
