@@ -111,15 +111,17 @@ def test_on_a_processor_it_is_a_warning(tmp_path):
     "key, fine, bad",
     [
         ("measured_fp32", 54100, 53900),
-        ("measured_transfer_bandwidth", 33, 32),
+        ("measured_transfer_bandwidth", 30.1, 29.9),
         ("measured_launch_latency", 19.9, 20.1),
     ],
 )
 def test_tolerances(tmp_path, healthy, key, fine, bad):
     assert diff(tmp_path, healthy, changed(healthy, key, value=fine), code=0)["findings"] == []
+    assert diff(tmp_path, changed(healthy, key, value=fine), healthy, code=0)["findings"] == []
     worse = changed(healthy, key, value=bad)
+    assert found(diff(tmp_path, worse, healthy, code=0), "improvement") == [("performance-raised", key)]
     assert found(diff(tmp_path, healthy, worse, code=1)) == [("speed-reduced", key)]
-    policy = save(tmp_path, f"tolerances:\n  {key}: {'40%' if bad > 30 else '15us'}\n")
+    policy = save(tmp_path, f"tolerances:\n  {key}: {'50%' if bad > 21 else '15us'}\n")
     diff(tmp_path, healthy, worse, "--policy", policy, code=0)
 
 

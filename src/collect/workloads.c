@@ -8,10 +8,10 @@
 
 enum {
     MOST_MEMORY = 1 << 30,
-    MOST_PINNED = 64 << 20,
+    MOST_PINNED = 32 << 20,
     FIRST_TRANSFER = 64 << 10,
     GPU_GROUP_SIZE = 256,
-    GROUPS_OF_A_UNIT = 32,
+    GROUPS_OF_A_UNIT = 16,
 };
 
 static const char *const kernel_names[BENCH_KERNELS] = {[BENCH_ECHO] = "echo",

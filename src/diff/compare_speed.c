@@ -1,5 +1,7 @@
 #include "diff/compare_speed.h"
 
+#include "model/ranking.h"
+
 static double range_of(const Value *figure)
 {
     return (double)figure->number * figure->spread / WHOLE_SPREAD;
@@ -12,14 +14,17 @@ static bool is_within_spreads(const Value *before, const Value *after)
     return (double)change <= range_of(before) + range_of(after);
 }
 
+/* A gain counts only if the same change backwards would. */
 bool speed_has_changed(const Comparison *comparison, const Property *property)
 {
     const Value *before = answers_value(comparison->before, property_id(property)),
                 *after = answers_value(comparison->after, property_id(property));
-    return before && after && !is_within_spreads(before, after) &&
-           !is_tolerated(&comparison->policy->tolerances,
+    if (!before || !after || is_within_spreads(before, after))
+        return false;
+    bool is_gain = number_rank(property, after->number) > number_rank(property, before->number);
+    return !is_tolerated(&comparison->policy->tolerances,
                          (AnswerPair){comparison->before, comparison->after}, property,
-                         before->number, after->number);
+                         (is_gain ? after : before)->number, (is_gain ? before : after)->number);
 }
 
 /* Nothing else keeps a device that runs kernels from being measured. */
