@@ -272,8 +272,6 @@ libclreport_a_SOURCES += \
 	src/collect/visits.h \
 	src/collect/worker.c \
 	src/collect/worker.h \
-	src/collect/workload_source.c \
-	src/collect/workload_source.h \
 	src/collect/workloads.c \
 	src/collect/workloads.h
 
@@ -553,12 +551,16 @@ libclreport_a_SOURCES += \
 	src/history/stays.c \
 	src/history/stays.h
 
-nodist_libclreport_a_SOURCES = sql_tables.c
-CLEANFILES = sql_tables.c
+# Files in other languages become arrays of their lines, without the comments.
+LINES_AS_C = sed -e '/^--/d; /^\/\//d; /^$$/d; s/[\\"]/\\&/g; s/.*/"&\\n",/'
+nodist_libclreport_a_SOURCES = sql_tables.c workload_lines.c
+CLEANFILES = $(nodist_libclreport_a_SOURCES)
 sql_tables.c: src/export/tables.sql
 	$(AM_V_GEN){ echo 'const char *const sql_tables[] = {'; \
-		sed '/^--/d; /^$$/d; s/[\\"]/\\&/g; s/.*/"&\\n",/' $(srcdir)/src/export/tables.sql; \
-		echo '0};'; } > $@
+		$(LINES_AS_C) $(srcdir)/src/export/tables.sql; echo '0};'; } > $@
+workload_lines.c: src/collect/workloads.cl
+	$(AM_V_GEN){ echo 'const char *const workload_lines[] = {'; \
+		$(LINES_AS_C) $(srcdir)/src/collect/workloads.cl; echo '0};'; } > $@
 
 bin_PROGRAMS = clreport
 clreport_SOURCES = \
@@ -736,7 +738,8 @@ check-local:
 	@exit 1
 endif
 
-EXTRA_DIST = .ci .clang-format .clang-tidy ci src/cli/completion.bash src/export/tables.sql tests
+EXTRA_DIST = .ci .clang-format .clang-tidy ci src/cli/completion.bash src/collect/workloads.cl \
+	src/export/tables.sql tests
 dist-hook:
 	cd "$(distdir)" && rm -rf tests/unit-tests tests/replay-client `find tests ci -name '*.o' \
 		-o -name '*.so' -o -name '*.log' -o -name '*.trs' -o -name .deps -o -name .dirstamp \

@@ -119,7 +119,9 @@ def test_tolerances(tmp_path, healthy, key, fine, bad):
     assert diff(tmp_path, healthy, changed(healthy, key, value=fine), code=0)["findings"] == []
     assert diff(tmp_path, changed(healthy, key, value=fine), healthy, code=0)["findings"] == []
     worse = changed(healthy, key, value=bad)
-    assert found(diff(tmp_path, worse, healthy, code=0), "improvement") == [("performance-raised", key)]
+    assert found(diff(tmp_path, worse, healthy, code=0), "improvement") == [
+        ("performance-raised", key)
+    ]
     assert found(diff(tmp_path, healthy, worse, code=1)) == [("speed-reduced", key)]
     policy = save(tmp_path, f"tolerances:\n  {key}: {'50%' if bad > 21 else '15us'}\n")
     diff(tmp_path, healthy, worse, "--policy", policy, code=0)

@@ -30,17 +30,17 @@ typedef struct {
 } Samples;
 
 typedef struct {
-    PropertyId id;
     Workload run;
+    PropertyId id;
     bool is_linear; /* a part of the work takes its part of the time, since no cache helps */
 } Figure;
 
 static const Figure figures[] = {
-    {DEEP_measured_fp32, run_floats, true},
-    {DEEP_measured_fp64, run_doubles, true},
-    {DEEP_measured_memory_bandwidth, run_stream, false},
-    {DEEP_measured_transfer_bandwidth, run_transfer, false},
-    {DEEP_measured_launch_latency, run_ping, false},
+    {run_floats, DEEP_measured_fp32, true},
+    {run_doubles, DEEP_measured_fp64, true},
+    {run_stream, DEEP_measured_memory_bandwidth, false},
+    {run_transfer, DEEP_measured_transfer_bandwidth, false},
+    {run_ping, DEEP_measured_launch_latency, false},
 };
 
 static int by_size(const void *left, const void *right)

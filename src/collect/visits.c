@@ -131,8 +131,8 @@ static bool measure(Visitor *visitor)
     const Answers *found = told->device_count && told->platforms.items->devices.count
                                ? &told->platforms.items->devices.items->answers
                                : &(Answers){0};
-    Value outcome =
-        answers_value(found, DEEP_probe_speed) ? *found->of[DEEP_probe_speed] : unreached(&job);
+    const Value *own = answers_value(found, DEEP_probe_speed);
+    Value outcome = own ? *own : unreached(&job);
     if (str_equal(outcome.step, "clBuildProgram"))
         outcome.log = str_or(outcome.log, last_words(visitor->arena, &job));
     set_speed_outcome(visitor, outcome);

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "collect/workload_source.h"
 #include "os/clock.h"
 
 enum {
@@ -12,6 +11,16 @@ enum {
     FIRST_TRANSFER = 64 << 10,
     GPU_GROUP_SIZE = 256,
     GROUPS_OF_A_UNIT = 16,
+};
+
+/* The lines of workloads.cl, which the build turns into C. NULL ends them. */
+extern const char *const workload_lines[];
+
+enum {
+    SEED_WORDS = 16 * 16,
+    OPERATIONS_IN_A_ROUND = 256, /* for each lane */
+    MOST_ROUNDS = 1 << 14,       /* llvmpipe cuts a much longer loop short */
+    READS_OF_AN_ITEM = 32,       /* vectors, when streaming */
 };
 
 static const char *const kernel_names[BENCH_KERNELS] = {[BENCH_ECHO] = "echo",
@@ -34,6 +43,17 @@ static size_t lanes_of(const Bench *bench, BenchKernel kernel)
 static size_t bytes_of_a_stream_group(const Bench *bench)
 {
     return bench->group_size * READS_OF_AN_ITEM * lanes_of(bench, BENCH_STREAM) * sizeof(uint32_t);
+}
+
+static const char *source_for(const Bench *bench, bool with_fp64)
+{
+    Text source = {0};
+    text_printf(&source, "#define READS %d\n#define LANES %zu\n#define DOUBLE_LANES %zu\n",
+                READS_OF_AN_ITEM, lanes_of(bench, BENCH_FLOATS),
+                with_fp64 ? lanes_of(bench, BENCH_DOUBLES) : 0);
+    for (const char *const *line = workload_lines; *line; line++)
+        text_add(&source, *line);
+    return text_finish(&source, bench->trial->arena);
 }
 
 static bool make_kernel(Bench *bench, BenchKernel kernel)
@@ -62,9 +82,9 @@ bool bench_open(Bench *bench, Trial *trial, bool with_fp64)
 {
     bool is_cpu = answers_are_of_cpu(trial->answers);
     *bench = (Bench){.trial = trial, .is_cpu = is_cpu, .group_size = is_cpu ? 1 : GPU_GROUP_SIZE};
-    const char *source = workload_source(trial->arena, lanes_of(bench, BENCH_FLOATS),
-                                         with_fp64 ? lanes_of(bench, BENCH_DOUBLES) : 0);
-    if (!trial_open_queue(trial, CL_QUEUE_PROFILING_ENABLE) || !trial_build(trial, source, ""))
+
+    if (!trial_open_queue(trial, CL_QUEUE_PROFILING_ENABLE) ||
+        !trial_build(trial, source_for(bench, with_fp64), ""))
         return false;
     trial->log = NULL; /* a later failure is not the compiler's */
     for (BenchKernel kernel = 0; kernel < BENCH_KERNELS; kernel++)

@@ -273,19 +273,6 @@ static bool is_beneath_notice(const Comparison *comparison, const Property *prop
                           before->number, after->number)));
 }
 
-/* A processor is shared with all else that runs, and its figures can vary twofold. */
-static void compare_measured(Comparison *comparison, const Property *property, const Value *before,
-                             const Value *after)
-{
-
-    if (!speed_has_changed(comparison, property))
-        return;
-    compare_number(comparison, property, before->number, after->number);
-    Finding *finding = &comparison->findings.items[comparison->findings.count - 1];
-    if (finding->rule == RULE_SPEED_REDUCED && answers_are_of_cpu(comparison->after))
-        finding->severity = SEVERITY_WARNING;
-}
-
 static void compare_property(Comparison *comparison, const Property *property)
 {
     const Value *before = comparison->before->of[property_id(property)],
@@ -300,7 +287,7 @@ static void compare_property(Comparison *comparison, const Property *property)
         return;
     }
     if (property->judgement == JUDGE_MEASURED) {
-        compare_measured(comparison, property, before, after);
+        compare_speed(comparison, property);
         return;
     }
     if (before && after &&

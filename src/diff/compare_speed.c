@@ -1,5 +1,6 @@
 #include "diff/compare_speed.h"
 
+#include "model/display.h"
 #include "model/ranking.h"
 
 static double range_of(const Value *figure)
@@ -14,17 +15,32 @@ static bool is_within_spreads(const Value *before, const Value *after)
     return (double)change <= range_of(before) + range_of(after);
 }
 
-/* A gain counts only if the same change backwards would. */
-bool speed_has_changed(const Comparison *comparison, const Property *property)
+void compare_speed(Comparison *comparison, const Property *property)
 {
+    Arena *arena = comparison->arena;
     const Value *before = answers_value(comparison->before, property_id(property)),
                 *after = answers_value(comparison->after, property_id(property));
     if (!before || !after || is_within_spreads(before, after))
-        return false;
+        return;
+    /* A gain counts only if the same change backwards would. */
     bool is_gain = number_rank(property, after->number) > number_rank(property, before->number);
-    return !is_tolerated(&comparison->policy->tolerances,
-                         (AnswerPair){comparison->before, comparison->after}, property,
-                         (is_gain ? after : before)->number, (is_gain ? before : after)->number);
+    if (is_tolerated(&comparison->policy->tolerances,
+                     (AnswerPair){comparison->before, comparison->after}, property,
+                     (is_gain ? after : before)->number, (is_gain ? before : after)->number))
+        return;
+    const char *movement =
+        comparison_movement(comparison, after->number < before->number ? MOVED_DOWN : MOVED_UP,
+                            display_number(arena, property, before->number),
+                            display_number(arena, property, after->number));
+    double percent = ((double)after->number / (double)LARGER(before->number, 1) - 1) * 100;
+    Finding *finding = comparison_add(
+        comparison, property, rule_for(property, is_gain ? DIRECTION_BETTER : DIRECTION_WORSE),
+        arena_printf(arena, "%s %s (%+.1f%%)", property->key, movement, percent));
+    finding->before = before;
+    finding->after = after;
+    /* A processor is shared with all else that runs, and its figures can vary twofold. */
+    if (!is_gain && answers_are_of_cpu(comparison->after))
+        finding->severity = SEVERITY_WARNING;
 }
 
 /* Nothing else keeps a device that runs kernels from being measured. */

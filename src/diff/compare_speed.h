@@ -4,8 +4,8 @@
 
 #include "diff/comparison.h"
 
-/* Whether the change is beyond both its tolerance and the spreads. */
-bool speed_has_changed(const Comparison *comparison, const Property *property);
+/* Finds a change that is beyond both its tolerance and the spreads. */
+void compare_speed(Comparison *comparison, const Property *property);
 
 /* Notes a GPU that was busy, and figures too noisy to show a fall of their tolerance. */
 void note_speed_gaps(Arena *arena, Gaps *gaps, const Answers *before, const Answers *after);

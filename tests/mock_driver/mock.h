@@ -27,8 +27,8 @@ enum { PLATFORM = -1, MOST_DEVICES = 16 };
 typedef struct Object {
     const cl_icd_dispatch *dispatch;
     int device;
-    char *text;             /* a program's source, or a kernel's name */
     bool has_failed;        /* a program */
+    char *text;             /* a program's source, or a kernel's name */
     struct Object *results; /* a kernel's first argument */
     cl_uint rounds, stamp;  /* its last two */
     cl_uint *words;         /* a buffer's */
