@@ -1,6 +1,7 @@
 """--kernel: the user's own OpenCL C, built on every device."""
 
 import json
+import re
 
 import pytest
 from support import mock
@@ -248,3 +249,80 @@ def test_a_file_s_name_stays_text(tmp_path):
     assert builds(result.json)[0]["file"] == name
     for shown in result.err, run("show", "--all", "-", stdin=result.out).out:
         assert "\x1b" not in shown and "\n::error" not in shown
+
+
+@pytest.mark.parametrize(
+    "faults, answers, cause",
+    [
+        (["clBuildProgram error"], {}, "mock compiler"),
+        ([], {0x1028: mock.u32(0)}, "has no compiler"),
+    ],
+)
+def test_a_file_that_could_not_be_tried_fails_a_check(tmp_path, faults, answers, cause):
+    env = mock.install(tmp_path, "mock", *faults, device=answers)
+    run("check", "--deep", "--require", "type=gpu", env=env)
+    for command in ["check", "--require", "type=gpu"], ["doctor"]:
+        assert cause in run(*command, "--kernel", "last.cl", env=env, code=1).out
+
+
+def test_the_cause_of_a_link_error_names_the_symbol(tmp_path):
+    save(tmp_path, "int absent(void);\nkernel void k(global int *x) { *x = absent(); }", "link.cl")
+    result = run("check", "--kernel", "link.cl", "-f", "json", env=POCL, code=1).json
+    assert "Cannot find symbol absent" in result["problems"][0]["cause"]
+
+
+def on_mock(folder, files, *faults):
+    return built(mock.install(folder, "mock", *faults), *files.split())
+
+
+def test_fleet_votes_on_each_file(tmp_path):
+    reports = [on_mock(tmp_path, "last.cl")] * 3 + [on_mock(tmp_path, "last.cl fragile.cl")] * 2
+    reports.append(on_mock(tmp_path, "last.cl fragile.cl", "fragile error"))
+    hosts = [report | {"host": {"name": f"h{n}"}} for n, report in enumerate(reports)]
+    assert outliers(fleet(hosts, code=1))["h5"] == ["kernel-failed"]
+
+
+def test_a_rollout_that_broke_a_file_on_most_hosts(tmp_path):
+    hosts = copies(on_mock(tmp_path, "fragile.cl", "fragile error"), 5)
+    for host in hosts[:2]:
+        devices(host)[0].update(deep=devices(on_mock(tmp_path, "fragile.cl"))[0]["deep"])
+        devices(host)[0]["properties"]["driver_version"] = "500.1"
+    assert outliers(fleet(hosts, code=1)) == {f"h{n}": ["kernel-failed"] for n in (2, 3, 4)}
+
+
+def test_compare_has_rows_for_files_and_kernels(tmp_path):
+    sides = [
+        save(tmp_path, on_mock(tmp_path, "fragile.cl last.cl", *faults))
+        for faults in ([], ["registers spill", "fragile error"])
+    ]
+    text = run("compare", *sides).out
+    assert re.search("user_kernels: fragile.cl +passed +failed", text)
+    assert re.search("kernel_work_group_size: last.cl:last +1024 +512", text)
+    validated(run("compare", *sides, "--all", "-f", "json").json, "compare")
+
+
+BOTH, BROKEN = "fragile.cl last.cl", "fragile error"
+
+
+@pytest.mark.parametrize(
+    "nights, message, lasts",
+    [
+        (
+            [[BOTH], [BOTH, "registers spill"], ["last.cl", "registers spill"]],
+            "fragile.cl:fragile fell",
+            True,
+        ),
+        ([[BOTH], [BOTH, "registers spill"], [BOTH]], "fragile.cl:fragile fell", False),
+        ([[BOTH], [BOTH, BROKEN], ["last.cl"], ["blur.cl"]], "no longer builds", True),
+        ([[BOTH], ["last.cl"], ["blur.cl"], [BOTH, BROKEN]], "no longer builds", True),
+        ([[BOTH], [BOTH, BROKEN], ["last.cl"], [BOTH]], "no longer builds", False),
+    ],
+)
+def test_history_follows_each_file(tmp_path, nights, message, lasts):
+    for day, night in enumerate(nights, 1):
+        report = on_mock(tmp_path, *night) | {"collected_at": f"2026-12-0{day}T00:00:00Z"}
+        save(tmp_path, report, f"nights/{day}.json")
+    events = run("history", "nights", "-f", "json", code=(0, 1)).json["events"]
+    (event,) = [each for each in events if message in each["message"]]
+    assert event["severity"] == "regression"
+    assert ("still so" in run("history", "nights", code=(0, 1)).out) == lasts

@@ -5,14 +5,15 @@ import csv
 import json
 import os
 import pty
+import re
 import subprocess
 
 import pytest
 from support import mock
 from support.databases import SQLite
-from support.fleets import copies, fleet, outliers
+from support.fleets import copies, fleet, gaps, outliers
 from support.program import DRIVERS, PROGRAM, environment, run, validated
-from support.reports import GIB, devices, diff, found, save
+from support.reports import GIB, devices, diff, found, properties, save
 
 MOCK_FIGURES = {
     "measured_fp32": {"value": 60000, "unit": "GFLOPS", "spread": 0},
@@ -228,7 +229,7 @@ def test_drivers_are_measured_one_at_a_time_and_a_terminal_shows_it(tmp_path):
     )
     shown = os.read(ours, 4096).decode()
     assert [figures(json.loads(done.stdout), index) for index in range(4)] == [MOCK_FIGURES] * 4
-    assert shown.count("clreport: measuring device 2, NVIDIA H100") == 2 and shown.endswith(
+    assert shown.count("clreport: measuring device 2 (NVIDIA H100") == 2 and shown.endswith(
         "\r\033[K"
     )
     assert run("--measure", env=env, cwd=tmp_path).err == ""
@@ -341,3 +342,73 @@ def test_every_output_carries_the_figures(tmp_path, healthy):
     assert database.query(
         "SELECT value, number FROM device_properties WHERE key = 'measured_launch_latency'"
     ) == [["13.22", 13]]
+
+
+def test_a_busy_gpu_is_said_when_collecting_and_named_in_a_diff(tmp_path):
+    result = run("--measure", env=install(tmp_path, "speed busy 1", count=2))
+    assert "device 2 (NVIDIA H100 80GB HBM3) is not measured: another process" in result.err
+    idle = measured(tmp_path, count=2)
+    card = "NVIDIA H100 80GB HBM3 at 0000:02:00.0"
+    assert gaps(diff(tmp_path, idle, result.json, code=3))["device-busy"] == [card]
+    assert gaps(diff(tmp_path, result.json, idle, code=3))["device-busy"] == [
+        f"{card}, in the old report"
+    ]
+
+
+def test_one_slow_card_is_not_folded_into_its_equals(tmp_path):
+    old, new = (
+        save(tmp_path, measured(tmp_path, *faults, count=3)) for faults in ([], ["speed half 1"])
+    )
+    assert re.findall(r"fp32 +(\d+)", run("show", old).out) == ["60000"]
+    assert re.findall(r"fp32 +(\d+)", run("show", new).out) == ["60000", "30000"]
+    assert re.search("measured_fp32 +60000 GFLOPS +30000 GFLOPS", run("compare", old, new).out)
+
+
+def test_a_noisy_host_at_the_median_hides_no_slow_one(healthy):
+    hosts = copies(healthy, 7)
+    for host, value in zip(hosts, (30000, 59800, 59900, 60000, 60100, 60200, 60300)):
+        deep(host)["measured_fp32"].update(value=value, spread=0.6 if value == 60000 else 0.001)
+    assert outliers(fleet(hosts, code=1)) == {"h0": ["speed-reduced"]}
+
+
+def test_a_slower_driver_is_one_problem_despite_jitter(healthy):
+    hosts = copies(healthy, 15)
+    for number, host in enumerate(hosts):
+        deep(host)["measured_fp32"]["value"] = (30000 if number < 5 else 60000) + 200 * number
+        properties(host)["driver_version"] = "590.1" if number < 5 else "580.1"
+    text = run("fleet", "-", stdin="".join(map(json.dumps, hosts)), code=1).out
+    assert text.count("[speed-reduced]") == 1 and "follows the driver" in text
+
+
+@pytest.mark.parametrize(
+    "nights, undone",
+    [
+        ([(60000, 0), (40000, 0.6), (30000, 0), (30100, 0)], False),
+        ([(40000, 0.6), (60000, 0), (30000, 0)], False),
+        ([(60000, 0), (30000, 0), (40000, 0.6)], False),
+        ([(60000, 0), (30000, 0), (59000, 0)], True),
+    ],
+)
+def test_a_noisy_night_neither_hides_a_fall_nor_ends_it(tmp_path, healthy, nights, undone):
+    for day, (value, spread) in enumerate(nights, 1):
+        night = changed(healthy, "measured_fp32", value=value, spread=spread)
+        save(tmp_path, night | {"collected_at": f"2026-12-0{day}T00:00:00Z"}, f"nights/{day}.json")
+    text = run("history", tmp_path / "nights", code=(0, 1)).out
+    assert text.count("fell from 60000 GFLOPS to 30000") == 1 and ("still so" in text) != undone
+
+
+def test_a_policy_s_tolerance_decides_what_is_noisy_and_what_is_accepted(tmp_path, healthy):
+    policy = save(tmp_path, "tolerances: {measured_fp32: 2%}")
+    old, new = (
+        changed(healthy, "measured_fp32", value=value, spread=0.04) for value in (60000, 56000)
+    )
+    assert gap_names(diff(tmp_path, old, new, code=0)) == []
+    assert gap_names(diff(tmp_path, old, new, "--policy", policy, code=0)) == ["speed-noisy"]
+
+    old = measured(tmp_path, count=2)
+    new = copy.deepcopy(old)
+    deep(new, 0)["measured_fp32"]["value"], deep(new, 1)["measured_fp32"]["value"] = 50000, 47000
+    sides = save(tmp_path, old), save(tmp_path, new)
+    accepting = run("diff", *sides, "--policy", policy, "-f", "policy", "--reason", "r", code=1).out
+    assert sorted(re.findall(r"down_to: .(\d+)", accepting)) == ["46060", "49000"]
+    run("diff", *sides, "--policy", save(tmp_path, accepting))

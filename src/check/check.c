@@ -44,6 +44,13 @@ static Contender try_device(Arena *arena, const Report *report, const Listing *l
     return contender;
 }
 
+static bool stops_a_build(const Finding *problem, const Report *report)
+{
+    return problem->rule == RULE_KERNEL_FAILED ||
+           (problem->property == &property_table[DEEP_probe_kernel] &&
+            report_has_answer(report, DEEP_user_kernels));
+}
+
 static void find_problems(Arena *arena, Check *check, const Report *report, Policy *policy)
 {
     FOR_EACH (const Driver, driver, report->drivers) {
@@ -58,7 +65,7 @@ static void find_problems(Arena *arena, Check *check, const Report *report, Poli
     FOR_EACH (const Contender, contender, check->contenders)
         find_failed_probes(arena, &check->problems, &contender->listing);
     FOR_EACH (Finding, problem, check->problems)
-        problem->severity = check->is_health_check || problem->rule == RULE_KERNEL_FAILED
+        problem->severity = check->is_health_check || stops_a_build(problem, report)
                                 ? SEVERITY_REGRESSION
                                 : SEVERITY_WARNING;
     policy_apply(arena, policy, &check->problems, 0);

@@ -117,7 +117,6 @@ static Report *load_live(Arena *arena, const Options *options, uint32_t wishes)
         wishes & WITHOUT_ADVICE ? (Strings){0} : doctor_advise(arena, report, ADVICE_FAULTS);
     say_each(&advice);
     report->collected_at = now;
-
     if (options->given & OPTION(ANONYMOUS))
         report_anonymise(arena, report);
     return report;

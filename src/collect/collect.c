@@ -40,7 +40,8 @@ static bool run(Collection *collection, Job *jobs, size_t count)
     bool has_run =
         supervise(collection->arena, jobs, count, options->timeout_ms, collection->error);
     for (size_t i = 0; has_run && i < count; i++)
-        has_run = visit_devices(collection->arena, options, &jobs[i], collection->error);
+        has_run = visit_devices(collection->arena, options, &jobs[i], collection->notices,
+                                collection->error);
     return has_run;
 }
 

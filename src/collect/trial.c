@@ -44,11 +44,11 @@ bool trial_open_queue(Trial *trial, cl_command_queue_properties properties)
 static const char *excerpt_of(Arena *arena, const char *log)
 {
     const char *start = str_trim(arena, log, strnlen(log, LOG_EXCERPT)),
-               *gist = build_log_gist(arena, log);
-    if (!gist || strstr(log, gist) + SMALLER(strlen(gist), LOG_EXCERPT) <= log + LOG_EXCERPT)
+               *last_break = strrchr(start, '\n'), *gist = build_log_gist(arena, log);
+    if (!gist || !last_break || build_log_find_gist(log) + strlen(gist) <= log + LOG_EXCERPT)
         return start;
-    int whole_lines = (int)(strrchr(start, '\n') ? strrchr(start, '\n') + 1 - start : 0);
-    return arena_printf(arena, "%.*s" LEFT_OUT "\n%.*s", whole_lines, start, LOG_EXCERPT, gist);
+    return arena_printf(arena, "%.*s\n" LEFT_OUT "\n%.*s", (int)(last_break - start), start,
+                        LOG_EXCERPT, gist);
 }
 
 /* This call is not announced, so that the step that failed stays the build. */

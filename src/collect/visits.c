@@ -14,8 +14,15 @@ typedef struct {
     Job *survey;
     Device *device;
     Visit visit;
+    Strings *notices;
     Error *error;
 } Visitor;
+
+static const char *title_of(const Visitor *visitor)
+{
+    return arena_printf(visitor->arena, "device %" PRIu32 " (%s)", visitor->visit.device + 1,
+                        device_name(visitor->device));
+}
 
 static bool run(const Visitor *visitor, Task task, const char *activity, Job *job)
 {
@@ -25,8 +32,7 @@ static bool run(const Visitor *visitor, Task task, const char *activity, Job *jo
                                 .selection = first->selection,
                                 .library = first->library,
                                 .visit = visitor->visit}};
-    options->show_activity(arena_printf(visitor->arena, "%s device %" PRIu32 ", %s", activity,
-                                        visitor->visit.device + 1, device_name(visitor->device)));
+    options->show_activity(arena_printf(visitor->arena, "%s %s", activity, title_of(visitor)));
     bool has_run = supervise(visitor->arena, job, 1, options->timeout_ms, visitor->error);
     options->show_activity(NULL);
     return has_run;
@@ -135,6 +141,10 @@ static bool measure(Visitor *visitor)
     Value outcome = own ? *own : unreached(&job);
     if (str_equal(outcome.step, "clBuildProgram"))
         outcome.log = str_or(outcome.log, last_words(visitor->arena, &job));
+    if (outcome.number == PROBE_SKIPPED)
+        strings_add(visitor->arena, visitor->notices,
+                    arena_printf(visitor->arena, "%s is not measured: %s", title_of(visitor),
+                                 str_or(outcome.text, "")));
     set_speed_outcome(visitor, outcome);
     FOR_EACH_PROPERTY (property)
         if (property->judgement == JUDGE_MEASURED && outcome.number == PROBE_PASSED)
@@ -145,14 +155,15 @@ static bool measure(Visitor *visitor)
     return true;
 }
 
-bool visit_devices(Arena *arena, const CollectOptions *options, Job *job, Error *error)
+bool visit_devices(Arena *arena, const CollectOptions *options, Job *job, Strings *notices,
+                   Error *error)
 {
     FOR_EACH (Platform, platform, job->transcript.platforms) {
         FOR_EACH (Device, device, platform->devices) {
             Visit visit = {.platform = (uint32_t)(platform - job->transcript.platforms.items),
                            .device = (uint32_t)(device - platform->devices.items),
                            .name = answers_text(&device->answers, DEVICE_name)};
-            Visitor visitor = {arena, options, job, device, visit, error};
+            Visitor visitor = {arena, options, job, device, visit, notices, error};
             /* Otherwise the driver broke off before it got here, which the report says. */
             bool was_probed = answers_value(&device->answers, DEEP_probe_kernel);
             if (was_probed && ((options->kernels.count && !build(&visitor)) ||

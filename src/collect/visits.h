@@ -7,6 +7,7 @@
 #include "collect/supervisor.h"
 
 /* Adds to the answers in the job's transcript. It fails only as `supervise` does. */
-bool visit_devices(Arena *arena, const CollectOptions *options, Job *job, Error *error);
+bool visit_devices(Arena *arena, const CollectOptions *options, Job *job, Strings *notices,
+                   Error *error);
 
 #endif

@@ -1,5 +1,6 @@
 #include "diff/compare_speed.h"
 
+#include "base/str.h"
 #include "model/display.h"
 #include "model/ranking.h"
 
@@ -22,11 +23,11 @@ void compare_speed(Comparison *comparison, const Property *property)
                 *after = answers_value(comparison->after, property_id(property));
     if (!before || !after || is_within_spreads(before, after))
         return;
-    /* A gain counts only if the same change backwards would. */
+
     bool is_gain = number_rank(property, after->number) > number_rank(property, before->number);
     if (is_tolerated(&comparison->policy->tolerances,
-                     (AnswerPair){comparison->before, comparison->after}, property,
-                     (is_gain ? after : before)->number, (is_gain ? before : after)->number))
+                     (AnswerPair){comparison->before, comparison->after}, property, before->number,
+                     after->number))
         return;
     const char *movement =
         comparison_movement(comparison, after->number < before->number ? MOVED_DOWN : MOVED_UP,
@@ -51,21 +52,30 @@ static bool was_busy(const Answers *answers)
            !answers->of[DEEP_measured_fp32];
 }
 
-void note_speed_gaps(Arena *arena, Gaps *gaps, const Answers *before, const Answers *after)
+bool is_too_noisy(const Policy *policy, AnswerPair sides, const Property *property)
 {
-    if (!before->of[DEEP_probe_speed] || !after->of[DEEP_probe_speed])
+    const Value *before = answers_value(sides.before, property_id(property)),
+                *after = answers_value(sides.after, property_id(property));
+    return property->judgement == JUDGE_MEASURED && before && after &&
+           is_within_spreads(before, after) &&
+           range_of(before) + range_of(after) >
+               (double)tolerated_change(&policy->tolerances, sides, property, before->number);
+}
+
+void note_speed_gaps(Arena *arena, Gaps *gaps, const Policy *policy, const Answers *before,
+                     const Listing *after)
+{
+    const Answers *now = &after->device->answers;
+    if (!before->of[DEEP_probe_speed] || !now->of[DEEP_probe_speed])
         return;
-    if (was_busy(before))
-        gaps_add(arena, gaps, GAP_DEVICE_BUSY, "on the side that is compared with");
-    if (was_busy(after))
-        gaps_add(arena, gaps, GAP_DEVICE_BUSY, answers_text(after, DEVICE_name));
-    FOR_EACH_PROPERTY (property) {
-        const Value *earlier = answers_value(before, property_id(property)),
-                    *later = answers_value(after, property_id(property));
-        if (property->judgement == JUDGE_MEASURED && earlier && later &&
-            range_of(earlier) + range_of(later) >
-                (double)earlier->number * property->tolerance_percent / 100 &&
-            is_within_spreads(earlier, later))
+    /* Peers elect no name, and each that was busy says so itself. */
+    bool was_busy_before = was_busy(before) && before->of[DEVICE_name];
+    if (was_busy(now) || was_busy_before)
+        gaps_add(arena, gaps, GAP_DEVICE_BUSY,
+                 arena_printf(arena, "%s%s%s%s", device_name(after->device),
+                              after->address ? " at " : "", str_or(after->address, ""),
+                              was_busy(now) ? "" : ", in the old report"));
+    FOR_EACH_PROPERTY (property)
+        if (is_too_noisy(policy, (AnswerPair){before, now}, property))
             gaps_add(arena, gaps, GAP_SPEED_NOISY, property->key);
-    }
 }

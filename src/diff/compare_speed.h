@@ -7,7 +7,12 @@
 /* Finds a change that is beyond both its tolerance and the spreads. */
 void compare_speed(Comparison *comparison, const Property *property);
 
-/* Notes a GPU that was busy, and figures too noisy to show a fall of their tolerance. */
-void note_speed_gaps(Arena *arena, Gaps *gaps, const Answers *before, const Answers *after);
+/* Whether both sides have the figure, and its samples spread so widely that they hide the change
+ * between the two, or one as large as the tolerance. */
+bool is_too_noisy(const Policy *policy, AnswerPair sides, const Property *property);
+
+/* Notes such figures, and a GPU that was busy on either side. */
+void note_speed_gaps(Arena *arena, Gaps *gaps, const Policy *policy, const Answers *before,
+                     const Listing *after);
 
 #endif

@@ -4,6 +4,7 @@
 #include "base/str.h"
 #include "diff/compare_answers.h"
 #include "diff/compare_cards.h"
+#include "diff/compare_speed.h"
 #include "diff/lost_and_added.h"
 #include "diff/one_sided.h"
 #include "diff/side_effects.h"
@@ -51,6 +52,7 @@ static void compare_devices(Differ *differ, Pair *pair)
                              after->extra_deep_answers);
     note_doubts(arena, &findings, pair);
     note_probes_not_run(arena, &findings, &before->answers, &pair->after);
+    note_speed_gaps(arena, differ->gaps, differ->policy, &before->answers, &pair->after);
     pair->not_compared = note_one_sided(arena, differ->gaps, &before->answers, &after->answers,
                                         differ->is_same_reader);
     FOR_EACH (Finding, finding, findings) {

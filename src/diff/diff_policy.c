@@ -220,17 +220,21 @@ static const Value *remains_of(Arena *arena, const Draft *draft)
     return remains.count ? value_seal(arena, finding->property, remains) : NULL;
 }
 
-/* The next measurement will not be quite the same, so that gets its usual tolerance. */
-static const Value *bound_of(Arena *arena, const Draft *draft)
+/* The next measurement will not be quite the same, so that gets its tolerance. */
+static const Value *bound_of(Arena *arena, const Draft *draft, const Policy *policy)
 {
     const Finding *finding = draft->model;
     const Property *property = finding->property;
+    static const Answers any_device = {0};
     if (property->judgement != JUDGE_MEASURED)
         return finding->after || !finding->item ? finding->now : remains_of(arena, draft);
-    uint64_t number = finding->now->number, slack = number * property->tolerance_percent / 100;
-    return value_seal(
-        arena, property,
-        (Value){.number = property->less_is_better ? number + slack : number - slack});
+    uint64_t number = finding->now->number,
+             slack = tolerated_change(&policy->tolerances, (AnswerPair){&any_device, &any_device},
+                                      property, number);
+    return value_seal(arena, property,
+                      (Value){.number = property->less_is_better
+                                            ? number + slack
+                                            : number - SMALLER(slack, number)});
 }
 
 static void add_patterns(Node *entry, const char *key, const Strings *patterns)
@@ -254,7 +258,8 @@ static void add_with(Node *entry, const Finding *finding)
     }
 }
 
-static void add_entry(Arena *arena, Node *list, const Draft *draft, const char *reason)
+static void add_entry(Arena *arena, Node *list, const Draft *draft, const Policy *policy,
+                      const char *reason)
 {
     const Finding *finding = draft->model;
     const Property *property = finding->property;
@@ -266,7 +271,7 @@ static void add_entry(Arena *arena, Node *list, const Draft *draft, const char *
     node_add_string(entry, "rule", rule_names[finding->rule]);
     node_add_string(entry, "property", property ? property_full_key(arena, property) : NULL);
     add_patterns(entry, "item", &items);
-    const Value *bound = has_bound(finding) ? bound_of(arena, draft) : NULL;
+    const Value *bound = has_bound(finding) ? bound_of(arena, draft, policy) : NULL;
     if (bound)
         bound_write(entry, "down_to", (Bound){property, bound});
     add_with(entry, finding);
@@ -310,6 +315,6 @@ Node *diff_policy(Arena *arena, const Diff *diff, const Policy *policy, const ch
     Drafts drafts = gather_items(arena, &single);
     VECTOR_SORT(drafts, narrowest_first);
     FOR_EACH (const Draft, draft, drafts)
-        add_entry(arena, list, draft, reason);
+        add_entry(arena, list, draft, policy, reason);
     return root;
 }

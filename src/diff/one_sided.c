@@ -2,7 +2,7 @@
 
 #include "base/str.h"
 #include "diff/compare_builds.h"
-#include "diff/compare_speed.h"
+
 #include "model/describe.h"
 
 static bool has_one_driver(const Answers *before, const Answers *after)
@@ -31,7 +31,6 @@ static bool is_known_only_to(const Answers *side, const Answers *other, const Pr
 void note_lacking(Arena *arena, Gaps *gaps, const Answers *before, const Answers *after,
                   bool is_same_reader)
 {
-    note_speed_gaps(arena, gaps, before, after);
     bool expects_all = is_same_reader && has_one_driver(before, after);
     FOR_EACH_PROPERTY (property) {
         if (!is_known_only_to(before, after, property))

@@ -108,7 +108,11 @@ void explain_failed_build(Arena *arena, Finding *finding, const Build *build)
     else
         finding->cause = arena_printf(arena, "%s%s%s%s%s", message, build->step ? " in " : "",
                                       str_or(build->step, ""), gist ? ": " : "", str_or(gist, ""));
-    finding->remedy = "The report has the start of the build log; clreport show --all prints it.";
+    finding->remedy =
+        build->status == PROBE_SKIPPED ? "Leave the device out, with 'devices' in a policy."
+        : build->log ? "The report has the start of the build log; clreport show --all prints it."
+                     : "The report has no build log. Either the compiler gave none, or "
+                       "--reproducible dropped it.";
 }
 
 void explain_failed_probe(Arena *arena, Finding *finding, const Value *outcome)
@@ -137,8 +141,9 @@ void explain_failed_probe(Arena *arena, Finding *finding, const Value *outcome)
 Finding *add_failed_build(Arena *arena, Findings *findings, const Listing *listing,
                           const Build *build)
 {
-    Finding *finding = findings_add(arena, findings, RULE_KERNEL_FAILED, "%s does not build on %s",
-                                    build->file, device_name(listing->device));
+    Finding *finding =
+        findings_add(arena, findings, RULE_KERNEL_FAILED, "%s does not build on %s [%s]",
+                     build->file, device_name(listing->device), platform_name(listing->platform));
     finding->property = &property_table[DEEP_user_kernels];
     finding->item = build->file;
     finding_set_device(arena, finding, listing);
@@ -167,9 +172,11 @@ void find_failed_probes(Arena *arena, Findings *findings, const Listing *listing
         finding_set_device(arena, finding, listing);
         explain_failed_probe(arena, finding, outcome);
     }
-    if (answers_value(answers, DEEP_user_kernels))
+    /* A failed first probe is itself the finding for the files that it made be skipped. */
+    if (answers_value(answers, DEEP_user_kernels) &&
+        answers_number(answers, DEEP_probe_kernel, PROBE_PASSED) != PROBE_FAILED)
         FOR_EACH (const Build, build, *answers->of[DEEP_user_kernels]->builds)
-            if (build->status == PROBE_FAILED)
+            if (build->status != PROBE_PASSED)
                 add_failed_build(arena, findings, listing, build);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/str.h"
+#include "diff/compare_speed.h"
 #include "diff/one_sided.h"
 #include "doctor/failures.h"
 #include "fleet/missing_cards.h"
@@ -150,7 +151,16 @@ static void note_shared_failures(Exam *exam, const Model *model, const Listing *
     }
 }
 
-static void note_shared_build_failures(Exam *exam, const Model *model, const Listing *listing)
+static bool tells_of_failure(const Findings *findings, const Build *build)
+{
+    FOR_EACH (const Finding, finding, *findings)
+        if (finding->rule == RULE_KERNEL_FAILED && str_equal(finding->item, build->file))
+            return true;
+    return false;
+}
+
+static void note_shared_build_failures(Exam *exam, const Model *model, const Listing *listing,
+                                       const Findings *told)
 {
     const Value *own = answers_value(&listing->device->answers, DEEP_user_kernels),
                 *usual = answers_value(&model->majority, DEEP_user_kernels);
@@ -158,7 +168,8 @@ static void note_shared_build_failures(Exam *exam, const Model *model, const Lis
         return;
     FOR_EACH (const Build, build, *own->builds) {
         const Build *theirs = builds_find(usual->builds, build->file, own->builds);
-        if (build->status == PROBE_FAILED && theirs && theirs->status == PROBE_FAILED)
+        if (build->status == PROBE_FAILED && theirs && theirs->status == PROBE_FAILED &&
+            !tells_of_failure(told, build))
             add_failed_build(exam->arena, &exam->findings, listing, build)->severity =
                 SEVERITY_WARNING;
     }
@@ -178,8 +189,9 @@ static void compare_cards(Exam *exam, UsualDifferences *usual, const Policy *pol
         }
         FOR_EACH (const Listing, listing, holding->listings) {
             note_what_is_unknown(exam, model, listing);
+            note_speed_gaps(exam->arena, exam->gaps, policy, &model->majority, listing);
             note_shared_failures(exam, model, listing);
-            note_shared_build_failures(exam, model, listing);
+            note_shared_build_failures(exam, model, listing, &differences);
         }
         if (model->count.devices)
             compare_count(exam, model, holding);

@@ -75,8 +75,10 @@ static bool has_flags(const Property *property)
 
 bool has_member_lines(const Property *property)
 {
+    if (property->scope == SCOPE_KERNEL)
+        return true;
     return property->judgement != JUDGE_INFO && property->judgement != JUDGE_FIXED &&
-           (has_flags(property) || property->type == TYPE_NAMES ||
+           (has_flags(property) || property->type == TYPE_BUILDS || property->type == TYPE_NAMES ||
             property->type == TYPE_VERSIONED_NAMES || property->type == TYPE_IMAGE_FORMATS);
 }
 
@@ -132,6 +134,25 @@ static void add_item(Members *members, size_t column, const Item *item)
     cells_of(members, member, 0)[column] = cell;
 }
 
+/* A line for each file and kernel, or for one figure of each kernel. */
+static void add_build(Members *members, size_t column, const Build *build)
+{
+    Arena *arena = members->arena;
+    const Property *property = members->property;
+    if (property->type == TYPE_BUILDS)
+        cells_of(members, build->file, 0)[column] =
+            cell_of_member(probe_status_names[build->status], build->status);
+    FOR_EACH (const BuiltKernel, kernel, build->kernels) {
+        const char *member = arena_printf(arena, "%s:%s", build->file, kernel->name);
+        if (property->type == TYPE_BUILDS)
+            cells_of(members, member, 0)[column] = cell_of_member("yes", 0);
+        for (size_t i = 0; i < KERNEL_FIGURES; i++)
+            if (kernel_figures[i] == property_id(property) && kernel->figures[i] != FIGURE_UNKNOWN)
+                cells_of(members, member, 0)[column] = cell_of_member(
+                    display_number(arena, property, kernel->figures[i]), kernel->figures[i]);
+    }
+}
+
 static int by_member(const void *left, const void *right)
 {
     return str_compare(((const GridLine *)left)->member, ((const GridLine *)right)->member);
@@ -142,9 +163,12 @@ GridLines lines_of_members(Arena *arena, const Sides *sides, const Property *pro
     Members members = {.arena = arena, .sides = sides, .property = property};
     for (size_t i = 0; i < sides->width; i++) {
         const Value *value =
-            sides->of[i] ? answers_value(sides->of[i], property_id(property)) : NULL;
+            sides->of[i] ? answers_value(sides->of[i], property_holder(property)) : NULL;
         if (!value)
             continue;
+        if (value->builds)
+            FOR_EACH (const Build, build, *value->builds)
+                add_build(&members, i, build);
         FOR_EACH_ITEM (item, value)
             add_item(&members, i, item);
         for (uint64_t bits = has_flags(property) ? value->number : 0; bits; bits &= bits - 1) {

@@ -176,10 +176,11 @@ static void add_lines(Sheet *sheet)
 {
     Arena *arena = sheet->maker->arena;
     FOR_EACH_PROPERTY (property) {
-        if (!is_worth_a_look(sheet, property))
+        if (!is_worth_a_look(sheet, &property_table[property_holder(property)]))
             continue;
-        add_if_it_differs(
-            sheet, line_of_property(arena, &sheet->sides, property, sheet->maker->wants_all));
+        if (property->scope != SCOPE_KERNEL)
+            add_if_it_differs(
+                sheet, line_of_property(arena, &sheet->sides, property, sheet->maker->wants_all));
         if (!has_member_lines(property))
             continue;
         GridLines members = lines_of_members(arena, &sheet->sides, property);

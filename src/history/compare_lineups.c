@@ -128,7 +128,8 @@ static void follow_step(Tracker *tracker, size_t position)
 
 static bool are_equal(const Seat *one, const Seat *other)
 {
-    if (one->likeness != other->likeness)
+    if (one->likeness != other->likeness ||
+        !devices_are_as_fast(one->listing->device, other->listing->device))
         return false;
     FOR_EACH_PROPERTY (property)
         if (property_is_memory_size(property) &&

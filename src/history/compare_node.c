@@ -52,6 +52,7 @@ static void add_line(Node *list, const GridLine *line, size_t width)
     static const char *const owners[] = {[SCOPE_PLATFORM] = "platform",
                                          [SCOPE_DEVICE] = "device",
                                          [SCOPE_DEEP] = "device",
+                                         [SCOPE_KERNEL] = "device",
                                          [SCOPE_CARD] = "card"};
     Node *node = node_add(list, NULL, NODE_MAP);
     node_add_string(node, "of", line->property ? owners[line->property->scope] : "count");

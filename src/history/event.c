@@ -20,11 +20,12 @@ static void keep_common(Strings *kept, const Strings *others)
     kept->count = count;
 }
 
-/* Groups take sizes within 1% as equal, so they cannot tell one small step from another. */
+/* Groups take close numbers as equal, so they cannot tell one small step from another. */
 static bool is_small_step(const Finding *finding)
 {
     return finding->before && finding->after && finding->property->type == TYPE_NUMBER &&
-           sizes_nearly_equal(finding->before->number, finding->after->number);
+           numbers_are_close(finding->before->number, finding->after->number,
+                             property_closeness(finding->property));
 }
 
 Event *events_find(Events *events, const Finding *finding, bool flaps)

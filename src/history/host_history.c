@@ -70,11 +70,11 @@ static void take_over_gaps(Arena *arena, Gaps *gaps, const Gaps *of_diff)
 }
 
 /* Returns what is known after the step. */
-static const Report *compare_with_known(Arena *arena, Step *step, const Report *known,
-                                        Policy *policy, Gaps *gaps)
+static const Report *compare_with_known(Arena *arena, Arena *lasting, Step *step,
+                                        const Report *known, Policy *policy, Gaps *gaps)
 {
     Diff diff = diff_reports(arena, known, step->report, policy);
-    LastKnown next = last_known_after(arena, &diff, policy);
+    LastKnown next = last_known_after(arena, lasting, &diff, policy);
     FOR_EACH (Finding, finding, diff.findings) {
         leave_device_unnamed(arena, finding);
         if (is_news(&diff, finding))
@@ -113,8 +113,8 @@ static Spells find_spells(Arena *arena, const Chronicle *host, const Question *q
         arena_reset(own);
         Step step = {.position = position, .report = host_unpack(own, records[position].contents)};
         Gaps found = {0};
-        known =
-            known ? compare_with_known(own, &step, known, question->policy, &found) : step.report;
+        known = known ? compare_with_known(own, arena, &step, known, question->policy, &found)
+                      : step.report;
         note_incomplete(own, &step, question->policy);
         if (question->policy->device_filter.count)
             policy_listings(own, question->policy, step.report, &found);

@@ -2,11 +2,12 @@
 
 #include "base/hash.h"
 #include "base/str.h"
+#include "diff/compare_speed.h"
 #include "doctor/failures.h"
 #include "model/bus.h"
 
 typedef struct {
-    Arena *arena;
+    Arena *arena, *lasting;
     const Diff *diff;
     const Policy *policy;
     Report *report;
@@ -57,6 +58,8 @@ static bool stays(const Update *update, const Part *part, const Property *proper
     if (property->counts_other_cards && after && after->number < before->number &&
         update->diff->pairing.only_old.count)
         return true;
+    if (is_too_noisy(update->policy, (AnswerPair){part->before, part->after}, property))
+        return before->spread <= after->spread;
     bool has_fewer_flags_known =
         after && after->unknown_bits && after->number == (before->number & ~after->unknown_bits);
     return is_silent_on(part->after, property) || has_fewer_flags_known ||
@@ -64,11 +67,33 @@ static bool stays(const Update *update, const Part *part, const Property *proper
                                before, after);
 }
 
+/* Each file stays as it was when it was last tried. */
+static void keep_untried_builds(const Update *update, const Part *part)
+{
+    const Value *before = answers_value(part->before, DEEP_user_kernels),
+                *after = answers_value(part->after, DEEP_user_kernels);
+    if (!before || !after)
+        return;
+    Builds merged = {0};
+    FOR_EACH (const Build, build, *after->builds)
+        if (build->status != PROBE_SKIPPED)
+            *VECTOR_PUSH(update->arena, merged) = *build;
+    const Builds tried = merged;
+    FOR_EACH (const Build, build, *before->builds)
+        if (!builds_find(&tried, build->file, before->builds))
+            *VECTOR_PUSH(update->arena, merged) = *build;
+    if (merged.count > tried.count)
+        part->known->of[DEEP_user_kernels] = value_seal(
+            update->lasting, &property_table[DEEP_user_kernels], (Value){.builds = &merged});
+}
+
 static void add_part(Update *update, Part part)
 {
     FOR_EACH_PROPERTY (property)
         if (part.after && stays(update, &part, property))
             part.known->of[property_id(property)] = part.before->of[property_id(property)];
+    if (part.after)
+        keep_untried_builds(update, &part);
     *VECTOR_PUSH(update->arena, update->parts) = part;
 }
 
@@ -244,9 +269,10 @@ static void update_drivers(Update *update)
         report->together = before->together;
 }
 
-LastKnown last_known_after(Arena *arena, const Diff *diff, const Policy *policy)
+LastKnown last_known_after(Arena *arena, Arena *lasting, const Diff *diff, const Policy *policy)
 {
     Update update = {.arena = arena,
+                     .lasting = lasting,
                      .diff = diff,
                      .policy = policy,
                      .report = arena_copy(arena, diff->after, sizeof(Report))};

@@ -3,6 +3,8 @@
  *
  *   - an answer that is unknown or an error stays as it was last read;
  *   - a number that moved within its tolerance stays where it was, so that drift adds up;
+ *   - of two measured figures that noise keeps from being told apart, the steadier stays;
+ *   - a file of kernels that was not tried stays as it last built;
  *   - a device or a card that is gone or hidden stays, to be compared when it returns;
  *   - a driver that failed stays as it worked.
  *
@@ -28,8 +30,8 @@ typedef struct {
 } LastKnown;
 
 /* The diff is from what was known to the latest report, both made of values in a HostStore. The new
- * report needs nothing of the old one's arena. */
-LastKnown last_known_after(Arena *arena, const Diff *diff, const Policy *policy);
+ * report needs nothing of the old one's arena: values that are in no store go into `lasting`. */
+LastKnown last_known_after(Arena *arena, Arena *lasting, const Diff *diff, const Policy *policy);
 
 /* Whether a dump broke off where known devices would be. A device in it that fits none of them may
  * then be the stump of one. */

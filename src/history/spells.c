@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/str.h"
 #include "diff/compare_answers.h"
+#include "diff/compare_speed.h"
 #include "doctor/failures.h"
 
 /* The work on one report. */
@@ -25,9 +26,10 @@ static uint64_t subject_key(const Answers *bearer, const Finding *finding)
 static bool would_find(const Turn *turn, const Finding *finding, const Value *origin,
                        const Answers *now)
 {
-    PropertyId id = property_id(finding->property);
+    PropertyId id = property_holder(finding->property);
     /* Where a query itself came or went, there are no two values to compare. */
-    if (finding->property->type != TYPE_PROBE && (!origin || !now->of[id]))
+    if (finding->property->type != TYPE_PROBE && id != DEEP_user_kernels &&
+        (!origin || !now->of[id]))
         return !origin != !now->of[id];
     Answers then = *now;
     then.of[id] = origin;
@@ -39,17 +41,34 @@ static bool would_find(const Turn *turn, const Finding *finding, const Value *or
     return false;
 }
 
+static bool is_lost_in_noise(const Turn *turn, const Spell *spell, const Part *part)
+{
+    const Property *property = spell->finding->property;
+    const Policy *policy = turn->tracker->policy;
+    if (property->judgement != JUDGE_MEASURED)
+        return false;
+    Answers then = *part->after;
+    AnswerPair sides = {&then, part->after};
+    then.of[property_id(property)] = spell->origin;
+    return is_too_noisy(policy, sides, property) &&
+           !is_within_tolerance(policy, sides, property, spell->origin,
+                                part->after->of[property_id(property)]);
+}
+
 static bool is_property_restored(const Turn *turn, Spell *spell, const Part *part)
 {
     const Finding *finding = spell->finding;
-    const Property *property = finding->property;
-    const Value *value = part->after->of[property_id(property)];
-    if (value == spell->judged || is_silent_on(part->after, property))
+    const Property *property = &property_table[property_holder(finding->property)];
+    /* The latest report may leave out just the file in question. */
+    const Answers *now = property->type == TYPE_BUILDS ? part->known : part->after;
+    const Value *value = now->of[property_id(property)];
+    if (value == spell->judged || is_silent_on(now, property) ||
+        is_lost_in_noise(turn, spell, part))
         return false;
     spell->judged = value;
     if (value && spell->origin && rule_severity(finding->rule) == SEVERITY_INFO)
         return value->hash == spell->origin->hash;
-    if (would_find(turn, finding, spell->origin, part->after))
+    if (would_find(turn, finding, spell->origin, now))
         return false;
     /* Otherwise a value that wavers about the edge of its tolerance would be told only once. */
     if (is_within_tolerance(turn->tracker->policy, (AnswerPair){part->before, part->after},
@@ -176,7 +195,7 @@ static Spell *find_lost_twin(const Turn *turn, const Finding *finding, const Par
 static void take_for_part(Turn *turn, Spell *news, const Finding *finding, const Part *part)
 {
     const Property *property = finding->property;
-    const Value *origin = property ? part->before->of[property_id(property)] : NULL;
+    const Value *origin = property ? part->before->of[property_holder(property)] : NULL;
     Spell *open = map_get(&turn->open, subject_key(part->known, finding));
     bool is_repeat = open && open->finding->rule == finding->rule && open->origin == origin;
     if (is_repeat || is_mere_return(turn, finding, part))
@@ -189,7 +208,7 @@ static void take_for_part(Turn *turn, Spell *news, const Finding *finding, const
         spell = begin(turn, news, finding, part->place, property ? NULL : part->uuid);
     spell->ended = NEVER;
     spell->origin = origin;
-    spell->judged = property ? part->after->of[property_id(property)] : NULL;
+    spell->judged = property ? part->after->of[property_holder(property)] : NULL;
     follow(turn, spell, part->known);
 }
 
@@ -197,7 +216,8 @@ static Scope scope_of(const Finding *finding)
 {
     if (!finding->property)
         return finding->device ? SCOPE_DEVICE : SCOPE_CARD;
-    return property_is_of_device(finding->property) ? SCOPE_DEVICE : finding->property->scope;
+    const Property *holder = &property_table[property_holder(finding->property)];
+    return property_is_of_device(holder) ? SCOPE_DEVICE : holder->scope;
 }
 
 /* One finding stands for all the devices of a name that have it. */
@@ -213,10 +233,12 @@ static bool is_about(const Turn *turn, const Finding *finding, const Part *part)
         return str_index(part->place, finding->places.items, finding->places.count) >= 0;
     if (!property)
         return true;
-    const Value *before = part->before->of[property_id(property)],
-                *after = part->after->of[property_id(property)];
-    bool is_other_number = property->type == TYPE_NUMBER && after && finding->after &&
-                           !sizes_nearly_equal(after->number, finding->after->number);
+    const Value *before = part->before->of[property_holder(property)],
+                *after = part->after->of[property_holder(property)];
+    bool is_other_number = property->type == TYPE_NUMBER && property->scope != SCOPE_KERNEL &&
+                           after && finding->after &&
+                           !numbers_are_close(after->number, finding->after->number,
+                                              LARGER(property_closeness(property), 1));
     return before != after && !is_other_number && would_find(turn, finding, before, part->after);
 }
 

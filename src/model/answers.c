@@ -76,7 +76,6 @@ bool answers_are_of_cpu(const Answers *answers)
 /* Without cpufreq, PoCL gives the current clock, and nothing in its answers says when that is. */
 bool answers_drift(const Answers *answers, const Property *property)
 {
-
     return property->judgement == JUDGE_VOLATILE ||
            (property->drifts_on_pocl && answers_are_of_cpu(answers) &&
             search_nocase(str_or(answers_text(answers, DEVICE_version), ""), "pocl"));

@@ -65,7 +65,7 @@ uint64_t builds_hash(const Builds *builds, bool core_only)
     return hash;
 }
 
-static const Build *find_file(const Builds *builds, const char *file)
+const Build *builds_find_path(const Builds *builds, const char *file)
 {
     return builds->count ? bsearch(&(Build){.file = file}, builds->items, builds->count,
                                    sizeof(Build), by_file)
@@ -74,13 +74,13 @@ static const Build *find_file(const Builds *builds, const char *file)
 
 const Build *builds_find(const Builds *builds, const char *file, const Builds *rivals)
 {
-    const Build *found = find_file(builds, file);
+    const Build *found = builds_find_path(builds, file);
     if (found)
         return found;
     size_t count = 0;
     FOR_EACH (const Build, build, *builds) {
         if (str_equal(str_basename(build->file), str_basename(file)) &&
-            !find_file(rivals, build->file)) {
+            !builds_find_path(rivals, build->file)) {
             found = build;
             count++;
         }
@@ -96,13 +96,19 @@ const BuiltKernel *build_find_kernel(const Build *build, const char *name)
 }
 
 /* A warning may quote a line of source that has the bare word. */
+const char *build_log_find_gist(const char *log)
+{
+    const char *at = search_nocase(log, "error:");
+    at = at ? at : search_nocase(log, "error");
+    while (at && at > log && at[-1] != '\n')
+        at--;
+    return str_skip_blanks(at ? at : log);
+}
+
 const char *build_log_gist(Arena *arena, const char *log)
 {
-    static const char *const signs[] = {"error:", "error"};
-    Strings lines = str_split(arena, str_or(log, ""), "\n");
-    for (size_t i = 0; i < COUNT_OF(signs); i++)
-        FOR_EACH (const char *, line, lines)
-            if (search_nocase(*line, signs[i]))
-                return *line;
+    Strings lines = str_split(arena, build_log_find_gist(str_or(log, "")), "\n");
+    if (lines.count > 1 && str_ends(lines.items[0], ":"))
+        return arena_printf(arena, "%s %s", lines.items[0], lines.items[1]);
     return lines.count ? lines.items[0] : NULL;
 }

@@ -6,7 +6,8 @@
 #include "model/probe_status.h"
 #include "model/property.h"
 
-enum { KERNEL_FIGURES = 3, MOST_KERNEL_FILES = 256, MOST_KERNELS = 4096 /* in one file */ };
+enum { FIGURE_WORK_GROUP, FIGURE_PRIVATE_MEMORY, FIGURE_LOCAL_MEMORY, KERNEL_FIGURES };
+enum { MOST_KERNEL_FILES = 256, MOST_KERNELS = 4096 /* in one file */ };
 extern const PropertyId kernel_figures[KERNEL_FIGURES];
 
 typedef struct {
@@ -32,12 +33,15 @@ Builds *builds_copy(Arena *arena, const Builds *builds);
 /* The core leaves out the words, as for a probe. */
 uint64_t builds_hash(const Builds *builds, bool core_only);
 
+const Build *builds_find_path(const Builds *builds, const char *file); /* or NULL */
 /* The build of this file or else, since jobs run in different folders, of the only one of its name
  * that `rivals` does not have too. NULL if there is none. */
 const Build *builds_find(const Builds *builds, const char *file, const Builds *rivals);
 const BuiltKernel *build_find_kernel(const Build *build, const char *name);
 
-/* The first line that tells of an error, else the first of all, else NULL. The log may be NULL. */
+/* Where the first line that tells of an error starts, or else the first of all. */
+const char *build_log_find_gist(const char *log);
+/* That line, with the next if it only leads up to it. NULL for an empty log, or none. */
 const char *build_log_gist(Arena *arena, const char *log);
 
 #endif

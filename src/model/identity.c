@@ -6,6 +6,7 @@
 #include "base/str.h"
 #include "base/text.h"
 #include "model/ranking.h"
+#include "model/size_groups.h"
 
 const char *pci_format(Arena *arena, PciAddress address)
 {
@@ -109,6 +110,17 @@ static bool is_shared(const Property *property)
 uint64_t device_shared_hash(const Device *device)
 {
     return answers_hash(&device->answers, is_shared);
+}
+
+bool devices_are_as_fast(const Device *one, const Device *other)
+{
+    FOR_EACH_PROPERTY (property)
+        if (property->judgement == JUDGE_MEASURED &&
+            !numbers_are_close(answers_number(&one->answers, property_id(property), 0),
+                               answers_number(&other->answers, property_id(property), 0),
+                               property_closeness(property)))
+            return false;
+    return true;
 }
 
 uint64_t capability_hash(const Answers *answers)

@@ -37,6 +37,9 @@ bool property_is_individual(const Property *property);
 /* A hash of all that is not individual, which equal cards share. */
 uint64_t device_shared_hash(const Device *device);
 
+/* Whether the measured figures are close, or absent from both. */
+bool devices_are_as_fast(const Device *one, const Device *other);
+
 /* A hash of what a diff judges, less memory sizes and probes. An update that changes only names and
  * version strings leaves it as it is. */
 uint64_t capability_hash(const Answers *answers);

@@ -214,3 +214,16 @@ bool unit_is_fractional(Unit unit)
 {
     return unit == UNIT_GFLOPS || unit == UNIT_GB_PER_S || unit == UNIT_MICROSECONDS;
 }
+
+uint32_t property_closeness(const Property *property)
+{
+    uint32_t tolerance = property->tolerance_percent;
+    if (property_is_memory_size(property))
+        return 1;
+    return property->less_is_better ? 100 * tolerance / (100 + tolerance) : tolerance;
+}
+
+PropertyId property_holder(const Property *property)
+{
+    return property->scope == SCOPE_KERNEL ? DEEP_user_kernels : property_id(property);
+}

@@ -216,6 +216,13 @@ bool property_is_promise(const Property *property);
 /* Whether equal cards differ in it a little, and so are given a tolerance. */
 bool property_is_memory_size(const Property *property);
 
+/* How far the numbers of equal cards may be apart and still say the same, in percent of the larger.
+ */
+uint32_t property_closeness(const Property *property);
+
+/* The id under which Answers hold it, which for a kernel's figure is that of the builds. */
+PropertyId property_holder(const Property *property);
+
 enum { THOUSANDTHS = 1000 };
 bool unit_is_fractional(Unit unit); /* a number counts THOUSANDTHS of it */
 

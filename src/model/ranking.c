@@ -32,9 +32,22 @@ uint64_t value_rank(const Property *property, const Value *value)
         return value->number - version_unpack_as(property->layout, value->number).patch;
     case TYPE_TEXT:
         return text_rank(property, value);
-    case TYPE_BUILDS:
-        return value->number << 32 | value->core_hash >> 32;
+
     default:
         return value->core_hash;
     }
+}
+
+/* That it builds comes first, then its kernels, then their work groups, then their private memory.
+ */
+uint64_t build_rank(const Build *build)
+{
+    uint64_t work_items = 0, private_bytes = 0;
+    FOR_EACH (const BuiltKernel, kernel, build->kernels) {
+        work_items += (uint16_t)kernel->figures[FIGURE_WORK_GROUP];
+        private_bytes += (uint16_t)kernel->figures[FIGURE_PRIVATE_MEMORY];
+    }
+    const uint64_t most = (1 << 24) - 1;
+    return (uint64_t)build->status << 62 | (uint64_t)build->kernels.count << 48 |
+           SMALLER(work_items, most) << 24 | (most - SMALLER(private_bytes, most));
 }

@@ -6,6 +6,7 @@
 
 /* Higher is better. Values that are neither better nor worse get an arbitrary rank. */
 uint64_t value_rank(const Property *property, const Value *value);
+uint64_t build_rank(const Build *build);
 uint64_t number_rank(const Property *property, uint64_t number);
 
 #endif

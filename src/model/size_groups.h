@@ -1,12 +1,13 @@
-/* Equal cards differ in their memory by megabytes, so things are grouped by sizes that need only
- * be close. The groups live in the arena; the caller keeps what it wants for each in a list of its
- * own, in the order in which they were opened. */
+/* Equal cards differ in their memory by megabytes, and in their speed a little, so things are
+ * grouped by sizes that need only be close. The groups live in the arena; the caller keeps what it
+ * wants for each in a list of its own, in the order in which they were opened. */
 #ifndef CLREPORT_MODEL_SIZE_GROUPS_H
 #define CLREPORT_MODEL_SIZE_GROUPS_H
 
 #include "base/map.h"
 
-bool sizes_nearly_equal(uint64_t a, uint64_t b); /* within 1% */
+bool numbers_are_close(uint64_t a, uint64_t b, uint32_t percent); /* of the larger */
+bool sizes_nearly_equal(uint64_t a, uint64_t b);                  /* within 1% */
 
 typedef struct {
     size_t position;
@@ -20,8 +21,8 @@ typedef struct {
 } SizeGroups;
 
 /* The group with this key whose sizes are all close to these. If there is none, it opens one at the
- * next position. One key always comes with the same count. */
+ * next position. One key always comes with the same count and percent. */
 SizeGroup *size_group_for(Arena *arena, SizeGroups *groups, uint64_t key, const uint64_t *sizes,
-                          size_t count);
+                          size_t count, uint32_t percent);
 
 #endif

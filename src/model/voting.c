@@ -34,11 +34,6 @@ typedef struct {
     Vote vote;
 } Ranked;
 
-static bool differs_by_card(const Property *property)
-{
-    return property_is_memory_size(property) || property->judgement == JUDGE_MEASURED;
-}
-
 static void add_size(Arena *arena, Poll *poll, PropertyId id, const Value *value)
 {
     SizeVote *size =
@@ -57,7 +52,7 @@ uint64_t poll_add(Arena *arena, Poll *poll, const Device *device)
     poll->voters++;
     FOR_EACH_PROPERTY (property) {
         const Value *value = device->answers.of[property_id(property)];
-        if (value && differs_by_card(property)) {
+        if (value && property_closeness(property)) {
             add_size(arena, poll, property_id(property), value);
             poll->wrapping_voters += is_wrapped(&device->answers, property);
         }
@@ -84,6 +79,15 @@ static bool is_carried(Quorum quorum, size_t ayes, size_t total)
 static int best_first(const void *left, const void *right)
 {
     return ORDER_OF(((const Ranked *)right)->rank, ((const Ranked *)left)->rank);
+}
+
+static Ranked best_carried(Quorum quorum, Ranked *ranked, size_t count, size_t total)
+{
+    vector_sort(ranked, count, sizeof *ranked, best_first);
+    size_t ayes = ranked->vote.weight;
+    while (!is_carried(quorum, ayes, total))
+        ayes += (++ranked)->vote.weight;
+    return *ranked;
 }
 
 static uint64_t count_bits(uint64_t bits)
@@ -119,11 +123,7 @@ static Ranked elect(const Count *count, const size_t *element)
                                                            : value_rank(count->property, value),
                      number, count->votes.items[i]};
     }
-    vector_sort(ranked, count->votes.count, sizeof *ranked, best_first);
-    size_t ayes = ranked->vote.weight;
-    while (!is_carried(count->quorum, ayes, count->total))
-        ayes += (++ranked)->vote.weight;
-    return *ranked;
+    return best_carried(count->quorum, ranked, count->votes.count, count->total);
 }
 
 static Value elect_flags(const Count *count)
@@ -202,6 +202,53 @@ static Value elect_banner(const Count *count)
     return (Value){.text = end ? arena_substring(count->arena, text, (size_t)(end - text)) : text};
 }
 
+/* The median card may be a noisy one, so the spread has a vote of its own. */
+static Value elect_measurement(const Count *count)
+{
+    Ranked *spreads = ARENA_ARRAY(count->arena, Ranked, count->votes.count);
+    for (size_t i = 0; i < count->votes.count; i++)
+        spreads[i] = (Ranked){.rank = ~(uint64_t)count->votes.items[i].value->spread,
+                              .vote = count->votes.items[i]};
+    return (Value){.number = elect(count, NULL).vote.value->number,
+                   .spread = best_carried(count->quorum, spreads, count->votes.count, count->total)
+                                 .vote.value->spread};
+}
+
+/* A file is voted on by those that tried it. */
+static const Build *elect_build(const Count *count, const char *file)
+{
+    Arena scratch = {0};
+    Ranked *ranked = ARENA_ARRAY(&scratch, Ranked, count->votes.count);
+    size_t tries = 0, total = 0;
+    FOR_EACH (const Vote, vote, count->votes) {
+        const Build *build = builds_find_path(vote->value->builds, file);
+        if (build && build->status != PROBE_SKIPPED) {
+            ranked[tries++] = (Ranked){.rank = build_rank(build), .vote = *vote};
+            total += vote->weight;
+        }
+    }
+    const Value *elected =
+        total ? best_carried(count->quorum, ranked, tries, total).vote.value : NULL;
+    arena_free(&scratch);
+    return elected ? builds_find_path(elected->builds, file) : NULL;
+}
+
+static Value elect_builds(const Count *count)
+{
+    Builds *builds = ARENA_NEW(count->arena, Builds);
+    Map tallies = {0};
+    FOR_EACH (const Vote, vote, count->votes) {
+        FOR_EACH (const Build, build, *vote->value->builds) {
+            const Build *elected = tips_the_vote(count, &tallies, hash_string(0, build->file), vote)
+                                       ? elect_build(count, build->file)
+                                       : NULL;
+            if (elected)
+                *VECTOR_PUSH(count->arena, *builds) = *elected;
+        }
+    }
+    return (Value){.builds = builds};
+}
+
 static const Value *elect_value(const Count *count)
 {
     const Property *property = count->property;
@@ -218,9 +265,13 @@ static const Value *elect_value(const Count *count)
         return value_seal(arena, property, elect_image_formats(count));
     case TYPE_NUMBERS:
         return value_seal(arena, property, elect_numbers(count));
+    case TYPE_BUILDS:
+        return value_seal(arena, property, elect_builds(count));
     default:
         break;
     }
+    if (property->judgement == JUDGE_MEASURED)
+        return value_seal(arena, property, elect_measurement(count));
     if (property->type == TYPE_TEXT && property->judgement == JUDGE_VERSION &&
         count->quorum.quarters == ALL)
         return value_seal(arena, property, elect_banner(count));
@@ -236,7 +287,7 @@ static const Value *elect_value(const Count *count)
 static Votes gather_votes(Arena *arena, const Poll *poll, const Property *property)
 {
     Votes votes = {0};
-    if (differs_by_card(property)) {
+    if (property_closeness(property)) {
         FOR_EACH (const SizeVote, size, poll->sizes)
             if (size->id == property_id(property))
                 *VECTOR_PUSH(arena, votes) = size->vote;

@@ -102,15 +102,17 @@ void findings_sort(Findings *findings)
     VECTOR_SORT(*findings, compare_findings);
 }
 
-static bool is_about_memory_size(const Finding *finding)
+/* Other than 0 where equal cards give numbers that are only close. */
+static uint32_t closeness_of(const Finding *finding)
 {
-    return finding->before && finding->after && finding->property->type == TYPE_NUMBER &&
-           property_is_memory_size(finding->property);
+    return finding->before && finding->after && finding->property->type == TYPE_NUMBER
+               ? property_closeness(finding->property)
+               : 0;
 }
 
 size_t finding_group(Arena *arena, SizeGroups *index, const Finding *finding)
 {
-    bool by_size = is_about_memory_size(finding);
+    uint32_t closeness = closeness_of(finding);
     uint64_t key =
         hash_number(hash_number(finding->rule, finding->severity), table_position(finding));
     const char *words[] = {finding->platform,
@@ -119,13 +121,14 @@ size_t finding_group(Arena *arena, SizeGroups *index, const Finding *finding)
                            finding->accepted_because,
                            finding->cause,
                            finding->beyond,
-                           by_size ? NULL : finding->message};
+                           closeness ? NULL : finding->message};
     for (size_t i = 0; i < COUNT_OF(words); i++)
         key = hash_string(key, words[i]);
     FOR_EACH (const Finding, follower, finding->followers)
         key = hash_number(key, table_position(follower));
     uint64_t sizes[] = {number_of(finding->before), number_of(finding->after)};
-    return size_group_for(arena, index, key, sizes, by_size ? COUNT_OF(sizes) : 0)->position;
+    return size_group_for(arena, index, key, sizes, closeness ? COUNT_OF(sizes) : 0, closeness)
+        ->position;
 }
 
 Finding *findings_find_equal(Arena *arena, Findings *merged, SizeGroups *index,

@@ -4,6 +4,7 @@
 
 #include "base/str.h"
 #include "format/shape.h"
+#include "model/ranking.h"
 #include "policy/selector.h"
 
 static bool read_margin(const Node *node, const Property *property, Tolerance *tolerance,
@@ -89,14 +90,24 @@ static bool fits_device(const Tolerance *tolerance, AnswerPair sides)
     return fits == ANSWER_YES;
 }
 
-bool is_tolerated(const Tolerances *tolerances, AnswerPair sides, const Property *property,
-                  uint64_t before, uint64_t after)
+uint64_t tolerated_change(const Tolerances *tolerances, AnswerPair sides, const Property *property,
+                          uint64_t before)
 {
     Tolerance chosen = {
         .fraction = property_is_memory_size(property) ? 0.01 : property->tolerance_percent / 100.0};
     FOR_EACH (const Tolerance, tolerance, tolerances->of[property_id(property)])
         if (fits_device(tolerance, sides))
             chosen = *tolerance;
-    uint64_t change = LARGER(before, after) - SMALLER(before, after);
-    return change <= chosen.amount || (double)change <= (double)before * chosen.fraction;
+    double share = (double)before * chosen.fraction;
+    return share >= (double)UINT64_MAX ? UINT64_MAX : LARGER(chosen.amount, (uint64_t)share);
+}
+
+/* A measured figure goes up and down, so a gain counts only if the same change backwards would. */
+bool is_tolerated(const Tolerances *tolerances, AnswerPair sides, const Property *property,
+                  uint64_t before, uint64_t after)
+{
+    bool is_reversed = property->judgement == JUDGE_MEASURED &&
+                       number_rank(property, after) > number_rank(property, before);
+    return LARGER(before, after) - SMALLER(before, after) <=
+           tolerated_change(tolerances, sides, property, is_reversed ? after : before);
 }

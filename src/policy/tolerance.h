@@ -22,6 +22,8 @@ typedef struct {
     const Answers *before, *after;
 } AnswerPair;
 
+uint64_t tolerated_change(const Tolerances *tolerances, AnswerPair sides, const Property *property,
+                          uint64_t before);
 bool is_tolerated(const Tolerances *tolerances, AnswerPair sides, const Property *property,
                   uint64_t before, uint64_t after);
 

@@ -258,6 +258,15 @@ static void note_same_card(Arena *arena, Group *group, const Listing *listing,
                                         "unknown")));
 }
 
+/* The position of the first device that is as fast as this one. */
+static size_t speed_class(const Listings *listings, const Listing *listing)
+{
+    size_t first = 0;
+    while (!devices_are_as_fast(listings->items[first].device, listing->device))
+        first++;
+    return first;
+}
+
 static Groups fold_equal_devices(Arena *arena, const Listings *listings, const Listings *cards)
 {
     Groups groups = {0};
@@ -266,9 +275,10 @@ static Groups fold_equal_devices(Arena *arena, const Listings *listings, const L
     FOR_EACH (const Listing, listing, *listings) {
         uint64_t key =
             hash_string(device_shared_hash(listing->device), platform_name(listing->platform));
+        key = hash_number(key, speed_class(listings, listing));
         uint64_t sizes[PROPERTY_COUNT];
         size_t count = list_memory_sizes(listing->device, sizes);
-        SizeGroup *near = size_group_for(arena, &index, key, sizes, count);
+        SizeGroup *near = size_group_for(arena, &index, key, sizes, count, 1);
         Group *group = near->position < groups.count ? &groups.items[near->position]
                                                      : VECTOR_PUSH(arena, groups);
         if (group->count++ == 0 || memory_of(listing) < memory_of(&group->smallest)) {

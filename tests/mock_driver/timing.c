@@ -4,7 +4,7 @@
  *     link     a transfer runs at a quarter of its speed
  *     noisy    a command takes up to twice as long, and with "noisier" three times
  *     busy     another process has the device; with "interrupted", only after half a second
- * shared   another process has it for a moment in each time slice
+ *     shared   another process has it for a moment in each time slice
  *     frozen   every event has the times 0, 1, 2 and 3, as in early rusticl */
 #include "mock.h"
 
