@@ -58,7 +58,7 @@ static bool stays(const Update *update, const Part *part, const Property *proper
     if (property->counts_other_cards && after && after->number < before->number &&
         update->diff->pairing.only_old.count)
         return true;
-    if (is_too_noisy(update->policy, (AnswerPair){part->before, part->after}, property))
+    if (after && is_too_noisy(update->policy, (AnswerPair){part->before, part->after}, property))
         return before->spread <= after->spread;
     bool has_fewer_flags_known =
         after && after->unknown_bits && after->number == (before->number & ~after->unknown_bits);
