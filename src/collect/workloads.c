@@ -82,7 +82,6 @@ bool bench_open(Bench *bench, Trial *trial, bool with_fp64)
 {
     bool is_cpu = answers_are_of_cpu(trial->answers);
     *bench = (Bench){.trial = trial, .is_cpu = is_cpu, .group_size = is_cpu ? 1 : GPU_GROUP_SIZE};
-
     if (!trial_open_queue(trial, CL_QUEUE_PROFILING_ENABLE) ||
         !trial_build(trial, source_for(bench, with_fp64), ""))
         return false;

@@ -64,7 +64,6 @@ const char *judgement_description(Arena *arena, const Property *property)
         [JUDGE_ALIGNMENT] = "A stricter alignment is a regression",
         [JUDGE_PROBE] = "Going from passed to failed is a regression",
         [JUDGE_BUILDS] = "A file that no longer builds is a regression",
-
         [JUDGE_LANES] = "Fewer lanes cost speed only, and are a warning",
         [JUDGE_RESTRICTION] = "A new restriction is a warning",
         [JUDGE_FIXED] = "Programs take it as fixed, so any change is a warning",
