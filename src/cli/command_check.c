@@ -12,7 +12,7 @@ static int run(Arena *arena, const Options *options)
         return EXIT_TROUBLE;
 
     const Report *report =
-        load_report_for(arena, path, options, WITHOUT_ADVICE | wishes_for(policy_needs(policy)));
+        load_report_for(arena, path, options, WITHOUT_ADVICE | policy_needs(policy));
     if (!report)
         return EXIT_TROUBLE;
 

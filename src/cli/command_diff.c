@@ -19,7 +19,7 @@ static const Report *load_new(Arena *arena, const Options *options, const Report
     bool is_together = options->save.path && before->drivers.count &&
                        str_equal(before->drivers.items->origin, ORIGIN_TOGETHER);
     return load_report_for(arena, options_operand(options, 1), options,
-                           wishes_for(needs) | (is_together ? ALL_TOGETHER : 0U));
+                           needs | (is_together ? ALL_TOGETHER : 0U));
 }
 
 static const Node *accepting_policy(Arena *arena, const Options *options, const Diff *diff,

@@ -132,11 +132,6 @@ Report *load_report(Arena *arena, const char *path, const Options *options)
     return load_report_for(arena, path, options, 0);
 }
 
-uint32_t wishes_for(uint32_t needs)
-{
-    return (needs & NEEDS_PROBES ? WITH_PROBES : 0U) | (needs & NEEDS_MEASURING ? WITH_SPEED : 0U);
-}
-
 const Node *report_to_keep(Arena *arena, const Report *report, const Options *options)
 {
     if (!(options->given & OPTION(REPRODUCIBLE)))

@@ -9,14 +9,13 @@
 /* From a file, from standard input for "-", or from this machine for NULL. */
 Report *load_report(Arena *arena, const char *path, const Options *options);
 
+/* As bits, of which the first two are what a policy needs. */
 typedef enum {
-    WITH_PROBES = 1,    /* even without --deep */
-    WITHOUT_ADVICE = 2, /* the command gives the diagnosis itself */
-    ALL_TOGETHER = 4,   /* even without --together */
-    WITH_SPEED = 8,     /* even without --measure */
+    WITH_PROBES = NEEDS_PROBES,   /* even without --deep */
+    WITH_SPEED = NEEDS_MEASURING, /* even without --measure */
+    WITHOUT_ADVICE = 4,           /* the command gives the diagnosis itself */
+    ALL_TOGETHER = 8,             /* even without --together */
 } Wish;
-
-uint32_t wishes_for(uint32_t needs); /* of a policy */
 
 /* The same, with wishes for collecting from this machine. */
 Report *load_report_for(Arena *arena, const char *path, const Options *options, uint32_t wishes);

@@ -23,7 +23,6 @@ static cl_kernel build_kernel(Trial *trial, const char *type, const char *extens
                                       pragma, type);
     if (!trial_open_queue(trial, 0) || !trial_build(trial, source, ""))
         return NULL;
-    trial->log = NULL; /* a later failure is not the compiler's */
     return trial_make_kernel(trial, "probe");
 }
 

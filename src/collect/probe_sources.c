@@ -57,14 +57,22 @@ static bool send_kernels(Trial *trial)
     return true;
 }
 
+/* A user wants the warnings of a file that builds, too. */
+static bool build(Trial *trial, const char *text, const char *options)
+{
+    if (!trial_open_context(trial) || !trial_build(trial, text, options))
+        return false;
+    trial_fetch_log(trial);
+    return send_kernels(trial);
+}
+
 void probe_sources(Trial *trial, const KernelSources *sources)
 {
     /* It comes before the first file too, which must not be blamed for a hang in it. */
     trial_open_context(trial);
     FOR_EACH (const KernelSource, source, *sources) {
         channel_send_text(trial->channel, RECORD_PROBING, DEEP_user_kernels, NULL);
-        bool has_built = trial_open_context(trial) &&
-                         trial_build(trial, source->text, sources->options) && send_kernels(trial);
-        trial_conclude(trial, has_built ? PROBE_PASSED : PROBE_FAILED);
+        trial_conclude(trial,
+                       build(trial, source->text, sources->options) ? PROBE_PASSED : PROBE_FAILED);
     }
 }

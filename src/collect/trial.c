@@ -52,7 +52,7 @@ static const char *excerpt_of(Arena *arena, const char *log)
 }
 
 /* This call is not announced, so that the step that failed stays the build. */
-static void fetch_build_log(Trial *trial)
+void trial_fetch_log(Trial *trial)
 {
     Text room = {0};
     char *log = memset(text_reserve(&room, MAX_ANSWER_BYTES + 1), 0, MAX_ANSWER_BYTES + 1);
@@ -71,7 +71,8 @@ bool trial_build(Trial *trial, const char *source, const char *options)
         return false;
     bool has_built = SUCCEEDS(trial, clBuildProgram, trial->program, 1, &trial->subject->device,
                               options, NULL, NULL);
-    fetch_build_log(trial);
+    if (!has_built)
+        trial_fetch_log(trial);
     return has_built;
 }
 

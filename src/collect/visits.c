@@ -6,6 +6,7 @@
 #include "base/str.h"
 #include "collect/messages.h"
 #include "collect/probes.h"
+#include "format/report_node.h"
 #include "model/identity.h"
 
 typedef struct {
@@ -103,8 +104,8 @@ static bool build(Visitor *visitor)
     const KernelSource *source = all->items;
     FOR_EACH (Build, each, builds) {
         each->file = source->file;
-        each->digest = arena_printf(arena, "%016" PRIx64,
-                                    hash_string(hash_string(0, source->text), all->options));
+        each->digest =
+            fingerprint_format(arena, hash_string(hash_string(0, source->text), all->options));
         if (each->status != PROBE_PASSED)
             each->kernels.count = 0;
         source++;

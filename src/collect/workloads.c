@@ -85,7 +85,6 @@ bool bench_open(Bench *bench, Trial *trial, bool with_fp64)
     if (!trial_open_queue(trial, CL_QUEUE_PROFILING_ENABLE) ||
         !trial_build(trial, source_for(bench, with_fp64), ""))
         return false;
-    trial->log = NULL; /* a later failure is not the compiler's */
     for (BenchKernel kernel = 0; kernel < BENCH_KERNELS; kernel++)
         if ((with_fp64 || kernel != BENCH_DOUBLES) && !make_kernel(bench, kernel))
             return false;

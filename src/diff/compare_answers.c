@@ -53,20 +53,6 @@ static uint64_t scale_of(const Property *property, const Answers *side, const An
                : 1;
 }
 
-static Rule judge_numbers(const Comparison *comparison, const Property *property, uint64_t before,
-                          uint64_t after)
-{
-    /* An alignment of 0 means "does not apply", not "anything goes". */
-    if ((property->judgement == JUDGE_ALIGNMENT && (before == 0 || after == 0)) ||
-        (is_wrapped(comparison->before, property) && is_wrapped(comparison->after, property)))
-        return RULE_VALUE_CHANGED;
-    if (is_tolerated(&comparison->policy->tolerances,
-                     (AnswerPair){comparison->before, comparison->after}, property, before, after))
-        return RULE_WITHIN_TOLERANCE;
-    bool is_worse = number_rank(property, after) < number_rank(property, before);
-    return rule_for(property, is_worse ? DIRECTION_WORSE : DIRECTION_BETTER);
-}
-
 static void compare_number(Comparison *comparison, const Property *property, uint64_t before,
                            uint64_t after)
 {
@@ -93,8 +79,8 @@ static void compare_number(Comparison *comparison, const Property *property, uin
                                                                     : MOVED_UP;
     before *= scale_before;
     after *= scale_after;
-    Rule rule =
-        before == after ? RULE_VALUE_CHANGED : judge_numbers(comparison, property, before, after);
+    Rule rule = before == after ? RULE_VALUE_CHANGED
+                                : comparison_judge_numbers(comparison, property, before, after);
     Finding *finding = add_change(
         comparison, property, rule,
         arena_printf(arena, "%s%s", comparison_movement(comparison, step, from, to), remark));
@@ -111,7 +97,7 @@ static void compare_number_lists(Comparison *comparison, const Property *propert
     for (size_t i = 0; i < LARGER(before->count, after->count); i++) {
         uint64_t from = i < before->count ? before->items[i].number : 0,
                  to = i < after->count ? after->items[i].number : 0;
-        Rule rule = from == to ? worst : judge_numbers(comparison, property, from, to);
+        Rule rule = from == to ? worst : comparison_judge_numbers(comparison, property, from, to);
         if (worst == RULE_WITHIN_TOLERANCE ||
             severity_exceeds(rule_severity(rule), rule_severity(worst)))
             worst = rule;

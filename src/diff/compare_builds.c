@@ -3,8 +3,6 @@
 #include "base/hash.h"
 #include "base/str.h"
 #include "doctor/failures.h"
-#include "model/display.h"
-#include "model/ranking.h"
 
 /* One file on both sides. */
 typedef struct {
@@ -12,13 +10,6 @@ typedef struct {
     const Build *before, *after; /* the first may be NULL */
     const char *remark;
 } Rebuild;
-
-static const Builds *builds_of(const Answers *answers)
-{
-    static const Builds none = {0};
-    const Value *value = answers_value(answers, DEEP_user_kernels);
-    return value ? value->builds : &none;
-}
 
 static Finding *add(const Rebuild *rebuild, PropertyId id, Rule rule, const char *item,
                     const char *what)
@@ -53,15 +44,8 @@ static void compare_figure(const Rebuild *rebuild, const char *item, PropertyId 
     Arena *arena = comparison->arena;
     if (before == after || before == FIGURE_UNKNOWN || after == FIGURE_UNKNOWN)
         return;
-    bool is_worse = number_rank(property, after) < number_rank(property, before);
-    Rule rule =
-        is_tolerated(&comparison->policy->tolerances,
-                     (AnswerPair){comparison->before, comparison->after}, property, before, after)
-            ? RULE_WITHIN_TOLERANCE
-            : rule_for(property, is_worse ? DIRECTION_WORSE : DIRECTION_BETTER);
-    const char *movement = comparison_movement(comparison, after < before ? MOVED_DOWN : MOVED_UP,
-                                               display_number(arena, property, before),
-                                               display_number(arena, property, after));
+    Rule rule = comparison_judge_numbers(comparison, property, before, after);
+    const char *movement = comparison_number_movement(comparison, property, before, after);
     Finding *finding = add(rebuild, id, rule, item,
                            arena_printf(arena, "%s of %s %s", property->key, item, movement));
     finding->before = value_seal(arena, property, (Value){.number = before});
@@ -108,14 +92,15 @@ static void compare_build(Comparison *comparison, const Build *before, const Bui
 
 void compare_builds(Comparison *comparison)
 {
-    const Builds *earlier = builds_of(comparison->before), *later = builds_of(comparison->after);
+    const Builds *earlier = answers_builds(comparison->before),
+                 *later = answers_builds(comparison->after);
     FOR_EACH (const Build, build, *later)
         compare_build(comparison, builds_find(earlier, build->file, later), build);
 }
 
 Strings builds_not_repeated(Arena *arena, const Answers *before, const Answers *after)
 {
-    const Builds *earlier = builds_of(before), *later = builds_of(after);
+    const Builds *earlier = answers_builds(before), *later = answers_builds(after);
     Strings files = {0};
     Map repeated = {0};
     FOR_EACH (const Build, build, *later)

@@ -1,8 +1,6 @@
 #include "diff/compare_speed.h"
 
 #include "base/str.h"
-#include "model/display.h"
-#include "model/ranking.h"
 
 static double range_of(const Value *figure)
 {
@@ -23,24 +21,19 @@ void compare_speed(Comparison *comparison, const Property *property)
                 *after = answers_value(comparison->after, property_id(property));
     if (!before || !after || is_within_spreads(before, after))
         return;
-
-    bool is_gain = number_rank(property, after->number) > number_rank(property, before->number);
-    if (is_tolerated(&comparison->policy->tolerances,
-                     (AnswerPair){comparison->before, comparison->after}, property, before->number,
-                     after->number))
+    Rule rule = comparison_judge_numbers(comparison, property, before->number, after->number);
+    if (rule == RULE_WITHIN_TOLERANCE)
         return;
     const char *movement =
-        comparison_movement(comparison, after->number < before->number ? MOVED_DOWN : MOVED_UP,
-                            display_number(arena, property, before->number),
-                            display_number(arena, property, after->number));
+        comparison_number_movement(comparison, property, before->number, after->number);
     double percent = ((double)after->number / (double)LARGER(before->number, 1) - 1) * 100;
-    Finding *finding = comparison_add(
-        comparison, property, rule_for(property, is_gain ? DIRECTION_BETTER : DIRECTION_WORSE),
-        arena_printf(arena, "%s %s (%+.1f%%)", property->key, movement, percent));
+    Finding *finding =
+        comparison_add(comparison, property, rule,
+                       arena_printf(arena, "%s %s (%+.1f%%)", property->key, movement, percent));
     finding->before = before;
     finding->after = after;
     /* A processor is shared with all else that runs, and its figures can vary twofold. */
-    if (!is_gain && answers_are_of_cpu(comparison->after))
+    if (rule == RULE_SPEED_REDUCED && answers_are_of_cpu(comparison->after))
         finding->severity = SEVERITY_WARNING;
 }
 

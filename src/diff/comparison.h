@@ -27,5 +27,11 @@ typedef enum { MOVED_DOWN, MOVED_UP, MOVED_ASIDE } Movement;
 /* "fell from A to B", or its like among peers. */
 const char *comparison_movement(const Comparison *comparison, Movement movement, const char *from,
                                 const char *to);
+const char *comparison_number_movement(const Comparison *comparison, const Property *property,
+                                       uint64_t before, uint64_t after);
+
+/* The rule for two numbers that differ, under the policy's tolerance. */
+Rule comparison_judge_numbers(const Comparison *comparison, const Property *property,
+                              uint64_t before, uint64_t after);
 
 #endif

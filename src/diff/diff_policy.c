@@ -168,8 +168,7 @@ static double weight_of(const Finding *finding)
     double weight = property_has_items(finding->property)
                         ? (double)now->count
                         : (double)value_rank(finding->property, now);
-    if (finding->property->type == TYPE_NUMBER &&
-        number_rank(finding->property, 1) < number_rank(finding->property, 0))
+    if (finding->property->type == TYPE_NUMBER && is_less_better(finding->property))
         weight = -(double)now->number;
     FOR_EACH_ITEM (item, now)
         weight += (double)item->number;

@@ -2,7 +2,6 @@
 
 #include "base/str.h"
 #include "diff/compare_builds.h"
-
 #include "model/describe.h"
 
 static bool has_one_driver(const Answers *before, const Answers *after)

@@ -172,10 +172,10 @@ void find_failed_probes(Arena *arena, Findings *findings, const Listing *listing
         finding_set_device(arena, finding, listing);
         explain_failed_probe(arena, finding, outcome);
     }
+    const Builds *builds = answers_builds(answers);
     /* A failed first probe is itself the finding for the files that it made be skipped. */
-    if (answers_value(answers, DEEP_user_kernels) &&
-        answers_number(answers, DEEP_probe_kernel, PROBE_PASSED) != PROBE_FAILED)
-        FOR_EACH (const Build, build, *answers->of[DEEP_user_kernels]->builds)
+    if (answers_number(answers, DEEP_probe_kernel, PROBE_PASSED) != PROBE_FAILED)
+        FOR_EACH (const Build, build, *builds)
             if (build->status != PROBE_PASSED)
                 add_failed_build(arena, findings, listing, build);
 }

@@ -150,7 +150,7 @@ static Attribution split(Arena *arena, const Versions *versions, uint64_t subjec
     const Population *population = map_get(&versions->by_subject, subject);
     Attribution attribution = {.factor = factor};
     Shares shares = population->shares[factor];
-    shares.items = arena_copy(arena, shares.items, shares.count * sizeof *shares.items);
+    VECTOR_UNSHARE(arena, shares);
     for (size_t i = 0; i < hosts->count; i++) {
         const Positions *positions =
             map_get(&versions->by_host, hash_string(subject, hosts->items[i]));

@@ -162,12 +162,10 @@ static bool tells_of_failure(const Findings *findings, const Build *build)
 static void note_shared_build_failures(Exam *exam, const Model *model, const Listing *listing,
                                        const Findings *told)
 {
-    const Value *own = answers_value(&listing->device->answers, DEEP_user_kernels),
-                *usual = answers_value(&model->majority, DEEP_user_kernels);
-    if (!own || !usual)
-        return;
-    FOR_EACH (const Build, build, *own->builds) {
-        const Build *theirs = builds_find(usual->builds, build->file, own->builds);
+    const Builds *own = answers_builds(&listing->device->answers),
+                 *usual = answers_builds(&model->majority);
+    FOR_EACH (const Build, build, *own) {
+        const Build *theirs = builds_find(usual, build->file, own);
         if (build->status == PROBE_FAILED && theirs && theirs->status == PROBE_FAILED &&
             !tells_of_failure(told, build))
             add_failed_build(exam->arena, &exam->findings, listing, build)->severity =

@@ -255,8 +255,7 @@ static void update_drivers(Update *update)
 {
     const Report *before = update->diff->before, *after = update->diff->after;
     Report *report = update->report;
-    report->drivers.items =
-        arena_copy(update->arena, after->drivers.items, after->drivers.count * sizeof(Driver));
+    VECTOR_UNSHARE(update->arena, report->drivers);
     FOR_EACH (Driver, driver, report->drivers) {
         const char *path = driver->path;
         FOR_EACH (const Driver, earlier, before->drivers)

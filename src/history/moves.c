@@ -74,7 +74,7 @@ static bool has_moved(const Stay *from, const Stay *to)
 static void link_stays(Search *search, const Stays *stays, Gaps *gaps)
 {
     Stays sorted = *stays;
-    sorted.items = arena_copy(search->arena, stays->items, stays->count * sizeof(Stay *));
+    VECTOR_UNSHARE(search->arena, sorted);
     VECTOR_SORT(sorted, by_id_and_time);
     for (size_t i = 1; i < sorted.count; i++) {
         Stay *from = sorted.items[i - 1], *to = sorted.items[i];

@@ -67,6 +67,13 @@ State answers_state(const Answers *answers, const Property *property)
     return answers_support(answers, property) == ANSWER_NO ? STATE_UNSUPPORTED : STATE_UNKNOWN;
 }
 
+const Builds *answers_builds(const Answers *answers)
+{
+    static const Builds none = {0};
+    const Value *value = answers_value(answers, DEEP_user_kernels);
+    return value ? value->builds : &none;
+}
+
 bool answers_are_of_cpu(const Answers *answers)
 {
     enum { TYPE_CPU_BIT = 2 };

@@ -27,6 +27,7 @@ Tristate answers_support(const Answers *answers, const Property *property);
 const Value *answers_value(const Answers *answers, PropertyId id);
 const char *answers_text(const Answers *answers, PropertyId id);
 uint64_t answers_number(const Answers *answers, PropertyId id, uint64_t fallback);
+const Builds *answers_builds(const Answers *answers); /* empty where there are none */
 
 /* Whether a list of names, such as the extensions, holds this one. */
 Tristate answers_list_has(const Answers *answers, PropertyId list, const char *name);

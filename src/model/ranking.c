@@ -2,11 +2,15 @@
 
 #include "model/version.h"
 
+bool is_less_better(const Property *property)
+{
+    return property->less_is_better || property->judgement == JUDGE_ALIGNMENT ||
+           property->judgement == JUDGE_RESTRICTION;
+}
+
 uint64_t number_rank(const Property *property, uint64_t number)
 {
-    bool less_is_better = property->less_is_better || property->judgement == JUDGE_ALIGNMENT ||
-                          property->judgement == JUDGE_RESTRICTION;
-    return less_is_better ? ~number : number;
+    return is_less_better(property) ? ~number : number;
 }
 
 static uint64_t text_rank(const Property *property, const Value *value)
@@ -32,7 +36,6 @@ uint64_t value_rank(const Property *property, const Value *value)
         return value->number - version_unpack_as(property->layout, value->number).patch;
     case TYPE_TEXT:
         return text_rank(property, value);
-
     default:
         return value->core_hash;
     }

@@ -8,5 +8,6 @@
 uint64_t value_rank(const Property *property, const Value *value);
 uint64_t build_rank(const Build *build);
 uint64_t number_rank(const Property *property, uint64_t number);
+bool is_less_better(const Property *property);
 
 #endif

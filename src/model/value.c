@@ -135,9 +135,7 @@ const Value *value_copy(Arena *arena, const Value *value)
     copy->log = arena_string(arena, value->log);
     copy->verbatim = node_copy(arena, value->verbatim);
     copy->builds = value->builds ? builds_copy(arena, value->builds) : NULL;
-    copy->capacity = value->count;
-    copy->items =
-        value->count ? arena_copy(arena, value->items, value->count * sizeof(Item)) : NULL;
+    VECTOR_UNSHARE(arena, *copy);
     FOR_EACH (Item, item, *copy)
         item->name = arena_string(arena, item->name);
     return copy;

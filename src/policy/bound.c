@@ -5,7 +5,6 @@
 #include "base/str.h"
 #include "format/shape.h"
 #include "format/value_node.h"
-#include "model/describe.h"
 #include "model/display.h"
 #include "model/ranking.h"
 #include "policy/amount.h"
@@ -90,18 +89,16 @@ bool bound_read(Arena *arena, const Property *property, const Node *node, Bound 
 }
 
 /* In the largest unit that loses nothing. */
-static void write_number(Node *parent, const char *key, Unit unit, uint64_t number)
+static void write_number(Node *parent, const char *key, const Property *property, uint64_t number)
 {
+    Unit unit = property->unit;
     static const char *const multiples[] = {"", "KiB", "MiB", "GiB"};
     size_t step = unit == UNIT_KIB;
     bool is_size = unit == UNIT_BYTES || unit == UNIT_CAPACITY;
     for (; is_size && number && number % 1024 == 0 && step + 1 < COUNT_OF(multiples); step++)
         number /= 1024;
     if (unit_is_fractional(unit))
-        node_add_string(parent, key,
-                        arena_printf(parent->arena, "%s %s",
-                                     display_decimal(parent->arena, number, THOUSANDTHS),
-                                     unit_name(unit)));
+        node_add_string(parent, key, display_number(parent->arena, property, number));
     else if (is_size && step)
         node_add_string(parent, key,
                         arena_printf(parent->arena, "%" PRIu64 "%s", number, multiples[step]));
@@ -119,11 +116,11 @@ void bound_write(Node *parent, const char *key, Bound bound)
 {
     const Property *property = bound.property;
     if (property->type == TYPE_NUMBER) {
-        write_number(parent, key, property->unit, bound.value->number);
+        write_number(parent, key, property, bound.value->number);
     } else if (property->type == TYPE_NUMBERS) {
         Node *list = node_add_one_line(parent, key, NODE_LIST);
         FOR_EACH_ITEM (item, bound.value)
-            write_number(list, NULL, property->unit, item->number);
+            write_number(list, NULL, property, item->number);
     } else if (is_banner(property)) {
         node_add_string(parent, key, banner_version(parent->arena, bound));
     } else {

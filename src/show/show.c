@@ -121,7 +121,7 @@ static void write_build_details(const View *view, size_t width, const Build *bui
 
 static void write_builds(const View *view, size_t width, bool with_details)
 {
-    const Builds *builds = view->answers->of[DEEP_user_kernels]->builds;
+    const Builds *builds = answers_builds(view->answers);
     FOR_EACH (const Build, build, *builds) {
         terminal_field(view->terminal, width,
                        build == builds->items ? property_table[DEEP_user_kernels].key : "",

@@ -23,7 +23,7 @@
 
 enum { PLATFORM = -1, MOST_DEVICES = 16 };
 
-/* Every handle is one of these.  */
+/* Every handle is one of these. */
 typedef struct Object {
     const cl_icd_dispatch *dispatch;
     int device;
