@@ -1,7 +1,6 @@
-# Only the files in src/os ask for more than this, so a GNU function elsewhere does not compile.
-AM_CPPFLAGS = -D_POSIX_C_SOURCE=200809L -I$(srcdir)/src $(CJSON_CFLAGS) $(YAML_CFLAGS) \
-	-DPKGLIBDIR='"$(pkglibdir)"'
-BASE_CFLAGS = -std=c11 -pthread -Wall -Wextra $(STRICT_CFLAGS)
+AM_CPPFLAGS = -I$(srcdir)/src $(CJSON_CFLAGS) $(YAML_CFLAGS) -DPKGLIBDIR='"$(pkglibdir)"'
+# A fused multiply-add would round otherwise on Arm, and outputs must be the same everywhere.
+BASE_CFLAGS = -std=c11 -ffp-contract=off -pthread -Wall -Wextra $(STRICT_CFLAGS)
 AM_CFLAGS = $(BASE_CFLAGS) $(SANITIZER_CFLAGS)
 LDADD = libclreport.a $(CJSON_LIBS) $(YAML_LIBS)
 
@@ -37,30 +36,75 @@ libclreport_a_SOURCES += \
 	src/base/vector.h
 
 libclreport_a_SOURCES += \
-	src/os/child.c \
+	src/os/calendar.h \
 	src/os/child.h \
 	src/os/clock.c \
 	src/os/clock.h \
-	src/os/decoder.c \
+	src/os/command.h \
 	src/os/decoder.h \
+	src/os/draft.h \
+	src/os/family.h \
 	src/os/file.c \
 	src/os/file.h \
-	src/os/library.c \
 	src/os/library.h \
-	src/os/process.c \
+	src/os/path.h \
 	src/os/process.h \
 	src/os/root.c \
 	src/os/root.h \
-	src/os/scratch.c \
 	src/os/scratch.h \
-	src/os/search.c \
 	src/os/search.h \
 	src/os/sink.c \
 	src/os/sink.h \
-	src/os/system.c \
 	src/os/system.h \
 	src/os/thread.c \
-	src/os/thread.h
+	src/os/thread.h \
+	src/os/watch.h
+if OS_WINDOWS
+libclreport_a_SOURCES += \
+	src/os/windows/absent.c \
+	src/os/windows/calendar.c \
+	src/os/windows/child.c \
+	src/os/windows/decoder.c \
+	src/os/windows/draft.c \
+	src/os/windows/file.c \
+	src/os/windows/library.c \
+	src/os/windows/path.c \
+	src/os/windows/process.c \
+	src/os/windows/search.c \
+	src/os/windows/system.c \
+	src/os/windows/watch.c \
+	src/os/windows/win32.c \
+	src/os/windows/win32.h
+else
+libclreport_a_SOURCES += \
+	src/os/unix/calendar.c \
+	src/os/unix/child.c \
+	src/os/unix/command.c \
+	src/os/unix/decoder.c \
+	src/os/unix/draft.c \
+	src/os/unix/file.c \
+	src/os/unix/invocation.c \
+	src/os/unix/invocation.h \
+	src/os/unix/kin.h \
+	src/os/unix/library.c \
+	src/os/unix/path.c \
+	src/os/unix/pipe.c \
+	src/os/unix/pipe.h \
+	src/os/unix/process.c \
+	src/os/unix/scratch.c \
+	src/os/unix/search.c \
+	src/os/unix/system.c \
+	src/os/unix/watch.c
+endif
+if OS_LINUX
+libclreport_a_SOURCES += src/os/unix/linux.c
+endif
+if OS_POSIX
+libclreport_a_SOURCES += src/os/unix/plain.c src/os/unix/posix.c
+endif
+if OS_MACOS
+libclreport_a_SOURCES += src/os/unix/macos.c src/os/unix/plain.c
+endif
 
 libclreport_a_SOURCES += \
 	src/model/anonymise.c \
@@ -213,6 +257,8 @@ libclreport_a_SOURCES += \
 	src/input/stream.h
 
 libclreport_a_SOURCES += \
+	src/collect/assignment.c \
+	src/collect/assignment.h \
 	src/collect/bus_reader.c \
 	src/collect/bus_reader.h \
 	src/collect/card_facts.c \
@@ -256,6 +302,8 @@ libclreport_a_SOURCES += \
 	src/collect/protocol.h \
 	src/collect/query.c \
 	src/collect/query.h \
+	src/collect/roles.c \
+	src/collect/roles.h \
 	src/collect/skipped_drivers.c \
 	src/collect/skipped_drivers.h \
 	src/collect/supervisor.c \

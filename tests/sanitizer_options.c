@@ -1,17 +1,11 @@
 /* Linked into the program when it is built with sanitizers. */
-#include <unistd.h>
+#include <stdbool.h>
+#include <string.h>
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the sanitizers look for these names. */
 const char *__asan_default_options(void);
 const char *__ubsan_default_options(void);
 int __lsan_is_turned_off(void);
-
-static pid_t first_process;
-
-__attribute__((constructor)) static void remember_first_process(void)
-{
-    first_process = getpid();
-}
 
 /* A driver's crash must arrive as its signal, and a finding must not look like exit code 1. */
 const char *__asan_default_options(void)
@@ -24,9 +18,17 @@ const char *__ubsan_default_options(void)
     return "print_stacktrace=1:exitcode=99";
 }
 
-/* Drivers leak, and they live in the workers. */
+static bool is_child;
+
+/* glibc gives a constructor the arguments of main. */
+__attribute__((constructor)) static void notice_role(int count, char **arguments)
+{
+    is_child = count == 2 && strstr(arguments[1], "--child=");
+}
+
+/* Drivers leak, and they live in the children. */
 int __lsan_is_turned_off(void)
 {
-    return getpid() != first_process;
+    return is_child;
 }
 /* NOLINTEND(bugprone-reserved-identifier) */

@@ -71,6 +71,16 @@ def test_only_os_uses_the_system():
     assert {folder_of(path) for path in FILES if "_GNU_SOURCE" in path.read_text()} == {"os"}
 
 
+def test_configure_and_not_the_preprocessor_picks_the_code():
+    conditions = [
+        line
+        for path in FILES
+        for line in re.findall(r"(?m)^\s*#\s*(?:if|elif).*", path.read_text())
+        if not re.fullmatch(r"#ifndef CLREPORT_\w+_H", line)
+    ]
+    assert conditions == []
+
+
 def test_no_modules_include_each_other():
     graph = {}
     for path in FILES:
@@ -85,9 +95,11 @@ def test_no_files_call_each_other(of_driver):
     """Two files can share one header, so this goes by the symbols of their objects."""
     definer, needs = {}, {}
     for path in SOURCE.glob("**/*.c"):
-        if (path.parent.name == "driver") == of_driver:
-            name = f"libclreport_replay_so-{path.stem}.o" if of_driver else f"{path.stem}.o"
-            listing = tool("nm", "-gP", BUILD / path.parent.relative_to(ROOT) / name)
+        name = f"libclreport_replay_so-{path.stem}.o" if of_driver else f"{path.stem}.o"
+        built = BUILD / path.parent.relative_to(ROOT) / name
+        is_for_another_system = folder_of(path) == "os" and not built.exists()
+        if (path.parent.name == "driver") == of_driver and not is_for_another_system:
+            listing = tool("nm", "-gP", built)
             symbols = [line.split()[:2] for line in listing.splitlines()]
             needs[path] = {symbol for symbol, kind in symbols if kind == "U"}
             definer |= {symbol: path for symbol, kind in symbols if kind != "U"}

@@ -9,11 +9,7 @@
 #include "base/memory.h"
 
 /* A sanitizer sees an overrun only at the end of a heap block, so there each object gets one. */
-#ifdef SANITIZED
-enum { BLOCK_SIZE = 0, ALIGNMENT = 1 };
-#else
-enum { BLOCK_SIZE = 64 << 10, ALIGNMENT = alignof(uint64_t) };
-#endif
+enum { BLOCK_SIZE = SANITIZED ? 0 : 64 << 10, ALIGNMENT = SANITIZED ? 1 : alignof(uint64_t) };
 
 struct ArenaBlock {
     ArenaBlock *next;

@@ -11,6 +11,7 @@
 /* -1, 0 or 1, for comparison functions. */
 #define ORDER_OF(a, b) (((a) > (b)) - ((a) < (b)))
 
-#define PRINTF_LIKE(pattern, first) __attribute__((format(printf, pattern, first)))
+/* configure names the dialect, since MinGW would check for Microsoft's. */
+#define PRINTF_LIKE(pattern, first) __attribute__((format(PRINTF_DIALECT, pattern, first)))
 
 #endif

@@ -65,6 +65,14 @@ const char *str_basename(const char *path)
     return slash ? slash + 1 : path;
 }
 
+const char *str_find_last(const char *bytes, char wanted, size_t size)
+{
+    while (size--)
+        if (bytes[size] == wanted)
+            return bytes + size;
+    return NULL;
+}
+
 const char *str_find_or_end(const char *text, char wanted)
 {
     return text + strcspn(text, (const char[]){wanted, '\0'});

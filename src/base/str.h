@@ -54,6 +54,7 @@ const char *str_plural(size_t count); /* "" or "s" */
 const char *str_skip_blanks(const char *text);
 const char *str_basename(const char *path);
 const char *str_find_or_end(const char *text, char wanted); /* its first place, or the NUL */
+const char *str_find_last(const char *bytes, char wanted, size_t size); /* or NULL */
 
 /* The position of `name` in `names`, in any letter case, or -1. */
 int str_index(const char *name, const char *const *names, size_t count);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "base/text.h"
 
 void *vector_make_room(Arena *arena, void *items, size_t count, size_t *capacity, size_t size)
@@ -16,10 +17,32 @@ void *vector_make_room(Arena *arena, void *items, size_t count, size_t *capacity
     return items;
 }
 
+typedef struct {
+    const char *item;
+    int (*compare)(const void *, const void *);
+} Sortable;
+
+static int by_order_then_place(const void *left, const void *right)
+{
+    const Sortable *a = left, *b = right;
+    int order = a->compare(a->item, b->item);
+    return order ? order : ORDER_OF(a->item, b->item);
+}
+
+/* Each C library's qsort leaves equal items in an order of its own, which would show in outputs. */
 void vector_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *))
 {
-    if (count > 1)
-        qsort(items, count, size, compare);
+    if (count < 2)
+        return;
+    Sortable *order = memory_resize(NULL, count * sizeof *order);
+    char *unsorted = memcpy(memory_resize(NULL, count * size), items, count * size);
+    for (size_t i = 0; i < count; i++)
+        order[i] = (Sortable){unsorted + i * size, compare};
+    qsort(order, count, sizeof *order, by_order_then_place);
+    for (size_t i = 0; i < count; i++)
+        memcpy((char *)items + i * size, order[i].item, size);
+    free(unsorted);
+    free(order);
 }
 
 void strings_add(Arena *arena, Strings *strings, const char *text)

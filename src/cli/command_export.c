@@ -4,6 +4,7 @@
 #include "cli/load.h"
 #include "cli/messages.h"
 #include "export/export.h"
+#include "os/draft.h"
 #include "os/file.h"
 
 enum { FLUSH_BYTES = 64 << 10 };
@@ -129,7 +130,7 @@ static int run(Arena *arena, const Options *options)
     text_free(&output.run.out);
     if (has_output)
         return deliver_close(&output.sink, main_output(options), code);
-    sink_discard_draft();
+    draft_discard();
     return EXIT_TROUBLE;
 }
 

@@ -11,7 +11,9 @@
 #include "cli/messages.h"
 #include "cli/overwriting.h"
 #include "os/clock.h"
+#include "os/family.h"
 #include "os/file.h"
+#include "os/path.h"
 
 typedef struct {
     Arena *arena;
@@ -40,11 +42,11 @@ static bool parse_also(const Parser *parser, const char *text)
 {
     Destination *destination = VECTOR_PUSH(parser->arena, parser->options->destinations);
     size_t length = strcspn(text, ":/.");
-    if (text[length] != ':') {
-        destination->path = text;
+    if (text[length] != ':' || path_is_absolute(text)) {
+        destination->path = path_from_user(parser->arena, text);
         return true;
     }
-    destination->path = text + length + 1;
+    destination->path = path_from_user(parser->arena, text + length + 1);
     return parse_format(parser, arena_substring(parser->arena, text, length), &destination->format);
 }
 
@@ -81,6 +83,16 @@ static bool parse_kernel(const Parser *parser, const char *path)
     strings_add(parser->arena, files, path);
     return files->count <= MOST_KERNEL_FILES ||
            FAIL(parser->error, "--kernel takes at most %d files", MOST_KERNEL_FILES);
+}
+
+static bool parse_sysroot(const Parser *parser, const char *path)
+{
+    parser->options->collect.sysroot = path;
+    if (!os_family.has_sysfs)
+        return FAIL(parser->error, "--sysroot does not work on %s, where cards are not recorded",
+                    os_family.name);
+    return file_kind(path) == FILE_FOLDER ||
+           FAIL(parser->error, "--sysroot takes a folder, and '%s' is none", path);
 }
 
 static bool parse_max_age(const Parser *parser, const char *text)
@@ -143,13 +155,12 @@ static void keep_text(const Parser *parser, OptionId id, const char *argument)
     const char **paths[OPTION_TOTAL] = {[OPTION_OUTPUT] = &options->destinations.items[0].path,
                                         [OPTION_SAVE] = &options->save.path,
                                         [OPTION_BASELINE] = &options->baseline,
-                                        [OPTION_POLICY] = &options->policy,
-                                        [OPTION_BUILD_OPTIONS] = &options->collect.kernels.options};
+                                        [OPTION_POLICY] = &options->policy};
     const char **texts[OPTION_TOTAL] = {[OPTION_REASON] = &options->reason,
                                         [OPTION_HOST] = &options->host,
                                         [OPTION_GROUP_BY] = &options->group_by};
     if (paths[id])
-        *paths[id] = argument;
+        *paths[id] = path_from_user(parser->arena, argument);
     if (texts[id])
         *texts[id] = utf8_repair_string(parser->arena, argument);
 }
@@ -172,13 +183,14 @@ static bool apply(const Parser *parser, OptionId id, const char *argument)
     case OPTION_LABEL:
         return parse_label(parser, argument);
     case OPTION_KERNEL:
-        return parse_kernel(parser, argument);
+        return parse_kernel(parser, path_from_user(parser->arena, argument));
     case OPTION_TIMEOUT:
         return parse_timeout(parser, argument);
     case OPTION_SYSROOT:
-        options->collect.sysroot = argument;
-        return file_kind(argument) == FILE_FOLDER ||
-               FAIL(parser->error, "--sysroot takes a folder, and '%s' is none", argument);
+        return parse_sysroot(parser, argument);
+    case OPTION_BUILD_OPTIONS:
+        options->collect.kernels.options = argument;
+        return true;
     case OPTION_MAX_AGE:
         return parse_max_age(parser, argument);
     case OPTION_SINCE:
@@ -218,9 +230,25 @@ static bool refuse_option(const Parser *parser, const char *word)
                 close ? arena_printf(parser->arena, "; did you mean '--%s'?", close) : "");
 }
 
+static void take_operand(const Parser *parser, const char *word)
+{
+    strings_add(parser->arena, &parser->options->operands, path_from_user(parser->arena, word));
+}
+
+/* getopt_long is shown options only, since C libraries differ in what it does with operands. */
+static int next_option(const Parser *parser, int count, char **arguments,
+                       const struct option *table)
+{
+    while (optind < count && (*arguments[optind] != '-' || str_equal(arguments[optind], "-")))
+        take_operand(parser, arguments[optind++]);
+    return getopt_long(count, arguments,
+                       offer_has_formats(&parser->command->offer) ? "+:f:o:h" : "+:o:h", table,
+                       NULL);
+}
+
 static bool scan_arguments(const Parser *parser, int count, char **arguments)
 {
-    enum { OPERAND = 1, FIRST_LONG = 256 };
+    enum { FIRST_LONG = 256 };
     struct option table[OPTION_TOTAL + 1] = {{0}}, *entry = table;
     for (OptionId id = 0; id < OPTION_TOTAL; id++)
         if (command_options(parser->command) & 1U << id)
@@ -228,16 +256,10 @@ static bool scan_arguments(const Parser *parser, int count, char **arguments)
                                        option_specs[id].argument ? required_argument : no_argument,
                                        NULL, FIRST_LONG + (int)id};
     opterr = 0;
-    /* The leading '-' keeps operands in place, whatever POSIXLY_CORRECT says. */
-    for (int code;
-         (code = getopt_long(count, arguments,
-                             offer_has_formats(&parser->command->offer) ? "-:f:o:h" : "-:o:h",
-                             table, NULL)) != -1;) {
+    for (int code; (code = next_option(parser, count, arguments, table)) != -1;) {
         for (OptionId id = 0; id < OPTION_TOTAL; id++)
             code = code == option_specs[id].letter ? FIRST_LONG + (int)id : code;
-        if (code == OPERAND)
-            strings_add(parser->arena, &parser->options->operands, optarg);
-        else if (code == ':')
+        if (code == ':')
             return FAIL(parser->error, "%s needs a value", arguments[optind - 1]);
         else if (code < FIRST_LONG)
             return refuse_option(parser, arguments[optind - 1]);
@@ -245,7 +267,7 @@ static bool scan_arguments(const Parser *parser, int count, char **arguments)
             return false;
     }
     while (optind < count)
-        strings_add(parser->arena, &parser->options->operands, arguments[optind++]);
+        take_operand(parser, arguments[optind++]);
     return true;
 }
 

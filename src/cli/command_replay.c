@@ -2,10 +2,17 @@
 #include "cli/load.h"
 #include "cli/messages.h"
 #include "model/platform_order.h"
+#include "os/draft.h"
+#include "os/family.h"
 #include "replay/launch.h"
 
 static int run(Arena *arena, const Options *options)
 {
+    if (!os_family.has_icd_files) {
+        say("replay does not work on %s, where a program cannot be given a driver of its own",
+            os_family.name);
+        return EXIT_TROUBLE;
+    }
     Report *report = load_report(arena, options_operand(options, 0), options);
     char **command = ARENA_ARRAY(arena, char *, options->operands.count);
     for (size_t i = 1; i < options->operands.count; i++)
@@ -17,12 +24,12 @@ static int run(Arena *arena, const Options *options)
         return EXIT_TROUBLE;
     report_order_platforms(report);
     if (!replay_run(arena, report, command, sink.descriptor, &ending, &error)) {
-        sink_discard_draft();
+        draft_discard();
         say_error(NULL, &error);
         return EXIT_TROUBLE;
     }
     return deliver_close(&sink, main_output(options), EXIT_PASSED) == EXIT_PASSED
-               ? process_end_alike(ending)
+               ? command_end_alike(ending)
                : EXIT_TROUBLE;
 }
 

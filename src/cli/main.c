@@ -7,6 +7,8 @@
 #include "cli/deliver.h"
 #include "cli/help.h"
 #include "cli/messages.h"
+#include "collect/roles.h"
+#include "os/draft.h"
 #include "os/file.h"
 #include "os/process.h"
 
@@ -20,7 +22,7 @@ static void exit_for_lack_of_memory(void)
 {
     static const char message[] = "clreport: out of memory\n";
     file_write_all(STANDARD_ERROR, message, sizeof message - 1);
-    sink_discard_draft();
+    draft_discard();
     _Exit(EXIT_TROUBLE);
 }
 
@@ -56,6 +58,9 @@ static int print_version(void)
 static int run(Arena *arena, int count, char **arguments)
 {
     const char *first = count > 1 ? arguments[1] : "-";
+    /* A child, too, ends through exit: a driver that crashes then crashes every application. */
+    if (role_play(first))
+        return EXIT_PASSED;
     if (str_equal(first, "--version") || str_equal(first, "-V"))
         return print_version();
     bool wants_help = str_equal(first, "help");
@@ -82,8 +87,8 @@ static int run(Arena *arena, int count, char **arguments)
 int main(int count, char **arguments)
 {
     Arena arena = {0};
-    process_prepare();
     memory_on_exhaustion(exit_for_lack_of_memory);
+    process_prepare(&arena, &count, &arguments);
     int code = run(&arena, count, arguments);
     arena_free(&arena);
     return code;

@@ -68,10 +68,10 @@ static bool list_cards(Arena *arena, BusReader *reader)
     return true;
 }
 
-void bus_reader_run(const void *root, int descriptor)
+void bus_reader_run(const Text *orders, int descriptor)
 {
     Arena arena = {0};
-    BusReader reader = {.root = root, .descriptor = descriptor};
+    BusReader reader = {.root = orders->length ? orders->data : NULL, .descriptor = descriptor};
     errand_tell(descriptor, "%s", list_cards(&arena, &reader) ? "listed" : "unlisted");
     if (reader.folders.count)
         run_in_threads(SMALLER(THREADS_A_CARD * reader.folders.count, MOST_THREADS), read_sources,

@@ -10,7 +10,11 @@
 #ifndef CLREPORT_COLLECT_BUS_READER_H
 #define CLREPORT_COLLECT_BUS_READER_H
 
-/* `root` is a string, as in os/root.h. */
-void bus_reader_run(const void *root, int descriptor);
+#include "os/child.h"
+
+#define BUS_READER_ROLE CHILD_ROLE("bus")
+
+/* The orders are a root as in os/root.h, or empty. */
+void bus_reader_run(const Text *orders, int descriptor);
 
 #endif

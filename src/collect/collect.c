@@ -13,13 +13,14 @@
 #include "collect/layers.h"
 #include "collect/libraries.h"
 #include "collect/messages.h"
-#include "collect/opencl.h"
 #include "collect/skipped_drivers.h"
 #include "collect/supervisor.h"
 #include "collect/together.h"
 #include "collect/visits.h"
 #include "model/bus.h"
 #include "model/passwords.h"
+#include "os/family.h"
+#include "os/library.h"
 
 typedef struct {
     Arena *arena;
@@ -81,7 +82,7 @@ static Driver *add_driver(Collection *collection, Driver driver, const Job *job)
 static void add_as_one_driver(Collection *collection, const Job *job, const char *origin)
 {
     Driver *driver =
-        add_driver(collection, (Driver){.library = LOADER_LIBRARY, .origin = origin}, job);
+        add_driver(collection, (Driver){.library = os_family.loader, .origin = origin}, job);
     if (driver->status == DRIVER_OK && job->transcript.platforms.count == 0)
         driver->status = DRIVER_NO_PLATFORMS;
     add_platforms(collection, job, driver->library);
@@ -159,6 +160,17 @@ static bool collect_apart(Collection *collection, Registrations registrations)
                          collection->notices, collection->error));
 }
 
+static bool collect_through_system(Collection *collection)
+{
+    Job job = {.assignment = {.selection = SELECT_ALL}};
+    if (!run(collection, &job, 1))
+        return false;
+    collection->report->loader = job.transcript.loader;
+    if (!node_get(job.transcript.loader, "error"))
+        add_as_one_driver(collection, &job, os_family.name);
+    return true;
+}
+
 /* A scout with every driver hidden learns which loader this is. If it sees a platform all the
  * same, the library is itself a driver, and the scout's findings are the report. */
 static bool collect_drivers(Collection *collection)
@@ -193,13 +205,21 @@ Report *collect_report(Arena *arena, const CollectOptions *options, Strings *not
                              .report = report_new(arena, SOURCE_LIVE),
                              .notices = notices,
                              .error = error};
-    Errand bus = errand_start(arena, bus_reader_run, options->sysroot);
+    if (!library_can_be_opened()) {
+        error_set(error, (Place){0},
+                  "this clreport is linked statically, so it cannot load an OpenCL loader; collect "
+                  "with one that is linked dynamically");
+        return NULL;
+    }
+    Errand bus = os_family.has_sysfs ? errand_start(BUS_READER_ROLE, options->sysroot) : NO_ERRAND;
     host_facts_gather(collection.report->host, options->sysroot, options->labels);
-    bool has_drivers = collect_drivers(&collection);
+    bool has_drivers = os_family.has_icd_files ? collect_drivers(&collection)
+                                               : collect_through_system(&collection);
     Strings told = errand_finish(arena, &bus);
     if (!has_drivers)
         return NULL;
-    cards_record(arena, collection.report, options->sysroot, told, notices);
+    if (os_family.has_sysfs)
+        cards_record(arena, collection.report, options->sysroot, told, notices);
     if (collection.knows_registrations)
         libraries_record(arena, collection.report, options->sysroot, collection.registrations);
     if (report_device_count(collection.report) > MAX_DEVICES) {

@@ -32,7 +32,7 @@ static const char *find_built_in_folder(Arena *arena, const char *path)
                              ? search_bytes(file.data, file.length, FOLDER_ENDING)
                              : NULL;
     const char *previous_end =
-        ending ? search_last_byte(file.data, '\0', (size_t)(ending - file.data)) : NULL;
+        ending ? str_find_last(file.data, '\0', (size_t)(ending - file.data)) : NULL;
     if (previous_end && previous_end[1] == '/')
         folder = arena_string(arena, previous_end + 1);
     text_free(&file);

@@ -3,18 +3,18 @@
 #include "base/str.h"
 #include "os/clock.h"
 #include "os/file.h"
+#include "os/watch.h"
 
 /* The child may have waited for a lock that a driver held until now, or for room in the pipe. */
 enum { LAST_CHANCE_MS = 100 };
 
-Errand errand_start(Arena *arena, ChildMain run, const void *argument)
+Errand errand_start(const char *role, const char *orders)
 {
-    Errand errand = {{.records = -1, .chatter = -1}, monotonic_ms() + ERRAND_MS};
-    ChildWatch *watch = child_watch_begin(arena, &errand.child, 1);
-    if (watch) {
-        child_start(&errand.child, watch, run, argument);
-        child_watch_end(watch);
-    }
+    Errand errand = {.deadline = monotonic_ms() + ERRAND_MS};
+    Text text = {0};
+    text_add(&text, str_or(orders, ""));
+    child_start(&errand.child, role, &text);
+    text_free(&text);
     return errand;
 }
 
@@ -49,13 +49,12 @@ Strings errand_finish(Arena *arena, Errand *errand)
     Text told = {0};
     int64_t last_chance = monotonic_ms() + LAST_CHANCE_MS;
     int64_t deadline = LARGER(errand->deadline, last_chance);
-    ChildWatch *watch = child->id ? child_watch_begin(arena, child, 1) : NULL;
-    while (watch && hear(child, &told) && monotonic_ms() < deadline &&
-           !child_watch_was_interrupted(watch))
+    Watch *watch = child->id ? watch_begin(arena, child, 1) : NULL;
+    while (watch && hear(child, &told) && monotonic_ms() < deadline && !watch_was_interrupted())
         if (!child_has_ended(child, &(Ending){0}))
-            child_watch_wait(watch, deadline);
+            watch_wait(watch, deadline);
     child_release(child);
     if (watch)
-        child_watch_end(watch);
+        watch_end(watch);
     return str_split(arena, text_finish(&told, arena), "\n");
 }

@@ -12,8 +12,10 @@ typedef struct {
     int64_t deadline;
 } Errand;
 
+#define NO_ERRAND ((Errand){.child = {.records = -1, .chatter = -1}})
+
 /* One that cannot be started tells nothing. Each must be finished. */
-Errand errand_start(Arena *arena, ChildMain run, const void *argument);
+Errand errand_start(const char *role, const char *orders); /* the orders may be NULL */
 
 /* In the child, from any thread. */
 void errand_tell(int descriptor, const char *pattern, ...) PRINTF_LIKE(2, 3);

@@ -6,6 +6,7 @@
 #include "base/str.h"
 #include "base/utf8.h"
 #include "collect/errand.h"
+#include "collect/opencl.h"
 #include "model/bus.h"
 #include "os/library.h"
 #include "os/root.h"
@@ -28,11 +29,12 @@ static const UsualLibrary usual_libraries[] = {
 };
 
 /* Only the dynamic linker knows its search path, and asking it runs the library's code. */
-static void tell_path(const void *name, int descriptor)
+void library_finder_run(const Text *orders, int descriptor)
 {
+    const char *name = orders->data;
     Arena arena = {0};
     if (library_open(name, LIBRARY_PRIVATE))
-        errand_tell(descriptor, "%s", str_or(library_path(&arena, name), ""));
+        errand_tell(descriptor, "%s", str_or(library_path(&arena, name, COMMON_ENTRY), ""));
     arena_free(&arena);
 }
 
@@ -42,7 +44,7 @@ const char *library_find(Arena *arena, const char *name)
     if (strchr(name, '/')) {
         path = file_real_path(arena, name);
     } else {
-        Errand errand = errand_start(arena, tell_path, name);
+        Errand errand = errand_start(LIBRARY_FINDER_ROLE, name);
         Strings told = errand_finish(arena, &errand);
         path = told.count ? told.items[0] : NULL;
     }

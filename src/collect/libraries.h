@@ -3,6 +3,12 @@
 #define CLREPORT_COLLECT_LIBRARIES_H
 
 #include "collect/discovery.h"
+#include "os/child.h"
+
+#define LIBRARY_FINDER_ROLE CHILD_ROLE("library")
+
+/* The errand of library_find. The orders are a library's name. */
+void library_finder_run(const Text *orders, int descriptor);
 
 /* The real file that a loader would open for this name, or NULL. */
 const char *library_find(Arena *arena, const char *name);

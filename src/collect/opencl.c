@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "os/family.h"
 #include "os/library.h"
 
 bool opencl_bind(void *function_pointer, void *address)
@@ -21,12 +22,12 @@ bool opencl_open(OpenCL *cl, Error *error)
 #undef ENTRY
     };
     /* The loader is global, as it is in an application that links it. */
-    void *library = library_open(LOADER_LIBRARY, LIBRARY_GLOBAL);
+    void *library = library_open(os_family.loader, LIBRARY_GLOBAL);
     if (!library)
         return FAIL(error, "%s", library_failure());
     for (size_t i = 0; i < COUNT_OF(functions); i++)
         if (!opencl_bind((char *)cl + functions[i].offset,
                          library_symbol(library, functions[i].name)))
-            return FAIL(error, LOADER_LIBRARY " has no %s", functions[i].name);
+            return FAIL(error, "%s has no %s", os_family.loader, functions[i].name);
     return true;
 }

@@ -10,7 +10,7 @@
 
 #include "base/error.h"
 
-#define LOADER_LIBRARY "libOpenCL.so.1"
+#define COMMON_ENTRY "clGetExtensionFunctionAddress" /* of loaders and drivers */
 
 /* All from OpenCL 1.0, so that the oldest driver has them. */
 #define OPENCL_FUNCTIONS(X)                                                                        \

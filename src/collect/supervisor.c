@@ -3,9 +3,12 @@
 #include <errno.h>
 #include <string.h>
 
+#include "base/str.h"
 #include "base/utf8.h"
+#include "collect/worker.h"
 #include "os/child.h"
 #include "os/clock.h"
+#include "os/watch.h"
 
 enum {
     /* How long a killed child gets to disappear. One that takes longer is stuck in the kernel. */
@@ -20,7 +23,7 @@ typedef struct {
     Child *child;
     Text chatter;
     int64_t deadline;
-    bool killed;
+    bool was_heard, killed;
 } Run;
 
 typedef struct {
@@ -28,21 +31,20 @@ typedef struct {
     Run *runs;
     size_t count;
     uint32_t timeout_ms;
-    ChildWatch *watch;
-    int start_error;
+    Watch *watch;
+    const char *start_failure;
 } Supervisor;
-
-static void work(const void *assignment, int records)
-{
-    worker_run(assignment, records);
-}
 
 static void start(Supervisor *supervisor, Run *run)
 {
     run->deadline = monotonic_ms() + supervisor->timeout_ms;
     run->killed = false;
-    if (!child_start(run->child, supervisor->watch, work, &run->job->assignment))
-        supervisor->start_error = errno;
+    Text orders = {0};
+    assignment_pack(&orders, &run->job->assignment);
+    run->was_heard = false;
+    if (!child_start(run->child, WORKER_ROLE, &orders))
+        supervisor->start_failure = strerror(errno);
+    text_free(&orders);
 }
 
 static void drain(Run *run, int *descriptor)
@@ -52,6 +54,7 @@ static void drain(Run *run, int *descriptor)
     for (int reads = 0;
          reads < MOST_READS_AT_ONCE && (size = child_read(descriptor, bytes, sizeof bytes));
          reads++) {
+        run->was_heard |= descriptor == &run->child->records;
         if (descriptor == &run->child->records)
             transcript_feed(&run->job->transcript, bytes, size);
         else
@@ -67,6 +70,14 @@ static void begin_to_kill(Run *run)
     run->deadline = monotonic_ms() + GRACE_MS;
 }
 
+static const char *last_words(Arena *arena, const Run *run, Ending ending)
+{
+    Strings lines = str_split(arena, str_or(run->chatter.data, ""), "\r\n");
+    return arena_printf(arena, "clreport runs itself again for that, and got %s%s%s",
+                        ending_describe(arena, ending), lines.count ? ": " : "",
+                        lines.count ? lines.items[0] : "");
+}
+
 /* The child is gone or given up on. If that was in a probe, a new one takes the rest. */
 static void conclude(Supervisor *supervisor, Run *run, Ending ending)
 {
@@ -74,7 +85,10 @@ static void conclude(Supervisor *supervisor, Run *run, Ending ending)
     Transcript *transcript = &job->transcript;
     bool was_probing = false;
     child_release(run->child);
-    if (transcript->garbled)
+    /* A worker speaks before it loads anything, so no driver is to blame for one that did not. */
+    if (!run->was_heard && !run->killed)
+        supervisor->start_failure = last_words(supervisor->arena, run, ending);
+    else if (transcript->garbled)
         was_probing =
             transcript_break_off(transcript, DRIVER_CRASHED, "a corrupted stream of answers");
     else if (run->killed)
@@ -84,8 +98,7 @@ static void conclude(Supervisor *supervisor, Run *run, Ending ending)
     else if (!transcript->ended || ending.signal || ending.code)
         was_probing = transcript_break_off(transcript, DRIVER_CRASHED,
                                            ending_describe(supervisor->arena, ending));
-    if (was_probing && job->assignment.task == TASK_PROBE &&
-        !child_watch_was_interrupted(supervisor->watch)) {
+    if (was_probing && job->assignment.task == TASK_PROBE && !watch_was_interrupted()) {
         job->assignment.resumes = true;
         job->assignment.resume_after = transcript->position;
         start(supervisor, run);
@@ -107,8 +120,7 @@ static void attend(Supervisor *supervisor, Run *run)
     bool overdue = monotonic_ms() >= run->deadline;
     if (ended || (run->killed && overdue))
         conclude(supervisor, run, ending);
-    else if (!run->killed &&
-             (overdue || transcript->garbled || child_watch_was_interrupted(supervisor->watch)))
+    else if (!run->killed && (overdue || transcript->garbled || watch_was_interrupted()))
         begin_to_kill(run);
 }
 
@@ -120,13 +132,13 @@ static bool wait_for_news(const Supervisor *supervisor)
         if (supervisor->runs[i].child->id)
             deadline = SMALLER(deadline, supervisor->runs[i].deadline);
     if (deadline != INT64_MAX)
-        child_watch_wait(supervisor->watch, deadline);
+        watch_wait(supervisor->watch, deadline);
     return deadline != INT64_MAX;
 }
 
-static bool refuse_start(int cause, Error *error)
+static bool refuse_start(const char *cause, Error *error)
 {
-    return FAIL(error, "cannot start a process for a driver: %s", strerror(cause));
+    return FAIL(error, "cannot start a process for a driver: %s", cause);
 }
 
 bool supervise(Arena *arena, Job *jobs, size_t count, uint32_t timeout_ms, Error *error)
@@ -136,13 +148,13 @@ bool supervise(Arena *arena, Job *jobs, size_t count, uint32_t timeout_ms, Error
                              .runs = ARENA_ARRAY(arena, Run, count),
                              .count = count,
                              .timeout_ms = timeout_ms};
-    supervisor.watch = child_watch_begin(arena, children, count);
+    supervisor.watch = watch_begin(arena, children, count);
     if (!supervisor.watch)
-        return refuse_start(errno, error);
+        return refuse_start(strerror(errno), error);
     for (size_t i = 0; i < count; i++) {
         transcript_init(&jobs[i].transcript, arena);
         supervisor.runs[i] = (Run){.job = &jobs[i], .child = &children[i]};
-        if (!supervisor.start_error)
+        if (!supervisor.start_failure)
             start(&supervisor, &supervisor.runs[i]);
     }
     while (wait_for_news(&supervisor))
@@ -156,11 +168,11 @@ bool supervise(Arena *arena, Job *jobs, size_t count, uint32_t timeout_ms, Error
         text_free(chatter);
         transcript_finish(&jobs[i].transcript);
     }
-    child_watch_end(supervisor.watch);
-    if (child_watch_was_interrupted(supervisor.watch))
+    watch_end(supervisor.watch);
+    if (watch_was_interrupted())
         return FAIL(error, "interrupted");
     for (size_t i = 0; i < count; i++)
         if (jobs[i].transcript.obstacle)
             return FAIL(error, "cannot ask the drivers: %s", jobs[i].transcript.obstacle);
-    return !supervisor.start_error || refuse_start(supervisor.start_error, error);
+    return !supervisor.start_failure || refuse_start(supervisor.start_failure, error);
 }

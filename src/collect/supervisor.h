@@ -3,8 +3,8 @@
 #ifndef CLREPORT_COLLECT_SUPERVISOR_H
 #define CLREPORT_COLLECT_SUPERVISOR_H
 
+#include "collect/assignment.h"
 #include "collect/transcript.h"
-#include "collect/worker.h"
 
 typedef struct {
     Assignment assignment;

@@ -10,12 +10,13 @@
  * as a folder. */
 static bool register_working(Arena *arena, const Report *report, const char *folder)
 {
-    FOR_EACH (const Driver, driver, report->drivers)
-        if (driver->status == DRIVER_OK &&
-            !scratch_write(
-                arena_printf(arena, "%s%04td.icd", folder, driver - report->drivers.items),
-                arena_printf(arena, "%s\n", driver->library)))
+    FOR_EACH (const Driver, driver, report->drivers) {
+        const char *path =
+            arena_printf(arena, "%s%04td.icd", folder, driver - report->drivers.items);
+        const char *line = arena_printf(arena, "%s\n", driver->library);
+        if (driver->status == DRIVER_OK && !scratch_write(path, line, strlen(line)))
             return false;
+    }
     return true;
 }
 

@@ -5,12 +5,14 @@
 
 #include "base/bounds.h"
 #include "base/str.h"
+#include "collect/assignment.h"
 #include "collect/decode.h"
 #include "collect/probe_sources.h"
 #include "collect/probe_speed.h"
 #include "collect/probes.h"
 #include "model/facts.h"
 #include "model/version.h"
+#include "os/family.h"
 #include "os/library.h"
 #include "os/process.h"
 
@@ -66,7 +68,7 @@ static void describe_loader(Worker *worker)
 /* Two registrations can spell one library differently. */
 static void send_library_path(Worker *worker, const char *name)
 {
-    const char *path = library_path(&worker->arena, name);
+    const char *path = library_path(&worker->arena, name, COMMON_ENTRY);
     if (path)
         channel_send_text(&worker->channel, RECORD_LIBRARY, 0, path);
 }
@@ -85,7 +87,7 @@ static void explain_absence(Worker *worker)
     cl_int (*get_platforms)(cl_uint, cl_platform_id *, cl_uint *);
     const char *entry = "clIcdGetPlatformIDsKHR";
     channel_announce(channel, entry, NULL);
-    if (!(opencl_bind(&get_address, library_symbol(library, "clGetExtensionFunctionAddress")) &&
+    if (!(opencl_bind(&get_address, library_symbol(library, COMMON_ENTRY)) &&
           opencl_bind(&get_platforms, get_address(entry))) &&
         !opencl_bind(&get_platforms, library_symbol(library, entry))) {
         channel_send_status(channel, DRIVER_LOAD_FAILED,
@@ -282,11 +284,11 @@ static void survey(Worker *worker)
 {
     const Assignment *assignment = worker->assignment;
     find_platforms(worker);
-    if (assignment->selection == SELECT_NONE)
+    if (assignment->selection == SELECT_NONE || !os_family.has_icd_files)
         describe_loader(worker);
     if (assignment->selection == SELECT_ONE && worker->platforms.count == 0)
         explain_absence(worker);
-    send_library_path(worker, str_or(assignment->library, LOADER_LIBRARY));
+    send_library_path(worker, str_or(assignment->library, os_family.loader));
 
     for (uint32_t position = 0; position < worker->platforms.count; position++) {
         channel_send_text(&worker->channel, RECORD_PLATFORM, position, NULL);
@@ -334,12 +336,14 @@ static void pay_visit(Worker *worker)
     trial_close_context(&trial);
 }
 
-void worker_run(const Assignment *assignment, int descriptor)
+void worker_run(const Text *orders, int records)
 {
-    Worker worker = {.assignment = assignment, .channel = {.descriptor = descriptor}};
+    Worker worker = {.channel = {.descriptor = records}};
+    const Assignment unpacked = assignment_unpack(&worker.arena, orders);
+    const Assignment *assignment = worker.assignment = &unpacked;
     Error error;
     select_drivers(assignment);
-    channel_announce(&worker.channel, "dlopen", LOADER_LIBRARY);
+    channel_announce(&worker.channel, "dlopen", os_family.loader);
     if (!process_can_open(DESCRIPTORS_NEEDED))
         channel_send_text(&worker.channel, RECORD_OBSTACLE, 0,
                           arena_printf(&worker.arena, "%s; they need room for %d (see ulimit -n)",

@@ -8,6 +8,7 @@
 #include "base/str.h"
 #include "base/utf8.h"
 #include "os/file.h"
+#include "os/path.h"
 
 typedef struct {
     Arena *arena;
@@ -60,7 +61,8 @@ static const char *absolute_stem(Arena *arena, const char *working_folder, const
 {
     Arena scratch = {0};
     Strings parts = str_split(
-        &scratch, arena_printf(&scratch, "%s/%s", *path == '/' ? "" : working_folder, path), "/");
+        &scratch,
+        arena_printf(&scratch, "%s/%s", path_is_absolute(path) ? "" : working_folder, path), "/");
     Text whole = {0};
     text_add(&whole, "");
     for (size_t i = 0; i < parts.count; i++) {

@@ -6,7 +6,6 @@
 #include "base/text.h"
 #include "model/anonymise.h"
 #include "model/identity.h"
-#include "os/search.h"
 
 enum { INTEL_VENDOR_ID = 0x8086 };
 
@@ -17,7 +16,7 @@ static const char *without_driver_affixes(Arena *arena, const char *name)
     if (scan_literal(&name, "pthread-") || scan_literal(&name, "cpu-") ||
         scan_literal(&name, "basic-") || scan_literal(&name, "cpu_minimal-")) {
         size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyz" DIGITS "-");
-        const char *dash = name[length] ? search_last_byte(name, '-', length) : NULL;
+        const char *dash = name[length] ? str_find_last(name, '-', length) : NULL;
         return dash ? dash + 1 : name;
     }
     return str_starts(name, "gfx") ? arena_substring(arena, name, strcspn(name, ":+-")) : name;

@@ -5,13 +5,12 @@
 #include "base/str.h"
 #include "base/text.h"
 #include "model/rewrite.h"
-#include "os/search.h"
 
 /* The length of the "user:password" or token that starts here and ends at an '@', or 0. People do
  * not escape a '/' or an '@' in a password, so it reaches to the last '@' of the word. */
 static size_t credentials_length(const char *text, bool needs_password)
 {
-    const char *at = search_last_byte(text, '@', strcspn(text, BLANKS));
+    const char *at = str_find_last(text, '@', strcspn(text, BLANKS));
     const char *user_end = text + strcspn(text, ":/@");
     if (!at || *user_end == '/' || str_starts(user_end, "://"))
         return 0;

@@ -1,10 +1,11 @@
-#define _GNU_SOURCE 1
 #include "os/clock.h"
 
+#include <inttypes.h>
 #include <string.h>
 #include <time.h>
 
 #include "base/str.h"
+#include "os/calendar.h"
 
 int64_t monotonic_ns(void)
 {
@@ -20,58 +21,63 @@ int64_t monotonic_ms(void)
 
 const char *timestamp_format(Arena *arena, int64_t seconds)
 {
-    time_t moment = (time_t)seconds;
-    struct tm parts;
-    char text[32];
-    if (!gmtime_r(&moment, &parts) || strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", &parts) !=
-                                          sizeof "2026-12-25T11:30:00Z" - 1)
+    int32_t of_day = (int32_t)((seconds % A_DAY + A_DAY) % A_DAY);
+    Date date;
+    if (!calendar_date((seconds - of_day) / A_DAY, &date) || date.year < 1000 || date.year > 9999)
         return NULL;
-    return arena_string(arena, text);
+    return arena_printf(
+        arena, "%" PRIu32 "-%02" PRIu32 "-%02" PRIu32 "T%02" PRId32 ":%02" PRId32 ":%02" PRId32 "Z",
+        date.year, date.month, date.day, of_day / AN_HOUR, of_day % AN_HOUR / A_MINUTE,
+        of_day % A_MINUTE);
 }
 
-/* strptime forgives missing zeros and stray blanks, so the text must be what strftime gives back.
- */
-static bool scan_exactly(const char **cursor, const char *format, struct tm *parts)
+/* A number of exactly as many digits as its highest value has, and the text that follows it. */
+static bool scan_field(const char **cursor, uint32_t highest, const char *after, uint32_t *number)
 {
-    char canonical[32];
-    return strptime(*cursor, format, parts) &&
-           strftime(canonical, sizeof canonical, format, parts) && scan_literal(cursor, canonical);
+    *number = 0;
+    for (uint32_t rest = highest; rest; rest /= 10, ++*cursor) {
+        if (!is_digit(**cursor))
+            return false;
+        *number = *number * 10 + (uint32_t)(**cursor - '0');
+    }
+    return *number <= highest && scan_literal(cursor, after);
 }
 
-static bool scan_date(const char **cursor, int64_t *seconds)
+static bool scan_date(const char **cursor, int64_t *days)
 {
     /* With a year to spare at each end, any zone leaves four digits. */
     enum { FIRST_YEAR = 1001, LAST_YEAR = 9998 };
-    struct tm parts = {0};
-    if (!scan_exactly(cursor, "%Y-%m-%d", &parts))
-        return false;
-    int year = parts.tm_year + 1900, day = parts.tm_mday;
-    *seconds = timegm(&parts);
-    /* timegm carries 30 February over into March. */
-    return year >= FIRST_YEAR && year <= LAST_YEAR && parts.tm_mday == day;
+    Date date;
+    return scan_field(cursor, LAST_YEAR, "-", &date.year) && date.year >= FIRST_YEAR &&
+           scan_field(cursor, 12, "-", &date.month) && scan_field(cursor, 31, "", &date.day) &&
+           calendar_days(date, days);
 }
 
-static bool scan_time_of_day(const char **cursor, const char *format, int64_t *seconds)
+static bool scan_hours_and_minutes(const char **cursor, int64_t *seconds)
 {
-    struct tm parts = {0};
-    bool is_valid = scan_exactly(cursor, format, &parts) && parts.tm_sec <= 60;
-    *seconds = (parts.tm_hour * 60 + parts.tm_min) * 60 + parts.tm_sec;
-    return is_valid;
+    uint32_t hours, minutes;
+    if (!scan_field(cursor, 23, ":", &hours) || !scan_field(cursor, 59, "", &minutes))
+        return false;
+    *seconds = hours * AN_HOUR + minutes * A_MINUTE;
+    return true;
 }
 
 bool timestamp_parse(const char *text, int64_t *seconds)
 {
-    int64_t time_of_day, offset = 0;
-    if (!scan_date(&text, seconds) || !(scan_literal(&text, "T") || scan_literal(&text, " ")) ||
-        !scan_time_of_day(&text, "%H:%M:%S", &time_of_day))
+    enum { LEAP_SECOND = 60 };
+    int64_t days, of_day, offset = 0;
+    uint32_t of_minute;
+    if (!scan_date(&text, &days) || !(scan_literal(&text, "T") || scan_literal(&text, " ")) ||
+        !scan_hours_and_minutes(&text, &of_day) || !scan_literal(&text, ":") ||
+        !scan_field(&text, LEAP_SECOND, "", &of_minute))
         return false;
     if (scan_literal(&text, "."))
         text += strspn(text, DIGITS);
     bool is_west = *text == '-';
     if (!scan_literal(&text, "Z") &&
-        !scan_time_of_day(&text, is_west ? "-%H:%M" : "+%H:%M", &offset))
+        !(scan_literal(&text, is_west ? "-" : "+") && scan_hours_and_minutes(&text, &offset)))
         return false;
-    *seconds += time_of_day + (is_west ? offset : -offset);
+    *seconds = days * A_DAY + of_day + of_minute + (is_west ? offset : -offset);
     return !*text;
 }
 

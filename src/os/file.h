@@ -8,6 +8,9 @@
 
 enum { STANDARD_INPUT = 0, STANDARD_OUTPUT = 1, STANDARD_ERROR = 2 };
 
+/* For reading. Returns a descriptor, or -1 with errno set. */
+int file_open(const char *path);
+
 /* Appends what one read gives. Returns its size, 0 at the end, or -1 with errno set. */
 ptrdiff_t file_read_some(int descriptor, Text *contents);
 
@@ -15,17 +18,13 @@ ptrdiff_t file_read_some(int descriptor, Text *contents);
 bool file_read(const char *path, Text *contents, Error *error);
 bool file_refuse_size(Error *error);
 
-/* A short file such as those in /proc, or NULL if it cannot be read. */
-char *file_read_optional(Arena *arena, const char *path);
-
 /* False with errno set unless every byte was written. */
 bool file_write_all(int descriptor, const void *bytes, size_t size);
 
-/* Puts the bytes where this user's other processes can read them until this one ends, without
- * needing a writable folder. Returns the path, or NULL with errno set. */
-const char *file_share_in_memory(Arena *arena, const Text *contents);
-
 bool file_is_terminal(int descriptor);
+
+/* What a symbolic link says, or NULL if it is none. */
+const char *file_link_target(Arena *arena, const char *path);
 
 /* The rest follow symbolic links. */
 typedef enum { FILE_ABSENT, FILE_REGULAR, FILE_FOLDER, FILE_SPECIAL } FileKind;

@@ -1,4 +1,4 @@
-/* This process, and a command that runs in its place. */
+/* This process. */
 #ifndef CLREPORT_OS_PROCESS_H
 #define CLREPORT_OS_PROCESS_H
 
@@ -7,8 +7,9 @@
 
 #include "base/vector.h"
 
-/* Call it first. After it, a fatal signal leaves no draft of an output behind. */
-void process_prepare(void);
+/* Call it first, with what main was given; it makes that UTF-8 where the system has another
+ * encoding. After it, output keeps its bytes, and an interruption leaves no draft behind. */
+void process_prepare(Arena *arena, int *count, char ***arguments);
 
 /* The program's own file, or NULL. */
 const char *process_own_path(Arena *arena);
@@ -27,13 +28,5 @@ typedef struct {
 
 /* "SIGSEGV" or "exit(0)" */
 const char *ending_describe(Arena *arena, Ending ending);
-
-/* Waits for the command, whose standard output is `output`, and passes signals on to it. One that
- * cannot be run exits with 126 or 127, as in a shell. False with errno set if no process starts. */
-bool process_run_command(char *const *command, int output, Ending *ending);
-
-/* Dies of the same signal, so that a shell or a test runner sees what it would have seen of the
- * other process. Otherwise it returns the code to exit with. */
-int process_end_alike(Ending ending);
 
 #endif

@@ -1,21 +1,11 @@
-#define _GNU_SOURCE 1
 #include "os/root.h"
 
-#include <fcntl.h>
-#include <limits.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/str.h"
 
 enum { MOST_LINKS = 40 }; /* as in Linux */
-
-static const char *link_target(Arena *arena, const char *path)
-{
-    char target[PATH_MAX];
-    ssize_t length = readlink(path, target, sizeof target);
-    return length > 0 ? arena_substring(arena, target, (size_t)length) : NULL;
-}
 
 const char *root_real_path(Arena *arena, const char *root, const char *path)
 {
@@ -28,7 +18,7 @@ const char *root_real_path(Arena *arena, const char *root, const char *path)
         if (str_equal(name, "..") || str_equal(name, "."))
             continue;
         const char *target =
-            link_target(arena, arena_printf(arena, "%s%s/%s", str_or(root, ""), real, name));
+            file_link_target(arena, arena_printf(arena, "%s%s/%s", str_or(root, ""), real, name));
         if (!target) {
             real = arena_printf(arena, "%s/%s", real, name);
             continue;
@@ -57,7 +47,7 @@ FileKind root_kind(Arena *arena, const char *root, const char *path)
 const char *root_read(Arena *arena, const char *root, const char *path)
 {
     path = root_locate(arena, root, path);
-    int descriptor = file_kind(path) == FILE_REGULAR ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    int descriptor = file_kind(path) == FILE_REGULAR ? file_open(path) : -1;
     if (descriptor < 0)
         return NULL;
     Text contents = {0};
@@ -74,8 +64,8 @@ const char *root_read(Arena *arena, const char *root, const char *path)
 
 const char *root_link_name(Arena *arena, const char *root, const char *folder, const char *link)
 {
-    const char *target =
-        link_target(arena, arena_printf(arena, "%s/%s", root_locate(arena, root, folder), link));
+    const char *target = file_link_target(
+        arena, arena_printf(arena, "%s/%s", root_locate(arena, root, folder), link));
     return target ? str_basename(target) : NULL;
 }
 

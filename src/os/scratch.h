@@ -1,15 +1,21 @@
-/* A private folder for a few short-lived files. */
+/* Private, short-lived files. */
 #ifndef CLREPORT_OS_SCRATCH_H
 #define CLREPORT_OS_SCRATCH_H
 
 #include <stdbool.h>
 
-#include "base/arena.h"
+#include "base/error.h"
+#include "base/text.h"
 
-/* Its path, with a final slash. Both set errno on failure. */
+/* A new folder's path, with a final slash. Both set errno on failure. */
 const char *scratch_make(Arena *arena);
-bool scratch_write(const char *path, const char *text);
+bool scratch_write(const char *path, const void *bytes, size_t size);
 
 void scratch_remove(Arena *arena, const char *folder);
+
+/* Puts the bytes where this user's other processes can read them, and returns the path. The error
+ * goes on from "cannot hand it over". */
+const char *scratch_share(Arena *arena, const Text *contents, Error *error);
+void scratch_unshare(Arena *arena, const char *path);
 
 #endif

@@ -7,7 +7,6 @@
 
 const char *search_nocase(const char *text, const char *wanted);
 const char *search_bytes(const char *bytes, size_t size, const char *wanted);
-const char *search_last_byte(const char *bytes, char wanted, size_t size);
 
 /* Whether the whole text fits a shell pattern, with its *, ? and [...]. */
 bool pattern_fits(const char *pattern, const char *text);

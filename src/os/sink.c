@@ -1,131 +1,29 @@
-#define _GNU_SOURCE 1
 #include "os/sink.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-#include "base/str.h"
+#include "os/draft.h"
 #include "os/file.h"
-
-/* The draft's name is global so that a signal handler can reach it. */
-static char draft[PATH_MAX];
-static volatile sig_atomic_t has_draft;
-
-void sink_discard_draft(void)
-{
-    if (has_draft)
-        unlink(draft);
-    has_draft = false;
-}
-
-/* Writes `name` over the last component of `path`. */
-static bool rename_last_component(char path[PATH_MAX], const char *name)
-{
-    size_t kept = *name == '/' ? 0 : (size_t)(str_basename(path) - path);
-    size_t size = strlen(name) + 1;
-    if (kept + size > PATH_MAX) {
-        errno = ENAMETOOLONG;
-        return false;
-    }
-    memcpy(path + kept, name, size);
-    return true;
-}
-
-/* Unlike realpath, this follows a link whose target does not exist yet. */
-static bool follow_links(char target[PATH_MAX], const char *path)
-{
-    enum { MOST_LINKS = 40 };
-    char link[PATH_MAX];
-    for (int followed = 0; followed < MOST_LINKS; followed++) {
-        if (!rename_last_component(target, path))
-            return false;
-        ssize_t length = readlink(target, link, sizeof link - 1);
-        if (length < 0)
-            return true;
-        link[length] = '\0';
-        path = link;
-    }
-    errno = ELOOP;
-    return false;
-}
-
-static mode_t mode_of_new_file(void)
-{
-    mode_t mask = umask(0);
-    umask(mask);
-    return 0666 & ~mask;
-}
-
-/* The draft is a dotfile, which collectors that watch the folder ignore. */
-static int open_draft(Sink *sink, const char *path, const struct stat *existing)
-{
-    if ((existing && access(path, W_OK) != 0) || !follow_links(sink->target, path))
-        return -1;
-    memcpy(draft, sink->target, sizeof draft);
-    int descriptor =
-        rename_last_component(draft, ".clreport-XXXXXX") ? mkostemp(draft, O_CLOEXEC) : -1;
-    if (descriptor < 0)
-        return -1;
-    has_draft = true;
-    bool same_owner = existing && fchown(descriptor, existing->st_uid, existing->st_gid) == 0;
-    /* Only root can give a file away, and set-ID bits must not pass to a new owner. */
-    fchmod(descriptor,
-           existing ? existing->st_mode & (same_owner ? 07777 : 0777) : mode_of_new_file());
-    return descriptor;
-}
-
-/* Such a name stands for a file that the shell opened, perhaps for appending. */
-static bool names_a_descriptor(const char *path)
-{
-    return str_equal(path, "/dev/stderr") || str_starts(path, "/dev/fd/") ||
-           str_starts(path, "/proc/self/fd/");
-}
 
 bool sink_open(Sink *sink, const char *path, Error *error)
 {
-    *sink = (Sink){0};
-    struct stat status;
-    bool exists = stat(path, &status) == 0;
-    if (str_equal(path, "-") || str_equal(path, "/dev/stdout"))
-        sink->descriptor = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-    else if (exists && !S_ISREG(status.st_mode))
-        sink->descriptor = open(path, O_WRONLY | O_CLOEXEC);
-    else if (names_a_descriptor(path))
-        sink->descriptor = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
-    else
-        sink->descriptor = open_draft(sink, path, exists ? &status : NULL);
+    *sink = (Sink){.descriptor = draft_open(path)};
     return sink->descriptor >= 0 || FAIL(error, "cannot write: %s", strerror(errno));
-}
-
-static void note_failure(Sink *sink, bool failed)
-{
-    if (failed && !sink->write_error)
-        sink->write_error = errno;
 }
 
 bool sink_write(Sink *sink, Text *text)
 {
-    if (!sink->write_error)
-        note_failure(sink, !file_write_all(sink->descriptor, text->data, text->length));
+    if (!sink->write_error && !file_write_all(sink->descriptor, text->data, text->length))
+        sink->write_error = errno;
     text_truncate(text, 0);
     return !sink->write_error;
 }
 
 bool sink_close(Sink *sink, Error *error)
 {
-    bool replaces = sink->target[0] != '\0';
-    note_failure(sink, replaces && fsync(sink->descriptor) != 0 && errno != EINVAL);
-    note_failure(sink, close(sink->descriptor) != 0);
-    if (replaces && !sink->write_error) {
-        note_failure(sink, rename(draft, sink->target) != 0);
-        has_draft = sink->write_error != 0;
-    }
-    sink_discard_draft();
+    if (!draft_close(sink->descriptor, !sink->write_error) && !sink->write_error)
+        sink->write_error = errno;
+    draft_discard();
     return !sink->write_error || FAIL(error, "cannot write: %s", strerror(sink->write_error));
 }

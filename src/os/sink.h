@@ -4,15 +4,12 @@
 #ifndef CLREPORT_OS_SINK_H
 #define CLREPORT_OS_SINK_H
 
-#include <limits.h>
-
 #include "base/error.h"
 #include "base/text.h"
 
 typedef struct {
     int descriptor;
-    int write_error;       /* errno of the first failed write */
-    char target[PATH_MAX]; /* what the draft replaces; empty when writing directly */
+    int write_error; /* errno of the first failed write */
 } Sink;
 
 /* "-" is standard output. */
@@ -22,8 +19,5 @@ bool sink_open(Sink *sink, const char *path, Error *error);
 bool sink_write(Sink *sink, Text *text);
 
 bool sink_close(Sink *sink, Error *error);
-
-/* Removes the unfinished draft, if any. Safe in a signal handler. */
-void sink_discard_draft(void);
 
 #endif

@@ -5,6 +5,7 @@
 
 #include "base/str.h"
 #include "os/file.h"
+#include "os/scratch.h"
 #include "replay/encode.h"
 #include "replay/script.h"
 
@@ -26,11 +27,11 @@ static const char *find_driver(Arena *arena)
     return NULL;
 }
 
-static const char *share_script(Arena *arena, const Report *report)
+static const char *share_script(Arena *arena, const Report *report, Error *error)
 {
     Text script = {0};
     replay_encode(&script, report);
-    const char *path = file_share_in_memory(arena, &script);
+    const char *path = scratch_share(arena, &script, error);
     text_free(&script);
     return path;
 }
@@ -48,14 +49,16 @@ static void select_driver(const char *driver, const char *script)
 bool replay_run(Arena *arena, const Report *report, char *const *command, int output,
                 Ending *ending, Error *error)
 {
-    const char *script = share_script(arena, report);
-    if (!script)
-        return FAIL(error, "cannot hand the report to the replay driver through /proc: %s",
-                    strerror(errno));
     const char *driver = find_driver(arena);
     if (!driver)
         return FAIL(error, "the replay driver " PKGLIBDIR "/" DRIVER_FILE " is not installed");
+    Error cause;
+    const char *script = share_script(arena, report, &cause);
+    if (!script)
+        return FAIL(error, "cannot hand the report to the replay driver %s", cause.cause);
     select_driver(driver, script);
-    return process_run_command(command, output, ending) ||
-           FAIL(error, "cannot start %s: %s", command[0], strerror(errno));
+    bool has_run = command_run(command, output, ending) ||
+                   FAIL(error, "cannot start %s: %s", command[0], strerror(errno));
+    scratch_unshare(arena, script);
+    return has_run;
 }

@@ -3,9 +3,9 @@
 #define CLREPORT_REPLAY_LAUNCH_H
 
 #include "model/report.h"
-#include "os/process.h"
+#include "os/command.h"
 
-/* Runs it as process_run_command does. Fails only if the replay itself cannot be set up. */
+/* Runs it as command_run does. Fails only if the replay itself cannot be set up. */
 bool replay_run(Arena *arena, const Report *report, char *const *command, int output,
                 Ending *ending, Error *error);
 

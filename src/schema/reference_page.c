@@ -6,7 +6,6 @@
 
 #include "base/str.h"
 #include "model/describe.h"
-#include "os/search.h"
 #include "policy/rule.h"
 
 /* One sentence a line would be kinder to roff, but lint asks only for short lines. */
@@ -14,7 +13,7 @@ static void print_wrapped(const char *text)
 {
     enum { WIDTH = 78 };
     while (strlen(text) > WIDTH) {
-        const char *space = search_last_byte(text, ' ', WIDTH);
+        const char *space = str_find_last(text, ' ', WIDTH);
         if (!space)
             break;
         printf("%.*s\n", (int)(space - text), text);

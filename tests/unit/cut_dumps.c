@@ -42,7 +42,9 @@ static void try_every_cut(const char *path)
     enum { STRIDE = 97 };
     Arena kept = {0};
     Error error;
-    const char *text = file_read_optional(&arena, path);
+    Text bytes = {0};
+    ck_assert(file_read(path, &bytes, &(Error){0}));
+    const char *text = text_finish(&bytes, &arena);
     const Report *whole = parse_text(text, strlen(text), &error);
     ck_assert_msg(whole, "%s: %s", path, error.cause);
     kept = arena;

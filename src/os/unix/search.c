@@ -14,11 +14,6 @@ const char *search_bytes(const char *bytes, size_t size, const char *wanted)
     return memmem(bytes, size, wanted, strlen(wanted));
 }
 
-const char *search_last_byte(const char *bytes, char wanted, size_t size)
-{
-    return memrchr(bytes, wanted, size);
-}
-
 bool pattern_fits(const char *pattern, const char *text)
 {
     return fnmatch(pattern, text, 0) == 0;

@@ -2,11 +2,9 @@
 #include "os/system.h"
 
 #include <pwd.h>
-#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
-#include <sys/sysinfo.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -85,17 +83,10 @@ SystemUser system_user(Arena *arena)
     return user;
 }
 
-uint32_t system_usable_cpus(void)
-{
-    cpu_set_t allowed;
-    return (uint32_t)(sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
-                                                                          : get_nprocs());
-}
-
 uint64_t system_memory(void)
 {
-    struct sysinfo counts;
-    return sysinfo(&counts) == 0 ? (uint64_t)counts.totalram * counts.mem_unit : 0;
+    long pages = sysconf(_SC_PHYS_PAGES);
+    return pages > 0 ? (uint64_t)pages * (uint64_t)sysconf(_SC_PAGESIZE) : 0;
 }
 
 const char *system_module_version(Arena *arena, const char *root, const char *name)
@@ -133,7 +124,7 @@ static uint64_t cgroup_limit(Arena *arena, const char *root)
 
 static uint64_t in_force(struct rlimit limit)
 {
-    return limit.rlim_cur == RLIM_INFINITY ? NO_MEMORY_LIMIT : limit.rlim_cur;
+    return limit.rlim_cur == RLIM_INFINITY ? NO_MEMORY_LIMIT : (uint64_t)limit.rlim_cur;
 }
 
 MemoryLimits system_memory_limits(Arena *arena, const char *root)

@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "os/file.h"
 
@@ -13,12 +14,12 @@ const char *scratch_make(Arena *arena)
     return mkdtemp(folder) ? arena_printf(arena, "%s/", folder) : NULL;
 }
 
-bool scratch_write(const char *path, const char *text)
+bool scratch_write(const char *path, const void *bytes, size_t size)
 {
     FILE *file = fopen(path, "wx");
     if (!file)
         return false;
-    bool was_written = fputs(text, file) >= 0;
+    bool was_written = size == 0 || fwrite(bytes, size, 1, file) == 1;
     return fclose(file) == 0 && was_written;
 }
 

@@ -1,0 +1,54 @@
+#include "collect/assignment.h"
+
+#include <string.h>
+
+/* Both ends are the same program, so the structure travels as it is. Its strings follow it, and a
+ * pointer in it says only whether there is one. */
+
+static void pack(Text *orders, const char *text)
+{
+    if (text)
+        text_add_bytes(orders, text, strlen(text) + 1);
+}
+
+static void unpack(const char **cursor, const char **text)
+{
+    if (*text) {
+        *text = *cursor;
+        *cursor += strlen(*cursor) + 1;
+    }
+}
+
+void assignment_pack(Text *orders, const Assignment *assignment)
+{
+    const KernelSources *sources = &assignment->visit.sources;
+    text_add_bytes(orders, assignment, sizeof *assignment);
+    pack(orders, assignment->library);
+    pack(orders, assignment->folder);
+    pack(orders, assignment->visit.name);
+    pack(orders, sources->options);
+    FOR_EACH (const KernelSource, source, *sources) {
+        pack(orders, source->file);
+        pack(orders, source->text);
+    }
+}
+
+Assignment assignment_unpack(Arena *arena, const Text *orders)
+{
+    Assignment assignment;
+    KernelSources *sources = &assignment.visit.sources;
+    const char *cursor = orders->data + sizeof assignment;
+    memcpy(&assignment, orders->data, sizeof assignment);
+    unpack(&cursor, &assignment.library);
+    unpack(&cursor, &assignment.folder);
+    unpack(&cursor, &assignment.visit.name);
+    unpack(&cursor, &sources->options);
+    KernelSource *items = ARENA_ARRAY(arena, KernelSource, sources->count);
+    for (KernelSource *source = items; source < items + sources->count; source++) {
+        *source = (KernelSource){"", ""};
+        unpack(&cursor, &source->file);
+        unpack(&cursor, &source->text);
+    }
+    sources->items = items;
+    return assignment;
+}

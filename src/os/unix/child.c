@@ -1,0 +1,136 @@
+#define _GNU_SOURCE 1
+#include "os/child.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/str.h"
+#include "os/file.h"
+#include "os/unix/kin.h"
+#include "os/unix/pipe.h"
+
+/* The records are handed over beside the standard descriptors, and then kept from the low numbers
+ * that a confused driver might write to or close. */
+enum { HANDED_RECORDS = 3, KEPT_RECORDS = 100 };
+
+static _Noreturn void become_child(const char *role, Pipe orders, Pipe records, Pipe chatter)
+{
+    setpgid(0, 0);
+    dup2(orders.out, STDIN_FILENO);
+    dup2(chatter.in, STDOUT_FILENO);
+    dup2(chatter.in, STDERR_FILENO);
+    dup2(records.in, HANDED_RECORDS);
+    become_this_program(role);
+    fprintf(stderr, "its own file cannot be found or run: %s\n", strerror(errno));
+    _exit(EXIT_FAILURE);
+}
+
+/* A child reads them before it does anything that could block. If it has died, so be it. */
+static void send_orders(int pipe_end, const Text *orders)
+{
+    pid_t parent = getpid();
+    struct sigaction original;
+    sigaction(SIGPIPE, &(struct sigaction){.sa_handler = SIG_IGN}, &original);
+    if (file_write_all(pipe_end, &parent, sizeof parent))
+        file_write_all(pipe_end, orders->data, orders->length);
+    sigaction(SIGPIPE, &original, NULL);
+}
+
+bool child_start(Child *child, const char *role, const Text *orders)
+{
+    Pipe down = NO_PIPE, records = NO_PIPE, chatter = NO_PIPE;
+    pid_t pid = pipe_open(&down) && pipe_open(&records) && pipe_open(&chatter) ? fork() : -1;
+    if (pid == 0)
+        become_child(role, down, records, chatter);
+    int cause = errno;
+    pipe_end_close(&down.out);
+    pipe_end_close(&records.in);
+    pipe_end_close(&chatter.in);
+    *child = (Child){LARGER(pid, 0), pid, records.out, chatter.out};
+    if (pid > 0) {
+        /* Both set the process group, since either may run first. */
+        setpgid(pid, pid);
+        pipe_end_never_wait(child->records);
+        pipe_end_never_wait(child->chatter);
+        send_orders(down.in, orders);
+    } else {
+        child_release(child);
+    }
+    pipe_end_close(&down.in);
+    errno = cause;
+    return pid > 0;
+}
+
+/* A child stuck in the kernel must not hold open a pipe that someone is reading to its end. */
+static void close_inherited(int kept)
+{
+    Arena arena = {0};
+    Strings paths = {0};
+    file_list_folder(&arena, "/dev/fd", &paths);
+    for (size_t i = 0; i < paths.count; i++) {
+        uint64_t number;
+        if (str_to_uint(str_basename(paths.items[i]), &number) && number > STDERR_FILENO &&
+            (int)number != kept)
+            close((int)number);
+    }
+    arena_free(&arena);
+}
+
+int child_enter(Text *orders)
+{
+    pid_t parent;
+    if (read(STDIN_FILENO, &parent, sizeof parent) != sizeof parent)
+        _exit(EXIT_FAILURE);
+    die_with_parent(parent);
+    /* What is left is a pipe at its end, which serves as an empty standard input. */
+    while (file_read_some(STDIN_FILENO, orders) > 0)
+        continue;
+    /* A driver's core file is large, and writing it could outlast the deadline. */
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    int moved = fcntl(HANDED_RECORDS, F_DUPFD_CLOEXEC, KEPT_RECORDS);
+    int records = moved >= 0 ? moved : HANDED_RECORDS;
+    close_inherited(records);
+    return records;
+}
+
+size_t child_read(int *pipe_end, void *bytes, size_t size)
+{
+    ssize_t result = *pipe_end >= 0 ? read(*pipe_end, bytes, size) : -1;
+    if (result == 0)
+        pipe_end_close(pipe_end);
+    return (size_t)LARGER(result, 0);
+}
+
+bool child_has_ended(const Child *child, Ending *ending)
+{
+    siginfo_t how = {0};
+    waitid(P_PID, (id_t)child->id, &how, WEXITED | WNOHANG | WNOWAIT);
+    *ending = how.si_code == CLD_EXITED ? (Ending){.code = how.si_status}
+                                        : (Ending){.signal = how.si_status};
+    return how.si_pid != 0;
+}
+
+void child_kill(const Child *child)
+{
+    if (child->id) {
+        kill(-(pid_t)child->group, SIGKILL);
+        kill((pid_t)child->id, SIGKILL);
+    }
+}
+
+void child_release(Child *child)
+{
+    child_kill(child);
+    if (child->id)
+        waitpid((pid_t)child->id, NULL, WNOHANG);
+    child->id = 0;
+    pipe_end_close(&child->records);
+    pipe_end_close(&child->chatter);
+}

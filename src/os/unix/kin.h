@@ -1,0 +1,21 @@
+/* What the files in this folder ask of each other. */
+#ifndef CLREPORT_OS_UNIX_KIN_H
+#define CLREPORT_OS_UNIX_KIN_H
+
+#include <stdbool.h>
+#include <sys/types.h>
+
+#include "base/arena.h"
+
+/* From linux.c, or else from plain.c: */
+
+/* Runs this program in place of this process, with one argument. It returns only on failure. */
+void become_this_program(const char *argument);
+
+/* Has this process killed when its parent dies, which may have happened already. */
+void die_with_parent(pid_t parent);
+
+/* Between fork and exec: has the command terminated when its parent dies, if the system can. */
+void end_command_with_parent(void);
+
+#endif

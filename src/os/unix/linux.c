@@ -1,0 +1,126 @@
+/* Where Linux does better than plain.c. */
+#define _GNU_SOURCE 1
+#include <dlfcn.h>
+#include <errno.h>
+#include <link.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <sys/sysinfo.h>
+#include <unistd.h>
+
+#include "base/hash.h"
+#include "os/family.h"
+#include "os/file.h"
+#include "os/library.h"
+#include "os/process.h"
+#include "os/scratch.h"
+#include "os/system.h"
+#include "os/unix/invocation.h"
+#include "os/unix/kin.h"
+
+const Family os_family = {"Linux", "libOpenCL.so.1", .has_icd_files = true, .has_sysfs = true};
+
+/* The command line up to the program's own arguments. That is its name alone, unless ld.so or an
+ * emulator was run with the program as an argument. */
+static Strings words_that_ran_us(Arena *arena, const char *command_line_file)
+{
+    Text bytes = {0};
+    Strings words = {0};
+    file_read(command_line_file, &bytes, &(Error){0});
+    for (size_t at = 0; at < bytes.length; at += strlen(bytes.data + at) + 1)
+        strings_add(arena, &words, arena_string(arena, bytes.data + at));
+    text_free(&bytes);
+    words.count -= SMALLER(words.count, invocation_argument_count());
+    return words;
+}
+
+const char *process_own_path(Arena *arena)
+{
+    /* realpath would fail on a program that an update has replaced. */
+    return words_that_ran_us(arena, "/proc/self/cmdline").count == 1
+               ? file_link_target(arena, "/proc/self/exe")
+               : invocation_path(arena);
+}
+
+static void run_again(Arena *arena, const char *file, Strings words, const char *argument)
+{
+    strings_add(arena, &words, argument);
+    strings_add(arena, &words, NULL);
+    if (file && words.count > 2)
+        execv(file, (char *const *)words.items);
+}
+
+void become_this_program(const char *argument)
+{
+    Arena arena = {0};
+    run_again(&arena, file_link_target(&arena, "/proc/self/exe"),
+              words_that_ran_us(&arena, "/proc/self/cmdline"), argument);
+    /* This link still leads to a file that an update has replaced. It also leads to qemu, which
+     * disguises /proc/self as its guest's. */
+    run_again(&arena, "/proc/thread-self/exe",
+              words_that_ran_us(&arena, "/proc/thread-self/cmdline"), argument);
+    const char *path = invocation_path(&arena);
+    if (path)
+        execl(path, path, argument, (char *)NULL);
+}
+
+void die_with_parent(pid_t parent)
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != parent)
+        _exit(EXIT_FAILURE);
+}
+
+void end_command_with_parent(void)
+{
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+}
+
+const char *library_path(Arena *arena, const char *name, const char *symbol)
+{
+    (void)symbol;
+    void *library = dlopen(name, RTLD_LAZY | RTLD_NOLOAD);
+    const struct link_map *map;
+    if (!library)
+        return NULL;
+    const char *path =
+        dlinfo(library, RTLD_DI_LINKMAP, &map) == 0 ? file_real_path(arena, map->l_name) : NULL;
+    dlclose(library);
+    return path;
+}
+
+/* It needs no writable folder. The file is named by path, since a program may close what it
+ * inherits. */
+const char *scratch_share(Arena *arena, const Text *contents, Error *error)
+{
+    int descriptor = memfd_create("clreport", MFD_CLOEXEC);
+    const char *path = arena_printf(arena, "/proc/%ld/fd/%d", (long)getpid(), descriptor);
+    struct stat status;
+    if (descriptor >= 0 && file_write_all(descriptor, contents->data, contents->length)) {
+        /* /proc may be missing, or be that of other processes than ours. */
+        if (fstat(descriptor, &status) == 0 &&
+            file_identity(path) == hash_number(status.st_dev, status.st_ino))
+            return path;
+        errno = ENOENT;
+    }
+    error_set(error, (Place){0}, "through /proc: %s", strerror(errno));
+    return NULL;
+}
+
+void scratch_unshare(Arena *arena, const char *path)
+{
+    (void)arena;
+    (void)path; /* the file goes with this process */
+}
+
+uint32_t system_usable_cpus(void)
+{
+    cpu_set_t allowed;
+    return (uint32_t)(sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
+                                                                          : get_nprocs());
+}

@@ -1,0 +1,17 @@
+/* macOS, whose OpenCL is a framework of the system. plain.c has the rest. */
+#include <limits.h>
+#include <mach-o/dyld.h>
+
+#include "os/family.h"
+#include "os/file.h"
+#include "os/process.h"
+
+const Family os_family = {.name = "macOS",
+                          .loader = "/System/Library/Frameworks/OpenCL.framework/OpenCL"};
+
+const char *process_own_path(Arena *arena)
+{
+    char path[PATH_MAX];
+    uint32_t size = sizeof path;
+    return _NSGetExecutablePath(path, &size) == 0 ? file_real_path(arena, path) : NULL;
+}

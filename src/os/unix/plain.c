@@ -1,0 +1,90 @@
+/* What linux.c does, with only the calls that every Unix has. */
+#define _GNU_SOURCE 1
+#include <dlfcn.h>
+#include <errno.h>
+#include <pthread.h>
+#include <signal.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/str.h"
+#include "os/file.h"
+#include "os/library.h"
+#include "os/process.h"
+#include "os/scratch.h"
+#include "os/system.h"
+#include "os/unix/kin.h"
+
+void become_this_program(const char *argument)
+{
+    Arena arena = {0};
+    const char *path = process_own_path(&arena);
+    if (path)
+        execl(path, path, argument, (char *)NULL);
+}
+
+/* A pipe from the parent would tell sooner, but a driver might close it. */
+static void *outlive_no_parent(void *parent)
+{
+    enum { INTERVAL_NS = 100 * 1000 * 1000 };
+    while (getppid() == *(const pid_t *)parent)
+        nanosleep(&(struct timespec){.tv_nsec = INTERVAL_NS}, NULL);
+    kill(-getpid(), SIGKILL);
+    return NULL;
+}
+
+void die_with_parent(pid_t parent)
+{
+    static pid_t watched;
+    pthread_t watcher;
+    sigset_t all, original;
+    watched = parent;
+    /* A driver's signals are not for the watcher. */
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &original);
+    if (pthread_create(&watcher, NULL, outlive_no_parent, &watched) == 0)
+        pthread_detach(watcher);
+    pthread_sigmask(SIG_SETMASK, &original, NULL);
+}
+
+void end_command_with_parent(void)
+{
+    /* No thread survives exec, so a command outlives a parent that is killed outright. */
+}
+
+const char *library_path(Arena *arena, const char *name, const char *symbol)
+{
+    void *library = dlopen(name, RTLD_LAZY | RTLD_NOLOAD);
+    Dl_info found;
+    if (!library)
+        return NULL;
+    const void *address = dlsym(library, symbol);
+    const char *path =
+        address && dladdr(address, &found) ? file_real_path(arena, found.dli_fname) : NULL;
+    dlclose(library);
+    return path;
+}
+
+const char *scratch_share(Arena *arena, const Text *contents, Error *error)
+{
+    const char *folder = scratch_make(arena);
+    const char *path = folder ? arena_printf(arena, "%sshared", folder) : NULL;
+    if (path && scratch_write(path, contents->data, contents->length))
+        return path;
+    error_set(error, (Place){0}, "through a file in TMPDIR: %s", strerror(errno));
+    if (folder)
+        scratch_remove(arena, folder);
+    return NULL;
+}
+
+void scratch_unshare(Arena *arena, const char *path)
+{
+    scratch_remove(arena, arena_substring(arena, path, (size_t)(str_basename(path) - path)));
+}
+
+uint32_t system_usable_cpus(void)
+{
+    long online = sysconf(_SC_NPROCESSORS_ONLN);
+    return (uint32_t)LARGER(online, 1);
+}

@@ -1,0 +1,11 @@
+/* Any Unix with an ICD loader, such as FreeBSD. plain.c has the rest. */
+#include "os/family.h"
+#include "os/process.h"
+#include "os/unix/invocation.h"
+
+const Family os_family = {"POSIX", "libOpenCL.so.1", .has_icd_files = true, .has_sysfs = true};
+
+const char *process_own_path(Arena *arena)
+{
+    return invocation_path(arena);
+}
