@@ -17,6 +17,7 @@
 #include "collect/supervisor.h"
 #include "collect/together.h"
 #include "collect/visits.h"
+#include "collect/worker.h"
 #include "model/bus.h"
 #include "model/passwords.h"
 #include "os/family.h"
@@ -29,17 +30,38 @@ typedef struct {
     Loader loader;
     Registrations registrations;
     bool knows_registrations;
+    Child standby; /* the first driver's worker, which starts while the scout is out */
+    Errand bus;
+    bool has_begun_on_machine;
     Strings *notices;
     Error *error;
 } Collection;
 
+/* It waits until the drivers are loading, which takes them long enough to hide it. */
+static void begin_on_machine(Collection *collection)
+{
+    const CollectOptions *options = collection->options;
+    if (collection->has_begun_on_machine)
+        return;
+    collection->has_begun_on_machine = true;
+    if (os_family.has_sysfs)
+        collection->bus = errand_start(BUS_READER_ROLE, options->sysroot);
+    host_facts_gather(collection->report->host, options->sysroot, options->labels);
+}
+
 static bool run(Collection *collection, Job *jobs, size_t count)
 {
     const CollectOptions *options = collection->options;
+    bool is_scout = count && jobs->assignment.selection == SELECT_NONE;
     for (size_t i = 0; i < count; i++)
         jobs[i].assignment.task = options->deep ? TASK_PROBE : TASK_ASK;
-    bool has_run =
-        supervise(collection->arena, jobs, count, options->timeout_ms, collection->error);
+    Supervisor *supervisor =
+        supervise_begin(collection->arena, jobs, count, options->timeout_ms, &collection->standby);
+    if (is_scout)
+        child_start(&collection->standby, WORKER_ROLE);
+    else
+        begin_on_machine(collection);
+    bool has_run = supervise_finish(supervisor, collection->error);
     for (size_t i = 0; has_run && i < count; i++)
         has_run = visit_devices(collection->arena, options, &jobs[i], collection->notices,
                                 collection->error);
@@ -203,6 +225,8 @@ Report *collect_report(Arena *arena, const CollectOptions *options, Strings *not
     Collection collection = {.arena = arena,
                              .options = options,
                              .report = report_new(arena, SOURCE_LIVE),
+                             .standby = NO_CHILD,
+                             .bus = {.child = NO_CHILD},
                              .notices = notices,
                              .error = error};
     if (!library_can_be_opened()) {
@@ -211,11 +235,11 @@ Report *collect_report(Arena *arena, const CollectOptions *options, Strings *not
                   "with one that is linked dynamically");
         return NULL;
     }
-    Errand bus = os_family.has_sysfs ? errand_start(BUS_READER_ROLE, options->sysroot) : NO_ERRAND;
-    host_facts_gather(collection.report->host, options->sysroot, options->labels);
     bool has_drivers = os_family.has_icd_files ? collect_drivers(&collection)
                                                : collect_through_system(&collection);
-    Strings told = errand_finish(arena, &bus);
+    child_release(&collection.standby);
+    begin_on_machine(&collection);
+    Strings told = errand_finish(arena, &collection.bus);
     if (!has_drivers)
         return NULL;
     if (os_family.has_sysfs)

@@ -13,7 +13,8 @@ Errand errand_start(const char *role, const char *orders)
     Errand errand = {.deadline = monotonic_ms() + ERRAND_MS};
     Text text = {0};
     text_add(&text, str_or(orders, ""));
-    child_start(&errand.child, role, &text);
+    if (child_start(&errand.child, role))
+        child_give_orders(&errand.child, &text);
     text_free(&text);
     return errand;
 }

@@ -12,8 +12,6 @@ typedef struct {
     int64_t deadline;
 } Errand;
 
-#define NO_ERRAND ((Errand){.child = {.records = -1, .chatter = -1}})
-
 /* One that cannot be started tells nothing. Each must be finished. */
 Errand errand_start(const char *role, const char *orders); /* the orders may be NULL */
 

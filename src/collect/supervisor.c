@@ -26,24 +26,27 @@ typedef struct {
     bool was_heard, killed;
 } Run;
 
-typedef struct {
+struct Supervisor {
     Arena *arena;
     Run *runs;
     size_t count;
     uint32_t timeout_ms;
     Watch *watch;
     const char *start_failure;
-} Supervisor;
+};
 
 static void start(Supervisor *supervisor, Run *run)
 {
+
     run->deadline = monotonic_ms() + supervisor->timeout_ms;
-    run->killed = false;
+    run->was_heard = run->killed = false;
+    if (!run->child->id && !child_start(run->child, WORKER_ROLE)) {
+        supervisor->start_failure = strerror(errno);
+        return;
+    }
     Text orders = {0};
     assignment_pack(&orders, &run->job->assignment);
-    run->was_heard = false;
-    if (!child_start(run->child, WORKER_ROLE, &orders))
-        supervisor->start_failure = strerror(errno);
+    child_give_orders(run->child, &orders);
     text_free(&orders);
 }
 
@@ -136,43 +139,57 @@ static bool wait_for_news(const Supervisor *supervisor)
     return deadline != INT64_MAX;
 }
 
-static bool refuse_start(const char *cause, Error *error)
+Supervisor *supervise_begin(Arena *arena, Job *jobs, size_t count, uint32_t timeout_ms,
+                            Child *standby)
 {
-    return FAIL(error, "cannot start a process for a driver: %s", cause);
+    Child *children = ARENA_ARRAY(arena, Child, count);
+    Supervisor *supervisor = ARENA_NEW(arena, Supervisor);
+    *supervisor = (Supervisor){.arena = arena,
+                               .runs = ARENA_ARRAY(arena, Run, count),
+                               .count = count,
+                               .timeout_ms = timeout_ms,
+                               .watch = watch_begin(arena, children, count)};
+    if (!supervisor->watch) {
+        supervisor->start_failure = strerror(errno);
+    } else if (count) {
+        children[0] = *standby;
+        *standby = NO_CHILD;
+    }
+    for (size_t i = 0; i < count; i++) {
+        transcript_init(&jobs[i].transcript, arena);
+        supervisor->runs[i] = (Run){.job = &jobs[i], .child = &children[i]};
+        if (!supervisor->start_failure)
+            start(supervisor, &supervisor->runs[i]);
+    }
+    return supervisor;
+}
+
+bool supervise_finish(Supervisor *supervisor, Error *error)
+{
+    Run *runs = supervisor->runs, *end = runs + supervisor->count;
+    const char *obstacle = NULL;
+    while (wait_for_news(supervisor))
+        for (Run *run = runs; run < end; run++)
+            if (run->child->id)
+                attend(supervisor, run);
+    for (Run *run = runs; run < end; run++) {
+        run->job->chatter = utf8_repair(supervisor->arena, run->chatter.data, run->chatter.length);
+        run->job->chatter_was_cut = run->chatter.length == MOST_CHATTER_BYTES;
+        text_free(&run->chatter);
+        transcript_finish(&run->job->transcript);
+        obstacle = str_or(obstacle, run->job->transcript.obstacle);
+    }
+    if (supervisor->watch)
+        watch_end(supervisor->watch);
+    if (watch_was_interrupted())
+        return FAIL(error, "interrupted");
+    if (obstacle)
+        return FAIL(error, "cannot ask the drivers: %s", obstacle);
+    return !supervisor->start_failure ||
+           FAIL(error, "cannot start a process for a driver: %s", supervisor->start_failure);
 }
 
 bool supervise(Arena *arena, Job *jobs, size_t count, uint32_t timeout_ms, Error *error)
 {
-    Child *children = ARENA_ARRAY(arena, Child, count);
-    Supervisor supervisor = {.arena = arena,
-                             .runs = ARENA_ARRAY(arena, Run, count),
-                             .count = count,
-                             .timeout_ms = timeout_ms};
-    supervisor.watch = watch_begin(arena, children, count);
-    if (!supervisor.watch)
-        return refuse_start(strerror(errno), error);
-    for (size_t i = 0; i < count; i++) {
-        transcript_init(&jobs[i].transcript, arena);
-        supervisor.runs[i] = (Run){.job = &jobs[i], .child = &children[i]};
-        if (!supervisor.start_failure)
-            start(&supervisor, &supervisor.runs[i]);
-    }
-    while (wait_for_news(&supervisor))
-        for (size_t i = 0; i < count; i++)
-            if (children[i].id)
-                attend(&supervisor, &supervisor.runs[i]);
-    for (size_t i = 0; i < count; i++) {
-        Text *chatter = &supervisor.runs[i].chatter;
-        jobs[i].chatter = utf8_repair(arena, chatter->data, chatter->length);
-        jobs[i].chatter_was_cut = chatter->length == MOST_CHATTER_BYTES;
-        text_free(chatter);
-        transcript_finish(&jobs[i].transcript);
-    }
-    watch_end(supervisor.watch);
-    if (watch_was_interrupted())
-        return FAIL(error, "interrupted");
-    for (size_t i = 0; i < count; i++)
-        if (jobs[i].transcript.obstacle)
-            return FAIL(error, "cannot ask the drivers: %s", jobs[i].transcript.obstacle);
-    return !supervisor.start_failure || refuse_start(supervisor.start_failure, error);
+    return supervise_finish(supervise_begin(arena, jobs, count, timeout_ms, &NO_CHILD), error);
 }

@@ -15,13 +15,19 @@
 typedef struct {
     intptr_t id;    /* 0 when there is none */
     intptr_t group; /* holds it and whatever it starts */
-    int records;    /* read ends, or -1 once closed */
-    int chatter;    /* the child's standard output and error */
+    int orders;     /* this and the rest are the parent's ends of pipes, or -1 once closed */
+    int records;
+    int chatter; /* the child's standard output and error */
 } Child;
+
+#define NO_CHILD ((Child){.orders = -1, .records = -1, .chatter = -1})
 
 /* False with errno set if no process can be made. One that then cannot become this program says
  * why in its chatter, and ends without a record. */
-bool child_start(Child *child, const char *role, const Text *orders);
+bool child_start(Child *child, const char *role);
+
+/* A child does nothing until it has them. */
+void child_give_orders(Child *child, const Text *orders);
 
 /* In the child, before anything else: appends its orders, ties its life to the parent's, and
  * returns the write end of its records. */

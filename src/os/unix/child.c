@@ -32,40 +32,39 @@ static _Noreturn void become_child(const char *role, Pipe orders, Pipe records, 
     _exit(EXIT_FAILURE);
 }
 
-/* A child reads them before it does anything that could block. If it has died, so be it. */
-static void send_orders(int pipe_end, const Text *orders)
+bool child_start(Child *child, const char *role)
+{
+    Pipe orders = NO_PIPE, records = NO_PIPE, chatter = NO_PIPE;
+    pid_t pid = pipe_open(&orders) && pipe_open(&records) && pipe_open(&chatter) ? fork() : -1;
+    if (pid == 0)
+        become_child(role, orders, records, chatter);
+    int cause = errno;
+    pipe_end_close(&orders.out);
+    pipe_end_close(&records.in);
+    pipe_end_close(&chatter.in);
+    *child = (Child){LARGER(pid, 0), pid, orders.in, records.out, chatter.out};
+    if (pid < 0) {
+        child_release(child);
+        errno = cause;
+        return false;
+    }
+    /* Both set the process group, since either may run first. */
+    setpgid(pid, pid);
+    pipe_end_never_wait(child->records);
+    pipe_end_never_wait(child->chatter);
+    return true;
+}
+
+/* A child that has died is found out when it is waited for. */
+void child_give_orders(Child *child, const Text *orders)
 {
     pid_t parent = getpid();
     struct sigaction original;
     sigaction(SIGPIPE, &(struct sigaction){.sa_handler = SIG_IGN}, &original);
-    if (file_write_all(pipe_end, &parent, sizeof parent))
-        file_write_all(pipe_end, orders->data, orders->length);
+    if (file_write_all(child->orders, &parent, sizeof parent))
+        file_write_all(child->orders, orders->data, orders->length);
     sigaction(SIGPIPE, &original, NULL);
-}
-
-bool child_start(Child *child, const char *role, const Text *orders)
-{
-    Pipe down = NO_PIPE, records = NO_PIPE, chatter = NO_PIPE;
-    pid_t pid = pipe_open(&down) && pipe_open(&records) && pipe_open(&chatter) ? fork() : -1;
-    if (pid == 0)
-        become_child(role, down, records, chatter);
-    int cause = errno;
-    pipe_end_close(&down.out);
-    pipe_end_close(&records.in);
-    pipe_end_close(&chatter.in);
-    *child = (Child){LARGER(pid, 0), pid, records.out, chatter.out};
-    if (pid > 0) {
-        /* Both set the process group, since either may run first. */
-        setpgid(pid, pid);
-        pipe_end_never_wait(child->records);
-        pipe_end_never_wait(child->chatter);
-        send_orders(down.in, orders);
-    } else {
-        child_release(child);
-    }
-    pipe_end_close(&down.in);
-    errno = cause;
-    return pid > 0;
+    pipe_end_close(&child->orders);
 }
 
 /* A child stuck in the kernel must not hold open a pipe that someone is reading to its end. */
@@ -85,6 +84,12 @@ static void close_inherited(int kept)
 
 int child_enter(Text *orders)
 {
+    /* A driver's core file is large, and writing it could outlast the deadline. */
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    int moved = fcntl(HANDED_RECORDS, F_DUPFD_CLOEXEC, KEPT_RECORDS);
+    int records = moved >= 0 ? moved : HANDED_RECORDS;
+    close_inherited(records);
+
     pid_t parent;
     if (read(STDIN_FILENO, &parent, sizeof parent) != sizeof parent)
         _exit(EXIT_FAILURE);
@@ -92,11 +97,6 @@ int child_enter(Text *orders)
     /* What is left is a pipe at its end, which serves as an empty standard input. */
     while (file_read_some(STDIN_FILENO, orders) > 0)
         continue;
-    /* A driver's core file is large, and writing it could outlast the deadline. */
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-    int moved = fcntl(HANDED_RECORDS, F_DUPFD_CLOEXEC, KEPT_RECORDS);
-    int records = moved >= 0 ? moved : HANDED_RECORDS;
-    close_inherited(records);
     return records;
 }
 
@@ -131,6 +131,7 @@ void child_release(Child *child)
     if (child->id)
         waitpid((pid_t)child->id, NULL, WNOHANG);
     child->id = 0;
+    pipe_end_close(&child->orders);
     pipe_end_close(&child->records);
     pipe_end_close(&child->chatter);
 }

@@ -70,27 +70,30 @@ static void close_if_open(int *descriptor)
 }
 
 /* The child waits for its orders, so it is in the job before it can start anything. */
-bool child_start(Child *child, const char *role, const Text *orders)
+bool child_start(Child *child, const char *role)
 {
     Arena arena = {0};
     HANDLE ours[PIPE_COUNT] = {0}, theirs[PIPE_COUNT] = {0}, job = CreateJobObjectW(NULL, NULL);
     HANDLE process =
         job && limit_job(job) && open_pipes(ours, theirs) ? run_again(&arena, role, theirs) : NULL;
     bool has_started = (process && AssignProcessToJobObject(job, process)) || fail_with_errno();
-    int cause = errno, down = adopt(ours[ORDERS], _O_WRONLY);
+    int cause = errno;
     for (int i = 0; i < PIPE_COUNT && theirs[i]; i++)
         CloseHandle(theirs[i]);
-    *child = (Child){(intptr_t)process, (intptr_t)job, adopt(ours[RECORDS], _O_RDONLY),
-                     adopt(ours[CHATTER], _O_RDONLY)};
-    /* Without the NUL, empty orders would look like a parent that has died. */
-    if (has_started)
-        file_write_all(down, orders->data, orders->length + 1);
-    else
+    *child = (Child){(intptr_t)process, (intptr_t)job, adopt(ours[ORDERS], _O_WRONLY),
+                     adopt(ours[RECORDS], _O_RDONLY), adopt(ours[CHATTER], _O_RDONLY)};
+    if (!has_started)
         child_release(child);
-    close_if_open(&down);
     arena_free(&arena);
     errno = cause;
     return has_started;
+}
+
+/* Without the NUL, empty orders would look like a parent that has died. */
+void child_give_orders(Child *child, const Text *orders)
+{
+    file_write_all(child->orders, orders->data, orders->length + 1);
+    close_if_open(&child->orders);
 }
 
 /* Otherwise a debugger or a dialogue would start, and the crash would look like a hang. */
@@ -148,6 +151,7 @@ void child_release(Child *child)
     if (child->group)
         CloseHandle((HANDLE)child->group);
     child->id = child->group = 0;
+    close_if_open(&child->orders);
     close_if_open(&child->records);
     close_if_open(&child->chatter);
 }
