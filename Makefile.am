@@ -656,7 +656,9 @@ endif
 DRIVER_COMPILE_FLAGS = $(BASE_CFLAGS) -fPIC -fvisibility=hidden
 DRIVER_LINK_FLAGS = -shared -Wl,-Bsymbolic
 driverdir = $(pkglibdir)
+if HAS_ICD_FILES
 driver_PROGRAMS = libclreport-replay.so
+endif
 libclreport_replay_so_SOURCES = \
 	src/replay/driver/dispatch.c \
 	src/replay/driver/objects.c \
@@ -695,7 +697,8 @@ dist_manual_DATA = \
 	docs/performance.md \
 	docs/policy.md \
 	docs/specification.md \
-	docs/speed.md
+	docs/speed.md \
+	docs/systems.md
 examplesdir = $(docdir)/ci/examples
 dist_examples_DATA = \
 	ci/examples/alerts.test.yml \
@@ -738,6 +741,11 @@ tests_libmock_driver_so_SOURCES = \
 	tests/mock_driver/faults.c \
 	tests/mock_driver/mock.h \
 	tests/mock_driver/timing.c
+if OS_WINDOWS
+tests_libmock_driver_so_SOURCES += tests/mock_driver/windows.c
+else
+tests_libmock_driver_so_SOURCES += tests/mock_driver/unix.c
+endif
 tests_libmock_driver_so_CPPFLAGS = -D_GNU_SOURCE
 tests_libmock_driver_so_CFLAGS = $(DRIVER_COMPILE_FLAGS)
 tests_libmock_driver_so_LDFLAGS = $(DRIVER_LINK_FLAGS)
@@ -747,7 +755,8 @@ tests_libmock_loader_so_SOURCES = \
 	tests/mock_driver/compute.c \
 	tests/mock_driver/faults.c \
 	tests/mock_driver/loader.c \
-	tests/mock_driver/timing.c
+	tests/mock_driver/timing.c \
+	tests/mock_driver/unix.c
 tests_libmock_loader_so_CPPFLAGS = -D_GNU_SOURCE
 tests_libmock_loader_so_CFLAGS = $(DRIVER_COMPILE_FLAGS)
 tests_libmock_loader_so_LDFLAGS = $(DRIVER_LINK_FLAGS)
@@ -760,6 +769,8 @@ if HAVE_CHECK
 TESTS = tests/unit-tests
 check_PROGRAMS += tests/unit-tests
 tests_unit_tests_SOURCES = \
+	tests/fuzz/machine.c \
+	tests/fuzz/machine.h \
 	tests/fuzz/targets.c \
 	tests/fuzz/targets.h \
 	tests/unit/amounts.c \
@@ -776,7 +787,8 @@ tests_unit_tests_SOURCES = \
 	tests/unit/round_trips.c \
 	tests/unit/table.c \
 	tests/unit/unit.h \
-	tests/unit/versions.c
+	tests/unit/versions.c \
+	tests/unit/windows_search.c
 tests_unit_tests_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/tests -DTESTS_FOLDER='"$(abs_srcdir)/tests"'
 tests_unit_tests_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS) -Wno-pedantic
 tests_unit_tests_LDADD = $(LDADD) $(CHECK_LIBS)

@@ -36,21 +36,23 @@ AM_CONDITIONAL([OS_LINUX], [test "$with_os" = linux])
 AM_CONDITIONAL([OS_POSIX], [test "$with_os" = posix])
 AM_CONDITIONAL([OS_MACOS], [test "$with_os" = macos])
 AM_CONDITIONAL([OS_WINDOWS], [test "$with_os" = windows])
+AM_CONDITIONAL([HAS_ICD_FILES], [test "$with_os" = linux || test "$with_os" = posix])
 
 # The BSDs and macOS show everything unless asked for POSIX. The others show only C11, and there a
 # GNU function outside src/os does not compile.
 AS_CASE([$host_os], [linux*|mingw*], [AC_DEFINE([_POSIX_C_SOURCE], [200809L])])
 AS_CASE([$host_os],
-    [mingw*], [AC_DEFINE([PRINTF_DIALECT], [__MINGW_PRINTF_FORMAT])],
+    [mingw*], [AC_DEFINE([PRINTF_DIALECT], [gnu_printf])],
     [AC_DEFINE([PRINTF_DIALECT], [printf])])
 AC_DEFINE([_FILE_OFFSET_BITS], [64])
 AC_DEFINE([_TIME_BITS], [64])
 
 AC_ARG_ENABLE([strict],
     [AS_HELP_STRING([--enable-strict], [more warnings, and all of them errors])])
+# Whole constants are enumerators here, and clang objects to those beside a double.
 AS_IF([test "$enable_strict" = yes],
     [STRICT_CFLAGS="-Werror -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
--Wmissing-prototypes -Wvla -Wundef"])
+-Wmissing-prototypes -Wvla -Wundef -Wno-enum-float-conversion"])
 AC_SUBST([STRICT_CFLAGS])
 
 # Not through CFLAGS, which would reach the drivers too: other programs load those.

@@ -23,6 +23,18 @@ as_root() {
     if ((EUID == 0)); then "$@"; else sudo "$@"; fi
 }
 
+# Shows what the command wrote only if it fails. It does so without `||`, which would turn errexit
+# off inside a function.
+quietly() {
+    local output status
+    set +e
+    output=$(set -e; "$@" 2>&1)
+    status=$?
+    set -e
+    ((status == 0)) || echo "$output" >&2
+    return $status
+}
+
 is_installed() {
     dpkg-query -W -f '${Status}\n' "$1" 2>/dev/null | grep -q 'ok installed'
 }
@@ -40,9 +52,14 @@ need_packages() {
     done
     ((${#missing[@]})) || return 0
     say "installing ${missing[*]}"
-    as_root apt-get update -qq >&2
-    as_root env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -qq -y --no-install-recommends "${missing[@]}" >&2 </dev/null
+    quietly as_root apt-get update -qq
+    quietly as_root env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -qq -y --no-install-recommends "${missing[@]}" </dev/null
+}
+
+# run_tests NAME [PYTEST-ARGUMENT]...: tests the program in build/NAME.
+run_tests() {
+    (cd "$root" && CLREPORT_BUILD=$root/build/$1 "$python" -m pytest -c tests/pytest.ini "${@:2}")
 }
 
 # build NAME TARGET [CONFIGURE-OPTION]...: makes TARGET in build/NAME.
@@ -53,7 +70,7 @@ build() {
     local make_options=()
     [[ $target != check ]] || make_options=(TESTS=)
     {
-        [[ -x $root/configure ]] || autoreconf -i "$root"
+        [[ -x $root/configure ]] || quietly autoreconf -i "$root"
         # Autotools cannot build in a folder while the source tree itself is configured.
         if [[ -f $root/config.status ]]; then
             say "removing the build in the source tree, which is in the way"
@@ -61,6 +78,7 @@ build() {
         fi
         mkdir -p "$folder"
         [[ -f $folder/Makefile ]] || (cd "$folder" && ../../configure --quiet "$@")
-        make -s -C "$folder" -j "$(nproc)" "$target" "${make_options[@]}"
+        make -s -C "$folder" -j "$(nproc)" "$target" "${make_options[@]}" |
+            sed -E '/^  (CC|CCLD|AR|GEN) |^(===|# [A-Z]+: +0$|Testsuite)|^ +[^ ]*(install -c|mkdir -p) /d'
     } >&2
 }

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 import yaml
 from support import clinfo, mock
-from support.program import ALL_DRIVERS, DRIVERS, VENDORS, run, tool, validated
+from support.program import ALL_DRIVERS, DRIVERS, PROGRAM, VENDORS, run, tool, validated
 from support.reports import devices, diff, found, properties, save
 
 POCL = DRIVERS["pocl"]
@@ -161,6 +161,23 @@ def test_together_shares_one_process(tmp_path):
     mock.install(tmp_path, "good")
     report = run("--together", env=mock.install(tmp_path, "bad", "load crash"), code=3).json
     assert report["platforms"] == []
+    checkup = run("doctor", "-", stdin=json.dumps(report), code=1).out
+    assert "Update the drivers: one of them" in checkup and "remove" not in checkup
+
+
+def test_drivers_that_were_asked_together_are_not_called_unregistered(tmp_path):
+    env = mock.install(tmp_path)
+    apart, together = (run(*flag, env=env).json for flag in ([], ["--together"]))
+    assert diff(tmp_path, apart, together, code=0)["findings"] == []
+    assert diff(tmp_path, together, apart, code=0)["findings"] == []
+
+
+def test_workers_start_after_an_update_has_removed_the_program(tmp_path):
+    copy = shutil.copy(PROGRAM, tmp_path)
+    with open(copy, "rb") as opened:
+        os.remove(copy)
+        program, kept = [f"/proc/self/fd/{opened.fileno()}"], [opened.fileno()]
+        assert devices(run(env=mock.install(tmp_path), program=program, pass_fds=kept).json)
 
 
 def test_what_a_driver_prints_stays_out_of_the_report():

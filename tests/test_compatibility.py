@@ -1,24 +1,30 @@
-"""What release 0.1.0 wrote, frozen. These files never change; every release reads them whole."""
+"""What each release wrote, frozen. These files never change; every release reads them whole."""
 
 import json
 
 import pytest
 import yaml
-from support.program import DATA, run, validated
-from support.reports import diff, drop_extension, drop_fp64, found, properties, set_bytes
+from support.program import DATA, FROZEN, run, validated
+from support.reports import diff, drop_extension, drop_fp64, found, properties, save, set_bytes
 
-FROZEN = DATA / "format-1.0"
+each_format = pytest.mark.parametrize("frozen", FROZEN, ids=lambda folder: folder.name)
 
 
+@each_format
 @pytest.mark.parametrize("name", ["h100.json", "mixed.yaml"])
-def test_a_report_is_read_whole(name):
-    stored = validated(yaml.safe_load((FROZEN / name).read_text()))
-    assert run("convert", FROZEN / name).json == stored
+def test_a_report_is_read_whole(frozen, name):
+    stored = validated(yaml.safe_load((frozen / name).read_text()))
+    assert run("convert", frozen / name).json == stored
 
 
-def test_a_policy_keeps_its_meaning(tmp_path):
-    policy, old = FROZEN / "policy.yaml", FROZEN / "h100.json"
-    validated(json.loads(json.dumps(yaml.safe_load(policy.read_text()), default=str)), "policy")
+@each_format
+def test_a_policy_fits_the_schema(frozen):
+    policy = yaml.safe_load((frozen / "policy.yaml").read_text())
+    validated(json.loads(json.dumps(policy, default=str)), "policy")
+
+
+def test_a_policy_of_1_0_keeps_its_meaning(tmp_path):
+    policy, old = DATA / "format-1.0/policy.yaml", DATA / "format-1.0/h100.json"
     result = run("check", old, "--policy", policy, "-f", "json").json
     assert [r["status"] for r in result["devices"][0]["results"]] == ["met"] * 6
 
@@ -38,11 +44,52 @@ def test_a_policy_keeps_its_meaning(tmp_path):
     diff(tmp_path, old, new, "--policy", policy, code=1)
 
 
-def test_released_columns_keep_their_place():
-    released = (FROZEN / "columns.csv").read_text().strip()
-    assert run("export", FROZEN / "h100.json", "-f", "csv").out.startswith(released)
+def test_the_requirements_of_1_1_keep_their_meaning(tmp_path):
+    policy = "--policy", DATA / "format-1.1/policy.yaml"
+    report = json.loads((DATA / "format-1.1/h100.json").read_text())
+    result = run("check", save(tmp_path, report), *policy, "-f", "json").json
+    assert [r["status"] for r in result["devices"][0]["results"]] == ["met"] * 6
+    properties(report)["name"] = "NVIDIA T4"
+    assert "name~H100" in run("check", save(tmp_path, report), *policy, code=1).out
 
 
-def test_released_rule_names_stay():
+@pytest.mark.parametrize(
+    "host, change, code",
+    [
+        ("gpu-01", {"max_samplers": 8}, 0),
+        ("gpu-01", {"max_samplers": 7}, 1),
+        ("gpu-11", {"max_samplers": 8}, 1),
+        ("gpu-11", {"max_clock_frequency": {"value": 1600, "unit": "MHz"}}, 0),
+        ("gpu-11", {"max_clock_frequency": {"value": 1500, "unit": "MHz"}}, 1),
+    ],
+)
+def test_the_bounds_of_1_1_keep_their_meaning(tmp_path, host, change, code):
+    old = DATA / "format-1.1/h100.json"
+    new = json.loads(old.read_text())
+    new["host"]["name"] = host
+    properties(new).update(change)
+    options = "--policy", old.with_name("policy.yaml"), "--fail-on", "warning"
+    diff(tmp_path, old, new, *options, code=code)
+
+
+def test_an_acceptance_of_1_1_takes_only_the_company_that_it_names(tmp_path):
+    old = DATA / "format-1.1/h100.json"
+    new = json.loads(old.read_text())
+    drop_fp64(properties(new))
+    policy = "--policy", old.with_name("policy.yaml")
+    assert diff(tmp_path, old, new, *policy, code=1)["accepted"] == 0
+    new = json.loads(old.read_text())
+    drop_extension(properties(new), "cl_khr_fp64")
+    assert diff(tmp_path, old, new, *policy, code=0)["accepted"] == 1
+
+
+@each_format
+def test_released_columns_keep_their_place(frozen):
+    released = (frozen / "columns.csv").read_text().strip()
+    assert run("export", frozen / "h100.json", "-f", "csv").out.startswith(released)
+
+
+@each_format
+def test_released_rule_names_stay(frozen):
     names = run("schema", "diff").json["$defs"]["finding"]["properties"]["rule"]["enum"]
-    assert set((FROZEN / "rules.txt").read_text().split()) <= set(names)
+    assert set((frozen / "rules.txt").read_text().split()) <= set(names)

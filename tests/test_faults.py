@@ -4,13 +4,12 @@ import ctypes
 import os
 import signal
 import subprocess
-import time
-from pathlib import Path
 
 import pytest
 from support import mock
 from support.program import DRIVERS, PROGRAM, environment, run, validated
 from support.reports import devices
+from support.waiting import eventually, processes_with, survivors
 
 PLACES = {
     "load": "in clGetPlatformIDs",
@@ -35,30 +34,6 @@ def collect(folder, *faults, code, timeout=30, **answers):
     assert report["platforms"].pop()["devices"] == healthy
     assert survivors(folder) == []
     return bad, devices(report), result.err
-
-
-def processes_with(folder):
-    """Those that have one of the folder's drivers loaded."""
-    found = []
-    for maps in Path("/proc").glob("[0-9]*/maps"):
-        try:
-            found += [int(maps.parent.name)] if f"{folder}/" in maps.read_text() else []
-        except OSError:
-            pass
-    return found
-
-
-def eventually(probe):
-    for _ in range(600):
-        if result := probe():
-            return result
-        time.sleep(0.05)
-    return probe()
-
-
-def survivors(folder):
-    eventually(lambda: not processes_with(folder))
-    return processes_with(folder)
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import pytest
 from support import fleets, nights
 from support.databases import PostgreSQL, SQLite, postgresql_server
 from support.inventories import MACHINE_ID, with_bus
-from support.program import DATA, ROOT, run
+from support.program import DATA, FROZEN, ROOT, run
 from support.reports import (
     HOSTILE,
     break_driver,
@@ -214,19 +214,17 @@ def test_tables_of_another_version_are_left_alone(database):
         database.load(script(recorded()))
 
 
-def test_a_database_of_format_1_0_takes_today_s_script(database):
-    database.load((DATA / "format-1.0/database.sql").read_text())
-    frozen = contents(database)
-    database.load(
-        run(
-            "export", "-f", "sql", DATA / "format-1.0/h100.json", DATA / "format-1.0/mixed.yaml"
-        ).out
-    )
-    assert contents(database) == frozen
+@pytest.mark.parametrize("folder, tables", list(zip(FROZEN, [TABLES, TABLES + MACHINE_TABLES])))
+def test_a_released_database_takes_today_s_script(database, folder, tables):
+    database.load((folder / "database.sql").read_text())
+    frozen = contents(database, tables)
+    assert all(frozen.values())
+    database.load(run("export", "-f", "sql", folder / "h100.json", folder / "mixed.yaml").out)
+    assert contents(database, tables) == frozen
     database.load(script(recorded(host="new")))
     assert database.query("SELECT count(*) FROM latest_snapshots") == [[3]]
-    now = contents(database)
-    assert all(set(frozen[table]) <= set(now[table]) for table in TABLES)
+    now = contents(database, tables)
+    assert all(set(frozen[table]) <= set(now[table]) for table in tables)
 
 
 @pytest.mark.parametrize("in_one_script", [True, False])

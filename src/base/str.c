@@ -47,7 +47,7 @@ const char *str_or(const char *text, const char *fallback)
     return text ? text : fallback;
 }
 
-const char *str_plural(size_t count)
+const char *str_plural(uint64_t count)
 {
     return count == 1 ? "" : "s";
 }

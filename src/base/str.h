@@ -50,7 +50,7 @@ bool str_starts_nocase(const char *text, const char *prefix);
 bool str_ends(const char *text, const char *suffix);
 bool str_is_word(const char *text); /* letters, digits and '_', at least one */
 const char *str_or(const char *text, const char *fallback);
-const char *str_plural(size_t count); /* "" or "s" */
+const char *str_plural(uint64_t count); /* "" or "s" */
 const char *str_skip_blanks(const char *text);
 const char *str_basename(const char *path);
 const char *str_find_or_end(const char *text, char wanted); /* its first place, or the NUL */

@@ -189,7 +189,7 @@ static bool collect_through_system(Collection *collection)
         return false;
     collection->report->loader = job.transcript.loader;
     if (!node_get(job.transcript.loader, "error"))
-        add_as_one_driver(collection, &job, os_family.name);
+        add_as_one_driver(collection, &job, ORIGIN_SYSTEM);
     return true;
 }
 
@@ -205,7 +205,7 @@ static bool collect_drivers(Collection *collection)
     collection->loader =
         loader_identify(collection->arena, scout.transcript.loader, scout.transcript.library_path);
     if (scout.transcript.platforms.count || scout.transcript.status != DRIVER_OK) {
-        add_as_one_driver(collection, &scout, "no ICD mechanism");
+        add_as_one_driver(collection, &scout, ORIGIN_NO_ICD);
         return true;
     }
     if (node_get(scout.transcript.loader, "error"))

@@ -116,7 +116,8 @@ static Reply ask_bytes(Arena *arena, const Subject *subject, const Property *pro
 }
 
 /* AMD refuses to give the size of its list of peers, and gives half the size of its free memory.
- * Offered ample room, it answers in full and says how much it used. */
+ * Wine crashes when asked for that of the execution capabilities. Offered ample room, they answer
+ * in full and say how much they used. */
 static Reply ask_with_ample_room(Arena *arena, const Subject *subject, const Property *property)
 {
     size_t room = MAX_DEVICES * sizeof(cl_device_id);

@@ -236,7 +236,7 @@ static void compare_driver(Drivers *drivers, const DriverPair *pair)
     const Strings *related = &pair->casualties;
     bool matters = pair->had_devices_that_matter || !pair->had_devices;
     bool both_list_drivers =
-        drivers->before->source == SOURCE_LIVE && drivers->after->source == SOURCE_LIVE;
+        report_lists_drivers(drivers->before) && report_lists_drivers(drivers->after);
     if (before && driver_broke_off(before))
         add_driver_finding(drivers, RULE_INPUT_INCOMPLETE, before,
                            "the old report is incomplete: ", &(Strings){0});

@@ -83,7 +83,8 @@ static void explain_lack(Arena *arena, Finding *finding, const Report *report,
     const char *folder = node_string(node_get(report->loader, "vendors"));
     if (no_loader) {
         finding->cause = arena_printf(arena, "there is no OpenCL loader (%s)", no_loader);
-        finding->remedy = "Install one, such as the package ocl-icd-libopencl1.";
+        finding->remedy = "Install one, such as the package ocl-icd-libopencl1. On Windows, it "
+                          "comes with a GPU's driver.";
     } else if (report->source == SOURCE_LIVE && report->drivers.count == 0) {
         finding->cause = arena_printf(arena, "no OpenCL driver is registered%s",
                                       folder ? arena_printf(arena, " in '%s'", folder) : "");
@@ -130,7 +131,7 @@ static void note_blind_spots(Arena *arena, Gaps *gaps, const Report *report)
         gaps_add(arena, gaps, GAP_DUMP_CUT, report->incomplete.items[i]);
     if (!report->knows_cards)
         gaps_add(arena, gaps, GAP_CARDS_UNKNOWN, NULL);
-    if (report->source != SOURCE_LIVE)
+    if (!report_lists_drivers(report))
         gaps_add(arena, gaps, GAP_DRIVERS_UNKNOWN, NULL);
     if (report_device_count(report) && !report_has_answer(report, DEEP_probe_kernel))
         gaps_add(arena, gaps, GAP_NOT_PROBED, NULL);

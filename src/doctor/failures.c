@@ -38,9 +38,23 @@ const char *unknown_cause(Arena *arena, const Driver *driver)
 /* A variable may name other drivers too. */
 static const char *registration_of(Arena *arena, const Driver *driver)
 {
+    if (str_equal(driver->origin, ORIGIN_NO_ICD))
+        return driver->library;
     return str_equal(driver->origin, "OCL_ICD_FILENAMES")
                ? arena_printf(arena, "its entry in %s", driver->origin)
                : str_or(driver->origin, "its registration");
+}
+
+static const char *remedy_for_breaking_off(Arena *arena, const Driver *driver)
+{
+    if (driver->status == DRIVER_TIMED_OUT)
+        return "See whether dmesg tells of a hung card. If the machine is only slow, raise "
+               "--timeout.";
+    if (driver_stands_for_all(driver))
+        return "Update the drivers: one of them takes every OpenCL program down with it.";
+    return arena_printf(
+        arena, "Update the driver, or remove %s: it takes every OpenCL program down with it.",
+        registration_of(arena, driver));
 }
 
 void explain_failed_driver(Arena *arena, Finding *finding, const Driver *driver)
@@ -61,13 +75,7 @@ void explain_failed_driver(Arena *arena, Finding *finding, const Driver *driver)
             missing);
     } else if (driver_broke_off(driver)) {
         finding->cause = unknown_cause(arena, driver);
-        finding->remedy = driver->status == DRIVER_TIMED_OUT
-                              ? "See whether dmesg tells of a hung card. If the machine is only "
-                                "slow, raise --timeout."
-                              : arena_printf(arena,
-                                             "Update the driver, or remove %s: it takes every "
-                                             "OpenCL program down with it.",
-                                             origin);
+        finding->remedy = remedy_for_breaking_off(arena, driver);
     } else {
         finding->cause = str_or(driver->detail, "not known");
         finding->remedy =

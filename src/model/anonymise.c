@@ -10,7 +10,7 @@
 #include "os/search.h"
 #include "os/system.h"
 
-#define PATH_ENDS "/:;,'\")] \t\n"
+#define PATH_ENDS "/\\:;,'\")] \t\n"
 
 /* Names that drivers and systems use as words. Such a name gives nobody away, and removing the
  * word would spoil comparisons, so it goes only where it stands for a user or a host. */
@@ -114,7 +114,8 @@ static size_t home_length(const Secrets *secrets, const char *text)
 {
     const char *rest = text;
     size_t longest = folder_length(text, "/root");
-    if (scan_literal(&rest, "/home/") || scan_literal(&rest, "/Users/"))
+    if (scan_literal(&rest, "/home/") || scan_literal(&rest, "/Users/") ||
+        scan_literal(&rest, "\\Users\\"))
         longest = (size_t)(rest - text) + strcspn(rest, PATH_ENDS);
     for (size_t i = 0; i < secrets->homes.count; i++) {
         size_t length = folder_length(text, secrets->homes.items[i]);
@@ -142,8 +143,8 @@ static bool is_in_system_folder(const char *path)
 /* As in "gpu@nvidia", "nvidia:7000" or "/scratch/gpu/cache". */
 static bool stands_for_someone(Cursor cursor, char before, const char *after)
 {
-    bool is_folder =
-        before == '/' && strchr(PATH_ENDS, *after) && !is_in_system_folder(cursor.word);
+    bool is_folder = (before == '/' || before == '\\') && strchr(PATH_ENDS, *after) &&
+                     !is_in_system_folder(cursor.word);
     bool has_port = *after == ':' && strspn(after + 1, DIGITS) >= 2;
     return is_folder || has_port || before == '@' || *after == '@';
 }

@@ -158,7 +158,7 @@ struct Property {
     uint8_t tolerance_percent; /* unless a policy gives another */
     bool less_is_better;
     bool any_width;          /* no specification fixes the integer's size */
-    bool hides_size;         /* asked for its size, the driver refuses or understates it */
+    bool hides_size;         /* asked for its size, some driver refuses, understates it or dies */
     bool drifts_on_pocl;     /* PoCL may give the figure of the moment for a processor */
     bool in_hex;             /* people know the number in hex */
     bool follows_memory;     /* not a capacity, but computed from one */

@@ -132,6 +132,17 @@ void report_edit_texts(Arena *arena, Report *report, ValueEditor edit)
     }
 }
 
+bool driver_stands_for_all(const Driver *driver)
+{
+    return str_equal(driver->origin, ORIGIN_TOGETHER) || str_equal(driver->origin, ORIGIN_SYSTEM);
+}
+
+bool report_lists_drivers(const Report *report)
+{
+    return report->source == SOURCE_LIVE &&
+           !(report->drivers.count && driver_stands_for_all(report->drivers.items));
+}
+
 bool driver_broke_off(const Driver *driver)
 {
     return driver->status == DRIVER_CRASHED || driver->status == DRIVER_TIMED_OUT;

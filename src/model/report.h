@@ -33,8 +33,12 @@ typedef enum {
 } Source;
 extern const char *const source_names[SOURCE_COUNT];
 
-#define ORIGIN_TOGETHER "--together" /* of the loader, where it stands for all drivers */
-#define LEFT_OUT "[...]"             /* stands among messages for those that were not kept */
+/* The origins of a loader that stands for all drivers, since they were asked in one process. */
+#define ORIGIN_TOGETHER "--together"
+#define ORIGIN_SYSTEM "system" /* Windows and macOS */
+
+#define ORIGIN_NO_ICD "no ICD mechanism" /* of a loader that is itself the driver */
+#define LEFT_OUT "[...]"                 /* stands among messages for those that were not kept */
 
 typedef struct {
     const char *library, *origin, *detail;
@@ -133,6 +137,9 @@ void report_drop_answers(Report *report, bool (*chosen)(const Property *));
  * it. */
 typedef void (*ValueEditor)(Arena *arena, Value *value);
 void report_edit_texts(Arena *arena, Report *report, ValueEditor edit);
+
+bool driver_stands_for_all(const Driver *driver);
+bool report_lists_drivers(const Report *report); /* each that is registered, by itself */
 
 bool driver_broke_off(const Driver *driver); /* crashed or timed out */
 bool driver_failed(const Driver *driver);    /* that, or it could not be loaded */

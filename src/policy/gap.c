@@ -42,10 +42,10 @@ const GapRow gap_table[GAP_KIND_COUNT] = {
         {"cards-unknown",
          "the report does not say which cards are on the bus, or whether their nodes open",
          EFFECT_NONE, false},
-    [GAP_DRIVERS_UNKNOWN] =
-        {"drivers-unknown",
-         "a dump does not say which drivers are registered, or which variables are set",
-         EFFECT_NONE, false},
+    [GAP_DRIVERS_UNKNOWN] = {"drivers-unknown",
+                             "the report does not say which drivers are registered, or, if it is a "
+                             "dump, which variables are set",
+                             EFFECT_NONE, false},
     [GAP_NOT_PROBED] = {"not-probed", "no probe was run to see whether kernels work", EFFECT_NONE,
                         false},
     [GAP_NOT_TRIED_TOGETHER] = {"not-tried-together", "the drivers were not tried in one process",

@@ -156,6 +156,25 @@ static void add_answer(Text *script, const Property *property, const Value *valu
     text_free(&bytes);
 }
 
+/* A size from a 64-bit machine may not fit the size_t of this one. */
+static bool is_too_large(const Property *property, const Value *value)
+{
+    if (property->wire != WIRE_SIZE || property->any_width || value->is_error)
+        return false;
+    bool is_cut = (size_t)value->number != value->number;
+    FOR_EACH_ITEM (item, value)
+        is_cut |= (size_t)item->number != item->number;
+    return is_cut;
+}
+
+static void add_refusal(Text *script, const Property *property, const char *reason)
+{
+    Text words = {0};
+    text_printf(&words, "%s %s", reason, property->opencl_name);
+    add_entry(script, (ScriptEntry){.kind = ENTRY_REFUSED, .query = property->query}, &words);
+    text_free(&words);
+}
+
 /* What a query gives where the report has no answer, and the device does not rule it out. */
 static void add_missing(Text *script, const Property *property, const Answers *answers)
 {
@@ -171,8 +190,7 @@ static void add_missing(Text *script, const Property *property, const Answers *a
         add_integer(&bytes, 0, sizeof(uint32_t));
         add_entry(script, (ScriptEntry){.kind = ENTRY_UNWRITTEN, .query = property->query}, &bytes);
     } else {
-        text_add(&bytes, property->opencl_name);
-        add_entry(script, (ScriptEntry){.kind = ENTRY_LACKING, .query = property->query}, &bytes);
+        add_refusal(script, property, "the report lacks");
     }
     text_free(&bytes);
 }
@@ -185,8 +203,11 @@ static void add_answers(Text *script, Scope scope, const Answers *answers)
     FOR_EACH_PROPERTY (property) {
         if (property->scope != scope)
             continue;
-        if (answers->of[property_id(property)])
-            add_answer(script, property, answers->of[property_id(property)]);
+        const Value *value = answers->of[property_id(property)];
+        if (value && is_too_large(property, value))
+            add_refusal(script, property, "a 32-bit size cannot hold the report's");
+        else if (value)
+            add_answer(script, property, value);
         else if (answers_state(answers, property) == STATE_UNKNOWN)
             add_missing(script, property, answers);
     }

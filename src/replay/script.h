@@ -16,7 +16,7 @@ typedef enum {
     ENTRY_STRINGS,   /* NUL-ended strings, to be answered as pointers */
     ENTRY_DEVICES,   /* uint32_t positions, to be answered as handles */
     ENTRY_UNWRITTEN, /* success with this size, and nothing written */
-    ENTRY_LACKING,   /* the query's name: the device may well answer it, but the report cannot */
+    ENTRY_REFUSED,   /* why the query must fail here, though the device may well answer it */
 } EntryKind;
 
 typedef struct {

@@ -160,7 +160,9 @@ const Shape report_shapes[] = {
     {"driver", "One registration of a driver.",
      FIELDS(FIELD("library", "string", "As it is registered."),
             FIELD("path?", "string", "The real file that was loaded."),
-            FIELD("origin?", "string", "The file or variable that registers it."),
+            FIELD("origin?", "string",
+                  "The file or variable that registers it. With \"--together\" or \"system\", the "
+                  "loader stands for all drivers."),
             CHOICE("status", driver_status_names, NULL),
             FIELD("detail?", "string", "The cause, for people."),
             FIELD("during?", "string", "The key of the probe in which it crashed or timed out."),

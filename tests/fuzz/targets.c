@@ -9,11 +9,14 @@
 #include "check/check_summary.h"
 #include "collect/transcript.h"
 #include "diff/diff_summary.h"
+#include "doctor/doctor_summary.h"
 #include "export/export.h"
 #include "format/document.h"
 #include "format/json.h"
 #include "format/report_node.h"
 #include "format/yaml.h"
+#include "fuzz/machine.h"
+#include "input/boundary.h"
 #include "input/encoding.h"
 #include "input/input.h"
 #include "render/renderer.h"
@@ -28,16 +31,21 @@ static _Noreturn void give_up(const char *condition, int line)
     abort();
 }
 
-static Report *parse(Arena *arena, const void *bytes, size_t size)
+static Report *parse_with(JsonMemo *memo, Arena *arena, const void *bytes, size_t size)
 {
     Text text = {0};
     Lines not_understood = {0};
     Error error = {0};
     text_add_bytes(&text, bytes, size);
-    Report *report = input_parse(arena, &text, &not_understood, &error);
+    Report *report = input_parse_next(memo, arena, &text, &not_understood, &error);
     text_free(&text);
     REQUIRE(report || *error.cause);
     return report;
+}
+
+static Report *parse(Arena *arena, const void *bytes, size_t size)
+{
+    return parse_with(NULL, arena, bytes, size);
 }
 
 /* A small machine to hold requirements, policies and other reports against. */
@@ -83,6 +91,9 @@ static void write_every_way(Arena *arena, const Report *report, Policy *policy)
     snapshot.origin = &(Origin){.file = "file", .host = "host"};
     text_renderer.summary(&terminal, &summary);
     markdown_renderer.summary(&terminal, &summary);
+    Checkup checkup = doctor_examine(arena, report, policy);
+    summary = doctor_summary(arena, &checkup, policy, "title", true);
+    text_renderer.summary(&terminal, &summary);
     show_report(arena, &terminal, report, true);
     nfd_exporter.add(&run, arena, &snapshot);
     REQUIRE(nfd_exporter.end(&run, &error));
@@ -110,6 +121,50 @@ static void fuzz_input(const uint8_t *bytes, size_t size)
     const Report *report = parse(&arena, bytes, size);
     if (report)
         exercise(&arena, report);
+    arena_free(&arena);
+}
+
+/* The second reading takes from the memo what the first put there. */
+static void fuzz_memo(const uint8_t *bytes, size_t size)
+{
+    Arena arena = {0};
+    JsonMemo memo = {0};
+    const Report *plain = parse(&arena, bytes, size);
+    const char *expected = plain ? written(&arena, plain, json_write) : NULL;
+    for (int reading = 0; reading < 2; reading++) {
+        const Report *report = parse_with(&memo, &arena, bytes, size);
+        REQUIRE(report ? str_equal(written(&arena, report, json_write), expected) : !plain);
+    }
+    json_memo_free(&memo);
+    arena_free(&arena);
+}
+
+static size_t first_boundary(const uint8_t *bytes, size_t size, size_t piece)
+{
+    BoundarySearch search = {0};
+    Text buffer = {0};
+    size_t end = BOUNDARY_NOT_FOUND;
+    while (end == BOUNDARY_NOT_FOUND && buffer.length < size) {
+        text_add_bytes(&buffer, bytes + buffer.length, SMALLER(piece, size - buffer.length));
+        end = boundary_find(&search, &buffer, 0, buffer.length == size);
+    }
+    text_free(&buffer);
+    return SMALLER(end, size);
+}
+
+static void fuzz_stream(const uint8_t *bytes, size_t size)
+{
+    size_t end = first_boundary(bytes, size, size);
+    REQUIRE(end > 0 || size == 0);
+    REQUIRE(first_boundary(bytes, size, 1) == end && first_boundary(bytes, size, 61) == end);
+}
+
+static void fuzz_cards(const uint8_t *bytes, size_t size)
+{
+    Arena arena = {0};
+    Report *report = report_new(&arena, SOURCE_LIVE);
+    record_machine(&arena, report, bytes, size);
+    exercise(&arena, report);
     arena_free(&arena);
 }
 
@@ -170,6 +225,9 @@ const FuzzTarget fuzz_targets[] = {
     {"clinfo-raw", fuzz_input},
     {"clinfo-json", fuzz_input},
     {"amd-clinfo", fuzz_input},
+    {"memo", fuzz_memo},
+    {"stream", fuzz_stream},
+    {"cards", fuzz_cards},
     {"requirement", fuzz_requirement},
     {"policy", fuzz_policy},
     {"worker-stream", fuzz_worker_stream},

@@ -47,7 +47,7 @@ cl_kernel clCreateKernel(cl_program program, const char *name, cl_int *code)
 {
     Object *kernel = create(__func__, program, code);
     if (kernel)
-        kernel->text = strndup(name, strcspn(name, "("));
+        kernel->text = strtok(strdup(name), "(");
     return (cl_kernel)kernel;
 }
 

@@ -1,16 +1,11 @@
 /* The mock's configuration, and the faults that need no help from a caller. */
 #include "mock.h"
 
-#include <dlfcn.h>
-#include <fcntl.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
-#include <unistd.h>
 
-enum { ANY_DEVICE = -2, MOST_FAULTS = 16, MOST_ANSWERS = 4096, MOST_DESCRIPTORS = 256 };
+enum { ANY_DEVICE = -2, MOST_FAULTS = 16, MOST_ANSWERS = 4096 };
 
 typedef struct {
     char where[64], what[32];
@@ -36,21 +31,6 @@ int count_devices(void)
     return device_count;
 }
 
-static _Noreturn void hang(void)
-{
-    signal(SIGTERM, SIG_IGN);
-    for (;;)
-        pause();
-}
-
-static void misuse_descriptors(bool closes)
-{
-    static const char junk[] = "not a record, and long enough to be taken for one";
-    for (int descriptor = STDERR_FILENO + 1; descriptor < MOST_DESCRIPTORS; descriptor++)
-        if (closes || write(descriptor, junk, sizeof junk) < 0)
-            close(descriptor);
-}
-
 /* Copies of the mock share nothing but the environment, where each leaves a mark as it loads. */
 static bool has_company(void)
 {
@@ -58,39 +38,25 @@ static bool has_company(void)
     return marks && strcmp(marks, "several") == 0;
 }
 
-/* It locks the working folder for as long as the process lives. */
-static void insist_on_being_alone(void)
-{
-    static bool has_lock;
-    if (!has_lock && flock(open(".", O_RDONLY), LOCK_EX | LOCK_NB) != 0)
-        abort();
-    has_lock = true;
-}
-
 static void misbehave(const char *what)
 {
-    if (strcmp(what, "alone") == 0)
-        insist_on_being_alone();
+    misbehave_through_system(what);
     if (strcmp(what, "clash") == 0) {
         fputs(": CommandLine Error: Option 'h' registered more than once!\n", stderr);
         abort();
     }
     if (strcmp(what, "say") == 0 && getenv("MOCK_DRIVER_SAYS"))
         fprintf(stderr, "%s\n", getenv("MOCK_DRIVER_SAYS"));
-    if (strcmp(what, "crash") == 0)
-        raise(SIGSEGV);
+
     if (strcmp(what, "abort") == 0)
         abort();
     if (strcmp(what, "exit") == 0)
         exit(0);
-    if (strcmp(what, "hang") == 0 || (strcmp(what, "spawn") == 0 && fork() == 0))
-        hang();
+
     if (strcmp(what, "print") == 0)
         printf("mock chatter \033[31m{\"\n::error::from the driver\n");
     while (strcmp(what, "flood") == 0)
         puts("mock chatter without end");
-    if (strcmp(what, "scribble") == 0 || strcmp(what, "close") == 0)
-        misuse_descriptors(*what == 'c');
 }
 
 const char *strike(const char *where, int device)
@@ -133,25 +99,24 @@ static void read_fault(char *const *fields)
 
 __attribute__((constructor)) static void load(void)
 {
-    Dl_info self;
-    char path[4096], *line = NULL;
-    size_t capacity = 0;
-    dladdr(&device_count, &self);
-    snprintf(path, sizeof path, "%s.conf", self.dli_fname);
-    FILE *file = fopen(path, "r");
-    while (file && getline(&line, &capacity, file) > 0) {
+    static char line[1 << 21];
+    FILE *file = open_configuration();
+    while (file && fgets(line, sizeof line, file)) {
         char *fields[5], *rest = line;
-        for (size_t i = 0; i < 5; i++)
-            fields[i] = rest ? strsep(&rest, "\t\n") : "";
+        for (size_t i = 0; i < 5; i++) {
+            fields[i] = rest;
+            rest += strcspn(rest, "\t\n");
+            if (*rest)
+                *rest++ = '\0';
+        }
         if (strcmp(fields[0], "fault") == 0 && fault_count < MOST_FAULTS)
             read_fault(fields);
         else if (answer_count < MOST_ANSWERS)
             read_answer(fields);
     }
-    free(line);
     if (file)
         fclose(file);
-    setenv("MOCK_DRIVERS_LOADED", getenv("MOCK_DRIVERS_LOADED") ? "several" : "one", 1);
+    set_variable("MOCK_DRIVERS_LOADED", getenv("MOCK_DRIVERS_LOADED") ? "several" : "one");
     strike("load", PLATFORM);
 }
 

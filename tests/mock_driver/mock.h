@@ -15,6 +15,7 @@
 #define CL_USE_DEPRECATED_OPENCL_1_1_APIS
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <stdbool.h>
+#include <stdio.h>
 
 /* The functions keep their real names, so that the library can also stand in for the loader. */
 #pragma GCC visibility push(default)
@@ -45,6 +46,11 @@ typedef struct {
 
 const Answer *find_answer(int device, cl_uint query);
 int count_devices(void);
+
+/* From unix.c or windows.c. */
+FILE *open_configuration(void);
+void set_variable(const char *name, const char *value);
+void misbehave_through_system(const char *what);
 
 /* Does at once what crashes, hangs or prints. Returns any other kind for the caller, or "". */
 const char *strike(const char *where, int device);

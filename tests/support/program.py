@@ -4,6 +4,7 @@ import json
 import os
 import re
 import subprocess
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -13,6 +14,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("CLREPORT_BUILD", ROOT / "build/test")).resolve()
 PROGRAM = BUILD / "clreport"
 DATA = ROOT / "tests/data"
+FROZEN = [DATA / "format-1.0", DATA / "format-1.1"]
 RECORDINGS = DATA / "recordings"
 CASES = DATA / "cases"
 EXAMPLES = ROOT / "ci/examples"
@@ -53,11 +55,12 @@ def run(
     env: dict[str, str] | None = None,
     stdin: str | bytes = b"",
     code: int | tuple[int, ...] = 0,
+    program: Sequence[object] = (PROGRAM,),
     **options: Any,
 ) -> Result:
     """Fails unless the exit code is `code`, or one of them."""
     done = subprocess.run(
-        [str(PROGRAM), *map(str, arguments)],
+        list(map(str, (*program, *arguments))),
         input=stdin.encode() if isinstance(stdin, str) else stdin,
         capture_output=True,
         env=environment(env),

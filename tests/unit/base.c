@@ -54,6 +54,24 @@ START_TEST(the_hash_never_changes)
 }
 END_TEST
 
+static int compare_last_digits(const void *one, const void *other)
+{
+    return ORDER_OF(*(const uint32_t *)one % 10, *(const uint32_t *)other % 10);
+}
+
+/* qsort may order equals as it likes, and then outputs would differ between systems. */
+START_TEST(sorting_keeps_equals_in_their_order)
+{
+    enum { COUNT = 1000 };
+    VECTOR(uint32_t) numbers = {0};
+    for (uint32_t i = 0; i < COUNT; i++)
+        *VECTOR_PUSH(&arena, numbers) = i;
+    VECTOR_SORT(numbers, compare_last_digits);
+    for (uint32_t i = 0; i < COUNT; i++)
+        ck_assert_uint_eq(numbers.items[i], i % (COUNT / 10) * 10 + i / (COUNT / 10));
+}
+END_TEST
+
 START_TEST(strings_are_split_sorted_and_joined)
 {
     Strings words = str_split(&arena, " pear;; fig ;apple;fig; ;", ";");
@@ -158,6 +176,7 @@ void add_base_tests(TCase *cases)
     tcase_add_test(cases, formatted_text_may_have_any_length);
     tcase_add_test(cases, a_map_keeps_every_entry_as_it_grows);
     tcase_add_test(cases, the_hash_never_changes);
+    tcase_add_test(cases, sorting_keeps_equals_in_their_order);
     tcase_add_test(cases, strings_are_split_sorted_and_joined);
     add_test_of_rows(cases, integers_are_read_exactly, integers);
     add_test_of_rows(cases, invalid_utf8_is_found_at_any_offset, invalid_utf8);

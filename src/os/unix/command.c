@@ -35,7 +35,7 @@ static void forward(int number, siginfo_t *sender, void *context)
     (void)context;
     int interrupted_errno = errno;
     if (sender->si_code == SI_USER || sender->si_pid != 0)
-        kill(running, number);
+        kill((pid_t)running, number);
     errno = interrupted_errno;
 }
 

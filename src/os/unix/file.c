@@ -72,7 +72,7 @@ const char *file_link_target(Arena *arena, const char *path)
 uint64_t file_identity(const char *path)
 {
     struct stat status;
-    return stat(path, &status) == 0 ? hash_number(status.st_dev, status.st_ino) : 0;
+    return stat(path, &status) == 0 ? hash_number((uint64_t)status.st_dev, status.st_ino) : 0;
 }
 
 static int is_child(const struct dirent *entry)

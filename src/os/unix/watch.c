@@ -77,5 +77,5 @@ void watch_end(const Watch *watch)
     pipe_end_close(&bell.out);
     pipe_end_close(&bell.in);
     if (interruption)
-        raise(interruption);
+        raise((int)interruption);
 }

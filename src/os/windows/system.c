@@ -3,6 +3,7 @@
 #include <ctype.h>
 
 #include "base/str.h"
+#include "base/text.h"
 #include "os/path.h"
 #include "os/windows/win32.h"
 

@@ -55,11 +55,11 @@ static cl_int give_devices(Request request, const Object *platform, const uint32
     return code;
 }
 
-static void say_lacking(const ScriptEntry *entry)
+static void say_refusal(const ScriptEntry *entry)
 {
     static atomic_bool was_said[UINT16_MAX + 1]; /* by query; the registry's numbers have 16 bits */
     if (!atomic_exchange(&was_said[(uint16_t)entry->query], true))
-        fprintf(stderr, "clreport: the report lacks %.*s, so that query fails\n", (int)entry->size,
+        fprintf(stderr, "clreport: %.*s, so that query fails\n", (int)entry->size,
                 (const char *)(entry + 1));
 }
 
@@ -72,8 +72,8 @@ static cl_int give_answer(Request request, const Object *object, cl_uint query)
     switch (entry->kind) {
     case ENTRY_ERROR:
         return entry->code;
-    case ENTRY_LACKING:
-        say_lacking(entry);
+    case ENTRY_REFUSED:
+        say_refusal(entry);
         return CL_INVALID_VALUE;
     case ENTRY_UNWRITTEN:
         return admit(request, entry->size);

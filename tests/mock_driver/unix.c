@@ -1,0 +1,61 @@
+/* What the mock needs of a Unix. */
+#include "mock.h"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+FILE *open_configuration(void)
+{
+    static char path[4096];
+    Dl_info self;
+    dladdr(path, &self);
+    snprintf(path, sizeof path, "%s.conf", self.dli_fname);
+    return fopen(path, "r");
+}
+
+void set_variable(const char *name, const char *value)
+{
+    setenv(name, value, 1);
+}
+
+static _Noreturn void hang(void)
+{
+    signal(SIGTERM, SIG_IGN);
+    for (;;)
+        pause();
+}
+
+static void misuse_descriptors(bool closes)
+{
+    enum { MOST_DESCRIPTORS = 256 };
+    static const char junk[] = "not a record, and long enough to be taken for one";
+    for (int descriptor = STDERR_FILENO + 1; descriptor < MOST_DESCRIPTORS; descriptor++)
+        if (closes || write(descriptor, junk, sizeof junk) < 0)
+            close(descriptor);
+}
+
+/* It locks the working folder for as long as the process lives. */
+static void insist_on_being_alone(void)
+{
+    static bool has_lock;
+    if (!has_lock && flock(open(".", O_RDONLY), LOCK_EX | LOCK_NB) != 0)
+        abort();
+    has_lock = true;
+}
+
+void misbehave_through_system(const char *what)
+{
+    if (strcmp(what, "alone") == 0)
+        insist_on_being_alone();
+    if (strcmp(what, "crash") == 0)
+        raise(SIGSEGV);
+    if (strcmp(what, "hang") == 0 || (strcmp(what, "spawn") == 0 && fork() == 0))
+        hang();
+    if (strcmp(what, "scribble") == 0 || strcmp(what, "close") == 0)
+        misuse_descriptors(*what == 'c');
+}
