@@ -45,7 +45,8 @@ def test_arm_never_replays_a_size_cut_short(tmp_path, size, fits):
 
 
 def test_options_may_follow_a_lone_dash_with_musl():
-    assert MUSL.run("convert", "-", "-f", "yaml", stdin=H100.read_text()).out.startswith("schema:")
+    piped = MUSL.run("convert", "-", "-f", "yaml", stdin=H100.read_text())
+    assert piped == run("convert", H100, "-f", "yaml")
 
 
 @pytest.mark.parametrize("command", [[], ["check"], ["doctor"], ["diff", H100]])
