@@ -1,6 +1,7 @@
 # What ci/portable and ci/ports share: building for other systems. Tools that Debian lacks, sources
 # and other machines' packages all go in build/cross, and none of them is installed.
 # shellcheck shell=bash
+# shellcheck disable=SC2034 # the scripts that source this file use the variables
 # shellcheck source=ci/common.sh
 . "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 

@@ -96,7 +96,7 @@ def test_one_library_registered_twice(tmp_path):
 @pytest.mark.parametrize(
     "contents, status, cause",
     [
-        ("libnowhere.so\n", "load_failed", "cannot open shared object file"),
+        ("libnowhere.so\n", "load_failed", "No such file"),
         ("libMesaOpenCL.so.1\r\n", "load_failed", "CRLF"),
         ("libMesaOpenCL.so.1 \n", "load_failed", "white space"),
         ("", "load_failed", "names no library"),

@@ -141,7 +141,7 @@ def test_colour_only_on_a_terminal(extra, coloured):
 
 
 def test_every_command_but_collection_works_without_a_loader():
-    assert "libOpenCL" not in tool("ldd", PROGRAM)
+    assert "libOpenCL" not in tool("readelf", "--dynamic", PROGRAM)
 
 
 @pytest.mark.parametrize(

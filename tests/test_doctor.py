@@ -226,11 +226,17 @@ def test_a_stale_icd_file_gets_no_advice_about_modules(nvidia):
     assert "module" not in result + nvidia.run().err
 
 
-def test_a_missing_dependency(tmp_path):
+@pytest.mark.parametrize(
+    "detail",
+    [
+        "libLLVM-15.so.1: cannot open shared object file: No such file or directory",
+        "Error loading shared library libLLVM-15.so.1: No such file or directory (needed by x)",
+    ],
+)
+def test_a_missing_dependency(tmp_path, detail):
     report = run(env=mock.install(tmp_path)).json
-    detail = "libLLVM-15.so.1: cannot open shared object file: No such file or directory"
     report["drivers"].append({"library": "libx.so", "status": "load_failed", "detail": detail})
-    assert "it needs libLLVM-15.so.1" in run("doctor", save(tmp_path, report), code=1).out
+    assert "it needs libLLVM-15.so.1," in run("doctor", save(tmp_path, report), code=1).out
     report["drivers"][-1]["detail"] = "libx.so: wrong ELF class: ELFCLASS32"
     assert "another word size" in run("doctor", save(tmp_path, report), code=0).out
 

@@ -138,7 +138,7 @@ def test_a_lack_of_descriptors_is_no_report(tmp_path, limit):
         code=2,
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (limit, limit)),
     )
-    assert "Too many open files" in result.err and result.out == ""
+    assert re.search("Too many open files|No file descriptors", result.err) and result.out == ""
 
 
 @pytest.mark.parametrize("mode", [0o000, 0o444, 0o111])

@@ -8,13 +8,24 @@
 
 #define OUT_OF_MEMORY                                                                              \
     "likely a lack of memory: the driver says that it is out of memory or resources"
-#define NOT_FOUND ": cannot open shared object file"
 
 /* The library that the system could not find, which may be one that the driver needs, or NULL. */
 static const char *missing_library(Arena *arena, const Driver *driver)
 {
-    const char *end = strstr(str_or(driver->detail, ""), NOT_FOUND ": No such file");
-    return end ? arena_substring(arena, driver->detail, (size_t)(end - driver->detail)) : NULL;
+    static const struct {
+        const char *before, *after;
+    } wordings[] = {
+        {"", ": cannot open shared object file: No such file"}, /* glibc */
+        {"Error loading shared library ", ": No such file"},    /* musl */
+    };
+    for (size_t i = 0; i < COUNT_OF(wordings); i++) {
+        const char *name = str_or(driver->detail, "");
+        const char *end =
+            scan_literal(&name, wordings[i].before) ? strstr(name, wordings[i].after) : NULL;
+        if (end)
+            return arena_substring(arena, name, (size_t)(end - name));
+    }
+    return NULL;
 }
 
 /* Packages register their 32-bit driver beside the 64-bit one, and each program skips one of them.

@@ -46,8 +46,10 @@ cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_program
 cl_kernel clCreateKernel(cl_program program, const char *name, cl_int *code)
 {
     Object *kernel = create(__func__, program, code);
-    if (kernel)
-        kernel->text = strtok(strdup(name), "(");
+    if (kernel) {
+        kernel->text = strdup(name);
+        kernel->text[strcspn(name, "(")] = '\0';
+    }
     return (cl_kernel)kernel;
 }
 

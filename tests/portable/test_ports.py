@@ -33,7 +33,9 @@ def test_arm_keeps_dates_after_2038(tmp_path):
     assert "2040-02-29" in ARM.run("history", late, H100, "-f", "json").out
 
 
-@pytest.mark.parametrize("size, fits", [(2**32 - 1, True), (2**32, False), (2**32 + 1024, False)])
+@pytest.mark.parametrize(
+    "size, fits", [(2**32 - 1, True), (2**32, False), (2**32 + 1024, False)]
+)
 def test_arm_never_replays_a_size_cut_short(tmp_path, size, fits):
     report = json.loads(H100.read_text())
     set_bytes(properties(report), "printf_buffer_size", size)

@@ -53,7 +53,7 @@ bool process_can_open(uint32_t count)
 
 Strings process_environment(Arena *arena)
 {
-    extern char **environ;
+    extern char **environ; /* NOLINT(readability-redundant-declaration): macOS declares none */
     Strings settings = {0};
     for (char **setting = environ; *setting; setting++)
         strings_add(arena, &settings, *setting);
