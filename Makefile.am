@@ -1,6 +1,6 @@
 AM_CPPFLAGS = -I$(srcdir)/src $(CJSON_CFLAGS) $(YAML_CFLAGS) -DPKGLIBDIR='"$(pkglibdir)"'
-# A fused multiply-add would round otherwise on Arm, and outputs must be the same everywhere.
-BASE_CFLAGS = -std=c11 -ffp-contract=off -pthread -Wall -Wextra $(STRICT_CFLAGS)
+# Outputs must be the same everywhere. Arm has unsigned chars, and rounds a multiply-add only once.
+BASE_CFLAGS = -std=c11 -fsigned-char -ffp-contract=off -pthread -Wall -Wextra $(STRICT_CFLAGS)
 AM_CFLAGS = $(BASE_CFLAGS) $(SANITIZER_CFLAGS)
 LDADD = libclreport.a $(CJSON_LIBS) $(YAML_LIBS)
 

@@ -251,3 +251,9 @@ def test_runs_on_two_hosts_are_two_runs():
     text = (RECORDINGS / "nvidia-h100/clinfo.txt").read_text()
     both = textwrap.indent(text, "alpha: ") + textwrap.indent(text, "beta: ")
     assert "run" in run("convert", "-", stdin=both, code=2).err
+
+
+@pytest.mark.parametrize("stump", ["\x1b", "\x1b[", "\x1b[1;", "\x1b("])
+def test_a_colour_that_is_cut_short_leaves_the_next_character_whole(stump):
+    dump = f"Number of platforms  1\n  Platform Name  caf{stump}é\n"
+    assert run("convert", "-", stdin=dump).json["platforms"][0]["properties"]["name"] == "café"

@@ -6,10 +6,16 @@
 
 enum { ESCAPE = 0x1b, TAB_WIDTH = 8, LONGEST_PREFIX = 200 };
 
+static bool is_ascii(char byte)
+{
+    return (uint8_t)byte <= INT8_MAX;
+}
+
+/* A sequence that is cut short takes no byte of the character after it. */
 static const char *skip_escape_sequence(const char *at, const char *end)
 {
     if (at + 1 < end && at[1] == '[') {
-        for (at += 2; at < end && *at < '@';)
+        for (at += 2; at < end && is_ascii(*at) && *at < '@';)
             at++;
     } else if (at + 1 < end && at[1] == ']') {
         for (at += 2; at < end && *at != '\a' && *at != '\\';)
@@ -17,7 +23,7 @@ static const char *skip_escape_sequence(const char *at, const char *end)
     } else {
         at += at + 2 < end && at[1] == '(' ? 2 : 1;
     }
-    return at < end ? at + 1 : end;
+    return at < end ? at + is_ascii(*at) : end;
 }
 
 /* Decoration is colours, a web page's hard spaces, and a joined log's byte-order marks. */
