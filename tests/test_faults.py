@@ -159,6 +159,16 @@ def test_a_platform_without_devices(tmp_path):
     assert (bad["status"], listed) == ("ok", [])
 
 
+def test_the_end_of_a_worker_is_seen_though_the_caller_blocks_sigchld(tmp_path):
+    """The driver's own child keeps the pipes open, so only the signal tells of the end."""
+    env = mock.install(tmp_path, "mock", "load spawn")
+
+    def block():
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGCHLD])
+
+    assert devices(run("--timeout", 3600, env=env, preexec_fn=block).json)
+
+
 def start_hanging(folder, *options):
     env = environment(mock.install(folder, "bad", "0x1010 hang"))
     process = subprocess.Popen(

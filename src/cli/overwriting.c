@@ -3,6 +3,7 @@
 #include "base/str.h"
 #include "cli/messages.h"
 #include "input/files.h"
+#include "os/family.h"
 #include "os/file.h"
 
 static Strings named_inputs(Arena *arena, const Command *command, const Options *options)
@@ -26,7 +27,7 @@ static bool reads_folders(const Command *command)
 
 static bool spares_input(const char *output, const char *input, Error *error)
 {
-    return !file_is_same(output, str_equal(input, "-") ? "/dev/stdin" : input) ||
+    return !file_is_same(output, input) ||
            FAIL(error, "the output '%s' would overwrite the input '%s'", output, input_name(input));
 }
 
@@ -61,6 +62,13 @@ static const char *in_real_folder(Arena *arena, const char *path)
     return folder ? arena_printf(arena, "%s/%s", folder, name) : path;
 }
 
+static bool are_one_output(const char *path, const char *other)
+{
+    if (os_family.paths_ignore_case && file_kind(path) == FILE_ABSENT)
+        return str_equal_nocase(path, other);
+    return file_is_same(path, other);
+}
+
 bool refuse_overwriting(Arena *arena, const Command *command, const Options *options, Error *error)
 {
     Strings inputs = named_inputs(arena, command, options), paths = {0}, outputs = {0};
@@ -72,7 +80,7 @@ bool refuse_overwriting(Arena *arena, const Command *command, const Options *opt
     FOR_EACH (const char *, path, paths) {
         const char *output = in_real_folder(arena, *path);
         for (size_t i = 0; i < outputs.count; i++)
-            if (file_is_same(output, outputs.items[i]))
+            if (are_one_output(output, outputs.items[i]))
                 return FAIL(error, "two outputs would go to '%s'", *path);
         strings_add(arena, &outputs, output);
         if (!spares_inputs(command, *path, &inputs, error))

@@ -1,6 +1,7 @@
 #include "collect/variables.h"
 
 #include "base/macros.h"
+#include "os/family.h"
 #include "os/search.h"
 
 /* Whole names, never a prefix: a CI job keeps its secrets under names such as OPENCL_DB_PWD. */
@@ -67,7 +68,7 @@ static const char *const known[] = {
 bool is_driver_variable(const char *name)
 {
     for (size_t i = 0; i < COUNT_OF(known); i++)
-        if (pattern_fits(known[i], name))
+        if ((os_family.variables_ignore_case ? pattern_fits_nocase : pattern_fits)(known[i], name))
             return true;
     return false;
 }

@@ -109,14 +109,26 @@ static size_t folder_length(const char *text, const char *folder)
     return strncmp(text, folder, length) == 0 && strchr(PATH_ENDS, text[length]) ? length : 0;
 }
 
-/* The length of the home folder that starts here, or 0. Those of other users count too. */
-static size_t home_length(const Secrets *secrets, const char *text)
+/* On Windows, "Users" is typed in any case, and the name after it may have spaces. */
+static size_t profile_length(Cursor cursor)
 {
-    const char *rest = text;
-    size_t longest = folder_length(text, "/root");
-    if (scan_literal(&rest, "/home/") || scan_literal(&rest, "/Users/") ||
-        scan_literal(&rest, "\\Users\\"))
+    size_t users = strlen("/Users/");
+    bool follows_drive = cursor.at > cursor.start && cursor.at[-1] == ':';
+    return str_starts_nocase(cursor.at, "\\Users\\") ||
+                   (follows_drive && str_starts_nocase(cursor.at, "/Users/"))
+               ? users + strcspn(cursor.at + users, "/\\:;\"\n")
+               : 0;
+}
+
+/* The length of the home folder that starts here, or 0. Those of other users count too. */
+static size_t home_length(const Secrets *secrets, Cursor cursor)
+{
+    const char *text = cursor.at, *rest = text;
+    size_t longest = profile_length(cursor);
+    if (!longest && (scan_literal(&rest, "/home/") || scan_literal(&rest, "/Users/")))
         longest = (size_t)(rest - text) + strcspn(rest, PATH_ENDS);
+    if (!longest)
+        longest = folder_length(text, "/root");
     for (size_t i = 0; i < secrets->homes.count; i++) {
         size_t length = folder_length(text, secrets->homes.items[i]);
         longest = LARGER(longest, length);
@@ -165,7 +177,7 @@ static bool name_is_at(Cursor cursor, const Name *name)
 /* The length of what is private here, or 0, and what to write instead. */
 static size_t secret_length(const Secrets *secrets, Cursor cursor, const char **stand_in)
 {
-    size_t home = home_length(secrets, cursor.at);
+    size_t home = home_length(secrets, cursor);
     size_t longest = home ? home : card_identifier_length(cursor.at);
     *stand_in = home ? "~" : REMOVED;
     for (size_t i = 0; !home && cursor.kind == STRING_LOCAL && i < secrets->identifiers.count; i++)

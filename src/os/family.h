@@ -13,6 +13,7 @@ typedef struct {
      * are asked in one process, and none can be replayed. */
     bool has_icd_files;
     bool has_sysfs; /* or may have it; see os/root.h */
+    bool paths_ignore_case, variables_ignore_case;
 } Family;
 
 extern const Family os_family;

@@ -35,13 +35,16 @@ bool file_may_read_and_write(const char *path); /* without opening it; false wit
 /* The absolute path without links, or NULL. */
 const char *file_real_path(Arena *arena, const char *path);
 
-/* Equal for all paths to one file or folder; 0 if there is none. */
+/* Equal for all paths to one file or folder, and for "-" if that is standard input; 0 if there is
+ * none. */
 uint64_t file_identity(const char *path);
 
-/* Whether both paths lead to one regular file, or to one name that does not exist yet. */
+/* Whether both lead to one regular file, or to one name that does not exist yet. `other` may be
+ * "-". */
 bool file_is_same(const char *path, const char *other);
 
-/* The paths in a folder, sorted. False with errno set if it cannot be read. */
+/* The paths in a folder, sorted, without those that Windows hides. False with errno set if it
+ * cannot be read. */
 bool file_list_folder(Arena *arena, const char *folder, Strings *paths);
 
 #endif

@@ -51,7 +51,9 @@ bool replay_run(Arena *arena, const Report *report, char *const *command, int ou
 {
     const char *driver = find_driver(arena);
     if (!driver)
-        return FAIL(error, "the replay driver " PKGLIBDIR "/" DRIVER_FILE " is not installed");
+        return FAIL(error,
+                    "the replay driver " DRIVER_FILE
+                    " is neither in ../lib/clreport, seen from this program, nor in " PKGLIBDIR);
     Error cause;
     const char *script = share_script(arena, report, &cause);
     if (!script)

@@ -39,6 +39,7 @@ def test_it_has_its_version_its_manual_and_the_licences(system, port):
     top = port.program.parents[1]
     assert top.name == f"{port.run('--version').out.strip().replace(' ', '-')}-{system}"
     assert (top / "share/doc/clreport/docs/systems.md").exists()
+    assert len(list(top.glob("share/**/clreport*.[157]*"))) == 3
     for name in "clreport", "cJSON", "libyaml":
         assert "Permission is hereby granted" in (top / f"licences/{name}.txt").read_text()
 

@@ -150,6 +150,26 @@ def test_an_output_is_replaced_whole_or_not_at_all(windows, tmp_path):
 
 
 def test_an_anonymous_report_has_no_profile_folder(windows):
-    env = with_mock(windows) | {"POCL_CACHE_DIR": r"D:\Users\mallory\pocl;C:/Users/trillian/x"}
+    folders = r"D:\Users\mallory\pocl;C:/Users/Jane Doe/x;c:\users\Jane Doe"
+    env = with_mock(windows) | {"pocl_cache_dir": folders}
     kept = windows.run("--anonymous", env=env).json["host"]["environment"]
-    assert kept == {"POCL_CACHE_DIR": r"D:~\pocl;C:~/x"}
+    assert kept == {"pocl_cache_dir": r"D:~\pocl;C:~/x;c:~"}
+
+
+def test_no_output_takes_the_place_of_an_input_or_of_another(windows, tmp_path):
+    report = shutil.copy(H100, tmp_path / "in.json")
+    shutil.copy(windows.program, tmp_path)
+    line = "clreport.exe show - -o in.json < in.json"
+    assert "would overwrite" in run("cmd", "/c", line, program=["wine"], cwd=tmp_path, code=2).err
+    assert report.read_bytes() == H100.read_bytes()
+    both = "-o", "Out.txt", "--also", "json:out.txt"
+    assert "two outputs" in windows.run("diff", H100, H100, *both, cwd=tmp_path, code=2).err
+
+
+def test_a_bare_drive_is_its_current_folder_and_hidden_files_are_left_out(windows, tmp_path):
+    (folder := tmp_path / "reports").mkdir()
+    shutil.copy(H100, folder)
+    (folder / "desktop.ini").write_text("[.ShellClassInfo]\n")
+    assert "desktop.ini" in windows.run("fleet", "Z:", cwd=folder, code=2).err
+    run("attrib", "+h", typed(folder / "desktop.ini"), program=windows.launcher)
+    assert windows.run("fleet", "Z:", cwd=folder) == run("fleet", H100)

@@ -11,7 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/str.h"
+#include "base/macros.h"
 #include "os/file.h"
 #include "os/unix/kin.h"
 #include "os/unix/pipe.h"
@@ -65,21 +65,6 @@ void child_give_orders(Child *child, const Text *orders)
         file_write_all(child->orders, orders->data, orders->length);
     sigaction(SIGPIPE, &original, NULL);
     pipe_end_close(&child->orders);
-}
-
-/* A child stuck in the kernel must not hold open a pipe that someone is reading to its end. */
-static void close_inherited(int kept)
-{
-    Arena arena = {0};
-    Strings paths = {0};
-    file_list_folder(&arena, "/dev/fd", &paths);
-    for (size_t i = 0; i < paths.count; i++) {
-        uint64_t number;
-        if (str_to_uint(str_basename(paths.items[i]), &number) && number > STDERR_FILENO &&
-            (int)number != kept)
-            close((int)number);
-    }
-    arena_free(&arena);
 }
 
 int child_enter(Text *orders)

@@ -72,7 +72,8 @@ const char *file_link_target(Arena *arena, const char *path)
 uint64_t file_identity(const char *path)
 {
     struct stat status;
-    return stat(path, &status) == 0 ? hash_number((uint64_t)status.st_dev, status.st_ino) : 0;
+    int failure = str_equal(path, "-") ? fstat(STANDARD_INPUT, &status) : stat(path, &status);
+    return !failure ? hash_number((uint64_t)status.st_dev, status.st_ino) : 0;
 }
 
 static int is_child(const struct dirent *entry)

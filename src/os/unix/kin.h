@@ -12,6 +12,10 @@
 /* Runs this program in place of this process, with one argument. It returns only on failure. */
 void become_this_program(const char *argument);
 
+/* All descriptors but one and the standard three. A child stuck in the kernel must not hold open a
+ * pipe that someone is reading to its end. */
+void close_inherited(int kept);
+
 /* Has this process killed when its parent dies, which may have happened already. */
 void die_with_parent(pid_t parent);
 

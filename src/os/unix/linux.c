@@ -14,6 +14,7 @@
 #include <unistd.h>
 
 #include "base/hash.h"
+#include "base/str.h"
 #include "os/family.h"
 #include "os/file.h"
 #include "os/library.h"
@@ -67,6 +68,20 @@ void become_this_program(const char *argument)
     const char *path = invocation_path(&arena);
     if (path)
         execl(path, path, argument, (char *)NULL);
+}
+
+void close_inherited(int kept)
+{
+    Arena arena = {0};
+    Strings paths = {0};
+    file_list_folder(&arena, "/dev/fd", &paths);
+    for (size_t i = 0; i < paths.count; i++) {
+        uint64_t number;
+        if (str_to_uint(str_basename(paths.items[i]), &number) && number > STDERR_FILENO &&
+            (int)number != kept)
+            close((int)number);
+    }
+    arena_free(&arena);
 }
 
 void die_with_parent(pid_t parent)

@@ -7,7 +7,8 @@
 #include "os/process.h"
 
 const Family os_family = {.name = "macOS",
-                          .loader = "/System/Library/Frameworks/OpenCL.framework/OpenCL"};
+                          .loader = "/System/Library/Frameworks/OpenCL.framework/OpenCL",
+                          .paths_ignore_case = true};
 
 const char *process_own_path(Arena *arena)
 {

@@ -24,6 +24,15 @@ void become_this_program(const char *argument)
         execl(path, path, argument, (char *)NULL);
 }
 
+/* FreeBSD's /dev/fd lists only the standard three, and the limit may be in the millions. */
+void close_inherited(int kept)
+{
+    enum { USUAL_LIMIT = 1024 };
+    for (int descriptor = STDERR_FILENO + 1; descriptor < USUAL_LIMIT; descriptor++)
+        if (descriptor != kept)
+            close(descriptor);
+}
+
 /* A pipe from the parent would tell sooner, but a driver might close it. */
 static void *outlive_no_parent(void *parent)
 {
@@ -60,8 +69,10 @@ const char *library_path(Arena *arena, const char *name, const char *symbol)
     if (!library)
         return NULL;
     const void *address = dlsym(library, symbol);
-    const char *path =
-        address && dladdr(address, &found) ? file_real_path(arena, found.dli_fname) : NULL;
+    const char *path = NULL;
+    /* The libraries of macOS lie in a cache, and have no files. */
+    if (address && dladdr(address, &found))
+        path = str_or(file_real_path(arena, found.dli_fname), arena_string(arena, found.dli_fname));
     dlclose(library);
     return path;
 }

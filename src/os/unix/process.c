@@ -35,8 +35,13 @@ void process_prepare(Arena *arena, int *count, char ***arguments)
     }
     /* Without SIGXFSZ, passing a file size limit is an ordinary failed write. */
     signal(SIGXFSZ, SIG_IGN);
-    /* Inherited as ignored, SIGCHLD would make the kernel discard how each child ended. */
+    /* Inherited as ignored, SIGCHLD would make the kernel discard how each child ended. Inherited
+     * as blocked, it would end no wait. */
+    sigset_t child_signal;
+    sigemptyset(&child_signal);
+    sigaddset(&child_signal, SIGCHLD);
     signal(SIGCHLD, SIG_DFL);
+    sigprocmask(SIG_UNBLOCK, &child_signal, NULL);
 }
 
 bool process_can_open(uint32_t count)

@@ -57,7 +57,14 @@ const char *file_link_target(Arena *arena, const char *path)
     return NULL;
 }
 
-/* Fills `facts` unless the file is absent or special. */
+/* Both fill `facts` unless the file is absent or special. */
+static FileKind examine_open(HANDLE handle, BY_HANDLE_FILE_INFORMATION *facts)
+{
+    if (GetFileType(handle) != FILE_TYPE_DISK || !GetFileInformationByHandle(handle, facts))
+        return FILE_SPECIAL;
+    return facts->dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ? FILE_FOLDER : FILE_REGULAR;
+}
+
 static FileKind examine(const char *path, BY_HANDLE_FILE_INFORMATION *facts)
 {
     /* Opening a pipe would use up its one connection. */
@@ -66,12 +73,9 @@ static FileKind examine(const char *path, BY_HANDLE_FILE_INFORMATION *facts)
     HANDLE handle = open_shared(path, 0, OPEN_EXISTING);
     if (handle == INVALID_HANDLE_VALUE)
         return FILE_ABSENT;
-    bool is_stored =
-        GetFileType(handle) == FILE_TYPE_DISK && GetFileInformationByHandle(handle, facts);
+    FileKind kind = examine_open(handle, facts);
     CloseHandle(handle);
-    return !is_stored                                           ? FILE_SPECIAL
-           : facts->dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ? FILE_FOLDER
-                                                                : FILE_REGULAR;
+    return kind;
 }
 
 FileKind file_kind(const char *path)
@@ -111,7 +115,8 @@ const char *file_real_path(Arena *arena, const char *path)
 uint64_t file_identity(const char *path)
 {
     BY_HANDLE_FILE_INFORMATION facts;
-    FileKind kind = examine(path, &facts);
+    FileKind kind = str_equal(path, "-") ? examine_open(handle_of(STANDARD_INPUT), &facts)
+                                         : examine(path, &facts);
     if (kind == FILE_ABSENT || kind == FILE_SPECIAL)
         return 0;
     uint64_t number = (uint64_t)facts.nFileIndexHigh << 32 | facts.nFileIndexLow;
@@ -131,9 +136,10 @@ bool file_list_folder(Arena *arena, const char *folder, Strings *paths)
     if (search == INVALID_HANDLE_VALUE)
         return fail_with_errno();
     Strings names = {0};
-    do
-        strings_add(arena, &names, from_wide(arena, entry.cFileName));
-    while (FindNextFileW(search, &entry));
+    do {
+        if (!(entry.dwFileAttributes & FILE_ATTRIBUTE_HIDDEN))
+            strings_add(arena, &names, from_wide(arena, entry.cFileName));
+    } while (FindNextFileW(search, &entry));
     bool is_whole = GetLastError() == ERROR_NO_MORE_FILES || fail_with_errno();
     FindClose(search);
     strings_sort_unique(&names);

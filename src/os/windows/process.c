@@ -11,7 +11,10 @@
 
 #include <shellapi.h> /* after windows.h */
 
-const Family os_family = {.name = "Windows", .loader = "OpenCL.dll"};
+const Family os_family = {.name = "Windows",
+                          .loader = "OpenCL.dll",
+                          .paths_ignore_case = true,
+                          .variables_ignore_case = true};
 
 static BOOL WINAPI discard_draft_and_die(DWORD event)
 {
