@@ -75,10 +75,9 @@ static Match crosses_build_log(const BoundarySearch *search, const Bytes *bytes,
 static size_t find_json_end(BoundarySearch *search, const Bytes *bytes)
 {
     JsonScan *json = &search->json;
-    const char *at = bytes->start + SMALLER(json->offset, (size_t)(bytes->end - bytes->start));
-    for (;; at++) {
+    for (const char *at = bytes->start + search->next_byte;; at++) {
         at += strcspn(at, search->in_build_log ? "{\"" : "{=");
-        size_t offset = (size_t)(at - bytes->start);
+        size_t offset = search->next_byte = (size_t)(at - bytes->start);
         if (search->in_build_log)
             json->offset = offset;
         while (json->offset < offset)

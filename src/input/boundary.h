@@ -9,8 +9,8 @@
 
 /* How far the search has come. Start it zeroed for each document. */
 typedef struct {
-    JsonScan json, doubtful; /* the document, and an object in it that may be the next one */
-    size_t next_line;
+    JsonScan json, doubtful;     /* the document, and an object in it that may be the next one */
+    size_t next_byte, next_line; /* in JSON, which may have scanned past it, or else by lines */
     bool has_opening, is_yaml, in_build_log;
 } BoundarySearch;
 
