@@ -108,6 +108,13 @@ static void conclude(Supervisor *supervisor, Run *run, Ending ending)
     }
 }
 
+/* A scout that saw no platform has no driver to unload, and the drivers are waiting for it. */
+static bool is_done_before_its_end(const Job *job)
+{
+    return job->assignment.selection == SELECT_NONE && job->transcript.ended &&
+           !job->transcript.platforms.count;
+}
+
 static void attend(Supervisor *supervisor, Run *run)
 {
     const Transcript *transcript = &run->job->transcript;
@@ -123,6 +130,8 @@ static void attend(Supervisor *supervisor, Run *run)
     bool overdue = monotonic_ms() >= run->deadline;
     if (ended || (run->killed && overdue))
         conclude(supervisor, run, ending);
+    else if (is_done_before_its_end(run->job))
+        conclude(supervisor, run, (Ending){0});
     else if (!run->killed && (overdue || transcript->garbled || watch_was_interrupted()))
         begin_to_kill(run);
 }

@@ -112,9 +112,13 @@ void child_kill(const Child *child)
 
 void child_release(Child *child)
 {
+    /* One that has not gone yet is reaped along with a later one. */
+    static pid_t lingering;
     child_kill(child);
-    if (child->id)
-        waitpid((pid_t)child->id, NULL, WNOHANG);
+    if (lingering && waitpid(lingering, NULL, WNOHANG) != 0)
+        lingering = 0;
+    if (child->id && waitpid((pid_t)child->id, NULL, WNOHANG) == 0)
+        lingering = (pid_t)child->id;
     child->id = 0;
     pipe_end_close(&child->orders);
     pipe_end_close(&child->records);
