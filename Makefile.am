@@ -637,6 +637,8 @@ clreport_SOURCES = \
 	src/cli/formats.h \
 	src/cli/help.c \
 	src/cli/help.h \
+	src/cli/kernel_files.c \
+	src/cli/kernel_files.h \
 	src/cli/load.c \
 	src/cli/load.h \
 	src/cli/main.c \

@@ -5,6 +5,7 @@
 
 #include "base/str.h"
 #include "base/utf8.h"
+#include "cli/kernel_files.h"
 #include "cli/messages.h"
 #include "cli/progress.h"
 #include "doctor/advice.h"
@@ -72,36 +73,13 @@ static void say_each(const Strings *lines)
         say("%s", lines->items[i]);
 }
 
-static bool read_kernel(Arena *arena, const char *path, KernelSource *source, Error *error)
-{
-    Text bytes = {0};
-    bool is_read = file_read(path, &bytes, error) && encoding_normalise(&bytes, error);
-    *source = (KernelSource){utf8_repair_string(arena, path), text_finish(&bytes, arena)};
-    return is_read && (*str_skip_blanks(source->text) || FAIL(error, "it is empty"));
-}
-
-static bool load_kernels(Arena *arena, const Strings *paths, KernelSources *kernels)
-{
-    KernelSource *sources = ARENA_ARRAY(arena, KernelSource, paths->count);
-    Error error;
-    for (size_t i = 0; i < paths->count; i++) {
-        if (!read_kernel(arena, paths->items[i], &sources[i], &error)) {
-            say_error(input_name(paths->items[i]), &error);
-            return false;
-        }
-    }
-    kernels->items = sources;
-    kernels->count = paths->count;
-    return true;
-}
-
 static Report *load_live(Arena *arena, const Options *options, uint32_t wishes)
 {
     CollectOptions collect = options->collect;
     Strings notices = {0};
     Error error;
     const char *now = collection_time(arena);
-    if (!now || !load_kernels(arena, &options->kernel_files, &collect.kernels))
+    if (!now || !kernel_files_read(arena, &options->kernel_files, &collect.kernels))
         return NULL;
     collect.show_activity = progress_show_activity;
     collect.measure |= (wishes & WITH_SPEED) != 0;
