@@ -336,6 +336,8 @@ libclreport_a_SOURCES += \
 	src/policy/gap.h \
 	src/policy/host_key.c \
 	src/policy/host_key.h \
+	src/policy/misspelling.c \
+	src/policy/misspelling.h \
 	src/policy/policy.c \
 	src/policy/policy.h \
 	src/policy/policy_read.c \

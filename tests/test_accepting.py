@@ -338,7 +338,7 @@ def test_a_policy_and_a_reason_go_together(options, message):
 NAMES = sorted(path.name for path in RECORDINGS.iterdir())
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", [name for name in NAMES if name != "none"])
 def test_every_change_of_real_driver_can_be_accepted(tmp_path, name):
     for other in NAMES:
         old, new = ((RECORDINGS / side / "clinfo.json").read_text() for side in (name, other))

@@ -65,9 +65,71 @@ def test_bad_alternatives(requirement, message):
     assert message in run("check", "--require", requirement, code=2).err
 
 
-def test_the_hint_for_a_ban_is_two_bans(tmp_path):
-    (hint,) = check(tmp_path, recorded(), "--require", "name!~H100|H200", code=0)["hints"]
-    assert "require 'name!~H100' and 'name!~H200'" in hint
+@pytest.mark.parametrize(
+    "typed, spelling",
+    [
+        ("name!~T4 and global_mem_size>=200GB", ["name!~T4", "global_mem_size>=200GB"]),
+        ("name!~T4 && cl_khr_fp16", ["name!~T4", "cl_khr_fp16"]),
+        ("name!~T4 and not image_support", ["name!~T4", "not image_support"]),
+        ("name!~T4 type=cpu", ["name!~T4", "type=cpu"]),
+        ("name!~H100,H200", ["name!~H100", "name!~H200"]),
+        ("name!~H100, H200", ["name!~H100", "name!~H200"]),
+        ("name!~H100|H200", ["name!~H100", "name!~H200"]),
+        ("name!~(H100|H200)", ["name!~H100", "name!~H200"]),
+        ("name!~H100 or H200", ["name!~H100", "name!~H200"]),
+        ('name!~"H100","H200"', ["name!~H100", "name!~H200"]),
+        ("name!~H100*", ["name!~H100"]),
+        ("name!=*H100*", ["name!~H100"]),
+        ("!name~^NVIDIA.*$", ["name!~NVIDIA"]),
+        ("name!~“H100”", ["name!~H100"]),
+        ("name!~'H100", ["name!~H100"]),
+        ("name!~H100\u00a080GB", ["name!~H100 80GB"]),
+        ("driver_version!=580.*", ["driver_version!=580"]),
+        (
+            "extensions!=cl_khr_fp16,cl_khr_fp64",
+            ["extensions!=cl_khr_fp16", "extensions!=cl_khr_fp64"],
+        ),
+        ("host.name!=login;node", ["host.name!=login", "host.name!=node"]),
+    ],
+)
+def test_a_slip_that_would_pass_is_refused_with_a_spelling_that_fails(tmp_path, typed, spelling):
+    path = save(tmp_path, recorded())
+    error = run("check", path, "--require", typed, code=2).err
+    assert "; require " + " and ".join(f"'{part}'" for part in spelling) + ", or" in error
+    run("check", path, *(f"--require={part}" for part in spelling), code=1)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Advanced Micro Devices, Inc.",
+        "llvmpipe (LLVM 15.0.6, 256 bits)",
+        "Intel(R) Graphics [0x56a0]",
+        "gfx90a:sramecc+:xnack-",
+        "Moore's GPU",
+        '"H100|H200 and *"',
+    ],
+)
+def test_real_names_and_quoted_texts_are_no_slips(tmp_path, text):
+    report = recorded()
+    check(tmp_path, report, "--require", f"name!={text}", code=0)
+    properties(report)["name"] = text.strip('"')
+    check(tmp_path, report, "--require", f"name!={text}", code=1)
+
+
+@pytest.mark.parametrize(
+    "policy",
+    [
+        "require: name!~H100,H200",
+        "devices: name~H100,H200 or type=cpu",
+        "groups: [{hosts: 'label.size=x4,x8', count: 9}]",
+        "tolerances: {global_mem_size: [9%, {within: 1%, devices: name~H100|H200}]}",
+    ],
+)
+def test_a_slip_in_a_policy_is_refused_at_its_place(tmp_path, policy):
+    path = save(tmp_path, f"fail_on: warning\n{policy}\n", "p.yaml")
+    error = run("check", save(tmp_path, recorded()), "--policy", path, code=2).err
+    assert "p.yaml:2:" in error and "exactly as it is written" in error
 
 
 def test_all_tells_of_a_card_that_is_not_offered(tmp_path):
@@ -99,7 +161,11 @@ def test_all_means_those_that_matter_and_never_none(tmp_path):
     check(tmp_path, recorded("pocl-3.1"), *policy, code=1)
     check(tmp_path, recorded("none"), "--count", "all", code=1)
     report["drivers"] += break_driver(recorded("oclgrind"))["drivers"]
-    check(tmp_path, report, *ECC, *policy, code=3)
+    check(tmp_path, report, *ECC, *policy, code=1)
+    accepted = {"devices": "type=gpu", "accept": [{"rule": "driver-failed", "reason": "unused"}]}
+    policy = "--policy", save(tmp_path, accepted)
+    check(tmp_path, report, *ECC, *policy, code=0)
+    check(tmp_path, report, *ECC, *policy, "--count", "all", code=3)
 
 
 def test_all_in_a_fleet():

@@ -5,6 +5,7 @@ import json
 import re
 
 import pytest
+from support.cards import idle_amd_card
 from support.fleets import copies, fleet, fleet_of, outliers
 from support.program import CASES, DRIVERS, SHARED, run
 from support.reports import GIB, devices, diff, drop_extension, drop_fp64, found
@@ -102,6 +103,25 @@ def test_cards_that_differ_only_in_a_domain_that_the_driver_does_not_give(tmp_pa
     three = amd_cards(3, topology_amd="0000:02:00.0")
     (finding,) = diff(tmp_path, four, three, code=1)["findings"]
     assert finding["message"] == "gfx1031 is gone"
+
+
+@pytest.mark.parametrize("domains, address", [([0, 1, 2, 3], None), ([2], "pci-0002:02:00.0")])
+def test_an_address_without_a_domain_names_a_card_only_if_one_fits(tmp_path, domains, address):
+    report = amd_cards(1, topology_amd="0000:02:00.0")
+    report["cards"] = [idle_amd_card(f"000{domain}:02:00.0") for domain in domains]
+    row = run("export", save(tmp_path, report), "-f", "ndjson").json
+    assert (row["pci_address"], row["card_pci_address"]) == (address, address)
+    assert len(row["cards_in_doubt"].split()) == (0 if address else 4)
+
+
+def test_the_clock_of_a_cpu_under_pocl_is_not_in_the_fingerprint(tmp_path):
+    def fingerprint(name, clock):
+        report = recorded(name)
+        properties(report)["max_clock_frequency"]["value"] = clock
+        return devices(run("convert", save(tmp_path, report)).json)[0]["fingerprint"]
+
+    assert fingerprint("pocl-3.1", 1200) == fingerprint("pocl-3.1", 3400)
+    assert fingerprint("nvidia-h100", 1200) != fingerprint("nvidia-h100", 3400)
 
 
 def test_a_uuid_that_only_spells_the_address(tmp_path):

@@ -11,6 +11,7 @@ from support.reports import (
     drop_fp64,
     properties,
     recorded,
+    save,
     set_bytes,
     with_gpus,
 )
@@ -152,7 +153,37 @@ def test_health():
     ailing = recorded()
     ailing["drivers"] += break_driver(recorded("pocl-3.1"))["drivers"]
     assert "libpocl.so.1 crashed: SIGSEGV" in check(ailing, code=1).out
-    assert "libpocl.so.1 crashed: SIGSEGV" in check(ailing, "cl_khr_fp64", code=0).out
+    assert "libpocl.so.1 crashed: SIGSEGV" in check(ailing, "cl_khr_fp64", code=1).out
+
+
+@pytest.mark.parametrize("fault", ["load exit", "load abort"])
+def test_a_requirement_does_not_excuse_a_driver_that_breaks_off(tmp_path, fault):
+    mock.install(tmp_path, "good")
+    env = mock.install(tmp_path, "bad", fault)
+    text = run("check", "--require", "type=gpu", env=env, code=1).out
+    assert "takes every OpenCL program down" in text and "1 device meets" in text
+
+
+def test_a_device_on_which_no_kernel_runs_meets_nothing(tmp_path):
+    report = with_gpus(2)
+    devices(report)[0]["deep"] = {"properties": {"probe_kernel": {"status": "failed"}}}
+    policy = save(tmp_path, {"accept": [{"rule": "probe-failed", "reason": "known"}]})
+    options = save(tmp_path, report), "--policy", policy, "--require", "type=gpu"
+    run("check", *options)
+    assert (
+        "probe_kernel: wanted passed, found failed"
+        in run("check", *options, "--count", 2, code=1).out
+    )
+
+
+@pytest.mark.parametrize(
+    "requirements", [[], ["type=gpu"], ["type=cpu"], ["!cl_khr_fp64"]], ids=str
+)
+def test_a_cut_dump_cannot_tell(requirements):
+    dump = (RECORDINGS / "nvidia-h100/clinfo.txt").read_text()
+    options = [f"--require={requirement}" for requirement in requirements]
+    text = run("check", "-", *options, stdin=dump[: dump.index("  Image support")], code=3).out
+    assert "INCOMPLETE: " in text and "no device" not in text
 
 
 def test_on_real_drivers():

@@ -234,6 +234,12 @@ def test_anonymous(tmp_path):
     assert devices(anonymous.json)[0]["fingerprint"] == devices(named.json)[0]["fingerprint"]
 
 
+def test_a_reproducible_report_has_the_same_fingerprints():
+    plain, reproducible = (run(*flag, env=ALL_DRIVERS).json for flag in ([], ["--reproducible"]))
+    fingerprints = [device["fingerprint"] for device in devices(plain)]
+    assert fingerprints and fingerprints == [d["fingerprint"] for d in devices(reproducible)]
+
+
 def test_clover_to_rusticl(tmp_path):
     result = diff(
         tmp_path,

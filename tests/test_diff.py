@@ -307,8 +307,22 @@ def test_a_new_report_that_may_hide_a_regression(tmp_path):
     result = diff(tmp_path, RECORDINGS / "nvidia-h100/clinfo.txt", broken, code=3)
     assert len(result["devices_not_compared"]) == 1
     assert ("driver-recovered", "libnvidia.so.1") in found(
-        diff(tmp_path, broken, recorded(), code=0), "improvement"
+        diff(tmp_path, broken, recorded(), code=3), "improvement"
     )
+
+
+@pytest.mark.parametrize("new", ["none", "nvidia-h100"])
+def test_a_baseline_without_a_device_never_passes(tmp_path, new):
+    result = diff(tmp_path, recorded("none"), recorded(new), code=3)
+    assert [gap["kind"] for gap in result["gaps"]] == ["nothing-compared"]
+
+
+def test_nor_does_one_without_a_device_that_matters(tmp_path):
+    new = recorded()
+    new["platforms"] += recorded("pocl-3.1")["platforms"]
+    diff(tmp_path, recorded("pocl-3.1"), new, code=0)
+    policy = save(tmp_path, {"devices": "type=gpu"})
+    diff(tmp_path, recorded("pocl-3.1"), new, "--policy", policy, code=3)
 
 
 def test_pocl_3_to_5_is_a_rename_and_improvements(tmp_path):

@@ -147,10 +147,30 @@ def test_check_applies_the_groups_too(tmp_path):
 
 def test_this_machine_gets_its_labels_from_the_command_line(tmp_path):
     policy = save(tmp_path, "groups: [{hosts: label.nvidia.com/gpu=true, require: type=gpu}]")
-    assert (
-        "None of the policy's groups" in run("check", "--policy", policy, env=DRIVERS["pocl"]).out
-    )
+    options = "--policy", policy, "--label", "nvidia.com/gpu=false"
+    assert "None of the policy's groups" in run("check", *options, env=DRIVERS["pocl"]).out
     run("check", "--policy", policy, "--label", "nvidia.com/gpu=true", env=DRIVERS["pocl"], code=1)
+
+
+@pytest.mark.parametrize(
+    "hosts, code",
+    [
+        (["label.size=x8"], 3),
+        (["label.size=x8 or host.name~big"], 3),
+        ([["label.size=x8", "host.name=node"]], 3),
+        ([["label.size=x8", "host.name~big"]], 0),
+        (["label.size=x8", "label.size!=x8"], 0),
+    ],
+    ids=str,
+)
+def test_a_host_without_the_label_that_a_group_needs(tmp_path, hosts, code):
+    policy = save(tmp_path, {"groups": [{"hosts": condition} for condition in hosts]})
+    path = save(tmp_path, recorded())
+    text = run("check", path, "--policy", policy, code=code).out
+    assert ("the host has no label 'size'" in text) == (code == 3)
+    if code:
+        by_check = run("check", path, "--policy", policy, "-f", "json", code=3).json
+        assert gaps(by_check) == gaps(fleet([recorded()], "--policy", policy, code=3))
 
 
 def test_a_count_that_a_group_asks_for_is_no_outlier(tmp_path):

@@ -6,7 +6,7 @@ import json
 import pytest
 from support.fleets import fleet_of, gaps, healthy
 from support.program import RECORDINGS, run
-from support.reports import save, with_gpus
+from support.reports import drop_fp64, properties, recorded, save, with_gpus
 
 
 def hosts_in(*inputs, **options):
@@ -31,6 +31,41 @@ def test_a_host_s_name_does_not_depend_on_how_its_file_was_reached(tmp_path, inp
     assert [failure["host"] for failure in result["policy_failures"]] == ["a/clinfo"]
 
 
+@pytest.mark.parametrize(
+    "path, host",
+    [
+        ("a/clinfo.txt", "a/clinfo"),
+        ("a/logs/clinfo-raw.log", "a/logs/clinfo-raw"),
+        ("a/2026-12-01/report.txt", "a/2026-12-01/report"),
+        ("a/2026-12-01.txt", "a/2026-12-01"),
+        ("a/gpu-017.txt", "gpu-017"),
+        ("a/clinfo-gpu017.txt", "clinfo-gpu017"),
+        ("a/10.0.0.5.txt", "10.0.0.5"),
+    ],
+)
+def test_a_file_whose_name_is_no_host_s_keeps_its_folder(tmp_path, path, host):
+    file = save(tmp_path, (RECORDINGS / "nvidia-h100/clinfo.txt").read_text(), path)
+    assert hosts_in(file) == hosts_in(file.name, cwd=file.parent) == [host]
+
+
+def test_numbers_in_a_folder_sort_as_numbers(tmp_path):
+    names = ["pocl-7", "pocl-7.1", "pocl-7.10", "pocl-9", "pocl-10", f"pocl-{10**30}"]
+    for name in names:
+        save(tmp_path, recorded("pocl-7.1"), f"{name}.json")
+    text = run("compare", tmp_path, "-f", "json").out
+    assert sorted(names, key=lambda name: text.index(f"{name}.json")) == names
+
+
+@pytest.mark.parametrize("time", [0, 1], ids=["undated", "simultaneous"])
+def test_night_9_comes_before_night_10(tmp_path, time):
+    later = localhost(0, time)
+    drop_fp64(properties(later))
+    save(tmp_path, localhost(0, time), "night9/host.json")
+    save(tmp_path, later, "night10/host.json")
+    text = run("history", tmp_path).out
+    assert "extension-lost" in text and "extension-gained" not in text
+
+
 def localhost(serial, time):
     report = with_gpus(1, host="localhost", serial=serial)
     del report["collected_at"]
@@ -47,6 +82,32 @@ def test_reports_that_differ_and_cannot_be_put_in_order(tmp_path, times):
     assert named in run("fleet", tmp_path, code=3).out
     assert named in run("export", tmp_path, "-f", "prometheus", code=3).err
     assert "localhost of the baseline" in run("fleet", paths[0], "--baseline", tmp_path, code=3).out
+
+
+@pytest.mark.parametrize(
+    "fact, requirement",
+    [({"kernel": "5.4.0"}, "host.kernel>=6.8"), ({"labels": {"pool": "old"}}, "label.pool!=old")],
+)
+def test_reports_that_differ_only_in_a_fact_of_the_host(tmp_path, fact, requirement):
+    good = localhost(0, 1)
+    good["host"]["kernel"] = "6.8.0"
+    paths = save(tmp_path, good), save(tmp_path, good | {"host": good["host"] | fact})
+    one, other = (
+        run("fleet", *order, "--require", requirement, code=(1, 3))
+        for order in (paths, paths[::-1])
+    )
+    assert one == other
+
+
+def test_a_baseline_in_which_no_host_has_a_device(tmp_path):
+    login, gpu = recorded("none", "login"), recorded(host="gpu")
+    save(tmp_path, login, "old/login.json"), save(tmp_path, login, "new/login.json")
+    options = tmp_path / "new", "--baseline", tmp_path / "old"
+    assert "nothing-compared" in gaps(fleet_of(*options, code=3))
+    save(tmp_path, gpu, "old/gpu.json"), save(tmp_path, gpu, "new/gpu.json")
+    fleet_of(*options, code=0)
+    save(tmp_path, recorded(host="login"), "new/login.json")
+    assert "nothing-compared" in gaps(fleet_of(*options, code=3))
 
 
 def test_a_tie_among_older_reports_does_not_matter(tmp_path):

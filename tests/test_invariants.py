@@ -8,7 +8,7 @@ import re
 import pytest
 from support.fleets import copies, fleet, folder_of
 from support.mutations import ANY, HARMLESS, is_whole, mutated, random_policy, real_report
-from support.mutations import with_other_versions
+from support.mutations import FAILURES, with_other_versions
 from support.program import SHARED, run
 from support.reports import diff, found, save
 
@@ -67,6 +67,54 @@ def test_the_order_and_the_naming_of_inputs_change_nothing(tmp_path, chance):
     for inputs in paths, [path.parent for path in paths], list(tmp_path.glob("hosts/*")):
         chance.shuffle(inputs)
         assert run("fleet", *inputs, *options, code=whole.code).out == whole.out
+
+
+REQUIREMENTS = """type=gpu type=cpu cl_khr_fp64 !cl_khr_fp16 name!~T4 available probe_kernel
+    max_compute_units>=8 max_mem_alloc_size>=4GiB host.kernel>=6.8 label.pool!=old""".split()
+
+
+def test_adding_a_requirement_never_makes_a_check_pass(tmp_path, chance):
+    report = mutated(chance, real_report(chance), ANY + FAILURES)
+    options = ["check", save(tmp_path, report), "--policy", save(tmp_path, random_policy(chance))]
+    options += ["--count", chance.choice([1, 1, 2, "all"])]
+    codes = [run(*options, code=(0, 1, 3)).code]
+    for requirement in chance.sample(REQUIREMENTS, 4):
+        options += ["--require", requirement]
+        codes.append(run(*options, code=(0, 1, 3)).code)
+    assert codes == sorted(codes, key=[0, 3, 1].index)
+
+
+def test_where_times_settle_the_order_that_of_the_inputs_does_not_matter(tmp_path, chance):
+    model, reports = real_report(chance), []
+    for number in range(6):
+        report = mutated(chance, model, ANY + FAILURES)
+        report["host"] = {"name": f"h{number % 2}", "kernel": chance.choice(["5.4.0", "6.8.0"])}
+        reports.append(report | {"collected_at": f"2026-12-0{number + 1}T00:00:00Z"})
+    baseline = save(tmp_path, model)
+    commands = [
+        ["fleet", "-f", "json", "--require", chance.choice(REQUIREMENTS)],
+        ["fleet", "-f", "json", "--baseline", baseline],
+        ["history", "-f", "json"],
+        ["export", "-f", "prometheus"],
+    ]
+    paths = [save(tmp_path, report) for report in reports]
+    for command in commands:
+        first = run(*command, *paths, code=(0, 1, 3))
+        chance.shuffle(paths), chance.shuffle(reports)
+        assert run(*command, *paths, code=first.code).out == first.out
+        run(*command, "-", stdin="".join(map(json.dumps, reports)), code=first.code)
+
+
+def test_reports_of_one_time_give_one_verdict_in_any_order(chance):
+    model = real_report(chance) | {"collected_at": "2026-12-01T00:00:00Z"}
+    reports = [
+        chance.choice([model, mutated(chance, model, ANY + FAILURES)])
+        | {"host": {"name": "h", "kernel": kernel}}
+        for kernel in ("5.4.0", "6.8.0")
+    ]
+    options = "fleet", "-", "--require", "host.kernel>=6.8"
+    first = run(*options, stdin="".join(map(json.dumps, reports)), code=(1, 3))
+    run(*options, stdin="".join(map(json.dumps, reports[::-1])), code=first.code)
 
 
 def test_new_version_strings_are_no_regression(tmp_path, chance):

@@ -203,7 +203,8 @@ def test_a_cause_does_not_swallow_what_the_policy_ranks_above_it(judge):
 def test_check_obeys_fail_on(tmp_path, level, code):
     report = recorded()
     report["drivers"].append(break_driver(recorded())["drivers"][0] | {"library": "libother.so"})
-    policy = save(tmp_path, f"require: [cl_khr_fp64]\nfail_on: {level}\n")
+    milder = {"severities": [{"rule": "driver-failed", "severity": "warning"}]}
+    policy = save(tmp_path, {"require": "cl_khr_fp64", "fail_on": level} | milder)
     assert "libother.so" in run("check", save(tmp_path, report), "--policy", policy, code=code).out
 
 

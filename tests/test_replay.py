@@ -174,7 +174,7 @@ def test_the_command_s_end_is_passed_on(tmp_path):
         "--",
         "sh",
         "-c",
-        "trap 'kill $!; exit 7' TERM; sleep 60 & kill $PPID; wait",
+        "trap 'exit 7' TERM; kill $PPID; while sleep 0.1; do :; done",
         code=7,
     )
     assert (

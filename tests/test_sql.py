@@ -96,6 +96,31 @@ def orphans(database):
     ]
 
 
+def without(report, *keys):
+    for key in keys:
+        del properties(report)[key]
+    return report
+
+
+def test_the_manual_s_queries_keep_what_is_unknown_apart(database):
+    database.load(
+        script(
+            on_day(1, with_gpus(1, host="known"), "580.1"),
+            without(on_day(2, with_gpus(1, host="known")), "driver_version"),
+            on_day(3, with_gpus(1, host="known"), "590.1"),
+            without(recorded(host="no-list"), "extensions", "extensions_with_version"),
+            without(recorded(host="no-size"), "global_mem_size"),
+            break_driver(recorded(host="crashed")),
+            forget_identity(with_bus(2, offered=1, host="vague")),
+        )
+    )
+    queries = statements_of_the_manual("SELECT")
+    fp64, memory, drivers, unknown = map(database.query, queries[:3] + queries[-1:])
+    assert (fp64, memory) == ([], [["NVIDIA H100 80GB HBM3", 4, None]])
+    assert drivers == [["known", "2026-12-03T00:00:00Z", "580.1", "590.1"]]
+    assert unknown == [["crashed"], ["no-list"], ["no-size"], ["vague"]]
+
+
 def test_the_manual_s_queries(database):
     without_fp64 = with_gpus(1, host="b")
     drop_fp64(properties(without_fp64))
@@ -122,7 +147,7 @@ def test_the_manual_s_queries(database):
     )
     queries = statements_of_the_manual("SELECT")[:4]
     assert [database.query(query) for query in queries] == [
-        [["b"], ["c"], ["d"]],
+        [["b"], ["c"]],
         [
             ["NVIDIA H100 80GB HBM3", 3, 3 * 85017493504],
             ["NVIDIA H200", 1, properties(recorded("nvidia-h200"))["global_mem_size"]["value"]],
@@ -420,7 +445,7 @@ def load_nights(database, which):
 
 
 def lost_and_moved(database):
-    return [database.query(query) for query in statements_of_the_manual("SELECT")[7:]]
+    return [database.query(query) for query in statements_of_the_manual("SELECT")[7:9]]
 
 
 def lost_row(plant, last_seen):

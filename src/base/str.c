@@ -8,6 +8,25 @@ int str_compare(const char *left, const char *right)
     return left && right ? strcmp(left, right) : (left != NULL) - (right != NULL);
 }
 
+/* Consumes the number at each cursor. They are compared as text, so no length is too much. */
+static int compare_numbers(const char **left, const char **right)
+{
+    const char *a = *left + strspn(*left, "0"), *b = *right + strspn(*right, "0");
+    size_t a_length = strspn(a, DIGITS), b_length = strspn(b, DIGITS);
+    *left = a + a_length;
+    *right = b + b_length;
+    return a_length == b_length ? memcmp(a, b, a_length) : ORDER_OF(a_length, b_length);
+}
+
+int str_compare_natural(const char *left, const char *right)
+{
+    int order = 0;
+    for (const char *a = left, *b = right; !order && (*a || *b);)
+        order =
+            is_digit(*a) && is_digit(*b) ? compare_numbers(&a, &b) : (uint8_t)*a++ - (uint8_t)*b++;
+    return order ? order : strcmp(left, right);
+}
+
 bool str_equal(const char *left, const char *right)
 {
     return str_compare(left, right) == 0;

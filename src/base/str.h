@@ -44,6 +44,9 @@ static inline char to_lower(char c)
 bool str_equal(const char *left, const char *right);
 int str_compare(const char *left, const char *right);
 
+/* Numbers sort as numbers, so "night9" comes before "night10". */
+int str_compare_natural(const char *left, const char *right);
+
 bool str_equal_nocase(const char *left, const char *right);
 bool str_starts(const char *text, const char *prefix);
 bool str_starts_nocase(const char *text, const char *prefix);

@@ -1,14 +1,11 @@
 #include "check/check.h"
 
-#include <string.h>
-
 #include "base/hash.h"
 #include "base/str.h"
 #include "base/suggest.h"
 #include "doctor/advice.h"
 #include "doctor/failures.h"
 #include "model/extension.h"
-#include "os/search.h"
 
 static const Requirement availability = {
     .text = "available",
@@ -17,6 +14,15 @@ static const Requirement availability = {
     .test = TEST_NUMBER,
     .orders = ORDER_EQUAL,
     .amount = {.whole = true},
+};
+
+static const Requirement working_kernel = {
+    .text = "probe_kernel",
+    .wanted = "passed",
+    .property = &property_table[DEEP_probe_kernel],
+    .test = TEST_NUMBER,
+    .orders = ORDER_EQUAL,
+    .amount = {.whole = PROBE_PASSED},
 };
 
 static void try_requirement(Arena *arena, const Report *report, Contender *contender,
@@ -37,6 +43,8 @@ static Contender try_device(Arena *arena, const Report *report, const Listing *l
 {
     Contender contender = {.listing = *listing};
     try_requirement(arena, report, &contender, &availability, demand->requirements.count > 0);
+    if (answers_number(&listing->device->answers, DEEP_probe_kernel, PROBE_PASSED) == PROBE_FAILED)
+        try_requirement(arena, report, &contender, &working_kernel, true);
     FOR_EACH (const Requirement, requirement, policy->device_filter)
         try_requirement(arena, report, &contender, requirement, true);
     for (size_t i = 0; i < demand->requirements.count; i++)
@@ -44,13 +52,7 @@ static Contender try_device(Arena *arena, const Report *report, const Listing *l
     return contender;
 }
 
-static bool stops_a_build(const Finding *problem, const Report *report)
-{
-    return problem->rule == RULE_KERNEL_FAILED ||
-           (problem->property == &property_table[DEEP_probe_kernel] &&
-            report_has_answer(report, DEEP_user_kernels));
-}
-
+/* These fail whatever is required, so that adding a requirement never makes a check pass. */
 static void find_problems(Arena *arena, Check *check, const Report *report, Policy *policy)
 {
     FOR_EACH (const Driver, driver, report->drivers) {
@@ -61,13 +63,11 @@ static void find_problems(Arena *arena, Check *check, const Report *report, Poli
         problem->item = driver->library;
         explain_failed_driver(arena, problem, driver);
     }
-    findings_note_cut_dump(arena, &check->problems, report, "the report");
     FOR_EACH (const Contender, contender, check->contenders)
         find_failed_probes(arena, &check->problems, &contender->listing);
     FOR_EACH (Finding, problem, check->problems)
-        problem->severity = check->is_health_check || stops_a_build(problem, report)
-                                ? SEVERITY_REGRESSION
-                                : SEVERITY_WARNING;
+        problem->severity = SEVERITY_REGRESSION;
+    findings_note_cut_dump(arena, &check->problems, report, "the report");
     policy_apply(arena, policy, &check->problems, 0);
 }
 
@@ -98,28 +98,6 @@ static void suggest_spelling(Arena *arena, Check *check, const Requirement *requ
             arena_printf(arena, "no device has %s; did you mean %s?", requirement->word, close));
 }
 
-/* "name~H100|H200" and "name~H100 or H200" each look for one text. */
-static void suggest_alternatives(Arena *arena, Check *check, const Requirement *requirement)
-{
-    const char *word = requirement->word, *bar = strchr(word, '|'),
-               *split = bar ? bar : search_nocase(word, " or ");
-    if (!split)
-        return;
-    const char *key = requirement->host_key ? requirement->property->key
-                                            : property_full_key(arena, requirement->property),
-               *sign = requirement->test == TEST_SUBSTRING ? "~" : "=",
-               *first = str_trim(arena, word, (size_t)(split - word)),
-               *rest = split + (bar ? strspn(bar, "|") : strlen(" or "));
-    const char *second = str_trim(arena, rest, strcspn(rest, "|"));
-    strings_add(
-        arena, &check->hints,
-        arena_printf(arena,
-                     requirement->negated
-                         ? "'%s' is taken as one text; for neither, require '%s!%s%s' and '%s!%s%s'"
-                         : "'%s' is taken as one text; for either, write '%s%s%s or %s%s%s'",
-                     word, key, sign, first, key, sign, second));
-}
-
 static void suggest_mendings(Arena *arena, Check *check, const Requirement *requirement,
                              bool falls_short)
 {
@@ -130,8 +108,8 @@ static void suggest_mendings(Arena *arena, Check *check, const Requirement *requ
             continue;
         if (asks_for_feature(part))
             suggest_spelling(arena, check, part);
-        else
-            suggest_alternatives(arena, check, part);
+        else if (part->misspelling)
+            strings_add(arena, &check->hints, part->misspelling);
     }
 }
 
@@ -140,6 +118,44 @@ static bool is_closer(const Contender *contender, const Contender *other)
 {
     return contender->unmet != other->unmet ? contender->unmet < other->unmet
                                             : contender->unknown < other->unknown;
+}
+
+/* The name of a label that the requirement asks about and the report lacks, or NULL. */
+static const char *missing_label(const Requirement *requirement, const Report *report)
+{
+    Requirements parts = requirement_parts(requirement);
+    FOR_EACH (const Requirement, part, parts) {
+        const char *label = host_key_label(part->host_key);
+        if (label && !report_label(report, label))
+            return label;
+    }
+    return NULL;
+}
+
+/* The label that a host would need to be told in or out of the group, or NULL. */
+static const char *label_needed_by(const HostGroup *group, const Report *report)
+{
+    const char *label = NULL;
+    FOR_EACH (const Requirement, condition, group->hosts) {
+        if (requirement_test(condition, (Candidate){.report = report}) != ANSWER_NO)
+            continue;
+        label = missing_label(condition, report);
+        if (!label)
+            break;
+    }
+    return label;
+}
+
+/* A host that was not given its label would escape all that its group asks for. */
+static void note_missing_labels(Arena *arena, Check *check, const Policy *policy,
+                                const Report *report)
+{
+    FOR_EACH (const HostGroup, group, policy->groups) {
+        const char *label = check->demand.group ? NULL : label_needed_by(group, report);
+        if (label)
+            gaps_add(arena, &check->gaps, GAP_GROUP_MISSED, group->title);
+        check->missing_label = str_or(check->missing_label, label);
+    }
 }
 
 Check check_report(Arena *arena, const Report *report, Policy *policy)
@@ -153,6 +169,9 @@ Check check_report(Arena *arena, const Report *report, Policy *policy)
     Listings listings = policy_listings(arena, policy, report, &check.gaps);
     check.cards = listings_by_card(arena, &listings).count;
     check.wanted = LARGER(demand.count == COUNT_ALL ? check.cards : demand.count, 1);
+    note_missing_labels(arena, &check, policy, report);
+    if (report->incomplete.count)
+        gaps_add(arena, &check.gaps, GAP_DUMP_CUT, NULL);
     /* What the report hides may be the one device that falls short. */
     if (demand.count == COUNT_ALL && check.is_partial)
         gaps_add(arena, &check.gaps, GAP_REPORT_INCOMPLETE, NULL);
@@ -180,8 +199,21 @@ Check check_report(Arena *arena, const Report *report, Policy *policy)
         if (check.cards == 0)
             suggest_mendings(arena, &check, requirement, true);
     find_problems(arena, &check, report, policy);
-    check.verdict = verdict_of(policy, &check.problems, falls_short, &check.gaps);
+    /* The part of a dump that is missing may hold the device that qualifies. */
+    check.verdict =
+        verdict_of(policy, &check.problems, falls_short && !report->incomplete.count, &check.gaps);
     return check;
+}
+
+static const char *why_undecided(Arena *arena, const Check *check)
+{
+    if (check->missing_label)
+        return arena_printf(
+            arena, "a group of the policy may ask for more, and the host has no label '%s'",
+            check->missing_label);
+    return check->demand.doubtful_group
+               ? "a group of the policy may ask for more"
+               : "the report is incomplete, and may hide a device or a fault";
 }
 
 const char *check_conclusion(Arena *arena, const Check *check)
@@ -193,16 +225,16 @@ const char *check_conclusion(Arena *arena, const Check *check)
     const char *subject =
         matched ? arena_printf(arena, "%zu device%s", matched, str_plural(matched)) : "no device";
     const char *caveat = "";
-    if (matched < check->wanted && check->wanted > 1)
+    if (!matched && check->verdict == VERDICT_INCOMPLETE)
+        return arena_printf(arena, "the dump does not tell whether a device %s", predicate);
+    if (check->verdict == VERDICT_INCOMPLETE)
+        caveat = arena_printf(arena, ", but %s", why_undecided(arena, check));
+    else if (matched < check->wanted && check->wanted > 1)
         caveat = arena_printf(
             arena, check->demand.count == COUNT_ALL ? ", but all %zu must" : ", but %zu are needed",
             check->wanted);
     else if (matched >= check->wanted && check->verdict == VERDICT_FAILED)
         caveat = ", but a driver, a probe or a build failed, or the report is incomplete";
-    else if (check->verdict == VERDICT_INCOMPLETE)
-        caveat = check->demand.doubtful_group
-                     ? ", but a group of the policy may ask for more"
-                     : ", but the report is incomplete, and may hide others";
     return arena_printf(arena, "%s %s%s", subject, predicate, caveat);
 }
 

@@ -21,9 +21,10 @@ typedef struct {
 
 typedef struct {
     Demand demand;
-    Verdict verdict; /* INCOMPLETE if its group, or for COUNT_ALL its devices, cannot be told */
-    bool is_health_check; /* there are no requirements, so the drivers are judged too */
-    bool is_partial;      /* the report may hide devices */
+    Verdict verdict;
+    const char *missing_label; /* one that the host would need to be in a group, or NULL */
+    bool is_health_check;      /* there are no requirements */
+    bool is_partial;           /* the report may hide devices */
     size_t cards, wanted,
         matched; /* those that the policy covers, and how many must and do qualify */
     VECTOR(Contender) contenders;

@@ -23,7 +23,7 @@ static void add_results(Arena *arena, Summary *summary, const Contender *contend
         *VECTOR_PUSH(arena, summary->entries) = (Entry){
             .label = labels[result->met],
             .tone = tones[result->met],
-            .fails = result->met != ANSWER_YES,
+            .fails = result->met != ANSWER_YES && summary->verdict == VERDICT_FAILED,
             .subject = subject,
             .name = result->requirement->text,
             .message = arena_printf(arena, "%s: wanted %s, found %s", result->requirement->text,
@@ -74,7 +74,7 @@ Summary check_summary(Arena *arena, const Check *check, const Policy *policy, co
     else if (example)
         add_results(arena, &summary, example, "");
     note_gaps(arena, &summary.notes, "Not compared", &check->gaps, 8);
-    if (check->contenders.count == 0)
+    if (check->contenders.count == 0 && !check->gaps.of[GAP_DUMP_CUT].is_there)
         strings_add(arena, &summary.preamble,
                     policy->device_filter.count
                         ? "None of the devices is one that the policy covers."

@@ -149,13 +149,12 @@ static void drop_pairs_that_do_not_matter(Pairing *pairing, const Policy *policy
     pairing->pairs.count = kept;
 }
 
-/* An incomplete old report that gives no pair proves nothing, unless a driver that broke off in it
- * now lists devices. */
-static bool has_compared_nothing(const Diff *diff)
+/* Without a pair, the diff proves something only if the old report is whole and lost its devices.
+ */
+static bool has_compared_nothing(const Diff *diff, const Policy *policy)
 {
-    if (!report_is_incomplete(diff->before) || diff->pairing.pairs.count)
-        return false;
-    return diff->before->incomplete.count || diff->pairing.only_new.count == 0;
+    return diff->pairing.pairs.count == 0 &&
+           (report_is_incomplete(diff->before) || !policy_covers_a_device(policy, diff->before));
 }
 
 static void note_gaps_of_reports(Arena *arena, Diff *diff, const Policy *policy)
@@ -163,7 +162,7 @@ static void note_gaps_of_reports(Arena *arena, Diff *diff, const Policy *policy)
     Gaps *gaps = &diff->gaps;
     if (report_is_incomplete(diff->after))
         gaps_add(arena, gaps, GAP_REPORT_INCOMPLETE, NULL);
-    if (has_compared_nothing(diff))
+    if (has_compared_nothing(diff, policy))
         gaps_add(arena, gaps, GAP_NOTHING_COMPARED, NULL);
     for (size_t i = 0; i < diff->devices_not_compared.count; i++)
         gaps_add(arena, gaps, GAP_DEVICES_HIDDEN, diff->devices_not_compared.items[i]);

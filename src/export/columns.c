@@ -98,7 +98,11 @@ static const char *udev_address(Arena *arena, const char *address)
 
 GETTER(pci_address)
 {
-    return text_cell(udev_address(source->arena, source->device->address));
+    const Listing *listing = source->device;
+    const BusCard *card = listing->device->bus_card;
+    bool takes_domain = card && listing->lacks_domain && listing_is_in_slot(listing, card);
+    return text_cell(
+        udev_address(source->arena, takes_domain ? bus_card_address(card) : listing->address));
 }
 
 GETTER(other_listings)

@@ -11,7 +11,8 @@ typedef struct {
     FleetOptions options;
     Policy *policy;
     HostPairs pairs;
-    bool filter_fits;
+    bool filter_fits, has_compared;
+    Strings hosts_without_devices; /* now and in the baseline */
     Fleet fleet;
 } Analysis;
 
@@ -41,6 +42,14 @@ static Findings compare_with_baseline(Analysis *analysis, const HostReports *of,
     /* The filter need fit only one host of the fleet. */
     analysis->filter_fits |= !gaps->of[GAP_FILTER_FITS_NOTHING].is_there;
     gaps->of[GAP_FILTER_FITS_NOTHING].is_there = false;
+    /* A host that never had a device, such as a login node, is fine beside others that do. */
+    Gap *nothing = &gaps->of[GAP_NOTHING_COMPARED];
+    analysis->has_compared |= !nothing->is_there;
+    if (nothing->is_there && !report_is_incomplete(of->earlier) &&
+        !policy_covers_a_device(analysis->policy, of->report)) {
+        strings_add(analysis->arena, &analysis->hosts_without_devices, of->host);
+        nothing->is_there = false;
+    }
     if (is_worse(&diff.findings))
         likely_causes_add(analysis->arena, &fleet->likely_causes, of->host, diff.host_changes);
     return diff.findings;
@@ -169,6 +178,9 @@ static void conclude(Analysis *analysis, const HostStore *store)
     Fleet *fleet = &analysis->fleet;
     if (!analysis->filter_fits)
         gaps_add(arena, &fleet->gaps, GAP_FILTER_FITS_NOTHING, NULL);
+    FOR_EACH (const char *, host, analysis->hosts_without_devices)
+        if (!analysis->has_compared)
+            gaps_add_of_host(arena, &fleet->gaps, GAP_NOTHING_COMPARED, *host);
     gaps_add_store(arena, &fleet->gaps, store, "");
     if (fleet->has_baseline)
         gaps_add_store(arena, &fleet->gaps, analysis->options.baseline.hosts, " of the baseline");

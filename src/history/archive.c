@@ -131,7 +131,7 @@ static int by_time(const void *left, const void *right)
     const Record *a = left, *b = right;
     if (a->seconds != b->seconds)
         return ORDER_OF(a->seconds, b->seconds);
-    int by_name = str_compare(a->is_streamed ? NULL : a->file, b->is_streamed ? NULL : b->file);
+    int by_name = str_compare_natural(a->is_streamed ? "" : a->file, b->is_streamed ? "" : b->file);
     return by_name ? by_name : as_given(a, b);
 }
 

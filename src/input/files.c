@@ -7,6 +7,7 @@
 #include "base/map.h"
 #include "base/str.h"
 #include "base/utf8.h"
+#include "os/clock.h"
 #include "os/file.h"
 #include "os/path.h"
 
@@ -14,8 +15,44 @@ typedef struct {
     Arena *arena;
     InputFiles files;
     Map folders_seen; /* so that a symbolic link cannot lead in a circle */
-
 } Walk;
+
+/* Only known endings are cut off, since ".com" may be the last part of a host name. */
+static size_t length_without_ending(const char *name)
+{
+    static const char *const endings[] = {".json", ".yaml", ".yml",    ".txt", ".log",
+                                          ".out",  ".raw",  ".clinfo", ".md"};
+    const char *dot = strrchr(name, '.');
+    return dot && dot != name && str_index(dot, endings, COUNT_OF(endings)) >= 0
+               ? (size_t)(dot - name)
+               : strlen(name);
+}
+
+typedef struct {
+    const char *path, *name;
+} SortedPath;
+
+static int compare_paths(const void *left, const void *right)
+{
+    const SortedPath *a = left, *b = right;
+    int order = str_compare_natural(a->name, b->name);
+    return order ? order : strcmp(a->path, b->path);
+}
+
+/* Undated reports are taken in this order. Endings are left out of it, so that pocl-7.json comes
+ * before pocl-7.1.json. */
+static void sort_paths(Arena *arena, Strings *paths)
+{
+    SortedPath *sorted = ARENA_ARRAY(arena, SortedPath, paths->count);
+    for (size_t i = 0; i < paths->count; i++) {
+        const char *name = str_basename(paths->items[i]);
+        sorted[i] = (SortedPath){paths->items[i],
+                                 arena_substring(arena, name, length_without_ending(name))};
+    }
+    vector_sort(sorted, paths->count, sizeof *sorted, compare_paths);
+    for (size_t i = 0; i < paths->count; i++)
+        paths->items[i] = sorted[i].path;
+}
 
 static void add_folder(Walk *walk, const char *folder)
 {
@@ -28,6 +65,7 @@ static void add_folder(Walk *walk, const char *folder)
         *VECTOR_PUSH(walk->arena, walk->files) =
             (InputFile){.path = folder, .listing_error = cause};
     }
+    sort_paths(walk->arena, &paths);
     size_t earlier = walk->files.count;
     for (size_t i = 0; i < paths.count; i++) {
         const char *path = paths.items[i];
@@ -43,17 +81,6 @@ static void add_folder(Walk *walk, const char *folder)
     if (walk->files.count == earlier && is_listed)
         *VECTOR_PUSH(walk->arena, walk->files) =
             (InputFile){.path = folder, .is_empty_folder = true};
-}
-
-/* Only known endings are cut off, since ".com" may be the last part of a host name. */
-static size_t length_without_ending(const char *name)
-{
-    static const char *const endings[] = {".json", ".yaml", ".yml",    ".txt", ".log",
-                                          ".out",  ".raw",  ".clinfo", ".md"};
-    const char *dot = strrchr(name, '.');
-    return dot && dot != name && str_index(dot, endings, COUNT_OF(endings)) >= 0
-               ? (size_t)(dot - name)
-               : strlen(name);
 }
 
 /* Links are not followed: a link's name is the one that the user chose. */
@@ -95,6 +122,36 @@ static Namesakes *namesakes_of(Arena *arena, Map *by_name, const char *stem)
     return namesakes;
 }
 
+/* Whether the name says only what the file is or when it was made, as "clinfo-raw" does. */
+static bool is_generic_name(Arena *arena, const char *name)
+{
+    static const char *const generic[] = {
+        "baseline", "cl",      "clinfo", "clreport", "current",   "devices", "dump",
+        "dumps",    "gpuinfo", "gpus",   "info",     "inventory", "json",    "latest",
+        "log",      "logs",    "ocl",    "opencl",   "out",       "output",  "raw",
+        "report",   "reports", "result", "snapshot", "stdout",    "text",    "tmp"};
+    Strings words = str_split(arena, name, "-_. ");
+    bool has_generic_word = false;
+    FOR_EACH (const char *, word, words) {
+        bool is_generic = str_index(*word, generic, COUNT_OF(generic)) >= 0;
+        if (!is_generic && (*word)[strspn(*word, DIGITS "T:Z")])
+            return false;
+        has_generic_word |= is_generic;
+    }
+    return has_generic_word || timestamp_is_date(name);
+}
+
+/* The shortest end of the stem that is more than generic names. Without it, each HOST/clinfo.txt
+ * that is exported by itself would be of one host, "clinfo". */
+static const char *distinctive_end(Arena *arena, const char *stem)
+{
+    const char *start = str_basename(stem);
+    while (start > stem + 1 &&
+           is_generic_name(arena, arena_substring(arena, start, strcspn(start, "/"))))
+        start = str_find_last(stem, '/', (size_t)(start - 1 - stem)) + 1;
+    return start;
+}
+
 /* A host is named after its file, with as many folders as tell a/clinfo.txt from b/clinfo.txt. */
 static void name_hosts(Arena *arena, InputFiles *files)
 {
@@ -108,9 +165,11 @@ static void name_hosts(Arena *arena, InputFiles *files)
             namesakes->shared--;
         file->origin = (Origin){.file = utf8_repair_string(arena, file->path), .stem = stem};
     }
-    FOR_EACH (InputFile, file, *files)
-        file->origin.host =
-            file->origin.stem + namesakes_of(arena, &by_name, file->origin.stem)->shared;
+    FOR_EACH (InputFile, file, *files) {
+        const char *stem = file->origin.stem, *distinctive = distinctive_end(arena, stem),
+                   *unique = stem + namesakes_of(arena, &by_name, stem)->shared;
+        file->origin.host = SMALLER(distinctive, unique);
+    }
 }
 
 InputFiles list_input_files(Arena *arena, const Strings *inputs)

@@ -94,23 +94,33 @@ void answers_drop_invalid(Answers *answers)
         answers->of[DEVICE_luid] = NULL;
 }
 
-static uint64_t sum_hashes(const Answers *answers, bool (*chosen)(const Property *), bool core_only)
+typedef enum { HASH_WHOLE, HASH_CORE, HASH_STEADY } HashDepth;
+
+static uint64_t sum_hashes(const Answers *answers, bool (*chosen)(const Property *),
+                           HashDepth depth)
 {
     uint64_t sum = 0;
     FOR_EACH_PROPERTY (property) {
         const Value *value = answers->of[property_id(property)];
-        if (value && chosen(property))
-            sum += hash_number(property->query, core_only ? value->core_hash : value->hash);
+        if (value && chosen(property) &&
+            !(depth == HASH_STEADY && answers_drift(answers, property)))
+            sum +=
+                hash_number(property->query, depth == HASH_WHOLE ? value->hash : value->core_hash);
     }
     return hash_number(0, sum);
 }
 
 uint64_t answers_hash(const Answers *answers, bool (*chosen)(const Property *))
 {
-    return sum_hashes(answers, chosen, false);
+    return sum_hashes(answers, chosen, HASH_WHOLE);
 }
 
 uint64_t answers_core_hash(const Answers *answers, bool (*chosen)(const Property *))
 {
-    return sum_hashes(answers, chosen, true);
+    return sum_hashes(answers, chosen, HASH_CORE);
+}
+
+uint64_t answers_steady_hash(const Answers *answers, bool (*chosen)(const Property *))
+{
+    return sum_hashes(answers, chosen, HASH_STEADY);
 }

@@ -44,5 +44,7 @@ void answers_drop_invalid(Answers *answers);
 uint64_t answers_hash(const Answers *answers, bool (*chosen)(const Property *));
 /* The same of the values' core hashes, for what is stored and so must never change. */
 uint64_t answers_core_hash(const Answers *answers, bool (*chosen)(const Property *));
+/* A core hash without the answers that drift. */
+uint64_t answers_steady_hash(const Answers *answers, bool (*chosen)(const Property *));
 
 #endif

@@ -122,7 +122,7 @@ Listings report_all_listings(Arena *arena, const Report *report)
 {
     Listings all = {0};
     FOR_EACH (const Platform, platform, report->platforms) {
-        Listings own = platform_listings(arena, platform);
+        Listings own = platform_listings(arena, report, platform);
         FOR_EACH (const Listing, listing, own)
             *VECTOR_PUSH(arena, all) = *listing;
     }

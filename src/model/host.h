@@ -17,7 +17,8 @@ const char *host_name_of(const Report *report, const Origin *origin);
 
 typedef struct {
     const char *file, *collected_at;
-    uint64_t contents;
+    uint64_t contents; /* differs if the reports disagree */
+    uint64_t details;  /* also differs for volatile values, logs and the program that wrote it */
 } Claim;
 
 /* The reports of one host that could be its latest: the undated ones, and those with the last time.

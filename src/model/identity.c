@@ -93,7 +93,7 @@ static bool is_in_fingerprint(const Property *property)
 
 uint64_t device_fingerprint(const Device *device)
 {
-    return answers_core_hash(&device->answers, is_in_fingerprint);
+    return answers_steady_hash(&device->answers, is_in_fingerprint);
 }
 
 bool property_is_individual(const Property *property)

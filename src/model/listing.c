@@ -49,27 +49,37 @@ static Listing describe(Arena *arena, const Platform *platform, const Device *de
     return listing;
 }
 
-/* Cards can differ in the domain alone, as four MI300A do. Without it their address is no one's. */
-static void forget_shared_addresses(Arena *arena, Listings *listings)
+static size_t *uses_of(Arena *arena, Map *uses, const char *address)
 {
-    Map uses = {0};
-    FOR_EACH (const Listing, listing, *listings)
-        if (listing->address && listing->lacks_domain)
-            ++*(size_t *)map_obtain(arena, &uses, hash_string(0, listing->address), sizeof(size_t));
-    FOR_EACH (Listing, listing, *listings) {
-        const size_t *count = map_get(&uses, hash_string(0, listing->address));
-        if (count && *count > 1)
-            listing->address = NULL;
-    }
+    return map_obtain(arena, uses, hash_string(0, strchr(address, ':')), sizeof(size_t));
 }
 
-Listings platform_listings(Arena *arena, const Platform *platform)
+/* Cards can differ in the domain alone, as four MI300A do. An address without a domain names no
+ * card if another device has it too, or if several cards on the bus do. */
+static void forget_shared_addresses(Arena *arena, const Report *report, Listings *listings)
+{
+    Map by_devices = {0}, by_cards = {0};
+    FOR_EACH (const Listing, listing, *listings)
+        if (listing->address && listing->lacks_domain)
+            ++*uses_of(arena, &by_devices, listing->address);
+    if (by_devices.count == 0)
+        return;
+    FOR_EACH (const BusCard, card, report->cards)
+        ++*uses_of(arena, &by_cards, str_or(answers_text(&card->answers, CARD_address), ""));
+    FOR_EACH (Listing, listing, *listings)
+        if (listing->address && listing->lacks_domain &&
+            (*uses_of(arena, &by_devices, listing->address) > 1 ||
+             *uses_of(arena, &by_cards, listing->address) > 1))
+            listing->address = NULL;
+}
+
+Listings platform_listings(Arena *arena, const Report *report, const Platform *platform)
 {
     Listings listings = {.items = ARENA_ARRAY(arena, Listing, platform->devices.count),
                          .capacity = platform->devices.count};
     FOR_EACH (const Device, device, platform->devices)
         listings.items[listings.count++] = describe(arena, platform, device);
-    forget_shared_addresses(arena, &listings);
+    forget_shared_addresses(arena, report, &listings);
     return listings;
 }
 

@@ -20,7 +20,7 @@ typedef struct {
 } Listing;
 typedef VECTOR(Listing) Listings;
 
-Listings platform_listings(Arena *arena, const Platform *platform);
+Listings platform_listings(Arena *arena, const Report *report, const Platform *platform);
 
 /* The PCI address, else the UUID, else NULL. */
 const char *listing_location(const Listing *listing);

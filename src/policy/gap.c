@@ -17,7 +17,7 @@ const GapRow gap_table[GAP_KIND_COUNT] = {
                                EFFECT_CANNOT_TELL, false},
     [GAP_NOTHING_COMPARED] =
         {"nothing-compared",
-         "the old report is incomplete, and no device could be compared with it",
+         "the old report is incomplete or has no device, so nothing was compared",
          EFFECT_CANNOT_TELL, false},
     [GAP_PROPERTIES_MISSING] = {"properties-missing",
                                 "a new report lacks properties that its source records",

@@ -31,13 +31,18 @@ Listings policy_listings(Arena *arena, const Policy *policy, const Report *repor
     return listings;
 }
 
-bool policy_fits_report(const Policy *policy, const Report *report)
+bool policy_covers_a_device(const Policy *policy, const Report *report)
 {
     FOR_EACH (const Platform, platform, report->platforms)
         FOR_EACH (const Device, device, platform->devices)
             if (policy_may_cover(policy, platform, device))
                 return true;
-    return policy->device_filter.count == 0;
+    return false;
+}
+
+bool policy_fits_report(const Policy *policy, const Report *report)
+{
+    return policy->device_filter.count == 0 || policy_covers_a_device(policy, report);
 }
 
 const Override *policy_override(const Policy *policy, const Finding *finding)

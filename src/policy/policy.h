@@ -50,6 +50,7 @@ bool policy_may_cover(const Policy *policy, const Platform *platform, const Devi
 
 /* The report's listings that it may cover. The others are noted in `gaps`, unless that is NULL. */
 Listings policy_listings(Arena *arena, const Policy *policy, const Report *report, Gaps *gaps);
+bool policy_covers_a_device(const Policy *policy, const Report *report);
 /* A slip of the hand in `devices` would turn a gate off, so it must fit something somewhere. */
 bool policy_fits_report(const Policy *policy, const Report *report);
 

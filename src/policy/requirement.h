@@ -35,6 +35,7 @@ struct Requirement {
     Amount amount;
     DottedNumber version;
     const char *word;
+    const char *misspelling;   /* advice, if the word looks like a list or a pattern; else NULL */
     Requirements alternatives; /* of "A or B", which then has only its text and `wanted` */
 };
 

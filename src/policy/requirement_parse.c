@@ -8,6 +8,7 @@
 #include "model/describe.h"
 #include "model/display.h"
 #include "model/extension.h"
+#include "policy/misspelling.h"
 
 typedef struct {
     const char *symbol, *words;
@@ -33,7 +34,7 @@ typedef struct {
     Error *error;
     Requirement *result;
     const Operator *operation;
-    const char *operand;
+    const char *typed, *operand; /* with and without its quotes */
 } Parser;
 
 /* "gpu" for CL_DEVICE_TYPE_GPU: any whole words at the end, with or without the vendor's tag. */
@@ -156,16 +157,12 @@ static bool parse_operand(Parser *parser)
         return parse_term(parser);
     result->test = is_substring ? TEST_SUBSTRING : TEST_NAME;
     result->word = parser->operand;
+    const char *key = result->host_key ? property->key : property_full_key(parser->arena, property);
+    result->misspelling = find_misspelling(
+        parser->arena, (TextComparison){key, parser->typed, result->negated, is_substring});
     if (is_substring)
         result->wanted = arena_printf(parser->arena, "text containing \"%s\"", parser->operand);
     return true;
-}
-
-static const char *without_quotes(Arena *arena, const char *text)
-{
-    size_t length = strlen(text);
-    bool is_quoted = length >= 2 && (*text == '"' || *text == '\'') && text[length - 1] == *text;
-    return is_quoted ? arena_substring(arena, text + 1, length - 2) : text;
 }
 
 static bool parse_comparison(Parser *parser, const char *rest)
@@ -177,7 +174,9 @@ static bool parse_comparison(Parser *parser, const char *rest)
     if (!parser->operation || (*rest && strchr("<>=~", *rest)))
         return FAIL(parser->error, "expected one of >=, <=, >, <, =, !=, ~ and !~ after %s",
                     result->property->key);
-    result->wanted = parser->operand = without_quotes(parser->arena, str_skip_blanks(rest));
+    parser->typed = str_skip_blanks(rest);
+    result->wanted = parser->operand =
+        str_or(quoted_text(parser->arena, parser->typed), parser->typed);
     if (!*parser->operand)
         return FAIL(parser->error, "nothing to compare %s with", result->property->key);
     result->orders = parser->operation->orders;
@@ -345,6 +344,16 @@ static bool may_be_one_text(const char *after_or)
     return !strpbrk(after_or, "<>=~");
 }
 
+/* A text that nothing has makes a negated requirement pass. */
+static bool check_negations(const Requirement *requirement, Error *error)
+{
+    Requirements parts = requirement_parts(requirement);
+    FOR_EACH (const Requirement, part, parts)
+        if (part->negated && part->misspelling)
+            return FAIL(error, "%s", part->misspelling);
+    return true;
+}
+
 bool requirement_parse(Arena *arena, const char *text, Requirement *requirement, Error *error)
 {
     text = str_trim(arena, text, strlen(text));
@@ -353,5 +362,6 @@ bool requirement_parse(Arena *arena, const char *text, Requirement *requirement,
                                   (may_be_one_text(or_word) &&
                                    parse_single(arena, text, requirement, &(Error){0}))
                             : parse_single(arena, text, requirement, error);
-    return is_read || FAIL(error, "requirement '%.100s': %s", text, error->cause);
+    return (is_read && check_negations(requirement, error)) ||
+           FAIL(error, "requirement '%.100s': %s", text, error->cause);
 }

@@ -26,9 +26,13 @@ static bool read_requirement(Arena *arena, const Node *node, About subject,
     if (!requirement_parse(arena, text, requirement, error))
         return FAIL_AT(error, node->place, "%s", error->cause);
     Requirements parts = requirement_parts(requirement);
-    FOR_EACH (const Requirement, part, parts)
+    FOR_EACH (const Requirement, part, parts) {
         if (!(subject & subject_of(part)))
             return shape_refuse(node, expected[subject], error);
+        /* Only `require` fails where nothing fits. The others would leave hosts or devices out. */
+        if (part->misspelling && subject != ABOUT_ANYTHING)
+            return FAIL_AT(error, node->place, "%s", part->misspelling);
+    }
     return true;
 }
 

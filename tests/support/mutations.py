@@ -106,6 +106,20 @@ def crash_a_driver(chance: random.Random, report: Report) -> None:
         chance.choice(report["drivers"]).update(status="crashed", detail="SIGSEGV at unload")
 
 
+def fail_a_probe(chance: random.Random, report: Report) -> None:
+    key = chance.choice(["probe_kernel", "probe_fp64"])
+    chance.choice(devices(report) or [{}])["deep"] = {"properties": {key: {"status": "failed"}}}
+
+
+def add_a_crashed_driver(chance: random.Random, report: Report) -> None:
+    status = chance.choice(["crashed", "timed_out"])
+    report["drivers"].append({"library": "libother.so", "status": status})
+
+
+def mark_as_cut(_: random.Random, report: Report) -> None:
+    report["incomplete"] = ["it ends early"]
+
+
 def add_an_unknown_key(chance: random.Random, report: Report) -> None:
     _some_properties(chance, report)["from_the_future"] = chance.randrange(3)
 
@@ -169,6 +183,7 @@ HARMLESS: list[Mutation] = [
     add_an_unknown_key,
 ]
 ANY = HARMLESS + [lose_a_card, forget_a_property, crash_a_driver]
+FAILURES: list[Mutation] = [fail_a_probe, add_a_crashed_driver, mark_as_cut]
 
 
 def mutated(chance: random.Random, report: Report, mutations: list[Mutation]) -> Report:
