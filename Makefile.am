@@ -24,6 +24,8 @@ libclreport_a_SOURCES += \
 	src/base/memory.h \
 	src/base/node.c \
 	src/base/node.h \
+	src/base/sha256.c \
+	src/base/sha256.h \
 	src/base/str.c \
 	src/base/str.h \
 	src/base/suggest.c \
@@ -144,6 +146,8 @@ libclreport_a_SOURCES += \
 	src/model/property.h \
 	src/model/ranking.c \
 	src/model/ranking.h \
+	src/model/redaction.c \
+	src/model/redaction.h \
 	src/model/report.c \
 	src/model/report.h \
 	src/model/reproducible.c \
@@ -166,6 +170,8 @@ libclreport_a_SOURCES += \
 	src/model/table/terms.def \
 	src/model/value.c \
 	src/model/value.h \
+	src/model/variables.c \
+	src/model/variables.h \
 	src/model/version.c \
 	src/model/version.h \
 	src/model/vocabulary.c \
@@ -314,8 +320,6 @@ libclreport_a_SOURCES += \
 	src/collect/transcript.h \
 	src/collect/trial.c \
 	src/collect/trial.h \
-	src/collect/variables.c \
-	src/collect/variables.h \
 	src/collect/visits.c \
 	src/collect/visits.h \
 	src/collect/worker.c \

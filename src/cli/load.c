@@ -78,6 +78,10 @@ static Report *load_live(Arena *arena, const Options *options, uint32_t wishes)
     CollectOptions collect = options->collect;
     Strings notices = {0};
     Error error;
+    if ((options->given & OPTION(ANONYMOUS)) && (options->given & OPTION(MACHINE_ID))) {
+        say("--machine-id does not go with an anonymous report");
+        return NULL;
+    }
     const char *now = collection_time(arena);
     if (!now || !kernel_files_read(arena, &options->kernel_files, &collect.kernels))
         return NULL;
@@ -97,6 +101,8 @@ static Report *load_live(Arena *arena, const Options *options, uint32_t wishes)
     report->collected_at = now;
     if (options->given & OPTION(ANONYMOUS))
         report_anonymise(arena, report);
+    if (!(options->given & OPTION(MACHINE_ID)))
+        node_remove(report->host, "machine_id");
     return report;
 }
 

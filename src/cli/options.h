@@ -26,6 +26,7 @@ typedef enum {
     OPTION_LABEL,
     OPTION_REPRODUCIBLE,
     OPTION_ANONYMOUS,
+    OPTION_MACHINE_ID,
     OPTION_DEEP,
     OPTION_MEASURE,
     OPTION_KERNEL,
@@ -42,7 +43,7 @@ typedef enum {
 /* What goes with collecting, for every command that may look at this machine. */
 #define LIVE_OPTIONS                                                                               \
     (OPTION(DEEP) | OPTION(MEASURE) | OPTION(KERNEL) | OPTION(BUILD_OPTIONS) | OPTION(TOGETHER) |  \
-     OPTION(TIMEOUT) | OPTION(SYSROOT))
+     OPTION(TIMEOUT) | OPTION(SYSROOT) | OPTION(MACHINE_ID))
 
 typedef struct {
     const char *name;

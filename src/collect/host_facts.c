@@ -4,8 +4,9 @@
 
 #include "base/str.h"
 #include "base/utf8.h"
-#include "collect/variables.h"
 #include "format/value_node.h"
+#include "model/redaction.h"
+#include "model/variables.h"
 #include "os/process.h"
 #include "os/system.h"
 
@@ -48,8 +49,10 @@ static void add_environment(Node *variables)
         const char *setting = settings.items[i], *equals = strchr(setting, '=');
         const char *name =
             equals ? arena_substring(arena, setting, (size_t)(equals - setting)) : "";
-        if (str_is_word(name) && is_driver_variable(name) && !node_get(variables, name))
-            node_add_string(variables, name, utf8_repair_string(arena, equals + 1));
+        VariableKind kind = str_is_word(name) ? variable_kind(name) : VARIABLE_UNKNOWN;
+        if (kind != VARIABLE_UNKNOWN && !node_get(variables, name))
+            node_add_string(variables, name,
+                            variable_recorded(arena, kind, utf8_repair_string(arena, equals + 1)));
     }
 }
 
@@ -59,6 +62,7 @@ void host_facts_gather(Node *host, const char *root, const Node *labels)
     uint64_t memory = system_memory();
     add_text(host, "name", names.host);
     add_text(host, "machine_id", names.machine_id);
+    add_machine_key(host, node_string(node_get(host, "machine_id")));
     add_text(host, "product", names.product);
     add_text(host, "os", names.os);
     add_text(host, "kernel", names.kernel);

@@ -3,10 +3,11 @@
 #include "base/hash.h"
 #include "base/map.h"
 #include "base/str.h"
-#include "collect/variables.h"
 #include "model/display.h"
 #include "model/facts.h"
+#include "model/redaction.h"
 #include "model/size_groups.h"
+#include "model/variables.h"
 #include "os/search.h"
 
 const PropertyId card_software[CARD_SOFTWARE_COUNT] = {CARD_vbios, CARD_firmware,
@@ -37,7 +38,7 @@ static void compare_fact(Search *search, const char *name, const Node *before, c
     if (bytes_of(before, &was) && bytes_of(after, &is) && sizes_nearly_equal(was, is))
         return;
     HostChange change = {name, describe(arena, before), describe(arena, after)};
-    if (!str_equal(change.before, change.after))
+    if (redacted_texts_differ(arena, change.before, change.after))
         *VECTOR_PUSH(arena, search->changes) = change;
 }
 
@@ -77,7 +78,8 @@ static bool spans_formats(const Search *search)
 /* Whether both reports would hold the variable if it were set. */
 static bool both_record(const Search *search, const char *variable)
 {
-    return !spans_formats(search) || (is_in_first_format(variable) && is_driver_variable(variable));
+    return !spans_formats(search) ||
+           (is_in_first_format(variable) && variable_kind(variable) != VARIABLE_UNKNOWN);
 }
 
 static void compare_named_facts(Search *search, const char *group, const Node *before,
@@ -186,7 +188,7 @@ void host_changes_add(Arena *arena, HostChanges *changes, HostChange change)
         if (str_equal(known->name, change.name) && str_equal(known->before, change.before) &&
             str_equal(known->after, change.after))
             return;
-    if (!str_equal(change.before, change.after))
+    if (redacted_texts_differ(arena, change.before, change.after))
         *VECTOR_PUSH(arena, *changes) = change;
 }
 

@@ -5,7 +5,7 @@
 #include "base/str.h"
 #include "doctor/failures.h"
 #include "doctor/small_bar.h"
-#include "model/passwords.h"
+#include "model/redaction.h"
 #include "os/search.h"
 
 #define WORDS(...) arena_printf(patient->arena, __VA_ARGS__)
@@ -80,7 +80,8 @@ static bool may_select_a_card(const Patient *patient, const char *list)
     uint64_t index, cards = count_vendors_cards(patient);
     if (scan_digits(&list, 10, &index))
         return index < cards || cards == 0;
-    return str_starts(list, "GPU-") || str_starts(list, "MIG-") || str_starts(list, REMOVED);
+    return str_starts(list, "GPU-") || str_starts(list, "MIG-") || str_starts(list, REMOVED) ||
+           is_digest(list);
 }
 
 static bool blame_variable(const Patient *patient, Diagnosis *diagnosis, const char *name,

@@ -55,13 +55,23 @@ static uint64_t hash_machine(uint64_t hash, const Report *report)
     return hash;
 }
 
+/* A report of format 1.1 gets its machine key when it is read, and must keep its id. */
+static uint64_t hash_host(Arena *arena, const Node *host)
+{
+    Node *stored = node_new(arena, NODE_MAP);
+    node_add_members(stored, host);
+    if (node_get(host, "machine_id"))
+        node_remove(stored, "machine_key");
+    return node_hash(stored);
+}
+
 static const char *identify(Arena *arena, const Snapshot *snapshot, AnswerHasher hash_answers)
 {
     const Report *report = snapshot->report;
     uint64_t occasion =
         hash_string(hash_string(report->source, snapshot->host), report->collected_at);
-    uint64_t contents =
-        hash_number(node_hash(report->host), node_hash(report->loader)) + report->incomplete.count;
+    uint64_t contents = hash_number(hash_host(arena, report->host), node_hash(report->loader)) +
+                        report->incomplete.count;
     FOR_EACH (const Driver, driver, report->drivers)
         contents =
             hash_string(hash_string(contents + driver->status, driver->library), driver->detail);

@@ -8,6 +8,7 @@
 #include "format/value_node.h"
 #include "model/bus.h"
 #include "model/facts.h"
+#include "model/redaction.h"
 #include "os/clock.h"
 
 typedef struct {
@@ -294,6 +295,8 @@ static bool read_body(Reader *reader, const Node *root, Report *report)
     report->extra = shape_other_members(
         root, KEYS("schema", "schema_version", "generator", "source", "collected_at", "incomplete",
                    "host", "loader", "drivers", "together", "messages", "cards", "platforms"));
+    if (!node_get(report->host, "machine_key"))
+        add_machine_key(report->host, node_string(node_get(report->host, "machine_id")));
     report_link_cards(arena, report);
     return true;
 }

@@ -5,12 +5,13 @@
 #include "base/str.h"
 #include "base/text.h"
 #include "model/identity.h"
-#include "model/passwords.h"
+#include "model/redaction.h"
 #include "model/rewrite.h"
+#include "model/variables.h"
 #include "os/search.h"
 #include "os/system.h"
 
-#define PATH_ENDS "/\\:;,'\")] \t\n"
+#define SLASHES "/\\"
 
 /* Names that drivers and systems use as words. Such a name gives nobody away, and removing the
  * word would spoil comparisons, so it goes only where it stands for a user or a host. */
@@ -41,7 +42,6 @@ typedef struct {
 /* A place in a string. */
 typedef struct {
     const char *start, *at;
-    const char *word; /* where the path or word around it starts */
     StringKind kind;
 } Cursor;
 
@@ -101,39 +101,79 @@ static Secrets find_secrets(Arena *arena, const Report *report)
     return secrets;
 }
 
-static size_t folder_length(const char *text, const char *folder)
+static size_t drive_length(const char *path)
 {
-    size_t length = strlen(folder);
-    while (length && folder[length - 1] == '/')
-        length--;
-    return strncmp(text, folder, length) == 0 && strchr(PATH_ENDS, text[length]) ? length : 0;
+    return is_letter(path[0]) && path[1] == ':' ? 2 : 0;
 }
 
-/* On Windows, "Users" is typed in any case, and the name after it may have spaces. */
-static size_t profile_length(Cursor cursor)
+/* As in "/x", "-I/x", "C:\x" and "https://x", and not as in "I/O" or "../x". */
+static bool starts_absolute_path(Cursor cursor)
 {
-    size_t users = strlen("/Users/");
-    bool follows_drive = cursor.at > cursor.start && cursor.at[-1] == ':';
-    return str_starts_nocase(cursor.at, "\\Users\\") ||
-                   (follows_drive && str_starts_nocase(cursor.at, "/Users/"))
-               ? users + strcspn(cursor.at + users, "/\\:;\"\n")
-               : 0;
+    const char *at = cursor.at, *word = at, *slash = at + drive_length(at);
+    bool follows_drive = at - cursor.start >= 2 && drive_length(at - 2) &&
+                         (at - cursor.start == 2 || !is_word_char(at[-3]));
+    if (!*slash || !strchr(SLASHES, *slash) || !slash[1] || is_blank(slash[1]) || follows_drive)
+        return false;
+    while (word > cursor.start && (is_word_char(word[-1]) || strchr(".-/\\)", word[-1])))
+        word--;
+    return word == at ||
+           (*word == '-' && is_letter(at[-1]) && strcspn(word, SLASHES) >= (size_t)(at - word));
 }
 
-/* The length of the home folder that starts here, or 0. Those of other users count too. */
-static size_t home_length(const Secrets *secrets, Cursor cursor)
+/* Whether ".cl", ".so.1" or the like starts here, and ends a path. */
+static bool is_file_ending(const char *text)
 {
-    const char *text = cursor.at, *rest = text;
-    size_t longest = profile_length(cursor);
-    if (!longest && (scan_literal(&rest, "/home/") || scan_literal(&rest, "/Users/")))
-        longest = (size_t)(rest - text) + strcspn(rest, PATH_ENDS);
-    if (!longest)
-        longest = folder_length(text, "/root");
-    for (size_t i = 0; i < secrets->homes.count; i++) {
-        size_t length = folder_length(text, secrets->homes.items[i]);
-        longest = LARGER(longest, length);
+    static const char *const endings[] = {".so", ".dll", ".dylib", ".icd", ".lay",
+                                          ".cl", ".h",   ".bc",    ".o"};
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
+        if (!str_starts_nocase(text, endings[i]))
+            continue;
+        const char *end = text + strlen(endings[i]);
+        end += strspn(end, "." DIGITS);
+        if (!*end || strchr(BLANKS ":;,)]'\"", *end))
+            return true;
+    }
+    return false;
+}
+
+/* The length of the path, less the name of a library or a source at its end. A folder may be called
+ * "O'Brien, Jane (work)", so only few signs end a path. */
+static size_t folder_length(const char *path)
+{
+    size_t at = drive_length(path), last_slash = 0;
+    for (; path[at] && !strchr(":;\"\t\n", path[at]); at++) {
+        if (path[at] == '\'' && !is_letter(path[at + 1]))
+            break;
+        last_slash = strchr(SLASHES, path[at]) ? at : last_slash;
+        if (is_file_ending(path + at))
+            return last_slash;
+    }
+    return at;
+}
+
+/* The length of this user's home folder at the start of the path, or 0. */
+static size_t home_length(const Secrets *secrets, const char *path)
+{
+    size_t longest = 0;
+    FOR_EACH (const char *, home, secrets->homes) {
+        size_t length = strlen(*home) - str_ends(*home, "/");
+        if (strncmp(path, *home, length) == 0 && strchr(SLASHES, path[length]))
+            longest = LARGER(longest, length);
     }
     return longest;
+}
+
+/* Any folder outside the system's may be named after a person, so it becomes a digest. Returns the
+ * length of that folder. */
+static size_t add_folder(Arena *arena, Text *clean, const Secrets *secrets, const char *path)
+{
+    const char *folder = arena_substring(arena, path, folder_length(path));
+    size_t home = home_length(secrets, folder);
+    if (home)
+        text_add(clean, folder[home] ? "~/" : "~");
+    if (folder[home])
+        text_add(clean, digest_of(arena, folder + home));
+    return strlen(folder);
 }
 
 /* The *_VISIBLE_DEVICES variables can name a card as "GPU-" and its UUID, or the start of it. */
@@ -146,19 +186,10 @@ static size_t card_identifier_length(const char *text)
     return digits >= 4 ? (size_t)(rest - text) + digits : 0;
 }
 
-static bool is_in_system_folder(const char *path)
+/* As in "gpu@nvidia" or "nvidia:7000". */
+static bool stands_for_someone(char before, const char *after)
 {
-    return str_starts(path, "/usr/") || str_starts(path, "/opt/") || str_starts(path, "/etc/") ||
-           str_starts(path, "/lib") || str_starts(path, "/dev/");
-}
-
-/* As in "gpu@nvidia", "nvidia:7000" or "/scratch/gpu/cache". */
-static bool stands_for_someone(Cursor cursor, char before, const char *after)
-{
-    bool is_folder = (before == '/' || before == '\\') && strchr(PATH_ENDS, *after) &&
-                     !is_in_system_folder(cursor.word);
-    bool has_port = *after == ':' && strspn(after + 1, DIGITS) >= 2;
-    return is_folder || has_port || before == '@' || *after == '@';
+    return before == '@' || *after == '@' || (*after == ':' && strspn(after + 1, DIGITS) >= 2);
 }
 
 static bool name_is_at(Cursor cursor, const Name *name)
@@ -171,16 +202,15 @@ static bool name_is_at(Cursor cursor, const Name *name)
     const char *after = cursor.at + strlen(name->text);
     if (is_letter(before) || is_letter(*after) || (is_digit(after[-1]) && is_digit(*after)))
         return false;
-    return !name->is_ordinary || stands_for_someone(cursor, before, after);
+    return !name->is_ordinary || stands_for_someone(before, after);
 }
 
 /* The length of what is private here, or 0, and what to write instead. */
 static size_t secret_length(const Secrets *secrets, Cursor cursor, const char **stand_in)
 {
-    size_t home = home_length(secrets, cursor);
-    size_t longest = home ? home : card_identifier_length(cursor.at);
-    *stand_in = home ? "~" : REMOVED;
-    for (size_t i = 0; !home && cursor.kind == STRING_LOCAL && i < secrets->identifiers.count; i++)
+    size_t longest = card_identifier_length(cursor.at);
+    *stand_in = REMOVED;
+    for (size_t i = 0; cursor.kind == STRING_LOCAL && i < secrets->identifiers.count; i++)
         if (str_starts_nocase(cursor.at, secrets->identifiers.items[i]))
             longest = LARGER(longest, strlen(secrets->identifiers.items[i]));
     FOR_EACH (const Name, name, secrets->names) {
@@ -194,29 +224,39 @@ static size_t secret_length(const Secrets *secrets, Cursor cursor, const char **
 
 static const char *scrub(Arena *arena, const char *text, StringKind kind, const void *secrets)
 {
-    if (kind == STRING_LABEL)
+    if (kind == STRING_LABEL || is_digest(text))
         return text;
     Text clean = {0};
-    for (Cursor cursor = {text, text, text, kind}; *cursor.at;) {
+    for (Cursor cursor = {text, text, kind}; *cursor.at;) {
+        if (starts_absolute_path(cursor) && !is_system_path(cursor.at))
+            cursor.at += add_folder(arena, &clean, secrets, cursor.at);
         const char *stand_in;
         size_t length = secret_length(secrets, cursor, &stand_in);
-        if (strchr(BLANKS ":;,='\"(", *cursor.at))
-            cursor.word = cursor.at + 1;
         if (length)
             text_add(&clean, stand_in);
-        else
-            text_add_char(&clean, *cursor.at);
-        cursor.at += LARGER(length, 1);
+        else if (*cursor.at)
+            text_add_char(&clean, *cursor.at++);
+        cursor.at += length;
     }
     return text_finish(&clean, arena);
 }
 
-/* PoCL's remote devices are given by the names of other hosts, which cannot be recognised. */
-static void remove_remote_hosts(const Node *variables)
+/* A path that is relative can name a person too. A library's bare name cannot. */
+static bool are_system_paths(Arena *arena, const char *list)
+{
+    Strings paths = str_split(arena, list, ":");
+    FOR_EACH (const char *, path, paths)
+        if (!is_system_path(*path) && (strpbrk(*path, SLASHES) || !strstr(*path, ".so")))
+            return false;
+    return true;
+}
+
+static void digest_path_variables(Arena *arena, const Node *variables)
 {
     for (Node *variable = variables ? variables->first : NULL; variable; variable = variable->next)
-        if (str_starts(variable->key, "POCL_REMOTE"))
-            variable->text = REMOVED;
+        if (variable_kind(variable->key) == VARIABLE_PATHS && !is_digest(variable->text) &&
+            !are_system_paths(arena, variable->text))
+            variable->text = digest_of(arena, variable->text);
 }
 
 void report_anonymise(Arena *arena, Report *report)
@@ -224,7 +264,8 @@ void report_anonymise(Arena *arena, Report *report)
     Secrets secrets = find_secrets(arena, report);
     report_set_host_name(report, NULL);
     node_remove(report->host, "machine_id");
+    node_remove(report->host, "machine_key");
     report_drop_answers(report, is_unique_identifier);
-    remove_remote_hosts(node_get(report->host, "environment"));
+    digest_path_variables(arena, node_get(report->host, "environment"));
     report_rewrite(arena, report, (Rewriter){scrub, &secrets});
 }

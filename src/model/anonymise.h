@@ -4,13 +4,8 @@
 
 #include "model/report.h"
 
-/* What stands in the place of a name. */
-#define SOME_HOST "(host)"
-#define SOME_USER "(user)"
-
-/* Removes UUIDs, the LUID, serials, the machine id, and the names of this host and this user, and
- * rewrites home folders as
- * "~". Labels stay: the user chose them. */
+/* Removes UUIDs, the LUID, serials, the machine's id and key, and the names of this host and this
+ * user. Folders outside the system's become digests. Labels stay: the user chose them. */
 void report_anonymise(Arena *arena, Report *report);
 
 #endif

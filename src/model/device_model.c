@@ -4,8 +4,8 @@
 
 #include "base/str.h"
 #include "base/text.h"
-#include "model/anonymise.h"
 #include "model/identity.h"
+#include "model/redaction.h"
 
 enum { INTEL_VENDOR_ID = 0x8086 };
 

@@ -4,7 +4,10 @@
 
 const Fact host_facts[] = {
     {"name", FACT_TEXT, false, .meaning = "The host name."},
-    {"machine_id", FACT_TEXT, false, .meaning = "The contents of /etc/machine-id."},
+    {"machine_id", FACT_TEXT, false,
+     .meaning = "The contents of /etc/machine-id, with --machine-id."},
+    {"machine_key", FACT_TEXT, false,
+     .meaning = "A one-way digest of the machine id that is particular to clreport."},
     {"product", FACT_TEXT, false, .meaning = "What the firmware calls the machine."},
     {"os", FACT_TEXT, true, .meaning = "The distribution and its release.", .holds_version = true},
     {"kernel", FACT_TEXT, true, .meaning = "The kernel release.", .holds_version = true},
@@ -20,7 +23,8 @@ const Fact host_facts[] = {
                 "each with its real file."},
     {"labels", FACT_TEXT_BY_NAME, false, .meaning = "What was given with --label."},
     {"environment", FACT_TEXT_BY_NAME, true,
-     .meaning = "The variables that loaders and drivers read."},
+     .meaning = "The variables that loaders and drivers read. A value that could hold a secret is "
+                "a digest."},
     {0},
 };
 

@@ -4,17 +4,15 @@
 
 #include "base/str.h"
 #include "base/text.h"
+#include "model/redaction.h"
 #include "model/rewrite.h"
 
 /* The length of the "user:password" or token that starts here and ends at an '@', or 0. People do
  * not escape a '/' or an '@' in a password, so it reaches to the last '@' of the word. */
-static size_t credentials_length(const char *text, bool needs_password)
+static size_t credentials_length(const char *text)
 {
     const char *at = str_find_last(text, '@', strcspn(text, BLANKS));
-    const char *user_end = text + strcspn(text, ":/@");
-    if (!at || *user_end == '/' || str_starts(user_end, "://"))
-        return 0;
-    return *user_end == ':' || !needs_password ? (size_t)(at - text) : 0;
+    return at && text[strcspn(text, ":/@")] != '/' ? (size_t)(at - text) : 0;
 }
 
 /* The length of the "password=" or its like that starts here, or 0. */
@@ -33,16 +31,14 @@ static size_t secret_key_length(const char *text)
     return 0;
 }
 
-static void add_word(Text *clean, const char *word, StringKind kind)
+static void add_word(Text *clean, const char *word)
 {
     for (const char *at = word; *at;) {
         size_t key = at == word || strchr("?&;,", at[-1]) ? secret_key_length(at) : 0, secret = 0;
         if (key)
             secret = strcspn(at + key, "&");
         else if (at - word >= 3 && str_starts(at - 3, "://"))
-            secret = credentials_length(at, false);
-        else if (at == word && kind == STRING_LOCAL)
-            secret = credentials_length(at, true);
+            secret = credentials_length(at);
         text_add_bytes(clean, at, key);
         at += key + secret;
         if (secret)
@@ -55,13 +51,14 @@ static void add_word(Text *clean, const char *word, StringKind kind)
 static const char *without_passwords(Arena *arena, const char *text, StringKind kind,
                                      const void *context)
 {
+    (void)kind;
     (void)context;
-    if (!strchr(text, '@') && !(strchr(text, '=') && strstr(text, "://")))
+    if (!strstr(text, "://"))
         return text;
     Text clean = {0};
     while (*text) {
         size_t word = strcspn(text, BLANKS), gap = strspn(text + word, BLANKS);
-        add_word(&clean, arena_substring(arena, text, word), kind);
+        add_word(&clean, arena_substring(arena, text, word));
         text_add_bytes(&clean, text + word, gap);
         text += word + gap;
     }

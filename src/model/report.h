@@ -7,8 +7,8 @@
 #include "model/answers.h"
 
 #define FORMAT_MAJOR 1
-#define FORMAT_MINOR 1
-#define FORMAT_VERSION "1.1"
+#define FORMAT_MINOR 2
+#define FORMAT_VERSION "1.2"
 
 /* Database keys are hashed from the numbers of a status and a source, so those never change. */
 typedef enum {
