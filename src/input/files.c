@@ -127,3 +127,17 @@ InputFiles list_input_files(Arena *arena, const Strings *inputs)
     name_hosts(arena, &walk.files);
     return walk.files;
 }
+
+bool would_list_input_file(const Strings *inputs, const char *path)
+{
+    Arena arena = {0};
+    Walk walk = {.arena = &arena};
+    FOR_EACH (const char *, input, *inputs)
+        if (!str_equal(*input, "-") && file_kind(*input) == FILE_FOLDER)
+            add_folder(&walk, *input);
+    const char *name = str_basename(path);
+    uint64_t folder = file_identity(arena_printf(&arena, "%.*s.", (int)(name - path), path));
+    bool would_list = *name != '.' && map_get(&walk.folders_seen, folder);
+    arena_free(&arena);
+    return would_list;
+}

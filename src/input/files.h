@@ -17,4 +17,7 @@ typedef VECTOR(InputFile) InputFiles;
  * file's host name depends on which other files there are, but not on how any was reached. */
 InputFiles list_input_files(Arena *arena, const Strings *inputs);
 
+/* Whether that would list a file at this path, if there were one. The path is no symbolic link. */
+bool would_list_input_file(const Strings *inputs, const char *path);
+
 #endif
