@@ -22,4 +22,8 @@ void die_with_parent(pid_t parent);
 /* Between fork and exec: has the command terminated when its parent dies, if the system can. */
 void end_command_with_parent(void);
 
+/* Gives the open file the access control list of the file at the path, or none if that has none. */
+typedef enum { ACL_ABSENT, ACL_COPIED, ACL_NOT_COPIED } AclCopy;
+AclCopy copy_acl(const char *path, int descriptor);
+
 #endif

@@ -11,6 +11,7 @@
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/sysinfo.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #include "base/hash.h"
@@ -138,4 +139,18 @@ uint32_t system_usable_cpus(void)
     cpu_set_t allowed;
     return (uint32_t)(sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
                                                                           : get_nprocs());
+}
+
+AclCopy copy_acl(const char *path, int descriptor)
+{
+    static const char name[] = "system.posix_acl_access";
+    char acl[4096]; /* a longer list counts as not copied */
+    ssize_t size = getxattr(path, name, acl, sizeof acl);
+    if (size < 0 && (errno == ENODATA || errno == ENOTSUP)) {
+        /* A new file inherits the default list of its folder. */
+        fremovexattr(descriptor, name);
+        return ACL_ABSENT;
+    }
+    return size >= 0 && fsetxattr(descriptor, name, acl, (size_t)size, 0) == 0 ? ACL_COPIED
+                                                                               : ACL_NOT_COPIED;
 }

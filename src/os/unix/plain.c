@@ -99,3 +99,11 @@ uint32_t system_usable_cpus(void)
     long online = sysconf(_SC_NPROCESSORS_ONLN);
     return (uint32_t)LARGER(online, 1);
 }
+
+/* POSIX has no calls for access control lists. */
+AclCopy copy_acl(const char *path, int descriptor)
+{
+    (void)path;
+    (void)descriptor;
+    return ACL_ABSENT;
+}
