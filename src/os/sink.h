@@ -1,6 +1,7 @@
 /* Where output goes. A regular file is replaced atomically when the sink is closed, and is left
- * as it was after any failure. A device, a FIFO or standard output is written to directly. A
- * symbolic link stays, and what it points to is replaced. One sink may be open at a time. */
+ * as it was after any failure; see draft_close for the exception. A device, a FIFO or standard
+ * output is written to directly. A symbolic link stays, and what it points to is replaced. One sink
+ * may be open at a time. */
 #ifndef CLREPORT_OS_SINK_H
 #define CLREPORT_OS_SINK_H
 

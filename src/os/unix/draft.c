@@ -3,7 +3,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <grp.h>
 #include <limits.h>
+#include <pwd.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,10 +14,13 @@
 #include <unistd.h>
 
 #include "base/str.h"
+#include "os/file.h"
+#include "os/unix/kin.h"
 
 /* The draft's name is global so that a signal handler can reach it. */
 static char draft[PATH_MAX], target[PATH_MAX];
 static volatile sig_atomic_t has_draft;
+static bool must_copy; /* renaming the draft would change who has access */
 
 void draft_discard(void)
 {
@@ -63,6 +68,44 @@ static mode_t mode_of_new_file(void)
     return 0666 & ~mask;
 }
 
+static bool is_in_group(uid_t user, gid_t group)
+{
+    const struct passwd *account = getpwuid(user);
+    if (account && account->pw_gid == group)
+        return true;
+    const struct group *entry = account ? getgrgid(group) : NULL;
+    for (char **member = entry ? entry->gr_mem : NULL; member && *member; member++)
+        if (str_equal(*member, account->pw_name))
+            return true;
+    return false;
+}
+
+/* Whether the owner could still read and write as before, if another member of the group owned the
+ * file. */
+static bool group_serves_owner(const struct stat *file)
+{
+    return (file->st_mode >> 6 & 06) == (file->st_mode >> 3 & 06) &&
+           (file->st_uid == 0 || is_in_group(file->st_uid, file->st_gid));
+}
+
+/* Gives the draft the target's owner, group and permissions. Only root can give a file away, and
+ * others can choose only among their own groups. False if anyone's access would change. */
+static bool copy_access(int descriptor, const struct stat *existing)
+{
+    struct stat own;
+    bool same_owner = (fstat(descriptor, &own) == 0 && own.st_uid == existing->st_uid &&
+                       own.st_gid == existing->st_gid) ||
+                      fchown(descriptor, existing->st_uid, existing->st_gid) == 0;
+    if (!same_owner &&
+        (!group_serves_owner(existing) || fchown(descriptor, (uid_t)-1, existing->st_gid) != 0))
+        return false;
+    AclCopy acl = copy_acl(target, descriptor);
+    /* Set-ID bits must not pass to a new owner. */
+    fchmod(descriptor, existing->st_mode & (same_owner ? 07777 : 0777));
+    /* With an access control list, the group's bits are a mask and do not say what it may do. */
+    return acl == ACL_ABSENT || (acl == ACL_COPIED && same_owner);
+}
+
 /* The draft is a dotfile, which collectors that watch the folder ignore. */
 static int begin_draft(const char *path, const struct stat *existing)
 {
@@ -74,10 +117,9 @@ static int begin_draft(const char *path, const struct stat *existing)
     if (descriptor < 0)
         return -1;
     has_draft = true;
-    bool same_owner = existing && fchown(descriptor, existing->st_uid, existing->st_gid) == 0;
-    /* Only root can give a file away, and set-ID bits must not pass to a new owner. */
-    fchmod(descriptor,
-           existing ? existing->st_mode & (same_owner ? 07777 : 0777) : mode_of_new_file());
+    must_copy = existing && !copy_access(descriptor, existing);
+    if (!existing)
+        fchmod(descriptor, mode_of_new_file());
     return descriptor;
 }
 
@@ -101,12 +143,57 @@ int draft_open(const char *path)
     return begin_draft(path, exists ? &status : NULL);
 }
 
+static bool copy_range(int from, int to, off_t start, off_t end)
+{
+    char bytes[16 << 10];
+    if (lseek(to, start, SEEK_SET) < 0)
+        return false;
+    for (ssize_t size; start < end; start += size) {
+        size = pread(from, bytes, (size_t)SMALLER((off_t)sizeof bytes, end - start), start);
+        if (size <= 0 || !file_write_all(to, bytes, (size_t)size))
+            return false;
+    }
+    return true;
+}
+
+/* What makes the file longer is written first, so that a full disk leaves the old contents. */
+static bool copy_contents(int from, int to)
+{
+    off_t new_size = lseek(from, 0, SEEK_END), old_size = lseek(to, 0, SEEK_END);
+    if (new_size < 0 || old_size < 0)
+        return false;
+    if (!copy_range(from, to, old_size, new_size) || fsync(to) != 0) {
+        int cause = errno;
+        if (ftruncate(to, old_size) == 0)
+            errno = cause;
+        return false;
+    }
+    return copy_range(from, to, 0, SMALLER(old_size, new_size)) && ftruncate(to, new_size) == 0 &&
+           fsync(to) == 0;
+}
+
+/* Signals wait, since one could leave the target half written. */
+static bool copy_into_target(int descriptor)
+{
+    sigset_t all, original;
+    int to = open(target, O_WRONLY | O_CLOEXEC);
+    if (to < 0)
+        return false;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &original);
+    bool is_copied = copy_contents(descriptor, to);
+    sigprocmask(SIG_SETMASK, &original, NULL);
+    return close(to) == 0 && is_copied;
+}
+
 bool draft_close(int descriptor, bool is_whole)
 {
     bool is_synced = !has_draft || fsync(descriptor) == 0 || errno == EINVAL;
+    if (is_synced && has_draft && is_whole && must_copy)
+        is_synced = copy_into_target(descriptor);
     if (close(descriptor) != 0 || !is_synced)
         return false;
-    if (!has_draft || !is_whole)
+    if (!has_draft || !is_whole || must_copy)
         return true;
     has_draft = rename(draft, target) != 0;
     return !has_draft;

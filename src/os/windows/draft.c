@@ -54,13 +54,26 @@ int draft_open(const char *path)
     }
 }
 
+/* ReplaceFileW keeps the target's permissions, but needs a target. It can fail after it has removed
+ * the target, and then the draft must still take the name. */
+static bool move_draft(void)
+{
+    if (ReplaceFileW(target, draft, NULL, 0, NULL, NULL))
+        return true;
+    DWORD cause = GetLastError();
+    if (GetFileAttributesW(target) == INVALID_FILE_ATTRIBUTES)
+        return MoveFileExW(draft, target, MOVEFILE_WRITE_THROUGH);
+    bool is_held =
+        cause == ERROR_UNABLE_TO_REMOVE_REPLACED || cause == ERROR_UNABLE_TO_MOVE_REPLACEMENT;
+    SetLastError(is_held ? ERROR_SHARING_VIOLATION : cause);
+    return false;
+}
+
 /* A file cannot be replaced while it is open, and virus scanners and indexers open new files. */
 static bool replace_target(void)
 {
     enum { ATTEMPTS = 20, PAUSE_MS = 50 };
-    for (int attempt = 1;
-         !MoveFileExW(draft, target, MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH);
-         attempt++) {
+    for (int attempt = 1; !move_draft(); attempt++) {
         fail_with_errno();
         if (attempt == ATTEMPTS || (errno != EACCES && errno != EBUSY))
             return false;
