@@ -199,6 +199,23 @@ def test_prometheus(tmp_path):
     assert 'probe="probe_kernel"} 1\n' in text
 
 
+def test_the_metrics_count_skipped_inputs(tmp_path):
+    folder, out = tmp_path / "reports", tmp_path / "hosts.prom"
+    paths = [save(folder, recorded(host=host)) for host in "abc"]
+    for skipped in range(4):
+        for path in paths[:skipped]:
+            path.write_text(path.read_text()[:500])
+        run("export", folder, "-o", out, code=2 if skipped else 0)
+        assert f"\nclreport_skipped_inputs {skipped}\n" in out.read_text()
+        assert out.read_text().count("\nclreport_healthy{") == 3 - skipped
+
+
+@pytest.mark.parametrize("name", ["-", "missing", "."])
+def test_an_input_without_any_report_counts_as_skipped(tmp_path, name):
+    text = run("export", name, "-f", "prometheus", cwd=tmp_path, code=2).out
+    assert re.findall("(?m)^[^#\n].*", text) == ["clreport_skipped_inputs 1"]
+
+
 def test_nfd(tmp_path):
     report = with_gpus(2)
     drop_fp64(properties(report, 1))

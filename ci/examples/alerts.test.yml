@@ -48,6 +48,21 @@ tests:
             exp_annotations: {summary: "0000:01:00.0 on a holds a new card, S2"}
       - {alertname: CardMoved, eval_time: 72h, exp_alerts: []}
 
+  - name: Two reports cannot be read for an hour
+    interval: 1h
+    input_series:
+      - series: clreport_skipped_inputs
+        values: 0 2 0
+    alert_rule_test:
+      - {alertname: ReportsSkipped, eval_time: 0h, exp_alerts: []}
+      - alertname: ReportsSkipped
+        eval_time: 1h
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations:
+              summary: clreport export could not read 2 of its inputs. Its log names them
+      - {alertname: ReportsSkipped, eval_time: 2h, exp_alerts: []}
+
   - name: The reports stop
     interval: 1h
     input_series:

@@ -9,6 +9,12 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: clreport doctor does not pass on {{ $labels.host }}
+      # A host whose report cannot be read has no series, so no other rule can fire for it.
+      - alert: ReportsSkipped
+        expr: clreport_skipped_inputs > 0
+        labels: {severity: warning}
+        annotations:
+          summary: clreport export could not read {{ $value }} of its inputs. Its log names them
       # A card that fell off the bus leaves no trace in one report, so compare with the last day.
       - alert: CardLeftTheBus
         expr: clreport_cards < max_over_time(clreport_cards[1d])

@@ -76,6 +76,7 @@ static int take_all(Arena *arena, Output *output, const Options *options)
                        .context = output,
                        .writes_to_terminal = file_is_terminal(output->sink.descriptor)};
         batch_read(arena, &batch, &options->operands);
+        output->run.skipped = gaps.of[GAP_INPUT_UNREADABLE].items.count;
         return (int)say_what_was_set_aside(arena, &gaps, &output->run.latest);
     }
     const Report *report = load_report(arena, NULL, options);
@@ -125,8 +126,11 @@ static int run(Arena *arena, const Options *options)
     if (output.exporter->begin)
         output.exporter->begin(&output.run);
     int code = take_all(arena, &output, options);
-    /* With nothing to say, an earlier export is worth more than an empty one. */
-    bool has_output = output.run.reports > 0 && finish(&output);
+    /* An earlier export is worth more than an empty one. Metrics are the exception: old ones would
+     * be scraped as current, and would say that nothing was skipped. */
+    bool has_output =
+        (output.run.reports || (output.run.skipped && output.exporter->counts_skipped)) &&
+        finish(&output);
     text_free(&output.run.out);
     if (has_output)
         return deliver_close(&output.sink, main_output(options), code);

@@ -11,6 +11,7 @@ typedef struct {
     Arena *arena;
     Text out;                 /* the caller may drain it between reports */
     size_t reports;           /* so far, with the current one */
+    size_t skipped;           /* inputs that could not be read; known before `end` */
     Map written;              /* for a format that writes what reports share only once */
     HostStore latest;         /* sorted before `end` */
     Map drafts;               /* a Text for each host in `latest` */
@@ -23,8 +24,9 @@ typedef struct {
     /* The snapshot and the scratch arena are gone after the call. */
     void (*add)(Export *run, Arena *scratch, const Snapshot *snapshot);
     bool (*end)(Export *run, Error *error);
-    bool can_expire;   /* it heeds `max_age_seconds` */
-    bool lacks_labels; /* it has no place for a host's labels */
+    bool can_expire;     /* it heeds `max_age_seconds` */
+    bool lacks_labels;   /* it has no place for a host's labels */
+    bool counts_skipped; /* it writes `skipped`, so it has an output even without a report */
 } Exporter;
 
 /* The formats that describe the present draft each host's part while its whole report is at hand,

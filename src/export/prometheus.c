@@ -260,8 +260,11 @@ static bool write_metrics(Export *run, Error *error)
     for (size_t i = 0; i < COUNT_OF(families); i++)
         write_family(&run->out, &families[i], places, count);
     export_free_drafts(run);
+    prometheus_add_head(&run->out, "skipped_inputs",
+                        "Inputs that could not be read, whose hosts may have no series.");
+    text_printf(&run->out, "clreport_skipped_inputs %zu\n", run->skipped);
     return true;
 }
 
 const Exporter prometheus_exporter = {
-    .add = draft_host, .end = write_metrics, .lacks_labels = true};
+    .add = draft_host, .end = write_metrics, .lacks_labels = true, .counts_skipped = true};

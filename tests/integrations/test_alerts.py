@@ -125,7 +125,17 @@ def test_a_host_that_only_the_baseline_has_is_silent(tmp_path):
 def test_a_report_that_cannot_be_read(tmp_path):
     save(healthy(tmp_path / "reports", 0), '{"schema": "clrep', "cut.json")
     scrapes = [scrape(tmp_path / "reports")]
-    assert_alerts(tmp_path, scrapes, alert("FleetCannotTell", [0], kind="input-unreadable"))
+    assert_alerts(
+        tmp_path,
+        scrapes,
+        alert("FleetCannotTell", [0], kind="input-unreadable"),
+        alert("ReportsSkipped", [0]),
+    )
+
+
+def test_no_report_can_be_read(tmp_path):
+    save(tmp_path / "reports", '{"schema": "clrep', "cut.json")
+    assert_alerts(tmp_path, [scrape(tmp_path / "reports")], alert("ReportsSkipped", [0]))
 
 
 def test_hosts_short_of_the_policy_are_one_alert(tmp_path):
