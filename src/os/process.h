@@ -11,6 +11,11 @@
  * encoding. After it, output keeps its bytes, and an interruption leaves no draft behind. */
 void process_prepare(Arena *arena, int *count, char ***arguments);
 
+/* From here on, a write to a pipe that has lost its reader fails like any other write. The signal
+ * that would have ended the process at once ends it when it exits. Children are not affected. */
+void process_defer_broken_pipe(void);
+bool process_has_broken_pipe(void); /* whether that signal is waiting */
+
 /* The program's own file, or NULL. */
 const char *process_own_path(Arena *arena);
 

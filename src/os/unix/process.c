@@ -44,6 +44,38 @@ void process_prepare(Arena *arena, int *count, char ***arguments)
     sigprocmask(SIG_UNBLOCK, &child_signal, NULL);
 }
 
+static volatile sig_atomic_t has_broken_pipe;
+
+static void note_broken_pipe(int number)
+{
+    (void)number;
+    has_broken_pipe = true;
+}
+
+static void raise_broken_pipe(void)
+{
+    if (has_broken_pipe) {
+        signal(SIGPIPE, SIG_DFL);
+        raise(SIGPIPE);
+    }
+}
+
+/* It takes a handler, since children would inherit an ignored or blocked signal. */
+void process_defer_broken_pipe(void)
+{
+    struct sigaction action;
+    if (sigaction(SIGPIPE, NULL, &action) == 0 && action.sa_handler != SIG_IGN &&
+        atexit(raise_broken_pipe) == 0)
+        sigaction(SIGPIPE,
+                  &(struct sigaction){.sa_handler = note_broken_pipe, .sa_flags = SA_RESTART},
+                  NULL);
+}
+
+bool process_has_broken_pipe(void)
+{
+    return has_broken_pipe;
+}
+
 bool process_can_open(uint32_t count)
 {
     if (count == 0)

@@ -36,6 +36,16 @@ void process_prepare(Arena *arena, int *count, char ***arguments)
     SetConsoleCtrlHandler(discard_draft_and_die, TRUE);
 }
 
+/* Windows has no SIGPIPE: such a write always fails like any other. */
+void process_defer_broken_pipe(void)
+{
+}
+
+bool process_has_broken_pipe(void)
+{
+    return false;
+}
+
 const char *process_own_path(Arena *arena)
 {
     return path_from_wide(arena, module_file(arena, NULL));
