@@ -1,10 +1,12 @@
 #include "cli/deliver.h"
 
+#include <errno.h>
 #include <stdlib.h>
 
 #include "base/str.h"
 #include "cli/messages.h"
 #include "os/file.h"
+#include "os/process.h"
 
 const char *main_output(const Options *options)
 {
@@ -46,7 +48,12 @@ bool deliver_open(Sink *sink, const char *path)
 int deliver_close(Sink *sink, const char *path, int code)
 {
     Error error;
-    return sink_close(sink, &error) || say_write_error(path, &error) ? code : EXIT_TROUBLE;
+    if (sink_close(sink, &error))
+        return code;
+    /* Like other Unix tools, the program ends without a message when its reader has gone. */
+    if (sink->write_error != EPIPE || !process_has_broken_pipe())
+        say_write_error(path, &error);
+    return EXIT_TROUBLE;
 }
 
 int deliver_text(const char *path, Text *text, int code)

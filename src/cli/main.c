@@ -61,6 +61,8 @@ static int run(Arena *arena, int count, char **arguments)
     /* A child, too, ends through exit: a driver that crashes then crashes every application. */
     if (role_play(first))
         return EXIT_PASSED;
+    /* A reader such as head may stop early, and the output files must still be written. */
+    process_defer_broken_pipe();
     if (str_equal(first, "--version") || str_equal(first, "-V"))
         return print_version();
     bool wants_help = str_equal(first, "help");
