@@ -1,5 +1,6 @@
 """Usage, help, and output that behaves as in other Unix tools."""
 
+import json
 import os
 import pty
 import resource
@@ -8,7 +9,7 @@ import stat
 import subprocess
 
 import pytest
-from support.program import PROGRAM, RECORDINGS, ROOT, environment, run, tool
+from support.program import DRIVERS, PROGRAM, RECORDINGS, ROOT, environment, run, tool
 
 DUMP = RECORDINGS / "nvidia-h100/clinfo.txt"
 COMMANDS = (
@@ -40,6 +41,8 @@ def test_help_ends_with_an_example(command):
         ("--label rack", "KEY=VALUE"),
         ("--label a=1 --label a=2", "given twice"),
         ("-o report.csv", "cannot write what the ending"),
+        ("show -o x.json", "show writes only text, but the ending of 'x.json' stands for json"),
+        ("explain -o x.MD", "explain writes only text"),
         ("-x", "no option '-x'"),
         ("export", "export needs a format"),
         ("schema reprot", "did you mean 'report'"),
@@ -55,6 +58,15 @@ def test_the_ending_picks_the_format(tmp_path):
     run("convert", DUMP, "-o", tmp_path / "a.yml")
     run("convert", DUMP, "-o", tmp_path / "b.yml", "-f", "json")
     assert [(tmp_path / name).read_text()[0] for name in ("a.yml", "b.yml")] == ["-", "{"]
+
+
+def test_a_command_without_formats_takes_an_ending_that_fits(tmp_path):
+    run("show", DUMP, "-o", tmp_path / "a.txt")
+    assert (tmp_path / "a.txt").read_text() == run("show", DUMP).out
+    run("replay", DUMP, "-o", tmp_path / "a.json", "--", "echo", "{}")
+    assert (tmp_path / "a.json").read_text() == "{}\n"
+    promises = ["its ending picks" in run(name, "--help").out for name in ("show", "schema")]
+    assert promises == [False, True]
 
 
 def test_a_failed_write_leaves_the_old_file_whole(tmp_path):
@@ -117,6 +129,35 @@ def test_a_closed_pipe_ends_it_quietly():
     assert (done.returncode, done.stderr) == (-signal.SIGPIPE, b"")
 
 
+@pytest.mark.parametrize(
+    "redirection, code",
+    [(">&-", 2), (">&- 2>&- <&-", 2), ("", -signal.SIGPIPE), ("2>&1", -signal.SIGPIPE)],
+)
+def test_files_are_written_when_nobody_reads_standard_output(tmp_path, redirection, code):
+    run("-o", tmp_path / "old.json", env=DRIVERS["pocl"])
+    (tmp_path / "dump.txt").write_text(
+        DUMP.read_text().replace("  Max clock", "  Odd  1\n  Max clock")
+    )
+    assert "not understood" in run("show", tmp_path / "dump.txt").err
+    reading, writing = os.pipe()
+    os.close(reading)
+    for line in "diff old.json --save new.json --also a.json", "check dump.txt --also b.json":
+        done = subprocess.run(
+            ["sh", "-c", f"exec {PROGRAM} {line} {redirection}"],
+            cwd=tmp_path,
+            stdout=writing,
+            stderr=subprocess.PIPE,
+            env=environment(DRIVERS["pocl"]),
+        )
+        assert done.returncode == code and b"Broken pipe" not in done.stderr
+    written = [json.loads((tmp_path / f"{name}.json").read_text()) for name in ("new", "a", "b")]
+    assert written[0]["platforms"] and written[1]["passed"] and written[2]["passed"]
+
+
+def test_a_replayed_command_still_gets_sigpipe():
+    run("replay", DUMP, "--", "sh", "-c", "kill -PIPE $$", code=-signal.SIGPIPE)
+
+
 def test_an_interrupted_export_leaves_no_draft(tmp_path):
     process = subprocess.Popen(
         [PROGRAM, "export", "-", "-o", tmp_path / "a.csv"], stdin=subprocess.PIPE
@@ -176,7 +217,10 @@ def test_no_output_overwrites_an_input_or_another_output(tmp_path):
 def inputs(tmp_path):
     """Runs a line of shell among inputs of every kind, and returns its messages and exit code."""
     (tmp_path / "new/rack").mkdir(parents=True)
-    (tmp_path / "old").mkdir()
+    for name in "old", "new/.pages", "linked":
+        (tmp_path / name).mkdir()
+    (tmp_path / "new/linked").symlink_to("../linked")
+    (tmp_path / "page.html").symlink_to("new/rack/page.html")
     for name in "golden.json", "far.json", "new/rack/a.json", "old/a.json":
         run("convert", DUMP, "--host", name.replace("old", "new/rack"), "-o", tmp_path / name)
     (tmp_path / "policy.json").write_text("{}")
@@ -217,6 +261,9 @@ def test_no_input_is_overwritten(inputs, tmp_path, line):
     [
         "fleet new -o fleet.html",
         "fleet new -o new/.fleet.html",
+        "fleet new -o new/.pages/fleet.html",
+        "fleet new/rack -o new/fleet.html",
+        "fleet new/rack/a.json -o new/rack/fleet.html",
         "convert - -o golden.json < golden.json",
         "replay golden.json -o listing -- ls .",
     ],
@@ -227,3 +274,29 @@ def test_an_earlier_output_is_replaced(inputs, line):
 
 def test_two_spellings_of_one_new_output(inputs):
     assert "two outputs" in inputs("fleet new -o out.txt --also html:old/../out.txt")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "fleet new -o new/fleet.html",
+        "fleet new --also html:new/rack/fleet",
+        "fleet new --baseline old -o old/fleet.html",
+        "fleet new -o linked/fleet.html",
+        "fleet new -o page.html",
+        "fleet new/.pages -o new/.pages/fleet.html",
+        "export . -o hosts.prom",
+        "history old new -o old/../new/history.html",
+        "compare old new -o new/compare.md",
+    ],
+)
+def test_no_output_becomes_an_input_of_the_next_run(inputs, tmp_path, line):
+    before = set(tmp_path.rglob("*"))
+    said = inputs(line)
+    assert "would be read as a report by the next run" in said and said.endswith("\n2\n")
+    assert set(tmp_path.rglob("*")) == before
+
+
+def test_nor_through_a_link_that_waits_for_it(inputs, tmp_path):
+    (tmp_path / "new/latest").symlink_to("../fleet.html")
+    assert "would be read as a report" in inputs("fleet new -o fleet.html")

@@ -291,6 +291,18 @@ static bool settle_format(const Parser *parser, Destination *destination)
                 command->name, destination->path, strings_join(parser->arena, &names, SIZE_MAX));
 }
 
+/* The output of replay is that of the user's command, which may be in any format. */
+static bool check_text_ending(const Parser *parser)
+{
+    const Command *command = parser->command;
+    const char *path = parser->options->destinations.items[0].path;
+    const Format *implied = format_by_ending(path);
+    return !implied || offer_has_formats(&command->offer) || command->runs_a_program ||
+           FAIL(parser->error,
+                "%s writes only text, but the ending of '%s' stands for %s; use one such as .txt",
+                command->name, path, implied->name);
+}
+
 static bool check_reason(const Parser *parser)
 {
     const Options *options = parser->options;
@@ -368,7 +380,7 @@ bool options_parse(Arena *arena, const Command *command, int count, char **argum
         if (!settle_format(&parser, destination))
             return false;
     if (!check_operands(&parser) || !check_reason(&parser) || !settle_saving(&parser) ||
-        !refuse_overwriting(arena, command, options, error))
+        !refuse_overwriting(arena, command, options, error) || !check_text_ending(&parser))
         return false;
     mention_idle_options(command, options);
     return true;

@@ -34,6 +34,14 @@ static const char *describe_formats(Arena *arena, const Command *command)
     return strings_join(arena, &names, SIZE_MAX);
 }
 
+static const char *describe_option(Arena *arena, const Command *command, OptionId id)
+{
+    if (id == OPTION_OUTPUT && !offer_has_formats(&command->offer))
+        return command->runs_a_program ? "replace FILE atomically with the command's output"
+                                       : "replace FILE atomically with the text";
+    return id == OPTION_FORMAT ? describe_formats(arena, command) : option_specs[id].help;
+}
+
 void help_command(Text *out, Arena *arena, const Command *command)
 {
     text_printf(out, "Usage: clreport %s [OPTION]...%s%s\n%s.\n\n%s\nOptions:\n", command->name,
@@ -45,8 +53,7 @@ void help_command(Text *out, Arena *arena, const Command *command)
             continue;
         const char *letter = spec->letter ? arena_printf(arena, "-%c,", spec->letter) : "";
         const char *words = arena_printf(arena, "--%s %s", spec->name, str_or(spec->argument, ""));
-        text_printf(out, "  %-3s %-21s %s\n", letter, words,
-                    id == OPTION_FORMAT ? describe_formats(arena, command) : spec->help);
+        text_printf(out, "  %-3s %-21s %s\n", letter, words, describe_option(arena, command, id));
     }
     text_printf(out, "\nExample:\n  %s\n", command->example);
 }

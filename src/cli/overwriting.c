@@ -5,6 +5,7 @@
 #include "input/files.h"
 #include "os/family.h"
 #include "os/file.h"
+#include "os/path.h"
 
 static Strings named_inputs(Arena *arena, const Command *command, const Options *options)
 {
@@ -25,41 +26,60 @@ static bool reads_folders(const Command *command)
     return command->most_operands == ANY_NUMBER && !command->runs_a_program;
 }
 
+/* A file that does not exist yet has no identity, so "out", "./out" and a symbolic link to it need
+ * one spelling. */
+static const char *resolve(Arena *arena, const char *path)
+{
+    enum { MOST_LINKS = 40 };
+    const char *name = str_basename(path), *link;
+    for (int followed = 0; followed < MOST_LINKS && file_kind(path) == FILE_ABSENT &&
+                           (link = file_link_target(arena, path));
+         followed++) {
+        path = arena_printf(arena, "%.*s%s", path_is_absolute(link) ? 0 : (int)(name - path), path,
+                            link);
+        name = str_basename(path);
+    }
+    const char *folder =
+        file_real_path(arena, arena_printf(arena, "%.*s.", (int)(name - path), path));
+    return folder ? arena_printf(arena, "%s/%s", folder, name) : path;
+}
+
 static bool spares_input(const char *output, const char *input, Error *error)
 {
     return !file_is_same(output, input) ||
            FAIL(error, "the output '%s' would overwrite the input '%s'", output, input_name(input));
 }
 
+/* A new file among the inputs would be read by the next run, and is no report. */
 static bool spares_folders(const char *output, const Strings *inputs, Error *error)
 {
     Arena listing = {0};
     InputFiles files = list_input_files(&listing, inputs);
-    bool is_spared = true;
-    FOR_EACH (const InputFile, file, files)
+    const char *new_file = file_kind(output) == FILE_ABSENT ? resolve(&listing, output) : NULL;
+    bool is_spared = true, would_be_read = new_file && would_list_input_file(inputs, new_file);
+    FOR_EACH (const InputFile, file, files) {
         is_spared = is_spared && spares_input(output, file->path, error);
+        if (new_file && !str_equal(file->path, "-") && file_kind(file->path) == FILE_ABSENT)
+            would_be_read |= str_equal(resolve(&listing, file->path), new_file);
+    }
     arena_free(&listing);
-    return is_spared;
+    return is_spared &&
+           (!would_be_read ||
+            FAIL(error,
+                 "the output '%s' would be read as a report by the next run; write it outside the "
+                 "folders that are read, or start its name with a dot",
+                 output));
 }
 
 static bool spares_inputs(const Command *command, const char *output, const Strings *inputs,
                           Error *error)
 {
-    if (reads_folders(command) && file_kind(output) == FILE_REGULAR)
+    if (reads_folders(command))
         return spares_folders(output, inputs, error);
     for (size_t i = 0; i < inputs->count; i++)
         if (!spares_input(output, inputs->items[i], error))
             return false;
     return true;
-}
-
-/* A file that does not exist yet has no identity, so "out" and "./out" need one spelling. */
-static const char *in_real_folder(Arena *arena, const char *path)
-{
-    const char *name = str_basename(path);
-    const char *folder =
-        file_real_path(arena, arena_printf(arena, "%.*s.", (int)(name - path), path));
-    return folder ? arena_printf(arena, "%s/%s", folder, name) : path;
 }
 
 static bool are_one_output(const char *path, const char *other)
@@ -78,7 +98,7 @@ bool refuse_overwriting(Arena *arena, const Command *command, const Options *opt
     if (options->save.path)
         strings_add(arena, &paths, options->save.path);
     FOR_EACH (const char *, path, paths) {
-        const char *output = in_real_folder(arena, *path);
+        const char *output = resolve(arena, *path);
         for (size_t i = 0; i < outputs.count; i++)
             if (are_one_output(output, outputs.items[i]))
                 return FAIL(error, "two outputs would go to '%s'", *path);
