@@ -120,22 +120,37 @@ const Node *report_to_keep(Arena *arena, const Report *report, const Options *op
 }
 
 /* An acceptance expires by the real date, whatever SOURCE_DATE_EPOCH says. */
-static bool read_policy_file(Arena *arena, const char *path, Policy *policy, Error *error)
+const char *policy_today(Arena *arena)
 {
-    Text bytes = {0};
-    const Node *document = file_read(path, &bytes, error) && encoding_normalise(&bytes, error)
-                               ? document_read(arena, bytes.data, error)
-                               : NULL;
-    text_free(&bytes);
-    const char *today = arena_substring(arena, timestamp_format(arena, time(NULL)), DATE_LENGTH);
-    return document && policy_read(arena, document, today, policy, error);
+    return arena_substring(arena, timestamp_format(arena, time(NULL)), DATE_LENGTH);
+}
+
+static bool read_policy_file(Arena *arena, const char *path, Text *bytes, Policy *policy,
+                             Error *error)
+{
+    Text text = {0};
+    if (!file_read(path, bytes, error))
+        return false;
+    text_add_bytes(&text, bytes->data, bytes->length);
+    const Node *document =
+        encoding_normalise(&text, error) ? document_read(arena, text.data, error) : NULL;
+    text_free(&text);
+    return document && policy_read(arena, document, policy_today(arena), policy, error);
 }
 
 Policy *load_policy(Arena *arena, const Options *options)
 {
+    Text bytes = {0};
+    Policy *policy = load_policy_and_bytes(arena, options, &bytes);
+    text_free(&bytes);
+    return policy;
+}
+
+Policy *load_policy_and_bytes(Arena *arena, const Options *options, Text *bytes)
+{
     Policy *policy = ARENA_NEW(arena, Policy);
     Error error;
-    if (options->policy && !read_policy_file(arena, options->policy, policy, &error)) {
+    if (options->policy && !read_policy_file(arena, options->policy, bytes, policy, &error)) {
         say_error(input_name(options->policy), &error);
         return NULL;
     }

@@ -25,6 +25,9 @@ const Node *report_to_keep(Arena *arena, const Report *report, const Options *op
 
 /* The policy file, if there is one, with what the command line adds or overrides. */
 Policy *load_policy(Arena *arena, const Options *options);
+/* The same, and `bytes` gets the file as it was read. */
+Policy *load_policy_and_bytes(Arena *arena, const Options *options, Text *bytes);
+const char *policy_today(Arena *arena); /* the date for policy_read */
 
 /* Says what was left out of a dump, and whether it is incomplete. */
 void say_import_notes(const char *name, const Report *report, const Lines *not_understood,
