@@ -64,17 +64,23 @@ static void emit_node(yaml_emitter_t *emitter, const Node *node)
     }
 }
 
-/* A '#' stands only inside double quotes, where it can be spelt so that no CI runner obeys it. */
+/* A '#' or an invisible character stands only inside double quotes, where it can be spelt so that
+ * no CI runner or terminal obeys it. */
 static void add_without_commands(Text *out, const char *yaml)
 {
-    for (const char *hash; (hash = strchr(yaml, '#')); yaml = hash + 1) {
-        text_add_bytes(out, yaml, (size_t)(hash - yaml));
-        text_add(out, utf8_starts_inline_command(hash) ? "\\x23" : "#");
+    while (*yaml) {
+        bool is_command = utf8_starts_inline_command(yaml);
+        uint32_t c = utf8_next(&yaml);
+        if (is_command)
+            text_add(out, "\\x23");
+        else if (c != '\n' && utf8_is_invisible(c))
+            text_printf(out, "\\u%04X", c);
+        else
+            utf8_add(out, c);
     }
-    text_add(out, yaml);
 }
 
-void yaml_write(Text *out, const Node *root)
+static void write_document(Text *out, const Node *root, bool is_unicode, bool is_part)
 {
     yaml_emitter_t emitter;
     yaml_event_t event;
@@ -83,12 +89,28 @@ void yaml_write(Text *out, const Node *root)
         memory_exhausted();
     yaml_emitter_set_output(&emitter, append_to_text, &yaml);
     yaml_emitter_set_width(&emitter, -1);
+    yaml_emitter_set_unicode(&emitter, is_unicode);
     emit(&emitter, &event, yaml_stream_start_event_initialize(&event, YAML_UTF8_ENCODING));
-    emit(&emitter, &event, yaml_document_start_event_initialize(&event, NULL, NULL, NULL, false));
+    emit(&emitter, &event, yaml_document_start_event_initialize(&event, NULL, NULL, NULL, is_part));
     emit_node(&emitter, root);
     emit(&emitter, &event, yaml_document_end_event_initialize(&event, true));
     emit(&emitter, &event, yaml_stream_end_event_initialize(&event));
     yaml_emitter_delete(&emitter);
     add_without_commands(out, yaml.data);
     text_free(&yaml);
+}
+
+void yaml_write(Text *out, const Node *root)
+{
+    write_document(out, root, false, false);
+}
+
+void yaml_write_editable(Text *out, const Node *root)
+{
+    write_document(out, root, true, false);
+}
+
+void yaml_write_part(Text *out, const Node *node)
+{
+    write_document(out, node, true, true);
 }
