@@ -18,7 +18,7 @@ typedef struct {
     Offer offer;
     const char *default_format;
     bool runs_a_program;    /* the operands after the first are its command line */
-    bool may_replace_input; /* it writes all that it read */
+    bool may_replace_input; /* it checks by itself that nothing is lost */
     /* An ExitCode, except that replay passes on its command's. The arena outlives the call. */
     int (*run)(Arena *arena, const Options *options);
 } Command;

@@ -2,8 +2,8 @@
 #include "cli/deliver.h"
 #include "cli/load.h"
 #include "cli/messages.h"
+#include "cli/policy_output.h"
 #include "diff/diff_node.h"
-#include "diff/diff_policy.h"
 #include "diff/diff_summary.h"
 
 enum { SAVE_OPTIONS = OPTION(LABEL) | OPTION(REPRODUCIBLE) | OPTION(ANONYMOUS) };
@@ -22,16 +22,17 @@ static const Report *load_new(Arena *arena, const Options *options, const Report
                            needs | (is_together ? ALL_TOGETHER : 0U));
 }
 
-static const Node *accepting_policy(Arena *arena, const Options *options, const Diff *diff,
-                                    const Policy *policy)
+static int deliver_diff(Arena *arena, const PolicyOutput *output, Product product, int code)
 {
-    if (!options->reason)
-        return NULL;
-    const GapRow *gap = gaps_find(&diff->gaps, EFFECT_CANNOT_TELL);
-    if (gap)
+    const GapRow *gap = gaps_find(&output->diff->gaps, EFFECT_CANNOT_TELL);
+    if (gap && output->options->reason)
         say("no policy can make this diff pass (%s); with this one, it will give exit code 3",
             gap->name);
-    return diff_policy(arena, diff, policy, options->reason);
+    FOR_EACH (const Destination, destination, output->options->destinations)
+        code = destination->format->renderer->policy
+                   ? policy_output_deliver(arena, output, destination, code)
+                   : deliver_to(destination, product, code);
+    return code;
 }
 
 static int run(Arena *arena, const Options *options)
@@ -41,7 +42,8 @@ static int run(Arena *arena, const Options *options)
         say("--label, --reproducible and --anonymous shape the report of --save, and need it");
         return EXIT_TROUBLE;
     }
-    Policy *policy = load_policy(arena, options);
+    Text policy_bytes;
+    Policy *policy = policy_output_prepare(arena, options, &policy_bytes);
     const Report *before = policy ? load_report(arena, old_path, options) : NULL;
     const Report *after = before ? load_new(arena, options, before, policy) : NULL;
     if (!after)
@@ -59,11 +61,10 @@ static int run(Arena *arena, const Options *options)
     const char *title = arena_printf(arena, "%s -> %s", report_title(arena, old_path),
                                      report_title(arena, new_path));
     Summary summary = diff_summary(arena, &diff, policy, title, options->given & OPTION(ALL));
-    return deliver(options,
-                   (Product){.document = diff_document(arena, &diff, policy),
-                             .policy = accepting_policy(arena, options, &diff, policy),
-                             .summary = &summary},
-                   is_unsaved ? EXIT_TROUBLE : (int)verdict_exit_code(diff.verdict, &diff.gaps));
+    return deliver_diff(
+        arena, &(PolicyOutput){options, &diff, policy, &policy_bytes},
+        (Product){.document = diff_document(arena, &diff, policy), .summary = &summary},
+        is_unsaved ? EXIT_TROUBLE : (int)verdict_exit_code(diff.verdict, &diff.gaps));
 }
 
 const Command diff_command = {
@@ -74,7 +75,7 @@ const Command diff_command = {
         "Without NEW, it compares with this machine. The exit code is 1 for a finding at the\n"
         "failing level, and 3 if there is none but one may be hidden. --all adds the info lines.\n"
         "-f policy prints the policy with an acceptance, bounded by the new value, for each\n"
-        "finding that fails.\n",
+        "finding that fails. A file that exists keeps its text, and gains those that it lacks.\n",
     .example = "clreport diff baseline.json --save report.json --also junit.xml",
     .fewest_operands = 1,
     .most_operands = 2,

@@ -77,8 +77,6 @@ static void render(Text *out, const Destination *destination, Product product)
         renderer->page(&terminal, product.page);
     else if (product.gauges && renderer->gauges)
         renderer->gauges(out, product.gauges);
-    else if (renderer->policy)
-        renderer->policy(out, product.policy);
     else
         renderer->document(out, product.document);
 }

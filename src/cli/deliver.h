@@ -8,7 +8,7 @@
 
 /* What a command has to say, in each of the shapes that its formats need; the rest are NULL. */
 typedef struct {
-    const Node *document, *policy;
+    const Node *document;
     const Summary *summary;
     const Page *page;
     const Gauges *gauges;

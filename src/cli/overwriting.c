@@ -2,19 +2,33 @@
 
 #include "base/str.h"
 #include "cli/messages.h"
+#include "format/document.h"
+#include "input/encoding.h"
 #include "input/files.h"
+#include "os/draft.h"
 #include "os/family.h"
 #include "os/file.h"
 #include "os/path.h"
 
-static Strings named_inputs(Arena *arena, const Command *command, const Options *options)
+static bool is_policy_output(const Destination *output)
+{
+    return output->format == format_by_name("policy");
+}
+
+/* The inputs that this output must not lead to. A policy that is added to loses nothing. */
+static Strings named_inputs(Arena *arena, const Command *command, const Options *options,
+                            const Destination *output)
 {
     Strings inputs = {0};
-    for (size_t i = 0; !command->may_replace_input && i < options->operands.count; i++)
+    bool is_replaced = draft_would_replace(output->path);
+    for (size_t i = 0; !(command->may_replace_input && is_replaced) && i < options->operands.count;
+         i++)
         strings_add(arena, &inputs, options->operands.items[i]);
+    if (command->runs_a_program)
+        strings_add(arena, &inputs, "-");
     if (options->baseline)
         strings_add(arena, &inputs, options->baseline);
-    if (options->policy)
+    if (options->policy && !(is_policy_output(output) && is_replaced))
         strings_add(arena, &inputs, options->policy);
     FOR_EACH (const char *, file, options->kernel_files)
         strings_add(arena, &inputs, *file);
@@ -89,21 +103,46 @@ static bool are_one_output(const char *path, const char *other)
     return file_is_same(path, other);
 }
 
+/* `diff -o policy.yaml` without `-f policy` is an easy slip. Large files are taken for reports. */
+static bool spares_policy(const Destination *output, Error *error)
+{
+    enum { LARGEST_POLICY = 1 << 20 };
+    if (is_policy_output(output) || !draft_would_replace(output->path) ||
+        !format_is_offered(format_by_ending(output->path), &(Offer){.document = true}))
+        return true;
+    Arena scratch = {0};
+    Text bytes = {0};
+    const Node *document = file_read(output->path, &bytes, error) &&
+                                   bytes.length <= LARGEST_POLICY &&
+                                   encoding_normalise(&bytes, error)
+                               ? document_read(&scratch, bytes.data, error)
+                               : NULL;
+    bool is_policy =
+        node_first(document) && policy_read(&scratch, document, "", &(Policy){0}, error);
+    text_free(&bytes);
+    arena_free(&scratch);
+    return !is_policy ||
+           FAIL(error, "the output '%s' would overwrite a policy; diff -f policy adds to one",
+                output->path);
+}
+
 bool refuse_overwriting(Arena *arena, const Command *command, const Options *options, Error *error)
 {
-    Strings inputs = named_inputs(arena, command, options), paths = {0}, outputs = {0};
+    VECTOR(Destination) outputs = {0};
+    Strings earlier = {0};
     FOR_EACH (const Destination, destination, options->destinations)
         if (!str_equal(destination->path, "-"))
-            strings_add(arena, &paths, destination->path);
+            *VECTOR_PUSH(arena, outputs) = *destination;
     if (options->save.path)
-        strings_add(arena, &paths, options->save.path);
-    FOR_EACH (const char *, path, paths) {
-        const char *output = resolve(arena, *path);
-        for (size_t i = 0; i < outputs.count; i++)
-            if (are_one_output(output, outputs.items[i]))
-                return FAIL(error, "two outputs would go to '%s'", *path);
-        strings_add(arena, &outputs, output);
-        if (!spares_inputs(command, *path, &inputs, error))
+        *VECTOR_PUSH(arena, outputs) = options->save;
+    FOR_EACH (const Destination, output, outputs) {
+        const char *path = resolve(arena, output->path);
+        for (size_t i = 0; i < earlier.count; i++)
+            if (are_one_output(path, earlier.items[i]))
+                return FAIL(error, "two outputs would go to '%s'", output->path);
+        strings_add(arena, &earlier, path);
+        Strings inputs = named_inputs(arena, command, options, output);
+        if (!spares_inputs(command, output->path, &inputs, error) || !spares_policy(output, error))
             return false;
     }
     return true;

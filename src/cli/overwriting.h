@@ -4,7 +4,8 @@
 
 #include "cli/command.h"
 
-/* Fails if an output leads, by whatever name, to an input or to an earlier output. */
+/* Fails if an output leads, by whatever name, to an input, a policy or an earlier output, or if it
+ * would become an input of the next run. */
 bool refuse_overwriting(Arena *arena, const Command *command, const Options *options, Error *error);
 
 #endif

@@ -281,28 +281,9 @@ static void add_entry(Arena *arena, Node *list, const Draft *draft, const Policy
     node_add_string(entry, "reason", reason);
 }
 
-/* Returns the list of acceptances. The level may have come from the command line. */
-static Node *copy_policy(Node *root, const Policy *policy)
+Node *diff_acceptances(Arena *arena, const Diff *diff, const Policy *policy, const char *reason)
 {
-    const Node *original = policy->document;
-    if (!original) {
-        node_add_string(root, "schema", POLICY_SCHEMA_NAME);
-        node_add_string(root, "schema_version", FORMAT_VERSION);
-    }
-    FOR_EACH_CHILD (member, original)
-        if (!str_equal(member->key, "accept") && !str_equal(member->key, "fail_on"))
-            node_add_copy(root, member->key, member);
-    if (policy->fail_on != FAIL_ON_REGRESSION || node_get(original, "fail_on"))
-        node_add_string(root, "fail_on", fail_on_names[policy->fail_on]);
-    Node *list = node_add(root, "accept", NODE_LIST);
-    FOR_EACH_CHILD (entry, node_get(original, "accept"))
-        node_add_copy(list, NULL, entry);
-    return list;
-}
-
-Node *diff_policy(Arena *arena, const Diff *diff, const Policy *policy, const char *reason)
-{
-    Node *root = node_new(arena, NODE_MAP), *list = copy_policy(root, policy);
+    Node *list = node_new(arena, NODE_LIST);
     Listings earlier = report_all_listings(arena, diff->before),
              later = report_all_listings(arena, diff->after);
     Drafts single = gather_devices(arena, &diff->unmerged, policy);
@@ -315,5 +296,5 @@ Node *diff_policy(Arena *arena, const Diff *diff, const Policy *policy, const ch
     VECTOR_SORT(drafts, narrowest_first);
     FOR_EACH (const Draft, draft, drafts)
         add_entry(arena, list, draft, policy, reason);
-    return root;
+    return list;
 }

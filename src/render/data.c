@@ -5,4 +5,4 @@
 
 const Renderer json_renderer = {.document = json_write};
 const Renderer yaml_renderer = {.document = yaml_write};
-const Renderer policy_renderer = {.policy = yaml_write};
+const Renderer policy_renderer = {.policy = yaml_write_editable};

@@ -11,7 +11,7 @@
 /* A format serves each command whose outcome has a shape that it has a function for. */
 typedef struct {
     void (*document)(Text *out, const Node *document);
-    void (*policy)(Text *out, const Node *policy);
+    void (*policy)(Text *out, const Node *policy); /* a new one; see cli/policy_output.h */
     void (*summary)(const Terminal *terminal, const Summary *summary);
     void (*page)(const Terminal *terminal, const Page *page);
     void (*gauges)(Text *out, const Gauges *gauges);

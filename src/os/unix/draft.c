@@ -130,11 +130,22 @@ static bool names_a_descriptor(const char *path)
            str_starts(path, "/proc/self/fd/");
 }
 
+static bool names_standard_output(const char *path)
+{
+    return str_equal(path, "-") || str_equal(path, "/dev/stdout");
+}
+
+bool draft_would_replace(const char *path)
+{
+    return !names_standard_output(path) && !names_a_descriptor(path) &&
+           file_kind(path) == FILE_REGULAR;
+}
+
 int draft_open(const char *path)
 {
     struct stat status;
     bool exists = stat(path, &status) == 0;
-    if (str_equal(path, "-") || str_equal(path, "/dev/stdout"))
+    if (names_standard_output(path))
         return fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
     if (exists && !S_ISREG(status.st_mode))
         return open(path, O_WRONLY | O_CLOEXEC);

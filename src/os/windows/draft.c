@@ -35,6 +35,11 @@ static int begin_draft(const char *path)
     return descriptor;
 }
 
+bool draft_would_replace(const char *path)
+{
+    return !str_equal(path, "-") && file_kind(path) == FILE_REGULAR;
+}
+
 int draft_open(const char *path)
 {
     if (str_equal(path, "-"))

@@ -1,0 +1,199 @@
+#include "cli/policy_output.h"
+
+#include "base/str.h"
+#include "cli/deliver.h"
+#include "cli/load.h"
+#include "cli/messages.h"
+#include "diff/diff_policy.h"
+#include "format/document.h"
+#include "input/encoding.h"
+#include "input/splice.h"
+#include "os/draft.h"
+#include "os/file.h"
+
+/* The bytes as UTF-8 with LF, or NULL. */
+static const char *text_of(Arena *arena, const Text *bytes, Error *error)
+{
+    Text text = {0};
+    text_add_bytes(&text, bytes->data, bytes->length);
+    if (encoding_normalise(&text, error))
+        return text_finish(&text, arena);
+    text_free(&text);
+    return NULL;
+}
+
+/* A file with only comments gives an empty map. A last line is read as if it had its newline,
+ * since it gets one when more follows, and a block scalar takes that into its value. */
+static Node *document_of(Arena *arena, const Text *bytes, Error *error)
+{
+    const char *text = text_of(arena, bytes, error);
+    if (text && !str_ends(text, "\n"))
+        text = arena_printf(arena, "%s\n", text);
+    Node *document = text ? document_read(arena, text, error) : NULL;
+    return node_is(document, NODE_NULL) ? node_new(arena, NODE_MAP) : document;
+}
+
+static Policy *policy_of(Arena *arena, const Text *bytes, Error *error)
+{
+    Policy *policy = ARENA_NEW(arena, Policy);
+    const Node *document = document_of(arena, bytes, error);
+    return document && policy_read(arena, document, policy_today(arena), policy, error) ? policy
+                                                                                        : NULL;
+}
+
+static bool is_existing_policy(const Destination *destination)
+{
+    return destination->format->renderer->policy && draft_would_replace(destination->path);
+}
+
+static Policy *read_existing(Arena *arena, const char *path, Text *bytes)
+{
+    Error error;
+    Policy *policy = file_read(path, bytes, &error) ? policy_of(arena, bytes, &error) : NULL;
+    if (!policy)
+        say("-f policy adds to a file that exists, and cannot read this one: %s",
+            error_describe(arena, path, &error));
+    return policy;
+}
+
+Policy *policy_output_prepare(Arena *arena, const Options *options, Text *bytes)
+{
+    Options loading = *options;
+    FOR_EACH (const Destination, destination, options->destinations) {
+        if (!is_existing_policy(destination))
+            continue;
+        Text existing = {0};
+        const Policy *policy = read_existing(arena, destination->path, &existing);
+        text_free(&existing);
+        if (!policy)
+            return NULL;
+        /* --policy refuses a file without keys, but this one is about to get its first. */
+        if (!node_first(policy->document) && options->policy &&
+            file_is_same(destination->path, options->policy))
+            loading.policy = NULL;
+    }
+    Text file = {0};
+    Policy *policy = load_policy_and_bytes(arena, &loading, &file);
+    *bytes = (Text){.length = file.length};
+    bytes->data = file.length ? arena_copy(arena, file.data, file.length) : NULL;
+    text_free(&file);
+    return policy;
+}
+
+static bool add_member(Arena *arena, Text *bytes, const char *key, const char *value, Error *error)
+{
+    const char *text = text_of(arena, bytes, error);
+    Edits edits = text ? edit_add_member(arena, text, key, value) : (Edits){0};
+    splice_edits(bytes, text, &edits);
+    return edits.count;
+}
+
+static bool add_entries(Arena *arena, Text *bytes, const Node *entries, Error *error)
+{
+    const char *text = text_of(arena, bytes, error);
+    Edits edits = text ? edit_add_elements(arena, text, "accept", entries) : (Edits){0};
+    splice_edits(bytes, text, &edits);
+    return edits.count;
+}
+
+/* Makes the additions to both the bytes and their document, and checks that the two still agree.
+ * `level` is a value for fail_on, or NULL. */
+static bool extend(Arena *arena, Text *bytes, const char *level, const Node *entries, Error *error)
+{
+    Node *expected = document_of(arena, bytes, error);
+    if (!expected)
+        return false;
+    const Node *old = node_get(expected, "accept");
+    bool is_done = !level || add_member(arena, bytes, "fail_on", level, error);
+    node_add_string(expected, "fail_on", level);
+    if (node_first(entries)) {
+        is_done = is_done && (old || add_member(arena, bytes, "accept", NULL, error)) &&
+                  add_entries(arena, bytes, entries, error);
+        node_remove(expected, "accept");
+        Node *list = node_add(expected, "accept", NODE_LIST);
+        FOR_EACH_CHILD (entry, old)
+            node_add_copy(list, NULL, entry);
+        FOR_EACH_CHILD (entry, entries)
+            node_add_copy(list, NULL, entry);
+    }
+    const Policy *result = is_done ? policy_of(arena, bytes, error) : NULL;
+    return (result && node_hash(result->document) == node_hash(expected)) ||
+           FAIL_AT(error, old ? old->place : (Place){0},
+                   "the entries cannot be added without changing the rest, so nothing is written; "
+                   "write 'accept' as a list without an alias, anchor or tag");
+}
+
+/* The level may have come from the command line. One that the file states is the user's text. */
+static const char *level_to_add(const Policy *policy, const char *name)
+{
+    const char *level = fail_on_names[policy->fail_on],
+               *stated = node_string(node_get(policy->document, "fail_on"));
+    if (stated && !str_equal_nocase(stated, level))
+        say("%s: fail_on stays '%s'; the new entries are for --fail-on %s", name, stated, level);
+    return stated || policy->fail_on == FAIL_ON_REGRESSION ? NULL : level;
+}
+
+/* `name` is that of the file that the bytes came from. */
+static bool add_acceptances(Arena *arena, const PolicyOutput *output, const char *name, Text *bytes)
+{
+    Error error;
+    const Node *entries =
+        diff_acceptances(arena, output->diff, output->policy, output->options->reason);
+    bool is_added = extend(arena, bytes, level_to_add(output->policy, name), entries, &error);
+    if (!is_added)
+        say_error(name, &error);
+    return is_added;
+}
+
+/* The diff is made again, since the file need not be the policy that gave the verdict. */
+static bool add_to_existing(Arena *arena, const PolicyOutput *output, Policy *policy,
+                            const char *path, Text *bytes)
+{
+    Options options = *output->options;
+    if (options.policy && !file_is_same(path, options.policy))
+        say("%s exists, so it gains the entries that it lacks, and nothing of %s", path,
+            input_name(options.policy));
+    options.policy = path;
+    policy->host = output->policy->host;
+    if (options.given & OPTION(FAIL_ON))
+        policy->fail_on = options.fail_on;
+    Diff diff = diff_reports(arena, output->diff->before, output->diff->after, policy);
+    return !refuse_idle_policy(&options, &diff.gaps) &&
+           add_acceptances(arena, &(PolicyOutput){&options, &diff, policy, NULL}, path, bytes);
+}
+
+static bool make_new(Arena *arena, const PolicyOutput *output, const Destination *destination,
+                     Text *bytes)
+{
+    if (output->policy->document) {
+        text_add_bytes(bytes, output->policy_bytes->data, output->policy_bytes->length);
+        return add_acceptances(arena, output, input_name(output->options->policy), bytes);
+    }
+    Node *root = node_new(arena, NODE_MAP);
+    node_add_string(root, "schema", POLICY_SCHEMA_NAME);
+    node_add_string(root, "schema_version", FORMAT_VERSION);
+    node_add_string(root, "fail_on", level_to_add(output->policy, NULL));
+    node_append(root, "accept",
+                diff_acceptances(arena, output->diff, output->policy, output->options->reason));
+    destination->format->renderer->policy(bytes, root);
+    return true;
+}
+
+int policy_output_deliver(Arena *arena, const PolicyOutput *output, const Destination *destination,
+                          int code)
+{
+    const char *path = destination->path;
+    Text bytes = {0};
+    /* The file is read again, since it may have been edited while this machine was collected. */
+    bool exists = is_existing_policy(destination);
+    Policy *existing = exists ? read_existing(arena, path, &bytes) : NULL;
+    size_t old_length = bytes.length;
+    /* An empty file, as mktemp makes it, counts as a new one. */
+    bool is_made = (existing || !exists) &&
+                   (old_length ? add_to_existing(arena, output, existing, path, &bytes)
+                               : make_new(arena, output, destination, &bytes));
+    if (is_made && bytes.length != old_length)
+        return deliver_text(path, &bytes, code);
+    text_free(&bytes);
+    return is_made ? code : EXIT_TROUBLE;
+}
