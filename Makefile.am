@@ -179,6 +179,8 @@ libclreport_a_SOURCES += \
 libclreport_a_SOURCES += \
 	src/format/document.c \
 	src/format/document.h \
+	src/format/edit.c \
+	src/format/edit.h \
 	src/format/first_format.c \
 	src/format/first_format.h \
 	src/format/json.h \
@@ -253,6 +255,8 @@ libclreport_a_SOURCES += \
 	src/input/files.h \
 	src/input/input.c \
 	src/input/input.h \
+	src/input/splice.c \
+	src/input/splice.h \
 	src/input/stream.c \
 	src/input/stream.h
 
@@ -648,6 +652,8 @@ clreport_SOURCES = \
 	src/cli/options.h \
 	src/cli/overwriting.c \
 	src/cli/overwriting.h \
+	src/cli/policy_output.c \
+	src/cli/policy_output.h \
 	src/cli/progress.c \
 	src/cli/progress.h
 if SANITIZED
