@@ -695,7 +695,7 @@ SCHEMAS = \
 schemadir = $(pkgdatadir)/schema
 dist_schema_DATA = $(SCHEMAS)
 dist_man_MANS = man/clreport.1 man/clreport.5 man/clreport-properties.7
-dist_doc_DATA = LICENSE README.md
+dist_doc_DATA = CHANGELOG.md LICENSE README.md
 # In the places where the README's links look for them.
 manualdir = $(docdir)/docs
 dist_manual_DATA = \

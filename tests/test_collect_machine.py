@@ -211,7 +211,7 @@ def test_a_fifo_costs_one_fact(collect, root, radeon):
         path.unlink()
         os.mkfifo(path)
     result = collect(root)
-    assert facts(result) == expected and "machine_id" not in result.json["host"]
+    assert facts(result) == expected and "machine_key" not in result.json["host"]
     assert "0000:03:00.0/vbios_version is not read" in result.err
 
 
@@ -290,7 +290,7 @@ def test_host_files_come_from_the_tree_whatever_its_links_say(collect, root):
     (root / "etc/os-release").symlink_to("/usr/lib/os-release")
     (root / "etc/machine-id").symlink_to("../../../../id")
     (root / "proc").symlink_to("/proc")
-    host = collect(root).json["host"]
+    host = collect(root, "--machine-id").json["host"]
     assert (host["os"], host["machine_id"], host["product"]) == ("Captured", MACHINE_ID, "R760xa")
     assert host["limits"]["cgroup"]["value"] == 1 << 30
 

@@ -88,8 +88,9 @@ def test_the_report_is_saved_whatever_the_verdict(tmp_path, limit, code):
 def test_a_saved_report_is_made_as_the_baseline_was(tmp_path, mode):
     baseline, saved, options = tmp_path / "a", tmp_path / "b", ("--reproducible", "--anonymous")
     run(*options, *mode, "-o", baseline, env=POCL)
-    run("diff", baseline, "--save", saved, *options, env=POCL)
-    assert saved.read_text() == baseline.read_text()
+    for given in options, ():
+        run("diff", baseline, "--save", saved, *given, env=POCL)
+        assert saved.read_text() == baseline.read_text()
     policy = "--policy", save(tmp_path, {"require": "probe_kernel or type=gpu"})
     run("diff", baseline, "--save", saved, *policy, env=POCL)
     run("check", saved, *policy)

@@ -14,7 +14,7 @@ from support import fleets, nights
 from support.program import BUILD, DRIVERS, RECORDINGS, ROOT, environment, run, tool
 from support.reports import save
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
 EXIT_CODES = {"FAIL": 1, "INCOMPLETE": 3}
 BLOCK = re.compile(r"^```(sh|console)\n(.*?)^```", re.S | re.M)
 

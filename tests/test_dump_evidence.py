@@ -268,9 +268,8 @@ def test_a_report_in_a_fence(notation):
     fenced = f"Mine: see below\n```{notation}\n{text}```\nThanks\n"
     assert converted(fenced) == converted(text)
     assert "two reports" in run("convert", "-", stdin=fenced * 2, code=2).err
-    assert re.search(
-        r":[45]:\d+: format", run("show", "-", stdin=fenced.replace("1.1", "9.1"), code=2).err
-    )
+    future = re.sub(r'"1\.\d"', '"9.1"', fenced, count=1)
+    assert re.search(r":[45]:\d+: format", run("show", "-", stdin=future, code=2).err)
 
 
 @pytest.mark.parametrize(

@@ -48,6 +48,13 @@ def test_a_file_whose_name_is_no_host_s_keeps_its_folder(tmp_path, path, host):
     assert hosts_in(file) == hosts_in(file.name, cwd=file.parent) == [host]
 
 
+def test_a_database_takes_no_nameless_report_from_a_stream():
+    dump = (RECORDINGS / "nvidia-h100/clinfo.txt").read_text()
+    refusal = run("export", "-", "-f", "sql", stdin=dump, code=2)
+    assert "give --host" in refusal.err and refusal.out == ""
+    assert "'gpu-017'" in run("export", "-", "-f", "sql", "--host", "gpu-017", stdin=dump).out
+
+
 def test_numbers_in_a_folder_sort_as_numbers(tmp_path):
     names = ["pocl-7", "pocl-7.1", "pocl-7.10", "pocl-9", "pocl-10", f"pocl-{10**30}"]
     for name in names:

@@ -260,7 +260,7 @@ def test_a_file_s_name_stays_text(tmp_path):
 )
 def test_a_file_that_could_not_be_tried_fails_a_check(tmp_path, faults, answers, cause):
     env = mock.install(tmp_path, "mock", *faults, device=answers)
-    run("check", "--deep", "--require", "type=gpu", env=env)
+    run("check", "--require", "type=gpu", env=env)
     for command in ["check", "--require", "type=gpu"], ["doctor"]:
         assert cause in run(*command, "--kernel", "last.cl", env=env, code=1).out
 

@@ -101,7 +101,7 @@ def test_yaml_as_other_tools_write_it():
     properties(report, 1)["extensions"] = properties(report)["extensions"]
     assert "*id001" in yaml.safe_dump(report)
     assert run("convert", "-", stdin=yaml.safe_dump(report)).json == json.loads(written(report))
-    unquoted = written(report, "yaml").replace('"580.178.04"', "535.10").replace('"1.1"', "1.1")
+    unquoted = written(report, "yaml").replace('"580.178.04"', "535.10").replace('"1.2"', "1.2")
     assert properties(run("convert", "-", stdin=unquoted).json)["driver_version"] == "535.10"
 
 

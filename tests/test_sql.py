@@ -80,8 +80,8 @@ def probe_codes(database, table):
     return [json.loads(value)["code"] for (value,) in rows]
 
 
-def statements_of_the_manual(verb):
-    return re.findall(f"```sql\n({verb}.*?);\n```", (ROOT / "docs/inventory.md").read_text(), re.S)
+def statements_of_the_manual(verb, page="docs/inventory.md"):
+    return re.findall(f"```sql\n({verb}.*?);\n```", (ROOT / page).read_text(), re.S)
 
 
 def orphans(database):
@@ -330,11 +330,11 @@ def test_the_manual_s_pruning_leaves_no_orphans(database, is_from_0_1_0):
     assert not any(contents(database).values())
 
 
-def test_the_manual_clears_what_pruning_left_under_0_1_0(database):
+def test_the_changelog_clears_what_pruning_left_under_0_1_0(database):
     database.load((DATA / "format-1.0/database.sql").read_text())
     database.load("DELETE FROM snapshots WHERE host = 'h100'")
     assert orphans(database)
-    database.load(statements_of_the_manual("DELETE")[1])
+    database.load(statements_of_the_manual("DELETE", "CHANGELOG.md")[0])
     assert not orphans(database)
     assert database.query("SELECT host FROM latest_devices") == [["mixed-1"]]
 

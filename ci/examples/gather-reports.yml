@@ -1,14 +1,16 @@
 # Gathers a report from every host into one folder on the controller:
 #   ansible-playbook -i INVENTORY gather-reports.yml -e reports=/srv/reports
-# The hosts need clreport.
+# The hosts need clreport. To join the reports with Ansible's or osquery's facts by machine_id,
+# add -e options=--machine-id, and keep the folder private.
 - name: Gather OpenCL reports
   hosts: all
   gather_facts: false
   vars:
     reports: "{{ playbook_dir }}/reports"
+    options: ""
   tasks:
     - name: Collect
-      ansible.builtin.command: clreport
+      ansible.builtin.command: clreport {{ options }}
       register: report
       changed_when: false
       failed_when: report.rc not in [0, 3] # 3 is a report that names a broken driver

@@ -5,12 +5,13 @@
 #include "cli/policy_output.h"
 #include "diff/diff_node.h"
 #include "diff/diff_summary.h"
+#include "model/anonymise.h"
 
 enum { SAVE_OPTIONS = OPTION(LABEL) | OPTION(REPRODUCIBLE) | OPTION(ANONYMOUS) };
 
 /* A report that is kept may be checked next, and may become the baseline. */
-static const Report *load_new(Arena *arena, const Options *options, const Report *before,
-                              const Policy *policy)
+static Report *load_new(Arena *arena, const Options *options, const Report *before,
+                        const Policy *policy)
 {
     uint32_t needs =
         options->save.path ? policy_needs(policy) : requirements_needs(&policy->device_filter);
@@ -20,6 +21,21 @@ static const Report *load_new(Arena *arena, const Options *options, const Report
                        str_equal(before->drivers.items->origin, ORIGIN_TOGETHER);
     return load_report_for(arena, options_operand(options, 1), options,
                            needs | (is_together ? ALL_TOGETHER : 0U));
+}
+
+/* A baseline gets committed and a saved report uploaded, so this machine's report leaves out what
+ * the baseline does. Figures that were measured for a requirement must stay for `check`. */
+static Options options_of_baseline(const Options *options, const Report *before,
+                                   const Report *after)
+{
+    Options own = *options;
+    if (before->source != SOURCE_LIVE || options_operand(options, 1))
+        return own;
+    if (!report_host_name(before))
+        own.given |= OPTION(ANONYMOUS);
+    if (!before->collected_at && !report_has_answer(after, DEEP_probe_speed))
+        own.given |= OPTION(REPRODUCIBLE);
+    return own;
 }
 
 static int deliver_diff(Arena *arena, const PolicyOutput *output, Product product, int code)
@@ -45,15 +61,21 @@ static int run(Arena *arena, const Options *options)
     Text policy_bytes;
     Policy *policy = policy_output_prepare(arena, options, &policy_bytes);
     const Report *before = policy ? load_report(arena, old_path, options) : NULL;
-    const Report *after = before ? load_new(arena, options, before, policy) : NULL;
+    Report *after = before ? load_new(arena, options, before, policy) : NULL;
     if (!after)
         return EXIT_TROUBLE;
+    /* The policy may name this host, whatever the report says of it. */
+    policy->host = str_or(report_host_name(after), report_host_name(before));
+    Options live = options_of_baseline(options, before, after);
+    if (refuse_machine_id(&live))
+        return EXIT_TROUBLE;
+    if (live.given & ~options->given & OPTION(ANONYMOUS))
+        report_anonymise(arena, after);
     bool is_unsaved =
         options->save.path &&
-        deliver_to(&options->save, (Product){.document = report_to_keep(arena, after, options)},
+        deliver_to(&options->save, (Product){.document = report_to_keep(arena, after, &live)},
                    EXIT_PASSED) != EXIT_PASSED;
 
-    policy->host = str_or(report_host_name(after), report_host_name(before));
     Diff diff = diff_reports(arena, before, after, policy);
     if (refuse_idle_policy(options, &diff.gaps))
         return EXIT_TROUBLE;

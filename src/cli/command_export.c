@@ -15,6 +15,7 @@ typedef struct {
     const char *host;       /* from --host */
     size_t named_otherwise; /* inputs that kept a name of their own in spite of it */
     const Node *labels;     /* from --label, for inputs: collecting records them itself */
+    Gaps gaps;
     Sink sink;
 } Output;
 
@@ -49,6 +50,16 @@ static bool add(Output *output, Arena *scratch, const char *host, const Report *
 static bool take(void *context, Arena *scratch, const Report *report, const Origin *origin)
 {
     Output *output = context;
+    /* Each run would call its first such report stdin-1. */
+    if (output->exporter->keeps_history && !origin->stem && !output->host &&
+        !report_names_host(report)) {
+        const char *why = arena_printf(
+            scratch, "%s: it names no host; give --host NAME, or save it in a file of that name",
+            origin->file);
+        gaps_add(output->run.arena, &output->gaps, GAP_INPUT_UNREADABLE, why);
+        say("%s; skipped", why);
+        return true;
+    }
     const char *host =
         output->host && !report_names_host(report) ? output->host : host_name_of(report, origin);
     output->named_otherwise += output->host && !str_equal(host, output->host);
@@ -70,14 +81,13 @@ static ExitCode say_what_was_set_aside(Arena *arena, Gaps *gaps, HostStore *late
 static int take_all(Arena *arena, Output *output, const Options *options)
 {
     if (options->operands.count) {
-        Gaps gaps = {0};
         Batch batch = {.take = take,
-                       .gaps = &gaps,
+                       .gaps = &output->gaps,
                        .context = output,
                        .writes_to_terminal = file_is_terminal(output->sink.descriptor)};
         batch_read(arena, &batch, &options->operands);
-        output->run.skipped = gaps.of[GAP_INPUT_UNREADABLE].items.count;
-        return (int)say_what_was_set_aside(arena, &gaps, &output->run.latest);
+        output->run.skipped = output->gaps.of[GAP_INPUT_UNREADABLE].items.count;
+        return (int)say_what_was_set_aside(arena, &output->gaps, &output->run.latest);
     }
     const Report *report = load_report(arena, NULL, options);
     if (!report)

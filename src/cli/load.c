@@ -73,17 +73,22 @@ static void say_each(const Strings *lines)
         say("%s", lines->items[i]);
 }
 
+bool refuse_machine_id(const Options *options)
+{
+    bool is_refused = (options->given & OPTION(ANONYMOUS)) && (options->given & OPTION(MACHINE_ID));
+    if (is_refused)
+        say("--machine-id goes with neither --anonymous nor an anonymous baseline");
+    return is_refused;
+}
+
 static Report *load_live(Arena *arena, const Options *options, uint32_t wishes)
 {
     CollectOptions collect = options->collect;
     Strings notices = {0};
     Error error;
-    if ((options->given & OPTION(ANONYMOUS)) && (options->given & OPTION(MACHINE_ID))) {
-        say("--machine-id does not go with an anonymous report");
-        return NULL;
-    }
     const char *now = collection_time(arena);
-    if (!now || !kernel_files_read(arena, &options->kernel_files, &collect.kernels))
+    if (!now || refuse_machine_id(options) ||
+        !kernel_files_read(arena, &options->kernel_files, &collect.kernels))
         return NULL;
     collect.show_activity = progress_show_activity;
     collect.measure |= (wishes & WITH_SPEED) != 0;

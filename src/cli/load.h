@@ -20,6 +20,9 @@ typedef enum {
 /* The same, with wishes for collecting from this machine. */
 Report *load_report_for(Arena *arena, const char *path, const Options *options, uint32_t wishes);
 
+/* Says so if --machine-id is asked of an anonymous report. */
+bool refuse_machine_id(const Options *options);
+
 /* The document of a report of this machine, as --reproducible would have it. */
 const Node *report_to_keep(Arena *arena, const Report *report, const Options *options);
 

@@ -26,6 +26,7 @@ typedef struct {
     bool (*end)(Export *run, Error *error);
     bool can_expire;     /* it heeds `max_age_seconds` */
     bool lacks_labels;   /* it has no place for a host's labels */
+    bool keeps_history;  /* it adds to what earlier runs wrote, so a host's name must be its own */
     bool counts_skipped; /* it writes `skipped`, so it has an output even without a report */
 } Exporter;
 

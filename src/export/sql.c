@@ -481,4 +481,5 @@ static bool commit(Export *run, Error *error)
     return true;
 }
 
-const Exporter sql_exporter = {.begin = write_tables, .add = write_snapshot, .end = commit};
+const Exporter sql_exporter = {
+    .begin = write_tables, .add = write_snapshot, .end = commit, .keeps_history = true};

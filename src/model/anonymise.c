@@ -106,12 +106,15 @@ static size_t drive_length(const char *path)
     return is_letter(path[0]) && path[1] == ':' ? 2 : 0;
 }
 
-/* As in "/x", "-I/x", "C:\x" and "https://x", and not as in "I/O" or "../x". */
+/* As in "/x", "~jane", "-I/x", "C:\x" and "https://x", and not as in "I/O" or "../x". */
 static bool starts_absolute_path(Cursor cursor)
 {
     const char *at = cursor.at, *word = at, *slash = at + drive_length(at);
     bool follows_drive = at - cursor.start >= 2 && drive_length(at - 2) &&
                          (at - cursor.start == 2 || !is_word_char(at[-3]));
+    if (*at == '~' && is_letter(at[1]))
+        return at == cursor.start || !is_word_char(at[-1]) ||
+               (at - cursor.start >= 2 && at[-2] == '-');
     if (!*slash || !strchr(SLASHES, *slash) || !slash[1] || is_blank(slash[1]) || follows_drive)
         return false;
     while (word > cursor.start && (is_word_char(word[-1]) || strchr(".-/\\)", word[-1])))

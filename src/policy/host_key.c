@@ -3,6 +3,7 @@
 #include "base/str.h"
 #include "base/suggest.h"
 #include "model/facts.h"
+#include "model/redaction.h"
 
 bool is_host_key(const char *text)
 {
@@ -64,7 +65,7 @@ State host_key_read(const HostKey *key, const Report *report, Value *value)
         return fact || host_key_label(key) ? STATE_UNSUPPORTED : STATE_UNKNOWN;
     *value = (Value){.text = node_string(node)};
     if (key->property.type == TYPE_TEXT)
-        return value->text ? STATE_VALUE : STATE_UNKNOWN;
+        return value->text && !is_digest(value->text) ? STATE_VALUE : STATE_UNKNOWN;
     const Node *number = node->kind == NODE_MAP ? node_get(node, "value") : node;
     value->text = NULL;
     return node_to_uint(number, &value->number) ? STATE_VALUE : STATE_UNKNOWN;

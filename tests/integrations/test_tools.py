@@ -40,9 +40,12 @@ def test_the_playbook_against_localhost(tmp_path):
         EXAMPLES / "gather-reports.yml",
         "-e",
         variables,
+        "-e",
+        "options=--label=site=lab",
         env=env,
     )
     assert "PASS: 1 host with 1 device" in run("fleet", tmp_path / "reports").out
+    assert '"site": "lab"' in (tmp_path / "reports/localhost.json").read_text()
 
 
 def complaints_of_systemd(folder, service):

@@ -152,8 +152,9 @@ def test_an_output_is_replaced_whole_or_not_at_all(windows, tmp_path):
 def test_an_anonymous_report_has_no_profile_folder(windows):
     folders = r"D:\Users\mallory\pocl;C:/Users/Jane Doe/x;c:\users\Jane Doe"
     env = with_mock(windows) | {"pocl_cache_dir": folders}
-    kept = windows.run("--anonymous", env=env).json["host"]["environment"]
-    assert kept == {"pocl_cache_dir": r"D:~\pocl;C:~/x;c:~"}
+    result = windows.run("--anonymous", env=env)
+    assert result.json["host"]["environment"]["pocl_cache_dir"].startswith("(digest ")
+    assert "mallory" not in result.out and "Doe" not in result.out
 
 
 def test_no_output_takes_the_place_of_an_input_or_of_another(windows, tmp_path):
