@@ -135,6 +135,8 @@ libclreport_a_SOURCES += \
 	src/model/host_store.h \
 	src/model/identity.c \
 	src/model/identity.h \
+	src/model/launch_limits.c \
+	src/model/launch_limits.h \
 	src/model/listing.c \
 	src/model/listing.h \
 	src/model/passwords.c \
@@ -271,6 +273,8 @@ libclreport_a_SOURCES += \
 	src/collect/assignment.h \
 	src/collect/bus_reader.c \
 	src/collect/bus_reader.h \
+	src/collect/caches.c \
+	src/collect/caches.h \
 	src/collect/card_facts.c \
 	src/collect/card_facts.h \
 	src/collect/cards.c \
@@ -280,14 +284,20 @@ libclreport_a_SOURCES += \
 	src/collect/collect.c \
 	src/collect/collect.h \
 	src/collect/collect_options.h \
+	src/collect/compiler_options.c \
+	src/collect/compiler_options.h \
 	src/collect/decode.c \
 	src/collect/decode.h \
 	src/collect/discovery.c \
 	src/collect/discovery.h \
 	src/collect/errand.c \
 	src/collect/errand.h \
+	src/collect/event_clock.c \
+	src/collect/event_clock.h \
 	src/collect/host_facts.c \
 	src/collect/host_facts.h \
+	src/collect/includes.c \
+	src/collect/includes.h \
 	src/collect/kernel_source.h \
 	src/collect/layers.c \
 	src/collect/layers.h \
@@ -661,7 +671,9 @@ clreport_SOURCES = \
 	src/cli/policy_output.c \
 	src/cli/policy_output.h \
 	src/cli/progress.c \
-	src/cli/progress.h
+	src/cli/progress.h \
+	src/cli/recorded.c \
+	src/cli/recorded.h
 if SANITIZED
 clreport_SOURCES += tests/sanitizer_options.c
 endif
@@ -747,7 +759,13 @@ generate: clreport reference-page
 	./reference-page > $(srcdir)/man/clreport-properties.7
 
 # `make check` runs the unit tests. ci/test runs those and the tests on real drivers.
-check_PROGRAMS = tests/libmock-driver.so tests/libmock-loader.so tests/replay-client
+check_PROGRAMS = tests/libmock-clock.so tests/libmock-driver.so tests/libmock-loader.so \
+	tests/replay-client
+tests_libmock_clock_so_SOURCES = tests/mock_driver/clock.c
+tests_libmock_clock_so_CPPFLAGS = -D_GNU_SOURCE
+tests_libmock_clock_so_CFLAGS = $(DRIVER_COMPILE_FLAGS)
+tests_libmock_clock_so_LDFLAGS = $(DRIVER_LINK_FLAGS)
+tests_libmock_clock_so_LDADD =
 tests_libmock_driver_so_SOURCES = \
 	tests/mock_driver/compiler.c \
 	tests/mock_driver/compute.c \

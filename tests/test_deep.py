@@ -1,9 +1,14 @@
 """--deep: probes that prove a device works."""
 
+import os
+import signal
+import subprocess
+
 import pytest
 from support import mock
-from support.program import DRIVERS, run, validated
+from support.program import DRIVERS, PROGRAM, environment, run, validated
 from support.reports import devices, diff, found, save
+from support.waiting import eventually
 
 PROBES = ["probe_kernel", "probe_fp64", "probe_fp16", "probe_images"]
 
@@ -20,6 +25,7 @@ def statuses(report, index=0):
     return [results(report, index)[probe]["status"] for probe in PROBES]
 
 
+@pytest.mark.slow
 def test_pocl_passes():
     report = probed(DRIVERS["pocl"])
     assert statuses(report) == ["passed", "passed", "skipped", "passed"]
@@ -28,6 +34,7 @@ def test_pocl_passes():
     assert "CL_RGBA/CL_FLOAT" in results(report)["image_formats"]["image2d"]["read_only"]
 
 
+@pytest.mark.slow
 def test_clover_passes_in_every_precision_and_has_a_multiple_before_opencl_3():
     report = probed(DRIVERS["clover"])
     assert statuses(report) == ["passed"] * 4
@@ -36,6 +43,7 @@ def test_clover_passes_in_every_precision_and_has_a_multiple_before_opencl_3():
     assert set(results(report)["image_formats"]) == {"image2d", "image3d"}
 
 
+@pytest.mark.slow
 def test_a_real_compiler_that_fails():
     probe = results(probed(DRIVERS["oclgrind"] | {"OCLGRIND_BUILD_OPTIONS": "-Dget_global_id=("}))[
         "probe_kernel"
@@ -55,7 +63,13 @@ def test_a_real_compiler_that_fails():
             "wrong result: work item 7 gave 8388624 instead of 8388623",
             0,
         ),
-        ("clEnqueueReadBuffer hang", "clEnqueueReadBuffer", "timed out after 3 s", 3),
+        pytest.param(
+            "clEnqueueReadBuffer hang",
+            "clEnqueueReadBuffer",
+            "timed out after 3 s",
+            3,
+            marks=pytest.mark.slow,
+        ),
         ("clBuildProgram crash", "clBuildProgram", "SIGSEGV", 3),
         ("clReleaseKernel abort", "clReleaseKernel", "SIGABRT", 3),
     ],
@@ -126,6 +140,7 @@ def test_live_commands_probe_when_they_need_to(tmp_path):
 BROKEN_COMPILER = DRIVERS["pocl"] | {"POCL_EXTRA_BUILD_FLAGS": "-Dget_global_id=@"}
 
 
+@pytest.mark.slow
 def test_a_failed_probe_fails_the_health_check():
     result = validated(
         run("check", "--deep", "-f", "json", env=BROKEN_COMPILER, code=1).json, "check"
@@ -133,11 +148,103 @@ def test_a_failed_probe_fails_the_health_check():
     assert result["problems"][0]["property"] == "probe_kernel"
 
 
+@pytest.mark.slow
 def test_a_probe_that_fails_on_its_first_run_is_a_warning(tmp_path):
     result = diff(tmp_path, run(env=DRIVERS["pocl"]).json, probed(BROKEN_COMPILER), code=0)
     assert ("probe-failed", "probe_kernel") in found(result, "warning")
 
 
+@pytest.mark.slow
 def test_a_failed_build_is_reproducible():
     first, second = (probed(BROKEN_COMPILER, "--reproducible") for _ in range(2))
     assert first == second and statuses(first)[0] == "failed"
+
+
+@pytest.fixture
+def user(tmp_path):
+    """The variables of a user whose folders are all in one."""
+    folders = {"HOME": "home", "XDG_CACHE_HOME": "home/.cache", "TMPDIR": "tmp"}
+    for folder in folders.values():
+        (tmp_path / "user" / folder).mkdir(parents=True)
+    return {name: str(tmp_path / "user" / folder) for name, folder in folders.items()}
+
+
+def files_of_user(tmp_path):
+    return {path: path.is_file() and path.read_bytes() for path in (tmp_path / "user").rglob("*")}
+
+
+@pytest.mark.slow
+def test_a_broken_linker_is_seen_whatever_pocl_has_cached(tmp_path, user):
+    env = DRIVERS["pocl"] | user | {"POCL_KERNEL_CACHE": "1"}
+    before = files_of_user(tmp_path)
+    report = probed(env)
+    assert statuses(report)[0] == "passed"
+    assert (
+        report["host"]["environment"]
+        == run(env=env | {"XDG_CACHE_HOME": str(tmp_path)}).json["host"]["environment"]
+    )
+    linker = save(tmp_path, "#!/bin/sh\nexit 1\n", "bin/ld")
+    linker.chmod(0o755)
+    env |= {"PATH": f"{linker.parent}:{os.environ['PATH']}", "COMPILER_PATH": str(linker.parent)}
+    assert "probe_kernel" in run("doctor", "--deep", "--together", env=env, code=1).out
+    assert files_of_user(tmp_path) == before
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "variables",
+    [
+        {"XDG_CACHE_HOME": "/dev/null/x", "HOME": "/dev/null"},
+        {"POCL_CACHE_DIR": "/dev/null/x"},
+        {"XDG_CACHE_HOME": "dangling"},
+        {"XDG_CACHE_HOME": "blocked"},
+    ],
+)
+def test_a_cache_folder_that_applications_cannot_use_still_fails(tmp_path, variables):
+    (tmp_path / "dangling").symlink_to("nowhere/cache")
+    save(tmp_path, "a file", "blocked/pocl/kcache")
+    run("check", "--deep", env=DRIVERS["pocl"] | variables, cwd=tmp_path, code=1)
+
+
+def test_no_folder_is_needed_to_probe(tmp_path):
+    nowhere = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "TMPDIR"], "/dev/null/x")
+    assert statuses(probed(mock.install(tmp_path) | nowhere))[0] == "passed"
+
+
+@pytest.mark.parametrize(
+    "fault, code",
+    [("idle", 0), ("crash", 3), pytest.param("hang", 3, marks=pytest.mark.slow)],
+)
+def test_what_an_unknown_driver_writes_is_removed(tmp_path, user, fault, code):
+    before = files_of_user(tmp_path)
+    for name in "first", "second":
+        env = mock.install(tmp_path, name, "source litter")
+    mock.install(tmp_path, "third", "source litter", f"clBuildProgram {fault}")
+    assert probed(env | user, "--timeout", 3, code=code)["together"]["status"] == "ok"
+    assert files_of_user(tmp_path) == before
+
+
+@pytest.mark.parametrize("fault", ["hang", "+hang"], ids=["alone", "together"])
+def test_an_interruption_leaves_no_files(tmp_path, user, fault):
+    before = files_of_user(tmp_path)
+    for name in "first", "second":
+        env = mock.install(tmp_path, name, "source litter", f"clBuildProgram {fault}")
+    mock.install(tmp_path, "third", "load crash")
+    process = subprocess.Popen([PROGRAM, "--deep"], env=environment(env | user))
+
+    def is_building():
+        names = [name for _, _, files in os.walk(user["TMPDIR"]) for name in files]
+        return "litter" in names and (fault == "hang" or "0000.icd" in names)
+
+    assert eventually(is_building)
+    process.terminate()
+    assert process.wait(60) == -signal.SIGTERM
+    assert files_of_user(tmp_path) == before
+
+
+def test_an_unknown_driver_never_gets_the_same_source_twice(tmp_path):
+    env = mock.install(tmp_path, "mock", "source keep")
+    for _ in range(2):
+        run("--kernel", "-", stdin="kernel void k() {}", env=env, cwd=tmp_path)
+    sources = (tmp_path / "sources").read_text().split("\f")[:-1]
+    assert len(set(sources)) == len(sources) == 6

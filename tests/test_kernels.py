@@ -1,12 +1,15 @@
 """--kernel: the user's own OpenCL C, built on every device."""
 
 import json
+import os
 import re
+import resource
+import shutil
 
 import pytest
 from support import mock
 from support.fleets import copies, fleet, outliers
-from support.program import DRIVERS, run, validated
+from support.program import DRIVERS, SANITIZED, run, validated
 from support.reports import HOSTILE, devices, diff, found, save
 
 SOURCES = {
@@ -56,6 +59,7 @@ def statuses(report, index=0):
     return [build["status"] for build in builds(report, index)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("driver", DRIVERS)
 def test_real_compilers(driver):
     report = built(DRIVERS[driver], "blur.cl")
@@ -73,6 +77,7 @@ def test_real_compilers(driver):
     )
 
 
+@pytest.mark.slow
 def test_a_kernel_that_breaks_while_the_probe_passes(tmp_path):
     old = built(POCL, "blur.cl", "last.cl")
     broken = POCL | {"POCL_EXTRA_BUILD_FLAGS": "-DBREAK"}
@@ -89,6 +94,7 @@ def test_a_kernel_that_breaks_while_the_probe_passes(tmp_path):
         run(*command, "--kernel", "last.cl", env=broken)
 
 
+@pytest.mark.slow
 def test_doubles_from_clover_to_rusticl(tmp_path):
     old, new = (built(DRIVERS[name], "doubles.cl", "last.cl") for name in ("clover", "rusticl"))
     (finding,) = [
@@ -100,6 +106,7 @@ def test_doubles_from_clover_to_rusticl(tmp_path):
     assert "requires cl_khr_fp64" in finding["cause"]
 
 
+@pytest.mark.slow
 def test_a_change_of_source_or_options_is_said(tmp_path):
     old = built(POCL, "blur.cl")
     by_options = built(POCL, "blur.cl", options=["--build-options", "-DBREAK -cl-mad-enable"])
@@ -111,6 +118,7 @@ def test_a_change_of_source_or_options_is_said(tmp_path):
         )
 
 
+@pytest.mark.slow
 def test_a_kernel_that_goes_without_an_error(tmp_path):
     old = built(POCL, "blur.cl")
     by_driver = built(POCL | {"POCL_EXTRA_BUILD_FLAGS": "-DWITHOUT_CLEAR"}, "blur.cl")
@@ -119,6 +127,7 @@ def test_a_kernel_that_goes_without_an_error(tmp_path):
     assert found(diff(tmp_path, old, by_author, code=0)) == []
 
 
+@pytest.mark.slow
 def test_the_first_error_is_kept_behind_many_warnings(tmp_path):
     warnings = "".join(f"kernel void k{n}() {{ int error = 1.5; }}\n" for n in range(40))
     save(tmp_path, warnings + "kernel void last() { the_culprit; }\n", "long.cl")
@@ -154,7 +163,12 @@ def test_findings_can_be_accepted(tmp_path, fault):
 
 
 @pytest.mark.parametrize(
-    "fault, message", [("crash", "SIGSEGV"), ("exit", "exit"), ("hang", "timed out after 3 s")]
+    "fault, message",
+    [
+        ("crash", "SIGSEGV"),
+        ("exit", "exit"),
+        pytest.param("hang", "timed out after 3 s", marks=pytest.mark.slow),
+    ],
 )
 def test_a_compiler_that_dies_costs_that_one_file(tmp_path, fault, message):
     env = mock.install(tmp_path, "mock", f"fragile {fault} 0", count=2)
@@ -167,6 +181,7 @@ def test_a_compiler_that_dies_costs_that_one_file(tmp_path, fault, message):
     assert report["drivers"][0]["status"] == "ok"
 
 
+@pytest.mark.slow
 def test_what_a_real_compiler_prints_as_it_dies_is_the_log(tmp_path):
     save(tmp_path, "#pragma clang __debug llvm_fatal_error\n", "fatal.cl")
     report = built(POCL, "blur.cl", "fatal.cl", "last.cl")
@@ -209,9 +224,10 @@ def test_fleet_finds_the_host_that_cannot_build(tmp_path):
 def test_a_file_as_windows_saves_it_is_the_same_source(tmp_path, encoding):
     text = "/* größer */\n" + SOURCES["last.cl"]
     save(tmp_path, text, "last.cl")
-    clean = builds(built(POCL, "last.cl"))
+    env = mock.install(tmp_path)
+    clean = builds(built(env, "last.cl"))
     save(tmp_path, text.replace("\n", "\r\n").encode(encoding), "last.cl")
-    assert builds(built(POCL, "last.cl")) == clean
+    assert builds(built(env, "last.cl")) == clean
 
 
 @pytest.mark.parametrize(
@@ -219,6 +235,8 @@ def test_a_file_as_windows_saves_it_is_the_same_source(tmp_path, encoding):
     [
         (given("last.cl", "none.cl"), "none.cl: "),
         (given("."), "directory"),
+        (given("fifo.cl"), "fifo.cl: it is a pipe or a device"),
+        (given("/dev/zero"), "it is a pipe or a device"),
         (given("empty.cl"), "empty.cl: it is empty"),
         (given("program.spv"), "program.spv"),
         (given(*(f"{n}.cl" for n in range(257))), "at most 256 files"),
@@ -228,11 +246,13 @@ def test_a_file_as_windows_saves_it_is_the_same_source(tmp_path, encoding):
 )
 def test_refusals_come_before_any_driver(tmp_path, arguments, message):
     save(tmp_path, "\n", "empty.cl")
+    os.mkfifo("fifo.cl")
     save(tmp_path, b"\x03\x02\x23\x07\x00\x00\x01\x00\x0e\x00\x06\x00", "program.spv")
     result = run(*arguments, env=mock.install(tmp_path, "mock", "load print"), code=2)
     assert message in result.err and "chatter" not in result.err and result.out == ""
 
 
+@pytest.mark.slow
 def test_private_and_passing_words_can_be_left_out(tmp_path):
     env = mock.install(tmp_path, "mock", "fragile error") | {"HOME": "/home/someone"}
     assert "someone" in str(builds(built(env, "fragile.cl")))
@@ -265,6 +285,7 @@ def test_a_file_that_could_not_be_tried_fails_a_check(tmp_path, faults, answers,
         assert cause in run(*command, "--kernel", "last.cl", env=env, code=1).out
 
 
+@pytest.mark.slow
 def test_the_cause_of_a_link_error_names_the_symbol(tmp_path):
     save(tmp_path, "int absent(void);\nkernel void k(global int *x) { *x = absent(); }", "link.cl")
     result = run("check", "--kernel", "link.cl", "-f", "json", env=POCL, code=1).json
@@ -326,3 +347,232 @@ def test_history_follows_each_file(tmp_path, nights, message, lasts):
     (event,) = [each for each in events if message in each["message"]]
     assert event["severity"] == "regression"
     assert ("still so" in run("history", "nights", code=(0, 1)).out) == lasts
+
+
+@pytest.mark.slow
+def test_a_header_that_breaks_is_seen_whatever_mesa_has_cached(tmp_path):
+    cache = tmp_path / "cache"
+    cache.mkdir()
+    env = DRIVERS["rusticl"] | {
+        "MESA_SHADER_CACHE_DIR": str(cache),
+        "MESA_SHADER_CACHE_DISABLE": "false",
+    }
+    save(tmp_path, '#include "a.h"\n' + SOURCES["last.cl"], "last.cl")
+    save(tmp_path, "\n", "a.h")
+    old = built(env, "last.cl")
+    save(tmp_path, "#error broken\n", "a.h")
+    (finding,) = diff(tmp_path, old, built(env, "last.cl"), code=1)["findings"]
+    assert finding["message"] == "last.cl no longer builds; its source or options changed too"
+    assert list(cache.iterdir()) == []
+
+
+def build_of(folder, file, options=""):
+    more = [f"--build-options={options}"] if options else []
+    return builds(built(mock.install(folder), file, options=more))[0]
+
+
+@pytest.mark.parametrize(
+    "text, options, header, counts",
+    [
+        ('#include "a.h"', "", "a.h", True),
+        ('#include "a.h"', "", "src/a.h", True),
+        ("#include <a.h>", "-Iinc", "inc/a.h", True),
+        ("#include <a.h>", '-DX -I "my inc"', "my inc/a.h", True),
+        ('#include "lib/outer.h"', "", "lib/inner.h", True),
+        (' /* c */ # inc\\\nlude/**/"a.h" // c', "", "a.h", True),
+        ('constant char s[] = "/*";\n#include "a.h"', "", "a.h", True),
+        ('#define NAME "a.h"\n#include NAME', "", "a.h", True),
+        ("#include NAME", '-DNAME="a.h"', "a.h", True),
+        ("", "-include a.h", "a.h", True),
+        ('// #include "a.h"\n/*\n#include "a.h"\n*/', "", "a.h", False),
+        ('#define NAME "a.h"', "", "a.h", False),
+        ("#include <a.h>", "", "inc/a.h", False),
+    ],
+)
+def test_included_files_are_in_the_digest(tmp_path, text, options, header, counts):
+    save(tmp_path, f"{text}\n{SOURCES['last.cl']}", "src/k.cl")
+    save(tmp_path, '#include "inner.h"\n#include "../lib/outer.h"\n', "lib/outer.h")
+    digests = []
+    for contents in "int a;\n", "int b;\n":
+        save(tmp_path, contents, header)
+        digests.append(build_of(tmp_path, "src/k.cl", options)["digest"])
+    assert (digests[0] != digests[1]) == counts
+
+
+def test_a_header_s_line_ends_and_a_pipe_do_not_count(tmp_path):
+    save(tmp_path, '#include "a.h"\n#include "fifo.h"\n' + SOURCES["last.cl"], "k.cl")
+    save(tmp_path, "int a;\n", "a.h")
+    first = build_of(tmp_path, "k.cl")
+    save(tmp_path, "int a;\r\n".encode("utf-8-sig"), "a.h")
+    os.mkfifo("fifo.h")
+    assert build_of(tmp_path, "k.cl") == first
+
+
+def test_a_file_without_includes_keeps_the_digest_of_format_1_1(tmp_path):
+    build = build_of(tmp_path, "last.cl", "-DX=1")
+    assert build["digest"] == "55865e92dff47406" and "source_digest" not in build
+
+
+def test_a_lost_kernel_is_excused_only_by_a_header_that_is_known_to_have_changed(tmp_path):
+    save(tmp_path, '#include "a.h"\n' + SOURCES["blur.cl"], "blur.cl")
+    save(tmp_path, "int a;\n", "a.h")
+    old = on_mock(tmp_path, "blur.cl")
+    save(tmp_path, "int b;\n", "a.h")
+    new = on_mock(tmp_path, "blur.cl")
+    builds(new)[0]["kernels"].pop()
+    assert found(diff(tmp_path, old, new, code=0)) == []
+    builds(old)[0]["digest"] = builds(old)[0].pop("source_digest")  # as in format 1.1
+    assert found(diff(tmp_path, old, new, code=1)) == [("kernel-failed", "blur.cl:clear")]
+
+
+def caps():
+    resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
+    if not SANITIZED:
+        resource.setrlimit(resource.RLIMIT_AS, (512 << 20, 512 << 20))
+
+
+def refusal(folder, *files):
+    env = mock.install(folder, "mock", "load print")
+    result = run(*given(*files), env=env, code=2, preexec_fn=caps)
+    assert "chatter" not in result.err
+    return result.err
+
+
+def test_files_and_headers_have_one_limit(tmp_path):
+    files = [f"{n}.cl" for n in range(40)]
+    large = save(tmp_path, "// " + "x" * 60_000_000, "large.h")
+    for file in files:
+        os.link(large, file)
+    save(tmp_path, '#include "large.h"\n', "small.cl")
+    for chosen in files, [files[0], "small.cl"]:
+        assert "together over the limit of 64 MiB" in refusal(tmp_path, *chosen)
+    large.write_text("")
+
+
+def test_the_search_for_headers_has_limits(tmp_path):
+    save(tmp_path, '#include "none.h"\n' * 200_000, "many.cl")
+    assert "limit of 500000 steps" in refusal(tmp_path, "many.cl")
+    for n in range(210):
+        save(tmp_path, f'#include "{n + 1}.h"\n', f"{n}.h")
+    assert "deeper than the limit of 200" in refusal(tmp_path, "0.h")
+
+
+def requiring(size):
+    return f"__attribute__((reqd_work_group_size({size}))) kernel void k(global int *x) {{}}\n"
+
+
+@pytest.mark.slow
+def test_kernels_that_pocl_builds_and_cannot_launch(tmp_path):
+    save(tmp_path, requiring("8192,1,1"), "wide.cl")
+    save(tmp_path, requiring("4096,1,1"), "fits.cl")
+    save(tmp_path, SOURCES["blur.cl"].replace("[64]", "[16 << 20]"), "greedy.cl")
+    files = given("wide.cl", "fits.cl", "greedy.cl")
+    problems = run("check", *files, "-f", "json", env=POCL, code=1).json["problems"]
+    assert [each["item"] for each in problems] == ["greedy.cl", "wide.cl"]
+    assert problems[0]["cause"].startswith("kernel blur needs 67108864 bytes of local memory")
+    assert problems[1]["cause"].endswith("8192 x 1 x 1, and max_work_group_size is 4096")
+
+
+AMD = {
+    mock.EXTENSIONS: b"cl_amd_device_attribute_query\0",
+    0x1004: mock.u64(256),
+    0x4031: mock.u64(1024),
+}
+
+
+@pytest.mark.parametrize(
+    "source, device, cause",
+    [
+        (requiring("32,32,1"), {}, None),
+        (requiring("32,32,2"), {}, "32 x 32 x 2, and max_work_group_size is 1024"),
+        (requiring("1,1,128"), {}, "max_work_item_sizes allows 64 in dimension 2"),
+        (requiring("1024,1,1"), AMD, None),
+        (requiring("1024,2,1"), AMD, "max_work_group_size_amd is 1024"),
+        ("kernel void k() { local char[49156]; }", {}, None),
+        ("kernel void k() { local char[49152]; }", AMD, None),
+        ("kernel void k() { local char[49156]; }", AMD, "local_mem_size is 49152"),
+        ("kernel void k() { local char[65536]; }", {}, "needs 65536 bytes of local memory"),
+    ],
+)
+def test_launch_limits_in_every_command(tmp_path, source, device, cause):
+    env = mock.install(tmp_path, device=device)
+    save(tmp_path, "kernel void k() {}", "k.cl")
+    old = save(tmp_path, built(env, "k.cl"))
+    save(tmp_path, source, "k.cl")
+    report = built(env, "k.cl")
+    assert statuses(report) == ["failed" if cause else "passed"]
+    for command in (["check"], ["doctor"], ["diff", old]) if cause else []:
+        text = " ".join(run(*command, save(tmp_path, report), code=1).out.split())
+        assert "k.cl builds, but cannot be launched" in text
+        assert "kernel k " in text and cause in text
+
+
+def test_too_much_local_memory_in_a_report_of_format_1_1(tmp_path):
+    report = on_mock(tmp_path, "last.cl")
+    builds(report)[0]["kernels"][0]["kernel_local_mem_size"]["value"] = 64 << 20
+    assert "cannot be launched" in run("check", save(tmp_path, report), code=1).out
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "driver, variable",
+    [("pocl", None), ("pocl", "POCL_EXTRA_BUILD_FLAGS"), ("oclgrind", "OCLGRIND_BUILD_OPTIONS")],
+)
+def test_a_secret_that_a_compiler_echoes_is_in_no_log(tmp_path, driver, variable):
+    flags = "-DAPI_TOKEN=tok_XYZ -D KEY=9zq7w-hunter2 -DREAL=float"
+    save(tmp_path, "kernel void k(global REAL *x) { *x = API_TOKEN; *x = KEY; no_name; }", "k.cl")
+    report = (
+        built(DRIVERS[driver] | {variable: flags}, "k.cl")
+        if variable
+        else built(DRIVERS[driver], "k.cl", options=["--build-options", flags])
+    )
+    assert "undeclared identifier '(removed)'" in builds(report)[0]["log"]
+    del report["host"]
+    assert not re.search("XYZ|zq7w|hunter2", json.dumps(report))
+
+
+@pytest.mark.parametrize("more", [[], ["--anonymous"]])
+def test_a_secret_that_a_dying_compiler_prints_is_in_no_report(tmp_path, more):
+    env = mock.install(tmp_path, "mock", "options echo", "fragile crash")
+    harmless = "-DN=65536 -DREAL=double4 -cl-std=CL2.0 -cl-mad-enable -I include"
+    options = f"{harmless} -DA=tok_XYZ --key=k.XYZ '-DB=\"my XYZ\"' -xXYZ9"
+    result = run(*given("fragile.cl"), "--build-options", options, *more, env=env)
+    assert "XYZ" not in result.out + result.err
+    assert more or harmless in builds(result.json)[0]["log"]
+
+
+def test_what_a_driver_prints_of_its_variable_is_hidden(tmp_path):
+    env = mock.install(tmp_path, "mock", "load say") | {
+        "AMD_OCL_BUILD_OPTIONS_APPEND": "-DA=tok_XYZ",
+        "MOCK_DRIVER_SAYS": "using -DA=tok_XYZ",
+    }
+    assert run(env=env).json["drivers"][0]["messages"] == ["using -DA=(removed)"]
+
+
+@pytest.mark.parametrize("command", ["check", "doctor", "diff"])
+def test_a_saved_report_is_judged_by_its_build_of_the_same_source(tmp_path, command):
+    env = mock.install(tmp_path, "mock", "fragile error")
+    save(tmp_path, '#include "a.h"\n' + SOURCES["last.cl"], "k.cl")
+    save(tmp_path, "int a;\n", "a.h")
+    old = save(tmp_path, built(env, "k.cl"))
+
+    def judge(report, *options, code):
+        result = run(
+            command, *[old][: command == "diff"], report, *options, "-f", "json", code=code
+        )
+        assert result.err == ""
+        return "not-recorded" in [gap["kind"] for gap in validated(result.json, command)["gaps"]]
+
+    assert not judge(old, "--kernel", "k.cl", "--deep", code=0)
+    assert not judge(old, "--kernel", shutil.copy("k.cl", "renamed.cl"), code=0)
+    assert judge(old, *given("k.cl", "fragile.cl"), code=3)
+    assert judge(old, "--kernel", "k.cl", "--build-options=-DX", code=3)
+    assert judge(old, "--measure", code=3)
+    assert judge(save(tmp_path, run(env=env).json), "--deep", code=3)
+    save(tmp_path, "int b;\n", "a.h")
+    assert judge(old, "--kernel", "k.cl", code=3)
+    save(tmp_path, SOURCES["fragile.cl"], "k.cl")
+    assert not judge(save(tmp_path, built(env, "k.cl")), "--kernel", "k.cl", code=1)
+    assert (
+        "none.cl" in run(command, *[old][: command == "diff"], old, "--kernel=none.cl", code=2).err
+    )

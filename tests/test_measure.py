@@ -1,4 +1,4 @@
-"""--measure. Every figure that is asserted comes from the mock's own clock."""
+"""--measure. Every figure comes from the mock, which runs the host's clock too."""
 
 import copy
 import csv
@@ -12,7 +12,7 @@ import pytest
 from support import mock
 from support.databases import SQLite
 from support.fleets import copies, fleet, gaps, outliers
-from support.program import DRIVERS, PROGRAM, environment, run, validated
+from support.program import BUILD, DRIVERS, PROGRAM, environment, run, validated
 from support.reports import GIB, devices, diff, found, properties, save
 
 MOCK_FIGURES = {
@@ -25,10 +25,14 @@ MOCK_FIGURES = {
 HALVED = [("speed-reduced", key) for key in list(MOCK_FIGURES)[:3]]
 # Less to fill and to check.
 SMALL = {mock.GLOBAL_MEMORY: mock.u64(2 * GIB), mock.MAX_ALLOC: mock.u64(GIB)}
+CLOCK = {
+    "LD_PRELOAD": str(BUILD / "tests/libmock-clock.so"),
+    "ASAN_OPTIONS": "verify_asan_link_order=0",
+}
 
 
 def install(folder, *faults, count=1, device=None):
-    return mock.install(folder, "mock", *faults, count=count, device=SMALL | (device or {}))
+    return mock.install(folder, "mock", *faults, count=count, device=SMALL | (device or {})) | CLOCK
 
 
 def measured(folder, *faults, options=(), code=0, **more):
@@ -68,6 +72,7 @@ def test_five_figures_within_the_allowance_of_memory_and_the_watchdog(tmp_path, 
     assert figures(report) == MOCK_FIGURES
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("driver", DRIVERS)
 def test_real_drivers_give_the_right_results(driver):
     report = validated(run("--measure", "--timeout", 120, env=DRIVERS[driver]).json)
@@ -77,6 +82,7 @@ def test_real_drivers_give_the_right_results(driver):
     )
 
 
+@pytest.mark.slow
 def test_work_that_a_real_compiler_leaves_out_is_a_failure():
     report = run(
         "--measure", env=DRIVERS["oclgrind"] | {"OCLGRIND_BUILD_OPTIONS": "-Dmad(a,b,c)=(a)"}
@@ -168,6 +174,39 @@ def test_a_clock_that_stands_still_is_not_believed(tmp_path):
     assert figures(report)["measured_transfer_bandwidth"]["value"] < 1e5
 
 
+def values(report):
+    return {key: figure["value"] for key, figure in figures(report).items()}
+
+
+@pytest.mark.parametrize("host", [[], ["host late"], ["host later"]])
+@pytest.mark.parametrize("fault", ["slow", "fast", "skewed"])
+def test_a_clock_with_a_wrong_rate_is_corrected(tmp_path, healthy, fault, host):
+    # The mock's watchdog fails any launch of over 100 ms.
+    report = measured(tmp_path, f"clock {fault}", *host)
+    assert values(report) == pytest.approx(values(healthy), rel=0.01)
+
+
+@pytest.mark.parametrize("fault", ["short", "long"])
+def test_wrong_durations_give_way_to_the_host_s_clock(tmp_path, healthy, fault):
+    got, right = values(measured(tmp_path, f"clock {fault}")), values(healthy)
+    for key in "measured_fp32", "measured_fp64":
+        assert got[key] == pytest.approx(right[key], rel=0.01)
+    # The host also counts the 30 us that it takes to launch and to wake.
+    for key in "measured_memory_bandwidth", "measured_transfer_bandwidth":
+        assert 0.6 * right[key] < got[key] <= right[key]
+    assert got["measured_launch_latency"] == 30
+
+
+@pytest.mark.parametrize("fault", ["host late", "host later", "clock reset"])
+def test_right_event_times_are_not_corrected(tmp_path, fault):
+    assert figures(measured(tmp_path, fault)) == MOCK_FIGURES
+
+
+@pytest.mark.slow
+def test_right_event_times_agree_with_the_real_clock(tmp_path):
+    assert figures(run("--measure", env=mock.install(tmp_path, device=SMALL)).json) == MOCK_FIGURES
+
+
 @pytest.mark.parametrize(
     "fault, step, message, code",
     [
@@ -181,7 +220,13 @@ def test_a_clock_that_stands_still_is_not_believed(tmp_path):
             0,
         ),
         ("allocation error", "clCreateBuffer", "CL_MEM_OBJECT_ALLOCATION_FAILURE", 0),
-        ("echo hang", "clEnqueueNDRangeKernel(echo)", "timed out after 5 s", 3),
+        pytest.param(
+            "echo hang",
+            "clEnqueueNDRangeKernel(echo)",
+            "timed out after 5 s",
+            3,
+            marks=pytest.mark.slow,
+        ),
         ("stream crash", "clEnqueueNDRangeKernel(stream)", "SIGSEGV", 3),
     ],
 )
@@ -217,7 +262,7 @@ def test_probes_that_fail_for_want_of_memory_are_one_finding(tmp_path, healthy):
 
 def test_drivers_are_measured_one_at_a_time_and_a_terminal_shows_it(tmp_path):
     for name in "first", "second":
-        env = mock.install(tmp_path, name, "echo alone", count=2, device=SMALL)
+        env = mock.install(tmp_path, name, "echo alone", count=2, device=SMALL) | CLOCK
     ours, theirs = pty.openpty()
     done = subprocess.run(
         [PROGRAM, "--measure"],

@@ -207,6 +207,8 @@ Check check_report(Arena *arena, const Report *report, Policy *policy)
 
 static const char *why_undecided(Arena *arena, const Check *check)
 {
+    if (check->gaps.of[GAP_NOT_RECORDED].is_there)
+        return gap_table[GAP_NOT_RECORDED].words;
     if (check->missing_label)
         return arena_printf(
             arena, "a group of the policy may ask for more, and the host has no label '%s'",

@@ -19,6 +19,7 @@ typedef struct {
     const char *default_format;
     bool runs_a_program;    /* the operands after the first are its command line */
     bool may_replace_input; /* it checks by itself that nothing is lost */
+    bool judges_recorded;   /* it calls require_recorded */
     /* An ExitCode, except that replay passes on its command's. The arena outlives the call. */
     int (*run)(Arena *arena, const Options *options);
 } Command;

@@ -3,6 +3,7 @@
 #include "cli/deliver.h"
 #include "cli/load.h"
 #include "cli/messages.h"
+#include "cli/recorded.h"
 
 static int run(Arena *arena, const Options *options)
 {
@@ -20,6 +21,8 @@ static int run(Arena *arena, const Options *options)
         say("--label has no effect, since this machine is not collected");
     policy->host = report_host_name(report);
     Check check = check_report(arena, report, policy);
+    if (path && !require_recorded(arena, options, report, policy, &check.gaps, &check.verdict))
+        return EXIT_TROUBLE;
     Summary summary = check_summary(arena, &check, policy, report_title(arena, path));
     return deliver(options,
                    (Product){.document = check_document(arena, &check), .summary = &summary},
@@ -53,5 +56,6 @@ const Command check_command = {
                OPTION(LABEL),
     .offer = {.document = true, .summary = true},
     .default_format = "text",
+    .judges_recorded = true,
     .run = run,
 };

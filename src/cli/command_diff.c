@@ -3,6 +3,7 @@
 #include "cli/load.h"
 #include "cli/messages.h"
 #include "cli/policy_output.h"
+#include "cli/recorded.h"
 #include "diff/diff_node.h"
 #include "diff/diff_summary.h"
 #include "model/anonymise.h"
@@ -77,7 +78,8 @@ static int run(Arena *arena, const Options *options)
                    EXIT_PASSED) != EXIT_PASSED;
 
     Diff diff = diff_reports(arena, before, after, policy);
-    if (refuse_idle_policy(options, &diff.gaps))
+    if (refuse_idle_policy(options, &diff.gaps) ||
+        (new_path && !require_recorded(arena, options, after, policy, &diff.gaps, &diff.verdict)))
         return EXIT_TROUBLE;
     policy_note_unjudged(arena, policy, &diff.gaps);
     const char *title = arena_printf(arena, "%s -> %s", report_title(arena, old_path),
@@ -105,5 +107,6 @@ const Command diff_command = {
                OPTION(POLICY) | OPTION(FAIL_ON) | OPTION(ALL),
     .offer = {.document = true, .policy = true, .summary = true},
     .default_format = "text",
+    .judges_recorded = true,
     .run = run,
 };

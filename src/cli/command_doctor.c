@@ -1,5 +1,6 @@
 #include "cli/deliver.h"
 #include "cli/load.h"
+#include "cli/recorded.h"
 #include "doctor/doctor_node.h"
 #include "doctor/doctor_summary.h"
 
@@ -13,6 +14,8 @@ static int run(Arena *arena, const Options *options)
         return EXIT_TROUBLE;
     policy->host = report_host_name(report);
     Checkup checkup = doctor_examine(arena, report, policy);
+    if (path && !require_recorded(arena, options, report, policy, &checkup.gaps, &checkup.verdict))
+        return EXIT_TROUBLE;
     Summary summary = doctor_summary(arena, &checkup, policy, report_title(arena, path),
                                      options->given & OPTION(ALL));
     return deliver(
@@ -33,5 +36,6 @@ const Command doctor_command = {
     .options = LIVE_OPTIONS | OPTION(ALSO) | OPTION(POLICY) | OPTION(FAIL_ON) | OPTION(ALL),
     .offer = {.document = true, .summary = true},
     .default_format = "text",
+    .judges_recorded = true,
     .run = run,
 };

@@ -10,6 +10,7 @@
 #include "base/utf8.h"
 #include "cli/messages.h"
 #include "cli/overwriting.h"
+#include "cli/recorded.h"
 #include "os/clock.h"
 #include "os/family.h"
 #include "os/file.h"
@@ -354,8 +355,9 @@ static void mention_idle_options(const Command *command, const Options *options)
 {
     if (options->operands.count <= command->fewest_operands)
         return;
+    uint32_t idle = LIVE_OPTIONS & ~(command->judges_recorded ? RECORDED_OPTIONS : 0U);
     for (OptionId id = 0; id < OPTION_TOTAL; id++)
-        if (options->given & LIVE_OPTIONS & 1U << id)
+        if (options->given & idle & 1U << id)
             say("--%s has no effect, since this machine is not collected", option_specs[id].name);
 }
 

@@ -5,7 +5,7 @@
 #include "base/vector.h"
 #include "collect/kernel_source.h"
 
-/* Says what is wrong with a file that cannot be used. */
+/* `kernels` has the options already. Says what is wrong with a file that cannot be used. */
 bool kernel_files_read(Arena *arena, const Strings *paths, KernelSources *kernels);
 
 #endif

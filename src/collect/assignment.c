@@ -2,6 +2,12 @@
 
 #include <string.h>
 
+bool assignment_bypasses_caches(const Assignment *assignment)
+{
+    return assignment->selection != SELECT_NONE && assignment->task != TASK_ASK &&
+           assignment->task != TASK_MEASURE;
+}
+
 /* Both ends are the same program, so the structure travels as it is. Its strings follow it, and a
  * pointer in it says only whether there is one. */
 
@@ -26,6 +32,8 @@ void assignment_pack(Text *orders, const Assignment *assignment)
     pack(orders, assignment->library);
     pack(orders, assignment->folder);
     pack(orders, assignment->visit.name);
+    for (size_t i = 0; i < CACHE_FOLDER_COUNT; i++)
+        pack(orders, assignment->cache_folders.paths[i]);
     pack(orders, sources->options);
     FOR_EACH (const KernelSource, source, *sources) {
         pack(orders, source->file);
@@ -42,10 +50,12 @@ Assignment assignment_unpack(Arena *arena, const Text *orders)
     unpack(&cursor, &assignment.library);
     unpack(&cursor, &assignment.folder);
     unpack(&cursor, &assignment.visit.name);
+    for (size_t i = 0; i < CACHE_FOLDER_COUNT; i++)
+        unpack(&cursor, &assignment.cache_folders.paths[i]);
     unpack(&cursor, &sources->options);
     KernelSource *items = ARENA_ARRAY(arena, KernelSource, sources->count);
     for (KernelSource *source = items; source < items + sources->count; source++) {
-        *source = (KernelSource){"", ""};
+        *source = (KernelSource){.file = "", .text = ""};
         unpack(&cursor, &source->file);
         unpack(&cursor, &source->text);
     }

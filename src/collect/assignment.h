@@ -5,6 +5,7 @@
 #include <stdbool.h>
 
 #include "base/text.h"
+#include "collect/caches.h"
 #include "collect/kernel_source.h"
 #include "collect/protocol.h"
 
@@ -39,7 +40,11 @@ typedef struct {
     bool resumes; /* an earlier worker got as far as `resume_after`; send only what follows */
     ProbePosition resume_after;
     Visit visit;
+    CacheFolders cache_folders; /* the supervisor fills these in */
 } Assignment;
+
+/* Whether it builds what must really be compiled. The workloads of --measure need not be. */
+bool assignment_bypasses_caches(const Assignment *assignment);
 
 void assignment_pack(Text *orders, const Assignment *assignment);
 

@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "collect/caches.h"
+
 enum { WORK_ITEMS = 256 };
 
 static cl_kernel build_kernel(Trial *trial, const char *type, const char *extension)
@@ -21,7 +23,8 @@ static cl_kernel build_kernel(Trial *trial, const char *type, const char *extens
                                       "    data[i] = (uint)(x * 2 + 1);\n"
                                       "}\n",
                                       pragma, type);
-    if (!trial_open_queue(trial, 0) || !trial_build(trial, source, ""))
+    if (!trial_open_queue(trial, 0) ||
+        !trial_build(trial, caches_make_unique(trial->arena, source), ""))
         return NULL;
     return trial_make_kernel(trial, "probe");
 }

@@ -2,10 +2,12 @@
 
 #include <string.h>
 
+#include "collect/caches.h"
 #include "collect/decode.h"
+#include "model/launch_limits.h"
 #include "model/wire.h"
 
-enum { MOST_NAME_BYTES = 4096 };
+enum { MOST_NAME_BYTES = 4096, MOST_NAMED_KERNELS = 4 };
 
 static uint64_t ask_figure(Trial *trial, cl_kernel kernel, const Property *figure)
 {
@@ -17,7 +19,16 @@ static uint64_t ask_figure(Trial *trial, cl_kernel kernel, const Property *figur
     return decode_answer(trial->arena, figure, &bytes, size)->number;
 }
 
-static bool send_kernel(Trial *trial, cl_kernel kernel)
+static const char *limit_exceeded(Trial *trial, cl_kernel kernel, const BuiltKernel *built)
+{
+    size_t required[WORK_DIMENSIONS] = {0};
+    if (CALL(trial, clGetKernelWorkGroupInfo, kernel, trial->subject->device,
+             CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof required, required, NULL) != CL_SUCCESS)
+        memset(required, 0, sizeof required);
+    return launch_limit_exceeded(trial->arena, trial->answers, built, required);
+}
+
+static bool send_kernel(Trial *trial, cl_kernel kernel, Strings *excesses)
 {
     struct {
         uint64_t figures[KERNEL_FIGURES];
@@ -26,11 +37,31 @@ static bool send_kernel(Trial *trial, cl_kernel kernel)
     if (!SUCCEEDS(trial, clGetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME, MOST_NAME_BYTES,
                   payload.name, NULL))
         return false;
+    BuiltKernel built = {.name = payload.name};
     for (size_t i = 0; i < KERNEL_FIGURES; i++)
-        payload.figures[i] = ask_figure(trial, kernel, &property_table[kernel_figures[i]]);
+        payload.figures[i] = built.figures[i] =
+            ask_figure(trial, kernel, &property_table[kernel_figures[i]]);
     channel_send(trial->channel, RECORD_KERNEL, 0, 0, &payload,
                  sizeof payload.figures + strlen(payload.name));
+    const char *excess = limit_exceeded(trial, kernel, &built);
+    if (excess)
+        strings_add(trial->arena, excesses, excess);
     return true;
+}
+
+/* Some compilers accept a kernel that every launch refuses. */
+static bool all_can_launch(Trial *trial, Strings excesses)
+{
+    if (excesses.count == 0)
+        return true;
+    size_t others = excesses.count - SMALLER(excesses.count, MOST_NAMED_KERNELS);
+    strings_sort_unique(&excesses);
+    excesses.count = SMALLER(excesses.count, MOST_NAMED_KERNELS);
+    if (others)
+        strings_add(trial->arena, &excesses, arena_printf(trial->arena, "and %zu more", others));
+    channel_announce(trial->channel, STEP_LAUNCH_LIMITS, NULL);
+    trial->message = strings_join_with(trial->arena, &excesses, "; ");
+    return false;
 }
 
 /* Some drivers make machine code only here, so a failure is the build's. */
@@ -47,22 +78,24 @@ static bool send_kernels(Trial *trial)
     cl_kernel *kernels = ARENA_ARRAY(trial->arena, cl_kernel, count);
     if (count && !SUCCEEDS(trial, clCreateKernelsInProgram, trial->program, count, kernels, NULL))
         return false;
+    Strings excesses = {0};
     for (cl_uint i = 0; i < count; i++) {
         if (!trial_created(trial, kernels[i]))
             return false;
         *VECTOR_PUSH(trial->arena, trial->kernels) = kernels[i];
-        if (!send_kernel(trial, kernels[i]))
+        if (!send_kernel(trial, kernels[i], &excesses))
             return false;
     }
-    return true;
+    return all_can_launch(trial, excesses);
 }
 
 /* A user wants the warnings of a file that builds, too. */
 static bool build(Trial *trial, const char *text, const char *options)
 {
-    if (!trial_open_context(trial) || !trial_build(trial, text, options))
+    if (!trial_open_context(trial) ||
+        !trial_build(trial, caches_make_unique(trial->arena, text), options))
         return false;
-    trial_fetch_log(trial);
+    trial_fetch_log(trial, options);
     return send_kernels(trial);
 }
 

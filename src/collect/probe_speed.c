@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "collect/event_clock.h"
 #include "collect/workloads.h"
 
 /* In nanoseconds. A lap takes at most twice its goal, far from any watchdog. */
@@ -117,6 +118,11 @@ static bool find_scale(Meter *meter, Workload run, uint32_t *scale)
         Lap lap;
         if (!run(&meter->bench, *scale, &lap))
             return false;
+        bool ignored_events = meter->bench.ignores_events;
+        if (run == run_floats && !event_clock_check_lap(&meter->bench, *scale, &lap))
+            return false;
+        if (meter->bench.ignores_events != ignored_events)
+            return find_scale(meter, run, scale);
         if (lap.is_largest || (was_long && lap.nanoseconds >= goal))
             return true;
         was_long = lap.nanoseconds >= goal;
@@ -159,8 +165,9 @@ static bool measure(Meter *meter, const Figure *figure)
 /* A busy device is left before it is asked for memory that its user may need. */
 static bool measure_all(Meter *meter, Trial *trial, bool with_fp64)
 {
-    if (!bench_open(&meter->bench, trial, with_fp64) || !starts_idle(meter) ||
-        !bench_stock(&meter->bench) || (!meter->bench.is_cpu && !warm_up(meter)))
+    if (!bench_open(&meter->bench, trial, with_fp64) || !event_clock_calibrate(&meter->bench) ||
+        !starts_idle(meter) || !bench_stock(&meter->bench) ||
+        (!meter->bench.is_cpu && !warm_up(meter)))
         return false;
     for (size_t i = 0; i < COUNT_OF(figures); i++)
         if ((with_fp64 || figures[i].id != DEEP_measured_fp64) && !measure(meter, &figures[i]))

@@ -5,9 +5,11 @@
 
 #include "base/str.h"
 #include "base/utf8.h"
+#include "collect/compiler_options.h"
 #include "collect/worker.h"
 #include "os/child.h"
 #include "os/clock.h"
+#include "os/scratch.h"
 #include "os/watch.h"
 
 enum {
@@ -167,6 +169,8 @@ Supervisor *supervise_begin(Arena *arena, Job *jobs, size_t count, uint32_t time
     for (size_t i = 0; i < count; i++) {
         transcript_init(&jobs[i].transcript, arena);
         supervisor->runs[i] = (Run){.job = &jobs[i], .child = &children[i]};
+        if (assignment_bypasses_caches(&jobs[i].assignment))
+            jobs[i].assignment.cache_folders = caches_make_folders(arena, &jobs[i].scratch);
         if (!supervisor->start_failure)
             start(supervisor, &supervisor->runs[i]);
     }
@@ -182,7 +186,12 @@ bool supervise_finish(Supervisor *supervisor, Error *error)
             if (run->child->id)
                 attend(supervisor, run);
     for (Run *run = runs; run < end; run++) {
-        run->job->chatter = utf8_repair(supervisor->arena, run->chatter.data, run->chatter.length);
+        FOR_EACH (const char *, folder, run->job->scratch)
+            scratch_remove(supervisor->arena, *folder);
+        run->job->chatter = compiler_options_hide(
+            supervisor->arena,
+            utf8_repair(supervisor->arena, run->chatter.data, run->chatter.length),
+            run->job->assignment.visit.sources.options);
         run->job->chatter_was_cut = run->chatter.length == MOST_CHATTER_BYTES;
         text_free(&run->chatter);
         transcript_finish(&run->job->transcript);

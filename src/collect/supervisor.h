@@ -9,6 +9,7 @@
 
 typedef struct {
     Assignment assignment;
+    Strings scratch; /* folders that are removed when the job ends, in whatever way */
 
     Transcript transcript;
     const char *chatter; /* the start of what the driver printed */

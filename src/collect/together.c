@@ -78,9 +78,11 @@ bool together_try(Arena *arena, Report *report, uint32_t timeout_ms, Strings *no
                                  "the drivers are not tried in one process: no folder for "
                                  "those that work can be written: %s",
                                  strerror(errno)));
-    bool has_run = is_ready && supervise(arena, &job, 1, timeout_ms, error);
-    if (folder)
+    if (folder && is_ready)
+        strings_add(arena, &job.scratch, folder);
+    else if (folder)
         scratch_remove(arena, folder);
+    bool has_run = is_ready && supervise(arena, &job, 1, timeout_ms, error);
     if (has_run)
         record(arena, report, &job, notices);
     return has_run || !is_ready;

@@ -4,6 +4,7 @@
 
 #include "base/bounds.h"
 #include "base/str.h"
+#include "collect/compiler_options.h"
 
 enum { LOG_EXCERPT = 1024 };
 
@@ -52,14 +53,14 @@ static const char *excerpt_of(Arena *arena, const char *log)
 }
 
 /* This call is not announced, so that the step that failed stays the build. */
-void trial_fetch_log(Trial *trial)
+void trial_fetch_log(Trial *trial, const char *options)
 {
     Text room = {0};
     char *log = memset(text_reserve(&room, MAX_ANSWER_BYTES + 1), 0, MAX_ANSWER_BYTES + 1);
     if (trial->subject->cl->clGetProgramBuildInfo(trial->program, trial->subject->device,
                                                   CL_PROGRAM_BUILD_LOG, MAX_ANSWER_BYTES, log,
                                                   NULL) == CL_SUCCESS)
-        trial->log = excerpt_of(trial->arena, log);
+        trial->log = excerpt_of(trial->arena, compiler_options_hide(trial->arena, log, options));
     text_free(&room);
 }
 
@@ -72,7 +73,7 @@ bool trial_build(Trial *trial, const char *source, const char *options)
     bool has_built = SUCCEEDS(trial, clBuildProgram, trial->program, 1, &trial->subject->device,
                               options, NULL, NULL);
     if (!has_built)
-        trial_fetch_log(trial);
+        trial_fetch_log(trial, options);
     return has_built;
 }
 

@@ -38,7 +38,7 @@ cl_kernel trial_make_kernel(Trial *trial, const char *name);
 cl_mem trial_make_buffer(Trial *trial, cl_mem_flags flags, size_t size, void *contents);
 
 /* A build that fails has its log already. */
-void trial_fetch_log(Trial *trial);
+void trial_fetch_log(Trial *trial, const char *options);
 
 /* Sends the outcome and releases all but the context, ready for the next probe. */
 void trial_conclude(Trial *trial, ProbeStatus status);

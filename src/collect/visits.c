@@ -2,11 +2,9 @@
 
 #include <inttypes.h>
 
-#include "base/hash.h"
 #include "base/str.h"
 #include "collect/messages.h"
 #include "collect/probes.h"
-#include "format/report_node.h"
 #include "model/identity.h"
 
 typedef struct {
@@ -104,8 +102,8 @@ static bool build(Visitor *visitor)
     const KernelSource *source = all->items;
     FOR_EACH (Build, each, builds) {
         each->file = source->file;
-        each->digest =
-            fingerprint_format(arena, hash_string(hash_string(0, source->text), all->options));
+        each->digest = source->digest;
+        each->source_digest = source->source_digest;
         if (each->status != PROBE_PASSED)
             each->kernels.count = 0;
         source++;

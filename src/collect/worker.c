@@ -166,6 +166,10 @@ static bool decides_gates_or_probes(PropertyId id)
                                           DEVICE_image_support,
                                           DEVICE_luid_valid,
                                           DEVICE_max_compute_units,
+                                          DEVICE_max_work_group_size,
+                                          DEVICE_max_work_group_size_amd,
+                                          DEVICE_max_work_item_sizes,
+                                          DEVICE_local_mem_size,
                                           DEVICE_global_mem_size,
                                           DEVICE_max_mem_alloc_size,
                                           DEVICE_preferred_vector_width_float,
@@ -343,6 +347,8 @@ void worker_run(const Text *orders, int records)
     const Assignment *assignment = worker.assignment = &unpacked;
     Error error;
     select_drivers(assignment);
+    if (assignment_bypasses_caches(assignment))
+        caches_bypass(&assignment->cache_folders);
     channel_announce(&worker.channel, "dlopen", os_family.loader);
     if (!process_can_open(DESCRIPTORS_NEEDED))
         channel_send_text(&worker.channel, RECORD_OBSTACLE, 0,

@@ -81,7 +81,8 @@ static bool make_results(Bench *bench, size_t items)
 bool bench_open(Bench *bench, Trial *trial, bool with_fp64)
 {
     bool is_cpu = answers_are_of_cpu(trial->answers);
-    *bench = (Bench){.trial = trial, .is_cpu = is_cpu, .group_size = is_cpu ? 1 : GPU_GROUP_SIZE};
+    *bench = (Bench){
+        .trial = trial, .is_cpu = is_cpu, .tick = 1, .group_size = is_cpu ? 1 : GPU_GROUP_SIZE};
     if (!trial_open_queue(trial, CL_QUEUE_PROFILING_ENABLE) ||
         !trial_build(trial, source_for(bench, with_fp64), ""))
         return false;
@@ -143,20 +144,23 @@ void bench_close(const Bench *bench)
 
 /* Waits for a command, and times it from `since` to its end. Nothing is announced, since that would
  * delay it. Where the times of events stand still, as in early rusticl, the host's clock stands in.
- */
+ * A command cannot have taken longer than the host saw it take. */
 static bool await(Bench *bench, cl_event event, cl_profiling_info since, int64_t queued, Lap *lap)
 {
     Trial *trial = bench->trial;
     const OpenCL *cl = trial->subject->cl;
     cl_ulong start = 0, end = 0;
+    lap->queued = queued;
+    lap->wait_began = monotonic_ns();
     bool has_ended = trial_succeeded(trial, cl->clWaitForEvents(1, &event));
-    lap->nanoseconds = (double)LARGER(monotonic_ns() - queued, 1);
+    lap->wait_ended = monotonic_ns();
+    lap->nanoseconds = (double)LARGER(lap->wait_ended - queued, 1);
     if (cl->clGetEventProfilingInfo(event, since, sizeof start, &start, NULL) == CL_SUCCESS &&
         cl->clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL) ==
             CL_SUCCESS &&
-        start && end > start && end != bench->last_end)
-        lap->nanoseconds = (double)(end - start);
-    bench->last_end = end;
+        start && end > start && end != bench->last_end && !bench->ignores_events)
+        lap->nanoseconds = SMALLER(lap->nanoseconds, (double)(end - start) * bench->tick);
+    bench->last_end = lap->event_end = end;
     cl->clReleaseEvent(event);
     return has_ended;
 }

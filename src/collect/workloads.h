@@ -24,7 +24,9 @@ typedef struct {
     size_t pinned_words;
     size_t filled_groups;
     cl_ulong last_end;
-    uint32_t stamp; /* new for each launch, so that an old result is a wrong one */
+    double tick;         /* the nanoseconds that one unit of an event's time really takes */
+    bool ignores_events; /* their durations were found to be wrong */
+    uint32_t stamp;      /* new for each launch, so that an old result is a wrong one */
 } Bench;
 
 /* One run of a workload. */
@@ -32,6 +34,9 @@ typedef struct {
     double amount;      /* operations or bytes */
     double nanoseconds; /* on the device; for a ping, with the wait before it */
     bool is_largest;    /* a greater scale would change nothing */
+    /* By the host's clock: before it was queued, and around the wait for it. */
+    int64_t queued, wait_began, wait_ended;
+    cl_ulong event_end; /* as the driver gave it, or 0 */
 } Lap;
 
 /* The work grows in proportion to `scale`, which starts at 1. */

@@ -26,9 +26,10 @@ static void add_failure(const Rebuild *rebuild, bool built_before)
 {
     const Comparison *comparison = rebuild->comparison;
     const Build *build = rebuild->after;
-    const char *verb = built_before ? comparison_words(comparison, "no longer builds",
-                                                       "does not build, unlike on its peers")
-                                    : "does not build";
+    const char *verb = is_over_launch_limit(build) ? "builds, but cannot be launched"
+                       : built_before ? comparison_words(comparison, "no longer builds",
+                                                         "does not build, unlike on its peers")
+                                      : "does not build";
     Finding *finding = add(rebuild, DEEP_user_kernels, RULE_KERNEL_FAILED, build->file,
                            arena_printf(comparison->arena, "%s %s", build->file, verb));
     explain_failed_build(comparison->arena, finding, build);
@@ -73,7 +74,7 @@ static void compare_build(Comparison *comparison, const Build *before, const Bui
 {
     Arena *arena = comparison->arena;
     ProbeStatus was = before ? before->status : PROBE_SKIPPED;
-    bool is_other_source = before && !str_equal(before->digest, after->digest);
+    bool is_other_source = before && build_source_differs(before, after);
     Rebuild rebuild = {comparison, before, after,
                        is_other_source
                            ? comparison_words(comparison, "; its source or options changed too",
@@ -85,7 +86,10 @@ static void compare_build(Comparison *comparison, const Build *before, const Bui
         add(&rebuild, DEEP_user_kernels, RULE_PROBE_PASSED, after->file,
             arena_printf(
                 arena, "%s %s", after->file,
-                comparison_words(comparison, "builds now", "builds, unlike on its peers")));
+                is_over_launch_limit(before)
+                    ? comparison_words(comparison, "can be launched now",
+                                       "can be launched, unlike on its peers")
+                    : comparison_words(comparison, "builds now", "builds, unlike on its peers")));
     else if (after->status == PROBE_PASSED && was == PROBE_PASSED)
         compare_kernels(&rebuild);
 }

@@ -4,6 +4,7 @@
 
 #include "base/str.h"
 #include "model/display.h"
+#include "model/launch_limits.h"
 #include "os/search.h"
 
 #define OUT_OF_MEMORY                                                                              \
@@ -115,8 +116,19 @@ bool failed_for_memory(const Value *outcome)
     return outcome->code >= OUT_OF_HOST_MEMORY && outcome->code <= ALLOCATION_FAILURE;
 }
 
+bool is_over_launch_limit(const Build *build)
+{
+    return str_equal(build->step, STEP_LAUNCH_LIMITS);
+}
+
 void explain_failed_build(Arena *arena, Finding *finding, const Build *build)
 {
+    if (is_over_launch_limit(build)) {
+        finding->cause = build->message;
+        finding->remedy =
+            "Make the kernel fit, or leave the device out, with 'devices' in a policy.";
+        return;
+    }
     const char *gist = build_log_gist(arena, build->log),
                *message = str_or(build->message, "no cause is recorded");
     Value outcome = build_outcome(build);
@@ -160,14 +172,30 @@ void explain_failed_probe(Arena *arena, Finding *finding, const Value *outcome)
 Finding *add_failed_build(Arena *arena, Findings *findings, const Listing *listing,
                           const Build *build)
 {
-    Finding *finding =
-        findings_add(arena, findings, RULE_KERNEL_FAILED, "%s does not build on %s [%s]",
-                     build->file, device_name(listing->device), platform_name(listing->platform));
+    Finding *finding = findings_add(
+        arena, findings, RULE_KERNEL_FAILED, "%s %s on %s [%s]", build->file,
+        is_over_launch_limit(build) ? "builds, but cannot be launched" : "does not build",
+        device_name(listing->device), platform_name(listing->platform));
     finding->property = &property_table[DEEP_user_kernels];
     finding->item = build->file;
     finding_set_device(arena, finding, listing);
     explain_failed_build(arena, finding, build);
     return finding;
+}
+
+/* A report of format 1.1 has a build as passed whose kernel needs too much local memory. */
+static void check_build(Arena *arena, Findings *findings, const Listing *listing, Build build)
+{
+    FOR_EACH (const BuiltKernel, kernel, build.kernels) {
+        const char *excess = launch_limit_exceeded(arena, &listing->device->answers, kernel,
+                                                   (size_t[WORK_DIMENSIONS]){0});
+        if (excess && build.status == PROBE_PASSED)
+            build_set_outcome(
+                &build,
+                &(Value){.number = PROBE_FAILED, .text = excess, .step = STEP_LAUNCH_LIMITS});
+    }
+    if (build.status != PROBE_PASSED)
+        add_failed_build(arena, findings, listing, &build);
 }
 
 void find_failed_probes(Arena *arena, Findings *findings, const Listing *listing)
@@ -195,8 +223,7 @@ void find_failed_probes(Arena *arena, Findings *findings, const Listing *listing
     /* A failed first probe is itself the finding for the files that it made be skipped. */
     if (answers_number(answers, DEEP_probe_kernel, PROBE_PASSED) != PROBE_FAILED)
         FOR_EACH (const Build, build, *builds)
-            if (build->status != PROBE_PASSED)
-                add_failed_build(arena, findings, listing, build);
+            check_build(arena, findings, listing, *build);
 }
 
 /* What LLVM says when two copies of it meet in one process, or NULL. */

@@ -9,6 +9,7 @@ const char *unknown_cause(Arena *arena, const Driver *driver);
 
 bool failed_for_memory(const Value *outcome);
 void explain_failed_probe(Arena *arena, Finding *finding, const Value *outcome);
+bool is_over_launch_limit(const Build *build);
 void explain_failed_build(Arena *arena, Finding *finding, const Build *build);
 Finding *add_failed_build(Arena *arena, Findings *findings, const Listing *listing,
                           const Build *build);

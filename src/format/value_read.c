@@ -240,11 +240,14 @@ static bool read_build(Reader *reader, const Node *node, Build *build)
     Value outcome = {0};
     if (!shape_require(node, "file", &file, error) || !shape_string(file, &build->file, error) ||
         !shape_require(node, "digest", &digest, error) ||
-        !shape_string(digest, &build->digest, error) || !read_outcome(node, &outcome, error) ||
+        !shape_string(digest, &build->digest, error) ||
+        !shape_string(node_get(node, "source_digest"), &build->source_digest, error) ||
+        !read_outcome(node, &outcome, error) ||
         !expect_list(node_get(node, "kernels"), MOST_KERNELS, error))
         return false;
     build_set_outcome(build, &outcome);
-    note_newer_members(reader, node, KEYS("file", "digest", "kernels", OUTCOME_KEYS));
+    note_newer_members(reader, node,
+                       KEYS("file", "digest", "source_digest", "kernels", OUTCOME_KEYS));
     FOR_EACH_CHILD (kernel, node_get(node, "kernels"))
         if (!read_kernel(reader, kernel, VECTOR_PUSH(reader->arena, build->kernels)))
             return false;

@@ -93,6 +93,7 @@ static void write_builds(Node *list, const Builds *builds)
         Value outcome = build_outcome(build);
         node_add_string(node, "file", build->file);
         node_add_string(node, "digest", build->digest);
+        node_add_string(node, "source_digest", build->source_digest);
         write_probe(node, &outcome);
         Node *kernels = node_add(node, "kernels", NODE_LIST);
         FOR_EACH (const BuiltKernel, kernel, build->kernels) {

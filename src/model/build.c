@@ -25,6 +25,7 @@ static Build build_copy(Arena *arena, const Build *build)
                   .code = build->code,
                   .file = arena_string(arena, build->file),
                   .digest = arena_string(arena, build->digest),
+                  .source_digest = arena_string(arena, build->source_digest),
                   .step = arena_string(arena, build->step),
                   .message = arena_string(arena, build->message),
                   .log = arena_string(arena, build->log)};
@@ -60,6 +61,7 @@ uint64_t builds_hash(const Builds *builds, bool core_only)
         if (!core_only) {
             hash = hash_string(hash_number(hash, (uint32_t)build->code), build->step);
             hash = hash_string(hash_string(hash, build->message), build->log);
+            hash = build->source_digest ? hash_string(hash, build->source_digest) : hash;
         }
     }
     return hash;
@@ -86,6 +88,14 @@ const Build *builds_find(const Builds *builds, const char *file, const Builds *r
         }
     }
     return count == 1 ? found : NULL;
+}
+
+bool build_source_differs(const Build *one, const Build *other)
+{
+    if (one->source_digest && other->source_digest)
+        return !str_equal(one->digest, other->digest);
+    return !str_equal(str_or(one->source_digest, one->digest),
+                      str_or(other->source_digest, other->digest));
 }
 
 const BuiltKernel *build_find_kernel(const Build *build, const char *name)

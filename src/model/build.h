@@ -19,7 +19,10 @@ typedef struct {
 
 typedef struct {
     const char *file;   /* as it was given */
-    const char *digest; /* of the source and the options */
+    const char *digest; /* of the source, the options and the included files */
+    /* Without the included files, which is what `digest` is in format 1.1. It is NULL there, and
+     * for a source that includes nothing. */
+    const char *source_digest;
     ProbeStatus status;
     int32_t code;
     const char *step, *message, *log;
@@ -37,6 +40,8 @@ const Build *builds_find_path(const Builds *builds, const char *file); /* or NUL
 /* The build of this file or else, since jobs run in different folders, of the only one of its name
  * that `rivals` does not have too. NULL if there is none. */
 const Build *builds_find(const Builds *builds, const char *file, const Builds *rivals);
+/* Included files count only where both digests cover them. */
+bool build_source_differs(const Build *one, const Build *other);
 const BuiltKernel *build_find_kernel(const Build *build, const char *name);
 
 /* Where the first line that tells of an error starts, or else the first of all. */

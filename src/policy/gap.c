@@ -38,6 +38,8 @@ const GapRow gap_table[GAP_KIND_COUNT] = {
                           EFFECT_CANNOT_TELL, false},
     [GAP_DUMP_CUT] = {"dump-cut", "the dump is incomplete, so a fault may be hidden",
                       EFFECT_CANNOT_TELL, false},
+    [GAP_NOT_RECORDED] = {"not-recorded", "the report has no record of what an option asks for",
+                          EFFECT_CANNOT_TELL, false},
     [GAP_CARDS_UNKNOWN] =
         {"cards-unknown",
          "the report does not say which cards are on the bus, or whether their nodes open",

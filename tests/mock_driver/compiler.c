@@ -1,6 +1,9 @@
 /* The mock's compiler, which only finds the names of kernels. Faults of a source with the word
  * "double" are at "double", and those of one with "fragile" at "fragile". At "registers", "spill"
- * halves a kernel's work group and gives it private memory. */
+ * halves a kernel's work group and gives it private memory. At "source", "keep" appends each source
+ * to the file "sources", and "litter" leaves a file in XDG_CACHE_HOME and in TMPDIR. At "options",
+ * "echo" prints them. A source's first reqd_work_group_size and "local char[N]" are those of all
+ * its kernels. */
 #include "mock.h"
 
 #include <stdio.h>
@@ -22,6 +25,17 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
     return (cl_program)program;
 }
 
+static void append(const char *folder, const char *name, const char *text)
+{
+    char path[4096];
+    snprintf(path, sizeof path, "%s/%s", folder ? folder : ".", name);
+    FILE *file = fopen(path, "a");
+    if (file) {
+        fprintf(file, "%s\f", text);
+        fclose(file);
+    }
+}
+
 cl_int clBuildProgram(cl_program handle, cl_uint count, const cl_device_id *devices,
                       const char *options, void(CL_CALLBACK *notify)(cl_program, void *),
                       void *data)
@@ -30,6 +44,14 @@ cl_int clBuildProgram(cl_program handle, cl_uint count, const cl_device_id *devi
     const char *where = strstr(program->text, "fragile")  ? "fragile"
                         : strstr(program->text, "double") ? "double"
                                                           : __func__;
+    if (strikes("source", program, "keep"))
+        append(".", "sources", program->text);
+    if (strikes("source", program, "litter")) {
+        append(getenv("XDG_CACHE_HOME"), "litter", "");
+        append(getenv("TMPDIR"), "litter", "");
+    }
+    if (strikes("options", program, "echo"))
+        fprintf(stderr, "options: %s\n", options);
     program->has_failed = strikes(where, program, "error");
     return program->has_failed ? CL_BUILD_PROGRAM_FAILURE : CL_SUCCESS;
 }
@@ -43,12 +65,23 @@ cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_program
     return CL_SUCCESS;
 }
 
+/* Leaves the numbers as they are if the source lacks `start`. */
+static void read_numbers(const char *source, const char *start, size_t *numbers, size_t count)
+{
+    char *at = strstr(source, start);
+    for (size_t i = 0; at && i < count; i++)
+        numbers[i] = strtoul(at + (i ? 1 : strlen(start)), &at, 10);
+}
+
 cl_kernel clCreateKernel(cl_program program, const char *name, cl_int *code)
 {
     Object *kernel = create(__func__, program, code);
     if (kernel) {
         kernel->text = strdup(name);
         kernel->text[strcspn(name, "(")] = '\0';
+        kernel->local_bytes = 4096;
+        read_numbers(((Object *)program)->text, "local char[", &kernel->local_bytes, 1);
+        read_numbers(((Object *)program)->text, "reqd_work_group_size(", kernel->required, 3);
     }
     return (cl_kernel)kernel;
 }
@@ -83,7 +116,9 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
     if (query == CL_KERNEL_PRIVATE_MEM_SIZE)
         *(cl_ulong *)answer = spills ? 96 : 0;
     else if (query == CL_KERNEL_LOCAL_MEM_SIZE)
-        *(cl_ulong *)answer = 4096;
+        *(cl_ulong *)answer = ((Object *)kernel)->local_bytes;
+    else if (query == CL_KERNEL_COMPILE_WORK_GROUP_SIZE)
+        memcpy(answer, ((Object *)kernel)->required, room);
     else if (query == CL_KERNEL_WORK_GROUP_SIZE)
         *(size_t *)answer = spills ? 512 : 1024;
     else

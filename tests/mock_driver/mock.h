@@ -34,6 +34,7 @@ typedef struct Object {
     cl_uint rounds, stamp;  /* its last two */
     cl_uint *words;         /* a buffer's */
     size_t size;
+    size_t local_bytes, required[3]; /* a kernel's */
     cl_ulong queued, started, ended; /* an event's */
 } Object;
 
@@ -51,6 +52,8 @@ int count_devices(void);
 FILE *open_configuration(void);
 void set_variable(const char *name, const char *value);
 void misbehave_through_system(const char *what);
+cl_ulong host_time(void); /* in nanoseconds */
+void wait_until(cl_ulong time);
 
 /* Does at once what crashes, hangs or prints. Returns any other kind for the caller, or "". */
 const char *strike(const char *where, int device);
@@ -59,7 +62,7 @@ bool strikes(const char *where, const void *handle, const char *what);
 /* A new object on the parent's device, or NULL if a fault at `function` says "error". */
 void *create(const char *function, const void *parent, cl_int *code);
 
-/* The event of a command that does this much work, on the mock's own clock. */
+/* The event of a command that does this much work. */
 typedef enum { FLOAT_OPERATIONS, DOUBLE_OPERATIONS, BYTES_READ, BYTES_SENT, NOTHING } Work;
 cl_event perform(const void *queue, Work work, double amount);
 

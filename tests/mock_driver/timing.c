@@ -1,11 +1,16 @@
-/* The mock's own clock, which only its commands advance. Faults at "speed":
+/* A command takes a time that follows from its work, by its event and by the host's clock alike.
+ * clock.c saves the wait. Faults at "speed":
  *
  *     half     arithmetic and memory run at half their speed
  *     link     a transfer runs at a quarter of its speed
  *     noisy    a command takes up to twice as long, and with "noisier" three times
  *     busy     another process has the device; with "interrupted", only after half a second
  *     shared   another process has it for a moment in each time slice
- *     frozen   every event has the times 0, 1, 2 and 3, as in early rusticl */
+ *     frozen   every event has the times 0, 1, 2 and 3, as in early rusticl
+ *
+ * Faults at "clock" make events "slow" or "fast" by a factor of 42, or "skewed" by one of 1.25.
+ * With "short" or "long", only their durations are wrong by 42. With "reset", the clock jumps once.
+ * At "host", a wait returns "late" by up to 40 ms, or "later" by always that. */
 #include "mock.h"
 
 /* The mock has no use for most of what these functions are given. */
@@ -14,6 +19,9 @@
 
 enum {
     LAUNCH_NS = 10000,
+    WAKING_NS = 20000,
+    LATE_NS = 40000000,
+    WRONG_FACTOR = 42,
     TIME_SLICE_NS = 2000000,
     WATCHDOG_NS = 100000000,
     HALF_A_SECOND = 500000000
@@ -25,7 +33,7 @@ static const double in_a_nanosecond[] = {[FLOAT_OPERATIONS] = 60000,
                                          [BYTES_SENT] = 50,
                                          [NOTHING] = 1};
 
-static cl_ulong now = 1;
+static cl_ulong first_queued, worked;
 
 static double slowness(const void *queue, Work work)
 {
@@ -43,20 +51,45 @@ cl_event perform(const void *queue, Work work, double amount)
     cl_int code;
     Object *event = create("event", queue, &code);
     bool is_busy = strikes("speed", queue, "busy") ||
-                   (strikes("speed", queue, "interrupted") && now > HALF_A_SECOND);
-    event->queued = now;
-    event->started = now += is_busy ? TIME_SLICE_NS : LAUNCH_NS;
+                   (strikes("speed", queue, "interrupted") && worked > HALF_A_SECOND);
+    event->queued = host_time();
+    first_queued = first_queued ? first_queued : event->queued;
+    event->started = event->queued + (is_busy ? TIME_SLICE_NS : LAUNCH_NS);
     double duration = amount / in_a_nanosecond[work] * slowness(queue, work);
     if (duration > TIME_SLICE_NS)
         duration *= is_busy ? 3 : strikes("speed", queue, "shared") ? 1.15 : 1;
-    event->ended = now += (cl_ulong)duration;
+    event->ended = event->started + (cl_ulong)duration;
+    worked += (cl_ulong)duration;
     return (cl_event)event;
 }
 
 cl_int clWaitForEvents(cl_uint count, const cl_event *events)
 {
+    static unsigned waits;
     const Object *event = (const Object *)events[0];
+    cl_ulong delay = strikes("host", event, "late")    ? LATE_NS / 6 * (cl_ulong)(waits++ % 7)
+                     : strikes("host", event, "later") ? LATE_NS
+                                                       : 0;
+    wait_until(event->ended + WAKING_NS + delay);
     return event->ended - event->started > WATCHDOG_NS ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
+}
+
+static cl_ulong misread(const Object *event, cl_ulong time)
+{
+    cl_ulong elapsed = time - first_queued, to_end = event->ended - time;
+    if (strikes("clock", event, "slow"))
+        return first_queued + elapsed / WRONG_FACTOR;
+    if (strikes("clock", event, "fast"))
+        return first_queued + elapsed * WRONG_FACTOR;
+    if (strikes("clock", event, "skewed"))
+        return first_queued + elapsed * 4 / 5;
+    if (strikes("clock", event, "short"))
+        return event->ended - to_end / WRONG_FACTOR;
+    if (strikes("clock", event, "long"))
+        return event->ended - to_end * WRONG_FACTOR;
+    if (strikes("clock", event, "reset") && event->queued - first_queued > TIME_SLICE_NS)
+        return time + HALF_A_SECOND;
+    return time;
 }
 
 cl_int clGetEventProfilingInfo(cl_event handle, cl_profiling_info query, size_t room, void *time,
@@ -64,9 +97,9 @@ cl_int clGetEventProfilingInfo(cl_event handle, cl_profiling_info query, size_t 
 {
     const Object *event = (const Object *)handle;
     *(cl_ulong *)time = strikes("speed", event, "frozen")      ? query - CL_PROFILING_COMMAND_QUEUED
-                        : query == CL_PROFILING_COMMAND_QUEUED ? event->queued
-                        : query == CL_PROFILING_COMMAND_START  ? event->started
-                                                               : event->ended;
+                        : query == CL_PROFILING_COMMAND_QUEUED ? misread(event, event->queued)
+                        : query == CL_PROFILING_COMMAND_START  ? misread(event, event->started)
+                                                               : misread(event, event->ended);
     return CL_SUCCESS;
 }
 /* NOLINTEND(misc-unused-parameters, readability-inconsistent-declaration-parameter-name) */

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <time.h>
 #include <unistd.h>
 
 FILE *open_configuration(void)
@@ -21,6 +22,24 @@ FILE *open_configuration(void)
 void set_variable(const char *name, const char *value)
 {
     setenv(name, value, 1);
+}
+
+cl_ulong host_time(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (cl_ulong)now.tv_sec * 1000000000 + (cl_ulong)now.tv_nsec;
+}
+
+void wait_until(cl_ulong time)
+{
+    void (*set_clock)(uint64_t);
+    void *address = dlsym(RTLD_DEFAULT, "mock_clock_set");
+    memcpy(&set_clock, &address, sizeof address);
+    if (address)
+        set_clock(time);
+    for (cl_ulong now; (now = host_time()) < time;)
+        usleep((useconds_t)((time - now) / 1000));
 }
 
 static _Noreturn void hang(void)

@@ -20,6 +20,20 @@ void set_variable(const char *name, const char *value)
     _putenv_s(name, value);
 }
 
+cl_ulong host_time(void)
+{
+    LARGE_INTEGER count, frequency;
+    QueryPerformanceCounter(&count);
+    QueryPerformanceFrequency(&frequency);
+    return (cl_ulong)((double)count.QuadPart * 1e9 / (double)frequency.QuadPart);
+}
+
+void wait_until(cl_ulong time)
+{
+    while (host_time() < time)
+        Sleep(0);
+}
+
 void misbehave_through_system(const char *what)
 {
     if (strcmp(what, "crash") == 0)

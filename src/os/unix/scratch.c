@@ -1,8 +1,10 @@
 #define _GNU_SOURCE 1
 #include "os/scratch.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "os/file.h"
@@ -10,7 +12,12 @@
 const char *scratch_make(Arena *arena)
 {
     const char *parent = getenv("TMPDIR");
-    char *folder = arena_printf(arena, "%s/clreport-XXXXXX", parent && *parent ? parent : "/tmp");
+    return scratch_make_in(arena, parent && *parent ? parent : "/tmp");
+}
+
+const char *scratch_make_in(Arena *arena, const char *parent)
+{
+    char *folder = arena_printf(arena, "%s/clreport-XXXXXX", parent);
     return mkdtemp(folder) ? arena_printf(arena, "%s/", folder) : NULL;
 }
 
@@ -23,11 +30,22 @@ bool scratch_write(const char *path, const void *bytes, size_t size)
     return fclose(file) == 0 && was_written;
 }
 
-void scratch_remove(Arena *arena, const char *folder)
+/* A link or a file goes at the first attempt, so only a real folder is entered. */
+static bool remove_tree(Arena *arena, const char *path)
 {
     Strings paths = {0};
-    file_list_folder(arena, folder, &paths);
+    if (remove(path) == 0 || (errno != ENOTEMPTY && errno != EEXIST))
+        return true;
+    file_list_folder(arena, path, &paths);
     for (size_t i = 0; i < paths.count; i++)
-        remove(paths.items[i]);
-    remove(folder);
+        remove_tree(arena, paths.items[i]);
+    return remove(path) == 0;
+}
+
+/* A compiler that was just killed may still add a file, or hold one open on NFS. */
+void scratch_remove(Arena *arena, const char *folder)
+{
+    enum { ATTEMPTS = 10, PAUSE_NS = 20 * 1000 * 1000 };
+    for (int i = 0; i < ATTEMPTS && !remove_tree(arena, folder); i++)
+        nanosleep(&(struct timespec){.tv_nsec = PAUSE_NS}, NULL);
 }

@@ -1,5 +1,5 @@
-/* What only .icd files and replay need. os_family says that Windows has neither, so these are
- * linked but not reached. */
+/* What .icd files and replay need, of which Windows has neither. It has no scratch folders either,
+ * since nothing would remove them after Ctrl-C. */
 #include <errno.h>
 
 #include "os/command.h"
@@ -9,6 +9,12 @@
 /* NOLINTBEGIN(misc-unused-parameters) */
 
 const char *scratch_make(Arena *arena)
+{
+    errno = ENOSYS;
+    return NULL;
+}
+
+const char *scratch_make_in(Arena *arena, const char *parent)
 {
     errno = ENOSYS;
     return NULL;

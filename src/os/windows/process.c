@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <io.h>
+#include <stdlib.h>
 
 #include "os/draft.h"
 #include "os/family.h"
@@ -71,6 +72,8 @@ Strings process_environment(Arena *arena)
 void process_set_variable(const char *name, const char *value)
 {
     Arena arena = {0};
+    /* A driver that shares our C library reads that library's copy of the environment. */
+    _wputenv(to_wide(&arena, arena_printf(&arena, "%s=%s", name, value ? value : "")));
     SetEnvironmentVariableW(to_wide(&arena, name), value ? to_wide(&arena, value) : NULL);
     arena_free(&arena);
 }

@@ -1,0 +1,28 @@
+/* The options of an OpenCL compiler, from --build-options or from a driver's variable. */
+#ifndef CLREPORT_COLLECT_COMPILER_OPTIONS_H
+#define CLREPORT_COLLECT_COMPILER_OPTIONS_H
+
+#include "base/vector.h"
+
+typedef enum {
+    COMPILER_MACRO,  /* -D */
+    COMPILER_FOLDER, /* -I and its like */
+    COMPILER_HEADER, /* -include and its like */
+    COMPILER_OTHER,
+} CompilerOptionKind;
+
+typedef struct {
+    CompilerOptionKind kind;
+    const char *name;  /* of a macro or another option, up to any '='; NULL for the rest */
+    const char *value; /* without quotes; may be empty */
+} CompilerOption;
+
+typedef VECTOR(CompilerOption) CompilerOptions;
+
+CompilerOptions compiler_options_parse(Arena *arena, const char *text);
+
+/* What a compiler or a driver printed, without the values that may be secrets: those of `options`,
+ * which may be NULL, and those of the variables that add to a compiler's options. */
+const char *compiler_options_hide(Arena *arena, const char *printed, const char *options);
+
+#endif
