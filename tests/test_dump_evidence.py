@@ -281,3 +281,58 @@ def test_a_report_in_a_fence(notation):
 )
 def test_another_program_s_output_is_named(text, program):
     assert f"{program}; run `clreport`, or `clinfo`" in run("show", "-", stdin=text, code=2).err
+
+
+@pytest.mark.parametrize("ending", ["", "\n", "\n```\n"])
+@pytest.mark.parametrize("last", ["cl_khr_local_int32_base_atomics", "cl_khr_local_int32", None])
+def test_a_list_that_may_be_cut_is_unknown(tmp_path, last, ending):
+    whole = RECORDINGS / "clover-22.3/clinfo.txt"
+    text = whole.read_text()
+    cut = save(tmp_path, text[: text.index(last) + len(last) if last else 5533] + ending)
+    assert found(run("diff", whole, cut, "-f", "json", code=3).json, "regression") == []
+    assert "unknown !cl_khr_fp64:" in " ".join(
+        run("check", cut, "--require", "!cl_khr_fp64", code=3).out.split()
+    )
+
+
+@pytest.mark.parametrize("sample", ["clinfo.txt", "clinfo-raw.txt", "clinfo.json"])
+def test_a_message_in_the_middle_of_a_value_is_no_loss(tmp_path, sample):
+    whole = RECORDINGS / "clover-22.3" / sample
+    text = whole.read_text()
+    for word in "cl_khr_local_int32_base_atomics", "LLVM 15":
+        middle = text.index(word) + len(word) - 2
+        torn = save(tmp_path, f"{text[:middle]}libEGL: no such device\n{text[middle:]}")
+        assert found(run("diff", whole, torn, "-f", "json", code=3).json, "regression") == []
+
+
+def test_a_list_that_alone_is_cut_at_the_margin_is_no_loss(tmp_path):
+    whole = DATA / "amd-clinfo.txt"
+    for end in "cl_khr_global_int32_ext", "cl_khr_global":
+        cut = re.sub("(cl_khr_global_int32_base_atomics) .*", rf"\1 {end}", AMD)
+        result = run("diff", whole, save(tmp_path, cut), "-f", "json", code=3)
+        assert found(result.json, "regression") == []
+
+
+def test_a_run_that_the_shell_calls_aborted_has_a_crashed_driver():
+    (driver,) = validated(run("convert", CASES / "aborted.txt").json)["drivers"]
+    assert (driver["status"], driver["detail"]) == ("crashed", "Aborted")
+    assert "Memory access fault by GPU" in run("doctor", CASES / "aborted.txt", code=1).out
+    whole = (RECORDINGS / "clover-22.3/clinfo.txt").read_text()
+    assert converted(f"{whole}$ ./mine\nAborted (core dumped)\n") == converted(whole)
+
+
+def test_another_program_s_list_of_devices_is_refused():
+    assert "nor the output of clinfo" in run("show", CASES / "other-program.txt", code=2).err
+
+
+def test_an_excerpt_does_not_tell():
+    assert "does not tell whether" in run("check", CASES / "excerpt.txt", code=3).out
+    shown = run("show", CASES / "excerpt.txt").out
+    assert "does not tell of any device of the platform Second" in shown
+    assert "lists no" not in shown
+
+
+def test_invisible_characters_do_not_count():
+    assert properties(run("convert", CASES / "zero-width.txt").json)["type"]["flags"] == [
+        "CL_DEVICE_TYPE_GPU"
+    ]

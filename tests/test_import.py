@@ -94,6 +94,10 @@ def without_double_spaces(report):
 @pytest.mark.parametrize("sample", SAMPLES, ids=sample_id)
 def test_a_paste_reads_like_the_clean_file(sample, paste):
     result = run("convert", "-", stdin=PASTES[paste](sample.read_text()))
+    if (sample.name, paste) == ("amd-clinfo.txt", "no final newline"):
+        # It ends in a list, so these are also the bytes of a longer list that was cut.
+        assert "may be cut" in result.err and "no newline ends it" in result.err
+        return
     assert without_double_spaces(result.json) == without_double_spaces(
         converted(sample.read_text())
     )
@@ -255,5 +259,5 @@ def test_runs_on_two_hosts_are_two_runs():
 
 @pytest.mark.parametrize("stump", ["\x1b", "\x1b[", "\x1b[1;", "\x1b("])
 def test_a_colour_that_is_cut_short_leaves_the_next_character_whole(stump):
-    dump = f"Number of platforms  1\n  Platform Name  caf{stump}é\n"
+    dump = f"Number of platforms  1\n  Platform Name  caf{stump}é\n  Platform Vendor  x\n"
     assert run("convert", "-", stdin=dump).json["platforms"][0]["properties"]["name"] == "café"

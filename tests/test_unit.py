@@ -19,6 +19,7 @@ def test_group(group):
     run_group(group)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", PUBLIC_DUMPS, ids=lambda path: path.name)
-def test_a_public_dump_cut_at_any_line(path):
+def test_a_public_dump_cut_anywhere(path):
     run_group("cut-dumps", CUT_DUMPS=str(path))

@@ -115,6 +115,9 @@ static Map index_empty_platforms(Arena *arena, const Report *report)
 static void compare_empty_platforms(Differ *differ, const Report *before, const Report *after)
 {
     Arena *arena = differ->arena;
+    /* In a cut dump, a platform may only seem to have no devices. */
+    if (before->incomplete.count || after->incomplete.count)
+        return;
     Map earlier = index_empty_platforms(arena, before), later = index_empty_platforms(arena, after);
     FOR_EACH (const Platform, platform, before->platforms) {
         const Namesakes *was = namesakes_of(arena, &earlier, platform),

@@ -180,6 +180,21 @@ static void add_losses(Drivers *drivers, const Pairing *pairing)
         add_loss(drivers, card, lost, map_get(&others, hash_number(0, (uintptr_t)card->device)));
 }
 
+/* A dump that stops inside a device may lack what would pair it with one of the new report's. */
+static bool may_be_unrecognised(const Drivers *drivers, const Listing *listing)
+{
+    const Answers *answers = &listing->device->answers;
+    const char *name = answers_text(answers, DEVICE_name);
+    if (!drivers->before->incomplete.count || answers->of[DEVICE_extensions] ||
+        report_device_count(drivers->after) < report_device_count(drivers->before))
+        return false;
+    FOR_EACH (const Platform, platform, drivers->after->platforms)
+        FOR_EACH (const Device, device, platform->devices)
+            if (!name || str_equal(name, device_name(device)))
+                return true;
+    return false;
+}
+
 static void account_for_missing(Drivers *drivers, const Listing *listing)
 {
     Arena *arena = drivers->arena;
@@ -191,7 +206,7 @@ static void account_for_missing(Drivers *drivers, const Listing *listing)
             explain_lost_device(arena, &pair->first_casualty, listing, drivers->before,
                                 drivers->after, drivers->cards);
         strings_add(arena, &pair->casualties, description);
-    } else if (could_hide(drivers, drivers->after, pair)) {
+    } else if (could_hide(drivers, drivers->after, pair) || may_be_unrecognised(drivers, listing)) {
         strings_add(arena, &drivers->hidden, description);
     } else {
         *VECTOR_PUSH(arena, drivers->lost) = *listing;

@@ -104,7 +104,7 @@ static Report *read_dump(Dump *dump, const char *text, Lines *lines)
         return dump_read_json(dump, lines) ? dump->report : NULL;
     const Dialect *dialect = dump_choose_dialect(lines);
     if (dialect)
-        return dump_read_lines(dump, dialect, lines, str_ends(text, "\n")) ? dump->report : NULL;
+        return dump_read_lines(dump, dialect, lines) ? dump->report : NULL;
     /* Of JSON that is no dump, the reader of reports can say best what is wrong with it. */
     if (*str_skip_blanks(text) == '{')
         return read_report(dump->arena, text, dump->error);

@@ -320,9 +320,12 @@ static void write_problems(Arena *arena, const Terminal *terminal, const Report 
             strings_add(arena, &problems, driver_describe(arena, driver));
     FOR_EACH (const Platform, platform, report->platforms)
         if (platform->devices.count == 0)
-            strings_add(
-                arena, &problems,
-                arena_printf(arena, "the platform %s lists no device", platform_name(platform)));
+            strings_add(arena, &problems,
+                        arena_printf(arena,
+                                     report->incomplete.count
+                                         ? "the dump does not tell of any device of the platform %s"
+                                         : "the platform %s lists no device",
+                                     platform_name(platform)));
     for (size_t i = 0; i < report->incomplete.count; i++)
         strings_add(arena, &problems,
                     arena_printf(arena, "incomplete: %s", report->incomplete.items[i]));
@@ -358,8 +361,9 @@ void show_report(Arena *arena, const Terminal *terminal, const Report *report, b
                              ? ", listed twice"
                              : arena_printf(arena, ", in %zu listings", all_listings);
     terminal_line(terminal, 0, TONE_STRONG,
-                  arena_printf(arena, "%s: %zu device%s on %zu platform%s%s (%s)",
-                               str_or(report_host_name(report), "Unnamed host"), devices,
+                  arena_printf(arena, "%s: %s%zu device%s on %zu platform%s%s (%s)",
+                               str_or(report_host_name(report), "Unnamed host"),
+                               report->incomplete.count ? "at least " : "", devices,
                                str_plural(devices), report->platforms.count,
                                str_plural(report->platforms.count), listed,
                                str_or(report->collected_at, source_names[report->source])));
@@ -371,7 +375,7 @@ void show_report(Arena *arena, const Terminal *terminal, const Report *report, b
     }
     FOR_EACH (const Group, group, groups) {
         write_group(arena, terminal, group, everything);
-        /* A cut dump may end in the middle of a number. */
+        /* An incomplete dump may lack a limit that would lower the figures. */
         if (report->incomplete.count == 0)
             write_plan(arena, terminal, report, group, everything ? KEY_WIDTH : LABEL_WIDTH);
     }

@@ -1,5 +1,7 @@
 #include "input/clinfo/dump.h"
 
+#include <string.h>
+
 #include "base/bounds.h"
 #include "base/hash.h"
 #include "base/map.h"
@@ -61,6 +63,24 @@ static bool is_always_printed(const Property *property, const Answers *answers)
            id != DEVICE_local_mem_size;
 }
 
+/* Every extension and feature is one word with an underscore. Anything else is a message that
+ * another program wrote into the list, or a mark such as "..." for what was left out. */
+static void drop_lists_with_other_words(Dump *dump, Answers *answers)
+{
+    FOR_EACH_PROPERTY (property) {
+        const Value *list = answers_value(answers, property_id(property));
+        if (!list || !property_lists_features(property))
+            continue;
+        FOR_EACH_ITEM (item, list) {
+            if (str_is_word(item->name) && strchr(item->name, '_'))
+                continue;
+            dump_mark_incomplete(dump, "a list of %s is cut, or has a message in it",
+                                 property->key);
+            answers->of[property_id(property)] = NULL;
+        }
+    }
+}
+
 static void check_device(Dump *dump, const Device *device)
 {
     Strings lacking = {0};
@@ -104,7 +124,9 @@ static bool check_namesakes(Dump *dump)
 bool dump_finish(Dump *dump)
 {
     FOR_EACH (Platform, platform, dump->report->platforms) {
+        drop_lists_with_other_words(dump, &platform->answers);
         FOR_EACH (Device, device, platform->devices) {
+            drop_lists_with_other_words(dump, &device->answers);
             answers_drop_invalid(&device->answers);
             probe_drop_if_excused(&device->answers);
             check_device(dump, device);

@@ -1,11 +1,14 @@
 #include "input/clinfo/json_reader.h"
 
+#include <string.h>
+
 #include "base/str.h"
 #include "base/text.h"
 #include "format/json.h"
 #include "format/shape.h"
 #include "input/clinfo/build_log.h"
 #include "input/clinfo/failed_call.h"
+#include "input/clinfo/messages.h"
 #include "input/clinfo/parse_value.h"
 #include "input/clinfo/repair/json_mend.h"
 #include "model/identity.h"
@@ -165,7 +168,7 @@ bool dump_read_json(Dump *dump, const Lines *lines)
         return false;
     dump->report->source = SOURCE_CLINFO_JSON;
     if (mended.was_cut)
-        dump_mark_incomplete(dump, "the JSON is cut off");
+        dump_mark_incomplete(dump, "the JSON is cut off, or has a message inside a value");
     else if (!platforms)
         dump_mark_incomplete(dump, "the dump lacks its list of platforms");
     /* The two lists run side by side. */
@@ -177,5 +180,11 @@ bool dump_read_json(Dump *dump, const Lines *lines)
         group = group ? group->next : NULL;
     }
     read_loader(dump, node_get(root, "icd_loader"));
-    return dump_finish(dump);
+    if (!dump_finish(dump))
+        return false;
+    uint32_t last_line = 0;
+    FOR_EACH (const Line, line, *lines)
+        last_line = strstr(line->text, "\"CL_") ? line->number : last_line;
+    dump_note_crash(dump, lines, last_line);
+    return true;
 }

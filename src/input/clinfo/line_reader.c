@@ -5,6 +5,7 @@
 #include "base/str.h"
 #include "input/clinfo/build_log.h"
 #include "input/clinfo/flag_words.h"
+#include "input/clinfo/messages.h"
 #include "input/clinfo/owner.h"
 #include "input/clinfo/parse_flags.h"
 #include "input/clinfo/parse_value.h"
@@ -26,6 +27,8 @@ typedef struct {
     const Property *checklist;
     uint64_t checked;       /* the checklist's bits seen so far */
     const Value **last_set; /* the answer that the latest line gave */
+    const Value
+        *torn; /* holds the place of a damaged value, so that later lines find their owner */
 } Reader;
 
 static Outcome understood_if(bool condition)
@@ -78,16 +81,48 @@ static Answers *device_for(Reader *reader, const Reading *reading)
     return owner_new_device(owner);
 }
 
+static Answers *owner_of(Reader *reader, const Reading *reading)
+{
+    PropertyId id = reading->label.ids[0];
+    return property_table[id].scope == SCOPE_PLATFORM ? owner_platform_for(&reader->owner, id)
+                                                      : device_for(reader, reading);
+}
+
+static Outcome read_torn_value(Reader *reader, const JoinedLine *joined)
+{
+    dump_mark_incomplete(reader->dump, "the value in line %u is cut, or has a message in it",
+                         joined->line->number);
+    Answers *answers = owner_of(reader, &joined->reading);
+    if (!answers)
+        return FAILED;
+    store(reader, answers, joined->reading.label.ids[0], reader->torn);
+    return UNDERSTOOD;
+}
+
+static void forget_torn_values(const Reader *reader)
+{
+    FOR_EACH (Platform, platform, reader->dump->report->platforms) {
+        for (size_t id = 0; id < PROPERTY_COUNT; id++) {
+            if (platform->answers.of[id] == reader->torn)
+                platform->answers.of[id] = NULL;
+            FOR_EACH (Device, device, platform->devices)
+                if (device->answers.of[id] == reader->torn)
+                    device->answers.of[id] = NULL;
+        }
+    }
+}
+
 static Outcome read_value(Reader *reader, const Reading *reading)
 {
     PropertyId id = reading->label.ids[0];
     const Value *value;
     if (!parse_value(reader->arena, &property_table[id], reading->value, &value))
         return NOT_UNDERSTOOD;
-    Answers *answers = property_table[id].scope == SCOPE_PLATFORM
-                           ? owner_platform_for(&reader->owner, id)
-                           : device_for(reader, reading);
-    return answers ? store(reader, answers, id, value) : FAILED;
+    Answers *answers = owner_of(reader, reading);
+    if (!answers)
+        return FAILED;
+    drop_list_cut_before_twin(reader->dump, answers, id, reading->value);
+    return store(reader, answers, id, value);
 }
 
 static Outcome read_kernel_value(Reader *reader, const JoinedLine *joined)
@@ -271,6 +306,39 @@ static void track_section(Reader *reader, const JoinedLine *joined)
         reader->in_offline_devices = !is_name;
 }
 
+/* Whether the lines so far are the start of all that clinfo printed, and not a selection. */
+static bool is_unfiltered(const Reader *reader)
+{
+    const Report *report = reader->dump->report;
+    if (!reader->owner.has_platform_count || !report->platforms.count)
+        return reader->owner.has_platform_count;
+    const Answers *first = &report->platforms.items[0].answers;
+    return !reader->owner.in_devices || (first->of[PLATFORM_vendor] && first->of[PLATFORM_profile]);
+}
+
+/* A device ends with its extensions, unless OpenCL 3.0 brings their twin. In clinfo's text, an
+ * empty line follows them. */
+static bool may_end_a_run(const Reader *reader, const JoinedLine *joined)
+{
+    const Label *label = &joined->reading.label;
+    const Answers *device = owner_device(&reader->owner);
+    if (!device || device->of[DEVICE_numeric_version])
+        return false;
+    if (reader->dialect == &amd_dialect && device->of[DEVICE_extensions])
+        return true;
+    return label->form == FORM_VALUE && label->ids[0] == DEVICE_extensions &&
+           (reader->dialect != &text_dialect || joined->precedes_blank);
+}
+
+/* Editors and code fences add a newline after a cut, so the last value is trusted only where clinfo
+ * or a filter may have ended. */
+static bool may_be_cut(const Reader *reader, const JoinedLine *joined)
+{
+    if (!joined->is_open_ended || joined->may_be_cut || joined->line->build_log)
+        return joined->may_be_cut;
+    return !may_end_a_run(reader, joined) && is_unfiltered(reader);
+}
+
 static Outcome read_line(Reader *reader, const JoinedLine *joined)
 {
     const Reading *reading = &joined->reading;
@@ -278,7 +346,10 @@ static Outcome read_line(Reader *reader, const JoinedLine *joined)
     if (!joined->has_label)
         return understood_if(reader->in_trailer || reader->in_offline_devices);
     track_section(reader, joined);
-    if (form == FORM_LOADER)
+    if (form != FORM_FAILED_CALL)
+        reader->last_set = NULL;
+    bool is_cut = may_be_cut(reader, joined);
+    if (form == FORM_LOADER && !is_cut)
         dump_add_loader_fact(reader->dump, reading->label.loader_fact, reading->value);
     if (form == FORM_LOADER || form == FORM_IGNORED || reader->in_trailer ||
         reader->in_offline_devices)
@@ -295,22 +366,18 @@ static Outcome read_line(Reader *reader, const JoinedLine *joined)
                   "output to a file, and use that");
         return FAILED;
     }
-    if (joined->may_be_cut) {
-        dump_mark_incomplete(reader->dump, "the dump stops inside the value in line %u",
-                             joined->line->number);
+    if (is_cut) {
+        dump_mark_incomplete(reader->dump, "the dump may be cut inside the value in line %u%s",
+                             joined->line->number,
+                             joined->line->lacks_newline ? ", since no newline ends it" : "");
         return UNDERSTOOD;
     }
     if (form == FORM_VALUE &&
-        (joined->is_torn ||
-         value_is_torn(&property_table[reading->label.ids[0]], reading->value))) {
-        dump_mark_incomplete(reader->dump, "the value in line %u is cut, or has a message in it",
-                             joined->line->number);
-        return UNDERSTOOD;
-    }
+        (joined->is_torn || value_is_torn(&property_table[reading->label.ids[0]], reading->value)))
+        return read_torn_value(reader, joined);
     if (form == FORM_CHECK)
         return read_check(reader, reading);
     reader->checklist = NULL;
-    reader->last_set = NULL;
     if (form == FORM_PLATFORM_COUNT || form == FORM_DEVICE_COUNT)
         return read_count(reader, reading);
     if (form != FORM_VALUE)
@@ -318,6 +385,17 @@ static Outcome read_line(Reader *reader, const JoinedLine *joined)
     return reading->label.ids[0] == DEEP_kernel_preferred_work_group_size_multiple
                ? read_kernel_value(reader, joined)
                : read_value(reader, reading);
+}
+
+/* Many programs print "Max compute units: 8". AMD's puts the values in a column, and a device's
+ * name after its limits. */
+static bool is_telling(const Dialect *dialect, const Line *line, const Label *label, bool is_named)
+{
+    if (!label->is_telling || dialect != &amd_dialect || label->form == FORM_FAILED_CALL ||
+        label->ids[0] == DEVICE_max_work_item_dimensions)
+        return label->is_telling;
+    const char *gap = str_find_or_end(line->text, ':');
+    return !is_named && (str_starts(gap, ":\t") || str_starts(gap, ":  "));
 }
 
 const Dialect *dump_choose_dialect(const Lines *lines)
@@ -328,16 +406,17 @@ const Dialect *dump_choose_dialect(const Lines *lines)
     Arena scratch = {0};
     for (size_t i = 0; i < COUNT_OF(dialects); i++) {
         size_t score = 0;
-        bool is_telling = false;
+        bool is_clinfo = false, is_named = false;
         Reading reading;
         FOR_EACH (const Line, line, *lines) {
             if (dialects[i]->recognise(&scratch, line->text, &reading)) {
                 score++;
-                is_telling |= reading.label.is_telling;
+                is_clinfo |= is_telling(dialects[i], line, &reading.label, is_named);
+                is_named |= reading.label.form == FORM_VALUE && reading.label.ids[0] == DEVICE_name;
             }
             arena_reset(&scratch);
         }
-        if (is_telling && score > best_score) {
+        if (is_clinfo && score > best_score) {
             best = dialects[i];
             best_score = score;
         }
@@ -378,31 +457,42 @@ static bool lacks_headings(const Dialect *dialect, const JoinedLines *joined_lin
     return dialect->source == SOURCE_CLINFO_RAW;
 }
 
-bool dump_read_lines(Dump *dump, const Dialect *dialect, Lines *lines, bool ends_with_newline)
+bool dump_read_lines(Dump *dump, const Dialect *dialect, Lines *lines)
 {
     Reader reader = {
         .dump = dump, .arena = dump->arena, .dialect = dialect, .name_indent = SIZE_MAX};
+    reader.torn = value_new_error(dump->arena, 0, "torn");
     build_logs_gather(dump->arena, lines);
-    JoinedLines joined_lines = unwrap_lines(dump->arena, dialect, lines, ends_with_newline);
+    JoinedLines joined_lines = unwrap_lines(dump->arena, dialect, lines);
     dump->report->source = dialect->source;
     owner_init(&reader.owner, dump);
     skip_what_precedes(&joined_lines);
     reader.owner.lacks_headings = lacks_headings(dialect, &joined_lines);
-    size_t inside_the_dump = 0; /* lines after the last one understood are not the dump's */
+    /* The dump ends with the last line that is understood, and the labelled ones right after it. */
+    size_t inside_the_dump = 0;
+    uint32_t last_line = 0;
     FOR_EACH (const JoinedLine, joined, joined_lines) {
         Outcome outcome = read_line(&reader, joined);
         if (outcome == FAILED) {
             dump->error->place.line = joined->line->number;
             return false;
         }
+        bool goes_on = joined->has_label && joined->reading.label.form != FORM_FAILED_CALL &&
+                       inside_the_dump == dump->not_understood->count;
         if (outcome == NOT_UNDERSTOOD)
             *VECTOR_PUSH(dump->arena, *dump->not_understood) = *joined->line;
-        else
+        if (outcome == UNDERSTOOD || goes_on) {
             inside_the_dump = dump->not_understood->count;
+            last_line = joined->line->number;
+        }
     }
     dump->not_understood->count = inside_the_dump;
     if (!owner_finish(&reader.owner))
         return false;
-    drop_partial_lists(dump, reader.in_trailer ? NULL : reader.last_set);
-    return dump_finish(dump);
+    forget_torn_values(&reader);
+    drop_partial_lists(dump, reader.last_set);
+    if (!dump_finish(dump))
+        return false;
+    dump_note_crash(dump, lines, last_line);
+    return true;
 }

@@ -8,6 +8,6 @@
 /* The dialect that knows the most lines, if it knows one that no other program prints; or NULL. */
 const Dialect *dump_choose_dialect(const Lines *lines);
 
-bool dump_read_lines(Dump *dump, const Dialect *dialect, Lines *lines, bool ends_with_newline);
+bool dump_read_lines(Dump *dump, const Dialect *dialect, Lines *lines);
 
 #endif

@@ -10,7 +10,7 @@ typedef enum { ENTRY_NONE, ENTRY_PLATFORM, ENTRY_DEVICE, ENTRY_OFFLINE_DEVICE } 
 typedef struct {
     EntryKind kind;
     uint64_t number;
-    const char *name;
+    const char *name; /* NULL if it may be cut */
 } Entry;
 
 static Entry scan_entry(EntryKind kind, const char *text)
@@ -77,7 +77,7 @@ typedef struct {
 
 static bool store_name(Arena *arena, Answers *answers, PropertyId id, const char *name)
 {
-    return parse_value(arena, &property_table[id], name, &answers->of[id]);
+    return !name || parse_value(arena, &property_table[id], name, &answers->of[id]);
 }
 
 static bool read_platform(Reader *reader, Entry entry)
@@ -109,6 +109,8 @@ bool dump_read_list(Dump *dump, const Lines *lines)
     dump->report->source = is_human ? SOURCE_CLINFO_TEXT : SOURCE_CLINFO_RAW;
     FOR_EACH (const Line, line, *lines) {
         Entry entry = (is_human ? parse_human : parse_raw)(line->text);
+        if (line->lacks_newline)
+            entry.name = NULL;
         if ((entry.kind == ENTRY_PLATFORM && !read_platform(&reader, entry)) ||
             (entry.kind == ENTRY_DEVICE && !read_device(&reader, entry))) {
             dump->error->place.line = line->number;

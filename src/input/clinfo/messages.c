@@ -45,6 +45,7 @@ static const char *const patterns[] = {
     "cl_get_gt_device(): *",
     /* ROCm, PoCL, NVIDIA and Mali */
     ":[0-4]:*.cpp*:*",
+    "Memory access fault by GPU *",
     "\\[*] POCL: *",
     "pocl error: *",
     "pocl warning: *",
@@ -72,6 +73,12 @@ static const char *shorten(char buffer[static MAX_DUMP_MESSAGE_BYTES + 1], const
         length--;
     buffer[length] = '\0';
     return memcpy(buffer, text, length);
+}
+
+bool line_is_message(const Line *line)
+{
+    char buffer[MAX_DUMP_MESSAGE_BYTES + 1];
+    return fits_any(patterns, COUNT_OF(patterns), shorten(buffer, line));
 }
 
 typedef enum { NO_MESSAGE, KEPT, NO_ROOM } Fate;
@@ -116,4 +123,45 @@ bool dump_died_in_llvm(const Lines *lines)
         if (fits_any(fatal_patterns, COUNT_OF(fatal_patterns), shorten(buffer, line)))
             return true;
     return false;
+}
+
+/* What a shell says of a program that a fault ended, in the C library's words; or NULL. */
+static const char *find_crash(const char *text)
+{
+    static const char *const signals[] = {"Segmentation fault",
+                                          "Bus error",
+                                          "Illegal instruction",
+                                          "Illegal hardware instruction",
+                                          "Floating point exception",
+                                          "IOT instruction",
+                                          "Abort trap",
+                                          "Aborted"};
+    for (size_t i = 0; i < COUNT_OF(signals); i++)
+        if (search_nocase(text, signals[i]))
+            return signals[i];
+    return NULL;
+}
+
+void dump_note_crash(Dump *dump, const Lines *lines, uint32_t last_line)
+{
+    Driver driver = {.library = "", .status = DRIVER_CRASHED};
+    char buffer[MAX_DUMP_MESSAGE_BYTES + 1];
+    bool has_text = false;
+    FOR_EACH (const Line, line, *lines) {
+        if (!dump->report->incomplete.count || line->number < last_line)
+            continue;
+        const char *text = shorten(buffer, line);
+        /* What comes after a prompt, or in a later paragraph, may be about another program. */
+        bool is_after = line->number > last_line;
+        if (is_after &&
+            (*text ? strstr(text, "$ ") || strstr(text, "# ") || strstr(text, "% ") : has_text))
+            return;
+        has_text |= is_after && *text;
+        if (line_is_message(line) && driver.messages.count < MAX_DUMP_MESSAGES)
+            strings_add(dump->arena, &driver.messages, arena_string(dump->arena, text));
+        if ((driver.detail = find_crash(line->text))) {
+            *VECTOR_PUSH(dump->arena, dump->report->drivers) = driver;
+            return;
+        }
+    }
 }

@@ -6,6 +6,12 @@
 
 enum { MAX_DUMP_MESSAGES = 64, MAX_DUMP_MESSAGE_BYTES = 512 };
 
+bool line_is_message(const Line *line);
+
+/* Adds a crashed driver, which has no name, if the dump is incomplete and the shell reports a fault
+ * right after its last line. */
+void dump_note_crash(Dump *dump, const Lines *lines, uint32_t last_line);
+
 /* Gives the report each message once, and takes those off the lines that were not understood. */
 void dump_keep_messages(Dump *dump, const Lines *lines);
 

@@ -28,14 +28,13 @@ uint32_t find_cut_length(const Lines *lines)
     return has_rival ? longest->length : UINT32_MAX;
 }
 
-/* "cl_khr_fp1" is the stump of a name, but "cl_khr_semaphore" could be one of its own. */
+/* "cl_khr_fp1" and "cl_khr_global" are the start of a known name, and no name of their own. */
 static bool is_stump(const char *word)
 {
-    size_t length = strlen(word);
     if (extension_is_well_known(word))
         return false;
-    for (const char *const *known = well_known_names; length && *known; known++)
-        if (str_starts(*known, word) && (*known)[length] != '_')
+    for (const char *const *known = well_known_names; *word && *known; known++)
+        if (str_starts(*known, word))
             return true;
     return false;
 }
@@ -44,10 +43,25 @@ bool value_is_torn(const Property *property, const char *printed)
 {
     if (search_nocase(printed, "warning:"))
         return true;
-    if (property->judgement != JUDGE_EXTENSIONS || property->twin)
-        return false;
     const char *space = strrchr(printed, ' ');
-    return str_ends(printed, "...") || (space && is_stump(space + 1));
+    return property->judgement == JUDGE_EXTENSIONS && !property->twin && space &&
+           is_stump(space + 1);
+}
+
+void drop_list_cut_before_twin(Dump *dump, Answers *answers, PropertyId id, const char *printed)
+{
+    const Property *property = &property_table[id];
+    if (property->judgement != JUDGE_EXTENSIONS || !property->twin)
+        return;
+    PropertyId plain = property_id(property_by_key(property->scope, property->twin));
+    Strings words = str_split(dump->arena, printed, BLANKS ":");
+    while (words.count && !is_extension_name(words.items[words.count - 1]))
+        words.count--;
+    if (words.count &&
+        answers_list_has(answers, plain, words.items[words.count - 1]) == ANSWER_NO) {
+        dump_mark_incomplete(dump, "a list of %s is cut short", property->twin);
+        answers->of[plain] = NULL;
+    }
 }
 
 /* The built-in kernels are one word, so nothing shows that a terminal wrapped them. */
@@ -72,8 +86,8 @@ static bool is_cut_short(const Value *plain, const Value *versioned)
     return shared + 1 >= plain->count;
 }
 
-/* A list over several lines is whole if its twin is no longer, or if the dump goes on unfiltered
- * after it. */
+/* A list over several lines is whole if the dump goes on unfiltered after it, or if its twin is no
+ * longer. Only the extensions with versions can be the last list of a whole dump. */
 static void check_lists(Dump *dump, Answers *answers, const Value *const *last, bool looks_filtered)
 {
     FOR_EACH_PROPERTY (property) {
@@ -89,9 +103,15 @@ static void check_lists(Dump *dump, Answers *answers, const Value *const *last, 
                 answers->of[id] = NULL;
             }
         }
-        if (may_span_lines(dump->report->source, property) && (looks_filtered || list == last) &&
-            !(twin && twin->count <= (*list)->count))
+        bool has_all = twin && twin->count <= (*list)->count;
+        bool spans_lines = may_span_lines(dump->report->source, property);
+        if (list == last &&
+            (property_id(property) == DEVICE_extensions_with_version ? !has_all : spans_lines)) {
+            dump_mark_incomplete(dump, "the dump may be cut inside a list of %s", property->key);
             *list = NULL;
+        } else if (looks_filtered && spans_lines && !has_all) {
+            *list = NULL;
+        }
     }
 }
 

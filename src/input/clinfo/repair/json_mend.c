@@ -9,6 +9,8 @@
 #include "format/shape.h"
 #include "input/clinfo/build_log.h"
 
+enum { WIDEST_WRAP = 500 };
+
 typedef struct {
     Text out;
     char closers[MAX_NESTING + 1];
@@ -16,6 +18,7 @@ typedef struct {
     size_t property_depth;          /* of the key whose value is being copied, or 0 */
     size_t safe_length, safe_depth; /* where the document could be closed */
     char last;                      /* the last punctuation, or '"' after a value */
+    bool may_be_wrapped;            /* or else a newline in a string ends a message */
 } Mender;
 
 const char *json_dump_start(const char *line, const char *next)
@@ -72,14 +75,14 @@ static bool break_took_a_space(const char *newline)
     return newline[-1] != ' ';
 }
 
-/* Returns NULL if the text ends first. */
+/* Returns NULL if the text ends first, or if a message was written into the string. */
 static const char *copy_string(Mender *mender, const char *at)
 {
     if (!mender->property_depth && str_starts(at, "\"CL_"))
         mender->property_depth = mender->depth;
     text_add_char(&mender->out, *at++);
     for (; *at != '"'; at++) {
-        if (!*at || (*at == '\\' && !at[1]))
+        if (!*at || (*at == '\\' && !at[1]) || (*at == '\n' && !mender->may_be_wrapped))
             return NULL;
         if (*at == '\n') {
             text_add(&mender->out, break_took_a_space(at) ? " " : "");
@@ -167,7 +170,8 @@ MendedJson json_mend(Arena *arena, const Lines *lines, Lines *chatter)
     if (!at)
         return (MendedJson){0};
 
-    Mender mender = {0};
+    /* Two lines do not show whether a break between them took a space. */
+    Mender mender = {.may_be_wrapped = first->length <= WIDEST_WRAP && end - first > 2};
     uint32_t number = first->number;
     text_add_repeated(&mender.out, '\n', number - 1);
     at = join_lines(arena, first, end, at);
@@ -187,6 +191,9 @@ MendedJson json_mend(Arena *arena, const Lines *lines, Lines *chatter)
             }
         } else if ((next = copy_bare_word(arena, &mender, at))) {
             at = next;
+        } else if (is_digit(*at) && mender.property_depth && mender.last != '"') {
+            at = NULL; /* A message split this number, and its other half would pass for the whole.
+                        */
         } else {
             next = str_find_or_end(at, '\n');
             *VECTOR_PUSH(arena, *chatter) =

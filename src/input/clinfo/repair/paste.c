@@ -26,7 +26,20 @@ static const char *skip_escape_sequence(const char *at, const char *end)
     return at < end ? at + is_ascii(*at) : end;
 }
 
-/* Decoration is colours, a web page's hard spaces, and a joined log's byte-order marks. */
+/* A byte-order mark, the zero-width spaces and joiners, the marks of direction, and a soft hyphen.
+ */
+static bool scan_invisible(const char **cursor)
+{
+    static const char *const marks[] = {"\xef\xbb\xbf", "\xe2\x80\x8b", "\xe2\x80\x8c",
+                                        "\xe2\x80\x8d", "\xe2\x81\xa0", "\xe2\x80\x8e",
+                                        "\xe2\x80\x8f", "\xc2\xad"};
+    for (size_t i = 0; !is_ascii(**cursor) && i < COUNT_OF(marks); i++)
+        if (scan_literal(cursor, marks[i]))
+            return true;
+    return false;
+}
+
+/* Decoration is colours, and the hard spaces and invisible characters of web pages and logs. */
 static const char *without_decoration(Arena *arena, const char *at, const char *end,
                                       bool is_markdown)
 {
@@ -37,7 +50,7 @@ static const char *without_decoration(Arena *arena, const char *at, const char *
             at = skip_escape_sequence(at, end);
         } else if (is_markdown && scan_literal(&at, "\\_")) {
             *out++ = '_';
-        } else if (!scan_literal(&at, "\xef\xbb\xbf")) {
+        } else if (!scan_invisible(&at)) {
             *out++ = (char)(scan_literal(&at, "\xc2\xa0") ? ' ' : *at++);
         }
     }
@@ -133,8 +146,7 @@ static const char *without_prefix(const char *text, const char *learnt)
     const char *rest = *learnt ? after_prefix(text, learnt) : NULL;
     for (rest = rest ? rest : after_usual_prefix(text); rest; rest = after_usual_prefix(text))
         text = rest + (*rest == ' ');
-    const char *first = str_skip_blanks(text);
-    return str_starts(first, "```") || str_starts(first, "~~~") ? "" : text;
+    return text;
 }
 
 static const char *without_closing_backticks(Arena *arena, const char *text)
@@ -159,6 +171,7 @@ bool paste_clean(Arena *arena, const char *text, Lines *lines, Error *error)
         Line *line = VECTOR_PUSH(arena, *lines);
         line->text = without_decoration(arena, text, end, is_markdown);
         line->number = (uint32_t)lines->count;
+        line->lacks_newline = !*end;
         text = *end ? end + 1 : end;
     }
     const char *margin = learn_prefix(arena, lines),
@@ -171,6 +184,10 @@ bool paste_clean(Arena *arena, const char *text, Lines *lines, Error *error)
         if (!*prefix)
             scan_literal(&line->text, margin);
         line->text = without_prefix(line->text, prefix);
+        const char *first = str_skip_blanks(line->text);
+        line->is_fence = str_starts(first, "```") || str_starts(first, "~~~");
+        if (line->is_fence)
+            line->text = "";
         /* Backticks that open the dump close it, or each of its lines. So may a fence. */
         if (str_ends(prefix, "`") || str_ends(line->text, "```"))
             line->text = without_closing_backticks(arena, line->text);

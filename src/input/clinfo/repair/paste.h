@@ -13,6 +13,8 @@ typedef struct {
     uint32_t length, width; /* before the prefix came off: characters, and columns with tabs */
     uint32_t quoted_width;  /* if the tabs were laid out before the prefix went on */
     const char *build_log;  /* the one that came just before it, or NULL */
+    bool lacks_newline;     /* so the input may have been cut inside it */
+    bool is_fence;          /* its text is then empty */
 } Line;
 typedef VECTOR(Line) Lines;
 

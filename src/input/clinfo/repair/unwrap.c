@@ -4,6 +4,8 @@
 
 #include "base/str.h"
 #include "base/text.h"
+#include "input/clinfo/build_log.h"
+#include "input/clinfo/messages.h"
 #include "input/clinfo/queue_families.h"
 #include "input/clinfo/repair/damage.h"
 #include "model/extension.h"
@@ -48,7 +50,9 @@ static bool is_run_of_extensions(const char *text)
 static bool has_label(const Joiner *joiner, const Line *line)
 {
     Reading reading;
-    return joiner->dialect->recognise(joiner->arena, line->text, &reading);
+    /* A terminal can leave the "int" of "cl_intel_vec_len_hint" at the start of a line. */
+    return joiner->dialect->recognise(joiner->arena, line->text, &reading) &&
+           !(reading.label.form == FORM_NUMBERS && starts_like_extension(reading.value));
 }
 
 /* Whether the line's last word and the next line's first are two halves of one name in a list. */
@@ -69,10 +73,12 @@ static bool splits_a_name(Arena *arena, const char *line, const char *next)
 static void measure_wrapping(Joiner *joiner, const Line *first)
 {
     uint32_t earliest_break = UINT32_MAX;
+    bool is_ragged = false;
     for (const Line *line = first; line + 1 < joiner->end; line++) {
         if (line->width < NARROWEST_WRAP)
             continue;
         if (starts_like_extension(last_word(line->text)) && is_run_of_extensions(line[1].text)) {
+            is_ragged |= joiner->soft_width && joiner->soft_width != line->width;
             joiner->soft_width = LARGER(joiner->soft_width, line->width);
             if (line->length == line->width && is_run_of_extensions(line->text) &&
                 str_ends(line->text, " "))
@@ -84,6 +90,9 @@ static void measure_wrapping(Joiner *joiner, const Line *first)
             joiner->hard_width = line->length;
         }
     }
+    /* Breaks at one width may be a terminal's, which fell between words by chance. */
+    if (!is_ragged)
+        joiner->soft_width = 0;
     joiner->prefers_spaces = !joiner->hard_width || earliest_break < joiner->hard_width;
 }
 
@@ -103,8 +112,9 @@ static bool is_lone_tag(const Line *line)
 
 static bool runs_on(const Joiner *joiner, const Line *line)
 {
-    return line + 1 < joiner->end && (is_lone_tag(line) || (is_broken_in_mid_word(joiner, line) &&
-                                                            !has_label(joiner, line + 1)));
+    return line + 1 < joiner->end &&
+           (is_lone_tag(line) || (is_broken_in_mid_word(joiner, line) &&
+                                  (line[1].lacks_newline || !has_label(joiner, line + 1))));
 }
 
 static Lines mend_breaks(const Joiner *joiner, const Line *line)
@@ -118,6 +128,7 @@ static Lines mend_breaks(const Joiner *joiner, const Line *line)
         for (; runs_on(joiner, line); line++)
             text_add(&text, line[1].text);
         whole->text = text_finish(&text, joiner->arena);
+        whole->lacks_newline = line->lacks_newline;
         whole->width = line++->width;
     }
     return mended;
@@ -174,25 +185,43 @@ static bool continues(const Joiner *joiner, const JoinedLine *joined, const Text
                           would_not_have_fitted(joiner, previous, line->text));
 }
 
-/* Without its newline, the last line is trusted only if it ends in a whole, known extension. */
-static bool ends_in_whole_word(const char *text)
+/* A version from 1.0.0 on has six digits, and fewer could be the start of one. */
+static bool ends_in_packed_version(const char *text)
 {
-    const char *word = last_word(text);
-    return extension_is_well_known(word) || str_ends(word, ")") ||
-           (starts_like_extension(word) && strchr(word, ' '));
+    const char *colon = strrchr(text, ':');
+    return colon && str_starts(colon, ":0x") && strlen(colon) == strlen(":0x400000");
 }
 
-static bool may_be_cut(const Joiner *joiner, const JoinedLine *joined, const Line *last,
-                       bool ends_with_newline)
+/* Whether a value cannot be the start of a longer one. A list of names always can. Whether a list
+ * with versions has all its members is left to drop_partial_lists. */
+static bool shows_its_end(const Reading *reading)
 {
-    const Label *label = &joined->reading.label;
-    if (last + 1 < joiner->end || label->form != FORM_VALUE)
-        return last + 1 == joiner->end && !ends_with_newline && label->form == FORM_NUMBERS;
-    if (!ends_with_newline && !ends_in_whole_word(last->text))
+    const Label *label = &reading->label;
+    const char *value = reading->value, *dot = strrchr(value, '.');
+    switch (label->form) {
+    case FORM_LOADER:
+        return str_starts(value, "OpenCL ") && dot && is_digit(dot[1]);
+    case FORM_VALUE:
+        if (label->ids[0] == DEVICE_extensions_with_version)
+            return str_ends(value, ")") || ends_in_packed_version(value);
+        return *value == '<' && str_ends(value, ">");
+    case FORM_NUMBERS:
+    case FORM_ELEMENT:
+    case FORM_BIT_POSITIONS:
+    case FORM_NV_TOPOLOGY:
+        return false;
+    default:
         return true;
-    if (joiner->hard_width)
-        return is_broken_in_mid_word(joiner, last);
-    return joiner->soft_width && property_table[label->ids[0]].type != TYPE_VERSIONED_NAMES;
+    }
+}
+
+/* Whether the input ends inside the value on these lines, or at a break in it. */
+static bool may_be_cut(const Joiner *joiner, const Line *first, const Line *last)
+{
+    if (last + 1 < joiner->end && !last[1].lacks_newline)
+        return false;
+    return last->lacks_newline || is_broken_in_mid_word(joiner, last) ||
+           (joiner->prefers_spaces && (joiner->soft_width || last != first));
 }
 
 /* What stands where a value went on to the next line. The built-in kernels are one long word. */
@@ -215,14 +244,36 @@ static bool interrupts(const JoinedLine *open, const Line *line)
            strspn(line->text, BLANKS) > strspn(open->line->text, BLANKS) && strchr(line->text, ':');
 }
 
+/* A message that another program writes into a value ends with a newline, which leaves the rest of
+ * the value on a line without a label. So does wrapping that no list gave away. A number with a
+ * message in it is not understood anyway. */
+static bool value_may_be_split(Arena *arena, const Reading *reading, const Line *last,
+                               bool follows_blank)
+{
+    const Property *property = &property_table[reading->label.ids[0]];
+    const char *next = str_trim(arena, last[1].text, strlen(last[1].text));
+    if (reading->label.form != FORM_VALUE || property->type == TYPE_NUMBER ||
+        property->type == TYPE_BOOL)
+        return false;
+    if (property->type == TYPE_VERSIONED_NAMES && str_ends(reading->value, ")"))
+        return false;
+    if (property->judgement == JUDGE_EXTENSIONS)
+        return strstr(next, "cl_") || (property->twin && is_word_char(*next));
+    /* A message at the very end leaves an empty line, which only double spacing has here too. */
+    if (!*next)
+        return property->scope == SCOPE_DEVICE && strstr(reading->value, ": ") && !follows_blank;
+    /* An indent or a gap is that of a label from a later clinfo. */
+    return !line_is_message(last + 1) && !strstr(next, BUILD_LOG_HEADING) && !strstr(next, "   ") &&
+           !strchr(next, '\t') && !str_starts(last[1].text, "  ");
+}
+
 static void close_line(Arena *arena, JoinedLine *joined, Text *value)
 {
     const char *whole = text_finish(value, arena);
     joined->reading.value = str_trim(arena, whole, strlen(whole));
 }
 
-JoinedLines unwrap_lines(Arena *arena, const Dialect *dialect, const Lines *lines,
-                         bool ends_with_newline)
+JoinedLines unwrap_lines(Arena *arena, const Dialect *dialect, const Lines *lines)
 {
     Joiner joiner = {.arena = arena, .dialect = dialect, .end = lines->items + lines->count};
     measure_wrapping(&joiner, lines->items);
@@ -251,8 +302,13 @@ JoinedLines unwrap_lines(Arena *arena, const Dialect *dialect, const Lines *line
         JoinedLine joined = {.line = line, .is_torn = line->length == cut_length};
         joined.has_label = dialect->recognise(arena, line->text, &joined.reading);
         if (joined.has_label) {
-            if (last)
+            if (last) {
                 close_line(arena, &joined_lines.items[open], &value);
+                joined_lines.items[open].is_torn |=
+                    line > last + 1 &&
+                    value_may_be_split(arena, &joined_lines.items[open].reading, last,
+                                       last > whole.items && !*str_skip_blanks(last[-1].text));
+            }
             text_add(&value, joined.reading.value);
             open = joined_lines.count;
             last = line;
@@ -262,9 +318,12 @@ JoinedLines unwrap_lines(Arena *arena, const Dialect *dialect, const Lines *line
         *VECTOR_PUSH(arena, joined_lines) = joined;
     }
     if (last) {
-        close_line(arena, &joined_lines.items[open], &value);
-        joined_lines.items[open].may_be_cut =
-            may_be_cut(&joiner, &joined_lines.items[open], last, ends_with_newline);
+        JoinedLine *joined = &joined_lines.items[open];
+        close_line(arena, joined, &value);
+        joined->is_open_ended = !shows_its_end(&joined->reading);
+        joined->precedes_blank = last + 1 < joiner.end && !last[1].is_fence &&
+                                 !last[1].lacks_newline && !*str_skip_blanks(last[1].text);
+        joined->may_be_cut = joined->is_open_ended && may_be_cut(&joiner, joined->line, last);
     }
     return joined_lines;
 }

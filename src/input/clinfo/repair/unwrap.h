@@ -9,13 +9,14 @@
 typedef struct {
     Reading reading;
     bool has_label;
-    bool may_be_cut; /* the text ends inside it, or could */
+    bool is_open_ended;  /* it is the last, and could be the start of a longer value */
+    bool may_be_cut;     /* that, and no line end shows that it is not */
+    bool precedes_blank; /* set only for the last */
     const Line *line;
     bool is_torn; /* a line of it is cut at the margin, or another program wrote into it */
 } JoinedLine;
 typedef VECTOR(JoinedLine) JoinedLines;
 
-JoinedLines unwrap_lines(Arena *arena, const Dialect *dialect, const Lines *lines,
-                         bool ends_with_newline);
+JoinedLines unwrap_lines(Arena *arena, const Dialect *dialect, const Lines *lines);
 
 #endif
