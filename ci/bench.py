@@ -1,18 +1,22 @@
 """Measures clreport against its baselines, as ratios within one run. Start it with ci/bench."""
 
 import argparse
+import json
 import os
 import statistics
 import subprocess
 import tempfile
 import time
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from support import fleets, nights
+from support import cards, fleets, nights
 from support.program import ALL_DRIVERS, DRIVERS, PROGRAM, ROOT, environment
-from support.reports import recorded, save
+from support.reports import Report, devices, properties, recorded, save, with_gpus
 
 Command = list[str]
+Arguments = dict[str, list[object]]  # of clreport, for each row of a table
 
 CLREPORT = str(PROGRAM)
 NIGHTS = 30
@@ -117,18 +121,125 @@ def bench_history(scratch: Path, hosts: int, count: int) -> None:
     print(f"  history: ten times the nights take {times[1] / times[0]:.1f} times as long")
 
 
+def cpu_seconds(arguments: list[object]) -> float:
+    """User and system time of all threads and children, which other load hardly changes."""
+    quiet = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_WRONLY, 0) for stream in (1, 2)]
+    command = [CLREPORT, *map(str, arguments)]
+    child = os.posix_spawn(CLREPORT, command, environment(DRIVERS["pocl"]), file_actions=quiet)
+    _, status, usage = os.wait4(child, 0)
+    if os.waitstatus_to_exitcode(status) not in (0, 1, 3):
+        raise SystemExit(f"{' '.join(command)} failed with wait status {status}")
+    return usage.ru_utime + usage.ru_stime
+
+
+def write_hosts(folder: Path, report: Report, count: int) -> Path:
+    """Each host has its own number wherever the report has @N@."""
+    template = json.dumps(report)
+    for number in range(count):
+        save(folder, template.replace("@N@", str(number)), f"{number}.json")
+    return folder
+
+
+def many_requirements(folder: Path, count: int) -> Arguments:
+    policy = save(folder, {"require": [f"global_mem_size>={n + 1}" for n in range(count)]})
+    hosts = write_hosts(folder / "hosts", recorded(host="gpu-@N@"), 500)
+    return {"fleet": ["fleet", hosts, "--policy", policy]}
+
+
+def unlike_hosts(factor: str, folder: Path, count: int) -> Arguments:
+    """Each host has a driver, a kernel or a --kernel file of its own, and then the next one."""
+    sides = []
+    for night in (1, 2):
+        report = recorded(host="gpu-@N@") | {"collected_at": f"2026-12-0{night}T00:00:00Z"}
+        if factor == "driver":
+            properties(report)["driver_version"] = f"580.@N@.{night}"
+        elif factor == "kernel":
+            report["host"]["kernel"] = f"6.{night}.0-@N@-generic"
+        else:
+            kernels = [{"name": "blur", "kernel_work_group_size": 1024 // night}]
+            build = {"file": "blur-@N@.cl", "digest": "0" * 16, "status": "passed"}
+            builds = {"user_kernels": [build | {"kernels": kernels}]}
+            devices(report)[0]["deep"] = {"properties": builds}
+        sides.append(write_hosts(folder / str(night), report, count))
+    old, new = sides
+    return {
+        "fleet": ["fleet", new],
+        "fleet --baseline": ["fleet", new, "--baseline", old],
+        "history": ["history", old, new],
+    }
+
+
+def many_devices(folder: Path, count: int) -> Arguments:
+    """Each device has its card. In the second report, every other card has left the bus."""
+    report = cards.with_cards(count)
+    old = save(folder, report)
+    del report["cards"][::2], report["platforms"][0]["devices"][::2]
+    new = save(folder, report | {"collected_at": "2026-12-02T00:00:00Z"})
+    rows: Arguments = {name: [name, old] for name in ("check", "show", "doctor", "fleet")}
+    rows["export"] = ["export", "-f", "ndjson", old]
+    return rows | {name: [name, old, new] for name in ("diff", "compare", "history")}
+
+
+def many_extensions(folder: Path, count: int) -> Arguments:
+    """All are lost, and every other one has an acceptance of its own."""
+    report = with_gpus(1)
+    new = save(folder, report)
+    names = [f"cl_vendor_extension_{n}" for n in range(count)]
+    properties(report)["extensions"] += names
+    old = save(folder, report)
+    policy = save(folder, {"accept": [{"item": name, "reason": "unused"} for name in names[::2]]})
+    return {"diff": ["diff", old, new, "--policy", policy]}
+
+
+def many_values(folder: Path, count: int) -> Arguments:
+    report = save(folder, recorded() | {"unknown": [0] * count})
+    return {"export": ["export", "-f", "ndjson", report]}
+
+
+def large_kernel_file(folder: Path, size: int) -> Arguments:
+    source = "kernel void clear(global int *out) { *out = 0; }\n" + f"// {'x' * 96}\n" * (
+        size // 100
+    )
+    return {"--kernel": ["--kernel", save(folder, source, "large.cl")]}
+
+
+GROWTH: list[tuple[str, int, Callable[[Path, int], Arguments]]] = [
+    ("requirements on 500 hosts", 100, many_requirements),
+    ("hosts with a driver version each", 500, partial(unlike_hosts, "driver")),
+    ("hosts with a kernel release each", 300, partial(unlike_hosts, "kernel")),
+    ("hosts with a --kernel file each", 300, partial(unlike_hosts, "build")),
+    ("devices and cards in a report", 400, many_devices),
+    ("extensions, half of them accepted", 2000, many_extensions),
+    ("values in a report", 100_000, many_values),
+    ("bytes in a kernel file, on PoCL", 400_000, large_kernel_file),
+]
+
+
+def bench_growth(scratch: Path, runs: int) -> None:
+    print(f"\nGrowth: CPU time at the size N and at 10 N (median of {runs})")
+    for title, size, make in GROWTH:
+        with tempfile.TemporaryDirectory(dir=scratch) as name:
+            small, large = (make(Path(name, str(n)), n) for n in (size, 10 * size))
+            print(f"  N = {size} {title}")
+            for row in small:
+                samples = [(cpu_seconds(small[row]), cpu_seconds(large[row])) for _ in range(runs)]
+                less, more = (statistics.median(times) for times in zip(*samples))
+                times = f"{less * 1000:8.0f} ms{more * 1000:8.0f} ms"
+                print(f"    {row:18}{times}{more / less:7.1f} times as long", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "parts",
         nargs="*",
-        help="collect, diff, fleet and history (the default), of which history needs 1.6 GB in "
-        "TMPDIR; or here, to collect in this environment",
+        help="collect, diff, fleet, history and growth (the default), of which history needs "
+        "1.6 GB in TMPDIR; or here, to collect in this environment",
     )
     parser.add_argument("--runs", type=int, default=30)
     parser.add_argument("--hosts", type=int, default=10000, help="history has a tenth as many")
     options = parser.parse_args()
-    parts = options.parts or ["collect", "diff", "fleet", "history"]
+    parts = options.parts or ["collect", "diff", "fleet", "history", "growth"]
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         if "here" in parts:
@@ -151,6 +262,8 @@ def main() -> None:
                 )
         if "history" in parts:
             bench_history(scratch, options.hosts // 10, NIGHTS)
+        if "growth" in parts:
+            bench_growth(scratch, 5)
 
 
 if __name__ == "__main__":

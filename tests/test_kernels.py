@@ -3,13 +3,12 @@
 import json
 import os
 import re
-import resource
 import shutil
 
 import pytest
 from support import mock
 from support.fleets import copies, fleet, outliers
-from support.program import DRIVERS, SANITIZED, run, validated
+from support.program import DRIVERS, run, under_caps, validated
 from support.reports import HOSTILE, devices, diff, found, save
 
 SOURCES = {
@@ -425,15 +424,9 @@ def test_a_lost_kernel_is_excused_only_by_a_header_that_is_known_to_have_changed
     assert found(diff(tmp_path, old, new, code=1)) == [("kernel-failed", "blur.cl:clear")]
 
 
-def caps():
-    resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
-    if not SANITIZED:
-        resource.setrlimit(resource.RLIMIT_AS, (512 << 20, 512 << 20))
-
-
 def refusal(folder, *files):
     env = mock.install(folder, "mock", "load print")
-    result = run(*given(*files), env=env, code=2, preexec_fn=caps)
+    result = run(*given(*files), env=env, code=2, preexec_fn=under_caps)
     assert "chatter" not in result.err
     return result.err
 

@@ -1,11 +1,11 @@
 """Reports as files: what is refused, what is kept, and the limits."""
 
 import json
-import resource
+import re
 
 import pytest
 import yaml
-from support.program import SANITIZED, run
+from support.program import run, under_caps
 from support.reports import HOSTILE, diff, found, properties, recorded, save, set_bytes, with_gpus
 
 ENCODINGS = ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "latin-1"]
@@ -13,14 +13,6 @@ ENCODINGS = ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "latin-1
 
 def written(report, notation="json"):
     return run("convert", "-", "-f", notation, stdin=json.dumps(report)).out
-
-
-def under_caps():
-    """A sanitizer reserves terabytes, and is slower."""
-
-    resource.setrlimit(resource.RLIMIT_CPU, (200 if SANITIZED else 20,) * 2)
-    if not SANITIZED:
-        resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
 
 
 @pytest.mark.parametrize(
@@ -202,3 +194,16 @@ def test_up_to_the_limits_all_is_read(tmp_path):
     (finding,) = diff(tmp_path, path, crowd(96), code=1)["findings"]
     assert (finding["rule"], finding["count"]) == ("device-lost", 4000)
     assert found(diff(tmp_path, path, path, code=0)) == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("notation", ["json", "yaml"])
+@pytest.mark.parametrize("count, rows", [(3_990_000, 2), (7_900_000, 1)])
+def test_too_many_values_cost_only_their_own_file(tmp_path, notation, count, rows):
+    text = written(recorded(host="large") | {"more": [7, 7, 7]}, notation)
+    text = re.sub(r"\[7, 7, 7\]|(\s+- 7){3}", " [" + "0," * count + "0]", text)
+    save(tmp_path, text, f"hosts/large.{notation}")
+    save(tmp_path, recorded(), "hosts/small.json")
+    result = run("export", tmp_path / "hosts", "-f", "ndjson", code=(0, 2), preexec_fn=under_caps)
+    assert (len(result.out.splitlines()), result.code) == (rows, 0 if rows == 2 else 2)
+    assert bool(re.search(r"large.*more values than the limit.*skipped", result.err)) == (rows == 1)

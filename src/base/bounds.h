@@ -6,7 +6,8 @@ enum {
     MAX_INPUT_MIB = 64,
     MAX_INPUT_BYTES = MAX_INPUT_MIB << 20,
     MAX_NESTING = 64,
-    MAX_DOCUMENT_VALUES = 8000000,
+    /* A report takes 22 to 28 bytes for a value, so it reaches MAX_INPUT_BYTES first. */
+    MAX_DOCUMENT_VALUES = 4000000,
     MAX_DEVICES = 4096,
     MAX_PLATFORMS = 4096,
     MAX_DRIVERS = 4096,

@@ -66,3 +66,11 @@ size_t map_position(Arena *arena, Map *map, uint64_t hash, size_t *count)
         *ordinal = ++*count;
     return *ordinal - 1;
 }
+
+bool map_find_position(const Map *map, uint64_t hash, size_t *position)
+{
+    const size_t *ordinal = map_get(map, hash);
+    if (ordinal)
+        *position = *ordinal - 1;
+    return ordinal != NULL;
+}

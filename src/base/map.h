@@ -34,5 +34,7 @@ void *map_obtain(Arena *arena, Map *map, uint64_t hash, size_t size);
 
 /* Numbers hashes in the order of their coming: a new one gets `*count`, which then goes up. */
 size_t map_position(Arena *arena, Map *map, uint64_t hash, size_t *count);
+/* The number that map_position gave a hash, if it gave one. */
+bool map_find_position(const Map *map, uint64_t hash, size_t *position);
 
 #endif

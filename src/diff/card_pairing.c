@@ -39,13 +39,28 @@ static bool take(Arena *arena, Map *taken, const BusCard *card)
     return map_mark(arena, taken, hash_number(0, (uintptr_t)card));
 }
 
+/* The cards of one model, of which those before `next` are taken. */
+typedef struct {
+    VECTOR(const BusCard *) cards;
+    size_t next;
+} CardQueue;
+
 /* A card that moved and has no serial, or a baseline from a host with other slots. */
-static void guess_by_model(Arena *arena, CardPair *pair, const Report *after, Map *taken)
+static void guess_by_model(Arena *arena, CardPairs *pairs, const Report *after, Map *taken)
 {
-    FOR_EACH (const BusCard, card, after->cards)
-        if (!pair->after && card_model_key(card) == card_model_key(pair->before) &&
-            take(arena, taken, card))
-            *pair = (CardPair){pair->before, card, true};
+    Map queues = {0};
+    FOR_EACH (const BusCard, card, after->cards) {
+        CardQueue *queue = map_obtain(arena, &queues, card_model_key(card), sizeof *queue);
+        *VECTOR_PUSH(arena, queue->cards) = card;
+    }
+    FOR_EACH (CardPair, pair, *pairs) {
+        CardQueue *queue = map_get(&queues, card_model_key(pair->before));
+        while (!pair->after && queue && queue->next < queue->cards.count) {
+            const BusCard *card = queue->cards.items[queue->next++];
+            if (take(arena, taken, card))
+                *pair = (CardPair){pair->before, card, true};
+        }
+    }
 }
 
 static bool has_ids(const BusCard *card)
@@ -83,7 +98,6 @@ CardPairs pair_cards(Arena *arena, const Report *before, const Report *after)
     }
     FOR_EACH (CardPair, pair, pairs)
         pair_by_address_alone(arena, pair, after, &taken);
-    FOR_EACH (CardPair, pair, pairs)
-        guess_by_model(arena, pair, after, &taken);
+    guess_by_model(arena, &pairs, after, &taken);
     return pairs;
 }

@@ -122,16 +122,18 @@ static int by_platform(const void *left, const void *right)
                                       : ORDER_OF(a->device, b->device);
 }
 
-/* Another platform that still lists the card, or NULL. */
-static const Platform *other_source(const Pairing *pairing, const Listing *listing)
+/* For each old card that is still listed, the first platform that lists it. */
+static Map find_other_sources(Arena *arena, const Pairing *pairing)
 {
+    Map sources = {0};
     FOR_EACH (const Pair, pair, pairing->pairs)
-        if (pair->before.card == listing->card)
-            return pair->after.platform;
-    return NULL;
+        if (!map_get(&sources, hash_number(0, pair->before.card)))
+            map_put(arena, &sources, hash_number(0, pair->before.card),
+                    (void *)pair->after.platform);
+    return sources;
 }
 
-static void add_loss(Drivers *drivers, const Listing *listing, const Listings *all_lost,
+static void add_loss(Drivers *drivers, const Listing *listing, const Listings *of_its_card,
                      const Platform *other)
 {
     Arena *arena = drivers->arena;
@@ -148,8 +150,8 @@ static void add_loss(Drivers *drivers, const Listing *listing, const Listings *a
     finding_set_device(arena, loss, listing);
     explain_lost_device(arena, loss, listing, drivers->before, drivers->after, drivers->cards);
     note_side_effects(arena, loss, listing);
-    FOR_EACH (const Listing, twin, *all_lost) {
-        if (twin->card != listing->card || twin->device == listing->device)
+    FOR_EACH (const Listing, twin, *of_its_card) {
+        if (twin->device == listing->device)
             continue;
         loss->listings++;
         strings_add(arena, &loss->related,
@@ -167,17 +169,21 @@ static void add_losses(Drivers *drivers, const Pairing *pairing)
         return;
     bool has_all_cards =
         report_cards(arena, drivers->after).count >= report_cards(arena, drivers->before).count;
-    Map others = {0};
+    Map sources = has_all_cards ? find_other_sources(arena, pairing) : (Map){0}, others = {0};
     FOR_EACH (const Listing, listing, *lost) {
-        const Platform *other = has_all_cards ? other_source(pairing, listing) : NULL;
+        const Platform *other = map_get(&sources, hash_number(0, listing->card));
         if (other)
             map_put(arena, &others, hash_number(0, (uintptr_t)listing->device), (void *)other);
     }
     VECTOR_SORT(*lost, by_platform);
     listings_match_cards(arena, lost);
     Listings cards = listings_by_card(arena, lost);
+    Listings *by_card = ARENA_ARRAY(arena, Listings, cards.count);
+    FOR_EACH (const Listing, listing, *lost)
+        *VECTOR_PUSH(arena, by_card[listing->card]) = *listing;
     FOR_EACH (const Listing, card, cards)
-        add_loss(drivers, card, lost, map_get(&others, hash_number(0, (uintptr_t)card->device)));
+        add_loss(drivers, card, &by_card[card->card],
+                 map_get(&others, hash_number(0, (uintptr_t)card->device)));
 }
 
 /* A dump that stops inside a device may lack what would pair it with one of the new report's. */

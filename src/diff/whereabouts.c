@@ -20,10 +20,11 @@ static bool is_of_its_vendor(const Listing *listing, const BusCard *card)
 /* Devices that give no address are tied to no one card, so any card that changed may be theirs. */
 static Whereabouts follow_card(const Listing *lost, const CardPairs *cards)
 {
-    Whereabouts found = {0};
-    FOR_EACH (const CardPair, pair, *cards) {
+    FOR_EACH (const CardPair, pair, *cards)
         if (pair->before == lost->device->bus_card)
             return (Whereabouts){pair->after, !pair->after};
+    Whereabouts found = {0};
+    FOR_EACH (const CardPair, pair, *cards) {
         if (!is_of_its_vendor(lost, pair->before) || pair->before->is_offered == ANSWER_NO)
             continue;
         if (!pair->after)

@@ -97,8 +97,8 @@ static bool blame_variable(const Patient *patient, Diagnosis *diagnosis, const c
 static bool variable_hides_all(const Patient *patient, Diagnosis *diagnosis)
 {
     const Runtime *runtime = patient->installation.runtime;
-    for (size_t i = 0; i < MOST_NAMES && runtime->variables[i] && !patient->installation.devices;
-         i++) {
+    for (size_t i = 0;
+         i < MOST_NAMES && runtime->variables[i] && !patient->installation.has_devices; i++) {
         const char *value = host_fact(patient, "environment", runtime->variables[i]);
         if (value &&
             (*value ? !may_select_a_card(patient, value) : i == 0 && runtime->empty_variable_hides))
@@ -130,14 +130,15 @@ static const char *effect_of_list(const Patient *patient, const char *list)
 {
     Strings entries = str_split(patient->arena, list, ",");
     Tristate is_named = names_by_id(&entries, patient->card);
-    size_t devices = patient->installation.devices;
+    bool has_devices = patient->installation.has_devices;
     if (entries.count == 0 || is_named == ANSWER_YES)
         return NULL;
     if (is_named == ANSWER_NO ||
-        (devices && (!patient->card || entries.count < count_vendors_cards(patient))))
+        (has_devices && (!patient->card || entries.count < count_vendors_cards(patient))))
         return "hides the cards that it does not name";
-    return devices || is_digit(*list) ? NULL
-                                      : "may hide it; this report cannot tell which cards it names";
+    return has_devices || is_digit(*list)
+               ? NULL
+               : "may hide it; this report cannot tell which cards it names";
 }
 
 static bool variable_selects_others(const Patient *patient, Diagnosis *diagnosis)
@@ -200,7 +201,7 @@ static bool releases_differ(const Patient *patient, Diagnosis *diagnosis)
     const char *file =
         str_basename(str_or(installation->driver ? installation->driver->path : NULL, ""));
     const char *suffix = strstr(file, ".so."), *library = suffix ? suffix + strlen(".so.") : "";
-    return installation->runtime->is_tied_to_module && !installation->devices && module &&
+    return installation->runtime->is_tied_to_module && !installation->has_devices && module &&
            is_digit(*module) && strchr(library, '.') && !str_equal(module, library) &&
            conclude(diagnosis,
                     WORDS("the kernel module %s is %s, and the library %s is %s", name, module,
@@ -377,7 +378,7 @@ static Severity gravest_for(const Patient *patient)
         installation->runtime->package ||
         (gallium_driver &&
          strstr(str_or(host_fact(patient, "environment", "RUSTICL_ENABLE"), ""), gallium_driver));
-    return is_wanted && !installation->devices ? SEVERITY_REGRESSION : SEVERITY_WARNING;
+    return is_wanted && !installation->has_devices ? SEVERITY_REGRESSION : SEVERITY_WARNING;
 }
 
 Diagnosis diagnose(const Patient *patient)

@@ -67,8 +67,8 @@ static Installation look_for(const Report *report, const Runtime *runtime)
             continue;
         if (!found.platform || platform->devices.count)
             found.platform = platform;
-        FOR_EACH (const Device, device, platform->devices)
-            found.devices += device_card_vendor(device) == runtime->vendor;
+        for (size_t i = 0; !found.has_devices && i < platform->devices.count; i++)
+            found.has_devices = device_card_vendor(&platform->devices.items[i]) == runtime->vendor;
     }
     FOR_EACH (const Driver, driver, report->drivers)
         if (has_driver(&found, driver) && (found.platform || !lists_devices(report, driver)) &&

@@ -27,7 +27,7 @@ typedef struct {
     const Platform *platform; /* or NULL */
     const Node
         *unregistered; /* the name and the file of its library, if it is there unregistered */
-    size_t devices;    /* of the vendor, that it lists */
+    bool has_devices;  /* it lists some of the vendor's */
 } Installation;
 
 bool installation_exists(const Installation *installation);

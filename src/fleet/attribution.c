@@ -16,12 +16,17 @@ typedef struct {
     uint64_t key;
     Strings versions[FACTOR_COUNT]; /* a host's cards need not agree */
 } Subject;
-typedef VECTOR(Subject) Subjects;
+
+typedef struct {
+    VECTOR(Subject) all;
+    Map positions;
+} Subjects;
 
 /* All hosts that have one subject. */
 typedef struct {
     Shares shares[FACTOR_COUNT];
     Map positions[FACTOR_COUNT];
+    size_t hosts[FACTOR_COUNT]; /* in all shares */
 } Population;
 
 /* Where one host stands in the shares of a population, counted from 1. */
@@ -36,18 +41,15 @@ static uint64_t model_key(const char *platform, const char *device)
 
 static Subject *find_subject(const Subjects *subjects, uint64_t key)
 {
-    FOR_EACH (Subject, subject, *subjects)
-        if (subject->key == key)
-            return subject;
-    return NULL;
+    size_t position;
+    return map_find_position(&subjects->positions, key, &position) ? &subjects->all.items[position]
+                                                                   : NULL;
 }
 
 static void note(Arena *arena, Subjects *subjects, uint64_t key,
                  const char *const versions[FACTOR_COUNT])
 {
-    Subject *subject = find_subject(subjects, key);
-    if (!subject)
-        subject = VECTOR_PUSH(arena, *subjects);
+    Subject *subject = VECTOR_OBTAIN(arena, subjects->all, &subjects->positions, key);
     subject->key = key;
     for (Factor factor = 0; factor < FACTOR_COUNT; factor++)
         if (versions[factor])
@@ -94,6 +96,7 @@ static size_t count_host(Arena *arena, Population *population, Factor factor, Sh
     Shares *shares = &population->shares[factor];
     uint64_t key = hash_string(share.had_it_before, share.version);
     Share *kept = VECTOR_OBTAIN(arena, *shares, &population->positions[factor], key);
+    population->hosts[factor]++;
     if (kept->hosts++ == 0)
         *kept = (Share){arena_string(arena, share.version), share.had_it_before, .hosts = 1};
     return (size_t)(kept - shares->items) + 1;
@@ -106,10 +109,10 @@ void versions_add(Versions *versions, Arena *scratch, const char *host, const Re
     Subjects now = subjects_of(scratch, report, policy),
              then = earlier ? subjects_of(scratch, earlier, policy) : (Subjects){0};
     /* What is gone has no driver any more, but the kernel may have taken it. */
-    FOR_EACH (const Subject, subject, then)
+    FOR_EACH (const Subject, subject, then.all)
         note(scratch, &now, subject->key,
              (const char *[FACTOR_COUNT]){[FACTOR_KERNEL] = report_kernel(report)});
-    FOR_EACH (Subject, subject, now) {
+    FOR_EACH (Subject, subject, now.all) {
         Population *population =
             map_obtain(arena, &versions->by_subject, subject->key, sizeof *population);
         Positions *positions = map_obtain(arena, &versions->by_host,
@@ -144,38 +147,72 @@ static int largest_first(const void *left, const void *right)
                                                : str_compare(a->version, b->version);
 }
 
-static Attribution split(Arena *arena, const Versions *versions, uint64_t subject, Factor factor,
-                         const Strings *hosts)
+/* How the hosts with one finding are spread over the versions of one factor. */
+typedef struct {
+    const Shares *shares;
+    Map affected;      /* the number of those hosts, by the position of their share */
+    Share hit, spared; /* the totals of the two sides */
+} Spreading;
+
+static bool is_hit(const Share *share, size_t affected)
+{
+    return 2 * affected > share->hosts && !share->had_it_before;
+}
+
+/* Looks only at the shares of these hosts, since there may be as many shares as findings. */
+static Spreading count_affected(Arena *arena, const Versions *versions, uint64_t subject,
+                                Factor factor, const Strings *hosts)
 {
     const Population *population = map_get(&versions->by_subject, subject);
-    Attribution attribution = {.factor = factor};
-    Shares shares = population->shares[factor];
-    VECTOR_UNSHARE(arena, shares);
+    Spreading spreading = {.shares = &population->shares[factor]};
+    size_t all_affected = 0;
     for (size_t i = 0; i < hosts->count; i++) {
         const Positions *positions =
             map_get(&versions->by_host, hash_string(subject, hosts->items[i]));
-        if (positions && positions->of[factor])
-            shares.items[positions->of[factor] - 1].affected++;
+        if (!positions || !positions->of[factor])
+            continue;
+        size_t position = positions->of[factor] - 1;
+        const Share *share = &spreading.shares->items[position];
+        size_t *affected =
+            map_obtain(arena, &spreading.affected, hash_number(0, position), sizeof *affected);
+        all_affected++;
+        if (is_hit(share, (*affected)++)) {
+            spreading.hit.affected++;
+        } else if (is_hit(share, *affected)) {
+            spreading.hit.hosts += share->hosts;
+            spreading.hit.affected += *affected;
+        }
+    }
+    spreading.spared.hosts = population->hosts[factor] - spreading.hit.hosts;
+    spreading.spared.affected = all_affected - spreading.hit.affected;
+    return spreading;
+}
+
+static Attribution split(Arena *arena, const Spreading *spreading, Factor factor)
+{
+    Attribution attribution = {.factor = factor};
+    Shares shares = *spreading->shares;
+    VECTOR_UNSHARE(arena, shares);
+    for (size_t i = 0; i < shares.count; i++) {
+        const size_t *affected = map_get(&spreading->affected, hash_number(0, i));
+        shares.items[i].affected = affected ? *affected : 0;
     }
     VECTOR_SORT(shares, largest_first);
     FOR_EACH (const Share, share, shares) {
-        Shares *side = 2 * share->affected > share->hosts && !share->had_it_before
-                           ? &attribution.hit
-                           : &attribution.spared;
+        Shares *side = is_hit(share, share->affected) ? &attribution.hit : &attribution.spared;
         *VECTOR_PUSH(arena, *side) = *share;
     }
     return attribution;
 }
 
 /* How many hosts go against it, or SIZE_MAX if too many do for it to be said. */
-static size_t count_exceptions(const Attribution *attribution, size_t affected, bool is_a_change)
+static size_t count_exceptions(const Spreading *spreading, size_t affected, bool is_a_change)
 {
-    Share hit = total_of(&attribution->hit), spared = total_of(&attribution->spared);
+    Share hit = spreading->hit, spared = spreading->spared;
     size_t hosts = hit.hosts + spared.hosts;
     /* Where every host has a version of its own, any finding would follow it. */
-    bool proves_nothing =
-        (hosts > 2 && attribution->hit.count + attribution->spared.count == hosts) ||
-        (spared.hosts == 0 && (!is_a_change || hosts == 1));
+    bool proves_nothing = (hosts > 2 && spreading->shares->count == hosts) ||
+                          (spared.hosts == 0 && (!is_a_change || hosts == 1));
     bool spares_all = hit.affected == affected && spared.hosts >= 4;
     if (proves_nothing || (!spares_all && 4 * hit.affected < 3 * LARGER(hit.hosts, affected)) ||
         4 * spared.affected > spared.hosts)
@@ -203,14 +240,16 @@ Attributions attribute_finding(Arena *arena, const Versions *versions, const Fin
     if (!map_get(&versions->by_subject, subject))
         subject = THE_HOST;
     for (Factor factor = 0; versions->by_subject.count && factor < FACTOR_COUNT; factor++) {
-        Attribution attribution = split(&scratch, versions, subject, factor, &finding->places);
+        Spreading spreading = count_affected(&scratch, versions, subject, factor, &finding->places);
         size_t exceptions =
-            count_exceptions(&attribution, finding->places.count, versions->are_changes);
+            count_exceptions(&spreading, finding->places.count, versions->are_changes);
         if (exceptions < fewest)
             best.count = 0;
-        if (exceptions <= fewest && exceptions != SIZE_MAX)
+        if (exceptions <= fewest && exceptions != SIZE_MAX) {
+            Attribution attribution = split(&scratch, &spreading, factor);
             *VECTOR_PUSH(arena, best) = (Attribution){factor, copy_shares(arena, &attribution.hit),
                                                       copy_shares(arena, &attribution.spared)};
+        }
         fewest = SMALLER(fewest, exceptions);
     }
     arena_free(&scratch);
@@ -229,14 +268,6 @@ static const char *name_versions(Arena *arena, const Shares *shares)
                                      : arena_printf(arena, "%zu versions", names.count);
 }
 
-static bool is_among(const Shares *shares, const char *version)
-{
-    FOR_EACH (const Share, share, *shares)
-        if (str_equal(share->version, version))
-            return true;
-    return false;
-}
-
 static void add_spared(Text *out, Arena *arena, const Shares *shares, const char *which)
 {
     Share total = total_of(shares);
@@ -251,8 +282,11 @@ const char *attribution_describe(Arena *arena, const Attribution *attribution, c
     Share hit = total_of(&attribution->hit);
     Shares others = {0}, earlier = {0};
     Text out = {0};
+    Map hit_versions = {0};
+    FOR_EACH (const Share, share, attribution->hit)
+        map_mark(arena, &hit_versions, hash_string(0, share->version));
     FOR_EACH (const Share, share, attribution->spared) {
-        Shares *side = is_among(&attribution->hit, share->version) ? &earlier : &others;
+        Shares *side = map_get(&hit_versions, hash_string(0, share->version)) ? &earlier : &others;
         *VECTOR_PUSH(arena, *side) = *share;
     }
     if (hit.affected < hit.hosts)

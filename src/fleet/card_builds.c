@@ -158,13 +158,12 @@ static Readings find_shortfalls(Arena *arena, const CardBuilds *builds, const Re
     return lesser;
 }
 
-static void add_shortfall(Arena *arena, Findings *findings, const Report *report,
+static void add_shortfall(Arena *arena, Findings *findings, const Listings *listings,
                           const Reading *shortfall, PropertyId id, const Policy *policy)
 {
-    Listings listings = report_all_listings(arena, report);
     Answers usual = {0};
     usual.of[id] = shortfall->value;
-    Findings own = compare_card(arena, &usual, shortfall->card, &listings, policy);
+    Findings own = compare_card(arena, &usual, shortfall->card, listings, policy);
     FOR_EACH (const Finding, finding, own)
         if (finding->severity != SEVERITY_INFO)
             *VECTOR_PUSH(arena, *findings) = *finding;
@@ -174,13 +173,16 @@ void find_lesser_cards(Arena *arena, Findings *findings, const CardBuilds *build
                        const Report *report, const Policy *policy)
 {
     Map seen = {0};
+    Listings listings = {0};
     FOR_EACH (const BusCard, card, report->cards) {
         if (!map_mark(arena, &seen, card_model_key(card)))
             continue;
         for (size_t i = 0; i < COUNT_OF(sizes); i++) {
             Readings lesser = find_shortfalls(arena, builds, report, card_model_key(card), i);
+            if (lesser.count && !listings.count)
+                listings = report_all_listings(arena, report);
             FOR_EACH (const Reading, shortfall, lesser)
-                add_shortfall(arena, findings, report, shortfall, sizes[i], policy);
+                add_shortfall(arena, findings, &listings, shortfall, sizes[i], policy);
         }
     }
 }

@@ -93,7 +93,8 @@ static void examine(Analysis *analysis, Peers *peers, const Host *host)
     Policy *policy = analysis->policy;
     const Host *earlier = host_pairs_earlier(&analysis->pairs, host);
     const Report *report = host_unpack(scratch, host);
-    HostReports of = {host->name, report, earlier ? host_unpack(scratch, earlier) : NULL};
+    HostReports of = {host->name, report,
+                      .earlier = earlier ? host_unpack(scratch, earlier) : NULL};
     Standing standing = {.host = host};
     Gaps gaps = {0};
     policy->host = host->name;

@@ -26,12 +26,11 @@ static bool could_supply(const Supply *supply, const IdleCard *idle, bool is_one
             idle->finding.severity != SEVERITY_INFO);
 }
 
-static void add_once(Arena *arena, Strings *strings, const char *text)
+/* `seen` has the texts of every list that this adds to. */
+static void add_once(Arena *arena, Map *seen, Strings *strings, const char *text)
 {
-    for (size_t i = 0; i < strings->count; i++)
-        if (str_equal(strings->items[i], text))
-            return;
-    strings_add(arena, strings, text);
+    if (map_mark(arena, seen, hash_string((uintptr_t)strings, text)))
+        strings_add(arena, strings, text);
 }
 
 static void explain(MissingCards *missing, Finding *finding, const Supply *supply,
@@ -40,21 +39,25 @@ static void explain(MissingCards *missing, Finding *finding, const Supply *suppl
     enum { MOST_CAUSES = 3 };
     Arena *arena = missing->arena;
     Strings causes = {0}, remedies = {0};
+    Map seen = {0};
+    FOR_EACH (const char *, place, finding->places)
+        map_mark(arena, &seen, hash_string((uintptr_t)&finding->places, *place));
     if (has_left) {
         strings_add(arena, &causes, LEFT_THE_BUS ": this host has fewer cards than its peers");
-        strings_add(arena, &remedies, LEFT_THE_BUS_REMEDY);
+        add_once(arena, &seen, &remedies, LEFT_THE_BUS_REMEDY);
     }
     FOR_EACH (IdleCard, idle, missing->idle) {
         if ((idle->is_usual && (is_one_model || has_left)) ||
             !could_supply(supply, idle, is_one_model))
             continue;
         idle->is_told = true;
-        add_once(arena, &finding->places, bus_card_address(idle->card));
+        add_once(arena, &seen, &finding->places, bus_card_address(idle->card));
         if (severity_exceeds(idle->finding.severity, finding->severity))
             finding->severity = idle->finding.severity;
-        add_once(arena, &causes, arena_printf(arena, STILL_ON_THE_BUS ": %s", idle->finding.cause));
+        add_once(arena, &seen, &causes,
+                 arena_printf(arena, STILL_ON_THE_BUS ": %s", idle->finding.cause));
         if (causes.count <= MOST_CAUSES)
-            add_once(arena, &remedies, idle->finding.remedy);
+            add_once(arena, &seen, &remedies, idle->finding.remedy);
     }
     if (causes.count == 0) {
         explain_missing_device(arena, finding, missing->report, &supply->example, NULL);

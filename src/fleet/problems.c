@@ -1,27 +1,46 @@
 #include "fleet/problems.h"
 
+#include "base/hash.h"
 #include "base/str.h"
 #include "fleet/holdings.h"
 #include "model/bus.h"
 
 #define CAUSES_DIFFER "it differs from host to host; on "
 
-static size_t count_cards(Arena *arena, const Report *report, const Finding *loss)
+static uint64_t name_key(const Report *report, const char *platform, const char *device)
 {
-    size_t count = 0;
+    return hash_string(hash_string((uintptr_t)report, platform), device);
+}
+
+/* Each listing counts under its own name and under that of its model. */
+static void count_listings(Arena *arena, Map *counts, const Report *report)
+{
     Listings listings = report_listings(arena, report);
-    FOR_EACH (const Listing, listing, listings)
-        count += str_equal(platform_name(listing->platform), loss->platform) &&
-                 (str_equal(device_name(listing->device), loss->device) ||
-                  str_equal(device_model_name(arena, listing->device), loss->device));
-    return count;
+    FOR_EACH (const Listing, listing, listings) {
+        const char *platform = platform_name(listing->platform),
+                   *name = device_name(listing->device),
+                   *model = device_model_name(arena, listing->device);
+        ++*(size_t *)map_obtain(arena, counts, name_key(report, platform, name), sizeof(size_t));
+        if (!str_equal(model, name))
+            ++*(size_t *)map_obtain(arena, counts, name_key(report, platform, model),
+                                    sizeof(size_t));
+    }
+}
+
+static size_t count_cards(Arena *arena, Map *counts, const Report *report, const Finding *loss)
+{
+    if (map_mark(arena, counts, name_key(report, NULL, NULL)))
+        count_listings(arena, counts, report);
+    const size_t *count = map_get(counts, name_key(report, loss->platform, loss->device));
+    return count ? *count : 0;
 }
 
 static void add_lost_cards(Arena *arena, Arena *scratch, Problem *problem, const Finding *loss,
-                           const HostReports *of)
+                           HostReports *of)
 {
-    size_t has = count_cards(scratch, of->report, loss),
-           should_have = of->earlier ? count_cards(scratch, of->earlier, loss) : has + loss->count;
+    size_t has = count_cards(scratch, &of->card_counts, of->report, loss),
+           should_have = of->earlier ? count_cards(scratch, &of->card_counts, of->earlier, loss)
+                                     : has + loss->count;
     for (size_t i = 0; i < loss->count; i++) {
         const char *place = loss->places.count == loss->count ? loss->places.items[i] : NULL,
                    *address = place && pci_parse(place, &(PciAddress){0}) ? place : NULL;
@@ -33,7 +52,7 @@ static void add_lost_cards(Arena *arena, Arena *scratch, Problem *problem, const
     }
 }
 
-void problems_add(ProblemList *list, Arena *scratch, Finding finding, const HostReports *of)
+void problems_add(ProblemList *list, Arena *scratch, Finding finding, HostReports *of)
 {
     Arena *arena = list->arena;
     /* Naming the card would keep every host's finding apart. */

@@ -33,9 +33,10 @@ typedef struct {
 typedef struct {
     const char *host;
     const Report *report, *earlier;
+    Map card_counts; /* starts zeroed; problems_add fills it in the scratch arena */
 } HostReports;
 
-void problems_add(ProblemList *list, Arena *scratch, Finding finding, const HostReports *of);
+void problems_add(ProblemList *list, Arena *scratch, Finding finding, HostReports *of);
 
 /* Worst first, and of those the ones with most hosts. */
 void problems_sort(Problems *problems);

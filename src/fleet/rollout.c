@@ -150,6 +150,8 @@ void rollout_conclude(Arena *arena, Rollout *rollout, bool is_cpu, const Policy 
 {
     Releases drivers = {0};
     Map positions = {0};
+    rollout->arena = arena;
+    rollout->took_cards = ARENA_NEW(arena, Map);
     for (size_t i = 0; i < rollout->cohorts.count; i++)
         add_to_release(arena, &drivers, &positions, rollout->cohorts.items[i]->driver,
                        rollout->cohorts.items[i]);
@@ -216,7 +218,7 @@ static size_t hosts_with(const Cohort *cohort, size_t cards)
     return count ? count->hosts : 0;
 }
 
-bool rollout_took_cards(const Rollout *rollout, size_t full, size_t fewer)
+static bool are_fewer_on_newer(const Rollout *rollout, size_t full, size_t fewer)
 {
     size_t count = rollout->cohorts.count, last_full = count;
     for (size_t i = 0; i < count; i++) {
@@ -233,4 +235,15 @@ bool rollout_took_cards(const Rollout *rollout, size_t full, size_t fewer)
             later += hosts_with(cohort, fewer);
     }
     return later && 4 * later >= 3 * all;
+}
+
+bool rollout_took_cards(const Rollout *rollout, size_t full, size_t fewer)
+{
+    uint64_t key = hash_number(full, fewer);
+    bool *took = map_get(rollout->took_cards, key);
+    if (!took) {
+        took = map_obtain(rollout->arena, rollout->took_cards, key, sizeof *took);
+        *took = are_fewer_on_newer(rollout, full, fewer);
+    }
+    return *took;
 }

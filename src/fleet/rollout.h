@@ -21,6 +21,8 @@ typedef struct {
 typedef struct {
     VECTOR(Cohort *) cohorts;
     Map by_versions;
+    Arena *arena;    /* these two are set by rollout_conclude */
+    Map *took_cards; /* the answers of rollout_took_cards, which each host asks for */
 } Rollout;
 
 Cohort *rollout_join(Arena *arena, Rollout *rollout, const Report *report, const Listing *listing);

@@ -9,8 +9,13 @@ typedef struct {
 typedef VECTOR(Software) SoftwareList;
 
 typedef struct {
-    Strings texts;
-    Map votes;
+    const char *text;
+    size_t position, votes; /* the position is among the texts, by their first vote */
+} Option;
+
+typedef struct {
+    Map options;
+    const Option *leaders[2]; /* the two with most votes, since no third can have half of them */
     size_t voters;
 } Count;
 
@@ -34,15 +39,28 @@ static SoftwareList software_of(Arena *arena, const Report *report)
     return list;
 }
 
+static void update_leaders(Count *count, const Option *option)
+{
+    const Option **leaders = count->leaders;
+    if (option != leaders[0] && (!leaders[1] || option->votes > leaders[1]->votes))
+        leaders[1] = option;
+    if (!leaders[0] || (leaders[1] && leaders[1]->votes > leaders[0]->votes)) {
+        leaders[1] = leaders[0];
+        leaders[0] = option;
+    }
+}
+
 void software_poll_add(Arena *arena, Arena *scratch, SoftwarePoll *poll, const Report *report)
 {
     SoftwareList list = software_of(scratch, report);
     FOR_EACH (const Software, software, list) {
         Count *count = map_obtain(arena, &poll->by_subject, software->subject, sizeof *count);
-        size_t *votes =
-            map_obtain(arena, &count->votes, hash_string(0, software->text), sizeof *votes);
-        if ((*votes)++ == 0)
-            strings_add(arena, &count->texts, software->text);
+        Option *option =
+            map_obtain(arena, &count->options, hash_string(0, software->text), sizeof *option);
+        if (option->votes == 0)
+            *option = (Option){software->text, .position = count->options.count};
+        option->votes++;
+        update_leaders(count, option);
         count->voters++;
     }
 }
@@ -53,12 +71,13 @@ HostChanges find_unusual_software(Arena *arena, const SoftwarePoll *poll, const 
     HostChanges changes = {0};
     FOR_EACH (const Software, software, list) {
         const Count *count = map_get(&poll->by_subject, software->subject);
-        for (size_t i = 0; i < count->texts.count; i++) {
-            const size_t *votes = map_get(&count->votes, hash_string(0, count->texts.items[i]));
-            if (2 * *votes >= count->voters)
-                host_changes_add(
-                    arena, &changes,
-                    (HostChange){software->name, count->texts.items[i], software->text});
+        const Option *const *leaders = count->leaders;
+        bool is_reversed = leaders[1] && leaders[1]->position < leaders[0]->position;
+        for (size_t i = 0; i < COUNT_OF(count->leaders); i++) {
+            const Option *usual = leaders[i != is_reversed];
+            if (usual && 2 * usual->votes >= count->voters)
+                host_changes_add(arena, &changes,
+                                 (HostChange){software->name, usual->text, software->text});
         }
     }
     return changes;

@@ -18,7 +18,7 @@ void json_write_inline(Text *out, const Node *node);
 
 /* Follows brackets and strings through a text that may arrive in pieces. Start it zeroed. */
 typedef struct {
-    size_t offset, depth, values;
+    size_t offset, depth;
     bool in_string;
 } JsonScan;
 

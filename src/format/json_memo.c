@@ -19,6 +19,8 @@ enum {
     HALF_NESTING = MAX_NESTING / 2, /* for the outline, and as much for a member */
 };
 
+_Static_assert(LONGEST_TEXT / 2 < MAX_DOCUMENT_VALUES, "the memo does not count values");
+
 typedef struct Spelling Spelling;
 struct Spelling {
     Spelling *next;

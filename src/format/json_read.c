@@ -13,7 +13,8 @@ static _Thread_local Arena *parse_arena;
 
 static void *allocate(size_t size)
 {
-    return arena_alloc_raw(parse_arena, size);
+    /* Each item later becomes a Node in the same memory, which halves what a document takes. */
+    return arena_alloc_raw(parse_arena, size == sizeof(cJSON) ? LARGER(size, sizeof(Node)) : size);
 }
 
 static void leave_to_arena(void *block)
@@ -86,6 +87,13 @@ static bool copy_number(Walk *walk, Node *node)
     return true;
 }
 
+/* Puts an empty node in the memory of an item, and gives a copy of the item in `saved`. */
+static Node *replace_item(const Walk *walk, cJSON *item, cJSON *saved)
+{
+    memcpy(saved, item, sizeof *saved);
+    return memcpy(item, &(Node){.arena = walk->arena, .place = here(walk)}, sizeof(Node));
+}
+
 static bool copy_value(Walk *walk, const cJSON *item, Node *node, size_t depth);
 
 static bool copy_children(Walk *walk, const cJSON *item, Node *node, size_t depth)
@@ -93,11 +101,11 @@ static bool copy_children(Walk *walk, const cJSON *item, Node *node, size_t dept
     if (depth == MAX_NESTING)
         return refuse_nesting(walk->error, here(walk));
     node->kind = *walk->at++ == '{' ? NODE_MAP : NODE_LIST;
-    for (const cJSON *member = item->child; member; member = member->next) {
-        Node *child = node_add(node, member->string, NODE_NULL);
+    for (cJSON member = {.next = item->child}; member.next;) {
         skip_to_token(walk);
-        child->place = here(walk);
-        if ((member->string && !skip_string(walk)) || !copy_value(walk, member, child, depth + 1))
+        Node *child = replace_item(walk, member.next, &member);
+        node_append(node, member.string, child);
+        if ((member.string && !skip_string(walk)) || !copy_value(walk, &member, child, depth + 1))
             return false;
     }
     return node->kind == NODE_LIST || walk->key_rule == KEYS_MAY_REPEAT ||
@@ -137,10 +145,7 @@ JsonExtent json_scan(JsonScan *scan, const char *text, size_t length)
             scan->in_string = c != '"' && c != '\n';
         } else if (c == '"') {
             scan->in_string = true;
-        } else if (c == ',') {
-            scan->values++;
         } else if (c == '{' || c == '[') {
-            scan->values++;
             if (++scan->depth > MAX_NESTING)
                 return JSON_TOO_DEEP;
         } else if ((c == '}' || c == ']') && scan->depth && --scan->depth == 0) {
@@ -164,13 +169,26 @@ static void explain_failure(const char *text, size_t length, const char *stop, E
                   (int)SMALLER(strcspn(stop, "\n"), 24), stop);
 }
 
-static bool has_too_many_values(const char *text, size_t length)
+/* The first value past the limit, or NULL. It does not use json_scan, which stops at deep nesting
+ * and ends a string at a line break, while cJSON goes on in both cases. */
+static const char *find_excess_value(const char *text)
 {
-    JsonScan scan = {0};
-    /* A value takes two bytes at least, so only a very long text needs counting. */
-    if (length / 2 > MAX_DOCUMENT_VALUES)
-        json_scan(&scan, text, length);
-    return scan.values > MAX_DOCUMENT_VALUES;
+    size_t values = 1, depth = 0;
+    for (const char *at = text; *at; at++) {
+        if (*at == '"') {
+            for (at++; *at != '"'; at += 1 + (*at == '\\' && at[1]))
+                if (!*at)
+                    return NULL;
+        } else if (*at == ',' || *at == '{' || *at == '[') {
+            const char *next = str_skip_blanks(at + 1);
+            depth += *at != ',';
+            if (*next != '}' && *next != ']' && ++values > MAX_DOCUMENT_VALUES)
+                return next;
+        } else if ((*at == '}' || *at == ']') && depth && --depth == 0) {
+            break;
+        }
+    }
+    return NULL;
 }
 
 static bool check_nothing_follows(const char *text, const char *end, Error *error)
@@ -189,8 +207,10 @@ Node *json_read(Arena *arena, const char *text, KeyRule key_rule, Error *error)
     static Once once = ONCE_INIT;
     run_once(&once, install_hooks);
     size_t length = strlen(text);
-    if (has_too_many_values(text, length)) {
-        refuse_value_count(error, (Place){0});
+    /* A value takes two bytes at least, so only a very long text needs counting. */
+    const char *excess = length / 2 >= MAX_DOCUMENT_VALUES ? find_excess_value(text) : NULL;
+    if (excess) {
+        refuse_value_count(error, place_of_offset(text, (size_t)(excess - text)));
         return NULL;
     }
     const char *end = text;

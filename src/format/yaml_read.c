@@ -139,6 +139,8 @@ static Node *read_node(Reader *reader, size_t depth);
 
 static bool read_member(Reader *reader, Node *map, size_t depth)
 {
+    /* A key is not a value, so that the limit is the same as in JSON. */
+    reader->total.values--;
     const Node *key = read_node(reader, depth);
     if (!key)
         return false;

@@ -13,11 +13,16 @@ const char *const course_names[COURSE_COUNT] = {
 /* What went with a finding on one host, such as a driver's devices, may not have on the next. */
 static void keep_common(Strings *kept, const Strings *others)
 {
+    Arena scratch = {0};
+    Map present = {0};
     size_t count = 0;
+    for (size_t i = 0; kept->count && i < others->count; i++)
+        map_mark(&scratch, &present, hash_string(0, others->items[i]));
     for (size_t i = 0; i < kept->count; i++)
-        if (str_index(kept->items[i], others->items, others->count) >= 0)
+        if (map_get(&present, hash_string(0, kept->items[i])))
             kept->items[count++] = kept->items[i];
     kept->count = count;
+    arena_free(&scratch);
 }
 
 /* Groups take close numbers as equal, so they cannot tell one small step from another. */
@@ -49,14 +54,11 @@ Event *events_find(Events *events, const Finding *finding, bool flaps)
 
 static void add_circumstance(Arena *arena, Event *event, const HostChange *change, const char *host)
 {
-    Circumstance *same = NULL;
-    FOR_EACH (Circumstance, known, event->circumstances)
-        if (str_equal(known->change.name, change->name) &&
-            str_equal(known->change.before, change->before) &&
-            str_equal(known->change.after, change->after))
-            same = known;
-    if (!same) {
-        same = VECTOR_PUSH(arena, event->circumstances);
+    uint64_t key =
+        hash_string(hash_string(hash_string(0, change->name), change->before), change->after);
+    Circumstance *same =
+        VECTOR_OBTAIN(arena, event->circumstances, &event->circumstance_positions, key);
+    if (same->hosts.count == 0) {
         same->change =
             (HostChange){arena_string(arena, change->name), arena_string(arena, change->before),
                          arena_string(arena, change->after)};

@@ -36,6 +36,7 @@ typedef struct {
     bool flaps;               /* on these hosts it came, went and came again */
     VECTOR(Episode) episodes; /* by host, and then by time */
     VECTOR(Circumstance) circumstances;
+    Map circumstance_positions;
     size_t serial; /* in the order of their making */
 } Event;
 

@@ -12,9 +12,16 @@ typedef struct {
     const Policy *policy;
     Report *report;
     Parts parts;
-    Map pairs; /* by the latest report's device */
-    Map heirs; /* for a known platform, the one in the latest report */
+    Map pairs;     /* by the latest report's device */
+    Map heirs;     /* for a known platform, the one in the latest report */
+    Map inherited; /* for such a platform, its Inherited */
 } Update;
+
+/* What was known of the platforms that one platform continues. */
+typedef struct {
+    VECTOR(const Platform *) platforms;
+    Listings absent;
+} Inherited;
 
 static uint64_t key_of(const void *pointer)
 {
@@ -159,12 +166,27 @@ static void find_heirs(Update *update)
     }
 }
 
+static Inherited *inherited_by(Update *update, const Platform *heir)
+{
+    return map_obtain(update->arena, &update->inherited, key_of(heir), sizeof(Inherited));
+}
+
+static void find_inherited(Update *update)
+{
+    FOR_EACH (const Platform, platform, update->diff->before->platforms) {
+        Inherited *inherited = inherited_by(update, heir_of(update, platform));
+        *VECTOR_PUSH(update->arena, inherited->platforms) = platform;
+    }
+    FOR_EACH (const Listing, listing, update->diff->pairing.only_old) {
+        Inherited *inherited = inherited_by(update, heir_of(update, listing->platform));
+        *VECTOR_PUSH(update->arena, inherited->absent) = *listing;
+    }
+}
+
 static void add_platform(Update *update, const Platform *heir, bool is_listed)
 {
-    Listings absent = {0};
-    FOR_EACH (const Listing, listing, update->diff->pairing.only_old)
-        if (heir_of(update, listing->platform) == heir)
-            *VECTOR_PUSH(update->arena, absent) = *listing;
+    const Inherited *inherited = inherited_by(update, heir);
+    Listings absent = inherited->absent;
     if (!is_listed && absent.count == 0)
         return;
     Platform *known = &update->report->platforms.items[update->report->platforms.count++];
@@ -177,13 +199,12 @@ static void add_platform(Update *update, const Platform *heir, bool is_listed)
             add_listed_device(update, known, device);
     FOR_EACH (const Listing, listing, absent)
         add_absent_device(update, known, listing);
-    FOR_EACH (const Platform, earlier, update->diff->before->platforms)
-        if (heir_of(update, earlier) == heir)
-            add_part(update, (Part){.scope = SCOPE_PLATFORM,
-                                    .platform = platform_name(heir),
-                                    .before = &earlier->answers,
-                                    .after = is_listed ? &heir->answers : NULL,
-                                    .known = &known->answers});
+    FOR_EACH (const Platform *, earlier, inherited->platforms)
+        add_part(update, (Part){.scope = SCOPE_PLATFORM,
+                                .platform = platform_name(heir),
+                                .before = &(*earlier)->answers,
+                                .after = is_listed ? &heir->answers : NULL,
+                                .known = &known->answers});
 }
 
 /* Parts point into these lists, so each gets all its room at the start. */
@@ -195,6 +216,7 @@ static void update_platforms(Update *update)
     report->platforms.capacity = before->platforms.count + after->platforms.count;
     report->platforms.items = ARENA_ARRAY(update->arena, Platform, report->platforms.capacity);
     find_heirs(update);
+    find_inherited(update);
     FOR_EACH (const Platform, platform, after->platforms)
         add_platform(update, platform, true);
     FOR_EACH (const Platform, platform, before->platforms)
@@ -258,10 +280,12 @@ static void update_drivers(Update *update)
     VECTOR_UNSHARE(update->arena, report->drivers);
     FOR_EACH (Driver, driver, report->drivers) {
         const char *path = driver->path;
-        FOR_EACH (const Driver, earlier, before->drivers)
-            if ((driver_failed(driver) || driver->status == DRIVER_IGNORED) &&
-                earlier->status == DRIVER_OK && is_one_registration(driver, earlier))
+        FOR_EACH (const Driver, earlier, before->drivers) {
+            if (!driver_failed(driver) && driver->status != DRIVER_IGNORED)
+                break;
+            if (earlier->status == DRIVER_OK && is_one_registration(driver, earlier))
                 *driver = *earlier;
+        }
         driver->path = str_or(path, driver->path);
     }
     if (!after->together.was_tried || find_clash(update->arena, &(Findings){0}, after))

@@ -11,10 +11,14 @@ typedef struct {
     Tracker *tracker;
     Arena *scratch;
     const Step *step;
-    Map parts;      /* by their answers as they were known */
-    Map open;       /* the latest spell of each subject */
-    Map just_ended; /* the earliest of each that this report ends */
+    Map parts;         /* by their answers as they were known */
+    Map open;          /* the latest spell of each subject */
+    Map just_ended;    /* the earliest of each that this report ends */
+    Map parts_by_name; /* PartLists, by place_key or name_key */
+    Map circumstances; /* by platform */
 } Turn;
+
+typedef VECTOR(const Part *) PartList;
 
 static uint64_t subject_key(const Answers *bearer, const Finding *finding)
 {
@@ -128,15 +132,13 @@ static bool is_mere_return(const Turn *turn, const Finding *finding, const Part 
            !would_find(turn, finding, ended->origin, part->after);
 }
 
-static HostChanges circumstances_of(const Turn *turn, const Finding *finding)
+static HostChanges find_circumstances(const Turn *turn, const char *platform)
 {
     Arena *arena = turn->tracker->arena;
     HostChanges changes = {0};
-    if (rule_severity(finding->rule) == SEVERITY_INFO)
-        return changes;
     FOR_EACH (const Part, part, turn->step->parts) {
         if (part->scope != SCOPE_DEVICE || !part->after ||
-            (finding->platform && !str_equal(finding->platform, part->platform)))
+            (platform && !str_equal(platform, part->platform)))
             continue;
         HostChange update = {property_table[DEVICE_driver_version].key,
                              answers_text(part->before, DEVICE_driver_version),
@@ -149,6 +151,19 @@ static HostChanges circumstances_of(const Turn *turn, const Finding *finding)
             (HostChange){arena_string(arena, change->name), arena_string(arena, change->before),
                          arena_string(arena, change->after)};
     return changes;
+}
+
+static HostChanges circumstances_of(Turn *turn, const Finding *finding)
+{
+    if (rule_severity(finding->rule) == SEVERITY_INFO)
+        return (HostChanges){0};
+    uint64_t key = hash_string(0, finding->platform);
+    HostChanges *changes = map_get(&turn->circumstances, key);
+    if (!changes) {
+        changes = map_obtain(turn->scratch, &turn->circumstances, key, sizeof *changes);
+        *changes = find_circumstances(turn, finding->platform);
+    }
+    return *changes;
 }
 
 /* `news` is what the spells of one finding share, and is filled for the first of them. */
@@ -220,7 +235,49 @@ static Scope scope_of(const Finding *finding)
     return property_is_of_device(holder) ? SCOPE_DEVICE : holder->scope;
 }
 
-/* One finding stands for all the devices of a name that have it. */
+static uint64_t place_key(const char *place)
+{
+    return hash_string(UINT64_MAX, place);
+}
+
+static uint64_t name_key(Scope scope, const char *platform, const char *device)
+{
+    return scope == SCOPE_CARD ? hash_number(0, scope)
+                               : hash_string(hash_string(scope, platform), device);
+}
+
+static void index_part(Turn *turn, const Part *part)
+{
+    uint64_t key =
+        part->place ? place_key(part->place) : name_key(part->scope, part->platform, part->device);
+    PartList *filed = map_obtain(turn->scratch, &turn->parts_by_name, key, sizeof *filed);
+    *VECTOR_PUSH(turn->scratch, *filed) = part;
+}
+
+static int by_position(const void *left, const void *right)
+{
+    return ORDER_OF(*(const Part *const *)left, *(const Part *const *)right);
+}
+
+/* The parts at one of the finding's places, and those of its name that have no place. */
+static PartList find_candidates(Arena *arena, const Turn *turn, const Finding *finding)
+{
+    PartList found = {0};
+    Map seen = {0};
+    for (size_t i = 0; i <= finding->places.count; i++) {
+        uint64_t key = i < finding->places.count
+                           ? place_key(finding->places.items[i])
+                           : name_key(scope_of(finding), finding->platform, finding->device);
+        const PartList *filed = map_get(&turn->parts_by_name, key);
+        if (filed && map_mark(arena, &seen, key))
+            FOR_EACH (const Part *, part, *filed)
+                *VECTOR_PUSH(arena, found) = *part;
+    }
+    VECTOR_SORT(found, by_position);
+    return found;
+}
+
+/* One finding stands for all the devices of a name that have it. The part is a candidate. */
 static bool is_about(const Turn *turn, const Finding *finding, const Part *part)
 {
     const Property *property = finding->property;
@@ -229,9 +286,7 @@ static bool is_about(const Turn *turn, const Finding *finding, const Part *part)
     if (part->scope != SCOPE_CARD &&
         !(str_equal(part->platform, finding->platform) && str_equal(part->device, finding->device)))
         return false;
-    if (part->place)
-        return str_index(part->place, finding->places.items, finding->places.count) >= 0;
-    if (!property)
+    if (part->place || !property)
         return true;
     const Value *before = part->before->of[property_holder(property)],
                 *after = part->after->of[property_holder(property)];
@@ -257,13 +312,17 @@ static void take_finding(Turn *turn, const Finding *finding)
         return;
     }
     bool has_bearer = false;
-    FOR_EACH (const Part, part, turn->step->parts) {
-        if ((finding->property || finding->rule == RULE_DEVICE_LOST) &&
-            is_about(turn, finding, part)) {
-            take_for_part(turn, &news, finding, part);
+    Arena scratch = {0};
+    PartList candidates = finding->property || finding->rule == RULE_DEVICE_LOST
+                              ? find_candidates(&scratch, turn, finding)
+                              : (PartList){0};
+    FOR_EACH (const Part *, part, candidates) {
+        if (is_about(turn, finding, *part)) {
+            take_for_part(turn, &news, finding, *part);
             has_bearer = true;
         }
     }
+    arena_free(&scratch);
     const Strings *places = &finding->places;
     for (size_t i = 0; !has_bearer && i < LARGER(places->count, 1); i++)
         begin(turn, &news, finding, places->count ? places->items[i] : NULL,
@@ -273,8 +332,10 @@ static void take_finding(Turn *turn, const Finding *finding)
 void tracker_take(Tracker *tracker, Arena *scratch, const Step *step)
 {
     Turn turn = {.tracker = tracker, .scratch = scratch, .step = step};
-    FOR_EACH (Part, part, step->parts)
+    FOR_EACH (Part, part, step->parts) {
         map_put(scratch, &turn.parts, hash_number(0, (uintptr_t)part->before), part);
+        index_part(&turn, part);
+    }
     end_spells(&turn);
     FOR_EACH (const Finding, finding, step->findings)
         take_finding(&turn, finding);

@@ -38,10 +38,8 @@ bool bus_card_is_no_gpu(const BusCard *card)
 
 const BusCard *report_card_at(const Report *report, const char *address)
 {
-    FOR_EACH (const BusCard, card, report->cards)
-        if (str_equal(bus_card_address(card), address))
-            return card;
-    return NULL;
+    const size_t *position = map_get(&report->cards_by_address, hash_string(0, address));
+    return position ? &report->cards.items[*position] : NULL;
 }
 
 const char *pci_vendor_name(Arena *arena, uint64_t vendor)
@@ -96,12 +94,48 @@ static bool is_its_model(const Listing *listing, const BusCard *card)
            listing->model.pci_id == answers_number(&card->answers, CARD_device_id, 0);
 }
 
+typedef VECTOR(BusCard *) CardList;
+
+static uint64_t slot_key(const char *address)
+{
+    PciAddress parts;
+    return address && pci_parse(address, &parts) ? hash_number(parts.bus + 1, parts.device)
+                                                 : hash_string(1, address);
+}
+
+/* Files each card under its UUID, its slot and its model, so that no listing is tried on all. */
+static Map index_cards(Arena *arena, const Report *report)
+{
+    Map index = {0};
+    FOR_EACH (BusCard, card, report->cards) {
+        uint64_t keys[] = {hash_string(0, answers_text(&card->answers, CARD_uuid)),
+                           slot_key(bus_card_address(card)),
+                           hash_number(0, answers_number(&card->answers, CARD_device_id, 0))};
+        for (size_t i = 0; i < COUNT_OF(keys); i++) {
+            CardList *filed = map_obtain(arena, &index, keys[i], sizeof *filed);
+            *VECTOR_PUSH(arena, *filed) = card;
+        }
+    }
+    return index;
+}
+
+static const CardList *find_candidates(const Map *index, const Listing *listing, Likeness is_alike)
+{
+    if (is_alike == has_its_uuid)
+        return listing->unique_id ? map_get(index, hash_string(0, listing->unique_id)) : NULL;
+    if (is_alike == is_its_model)
+        return listing->model.pci_id ? map_get(index, hash_number(0, listing->model.pci_id)) : NULL;
+    return map_get(index, slot_key(listing->address));
+}
+
 /* The only card of the listing's vendor that is alike, or NULL. */
-static BusCard *only_match(const Report *report, const Listing *listing, Likeness is_alike)
+static BusCard *only_match(const Map *index, const Listing *listing, Likeness is_alike)
 {
     BusCard *match = NULL;
     uint64_t vendor = device_card_vendor(listing->device);
-    FOR_EACH (BusCard, card, report->cards) {
+    const CardList *candidates = find_candidates(index, listing, is_alike);
+    for (size_t i = 0; candidates && i < candidates->count; i++) {
+        BusCard *card = candidates->items[i];
         if (bus_card_vendor(card) != vendor || !is_alike(listing, card))
             continue;
         if (match)
@@ -160,16 +194,22 @@ void report_link_cards(Arena *arena, Report *report)
 {
     static const Likeness surest_first[] = {has_its_uuid, has_its_address, listing_is_in_slot,
                                             is_its_model};
+    report->cards_by_address = (Map){0};
     if (report->cards.count == 0)
         return;
+    for (size_t i = report->cards.count; i-- > 0;)
+        *(size_t *)map_obtain(arena, &report->cards_by_address,
+                              hash_string(0, bus_card_address(&report->cards.items[i])), sizeof i) =
+            i;
     Listings listings = report_all_listings(arena, report);
+    Map index = index_cards(arena, report);
     const BusCard **behind = ARENA_ARRAY(arena, const BusCard *, listings.count);
     FOR_EACH (BusCard, card, report->cards)
         card->is_offered = ANSWER_NO;
     for (size_t i = 0; i < COUNT_OF(surest_first); i++) {
         FOR_EACH (const Listing, listing, listings) {
             BusCard *card =
-                behind[listing->card] ? NULL : only_match(report, listing, surest_first[i]);
+                behind[listing->card] ? NULL : only_match(&index, listing, surest_first[i]);
             if (card) {
                 card->is_offered = ANSWER_YES;
                 behind[listing->card] = card;

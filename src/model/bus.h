@@ -6,8 +6,9 @@
 
 typedef enum { VENDOR_AMD = 0x1002, VENDOR_NVIDIA = 0x10de, VENDOR_INTEL = 0x8086 } PciVendor;
 
-/* Sets `bus_card` in each device, and `is_offered` in each card. Call it once a report has all its
- * devices and cards. They are matched by UUID or address, and failing that by model and by count.
+/* Sets `bus_card` in each device, `is_offered` in each card, and `cards_by_address`. Call it once a
+ * report has all its devices and cards. They are matched by UUID or address, and failing that by
+ * model and by count.
  */
 void report_link_cards(Arena *arena, Report *report);
 

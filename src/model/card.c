@@ -64,6 +64,7 @@ static bool are_surely_two(const Listing *a, const Listing *b)
 typedef struct {
     Listing known;           /* the first listing of it, or the first with an address */
     const Platform *claimed; /* by which it was listed last */
+    uint64_t slot;           /* see slot_of */
 } Card;
 typedef VECTOR(Card) Cards;
 
@@ -71,16 +72,23 @@ typedef bool (*Likeness)(const Listing *, const Listing *);
 
 #define NO_CARD SIZE_MAX
 
+/* A hash of the address without its domain, or 0. Listings in two slots are surely two cards. */
+static uint64_t slot_of(const Listing *listing)
+{
+    return listing->address ? hash_string(0, strchr(listing->address, ':')) : 0;
+}
+
 static void claim_card(Cards *cards, Listing *listing, Likeness are_alike)
 {
+    uint64_t slot = cards->count ? slot_of(listing) : 0;
     FOR_EACH (Card, card, *cards) {
-        if (card->claimed == listing->platform || !are_alike(&card->known, listing) ||
-            are_surely_two(&card->known, listing))
+        if (card->claimed == listing->platform || (slot && card->slot && slot != card->slot) ||
+            !are_alike(&card->known, listing) || are_surely_two(&card->known, listing))
             continue;
         listing->card = (size_t)(card - cards->items);
         card->claimed = listing->platform;
         if (listing->address && !card->known.address)
-            card->known = *listing;
+            *card = (Card){*listing, listing->platform, slot};
         return;
     }
 }
@@ -100,7 +108,7 @@ static void assign_cards(Arena *arena, Cards *cards, Listings *listings)
     FOR_EACH (Listing, listing, *listings) {
         if (listing->card == NO_CARD) {
             listing->card = cards->count;
-            *VECTOR_PUSH(arena, *cards) = (Card){*listing, listing->platform};
+            *VECTOR_PUSH(arena, *cards) = (Card){*listing, listing->platform, slot_of(listing)};
         }
         listing->offer = hash_string(listing->card, platform_name(listing->platform));
     }

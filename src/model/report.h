@@ -112,6 +112,7 @@ typedef struct {
     Strings messages; /* what drivers printed into a dump, which does not say who did */
     bool knows_cards; /* the bus could be looked at */
     VECTOR(BusCard) cards;
+    Map cards_by_address; /* the position of the first; see report_link_cards */
     VECTOR(Platform) platforms;
     Node *extra;
 } Report;

@@ -138,8 +138,7 @@ static bool spend(Hearing *hearing, const Acceptance *acceptance, Finding *findi
 static bool admits(Hearing *hearing, Acceptance *acceptance, Finding *finding)
 {
     const Bound *bound = find_bound(&acceptance->bounds, finding);
-    if ((acceptance->bounds.count && !bound) ||
-        !selector_fits(&acceptance->selector, hearing->host, finding))
+    if (acceptance->bounds.count && !bound)
         return false;
     if (acceptance->has_expired) {
         finding->beyond =
@@ -160,13 +159,17 @@ static bool admits(Hearing *hearing, Acceptance *acceptance, Finding *finding)
 const Acceptance *hear_finding(Hearing *hearing, Finding *finding)
 {
     const Acceptance *chosen = NULL;
+    Acceptance *entries = hearing->acceptances->items;
+    Arena scratch = {0};
+    EntryPositions fitting = selector_index_find(&scratch, hearing->index, hearing->host, finding);
     hearing->fell_short = NULL;
-    FOR_EACH (Acceptance, acceptance, *hearing->acceptances)
-        if (!acceptance->count && admits(hearing, acceptance, finding))
-            chosen = acceptance;
-    FOR_EACH (Acceptance, acceptance, *hearing->acceptances)
-        if (!chosen && acceptance->count && admits(hearing, acceptance, finding))
-            chosen = acceptance;
+    FOR_EACH (const size_t, at, fitting)
+        if (!entries[*at].count && admits(hearing, &entries[*at], finding))
+            chosen = &entries[*at];
+    FOR_EACH (const size_t, at, fitting)
+        if (!chosen && entries[*at].count && admits(hearing, &entries[*at], finding))
+            chosen = &entries[*at];
+    arena_free(&scratch);
     if (chosen) {
         finding->accepted_because = chosen->reason;
         finding->accepted_until = chosen->expires;

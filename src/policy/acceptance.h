@@ -27,6 +27,7 @@ bool acceptance_read(Arena *arena, const Node *entry, const char *today, Accepta
 typedef struct {
     Arena *arena;
     Acceptances *acceptances;
+    const SelectorIndex *index; /* of those */
     const char *host;
     Acceptance *fell_short; /* the latest that named the finding in vain */
     Map spent;              /* of each entry's count */

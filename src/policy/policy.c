@@ -47,10 +47,12 @@ bool policy_fits_report(const Policy *policy, const Report *report)
 
 const Override *policy_override(const Policy *policy, const Finding *finding)
 {
-    const Override *last = NULL;
-    FOR_EACH (const Override, override, policy->overrides)
-        if (selector_fits(&override->selector, policy->host, finding))
-            last = override;
+    Arena scratch = {0};
+    EntryPositions fitting =
+        selector_index_find(&scratch, &policy->override_index, policy->host, finding);
+    const Override *last =
+        fitting.count ? &policy->overrides.items[fitting.items[fitting.count - 1]] : NULL;
+    arena_free(&scratch);
     return last;
 }
 
@@ -86,7 +88,8 @@ static void judge_with_followers(const Policy *policy, Hearing *hearing, Finding
 
 void policy_apply(Arena *arena, Policy *policy, Findings *findings, size_t first)
 {
-    Hearing hearing = {arena, &policy->acceptances, .host = policy->host};
+    Hearing hearing = {arena, &policy->acceptances, &policy->acceptance_index,
+                       .host = policy->host};
     Findings apart = {0};
     for (size_t i = first; i < findings->count; i++)
         judge_with_followers(policy, &hearing, &findings->items[i], &apart);

@@ -35,6 +35,7 @@ typedef struct {
     Tolerances tolerances;
     VECTOR(Override) overrides;
     Acceptances acceptances;
+    SelectorIndex override_index, acceptance_index;
     const Node *document; /* that it was read from, or NULL */
     const char *host;     /* set by whoever judges one; NULL if it has no name */
 } Policy;

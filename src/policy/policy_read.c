@@ -110,5 +110,9 @@ bool policy_read(Arena *arena, const Node *document, const char *today, Policy *
     FOR_EACH_CHILD (entry, accept)
         if (!acceptance_read(arena, entry, today, VECTOR_PUSH(arena, policy->acceptances), error))
             return false;
+    FOR_EACH (const Override, override, policy->overrides)
+        selector_index_add(arena, &policy->override_index, &override->selector);
+    FOR_EACH (const Acceptance, acceptance, policy->acceptances)
+        selector_index_add(arena, &policy->acceptance_index, &acceptance->selector);
     return true;
 }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/hash.h"
 #include "base/str.h"
 #include "format/shape.h"
 #include "os/search.h"
@@ -32,6 +33,61 @@ static bool read_patterns(Arena *arena, const Node *node, Strings *patterns, Err
     FOR_EACH_CHILD (element, node)
         if (!read_words(element, VECTOR_PUSH(arena, *patterns), error))
             return false;
+    return true;
+}
+
+static uint64_t extend_prefix(uint64_t key, char next)
+{
+    return hash_number(key, (uint8_t)to_lower(next));
+}
+
+/* Every text that the pattern fits starts with this prefix, case aside. */
+static uint64_t prefix_key(const char *pattern)
+{
+    uint64_t key = 0;
+    for (size_t i = 0, length = strcspn(pattern, "*?[\\"); i < length; i++)
+        key = extend_prefix(key, pattern[i]);
+    return key;
+}
+
+static void file_under(Arena *arena, Map *by_prefix, uint64_t key, size_t position)
+{
+    EntryPositions *filed = map_obtain(arena, by_prefix, key, sizeof *filed);
+    if (!filed->count || filed->items[filed->count - 1] != position)
+        *VECTOR_PUSH(arena, *filed) = position;
+}
+
+static void file_pattern(Arena *arena, Map *by_prefix, const char *pattern, size_t position)
+{
+    file_under(arena, by_prefix, prefix_key(pattern), position);
+    if (*pattern == '=')
+        file_under(arena, by_prefix, prefix_key(pattern + 1), position);
+}
+
+/* A walk over the prefixes of a text, from the empty one up. */
+typedef struct {
+    const char *rest; /* NULL after the last */
+    uint64_t key;
+} Prefixes;
+
+/* What is filed under the next prefix that has anything, or NULL. */
+static const EntryPositions *next_filed(const Map *by_prefix, Prefixes *walk)
+{
+    const EntryPositions *filed = NULL;
+    while (!filed && walk->rest && by_prefix->count) {
+        filed = map_get(by_prefix, walk->key);
+        walk->key = extend_prefix(walk->key, *walk->rest);
+        walk->rest = *walk->rest ? walk->rest + 1 : NULL;
+    }
+    return filed;
+}
+
+static bool read_whole_patterns(Arena *arena, const Node *node, WholePatterns *list, Error *error)
+{
+    if (!read_patterns(arena, node, &list->patterns, error))
+        return false;
+    for (size_t i = 0; i < list->patterns.count; i++)
+        file_pattern(arena, &list->by_prefix, list->patterns.items[i], i);
     return true;
 }
 
@@ -72,10 +128,10 @@ bool selector_read(Arena *arena, const Node *entry, Selector *selector, Error *e
     int rule = -1;
     if (!shape_choice(node_get(entry, "rule"), rule_names, RULE_COUNT, &rule, error) ||
         !read_properties(arena, node_get(entry, "property"), selector, error) ||
-        !read_patterns(arena, node_get(entry, "item"), &selector->items, error) ||
+        !read_whole_patterns(arena, node_get(entry, "item"), &selector->items, error) ||
         !read_patterns(arena, node_get(entry, "device"), &selector->devices, error) ||
         !read_patterns(arena, node_get(entry, "platform"), &selector->platforms, error) ||
-        !read_patterns(arena, node_get(entry, "host"), &selector->hosts, error))
+        !read_whole_patterns(arena, node_get(entry, "host"), &selector->hosts, error))
         return false;
     selector->rule = rule < 0 ? NULL : rule_names[rule];
     for (const char *const *key = KEYS(SELECTOR_KEYS); *key; key++)
@@ -119,6 +175,16 @@ static bool any_fits(const Strings *patterns, Matcher fits, const char *text)
     return patterns->count == 0;
 }
 
+static bool any_fits_whole(const WholePatterns *list, const char *text)
+{
+    Prefixes walk = {.rest = text};
+    for (const EntryPositions *filed; (filed = next_filed(&list->by_prefix, &walk));)
+        FOR_EACH (const size_t, position, *filed)
+            if (fits_whole(list->patterns.items[*position], text))
+                return true;
+    return list->patterns.count == 0;
+}
+
 /* A finding that is about several cards is not excused by naming one of them. */
 static bool fits_device(const Strings *patterns, const Finding *finding)
 {
@@ -150,7 +216,49 @@ bool selector_fits(const Selector *selector, const char *host, const Finding *fi
 {
     return (!selector->rule || str_equal(selector->rule, rule_names[finding->rule])) &&
            fits_property(selector, finding->property) &&
-           any_fits(&selector->items, fits_whole, finding->item) &&
+           any_fits_whole(&selector->items, finding->item) &&
            any_fits(&selector->platforms, fits_part, finding->platform) &&
-           any_fits(&selector->hosts, fits_whole, host) && fits_device(&selector->devices, finding);
+           any_fits_whole(&selector->hosts, host) && fits_device(&selector->devices, finding);
+}
+
+/* How many entries the first of these patterns would share its prefix with. */
+static size_t count_filed(const Map *by_prefix, const Strings *patterns)
+{
+    const EntryPositions *filed = map_get(by_prefix, prefix_key(patterns->items[0]));
+    return filed ? filed->count : 0;
+}
+
+void selector_index_add(Arena *arena, SelectorIndex *index, const Selector *selector)
+{
+    const Strings *items = &selector->items.patterns, *hosts = &selector->hosts.patterns;
+    size_t position = index->selectors.count;
+    *VECTOR_PUSH(arena, index->selectors) = *selector;
+    bool is_by_host = hosts->count && (!items->count || count_filed(&index->by_host, hosts) <
+                                                            count_filed(&index->by_item, items));
+    FOR_EACH (const char *, pattern, *(is_by_host ? hosts : items))
+        file_pattern(arena, is_by_host ? &index->by_host : &index->by_item, *pattern, position);
+    if (!items->count && !hosts->count)
+        file_pattern(arena, &index->by_item, "*", position);
+}
+
+static int ascending(const void *left, const void *right)
+{
+    return ORDER_OF(*(const size_t *)left, *(const size_t *)right);
+}
+
+EntryPositions selector_index_find(Arena *arena, const SelectorIndex *index, const char *host,
+                                   const Finding *finding)
+{
+    const Map *maps[] = {&index->by_item, &index->by_host};
+    Prefixes walks[] = {{.rest = str_or(finding->item, "")}, {.rest = host}};
+    EntryPositions found = {0};
+    Map seen = {0};
+    for (size_t i = 0; i < COUNT_OF(maps); i++)
+        for (const EntryPositions *filed; (filed = next_filed(maps[i], &walks[i]));)
+            FOR_EACH (const size_t, position, *filed)
+                if (selector_fits(&index->selectors.items[*position], host, finding) &&
+                    map_mark(arena, &seen, hash_number(0, *position)))
+                    *VECTOR_PUSH(arena, found) = *position;
+    VECTOR_SORT(found, ascending);
+    return found;
 }

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import resource
 import subprocess
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -37,6 +38,13 @@ def environment(extra: dict[str, str] | None = None) -> dict[str, str]:
     """The caller's environment without what would sway a driver or the program."""
     swaying = re.compile(r"OCL_|OPENCL_|POCL_|RUSTICL_|LP_CL|SOURCE_DATE_EPOCH|NO_COLOR")
     return {k: v for k, v in os.environ.items() if not swaying.match(k)} | (extra or {})
+
+
+def under_caps() -> None:
+    """For `preexec_fn`. The sanitizers take more time, and reserve all the addresses."""
+    resource.setrlimit(resource.RLIMIT_CPU, (200 if SANITIZED else 20,) * 2)
+    if not SANITIZED:
+        resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
 
 
 @dataclass
