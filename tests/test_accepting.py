@@ -187,6 +187,7 @@ DERIVED = ["image2d_max_height", "image2d_max_width", "image_max_buffer_size"]
 MEMORY = {"property": ["global_mem_size", "max_mem_alloc_size"]}
 
 
+@pytest.mark.slow
 def test_derived_limits_go_with_the_allocation_limit(tmp_path, pocl):
     old, new = with_wide_images(pocl[0]), pocl[1]
     result = diff(tmp_path, old, new, code=1)
@@ -199,6 +200,7 @@ def test_derived_limits_go_with_the_allocation_limit(tmp_path, pocl):
     assert diff(tmp_path, old, new, *each, code=0)["unused_acceptances"] == []
 
 
+@pytest.mark.slow
 def test_a_limit_that_the_allocation_does_not_explain_stands_alone(tmp_path, pocl):
     old, new = with_wide_images(pocl[0]), copy.deepcopy(pocl[1])
     properties(new)["image2d_max_width"]["value"] = 1024
@@ -209,6 +211,7 @@ def test_a_limit_that_the_allocation_does_not_explain_stands_alone(tmp_path, poc
     ] == ["max_constant_buffer_size", "image2d_max_width", "image_max_buffer_size"]
 
 
+@pytest.mark.slow
 def test_the_policy_can_hold_a_derived_limit_by_itself(tmp_path, pocl):
     old, new = with_wide_images(pocl[0]), pocl[1]
     bounded = accepting(tmp_path, MEMORY, {"property": "image2d_max_width", "down_to": 10000})

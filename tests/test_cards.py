@@ -197,6 +197,7 @@ def test_peers_that_are_lost_without_a_card_are_a_regression(tmp_path):
     assert found(result) == [("limit-reduced", "num_p2p_devices_amd")]
 
 
+@pytest.mark.slow
 def test_a_host_does_not_fail_against_itself():
     assert len(fleet_of(CASES / "intel-two-models.json", code=0)["models"]) == 2
     report = run(env=DRIVERS["pocl"] | {"POCL_DEVICES": "pthread basic"}).json

@@ -186,6 +186,7 @@ def test_a_cut_dump_cannot_tell(requirements):
     assert "INCOMPLETE: " in text and "no device" not in text
 
 
+@pytest.mark.slow
 def test_on_real_drivers():
     run("check", "--require", "cl_khr_fp64", env=DRIVERS["clover"])
     run("check", "--require", "cl_khr_fp64", env=DRIVERS["rusticl"], code=1)

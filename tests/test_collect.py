@@ -27,6 +27,7 @@ def names_that_clinfo_sees(env):
     return sorted(re.findall(r"^Platform #\d+: (.*)", tool("clinfo", "-l", env=env), re.M))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("driver", DRIVERS)
 def test_every_value_agrees_with_clinfo(driver):
     report = validated(run(env=DRIVERS[driver]).json)
@@ -41,6 +42,7 @@ def test_yaml_holds_the_same_data(driver):
     assert yaml.safe_load(run("-f", "yaml", env=env).out) == run(env=env).json
 
 
+@pytest.mark.slow
 def test_a_driver_that_answers_too_much_is_not_asked():
     clover = properties(run(env=DRIVERS["clover"]).json)
     assert not {"svm_capabilities", "svm_capabilities_arm", "opencl_c_all_versions"} & set(clover)
@@ -61,6 +63,7 @@ def test_lists_the_platforms_that_an_application_gets(env):
     assert platform_names(env) == names_that_clinfo_sees(env)
 
 
+@pytest.mark.slow
 def test_a_registration_that_the_loader_does_not_read_is_ignored():
     drivers = run(env=POCL | {"OCL_ICD_FILENAMES": "libMesaOpenCL.so.1"}).json["drivers"]
     assert [(d["origin"], d["status"]) for d in drivers] == [
@@ -129,6 +132,7 @@ def test_no_platform(tmp_path):
     assert "no usable OpenCL device" in result.err
 
 
+@pytest.mark.slow
 def test_no_device():
     result = run(env=POCL | {"XDG_CACHE_HOME": "/dev/null/x", "HOME": "/dev/null"})
     assert devices(validated(result.json)) == []
@@ -151,6 +155,7 @@ def test_a_library_without_the_icd_mechanism_gets_one_child(tmp_path):
     assert len(devices(report)) == 2
 
 
+@pytest.mark.slow
 def test_together_gives_the_same_devices(tmp_path):
     apart, together = (run(*flag, env=ALL_DRIVERS).json for flag in ([], ["--together"]))
     assert len(devices(together)) >= 3
@@ -180,6 +185,7 @@ def test_workers_start_after_an_update_has_removed_the_program(tmp_path):
         assert devices(run(env=mock.install(tmp_path), program=program, pass_fds=kept).json)
 
 
+@pytest.mark.slow
 def test_what_a_driver_prints_stays_out_of_the_report():
     result = run(env=DRIVERS["rusticl"] | {"GALLIUM_DUMP_CPU": "1"})
     assert len(devices(validated(result.json))) == 1
@@ -234,12 +240,14 @@ def test_anonymous(tmp_path):
     assert devices(anonymous.json)[0]["fingerprint"] == devices(named.json)[0]["fingerprint"]
 
 
+@pytest.mark.slow
 def test_a_reproducible_report_has_the_same_fingerprints():
     plain, reproducible = (run(*flag, env=ALL_DRIVERS).json for flag in ([], ["--reproducible"]))
     fingerprints = [device["fingerprint"] for device in devices(plain)]
     assert fingerprints and fingerprints == [d["fingerprint"] for d in devices(reproducible)]
 
 
+@pytest.mark.slow
 def test_clover_to_rusticl(tmp_path):
     result = diff(
         tmp_path,
@@ -253,17 +261,20 @@ def test_clover_to_rusticl(tmp_path):
     assert {"double_fp_config", "native_vector_width_double"} <= set(finding["related"])
 
 
+@pytest.mark.slow
 def test_a_memory_limit_is_named_as_the_cause(tmp_path):
     result = run("diff", collect(tmp_path, POCL), env=POCL | {"POCL_MEMORY_LIMIT": "1"}, code=1)
     assert re.search(r"regression +max_mem_alloc_size fell from .* to 256 MiB", result.out)
     assert "Likely cause: POCL_MEMORY_LIMIT was unset, and is now 1" in result.out
 
 
+@pytest.mark.slow
 def test_two_runs_do_not_differ(tmp_path):
     result = run("diff", collect(tmp_path, ALL_DRIVERS), "--fail-on", "change", env=ALL_DRIVERS)
     assert result.out.endswith("PASS: 0 regressions\n")
 
 
+@pytest.mark.slow
 def test_one_of_twin_devices_goes(tmp_path):
     twins = collect(tmp_path, POCL | {"POCL_DEVICES": "pthread pthread"})
     assert found(diff(tmp_path, twins, collect(tmp_path, POCL), code=1)) == [("device-lost", None)]

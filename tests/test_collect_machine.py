@@ -233,6 +233,7 @@ def block():
     signal.signal(signal.SIGIO, handler)
 
 
+@pytest.mark.slow
 def test_a_file_that_blocks_costs_one_fact(collect, root, radeon, block):
     expected = facts(collect(root))
     del expected["vbios"], expected["serial"]
@@ -243,6 +244,7 @@ def test_a_file_that_blocks_costs_one_fact(collect, root, radeon, block):
     assert "(AMD, amdgpu) did not answer in time; not recorded: vbios, serial\n" in result.err
 
 
+@pytest.mark.slow
 def test_half_a_list_of_cards_is_none(collect, root, radeon, block):
     block(plug(root, "0000:04:00.0", AMD) / "class")
     result = collect(root)
@@ -348,6 +350,7 @@ def two_drivers(folder, *faults):
     return mock.install(folder, "two", *faults)
 
 
+@pytest.mark.slow
 def test_real_drivers_together():
     assert run("--deep", env=ALL_DRIVERS).json["together"]["status"] in ("ok", "crashed")
 
@@ -367,6 +370,7 @@ def test_drivers_that_clash(tmp_path, where):
     assert "registered more than once" in message
 
 
+@pytest.mark.slow
 def test_drivers_that_hang_or_fail_together(tmp_path):
     hung = run("--deep", "--timeout", 2, env=two_drivers(tmp_path, "clBuildProgram +hang"))
     assert hung.json["together"]["status"] == "timed_out"

@@ -129,6 +129,7 @@ def test_a_closed_pipe_ends_it_quietly():
     assert (done.returncode, done.stderr) == (-signal.SIGPIPE, b"")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "redirection, code",
     [(">&-", 2), (">&- 2>&- <&-", 2), ("", -signal.SIGPIPE), ("2>&1", -signal.SIGPIPE)],

@@ -63,6 +63,7 @@ def test_requirements_that_are_not_judged_are_said(tmp_path):
     assert "run 'clreport check' for: cl_khr_fp16" in run("diff", *INTEL, *policy).out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("limit, code", [("2", 0), ("1", 1)])
 def test_the_report_is_saved_whatever_the_verdict(tmp_path, limit, code):
     baseline, saved = tmp_path / "baseline.json", tmp_path / "saved.yaml"
@@ -84,6 +85,7 @@ def test_the_report_is_saved_whatever_the_verdict(tmp_path, limit, code):
     assert run("diff", baseline, saved, "-f", "json", code=code).out == live.out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mode", [[], ["--together"]])
 def test_a_saved_report_is_made_as_the_baseline_was(tmp_path, mode):
     baseline, saved, options = tmp_path / "a", tmp_path / "b", ("--reproducible", "--anonymous")

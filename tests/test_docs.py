@@ -33,6 +33,7 @@ def shell(folder, script):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "page", [p for p in PAGES if BLOCK.search(p.read_text())], ids=lambda page: page.name
 )
@@ -56,7 +57,9 @@ def test_examples(tmp_path, page):
             done = shell(tmp_path, block)
             assert done.returncode == 0, (block, done.stderr)
             continue
-        for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.M):
+        commands = re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.M)
+        assert commands, block
+        for command, shown in commands:
             pattern = "".join(
                 "(?:.*\n)*" if line == "..." else re.escape(line + "\n")
                 for line in shown.splitlines()
@@ -80,15 +83,12 @@ def test_manual_pages_pass_lint(page):
 
 def test_the_manual_has_every_command_and_option():
     manual = (ROOT / "man/clreport.1").read_text().replace("\\-", "-")
-    for command in re.findall(r"^  (\w+)  +[A-Z]", run("--help").out, re.M):
-        assert f".SS {command}\n" in manual
-        assert [
-            o
-            for o in re.findall(
-                r"--[a-z-]+", run(command, "--help").out.split("Options:")[1].split("Example:")[0]
-            )
-            if o not in manual
-        ] == []
+    commands = re.findall(r"^  (\w+)  +[A-Z]", run("--help").out, re.M)
+    assert commands and sorted(commands) == sorted(re.findall(r"^\.SS (\w+)$", manual, re.M))
+    for command in commands:
+        listed = run(command, "--help").out.split("Options:")[1].split("Example:")[0]
+        options = re.findall(r"--[a-z-]+", listed)
+        assert options and [option for option in options if option not in manual] == []
 
 
 @pytest.mark.parametrize("name", "report diff check doctor fleet history compare policy".split())

@@ -407,6 +407,7 @@ def test_no_driver_at_all(nvidia):
     assert "no OpenCL driver is registered" in result and "nvidia-opencl-icd" in result
 
 
+@pytest.mark.slow
 def test_real_drivers_are_healthy():
     result = validated(run("doctor", "-f", "json", env=DRIVERS["pocl"]).json, "doctor")
     assert result["usable_devices"] == 1 and "not-probed" not in str(result["gaps"])

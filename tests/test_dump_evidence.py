@@ -66,6 +66,7 @@ def test_a_kernel_that_did_not_build_fails_the_check():
     assert "CL_INVALID_KERNEL_NAME" in run("check", CASES / "kernel-failed.txt", code=1).out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flag", FORMATS)
 def test_a_real_compiler_s_log(tmp_path, flag):
     env = DRIVERS["pocl"] | {"POCL_CACHE_DIR": str(tmp_path)}
@@ -204,6 +205,7 @@ def machine(tmp_path_factory):
     return save(tmp_path_factory.mktemp("whole"), tool("clinfo", "--json", env=ALL_DRIVERS))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flag", FORMATS)
 @pytest.mark.parametrize(
     "options",
@@ -223,6 +225,7 @@ def test_a_partial_run_is_no_loss(tmp_path, machine, flag, options):
     assert found(diff(tmp_path, machine, part, code=3), "regression") == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flag", ["--human", "--raw"])
 def test_a_list_has_the_names(machine, flag):
     listing = tool("clinfo", "-l", flag, env=ALL_DRIVERS)

@@ -32,6 +32,7 @@ def repository(tmp_path):
     return tmp_path
 
 
+@pytest.mark.slow
 def test_the_workflow_s_steps(repository):
     steps = [
         step["run"]
@@ -90,6 +91,7 @@ def run_action(repository, env=None, **inputs):
 INPUTS = {"baseline": "opencl/baseline.json", "policy": "opencl/policy.yaml"}
 
 
+@pytest.mark.slow
 def test_the_action_from_green_through_red_to_green(repository):
     (repository / "summary").write_text("Written earlier\n")
     code, log, kept = run_action(repository, **INPUTS)
@@ -106,6 +108,7 @@ def test_the_action_from_green_through_red_to_green(repository):
     assert run_action(repository, smaller, baseline=str(kept["report.json"]))[0] == 0
 
 
+@pytest.mark.slow
 def test_the_action_fails_on_a_requirement(repository):
     name = "-a $(touch run) b.yaml"
     save(repository, "require: type=gpu", name)
@@ -114,6 +117,7 @@ def test_the_action_fails_on_a_requirement(repository):
     assert not (repository / "run").exists()
 
 
+@pytest.mark.slow
 def test_the_action_builds_kernels_and_keeps_figures(repository):
     save(repository, "kernel void a(global int *x) { x[0] = VALUE; }", "my kernel.cl")
     save(repository, "require: measured_fp32>0", "speed.yaml")
@@ -125,6 +129,7 @@ def test_the_action_builds_kernels_and_keeps_figures(repository):
     assert code == 1 and "::error title=clreport kernel-failed" in log
 
 
+@pytest.mark.slow
 def test_the_action_without_a_baseline_or_a_program(repository):
     code, log, kept = run_action(repository, baseline="none.json")
     assert code == 2 and "::error" in log
@@ -133,6 +138,7 @@ def test_the_action_without_a_baseline_or_a_program(repository):
     assert (code, kept) == (2, {}) and "not on this runner" in log
 
 
+@pytest.mark.slow
 def test_the_gitlab_job_s_script(repository):
     job = example("gitlab-ci.yml")["opencl"]
     shell(repository, job["script"])
@@ -140,12 +146,14 @@ def test_the_gitlab_job_s_script(repository):
         assert ElementTree.parse(repository / name).getroot().get("failures") == "0"
 
 
+@pytest.mark.slow
 def test_the_systemd_service_s_commands(tmp_path):
     service = (EXAMPLES / "clreport.service").read_text()
     shell(tmp_path, re.findall("^ExecStart=(.*)", service, re.M), STATE_DIRECTORY=".")
     assert "clreport_device_info" in (tmp_path / "opencl.prom").read_text()
 
 
+@pytest.mark.slow
 def test_the_daemonset_s_labels_outlast_a_round_and_then_expire(tmp_path):
     pod = example("daemonset.yaml")["spec"]["template"]["spec"]
     (container,) = pod["containers"]

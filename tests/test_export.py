@@ -84,6 +84,7 @@ def test_a_formula_stays_text(tmp_path, name):
     assert next(csv.DictReader(io.StringIO(text)))["host"] == f"'{name}"
 
 
+@pytest.mark.slow
 def test_without_input_it_exports_this_machine():
     (row,) = rows("--label", "rack=b4", "--host", "here", env=DRIVERS["pocl"])
     assert (row["host"], row["platform"], json.loads(row["labels"])) == (
@@ -178,6 +179,7 @@ def test_progress_shows_on_a_terminal():
     assert b"read 1 reports" in os.read(screen, 4096)
 
 
+@pytest.mark.slow
 def test_prometheus(tmp_path):
     newer = with_gpus(2, host=HOSTILE) | {"collected_at": "2026-12-02T00:00:00Z"}
     properties(newer)["name"] = HOSTILE
@@ -282,6 +284,7 @@ def test_an_option_without_effect_is_mentioned(options, said):
     assert said in run("export", "-", *options.split(), stdin=written("a")).err
 
 
+@pytest.mark.slow
 def test_options_with_effect_are_not_mentioned():
     options = "-f", "csv", "--host", "a", "--label", "a=b"
     assert run("export", "-", *options, stdin=written("a")).err == ""

@@ -37,7 +37,13 @@ def collect(folder, *faults, code, timeout=30, **answers):
 
 
 @pytest.mark.parametrize(
-    "place, kind", [(p, k) for p in PLACES for k in CAUSES if (p, k) != ("unload", "exit")]
+    "place, kind",
+    [
+        pytest.param(place, kind, marks=[pytest.mark.slow] if kind == "hang" else [])
+        for place in PLACES
+        for kind in CAUSES
+        if (place, kind) != ("unload", "exit")
+    ],
 )
 def test_a_driver_that_breaks_off(tmp_path, place, kind):
     bad, listed, err = collect(
@@ -71,6 +77,7 @@ def test_a_real_driver_beside_a_crashing_one(tmp_path):
     assert report["platforms"] == run(env=DRIVERS["pocl"]).json["platforms"]
 
 
+@pytest.mark.slow
 def test_endless_printing_does_not_stop_the_clock(tmp_path):
     bad, _, err = collect(tmp_path, "0x1010 flood", code=3, timeout=3)
     assert bad["status"] == "timed_out" and len(err) < 200_000
@@ -188,6 +195,7 @@ def test_no_child_outlives_an_interruption(tmp_path, number):
     assert process.returncode == -number and survivors(tmp_path) == []
 
 
+@pytest.mark.slow
 def test_a_child_that_cannot_be_reaped_does_not_hold_up_the_report(tmp_path):
     """A tracer that never waits keeps a killed child from its parent, as a stuck kernel would."""
     seize = 0x4206

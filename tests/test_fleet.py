@@ -20,6 +20,7 @@ from support.reports import (
 from test_formats import Tags, assert_inert
 
 
+@pytest.mark.slow
 def test_finds_exactly_the_planted_faults_among_ten_thousand_hosts(tmp_path):
     planted = fleets.generate(tmp_path, hosts=10000, faults=40)
     result = run("fleet", tmp_path, "-f", "json", code=1).json

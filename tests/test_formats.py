@@ -235,6 +235,7 @@ def test_show_all_has_every_property():
     assert "\n Memory\n" in text and "platform.name" in text
 
 
+@pytest.mark.slow
 def test_show_on_real_drivers():
     assert run("show", env=ALL_DRIVERS).out.count("Largest safe buffer") >= 3
 

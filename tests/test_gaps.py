@@ -41,6 +41,7 @@ def test_a_filter_need_fit_only_one_host_and_says_what_it_leaves_out(tmp_path):
     assert gaps(result) == {"devices-filtered": ["pthread-haswell-AMD EPYC"]}
 
 
+@pytest.mark.slow
 def test_probes_that_did_not_run(tmp_path, deep):
     plain, baseline = without_probes(deep), save(tmp_path, deep)
     assert found(diff(tmp_path, deep, plain, code=0), "warning") == [("not-compared", None)]
@@ -50,6 +51,7 @@ def test_probes_that_did_not_run(tmp_path, deep):
     assert [group["rule"] for group in result["groups"]] == ["not-compared"]
 
 
+@pytest.mark.slow
 def test_a_host_without_probes_among_its_peers(deep):
     plain = without_probes(deep) | {"host": {"name": "plain"}}
     assert outliers(fleet(copies(deep, 2) + [plain], code=0)) == {"plain": ["not-compared"]}
@@ -105,6 +107,7 @@ def test_a_platform_that_lists_no_device_on_one_host(source):
     assert outliers(fleet(hosts, code=1)) == {"h1": ["device-lost"]}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ill", [0, 1])
 def test_in_a_tie_the_host_with_every_image_format_is_the_norm(deep, ill):
     for position in range(4):
@@ -128,6 +131,7 @@ def test_an_unknown_key_changes(tmp_path):
     assert [group["item"] for group in result["groups"]] == ["from_the_future"]
 
 
+@pytest.mark.slow
 def test_another_way_of_failing_is_a_change_but_another_log_is_not(tmp_path, deep):
     def failing(code, log):
         (report,) = copies(deep, 1)

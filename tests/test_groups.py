@@ -145,6 +145,7 @@ def test_check_applies_the_groups_too(tmp_path):
     run("check", path, "--policy", policy, "--count", "4")
 
 
+@pytest.mark.slow
 def test_this_machine_gets_its_labels_from_the_command_line(tmp_path):
     policy = save(tmp_path, "groups: [{hosts: label.nvidia.com/gpu=true, require: type=gpu}]")
     options = "--policy", policy, "--label", "nvidia.com/gpu=false"

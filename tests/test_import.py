@@ -125,6 +125,7 @@ def test_the_three_dialects_agree(driver):
                 assert full[key] == value
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flag", ["--human", "--raw", "--json"])
 @pytest.mark.parametrize("driver", DRIVERS)
 def test_clinfo_does_not_differ_from_the_live_machine(driver, flag):

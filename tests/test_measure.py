@@ -260,6 +260,7 @@ def test_probes_that_fail_for_want_of_memory_are_one_finding(tmp_path, healthy):
         assert "lack of memory" in finding["cause"] and "probe_images" in finding["related"]
 
 
+@pytest.mark.slow
 def test_drivers_are_measured_one_at_a_time_and_a_terminal_shows_it(tmp_path):
     for name in "first", "second":
         env = mock.install(tmp_path, name, "echo alone", count=2, device=SMALL) | CLOCK
@@ -366,6 +367,7 @@ def test_figures_stay_out_of_the_fingerprint_and_of_a_reproducible_report(tmp_pa
     assert (tmp_path / "new.json").read_text() == plain.out
 
 
+@pytest.mark.slow
 def test_every_output_carries_the_figures(tmp_path, healthy):
     report = changed(healthy, "measured_launch_latency", value=13.22, spread=0.145)
     path = save(tmp_path, report)

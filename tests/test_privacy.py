@@ -224,6 +224,7 @@ def test_names_and_homes_go_from_every_string(tmp_path):
     run("diff", save(tmp_path, result.out), tmp_path / "live")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "user, host", [("gpu", "nvidia"), ("pocl", "debian"), ("cpu", "mesa"), ("mali", "h100")]
 )

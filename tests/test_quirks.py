@@ -117,6 +117,7 @@ def pocl_at(folder, mhz, *options):
     return run_unshared(setup, *options, env=DRIVERS["pocl"])
 
 
+@pytest.mark.slow
 def test_pocl_s_current_clock_is_not_in_a_reproducible_report(tmp_path):
     assert properties(pocl_at(tmp_path, 1200).json)["max_clock_frequency"]["value"] == 1200
     slow, fast = (pocl_at(tmp_path, mhz, "--reproducible").out for mhz in (1200, 3400))
@@ -124,6 +125,7 @@ def test_pocl_s_current_clock_is_not_in_a_reproducible_report(tmp_path):
     assert "max_clock_frequency" in run("--reproducible", env=mock.install(tmp_path)).out
 
 
+@pytest.mark.slow
 def test_pocl_s_current_clock_is_no_finding(tmp_path):
     fast = pocl_at(tmp_path, 3400).json
     for options in [], ["--reproducible"]:

@@ -184,6 +184,7 @@ def test_an_endless_input_is_refused():
     assert "larger than the limit" in run("show", "/dev/zero", code=2, preexec_fn=under_caps).err
 
 
+@pytest.mark.slow
 def test_up_to_the_limits_all_is_read(tmp_path):
     report = crowd(4096) | {
         "deep": json.loads("[" * 63 + "]" * 63),

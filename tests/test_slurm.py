@@ -105,7 +105,11 @@ def test_a_driver_s_text_becomes_one_short_line(node):
 
 
 @pytest.mark.parametrize(
-    "fault, patience, words", [("load abort", "20", "crashed"), ("0x1010 hang", "1", "timed out")]
+    "fault, patience, words",
+    [
+        ("load abort", "20", "crashed"),
+        pytest.param("0x1010 hang", "1", "timed out", marks=pytest.mark.slow),
+    ],
 )
 def test_without_a_policy_doctor_judges(node, fault, patience, words):
     (node / "policy.yaml").unlink()
@@ -123,6 +127,7 @@ def test_a_node_of_which_it_cannot_tell_is_drained(node):
     assert state == "State=DRAIN" and reason.startswith("Reason=[clreport] cannot tell: ")
 
 
+@pytest.mark.slow
 def test_a_collection_that_never_ends_drains(node):
     (node / "clreport").write_text("#!/bin/sh\nexec sleep 600\n")
     (node / "clreport").chmod(0o755)

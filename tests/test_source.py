@@ -90,6 +90,7 @@ def test_no_modules_include_each_other():
     TopologicalSorter(graph).prepare()  # raises CycleError, which names the modules
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("of_driver", [False, True], ids=["program", "replay driver"])
 def test_no_files_call_each_other(of_driver):
     """Two files can share one header, so this goes by the symbols of their objects."""

@@ -166,12 +166,14 @@ def test_flags_of_the_wrong_size(tmp_path):
     assert finding["message"].startswith("execution_capabilities comes in 4 bytes")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [*DRIVERS, "h100"])
 def test_live_drivers_breach_nothing(tmp_path, name):
     report = run(env=DRIVERS.get(name) or mock.install(tmp_path)).json
     assert breaches(save(tmp_path, report)) == []
 
 
+@pytest.mark.slow
 def test_a_variable_that_sets_the_answer_is_named(tmp_path):
     report = run(env=DRIVERS["oclgrind"] | {"OCLGRIND_LOCAL_MEM_SIZE": "4096"}).json
     (finding,) = breaches(save(tmp_path, report))

@@ -23,7 +23,7 @@ from support.reports import (
     with_gpus,
 )
 
-pytestmark = pytest.mark.xdist_group("postgresql")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("postgresql")]
 TABLES = (
     "snapshots snapshot_facts drivers devices device_values "
     "capability_sets capability_properties capability_extensions"
