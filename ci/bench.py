@@ -129,7 +129,7 @@ def cpu_seconds(arguments: list[object]) -> float:
     _, status, usage = os.wait4(child, 0)
     if os.waitstatus_to_exitcode(status) not in (0, 1, 3):
         raise SystemExit(f"{' '.join(command)} failed with wait status {status}")
-    return usage.ru_utime + usage.ru_stime
+    return float(usage.ru_utime + usage.ru_stime)
 
 
 def write_hosts(folder: Path, report: Report, count: int) -> Path:
@@ -150,7 +150,8 @@ def unlike_hosts(factor: str, folder: Path, count: int) -> Arguments:
     """Each host has a driver, a kernel or a --kernel file of its own, and then the next one."""
     sides = []
     for night in (1, 2):
-        report = recorded(host="gpu-@N@") | {"collected_at": f"2026-12-0{night}T00:00:00Z"}
+        report = recorded(host="gpu-@N@")
+        report["collected_at"] = f"2026-12-0{night}T00:00:00Z"
         if factor == "driver":
             properties(report)["driver_version"] = f"580.@N@.{night}"
         elif factor == "kernel":

@@ -36,6 +36,7 @@ def test_every_value_agrees_with_clinfo(driver):
     assert compared > 65
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("driver", DRIVERS)
 def test_yaml_holds_the_same_data(driver):
     env = DRIVERS[driver] | {"SOURCE_DATE_EPOCH": "0"}
@@ -48,6 +49,7 @@ def test_a_driver_that_answers_too_much_is_not_asked():
     assert not {"svm_capabilities", "svm_capabilities_arm", "opencl_c_all_versions"} & set(clover)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "env",
     [
