@@ -223,10 +223,10 @@ static Edits add_lines(const Layout *layout, const char *at, size_t indent, cons
 }
 
 /* Comments that follow an entry and are indented further than its dash belong to it. */
-static const char *after_entry(const Layout *layout, const char *end, size_t indent)
+static const char *after_entry(const char *end, size_t indent)
 {
     const char *at = end[-1] == '\n' ? end : next_line(end);
-    while (indent_at(layout, at) > indent && at[indent_at(layout, at)] == '#')
+    while (strspn(at, " ") > indent && at[strspn(at, " ")] == '#')
         at = next_line(at);
     return at;
 }
@@ -301,13 +301,13 @@ Edits edit_add_elements(Arena *arena, const char *text, const char *key, const N
         return edits;
     if (value->style == STYLE_BLOCK) {
         size_t indent = indent_at(&layout, value->start);
-        return add_lines(&layout, after_entry(&layout, value->end, indent), indent,
+        return add_lines(&layout, after_entry(value->end, indent), indent,
                          written(&layout, list, false));
     }
     if (value->style == STYLE_SCALAR && value->start == value->end &&
         layout.root.style == STYLE_BLOCK) {
         size_t indent = indent_at(&layout, value->start);
-        return add_lines(&layout, after_entry(&layout, value->end, indent),
+        return add_lines(&layout, after_entry(value->end, indent),
                          layout.some_list ? indent_at(&layout, layout.some_list) : indent + INDENT,
                          written(&layout, list, false));
     }
