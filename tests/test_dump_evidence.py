@@ -339,3 +339,6 @@ def test_invisible_characters_do_not_count():
     assert properties(run("convert", CASES / "zero-width.txt").json)["type"]["flags"] == [
         "CL_DEVICE_TYPE_GPU"
     ]
+    name = "GPU \U0001f468\u200d\U0001f52c"
+    text = (CASES / "zero-width.txt").read_text().replace("Example GPU", name)
+    assert properties(converted(text))["name"] == name

@@ -39,7 +39,8 @@ static bool scan_invisible(const char **cursor)
     return false;
 }
 
-/* Decoration is colours, and the hard spaces and invisible characters of web pages and logs. */
+/* Decoration is colours, and the hard spaces and invisible characters of web pages and logs.
+ * Outside ASCII, a joiner is part of the spelling. */
 static const char *without_decoration(Arena *arena, const char *at, const char *end,
                                       bool is_markdown)
 {
@@ -50,7 +51,7 @@ static const char *without_decoration(Arena *arena, const char *at, const char *
             at = skip_escape_sequence(at, end);
         } else if (is_markdown && scan_literal(&at, "\\_")) {
             *out++ = '_';
-        } else if (!scan_invisible(&at)) {
+        } else if ((out > text && !is_ascii(out[-1])) || !scan_invisible(&at)) {
             *out++ = (char)(scan_literal(&at, "\xc2\xa0") ? ' ' : *at++);
         }
     }
