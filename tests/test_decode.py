@@ -144,7 +144,6 @@ def test_each_type_survives_replay(exotic):
     assert replayed == devices(run("convert", exotic).json)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("flag", ["--human", "--raw", "--json"])
 def test_clinfo_s_rendering_of_each_type_reads_back_the_same(exotic, flag):
     report = run("convert", exotic).json

@@ -342,3 +342,27 @@ def test_invisible_characters_do_not_count():
     name = "GPU \U0001f468\u200d\U0001f52c"
     text = (CASES / "zero-width.txt").read_text().replace("Example GPU", name)
     assert properties(converted(text))["name"] == name
+
+
+@pytest.mark.parametrize("rest", ["...\n", "[...]", "  …\n\n"])
+def test_a_list_before_an_ellipsis_is_unknown(tmp_path, rest):
+    cut = save(tmp_path, AMD[: AMD.rindex(" cl_khr_fp16")] + f"\n{rest}")
+    run("check", cut, "--require", "!cl_khr_fp16", code=3)
+    run("diff", DATA / "amd-clinfo.txt", cut, code=3)
+
+
+@pytest.mark.parametrize(
+    "rest, has_crashed",
+    [
+        ("Segmentation fault", True),
+        ("run.sh: line 3:  1234 Bus error               clinfo", True),
+        ("[1]    1234 abort (core dumped)  clinfo", True),
+        ("zsh: segmentation fault  clinfo", True),
+        ("I aborted it with Ctrl-C after a while", False),
+        ("My program ends with a segmentation fault", False),
+        ("```\n\nMy own program says:\nSegmentation fault", False),
+    ],
+)
+def test_only_the_shell_s_words_make_a_crash(rest, has_crashed):
+    start = (RECORDINGS / "clover-22.3/clinfo.txt").read_text().splitlines(True)[:30]
+    assert bool(converted("".join(start) + f"{rest}\n")["drivers"]) == has_crashed

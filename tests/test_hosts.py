@@ -38,6 +38,8 @@ def test_a_host_s_name_does_not_depend_on_how_its_file_was_reached(tmp_path, inp
         ("a/logs/clinfo-raw.log", "a/logs/clinfo-raw"),
         ("a/2026-12-01/report.txt", "a/2026-12-01/report"),
         ("a/2026-12-01.txt", "a/2026-12-01"),
+        ("a/gpu_clinfo.txt", "a/gpu_clinfo"),
+        ("a/gpu.txt", "a/gpu"),
         ("a/gpu-017.txt", "gpu-017"),
         ("a/clinfo-gpu017.txt", "clinfo-gpu017"),
         ("a/10.0.0.5.txt", "10.0.0.5"),
@@ -48,11 +50,12 @@ def test_a_file_whose_name_is_no_host_s_keeps_its_folder(tmp_path, path, host):
     assert hosts_in(file) == hosts_in(file.name, cwd=file.parent) == [host]
 
 
-def test_a_database_takes_no_nameless_report_from_a_stream():
+@pytest.mark.parametrize("pipe", ["-", "/dev/stdin", "/dev/fd/0"])
+def test_a_database_takes_no_nameless_report_from_a_stream(pipe):
     dump = (RECORDINGS / "nvidia-h100/clinfo.txt").read_text()
-    refusal = run("export", "-", "-f", "sql", stdin=dump, code=2)
+    refusal = run("export", pipe, "-f", "sql", stdin=dump, code=2)
     assert "give --host" in refusal.err and refusal.out == ""
-    assert "'gpu-017'" in run("export", "-", "-f", "sql", "--host", "gpu-017", stdin=dump).out
+    assert "'gpu-017'" in run("export", pipe, "-f", "sql", "--host", "gpu-017", stdin=dump).out
 
 
 def test_numbers_in_a_folder_sort_as_numbers(tmp_path):
@@ -69,8 +72,23 @@ def test_night_9_comes_before_night_10(tmp_path, time):
     drop_fp64(properties(later))
     save(tmp_path, localhost(0, time), "night9/host.json")
     save(tmp_path, later, "night10/host.json")
-    text = run("history", tmp_path).out
-    assert "extension-lost" in text and "extension-gained" not in text
+    for inputs in [tmp_path], sorted(tmp_path.glob("night*")), sorted(tmp_path.glob("*/*")):
+        text = run("history", *inputs).out
+        assert "extension-lost" in text and "extension-gained" not in text
+
+
+def test_compare_says_when_a_shell_may_have_put_10_before_9(tmp_path):
+    ten, nine = (save(tmp_path, recorded(), f"pocl-{n}.json") for n in (10, 9))
+    assert "pocl-10.json comes before" in run("compare", ten, nine).err
+    assert run("compare", nine, ten).err == ""
+
+
+def test_the_machine_id_beside_its_key_is_no_other_report(tmp_path):
+    report = recorded()
+    report["host"]["machine_id"] = "0123456789abcdef" * 2
+    private = run("convert", save(tmp_path, report)).json
+    del private["host"]["machine_id"]
+    run("fleet", save(tmp_path, report), save(tmp_path, private))
 
 
 def localhost(serial, time):

@@ -481,10 +481,10 @@ AMD = {
         (requiring("1,1,128"), {}, "max_work_item_sizes allows 64 in dimension 2"),
         (requiring("1024,1,1"), AMD, None),
         (requiring("1024,2,1"), AMD, "max_work_group_size_amd is 1024"),
-        ("kernel void k() { local char[49156]; }", {}, None),
+        ("kernel void k() { local char[102400]; }", {}, None),  # a real H100 launches it
         ("kernel void k() { local char[49152]; }", AMD, None),
         ("kernel void k() { local char[49156]; }", AMD, "local_mem_size is 49152"),
-        ("kernel void k() { local char[65536]; }", {}, "needs 65536 bytes of local memory"),
+        ("kernel void k() { local char[65536]; }", AMD, "needs 65536 bytes of local memory"),
     ],
 )
 def test_launch_limits_in_every_command(tmp_path, source, device, cause):
@@ -501,7 +501,7 @@ def test_launch_limits_in_every_command(tmp_path, source, device, cause):
 
 
 def test_too_much_local_memory_in_a_report_of_format_1_1(tmp_path):
-    report = on_mock(tmp_path, "last.cl")
+    report = built(mock.install(tmp_path, device=AMD), "last.cl")
     builds(report)[0]["kernels"][0]["kernel_local_mem_size"]["value"] = 64 << 20
     assert "cannot be launched" in run("check", save(tmp_path, report), code=1).out
 
@@ -569,3 +569,34 @@ def test_a_saved_report_is_judged_by_its_build_of_the_same_source(tmp_path, comm
     assert (
         "none.cl" in run(command, *[old][: command == "diff"], old, "--kernel=none.cl", code=2).err
     )
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("words, code", [(8192, 0), (8200, 1)])
+def test_rusticl_s_doubled_local_memory_is_no_alarm(tmp_path, words, code):
+    save(tmp_path, SOURCES["blur.cl"].replace("[64]", f"[{words}]"), "tile.cl")
+    run("check", save(tmp_path, built(DRIVERS["rusticl"], "tile.cl")), code=code)
+
+
+def test_a_header_from_a_driver_s_variable_is_in_the_digest(tmp_path):
+    env = mock.install(tmp_path) | {"POCL_EXTRA_BUILD_FLAGS": "-Iinc"}
+    save(tmp_path, '#include "a.h"\n' + SOURCES["last.cl"], "k.cl")
+    save(tmp_path, "int a;\n", "inc/a.h")
+    report = save(tmp_path, built(env, "k.cl"))
+    run("check", report, "--kernel", "k.cl", env=env)
+    save(tmp_path, "#error broken\n", "inc/a.h")
+    run("check", report, "--kernel", "k.cl", env=env, code=3)
+
+
+@pytest.mark.parametrize("definition, code", [("", 0), ("#define EXTRA QUOTED(a.h)", 3)])
+def test_only_a_macro_that_is_defined_can_hide_a_header(tmp_path, definition, code):
+    text = f"{definition}\n#ifdef EXTRA\n#include EXTRA\n#endif\n{SOURCES['last.cl']}"
+    save(tmp_path, text, "k.cl")
+    run("check", save(tmp_path, on_mock(tmp_path, "k.cl")), "--kernel", "k.cl", code=code)
+
+
+def test_no_message_has_the_value_of_a_digested_variable(tmp_path):
+    value = "far:7777/0#tok_XYZ"
+    env = {"POCL_REMOTE0_PARAMETERS": value, "MOCK_DRIVER_SAYS": f"no answer from {value}"}
+    report = run(env=mock.install(tmp_path, "mock", "load say") | env).json
+    assert report["drivers"][0]["messages"] == ["no answer from (removed)"]

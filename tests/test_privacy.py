@@ -135,7 +135,7 @@ def test_no_folder_names_a_person_in_an_anonymous_report(tmp_path, path):
 
 
 def test_the_system_s_folders_stay(tmp_path):
-    says = r"/usr/lib/a/b.so.1 and C:\Windows\System32\c.dll fail at 3 GB/s, see ../d/e.cl"
+    says = r"/usr/lib/a/b.so.1 and C:\Windows\System32\c.dll fail at 3 GB/s, see ./d/e.cl"
     env = mock.install(tmp_path, "mock", "load say")
     env |= {"OPENCL_LAYER_PATH": "/etc/OpenCL/layers", "MOCK_DRIVER_SAYS": says}
     report = run("--anonymous", env=env).json
@@ -253,3 +253,23 @@ def test_an_ordinary_word_goes_where_it_stands_for_someone(tmp_path):
     assert anonymous_on("nvidia", env).json["drivers"][0]["messages"] == [
         "(user)@(host) (host):7000 /usr/lib/nvidia gpu"
     ]
+
+
+@pytest.mark.parametrize(
+    "path", ["/opt/rocm-jdoe/cache", "/usr/share/../../home/jdoe", "/usr/libjdoe", "jdoe.soares"]
+)
+def test_a_path_that_only_looks_like_the_system_s(tmp_path, path):
+    env = mock.install(tmp_path) | {"CLVK_CACHE_DIR": path}
+    assert "jdoe" not in run("--anonymous", env=env).out
+
+
+def test_relative_paths_that_may_name_someone(tmp_path):
+    save(tmp_path, "kernel void k() {}", "Jane Doe/k.cl")
+    vendors = save(tmp_path, "", "work/of/jdoe/empty").parent
+    mock.install(vendors)
+    options = {"env": {"OCL_ICD_VENDORS": "of/jdoe"}, "cwd": tmp_path / "work"}
+    kernel = "--kernel", "../Jane Doe/k.cl"
+    baseline = run("--anonymous", *kernel, **options)
+    assert devices(baseline.json) and "jdoe" not in baseline.out and "Jane" not in baseline.out
+    path = save(tmp_path, baseline.out)
+    assert "Likely" not in run("diff", path, *kernel, "--fail-on", "change", **options).out

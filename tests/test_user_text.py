@@ -208,11 +208,22 @@ def test_a_new_policy_keeps_its_letters_and_a_report_its_escapes(sides, accept):
 
 
 @pytest.mark.parametrize("command", ["diff", "convert", "schema"])
-def test_no_other_output_replaces_a_policy(tmp_path, sides, command):
-    path = save(tmp_path, "require: [cl_khr_fp64]\n", "policy.yaml")
+@pytest.mark.parametrize(
+    "name, text",
+    [
+        ("policy.yaml", "require: [cl_khr_fp64]\n"),
+        ("policy.yaml", 'require: ["name!~A,B"]\n'),
+        ("policy.json", '{"requires": ["cl_khr_fp64"]}\n'),
+        (".clpolicy", "count: 8\n"),
+    ],
+)
+def test_no_other_output_replaces_a_policy(tmp_path, sides, command, name, text):
     operands = {"diff": sides, "convert": sides[:1], "schema": ["policy"]}[command]
+    for _ in range(2):
+        run(command, *operands, "-o", tmp_path / name, code=(0, 1))
+    path = save(tmp_path, text, name)
     assert "would overwrite a policy" in run(command, *operands, "-o", path, code=2).err
-    assert path.read_text() == "require: [cl_khr_fp64]\n"
+    assert path.read_text() == text
 
 
 @pytest.mark.parametrize("name", ["clinfo.txt", "clinfo-raw.txt", "clinfo.json"])

@@ -3,6 +3,7 @@
 #include "cli/messages.h"
 #include "history/compare_node.h"
 #include "history/compare_page.h"
+#include "input/files.h"
 
 typedef struct {
     Arena *arena;
@@ -22,11 +23,25 @@ static bool take(void *context, Arena *scratch, const Report *report, const Orig
     return true;
 }
 
+/* That may be a downgrade and meant, so it stays. */
+static void mention_shell_order(Arena *arena, const Strings *inputs)
+{
+    Strings natural = inputs_in_natural_order(arena, inputs);
+    for (size_t i = 0; i < inputs->count; i++) {
+        if (inputs->items[i] != natural.items[i]) {
+            say("%s comes before %s, as given; to have numbers sorted, give their folder",
+                inputs->items[i], natural.items[i]);
+            return;
+        }
+    }
+}
+
 static int run(Arena *arena, const Options *options)
 {
     SideBySide sides = {.has_all = options->given & OPTION(ALL)};
     Batch batch = {
         .take = take, .context = &(Reader){arena, &sides.columns}, .gaps = &sides.input_gaps};
+    mention_shell_order(arena, &options->operands);
     batch_read(arena, &batch, &options->operands);
     if (batch.taken > MOST_COLUMNS)
         return EXIT_TROUBLE;

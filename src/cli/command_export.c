@@ -47,11 +47,17 @@ static bool add(Output *output, Arena *scratch, const char *host, const Report *
     return output->run.out.length < FLUSH_BYTES || sink_write(&output->sink, &output->run.out);
 }
 
+/* Each run would make up the same name for it, such as stdin-1, or 63 of /dev/fd/63. */
+static bool is_piped(const Origin *origin)
+{
+    return !origin->stem || str_equal(origin->stem, "/dev/stdin") ||
+           str_starts(origin->stem, "/dev/fd/") || str_starts(origin->stem, "/proc/self/fd/");
+}
+
 static bool take(void *context, Arena *scratch, const Report *report, const Origin *origin)
 {
     Output *output = context;
-    /* Each run would call its first such report stdin-1. */
-    if (output->exporter->keeps_history && !origin->stem && !output->host &&
+    if (output->exporter->keeps_history && is_piped(origin) && !output->host &&
         !report_names_host(report)) {
         const char *why = arena_printf(
             scratch, "%s: it names no host; give --host NAME, or save it in a file of that name",

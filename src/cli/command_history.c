@@ -7,6 +7,7 @@
 #include "cli/messages.h"
 #include "history/history_node.h"
 #include "history/history_page.h"
+#include "input/files.h"
 #include "os/clock.h"
 
 static bool take(void *archive, Arena *scratch, const Report *report, const Origin *origin)
@@ -44,7 +45,8 @@ static int run(Arena *arena, const Options *options)
     Archive archive = {.store = {.arena = arena}};
     Gaps gaps = {0};
     Batch batch = {.take = take, .context = &archive, .gaps = &gaps};
-    batch_read(arena, &batch, &options->operands);
+    Strings inputs = inputs_in_natural_order(arena, &options->operands);
+    batch_read(arena, &batch, &inputs);
     if (batch.taken == 0)
         return EXIT_TROUBLE;
     archive_close(&archive, options->host, &gaps);

@@ -3,6 +3,7 @@
 #include "base/str.h"
 #include "cli/messages.h"
 #include "format/document.h"
+#include "format/shape.h"
 #include "input/encoding.h"
 #include "input/files.h"
 #include "os/draft.h"
@@ -103,12 +104,28 @@ static bool are_one_output(const char *path, const char *other)
     return file_is_same(path, other);
 }
 
+/* Also one with a mistake in it. The documents that clreport writes have another schema. */
+static bool looks_like_policy(const Node *document)
+{
+    const char *schema = node_string(node_get(document, "schema"));
+    if (schema)
+        return str_equal(schema, POLICY_SCHEMA_NAME);
+    size_t members = 0, known = 0;
+    FOR_EACH_CHILD (member, document) {
+        members++;
+        for (const char *const *key = KEYS(POLICY_KEYS); member->key && *key; key++)
+            known += str_starts_nocase(member->key, *key);
+    }
+    return known && 2 * known >= members;
+}
+
 /* `diff -o policy.yaml` without `-f policy` is an easy slip. Large files are taken for reports. */
 static bool spares_policy(const Destination *output, Error *error)
 {
     enum { LARGEST_POLICY = 1 << 20 };
+    const Format *format = format_by_ending(output->path);
     if (is_policy_output(output) || !draft_would_replace(output->path) ||
-        !format_is_offered(format_by_ending(output->path), &(Offer){.document = true}))
+        (format && !format_is_offered(format, &(Offer){.document = true})))
         return true;
     Arena scratch = {0};
     Text bytes = {0};
@@ -117,8 +134,7 @@ static bool spares_policy(const Destination *output, Error *error)
                                    encoding_normalise(&bytes, error)
                                ? document_read(&scratch, bytes.data, error)
                                : NULL;
-    bool is_policy =
-        node_first(document) && policy_read(&scratch, document, "", &(Policy){0}, error);
+    bool is_policy = looks_like_policy(document);
     text_free(&bytes);
     arena_free(&scratch);
     return !is_policy ||

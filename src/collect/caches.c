@@ -110,7 +110,7 @@ void caches_bypass(const CacheFolders *folders)
             process_set_variable(usual_folders[i].variable, folders->paths[i]);
 }
 
-/* The comment comes last, so that the lines and columns in a log are those of the file. */
+/* The comment comes last, so that it moves no line of the file. */
 const char *caches_make_unique(Arena *arena, const char *source)
 {
     return arena_printf(arena, "%s\n// %016" PRIx64 "\n", source,

@@ -5,6 +5,7 @@
 #include "base/str.h"
 #include "base/text.h"
 #include "model/redaction.h"
+#include "model/variables.h"
 #include "os/file.h"
 #include "os/process.h"
 #include "os/search.h"
@@ -38,8 +39,10 @@ static const char *const option_variables[] = {
 
 /* Hiding one of these would make a log unreadable. Each may end in a vector's width. */
 static const char *const common_words[] = {
-    "bool", "char",  "uchar",  "short",  "ushort", "int",   "uint",  "long",    "ulong",
-    "half", "float", "double", "size_t", "true",   "false", "error", "warning",
+    "bool",     "char",  "uchar",  "short",  "ushort", "int",   "uint",     "long",    "ulong",
+    "half",     "float", "double", "size_t", "true",   "false", "error",    "warning", "void",
+    "unsigned", "const", "inline", "kernel", "global", "local", "constant", "private", "real",
+    "real_t",   "type",  "name",   "input",  "output", "fmax",  "fmin",     "sqrt",
 };
 
 /* NULL at the end. Quotes keep blanks in a word. */
@@ -59,9 +62,8 @@ static const char *next_word(Arena *arena, const char **cursor)
     return text_finish(&word, arena);
 }
 
-CompilerOptions compiler_options_parse(Arena *arena, const char *text)
+static void add_parsed(Arena *arena, CompilerOptions *options, const char *text)
 {
-    CompilerOptions options = {0};
     for (const char *word; (word = next_word(arena, &text));) {
         CompilerOption option = {.kind = COMPILER_OTHER};
         for (size_t i = 0; i < COUNT_OF(prefixes) && option.kind == COMPILER_OTHER; i++)
@@ -73,9 +75,8 @@ CompilerOptions compiler_options_parse(Arena *arena, const char *text)
             option.name = arena_substring(arena, option.value, length);
             option.value += length + (option.value[length] == '=');
         }
-        *VECTOR_PUSH(arena, options) = option;
+        *VECTOR_PUSH(arena, *options) = option;
     }
-    return options;
 }
 
 /* A longer one may be a key. */
@@ -124,27 +125,53 @@ static bool is_option_name(const char *name)
     return *name == '-' && !name[strspn(name, LOWER_CASE "-")];
 }
 
-static void add_options(Arena *arena, Strings *secrets, const char *text)
+static const char *name_of_setting(Arena *arena, const char *setting)
 {
-    CompilerOptions options = compiler_options_parse(arena, text);
-    FOR_EACH (const CompilerOption, option, options) {
-        if (option->kind == COMPILER_OTHER && !is_option_name(option->name))
-            add_value(arena, secrets, option->name);
-        if (option->name && !str_equal(option->name, "-cl-std"))
-            add_value(arena, secrets, option->value);
-    }
+    return arena_substring(arena, setting, strcspn(setting, "="));
 }
 
-static Strings find_secrets(Arena *arena, const char *options)
+static const char *value_of_setting(const char *setting)
+{
+    const char *sign = strchr(setting, '=');
+    return sign ? sign + 1 : "";
+}
+
+static bool adds_options(const char *variable)
+{
+    for (size_t i = 0; i < COUNT_OF(option_variables); i++)
+        if (pattern_fits_nocase(option_variables[i], variable))
+            return true;
+    return false;
+}
+
+CompilerOptions compiler_options_in_force(Arena *arena, const char *given)
+{
+    CompilerOptions options = {0};
+    Strings settings = process_environment(arena);
+    add_parsed(arena, &options, str_or(given, ""));
+    strings_sort_unique(&settings);
+    FOR_EACH (const char *, setting, settings)
+        if (adds_options(name_of_setting(arena, *setting)))
+            add_parsed(arena, &options, value_of_setting(*setting));
+    return options;
+}
+
+static Strings find_secrets(Arena *arena, const char *given)
 {
     Strings secrets = {0}, settings = process_environment(arena);
-    add_options(arena, &secrets, str_or(options, ""));
+    CompilerOptions options = compiler_options_in_force(arena, given);
+    FOR_EACH (const CompilerOption, option, options) {
+        if (option->kind == COMPILER_OTHER && !is_option_name(option->name))
+            add_value(arena, &secrets, option->name);
+        if (option->name && !str_equal(option->name, "-cl-std"))
+            add_value(arena, &secrets, option->value);
+    }
     FOR_EACH (const char *, setting, settings) {
-        const char *sign = str_find_or_end(*setting, '='),
-                   *name = arena_substring(arena, *setting, (size_t)(sign - *setting));
-        for (size_t i = 0; *sign && i < COUNT_OF(option_variables); i++)
-            if (pattern_fits_nocase(option_variables[i], name))
-                add_options(arena, &secrets, sign + 1);
+        const char *name = name_of_setting(arena, *setting), *value = value_of_setting(*setting);
+        VariableKind kind = variable_kind(name);
+        if (kind != VARIABLE_UNKNOWN && !adds_options(name) &&
+            is_digest(variable_recorded(arena, kind, value)))
+            add_value(arena, &secrets, value);
     }
     strings_sort_unique(&secrets);
     return secrets;

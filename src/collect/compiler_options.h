@@ -19,10 +19,11 @@ typedef struct {
 
 typedef VECTOR(CompilerOption) CompilerOptions;
 
-CompilerOptions compiler_options_parse(Arena *arena, const char *text);
+/* Those that were given, which may be NULL, and then those that drivers take from variables. */
+CompilerOptions compiler_options_in_force(Arena *arena, const char *given);
 
-/* What a compiler or a driver printed, without the values that may be secrets: those of `options`,
- * which may be NULL, and those of the variables that add to a compiler's options. */
+/* What a compiler or a driver printed, without the values that may be secrets: those of the options
+ * in force, and those of the variables that a report has as digests. */
 const char *compiler_options_hide(Arena *arena, const char *printed, const char *options);
 
 #endif

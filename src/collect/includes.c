@@ -126,8 +126,9 @@ static bool token_is(Token token, const char *word)
 }
 
 /* The cursor is behind the '#'. False for a directive that names no file. */
-static bool scan_directive(Arena *arena, const char **cursor, Directive *directive)
+static bool scan_directive(Includes *shared, const char **cursor, Directive *directive)
 {
+    Arena *arena = shared->arena;
     *cursor = skip_space(*cursor);
     Token verb = scan_word(cursor);
     bool defines = token_is(verb, "define");
@@ -135,6 +136,8 @@ static bool scan_directive(Arena *arena, const char **cursor, Directive *directi
         !token_is(verb, "import"))
         return false;
     Token macro = scan_word(cursor), file = scan_file_name(cursor);
+    if (defines && !file.length)
+        map_mark(arena, &shared->opaque_macros, hash_bytes(0, macro.start, macro.length));
     if (defines && !(macro.length && file.length))
         return false;
     *directive = (Directive){
@@ -158,7 +161,7 @@ static bool parse(Walk *walk, Text *text, Header *header)
         Directive directive;
         at = skip_space(at);
         if ((scan_literal(&at, "#") || scan_literal(&at, "%:")) &&
-            scan_directive(arena, &at, &directive)) {
+            scan_directive(walk->shared, &at, &directive)) {
             *VECTOR_PUSH(arena, header->directives) = directive;
             is_within_limit = count_step(walk);
         }
@@ -232,7 +235,8 @@ static bool follow_macro(Walk *walk, const char *macro, const char *including)
 {
     const Strings files = *definitions_of(walk, macro);
     walk->has_includes = true;
-    walk->source->has_unknown_includes |= files.count == 0;
+    if (!*macro || map_get(&walk->shared->opaque_macros, hash_bytes(0, macro, strlen(macro))))
+        walk->source->has_unknown_includes = true;
     FOR_EACH (const char *, file, files)
         if (!follow_name(walk, *file, including))
             return false;
@@ -259,7 +263,7 @@ static bool follow_directives(Walk *walk, const Header *header, const char *path
 static bool follow_options(Walk *walk)
 {
     Arena *arena = &walk->arena;
-    CompilerOptions options = compiler_options_parse(arena, walk->shared->options);
+    CompilerOptions options = compiler_options_in_force(arena, walk->shared->options);
     strings_add(arena, &walk->folders, "");
     FOR_EACH (const CompilerOption, option, options) {
         const char *value = option->value;
@@ -270,6 +274,9 @@ static bool follow_options(Walk *walk)
                         arena_substring(arena, value + 1, strcspn(value + 1, ">")));
         else if (option->kind == COMPILER_MACRO && strchr(value, '.'))
             strings_add(arena, definitions_of(walk, option->name), value);
+        else if (option->kind == COMPILER_MACRO)
+            map_mark(walk->shared->arena, &walk->shared->opaque_macros,
+                     hash_bytes(0, option->name, strlen(option->name)));
     }
     FOR_EACH (const CompilerOption, option, options)
         if (option->kind == COMPILER_HEADER && !follow_name(walk, option->value, ""))

@@ -13,6 +13,7 @@ typedef struct {
     Arena *arena;
     const char *options;
     Map headers;         /* by file, so that each is read and counted once */
+    Map opaque_macros;   /* defined as something other than a file's name */
     size_t bytes, steps; /* so far, against the limits */
 } Includes;
 

@@ -19,13 +19,24 @@ static uint64_t ask_figure(Trial *trial, cl_kernel kernel, const Property *figur
     return decode_answer(trial->arena, figure, &bytes, size)->number;
 }
 
+static const char *ask_platform_name(Trial *trial)
+{
+    const Property *name = &property_table[PLATFORM_name];
+    Subject platform = {.cl = trial->subject->cl, .platform = trial->subject->platform};
+    Reply reply = query_ask(trial->arena, &platform, name);
+    if (reply.code != CL_SUCCESS || reply.fault)
+        return NULL;
+    return decode_answer(trial->arena, name, reply.bytes, reply.size)->text;
+}
+
 static const char *limit_exceeded(Trial *trial, cl_kernel kernel, const BuiltKernel *built)
 {
     size_t required[WORK_DIMENSIONS] = {0};
     if (CALL(trial, clGetKernelWorkGroupInfo, kernel, trial->subject->device,
              CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof required, required, NULL) != CL_SUCCESS)
         memset(required, 0, sizeof required);
-    return launch_limit_exceeded(trial->arena, trial->answers, built, required);
+    return launch_limit_exceeded(trial->arena, ask_platform_name(trial), trial->answers, built,
+                                 required);
 }
 
 static bool send_kernel(Trial *trial, cl_kernel kernel, Strings *excesses)

@@ -187,8 +187,9 @@ Finding *add_failed_build(Arena *arena, Findings *findings, const Listing *listi
 static void check_build(Arena *arena, Findings *findings, const Listing *listing, Build build)
 {
     FOR_EACH (const BuiltKernel, kernel, build.kernels) {
-        const char *excess = launch_limit_exceeded(arena, &listing->device->answers, kernel,
-                                                   (size_t[WORK_DIMENSIONS]){0});
+        const char *excess =
+            launch_limit_exceeded(arena, platform_name(listing->platform),
+                                  &listing->device->answers, kernel, (size_t[WORK_DIMENSIONS]){0});
         if (excess && build.status == PROBE_PASSED)
             build_set_outcome(
                 &build,

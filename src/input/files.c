@@ -29,13 +29,13 @@ static size_t length_without_ending(const char *name)
 }
 
 typedef struct {
-    const char *path, *name;
+    const char *path, *stem;
 } SortedPath;
 
 static int compare_paths(const void *left, const void *right)
 {
     const SortedPath *a = left, *b = right;
-    int order = str_compare_natural(a->name, b->name);
+    int order = str_compare_natural(a->stem, b->stem);
     return order ? order : strcmp(a->path, b->path);
 }
 
@@ -45,9 +45,9 @@ static void sort_paths(Arena *arena, Strings *paths)
 {
     SortedPath *sorted = ARENA_ARRAY(arena, SortedPath, paths->count);
     for (size_t i = 0; i < paths->count; i++) {
-        const char *name = str_basename(paths->items[i]);
-        sorted[i] = (SortedPath){paths->items[i],
-                                 arena_substring(arena, name, length_without_ending(name))};
+        const char *path = paths->items[i], *name = str_basename(path);
+        size_t length = (size_t)(name - path) + length_without_ending(name);
+        sorted[i] = (SortedPath){path, arena_substring(arena, path, length)};
     }
     vector_sort(sorted, paths->count, sizeof *sorted, compare_paths);
     for (size_t i = 0; i < paths->count; i++)
@@ -133,7 +133,8 @@ static bool is_generic_name(Arena *arena, const char *name)
     Strings words = str_split(arena, name, "-_. ");
     bool has_generic_word = false;
     FOR_EACH (const char *, word, words) {
-        bool is_generic = str_index(*word, generic, COUNT_OF(generic)) >= 0;
+        bool is_generic = str_index(*word, generic, COUNT_OF(generic)) >= 0 ||
+                          (str_equal(*word, "gpu") && !strpbrk(name, DIGITS));
         if (!is_generic && (*word)[strspn(*word, DIGITS "T:Z")])
             return false;
         has_generic_word |= is_generic;
@@ -199,4 +200,15 @@ bool would_list_input_file(const Strings *inputs, const char *path)
     bool would_list = *name != '.' && map_get(&walk.folders_seen, folder);
     arena_free(&arena);
     return would_list;
+}
+
+Strings inputs_in_natural_order(Arena *arena, const Strings *inputs)
+{
+    Strings sorted = *inputs;
+    for (size_t i = 1; i < inputs->count; i++)
+        if (strcmp(inputs->items[i - 1], inputs->items[i]) >= 0)
+            return sorted;
+    VECTOR_UNSHARE(arena, sorted);
+    sort_paths(arena, &sorted);
+    return sorted;
 }

@@ -20,4 +20,8 @@ InputFiles list_input_files(Arena *arena, const Strings *inputs);
 /* Whether that would list a file at this path, if there were one. The path is no symbolic link. */
 bool would_list_input_file(const Strings *inputs, const char *path);
 
+/* A shell's pattern puts night10 before night9. Inputs that are in a shell's order get that of a
+ * folder, and any others stay as they are. */
+Strings inputs_in_natural_order(Arena *arena, const Strings *inputs);
+
 #endif

@@ -106,10 +106,12 @@ static size_t drive_length(const char *path)
     return is_letter(path[0]) && path[1] == ':' ? 2 : 0;
 }
 
-/* As in "/x", "~jane", "-I/x", "C:\x" and "https://x", and not as in "I/O" or "../x". */
-static bool starts_absolute_path(Cursor cursor)
+/* A path that leads out of the working folder, as in "/x", "../x", "~jane", "-I/x", "C:\x" and
+ * "https://x", and not as in "I/O". */
+static bool starts_outside_path(Cursor cursor)
 {
-    const char *at = cursor.at, *word = at, *slash = at + drive_length(at);
+    const char *at = cursor.at, *word = at,
+               *slash = at + (str_starts(at, "..") ? 2 : drive_length(at));
     bool follows_drive = at - cursor.start >= 2 && drive_length(at - 2) &&
                          (at - cursor.start == 2 || !is_word_char(at[-3]));
     if (*at == '~' && is_letter(at[1]))
@@ -231,7 +233,7 @@ static const char *scrub(Arena *arena, const char *text, StringKind kind, const 
         return text;
     Text clean = {0};
     for (Cursor cursor = {text, text, kind}; *cursor.at;) {
-        if (starts_absolute_path(cursor) && !is_system_path(cursor.at))
+        if (starts_outside_path(cursor) && !is_system_path(cursor.at))
             cursor.at += add_folder(arena, &clean, secrets, cursor.at);
         const char *stand_in;
         size_t length = secret_length(secrets, cursor, &stand_in);
@@ -244,22 +246,29 @@ static const char *scrub(Arena *arena, const char *text, StringKind kind, const 
     return text_finish(&clean, arena);
 }
 
-/* A path that is relative can name a person too. A library's bare name cannot. */
-static bool are_system_paths(Arena *arena, const char *list)
+static bool is_library_name(const char *path)
 {
-    Strings paths = str_split(arena, list, ":");
-    FOR_EACH (const char *, path, paths)
-        if (!is_system_path(*path) && (strpbrk(*path, SLASHES) || !strstr(*path, ".so")))
-            return false;
-    return true;
+    const char *ending = strstr(path, ".so");
+    return ending && is_file_ending(ending) && !strpbrk(path, SLASHES);
 }
 
-static void digest_path_variables(Arena *arena, const Node *variables)
+/* A relative path can name a person too, and stands in the drivers' origins as it was given. */
+static void digest_path_variables(Arena *arena, const Node *variables, Secrets *secrets)
 {
-    for (Node *variable = variables ? variables->first : NULL; variable; variable = variable->next)
-        if (variable_kind(variable->key) == VARIABLE_PATHS && !is_digest(variable->text) &&
-            !are_system_paths(arena, variable->text))
-            variable->text = digest_of(arena, variable->text);
+    for (Node *variable = variables ? variables->first : NULL; variable;
+         variable = variable->next) {
+        const char *value = variable->text;
+        if (variable_kind(variable->key) != VARIABLE_PATHS || is_digest(value))
+            continue;
+        Strings paths = str_split(arena, value, ":");
+        FOR_EACH (const char *, path, paths) {
+            if (is_system_path(*path) || is_library_name(*path))
+                continue;
+            variable->text = digest_of(arena, value);
+            if (is_word_char((*path)[strspn(*path, "./")]) && **path != '/')
+                add_name(arena, secrets, *path, REMOVED);
+        }
+    }
 }
 
 void report_anonymise(Arena *arena, Report *report)
@@ -269,6 +278,6 @@ void report_anonymise(Arena *arena, Report *report)
     node_remove(report->host, "machine_id");
     node_remove(report->host, "machine_key");
     report_drop_answers(report, is_unique_identifier);
-    digest_path_variables(arena, node_get(report->host, "environment"));
+    digest_path_variables(arena, node_get(report->host, "environment"), &secrets);
     report_rewrite(arena, report, (Rewriter){scrub, &secrets});
 }

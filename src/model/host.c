@@ -40,12 +40,13 @@ static uint64_t hash_card(const BusCard *card, AnswerHasher hash_answers)
     return hash_number(0, sum);
 }
 
-/* The name is left out, since one report may have it and another take it from its file. */
+/* The name is left out, since one report may have it and another take it from its file. So is the
+ * machine id, for which its key stands. */
 static uint64_t hash_facts(const Report *report)
 {
     uint64_t sum = node_hash(report->loader);
     FOR_EACH_CHILD (fact, report->host)
-        if (!str_equal(fact->key, "name"))
+        if (!str_equal(fact->key, "name") && !str_equal(fact->key, "machine_id"))
             sum += hash_string(node_hash(fact), fact->key);
     return sum;
 }

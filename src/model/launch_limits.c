@@ -2,9 +2,18 @@
 
 #include <inttypes.h>
 
-/* NVIDIA's figure includes memory that the driver reserves. Its compiler refuses a kernel that
- * declares too much. */
-enum { NVIDIA_RESERVED_BYTES = 2048 };
+#include "base/str.h"
+
+/* The greatest CL_KERNEL_LOCAL_MEM_SIZE of a kernel that may still run. An H100 launches kernels
+ * with twice its local_mem_size and more, and NVIDIA's compiler refuses those that it could not.
+ * rusticl 22.3 counts every variable twice. */
+static uint64_t local_memory_allowed(const char *platform, const Answers *device)
+{
+    uint64_t size = answers_number(device, DEVICE_local_mem_size, 0);
+    if (answers_list_has(device, DEVICE_extensions, "cl_nv_device_attribute_query") == ANSWER_YES)
+        return UINT64_MAX;
+    return str_equal(platform, "rusticl") ? 2 * size : size;
+}
 
 /* The kernel's own CL_KERNEL_WORK_GROUP_SIZE is no limit here, since NVIDIA gives 256 for kernels
  * that run with more. AMD allows a required size up to its own, larger maximum. */
@@ -25,8 +34,8 @@ static const char *work_group_excess(Arena *arena, const Answers *device, const 
     return NULL;
 }
 
-const char *launch_limit_exceeded(Arena *arena, const Answers *device, const BuiltKernel *kernel,
-                                  const size_t required[WORK_DIMENSIONS])
+const char *launch_limit_exceeded(Arena *arena, const char *platform, const Answers *device,
+                                  const BuiltKernel *kernel, const size_t required[WORK_DIMENSIONS])
 {
     const char *excess = work_group_excess(arena, device, required);
     if (excess)
@@ -34,9 +43,7 @@ const char *launch_limit_exceeded(Arena *arena, const Answers *device, const Bui
                             kernel->name, required[0], required[1], required[2], excess);
     uint64_t used = kernel->figures[FIGURE_LOCAL_MEMORY],
              most = answers_number(device, DEVICE_local_mem_size, 0);
-    bool is_nvidia =
-        answers_list_has(device, DEVICE_extensions, "cl_nv_device_attribute_query") == ANSWER_YES;
-    if (!most || used == FIGURE_UNKNOWN || used <= most + (is_nvidia ? NVIDIA_RESERVED_BYTES : 0))
+    if (!most || used == FIGURE_UNKNOWN || used <= local_memory_allowed(platform, device))
         return NULL;
     return arena_printf(
         arena, "kernel %s needs %" PRIu64 " bytes of local memory, and local_mem_size is %" PRIu64,

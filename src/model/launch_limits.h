@@ -11,7 +11,8 @@ enum { WORK_DIMENSIONS = 3 };
 
 /* Names the kernel and a limit that it is over, or is NULL. `required` is its
  * reqd_work_group_size, with zeros where it has none or that is not known. */
-const char *launch_limit_exceeded(Arena *arena, const Answers *device, const BuiltKernel *kernel,
+const char *launch_limit_exceeded(Arena *arena, const char *platform, const Answers *device,
+                                  const BuiltKernel *kernel,
                                   const size_t required[WORK_DIMENSIONS]);
 
 #endif

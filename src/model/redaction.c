@@ -37,15 +37,26 @@ void add_machine_key(Node *host, const char *machine_id)
 
 bool is_system_path(const char *path)
 {
-    static const char *const folders[] = {
-        "/bin/",          "/dev/dri/",     "/dev/kfd",      "/dev/null",       "/dev/nvidia",
-        "/etc/OpenCL/",   "/lib/",         "/lib32/",       "/lib64/",         "/nix/store/",
-        "/opt/amdgpu",    "/opt/intel/",   "/opt/rocm",     "/sys/",           "/System/",
-        "/usr/bin/",      "/usr/include/", "/usr/lib",      "/usr/local/cuda", "/usr/local/etc/",
-        "/usr/local/lib", "/usr/share/",   "C:\\Windows\\", "C:/Windows/"};
-    for (size_t i = 0; i < COUNT_OF(folders); i++)
-        if (str_starts_nocase(path, folders[i]))
+    /* One without a final slash may go on with a number, as in /opt/rocm-6.2 or /usr/lib64. */
+    static const char *const folders[] = {"/bin/",           "/dev/dri/",      "/dev/kfd",
+                                          "/dev/null",       "/dev/nvidia",    "/dev/nvidia-uvm",
+                                          "/dev/nvidiactl",  "/etc/OpenCL/",   "/lib",
+                                          "/nix/store/",     "/opt/amdgpu/",   "/opt/amdgpu-pro/",
+                                          "/opt/intel/",     "/opt/rocm",      "/sys/",
+                                          "/System/",        "/usr/bin/",      "/usr/include/",
+                                          "/usr/lib",        "/usr/libexec/",  "/usr/local/cuda",
+                                          "/usr/local/etc/", "/usr/local/lib", "/usr/local/nvidia/",
+                                          "/usr/share/",     "C:\\Windows\\",  "C:/Windows/"};
+    const char *climb = strstr(path, "/../");
+    if (climb && (size_t)(climb - path) < strcspn(path, BLANKS))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(folders); i++) {
+        if (!str_starts_nocase(path, folders[i]))
+            continue;
+        const char *rest = path + strlen(folders[i]);
+        if (strchr("/\\", rest[-1]) || !is_word_char(rest[strspn(rest, DIGITS ".-")]))
             return true;
+    }
     return false;
 }
 

@@ -9,7 +9,7 @@
 #include "os/search.h"
 
 #define OPERATOR_SIGNS "<>=~"
-#define PATTERN_SIGNS "*?^$\\"
+#define PATTERN_SIGNS "*?%^$\\"
 
 const char *quoted_text(Arena *arena, const char *text)
 {
@@ -48,7 +48,7 @@ static bool is_company_suffix(const char *text)
  * in "llvmpipe (LLVM 15.0.6, 256 bits)". */
 static size_t separator_length(const char *text, bool is_in_brackets)
 {
-    static const char *const separators[] = {"|", ";", "&&", " & ", " and ", " or "};
+    static const char *const separators[] = {"|", ";", "&&", "&", " and ", " or "};
     if (*text == ',')
         return !(is_in_brackets && text[1] == ' ') && !is_company_suffix(str_skip_blanks(text + 1));
     for (size_t i = 0; i < COUNT_OF(separators); i++)
@@ -57,21 +57,58 @@ static size_t separator_length(const char *text, bool is_in_brackets)
     return 0;
 }
 
-/* Also splits "T4 global_mem_size>=8GB" before the word that has the operator. */
+static bool is_bare_requirement(const char *text)
+{
+    return *text == '!' || str_starts(text, "not ") || property_by_name(text) ||
+           is_extension_name(text) || is_feature_name(text);
+}
+
+/* As after the first word of "T4 global_mem_size >= 8GB" or "T4 !cl_khr_fp64". */
+static bool starts_requirement(const char *text)
+{
+    const char *next = str_skip_blanks(text + strcspn(text, " !" OPERATOR_SIGNS));
+    return *text == '!' || str_starts(text, "cl_") ||
+           (is_letter(*text) && *next && strchr(OPERATOR_SIGNS, next[*next == '!']));
+}
+
+/* As in "H100 H200" or "gfx1030/gfx1100". No one name is made of such words alone. */
+static bool are_all_models(const Strings *words)
+{
+    FOR_EACH (const char *, word, *words) {
+        const char *digits = *word + strcspn(*word, DIGITS);
+        if (digits == *word || !*digits || digits[strspn(digits, DIGITS)] || !str_is_word(*word))
+            return false;
+    }
+    return true;
+}
+
 static Strings split_list(Arena *arena, const char *text)
 {
+    Strings words = str_split(arena, text, " /");
+    if (are_all_models(&words))
+        return words;
     Text lines = {0};
     bool is_in_brackets = false;
-    for (const char *at = text; *at;) {
+    for (const char *at = text; *at && !str_starts(at, " #");) {
         is_in_brackets = (is_in_brackets || (*at == '(' && at > text)) && *at != ')';
         size_t length = separator_length(at, is_in_brackets);
-        const char *word_end =
-            *at == ' ' && is_letter(at[1]) ? strpbrk(at + 1, " " OPERATOR_SIGNS) : NULL;
-        bool starts_comparison = word_end && *word_end != ' ';
-        text_add_char(&lines, (char)(length || starts_comparison ? '\n' : *at));
+        bool ends_part = length || (*at == ' ' && starts_requirement(at + 1));
+        text_add_char(&lines, (char)(ends_part ? '\n' : *at));
         at += LARGER(length, 1);
     }
     return str_split(arena, text_finish(&lines, arena), "\n");
+}
+
+/* As in "(H100)", "{H100,H200}" or "/H100/". */
+static const char *without_brackets(Arena *arena, const char *text)
+{
+    static const char *const pairs[] = {"()", "{}", "//"};
+    size_t length = strlen(text);
+    for (size_t i = 0; i < COUNT_OF(pairs); i++)
+        if (length > 2 && *text == pairs[i][0] &&
+            strchr(text + 1, pairs[i][1]) == text + length - 1)
+            return arena_substring(arena, text + 1, length - 2);
+    return text;
 }
 
 /* "H[12]00" is a pattern, and "Intel(R) Graphics [0x56a0]" is a name. */
@@ -102,26 +139,19 @@ static const char *respell(Arena *arena, TextComparison comparison, const char *
                         is_substring ? "~" : "=", plain);
 }
 
-static bool is_bare_requirement(const char *text)
-{
-    return *text == '!' || str_starts(text, "not ") || property_by_name(text) ||
-           is_extension_name(text) || is_feature_name(text);
-}
-
 const char *find_misspelling(Arena *arena, TextComparison comparison)
 {
     if (quoted_text(arena, comparison.text))
         return NULL;
-    const char *plain = without_stray_quotes(arena, comparison.text);
+    const char *plain = without_brackets(arena, without_stray_quotes(arena, comparison.text));
     Strings parts = split_list(arena, plain);
     if (parts.count == 1 && str_equal(parts.items[0], comparison.text) && !is_pattern(plain))
         return NULL;
-    if (*plain == '(' && str_ends(plain, ")"))
-        parts = split_list(arena, arena_substring(arena, plain + 1, strlen(plain) - 2));
     bool has_and = strchr(plain, '&') || search_nocase(plain, " and ");
     FOR_EACH (const char *, part, parts)
         if (part == parts.items ||
-            !(strpbrk(*part, OPERATOR_SIGNS) || (has_and && is_bare_requirement(*part))))
+            !(strpbrk(*part, OPERATOR_SIGNS) ||
+              ((has_and || comparison.is_substring) && is_bare_requirement(*part))))
             *part = respell(arena, comparison, *part);
     bool needs_all = has_and || comparison.is_negated;
     return arena_printf(arena,

@@ -8,6 +8,8 @@
 #include "policy/tolerance.h"
 
 #define POLICY_SCHEMA_NAME "clreport-policy"
+#define POLICY_KEYS                                                                                \
+    "require", "count", "groups", "devices", "fail_on", "tolerances", "severities", "accept"
 
 typedef enum { FAIL_ON_REGRESSION = 0, FAIL_ON_WARNING, FAIL_ON_CHANGE, FAIL_ON_COUNT } FailOn;
 extern const char *const fail_on_names[FAIL_ON_COUNT];

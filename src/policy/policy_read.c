@@ -78,10 +78,7 @@ static bool read_settings(const Node *document, Policy *policy, Error *error)
     if (schema && !str_equal(node_string(schema), POLICY_SCHEMA_NAME))
         return shape_refuse(schema, "\"" POLICY_SCHEMA_NAME "\"", error);
     if ((version && !document_check_version(version, error)) ||
-        !shape_only_members(document,
-                            KEYS("$schema", "schema", "schema_version", "require", "count",
-                                 "groups", "devices", "fail_on", "tolerances", "severities",
-                                 "accept"),
+        !shape_only_members(document, KEYS("$schema", "schema", "schema_version", POLICY_KEYS),
                             error) ||
         !shape_choice(node_get(document, "fail_on"), fail_on_names, FAIL_ON_COUNT, &fail_on, error))
         return false;

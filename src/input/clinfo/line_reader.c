@@ -27,8 +27,8 @@ typedef struct {
     const Property *checklist;
     uint64_t checked;       /* the checklist's bits seen so far */
     const Value **last_set; /* the answer that the latest line gave */
-    const Value
-        *torn; /* holds the place of a damaged value, so that later lines find their owner */
+    /* Holds the place of a damaged value, so that later lines find their owner. */
+    const Value *torn;
 } Reader;
 
 static Outcome understood_if(bool condition)
@@ -119,10 +119,7 @@ static Outcome read_value(Reader *reader, const Reading *reading)
     if (!parse_value(reader->arena, &property_table[id], reading->value, &value))
         return NOT_UNDERSTOOD;
     Answers *answers = owner_of(reader, reading);
-    if (!answers)
-        return FAILED;
-    drop_list_cut_before_twin(reader->dump, answers, id, reading->value);
-    return store(reader, answers, id, value);
+    return answers ? store(reader, answers, id, value) : FAILED;
 }
 
 static Outcome read_kernel_value(Reader *reader, const JoinedLine *joined)

@@ -125,8 +125,17 @@ bool dump_died_in_llvm(const Lines *lines)
     return false;
 }
 
-/* What a shell says of a program that a fault ended, in the C library's words; or NULL. */
-static const char *find_crash(const char *text)
+/* bash has the C library's words, as in "Aborted (core dumped)". zsh has its own in lower case,
+ * after its name or a process id. People write them inside a sentence. */
+static bool is_shell_s_report(const char *line, const char *start, const char *end)
+{
+    bool follows_shell = str_starts(line, "zsh: ") || *line == '[';
+    return (follows_shell || to_lower(*start) != *start) &&
+           (!*end || str_starts(end, " (core dumped)") || str_starts(end, "  ") || *end == ':');
+}
+
+/* The fault that a shell says ended a program, or NULL. */
+static const char *find_crash(const char *line)
 {
     static const char *const signals[] = {"Segmentation fault",
                                           "Bus error",
@@ -135,10 +144,13 @@ static const char *find_crash(const char *text)
                                           "Floating point exception",
                                           "IOT instruction",
                                           "Abort trap",
-                                          "Aborted"};
-    for (size_t i = 0; i < COUNT_OF(signals); i++)
-        if (search_nocase(text, signals[i]))
+                                          "Aborted",
+                                          "Abort"};
+    for (size_t i = 0; i < COUNT_OF(signals); i++) {
+        const char *start = search_nocase(line, signals[i]);
+        if (start && is_shell_s_report(line, start, start + strlen(signals[i])))
             return signals[i];
+    }
     return NULL;
 }
 
@@ -153,13 +165,13 @@ void dump_note_crash(Dump *dump, const Lines *lines, uint32_t last_line)
         const char *text = shorten(buffer, line);
         /* What comes after a prompt, or in a later paragraph, may be about another program. */
         bool is_after = line->number > last_line;
-        if (is_after &&
-            (*text ? strstr(text, "$ ") || strstr(text, "# ") || strstr(text, "% ") : has_text))
+        bool is_prompt = strstr(text, "$ ") || strstr(text, "# ") || strstr(text, "% ");
+        if (is_after && (is_prompt || line->is_fence || (has_text && !*text)))
             return;
         has_text |= is_after && *text;
         if (line_is_message(line) && driver.messages.count < MAX_DUMP_MESSAGES)
             strings_add(dump->arena, &driver.messages, arena_string(dump->arena, text));
-        if ((driver.detail = find_crash(line->text))) {
+        if ((driver.detail = find_crash(str_trim(dump->arena, line->text, strlen(line->text))))) {
             *VECTOR_PUSH(dump->arena, dump->report->drivers) = driver;
             return;
         }

@@ -48,22 +48,6 @@ bool value_is_torn(const Property *property, const char *printed)
            is_stump(space + 1);
 }
 
-void drop_list_cut_before_twin(Dump *dump, Answers *answers, PropertyId id, const char *printed)
-{
-    const Property *property = &property_table[id];
-    if (property->judgement != JUDGE_EXTENSIONS || !property->twin)
-        return;
-    PropertyId plain = property_id(property_by_key(property->scope, property->twin));
-    Strings words = str_split(dump->arena, printed, BLANKS ":");
-    while (words.count && !is_extension_name(words.items[words.count - 1]))
-        words.count--;
-    if (words.count &&
-        answers_list_has(answers, plain, words.items[words.count - 1]) == ANSWER_NO) {
-        dump_mark_incomplete(dump, "a list of %s is cut short", property->twin);
-        answers->of[plain] = NULL;
-    }
-}
-
 /* The built-in kernels are one word, so nothing shows that a terminal wrapped them. */
 static bool may_span_lines(Source source, const Property *property)
 {

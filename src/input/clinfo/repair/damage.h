@@ -11,10 +11,6 @@ uint32_t find_cut_length(const Lines *lines);
 /* Whether a value, as printed, was cut at the margin or has another program's message in it. */
 bool value_is_torn(const Property *property, const char *printed);
 
-/* Given the extensions with versions as printed, makes the plain list unknown if it lacks their
- * last name, which any cut takes first. */
-void drop_list_cut_before_twin(Dump *dump, Answers *answers, PropertyId id, const char *printed);
-
 /* Makes such lists unknown. `last` is the answer with which the dump stops, if any. */
 void drop_partial_lists(Dump *dump, const Value *const *last);
 

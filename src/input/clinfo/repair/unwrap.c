@@ -215,11 +215,18 @@ static bool shows_its_end(const Reading *reading)
     }
 }
 
+/* What people put where they left something out. */
+static bool is_ellipsis(const Line *line)
+{
+    const char *text = line->text + strspn(line->text, BLANKS "[(<");
+    return str_starts(text, "...") || str_starts(text, "…");
+}
+
 /* Whether the input ends inside the value on these lines, or at a break in it. */
 static bool may_be_cut(const Joiner *joiner, const Line *first, const Line *last)
 {
-    if (last + 1 < joiner->end && !last[1].lacks_newline)
-        return false;
+    if (last + 1 < joiner->end && (is_ellipsis(last + 1) || !last[1].lacks_newline))
+        return is_ellipsis(last + 1);
     return last->lacks_newline || is_broken_in_mid_word(joiner, last) ||
            (joiner->prefers_spaces && (joiner->soft_width || last != first));
 }
@@ -258,7 +265,8 @@ static bool value_may_be_split(Arena *arena, const Reading *reading, const Line 
     if (property->type == TYPE_VERSIONED_NAMES && str_ends(reading->value, ")"))
         return false;
     if (property->judgement == JUDGE_EXTENSIONS)
-        return strstr(next, "cl_") || (property->twin && is_word_char(*next));
+        return is_ellipsis(last + 1) || strstr(next, "cl_") ||
+               (property->twin && is_word_char(*next));
     /* A message at the very end leaves an empty line, which only double spacing has here too. */
     if (!*next)
         return property->scope == SCOPE_DEVICE && strstr(reading->value, ": ") && !follows_blank;
