@@ -9,6 +9,7 @@ import stat
 import subprocess
 
 import pytest
+from support import mock
 from support.program import DRIVERS, PROGRAM, RECORDINGS, ROOT, environment, run, tool
 
 DUMP = RECORDINGS / "nvidia-h100/clinfo.txt"
@@ -129,13 +130,13 @@ def test_a_closed_pipe_ends_it_quietly():
     assert (done.returncode, done.stderr) == (-signal.SIGPIPE, b"")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "redirection, code",
     [(">&-", 2), (">&- 2>&- <&-", 2), ("", -signal.SIGPIPE), ("2>&1", -signal.SIGPIPE)],
 )
 def test_files_are_written_when_nobody_reads_standard_output(tmp_path, redirection, code):
-    run("-o", tmp_path / "old.json", env=DRIVERS["pocl"])
+    env = mock.install(tmp_path)
+    run("-o", tmp_path / "old.json", env=env)
     (tmp_path / "dump.txt").write_text(
         DUMP.read_text().replace("  Max clock", "  Odd  1\n  Max clock")
     )
@@ -148,7 +149,7 @@ def test_files_are_written_when_nobody_reads_standard_output(tmp_path, redirecti
             cwd=tmp_path,
             stdout=writing,
             stderr=subprocess.PIPE,
-            env=environment(DRIVERS["pocl"]),
+            env=environment(env),
         )
         assert done.returncode == code and b"Broken pipe" not in done.stderr
     written = [json.loads((tmp_path / f"{name}.json").read_text()) for name in ("new", "a", "b")]
