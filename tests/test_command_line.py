@@ -10,7 +10,7 @@ import subprocess
 
 import pytest
 from support import mock
-from support.program import DRIVERS, PROGRAM, RECORDINGS, ROOT, environment, run, tool
+from support.program import PROGRAM, RECORDINGS, ROOT, environment, run, tool
 
 DUMP = RECORDINGS / "nvidia-h100/clinfo.txt"
 COMMANDS = (
