@@ -172,3 +172,8 @@ bool str_to_uint(const char *text, uint64_t *number)
 {
     return scan_uint(&text, number) && !*text;
 }
+
+const char *str_folder(Arena *arena, const char *path)
+{
+    return arena_printf(arena, "%.*s.", (int)(str_basename(path) - path), path);
+}

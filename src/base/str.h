@@ -56,6 +56,7 @@ const char *str_or(const char *text, const char *fallback);
 const char *str_plural(uint64_t count); /* "" or "s" */
 const char *str_skip_blanks(const char *text);
 const char *str_basename(const char *path);
+const char *str_folder(Arena *arena, const char *path);     /* "a/." of "a/b", and "." of "b" */
 const char *str_find_or_end(const char *text, char wanted); /* its first place, or the NUL */
 const char *str_find_last(const char *bytes, char wanted, size_t size); /* or NULL */
 

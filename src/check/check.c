@@ -247,17 +247,18 @@ static Tristate is_reached(const Check *check, size_t sure, size_t possible, siz
                                                      : ANSWER_NO;
 }
 
-Tristate check_meets(Arena *arena, const Check *check, const Requirement *requirement)
+Tristate check_meets(Arena *arena, const Check *check, size_t position)
 {
     Map sure = {0}, possible = {0};
     FOR_EACH (const Contender, contender, check->contenders) {
         uint64_t card = hash_number(0, contender->listing.card);
-        FOR_EACH (const Result, result, contender->results) {
-            if (result->requirement == requirement && result->met == ANSWER_YES)
-                map_mark(arena, &sure, card);
-            if (result->requirement == requirement && result->met != ANSWER_NO)
-                map_mark(arena, &possible, card);
-        }
+        /* The results of the demand's requirements come last, after any implied ones. */
+        size_t first = contender->results.count - check->demand.requirements.count;
+        Tristate met = contender->results.items[first + position].met;
+        if (met == ANSWER_YES)
+            map_mark(arena, &sure, card);
+        if (met != ANSWER_NO)
+            map_mark(arena, &possible, card);
     }
     return is_reached(check, sure.count, possible.count,
                       SMALLER(check->wanted, LARGER(check->cards, 1)));

@@ -39,9 +39,9 @@ Check check_report(Arena *arena, const Report *report, Policy *policy);
 /* One line that says why the check passed or failed. */
 const char *check_conclusion(Arena *arena, const Check *check);
 
-/* Each demand by itself: whether as many cards as are wanted, or all that there are, meet this
- * requirement; and whether there are as many. */
-Tristate check_meets(Arena *arena, const Check *check, const Requirement *requirement);
+/* Each demand by itself: whether as many cards as are wanted, or all that there are, meet the
+ * requirement at this position of the demand; and whether there are as many. */
+Tristate check_meets(Arena *arena, const Check *check, size_t position);
 Tristate check_has_enough_cards(const Check *check);
 
 #endif

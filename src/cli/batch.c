@@ -85,6 +85,12 @@ static bool draw(Queue *queue, Work *work)
     return has_work;
 }
 
+void batch_skip(Arena *arena, Gaps *gaps, const char *why)
+{
+    gaps_add(arena, gaps, GAP_INPUT_UNREADABLE, why);
+    say("%s; skipped", why);
+}
+
 static void hand_over(Queue *queue, Work *work)
 {
     Batch *batch = queue->batch;
@@ -92,9 +98,8 @@ static void hand_over(Queue *queue, Work *work)
     if (!report || work->not_understood.count || report->incomplete.count)
         progress_hide(&queue->progress);
     if (!report) {
-        const char *why = error_describe(queue->arena, work->origin.file, &work->error);
-        gaps_add(queue->arena, batch->gaps, GAP_INPUT_UNREADABLE, why);
-        say("%s; skipped", why);
+        batch_skip(queue->arena, batch->gaps,
+                   error_describe(queue->arena, work->origin.file, &work->error));
         return;
     }
     say_import_notes(work->origin.file, report, &work->not_understood, false);
@@ -151,7 +156,7 @@ void batch_read(Arena *arena, Batch *batch, const Strings *inputs)
     Arena listing = {0};
     Queue queue = {.arena = arena,
                    .batch = batch,
-                   .files = list_input_files(&listing, inputs),
+                   .files = list_input_files(&listing, inputs, NULL),
                    .stream = {.descriptor = STANDARD_INPUT},
                    .drawing = MUTEX_INIT,
                    .serving = MUTEX_INIT,

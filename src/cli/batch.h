@@ -18,4 +18,7 @@ typedef struct {
 /* Says on standard error what it skips, and if there was nothing at all to read. */
 void batch_read(Arena *arena, Batch *batch, const Strings *inputs);
 
+/* Says and notes that an input is left out. */
+void batch_skip(Arena *arena, Gaps *gaps, const char *why);
+
 #endif

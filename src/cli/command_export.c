@@ -62,8 +62,7 @@ static bool take(void *context, Arena *scratch, const Report *report, const Orig
         const char *why = arena_printf(
             scratch, "%s: it names no host; give --host NAME, or save it in a file of that name",
             origin->file);
-        gaps_add(output->run.arena, &output->gaps, GAP_INPUT_UNREADABLE, why);
-        say("%s; skipped", why);
+        batch_skip(output->run.arena, &output->gaps, why);
         return true;
     }
     const char *host =

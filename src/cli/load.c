@@ -139,13 +139,9 @@ const char *policy_today(Arena *arena)
 static bool read_policy_file(Arena *arena, const char *path, Text *bytes, Policy *policy,
                              Error *error)
 {
-    Text text = {0};
-    if (!file_read(path, bytes, error))
-        return false;
-    text_add_bytes(&text, bytes->data, bytes->length);
-    const Node *document =
-        encoding_normalise(&text, error) ? document_read(arena, text.data, error) : NULL;
-    text_free(&text);
+    const char *text =
+        file_read(path, bytes, error) ? encoding_normalised(arena, bytes, error) : NULL;
+    const Node *document = text ? document_read(arena, text, error) : NULL;
     return document && policy_read(arena, document, policy_today(arena), policy, error);
 }
 

@@ -54,8 +54,7 @@ static const char *resolve(Arena *arena, const char *path)
                             link);
         name = str_basename(path);
     }
-    const char *folder =
-        file_real_path(arena, arena_printf(arena, "%.*s.", (int)(name - path), path));
+    const char *folder = file_real_path(arena, str_folder(arena, path));
     return folder ? arena_printf(arena, "%s/%s", folder, name) : path;
 }
 
@@ -69,9 +68,11 @@ static bool spares_input(const char *output, const char *input, Error *error)
 static bool spares_folders(const char *output, const Strings *inputs, Error *error)
 {
     Arena listing = {0};
-    InputFiles files = list_input_files(&listing, inputs);
+    Map folders;
+    InputFiles files = list_input_files(&listing, inputs, &folders);
     const char *new_file = file_kind(output) == FILE_ABSENT ? resolve(&listing, output) : NULL;
-    bool is_spared = true, would_be_read = new_file && would_list_input_file(inputs, new_file);
+    bool is_spared = true,
+         would_be_read = new_file && would_list_input_file(&listing, &folders, new_file);
     FOR_EACH (const InputFile, file, files) {
         is_spared = is_spared && spares_input(output, file->path, error);
         if (new_file && !str_equal(file->path, "-") && file_kind(file->path) == FILE_ABSENT)

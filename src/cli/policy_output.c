@@ -11,22 +11,11 @@
 #include "os/draft.h"
 #include "os/file.h"
 
-/* The bytes as UTF-8 with LF, or NULL. */
-static const char *text_of(Arena *arena, const Text *bytes, Error *error)
-{
-    Text text = {0};
-    text_add_bytes(&text, bytes->data, bytes->length);
-    if (encoding_normalise(&text, error))
-        return text_finish(&text, arena);
-    text_free(&text);
-    return NULL;
-}
-
 /* A file with only comments gives an empty map. A last line is read as if it had its newline,
  * since it gets one when more follows, and a block scalar takes that into its value. */
 static Node *document_of(Arena *arena, const Text *bytes, Error *error)
 {
-    const char *text = text_of(arena, bytes, error);
+    const char *text = encoding_normalised(arena, bytes, error);
     if (text && !str_ends(text, "\n"))
         text = arena_printf(arena, "%s\n", text);
     Node *document = text ? document_read(arena, text, error) : NULL;
@@ -82,7 +71,7 @@ Policy *policy_output_prepare(Arena *arena, const Options *options, Text *bytes)
 
 static bool add_member(Arena *arena, Text *bytes, const char *key, const char *value, Error *error)
 {
-    const char *text = text_of(arena, bytes, error);
+    const char *text = encoding_normalised(arena, bytes, error);
     Edits edits = text ? edit_add_member(arena, text, key, value) : (Edits){0};
     splice_edits(bytes, text, &edits);
     return edits.count;
@@ -90,7 +79,7 @@ static bool add_member(Arena *arena, Text *bytes, const char *key, const char *v
 
 static bool add_entries(Arena *arena, Text *bytes, const Node *entries, Error *error)
 {
-    const char *text = text_of(arena, bytes, error);
+    const char *text = encoding_normalised(arena, bytes, error);
     Edits edits = text ? edit_add_elements(arena, text, "accept", entries) : (Edits){0};
     splice_edits(bytes, text, &edits);
     return edits.count;

@@ -29,17 +29,17 @@ static const char *ask_platform_name(Trial *trial)
     return decode_answer(trial->arena, name, reply.bytes, reply.size)->text;
 }
 
-static const char *limit_exceeded(Trial *trial, cl_kernel kernel, const BuiltKernel *built)
+static const char *limit_exceeded(Trial *trial, const char *platform, cl_kernel kernel,
+                                  const BuiltKernel *built)
 {
     size_t required[WORK_DIMENSIONS] = {0};
     if (CALL(trial, clGetKernelWorkGroupInfo, kernel, trial->subject->device,
              CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof required, required, NULL) != CL_SUCCESS)
         memset(required, 0, sizeof required);
-    return launch_limit_exceeded(trial->arena, ask_platform_name(trial), trial->answers, built,
-                                 required);
+    return launch_limit_exceeded(trial->arena, platform, trial->answers, built, required);
 }
 
-static bool send_kernel(Trial *trial, cl_kernel kernel, Strings *excesses)
+static bool send_kernel(Trial *trial, const char *platform, cl_kernel kernel, Strings *excesses)
 {
     struct {
         uint64_t figures[KERNEL_FIGURES];
@@ -54,7 +54,7 @@ static bool send_kernel(Trial *trial, cl_kernel kernel, Strings *excesses)
             ask_figure(trial, kernel, &property_table[kernel_figures[i]]);
     channel_send(trial->channel, RECORD_KERNEL, 0, 0, &payload,
                  sizeof payload.figures + strlen(payload.name));
-    const char *excess = limit_exceeded(trial, kernel, &built);
+    const char *excess = limit_exceeded(trial, platform, kernel, &built);
     if (excess)
         strings_add(trial->arena, excesses, excess);
     return true;
@@ -89,12 +89,13 @@ static bool send_kernels(Trial *trial)
     cl_kernel *kernels = ARENA_ARRAY(trial->arena, cl_kernel, count);
     if (count && !SUCCEEDS(trial, clCreateKernelsInProgram, trial->program, count, kernels, NULL))
         return false;
+    const char *platform = ask_platform_name(trial);
     Strings excesses = {0};
     for (cl_uint i = 0; i < count; i++) {
         if (!trial_created(trial, kernels[i]))
             return false;
         *VECTOR_PUSH(trial->arena, trial->kernels) = kernels[i];
-        if (!send_kernel(trial, kernels[i], &excesses))
+        if (!send_kernel(trial, platform, kernels[i], &excesses))
             return false;
     }
     return all_can_launch(trial, excesses);

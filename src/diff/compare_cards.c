@@ -1,6 +1,5 @@
 #include "diff/compare_cards.h"
 
-#include "base/hash.h"
 #include "diff/compare_answers.h"
 #include "diff/unknown_keys.h"
 #include "diff/whereabouts.h"
@@ -22,25 +21,6 @@ static Front front_of(const BusCard *card, const Listings *listings, const Polic
         front.is_left_out = true;
     }
     return front;
-}
-
-/* The Listings of each bus card. */
-static Map group_by_card(Arena *arena, const Report *report)
-{
-    Map groups = {0};
-    Listings all = report_all_listings(arena, report);
-    FOR_EACH (const Listing, listing, all) {
-        Listings *group = map_obtain(
-            arena, &groups, hash_number(0, (uintptr_t)listing->device->bus_card), sizeof *group);
-        *VECTOR_PUSH(arena, *group) = *listing;
-    }
-    return groups;
-}
-
-static Front front_in_groups(const BusCard *card, const Map *groups, const Policy *policy)
-{
-    const Listings *group = map_get(groups, hash_number(0, (uintptr_t)card));
-    return group ? front_of(card, group, policy) : (Front){0};
 }
 
 static void name_card(Arena *arena, Finding *finding, const BusCard *card, const Listing *listing)
@@ -102,7 +82,8 @@ void compare_buses(Arena *arena, const Report *before, const Report *after, cons
         gaps_add(arena, gaps, GAP_PROPERTIES_UNKNOWN, "cards");
     if (!after->knows_cards || pairs->count == 0)
         return;
-    Map earlier = group_by_card(arena, before), later = group_by_card(arena, after);
+    Listings old = report_all_listings(arena, before), now = report_all_listings(arena, after);
+    Map earlier = listings_by_bus_card(arena, &old), later = listings_by_bus_card(arena, &now);
     FOR_EACH (const CardPair, pair, *pairs) {
         if (!pair->after) {
             note_departure(arena, findings, pair->before);
@@ -113,8 +94,8 @@ void compare_buses(Arena *arena, const Report *before, const Report *after, cons
                      arena_printf(arena, "the card at %s", bus_card_address(pair->before)));
             continue;
         }
-        Front front = front_in_groups(pair->after, &later, policy),
-              former = front_in_groups(pair->before, &earlier, policy);
+        Front front = front_of(pair->after, listings_behind(&later, pair->after), policy),
+              former = front_of(pair->before, listings_behind(&earlier, pair->before), policy);
         if (!front.listing && (former.listing || former.is_left_out))
             front = former;
         Findings own =

@@ -84,33 +84,15 @@ static Tally *obtain_tally(Arena *arena, Tallies *tallies, Map *positions, const
     return tally;
 }
 
-/* Results come in the order of the requirements, so each search goes on where the last one ended.
- * `narrowed` is a copy of the check, in which each contender is left with that one result. */
-static void narrow_results(Check *narrowed, const Check *check, const Requirement *requirement)
-{
-    for (size_t i = 0; i < check->contenders.count; i++) {
-        const Contender *whole = &check->contenders.items[i];
-        const Result *end = whole->results.items + whole->results.count;
-        Contender *contender = &narrowed->contenders.items[i];
-        while (contender->results.items < end &&
-               contender->results.items->requirement != requirement)
-            contender->results.items++;
-        contender->results.count = contender->results.items < end;
-    }
-}
-
 void reach_add_check(Arena *arena, Arena *scratch, Reach *reach, const Check *check)
 {
     Map seen = {0};
-    Check narrowed = *check;
-    VECTOR_UNSHARE(scratch, narrowed.contenders);
     for (size_t i = 0; i < check->demand.requirements.count; i++) {
         const Requirement *requirement = check->demand.requirements.items[i];
-        narrow_results(&narrowed, check, requirement);
         if (map_mark(scratch, &seen, hash_string(0, requirement->text)))
             obtain_tally(arena, &reach->requirements, &reach->requirement_positions,
                          requirement->text)
-                ->hosts[check_meets(scratch, &narrowed, requirement)]++;
+                ->hosts[check_meets(scratch, check, i)]++;
     }
     if (check->demand.count > 1 && check->demand.count != COUNT_ALL)
         obtain_tally(arena, &reach->requirements, &reach->requirement_positions,

@@ -50,21 +50,6 @@ static Stay stay_of(const Listing *listing)
                    : (Stay){0};
 }
 
-static uint64_t card_key(const BusCard *card)
-{
-    return hash_number(0, (uintptr_t)card);
-}
-
-/* For each bus card, the first of these listings that it is behind. */
-static Map first_by_bus_card(Arena *arena, const Listings *listings)
-{
-    Map firsts = {0};
-    FOR_EACH (Listing, listing, *listings)
-        if (!map_get(&firsts, card_key(listing->device->bus_card)))
-            map_put(arena, &firsts, card_key(listing->device->bus_card), listing);
-    return firsts;
-}
-
 static void sight_bus_card(Survey *survey, const BusCard *card, const Listing *front,
                            bool is_listed)
 {
@@ -103,11 +88,11 @@ static void survey_report(Survey *survey, const Report *report, const Policy *po
     Listings listings = report_listings(survey->scratch, report),
              covered = policy_listings(survey->scratch, policy, report, NULL),
              cards = listings_by_card(survey->scratch, &covered);
-    Map listed = first_by_bus_card(survey->scratch, &listings),
-        fronts = first_by_bus_card(survey->scratch, &covered);
+    Map listed = listings_by_bus_card(survey->scratch, &listings),
+        fronts = listings_by_bus_card(survey->scratch, &covered);
     FOR_EACH (const BusCard, card, report->cards)
-        sight_bus_card(survey, card, map_get(&fronts, card_key(card)),
-                       map_get(&listed, card_key(card)));
+        sight_bus_card(survey, card, listings_behind(&fronts, card)->items,
+                       listings_behind(&listed, card)->count > 0);
     FOR_EACH (const Listing, listing, cards)
         sight_device(survey, listing);
 }

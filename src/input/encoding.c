@@ -132,3 +132,13 @@ bool encoding_normalise(Text *text, Error *error)
         unify_line_ends(text);
     return true;
 }
+
+const char *encoding_normalised(Arena *arena, const Text *bytes, Error *error)
+{
+    Text text = {0};
+    text_add_bytes(&text, bytes->data, bytes->length);
+    if (encoding_normalise(&text, error))
+        return text_finish(&text, arena);
+    text_free(&text);
+    return NULL;
+}

@@ -9,6 +9,9 @@
  * line ends, into UTF-8 with LF, in place. Fails on data that is not text. */
 bool encoding_normalise(Text *text, Error *error);
 
+/* The same as a copy in the arena, or NULL. */
+const char *encoding_normalised(Arena *arena, const Text *bytes, Error *error);
+
 /* Whether the bytes start like UTF-16 or UTF-32. */
 bool encoding_is_wide(const Text *text);
 

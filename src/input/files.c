@@ -173,7 +173,7 @@ static void name_hosts(Arena *arena, InputFiles *files)
     }
 }
 
-InputFiles list_input_files(Arena *arena, const Strings *inputs)
+InputFiles list_input_files(Arena *arena, const Strings *inputs, Map *folders)
 {
     Walk walk = {.arena = arena};
     for (size_t i = 0; i < inputs->count; i++) {
@@ -185,21 +185,14 @@ InputFiles list_input_files(Arena *arena, const Strings *inputs)
             *VECTOR_PUSH(arena, walk.files) = (InputFile){.path = input};
     }
     name_hosts(arena, &walk.files);
+    if (folders)
+        *folders = walk.folders_seen;
     return walk.files;
 }
 
-bool would_list_input_file(const Strings *inputs, const char *path)
+bool would_list_input_file(Arena *arena, const Map *folders, const char *path)
 {
-    Arena arena = {0};
-    Walk walk = {.arena = &arena};
-    FOR_EACH (const char *, input, *inputs)
-        if (!str_equal(*input, "-") && file_kind(*input) == FILE_FOLDER)
-            add_folder(&walk, *input);
-    const char *name = str_basename(path);
-    uint64_t folder = file_identity(arena_printf(&arena, "%.*s.", (int)(name - path), path));
-    bool would_list = *name != '.' && map_get(&walk.folders_seen, folder);
-    arena_free(&arena);
-    return would_list;
+    return *str_basename(path) != '.' && map_get(folders, file_identity(str_folder(arena, path)));
 }
 
 Strings inputs_in_natural_order(Arena *arena, const Strings *inputs)

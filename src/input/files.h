@@ -14,11 +14,12 @@ typedef struct {
 typedef VECTOR(InputFile) InputFiles;
 
 /* Goes through folders in order of name, passing over dotfiles and whatever is no regular file. A
- * file's host name depends on which other files there are, but not on how any was reached. */
-InputFiles list_input_files(Arena *arena, const Strings *inputs);
+ * file's host name depends on which other files there are, but not on how any was reached.
+ * `folders`, unless it is NULL, gets those that were gone through. */
+InputFiles list_input_files(Arena *arena, const Strings *inputs, Map *folders);
 
 /* Whether that would list a file at this path, if there were one. The path is no symbolic link. */
-bool would_list_input_file(const Strings *inputs, const char *path);
+bool would_list_input_file(Arena *arena, const Map *folders, const char *path);
 
 /* A shell's pattern puts night10 before night9. Inputs that are in a shell's order get that of a
  * folder, and any others stay as they are. */

@@ -42,6 +42,24 @@ const BusCard *report_card_at(const Report *report, const char *address)
     return position ? &report->cards.items[*position] : NULL;
 }
 
+Map listings_by_bus_card(Arena *arena, const Listings *listings)
+{
+    Map groups = {0};
+    FOR_EACH (const Listing, listing, *listings) {
+        Listings *group = map_obtain(
+            arena, &groups, hash_number(0, (uintptr_t)listing->device->bus_card), sizeof *group);
+        *VECTOR_PUSH(arena, *group) = *listing;
+    }
+    return groups;
+}
+
+const Listings *listings_behind(const Map *by_bus_card, const BusCard *card)
+{
+    static const Listings none = {0};
+    const Listings *group = map_get(by_bus_card, hash_number(0, (uintptr_t)card));
+    return group ? group : &none;
+}
+
 const char *pci_vendor_name(Arena *arena, uint64_t vendor)
 {
     return vendor == VENDOR_AMD      ? "AMD"

@@ -14,6 +14,10 @@ void report_link_cards(Arena *arena, Report *report);
 
 const BusCard *report_card_at(const Report *report, const char *address); /* or NULL */
 
+/* Files listings under the card that is behind each, so that listings_behind need not search. */
+Map listings_by_bus_card(Arena *arena, const Listings *listings);
+const Listings *listings_behind(const Map *by_bus_card, const BusCard *card); /* may be empty */
+
 /* By all of the address but the function, which the parts of a divided card make up. */
 bool listing_is_in_slot(const Listing *listing, const BusCard *card);
 

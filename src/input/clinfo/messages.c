@@ -156,11 +156,13 @@ static const char *find_crash(const char *line)
 
 void dump_note_crash(Dump *dump, const Lines *lines, uint32_t last_line)
 {
+    if (!dump->report->incomplete.count)
+        return;
     Driver driver = {.library = "", .status = DRIVER_CRASHED};
     char buffer[MAX_DUMP_MESSAGE_BYTES + 1];
     bool has_text = false;
     FOR_EACH (const Line, line, *lines) {
-        if (!dump->report->incomplete.count || line->number < last_line)
+        if (line->number < last_line)
             continue;
         const char *text = shorten(buffer, line);
         /* What comes after a prompt, or in a later paragraph, may be about another program. */

@@ -192,8 +192,8 @@ MendedJson json_mend(Arena *arena, const Lines *lines, Lines *chatter)
         } else if ((next = copy_bare_word(arena, &mender, at))) {
             at = next;
         } else if (is_digit(*at) && mender.property_depth && mender.last != '"') {
-            at = NULL; /* A message split this number, and its other half would pass for the whole.
-                        */
+            /* A message split this number, and its other half would pass for the whole. */
+            at = NULL;
         } else {
             next = str_find_or_end(at, '\n');
             *VECTOR_PUSH(arena, *chatter) =
