@@ -32,16 +32,16 @@ static char *add_block(Arena *arena, size_t size)
 
 void *arena_alloc_raw(Arena *arena, size_t size)
 {
-    size = (LARGER(size, 1) + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-    if (size > arena->room) {
+    size = (MAX(size, 1) + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    if (size > arena->available) {
         if (size > BLOCK_SIZE / 4)
             return add_block(arena, size);
         arena->next = add_block(arena, BLOCK_SIZE);
-        arena->room = BLOCK_SIZE;
+        arena->available = BLOCK_SIZE;
     }
     void *object = arena->next;
     arena->next += size;
-    arena->room -= size;
+    arena->available -= size;
     return object;
 }
 
@@ -76,7 +76,7 @@ char *arena_vprintf(Arena *arena, const char *pattern, va_list arguments)
     va_list again;
     va_copy(again, arguments);
     int length = vsnprintf(first_try, sizeof first_try, pattern, arguments);
-    size_t size = (size_t)LARGER(length, 0) + 1;
+    size_t size = (size_t)MAX(length, 0) + 1;
     char *text = arena_alloc(arena, size);
     if (size <= sizeof first_try)
         memcpy(text, first_try, size - 1);

@@ -14,7 +14,7 @@ typedef struct {
     ArenaBlock *blocks; /* in use, newest first */
     ArenaBlock *spares; /* kept by arena_reset */
     char *next;
-    size_t room;
+    size_t available;
 } Arena;
 
 void *arena_alloc(Arena *arena, size_t size); /* zeroed */

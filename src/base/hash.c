@@ -3,11 +3,11 @@
 #include <string.h>
 
 #define GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15)
-#define SCRAMBLER UINT64_C(0xd6e8feb86659fd93)
+#define MULTIPLIER UINT64_C(0xd6e8feb86659fd93)
 
-static uint64_t stir(uint64_t state)
+static uint64_t mix(uint64_t state)
 {
-    state *= SCRAMBLER;
+    state *= MULTIPLIER;
     return state ^ state >> 32;
 }
 
@@ -21,19 +21,19 @@ static uint64_t little_endian_word(const uint8_t *bytes)
 
 uint64_t hash_number(uint64_t seed, uint64_t number)
 {
-    return stir(stir(stir(seed + GOLDEN_RATIO) ^ number));
+    return mix(mix(mix(seed + GOLDEN_RATIO) ^ number));
 }
 
 uint64_t hash_bytes(uint64_t seed, const void *bytes, size_t size)
 {
     const uint8_t *at = bytes;
-    uint64_t state = stir(seed + GOLDEN_RATIO) + size, word;
+    uint64_t state = mix(seed + GOLDEN_RATIO) + size, word;
     for (; size >= sizeof word; size -= sizeof word, at += sizeof word) {
-        state = stir(stir(state ^ little_endian_word(at)));
+        state = mix(mix(state ^ little_endian_word(at)));
     }
     for (word = 0; size; size--)
         word = word << 8 | at[size - 1];
-    return stir(stir(state ^ word));
+    return mix(mix(state ^ word));
 }
 
 uint64_t hash_string(uint64_t seed, const char *text)

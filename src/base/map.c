@@ -8,7 +8,7 @@ static MapEntry *find_entry(const Map *map, uint64_t hash)
     return &map->entries[slot];
 }
 
-Map map_with_room(Arena *arena, size_t count)
+Map map_with_capacity(Arena *arena, size_t count)
 {
     Map map = {.capacity = 16};
     while (map.capacity / 4 * 3 <= count)
@@ -17,9 +17,9 @@ Map map_with_room(Arena *arena, size_t count)
     return map;
 }
 
-static void enlarge(Arena *arena, Map *map)
+static void grow(Arena *arena, Map *map)
 {
-    Map larger = map_with_room(arena, map->count);
+    Map larger = map_with_capacity(arena, map->count);
     larger.count = map->count;
     for (size_t i = 0; i < map->capacity; i++)
         if (map->entries[i].value)
@@ -35,7 +35,7 @@ void *map_get(const Map *map, uint64_t hash)
 void map_put(Arena *arena, Map *map, uint64_t hash, void *value)
 {
     if (map->count >= map->capacity / 4 * 3)
-        enlarge(arena, map);
+        grow(arena, map);
     MapEntry *entry = find_entry(map, hash);
     map->count += !entry->value;
     *entry = (MapEntry){hash, value};
@@ -49,7 +49,7 @@ bool map_mark(Arena *arena, Map *map, uint64_t hash)
     return map->count > count_before;
 }
 
-void *map_obtain(Arena *arena, Map *map, uint64_t hash, size_t size)
+void *map_get_or_add(Arena *arena, Map *map, uint64_t hash, size_t size)
 {
     void *value = map_get(map, hash);
     if (!value) {
@@ -61,7 +61,7 @@ void *map_obtain(Arena *arena, Map *map, uint64_t hash, size_t size)
 
 size_t map_position(Arena *arena, Map *map, uint64_t hash, size_t *count)
 {
-    size_t *ordinal = map_obtain(arena, map, hash, sizeof *ordinal);
+    size_t *ordinal = map_get_or_add(arena, map, hash, sizeof *ordinal);
     if (*ordinal == 0)
         *ordinal = ++*count;
     return *ordinal - 1;

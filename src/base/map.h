@@ -19,7 +19,7 @@ typedef struct {
 } Map;
 
 /* An empty map that takes this many entries without growing. */
-Map map_with_room(Arena *arena, size_t count);
+Map map_with_capacity(Arena *arena, size_t count);
 
 void *map_get(const Map *map, uint64_t hash);
 
@@ -30,7 +30,7 @@ void map_put(Arena *arena, Map *map, uint64_t hash, void *value);
 bool map_mark(Arena *arena, Map *map, uint64_t hash);
 
 /* The value for a hash, made as `size` zeroed bytes if there is none yet. */
-void *map_obtain(Arena *arena, Map *map, uint64_t hash, size_t size);
+void *map_get_or_add(Arena *arena, Map *map, uint64_t hash, size_t size);
 
 /* Numbers hashes in the order of their coming: a new one gets `*count`, which then goes up. */
 size_t map_position(Arena *arena, Map *map, uint64_t hash, size_t *count);

@@ -169,7 +169,7 @@ bool node_check_keys(const Node *map, Error *error)
 {
     enum { FEW_MEMBERS = 6 };
     size_t count = node_count(map);
-    Map seen = count > FEW_MEMBERS ? map_with_room(map->arena, count) : (Map){0};
+    Map seen = count > FEW_MEMBERS ? map_with_capacity(map->arena, count) : (Map){0};
     FOR_EACH_CHILD (member, map) {
         bool is_first = count <= FEW_MEMBERS
                             ? node_get(map, member->key) == member

@@ -4,13 +4,13 @@
 
 #include "base/str.h"
 
-enum { LONGEST_NAME = 96 };
+enum { MAX_NAME_LENGTH = 96 };
 
 /* Edits that turn one name into the other; swapping two neighbours counts as one. */
 static size_t edit_distance(const char *from, const char *to)
 {
-    size_t rows = strnlen(from, LONGEST_NAME), columns = strnlen(to, LONGEST_NAME);
-    size_t costs[3][LONGEST_NAME + 1] = {{0}};
+    size_t rows = strnlen(from, MAX_NAME_LENGTH), columns = strnlen(to, MAX_NAME_LENGTH);
+    size_t costs[3][MAX_NAME_LENGTH + 1] = {{0}};
     for (size_t j = 0; j <= columns; j++)
         costs[0][j] = j;
     for (size_t i = 1; i <= rows; i++) {
@@ -19,10 +19,10 @@ static size_t edit_distance(const char *from, const char *to)
         row[0] = i;
         for (size_t j = 1; j <= columns; j++) {
             size_t replace = above[j - 1] + (to_lower(from[i - 1]) != to_lower(to[j - 1]));
-            size_t insert = SMALLER(above[j], row[j - 1]) + 1;
-            row[j] = SMALLER(replace, insert);
+            size_t insert = MIN(above[j], row[j - 1]) + 1;
+            row[j] = MIN(replace, insert);
             if (i > 1 && j > 1 && from[i - 1] == to[j - 2] && from[i - 2] == to[j - 1])
-                row[j] = SMALLER(row[j], two_above[j - 2] + 1);
+                row[j] = MIN(row[j], two_above[j - 2] + 1);
         }
     }
     return costs[rows % 3][columns];

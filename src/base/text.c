@@ -10,7 +10,7 @@ char *text_reserve(Text *text, size_t size)
 {
     size_t needed = text->length + size + 1;
     if (!text->data || needed > text->capacity) {
-        text->capacity = LARGER(needed, text->capacity * 2 + 64);
+        text->capacity = MAX(needed, text->capacity * 2 + 64);
         text->data = memory_resize(text->data, text->capacity);
     }
     return text->data + text->length;
@@ -63,7 +63,7 @@ void text_vprintf(Text *text, const char *pattern, va_list arguments)
     va_list again;
     va_copy(again, arguments);
     int result = vsnprintf(text_reserve(text, USUAL_SIZE), USUAL_SIZE, pattern, arguments);
-    size_t length = (size_t)LARGER(result, 0);
+    size_t length = (size_t)MAX(result, 0);
     if (length >= USUAL_SIZE)
         vsnprintf(text_reserve(text, length), length + 1, pattern, again);
     va_end(again);

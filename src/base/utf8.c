@@ -29,7 +29,7 @@ uint32_t utf8_next(const char **cursor)
     uint32_t code_point = REPLACEMENT_CHARACTER;
     /* The string's NUL is no continuation byte, so decoding stops there. */
     size_t length = utf8_decode(*cursor, SIZE_MAX, &code_point);
-    *cursor += LARGER(length, 1);
+    *cursor += MAX(length, 1);
     return code_point;
 }
 

@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 
-void *vector_make_room(Arena *arena, void *items, size_t count, size_t *capacity, size_t size)
+void *vector_reserve(Arena *arena, void *items, size_t count, size_t *capacity, size_t size)
 {
     if (count >= *capacity) {
         *capacity = count ? count * 2 : 1;
@@ -65,13 +65,13 @@ void strings_sort_unique(Strings *strings)
     strings->count = kept;
 }
 
-const char *strings_join(Arena *arena, const Strings *strings, size_t most)
+const char *strings_join(Arena *arena, const Strings *strings, size_t limit)
 {
     Text joined = {0};
-    for (size_t i = 0; i < SMALLER(strings->count, most); i++)
+    for (size_t i = 0; i < MIN(strings->count, limit); i++)
         text_printf(&joined, "%s%s", i ? ", " : "", strings->items[i]);
-    if (strings->count > most)
-        text_printf(&joined, " and %zu more", strings->count - most);
+    if (strings->count > limit)
+        text_printf(&joined, " and %zu more", strings->count - limit);
     return text_finish(&joined, arena);
 }
 

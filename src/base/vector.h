@@ -14,19 +14,19 @@
 
 /* Appends a zeroed item and yields a pointer to it. Evaluates `vector` more than once. */
 #define VECTOR_PUSH(arena, vector)                                                                 \
-    ((vector).items = vector_make_room(arena, (vector).items, (vector).count, &(vector).capacity,  \
-                                       sizeof *(vector).items),                                    \
+    ((vector).items = vector_reserve(arena, (vector).items, (vector).count, &(vector).capacity,    \
+                                     sizeof *(vector).items),                                      \
      &(vector).items[(vector).count++])
 
 /* Yields a pointer to the item for a hash, and appends a zeroed one if it is new. `index` is a Map
  * that starts zeroed and belongs to the vector. */
-#define VECTOR_OBTAIN(arena, vector, index, hash)                                                  \
-    ((vector).items = vector_make_room(arena, (vector).items, (vector).count, &(vector).capacity,  \
-                                       sizeof *(vector).items),                                    \
+#define VECTOR_GET_OR_ADD(arena, vector, index, hash)                                              \
+    ((vector).items = vector_reserve(arena, (vector).items, (vector).count, &(vector).capacity,    \
+                                     sizeof *(vector).items),                                      \
      &(vector).items[map_position(arena, index, hash, &(vector).count)])
 
 /* Gives a vector that was copied by assignment items of its own. */
-#define VECTOR_UNSHARE(arena, vector)                                                              \
+#define VECTOR_CLONE(arena, vector)                                                                \
     ((vector).capacity = (vector).count,                                                           \
      (vector).items = (vector).count ? arena_copy(arena, (vector).items,                           \
                                                   (vector).count * sizeof *(vector).items)         \
@@ -40,7 +40,7 @@
 
 typedef VECTOR(const char *) Strings;
 
-void *vector_make_room(Arena *arena, void *items, size_t count, size_t *capacity, size_t size);
+void *vector_reserve(Arena *arena, void *items, size_t count, size_t *capacity, size_t size);
 void vector_sort(void *items, size_t count, size_t size,
                  int (*compare)(const void *, const void *));
 
@@ -48,7 +48,7 @@ void strings_add(Arena *arena, Strings *strings, const char *text);
 void strings_sort_unique(Strings *strings);
 
 /* "a, b, c and 7 more", naming at most `most`. */
-const char *strings_join(Arena *arena, const Strings *strings, size_t most);
+const char *strings_join(Arena *arena, const Strings *strings, size_t limit);
 const char *strings_join_with(Arena *arena, const Strings *strings, const char *separator);
 
 #endif

@@ -25,46 +25,45 @@ static const Requirement working_kernel = {
     .amount = {.whole = PROBE_PASSED},
 };
 
-static void try_requirement(Arena *arena, const Report *report, Contender *contender,
+static void try_requirement(Arena *arena, const Report *report, DeviceResult *device,
                             const Requirement *requirement, bool is_implied)
 {
-    Candidate candidate = {report, contender->listing.platform,
-                           .device = contender->listing.device};
+    Candidate candidate = {report, device->listing.platform, .device = device->listing.device};
     Tristate met = requirement_test(requirement, candidate);
-    contender->unmet += met != ANSWER_YES;
-    contender->unknown += met == ANSWER_UNKNOWN;
+    device->unmet += met != ANSWER_YES;
+    device->unknown += met == ANSWER_UNKNOWN;
     if (met != ANSWER_YES || !is_implied)
-        *VECTOR_PUSH(arena, contender->results) =
-            (Result){requirement, met, requirement_found(arena, requirement, candidate)};
+        *VECTOR_PUSH(arena, device->results) =
+            (RequirementResult){requirement, met, requirement_found(arena, requirement, candidate)};
 }
 
-static Contender try_device(Arena *arena, const Report *report, const Listing *listing,
-                            const Policy *policy, const Demand *demand)
+static DeviceResult try_device(Arena *arena, const Report *report, const Listing *listing,
+                               const Policy *policy, const HostRequirements *required)
 {
-    Contender contender = {.listing = *listing};
-    try_requirement(arena, report, &contender, &availability, demand->requirements.count > 0);
+    DeviceResult device = {.listing = *listing};
+    try_requirement(arena, report, &device, &availability, required->requirements.count > 0);
     if (answers_number(&listing->device->answers, DEEP_probe_kernel, PROBE_PASSED) == PROBE_FAILED)
-        try_requirement(arena, report, &contender, &working_kernel, true);
+        try_requirement(arena, report, &device, &working_kernel, true);
     FOR_EACH (const Requirement, requirement, policy->device_filter)
-        try_requirement(arena, report, &contender, requirement, true);
-    for (size_t i = 0; i < demand->requirements.count; i++)
-        try_requirement(arena, report, &contender, demand->requirements.items[i], false);
-    return contender;
+        try_requirement(arena, report, &device, requirement, true);
+    for (size_t i = 0; i < required->requirements.count; i++)
+        try_requirement(arena, report, &device, required->requirements.items[i], false);
+    return device;
 }
 
 /* These fail whatever is required, so that adding a requirement never makes a check pass. */
 static void find_problems(Arena *arena, Check *check, const Report *report, Policy *policy)
 {
     FOR_EACH (const Driver, driver, report->drivers) {
-        if (!driver_broke_off(driver))
+        if (!driver_aborted(driver))
             continue;
         Finding *problem = findings_add(arena, &check->problems, RULE_DRIVER_FAILED, "%s",
                                         driver_describe(arena, driver));
         problem->item = driver->library;
         explain_failed_driver(arena, problem, driver);
     }
-    FOR_EACH (const Contender, contender, check->contenders)
-        find_failed_probes(arena, &check->problems, &contender->listing);
+    FOR_EACH (const DeviceResult, device, check->devices)
+        find_failed_probes(arena, &check->problems, &device->listing);
     FOR_EACH (Finding, problem, check->problems)
         problem->severity = SEVERITY_REGRESSION;
     findings_note_cut_dump(arena, &check->problems, report, "the report");
@@ -82,9 +81,9 @@ static void suggest_spelling(Arena *arena, Check *check, const Requirement *requ
 {
     Suggestion suggestion = {.typed = requirement->word};
 
-    FOR_EACH (const Contender, contender, check->contenders) {
+    FOR_EACH (const DeviceResult, device, check->devices) {
         const Value *names =
-            answers_value(&contender->listing.device->answers, property_id(requirement->property));
+            answers_value(&device->listing.device->answers, property_id(requirement->property));
         if (names)
             FOR_EACH_ITEM (item, names)
                 suggestion_offer(&suggestion, item->name);
@@ -114,10 +113,10 @@ static void suggest_mendings(Arena *arena, Check *check, const Requirement *requ
 }
 
 /* A near miss says more than a device of which nothing is known. */
-static bool is_closer(const Contender *contender, const Contender *other)
+static bool is_closer(const DeviceResult *device, const DeviceResult *other)
 {
-    return contender->unmet != other->unmet ? contender->unmet < other->unmet
-                                            : contender->unknown < other->unknown;
+    return device->unmet != other->unmet ? device->unmet < other->unmet
+                                         : device->unknown < other->unknown;
 }
 
 /* The name of a label that the requirement asks about and the report lacks, or NULL. */
@@ -151,7 +150,7 @@ static void note_missing_labels(Arena *arena, Check *check, const Policy *policy
                                 const Report *report)
 {
     FOR_EACH (const HostGroup, group, policy->groups) {
-        const char *label = check->demand.group ? NULL : label_needed_by(group, report);
+        const char *label = check->required.group ? NULL : label_needed_by(group, report);
         if (label)
             gaps_add(arena, &check->gaps, GAP_GROUP_MISSED, group->title);
         check->missing_label = str_or(check->missing_label, label);
@@ -160,41 +159,41 @@ static void note_missing_labels(Arena *arena, Check *check, const Policy *policy
 
 Check check_report(Arena *arena, const Report *report, Policy *policy)
 {
-    Demand demand = policy_demand(arena, policy, report);
-    Check check = {.demand = demand,
+    HostRequirements required = policy_host_requirements(arena, policy, report);
+    Check check = {.required = required,
                    .is_partial = report_is_incomplete(report),
-                   .is_health_check = demand.requirements.count == 0};
-    if (demand.doubtful_group)
-        gaps_add(arena, &check.gaps, GAP_GROUP_UNKNOWN, demand.doubtful_group->title);
+                   .is_health_check = required.requirements.count == 0};
+    if (required.uncertain_group)
+        gaps_add(arena, &check.gaps, GAP_GROUP_UNKNOWN, required.uncertain_group->title);
     Listings listings = policy_listings(arena, policy, report, &check.gaps);
-    check.cards = listings_by_card(arena, &listings).count;
-    check.wanted = LARGER(demand.count == COUNT_ALL ? check.cards : demand.count, 1);
+    check.cards = listings_one_per_device(arena, &listings).count;
+    check.wanted = MAX(required.count == COUNT_ALL ? check.cards : required.count, 1);
     note_missing_labels(arena, &check, policy, report);
     if (report->incomplete.count)
         gaps_add(arena, &check.gaps, GAP_DUMP_CUT, NULL);
     /* What the report hides may be the one device that falls short. */
-    if (demand.count == COUNT_ALL && check.is_partial)
+    if (required.count == COUNT_ALL && check.is_partial)
         gaps_add(arena, &check.gaps, GAP_REPORT_INCOMPLETE, NULL);
     Map matched_cards = {0};
     FOR_EACH (const Listing, listing, listings) {
-        Contender contender = try_device(arena, report, listing, policy, &demand);
+        DeviceResult device = try_device(arena, report, listing, policy, &required);
         check.matched +=
-            contender.unmet == 0 && map_mark(arena, &matched_cards, hash_number(0, listing->card));
-        *VECTOR_PUSH(arena, check.contenders) = contender;
+            device.unmet == 0 && map_mark(arena, &matched_cards, hash_number(0, listing->physical));
+        *VECTOR_PUSH(arena, check.devices) = device;
     }
-    FOR_EACH (Contender, contender, check.contenders) {
-        contender->card_falls_short =
-            !map_get(&matched_cards, hash_number(0, contender->listing.card));
-        if (contender->card_falls_short && (!check.closest || is_closer(contender, check.closest)))
-            check.closest = contender;
+    FOR_EACH (DeviceResult, device, check.devices) {
+        device->card_falls_short =
+            !map_get(&matched_cards, hash_number(0, device->listing.physical));
+        if (device->card_falls_short && (!check.closest || is_closer(device, check.closest)))
+            check.closest = device;
     }
     bool falls_short = check.matched < check.wanted;
     check.hints =
         doctor_advise(arena, report,
                       ADVICE_WITHOUT_BREAKDOWNS |
-                          (falls_short || demand.count == COUNT_ALL ? ADVICE_WITH_HIDDEN : 0U));
-    for (size_t i = 0; i < demand.requirements.count; i++)
-        suggest_mendings(arena, &check, demand.requirements.items[i], falls_short);
+                          (falls_short || required.count == COUNT_ALL ? ADVICE_WITH_HIDDEN : 0U));
+    for (size_t i = 0; i < required.requirements.count; i++)
+        suggest_mendings(arena, &check, required.requirements.items[i], falls_short);
     FOR_EACH (const Requirement, requirement, policy->device_filter)
         if (check.cards == 0)
             suggest_mendings(arena, &check, requirement, true);
@@ -207,13 +206,13 @@ Check check_report(Arena *arena, const Report *report, Policy *policy)
 
 static const char *why_undecided(Arena *arena, const Check *check)
 {
-    if (check->gaps.of[GAP_NOT_RECORDED].is_there)
+    if (check->gaps.of[GAP_NOT_RECORDED].is_present)
         return gap_table[GAP_NOT_RECORDED].words;
     if (check->missing_label)
         return arena_printf(
             arena, "a group of the policy may ask for more, and the host has no label '%s'",
             check->missing_label);
-    return check->demand.doubtful_group
+    return check->required.uncertain_group
                ? "a group of the policy may ask for more"
                : "the report is incomplete, and may hide a device or a fault";
 }
@@ -232,9 +231,10 @@ const char *check_conclusion(Arena *arena, const Check *check)
     if (check->verdict == VERDICT_INCOMPLETE)
         caveat = arena_printf(arena, ", but %s", why_undecided(arena, check));
     else if (matched < check->wanted && check->wanted > 1)
-        caveat = arena_printf(
-            arena, check->demand.count == COUNT_ALL ? ", but all %zu must" : ", but %zu are needed",
-            check->wanted);
+        caveat = arena_printf(arena,
+                              check->required.count == COUNT_ALL ? ", but all %zu must"
+                                                                 : ", but %zu are needed",
+                              check->wanted);
     else if (matched >= check->wanted && check->verdict == VERDICT_FAILED)
         caveat = ", but a driver, a probe or a build failed, or the report is incomplete";
     return arena_printf(arena, "%s %s%s", subject, predicate, caveat);
@@ -250,18 +250,17 @@ static Tristate is_reached(const Check *check, size_t sure, size_t possible, siz
 Tristate check_meets(Arena *arena, const Check *check, size_t position)
 {
     Map sure = {0}, possible = {0};
-    FOR_EACH (const Contender, contender, check->contenders) {
-        uint64_t card = hash_number(0, contender->listing.card);
+    FOR_EACH (const DeviceResult, device, check->devices) {
+        uint64_t card = hash_number(0, device->listing.physical);
         /* The results of the demand's requirements come last, after any implied ones. */
-        size_t first = contender->results.count - check->demand.requirements.count;
-        Tristate met = contender->results.items[first + position].met;
+        size_t first = device->results.count - check->required.requirements.count;
+        Tristate met = device->results.items[first + position].met;
         if (met == ANSWER_YES)
             map_mark(arena, &sure, card);
         if (met != ANSWER_NO)
             map_mark(arena, &possible, card);
     }
-    return is_reached(check, sure.count, possible.count,
-                      SMALLER(check->wanted, LARGER(check->cards, 1)));
+    return is_reached(check, sure.count, possible.count, MIN(check->wanted, MAX(check->cards, 1)));
 }
 
 Tristate check_has_enough_cards(const Check *check)

@@ -10,27 +10,28 @@ typedef struct {
     const Requirement *requirement;
     Tristate met;
     const char *found;
-} Result;
+} RequirementResult;
 
 typedef struct {
     Listing listing;
-    VECTOR(Result) results; /* with availability and the policy's filter only where not met */
-    size_t unmet, unknown;  /* the second are among the first */
-    bool card_falls_short;  /* under every platform that lists it */
-} Contender;
+    VECTOR(RequirementResult)
+    results;               /* with availability and the policy's filter only where not met */
+    size_t unmet, unknown; /* the second are among the first */
+    bool card_falls_short; /* under every platform that lists it */
+} DeviceResult;
 
 typedef struct {
-    Demand demand;
+    HostRequirements required;
     Verdict verdict;
     const char *missing_label; /* one that the host would need to be in a group, or NULL */
     bool is_health_check;      /* there are no requirements */
     bool is_partial;           /* the report may hide devices */
     size_t cards, wanted,
         matched; /* those that the policy covers, and how many must and do qualify */
-    VECTOR(Contender) contenders;
-    const Contender *closest; /* of those that fall short; NULL if none does */
-    Findings problems;        /* drivers that broke off, failed probes, and gaps in a dump */
-    Strings hints;            /* the diagnosis, and slips of the hand */
+    VECTOR(DeviceResult) devices;
+    const DeviceResult *closest; /* of those that fall short; NULL if none does */
+    Findings problems;           /* drivers that broke off, failed probes, and gaps in a dump */
+    Strings hints;               /* the diagnosis, and slips of the hand */
     Gaps gaps;
 } Check;
 

@@ -11,15 +11,15 @@ static const char *describe(Arena *arena, const Listing *listing)
                         str_or(address, ""));
 }
 
-static void add_results(Arena *arena, Summary *summary, const Contender *contender,
+static void add_results(Arena *arena, Summary *summary, const DeviceResult *device,
                         const char *role)
 {
     static const char *const labels[] = {
         [ANSWER_NO] = "unmet", [ANSWER_YES] = "met", [ANSWER_UNKNOWN] = "unknown"};
     static const Tone tones[] = {
-        [ANSWER_NO] = TONE_BAD, [ANSWER_YES] = TONE_GOOD, [ANSWER_UNKNOWN] = TONE_DOUBTFUL};
-    const char *subject = arena_printf(arena, "%s%s", role, describe(arena, &contender->listing));
-    FOR_EACH (const Result, result, contender->results)
+        [ANSWER_NO] = TONE_BAD, [ANSWER_YES] = TONE_GOOD, [ANSWER_UNKNOWN] = TONE_WARNING};
+    const char *subject = arena_printf(arena, "%s%s", role, describe(arena, &device->listing));
+    FOR_EACH (const RequirementResult, result, device->results)
         *VECTOR_PUSH(arena, summary->entries) = (Entry){
             .label = labels[result->met],
             .tone = tones[result->met],
@@ -33,9 +33,9 @@ static void add_results(Arena *arena, Summary *summary, const Contender *contend
 
 static void add_all_that_fall_short(Arena *arena, Summary *summary, const Check *check)
 {
-    FOR_EACH (const Contender, contender, check->contenders)
-        if (contender->card_falls_short)
-            add_results(arena, summary, contender, "");
+    FOR_EACH (const DeviceResult, device, check->devices)
+        if (device->card_falls_short)
+            add_results(arena, summary, device, "");
 }
 
 Summary check_summary(Arena *arena, const Check *check, const Policy *policy, const char *title)
@@ -45,18 +45,18 @@ Summary check_summary(Arena *arena, const Check *check, const Policy *policy, co
                        .verdict = check->verdict,
                        .conclusion = check_conclusion(arena, check),
                        .notes = check->hints};
-    const Contender *example = NULL;
+    const DeviceResult *example = NULL;
     Strings matching = {0};
-    FOR_EACH (const Contender, contender, check->contenders) {
-        if (contender->unmet)
+    FOR_EACH (const DeviceResult, device, check->devices) {
+        if (device->unmet)
             continue;
-        example = example ? example : contender;
-        strings_add(arena, &matching, describe(arena, &contender->listing));
+        example = example ? example : device;
+        strings_add(arena, &matching, describe(arena, &device->listing));
     }
     if (policy->groups.count)
         strings_add(arena, &summary.preamble,
-                    check->demand.group
-                        ? arena_printf(arena, "Group: %s", check->demand.group->title)
+                    check->required.group
+                        ? arena_printf(arena, "Group: %s", check->required.group->title)
                         : "None of the policy's groups fits this host.");
     if (matching.count > 1 || (example && check->matched < check->wanted && check->closest))
         strings_add(arena, &summary.preamble,
@@ -67,14 +67,14 @@ Summary check_summary(Arena *arena, const Check *check, const Policy *policy, co
         entry->fails = policy_fails(policy, problem);
         entry->label = entry->fails ? "unhealthy" : entry->label;
     }
-    if (check->matched < check->wanted && check->demand.count == COUNT_ALL)
+    if (check->matched < check->wanted && check->required.count == COUNT_ALL)
         add_all_that_fall_short(arena, &summary, check);
     else if (check->matched < check->wanted && check->closest)
         add_results(arena, &summary, check->closest, "Closest device: ");
     else if (example)
         add_results(arena, &summary, example, "");
     note_gaps(arena, &summary.notes, "Not compared", &check->gaps, 8);
-    if (check->contenders.count == 0 && !check->gaps.of[GAP_DUMP_CUT].is_there)
+    if (check->devices.count == 0 && !check->gaps.of[GAP_DUMP_CUT].is_present)
         strings_add(arena, &summary.preamble,
                     policy->device_filter.count
                         ? "None of the devices is one that the policy covers."

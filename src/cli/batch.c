@@ -13,7 +13,7 @@
 #include "os/system.h"
 #include "os/thread.h"
 
-enum { MOST_THREADS = 4 };
+enum { MAX_THREADS = 4 };
 
 typedef struct {
     Arena *arena;
@@ -88,7 +88,7 @@ static bool draw(Queue *queue, Work *work)
 void batch_skip(Arena *arena, Gaps *gaps, const char *why)
 {
     gaps_add(arena, gaps, GAP_INPUT_UNREADABLE, why);
-    say("%s; skipped", why);
+    print_message("%s; skipped", why);
 }
 
 static void hand_over(Queue *queue, Work *work)
@@ -102,7 +102,7 @@ static void hand_over(Queue *queue, Work *work)
                    error_describe(queue->arena, work->origin.file, &work->error));
         return;
     }
-    say_import_notes(work->origin.file, report, &work->not_understood, false);
+    print_import_notes(work->origin.file, report, &work->not_understood, false);
 
     if (!batch->take(batch->context, &work->scratch, report, &work->origin))
         queue->stopped = true;
@@ -164,13 +164,13 @@ void batch_read(Arena *arena, Batch *batch, const Strings *inputs)
     bool has_stream = str_index("-", inputs->items, inputs->count) >= 0;
     set_aside_empty_folders(&queue);
     queue.progress = progress_start(has_stream ? 0 : queue.files.count, batch->writes_to_terminal);
-    run_in_threads(SMALLER(system_usable_cpus(), MOST_THREADS), work_through, &queue);
+    run_in_threads(MIN(system_usable_cpus(), MAX_THREADS), work_through, &queue);
     progress_hide(&queue.progress);
     if (queue.tickets_drawn == 0 || (has_stream && queue.streamed == 0)) {
         const char *why = arena_printf(arena, "%s: no report in it",
                                        report_title(arena, has_stream ? "-" : inputs->items[0]));
         gaps_add(arena, batch->gaps, GAP_INPUT_UNREADABLE, why);
-        say("%s", why);
+        print_message("%s", why);
     }
     text_free(&queue.stream.buffer);
     arena_free(&listing);

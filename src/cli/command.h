@@ -15,7 +15,7 @@ typedef struct {
     const char *example;
     size_t fewest_operands, most_operands;
     uint32_t options; /* OPTION bits */
-    Offer offer;
+    OutputKinds outputs;
     const char *default_format;
     bool runs_a_program;    /* the operands after the first are its command line */
     bool may_replace_input; /* it checks by itself that nothing is lost */

@@ -10,23 +10,23 @@ static int run(Arena *arena, const Options *options)
     const char *path = options_operand(options, 0);
     Policy *policy = load_policy(arena, options);
     if (!policy)
-        return EXIT_TROUBLE;
+        return EXIT_ERROR;
 
     const Report *report =
         load_report_for(arena, path, options, WITHOUT_ADVICE | policy_needs(policy));
     if (!report)
-        return EXIT_TROUBLE;
+        return EXIT_ERROR;
 
     if (path && (options->given & OPTION(LABEL)))
-        say("--label has no effect, since this machine is not collected");
+        print_message("--label has no effect, since this machine is not collected");
     policy->host = report_host_name(report);
     Check check = check_report(arena, report, policy);
     if (path && !require_recorded(arena, options, report, policy, &check.gaps, &check.verdict))
-        return EXIT_TROUBLE;
+        return EXIT_ERROR;
     Summary summary = check_summary(arena, &check, policy, report_title(arena, path));
-    return deliver(options,
-                   (Product){.document = check_document(arena, &check), .summary = &summary},
-                   (int)verdict_exit_code(check.verdict, &check.gaps));
+    return write_outputs(
+        options, (CommandOutput){.document = check_document(arena, &check), .summary = &summary},
+        (int)verdict_exit_code(check.verdict, &check.gaps));
 }
 
 const Command check_command = {
@@ -54,7 +54,7 @@ const Command check_command = {
     .most_operands = 1,
     .options = LIVE_OPTIONS | OPTION(ALSO) | OPTION(REQUIRE) | OPTION(COUNT) | OPTION(POLICY) |
                OPTION(LABEL),
-    .offer = {.document = true, .summary = true},
+    .outputs = {.document = true, .summary = true},
     .default_format = "text",
     .judges_recorded = true,
     .run = run,

@@ -5,9 +5,10 @@ static int run(Arena *arena, const Options *options)
 {
     const Report *report = load_report(arena, NULL, options);
     if (!report)
-        return EXIT_TROUBLE;
-    return deliver(options, (Product){.document = report_to_keep(arena, report, options)},
-                   exit_code_of_collecting(report, true));
+        return EXIT_ERROR;
+    return write_outputs(options,
+                         (CommandOutput){.document = report_to_keep(arena, report, options)},
+                         exit_code_of_collecting(report, true));
 }
 
 const Command collect_command = {
@@ -18,7 +19,7 @@ const Command collect_command = {
                "is still written, names the cause, and the exit code is 3.\n",
     .example = "clreport collect --label rack=b4 -o report.yaml",
     .options = LIVE_OPTIONS | OPTION(LABEL) | OPTION(REPRODUCIBLE) | OPTION(ANONYMOUS),
-    .offer = {.document = true},
+    .outputs = {.document = true},
     .default_format = "json",
     .run = run,
 };

@@ -14,9 +14,9 @@ static bool take(void *context, Arena *scratch, const Report *report, const Orig
 {
     const Reader *reader = context;
     (void)scratch;
-    if (reader->columns->count == MOST_COLUMNS) {
-        say("%s: compare takes at most %d reports; for more, use history or fleet", origin->file,
-            MOST_COLUMNS);
+    if (reader->columns->count == MAX_COLUMNS) {
+        print_message("%s: compare takes at most %d reports; for more, use history or fleet",
+                      origin->file, MAX_COLUMNS);
         return false;
     }
     columns_add(reader->arena, reader->columns, report, origin);
@@ -29,8 +29,8 @@ static void mention_shell_order(Arena *arena, const Strings *inputs)
     Strings natural = inputs_in_natural_order(arena, inputs);
     for (size_t i = 0; i < inputs->count; i++) {
         if (inputs->items[i] != natural.items[i]) {
-            say("%s comes before %s, as given; to have numbers sorted, give their folder",
-                inputs->items[i], natural.items[i]);
+            print_message("%s comes before %s, as given; to have numbers sorted, give their folder",
+                          inputs->items[i], natural.items[i]);
             return;
         }
     }
@@ -38,25 +38,27 @@ static void mention_shell_order(Arena *arena, const Strings *inputs)
 
 static int run(Arena *arena, const Options *options)
 {
-    SideBySide sides = {.has_all = options->given & OPTION(ALL)};
+    ReportComparison sides = {.has_all = options->given & OPTION(ALL)};
     Batch batch = {
         .take = take, .context = &(Reader){arena, &sides.columns}, .gaps = &sides.input_gaps};
     mention_shell_order(arena, &options->operands);
     batch_read(arena, &batch, &options->operands);
-    if (batch.taken > MOST_COLUMNS)
-        return EXIT_TROUBLE;
+    if (batch.taken > MAX_COLUMNS)
+        return EXIT_ERROR;
     if (batch.taken < 2) {
-        say("compare needs at least two reports, and got %zu", batch.taken);
-        return EXIT_TROUBLE;
+        print_message("compare needs at least two reports, and got %zu", batch.taken);
+        return EXIT_ERROR;
     }
     if (!compare_reports(arena, &sides)) {
-        say("the reports hold more than %d unequal devices, which is the most that compare takes",
-            MOST_LINEUPS);
-        return EXIT_TROUBLE;
+        print_message(
+            "the reports hold more than %d unequal devices, which is the most that compare takes",
+            MAX_ROW_GROUPS);
+        return EXIT_ERROR;
     }
     Page page = compare_page(arena, &sides);
-    return deliver(options, (Product){.document = compare_document(arena, &sides), .page = &page},
-                   gaps_find(&sides.input_gaps, EFFECT_BAD_INPUT) ? EXIT_TROUBLE : EXIT_PASSED);
+    return write_outputs(
+        options, (CommandOutput){.document = compare_document(arena, &sides), .page = &page},
+        gaps_find(&sides.input_gaps, EFFECT_BAD_INPUT) ? EXIT_ERROR : EXIT_PASSED);
 }
 
 const Command compare_command = {
@@ -71,7 +73,7 @@ const Command compare_command = {
     .fewest_operands = 1,
     .most_operands = ANY_NUMBER,
     .options = OPTION(ALSO) | OPTION(ALL),
-    .offer = {.document = true, .page = true, .except = "yaml"},
+    .outputs = {.document = true, .page = true, .except = "yaml"},
     .default_format = "text",
     .run = run,
 };

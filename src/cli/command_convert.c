@@ -66,8 +66,8 @@ static bool may_replace(Arena *arena, const Report *report, const char *path)
                holds_all(arena, report, text.data, &error);
     text_free(&text);
     if (!may)
-        say("the output would overwrite the input: %s; write to another file",
-            error_describe(arena, path, &error));
+        print_message("the output would overwrite the input: %s; write to another file",
+                      error_describe(arena, path, &error));
     return may;
 }
 
@@ -77,10 +77,11 @@ static int run(Arena *arena, const Options *options)
     bool is_in_place = draft_would_replace(output) && file_is_same(output, input);
     Report *report = load_report(arena, input, options);
     if (!report || (is_in_place && !may_replace(arena, report, output)))
-        return EXIT_TROUBLE;
+        return EXIT_ERROR;
     if (options->host)
         report_set_host_name(report, options->host);
-    return deliver(options, (Product){.document = report_write(arena, report)}, EXIT_PASSED);
+    return write_outputs(options, (CommandOutput){.document = report_write(arena, report)},
+                         EXIT_PASSED);
 }
 
 const Command convert_command = {
@@ -95,7 +96,7 @@ const Command convert_command = {
     .fewest_operands = 1,
     .most_operands = 1,
     .options = OPTION(HOST) | OPTION(LIST_UNKNOWN),
-    .offer = {.document = true},
+    .outputs = {.document = true},
     .default_format = "json",
     .may_replace_input = true,
     .run = run,

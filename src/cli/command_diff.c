@@ -39,16 +39,17 @@ static Options options_of_baseline(const Options *options, const Report *before,
     return own;
 }
 
-static int deliver_diff(Arena *arena, const PolicyOutput *output, Product product, int code)
+static int write_diff(Arena *arena, const PolicyOutput *output, CommandOutput result, int code)
 {
-    const GapRow *gap = gaps_find(&output->diff->gaps, EFFECT_CANNOT_TELL);
+    const GapInfo *gap = gaps_find(&output->diff->gaps, EFFECT_CANNOT_TELL);
     if (gap && output->options->reason)
-        say("no policy can make this diff pass (%s); with this one, it will give exit code 3",
+        print_message(
+            "no policy can make this diff pass (%s); with this one, it will give exit code 3",
             gap->name);
     FOR_EACH (const Destination, destination, output->options->destinations)
         code = destination->format->renderer->policy
-                   ? policy_output_deliver(arena, output, destination, code)
-                   : deliver_to(destination, product, code);
+                   ? policy_output_write(arena, output, destination, code)
+                   : write_output(destination, result, code);
     return code;
 }
 
@@ -56,39 +57,40 @@ static int run(Arena *arena, const Options *options)
 {
     const char *old_path = options_operand(options, 0), *new_path = options_operand(options, 1);
     if ((options->given & SAVE_OPTIONS) && !options->save.path) {
-        say("--label, --reproducible and --anonymous shape the report of --save, and need it");
-        return EXIT_TROUBLE;
+        print_message(
+            "--label, --reproducible and --anonymous shape the report of --save, and need it");
+        return EXIT_ERROR;
     }
     Text policy_bytes;
     Policy *policy = policy_output_prepare(arena, options, &policy_bytes);
     const Report *before = policy ? load_report(arena, old_path, options) : NULL;
     Report *after = before ? load_new(arena, options, before, policy) : NULL;
     if (!after)
-        return EXIT_TROUBLE;
+        return EXIT_ERROR;
     /* The policy may name this host, whatever the report says of it. */
     policy->host = str_or(report_host_name(after), report_host_name(before));
     Options live = options_of_baseline(options, before, after);
     if (refuse_machine_id(&live))
-        return EXIT_TROUBLE;
+        return EXIT_ERROR;
     if (live.given & ~options->given & OPTION(ANONYMOUS))
         report_anonymise(arena, after);
-    bool is_unsaved =
-        options->save.path &&
-        deliver_to(&options->save, (Product){.document = report_to_keep(arena, after, &live)},
-                   EXIT_PASSED) != EXIT_PASSED;
+    bool is_unsaved = options->save.path &&
+                      write_output(&options->save,
+                                   (CommandOutput){.document = report_to_keep(arena, after, &live)},
+                                   EXIT_PASSED) != EXIT_PASSED;
 
     Diff diff = diff_reports(arena, before, after, policy);
-    if (refuse_idle_policy(options, &diff.gaps) ||
+    if (refuse_unmatched_filter(options, &diff.gaps) ||
         (new_path && !require_recorded(arena, options, after, policy, &diff.gaps, &diff.verdict)))
-        return EXIT_TROUBLE;
+        return EXIT_ERROR;
     policy_note_unjudged(arena, policy, &diff.gaps);
     const char *title = arena_printf(arena, "%s -> %s", report_title(arena, old_path),
                                      report_title(arena, new_path));
     Summary summary = diff_summary(arena, &diff, policy, title, options->given & OPTION(ALL));
-    return deliver_diff(
+    return write_diff(
         arena, &(PolicyOutput){options, &diff, policy, &policy_bytes},
-        (Product){.document = diff_document(arena, &diff, policy), .summary = &summary},
-        is_unsaved ? EXIT_TROUBLE : (int)verdict_exit_code(diff.verdict, &diff.gaps));
+        (CommandOutput){.document = diff_document(arena, &diff, policy), .summary = &summary},
+        is_unsaved ? EXIT_ERROR : (int)verdict_exit_code(diff.verdict, &diff.gaps));
 }
 
 const Command diff_command = {
@@ -105,7 +107,7 @@ const Command diff_command = {
     .most_operands = 2,
     .options = LIVE_OPTIONS | SAVE_OPTIONS | OPTION(SAVE) | OPTION(REASON) | OPTION(ALSO) |
                OPTION(POLICY) | OPTION(FAIL_ON) | OPTION(ALL),
-    .offer = {.document = true, .policy = true, .summary = true},
+    .outputs = {.document = true, .policy = true, .summary = true},
     .default_format = "text",
     .judges_recorded = true,
     .run = run,

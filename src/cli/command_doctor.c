@@ -11,17 +11,17 @@ static int run(Arena *arena, const Options *options)
     const Report *report =
         policy ? load_report_for(arena, path, options, WITH_PROBES | WITHOUT_ADVICE) : NULL;
     if (!report)
-        return EXIT_TROUBLE;
+        return EXIT_ERROR;
     policy->host = report_host_name(report);
-    Checkup checkup = doctor_examine(arena, report, policy);
-    if (path && !require_recorded(arena, options, report, policy, &checkup.gaps, &checkup.verdict))
-        return EXIT_TROUBLE;
-    Summary summary = doctor_summary(arena, &checkup, policy, report_title(arena, path),
+    DoctorResult result = doctor_examine(arena, report, policy);
+    if (path && !require_recorded(arena, options, report, policy, &result.gaps, &result.verdict))
+        return EXIT_ERROR;
+    Summary summary = doctor_summary(arena, &result, policy, report_title(arena, path),
                                      options->given & OPTION(ALL));
-    return deliver(
+    return write_outputs(
         options,
-        (Product){.document = doctor_document(arena, &checkup, policy), .summary = &summary},
-        (int)verdict_exit_code(checkup.verdict, &checkup.gaps));
+        (CommandOutput){.document = doctor_document(arena, &result, policy), .summary = &summary},
+        (int)verdict_exit_code(result.verdict, &result.gaps));
 }
 
 const Command doctor_command = {
@@ -34,7 +34,7 @@ const Command doctor_command = {
     .example = "clreport doctor --fail-on warning",
     .most_operands = 1,
     .options = LIVE_OPTIONS | OPTION(ALSO) | OPTION(POLICY) | OPTION(FAIL_ON) | OPTION(ALL),
-    .offer = {.document = true, .summary = true},
+    .outputs = {.document = true, .summary = true},
     .default_format = "text",
     .judges_recorded = true,
     .run = run,

@@ -15,7 +15,8 @@ static const char *spell_extension(const char *typed)
         (!str_starts_nocase(typed, "cl_khr_") || extension_is_draft(typed)))
         return typed;
     if (!str_equal_nocase(typed, suggestion.nearest)) {
-        say("unknown extension or feature '%s'; did you mean '%s'?", typed, suggestion.nearest);
+        print_message("unknown extension or feature '%s'; did you mean '%s'?", typed,
+                      suggestion.nearest);
         return NULL;
     }
     return suggestion.nearest;
@@ -37,13 +38,13 @@ static int run(Arena *arena, const Options *options)
     } else if (is_extension_name(name) || str_starts_nocase(name, "__opencl_c_")) {
         name = spell_extension(name);
         if (!name)
-            return EXIT_TROUBLE;
+            return EXIT_ERROR;
         explain_extension(arena, &terminal, name);
     } else {
-        say("unknown property '%s'; did you mean '%s'?", name, nearest_name(arena, name));
-        return EXIT_TROUBLE;
+        print_message("unknown property '%s'; did you mean '%s'?", name, nearest_name(arena, name));
+        return EXIT_ERROR;
     }
-    return deliver_text(main_output(options), &out, EXIT_PASSED);
+    return write_text(main_output(options), &out, EXIT_PASSED);
 }
 
 const Command explain_command = {

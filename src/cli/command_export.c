@@ -72,13 +72,13 @@ static bool take(void *context, Arena *scratch, const Report *report, const Orig
 }
 
 /* Bad inputs were named as they came. */
-static ExitCode say_what_was_set_aside(Arena *arena, Gaps *gaps, HostStore *latest)
+static ExitCode print_skipped(Arena *arena, Gaps *gaps, HostStore *latest)
 {
     host_store_sort(latest);
     gaps_add_store(arena, gaps, latest, "");
     for (GapKind kind = 0; kind < GAP_KIND_COUNT; kind++)
         for (size_t i = 0; kind != GAP_INPUT_UNREADABLE && i < gaps->of[kind].items.count; i++)
-            say("%s: %s", gap_table[kind].words, gaps->of[kind].items.items[i]);
+            print_message("%s: %s", gap_table[kind].words, gaps->of[kind].items.items[i]);
     return verdict_exit_code(verdict_of(NULL, &(Findings){0}, 0, gaps), gaps);
 }
 
@@ -92,11 +92,11 @@ static int take_all(Arena *arena, Output *output, const Options *options)
                        .writes_to_terminal = file_is_terminal(output->sink.descriptor)};
         batch_read(arena, &batch, &options->operands);
         output->run.skipped = output->gaps.of[GAP_INPUT_UNREADABLE].items.count;
-        return (int)say_what_was_set_aside(arena, &output->gaps, &output->run.latest);
+        return (int)print_skipped(arena, &output->gaps, &output->run.latest);
     }
     const Report *report = load_report(arena, NULL, options);
     if (!report)
-        return EXIT_TROUBLE;
+        return EXIT_ERROR;
     Origin origin = {.file = "this machine", .host = "localhost"};
     add(output, arena, str_or(output->host, host_name_of(report, &origin)), report, &origin);
     return exit_code_of_collecting(report, true);
@@ -106,10 +106,10 @@ static bool finish(Output *output)
 {
     Error error;
     if (output->named_otherwise)
-        say("--host was not applied to %zu report%s with another host's name",
-            output->named_otherwise, str_plural(output->named_otherwise));
+        print_message("--host was not applied to %zu report%s with another host's name",
+                      output->named_otherwise, str_plural(output->named_otherwise));
     if (output->exporter->end && !output->exporter->end(&output->run, &error)) {
-        say_error(NULL, &error);
+        print_error(NULL, &error);
         return false;
     }
     sink_write(&output->sink, &output->run.out);
@@ -119,11 +119,13 @@ static bool finish(Output *output)
 static bool check_format_options(const Format *format, const Options *options)
 {
     if (options->max_age_seconds && !format->exporter->can_expire) {
-        say("--max-age does not go with the format %s, which cannot expire", format->name);
+        print_message("--max-age does not go with the format %s, which cannot expire",
+                      format->name);
         return false;
     }
     if ((options->given & OPTION(LABEL)) && format->exporter->lacks_labels)
-        say("--label has no effect, since the format %s has no place for it", format->name);
+        print_message("--label has no effect, since the format %s has no place for it",
+                      format->name);
     return true;
 }
 
@@ -136,8 +138,8 @@ static int run(Arena *arena, const Options *options)
                              .max_age_seconds = options->max_age_seconds},
                      .host = options->host,
                      .labels = options->operands.count ? options->collect.labels : NULL};
-    if (!check_format_options(format, options) || !deliver_open(&output.sink, main_output(options)))
-        return EXIT_TROUBLE;
+    if (!check_format_options(format, options) || !open_output(&output.sink, main_output(options)))
+        return EXIT_ERROR;
     if (output.exporter->begin)
         output.exporter->begin(&output.run);
     int code = take_all(arena, &output, options);
@@ -148,9 +150,9 @@ static int run(Arena *arena, const Options *options)
         finish(&output);
     text_free(&output.run.out);
     if (has_output)
-        return deliver_close(&output.sink, main_output(options), code);
+        return close_output(&output.sink, main_output(options), code);
     draft_discard();
-    return EXIT_TROUBLE;
+    return EXIT_ERROR;
 }
 
 const Command export_command = {
@@ -163,6 +165,6 @@ const Command export_command = {
     .example = "clreport export reports/ -f sql | sqlite3 -bail fleet.db",
     .most_operands = ANY_NUMBER,
     .options = LIVE_OPTIONS | OPTION(LABEL) | OPTION(HOST) | OPTION(MAX_AGE),
-    .offer = {.snapshots = true},
+    .outputs = {.snapshots = true},
     .run = run,
 };

@@ -27,21 +27,21 @@ static bool read_hosts(HostStore *store, const Strings *inputs, Gaps *gaps)
 }
 
 /* A large fleet's document and gauges take much memory, so each is made only if it is written. */
-static int deliver_fleet(Arena *arena, const Options *options, const Fleet *fleet,
-                         const Policy *policy)
+static int write_fleet(Arena *arena, const Options *options, const Fleet *fleet,
+                       const Policy *policy)
 {
     Page page = fleet_page(arena, fleet, policy);
     page.names_every_host = options->given & OPTION(ALL);
     Gauges gauges = {0};
-    Product product = {.page = &page, .gauges = &gauges};
+    CommandOutput output = {.page = &page, .gauges = &gauges};
     FOR_EACH (const Destination, destination, options->destinations) {
         const Renderer *renderer = destination->format->renderer;
-        if (renderer->document && !product.document)
-            product.document = fleet_document(arena, fleet, policy);
+        if (renderer->document && !output.document)
+            output.document = fleet_document(arena, fleet, policy);
         if (renderer->gauges && !gauges.count)
             gauges = fleet_gauges(arena, fleet);
     }
-    return deliver(options, product, (int)verdict_exit_code(fleet->verdict, &fleet->gaps));
+    return write_outputs(options, output, (int)verdict_exit_code(fleet->verdict, &fleet->gaps));
 }
 
 static int run(Arena *arena, const Options *options)
@@ -51,27 +51,27 @@ static int run(Arena *arena, const Options *options)
     Gaps gaps = {0};
     Baseline baseline = {0};
     if (!policy)
-        return EXIT_TROUBLE;
+        return EXIT_ERROR;
     if (options->baseline) {
         Strings input = {0};
         strings_add(arena, &input, options->baseline);
         if (!read_hosts(&earlier, &input, &gaps))
-            return EXIT_TROUBLE;
+            return EXIT_ERROR;
         baseline = (Baseline){&earlier, earlier.hosts.count == 1 &&
                                             file_kind(options->baseline) != FILE_FOLDER};
     }
     if (!read_hosts(&hosts, &options->operands, &gaps))
-        return EXIT_TROUBLE;
+        return EXIT_ERROR;
 
-    FleetOptions wishes = {baseline, options->group_by, {time(NULL), options->max_age_seconds}};
-    Fleet fleet = fleet_analyse(arena, &hosts, wishes, policy, gaps);
-    if (refuse_idle_policy(options, &fleet.gaps))
-        return EXIT_TROUBLE;
-    if (fleet.gaps.of[GAP_LABEL_FITS_NOTHING].is_there) {
-        say("%s", gap_describe(arena, &fleet.gaps, GAP_LABEL_FITS_NOTHING, 1));
-        return EXIT_TROUBLE;
+    FleetOptions flags = {baseline, options->group_by, {time(NULL), options->max_age_seconds}};
+    Fleet fleet = fleet_analyse(arena, &hosts, flags, policy, gaps);
+    if (refuse_unmatched_filter(options, &fleet.gaps))
+        return EXIT_ERROR;
+    if (fleet.gaps.of[GAP_LABEL_FITS_NOTHING].is_present) {
+        print_message("%s", gap_describe(arena, &fleet.gaps, GAP_LABEL_FITS_NOTHING, 1));
+        return EXIT_ERROR;
     }
-    return deliver_fleet(arena, options, &fleet, policy);
+    return write_fleet(arena, options, &fleet, policy);
 }
 
 const Command fleet_command = {
@@ -87,7 +87,7 @@ const Command fleet_command = {
     .most_operands = ANY_NUMBER,
     .options = OPTION(ALSO) | OPTION(BASELINE) | OPTION(POLICY) | OPTION(FAIL_ON) |
                OPTION(REQUIRE) | OPTION(COUNT) | OPTION(GROUP_BY) | OPTION(MAX_AGE) | OPTION(ALL),
-    .offer = {.document = true, .page = true, .gauges = true, .except = "yaml"},
+    .outputs = {.document = true, .page = true, .gauges = true, .except = "yaml"},
     .default_format = "text",
     .run = run,
 };

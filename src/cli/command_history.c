@@ -17,9 +17,9 @@ static bool take(void *archive, Arena *scratch, const Report *report, const Orig
     return true;
 }
 
-static void say_unknown_host(Arena *arena, const Archive *archive, const char *name)
+static void print_unknown_host(Arena *arena, const Archive *archive, const char *name)
 {
-    enum { MOST_NAMED = 5 };
+    enum { MAX_NAMED = 5 };
     Suggestion suggestion = {.typed = name};
     Strings names = {0};
     for (size_t i = 0; i < archive->hosts.count; i++) {
@@ -27,20 +27,20 @@ static void say_unknown_host(Arena *arena, const Archive *archive, const char *n
         strings_add(arena, &names, archive->hosts.items[i]->name);
     }
     if (suggestion_if_close(&suggestion))
-        say("--host: no report is of '%s'; did you mean '%s'?", name, suggestion.nearest);
+        print_message("--host: no report is of '%s'; did you mean '%s'?", name, suggestion.nearest);
     else
-        say("--host: no report is of '%s'; they are of %s", name,
-            strings_join(arena, &names, MOST_NAMED));
+        print_message("--host: no report is of '%s'; they are of %s", name,
+                      strings_join(arena, &names, MAX_NAMED));
 }
 
 static int run(Arena *arena, const Options *options)
 {
-    Question question = {.policy = load_policy(arena, options),
-                         .since = INT64_MIN,
-                         .now = time(NULL),
-                         .with_info = options->given & OPTION(ALL)};
-    if (!question.policy || (options->since && !timestamp_parse(options->since, &question.since)))
-        return EXIT_TROUBLE;
+    HistoryQuery query = {.policy = load_policy(arena, options),
+                          .since = INT64_MIN,
+                          .now = time(NULL),
+                          .with_info = options->given & OPTION(ALL)};
+    if (!query.policy || (options->since && !timestamp_parse(options->since, &query.since)))
+        return EXIT_ERROR;
 
     Archive archive = {.store = {.arena = arena}};
     Gaps gaps = {0};
@@ -48,20 +48,21 @@ static int run(Arena *arena, const Options *options)
     Strings inputs = inputs_in_natural_order(arena, &options->operands);
     batch_read(arena, &batch, &inputs);
     if (batch.taken == 0)
-        return EXIT_TROUBLE;
+        return EXIT_ERROR;
     archive_close(&archive, options->host, &gaps);
-    question.host = options->host ? archive_find(&archive, options->host) : NULL;
-    if (options->host && !question.host) {
-        say_unknown_host(arena, &archive, options->host);
-        return EXIT_TROUBLE;
+    query.host = options->host ? archive_find(&archive, options->host) : NULL;
+    if (options->host && !query.host) {
+        print_unknown_host(arena, &archive, options->host);
+        return EXIT_ERROR;
     }
 
-    History history = history_of(arena, &archive, question, gaps);
-    if (refuse_idle_policy(options, &history.gaps))
-        return EXIT_TROUBLE;
+    History history = history_of(arena, &archive, query, gaps);
+    if (refuse_unmatched_filter(options, &history.gaps))
+        return EXIT_ERROR;
     Page page = history_page(arena, &history);
-    return deliver(options, (Product){.document = history_document(arena, &history), .page = &page},
-                   (int)verdict_exit_code(VERDICT_PASSED, &history.gaps));
+    return write_outputs(
+        options, (CommandOutput){.document = history_document(arena, &history), .page = &page},
+        (int)verdict_exit_code(VERDICT_PASSED, &history.gaps));
 }
 
 const Command history_command = {
@@ -75,7 +76,7 @@ const Command history_command = {
     .fewest_operands = 1,
     .most_operands = ANY_NUMBER,
     .options = OPTION(ALSO) | OPTION(POLICY) | OPTION(ALL) | OPTION(HOST) | OPTION(SINCE),
-    .offer = {.document = true, .page = true, .except = "yaml"},
+    .outputs = {.document = true, .page = true, .except = "yaml"},
     .default_format = "text",
     .run = run,
 };

@@ -27,14 +27,14 @@ typedef struct {
 uint32_t command_options(const Command *command)
 {
     return command->options | OPTION(OUTPUT) | OPTION(HELP) |
-           (offer_has_formats(&command->offer) ? OPTION(FORMAT) : 0);
+           (has_formats(&command->outputs) ? OPTION(FORMAT) : 0);
 }
 
 static bool parse_format(const Parser *parser, const char *name, const Format **format)
 {
-    Strings names = format_names(parser->arena, &parser->command->offer);
+    Strings names = format_names(parser->arena, &parser->command->outputs);
     *format = format_by_name(name);
-    return format_is_offered(*format, &parser->command->offer) ||
+    return format_is_offered(*format, &parser->command->outputs) ||
            FAIL(parser->error, "%s has no format '%s'%s", parser->command->name, name,
                 suggest_among(parser->arena, name, names.items, names.count));
 }
@@ -67,9 +67,9 @@ static bool parse_timeout(const Parser *parser, const char *text)
 {
     char *end;
     double seconds = strtod(text, &end);
-    if (*end || !(seconds >= 0.001 && seconds <= A_DAY))
-        return FAIL(parser->error, "--timeout takes seconds from 0.001 to %d, not '%s'", A_DAY,
-                    text);
+    if (*end || !(seconds >= 0.001 && seconds <= SECONDS_PER_DAY))
+        return FAIL(parser->error, "--timeout takes seconds from 0.001 to %d, not '%s'",
+                    SECONDS_PER_DAY, text);
     parser->options->collect.timeout_ms = (uint32_t)(seconds * 1000);
     return true;
 }
@@ -82,8 +82,8 @@ static bool parse_kernel(const Parser *parser, const char *path)
         if (str_equal(*file, path))
             return true;
     strings_add(parser->arena, files, path);
-    return files->count <= MOST_KERNEL_FILES ||
-           FAIL(parser->error, "--kernel takes at most %d files", MOST_KERNEL_FILES);
+    return files->count <= MAX_KERNEL_FILES ||
+           FAIL(parser->error, "--kernel takes at most %d files", MAX_KERNEL_FILES);
 }
 
 static bool parse_sysroot(const Parser *parser, const char *path)
@@ -98,16 +98,16 @@ static bool parse_sysroot(const Parser *parser, const char *path)
 
 static bool parse_max_age(const Parser *parser, const char *text)
 {
-    enum { MOST_DAYS = 365 };
+    enum { MAX_DAYS = 365 };
     static const char *const units[] = {"m", "h", "d"};
-    static const uint32_t seconds_in[] = {A_MINUTE, AN_HOUR, A_DAY};
+    static const uint32_t seconds_in[] = {SECONDS_PER_MINUTE, SECONDS_PER_HOUR, SECONDS_PER_DAY};
     const char *rest = text;
     uint64_t number;
     int unit = scan_digits(&rest, 10, &number) ? str_index(rest, units, COUNT_OF(units)) : -1;
-    if (unit < 0 || number < 1 || number > MOST_DAYS * A_DAY / seconds_in[unit])
+    if (unit < 0 || number < 1 || number > MAX_DAYS * SECONDS_PER_DAY / seconds_in[unit])
         return FAIL(parser->error,
                     "--max-age takes whole minutes, hours or days from 1m to %dd, not '%s'",
-                    MOST_DAYS, text);
+                    MAX_DAYS, text);
     parser->options->max_age_seconds = (uint32_t)number * seconds_in[unit];
     return true;
 }
@@ -243,8 +243,7 @@ static int next_option(const Parser *parser, int count, char **arguments,
     while (optind < count && (*arguments[optind] != '-' || str_equal(arguments[optind], "-")))
         take_operand(parser, arguments[optind++]);
     return getopt_long(count, arguments,
-                       offer_has_formats(&parser->command->offer) ? "+:f:o:h" : "+:o:h", table,
-                       NULL);
+                       has_formats(&parser->command->outputs) ? "+:f:o:h" : "+:o:h", table, NULL);
 }
 
 static bool scan_arguments(const Parser *parser, int count, char **arguments)
@@ -275,14 +274,14 @@ static bool scan_arguments(const Parser *parser, int count, char **arguments)
 static bool settle_format(const Parser *parser, Destination *destination)
 {
     const Command *command = parser->command;
-    Strings names = format_names(parser->arena, &command->offer);
+    Strings names = format_names(parser->arena, &command->outputs);
     if (!*destination->path)
         return FAIL(parser->error, "--also is given an empty FILE");
     if (destination->format || !names.count)
         return true;
     const Format *implied = format_by_ending(destination->path);
     destination->format = implied ? implied : format_by_name(command->default_format);
-    if (format_is_offered(destination->format, &command->offer))
+    if (format_is_offered(destination->format, &command->outputs))
         return true;
     if (!implied)
         return FAIL(parser->error, "%s needs a format: -f with one of %s", command->name,
@@ -298,7 +297,7 @@ static bool check_text_ending(const Parser *parser)
     const Command *command = parser->command;
     const char *path = parser->options->destinations.items[0].path;
     const Format *implied = format_by_ending(path);
-    return !implied || offer_has_formats(&command->offer) || command->runs_a_program ||
+    return !implied || has_formats(&command->outputs) || command->runs_a_program ||
            FAIL(parser->error,
                 "%s writes only text, but the ending of '%s' stands for %s; use one such as .txt",
                 command->name, path, implied->name);
@@ -327,7 +326,7 @@ static bool settle_saving(const Parser *parser)
         return FAIL(parser->error, "--save keeps this machine's report, so it takes no NEW");
     if (str_equal(save->path, "-"))
         return FAIL(parser->error, "--save takes a file, not standard output");
-    return format_is_offered(save->format, &(Offer){.document = true}) ||
+    return format_is_offered(save->format, &(OutputKinds){.document = true}) ||
            FAIL(parser->error, "--save writes JSON or YAML, unlike what '%s' stands for",
                 save->path);
 }
@@ -351,14 +350,15 @@ static bool check_operands(const Parser *parser)
 }
 
 /* A command that may look at this machine does so in place of its first optional operand. */
-static void mention_idle_options(const Command *command, const Options *options)
+static void mention_ignored_options(const Command *command, const Options *options)
 {
     if (options->operands.count <= command->fewest_operands)
         return;
     uint32_t idle = LIVE_OPTIONS & ~(command->judges_recorded ? RECORDED_OPTIONS : 0U);
     for (OptionId id = 0; id < OPTION_TOTAL; id++)
         if (options->given & idle & 1U << id)
-            say("--%s has no effect, since this machine is not collected", option_specs[id].name);
+            print_message("--%s has no effect, since this machine is not collected",
+                          option_specs[id].name);
 }
 
 bool options_parse(Arena *arena, const Command *command, int count, char **arguments,
@@ -384,6 +384,6 @@ bool options_parse(Arena *arena, const Command *command, int count, char **argum
     if (!check_operands(&parser) || !check_reason(&parser) || !settle_saving(&parser) ||
         !refuse_overwriting(arena, command, options, error) || !check_text_ending(&parser))
         return false;
-    mention_idle_options(command, options);
+    mention_ignored_options(command, options);
     return true;
 }

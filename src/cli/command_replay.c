@@ -9,9 +9,10 @@
 static int run(Arena *arena, const Options *options)
 {
     if (!os_family.has_icd_files) {
-        say("replay does not work on %s, where a program cannot be given a driver of its own",
+        print_message(
+            "replay does not work on %s, where a program cannot be given a driver of its own",
             os_family.name);
-        return EXIT_TROUBLE;
+        return EXIT_ERROR;
     }
     Report *report = load_report(arena, options_operand(options, 0), options);
     char **command = ARENA_ARRAY(arena, char *, options->operands.count);
@@ -20,17 +21,17 @@ static int run(Arena *arena, const Options *options)
     Sink sink;
     Error error;
     Ending ending;
-    if (!report || !deliver_open(&sink, main_output(options)))
-        return EXIT_TROUBLE;
+    if (!report || !open_output(&sink, main_output(options)))
+        return EXIT_ERROR;
     report_order_platforms(report);
     if (!replay_run(arena, report, command, sink.descriptor, &ending, &error)) {
         draft_discard();
-        say_error(NULL, &error);
-        return EXIT_TROUBLE;
+        print_error(NULL, &error);
+        return EXIT_ERROR;
     }
-    return deliver_close(&sink, main_output(options), EXIT_PASSED) == EXIT_PASSED
+    return close_output(&sink, main_output(options), EXIT_PASSED) == EXIT_PASSED
                ? command_end_alike(ending)
-               : EXIT_TROUBLE;
+               : EXIT_ERROR;
 }
 
 const Command replay_command = {

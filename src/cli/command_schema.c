@@ -9,12 +9,13 @@ static int run(Arena *arena, const Options *options)
     const char *name = str_or(options_operand(options, 0), schema_names[SCHEMA_REPORT]);
     int which = str_index(name, schema_names, SCHEMA_COUNT);
     if (which < 0) {
-        say("there is no schema '%s'%s", name,
-            suggest_among(arena, name, schema_names, SCHEMA_COUNT));
-        return EXIT_TROUBLE;
+        print_message("there is no schema '%s'%s", name,
+                      suggest_among(arena, name, schema_names, SCHEMA_COUNT));
+        return EXIT_ERROR;
     }
-    return deliver(options, (Product){.document = schema_document(arena, (SchemaName)which)},
-                   EXIT_PASSED);
+    return write_outputs(options,
+                         (CommandOutput){.document = schema_document(arena, (SchemaName)which)},
+                         EXIT_PASSED);
 }
 
 const Command schema_command = {
@@ -24,7 +25,7 @@ const Command schema_command = {
     .details = "Without a name, it prints that of the report.\n",
     .example = "clreport schema policy -o policy.schema.json",
     .most_operands = 1,
-    .offer = {.document = true},
+    .outputs = {.document = true},
     .default_format = "json",
     .run = run,
 };

@@ -7,11 +7,11 @@ static int run(Arena *arena, const Options *options)
     const char *path = options_operand(options, 0);
     const Report *report = load_report_for(arena, path, options, WITHOUT_ADVICE);
     if (!report)
-        return EXIT_TROUBLE;
+        return EXIT_ERROR;
     Text out = {0};
     Terminal terminal = terminal_for(main_output(options), &out);
     show_report(arena, &terminal, report, options->given & OPTION(ALL));
-    return deliver_text(main_output(options), &out, exit_code_of_collecting(report, !path));
+    return write_text(main_output(options), &out, exit_code_of_collecting(report, !path));
 }
 
 const Command show_command = {

@@ -13,11 +13,12 @@ const char *main_output(const Options *options)
     return options->destinations.items[0].path;
 }
 
-bool refuse_idle_policy(const Options *options, const Gaps *gaps)
+bool refuse_unmatched_filter(const Options *options, const Gaps *gaps)
 {
-    bool is_idle = gaps->of[GAP_FILTER_FITS_NOTHING].is_there;
+    bool is_idle = gaps->of[GAP_FILTER_FITS_NOTHING].is_present;
     if (is_idle)
-        say("%s: %s", input_name(options->policy), gap_table[GAP_FILTER_FITS_NOTHING].words);
+        print_message("%s: %s", input_name(options->policy),
+                      gap_table[GAP_FILTER_FITS_NOTHING].words);
     return is_idle;
 }
 
@@ -33,64 +34,64 @@ Terminal terminal_for(const char *path, Text *out)
                                !str_equal(getenv("TERM"), "dumb")};
 }
 
-static bool say_write_error(const char *path, const Error *error)
+static bool print_write_error(const char *path, const Error *error)
 {
-    say_error(str_equal(path, "-") ? "standard output" : path, error);
+    print_error(str_equal(path, "-") ? "standard output" : path, error);
     return false;
 }
 
-bool deliver_open(Sink *sink, const char *path)
+bool open_output(Sink *sink, const char *path)
 {
     Error error;
-    return sink_open(sink, path, &error) || say_write_error(path, &error);
+    return sink_open(sink, path, &error) || print_write_error(path, &error);
 }
 
-int deliver_close(Sink *sink, const char *path, int code)
+int close_output(Sink *sink, const char *path, int code)
 {
     Error error;
     if (sink_close(sink, &error))
         return code;
     /* Like other Unix tools, the program ends without a message when its reader has gone. */
     if (sink->write_error != EPIPE || !process_has_broken_pipe())
-        say_write_error(path, &error);
-    return EXIT_TROUBLE;
+        print_write_error(path, &error);
+    return EXIT_ERROR;
 }
 
-int deliver_text(const char *path, Text *text, int code)
+int write_text(const char *path, Text *text, int code)
 {
     Sink sink;
-    bool is_open = deliver_open(&sink, path);
+    bool is_open = open_output(&sink, path);
     if (is_open)
         sink_write(&sink, text);
     text_free(text);
-    return is_open ? deliver_close(&sink, path, code) : EXIT_TROUBLE;
+    return is_open ? close_output(&sink, path, code) : EXIT_ERROR;
 }
 
 /* Options refuse a format that takes none of the product's shapes. */
-static void render(Text *out, const Destination *destination, Product product)
+static void render(Text *out, const Destination *destination, CommandOutput output)
 {
     const Renderer *renderer = destination->format->renderer;
     Terminal terminal = terminal_for(destination->path, out);
-    if (product.summary && renderer->summary)
-        renderer->summary(&terminal, product.summary);
-    else if (product.page && renderer->page)
-        renderer->page(&terminal, product.page);
-    else if (product.gauges && renderer->gauges)
-        renderer->gauges(out, product.gauges);
+    if (output.summary && renderer->summary)
+        renderer->summary(&terminal, output.summary);
+    else if (output.page && renderer->page)
+        renderer->page(&terminal, output.page);
+    else if (output.gauges && renderer->gauges)
+        renderer->gauges(out, output.gauges);
     else
-        renderer->document(out, product.document);
+        renderer->document(out, output.document);
 }
 
-int deliver_to(const Destination *destination, Product product, int code)
+int write_output(const Destination *destination, CommandOutput output, int code)
 {
     Text out = {0};
-    render(&out, destination, product);
-    return deliver_text(destination->path, &out, code);
+    render(&out, destination, output);
+    return write_text(destination->path, &out, code);
 }
 
-int deliver(const Options *options, Product product, int code)
+int write_outputs(const Options *options, CommandOutput output, int code)
 {
     FOR_EACH (const Destination, destination, options->destinations)
-        code = deliver_to(destination, product, code);
+        code = write_output(destination, output, code);
     return code;
 }

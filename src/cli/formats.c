@@ -36,28 +36,28 @@ const Format *format_by_ending(const char *path)
     return NULL;
 }
 
-bool format_is_offered(const Format *format, const Offer *offer)
+bool format_is_offered(const Format *format, const OutputKinds *outputs)
 {
-    if (!format || str_equal(format->name, offer->except))
+    if (!format || str_equal(format->name, outputs->except))
         return false;
     const Renderer *renderer = format->renderer;
-    if (offer->snapshots || !renderer)
-        return offer->snapshots && format->exporter;
-    return (offer->document && renderer->document) || (offer->summary && renderer->summary) ||
-           (offer->page && renderer->page) || (offer->gauges && renderer->gauges) ||
-           (offer->policy && renderer->policy);
+    if (outputs->snapshots || !renderer)
+        return outputs->snapshots && format->exporter;
+    return (outputs->document && renderer->document) || (outputs->summary && renderer->summary) ||
+           (outputs->page && renderer->page) || (outputs->gauges && renderer->gauges) ||
+           (outputs->policy && renderer->policy);
 }
 
-Strings format_names(Arena *arena, const Offer *offer)
+Strings format_names(Arena *arena, const OutputKinds *outputs)
 {
     Strings names = {0};
     for (const Format *format = formats; format < formats + COUNT_OF(formats); format++)
-        if (format_is_offered(format, offer))
+        if (format_is_offered(format, outputs))
             strings_add(arena, &names, format->name);
     return names;
 }
 
-bool offer_has_formats(const Offer *offer)
+bool has_formats(const OutputKinds *outputs)
 {
-    return offer->document || offer->summary || offer->page || offer->snapshots;
+    return outputs->document || outputs->summary || outputs->page || outputs->snapshots;
 }

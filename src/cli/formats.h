@@ -16,14 +16,14 @@ typedef struct {
 typedef struct {
     bool document, policy, summary, page, gauges, snapshots;
     const char *except; /* a format that would fit but is not offered */
-} Offer;
+} OutputKinds;
 
 /* NULL if there is none. */
 const Format *format_by_name(const char *name);
 const Format *format_by_ending(const char *path);
 
-bool format_is_offered(const Format *format, const Offer *offer); /* false for NULL */
-Strings format_names(Arena *arena, const Offer *offer);
-bool offer_has_formats(const Offer *offer);
+bool format_is_offered(const Format *format, const OutputKinds *outputs); /* false for NULL */
+Strings format_names(Arena *arena, const OutputKinds *outputs);
+bool has_formats(const OutputKinds *outputs);
 
 #endif

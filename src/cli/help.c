@@ -27,7 +27,7 @@ void help_overview(Text *out, const Command *const *commands, size_t count)
 
 static const char *describe_formats(Arena *arena, const Command *command)
 {
-    Strings names = format_names(arena, &command->offer);
+    Strings names = format_names(arena, &command->outputs);
     for (size_t i = 0; i < names.count; i++)
         if (str_equal(names.items[i], command->default_format))
             names.items[i] = arena_printf(arena, "%s (default)", names.items[i]);
@@ -36,7 +36,7 @@ static const char *describe_formats(Arena *arena, const Command *command)
 
 static const char *describe_option(Arena *arena, const Command *command, OptionId id)
 {
-    if (id == OPTION_OUTPUT && !offer_has_formats(&command->offer))
+    if (id == OPTION_OUTPUT && !has_formats(&command->outputs))
         return command->runs_a_program ? "replace FILE atomically with the command's output"
                                        : "replace FILE atomically with the text";
     return id == OPTION_FORMAT ? describe_formats(arena, command) : option_specs[id].help;

@@ -33,7 +33,7 @@ bool kernel_files_read(Arena *arena, const Strings *paths, KernelSources *kernel
     Error error;
     for (size_t i = 0; i < paths->count; i++) {
         if (!read_kernel(&includes, paths->items[i], &sources[i], &error)) {
-            say_error(input_name(paths->items[i]), &error);
+            print_error(input_name(paths->items[i]), &error);
             return false;
         }
     }

@@ -23,18 +23,19 @@ const char *report_title(Arena *arena, const char *path)
     return path ? utf8_repair_string(arena, input_name(path)) : "this machine";
 }
 
-void say_import_notes(const char *name, const Report *report, const Lines *not_understood,
-                      bool list_lines)
+void print_import_notes(const char *name, const Report *report, const Lines *not_understood,
+                        bool list_lines)
 {
     size_t count = not_understood->count;
     FOR_EACH (const Line, line, *not_understood)
         if (list_lines)
-            say("%s:%u: not understood: %s", name, line->number, str_skip_blanks(line->text));
+            print_message("%s:%u: not understood: %s", name, line->number,
+                          str_skip_blanks(line->text));
     if (count)
-        say("%s: %zu line%s not understood%s", name, count, str_plural(count),
-            list_lines ? "" : " (convert --list-unknown lists them)");
+        print_message("%s: %zu line%s not understood%s", name, count, str_plural(count),
+                      list_lines ? "" : " (convert --list-unknown lists them)");
     if (report->incomplete.count)
-        say("%s: incomplete: %s", name, report->incomplete.items[0]);
+        print_message("%s: incomplete: %s", name, report->incomplete.items[0]);
 }
 
 static Report *load_file(Arena *arena, const char *path, const Options *options)
@@ -47,10 +48,10 @@ static Report *load_file(Arena *arena, const char *path, const Options *options)
                          : NULL;
     text_free(&bytes);
     if (report)
-        say_import_notes(input_name(path), report, &not_understood,
-                         options->given & OPTION(LIST_UNKNOWN));
+        print_import_notes(input_name(path), report, &not_understood,
+                           options->given & OPTION(LIST_UNKNOWN));
     else
-        say_error(input_name(path), &error);
+        print_error(input_name(path), &error);
     return report;
 }
 
@@ -63,25 +64,25 @@ static const char *collection_time(Arena *arena)
     if (scan_digits(&end, 10, &seconds) && !*end && seconds <= INT64_MAX)
         text = timestamp_format(arena, (int64_t)seconds);
     if (!text)
-        say("SOURCE_DATE_EPOCH must be the seconds since 1970, not '%s'", epoch);
+        print_message("SOURCE_DATE_EPOCH must be the seconds since 1970, not '%s'", epoch);
     return text;
 }
 
-static void say_each(const Strings *lines)
+static void print_each(const Strings *lines)
 {
     for (size_t i = 0; i < lines->count; i++)
-        say("%s", lines->items[i]);
+        print_message("%s", lines->items[i]);
 }
 
 bool refuse_machine_id(const Options *options)
 {
     bool is_refused = (options->given & OPTION(ANONYMOUS)) && (options->given & OPTION(MACHINE_ID));
     if (is_refused)
-        say("--machine-id goes with neither --anonymous nor an anonymous baseline");
+        print_message("--machine-id goes with neither --anonymous nor an anonymous baseline");
     return is_refused;
 }
 
-static Report *load_live(Arena *arena, const Options *options, uint32_t wishes)
+static Report *load_live(Arena *arena, const Options *options, uint32_t flags)
 {
     CollectOptions collect = options->collect;
     Strings notices = {0};
@@ -91,18 +92,18 @@ static Report *load_live(Arena *arena, const Options *options, uint32_t wishes)
         !kernel_files_read(arena, &options->kernel_files, &collect.kernels))
         return NULL;
     collect.show_activity = progress_show_activity;
-    collect.measure |= (wishes & WITH_SPEED) != 0;
-    collect.deep |= (wishes & (WITH_PROBES | WITH_SPEED)) != 0;
-    collect.together |= (wishes & ALL_TOGETHER) != 0;
+    collect.measure |= (flags & WITH_SPEED) != 0;
+    collect.deep |= (flags & (WITH_PROBES | WITH_SPEED)) != 0;
+    collect.together |= (flags & ALL_TOGETHER) != 0;
     Report *report = collect_report(arena, &collect, &notices, &error);
-    say_each(&notices);
+    print_each(&notices);
     if (!report) {
-        say_error(NULL, &error);
+        print_error(NULL, &error);
         return NULL;
     }
     Strings advice =
-        wishes & WITHOUT_ADVICE ? (Strings){0} : doctor_advise(arena, report, ADVICE_FAULTS);
-    say_each(&advice);
+        flags & WITHOUT_ADVICE ? (Strings){0} : doctor_advise(arena, report, ADVICE_FAULTS);
+    print_each(&advice);
     report->collected_at = now;
     if (options->given & OPTION(ANONYMOUS))
         report_anonymise(arena, report);
@@ -111,9 +112,9 @@ static Report *load_live(Arena *arena, const Options *options, uint32_t wishes)
     return report;
 }
 
-Report *load_report_for(Arena *arena, const char *path, const Options *options, uint32_t wishes)
+Report *load_report_for(Arena *arena, const char *path, const Options *options, uint32_t flags)
 {
-    return path ? load_file(arena, path, options) : load_live(arena, options, wishes);
+    return path ? load_file(arena, path, options) : load_live(arena, options, flags);
 }
 
 Report *load_report(Arena *arena, const char *path, const Options *options)
@@ -126,7 +127,7 @@ const Node *report_to_keep(Arena *arena, const Report *report, const Options *op
     if (!(options->given & OPTION(REPRODUCIBLE)))
         return report_write(arena, report);
     if (report_has_answer(report, DEEP_measured_fp32))
-        say("--reproducible leaves the measured figures out of the report");
+        print_message("--reproducible leaves the measured figures out of the report");
     return report_write(arena, reproducible_copy(arena, report));
 }
 
@@ -158,7 +159,7 @@ Policy *load_policy_and_bytes(Arena *arena, const Options *options, Text *bytes)
     Policy *policy = ARENA_NEW(arena, Policy);
     Error error;
     if (options->policy && !read_policy_file(arena, options->policy, bytes, policy, &error)) {
-        say_error(input_name(options->policy), &error);
+        print_error(input_name(options->policy), &error);
         return NULL;
     }
     FOR_EACH (const Requirement, requirement, options->requirements)

@@ -15,10 +15,10 @@ typedef enum {
     WITH_SPEED = NEEDS_MEASURING, /* even without --measure */
     WITHOUT_ADVICE = 4,           /* the command gives the diagnosis itself */
     ALL_TOGETHER = 8,             /* even without --together */
-} Wish;
+} CollectFlag;
 
 /* The same, with wishes for collecting from this machine. */
-Report *load_report_for(Arena *arena, const char *path, const Options *options, uint32_t wishes);
+Report *load_report_for(Arena *arena, const char *path, const Options *options, uint32_t flags);
 
 /* Says so if --machine-id is asked of an anonymous report. */
 bool refuse_machine_id(const Options *options);
@@ -33,8 +33,8 @@ Policy *load_policy_and_bytes(Arena *arena, const Options *options, Text *bytes)
 const char *policy_today(Arena *arena); /* the date for policy_read */
 
 /* Says what was left out of a dump, and whether it is incomplete. */
-void say_import_notes(const char *name, const Report *report, const Lines *not_understood,
-                      bool list_lines);
+void print_import_notes(const char *name, const Report *report, const Lines *not_understood,
+                        bool list_lines);
 
 /* The path, or "this machine" for NULL. */
 const char *report_title(Arena *arena, const char *path);

@@ -23,7 +23,7 @@ static void exit_for_lack_of_memory(void)
     static const char message[] = "clreport: out of memory\n";
     file_write_all(STANDARD_ERROR, message, sizeof message - 1);
     draft_discard();
-    _Exit(EXIT_TROUBLE);
+    _Exit(EXIT_ERROR);
 }
 
 static const Command *find_command(Arena *arena, const char *name)
@@ -34,7 +34,8 @@ static const Command *find_command(Arena *arena, const char *name)
         if (str_equal(name, names[i]))
             return commands[i];
     }
-    say("unknown command '%s'%s", name, suggest_among(arena, name, names, COUNT_OF(names)));
+    print_message("unknown command '%s'%s", name,
+                  suggest_among(arena, name, names, COUNT_OF(names)));
     return NULL;
 }
 
@@ -45,14 +46,14 @@ static int print_help(Arena *arena, const Command *command)
         help_command(&out, arena, command);
     else
         help_overview(&out, commands, COUNT_OF(commands));
-    return deliver_text("-", &out, EXIT_PASSED);
+    return write_text("-", &out, EXIT_PASSED);
 }
 
 static int print_version(void)
 {
     Text out = {0};
     text_add(&out, PACKAGE_STRING "\n");
-    return deliver_text("-", &out, EXIT_PASSED);
+    return write_text("-", &out, EXIT_PASSED);
 }
 
 static int run(Arena *arena, int count, char **arguments)
@@ -75,12 +76,12 @@ static int run(Arena *arena, int count, char **arguments)
     Options options;
     Error error;
     if (!command)
-        return EXIT_TROUBLE;
+        return EXIT_ERROR;
     if (!wants_help &&
         !options_parse(arena, command, count - named, arguments + named, &options, &error)) {
-        say_error(NULL, &error);
-        say("try 'clreport %s --help'", command->name);
-        return EXIT_TROUBLE;
+        print_error(NULL, &error);
+        print_message("try 'clreport %s --help'", command->name);
+        return EXIT_ERROR;
     }
     return wants_help || (options.given & OPTION(HELP)) ? print_help(arena, command)
                                                         : command->run(arena, &options);

@@ -4,7 +4,7 @@
 #include "base/utf8.h"
 #include "os/file.h"
 
-void say(const char *pattern, ...)
+void print_message(const char *pattern, ...)
 {
     Text message = {0}, line = {0};
     va_list arguments;
@@ -41,9 +41,9 @@ const char *error_describe(Arena *arena, const char *path, const Error *error)
     return described;
 }
 
-void say_error(const char *path, const Error *error)
+void print_error(const char *path, const Error *error)
 {
     Arena scratch = {0};
-    say("%s", error_describe(&scratch, path, error));
+    print_message("%s", error_describe(&scratch, path, error));
     arena_free(&scratch);
 }

@@ -5,11 +5,11 @@
 #include "base/error.h"
 #include "base/vector.h"
 
-void say(const char *pattern, ...) PRINTF_LIKE(1, 2);
+void print_message(const char *pattern, ...) PRINTF_LIKE(1, 2);
 
 /* "old.json:3:7: cause". The path may be NULL. */
 const char *error_describe(Arena *arena, const char *path, const Error *error);
-void say_error(const char *path, const Error *error);
+void print_error(const char *path, const Error *error);
 
 const char *input_name(const char *path); /* "-" in words */
 

@@ -45,9 +45,9 @@ static bool reads_folders(const Command *command)
  * one spelling. */
 static const char *resolve(Arena *arena, const char *path)
 {
-    enum { MOST_LINKS = 40 };
+    enum { MAX_LINKS = 40 };
     const char *name = str_basename(path), *link;
-    for (int followed = 0; followed < MOST_LINKS && file_kind(path) == FILE_ABSENT &&
+    for (int followed = 0; followed < MAX_LINKS && file_kind(path) == FILE_ABSENT &&
                            (link = file_link_target(arena, path));
          followed++) {
         path = arena_printf(arena, "%.*s%s", path_is_absolute(link) ? 0 : (int)(name - path), path,
@@ -123,15 +123,15 @@ static bool looks_like_policy(const Node *document)
 /* `diff -o policy.yaml` without `-f policy` is an easy slip. Large files are taken for reports. */
 static bool spares_policy(const Destination *output, Error *error)
 {
-    enum { LARGEST_POLICY = 1 << 20 };
+    enum { MAX_POLICY_BYTES = 1 << 20 };
     const Format *format = format_by_ending(output->path);
     if (is_policy_output(output) || !draft_would_replace(output->path) ||
-        (format && !format_is_offered(format, &(Offer){.document = true})))
+        (format && !format_is_offered(format, &(OutputKinds){.document = true})))
         return true;
     Arena scratch = {0};
     Text bytes = {0};
     const Node *document = file_read(output->path, &bytes, error) &&
-                                   bytes.length <= LARGEST_POLICY &&
+                                   bytes.length <= MAX_POLICY_BYTES &&
                                    encoding_normalise(&bytes, error)
                                ? document_read(&scratch, bytes.data, error)
                                : NULL;

@@ -40,8 +40,8 @@ static Policy *read_existing(Arena *arena, const char *path, Text *bytes)
     Error error;
     Policy *policy = file_read(path, bytes, &error) ? policy_of(arena, bytes, &error) : NULL;
     if (!policy)
-        say("-f policy adds to a file that exists, and cannot read this one: %s",
-            error_describe(arena, path, &error));
+        print_message("-f policy adds to a file that exists, and cannot read this one: %s",
+                      error_describe(arena, path, &error));
     return policy;
 }
 
@@ -118,7 +118,8 @@ static const char *level_to_add(const Policy *policy, const char *name)
     const char *level = fail_on_names[policy->fail_on],
                *stated = node_string(node_get(policy->document, "fail_on"));
     if (stated && !str_equal_nocase(stated, level))
-        say("%s: fail_on stays '%s'; the new entries are for --fail-on %s", name, stated, level);
+        print_message("%s: fail_on stays '%s'; the new entries are for --fail-on %s", name, stated,
+                      level);
     return stated || policy->fail_on == FAIL_ON_REGRESSION ? NULL : level;
 }
 
@@ -130,7 +131,7 @@ static bool add_acceptances(Arena *arena, const PolicyOutput *output, const char
         diff_acceptances(arena, output->diff, output->policy, output->options->reason);
     bool is_added = extend(arena, bytes, level_to_add(output->policy, name), entries, &error);
     if (!is_added)
-        say_error(name, &error);
+        print_error(name, &error);
     return is_added;
 }
 
@@ -140,14 +141,14 @@ static bool add_to_existing(Arena *arena, const PolicyOutput *output, Policy *po
 {
     Options options = *output->options;
     if (options.policy && !file_is_same(path, options.policy))
-        say("%s exists, so it gains the entries that it lacks, and nothing of %s", path,
-            input_name(options.policy));
+        print_message("%s exists, so it gains the entries that it lacks, and nothing of %s", path,
+                      input_name(options.policy));
     options.policy = path;
     policy->host = output->policy->host;
     if (options.given & OPTION(FAIL_ON))
         policy->fail_on = options.fail_on;
     Diff diff = diff_reports(arena, output->diff->before, output->diff->after, policy);
-    return !refuse_idle_policy(&options, &diff.gaps) &&
+    return !refuse_unmatched_filter(&options, &diff.gaps) &&
            add_acceptances(arena, &(PolicyOutput){&options, &diff, policy, NULL}, path, bytes);
 }
 
@@ -168,8 +169,8 @@ static bool make_new(Arena *arena, const PolicyOutput *output, const Destination
     return true;
 }
 
-int policy_output_deliver(Arena *arena, const PolicyOutput *output, const Destination *destination,
-                          int code)
+int policy_output_write(Arena *arena, const PolicyOutput *output, const Destination *destination,
+                        int code)
 {
     const char *path = destination->path;
     Text bytes = {0};
@@ -182,7 +183,7 @@ int policy_output_deliver(Arena *arena, const PolicyOutput *output, const Destin
                    (old_length ? add_to_existing(arena, output, existing, path, &bytes)
                                : make_new(arena, output, destination, &bytes));
     if (is_made && bytes.length != old_length)
-        return deliver_text(path, &bytes, code);
+        return write_text(path, &bytes, code);
     text_free(&bytes);
-    return is_made ? code : EXIT_TROUBLE;
+    return is_made ? code : EXIT_ERROR;
 }

@@ -18,9 +18,9 @@ typedef struct {
     const Text *policy_bytes;
 } PolicyOutput;
 
-/* Returns `code`, or EXIT_TROUBLE. A file that exists keeps its text, and gains an acceptance for
+/* Returns `code`, or EXIT_ERROR. A file that exists keeps its text, and gains an acceptance for
  * whatever fails under the policy in it. Any other output starts as a copy of --policy. */
-int policy_output_deliver(Arena *arena, const PolicyOutput *output, const Destination *destination,
-                          int code);
+int policy_output_write(Arena *arena, const PolicyOutput *output, const Destination *destination,
+                        int code);
 
 #endif

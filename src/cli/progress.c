@@ -39,7 +39,7 @@ void progress_hide(Progress *progress)
 /* A line that wraps could not be taken away. */
 void progress_show_activity(const char *activity)
 {
-    enum { MOST_BYTES = 66 };
+    enum { MAX_BYTES = 66 };
     if (!file_is_terminal(STANDARD_ERROR))
         return;
     Arena scratch = {0};
@@ -47,7 +47,7 @@ void progress_show_activity(const char *activity)
     text_add(&line, ERASE_LINE);
     if (activity) {
         text_add(&line, "clreport: ");
-        utf8_add_visible(&line, utf8_repair(&scratch, activity, strnlen(activity, MOST_BYTES)));
+        utf8_add_visible(&line, utf8_repair(&scratch, activity, strnlen(activity, MAX_BYTES)));
     }
     fputs(text_finish(&line, &scratch), stderr);
     arena_free(&scratch);

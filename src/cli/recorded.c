@@ -36,7 +36,7 @@ bool require_recorded(Arena *arena, const Options *options, const Report *report
         FOR_EACH (const Listing, listing, listings)
             if (!has_build_of(listing->device, source))
                 gaps_add(arena, gaps, GAP_NOT_RECORDED, describe_source(arena, source));
-    if (*verdict == VERDICT_PASSED && gaps->of[GAP_NOT_RECORDED].is_there)
+    if (*verdict == VERDICT_PASSED && gaps->of[GAP_NOT_RECORDED].is_present)
         *verdict = VERDICT_INCOMPLETE;
     return true;
 }

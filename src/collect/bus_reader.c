@@ -10,7 +10,7 @@
 #include "os/thread.h"
 
 /* A file that blocks keeps one thread, and the others read on. */
-enum { THREADS_A_CARD = 6, MOST_THREADS = 24 };
+enum { THREADS_A_CARD = 6, MAX_THREADS = 24 };
 
 typedef struct {
     const char *root;
@@ -74,7 +74,7 @@ void bus_reader_run(const Text *orders, int descriptor)
     BusReader reader = {.root = orders->length ? orders->data : NULL, .descriptor = descriptor};
     errand_tell(descriptor, "%s", list_cards(&arena, &reader) ? "listed" : "unlisted");
     if (reader.folders.count)
-        run_in_threads(SMALLER(THREADS_A_CARD * reader.folders.count, MOST_THREADS), read_sources,
+        run_in_threads(MIN(THREADS_A_CARD * reader.folders.count, MAX_THREADS), read_sources,
                        &reader);
     arena_free(&arena);
 }

@@ -17,7 +17,7 @@ static void add_number(Node *facts, const char *key, uint64_t number)
 static bool is_one_plain_line(const char *text)
 {
     size_t length = strlen(text);
-    if (length > MOST_FACT_BYTES || utf8_valid_length(text, length) != length)
+    if (length > MAX_FACT_BYTES || utf8_valid_length(text, length) != length)
         return false;
     while (*text)
         if (utf8_is_invisible(utf8_next(&text)))
@@ -105,13 +105,13 @@ static void read_bar_size(const CardSource *source, PciDevice card, Node *facts)
     enum { BAR_COUNT = 6, IS_MEMORY = 0x200 };
     Strings lines = str_split(card.arena, str_or(pci_text(card, source->file), ""), "\n");
     uint64_t largest = 0, start, end, flags;
-    for (size_t i = 0; i < SMALLER(lines.count, BAR_COUNT); i++) {
+    for (size_t i = 0; i < MIN(lines.count, BAR_COUNT); i++) {
         const char *line = lines.items[i];
         if (!scan_field(&line, &start) || !scan_field(&line, &end) || !scan_field(&line, &flags) ||
             *line || end < start)
             return;
         if (flags & IS_MEMORY && end > start)
-            largest = LARGER(largest, end - start + 1);
+            largest = MAX(largest, end - start + 1);
     }
     if (largest)
         add_number(facts, source->key, largest);

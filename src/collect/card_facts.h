@@ -5,7 +5,7 @@
 #include "base/node.h"
 #include "collect/pci_device.h"
 
-enum { MOST_FACT_BYTES = 256 };
+enum { MAX_FACT_BYTES = 256 };
 
 #define OWN_NODE "node" /* the key of a device node that belongs to this card alone */
 

@@ -19,12 +19,12 @@ static const struct {
     {"amdgpu", "/dev/kfd"},
 };
 
-static void add_node(Arena *arena, BusCard *card, const char *path)
+static void add_node(Arena *arena, Card *card, const char *path)
 {
     VECTOR_PUSH(arena, card->nodes)->path = path;
 }
 
-static void add_fact(Arena *arena, BusCard *card, const char *key, const char *text)
+static void add_fact(Arena *arena, Card *card, const char *key, const char *text)
 {
     const Property *property = property_by_key(SCOPE_CARD, key);
     Value draft = {0};
@@ -36,7 +36,7 @@ static void add_fact(Arena *arena, BusCard *card, const char *key, const char *t
         draft.text = text;
     else
         str_to_uint(text, &draft.number);
-    card->answers.of[property_id(property)] = value_seal(arena, property, draft);
+    card->answers.of[property_id(property)] = value_finish(arena, property, draft);
 }
 
 static bool scan_position(const char **line, size_t count, uint64_t *position)
@@ -67,7 +67,7 @@ static bool add_cards(Arena *arena, Report *report, Strings told, Strings *notic
     return false;
 }
 
-static void mention_cut_off(Arena *arena, const BusCard *card, const bool *done, Strings *notices)
+static void mention_cut_off(Arena *arena, const Card *card, const bool *done, Strings *notices)
 {
     Strings lacking = {0};
     for (size_t i = 0; i < card_source_count; i++)
@@ -76,7 +76,7 @@ static void mention_cut_off(Arena *arena, const BusCard *card, const bool *done,
     if (lacking.count)
         strings_add(arena, notices,
                     arena_printf(arena, "%s did not answer in time; not recorded: %s",
-                                 bus_card_describe(arena, card),
+                                 card_describe(arena, card),
                                  strings_join(arena, &lacking, SIZE_MAX)));
 }
 
@@ -116,15 +116,15 @@ static Access try_access(const char *path)
     return errno == EACCES ? ACCESS_DENIED : errno == EPERM ? ACCESS_FORBIDDEN : ACCESS_MISSING;
 }
 
-static bool is_only_nvidia_card(const Report *report, const BusCard *card)
+static bool is_only_nvidia_card(const Report *report, const Card *card)
 {
-    FOR_EACH (const BusCard, other, report->cards)
-        if (other != card && bus_card_vendor(other) == VENDOR_NVIDIA)
+    FOR_EACH (const Card, other, report->cards)
+        if (other != card && card_vendor(other) == VENDOR_NVIDIA)
             return false;
     return true;
 }
 
-static void check_nodes(Arena *arena, const Report *report, const char *root, BusCard *card)
+static void check_nodes(Arena *arena, const Report *report, const char *root, Card *card)
 {
     const char *module = answers_text(&card->answers, CARD_kernel_driver);
     if (!module || strstr(module, "vfio")) {
@@ -144,6 +144,6 @@ void cards_record(Arena *arena, Report *report, const char *root, Strings told, 
 {
     report->knows_cards = add_cards(arena, report, told, notices);
     add_facts(arena, report, told, notices);
-    FOR_EACH (BusCard, card, report->cards)
+    FOR_EACH (Card, card, report->cards)
         check_nodes(arena, report, root, card);
 }

@@ -31,7 +31,7 @@ typedef struct {
     Registrations registrations;
     bool knows_registrations;
     Child standby; /* the first driver's worker, which starts while the scout is out */
-    Errand bus;
+    Helper bus;
     bool has_begun_on_machine;
     Strings *notices;
     Error *error;
@@ -126,11 +126,11 @@ static void add_result(Collection *collection, const Registration *registration,
     if (!job)
         return;
     /* The loader loads and starts a driver in one call, so a worker can die before it names it. */
-    if (!driver->path && driver_broke_off(driver))
+    if (!driver->path && driver_aborted(driver))
         driver->path = library_find(collection->arena, registration->library);
     const char *path = str_or(job->transcript.library_path, registration->library);
     const char **first =
-        map_obtain(collection->arena, first_origins, hash_string(0, path), sizeof *first);
+        map_get_or_add(collection->arena, first_origins, hash_string(0, path), sizeof *first);
     bool is_duplicate = *first && driver->status == DRIVER_OK;
     if (is_duplicate) {
         driver->status = DRIVER_DUPLICATE;

@@ -109,11 +109,11 @@ static void add_value(Arena *arena, Strings *secrets, const char *value)
     if (is_harmless(value) || file_kind(value) != FILE_ABSENT)
         return;
     strings_add(arena, secrets, value);
-    for (size_t length; *value; value += LARGER(length, 1)) {
+    for (size_t length; *value; value += MAX(length, 1)) {
         for (length = 0; is_word_char(value[length]);)
             length++;
         const char *token = arena_substring(arena, value, length);
-        size_t starts = is_digit(*token) ? SMALLER(length, LONGEST_NUMBER) : 1;
+        size_t starts = is_digit(*token) ? MIN(length, LONGEST_NUMBER) : 1;
         for (size_t i = 0; i < starts; i++)
             if (!is_harmless(token + i))
                 strings_add(arena, secrets, token + i);

@@ -146,8 +146,8 @@ static bool decode_measurement(Decoder *decoder)
     if (decoder->size != sizeof measurement)
         return false;
     memcpy(&measurement, decoder->bytes, sizeof measurement);
-    decoder->draft.number = SMALLER(measurement.number, MOST_MEASURED * THOUSANDTHS);
-    decoder->draft.spread = (uint32_t)SMALLER(measurement.spread, MOST_SPREAD);
+    decoder->draft.number = MIN(measurement.number, MAX_MEASURED * THOUSANDTHS);
+    decoder->draft.spread = (uint32_t)MIN(measurement.spread, MAX_SPREAD);
     return true;
 }
 
@@ -233,5 +233,5 @@ const Value *decode_answer(Arena *arena, const Property *property, const void *b
                          str_plural(size)));
     if (property->type == TYPE_TEXT && !decoder.draft.text)
         return NULL;
-    return value_seal(arena, property, decoder.draft);
+    return value_finish(arena, property, decoder.draft);
 }

@@ -149,8 +149,8 @@ static void add_tree(Search *search, const char *folder, int levels_below)
 
 static void add_folder(Search *search, const char *folder)
 {
-    enum { MOST_LEVELS = 3 };
-    add_tree(search, folder, search->loader->reads_subfolders ? MOST_LEVELS : 0);
+    enum { MAX_LEVELS = 3 };
+    add_tree(search, folder, search->loader->reads_subfolders ? MAX_LEVELS : 0);
 }
 
 static const char *nonempty_variable(const char *name)

@@ -8,9 +8,9 @@
 /* The child may have waited for a lock that a driver held until now, or for room in the pipe. */
 enum { LAST_CHANCE_MS = 100 };
 
-Errand errand_start(const char *role, const char *orders)
+Helper errand_start(const char *role, const char *orders)
 {
-    Errand errand = {.deadline = monotonic_ms() + ERRAND_MS};
+    Helper errand = {.deadline = monotonic_ms() + HELPER_TIMEOUT_MS};
     Text text = {0};
     text_add(&text, str_or(orders, ""));
     if (child_start(&errand.child, role))
@@ -44,12 +44,12 @@ static bool hear(Child *child, Text *told)
     return size || !has_ended;
 }
 
-Strings errand_finish(Arena *arena, Errand *errand)
+Strings errand_finish(Arena *arena, Helper *errand)
 {
     Child *child = &errand->child;
     Text told = {0};
     int64_t last_chance = monotonic_ms() + LAST_CHANCE_MS;
-    int64_t deadline = LARGER(errand->deadline, last_chance);
+    int64_t deadline = MAX(errand->deadline, last_chance);
     Watch *watch = child->id ? watch_begin(arena, child, 1) : NULL;
     while (watch && hear(child, &told) && monotonic_ms() < deadline && !watch_was_interrupted())
         if (!child_has_ended(child, &(Ending){0}))

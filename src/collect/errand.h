@@ -5,21 +5,21 @@
 
 #include "os/child.h"
 
-enum { ERRAND_MS = 1000 };
+enum { HELPER_TIMEOUT_MS = 1000 };
 
 typedef struct {
     Child child;
     int64_t deadline;
-} Errand;
+} Helper;
 
 /* One that cannot be started tells nothing. Each must be finished. */
-Errand errand_start(const char *role, const char *orders); /* the orders may be NULL */
+Helper errand_start(const char *role, const char *orders); /* the orders may be NULL */
 
 /* In the child, from any thread. */
 void errand_tell(int descriptor, const char *pattern, ...) PRINTF_LIKE(2, 3);
 
-/* The lines that it told. It waits until ERRAND_MS after the start at most, or a moment if that has
- * passed, and leaves no process behind. */
-Strings errand_finish(Arena *arena, Errand *errand);
+/* The lines that it told. It waits until HELPER_TIMEOUT_MS after the start at most, or a moment if
+ * that has passed, and leaves no process behind. */
+Strings errand_finish(Arena *arena, Helper *errand);
 
 #endif

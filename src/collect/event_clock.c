@@ -3,7 +3,7 @@
 /* In nanoseconds. */
 enum { SHORT_SPAN = 20000000, LONG_SPAN = 200000000, LONG_WAIT = 10000000 };
 
-enum { PINGS_FOR_A_READING = 8, LAPS_TO_DISBELIEVE = 12, MOST_UNDERSTATEMENT = 10 };
+enum { PINGS_FOR_A_READING = 8, LAPS_TO_DISBELIEVE = 12, MAX_UNDERSTATEMENT = 10 };
 
 #define TICK_TOLERANCE 1.02
 #define SPANS_TOLERANCE 1.1
@@ -70,7 +70,7 @@ static bool is_understated(const Lap *lap, int64_t delay)
 {
     int64_t wait = lap->wait_ended - lap->wait_began;
     return wait >= LONG_WAIT &&
-           (double)wait > MOST_UNDERSTATEMENT * (lap->nanoseconds + (double)delay);
+           (double)wait > MAX_UNDERSTATEMENT * (lap->nanoseconds + (double)delay);
 }
 
 /* A busy host delays only some laps, or else delays the pings between them too. */

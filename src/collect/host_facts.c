@@ -63,7 +63,7 @@ void host_facts_gather(Node *host, const char *root, const Node *labels)
     add_text(host, "name", names.host);
     add_text(host, "machine_id", names.machine_id);
     add_machine_key(host, node_string(node_get(host, "machine_id")));
-    add_text(host, "product", names.product);
+    add_text(host, "product", names.output);
     add_text(host, "os", names.os);
     add_text(host, "kernel", names.kernel);
     add_text(host, "arch", names.architecture);

@@ -177,7 +177,7 @@ static const Header *read_header(Walk *walk, const char *path)
     Header *header = map_get(&shared->headers, file_identity(path));
     if (header)
         return header;
-    header = map_obtain(shared->arena, &shared->headers, file_identity(path), sizeof *header);
+    header = map_get_or_add(shared->arena, &shared->headers, file_identity(path), sizeof *header);
     Text text = {0};
     if (file_is_readable(path) && !(file_read(path, &text, walk->error) &&
                                     includes_count_bytes(shared, text.length, walk->error))) {
@@ -228,7 +228,7 @@ static bool follow_name(Walk *walk, const char *name, const char *including)
 
 static Strings *definitions_of(Walk *walk, const char *macro)
 {
-    return map_obtain(&walk->arena, &walk->macros, hash_string(0, macro), sizeof(Strings));
+    return map_get_or_add(&walk->arena, &walk->macros, hash_string(0, macro), sizeof(Strings));
 }
 
 static bool follow_macro(Walk *walk, const char *macro, const char *including)

@@ -7,7 +7,7 @@
 #include "base/utf8.h"
 #include "os/root.h"
 
-enum { MOST_LAYERS = 64 };
+enum { MAX_LAYERS = 64 };
 
 const char *layers_describe(Arena *arena)
 {
@@ -20,6 +20,6 @@ const char *layers_describe(Arena *arena)
         if (text)
             strings_add(arena, &layers, str_trim(arena, text, strcspn(text, "\n")));
     }
-    return layers.count ? utf8_repair_string(arena, strings_join(arena, &layers, MOST_LAYERS))
+    return layers.count ? utf8_repair_string(arena, strings_join(arena, &layers, MAX_LAYERS))
                         : NULL;
 }

@@ -44,7 +44,7 @@ const char *library_find(Arena *arena, const char *name)
     if (strchr(name, '/')) {
         path = file_real_path(arena, name);
     } else {
-        Errand errand = errand_start(LIBRARY_FINDER_ROLE, name);
+        Helper errand = errand_start(LIBRARY_FINDER_ROLE, name);
         Strings told = errand_finish(arena, &errand);
         path = told.count ? told.items[0] : NULL;
     }
@@ -67,8 +67,8 @@ static bool is_registered(const UsualLibrary *usual, const Report *report, Regis
 static bool has_hardware(Arena *arena, const UsualLibrary *usual, const Report *report,
                          const char *root)
 {
-    FOR_EACH (const BusCard, card, report->cards)
-        if (bus_card_vendor(card) == usual->vendor)
+    FOR_EACH (const Card, card, report->cards)
+        if (card_vendor(card) == usual->vendor)
             return true;
     Strings signs = str_split(arena, usual->signs, ":");
     for (size_t i = 0; i < signs.count; i++)

@@ -4,14 +4,14 @@
 
 #include "base/str.h"
 
-enum { LINES_AT_EACH_END = 16, MOST_LINE_BYTES = 512 };
+enum { LINES_AT_EACH_END = 16, MAX_LINE_BYTES = 512 };
 
 /* It is cut between words, since half of a password or a name would not be recognised as one. */
 static const char *shorten(Arena *arena, const char *line)
 {
-    if (strlen(line) <= MOST_LINE_BYTES)
+    if (strlen(line) <= MAX_LINE_BYTES)
         return line;
-    int length = MOST_LINE_BYTES - (int)strlen(LEFT_OUT);
+    int length = MAX_LINE_BYTES - (int)strlen(LEFT_OUT);
     while (length && !is_blank(line[length - 1]))
         length--;
     return arena_printf(arena, "%.*s" LEFT_OUT, length, line);

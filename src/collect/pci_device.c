@@ -8,7 +8,7 @@
 
 enum { CLASS_DISPLAY = 0x03, CLASS_ACCELERATOR = 0x12 };
 enum { SUBCLASS_BRIDGE = 0x0604, SUBCLASS_COPROCESSOR = 0x0b40 };
-enum { VENDOR_AMD_PROCESSORS = 0x1022, ANY_DEVICE = 0, MOST_LANES = 32 };
+enum { VENDOR_AMD_PROCESSORS = 0x1022, ANY_DEVICE = 0, MAX_LANES = 32 };
 
 typedef struct {
     uint16_t vendor, device;
@@ -130,7 +130,7 @@ static bool is_inside_processor(PciDevice bridge)
 static uint64_t own_width(PciDevice device)
 {
     uint64_t width = pci_number(device, "current_link_width");
-    return width && width <= MOST_LANES ? width : NOT_READ;
+    return width && width <= MAX_LANES ? width : NOT_READ;
 }
 
 uint64_t pci_link_width(PciDevice card)

@@ -3,19 +3,19 @@
 #include "base/str.h"
 #include "model/version.h"
 
-enum { MOST_IMAGE_FORMATS = 1024 };
+enum { MAX_IMAGE_FORMATS = 1024 };
 
 static bool add_image_formats(Trial *trial, uint32_t type, uint32_t access, Text *records)
 {
-    cl_image_format formats[MOST_IMAGE_FORMATS] = {{0}};
+    cl_image_format formats[MAX_IMAGE_FORMATS] = {{0}};
     cl_uint count = 0;
-    cl_int code = CALL(
-        trial, clGetSupportedImageFormats, trial->context, image_accesses.terms[access].value,
-        (cl_mem_object_type)image_types.terms[type].value, MOST_IMAGE_FORMATS, formats, &count);
+    cl_int code =
+        CALL(trial, clGetSupportedImageFormats, trial->context, image_accesses.terms[access].value,
+             (cl_mem_object_type)image_types.terms[type].value, MAX_IMAGE_FORMATS, formats, &count);
     /* This code is how a driver says that it lacks this type or this access altogether. */
     if (code == CL_INVALID_VALUE)
         return true;
-    for (cl_uint i = 0; code == CL_SUCCESS && i < SMALLER(count, MOST_IMAGE_FORMATS); i++) {
+    for (cl_uint i = 0; code == CL_SUCCESS && i < MIN(count, MAX_IMAGE_FORMATS); i++) {
         ImageFormatRecord record = {type, access, formats[i].image_channel_order,
                                     formats[i].image_channel_data_type};
         text_add_bytes(records, &record, sizeof record);

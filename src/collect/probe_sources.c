@@ -7,7 +7,7 @@
 #include "model/launch_limits.h"
 #include "model/wire.h"
 
-enum { MOST_NAME_BYTES = 4096, MOST_NAMED_KERNELS = 4 };
+enum { MAX_NAME_SIZE = 4096, MAX_NAMED_KERNELS = 4 };
 
 static uint64_t ask_figure(Trial *trial, cl_kernel kernel, const Property *figure)
 {
@@ -43,9 +43,9 @@ static bool send_kernel(Trial *trial, const char *platform, cl_kernel kernel, St
 {
     struct {
         uint64_t figures[KERNEL_FIGURES];
-        char name[MOST_NAME_BYTES + 1];
+        char name[MAX_NAME_SIZE + 1];
     } payload = {0};
-    if (!SUCCEEDS(trial, clGetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME, MOST_NAME_BYTES,
+    if (!SUCCEEDS(trial, clGetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME, MAX_NAME_SIZE,
                   payload.name, NULL))
         return false;
     BuiltKernel built = {.name = payload.name};
@@ -65,9 +65,9 @@ static bool all_can_launch(Trial *trial, Strings excesses)
 {
     if (excesses.count == 0)
         return true;
-    size_t others = excesses.count - SMALLER(excesses.count, MOST_NAMED_KERNELS);
+    size_t others = excesses.count - MIN(excesses.count, MAX_NAMED_KERNELS);
     strings_sort_unique(&excesses);
-    excesses.count = SMALLER(excesses.count, MOST_NAMED_KERNELS);
+    excesses.count = MIN(excesses.count, MAX_NAMED_KERNELS);
     if (others)
         strings_add(trial->arena, &excesses, arena_printf(trial->arena, "and %zu more", others));
     channel_announce(trial->channel, STEP_LAUNCH_LIMITS, NULL);
@@ -81,9 +81,9 @@ static bool send_kernels(Trial *trial)
     cl_uint count = 0;
     if (!SUCCEEDS(trial, clCreateKernelsInProgram, trial->program, 0, NULL, &count))
         return false;
-    if (count > MOST_KERNELS) {
+    if (count > MAX_KERNELS) {
         trial->message =
-            arena_printf(trial->arena, "it has more kernels than the limit of %d", MOST_KERNELS);
+            arena_printf(trial->arena, "it has more kernels than the limit of %d", MAX_KERNELS);
         return false;
     }
     cl_kernel *kernels = ARENA_ARRAY(trial->arena, cl_kernel, count);

@@ -14,7 +14,7 @@
  * ms, so a heavy user makes launches wait, and a light one interrupts long laps but not brief ones.
  */
 #define SLOW_PING 1e6
-#define MOST_STRETCH 1.05
+#define MAX_STRETCH 1.05
 enum { BRIEF_LAPS_IN_A_LAP = 16 };
 
 enum { SAMPLES = 9, PINGS = 33 };
@@ -96,7 +96,7 @@ static bool launches_are_prompt(Meter *meter, const Samples *pings)
 static bool laps_are_whole(Meter *meter, const Samples *rates, const Samples *brief_rates)
 {
     return is_idle(
-        meter, brief_rates->count && quantile(rates, 8) * MOST_STRETCH < quantile(brief_rates, 4),
+        meter, brief_rates->count && quantile(rates, 8) * MAX_STRETCH < quantile(brief_rates, 4),
         "long kernels are interrupted");
 }
 
@@ -139,7 +139,7 @@ static bool warm_up(Meter *meter)
     while (spent < WARM_UP) {
         if (!run_floats(&meter->bench, scale, &lap))
             return false;
-        spent += LARGER(lap.nanoseconds, GPU_LAP);
+        spent += MAX(lap.nanoseconds, GPU_LAP);
     }
     return true;
 }

@@ -7,7 +7,7 @@
 
 #define UNWRITTEN_SIZE ((size_t)-0x5a5a)
 
-enum { SLACK = 4096, FILL = 0xa5, OTHER_FILL = 0x5a, MOST_ATTEMPTS = 4 };
+enum { SLACK = 4096, FILL = 0xa5, OTHER_FILL = 0x5a, MAX_ATTEMPTS = 4 };
 
 static cl_int call(const Subject *subject, const Property *property, size_t size, void *buffer,
                    size_t *size_returned)
@@ -97,7 +97,7 @@ static Reply ask_bytes(Arena *arena, const Subject *subject, const Property *pro
 {
     Reply refusal = {0};
     size_t offered = 0;
-    for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+    for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
         Reply sized = ask_size(arena, subject, property);
         if (sized.code != CL_SUCCESS || sized.fault || sized.size == 0)
             return sized;

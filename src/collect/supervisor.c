@@ -15,9 +15,9 @@
 enum {
     /* How long a killed child gets to disappear. One that takes longer is stuck in the kernel. */
     GRACE_MS = 250,
-    MOST_CHATTER_BYTES = 16 << 10,
+    MAX_DRIVER_OUTPUT_BYTES = 16 << 10,
     /* These reads empty a pipe, yet a flood cannot keep a deadline from passing. */
-    MOST_READS_AT_ONCE = 64,
+    MAX_READS_AT_ONCE = 64,
 };
 
 typedef struct {
@@ -57,14 +57,14 @@ static void drain(Run *run, int *descriptor)
     char bytes[16 << 10];
     size_t size;
     for (int reads = 0;
-         reads < MOST_READS_AT_ONCE && (size = child_read(descriptor, bytes, sizeof bytes));
+         reads < MAX_READS_AT_ONCE && (size = child_read(descriptor, bytes, sizeof bytes));
          reads++) {
         run->was_heard |= descriptor == &run->child->records;
         if (descriptor == &run->child->records)
             transcript_feed(&run->job->transcript, bytes, size);
         else
             text_add_bytes(&run->chatter, bytes,
-                           SMALLER(size, MOST_CHATTER_BYTES - run->chatter.length));
+                           MIN(size, MAX_DRIVER_OUTPUT_BYTES - run->chatter.length));
     }
 }
 
@@ -144,7 +144,7 @@ static bool wait_for_news(const Supervisor *supervisor)
     int64_t deadline = INT64_MAX;
     for (size_t i = 0; i < supervisor->count; i++)
         if (supervisor->runs[i].child->id)
-            deadline = SMALLER(deadline, supervisor->runs[i].deadline);
+            deadline = MIN(deadline, supervisor->runs[i].deadline);
     if (deadline != INT64_MAX)
         watch_wait(supervisor->watch, deadline);
     return deadline != INT64_MAX;
@@ -192,7 +192,7 @@ bool supervise_finish(Supervisor *supervisor, Error *error)
             supervisor->arena,
             utf8_repair(supervisor->arena, run->chatter.data, run->chatter.length),
             run->job->assignment.visit.sources.options);
-        run->job->chatter_was_cut = run->chatter.length == MOST_CHATTER_BYTES;
+        run->job->chatter_was_cut = run->chatter.length == MAX_DRIVER_OUTPUT_BYTES;
         text_free(&run->chatter);
         transcript_finish(&run->job->transcript);
         obstacle = str_or(obstacle, run->job->transcript.obstacle);

@@ -46,7 +46,7 @@ static const char *describe_shortfall(Arena *arena, const Report *report, const 
 
 static void record(Arena *arena, Report *report, const Job *job, Strings *notices)
 {
-    bool has_clashed = driver_broke_off(&(Driver){.status = job->transcript.status});
+    bool has_clashed = driver_aborted(&(Driver){.status = job->transcript.status});
     Together *together = &report->together;
     *together = (Together){.was_tried = true,
                            .status = has_clashed ? job->transcript.status : DRIVER_OK,
@@ -63,7 +63,7 @@ bool together_try(Arena *arena, Report *report, uint32_t timeout_ms, Strings *no
     size_t working = 0, broken = 0;
     FOR_EACH (const Driver, driver, report->drivers) {
         working += driver->status == DRIVER_OK;
-        broken += driver_broke_off(driver);
+        broken += driver_aborted(driver);
     }
     if (working < 2)
         return true;

@@ -81,7 +81,7 @@ static bool begin_probe(Transcript *transcript, uint32_t id)
 {
     if (!slot_for(transcript, id))
         return false;
-    if (id == DEEP_user_kernels && transcript->builds.count < MOST_KERNEL_FILES)
+    if (id == DEEP_user_kernels && transcript->builds.count < MAX_KERNEL_FILES)
         (void)VECTOR_PUSH(transcript->arena, transcript->builds);
     else if (property_table[id].type != TYPE_PROBE)
         return false;
@@ -95,7 +95,7 @@ static bool read_kernel(Transcript *transcript, const Record *record, const char
 {
     Build *build = current_build(transcript);
     BuiltKernel kernel;
-    if (!build || build->kernels.count == MOST_KERNELS || record->size < sizeof kernel.figures)
+    if (!build || build->kernels.count == MAX_KERNELS || record->size < sizeof kernel.figures)
         return false;
     memcpy(kernel.figures, payload, sizeof kernel.figures);
     kernel.name = utf8_repair(transcript->arena, payload + sizeof kernel.figures,
@@ -112,7 +112,7 @@ static void store_outcome(Transcript *transcript, Value outcome)
         build_set_outcome(current_build(transcript), &outcome);
     else
         *slot_for(transcript, probe) =
-            value_seal(transcript->arena, &property_table[probe], outcome);
+            value_finish(transcript->arena, &property_table[probe], outcome);
 }
 
 /* Dying while it cleans up fails a probe too, but must not hide an earlier failure. */
@@ -146,7 +146,7 @@ static bool read_outcome(Transcript *transcript, const Record *record, const cha
 void transcript_set_status(Transcript *transcript, DriverStatus status, const char *detail,
                            const Property *during)
 {
-    if (driver_broke_off(&(Driver){.status = transcript->status}))
+    if (driver_aborted(&(Driver){.status = transcript->status}))
         return;
     transcript->status = status;
     transcript->detail = detail;

@@ -45,8 +45,8 @@ bool trial_open_queue(Trial *trial, cl_command_queue_properties properties)
 static const char *excerpt_of(Arena *arena, const char *log)
 {
     const char *start = str_trim(arena, log, strnlen(log, LOG_EXCERPT)),
-               *last_break = strrchr(start, '\n'), *gist = build_log_gist(arena, log);
-    if (!gist || !last_break || build_log_find_gist(log) + strlen(gist) <= log + LOG_EXCERPT)
+               *last_break = strrchr(start, '\n'), *gist = build_log_first_error(arena, log);
+    if (!gist || !last_break || build_log_find_error(log) + strlen(gist) <= log + LOG_EXCERPT)
         return start;
     return arena_printf(arena, "%.*s\n" LEFT_OUT "\n%.*s", (int)(last_break - start), start,
                         LOG_EXCERPT, gist);

@@ -109,14 +109,14 @@ static bool build(Visitor *visitor)
         source++;
     }
     visitor->device->answers.of[DEEP_user_kernels] =
-        value_seal(arena, &property_table[DEEP_user_kernels], (Value){.builds = &builds});
+        value_finish(arena, &property_table[DEEP_user_kernels], (Value){.builds = &builds});
     return true;
 }
 
 static void set_speed_outcome(const Visitor *visitor, Value outcome)
 {
     visitor->device->answers.of[DEEP_probe_speed] =
-        value_seal(visitor->arena, &property_table[DEEP_probe_speed], outcome);
+        value_finish(visitor->arena, &property_table[DEEP_probe_speed], outcome);
 }
 
 /* Unlike a user's file, these kernels are ours, so a crash or a hang is the driver's failure. */
@@ -148,7 +148,7 @@ static bool measure(Visitor *visitor)
     FOR_EACH_PROPERTY (property)
         if (property->judgement == JUDGE_MEASURED && outcome.number == PROBE_PASSED)
             answers->of[property_id(property)] = found->of[property_id(property)];
-    if (driver_broke_off(&(Driver){.status = told->status}))
+    if (driver_aborted(&(Driver){.status = told->status}))
         transcript_set_status(&visitor->survey->transcript, told->status, told->detail,
                               &property_table[DEEP_probe_speed]);
     return true;

@@ -113,7 +113,7 @@ static void find_platforms(Worker *worker)
     channel_announce(&worker->channel, "clGetPlatformIDs", NULL);
     if (worker->cl.clGetPlatformIDs(0, NULL, &count) != CL_SUCCESS || count == 0)
         return;
-    count = SMALLER(count, MAX_PLATFORMS);
+    count = MIN(count, MAX_PLATFORMS);
     cl_platform_id *handles = ARENA_ARRAY(&worker->arena, cl_platform_id, count);
     if (worker->cl.clGetPlatformIDs(count, handles, NULL) != CL_SUCCESS)
         return;

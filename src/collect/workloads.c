@@ -6,8 +6,8 @@
 #include "os/clock.h"
 
 enum {
-    MOST_MEMORY = 1 << 30,
-    MOST_PINNED = 32 << 20,
+    MAX_MEMORY = 1 << 30,
+    MAX_PINNED = 32 << 20,
     FIRST_TRANSFER = 64 << 10,
     GPU_GROUP_SIZE = 256,
     GROUPS_OF_A_UNIT = 16,
@@ -19,7 +19,7 @@ extern const char *const workload_lines[];
 enum {
     SEED_WORDS = 16 * 16,
     OPERATIONS_IN_A_ROUND = 256, /* for each lane */
-    MOST_ROUNDS = 1 << 14,       /* llvmpipe cuts a much longer loop short */
+    MAX_ROUNDS = 1 << 14,        /* llvmpipe cuts a much longer loop short */
     READS_OF_AN_ITEM = 32,       /* vectors, when streaming */
 };
 
@@ -65,7 +65,7 @@ static bool make_kernel(Bench *bench, BenchKernel kernel)
         !SUCCEEDS(trial, clGetKernelWorkGroupInfo, bench->kernels[kernel], trial->subject->device,
                   CL_KERNEL_WORK_GROUP_SIZE, sizeof most, &most, NULL))
         return false;
-    while (bench->group_size > LARGER(most, 1))
+    while (bench->group_size > MAX(most, 1))
         bench->group_size /= 2;
     return true;
 }
@@ -102,21 +102,20 @@ bool bench_stock(Bench *bench)
 {
     Trial *trial = bench->trial;
     const Answers *answers = trial->answers;
-    size_t budget =
-        (size_t)SMALLER(MOST_MEMORY, answers_number(answers, DEVICE_global_mem_size, 0) / 8);
+    size_t budget = (size_t)MIN(MAX_MEMORY, answers_number(answers, DEVICE_global_mem_size, 0) / 8);
     size_t data_bytes =
-        (size_t)SMALLER(budget / 4 * 3, answers_number(answers, DEVICE_max_mem_alloc_size, 0));
+        (size_t)MIN(budget / 4 * 3, answers_number(answers, DEVICE_max_mem_alloc_size, 0));
     size_t most_groups = budget / 16 / sizeof(uint32_t) / bench->group_size;
-    bench->stream_groups = LARGER(data_bytes / bytes_of_a_stream_group(bench), 1);
+    bench->stream_groups = MAX(data_bytes / bytes_of_a_stream_group(bench), 1);
     bench->arithmetic_groups =
-        LARGER((size_t)SMALLER(most_groups, answers_number(answers, DEVICE_max_compute_units, 1) *
-                                                GROUPS_OF_A_UNIT),
-               1);
+        MAX((size_t)MIN(most_groups,
+                        answers_number(answers, DEVICE_max_compute_units, 1) * GROUPS_OF_A_UNIT),
+            1);
     data_bytes = bench->stream_groups * bytes_of_a_stream_group(bench);
-    bench->pinned_words = SMALLER(MOST_PINNED, data_bytes / 6) / sizeof(uint32_t);
+    bench->pinned_words = MIN(MAX_PINNED, data_bytes / 6) / sizeof(uint32_t);
     size_t pinned_bytes = bench->pinned_words * sizeof(uint32_t);
     if (!make_results(bench,
-                      LARGER(bench->stream_groups, bench->arithmetic_groups) * bench->group_size))
+                      MAX(bench->stream_groups, bench->arithmetic_groups) * bench->group_size))
         return false;
     bench->data = trial_make_buffer(trial, CL_MEM_READ_WRITE, data_bytes, NULL);
     bench->pinned = bench->data ? trial_make_buffer(trial, CL_MEM_READ_ONLY | CL_MEM_ALLOC_HOST_PTR,
@@ -154,18 +153,18 @@ static bool await(Bench *bench, cl_event event, cl_profiling_info since, int64_t
     lap->wait_began = monotonic_ns();
     bool has_ended = trial_succeeded(trial, cl->clWaitForEvents(1, &event));
     lap->wait_ended = monotonic_ns();
-    lap->nanoseconds = (double)LARGER(lap->wait_ended - queued, 1);
+    lap->nanoseconds = (double)MAX(lap->wait_ended - queued, 1);
     if (cl->clGetEventProfilingInfo(event, since, sizeof start, &start, NULL) == CL_SUCCESS &&
         cl->clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL) ==
             CL_SUCCESS &&
         start && end > start && end != bench->last_end && !bench->ignores_events)
-        lap->nanoseconds = SMALLER(lap->nanoseconds, (double)(end - start) * bench->tick);
+        lap->nanoseconds = MIN(lap->nanoseconds, (double)(end - start) * bench->tick);
     bench->last_end = lap->event_end = end;
     cl->clReleaseEvent(event);
     return has_ended;
 }
 
-static bool read_words(Bench *bench, cl_mem buffer, size_t first, size_t count)
+static bool read_nonblank_text(Bench *bench, cl_mem buffer, size_t first, size_t count)
 {
     return SUCCEEDS(bench->trial, clEnqueueReadBuffer, bench->trial->queue, buffer, CL_TRUE,
                     first * sizeof(uint32_t), count * sizeof(uint32_t), bench->read_back, 0, NULL,
@@ -193,7 +192,7 @@ static bool launch(Bench *bench, BenchKernel which, size_t items, cl_uint rounds
     const OpenCL *cl = trial->subject->cl;
     cl_kernel kernel = bench->kernels[which];
     cl_mem input = which == BENCH_FILL || which == BENCH_STREAM ? bench->data : bench->seeds;
-    size_t group_size = SMALLER(items, bench->group_size);
+    size_t group_size = MIN(items, bench->group_size);
     cl_event event = NULL;
     bench->stamp++;
     if (!SUCCEEDS(trial, clSetKernelArg, kernel, 0, sizeof(cl_mem), &bench->results) ||
@@ -208,7 +207,7 @@ static bool launch(Bench *bench, BenchKernel which, size_t items, cl_uint rounds
            await(bench, event,
                  which == BENCH_ECHO ? CL_PROFILING_COMMAND_QUEUED : CL_PROFILING_COMMAND_START,
                  queued, lap) &&
-           read_words(bench, bench->results, 0, items) &&
+           read_nonblank_text(bench, bench->results, 0, items) &&
            check_words(bench, items, kernel_names[which]);
 }
 
@@ -222,10 +221,10 @@ bool run_ping(Bench *bench, uint32_t scale, Lap *lap)
 static bool run_arithmetic(Bench *bench, BenchKernel kernel, uint32_t scale, Lap *lap)
 {
     size_t items = bench->arithmetic_groups * bench->group_size;
-    uint32_t rounds = SMALLER(scale, MOST_ROUNDS);
+    uint32_t rounds = MIN(scale, MAX_ROUNDS);
     *lap = (Lap){.amount = (double)items * rounds * OPERATIONS_IN_A_ROUND *
                            (double)lanes_of(bench, kernel),
-                 .is_largest = rounds == MOST_ROUNDS};
+                 .is_largest = rounds == MAX_ROUNDS};
     return launch(bench, kernel, items, rounds, lap);
 }
 
@@ -241,11 +240,11 @@ bool run_doubles(Bench *bench, uint32_t scale, Lap *lap)
 
 bool run_stream(Bench *bench, uint32_t scale, Lap *lap)
 {
-    size_t groups = (size_t)SMALLER((uint64_t)scale * GROUPS_OF_A_UNIT, bench->stream_groups),
+    size_t groups = (size_t)MIN((uint64_t)scale * GROUPS_OF_A_UNIT, bench->stream_groups),
            items = groups * bench->group_size;
     if (groups > bench->filled_groups && !launch(bench, BENCH_FILL, items, 0, lap))
         return false;
-    bench->filled_groups = LARGER(groups, bench->filled_groups);
+    bench->filled_groups = MAX(groups, bench->filled_groups);
     *lap = (Lap){.amount = (double)(groups * bytes_of_a_stream_group(bench)),
                  .is_largest = groups == bench->stream_groups};
     return launch(bench, BENCH_STREAM, items, 0, lap);
@@ -254,8 +253,8 @@ bool run_stream(Bench *bench, uint32_t scale, Lap *lap)
 bool run_transfer(Bench *bench, uint32_t scale, Lap *lap)
 {
     Trial *trial = bench->trial;
-    size_t words = (size_t)SMALLER((uint64_t)scale * FIRST_TRANSFER / sizeof(uint32_t),
-                                   bench->pinned_words),
+    size_t words = (size_t)MIN((uint64_t)scale * FIRST_TRANSFER / sizeof(uint32_t),
+                               bench->pinned_words),
            bytes = words * sizeof(uint32_t);
     cl_event event = NULL;
     *lap = (Lap){.amount = (double)bytes, .is_largest = words == bench->pinned_words};
@@ -267,5 +266,6 @@ bool run_transfer(Bench *bench, uint32_t scale, Lap *lap)
                                       trial->queue, bench->data, CL_FALSE, 0, bytes, bench->mapped,
                                       0, NULL, &event)) &&
            await(bench, event, CL_PROFILING_COMMAND_START, queued, lap) &&
-           read_words(bench, bench->data, words - 1, 1) && check_words(bench, 1, "transfer");
+           read_nonblank_text(bench, bench->data, words - 1, 1) &&
+           check_words(bench, 1, "transfer");
 }

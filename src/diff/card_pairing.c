@@ -4,44 +4,44 @@
 #include "base/map.h"
 #include "model/bus.h"
 
-uint64_t card_model_key(const BusCard *card)
+uint64_t card_model_key(const Card *card)
 {
-    return hash_number(hash_number(0, bus_card_vendor(card)),
+    return hash_number(hash_number(0, card_vendor(card)),
                        answers_number(&card->answers, CARD_device_id, 0));
 }
 
 /* The card's model together with one fact, or 0 if it lacks that fact. */
-static uint64_t key_of(const BusCard *card, PropertyId id)
+static uint64_t key_of(const Card *card, PropertyId id)
 {
     const Value *value = answers_value(&card->answers, id);
     return value ? hash_number(card_model_key(card), value->core_hash) : 0;
 }
 
 typedef struct {
-    const BusCard *card;
+    const Card *card;
     size_t count;
-} Bearers;
+} CardsWithId;
 
 static Map index_cards(Arena *arena, const Report *report, PropertyId id)
 {
     Map index = {0};
-    FOR_EACH (const BusCard, card, report->cards) {
+    FOR_EACH (const Card, card, report->cards) {
         if (!key_of(card, id))
             continue;
-        Bearers *bearers = map_obtain(arena, &index, key_of(card, id), sizeof *bearers);
-        *bearers = (Bearers){card, bearers->count + 1};
+        CardsWithId *found = map_get_or_add(arena, &index, key_of(card, id), sizeof *found);
+        *found = (CardsWithId){card, found->count + 1};
     }
     return index;
 }
 
-static bool take(Arena *arena, Map *taken, const BusCard *card)
+static bool take(Arena *arena, Map *taken, const Card *card)
 {
     return map_mark(arena, taken, hash_number(0, (uintptr_t)card));
 }
 
 /* The cards of one model, of which those before `next` are taken. */
 typedef struct {
-    VECTOR(const BusCard *) cards;
+    VECTOR(const Card *) cards;
     size_t next;
 } CardQueue;
 
@@ -49,30 +49,29 @@ typedef struct {
 static void guess_by_model(Arena *arena, CardPairs *pairs, const Report *after, Map *taken)
 {
     Map queues = {0};
-    FOR_EACH (const BusCard, card, after->cards) {
-        CardQueue *queue = map_obtain(arena, &queues, card_model_key(card), sizeof *queue);
+    FOR_EACH (const Card, card, after->cards) {
+        CardQueue *queue = map_get_or_add(arena, &queues, card_model_key(card), sizeof *queue);
         *VECTOR_PUSH(arena, queue->cards) = card;
     }
     FOR_EACH (CardPair, pair, *pairs) {
         CardQueue *queue = map_get(&queues, card_model_key(pair->before));
         while (!pair->after && queue && queue->next < queue->cards.count) {
-            const BusCard *card = queue->cards.items[queue->next++];
+            const Card *card = queue->cards.items[queue->next++];
             if (take(arena, taken, card))
                 *pair = (CardPair){pair->before, card, true};
         }
     }
 }
 
-static bool has_ids(const BusCard *card)
+static bool has_ids(const Card *card)
 {
-    return bus_card_vendor(card) && answers_value(&card->answers, CARD_device_id);
+    return card_vendor(card) && answers_value(&card->answers, CARD_device_id);
 }
 
 /* An id that could not be read does not make it another card. */
 static void pair_by_address_alone(Arena *arena, CardPair *pair, const Report *after, Map *taken)
 {
-    const BusCard *card =
-        pair->after ? NULL : report_card_at(after, bus_card_address(pair->before));
+    const Card *card = pair->after ? NULL : report_card_at(after, card_address(pair->before));
     if (card && !(has_ids(card) && has_ids(pair->before)) && take(arena, taken, card))
         pair->after = card;
 }
@@ -82,14 +81,14 @@ CardPairs pair_cards(Arena *arena, const Report *before, const Report *after)
     static const PropertyId surest_first[] = {CARD_uuid, CARD_unique_id, CARD_serial, CARD_address};
     CardPairs pairs = {0};
     Map taken = {0};
-    FOR_EACH (const BusCard, card, before->cards)
+    FOR_EACH (const Card, card, before->cards)
         VECTOR_PUSH(arena, pairs)->before = card;
     for (size_t i = 0; i < COUNT_OF(surest_first); i++) {
         Map earlier = index_cards(arena, before, surest_first[i]),
             later = index_cards(arena, after, surest_first[i]);
         FOR_EACH (CardPair, pair, pairs) {
             uint64_t key = key_of(pair->before, surest_first[i]);
-            const Bearers *was = map_get(&earlier, key), *is = map_get(&later, key);
+            const CardsWithId *was = map_get(&earlier, key), *is = map_get(&later, key);
             /* Two chips on one board share its serial, which then tells neither. */
             if (!pair->after && was && is && was->count == 1 && is->count == 1 &&
                 take(arena, &taken, is->card))

@@ -5,8 +5,8 @@
 #include "model/report.h"
 
 typedef struct {
-    const BusCard *before, *after; /* `after` is NULL for a card without a partner */
-    bool is_guess;                 /* they share only the model, so their facts are not compared */
+    const Card *before, *after; /* `after` is NULL for a card without a partner */
+    bool is_guess;              /* they share only the model, so their facts are not compared */
 } CardPair;
 
 /* One for each card of the old report, in its order. */
@@ -15,6 +15,6 @@ typedef VECTOR(CardPair) CardPairs;
 CardPairs pair_cards(Arena *arena, const Report *before, const Report *after);
 
 /* Equal for cards with the same chip. */
-uint64_t card_model_key(const BusCard *card);
+uint64_t card_model_key(const Card *card);
 
 #endif

@@ -45,7 +45,7 @@ static Finding *blame_gate(const Suspects *suspects, const Finding *finding)
 {
     const Property *property = finding->property;
     Finding *cause = NULL;
-    for (size_t i = 0; !cause && i < MOST_GATE_EXTENSIONS; i++)
+    for (size_t i = 0; !cause && i < MAX_GATE_EXTENSIONS; i++)
         cause = blame(suspects, finding, property->extensions[i], NULL);
     return cause || !property->since ? cause : blame(suspects, finding, "version", NULL);
 }
@@ -74,9 +74,10 @@ static Finding *direct_cause(const Suspects *suspects, const Finding *finding)
 /* Causes form short chains: twin, feature macro, extension, image support. */
 static Finding *root_cause(const Suspects *suspects, Finding *finding)
 {
-    enum { LONGEST_CHAIN = 8 };
+    enum { MAX_CHAIN_LENGTH = 8 };
     Finding *cause;
-    for (int links = 0; links < LONGEST_CHAIN && (cause = direct_cause(suspects, finding)); links++)
+    for (int links = 0; links < MAX_CHAIN_LENGTH && (cause = direct_cause(suspects, finding));
+         links++)
         finding = cause;
     return finding;
 }

@@ -94,7 +94,7 @@ static void compare_number_lists(Comparison *comparison, const Property *propert
                                  const Value *before, const Value *after)
 {
     Rule worst = RULE_WITHIN_TOLERANCE;
-    for (size_t i = 0; i < LARGER(before->count, after->count); i++) {
+    for (size_t i = 0; i < MAX(before->count, after->count); i++) {
         uint64_t from = i < before->count ? before->items[i].number : 0,
                  to = i < after->count ? after->items[i].number : 0;
         Rule rule = from == to ? worst : comparison_judge_numbers(comparison, property, from, to);
@@ -203,10 +203,11 @@ static void compare_support(Comparison *comparison, const Property *property, co
 {
     const Value *value = side->of[property_id(property)];
     /* Some drivers and some dumps answer queries that they do not support. */
-    if (value_is_nothing(property, value) || answers_support(side, property) == ANSWER_NO)
+    if (value_is_empty(property, value) || answers_support(side, property) == ANSWER_NO)
         return;
     Rule rule = direction == DIRECTION_WORSE ? RULE_FEATURE_LOST : RULE_FEATURE_GAINED;
-    if (property->twin || !property_is_promise(property) || property->judgement == JUDGE_ALIGNMENT)
+    if (property->twin || !property_is_guarantee(property) ||
+        property->judgement == JUDGE_ALIGNMENT)
         rule = RULE_VALUE_CHANGED;
     add_change(comparison, property, rule,
                direction == DIRECTION_WORSE ? comparison_words(comparison, "is no longer supported",
@@ -266,7 +267,7 @@ static void compare_property(Comparison *comparison, const Property *property)
     if (before == after || (before && after && before->hash == after->hash) ||
         !property_is_comparable(property) ||
         is_beneath_notice(comparison, property, before, after) ||
-        answers_drift(comparison->after, property))
+        answers_is_volatile(comparison->after, property))
         return;
     if (property->judgement == JUDGE_BUILDS) {
         compare_builds(comparison);
@@ -325,7 +326,7 @@ static Findings run_comparison(Comparison comparison, const Listing *device)
         FOR_EACH (Finding, finding, comparison.findings)
             finding_set_device(comparison.arena, finding, device);
     fold_by_cause(comparison.arena, &comparison.findings, comparison.policy);
-    gather_followers(comparison.arena, &comparison.findings);
+    fold_derived_limits(comparison.arena, &comparison.findings);
     return comparison.findings;
 }
 

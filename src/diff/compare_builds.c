@@ -11,8 +11,8 @@ typedef struct {
     const char *remark;
 } Rebuild;
 
-static Finding *add(const Rebuild *rebuild, PropertyId id, Rule rule, const char *item,
-                    const char *what)
+static Finding *add_build_finding(const Rebuild *rebuild, PropertyId id, Rule rule,
+                                  const char *item, const char *what)
 {
     Comparison *comparison = rebuild->comparison;
     Finding *finding =
@@ -30,8 +30,9 @@ static void add_failure(const Rebuild *rebuild, bool built_before)
                        : built_before ? comparison_words(comparison, "no longer builds",
                                                          "does not build, unlike on its peers")
                                       : "does not build";
-    Finding *finding = add(rebuild, DEEP_user_kernels, RULE_KERNEL_FAILED, build->file,
-                           arena_printf(comparison->arena, "%s %s", build->file, verb));
+    Finding *finding =
+        add_build_finding(rebuild, DEEP_user_kernels, RULE_KERNEL_FAILED, build->file,
+                          arena_printf(comparison->arena, "%s %s", build->file, verb));
     explain_failed_build(comparison->arena, finding, build);
     if (!built_before)
         finding->severity = SEVERITY_WARNING;
@@ -47,10 +48,10 @@ static void compare_figure(const Rebuild *rebuild, const char *item, PropertyId 
         return;
     Rule rule = comparison_judge_numbers(comparison, property, before, after);
     const char *movement = comparison_number_movement(comparison, property, before, after);
-    Finding *finding = add(rebuild, id, rule, item,
-                           arena_printf(arena, "%s of %s %s", property->key, item, movement));
-    finding->before = value_seal(arena, property, (Value){.number = before});
-    finding->now = finding->after = value_seal(arena, property, (Value){.number = after});
+    Finding *finding = add_build_finding(
+        rebuild, id, rule, item, arena_printf(arena, "%s of %s %s", property->key, item, movement));
+    finding->before = value_finish(arena, property, (Value){.number = before});
+    finding->now = finding->after = value_finish(arena, property, (Value){.number = after});
 }
 
 /* A kernel under an #ifdef goes without an error. If the source changed, its author took it out. */
@@ -61,10 +62,10 @@ static void compare_kernels(const Rebuild *rebuild)
         const BuiltKernel *after = build_find_kernel(rebuild->after, before->name);
         const char *item = arena_printf(arena, "%s:%s", rebuild->after->file, before->name);
         if (!after)
-            add(rebuild, DEEP_user_kernels,
-                *rebuild->remark ? RULE_VALUE_CHANGED : RULE_KERNEL_FAILED, item,
-                arena_printf(arena, "%s builds without its kernel %s", rebuild->after->file,
-                             before->name));
+            add_build_finding(rebuild, DEEP_user_kernels,
+                              *rebuild->remark ? RULE_VALUE_CHANGED : RULE_KERNEL_FAILED, item,
+                              arena_printf(arena, "%s builds without its kernel %s",
+                                           rebuild->after->file, before->name));
         for (size_t i = 0; after && i < KERNEL_FIGURES; i++)
             compare_figure(rebuild, item, kernel_figures[i], before->figures[i], after->figures[i]);
     }
@@ -83,7 +84,8 @@ static void compare_build(Comparison *comparison, const Build *before, const Bui
     if (after->status == PROBE_FAILED && was != PROBE_FAILED)
         add_failure(&rebuild, was == PROBE_PASSED);
     else if (after->status == PROBE_PASSED && was == PROBE_FAILED)
-        add(&rebuild, DEEP_user_kernels, RULE_PROBE_PASSED, after->file,
+        add_build_finding(
+            &rebuild, DEEP_user_kernels, RULE_PROBE_PASSED, after->file,
             arena_printf(
                 arena, "%s %s", after->file,
                 is_over_launch_limit(before)

@@ -10,11 +10,11 @@ typedef struct {
     bool is_left_out;       /* it has listings, and the policy covers none */
 } Front;
 
-static Front front_of(const BusCard *card, const Listings *listings, const Policy *policy)
+static Front front_of(const Card *card, const Listings *listings, const Policy *policy)
 {
     Front front = {0};
     FOR_EACH (const Listing, listing, *listings) {
-        if (listing->device->bus_card != card)
+        if (listing->device->card != card)
             continue;
         if (policy_may_cover(policy, listing->platform, listing->device))
             return (Front){.listing = listing};
@@ -23,26 +23,26 @@ static Front front_of(const BusCard *card, const Listings *listings, const Polic
     return front;
 }
 
-static void name_card(Arena *arena, Finding *finding, const BusCard *card, const Listing *listing)
+static void name_card(Arena *arena, Finding *finding, const Card *card, const Listing *listing)
 {
     if (listing)
         finding_set_device(arena, finding, listing);
     else
         finding->message =
-            arena_printf(arena, "%s: %s", bus_card_describe(arena, card), finding->message);
+            arena_printf(arena, "%s: %s", card_describe(arena, card), finding->message);
     /* A driver's idea of the address may lack the domain. */
     finding->places = (Strings){0};
-    strings_add(arena, &finding->places, bus_card_address(card));
+    strings_add(arena, &finding->places, card_address(card));
 }
 
-static Findings attribute(Arena *arena, Findings findings, const BusCard *card, Front front)
+static Findings attribute(Arena *arena, Findings findings, const Card *card, Front front)
 {
     FOR_EACH (Finding, finding, findings)
         name_card(arena, finding, card, front.listing);
     return front.is_left_out ? (Findings){0} : findings;
 }
 
-Findings compare_card(Arena *arena, const Answers *peers, const BusCard *card,
+Findings compare_card(Arena *arena, const Answers *peers, const Card *card,
                       const Listings *listings, const Policy *policy)
 {
     return attribute(arena, compare_with_peers(arena, peers, &card->answers, NULL, policy), card,
@@ -62,17 +62,17 @@ static void note_one_sided_facts(Arena *arena, Gaps *gaps, const CardPair *pair)
 }
 
 /* A card that gave a device is told of with that device. */
-static void note_departure(Arena *arena, Findings *findings, const BusCard *card)
+static void note_departure(Arena *arena, Findings *findings, const Card *card)
 {
     if (card->is_offered != ANSWER_NO)
         return;
     Finding *finding =
         findings_add(arena, findings, RULE_DEVICE_LOST, "%s, which no platform listed, is gone",
-                     bus_card_describe(arena, card));
+                     card_describe(arena, card));
     finding->severity = SEVERITY_WARNING;
     finding->cause = LEFT_THE_BUS;
     finding->remedy = LEFT_THE_BUS_REMEDY;
-    strings_add(arena, &finding->places, bus_card_address(card));
+    strings_add(arena, &finding->places, card_address(card));
 }
 
 void compare_buses(Arena *arena, const Report *before, const Report *after, const CardPairs *pairs,
@@ -83,7 +83,7 @@ void compare_buses(Arena *arena, const Report *before, const Report *after, cons
     if (!after->knows_cards || pairs->count == 0)
         return;
     Listings old = report_all_listings(arena, before), now = report_all_listings(arena, after);
-    Map earlier = listings_by_bus_card(arena, &old), later = listings_by_bus_card(arena, &now);
+    Map earlier = listings_by_card(arena, &old), later = listings_by_card(arena, &now);
     FOR_EACH (const CardPair, pair, *pairs) {
         if (!pair->after) {
             note_departure(arena, findings, pair->before);
@@ -91,11 +91,11 @@ void compare_buses(Arena *arena, const Report *before, const Report *after, cons
         }
         if (pair->is_guess) {
             gaps_add(arena, gaps, GAP_PROPERTIES_UNKNOWN,
-                     arena_printf(arena, "the card at %s", bus_card_address(pair->before)));
+                     arena_printf(arena, "the card at %s", card_address(pair->before)));
             continue;
         }
-        Front front = front_of(pair->after, listings_behind(&later, pair->after), policy),
-              former = front_of(pair->before, listings_behind(&earlier, pair->before), policy);
+        Front front = front_of(pair->after, listings_of_card(&later, pair->after), policy),
+              former = front_of(pair->before, listings_of_card(&earlier, pair->before), policy);
         if (!front.listing && (former.listing || former.is_left_out))
             front = former;
         Findings own =

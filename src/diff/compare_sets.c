@@ -9,7 +9,7 @@
 
 /* More changes than this in one list are told in one finding. Extensions never are, since a
  * script or a policy may look for any one of them. */
-enum { MOST_SEPARATE_MEMBERS = 12 };
+enum { MAX_SEPARATE_MEMBERS = 12 };
 
 /* One direction of a comparison: what `from` has and `to` lacks. */
 typedef struct {
@@ -179,7 +179,7 @@ static const char *member_name(const Pass *pass, const Item *item)
 }
 
 /* Names the first `most` of them, and leaves the rest as NULL, just to be counted. */
-static Strings missing_members(const Pass *pass, size_t most)
+static Strings missing_members(const Pass *pass, size_t limit)
 {
     bool name_is_all = pass->property->type == TYPE_VERSIONED_NAMES &&
                        pass->property->judgement != JUDGE_LANGUAGES;
@@ -190,7 +190,7 @@ static Strings missing_members(const Pass *pass, size_t most)
         const Item *revised = name_is_all ? value_find_name(pass->to, item->name) : NULL;
         if (!revised)
             strings_add(pass->comparison->arena, &missing,
-                        missing.count < most ? member_name(pass, item) : NULL);
+                        missing.count < limit ? member_name(pass, item) : NULL);
         else if (pass->direction == DIRECTION_WORSE)
             add_revision(pass, item, revised);
     }
@@ -202,9 +202,9 @@ static void compare_members(const Pass *pass)
     const Property *property = pass->property;
     Arena *arena = pass->comparison->arena;
     bool are_extensions = property->judgement == JUDGE_EXTENSIONS;
-    size_t most = property_lists_features(property) ? SIZE_MAX : MOST_SEPARATE_MEMBERS;
-    Strings missing = missing_members(pass, most);
-    if (missing.count > most) {
+    size_t limit = property_lists_features(property) ? SIZE_MAX : MAX_SEPARATE_MEMBERS;
+    Strings missing = missing_members(pass, limit);
+    if (missing.count > limit) {
         add(pass, rule_for(property, pass->direction), NULL,
             arena_printf(arena, "%s %s %zu members: %s", property->key, verb(pass), missing.count,
                          strings_join(arena, &missing, MEMBERS_SHOWN)));

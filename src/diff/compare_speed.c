@@ -9,8 +9,7 @@ static double range_of(const Value *figure)
 
 static bool is_within_spreads(const Value *before, const Value *after)
 {
-    uint64_t change =
-        LARGER(before->number, after->number) - SMALLER(before->number, after->number);
+    uint64_t change = MAX(before->number, after->number) - MIN(before->number, after->number);
     return (double)change <= range_of(before) + range_of(after);
 }
 
@@ -26,7 +25,7 @@ void compare_speed(Comparison *comparison, const Property *property)
         return;
     const char *movement =
         comparison_number_movement(comparison, property, before->number, after->number);
-    double percent = ((double)after->number / (double)LARGER(before->number, 1) - 1) * 100;
+    double percent = ((double)after->number / (double)MAX(before->number, 1) - 1) * 100;
     Finding *finding =
         comparison_add(comparison, property, rule,
                        arena_printf(arena, "%s %s (%+.1f%%)", property->key, movement, percent));

@@ -93,20 +93,21 @@ static void compare_platforms(Differ *differ, const Platform *before, const Plat
 typedef struct {
     const Platform *platform;
     size_t count;
-} Namesakes;
+} NameCount;
 
-static Namesakes *namesakes_of(Arena *arena, Map *by_name, const Platform *platform)
+static NameCount *count_of_name(Arena *arena, Map *by_name, const Platform *platform)
 {
-    return map_obtain(arena, by_name, hash_string(0, platform_name(platform)), sizeof(Namesakes));
+    return map_get_or_add(arena, by_name, hash_string(0, platform_name(platform)),
+                          sizeof(NameCount));
 }
 
 static Map index_empty_platforms(Arena *arena, const Report *report)
 {
     Map by_name = {0};
     FOR_EACH (const Platform, platform, report->platforms) {
-        Namesakes *namesakes = namesakes_of(arena, &by_name, platform);
+        NameCount *same_name = count_of_name(arena, &by_name, platform);
         if (platform->devices.count == 0)
-            *namesakes = (Namesakes){platform, namesakes->count + 1};
+            *same_name = (NameCount){platform, same_name->count + 1};
     }
     return by_name;
 }
@@ -120,8 +121,8 @@ static void compare_empty_platforms(Differ *differ, const Report *before, const 
         return;
     Map earlier = index_empty_platforms(arena, before), later = index_empty_platforms(arena, after);
     FOR_EACH (const Platform, platform, before->platforms) {
-        const Namesakes *was = namesakes_of(arena, &earlier, platform),
-                        *is = namesakes_of(arena, &later, platform);
+        const NameCount *was = count_of_name(arena, &earlier, platform),
+                        *is = count_of_name(arena, &later, platform);
         if (was->count == 1 && is->count == 1 && differ->policy->device_filter.count == 0)
             compare_platforms(differ, was->platform, is->platform);
     }
@@ -198,7 +199,7 @@ Diff diff_reports(Arena *arena, const Report *before, const Report *after, Polic
     compare_together(&differ, before, after);
     diff.devices_not_compared =
         find_lost_and_added(arena, before, after, &diff.pairing, &cards, policy, &differ.raw);
-    diff.findings = findings_settle(arena, &differ.raw, policy);
+    diff.findings = findings_finish(arena, &differ.raw, policy);
     diff.unmerged = differ.raw;
     note_gaps_of_reports(arena, &diff, policy);
     diff.verdict = verdict_of(policy, &diff.findings, 0, &diff.gaps);

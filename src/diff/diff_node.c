@@ -29,6 +29,6 @@ Node *diff_document(Arena *arena, const Diff *diff, const Policy *policy)
     FOR_EACH (const HostChange, change, diff->host_changes)
         host_change_write(context, change);
     result_add_gaps(root, &diff->gaps);
-    result_add_idle_acceptances(root, policy);
+    result_add_unused_acceptances(root, policy);
     return root;
 }

@@ -46,8 +46,9 @@ static uint64_t kind_of(const Finding *finding)
     uint64_t key = hash_number(finding->rule, (uintptr_t)finding->property);
     key = hash_string(hash_string(key, finding->platform), finding->device);
     key = hash_number(key, has_bound(finding) ? finding->now->hash : 0);
-    FOR_EACH (const Finding, follower, finding->followers)
-        key = hash_number(hash_number(key, (uintptr_t)follower->property), follower->now->hash);
+    FOR_EACH (const Finding, derived_limit, finding->derived)
+        key = hash_number(hash_number(key, (uintptr_t)derived_limit->property),
+                          derived_limit->now->hash);
     return key;
 }
 
@@ -67,7 +68,7 @@ static Drafts gather_devices(Arena *arena, const Findings *findings, const Polic
     FOR_EACH (const Finding, finding, *findings) {
         if (!policy_fails(policy, finding))
             continue;
-        Draft *draft = VECTOR_OBTAIN(arena, drafts, &index, identity_of(finding));
+        Draft *draft = VECTOR_GET_OR_ADD(arena, drafts, &index, identity_of(finding));
         if (draft->findings++ == 0)
             draft->model = finding;
         draft->listings += finding->listings;
@@ -146,9 +147,9 @@ static Drafts gather_items(Arena *arena, const Drafts *single)
             key = hash_number(key, identity_of(draft->model));
         for (size_t i = 0; i < draft->devices.count; i++)
             key = hash_string(key, draft->devices.items[i]);
-        size_t *earlier = map_obtain(arena, &totals, key, sizeof *earlier);
+        size_t *earlier = map_get_or_add(arena, &totals, key, sizeof *earlier);
         Draft *joint =
-            VECTOR_OBTAIN(arena, drafts, &index, hash_number(key, (*earlier)++ / MOST_PATTERNS));
+            VECTOR_GET_OR_ADD(arena, drafts, &index, hash_number(key, (*earlier)++ / MAX_PATTERNS));
         if (!joint->model) {
             *joint = *draft;
             joint->position = drafts.count;
@@ -176,17 +177,17 @@ static double weight_of(const Finding *finding)
     return weight;
 }
 
-static double weight_of_followers(const Finding *finding)
+static double weight_of_derived(const Finding *finding)
 {
     double weight = 0;
-    FOR_EACH (const Finding, follower, finding->followers)
-        weight += (double)follower->after->number - (double)follower->before->number;
+    FOR_EACH (const Finding, derived_limit, finding->derived)
+        weight += (double)derived_limit->after->number - (double)derived_limit->before->number;
     return weight;
 }
 
-/* Equal cards without a place share their names, and hear_finding gives each the first count that
- * it fits. So of two entries with a count, one that accepts less must come first: otherwise a card
- * that fell a little could take the count of one that fell far. */
+/* Equal cards without a place share their names, and acceptance_match gives each the first count
+ * that it fits. So of two entries with a count, one that accepts less must come first: otherwise a
+ * card that fell a little could take the count of one that fell far. */
 static int narrowest_first(const void *left, const void *right)
 {
     const Draft *a = left, *b = right;
@@ -194,7 +195,7 @@ static int narrowest_first(const void *left, const void *right)
         return a->count != b->count ? ORDER_OF(a->count, b->count)
                                     : ORDER_OF(a->position, b->position);
     int keys[] = {ORDER_OF(weight_of(b->model), weight_of(a->model)),
-                  ORDER_OF(weight_of_followers(b->model), weight_of_followers(a->model)),
+                  ORDER_OF(weight_of_derived(b->model), weight_of_derived(a->model)),
                   ORDER_OF(a->model->related.count, b->model->related.count),
                   ORDER_OF(a->items.count, b->items.count)};
     for (size_t i = 0; i < COUNT_OF(keys); i++)
@@ -216,7 +217,7 @@ static const Value *remains_of(Arena *arena, const Draft *draft)
             if (item->name && str_equal(item->name, name))
                 *VECTOR_PUSH(arena, remains) = *item;
     }
-    return remains.count ? value_seal(arena, finding->property, remains) : NULL;
+    return remains.count ? value_finish(arena, finding->property, remains) : NULL;
 }
 
 /* The next measurement will not be quite the same, so that gets its tolerance. */
@@ -230,10 +231,9 @@ static const Value *bound_of(Arena *arena, const Draft *draft, const Policy *pol
     uint64_t number = finding->now->number,
              slack = tolerated_change(&policy->tolerances, (AnswerPair){&any_device, &any_device},
                                       property, number);
-    return value_seal(arena, property,
-                      (Value){.number = property->less_is_better
-                                            ? number + slack
-                                            : number - SMALLER(slack, number)});
+    return value_finish(
+        arena, property,
+        (Value){.number = property->less_is_better ? number + slack : number - MIN(slack, number)});
 }
 
 static void add_patterns(Node *entry, const char *key, const Strings *patterns)
@@ -249,10 +249,11 @@ static void add_with(Node *entry, const Finding *finding)
 {
     if (finding->property == &property_table[DEVICE_max_mem_alloc_size] && has_bound(finding)) {
         Node *with = node_add(entry, "with", NODE_MAP);
-        FOR_EACH (const Finding, follower, finding->followers)
-            bound_write(with, follower->property->key, (Bound){follower->property, follower->now});
+        FOR_EACH (const Finding, derived_limit, finding->derived)
+            bound_write(with, derived_limit->property->key,
+                        (Bound){derived_limit->property, derived_limit->now});
     } else if (may_have_company(finding)) {
-        Strings company = finding_company(entry->arena, finding);
+        Strings company = finding_related_names(entry->arena, finding);
         node_add_strings(entry, "with", &company);
     }
 }

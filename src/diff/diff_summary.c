@@ -37,7 +37,7 @@ static void describe_pairs(Arena *arena, Strings *legend, const Pairing *pairing
     Map counts = {0};
     FOR_EACH (const Pair, pair, pairing->pairs) {
         const char *line = describe_pair(arena, pair);
-        size_t *count = map_obtain(arena, &counts, hash_string(0, line), sizeof *count);
+        size_t *count = map_get_or_add(arena, &counts, hash_string(0, line), sizeof *count);
         if ((*count)++ == 0)
             strings_add(arena, legend, line);
     }
@@ -129,7 +129,7 @@ Summary diff_summary(Arena *arena, const Diff *diff, const Policy *policy, const
     note_host_changes(arena, &summary.notes, diff,
                       counts.of[SEVERITY_REGRESSION] || counts.of[SEVERITY_WARNING]);
     note_gaps(arena, &summary.notes, "Not compared", &diff->gaps, with_info ? SIZE_MAX : 3);
-    note_idle_acceptances(arena, &summary.notes, policy);
+    note_unused_acceptances(arena, &summary.notes, policy);
     summary.conclusion = conclude(arena, diff, counts, hidden);
     return summary;
 }

@@ -7,14 +7,14 @@
 #include "render/finding_words.h"
 
 /* Markdown cuts a cell that is much longer. */
-enum { LONGEST_LINE = 900 };
+enum { MAX_LINE_LENGTH = 900 };
 
 typedef struct {
     size_t position;
     const Finding *first;
     Strings members;
     size_t length;
-} Line;
+} SharedLine;
 
 static bool is_company(const char *detail)
 {
@@ -37,7 +37,7 @@ static const char *name_company(Arena *arena, const Finding *finding)
     return arena_printf(arena, "with %s: %s", finding->item, company_of(arena, finding));
 }
 
-static void join(Arena *arena, Entry *shared, const Line *line, const Finding *finding)
+static void join(Arena *arena, Entry *shared, const SharedLine *line, const Finding *finding)
 {
     shared->message = arena_printf(
         arena, "%s %s%s", finding->lead, strings_join_with(arena, &line->members, ", "),
@@ -58,10 +58,11 @@ void digest_add(Digest *digest, const Finding *finding, const Entry *entry)
         *VECTOR_PUSH(arena, digest->entries) = *entry;
         return;
     }
-    Line *line = map_obtain(arena, &digest->open_lines, line_key(finding, entry), sizeof *line);
+    SharedLine *line =
+        map_get_or_add(arena, &digest->open_lines, line_key(finding, entry), sizeof *line);
     size_t length = strlen(finding->item) + strlen(", ");
-    if (!line->first || line->length + length > LONGEST_LINE) {
-        *line = (Line){digest->entries.count, .first = finding};
+    if (!line->first || line->length + length > MAX_LINE_LENGTH) {
+        *line = (SharedLine){digest->entries.count, .first = finding};
         *VECTOR_PUSH(arena, digest->entries) = *entry;
     }
     strings_add(arena, &line->members, finding->item);

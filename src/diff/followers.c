@@ -9,11 +9,11 @@ static bool is_changed_limit(const Finding *finding)
 /* The part of one allocation that the limit lets a program use. */
 static double share_of(Derivation derivation, const Value *limit, const Value *allocation)
 {
-    enum { LARGEST_PIXEL = 16 };
+    enum { MAX_PIXEL_BYTES = 16 };
     double number = (double)limit->number;
     double bytes = derivation == DERIVED_AS_BYTES    ? number
-                   : derivation == DERIVED_AS_PIXELS ? number * LARGEST_PIXEL
-                                                     : number * number * LARGEST_PIXEL;
+                   : derivation == DERIVED_AS_PIXELS ? number * MAX_PIXEL_BYTES
+                                                     : number * number * MAX_PIXEL_BYTES;
     return bytes >= (double)allocation->number ? 1 : bytes / (double)allocation->number;
 }
 
@@ -31,7 +31,7 @@ static bool follows(const Finding *finding, const Finding *cause)
     return derivation == DERIVED_AS_SIDE ? low >= 0.25 : low >= 0.5 && low >= 0.98 * high;
 }
 
-void gather_followers(Arena *arena, Findings *findings)
+void fold_derived_limits(Arena *arena, Findings *findings)
 {
     Finding cause = {0};
     FOR_EACH (const Finding, finding, *findings)
@@ -43,7 +43,7 @@ void gather_followers(Arena *arena, Findings *findings)
     size_t kept = 0;
     FOR_EACH (const Finding, finding, *findings) {
         if (follows(finding, &cause))
-            *VECTOR_PUSH(arena, cause.followers) = *finding;
+            *VECTOR_PUSH(arena, cause.derived) = *finding;
         else
             findings->items[kept++] = *finding;
     }

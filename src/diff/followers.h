@@ -6,6 +6,6 @@
 
 /* Moves each of them into the `followers` of the finding about the allocation limit. The findings
  * are those of one device. */
-void gather_followers(Arena *arena, Findings *findings);
+void fold_derived_limits(Arena *arena, Findings *findings);
 
 #endif

@@ -109,7 +109,7 @@ static void compare_hosts(Search *search)
         const Node *before = node_get(search->before->host, fact->key),
                    *after = node_get(search->after->host, fact->key);
         /* Not recorded is not the same as not set. */
-        if (!fact->sways_drivers || !before || !after)
+        if (!fact->affects_drivers || !before || !after)
             continue;
         if (fact->shape == FACT_TEXT_BY_NAME || fact->shape == FACT_BYTES_BY_NAME)
             compare_named_facts(search, fact->key, before, after);
@@ -128,7 +128,7 @@ static void compare_loader_fact(Search *search, const char *key)
 static void compare_loaders(Search *search)
 {
     for (const Fact *fact = loader_facts; fact->key; fact++)
-        if (fact->sways_drivers && !str_equal(fact->key, "layers"))
+        if (fact->affects_drivers && !str_equal(fact->key, "layers"))
             compare_loader_fact(search, fact->key);
     if (!spans_formats(search))
         compare_loader_fact(search, "layers");

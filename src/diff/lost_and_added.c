@@ -83,7 +83,7 @@ static void pair_drivers(Drivers *drivers)
 static bool has_newly_failed(const DriverPair *pair)
 {
     return pair && pair->before && pair->after && pair->before->status == DRIVER_OK &&
-           !driver_broke_off_in_probe(pair->after) &&
+           !driver_aborted_in_probe(pair->after) &&
            (driver_failed(pair->after) || pair->after->status == DRIVER_IGNORED);
 }
 
@@ -95,13 +95,13 @@ static bool could_hide(const Drivers *drivers, const Report *report, const Drive
     if (report->incomplete.count)
         return true;
     if (own)
-        return driver_broke_off(own) && !driver_broke_off_in_probe(own);
+        return driver_aborted(own) && !driver_aborted_in_probe(own);
     /* A driver that the other report does not know may be the device's own under another name. */
     for (size_t i = 0; i < drivers->pairs.count; i++) {
         const DriverPair *other = drivers->pairs.items[i];
         const Driver *here = is_new ? other->after : other->before,
                      *there = is_new ? other->before : other->after;
-        if (here && !there && driver_broke_off(here))
+        if (here && !there && driver_aborted(here))
             return true;
     }
     return false;
@@ -127,8 +127,8 @@ static Map find_other_sources(Arena *arena, const Pairing *pairing)
 {
     Map sources = {0};
     FOR_EACH (const Pair, pair, pairing->pairs)
-        if (!map_get(&sources, hash_number(0, pair->before.card)))
-            map_put(arena, &sources, hash_number(0, pair->before.card),
+        if (!map_get(&sources, hash_number(0, pair->before.physical)))
+            map_put(arena, &sources, hash_number(0, pair->before.physical),
                     (void *)pair->after.platform);
     return sources;
 }
@@ -167,22 +167,22 @@ static void add_losses(Drivers *drivers, const Pairing *pairing)
     Listings *lost = &drivers->lost;
     if (lost->count == 0)
         return;
-    bool has_all_cards =
-        report_cards(arena, drivers->after).count >= report_cards(arena, drivers->before).count;
+    bool has_all_cards = report_physical_devices(arena, drivers->after).count >=
+                         report_physical_devices(arena, drivers->before).count;
     Map sources = has_all_cards ? find_other_sources(arena, pairing) : (Map){0}, others = {0};
     FOR_EACH (const Listing, listing, *lost) {
-        const Platform *other = map_get(&sources, hash_number(0, listing->card));
+        const Platform *other = map_get(&sources, hash_number(0, listing->physical));
         if (other)
             map_put(arena, &others, hash_number(0, (uintptr_t)listing->device), (void *)other);
     }
     VECTOR_SORT(*lost, by_platform);
-    listings_match_cards(arena, lost);
-    Listings cards = listings_by_card(arena, lost);
+    listings_match_devices(arena, lost);
+    Listings cards = listings_one_per_device(arena, lost);
     Listings *by_card = ARENA_ARRAY(arena, Listings, cards.count);
     FOR_EACH (const Listing, listing, *lost)
-        *VECTOR_PUSH(arena, by_card[listing->card]) = *listing;
+        *VECTOR_PUSH(arena, by_card[listing->physical]) = *listing;
     FOR_EACH (const Listing, card, cards)
-        add_loss(drivers, card, &by_card[card->card],
+        add_loss(drivers, card, &by_card[card->physical],
                  map_get(&others, hash_number(0, (uintptr_t)card->device)));
 }
 
@@ -258,12 +258,12 @@ static void compare_driver(Drivers *drivers, const DriverPair *pair)
     bool matters = pair->had_devices_that_matter || !pair->had_devices;
     bool both_list_drivers =
         report_lists_drivers(drivers->before) && report_lists_drivers(drivers->after);
-    if (before && driver_broke_off(before))
+    if (before && driver_aborted(before))
         add_driver_finding(drivers, RULE_INPUT_INCOMPLETE, before,
                            "the old report is incomplete: ", &(Strings){0});
     if (has_newly_failed(pair) && matters)
         add_failure(drivers, pair);
-    else if (after && driver_broke_off(after))
+    else if (after && driver_aborted(after))
         add_driver_finding(drivers, RULE_INPUT_INCOMPLETE, after,
                            "the new report is incomplete: ", related);
     else if (before && after && driver_failed(before) && after->status == DRIVER_OK)

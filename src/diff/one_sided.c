@@ -23,7 +23,7 @@ static bool is_in_every_source(const Property *property, const Answers *answers)
 static bool is_known_only_to(const Answers *side, const Answers *other, const Property *property)
 {
     return side->of[property_id(property)] && !other->of[property_id(property)] &&
-           property_is_comparable(property) && !answers_drift(side, property) &&
+           property_is_comparable(property) && !answers_is_volatile(side, property) &&
            answers_state(other, property) == STATE_UNKNOWN;
 }
 
@@ -35,7 +35,7 @@ void note_lacking(Arena *arena, Gaps *gaps, const Answers *before, const Answers
         if (!is_known_only_to(before, after, property))
             continue;
         bool is_missing = answers_value(before, property_id(property)) &&
-                          property->scope == SCOPE_DEVICE && property_is_promise(property) &&
+                          property->scope == SCOPE_DEVICE && property_is_guarantee(property) &&
                           (expects_all || is_in_every_source(property, after));
         gaps_add(arena, gaps, is_missing ? GAP_PROPERTIES_MISSING : GAP_PROPERTIES_UNKNOWN,
                  property->key);
@@ -60,12 +60,12 @@ Strings note_one_sided(Arena *arena, Gaps *gaps, const Answers *before, const An
 static void note_not_run(Arena *arena, Findings *findings, const Listing *listing,
                          const Strings *names, const char *option)
 {
-    enum { MOST_NAMED = 8 };
+    enum { MAX_NAMED = 8 };
     if (names->count == 0)
         return;
     Finding *finding =
         findings_add(arena, findings, RULE_NOT_COMPARED, "%s did not run here; collect with %s",
-                     strings_join(arena, names, MOST_NAMED), option);
+                     strings_join(arena, names, MAX_NAMED), option);
     finding_set_device(arena, finding, listing);
 }
 

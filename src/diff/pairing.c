@@ -15,32 +15,32 @@ const char *const basis_names[BASIS_COUNT] = {
 
 /* What two devices can be required to have in common. */
 typedef enum {
-    CLUE_UUID,
-    CLUE_PCI_ADDRESS,
-    CLUE_MODEL,
-    CLUE_NAME,  /* the model without its chip */
-    CLUE_BOARD, /* the name under which it is sold */
-    CLUE_COMPUTE_UNITS,
-    CLUE_ROUGH_MEMORY,
-    CLUE_KIND,
-    CLUE_CAPABILITIES,
-    CLUE_ALL_JUDGED, /* the capabilities, the exact sizes, and the platform's capabilities */
-    CLUE_PROBES,
-    CLUE_FINGERPRINT,
-    CLUE_PLATFORM,
-    CLUE_COUNT
-} Clue;
+    MATCH_UUID,
+    MATCH_PCI_ADDRESS,
+    MATCH_MODEL,
+    MATCH_NAME,  /* the model without its chip */
+    MATCH_BOARD, /* the name under which it is sold */
+    MATCH_COMPUTE_UNITS,
+    MATCH_ROUGH_MEMORY,
+    MATCH_KIND,
+    MATCH_CAPABILITIES,
+    MATCH_ALL_JUDGED, /* the capabilities, the exact sizes, and the platform's capabilities */
+    MATCH_PROBES,
+    MATCH_FINGERPRINT,
+    MATCH_PLATFORM,
+    MATCH_COUNT
+} MatchField;
 
-#define WITH(clue) (1U << CLUE_##clue)
+#define WITH(field) (1U << MATCH_##field)
 
 typedef struct {
     Basis basis;
-    uint32_t clues;
-} Pass;
+    uint32_t fields;
+} MatchPass;
 
 /* The surest pass is first. An address alone comes after the name: cards get moved, and on
  * another host the same slot can hold something else. */
-static const Pass identity_passes[] = {
+static const MatchPass identity_passes[] = {
     {BASIS_UUID, WITH(UUID) | WITH(ALL_JUDGED)},
     {BASIS_UUID, WITH(UUID) | WITH(CAPABILITIES)},
     {BASIS_UUID, WITH(UUID)},
@@ -62,26 +62,26 @@ static const Pass identity_passes[] = {
 typedef struct {
     const Listing *listing;
     const DottedNumber *driver_version;
-    uint64_t clues[CLUE_COUNT]; /* 0 where there is none */
+    uint64_t fields[MATCH_COUNT]; /* 0 where there is none */
     uint64_t memory, key;
     bool paired;
-} Candidate;
-typedef VECTOR(Candidate) Candidates;
+} PairCandidate;
+typedef VECTOR(PairCandidate) PairCandidates;
 
 typedef struct {
-    Candidate *first;
+    PairCandidate *first;
     size_t count;
 } Group;
 
 typedef struct {
     Arena *arena;
-    Candidates before, after;
+    PairCandidates before, after;
     Map paired_before, paired_after; /* offers */
     bool has_cut_dump;
     Pairing result;
 } Matcher;
 
-static uint64_t text_clue(const char *text)
+static uint64_t text_field(const char *text)
 {
     return text && *text ? hash_string(0, text) : 0;
 }
@@ -91,7 +91,7 @@ static bool is_deep(const Property *property)
     return property->scope == SCOPE_DEEP && property->judgement != JUDGE_MEASURED;
 }
 
-static Candidate candidate_of(Arena *arena, const Listing *listing)
+static PairCandidate candidate_of(Arena *arena, const Listing *listing)
 {
     const Answers *answers = &listing->device->answers;
     const DeviceModel *model = &listing->model;
@@ -101,31 +101,31 @@ static Candidate candidate_of(Arena *arena, const Listing *listing)
         hash_number(capabilities, answers_core_hash(answers, property_is_memory_size));
     DottedNumber *version = ARENA_NEW(arena, DottedNumber);
     dotted_find(str_or(answers_text(answers, DEVICE_driver_version), ""), version);
-    return (Candidate){
+    return (PairCandidate){
         .listing = listing,
         .driver_version = version,
         .memory = memory,
-        .clues = {
-            [CLUE_UUID] = text_clue(listing->unique_id),
-            [CLUE_PCI_ADDRESS] = text_clue(listing->address),
-            [CLUE_MODEL] = *model->name ? hash_string(text_clue(model->name), model->chip) : 0,
-            [CLUE_NAME] = text_clue(model->name),
-            [CLUE_BOARD] = text_clue(*model->board ? model->board : model->name),
-            [CLUE_COMPUTE_UNITS] = answers_number(answers, DEVICE_max_compute_units, 0),
-            [CLUE_ROUGH_MEMORY] = ((memory >> 29) + 1) / 2 + 1, /* to the nearest GiB, never 0 */
-            [CLUE_KIND] = text_clue(device_kind(listing->device)),
-            [CLUE_CAPABILITIES] = capabilities,
-            [CLUE_ALL_JUDGED] =
+        .fields = {
+            [MATCH_UUID] = text_field(listing->unique_id),
+            [MATCH_PCI_ADDRESS] = text_field(listing->address),
+            [MATCH_MODEL] = *model->name ? hash_string(text_field(model->name), model->chip) : 0,
+            [MATCH_NAME] = text_field(model->name),
+            [MATCH_BOARD] = text_field(*model->board ? model->board : model->name),
+            [MATCH_COMPUTE_UNITS] = answers_number(answers, DEVICE_max_compute_units, 0),
+            [MATCH_ROUGH_MEMORY] = ((memory >> 29) + 1) / 2 + 1, /* to the nearest GiB, never 0 */
+            [MATCH_KIND] = text_field(device_kind(listing->device)),
+            [MATCH_CAPABILITIES] = capabilities,
+            [MATCH_ALL_JUDGED] =
                 hash_number(with_sizes, capability_hash(&listing->platform->answers)),
-            [CLUE_PROBES] = answers_core_hash(answers, is_deep),
-            [CLUE_FINGERPRINT] = listing->fingerprint,
-            [CLUE_PLATFORM] = text_clue(platform_name(listing->platform)),
+            [MATCH_PROBES] = answers_core_hash(answers, is_deep),
+            [MATCH_FINGERPRINT] = listing->fingerprint,
+            [MATCH_PLATFORM] = text_field(platform_name(listing->platform)),
         }};
 }
 
-static Candidates list_candidates(Arena *arena, const Report *report)
+static PairCandidates list_candidates(Arena *arena, const Report *report)
 {
-    Candidates candidates = {0};
+    PairCandidates candidates = {0};
     Listings listings = report_listings(arena, report);
     FOR_EACH (const Listing, listing, listings)
         *VECTOR_PUSH(arena, candidates) = candidate_of(arena, listing);
@@ -136,30 +136,30 @@ static Candidates list_candidates(Arena *arena, const Report *report)
  * with the largest. Ties go by clues, so that the order in the report never decides. */
 static int compare_candidates(const void *left, const void *right)
 {
-    static const Clue tie_breakers[] = {CLUE_PLATFORM,   CLUE_COMPUTE_UNITS, CLUE_PROBES,
-                                        CLUE_ALL_JUDGED, CLUE_FINGERPRINT,   CLUE_PCI_ADDRESS,
-                                        CLUE_UUID};
-    const Candidate *a = left, *b = right;
+    static const MatchField tie_breakers[] = {
+        MATCH_PLATFORM,    MATCH_COMPUTE_UNITS, MATCH_PROBES, MATCH_ALL_JUDGED,
+        MATCH_FINGERPRINT, MATCH_PCI_ADDRESS,   MATCH_UUID};
+    const PairCandidate *a = left, *b = right;
     if (a->key != b->key)
         return ORDER_OF(a->key, b->key);
-    int order = dotted_compare(b->driver_version, a->driver_version, MOST_DOTTED_PARTS);
+    int order = dotted_compare(b->driver_version, a->driver_version, MAX_DOTTED_PARTS);
     if (!order)
         order = ORDER_OF(b->memory, a->memory);
     for (size_t i = 0; !order && i < COUNT_OF(tie_breakers); i++)
-        order = ORDER_OF(a->clues[tie_breakers[i]], b->clues[tie_breakers[i]]);
+        order = ORDER_OF(a->fields[tie_breakers[i]], b->fields[tie_breakers[i]]);
     return order;
 }
 
 /* Drops the paired, and sorts the rest by key; 0 is the key of those that lack a clue. */
-static void prepare(Candidates *candidates, uint32_t clues)
+static void prepare(PairCandidates *candidates, uint32_t fields)
 {
     size_t kept = 0;
-    FOR_EACH (Candidate, candidate, *candidates) {
+    FOR_EACH (PairCandidate, candidate, *candidates) {
         candidate->key = 1;
-        for (uint32_t clue = 0; clue < CLUE_COUNT && candidate->key; clue++)
-            if (clues & 1U << clue)
-                candidate->key = candidate->clues[clue]
-                                     ? hash_number(candidate->key, candidate->clues[clue])
+        for (uint32_t field = 0; field < MATCH_COUNT && candidate->key; field++)
+            if (fields & 1U << field)
+                candidate->key = candidate->fields[field]
+                                     ? hash_number(candidate->key, candidate->fields[field])
                                      : 0;
         if (!candidate->paired)
             candidates->items[kept++] = *candidate;
@@ -168,7 +168,7 @@ static void prepare(Candidates *candidates, uint32_t clues)
     VECTOR_SORT(*candidates, compare_candidates);
 }
 
-static Group group_at(const Candidates *candidates, size_t start)
+static Group group_at(const PairCandidates *candidates, size_t start)
 {
     Group group = {&candidates->items[start], 1};
     while (start + group.count < candidates->count &&
@@ -180,9 +180,9 @@ static Group group_at(const Candidates *candidates, size_t start)
 static bool are_all_alike(Group group)
 {
 
-    for (const Candidate *other = group.first + 1; other < group.first + group.count; other++)
+    for (const PairCandidate *other = group.first + 1; other < group.first + group.count; other++)
         if (other->listing->offer != group.first->listing->offer &&
-            (other->clues[CLUE_CAPABILITIES] != group.first->clues[CLUE_CAPABILITIES] ||
+            (other->fields[MATCH_CAPABILITIES] != group.first->fields[MATCH_CAPABILITIES] ||
              !sizes_nearly_equal(group.first->memory, other->memory)))
             return false;
     return true;
@@ -192,7 +192,7 @@ static bool are_all_alike(Group group)
 static bool is_unchanged(Group before, Group after)
 {
     for (size_t i = 0; before.count == after.count && i < before.count; i++)
-        if (before.first[i].clues[CLUE_ALL_JUDGED] != after.first[i].clues[CLUE_ALL_JUDGED])
+        if (before.first[i].fields[MATCH_ALL_JUDGED] != after.first[i].fields[MATCH_ALL_JUDGED])
             return false;
     return before.count == after.count;
 }
@@ -209,8 +209,8 @@ static void pair_groups(Matcher *matcher, Group before, Group after, Basis basis
     bool is_ambiguous = !is_unchanged(before, after) &&
                         ((!old_alike && (!new_alike || before.count > after.count)) ||
                          (!new_alike && after.count > before.count));
-    for (size_t i = 0; i < SMALLER(before.count, after.count); i++) {
-        Candidate *from = &before.first[i], *to = &after.first[i];
+    for (size_t i = 0; i < MIN(before.count, after.count); i++) {
+        PairCandidate *from = &before.first[i], *to = &after.first[i];
         *VECTOR_PUSH(matcher->arena, matcher->result.pairs) =
             (Pair){.before = *from->listing,
                    .after = *to->listing,
@@ -223,10 +223,10 @@ static void pair_groups(Matcher *matcher, Group before, Group after, Basis basis
     }
 }
 
-static void run_pass(Matcher *matcher, Basis basis, uint32_t clues)
+static void run_pass(Matcher *matcher, Basis basis, uint32_t fields)
 {
-    prepare(&matcher->before, clues);
-    prepare(&matcher->after, clues);
+    prepare(&matcher->before, fields);
+    prepare(&matcher->after, fields);
     for (size_t i = 0, j = 0; i < matcher->before.count && j < matcher->after.count;) {
         uint64_t old_key = matcher->before.items[i].key, new_key = matcher->after.items[j].key;
         if (old_key == 0 || old_key < new_key) {
@@ -243,19 +243,20 @@ static void run_pass(Matcher *matcher, Basis basis, uint32_t clues)
 }
 
 /* Of two releases of a driver that list one card, one partner is enough, and one loss. */
-static void retire_other_listings(Arena *arena, Candidates *candidates, const Map *paired_offers)
+static void retire_other_listings(Arena *arena, PairCandidates *candidates,
+                                  const Map *paired_offers)
 {
     Map seen = {0};
     prepare(candidates, 0);
-    FOR_EACH (Candidate, candidate, *candidates)
+    FOR_EACH (PairCandidate, candidate, *candidates)
         candidate->paired = map_get(paired_offers, candidate->listing->offer) ||
                             !map_mark(arena, &seen, candidate->listing->offer);
 }
 
-static Listings list_unpaired(Arena *arena, const Candidates *candidates)
+static Listings list_unpaired(Arena *arena, const PairCandidates *candidates)
 {
     Listings unpaired = {0};
-    FOR_EACH (const Candidate, candidate, *candidates)
+    FOR_EACH (const PairCandidate, candidate, *candidates)
         if (!candidate->paired)
             *VECTOR_PUSH(arena, unpaired) = *candidate->listing;
     return unpaired;
@@ -277,7 +278,8 @@ Pairing pair_devices(Arena *arena, const Report *before, const Report *after)
                        .has_cut_dump = before->incomplete.count || after->incomplete.count};
     for (size_t reach = 0; reach < COUNT_OF(reaches); reach++)
         for (size_t i = 0; i < COUNT_OF(identity_passes); i++)
-            run_pass(&matcher, identity_passes[i].basis, identity_passes[i].clues | reaches[reach]);
+            run_pass(&matcher, identity_passes[i].basis,
+                     identity_passes[i].fields | reaches[reach]);
     retire_other_listings(arena, &matcher.before, &matcher.paired_before);
     retire_other_listings(arena, &matcher.after, &matcher.paired_after);
     for (size_t reach = 0; reach < COUNT_OF(reaches); reach++)

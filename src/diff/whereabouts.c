@@ -8,20 +8,20 @@
 
 /* With neither member set, it cannot be told. */
 typedef struct {
-    const BusCard *card;
+    const Card *card;
     bool has_left;
 } Whereabouts;
 
-static bool is_of_its_vendor(const Listing *listing, const BusCard *card)
+static bool is_of_its_vendor(const Listing *listing, const Card *card)
 {
-    return bus_card_vendor(card) == device_card_vendor(listing->device);
+    return card_vendor(card) == device_card_vendor(listing->device);
 }
 
 /* Devices that give no address are tied to no one card, so any card that changed may be theirs. */
 static Whereabouts follow_card(const Listing *lost, const CardPairs *cards)
 {
     FOR_EACH (const CardPair, pair, *cards)
-        if (pair->before == lost->device->bus_card)
+        if (pair->before == lost->device->card)
             return (Whereabouts){pair->after, !pair->after};
     Whereabouts found = {0};
     FOR_EACH (const CardPair, pair, *cards) {
@@ -37,7 +37,7 @@ static Whereabouts follow_card(const Listing *lost, const CardPairs *cards)
 
 static bool has_card_of_its_vendor(const Report *report, const Listing *lost)
 {
-    FOR_EACH (const BusCard, card, report->cards)
+    FOR_EACH (const Card, card, report->cards)
         if (is_of_its_vendor(lost, card))
             return true;
     return false;
@@ -58,8 +58,8 @@ static bool hides_cards(const Report *report, const Listing *lost)
 /* For a baseline without cards, where only the device's own answers say which card it was. */
 static Whereabouts search_bus(const Listing *lost, const Report *after)
 {
-    const BusCard *in_slot = NULL, *idle = NULL;
-    FOR_EACH (const BusCard, card, after->cards) {
+    const Card *in_slot = NULL, *idle = NULL;
+    FOR_EACH (const Card, card, after->cards) {
         const char *uuid = answers_text(&card->answers, CARD_uuid);
         if (!is_of_its_vendor(lost, card))
             continue;

@@ -7,7 +7,7 @@ static bool is_breakdown(const Report *report, const Finding *finding)
     const Driver *driver =
         finding->rule == RULE_DRIVER_FAILED ? report_find_driver(report, finding->item) : NULL;
     return finding->rule == RULE_PROBE_FAILED || finding->rule == RULE_KERNEL_FAILED ||
-           (driver && driver_broke_off(driver));
+           (driver && driver_aborted(driver));
 }
 
 static bool is_worth_saying(const Finding *finding, bool with_hidden)
@@ -22,10 +22,10 @@ static bool is_worth_saying(const Finding *finding, bool with_hidden)
 
 Strings doctor_advise(Arena *arena, const Report *report, uint32_t scope)
 {
-    Checkup checkup = doctor_examine(arena, report, ARENA_NEW(arena, Policy));
+    DoctorResult result = doctor_examine(arena, report, ARENA_NEW(arena, Policy));
     Strings lines = {0};
-    FOR_EACH (const Finding, finding, checkup.findings)
-        if (is_worth_saying(finding, scope & ADVICE_WITH_HIDDEN || checkup.usable == 0) &&
+    FOR_EACH (const Finding, finding, result.findings)
+        if (is_worth_saying(finding, scope & ADVICE_WITH_HIDDEN || result.usable == 0) &&
             !(scope & ADVICE_WITHOUT_BREAKDOWNS && is_breakdown(report, finding)))
             strings_add(arena, &lines,
                         arena_printf(arena, "%s. Cause: %s. %s", finding->message, finding->cause,

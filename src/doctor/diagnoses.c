@@ -8,10 +8,10 @@
 #include "model/redaction.h"
 #include "os/search.h"
 
-#define WORDS(...) arena_printf(patient->arena, __VA_ARGS__)
+#define PHRASE(...) arena_printf(input->arena, __VA_ARGS__)
 
 /* Each of these returns true after filling in cause and remedy, if its cause is the patient's. */
-typedef bool (*Test)(const Patient *patient, Diagnosis *diagnosis);
+typedef bool (*DiagnosisTest)(const DoctorInput *input, Diagnosis *diagnosis);
 
 static bool conclude(Diagnosis *diagnosis, const char *cause, const char *remedy)
 {
@@ -20,14 +20,14 @@ static bool conclude(Diagnosis *diagnosis, const char *cause, const char *remedy
     return true;
 }
 
-static const char *host_fact(const Patient *patient, const char *map, const char *name)
+static const char *host_fact(const DoctorInput *input, const char *map, const char *name)
 {
-    return node_string(node_get(node_get(patient->report->host, map), name));
+    return node_string(node_get(node_get(input->report->host, map), name));
 }
 
-static const char *kernel_driver(const Patient *patient)
+static const char *kernel_driver(const DoctorInput *input)
 {
-    return answers_text(&patient->card->answers, CARD_kernel_driver);
+    return answers_text(&input->card->answers, CARD_kernel_driver);
 }
 
 static bool is_own(const DeviceNode *node)
@@ -38,77 +38,77 @@ static bool is_own(const DeviceNode *node)
 typedef enum { OWN_NODE, ANY_NODE } NodeChoice;
 
 /* The nodes that the runtime needs and that are in this state, joined, or NULL. */
-static const char *nodes_in_state(const Patient *patient, Access access, NodeChoice choice)
+static const char *nodes_in_state(const DoctorInput *input, Access access, NodeChoice choice)
 {
-    const char *shared = choice == ANY_NODE ? patient->installation.runtime->shared_nodes : NULL;
+    const char *shared = choice == ANY_NODE ? input->installation.runtime->shared_nodes : NULL;
     Strings paths = {0};
-    FOR_EACH (const DeviceNode, node, patient->card->nodes)
+    FOR_EACH (const DeviceNode, node, input->card->nodes)
         if (node->access == access &&
             (is_own(node) || (shared && pattern_fits(shared, node->path))))
-            strings_add(patient->arena, &paths, node->path);
-    return paths.count ? strings_join(patient->arena, &paths, SIZE_MAX) : NULL;
+            strings_add(input->arena, &paths, node->path);
+    return paths.count ? strings_join(input->arena, &paths, SIZE_MAX) : NULL;
 }
 
-static bool belongs_to_guest(const Patient *patient, Diagnosis *diagnosis)
+static bool belongs_to_guest(const DoctorInput *input, Diagnosis *diagnosis)
 {
-    const char *module = str_or(kernel_driver(patient), "");
+    const char *module = str_or(kernel_driver(input), "");
     return (pattern_fits("*vfio?pci", module) || str_equal(module, "pci-stub") ||
             str_equal(module, "pciback")) &&
            conclude(diagnosis,
-                    WORDS("it is bound to %s, and so kept for a virtual machine", module),
+                    PHRASE("it is bound to %s, and so kept for a virtual machine", module),
                     "To use it here, bind it to its own kernel driver.");
 }
 
-static bool is_excluded(const Patient *patient, Diagnosis *diagnosis)
+static bool is_excluded(const DoctorInput *input, Diagnosis *diagnosis)
 {
-    return answers_number(&patient->card->answers, CARD_excluded, false) &&
+    return answers_number(&input->card->answers, CARD_excluded, false) &&
            conclude(diagnosis, "the kernel module was told to exclude it",
                     "To use it, take it out of NVreg_ExcludedGpus.");
 }
 
-static size_t count_vendors_cards(const Patient *patient)
+static size_t count_vendors_cards(const DoctorInput *input)
 {
     size_t count = 0;
-    FOR_EACH (const BusCard, card, patient->report->cards)
-        count += bus_card_vendor(card) == patient->installation.runtime->vendor;
+    FOR_EACH (const Card, card, input->report->cards)
+        count += card_vendor(card) == input->installation.runtime->vendor;
     return count;
 }
 
 /* Drivers read such a list up to its first entry that names no card. */
-static bool may_select_a_card(const Patient *patient, const char *list)
+static bool may_select_a_card(const DoctorInput *input, const char *list)
 {
-    uint64_t index, cards = count_vendors_cards(patient);
+    uint64_t index, cards = count_vendors_cards(input);
     if (scan_digits(&list, 10, &index))
         return index < cards || cards == 0;
     return str_starts(list, "GPU-") || str_starts(list, "MIG-") || str_starts(list, REMOVED) ||
            is_digest(list);
 }
 
-static bool blame_variable(const Patient *patient, Diagnosis *diagnosis, const char *name,
+static bool blame_variable(const DoctorInput *input, Diagnosis *diagnosis, const char *name,
                            const char *effect)
 {
-    const char *value = host_fact(patient, "environment", name);
+    const char *value = host_fact(input, "environment", name);
     return conclude(diagnosis,
-                    *value ? WORDS("%s is '%s', which %s", name, value, effect)
-                           : WORDS("%s is empty, which %s", name, effect),
-                    WORDS("Unless that is meant, unset %s.", name));
+                    *value ? PHRASE("%s is '%s', which %s", name, value, effect)
+                           : PHRASE("%s is empty, which %s", name, effect),
+                    PHRASE("Unless that is meant, unset %s.", name));
 }
 
-static bool variable_hides_all(const Patient *patient, Diagnosis *diagnosis)
+static bool variable_hides_all(const DoctorInput *input, Diagnosis *diagnosis)
 {
-    const Runtime *runtime = patient->installation.runtime;
+    const Runtime *runtime = input->installation.runtime;
     for (size_t i = 0;
-         i < MOST_NAMES && runtime->variables[i] && !patient->installation.has_devices; i++) {
-        const char *value = host_fact(patient, "environment", runtime->variables[i]);
+         i < MAX_RUNTIME_NAMES && runtime->variables[i] && !input->installation.has_devices; i++) {
+        const char *value = host_fact(input, "environment", runtime->variables[i]);
         if (value &&
-            (*value ? !may_select_a_card(patient, value) : i == 0 && runtime->empty_variable_hides))
-            return blame_variable(patient, diagnosis, runtime->variables[i], "hides every card");
+            (*value ? !may_select_a_card(input, value) : i == 0 && runtime->empty_variable_hides))
+            return blame_variable(input, diagnosis, runtime->variables[i], "hides every card");
     }
     return false;
 }
 
 /* NVIDIA takes the start of a UUID for the whole. */
-static Tristate names_by_id(const Strings *entries, const BusCard *card)
+static Tristate names_by_id(const Strings *entries, const Card *card)
 {
     const char *id = !card ? NULL
                            : str_or(answers_text(&card->answers, CARD_uuid),
@@ -126,205 +126,206 @@ static Tristate names_by_id(const Strings *entries, const BusCard *card)
 
 /* What the list does to the card, or NULL if it explains nothing. Drivers number cards in an order
  * of their own, so numbers explain only why fewer are offered than there are. */
-static const char *effect_of_list(const Patient *patient, const char *list)
+static const char *effect_of_list(const DoctorInput *input, const char *list)
 {
-    Strings entries = str_split(patient->arena, list, ",");
-    Tristate is_named = names_by_id(&entries, patient->card);
-    bool has_devices = patient->installation.has_devices;
+    Strings entries = str_split(input->arena, list, ",");
+    Tristate is_named = names_by_id(&entries, input->card);
+    bool has_devices = input->installation.has_devices;
     if (entries.count == 0 || is_named == ANSWER_YES)
         return NULL;
     if (is_named == ANSWER_NO ||
-        (has_devices && (!patient->card || entries.count < count_vendors_cards(patient))))
+        (has_devices && (!input->card || entries.count < count_vendors_cards(input))))
         return "hides the cards that it does not name";
     return has_devices || is_digit(*list)
                ? NULL
                : "may hide it; this report cannot tell which cards it names";
 }
 
-static bool variable_selects_others(const Patient *patient, Diagnosis *diagnosis)
+static bool variable_selects_others(const DoctorInput *input, Diagnosis *diagnosis)
 {
-    const char *const *names = patient->installation.runtime->variables;
-    for (size_t i = 0; i < MOST_NAMES && names[i]; i++) {
+    const char *const *names = input->installation.runtime->variables;
+    for (size_t i = 0; i < MAX_RUNTIME_NAMES && names[i]; i++) {
         const char *effect =
-            effect_of_list(patient, str_or(host_fact(patient, "environment", names[i]), ""));
+            effect_of_list(input, str_or(host_fact(input, "environment", names[i]), ""));
         if (effect)
-            return blame_variable(patient, diagnosis, names[i], effect);
+            return blame_variable(input, diagnosis, names[i], effect);
     }
     return false;
 }
 
-static bool is_kept_from_job(const Patient *patient, Diagnosis *diagnosis)
+static bool is_kept_from_job(const DoctorInput *input, Diagnosis *diagnosis)
 {
-    const char *nodes = nodes_in_state(patient, ACCESS_FORBIDDEN, OWN_NODE);
+    const char *nodes = nodes_in_state(input, ACCESS_FORBIDDEN, OWN_NODE);
     return nodes &&
            conclude(
-               diagnosis, WORDS("a control group keeps this process from %s", nodes),
+               diagnosis, PHRASE("a control group keeps this process from %s", nodes),
                "Unless that is meant, ask the scheduler or the container's runtime for the card.");
 }
 
-static bool is_kept_from_container(const Patient *patient, Diagnosis *diagnosis)
+static bool is_kept_from_container(const DoctorInput *input, Diagnosis *diagnosis)
 {
-    const char *nodes = nodes_in_state(patient, ACCESS_MISSING, OWN_NODE);
-    const char *chosen = patient->installation.runtime->vendor == VENDOR_NVIDIA
-                             ? host_fact(patient, "environment", "NVIDIA_VISIBLE_DEVICES")
+    const char *nodes = nodes_in_state(input, ACCESS_MISSING, OWN_NODE);
+    const char *chosen = input->installation.runtime->vendor == VENDOR_NVIDIA
+                             ? host_fact(input, "environment", "NVIDIA_VISIBLE_DEVICES")
                              : NULL;
     return nodes &&
            conclude(diagnosis,
-                    WORDS("%s is missing, as in a container that was not given this card%s", nodes,
-                          chosen ? WORDS(" (NVIDIA_VISIBLE_DEVICES is '%s')", chosen) : ""),
-                    WORDS("Unless that is meant, pass %s to the container. On a host, reload %s.",
-                          str_or(nodes_in_state(patient, ACCESS_MISSING, ANY_NODE), nodes),
-                          str_or(kernel_driver(patient), "its module")));
+                    PHRASE("%s is missing, as in a container that was not given this card%s", nodes,
+                           chosen ? PHRASE(" (NVIDIA_VISIBLE_DEVICES is '%s')", chosen) : ""),
+                    PHRASE("Unless that is meant, pass %s to the container. On a host, reload %s.",
+                           str_or(nodes_in_state(input, ACCESS_MISSING, ANY_NODE), nodes),
+                           str_or(kernel_driver(input), "its module")));
 }
 
-static bool lacks_its_module(const Patient *patient, Diagnosis *diagnosis)
+static bool lacks_its_module(const DoctorInput *input, Diagnosis *diagnosis)
 {
-    const Runtime *runtime = patient->installation.runtime;
-    const char *bound = kernel_driver(patient);
+    const Runtime *runtime = input->installation.runtime;
+    const char *bound = kernel_driver(input);
     const char *needed = runtime->modules[1]
-                             ? WORDS("%s or %s", runtime->modules[0], runtime->modules[1])
+                             ? PHRASE("%s or %s", runtime->modules[0], runtime->modules[1])
                              : runtime->modules[0];
     if (!bound)
         return conclude(diagnosis, "no kernel driver is bound to it",
-                        WORDS("Load the module %s. If it does not bind, dmesg says why.", needed));
+                        PHRASE("Load the module %s. If it does not bind, dmesg says why.", needed));
     return !runtime_takes_module(runtime, bound) &&
-           conclude(diagnosis,
-                    WORDS("its kernel driver is %s, and %s needs %s", bound, runtime->name, needed),
-                    WORDS("Install the module %s, blacklist %s, and restart.", needed, bound));
+           conclude(
+               diagnosis,
+               PHRASE("its kernel driver is %s, and %s needs %s", bound, runtime->name, needed),
+               PHRASE("Install the module %s, blacklist %s, and restart.", needed, bound));
 }
 
-static bool releases_differ(const Patient *patient, Diagnosis *diagnosis)
+static bool releases_differ(const DoctorInput *input, Diagnosis *diagnosis)
 {
-    const Installation *installation = &patient->installation;
+    const Installation *installation = &input->installation;
     const char *name = installation->runtime->modules[0],
-               *module = host_fact(patient, "modules", name);
+               *module = host_fact(input, "modules", name);
     const char *file =
         str_basename(str_or(installation->driver ? installation->driver->path : NULL, ""));
     const char *suffix = strstr(file, ".so."), *library = suffix ? suffix + strlen(".so.") : "";
     return installation->runtime->is_tied_to_module && !installation->has_devices && module &&
            is_digit(*module) && strchr(library, '.') && !str_equal(module, library) &&
            conclude(diagnosis,
-                    WORDS("the kernel module %s is %s, and the library %s is %s", name, module,
-                          file, library),
+                    PHRASE("the kernel module %s is %s, and the library %s is %s", name, module,
+                           file, library),
                     "Restart the machine, so that the updated module is loaded. In a container, "
                     "use the host's library.");
 }
 
-static bool is_unregistered(const Patient *patient, Diagnosis *diagnosis)
+static bool is_unregistered(const DoctorInput *input, Diagnosis *diagnosis)
 {
-    const Node *library = patient->installation.unregistered;
+    const Node *library = input->installation.unregistered;
     if (!library)
         return false;
-    const char *chosen = host_fact(patient, "environment", "OCL_ICD_VENDORS");
-    const char *folder = node_string(node_get(patient->report->loader, "vendors"));
+    const char *chosen = host_fact(input, "environment", "OCL_ICD_VENDORS");
+    const char *folder = node_string(node_get(input->report->loader, "vendors"));
     /* A real file's name would go stale with the next release of the module. */
     const char *line =
-        patient->installation.runtime->is_tied_to_module ? library->key : library->text;
+        input->installation.runtime->is_tied_to_module ? library->key : library->text;
     return conclude(diagnosis,
-                    WORDS("%s is installed, but nothing registers it with the loader%s",
-                          library->key,
-                          chosen ? WORDS(", and OCL_ICD_VENDORS is '%s'", chosen) : ""),
-                    chosen ? WORDS("Unset OCL_ICD_VENDORS, or point it at a folder with an .icd "
-                                   "file that has the line %s.",
-                                   line)
-                           : WORDS("Write the line %s into an .icd file in %s.", line,
-                                   str_or(folder, "/etc/OpenCL/vendors")));
+                    PHRASE("%s is installed, but nothing registers it with the loader%s",
+                           library->key,
+                           chosen ? PHRASE(", and OCL_ICD_VENDORS is '%s'", chosen) : ""),
+                    chosen ? PHRASE("Unset OCL_ICD_VENDORS, or point it at a folder with an .icd "
+                                    "file that has the line %s.",
+                                    line)
+                           : PHRASE("Write the line %s into an .icd file in %s.", line,
+                                    str_or(folder, "/etc/OpenCL/vendors")));
 }
 
-static bool container_lacks_compute(const Patient *patient, Diagnosis *diagnosis)
+static bool container_lacks_compute(const DoctorInput *input, Diagnosis *diagnosis)
 {
-    const Installation *installation = &patient->installation;
-    const char *given = host_fact(patient, "environment", "NVIDIA_DRIVER_CAPABILITIES");
+    const Installation *installation = &input->installation;
+    const char *given = host_fact(input, "environment", "NVIDIA_DRIVER_CAPABILITIES");
     bool has_library = installation->driver ? installation->driver->status != DRIVER_LOAD_FAILED
                                             : installation_exists(installation);
     return installation->runtime->vendor == VENDOR_NVIDIA && !has_library && given && *given &&
            !strstr(given, "compute") && !strstr(given, "all") &&
            conclude(
                diagnosis,
-               WORDS("NVIDIA_DRIVER_CAPABILITIES is '%s', so the container got no OpenCL library",
-                     given),
+               PHRASE("NVIDIA_DRIVER_CAPABILITIES is '%s', so the container got no OpenCL library",
+                      given),
                "Add compute to NVIDIA_DRIVER_CAPABILITIES.");
 }
 
-static bool has_failed_driver(const Patient *patient, Diagnosis *diagnosis)
+static bool has_failed_driver(const DoctorInput *input, Diagnosis *diagnosis)
 {
-    const Driver *driver = patient->installation.driver;
+    const Driver *driver = input->installation.driver;
     Finding failure = {0};
-    if (!driver || driver_broke_off_in_probe(driver) ||
+    if (!driver || driver_aborted_in_probe(driver) ||
         !(driver_failed(driver) || driver->status == DRIVER_IGNORED))
         return false;
-    explain_failed_driver(patient->arena, &failure, driver);
-    return conclude(diagnosis, driver_describe(patient->arena, driver), failure.remedy);
+    explain_failed_driver(input->arena, &failure, driver);
+    return conclude(diagnosis, driver_describe(input->arena, driver), failure.remedy);
 }
 
-static bool is_denied(const Patient *patient, Diagnosis *diagnosis)
+static bool is_denied(const DoctorInput *input, Diagnosis *diagnosis)
 {
-    const char *nodes = nodes_in_state(patient, ACCESS_DENIED, ANY_NODE);
-    const char *group = patient->installation.runtime->vendor == VENDOR_NVIDIA
+    const char *nodes = nodes_in_state(input, ACCESS_DENIED, ANY_NODE);
+    const char *group = input->installation.runtime->vendor == VENDOR_NVIDIA
                             ? "that owns it (often video)"
                             : "render";
-    return nodes && conclude(diagnosis, WORDS("%s cannot be opened", nodes),
-                             WORDS("Add this user to the group %s, and log in again. If the user "
-                                   "is in it, see whether SELinux denies the node.",
-                                   group));
+    return nodes && conclude(diagnosis, PHRASE("%s cannot be opened", nodes),
+                             PHRASE("Add this user to the group %s, and log in again. If the user "
+                                    "is in it, see whether SELinux denies the node.",
+                                    group));
 }
 
-static bool lacks_shared_node(const Patient *patient, Diagnosis *diagnosis)
+static bool lacks_shared_node(const DoctorInput *input, Diagnosis *diagnosis)
 {
-    const char *forbidden = nodes_in_state(patient, ACCESS_FORBIDDEN, ANY_NODE);
-    const char *nodes = nodes_in_state(patient, ACCESS_MISSING, ANY_NODE);
+    const char *forbidden = nodes_in_state(input, ACCESS_FORBIDDEN, ANY_NODE);
+    const char *nodes = nodes_in_state(input, ACCESS_MISSING, ANY_NODE);
     if (forbidden)
-        return conclude(diagnosis, WORDS("a control group keeps this process from %s", forbidden),
-                        WORDS("Allow %s to the job or the container.", forbidden));
+        return conclude(diagnosis, PHRASE("a control group keeps this process from %s", forbidden),
+                        PHRASE("Allow %s to the job or the container.", forbidden));
     if (!nodes)
         return false;
     const char *on_host = !strstr(nodes, "-uvm")
-                              ? WORDS("reload %s", patient->installation.runtime->modules[0])
+                              ? PHRASE("reload %s", input->installation.runtime->modules[0])
                               : "load the module nvidia_uvm: nvidia-modprobe -u -c 0";
-    return conclude(diagnosis, WORDS("%s is missing", nodes),
-                    WORDS("In a container, pass it in with --device. On a host, %s.", on_host));
+    return conclude(diagnosis, PHRASE("%s is missing", nodes),
+                    PHRASE("In a container, pass it in with --device. On a host, %s.", on_host));
 }
 
-static bool has_small_bar(const Patient *patient, Diagnosis *diagnosis)
+static bool has_small_bar(const DoctorInput *input, Diagnosis *diagnosis)
 {
-    const char *evidence = small_bar_evidence(patient->arena, patient->report, patient->card);
-    return evidence && patient->installation.runtime->vendor == VENDOR_INTEL &&
-           patient->installation.runtime->package &&
+    const char *evidence = small_bar_evidence(input->arena, input->report, input->card);
+    return evidence && input->installation.runtime->vendor == VENDOR_INTEL &&
+           input->installation.runtime->package &&
            conclude(diagnosis,
-                    WORDS("Intel's driver refuses a card with a small BAR, and %s", evidence),
+                    PHRASE("Intel's driver refuses a card with a small BAR, and %s", evidence),
                     SMALL_BAR_REMEDY);
 }
 
-static bool rusticl_is_off(const Patient *patient, Diagnosis *diagnosis)
+static bool rusticl_is_off(const DoctorInput *input, Diagnosis *diagnosis)
 {
-    const char *needed = patient->installation.runtime->gallium_driver;
-    const char *enabled = host_fact(patient, "environment", "RUSTICL_ENABLE");
+    const char *needed = input->installation.runtime->gallium_driver;
+    const char *enabled = host_fact(input, "environment", "RUSTICL_ENABLE");
     if (!needed ||
-        (enabled && (!patient->card || strstr(enabled, needed) || strstr(enabled, "zink"))))
+        (enabled && (!input->card || strstr(enabled, needed) || strstr(enabled, "zink"))))
         return false;
-    const char *state = enabled ? WORDS("it is '%s'", enabled)
-                        : node_get(patient->report->host, "environment")
+    const char *state = enabled ? PHRASE("it is '%s'", enabled)
+                        : node_get(input->report->host, "environment")
                             ? "it is not set"
                             : "this report does not say whether it is set";
     return conclude(
         diagnosis,
-        WORDS("rusticl lists only the drivers that RUSTICL_ENABLE or its build names, and %s",
-              state),
-        WORDS("To use rusticl, set RUSTICL_ENABLE=%s.",
-              patient->card ? needed : "radeonsi, iris, nouveau or llvmpipe"));
+        PHRASE("rusticl lists only the drivers that RUSTICL_ENABLE or its build names, and %s",
+               state),
+        PHRASE("To use rusticl, set RUSTICL_ENABLE=%s.",
+               input->card ? needed : "radeonsi, iris, nouveau or llvmpipe"));
 }
 
-static bool has_no_runtime(const Patient *patient, Diagnosis *diagnosis)
+static bool has_no_runtime(const DoctorInput *input, Diagnosis *diagnosis)
 {
-    const Runtime *runtime = patient->installation.runtime;
+    const Runtime *runtime = input->installation.runtime;
     if (!runtime)
         return conclude(diagnosis, "not known: clreport knows no OpenCL driver for such a card",
                         "If the card has an OpenCL driver, install and register it.");
-    return !installation_exists(&patient->installation) &&
+    return !installation_exists(&input->installation) &&
            conclude(diagnosis,
-                    WORDS("%s is not registered, and its library was not found", runtime->name),
-                    WORDS("To use the card with OpenCL, install that driver (on Debian, %s).",
-                          str_or(runtime->package, "mesa-opencl-icd")));
+                    PHRASE("%s is not registered, and its library was not found", runtime->name),
+                    PHRASE("To use the card with OpenCL, install that driver (on Debian, %s).",
+                           str_or(runtime->package, "mesa-opencl-icd")));
 }
 
 typedef enum { NEEDS_CARD = 1, NEEDS_RUNTIME = 2, NEEDS_INSTALLATION = 4 | NEEDS_RUNTIME } Needs;
@@ -332,7 +333,7 @@ typedef enum { NEEDS_CARD = 1, NEEDS_RUNTIME = 2, NEEDS_INSTALLATION = 4 | NEEDS
 /* The first that applies is the diagnosis. What is done on purpose comes first, since a card that
  * is hidden need not be reachable. */
 static const struct {
-    Test applies;
+    DiagnosisTest applies;
     Severity severity;
     uint32_t needs;
 } diagnoses[] = {
@@ -354,11 +355,11 @@ static const struct {
     {has_no_runtime, SEVERITY_WARNING, NEEDS_CARD},
 };
 
-static Diagnosis admit_ignorance(const Patient *patient)
+static Diagnosis admit_ignorance(const DoctorInput *input)
 {
-    bool may_be_unsupported = !patient->card || is_integrated_intel(patient->card);
+    bool may_be_unsupported = !input->card || is_integrated_intel(input->card);
     return (Diagnosis){
-        .cause = unknown_cause(patient->arena, patient->installation.driver),
+        .cause = unknown_cause(input->arena, input->installation.driver),
         .remedy =
             "See whether this release of the driver supports the card, and what dmesg says of it.",
         .severity = may_be_unsupported ? SEVERITY_WARNING : SEVERITY_REGRESSION};
@@ -366,39 +367,39 @@ static Diagnosis admit_ignorance(const Patient *patient)
 
 /* A fault needs a driver that was installed for such cards and that reaches none of them. Mesa
  * comes with the desktop, and of several cards some are often kept back. */
-static Severity gravest_for(const Patient *patient)
+static Severity gravest_for(const DoctorInput *input)
 {
-    const Installation *installation = &patient->installation;
+    const Installation *installation = &input->installation;
     if (!installation_exists(installation))
-        return !installation->runtime || (patient->card && is_integrated_intel(patient->card))
+        return !installation->runtime || (input->card && is_integrated_intel(input->card))
                    ? SEVERITY_INFO
                    : SEVERITY_WARNING;
     const char *gallium_driver = installation->runtime->gallium_driver;
     bool is_wanted =
         installation->runtime->package ||
         (gallium_driver &&
-         strstr(str_or(host_fact(patient, "environment", "RUSTICL_ENABLE"), ""), gallium_driver));
+         strstr(str_or(host_fact(input, "environment", "RUSTICL_ENABLE"), ""), gallium_driver));
     return is_wanted && !installation->has_devices ? SEVERITY_REGRESSION : SEVERITY_WARNING;
 }
 
-Diagnosis diagnose(const Patient *patient)
+Diagnosis diagnose(const DoctorInput *input)
 {
-    uint32_t has = (patient->card ? NEEDS_CARD : 0U) |
-                   (patient->installation.runtime ? NEEDS_RUNTIME : 0U) |
-                   (installation_exists(&patient->installation) ? NEEDS_INSTALLATION : 0U);
-    Diagnosis diagnosis = admit_ignorance(patient);
+    uint32_t has = (input->card ? NEEDS_CARD : 0U) |
+                   (input->installation.runtime ? NEEDS_RUNTIME : 0U) |
+                   (installation_exists(&input->installation) ? NEEDS_INSTALLATION : 0U);
+    Diagnosis diagnosis = admit_ignorance(input);
     for (size_t i = 0; i < COUNT_OF(diagnoses) && !diagnosis.is_known; i++) {
         diagnosis.is_known =
-            (diagnoses[i].needs & ~has) == 0 && diagnoses[i].applies(patient, &diagnosis);
+            (diagnoses[i].needs & ~has) == 0 && diagnoses[i].applies(input, &diagnosis);
         if (!diagnosis.is_known)
             continue;
         diagnosis.severity = diagnoses[i].severity;
         if (diagnoses[i].needs == (NEEDS_CARD | NEEDS_RUNTIME) &&
-            !installation_exists(&patient->installation))
+            !installation_exists(&input->installation))
             diagnosis.remedy =
-                WORDS("%s Install %s too.", diagnosis.remedy, patient->installation.runtime->name);
+                PHRASE("%s Install %s too.", diagnosis.remedy, input->installation.runtime->name);
     }
-    Severity gravest = gravest_for(patient);
+    Severity gravest = gravest_for(input);
     if (severity_exceeds(diagnosis.severity, gravest))
         diagnosis.severity = gravest;
     return diagnosis;

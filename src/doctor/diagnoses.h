@@ -8,9 +8,9 @@
 typedef struct {
     Arena *arena;
     const Report *report;
-    const BusCard *card; /* NULL where the report does not have it */
+    const Card *card; /* NULL where the report does not have it */
     Installation installation;
-} Patient;
+} DoctorInput;
 
 typedef struct {
     const char *cause, *remedy;
@@ -18,6 +18,6 @@ typedef struct {
     bool is_known;
 } Diagnosis;
 
-Diagnosis diagnose(const Patient *patient);
+Diagnosis diagnose(const DoctorInput *input);
 
 #endif

@@ -37,7 +37,7 @@ static void find_duplicates(Arena *arena, Findings *findings, const Report *repo
     Map by_offer = {0}, told = {0};
     FOR_EACH (const Listing, listing, listings) {
         const Platform **first =
-            map_obtain(arena, &by_offer, listing->offer, sizeof(const Platform *));
+            map_get_or_add(arena, &by_offer, listing->offer, sizeof(const Platform *));
         const char *name = platform_name(listing->platform);
         if (!*first)
             *first = listing->platform;
@@ -51,8 +51,7 @@ static void find_duplicates(Arena *arena, Findings *findings, const Report *repo
     }
 }
 
-static void add_small_bar(Arena *arena, Findings *findings, const Report *report,
-                          const BusCard *card)
+static void add_small_bar(Arena *arena, Findings *findings, const Report *report, const Card *card)
 {
     const char *evidence = small_bar_evidence(arena, report, card);
     if (!evidence)
@@ -60,8 +59,8 @@ static void add_small_bar(Arena *arena, Findings *findings, const Report *report
     Finding *finding =
         findings_add(arena, findings, RULE_BAR_TOO_SMALL,
                      "%s has a small BAR, which costs memory and speed, or the device",
-                     card ? bus_card_describe(arena, card) : "an Intel card");
-    finding->item = card ? bus_card_address(card) : NULL;
+                     card ? card_describe(arena, card) : "an Intel card");
+    finding->item = card ? card_address(card) : NULL;
     finding->cause = evidence;
     finding->remedy = SMALL_BAR_REMEDY;
 }
@@ -71,7 +70,7 @@ static void find_small_bars(Arena *arena, Findings *findings, const Report *repo
 {
     if (!report->knows_cards)
         add_small_bar(arena, findings, report, NULL);
-    FOR_EACH (const BusCard, card, report->cards)
+    FOR_EACH (const Card, card, report->cards)
         if (card->is_offered == ANSWER_YES)
             add_small_bar(arena, findings, report, card);
 }
@@ -139,12 +138,12 @@ static void note_blind_spots(Arena *arena, Gaps *gaps, const Report *report)
         gaps_add(arena, gaps, GAP_NOT_TRIED_TOGETHER, NULL);
 }
 
-Checkup doctor_examine(Arena *arena, const Report *report, Policy *policy)
+DoctorResult doctor_examine(Arena *arena, const Report *report, Policy *policy)
 {
-    Checkup checkup = {.messages = report->messages};
+    DoctorResult result = {.messages = report->messages};
     Findings raw = {0};
     Map usable = {0};
-    Listings covered = policy_listings(arena, policy, report, &checkup.gaps);
+    Listings covered = policy_listings(arena, policy, report, &result.gaps);
     find_failed_drivers(arena, &raw, report);
     find_clash(arena, &raw, report);
     find_cards_not_offered(arena, &raw, report);
@@ -155,18 +154,18 @@ Checkup doctor_examine(Arena *arena, const Report *report, Policy *policy)
     FOR_EACH (const Listing, listing, covered) {
         find_failed_probes(arena, &raw, listing);
         if (is_usable(listing->device))
-            map_mark(arena, &usable, hash_number(0, listing->card));
+            map_mark(arena, &usable, hash_number(0, listing->physical));
     }
-    checkup.usable = usable.count;
-    if (checkup.usable == 0 && report->incomplete.count == 0)
+    result.usable = usable.count;
+    if (result.usable == 0 && report->incomplete.count == 0)
         add_lack(arena, &raw, report, &covered);
     find_spec_violations(arena, &raw, report, &covered);
-    note_blind_spots(arena, &checkup.gaps, report);
+    note_blind_spots(arena, &result.gaps, report);
     FOR_EACH (Finding, finding, raw)
         finding_take_card_uuid(finding, report);
-    checkup.findings = findings_settle(arena, &raw, policy);
-    checkup.verdict = verdict_of(policy, &checkup.findings, 0, &checkup.gaps);
-    return checkup;
+    result.findings = findings_finish(arena, &raw, policy);
+    result.verdict = verdict_of(policy, &result.findings, 0, &result.gaps);
+    return result;
 }
 
 const char *doctor_severity_name(Severity severity)

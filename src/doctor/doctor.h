@@ -11,9 +11,9 @@ typedef struct {
     Strings messages; /* what drivers printed into a dump, which is often the cause */
     size_t usable;    /* cards that are available, and whose kernel probe did not fail */
     Verdict verdict;
-} Checkup;
+} DoctorResult;
 
-Checkup doctor_examine(Arena *arena, const Report *report, Policy *policy);
+DoctorResult doctor_examine(Arena *arena, const Report *report, Policy *policy);
 
 const char *doctor_severity_name(Severity severity); /* "fault", "warning" or "info" */
 

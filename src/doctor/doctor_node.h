@@ -4,6 +4,6 @@
 
 #include "doctor/doctor.h"
 
-Node *doctor_document(Arena *arena, const Checkup *checkup, const Policy *policy);
+Node *doctor_document(Arena *arena, const DoctorResult *result, const Policy *policy);
 
 #endif

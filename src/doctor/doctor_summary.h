@@ -5,7 +5,7 @@
 #include "doctor/doctor.h"
 #include "render/summary.h"
 
-Summary doctor_summary(Arena *arena, const Checkup *checkup, const Policy *policy,
+Summary doctor_summary(Arena *arena, const DoctorResult *result, const Policy *policy,
                        const char *title, bool with_info);
 
 #endif

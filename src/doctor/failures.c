@@ -57,12 +57,12 @@ static const char *registration_of(Arena *arena, const Driver *driver)
                : str_or(driver->origin, "its registration");
 }
 
-static const char *remedy_for_breaking_off(Arena *arena, const Driver *driver)
+static const char *remedy_for_abort(Arena *arena, const Driver *driver)
 {
     if (driver->status == DRIVER_TIMED_OUT)
         return "See whether dmesg tells of a hung card. If the machine is only slow, raise "
                "--timeout.";
-    if (driver_stands_for_all(driver))
+    if (driver_is_combined(driver))
         return "Update the drivers: one of them takes every OpenCL program down with it.";
     return arena_printf(
         arena, "Update the driver, or remove %s: it takes every OpenCL program down with it.",
@@ -85,9 +85,9 @@ void explain_failed_driver(Arena *arena, Finding *finding, const Driver *driver)
         finding->remedy = arena_printf(
             arena, "Install the package that has %s, or put its folder on the search path.",
             missing);
-    } else if (driver_broke_off(driver)) {
+    } else if (driver_aborted(driver)) {
         finding->cause = unknown_cause(arena, driver);
-        finding->remedy = remedy_for_breaking_off(arena, driver);
+        finding->remedy = remedy_for_abort(arena, driver);
     } else {
         finding->cause = str_or(driver->detail, "not known");
         finding->remedy =
@@ -99,7 +99,7 @@ void find_failed_drivers(Arena *arena, Findings *findings, const Report *report)
 {
     FOR_EACH (const Driver, driver, report->drivers) {
         if ((!driver_failed(driver) && driver->status != DRIVER_IGNORED) ||
-            driver_broke_off_in_probe(driver))
+            driver_aborted_in_probe(driver))
             continue;
         Finding *finding =
             findings_add(arena, findings, RULE_DRIVER_FAILED, "%s", driver_describe(arena, driver));
@@ -129,16 +129,17 @@ void explain_failed_build(Arena *arena, Finding *finding, const Build *build)
             "Make the kernel fit, or leave the device out, with 'devices' in a policy.";
         return;
     }
-    const char *gist = build_log_gist(arena, build->log),
+    const char *first_error = build_log_first_error(arena, build->log),
                *message = str_or(build->message, "no cause is recorded");
     Value outcome = build_outcome(build);
     if (failed_for_memory(&outcome))
         finding->cause = OUT_OF_MEMORY;
-    else if (build->code && gist)
-        finding->cause = gist;
+    else if (build->code && first_error)
+        finding->cause = first_error;
     else
-        finding->cause = arena_printf(arena, "%s%s%s%s%s", message, build->step ? " in " : "",
-                                      str_or(build->step, ""), gist ? ": " : "", str_or(gist, ""));
+        finding->cause =
+            arena_printf(arena, "%s%s%s%s%s", message, build->step ? " in " : "",
+                         str_or(build->step, ""), first_error ? ": " : "", str_or(first_error, ""));
     finding->remedy =
         build->status == PROBE_SKIPPED ? "Leave the device out, with 'devices' in a policy."
         : build->log ? "The report has the start of the build log; clreport show --all prints it."
@@ -149,9 +150,9 @@ void explain_failed_build(Arena *arena, Finding *finding, const Build *build)
 void explain_failed_probe(Arena *arena, Finding *finding, const Value *outcome)
 {
     enum { DEVICE_NOT_AVAILABLE = -2 };
-    const char *gist = build_log_gist(arena, outcome->log);
-    if (gist) {
-        finding->cause = arena_printf(arena, "the compiler says \"%s\"", gist);
+    const char *first_error = build_log_first_error(arena, outcome->log);
+    if (first_error) {
+        finding->cause = arena_printf(arena, "the compiler says \"%s\"", first_error);
         finding->remedy =
             "Install what the compiler misses, or a driver whose compiler supports this device.";
     } else if (str_equal(outcome->step, "clBuildProgram")) {

@@ -13,29 +13,29 @@ static void give_diagnosis(Finding *finding, Diagnosis diagnosis)
 
 void find_cards_not_offered(Arena *arena, Findings *findings, const Report *report)
 {
-    FOR_EACH (const BusCard, card, report->cards) {
+    FOR_EACH (const Card, card, report->cards) {
         if (card->is_offered == ANSWER_YES)
             continue;
         Diagnosis diagnosis =
-            diagnose(&(Patient){arena, report, card, installation_for_card(report, card)});
+            diagnose(&(DoctorInput){arena, report, card, installation_for_card(report, card)});
         bool is_sure = card->is_offered == ANSWER_NO;
         Finding *finding = findings_add(arena, findings, RULE_CARD_NOT_OFFERED, "%s %s",
-                                        bus_card_describe(arena, card),
+                                        card_describe(arena, card),
                                         is_sure ? "is not offered"
                                                 : "may not be offered: its vendor has more cards "
                                                   "than devices, and those give no address");
         if (!is_sure && diagnosis.severity == SEVERITY_REGRESSION)
             diagnosis.severity = SEVERITY_WARNING;
         give_diagnosis(finding, diagnosis);
-        finding->item = bus_card_address(card);
+        finding->item = card_address(card);
         strings_add(arena, &finding->places, finding->item);
     }
 }
 
-static const BusCard *find_card_of(const Report *report, const Runtime *runtime)
+static const Card *find_card_of(const Report *report, const Runtime *runtime)
 {
-    const BusCard *found = NULL;
-    FOR_EACH (const BusCard, card, report->cards)
+    const Card *found = NULL;
+    FOR_EACH (const Card, card, report->cards)
         if (runtime_serves(runtime, card) && (!found || card->is_offered != ANSWER_YES))
             found = card;
     return found;
@@ -44,13 +44,14 @@ static const BusCard *find_card_of(const Report *report, const Runtime *runtime)
 static void add_idle(Arena *arena, Findings *findings, const Report *report,
                      Installation installation)
 {
-    const BusCard *card = find_card_of(report, installation.runtime);
+    const Card *card = find_card_of(report, installation.runtime);
     if ((card && card->is_offered != ANSWER_YES) ||
         (installation.driver &&
          (driver_failed(installation.driver) || installation.driver->status == DRIVER_IGNORED)))
         return; /* that has a finding of its own */
     bool is_mesa = !installation.runtime->package;
-    Diagnosis diagnosis = diagnose(&(Patient){arena, report, is_mesa ? NULL : card, installation});
+    Diagnosis diagnosis =
+        diagnose(&(DoctorInput){arena, report, is_mesa ? NULL : card, installation});
     if (!diagnosis.is_known && !card) {
         diagnosis.cause =
             report->knows_cards ? "there is no card for it on the PCI bus" : "not known";
@@ -113,13 +114,13 @@ void find_idle_drivers(Arena *arena, Findings *findings, const Report *report)
 }
 
 void explain_missing_device(Arena *arena, Finding *finding, const Report *report,
-                            const Listing *lost, const BusCard *card)
+                            const Listing *lost, const Card *card)
 {
     Installation installation =
         installation_for_platform(report, lost->platform, device_card_vendor(lost->device));
     if (!installation.runtime && card)
         installation = installation_for_card(report, card);
-    Diagnosis diagnosis = diagnose(&(Patient){arena, report, card, installation});
+    Diagnosis diagnosis = diagnose(&(DoctorInput){arena, report, card, installation});
     if (diagnosis.is_known || card) {
         finding->cause = diagnosis.cause;
         finding->remedy = diagnosis.remedy;

@@ -12,6 +12,6 @@ void find_idle_drivers(Arena *arena, Findings *findings, const Report *report);
 /* Gives the finding about a lost device its cause and its remedy, where the report shows them. The
  * listing is of another report. `card` is this report's for it, or NULL if that is not known. */
 void explain_missing_device(Arena *arena, Finding *finding, const Report *report,
-                            const Listing *lost, const BusCard *card);
+                            const Listing *lost, const Card *card);
 
 #endif

@@ -95,21 +95,21 @@ bool driver_has_runtime(const Driver *driver)
 
 bool runtime_takes_module(const Runtime *runtime, const char *module)
 {
-    for (size_t i = 0; module && i < MOST_NAMES; i++)
+    for (size_t i = 0; module && i < MAX_RUNTIME_NAMES; i++)
         if (str_equal(runtime->modules[i], module))
             return true;
     return false;
 }
 
 /* A vendor's own driver is meant for its card even where the wrong module has that. */
-static bool is_made_for(const Runtime *runtime, const BusCard *card)
+static bool is_made_for(const Runtime *runtime, const Card *card)
 {
-    return runtime->vendor == bus_card_vendor(card) && !bus_card_is_no_gpu(card) &&
+    return runtime->vendor == card_vendor(card) && !card_is_not_gpu(card) &&
            (runtime->package ||
             runtime_takes_module(runtime, answers_text(&card->answers, CARD_kernel_driver)));
 }
 
-bool runtime_serves(const Runtime *runtime, const BusCard *card)
+bool runtime_serves(const Runtime *runtime, const Card *card)
 {
     FOR_EACH_RUNTIME (row)
         if (str_equal(row->name, runtime->name) && is_made_for(row, card))
@@ -117,7 +117,7 @@ bool runtime_serves(const Runtime *runtime, const BusCard *card)
     return false;
 }
 
-Installation installation_for_card(const Report *report, const BusCard *card)
+Installation installation_for_card(const Report *report, const Card *card)
 {
     Installation usual = {0};
     FOR_EACH_RUNTIME (runtime) {

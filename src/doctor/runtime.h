@@ -4,17 +4,17 @@
 
 #include "model/bus.h"
 
-enum { MOST_NAMES = 3 };
+enum { MAX_RUNTIME_NAMES = 3 };
 
 typedef struct {
     const char *name;
     /* Shell patterns, for a file's name without its folder and for a platform's name. */
     const char *library, *icd_file, *platform;
-    const char *modules[MOST_NAMES];   /* the kernel drivers that it works with */
-    const char *variables[MOST_NAMES]; /* those that hide cards from it */
-    const char *shared_nodes;          /* a pattern for what it opens beside a card's own node */
-    const char *package;               /* NULL for Mesa, which is installed for any card or none */
-    const char *gallium_driver;        /* what RUSTICL_ENABLE must name */
+    const char *modules[MAX_RUNTIME_NAMES];   /* the kernel drivers that it works with */
+    const char *variables[MAX_RUNTIME_NAMES]; /* those that hide cards from it */
+    const char *shared_nodes;   /* a pattern for what it opens beside a card's own node */
+    const char *package;        /* NULL for Mesa, which is installed for any card or none */
+    const char *gallium_driver; /* what RUSTICL_ENABLE must name */
     PciVendor vendor;
     bool empty_variable_hides; /* the first variable, set to nothing, hides every card */
     bool is_tied_to_module;    /* library and kernel module must be of one release */
@@ -33,7 +33,7 @@ typedef struct {
 bool installation_exists(const Installation *installation);
 
 /* The one that ought to serve the card. If none is there, the one that is usually installed. */
-Installation installation_for_card(const Report *report, const BusCard *card);
+Installation installation_for_card(const Report *report, const Card *card);
 /* The one that a platform, of this report or another, comes from. */
 Installation installation_for_platform(const Report *report, const Platform *platform,
                                        uint64_t vendor);
@@ -45,7 +45,7 @@ Installations idle_installations(Arena *arena, const Report *report);
 
 bool driver_has_runtime(const Driver *driver);
 /* Whether it, or a row of its name for another vendor, is made for the card. */
-bool runtime_serves(const Runtime *runtime, const BusCard *card);
+bool runtime_serves(const Runtime *runtime, const Card *card);
 bool runtime_takes_module(const Runtime *runtime, const char *module);
 
 #endif

@@ -7,10 +7,10 @@
 
 #define SMALL_BAR_REMEDY "Turn on Resizable BAR and Above 4G Decoding in the machine's firmware."
 
-bool is_integrated_intel(const BusCard *card);
+bool is_integrated_intel(const Card *card);
 
 /* The evidence, from the card or from what its driver printed, or NULL. Without a card it takes a
  * message about any. */
-const char *small_bar_evidence(Arena *arena, const Report *report, const BusCard *card);
+const char *small_bar_evidence(Arena *arena, const Report *report, const Card *card);
 
 #endif

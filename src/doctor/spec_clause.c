@@ -3,7 +3,7 @@
 #include "base/str.h"
 #include "model/display.h"
 
-#define WORDS(...) arena_printf(breaches->arena, __VA_ARGS__)
+#define PHRASE(...) arena_printf(breaches->arena, __VA_ARGS__)
 
 static Tristate known(bool truth)
 {
@@ -30,7 +30,7 @@ static uint64_t smallest_number(const Property *property, const Value *value)
 {
     uint64_t smallest = property_has_items(property) ? UINT64_MAX : value->number;
     FOR_EACH_ITEM (item, value)
-        smallest = SMALLER(smallest, item->number);
+        smallest = MIN(smallest, item->number);
     return smallest;
 }
 
@@ -63,7 +63,7 @@ static Tristate holds(const Breaches *breaches, const Clause *clause)
     case CLAUSE_NONE:
         if (!value->number && value->unknown_bits)
             return ANSWER_UNKNOWN;
-        return known(value_is_nothing(property, value) == (clause->kind == CLAUSE_NONE));
+        return known(value_is_empty(property, value) == (clause->kind == CLAUSE_NONE));
     case CLAUSE_FLAG:
         return has_any_bit(value, flag_bits(breaches->arena, clause));
     case CLAUSE_LISTS:
@@ -77,27 +77,27 @@ static Tristate holds(const Breaches *breaches, const Clause *clause)
 /* What the answer is, as far as it bears on the clause. */
 static const char *evidence(const Breaches *breaches, const Clause *clause)
 {
-    enum { MOST_MEMBERS = 8 };
+    enum { MAX_MEMBERS = 8 };
     const Property *property = &property_table[clause->id];
     const Value *value = answers_value(breaches->answers, clause->id);
     if (clause->kind == CLAUSE_LISTS || clause->kind == CLAUSE_LACKS)
-        return WORDS("%s is %s", clause->words,
-                     value_find_name(value, clause->words) ? "listed" : "not listed");
+        return PHRASE("%s is %s", clause->words,
+                      value_find_name(value, clause->words) ? "listed" : "not listed");
     if (clause->kind == CLAUSE_FLAG) {
         uint64_t bits = flag_bits(breaches->arena, clause), present = value->number & bits;
         Strings names =
             display_flag_names(breaches->arena, property->vocabulary, present ? present : bits);
-        return WORDS("%s %s %s", property->key,
-                     present           ? "has"
-                     : names.count > 1 ? "has none of"
-                                       : "lacks",
-                     strings_join(breaches->arena, &names, SIZE_MAX));
+        return PHRASE("%s %s %s", property->key,
+                      present           ? "has"
+                      : names.count > 1 ? "has none of"
+                                        : "lacks",
+                      strings_join(breaches->arena, &names, SIZE_MAX));
     }
-    const char *shown = display_value(breaches->arena, property, value, MOST_MEMBERS);
+    const char *shown = display_value(breaches->arena, property, value, MAX_MEMBERS);
     if (clause->kind != CLAUSE_AT_LEAST)
-        return WORDS("%s is %s", property->key, shown);
-    return WORDS("%s is %s (the minimum is %s)", property->key, shown,
-                 display_number(breaches->arena, property, minimum(breaches->answers, clause)));
+        return PHRASE("%s is %s", property->key, shown);
+    return PHRASE("%s is %s (the minimum is %s)", property->key, shown,
+                  display_number(breaches->arena, property, minimum(breaches->answers, clause)));
 }
 
 static const char *join_evidence(const Breaches *breaches, Clauses clauses)
@@ -120,11 +120,11 @@ static bool applies(const Breaches *breaches, const SpecRule *rule)
 static const char *reason(const Breaches *breaches, const SpecRule *rule)
 {
     if (rule->given.count)
-        return WORDS(", although %s", join_evidence(breaches, rule->given));
+        return PHRASE(", although %s", join_evidence(breaches, rule->given));
     if (rule->demands.items[0].kind == CLAUSE_AT_LEAST)
         return "";
     Version version = version_unpack(device_version(breaches->answers));
-    return rule->since ? WORDS(", which OpenCL %u.%u does not allow", version.major, version.minor)
+    return rule->since ? PHRASE(", which OpenCL %u.%u does not allow", version.major, version.minor)
                        : ", which OpenCL does not allow";
 }
 

@@ -66,13 +66,13 @@ static const char *plain_name(Arena *arena, const Property *property, const Item
 static const char *names_only_in(Arena *arena, const char *key, const Value *own,
                                  const Value *other)
 {
-    enum { MOST_NAMED = 5 };
+    enum { MAX_NAMED = 5 };
     Strings names = {0};
     FOR_EACH_ITEM (item, own)
         if (!value_find_name(other, item->name))
             strings_add(arena, &names, item->name);
     return names.count ? arena_printf(arena, "; only %s has %s", key,
-                                      strings_join(arena, &names, MOST_NAMED))
+                                      strings_join(arena, &names, MAX_NAMED))
                        : "";
 }
 
@@ -83,7 +83,7 @@ static void compare_lists(Breaches *breaches, const Property *property, const Va
     Value draft = {0};
     FOR_EACH_ITEM (item, versioned)
         value_add_item(arena, &draft, plain_name(arena, property, item), 0);
-    const Value *names = value_seal(arena, twin, draft);
+    const Value *names = value_finish(arena, twin, draft);
     const char *only_plain = names_only_in(arena, twin->key, plain, names),
                *only_versioned = names_only_in(arena, property->key, names, plain);
     if (!*only_plain && !*only_versioned)

@@ -25,7 +25,7 @@ static bool is_garbage(const Property *property, const Value *value)
         return false;
     uint64_t largest = value->number, ceiling = GARBAGE;
     FOR_EACH_ITEM (item, value)
-        largest = LARGER(largest, item->number);
+        largest = MAX(largest, item->number);
     for (size_t i = 0; i < COUNT_OF(never_unlimited); i++)
         if (never_unlimited[i] == property_id(property))
             ceiling = INT32_MAX;

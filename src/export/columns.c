@@ -99,17 +99,18 @@ static const char *udev_address(Arena *arena, const char *address)
 GETTER(pci_address)
 {
     const Listing *listing = source->device;
-    const BusCard *card = listing->device->bus_card;
+    const Card *card = listing->device->card;
     bool takes_domain = card && listing->lacks_domain && listing_is_in_slot(listing, card);
     return text_cell(
-        udev_address(source->arena, takes_domain ? bus_card_address(card) : listing->address));
+        udev_address(source->arena, takes_domain ? card_address(card) : listing->address));
 }
 
 GETTER(other_listings)
 {
     Strings others = {0};
     FOR_EACH (const Listing, listing, source->snapshot->listings)
-        if (listing->card == source->device->card && listing->device != source->device->device)
+        if (listing->physical == source->device->physical &&
+            listing->device != source->device->device)
             strings_add(
                 source->arena, &others,
                 arena_printf(source->arena, "%s %s", platform_name(listing->platform),
@@ -167,10 +168,10 @@ static Cell addresses_of_cards(const CellSource *source, Tristate is_offered)
     if (!source->snapshot->report->knows_cards)
         return (Cell){0};
     Text list = {0};
-    FOR_EACH (const BusCard, card, source->snapshot->report->cards)
+    FOR_EACH (const Card, card, source->snapshot->report->cards)
         if (card->is_offered == is_offered)
             text_printf(&list, "%s%s", list.length ? " " : "",
-                        udev_address(source->arena, bus_card_address(card)));
+                        udev_address(source->arena, card_address(card)));
     return text_cell(text_finish(&list, source->arena));
 }
 
@@ -184,7 +185,7 @@ GETTER(cards_in_doubt)
     return addresses_of_cards(source, ANSWER_UNKNOWN);
 }
 
-GETTER(card_address)
+GETTER(card_pci_address)
 {
     return text_cell(
         udev_address(source->arena, answers_text(&source->card->answers, CARD_address)));
@@ -270,7 +271,7 @@ const Column machine_columns[] = {
 };
 
 const Column card_columns[] = {
-    COLUMN("pci_address", TEXT, card_address),
+    COLUMN("pci_address", TEXT, card_pci_address),
     HEX_ID(vendor_id, "0000"),
     HEX_ID(device_id, "0000"),
     HEX_ID(subsystem_vendor_id, "0000"),
@@ -317,7 +318,7 @@ Snapshot snapshot_of(Arena *arena, const char *host, const Report *report)
 {
     Snapshot snapshot = {
         .host = host, .report = report, .listings = report_listings(arena, report)};
-    snapshot.devices = listings_by_card(arena, &snapshot.listings);
+    snapshot.devices = listings_one_per_device(arena, &snapshot.listings);
     return snapshot;
 }
 
@@ -360,9 +361,9 @@ void columns_write_names(Text *out, const char *separator)
 void snapshot_write_rows(Text *out, Arena *arena, const Snapshot *snapshot, CellWriter write_cell,
                          const char *start, const char *end)
 {
-    for (size_t i = 0; i < LARGER(snapshot->devices.count, 1); i++) {
+    for (size_t i = 0; i < MAX(snapshot->devices.count, 1); i++) {
         const Listing *listing = snapshot->devices.count ? &snapshot->devices.items[i] : NULL;
-        CellSource source = {arena, snapshot, listing, listing ? listing->device->bus_card : NULL};
+        CellSource source = {arena, snapshot, listing, listing ? listing->device->card : NULL};
         text_add(out, start);
         for (const RowPart *part = row_parts; part < row_parts + COUNT_OF(row_parts); part++)
             for (const Column *column = part->columns; column->name; column++)

@@ -22,7 +22,7 @@ typedef struct {
     Arena *arena;
     const Snapshot *snapshot;
     const Listing *device;
-    const BusCard *card;
+    const Card *card;
 } CellSource;
 
 typedef struct {

@@ -10,7 +10,7 @@ static Claim chosen_report(const Export *run, const char *host_name)
 
 Text *export_draft_of(Export *run, const char *host)
 {
-    return map_obtain(run->arena, &run->drafts, hash_string(0, host), sizeof(Text));
+    return map_get_or_add(run->arena, &run->drafts, hash_string(0, host), sizeof(Text));
 }
 
 Text *export_begin_draft(Export *run, const Snapshot *snapshot)
@@ -31,7 +31,7 @@ void export_free_drafts(Export *run)
         text_free(export_draft_of(run, run->latest.hosts.items[i]->name));
 }
 
-Checkup export_examine(Arena *arena, const Snapshot *snapshot)
+DoctorResult export_examine(Arena *arena, const Snapshot *snapshot)
 {
     return doctor_examine(arena, snapshot->report, ARENA_NEW(arena, Policy));
 }

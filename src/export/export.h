@@ -38,6 +38,6 @@ Text *export_draft_of(Export *run, const char *host);
 void export_free_drafts(Export *run);
 
 /* What `clreport doctor` says without a policy. */
-Checkup export_examine(Arena *arena, const Snapshot *snapshot);
+DoctorResult export_examine(Arena *arena, const Snapshot *snapshot);
 
 #endif

@@ -58,9 +58,9 @@ static const char *agreed_text(const Listings *devices, PropertyId id)
 
 static const char *agreed_name(Arena *arena, const Listings *devices)
 {
-    const char *name = device_lasting_name(arena, devices->items[0].device);
+    const char *name = device_stable_name(arena, devices->items[0].device);
     FOR_EACH (const Listing, listing, *devices)
-        if (!str_equal(name, device_lasting_name(arena, listing->device)))
+        if (!str_equal(name, device_stable_name(arena, listing->device)))
             return "mixed";
     return answers_text(&devices->items[0].device->answers, DEVICE_name) ? name : "";
 }

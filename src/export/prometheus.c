@@ -110,7 +110,7 @@ static Text *begin_card(Metrics *metrics, size_t family, const CellSource *sourc
 {
     Text *out = begin(metrics, family, source->snapshot->host);
     text_printf(out, ",card=\"%td\"", source->card - source->snapshot->report->cards.items);
-    prometheus_add_label(out, ",", "pci_slot", bus_card_address(source->card));
+    prometheus_add_label(out, ",", "pci_slot", card_address(source->card));
     return out;
 }
 
@@ -160,7 +160,7 @@ static void add_device(Metrics *metrics, const CellSource *source)
     add_columns(metrics, speed_columns, begin_device, source);
     if (source->card) {
         Text *tie = begin_device(metrics, DEVICE_CARD, source);
-        prometheus_add_label(tie, ",", "pci_slot", bus_card_address(source->card));
+        prometheus_add_label(tie, ",", "pci_slot", card_address(source->card));
         end(tie, 1, "");
     }
     FOR_EACH_PROPERTY (property) {
@@ -174,14 +174,14 @@ static void add_device(Metrics *metrics, const CellSource *source)
     }
 }
 
-static void add_checkup(Metrics *metrics, const char *host, const Checkup *checkup)
+static void add_checkup(Metrics *metrics, const char *host, const DoctorResult *result)
 {
     size_t counts[RULE_COUNT][SEVERITY_COUNT] = {0};
-    end(begin(metrics, HEALTHY, host), checkup->verdict == VERDICT_PASSED, "");
-    end(begin(metrics, USABLE, host), checkup->usable, "");
-    FOR_EACH (const Finding, finding, checkup->findings)
+    end(begin(metrics, HEALTHY, host), result->verdict == VERDICT_PASSED, "");
+    end(begin(metrics, USABLE, host), result->usable, "");
+    FOR_EACH (const Finding, finding, result->findings)
         counts[finding->rule][finding->severity]++;
-    FOR_EACH (const Finding, finding, checkup->findings) {
+    FOR_EACH (const Finding, finding, result->findings) {
         size_t *count = &counts[finding->rule][finding->severity];
         if (*count == 0)
             continue; /* an earlier finding wrote the series */
@@ -222,13 +222,13 @@ static void draft_host(Export *run, Arena *scratch, const Snapshot *snapshot)
     if (!draft)
         return;
     Metrics metrics = {0};
-    Checkup checkup = export_examine(scratch, snapshot);
-    add_checkup(&metrics, snapshot->host, &checkup);
+    DoctorResult result = export_examine(scratch, snapshot);
+    add_checkup(&metrics, snapshot->host, &result);
     add_host(&metrics, &(CellSource){scratch, snapshot, NULL, NULL});
-    FOR_EACH (const BusCard, card, snapshot->report->cards)
+    FOR_EACH (const Card, card, snapshot->report->cards)
         add_card(&metrics, &(CellSource){scratch, snapshot, NULL, card});
     FOR_EACH (const Listing, listing, snapshot->devices)
-        add_device(&metrics, &(CellSource){scratch, snapshot, listing, listing->device->bus_card});
+        add_device(&metrics, &(CellSource){scratch, snapshot, listing, listing->device->card});
     for (size_t i = 0; i < COUNT_OF(families); i++) {
         text_add_bytes(draft, metrics.series[i].data, metrics.series[i].length);
         text_add_char(draft, '\0');

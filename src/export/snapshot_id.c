@@ -47,7 +47,7 @@ static uint64_t hash_machine(uint64_t hash, const Report *report)
                              &together->messages);
     if (report->knows_cards)
         hash = hash_string(hash, "cards");
-    FOR_EACH (const BusCard, card, report->cards) {
+    FOR_EACH (const Card, card, report->cards) {
         hash = hash_whole(hash, &card->answers, &card->extra_answers);
         FOR_EACH (const DeviceNode, node, card->nodes) /* a map, so in any order */
             hash += hash_string(hash_string(0, node->path), access_names[node->access]);

@@ -361,7 +361,7 @@ static void write_machine(const Load *load, const Snapshot *snapshot)
     finish(&insert);
 }
 
-static void write_card_details(const Load *load, const BusCard *card, ptrdiff_t index)
+static void write_card_details(const Load *load, const Card *card, ptrdiff_t index)
 {
     Insert values =
         insert_if_new(load, "card_values", "snapshot_id, card_index, key, value, number, error");
@@ -388,7 +388,7 @@ static void write_cards(const Load *load, const Snapshot *snapshot)
     Insert cards = insert_if_new(
         load, "cards",
         column_list(load->arena, "snapshot_id, card_index, pci_slot, offered", card_columns));
-    FOR_EACH (const BusCard, card, report->cards) {
+    FOR_EACH (const Card, card, report->cards) {
         begin_row(&cards);
         add_number(&cards, true, cards.rows - 1);
         add_text(&cards, answers_text(&card->answers, CARD_address));
@@ -396,7 +396,7 @@ static void write_cards(const Load *load, const Snapshot *snapshot)
         add_cells(&cards, card_columns, &(CellSource){load->arena, snapshot, NULL, card});
     }
     finish(&cards);
-    FOR_EACH (const BusCard, card, report->cards)
+    FOR_EACH (const Card, card, report->cards)
         write_card_details(load, card, card - report->cards.items);
 }
 
@@ -404,7 +404,7 @@ static void write_device_cards(const Load *load, const Snapshot *snapshot)
 {
     Insert ties = insert_if_new(load, "device_cards", "snapshot_id, device_index, card_index");
     FOR_EACH (const Listing, listing, snapshot->devices) {
-        const BusCard *card = listing->device->bus_card;
+        const Card *card = listing->device->card;
         if (!card)
             continue;
         begin_row(&ties);

@@ -45,21 +45,22 @@ const char *period_describe(Arena *arena, Period period)
 
 static const char *describe_limit(Arena *arena, uint32_t seconds)
 {
-    return seconds % A_DAY == 0     ? arena_printf(arena, "%ud", seconds / A_DAY)
-           : seconds % AN_HOUR == 0 ? arena_printf(arena, "%uh", seconds / AN_HOUR)
-                                    : arena_printf(arena, "%um", seconds / A_MINUTE);
+    return seconds % SECONDS_PER_DAY == 0 ? arena_printf(arena, "%ud", seconds / SECONDS_PER_DAY)
+           : seconds % SECONDS_PER_HOUR == 0
+               ? arena_printf(arena, "%uh", seconds / SECONDS_PER_HOUR)
+               : arena_printf(arena, "%um", seconds / SECONDS_PER_MINUTE);
 }
 
 void judge_age(Arena *arena, const Report *report, AgeLimit limit, Period fleet, Findings *findings,
                Gaps *gaps)
 {
-    enum { USUAL_LAG = 2 * A_DAY, USUAL_CLOCK_ERROR = AN_HOUR };
+    enum { USUAL_LAG = 2 * SECONDS_PER_DAY, USUAL_CLOCK_ERROR = SECONDS_PER_HOUR };
     int64_t taken, newest, median;
     bool is_dated = report->collected_at && timestamp_parse(report->collected_at, &taken);
     if (limit.max_age_seconds == 0) {
         if (is_dated && timestamp_parse(fleet.newest, &newest) &&
             timestamp_parse(fleet.median, &median) &&
-            (is_misdated(newest, median, limit.now) ? median : SMALLER(newest, limit.now)) - taken >
+            (is_misdated(newest, median, limit.now) ? median : MIN(newest, limit.now)) - taken >
                 USUAL_LAG)
             gaps_add(arena, gaps, GAP_REPORT_OLD,
                      arena_substring(arena, report->collected_at, DATE_LENGTH));

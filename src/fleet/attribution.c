@@ -24,7 +24,7 @@ typedef struct {
 
 /* All hosts that have one subject. */
 typedef struct {
-    Shares shares[FACTOR_COUNT];
+    VersionShares shares[FACTOR_COUNT];
     Map positions[FACTOR_COUNT];
     size_t hosts[FACTOR_COUNT]; /* in all shares */
 } Population;
@@ -49,7 +49,7 @@ static Subject *find_subject(const Subjects *subjects, uint64_t key)
 static void note(Arena *arena, Subjects *subjects, uint64_t key,
                  const char *const versions[FACTOR_COUNT])
 {
-    Subject *subject = VECTOR_OBTAIN(arena, subjects->all, &subjects->positions, key);
+    Subject *subject = VECTOR_GET_OR_ADD(arena, subjects->all, &subjects->positions, key);
     subject->key = key;
     for (Factor factor = 0; factor < FACTOR_COUNT; factor++)
         if (versions[factor])
@@ -69,7 +69,7 @@ static Subjects subjects_of(Arena *arena, const Report *report, const Policy *po
                 [FACTOR_DRIVER] = answers_text(&device->answers, DEVICE_driver_version),
                 [FACTOR_KERNEL] = of_host[FACTOR_KERNEL],
                 [FACTOR_VBIOS] =
-                    device->bus_card ? answers_text(&device->bus_card->answers, CARD_vbios) : NULL};
+                    device->card ? answers_text(&device->card->answers, CARD_vbios) : NULL};
             /* A finding names the device, or its model where it is about their number. */
             const char *name = device_name(device), *model = device_model_name(arena, device);
             if (!policy_may_cover(policy, platform, device))
@@ -91,14 +91,14 @@ static const char *version_of(Arena *arena, Subject *subject, Factor factor)
                                : NULL;
 }
 
-static size_t count_host(Arena *arena, Population *population, Factor factor, Share share)
+static size_t count_host(Arena *arena, Population *population, Factor factor, VersionShare share)
 {
-    Shares *shares = &population->shares[factor];
+    VersionShares *shares = &population->shares[factor];
     uint64_t key = hash_string(share.had_it_before, share.version);
-    Share *kept = VECTOR_OBTAIN(arena, *shares, &population->positions[factor], key);
+    VersionShare *kept = VECTOR_GET_OR_ADD(arena, *shares, &population->positions[factor], key);
     population->hosts[factor]++;
     if (kept->hosts++ == 0)
-        *kept = (Share){arena_string(arena, share.version), share.had_it_before, .hosts = 1};
+        *kept = (VersionShare){arena_string(arena, share.version), share.had_it_before, .hosts = 1};
     return (size_t)(kept - shares->items) + 1;
 }
 
@@ -114,25 +114,26 @@ void versions_add(Versions *versions, Arena *scratch, const char *host, const Re
              (const char *[FACTOR_COUNT]){[FACTOR_KERNEL] = report_kernel(report)});
     FOR_EACH (Subject, subject, now.all) {
         Population *population =
-            map_obtain(arena, &versions->by_subject, subject->key, sizeof *population);
-        Positions *positions = map_obtain(arena, &versions->by_host,
-                                          hash_string(subject->key, host), sizeof *positions);
+            map_get_or_add(arena, &versions->by_subject, subject->key, sizeof *population);
+        Positions *positions = map_get_or_add(arena, &versions->by_host,
+                                              hash_string(subject->key, host), sizeof *positions);
         for (Factor factor = 0; factor < FACTOR_COUNT; factor++) {
             const char *version = version_of(scratch, subject, factor),
                        *before = version_of(scratch, find_subject(&then, subject->key), factor);
             if (version)
                 positions->of[factor] = count_host(
                     arena, population, factor,
-                    (Share){version,
-                            .had_it_before = earlier && (!before || str_equal(before, version))});
+                    (VersionShare){version,
+                                   .had_it_before =
+                                       earlier && (!before || str_equal(before, version))});
         }
     }
 }
 
-static Share total_of(const Shares *shares)
+static VersionShare total_of(const VersionShares *shares)
 {
-    Share total = {0};
-    FOR_EACH (const Share, share, *shares) {
+    VersionShare total = {0};
+    FOR_EACH (const VersionShare, share, *shares) {
         total.hosts += share->hosts;
         total.affected += share->affected;
     }
@@ -141,7 +142,7 @@ static Share total_of(const Shares *shares)
 
 static int largest_first(const void *left, const void *right)
 {
-    const Share *a = left, *b = right;
+    const VersionShare *a = left, *b = right;
     return a->hosts != b->hosts                ? ORDER_OF(b->hosts, a->hosts)
            : str_equal(a->version, b->version) ? a->had_it_before - b->had_it_before
                                                : str_compare(a->version, b->version);
@@ -149,12 +150,12 @@ static int largest_first(const void *left, const void *right)
 
 /* How the hosts with one finding are spread over the versions of one factor. */
 typedef struct {
-    const Shares *shares;
-    Map affected;      /* the number of those hosts, by the position of their share */
-    Share hit, spared; /* the totals of the two sides */
+    const VersionShares *shares;
+    Map affected;             /* the number of those hosts, by the position of their share */
+    VersionShare hit, spared; /* the totals of the two sides */
 } Spreading;
 
-static bool is_hit(const Share *share, size_t affected)
+static bool is_hit(const VersionShare *share, size_t affected)
 {
     return 2 * affected > share->hosts && !share->had_it_before;
 }
@@ -172,9 +173,9 @@ static Spreading count_affected(Arena *arena, const Versions *versions, uint64_t
         if (!positions || !positions->of[factor])
             continue;
         size_t position = positions->of[factor] - 1;
-        const Share *share = &spreading.shares->items[position];
+        const VersionShare *share = &spreading.shares->items[position];
         size_t *affected =
-            map_obtain(arena, &spreading.affected, hash_number(0, position), sizeof *affected);
+            map_get_or_add(arena, &spreading.affected, hash_number(0, position), sizeof *affected);
         all_affected++;
         if (is_hit(share, (*affected)++)) {
             spreading.hit.affected++;
@@ -191,15 +192,16 @@ static Spreading count_affected(Arena *arena, const Versions *versions, uint64_t
 static Attribution split(Arena *arena, const Spreading *spreading, Factor factor)
 {
     Attribution attribution = {.factor = factor};
-    Shares shares = *spreading->shares;
-    VECTOR_UNSHARE(arena, shares);
+    VersionShares shares = *spreading->shares;
+    VECTOR_CLONE(arena, shares);
     for (size_t i = 0; i < shares.count; i++) {
         const size_t *affected = map_get(&spreading->affected, hash_number(0, i));
         shares.items[i].affected = affected ? *affected : 0;
     }
     VECTOR_SORT(shares, largest_first);
-    FOR_EACH (const Share, share, shares) {
-        Shares *side = is_hit(share, share->affected) ? &attribution.hit : &attribution.spared;
+    FOR_EACH (const VersionShare, share, shares) {
+        VersionShares *side =
+            is_hit(share, share->affected) ? &attribution.hit : &attribution.spared;
         *VECTOR_PUSH(arena, *side) = *share;
     }
     return attribution;
@@ -208,24 +210,25 @@ static Attribution split(Arena *arena, const Spreading *spreading, Factor factor
 /* How many hosts go against it, or SIZE_MAX if too many do for it to be said. */
 static size_t count_exceptions(const Spreading *spreading, size_t affected, bool is_a_change)
 {
-    Share hit = spreading->hit, spared = spreading->spared;
+    VersionShare hit = spreading->hit, spared = spreading->spared;
     size_t hosts = hit.hosts + spared.hosts;
     /* Where every host has a version of its own, any finding would follow it. */
     bool proves_nothing = (hosts > 2 && spreading->shares->count == hosts) ||
                           (spared.hosts == 0 && (!is_a_change || hosts == 1));
     bool spares_all = hit.affected == affected && spared.hosts >= 4;
-    if (proves_nothing || (!spares_all && 4 * hit.affected < 3 * LARGER(hit.hosts, affected)) ||
+    if (proves_nothing || (!spares_all && 4 * hit.affected < 3 * MAX(hit.hosts, affected)) ||
         4 * spared.affected > spared.hosts)
         return SIZE_MAX;
     return (hit.hosts - hit.affected) + (affected - hit.affected);
 }
 
-static Shares copy_shares(Arena *arena, const Shares *shares)
+static VersionShares copy_shares(Arena *arena, const VersionShares *shares)
 {
-    Shares copies = {0};
-    FOR_EACH (const Share, share, *shares)
-        *VECTOR_PUSH(arena, copies) = (Share){arena_string(arena, share->version),
-                                              share->had_it_before, share->hosts, share->affected};
+    VersionShares copies = {0};
+    FOR_EACH (const VersionShare, share, *shares)
+        *VECTOR_PUSH(arena, copies) =
+            (VersionShare){arena_string(arena, share->version), share->had_it_before, share->hosts,
+                           share->affected};
     return copies;
 }
 
@@ -250,27 +253,27 @@ Attributions attribute_finding(Arena *arena, const Versions *versions, const Fin
             *VECTOR_PUSH(arena, best) = (Attribution){factor, copy_shares(arena, &attribution.hit),
                                                       copy_shares(arena, &attribution.spared)};
         }
-        fewest = SMALLER(fewest, exceptions);
+        fewest = MIN(fewest, exceptions);
     }
     arena_free(&scratch);
     return best;
 }
 
-static const char *name_versions(Arena *arena, const Shares *shares)
+static const char *name_versions(Arena *arena, const VersionShares *shares)
 {
-    enum { MOST_NAMED = 3 };
+    enum { MAX_NAMED = 3 };
     Strings names = {0};
     Map seen = {0};
-    FOR_EACH (const Share, share, *shares)
+    FOR_EACH (const VersionShare, share, *shares)
         if (map_mark(arena, &seen, hash_string(0, share->version)))
             strings_add(arena, &names, share->version);
-    return names.count <= MOST_NAMED ? strings_join_with(arena, &names, " or ")
-                                     : arena_printf(arena, "%zu versions", names.count);
+    return names.count <= MAX_NAMED ? strings_join_with(arena, &names, " or ")
+                                    : arena_printf(arena, "%zu versions", names.count);
 }
 
-static void add_spared(Text *out, Arena *arena, const Shares *shares, const char *which)
+static void add_spared(Text *out, Arena *arena, const VersionShares *shares, const char *which)
 {
-    Share total = total_of(shares);
+    VersionShare total = total_of(shares);
     if (total.hosts)
         text_printf(out, ", %s of %zu %s",
                     total.affected ? arena_printf(arena, "%zu", total.affected) : "none",
@@ -279,14 +282,15 @@ static void add_spared(Text *out, Arena *arena, const Shares *shares, const char
 
 const char *attribution_describe(Arena *arena, const Attribution *attribution, const char *model)
 {
-    Share hit = total_of(&attribution->hit);
-    Shares others = {0}, earlier = {0};
+    VersionShare hit = total_of(&attribution->hit);
+    VersionShares others = {0}, earlier = {0};
     Text out = {0};
     Map hit_versions = {0};
-    FOR_EACH (const Share, share, attribution->hit)
+    FOR_EACH (const VersionShare, share, attribution->hit)
         map_mark(arena, &hit_versions, hash_string(0, share->version));
-    FOR_EACH (const Share, share, attribution->spared) {
-        Shares *side = map_get(&hit_versions, hash_string(0, share->version)) ? &earlier : &others;
+    FOR_EACH (const VersionShare, share, attribution->spared) {
+        VersionShares *side =
+            map_get(&hit_versions, hash_string(0, share->version)) ? &earlier : &others;
         *VECTOR_PUSH(arena, *side) = *share;
     }
     if (hit.affected < hit.hosts)

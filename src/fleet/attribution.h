@@ -12,12 +12,12 @@ typedef struct {
     const char *version;
     bool had_it_before; /* in the baseline, so it cannot be why anything changed */
     size_t hosts, affected;
-} Share;
-typedef VECTOR(Share) Shares;
+} VersionShare;
+typedef VECTOR(VersionShare) VersionShares;
 
 typedef struct {
     Factor factor;
-    Shares hit, spared; /* where most hosts have the finding, and the rest; largest first */
+    VersionShares hit, spared; /* where most hosts have the finding, and the rest; largest first */
 } Attribution;
 typedef VECTOR(Attribution) Attributions;
 

@@ -7,7 +7,7 @@
 typedef struct {
     const Host *host;
     size_t count;
-} Namesakes;
+} NameCount;
 
 /* The last `parts` names in the path. */
 static const char *path_ending(const char *path, size_t parts)
@@ -24,9 +24,9 @@ static Map index_by_ending(Arena *arena, const HostStore *store, size_t parts)
     for (size_t i = 0; i < store->hosts.count; i++) {
         const Host *host = store->hosts.items[i];
         if (host->stem) {
-            Namesakes *namesakes = map_obtain(
-                arena, &index, hash_string(0, path_ending(host->stem, parts)), sizeof *namesakes);
-            *namesakes = (Namesakes){host, namesakes->count + 1};
+            NameCount *same_name = map_get_or_add(
+                arena, &index, hash_string(0, path_ending(host->stem, parts)), sizeof *same_name);
+            *same_name = (NameCount){host, same_name->count + 1};
         }
     }
     return index;
@@ -51,7 +51,7 @@ static void pair_by_file(Arena *arena, const HostStore *fleet, const HostStore *
         if (host_pairs_earlier(pairs, host) || !host->stem)
             continue;
         uint64_t key = hash_string(0, path_ending(host->stem, parts));
-        const Namesakes *here = map_get(&now, key), *there = map_get(&then, key);
+        const NameCount *here = map_get(&now, key), *there = map_get(&then, key);
         if (there && here->count == 1 && there->count == 1 &&
             !(host->is_named && there->host->is_named) &&
             map_mark(arena, taken, hash_string(0, there->host->name)))
@@ -61,7 +61,7 @@ static void pair_by_file(Arena *arena, const HostStore *fleet, const HostStore *
 
 HostPairs pair_hosts(Arena *arena, const HostStore *fleet, Baseline baseline)
 {
-    enum { MOST_PATH_PARTS = 4 };
+    enum { MAX_PATH_PARTS = 4 };
     HostPairs pairs = {0};
     const HostStore *old = baseline.hosts;
     Map taken = {0};
@@ -73,7 +73,7 @@ HostPairs pair_hosts(Arena *arena, const HostStore *fleet, Baseline baseline)
             map_mark(arena, &taken, hash_string(0, name));
         }
     }
-    for (size_t parts = MOST_PATH_PARTS; parts && taken.count < old->hosts.count; parts--)
+    for (size_t parts = MAX_PATH_PARTS; parts && taken.count < old->hosts.count; parts--)
         pair_by_file(arena, fleet, old, &pairs, &taken, parts);
     for (size_t i = 0; i < old->hosts.count; i++)
         if (!map_get(&taken, hash_string(0, old->hosts.items[i]->name)))

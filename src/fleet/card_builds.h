@@ -8,19 +8,19 @@
  */
 typedef struct {
     Arena *arena;
-    bool are_alike; /* as for card_counts_expect */
+    bool are_alike; /* as for device_counts_expect */
     Map by_key, counts_by_model, slots;
-} CardBuilds;
+} CardLayouts;
 
 /* Add every host, and conclude, before asking about any. */
-void card_builds_add(CardBuilds *builds, Arena *scratch, const Report *report);
-void card_builds_conclude(CardBuilds *builds);
+void card_layouts_add(CardLayouts *layouts, Arena *scratch, const Report *report);
+void card_layouts_finish(CardLayouts *layouts);
 
 /* Whether the host has fewer cards of this one's model than hosts of its kind. */
-bool has_fewer_cards(const CardBuilds *builds, const Report *report, const BusCard *card);
+bool has_fewer_cards(const CardLayouts *layouts, const Report *report, const Card *card);
 
 /* Adds a finding for each link that is narrower, and each BAR that is smaller, than is usual. */
-void find_lesser_cards(Arena *arena, Findings *findings, const CardBuilds *builds,
-                       const Report *report, const Policy *policy);
+void find_degraded_cards(Arena *arena, Findings *findings, const CardLayouts *layouts,
+                         const Report *report, const Policy *policy);
 
 #endif

@@ -11,28 +11,28 @@ typedef struct {
     size_t cards, hosts;
     Strings addresses;
     Map hosts_by_address;
-} CardCount;
+} DeviceCount;
 
 /* Start it zeroed. */
 typedef struct {
-    VECTOR(CardCount) counts;
+    VECTOR(DeviceCount) counts;
     size_t hosts;
-} CardCounts;
+} DeviceCounts;
 
 /* Adds a host. The result stays where it is until the next one is added. */
-CardCount *card_counts_add(Arena *arena, CardCounts *all, size_t cards);
-void card_count_add_address(Arena *arena, CardCount *count, const char *address);
+DeviceCount *device_counts_add(Arena *arena, DeviceCounts *all, size_t cards);
+void device_count_add_address(Arena *arena, DeviceCount *count, const char *address);
 
-CardCount *card_counts_find(const CardCounts *all, size_t cards); /* or NULL */
+DeviceCount *device_counts_find(const DeviceCounts *all, size_t cards); /* or NULL */
 
 /* Whether it is a number such as 7, with which few hosts are built. */
-bool card_count_is_odd(size_t cards);
+bool device_count_is_odd(size_t cards);
 
 /* What a host that was added with this many cards is meant to have. Where the user has said that
  * the hosts are alike, they are of one kind. */
-const CardCount *card_counts_expect(const CardCounts *all, size_t cards, bool are_alike);
+const DeviceCount *device_counts_expect(const DeviceCounts *all, size_t cards, bool are_alike);
 
 /* The addresses at which most of these hosts have a card. */
-Strings card_count_usual_addresses(Arena *arena, const CardCount *count);
+Strings device_count_usual_addresses(Arena *arena, const DeviceCount *count);
 
 #endif

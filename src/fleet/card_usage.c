@@ -19,15 +19,15 @@ static size_t tally(const Map *counts, uint64_t key)
 
 static size_t count_in(Arena *arena, Map *counts, uint64_t key)
 {
-    return ++*(size_t *)map_obtain(arena, counts, key, sizeof(size_t));
+    return ++*(size_t *)map_get_or_add(arena, counts, key, sizeof(size_t));
 }
 
-static CardModel *obtain_model(CardUsage *usage, const BusCard *card)
+static CardModel *obtain_model(CardUsage *usage, const Card *card)
 {
-    return map_obtain(usage->arena, &usage->models, card_model_key(card), sizeof(CardModel));
+    return map_get_or_add(usage->arena, &usage->models, card_model_key(card), sizeof(CardModel));
 }
 
-uint64_t platform_supply_key(const char *name, const char *kind)
+uint64_t platform_source_key(const char *name, const char *kind)
 {
     return hash_string(hash_string(1, name), kind);
 }
@@ -35,45 +35,45 @@ uint64_t platform_supply_key(const char *name, const char *kind)
 static void add_supply(CardUsage *usage, uint64_t key, const Listing *listing)
 {
     Arena *arena = usage->arena;
-    Supply *supply = map_obtain(arena, &usage->supplies, key, sizeof *supply);
+    DeviceSource *source = map_get_or_add(arena, &usage->sources, key, sizeof *source);
     uint64_t vendor = device_card_vendor(listing->device);
-    if (!supply->example.device || (vendor && !supply->vendors.count)) {
+    if (!source->example.device || (vendor && !source->vendors.count)) {
         Platform *platform = ARENA_NEW(arena, Platform);
         Device *device = ARENA_NEW(arena, Device);
         platform->driver = listing->platform->driver;
         platform->answers = listing->platform->answers;
         device->answers = listing->device->answers;
-        supply->example = (Listing){.platform = platform, .device = device};
+        source->example = (Listing){.platform = platform, .device = device};
     }
     if (vendor)
-        map_mark(arena, &supply->vendors, hash_number(0, vendor));
-    if (listing->device->bus_card)
-        map_mark(arena, &supply->card_models, card_model_key(listing->device->bus_card));
+        map_mark(arena, &source->vendors, hash_number(0, vendor));
+    if (listing->device->card)
+        map_mark(arena, &source->card_models, card_model_key(listing->device->card));
 }
 
 static void note_listed_cards(CardUsage *usage, const Report *report)
 {
     FOR_EACH (const Platform, platform, report->platforms)
         FOR_EACH (const Device, device, platform->devices)
-            if (device->bus_card)
-                obtain_model(usage, device->bus_card)->is_listed = true;
+            if (device->card)
+                obtain_model(usage, device->card)->is_listed = true;
 }
 
 static void add_listing(CardUsage *usage, const Listing *listing)
 {
-    if (listing->device->bus_card)
-        obtain_model(usage, listing->device->bus_card)->is_covered = true;
-    add_supply(usage, ANY_SUPPLY, listing);
+    if (listing->device->card)
+        obtain_model(usage, listing->device->card)->is_covered = true;
+    add_supply(usage, ANY_SOURCE, listing);
     add_supply(usage, listing_model_key(listing), listing);
     add_supply(usage,
-               platform_supply_key(platform_name(listing->platform), device_kind(listing->device)),
+               platform_source_key(platform_name(listing->platform), device_kind(listing->device)),
                listing);
     if (listing->platform->driver)
         add_supply(usage, driver_family(listing->platform->driver), listing);
 }
 
 /* A host's second idle card of a model is counted apart from its first. */
-static uint64_t idle_key(Arena *arena, Map *seen, const BusCard *card)
+static uint64_t idle_key(Arena *arena, Map *seen, const Card *card)
 {
     return hash_number(card_model_key(card), count_in(arena, seen, card_model_key(card)));
 }
@@ -92,7 +92,7 @@ static IdleCards diagnose_idle_cards(Arena *arena, const Report *report)
 void card_usage_add(CardUsage *usage, Arena *scratch, const Report *report, const Listings *covered)
 {
     Map models = {0}, idle_seen = {0};
-    FOR_EACH (const BusCard, card, report->cards)
+    FOR_EACH (const Card, card, report->cards)
         if (map_mark(scratch, &models, card_model_key(card)))
             obtain_model(usage, card)->hosts++;
     note_listed_cards(usage, report);
@@ -104,9 +104,9 @@ void card_usage_add(CardUsage *usage, Arena *scratch, const Report *report, cons
             count_in(usage->arena, &usage->idle, idle_key(scratch, &idle_seen, one->card));
 }
 
-const Supply *card_usage_supply(const CardUsage *usage, uint64_t key)
+const DeviceSource *card_usage_source(const CardUsage *usage, uint64_t key)
 {
-    return map_get(&usage->supplies, key);
+    return map_get(&usage->sources, key);
 }
 
 static bool is_left_out(const CardModel *model)

@@ -9,28 +9,28 @@
 typedef struct {
     Listing example;
     Map vendors, card_models;
-} Supply;
+} DeviceSource;
 
-enum { ANY_SUPPLY = 0 }; /* the key for all devices together */
+enum { ANY_SOURCE = 0 }; /* the key for all devices together */
 
 /* Start it zeroed but for the arena, which owns it. It borrows from the host store. */
 typedef struct {
     Arena *arena;
-    Map models, idle, supplies;
+    Map models, idle, sources;
 } CardUsage;
 
 /* The listings are those that the policy covers. */
 void card_usage_add(CardUsage *usage, Arena *scratch, const Report *report,
                     const Listings *covered);
 
-/* The key is a listing_model_key, a driver_family, a platform_supply_key or ANY_SUPPLY. NULL if no
+/* The key is a listing_model_key, a driver_family, a platform_source_key or ANY_SOURCE. NULL if no
  * host has such a device. */
-const Supply *card_usage_supply(const CardUsage *usage, uint64_t key);
-uint64_t platform_supply_key(const char *name, const char *kind);
+const DeviceSource *card_usage_source(const CardUsage *usage, uint64_t key);
+uint64_t platform_source_key(const char *name, const char *kind);
 
 /* A card that no platform lists. */
 typedef struct {
-    const BusCard *card;
+    const Card *card;
     Finding finding;
     bool is_usual; /* no fault, and most hosts with its model leave as many idle */
     bool is_told;  /* for the caller */

@@ -4,35 +4,37 @@
 #include "base/str.h"
 
 /* A host with no device at all, or with a driver that broke off, may have lost one that matters. */
-bool is_not_covered(const Policy *policy, const Demand *demand, const Report *report)
+bool is_not_covered(const Policy *policy, const HostRequirements *required, const Report *report)
 {
-    const HostGroup *group = demand->group;
+    const HostGroup *group = required->group;
     return !policy_fits_report(policy, report) && report_device_count(report) &&
            !report_is_incomplete(report) && !(group && (group->count || group->requirements.count));
 }
 
-Demand demands_on_host(Arena *arena, Arena *scratch, Demands *demands, const Policy *policy,
-                       const Report *report, Gaps *gaps)
+HostRequirements requirements_for_host(Arena *arena, Arena *scratch,
+                                       RequirementResults *requirement_results,
+                                       const Policy *policy, const Report *report, Gaps *gaps)
 {
-    Demand demand = policy_demand(scratch, policy, report);
-    if (demand.doubtful_group)
-        gaps_add(scratch, gaps, GAP_GROUP_UNKNOWN, demand.doubtful_group->title);
-    map_mark(arena, &demands->groups_used, hash_number(0, (uintptr_t)demand.group));
-    demands->ungrouped_hosts += !demand.group;
-    return demand;
+    HostRequirements required = policy_host_requirements(scratch, policy, report);
+    if (required.uncertain_group)
+        gaps_add(scratch, gaps, GAP_GROUP_UNKNOWN, required.uncertain_group->title);
+    map_mark(arena, &requirement_results->groups_used, hash_number(0, (uintptr_t)required.group));
+    requirement_results->ungrouped_hosts += !required.group;
+    return required;
 }
 
-bool demands_add_check(Arena *arena, Demands *demands, const char *host, const Check *check)
+bool requirement_results_add(Arena *arena, RequirementResults *requirement_results,
+                             const char *host, const Check *check)
 {
     if (check->verdict != VERDICT_FAILED)
         return true;
-    Shortfall *shortfall = VECTOR_PUSH(arena, demands->shortfalls);
-    *shortfall = (Shortfall){.host = host, .group = check->demand.group};
+    Shortfall *shortfall = VECTOR_PUSH(arena, requirement_results->shortfalls);
+    *shortfall = (Shortfall){.host = host, .group = check->required.group};
     strings_add(arena, &shortfall->reasons, check_conclusion(arena, check));
     shortfall->kind = hash_string((uintptr_t)shortfall->group, shortfall->reasons.items[0]);
     if (!check->closest)
         return false;
-    FOR_EACH (const Result, result, check->closest->results) {
+    FOR_EACH (const RequirementResult, result, check->closest->results) {
         if (result->met == ANSWER_YES)
             continue;
         strings_add(arena, &shortfall->reasons,
@@ -47,12 +49,13 @@ static int by_host(const void *left, const void *right)
     return str_compare(((const Shortfall *)left)->host, ((const Shortfall *)right)->host);
 }
 
-void demands_conclude(Arena *arena, Demands *demands, const Policy *policy, Gaps *gaps)
+void requirement_results_finish(Arena *arena, RequirementResults *requirement_results,
+                                const Policy *policy, Gaps *gaps)
 {
     /* A slip of the hand in a group lets its hosts fall through to the top level. */
-    GapKind kind = demands->ungrouped_hosts ? GAP_GROUP_MISSED : GAP_GROUP_UNUSED;
+    GapKind kind = requirement_results->ungrouped_hosts ? GAP_GROUP_MISSED : GAP_GROUP_UNUSED;
     FOR_EACH (const HostGroup, group, policy->groups)
-        if (!map_get(&demands->groups_used, hash_number(0, (uintptr_t)group)))
+        if (!map_get(&requirement_results->groups_used, hash_number(0, (uintptr_t)group)))
             gaps_add(arena, gaps, kind, group->title);
-    VECTOR_SORT(demands->shortfalls, by_host);
+    VECTOR_SORT(requirement_results->shortfalls, by_host);
 }

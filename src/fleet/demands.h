@@ -16,19 +16,22 @@ typedef struct {
     VECTOR(Shortfall) shortfalls;
     Map groups_used;
     size_t ungrouped_hosts;
-} Demands;
+} RequirementResults;
 
 /* Whether the policy has nothing to say of the host, as it has only devices that do not matter. */
-bool is_not_covered(const Policy *policy, const Demand *demand, const Report *report);
+bool is_not_covered(const Policy *policy, const HostRequirements *required, const Report *report);
 
 /* Notes the host's group, and adds its gaps. */
-Demand demands_on_host(Arena *arena, Arena *scratch, Demands *demands, const Policy *policy,
-                       const Report *report, Gaps *gaps);
+HostRequirements requirements_for_host(Arena *arena, Arena *scratch,
+                                       RequirementResults *requirement_results,
+                                       const Policy *policy, const Report *report, Gaps *gaps);
 
 /* Whether the check passed. If not, the host is noted with the reasons. */
-bool demands_add_check(Arena *arena, Demands *demands, const char *host, const Check *check);
+bool requirement_results_add(Arena *arena, RequirementResults *requirement_results,
+                             const char *host, const Check *check);
 
 /* Adds the gaps for groups that fit no host. */
-void demands_conclude(Arena *arena, Demands *demands, const Policy *policy, Gaps *gaps);
+void requirement_results_finish(Arena *arena, RequirementResults *requirement_results,
+                                const Policy *policy, Gaps *gaps);
 
 #endif

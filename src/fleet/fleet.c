@@ -18,7 +18,7 @@ typedef struct {
 
 /* What is known of one group of peers while its hosts are examined. */
 typedef struct {
-    const Composition *composition; /* NULL with a baseline */
+    const Census *census; /* NULL with a baseline */
     UsualDifferences usual;
     Versions versions;
     ProblemList list;
@@ -40,15 +40,15 @@ static Findings compare_with_baseline(Analysis *analysis, const HostReports *of,
     Diff diff = diff_reports(&analysis->scratch, of->earlier, of->report, analysis->policy);
     *gaps = diff.gaps;
     /* The filter need fit only one host of the fleet. */
-    analysis->filter_fits |= !gaps->of[GAP_FILTER_FITS_NOTHING].is_there;
-    gaps->of[GAP_FILTER_FITS_NOTHING].is_there = false;
+    analysis->filter_fits |= !gaps->of[GAP_FILTER_FITS_NOTHING].is_present;
+    gaps->of[GAP_FILTER_FITS_NOTHING].is_present = false;
     /* A host that never had a device, such as a login node, is fine beside others that do. */
     Gap *nothing = &gaps->of[GAP_NOTHING_COMPARED];
-    analysis->has_compared |= !nothing->is_there;
-    if (nothing->is_there && !report_is_incomplete(of->earlier) &&
+    analysis->has_compared |= !nothing->is_present;
+    if (nothing->is_present && !report_is_incomplete(of->earlier) &&
         !policy_covers_a_device(analysis->policy, of->report)) {
         strings_add(analysis->arena, &analysis->hosts_without_devices, of->host);
-        nothing->is_there = false;
+        nothing->is_present = false;
     }
     if (is_worse(&diff.findings))
         likely_causes_add(analysis->arena, &fleet->likely_causes, of->host, diff.host_changes);
@@ -66,20 +66,22 @@ static void add_age(Analysis *analysis, const Report *report, Findings *findings
     }
 }
 
-static bool meets_demand(Analysis *analysis, const HostReports *of, const Demand *demand)
+static bool meets_requirements(Analysis *analysis, const HostReports *of,
+                               const HostRequirements *required)
 {
-    if (!demand->requirements.count && !demand->count)
+    if (!required->requirements.count && !required->count)
         return true;
     Check check = check_report(&analysis->scratch, of->report, analysis->policy);
-    reach_add_check(analysis->arena, &analysis->scratch, &analysis->fleet.composition.reach,
-                    &check);
-    return demands_add_check(analysis->arena, &analysis->fleet.demands, of->host, &check);
+    coverage_add_check(analysis->arena, &analysis->scratch, &analysis->fleet.census.coverage,
+                       &check);
+    return requirement_results_add(analysis->arena, &analysis->fleet.requirement_results, of->host,
+                                   &check);
 }
 
-static void keep_findings(Arena *arena, Standing *standing, const Findings *findings)
+static void keep_findings(Arena *arena, HostResult *result, const Findings *findings)
 {
     FOR_EACH (const Finding, finding, *findings) {
-        Finding *copy = VECTOR_PUSH(arena, standing->findings);
+        Finding *copy = VECTOR_PUSH(arena, result->findings);
         *copy = finding_copy(arena, finding);
         for (size_t i = 0; i < finding->places.count; i++)
             strings_add(arena, &copy->places, arena_string(arena, finding->places.items[i]));
@@ -95,22 +97,23 @@ static void examine(Analysis *analysis, Peers *peers, const Host *host)
     const Report *report = host_unpack(scratch, host);
     HostReports of = {host->name, report,
                       .earlier = earlier ? host_unpack(scratch, earlier) : NULL};
-    Standing standing = {.host = host};
+    HostResult result = {.host = host};
     Gaps gaps = {0};
     policy->host = host->name;
     Findings findings =
         fleet->has_baseline ? compare_with_baseline(analysis, &of, &gaps) : (Findings){0};
-    Demand demand = demands_on_host(arena, scratch, &fleet->demands, policy, report, &gaps);
+    HostRequirements required =
+        requirements_for_host(arena, scratch, &fleet->requirement_results, policy, report, &gaps);
     if (!fleet->has_baseline)
-        findings = compare_with_majority(scratch, peers->composition, &peers->usual, report,
-                                         demand.group, policy, &gaps);
+        findings = compare_with_majority(scratch, peers->census, &peers->usual, report,
+                                         required.group, policy, &gaps);
     if (!fleet->has_baseline && is_worse(&findings))
-        standing.likely_causes = likely_causes_add(
-            arena, &fleet->likely_causes, host->name,
-            find_unusual_software(scratch, &peers->composition->software, report));
-    bool is_outside = is_not_covered(policy, &demand, report) &&
+        result.likely_causes =
+            likely_causes_add(arena, &fleet->likely_causes, host->name,
+                              find_unusual_software(scratch, &peers->census->software, report));
+    bool is_outside = is_not_covered(policy, &required, report) &&
                       verdict_of(policy, &findings, 0, &gaps) != VERDICT_FAILED;
-    size_t unmet = !is_outside && !meets_demand(analysis, &of, &demand);
+    size_t unmet = !is_outside && !meets_requirements(analysis, &of, &required);
     add_age(analysis, report, &findings, &gaps);
     judge_clock(scratch, host, analysis->options.age.now, fleet->period, &gaps);
     if (is_outside)
@@ -121,15 +124,15 @@ static void examine(Analysis *analysis, Peers *peers, const Host *host)
     FOR_EACH (const Finding, finding, findings)
         problems_add(&peers->list, scratch, *finding, &of);
     if (!fleet->has_baseline)
-        keep_findings(arena, &standing, &findings);
+        keep_findings(arena, &result, &findings);
     if (!fleet->has_baseline || earlier)
         versions_add(&peers->versions, scratch, host->name, report, of.earlier, policy);
 
     gaps_add_host(arena, &fleet->gaps, &gaps, host->name);
     analysis->filter_fits |= policy_fits_report(policy, report);
-    standing.fails = verdict_of(policy, &findings, unmet, &gaps) == VERDICT_FAILED;
-    fleet->failing_hosts += standing.fails;
-    *VECTOR_PUSH(arena, fleet->standings) = standing;
+    result.fails = verdict_of(policy, &findings, unmet, &gaps) == VERDICT_FAILED;
+    fleet->failing_hosts += result.fails;
+    *VECTOR_PUSH(arena, fleet->host_results) = result;
     policy->host = NULL;
     arena_reset(scratch);
 }
@@ -138,16 +141,15 @@ static void examine_group(Analysis *analysis, const PeerGroup *group)
 {
     Fleet *fleet = &analysis->fleet;
     Arena own = {0};
-    Composition composition;
+    Census census;
     Peers peers = {
         .versions = {&own, .are_changes = fleet->has_baseline},
-        .list = {analysis->arena, group->title, .has_many_hosts = fleet->composition.hosts > 1}};
+        .list = {analysis->arena, group->title, .has_many_hosts = fleet->census.hosts > 1}};
     if (!fleet->has_baseline) {
-        composition = group->title
-                          ? composition_of(&own, &group->hosts, group->are_alike, analysis->policy)
-                          : fleet->composition;
-        peers.composition = &composition;
-        peers.usual = usual_differences_of(&own, &composition, &group->hosts, analysis->policy);
+        census = group->title ? census_of(&own, &group->hosts, group->are_alike, analysis->policy)
+                              : fleet->census;
+        peers.census = &census;
+        peers.usual = usual_differences_of(&own, &census, &group->hosts, analysis->policy);
         if (group->title && group->hosts.count == 1)
             gaps_add_of_host(analysis->arena, &fleet->gaps, GAP_NO_PEERS,
                              group->hosts.items[0]->name);
@@ -167,7 +169,7 @@ static void examine_group(Analysis *analysis, const PeerGroup *group)
 
 static int worst_first(const void *left, const void *right)
 {
-    const Standing *a = left, *b = right;
+    const HostResult *a = left, *b = right;
     int by_rank = ORDER_OF(a->findings.count ? finding_rank(a->findings.items) : 1,
                            b->findings.count ? finding_rank(b->findings.items) : 1);
     return by_rank ? by_rank : str_compare(a->host->name, b->host->name);
@@ -185,7 +187,7 @@ static void conclude(Analysis *analysis, const HostStore *store)
     gaps_add_store(arena, &fleet->gaps, store, "");
     if (fleet->has_baseline)
         gaps_add_store(arena, &fleet->gaps, analysis->options.baseline.hosts, " of the baseline");
-    demands_conclude(arena, &fleet->demands, analysis->policy, &fleet->gaps);
+    requirement_results_finish(arena, &fleet->requirement_results, analysis->policy, &fleet->gaps);
 
     fleet->superseded_reports = host_store_superseded(store);
     fleet->missing_hosts = analysis->pairs.missing;
@@ -193,7 +195,7 @@ static void conclude(Analysis *analysis, const HostStore *store)
                                 fleet->failing_hosts + fleet->missing_hosts.count, &fleet->gaps);
     strings_sort_unique(&fleet->new_hosts);
     strings_sort_unique(&fleet->uncovered_hosts);
-    VECTOR_SORT(fleet->standings, worst_first);
+    VECTOR_SORT(fleet->host_results, worst_first);
     problems_sort(&fleet->problems);
     likely_causes_sort(&fleet->likely_causes);
 }
@@ -212,7 +214,7 @@ Fleet fleet_analyse(Arena *arena, const HostStore *store, FleetOptions options, 
         groups = group_by_label(arena, &everyone.hosts, options.group_by, &fleet->gaps);
     else
         *VECTOR_PUSH(arena, groups) = &everyone;
-    fleet->composition = composition_of(arena, &everyone.hosts, false, policy);
+    fleet->census = census_of(arena, &everyone.hosts, false, policy);
     fleet->period = period_of(store);
     fleet->has_baseline = options.baseline.hosts != NULL;
     if (fleet->has_baseline) {

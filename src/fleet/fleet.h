@@ -21,17 +21,17 @@ typedef struct {
     bool fails;
     Findings findings;         /* only without a baseline */
     HostChanges likely_causes; /* likewise; the majority is the old side */
-} Standing;
+} HostResult;
 
 typedef struct {
-    Composition composition;
+    Census census;
 
     bool has_baseline;
     Period period, baseline_period;
-    VECTOR(Standing) standings; /* worst findings first, and then by name */
+    VECTOR(HostResult) host_results; /* worst findings first, and then by name */
     Problems problems;
     LikelyCauses likely_causes;
-    Demands demands;
+    RequirementResults requirement_results;
     Strings missing_hosts, new_hosts;
     Strings uncovered_hosts; /* with only devices that do not matter to the policy */
     size_t failing_hosts, superseded_reports;

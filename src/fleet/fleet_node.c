@@ -3,7 +3,7 @@
 #include "format/value_node.h"
 #include "render/result_node.h"
 
-static void add_headcount(Node *node, Headcount count)
+static void add_inventory(Node *node, Inventory count)
 {
     node_add_uint(node, "hosts", count.hosts.count);
     node_add_uint(node, "devices", count.devices);
@@ -13,23 +13,23 @@ static void add_model(Node *node, const Model *model)
 {
     node_add_string(node, "name", model->name);
     node_add_string(node, "platform", model->platform);
-    add_headcount(node, model->count);
+    add_inventory(node, model->count);
     Node *versions = node_add(node, "driver_versions", NODE_LIST);
     for (size_t i = 0; i < model->versions.count; i++) {
         Node *version = node_add_one_line(versions, NULL, NODE_MAP);
         node_add_string(version, "version", model->versions.items[i]->version);
-        add_headcount(version, model->versions.items[i]->count);
+        add_inventory(version, model->versions.items[i]->count);
     }
 }
 
-static void add_composition(Node *root, const Composition *composition)
+static void add_census(Node *root, const Census *census)
 {
     Node *models = node_add(root, "models", NODE_LIST),
          *common = node_add(root, "common", NODE_MAP);
-    for (size_t i = 0; i < composition->models.count; i++)
-        if (composition->models.items[i]->count.devices)
-            add_model(node_add(models, NULL, NODE_MAP), composition->models.items[i]);
-    Answers promised = poll_common(root->arena, &composition->everyone);
+    for (size_t i = 0; i < census->models.count; i++)
+        if (census->models.items[i]->count.devices)
+            add_model(node_add(models, NULL, NODE_MAP), census->models.items[i]);
+    Answers promised = poll_common(root->arena, &census->everyone);
     FOR_EACH_PROPERTY (property)
         if (promised.of[property_id(property)])
             value_write(common, property->key, property, promised.of[property_id(property)]);
@@ -46,23 +46,23 @@ static void add_period(Node *root, const char *key, Period period)
 static void add_outliers(Node *root, const Fleet *fleet)
 {
     Node *outliers = node_add(root, "outliers", NODE_LIST);
-    FOR_EACH (const Standing, standing, fleet->standings) {
-        if (standing->findings.count == 0)
+    FOR_EACH (const HostResult, result, fleet->host_results) {
+        if (result->findings.count == 0)
             continue;
         Node *node = node_add(outliers, NULL, NODE_MAP);
-        node_add_string(node, "host", standing->host->name);
-        node_add_string(node, "collected_at", standing->host->collected_at);
-        result_add_findings(node, "findings", &standing->findings, "locations");
-        Node *own = standing->likely_causes.count ? node_add(node, "context", NODE_LIST) : NULL;
-        FOR_EACH (const HostChange, change, standing->likely_causes)
+        node_add_string(node, "host", result->host->name);
+        node_add_string(node, "collected_at", result->host->collected_at);
+        result_add_findings(node, "findings", &result->findings, "locations");
+        Node *own = result->likely_causes.count ? node_add(node, "context", NODE_LIST) : NULL;
+        FOR_EACH (const HostChange, change, result->likely_causes)
             host_change_write(own, change);
     }
 }
 
-static void add_shares(Node *parent, const char *key, const Shares *shares)
+static void add_shares(Node *parent, const char *key, const VersionShares *shares)
 {
     Node *list = node_add(parent, key, NODE_LIST);
-    FOR_EACH (const Share, share, *shares) {
+    FOR_EACH (const VersionShare, share, *shares) {
         Node *node = node_add(list, NULL, NODE_MAP);
         node_add_string(node, "version", share->version);
         node_add_uint(node, "hosts", share->hosts);
@@ -101,10 +101,10 @@ static void add_lost_cards(Node *list, const Problem *problem)
     }
 }
 
-static void add_tallies(Node *parent, const char *key, const Tallies *tallies)
+static void add_tallies(Node *parent, const char *key, const HostCountList *tallies)
 {
     Node *list = node_add(parent, key, NODE_LIST);
-    FOR_EACH (const Tally, tally, *tallies) {
+    FOR_EACH (const HostCounts, tally, *tallies) {
         Node *node = node_add_one_line(list, NULL, NODE_MAP);
         node_add_string(node, "name", tally->name);
         node_add_uint(node, "met", tally->hosts[ANSWER_YES]);
@@ -113,13 +113,13 @@ static void add_tallies(Node *parent, const char *key, const Tallies *tallies)
     }
 }
 
-static void add_reach(Node *node, const Reach *reach)
+static void add_coverage(Node *node, const Coverage *coverage)
 {
-    node_add_uint(node, "hosts", reach->hosts);
-    add_tallies(node, "requirements", &reach->requirements);
-    add_tallies(node, "extensions", &reach->extensions);
+    node_add_uint(node, "hosts", coverage->hosts);
+    add_tallies(node, "requirements", &coverage->requirements);
+    add_tallies(node, "extensions", &coverage->extensions);
     Node *limits = node_add(node, "limits", NODE_LIST);
-    FOR_EACH (const Spread, spread, reach->spreads) {
+    FOR_EACH (const LimitSpread, spread, coverage->spreads) {
         const Property *property = spread->property;
         Node *limit = node_add_one_line(limits, NULL, NODE_MAP);
         node_add_string(limit, "property", property->key);
@@ -127,7 +127,7 @@ static void add_reach(Node *node, const Reach *reach)
         node_add_uint(limit, "unknown", spread->unknown);
         if (spread->known == 0)
             continue;
-        const Level *least = spread->levels.items[0];
+        const LimitLevel *least = spread->levels.items[0];
         value_write(limit, "least", property, least->value);
         value_write(limit, "median", property, spread_median(spread)->value);
         value_write(limit, "most", property, spread->levels.items[spread->levels.count - 1]->value);
@@ -139,8 +139,8 @@ static void add_reach(Node *node, const Reach *reach)
 Node *fleet_document(Arena *arena, const Fleet *fleet, const Policy *policy)
 {
     Node *root = result_new(arena, "clreport-fleet", fleet->verdict == VERDICT_PASSED);
-    node_add_uint(root, "hosts", fleet->composition.hosts);
-    node_add_uint(root, "devices", fleet->composition.devices);
+    node_add_uint(root, "hosts", fleet->census.hosts);
+    node_add_uint(root, "devices", fleet->census.devices);
     node_add_uint(root, "failing_hosts", fleet->failing_hosts);
     add_period(root, "collected", fleet->period);
     if (fleet->has_baseline)
@@ -162,16 +162,16 @@ Node *fleet_document(Arena *arena, const Fleet *fleet, const Policy *policy)
     node_add_strings(root, "new_hosts", &fleet->new_hosts);
     node_add_strings(root, "uncovered_hosts", &fleet->uncovered_hosts);
     Node *shortfalls = node_add(root, "policy_failures", NODE_LIST);
-    FOR_EACH (const Shortfall, shortfall, fleet->demands.shortfalls) {
+    FOR_EACH (const Shortfall, shortfall, fleet->requirement_results.shortfalls) {
         Node *node = node_add_one_line(shortfalls, NULL, NODE_MAP);
         node_add_string(node, "host", shortfall->host);
         node_add_string(node, "group", shortfall->group ? shortfall->group->title : NULL);
         node_add_strings(node, "reasons", &shortfall->reasons);
     }
-    add_composition(root, &fleet->composition);
-    add_reach(node_add(root, "reach", NODE_MAP), &fleet->composition.reach);
+    add_census(root, &fleet->census);
+    add_coverage(node_add(root, "reach", NODE_MAP), &fleet->census.coverage);
     node_add_strings(root, "skipped_inputs", &fleet->gaps.of[GAP_INPUT_UNREADABLE].items);
     result_add_gaps(root, &fleet->gaps);
-    result_add_idle_acceptances(root, policy);
+    result_add_unused_acceptances(root, policy);
     return root;
 }

@@ -40,13 +40,13 @@ static void add_host_list(Arena *arena, Page *page, const char *heading, Entry e
 
 /* Cards differ in size a little, so hosts share an entry by what is unmet, not by what was found.
  */
-static Section shortfalls_section(Arena *arena, const Demands *demands)
+static Section shortfalls_section(Arena *arena, const RequirementResults *requirement_results)
 {
     Section section = {.heading = "Hosts that fail the policy"};
     Map positions = {0};
-    FOR_EACH (const Shortfall, shortfall, demands->shortfalls) {
+    FOR_EACH (const Shortfall, shortfall, requirement_results->shortfalls) {
         const Strings *reasons = &shortfall->reasons;
-        Entry *entry = VECTOR_OBTAIN(arena, section.entries, &positions, shortfall->kind);
+        Entry *entry = VECTOR_GET_OR_ADD(arena, section.entries, &positions, shortfall->kind);
         if (!entry->message)
             *entry = (Entry){.label = "unmet",
                              .tone = TONE_BAD,
@@ -66,14 +66,14 @@ static Section shortfalls_section(Arena *arena, const Demands *demands)
     return section;
 }
 
-static Section models_section(Arena *arena, const Composition *composition)
+static Section models_section(Arena *arena, const Census *census)
 {
     Section section =
         section_of_table(arena, "Models and driver versions",
                          WORDS("Model", "Platform", "Driver version", "Hosts", "Devices"));
     section.chart_unit = "device";
-    for (size_t i = 0; i < composition->models.count; i++) {
-        const Model *model = composition->models.items[i];
+    for (size_t i = 0; i < census->models.count; i++) {
+        const Model *model = census->models.items[i];
         if (model->count.devices == 0)
             continue;
         Bar *bar = VECTOR_PUSH(arena, section.chart);
@@ -81,7 +81,7 @@ static Section models_section(Arena *arena, const Composition *composition)
             (Bar){.title = model->name, .subtitle = model->platform, .count = model->count.devices};
         for (size_t j = 0; j < model->versions.count; j++) {
             const DriverVersion *version = model->versions.items[j];
-            const Headcount *count = &version->count;
+            const Inventory *count = &version->count;
             *VECTOR_PUSH(arena, bar->segments) = (Segment){version->version, count->devices};
             section_add_row(arena, &section,
                             WORDS(model->name, model->platform, version->version,
@@ -97,11 +97,11 @@ static const char *conclude(Arena *arena, const Fleet *fleet)
 {
     size_t skipped = fleet->gaps.of[GAP_INPUT_UNREADABLE].items.count,
            not_covered = fleet->uncovered_hosts.count;
-    const Composition *composition = &fleet->composition;
+    const Census *census = &fleet->census;
     Text words = {0};
-    text_printf(&words, "%zu host%s with %zu device%s; %zu failing", composition->hosts,
-                str_plural(composition->hosts), composition->devices,
-                str_plural(composition->devices), fleet->failing_hosts);
+    text_printf(&words, "%zu host%s with %zu device%s; %zu failing", census->hosts,
+                str_plural(census->hosts), census->devices, str_plural(census->devices),
+                fleet->failing_hosts);
     if (fleet->missing_hosts.count)
         text_printf(&words, ", %zu missing", fleet->missing_hosts.count);
     if (fleet->new_hosts.count)
@@ -130,16 +130,16 @@ Page fleet_page(Arena *arena, const Fleet *fleet, const Policy *policy)
                  .verdict = fleet->verdict,
                  .conclusion = conclude(arena, fleet),
                  .dates = describe_dates(arena, fleet)};
-    Answers common = poll_common_where_known(arena, &fleet->composition.everyone);
+    Answers common = poll_common_where_known(arena, &fleet->census.everyone);
     Strings notes = {0};
 
-    note_idle_acceptances(arena, &notes, policy);
+    note_unused_acceptances(arena, &notes, policy);
     page_add_section(arena, &page, problems_section(arena, fleet, policy));
     page_add_section(arena, &page, likely_causes_section(arena, fleet));
     add_host_list(arena, &page, "Missing hosts",
                   (Entry){"missing", TONE_BAD, .message = "only the baseline has a report",
                           .hosts = fleet->missing_hosts});
-    page_add_section(arena, &page, shortfalls_section(arena, &fleet->demands));
+    page_add_section(arena, &page, shortfalls_section(arena, &fleet->requirement_results));
     add_host_list(arena, &page, "New hosts",
                   (Entry){"new", TONE_PLAIN, .message = "the baseline has no report",
                           .hosts = fleet->new_hosts});
@@ -149,10 +149,10 @@ Page fleet_page(Arena *arena, const Fleet *fleet, const Policy *policy)
                           .hosts = fleet->uncovered_hosts});
     page_add_section(arena, &page, section_of_gaps(arena, &fleet->gaps));
     page_add_section(arena, &page, section_of_lines(arena, "Policy", "Note", &notes));
-    page_add_section(arena, &page, models_section(arena, &fleet->composition));
-    page_add_section(arena, &page, requirements_section(arena, &fleet->composition.reach));
-    page_add_section(arena, &page, limits_section(arena, &fleet->composition.reach));
-    page_add_section(arena, &page, extensions_section(arena, &fleet->composition.reach));
+    page_add_section(arena, &page, models_section(arena, &fleet->census));
+    page_add_section(arena, &page, requirements_section(arena, &fleet->census.coverage));
+    page_add_section(arena, &page, limits_section(arena, &fleet->census.coverage));
+    page_add_section(arena, &page, extensions_section(arena, &fleet->census.coverage));
     page_add_section(arena, &page, common_section(arena, &common));
     return page;
 }

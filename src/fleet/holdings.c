@@ -18,36 +18,36 @@ uint64_t listing_model_key(const Listing *listing)
                        str_or(answers_text(&listing->device->answers, DEVICE_board_name_amd), ""));
 }
 
-Holdings holdings_of(Arena *arena, const Listings *listings)
+ModelDeviceLists group_by_model(Arena *arena, const Listings *listings)
 {
-    Holdings holdings = {.items = ARENA_ARRAY(arena, Holding, listings->count),
-                         .capacity = listings->count};
+    ModelDeviceLists models = {.items = ARENA_ARRAY(arena, ModelDevices, listings->count),
+                               .capacity = listings->count};
     Map by_model = {0}, cards_seen = {0};
     FOR_EACH (const Listing, listing, *listings) {
         uint64_t key = listing_model_key(listing);
         if (!map_get(&by_model, key))
-            map_put(arena, &by_model, key, &holdings.items[holdings.count++]);
-        Holding *holding = map_get(&by_model, key);
-        *VECTOR_PUSH(arena, holding->listings) = *listing;
-        holding->cards += map_mark(arena, &cards_seen, hash_number(key, listing->card));
+            map_put(arena, &by_model, key, &models.items[models.count++]);
+        ModelDevices *devices = map_get(&by_model, key);
+        *VECTOR_PUSH(arena, devices->listings) = *listing;
+        devices->cards += map_mark(arena, &cards_seen, hash_number(key, listing->physical));
     }
-    return holdings;
+    return models;
 }
 
-bool holding_has_like_sizes(const Holding *holding, const Policy *policy)
+bool model_devices_have_equal_sizes(const ModelDevices *devices, const Policy *policy)
 {
-    const Answers *first = &holding->listings.items->device->answers;
+    const Answers *first = &devices->listings.items->device->answers;
     FOR_EACH_PROPERTY (property) {
         if (!property_is_memory_size(property) || !property_is_comparable(property))
             continue;
         uint64_t least = UINT64_MAX, most = 0;
-        FOR_EACH (const Listing, listing, holding->listings) {
+        FOR_EACH (const Listing, listing, devices->listings) {
             const Answers *answers = &listing->device->answers;
             uint64_t size = is_wrapped(answers, property)
                                 ? 0
                                 : answers_number(answers, property_id(property), 0);
-            least = SMALLER(least, size);
-            most = LARGER(most, size);
+            least = MIN(least, size);
+            most = MAX(most, size);
         }
         if (!is_tolerated(&policy->tolerances, (AnswerPair){first, first}, property, least, most))
             return false;

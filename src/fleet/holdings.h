@@ -12,13 +12,13 @@ uint64_t listing_model_key(const Listing *listing);
 typedef struct {
     Listings listings;
     size_t cards;
-} Holding;
-typedef VECTOR(Holding) Holdings;
+} ModelDevices;
+typedef VECTOR(ModelDevices) ModelDeviceLists;
 
-Holdings holdings_of(Arena *arena, const Listings *listings);
+ModelDeviceLists group_by_model(Arena *arena, const Listings *listings);
 
 /* Whether the policy tolerates the differences between their memory sizes. */
-bool holding_has_like_sizes(const Holding *holding, const Policy *policy);
+bool model_devices_have_equal_sizes(const ModelDevices *devices, const Policy *policy);
 
 /* For people: the device's name, with its board where that says more. */
 const char *device_model_name(Arena *arena, const Device *device);

@@ -10,7 +10,7 @@ HostChanges likely_causes_add(Arena *arena, LikelyCauses *causes, const char *ho
     FOR_EACH (const HostChange, change, changes) {
         uint64_t key =
             hash_string(hash_string(hash_string(0, change->name), change->before), change->after);
-        LikelyCause *cause = map_obtain(arena, &causes->by_change, key, sizeof *cause);
+        LikelyCause *cause = map_get_or_add(arena, &causes->by_change, key, sizeof *cause);
         if (cause->hosts.count == 0) {
             cause->change =
                 (HostChange){arena_string(arena, change->name), arena_string(arena, change->before),

@@ -9,13 +9,13 @@
 typedef struct {
     Arena *arena;
     const CardUsage *usage;
-    const CardBuilds *builds;
+    const CardLayouts *layouts;
     const Report *report;
     IdleCards idle;
 } MissingCards;
 
 /* Each gives the finding its cause and its remedy, where the reports show them. The first is for
- * a model of which the host still has this listing; `key` is as for card_usage_supply. */
+ * a model of which the host still has this listing; `key` is as for card_usage_source. */
 void explain_fewer_devices(MissingCards *missing, Finding *finding, const Listing *survivor);
 void explain_no_device(MissingCards *missing, Finding *finding, uint64_t key);
 void explain_driver_failure(MissingCards *missing, Finding *finding, const Driver *driver);

@@ -9,7 +9,7 @@ PeerGroups group_by_label(Arena *arena, const Hosts *hosts, const char *label, G
     Arena scratch = {0};
     for (size_t i = 0; i < hosts->count; i++) {
         const char *value = report_label(host_unpack(&scratch, hosts->items[i]), label);
-        PeerGroup *group = map_obtain(arena, &by_value, hash_string(0, value), sizeof *group);
+        PeerGroup *group = map_get_or_add(arena, &by_value, hash_string(0, value), sizeof *group);
         if (!group->title) {
             group->title = value ? arena_printf(arena, "%s=%s", label, value)
                                  : arena_printf(arena, "no %s", label);

@@ -40,15 +40,15 @@ static const char *describe_lost_card(Arena *arena, const LostCard *card)
 
 static void add_lost_cards(Arena *arena, Entry *entry, const Problem *problem)
 {
-    enum { MOST_TOLD = 8 };
+    enum { MAX_LISTED = 8 };
     size_t count = problem->lost_cards.count;
-    for (size_t i = 0; i < SMALLER(count, MOST_TOLD); i++)
+    for (size_t i = 0; i < MIN(count, MAX_LISTED); i++)
         strings_add(arena, &entry->details,
                     describe_lost_card(arena, &problem->lost_cards.items[i]));
-    if (count > MOST_TOLD)
+    if (count > MAX_LISTED)
         strings_add(
             arena, &entry->details,
-            arena_printf(arena, "and %zu more, which the JSON output has", count - MOST_TOLD));
+            arena_printf(arena, "and %zu more, which the JSON output has", count - MAX_LISTED));
 }
 
 static uint64_t sharing_key(const Problem *problem, const Entry *entry)
@@ -94,7 +94,7 @@ void add_problem_entries(Arena *arena, Section *section, const Problems *problem
             continue;
         entry.message = sentence_of(arena, problem, has_baseline);
         size_t *position =
-            map_obtain(arena, &positions, sharing_key(problem, &entry), sizeof *position);
+            map_get_or_add(arena, &positions, sharing_key(problem, &entry), sizeof *position);
         if (*position) {
             strings_add(arena, &section->entries.items[*position - 1].details,
                         arena_printf(arena, "also: %s", entry.message));

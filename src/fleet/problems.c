@@ -20,10 +20,11 @@ static void count_listings(Arena *arena, Map *counts, const Report *report)
         const char *platform = platform_name(listing->platform),
                    *name = device_name(listing->device),
                    *model = device_model_name(arena, listing->device);
-        ++*(size_t *)map_obtain(arena, counts, name_key(report, platform, name), sizeof(size_t));
-        if (!str_equal(model, name))
-            ++*(size_t *)map_obtain(arena, counts, name_key(report, platform, model),
+        ++*(size_t *)map_get_or_add(arena, counts, name_key(report, platform, name),
                                     sizeof(size_t));
+        if (!str_equal(model, name))
+            ++*(size_t *)map_get_or_add(arena, counts, name_key(report, platform, model),
+                                        sizeof(size_t));
     }
 }
 
@@ -45,7 +46,7 @@ static void add_lost_cards(Arena *arena, Arena *scratch, Problem *problem, const
         const char *place = loss->places.count == loss->count ? loss->places.items[i] : NULL,
                    *address = place && pci_parse(place, &(PciAddress){0}) ? place : NULL;
         /* Without a baseline, only a card that is still on the bus can tell its UUID. */
-        const BusCard *card = address && !of->earlier ? report_card_at(of->report, address) : NULL;
+        const Card *card = address && !of->earlier ? report_card_at(of->report, address) : NULL;
         const char *uuid = card ? answers_text(&card->answers, CARD_uuid) : loss->uuid;
         *VECTOR_PUSH(arena, problem->lost_cards) = (LostCard){
             of->host, arena_string(arena, address), arena_string(arena, uuid), has, should_have};

@@ -19,14 +19,14 @@ struct HostsAlike {
     size_t hosts;
 };
 
-static void add_limits(Arena *arena, Reach *reach, const char *host, const Listing *card)
+static void add_limits(Arena *arena, Coverage *coverage, const char *host, const Listing *card)
 {
-    while (reach->spreads.count < COUNT_OF(main_limits)) {
-        const Property *property = &property_table[main_limits[reach->spreads.count]];
-        VECTOR_PUSH(arena, reach->spreads)->property = property;
+    while (coverage->spreads.count < COUNT_OF(main_limits)) {
+        const Property *property = &property_table[main_limits[coverage->spreads.count]];
+        VECTOR_PUSH(arena, coverage->spreads)->property = property;
     }
     const Answers *answers = &card->device->answers;
-    FOR_EACH (Spread, spread, reach->spreads) {
+    FOR_EACH (LimitSpread, spread, coverage->spreads) {
         const Property *property = spread->property;
         const Value *value = answers_value(answers, property_id(property));
         if (property->topic == TOPIC_IMAGES && !answers_number(answers, DEVICE_image_support, true))
@@ -35,10 +35,10 @@ static void add_limits(Arena *arena, Reach *reach, const char *host, const Listi
         if (!value)
             continue;
         uint64_t rank = value_rank(property, value);
-        Level *level =
-            map_obtain(arena, &spread->levels_by_rank, hash_number(0, rank), sizeof *level);
+        LimitLevel *level =
+            map_get_or_add(arena, &spread->levels_by_rank, hash_number(0, rank), sizeof *level);
         if (level->cards == 0) {
-            *level = (Level){value, rank, 0, device_name(card->device), host};
+            *level = (LimitLevel){value, rank, 0, device_name(card->device), host};
             *VECTOR_PUSH(arena, spread->levels) = level;
         }
         level->cards++;
@@ -46,17 +46,17 @@ static void add_limits(Arena *arena, Reach *reach, const char *host, const Listi
     }
 }
 
-void reach_add_host(Arena *arena, Arena *scratch, Reach *reach, const char *host,
-                    const Report *report, const Listings *listings)
+void coverage_add_host(Arena *arena, Arena *scratch, Coverage *coverage, const char *host,
+                       const Report *report, const Listings *listings)
 {
-    Listings cards = listings_by_card(scratch, listings);
+    Listings cards = listings_one_per_device(scratch, listings);
     HostsAlike own = {.may_have_more = report_is_incomplete(report)};
     Map seen = {0};
     uint64_t key = 0;
     if (listings->count == 0)
         return;
     FOR_EACH (const Listing, card, cards)
-        add_limits(arena, reach, host, card);
+        add_limits(arena, coverage, host, card);
     FOR_EACH (const Listing, listing, *listings) {
         const Value *list = answers_value(&listing->device->answers, DEVICE_extensions);
         own.may_have_more |= !list;
@@ -65,94 +65,96 @@ void reach_add_host(Arena *arena, Arena *scratch, Reach *reach, const char *host
             key += list->hash;
         }
     }
-    HostsAlike *kind = map_obtain(arena, &reach->kinds_by_extensions,
-                                  hash_number(key, own.may_have_more), sizeof *kind);
+    HostsAlike *kind = map_get_or_add(arena, &coverage->kinds_by_extensions,
+                                      hash_number(key, own.may_have_more), sizeof *kind);
     if (kind->hosts++ == 0) {
         kind->may_have_more = own.may_have_more;
         for (size_t i = 0; i < own.lists.count; i++)
             *VECTOR_PUSH(arena, kind->lists) = own.lists.items[i];
-        *VECTOR_PUSH(arena, reach->kinds) = kind;
+        *VECTOR_PUSH(arena, coverage->kinds) = kind;
     }
-    reach->hosts++;
+    coverage->hosts++;
 }
 
-static Tally *obtain_tally(Arena *arena, Tallies *tallies, Map *positions, const char *name)
+static HostCounts *obtain_tally(Arena *arena, HostCountList *tallies, Map *positions,
+                                const char *name)
 {
-    Tally *tally = VECTOR_OBTAIN(arena, *tallies, positions, hash_string(0, name));
+    HostCounts *tally = VECTOR_GET_OR_ADD(arena, *tallies, positions, hash_string(0, name));
     if (!tally->name)
         tally->name = arena_string(arena, name);
     return tally;
 }
 
-void reach_add_check(Arena *arena, Arena *scratch, Reach *reach, const Check *check)
+void coverage_add_check(Arena *arena, Arena *scratch, Coverage *coverage, const Check *check)
 {
     Map seen = {0};
-    for (size_t i = 0; i < check->demand.requirements.count; i++) {
-        const Requirement *requirement = check->demand.requirements.items[i];
+    for (size_t i = 0; i < check->required.requirements.count; i++) {
+        const Requirement *requirement = check->required.requirements.items[i];
         if (map_mark(scratch, &seen, hash_string(0, requirement->text)))
-            obtain_tally(arena, &reach->requirements, &reach->requirement_positions,
+            obtain_tally(arena, &coverage->requirements, &coverage->requirement_positions,
                          requirement->text)
                 ->hosts[check_meets(scratch, check, i)]++;
     }
-    if (check->demand.count > 1 && check->demand.count != COUNT_ALL)
-        obtain_tally(arena, &reach->requirements, &reach->requirement_positions,
+    if (check->required.count > 1 && check->required.count != COUNT_ALL)
+        obtain_tally(arena, &coverage->requirements, &coverage->requirement_positions,
                      arena_printf(scratch, "at least %zu devices", check->wanted))
             ->hosts[check_has_enough_cards(check)]++;
 }
 
 static int commonest_first(const void *left, const void *right)
 {
-    const Tally *a = left, *b = right;
+    const HostCounts *a = left, *b = right;
     int by_hosts = ORDER_OF(b->hosts[ANSWER_YES], a->hosts[ANSWER_YES]);
     return by_hosts ? by_hosts : str_compare(a->name, b->name);
 }
 
-static void tally_extensions(Arena *arena, Reach *reach)
+static void tally_extensions(Arena *arena, Coverage *coverage)
 {
-    Tallies all = {0};
+    HostCountList all = {0};
     Map positions = {0}, seen = {0};
     size_t doubtful = 0;
-    for (size_t i = 0; i < reach->kinds.count; i++) {
-        const HostsAlike *kind = reach->kinds.items[i];
+    for (size_t i = 0; i < coverage->kinds.count; i++) {
+        const HostsAlike *kind = coverage->kinds.items[i];
         doubtful += kind->may_have_more ? kind->hosts : 0;
         for (size_t j = 0; j < kind->lists.count; j++) {
             FOR_EACH_ITEM (extension, kind->lists.items[j]) {
                 if (!map_mark(arena, &seen, hash_string(i, extension->name)))
                     continue;
-                Tally *tally = obtain_tally(arena, &all, &positions, extension->name);
+                HostCounts *tally = obtain_tally(arena, &all, &positions, extension->name);
                 tally->hosts[ANSWER_YES] += kind->hosts;
                 /* For now, this counts the doubtful hosts that leave no doubt here. */
                 tally->hosts[ANSWER_UNKNOWN] += kind->may_have_more ? kind->hosts : 0;
             }
         }
     }
-    FOR_EACH (Tally, tally, all) {
+    FOR_EACH (HostCounts, tally, all) {
         tally->hosts[ANSWER_UNKNOWN] = doubtful - tally->hosts[ANSWER_UNKNOWN];
         tally->hosts[ANSWER_NO] =
-            reach->hosts - tally->hosts[ANSWER_YES] - tally->hosts[ANSWER_UNKNOWN];
+            coverage->hosts - tally->hosts[ANSWER_YES] - tally->hosts[ANSWER_UNKNOWN];
         if (tally->hosts[ANSWER_NO])
-            *VECTOR_PUSH(arena, reach->extensions) = *tally;
+            *VECTOR_PUSH(arena, coverage->extensions) = *tally;
     }
-    VECTOR_SORT(reach->extensions, commonest_first);
+    VECTOR_SORT(coverage->extensions, commonest_first);
 }
 
 static int least_first(const void *left, const void *right)
 {
-    return ORDER_OF((*(const Level *const *)left)->rank, (*(const Level *const *)right)->rank);
+    return ORDER_OF((*(const LimitLevel *const *)left)->rank,
+                    (*(const LimitLevel *const *)right)->rank);
 }
 
-const Level *spread_median(const Spread *spread)
+const LimitLevel *spread_median(const LimitSpread *spread)
 {
-    Level *const *level = spread->levels.items;
+    LimitLevel *const *level = spread->levels.items;
     size_t below = (*level)->cards;
     while (2 * below < spread->known)
         below += (*++level)->cards;
     return *level;
 }
 
-void reach_conclude(Arena *arena, Reach *reach)
+void coverage_finish(Arena *arena, Coverage *coverage)
 {
-    FOR_EACH (Spread, spread, reach->spreads)
+    FOR_EACH (LimitSpread, spread, coverage->spreads)
         VECTOR_SORT(spread->levels, least_first);
-    tally_extensions(arena, reach);
+    tally_extensions(arena, coverage);
 }

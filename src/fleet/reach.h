@@ -9,8 +9,8 @@
 typedef struct {
     const char *name;
     size_t hosts[ANSWER_COUNT];
-} Tally;
-typedef VECTOR(Tally) Tallies;
+} HostCounts;
+typedef VECTOR(HostCounts) HostCountList;
 
 /* The cards that have one value of a limit. */
 typedef struct {
@@ -18,34 +18,34 @@ typedef struct {
     uint64_t rank;
     size_t cards;
     const char *device, *host; /* the first of them */
-} Level;
+} LimitLevel;
 
 /* One limit over all cards. */
 typedef struct {
     const Property *property;
-    VECTOR(Level *) levels; /* least first */
+    VECTOR(LimitLevel *) levels; /* least first */
     Map levels_by_rank;
     size_t known, unknown; /* cards */
-} Spread;
+} LimitSpread;
 
 typedef struct HostsAlike HostsAlike;
 
 /* Start it zeroed. */
 typedef struct {
     size_t hosts; /* those with a device, since only they say anything */
-    VECTOR(Spread) spreads;
-    Tallies extensions; /* that some host lacks, commonest first; a host has what any of its devices
-                           has */
-    Tallies requirements; /* each by itself, over the hosts that it is asked of */
+    VECTOR(LimitSpread) spreads;
+    HostCountList extensions;   /* that some host lacks, commonest first; a host has what any of its
+                             devices   has */
+    HostCountList requirements; /* each by itself, over the hosts that it is asked of */
     VECTOR(HostsAlike *) kinds;
     Map kinds_by_extensions, requirement_positions;
-} Reach;
+} Coverage;
 
-void reach_add_host(Arena *arena, Arena *scratch, Reach *reach, const char *host,
-                    const Report *report, const Listings *listings);
-void reach_add_check(Arena *arena, Arena *scratch, Reach *reach, const Check *check);
-void reach_conclude(Arena *arena, Reach *reach);
+void coverage_add_host(Arena *arena, Arena *scratch, Coverage *coverage, const char *host,
+                       const Report *report, const Listings *listings);
+void coverage_add_check(Arena *arena, Arena *scratch, Coverage *coverage, const Check *check);
+void coverage_finish(Arena *arena, Coverage *coverage);
 
-const Level *spread_median(const Spread *spread); /* some card must be known */
+const LimitLevel *spread_median(const LimitSpread *spread); /* some card must be known */
 
 #endif

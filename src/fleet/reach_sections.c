@@ -8,14 +8,14 @@ static const char *number(Arena *arena, size_t count)
 }
 
 /* Rounded down, so that only all hosts are 100%. */
-static const char *share_of(Arena *arena, const Tally *tally)
+static const char *share_of(Arena *arena, const HostCounts *tally)
 {
     size_t all = tally->hosts[ANSWER_YES] + tally->hosts[ANSWER_NO] + tally->hosts[ANSWER_UNKNOWN],
            tenths = 1000 * tally->hosts[ANSWER_YES] / all;
     return arena_printf(arena, "%zu.%zu%% of hosts", tenths / 10, tenths % 10);
 }
 
-static void add_tally(Arena *arena, Section *section, const Tally *tally, const char *name)
+static void add_tally(Arena *arena, Section *section, const HostCounts *tally, const char *name)
 {
     section_add_row(arena, section,
                     WORDS(share_of(arena, tally), number(arena, tally->hosts[ANSWER_YES]),
@@ -23,33 +23,33 @@ static void add_tally(Arena *arena, Section *section, const Tally *tally, const 
                           number(arena, tally->hosts[ANSWER_UNKNOWN]), name));
 }
 
-Section requirements_section(Arena *arena, const Reach *reach)
+Section requirements_section(Arena *arena, const Coverage *coverage)
 {
     Section section = section_of_table(
         arena, "Requirements", WORDS("Share", "Meet it", "Do not", "Unknown", "Requirement"));
-    FOR_EACH (const Tally, tally, reach->requirements)
+    FOR_EACH (const HostCounts, tally, coverage->requirements)
         add_tally(arena, &section, tally, tally->name);
     return section;
 }
 
-static bool are_level(const Tally *a, const Tally *b)
+static bool are_level(const HostCounts *a, const HostCounts *b)
 {
     return a->hosts[ANSWER_YES] == b->hosts[ANSWER_YES] &&
            a->hosts[ANSWER_NO] == b->hosts[ANSWER_NO];
 }
 
 /* A vendor's extensions come and go together, so those with one tally share a row. */
-Section extensions_section(Arena *arena, const Reach *reach)
+Section extensions_section(Arena *arena, const Coverage *coverage)
 {
-    enum { MOST_IN_A_ROW = 4 };
+    enum { MAX_PER_ROW = 4 };
     Section section = section_of_table(arena, "Extensions that not every host has",
                                        WORDS("Share", "With", "Without", "Unknown", "Extensions"));
-    const Tallies *tallies = &reach->extensions;
+    const HostCountList *tallies = &coverage->extensions;
     Strings names = {0};
     for (size_t i = 0; i < tallies->count; i++) {
-        const Tally *tally = &tallies->items[i];
+        const HostCounts *tally = &tallies->items[i];
         strings_add(arena, &names, tally->name);
-        if (i + 1 < tallies->count && are_level(tally, tally + 1) && names.count < MOST_IN_A_ROW)
+        if (i + 1 < tallies->count && are_level(tally, tally + 1) && names.count < MAX_PER_ROW)
             continue;
         add_tally(arena, &section, tally, strings_join(arena, &names, SIZE_MAX));
         names.count = 0;
@@ -58,7 +58,7 @@ Section extensions_section(Arena *arena, const Reach *reach)
 }
 
 /* The vendor's words after a version are no part of it. */
-static const char *show(Arena *arena, const Spread *spread, const Level *level)
+static const char *show(Arena *arena, const LimitSpread *spread, const LimitLevel *level)
 {
     const char *text = level->value->text,
                *end = text ? dotted_find(text, &(DottedNumber){0}) : NULL;
@@ -66,20 +66,20 @@ static const char *show(Arena *arena, const Spread *spread, const Level *level)
                : display_value(arena, spread->property, level->value, 1);
 }
 
-Section limits_section(Arena *arena, const Reach *reach)
+Section limits_section(Arena *arena, const Coverage *coverage)
 {
     Section section = section_of_table(
         arena, "Limits, over all devices",
         WORDS("Property", "Least", "Median", "Most", "Unknown", "The least is that of"));
-    FOR_EACH (const Spread, spread, reach->spreads) {
+    FOR_EACH (const LimitSpread, spread, coverage->spreads) {
         const char *key = spread->property->key, *unknown = number(arena, spread->unknown);
         if (spread->known == 0) {
             if (spread->unknown)
                 section_add_row(arena, &section, WORDS(key, "", "", "", unknown, ""));
             continue;
         }
-        const Level *least = spread->levels.items[0],
-                    *most = spread->levels.items[spread->levels.count - 1];
+        const LimitLevel *least = spread->levels.items[0],
+                         *most = spread->levels.items[spread->levels.count - 1];
         const char *others =
             least->cards > 1 ? arena_printf(arena, ", and %zu more", least->cards - 1) : "";
         section_add_row(

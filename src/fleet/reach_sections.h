@@ -5,9 +5,9 @@
 #include "fleet/reach.h"
 #include "render/page.h"
 
-Section requirements_section(Arena *arena, const Reach *reach);
-Section extensions_section(Arena *arena, const Reach *reach);
-Section limits_section(Arena *arena, const Reach *reach);
+Section requirements_section(Arena *arena, const Coverage *coverage);
+Section extensions_section(Arena *arena, const Coverage *coverage);
+Section limits_section(Arena *arena, const Coverage *coverage);
 
 /* `common` is what every device that says has. */
 Section common_section(Arena *arena, const Answers *common);

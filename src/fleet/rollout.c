@@ -4,7 +4,7 @@
 #include "base/str.h"
 #include "diff/compare_answers.h"
 
-struct Yardstick {
+struct Reference {
     const Answers *answers;
     Map subjects; /* in which they count */
 };
@@ -12,7 +12,7 @@ struct Yardstick {
 /* One version of the driver or of the kernel, and the cohorts that run it. */
 typedef struct {
     DottedNumber number;
-    VECTOR(Cohort *) cohorts;
+    VECTOR(VersionGroup *) groups;
     Poll poll;
     const Answers *usual;
     Map lost, lost_later; /* subjects */
@@ -24,22 +24,23 @@ const char *report_kernel(const Report *report)
     return node_string(node_get(report->host, "kernel"));
 }
 
-static uint64_t cohort_key(const Report *report, const Listing *listing)
+static uint64_t version_group_key(const Report *report, const Listing *listing)
 {
     return hash_string(hash_string(0, report_kernel(report)),
                        answers_text(&listing->device->answers, DEVICE_driver_version));
 }
 
-Cohort *rollout_join(Arena *arena, Rollout *rollout, const Report *report, const Listing *listing)
+VersionGroup *rollout_join(Arena *arena, Rollout *rollout, const Report *report,
+                           const Listing *listing)
 {
-    Cohort *cohort =
-        map_obtain(arena, &rollout->by_versions, cohort_key(report, listing), sizeof *cohort);
-    if (rollout->by_versions.count > rollout->cohorts.count) {
-        cohort->driver = answers_text(&listing->device->answers, DEVICE_driver_version);
-        cohort->kernel = report_kernel(report);
-        *VECTOR_PUSH(arena, rollout->cohorts) = cohort;
+    VersionGroup *group = map_get_or_add(arena, &rollout->by_versions,
+                                         version_group_key(report, listing), sizeof *group);
+    if (rollout->by_versions.count > rollout->groups.count) {
+        group->driver = answers_text(&listing->device->answers, DEVICE_driver_version);
+        group->kernel = report_kernel(report);
+        *VECTOR_PUSH(arena, rollout->groups) = group;
     }
-    return cohort;
+    return group;
 }
 
 static uint64_t subject_of(const Finding *finding)
@@ -50,21 +51,21 @@ static uint64_t subject_of(const Finding *finding)
 static int oldest_first(const void *left, const void *right)
 {
     return dotted_compare(&((const Release *)left)->number, &((const Release *)right)->number,
-                          MOST_DOTTED_PARTS);
+                          MAX_DOTTED_PARTS);
 }
 
 /* A version without a number has no place in the order, and joins none. */
 static void add_to_release(Arena *arena, Releases *releases, Map *positions, const char *version,
-                           Cohort *cohort)
+                           VersionGroup *group)
 {
     DottedNumber number = {0};
     if (!version || !dotted_find(version, &number))
         return;
-    Release *release = VECTOR_OBTAIN(arena, *releases, positions,
-                                     hash_bytes(0, number.parts, sizeof number.parts));
+    Release *release = VECTOR_GET_OR_ADD(arena, *releases, positions,
+                                         hash_bytes(0, number.parts, sizeof number.parts));
     release->number = number;
-    *VECTOR_PUSH(arena, release->cohorts) = cohort;
-    poll_merge(arena, &release->poll, &cohort->poll);
+    *VECTOR_PUSH(arena, release->groups) = group;
+    poll_merge(arena, &release->poll, &group->poll);
 }
 
 /* A processor's limits follow its machine, so where the machines differ they say nothing. */
@@ -109,17 +110,17 @@ static Findings losses_between(Arena *arena, const Answers *older, const Answers
     return losses;
 }
 
-static void give_yardstick(Arena *arena, const Release *release, Yardstick yardstick)
+static void add_reference(Arena *arena, const Release *release, Reference reference)
 {
-    for (size_t i = 0; yardstick.subjects.count && i < release->cohorts.count; i++)
-        *VECTOR_PUSH(arena, release->cohorts.items[i]->yardsticks) = yardstick;
+    for (size_t i = 0; reference.subjects.count && i < release->groups.count; i++)
+        *VECTOR_PUSH(arena, release->groups.items[i]->references) = reference;
 }
 
 /* Something is lost if three in four had it and fewer than half have it, which is when the fleet's
  * majority may tip. Each loss is held against the last release that had it. */
 static void find_losses(Arena *arena, Releases *releases, bool is_cpu, const Policy *policy)
 {
-    enum { MOST_RELEASES_BACK = 50 };
+    enum { MAX_RELEASES_BACK = 50 };
     Arena scratch = {0};
     VECTOR_SORT(*releases, oldest_first);
     for (size_t i = 1; i < releases->count; i++) {
@@ -127,50 +128,50 @@ static void find_losses(Arena *arena, Releases *releases, bool is_cpu, const Pol
         Answers usual = poll_usual(arena, &newer[-1].poll),
                 now = poll_majority_or_error(&scratch, &newer->poll);
         newer[-1].usual = arena_copy(arena, &usual, sizeof usual);
-        for (size_t back = 1; back <= SMALLER(i, MOST_RELEASES_BACK); back++) {
+        for (size_t back = 1; back <= MIN(i, MAX_RELEASES_BACK); back++) {
             Release *older = newer - back;
             Findings losses = losses_between(&scratch, older->usual, &now, is_cpu, policy);
-            Yardstick yardstick = {.answers = older->usual};
+            Reference reference = {.answers = older->usual};
             FOR_EACH (const Finding, difference, losses) {
                 map_mark(arena, &older->lost_later, subject_of(difference));
                 if (map_mark(arena, &newer->lost, subject_of(difference)))
-                    map_mark(arena, &yardstick.subjects, subject_of(difference));
+                    map_mark(arena, &reference.subjects, subject_of(difference));
             }
-            give_yardstick(arena, newer, yardstick);
+            add_reference(arena, newer, reference);
         }
         arena_reset(&scratch);
     }
     arena_free(&scratch);
     /* Those who kept what others lost are not better than they should be. */
     FOR_EACH (const Release, release, *releases)
-        give_yardstick(arena, release, (Yardstick){release->usual, release->lost_later});
+        add_reference(arena, release, (Reference){release->usual, release->lost_later});
 }
 
-void rollout_conclude(Arena *arena, Rollout *rollout, bool is_cpu, const Policy *policy)
+void rollout_finish(Arena *arena, Rollout *rollout, bool is_cpu, const Policy *policy)
 {
     Releases drivers = {0};
     Map positions = {0};
     rollout->arena = arena;
     rollout->took_cards = ARENA_NEW(arena, Map);
-    for (size_t i = 0; i < rollout->cohorts.count; i++)
-        add_to_release(arena, &drivers, &positions, rollout->cohorts.items[i]->driver,
-                       rollout->cohorts.items[i]);
+    for (size_t i = 0; i < rollout->groups.count; i++)
+        add_to_release(arena, &drivers, &positions, rollout->groups.items[i]->driver,
+                       rollout->groups.items[i]);
     find_losses(arena, &drivers, is_cpu, policy);
     /* Kernels are compared under one driver, so that neither is blamed for the other. */
     FOR_EACH (const Release, driver, drivers) {
         Releases kernels = {0};
         positions = (Map){0};
-        for (size_t i = 0; !is_cpu && i < driver->cohorts.count; i++)
-            add_to_release(arena, &kernels, &positions, driver->cohorts.items[i]->kernel,
-                           driver->cohorts.items[i]);
+        for (size_t i = 0; !is_cpu && i < driver->groups.count; i++)
+            add_to_release(arena, &kernels, &positions, driver->groups.items[i]->kernel,
+                           driver->groups.items[i]);
         find_losses(arena, &kernels, is_cpu, policy);
     }
 }
 
-static bool has_yardstick(const Cohort *cohort, uint64_t subject)
+static bool has_reference(const VersionGroup *group, uint64_t subject)
 {
-    FOR_EACH (const Yardstick, yardstick, cohort->yardsticks)
-        if (map_get(&yardstick->subjects, subject))
+    FOR_EACH (const Reference, reference, group->references)
+        if (map_get(&reference->subjects, subject))
             return true;
     return false;
 }
@@ -178,22 +179,22 @@ static bool has_yardstick(const Cohort *cohort, uint64_t subject)
 Findings rollout_compare(Arena *arena, const Rollout *rollout, const Answers *majority,
                          const Report *report, const Listing *listing, const Policy *policy)
 {
-    const Cohort *cohort = map_get(&rollout->by_versions, cohort_key(report, listing));
+    const VersionGroup *group = map_get(&rollout->by_versions, version_group_key(report, listing));
     const Answers *own = &listing->device->answers;
     Findings all = {0};
     Map told = {0};
-    FOR_EACH (const Yardstick, yardstick, cohort->yardsticks) {
-        Findings findings = compare_with_peers(arena, yardstick->answers, own, listing, policy);
+    FOR_EACH (const Reference, reference, group->references) {
+        Findings findings = compare_with_peers(arena, reference->answers, own, listing, policy);
         FOR_EACH (const Finding, finding, findings)
             if (finding->severity != SEVERITY_INFO &&
-                map_get(&yardstick->subjects, subject_of(finding)) &&
+                map_get(&reference->subjects, subject_of(finding)) &&
                 map_mark(arena, &told, subject_of(finding)))
                 *VECTOR_PUSH(arena, all) = *finding;
     }
     Findings findings = compare_with_peers(arena, majority, own, listing, policy);
     FOR_EACH (const Finding, finding, findings)
         if (!map_get(&told, subject_of(finding)) &&
-            (finding->direction == DIRECTION_WORSE || !has_yardstick(cohort, subject_of(finding))))
+            (finding->direction == DIRECTION_WORSE || !has_reference(group, subject_of(finding))))
             *VECTOR_PUSH(arena, all) = *finding;
     return all;
 }
@@ -202,37 +203,37 @@ static int compare_versions(const char *left, const char *right)
 {
     DottedNumber a = {0}, b = {0};
     return left && right && dotted_find(left, &a) && dotted_find(right, &b)
-               ? dotted_compare(&a, &b, MOST_DOTTED_PARTS)
+               ? dotted_compare(&a, &b, MAX_DOTTED_PARTS)
                : 0;
 }
 
-static bool is_newer(const Cohort *cohort, const Cohort *other)
+static bool is_newer(const VersionGroup *group, const VersionGroup *other)
 {
-    int by_driver = compare_versions(cohort->driver, other->driver);
-    return (by_driver ? by_driver : compare_versions(cohort->kernel, other->kernel)) > 0;
+    int by_driver = compare_versions(group->driver, other->driver);
+    return (by_driver ? by_driver : compare_versions(group->kernel, other->kernel)) > 0;
 }
 
-static size_t hosts_with(const Cohort *cohort, size_t cards)
+static size_t hosts_with(const VersionGroup *group, size_t cards)
 {
-    const CardCount *count = card_counts_find(&cohort->holders, cards);
+    const DeviceCount *count = device_counts_find(&group->device_counts, cards);
     return count ? count->hosts : 0;
 }
 
 static bool are_fewer_on_newer(const Rollout *rollout, size_t full, size_t fewer)
 {
-    size_t count = rollout->cohorts.count, last_full = count;
+    size_t count = rollout->groups.count, last_full = count;
     for (size_t i = 0; i < count; i++) {
-        const Cohort *cohort = rollout->cohorts.items[i];
-        if (hosts_with(cohort, full) &&
-            (last_full == count || is_newer(cohort, rollout->cohorts.items[last_full])))
+        const VersionGroup *group = rollout->groups.items[i];
+        if (hosts_with(group, full) &&
+            (last_full == count || is_newer(group, rollout->groups.items[last_full])))
             last_full = i;
     }
     size_t all = 0, later = 0;
     for (size_t i = 0; last_full < count && i < count; i++) {
-        const Cohort *cohort = rollout->cohorts.items[i];
-        all += hosts_with(cohort, fewer);
-        if (is_newer(cohort, rollout->cohorts.items[last_full]))
-            later += hosts_with(cohort, fewer);
+        const VersionGroup *group = rollout->groups.items[i];
+        all += hosts_with(group, fewer);
+        if (is_newer(group, rollout->groups.items[last_full]))
+            later += hosts_with(group, fewer);
     }
     return later && 4 * later >= 3 * all;
 }
@@ -242,7 +243,7 @@ bool rollout_took_cards(const Rollout *rollout, size_t full, size_t fewer)
     uint64_t key = hash_number(full, fewer);
     bool *took = map_get(rollout->took_cards, key);
     if (!took) {
-        took = map_obtain(rollout->arena, rollout->took_cards, key, sizeof *took);
+        took = map_get_or_add(rollout->arena, rollout->took_cards, key, sizeof *took);
         *took = are_fewer_on_newer(rollout, full, fewer);
     }
     return *took;

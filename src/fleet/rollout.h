@@ -7,28 +7,29 @@
 #include "model/voting.h"
 #include "policy/policy.h"
 
-typedef struct Yardstick Yardstick;
+typedef struct Reference Reference;
 
 /* The cards that run one driver version on one kernel. */
 typedef struct {
     const char *driver, *kernel; /* NULL where not known */
     Poll poll;
-    CardCounts holders;
-    VECTOR(Yardstick) yardsticks; /* what they are held against in place of the majority */
-} Cohort;
+    DeviceCounts device_counts;
+    VECTOR(Reference) references; /* what they are held against in place of the majority */
+} VersionGroup;
 
 /* Start it zeroed. It borrows the reports' values. */
 typedef struct {
-    VECTOR(Cohort *) cohorts;
+    VECTOR(VersionGroup *) groups;
     Map by_versions;
-    Arena *arena;    /* these two are set by rollout_conclude */
+    Arena *arena;    /* these two are set by rollout_finish */
     Map *took_cards; /* the answers of rollout_took_cards, which each host asks for */
 } Rollout;
 
-Cohort *rollout_join(Arena *arena, Rollout *rollout, const Report *report, const Listing *listing);
+VersionGroup *rollout_join(Arena *arena, Rollout *rollout, const Report *report,
+                           const Listing *listing);
 
 /* Call it once every card has voted in its cohort. */
-void rollout_conclude(Arena *arena, Rollout *rollout, bool is_cpu, const Policy *policy);
+void rollout_finish(Arena *arena, Rollout *rollout, bool is_cpu, const Policy *policy);
 
 /* How a card that has joined differs from the majority, and in what was lost, from the older
  * version. */

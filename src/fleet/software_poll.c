@@ -17,12 +17,12 @@ typedef struct {
     Map options;
     const Option *leaders[2]; /* the two with most votes, since no third can have half of them */
     size_t voters;
-} Count;
+} SoftwareTally;
 
 static SoftwareList software_of(Arena *arena, const Report *report)
 {
     SoftwareList list = {0};
-    FOR_EACH (const BusCard, card, report->cards) {
+    FOR_EACH (const Card, card, report->cards) {
         for (size_t i = 0; i < CARD_SOFTWARE_COUNT; i++) {
             PropertyId id = card_software[i];
             if (answers_text(&card->answers, id))
@@ -39,7 +39,7 @@ static SoftwareList software_of(Arena *arena, const Report *report)
     return list;
 }
 
-static void update_leaders(Count *count, const Option *option)
+static void update_leaders(SoftwareTally *count, const Option *option)
 {
     const Option **leaders = count->leaders;
     if (option != leaders[0] && (!leaders[1] || option->votes > leaders[1]->votes))
@@ -54,9 +54,10 @@ void software_poll_add(Arena *arena, Arena *scratch, SoftwarePoll *poll, const R
 {
     SoftwareList list = software_of(scratch, report);
     FOR_EACH (const Software, software, list) {
-        Count *count = map_obtain(arena, &poll->by_subject, software->subject, sizeof *count);
+        SoftwareTally *count =
+            map_get_or_add(arena, &poll->by_subject, software->subject, sizeof *count);
         Option *option =
-            map_obtain(arena, &count->options, hash_string(0, software->text), sizeof *option);
+            map_get_or_add(arena, &count->options, hash_string(0, software->text), sizeof *option);
         if (option->votes == 0)
             *option = (Option){software->text, .position = count->options.count};
         option->votes++;
@@ -70,7 +71,7 @@ HostChanges find_unusual_software(Arena *arena, const SoftwarePoll *poll, const 
     SoftwareList list = software_of(arena, report);
     HostChanges changes = {0};
     FOR_EACH (const Software, software, list) {
-        const Count *count = map_get(&poll->by_subject, software->subject);
+        const SoftwareTally *count = map_get(&poll->by_subject, software->subject);
         const Option *const *leaders = count->leaders;
         bool is_reversed = leaders[1] && leaders[1]->position < leaders[0]->position;
         for (size_t i = 0; i < COUNT_OF(count->leaders); i++) {

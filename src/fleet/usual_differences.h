@@ -13,11 +13,12 @@ typedef struct {
     Map hosts;        /* how many have each one, for the first, second... time */
 } UsualDifferences;
 
-UsualDifferences usual_differences_of(Arena *arena, const Composition *composition,
-                                      const Hosts *hosts, const Policy *policy);
+UsualDifferences usual_differences_of(Arena *arena, const Census *census, const Hosts *hosts,
+                                      const Policy *policy);
 
 /* How the holding's cards differ from their majority, less what is usual and what is only info. */
 Findings unusual_differences(Arena *scratch, UsualDifferences *usual, const Model *model,
-                             const Report *report, const Holding *holding, const Policy *policy);
+                             const Report *report, const ModelDevices *devices,
+                             const Policy *policy);
 
 #endif

@@ -15,7 +15,7 @@
 enum {
     MEMO_SIZE = 2 << 20,    /* past this it starts afresh, since each host adds its own UUIDs */
     LONGEST_TEXT = 1 << 20, /* too short for MAX_DOCUMENT_VALUES, which no piece could tell */
-    MOST_SPELLINGS = 16,    /* that are tried for one key */
+    MAX_SPELLINGS = 16,     /* that are tried for one key */
     HALF_NESTING = MAX_NESTING / 2, /* for the outline, and as much for a member */
 };
 
@@ -50,7 +50,7 @@ static uint64_t identity_of(const Node *member)
 static Spelling *recall(const Cutter *cutter, Key *key)
 {
     Spelling **link = &key->spellings;
-    for (size_t tried = 0; *link && tried < MOST_SPELLINGS; tried++, link = &(*link)->next) {
+    for (size_t tried = 0; *link && tried < MAX_SPELLINGS; tried++, link = &(*link)->next) {
         Spelling *spelling = *link;
         if (spelling->length <= (size_t)(cutter->end - cutter->at) &&
             memcmp(spelling->text, cutter->at, spelling->length) == 0) {
@@ -106,7 +106,7 @@ static bool cut_member(Cutter *cutter, Node *section)
     if (!closing)
         return false;
     uint64_t key_hash = hash_bytes(0, opening + 1, (size_t)(closing - opening - 1));
-    Key *key = map_obtain(&memo->arena, &memo->keys, key_hash, sizeof *key);
+    Key *key = map_get_or_add(&memo->arena, &memo->keys, key_hash, sizeof *key);
     if (key->last_section == memo->sections)
         return false;
     Spelling *spelling = recall(cutter, key);

@@ -14,7 +14,7 @@ static _Thread_local Arena *parse_arena;
 static void *allocate(size_t size)
 {
     /* Each item later becomes a Node in the same memory, which halves what a document takes. */
-    return arena_alloc_raw(parse_arena, size == sizeof(cJSON) ? LARGER(size, sizeof(Node)) : size);
+    return arena_alloc_raw(parse_arena, size == sizeof(cJSON) ? MAX(size, sizeof(Node)) : size);
 }
 
 static void leave_to_arena(void *block)
@@ -166,7 +166,7 @@ static void explain_failure(const char *text, size_t length, const char *stop, E
         error_set(error, place_of_offset(text, length), "the JSON is cut off: it ends too early");
     else
         error_set(error, place_of_offset(text, offset), "invalid JSON at '%.*s'",
-                  (int)SMALLER(strcspn(stop, "\n"), 24), stop);
+                  (int)MIN(strcspn(stop, "\n"), 24), stop);
 }
 
 /* The first value past the limit, or NULL. It does not use json_scan, which stops at deep nesting

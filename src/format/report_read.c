@@ -171,7 +171,7 @@ static bool read_together(Reader *reader, const Node *node, Together *together)
            shape_strings(reader->arena, node_get(node, "messages"), &together->messages, error);
 }
 
-static bool read_card(Reader *reader, const Node *node, BusCard *card)
+static bool read_card(Reader *reader, const Node *node, Card *card)
 {
     const Node *nodes = node_get(node, "nodes"), *address;
     if (!read_answers(reader, node, SCOPE_CARD, &card->answers, &card->extra_answers) ||

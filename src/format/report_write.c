@@ -50,7 +50,7 @@ static void write_platform(Node *node, const Report *report, const Platform *pla
     node_add_members(node, platform->extra);
 }
 
-static void write_card(Node *node, const Report *report, const BusCard *card)
+static void write_card(Node *node, const Report *report, const Card *card)
 {
     write_answers(node, report, &card->answers, SCOPE_CARD, card->extra_answers);
     if (!node_first(node_get(node, "errors")))
@@ -107,7 +107,7 @@ Node *report_write(Arena *arena, const Report *report)
         write_together(node_add_one_line(root, "together", NODE_MAP), &report->together);
     write_messages(root, &report->messages);
     Node *cards = report->knows_cards ? node_add(root, "cards", NODE_LIST) : NULL;
-    FOR_EACH (const BusCard, card, report->cards)
+    FOR_EACH (const Card, card, report->cards)
         write_card(node_add(cards, NULL, NODE_MAP), report, card);
     Node *platforms = node_add(root, "platforms", NODE_LIST);
     FOR_EACH (const Platform, platform, report->platforms)

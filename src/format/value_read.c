@@ -44,7 +44,7 @@ bool quantity_read(const Node *node, Unit unit, uint64_t *number, Error *error)
         return false;
     if (!str_equal(node_string(name), unit_name(unit)))
         return shape_refuse(name, unit_name(unit), error);
-    return unit_is_fractional(unit) ? read_decimal(value, THOUSANDTHS, MOST_MEASURED, number, error)
+    return unit_is_fractional(unit) ? read_decimal(value, THOUSANDTHS, MAX_MEASURED, number, error)
                                     : shape_uint(value, number, error);
 }
 
@@ -60,7 +60,7 @@ static bool read_measurement(Reader *reader, const Node *node)
 {
     uint64_t spread = 0;
     if (!quantity_read(node, reader->property->unit, &reader->draft.number, reader->error) ||
-        !read_decimal(node_get(node, "spread"), WHOLE_SPREAD, (double)MOST_SPREAD / WHOLE_SPREAD,
+        !read_decimal(node_get(node, "spread"), WHOLE_SPREAD, (double)MAX_SPREAD / WHOLE_SPREAD,
                       &spread, reader->error))
         return false;
     note_newer_members(reader, node, KEYS("value", "unit", "spread"));
@@ -243,7 +243,7 @@ static bool read_build(Reader *reader, const Node *node, Build *build)
         !shape_string(digest, &build->digest, error) ||
         !shape_string(node_get(node, "source_digest"), &build->source_digest, error) ||
         !read_outcome(node, &outcome, error) ||
-        !expect_list(node_get(node, "kernels"), MOST_KERNELS, error))
+        !expect_list(node_get(node, "kernels"), MAX_KERNELS, error))
         return false;
     build_set_outcome(build, &outcome);
     note_newer_members(reader, node,
@@ -258,7 +258,7 @@ static bool read_builds(Reader *reader, const Node *list)
 {
     Builds *builds = ARENA_NEW(reader->arena, Builds);
     reader->draft.builds = builds;
-    if (!expect_list(list, MOST_KERNEL_FILES, reader->error))
+    if (!expect_list(list, MAX_KERNEL_FILES, reader->error))
         return false;
     FOR_EACH_CHILD (build, list)
         if (!read_build(reader, build, VECTOR_PUSH(reader->arena, *builds)))
@@ -337,7 +337,7 @@ const Value *value_read(Arena *arena, const Property *property, const Node *node
         return NULL;
     }
     reader.draft.verbatim = reader.has_newer_members ? node : NULL;
-    return value_seal(arena, property, reader.draft);
+    return value_finish(arena, property, reader.draft);
 }
 
 const Value *value_read_error(Arena *arena, const Node *node, Error *error)
@@ -349,5 +349,5 @@ const Value *value_read_error(Arena *arena, const Node *node, Error *error)
         !shape_string(node_get(node, "message"), &message, error))
         return NULL;
     const Node *verbatim = shape_other_members(node, KEYS("code", "message")) ? node : NULL;
-    return value_seal_error(arena, (Value){.code = code, .text = message, .verbatim = verbatim});
+    return value_finish_error(arena, (Value){.code = code, .text = message, .verbatim = verbatim});
 }

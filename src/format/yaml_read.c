@@ -85,7 +85,7 @@ static bool add_weight(Reader *reader, Weight weight, size_t depth)
     Weight *total = &reader->total;
     total->values += weight.values;
     total->bytes += weight.bytes;
-    total->height = LARGER(total->height, depth + weight.height);
+    total->height = MAX(total->height, depth + weight.height);
     if (total->height > MAX_NESTING)
         return refuse_nesting(reader->error, here(reader));
     if (total->values > MAX_DOCUMENT_VALUES)
@@ -208,13 +208,13 @@ static Node *read_node(Reader *reader, size_t depth)
                                                                                    depth))
         return NULL;
     if (anchor_name) {
-        Anchor *anchor = map_obtain(reader->arena, &reader->anchors, hash_string(0, anchor_name),
-                                    sizeof *anchor);
+        Anchor *anchor = map_get_or_add(reader->arena, &reader->anchors,
+                                        hash_string(0, anchor_name), sizeof *anchor);
         *anchor = (Anchor){
             node,
             {total->values - before.values, total->bytes - before.bytes, total->height - depth}};
     }
-    total->height = LARGER(total->height, before.height);
+    total->height = MAX(total->height, before.height);
     return node;
 }
 

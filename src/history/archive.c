@@ -12,7 +12,7 @@ static uint64_t hash_answers(const Answers *answers, ExtraAnswers extra)
     uint64_t sum = node_hash(extra.properties);
     for (size_t id = 0; id < PROPERTY_COUNT; id++) {
         const Value *value = answers->of[id];
-        if (value && !answers_drift(answers, &property_table[id]))
+        if (value && !answers_is_volatile(answers, &property_table[id]))
             sum += hash_number(id, (value->log ? value->core_hash : value->hash) +
                                        (uint32_t)value->code);
     }
@@ -44,7 +44,7 @@ static uint64_t hash_surroundings(const Report *report)
     hash = hash_number(hash_number(hash, report->together.was_tried), report->together.status);
     hash = hash_string(hash, report->together.detail);
     for (const Fact *fact = host_facts; fact->key; fact++)
-        if (fact->sways_drivers || str_equal(fact->key, "libraries"))
+        if (fact->affects_drivers || str_equal(fact->key, "libraries"))
             hash = hash_number(hash, node_hash(node_get(report->host, fact->key)));
     return hash_number(hash, report->knows_cards);
 }
@@ -54,7 +54,7 @@ static uint64_t hash_report(const Report *report)
     uint64_t hash = hash_surroundings(report);
     FOR_EACH (const Driver, driver, report->drivers)
         hash = hash_driver(hash, driver);
-    FOR_EACH (const BusCard, card, report->cards) {
+    FOR_EACH (const Card, card, report->cards) {
         hash = hash_number(hash, hash_answers(&card->answers, card->extra_answers));
         FOR_EACH (const DeviceNode, node, card->nodes)
             hash = hash_string(hash + node->access, node->path);
@@ -81,7 +81,7 @@ static const Host *keep_contents(Archive *archive, const Report *report)
 static void file_under(Archive *archive, const char *name, Record record)
 {
     Arena *arena = archive->store.arena;
-    Chronicle *host = map_obtain(arena, &archive->by_name, hash_string(0, name), sizeof *host);
+    Chronicle *host = map_get_or_add(arena, &archive->by_name, hash_string(0, name), sizeof *host);
     if (!host->name) {
         host->name = arena_string(arena, name);
         *VECTOR_PUSH(arena, archive->hosts) = host;

@@ -2,20 +2,20 @@
 
 #include "base/str.h"
 
-bool compare_reports(Arena *arena, SideBySide *sides)
+bool compare_reports(Arena *arena, ReportComparison *sides)
 {
     ReportColumns *columns = &sides->columns;
     Policy *usual = ARENA_NEW(arena, Policy);
     for (ReportColumn *column = columns->items + 1; column < columns->items + columns->count;
          column++)
         column->diff = diff_reports(arena, column[-1].report, column->report, usual);
-    Lineups lineups = line_up(arena, columns);
-    if (lineups.count > MOST_LINEUPS)
+    RowGroups groups = align_devices(arena, columns);
+    if (groups.count > MAX_ROW_GROUPS)
         return false;
     columns_name(arena, columns);
     GridMaker maker = {.arena = arena, .columns = columns, .wants_all = sides->has_all};
-    FOR_EACH (const Lineup, lineup, lineups) {
-        Grid grid = grid_make(&maker, lineup);
+    FOR_EACH (const RowGroup, group, groups) {
+        Grid grid = grid_make(&maker, group);
         *VECTOR_PUSH(arena, sides->grids) = grid;
     }
     return true;
@@ -33,7 +33,7 @@ static bool is_told_by_a_cell(const ReportColumn *column, const Finding *finding
 {
     if (finding->property)
         return finding->device || has_devices(column->report, finding->platform);
-    return column->meets_strangers && finding->device &&
+    return column->devices_unrelated && finding->device &&
            (finding->rule == RULE_DEVICE_LOST || finding->rule == RULE_DEVICE_ADDED);
 }
 

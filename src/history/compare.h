@@ -9,11 +9,11 @@ typedef struct {
     VECTOR(Grid) grids; /* one for each lineup, also where nothing differs */
     Gaps input_gaps;
     bool has_all; /* also the lines that say nothing new */
-} SideBySide;
+} ReportComparison;
 
-/* Takes a SideBySide with all but its grids, and at least two columns. False if there would be more
- * than MOST_LINEUPS. */
-bool compare_reports(Arena *arena, SideBySide *sides);
+/* Takes a ReportComparison with all but its grids, and at least two columns. False if there would
+ * be more than MAX_ROW_GROUPS. */
+bool compare_reports(Arena *arena, ReportComparison *sides);
 
 /* What diff finds in the step to this column and no cell can say: why a device is gone, a driver
  * that failed, a card that no platform lists. */

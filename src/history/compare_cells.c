@@ -41,7 +41,7 @@ static void fill_cell(Arena *arena, GridCell *cell, const Property *property, bo
     }
 }
 
-static bool hides_a_difference(const GridLine *line, size_t width)
+static bool hides_a_difference(const GridRow *line, size_t width)
 {
     for (const GridCell *cell = line->cells + 1; cell < line->cells + width; cell++)
         if (cell->hash != cell[-1].hash && str_equal(cell->text, cell[-1].text))
@@ -49,10 +49,10 @@ static bool hides_a_difference(const GridLine *line, size_t width)
     return false;
 }
 
-GridLine line_of_property(Arena *arena, const Sides *sides, const Property *property,
-                          bool is_verbatim)
+GridRow line_of_property(Arena *arena, const Sides *sides, const Property *property,
+                         bool is_verbatim)
 {
-    GridLine line = {.property = property, .cells = ARENA_ARRAY(arena, GridCell, sides->width)};
+    GridRow line = {.property = property, .cells = ARENA_ARRAY(arena, GridCell, sides->width)};
     for (size_t i = 0; i < sides->width; i++) {
         line.cells[i] = plain_cell(sides->of[i], property);
         line.cells[i].value = sides->of[i] ? sides->of[i]->of[property_id(property)] : NULL;
@@ -86,7 +86,7 @@ typedef struct {
     Arena *arena;
     const Sides *sides;
     const Property *property;
-    GridLines lines;
+    GridRows lines;
     Map cells_by_member;
 } Members;
 
@@ -104,7 +104,7 @@ static GridCell *cells_of(Members *members, const char *member, uint64_t bit)
             cells[i] = (GridCell){.state = CELL_UNKNOWN, .text = "unknown"};
     }
     map_put(members->arena, &members->cells_by_member, hash_string(0, member), cells);
-    *VECTOR_PUSH(members->arena, members->lines) = (GridLine){members->property, member, cells};
+    *VECTOR_PUSH(members->arena, members->lines) = (GridRow){members->property, member, cells};
     return cells;
 }
 
@@ -155,15 +155,15 @@ static void add_build(Members *members, size_t column, const Build *build)
 
 static int by_member(const void *left, const void *right)
 {
-    return str_compare(((const GridLine *)left)->member, ((const GridLine *)right)->member);
+    return str_compare(((const GridRow *)left)->member, ((const GridRow *)right)->member);
 }
 
-GridLines lines_of_members(Arena *arena, const Sides *sides, const Property *property)
+GridRows lines_of_members(Arena *arena, const Sides *sides, const Property *property)
 {
     Members members = {.arena = arena, .sides = sides, .property = property};
     for (size_t i = 0; i < sides->width; i++) {
         const Value *value =
-            sides->of[i] ? answers_value(sides->of[i], property_holder(property)) : NULL;
+            sides->of[i] ? answers_value(sides->of[i], property_container(property)) : NULL;
         if (!value)
             continue;
         if (value->builds)

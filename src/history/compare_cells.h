@@ -28,8 +28,8 @@ typedef struct {
     const Property *property; /* NULL for the number of devices */
     const char *member;       /* as a finding's `item` has it; NULL for the property as a whole */
     GridCell *cells;          /* one for each column */
-} GridLine;
-typedef VECTOR(GridLine) GridLines;
+} GridRow;
+typedef VECTOR(GridRow) GridRows;
 
 /* The answers of one device, platform or card in each column; NULL where it is absent. */
 typedef struct {
@@ -38,12 +38,12 @@ typedef struct {
 } Sides;
 
 /* With `is_verbatim`, a version comes with all the text that its driver puts around it. */
-GridLine line_of_property(Arena *arena, const Sides *sides, const Property *property,
-                          bool is_verbatim);
+GridRow line_of_property(Arena *arena, const Sides *sides, const Property *property,
+                         bool is_verbatim);
 
 /* Whether diff tells of its extensions, features, flags or other members one by one. */
 bool has_member_lines(const Property *property);
 /* A line for each member that any column has, by name. */
-GridLines lines_of_members(Arena *arena, const Sides *sides, const Property *property);
+GridRows lines_of_members(Arena *arena, const Sides *sides, const Property *property);
 
 #endif

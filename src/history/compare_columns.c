@@ -24,14 +24,14 @@ typedef const char *(*Namer)(Arena *arena, const ReportColumn *column);
 static const char *name_by_devices(Arena *arena, const ReportColumn *column,
                                    const char *(*name_of)(Arena *, const Device *))
 {
-    enum { LONGEST_HEAD = 32 };
+    enum { MAX_HEADING_LENGTH = 32 };
     Strings names = {0};
     FOR_EACH (const Platform, platform, column->report->platforms)
         FOR_EACH (const Device, device, platform->devices)
             strings_add(arena, &names, name_of(arena, device));
     strings_sort_unique(&names);
     const char *head = strings_join_with(arena, &names, ", ");
-    return *head && strlen(head) <= LONGEST_HEAD ? head : NULL;
+    return *head && strlen(head) <= MAX_HEADING_LENGTH ? head : NULL;
 }
 
 static const char *driver_version_of(Arena *arena, const Device *device)
@@ -47,7 +47,7 @@ static const char *by_driver(Arena *arena, const ReportColumn *column)
 
 static const char *by_model(Arena *arena, const ReportColumn *column)
 {
-    return name_by_devices(arena, column, device_lasting_name);
+    return name_by_devices(arena, column, device_stable_name);
 }
 
 static const char *by_host(Arena *arena, const ReportColumn *column)
@@ -84,7 +84,7 @@ static bool tells_apart(Arena *arena, ReportColumns *columns, Namer namer)
 static bool has_one_line_of_drivers(const ReportColumns *columns)
 {
     FOR_EACH (const ReportColumn, column, *columns) {
-        if (column->meets_strangers)
+        if (column->devices_unrelated)
             return false;
         FOR_EACH (const Pair, pair, column->diff.pairing.pairs)
             if (pair->is_other_model || !str_equal(platform_name(pair->before.platform),

@@ -5,7 +5,7 @@
 #include "diff/diff.h"
 #include "model/host.h"
 
-enum { MOST_COLUMNS = 32 };
+enum { MAX_COLUMNS = 32 };
 
 typedef struct {
     const Report *report;
@@ -13,7 +13,7 @@ typedef struct {
     const char *head;
     Diff diff; /* from the left neighbour; zeroed in the first column */
     /* The devices that diff calls lost and new stand side by side all the same. */
-    bool meets_strangers;
+    bool devices_unrelated;
 } ReportColumn;
 typedef VECTOR(ReportColumn) ReportColumns;
 

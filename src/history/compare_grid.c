@@ -21,7 +21,7 @@ Mark cell_mark(const GridCell *cell)
 typedef struct {
     Map own;      /* by property and member, and by property alone */
     Map mentions; /* by direction, and by each name that a finding stands for */
-} Step;
+} StepFindings;
 
 /* A lineup's devices, or their platforms, or their cards. */
 typedef struct Sheet Sheet;
@@ -46,7 +46,7 @@ static void file_gravest(Arena *arena, Map *map, uint64_t key, Finding *finding)
         map_put(arena, map, key, finding);
 }
 
-static void file_finding(Arena *arena, Step *step, Finding *finding)
+static void file_finding(Arena *arena, StepFindings *step, Finding *finding)
 {
     const Property *property = finding->property;
     const char *member = has_member_lines(property) ? finding->item : NULL;
@@ -58,37 +58,37 @@ static void file_finding(Arena *arena, Step *step, Finding *finding)
                      hash_string(finding->direction, finding->related.items[i]), finding);
 }
 
-static const Step *step_between(Sheet *sheet, size_t from, size_t to)
+static const StepFindings *step_between(Sheet *sheet, size_t from, size_t to)
 {
     static const Policy usual = {0};
     Arena *arena = sheet->maker->arena;
-    const Seat *seats = sheet->grid->seats;
+    const DeviceColumn *columns = sheet->grid->columns;
     uint64_t key = hash_number(from, to);
-    Step *step = map_get(&sheet->steps, key);
+    StepFindings *step = map_get(&sheet->steps, key);
     if (step)
         return step;
-    step = map_obtain(arena, &sheet->steps, key, sizeof *step);
-    if (!seats[from].count || !seats[to].count)
+    step = map_get_or_add(arena, &sheet->steps, key, sizeof *step);
+    if (!columns[from].count || !columns[to].count)
         return step;
     Findings findings =
         compare_answers(arena, sheet->sides.of[from], sheet->sides.of[to], NULL, &usual);
     if (sheet->scope == SCOPE_DEVICE)
-        drop_side_effects(&findings, seats[from].listing->platform->devices.count,
-                          seats[to].listing->platform->devices.count);
+        drop_side_effects(&findings, columns[from].listing->platform->devices.count,
+                          columns[to].listing->platform->devices.count);
     FOR_EACH (Finding, finding, findings) {
         file_finding(arena, step, finding);
-        FOR_EACH (Finding, follower, finding->followers)
-            file_finding(arena, step, follower);
+        FOR_EACH (Finding, derived_limit, finding->derived)
+            file_finding(arena, step, derived_limit);
     }
     return step;
 }
 
-static const Finding *mention(const Step *step, Direction direction, const char *name)
+static const Finding *mention(const StepFindings *step, Direction direction, const char *name)
 {
     return map_get(&step->mentions, hash_string(direction, name));
 }
 
-static bool is_known(const GridLine *line, size_t column)
+static bool is_known(const GridRow *line, size_t column)
 {
     CellState state = line->cells[column].state;
     return state == CELL_VALUE || state == CELL_UNSUPPORTED ||
@@ -96,9 +96,9 @@ static bool is_known(const GridLine *line, size_t column)
 }
 
 /* A change that diff folds into its cause has the mark of that cause. */
-static const Finding *finding_for(Sheet *sheet, const GridLine *line, size_t column)
+static const Finding *finding_for(Sheet *sheet, const GridRow *line, size_t column)
 {
-    const Step *step = step_between(sheet, column - 1, column);
+    const StepFindings *step = step_between(sheet, column - 1, column);
     const GridCell *cell = &line->cells[column];
     const char *key = line->property->key;
     const Finding *finding = map_get(&step->own, own_key(line->property, line->member));
@@ -121,12 +121,12 @@ static const Finding *finding_for(Sheet *sheet, const GridLine *line, size_t col
 static bool is_left_to_devices(Sheet *sheet, const Finding *finding, size_t from, size_t to)
 {
     return sheet->devices && finding->item &&
-           (sheet->maker->columns->items[to].meets_strangers ||
+           (sheet->maker->columns->items[to].devices_unrelated ||
             mention(step_between(sheet->devices, from, to), finding->direction, finding->item));
 }
 
 /* Whether diff has a finding of its own for the line, and one that is more than noise. */
-static bool is_news(Sheet *sheet, const GridLine *line, size_t from, size_t to)
+static bool is_news(Sheet *sheet, const GridRow *line, size_t from, size_t to)
 {
     const Finding *finding =
         map_get(&step_between(sheet, from, to)->own, own_key(line->property, line->member));
@@ -137,7 +137,7 @@ static bool is_news(Sheet *sheet, const GridLine *line, size_t from, size_t to)
             line->cells[from].hash != line->cells[to].hash);
 }
 
-static void add_if_it_differs(Sheet *sheet, GridLine line)
+static void add_if_it_differs(Sheet *sheet, GridRow line)
 {
     bool has_news = false, differs = false;
     for (size_t known = 0, i = 1; i < sheet->sides.width; i++) {
@@ -166,8 +166,8 @@ static bool is_worth_a_look(const Sheet *sheet, const Property *property)
     bool is_answered = false;
     for (size_t i = 0; i < sheet->sides.width; i++) {
         const Answers *answers = sheet->sides.of[i];
-        is_answered |=
-            answers && answers->of[property_id(property)] && !answers_drift(answers, property);
+        is_answered |= answers && answers->of[property_id(property)] &&
+                       !answers_is_volatile(answers, property);
     }
     return is_answered && scope == sheet->scope && property_is_comparable(property);
 }
@@ -176,15 +176,15 @@ static void add_lines(Sheet *sheet)
 {
     Arena *arena = sheet->maker->arena;
     FOR_EACH_PROPERTY (property) {
-        if (!is_worth_a_look(sheet, &property_table[property_holder(property)]))
+        if (!is_worth_a_look(sheet, &property_table[property_container(property)]))
             continue;
         if (property->scope != SCOPE_KERNEL)
             add_if_it_differs(
                 sheet, line_of_property(arena, &sheet->sides, property, sheet->maker->wants_all));
         if (!has_member_lines(property))
             continue;
-        GridLines members = lines_of_members(arena, &sheet->sides, property);
-        FOR_EACH (const GridLine, line, members)
+        GridRows members = lines_of_members(arena, &sheet->sides, property);
+        FOR_EACH (const GridRow, line, members)
             add_if_it_differs(sheet, *line);
     }
 }
@@ -193,7 +193,7 @@ static const Answers *answers_in(const Listing *listing, Scope scope)
 {
     static const Answers nothing_known = {0};
     if (scope == SCOPE_CARD)
-        return listing->device->bus_card ? &listing->device->bus_card->answers : &nothing_known;
+        return listing->device->card ? &listing->device->card->answers : &nothing_known;
     return scope == SCOPE_PLATFORM ? &listing->platform->answers : &listing->device->answers;
 }
 
@@ -202,23 +202,25 @@ static Sheet sheet_of(GridMaker *maker, Grid *grid, Scope scope)
     size_t width = maker->columns->count;
     Sides sides = {ARENA_ARRAY(maker->arena, const Answers *, width), width};
     for (size_t i = 0; i < width; i++)
-        sides.of[i] = grid->seats[i].count ? answers_in(grid->seats[i].listing, scope) : NULL;
+        sides.of[i] = grid->columns[i].count ? answers_in(grid->columns[i].listing, scope) : NULL;
     return (Sheet){.maker = maker, .grid = grid, .scope = scope, .sides = sides};
 }
 
-static GridCell cell_of_count(Arena *arena, const Seat *seat, const Seat *left, bool may_be_short)
+static GridCell cell_of_count(Arena *arena, const DeviceColumn *column_devices,
+                              const DeviceColumn *left, bool may_be_short)
 {
     static const Finding loss = {.rule = RULE_DEVICE_LOST, .severity = SEVERITY_REGRESSION},
                          gain = {.rule = RULE_DEVICE_ADDED, .severity = SEVERITY_IMPROVEMENT};
-    GridCell cell = {.text = arena_printf(arena, "%zu", seat->count)};
-    if (seat->has_lost && seat->count < left->count)
+    GridCell cell = {.text = arena_printf(arena, "%zu", column_devices->count)};
+    if (column_devices->has_lost && column_devices->count < left->count)
         cell.finding = &loss;
-    else if (seat->has_gained && seat->count > left->count)
+    else if (column_devices->has_gained && column_devices->count > left->count)
         cell.finding = &gain;
     else if (may_be_short)
         cell = (GridCell){.state = CELL_UNKNOWN,
-                          .text = seat->count ? arena_printf(arena, "at least %zu", seat->count)
-                                              : "unknown"};
+                          .text = column_devices->count
+                                      ? arena_printf(arena, "at least %zu", column_devices->count)
+                                      : "unknown"};
     return cell;
 }
 
@@ -226,22 +228,22 @@ static void add_count(const GridMaker *maker, Grid *grid)
 {
     size_t width = maker->columns->count, fewest = SIZE_MAX, most = 0;
     for (size_t i = 0; i < width; i++) {
-        fewest = SMALLER(fewest, grid->seats[i].count);
-        most = LARGER(most, grid->seats[i].count);
+        fewest = MIN(fewest, grid->columns[i].count);
+        most = MAX(most, grid->columns[i].count);
     }
     if (fewest == most)
         return;
     GridCell *cells = ARENA_ARRAY(maker->arena, GridCell, width);
     for (size_t i = 0; i < width; i++)
-        cells[i] = cell_of_count(maker->arena, &grid->seats[i], &grid->seats[i ? i - 1 : 0],
-                                 grid->seats[i].count < most &&
+        cells[i] = cell_of_count(maker->arena, &grid->columns[i], &grid->columns[i ? i - 1 : 0],
+                                 grid->columns[i].count < most &&
                                      report_is_incomplete(maker->columns->items[i].report));
     VECTOR_PUSH(maker->arena, grid->lines)->cells = cells;
 }
 
-Grid grid_make(GridMaker *maker, const Lineup *lineup)
+Grid grid_make(GridMaker *maker, const RowGroup *group)
 {
-    Grid grid = {.seats = lineup->seats};
+    Grid grid = {.columns = group->columns};
     Sheet devices = sheet_of(maker, &grid, SCOPE_DEVICE),
           cards = sheet_of(maker, &grid, SCOPE_CARD),
           platforms = sheet_of(maker, &grid, SCOPE_PLATFORM);

@@ -6,8 +6,8 @@
 #include "history/compare_lineups.h"
 
 typedef struct {
-    const Seat *seats;
-    GridLines lines;
+    const DeviceColumn *columns;
+    GridRows lines;
     size_t lines_left_out; /* they differ, but say nothing that another line does not */
 } Grid;
 
@@ -18,7 +18,7 @@ typedef struct {
     Map platforms_shown; /* a platform's lines come once, with the first of its lineups */
 } GridMaker;
 
-Grid grid_make(GridMaker *maker, const Lineup *lineup);
+Grid grid_make(GridMaker *maker, const RowGroup *group);
 
 typedef enum { MARK_BETTER, MARK_WORSE, MARK_CAUTION, MARK_NONE } Mark;
 extern const char *const mark_names[MARK_NONE];

@@ -8,23 +8,23 @@
 typedef struct {
     Arena *arena;
     ReportColumns *columns;
-    VECTOR(Seat *) tracks;
+    VECTOR(DeviceColumn *) tracks;
     Map by_device;
-} Tracker;
+} Aligner;
 
 static uint64_t device_key(const Listing *listing)
 {
     return hash_number(0, (uintptr_t)listing->device);
 }
 
-static Seat *track_of(const Tracker *tracker, const Listing *listing)
+static DeviceColumn *track_of(const Aligner *aligner, const Listing *listing)
 {
-    return map_get(&tracker->by_device, device_key(listing));
+    return map_get(&aligner->by_device, device_key(listing));
 }
 
 static uint64_t likeness_of(const Listing *listing)
 {
-    const BusCard *card = listing->device->bus_card;
+    const Card *card = listing->device->card;
     uint64_t likeness =
         hash_number(device_shared_hash(listing->device),
                     answers_hash(&listing->platform->answers, property_is_comparable));
@@ -32,12 +32,14 @@ static uint64_t likeness_of(const Listing *listing)
                 : likeness;
 }
 
-static void take_seat(Tracker *tracker, Seat *track, size_t column, const Listing *listing)
+static void place_device(Aligner *aligner, DeviceColumn *track, size_t column,
+                         const Listing *listing)
 {
-    track[column] = (Seat){.listing = listing, .likeness = likeness_of(listing), .count = 1};
+    track[column] =
+        (DeviceColumn){.listing = listing, .likeness = likeness_of(listing), .count = 1};
     if (listing_location(listing))
-        strings_add(tracker->arena, &track[column].locations, listing_location(listing));
-    map_put(tracker->arena, &tracker->by_device, device_key(listing), track);
+        strings_add(aligner->arena, &track[column].locations, listing_location(listing));
+    map_put(aligner->arena, &aligner->by_device, device_key(listing), track);
 }
 
 static bool are_of_one_model(const Listings *listings)
@@ -50,7 +52,7 @@ static bool are_of_one_model(const Listings *listings)
 
 /* Whoever compares two unlike machines wants their devices side by side, though none is the other.
  * But a device that a fault took or may hide has no stranger put in its place. */
-static bool are_strangers_comparable(const Diff *diff)
+static bool can_align_unrelated(const Diff *diff)
 {
     const Pairing *pairing = &diff->pairing;
     FOR_EACH (const Finding, finding, diff->findings)
@@ -62,40 +64,40 @@ static bool are_strangers_comparable(const Diff *diff)
                                                    device_kind(pairing->only_new.items[0].device)));
 }
 
-static void seat_strangers(Tracker *tracker, size_t column, Diff *diff)
+static void place_unrelated(Aligner *aligner, size_t column, Diff *diff)
 {
     const Listings *old = &diff->pairing.only_old, *new = &diff->pairing.only_new;
-    for (size_t i = 0; i < SMALLER(old->count, new->count); i++)
-        take_seat(tracker, track_of(tracker, &old->items[i]), column, &new->items[i]);
-    note_one_sided(tracker->arena, &diff->gaps, &old->items[0].device->answers,
+    for (size_t i = 0; i < MIN(old->count, new->count); i++)
+        place_device(aligner, track_of(aligner, &old->items[i]), column, &new->items[i]);
+    note_one_sided(aligner->arena, &diff->gaps, &old->items[0].device->answers,
                    &new->items[0].device->answers, false);
 }
 
 /* A device that was away for a while goes on in the track that it left. */
-static void seat_returners(Tracker *tracker, size_t column)
+static void place_returning(Aligner *aligner, size_t column)
 {
-    const ReportColumn *columns = tracker->columns->items;
+    const ReportColumn *columns = aligner->columns->items;
     for (size_t earlier = column - 1; earlier-- > 0;) {
         Pairing pairing =
-            pair_devices(tracker->arena, columns[earlier].report, columns[column].report);
+            pair_devices(aligner->arena, columns[earlier].report, columns[column].report);
         FOR_EACH (const Pair, pair, pairing.pairs) {
-            Seat *track = track_of(tracker, &pair->before);
-            if (!track_of(tracker, &pair->after) && !track[column - 1].count &&
+            DeviceColumn *track = track_of(aligner, &pair->before);
+            if (!track_of(aligner, &pair->after) && !track[column - 1].count &&
                 !track[column].count)
-                take_seat(tracker, track, column, &pair->after);
+                place_device(aligner, track, column, &pair->after);
         }
     }
 }
 
-static void seat_the_rest(Tracker *tracker, size_t column)
+static void place_remaining(Aligner *aligner, size_t column)
 {
-    Listings listings = report_listings(tracker->arena, tracker->columns->items[column].report);
+    Listings listings = report_listings(aligner->arena, aligner->columns->items[column].report);
     FOR_EACH (const Listing, listing, listings) {
-        if (track_of(tracker, listing))
+        if (track_of(aligner, listing))
             continue;
-        Seat *track = ARENA_ARRAY(tracker->arena, Seat, tracker->columns->count);
-        *VECTOR_PUSH(tracker->arena, tracker->tracks) = track;
-        take_seat(tracker, track, column, listing);
+        DeviceColumn *track = ARENA_ARRAY(aligner->arena, DeviceColumn, aligner->columns->count);
+        *VECTOR_PUSH(aligner->arena, aligner->tracks) = track;
+        place_device(aligner, track, column, listing);
     }
 }
 
@@ -108,28 +110,28 @@ static bool may_be_hidden(const Diff *diff, const Listing *listing)
     return false;
 }
 
-static void follow_step(Tracker *tracker, size_t position)
+static void follow_step(Aligner *aligner, size_t position)
 {
-    ReportColumn *column = &tracker->columns->items[position];
+    ReportColumn *column = &aligner->columns->items[position];
     Diff *diff = &column->diff;
     FOR_EACH (const Pair, pair, diff->pairing.pairs)
-        take_seat(tracker, track_of(tracker, &pair->before), position, &pair->after);
-    column->meets_strangers = are_strangers_comparable(diff);
-    if (column->meets_strangers)
-        seat_strangers(tracker, position, diff);
+        place_device(aligner, track_of(aligner, &pair->before), position, &pair->after);
+    column->devices_unrelated = can_align_unrelated(diff);
+    if (column->devices_unrelated)
+        place_unrelated(aligner, position, diff);
     else if (diff->pairing.only_new.count)
-        seat_returners(tracker, position);
-    seat_the_rest(tracker, position);
+        place_returning(aligner, position);
+    place_remaining(aligner, position);
     FOR_EACH (const Listing, listing, diff->pairing.only_old)
-        track_of(tracker, listing)[position].has_lost = !may_be_hidden(diff, listing);
+        track_of(aligner, listing)[position].has_lost = !may_be_hidden(diff, listing);
     FOR_EACH (const Listing, listing, diff->pairing.only_new)
-        track_of(tracker, listing)[position].has_gained = !may_be_hidden(diff, listing);
+        track_of(aligner, listing)[position].has_gained = !may_be_hidden(diff, listing);
 }
 
-static bool are_equal(const Seat *one, const Seat *other)
+static bool are_equal(const DeviceColumn *one, const DeviceColumn *other)
 {
     if (one->likeness != other->likeness ||
-        !devices_are_as_fast(one->listing->device, other->listing->device))
+        !devices_have_equal_speed(one->listing->device, other->listing->device))
         return false;
     FOR_EACH_PROPERTY (property)
         if (property_is_memory_size(property) &&
@@ -140,52 +142,52 @@ static bool are_equal(const Seat *one, const Seat *other)
     return true;
 }
 
-static bool belongs(const Seat *track, const Lineup *lineup, size_t width)
+static bool belongs(const DeviceColumn *track, const RowGroup *group, size_t width)
 {
     bool have_met = false;
     for (size_t i = 0; i < width; i++) {
-        if (!track[i].count || !lineup->seats[i].count)
+        if (!track[i].count || !group->columns[i].count)
             continue;
-        if (!are_equal(&track[i], &lineup->seats[i]))
+        if (!are_equal(&track[i], &group->columns[i]))
             return false;
         have_met = true;
     }
     return have_met;
 }
 
-static void join(Arena *arena, Seat *seat, const Seat *single)
+static void join(Arena *arena, DeviceColumn *column_devices, const DeviceColumn *single)
 {
-    if (!seat->count) {
-        seat->listing = single->listing;
-        seat->likeness = single->likeness;
+    if (!column_devices->count) {
+        column_devices->listing = single->listing;
+        column_devices->likeness = single->likeness;
     }
     if (single->locations.count)
-        strings_add(arena, &seat->locations, single->locations.items[0]);
-    seat->count += single->count;
-    seat->has_lost |= single->has_lost;
-    seat->has_gained |= single->has_gained;
+        strings_add(arena, &column_devices->locations, single->locations.items[0]);
+    column_devices->count += single->count;
+    column_devices->has_lost |= single->has_lost;
+    column_devices->has_gained |= single->has_gained;
 }
 
-static void add_track(Arena *arena, Lineups *lineups, Seat *track, size_t width)
+static void add_track(Arena *arena, RowGroups *groups, DeviceColumn *track, size_t width)
 {
-    FOR_EACH (Lineup, lineup, *lineups) {
-        if (!belongs(track, lineup, width))
+    FOR_EACH (RowGroup, group, *groups) {
+        if (!belongs(track, group, width))
             continue;
         for (size_t i = 0; i < width; i++)
-            join(arena, &lineup->seats[i], &track[i]);
+            join(arena, &group->columns[i], &track[i]);
         return;
     }
-    VECTOR_PUSH(arena, *lineups)->seats = track;
+    VECTOR_PUSH(arena, *groups)->columns = track;
 }
 
-Lineups line_up(Arena *arena, ReportColumns *columns)
+RowGroups align_devices(Arena *arena, ReportColumns *columns)
 {
-    Tracker tracker = {.arena = arena, .columns = columns};
-    Lineups lineups = {0};
-    seat_the_rest(&tracker, 0);
+    Aligner aligner = {.arena = arena, .columns = columns};
+    RowGroups groups = {0};
+    place_remaining(&aligner, 0);
     for (size_t i = 1; i < columns->count; i++)
-        follow_step(&tracker, i);
-    for (size_t i = 0; i < tracker.tracks.count && lineups.count <= MOST_LINEUPS; i++)
-        add_track(arena, &lineups, tracker.tracks.items[i], columns->count);
-    return lineups;
+        follow_step(&aligner, i);
+    for (size_t i = 0; i < aligner.tracks.count && groups.count <= MAX_ROW_GROUPS; i++)
+        add_track(arena, &groups, aligner.tracks.items[i], columns->count);
+    return groups;
 }

@@ -5,7 +5,7 @@
 
 #include "history/compare_columns.h"
 
-enum { MOST_LINEUPS = 256 };
+enum { MAX_ROW_GROUPS = 256 };
 
 /* A lineup's devices in one column. */
 typedef struct {
@@ -14,14 +14,14 @@ typedef struct {
     size_t count;
     Strings locations;
     bool has_lost, has_gained; /* a device since the left neighbour, as diff tells it */
-} Seat;
+} DeviceColumn;
 
 typedef struct {
-    Seat *seats; /* one for each column */
-} Lineup;
-typedef VECTOR(Lineup) Lineups;
+    DeviceColumn *columns; /* one for each column */
+} RowGroup;
+typedef VECTOR(RowGroup) RowGroups;
 
-/* It sets each column's `meets_strangers`, and gives up at one more than MOST_LINEUPS. */
-Lineups line_up(Arena *arena, ReportColumns *columns);
+/* It sets each column's `devices_unrelated`, and gives up at one more than MAX_ROW_GROUPS. */
+RowGroups align_devices(Arena *arena, ReportColumns *columns);
 
 #endif

@@ -11,7 +11,7 @@ static void add_column(Node *list, const ReportColumn *column)
     node_add_string(node, "host", report_host_name(column->report));
     node_add_string(node, "collected_at", column->report->collected_at);
     node_add_bool(node, "complete", !report_is_incomplete(column->report));
-    node_add_bool(node, "unrelated", column->meets_strangers);
+    node_add_bool(node, "unrelated", column->devices_unrelated);
     Findings remarks = column_remarks(list->arena, column);
     result_add_findings(node, "findings", &remarks, "locations");
     Node *context = node_add(node, "context", NODE_LIST);
@@ -20,18 +20,18 @@ static void add_column(Node *list, const ReportColumn *column)
     result_add_gaps(node, &column->diff.gaps);
 }
 
-static void add_seat(Node *list, const Seat *seat)
+static void add_listing(Node *list, const DeviceColumn *column_devices)
 {
     Node *node = node_add_one_line(list, NULL, NODE_MAP);
-    node_add_uint(node, "count", seat->count);
-    if (seat->listing) {
-        node_add_string(node, "platform", platform_name(seat->listing->platform));
-        node_add_string(node, "device", device_name(seat->listing->device));
+    node_add_uint(node, "count", column_devices->count);
+    if (column_devices->listing) {
+        node_add_string(node, "platform", platform_name(column_devices->listing->platform));
+        node_add_string(node, "device", device_name(column_devices->listing->device));
     }
-    node_add_strings(node, "locations", &seat->locations);
+    node_add_strings(node, "locations", &column_devices->locations);
 }
 
-static void add_cell(Node *list, const GridLine *line, const GridCell *cell)
+static void add_cell(Node *list, const GridRow *line, const GridCell *cell)
 {
     Node *node = node_add_one_line(list, NULL, NODE_MAP);
     node_add_string(node, "state", cell_state_names[cell->state]);
@@ -47,7 +47,7 @@ static void add_cell(Node *list, const GridLine *line, const GridCell *cell)
     }
 }
 
-static void add_line(Node *list, const GridLine *line, size_t width)
+static void add_line(Node *list, const GridRow *line, size_t width)
 {
     static const char *const owners[] = {[SCOPE_PLATFORM] = "platform",
                                          [SCOPE_DEVICE] = "device",
@@ -66,15 +66,16 @@ static void add_line(Node *list, const GridLine *line, size_t width)
 static void add_grid(Node *list, const Grid *grid, size_t width)
 {
     Node *node = node_add(list, NULL, NODE_MAP);
-    Node *seats = node_add(node, "listings", NODE_LIST), *rows = node_add(node, "rows", NODE_LIST);
+    Node *columns = node_add(node, "listings", NODE_LIST),
+         *rows = node_add(node, "rows", NODE_LIST);
     for (size_t i = 0; i < width; i++)
-        add_seat(seats, &grid->seats[i]);
-    FOR_EACH (const GridLine, line, grid->lines)
+        add_listing(columns, &grid->columns[i]);
+    FOR_EACH (const GridRow, line, grid->lines)
         add_line(rows, line, width);
     node_add_uint(node, "rows_left_out", grid->lines_left_out);
 }
 
-Node *compare_document(Arena *arena, const SideBySide *sides)
+Node *compare_document(Arena *arena, const ReportComparison *sides)
 {
     Node *root = node_new(arena, NODE_MAP);
     node_add_string(root, "schema", "clreport-compare");

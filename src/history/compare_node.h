@@ -4,6 +4,6 @@
 
 #include "history/compare.h"
 
-Node *compare_document(Arena *arena, const SideBySide *sides);
+Node *compare_document(Arena *arena, const ReportComparison *sides);
 
 #endif

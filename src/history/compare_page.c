@@ -3,19 +3,19 @@
 #include "base/str.h"
 #include "render/finding_words.h"
 
-enum { MOST_NAMED = 3 };
+enum { MAX_NAMED = 3 };
 
 /* Their names differ so much in length that each sort of line reads best in a table of its own. */
-typedef enum { PART_PROPERTIES, PART_EXTENSIONS, PART_MEMBERS, PART_COUNT } Part;
+typedef enum { ROWS_PROPERTIES, ROWS_EXTENSIONS, ROWS_MEMBERS, ROW_KIND_COUNT } RowKind;
 
-static Part part_of(const GridLine *line)
+static RowKind row_kind(const GridRow *line)
 {
-    return !line->member                             ? PART_PROPERTIES
-           : property_lists_features(line->property) ? PART_EXTENSIONS
-                                                     : PART_MEMBERS;
+    return !line->member                             ? ROWS_PROPERTIES
+           : property_lists_features(line->property) ? ROWS_EXTENSIONS
+                                                     : ROWS_MEMBERS;
 }
 
-static const char *name_line(Arena *arena, const GridLine *line)
+static const char *name_line(Arena *arena, const GridRow *line)
 {
     const Property *property = line->property;
     if (!property)
@@ -25,7 +25,7 @@ static const char *name_line(Arena *arena, const GridLine *line)
                                                           : "";
     if (!line->member)
         return arena_printf(arena, "%s%s", owner, property->key);
-    if (part_of(line) == PART_EXTENSIONS)
+    if (row_kind(line) == ROWS_EXTENSIONS)
         return arena_printf(arena, "%s%s%s", line->member, property->twin ? " revision" : "",
                             *owner ? " (platform)" : "");
     return arena_printf(arena, "%s%s: %s", owner, property->key, line->member);
@@ -39,7 +39,7 @@ static Phrase phrase_of(Arena *arena, const GridCell *cell)
     return (Phrase){arena_printf(arena, "%s (%s)", cell->text, mark_names[mark]),
                     mark == MARK_BETTER                              ? TONE_GOOD
                     : cell->finding->severity == SEVERITY_REGRESSION ? TONE_BAD
-                                                                     : TONE_DOUBTFUL};
+                                                                     : TONE_WARNING};
 }
 
 /* A device that only got a new name goes by its last. */
@@ -49,18 +49,18 @@ static const char *name_grid(Arena *arena, const ReportColumns *columns, const G
     const Listing *last = NULL;
     bool is_count_steady = true;
     for (size_t i = 0; i < columns->count; i++) {
-        const Listing *listing = grid->seats[i].listing;
-        is_count_steady &= grid->seats[i].count == grid->seats[0].count;
+        const Listing *listing = grid->columns[i].listing;
+        is_count_steady &= grid->columns[i].count == grid->columns[0].count;
         if (!listing)
             continue;
         if (!last || listings_differ_in_model(last, listing))
             strings_add(arena, &names, NULL);
-        names.items[names.count - 1] = device_lasting_name(arena, listing->device);
+        names.items[names.count - 1] = device_stable_name(arena, listing->device);
         last = listing;
     }
-    const char *name = strings_join(arena, &names, MOST_NAMED);
-    return is_count_steady && grid->seats[0].count > 1
-               ? arena_printf(arena, "%zu x %s", grid->seats[0].count, name)
+    const char *name = strings_join(arena, &names, MAX_NAMED);
+    return is_count_steady && grid->columns[0].count > 1
+               ? arena_printf(arena, "%zu x %s", grid->columns[0].count, name)
                : name;
 }
 
@@ -68,35 +68,36 @@ static const char *name_grid(Arena *arena, const ReportColumns *columns, const G
 static const char *locate_grid(Arena *arena, const ReportColumns *columns, const Grid *grid)
 {
     enum { LOCATIONS_NAMED = 8 };
-    const Seat *seat = &grid->seats[columns->count - 1];
-    while (!seat->count)
-        seat--;
-    return arena_printf(arena, "Listed by %s%s%s.", platform_name(seat->listing->platform),
-                        seat->locations.count ? ", at " : "",
-                        strings_join(arena, &seat->locations, LOCATIONS_NAMED));
+    const DeviceColumn *column_devices = &grid->columns[columns->count - 1];
+    while (!column_devices->count)
+        column_devices--;
+    return arena_printf(arena, "Listed by %s%s%s.",
+                        platform_name(column_devices->listing->platform),
+                        column_devices->locations.count ? ", at " : "",
+                        strings_join(arena, &column_devices->locations, LOCATIONS_NAMED));
 }
 
-static void add_grid(Arena *arena, Page *page, const SideBySide *sides, const Grid *grid)
+static void add_grid(Arena *arena, Page *page, const ReportComparison *sides, const Grid *grid)
 {
     static const struct {
         const char *heading, *corner;
-    } parts[PART_COUNT] = {
-        [PART_PROPERTIES] = {"properties", "Property"},
-        [PART_EXTENSIONS] = {"extensions and features", "Name"},
-        [PART_MEMBERS] = {"flags and lists", "Member"},
+    } kinds[ROW_KIND_COUNT] = {
+        [ROWS_PROPERTIES] = {"properties", "Property"},
+        [ROWS_EXTENSIONS] = {"extensions and features", "Name"},
+        [ROWS_MEMBERS] = {"flags and lists", "Member"},
     };
     const ReportColumns *columns = &sides->columns;
-    for (Part part = 0; part < PART_COUNT; part++) {
+    for (RowKind kind = 0; kind < ROW_KIND_COUNT; kind++) {
         Section section = section_of_table(
             arena,
-            arena_printf(arena, "%s: %s", name_grid(arena, columns, grid), parts[part].heading),
-            WORDS(parts[part].corner));
+            arena_printf(arena, "%s: %s", name_grid(arena, columns, grid), kinds[kind].heading),
+            WORDS(kinds[kind].corner));
         section.is_grid = true;
         section.lead = sides->grids.count > 1 ? locate_grid(arena, columns, grid) : NULL;
         FOR_EACH (const ReportColumn, column, *columns)
             strings_add(arena, &section.columns, column->head);
-        FOR_EACH (const GridLine, line, grid->lines) {
-            if (part_of(line) != part)
+        FOR_EACH (const GridRow, line, grid->lines) {
+            if (row_kind(line) != kind)
                 continue;
             Row *row = section_add_row(arena, &section, WORDS(name_line(arena, line)));
             for (size_t i = 0; i < columns->count; i++)
@@ -135,16 +136,16 @@ static Section section_of_remarks(Arena *arena, const ReportColumns *columns)
     return section;
 }
 
-static Section section_of_notes(Arena *arena, const SideBySide *sides)
+static Section section_of_notes(Arena *arena, const ReportComparison *sides)
 {
     const ReportColumns *columns = &sides->columns;
-    size_t most = sides->has_all ? SIZE_MAX : MOST_NAMED;
+    size_t most = sides->has_all ? SIZE_MAX : MAX_NAMED;
     Strings notes = {0};
     note_gaps(arena, &notes, "Left out", &sides->input_gaps, SIZE_MAX);
     for (const ReportColumn *column = columns->items + 1; column < columns->items + columns->count;
          column++) {
         const char *step = arena_printf(arena, "%s and %s", column[-1].head, column->head);
-        if (column->meets_strangers)
+        if (column->devices_unrelated)
             strings_add(arena, &notes,
                         arena_printf(arena, "Unrelated devices stand side by side in %s", step));
         note_gaps(arena, &notes, arena_printf(arena, "Not compared between %s", step),
@@ -168,13 +169,13 @@ static Section section_of_reports(Arena *arena, const ReportColumns *columns)
     return section;
 }
 
-static const char *conclude(Arena *arena, const SideBySide *sides)
+static const char *conclude(Arena *arena, const ReportComparison *sides)
 {
     size_t rows = 0, left_out = 0, marks[MARK_NONE + 1] = {0};
     FOR_EACH (const Grid, grid, sides->grids) {
         rows += grid->lines.count;
         left_out += grid->lines_left_out;
-        FOR_EACH (const GridLine, line, grid->lines)
+        FOR_EACH (const GridRow, line, grid->lines)
             for (size_t i = 0; i < sides->columns.count; i++)
                 marks[cell_mark(&line->cells[i])]++;
     }
@@ -192,7 +193,7 @@ static const char *conclude(Arena *arena, const SideBySide *sides)
     return text_finish(&words, arena);
 }
 
-Page compare_page(Arena *arena, const SideBySide *sides)
+Page compare_page(Arena *arena, const ReportComparison *sides)
 {
     Page page = {.command = "compare", .conclusion = conclude(arena, sides)};
     FOR_EACH (const Grid, grid, sides->grids)

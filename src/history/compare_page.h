@@ -5,6 +5,6 @@
 #include "history/compare.h"
 #include "render/page.h"
 
-Page compare_page(Arena *arena, const SideBySide *sides);
+Page compare_page(Arena *arena, const ReportComparison *sides);
 
 #endif

@@ -3,11 +3,11 @@
 #include "base/hash.h"
 #include "base/str.h"
 
-const char *const course_names[COURSE_COUNT] = {
-    [COURSE_STANDING] = "standing",
-    [COURSE_FLAPPING] = "flapping",
-    [COURSE_OVER] = "over",
-    [COURSE_OTHER] = "other",
+const char *const event_status_names[EVENT_STATUS_COUNT] = {
+    [EVENT_OPEN] = "standing",
+    [EVENT_FLAPPING] = "flapping",
+    [EVENT_RESOLVED] = "over",
+    [EVENT_OTHER] = "other",
 };
 
 /* What went with a finding on one host, such as a driver's devices, may not have on the next. */
@@ -44,7 +44,7 @@ Event *events_find(Events *events, const Finding *finding, bool flaps)
         keep_common(&event->finding.related, &finding->related);
         return event;
     }
-    event = map_obtain(arena, &events->by_group, key, sizeof *event);
+    event = map_get_or_add(arena, &events->by_group, key, sizeof *event);
     *event = (Event){
         .finding = finding_copy(arena, finding), .flaps = flaps, .serial = events->list.count};
     event->finding.count = 1;
@@ -57,7 +57,7 @@ static void add_circumstance(Arena *arena, Event *event, const HostChange *chang
     uint64_t key =
         hash_string(hash_string(hash_string(0, change->name), change->before), change->after);
     Circumstance *same =
-        VECTOR_OBTAIN(arena, event->circumstances, &event->circumstance_positions, key);
+        VECTOR_GET_OR_ADD(arena, event->circumstances, &event->circumstance_positions, key);
     if (same->hosts.count == 0) {
         same->change =
             (HostChange){arena_string(arena, change->name), arena_string(arena, change->before),
@@ -108,13 +108,13 @@ void event_add_episode(Arena *arena, Event *event, const Episode *episode,
         add_circumstance(arena, event, change, episode->host->name);
 }
 
-bool finding_is_setback(const Finding *finding)
+bool finding_is_negative(const Finding *finding)
 {
     return !severity_exceeds(SEVERITY_WARNING, finding->severity) ||
            !severity_exceeds(SEVERITY_WARNING, rule_severity(finding->rule));
 }
 
-bool finding_is_trouble(const Finding *finding)
+bool finding_is_unaccepted_problem(const Finding *finding)
 {
     return !finding->accepted_because && !severity_exceeds(SEVERITY_WARNING, finding->severity);
 }
@@ -124,16 +124,16 @@ bool finding_is_driver_update(const Finding *finding)
     return finding->property == &property_table[DEVICE_driver_version];
 }
 
-Course event_course(const Event *event)
+EventStatus event_status(const Event *event)
 {
-    if (!finding_is_trouble(&event->finding) || !event->episodes.items[0].lasts)
-        return COURSE_OTHER;
+    if (!finding_is_unaccepted_problem(&event->finding) || !event->episodes.items[0].lasts)
+        return EVENT_OTHER;
     if (event->flaps)
-        return COURSE_FLAPPING;
+        return EVENT_FLAPPING;
     FOR_EACH (const Episode, episode, event->episodes)
         if (episode->ended == NEVER)
-            return COURSE_STANDING;
-    return COURSE_OVER;
+            return EVENT_OPEN;
+    return EVENT_RESOLVED;
 }
 
 Strings event_hosts(Arena *arena, const Event *event)
@@ -166,7 +166,7 @@ static int compare_events(const void *left, const void *right)
 {
     const Event *a = *(Event *const *)left, *b = *(Event *const *)right;
     int64_t keys[][2] = {
-        {event_course(a), event_course(b)},
+        {event_status(a), event_status(b)},
         {a->finding.accepted_because != NULL, b->finding.accepted_because != NULL},
         {severity_weight(b->finding.severity), severity_weight(a->finding.severity)},
         {start_of(a), start_of(b)},

@@ -11,7 +11,7 @@ typedef struct {
     const Chronicle *host; /* NULL if it did not move */
     const char *place;
     size_t position;
-} Whence;
+} PreviousSlot;
 
 enum { NEVER = 0 }; /* nothing ends with the first report */
 
@@ -22,7 +22,7 @@ typedef struct {
     bool lasts;          /* it is a state, such as a loss, and not a happening, such as a move */
     Strings places, ids; /* of the devices or cards concerned */
     const char *former_id; /* of the card that was in the slot before */
-    Whence from;
+    PreviousSlot from;
 } Episode;
 
 /* Something else that changed with the same report, and may be the cause. */
@@ -55,16 +55,22 @@ void event_add_episode(Arena *arena, Event *event, const Episode *episode,
                        const HostChanges *changes);
 
 /* In the order in which they are told. */
-typedef enum { COURSE_STANDING, COURSE_FLAPPING, COURSE_OVER, COURSE_OTHER, COURSE_COUNT } Course;
-extern const char *const course_names[COURSE_COUNT];
+typedef enum {
+    EVENT_OPEN,
+    EVENT_FLAPPING,
+    EVENT_RESOLVED,
+    EVENT_OTHER,
+    EVENT_STATUS_COUNT
+} EventStatus;
+extern const char *const event_status_names[EVENT_STATUS_COUNT];
 
 /* Whether it is for the worse, whatever a policy makes of that. */
-bool finding_is_setback(const Finding *finding);
+bool finding_is_negative(const Finding *finding);
 /* Whether it is a regression or a warning that no policy accepts. */
-bool finding_is_trouble(const Finding *finding);
+bool finding_is_unaccepted_problem(const Finding *finding);
 bool finding_is_driver_update(const Finding *finding);
 
-Course event_course(const Event *event);
+EventStatus event_status(const Event *event);
 Strings event_hosts(Arena *arena, const Event *event); /* sorted, with those that a card left */
 Dates event_dates(const Event *event);                 /* of its beginnings */
 

@@ -7,7 +7,7 @@
 #include "render/page.h"
 
 /* --all lifts the first two. */
-enum { MOST_LINES = 8, MOST_EPISODES = 4, MOST_NAMED = 3 };
+enum { MAX_LINES = 8, MAX_EPISODES = 4, MAX_NAMED = 3 };
 
 typedef struct {
     Arena *arena;
@@ -23,8 +23,8 @@ typedef struct {
     Strings hosts;
     int64_t start;
     size_t serial;
-} Line;
-typedef VECTOR(Line *) Lines;
+} TimeGroup;
+typedef VECTOR(TimeGroup *) TimeGroups;
 
 const char *describe_moment(Arena *arena, const History *history, const Chronicle *host,
                             const Record *record)
@@ -34,10 +34,10 @@ const char *describe_moment(Arena *arena, const History *history, const Chronicl
         return history->hosts.count == 1
                    ? record->file
                    : arena_printf(arena, "report %td", record - host->records.items + 1);
-    int64_t interval = history->rhythm.interval;
-    if (!interval || interval >= A_DAY * 3 / 4)
+    int64_t interval = history->timing.interval;
+    if (!interval || interval >= SECONDS_PER_DAY * 3 / 4)
         return arena_substring(arena, time, DATE_LENGTH);
-    int length = interval <= A_MINUTE ? sizeof "18:00:00" - 1 : sizeof "18:00" - 1;
+    int length = interval <= SECONDS_PER_MINUTE ? sizeof "18:00:00" - 1 : sizeof "18:00" - 1;
     return arena_printf(arena, "%.*s %.*s", DATE_LENGTH, time, length, time + DATE_LENGTH + 1);
 }
 
@@ -50,7 +50,7 @@ static const char *describe_span(const Writer *writer, const Episode *episode)
     if (end)
         return arena_printf(arena, "%s, undone %s", began,
                             describe_moment(arena, writer->history, episode->host, end));
-    bool stands = episode->lasts && finding_is_setback(&writer->event->finding);
+    bool stands = episode->lasts && finding_is_negative(&writer->event->finding);
     return arena_printf(arena, "%s%s", stands ? "since " : "", began);
 }
 
@@ -89,18 +89,18 @@ static const char *describe_run(const Writer *writer, size_t first, bool *is_tak
 
 static int by_start(const void *left, const void *right)
 {
-    const Line *a = *(Line *const *)left, *b = *(Line *const *)right;
+    const TimeGroup *a = *(TimeGroup *const *)left, *b = *(TimeGroup *const *)right;
     return a->start != b->start ? ORDER_OF(a->start, b->start) : ORDER_OF(a->serial, b->serial);
 }
 
 /* Cards get a line each, with their ids, for as long as there is room. */
-static Lines gather_lines(const Writer *writer, size_t host_count)
+static TimeGroups gather_lines(const Writer *writer, size_t host_count)
 {
     Arena *arena = writer->arena;
     const Event *event = writer->event;
     bool *is_taken = ARENA_ARRAY(arena, bool, event->episodes.count);
     Map by_words = {0};
-    Lines lines = {0};
+    TimeGroups lines = {0};
     for (size_t i = 0; i < event->episodes.count; i++) {
         const Episode *episode = &event->episodes.items[i];
         if (is_taken[i])
@@ -108,14 +108,14 @@ static Lines gather_lines(const Writer *writer, size_t host_count)
         const char *when = describe_run(writer, i, is_taken);
         bool stands_alone =
             episode->from.host || (episode->ids.count && host_count <= writer->most_lines);
-        Line *line =
-            map_obtain(arena, &by_words, hash_string(stands_alone ? i + 1 : 0, when), sizeof *line);
+        TimeGroup *line = map_get_or_add(arena, &by_words,
+                                         hash_string(stands_alone ? i + 1 : 0, when), sizeof *line);
         if (!line->when) {
             const Record *began = episode_began(episode);
-            *line = (Line){.when = when,
-                           .example = episode,
-                           .start = began->is_dated ? began->seconds : (int64_t)episode->began,
-                           .serial = i};
+            *line = (TimeGroup){.when = when,
+                                .example = episode,
+                                .start = began->is_dated ? began->seconds : (int64_t)episode->began,
+                                .serial = i};
             *VECTOR_PUSH(arena, lines) = line;
         }
         if (line->hosts.count == 0 ||
@@ -129,9 +129,9 @@ static Lines gather_lines(const Writer *writer, size_t host_count)
 static void add_particulars(const Writer *writer, Text *text, const Episode *episode)
 {
     Arena *arena = writer->arena;
-    const Whence *from = &episode->from;
+    const PreviousSlot *from = &episode->from;
     if (episode->places.count)
-        text_printf(text, " at %s", strings_join(arena, &episode->places, MOST_NAMED));
+        text_printf(text, " at %s", strings_join(arena, &episode->places, MAX_NAMED));
     if (episode->ids.count == 1)
         text_printf(text, ": %s", episode->ids.items[0]);
     if (from->host)
@@ -144,12 +144,12 @@ static void add_particulars(const Writer *writer, Text *text, const Episode *epi
 }
 
 /* The entry names its hosts, so a line that is of them all does not. */
-static const char *describe_line(const Writer *writer, const Line *line, size_t host_count)
+static const char *describe_line(const Writer *writer, const TimeGroup *line, size_t host_count)
 {
     Text text = {0};
     text_add(&text, line->when);
     if (line->hosts.count < host_count)
-        text_printf(&text, " %s", name_hosts(writer->arena, &line->hosts, MOST_NAMED));
+        text_printf(&text, " %s", name_hosts(writer->arena, &line->hosts, MAX_NAMED));
     if (line->hosts.count == 1)
         add_particulars(writer, &text, line->example);
     return text_finish(&text, writer->arena);
@@ -157,7 +157,7 @@ static const char *describe_line(const Writer *writer, const Line *line, size_t 
 
 static void add_at_most(const Writer *writer, Strings *details, const Strings *lines)
 {
-    for (size_t i = 0; i < SMALLER(lines->count, writer->most_lines); i++)
+    for (size_t i = 0; i < MIN(lines->count, writer->most_lines); i++)
         strings_add(writer->arena, details, lines->items[i]);
     if (lines->count > writer->most_lines)
         strings_add(writer->arena, details,
@@ -180,15 +180,15 @@ static const char *describe_circumstance(Arena *arena, const Circumstance *circu
 
 Entry entry_of_event(Arena *arena, const History *history, const Event *event)
 {
-    bool is_whole = history->question.with_info;
-    Writer writer = {arena, history, event, is_whole ? SIZE_MAX : MOST_LINES,
-                     is_whole ? SIZE_MAX : MOST_EPISODES};
-    Entry entry = entry_of_finding(arena, &event->finding, history->question.policy);
+    bool is_whole = history->query.with_info;
+    Writer writer = {arena, history, event, is_whole ? SIZE_MAX : MAX_LINES,
+                     is_whole ? SIZE_MAX : MAX_EPISODES};
+    Entry entry = entry_of_finding(arena, &event->finding, history->query.policy);
     Strings explanation = entry.details, times = {0}, circumstances = {0};
     entry.fails = false;
     entry.hosts = event_hosts(arena, event);
     entry.details = (Strings){0};
-    Lines lines = gather_lines(&writer, entry.hosts.count);
+    TimeGroups lines = gather_lines(&writer, entry.hosts.count);
     for (size_t i = 0; i < lines.count; i++)
         strings_add(arena, &times, describe_line(&writer, lines.items[i], entry.hosts.count));
     FOR_EACH (const Circumstance, circumstance, event->circumstances)

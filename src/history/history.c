@@ -22,15 +22,15 @@ static bool policy_fits_archive(const Policy *policy, const Archive *archive)
 static void add_host(Arena *arena, Arena *scratch, History *history, const Chronicle *host)
 {
     Gaps own = {0};
-    trace_host(scratch, host, &history->question, &history->events, &own);
+    trace_host(scratch, host, &history->query, &history->events, &own);
     chronicle_note_gaps(scratch, host, &own);
-    rhythm_note_gaps(scratch, history->rhythm, host, &own);
+    note_interval_gaps(scratch, history->timing, host, &own);
     gaps_add_host(arena, &history->gaps, &own, host->name);
     *VECTOR_PUSH(arena, history->hosts) = host;
-    if (rhythm_misses(history->rhythm, host))
+    if (host_is_silent(history->timing, host))
         *VECTOR_PUSH(arena, history->silent_hosts) = host;
     FOR_EACH (const Record, record, host->records) {
-        if (question_covers_record(&history->question, record)) {
+        if (query_covers_record(&history->query, record)) {
             history->report_count++;
             dates_add(&history->dates, record);
         }
@@ -51,23 +51,23 @@ static void leave_out_info(History *history)
     events->list.count = kept;
 }
 
-History history_of(Arena *arena, const Archive *archive, Question question, Gaps gaps)
+History history_of(Arena *arena, const Archive *archive, HistoryQuery query, Gaps gaps)
 {
-    History history = {.question = question,
-                       .rhythm = rhythm_of_archive(archive, question.now),
+    History history = {.query = query,
+                       .timing = report_interval_of(archive, query.now),
                        .events = {.arena = arena},
                        .gaps = gaps};
     Arena scratch = {0};
     for (size_t i = 0; i < archive->hosts.count; i++) {
-        if (question_covers_host(&question, archive->hosts.items[i]))
+        if (query_covers_host(&query, archive->hosts.items[i]))
             add_host(arena, &scratch, &history, archive->hosts.items[i]);
         arena_reset(&scratch);
     }
     arena_free(&scratch);
-    find_moves(archive, history.rhythm, &question, &history.events, &history.gaps);
-    if (!policy_fits_archive(question.policy, archive))
+    find_moves(archive, history.timing, &query, &history.events, &history.gaps);
+    if (!policy_fits_archive(query.policy, archive))
         gaps_add(arena, &history.gaps, GAP_FILTER_FITS_NOTHING, NULL);
-    if (!question.with_info)
+    if (!query.with_info)
         leave_out_info(&history);
     events_sort(&history.events);
     return history;

@@ -9,9 +9,9 @@
 typedef VECTOR(const Chronicle *) Chronicles;
 
 typedef struct {
-    Question question;
+    HistoryQuery query;
     Chronicles hosts, silent_hosts; /* of those asked about */
-    Rhythm rhythm;
+    ReportInterval timing;
     /* These two are of the reports asked about. */
     size_t report_count;
     Dates dates;
@@ -21,6 +21,6 @@ typedef struct {
 } History;
 
 /* `gaps` are those of the reading. It marks the policy's acceptances that it uses. */
-History history_of(Arena *arena, const Archive *archive, Question question, Gaps gaps);
+History history_of(Arena *arena, const Archive *archive, HistoryQuery query, Gaps gaps);
 
 #endif

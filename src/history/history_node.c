@@ -23,7 +23,7 @@ static void add_dates(Node *node, Dates dates)
 static void add_episode(Node *node, const Episode *episode)
 {
     const Chronicle *host = episode->host;
-    const Whence *from = &episode->from;
+    const PreviousSlot *from = &episode->from;
     node_add_string(node, "host", host->name);
     add_report(node, "before", host, episode->began ? episode_began(episode) - 1 : NULL);
     add_report(node, "began", host, episode_began(episode));
@@ -50,7 +50,7 @@ static void add_event(Node *list, const Event *event)
     Node *node = list->last;
     node->one_line = false;
     node_remove(node, "count");
-    node_add_string(node, "course", course_names[event_course(event)]);
+    node_add_string(node, "course", event_status_names[event_status(event)]);
     add_dates(node, event_dates(event));
     Node *context = node_add(node, "context", NODE_LIST),
          *episodes = node_add(node, "episodes", NODE_LIST);
@@ -81,6 +81,6 @@ Node *history_document(Arena *arena, const History *history)
     }
     node_add_strings(root, "skipped_inputs", &history->gaps.of[GAP_INPUT_UNREADABLE].items);
     result_add_gaps(root, &history->gaps);
-    result_add_idle_acceptances(root, history->question.policy);
+    result_add_unused_acceptances(root, history->query.policy);
     return root;
 }

@@ -8,19 +8,19 @@
 
 static const struct {
     const char *heading, *tally;
-} course_words[COURSE_COUNT] = {
-    [COURSE_STANDING] = {"Got worse, and still so", "still worse"},
-    [COURSE_FLAPPING] = {"Comes and goes", "flapping"},
-    [COURSE_OVER] = {"Got worse, and is over", "over"},
-    [COURSE_OTHER] = {"Other changes", "other"},
+} status_words[EVENT_STATUS_COUNT] = {
+    [EVENT_OPEN] = {"Got worse, and still so", "still worse"},
+    [EVENT_FLAPPING] = {"Comes and goes", "flapping"},
+    [EVENT_RESOLVED] = {"Got worse, and is over", "over"},
+    [EVENT_OTHER] = {"Other changes", "other"},
 };
 
-static Section section_of_course(Arena *arena, const History *history, Course course)
+static Section section_of_status(Arena *arena, const History *history, EventStatus status)
 {
-    Section section = {.heading = course_words[course].heading};
+    Section section = {.heading = status_words[status].heading};
     for (size_t i = 0; i < history->events.list.count; i++) {
         const Event *event = history->events.list.items[i];
-        if (event_course(event) == course)
+        if (event_status(event) == status)
             *VECTOR_PUSH(arena, section.entries) = entry_of_event(arena, history, event);
     }
     return section;
@@ -40,10 +40,11 @@ static Section section_of_silence(Arena *arena, const History *history)
         const char *message =
             arena_printf(arena, "no report after %s",
                          describe_moment(arena, history, host, chronicle_last(host)));
-        Entry *entry = VECTOR_OBTAIN(arena, section.entries, &positions, hash_string(0, message));
+        Entry *entry =
+            VECTOR_GET_OR_ADD(arena, section.entries, &positions, hash_string(0, message));
         if (!entry->message)
             *entry = (Entry){
-                .label = "silent", .tone = TONE_DOUBTFUL, .name = "silent", .message = message};
+                .label = "silent", .tone = TONE_WARNING, .name = "silent", .message = message};
         strings_add(arena, &entry->hosts, host->name);
     }
     VECTOR_SORT(section.entries, by_message);
@@ -52,21 +53,21 @@ static Section section_of_silence(Arena *arena, const History *history)
 
 static Section section_of_notes(Arena *arena, const History *history)
 {
-    enum { MOST_NAMED = 3 };
+    enum { MAX_NAMED = 3 };
     Strings notes = {0};
     for (GapKind kind = 0; kind < GAP_KIND_COUNT; kind++) {
         const Gap *gap = &history->gaps.of[kind];
-        if (!gap->is_there)
+        if (!gap->is_present)
             continue;
         size_t most =
-            history->question.with_info || gap_table[kind].has_long_items ? SIZE_MAX : MOST_NAMED;
+            history->query.with_info || gap_table[kind].has_sentence_items ? SIZE_MAX : MAX_NAMED;
         const char *words = gap_describe(arena, &history->gaps, kind, most);
         if (gap->hosts.count && history->hosts.count > 1)
             words =
-                arena_printf(arena, "%s (%s)", words, name_hosts(arena, &gap->hosts, MOST_NAMED));
+                arena_printf(arena, "%s (%s)", words, name_hosts(arena, &gap->hosts, MAX_NAMED));
         strings_add(arena, &notes, words);
     }
-    note_idle_acceptances(arena, &notes, history->question.policy);
+    note_unused_acceptances(arena, &notes, history->query.policy);
     return section_of_lines(arena, "Assumed, or not compared", "What", &notes);
 }
 
@@ -82,15 +83,15 @@ static const char *describe_dates(Arena *arena, Dates dates)
 
 static const char *conclude(Arena *arena, const History *history)
 {
-    size_t counts[COURSE_COUNT] = {0}, events = history->events.list.count,
+    size_t counts[EVENT_STATUS_COUNT] = {0}, events = history->events.list.count,
            silent = history->silent_hosts.count;
     for (size_t i = 0; i < events; i++)
-        counts[event_course(history->events.list.items[i])]++;
+        counts[event_status(history->events.list.items[i])]++;
     Strings tallies = {0};
-    for (Course course = 0; course < COURSE_COUNT; course++)
-        if (counts[course])
+    for (EventStatus status = 0; status < EVENT_STATUS_COUNT; status++)
+        if (counts[status])
             strings_add(arena, &tallies,
-                        arena_printf(arena, "%zu %s", counts[course], course_words[course].tally));
+                        arena_printf(arena, "%zu %s", counts[status], status_words[status].tally));
     Text words = {0};
     text_printf(&words, "%zu report%s of ", history->report_count,
                 str_plural(history->report_count));
@@ -119,11 +120,11 @@ Page history_page(Arena *arena, const History *history)
                  .conclusion = conclude(arena, history),
                  .dates = describe_dates(arena, history->dates)};
     page_add_section(arena, &page, history_timeline(arena, history));
-    page_add_section(arena, &page, section_of_course(arena, history, COURSE_STANDING));
-    page_add_section(arena, &page, section_of_course(arena, history, COURSE_FLAPPING));
+    page_add_section(arena, &page, section_of_status(arena, history, EVENT_OPEN));
+    page_add_section(arena, &page, section_of_status(arena, history, EVENT_FLAPPING));
     page_add_section(arena, &page, section_of_silence(arena, history));
-    page_add_section(arena, &page, section_of_course(arena, history, COURSE_OVER));
-    page_add_section(arena, &page, section_of_course(arena, history, COURSE_OTHER));
+    page_add_section(arena, &page, section_of_status(arena, history, EVENT_RESOLVED));
+    page_add_section(arena, &page, section_of_status(arena, history, EVENT_OTHER));
     page_add_section(arena, &page, section_of_notes(arena, history));
     return page;
 }

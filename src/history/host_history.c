@@ -10,7 +10,7 @@
 static bool is_news(const Diff *diff, const Finding *finding)
 {
     return finding->rule != RULE_INPUT_INCOMPLETE && finding->rule != RULE_NOT_COMPARED &&
-           !(finding->rule == RULE_DEVICE_ADDED && diff_may_hold_stumps(diff));
+           !(finding->rule == RULE_DEVICE_ADDED && diff_may_hold_truncated(diff));
 }
 
 /* Without its address and its UUID, one host's loss is the same as another's. */
@@ -37,7 +37,7 @@ static void note_incomplete(Arena *arena, Step *step, Policy *policy)
     Findings *findings = &step->findings;
     size_t first = findings->count;
     FOR_EACH (const Driver, driver, step->report->drivers)
-        if (driver_broke_off(driver) && !tells_of_failure(findings, driver))
+        if (driver_aborted(driver) && !tells_of_failure(findings, driver))
             findings_add(arena, findings, RULE_INPUT_INCOMPLETE, "the report is incomplete: %s",
                          driver_describe(arena, driver))
                 ->item = driver->library;
@@ -61,7 +61,7 @@ static void take_over_gaps(Arena *arena, Gaps *gaps, const Gaps *of_diff)
     for (GapKind kind = 0; kind < GAP_KIND_COUNT; kind++) {
         const Gap *gap = &of_diff->of[kind];
         /* Whether the filter fits nothing is for all the reports together to say. */
-        if (!gap->is_there || kind == GAP_FILTER_FITS_NOTHING)
+        if (!gap->is_present || kind == GAP_FILTER_FITS_NOTHING)
             continue;
         gaps_add(arena, gaps, kind, NULL);
         for (size_t i = 0; i < gap->items.count; i++)
@@ -88,24 +88,25 @@ static const Report *compare_with_known(Arena *arena, Arena *lasting, Step *step
 }
 
 /* Whether any of the equal reports from this position on is asked about. */
-static bool is_run_covered(const Question *question, const Chronicle *host, size_t position)
+static bool is_run_covered(const HistoryQuery *query, const Chronicle *host, size_t position)
 {
     const Record *first = &host->records.items[position];
     for (const Record *record = first;
          record <= chronicle_last(host) && record->contents == first->contents; record++)
-        if (question_covers_record(question, record))
+        if (query_covers_record(query, record))
             return true;
     return false;
 }
 
 /* Each step needs only the one before it, so two arenas take turns. */
-static Spells find_spells(Arena *arena, const Chronicle *host, const Question *question, Gaps *gaps)
+static OpenFindings find_spells(Arena *arena, const Chronicle *host, const HistoryQuery *query,
+                                Gaps *gaps)
 {
-    Tracker tracker = {.arena = arena, .policy = question->policy};
+    Tracker tracker = {.arena = arena, .policy = query->policy};
     Arena arenas[2] = {0};
     const Record *records = host->records.items;
     const Report *known = NULL;
-    question->policy->host = host->name;
+    query->policy->host = host->name;
     for (size_t position = 0, steps = 0; position < host->records.count; position++) {
         if (position && records[position].contents == records[position - 1].contents)
             continue;
@@ -113,13 +114,13 @@ static Spells find_spells(Arena *arena, const Chronicle *host, const Question *q
         arena_reset(own);
         Step step = {.position = position, .report = host_unpack(own, records[position].contents)};
         Gaps found = {0};
-        known = known ? compare_with_known(own, arena, &step, known, question->policy, &found)
+        known = known ? compare_with_known(own, arena, &step, known, query->policy, &found)
                       : step.report;
-        note_incomplete(own, &step, question->policy);
-        if (question->policy->device_filter.count)
-            policy_listings(own, question->policy, step.report, &found);
+        note_incomplete(own, &step, query->policy);
+        if (query->policy->device_filter.count)
+            policy_listings(own, query->policy, step.report, &found);
         tracker_take(&tracker, own, &step);
-        if (is_run_covered(question, host, position))
+        if (is_run_covered(query, host, position))
             take_over_gaps(arena, gaps, &found);
     }
     for (size_t i = 0; i < COUNT_OF(arenas); i++)
@@ -133,56 +134,56 @@ typedef struct {
     bool flaps;
 } Recurrence;
 
-static Recurrence *recurrence_of(Arena *arena, Map *index, const Spell *spell)
+static Recurrence *recurrence_of(Arena *arena, Map *index, const OpenFinding *open)
 {
-    const Finding *finding = spell->finding;
+    const Finding *finding = open->finding;
     uint64_t key = hash_number(finding->rule, (uintptr_t)finding->property);
-    const char *words[] = {finding->platform, finding->device, finding->item, spell->place};
+    const char *words[] = {finding->platform, finding->device, finding->item, open->place};
     for (size_t i = 0; i < COUNT_OF(words); i++)
         key = hash_string(key, words[i]);
-    return map_obtain(arena, index, key, sizeof(Recurrence));
+    return map_get_or_add(arena, index, key, sizeof(Recurrence));
 }
 
-static Map find_recurrences(Arena *arena, const Spells *spells)
+static Map find_recurrences(Arena *arena, const OpenFindings *findings)
 {
     Map index = {0};
-    for (size_t i = 0; i < spells->count; i++) {
-        const Spell *spell = spells->items[i];
-        Recurrence *recurrence = recurrence_of(arena, &index, spell);
+    for (size_t i = 0; i < findings->count; i++) {
+        const OpenFinding *open = findings->items[i];
+        Recurrence *recurrence = recurrence_of(arena, &index, open);
         if (recurrence->first_end == NEVER)
-            recurrence->first_end = spell->ended;
-        else if (recurrence->first_end < spell->began && finding_is_setback(spell->finding))
+            recurrence->first_end = open->ended;
+        else if (recurrence->first_end < open->began && finding_is_negative(open->finding))
             recurrence->flaps = true;
     }
     return index;
 }
 
-static Episode episode_of(Arena *arena, const Chronicle *host, const Spell *spell)
+static Episode episode_of(Arena *arena, const Chronicle *host, const OpenFinding *open)
 {
     Episode episode = {
-        .host = host, .began = spell->began, .ended = spell->ended, .lasts = spell->lasts};
-    if (spell->place)
-        strings_add(arena, &episode.places, spell->place);
-    if (spell->uuid)
-        strings_add(arena, &episode.ids, spell->uuid);
+        .host = host, .began = open->began, .ended = open->ended, .lasts = open->lasts};
+    if (open->place)
+        strings_add(arena, &episode.places, open->place);
+    if (open->uuid)
+        strings_add(arena, &episode.ids, open->uuid);
     return episode;
 }
 
-void trace_host(Arena *scratch, const Chronicle *host, const Question *question, Events *events,
+void trace_host(Arena *scratch, const Chronicle *host, const HistoryQuery *query, Events *events,
                 Gaps *gaps)
 {
-    Spells spells = find_spells(scratch, host, question, gaps);
-    Map recurrences = find_recurrences(scratch, &spells);
-    for (size_t i = 0; i < spells.count; i++) {
-        const Spell *spell = spells.items[i];
-        Episode episode = episode_of(scratch, host, spell);
+    OpenFindings findings = find_spells(scratch, host, query, gaps);
+    Map recurrences = find_recurrences(scratch, &findings);
+    for (size_t i = 0; i < findings.count; i++) {
+        const OpenFinding *open = findings.items[i];
+        Episode episode = episode_of(scratch, host, open);
         const Record *end = episode_ended(&episode);
-        if (question_covers_record(question, end ? end : episode_began(&episode))) {
-            bool flaps = recurrence_of(scratch, &recurrences, spell)->flaps;
-            event_add_episode(events->arena, events_find(events, spell->finding, flaps), &episode,
-                              &spell->circumstances);
-        } else if (!end && spell->lasts && finding_is_trouble(spell->finding)) {
-            gaps_add(scratch, gaps, GAP_BEGAN_EARLIER, rule_names[spell->finding->rule]);
+        if (query_covers_record(query, end ? end : episode_began(&episode))) {
+            bool flaps = recurrence_of(scratch, &recurrences, open)->flaps;
+            event_add_episode(events->arena, events_find(events, open->finding, flaps), &episode,
+                              &open->circumstances);
+        } else if (!end && open->lasts && finding_is_unaccepted_problem(open->finding)) {
+            gaps_add(scratch, gaps, GAP_BEGAN_EARLIER, rule_names[open->finding->rule]);
         }
     }
 }

@@ -6,7 +6,7 @@
 #include "history/question.h"
 
 /* The gaps are the host's own, and are put in `scratch`. */
-void trace_host(Arena *scratch, const Chronicle *host, const Question *question, Events *events,
+void trace_host(Arena *scratch, const Chronicle *host, const HistoryQuery *query, Events *events,
                 Gaps *gaps);
 
 #endif

@@ -6,7 +6,7 @@
 #include "base/str.h"
 #include "os/clock.h"
 
-enum { MOST_TICKS = 90 };
+enum { MAX_TICKS = 90 };
 
 /* Ticks are spans of seconds, or of positions if no report is dated. */
 typedef struct {
@@ -37,11 +37,13 @@ static int64_t round_down(int64_t number, int64_t step)
 static Axis axis_of_time(const History *history)
 {
     int64_t first = history->dates.first->seconds;
-    int64_t last = LARGER(history->dates.last->seconds, history->rhythm.newest);
-    int64_t interval = history->rhythm.interval ? history->rhythm.interval : A_DAY;
+    int64_t last = MAX(history->dates.last->seconds, history->timing.newest);
+    int64_t interval = history->timing.interval ? history->timing.interval : SECONDS_PER_DAY;
     /* Rounding may add a tick at each end, and an interval is never quite kept. */
-    int64_t least = LARGER((last - first) / (MOST_TICKS - 2), interval - interval / 10);
-    int64_t unit = least > A_DAY / 2 ? A_DAY : least > AN_HOUR / 2 ? AN_HOUR : A_MINUTE;
+    int64_t least = MAX((last - first) / (MAX_TICKS - 2), interval - interval / 10);
+    int64_t unit = least > SECONDS_PER_DAY / 2    ? SECONDS_PER_DAY
+                   : least > SECONDS_PER_HOUR / 2 ? SECONDS_PER_HOUR
+                                                  : SECONDS_PER_MINUTE;
     Axis axis = {
         .is_dated = true, .start = round_down(first, unit), .width = (least / unit + 1) * unit};
     axis.count = (size_t)((last - axis.start) / axis.width) + 1;
@@ -52,8 +54,8 @@ static Axis axis_of_positions(const History *history)
 {
     size_t most = 1;
     for (size_t i = 0; i < history->hosts.count; i++)
-        most = LARGER(most, history->hosts.items[i]->records.count);
-    size_t width = (most + MOST_TICKS - 1) / MOST_TICKS;
+        most = MAX(most, history->hosts.items[i]->records.count);
+    size_t width = (most + MAX_TICKS - 1) / MAX_TICKS;
     return (Axis){.width = (int64_t)width, .count = (most + width - 1) / width};
 }
 
@@ -63,7 +65,7 @@ static const char *label_of(Arena *arena, const Axis *axis, size_t tick)
     if (!axis->is_dated)
         return arena_printf(arena, "report %zu", (size_t)start + 1);
     const char *time = timestamp_format(arena, start);
-    return axis->width % A_DAY
+    return axis->width % SECONDS_PER_DAY
                ? arena_printf(arena, "%.*s %.5s", DATE_LENGTH, time, time + DATE_LENGTH + 1)
                : arena_substring(arena, time, DATE_LENGTH);
 }
@@ -82,7 +84,7 @@ static void paint(const Axis *axis, Cell *cells, const Chronicle *host, size_t p
 static Shade shade_of(const Event *event, const Episode *episode)
 {
     const Finding *finding = &event->finding;
-    if (episode->lasts && finding_is_trouble(finding))
+    if (episode->lasts && finding_is_unaccepted_problem(finding))
         return finding->severity == SEVERITY_REGRESSION ? BAD : DOUBTFUL;
     return finding->severity == SEVERITY_IMPROVEMENT ? BETTER : CHANGED;
 }
@@ -95,7 +97,7 @@ static Cell *cells_of(const Map *by_host, const Chronicle *host)
 static void paint_episode(const Axis *axis, const Map *by_host, const Event *event,
                           const Episode *episode)
 {
-    const Whence *from = &episode->from;
+    const PreviousSlot *from = &episode->from;
     Cell cell = {shade_of(event, episode), event};
     size_t end = cell.shade < DOUBTFUL     ? episode->began + 1
                  : episode->ended == NEVER ? episode->host->records.count
@@ -120,7 +122,7 @@ static RankedLane lane_of(Arena *arena, const Axis *axis, const Cell *cells, boo
     static const Tone tones[SHADE_COUNT] = {[AS_IT_WAS] = TONE_PLAIN,
                                             [CHANGED] = TONE_STRONG,
                                             [BETTER] = TONE_GOOD,
-                                            [DOUBTFUL] = TONE_DOUBTFUL,
+                                            [DOUBTFUL] = TONE_WARNING,
                                             [BAD] = TONE_BAD};
     Lane lane = {0};
     Shade latest = NO_REPORT, worst = NO_REPORT;
@@ -134,10 +136,10 @@ static RankedLane lane_of(Arena *arena, const Axis *axis, const Cell *cells, boo
             *VECTOR_PUSH(arena, lane.stretches) = (Stretch){
                 tick, tick, tones[cell->shade], cell->event ? note_of(arena, cell->event) : NULL};
         latest = cell->shade < DOUBTFUL ? AS_IT_WAS : cell->shade;
-        worst = LARGER(worst, cell->shade);
+        worst = MAX(worst, cell->shade);
     }
     if (is_silent)
-        latest = LARGER(latest, DOUBTFUL);
+        latest = MAX(latest, DOUBTFUL);
     return (RankedLane){lane, (uint64_t)latest * SHADE_COUNT + worst};
 }
 
@@ -151,7 +153,7 @@ static int by_urgency(const void *left, const void *right)
 static void add_lanes(Arena *arena, Timeline *timeline, const History *history, const Axis *axis,
                       const Map *by_host)
 {
-    Map by_course = {0};
+    Map by_states = {0};
     VECTOR(RankedLane *) ranked = {0};
     for (size_t i = 0; i < history->hosts.count; i++) {
         const Chronicle *host = history->hosts.items[i];
@@ -159,9 +161,9 @@ static void add_lanes(Arena *arena, Timeline *timeline, const History *history, 
         uint64_t key = 0;
         for (size_t tick = 0; tick < axis->count; tick++)
             key = hash_number(key + cells[tick].shade, (uintptr_t)cells[tick].event);
-        RankedLane *lane = map_obtain(arena, &by_course, key, sizeof *lane);
+        RankedLane *lane = map_get_or_add(arena, &by_states, key, sizeof *lane);
         if (lane->lane.hosts.count == 0) {
-            *lane = lane_of(arena, axis, cells, rhythm_misses(history->rhythm, host));
+            *lane = lane_of(arena, axis, cells, host_is_silent(history->timing, host));
             *VECTOR_PUSH(arena, ranked) = lane;
         }
         strings_add(arena, &lane->lane.hosts, host->name);
@@ -174,7 +176,7 @@ static void add_lanes(Arena *arena, Timeline *timeline, const History *history, 
 /* A tick's label is its start, so one that is longer than its label suggests says so. */
 static const char *describe_step(Arena *arena, const Axis *axis)
 {
-    int64_t steps = axis->is_dated ? axis->width / A_DAY : axis->width;
+    int64_t steps = axis->is_dated ? axis->width / SECONDS_PER_DAY : axis->width;
     return steps > 1 ? arena_printf(arena, " A step is %" PRId64 " %s, named by the first.", steps,
                                     axis->is_dated ? "days" : "reports")
                      : "";
@@ -197,8 +199,8 @@ Section history_timeline(Arena *arena, const History *history)
     Map by_host = {0};
     for (size_t i = 0; i < history->hosts.count; i++) {
         const Chronicle *host = history->hosts.items[i];
-        Cell *cells = map_obtain(&scratch, &by_host, hash_number(0, (uintptr_t)host),
-                                 axis.count * sizeof *cells);
+        Cell *cells = map_get_or_add(&scratch, &by_host, hash_number(0, (uintptr_t)host),
+                                     axis.count * sizeof *cells);
         for (size_t position = 0; position < host->records.count; position++)
             paint(&axis, cells, host, position, (Cell){.shade = AS_IT_WAS});
     }

@@ -12,23 +12,23 @@ typedef struct {
     const Policy *policy;
     Report *report;
     Parts parts;
-    Map pairs;     /* by the latest report's device */
-    Map heirs;     /* for a known platform, the one in the latest report */
-    Map inherited; /* for such a platform, its Inherited */
+    Map pairs;            /* by the latest report's device */
+    Map paired_platforms; /* for a known platform, the one in the latest report */
+    Map predecessors;     /* for such a platform, its Inherited */
 } Update;
 
 /* What was known of the platforms that one platform continues. */
 typedef struct {
     VECTOR(const Platform *) platforms;
     Listings absent;
-} Inherited;
+} Predecessors;
 
 static uint64_t key_of(const void *pointer)
 {
     return hash_number(0, (uintptr_t)pointer);
 }
 
-bool diff_may_hold_stumps(const Diff *diff)
+bool diff_may_hold_truncated(const Diff *diff)
 {
     return diff->after->incomplete.count && diff->pairing.only_old.count;
 }
@@ -55,7 +55,7 @@ bool is_silent_on(const Answers *answers, const Property *property)
     return answers_state(answers, property) != STATE_UNSUPPORTED;
 }
 
-static bool stays(const Update *update, const Part *part, const Property *property)
+static bool keeps_known_value(const Update *update, const Part *part, const Property *property)
 {
     const Value *before = answers_value(part->before, property_id(property)),
                 *after = part->after->of[property_id(property)];
@@ -90,14 +90,14 @@ static void keep_untried_builds(const Update *update, const Part *part)
         if (!builds_find(&tried, build->file, before->builds))
             *VECTOR_PUSH(update->arena, merged) = *build;
     if (merged.count > tried.count)
-        part->known->of[DEEP_user_kernels] = value_seal(
+        part->known->of[DEEP_user_kernels] = value_finish(
             update->lasting, &property_table[DEEP_user_kernels], (Value){.builds = &merged});
 }
 
 static void add_part(Update *update, Part part)
 {
     FOR_EACH_PROPERTY (property)
-        if (part.after && stays(update, &part, property))
+        if (part.after && keeps_known_value(update, &part, property))
             part.known->of[property_id(property)] = part.before->of[property_id(property)];
     if (part.after)
         keep_untried_builds(update, &part);
@@ -116,7 +116,7 @@ static Part part_of_listing(const Listing *listing)
 static void add_listed_device(Update *update, Platform *platform, const Device *device)
 {
     const Pair *pair = map_get(&update->pairs, key_of(device));
-    if (!pair && diff_may_hold_stumps(update->diff))
+    if (!pair && diff_may_hold_truncated(update->diff))
         return;
     Device *known = &platform->devices.items[platform->devices.count++];
     *known = *device;
@@ -141,13 +141,13 @@ static void add_absent_device(Update *update, Platform *platform, const Listing 
 }
 
 /* A known platform that the latest report lacks is its own heir. */
-static const Platform *heir_of(const Update *update, const Platform *platform)
+static const Platform *paired_platform(const Update *update, const Platform *platform)
 {
-    const Platform *heir = map_get(&update->heirs, key_of(platform));
-    return heir ? heir : platform;
+    const Platform *paired = map_get(&update->paired_platforms, key_of(platform));
+    return paired ? paired : platform;
 }
 
-static void find_heirs(Update *update)
+static void pair_platforms(Update *update)
 {
     const Diff *diff = update->diff;
     Map by_name = {0};
@@ -157,53 +157,55 @@ static void find_heirs(Update *update)
         Platform *namesake = map_get(&by_name, hash_string(0, platform_name(platform)));
         if (namesake && (!namesake->driver || !platform->driver ||
                          driver_family(namesake->driver) == driver_family(platform->driver)))
-            map_put(update->arena, &update->heirs, key_of(platform), namesake);
+            map_put(update->arena, &update->paired_platforms, key_of(platform), namesake);
     }
     FOR_EACH (Pair, pair, diff->pairing.pairs) {
         map_put(update->arena, &update->pairs, key_of(pair->after.device), pair);
-        map_put(update->arena, &update->heirs, key_of(pair->before.platform),
+        map_put(update->arena, &update->paired_platforms, key_of(pair->before.platform),
                 (void *)pair->after.platform);
     }
 }
 
-static Inherited *inherited_by(Update *update, const Platform *heir)
+static Predecessors *predecessors_of(Update *update, const Platform *paired)
 {
-    return map_obtain(update->arena, &update->inherited, key_of(heir), sizeof(Inherited));
+    return map_get_or_add(update->arena, &update->predecessors, key_of(paired),
+                          sizeof(Predecessors));
 }
 
-static void find_inherited(Update *update)
+static void find_predecessors(Update *update)
 {
     FOR_EACH (const Platform, platform, update->diff->before->platforms) {
-        Inherited *inherited = inherited_by(update, heir_of(update, platform));
-        *VECTOR_PUSH(update->arena, inherited->platforms) = platform;
+        Predecessors *predecessors = predecessors_of(update, paired_platform(update, platform));
+        *VECTOR_PUSH(update->arena, predecessors->platforms) = platform;
     }
     FOR_EACH (const Listing, listing, update->diff->pairing.only_old) {
-        Inherited *inherited = inherited_by(update, heir_of(update, listing->platform));
-        *VECTOR_PUSH(update->arena, inherited->absent) = *listing;
+        Predecessors *predecessors =
+            predecessors_of(update, paired_platform(update, listing->platform));
+        *VECTOR_PUSH(update->arena, predecessors->absent) = *listing;
     }
 }
 
-static void add_platform(Update *update, const Platform *heir, bool is_listed)
+static void add_platform(Update *update, const Platform *paired, bool is_listed)
 {
-    const Inherited *inherited = inherited_by(update, heir);
-    Listings absent = inherited->absent;
+    const Predecessors *predecessors = predecessors_of(update, paired);
+    Listings absent = predecessors->absent;
     if (!is_listed && absent.count == 0)
         return;
     Platform *known = &update->report->platforms.items[update->report->platforms.count++];
-    *known = *heir;
+    *known = *paired;
     known->devices.count = 0;
-    known->devices.capacity = heir->devices.count + absent.count;
+    known->devices.capacity = paired->devices.count + absent.count;
     known->devices.items = ARENA_ARRAY(update->arena, Device, known->devices.capacity);
-    FOR_EACH (const Device, device, heir->devices)
+    FOR_EACH (const Device, device, paired->devices)
         if (is_listed)
             add_listed_device(update, known, device);
     FOR_EACH (const Listing, listing, absent)
         add_absent_device(update, known, listing);
-    FOR_EACH (const Platform *, earlier, inherited->platforms)
+    FOR_EACH (const Platform *, earlier, predecessors->platforms)
         add_part(update, (Part){.scope = SCOPE_PLATFORM,
-                                .platform = platform_name(heir),
+                                .platform = platform_name(paired),
                                 .before = &(*earlier)->answers,
-                                .after = is_listed ? &heir->answers : NULL,
+                                .after = is_listed ? &paired->answers : NULL,
                                 .known = &known->answers});
 }
 
@@ -215,12 +217,12 @@ static void update_platforms(Update *update)
     report->platforms.count = 0;
     report->platforms.capacity = before->platforms.count + after->platforms.count;
     report->platforms.items = ARENA_ARRAY(update->arena, Platform, report->platforms.capacity);
-    find_heirs(update);
-    find_inherited(update);
+    pair_platforms(update);
+    find_predecessors(update);
     FOR_EACH (const Platform, platform, after->platforms)
         add_platform(update, platform, true);
     FOR_EACH (const Platform, platform, before->platforms)
-        if (heir_of(update, platform) == platform)
+        if (paired_platform(update, platform) == platform)
             add_platform(update, platform, false);
 }
 
@@ -230,14 +232,14 @@ static void add_card(Update *update, const CardPair *pair)
     Report *report = update->report;
     /* Where another model has taken a listed card's slot, the devices tell the story. */
     if (!pair->after && pair->before->is_offered != ANSWER_NO &&
-        report_card_at(after, bus_card_address(pair->before)))
+        report_card_at(after, card_address(pair->before)))
         return;
-    BusCard *known = &report->cards.items[pair->after ? (size_t)(pair->after - after->cards.items)
-                                                      : report->cards.count++];
+    Card *known = &report->cards.items[pair->after ? (size_t)(pair->after - after->cards.items)
+                                                   : report->cards.count++];
     if (!pair->after)
         *known = *pair->before;
     add_part(update, (Part){.scope = SCOPE_CARD,
-                            .place = bus_card_address(known),
+                            .place = card_address(known),
                             .before = &pair->before->answers,
                             .after = pair->after ? &pair->after->answers : NULL,
                             .known = &known->answers});
@@ -249,7 +251,7 @@ static void update_cards(Update *update)
     Report *report = update->report;
     report->knows_cards |= before->knows_cards;
     report->cards.capacity = before->cards.count + after->cards.count;
-    report->cards.items = ARENA_ARRAY(update->arena, BusCard, report->cards.capacity);
+    report->cards.items = ARENA_ARRAY(update->arena, Card, report->cards.capacity);
     for (size_t i = 0; i < after->cards.count; i++)
         report->cards.items[i] = after->cards.items[i];
     CardPairs pairs = pair_cards(update->arena, before, after);
@@ -257,11 +259,11 @@ static void update_cards(Update *update)
         add_card(update, pair);
 
     /* An absent card stays as offered as it was, even if its device has found another card. */
-    const BusCard *unlinked =
+    const Card *unlinked =
         arena_copy(update->arena, report->cards.items, report->cards.count * sizeof *unlinked);
     FOR_EACH (Platform, platform, report->platforms)
         FOR_EACH (Device, device, platform->devices)
-            device->bus_card = NULL;
+            device->card = NULL;
     report_link_cards(update->arena, report);
     for (size_t i = after->cards.count; i < report->cards.count; i++)
         report->cards.items[i].is_offered = unlinked[i].is_offered;
@@ -277,7 +279,7 @@ static void update_drivers(Update *update)
 {
     const Report *before = update->diff->before, *after = update->diff->after;
     Report *report = update->report;
-    VECTOR_UNSHARE(update->arena, report->drivers);
+    VECTOR_CLONE(update->arena, report->drivers);
     FOR_EACH (Driver, driver, report->drivers) {
         const char *path = driver->path;
         FOR_EACH (const Driver, earlier, before->drivers) {

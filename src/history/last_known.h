@@ -35,7 +35,7 @@ LastKnown last_known_after(Arena *arena, Arena *lasting, const Diff *diff, const
 
 /* Whether a dump broke off where known devices would be. A device in it that fits none of them may
  * then be the stump of one. */
-bool diff_may_hold_stumps(const Diff *diff);
+bool diff_may_hold_truncated(const Diff *diff);
 
 /* Whether both are numbers, or lists of them, and no further apart than the policy allows. */
 bool is_within_tolerance(const Policy *policy, AnswerPair sides, const Property *property,

@@ -8,7 +8,7 @@
 #include "history/rhythm.h"
 
 /* It looks at every host, whichever is asked about. The gaps go in the arena of the events. */
-void find_moves(const Archive *archive, Rhythm rhythm, const Question *question, Events *events,
-                Gaps *gaps);
+void find_moves(const Archive *archive, ReportInterval timing, const HistoryQuery *query,
+                Events *events, Gaps *gaps);
 
 #endif

@@ -11,17 +11,17 @@ typedef struct {
     int64_t since;         /* in seconds; INT64_MIN for no limit */
     int64_t now;
     bool with_info;
-} Question;
+} HistoryQuery;
 
-static inline bool question_covers_host(const Question *question, const Chronicle *host)
+static inline bool query_covers_host(const HistoryQuery *query, const Chronicle *host)
 {
-    return !question->host || question->host == host;
+    return !query->host || query->host == host;
 }
 
 /* An undated report may be of any time. */
-static inline bool question_covers_record(const Question *question, const Record *record)
+static inline bool query_covers_record(const HistoryQuery *query, const Record *record)
 {
-    return !record->is_dated || record->seconds >= question->since;
+    return !record->is_dated || record->seconds >= query->since;
 }
 
 #endif

@@ -33,7 +33,7 @@ static int64_t usual_interval(const Chronicle *host)
     return median;
 }
 
-Rhythm rhythm_of_archive(const Archive *archive, int64_t now)
+ReportInterval report_interval_of(const Archive *archive, int64_t now)
 {
     Arena scratch = {0};
     Seconds intervals = {0}, ends = {0};
@@ -44,41 +44,41 @@ Rhythm rhythm_of_archive(const Archive *archive, int64_t now)
         add_interval(&scratch, &intervals, usual_interval(host));
         *VECTOR_PUSH(&scratch, ends) = chronicle_last(host)->seconds;
     }
-    Rhythm rhythm = {.interval = median_of(&intervals),
-                     .median = median_of(&ends),
-                     .newest = INT64_MIN,
-                     .now = now};
+    ReportInterval timing = {.interval = median_of(&intervals),
+                             .median = median_of(&ends),
+                             .newest = INT64_MIN,
+                             .now = now};
     FOR_EACH (const int64_t, end, ends)
-        if (!is_misdated(*end, rhythm.median, now))
-            rhythm.newest = *end;
+        if (!is_misdated(*end, timing.median, now))
+            timing.newest = *end;
     arena_free(&scratch);
-    return rhythm;
+    return timing;
 }
 
 /* Reports made by hand, minutes apart, promise no more. */
-static int64_t expected_interval(Rhythm rhythm, int64_t own)
+static int64_t expected_interval(ReportInterval timing, int64_t own)
 {
-    int64_t interval = LARGER(own, rhythm.interval);
-    return LARGER(interval, AN_HOUR);
+    int64_t interval = MAX(own, timing.interval);
+    return MAX(interval, SECONDS_PER_HOUR);
 }
 
 /* Half an interval is allowed on top, since the last round may still be under way. */
-bool rhythm_misses(Rhythm rhythm, const Chronicle *host)
+bool host_is_silent(ReportInterval timing, const Chronicle *host)
 {
-    return host->is_dated && rhythm.interval &&
-           rhythm.newest - chronicle_last(host)->seconds >
-               expected_interval(rhythm, usual_interval(host)) * 3 / 2;
+    return host->is_dated && timing.interval &&
+           timing.newest - chronicle_last(host)->seconds >
+               expected_interval(timing, usual_interval(host)) * 3 / 2;
 }
 
 /* A weekend without reports is no silence, and one or two long waits are no rhythm. */
-void rhythm_note_gaps(Arena *arena, Rhythm rhythm, const Chronicle *host, Gaps *gaps)
+void note_interval_gaps(Arena *arena, ReportInterval timing, const Chronicle *host, Gaps *gaps)
 {
     int64_t patience =
-        expected_interval(rhythm, host->records.count > 3 ? usual_interval(host) : 0) * 7 / 2;
+        expected_interval(timing, host->records.count > 3 ? usual_interval(host) : 0) * 7 / 2;
     FOR_EACH (const Record, record, host->records) {
         if (!host->is_dated)
             break;
-        if (is_misdated(record->seconds, rhythm.median, rhythm.now))
+        if (is_misdated(record->seconds, timing.median, timing.now))
             gaps_add(arena, gaps, GAP_REPORT_MISDATED, record->file);
         else if (record > host->records.items && record->seconds - record[-1].seconds > patience)
             gaps_add(arena, gaps, GAP_REPORTS_MISSED,

@@ -10,14 +10,14 @@ typedef struct {
     int64_t interval;       /* the usual seconds between a host's reports; 0 if no host has two */
     int64_t median, newest; /* of the hosts' last reports; the second is not misdated */
     int64_t now;
-} Rhythm;
+} ReportInterval;
 
-Rhythm rhythm_of_archive(const Archive *archive, int64_t now);
+ReportInterval report_interval_of(const Archive *archive, int64_t now);
 
 /* Whether another report of this host was long due when the newest was taken. */
-bool rhythm_misses(Rhythm rhythm, const Chronicle *host);
+bool host_is_silent(ReportInterval timing, const Chronicle *host);
 
 /* Adds the host's misdated reports, and the times when it was silent. */
-void rhythm_note_gaps(Arena *arena, Rhythm rhythm, const Chronicle *host, Gaps *gaps);
+void note_interval_gaps(Arena *arena, ReportInterval timing, const Chronicle *host, Gaps *gaps);
 
 #endif

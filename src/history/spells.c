@@ -16,28 +16,29 @@ typedef struct {
     Map just_ended;    /* the earliest of each that this report ends */
     Map parts_by_name; /* PartLists, by place_key or name_key */
     Map circumstances; /* by platform */
-} Turn;
+} Transition;
 
 typedef VECTOR(const Part *) PartList;
 
-static uint64_t subject_key(const Answers *bearer, const Finding *finding)
+static uint64_t subject_key(const Answers *subject, const Finding *finding)
 {
     uint64_t what = finding->property ? (uintptr_t)finding->property : finding->rule;
-    return hash_string(hash_number((uintptr_t)bearer, what), finding->item);
+    return hash_string(hash_number((uintptr_t)subject, what), finding->item);
 }
 
 /* Whether a diff would make this finding if the property had gone from `origin` to what it is. */
-static bool would_find(const Turn *turn, const Finding *finding, const Value *origin,
+static bool would_find(const Transition *transition, const Finding *finding, const Value *origin,
                        const Answers *now)
 {
-    PropertyId id = property_holder(finding->property);
+    PropertyId id = property_container(finding->property);
     /* Where a query itself came or went, there are no two values to compare. */
     if (finding->property->type != TYPE_PROBE && id != DEEP_user_kernels &&
         (!origin || !now->of[id]))
         return !origin != !now->of[id];
     Answers then = *now;
     then.of[id] = origin;
-    Findings findings = compare_answers(turn->scratch, &then, now, NULL, turn->tracker->policy);
+    Findings findings =
+        compare_answers(transition->scratch, &then, now, NULL, transition->tracker->policy);
     FOR_EACH (const Finding, found, findings)
         if (found->rule == finding->rule &&
             (!finding->item || !found->item || str_equal(found->item, finding->item)))
@@ -45,98 +46,100 @@ static bool would_find(const Turn *turn, const Finding *finding, const Value *or
     return false;
 }
 
-static bool is_lost_in_noise(const Turn *turn, const Spell *spell, const Part *part)
+static bool is_lost_in_noise(const Transition *transition, const OpenFinding *open,
+                             const Part *part)
 {
-    const Property *property = spell->finding->property;
-    const Policy *policy = turn->tracker->policy;
+    const Property *property = open->finding->property;
+    const Policy *policy = transition->tracker->policy;
     if (property->judgement != JUDGE_MEASURED)
         return false;
     Answers then = *part->after;
     AnswerPair sides = {&then, part->after};
-    then.of[property_id(property)] = spell->origin;
+    then.of[property_id(property)] = open->origin;
     return is_too_noisy(policy, sides, property) &&
-           !is_within_tolerance(policy, sides, property, spell->origin,
+           !is_within_tolerance(policy, sides, property, open->origin,
                                 part->after->of[property_id(property)]);
 }
 
-static bool is_property_restored(const Turn *turn, Spell *spell, const Part *part)
+static bool is_property_restored(const Transition *transition, OpenFinding *open, const Part *part)
 {
-    const Finding *finding = spell->finding;
-    const Property *property = &property_table[property_holder(finding->property)];
+    const Finding *finding = open->finding;
+    const Property *property = &property_table[property_container(finding->property)];
     /* The latest report may leave out just the file in question. */
     const Answers *now = property->type == TYPE_BUILDS ? part->known : part->after;
     const Value *value = now->of[property_id(property)];
-    if (value == spell->judged || is_silent_on(now, property) ||
-        is_lost_in_noise(turn, spell, part))
+    if (value == open->judged || is_silent_on(now, property) ||
+        is_lost_in_noise(transition, open, part))
         return false;
-    spell->judged = value;
-    if (value && spell->origin && rule_severity(finding->rule) == SEVERITY_INFO)
-        return value->hash == spell->origin->hash;
-    if (would_find(turn, finding, spell->origin, now))
+    open->judged = value;
+    if (value && open->origin && rule_severity(finding->rule) == SEVERITY_INFO)
+        return value->hash == open->origin->hash;
+    if (would_find(transition, finding, open->origin, now))
         return false;
     /* Otherwise a value that wavers about the edge of its tolerance would be told only once. */
-    if (is_within_tolerance(turn->tracker->policy, (AnswerPair){part->before, part->after},
-                            property, spell->origin, value))
-        part->known->of[property_id(property)] = spell->origin;
+    if (is_within_tolerance(transition->tracker->policy, (AnswerPair){part->before, part->after},
+                            property, open->origin, value))
+        part->known->of[property_id(property)] = open->origin;
     return true;
 }
 
-static bool is_host_restored(const Turn *turn, const Finding *finding)
+static bool is_host_restored(const Transition *transition, const Finding *finding)
 {
-    const Report *report = turn->step->report;
+    const Report *report = transition->step->report;
     if (finding->rule == RULE_DRIVERS_CLASH)
         return (report->together.was_tried || report->source != SOURCE_LIVE) &&
-               !find_clash(turn->scratch, &(Findings){0}, report);
-    FOR_EACH (const Finding, found, turn->step->findings)
+               !find_clash(transition->scratch, &(Findings){0}, report);
+    FOR_EACH (const Finding, found, transition->step->findings)
         if (found->rule == finding->rule && str_equal(found->item, finding->item))
             return false;
     return true;
 }
 
 /* What a report does not show has not been undone. Without a property, the spell is a loss. */
-static bool is_undone(const Turn *turn, Spell *spell, const Part *part)
+static bool is_undone(const Transition *transition, OpenFinding *open, const Part *part)
 {
     if (!part)
-        return is_host_restored(turn, spell->finding);
-    return part->after && (!spell->finding->property || is_property_restored(turn, spell, part));
+        return is_host_restored(transition, open->finding);
+    return part->after &&
+           (!open->finding->property || is_property_restored(transition, open, part));
 }
 
-static void end_spells(Turn *turn)
+static void end_spells(Transition *transition)
 {
-    Spells *followed = &turn->tracker->followed;
+    OpenFindings *followed = &transition->tracker->followed;
     size_t kept = 0;
     for (size_t i = 0; i < followed->count; i++) {
-        Spell *spell = followed->items[i];
-        const Part *part = map_get(&turn->parts, hash_number(0, (uintptr_t)spell->bearer));
-        if (spell->is_superseded || (spell->bearer && !part))
+        OpenFinding *open = followed->items[i];
+        const Part *part = map_get(&transition->parts, hash_number(0, (uintptr_t)open->subject));
+        if (open->is_superseded || (open->subject && !part))
             continue;
-        spell->bearer = part ? part->known : NULL;
-        uint64_t key = subject_key(spell->bearer, spell->finding);
-        if (!is_undone(turn, spell, part)) {
-            followed->items[kept++] = spell;
-            map_put(turn->scratch, &turn->open, key, spell);
+        open->subject = part ? part->known : NULL;
+        uint64_t key = subject_key(open->subject, open->finding);
+        if (!is_undone(transition, open, part)) {
+            followed->items[kept++] = open;
+            map_put(transition->scratch, &transition->open, key, open);
             continue;
         }
-        spell->ended = turn->step->position;
-        if (!map_get(&turn->just_ended, key))
-            map_put(turn->scratch, &turn->just_ended, key, spell);
+        open->ended = transition->step->position;
+        if (!map_get(&transition->just_ended, key))
+            map_put(transition->scratch, &transition->just_ended, key, open);
     }
     followed->count = kept;
 }
 
 /* The end of a setback is told with the setback, unless it overshoots. */
-static bool is_mere_return(const Turn *turn, const Finding *finding, const Part *part)
+static bool is_mere_return(const Transition *transition, const Finding *finding, const Part *part)
 {
-    const Spell *ended = map_get(&turn->just_ended, subject_key(part->known, finding));
-    return ended && finding->property && finding_is_setback(ended->finding) &&
-           !would_find(turn, finding, ended->origin, part->after);
+    const OpenFinding *ended = map_get(&transition->just_ended, subject_key(part->known, finding));
+    return ended && finding->property && finding_is_negative(ended->finding) &&
+           !would_find(transition, finding, ended->origin, part->after);
 }
 
-static HostChanges find_circumstances(const Turn *turn, const char *platform)
+static HostChanges find_circumstances(const Transition *transition, const char *platform)
 {
-    Arena *arena = turn->tracker->arena;
+    Arena *arena = transition->tracker->arena;
     HostChanges changes = {0};
-    FOR_EACH (const Part, part, turn->step->parts) {
+    FOR_EACH (const Part, part, transition->step->parts) {
         if (part->scope != SCOPE_DEVICE || !part->after ||
             (platform && !str_equal(platform, part->platform)))
             continue;
@@ -146,92 +149,95 @@ static HostChanges find_circumstances(const Turn *turn, const char *platform)
         if (update.before && update.after)
             host_changes_add(arena, &changes, update);
     }
-    FOR_EACH (const HostChange, change, turn->step->host_changes)
+    FOR_EACH (const HostChange, change, transition->step->host_changes)
         *VECTOR_PUSH(arena, changes) =
             (HostChange){arena_string(arena, change->name), arena_string(arena, change->before),
                          arena_string(arena, change->after)};
     return changes;
 }
 
-static HostChanges circumstances_of(Turn *turn, const Finding *finding)
+static HostChanges circumstances_of(Transition *transition, const Finding *finding)
 {
     if (rule_severity(finding->rule) == SEVERITY_INFO)
         return (HostChanges){0};
     uint64_t key = hash_string(0, finding->platform);
-    HostChanges *changes = map_get(&turn->circumstances, key);
+    HostChanges *changes = map_get(&transition->circumstances, key);
     if (!changes) {
-        changes = map_obtain(turn->scratch, &turn->circumstances, key, sizeof *changes);
-        *changes = find_circumstances(turn, finding->platform);
+        changes =
+            map_get_or_add(transition->scratch, &transition->circumstances, key, sizeof *changes);
+        *changes = find_circumstances(transition, finding->platform);
     }
     return *changes;
 }
 
 /* `news` is what the spells of one finding share, and is filled for the first of them. */
-static Spell *begin(Turn *turn, Spell *news, const Finding *finding, const char *place,
-                    const char *uuid)
+static OpenFinding *begin(Transition *transition, OpenFinding *news, const Finding *finding,
+                          const char *place, const char *uuid)
 {
-    Arena *arena = turn->tracker->arena;
+    Arena *arena = transition->tracker->arena;
     if (!news->finding) {
         Finding copy = finding_copy(arena, finding);
-        *news = (Spell){.finding = arena_copy(arena, &copy, sizeof copy),
-                        .circumstances = circumstances_of(turn, finding),
-                        .began = turn->step->position};
+        *news = (OpenFinding){.finding = arena_copy(arena, &copy, sizeof copy),
+                              .circumstances = circumstances_of(transition, finding),
+                              .began = transition->step->position};
     }
-    Spell *spell = arena_copy(arena, news, sizeof *news);
-    spell->place = arena_string(arena, place);
-    spell->uuid = arena_string(arena, uuid);
-    *VECTOR_PUSH(arena, turn->tracker->all) = spell;
-    return spell;
+    OpenFinding *open = arena_copy(arena, news, sizeof *news);
+    open->place = arena_string(arena, place);
+    open->uuid = arena_string(arena, uuid);
+    *VECTOR_PUSH(arena, transition->tracker->all) = open;
+    return open;
 }
 
-static void follow(Turn *turn, Spell *spell, const Answers *bearer)
+static void follow(Transition *transition, OpenFinding *open, const Answers *subject)
 {
-    spell->lasts = true;
-    spell->bearer = bearer;
-    *VECTOR_PUSH(turn->tracker->arena, turn->tracker->followed) = spell;
-    map_put(turn->scratch, &turn->open, subject_key(bearer, spell->finding), spell);
+    open->lasts = true;
+    open->subject = subject;
+    *VECTOR_PUSH(transition->tracker->arena, transition->tracker->followed) = open;
+    map_put(transition->scratch, &transition->open, subject_key(subject, open->finding), open);
 }
 
 /* Of equal devices that have no place, the diff may now miss another than before. */
-static Spell *find_lost_twin(const Turn *turn, const Finding *finding, const Part *part)
+static OpenFinding *find_lost_twin(const Transition *transition, const Finding *finding,
+                                   const Part *part)
 {
-    const Spells *all = &turn->tracker->all;
+    const OpenFindings *all = &transition->tracker->all;
     for (size_t i = 0; !part->place && finding->rule == RULE_DEVICE_LOST && i < all->count; i++) {
-        Spell *spell = all->items[i];
-        if (spell->ended == turn->step->position && !spell->place &&
-            spell->finding->rule == RULE_DEVICE_LOST &&
-            str_equal(spell->finding->device, finding->device) &&
-            str_equal(spell->finding->platform, finding->platform))
-            return spell;
+        OpenFinding *open = all->items[i];
+        if (open->ended == transition->step->position && !open->place &&
+            open->finding->rule == RULE_DEVICE_LOST &&
+            str_equal(open->finding->device, finding->device) &&
+            str_equal(open->finding->platform, finding->platform))
+            return open;
     }
     return NULL;
 }
 
-static void take_for_part(Turn *turn, Spell *news, const Finding *finding, const Part *part)
+static void take_for_part(Transition *transition, OpenFinding *news, const Finding *finding,
+                          const Part *part)
 {
     const Property *property = finding->property;
-    const Value *origin = property ? part->before->of[property_holder(property)] : NULL;
-    Spell *open = map_get(&turn->open, subject_key(part->known, finding));
-    bool is_repeat = open && open->finding->rule == finding->rule && open->origin == origin;
-    if (is_repeat || is_mere_return(turn, finding, part))
+    const Value *origin = property ? part->before->of[property_container(property)] : NULL;
+    OpenFinding *last = map_get(&transition->open, subject_key(part->known, finding));
+    bool is_repeat = last && last->finding->rule == finding->rule && last->origin == origin;
+    if (is_repeat || is_mere_return(transition, finding, part))
         return;
     /* A version that goes up every night would leave ever more to follow. */
-    if (open && !finding_is_setback(open->finding))
-        open->is_superseded = true;
-    Spell *spell = find_lost_twin(turn, finding, part);
-    if (!spell)
-        spell = begin(turn, news, finding, part->place, property ? NULL : part->uuid);
-    spell->ended = NEVER;
-    spell->origin = origin;
-    spell->judged = property ? part->after->of[property_holder(property)] : NULL;
-    follow(turn, spell, part->known);
+    if (last && !finding_is_negative(last->finding))
+        last->is_superseded = true;
+    OpenFinding *open = find_lost_twin(transition, finding, part);
+    if (!open)
+        open = begin(transition, news, finding, part->place, property ? NULL : part->uuid);
+    open->ended = NEVER;
+    open->origin = origin;
+    open->judged = property ? part->after->of[property_container(property)] : NULL;
+    follow(transition, open, part->known);
 }
 
 static Scope scope_of(const Finding *finding)
 {
     if (!finding->property)
         return finding->device ? SCOPE_DEVICE : SCOPE_CARD;
-    const Property *holder = &property_table[property_holder(finding->property)];
+    const Property *holder = &property_table[property_container(finding->property)];
     return property_is_of_device(holder) ? SCOPE_DEVICE : holder->scope;
 }
 
@@ -246,12 +252,13 @@ static uint64_t name_key(Scope scope, const char *platform, const char *device)
                                : hash_string(hash_string(scope, platform), device);
 }
 
-static void index_part(Turn *turn, const Part *part)
+static void index_part(Transition *transition, const Part *part)
 {
     uint64_t key =
         part->place ? place_key(part->place) : name_key(part->scope, part->platform, part->device);
-    PartList *filed = map_obtain(turn->scratch, &turn->parts_by_name, key, sizeof *filed);
-    *VECTOR_PUSH(turn->scratch, *filed) = part;
+    PartList *filed =
+        map_get_or_add(transition->scratch, &transition->parts_by_name, key, sizeof *filed);
+    *VECTOR_PUSH(transition->scratch, *filed) = part;
 }
 
 static int by_position(const void *left, const void *right)
@@ -260,7 +267,7 @@ static int by_position(const void *left, const void *right)
 }
 
 /* The parts at one of the finding's places, and those of its name that have no place. */
-static PartList find_candidates(Arena *arena, const Turn *turn, const Finding *finding)
+static PartList find_candidates(Arena *arena, const Transition *transition, const Finding *finding)
 {
     PartList found = {0};
     Map seen = {0};
@@ -268,7 +275,7 @@ static PartList find_candidates(Arena *arena, const Turn *turn, const Finding *f
         uint64_t key = i < finding->places.count
                            ? place_key(finding->places.items[i])
                            : name_key(scope_of(finding), finding->platform, finding->device);
-        const PartList *filed = map_get(&turn->parts_by_name, key);
+        const PartList *filed = map_get(&transition->parts_by_name, key);
         if (filed && map_mark(arena, &seen, key))
             FOR_EACH (const Part *, part, *filed)
                 *VECTOR_PUSH(arena, found) = *part;
@@ -278,7 +285,7 @@ static PartList find_candidates(Arena *arena, const Turn *turn, const Finding *f
 }
 
 /* One finding stands for all the devices of a name that have it. The part is a candidate. */
-static bool is_about(const Turn *turn, const Finding *finding, const Part *part)
+static bool is_about(const Transition *transition, const Finding *finding, const Part *part)
 {
     const Property *property = finding->property;
     if (part->scope != scope_of(finding) || !property != !part->after)
@@ -288,13 +295,14 @@ static bool is_about(const Turn *turn, const Finding *finding, const Part *part)
         return false;
     if (part->place || !property)
         return true;
-    const Value *before = part->before->of[property_holder(property)],
-                *after = part->after->of[property_holder(property)];
+    const Value *before = part->before->of[property_container(property)],
+                *after = part->after->of[property_container(property)];
     bool is_other_number = property->type == TYPE_NUMBER && property->scope != SCOPE_KERNEL &&
                            after && finding->after &&
                            !numbers_are_close(after->number, finding->after->number,
-                                              LARGER(property_closeness(property), 1));
-    return before != after && !is_other_number && would_find(turn, finding, before, part->after);
+                                              MAX(property_closeness(property), 1));
+    return before != after && !is_other_number &&
+           would_find(transition, finding, before, part->after);
 }
 
 static bool is_state_of_host(Rule rule)
@@ -303,40 +311,40 @@ static bool is_state_of_host(Rule rule)
            rule == RULE_INPUT_INCOMPLETE;
 }
 
-static void take_finding(Turn *turn, const Finding *finding)
+static void take_finding(Transition *transition, const Finding *finding)
 {
-    Spell news = {0};
+    OpenFinding news = {0};
     if (is_state_of_host(finding->rule)) {
-        if (!map_get(&turn->open, subject_key(NULL, finding)))
-            follow(turn, begin(turn, &news, finding, NULL, NULL), NULL);
+        if (!map_get(&transition->open, subject_key(NULL, finding)))
+            follow(transition, begin(transition, &news, finding, NULL, NULL), NULL);
         return;
     }
-    bool has_bearer = false;
+    bool has_subject = false;
     Arena scratch = {0};
     PartList candidates = finding->property || finding->rule == RULE_DEVICE_LOST
-                              ? find_candidates(&scratch, turn, finding)
+                              ? find_candidates(&scratch, transition, finding)
                               : (PartList){0};
     FOR_EACH (const Part *, part, candidates) {
-        if (is_about(turn, finding, *part)) {
-            take_for_part(turn, &news, finding, *part);
-            has_bearer = true;
+        if (is_about(transition, finding, *part)) {
+            take_for_part(transition, &news, finding, *part);
+            has_subject = true;
         }
     }
     arena_free(&scratch);
     const Strings *places = &finding->places;
-    for (size_t i = 0; !has_bearer && i < LARGER(places->count, 1); i++)
-        begin(turn, &news, finding, places->count ? places->items[i] : NULL,
+    for (size_t i = 0; !has_subject && i < MAX(places->count, 1); i++)
+        begin(transition, &news, finding, places->count ? places->items[i] : NULL,
               finding->rule == RULE_DEVICE_ADDED ? finding->uuid : NULL);
 }
 
 void tracker_take(Tracker *tracker, Arena *scratch, const Step *step)
 {
-    Turn turn = {.tracker = tracker, .scratch = scratch, .step = step};
+    Transition transition = {.tracker = tracker, .scratch = scratch, .step = step};
     FOR_EACH (Part, part, step->parts) {
-        map_put(scratch, &turn.parts, hash_number(0, (uintptr_t)part->before), part);
-        index_part(&turn, part);
+        map_put(scratch, &transition.parts, hash_number(0, (uintptr_t)part->before), part);
+        index_part(&transition, part);
     }
-    end_spells(&turn);
+    end_spells(&transition);
     FOR_EACH (const Finding, finding, step->findings)
-        take_finding(&turn, finding);
+        take_finding(&transition, finding);
 }

@@ -14,19 +14,19 @@ typedef struct {
     size_t began, ended; /* as in an Episode */
     bool lasts;
     /* While it is followed: */
-    const Answers *bearer; /* in what is last known; NULL for the host as a whole */
-    const Value *origin;   /* the property's value before it began */
-    const Value *judged;   /* the last value that was held against that */
+    const Answers *subject; /* in what is last known; NULL for the host as a whole */
+    const Value *origin;    /* the property's value before it began */
+    const Value *judged;    /* the last value that was held against that */
     bool is_superseded;
-} Spell;
-typedef VECTOR(Spell *) Spells;
+} OpenFinding;
+typedef VECTOR(OpenFinding *) OpenFindings;
 
 /* Start it zeroed but for the arena, which owns the spells, and the policy. */
 typedef struct {
     Arena *arena;
     const Policy *policy;
-    Spells all; /* in the order in which they began */
-    Spells followed;
+    OpenFindings all; /* in the order in which they began */
+    OpenFindings followed;
 } Tracker;
 
 /* What one report brought. */

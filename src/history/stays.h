@@ -16,10 +16,11 @@ typedef struct {
     const char *platform, *device;            /* NULL for a card that no platform lists */
     size_t first, last;                       /* positions */
     bool was_absent_before, was_absent_after; /* from a complete report of that host */
-} Stay;
-typedef VECTOR(Stay *) Stays;
+} Placement;
+typedef VECTOR(Placement *) Placements;
 
 /* Adds the stays of the cards that the policy covers, in the order in which they began. */
-void find_stays(Arena *arena, const Chronicle *host, const Policy *policy, Stays *stays);
+void find_placements(Arena *arena, const Chronicle *host, const Policy *policy,
+                     Placements *placements);
 
 #endif

@@ -19,7 +19,7 @@ typedef struct {
 static Match match_literal(const Bytes *bytes, const char *at, const char *literal)
 {
     size_t left = (size_t)(bytes->end - at), length = strlen(literal);
-    if (memcmp(at, literal, SMALLER(left, length)) != 0)
+    if (memcmp(at, literal, MIN(left, length)) != 0)
         return NO;
     return left >= length ? YES : bytes->is_all ? NO : TOO_EARLY;
 }
@@ -140,7 +140,7 @@ static size_t find_lines_end(BoundarySearch *search, const Bytes *bytes)
         if ((!newline && !bytes->is_all) || is_json == TOO_EARLY)
             break;
         char head[ENOUGH_OF_A_LINE] = "";
-        const char *line = memcpy(head, start, SMALLER((size_t)(end - start), sizeof head - 1));
+        const char *line = memcpy(head, start, MIN((size_t)(end - start), sizeof head - 1));
         scan_literal(&line, "\xef\xbb\xbf");
         if (is_json == YES || follow_line(search, line))
             return search->next_line;

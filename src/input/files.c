@@ -111,15 +111,15 @@ static const char *absolute_stem(Arena *arena, const char *working_folder, const
 typedef struct {
     const char *first;
     size_t shared;
-} Namesakes;
+} NameCount;
 
-static Namesakes *namesakes_of(Arena *arena, Map *by_name, const char *stem)
+static NameCount *count_of_name(Arena *arena, Map *by_name, const char *stem)
 {
-    Namesakes *namesakes =
-        map_obtain(arena, by_name, hash_string(0, str_basename(stem)), sizeof *namesakes);
-    if (!namesakes->first)
-        *namesakes = (Namesakes){stem, (size_t)(str_basename(stem) - stem)};
-    return namesakes;
+    NameCount *same_name =
+        map_get_or_add(arena, by_name, hash_string(0, str_basename(stem)), sizeof *same_name);
+    if (!same_name->first)
+        *same_name = (NameCount){stem, (size_t)(str_basename(stem) - stem)};
+    return same_name;
 }
 
 /* Whether the name says only what the file is or when it was made, as "clinfo-raw" does. */
@@ -160,16 +160,16 @@ static void name_hosts(Arena *arena, InputFiles *files)
     Map by_name = {0};
     FOR_EACH (InputFile, file, *files) {
         const char *stem = absolute_stem(arena, working_folder, file->path);
-        Namesakes *namesakes = namesakes_of(arena, &by_name, stem);
-        while (namesakes->shared && (strncmp(stem, namesakes->first, namesakes->shared) != 0 ||
-                                     stem[namesakes->shared - 1] != '/'))
-            namesakes->shared--;
+        NameCount *same_name = count_of_name(arena, &by_name, stem);
+        while (same_name->shared && (strncmp(stem, same_name->first, same_name->shared) != 0 ||
+                                     stem[same_name->shared - 1] != '/'))
+            same_name->shared--;
         file->origin = (Origin){.file = utf8_repair_string(arena, file->path), .stem = stem};
     }
     FOR_EACH (InputFile, file, *files) {
         const char *stem = file->origin.stem, *distinctive = distinctive_end(arena, stem),
-                   *unique = stem + namesakes_of(arena, &by_name, stem)->shared;
-        file->origin.host = SMALLER(distinctive, unique);
+                   *unique = stem + count_of_name(arena, &by_name, stem)->shared;
+        file->origin.host = MIN(distinctive, unique);
     }
 }
 
@@ -201,7 +201,7 @@ Strings inputs_in_natural_order(Arena *arena, const Strings *inputs)
     for (size_t i = 1; i < inputs->count; i++)
         if (strcmp(inputs->items[i - 1], inputs->items[i]) >= 0)
             return sorted;
-    VECTOR_UNSHARE(arena, sorted);
+    VECTOR_CLONE(arena, sorted);
     sort_paths(arena, &sorted);
     return sorted;
 }

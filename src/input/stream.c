@@ -58,7 +58,7 @@ StreamStatus stream_next(Stream *stream, Text *document, Error *error)
         bool is_all = stream->at_end || buffer->length > MAX_INPUT_BYTES;
         size_t end = boundary_find(&search, buffer, first, is_all);
         if (end != BOUNDARY_NOT_FOUND || stream->at_end)
-            return take(stream, SMALLER(end, buffer->length), document);
+            return take(stream, MIN(end, buffer->length), document);
     }
     text_truncate(buffer, 0);
     stream->at_end = true;

@@ -63,7 +63,7 @@ static bool is_unique_identifier(const Property *property)
 static void add_identifier(Arena *arena, Secrets *secrets, const char *text)
 {
     enum { SHORTEST = 6 };
-    if (!unless_zeros(text) || strlen(text) < SHORTEST)
+    if (!null_if_zeros(text) || strlen(text) < SHORTEST)
         return;
     Text undashed = {0};
     for (const char *at = text; *at; at++)
@@ -87,12 +87,12 @@ static Secrets find_secrets(Arena *arena, const Report *report)
     const char *host = str_or(report_host_name(report), "");
     SystemUser user = system_user(arena);
     Secrets secrets = {.homes = user.homes};
-    add_name(arena, &secrets, host, SOME_HOST);
-    add_name(arena, &secrets, arena_substring(arena, host, strcspn(host, ".")), SOME_HOST);
+    add_name(arena, &secrets, host, REDACTED_HOST);
+    add_name(arena, &secrets, arena_substring(arena, host, strcspn(host, ".")), REDACTED_HOST);
     for (size_t i = 0; i < user.names.count; i++)
-        add_name(arena, &secrets, user.names.items[i], SOME_USER);
+        add_name(arena, &secrets, user.names.items[i], REDACTED_USER);
     add_identifier(arena, &secrets, node_string(node_get(report->host, "machine_id")));
-    FOR_EACH (const BusCard, card, report->cards)
+    FOR_EACH (const Card, card, report->cards)
         add_identifiers(arena, &secrets, &card->answers);
     FOR_EACH (const Platform, platform, report->platforms)
         FOR_EACH (const Device, device, platform->devices)
@@ -163,7 +163,7 @@ static size_t home_length(const Secrets *secrets, const char *path)
     FOR_EACH (const char *, home, secrets->homes) {
         size_t length = strlen(*home) - str_ends(*home, "/");
         if (strncmp(path, *home, length) == 0 && strchr(SLASHES, path[length]))
-            longest = LARGER(longest, length);
+            longest = MAX(longest, length);
     }
     return longest;
 }
@@ -217,7 +217,7 @@ static size_t secret_length(const Secrets *secrets, Cursor cursor, const char **
     *stand_in = REMOVED;
     for (size_t i = 0; cursor.kind == STRING_LOCAL && i < secrets->identifiers.count; i++)
         if (str_starts_nocase(cursor.at, secrets->identifiers.items[i]))
-            longest = LARGER(longest, strlen(secrets->identifiers.items[i]));
+            longest = MAX(longest, strlen(secrets->identifiers.items[i]));
     FOR_EACH (const Name, name, secrets->names) {
         if (strlen(name->text) > longest && name_is_at(cursor, name)) {
             longest = strlen(name->text);

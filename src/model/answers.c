@@ -54,7 +54,7 @@ Tristate answers_support(const Answers *answers, const Property *property)
     PropertyId extensions = of_platform ? PLATFORM_extensions : DEVICE_extensions;
     Tristate support =
         property->since ? version_reaches(answers, version, property->since) : ANSWER_NO;
-    for (size_t i = 0; i < MOST_GATE_EXTENSIONS && property->extensions[i]; i++)
+    for (size_t i = 0; i < MAX_GATE_EXTENSIONS && property->extensions[i]; i++)
         support = either(support, answers_list_has(answers, extensions, property->extensions[i]));
     return support;
 }
@@ -81,10 +81,10 @@ bool answers_are_of_cpu(const Answers *answers)
 }
 
 /* Without cpufreq, PoCL gives the current clock, and nothing in its answers says when that is. */
-bool answers_drift(const Answers *answers, const Property *property)
+bool answers_is_volatile(const Answers *answers, const Property *property)
 {
     return property->judgement == JUDGE_VOLATILE ||
-           (property->drifts_on_pocl && answers_are_of_cpu(answers) &&
+           (property->is_volatile_on_pocl && answers_are_of_cpu(answers) &&
             search_nocase(str_or(answers_text(answers, DEVICE_version), ""), "pocl"));
 }
 
@@ -103,7 +103,7 @@ static uint64_t sum_hashes(const Answers *answers, bool (*chosen)(const Property
     FOR_EACH_PROPERTY (property) {
         const Value *value = answers->of[property_id(property)];
         if (value && chosen(property) &&
-            !(depth == HASH_STEADY && answers_drift(answers, property)))
+            !(depth == HASH_STEADY && answers_is_volatile(answers, property)))
             sum +=
                 hash_number(property->query, depth == HASH_WHOLE ? value->hash : value->core_hash);
     }
@@ -120,7 +120,7 @@ uint64_t answers_core_hash(const Answers *answers, bool (*chosen)(const Property
     return sum_hashes(answers, chosen, HASH_CORE);
 }
 
-uint64_t answers_steady_hash(const Answers *answers, bool (*chosen)(const Property *))
+uint64_t answers_stable_hash(const Answers *answers, bool (*chosen)(const Property *))
 {
     return sum_hashes(answers, chosen, HASH_STEADY);
 }

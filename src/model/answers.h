@@ -35,7 +35,7 @@ Tristate answers_list_has(const Answers *answers, PropertyId list, const char *n
 bool answers_are_of_cpu(const Answers *answers);
 
 /* Whether the property changes by itself on this device, so that a change means nothing. */
-bool answers_drift(const Answers *answers, const Property *property);
+bool answers_is_volatile(const Answers *answers, const Property *property);
 
 /* Drops the LUID unless it is marked valid: drivers leave junk in it. */
 void answers_drop_invalid(Answers *answers);
@@ -45,6 +45,6 @@ uint64_t answers_hash(const Answers *answers, bool (*chosen)(const Property *));
 /* The same of the values' core hashes, for what is stored and so must never change. */
 uint64_t answers_core_hash(const Answers *answers, bool (*chosen)(const Property *));
 /* A core hash without the answers that drift. */
-uint64_t answers_steady_hash(const Answers *answers, bool (*chosen)(const Property *));
+uint64_t answers_stable_hash(const Answers *answers, bool (*chosen)(const Property *));
 
 #endif

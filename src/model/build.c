@@ -106,7 +106,7 @@ const BuiltKernel *build_find_kernel(const Build *build, const char *name)
 }
 
 /* A warning may quote a line of source that has the bare word. */
-const char *build_log_find_gist(const char *log)
+const char *build_log_find_error(const char *log)
 {
     const char *at = search_nocase(log, "error:");
     at = at ? at : search_nocase(log, "error");
@@ -115,9 +115,9 @@ const char *build_log_find_gist(const char *log)
     return str_skip_blanks(at ? at : log);
 }
 
-const char *build_log_gist(Arena *arena, const char *log)
+const char *build_log_first_error(Arena *arena, const char *log)
 {
-    Strings lines = str_split(arena, build_log_find_gist(str_or(log, "")), "\n");
+    Strings lines = str_split(arena, build_log_find_error(str_or(log, "")), "\n");
     if (lines.count > 1 && str_ends(lines.items[0], ":"))
         return arena_printf(arena, "%s %s", lines.items[0], lines.items[1]);
     return lines.count ? lines.items[0] : NULL;

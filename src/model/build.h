@@ -7,7 +7,7 @@
 #include "model/property.h"
 
 enum { FIGURE_WORK_GROUP, FIGURE_PRIVATE_MEMORY, FIGURE_LOCAL_MEMORY, KERNEL_FIGURES };
-enum { MOST_KERNEL_FILES = 256, MOST_KERNELS = 4096 /* in one file */ };
+enum { MAX_KERNEL_FILES = 256, MAX_KERNELS = 4096 /* in one file */ };
 extern const PropertyId kernel_figures[KERNEL_FIGURES];
 
 typedef struct {
@@ -45,8 +45,8 @@ bool build_source_differs(const Build *one, const Build *other);
 const BuiltKernel *build_find_kernel(const Build *build, const char *name);
 
 /* Where the first line that tells of an error starts, or else the first of all. */
-const char *build_log_find_gist(const char *log);
+const char *build_log_find_error(const char *log);
 /* That line, with the next if it only leads up to it. NULL for an empty log, or none. */
-const char *build_log_gist(Arena *arena, const char *log);
+const char *build_log_first_error(Arena *arena, const char *log);
 
 #endif

@@ -8,12 +8,12 @@
 #include "model/card.h"
 #include "os/search.h"
 
-const char *bus_card_address(const BusCard *card)
+const char *card_address(const Card *card)
 {
     return str_or(answers_text(&card->answers, CARD_address), "");
 }
 
-uint64_t bus_card_vendor(const BusCard *card)
+uint64_t card_vendor(const Card *card)
 {
     static const struct {
         const char *module;
@@ -28,35 +28,35 @@ uint64_t bus_card_vendor(const BusCard *card)
 }
 
 /* Of the three, only AMD has GPUs of the accelerators' class. */
-bool bus_card_is_no_gpu(const BusCard *card)
+bool card_is_not_gpu(const Card *card)
 {
     enum { DISPLAY = 0x03 };
-    uint64_t vendor = bus_card_vendor(card);
+    uint64_t vendor = card_vendor(card);
     return (vendor == VENDOR_INTEL || vendor == VENDOR_NVIDIA) &&
            answers_number(&card->answers, CARD_class, DISPLAY << 16) >> 16 != DISPLAY;
 }
 
-const BusCard *report_card_at(const Report *report, const char *address)
+const Card *report_card_at(const Report *report, const char *address)
 {
     const size_t *position = map_get(&report->cards_by_address, hash_string(0, address));
     return position ? &report->cards.items[*position] : NULL;
 }
 
-Map listings_by_bus_card(Arena *arena, const Listings *listings)
+Map listings_by_card(Arena *arena, const Listings *listings)
 {
     Map groups = {0};
     FOR_EACH (const Listing, listing, *listings) {
-        Listings *group = map_obtain(
-            arena, &groups, hash_number(0, (uintptr_t)listing->device->bus_card), sizeof *group);
+        Listings *group = map_get_or_add(
+            arena, &groups, hash_number(0, (uintptr_t)listing->device->card), sizeof *group);
         *VECTOR_PUSH(arena, *group) = *listing;
     }
     return groups;
 }
 
-const Listings *listings_behind(const Map *by_bus_card, const BusCard *card)
+const Listings *listings_of_card(const Map *by_card, const Card *card)
 {
     static const Listings none = {0};
-    const Listings *group = map_get(by_bus_card, hash_number(0, (uintptr_t)card));
+    const Listings *group = map_get(by_card, hash_number(0, (uintptr_t)card));
     return group ? group : &none;
 }
 
@@ -68,11 +68,11 @@ const char *pci_vendor_name(Arena *arena, uint64_t vendor)
                                      : arena_printf(arena, "vendor %04" PRIx64, vendor);
 }
 
-const char *bus_card_describe(Arena *arena, const BusCard *card)
+const char *card_describe(Arena *arena, const Card *card)
 {
     const char *module = answers_text(&card->answers, CARD_kernel_driver);
-    return arena_printf(arena, "%s (%s%s%s)", bus_card_address(card),
-                        pci_vendor_name(arena, bus_card_vendor(card)), module ? ", " : "",
+    return arena_printf(arena, "%s (%s%s%s)", card_address(card),
+                        pci_vendor_name(arena, card_vendor(card)), module ? ", " : "",
                         str_or(module, ""));
 }
 
@@ -84,35 +84,35 @@ uint64_t device_card_vendor(const Device *device)
     return is_card ? answers_number(&device->answers, DEVICE_vendor_id, 0) : 0;
 }
 
-typedef bool (*Likeness)(const Listing *, const BusCard *);
+typedef bool (*Likeness)(const Listing *, const Card *);
 
-static bool has_its_uuid(const Listing *listing, const BusCard *card)
+static bool has_its_uuid(const Listing *listing, const Card *card)
 {
     return listing->unique_id &&
            str_equal(device_uuid(listing->device), answers_text(&card->answers, CARD_uuid));
 }
 
-static bool has_its_address(const Listing *listing, const BusCard *card)
+static bool has_its_address(const Listing *listing, const Card *card)
 {
-    return str_equal(listing->address, bus_card_address(card));
+    return str_equal(listing->address, card_address(card));
 }
 
-bool listing_is_in_slot(const Listing *listing, const BusCard *card)
+bool listing_is_in_slot(const Listing *listing, const Card *card)
 {
     PciAddress listed, found;
     return listing->address && pci_parse(listing->address, &listed) &&
-           pci_parse(bus_card_address(card), &found) && listed.bus == found.bus &&
+           pci_parse(card_address(card), &found) && listed.bus == found.bus &&
            listed.device == found.device &&
            (listing->lacks_domain || listed.domain == found.domain);
 }
 
-static bool is_its_model(const Listing *listing, const BusCard *card)
+static bool is_its_model(const Listing *listing, const Card *card)
 {
     return card->is_offered == ANSWER_NO && listing->model.pci_id &&
            listing->model.pci_id == answers_number(&card->answers, CARD_device_id, 0);
 }
 
-typedef VECTOR(BusCard *) CardList;
+typedef VECTOR(Card *) CardList;
 
 static uint64_t slot_key(const char *address)
 {
@@ -125,12 +125,12 @@ static uint64_t slot_key(const char *address)
 static Map index_cards(Arena *arena, const Report *report)
 {
     Map index = {0};
-    FOR_EACH (BusCard, card, report->cards) {
+    FOR_EACH (Card, card, report->cards) {
         uint64_t keys[] = {hash_string(0, answers_text(&card->answers, CARD_uuid)),
-                           slot_key(bus_card_address(card)),
+                           slot_key(card_address(card)),
                            hash_number(0, answers_number(&card->answers, CARD_device_id, 0))};
         for (size_t i = 0; i < COUNT_OF(keys); i++) {
-            CardList *filed = map_obtain(arena, &index, keys[i], sizeof *filed);
+            CardList *filed = map_get_or_add(arena, &index, keys[i], sizeof *filed);
             *VECTOR_PUSH(arena, *filed) = card;
         }
     }
@@ -147,14 +147,14 @@ static const CardList *find_candidates(const Map *index, const Listing *listing,
 }
 
 /* The only card of the listing's vendor that is alike, or NULL. */
-static BusCard *only_match(const Map *index, const Listing *listing, Likeness is_alike)
+static Card *only_match(const Map *index, const Listing *listing, Likeness is_alike)
 {
-    BusCard *match = NULL;
+    Card *match = NULL;
     uint64_t vendor = device_card_vendor(listing->device);
     const CardList *candidates = find_candidates(index, listing, is_alike);
     for (size_t i = 0; candidates && i < candidates->count; i++) {
-        BusCard *card = candidates->items[i];
-        if (bus_card_vendor(card) != vendor || !is_alike(listing, card))
+        Card *card = candidates->items[i];
+        if (card_vendor(card) != vendor || !is_alike(listing, card))
             continue;
         if (match)
             return NULL;
@@ -166,45 +166,45 @@ static BusCard *only_match(const Map *index, const Listing *listing, Likeness is
 /* One vendor's devices and cards that nothing ties together. */
 typedef struct {
     size_t devices, cards;
-    const BusCard *last_card;
+    const Card *last_card;
 } Leftovers;
 
 static Leftovers *leftovers_of(Arena *arena, Map *by_vendor, uint64_t vendor)
 {
-    return map_obtain(arena, by_vendor, hash_number(0, vendor), sizeof(Leftovers));
+    return map_get_or_add(arena, by_vendor, hash_number(0, vendor), sizeof(Leftovers));
 }
 
 /* No OpenCL driver reaches a card that a guest has. */
-static bool may_be_left_over(const BusCard *card)
+static bool may_be_left_over(const Card *card)
 {
-    return card->is_offered != ANSWER_YES && !bus_card_is_no_gpu(card) &&
+    return card->is_offered != ANSWER_YES && !card_is_not_gpu(card) &&
            !str_equal(answers_text(&card->answers, CARD_kernel_driver), "vfio-pci");
 }
 
 /* `behind` has a place for each card that the listings are numbered by. */
 static void match_by_count(Arena *arena, Report *report, const Listings *listings,
-                           const BusCard **behind)
+                           const Card **behind)
 {
     Map by_vendor = {0};
-    Listings devices = listings_by_card(arena, listings);
+    Listings devices = listings_one_per_device(arena, listings);
     FOR_EACH (const Listing, listing, devices)
         leftovers_of(arena, &by_vendor, device_card_vendor(listing->device))->devices +=
-            !behind[listing->card] && device_card_vendor(listing->device);
-    FOR_EACH (const BusCard, card, report->cards) {
-        Leftovers *left = leftovers_of(arena, &by_vendor, bus_card_vendor(card));
+            !behind[listing->physical] && device_card_vendor(listing->device);
+    FOR_EACH (const Card, card, report->cards) {
+        Leftovers *left = leftovers_of(arena, &by_vendor, card_vendor(card));
         if (may_be_left_over(card))
             *left = (Leftovers){left->devices, left->cards + 1, card};
     }
-    FOR_EACH (BusCard, card, report->cards) {
-        const Leftovers *left = leftovers_of(arena, &by_vendor, bus_card_vendor(card));
+    FOR_EACH (Card, card, report->cards) {
+        const Leftovers *left = leftovers_of(arena, &by_vendor, card_vendor(card));
         if (may_be_left_over(card) && left->devices)
             card->is_offered = left->devices >= left->cards ? ANSWER_YES : ANSWER_UNKNOWN;
     }
     FOR_EACH (const Listing, listing, devices) {
         const Leftovers *left =
             leftovers_of(arena, &by_vendor, device_card_vendor(listing->device));
-        if (!behind[listing->card] && left->cards == 1 && left->devices == 1)
-            behind[listing->card] = left->last_card;
+        if (!behind[listing->physical] && left->cards == 1 && left->devices == 1)
+            behind[listing->physical] = left->last_card;
     }
 }
 
@@ -216,21 +216,21 @@ void report_link_cards(Arena *arena, Report *report)
     if (report->cards.count == 0)
         return;
     for (size_t i = report->cards.count; i-- > 0;)
-        *(size_t *)map_obtain(arena, &report->cards_by_address,
-                              hash_string(0, bus_card_address(&report->cards.items[i])), sizeof i) =
+        *(size_t *)map_get_or_add(arena, &report->cards_by_address,
+                                  hash_string(0, card_address(&report->cards.items[i])), sizeof i) =
             i;
     Listings listings = report_all_listings(arena, report);
     Map index = index_cards(arena, report);
-    const BusCard **behind = ARENA_ARRAY(arena, const BusCard *, listings.count);
-    FOR_EACH (BusCard, card, report->cards)
+    const Card **behind = ARENA_ARRAY(arena, const Card *, listings.count);
+    FOR_EACH (Card, card, report->cards)
         card->is_offered = ANSWER_NO;
     for (size_t i = 0; i < COUNT_OF(surest_first); i++) {
         FOR_EACH (const Listing, listing, listings) {
-            BusCard *card =
-                behind[listing->card] ? NULL : only_match(&index, listing, surest_first[i]);
+            Card *card =
+                behind[listing->physical] ? NULL : only_match(&index, listing, surest_first[i]);
             if (card) {
                 card->is_offered = ANSWER_YES;
-                behind[listing->card] = card;
+                behind[listing->physical] = card;
             }
         }
     }
@@ -238,5 +238,5 @@ void report_link_cards(Arena *arena, Report *report)
     const Listing *listing = listings.items;
     FOR_EACH (Platform, platform, report->platforms)
         FOR_EACH (Device, device, platform->devices)
-            device->bus_card = behind[listing++->card];
+            device->card = behind[listing++->physical];
 }

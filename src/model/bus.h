@@ -6,29 +6,29 @@
 
 typedef enum { VENDOR_AMD = 0x1002, VENDOR_NVIDIA = 0x10de, VENDOR_INTEL = 0x8086 } PciVendor;
 
-/* Sets `bus_card` in each device, `is_offered` in each card, and `cards_by_address`. Call it once a
+/* Sets `card` in each device, `is_offered` in each card, and `cards_by_address`. Call it once a
  * report has all its devices and cards. They are matched by UUID or address, and failing that by
  * model and by count.
  */
 void report_link_cards(Arena *arena, Report *report);
 
-const BusCard *report_card_at(const Report *report, const char *address); /* or NULL */
+const Card *report_card_at(const Report *report, const char *address); /* or NULL */
 
-/* Files listings under the card that is behind each, so that listings_behind need not search. */
-Map listings_by_bus_card(Arena *arena, const Listings *listings);
-const Listings *listings_behind(const Map *by_bus_card, const BusCard *card); /* may be empty */
+/* Files listings under the card that is behind each, so that listings_of_card need not search. */
+Map listings_by_card(Arena *arena, const Listings *listings);
+const Listings *listings_of_card(const Map *by_card, const Card *card); /* may be empty */
 
 /* By all of the address but the function, which the parts of a divided card make up. */
-bool listing_is_in_slot(const Listing *listing, const BusCard *card);
+bool listing_is_in_slot(const Listing *listing, const Card *card);
 
-const char *bus_card_address(const BusCard *card); /* never NULL */
-uint64_t bus_card_vendor(const BusCard *card);     /* by its id, else by its module, else 0 */
+const char *card_address(const Card *card); /* never NULL */
+uint64_t card_vendor(const Card *card);     /* by its id, else by its module, else 0 */
 
 /* Whether it is a GPU vendor's chip for something else, such as an NPU or a crypto engine. */
-bool bus_card_is_no_gpu(const BusCard *card);
+bool card_is_not_gpu(const Card *card);
 
 /* "0000:03:00.0 (AMD, amdgpu)" */
-const char *bus_card_describe(Arena *arena, const BusCard *card);
+const char *card_describe(Arena *arena, const Card *card);
 const char *pci_vendor_name(Arena *arena, uint64_t vendor);
 
 /* The PCI id of a GPU's or an accelerator's vendor. It is 0 for other devices and for emulators. */

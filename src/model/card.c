@@ -65,12 +65,12 @@ typedef struct {
     Listing known;           /* the first listing of it, or the first with an address */
     const Platform *claimed; /* by which it was listed last */
     uint64_t slot;           /* see slot_of */
-} Card;
-typedef VECTOR(Card) Cards;
+} PhysicalDevice;
+typedef VECTOR(PhysicalDevice) PhysicalDevices;
 
 typedef bool (*Likeness)(const Listing *, const Listing *);
 
-#define NO_CARD SIZE_MAX
+#define NOT_MATCHED SIZE_MAX
 
 /* A hash of the address without its domain, or 0. Listings in two slots are surely two cards. */
 static uint64_t slot_of(const Listing *listing)
@@ -78,51 +78,53 @@ static uint64_t slot_of(const Listing *listing)
     return listing->address ? hash_string(0, strchr(listing->address, ':')) : 0;
 }
 
-static void claim_card(Cards *cards, Listing *listing, Likeness are_alike)
+static void match_device(PhysicalDevices *physicals, Listing *listing, Likeness are_alike)
 {
-    uint64_t slot = cards->count ? slot_of(listing) : 0;
-    FOR_EACH (Card, card, *cards) {
-        if (card->claimed == listing->platform || (slot && card->slot && slot != card->slot) ||
-            !are_alike(&card->known, listing) || are_surely_two(&card->known, listing))
+    uint64_t slot = physicals->count ? slot_of(listing) : 0;
+    FOR_EACH (PhysicalDevice, physical, *physicals) {
+        if (physical->claimed == listing->platform ||
+            (slot && physical->slot && slot != physical->slot) ||
+            !are_alike(&physical->known, listing) || are_surely_two(&physical->known, listing))
             continue;
-        listing->card = (size_t)(card - cards->items);
-        card->claimed = listing->platform;
-        if (listing->address && !card->known.address)
-            *card = (Card){*listing, listing->platform, slot};
+        listing->physical = (size_t)(physical - physicals->items);
+        physical->claimed = listing->platform;
+        if (listing->address && !physical->known.address)
+            *physical = (PhysicalDevice){*listing, listing->platform, slot};
         return;
     }
 }
 
 /* The listings are those of one platform. */
-static void assign_cards(Arena *arena, Cards *cards, Listings *listings)
+static void match_platform(Arena *arena, PhysicalDevices *physicals, Listings *listings)
 {
     static const Likeness surest_first[] = {have_one_unique_id, have_one_address,
                                             have_one_fingerprint, have_one_name_and_type,
                                             have_one_vendor_and_type};
     FOR_EACH (Listing, listing, *listings)
-        listing->card = NO_CARD;
+        listing->physical = NOT_MATCHED;
     for (size_t i = 0; i < COUNT_OF(surest_first); i++)
         FOR_EACH (Listing, listing, *listings)
-            if (listing->card == NO_CARD)
-                claim_card(cards, listing, surest_first[i]);
+            if (listing->physical == NOT_MATCHED)
+                match_device(physicals, listing, surest_first[i]);
     FOR_EACH (Listing, listing, *listings) {
-        if (listing->card == NO_CARD) {
-            listing->card = cards->count;
-            *VECTOR_PUSH(arena, *cards) = (Card){*listing, listing->platform, slot_of(listing)};
+        if (listing->physical == NOT_MATCHED) {
+            listing->physical = physicals->count;
+            *VECTOR_PUSH(arena, *physicals) =
+                (PhysicalDevice){*listing, listing->platform, slot_of(listing)};
         }
-        listing->offer = hash_string(listing->card, platform_name(listing->platform));
+        listing->offer = hash_string(listing->physical, platform_name(listing->platform));
     }
 }
 
-void listings_match_cards(Arena *arena, Listings *listings)
+void listings_match_devices(Arena *arena, Listings *listings)
 {
-    Cards cards = {0};
+    PhysicalDevices physicals = {0};
     for (size_t start = 0, end; start < listings->count; start = end) {
         for (end = start; end < listings->count &&
                           listings->items[end].platform == listings->items[start].platform;)
             end++;
-        assign_cards(arena, &cards,
-                     &(Listings){.items = listings->items + start, .count = end - start});
+        match_platform(arena, &physicals,
+                       &(Listings){.items = listings->items + start, .count = end - start});
     }
 }
 
@@ -134,7 +136,7 @@ Listings report_all_listings(Arena *arena, const Report *report)
         FOR_EACH (const Listing, listing, own)
             *VECTOR_PUSH(arena, all) = *listing;
     }
-    listings_match_cards(arena, &all);
+    listings_match_devices(arena, &all);
     return all;
 }
 
@@ -173,16 +175,17 @@ static bool says_more(const Listing *listing, const Listing *other)
                : strcmp(platform_name(listing->platform), platform_name(other->platform)) < 0;
 }
 
-Listings listings_by_card(Arena *arena, const Listings *listings)
+Listings listings_one_per_device(Arena *arena, const Listings *listings)
 {
     Listings chosen = {.items = ARENA_ARRAY(arena, Listing, listings->count),
                        .capacity = listings->count};
     Map by_card = {0};
     FOR_EACH (const Listing, listing, *listings) {
-        Listing *earlier = map_get(&by_card, hash_number(0, listing->card));
+        Listing *earlier = map_get(&by_card, hash_number(0, listing->physical));
         if (!earlier) {
             chosen.items[chosen.count] = *listing;
-            map_put(arena, &by_card, hash_number(0, listing->card), &chosen.items[chosen.count++]);
+            map_put(arena, &by_card, hash_number(0, listing->physical),
+                    &chosen.items[chosen.count++]);
         } else if (says_more(listing, earlier)) {
             *earlier = *listing;
         }
@@ -190,10 +193,10 @@ Listings listings_by_card(Arena *arena, const Listings *listings)
     return chosen;
 }
 
-Listings report_cards(Arena *arena, const Report *report)
+Listings report_physical_devices(Arena *arena, const Report *report)
 {
     Listings listings = report_listings(arena, report);
-    return listings_by_card(arena, &listings);
+    return listings_one_per_device(arena, &listings);
 }
 
 static bool have_one_size(const Listing *a, const Listing *b)
@@ -211,7 +214,7 @@ bool listings_differ_in_model(const Listing *before, const Listing *after)
     const DeviceModel *was = &before->model, *is = &after->model;
     if (was->pci_id && is->pci_id)
         return was->pci_id != is->pci_id;
-    if (!*was->name || !*is->name || was->is_disguised || is->is_disguised)
+    if (!*was->name || !*is->name || was->is_redacted || is->is_redacted)
         return false;
     bool is_same_board =
         *was->board && str_equal(was->board, is->board) && have_one_address(before, after);

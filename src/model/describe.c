@@ -99,10 +99,10 @@ const char *gate_description(Arena *arena, const Property *property)
         return "the system, for a card on the PCI bus";
     Text words = {0};
     if (property->since || !property->extensions[0]) {
-        Version since = version_unpack(LARGER(property->since, VERSION_OF(1, 0, 0)));
+        Version since = version_unpack(MAX(property->since, VERSION_OF(1, 0, 0)));
         text_printf(&words, "OpenCL %u.%u", since.major, since.minor);
     }
-    for (size_t i = 0; i < MOST_GATE_EXTENSIONS && property->extensions[i]; i++)
+    for (size_t i = 0; i < MAX_GATE_EXTENSIONS && property->extensions[i]; i++)
         text_printf(&words, "%s%s", words.length ? " or " : "", property->extensions[i]);
     return text_finish(&words, arena);
 }

@@ -24,9 +24,9 @@ static const char *without_driver_affixes(Arena *arena, const char *name)
 
 typedef struct {
     const char *outside, *inside; /* in lower case; each bracket inside is a comma */
-} Parts;
+} NameParts;
 
-static Parts split_at_brackets(Arena *arena, const char *name)
+static NameParts split_at_brackets(Arena *arena, const char *name)
 {
     char *outside = arena_alloc(arena, strlen(name) + 1),
          *inside = arena_alloc(arena, strlen(name) + 1);
@@ -41,7 +41,7 @@ static Parts split_at_brackets(Arena *arena, const char *name)
         else if (*name != ' ' || (out && outside[out - 1] != ' '))
             outside[out++] = to_lower(*name);
     }
-    return (Parts){str_trim(arena, outside, out), inside};
+    return (NameParts){str_trim(arena, outside, out), inside};
 }
 
 /* Brackets also hold trademark signs, and Mesa's driver, compiler and kernel. */
@@ -69,18 +69,18 @@ DeviceModel device_model(Arena *arena, const Device *device)
         without_driver_affixes(arena, str_or(answers_text(answers, DEVICE_name), ""));
     const char *board = answers_text(answers, DEVICE_board_name_amd);
     scan_literal(&name, "NVIDIA "); /* older drivers leave it out */
-    Parts parts = split_at_brackets(arena, name);
+    NameParts parts = split_at_brackets(arena, name);
     DeviceModel model = {.name = *parts.outside ? parts.outside : name,
                          .chip = find_chip(arena, parts.inside),
                          .board = board ? split_at_brackets(arena, board).outside : "",
-                         .is_disguised = strstr(name, SOME_HOST) || strstr(name, SOME_USER)};
+                         .is_redacted = strstr(name, REDACTED_HOST) || strstr(name, REDACTED_USER)};
     bool is_intel = answers_number(answers, DEVICE_vendor_id, 0) == INTEL_VENDOR_ID;
     if (!str_starts(model.chip, "0x") || !str_to_uint(model.chip, &model.pci_id))
         model.pci_id = answers_number(answers, is_intel ? DEVICE_id_intel : DEVICE_pcie_id_amd, 0);
     return model;
 }
 
-const char *device_lasting_name(Arena *arena, const Device *device)
+const char *device_stable_name(Arena *arena, const Device *device)
 {
     const char *name = without_driver_affixes(arena, device_name(device));
     const char *last_bracket = strrchr(name, '(');

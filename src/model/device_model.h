@@ -11,13 +11,13 @@ typedef struct {
     const char *chip;  /* the PCI id or the chip's name that stood in brackets */
     const char *board; /* what AMD sells it as, since its `name` is the chip's; likewise trimmed */
     uint64_t pci_id;   /* 0 where it is not known */
-    bool is_disguised; /* --anonymous took a host or a user out of the name */
+    bool is_redacted;  /* --anonymous took a host or a user out of the name */
 } DeviceModel;
 
 DeviceModel device_model(Arena *arena, const Device *device);
 
 /* The device's name less what changes with each update of its driver, for people and for labels. */
-const char *device_lasting_name(Arena *arena, const Device *device);
+const char *device_stable_name(Arena *arena, const Device *device);
 
 /* From RDNA on, AMD's own driver counts pairs of compute units, and Mesa single ones. */
 bool counts_units_in_pairs(const Answers *answers);

@@ -74,10 +74,11 @@ Strings display_image_uses(Arena *arena, uint64_t uses)
     return names;
 }
 
-static const char *display_flags(Arena *arena, const Property *property, uint64_t bits, size_t most)
+static const char *display_flags(Arena *arena, const Property *property, uint64_t bits,
+                                 size_t limit)
 {
     Strings names = display_flag_names(arena, property->vocabulary, bits);
-    return bits ? strings_join(arena, &names, most) : "none";
+    return bits ? strings_join(arena, &names, limit) : "none";
 }
 
 const char *display_item(Arena *arena, const Property *property, const Item *item)
@@ -95,13 +96,13 @@ const char *display_item(Arena *arena, const Property *property, const Item *ite
 }
 
 static const char *display_items(Arena *arena, const Property *property, const Value *value,
-                                 size_t most)
+                                 size_t limit)
 {
     Strings phrases = {0};
     FOR_EACH_ITEM (item, value)
         strings_add(arena, &phrases,
-                    phrases.count < most ? display_item(arena, property, item) : "");
-    return value->count ? strings_join(arena, &phrases, most) : "none";
+                    phrases.count < limit ? display_item(arena, property, item) : "");
+    return value->count ? strings_join(arena, &phrases, limit) : "none";
 }
 
 static const char *display_probe(Arena *arena, const Value *value)
@@ -121,15 +122,15 @@ const char *display_build(Arena *arena, const Build *build)
                : arena_printf(arena, "%s %s", build->file, display_probe(arena, &outcome));
 }
 
-static const char *display_builds(Arena *arena, const Builds *builds, size_t most)
+static const char *display_builds(Arena *arena, const Builds *builds, size_t limit)
 {
     Strings phrases = {0};
     FOR_EACH (const Build, build, *builds)
         strings_add(arena, &phrases, display_build(arena, build));
-    return builds->count ? strings_join(arena, &phrases, most) : "none";
+    return builds->count ? strings_join(arena, &phrases, limit) : "none";
 }
 
-const char *display_value(Arena *arena, const Property *property, const Value *value, size_t most)
+const char *display_value(Arena *arena, const Property *property, const Value *value, size_t limit)
 {
     if (value->is_error)
         return arena_printf(arena, "error: %s", value->text);
@@ -142,14 +143,14 @@ const char *display_value(Arena *arena, const Property *property, const Value *v
         return version_format_as(arena, property->layout, value->number);
     case TYPE_FLAGS:
     case TYPE_SWITCHES:
-        return display_flags(arena, property, value->number, most);
+        return display_flags(arena, property, value->number, limit);
     case TYPE_TEXT:
         return value->text;
     case TYPE_PROBE:
         return display_probe(arena, value);
     case TYPE_BUILDS:
-        return display_builds(arena, value->builds, most);
+        return display_builds(arena, value->builds, limit);
     default:
-        return display_items(arena, property, value, most);
+        return display_items(arena, property, value, limit);
     }
 }

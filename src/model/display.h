@@ -13,7 +13,7 @@ const char *display_build(Arena *arena, const Build *build);
 const char *display_item(Arena *arena, const Property *property, const Item *item);
 
 /* Names at most `most` members of a list, and counts the rest. */
-const char *display_value(Arena *arena, const Property *property, const Value *value, size_t most);
+const char *display_value(Arena *arena, const Property *property, const Value *value, size_t limit);
 
 /* The names of the set bits, lowest first. */
 Strings display_flag_names(Arena *arena, const Vocabulary *vocabulary, uint64_t bits);

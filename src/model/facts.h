@@ -18,8 +18,8 @@ typedef enum {
 typedef struct {
     const char *key; /* NULL ends a table */
     FactShape shape;
-    bool sways_drivers; /* a change here can be the cause of a finding */
-    bool holds_version; /* a requirement can compare it as one */
+    bool affects_drivers; /* a change here can be the cause of a finding */
+    bool holds_version;   /* a requirement can compare it as one */
     const char *meaning;
     /* For what a loader says of itself: the parameter of cl_loader_info, and clinfo's two labels.
      */

@@ -24,7 +24,7 @@ typedef uint64_t (*AnswerHasher)(const Answers *);
 
 static uint64_t hash_steady_answers(const Answers *answers)
 {
-    return answers_steady_hash(answers, is_any_property);
+    return answers_stable_hash(answers, is_any_property);
 }
 
 static uint64_t hash_all_answers(const Answers *answers)
@@ -32,7 +32,7 @@ static uint64_t hash_all_answers(const Answers *answers)
     return answers_hash(answers, is_any_property);
 }
 
-static uint64_t hash_card(const BusCard *card, AnswerHasher hash_answers)
+static uint64_t hash_card(const Card *card, AnswerHasher hash_answers)
 {
     uint64_t sum = hash_answers(&card->answers);
     FOR_EACH (const DeviceNode, node, card->nodes)
@@ -58,7 +58,7 @@ static uint64_t hash_contents(const Report *report, AnswerHasher hash_answers)
     FOR_EACH (const Driver, driver, report->drivers)
         sum += hash_string(hash_number(driver->status, driver->during != NULL), driver->library);
     sum += hash_number(report->together.status, report->together.detail != NULL);
-    FOR_EACH (const BusCard, card, report->cards)
+    FOR_EACH (const Card, card, report->cards)
         sum += hash_card(card, hash_answers);
     FOR_EACH (const Platform, platform, report->platforms) {
         uint64_t own =
@@ -135,5 +135,5 @@ size_t succession_superseded(const Succession *succession)
 
 bool is_misdated(int64_t taken, int64_t median, int64_t now)
 {
-    return taken - now > AN_HOUR && taken - median > 2 * (int64_t)A_DAY;
+    return taken - now > SECONDS_PER_HOUR && taken - median > 2 * (int64_t)SECONDS_PER_DAY;
 }

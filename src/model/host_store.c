@@ -83,7 +83,7 @@ static Strings intern_strings(HostStore *store, const Strings *strings)
     uint64_t key = 0;
     for (size_t i = 0; i < strings->count; i++)
         key = hash_string(hash_number(key, i), strings->items[i]);
-    Strings *stored = map_obtain(store->arena, &store->lists, key, sizeof *stored);
+    Strings *stored = map_get_or_add(store->arena, &store->lists, key, sizeof *stored);
     while (stored->count < strings->count) {
         const char *text = intern_string(store, strings->items[stored->count]);
         strings_add(store->arena, stored, text);
@@ -138,7 +138,7 @@ static void put_back(Answers *answers, const Value **values, const IdList *chose
         answers->of[chosen->ids[i]] = values[i];
 }
 
-static DeviceNode *intern_device_nodes(HostStore *store, const BusCard *card)
+static DeviceNode *intern_device_nodes(HostStore *store, const Card *card)
 {
     uint64_t key = 1;
     FOR_EACH (const DeviceNode, node, card->nodes)
@@ -154,7 +154,7 @@ static DeviceNode *intern_device_nodes(HostStore *store, const BusCard *card)
     return stored;
 }
 
-static PackedCard pack_card(HostStore *store, const BusCard *card)
+static PackedCard pack_card(HostStore *store, const Card *card)
 {
     Answers answers = card->answers;
     const Value **individual = set_apart(store, &answers, individual_card_facts());
@@ -222,7 +222,7 @@ static void pack_host(HostStore *store, Host *host, const Report *report, const 
                    .cards = ARENA_ARRAY(arena, PackedCard, report->cards.count),
                    .drivers = ARENA_ARRAY(arena, Driver, report->drivers.count),
                    .platforms = ARENA_ARRAY(arena, PackedPlatform, report->platforms.count)};
-    FOR_EACH (const BusCard, card, report->cards)
+    FOR_EACH (const Card, card, report->cards)
         host->cards[host->card_count++] = pack_card(store, card);
     FOR_EACH (const Driver, driver, report->drivers)
         host->drivers[host->driver_count++] =
@@ -240,8 +240,8 @@ static void pack_host(HostStore *store, Host *host, const Report *report, const 
 void host_store_add(HostStore *store, const char *host_name, const Report *report,
                     const Origin *origin)
 {
-    Host *host =
-        map_obtain(store->arena, &store->hosts_by_name, hash_string(0, host_name), sizeof *host);
+    Host *host = map_get_or_add(store->arena, &store->hosts_by_name, hash_string(0, host_name),
+                                sizeof *host);
     if (!host->name) {
         host->name = arena_string(store->arena, host_name);
         *VECTOR_PUSH(store->arena, store->hosts) = host;
@@ -300,11 +300,11 @@ static void unpack_platform(Arena *arena, Platform *platform, const PackedPlatfo
 static void unpack_cards(Arena *arena, Report *report, const Host *host)
 {
     report->knows_cards = host->knows_cards;
-    report->cards.items = ARENA_ARRAY(arena, BusCard, host->card_count);
+    report->cards.items = ARENA_ARRAY(arena, Card, host->card_count);
     report->cards.count = report->cards.capacity = host->card_count;
     for (size_t i = 0; i < host->card_count; i++) {
         const PackedCard *packed = &host->cards[i];
-        BusCard *card = &report->cards.items[i];
+        Card *card = &report->cards.items[i];
         card->answers = *packed->shared;
         put_back(&card->answers, packed->individual, individual_card_facts());
         card->extra_answers.properties = packed->unknown;

@@ -76,14 +76,14 @@ const char *device_kind(const Device *device)
     return "unknown";
 }
 
-const char *unless_zeros(const char *text)
+const char *null_if_zeros(const char *text)
 {
     return text && text[strspn(text, "0-:.")] ? text : NULL;
 }
 
 const char *device_uuid(const Device *device)
 {
-    return unless_zeros(answers_text(&device->answers, DEVICE_uuid));
+    return null_if_zeros(answers_text(&device->answers, DEVICE_uuid));
 }
 
 static bool is_in_fingerprint(const Property *property)
@@ -93,7 +93,7 @@ static bool is_in_fingerprint(const Property *property)
 
 uint64_t device_fingerprint(const Device *device)
 {
-    return answers_steady_hash(&device->answers, is_in_fingerprint);
+    return answers_stable_hash(&device->answers, is_in_fingerprint);
 }
 
 bool property_is_individual(const Property *property)
@@ -112,7 +112,7 @@ uint64_t device_shared_hash(const Device *device)
     return answers_hash(&device->answers, is_shared);
 }
 
-bool devices_are_as_fast(const Device *one, const Device *other)
+bool devices_have_equal_speed(const Device *one, const Device *other)
 {
     FOR_EACH_PROPERTY (property)
         if (property->judgement == JUDGE_MEASURED &&

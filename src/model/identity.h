@@ -25,7 +25,7 @@ const char *platform_name(const Platform *platform);
 const char *device_kind(const Device *device);
 
 /* Drivers give a UUID or an address of zeros for "none". That becomes NULL, and NULL stays so. */
-const char *unless_zeros(const char *text);
+const char *null_if_zeros(const char *text);
 const char *device_uuid(const Device *device); /* NULL if there is none */
 
 /* Equal for devices of the same model, driver and capabilities. */
@@ -38,7 +38,7 @@ bool property_is_individual(const Property *property);
 uint64_t device_shared_hash(const Device *device);
 
 /* Whether the measured figures are close, or absent from both. */
-bool devices_are_as_fast(const Device *one, const Device *other);
+bool devices_have_equal_speed(const Device *one, const Device *other);
 
 /* A hash of what a diff judges, less memory sizes and probes. An update that changes only names and
  * version strings leaves it as it is. */

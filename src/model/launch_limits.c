@@ -27,7 +27,7 @@ static const char *work_group_excess(Arena *arena, const Answers *device, const 
     uint64_t most = answers_number(device, total, 0);
     if (most && (double)required[0] * (double)required[1] * (double)required[2] > (double)most)
         return arena_printf(arena, "%s is %" PRIu64, property_table[total].key, most);
-    for (size_t i = 0; sizes && i < SMALLER(sizes->count, WORK_DIMENSIONS); i++)
+    for (size_t i = 0; sizes && i < MIN(sizes->count, WORK_DIMENSIONS); i++)
         if (sizes->items[i].number && required[i] > sizes->items[i].number)
             return arena_printf(arena, "max_work_item_sizes allows %" PRIu64 " in dimension %zu",
                                 sizes->items[i].number, i);

@@ -24,7 +24,7 @@ static const char *nvidia_address(Arena *arena, const Answers *answers)
     PciAddress parts = {.domain = (uint32_t)answers_number(answers, DEVICE_pci_domain_id_nv, 0),
                         .bus = (uint32_t)answers_number(answers, DEVICE_pci_bus_id_nv, 0),
                         .device = (uint32_t)answers_number(answers, DEVICE_pci_slot_id_nv, 0)};
-    return unless_zeros(pci_format(arena, parts));
+    return null_if_zeros(pci_format(arena, parts));
 }
 
 static Listing describe(Arena *arena, const Platform *platform, const Device *device)
@@ -33,7 +33,7 @@ static Listing describe(Arena *arena, const Platform *platform, const Device *de
     Listing listing = {.platform = platform,
                        .device = device,
                        .model = device_model(arena, device),
-                       .address = unless_zeros(answers_text(answers, DEVICE_pci_bus_info_khr)),
+                       .address = null_if_zeros(answers_text(answers, DEVICE_pci_bus_info_khr)),
                        .unique_id = device_uuid(device),
                        .fingerprint = device_fingerprint(device)};
     PciAddress spelt;
@@ -42,7 +42,7 @@ static Listing describe(Arena *arena, const Platform *platform, const Device *de
         listing.address = str_or(listing.address, pci_format(arena, spelt));
     }
     if (!listing.address) {
-        const char *from_amd = unless_zeros(answers_text(answers, DEVICE_topology_amd));
+        const char *from_amd = null_if_zeros(answers_text(answers, DEVICE_topology_amd));
         listing.address = from_amd ? from_amd : nvidia_address(arena, answers);
         listing.lacks_domain = from_amd || !answers_value(answers, DEVICE_pci_domain_id_nv);
     }
@@ -51,7 +51,7 @@ static Listing describe(Arena *arena, const Platform *platform, const Device *de
 
 static size_t *uses_of(Arena *arena, Map *uses, const char *address)
 {
-    return map_obtain(arena, uses, hash_string(0, strchr(address, ':')), sizeof(size_t));
+    return map_get_or_add(arena, uses, hash_string(0, strchr(address, ':')), sizeof(size_t));
 }
 
 /* Cards can differ in the domain alone, as four MI300A do. An address without a domain names no
@@ -64,7 +64,7 @@ static void forget_shared_addresses(Arena *arena, const Report *report, Listings
             ++*uses_of(arena, &by_devices, listing->address);
     if (by_devices.count == 0)
         return;
-    FOR_EACH (const BusCard, card, report->cards)
+    FOR_EACH (const Card, card, report->cards)
         ++*uses_of(arena, &by_cards, str_or(answers_text(&card->answers, CARD_address), ""));
     FOR_EACH (Listing, listing, *listings)
         if (listing->address && listing->lacks_domain &&

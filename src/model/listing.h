@@ -15,8 +15,8 @@ typedef struct {
     bool lacks_domain; /* the address starts with zeros only because the driver gave no domain */
     uint64_t fingerprint;
     /* These two are set by card.h. */
-    size_t card;    /* counted from 0 in one report */
-    uint64_t offer; /* equal where platforms of one name, such as two releases, list one card */
+    size_t physical; /* counted from 0 in one report */
+    uint64_t offer;  /* equal where platforms of one name, such as two releases, list one card */
 } Listing;
 typedef VECTOR(Listing) Listings;
 

@@ -35,7 +35,7 @@
 #define ANY_WIDTH .any_width = true
 #define PACKED_AS(layout_) .layout = LAYOUT_##layout_
 #define HIDES_SIZE .hides_size = true
-#define DRIFTS_ON_POCL .drifts_on_pocl = true
+#define VOLATILE_ON_POCL .is_volatile_on_pocl = true
 #define IS_PRIVATE .is_private = true
 #define IN_HEX .in_hex = true
 #define FOLLOWS_MEMORY .follows_memory = true
@@ -151,7 +151,7 @@ bool property_is_set(const Property *property)
 
 bool property_comes_with(const Property *property, const char *name)
 {
-    for (size_t i = 0; i < MOST_GATE_EXTENSIONS; i++)
+    for (size_t i = 0; i < MAX_GATE_EXTENSIONS; i++)
         if (str_equal(property->extensions[i], name))
             return true;
     return str_equal(property->cause, name);
@@ -168,7 +168,7 @@ bool property_lists_features(const Property *property)
     return property->judgement == JUDGE_EXTENSIONS || property->names_features;
 }
 
-bool property_is_promise(const Property *property)
+bool property_is_guarantee(const Property *property)
 {
     switch (property->judgement) {
     case JUDGE_LIMIT:
@@ -223,7 +223,7 @@ uint32_t property_closeness(const Property *property)
     return property->less_is_better ? 100 * tolerance / (100 + tolerance) : tolerance;
 }
 
-PropertyId property_holder(const Property *property)
+PropertyId property_container(const Property *property)
 {
     return property->scope == SCOPE_KERNEL ? DEEP_user_kernels : property_id(property);
 }

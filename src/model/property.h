@@ -129,7 +129,7 @@ typedef enum {
     DERIVED_AS_SIDE,   /* of a square of those, rounded to a power of two */
 } Derivation;
 
-enum { MOST_GATE_EXTENSIONS = 2 };
+enum { MAX_GATE_EXTENSIONS = 2 };
 
 typedef struct Property Property;
 struct Property {
@@ -143,7 +143,7 @@ struct Property {
     const char *option; /* that records it, where --deep is not enough */
 
     /* The gate. Without either part, every driver has the query. */
-    const char *extensions[MOST_GATE_EXTENSIONS];
+    const char *extensions[MAX_GATE_EXTENSIONS];
     uint32_t since;
 
     uint32_t query;
@@ -157,17 +157,17 @@ struct Property {
     Derivation derivation;
     uint8_t tolerance_percent; /* unless a policy gives another */
     bool less_is_better;
-    bool any_width;          /* no specification fixes the integer's size */
-    bool hides_size;         /* asked for its size, some driver refuses, understates it or dies */
-    bool drifts_on_pocl;     /* PoCL may give the figure of the moment for a processor */
-    bool in_hex;             /* people know the number in hex */
-    bool follows_memory;     /* not a capacity, but computed from one */
-    bool names_features;     /* programs test for each member by name, as for an extension */
-    bool counts_other_cards; /* so it falls when one of those is lost */
-    bool is_paired_on_rdna;  /* from RDNA on, AMD's own driver counts pairs of these */
-    bool is_private;         /* it names one card in the world, as a UUID does */
-    bool holds_version;      /* text that a requirement can compare as a version */
-    uint64_t selecting_bits; /* flags that programs choose a device by, so losing one is a loss */
+    bool any_width;           /* no specification fixes the integer's size */
+    bool hides_size;          /* asked for its size, some driver refuses, understates it or dies */
+    bool is_volatile_on_pocl; /* PoCL may give the figure of the moment for a processor */
+    bool in_hex;              /* people know the number in hex */
+    bool follows_memory;      /* not a capacity, but computed from one */
+    bool names_features;      /* programs test for each member by name, as for an extension */
+    bool counts_other_cards;  /* so it falls when one of those is lost */
+    bool is_paired_on_rdna;   /* from RDNA on, AMD's own driver counts pairs of these */
+    bool is_private;          /* it names one card in the world, as a UUID does */
+    bool holds_version;       /* text that a requirement can compare as a version */
+    uint64_t selecting_bits;  /* flags that programs choose a device by, so losing one is a loss */
     /* A version that fell is no loss while this list still has it under this name. */
     const Property *listed_in;
     const char *listed_as;
@@ -211,7 +211,7 @@ bool property_is_integer_list(const Property *property);
 bool property_lists_features(const Property *property);
 
 /* Whether a program can depend on it for more than speed, so that losing it is a regression. */
-bool property_is_promise(const Property *property);
+bool property_is_guarantee(const Property *property);
 
 /* Whether equal cards differ in it a little, and so are given a tolerance. */
 bool property_is_memory_size(const Property *property);
@@ -221,7 +221,7 @@ bool property_is_memory_size(const Property *property);
 uint32_t property_closeness(const Property *property);
 
 /* The id under which Answers hold it, which for a kernel's figure is that of the builds. */
-PropertyId property_holder(const Property *property);
+PropertyId property_container(const Property *property);
 
 enum { THOUSANDTHS = 1000 };
 bool unit_is_fractional(Unit unit); /* a number counts THOUSANDTHS of it */

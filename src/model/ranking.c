@@ -52,5 +52,5 @@ uint64_t build_rank(const Build *build)
     }
     const uint64_t most = (1 << 24) - 1;
     return (uint64_t)build->status << 62 | (uint64_t)build->kernels.count << 48 |
-           SMALLER(work_items, most) << 24 | (most - SMALLER(private_bytes, most));
+           MIN(work_items, most) << 24 | (most - MIN(private_bytes, most));
 }

@@ -63,7 +63,7 @@ bool is_system_path(const char *path)
 /* What follows the last redaction in the text, or NULL if it has none. */
 static const char *unredacted_end(const char *text)
 {
-    static const char *const marks[] = {"~", REMOVED, SOME_HOST, SOME_USER};
+    static const char *const marks[] = {"~", REMOVED, REDACTED_HOST, REDACTED_USER};
     const char *end = NULL;
     for (const char *at = text; *at; at++) {
         for (size_t i = 0; i < COUNT_OF(marks); i++)

@@ -6,8 +6,8 @@
 #include "base/node.h"
 
 #define REMOVED "(removed)"
-#define SOME_HOST "(host)"
-#define SOME_USER "(user)"
+#define REDACTED_HOST "(host)"
+#define REDACTED_USER "(user)"
 
 /* "(digest 0123456789abcdef)". It shows a change of the text, and does not give it away. */
 const char *digest_of(Arena *arena, const char *text);

@@ -82,7 +82,7 @@ const Driver *report_find_driver(const Report *report, const char *library)
 bool report_is_incomplete(const Report *report)
 {
     FOR_EACH (const Driver, driver, report->drivers)
-        if (driver_broke_off(driver))
+        if (driver_aborted(driver))
             return true;
     return report->incomplete.count > 0;
 }
@@ -101,7 +101,7 @@ void report_drop_answers(Report *report, bool (*chosen)(const Property *))
     FOR_EACH_PROPERTY (property) {
         if (!chosen(property))
             continue;
-        FOR_EACH (BusCard, card, report->cards)
+        FOR_EACH (Card, card, report->cards)
             card->answers.of[property_id(property)] = NULL;
         FOR_EACH (Platform, platform, report->platforms) {
             platform->answers.of[property_id(property)] = NULL;
@@ -119,7 +119,7 @@ static void edit_texts(Arena *arena, Answers *answers, ValueEditor edit)
             continue;
         Value draft = *value;
         edit(arena, &draft);
-        answers->of[property_id(property)] = value_seal(arena, property, draft);
+        answers->of[property_id(property)] = value_finish(arena, property, draft);
     }
 }
 
@@ -132,7 +132,7 @@ void report_edit_texts(Arena *arena, Report *report, ValueEditor edit)
     }
 }
 
-bool driver_stands_for_all(const Driver *driver)
+bool driver_is_combined(const Driver *driver)
 {
     return str_equal(driver->origin, ORIGIN_TOGETHER) || str_equal(driver->origin, ORIGIN_SYSTEM);
 }
@@ -140,22 +140,22 @@ bool driver_stands_for_all(const Driver *driver)
 bool report_lists_drivers(const Report *report)
 {
     return report->source == SOURCE_LIVE &&
-           !(report->drivers.count && driver_stands_for_all(report->drivers.items));
+           !(report->drivers.count && driver_is_combined(report->drivers.items));
 }
 
-bool driver_broke_off(const Driver *driver)
+bool driver_aborted(const Driver *driver)
 {
     return driver->status == DRIVER_CRASHED || driver->status == DRIVER_TIMED_OUT;
 }
 
-bool driver_broke_off_in_probe(const Driver *driver)
+bool driver_aborted_in_probe(const Driver *driver)
 {
-    return driver_broke_off(driver) && driver->during;
+    return driver_aborted(driver) && driver->during;
 }
 
 bool driver_failed(const Driver *driver)
 {
-    return driver_broke_off(driver) || driver->status == DRIVER_LOAD_FAILED;
+    return driver_aborted(driver) || driver->status == DRIVER_LOAD_FAILED;
 }
 
 const char *driver_describe(Arena *arena, const Driver *driver)

@@ -84,11 +84,11 @@ typedef struct {
     Tristate is_offered; /* by any platform; see model/bus.h */
     ExtraAnswers extra_answers;
     Node *extra;
-} BusCard;
+} Card;
 
 typedef struct {
     Answers answers;
-    const BusCard *bus_card; /* NULL where not known; see model/bus.h */
+    const Card *card; /* NULL where not known; see model/bus.h */
     ExtraAnswers extra_answers, extra_deep_answers;
     Node *extra, *extra_deep;
 } Device;
@@ -111,7 +111,7 @@ typedef struct {
     Together together;
     Strings messages; /* what drivers printed into a dump, which does not say who did */
     bool knows_cards; /* the bus could be looked at */
-    VECTOR(BusCard) cards;
+    VECTOR(Card) cards;
     Map cards_by_address; /* the position of the first; see report_link_cards */
     VECTOR(Platform) platforms;
     Node *extra;
@@ -139,14 +139,14 @@ void report_drop_answers(Report *report, bool (*chosen)(const Property *));
 typedef void (*ValueEditor)(Arena *arena, Value *value);
 void report_edit_texts(Arena *arena, Report *report, ValueEditor edit);
 
-bool driver_stands_for_all(const Driver *driver);
+bool driver_is_combined(const Driver *driver);
 bool report_lists_drivers(const Report *report); /* each that is registered, by itself */
 
-bool driver_broke_off(const Driver *driver); /* crashed or timed out */
-bool driver_failed(const Driver *driver);    /* that, or it could not be loaded */
+bool driver_aborted(const Driver *driver); /* crashed or timed out */
+bool driver_failed(const Driver *driver);  /* that, or it could not be loaded */
 
 /* Such a driver gave every plain answer, and the probe's result tells the rest. */
-bool driver_broke_off_in_probe(const Driver *driver);
+bool driver_aborted_in_probe(const Driver *driver);
 
 /* "libamdocl64.so crashed: SIGSEGV in clGetPlatformIDs" */
 const char *driver_describe(Arena *arena, const Driver *driver);

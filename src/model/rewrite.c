@@ -44,7 +44,7 @@ static const Value *rewrite_builds(Arena *arena, const Value *value, Rewriter re
         rewrite(arena, &build->message, STRING_LOCAL, rewriter);
         rewrite(arena, &build->log, STRING_LOCAL, rewriter);
     }
-    return value_seal(arena, &property_table[DEEP_user_kernels], (Value){.builds = builds});
+    return value_finish(arena, &property_table[DEEP_user_kernels], (Value){.builds = builds});
 }
 
 static void rewrite_answers(Arena *arena, Answers *answers, Rewriter rewriter)
@@ -63,7 +63,7 @@ static void rewrite_answers(Arena *arena, Answers *answers, Rewriter rewriter)
         rewrite(arena, &draft.log, STRING_LOCAL, rewriter);
         FOR_EACH (Item, item, draft)
             rewrite(arena, &item->name, STRING_ANSWER, rewriter);
-        answers->of[property_id(property)] = value_seal(arena, property, draft);
+        answers->of[property_id(property)] = value_finish(arena, property, draft);
     }
 }
 
@@ -81,7 +81,7 @@ void report_rewrite(Arena *arena, Report *report, Rewriter rewriter)
     rewrite(arena, &report->together.detail, STRING_LOCAL, rewriter);
     rewrite_messages(arena, &report->together.messages, rewriter);
     rewrite_messages(arena, &report->messages, rewriter);
-    FOR_EACH (BusCard, card, report->cards)
+    FOR_EACH (Card, card, report->cards)
         rewrite_answers(arena, &card->answers, rewriter);
     FOR_EACH (Platform, platform, report->platforms) {
         rewrite(arena, &platform->driver, STRING_LOCAL, rewriter);

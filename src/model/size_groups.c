@@ -1,11 +1,11 @@
 #include "model/size_groups.h"
 
 /* Past this many groups under one key, each newcomer stays alone, which keeps the time linear. */
-enum { MOST_GROUPS_TRIED = 64 };
+enum { MAX_GROUPS_TRIED = 64 };
 
 bool numbers_are_close(uint64_t a, uint64_t b, uint32_t percent)
 {
-    return LARGER(a, b) - SMALLER(a, b) <= LARGER(a, b) / 100 * percent;
+    return MAX(a, b) - MIN(a, b) <= MAX(a, b) / 100 * percent;
 }
 
 bool sizes_nearly_equal(uint64_t a, uint64_t b)
@@ -31,7 +31,7 @@ SizeGroup *size_group_for(Arena *arena, SizeGroups *groups, uint64_t key, const 
             return group;
     SizeGroup *group = ARENA_NEW(arena, SizeGroup);
     *group = (SizeGroup){groups->count++, arena_copy(arena, sizes, count * sizeof *sizes)};
-    if (tried < MOST_GROUPS_TRIED)
+    if (tried < MAX_GROUPS_TRIED)
         map_put(arena, &groups->by_key, key + tried, group);
     return group;
 }

@@ -78,7 +78,7 @@ static uint64_t hash_whole(const Value *value, const char *remark)
     return hash_number(hash, node_hash(value->verbatim));
 }
 
-const Value *value_seal(Arena *arena, const Property *property, Value draft)
+const Value *value_finish(Arena *arena, const Property *property, Value draft)
 {
     if (property_is_set(property))
         sort_set(property->type, &draft);
@@ -94,7 +94,7 @@ const Value *value_seal(Arena *arena, const Property *property, Value draft)
     return arena_copy(arena, &draft, sizeof draft);
 }
 
-const Value *value_seal_error(Arena *arena, Value draft)
+const Value *value_finish_error(Arena *arena, Value draft)
 {
     const char *usual = error_code_name(arena, draft.code);
     draft.is_error = true;
@@ -106,7 +106,7 @@ const Value *value_seal_error(Arena *arena, Value draft)
 
 const Value *value_new_error(Arena *arena, int32_t code, const char *message)
 {
-    return value_seal_error(arena, (Value){.code = code, .text = message});
+    return value_finish_error(arena, (Value){.code = code, .text = message});
 }
 
 Value build_outcome(const Build *build)
@@ -135,7 +135,7 @@ const Value *value_copy(Arena *arena, const Value *value)
     copy->log = arena_string(arena, value->log);
     copy->verbatim = node_copy(arena, value->verbatim);
     copy->builds = value->builds ? builds_copy(arena, value->builds) : NULL;
-    VECTOR_UNSHARE(arena, *copy);
+    VECTOR_CLONE(arena, *copy);
     FOR_EACH (Item, item, *copy)
         item->name = arena_string(arena, item->name);
     return copy;
@@ -167,7 +167,7 @@ const Item *value_find_item(const Value *value, const Item *wanted)
     return item && item_compare(item, wanted) == 0 ? item : NULL;
 }
 
-bool value_is_nothing(const Property *property, const Value *value)
+bool value_is_empty(const Property *property, const Value *value)
 {
     if (property->type == TYPE_TEXT)
         return !*value->text;

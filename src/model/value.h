@@ -19,9 +19,9 @@ extern const char *const probe_status_names[PROBE_STATUS_COUNT];
 
 enum {
     WHOLE_SPREAD = 10000, /* a spread as large as the figure itself */
-    MOST_SPREAD = 1000 * WHOLE_SPREAD,
+    MAX_SPREAD = 1000 * WHOLE_SPREAD,
 };
-#define MOST_MEASURED UINT64_C(1000000000000) /* in whole units */
+#define MAX_MEASURED UINT64_C(1000000000000) /* in whole units */
 
 typedef struct {
     bool is_error;
@@ -47,11 +47,11 @@ typedef struct {
 void value_add_item(Arena *arena, Value *value, const char *name, uint64_t number);
 
 /* Sorts a set, drops its repeats, and computes the hash. The draft's strings are borrowed. */
-const Value *value_seal(Arena *arena, const Property *property, Value draft);
+const Value *value_finish(Arena *arena, const Property *property, Value draft);
 
 /* The message may be NULL. */
 const Value *value_new_error(Arena *arena, int32_t code, const char *message);
-const Value *value_seal_error(Arena *arena, Value draft); /* from code, text and verbatim */
+const Value *value_finish_error(Arena *arena, Value draft); /* from code, text and verbatim */
 
 /* A build comes out as a probe does. The value is a draft. */
 Value build_outcome(const Build *build);
@@ -65,7 +65,7 @@ const Item *value_find_name(const Value *value, const char *name);
 const Item *value_find_item(const Value *value, const Item *wanted);
 
 /* Zero, false or empty: how drivers say "none of this". */
-bool value_is_nothing(const Property *property, const Value *value);
+bool value_is_empty(const Property *property, const Value *value);
 
 /* The order of sets: by name, then by number. */
 int item_compare(const void *left, const void *right);

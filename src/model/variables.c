@@ -117,7 +117,7 @@ static bool is_number(const char *word)
 /* As in "llvmpipe", "sm_90", "PCI_BUS_ID" or a card's UUID. Tokens are longer, or mix the cases. */
 static bool is_name(const char *word)
 {
-    enum { LONGEST_NAME = 24 };
+    enum { MAX_NAME_LENGTH = 24 };
     const char *id = word;
     if (scan_literal(&id, "GPU-") || scan_literal(&id, "MIG-"))
         return !id[strspn(id, DIGITS "abcdefABCDEF-")];
@@ -126,7 +126,7 @@ static bool is_name(const char *word)
                         strspn(word, "ABCDEFGHIJKLMNOPQRSTUVWXYZ" DIGITS "_.-") == length;
     /* Slurm sets this for a job without a GPU. */
     return str_equal(word, "NoDevFiles") ||
-           (has_one_case && (length <= LONGEST_NAME || is_extension_name(word)));
+           (has_one_case && (length <= MAX_NAME_LENGTH || is_extension_name(word)));
 }
 
 static bool is_harmless(Arena *arena, VariableKind kind, const char *value)

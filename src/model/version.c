@@ -4,7 +4,7 @@
 
 #include "base/str.h"
 
-enum { MAJOR_SHIFT = 22, LARGEST_MAJOR = 0x3ff };
+enum { MAJOR_SHIFT = 22, MAX_MAJOR = 0x3ff };
 
 static const uint32_t patch_bits[] = {[LAYOUT_OPENCL] = 12, [LAYOUT_INTEL_IP] = 14};
 
@@ -25,8 +25,7 @@ static bool pack(VersionLayout layout, const DottedNumber *number, uint64_t *pac
 {
     const uint64_t *parts = number->parts;
     uint32_t minor_shift = patch_bits[layout];
-    if (parts[0] > LARGEST_MAJOR || parts[1] >> (MAJOR_SHIFT - minor_shift) ||
-        parts[2] >> minor_shift)
+    if (parts[0] > MAX_MAJOR || parts[1] >> (MAJOR_SHIFT - minor_shift) || parts[2] >> minor_shift)
         return false;
     *packed = parts[0] << MAJOR_SHIFT | parts[1] << minor_shift | parts[2];
     return true;
@@ -68,7 +67,7 @@ const char *dotted_find(const char *text, DottedNumber *number)
     *number = (DottedNumber){0};
     text += strcspn(text, DIGITS);
     while (scan_digits(&text, 10, &number->parts[number->count])) {
-        if (++number->count == MOST_DOTTED_PARTS || (*text != '.' && *text != '-') ||
+        if (++number->count == MAX_DOTTED_PARTS || (*text != '.' && *text != '-') ||
             !is_digit(text[1]))
             return text;
         text++;

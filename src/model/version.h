@@ -34,10 +34,10 @@ bool version_parse(const char *text, uint64_t *packed);
 /* The major and minor number of "OpenCL 3.0 CUDA" or "OpenCL C 1.2". */
 bool version_from_banner(const char *text, uint64_t *packed);
 
-enum { MOST_DOTTED_PARTS = 8 };
+enum { MAX_DOTTED_PARTS = 8 };
 
 typedef struct {
-    uint64_t parts[MOST_DOTTED_PARTS];
+    uint64_t parts[MAX_DOTTED_PARTS];
     size_t count;
 } DottedNumber;
 

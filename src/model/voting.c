@@ -37,14 +37,14 @@ typedef struct {
 static void add_size(Arena *arena, Poll *poll, PropertyId id, const Value *value)
 {
     SizeVote *size =
-        VECTOR_OBTAIN(arena, poll->sizes, &poll->sizes_by_hash, hash_number(id, value->hash));
+        VECTOR_GET_OR_ADD(arena, poll->sizes, &poll->sizes_by_hash, hash_number(id, value->hash));
     *size = (SizeVote){id, {value, size->vote.weight + 1}};
 }
 
 uint64_t poll_add(Arena *arena, Poll *poll, const Device *device)
 {
     uint64_t shared = device_shared_hash(device);
-    Ballot *ballot = map_obtain(arena, &poll->ballots_by_hash, shared, sizeof *ballot);
+    Ballot *ballot = map_get_or_add(arena, &poll->ballots_by_hash, shared, sizeof *ballot);
     if (ballot->weight++ == 0) {
         ballot->answers = device->answers;
         *VECTOR_PUSH(arena, poll->ballots) = ballot;
@@ -150,7 +150,7 @@ static Value elect_flags(const Count *count)
 /* Counts a vote for one member, and says whether this is the vote that carries it. */
 static bool tips_the_vote(const Count *count, Map *tallies, uint64_t member, const Vote *vote)
 {
-    size_t *ayes = map_obtain(count->arena, tallies, member, sizeof *ayes);
+    size_t *ayes = map_get_or_add(count->arena, tallies, member, sizeof *ayes);
     bool was_carried = is_carried(count->quorum, *ayes, count->total);
     *ayes += vote->weight;
     return !was_carried && is_carried(count->quorum, *ayes, count->total);
@@ -256,25 +256,25 @@ static const Value *elect_value(const Count *count)
     switch (property->type) {
     case TYPE_FLAGS:
     case TYPE_SWITCHES:
-        return value_seal(arena, property, elect_flags(count));
+        return value_finish(arena, property, elect_flags(count));
     case TYPE_NAMES:
     case TYPE_VERSIONED_NAMES:
     case TYPE_NUMBER_SET:
-        return value_seal(arena, property, elect_members(count));
+        return value_finish(arena, property, elect_members(count));
     case TYPE_IMAGE_FORMATS:
-        return value_seal(arena, property, elect_image_formats(count));
+        return value_finish(arena, property, elect_image_formats(count));
     case TYPE_NUMBERS:
-        return value_seal(arena, property, elect_numbers(count));
+        return value_finish(arena, property, elect_numbers(count));
     case TYPE_BUILDS:
-        return value_seal(arena, property, elect_builds(count));
+        return value_finish(arena, property, elect_builds(count));
     default:
         break;
     }
     if (property->judgement == JUDGE_MEASURED)
-        return value_seal(arena, property, elect_measurement(count));
+        return value_finish(arena, property, elect_measurement(count));
     if (property->type == TYPE_TEXT && property->judgement == JUDGE_VERSION &&
         count->quorum.quarters == ALL)
-        return value_seal(arena, property, elect_banner(count));
+        return value_finish(arena, property, elect_banner(count));
     const Value *elected = elect(count, NULL).vote.value;
     /* Of a structured list, either all have the same one or there is none in common. */
     if (property_has_items(property) && count->quorum.quarters == ALL)
@@ -356,10 +356,10 @@ static Answers decide_promises(Arena *arena, const Poll *poll, Quorum quorum)
 {
     Answers common = {0};
     FOR_EACH_PROPERTY (property) {
-        if (!property_is_of_device(property) || !property_is_promise(property) || property->twin)
+        if (!property_is_of_device(property) || !property_is_guarantee(property) || property->twin)
             continue;
         const Value *value = decide(arena, poll, property, quorum);
-        if (value && !value_is_nothing(property, value))
+        if (value && !value_is_empty(property, value))
             common.of[property_id(property)] = value;
     }
     return common;

@@ -13,6 +13,6 @@ bool is_wrapped(const Answers *answers, const Property *property)
 const Value *wrapped_value(Arena *arena, const Answers *answers, const Property *property)
 {
     const Value *whole = answers_value(answers, property_id(property->wraps));
-    return whole ? value_seal(arena, property, (Value){.number = whole->number & UINT32_MAX})
+    return whole ? value_finish(arena, property, (Value){.number = whole->number & UINT32_MAX})
                  : NULL;
 }

@@ -21,14 +21,15 @@ int64_t monotonic_ms(void)
 
 const char *timestamp_format(Arena *arena, int64_t seconds)
 {
-    int32_t of_day = (int32_t)((seconds % A_DAY + A_DAY) % A_DAY);
+    int32_t of_day = (int32_t)((seconds % SECONDS_PER_DAY + SECONDS_PER_DAY) % SECONDS_PER_DAY);
     Date date;
-    if (!calendar_date((seconds - of_day) / A_DAY, &date) || date.year < 1000 || date.year > 9999)
+    if (!calendar_date((seconds - of_day) / SECONDS_PER_DAY, &date) || date.year < 1000 ||
+        date.year > 9999)
         return NULL;
     return arena_printf(
         arena, "%" PRIu32 "-%02" PRIu32 "-%02" PRIu32 "T%02" PRId32 ":%02" PRId32 ":%02" PRId32 "Z",
-        date.year, date.month, date.day, of_day / AN_HOUR, of_day % AN_HOUR / A_MINUTE,
-        of_day % A_MINUTE);
+        date.year, date.month, date.day, of_day / SECONDS_PER_HOUR,
+        of_day % SECONDS_PER_HOUR / SECONDS_PER_MINUTE, of_day % SECONDS_PER_MINUTE);
 }
 
 /* A number of exactly as many digits as its highest value has, and the text that follows it. */
@@ -58,7 +59,7 @@ static bool scan_hours_and_minutes(const char **cursor, int64_t *seconds)
     uint32_t hours, minutes;
     if (!scan_field(cursor, 23, ":", &hours) || !scan_field(cursor, 59, "", &minutes))
         return false;
-    *seconds = hours * AN_HOUR + minutes * A_MINUTE;
+    *seconds = hours * SECONDS_PER_HOUR + minutes * SECONDS_PER_MINUTE;
     return true;
 }
 
@@ -77,7 +78,7 @@ bool timestamp_parse(const char *text, int64_t *seconds)
     if (!scan_literal(&text, "Z") &&
         !(scan_literal(&text, is_west ? "-" : "+") && scan_hours_and_minutes(&text, &offset)))
         return false;
-    *seconds = days * A_DAY + of_day + of_minute + (is_west ? offset : -offset);
+    *seconds = days * SECONDS_PER_DAY + of_day + of_minute + (is_west ? offset : -offset);
     return !*text;
 }
 

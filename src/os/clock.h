@@ -8,7 +8,11 @@
 #include "base/arena.h"
 
 enum { DATE_LENGTH = sizeof "2026-12-25" - 1 };
-enum { A_MINUTE = 60, AN_HOUR = 60 * A_MINUTE, A_DAY = 24 * AN_HOUR }; /* in seconds */
+enum {
+    SECONDS_PER_MINUTE = 60,
+    SECONDS_PER_HOUR = 60 * SECONDS_PER_MINUTE,
+    SECONDS_PER_DAY = 24 * SECONDS_PER_HOUR
+}; /* in seconds */
 
 /* NULL if the year would not have four digits. */
 const char *timestamp_format(Arena *arena, int64_t seconds);

@@ -17,7 +17,7 @@ ptrdiff_t file_read_some(int descriptor, Text *contents)
     do
         size = read(descriptor, end, CHUNK_SIZE);
     while (size < 0 && errno == EINTR);
-    text_grow(contents, (size_t)LARGER(size, 0));
+    text_grow(contents, (size_t)MAX(size, 0));
     return size;
 }
 

@@ -5,7 +5,7 @@
 
 #include "base/str.h"
 
-enum { MOST_LINKS = 40 }; /* as in Linux */
+enum { MAX_LINKS = 40 }; /* as in Linux */
 
 const char *root_real_path(Arena *arena, const char *root, const char *path)
 {
@@ -23,7 +23,7 @@ const char *root_real_path(Arena *arena, const char *root, const char *path)
             real = arena_printf(arena, "%s/%s", real, name);
             continue;
         }
-        if (++links > MOST_LINKS)
+        if (++links > MAX_LINKS)
             return NULL;
         real = *target == '/' ? "" : real;
         path = arena_printf(arena, "%s%s", target, path);
@@ -54,7 +54,7 @@ const char *root_read(Arena *arena, const char *root, const char *path)
     ptrdiff_t size;
     do
         size = file_read_some(descriptor, &contents);
-    while (size > 0 && contents.length <= MOST_SYSTEM_FILE_BYTES);
+    while (size > 0 && contents.length <= MAX_SYSTEM_FILE_BYTES);
     close(descriptor);
     const char *text =
         size ? "" : str_trim(arena, contents.data, strnlen(contents.data, contents.length));

@@ -6,7 +6,7 @@
 
 #include "os/file.h"
 
-enum { MOST_SYSTEM_FILE_BYTES = 64 << 10 };
+enum { MAX_SYSTEM_FILE_BYTES = 64 << 10 };
 
 /* The absolute path without links, or NULL if they go in a circle. It need not exist. */
 const char *root_real_path(Arena *arena, const char *root, const char *path);

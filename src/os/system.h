@@ -8,7 +8,7 @@
 
 typedef struct {
     const char *host, *os, *kernel, *architecture;
-    const char *machine_id, *product; /* NULL if not known */
+    const char *machine_id, *output; /* NULL if not known */
 } SystemNames;
 
 SystemNames system_names(Arena *arena, const char *root);

@@ -40,9 +40,9 @@ static bool read_with(Arena *arena, const Node *with, Acceptance *acceptance, Er
 {
     acceptance->has_with = with;
     if (node_is(with, NODE_LIST))
-        return node_count(with) <= MOST_PATTERNS
-                   ? shape_strings(arena, with, &acceptance->company, error)
-                   : FAIL_AT(error, with->place, "with takes at most %d names", MOST_PATTERNS);
+        return node_count(with) <= MAX_PATTERNS
+                   ? shape_strings(arena, with, &acceptance->related_names, error)
+                   : FAIL_AT(error, with->place, "with takes at most %d names", MAX_PATTERNS);
     if (with && with->kind != NODE_MAP)
         return shape_refuse(with, "a list of names, or a map from limits to amounts", error);
     FOR_EACH_CHILD (member, with) {
@@ -52,9 +52,9 @@ static bool read_with(Arena *arena, const Node *with, Acceptance *acceptance, Er
                            "%s does not follow the allocation limit; give it an entry of its own",
                            property->key);
         if (!property ||
-            !bound_read(arena, property, member, VECTOR_PUSH(arena, acceptance->followers), error))
+            !bound_read(arena, property, member, VECTOR_PUSH(arena, acceptance->derived), error))
             return false;
-        strings_add(arena, &acceptance->company, property->key);
+        strings_add(arena, &acceptance->related_names, property->key);
     }
     return true;
 }
@@ -67,7 +67,7 @@ bool acceptance_read(Arena *arena, const Node *entry, const char *today, Accepta
     if (!shape_only_members(
             entry, KEYS(SELECTOR_KEYS, "down_to", "with", "count", "reason", "expires"), error) ||
         !shape_require(entry, "reason", &reason, error) ||
-        !read_words(reason, &acceptance->reason, error))
+        !read_nonblank_text(reason, &acceptance->reason, error))
         return false;
     if (expires && !timestamp_is_date(str_or(node_string(expires), "")))
         return shape_refuse(expires, "a date such as 2027-03-31", error);
@@ -101,17 +101,17 @@ static bool is_within(Arena *arena, const Acceptance *acceptance, const Bound *b
     return false;
 }
 
-static bool allows_company(const Acceptance *acceptance, const char *name)
+static bool allows_related(const Acceptance *acceptance, const char *name)
 {
     return !acceptance->has_with ||
-           str_index(name, acceptance->company.items, acceptance->company.count) >= 0;
+           str_index(name, acceptance->related_names.items, acceptance->related_names.count) >= 0;
 }
 
-static bool keeps_good_company(Arena *arena, const Acceptance *acceptance, Finding *finding)
+static bool related_findings_accepted(Arena *arena, const Acceptance *acceptance, Finding *finding)
 {
-    Strings company = finding_company(arena, finding);
-    FOR_EACH (const char *, name, company) {
-        if (!allows_company(acceptance, *name)) {
+    Strings related_names = finding_related_names(arena, finding);
+    FOR_EACH (const char *, name, related_names) {
+        if (!allows_related(acceptance, *name)) {
             finding->beyond = arena_printf(
                 arena, "line %u of the policy does not accept it with %s", acceptance->line, *name);
             return false;
@@ -120,71 +120,71 @@ static bool keeps_good_company(Arena *arena, const Acceptance *acceptance, Findi
     return true;
 }
 
-static bool spend(Hearing *hearing, const Acceptance *acceptance, Finding *finding)
+static bool spend(AcceptanceMatch *match, const Acceptance *acceptance, Finding *finding)
 {
     uint64_t key = hash_number((uintptr_t)acceptance, (uintptr_t)finding->property);
     size_t *spent =
-        map_obtain(hearing->arena, &hearing->spent, hash_string(key, finding->item), sizeof *spent);
+        map_get_or_add(match->arena, &match->spent, hash_string(key, finding->item), sizeof *spent);
     if (finding->listings <= acceptance->count - *spent) {
         *spent += finding->listings;
         return true;
     }
     finding->beyond =
-        arena_printf(hearing->arena, "line %u of the policy accepts it only for %zu device%s",
+        arena_printf(match->arena, "line %u of the policy accepts it only for %zu device%s",
                      acceptance->line, acceptance->count, str_plural(acceptance->count));
     return false;
 }
 
-static bool admits(Hearing *hearing, Acceptance *acceptance, Finding *finding)
+static bool admits(AcceptanceMatch *match, Acceptance *acceptance, Finding *finding)
 {
     const Bound *bound = find_bound(&acceptance->bounds, finding);
     if (acceptance->bounds.count && !bound)
         return false;
     if (acceptance->has_expired) {
         finding->beyond =
-            arena_printf(hearing->arena, "line %u of the policy accepted it only until %s",
+            arena_printf(match->arena, "line %u of the policy accepted it only until %s",
                          acceptance->line, acceptance->expires);
         return false;
     }
-    bool holds = (!bound || is_within(hearing->arena, acceptance, bound, finding)) &&
-                 keeps_good_company(hearing->arena, acceptance, finding) &&
-                 (!acceptance->count || spend(hearing, acceptance, finding));
+    bool holds = (!bound || is_within(match->arena, acceptance, bound, finding)) &&
+                 related_findings_accepted(match->arena, acceptance, finding) &&
+                 (!acceptance->count || spend(match, acceptance, finding));
     acceptance->was_used |= holds;
     if (!holds)
-        hearing->fell_short = acceptance;
+        match->fell_short = acceptance;
     return holds;
 }
 
 /* The last entry without a count decides. A count is spent only where there is none such. */
-const Acceptance *hear_finding(Hearing *hearing, Finding *finding)
+const Acceptance *acceptance_match(AcceptanceMatch *match, Finding *finding)
 {
     const Acceptance *chosen = NULL;
-    Acceptance *entries = hearing->acceptances->items;
+    Acceptance *entries = match->acceptances->items;
     Arena scratch = {0};
-    EntryPositions fitting = selector_index_find(&scratch, hearing->index, hearing->host, finding);
-    hearing->fell_short = NULL;
+    EntryPositions fitting = selector_index_find(&scratch, match->index, match->host, finding);
+    match->fell_short = NULL;
     FOR_EACH (const size_t, at, fitting)
-        if (!entries[*at].count && admits(hearing, &entries[*at], finding))
+        if (!entries[*at].count && admits(match, &entries[*at], finding))
             chosen = &entries[*at];
     FOR_EACH (const size_t, at, fitting)
-        if (!chosen && entries[*at].count && admits(hearing, &entries[*at], finding))
+        if (!chosen && entries[*at].count && admits(match, &entries[*at], finding))
             chosen = &entries[*at];
     arena_free(&scratch);
     if (chosen) {
         finding->accepted_because = chosen->reason;
         finding->accepted_until = chosen->expires;
         finding->beyond = NULL;
-    } else if (hearing->fell_short) {
+    } else if (match->fell_short) {
         /* It is told of with the finding. Once another entry takes its place, it is unused. */
-        hearing->fell_short->was_used = true;
+        match->fell_short->was_used = true;
     }
     return chosen;
 }
 
-bool acceptance_takes_in(Arena *arena, const Acceptance *acceptance, Finding *follower)
+bool acceptance_covers_derived(Arena *arena, const Acceptance *acceptance, Finding *derived_limit)
 {
-    const Bound *bound = find_bound(&acceptance->followers, follower);
+    const Bound *bound = find_bound(&acceptance->derived, derived_limit);
     if (bound)
-        return is_within(arena, acceptance, bound, follower);
-    return allows_company(acceptance, follower->property->key) && !follower->beyond;
+        return is_within(arena, acceptance, bound, derived_limit);
+    return allows_related(acceptance, derived_limit->property->key) && !derived_limit->beyond;
 }

@@ -8,10 +8,10 @@
 
 typedef struct {
     Selector selector;
-    Bounds bounds;    /* from `down_to`, one for each property that can take it */
-    Strings company;  /* from `with`: all that may go with a finding */
-    Bounds followers; /* for those of them that were given a bound */
-    size_t count;     /* of devices on one host; 0 for any number */
+    Bounds bounds;         /* from `down_to`, one for each property that can take it */
+    Strings related_names; /* from `with`: all that may go with a finding */
+    Bounds derived;        /* for those of them that were given a bound */
+    size_t count;          /* of devices on one host; 0 for any number */
     const char *reason;
     const char *expires; /* the last day on which it holds */
     uint32_t line;
@@ -31,12 +31,12 @@ typedef struct {
     const char *host;
     Acceptance *fell_short; /* the latest that named the finding in vain */
     Map spent;              /* of each entry's count */
-} Hearing;
+} AcceptanceMatch;
 
 /* Accepts the finding and returns the entry that does, or notes in it which one fell short. */
-const Acceptance *hear_finding(Hearing *hearing, Finding *finding);
+const Acceptance *acceptance_match(AcceptanceMatch *match, Finding *finding);
 
 /* Whether a follower goes with a finding that this entry accepts. If not, it notes why. */
-bool acceptance_takes_in(Arena *arena, const Acceptance *acceptance, Finding *follower);
+bool acceptance_covers_derived(Arena *arena, const Acceptance *acceptance, Finding *derived_limit);
 
 #endif

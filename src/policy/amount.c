@@ -5,7 +5,7 @@
 #include "base/str.h"
 #include "base/suggest.h"
 
-enum { MOST_DECIMALS = 6 };
+enum { MAX_DECIMALS = 6 };
 
 typedef struct {
     const char *name; /* NULL ends a table */
@@ -73,8 +73,8 @@ bool amount_parse(const Property *property, const char *text, Amount *amount, Er
         return FAIL(error, "'%s' is ambiguous; write a decimal point, and no thousands separator",
                     text);
     if (scan_literal(&at, ".")) {
-        if (strspn(at, DIGITS) > MOST_DECIMALS)
-            return FAIL(error, "'%s' has more than %d decimals", text, MOST_DECIMALS);
+        if (strspn(at, DIGITS) > MAX_DECIMALS)
+            return FAIL(error, "'%s' has more than %d decimals", text, MAX_DECIMALS);
         for (; is_digit(*at); at++, denominator *= 10)
             fraction = fraction * 10 + (uint64_t)(*at - '0');
     }

@@ -74,7 +74,7 @@ static const Value *read_value(Arena *arena, const Property *property, const Nod
         is_read = read_version(arena, property, node, &draft, error);
     else
         return value_read(arena, property, node, error);
-    return is_read ? value_seal(arena, property, draft) : NULL;
+    return is_read ? value_finish(arena, property, draft) : NULL;
 }
 
 bool bound_read(Arena *arena, const Property *property, const Node *node, Bound *bound,

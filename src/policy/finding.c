@@ -31,13 +31,13 @@ void finding_set_device(Arena *arena, Finding *finding, const Listing *listing)
 
 void finding_take_card_uuid(Finding *finding, const Report *report)
 {
-    const BusCard *card =
+    const Card *card =
         finding->places.count == 1 ? report_card_at(report, finding->places.items[0]) : NULL;
     if (card && !finding->uuid)
         finding->uuid = answers_text(&card->answers, CARD_uuid);
 }
 
-Strings finding_company(Arena *arena, const Finding *finding)
+Strings finding_related_names(Arena *arena, const Finding *finding)
 {
     Strings company = {0};
     FOR_EACH (const char *, name, finding->related) {
@@ -124,8 +124,8 @@ size_t finding_group(Arena *arena, SizeGroups *index, const Finding *finding)
                            closeness ? NULL : finding->message};
     for (size_t i = 0; i < COUNT_OF(words); i++)
         key = hash_string(key, words[i]);
-    FOR_EACH (const Finding, follower, finding->followers)
-        key = hash_number(key, table_position(follower));
+    FOR_EACH (const Finding, derived_limit, finding->derived)
+        key = hash_number(key, table_position(derived_limit));
     uint64_t sizes[] = {number_of(finding->before), number_of(finding->after)};
     return size_group_for(arena, index, key, sizes, closeness ? COUNT_OF(sizes) : 0, closeness)
         ->position;
@@ -148,7 +148,7 @@ static Finding copy_without_followers(Arena *arena, const Finding *finding)
     copy.before = finding->before ? value_copy(arena, finding->before) : NULL;
     copy.now = copy.after = finding->after ? value_copy(arena, finding->after) : NULL;
     copy.places = copy.related = (Strings){0};
-    copy.followers = (Findings){0};
+    copy.derived = (Findings){0};
     for (size_t i = 0; i < finding->related.count; i++)
         strings_add(arena, &copy.related, arena_string(arena, finding->related.items[i]));
     return copy;
@@ -157,8 +157,8 @@ static Finding copy_without_followers(Arena *arena, const Finding *finding)
 Finding finding_copy(Arena *arena, const Finding *finding)
 {
     Finding copy = copy_without_followers(arena, finding);
-    FOR_EACH (const Finding, follower, finding->followers)
-        *VECTOR_PUSH(arena, copy.followers) = copy_without_followers(arena, follower);
+    FOR_EACH (const Finding, derived_limit, finding->derived)
+        *VECTOR_PUSH(arena, copy.derived) = copy_without_followers(arena, derived_limit);
     return copy;
 }
 

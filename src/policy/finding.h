@@ -27,7 +27,7 @@ struct Finding {
     size_t count;               /* devices that it stands for */
     Strings places;             /* their PCI addresses or UUIDs; in a fleet, their hosts */
     size_t listings;            /* that it takes of an acceptance's count; SIZE_MAX if not known */
-    Findings followers;         /* limits that the driver derives from this one */
+    Findings derived;           /* limits that the driver derives from this one */
     const char *accepted_because, *accepted_until;
     const char *beyond; /* why an acceptance that names it does not hold */
 };
@@ -42,7 +42,7 @@ void finding_set_device(Arena *arena, Finding *finding, const Listing *listing);
 void finding_take_card_uuid(Finding *finding, const Report *report);
 
 /* What is related, less the twins, which only say the same again. */
-Strings finding_company(Arena *arena, const Finding *finding);
+Strings finding_related_names(Arena *arena, const Finding *finding);
 
 /* Its property's key, with "card." in front for a card's; NULL if it has no property. */
 const char *finding_key(Arena *arena, const Finding *finding);

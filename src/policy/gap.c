@@ -3,7 +3,7 @@
 #include "base/hash.h"
 #include "base/str.h"
 
-const GapRow gap_table[GAP_KIND_COUNT] = {
+const GapInfo gap_table[GAP_KIND_COUNT] = {
     [GAP_INPUT_UNREADABLE] = {"input-unreadable", "an input could not be read", EFFECT_BAD_INPUT,
                               true},
     [GAP_FILTER_FITS_NOTHING] =
@@ -103,7 +103,7 @@ const GapRow gap_table[GAP_KIND_COUNT] = {
 
 void gaps_add(Arena *arena, Gaps *gaps, GapKind kind, const char *item)
 {
-    gaps->of[kind].is_there = true;
+    gaps->of[kind].is_present = true;
     if (item && map_mark(arena, &gaps->seen, hash_string(kind, item)))
         strings_add(arena, &gaps->of[kind].items, arena_string(arena, item));
 }
@@ -118,7 +118,7 @@ void gaps_add_host(Arena *arena, Gaps *fleet, const Gaps *own, const char *host)
 {
     for (GapKind kind = 0; kind < GAP_KIND_COUNT; kind++) {
         const Gap *gap = &own->of[kind];
-        if (!gap->is_there)
+        if (!gap->is_present)
             continue;
         gaps_add_of_host(arena, fleet, kind, host);
         for (size_t i = 0; i < gap->items.count; i++)
@@ -143,17 +143,17 @@ void gaps_add_store(Arena *arena, Gaps *gaps, const HostStore *store, const char
                               str_plural(superseded), of));
 }
 
-const GapRow *gaps_find(const Gaps *gaps, GapEffect effect)
+const GapInfo *gaps_find(const Gaps *gaps, GapEffect effect)
 {
     for (GapKind kind = 0; kind < GAP_KIND_COUNT; kind++)
-        if (gaps->of[kind].is_there && gap_table[kind].effect == effect)
+        if (gaps->of[kind].is_present && gap_table[kind].effect == effect)
             return &gap_table[kind];
     return NULL;
 }
 
-const char *gap_describe(Arena *arena, const Gaps *gaps, GapKind kind, size_t most)
+const char *gap_describe(Arena *arena, const Gaps *gaps, GapKind kind, size_t limit)
 {
     const Strings *items = &gaps->of[kind].items;
     return arena_printf(arena, "%s%s%s", gap_table[kind].words, items->count ? ": " : "",
-                        strings_join(arena, items, most));
+                        strings_join(arena, items, limit));
 }

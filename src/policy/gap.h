@@ -61,13 +61,13 @@ typedef struct {
     const char *name; /* never changes once it is released */
     const char *words;
     GapEffect effect;
-    bool has_long_items; /* each is a sentence, and none may be left out */
-} GapRow;
+    bool has_sentence_items; /* each is a sentence, and none may be left out */
+} GapInfo;
 
-extern const GapRow gap_table[GAP_KIND_COUNT];
+extern const GapInfo gap_table[GAP_KIND_COUNT];
 
 typedef struct {
-    bool is_there;
+    bool is_present;
     Strings items; /* the keys, devices or files concerned, each once */
     Strings hosts; /* in a fleet */
 } Gap;
@@ -89,9 +89,9 @@ void gaps_add_host(Arena *arena, Gaps *fleet, const Gaps *own, const char *host)
 void gaps_add_store(Arena *arena, Gaps *gaps, const HostStore *store, const char *of);
 
 /* The first kind that is there and has this effect, or NULL. */
-const GapRow *gaps_find(const Gaps *gaps, GapEffect effect);
+const GapInfo *gaps_find(const Gaps *gaps, GapEffect effect);
 
 /* The kind's words and at most `most` of its items. */
-const char *gap_describe(Arena *arena, const Gaps *gaps, GapKind kind, size_t most);
+const char *gap_describe(Arena *arena, const Gaps *gaps, GapKind kind, size_t limit);
 
 #endif

@@ -94,7 +94,7 @@ static Strings split_list(Arena *arena, const char *text)
         size_t length = separator_length(at, is_in_brackets);
         bool ends_part = length || (*at == ' ' && starts_requirement(at + 1));
         text_add_char(&lines, (char)(ends_part ? '\n' : *at));
-        at += LARGER(length, 1);
+        at += MAX(length, 1);
     }
     return str_split(arena, text_finish(&lines, arena), "\n");
 }

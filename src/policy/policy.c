@@ -56,7 +56,7 @@ const Override *policy_override(const Policy *policy, const Finding *finding)
     return last;
 }
 
-static const Acceptance *judge(const Policy *policy, Hearing *hearing, Finding *finding)
+static const Acceptance *judge(const Policy *policy, AcceptanceMatch *match, Finding *finding)
 {
     const Override *override = policy_override(policy, finding);
     if (override)
@@ -64,35 +64,35 @@ static const Acceptance *judge(const Policy *policy, Hearing *hearing, Finding *
     /* Good news needs no excuse, and must not make a stale acceptance look used. */
     if (severity_exceeds(SEVERITY_WARNING, finding->severity) && policy->fail_on != FAIL_ON_CHANGE)
         return NULL;
-    return hear_finding(hearing, finding);
+    return acceptance_match(match, finding);
 }
 
 /* Followers are judged too, so that an entry that names one still counts. */
-static void judge_with_followers(const Policy *policy, Hearing *hearing, Finding *cause,
-                                 Findings *apart)
+static void judge_with_derived(const Policy *policy, AcceptanceMatch *match, Finding *cause,
+                               Findings *apart)
 {
-    Arena *arena = hearing->arena;
-    const Acceptance *acceptance = judge(policy, hearing, cause);
-    Findings followers = cause->followers;
-    cause->followers = (Findings){0};
-    FOR_EACH (Finding, follower, followers) {
-        bool stays = judge(policy, hearing, follower) ||
-                     (!severity_exceeds(follower->severity, cause->severity) &&
-                      (!acceptance || acceptance_takes_in(arena, acceptance, follower)));
-        Findings *home = stays ? &cause->followers : apart;
-        *VECTOR_PUSH(arena, *home) = *follower;
+    Arena *arena = match->arena;
+    const Acceptance *acceptance = judge(policy, match, cause);
+    Findings derived = cause->derived;
+    cause->derived = (Findings){0};
+    FOR_EACH (Finding, derived_limit, derived) {
+        bool stays = judge(policy, match, derived_limit) ||
+                     (!severity_exceeds(derived_limit->severity, cause->severity) &&
+                      (!acceptance || acceptance_covers_derived(arena, acceptance, derived_limit)));
+        Findings *home = stays ? &cause->derived : apart;
+        *VECTOR_PUSH(arena, *home) = *derived_limit;
         if (stays)
-            strings_add(arena, &cause->related, follower->property->key);
+            strings_add(arena, &cause->related, derived_limit->property->key);
     }
 }
 
 void policy_apply(Arena *arena, Policy *policy, Findings *findings, size_t first)
 {
-    Hearing hearing = {arena, &policy->acceptances, &policy->acceptance_index,
-                       .host = policy->host};
+    AcceptanceMatch match = {arena, &policy->acceptances, &policy->acceptance_index,
+                             .host = policy->host};
     Findings apart = {0};
     for (size_t i = first; i < findings->count; i++)
-        judge_with_followers(policy, &hearing, &findings->items[i], &apart);
+        judge_with_derived(policy, &match, &findings->items[i], &apart);
     FOR_EACH (const Finding, finding, apart)
         *VECTOR_PUSH(arena, *findings) = *finding;
 }
@@ -108,26 +108,26 @@ bool policy_fails(const Policy *policy, const Finding *finding)
            !severity_exceeds(mildest[policy->fail_on], finding->severity);
 }
 
-Demand policy_demand(Arena *arena, const Policy *policy, const Report *report)
+HostRequirements policy_host_requirements(Arena *arena, const Policy *policy, const Report *report)
 {
-    Demand demand = {.count = policy->count};
+    HostRequirements required = {.count = policy->count};
     FOR_EACH (const HostGroup, group, policy->groups) {
         Tristate fits = requirements_test(&group->hosts, (Candidate){.report = report});
-        if (fits == ANSWER_UNKNOWN && !demand.doubtful_group)
-            demand.doubtful_group = group;
+        if (fits == ANSWER_UNKNOWN && !required.uncertain_group)
+            required.uncertain_group = group;
         if (fits == ANSWER_YES) {
-            demand.group = group;
+            required.group = group;
             break;
         }
     }
     FOR_EACH (const Requirement, requirement, policy->requirements)
-        *VECTOR_PUSH(arena, demand.requirements) = requirement;
-    if (demand.group) {
-        FOR_EACH (const Requirement, requirement, demand.group->requirements)
-            *VECTOR_PUSH(arena, demand.requirements) = requirement;
-        demand.count = demand.group->count ? demand.group->count : demand.count;
+        *VECTOR_PUSH(arena, required.requirements) = requirement;
+    if (required.group) {
+        FOR_EACH (const Requirement, requirement, required.group->requirements)
+            *VECTOR_PUSH(arena, required.requirements) = requirement;
+        required.count = required.group->count ? required.group->count : required.count;
     }
-    return demand;
+    return required;
 }
 
 void policy_note_unjudged(Arena *arena, const Policy *policy, Gaps *gaps)
@@ -149,7 +149,7 @@ uint32_t policy_needs(const Policy *policy)
     return needs;
 }
 
-Findings findings_settle(Arena *arena, Findings *raw, Policy *policy)
+Findings findings_finish(Arena *arena, Findings *raw, Policy *policy)
 {
     Findings merged = {0};
     SizeGroups index = {0};

@@ -69,17 +69,17 @@ bool policy_fails(const Policy *policy, const Finding *finding);
 /* What a policy asks of one host. */
 typedef struct {
     VECTOR(const Requirement *) requirements;
-    size_t count;                    /* 0 if none is given */
-    const HostGroup *group;          /* the first that fits, or NULL */
-    const HostGroup *doubtful_group; /* an earlier one of which that cannot be told, or NULL */
-} Demand;
+    size_t count;                     /* 0 if none is given */
+    const HostGroup *group;           /* the first that fits, or NULL */
+    const HostGroup *uncertain_group; /* an earlier one of which that cannot be told, or NULL */
+} HostRequirements;
 
-Demand policy_demand(Arena *arena, const Policy *policy, const Report *report);
+HostRequirements policy_host_requirements(Arena *arena, const Policy *policy, const Report *report);
 /* For a command that only compares. */
 void policy_note_unjudged(Arena *arena, const Policy *policy, Gaps *gaps);
 uint32_t policy_needs(const Policy *policy); /* Need bits */
 
 /* Applies the policy to `raw` and sorts it. In the result, the equal ones are merged. */
-Findings findings_settle(Arena *arena, Findings *raw, Policy *policy);
+Findings findings_finish(Arena *arena, Findings *raw, Policy *policy);
 
 #endif

@@ -55,11 +55,11 @@ static bool read_group(Arena *arena, const Node *entry, HostGroup *group, Error 
 
 static bool read_groups(Arena *arena, const Node *list, Policy *policy, Error *error)
 {
-    enum { MOST_GROUPS = 1000 };
+    enum { MAX_GROUPS = 1000 };
     if (!shape_expect(list, NODE_LIST, error))
         return false;
-    if (node_count(list) > MOST_GROUPS)
-        return FAIL_AT(error, list->place, "more than %d groups", MOST_GROUPS);
+    if (node_count(list) > MAX_GROUPS)
+        return FAIL_AT(error, list->place, "more than %d groups", MAX_GROUPS);
     FOR_EACH_CHILD (entry, list)
         if (!read_group(arena, entry, VECTOR_PUSH(arena, policy->groups), error))
             return false;

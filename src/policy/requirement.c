@@ -87,7 +87,7 @@ static Reading read_answer(const Requirement *requirement, Candidate candidate)
     const Answers *answers = candidate.answers                   ? candidate.answers
                              : property->scope == SCOPE_PLATFORM ? &candidate.platform->answers
                              : property->scope != SCOPE_CARD     ? &device->answers
-                             : device->bus_card                  ? &device->bus_card->answers
+                             : device->card                      ? &device->card->answers
                                                                  : NULL;
     if (!answers)
         return reading;
@@ -185,7 +185,7 @@ static const char *describe_reading(Arena *arena, const Requirement *requirement
                                      : arena_printf(arena, "unsupported (needs %s)",
                                                     gate_description(arena, property));
     default:
-        if (property->scope == SCOPE_CARD && !candidate.device->bus_card)
+        if (property->scope == SCOPE_CARD && !candidate.device->card)
             return "unknown (no card on the PCI bus is known to be this device)";
         return property->scope == SCOPE_DEEP ? describe_unprobed(arena, property, candidate.device)
                                              : "unknown (not in the report)";

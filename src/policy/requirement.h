@@ -52,11 +52,11 @@ typedef enum {
     ABOUT_HOST = 8,
     ABOUT_LISTING = ABOUT_DEVICE | ABOUT_PLATFORM | ABOUT_CARD,
     ABOUT_ANYTHING = ABOUT_LISTING | ABOUT_HOST,
-} About;
+} RequirementScope;
 
 /* One requirement, or a list of them. A node that is NULL gives none. */
-bool requirements_read(Arena *arena, const Node *node, About subject, Requirements *requirements,
-                       Error *error);
+bool requirements_read(Arena *arena, const Node *node, RequirementScope subject,
+                       Requirements *requirements, Error *error);
 
 /* What a requirement is tested on. The parts that it is not about may be NULL. */
 typedef struct {
@@ -75,7 +75,7 @@ Tristate requirements_test(const Requirements *requirements, Candidate candidate
 const char *requirement_found(Arena *arena, const Requirement *requirement, Candidate candidate);
 
 /* As bits: what a collection must do beyond asking. */
-typedef enum { NEEDS_PROBES = 1, NEEDS_MEASURING = 2 } Need;
+typedef enum { NEEDS_PROBES = 1, NEEDS_MEASURING = 2 } CollectNeed;
 uint32_t requirements_needs(const Requirements *requirements);
 
 #endif

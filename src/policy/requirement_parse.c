@@ -322,12 +322,12 @@ static const char *find_or(const char *text)
 static bool parse_alternatives(Arena *arena, const char *text, Requirement *requirement,
                                Error *error)
 {
-    enum { MOST_ALTERNATIVES = 64 };
+    enum { MAX_ALTERNATIVES = 64 };
     *requirement = (Requirement){.text = text, .wanted = "one of these"};
     for (;;) {
         const char *end = find_or(text);
-        if (requirement->alternatives.count == MOST_ALTERNATIVES)
-            return FAIL(error, "more than %d alternatives", MOST_ALTERNATIVES);
+        if (requirement->alternatives.count == MAX_ALTERNATIVES)
+            return FAIL(error, "more than %d alternatives", MAX_ALTERNATIVES);
         if (!parse_single(arena, str_trim(arena, text, (size_t)(end - text)),
                           VECTOR_PUSH(arena, requirement->alternatives), error))
             return false;

@@ -2,7 +2,7 @@
 
 #include "format/shape.h"
 
-static About subject_of(const Requirement *part)
+static RequirementScope subject_of(const Requirement *part)
 {
     return part->host_key                            ? ABOUT_HOST
            : part->property->scope == SCOPE_CARD     ? ABOUT_CARD
@@ -10,7 +10,7 @@ static About subject_of(const Requirement *part)
                                                      : ABOUT_DEVICE;
 }
 
-static bool read_requirement(Arena *arena, const Node *node, About subject,
+static bool read_requirement(Arena *arena, const Node *node, RequirementScope subject,
                              Requirement *requirement, Error *error)
 {
     static const char *const expected[ABOUT_ANYTHING + 1] = {
@@ -36,8 +36,8 @@ static bool read_requirement(Arena *arena, const Node *node, About subject,
     return true;
 }
 
-bool requirements_read(Arena *arena, const Node *node, About subject, Requirements *requirements,
-                       Error *error)
+bool requirements_read(Arena *arena, const Node *node, RequirementScope subject,
+                       Requirements *requirements, Error *error)
 {
     if (node && node->kind != NODE_LIST)
         return read_requirement(arena, node, subject, VECTOR_PUSH(arena, *requirements), error);

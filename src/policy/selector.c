@@ -16,7 +16,7 @@ const Property *property_named_at(const Node *node, const char *name, Error *err
     return property;
 }
 
-bool read_words(const Node *node, const char **text, Error *error)
+bool read_nonblank_text(const Node *node, const char **text, Error *error)
 {
     return shape_string(node, text, error) &&
            (!node || *str_skip_blanks(*text) || shape_refuse(node, "some text", error));
@@ -26,12 +26,12 @@ bool read_words(const Node *node, const char **text, Error *error)
 static bool read_patterns(Arena *arena, const Node *node, Strings *patterns, Error *error)
 {
     if (!node_is(node, NODE_LIST))
-        return !node || read_words(node, VECTOR_PUSH(arena, *patterns), error);
-    if (!node->first || node_count(node) > MOST_PATTERNS)
+        return !node || read_nonblank_text(node, VECTOR_PUSH(arena, *patterns), error);
+    if (!node->first || node_count(node) > MAX_PATTERNS)
         return FAIL_AT(error, node->place, "%s takes from 1 to %d entries", node->key,
-                       MOST_PATTERNS);
+                       MAX_PATTERNS);
     FOR_EACH_CHILD (element, node)
-        if (!read_words(element, VECTOR_PUSH(arena, *patterns), error))
+        if (!read_nonblank_text(element, VECTOR_PUSH(arena, *patterns), error))
             return false;
     return true;
 }
@@ -52,7 +52,7 @@ static uint64_t prefix_key(const char *pattern)
 
 static void file_under(Arena *arena, Map *by_prefix, uint64_t key, size_t position)
 {
-    EntryPositions *filed = map_obtain(arena, by_prefix, key, sizeof *filed);
+    EntryPositions *filed = map_get_or_add(arena, by_prefix, key, sizeof *filed);
     if (!filed->count || filed->items[filed->count - 1] != position)
         *VECTOR_PUSH(arena, *filed) = position;
 }

@@ -6,7 +6,7 @@
 
 #define SELECTOR_KEYS "rule", "property", "item", "device", "platform", "host"
 
-enum { MOST_PATTERNS = 10000 }; /* in one list */
+enum { MAX_PATTERNS = 10000 }; /* in one list */
 
 /* Patterns that must fit a text as a whole. */
 typedef struct {
@@ -49,6 +49,6 @@ bool names_property(const Property *named, const Property *found);
 const Property *property_named_at(const Node *node, const char *name, Error *error);
 
 /* A string that is more than blanks. A node that is NULL passes. */
-bool read_words(const Node *node, const char **text, Error *error);
+bool read_nonblank_text(const Node *node, const char **text, Error *error);
 
 #endif

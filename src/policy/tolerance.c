@@ -33,9 +33,9 @@ static bool read_entry(Arena *arena, const Node *node, const Property *property,
     if (node->kind != NODE_MAP)
         return read_margin(node, property, tolerance, error);
     const Node *within;
-    About subject = property->scope == SCOPE_CARD       ? ABOUT_CARD
-                    : property->scope == SCOPE_PLATFORM ? ABOUT_PLATFORM
-                                                        : ABOUT_DEVICE;
+    RequirementScope subject = property->scope == SCOPE_CARD       ? ABOUT_CARD
+                               : property->scope == SCOPE_PLATFORM ? ABOUT_PLATFORM
+                                                                   : ABOUT_DEVICE;
     return shape_only_members(node, KEYS("within", "devices"), error) &&
            shape_require(node, "within", &within, error) &&
            read_margin(within, property, tolerance, error) &&
@@ -44,7 +44,7 @@ static bool read_entry(Arena *arena, const Node *node, const Property *property,
 
 static bool read_property(Arena *arena, const Node *node, Tolerances *tolerances, Error *error)
 {
-    enum { MOST_ENTRIES = 100 };
+    enum { MAX_ENTRIES = 100 };
     const Property *property = property_named_at(node, node->key, error);
     if (!property)
         return false;
@@ -56,9 +56,9 @@ static bool read_property(Arena *arena, const Node *node, Tolerances *tolerances
         return FAIL_AT(error, node->place, "%s has a tolerance already", property->key);
     if (node->kind != NODE_LIST)
         return read_entry(arena, node, property, VECTOR_PUSH(arena, tolerances->of[id]), error);
-    if (!node->first || node_count(node) > MOST_ENTRIES)
+    if (!node->first || node_count(node) > MAX_ENTRIES)
         return FAIL_AT(error, node->place, "%s takes from 1 to %d tolerances", property->key,
-                       MOST_ENTRIES);
+                       MAX_ENTRIES);
     FOR_EACH_CHILD (entry, node) {
         Tolerance *tolerance = VECTOR_PUSH(arena, tolerances->of[id]);
         if (!read_entry(arena, entry, property, tolerance, error))
@@ -99,7 +99,7 @@ uint64_t tolerated_change(const Tolerances *tolerances, AnswerPair sides, const 
         if (fits_device(tolerance, sides))
             chosen = *tolerance;
     double share = (double)before * chosen.fraction;
-    return share >= (double)UINT64_MAX ? UINT64_MAX : LARGER(chosen.amount, (uint64_t)share);
+    return share >= (double)UINT64_MAX ? UINT64_MAX : MAX(chosen.amount, (uint64_t)share);
 }
 
 /* A measured figure goes up and down, so a gain counts only if the same change backwards would. */
@@ -108,6 +108,6 @@ bool is_tolerated(const Tolerances *tolerances, AnswerPair sides, const Property
 {
     bool is_reversed = property->judgement == JUDGE_MEASURED &&
                        number_rank(property, after) > number_rank(property, before);
-    return LARGER(before, after) - SMALLER(before, after) <=
+    return MAX(before, after) - MIN(before, after) <=
            tolerated_change(tolerances, sides, property, is_reversed ? after : before);
 }

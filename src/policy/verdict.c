@@ -15,8 +15,8 @@ ExitCode verdict_exit_code(Verdict verdict, const Gaps *gaps)
 {
     static const ExitCode codes[] = {
         [VERDICT_PASSED] = EXIT_PASSED,
-        [VERDICT_FAILED] = EXIT_FOUND,
+        [VERDICT_FAILED] = EXIT_FAILED,
         [VERDICT_INCOMPLETE] = EXIT_INCOMPLETE,
     };
-    return gaps_find(gaps, EFFECT_BAD_INPUT) ? EXIT_TROUBLE : codes[verdict];
+    return gaps_find(gaps, EFFECT_BAD_INPUT) ? EXIT_ERROR : codes[verdict];
 }

@@ -13,8 +13,8 @@ typedef enum {
 
 typedef enum {
     EXIT_PASSED = 0,
-    EXIT_FOUND = 1,   /* a regression, an unmet requirement or drift */
-    EXIT_TROUBLE = 2, /* bad usage, unreadable input or failed output */
+    EXIT_FAILED = 1, /* a regression, an unmet requirement or drift */
+    EXIT_ERROR = 2,  /* bad usage, unreadable input or failed output */
     EXIT_INCOMPLETE = 3,
 } ExitCode;
 

@@ -5,13 +5,13 @@
 #include "base/str.h"
 #include "base/utf8.h"
 
-Text visible_text(const char *untrusted, size_t most)
+Text visible_text(const char *untrusted, size_t limit)
 {
     Text visible = {0};
     text_add(&visible, "");
     utf8_add_visible(&visible, untrusted);
-    if (visible.length > most) {
-        text_truncate(&visible, utf8_valid_length(visible.data, most));
+    if (visible.length > limit) {
+        text_truncate(&visible, utf8_valid_length(visible.data, limit));
         text_add(&visible, "...");
     }
     return visible;
@@ -54,8 +54,8 @@ static bool is_markdown_syntax(const char *start, const char *at)
 
 void markdown_add(Text *out, const char *untrusted)
 {
-    enum { LONGEST_CELL = 1000 };
-    Text visible = visible_text(untrusted, LONGEST_CELL);
+    enum { MAX_CELL_LENGTH = 1000 };
+    Text visible = visible_text(untrusted, MAX_CELL_LENGTH);
     for (const char *at = visible.data; *at; at++) {
         const char *entity = entity_for(*at);
         if (is_markdown_syntax(visible.data, at))

@@ -11,7 +11,7 @@ void markdown_add(Text *out, const char *untrusted);
 void xml_add(Text *out, const char *untrusted);
 
 /* The text as utf8_add_visible shows it, cut to about `most` bytes. Free it with text_free. */
-Text visible_text(const char *untrusted, size_t most);
+Text visible_text(const char *untrusted, size_t limit);
 
 void prometheus_add_label(Text *out, const char *separator, const char *name, const char *value);
 void prometheus_add_head(Text *out, const char *name, const char *help); /* both are trusted */

@@ -3,7 +3,7 @@
 #include "base/str.h"
 #include "model/display.h"
 
-enum { MOST_NAMED = 8 };
+enum { MAX_NAMED = 8 };
 
 static const char *subject_of(Arena *arena, const Finding *finding)
 {
@@ -15,15 +15,15 @@ static const char *subject_of(Arena *arena, const Finding *finding)
 /* The company of an improvement is left to the JSON. */
 const char *company_of(Arena *arena, const Finding *finding)
 {
-    Strings company = finding_company(arena, finding);
+    Strings company = finding_related_names(arena, finding);
     FOR_EACH (const char *, name, company)
-        FOR_EACH (const Finding, follower, finding->followers)
-            if (str_equal(*name, follower->property->key))
+        FOR_EACH (const Finding, derived_limit, finding->derived)
+            if (str_equal(*name, derived_limit->property->key))
                 *name = arena_printf(
                     arena, "%s (%s)", *name,
-                    display_number(arena, follower->property, follower->after->number));
+                    display_number(arena, derived_limit->property, derived_limit->after->number));
     return company.count && finding->direction == DIRECTION_WORSE
-               ? strings_join(arena, &company, MOST_NAMED)
+               ? strings_join(arena, &company, MAX_NAMED)
                : NULL;
 }
 
@@ -31,7 +31,7 @@ Entry entry_of_finding(Arena *arena, const Finding *finding, const Policy *polic
 {
     static const Tone tones[SEVERITY_COUNT] = {
         [SEVERITY_REGRESSION] = TONE_BAD,
-        [SEVERITY_WARNING] = TONE_DOUBTFUL,
+        [SEVERITY_WARNING] = TONE_WARNING,
         [SEVERITY_IMPROVEMENT] = TONE_GOOD,
         [SEVERITY_INFO] = TONE_FAINT,
     };
@@ -69,7 +69,7 @@ Entry entry_of_finding(Arena *arena, const Finding *finding, const Policy *polic
     return entry;
 }
 
-void note_idle_acceptances(Arena *arena, Strings *notes, const Policy *policy)
+void note_unused_acceptances(Arena *arena, Strings *notes, const Policy *policy)
 {
     FOR_EACH (const Acceptance, acceptance, policy->acceptances) {
         if (acceptance->has_expired)
@@ -85,18 +85,18 @@ void note_idle_acceptances(Arena *arena, Strings *notes, const Policy *policy)
     }
 }
 
-void note_gaps(Arena *arena, Strings *notes, const char *lead, const Gaps *gaps, size_t most)
+void note_gaps(Arena *arena, Strings *notes, const char *lead, const Gaps *gaps, size_t limit)
 {
     for (GapKind kind = 0; kind < GAP_KIND_COUNT; kind++)
-        if (gaps->of[kind].is_there)
+        if (gaps->of[kind].is_present)
             strings_add(
                 arena, notes,
-                arena_printf(arena, "%s, as %s", lead, gap_describe(arena, gaps, kind, most)));
+                arena_printf(arena, "%s, as %s", lead, gap_describe(arena, gaps, kind, limit)));
 }
 
 const char *why_incomplete(Arena *arena, Verdict verdict, const Gaps *gaps)
 {
-    const GapRow *gap = gaps_find(gaps, EFFECT_BAD_INPUT);
+    const GapInfo *gap = gaps_find(gaps, EFFECT_BAD_INPUT);
     if (!gap)
         gap = gaps_find(gaps, EFFECT_CANNOT_TELL);
     return verdict == VERDICT_INCOMPLETE && gap ? arena_printf(arena, "; %s", gap->words) : "";
@@ -108,13 +108,13 @@ Section section_of_gaps(Arena *arena, const Gaps *gaps)
     Section section = {.heading = "Not compared"};
     for (GapKind kind = 0; kind < GAP_KIND_COUNT; kind++) {
         const Gap *gap = &gaps->of[kind];
-        const GapRow *about = &gap_table[kind];
-        size_t entries = about->has_long_items ? gap->items.count : gap->is_there;
+        const GapInfo *about = &gap_table[kind];
+        size_t entries = about->has_sentence_items ? gap->items.count : gap->is_present;
         bool is_note = about->effect == EFFECT_NONE;
         for (size_t i = 0; i < entries; i++)
             *VECTOR_PUSH(arena, section.entries) = (Entry){
-                is_note ? "note" : "no pass", is_note ? TONE_FAINT : TONE_DOUBTFUL,
-                .message = about->has_long_items
+                is_note ? "note" : "no pass", is_note ? TONE_FAINT : TONE_WARNING,
+                .message = about->has_sentence_items
                                ? arena_printf(arena, "%s: %s", about->words, gap->items.items[i])
                                : gap_describe(arena, gaps, kind, ITEMS_NAMED),
                 .hosts = gap->hosts};

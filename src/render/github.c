@@ -6,12 +6,12 @@
 #include "render/renderer.h"
 
 /* GitHub drops the annotations of a step beyond this many of each level. */
-enum { MOST_ANNOTATIONS = 10, LONGEST_MESSAGE = 4000 };
+enum { MAX_ANNOTATIONS = 10, MAX_MESSAGE_LENGTH = 4000 };
 
 /* visible_text spells out line ends, so they need no escape of their own. */
 static void add_encoded(Text *out, const char *untrusted, const char *reserved)
 {
-    Text visible = visible_text(untrusted, LONGEST_MESSAGE);
+    Text visible = visible_text(untrusted, MAX_MESSAGE_LENGTH);
     for (const char *at = visible.data; *at; at++) {
         if (strchr(reserved, *at))
             text_printf(out, "%%%02X", (unsigned)*at);
@@ -32,9 +32,9 @@ static void annotate(Text *out, const char *level, const char *title, const char
 
 static const char *level_of(const Entry *entry)
 {
-    return entry->fails                                              ? "error"
-           : entry->tone == TONE_BAD || entry->tone == TONE_DOUBTFUL ? "warning"
-                                                                     : NULL;
+    return entry->fails                                             ? "error"
+           : entry->tone == TONE_BAD || entry->tone == TONE_WARNING ? "warning"
+                                                                    : NULL;
 }
 
 static const char *sentence(Arena *arena, const Entry *entry)
@@ -50,7 +50,7 @@ static size_t write_level(Text *out, Arena *arena, const Summary *summary, const
     size_t total = 0, written = 0;
     FOR_EACH (const Entry, entry, summary->entries)
         total += str_equal(level_of(entry), level);
-    size_t room = !level ? 0 : total <= MOST_ANNOTATIONS ? total : MOST_ANNOTATIONS - 1;
+    size_t room = !level ? 0 : total <= MAX_ANNOTATIONS ? total : MAX_ANNOTATIONS - 1;
     FOR_EACH (const Entry, entry, summary->entries) {
         if (!str_equal(level_of(entry), level))
             continue;

@@ -20,7 +20,7 @@ typedef struct {
 static size_t colour_of(Chart *chart, const char *label, bool *is_taken)
 {
     size_t *number =
-        map_obtain(&chart->scratch, &chart->numbers, hash_string(0, label), sizeof *number);
+        map_get_or_add(&chart->scratch, &chart->numbers, hash_string(0, label), sizeof *number);
     if (*number == 0)
         *number = chart->numbers.count;
     size_t colour = (*number - 1) % COLOURS;
@@ -59,10 +59,10 @@ static void add_bar(Chart *chart, const Bar *bar)
     text_add_char(out, ' ');
     html_add_element(out, "span", TONE_FAINT, bar->subtitle);
     text_printf(out, "</figcaption><div class=\"bar\" style=\"width:%zu%%\">",
-                100 * bar->count / LARGER(chart->section->chart.items[0].count, 1));
+                100 * bar->count / MAX(chart->section->chart.items[0].count, 1));
     text_add(&keys, "");
     FOR_EACH (const Segment, segment, bar->segments) {
-        if (segment < bar->segments.items + SMALLER(bar->segments.count, COLOURS))
+        if (segment < bar->segments.items + MIN(bar->segments.count, COLOURS))
             add_segment(chart, &keys, *segment, colour_of(chart, segment->label, is_taken));
         else
             others += segment->count;

@@ -6,7 +6,7 @@
 #include "render/escape.h"
 #include "render/html_words.h"
 
-enum { ROWS_IN_VIEW = 15, LONGEST_ON_ONE_LINE = 32, MOST_SLIM_COLUMNS = 6 };
+enum { ROWS_IN_VIEW = 15, MAX_UNWRAPPED_LENGTH = 32, MAX_SLIM_COLUMNS = 6 };
 
 typedef struct {
     const Section *section;
@@ -18,7 +18,7 @@ static const char *layout_of(const Section *section, size_t column)
     bool has_only_numbers = !section->is_grid;
     FOR_EACH (const Row, row, section->rows) {
         const char *text = row->cells.items[column].text;
-        if (strlen(text) > LONGEST_ON_ONE_LINE)
+        if (strlen(text) > MAX_UNWRAPPED_LENGTH)
             return "prose";
         has_only_numbers &= text[strspn(text, str_ends(text, "%") ? DIGITS ".%" : DIGITS)] == '\0';
     }
@@ -72,9 +72,9 @@ static void add_rows(Text *out, const Table *table, size_t first, size_t end)
 {
     const Section *section = table->section;
     /* A slim grid fits a desk's screen, where it needs no scrolling of its own. */
-    const char *sort = !section->is_grid                             ? " list"
-                       : section->columns.count <= MOST_SLIM_COLUMNS ? " grid slim"
-                                                                     : " grid";
+    const char *sort = !section->is_grid                            ? " list"
+                       : section->columns.count <= MAX_SLIM_COLUMNS ? " grid slim"
+                                                                    : " grid";
     text_printf(out, "<div class=\"box%s\"><table>\n", sort);
     if (section->columns.count > 1) {
         text_add(out, "<thead><tr>");

@@ -4,21 +4,21 @@
 #include "render/escape.h"
 #include "render/html_words.h"
 
-enum { LANES_IN_VIEW = 25, MOST_LANES = 1000, MOST_LABELS = 8 };
+enum { LANES_IN_VIEW = 25, MAX_LANES = 1000, MAX_LABELS = 8 };
 
 /* Each tone also has a sign, and in the style a pattern, for those who cannot tell the colours. */
 static const struct {
     const char *sign, *meaning;
 } keys[TONE_FAINT + 1] = {
     [TONE_PLAIN] = {"", "as it was"}, [TONE_STRONG] = {"&#8226;", "changed"},
-    [TONE_BAD] = {"&#215;", "worse"}, [TONE_DOUBTFUL] = {"!", "warning"},
+    [TONE_BAD] = {"&#215;", "worse"}, [TONE_WARNING] = {"!", "warning"},
     [TONE_GOOD] = {"+", "better"},    [TONE_FAINT] = {"", "minor"},
 };
 
 static void add_legend(Text *out, const Timeline *timeline)
 {
-    static const Tone order[] = {TONE_BAD,    TONE_DOUBTFUL, TONE_GOOD,
-                                 TONE_STRONG, TONE_FAINT,    TONE_PLAIN};
+    static const Tone order[] = {TONE_BAD,    TONE_WARNING, TONE_GOOD,
+                                 TONE_STRONG, TONE_FAINT,   TONE_PLAIN};
     bool is_used[COUNT_OF(keys)] = {0};
     FOR_EACH (const Lane, lane, timeline->lanes)
         FOR_EACH (const Stretch, stretch, lane->stretches)
@@ -41,7 +41,7 @@ static void add_place(Text *out, const Timeline *timeline, size_t first, size_t 
 /* A label stands at the start of its tick, and there is none where it would have no room. */
 static void add_axis(Text *out, const Timeline *timeline)
 {
-    size_t count = timeline->ticks.count, stride = (count + MOST_LABELS - 1) / MOST_LABELS;
+    size_t count = timeline->ticks.count, stride = (count + MAX_LABELS - 1) / MAX_LABELS;
     text_add(out, "<div class=\"axis\"><span></span><span class=\"track\">");
     for (size_t i = 0; i + stride <= count && stride; i += stride) {
         text_add(out, "<span");
@@ -72,7 +72,7 @@ static void add_stretch(Text *out, Arena *scratch, const Timeline *timeline, con
     text_printf(out, "\">%s", keys[stretch->tone].sign);
     /* The note is also drawn where a few words of it fit. */
     if (stretch->note &&
-        (stretch->last - stretch->first + 1) * MOST_LABELS > timeline->ticks.count) {
+        (stretch->last - stretch->first + 1) * MAX_LABELS > timeline->ticks.count) {
         text_add(out, "<span>");
         xml_add(out, stretch->note);
         text_add(out, "</span>");
@@ -100,7 +100,7 @@ static void add_lane(Text *out, const Timeline *timeline, const Lane *lane)
 
 void html_add_timeline(Text *out, const Timeline *timeline)
 {
-    size_t count = SMALLER(timeline->lanes.count, MOST_LANES),
+    size_t count = MIN(timeline->lanes.count, MAX_LANES),
            in_view = html_count_in_view(count, LANES_IN_VIEW), hosts_left_out = 0;
     add_legend(out, timeline);
     text_add(out, "<div class=\"timeline\">\n");
@@ -117,5 +117,5 @@ void html_add_timeline(Text *out, const Timeline *timeline)
         text_printf(out,
                     "<p class=\"faint\">Only the first %d lanes are drawn, which leaves out %zu "
                     "host%s.</p>\n",
-                    MOST_LANES, hosts_left_out, str_plural(hosts_left_out));
+                    MAX_LANES, hosts_left_out, str_plural(hosts_left_out));
 }

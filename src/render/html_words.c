@@ -24,8 +24,8 @@ void html_add_words(Text *out, const char *text)
 const char *html_class_of(Tone tone)
 {
     static const char *const classes[] = {
-        [TONE_PLAIN] = "plain",       [TONE_STRONG] = "strong", [TONE_BAD] = "bad",
-        [TONE_DOUBTFUL] = "doubtful", [TONE_GOOD] = "good",     [TONE_FAINT] = "faint",
+        [TONE_PLAIN] = "plain",      [TONE_STRONG] = "strong", [TONE_BAD] = "bad",
+        [TONE_WARNING] = "doubtful", [TONE_GOOD] = "good",     [TONE_FAINT] = "faint",
     };
     return classes[tone];
 }
@@ -48,7 +48,7 @@ void html_add_host_list(Text *out, const Strings *hosts)
     size_t longest = 1;
     for (size_t i = 0; i < hosts->count; i++) {
         size_t width = terminal_width_of(hosts->items[i]);
-        longest = LARGER(longest, width);
+        longest = MAX(longest, width);
     }
     text_printf(out, "<div class=\"names\"><pre style=\"columns:%zuch;min-width:%zuch\">", longest,
                 longest);
@@ -70,8 +70,8 @@ static void add_names(Text *out, const Strings *hosts, size_t count)
 
 void html_add_hosts(Text *out, const Strings *hosts)
 {
-    enum { MOST_UNFOLDED = 4, NAMED_ON_A_FOLD = 2 };
-    if (hosts->count > MOST_UNFOLDED) {
+    enum { MAX_UNFOLDED = 4, NAMED_ON_A_FOLD = 2 };
+    if (hosts->count > MAX_UNFOLDED) {
         text_printf(out, "<details class=\"hosts\"><summary>%zu hosts ", hosts->count);
         add_names(out, hosts, NAMED_ON_A_FOLD);
         text_add(out, " &#8230;</summary>");

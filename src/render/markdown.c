@@ -6,7 +6,7 @@
 #include "render/renderer.h"
 
 /* Tables stop early, to leave room for the headings and notes that follow a table. */
-enum { MOST_TABLE_BYTES = 48000, MOST_BYTES = 56000 };
+enum { MAX_TABLE_BYTES = 48000, MAX_BYTES = 56000 };
 
 static void write_paragraph(Text *out, const char *text)
 {
@@ -23,9 +23,9 @@ static void write_heading(Text *out, size_t level, const char *text)
 
 static void write_list(Text *out, const Strings *items)
 {
-    enum { MOST_ITEMS = 20 };
+    enum { MAX_ITEMS = 20 };
     size_t written = 0;
-    for (; written < SMALLER(items->count, MOST_ITEMS) && out->length < MOST_BYTES; written++) {
+    for (; written < MIN(items->count, MAX_ITEMS) && out->length < MAX_BYTES; written++) {
         text_add(out, "- ");
         markdown_add(out, items->items[written]);
         text_add_char(out, '\n');
@@ -58,7 +58,7 @@ static bool write_row_if_it_fits(Text *out, const char *const *cells, size_t cou
 {
     size_t before = out->length;
     write_row(out, cells, count);
-    if (out->length <= MOST_TABLE_BYTES)
+    if (out->length <= MAX_TABLE_BYTES)
         return true;
     text_truncate(out, before);
     return false;
@@ -95,12 +95,12 @@ static void write_by_subject(Text *out, Arena *scratch, const Entries *entries)
     size_t written = 0;
     for (size_t length = out->length; written < entries->count; written++) {
         const Entry *entry = &entries->items[written];
-        Text *table = VECTOR_OBTAIN(scratch, tables, &index,
-                                    hash_string(entry->rule != NULL, entry->subject));
+        Text *table = VECTOR_GET_OR_ADD(scratch, tables, &index,
+                                        hash_string(entry->rule != NULL, entry->subject));
         size_t before = table->length;
         write_entry(table, scratch, entry);
         length += table->length - before + 1;
-        if (length > MOST_TABLE_BYTES) {
+        if (length > MAX_TABLE_BYTES) {
             text_truncate(table, before);
             break;
         }
@@ -132,7 +132,7 @@ static void write_summary(const Terminal *terminal, const Summary *summary)
 }
 
 /* One long section of a page must leave room for the others. */
-enum { MOST_ROWS = 100 };
+enum { MAX_ROWS = 100 };
 
 static void write_entries(Text *out, Arena *scratch, const Section *section)
 {
@@ -140,7 +140,7 @@ static void write_entries(Text *out, Arena *scratch, const Section *section)
     static const char *const head[] = {"Result", "Device", "What", "Details", "Where", "Rule"};
     size_t written = 0;
     write_table_head(out, head, COUNT_OF(head));
-    for (; written < SMALLER(section->entries.count, MOST_ROWS); written++) {
+    for (; written < MIN(section->entries.count, MAX_ROWS); written++) {
         const Entry *entry = &section->entries.items[written];
         const char *cells[] = {entry->label,
                                str_or(entry->subject, ""),
@@ -158,10 +158,10 @@ static void write_entries(Text *out, Arena *scratch, const Section *section)
 static void write_table(Text *out, Arena *scratch, const Section *section)
 {
     size_t width = section->columns.count, written = 0;
-    size_t most = section->is_grid ? SIZE_MAX : MOST_ROWS;
+    size_t limit = section->is_grid ? SIZE_MAX : MAX_ROWS;
     const char **cells = ARENA_ARRAY(scratch, const char *, width);
     write_table_head(out, section->columns.items, width);
-    for (; written < SMALLER(section->rows.count, most); written++) {
+    for (; written < MIN(section->rows.count, limit); written++) {
         for (size_t i = 0; i < width; i++)
             cells[i] = section->rows.items[written].cells.items[i].text;
         if (!write_row_if_it_fits(out, cells, width))

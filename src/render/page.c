@@ -31,9 +31,9 @@ Section section_of_lines(Arena *arena, const char *heading, const char *column,
     return section;
 }
 
-const char *name_hosts(Arena *arena, const Strings *hosts, size_t most)
+const char *name_hosts(Arena *arena, const Strings *hosts, size_t limit)
 {
-    const char *names = strings_join(arena, hosts, most);
+    const char *names = strings_join(arena, hosts, limit);
     return hosts->count == 1 ? arena_printf(arena, "on %s", names)
                              : arena_printf(arena, "on %zu hosts: %s", hosts->count, names);
 }

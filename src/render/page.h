@@ -86,6 +86,6 @@ Section section_of_lines(Arena *arena, const char *heading, const char *column,
                          const Strings *lines);
 
 /* "on a", or "on 56 hosts: a, b and 54 more", naming at most `most`. */
-const char *name_hosts(Arena *arena, const Strings *hosts, size_t most);
+const char *name_hosts(Arena *arena, const Strings *hosts, size_t limit);
 
 #endif

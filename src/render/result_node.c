@@ -11,13 +11,13 @@ Node *result_new(Arena *arena, const char *schema, bool passed)
     return root;
 }
 
-static void add_followers(Node *list, const Findings *followers)
+static void add_derived_limits(Node *list, const Findings *derived)
 {
-    FOR_EACH (const Finding, follower, *followers) {
+    FOR_EACH (const Finding, derived_limit, *derived) {
         Node *node = node_add(list, NULL, NODE_MAP);
-        node_add_string(node, "property", follower->property->key);
-        value_write(node, "old", follower->property, follower->before);
-        value_write(node, "new", follower->property, follower->after);
+        node_add_string(node, "property", derived_limit->property->key);
+        value_write(node, "old", derived_limit->property, derived_limit->before);
+        value_write(node, "new", derived_limit->property, derived_limit->after);
     }
 }
 
@@ -37,8 +37,8 @@ Node *result_add_finding(Node *list, const Finding *finding, const char *severit
         value_write(node, "new", finding->property, finding->after);
     if (finding->related.count)
         node_add_strings(node, "related", &finding->related);
-    if (finding->followers.count)
-        add_followers(node_add(node, "derived", NODE_LIST), &finding->followers);
+    if (finding->derived.count)
+        add_derived_limits(node_add(node, "derived", NODE_LIST), &finding->derived);
     node_add_string(node, "message", finding->message);
     node_add_string(node, "cause", finding->cause);
     node_add_string(node, "remedy", finding->remedy);
@@ -68,7 +68,7 @@ void result_add_gaps(Node *root, const Gaps *gaps)
     Node *list = node_add(root, "gaps", NODE_LIST);
     for (GapKind kind = 0; kind < GAP_KIND_COUNT; kind++) {
         const Gap *gap = &gaps->of[kind];
-        if (!gap->is_there)
+        if (!gap->is_present)
             continue;
         Node *node = node_add_one_line(list, NULL, NODE_MAP);
         node_add_string(node, "kind", gap_table[kind].name);
@@ -80,7 +80,7 @@ void result_add_gaps(Node *root, const Gaps *gaps)
     }
 }
 
-void result_add_idle_acceptances(Node *root, const Policy *policy)
+void result_add_unused_acceptances(Node *root, const Policy *policy)
 {
     Node *list = node_add(root, "unused_acceptances", NODE_LIST);
     FOR_EACH (const Acceptance, acceptance, policy->acceptances) {

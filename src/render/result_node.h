@@ -12,7 +12,7 @@ void result_add_findings(Node *parent, const char *key, const Findings *findings
 Node *result_add_finding(Node *list, const Finding *finding, const char *severity,
                          const char *places_key);
 void result_add_gaps(Node *root, const Gaps *gaps);
-void result_add_idle_acceptances(Node *root, const Policy *policy);
+void result_add_unused_acceptances(Node *root, const Policy *policy);
 void result_describe_device(Node *node, const Listing *listing);
 
 #endif

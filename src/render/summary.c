@@ -16,5 +16,5 @@ Tone verdict_tone(Verdict verdict)
 {
     return verdict == VERDICT_PASSED   ? TONE_GOOD
            : verdict == VERDICT_FAILED ? TONE_BAD
-                                       : TONE_DOUBTFUL;
+                                       : TONE_WARNING;
 }

@@ -22,7 +22,7 @@ size_t terminal_width_of(const char *untrusted)
 void terminal_add(const Terminal *terminal, Tone tone, const char *untrusted, size_t width)
 {
     static const char *const codes[] = {
-        [TONE_STRONG] = "1", [TONE_BAD] = "1;31", [TONE_DOUBTFUL] = "1;33",
+        [TONE_STRONG] = "1", [TONE_BAD] = "1;31", [TONE_WARNING] = "1;33",
         [TONE_GOOD] = "32",  [TONE_FAINT] = "2",
     };
     bool is_coloured = terminal->has_colour && tone != TONE_PLAIN;

@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 
-typedef enum { TONE_PLAIN, TONE_STRONG, TONE_BAD, TONE_DOUBTFUL, TONE_GOOD, TONE_FAINT } Tone;
+typedef enum { TONE_PLAIN, TONE_STRONG, TONE_BAD, TONE_WARNING, TONE_GOOD, TONE_FAINT } Tone;
 
 typedef struct {
     Text *out;

@@ -84,7 +84,7 @@ static void write_table(const Terminal *terminal, Arena *scratch, const Section 
         widths[i] = terminal_width_of(section->columns.items[i]);
         FOR_EACH (const Row, row, section->rows) {
             size_t width = terminal_width_of(row->cells.items[i].text);
-            widths[i] = LARGER(widths[i], SMALLER(width, widest));
+            widths[i] = MAX(widths[i], MIN(width, widest));
         }
     }
     for (size_t i = 0; count > 1 && i < count; i++)

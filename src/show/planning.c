@@ -35,7 +35,7 @@ Plan plan_work_group_size(Arena *arena, const Answers *answers)
     const Value *by_dimension = answers_value(answers, DEVICE_max_work_item_sizes);
     uint64_t limit = answers_number(answers, DEVICE_max_work_group_size, 0);
     if (by_dimension && by_dimension->count)
-        limit = SMALLER(limit, by_dimension->items[0].number);
+        limit = MIN(limit, by_dimension->items[0].number);
     if (!limit)
         return (Plan){0, "it takes the device's work-group limit"};
     uint64_t size = USUAL_BEST;

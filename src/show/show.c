@@ -13,7 +13,7 @@
 #include "model/size_groups.h"
 #include "show/planning.h"
 
-enum { LABEL_WIDTH = 20, KEY_WIDTH = 46, MOST_MEMBERS = 8, MOST_MEMBERS_OF_ALL = 256 };
+enum { LABEL_WIDTH = 20, KEY_WIDTH = 46, MAX_MEMBERS = 8, MAX_MEMBERS_OF_ALL = 256 };
 
 /* Equal devices. Their memory may differ a little, so the smallest stands for them all. */
 typedef struct {
@@ -83,7 +83,7 @@ static void write_pattern(const View *view, const char *label, const char *patte
         if (pixels)
             text_add_uint(&line, pixels->number);
         else
-            text_add(&line, phrase(view, property, MOST_MEMBERS));
+            text_add(&line, phrase(view, property, MAX_MEMBERS));
     }
     text_add(&line, pattern);
     if (knows_any)
@@ -171,7 +171,7 @@ static void write_property(const View *view, const Property *property)
     }
     if (value->is_error || !property_has_items(property) || property_is_integer_list(property) ||
         value->count == 0) {
-        const char *shown = phrase(view, property, MOST_MEMBERS_OF_ALL);
+        const char *shown = phrase(view, property, MAX_MEMBERS_OF_ALL);
         if (!value->is_error && property->unit == UNIT_CAPACITY && value->number >= 1024)
             shown = arena_printf(view->arena, "%s (%" PRIu64 " bytes)", shown, value->number);
         terminal_field(view->terminal, KEY_WIDTH, key, shown);
@@ -220,12 +220,12 @@ static void write_group(Arena *arena, const Terminal *terminal, const Group *gro
     if (!everything)
         terminal_field(terminal, width, "Type", device_kind(group->smallest.device));
     if (group->locations.count)
-        terminal_field(terminal, width, "At", strings_join(arena, &group->locations, MOST_MEMBERS));
+        terminal_field(terminal, width, "At", strings_join(arena, &group->locations, MAX_MEMBERS));
     Strings same_as = group->same_as;
     strings_sort_unique(&same_as);
     if (same_as.count)
         terminal_field(terminal, width, group->count > 1 ? "Same cards as" : "Same card as",
-                       strings_join(arena, &same_as, MOST_MEMBERS));
+                       strings_join(arena, &same_as, MAX_MEMBERS));
     (everything ? write_topics : write_summary)(&view);
 }
 
@@ -249,7 +249,7 @@ typedef VECTOR(Group) Groups;
 static void note_same_card(Arena *arena, Group *group, const Listing *listing,
                            const Listings *cards)
 {
-    const Listing *card = &cards->items[listing->card];
+    const Listing *card = &cards->items[listing->physical];
     if (card->device != listing->device)
         strings_add(arena, &group->same_as,
                     arena_printf(arena, "%s [%s], driver %s", device_name(card->device),
@@ -262,7 +262,7 @@ static void note_same_card(Arena *arena, Group *group, const Listing *listing,
 static size_t speed_class(const Listings *listings, const Listing *listing)
 {
     size_t first = 0;
-    while (!devices_are_as_fast(listings->items[first].device, listing->device))
+    while (!devices_have_equal_speed(listings->items[first].device, listing->device))
         first++;
     return first;
 }
@@ -293,10 +293,10 @@ static Groups fold_equal_devices(Arena *arena, const Listings *listings, const L
     return groups;
 }
 
-static void write_card(Arena *arena, const Terminal *terminal, const BusCard *card)
+static void write_card(Arena *arena, const Terminal *terminal, const Card *card)
 {
     View view = {arena, terminal, &card->answers};
-    write_heading(terminal, arena_printf(arena, "Card %s", bus_card_describe(arena, card)));
+    write_heading(terminal, arena_printf(arena, "Card %s", card_describe(arena, card)));
     FOR_EACH_PROPERTY (property)
         if (card->answers.of[property_id(property)])
             write_property(&view, property);
@@ -309,7 +309,7 @@ static void write_doubts(const Terminal *terminal, const char *heading, Strings 
     if (lines.count)
         write_heading(terminal, heading);
     for (size_t i = 0; i < lines.count; i++)
-        terminal_line(terminal, 2, TONE_DOUBTFUL, lines.items[i]);
+        terminal_line(terminal, 2, TONE_WARNING, lines.items[i]);
 }
 
 static void write_problems(Arena *arena, const Terminal *terminal, const Report *report)
@@ -353,7 +353,8 @@ static void write_plan(Arena *arena, const Terminal *terminal, const Report *rep
 
 void show_report(Arena *arena, const Terminal *terminal, const Report *report, bool everything)
 {
-    Listings listings = report_listings(arena, report), cards = listings_by_card(arena, &listings);
+    Listings listings = report_listings(arena, report),
+             cards = listings_one_per_device(arena, &listings);
     Groups groups = fold_equal_devices(arena, &listings, &cards);
     size_t devices = cards.count, all_listings = report_device_count(report);
     const char *listed = all_listings == devices ? ""
@@ -379,7 +380,7 @@ void show_report(Arena *arena, const Terminal *terminal, const Report *report, b
         if (report->incomplete.count == 0)
             write_plan(arena, terminal, report, group, everything ? KEY_WIDTH : LABEL_WIDTH);
     }
-    FOR_EACH (const BusCard, card, report->cards)
+    FOR_EACH (const Card, card, report->cards)
         if (everything)
             write_card(arena, terminal, card);
     write_problems(arena, terminal, report);

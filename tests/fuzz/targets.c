@@ -91,8 +91,8 @@ static void write_every_way(Arena *arena, const Report *report, Policy *policy)
     snapshot.origin = &(Origin){.file = "file", .host = "host"};
     text_renderer.summary(&terminal, &summary);
     markdown_renderer.summary(&terminal, &summary);
-    Checkup checkup = doctor_examine(arena, report, policy);
-    summary = doctor_summary(arena, &checkup, policy, "title", true);
+    DoctorResult result = doctor_examine(arena, report, policy);
+    summary = doctor_summary(arena, &result, policy, "title", true);
     text_renderer.summary(&terminal, &summary);
     show_report(arena, &terminal, report, true);
     nfd_exporter.add(&run, arena, &snapshot);
@@ -145,11 +145,11 @@ static size_t first_boundary(const uint8_t *bytes, size_t size, size_t piece)
     Text buffer = {0};
     size_t end = BOUNDARY_NOT_FOUND;
     while (end == BOUNDARY_NOT_FOUND && buffer.length < size) {
-        text_add_bytes(&buffer, bytes + buffer.length, SMALLER(piece, size - buffer.length));
+        text_add_bytes(&buffer, bytes + buffer.length, MIN(piece, size - buffer.length));
         end = boundary_find(&search, &buffer, 0, buffer.length == size);
     }
     text_free(&buffer);
-    return SMALLER(end, size);
+    return MIN(end, size);
 }
 
 static void fuzz_stream(const uint8_t *bytes, size_t size)

@@ -146,7 +146,7 @@ static size_t choose_cut(const char *text, size_t size)
     const char *stop = stops[random_below(COUNT_OF(stops))];
     if (stop)
         length += strcspn(text + length, stop) + random_below(2);
-    return SMALLER(length, size);
+    return MIN(length, size);
 }
 
 /* Tries random cuts, and in the plain text every line's end too. CUT_EVERY_BYTE names a paste of

@@ -68,8 +68,8 @@ END_TEST
 
 START_TEST(twins_are_two_cards_however_often_their_platform_is_listed)
 {
-    ck_assert_uint_eq(report_cards(&arena, report_of(TWINS)).count, 2);
-    ck_assert_uint_eq(report_cards(&arena, report_of(TWINS TWINS TWINS)).count, 2);
+    ck_assert_uint_eq(report_physical_devices(&arena, report_of(TWINS)).count, 2);
+    ck_assert_uint_eq(report_physical_devices(&arena, report_of(TWINS TWINS TWINS)).count, 2);
 }
 END_TEST
 

@@ -40,7 +40,7 @@ static uint64_t all_flags(const Vocabulary *vocabulary)
 static void add_every_gate(Value *draft, Type type)
 {
     FOR_EACH_PROPERTY (property)
-        for (size_t i = 0; i < MOST_GATE_EXTENSIONS && property->extensions[i]; i++)
+        for (size_t i = 0; i < MAX_GATE_EXTENSIONS && property->extensions[i]; i++)
             value_add_item(&arena, draft, property->extensions[i],
                            type == TYPE_NAMES ? 0 : VERSION_OF(1, 0, 0));
 }
@@ -86,7 +86,7 @@ static const Value *random_value(const Property *property)
     else if (property->type == TYPE_BUILDS)
         draft.builds = random_builds();
     else if (property->judgement == JUDGE_MEASURED)
-        draft = (Value){.number = 1 + random_below(MOST_MEASURED * THOUSANDTHS),
+        draft = (Value){.number = 1 + random_below(MAX_MEASURED * THOUSANDTHS),
                         .spread = (uint32_t)random_below(100)};
     else if (property_has_items(property))
         for (size_t i = 0; i < 3; i++)
@@ -103,7 +103,7 @@ static const Value *random_value(const Property *property)
         draft.number = property->type == TYPE_BOOL    ? true
                        : property->type == TYPE_PROBE ? PROBE_PASSED
                                                       : random_number();
-    return value_seal(&arena, property, draft);
+    return value_finish(&arena, property, draft);
 }
 
 static void fill(Answers *answers, bool of_platform)

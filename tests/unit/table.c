@@ -57,11 +57,11 @@ START_TEST(making_any_one_property_worse_is_found)
     size_t tried = 0;
     FOR_EACH_PROPERTY (property) {
         if (property->scope == SCOPE_CARD || property->scope == SCOPE_KERNEL ||
-            (!property_is_promise(property) && property->judgement != JUDGE_SPEED))
+            (!property_is_guarantee(property) && property->judgement != JUDGE_SPEED))
             continue;
         Report *bad = copy_of(good);
         const Value **slot = &answers_of(bad, property)->of[property_id(property)];
-        *slot = value_seal(&arena, property, made_worse(property, *slot));
+        *slot = value_finish(&arena, property, made_worse(property, *slot));
         const Finding *worse = only_finding(good, bad, property->key),
                       *better = only_finding(bad, good, property->key);
         ck_assert_msg(worse->property == property &&
@@ -90,7 +90,7 @@ static void remove_extension(Answers *answers, const char *name)
         FOR_EACH_ITEM (item, *slot)
             if (!str_equal(item->name, name))
                 *VECTOR_PUSH(&arena, rest) = *item;
-        *slot = value_seal(&arena, property, rest);
+        *slot = value_finish(&arena, property, rest);
     }
     FOR_EACH_PROPERTY (property)
         if (answers_support(answers, property) == ANSWER_NO)

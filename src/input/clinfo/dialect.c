@@ -107,7 +107,7 @@ bool value_holds_a_line(const Dialect *dialect, const char *value)
             continue;
         Reading reading;
         const char *head =
-            arena_substring(&scratch, word, SMALLER((size_t)(end - word), LABEL_AND_MORE));
+            arena_substring(&scratch, word, MIN((size_t)(end - word), LABEL_AND_MORE));
         found = dialect->recognise(&scratch, head, &reading) && is_unmistakable(dialect, &reading);
         arena_reset(&scratch);
     }

@@ -25,12 +25,12 @@ typedef enum {
     FORM_IGNORED,
 } Form;
 
-enum { MOST_LABEL_IDS = 3 };
+enum { MAX_LABEL_IDS = 3 };
 
 typedef struct {
     const char *text; /* NULL ends a table */
     Form form;
-    PropertyId ids[MOST_LABEL_IDS];
+    PropertyId ids[MAX_LABEL_IDS];
     size_t id_count; /* of FORM_NUMBERS */
     const Fact *loader_fact;
     bool opens_device;

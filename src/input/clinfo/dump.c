@@ -106,7 +106,8 @@ static bool check_namesakes(Dump *dump)
             struct {
                 const Platform *platform;
                 const Device *device;
-            } *first = map_obtain(dump->arena, &first_of_name, hash_string(0, name), sizeof *first);
+            } *first =
+                map_get_or_add(dump->arena, &first_of_name, hash_string(0, name), sizeof *first);
             if (!first->device) {
                 first->platform = platform;
                 first->device = device;

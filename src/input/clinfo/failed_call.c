@@ -67,7 +67,7 @@ static bool leads_to_kernel(const char *function)
 static const char *excerpt(Arena *arena, const char *log)
 {
     log = str_skip_blanks(str_or(log, ""));
-    return *log ? str_trim(arena, log, utf8_valid_length(log, SMALLER(strlen(log), LOG_EXCERPT)))
+    return *log ? str_trim(arena, log, utf8_valid_length(log, MIN(strlen(log), LOG_EXCERPT)))
                 : NULL;
 }
 
@@ -75,12 +75,12 @@ void probe_record_call(Arena *arena, Answers *answers, FailedCall call, const ch
 {
     if (!leads_to_kernel(call.function))
         return;
-    answers->of[DEEP_probe_kernel] = value_seal(arena, &property_table[DEEP_probe_kernel],
-                                                (Value){.number = PROBE_FAILED,
-                                                        .step = call.function,
-                                                        .code = call.code,
-                                                        .text = error_code_name(arena, call.code),
-                                                        .log = excerpt(arena, log)});
+    answers->of[DEEP_probe_kernel] = value_finish(arena, &property_table[DEEP_probe_kernel],
+                                                  (Value){.number = PROBE_FAILED,
+                                                          .step = call.function,
+                                                          .code = call.code,
+                                                          .text = error_code_name(arena, call.code),
+                                                          .log = excerpt(arena, log)});
 }
 
 bool probe_record_printed(Arena *arena, Answers *answers, const char *printed, const char *log)

@@ -60,8 +60,8 @@ static bool read_value(Arena *arena, const Property *property, const Node *node,
 {
     Value draft = {0};
     if (node->kind == NODE_MAP) {
-        *value =
-            read_object(arena, property, node, &draft) ? value_seal(arena, property, draft) : NULL;
+        *value = read_object(arena, property, node, &draft) ? value_finish(arena, property, draft)
+                                                            : NULL;
         return *value != NULL;
     }
     if (node->kind != NODE_LIST)

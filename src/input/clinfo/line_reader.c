@@ -48,7 +48,7 @@ static Outcome store(Reader *reader, Answers *answers, PropertyId id, const Valu
 static Outcome store_number(Reader *reader, Answers *answers, PropertyId id, uint64_t number)
 {
     return store(reader, answers, id,
-                 value_seal(reader->arena, &property_table[id], (Value){.number = number}));
+                 value_finish(reader->arena, &property_table[id], (Value){.number = number}));
 }
 
 /* In "NV/1", the platform's suffix and the device's number. Two platforms may share a suffix. */
@@ -157,10 +157,10 @@ static Outcome read_element(Reader *reader, Answers *answers, const Reading *rea
     PropertyId id = reading->label.ids[0];
     Value list = answers->of[id] ? *answers->of[id] : (Value){0};
     uint64_t number;
-    if (!str_to_uint(reading->value, &number) || list.count >= MOST_LABEL_IDS)
+    if (!str_to_uint(reading->value, &number) || list.count >= MAX_LABEL_IDS)
         return NOT_UNDERSTOOD;
     value_add_item(reader->arena, &list, NULL, number);
-    answers->of[id] = value_seal(reader->arena, &property_table[id], list);
+    answers->of[id] = value_finish(reader->arena, &property_table[id], list);
     return UNDERSTOOD;
 }
 
@@ -241,9 +241,9 @@ static Outcome read_check(Reader *reader, const Reading *reading)
     const Value **slot = &answers->of[property_id(property)];
     uint64_t earlier = reader->checked ? (*slot)->number : 0;
     reader->checked |= bit;
-    *slot = value_seal(reader->arena, property,
-                       (Value){.number = earlier | (*reading->value == 'Y' ? bit : 0),
-                               .unknown_bits = checklist_bits(property) & ~reader->checked});
+    *slot = value_finish(reader->arena, property,
+                         (Value){.number = earlier | (*reading->value == 'Y' ? bit : 0),
+                                 .unknown_bits = checklist_bits(property) & ~reader->checked});
     return UNDERSTOOD;
 }
 

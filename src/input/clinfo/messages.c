@@ -68,7 +68,7 @@ static bool fits_any(const char *const *candidates, size_t count, const char *te
 static const char *shorten(char buffer[static MAX_DUMP_MESSAGE_BYTES + 1], const Line *line)
 {
     const char *text = str_skip_blanks(line->text);
-    size_t length = SMALLER(strlen(text), MAX_DUMP_MESSAGE_BYTES);
+    size_t length = MIN(strlen(text), MAX_DUMP_MESSAGE_BYTES);
     while (length && (is_blank(text[length - 1]) || ((uint8_t)text[length] & 0xc0) == 0x80))
         length--;
     buffer[length] = '\0';

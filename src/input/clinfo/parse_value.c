@@ -197,6 +197,6 @@ bool parse_value(Arena *arena, const Property *property, const char *text, const
     if (!read_typed(arena, property, text, &draft))
         return false;
     if (property->type != TYPE_TEXT || draft.text)
-        *value = value_seal(arena, property, draft);
+        *value = value_finish(arena, property, draft);
     return true;
 }

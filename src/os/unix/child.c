@@ -42,7 +42,7 @@ bool child_start(Child *child, const char *role)
     pipe_end_close(&orders.out);
     pipe_end_close(&records.in);
     pipe_end_close(&chatter.in);
-    *child = (Child){LARGER(pid, 0), pid, orders.in, records.out, chatter.out};
+    *child = (Child){MAX(pid, 0), pid, orders.in, records.out, chatter.out};
     if (pid < 0) {
         child_release(child);
         errno = cause;
@@ -90,7 +90,7 @@ size_t child_read(int *pipe_end, void *bytes, size_t size)
     ssize_t result = *pipe_end >= 0 ? read(*pipe_end, bytes, size) : -1;
     if (result == 0)
         pipe_end_close(pipe_end);
-    return (size_t)LARGER(result, 0);
+    return (size_t)MAX(result, 0);
 }
 
 bool child_has_ended(const Child *child, Ending *ending)

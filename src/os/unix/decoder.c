@@ -14,8 +14,8 @@ bool decoder_open(Decoder *decoder, const char *encoding, Error *error)
 
 size_t decoder_add(Decoder decoder, Text *out, const char *bytes, size_t size)
 {
-    enum { MOST_GROWTH = 3 }; /* a one-byte euro sign */
-    size_t unread = size, room = size * MOST_GROWTH;
+    enum { MAX_GROWTH = 3 }; /* a one-byte euro sign */
+    size_t unread = size, room = size * MAX_GROWTH;
     char *from = (char *)bytes, *start = text_reserve(out, room), *to = start;
     iconv(decoder.converter, &from, &unread, &to, &room);
     text_grow(out, (size_t)(to - start));

@@ -45,10 +45,10 @@ static bool rename_last_component(char path[PATH_MAX], const char *name)
 /* Unlike realpath, this follows a link whose target does not exist yet. */
 static bool find_target(const char *path)
 {
-    enum { MOST_LINKS = 40 };
+    enum { MAX_LINKS = 40 };
     char link[PATH_MAX];
     *target = '\0';
-    for (int followed = 0; followed < MOST_LINKS; followed++) {
+    for (int followed = 0; followed < MAX_LINKS; followed++) {
         if (!rename_last_component(target, path))
             return false;
         ssize_t length = readlink(target, link, sizeof link - 1);
@@ -160,7 +160,7 @@ static bool copy_range(int from, int to, off_t start, off_t end)
     if (lseek(to, start, SEEK_SET) < 0)
         return false;
     for (ssize_t size; start < end; start += size) {
-        size = pread(from, bytes, (size_t)SMALLER((off_t)sizeof bytes, end - start), start);
+        size = pread(from, bytes, (size_t)MIN((off_t)sizeof bytes, end - start), start);
         if (size <= 0 || !file_write_all(to, bytes, (size_t)size))
             return false;
     }
@@ -179,7 +179,7 @@ static bool copy_contents(int from, int to)
             errno = cause;
         return false;
     }
-    return copy_range(from, to, 0, SMALLER(old_size, new_size)) && ftruncate(to, new_size) == 0 &&
+    return copy_range(from, to, 0, MIN(old_size, new_size)) && ftruncate(to, new_size) == 0 &&
            fsync(to) == 0;
 }
 

@@ -37,7 +37,7 @@ static Strings words_that_ran_us(Arena *arena, const char *command_line_file)
     for (size_t at = 0; at < bytes.length; at += strlen(bytes.data + at) + 1)
         strings_add(arena, &words, arena_string(arena, bytes.data + at));
     text_free(&bytes);
-    words.count -= SMALLER(words.count, invocation_argument_count());
+    words.count -= MIN(words.count, invocation_argument_count());
     return words;
 }
 

@@ -97,7 +97,7 @@ void scratch_unshare(Arena *arena, const char *path)
 uint32_t system_usable_cpus(void)
 {
     long online = sysconf(_SC_NPROCESSORS_ONLN);
-    return (uint32_t)LARGER(online, 1);
+    return (uint32_t)MAX(online, 1);
 }
 
 /* POSIX has no calls for access control lists. */

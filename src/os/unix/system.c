@@ -117,7 +117,7 @@ static uint64_t cgroup_limit(Arena *arena, const char *root)
         *end = '\0';
         uint64_t own =
             limit_in_file(arena, root, arena_printf(arena, "/sys/fs/cgroup%s/memory.max", group));
-        limit = SMALLER(limit, own);
+        limit = MIN(limit, own);
     }
     return limit;
 }

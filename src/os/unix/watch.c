@@ -60,7 +60,7 @@ void watch_wait(Watch *watch, int64_t deadline)
         watch->sources[count++] = (struct pollfd){.fd = child->chatter, .events = POLLIN};
     }
     int64_t wait_ms = deadline - monotonic_ms();
-    poll(watch->sources, count, (int)LARGER(wait_ms, 0));
+    poll(watch->sources, count, (int)MAX(wait_ms, 0));
     for (char rings[64]; watch->sources[0].revents && read(bell.out, rings, sizeof rings) > 0;)
         continue;
 }

@@ -6,11 +6,11 @@
 
 #define TICKS_A_DAY INT64_C(864000000000)
 
-enum { DAYS_BEFORE_1970 = 134774, MOST_DAYS = 10000000 };
+enum { DAYS_BEFORE_1970 = 134774, MAX_DAYS = 10000000 };
 
 bool calendar_date(int64_t days, Date *date)
 {
-    if (days < -DAYS_BEFORE_1970 || days > MOST_DAYS)
+    if (days < -DAYS_BEFORE_1970 || days > MAX_DAYS)
         return false;
     uint64_t ticks = (uint64_t)((days + DAYS_BEFORE_1970) * TICKS_A_DAY);
     SYSTEMTIME parts;

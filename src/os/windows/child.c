@@ -125,7 +125,7 @@ size_t child_read(int *pipe_end, void *bytes, size_t size)
     if (*pipe_end >= 0 && !PeekNamedPipe(handle_of(*pipe_end), NULL, 0, NULL, &waiting, NULL))
         close_if_open(pipe_end);
     if (waiting)
-        ReadFile(handle_of(*pipe_end), bytes, (DWORD)SMALLER(size, waiting), &taken, NULL);
+        ReadFile(handle_of(*pipe_end), bytes, (DWORD)MIN(size, waiting), &taken, NULL);
     return taken;
 }
 

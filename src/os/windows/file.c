@@ -30,13 +30,13 @@ static bool write_to_console(HANDLE console, const char *bytes, size_t size)
 
 bool file_write_all(int descriptor, const void *bytes, size_t size)
 {
-    enum { MOST_AT_ONCE = 1 << 20 };
+    enum { MAX_AT_ONCE = 1 << 20 };
     HANDLE handle = handle_of(descriptor);
     DWORD mode, written;
     if (size && GetConsoleMode(handle, &mode))
         return write_to_console(handle, bytes, size);
     for (const char *at = bytes; size; at += written, size -= written)
-        if (!WriteFile(handle, at, (DWORD)SMALLER(size, MOST_AT_ONCE), &written, NULL))
+        if (!WriteFile(handle, at, (DWORD)MIN(size, MAX_AT_ONCE), &written, NULL))
             return fail_with_errno();
     return true;
 }

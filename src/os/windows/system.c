@@ -7,11 +7,11 @@
 #include "os/path.h"
 #include "os/windows/win32.h"
 
-enum { LONGEST_NAME = 512 };
+enum { MAX_NAME_LENGTH = 512 };
 
 static const char *registry_text(Arena *arena, const wchar_t *key, const wchar_t *name)
 {
-    wchar_t text[LONGEST_NAME];
+    wchar_t text[MAX_NAME_LENGTH];
     DWORD size = sizeof text;
     LSTATUS status = RegGetValueW(HKEY_LOCAL_MACHINE, key, name, RRF_RT_REG_SZ, NULL, text, &size);
     return status == ERROR_SUCCESS && *text ? from_wide(arena, text) : NULL;
@@ -51,7 +51,7 @@ SystemNames system_names(Arena *arena, const char *root)
 {
     (void)root;
     OSVERSIONINFOEXW version = true_version();
-    wchar_t host[LONGEST_NAME] = L"";
+    wchar_t host[MAX_NAME_LENGTH] = L"";
     GetComputerNameExW(ComputerNameDnsHostname, host, &(DWORD){COUNT_OF(host)});
     return (SystemNames){
         from_wide(arena, host),
@@ -66,7 +66,7 @@ SystemNames system_names(Arena *arena, const char *root)
 SystemUser system_user(Arena *arena)
 {
     SystemUser user = {0};
-    wchar_t text[LONGEST_NAME];
+    wchar_t text[MAX_NAME_LENGTH];
     if (GetUserNameW(text, &(DWORD){COUNT_OF(text)}))
         strings_add(arena, &user.names, from_wide(arena, text));
     DWORD length = GetEnvironmentVariableW(L"USERPROFILE", text, COUNT_OF(text));

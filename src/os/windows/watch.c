@@ -26,7 +26,7 @@ void watch_wait(Watch *watch, int64_t deadline)
         if (watch->children[i].id)
             running[count++] = (HANDLE)watch->children[i].id;
     int64_t wait_ms = deadline - monotonic_ms();
-    WaitForMultipleObjects(count, running, FALSE, (DWORD)SMALLER(LARGER(wait_ms, 0), POLL_MS));
+    WaitForMultipleObjects(count, running, FALSE, (DWORD)MIN(MAX(wait_ms, 0), POLL_MS));
 }
 
 bool watch_was_interrupted(void)

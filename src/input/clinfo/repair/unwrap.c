@@ -79,10 +79,10 @@ static void measure_wrapping(Joiner *joiner, const Line *first)
             continue;
         if (starts_like_extension(last_word(line->text)) && is_run_of_extensions(line[1].text)) {
             is_ragged |= joiner->soft_width && joiner->soft_width != line->width;
-            joiner->soft_width = LARGER(joiner->soft_width, line->width);
+            joiner->soft_width = MAX(joiner->soft_width, line->width);
             if (line->length == line->width && is_run_of_extensions(line->text) &&
                 str_ends(line->text, " "))
-                earliest_break = SMALLER(earliest_break, line->width);
+                earliest_break = MIN(earliest_break, line->width);
         } else if (splits_a_name(joiner->arena, line->text, line[1].text) &&
                    !(joiner->hard_width && line->length != line->width)) {
             /* Programs disagree on how wide a tab is, so a line without one is the better witness.
