@@ -1,12 +1,33 @@
-#include "base/arena.h"
-
+/* Heap allocation and arenas. */
 #include <stdalign.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/memory.h"
+#include "base/arena.h"
+
+static void (*exhaustion_handler)(void);
+
+void memory_on_exhaustion(void (*handler)(void))
+{
+    exhaustion_handler = handler;
+}
+
+void memory_exhausted(void)
+{
+    if (exhaustion_handler)
+        exhaustion_handler();
+    abort();
+}
+
+void *memory_resize(void *block, size_t size)
+{
+    void *resized = realloc(block, size ? size : 1);
+    if (!resized)
+        memory_exhausted();
+    return resized;
+}
 
 /* A sanitizer sees an overrun only at the end of a heap block, so there each object gets one. */
 enum { BLOCK_SIZE = SANITIZED ? 0 : 64 << 10, ALIGNMENT = SANITIZED ? 1 : alignof(uint64_t) };

@@ -1,12 +1,15 @@
-/* Memory that is released all at once. A zeroed Arena is ready to use. Any function that takes
- * an arena puts its results there, and the arena's owner releases them. */
+/* Arenas, and heap allocation that cannot fail. */
 #ifndef CLREPORT_BASE_ARENA_H
 #define CLREPORT_BASE_ARENA_H
 
+#include <inttypes.h>
 #include <stdarg.h>
 #include <stddef.h>
 
 #include "base/macros.h"
+
+/* Memory that is released all at once. A zeroed Arena is ready to use. Any function that takes
+ * an arena puts its results there, and the arena's owner releases them. */
 
 typedef struct ArenaBlock ArenaBlock;
 
@@ -33,5 +36,13 @@ void arena_free(Arena *arena);
 
 #define ARENA_NEW(arena, Type) ((Type *)arena_alloc(arena, sizeof(Type)))
 #define ARENA_ARRAY(arena, Type, count) ((Type *)arena_alloc(arena, sizeof(Type) * (count)))
+
+/* Heap allocation that never returns NULL, so that callers need no failure path for it. */
+
+/* The handler must not return. Without one, running out of memory aborts. */
+void memory_on_exhaustion(void (*handler)(void));
+_Noreturn void memory_exhausted(void);
+
+void *memory_resize(void *block, size_t size);
 
 #endif

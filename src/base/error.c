@@ -1,8 +1,9 @@
-#include "base/error.h"
-
+/* Errors with a place and a cause. */
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+
+#include "base/error.h"
 
 void error_set(Error *error, Place place, const char *pattern, ...)
 {

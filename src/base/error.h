@@ -3,7 +3,9 @@
 #ifndef CLREPORT_BASE_ERROR_H
 #define CLREPORT_BASE_ERROR_H
 
+#include <inttypes.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #include "base/macros.h"

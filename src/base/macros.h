@@ -1,8 +1,10 @@
-/* The few macros that every folder uses. */
+/* The macros and the limits that every folder uses. */
 #ifndef CLREPORT_BASE_MACROS_H
 #define CLREPORT_BASE_MACROS_H
 
-#include <stddef.h>
+#include <inttypes.h>
+
+/* The few macros that every folder uses. */
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
@@ -13,5 +15,19 @@
 
 /* configure names the dialect, since MinGW would check for Microsoft's. */
 #define PRINTF_LIKE(pattern, first) __attribute__((format(PRINTF_DIALECT, pattern, first)))
+
+/* The most that clreport reads. Each is far above real use, and is listed in clreport(1). */
+enum {
+    MAX_INPUT_MIB = 64,
+    MAX_INPUT_BYTES = MAX_INPUT_MIB << 20,
+    MAX_NESTING = 64,
+    /* A report takes 22 to 28 bytes for a value, so it reaches MAX_INPUT_BYTES first. */
+    MAX_DOCUMENT_VALUES = 4000000,
+    MAX_DEVICES = 4096,
+    MAX_PLATFORMS = 4096,
+    MAX_DRIVERS = 4096,
+    MAX_CARDS = 4096,
+    MAX_ANSWER_BYTES = 1 << 20,
+};
 
 #endif

@@ -1,3 +1,4 @@
+/* A hash table with open addressing. */
 #include "base/map.h"
 
 static MapEntry *find_entry(const Map *map, uint64_t hash)

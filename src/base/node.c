@@ -1,11 +1,10 @@
-#include "base/node.h"
-
+/* The document tree. */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/hash.h"
-#include "base/map.h"
+#include "base/node.h"
 #include "base/str.h"
 
 Node *node_new(Arena *arena, NodeKind kind)

@@ -1,11 +1,10 @@
-/* Questions about C strings. All of it is ASCII-only, whatever the locale. */
+/* C strings. */
 #ifndef CLREPORT_BASE_STR_H
 #define CLREPORT_BASE_STR_H
 
-#include <stdbool.h>
-#include <stdint.h>
-
 #include "base/vector.h"
+
+/* Questions about C strings. All of it is ASCII-only, whatever the locale. */
 
 #define BLANKS " \t\r\n\v\f"
 #define DIGITS "0123456789"
@@ -75,5 +74,22 @@ bool scan_uint(const char **cursor, uint64_t *number); /* decimal, or hex after 
 
 /* The whole text must be the number. */
 bool str_to_uint(const char *text, uint64_t *number);
+
+/* Finds the valid name nearest to a mistyped one. Set `typed`, offer every candidate, then ask.
+ * Candidates are borrowed. */
+
+typedef struct {
+    const char *typed;
+    const char *nearest;
+    size_t distance;
+} Suggestion;
+
+void suggestion_offer(Suggestion *suggestion, const char *candidate);
+
+/* The nearest candidate if it is close enough to be a slip of the hand, else NULL. */
+const char *suggestion_if_close(const Suggestion *suggestion);
+
+/* "; did you mean 'x'?" when one of the names is close, else "; expected one of x, y". */
+const char *suggest_among(Arena *arena, const char *typed, const char *const *names, size_t count);
 
 #endif

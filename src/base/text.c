@@ -1,10 +1,10 @@
-#include "base/text.h"
-
+/* Growable text, and UTF-8. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/memory.h"
+#include "base/str.h"
+#include "base/text.h"
 
 char *text_reserve(Text *text, size_t size)
 {
@@ -103,4 +103,123 @@ void text_free(Text *text)
 {
     free(text->data);
     *text = (Text){0};
+}
+
+size_t utf8_decode(const char *bytes, size_t size, uint32_t *code_point)
+{
+    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
+    uint32_t value = (uint8_t)bytes[0];
+    size_t length = value < 0x80 ? 1 : value < 0xc0 ? 0 : value < 0xe0 ? 2 : value < 0xf0 ? 3 : 4;
+    if (length == 0 || length > size || value > 0xf4)
+        return 0;
+    if (length > 1)
+        value &= 0x7fU >> length;
+    for (size_t i = 1; i < length; i++) {
+        if (((uint8_t)bytes[i] & 0xc0) != 0x80)
+            return 0;
+        value = value << 6 | ((uint8_t)bytes[i] & 0x3fU);
+    }
+    if (value < smallest[length] || value > 0x10ffff || (value >= 0xd800 && value <= 0xdfff))
+        return 0;
+    *code_point = value;
+    return length;
+}
+
+uint32_t utf8_next(const char **cursor)
+{
+    uint32_t code_point = REPLACEMENT_CHARACTER;
+    /* The string's NUL is no continuation byte, so decoding stops there. */
+    size_t length = utf8_decode(*cursor, SIZE_MAX, &code_point);
+    *cursor += MAX(length, 1);
+    return code_point;
+}
+
+void utf8_add(Text *text, uint32_t code_point)
+{
+    static const uint32_t lead[] = {0x00, 0xc0, 0xe0, 0xf0};
+    uint32_t following = code_point < 0x80      ? 0
+                         : code_point < 0x800   ? 1
+                         : code_point < 0x10000 ? 2
+                                                : 3;
+    text_add_char(text, (char)(lead[following] | code_point >> 6 * following));
+    while (following--)
+        text_add_char(text, (char)(0x80 | (code_point >> 6 * following & 0x3f)));
+}
+
+static bool starts_with_ascii_run(const char *bytes, size_t size)
+{
+    uint64_t words[4];
+    if (size < sizeof words)
+        return false;
+    memcpy(words, bytes, sizeof words);
+    return !((words[0] | words[1] | words[2] | words[3]) & UINT64_C(0x8080808080808080));
+}
+
+size_t utf8_valid_length(const char *bytes, size_t size)
+{
+    size_t at = 0, step = 1;
+    for (uint32_t ignored; at < size && step; at += step)
+        step = starts_with_ascii_run(bytes + at, size - at)
+                   ? sizeof(uint64_t[4])
+                   : utf8_decode(bytes + at, size - at, &ignored);
+    return at;
+}
+
+char *utf8_repair(Arena *arena, const char *bytes, size_t size)
+{
+    Text repaired = {0};
+    size = size ? strnlen(bytes, size) : 0;
+    for (size_t at = 0; at < size; at++) {
+        size_t valid = utf8_valid_length(bytes + at, size - at);
+        text_add_bytes(&repaired, bytes + at, valid);
+        at += valid;
+        if (at < size)
+            utf8_add(&repaired, REPLACEMENT_CHARACTER);
+    }
+    return text_finish(&repaired, arena);
+}
+
+char *utf8_repair_string(Arena *arena, const char *text)
+{
+    return utf8_repair(arena, text, strlen(text));
+}
+
+bool utf8_is_invisible(uint32_t c)
+{
+    return c < 0x20 || (c >= 0x7f && c <= 0x9f) || (c >= 0x2028 && c <= 0x202e) ||
+           (c >= 0x2066 && c <= 0x2069) || c == 0xfffe || c == 0xffff;
+}
+
+static bool at_start_of_line(const Text *text)
+{
+    size_t end = text->length;
+    while (end && text->data[end - 1] == ' ')
+        end--;
+    return end == 0 || text->data[end - 1] == '\n';
+}
+
+bool utf8_starts_inline_command(const char *text)
+{
+    return *text == '#' && (str_starts(text, "##[") || str_starts(text, "##vso["));
+}
+
+/* They also obey "::name::" at the start of a line. */
+static bool starts_runner_command(const Text *text, const char *rest)
+{
+    return utf8_starts_inline_command(rest) ||
+           (*rest == ':' && rest[1] == ':' && at_start_of_line(text));
+}
+
+void utf8_add_visible(Text *text, const char *untrusted)
+{
+    while (*untrusted) {
+        bool is_command = starts_runner_command(text, untrusted);
+        uint32_t c = utf8_next(&untrusted);
+        if (c == '\n')
+            text_add(text, "\\n");
+        else if (is_command || utf8_is_invisible(c))
+            text_printf(text, c < 0x100 ? "\\x%02x" : "\\u%04x", c);
+        else
+            utf8_add(text, c);
+    }
 }

@@ -1,10 +1,9 @@
-#include "base/vector.h"
-
+/* Growable arrays, and lists of strings. */
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/memory.h"
 #include "base/text.h"
+#include "base/vector.h"
 
 void *vector_reserve(Arena *arena, void *items, size_t count, size_t *capacity, size_t size)
 {

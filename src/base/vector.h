@@ -3,7 +3,6 @@
 #ifndef CLREPORT_BASE_VECTOR_H
 #define CLREPORT_BASE_VECTOR_H
 
-#include "base/arena.h"
 #include "base/map.h"
 
 #define VECTOR(Type)                                                                               \

@@ -1,10 +1,8 @@
+/* Tests each device against the requirements. */
 #include "check/check.h"
-
 #include "base/hash.h"
 #include "base/str.h"
-#include "base/suggest.h"
-#include "doctor/advice.h"
-#include "doctor/failures.h"
+#include "doctor/doctor.h"
 #include "model/extension.h"
 
 static const Requirement availability = {

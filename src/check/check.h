@@ -1,10 +1,10 @@
-/* Holds a report against a policy's requirements. What cannot be told counts as not met. */
+/* Whether one report meets the requirements of a policy. */
 #ifndef CLREPORT_CHECK_CHECK_H
 #define CLREPORT_CHECK_CHECK_H
 
-#include "model/card.h"
-#include "policy/policy.h"
-#include "policy/verdict.h"
+#include "render/render.h"
+
+/* Holds a report against a policy's requirements. What cannot be told counts as not met. */
 
 typedef struct {
     const Requirement *requirement;
@@ -44,5 +44,11 @@ const char *check_conclusion(Arena *arena, const Check *check);
  * requirement at this position of the demand; and whether there are as many. */
 Tristate check_meets(Arena *arena, const Check *check, size_t position);
 Tristate check_has_enough_cards(const Check *check);
+
+/* A check for people and for CI. */
+Summary check_summary(Arena *arena, const Check *check, const Policy *policy, const char *title);
+
+/* The outcome of `check` for scripts. It borrows the outcome's strings. */
+Node *check_document(Arena *arena, const Check *check);
 
 #endif

@@ -1,16 +1,8 @@
-#include "cli/batch.h"
-
+/* Reads many inputs in several threads. */
 #include <string.h>
 
 #include "base/str.h"
-#include "cli/load.h"
-#include "cli/messages.h"
-#include "cli/progress.h"
-#include "input/files.h"
-#include "input/input.h"
-#include "input/stream.h"
-#include "os/file.h"
-#include "os/system.h"
+#include "cli/cli.h"
 #include "os/thread.h"
 
 enum { MAX_THREADS = 4 };

@@ -1,4 +1,11 @@
-#include "cli/options.h"
+/* The table of options, and the parser of a command line. */
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/str.h"
+#include "cli/cli.h"
+#include "os/clock.h"
 
 const OptionSpec option_specs[OPTION_TOTAL] = {
     [OPTION_FORMAT] = {"format", "FORMAT", NULL, 'f', false},
@@ -51,4 +58,376 @@ const OptionSpec option_specs[OPTION_TOTAL] = {
 const char *options_operand(const Options *options, size_t position)
 {
     return position < options->operands.count ? options->operands.items[position] : NULL;
+}
+
+typedef struct {
+    Arena *arena;
+    const Command *command;
+    Options *options;
+    Error *error;
+    Node *labels;
+} Parser;
+
+uint32_t command_options(const Command *command)
+{
+    return command->options | OPTION(OUTPUT) | OPTION(HELP) |
+           (has_formats(&command->outputs) ? OPTION(FORMAT) : 0);
+}
+
+static bool parse_format(const Parser *parser, const char *name, const Format **format)
+{
+    Strings names = format_names(parser->arena, &parser->command->outputs);
+    *format = format_by_name(name);
+    return format_is_offered(*format, &parser->command->outputs) ||
+           FAIL(parser->error, "%s has no format '%s'%s", parser->command->name, name,
+                suggest_among(parser->arena, name, names.items, names.count));
+}
+
+static bool parse_also(const Parser *parser, const char *text)
+{
+    Destination *destination = VECTOR_PUSH(parser->arena, parser->options->destinations);
+    size_t length = strcspn(text, ":/.");
+    if (text[length] != ':' || path_is_absolute(text)) {
+        destination->path = path_from_user(parser->arena, text);
+        return true;
+    }
+    destination->path = path_from_user(parser->arena, text + length + 1);
+    return parse_format(parser, arena_substring(parser->arena, text, length), &destination->format);
+}
+
+static bool parse_label(const Parser *parser, const char *text)
+{
+    const char *equals = strchr(text, '=');
+    if (!equals || equals == text)
+        return FAIL(parser->error, "--label takes KEY=VALUE, not '%s'", text);
+    const char *key = utf8_repair(parser->arena, text, (size_t)(equals - text));
+    if (node_get(parser->labels, key))
+        return FAIL(parser->error, "the label '%s' is given twice", key);
+    node_add_string(parser->labels, key, utf8_repair_string(parser->arena, equals + 1));
+    return true;
+}
+
+static bool parse_timeout(const Parser *parser, const char *text)
+{
+    char *end;
+    double seconds = strtod(text, &end);
+    if (*end || !(seconds >= 0.001 && seconds <= SECONDS_PER_DAY))
+        return FAIL(parser->error, "--timeout takes seconds from 0.001 to %d, not '%s'",
+                    SECONDS_PER_DAY, text);
+    parser->options->collect.timeout_ms = (uint32_t)(seconds * 1000);
+    return true;
+}
+
+/* A list that a pattern made may name a file twice. */
+static bool parse_kernel(const Parser *parser, const char *path)
+{
+    Strings *files = &parser->options->kernel_files;
+    FOR_EACH (const char *, file, *files)
+        if (str_equal(*file, path))
+            return true;
+    strings_add(parser->arena, files, path);
+    return files->count <= MAX_KERNEL_FILES ||
+           FAIL(parser->error, "--kernel takes at most %d files", MAX_KERNEL_FILES);
+}
+
+static bool parse_sysroot(const Parser *parser, const char *path)
+{
+    parser->options->collect.sysroot = path;
+    if (!os_family.has_sysfs)
+        return FAIL(parser->error, "--sysroot does not work on %s, where cards are not recorded",
+                    os_family.name);
+    return file_kind(path) == FILE_FOLDER ||
+           FAIL(parser->error, "--sysroot takes a folder, and '%s' is none", path);
+}
+
+static bool parse_max_age(const Parser *parser, const char *text)
+{
+    enum { MAX_DAYS = 365 };
+    static const char *const units[] = {"m", "h", "d"};
+    static const uint32_t seconds_in[] = {SECONDS_PER_MINUTE, SECONDS_PER_HOUR, SECONDS_PER_DAY};
+    const char *rest = text;
+    uint64_t number;
+    int unit = scan_digits(&rest, 10, &number) ? str_index(rest, units, COUNT_OF(units)) : -1;
+    if (unit < 0 || number < 1 || number > MAX_DAYS * SECONDS_PER_DAY / seconds_in[unit])
+        return FAIL(parser->error,
+                    "--max-age takes whole minutes, hours or days from 1m to %dd, not '%s'",
+                    MAX_DAYS, text);
+    parser->options->max_age_seconds = (uint32_t)number * seconds_in[unit];
+    return true;
+}
+
+static bool parse_since(const Parser *parser, const char *text)
+{
+    const char *moment =
+        timestamp_is_date(text) ? arena_printf(parser->arena, "%sT00:00:00Z", text) : text;
+    int64_t seconds;
+    if (timestamp_parse(moment, &seconds))
+        parser->options->since = timestamp_format(parser->arena, seconds);
+    return parser->options->since ||
+           FAIL(parser->error,
+                "--since takes a day such as 2026-12-01, or a time such as "
+                "2026-12-01T18:00:00Z, not '%s'",
+                text);
+}
+
+static bool parse_count(const Parser *parser, const char *text)
+{
+    uint64_t count;
+    if (str_equal_nocase(text, "all"))
+        count = COUNT_ALL;
+    else if (!str_to_uint(text, &count) || count < 1 || count > MAX_DEVICES)
+        return FAIL(parser->error, "--count takes a number from 1 to %d, or 'all', not '%s'",
+                    MAX_DEVICES, text);
+    parser->options->count = (size_t)count;
+    return true;
+}
+
+static bool parse_fail_on(const Parser *parser, const char *text)
+{
+    int level = str_equal_nocase(text, "fault") ? FAIL_ON_REGRESSION
+                                                : str_index(text, fail_on_names, FAIL_ON_COUNT);
+    if (level < 0)
+        return FAIL(parser->error, "--fail-on has no level '%s'%s", text,
+                    suggest_among(parser->arena, text, fail_on_names, FAIL_ON_COUNT));
+    parser->options->fail_on = (FailOn)level;
+    return true;
+}
+
+/* A path keeps its bytes. Any other text ends up in an output. */
+static void keep_text(const Parser *parser, OptionId id, const char *argument)
+{
+    Options *options = parser->options;
+    const char **paths[OPTION_TOTAL] = {[OPTION_OUTPUT] = &options->destinations.items[0].path,
+                                        [OPTION_SAVE] = &options->save.path,
+                                        [OPTION_BASELINE] = &options->baseline,
+                                        [OPTION_POLICY] = &options->policy};
+    const char **texts[OPTION_TOTAL] = {[OPTION_REASON] = &options->reason,
+                                        [OPTION_HOST] = &options->host,
+                                        [OPTION_GROUP_BY] = &options->group_by};
+    if (paths[id])
+        *paths[id] = path_from_user(parser->arena, argument);
+    if (texts[id])
+        *texts[id] = utf8_repair_string(parser->arena, argument);
+}
+
+static bool apply(const Parser *parser, OptionId id, const char *argument)
+{
+    Options *options = parser->options;
+    switch (id) {
+    case OPTION_FORMAT:
+        return parse_format(parser, argument, &options->destinations.items[0].format);
+    case OPTION_ALSO:
+        return parse_also(parser, argument);
+    case OPTION_REQUIRE:
+        return requirement_parse(parser->arena, utf8_repair_string(parser->arena, argument),
+                                 VECTOR_PUSH(parser->arena, options->requirements), parser->error);
+    case OPTION_COUNT:
+        return parse_count(parser, argument);
+    case OPTION_FAIL_ON:
+        return parse_fail_on(parser, argument);
+    case OPTION_LABEL:
+        return parse_label(parser, argument);
+    case OPTION_KERNEL:
+        return parse_kernel(parser, path_from_user(parser->arena, argument));
+    case OPTION_TIMEOUT:
+        return parse_timeout(parser, argument);
+    case OPTION_SYSROOT:
+        return parse_sysroot(parser, argument);
+    case OPTION_BUILD_OPTIONS:
+        options->collect.kernels.options = argument;
+        return true;
+    case OPTION_MAX_AGE:
+        return parse_max_age(parser, argument);
+    case OPTION_SINCE:
+        return parse_since(parser, argument);
+    default:
+        keep_text(parser, id, argument);
+        return true;
+    }
+}
+
+static bool take_option(const Parser *parser, OptionId id, const char *argument)
+{
+    const OptionSpec *spec = &option_specs[id];
+    bool has_also =
+        (parser->command->options & OPTION(ALSO)) && (id == OPTION_FORMAT || id == OPTION_OUTPUT);
+    if ((parser->options->given & 1U << id) && !spec->may_repeat)
+        return FAIL(parser->error, "--%s is given twice%s", spec->name,
+                    has_also ? "; for a second output use --also [FORMAT:]FILE" : "");
+    /* An empty argument is usually a variable that was not set. */
+    if (spec->argument && !*(id == OPTION_REASON ? str_skip_blanks(argument) : argument))
+        return FAIL(parser->error, "--%s is given an empty %s", spec->name, spec->argument);
+    parser->options->given |= 1U << id;
+    return apply(parser, id, argument);
+}
+
+static bool refuse_option(const Parser *parser, const char *word)
+{
+    if (!str_starts(word, "--"))
+        return FAIL(parser->error, "%s has no option '-%c'", parser->command->name, optopt);
+    Suggestion suggestion = {.typed =
+                                 arena_substring(parser->arena, word + 2, strcspn(word + 2, "="))};
+    for (OptionId id = 0; id < OPTION_TOTAL; id++)
+        if (command_options(parser->command) & 1U << id)
+            suggestion_offer(&suggestion, option_specs[id].name);
+    const char *close = suggestion_if_close(&suggestion);
+    return FAIL(parser->error, "%s has no option '%s'%s", parser->command->name, word,
+                close ? arena_printf(parser->arena, "; did you mean '--%s'?", close) : "");
+}
+
+static void take_operand(const Parser *parser, const char *word)
+{
+    strings_add(parser->arena, &parser->options->operands, path_from_user(parser->arena, word));
+}
+
+/* getopt_long is shown options only, since C libraries differ in what it does with operands. */
+static int next_option(const Parser *parser, int count, char **arguments,
+                       const struct option *table)
+{
+    while (optind < count && (*arguments[optind] != '-' || str_equal(arguments[optind], "-")))
+        take_operand(parser, arguments[optind++]);
+    return getopt_long(count, arguments,
+                       has_formats(&parser->command->outputs) ? "+:f:o:h" : "+:o:h", table, NULL);
+}
+
+static bool scan_arguments(const Parser *parser, int count, char **arguments)
+{
+    enum { FIRST_LONG = 256 };
+    struct option table[OPTION_TOTAL + 1] = {{0}}, *entry = table;
+    for (OptionId id = 0; id < OPTION_TOTAL; id++)
+        if (command_options(parser->command) & 1U << id)
+            *entry++ = (struct option){option_specs[id].name,
+                                       option_specs[id].argument ? required_argument : no_argument,
+                                       NULL, FIRST_LONG + (int)id};
+    opterr = 0;
+    for (int code; (code = next_option(parser, count, arguments, table)) != -1;) {
+        for (OptionId id = 0; id < OPTION_TOTAL; id++)
+            code = code == option_specs[id].letter ? FIRST_LONG + (int)id : code;
+        if (code == ':')
+            return FAIL(parser->error, "%s needs a value", arguments[optind - 1]);
+        else if (code < FIRST_LONG)
+            return refuse_option(parser, arguments[optind - 1]);
+        else if (!take_option(parser, (OptionId)(code - FIRST_LONG), optarg))
+            return false;
+    }
+    while (optind < count)
+        take_operand(parser, arguments[optind++]);
+    return true;
+}
+
+static bool settle_format(const Parser *parser, Destination *destination)
+{
+    const Command *command = parser->command;
+    Strings names = format_names(parser->arena, &command->outputs);
+    if (!*destination->path)
+        return FAIL(parser->error, "--also is given an empty FILE");
+    if (destination->format || !names.count)
+        return true;
+    const Format *implied = format_by_ending(destination->path);
+    destination->format = implied ? implied : format_by_name(command->default_format);
+    if (format_is_offered(destination->format, &command->outputs))
+        return true;
+    if (!implied)
+        return FAIL(parser->error, "%s needs a format: -f with one of %s", command->name,
+                    strings_join(parser->arena, &names, SIZE_MAX));
+    return FAIL(parser->error,
+                "%s cannot write what the ending of '%s' stands for; give -f with one of %s",
+                command->name, destination->path, strings_join(parser->arena, &names, SIZE_MAX));
+}
+
+/* The output of replay is that of the user's command, which may be in any format. */
+static bool check_text_ending(const Parser *parser)
+{
+    const Command *command = parser->command;
+    const char *path = parser->options->destinations.items[0].path;
+    const Format *implied = format_by_ending(path);
+    return !implied || has_formats(&command->outputs) || command->runs_a_program ||
+           FAIL(parser->error,
+                "%s writes only text, but the ending of '%s' stands for %s; use one such as .txt",
+                command->name, path, implied->name);
+}
+
+static bool check_reason(const Parser *parser)
+{
+    const Options *options = parser->options;
+    bool is_needed = false;
+    FOR_EACH (const Destination, destination, options->destinations)
+        is_needed |= destination->format == format_by_name("policy");
+    return is_needed == (options->reason != NULL) ||
+           FAIL(parser->error, "%s",
+                is_needed ? "-f policy needs --reason TEXT, which each acceptance keeps"
+                          : "--reason goes with -f policy");
+}
+
+static bool settle_saving(const Parser *parser)
+{
+    Destination *save = &parser->options->save;
+    if (!save->path)
+        return true;
+    const Format *implied = format_by_ending(save->path);
+    save->format = implied ? implied : format_by_name("json");
+    if (parser->options->operands.count > parser->command->fewest_operands)
+        return FAIL(parser->error, "--save keeps this machine's report, so it takes no NEW");
+    if (str_equal(save->path, "-"))
+        return FAIL(parser->error, "--save takes a file, not standard output");
+    return format_is_offered(save->format, &(OutputKinds){.document = true}) ||
+           FAIL(parser->error, "--save writes JSON or YAML, unlike what '%s' stands for",
+                save->path);
+}
+
+static bool check_operands(const Parser *parser)
+{
+    const Command *command = parser->command;
+    const Options *options = parser->options;
+    size_t readers = (size_t)str_equal(options->policy, "-") + str_equal(options->baseline, "-");
+    for (size_t i = 0; !command->runs_a_program && i < options->operands.count; i++)
+        readers += str_equal(options->operands.items[i], "-");
+    FOR_EACH (const char *, file, options->kernel_files)
+        readers += str_equal(*file, "-");
+    if (readers > 1)
+        return FAIL(parser->error, "standard input can be read only once");
+    if (options->operands.count < command->fewest_operands)
+        return FAIL(parser->error, "%s needs %s", command->name, command->operands);
+    return options->operands.count <= command->most_operands ||
+           FAIL(parser->error, "unexpected argument '%s'",
+                options->operands.items[command->most_operands]);
+}
+
+/* A command that may look at this machine does so in place of its first optional operand. */
+static void mention_ignored_options(const Command *command, const Options *options)
+{
+    if (options->operands.count <= command->fewest_operands)
+        return;
+    uint32_t idle = LIVE_OPTIONS & ~(command->judges_recorded ? RECORDED_OPTIONS : 0U);
+    for (OptionId id = 0; id < OPTION_TOTAL; id++)
+        if (options->given & idle & 1U << id)
+            print_message("--%s has no effect, since this machine is not collected",
+                          option_specs[id].name);
+}
+
+bool options_parse(Arena *arena, const Command *command, int count, char **arguments,
+                   Options *options, Error *error)
+{
+    Parser parser = {arena, command, options, error, node_new(arena, NODE_MAP)};
+    *options = (Options){.collect = {.timeout_ms = DEFAULT_TIMEOUT_MS,
+                                     .kernels.options = "",
+                                     .labels = parser.labels}};
+    VECTOR_PUSH(arena, options->destinations)->path = "-";
+    if (!scan_arguments(&parser, count, arguments))
+        return false;
+    if (options->given & OPTION(HELP))
+        return true;
+    if ((options->given & OPTION(BUILD_OPTIONS)) && !options->kernel_files.count)
+        return FAIL(error, "--build-options goes with --kernel");
+    options->collect.deep = options->given & (OPTION(DEEP) | OPTION(MEASURE) | OPTION(KERNEL));
+    options->collect.measure = options->given & OPTION(MEASURE);
+    options->collect.together = options->given & OPTION(TOGETHER);
+    FOR_EACH (Destination, destination, options->destinations)
+        if (!settle_format(&parser, destination))
+            return false;
+    if (!check_operands(&parser) || !check_reason(&parser) || !settle_saving(&parser) ||
+        !refuse_overwriting(arena, command, options, error) || !check_text_ending(&parser))
+        return false;
+    mention_ignored_options(command, options);
+    return true;
 }

@@ -1,15 +1,6 @@
-#include "cli/overwriting.h"
-
+/* Keeps a command from destroying what it reads, or one of its outputs with another. */
 #include "base/str.h"
-#include "cli/messages.h"
-#include "format/document.h"
-#include "format/shape.h"
-#include "input/encoding.h"
-#include "input/files.h"
-#include "os/draft.h"
-#include "os/family.h"
-#include "os/file.h"
-#include "os/path.h"
+#include "cli/cli.h"
 
 static bool is_policy_output(const Destination *output)
 {

@@ -1,15 +1,6 @@
-#include "cli/policy_output.h"
-
+/* Adds acceptances to the text of a policy, for `diff -f policy`. */
 #include "base/str.h"
-#include "cli/deliver.h"
-#include "cli/load.h"
-#include "cli/messages.h"
-#include "diff/diff_policy.h"
-#include "format/document.h"
-#include "input/encoding.h"
-#include "input/splice.h"
-#include "os/draft.h"
-#include "os/file.h"
+#include "cli/cli.h"
 
 /* A file with only comments gives an empty map. A last line is read as if it had its newline,
  * since it gets one when more follows, and a block scalar takes that into its value. */

@@ -1,7 +1,8 @@
-#include "diff/causes.h"
-
+/* Folds each finding that another one explains into that one. */
 #include "base/hash.h"
-#include "doctor/failures.h"
+#include "base/str.h"
+#include "diff/internal.h"
+#include "doctor/doctor.h"
 #include "model/extension.h"
 
 #define WANT_OF_MEMORY "want of memory" /* the name of the first probe that failed for it */
@@ -111,4 +112,98 @@ void fold_by_cause(Arena *arena, Findings *findings, const Policy *policy)
             findings->items[kept++] = findings->items[i];
     }
     findings->count = kept;
+}
+
+static bool is_changed_limit(const Finding *finding)
+{
+    return (finding->rule == RULE_LIMIT_REDUCED || finding->rule == RULE_LIMIT_RAISED) &&
+           finding->property->type == TYPE_NUMBER;
+}
+
+/* The part of one allocation that the limit lets a program use. */
+static double share_of(Derivation derivation, const Value *limit, const Value *allocation)
+{
+    enum { MAX_PIXEL_BYTES = 16 };
+    double number = (double)limit->number;
+    double bytes = derivation == DERIVED_AS_BYTES    ? number
+                   : derivation == DERIVED_AS_PIXELS ? number * MAX_PIXEL_BYTES
+                                                     : number * number * MAX_PIXEL_BYTES;
+    return bytes >= (double)allocation->number ? 1 : bytes / (double)allocation->number;
+}
+
+/* A limit that is far below the allocation limit, or that fell further, has a cause of its own.
+ * Rounding a side to a power of two can leave a quarter of the area. */
+static bool follows(const Finding *finding, const Finding *cause)
+{
+    Derivation derivation = finding->property->derivation;
+    if (!derivation || !is_changed_limit(finding) || finding->rule != cause->rule)
+        return false;
+    double before = share_of(derivation, finding->before, cause->before),
+           after = share_of(derivation, finding->after, cause->after);
+    double low = cause->rule == RULE_LIMIT_REDUCED ? after : before,
+           high = cause->rule == RULE_LIMIT_REDUCED ? before : after;
+    return derivation == DERIVED_AS_SIDE ? low >= 0.25 : low >= 0.5 && low >= 0.98 * high;
+}
+
+void fold_derived_limits(Arena *arena, Findings *findings)
+{
+    Finding cause = {0};
+    FOR_EACH (const Finding, finding, *findings)
+        if (finding->property == &property_table[DEVICE_max_mem_alloc_size] &&
+            is_changed_limit(finding))
+            cause = *finding;
+    if (!cause.property)
+        return;
+    size_t kept = 0;
+    FOR_EACH (const Finding, finding, *findings) {
+        if (follows(finding, &cause))
+            *VECTOR_PUSH(arena, cause.derived) = *finding;
+        else
+            findings->items[kept++] = *finding;
+    }
+    findings->count = kept;
+    FOR_EACH (Finding, finding, *findings)
+        if (finding->property == cause.property)
+            *finding = cause;
+}
+
+static bool is_gate_of_a_count(const char *extension)
+{
+    FOR_EACH_PROPERTY (property)
+        if (property->counts_other_cards && str_equal(property->extensions[0], extension))
+            return true;
+    return false;
+}
+
+static bool is_side_effect(const Finding *finding, size_t cards_before, size_t cards_after)
+{
+    /* A card that is left alone has no use for the extension, and its driver drops it. */
+    if (finding->rule == RULE_EXTENSION_LOST)
+        return cards_after == 1 && cards_before > 1 && is_gate_of_a_count(finding->item);
+    if (!finding->property->counts_other_cards)
+        return false;
+    if (finding->rule == RULE_LIMIT_RAISED)
+        return finding->after->number + cards_before <= finding->before->number + cards_after;
+    if (finding->rule != RULE_LIMIT_REDUCED)
+        return false;
+    bool reaches_all = finding->after->number + 1 == cards_after;
+    return reaches_all ||
+           finding->before->number + cards_after <= finding->after->number + cards_before;
+}
+
+void drop_side_effects(Findings *findings, size_t cards_before, size_t cards_after)
+{
+    size_t kept = 0;
+    FOR_EACH (const Finding, finding, *findings)
+        if (!is_side_effect(finding, cards_before, cards_after))
+            findings->items[kept++] = *finding;
+    findings->count = kept;
+}
+
+void note_side_effects(Arena *arena, Finding *loss, const Listing *listing)
+{
+    FOR_EACH_PROPERTY (property)
+        if (property->counts_other_cards &&
+            answers_number(&listing->device->answers, property_id(property), 0))
+            strings_add(arena, &loss->related, property->key);
 }

@@ -1,15 +1,33 @@
-#include "diff/diff.h"
-
+/* Compares two reports, part by part. */
 #include "base/hash.h"
 #include "base/str.h"
-#include "diff/compare_answers.h"
-#include "diff/compare_cards.h"
-#include "diff/compare_speed.h"
-#include "diff/lost_and_added.h"
-#include "diff/one_sided.h"
-#include "diff/side_effects.h"
-#include "diff/unknown_keys.h"
-#include "doctor/failures.h"
+#include "diff/internal.h"
+#include "doctor/doctor.h"
+
+/* Adds a finding for each key of `these` that `those` lacks or, if asked, has otherwise. */
+static void note_unknown_keys(Arena *arena, Findings *findings, const Node *these,
+                              const Node *those, const char *if_absent, bool compare_values)
+{
+    Map others = {0};
+    for (Node *member = those ? those->first : NULL; member; member = member->next)
+        map_put(arena, &others, hash_string(0, member->key), member);
+    FOR_EACH_CHILD (member, these) {
+        const Node *other = map_get(&others, hash_string(0, member->key));
+        if (!other || (compare_values && node_hash(member) != node_hash(other)))
+            findings_add(arena, findings, RULE_UNKNOWN_KEY_CHANGED,
+                         "%s, which this release does not know, %s", member->key,
+                         other ? "changed" : if_absent)
+                ->item = member->key;
+    }
+}
+
+void compare_unknown_keys(Arena *arena, Findings *findings, ExtraAnswers before, ExtraAnswers after)
+{
+    note_unknown_keys(arena, findings, before.properties, after.properties,
+                      "is only in the old report", true);
+    note_unknown_keys(arena, findings, after.properties, before.properties,
+                      "is only in the new report", false);
+}
 
 typedef struct {
     Arena *arena;

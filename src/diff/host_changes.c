@@ -1,14 +1,10 @@
-#include "diff/host_changes.h"
-
+/* Changes around the drivers: variables, limits, the kernel, libraries and firmware. */
 #include "base/hash.h"
-#include "base/map.h"
 #include "base/str.h"
+#include "diff/internal.h"
 #include "model/display.h"
-#include "model/facts.h"
-#include "model/redaction.h"
-#include "model/size_groups.h"
-#include "model/variables.h"
-#include "os/search.h"
+#include "model/privacy.h"
+#include "os/text.h"
 
 const PropertyId card_software[CARD_SOFTWARE_COUNT] = {CARD_vbios, CARD_firmware,
                                                        CARD_kernel_driver};

@@ -1,10 +1,7 @@
-#include "diff/pairing.h"
-
+/* Decides which device of the new report is which of the old. */
 #include "base/hash.h"
-#include "base/map.h"
 #include "base/str.h"
-#include "model/size_groups.h"
-#include "model/version.h"
+#include "diff/diff.h"
 
 const char *const basis_names[BASIS_COUNT] = {
     [BASIS_UUID] = "uuid",

@@ -1,12 +1,11 @@
-#include "doctor/diagnoses.h"
-
+/* The causes for which a card is not available to OpenCL. */
 #include <string.h>
 
 #include "base/str.h"
-#include "doctor/failures.h"
-#include "doctor/small_bar.h"
-#include "model/redaction.h"
-#include "os/search.h"
+#include "doctor/doctor.h"
+#include "doctor/internal.h"
+#include "model/privacy.h"
+#include "os/text.h"
 
 #define PHRASE(...) arena_printf(input->arena, __VA_ARGS__)
 

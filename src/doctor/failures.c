@@ -1,11 +1,11 @@
-#include "doctor/failures.h"
-
+/* Findings about drivers and probes that failed, each with its cause and its remedy. */
 #include <string.h>
 
 #include "base/str.h"
+#include "doctor/doctor.h"
+#include "doctor/internal.h"
 #include "model/display.h"
-#include "model/launch_limits.h"
-#include "os/search.h"
+#include "os/text.h"
 
 #define OUT_OF_MEMORY                                                                              \
     "likely a lack of memory: the driver says that it is out of memory or resources"

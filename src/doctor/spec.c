@@ -1,11 +1,198 @@
-#include "doctor/spec.h"
+/* Answers that violate the OpenCL specification. See docs/specification.md. */
+#include <inttypes.h>
 
 #include "base/str.h"
-#include "doctor/spec_consistency.h"
-#include "doctor/spec_forms.h"
-#include "doctor/spec_impossible.h"
-#include "doctor/spec_minimums.h"
+#include "doctor/doctor.h"
+#include "doctor/internal.h"
 #include "model/display.h"
+#include "os/text.h"
+
+/* The form of answers, and the pairs of queries that say one thing in two forms. */
+
+/* White space at the end of a text is lost in a dump, so the one after a version may be missing. */
+static bool is_banner(const char *text, const char *opening)
+{
+    uint64_t number;
+    return scan_literal(&text, opening) && scan_digits(&text, 10, &number) &&
+           scan_literal(&text, ".") && scan_digits(&text, 10, &number) && (!*text || *text == ' ');
+}
+
+static void check_banners(Breaches *breaches)
+{
+    static const struct {
+        PropertyId id;
+        const char *opening;
+    } banners[] = {
+        {PLATFORM_version, "OpenCL "},
+        {DEVICE_version, "OpenCL "},
+        {DEVICE_opencl_c_version, "OpenCL C "},
+    };
+    for (size_t i = 0; i < COUNT_OF(banners); i++) {
+        PropertyId id = banners[i].id;
+        const Value *value = breaches_witness(breaches, id);
+        bool is_moot = id == DEVICE_opencl_c_version &&
+                       !answers_number(breaches->answers, DEVICE_compiler_available, false);
+        if (value && !is_moot && !is_banner(value->text, banners[i].opening))
+            breaches_add(breaches, id, "%s is \"%s\", not of the form \"%sMAJOR.MINOR ...\"",
+                         property_table[id].key, value->text, banners[i].opening);
+    }
+}
+
+static void check_conformance_version(Breaches *breaches)
+{
+    PropertyId id = DEVICE_latest_conformance_version_passed;
+    const Value *value = breaches_witness(breaches, id);
+    if (value &&
+        !pattern_fits("v[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]-[0-9][0-9]", value->text))
+        breaches_add(breaches, id, "%s is \"%s\", not of the form vYYYY-MM-DD-NN",
+                     property_table[id].key, value->text);
+}
+
+static void check_node_mask(Breaches *breaches)
+{
+    const Value *mask = breaches_witness(breaches, DEVICE_node_mask);
+    if (mask && answers_number(breaches->answers, DEVICE_luid_valid, false) &&
+        (!mask->number || mask->number & (mask->number - 1)))
+        breaches_add(breaches, DEVICE_node_mask,
+                     "node_mask is 0x%" PRIx64 ", but with a valid LUID it must have one bit",
+                     mask->number);
+}
+
+/* The name as the plain list has it. That of an IL holds its version, as in "SPIR-V_1.2". */
+static const char *plain_name(Arena *arena, const Property *property, const Item *item)
+{
+    if (property_id(property) != DEVICE_ils_with_version)
+        return item->name;
+    Version version = version_unpack(item->number);
+    return arena_printf(arena, "%s_%u.%u", item->name, version.major, version.minor);
+}
+
+static const char *names_only_in(Arena *arena, const char *key, const Value *own,
+                                 const Value *other)
+{
+    enum { MAX_NAMED = 5 };
+    Strings names = {0};
+    FOR_EACH_ITEM (item, own)
+        if (!value_find_name(other, item->name))
+            strings_add(arena, &names, item->name);
+    return names.count ? arena_printf(arena, "; only %s has %s", key,
+                                      strings_join(arena, &names, MAX_NAMED))
+                       : "";
+}
+
+static void compare_lists(Breaches *breaches, const Property *property, const Value *versioned,
+                          const Property *twin, const Value *plain)
+{
+    Arena *arena = breaches->arena;
+    Value draft = {0};
+    FOR_EACH_ITEM (item, versioned)
+        value_add_item(arena, &draft, plain_name(arena, property, item), 0);
+    const Value *names = value_finish(arena, twin, draft);
+    const char *only_plain = names_only_in(arena, twin->key, plain, names),
+               *only_versioned = names_only_in(arena, property->key, names, plain);
+    if (!*only_plain && !*only_versioned)
+        return;
+    breaches_add(breaches, property_id(property), "%s and %s differ%s%s", twin->key, property->key,
+                 only_plain, only_versioned);
+    /* Which of the two is right is not known, so no other rule can rest on either. */
+    breaches->is_blamed[property_id(twin)] = true;
+}
+
+static void check_twin(Breaches *breaches, const Property *property, const Value *value)
+{
+    const Property *twin = property_by_key(property->scope, property->twin);
+    const Value *older = breaches_witness(breaches, property_id(twin));
+    uint64_t version;
+    if (older && property->type == TYPE_VERSIONED_NAMES)
+        compare_lists(breaches, property, value, twin, older);
+    else if (older && property->type == TYPE_VERSION &&
+             version_from_banner(older->text, &version) &&
+             version != value->number - version_unpack(value->number).patch)
+        breaches_add(breaches, property_id(property), "%s is %s, although %s is \"%s\"",
+                     property->key, version_format(breaches->arena, value->number), twin->key,
+                     older->text);
+}
+
+/* NVIDIA and PoCL give the capabilities of device queues in 4 bytes, and both are conformant. */
+static bool has_wrong_size(const Property *property, const Value *value)
+{
+    return value->odd_size && property_id(property) != DEVICE_device_enqueue_capabilities;
+}
+
+static void spec_check_forms(Breaches *breaches)
+{
+    check_banners(breaches);
+    check_conformance_version(breaches);
+    check_node_mask(breaches);
+    FOR_EACH_PROPERTY (property) {
+        const Value *value = breaches_witness(breaches, property_id(property));
+        if (value && property->twin)
+            check_twin(breaches, property, value);
+        else if (value && has_wrong_size(property, value))
+            breaches_add(breaches, property_id(property),
+                         "%s comes in %u bytes, which is not the size of its type", property->key,
+                         value->odd_size);
+    }
+}
+
+/* No size or count comes near an exbibyte; such a number is a negative one, or stray bytes. */
+#define GARBAGE (UINT64_C(1) << 60)
+
+/* Many 32-bit limits are rightly all ones, for "no limit". These describe hardware, and are not. */
+static const PropertyId never_unlimited[] = {DEVICE_max_compute_units, DEVICE_max_clock_frequency,
+                                             DEVICE_max_work_item_dimensions};
+
+/* Each alignment, and whether 0 may stand for "does not apply". */
+static const struct {
+    PropertyId id;
+    bool may_be_zero;
+} alignments[] = {
+    {DEVICE_mem_base_addr_align, false},  {DEVICE_min_data_type_align_size, false},
+    {DEVICE_image_pitch_alignment, true}, {DEVICE_image_base_address_alignment, true},
+    {DEVICE_page_size_qcom, true},
+};
+
+static bool is_garbage(const Property *property, const Value *value)
+{
+    if (property->judgement != JUDGE_LIMIT && property->judgement != JUDGE_SPEED)
+        return false;
+    uint64_t largest = value->number, ceiling = GARBAGE;
+    FOR_EACH_ITEM (item, value)
+        largest = MAX(largest, item->number);
+    for (size_t i = 0; i < COUNT_OF(never_unlimited); i++)
+        if (never_unlimited[i] == property_id(property))
+            ceiling = INT32_MAX;
+    return largest >= ceiling;
+}
+
+static bool is_misaligned(PropertyId id, uint64_t number)
+{
+    for (size_t i = 0; i < COUNT_OF(alignments); i++)
+        if (alignments[i].id == id)
+            return number ? (number & (number - 1)) != 0 : !alignments[i].may_be_zero;
+    return false;
+}
+
+const char *spec_impossibility(Arena *arena, const Answers *answers, const Property *property)
+{
+    PropertyId id = property_id(property);
+    const Value *value = answers_value(answers, id);
+    if (!value || (property->type != TYPE_NUMBER && property->type != TYPE_NUMBERS) ||
+        answers_support(answers, property) == ANSWER_NO)
+        return NULL;
+    if (is_garbage(property, value))
+        return "more than any device has";
+    if (is_misaligned(id, value->number))
+        return "no power of two";
+    if (id == DEVICE_address_bits && value->number != 32 && value->number != 64)
+        return "neither 32 nor 64";
+    uint64_t memory = answers_number(answers, DEVICE_global_mem_size, UINT64_MAX);
+    if (id == DEVICE_max_mem_alloc_size && value->number > memory)
+        return arena_printf(arena, "%s more than the global_mem_size of %s",
+                            display_bytes(arena, value->number - memory),
+                            display_bytes(arena, memory));
+    return NULL;
+}
 
 /* Variables with which a user sets what a driver answers. */
 static const struct {

@@ -1,12 +1,10 @@
-#include "export/columns.h"
-
+/* The columns of an export. */
 #include <inttypes.h>
 #include <string.h>
 
 #include "base/str.h"
-#include "format/json.h"
-#include "format/report_node.h"
-#include "model/bus.h"
+#include "export/export.h"
+#include "format/format.h"
 
 static Cell text_cell(const char *text)
 {

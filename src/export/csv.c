@@ -1,10 +1,8 @@
 /* RFC 4180. An empty cell is null, and "" is empty text. */
-#include "export/export.h"
-
 #include <string.h>
 
 #include "base/str.h"
-#include "base/utf8.h"
+#include "export/export.h"
 
 static void write_text(Text *out, const char *text)
 {

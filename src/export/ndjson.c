@@ -1,7 +1,6 @@
 /* A JSON object for each row, one to a line. */
 #include "export/export.h"
-
-#include "format/json.h"
+#include "format/format.h"
 
 static void write_cell(Text *out, const char *prefix, const Column *column, Cell cell,
                        bool is_first)

@@ -1,11 +1,10 @@
 /* Labels for Kubernetes' Node Feature Discovery, as a local feature file. A label of a kind of
  * device holds for every device of that kind, so a pod may rely on it whichever one it gets. */
-#include "export/export.h"
-
 #include <inttypes.h>
 #include <string.h>
 
 #include "base/str.h"
+#include "export/export.h"
 #include "model/extension.h"
 #include "model/voting.h"
 #include "os/clock.h"

@@ -1,14 +1,11 @@
 /* Gauges in the text format, for node_exporter's textfile collector. What is unknown has no
  * series, so that it is never mistaken for zero. */
-#include "export/export.h"
-
 #include <inttypes.h>
 #include <string.h>
 
 #include "base/str.h"
-#include "model/bus.h"
+#include "export/export.h"
 #include "os/clock.h"
-#include "render/escape.h"
 
 typedef struct {
     const char *name, *help;

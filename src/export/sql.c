@@ -1,16 +1,11 @@
 /* The rows of a script. Every key follows from the contents, and a snapshot gets its rows only
  * from the load that adds it, so loading a report again adds nothing. */
-#include "export/export.h"
-
 #include <inttypes.h>
 #include <string.h>
 
 #include "base/str.h"
-#include "base/utf8.h"
-#include "export/snapshot_id.h"
-#include "format/json.h"
-#include "format/value_node.h"
-#include "model/version.h"
+#include "export/export.h"
+#include "format/format.h"
 
 /* One script serves SQLite and PostgreSQL. Where they share no syntax, a line says it both ways:
  * PostgreSQL nests block comments and SQLite does not, so each sees only its own half. */

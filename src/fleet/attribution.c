@@ -1,10 +1,7 @@
-#include "fleet/attribution.h"
-
+/* Which driver, kernel or VBIOS version a finding follows. */
 #include "base/hash.h"
 #include "base/str.h"
-#include "base/text.h"
-#include "fleet/holdings.h"
-#include "fleet/rollout.h"
+#include "fleet/internal.h"
 
 const char *const factor_names[FACTOR_COUNT] = {
     [FACTOR_DRIVER] = "driver", [FACTOR_KERNEL] = "kernel", [FACTOR_VBIOS] = "vbios"};

@@ -1,8 +1,8 @@
-#include "fleet/baseline.h"
-
+/* Finds each host's earlier report. */
 #include <string.h>
 
 #include "base/hash.h"
+#include "fleet/internal.h"
 
 typedef struct {
     const Host *host;

@@ -1,6 +1,7 @@
-#include "fleet/card_counts.h"
-
+/* How many cards a host should have, and with which links and BARs. */
 #include "base/hash.h"
+#include "base/str.h"
+#include "fleet/internal.h"
 
 DeviceCount *device_counts_find(const DeviceCounts *all, size_t cards)
 {
@@ -93,4 +94,185 @@ Strings device_count_usual_addresses(Arena *arena, const DeviceCount *count)
             strings_add(arena, &usual, count->addresses.items[i]);
     }
     return usual;
+}
+
+static const PropertyId size_facts[] = {CARD_link_width, CARD_bar_size};
+
+typedef VECTOR(const Value *) Values;
+
+/* The hosts that have one number of cards of one model. Their slots may differ by design, so the
+ * widest links are voted on together, then the second widest, and so on. */
+typedef struct {
+    size_t cards;
+    Values *ranks[COUNT_OF(size_facts)]; /* for each size, `cards` ballot boxes */
+} CardLayout;
+
+typedef struct {
+    const Card *card;
+    const Value *value;
+    size_t hosts; /* hosts with this value in this slot */
+} CardSize;
+typedef VECTOR(CardSize) CardSizes;
+
+static size_t count_of_model(const Report *report, uint64_t model)
+{
+    size_t count = 0;
+    FOR_EACH (const Card, card, report->cards)
+        count += card_model_key(card) == model;
+    return count;
+}
+
+static uint64_t slot_key(const Card *card, PropertyId id)
+{
+    return hash_string(
+        hash_number(hash_number(card_model_key(card), id), answers_number(&card->answers, id, 0)),
+        card_address(card));
+}
+
+static int largest_first(const void *left, const void *right)
+{
+    return ORDER_OF((*(const Value *const *)right)->number, (*(const Value *const *)left)->number);
+}
+
+static void add_layout(CardLayouts *layouts, Arena *scratch, const Report *report, uint64_t key)
+{
+    Arena *arena = layouts->arena;
+    size_t cards = count_of_model(report, key);
+    CardLayout *layout =
+        map_get_or_add(arena, &layouts->by_key, hash_number(key, cards), sizeof *layout);
+    for (size_t i = 0; i < COUNT_OF(size_facts); i++) {
+        Values own = {0};
+        FOR_EACH (const Card, card, report->cards) {
+            if (card_model_key(card) != key || !answers_value(&card->answers, size_facts[i]))
+                continue;
+            *VECTOR_PUSH(scratch, own) = card->answers.of[size_facts[i]];
+            ++*(size_t *)map_get_or_add(arena, &layouts->slots, slot_key(card, size_facts[i]),
+                                        sizeof(size_t));
+        }
+        VECTOR_SORT(own, largest_first);
+        if (!layout->ranks[i])
+            layout->ranks[i] = ARENA_ARRAY(arena, Values, cards);
+        /* With one card's value unknown, the ranks of the others are too. */
+        for (size_t rank = 0; own.count == cards && rank < cards; rank++)
+            *VECTOR_PUSH(arena, layout->ranks[i][rank]) = own.items[rank];
+    }
+    layout->cards = cards;
+    device_counts_add(
+        arena, map_get_or_add(arena, &layouts->counts_by_model, key, sizeof(DeviceCounts)), cards);
+}
+
+void card_layouts_add(CardLayouts *layouts, Arena *scratch, const Report *report)
+{
+    Map seen = {0};
+    FOR_EACH (const Card, card, report->cards)
+        if (map_mark(scratch, &seen, card_model_key(card)))
+            add_layout(layouts, scratch, report, card_model_key(card));
+}
+
+void card_layouts_finish(CardLayouts *layouts)
+{
+    for (size_t entry = 0; entry < layouts->by_key.capacity; entry++) {
+        const CardLayout *layout = layouts->by_key.entries[entry].value;
+        for (size_t i = 0; layout && i < COUNT_OF(size_facts); i++)
+            for (size_t rank = 0; rank < layout->cards; rank++)
+                VECTOR_SORT(layout->ranks[i][rank], largest_first);
+    }
+}
+
+bool has_fewer_cards(const CardLayouts *layouts, const Report *report, const Card *card)
+{
+    uint64_t key = card_model_key(card);
+    size_t cards = count_of_model(report, key);
+    return cards <
+           device_counts_expect(map_get(&layouts->counts_by_model, key), cards, layouts->are_alike)
+               ->cards;
+}
+
+/* The sizes that most such hosts reach, largest first. A number of cards that few hosts have is
+ * more likely an accident than a design, so those are held against their kind. */
+static Values usual_sizes(Arena *arena, const CardLayouts *layouts, uint64_t key, size_t cards,
+                          size_t size)
+{
+    const DeviceCount *kind =
+        device_counts_expect(map_get(&layouts->counts_by_model, key), cards, false);
+    const CardLayout *layout = map_get(&layouts->by_key, hash_number(key, kind->cards));
+    Values usual = {0};
+    for (size_t rank = 0; rank < layout->cards; rank++) {
+        const Values *votes = &layout->ranks[size][rank];
+        if (votes->count)
+            *VECTOR_PUSH(arena, usual) = votes->items[(votes->count - 1) / 2];
+    }
+    return usual;
+}
+
+static int most_usual_first(const void *left, const void *right)
+{
+    const CardSize *a = left, *b = right;
+    return a->hosts != b->hosts ? ORDER_OF(b->hosts, a->hosts)
+                                : str_compare(card_address(a->card), card_address(b->card));
+}
+
+/* Strikes out the largest size that the reading reaches, if there is one. */
+static bool claim(Values *usual, const CardSize *reading)
+{
+    FOR_EACH (const Value *, size, *usual) {
+        if (*size && (*size)->number <= reading->value->number) {
+            *size = NULL;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The cards that reach none of the usual sizes, each with the least that is left over. Of two equal
+ * cards it is the one whose slot gives more on other hosts. */
+static CardSizes find_shortfalls(Arena *arena, const CardLayouts *layouts, const Report *report,
+                                 uint64_t key, size_t size)
+{
+    Values usual = usual_sizes(arena, layouts, key, count_of_model(report, key), size);
+    CardSizes readings = {0}, lesser = {0};
+    FOR_EACH (const Card, card, report->cards)
+        if (card_model_key(card) == key && answers_value(&card->answers, size_facts[size]))
+            *VECTOR_PUSH(arena, readings) = (CardSize){
+                card, card->answers.of[size_facts[size]],
+                *(const size_t *)map_get(&layouts->slots, slot_key(card, size_facts[size]))};
+    VECTOR_SORT(readings, most_usual_first);
+    FOR_EACH (const CardSize, reading, readings)
+        if (!claim(&usual, reading))
+            *VECTOR_PUSH(arena, lesser) = *reading;
+    size_t kept = 0;
+    while (usual.count && kept < lesser.count)
+        if (usual.items[--usual.count])
+            lesser.items[kept++].value = usual.items[usual.count];
+    lesser.count = kept;
+    return lesser;
+}
+
+static void add_shortfall(Arena *arena, Findings *findings, const Listings *listings,
+                          const CardSize *shortfall, PropertyId id, const Policy *policy)
+{
+    Answers usual = {0};
+    usual.of[id] = shortfall->value;
+    Findings own = compare_card(arena, &usual, shortfall->card, listings, policy);
+    FOR_EACH (const Finding, finding, own)
+        if (finding->severity != SEVERITY_INFO)
+            *VECTOR_PUSH(arena, *findings) = *finding;
+}
+
+void find_degraded_cards(Arena *arena, Findings *findings, const CardLayouts *layouts,
+                         const Report *report, const Policy *policy)
+{
+    Map seen = {0};
+    Listings listings = {0};
+    FOR_EACH (const Card, card, report->cards) {
+        if (!map_mark(arena, &seen, card_model_key(card)))
+            continue;
+        for (size_t i = 0; i < COUNT_OF(size_facts); i++) {
+            CardSizes lesser = find_shortfalls(arena, layouts, report, card_model_key(card), i);
+            if (lesser.count && !listings.count)
+                listings = report_all_listings(arena, report);
+            FOR_EACH (const CardSize, shortfall, lesser)
+                add_shortfall(arena, findings, &listings, shortfall, size_facts[i], policy);
+        }
+    }
 }

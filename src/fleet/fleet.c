@@ -1,9 +1,131 @@
-#include "fleet/fleet.h"
-
+/* Judges each host of a fleet, group by group. */
+#include "base/hash.h"
 #include "base/str.h"
-#include "diff/diff.h"
-#include "fleet/majority.h"
-#include "fleet/peer_groups.h"
+#include "fleet/internal.h"
+#include "os/clock.h"
+
+/* Which hosts are held against each other. The groups live in the arena. */
+
+typedef struct {
+    const char *title; /* "partition=a"; NULL for the whole fleet */
+    Hosts hosts;
+    bool are_alike; /* they share a label, so the user has said that they are */
+} PeerGroup;
+typedef VECTOR(PeerGroup *) PeerGroups;
+
+/* One group for each value of the label, and one for the hosts without it. Adds the gaps. */
+static PeerGroups group_by_label(Arena *arena, const Hosts *hosts, const char *label, Gaps *gaps)
+{
+    PeerGroups groups = {0};
+    Map by_value = {0};
+    Arena scratch = {0};
+    for (size_t i = 0; i < hosts->count; i++) {
+        const char *value = report_label(host_unpack(&scratch, hosts->items[i]), label);
+        PeerGroup *group = map_get_or_add(arena, &by_value, hash_string(0, value), sizeof *group);
+        if (!group->title) {
+            group->title = value ? arena_printf(arena, "%s=%s", label, value)
+                                 : arena_printf(arena, "no %s", label);
+            *VECTOR_PUSH(arena, groups) = group;
+        }
+        *VECTOR_PUSH(arena, group->hosts) = hosts->items[i];
+        group->are_alike = value != NULL;
+        if (!value)
+            gaps_add_of_host(arena, gaps, GAP_LABEL_MISSING, hosts->items[i]->name);
+        arena_reset(&scratch);
+    }
+    arena_free(&scratch);
+    if (gaps->of[GAP_LABEL_MISSING].hosts.count == hosts->count)
+        gaps_add(arena, gaps, GAP_LABEL_FITS_NOTHING, label);
+    return groups;
+}
+
+static int earliest_first(const void *left, const void *right)
+{
+    return str_compare(*(const char *const *)left, *(const char *const *)right);
+}
+
+static Period period_of(const HostStore *store)
+{
+    Arena scratch = {0};
+    Strings times = {0};
+    for (size_t i = 0; i < store->hosts.count; i++)
+        if (store->hosts.items[i]->collected_at)
+            strings_add(&scratch, &times, store->hosts.items[i]->collected_at);
+    VECTOR_SORT(times, earliest_first);
+    Period period = {.undated = store->hosts.count - times.count};
+    if (times.count) {
+        period.oldest = times.items[0];
+        period.median = times.items[(times.count - 1) / 2];
+        period.newest = times.items[times.count - 1];
+    }
+    arena_free(&scratch);
+    return period;
+}
+
+static const char *to_the_minute(Arena *arena, const char *time)
+{
+    return arena_printf(arena, "%.*s %.5s", DATE_LENGTH, time, time + DATE_LENGTH + 1);
+}
+
+const char *period_describe(Arena *arena, Period period)
+{
+    if (!period.newest)
+        return "at unknown times";
+    const char *from = to_the_minute(arena, period.oldest),
+               *to = to_the_minute(arena, period.newest);
+    const char *rest =
+        period.undated ? arena_printf(arena, ", and %zu at an unknown time", period.undated) : "";
+    return str_equal(from, to) ? arena_printf(arena, "at %s UTC%s", to, rest)
+                               : arena_printf(arena, "from %s to %s UTC%s", from, to, rest);
+}
+
+static const char *describe_limit(Arena *arena, uint32_t seconds)
+{
+    return seconds % SECONDS_PER_DAY == 0 ? arena_printf(arena, "%ud", seconds / SECONDS_PER_DAY)
+           : seconds % SECONDS_PER_HOUR == 0
+               ? arena_printf(arena, "%uh", seconds / SECONDS_PER_HOUR)
+               : arena_printf(arena, "%um", seconds / SECONDS_PER_MINUTE);
+}
+
+/* Adds a finding if the report is too old. Without a limit, one that lags is only noted. */
+static void judge_age(Arena *arena, const Report *report, AgeLimit limit, Period fleet,
+                      Findings *findings, Gaps *gaps)
+{
+    enum { USUAL_LAG = 2 * SECONDS_PER_DAY, USUAL_CLOCK_ERROR = SECONDS_PER_HOUR };
+    int64_t taken, newest, median;
+    bool is_dated = report->collected_at && timestamp_parse(report->collected_at, &taken);
+    if (limit.max_age_seconds == 0) {
+        if (is_dated && timestamp_parse(fleet.newest, &newest) &&
+            timestamp_parse(fleet.median, &median) &&
+            (is_misdated(newest, median, limit.now) ? median : MIN(newest, limit.now)) - taken >
+                USUAL_LAG)
+            gaps_add(arena, gaps, GAP_REPORT_OLD,
+                     arena_substring(arena, report->collected_at, DATE_LENGTH));
+    } else if (!is_dated || taken - limit.now > USUAL_CLOCK_ERROR) {
+        gaps_add(arena, gaps, GAP_AGE_UNKNOWN, NULL);
+    } else if (limit.now - taken > limit.max_age_seconds) {
+        Finding *stale = findings_add(
+            arena, findings, RULE_REPORT_STALE, "the latest report is from %.*s, and older than %s",
+            DATE_LENGTH, report->collected_at, describe_limit(arena, limit.max_age_seconds));
+        stale->remedy =
+            "See whether the host is up, and whether its reports are still collected and gathered.";
+    }
+}
+
+/* A report from the future would hide its host's later ones. */
+static void judge_clock(Arena *arena, const Host *host, int64_t now, Period fleet, Gaps *gaps)
+{
+    int64_t taken, median;
+    if (!host->collected_at || !timestamp_parse(host->collected_at, &taken) ||
+        !timestamp_parse(fleet.median, &median) || !is_misdated(taken, median, now))
+        return;
+    gaps_add(arena, gaps, GAP_REPORT_MISDATED,
+             arena_substring(arena, host->collected_at, DATE_LENGTH));
+    if (succession_superseded(&host->succession))
+        gaps_add(arena, gaps, GAP_LATEST_UNKNOWN,
+                 arena_printf(arena, "%s, whose %s is from the future", host->name,
+                              host->succession.chosen.file));
+}
 
 typedef struct {
     Arena *arena;

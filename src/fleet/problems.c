@@ -1,9 +1,7 @@
-#include "fleet/problems.h"
-
+/* Joins the equal findings of many hosts, and collects their likely causes. */
 #include "base/hash.h"
 #include "base/str.h"
-#include "fleet/holdings.h"
-#include "model/bus.h"
+#include "fleet/internal.h"
 
 #define CAUSES_DIFFER "it differs from host to host; on "
 
@@ -105,4 +103,124 @@ static int widest_first(const void *left, const void *right)
 void problems_sort(Problems *problems)
 {
     VECTOR_SORT(*problems, widest_first);
+}
+
+HostChanges likely_causes_add(Arena *arena, LikelyCauses *causes, const char *host,
+                              HostChanges changes)
+{
+    HostChanges copies = {0};
+    FOR_EACH (const HostChange, change, changes) {
+        uint64_t key =
+            hash_string(hash_string(hash_string(0, change->name), change->before), change->after);
+        LikelyCause *cause = map_get_or_add(arena, &causes->by_change, key, sizeof *cause);
+        if (cause->hosts.count == 0) {
+            cause->change =
+                (HostChange){arena_string(arena, change->name), arena_string(arena, change->before),
+                             arena_string(arena, change->after)};
+            *VECTOR_PUSH(arena, causes->all) = cause;
+        }
+        strings_add(arena, &cause->hosts, host);
+        *VECTOR_PUSH(arena, copies) = cause->change;
+    }
+    return copies;
+}
+
+static int widest_cause_first(const void *left, const void *right)
+{
+    const LikelyCause *a = *(const LikelyCause *const *)left,
+                      *b = *(const LikelyCause *const *)right;
+    int keys[] = {ORDER_OF(b->hosts.count, a->hosts.count),
+                  str_compare(a->change.name, b->change.name),
+                  str_compare(a->change.before, b->change.before)};
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (keys[i])
+            return keys[i];
+    return str_compare(a->change.after, b->change.after);
+}
+
+void likely_causes_sort(LikelyCauses *causes)
+{
+    VECTOR_SORT(causes->all, widest_cause_first);
+}
+
+typedef struct {
+    uint64_t subject; /* one fact of a model of card, or one driver */
+    const char *name, *text;
+} Software;
+typedef VECTOR(Software) SoftwareList;
+
+typedef struct {
+    const char *text;
+    size_t position, votes; /* the position is among the texts, by their first vote */
+} Option;
+
+typedef struct {
+    Map options;
+    const Option *leaders[2]; /* the two with most votes, since no third can have half of them */
+    size_t voters;
+} SoftwareTally;
+
+static SoftwareList software_of(Arena *arena, const Report *report)
+{
+    SoftwareList list = {0};
+    FOR_EACH (const Card, card, report->cards) {
+        for (size_t i = 0; i < CARD_SOFTWARE_COUNT; i++) {
+            PropertyId id = card_software[i];
+            if (answers_text(&card->answers, id))
+                *VECTOR_PUSH(arena, list) =
+                    (Software){hash_number(card_model_key(card), id),
+                               property_full_key(arena, &property_table[id]),
+                               answers_text(&card->answers, id)};
+        }
+    }
+    FOR_EACH (const Driver, driver, report->drivers)
+        if (driver->path)
+            *VECTOR_PUSH(arena, list) = (Software){
+                driver_family(driver->library), library_change_name(arena, driver), driver->path};
+    return list;
+}
+
+static void update_leaders(SoftwareTally *count, const Option *option)
+{
+    const Option **leaders = count->leaders;
+    if (option != leaders[0] && (!leaders[1] || option->votes > leaders[1]->votes))
+        leaders[1] = option;
+    if (!leaders[0] || (leaders[1] && leaders[1]->votes > leaders[0]->votes)) {
+        leaders[1] = leaders[0];
+        leaders[0] = option;
+    }
+}
+
+void software_poll_add(Arena *arena, Arena *scratch, SoftwarePoll *poll, const Report *report)
+{
+    SoftwareList list = software_of(scratch, report);
+    FOR_EACH (const Software, software, list) {
+        SoftwareTally *count =
+            map_get_or_add(arena, &poll->by_subject, software->subject, sizeof *count);
+        Option *option =
+            map_get_or_add(arena, &count->options, hash_string(0, software->text), sizeof *option);
+        if (option->votes == 0)
+            *option = (Option){software->text, .position = count->options.count};
+        option->votes++;
+        update_leaders(count, option);
+        count->voters++;
+    }
+}
+
+HostChanges find_unusual_software(Arena *arena, const SoftwarePoll *poll, const Report *report)
+{
+    SoftwareList list = software_of(arena, report);
+    HostChanges changes = {0};
+    FOR_EACH (const Software, software, list) {
+        const SoftwareTally *count = map_get(&poll->by_subject, software->subject);
+        const Option *const *leaders = count->leaders;
+        bool is_reversed = leaders[1] && leaders[1]->position < leaders[0]->position;
+        for (size_t i = 0; i < COUNT_OF(count->leaders); i++) {
+            const Option *usual = leaders[i != is_reversed];
+            if (usual && 2 * usual->votes >= count->voters)
+                host_changes_add(arena, &changes,
+                                 (HostChange){software->name, usual->text, software->text});
+        }
+    }
+    return changes;
 }

@@ -1,14 +1,13 @@
+/* Reads many JSON reports without parsing again what they repeat. */
+#include <string.h>
+
+#include "base/hash.h"
+#include "base/str.h"
+#include "format/internal.h"
+
 /* Each section is cut out of the text, and a mark is left in its place. Its members are looked up
  * by their spelling, and json_read parses those that are new, and the outline that is left. Since
  * every piece is valid JSON, and every mark turns up as a value, the whole means the same. */
-#include "format/json_memo.h"
-
-#include <string.h>
-
-#include "base/bounds.h"
-#include "base/hash.h"
-#include "base/str.h"
-#include "format/json.h"
 
 #define MARK "\xff" /* no UTF-8 has it */
 

@@ -1,10 +1,8 @@
-#include "format/shape.h"
-
+/* Checks of a document's shape. */
 #include <string.h>
 
-#include "base/bounds.h"
 #include "base/str.h"
-#include "base/suggest.h"
+#include "format/internal.h"
 
 static const char *kind_name(NodeKind kind)
 {

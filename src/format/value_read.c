@@ -1,11 +1,9 @@
-#include "format/value_node.h"
-
+/* Reads values and errors from a report's document. */
 #include <stdlib.h>
 
 #include "base/str.h"
-#include "format/shape.h"
-#include "model/describe.h"
-#include "model/version.h"
+#include "format/internal.h"
+#include "model/display.h"
 
 typedef struct {
     Arena *arena;

@@ -1,8 +1,6 @@
-#include "format/value_node.h"
-
-#include "model/describe.h"
+/* Writes values and errors into a report's document. */
+#include "format/format.h"
 #include "model/display.h"
-#include "model/version.h"
 
 void quantity_write(Node *parent, const char *key, Unit unit, uint64_t number)
 {

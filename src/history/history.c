@@ -1,7 +1,5 @@
-#include "history/history.h"
-
-#include "history/host_history.h"
-#include "history/moves.h"
+/* Follows each host through its reports. */
+#include "history/internal.h"
 
 static bool policy_fits_archive(const Policy *policy, const Archive *archive)
 {

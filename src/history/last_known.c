@@ -1,10 +1,8 @@
-#include "history/last_known.h"
-
+/* The last known state of a host. */
 #include "base/hash.h"
 #include "base/str.h"
-#include "diff/compare_speed.h"
-#include "doctor/failures.h"
-#include "model/bus.h"
+#include "doctor/doctor.h"
+#include "history/internal.h"
 
 typedef struct {
     Arena *arena, *lasting;

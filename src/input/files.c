@@ -1,15 +1,12 @@
-#include "input/files.h"
-
+/* Turns the inputs on a command line into a list of files. */
 #include <errno.h>
 #include <string.h>
 
 #include "base/hash.h"
-#include "base/map.h"
 #include "base/str.h"
-#include "base/utf8.h"
+#include "input/input.h"
 #include "os/clock.h"
 #include "os/file.h"
-#include "os/path.h"
 
 typedef struct {
     Arena *arena;

@@ -1,15 +1,11 @@
-#include "model/anonymise.h"
-
+/* Makes a report fit for a public bug tracker. */
 #include <string.h>
 
 #include "base/str.h"
-#include "base/text.h"
-#include "model/identity.h"
-#include "model/redaction.h"
-#include "model/rewrite.h"
-#include "model/variables.h"
-#include "os/search.h"
+#include "model/device.h"
+#include "model/privacy.h"
 #include "os/system.h"
+#include "os/text.h"
 
 #define SLASHES "/\\"
 

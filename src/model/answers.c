@@ -1,9 +1,10 @@
-#include "model/answers.h"
+/* The answers of one platform, device or card, and what follows from them. */
+#include <inttypes.h>
 
 #include "base/hash.h"
 #include "base/str.h"
-#include "model/version.h"
-#include "os/search.h"
+#include "model/answers.h"
+#include "os/text.h"
 
 const Value *answers_value(const Answers *answers, PropertyId id)
 {
@@ -123,4 +124,67 @@ uint64_t answers_core_hash(const Answers *answers, bool (*chosen)(const Property
 uint64_t answers_stable_hash(const Answers *answers, bool (*chosen)(const Property *))
 {
     return sum_hashes(answers, chosen, HASH_STEADY);
+}
+
+bool is_wrapped(const Answers *answers, const Property *property)
+{
+    if (!property->wraps)
+        return false;
+    const Value *own = answers_value(answers, property_id(property)),
+                *whole = answers_value(answers, property_id(property->wraps));
+    return own && whole && own->number == (whole->number & UINT32_MAX) &&
+           answers_number(answers, property_id(property->wraps_with), 1) > 0;
+}
+
+const Value *wrapped_value(Arena *arena, const Answers *answers, const Property *property)
+{
+    const Value *whole = answers_value(answers, property_id(property->wraps));
+    return whole ? value_finish(arena, property, (Value){.number = whole->number & UINT32_MAX})
+                 : NULL;
+}
+
+/* The greatest CL_KERNEL_LOCAL_MEM_SIZE of a kernel that may still run. An H100 launches kernels
+ * with twice its local_mem_size and more, and NVIDIA's compiler refuses those that it could not.
+ * rusticl 22.3 counts every variable twice. */
+static uint64_t local_memory_allowed(const char *platform, const Answers *device)
+{
+    uint64_t size = answers_number(device, DEVICE_local_mem_size, 0);
+    if (answers_list_has(device, DEVICE_extensions, "cl_nv_device_attribute_query") == ANSWER_YES)
+        return UINT64_MAX;
+    return str_equal(platform, "rusticl") ? 2 * size : size;
+}
+
+/* The kernel's own CL_KERNEL_WORK_GROUP_SIZE is no limit here, since NVIDIA gives 256 for kernels
+ * that run with more. AMD allows a required size up to its own, larger maximum. */
+static const char *work_group_excess(Arena *arena, const Answers *device, const size_t *required)
+{
+    const Value *sizes = answers_value(device, DEVICE_max_work_item_sizes);
+    PropertyId total = answers_number(device, DEVICE_max_work_group_size_amd, 0) >
+                               answers_number(device, DEVICE_max_work_group_size, 0)
+                           ? DEVICE_max_work_group_size_amd
+                           : DEVICE_max_work_group_size;
+    uint64_t most = answers_number(device, total, 0);
+    if (most && (double)required[0] * (double)required[1] * (double)required[2] > (double)most)
+        return arena_printf(arena, "%s is %" PRIu64, property_table[total].key, most);
+    for (size_t i = 0; sizes && i < MIN(sizes->count, WORK_DIMENSIONS); i++)
+        if (sizes->items[i].number && required[i] > sizes->items[i].number)
+            return arena_printf(arena, "max_work_item_sizes allows %" PRIu64 " in dimension %zu",
+                                sizes->items[i].number, i);
+    return NULL;
+}
+
+const char *launch_limit_exceeded(Arena *arena, const char *platform, const Answers *device,
+                                  const BuiltKernel *kernel, const size_t required[WORK_DIMENSIONS])
+{
+    const char *excess = work_group_excess(arena, device, required);
+    if (excess)
+        return arena_printf(arena, "kernel %s requires work groups of %zu x %zu x %zu, and %s",
+                            kernel->name, required[0], required[1], required[2], excess);
+    uint64_t used = kernel->figures[FIGURE_LOCAL_MEMORY],
+             most = answers_number(device, DEVICE_local_mem_size, 0);
+    if (!most || used == FIGURE_UNKNOWN || used <= local_memory_allowed(platform, device))
+        return NULL;
+    return arena_printf(
+        arena, "kernel %s needs %" PRIu64 " bytes of local memory, and local_mem_size is %" PRIu64,
+        kernel->name, used, most);
 }

@@ -1,8 +1,10 @@
-/* The answers of one platform or one device, and what follows from them. */
+/* The answers of one platform, device or card. */
 #ifndef CLREPORT_MODEL_ANSWERS_H
 #define CLREPORT_MODEL_ANSWERS_H
 
 #include "model/value.h"
+
+/* The answers of one platform or one device, and what follows from them. */
 
 typedef struct {
     const Value *of[PROPERTY_COUNT]; /* NULL where there is neither value nor error */
@@ -46,5 +48,26 @@ uint64_t answers_hash(const Answers *answers, bool (*chosen)(const Property *));
 uint64_t answers_core_hash(const Answers *answers, bool (*chosen)(const Property *));
 /* A core hash without the answers that drift. */
 uint64_t answers_stable_hash(const Answers *answers, bool (*chosen)(const Property *));
+
+/* AMD gives the allocation limit modulo 2^32 as its pipe packet size, which can then fall as the
+ * limit rises. Such an answer says nothing of its own. */
+
+bool is_wrapped(const Answers *answers, const Property *property);
+
+/* What such a driver would answer, given the other answers; NULL if that is not known. */
+const Value *wrapped_value(Arena *arena, const Answers *answers, const Property *property);
+
+/* Whether a kernel that built can ever be launched on its device. */
+
+/* The step of a build that failed for this reason. */
+#define STEP_LAUNCH_LIMITS "checking the device's limits"
+
+enum { WORK_DIMENSIONS = 3 };
+
+/* Names the kernel and a limit that it is over, or is NULL. `required` is its
+ * reqd_work_group_size, with zeros where it has none or that is not known. */
+const char *launch_limit_exceeded(Arena *arena, const char *platform, const Answers *device,
+                                  const BuiltKernel *kernel,
+                                  const size_t required[WORK_DIMENSIONS]);
 
 #endif

@@ -1,227 +1,240 @@
-#include "model/card.h"
-
-#include <string.h>
+/* Cards on the PCI bus, and the devices that they offer. */
+#include <inttypes.h>
 
 #include "base/hash.h"
 #include "base/str.h"
-#include "model/size_groups.h"
+#include "model/device.h"
+#include "os/text.h"
 
-static bool have_one_address(const Listing *a, const Listing *b)
+const char *card_address(const Card *card)
 {
-    if (!a->address || !b->address)
-        return false;
-    if (a->lacks_domain || b->lacks_domain)
-        return str_equal(strchr(a->address, ':'), strchr(b->address, ':'));
-    return str_equal(a->address, b->address);
+    return str_or(answers_text(&card->answers, CARD_address), "");
 }
 
-static bool have_one_unique_id(const Listing *a, const Listing *b)
+uint64_t card_vendor(const Card *card)
 {
-    return a->unique_id && str_equal(a->unique_id, b->unique_id);
+    static const struct {
+        const char *module;
+        uint64_t vendor;
+    } by_module[] = {{"amdgpu", VENDOR_AMD},     {"radeon", VENDOR_AMD}, {"nvidia", VENDOR_NVIDIA},
+                     {"nouveau", VENDOR_NVIDIA}, {"i915", VENDOR_INTEL}, {"xe", VENDOR_INTEL}};
+    uint64_t vendor = answers_number(&card->answers, CARD_vendor_id, 0);
+    for (size_t i = 0; !vendor && i < COUNT_OF(by_module); i++)
+        if (str_equal(answers_text(&card->answers, CARD_kernel_driver), by_module[i].module))
+            vendor = by_module[i].vendor;
+    return vendor;
 }
 
-static bool have_one_fingerprint(const Listing *a, const Listing *b)
+/* Of the three, only AMD has GPUs of the accelerators' class. */
+bool card_is_not_gpu(const Card *card)
 {
-    return a->fingerprint == b->fingerprint;
+    enum { DISPLAY = 0x03 };
+    uint64_t vendor = card_vendor(card);
+    return (vendor == VENDOR_INTEL || vendor == VENDOR_NVIDIA) &&
+           answers_number(&card->answers, CARD_class, DISPLAY << 16) >> 16 != DISPLAY;
 }
 
-/* One driver's name for a card can be another's name for its board. */
-static bool have_one_name(const Listing *a, const Listing *b)
+const Card *report_card_at(const Report *report, const char *address)
 {
-    const DeviceModel *left = &a->model, *right = &b->model;
-    return *left->name && *right->name &&
-           (str_equal(left->name, right->name) || str_equal(left->name, right->board) ||
-            str_equal(left->board, right->name));
+    const size_t *position = map_get(&report->cards_by_address, hash_string(0, address));
+    return position ? &report->cards.items[*position] : NULL;
 }
 
-static bool have_one_name_and_type(const Listing *a, const Listing *b)
+Map listings_by_card(Arena *arena, const Listings *listings)
 {
-    return have_one_name(a, b) && str_equal(device_kind(a->device), device_kind(b->device));
-}
-
-/* A vendor that is not known may be any. An emulator stands for no card of its vendor's. */
-static bool have_one_vendor_and_type(const Listing *a, const Listing *b)
-{
-    const Value *left = answers_value(&a->device->answers, DEVICE_vendor_id),
-                *right = answers_value(&b->device->answers, DEVICE_vendor_id);
-    bool is_emulated = strstr(a->model.name, "emulation") || strstr(b->model.name, "emulation");
-    return !is_emulated && answers_value(&a->device->answers, DEVICE_type) &&
-           str_equal(device_kind(a->device), device_kind(b->device)) &&
-           (!left || !right || left->number == right->number);
-}
-
-/* Each driver makes up UUIDs in its own way, so only one driver's can disagree. */
-static bool are_surely_two(const Listing *a, const Listing *b)
-{
-    if (a->address && b->address)
-        return !have_one_address(a, b);
-    if (a->model.pci_id && b->model.pci_id && a->model.pci_id != b->model.pci_id)
-        return true;
-    return a->unique_id && b->unique_id && !have_one_unique_id(a, b) &&
-           str_equal(platform_name(a->platform), platform_name(b->platform));
-}
-
-typedef struct {
-    Listing known;           /* the first listing of it, or the first with an address */
-    const Platform *claimed; /* by which it was listed last */
-    uint64_t slot;           /* see slot_of */
-} PhysicalDevice;
-typedef VECTOR(PhysicalDevice) PhysicalDevices;
-
-typedef bool (*Likeness)(const Listing *, const Listing *);
-
-#define NOT_MATCHED SIZE_MAX
-
-/* A hash of the address without its domain, or 0. Listings in two slots are surely two cards. */
-static uint64_t slot_of(const Listing *listing)
-{
-    return listing->address ? hash_string(0, strchr(listing->address, ':')) : 0;
-}
-
-static void match_device(PhysicalDevices *physicals, Listing *listing, Likeness are_alike)
-{
-    uint64_t slot = physicals->count ? slot_of(listing) : 0;
-    FOR_EACH (PhysicalDevice, physical, *physicals) {
-        if (physical->claimed == listing->platform ||
-            (slot && physical->slot && slot != physical->slot) ||
-            !are_alike(&physical->known, listing) || are_surely_two(&physical->known, listing))
-            continue;
-        listing->physical = (size_t)(physical - physicals->items);
-        physical->claimed = listing->platform;
-        if (listing->address && !physical->known.address)
-            *physical = (PhysicalDevice){*listing, listing->platform, slot};
-        return;
-    }
-}
-
-/* The listings are those of one platform. */
-static void match_platform(Arena *arena, PhysicalDevices *physicals, Listings *listings)
-{
-    static const Likeness surest_first[] = {have_one_unique_id, have_one_address,
-                                            have_one_fingerprint, have_one_name_and_type,
-                                            have_one_vendor_and_type};
-    FOR_EACH (Listing, listing, *listings)
-        listing->physical = NOT_MATCHED;
-    for (size_t i = 0; i < COUNT_OF(surest_first); i++)
-        FOR_EACH (Listing, listing, *listings)
-            if (listing->physical == NOT_MATCHED)
-                match_device(physicals, listing, surest_first[i]);
-    FOR_EACH (Listing, listing, *listings) {
-        if (listing->physical == NOT_MATCHED) {
-            listing->physical = physicals->count;
-            *VECTOR_PUSH(arena, *physicals) =
-                (PhysicalDevice){*listing, listing->platform, slot_of(listing)};
-        }
-        listing->offer = hash_string(listing->physical, platform_name(listing->platform));
-    }
-}
-
-void listings_match_devices(Arena *arena, Listings *listings)
-{
-    PhysicalDevices physicals = {0};
-    for (size_t start = 0, end; start < listings->count; start = end) {
-        for (end = start; end < listings->count &&
-                          listings->items[end].platform == listings->items[start].platform;)
-            end++;
-        match_platform(arena, &physicals,
-                       &(Listings){.items = listings->items + start, .count = end - start});
-    }
-}
-
-Listings report_all_listings(Arena *arena, const Report *report)
-{
-    Listings all = {0};
-    FOR_EACH (const Platform, platform, report->platforms) {
-        Listings own = platform_listings(arena, report, platform);
-        FOR_EACH (const Listing, listing, own)
-            *VECTOR_PUSH(arena, all) = *listing;
-    }
-    listings_match_devices(arena, &all);
-    return all;
-}
-
-Listings report_listings(Arena *arena, const Report *report)
-{
-    Listings all = report_all_listings(arena, report);
-    Map seen = {0};
-    size_t kept = 0;
-    FOR_EACH (const Listing, listing, all)
-        if (map_mark(arena, &seen, hash_number(listing->offer, listing->fingerprint)))
-            all.items[kept++] = *listing;
-    all.count = kept;
-    return all;
-}
-
-static size_t count_answers(const Listing *listing)
-{
-    size_t count = 0;
-    FOR_EACH_PROPERTY (property)
-        count += property->scope == SCOPE_DEVICE &&
-                 answers_value(&listing->device->answers, property_id(property));
-    return count;
-}
-
-/* Between two releases of a driver the first stays, since applications mostly take that one. */
-static bool says_more(const Listing *listing, const Listing *other)
-{
-    uint64_t is_available = answers_number(&listing->device->answers, DEVICE_available, false);
-    if (is_available != answers_number(&other->device->answers, DEVICE_available, false))
-        return is_available;
-    if (listing->offer == other->offer)
-        return false;
-    int by_answers = ORDER_OF(count_answers(listing), count_answers(other));
-    return by_answers
-               ? by_answers > 0
-               : strcmp(platform_name(listing->platform), platform_name(other->platform)) < 0;
-}
-
-Listings listings_one_per_device(Arena *arena, const Listings *listings)
-{
-    Listings chosen = {.items = ARENA_ARRAY(arena, Listing, listings->count),
-                       .capacity = listings->count};
-    Map by_card = {0};
+    Map groups = {0};
     FOR_EACH (const Listing, listing, *listings) {
-        Listing *earlier = map_get(&by_card, hash_number(0, listing->physical));
-        if (!earlier) {
-            chosen.items[chosen.count] = *listing;
-            map_put(arena, &by_card, hash_number(0, listing->physical),
-                    &chosen.items[chosen.count++]);
-        } else if (says_more(listing, earlier)) {
-            *earlier = *listing;
+        Listings *group = map_get_or_add(
+            arena, &groups, hash_number(0, (uintptr_t)listing->device->card), sizeof *group);
+        *VECTOR_PUSH(arena, *group) = *listing;
+    }
+    return groups;
+}
+
+const Listings *listings_of_card(const Map *by_card, const Card *card)
+{
+    static const Listings none = {0};
+    const Listings *group = map_get(by_card, hash_number(0, (uintptr_t)card));
+    return group ? group : &none;
+}
+
+static const char *pci_vendor_name(Arena *arena, uint64_t vendor)
+{
+    return vendor == VENDOR_AMD      ? "AMD"
+           : vendor == VENDOR_NVIDIA ? "NVIDIA"
+           : vendor == VENDOR_INTEL  ? "Intel"
+                                     : arena_printf(arena, "vendor %04" PRIx64, vendor);
+}
+
+const char *card_describe(Arena *arena, const Card *card)
+{
+    const char *module = answers_text(&card->answers, CARD_kernel_driver);
+    return arena_printf(arena, "%s (%s%s%s)", card_address(card),
+                        pci_vendor_name(arena, card_vendor(card)), module ? ", " : "",
+                        str_or(module, ""));
+}
+
+uint64_t device_card_vendor(const Device *device)
+{
+    const char *kind = device_kind(device);
+    bool is_card = (str_equal(kind, "gpu") || str_equal(kind, "accelerator")) &&
+                   !search_nocase(device_name(device), "emulation");
+    return is_card ? answers_number(&device->answers, DEVICE_vendor_id, 0) : 0;
+}
+
+typedef bool (*Likeness)(const Listing *, const Card *);
+
+static bool has_its_uuid(const Listing *listing, const Card *card)
+{
+    return listing->unique_id &&
+           str_equal(device_uuid(listing->device), answers_text(&card->answers, CARD_uuid));
+}
+
+static bool has_its_address(const Listing *listing, const Card *card)
+{
+    return str_equal(listing->address, card_address(card));
+}
+
+bool listing_is_in_slot(const Listing *listing, const Card *card)
+{
+    PciAddress listed, found;
+    return listing->address && pci_parse(listing->address, &listed) &&
+           pci_parse(card_address(card), &found) && listed.bus == found.bus &&
+           listed.device == found.device &&
+           (listing->lacks_domain || listed.domain == found.domain);
+}
+
+static bool is_its_model(const Listing *listing, const Card *card)
+{
+    return card->is_offered == ANSWER_NO && listing->model.pci_id &&
+           listing->model.pci_id == answers_number(&card->answers, CARD_device_id, 0);
+}
+
+typedef VECTOR(Card *) CardList;
+
+static uint64_t slot_key(const char *address)
+{
+    PciAddress parts;
+    return address && pci_parse(address, &parts) ? hash_number(parts.bus + 1, parts.device)
+                                                 : hash_string(1, address);
+}
+
+/* Files each card under its UUID, its slot and its model, so that no listing is tried on all. */
+static Map index_cards(Arena *arena, const Report *report)
+{
+    Map index = {0};
+    FOR_EACH (Card, card, report->cards) {
+        uint64_t keys[] = {hash_string(0, answers_text(&card->answers, CARD_uuid)),
+                           slot_key(card_address(card)),
+                           hash_number(0, answers_number(&card->answers, CARD_device_id, 0))};
+        for (size_t i = 0; i < COUNT_OF(keys); i++) {
+            CardList *filed = map_get_or_add(arena, &index, keys[i], sizeof *filed);
+            *VECTOR_PUSH(arena, *filed) = card;
         }
     }
-    return chosen;
+    return index;
 }
 
-Listings report_physical_devices(Arena *arena, const Report *report)
+static const CardList *find_candidates(const Map *index, const Listing *listing, Likeness is_alike)
 {
-    Listings listings = report_listings(arena, report);
-    return listings_one_per_device(arena, &listings);
+    if (is_alike == has_its_uuid)
+        return listing->unique_id ? map_get(index, hash_string(0, listing->unique_id)) : NULL;
+    if (is_alike == is_its_model)
+        return listing->model.pci_id ? map_get(index, hash_number(0, listing->model.pci_id)) : NULL;
+    return map_get(index, slot_key(listing->address));
 }
 
-static bool have_one_size(const Listing *a, const Listing *b)
+/* The only card of the listing's vendor that is alike, or NULL. */
+static Card *only_match(const Map *index, const Listing *listing, Likeness is_alike)
 {
-    const Answers *left = &a->device->answers, *right = &b->device->answers;
-    uint64_t units = answers_number(left, DEVICE_max_compute_units, 0);
-    return units && units == answers_number(right, DEVICE_max_compute_units, 0) &&
-           sizes_nearly_equal(answers_number(left, DEVICE_global_mem_size, 0),
-                              answers_number(right, DEVICE_global_mem_size, 0));
+    Card *match = NULL;
+    uint64_t vendor = device_card_vendor(listing->device);
+    const CardList *candidates = find_candidates(index, listing, is_alike);
+    for (size_t i = 0; candidates && i < candidates->count; i++) {
+        Card *card = candidates->items[i];
+        if (card_vendor(card) != vendor || !is_alike(listing, card))
+            continue;
+        if (match)
+            return NULL;
+        match = card;
+    }
+    return match;
 }
 
-/* Drivers rename cards and chips, so a name counts only where nothing better agrees. */
-bool listings_differ_in_model(const Listing *before, const Listing *after)
+/* One vendor's devices and cards that nothing ties together. */
+typedef struct {
+    size_t devices, cards;
+    const Card *last_card;
+} Leftovers;
+
+static Leftovers *leftovers_of(Arena *arena, Map *by_vendor, uint64_t vendor)
 {
-    const DeviceModel *was = &before->model, *is = &after->model;
-    if (was->pci_id && is->pci_id)
-        return was->pci_id != is->pci_id;
-    if (!*was->name || !*is->name || was->is_redacted || is->is_redacted)
-        return false;
-    bool is_same_board =
-        *was->board && str_equal(was->board, is->board) && have_one_address(before, after);
-    bool is_same_product = str_equal(was->name, is->name) && strpbrk(is->name, DIGITS);
-    if (have_one_size(before, after) &&
-        (is_same_board || is_same_product || have_one_unique_id(before, after)))
-        return false;
-    return !have_one_name(before, after) ||
-           (*was->chip && *is->chip && !str_equal(was->chip, is->chip));
+    return map_get_or_add(arena, by_vendor, hash_number(0, vendor), sizeof(Leftovers));
+}
+
+/* No OpenCL driver reaches a card that a guest has. */
+static bool may_be_left_over(const Card *card)
+{
+    return card->is_offered != ANSWER_YES && !card_is_not_gpu(card) &&
+           !str_equal(answers_text(&card->answers, CARD_kernel_driver), "vfio-pci");
+}
+
+/* `behind` has a place for each card that the listings are numbered by. */
+static void match_by_count(Arena *arena, Report *report, const Listings *listings,
+                           const Card **behind)
+{
+    Map by_vendor = {0};
+    Listings devices = listings_one_per_device(arena, listings);
+    FOR_EACH (const Listing, listing, devices)
+        leftovers_of(arena, &by_vendor, device_card_vendor(listing->device))->devices +=
+            !behind[listing->physical] && device_card_vendor(listing->device);
+    FOR_EACH (const Card, card, report->cards) {
+        Leftovers *left = leftovers_of(arena, &by_vendor, card_vendor(card));
+        if (may_be_left_over(card))
+            *left = (Leftovers){left->devices, left->cards + 1, card};
+    }
+    FOR_EACH (Card, card, report->cards) {
+        const Leftovers *left = leftovers_of(arena, &by_vendor, card_vendor(card));
+        if (may_be_left_over(card) && left->devices)
+            card->is_offered = left->devices >= left->cards ? ANSWER_YES : ANSWER_UNKNOWN;
+    }
+    FOR_EACH (const Listing, listing, devices) {
+        const Leftovers *left =
+            leftovers_of(arena, &by_vendor, device_card_vendor(listing->device));
+        if (!behind[listing->physical] && left->cards == 1 && left->devices == 1)
+            behind[listing->physical] = left->last_card;
+    }
+}
+
+void report_link_cards(Arena *arena, Report *report)
+{
+    static const Likeness surest_first[] = {has_its_uuid, has_its_address, listing_is_in_slot,
+                                            is_its_model};
+    report->cards_by_address = (Map){0};
+    if (report->cards.count == 0)
+        return;
+    for (size_t i = report->cards.count; i-- > 0;)
+        *(size_t *)map_get_or_add(arena, &report->cards_by_address,
+                                  hash_string(0, card_address(&report->cards.items[i])), sizeof i) =
+            i;
+    Listings listings = report_all_listings(arena, report);
+    Map index = index_cards(arena, report);
+    const Card **behind = ARENA_ARRAY(arena, const Card *, listings.count);
+    FOR_EACH (Card, card, report->cards)
+        card->is_offered = ANSWER_NO;
+    for (size_t i = 0; i < COUNT_OF(surest_first); i++) {
+        FOR_EACH (const Listing, listing, listings) {
+            Card *card =
+                behind[listing->physical] ? NULL : only_match(&index, listing, surest_first[i]);
+            if (card) {
+                card->is_offered = ANSWER_YES;
+                behind[listing->physical] = card;
+            }
+        }
+    }
+    match_by_count(arena, report, &listings, behind);
+    const Listing *listing = listings.items;
+    FOR_EACH (Platform, platform, report->platforms)
+        FOR_EACH (Device, device, platform->devices)
+            device->card = behind[listing++->physical];
 }

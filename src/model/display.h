@@ -1,9 +1,11 @@
-/* Values as short phrases for people. The result may hold a driver's text, so whoever prints it
- * still has to escape it. */
+/* Values and properties in words. */
 #ifndef CLREPORT_MODEL_DISPLAY_H
 #define CLREPORT_MODEL_DISPLAY_H
 
 #include "model/value.h"
+
+/* Values as short phrases for people. The result may hold a driver's text, so whoever prints it
+ * still has to escape it. */
 
 const char *display_number(Arena *arena, const Property *property, uint64_t number);
 const char *display_bytes(Arena *arena, uint64_t bytes); /* "5.795 GiB", "48 KiB" */
@@ -23,5 +25,18 @@ Strings display_image_uses(Arena *arena, uint64_t uses);
 
 /* In GiB to six decimals, as in "79.178711" or "4.0". */
 const char *display_gib(Arena *arena, Unit unit, uint64_t number);
+
+/* Words for the columns of the property table, for `explain`, the schema and the manual. */
+
+const char *unit_name(Unit unit); /* NULL for UNIT_NONE */
+const char *topic_name(Topic topic);
+const char *type_description(const Property *property);
+const char *judgement_description(Arena *arena, const Property *property);
+
+/* The option without which it is not recorded, or NULL. */
+const char *probing_option(const Property *property);
+
+/* "OpenCL 3.0 or cl_khr_extended_versioning" */
+const char *gate_description(Arena *arena, const Property *property);
 
 #endif

@@ -1,10 +1,9 @@
-#include "model/extension.h"
-
+/* What is known of extensions and features by their names. */
 #include <string.h>
 
 #include "base/str.h"
-#include "model/version.h"
-#include "os/search.h"
+#include "model/extension.h"
+#include "os/text.h"
 
 const char *const well_known_names[] = {
 #include "model/table/extensions.def"

@@ -1,9 +1,9 @@
-#include "model/report.h"
-
+/* A report, its drivers and its facts. */
 #include <string.h>
 
 #include "base/hash.h"
 #include "base/str.h"
+#include "model/report.h"
 
 const char *const driver_status_names[DRIVER_STATUS_COUNT] = {
     [DRIVER_OK] = "ok",
@@ -123,7 +123,7 @@ static void edit_texts(Arena *arena, Answers *answers, ValueEditor edit)
     }
 }
 
-void report_edit_texts(Arena *arena, Report *report, ValueEditor edit)
+static void report_edit_texts(Arena *arena, Report *report, ValueEditor edit)
 {
     FOR_EACH (Platform, platform, report->platforms) {
         edit_texts(arena, &platform->answers, edit);
@@ -179,4 +179,162 @@ uint64_t driver_family(const char *library)
     const char *name = str_basename(library);
     const char *suffix = strstr(name, ".so");
     return hash_bytes(0, name, suffix ? (size_t)(suffix - name) : strlen(name));
+}
+
+const Fact host_facts[] = {
+    {"name", FACT_TEXT, false, .meaning = "The host name."},
+    {"machine_id", FACT_TEXT, false,
+     .meaning = "The contents of /etc/machine-id, with --machine-id."},
+    {"machine_key", FACT_TEXT, false,
+     .meaning = "A one-way digest of the machine id that is particular to clreport."},
+    {"product", FACT_TEXT, false, .meaning = "What the firmware calls the machine."},
+    {"os", FACT_TEXT, true, .meaning = "The distribution and its release.", .holds_version = true},
+    {"kernel", FACT_TEXT, true, .meaning = "The kernel release.", .holds_version = true},
+    {"arch", FACT_TEXT, true, .meaning = "The processor architecture."},
+    {"cpus", FACT_COUNT, true, .meaning = "Processors that the process may run on."},
+    {"memory", FACT_BYTES, true, .meaning = "Installed memory, as the kernel counts it."},
+    {"limits", FACT_BYTES_BY_NAME, true,
+     .meaning = "Memory limits in force: address_space, data, cgroup."},
+    {"modules", FACT_TEXT_BY_NAME, true, .meaning = "Versions of the loaded GPU kernel modules.",
+     .holds_version = true},
+    {"libraries", FACT_TEXT_BY_NAME, false,
+     .meaning = "The usual OpenCL libraries of its cards that are installed but not registered, "
+                "each with its real file."},
+    {"labels", FACT_TEXT_BY_NAME, false, .meaning = "What was given with --label."},
+    {"environment", FACT_TEXT_BY_NAME, true,
+     .meaning = "The variables that loaders and drivers read. A value that could hold a secret is "
+                "a digest."},
+    {0},
+};
+
+const Fact loader_facts[] = {
+    {"name", FACT_TEXT, true, .meaning = "What the loader calls itself.", .query = 3,
+     "CL_ICDL_NAME", "ICD loader Name"},
+    {"vendor", FACT_TEXT, false, .meaning = "Who made the loader.", .query = 4, "CL_ICDL_VENDOR",
+     "ICD loader Vendor"},
+    {"version", FACT_TEXT, true, .meaning = "The loader's own version.", .query = 2,
+     "CL_ICDL_VERSION", "ICD loader Version"},
+    {"opencl_version", FACT_TEXT, false,
+     .meaning = "The newest OpenCL that the loader can dispatch.", .query = 1,
+     "CL_ICDL_OCL_VERSION", "ICD loader Profile"},
+    {"error", FACT_TEXT, true, .meaning = "Why no loader could be opened.",
+     .query = NO_LOADER_QUERY},
+    {"vendors", FACT_TEXT, false, .meaning = "Where it looks for drivers.",
+     .query = NO_LOADER_QUERY},
+    {"layers", FACT_TEXT, true, .meaning = "The libraries that are set up as layers.",
+     .query = NO_LOADER_QUERY},
+    {0},
+};
+
+const Fact *loader_fact_by_query(uint32_t query)
+{
+    for (const Fact *fact = loader_facts; fact->key; fact++)
+        if (fact->query == query)
+            return fact;
+    return NULL;
+}
+
+const Fact *loader_fact_by_opencl_name(const char *name)
+{
+    for (const Fact *fact = loader_facts; fact->key; fact++)
+        if (str_equal_nocase(fact->opencl_name, name))
+            return fact;
+    return NULL;
+}
+
+bool loader_is_ocl_icd(const Node *facts)
+{
+    return str_starts(str_or(node_string(node_get(facts, "vendor")), ""), "OCL Icd");
+}
+
+/* ocl-icd goes by the number of GPUs, then of CPUs, then of all devices. */
+static uint64_t weight(const Platform *platform)
+{
+    enum { CPU_BIT = 2, GPU_BIT = 4, BASE = MAX_DEVICES + 1 };
+    uint64_t gpus = 0, cpus = 0;
+    FOR_EACH (const Device, device, platform->devices) {
+        uint64_t type = answers_number(&device->answers, DEVICE_type, 0);
+        gpus += (type & GPU_BIT) != 0;
+        cpus += (type & CPU_BIT) != 0;
+    }
+    return (gpus * BASE + cpus) * BASE + platform->devices.count;
+}
+
+typedef struct {
+    uint64_t weight;
+    size_t position;
+    Platform platform;
+} Ranked;
+
+static int heavier_first(const void *left, const void *right)
+{
+    const Ranked *a = left, *b = right;
+    return a->weight != b->weight ? ORDER_OF(b->weight, a->weight)
+                                  : ORDER_OF(a->position, b->position);
+}
+
+void report_order_platforms(Report *report)
+{
+    const Node *sorting = node_get(node_get(report->host, "environment"), "OCL_ICD_PLATFORM_SORT");
+    if (report->source != SOURCE_LIVE || !loader_is_ocl_icd(report->loader) ||
+        str_equal(node_string(sorting), "none"))
+        return;
+    Platform *platforms = report->platforms.items;
+    VECTOR(Ranked) ranking = {0};
+    for (size_t i = 0; i < report->platforms.count; i++)
+        *VECTOR_PUSH(report->host->arena, ranking) =
+            (Ranked){weight(&platforms[i]), i, platforms[i]};
+    VECTOR_SORT(ranking, heavier_first);
+    for (size_t i = 0; i < ranking.count; i++)
+        platforms[i] = ranking.items[i].platform;
+}
+
+/* Whether a GPU was busy changes by itself too. A failure is worth keeping. */
+static bool is_of_the_moment(const Answers *answers, const Property *property)
+{
+    return answers_is_volatile(answers, property) || property->judgement == JUDGE_MEASURED ||
+           (property_id(property) == DEEP_probe_speed &&
+            answers_number(answers, DEEP_probe_speed, PROBE_SKIPPED) != PROBE_FAILED);
+}
+
+static void drop_drifting(Answers *answers)
+{
+    FOR_EACH_PROPERTY (property)
+        if (is_of_the_moment(answers, property))
+            answers->of[property_id(property)] = NULL;
+}
+
+/* Build logs name temporary files. */
+static void drop_log(Arena *arena, Value *value)
+{
+    value->log = NULL;
+    if (!value->builds)
+        return;
+    Builds *builds = builds_copy(arena, value->builds);
+    FOR_EACH (Build, build, *builds)
+        build->log = NULL;
+    value->builds = builds;
+}
+
+const Report *reproducible_copy(Arena *arena, const Report *original)
+{
+    Report *report = arena_copy(arena, original, sizeof *original);
+    VECTOR_CLONE(arena, report->drivers);
+    VECTOR_CLONE(arena, report->cards);
+    VECTOR_CLONE(arena, report->platforms);
+    report->collected_at = NULL;
+    /* Drivers print times, process ids and addresses. */
+    report->messages = report->together.messages = (Strings){0};
+    FOR_EACH (Driver, driver, report->drivers)
+        driver->messages = (Strings){0};
+    FOR_EACH (Card, card, report->cards)
+        drop_drifting(&card->answers);
+    FOR_EACH (Platform, platform, report->platforms) {
+        VECTOR_CLONE(arena, platform->devices);
+        drop_drifting(&platform->answers);
+        FOR_EACH (Device, device, platform->devices)
+            drop_drifting(&device->answers);
+    }
+    report_edit_texts(arena, report, drop_log);
+    return report;
 }

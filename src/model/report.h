@@ -1,10 +1,12 @@
-/* A report: one machine's drivers, platforms and devices. Everything in it lives in one arena,
- * which the caller owns. Each `extra` is a map of members from a later release, kept so that they
- * are written back; it is NULL when there are none. */
+/* A report of one machine. */
 #ifndef CLREPORT_MODEL_REPORT_H
 #define CLREPORT_MODEL_REPORT_H
 
 #include "model/answers.h"
+
+/* A report: one machine's drivers, platforms and devices. Everything in it lives in one arena,
+ * which the caller owns. Each `extra` is a map of members from a later release, kept so that they
+ * are written back; it is NULL when there are none. */
 
 #define FORMAT_MAJOR 1
 #define FORMAT_MINOR 2
@@ -137,7 +139,6 @@ void report_drop_answers(Report *report, bool (*chosen)(const Property *));
 /* Puts in the place of each value that has a text, a log or builds what `edit` makes of a copy of
  * it. */
 typedef void (*ValueEditor)(Arena *arena, Value *value);
-void report_edit_texts(Arena *arena, Report *report, ValueEditor edit);
 
 bool driver_is_combined(const Driver *driver);
 bool report_lists_drivers(const Report *report); /* each that is registered, by itself */
@@ -153,5 +154,49 @@ const char *driver_describe(Arena *arena, const Driver *driver);
 
 /* Equal for one driver across updates: its file's name, without folder and version. */
 uint64_t driver_family(const char *library);
+
+/* The facts that a report holds about its host and its loader. They stay document nodes, since
+ * they are only shown and compared; these tables say which there are and what shape each has. */
+
+typedef enum {
+    FACT_TEXT,
+    FACT_COUNT,
+    FACT_BYTES,        /* {value, unit, gib} */
+    FACT_TEXT_BY_NAME, /* a map of strings */
+    FACT_BYTES_BY_NAME,
+} FactShape;
+
+typedef struct {
+    const char *key; /* NULL ends a table */
+    FactShape shape;
+    bool affects_drivers; /* a change here can be the cause of a finding */
+    bool holds_version;   /* a requirement can compare it as one */
+    const char *meaning;
+    /* For what a loader says of itself: the parameter of cl_loader_info, and clinfo's two labels.
+     */
+    uint32_t query;
+    const char *opencl_name, *clinfo_label;
+} Fact;
+
+extern const Fact host_facts[], loader_facts[];
+
+enum { NO_LOADER_QUERY = 0 }; /* that of the facts that no loader tells; it finds "error" */
+
+/* Each is NULL if there is none. */
+const Fact *loader_fact_by_query(uint32_t query);
+const Fact *loader_fact_by_opencl_name(const char *name);
+
+/* The order in which an application gets a machine's platforms. Many take the first. */
+
+bool loader_is_ocl_icd(const Node *facts);
+
+/* Drivers are asked one by one, so their platforms lack the order that the loader gives them.
+ * This gives it. A dump has it already, and is left alone. */
+void report_order_platforms(Report *report);
+
+/* Makes a report the same bytes from run to run. */
+
+/* A copy without the time, volatile and measured values, build logs and what drivers printed. */
+const Report *reproducible_copy(Arena *arena, const Report *original);
 
 #endif

@@ -1,3 +1,4 @@
+/* Groups of nearly equal numbers. */
 #include "model/size_groups.h"
 
 /* Past this many groups under one key, each newcomer stays alone, which keeps the time linear. */

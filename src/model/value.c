@@ -1,7 +1,128 @@
-#include "model/value.h"
+/* Values, the builds of a user's kernels, and which of two values is better. */
+#include <stdlib.h>
 
 #include "base/hash.h"
 #include "base/str.h"
+#include "model/value.h"
+#include "os/text.h"
+
+const PropertyId kernel_figures[KERNEL_FIGURES] = {
+    KERNEL_kernel_work_group_size, KERNEL_kernel_private_mem_size, KERNEL_kernel_local_mem_size};
+
+static int by_file(const void *left, const void *right)
+{
+    return str_compare(((const Build *)left)->file, ((const Build *)right)->file);
+}
+
+static int by_name(const void *left, const void *right)
+{
+    return str_compare(((const BuiltKernel *)left)->name, ((const BuiltKernel *)right)->name);
+}
+
+static Build build_copy(Arena *arena, const Build *build)
+{
+    Build copy = {.status = build->status,
+                  .code = build->code,
+                  .file = arena_string(arena, build->file),
+                  .digest = arena_string(arena, build->digest),
+                  .source_digest = arena_string(arena, build->source_digest),
+                  .step = arena_string(arena, build->step),
+                  .message = arena_string(arena, build->message),
+                  .log = arena_string(arena, build->log)};
+    FOR_EACH (const BuiltKernel, kernel, build->kernels) {
+        BuiltKernel *own = VECTOR_PUSH(arena, copy.kernels);
+        *own = *kernel;
+        own->name = arena_string(arena, kernel->name);
+    }
+    VECTOR_SORT(copy.kernels, by_name);
+    return copy;
+}
+
+Builds *builds_copy(Arena *arena, const Builds *builds)
+{
+    Builds *copy = ARENA_NEW(arena, Builds);
+    FOR_EACH (const Build, build, *builds)
+        *VECTOR_PUSH(arena, *copy) = build_copy(arena, build);
+    VECTOR_SORT(*copy, by_file);
+    return copy;
+}
+
+/* The core leaves out the words, as for a probe. */
+static uint64_t builds_hash(const Builds *builds, bool core_only)
+{
+    uint64_t hash = 0;
+    FOR_EACH (const Build, build, *builds) {
+        hash =
+            hash_string(hash_string(hash_number(hash, build->status), build->file), build->digest);
+        FOR_EACH (const BuiltKernel, kernel, build->kernels) {
+            hash = hash_string(hash, kernel->name);
+            for (size_t i = 0; i < KERNEL_FIGURES; i++)
+                hash = hash_number(hash, kernel->figures[i]);
+        }
+        if (!core_only) {
+            hash = hash_string(hash_number(hash, (uint32_t)build->code), build->step);
+            hash = hash_string(hash_string(hash, build->message), build->log);
+            hash = build->source_digest ? hash_string(hash, build->source_digest) : hash;
+        }
+    }
+    return hash;
+}
+
+const Build *builds_find_path(const Builds *builds, const char *file)
+{
+    return builds->count ? bsearch(&(Build){.file = file}, builds->items, builds->count,
+                                   sizeof(Build), by_file)
+                         : NULL;
+}
+
+const Build *builds_find(const Builds *builds, const char *file, const Builds *rivals)
+{
+    const Build *found = builds_find_path(builds, file);
+    if (found)
+        return found;
+    size_t count = 0;
+    FOR_EACH (const Build, build, *builds) {
+        if (str_equal(str_basename(build->file), str_basename(file)) &&
+            !builds_find_path(rivals, build->file)) {
+            found = build;
+            count++;
+        }
+    }
+    return count == 1 ? found : NULL;
+}
+
+bool build_source_differs(const Build *one, const Build *other)
+{
+    if (one->source_digest && other->source_digest)
+        return !str_equal(one->digest, other->digest);
+    return !str_equal(str_or(one->source_digest, one->digest),
+                      str_or(other->source_digest, other->digest));
+}
+
+const BuiltKernel *build_find_kernel(const Build *build, const char *name)
+{
+    return build->kernels.count ? bsearch(&(BuiltKernel){.name = name}, build->kernels.items,
+                                          build->kernels.count, sizeof(BuiltKernel), by_name)
+                                : NULL;
+}
+
+/* A warning may quote a line of source that has the bare word. */
+const char *build_log_find_error(const char *log)
+{
+    const char *at = search_nocase(log, "error:");
+    at = at ? at : search_nocase(log, "error");
+    while (at && at > log && at[-1] != '\n')
+        at--;
+    return str_skip_blanks(at ? at : log);
+}
+
+const char *build_log_first_error(Arena *arena, const char *log)
+{
+    Strings lines = str_split(arena, build_log_find_error(str_or(log, "")), "\n");
+    if (lines.count > 1 && str_ends(lines.items[0], ":"))
+        return arena_printf(arena, "%s %s", lines.items[0], lines.items[1]);
+    return lines.count ? lines.items[0] : NULL;
+}
 
 const char *const probe_status_names[PROBE_STATUS_COUNT] = {
     [PROBE_SKIPPED] = "skipped",
@@ -14,7 +135,8 @@ void value_add_item(Arena *arena, Value *value, const char *name, uint64_t numbe
     *VECTOR_PUSH(arena, *value) = (Item){.name = name, .number = number};
 }
 
-int item_compare(const void *left, const void *right)
+/* The order of sets: by name, then by number. */
+static int item_compare(const void *left, const void *right)
 {
     const Item *a = left, *b = right;
     int by_name = str_compare(a->name, b->name);
@@ -172,4 +294,57 @@ bool value_is_empty(const Property *property, const Value *value)
     if (property->type == TYPE_TEXT)
         return !*value->text;
     return value->number == 0 && value->count == 0;
+}
+
+bool is_less_better(const Property *property)
+{
+    return property->less_is_better || property->judgement == JUDGE_ALIGNMENT ||
+           property->judgement == JUDGE_RESTRICTION;
+}
+
+uint64_t number_rank(const Property *property, uint64_t number)
+{
+    return is_less_better(property) ? ~number : number;
+}
+
+static uint64_t text_rank(const Property *property, const Value *value)
+{
+    uint64_t version;
+    if (property->judgement == JUDGE_VERSION)
+        return version_from_banner(value->text, &version) ? version : 0;
+    if (!property->vocabulary)
+        return value->core_hash;
+    const Term *term = vocabulary_find(property->vocabulary, value->text);
+    return term ? (uint64_t)(term - property->vocabulary->terms) + 1 : 0;
+}
+
+uint64_t value_rank(const Property *property, const Value *value)
+{
+    switch (property->type) {
+    case TYPE_BOOL:
+    case TYPE_NUMBER:
+        return number_rank(property, value->number);
+    case TYPE_PROBE:
+        return value->number == PROBE_PASSED ? 2 : value->number == PROBE_FAILED;
+    case TYPE_VERSION:
+        return value->number - version_unpack_as(property->layout, value->number).patch;
+    case TYPE_TEXT:
+        return text_rank(property, value);
+    default:
+        return value->core_hash;
+    }
+}
+
+/* That it builds comes first, then its kernels, then their work groups, then their private memory.
+ */
+uint64_t build_rank(const Build *build)
+{
+    uint64_t work_items = 0, private_bytes = 0;
+    FOR_EACH (const BuiltKernel, kernel, build->kernels) {
+        work_items += (uint16_t)kernel->figures[FIGURE_WORK_GROUP];
+        private_bytes += (uint16_t)kernel->figures[FIGURE_PRIVATE_MEMORY];
+    }
+    const uint64_t most = (1 << 24) - 1;
+    return (uint64_t)build->status << 62 | (uint64_t)build->kernels.count << 48 |
+           MIN(work_items, most) << 24 | (most - MIN(private_bytes, most));
 }

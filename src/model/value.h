@@ -1,10 +1,65 @@
-/* One answer: a typed value, or the error that came instead. The property's Type says which
- * members count. A value is built on the stack, sealed into an arena, and never changed again. */
+/* Values, the builds of a user's kernels, and which of two values is better. */
 #ifndef CLREPORT_MODEL_VALUE_H
 #define CLREPORT_MODEL_VALUE_H
 
 #include "base/node.h"
-#include "model/build.h"
+#include "model/property.h"
+
+/* How a probe or a build came out. */
+
+/* Database keys are hashed from these numbers, so they never change. */
+typedef enum {
+    PROBE_SKIPPED = 0,
+    PROBE_FAILED = 1,
+    PROBE_PASSED = 2,
+    PROBE_STATUS_COUNT
+} ProbeStatus;
+
+/* What came of building a user's OpenCL C on one device. */
+
+enum { FIGURE_WORK_GROUP, FIGURE_PRIVATE_MEMORY, FIGURE_LOCAL_MEMORY, KERNEL_FIGURES };
+enum { MAX_KERNEL_FILES = 256, MAX_KERNELS = 4096 /* in one file */ };
+extern const PropertyId kernel_figures[KERNEL_FIGURES];
+
+typedef struct {
+    const char *name;
+    uint64_t figures[KERNEL_FIGURES]; /* FIGURE_UNKNOWN where the driver gave none */
+} BuiltKernel;
+
+#define FIGURE_UNKNOWN UINT64_MAX
+
+typedef struct {
+    const char *file;   /* as it was given */
+    const char *digest; /* of the source, the options and the included files */
+    /* Without the included files, which is what `digest` is in format 1.1. It is NULL there, and
+     * for a source that includes nothing. */
+    const char *source_digest;
+    ProbeStatus status;
+    int32_t code;
+    const char *step, *message, *log;
+    VECTOR(BuiltKernel) kernels;
+} Build;
+
+typedef VECTOR(Build) Builds;
+
+/* A copy that needs nothing outside the arena, with its files and their kernels sorted. */
+Builds *builds_copy(Arena *arena, const Builds *builds);
+
+const Build *builds_find_path(const Builds *builds, const char *file); /* or NULL */
+/* The build of this file or else, since jobs run in different folders, of the only one of its name
+ * that `rivals` does not have too. NULL if there is none. */
+const Build *builds_find(const Builds *builds, const char *file, const Builds *rivals);
+/* Included files count only where both digests cover them. */
+bool build_source_differs(const Build *one, const Build *other);
+const BuiltKernel *build_find_kernel(const Build *build, const char *name);
+
+/* Where the first line that tells of an error starts, or else the first of all. */
+const char *build_log_find_error(const char *log);
+/* That line, with the next if it only leads up to it. NULL for an empty log, or none. */
+const char *build_log_first_error(Arena *arena, const char *log);
+
+/* One answer: a typed value, or the error that came instead. The property's Type says which
+ * members count. A value is built on the stack, sealed into an arena, and never changed again. */
 
 typedef struct {
     const char *name;
@@ -67,13 +122,18 @@ const Item *value_find_item(const Value *value, const Item *wanted);
 /* Zero, false or empty: how drivers say "none of this". */
 bool value_is_empty(const Property *property, const Value *value);
 
-/* The order of sets: by name, then by number. */
-int item_compare(const void *left, const void *right);
-
 /* An image format's bit for one use, by position in image_types and image_accesses. */
 static inline uint64_t image_use_bit(size_t type, size_t access)
 {
     return UINT64_C(1) << (type * image_accesses.count + access);
 }
+
+/* Puts the values of one property in order from worst to best. */
+
+/* Higher is better. Values that are neither better nor worse get an arbitrary rank. */
+uint64_t value_rank(const Property *property, const Value *value);
+uint64_t build_rank(const Build *build);
+uint64_t number_rank(const Property *property, uint64_t number);
+bool is_less_better(const Property *property);
 
 #endif

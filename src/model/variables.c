@@ -1,12 +1,11 @@
-#include "model/variables.h"
-
+/* The environment variables that loaders and drivers read, and how much of each is recorded. */
 #include <string.h>
 
 #include "base/str.h"
 #include "model/extension.h"
-#include "model/redaction.h"
-#include "os/family.h"
-#include "os/search.h"
+#include "model/privacy.h"
+#include "os/system.h"
+#include "os/text.h"
 
 /* Whole names, never a prefix: a CI job keeps its secrets under names such as OPENCL_DB_PWD. */
 /* clang-format off */

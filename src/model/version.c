@@ -1,8 +1,8 @@
-#include "model/version.h"
-
+/* Packed versions and dotted numbers. */
 #include <string.h>
 
 #include "base/str.h"
+#include "model/version.h"
 
 enum { MAJOR_SHIFT = 22, MAX_MAJOR = 0x3ff };
 

@@ -1,10 +1,9 @@
+/* Finds the answers that most devices of a model have. */
 #include "model/voting.h"
-
 #include "base/hash.h"
-#include "model/identity.h"
-#include "model/ranking.h"
-#include "model/version.h"
-#include "model/wrapped.h"
+#include "model/device.h"
+
+typedef VECTOR(Vote) Votes;
 
 struct Ballot {
     Answers answers;

@@ -1,16 +1,14 @@
-/* What most, or all, of a group of devices have. Each property, and each flag and extension in
- * it, is voted on by itself, so a split over driver versions does not hide a majority. */
+/* What most, or all, of a group of devices have. Each property, and each member of a value, is
+ * voted on separately, so a split over driver versions does not hide a majority. */
 #ifndef CLREPORT_MODEL_VOTING_H
 #define CLREPORT_MODEL_VOTING_H
 
-#include "base/map.h"
 #include "model/report.h"
 
 typedef struct {
     const Value *value; /* NULL where the query is unsupported */
     size_t weight;
 } Vote;
-typedef VECTOR(Vote) Votes;
 
 typedef struct Ballot Ballot;
 
@@ -26,9 +24,11 @@ typedef struct {
     VECTOR(Ballot *) ballots; /* one for each distinct set of shared answers */
     VECTOR(SizeVote) sizes; /* memory sizes and measured figures, which differ from card to card */
 } Poll;
-
 /* Returns the device's shared hash. */
 uint64_t poll_add(Arena *arena, Poll *poll, const Device *device);
+
+/* The limits and capabilities that every device is known to have. */
+Answers poll_common(Arena *arena, const Poll *poll);
 
 /* Adds the votes of another poll. After that, `poll` can only be counted. */
 void poll_merge(Arena *arena, Poll *poll, const Poll *other);
@@ -39,11 +39,10 @@ Answers poll_majority(Arena *arena, const Poll *poll, size_t enough);
 
 /* What at least three in four of those who know have. */
 Answers poll_usual(Arena *arena, const Poll *poll);
+
 /* What at least half of them have; where that is no value, their error. */
 Answers poll_majority_or_error(Arena *arena, const Poll *poll);
 
-/* The limits and capabilities that every device is known to have. */
-Answers poll_common(Arena *arena, const Poll *poll);
 /* The same, where a device that does not know has no say. */
 Answers poll_common_where_known(Arena *arena, const Poll *poll);
 

@@ -3,8 +3,6 @@
 #ifndef CLREPORT_MODEL_WIRE_H
 #define CLREPORT_MODEL_WIRE_H
 
-#include <stdint.h>
-
 #include "model/property.h"
 
 enum { WIRE_NAME_SIZE = 64, AMD_TOPOLOGY_PCIE = 1 };

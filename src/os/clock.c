@@ -1,11 +1,10 @@
-#include "os/clock.h"
-
+/* Clocks and timestamps. */
 #include <inttypes.h>
 #include <string.h>
 #include <time.h>
 
 #include "base/str.h"
-#include "os/calendar.h"
+#include "os/clock.h"
 
 int64_t monotonic_ns(void)
 {

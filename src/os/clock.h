@@ -1,4 +1,4 @@
-/* Clocks, and times as UTC text, "2026-12-25T11:30:00Z", which sorts in time order. */
+/* Clocks and timestamps. */
 #ifndef CLREPORT_OS_CLOCK_H
 #define CLREPORT_OS_CLOCK_H
 
@@ -6,6 +6,8 @@
 #include <stdint.h>
 
 #include "base/arena.h"
+
+/* Clocks, and times as UTC text, "2026-12-25T11:30:00Z", which sorts in time order. */
 
 enum { DATE_LENGTH = sizeof "2026-12-25" - 1 };
 enum {
@@ -26,5 +28,15 @@ int64_t monotonic_ms(void);
 
 /* Whether the text is a real day, written as "2026-12-25". */
 bool timestamp_is_date(const char *text);
+
+/* The system's calendar, in UTC. */
+
+typedef struct {
+    uint32_t year, month, day; /* as people count them */
+} Date;
+
+/* Both fail beyond the years that the system knows. `days` counts from 1970-01-01. */
+bool calendar_date(int64_t days, Date *date);
+bool calendar_days(Date date, int64_t *days); /* fails, too, if there is no such day */
 
 #endif

@@ -1,6 +1,7 @@
-#include "os/thread.h"
-
+/* Threads, through POSIX threads. */
 #include <stdbool.h>
+
+#include "os/thread.h"
 
 void run_once(Once *once, void (*function)(void))
 {

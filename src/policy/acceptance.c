@@ -1,12 +1,11 @@
-#include "policy/acceptance.h"
-
+/* The entries under `accept`. */
 #include <string.h>
 
-#include "base/bounds.h"
 #include "base/hash.h"
 #include "base/str.h"
-#include "format/shape.h"
+#include "format/format.h"
 #include "os/clock.h"
+#include "policy/internal.h"
 
 static bool is_spelt_out(const Node *names, const Property *property)
 {

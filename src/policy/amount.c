@@ -1,9 +1,11 @@
-#include "policy/amount.h"
-
+/* Amounts as people write them, and the bounds of acceptances. */
+#include <inttypes.h>
 #include <string.h>
 
 #include "base/str.h"
-#include "base/suggest.h"
+#include "format/format.h"
+#include "model/display.h"
+#include "policy/internal.h"
 
 enum { MAX_DECIMALS = 6 };
 
@@ -93,4 +95,191 @@ bool amount_parse(const Property *property, const char *text, Amount *amount, Er
 int amount_compare(uint64_t number, Amount amount)
 {
     return number == amount.whole && amount.has_fraction ? -1 : ORDER_OF(number, amount.whole);
+}
+
+static bool is_banner(const Property *property)
+{
+    return property->type == TYPE_TEXT && property->judgement == JUDGE_VERSION;
+}
+
+static bool is_scalar(const Node *node)
+{
+    return node->kind == NODE_STRING || node->kind == NODE_NUMBER;
+}
+
+/* A fraction is rounded to the better side, so that nothing beyond it passes. */
+static bool read_number(const Property *property, const Node *node, uint64_t *number, Error *error)
+{
+    Amount amount;
+    if (node->kind == NODE_MAP)
+        return quantity_read(node, property->unit, number, error);
+    if (!is_scalar(node))
+        return shape_refuse(node, "an amount such as 4GiB", error);
+    if (!amount_parse(property, node->text, &amount, error))
+        return FAIL_AT(error, node->place, "%s", error->cause);
+    bool more_is_better = number_rank(property, 1) > number_rank(property, 0);
+    *number = amount.whole + (amount.has_fraction && more_is_better && amount.whole < UINT64_MAX);
+    return true;
+}
+
+static bool read_numbers(Arena *arena, const Property *property, const Node *list, Value *draft,
+                         Error *error)
+{
+    if (!shape_expect(list, NODE_LIST, error))
+        return false;
+    FOR_EACH_CHILD (element, list) {
+        uint64_t number = 0;
+        if (!read_number(property, element, &number, error))
+            return false;
+        value_add_item(arena, draft, NULL, number);
+    }
+    return true;
+}
+
+static bool read_version(Arena *arena, const Property *property, const Node *node, Value *draft,
+                         Error *error)
+{
+    uint64_t packed;
+    if (!is_scalar(node) || !version_parse_as(property->layout, node->text, &packed))
+        return shape_refuse(node, "a version such as 1.2", error);
+    if (is_banner(property))
+        draft->text = arena_printf(arena, "OpenCL %s", version_format(arena, packed));
+    else
+        draft->number = packed;
+    return true;
+}
+
+static const Value *read_value(Arena *arena, const Property *property, const Node *node,
+                               Error *error)
+{
+    Value draft = {0};
+    bool is_read;
+    if (property->type == TYPE_NUMBER)
+        is_read = read_number(property, node, &draft.number, error);
+    else if (property->type == TYPE_NUMBERS)
+        is_read = read_numbers(arena, property, node, &draft, error);
+    else if (property->type == TYPE_VERSION || is_banner(property))
+        is_read = read_version(arena, property, node, &draft, error);
+    else
+        return value_read(arena, property, node, error);
+    return is_read ? value_finish(arena, property, draft) : NULL;
+}
+
+bool bound_read(Arena *arena, const Property *property, const Node *node, Bound *bound,
+                Error *error)
+{
+    *bound = (Bound){property, read_value(arena, property, node, error)};
+    /* A slip of the hand would be the lowest of ranks, and so no bound at all. */
+    if (bound->value && property->type == TYPE_TEXT && property->vocabulary &&
+        !str_starts(bound->value->text, "0x") && !value_rank(property, bound->value))
+        return FAIL_AT(error, node->place, "%s has no value '%.100s'", property->key, node->text);
+    return bound->value;
+}
+
+/* In the largest unit that loses nothing. */
+static void write_number(Node *parent, const char *key, const Property *property, uint64_t number)
+{
+    Unit unit = property->unit;
+    static const char *const multiples[] = {"", "KiB", "MiB", "GiB"};
+    size_t step = unit == UNIT_KIB;
+    bool is_size = unit == UNIT_BYTES || unit == UNIT_CAPACITY;
+    for (; is_size && number && number % 1024 == 0 && step + 1 < COUNT_OF(multiples); step++)
+        number /= 1024;
+    if (unit_is_fractional(unit))
+        node_add_string(parent, key, display_number(parent->arena, property, number));
+    else if (is_size && step)
+        node_add_string(parent, key,
+                        arena_printf(parent->arena, "%" PRIu64 "%s", number, multiples[step]));
+    else
+        node_add_uint(parent, key, number);
+}
+
+static const char *banner_version(Arena *arena, Bound bound)
+{
+    Version version = version_unpack(value_rank(bound.property, bound.value));
+    return arena_printf(arena, "%u.%u", version.major, version.minor);
+}
+
+void bound_write(Node *parent, const char *key, Bound bound)
+{
+    const Property *property = bound.property;
+    if (property->type == TYPE_NUMBER) {
+        write_number(parent, key, property, bound.value->number);
+    } else if (property->type == TYPE_NUMBERS) {
+        Node *list = node_add_one_line(parent, key, NODE_LIST);
+        FOR_EACH_ITEM (item, bound.value)
+            write_number(list, NULL, property, item->number);
+    } else if (is_banner(property)) {
+        node_add_string(parent, key, banner_version(parent->arena, bound));
+    } else {
+        value_write(parent, key, property, bound.value);
+    }
+}
+
+const char *bound_describe(Arena *arena, Bound bound)
+{
+    enum { MEMBERS_NAMED = 4 };
+    if (is_banner(bound.property))
+        return banner_version(arena, bound);
+    const char *shown = display_value(arena, bound.property, bound.value, MEMBERS_NAMED);
+    /* Rounded, a near miss would look like the bound itself. */
+    return bound.property->unit == UNIT_CAPACITY && bound.value->number % (1 << 20)
+               ? arena_printf(arena, "%s (%" PRIu64 " bytes)", shown, bound.value->number)
+               : shown;
+}
+
+static bool has_bits(uint64_t bits, uint64_t wanted)
+{
+    return (bits & wanted) == wanted;
+}
+
+static bool keeps_member(const Property *property, const Value *value, const Item *member)
+{
+    if (value_find_item(value, member) && property->type != TYPE_QUEUE_FAMILIES)
+        return true;
+    const Item *kept = NULL;
+    FOR_EACH_ITEM (item, value)
+        if (item->name && str_equal(item->name, member->name))
+            kept = item;
+    if (!kept || property->judgement == JUDGE_LANGUAGES)
+        return false;
+    if (property->type == TYPE_IMAGE_FORMATS)
+        return has_bits(kept->number, member->number);
+    /* No capability bits at all stands for "can do everything". */
+    uint64_t capabilities = member->queue_capabilities;
+    return kept->number >= member->number &&
+           has_bits(kept->queue_properties, member->queue_properties) &&
+           (!kept->queue_capabilities || capabilities == QUEUE_CAPABILITIES_UNKNOWN ||
+            has_bits(kept->queue_capabilities, capabilities ? capabilities : UINT64_MAX));
+}
+
+static bool keeps_item(Bound bound, const Value *value, size_t position)
+{
+    const Property *property = bound.property;
+    const Item *wanted = &bound.value->items[position];
+    uint64_t number = position < value->count ? value->items[position].number : 0;
+    if (property->type == TYPE_NUMBERS)
+        return number_rank(property, number) >= number_rank(property, wanted->number);
+    return property->type == TYPE_FLAGS_LIST ? has_bits(number, wanted->number)
+                                             : keeps_member(property, value, wanted);
+}
+
+bool bound_holds(Bound bound, const Value *value)
+{
+    const Property *property = bound.property;
+    if (!value || value->is_error)
+        return false;
+    if (value->core_hash == bound.value->core_hash)
+        return true;
+    if (property->judgement == JUDGE_INFO || property->judgement == JUDGE_FIXED ||
+        (property->type == TYPE_TEXT && !property->vocabulary && !is_banner(property)))
+        return false;
+    if (property->type == TYPE_FLAGS || property->type == TYPE_SWITCHES)
+        return has_bits(value->number, bound.value->number);
+    if (!property_has_items(property))
+        return value_rank(property, value) >= value_rank(property, bound.value);
+    for (size_t i = 0; i < bound.value->count; i++)
+        if (!keeps_item(bound, value, i))
+            return false;
+    return true;
 }

@@ -1,12 +1,12 @@
-#include "policy/misspelling.h"
-
+/* Finds lists, patterns and wrong quotes in the text of a requirement. It is compared as it stands,
+ * so "name!~H100,H200" would exclude neither card. */
 #include <string.h>
 
 #include "base/str.h"
 #include "base/text.h"
 #include "model/extension.h"
-#include "model/property.h"
-#include "os/search.h"
+#include "os/text.h"
+#include "policy/internal.h"
 
 #define OPERATOR_SIGNS "<>=~"
 #define PATTERN_SIGNS "*?%^$\\"

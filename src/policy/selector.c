@@ -1,11 +1,11 @@
-#include "policy/selector.h"
-
+/* Which findings an entry of a policy is about. */
 #include <string.h>
 
 #include "base/hash.h"
 #include "base/str.h"
-#include "format/shape.h"
-#include "os/search.h"
+#include "format/format.h"
+#include "os/text.h"
+#include "policy/internal.h"
 
 const Property *property_named_at(const Node *node, const char *name, Error *error)
 {

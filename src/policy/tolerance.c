@@ -1,11 +1,9 @@
-#include "policy/tolerance.h"
-
+/* The entries under `tolerances`. */
 #include <stdlib.h>
 
 #include "base/str.h"
-#include "format/shape.h"
-#include "model/ranking.h"
-#include "policy/selector.h"
+#include "format/format.h"
+#include "policy/internal.h"
 
 static bool read_margin(const Node *node, const Property *property, Tolerance *tolerance,
                         Error *error)

@@ -1,9 +1,8 @@
-#include "render/escape.h"
-
+/* Keeps untrusted text from being read as markup. */
 #include <string.h>
 
 #include "base/str.h"
-#include "base/utf8.h"
+#include "render/internal.h"
 
 Text visible_text(const char *untrusted, size_t limit)
 {

@@ -2,8 +2,7 @@
 #include <string.h>
 
 #include "base/str.h"
-#include "render/escape.h"
-#include "render/renderer.h"
+#include "render/internal.h"
 
 /* GitHub drops the annotations of a step beyond this many of each level. */
 enum { MAX_ANNOTATIONS = 10, MAX_MESSAGE_LENGTH = 4000 };

@@ -1,9 +1,7 @@
 /* A JUnit test report, with a case for each entry. */
 #include "base/hash.h"
-#include "base/map.h"
 #include "base/str.h"
-#include "render/escape.h"
-#include "render/renderer.h"
+#include "render/internal.h"
 
 static void write_attribute(Text *out, const char *name, const char *untrusted)
 {

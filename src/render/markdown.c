@@ -2,8 +2,7 @@
  * step summary too. */
 #include "base/hash.h"
 #include "base/str.h"
-#include "render/escape.h"
-#include "render/renderer.h"
+#include "render/internal.h"
 
 /* Tables stop early, to leave room for the headings and notes that follow a table. */
 enum { MAX_TABLE_BYTES = 48000, MAX_BYTES = 56000 };

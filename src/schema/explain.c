@@ -1,8 +1,8 @@
-#include "schema/explain.h"
-
+/* The property table and the rules, for people. */
 #include "base/str.h"
-#include "model/describe.h"
+#include "model/display.h"
 #include "model/extension.h"
+#include "schema/schema.h"
 
 enum { LABEL_WIDTH = 12, KEY_WIDTH = 46 };
 

@@ -1,8 +1,10 @@
-#include "schema/notation.h"
-
+/* The short notation in which the schemas are written. */
 #include <string.h>
 
 #include "base/str.h"
+#include "schema/internal.h"
+
+/* clang-format on */
 
 void schema_add_choices(Node *schema, const char *const *names, size_t count)
 {

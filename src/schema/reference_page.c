@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "base/str.h"
-#include "model/describe.h"
-#include "policy/rule.h"
+#include "model/display.h"
+#include "policy/policy.h"
 
 /* One sentence a line would be kinder to roff, but lint asks only for short lines. */
 static void print_wrapped(const char *text)

@@ -1,7 +1,7 @@
+/* Assembles the JSON Schemas. */
 #include "schema/schema.h"
-
 #include "base/str.h"
-#include "schema/notation.h"
+#include "schema/internal.h"
 
 const char *const schema_names[SCHEMA_COUNT] = {
     [SCHEMA_REPORT] = "report",   [SCHEMA_DIFF] = "diff",     [SCHEMA_CHECK] = "check",

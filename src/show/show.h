@@ -2,8 +2,7 @@
 #ifndef CLREPORT_SHOW_SHOW_H
 #define CLREPORT_SHOW_SHOW_H
 
-#include "model/report.h"
-#include "render/terminal.h"
+#include "render/render.h"
 
 void show_report(Arena *arena, const Terminal *terminal, const Report *report, bool everything);
 

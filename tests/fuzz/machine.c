@@ -1,6 +1,4 @@
 #define _GNU_SOURCE 1
-#include "fuzz/machine.h"
-
 #include <fcntl.h>
 #include <ftw.h>
 #include <stdio.h>
@@ -10,11 +8,9 @@
 #include <unistd.h>
 
 #include "base/str.h"
-#include "collect/bus_reader.h"
-#include "collect/cards.h"
-#include "collect/pci_device.h"
+#include "collect/collect.h"
+#include "fuzz/machine.h"
 #include "os/file.h"
-#include "os/scratch.h"
 
 #define CARD PCI_DEVICES "/0000:01:00.0/"
 

@@ -1,26 +1,16 @@
-#include "fuzz/targets.h"
-
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/str.h"
-#include "base/utf8.h"
-#include "check/check_summary.h"
-#include "collect/transcript.h"
-#include "diff/diff_summary.h"
-#include "doctor/doctor_summary.h"
+#include "check/check.h"
+#include "collect/collect.h"
+#include "diff/diff.h"
 #include "export/export.h"
-#include "format/document.h"
-#include "format/json.h"
-#include "format/report_node.h"
-#include "format/yaml.h"
 #include "fuzz/machine.h"
-#include "input/boundary.h"
-#include "input/encoding.h"
+#include "fuzz/targets.h"
 #include "input/input.h"
-#include "render/renderer.h"
-#include "replay/encode.h"
+#include "replay/replay.h"
 #include "show/show.h"
 
 #define REQUIRE(condition) ((condition) ? (void)0 : give_up(#condition, __LINE__))

@@ -1,9 +1,8 @@
 /* Amounts as people write them. */
-#include "unit/unit.h"
-
 #include <string.h>
 
-#include "policy/amount.h"
+#include "policy/policy.h"
+#include "unit/unit.h"
 
 static const struct {
     const char *text;

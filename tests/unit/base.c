@@ -1,14 +1,11 @@
 /* The containers and the text functions that everything else is built on. */
-#include "unit/unit.h"
-
 #include <string.h>
 
 #include "base/hash.h"
-#include "base/map.h"
+#include "base/node.h"
 #include "base/str.h"
-#include "base/suggest.h"
 #include "base/text.h"
-#include "base/utf8.h"
+#include "unit/unit.h"
 
 START_TEST(an_arena_gives_zeroed_memory_after_a_reset)
 {

@@ -1,7 +1,6 @@
 /* Times and dates as reports and policies hold them. */
-#include "unit/unit.h"
-
 #include "os/clock.h"
+#include "unit/unit.h"
 
 static const struct {
     const char *text, *utc; /* NULL if it is refused */

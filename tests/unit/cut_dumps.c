@@ -1,15 +1,14 @@
 /* A dump that is cut anywhere gives a report or a refusal. The report holds no value that the whole
  * dump does not, so it can neither show a loss nor meet a requirement that the whole one fails. */
-#include "unit/unit.h"
-
 #include <glob.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/str.h"
 #include "check/check.h"
-#include "model/identity.h"
+#include "diff/diff.h"
 #include "os/file.h"
+#include "unit/unit.h"
 
 typedef struct {
     const char *name, *opening, *prefix, *line_end;

@@ -1,7 +1,6 @@
 /* The encodings that clreport(5) lists. */
+#include "input/input.h"
 #include "unit/unit.h"
-
-#include "input/encoding.h"
 
 #define BYTES(literal) literal, sizeof(literal) - 1
 

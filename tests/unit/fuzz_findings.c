@@ -1,9 +1,8 @@
 /* Runs each input that once broke a fuzz target. A file's name starts with that of its target. */
-#include "unit/unit.h"
-
 #include "base/str.h"
 #include "fuzz/targets.h"
 #include "os/file.h"
+#include "unit/unit.h"
 
 START_TEST(what_the_fuzzers_found_stays_fixed)
 {

@@ -1,4 +1,5 @@
 /* Telling devices apart, and telling when two are alike. */
+#include "model/device.h"
 #include "unit/unit.h"
 
 static const Device *device_of(const char *raw_lines)

@@ -1,7 +1,6 @@
 /* Which device of a new report is which of the old. */
+#include "diff/diff.h"
 #include "unit/unit.h"
-
-#include "base/text.h"
 
 #define GPU(name) "CL_DEVICE_NAME " name "\nCL_DEVICE_TYPE CL_DEVICE_TYPE_GPU\n"
 #define UUID(digit) "CL_DEVICE_UUID_KHR 11111111-2222-3333-4444-55555555555" #digit "\n"

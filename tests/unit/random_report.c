@@ -1,9 +1,7 @@
-#include "unit/unit.h"
-
 #include "base/hash.h"
-#include "base/utf8.h"
-#include "model/identity.h"
-#include "model/version.h"
+#include "base/text.h"
+#include "model/report.h"
+#include "unit/unit.h"
 
 static uint64_t draws;
 

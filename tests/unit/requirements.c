@@ -1,7 +1,8 @@
 /* Requirements, held against one device. */
-#include "unit/unit.h"
-
 #include <string.h>
+
+#include "policy/policy.h"
+#include "unit/unit.h"
 
 static const char h100[] = "CL_PLATFORM_NAME NVIDIA CUDA\n"
                            "CL_DEVICE_NAME NVIDIA H100\n"

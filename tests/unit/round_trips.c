@@ -1,9 +1,6 @@
 /* Writing a report and reading it again loses nothing. */
+#include "format/format.h"
 #include "unit/unit.h"
-
-#include "format/json.h"
-#include "format/report_node.h"
-#include "format/yaml.h"
 
 static void assert_same_answers(const Answers *written, const Answers *read)
 {

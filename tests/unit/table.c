@@ -1,9 +1,8 @@
 /* What must hold for every row of the property table. */
-#include "unit/unit.h"
-
 #include "base/str.h"
+#include "diff/diff.h"
 #include "model/extension.h"
-#include "model/version.h"
+#include "unit/unit.h"
 
 static Answers *answers_of(Report *report, const Property *property)
 {

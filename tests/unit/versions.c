@@ -1,7 +1,6 @@
 /* Packed versions, and the numbers inside version strings. */
-#include "unit/unit.h"
-
 #include "model/version.h"
+#include "unit/unit.h"
 
 typedef struct {
     const char *text, *version; /* NULL if there is none */

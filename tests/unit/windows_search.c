@@ -1,14 +1,15 @@
 /* Windows has no fnmatch, strcasestr or memmem. Ours must answer as this system's do. */
-#include "unit/unit.h"
+#include <string.h>
 
 #include "base/text.h"
-#include "os/search.h"
+#include "os/text.h"
+#include "unit/unit.h"
 
 #define search_nocase own_search_nocase
 #define search_bytes own_search_bytes
 #define pattern_fits own_pattern_fits
 #define pattern_fits_nocase own_pattern_fits_nocase
-#undef CLREPORT_OS_SEARCH_H
+#undef CLREPORT_OS_TEXT_H
 #include "os/windows/search.c" /* NOLINT(bugprone-suspicious-include) */
 #undef search_nocase
 #undef search_bytes

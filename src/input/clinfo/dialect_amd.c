@@ -1,7 +1,6 @@
 /* What AMD's program of the same name prints. Each label ends with a colon. */
-#include "input/clinfo/dialect.h"
-
 #include "base/str.h"
+#include "input/clinfo/internal.h"
 
 /* clang-format off */
 #define ROW(text_, form_, id) {.text = (text_), .form = FORM_##form_, .ids = {id}}

@@ -1,8 +1,7 @@
 /* What clinfo 2.x and 3.x print for people. Several labels are there twice, as their spelling
  * changed between releases. */
-#include "input/clinfo/dialect.h"
-
 #include "base/str.h"
+#include "input/clinfo/internal.h"
 
 /* clang-format off */
 #define ROW(text_, form_, ...) \

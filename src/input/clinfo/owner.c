@@ -1,10 +1,9 @@
-#include "input/clinfo/owner.h"
-
+/* Finds the platform or device that a line belongs to. */
 #include <inttypes.h>
 
-#include "base/bounds.h"
 #include "base/str.h"
-#include "model/identity.h"
+#include "input/clinfo/internal.h"
+#include "model/device.h"
 
 void owner_init(Owner *owner, Dump *dump)
 {

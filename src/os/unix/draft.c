@@ -1,6 +1,5 @@
+/* Atomic replacement of a file on Unix. */
 #define _GNU_SOURCE 1
-#include "os/draft.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <grp.h>
@@ -15,7 +14,7 @@
 
 #include "base/str.h"
 #include "os/file.h"
-#include "os/unix/kin.h"
+#include "os/unix/internal.h"
 
 /* The draft's name is global so that a signal handler can reach it. */
 static char draft[PATH_MAX], target[PATH_MAX];

@@ -16,14 +16,10 @@
 
 #include "base/hash.h"
 #include "base/str.h"
-#include "os/family.h"
 #include "os/file.h"
-#include "os/library.h"
 #include "os/process.h"
-#include "os/scratch.h"
 #include "os/system.h"
-#include "os/unix/invocation.h"
-#include "os/unix/kin.h"
+#include "os/unix/internal.h"
 
 const Family os_family = {"Linux", "libOpenCL.so.1", .has_icd_files = true, .has_sysfs = true};
 

@@ -2,9 +2,9 @@
 #include <limits.h>
 #include <mach-o/dyld.h>
 
-#include "os/family.h"
 #include "os/file.h"
 #include "os/process.h"
+#include "os/system.h"
 
 const Family os_family = {.name = "macOS",
                           .loader = "/System/Library/Frameworks/OpenCL.framework/OpenCL",

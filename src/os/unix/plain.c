@@ -10,11 +10,9 @@
 
 #include "base/str.h"
 #include "os/file.h"
-#include "os/library.h"
 #include "os/process.h"
-#include "os/scratch.h"
 #include "os/system.h"
-#include "os/unix/kin.h"
+#include "os/unix/internal.h"
 
 void become_this_program(const char *argument)
 {

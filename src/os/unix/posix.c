@@ -1,7 +1,7 @@
 /* Any Unix with an ICD loader, such as FreeBSD. plain.c has the rest. */
-#include "os/family.h"
 #include "os/process.h"
-#include "os/unix/invocation.h"
+#include "os/system.h"
+#include "os/unix/internal.h"
 
 const Family os_family = {"POSIX", "libOpenCL.so.1", .has_icd_files = true, .has_sysfs = true};
 

@@ -1,15 +1,19 @@
+/* Facts of the machine, and shared libraries, on Unix. */
 #define _GNU_SOURCE 1
-#include "os/system.h"
-
+#include <dlfcn.h>
 #include <pwd.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/utsname.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/str.h"
-#include "os/root.h"
+#include "os/clock.h"
+#include "os/file.h"
+#include "os/system.h"
+#include "os/unix/internal.h"
 
 /* The rest of the first line that starts with `prefix`, or NULL. */
 static const char *find_line(Arena *arena, const char *root, const char *path, const char *prefix)
@@ -133,4 +137,80 @@ MemoryLimits system_memory_limits(Arena *arena, const char *root)
     getrlimit(RLIMIT_AS, &address_space);
     getrlimit(RLIMIT_DATA, &data);
     return (MemoryLimits){in_force(address_space), in_force(data), cgroup_limit(arena, root)};
+}
+
+/* A static musl has no dlopen. A static glibc has one that gives drivers a second C library. */
+bool library_can_be_opened(void)
+{
+    void *program = dlopen(NULL, RTLD_LAZY);
+    return program && dlsym(program, "malloc");
+}
+
+void *library_open(const char *name, LibraryReach reach)
+{
+    return dlopen(name, RTLD_LAZY | (reach == LIBRARY_GLOBAL ? RTLD_GLOBAL : RTLD_LOCAL));
+}
+
+const char *library_failure(void)
+{
+    return dlerror();
+}
+
+void *library_symbol(void *library, const char *name)
+{
+    return dlsym(library, name);
+}
+
+enum { DAY_SECONDS = 24 * 60 * 60, YEAR_ZERO = 1900 };
+
+_Static_assert(sizeof(time_t) >= sizeof(int64_t), "time_t would end in 2038; see _TIME_BITS");
+
+bool calendar_date(int64_t days, Date *date)
+{
+    struct tm parts;
+    if (!gmtime_r(&(time_t){days * DAY_SECONDS}, &parts))
+        return false;
+    *date = (Date){(uint32_t)parts.tm_year + YEAR_ZERO, (uint32_t)parts.tm_mon + 1,
+                   (uint32_t)parts.tm_mday};
+    return true;
+}
+
+bool calendar_days(Date date, int64_t *days)
+{
+    int month = (int)date.month - 1;
+    struct tm parts = {
+        .tm_year = (int)date.year - YEAR_ZERO, .tm_mon = month, .tm_mday = (int)date.day};
+    time_t midnight = timegm(&parts);
+    *days = midnight / DAY_SECONDS;
+    /* timegm carries 30 February over into March. */
+    return midnight != -1 && parts.tm_mon == month;
+}
+
+static const char *name = "";
+static size_t argument_count;
+
+void invocation_remember(int count, char **arguments)
+{
+    if (count > 0) {
+        name = arguments[0];
+        argument_count = (size_t)count - 1;
+    }
+}
+
+size_t invocation_argument_count(void)
+{
+    return argument_count;
+}
+
+const char *invocation_path(Arena *arena)
+{
+    if (strchr(name, '/'))
+        return file_real_path(arena, name);
+    Strings folders = str_split(arena, str_or(getenv("PATH"), "/usr/bin:/bin"), ":");
+    FOR_EACH (const char *, folder, folders) {
+        const char *path = arena_printf(arena, "%s/%s", *folder, name);
+        if (file_kind(path) == FILE_REGULAR && access(path, X_OK) == 0)
+            return file_real_path(arena, path);
+    }
+    return NULL;
 }

@@ -1,16 +1,16 @@
-#include "os/process.h"
-
+/* This process and its children on Windows. */
+#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <io.h>
+#include <shellapi.h> /* after windows.h */
 #include <stdlib.h>
 
-#include "os/draft.h"
-#include "os/family.h"
+#include "os/clock.h"
 #include "os/file.h"
-#include "os/windows/win32.h"
-
-#include <shellapi.h> /* after windows.h */
+#include "os/process.h"
+#include "os/system.h"
+#include "os/windows/internal.h"
 
 const Family os_family = {.name = "Windows",
                           .loader = "OpenCL.dll",
@@ -96,4 +96,190 @@ const char *ending_describe(Arena *arena, Ending ending)
             return exceptions[i].name;
     return ending.code < 0 ? arena_printf(arena, "exception 0x%08" PRIX32, (uint32_t)ending.code)
                            : arena_printf(arena, "exit(%d)", ending.code);
+}
+
+/* A child's id is the handle of its process, and its group that of a job. Windows kills the job
+ * when the handle closes, however this process ends. */
+
+enum { ORDERS, RECORDS, CHATTER, PIPE_COUNT }; /* as the child's standard handles */
+
+/* Nothing wakes the parent when a pipe fills, so each has room for a worker's whole stream. */
+static bool open_pipes(HANDLE ours[PIPE_COUNT], HANDLE theirs[PIPE_COUNT])
+{
+    enum { PIPE_SIZE = 1 << 20 };
+    for (int i = 0; i < PIPE_COUNT; i++)
+        if (!CreatePipe(i == ORDERS ? &theirs[i] : &ours[i], i == ORDERS ? &ours[i] : &theirs[i],
+                        NULL, PIPE_SIZE) ||
+            !SetHandleInformation(theirs[i], HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT))
+            return false;
+    return true;
+}
+
+static bool limit_job(HANDLE job)
+{
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {.BasicLimitInformation.LimitFlags =
+                                                       JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE |
+                                                       JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION};
+    return SetInformationJobObject(job, JobObjectExtendedLimitInformation, &limits, sizeof limits);
+}
+
+/* It inherits its pipes alone, so that one stuck in the kernel holds open nothing else. */
+static HANDLE run_again(Arena *arena, const char *role, HANDLE pipes[PIPE_COUNT])
+{
+    STARTUPINFOEXW startup = {.StartupInfo = {.cb = sizeof startup,
+                                              .dwFlags = STARTF_USESTDHANDLES,
+                                              .hStdInput = pipes[ORDERS],
+                                              .hStdOutput = pipes[RECORDS],
+                                              .hStdError = pipes[CHATTER]}};
+    PROCESS_INFORMATION started;
+    SIZE_T size = 0;
+    InitializeProcThreadAttributeList(NULL, 1, 0, &size);
+    startup.lpAttributeList = arena_alloc_raw(arena, size);
+    if (!InitializeProcThreadAttributeList(startup.lpAttributeList, 1, 0, &size) ||
+        !UpdateProcThreadAttribute(startup.lpAttributeList, 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST,
+                                   pipes, PIPE_COUNT * sizeof *pipes, NULL, NULL) ||
+        !CreateProcessW(module_file(arena, NULL),
+                        to_wide(arena, arena_printf(arena, "clreport %s", role)), NULL, NULL, TRUE,
+                        EXTENDED_STARTUPINFO_PRESENT | CREATE_NEW_PROCESS_GROUP, NULL, NULL,
+                        &startup.StartupInfo, &started))
+        return NULL;
+    DeleteProcThreadAttributeList(startup.lpAttributeList);
+    CloseHandle(started.hThread);
+    return started.hProcess;
+}
+
+static int adopt(HANDLE pipe_end, int flags)
+{
+    return pipe_end ? descriptor_of(pipe_end, flags) : -1;
+}
+
+static void close_if_open(int *descriptor)
+{
+    if (*descriptor >= 0)
+        _close(*descriptor);
+    *descriptor = -1;
+}
+
+/* The child waits for its orders, so it is in the job before it can start anything. */
+bool child_start(Child *child, const char *role)
+{
+    Arena arena = {0};
+    HANDLE ours[PIPE_COUNT] = {0}, theirs[PIPE_COUNT] = {0}, job = CreateJobObjectW(NULL, NULL);
+    HANDLE process =
+        job && limit_job(job) && open_pipes(ours, theirs) ? run_again(&arena, role, theirs) : NULL;
+    bool has_started = (process && AssignProcessToJobObject(job, process)) || fail_with_errno();
+    int cause = errno;
+    for (int i = 0; i < PIPE_COUNT && theirs[i]; i++)
+        CloseHandle(theirs[i]);
+    *child = (Child){(intptr_t)process, (intptr_t)job, adopt(ours[ORDERS], _O_WRONLY),
+                     adopt(ours[RECORDS], _O_RDONLY), adopt(ours[CHATTER], _O_RDONLY)};
+    if (!has_started)
+        child_release(child);
+    arena_free(&arena);
+    errno = cause;
+    return has_started;
+}
+
+/* Without the NUL, empty orders would look like a parent that has died. */
+void child_give_orders(Child *child, const Text *orders)
+{
+    file_write_all(child->orders, orders->data, orders->length + 1);
+    close_if_open(&child->orders);
+}
+
+/* Otherwise a debugger or a dialogue would start, and the crash would look like a hang. */
+static LONG WINAPI die_at_once(EXCEPTION_POINTERS *exception)
+{
+    TerminateProcess(GetCurrentProcess(), exception->ExceptionRecord->ExceptionCode);
+    return EXCEPTION_EXECUTE_HANDLER;
+}
+
+int child_enter(Text *orders)
+{
+    SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX | SEM_NOOPENFILEERRORBOX);
+    SetUnhandledExceptionFilter(die_at_once);
+    while (file_read_some(STANDARD_INPUT, orders) > 0)
+        continue;
+    if (orders->length == 0)
+        _Exit(EXIT_FAILURE);
+    text_truncate(orders, orders->length - 1);
+    /* A driver with a C library of its own starts from the standard handles. */
+    int records = _dup(STANDARD_OUTPUT);
+    _dup2(STANDARD_ERROR, STANDARD_OUTPUT);
+    SetStdHandle(STD_OUTPUT_HANDLE, handle_of(STANDARD_OUTPUT));
+    return records;
+}
+
+size_t child_read(int *pipe_end, void *bytes, size_t size)
+{
+    DWORD waiting = 0, taken = 0;
+    if (*pipe_end >= 0 && !PeekNamedPipe(handle_of(*pipe_end), NULL, 0, NULL, &waiting, NULL))
+        close_if_open(pipe_end);
+    if (waiting)
+        ReadFile(handle_of(*pipe_end), bytes, (DWORD)MIN(size, waiting), &taken, NULL);
+    return taken;
+}
+
+bool child_has_ended(const Child *child, Ending *ending)
+{
+    DWORD code = 0;
+    bool has_ended = WaitForSingleObject((HANDLE)child->id, 0) == WAIT_OBJECT_0 &&
+                     GetExitCodeProcess((HANDLE)child->id, &code);
+    *ending = (Ending){.code = (int)code};
+    return has_ended;
+}
+
+void child_kill(const Child *child)
+{
+    if (child->id)
+        TerminateJobObject((HANDLE)child->group, EXIT_FAILURE);
+}
+
+void child_release(Child *child)
+{
+    if (child->id)
+        CloseHandle((HANDLE)child->id);
+    if (child->group)
+        CloseHandle((HANDLE)child->group);
+    child->id = child->group = 0;
+    close_if_open(&child->orders);
+    close_if_open(&child->records);
+    close_if_open(&child->chatter);
+}
+
+/* Nothing need be held back here: the children's jobs end with this process. */
+
+struct Watch {
+    const Child *children;
+    size_t count;
+};
+
+Watch *watch_begin(Arena *arena, const Child *children, size_t count)
+{
+    Watch *watch = ARENA_NEW(arena, Watch);
+    *watch = (Watch){children, count};
+    return watch;
+}
+
+/* The end of a process can be waited for, but a write to an anonymous pipe cannot. */
+void watch_wait(Watch *watch, int64_t deadline)
+{
+    enum { POLL_MS = 10 };
+    HANDLE running[MAXIMUM_WAIT_OBJECTS];
+    DWORD count = 0;
+    for (size_t i = 0; i < watch->count && count < COUNT_OF(running); i++)
+        if (watch->children[i].id)
+            running[count++] = (HANDLE)watch->children[i].id;
+    int64_t wait_ms = deadline - monotonic_ms();
+    WaitForMultipleObjects(count, running, FALSE, (DWORD)MIN(MAX(wait_ms, 0), POLL_MS));
+}
+
+bool watch_was_interrupted(void)
+{
+    return false;
+}
+
+void watch_end(const Watch *watch)
+{
+    (void)watch;
 }

@@ -1,11 +1,11 @@
 /* Plain C11, so that the tests can hold it against the fnmatch of Linux. */
-#include "os/search.h"
-
 #include <ctype.h>
 #include <stdint.h>
 #include <string.h>
 #include <strings.h>
 #include <wctype.h>
+
+#include "os/text.h"
 
 const char *search_nocase(const char *text, const char *wanted)
 {

@@ -1,11 +1,12 @@
-#include "os/system.h"
-
+/* Facts of the machine, shared libraries and encodings on Windows. */
 #include <ctype.h>
+#include <string.h>
 
 #include "base/str.h"
-#include "base/text.h"
-#include "os/path.h"
-#include "os/windows/win32.h"
+#include "os/clock.h"
+#include "os/file.h"
+#include "os/system.h"
+#include "os/windows/internal.h"
 
 enum { MAX_NAME_LENGTH = 512 };
 
@@ -104,4 +105,140 @@ MemoryLimits system_memory_limits(Arena *arena, const char *root)
     (void)arena;
     (void)root;
     return (MemoryLimits){NO_MEMORY_LIMIT, NO_MEMORY_LIMIT, NO_MEMORY_LIMIT};
+}
+
+static Arena failures;
+static const char *failure;
+
+bool library_can_be_opened(void)
+{
+    return true;
+}
+
+void *library_open(const char *name, LibraryReach reach)
+{
+    (void)reach;
+    HMODULE library = LoadLibraryW(to_wide(&failures, name));
+    if (library)
+        return library;
+    DWORD code = GetLastError();
+    /* Windows catches a crash in a library that is starting, and passes it off as a refusal. */
+    if (code == ERROR_NOACCESS)
+        RaiseException(EXCEPTION_ACCESS_VIOLATION, EXCEPTION_NONCONTINUABLE, 0, NULL);
+    wchar_t wide[256] = L"";
+    FormatMessageW(FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS, NULL, code, 0, wide,
+                   COUNT_OF(wide), NULL);
+    const char *words = from_wide(&failures, wide);
+    failure = arena_printf(&failures, "%s: error %lu: %s", name, code,
+                           str_trim(&failures, words, strlen(words)));
+    return NULL;
+}
+
+const char *library_failure(void)
+{
+    return failure;
+}
+
+void *library_symbol(void *library, const char *name)
+{
+    return (void *)(uintptr_t)GetProcAddress(library, name);
+}
+
+const char *library_path(Arena *arena, const char *name, const char *symbol)
+{
+    (void)symbol;
+    HMODULE library = GetModuleHandleW(to_wide(arena, name));
+    return library ? path_from_wide(arena, module_file(arena, library)) : NULL;
+}
+
+/* The C library's calendar ends at 1970 and 3000, so this is that of Windows, which starts in 1601.
+ */
+
+#define TICKS_A_DAY INT64_C(864000000000)
+
+enum { DAYS_BEFORE_1970 = 134774, MAX_DAYS = 10000000 };
+
+bool calendar_date(int64_t days, Date *date)
+{
+    if (days < -DAYS_BEFORE_1970 || days > MAX_DAYS)
+        return false;
+    uint64_t ticks = (uint64_t)((days + DAYS_BEFORE_1970) * TICKS_A_DAY);
+    SYSTEMTIME parts;
+    if (!FileTimeToSystemTime(&(FILETIME){(DWORD)ticks, (DWORD)(ticks >> 32)}, &parts))
+        return false;
+    *date = (Date){parts.wYear, parts.wMonth, parts.wDay};
+    return true;
+}
+
+bool calendar_days(Date date, int64_t *days)
+{
+    SYSTEMTIME parts = {
+        .wYear = (WORD)date.year, .wMonth = (WORD)date.month, .wDay = (WORD)date.day};
+    FILETIME midnight;
+    if (!SystemTimeToFileTime(&parts, &midnight))
+        return false;
+    int64_t ticks = (int64_t)midnight.dwHighDateTime << 32 | midnight.dwLowDateTime;
+    *days = ticks / TICKS_A_DAY - DAYS_BEFORE_1970;
+    return true;
+}
+
+/* Windows has no iconv, and its own conversions take neither UTF-32 nor the other byte order. */
+
+typedef struct {
+    const char *name;
+    size_t unit;
+    bool is_big_endian;
+} Encoding;
+
+bool decoder_open(Decoder *decoder, const char *encoding, Error *error)
+{
+    static Encoding known[] = {{"CP1252", 1, false},
+                               {"UTF-16LE", 2, false},
+                               {"UTF-16BE", 2, true},
+                               {"UTF-32LE", 4, false},
+                               {"UTF-32BE", 4, true}};
+    for (size_t i = 0; i < COUNT_OF(known); i++) {
+        decoder->converter = &known[i];
+        if (str_equal(known[i].name, encoding))
+            return true;
+    }
+    return FAIL(error, "the text is in %s, which cannot be read here", encoding);
+}
+
+static uint32_t unit_at(const Encoding *encoding, const char *bytes)
+{
+    wchar_t mapped;
+    if (encoding->unit == 1 && MultiByteToWideChar(1252, 0, bytes, 1, &mapped, 1))
+        return mapped;
+    uint32_t unit = 0;
+    for (size_t i = 0; i < encoding->unit; i++)
+        unit = unit << 8 | (uint8_t)bytes[encoding->is_big_endian ? i : encoding->unit - 1 - i];
+    return unit;
+}
+
+size_t decoder_add(Decoder decoder, Text *out, const char *bytes, size_t size)
+{
+    enum { FIRST_PAIRED = 0x10000, LAST_CHARACTER = 0x10ffff };
+    const Encoding *encoding = decoder.converter;
+    size_t at = 0;
+    for (; size - at >= encoding->unit; at += encoding->unit) {
+        uint32_t character = unit_at(encoding, bytes + at);
+        uint32_t next =
+            encoding->unit == 2 && size - at >= 4 ? unit_at(encoding, bytes + at + 2) : 0;
+        if (IS_SURROGATE_PAIR(character, next)) {
+            character = FIRST_PAIRED + ((character - HIGH_SURROGATE_START) << 10) +
+                        (next - LOW_SURROGATE_START);
+            at += encoding->unit;
+        }
+        if (IS_HIGH_SURROGATE(character) || IS_LOW_SURROGATE(character) ||
+            character > LAST_CHARACTER)
+            break;
+        utf8_add(out, character);
+    }
+    return at;
+}
+
+void decoder_close(Decoder decoder)
+{
+    (void)decoder;
 }

@@ -1,11 +1,11 @@
-#include "os/windows/win32.h"
-
+/* Between this program's UTF-8 and errno, and the UTF-16 and error codes of Windows. */
 #include <errno.h>
 #include <io.h>
 #include <wchar.h>
 
 #include "base/str.h"
-#include "os/path.h"
+#include "os/file.h"
+#include "os/windows/internal.h"
 
 enum { LONGEST_PATH = 32767 };
 

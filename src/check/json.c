@@ -1,0 +1,36 @@
+/* The result of `check` as a document. */
+#include "check/check.h"
+
+static void add_contender(Node *node, const DeviceResult *device, bool is_closest)
+{
+    static const char *const statuses[] = {
+        [ANSWER_NO] = "unmet", [ANSWER_YES] = "met", [ANSWER_UNKNOWN] = "unknown"};
+    result_describe_device(node, &device->listing);
+    node_add_bool(node, "passed", device->unmet == 0);
+    node_add_bool(node, "closest", is_closest);
+    Node *results = node_add(node, "results", NODE_LIST);
+    FOR_EACH (const RequirementResult, result, device->results) {
+        Node *entry = node_add_one_line(results, NULL, NODE_MAP);
+        node_add_string(entry, "requirement", result->requirement->text);
+        node_add_string(entry, "status", statuses[result->met]);
+        node_add_string(entry, "wanted", result->requirement->wanted);
+        node_add_string(entry, "found", result->found);
+    }
+}
+
+Node *check_document(Arena *arena, const Check *check)
+{
+    Node *root = result_new(arena, "clreport-check", check->verdict == VERDICT_PASSED);
+    node_add_string(root, "message", check_conclusion(arena, check));
+    node_add_string(root, "group", check->required.group ? check->required.group->title : NULL);
+    node_add_uint(root, "wanted", check->wanted);
+    node_add_uint(root, "matched", check->matched);
+    Node *devices = node_add(root, "devices", NODE_LIST);
+    FOR_EACH (const DeviceResult, device, check->devices)
+        add_contender(node_add(devices, NULL, NODE_MAP), device,
+                      device == check->closest && check->matched < check->wanted);
+    result_add_findings(root, "problems", &check->problems, "locations");
+    node_add_strings(root, "hints", &check->hints);
+    result_add_gaps(root, &check->gaps);
+    return root;
+}

@@ -1,0 +1,290 @@
+/* What the commands share: options, inputs and outputs. */
+#ifndef CLREPORT_CLI_CLI_H
+#define CLREPORT_CLI_CLI_H
+
+#include <inttypes.h>
+
+#include "collect/collect.h"
+#include "diff/diff.h"
+#include "export/export.h"
+#include "input/input.h"
+#include "os/file.h"
+
+/* Finds the output formats of formats.def. All of it is static. */
+
+typedef struct {
+    const char *name;
+    const char *endings[2];
+    const Renderer *renderer; /* one of these two, or both */
+    const Exporter *exporter;
+} Format;
+
+/* The shapes in which a command has its outcome, which decide the formats that it offers. */
+typedef struct {
+    bool document, policy, summary, page, gauges, snapshots;
+    const char *except; /* a format that would fit but is not offered */
+} OutputKinds;
+
+/* NULL if there is none. */
+const Format *format_by_name(const char *name);
+const Format *format_by_ending(const char *path);
+
+bool format_is_offered(const Format *format, const OutputKinds *outputs); /* false for NULL */
+Strings format_names(Arena *arena, const OutputKinds *outputs);
+bool has_formats(const OutputKinds *outputs);
+
+/* The command line, parsed. One table holds every option, and each command picks its own. */
+
+typedef enum {
+    OPTION_FORMAT,
+    OPTION_OUTPUT,
+    OPTION_ALSO,
+    OPTION_SAVE,
+    OPTION_REASON,
+    OPTION_REQUIRE,
+    OPTION_COUNT,
+    OPTION_BASELINE,
+    OPTION_POLICY,
+    OPTION_FAIL_ON,
+    OPTION_ALL,
+    OPTION_HOST,
+    OPTION_MAX_AGE,
+    OPTION_GROUP_BY,
+    OPTION_SINCE,
+    OPTION_LIST_UNKNOWN,
+    OPTION_LABEL,
+    OPTION_REPRODUCIBLE,
+    OPTION_ANONYMOUS,
+    OPTION_MACHINE_ID,
+    OPTION_DEEP,
+    OPTION_MEASURE,
+    OPTION_KERNEL,
+    OPTION_BUILD_OPTIONS,
+    OPTION_TOGETHER,
+    OPTION_TIMEOUT,
+    OPTION_SYSROOT,
+    OPTION_HELP,
+    OPTION_TOTAL
+} OptionId;
+
+#define OPTION(name) (1U << OPTION_##name)
+
+/* What goes with collecting, for every command that may look at this machine. */
+#define LIVE_OPTIONS                                                                               \
+    (OPTION(DEEP) | OPTION(MEASURE) | OPTION(KERNEL) | OPTION(BUILD_OPTIONS) | OPTION(TOGETHER) |  \
+     OPTION(TIMEOUT) | OPTION(SYSROOT) | OPTION(MACHINE_ID))
+
+typedef struct {
+    const char *name;
+    const char *argument; /* NULL if it takes none */
+    const char *help;
+    char letter;
+    bool may_repeat;
+} OptionSpec;
+extern const OptionSpec option_specs[OPTION_TOTAL];
+
+typedef struct {
+    const Format *format; /* NULL for a command without formats */
+    const char *path;     /* "-" is standard output */
+} Destination;
+
+typedef struct {
+    uint32_t given; /* OPTION bits */
+    Strings operands;
+    VECTOR(Destination) destinations; /* first the main one, then those of --also */
+    CollectOptions collect;           /* without the kernels, which are read only to collect */
+    Strings kernel_files;
+    Requirements requirements;
+    size_t count;
+    FailOn fail_on;
+    uint32_t max_age_seconds; /* 0 if not given */
+    const char *policy, *baseline, *host, *group_by, *reason;
+    Destination save;  /* without a path if not given */
+    const char *since; /* a time in UTC, as reports have it */
+} Options;
+
+/* The operand at this position, or NULL. */
+const char *options_operand(const Options *options, size_t position);
+
+/* A command: what it takes, its help, and the function that does it. */
+
+#define ANY_NUMBER SIZE_MAX
+
+typedef struct {
+    const char *name;
+    const char *operands; /* for the usage line */
+    const char *summary;  /* one line */
+    const char *details;
+    const char *example;
+    size_t fewest_operands, most_operands;
+    uint32_t options; /* OPTION bits */
+    OutputKinds outputs;
+    const char *default_format;
+    bool runs_a_program;    /* the operands after the first are its command line */
+    bool may_replace_input; /* it checks by itself that nothing is lost */
+    bool judges_recorded;   /* it calls require_recorded */
+    /* An ExitCode, except that replay passes on its command's. The arena outlives the call. */
+    int (*run)(Arena *arena, const Options *options);
+} Command;
+
+extern const Command collect_command, diff_command, check_command, doctor_command, show_command,
+    explain_command, convert_command, export_command, fleet_command, history_command,
+    compare_command, replay_command, schema_command;
+
+/* Reads a command's arguments into Options, which live in the arena. */
+
+/* `arguments[0]` is not looked at. With OPTION(HELP) given, the rest may be unfinished. */
+bool options_parse(Arena *arena, const Command *command, int count, char **arguments,
+                   Options *options, Error *error);
+
+uint32_t command_options(const Command *command); /* with those that every command has */
+
+/* Gets a command its report and its policy. Each function says on standard error why it failed. */
+
+/* From a file, from standard input for "-", or from this machine for NULL. */
+Report *load_report(Arena *arena, const char *path, const Options *options);
+
+/* As bits, of which the first two are what a policy needs. */
+typedef enum {
+    WITH_PROBES = NEEDS_PROBES,   /* even without --deep */
+    WITH_SPEED = NEEDS_MEASURING, /* even without --measure */
+    WITHOUT_ADVICE = 4,           /* the command gives the diagnosis itself */
+    ALL_TOGETHER = 8,             /* even without --together */
+} CollectFlag;
+
+/* The same, with wishes for collecting from this machine. */
+Report *load_report_for(Arena *arena, const char *path, const Options *options, uint32_t flags);
+
+/* Says so if --machine-id is asked of an anonymous report. */
+bool refuse_machine_id(const Options *options);
+
+/* The document of a report of this machine, as --reproducible would have it. */
+const Node *report_to_keep(Arena *arena, const Report *report, const Options *options);
+
+/* The policy file, if there is one, with what the command line adds or overrides. */
+Policy *load_policy(Arena *arena, const Options *options);
+/* The same, and `bytes` gets the file as it was read. */
+Policy *load_policy_and_bytes(Arena *arena, const Options *options, Text *bytes);
+const char *policy_today(Arena *arena); /* the date for policy_read */
+
+/* Says what was left out of a dump, and whether it is incomplete. */
+void print_import_notes(const char *name, const Report *report, const Lines *not_understood,
+                        bool list_lines);
+
+/* The path, or "this machine" for NULL. */
+const char *report_title(Arena *arena, const char *path);
+
+/* With a saved report, --deep, --measure and --kernel cannot run anything. A verdict then rests on
+ * what the report recorded of them. */
+
+#define RECORDED_OPTIONS (OPTION(DEEP) | OPTION(MEASURE) | OPTION(KERNEL) | OPTION(BUILD_OPTIONS))
+
+/* Adds a gap for each of those that the report has no record of, and then lets nothing pass.
+ * False, with a message, if a kernel file cannot be used. */
+bool require_recorded(Arena *arena, const Options *options, const Report *report,
+                      const Policy *policy, Gaps *gaps, Verdict *verdict);
+
+/* Reads many inputs. Several threads parse, one report each at a time, but the reports are handed
+ * over one by one and in order, so the result never depends on timing. */
+
+typedef struct {
+    /* The report and the arena are gone after the call. Returning false stops the run. */
+    bool (*take)(void *context, Arena *scratch, const Report *report, const Origin *origin);
+    void *context;
+    bool writes_to_terminal;
+    size_t taken; /* counted up */
+    Gaps *gaps;   /* added to: the inputs that are bad or empty */
+} Batch;
+
+/* Says on standard error what it skips, and if there was nothing at all to read. */
+void batch_read(Arena *arena, Batch *batch, const Strings *inputs);
+
+/* Says and notes that an input is left out. */
+void batch_skip(Arena *arena, Gaps *gaps, const char *why);
+
+/* Gets a command's output to its destinations. Each function says on standard error why it failed,
+ * and each `int` is an ExitCode. */
+
+/* What a command has to say, in each of the shapes that its formats need; the rest are NULL. */
+typedef struct {
+    const Node *document;
+    const Summary *summary;
+    const Page *page;
+    const Gauges *gauges;
+} CommandOutput;
+
+/* Writes to every destination. Returns `code`, or EXIT_ERROR if any write failed. */
+int write_outputs(const Options *options, CommandOutput output, int code);
+int write_output(const Destination *destination, CommandOutput output, int code);
+
+/* Writes the text to one place and frees it, with the same result. */
+int write_text(const char *path, Text *text, int code);
+
+bool open_output(Sink *sink, const char *path);
+int close_output(Sink *sink, const char *path, int code);
+
+/* The terminal has colour only if the path is a terminal and NO_COLOR is not set. */
+Terminal terminal_for(const char *path, Text *out);
+
+const char *main_output(const Options *options);
+/* Whether the policy left nothing to compare. Such an outcome is not worth writing. */
+bool refuse_unmatched_filter(const Options *options, const Gaps *gaps);
+
+/* A command that only shows or writes a report gives 3 if a driver broke off as it collected. */
+int exit_code_of_collecting(const Report *report, bool was_collected);
+
+/* Standard error. Whatever a message quotes is shown as text. */
+
+void print_message(const char *pattern, ...) PRINTF_LIKE(1, 2);
+
+/* "old.json:3:7: cause". The path may be NULL. */
+const char *error_describe(Arena *arena, const char *path, const Error *error);
+void print_error(const char *path, const Error *error);
+
+const char *input_name(const char *path); /* "-" in words */
+
+/* A line on a terminal that shows how far a long run has come. Elsewhere it shows nothing. */
+
+typedef struct {
+    size_t total; /* 0 if not known */
+    int64_t due_ms;
+    bool is_enabled, is_shown;
+} Progress;
+
+/* Off as well when the data itself is going to the terminal. */
+Progress progress_start(size_t total, bool data_goes_to_terminal);
+void progress_update(Progress *progress, size_t done);
+
+/* Call it before any other message, and at the end. */
+void progress_hide(Progress *progress);
+
+/* A line of its own, for work that is not counted. NULL takes it away. */
+void progress_show_activity(const char *activity);
+
+/* Keeps a command from destroying what it reads, or one of its outputs with another. */
+
+/* Fails if an output leads, by whatever name, to an input, a policy or an earlier output, or if it
+ * would become an input of the next run. */
+bool refuse_overwriting(Arena *arena, const Command *command, const Options *options, Error *error);
+
+/* The format `policy` of diff, which adds acceptances to the text of a policy. Each function says
+ * on standard error why it failed. */
+
+/* As load_policy, and `bytes` gets the file of --policy, which the arena owns. It fails early for
+ * an output that exists and is no policy. */
+Policy *policy_output_prepare(Arena *arena, const Options *options, Text *bytes);
+
+/* A diff, with what it was made of. */
+typedef struct {
+    const Options *options;
+    const Diff *diff;
+    const Policy *policy;
+    const Text *policy_bytes;
+} PolicyOutput;
+
+/* Returns `code`, or EXIT_ERROR. A file that exists keeps its text, and gains an acceptance for
+ * whatever fails under the policy in it. Any other output starts as a copy of --policy. */
+int policy_output_write(Arena *arena, const PolicyOutput *output, const Destination *destination,
+                        int code);
+
+#endif

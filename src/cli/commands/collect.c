@@ -1,0 +1,25 @@
+/* The command `collect`. */
+#include "cli/cli.h"
+
+static int run(Arena *arena, const Options *options)
+{
+    const Report *report = load_report(arena, NULL, options);
+    if (!report)
+        return EXIT_ERROR;
+    return write_outputs(options,
+                         (CommandOutput){.document = report_to_keep(arena, report, options)},
+                         exit_code_of_collecting(report, true));
+}
+
+const Command collect_command = {
+    .name = "collect",
+    .operands = "",
+    .summary = "Write this machine's report",
+    .details = "Each driver is asked in a process of its own. If one crashes or hangs, the report\n"
+               "is still written, names the cause, and the exit code is 3.\n",
+    .example = "clreport collect --label rack=b4 -o report.yaml",
+    .options = LIVE_OPTIONS | OPTION(LABEL) | OPTION(REPRODUCIBLE) | OPTION(ANONYMOUS),
+    .outputs = {.document = true},
+    .default_format = "json",
+    .run = run,
+};

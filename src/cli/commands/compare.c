@@ -1,0 +1,76 @@
+/* The command `compare`. */
+#include "compare/compare.h"
+#include "cli/cli.h"
+
+typedef struct {
+    Arena *arena;
+    ReportColumns *columns;
+} Reader;
+
+static bool take(void *context, Arena *scratch, const Report *report, const Origin *origin)
+{
+    const Reader *reader = context;
+    (void)scratch;
+    if (reader->columns->count == MAX_COLUMNS) {
+        print_message("%s: compare takes at most %d reports; for more, use history or fleet",
+                      origin->file, MAX_COLUMNS);
+        return false;
+    }
+    columns_add(reader->arena, reader->columns, report, origin);
+    return true;
+}
+
+/* That may be a downgrade and meant, so it stays. */
+static void mention_shell_order(Arena *arena, const Strings *inputs)
+{
+    Strings natural = inputs_in_natural_order(arena, inputs);
+    for (size_t i = 0; i < inputs->count; i++) {
+        if (inputs->items[i] != natural.items[i]) {
+            print_message("%s comes before %s, as given; to have numbers sorted, give their folder",
+                          inputs->items[i], natural.items[i]);
+            return;
+        }
+    }
+}
+
+static int run(Arena *arena, const Options *options)
+{
+    ReportComparison sides = {.has_all = options->given & OPTION(ALL)};
+    Batch batch = {
+        .take = take, .context = &(Reader){arena, &sides.columns}, .gaps = &sides.input_gaps};
+    mention_shell_order(arena, &options->operands);
+    batch_read(arena, &batch, &options->operands);
+    if (batch.taken > MAX_COLUMNS)
+        return EXIT_ERROR;
+    if (batch.taken < 2) {
+        print_message("compare needs at least two reports, and got %zu", batch.taken);
+        return EXIT_ERROR;
+    }
+    if (!compare_reports(arena, &sides)) {
+        print_message(
+            "the reports hold more than %d unequal devices, which is the most that compare takes",
+            MAX_ROW_GROUPS);
+        return EXIT_ERROR;
+    }
+    Page page = compare_page(arena, &sides);
+    return write_outputs(
+        options, (CommandOutput){.document = compare_document(arena, &sides), .page = &page},
+        gaps_find(&sides.input_gaps, EFFECT_BAD_INPUT) ? EXIT_ERROR : EXIT_PASSED);
+}
+
+const Command compare_command = {
+    .name = "compare",
+    .operands = "INPUT...",
+    .summary = "Put reports side by side, with only the rows that differ",
+    .details =
+        "An INPUT is a file, a folder, or - for a stream of reports. Each report is a column, in\n"
+        "the order given, and each cell is marked better or worse than its left neighbour.\n"
+        "--all adds the rows that follow from others, and sizes within their tolerance.\n",
+    .example = "clreport compare pocl-5.json pocl-6.json pocl-7.json -o notes.md",
+    .fewest_operands = 1,
+    .most_operands = ANY_NUMBER,
+    .options = OPTION(ALSO) | OPTION(ALL),
+    .outputs = {.document = true, .page = true, .except = "yaml"},
+    .default_format = "text",
+    .run = run,
+};

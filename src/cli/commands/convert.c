@@ -1,0 +1,96 @@
+/* The command `convert`. */
+#include "base/str.h"
+#include "cli/cli.h"
+
+static uint64_t hash_in_any_order(const Node *list)
+{
+    uint64_t hash = 0;
+    FOR_EACH_CHILD (element, list)
+        hash += node_hash(element);
+    return hash;
+}
+
+/* The first part of `old` that `now` lacks or has otherwise, or NULL. */
+static const Node *find_loss(const Node *old, const Node *now)
+{
+    /* These are computed from other values, and are stale after an edit. */
+    if (now && (str_equal(old->key, "fingerprint") || str_equal(old->key, "gib")))
+        return NULL;
+    if (old->kind != NODE_MAP && old->kind != NODE_LIST)
+        return now && (node_is(old, NODE_NULL) || str_equal(old->text, now->text)) ? NULL : old;
+    if (!now)
+        return old->first ? old : NULL;
+    if (old->kind != now->kind)
+        return old;
+    if (old->kind == NODE_LIST && hash_in_any_order(old) == hash_in_any_order(now))
+        return NULL;
+    const Node *next = now->first;
+    FOR_EACH_CHILD (child, old) {
+        const Node *partner = child->key && !(next && str_equal(next->key, child->key))
+                                  ? node_get(now, child->key)
+                                  : next;
+        const Node *loss = find_loss(child, partner);
+        if (loss)
+            return loss;
+        next = partner ? partner->next : next;
+    }
+    return NULL;
+}
+
+/* Whether the report, written out, has all that the text has. */
+static bool holds_all(Arena *arena, const Report *report, const char *text, Error *error)
+{
+    const Node *old = document_read(arena, text, error);
+    if (!node_get(old, "schema"))
+        return FAIL(error, "a report does not keep all of a dump or a paste");
+    Place comment = document_is_json(text) ? (Place){0} : edit_find_comment(text);
+    if (comment.line)
+        return FAIL_AT(error, comment, "this comment would be lost");
+    const Node *loss = find_loss(old, report_write(arena, report));
+    return !loss || FAIL_AT(error, loss->place, "%s would be lost or changed",
+                            loss->key ? arena_printf(arena, "'%s'", loss->key) : "this value");
+}
+
+static bool may_replace(Arena *arena, const Report *report, const char *path)
+{
+    Text text = {0};
+    Error error;
+    bool may = file_read(path, &text, &error) && encoding_normalise(&text, &error) &&
+               holds_all(arena, report, text.data, &error);
+    text_free(&text);
+    if (!may)
+        print_message("the output would overwrite the input: %s; write to another file",
+                      error_describe(arena, path, &error));
+    return may;
+}
+
+static int run(Arena *arena, const Options *options)
+{
+    const char *input = options_operand(options, 0), *output = main_output(options);
+    bool is_in_place = draft_would_replace(output) && file_is_same(output, input);
+    Report *report = load_report(arena, input, options);
+    if (!report || (is_in_place && !may_replace(arena, report, output)))
+        return EXIT_ERROR;
+    if (options->host)
+        report_set_host_name(report, options->host);
+    return write_outputs(options, (CommandOutput){.document = report_write(arena, report)},
+                         EXIT_PASSED);
+}
+
+const Command convert_command = {
+    .name = "convert",
+    .operands = "INPUT",
+    .summary = "Turn clinfo's output into a report, or JSON into YAML and back",
+    .details =
+        "It reads clinfo's text, --raw and --json, and AMD's clinfo, as pasted from a terminal,\n"
+        "a mail or a CI log. What a dump does not hold stays unknown. INPUT itself can be the\n"
+        "output only if it is a report that loses nothing, such as a comment.\n",
+    .example = "clinfo | clreport convert - --host gpu-017 -o report.json",
+    .fewest_operands = 1,
+    .most_operands = 1,
+    .options = OPTION(HOST) | OPTION(LIST_UNKNOWN),
+    .outputs = {.document = true},
+    .default_format = "json",
+    .may_replace_input = true,
+    .run = run,
+};

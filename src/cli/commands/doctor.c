@@ -1,0 +1,38 @@
+/* The command `doctor`. */
+#include "cli/cli.h"
+
+static int run(Arena *arena, const Options *options)
+{
+    const char *path = options_operand(options, 0);
+    Policy *policy = load_policy(arena, options);
+    const Report *report =
+        policy ? load_report_for(arena, path, options, WITH_PROBES | WITHOUT_ADVICE) : NULL;
+    if (!report)
+        return EXIT_ERROR;
+    policy->host = report_host_name(report);
+    DoctorResult result = doctor_examine(arena, report, policy);
+    if (path && !require_recorded(arena, options, report, policy, &result.gaps, &result.verdict))
+        return EXIT_ERROR;
+    Summary summary = doctor_summary(arena, &result, policy, report_title(arena, path),
+                                     options->given & OPTION(ALL));
+    return write_outputs(
+        options,
+        (CommandOutput){.document = doctor_document(arena, &result, policy), .summary = &summary},
+        (int)verdict_exit_code(result.verdict, &result.gaps));
+}
+
+const Command doctor_command = {
+    .name = "doctor",
+    .operands = "[REPORT]",
+    .summary = "Say what is wrong with one machine, why, and what to do",
+    .details = "Without REPORT, it examines this machine and runs the probes. The exit code is 1\n"
+               "for a fault: no usable device, a failed driver or probe, drivers that clash, or a\n"
+               "card that its installed driver does not offer. --fail-on takes fault or warning.\n",
+    .example = "clreport doctor --fail-on warning",
+    .most_operands = 1,
+    .options = LIVE_OPTIONS | OPTION(ALSO) | OPTION(POLICY) | OPTION(FAIL_ON) | OPTION(ALL),
+    .outputs = {.document = true, .summary = true},
+    .default_format = "text",
+    .judges_recorded = true,
+    .run = run,
+};

@@ -1,0 +1,350 @@
+/* Where the system keeps each fact of a card, and how it spells it. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/str.h"
+#include "collect/machine/internal.h"
+#include "model/device.h"
+#include "os/file.h"
+#include "os/text.h"
+
+#define NOT_READ UINT64_MAX
+
+enum { CLASS_DISPLAY = 0x03, CLASS_ACCELERATOR = 0x12 };
+enum { SUBCLASS_BRIDGE = 0x0604, SUBCLASS_COPROCESSOR = 0x0b40 };
+enum { VENDOR_AMD_PROCESSORS = 0x1022, ANY_DEVICE = 0, MAX_LANES = 32 };
+
+typedef struct {
+    uint16_t vendor, device;
+} PciId;
+
+/* clang-format off */
+static const PciId consoles[] = {
+    /* Management chips: ASPEED, Matrox, Huawei */
+    {0x1a03, ANY_DEVICE}, {0x102b, ANY_DEVICE}, {0x19e5, 0x1711},
+    /* Virtual ones: Cirrus, virtio, Bochs, VMware, Hyper-V, QXL, VirtualBox, Amazon */
+    {0x1013, ANY_DEVICE}, {0x1af4, ANY_DEVICE}, {0x1234, ANY_DEVICE}, {0x15ad, ANY_DEVICE},
+    {0x1414, ANY_DEVICE}, {0x1b36, ANY_DEVICE}, {0x80ee, ANY_DEVICE}, {0x1d0f, 0x1111},
+    {0},
+};
+
+static const PciId emulated_bridges[] = {
+    /* QEMU, VMware, Hyper-V, Amazon, and the real chips that QEMU imitates */
+    {0x1b36, ANY_DEVICE}, {0x15ad, ANY_DEVICE}, {0x1414, ANY_DEVICE}, {0x1d0f, ANY_DEVICE},
+    {0x8086, 0x3420}, {0x104c, 0x8232}, {0x104c, 0x8233},
+    {0},
+};
+
+static const PciId bridges_on_amd_cards[] = {
+    {VENDOR_AMD, ANY_DEVICE},
+    /* Those of Vega 10, MI200 and MI300 bear the id of AMD's processors. */
+    {VENDOR_AMD_PROCESSORS, 0x1470}, {VENDOR_AMD_PROCESSORS, 0x1471},
+    {VENDOR_AMD_PROCESSORS, 0x14c7}, {VENDOR_AMD_PROCESSORS, 0x14c8},
+    {VENDOR_AMD_PROCESSORS, 0x1500}, {VENDOR_AMD_PROCESSORS, 0x1501},
+    {0},
+};
+
+static const PciId bridges_on_intel_cards[] = {{VENDOR_INTEL, ANY_DEVICE}, {0}};
+/* clang-format on */
+
+static const char *path_of(PciDevice device, const char *file)
+{
+    return *file == '/' ? file : arena_printf(device.arena, "%s/%s", device.folder, file);
+}
+
+/* `file` is in the device's folder, unless it is absolute. NULL or NOT_READ if it is of no use. */
+static const char *pci_text(PciDevice device, const char *file)
+{
+    const char *path = path_of(device, file), *text = root_read(device.arena, device.root, path);
+    if (!text && device.refused && root_kind(device.arena, device.root, path) == FILE_SPECIAL)
+        strings_add(device.arena, device.refused, path);
+    return text;
+}
+
+static uint64_t pci_number(PciDevice device, const char *file)
+{
+    uint64_t number;
+    return str_to_uint(str_or(pci_text(device, file), ""), &number) ? number : NOT_READ;
+}
+
+/* The paths in a folder of the device's whose names fit a shell pattern, sorted. */
+static Strings pci_files(PciDevice device, const char *folder, const char *pattern)
+{
+    Strings names = {0}, paths = {0};
+    folder = path_of(device, folder);
+    root_list(device.arena, device.root, folder, &names);
+    for (size_t i = 0; i < names.count; i++)
+        if (pattern_fits(pattern, names.items[i]))
+            strings_add(device.arena, &paths,
+                        arena_printf(device.arena, "%s/%s", folder, names.items[i]));
+    return paths;
+}
+
+/* Returns or NULL. */
+static const char *pci_link_name(PciDevice device, const char *link)
+{
+    return root_link_name(device.arena, device.root, device.folder, link);
+}
+
+static bool is_among(PciDevice device, const PciId *ids)
+{
+    uint64_t vendor = pci_number(device, "vendor");
+    for (const PciId *id = ids; id->vendor; id++)
+        if (id->vendor == vendor &&
+            (id->device == ANY_DEVICE || id->device == pci_number(device, "device")))
+            return true;
+    return false;
+}
+
+bool pci_is_card(PciDevice device)
+{
+    static const char *const gpu_modules[] = {"amdgpu", "i915",   "nouveau",
+                                              "nvidia", "radeon", "xe"};
+    uint64_t class = pci_number(device, "class");
+    if (class >> 24)
+        return str_index(str_or(pci_link_name(device, "driver"), ""), gpu_modules,
+                         COUNT_OF(gpu_modules)) >= 0;
+    return class >> 16 == CLASS_ACCELERATOR || class >> 8 == SUBCLASS_COPROCESSOR ||
+           (class >> 16 == CLASS_DISPLAY && !is_among(device, consoles));
+}
+
+bool pci_is_asleep(PciDevice device)
+{
+    return str_starts(str_or(pci_text(device, "power/runtime_status"), ""), "suspend");
+}
+
+/* A device's real folder lies in that of its bridge. */
+static PciDevice above(PciDevice device)
+{
+    device.folder = str_or(root_real_path(device.arena, device.root, path_of(device, "..")), "/");
+    return device;
+}
+
+static bool is_real_bridge(PciDevice device)
+{
+    return pci_number(device, "class") >> 8 == SUBCLASS_BRIDGE &&
+           !is_among(device, emulated_bridges);
+}
+
+/* The GPU in an AMD processor hangs on an inner bridge in slot 8, and claims 16 lanes. */
+static bool is_inside_processor(PciDevice bridge)
+{
+    PciAddress address;
+    return pci_number(bridge, "vendor") == VENDOR_AMD_PROCESSORS &&
+           pci_parse(str_basename(bridge.folder), &address) && !address.bus && address.device == 8;
+}
+
+static uint64_t own_width(PciDevice device)
+{
+    uint64_t width = pci_number(device, "current_link_width");
+    return width && width <= MAX_LANES ? width : NOT_READ;
+}
+
+/* The lanes between a card and the machine, or NOT_READ where that cannot be told. */
+static uint64_t pci_link_width(PciDevice card)
+{
+    uint64_t vendor = pci_number(card, "vendor");
+    if (vendor == VENDOR_NVIDIA)
+        return own_width(card);
+    PciDevice lower = above(card), upper = above(lower);
+    if (vendor == NOT_READ || !is_real_bridge(lower) || is_inside_processor(lower))
+        return NOT_READ;
+    if (vendor != VENDOR_AMD && vendor != VENDOR_INTEL)
+        return own_width(card);
+    /* These cards hold a switch, and the GPU's own link ends there. */
+    const PciId *on_card = vendor == VENDOR_AMD ? bridges_on_amd_cards : bridges_on_intel_cards;
+    if (is_among(lower, on_card))
+        return is_real_bridge(upper) && is_among(upper, on_card) ? own_width(upper) : NOT_READ;
+    return vendor == VENDOR_AMD && pci_number(lower, "vendor") != NOT_READ ? own_width(card)
+                                                                           : NOT_READ;
+}
+
+enum { MAX_FACT_BYTES = 256 };
+
+static void add_number(Node *facts, const char *key, uint64_t number)
+{
+    if (number != NOT_READ)
+        node_add_string(facts, key, arena_printf(facts->arena, "%" PRIu64, number));
+}
+
+static bool is_one_plain_line(const char *text)
+{
+    size_t length = strlen(text);
+    if (length > MAX_FACT_BYTES || utf8_valid_length(text, length) != length)
+        return false;
+    while (*text)
+        if (utf8_is_invisible(utf8_next(&text)))
+            return false;
+    return true;
+}
+
+/* Such as "xxx-xxx-xxx", "??.??.??.??.??" or a serial of zeros. */
+static bool is_placeholder(const char *text)
+{
+    return !text[strspn(text, "xX?0.- ")] || str_equal_nocase(text, "N/A");
+}
+
+static void add_text(Node *facts, const char *key, const char *text)
+{
+    if (text && is_one_plain_line(text) && !is_placeholder(text))
+        node_add_string(facts, key, text);
+}
+
+/* What follows the label in lines of "label: value", or "". */
+static const char *labelled(Arena *arena, const char *text, const char *label)
+{
+    Strings lines = str_split(arena, str_or(text, ""), "\n");
+    for (size_t i = 0; i < lines.count; i++)
+        if (scan_literal(&lines.items[i], label))
+            return str_skip_blanks(lines.items[i]);
+    return "";
+}
+
+static void read_number(const CardSource *source, PciDevice card, Node *facts)
+{
+    uint64_t number = pci_number(card, source->file);
+    if (number <= source->largest)
+        add_number(facts, source->key, number);
+}
+
+static void read_text(const CardSource *source, PciDevice card, Node *facts)
+{
+    add_text(facts, source->key, pci_text(card, source->file));
+}
+
+/* Newer kernels show root the PCIe chip's number under this name. It is not the one on the board,
+ * which is what vendors' tools and inventories have. */
+static void read_serial(const CardSource *source, PciDevice card, Node *facts)
+{
+    const char *text = pci_text(card, source->file);
+    if (text && !pattern_fits("*-*-*-*-*-*-*-*", text))
+        add_text(facts, source->key, text);
+}
+
+static void read_link_name(const CardSource *source, PciDevice card, Node *facts)
+{
+    add_text(facts, source->key, pci_link_name(card, source->file));
+}
+
+static void read_link_presence(const CardSource *source, PciDevice card, Node *facts)
+{
+    if (pci_link_name(card, source->file))
+        add_number(facts, source->key, true);
+}
+
+static bool is_nvidia_s(PciDevice card)
+{
+    return str_equal(pci_link_name(card, "driver"), "nvidia");
+}
+
+/* NVIDIA's OpenCL does not use the card's render node. */
+static void read_render_nodes(const CardSource *source, PciDevice card, Node *facts)
+{
+    Strings paths = pci_files(card, source->file, "renderD[0-9]*");
+    for (size_t i = 0; i < paths.count && !is_nvidia_s(card); i++)
+        add_text(facts, OWN_NODE,
+                 arena_printf(card.arena, "/dev/dri/%s", str_basename(paths.items[i])));
+}
+
+static bool scan_field(const char **line, uint64_t *number)
+{
+    *line = str_skip_blanks(*line);
+    return scan_uint(line, number);
+}
+
+/* The lines after the BARs are the ROM and the windows of virtual functions. */
+static void read_bar_size(const CardSource *source, PciDevice card, Node *facts)
+{
+    enum { BAR_COUNT = 6, IS_MEMORY = 0x200 };
+    Strings lines = str_split(card.arena, str_or(pci_text(card, source->file), ""), "\n");
+    uint64_t largest = 0, start, end, flags;
+    for (size_t i = 0; i < MIN(lines.count, BAR_COUNT); i++) {
+        const char *line = lines.items[i];
+        if (!scan_field(&line, &start) || !scan_field(&line, &end) || !scan_field(&line, &flags) ||
+            *line || end < start)
+            return;
+        if (flags & IS_MEMORY && end > start)
+            largest = MAX(largest, end - start + 1);
+    }
+    if (largest)
+        add_number(facts, source->key, largest);
+}
+
+static void read_nvidia(const CardSource *source, PciDevice card, Node *facts)
+{
+    Arena *arena = card.arena;
+    const char *text = pci_text(card, arena_printf(arena, "/proc/driver/nvidia/gpus/%s/%s",
+                                                   str_basename(card.folder), source->file));
+    const char *uuid = labelled(arena, text, "GPU UUID:");
+    uint8_t bytes[UUID_SIZE];
+    uint64_t minor;
+    scan_literal(&uuid, "GPU-");
+    if (uuid_parse(uuid, bytes, sizeof bytes))
+        add_text(facts, "uuid", uuid_format(arena, bytes, sizeof bytes));
+    add_text(facts, "vbios", labelled(arena, text, "Video BIOS:"));
+    add_text(facts, "firmware", labelled(arena, text, "GPU Firmware:"));
+    if (str_equal_nocase(labelled(arena, text, "GPU Excluded:"), "yes"))
+        add_number(facts, "excluded", true);
+    if (str_to_uint(labelled(arena, text, "Device Minor:"), &minor) && is_nvidia_s(card))
+        add_text(facts, OWN_NODE, arena_printf(arena, "/dev/nvidia%" PRIu64, minor));
+}
+
+static void read_link_width(const CardSource *source, PciDevice card, Node *facts)
+{
+    add_number(facts, source->key, pci_link_width(card));
+}
+
+/* A sum that lacks one block's count would be wrong, so then there is none. */
+static uint64_t add_count(uint64_t sum, const char *text)
+{
+    uint64_t count;
+    return str_to_uint(text, &count) && count < NOT_READ - sum ? sum + count : NOT_READ;
+}
+
+static void read_error_counts(const CardSource *source, PciDevice card, Node *facts)
+{
+    Strings blocks = pci_files(card, source->file, "*_err_count");
+    uint64_t corrected = 0, uncorrected = 0;
+    for (size_t i = 0; i < blocks.count; i++) {
+        const char *text = pci_text(card, blocks.items[i]);
+        corrected = add_count(corrected, labelled(card.arena, text, "ce:"));
+        uncorrected = add_count(uncorrected, labelled(card.arena, text, "ue:"));
+    }
+    if (blocks.count) {
+        add_number(facts, "correctable_errors", corrected);
+        add_number(facts, "uncorrectable_errors", uncorrected);
+    }
+}
+
+/* Not every card has a sensor 1: Intel's newer ones start at 2. */
+static void read_temperature(const CardSource *source, PciDevice card, Node *facts)
+{
+    Strings monitors = pci_files(card, source->file, "hwmon*"), sensors = {0};
+    for (size_t i = 0; i < monitors.count && !sensors.count; i++)
+        sensors = pci_files(card, monitors.items[i], "temp[0-9]_input");
+    uint64_t thousandths = sensors.count ? pci_number(card, sensors.items[0]) : NOT_READ;
+    if (thousandths / 1000 <= source->largest)
+        add_number(facts, source->key, (thousandths + 500) / 1000);
+}
+
+const CardSource card_sources[] = {
+    {"vendor_id", read_number, "vendor", .largest = UINT16_MAX},
+    {"device_id", read_number, "device", .largest = UINT16_MAX},
+    {"subsystem_vendor_id", read_number, "subsystem_vendor", .largest = UINT16_MAX},
+    {"subsystem_device_id", read_number, "subsystem_device", .largest = UINT16_MAX},
+    {"revision", read_number, "revision", .largest = UINT8_MAX},
+    {"class", read_number, "class", .largest = 0xffffff},
+    {"numa_node", read_number, "numa_node", .largest = INT32_MAX},
+    {"kernel_driver", read_link_name, .file = "driver"},
+    {"virtual_function", read_link_presence, .file = "physfn"},
+    {"render node", read_render_nodes, .file = "drm"},
+    {"bar_size", read_bar_size, .file = "resource"},
+    {"vbios", read_text, .file = "vbios_version"},
+    {"unique_id", read_text, .file = "unique_id"},
+    {"serial", read_serial, .file = "serial_number"},
+    {"NVIDIA's information", read_nvidia, .file = "information"},
+    {"link_width", read_link_width, .wakes_card = true},
+    {"error counts", read_error_counts, "ras", .wakes_card = true},
+    {"temperature", read_temperature, "hwmon", .largest = 200, .wakes_card = true},
+};
+const size_t card_source_count = COUNT_OF(card_sources);

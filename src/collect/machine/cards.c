@@ -1,0 +1,219 @@
+/* Reads the cards on the PCI bus in a helper process, and checks their device nodes. */
+#include <errno.h>
+#include <stdatomic.h>
+#include <string.h>
+
+#include "base/str.h"
+#include "collect/internal.h"
+#include "collect/machine/internal.h"
+#include "model/device.h"
+#include "os/file.h"
+#include "os/thread.h"
+
+/* The nodes that all the cards of a kernel module need. */
+static const struct {
+    const char *module, *path;
+} shared_nodes[] = {
+    {"nvidia", "/dev/nvidiactl"},
+    {"nvidia", "/dev/nvidia-uvm"},
+    {"amdgpu", "/dev/kfd"},
+};
+
+static void add_node(Arena *arena, Card *card, const char *path)
+{
+    VECTOR_PUSH(arena, card->nodes)->path = path;
+}
+
+static void add_fact(Arena *arena, Card *card, const char *key, const char *text)
+{
+    const Property *property = property_by_key(SCOPE_CARD, key);
+    Value draft = {0};
+    if (str_equal(key, OWN_NODE))
+        add_node(arena, card, text);
+    if (!property)
+        return;
+    if (property->type == TYPE_TEXT)
+        draft.text = text;
+    else
+        str_to_uint(text, &draft.number);
+    card->answers.of[property_id(property)] = value_finish(arena, property, draft);
+}
+
+static bool scan_position(const char **line, size_t count, uint64_t *position)
+{
+    return scan_uint(line, position) && *position < count && (!**line || scan_literal(line, " "));
+}
+
+/* Returns whether the list is whole. */
+static bool add_cards(Arena *arena, Report *report, Strings told, Strings *notices)
+{
+    const char *problem = "the PCI bus was not read in time, so its cards are not recorded";
+    for (size_t i = 0; i < told.count; i++) {
+        const char *line = told.items[i];
+        if (str_equal(line, "listed") || str_equal(line, "unlisted"))
+            return str_equal(line, "listed");
+        if (!scan_literal(&line, "card "))
+            continue;
+        if (report->cards.count == MAX_CARDS) {
+            problem = arena_printf(
+                arena, "the PCI bus has more cards than the limit of %d, so none is recorded",
+                MAX_CARDS);
+            break;
+        }
+        add_fact(arena, VECTOR_PUSH(arena, report->cards), "address", line);
+    }
+    strings_add(arena, notices, problem);
+    report->cards.count = 0;
+    return false;
+}
+
+static void mention_cut_off(Arena *arena, const Card *card, const bool *done, Strings *notices)
+{
+    Strings lacking = {0};
+    for (size_t i = 0; i < card_source_count; i++)
+        if (!done[i])
+            strings_add(arena, &lacking, card_sources[i].key);
+    if (lacking.count)
+        strings_add(arena, notices,
+                    arena_printf(arena, "%s did not answer in time; not recorded: %s",
+                                 card_describe(arena, card),
+                                 strings_join(arena, &lacking, SIZE_MAX)));
+}
+
+static void add_facts(Arena *arena, Report *report, Strings told, Strings *notices)
+{
+    size_t count = report->cards.count;
+    bool *done = ARENA_ARRAY(arena, bool, (count * card_source_count));
+    Strings refused = {0};
+    for (size_t i = 0; i < told.count; i++) {
+        const char *line = told.items[i];
+        uint64_t card, source;
+        if (scan_literal(&line, "refused ")) {
+            strings_add(arena, &refused, utf8_repair_string(arena, line));
+        } else if (scan_literal(&line, "done ") && scan_position(&line, count, &card) &&
+                   scan_position(&line, card_source_count, &source)) {
+            done[card * card_source_count + source] = true;
+        } else if (scan_literal(&line, "fact ") && scan_position(&line, count, &card)) {
+            size_t length = strcspn(line, " ");
+            add_fact(arena, &report->cards.items[card], arena_substring(arena, line, length),
+                     str_skip_blanks(line + length));
+        }
+    }
+    strings_sort_unique(&refused);
+    for (size_t i = 0; i < refused.count; i++)
+        strings_add(arena, notices,
+                    arena_printf(arena, "%s is not read, since it is no regular file and may block",
+                                 refused.items[i]));
+    for (size_t i = 0; i < count; i++)
+        mention_cut_off(arena, &report->cards.items[i], done + i * card_source_count, notices);
+}
+
+/* Opening a node would start the card. A read-only file system does not bar a device. */
+static Access try_access(const char *path)
+{
+    if (file_may_read_and_write(path) || errno == EROFS)
+        return ACCESS_OK;
+    return errno == EACCES ? ACCESS_DENIED : errno == EPERM ? ACCESS_FORBIDDEN : ACCESS_MISSING;
+}
+
+static bool is_only_nvidia_card(const Report *report, const Card *card)
+{
+    FOR_EACH (const Card, other, report->cards)
+        if (other != card && card_vendor(other) == VENDOR_NVIDIA)
+            return false;
+    return true;
+}
+
+static void check_nodes(Arena *arena, const Report *report, const char *root, Card *card)
+{
+    const char *module = answers_text(&card->answers, CARD_kernel_driver);
+    if (!module || strstr(module, "vfio")) {
+        card->nodes.count = 0;
+        return;
+    }
+    if (str_equal(module, "nvidia") && !card->nodes.count && is_only_nvidia_card(report, card))
+        add_node(arena, card, "/dev/nvidia0");
+    for (size_t i = 0; i < COUNT_OF(shared_nodes); i++)
+        if (str_equal(module, shared_nodes[i].module))
+            add_node(arena, card, shared_nodes[i].path);
+    FOR_EACH (DeviceNode, node, card->nodes)
+        node->access = try_access(root_locate(arena, root, node->path));
+}
+
+void cards_record(Arena *arena, Report *report, const char *root, Strings told, Strings *notices)
+{
+    report->knows_cards = add_cards(arena, report, told, notices);
+    add_facts(arena, report, told, notices);
+    FOR_EACH (Card, card, report->cards)
+        check_nodes(arena, report, root, card);
+}
+
+/* A file that blocks keeps one thread, and the others read on. */
+enum { THREADS_A_CARD = 6, MAX_THREADS = 24 };
+
+typedef struct {
+    const char *root;
+    int descriptor;
+    Strings folders; /* of the cards */
+    atomic_size_t next_task;
+} BusReader;
+
+static void tell_refused(const BusReader *reader, const Strings *paths)
+{
+    for (size_t i = 0; i < paths->count; i++)
+        errand_tell(reader->descriptor, "refused %s", paths->items[i]);
+}
+
+static void read_source(const BusReader *reader, size_t position, const CardSource *source)
+{
+    Arena arena = {0};
+    Strings refused = {0};
+    PciDevice card = {&arena, reader->root, reader->folders.items[position], &refused};
+    Node *facts = node_new(&arena, NODE_MAP);
+    if (!source->wakes_card || !pci_is_asleep(card))
+        source->read(source, card, facts);
+    FOR_EACH_CHILD (fact, facts)
+        errand_tell(reader->descriptor, "fact %zu %s %s", position, fact->key, fact->text);
+    tell_refused(reader, &refused);
+    errand_tell(reader->descriptor, "done %zu %td", position, source - card_sources);
+    arena_free(&arena);
+}
+
+/* Each source is read for all cards before the next, so the safe facts come first. */
+static void *read_sources(void *shared)
+{
+    BusReader *reader = shared;
+    size_t cards = reader->folders.count;
+    for (size_t task; (task = reader->next_task++) < cards * card_source_count;)
+        read_source(reader, task % cards, &card_sources[task / cards]);
+    return NULL;
+}
+
+static bool list_cards(Arena *arena, BusReader *reader)
+{
+    Strings names = {0}, refused = {0};
+    if (!root_list(arena, reader->root, PCI_DEVICES, &names))
+        return false;
+    for (size_t i = 0; i < names.count; i++) {
+        const char *folder = arena_printf(arena, PCI_DEVICES "/%s", names.items[i]);
+        PciAddress address;
+        if (pci_parse(names.items[i], &address) &&
+            pci_is_card((PciDevice){arena, reader->root, folder, &refused})) {
+            strings_add(arena, &reader->folders, folder);
+            errand_tell(reader->descriptor, "card %s", pci_format(arena, address));
+        }
+    }
+    tell_refused(reader, &refused);
+    return true;
+}
+
+void bus_reader_run(const Text *orders, int descriptor)
+{
+    Arena arena = {0};
+    BusReader reader = {.root = orders->length ? orders->data : NULL, .descriptor = descriptor};
+    errand_tell(descriptor, "%s", list_cards(&arena, &reader) ? "listed" : "unlisted");
+    if (reader.folders.count)
+        run_in_threads(MIN(THREADS_A_CARD * reader.folders.count, MAX_THREADS), read_sources,
+                       &reader);
+    arena_free(&arena);
+}

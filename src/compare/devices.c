@@ -1,0 +1,192 @@
+/* Decides which devices stand side by side. */
+#include "base/hash.h"
+#include "base/str.h"
+#include "compare/internal.h"
+
+/* A track is the seats of a single device. */
+typedef struct {
+    Arena *arena;
+    ReportColumns *columns;
+    VECTOR(DeviceColumn *) tracks;
+    Map by_device;
+} Aligner;
+
+static uint64_t device_key(const Listing *listing)
+{
+    return hash_number(0, (uintptr_t)listing->device);
+}
+
+static DeviceColumn *track_of(const Aligner *aligner, const Listing *listing)
+{
+    return map_get(&aligner->by_device, device_key(listing));
+}
+
+static uint64_t likeness_of(const Listing *listing)
+{
+    const Card *card = listing->device->card;
+    uint64_t likeness =
+        hash_number(device_shared_hash(listing->device),
+                    answers_hash(&listing->platform->answers, property_is_comparable));
+    return card ? hash_number(likeness, answers_hash(&card->answers, property_is_comparable))
+                : likeness;
+}
+
+static void place_device(Aligner *aligner, DeviceColumn *track, size_t column,
+                         const Listing *listing)
+{
+    track[column] =
+        (DeviceColumn){.listing = listing, .likeness = likeness_of(listing), .count = 1};
+    if (listing_location(listing))
+        strings_add(aligner->arena, &track[column].locations, listing_location(listing));
+    map_put(aligner->arena, &aligner->by_device, device_key(listing), track);
+}
+
+static bool are_of_one_model(const Listings *listings)
+{
+    FOR_EACH (const Listing, listing, *listings)
+        if (!str_equal(device_name(listing->device), device_name(listings->items[0].device)))
+            return false;
+    return listings->count > 0;
+}
+
+/* Whoever compares two unlike machines wants their devices side by side, though none is the other.
+ * But a device that a fault took or may hide has no stranger put in its place. */
+static bool can_align_unrelated(const Diff *diff)
+{
+    const Pairing *pairing = &diff->pairing;
+    FOR_EACH (const Finding, finding, diff->findings)
+        if (finding->rule == RULE_DRIVER_FAILED || finding->rule == RULE_DRIVER_RECOVERED)
+            return false;
+    return diff->devices_not_compared.count == 0 && are_of_one_model(&pairing->only_old) &&
+           are_of_one_model(&pairing->only_new) &&
+           (pairing->pairs.count == 0 || str_equal(device_kind(pairing->only_old.items[0].device),
+                                                   device_kind(pairing->only_new.items[0].device)));
+}
+
+static void place_unrelated(Aligner *aligner, size_t column, Diff *diff)
+{
+    const Listings *old = &diff->pairing.only_old, *new = &diff->pairing.only_new;
+    for (size_t i = 0; i < MIN(old->count, new->count); i++)
+        place_device(aligner, track_of(aligner, &old->items[i]), column, &new->items[i]);
+    note_one_sided(aligner->arena, &diff->gaps, &old->items[0].device->answers,
+                   &new->items[0].device->answers, false);
+}
+
+/* A device that was away for a while goes on in the track that it left. */
+static void place_returning(Aligner *aligner, size_t column)
+{
+    const ReportColumn *columns = aligner->columns->items;
+    for (size_t earlier = column - 1; earlier-- > 0;) {
+        Pairing pairing =
+            pair_devices(aligner->arena, columns[earlier].report, columns[column].report);
+        FOR_EACH (const Pair, pair, pairing.pairs) {
+            DeviceColumn *track = track_of(aligner, &pair->before);
+            if (!track_of(aligner, &pair->after) && !track[column - 1].count &&
+                !track[column].count)
+                place_device(aligner, track, column, &pair->after);
+        }
+    }
+}
+
+static void place_remaining(Aligner *aligner, size_t column)
+{
+    Listings listings = report_listings(aligner->arena, aligner->columns->items[column].report);
+    FOR_EACH (const Listing, listing, listings) {
+        if (track_of(aligner, listing))
+            continue;
+        DeviceColumn *track = ARENA_ARRAY(aligner->arena, DeviceColumn, aligner->columns->count);
+        *VECTOR_PUSH(aligner->arena, aligner->tracks) = track;
+        place_device(aligner, track, column, listing);
+    }
+}
+
+/* Diff names such a device first, and then says where it is. */
+static bool may_be_hidden(const Diff *diff, const Listing *listing)
+{
+    for (size_t i = 0; i < diff->devices_not_compared.count; i++)
+        if (str_starts(diff->devices_not_compared.items[i], device_name(listing->device)))
+            return true;
+    return false;
+}
+
+static void follow_step(Aligner *aligner, size_t position)
+{
+    ReportColumn *column = &aligner->columns->items[position];
+    Diff *diff = &column->diff;
+    FOR_EACH (const Pair, pair, diff->pairing.pairs)
+        place_device(aligner, track_of(aligner, &pair->before), position, &pair->after);
+    column->devices_unrelated = can_align_unrelated(diff);
+    if (column->devices_unrelated)
+        place_unrelated(aligner, position, diff);
+    else if (diff->pairing.only_new.count)
+        place_returning(aligner, position);
+    place_remaining(aligner, position);
+    FOR_EACH (const Listing, listing, diff->pairing.only_old)
+        track_of(aligner, listing)[position].has_lost = !may_be_hidden(diff, listing);
+    FOR_EACH (const Listing, listing, diff->pairing.only_new)
+        track_of(aligner, listing)[position].has_gained = !may_be_hidden(diff, listing);
+}
+
+static bool are_equal(const DeviceColumn *one, const DeviceColumn *other)
+{
+    if (one->likeness != other->likeness ||
+        !devices_have_equal_speed(one->listing->device, other->listing->device))
+        return false;
+    FOR_EACH_PROPERTY (property)
+        if (property_is_memory_size(property) &&
+            !sizes_nearly_equal(
+                answers_number(&one->listing->device->answers, property_id(property), 0),
+                answers_number(&other->listing->device->answers, property_id(property), 0)))
+            return false;
+    return true;
+}
+
+static bool belongs(const DeviceColumn *track, const RowGroup *group, size_t width)
+{
+    bool have_met = false;
+    for (size_t i = 0; i < width; i++) {
+        if (!track[i].count || !group->columns[i].count)
+            continue;
+        if (!are_equal(&track[i], &group->columns[i]))
+            return false;
+        have_met = true;
+    }
+    return have_met;
+}
+
+static void join(Arena *arena, DeviceColumn *column_devices, const DeviceColumn *single)
+{
+    if (!column_devices->count) {
+        column_devices->listing = single->listing;
+        column_devices->likeness = single->likeness;
+    }
+    if (single->locations.count)
+        strings_add(arena, &column_devices->locations, single->locations.items[0]);
+    column_devices->count += single->count;
+    column_devices->has_lost |= single->has_lost;
+    column_devices->has_gained |= single->has_gained;
+}
+
+static void add_track(Arena *arena, RowGroups *groups, DeviceColumn *track, size_t width)
+{
+    FOR_EACH (RowGroup, group, *groups) {
+        if (!belongs(track, group, width))
+            continue;
+        for (size_t i = 0; i < width; i++)
+            join(arena, &group->columns[i], &track[i]);
+        return;
+    }
+    VECTOR_PUSH(arena, *groups)->columns = track;
+}
+
+RowGroups align_devices(Arena *arena, ReportColumns *columns)
+{
+    Aligner aligner = {.arena = arena, .columns = columns};
+    RowGroups groups = {0};
+    place_remaining(&aligner, 0);
+    for (size_t i = 1; i < columns->count; i++)
+        follow_step(&aligner, i);
+    for (size_t i = 0; i < aligner.tracks.count && groups.count <= MAX_ROW_GROUPS; i++)
+        add_track(arena, &groups, aligner.tracks.items[i], columns->count);
+    return groups;
+}

@@ -1,0 +1,156 @@
+/* What cannot be compared: answers that one side lacks, and noisy measurements. */
+#include "base/str.h"
+#include "diff/internal.h"
+#include "model/display.h"
+
+static bool has_one_driver(const Answers *before, const Answers *after)
+{
+    const char *version = answers_text(before, DEVICE_driver_version);
+    return version && str_equal(version, answers_text(after, DEVICE_driver_version));
+}
+
+/* clinfo prints no limit on images or on local memory for a device that has none. */
+static bool is_in_every_source(const Property *property, const Answers *answers)
+{
+    bool is_moot =
+        property->topic == TOPIC_IMAGES && !answers_number(answers, DEVICE_image_support, true);
+    bool has_none = property_id(property) == DEVICE_local_mem_size &&
+                    str_equal(answers_text(answers, DEVICE_local_mem_type), "CL_NONE");
+    return !property->since && !property->extensions[0] && !is_moot && !has_none;
+}
+
+static bool is_known_only_to(const Answers *side, const Answers *other, const Property *property)
+{
+    return side->of[property_id(property)] && !other->of[property_id(property)] &&
+           property_is_comparable(property) && !answers_is_volatile(side, property) &&
+           answers_state(other, property) == STATE_UNKNOWN;
+}
+
+void note_lacking(Arena *arena, Gaps *gaps, const Answers *before, const Answers *after,
+                  bool is_same_reader)
+{
+    bool expects_all = is_same_reader && has_one_driver(before, after);
+    FOR_EACH_PROPERTY (property) {
+        if (!is_known_only_to(before, after, property))
+            continue;
+        bool is_missing = answers_value(before, property_id(property)) &&
+                          property->scope == SCOPE_DEVICE && property_is_guarantee(property) &&
+                          (expects_all || is_in_every_source(property, after));
+        gaps_add(arena, gaps, is_missing ? GAP_PROPERTIES_MISSING : GAP_PROPERTIES_UNKNOWN,
+                 property->key);
+    }
+}
+
+Strings note_one_sided(Arena *arena, Gaps *gaps, const Answers *before, const Answers *after,
+                       bool is_same_reader)
+{
+    Strings keys = {0};
+    note_lacking(arena, gaps, before, after, is_same_reader);
+    FOR_EACH_PROPERTY (property) {
+        bool is_new = is_known_only_to(after, before, property);
+        if (is_new)
+            gaps_add(arena, gaps, GAP_PROPERTIES_UNKNOWN, property->key);
+        if (is_new || is_known_only_to(before, after, property))
+            strings_add(arena, &keys, property->key);
+    }
+    return keys;
+}
+
+static void note_not_run(Arena *arena, Findings *findings, const Listing *listing,
+                         const Strings *names, const char *option)
+{
+    enum { MAX_NAMED = 8 };
+    if (names->count == 0)
+        return;
+    Finding *finding =
+        findings_add(arena, findings, RULE_NOT_COMPARED, "%s did not run here; collect with %s",
+                     strings_join(arena, names, MAX_NAMED), option);
+    finding_set_device(arena, finding, listing);
+}
+
+void note_probes_not_run(Arena *arena, Findings *findings, const Answers *before,
+                         const Listing *after)
+{
+    const Answers *answers = &after->device->answers;
+    Strings keys = {0}, files = builds_not_repeated(arena, before, answers);
+    const char *option = NULL; /* that of the last, which implies the others */
+    FOR_EACH_PROPERTY (property) {
+        if (property->type == TYPE_PROBE && !answers->of[property_id(property)] &&
+            answers_number(before, property_id(property), PROBE_SKIPPED) == PROBE_PASSED) {
+            strings_add(arena, &keys, property->key);
+            option = probing_option(property);
+        }
+    }
+    note_not_run(arena, findings, after, &keys, option);
+    note_not_run(arena, findings, after, &files, property_table[DEEP_user_kernels].option);
+}
+
+static double range_of(const Value *figure)
+{
+    return (double)figure->number * figure->spread / WHOLE_SPREAD;
+}
+
+static bool is_within_spreads(const Value *before, const Value *after)
+{
+    uint64_t change = MAX(before->number, after->number) - MIN(before->number, after->number);
+    return (double)change <= range_of(before) + range_of(after);
+}
+
+void compare_speed(Comparison *comparison, const Property *property)
+{
+    Arena *arena = comparison->arena;
+    const Value *before = answers_value(comparison->before, property_id(property)),
+                *after = answers_value(comparison->after, property_id(property));
+    if (!before || !after || is_within_spreads(before, after))
+        return;
+    Rule rule = comparison_judge_numbers(comparison, property, before->number, after->number);
+    if (rule == RULE_WITHIN_TOLERANCE)
+        return;
+    const char *movement =
+        comparison_number_movement(comparison, property, before->number, after->number);
+    double percent = ((double)after->number / (double)MAX(before->number, 1) - 1) * 100;
+    Finding *finding =
+        comparison_add(comparison, property, rule,
+                       arena_printf(arena, "%s %s (%+.1f%%)", property->key, movement, percent));
+    finding->before = before;
+    finding->after = after;
+    /* A processor is shared with all else that runs, and its figures can vary twofold. */
+    if (rule == RULE_SPEED_REDUCED && answers_are_of_cpu(comparison->after))
+        finding->severity = SEVERITY_WARNING;
+}
+
+/* Nothing else keeps a device that runs kernels from being measured. */
+static bool was_busy(const Answers *answers)
+{
+    return answers_number(answers, DEEP_probe_speed, PROBE_PASSED) == PROBE_SKIPPED &&
+           answers_number(answers, DEEP_probe_kernel, PROBE_SKIPPED) == PROBE_PASSED &&
+           !answers->of[DEEP_measured_fp32];
+}
+
+bool is_too_noisy(const Policy *policy, AnswerPair sides, const Property *property)
+{
+    const Value *before = answers_value(sides.before, property_id(property)),
+                *after = answers_value(sides.after, property_id(property));
+    return property->judgement == JUDGE_MEASURED && before && after &&
+           is_within_spreads(before, after) &&
+           range_of(before) + range_of(after) >
+               (double)tolerated_change(&policy->tolerances, sides, property, before->number);
+}
+
+void note_speed_gaps(Arena *arena, Gaps *gaps, const Policy *policy, const Answers *before,
+                     const Listing *after)
+{
+    const Answers *now = &after->device->answers;
+    if (!before->of[DEEP_probe_speed] || !now->of[DEEP_probe_speed])
+        return;
+    /* Peers elect no name, and each that was busy says so itself. */
+    bool was_busy_before = was_busy(before) && before->of[DEVICE_name];
+    if (was_busy(now) || was_busy_before)
+        gaps_add(arena, gaps, GAP_DEVICE_BUSY,
+                 arena_printf(arena, "%s%s%s%s", device_name(after->device),
+                              after->address ? " at " : "", str_or(after->address, ""),
+                              was_busy(now) ? "" : ", in the old report"));
+    FOR_EACH_PROPERTY (property)
+        if (is_too_noisy(policy, (AnswerPair){before, now}, property))
+            gaps_add(arena, gaps, GAP_SPEED_NOISY, property->key);
+}

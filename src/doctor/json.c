@@ -1,0 +1,15 @@
+/* The result of `doctor` as a document. */
+#include "doctor/doctor.h"
+
+Node *doctor_document(Arena *arena, const DoctorResult *result, const Policy *policy)
+{
+    Node *root = result_new(arena, "clreport-doctor", result->verdict == VERDICT_PASSED);
+    node_add_uint(root, "usable_devices", result->usable);
+    Node *findings = node_add(root, "findings", NODE_LIST);
+    FOR_EACH (const Finding, finding, result->findings)
+        result_add_finding(findings, finding, doctor_severity_name(finding->severity), "locations");
+    node_add_strings(root, "messages", &result->messages);
+    result_add_gaps(root, &result->gaps);
+    result_add_unused_acceptances(root, policy);
+    return root;
+}

@@ -1,0 +1,196 @@
+/* What each vendor's driver needs, and how a report shows that driver. */
+#include <string.h>
+
+#include "base/str.h"
+#include "doctor/internal.h"
+#include "model/display.h"
+#include "os/text.h"
+
+#define RUSTICL                                                                                    \
+    .name = "rusticl", .library = "libRusticlOpenCL*", .icd_file = "rusticl*", .platform = "rusticl"
+
+/* A vendor's own comes first. */
+static const Runtime runtimes[] = {
+    {"NVIDIA's OpenCL driver", "libnvidia-opencl*", "nvidia*", "NVIDIA*", .vendor = VENDOR_NVIDIA,
+     .modules = {"nvidia"}, .variables = {"CUDA_VISIBLE_DEVICES"}, .shared_nodes = "/dev/nvidia*",
+     .package = "nvidia-opencl-icd", .empty_variable_hides = true, .is_tied_to_module = true},
+    {"AMD's OpenCL driver", "libamdocl*64*", "amdocl*64*", "AMD Accelerated*", .vendor = VENDOR_AMD,
+     .modules = {"amdgpu"},
+     .variables = {"ROCR_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL", "HIP_VISIBLE_DEVICES"},
+     .shared_nodes = "/dev/kfd", .package = "rocm-opencl-icd", .empty_variable_hides = true},
+    {"Intel's OpenCL driver for GPUs", "libigdrcl*", "intel.icd", "Intel(R) OpenCL*Graphics",
+     .vendor = VENDOR_INTEL, .modules = {"i915", "xe"}, .variables = {"ZE_AFFINITY_MASK"},
+     .package = "intel-opencl-icd"},
+    {RUSTICL, .vendor = VENDOR_AMD, .modules = {"amdgpu"}, .gallium_driver = "radeonsi"},
+    {RUSTICL, .vendor = VENDOR_INTEL, .modules = {"i915", "xe"}, .gallium_driver = "iris"},
+    {RUSTICL, .vendor = VENDOR_NVIDIA, .modules = {"nouveau"}, .gallium_driver = "nouveau"},
+    {"Clover", "libMesaOpenCL*", "mesa.icd", "Clover", .vendor = VENDOR_AMD,
+     .modules = {"amdgpu", "radeon"}},
+};
+
+#define FOR_EACH_RUNTIME(runtime)                                                                  \
+    for (const Runtime *runtime = runtimes; runtime < runtimes + COUNT_OF(runtimes); runtime++)
+
+static bool names_file(const char *pattern, const char *path)
+{
+    return path && pattern_fits(pattern, str_basename(path));
+}
+
+static bool has_platform(const Runtime *runtime, const Platform *platform)
+{
+    return pattern_fits(runtime->platform, platform_name(platform)) ||
+           names_file(runtime->library, platform->driver);
+}
+
+static bool has_driver(const Installation *installation, const Driver *driver)
+{
+    const Runtime *runtime = installation->runtime;
+    return names_file(runtime->library, driver->library) ||
+           names_file(runtime->library, driver->path) ||
+           names_file(runtime->icd_file, driver->origin) ||
+           (installation->platform && str_equal(installation->platform->driver, driver->library));
+}
+
+/* Its devices show which driver it is better than a file's name does: intel.icd has also been the
+ * name of Intel's runtime for processors. */
+static bool lists_devices(const Report *report, const Driver *driver)
+{
+    FOR_EACH (const Platform, platform, report->platforms)
+        if (platform->devices.count && str_equal(platform->driver, driver->library))
+            return true;
+    return false;
+}
+
+static Installation look_for(const Report *report, const Runtime *runtime)
+{
+    Installation found = {.runtime = runtime};
+    FOR_EACH (const Platform, platform, report->platforms) {
+        if (!has_platform(runtime, platform))
+            continue;
+        if (!found.platform || platform->devices.count)
+            found.platform = platform;
+        for (size_t i = 0; !found.has_devices && i < platform->devices.count; i++)
+            found.has_devices = device_card_vendor(&platform->devices.items[i]) == runtime->vendor;
+    }
+    FOR_EACH (const Driver, driver, report->drivers)
+        if (has_driver(&found, driver) && (found.platform || !lists_devices(report, driver)) &&
+            (!found.driver || driver->status < found.driver->status))
+            found.driver = driver;
+    FOR_EACH_CHILD (library, node_get(report->host, "libraries"))
+        if (names_file(runtime->library, library->key) && !found.driver && !found.platform)
+            found.unregistered = library;
+    return found;
+}
+
+bool installation_exists(const Installation *installation)
+{
+    return installation->driver || installation->platform || installation->unregistered;
+}
+
+bool driver_has_runtime(const Driver *driver)
+{
+    FOR_EACH_RUNTIME (runtime)
+        if (has_driver(&(Installation){.runtime = runtime}, driver))
+            return true;
+    return false;
+}
+
+bool runtime_takes_module(const Runtime *runtime, const char *module)
+{
+    for (size_t i = 0; module && i < MAX_RUNTIME_NAMES; i++)
+        if (str_equal(runtime->modules[i], module))
+            return true;
+    return false;
+}
+
+/* A vendor's own driver is meant for its card even where the wrong module has that. */
+static bool is_made_for(const Runtime *runtime, const Card *card)
+{
+    return runtime->vendor == card_vendor(card) && !card_is_not_gpu(card) &&
+           (runtime->package ||
+            runtime_takes_module(runtime, answers_text(&card->answers, CARD_kernel_driver)));
+}
+
+bool runtime_serves(const Runtime *runtime, const Card *card)
+{
+    FOR_EACH_RUNTIME (row)
+        if (str_equal(row->name, runtime->name) && is_made_for(row, card))
+            return true;
+    return false;
+}
+
+Installation installation_for_card(const Report *report, const Card *card)
+{
+    Installation usual = {0};
+    FOR_EACH_RUNTIME (runtime) {
+        if (!is_made_for(runtime, card))
+            continue;
+        Installation found = look_for(report, runtime);
+        if (installation_exists(&found))
+            return found;
+        if (runtime->package)
+            usual = found;
+    }
+    return usual;
+}
+
+Installation installation_for_platform(const Report *report, const Platform *platform,
+                                       uint64_t vendor)
+{
+    const Runtime *first = NULL;
+    FOR_EACH_RUNTIME (runtime)
+        if (has_platform(runtime, platform) && (!first || runtime->vendor == vendor))
+            first = runtime;
+    return first ? look_for(report, first) : (Installation){0};
+}
+
+Installations idle_installations(Arena *arena, const Report *report)
+{
+    Installations idle = {0};
+    FOR_EACH_RUNTIME (runtime) {
+        Installation found = look_for(report, runtime);
+        bool is_repeat = runtime > runtimes && str_equal(runtime[-1].name, runtime->name);
+        if (!is_repeat && installation_exists(&found) &&
+            !(found.platform && found.platform->devices.count))
+            *VECTOR_PUSH(arena, idle) = found;
+    }
+    return idle;
+}
+
+enum { SMALL_BAR_BYTES = 256 << 20 };
+
+/* A virtual machine hides the link, so the families are known by their ids too. */
+static bool is_discrete_intel(const Card *card)
+{
+    uint64_t family = answers_number(&card->answers, CARD_device_id, 0) >> 8;
+    bool is_arc = family == 0x56 || family == 0xe2;
+    return card_vendor(card) == VENDOR_INTEL &&
+           (is_arc || answers_value(&card->answers, CARD_link_width));
+}
+
+bool is_integrated_intel(const Card *card)
+{
+    return card_vendor(card) == VENDOR_INTEL && !is_discrete_intel(card);
+}
+
+static const char *find_warning(const Strings *messages, const Card *card)
+{
+    for (size_t i = 0; i < messages->count; i++) {
+        const char *message = messages->items[i];
+        if (search_nocase(message, "small BAR") && (!card || strstr(message, card_address(card))))
+            return message;
+    }
+    return NULL;
+}
+
+const char *small_bar_evidence(Arena *arena, const Report *report, const Card *card)
+{
+    uint64_t size = card ? answers_number(&card->answers, CARD_bar_size, 0) : 0;
+    if (size && size <= SMALL_BAR_BYTES && is_discrete_intel(card) &&
+        !answers_number(&card->answers, CARD_virtual_function, false))
+        return arena_printf(arena, "its BAR is only %s", display_bytes(arena, size));
+    const char *warning = find_warning(&report->messages, card);
+    FOR_EACH (const Driver, driver, report->drivers)
+        warning = warning ? warning : find_warning(&driver->messages, card);
+    return warning ? arena_printf(arena, "a driver says \"%s\"", warning) : NULL;
+}

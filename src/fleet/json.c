@@ -1,0 +1,176 @@
+/* The result of `fleet` as a document. */
+#include "fleet/internal.h"
+#include "format/format.h"
+
+static void add_inventory(Node *node, Inventory count)
+{
+    node_add_uint(node, "hosts", count.hosts.count);
+    node_add_uint(node, "devices", count.devices);
+}
+
+static void add_model(Node *node, const Model *model)
+{
+    node_add_string(node, "name", model->name);
+    node_add_string(node, "platform", model->platform);
+    add_inventory(node, model->count);
+    Node *versions = node_add(node, "driver_versions", NODE_LIST);
+    for (size_t i = 0; i < model->versions.count; i++) {
+        Node *version = node_add_one_line(versions, NULL, NODE_MAP);
+        node_add_string(version, "version", model->versions.items[i]->version);
+        add_inventory(version, model->versions.items[i]->count);
+    }
+}
+
+static void add_census(Node *root, const Census *census)
+{
+    Node *models = node_add(root, "models", NODE_LIST),
+         *common = node_add(root, "common", NODE_MAP);
+    for (size_t i = 0; i < census->models.count; i++)
+        if (census->models.items[i]->count.devices)
+            add_model(node_add(models, NULL, NODE_MAP), census->models.items[i]);
+    Answers promised = poll_common(root->arena, &census->everyone);
+    FOR_EACH_PROPERTY (property)
+        if (promised.of[property_id(property)])
+            value_write(common, property->key, property, promised.of[property_id(property)]);
+}
+
+static void add_period(Node *root, const char *key, Period period)
+{
+    Node *node = node_add_one_line(root, key, NODE_MAP);
+    node_add_string(node, "oldest", period.oldest);
+    node_add_string(node, "newest", period.newest);
+    node_add_uint(node, "undated", period.undated);
+}
+
+static void add_outliers(Node *root, const Fleet *fleet)
+{
+    Node *outliers = node_add(root, "outliers", NODE_LIST);
+    FOR_EACH (const HostResult, result, fleet->host_results) {
+        if (result->findings.count == 0)
+            continue;
+        Node *node = node_add(outliers, NULL, NODE_MAP);
+        node_add_string(node, "host", result->host->name);
+        node_add_string(node, "collected_at", result->host->collected_at);
+        result_add_findings(node, "findings", &result->findings, "locations");
+        Node *own = result->likely_causes.count ? node_add(node, "context", NODE_LIST) : NULL;
+        FOR_EACH (const HostChange, change, result->likely_causes)
+            host_change_write(own, change);
+    }
+}
+
+static void add_shares(Node *parent, const char *key, const VersionShares *shares)
+{
+    Node *list = node_add(parent, key, NODE_LIST);
+    FOR_EACH (const VersionShare, share, *shares) {
+        Node *node = node_add(list, NULL, NODE_MAP);
+        node_add_string(node, "version", share->version);
+        node_add_uint(node, "hosts", share->hosts);
+        node_add_uint(node, "affected", share->affected);
+    }
+}
+
+static void add_problem(Node *list, const Problem *problem)
+{
+    const Finding *finding = &problem->finding;
+    Node *node = result_add_finding(list, finding, severity_names[finding->severity], "hosts");
+    node_add_string(node, "peers", problem->peers);
+    Node *follows = problem->follows.count ? node_add(node, "follows", NODE_LIST) : NULL;
+    FOR_EACH (const Attribution, attribution, problem->follows) {
+        Node *one = node_add(follows, NULL, NODE_MAP);
+        node_add_string(one, "factor", factor_names[attribution->factor]);
+        node_add_string(one, "message",
+                        attribution_describe(list->arena, attribution, finding->device));
+        add_shares(one, "hit", &attribution->hit);
+        add_shares(one, "spared", &attribution->spared);
+    }
+}
+
+static void add_lost_cards(Node *list, const Problem *problem)
+{
+    FOR_EACH (const LostCard, card, problem->lost_cards) {
+        Node *one = node_add_one_line(list, NULL, NODE_MAP);
+        node_add_string(one, "host", card->host);
+        node_add_string(one, "platform", problem->finding.platform);
+        node_add_string(one, "device", problem->finding.device);
+        node_add_string(one, "address", card->address);
+        node_add_string(one, "uuid", card->uuid);
+        node_add_uint(one, "devices", card->has);
+        node_add_uint(one, "expected", card->should_have);
+        node_add_string(one, "cause", problem->finding.cause);
+    }
+}
+
+static void add_tallies(Node *parent, const char *key, const HostCountList *tallies)
+{
+    Node *list = node_add(parent, key, NODE_LIST);
+    FOR_EACH (const HostCounts, tally, *tallies) {
+        Node *node = node_add_one_line(list, NULL, NODE_MAP);
+        node_add_string(node, "name", tally->name);
+        node_add_uint(node, "met", tally->hosts[ANSWER_YES]);
+        node_add_uint(node, "unmet", tally->hosts[ANSWER_NO]);
+        node_add_uint(node, "unknown", tally->hosts[ANSWER_UNKNOWN]);
+    }
+}
+
+static void add_coverage(Node *node, const Coverage *coverage)
+{
+    node_add_uint(node, "hosts", coverage->hosts);
+    add_tallies(node, "requirements", &coverage->requirements);
+    add_tallies(node, "extensions", &coverage->extensions);
+    Node *limits = node_add(node, "limits", NODE_LIST);
+    FOR_EACH (const LimitSpread, spread, coverage->spreads) {
+        const Property *property = spread->property;
+        Node *limit = node_add_one_line(limits, NULL, NODE_MAP);
+        node_add_string(limit, "property", property->key);
+        node_add_uint(limit, "known", spread->known);
+        node_add_uint(limit, "unknown", spread->unknown);
+        if (spread->known == 0)
+            continue;
+        const LimitLevel *least = spread->levels.items[0];
+        value_write(limit, "least", property, least->value);
+        value_write(limit, "median", property, spread_median(spread)->value);
+        value_write(limit, "most", property, spread->levels.items[spread->levels.count - 1]->value);
+        node_add_string(limit, "least_device", least->device);
+        node_add_string(limit, "least_host", least->host);
+    }
+}
+
+Node *fleet_document(Arena *arena, const Fleet *fleet, const Policy *policy)
+{
+    Node *root = result_new(arena, "clreport-fleet", fleet->verdict == VERDICT_PASSED);
+    node_add_uint(root, "hosts", fleet->census.hosts);
+    node_add_uint(root, "devices", fleet->census.devices);
+    node_add_uint(root, "failing_hosts", fleet->failing_hosts);
+    add_period(root, "collected", fleet->period);
+    if (fleet->has_baseline)
+        add_period(root, "baseline_collected", fleet->baseline_period);
+    add_outliers(root, fleet);
+    Node *groups = node_add(root, "groups", NODE_LIST),
+         *lost = node_add(root, "lost_devices", NODE_LIST);
+    for (size_t i = 0; i < fleet->problems.count; i++) {
+        add_problem(groups, fleet->problems.items[i]);
+        add_lost_cards(lost, fleet->problems.items[i]);
+    }
+    Node *context = node_add(root, "context", NODE_LIST);
+    for (size_t i = 0; i < fleet->likely_causes.all.count; i++) {
+        const LikelyCause *cause = fleet->likely_causes.all.items[i];
+        node_add_strings(host_change_write(context, &cause->change), "hosts", &cause->hosts);
+    }
+    node_add_uint(root, "superseded_reports", fleet->superseded_reports);
+    node_add_strings(root, "missing_hosts", &fleet->missing_hosts);
+    node_add_strings(root, "new_hosts", &fleet->new_hosts);
+    node_add_strings(root, "uncovered_hosts", &fleet->uncovered_hosts);
+    Node *shortfalls = node_add(root, "policy_failures", NODE_LIST);
+    FOR_EACH (const Shortfall, shortfall, fleet->requirement_results.shortfalls) {
+        Node *node = node_add_one_line(shortfalls, NULL, NODE_MAP);
+        node_add_string(node, "host", shortfall->host);
+        node_add_string(node, "group", shortfall->group ? shortfall->group->title : NULL);
+        node_add_strings(node, "reasons", &shortfall->reasons);
+    }
+    add_census(root, &fleet->census);
+    add_coverage(node_add(root, "reach", NODE_MAP), &fleet->census.coverage);
+    node_add_strings(root, "skipped_inputs", &fleet->gaps.of[GAP_INPUT_UNREADABLE].items);
+    result_add_gaps(root, &fleet->gaps);
+    result_add_unused_acceptances(root, policy);
+    return root;
+}

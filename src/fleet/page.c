@@ -1,0 +1,375 @@
+/* The result of `fleet` in words. */
+#include "base/hash.h"
+#include "base/str.h"
+#include "fleet/internal.h"
+#include "model/display.h"
+
+/* A fleet's problems in words. */
+
+/* A new driver version is only info, but it is what a rollout is about. */
+static bool is_worth_telling(const Finding *finding, const Entry *entry)
+{
+    return finding->severity != SEVERITY_INFO || entry->fails || entry->is_accepted ||
+           finding->property == &property_table[DEVICE_driver_version];
+}
+
+static const char *sentence_of(Arena *arena, const Problem *problem, bool has_baseline)
+{
+    const Finding *finding = &problem->finding;
+    size_t hosts = finding->places.count;
+    if (has_baseline && finding->severity != SEVERITY_WARNING &&
+        (finding->rule == RULE_EXTENSION_LOST || finding->rule == RULE_EXTENSION_GAINED))
+        return arena_printf(arena, "%zu host%s %s %s", hosts, str_plural(hosts),
+                            finding->rule == RULE_EXTENSION_LOST ? "lost" : "gained",
+                            finding->item);
+    /* A host may have a difference on one of its cards, or on all. */
+    return finding->property && finding->device
+               ? arena_printf(arena, "%s (%zu device%s)", finding->message, finding->count,
+                              str_plural(finding->count))
+               : finding->message;
+}
+
+static const char *describe_lost_card(Arena *arena, const LostCard *card)
+{
+    Text out = {0};
+    text_printf(&out, "%s has %zu of %zu", card->host, card->has, card->should_have);
+    if (card->address)
+        text_printf(&out, ", none at %s", card->address);
+    if (card->uuid)
+        text_printf(&out, " (UUID %s)", card->uuid);
+    return text_finish(&out, arena);
+}
+
+static void add_lost_cards(Arena *arena, Entry *entry, const Problem *problem)
+{
+    enum { MAX_LISTED = 8 };
+    size_t count = problem->lost_cards.count;
+    for (size_t i = 0; i < MIN(count, MAX_LISTED); i++)
+        strings_add(arena, &entry->details,
+                    describe_lost_card(arena, &problem->lost_cards.items[i]));
+    if (count > MAX_LISTED)
+        strings_add(
+            arena, &entry->details,
+            arena_printf(arena, "and %zu more, which the JSON output has", count - MAX_LISTED));
+}
+
+static uint64_t sharing_key(const Problem *problem, const Entry *entry)
+{
+    const Finding *finding = &problem->finding;
+    const char *words[] = {entry->label, entry->subject, finding->cause, finding->accepted_because};
+    uint64_t key = problem->lost_cards.count ? (uintptr_t)problem : 0;
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        key = hash_string(key, words[i]);
+    for (size_t i = 0; i < finding->places.count; i++)
+        key = hash_string(key, finding->places.items[i]);
+    return key;
+}
+
+static void finish_entry(Arena *arena, Entry *entry, const Problem *problem,
+                         const Strings *own_details)
+{
+    static const char *const factors[FACTOR_COUNT] = {
+        [FACTOR_DRIVER] = "driver", [FACTOR_KERNEL] = "kernel", [FACTOR_VBIOS] = "VBIOS"};
+    FOR_EACH (const Attribution, attribution, problem->follows)
+        strings_add(
+            arena, &entry->details,
+            arena_printf(arena, "follows the %s: %s", factors[attribution->factor],
+                         attribution_describe(arena, attribution, problem->finding.device)));
+    add_lost_cards(arena, entry, problem);
+    for (size_t i = 0; i < own_details->count; i++)
+        strings_add(arena, &entry->details, own_details->items[i]);
+    if (problem->peers)
+        entry->subject = entry->subject
+                             ? arena_printf(arena, "%s, %s", problem->peers, entry->subject)
+                             : problem->peers;
+    entry->hosts = problem->finding.places;
+}
+
+/* Problems of one device on the same hosts share an entry, so that their cause is told once. */
+static void add_problem_entries(Arena *arena, Section *section, const Problems *problems,
+                                bool has_baseline, const Policy *policy)
+{
+    Map positions = {0};
+    for (size_t i = 0; i < problems->count; i++) {
+        const Problem *problem = problems->items[i];
+        Entry entry = entry_of_finding(arena, &problem->finding, policy);
+        if (!is_worth_telling(&problem->finding, &entry))
+            continue;
+        entry.message = sentence_of(arena, problem, has_baseline);
+        size_t *position =
+            map_get_or_add(arena, &positions, sharing_key(problem, &entry), sizeof *position);
+        if (*position) {
+            strings_add(arena, &section->entries.items[*position - 1].details,
+                        arena_printf(arena, "also: %s", entry.message));
+            continue;
+        }
+        Strings details = entry.details;
+        entry.details = (Strings){0};
+        finish_entry(arena, &entry, problem, &details);
+        *VECTOR_PUSH(arena, section->entries) = entry;
+        *position = section->entries.count;
+    }
+}
+
+/* A fleet's reach as tables for people. */
+
+static const char *number(Arena *arena, size_t count)
+{
+    return arena_printf(arena, "%zu", count);
+}
+
+/* Rounded down, so that only all hosts are 100%. */
+static const char *share_of(Arena *arena, const HostCounts *tally)
+{
+    size_t all = tally->hosts[ANSWER_YES] + tally->hosts[ANSWER_NO] + tally->hosts[ANSWER_UNKNOWN],
+           tenths = 1000 * tally->hosts[ANSWER_YES] / all;
+    return arena_printf(arena, "%zu.%zu%% of hosts", tenths / 10, tenths % 10);
+}
+
+static void add_tally(Arena *arena, Section *section, const HostCounts *tally, const char *name)
+{
+    section_add_row(arena, section,
+                    WORDS(share_of(arena, tally), number(arena, tally->hosts[ANSWER_YES]),
+                          number(arena, tally->hosts[ANSWER_NO]),
+                          number(arena, tally->hosts[ANSWER_UNKNOWN]), name));
+}
+
+static Section requirements_section(Arena *arena, const Coverage *coverage)
+{
+    Section section = section_of_table(
+        arena, "Requirements", WORDS("Share", "Meet it", "Do not", "Unknown", "Requirement"));
+    FOR_EACH (const HostCounts, tally, coverage->requirements)
+        add_tally(arena, &section, tally, tally->name);
+    return section;
+}
+
+static bool are_level(const HostCounts *a, const HostCounts *b)
+{
+    return a->hosts[ANSWER_YES] == b->hosts[ANSWER_YES] &&
+           a->hosts[ANSWER_NO] == b->hosts[ANSWER_NO];
+}
+
+/* A vendor's extensions come and go together, so those with one tally share a row. */
+static Section extensions_section(Arena *arena, const Coverage *coverage)
+{
+    enum { MAX_PER_ROW = 4 };
+    Section section = section_of_table(arena, "Extensions that not every host has",
+                                       WORDS("Share", "With", "Without", "Unknown", "Extensions"));
+    const HostCountList *tallies = &coverage->extensions;
+    Strings names = {0};
+    for (size_t i = 0; i < tallies->count; i++) {
+        const HostCounts *tally = &tallies->items[i];
+        strings_add(arena, &names, tally->name);
+        if (i + 1 < tallies->count && are_level(tally, tally + 1) && names.count < MAX_PER_ROW)
+            continue;
+        add_tally(arena, &section, tally, strings_join(arena, &names, SIZE_MAX));
+        names.count = 0;
+    }
+    return section;
+}
+
+/* The vendor's words after a version are no part of it. */
+static const char *show(Arena *arena, const LimitSpread *spread, const LimitLevel *level)
+{
+    const char *text = level->value->text,
+               *end = text ? dotted_find(text, &(DottedNumber){0}) : NULL;
+    return end ? arena_substring(arena, text, (size_t)(end - text))
+               : display_value(arena, spread->property, level->value, 1);
+}
+
+static Section limits_section(Arena *arena, const Coverage *coverage)
+{
+    Section section = section_of_table(
+        arena, "Limits, over all devices",
+        WORDS("Property", "Least", "Median", "Most", "Unknown", "The least is that of"));
+    FOR_EACH (const LimitSpread, spread, coverage->spreads) {
+        const char *key = spread->property->key, *unknown = number(arena, spread->unknown);
+        if (spread->known == 0) {
+            if (spread->unknown)
+                section_add_row(arena, &section, WORDS(key, "", "", "", unknown, ""));
+            continue;
+        }
+        const LimitLevel *least = spread->levels.items[0],
+                         *most = spread->levels.items[spread->levels.count - 1];
+        const char *others =
+            least->cards > 1 ? arena_printf(arena, ", and %zu more", least->cards - 1) : "";
+        section_add_row(
+            arena, &section,
+            WORDS(key, show(arena, spread, least), show(arena, spread, spread_median(spread)),
+                  show(arena, spread, most), unknown,
+                  least == most
+                      ? "all"
+                      : arena_printf(arena, "%s on %s%s", least->device, least->host, others)));
+    }
+    return section;
+}
+
+/* `common` is what every device that says has. The JSON has every common property; people look for
+ * these beside the limits. */
+static Section common_section(Arena *arena, const Answers *common)
+{
+    static const PropertyId shown[] = {DEVICE_max_work_item_sizes, DEVICE_image_support,
+                                       DEVICE_il_version, DEVICE_extensions};
+    Section section = section_of_table(arena, "What every device has, where its report says",
+                                       WORDS("Property", "At least"));
+    for (size_t i = 0; i < COUNT_OF(shown); i++) {
+        const Property *property = &property_table[shown[i]];
+        if (common->of[shown[i]])
+            section_add_row(arena, &section,
+                            WORDS(property->key,
+                                  display_value(arena, property, common->of[shown[i]], SIZE_MAX)));
+    }
+    return section;
+}
+
+static Section problems_section(Arena *arena, const Fleet *fleet, const Policy *policy)
+{
+    Section section = {.heading = fleet->has_baseline ? "Changes since the baseline" : "Outliers"};
+    add_problem_entries(arena, &section, &fleet->problems, fleet->has_baseline, policy);
+    return section;
+}
+
+static Section likely_causes_section(Arena *arena, const Fleet *fleet)
+{
+    Section section = {.heading = "Likely causes"};
+    for (size_t i = 0; i < fleet->likely_causes.all.count; i++) {
+        const LikelyCause *cause = fleet->likely_causes.all.items[i];
+        const char *name = cause->change.name, *before = describe_setting(cause->change.before),
+                   *after = describe_setting(cause->change.after);
+        *VECTOR_PUSH(arena, section.entries) = (Entry){
+            .label = fleet->has_baseline ? "changed" : "differs",
+            .message =
+                fleet->has_baseline
+                    ? arena_printf(arena, "%s was %s, and is now %s", name, before, after)
+                    : arena_printf(arena, "%s is %s, where its peers have %s", name, after, before),
+            .hosts = cause->hosts};
+    }
+    return section;
+}
+
+static void add_host_list(Arena *arena, Page *page, const char *heading, Entry entry)
+{
+    Section section = {.heading = heading};
+    if (entry.hosts.count)
+        *VECTOR_PUSH(arena, section.entries) = entry;
+    page_add_section(arena, page, section);
+}
+
+/* Cards differ in size a little, so hosts share an entry by what is unmet, not by what was found.
+ */
+static Section shortfalls_section(Arena *arena, const RequirementResults *requirement_results)
+{
+    Section section = {.heading = "Hosts that fail the policy"};
+    Map positions = {0};
+    FOR_EACH (const Shortfall, shortfall, requirement_results->shortfalls) {
+        const Strings *reasons = &shortfall->reasons;
+        Entry *entry = VECTOR_GET_OR_ADD(arena, section.entries, &positions, shortfall->kind);
+        if (!entry->message)
+            *entry = (Entry){.label = "unmet",
+                             .tone = TONE_BAD,
+                             .fails = true,
+                             .subject = shortfall->group ? shortfall->group->title : NULL,
+                             .message = reasons->items[0]};
+        strings_add(arena, &entry->hosts, shortfall->host);
+        for (size_t i = 1; i < reasons->count; i++) {
+            if (entry->hosts.count == 1)
+                strings_add(arena, &entry->details, reasons->items[i]);
+            else if (!str_equal(entry->details.items[i - 1], reasons->items[i]) &&
+                     !str_ends(entry->details.items[i - 1], " on the first host"))
+                entry->details.items[i - 1] =
+                    arena_printf(arena, "%s on the first host", entry->details.items[i - 1]);
+        }
+    }
+    return section;
+}
+
+static Section models_section(Arena *arena, const Census *census)
+{
+    Section section =
+        section_of_table(arena, "Models and driver versions",
+                         WORDS("Model", "Platform", "Driver version", "Hosts", "Devices"));
+    section.chart_unit = "device";
+    for (size_t i = 0; i < census->models.count; i++) {
+        const Model *model = census->models.items[i];
+        if (model->count.devices == 0)
+            continue;
+        Bar *bar = VECTOR_PUSH(arena, section.chart);
+        *bar =
+            (Bar){.title = model->name, .subtitle = model->platform, .count = model->count.devices};
+        for (size_t j = 0; j < model->versions.count; j++) {
+            const DriverVersion *version = model->versions.items[j];
+            const Inventory *count = &version->count;
+            *VECTOR_PUSH(arena, bar->segments) = (Segment){version->version, count->devices};
+            section_add_row(arena, &section,
+                            WORDS(model->name, model->platform, version->version,
+                                  arena_printf(arena, "%zu", count->hosts.count),
+                                  arena_printf(arena, "%zu", count->devices)))
+                ->hosts = count->hosts;
+        }
+    }
+    return section;
+}
+
+static const char *conclude(Arena *arena, const Fleet *fleet)
+{
+    size_t skipped = fleet->gaps.of[GAP_INPUT_UNREADABLE].items.count,
+           not_covered = fleet->uncovered_hosts.count;
+    const Census *census = &fleet->census;
+    Text words = {0};
+    text_printf(&words, "%zu host%s with %zu device%s; %zu failing", census->hosts,
+                str_plural(census->hosts), census->devices, str_plural(census->devices),
+                fleet->failing_hosts);
+    if (fleet->missing_hosts.count)
+        text_printf(&words, ", %zu missing", fleet->missing_hosts.count);
+    if (fleet->new_hosts.count)
+        text_printf(&words, ", %zu new", fleet->new_hosts.count);
+    if (not_covered)
+        text_printf(&words, ", %zu not covered by the policy", not_covered);
+    if (skipped)
+        text_printf(&words, "; %zu input%s could not be read", skipped, str_plural(skipped));
+    else
+        text_add(&words, why_incomplete(arena, fleet->verdict, &fleet->gaps));
+    return text_finish(&words, arena);
+}
+
+static const char *describe_dates(Arena *arena, const Fleet *fleet)
+{
+    return arena_printf(arena, "The reports were taken %s%s%s.",
+                        period_describe(arena, fleet->period),
+                        fleet->has_baseline ? "; the baseline " : "",
+                        fleet->has_baseline ? period_describe(arena, fleet->baseline_period) : "");
+}
+
+Page fleet_page(Arena *arena, const Fleet *fleet, const Policy *policy)
+{
+    Page page = {.command = "fleet",
+                 .is_gate = true,
+                 .verdict = fleet->verdict,
+                 .conclusion = conclude(arena, fleet),
+                 .dates = describe_dates(arena, fleet)};
+    Answers common = poll_common_where_known(arena, &fleet->census.everyone);
+    Strings notes = {0};
+
+    note_unused_acceptances(arena, &notes, policy);
+    page_add_section(arena, &page, problems_section(arena, fleet, policy));
+    page_add_section(arena, &page, likely_causes_section(arena, fleet));
+    add_host_list(arena, &page, "Missing hosts",
+                  (Entry){"missing", TONE_BAD, .message = "only the baseline has a report",
+                          .hosts = fleet->missing_hosts});
+    page_add_section(arena, &page, shortfalls_section(arena, &fleet->requirement_results));
+    add_host_list(arena, &page, "New hosts",
+                  (Entry){"new", TONE_PLAIN, .message = "the baseline has no report",
+                          .hosts = fleet->new_hosts});
+    add_host_list(arena, &page, "Hosts that the policy does not cover",
+                  (Entry){"skipped", TONE_PLAIN,
+                          .message = "none of the devices is one that 'devices' fits",
+                          .hosts = fleet->uncovered_hosts});
+    page_add_section(arena, &page, section_of_gaps(arena, &fleet->gaps));
+    page_add_section(arena, &page, section_of_lines(arena, "Policy", "Note", &notes));
+    page_add_section(arena, &page, models_section(arena, &fleet->census));
+    page_add_section(arena, &page, requirements_section(arena, &fleet->census.coverage));
+    page_add_section(arena, &page, limits_section(arena, &fleet->census.coverage));
+    page_add_section(arena, &page, extensions_section(arena, &fleet->census.coverage));
+    page_add_section(arena, &page, common_section(arena, &common));
+    return page;
+}

@@ -1,0 +1,248 @@
+/* What a newer driver or kernel took from a model. */
+#include "base/hash.h"
+#include "fleet/internal.h"
+
+struct Reference {
+    const Answers *answers;
+    Map subjects; /* in which they count */
+};
+
+/* One version of the driver or of the kernel, and the cohorts that run it. */
+typedef struct {
+    DottedNumber number;
+    VECTOR(VersionGroup *) groups;
+    Poll poll;
+    const Answers *usual;
+    Map lost, lost_later; /* subjects */
+} Release;
+typedef VECTOR(Release) Releases;
+
+const char *report_kernel(const Report *report)
+{
+    return node_string(node_get(report->host, "kernel"));
+}
+
+static uint64_t version_group_key(const Report *report, const Listing *listing)
+{
+    return hash_string(hash_string(0, report_kernel(report)),
+                       answers_text(&listing->device->answers, DEVICE_driver_version));
+}
+
+VersionGroup *rollout_join(Arena *arena, Rollout *rollout, const Report *report,
+                           const Listing *listing)
+{
+    VersionGroup *group = map_get_or_add(arena, &rollout->by_versions,
+                                         version_group_key(report, listing), sizeof *group);
+    if (rollout->by_versions.count > rollout->groups.count) {
+        group->driver = answers_text(&listing->device->answers, DEVICE_driver_version);
+        group->kernel = report_kernel(report);
+        *VECTOR_PUSH(arena, rollout->groups) = group;
+    }
+    return group;
+}
+
+static uint64_t subject_of(const Finding *finding)
+{
+    return hash_string(property_id(finding->property), finding->item);
+}
+
+static int oldest_first(const void *left, const void *right)
+{
+    return dotted_compare(&((const Release *)left)->number, &((const Release *)right)->number,
+                          MAX_DOTTED_PARTS);
+}
+
+/* A version without a number has no place in the order, and joins none. */
+static void add_to_release(Arena *arena, Releases *releases, Map *positions, const char *version,
+                           VersionGroup *group)
+{
+    DottedNumber number = {0};
+    if (!version || !dotted_find(version, &number))
+        return;
+    Release *release = VECTOR_GET_OR_ADD(arena, *releases, positions,
+                                         hash_bytes(0, number.parts, sizeof number.parts));
+    release->number = number;
+    *VECTOR_PUSH(arena, release->groups) = group;
+    poll_merge(arena, &release->poll, &group->poll);
+}
+
+/* A processor's limits follow its machine, so where the machines differ they say nothing. */
+static bool are_other_machines(const Findings *differences)
+{
+    FOR_EACH (const Finding, difference, *differences)
+        if (difference->rule == RULE_LIMIT_REDUCED &&
+            (property_id(difference->property) == DEVICE_global_mem_size ||
+             property_id(difference->property) == DEVICE_max_compute_units))
+            return true;
+    return false;
+}
+
+/* Error correction takes its bits from the memory of many cards. */
+static bool has_gained_ecc(const Answers *older, const Answers *newer)
+{
+    return answers_number(older, DEVICE_error_correction_support, 1) <
+           answers_number(newer, DEVICE_error_correction_support, 0);
+}
+
+/* A trait is no better one way than the other, so for that the majority will do. */
+static bool is_loss(const Finding *difference)
+{
+    return difference->direction == DIRECTION_WORSE && difference->rule != RULE_TRAIT_CHANGED &&
+           severity_exceeds(difference->severity, SEVERITY_IMPROVEMENT);
+}
+
+/* The differences that nothing but the version explains. */
+static Findings losses_between(Arena *arena, const Answers *older, const Answers *newer,
+                               bool is_cpu, const Policy *policy)
+{
+    Findings differences = compare_answers(arena, older, newer, NULL, policy), losses = {0};
+    bool skips_limits = is_cpu && are_other_machines(&differences),
+         skips_sizes = has_gained_ecc(older, newer);
+    FOR_EACH (const Finding, difference, differences) {
+        bool is_limit = difference->before && difference->property->type == TYPE_NUMBER;
+        if (is_loss(difference) &&
+            !(is_limit &&
+              (skips_limits || (skips_sizes && property_is_memory_size(difference->property)))))
+            *VECTOR_PUSH(arena, losses) = *difference;
+    }
+    return losses;
+}
+
+static void add_reference(Arena *arena, const Release *release, Reference reference)
+{
+    for (size_t i = 0; reference.subjects.count && i < release->groups.count; i++)
+        *VECTOR_PUSH(arena, release->groups.items[i]->references) = reference;
+}
+
+/* Something is lost if three in four had it and fewer than half have it, which is when the fleet's
+ * majority may tip. Each loss is held against the last release that had it. */
+static void find_losses(Arena *arena, Releases *releases, bool is_cpu, const Policy *policy)
+{
+    enum { MAX_RELEASES_BACK = 50 };
+    Arena scratch = {0};
+    VECTOR_SORT(*releases, oldest_first);
+    for (size_t i = 1; i < releases->count; i++) {
+        Release *newer = &releases->items[i];
+        Answers usual = poll_usual(arena, &newer[-1].poll),
+                now = poll_majority_or_error(&scratch, &newer->poll);
+        newer[-1].usual = arena_copy(arena, &usual, sizeof usual);
+        for (size_t back = 1; back <= MIN(i, MAX_RELEASES_BACK); back++) {
+            Release *older = newer - back;
+            Findings losses = losses_between(&scratch, older->usual, &now, is_cpu, policy);
+            Reference reference = {.answers = older->usual};
+            FOR_EACH (const Finding, difference, losses) {
+                map_mark(arena, &older->lost_later, subject_of(difference));
+                if (map_mark(arena, &newer->lost, subject_of(difference)))
+                    map_mark(arena, &reference.subjects, subject_of(difference));
+            }
+            add_reference(arena, newer, reference);
+        }
+        arena_reset(&scratch);
+    }
+    arena_free(&scratch);
+    /* Those who kept what others lost are not better than they should be. */
+    FOR_EACH (const Release, release, *releases)
+        add_reference(arena, release, (Reference){release->usual, release->lost_later});
+}
+
+void rollout_finish(Arena *arena, Rollout *rollout, bool is_cpu, const Policy *policy)
+{
+    Releases drivers = {0};
+    Map positions = {0};
+    rollout->arena = arena;
+    rollout->took_cards = ARENA_NEW(arena, Map);
+    for (size_t i = 0; i < rollout->groups.count; i++)
+        add_to_release(arena, &drivers, &positions, rollout->groups.items[i]->driver,
+                       rollout->groups.items[i]);
+    find_losses(arena, &drivers, is_cpu, policy);
+    /* Kernels are compared under one driver, so that neither is blamed for the other. */
+    FOR_EACH (const Release, driver, drivers) {
+        Releases kernels = {0};
+        positions = (Map){0};
+        for (size_t i = 0; !is_cpu && i < driver->groups.count; i++)
+            add_to_release(arena, &kernels, &positions, driver->groups.items[i]->kernel,
+                           driver->groups.items[i]);
+        find_losses(arena, &kernels, is_cpu, policy);
+    }
+}
+
+static bool has_reference(const VersionGroup *group, uint64_t subject)
+{
+    FOR_EACH (const Reference, reference, group->references)
+        if (map_get(&reference->subjects, subject))
+            return true;
+    return false;
+}
+
+Findings rollout_compare(Arena *arena, const Rollout *rollout, const Answers *majority,
+                         const Report *report, const Listing *listing, const Policy *policy)
+{
+    const VersionGroup *group = map_get(&rollout->by_versions, version_group_key(report, listing));
+    const Answers *own = &listing->device->answers;
+    Findings all = {0};
+    Map told = {0};
+    FOR_EACH (const Reference, reference, group->references) {
+        Findings findings = compare_with_peers(arena, reference->answers, own, listing, policy);
+        FOR_EACH (const Finding, finding, findings)
+            if (finding->severity != SEVERITY_INFO &&
+                map_get(&reference->subjects, subject_of(finding)) &&
+                map_mark(arena, &told, subject_of(finding)))
+                *VECTOR_PUSH(arena, all) = *finding;
+    }
+    Findings findings = compare_with_peers(arena, majority, own, listing, policy);
+    FOR_EACH (const Finding, finding, findings)
+        if (!map_get(&told, subject_of(finding)) &&
+            (finding->direction == DIRECTION_WORSE || !has_reference(group, subject_of(finding))))
+            *VECTOR_PUSH(arena, all) = *finding;
+    return all;
+}
+
+static int compare_versions(const char *left, const char *right)
+{
+    DottedNumber a = {0}, b = {0};
+    return left && right && dotted_find(left, &a) && dotted_find(right, &b)
+               ? dotted_compare(&a, &b, MAX_DOTTED_PARTS)
+               : 0;
+}
+
+static bool is_newer(const VersionGroup *group, const VersionGroup *other)
+{
+    int by_driver = compare_versions(group->driver, other->driver);
+    return (by_driver ? by_driver : compare_versions(group->kernel, other->kernel)) > 0;
+}
+
+static size_t hosts_with(const VersionGroup *group, size_t cards)
+{
+    const DeviceCount *count = device_counts_find(&group->device_counts, cards);
+    return count ? count->hosts : 0;
+}
+
+static bool are_fewer_on_newer(const Rollout *rollout, size_t full, size_t fewer)
+{
+    size_t count = rollout->groups.count, last_full = count;
+    for (size_t i = 0; i < count; i++) {
+        const VersionGroup *group = rollout->groups.items[i];
+        if (hosts_with(group, full) &&
+            (last_full == count || is_newer(group, rollout->groups.items[last_full])))
+            last_full = i;
+    }
+    size_t all = 0, later = 0;
+    for (size_t i = 0; last_full < count && i < count; i++) {
+        const VersionGroup *group = rollout->groups.items[i];
+        all += hosts_with(group, fewer);
+        if (is_newer(group, rollout->groups.items[last_full]))
+            later += hosts_with(group, fewer);
+    }
+    return later && 4 * later >= 3 * all;
+}
+
+bool rollout_took_cards(const Rollout *rollout, size_t full, size_t fewer)
+{
+    uint64_t key = hash_number(full, fewer);
+    bool *took = map_get(rollout->took_cards, key);
+    if (!took) {
+        took = map_get_or_add(rollout->arena, rollout->took_cards, key, sizeof *took);
+        *took = are_fewer_on_newer(rollout, full, fewer);
+    }
+    return *took;
+}

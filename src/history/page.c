@@ -1,0 +1,328 @@
+/* The result of `history` in words. */
+#include "base/hash.h"
+#include "base/str.h"
+#include "history/internal.h"
+#include "os/clock.h"
+
+/* An event in words: its finding, then when it began and ended on which hosts. */
+
+/* --all lifts the first two. */
+enum { MAX_LINES = 8, MAX_EPISODES = 4, MAX_NAMED = 3 };
+
+typedef struct {
+    Arena *arena;
+    const History *history;
+    const Event *event;
+    size_t most_lines, most_episodes;
+} Writer;
+
+/* The hosts that went through an event at the same times. */
+typedef struct {
+    const char *when;
+    const Episode *example;
+    Strings hosts;
+    int64_t start;
+    size_t serial;
+} TimeGroup;
+typedef VECTOR(TimeGroup *) TimeGroups;
+
+/* A report's day; its time, where hosts report more often than daily; or its file or its number. */
+static const char *describe_moment(Arena *arena, const History *history, const Chronicle *host,
+                                   const Record *record)
+{
+    const char *time = record_time(arena, record);
+    if (!time)
+        return history->hosts.count == 1
+                   ? record->file
+                   : arena_printf(arena, "report %td", record - host->records.items + 1);
+    int64_t interval = history->timing.interval;
+    if (!interval || interval >= SECONDS_PER_DAY * 3 / 4)
+        return arena_substring(arena, time, DATE_LENGTH);
+    int length = interval <= SECONDS_PER_MINUTE ? sizeof "18:00:00" - 1 : sizeof "18:00" - 1;
+    return arena_printf(arena, "%.*s %.*s", DATE_LENGTH, time, length, time + DATE_LENGTH + 1);
+}
+
+static const char *describe_span(const Writer *writer, const Episode *episode)
+{
+    Arena *arena = writer->arena;
+    const Record *end = episode_ended(episode);
+    const char *began =
+        describe_moment(arena, writer->history, episode->host, episode_began(episode));
+    if (end)
+        return arena_printf(arena, "%s, undone %s", began,
+                            describe_moment(arena, writer->history, episode->host, end));
+    bool stands = episode->lasts && finding_is_negative(&writer->event->finding);
+    return arena_printf(arena, "%s%s", stands ? "since " : "", began);
+}
+
+static bool is_same_subject(const Episode *a, const Episode *b)
+{
+    bool is_same = a->host == b->host && a->lasts && a->places.count == b->places.count;
+    for (size_t i = 0; is_same && i < a->places.count; i++)
+        is_same = str_equal(a->places.items[i], b->places.items[i]);
+    return is_same;
+}
+
+/* Takes the episode at `first`, and those that follow on the same devices. */
+static const char *describe_run(const Writer *writer, size_t first, bool *is_taken)
+{
+    const Episode *episodes = writer->event->episodes.items;
+    Strings spans = {0};
+    for (size_t i = first;
+         i < writer->event->episodes.count && episodes[i].host == episodes[first].host; i++) {
+        if (i == first || is_same_subject(&episodes[first], &episodes[i])) {
+            strings_add(writer->arena, &spans, describe_span(writer, &episodes[i]));
+            is_taken[i] = true;
+        }
+    }
+    size_t count = spans.count;
+    if (count == 1)
+        return spans.items[0];
+    /* The first and the latest say most. */
+    if (count > writer->most_episodes) {
+        spans.count = writer->most_episodes;
+        spans.items[spans.count - 2] = "...";
+        spans.items[spans.count - 1] = spans.items[count - 1];
+    }
+    return arena_printf(writer->arena, "%zu times (%s)", count,
+                        strings_join_with(writer->arena, &spans, "; "));
+}
+
+static int by_start(const void *left, const void *right)
+{
+    const TimeGroup *a = *(TimeGroup *const *)left, *b = *(TimeGroup *const *)right;
+    return a->start != b->start ? ORDER_OF(a->start, b->start) : ORDER_OF(a->serial, b->serial);
+}
+
+/* Cards get a line each, with their ids, for as long as there is room. */
+static TimeGroups gather_lines(const Writer *writer, size_t host_count)
+{
+    Arena *arena = writer->arena;
+    const Event *event = writer->event;
+    bool *is_taken = ARENA_ARRAY(arena, bool, event->episodes.count);
+    Map by_words = {0};
+    TimeGroups lines = {0};
+    for (size_t i = 0; i < event->episodes.count; i++) {
+        const Episode *episode = &event->episodes.items[i];
+        if (is_taken[i])
+            continue;
+        const char *when = describe_run(writer, i, is_taken);
+        bool stands_alone =
+            episode->from.host || (episode->ids.count && host_count <= writer->most_lines);
+        TimeGroup *line = map_get_or_add(arena, &by_words,
+                                         hash_string(stands_alone ? i + 1 : 0, when), sizeof *line);
+        if (!line->when) {
+            const Record *began = episode_began(episode);
+            *line = (TimeGroup){.when = when,
+                                .example = episode,
+                                .start = began->is_dated ? began->seconds : (int64_t)episode->began,
+                                .serial = i};
+            *VECTOR_PUSH(arena, lines) = line;
+        }
+        if (line->hosts.count == 0 ||
+            line->hosts.items[line->hosts.count - 1] != episode->host->name)
+            strings_add(arena, &line->hosts, episode->host->name);
+    }
+    VECTOR_SORT(lines, by_start);
+    return lines;
+}
+
+static void add_particulars(const Writer *writer, Text *text, const Episode *episode)
+{
+    Arena *arena = writer->arena;
+    const PreviousSlot *from = &episode->from;
+    if (episode->places.count)
+        text_printf(text, " at %s", strings_join(arena, &episode->places, MAX_NAMED));
+    if (episode->ids.count == 1)
+        text_printf(text, ": %s", episode->ids.items[0]);
+    if (from->host)
+        text_printf(text, ", last seen %s on %s%s%s",
+                    describe_moment(arena, writer->history, from->host,
+                                    &from->host->records.items[from->position]),
+                    from->host->name, from->place ? " at " : "", str_or(from->place, ""));
+    else if (episode->former_id)
+        text_printf(text, " in place of %s", episode->former_id);
+}
+
+/* The entry names its hosts, so a line that is of them all does not. */
+static const char *describe_line(const Writer *writer, const TimeGroup *line, size_t host_count)
+{
+    Text text = {0};
+    text_add(&text, line->when);
+    if (line->hosts.count < host_count)
+        text_printf(&text, " %s", name_hosts(writer->arena, &line->hosts, MAX_NAMED));
+    if (line->hosts.count == 1)
+        add_particulars(writer, &text, line->example);
+    return text_finish(&text, writer->arena);
+}
+
+static void add_at_most(const Writer *writer, Strings *details, const Strings *lines)
+{
+    for (size_t i = 0; i < MIN(lines->count, writer->most_lines); i++)
+        strings_add(writer->arena, details, lines->items[i]);
+    if (lines->count > writer->most_lines)
+        strings_add(writer->arena, details,
+                    arena_printf(writer->arena, "and %zu more (shown by --all)",
+                                 lines->count - writer->most_lines));
+}
+
+static const char *describe_circumstance(Arena *arena, const Circumstance *circumstance,
+                                         size_t host_count)
+{
+    const HostChange *change = &circumstance->change;
+    size_t count = circumstance->hosts.count;
+    return arena_printf(
+        arena, "at the same time%s: %s %s -> %s",
+        host_count == 1       ? ""
+        : count == host_count ? arena_printf(arena, " on all %zu hosts", count)
+                              : arena_printf(arena, " on %zu of %zu hosts", count, host_count),
+        change->name, describe_setting(change->before), describe_setting(change->after));
+}
+
+static Entry entry_of_event(Arena *arena, const History *history, const Event *event)
+{
+    bool is_whole = history->query.with_info;
+    Writer writer = {arena, history, event, is_whole ? SIZE_MAX : MAX_LINES,
+                     is_whole ? SIZE_MAX : MAX_EPISODES};
+    Entry entry = entry_of_finding(arena, &event->finding, history->query.policy);
+    Strings explanation = entry.details, times = {0}, circumstances = {0};
+    entry.fails = false;
+    entry.hosts = event_hosts(arena, event);
+    entry.details = (Strings){0};
+    TimeGroups lines = gather_lines(&writer, entry.hosts.count);
+    for (size_t i = 0; i < lines.count; i++)
+        strings_add(arena, &times, describe_line(&writer, lines.items[i], entry.hosts.count));
+    FOR_EACH (const Circumstance, circumstance, event->circumstances)
+        strings_add(arena, &circumstances,
+                    describe_circumstance(arena, circumstance, entry.hosts.count));
+    add_at_most(&writer, &entry.details, &times);
+    add_at_most(&writer, &entry.details, &circumstances);
+    for (size_t i = 0; i < explanation.count; i++)
+        strings_add(arena, &entry.details, explanation.items[i]);
+    /* The conclusion names a lone host once and for all. */
+    if (history->hosts.count == 1 && entry.hosts.count == 1)
+        entry.hosts = (Strings){0};
+    return entry;
+}
+
+static const struct {
+    const char *heading, *tally;
+} status_words[EVENT_STATUS_COUNT] = {
+    [EVENT_OPEN] = {"Got worse, and still so", "still worse"},
+    [EVENT_FLAPPING] = {"Comes and goes", "flapping"},
+    [EVENT_RESOLVED] = {"Got worse, and is over", "over"},
+    [EVENT_OTHER] = {"Other changes", "other"},
+};
+
+static Section section_of_status(Arena *arena, const History *history, EventStatus status)
+{
+    Section section = {.heading = status_words[status].heading};
+    for (size_t i = 0; i < history->events.list.count; i++) {
+        const Event *event = history->events.list.items[i];
+        if (event_status(event) == status)
+            *VECTOR_PUSH(arena, section.entries) = entry_of_event(arena, history, event);
+    }
+    return section;
+}
+
+static int by_message(const void *left, const void *right)
+{
+    return str_compare(((const Entry *)left)->message, ((const Entry *)right)->message);
+}
+
+static Section section_of_silence(Arena *arena, const History *history)
+{
+    Section section = {.heading = "Stopped reporting"};
+    Map positions = {0};
+    for (size_t i = 0; i < history->silent_hosts.count; i++) {
+        const Chronicle *host = history->silent_hosts.items[i];
+        const char *message =
+            arena_printf(arena, "no report after %s",
+                         describe_moment(arena, history, host, chronicle_last(host)));
+        Entry *entry =
+            VECTOR_GET_OR_ADD(arena, section.entries, &positions, hash_string(0, message));
+        if (!entry->message)
+            *entry = (Entry){
+                .label = "silent", .tone = TONE_WARNING, .name = "silent", .message = message};
+        strings_add(arena, &entry->hosts, host->name);
+    }
+    VECTOR_SORT(section.entries, by_message);
+    return section;
+}
+
+static Section section_of_notes(Arena *arena, const History *history)
+{
+    Strings notes = {0};
+    for (GapKind kind = 0; kind < GAP_KIND_COUNT; kind++) {
+        const Gap *gap = &history->gaps.of[kind];
+        if (!gap->is_present)
+            continue;
+        size_t most =
+            history->query.with_info || gap_table[kind].has_sentence_items ? SIZE_MAX : MAX_NAMED;
+        const char *words = gap_describe(arena, &history->gaps, kind, most);
+        if (gap->hosts.count && history->hosts.count > 1)
+            words =
+                arena_printf(arena, "%s (%s)", words, name_hosts(arena, &gap->hosts, MAX_NAMED));
+        strings_add(arena, &notes, words);
+    }
+    note_unused_acceptances(arena, &notes, history->query.policy);
+    return section_of_lines(arena, "Assumed, or not compared", "What", &notes);
+}
+
+static const char *describe_dates(Arena *arena, Dates dates)
+{
+    if (!dates.first)
+        return NULL;
+    if (dates.first->seconds == dates.last->seconds)
+        return arena_printf(arena, "Reports of %s.", record_time(arena, dates.first));
+    return arena_printf(arena, "Reports from %s to %s.", record_time(arena, dates.first),
+                        record_time(arena, dates.last));
+}
+
+static const char *conclude(Arena *arena, const History *history)
+{
+    size_t counts[EVENT_STATUS_COUNT] = {0}, events = history->events.list.count,
+           silent = history->silent_hosts.count;
+    for (size_t i = 0; i < events; i++)
+        counts[event_status(history->events.list.items[i])]++;
+    Strings tallies = {0};
+    for (EventStatus status = 0; status < EVENT_STATUS_COUNT; status++)
+        if (counts[status])
+            strings_add(arena, &tallies,
+                        arena_printf(arena, "%zu %s", counts[status], status_words[status].tally));
+    Text words = {0};
+    text_printf(&words, "%zu report%s of ", history->report_count,
+                str_plural(history->report_count));
+    if (history->hosts.count == 1)
+        text_add(&words, history->hosts.items[0]->name);
+    else
+        text_printf(&words, "%zu hosts", history->hosts.count);
+    if (events)
+        text_printf(&words, ": %zu event%s (%s)", events, str_plural(events),
+                    strings_join(arena, &tallies, SIZE_MAX));
+    else
+        text_add(&words, ": no events");
+    if (history->info_count)
+        text_printf(&words, ", %zu info (shown by --all)", history->info_count);
+    if (silent)
+        text_printf(&words, "; %zu host%s stopped reporting", silent, str_plural(silent));
+    size_t skipped = history->gaps.of[GAP_INPUT_UNREADABLE].items.count;
+    if (skipped)
+        text_printf(&words, "; %zu input%s skipped", skipped, str_plural(skipped));
+    return text_finish(&words, arena);
+}
+
+Page history_page(Arena *arena, const History *history)
+{
+    Page page = {.command = "history",
+                 .conclusion = conclude(arena, history),
+                 .dates = describe_dates(arena, history->dates)};
+    page_add_section(arena, &page, history_timeline(arena, history));
+    page_add_section(arena, &page, section_of_status(arena, history, EVENT_OPEN));
+    page_add_section(arena, &page, section_of_status(arena, history, EVENT_FLAPPING));
+    page_add_section(arena, &page, section_of_silence(arena, history));
+    page_add_section(arena, &page, section_of_status(arena, history, EVENT_RESOLVED));
+    page_add_section(arena, &page, section_of_status(arena, history, EVENT_OTHER));
+    page_add_section(arena, &page, section_of_notes(arena, history));
+    return page;
+}

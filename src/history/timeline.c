@@ -1,0 +1,213 @@
+/* A history as hosts against time. */
+#include <inttypes.h>
+
+#include "base/hash.h"
+#include "base/str.h"
+#include "history/internal.h"
+#include "os/clock.h"
+
+enum { MAX_TICKS = 90 };
+
+/* Ticks are spans of seconds, or of positions if no report is dated. */
+typedef struct {
+    bool is_dated;
+    int64_t start, width;
+    size_t count;
+} Axis;
+
+/* A higher one hides a lower one in the same tick. */
+typedef enum { NO_REPORT, AS_IT_WAS, CHANGED, BETTER, DOUBTFUL, BAD, SHADE_COUNT } Shade;
+
+typedef struct {
+    Shade shade;
+    const Event *event;
+} Cell;
+
+typedef struct {
+    Lane lane;
+    uint64_t urgency;
+} RankedLane;
+
+static int64_t round_down(int64_t number, int64_t step)
+{
+    return number - (number % step + step) % step;
+}
+
+/* A tick is whole minutes, hours or days, and long enough for each host to have a report in it. */
+static Axis axis_of_time(const History *history)
+{
+    int64_t first = history->dates.first->seconds;
+    int64_t last = MAX(history->dates.last->seconds, history->timing.newest);
+    int64_t interval = history->timing.interval ? history->timing.interval : SECONDS_PER_DAY;
+    /* Rounding may add a tick at each end, and an interval is never quite kept. */
+    int64_t least = MAX((last - first) / (MAX_TICKS - 2), interval - interval / 10);
+    int64_t unit = least > SECONDS_PER_DAY / 2    ? SECONDS_PER_DAY
+                   : least > SECONDS_PER_HOUR / 2 ? SECONDS_PER_HOUR
+                                                  : SECONDS_PER_MINUTE;
+    Axis axis = {
+        .is_dated = true, .start = round_down(first, unit), .width = (least / unit + 1) * unit};
+    axis.count = (size_t)((last - axis.start) / axis.width) + 1;
+    return axis;
+}
+
+static Axis axis_of_positions(const History *history)
+{
+    size_t most = 1;
+    for (size_t i = 0; i < history->hosts.count; i++)
+        most = MAX(most, history->hosts.items[i]->records.count);
+    size_t width = (most + MAX_TICKS - 1) / MAX_TICKS;
+    return (Axis){.width = (int64_t)width, .count = (most + width - 1) / width};
+}
+
+static const char *label_of(Arena *arena, const Axis *axis, size_t tick)
+{
+    int64_t start = axis->start + (int64_t)tick * axis->width;
+    if (!axis->is_dated)
+        return arena_printf(arena, "report %zu", (size_t)start + 1);
+    const char *time = timestamp_format(arena, start);
+    return axis->width % SECONDS_PER_DAY
+               ? arena_printf(arena, "%.*s %.5s", DATE_LENGTH, time, time + DATE_LENGTH + 1)
+               : arena_substring(arena, time, DATE_LENGTH);
+}
+
+static void paint(const Axis *axis, Cell *cells, const Chronicle *host, size_t position, Cell cell)
+{
+    const Record *record = &host->records.items[position];
+    int64_t moment = axis->is_dated ? record->seconds : (int64_t)position;
+    if (axis->is_dated && !record->is_dated)
+        return;
+    size_t tick = (size_t)((moment - axis->start) / axis->width);
+    if (moment >= axis->start && tick < axis->count && cells[tick].shade < cell.shade)
+        cells[tick] = cell;
+}
+
+static Shade shade_of(const Event *event, const Episode *episode)
+{
+    const Finding *finding = &event->finding;
+    if (episode->lasts && finding_is_unaccepted_problem(finding))
+        return finding->severity == SEVERITY_REGRESSION ? BAD : DOUBTFUL;
+    return finding->severity == SEVERITY_IMPROVEMENT ? BETTER : CHANGED;
+}
+
+static Cell *cells_of(const Map *by_host, const Chronicle *host)
+{
+    return map_get(by_host, hash_number(0, (uintptr_t)host));
+}
+
+static void paint_episode(const Axis *axis, const Map *by_host, const Event *event,
+                          const Episode *episode)
+{
+    const PreviousSlot *from = &episode->from;
+    Cell cell = {shade_of(event, episode), event};
+    size_t end = cell.shade < DOUBTFUL     ? episode->began + 1
+                 : episode->ended == NEVER ? episode->host->records.count
+                                           : episode->ended;
+    Cell *cells = cells_of(by_host, episode->host), *left = cells_of(by_host, from->host);
+    for (size_t position = episode->began; cells && position < end; position++)
+        paint(axis, cells, episode->host, position, cell);
+    if (left && from->position + 1 < from->host->records.count)
+        paint(axis, left, from->host, from->position + 1, cell);
+}
+
+static const char *note_of(Arena *arena, const Event *event)
+{
+    const Finding *finding = &event->finding;
+    const char *subject = str_or(finding->device, finding->platform);
+    return subject ? arena_printf(arena, "%s: %s", subject, finding->message) : finding->message;
+}
+
+/* Hosts go by how they are now, a silent one with the doubtful, and then by the worst they were. */
+static RankedLane lane_of(Arena *arena, const Axis *axis, const Cell *cells, bool is_silent)
+{
+    static const Tone tones[SHADE_COUNT] = {[AS_IT_WAS] = TONE_PLAIN,
+                                            [CHANGED] = TONE_STRONG,
+                                            [BETTER] = TONE_GOOD,
+                                            [DOUBTFUL] = TONE_WARNING,
+                                            [BAD] = TONE_BAD};
+    Lane lane = {0};
+    Shade latest = NO_REPORT, worst = NO_REPORT;
+    for (size_t tick = 0; tick < axis->count; tick++) {
+        const Cell *cell = &cells[tick];
+        if (cell->shade == NO_REPORT)
+            continue;
+        if (tick && cell[-1].shade == cell->shade && cell[-1].event == cell->event)
+            lane.stretches.items[lane.stretches.count - 1].last = tick;
+        else
+            *VECTOR_PUSH(arena, lane.stretches) = (Stretch){
+                tick, tick, tones[cell->shade], cell->event ? note_of(arena, cell->event) : NULL};
+        latest = cell->shade < DOUBTFUL ? AS_IT_WAS : cell->shade;
+        worst = MAX(worst, cell->shade);
+    }
+    if (is_silent)
+        latest = MAX(latest, DOUBTFUL);
+    return (RankedLane){lane, (uint64_t)latest * SHADE_COUNT + worst};
+}
+
+static int by_urgency(const void *left, const void *right)
+{
+    const RankedLane *a = *(RankedLane *const *)left, *b = *(RankedLane *const *)right;
+    return a->urgency != b->urgency ? ORDER_OF(b->urgency, a->urgency)
+                                    : str_compare(a->lane.hosts.items[0], b->lane.hosts.items[0]);
+}
+
+static void add_lanes(Arena *arena, Timeline *timeline, const History *history, const Axis *axis,
+                      const Map *by_host)
+{
+    Map by_states = {0};
+    VECTOR(RankedLane *) ranked = {0};
+    for (size_t i = 0; i < history->hosts.count; i++) {
+        const Chronicle *host = history->hosts.items[i];
+        const Cell *cells = cells_of(by_host, host);
+        uint64_t key = 0;
+        for (size_t tick = 0; tick < axis->count; tick++)
+            key = hash_number(key + cells[tick].shade, (uintptr_t)cells[tick].event);
+        RankedLane *lane = map_get_or_add(arena, &by_states, key, sizeof *lane);
+        if (lane->lane.hosts.count == 0) {
+            *lane = lane_of(arena, axis, cells, host_is_silent(history->timing, host));
+            *VECTOR_PUSH(arena, ranked) = lane;
+        }
+        strings_add(arena, &lane->lane.hosts, host->name);
+    }
+    VECTOR_SORT(ranked, by_urgency);
+    for (size_t i = 0; i < ranked.count; i++)
+        *VECTOR_PUSH(arena, timeline->lanes) = ranked.items[i]->lane;
+}
+
+/* A tick's label is its start, so one that is longer than its label suggests says so. */
+static const char *describe_step(Arena *arena, const Axis *axis)
+{
+    int64_t steps = axis->is_dated ? axis->width / SECONDS_PER_DAY : axis->width;
+    return steps > 1 ? arena_printf(arena, " A step is %" PRId64 " %s, named by the first.", steps,
+                                    axis->is_dated ? "days" : "reports")
+                     : "";
+}
+
+Section history_timeline(Arena *arena, const History *history)
+{
+    if (history->report_count == 0)
+        return (Section){0};
+    Axis axis = history->dates.first ? axis_of_time(history) : axis_of_positions(history);
+    Section section = {
+        .heading = "Hosts against time",
+        .lead = arena_printf(arena,
+                             "Hosts that went through the same share a lane. Where several "
+                             "things were so at once, the worst is shown.%s",
+                             describe_step(arena, &axis))};
+    for (size_t tick = 0; tick < axis.count; tick++)
+        strings_add(arena, &section.timeline.ticks, label_of(arena, &axis, tick));
+    Arena scratch = {0};
+    Map by_host = {0};
+    for (size_t i = 0; i < history->hosts.count; i++) {
+        const Chronicle *host = history->hosts.items[i];
+        Cell *cells = map_get_or_add(&scratch, &by_host, hash_number(0, (uintptr_t)host),
+                                     axis.count * sizeof *cells);
+        for (size_t position = 0; position < host->records.count; position++)
+            paint(&axis, cells, host, position, (Cell){.shade = AS_IT_WAS});
+    }
+    for (size_t i = 0; i < history->events.list.count; i++)
+        FOR_EACH (const Episode, episode, history->events.list.items[i]->episodes)
+            paint_episode(&axis, &by_host, history->events.list.items[i], episode);
+    add_lanes(arena, &section.timeline, history, &axis, &by_host);
+    arena_free(&scratch);
+    return section;
+}

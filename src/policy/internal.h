@@ -1,0 +1,99 @@
+/* What the files of this folder share. */
+#ifndef CLREPORT_POLICY_INTERNAL_H
+#define CLREPORT_POLICY_INTERNAL_H
+
+#include "policy/policy.h"
+
+/* The finding in `merged` that says the same as this one, or NULL after noting that the caller
+ * is about to append it. `index` starts zeroed and belongs to `merged`. */
+Finding *findings_find_equal(Arena *arena, Findings *merged, SizeGroups *index,
+                             const Finding *finding);
+
+bool is_host_key(const char *text); /* by how it starts */
+const HostKey *host_key_parse(Arena *arena, const char *name, Error *error);
+
+#define EVERY_ELEMENT SIZE_MAX
+
+/* As bits: what a requirement may be about. */
+typedef enum {
+    ABOUT_DEVICE = 1,
+    ABOUT_PLATFORM = 2,
+    ABOUT_CARD = 4,
+    ABOUT_HOST = 8,
+    ABOUT_LISTING = ABOUT_DEVICE | ABOUT_PLATFORM | ABOUT_CARD,
+    ABOUT_ANYTHING = ABOUT_LISTING | ABOUT_HOST,
+} RequirementScope;
+
+/* One requirement, or a list of them. A node that is NULL gives none. */
+bool requirements_read(Arena *arena, const Node *node, RequirementScope subject,
+                       Requirements *requirements, Error *error);
+/* Whether all of them hold. One that fails outweighs one that is unknown. */
+Tristate requirements_test(const Requirements *requirements, Candidate candidate);
+
+/* Finds lists, patterns and wrong quotes in the text of a requirement. It is compared as it stands,
+ * so "name!~H100,H200" would exclude neither card. */
+
+typedef struct {
+    const char *key;
+    const char *text; /* as it was typed, with any quotes */
+    bool is_negated, is_substring;
+} TextComparison;
+
+/* What is wrong with the text and how to write it, or NULL. */
+const char *find_misspelling(Arena *arena, TextComparison comparison);
+
+/* The text inside one pair of straight quotes, or NULL if it is not quoted so. */
+const char *quoted_text(Arena *arena, const char *text);
+
+bool bound_read(Arena *arena, const Property *property, const Node *node, Bound *bound,
+                Error *error);
+const char *bound_describe(Arena *arena, Bound bound);
+
+/* Where a property has no better and no worse, only the bound itself is within it. A value that is
+ * NULL or an error never is. */
+bool bound_holds(Bound bound, const Value *value);
+
+#define SELECTOR_KEYS "rule", "property", "item", "device", "platform", "host"
+
+bool selector_read(Arena *arena, const Node *entry, Selector *selector, Error *error);
+
+typedef VECTOR(size_t) EntryPositions;
+
+void selector_index_add(Arena *arena, SelectorIndex *index, const Selector *selector);
+
+/* The entries that fit the finding, in the order in which they were added. */
+EntryPositions selector_index_find(Arena *arena, const SelectorIndex *index, const char *host,
+                                   const Finding *finding);
+
+/* A bare key such as "extensions" takes in the platform's property of that name too. */
+bool names_property(const Property *named, const Property *found);
+
+/* NULL, and an error at the node's place, if there is no property of that name. */
+const Property *property_named_at(const Node *node, const char *name, Error *error);
+
+/* A string that is more than blanks. A node that is NULL passes. */
+bool read_nonblank_text(const Node *node, const char **text, Error *error);
+
+/* `today` is a date such as "2026-12-25". */
+bool acceptance_read(Arena *arena, const Node *entry, const char *today, Acceptance *acceptance,
+                     Error *error);
+
+/* The accepting of one host's findings. The last two members start zeroed. */
+typedef struct {
+    Arena *arena;
+    Acceptances *acceptances;
+    const SelectorIndex *index; /* of those */
+    const char *host;
+    Acceptance *fell_short; /* the latest that named the finding in vain */
+    Map spent;              /* of each entry's count */
+} AcceptanceMatch;
+
+/* Accepts the finding and returns the entry that does, or notes in it which one fell short. */
+const Acceptance *acceptance_match(AcceptanceMatch *match, Finding *finding);
+
+/* Whether a follower goes with a finding that this entry accepts. If not, it notes why. */
+bool acceptance_covers_derived(Arena *arena, const Acceptance *acceptance, Finding *derived_limit);
+
+bool tolerances_read(Arena *arena, const Node *map, Tolerances *tolerances, Error *error);
+
+#endif

@@ -1,0 +1,47 @@
+/* What the files of this folder share. */
+#ifndef CLREPORT_RENDER_INTERNAL_H
+#define CLREPORT_RENDER_INTERNAL_H
+
+#include "render/render.h"
+
+size_t terminal_width_of(const char *untrusted);
+
+const Entries *entries_for_people(const Summary *summary);
+
+const char *verdict_word(Verdict verdict); /* "PASS", "FAIL" or "INCOMPLETE" */
+Tone verdict_tone(Verdict verdict);
+
+void markdown_add(Text *out, const char *untrusted);
+
+/* For XML and HTML, in an element or a quoted attribute. */
+void xml_add(Text *out, const char *untrusted);
+
+/* The text as utf8_add_visible shows it, cut to about `most` bytes. Free it with text_free. */
+Text visible_text(const char *untrusted, size_t limit);
+
+/* The pieces of HTML that every sort of section uses. All their text is untrusted. */
+
+/* Adds text in which a name or a date, such as gpu-00017, is not broken at its hyphen. */
+void html_add_words(Text *out, const char *text);
+
+/* An element that holds such words. It adds nothing if they are NULL. */
+void html_add_element(Text *out, const char *tag, Tone tone, const char *text);
+
+const char *html_class_of(Tone tone);
+
+/* Names a few hosts, and folds more than a few under their number. */
+void html_add_hosts(Text *out, const Strings *hosts);
+
+/* How many of `count` items stay in view, if `wanted` should. A fold is not worth one or two. */
+size_t html_count_in_view(size_t count, size_t wanted);
+/* Starts a <details> that says, for instance, "40 more rows". */
+void html_open_fold(Text *out, size_t count, const char *plural);
+
+/* A section's chart: a <figure> for each bar. */
+void html_add_chart(Text *out, const Section *section);
+
+/* Hosts against time. A lane opens to tell its stretches in words, since a phone has no tooltips.
+ */
+void html_add_timeline(Text *out, const Timeline *timeline);
+
+#endif

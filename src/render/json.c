@@ -1,0 +1,110 @@
+/* JSON and YAML, and the parts that the commands' documents share. */
+#include "format/format.h"
+#include "render/render.h"
+
+Node *result_new(Arena *arena, const char *schema, bool passed)
+{
+    Node *root = node_new(arena, NODE_MAP);
+    node_add_string(root, "schema", schema);
+    node_add_string(root, "schema_version", FORMAT_VERSION);
+    node_add_bool(root, "passed", passed);
+    return root;
+}
+
+static void add_derived_limits(Node *list, const Findings *derived)
+{
+    FOR_EACH (const Finding, derived_limit, *derived) {
+        Node *node = node_add(list, NULL, NODE_MAP);
+        node_add_string(node, "property", derived_limit->property->key);
+        value_write(node, "old", derived_limit->property, derived_limit->before);
+        value_write(node, "new", derived_limit->property, derived_limit->after);
+    }
+}
+
+Node *result_add_finding(Node *list, const Finding *finding, const char *severity,
+                         const char *places_key)
+{
+    Node *node = node_add_one_line(list, NULL, NODE_MAP);
+    node_add_string(node, "severity", severity);
+    node_add_string(node, "rule", rule_names[finding->rule]);
+    node_add_string(node, "platform", finding->platform);
+    node_add_string(node, "device", finding->device);
+    node_add_string(node, "property", finding_key(list->arena, finding));
+    node_add_string(node, "item", finding->item);
+    if (finding->before)
+        value_write(node, "old", finding->property, finding->before);
+    if (finding->after)
+        value_write(node, "new", finding->property, finding->after);
+    if (finding->related.count)
+        node_add_strings(node, "related", &finding->related);
+    if (finding->derived.count)
+        add_derived_limits(node_add(node, "derived", NODE_LIST), &finding->derived);
+    node_add_string(node, "message", finding->message);
+    node_add_string(node, "cause", finding->cause);
+    node_add_string(node, "remedy", finding->remedy);
+    if (finding->device)
+        node_add_uint(node, "count", finding->count);
+    if (finding->places.count)
+        node_add_strings(node, places_key, &finding->places);
+    node_add_string(node, "beyond_acceptance", finding->beyond);
+    if (finding->accepted_because) {
+        Node *accepted = node_add(node, "accepted", NODE_MAP);
+        node_add_string(accepted, "reason", finding->accepted_because);
+        node_add_string(accepted, "expires", finding->accepted_until);
+    }
+    return node;
+}
+
+void result_add_findings(Node *parent, const char *key, const Findings *findings,
+                         const char *places_key)
+{
+    Node *list = node_add(parent, key, NODE_LIST);
+    FOR_EACH (const Finding, finding, *findings)
+        result_add_finding(list, finding, severity_names[finding->severity], places_key);
+}
+
+void result_add_gaps(Node *root, const Gaps *gaps)
+{
+    Node *list = node_add(root, "gaps", NODE_LIST);
+    for (GapKind kind = 0; kind < GAP_KIND_COUNT; kind++) {
+        const Gap *gap = &gaps->of[kind];
+        if (!gap->is_present)
+            continue;
+        Node *node = node_add_one_line(list, NULL, NODE_MAP);
+        node_add_string(node, "kind", gap_table[kind].name);
+        node_add_bool(node, "prevents_pass", gap_table[kind].effect != EFFECT_NONE);
+        node_add_string(node, "message", gap_table[kind].words);
+        node_add_strings(node, "items", &gap->items);
+        if (gap->hosts.count)
+            node_add_strings(node, "hosts", &gap->hosts);
+    }
+}
+
+void result_add_unused_acceptances(Node *root, const Policy *policy)
+{
+    Node *list = node_add(root, "unused_acceptances", NODE_LIST);
+    FOR_EACH (const Acceptance, acceptance, policy->acceptances) {
+        if (acceptance->was_used)
+            continue;
+        Node *node = node_add_one_line(list, NULL, NODE_MAP);
+        node_add_uint(node, "line", acceptance->line);
+        node_add_string(node, "reason", acceptance->reason);
+        node_add_string(node, "expires", acceptance->expires);
+        node_add_bool(node, "expired", acceptance->has_expired);
+    }
+}
+
+void result_describe_device(Node *node, const Listing *listing)
+{
+    node_add_string(node, "platform", platform_name(listing->platform));
+    node_add_string(node, "device", device_name(listing->device));
+    node_add_string(node, "driver_version",
+                    answers_text(&listing->device->answers, DEVICE_driver_version));
+    node_add_string(node, "location", listing_location(listing));
+}
+
+/* The formats for scripts. */
+
+const Renderer json_renderer = {.document = json_write};
+const Renderer yaml_renderer = {.document = yaml_write};
+const Renderer policy_renderer = {.policy = yaml_write_editable};

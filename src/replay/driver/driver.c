@@ -1,0 +1,502 @@
+/* The replay driver, which answers queries from a script. */
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#define CL_TARGET_OPENCL_VERSION 300
+#include <CL/cl_icd.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+
+#include <stddef.h>
+
+#include "replay/script.h"
+
+/* The replay driver's platforms and devices. They are built from the script once, and never change
+ * or go away after that, so any thread may read them. The driver needs nothing but libc. */
+
+typedef struct Object Object;
+struct Object {
+    const cl_icd_dispatch *dispatch; /* first, as the loader requires */
+    const ScriptEntry *entries;
+    size_t entry_count;
+    Object *platform;            /* NULL for a platform */
+    size_t device_count;         /* of a platform; its devices follow it in memory */
+    atomic_uint spent_stand_ins; /* a bit for each row of stand_ins in queries.c */
+};
+
+typedef struct {
+    Object *items;
+    size_t count;
+    const char *script; /* which the entries point into */
+} Objects;
+
+static Objects objects;
+
+/* NULL if the script cannot be read. */
+static char *read_script(size_t *size)
+{
+    const char *path = getenv(SCRIPT_VARIABLE);
+    FILE *file = path ? fopen(path, "rb") : NULL;
+    if (!file) {
+        if (path)
+            fprintf(stderr, "clreport: replay cannot read its answers in %s: %s\n", path,
+                    strerror(errno));
+        return NULL;
+    }
+    long length = fseek(file, 0, SEEK_END) == 0 ? ftell(file) : 0;
+    char *script = length > 0 ? malloc((size_t)length) : NULL;
+    rewind(file);
+    *size = script ? fread(script, 1, (size_t)length, file) : 0;
+    fclose(file);
+    return script;
+}
+
+static const ScriptEntry *next_entry(const ScriptEntry *entry)
+{
+    return (const ScriptEntry *)((const char *)(entry + 1) + script_padded(entry->size));
+}
+
+static bool fits(const ScriptEntry *entry, const char *end)
+{
+    return (const char *)(entry + 1) <= end &&
+           entry->size <= (size_t)(end - (const char *)(entry + 1));
+}
+
+/* Call it once, before any other. Without a script there are no objects. */
+static void objects_load(const cl_icd_dispatch *dispatch)
+{
+    size_t size = 0, capacity = 0;
+    const char *script = objects.script = read_script(&size);
+    const ScriptEntry *first = (const ScriptEntry *)script;
+    if (!script || !fits(first, script + size) || first->kind != ENTRY_PLATFORM)
+        return;
+    for (const ScriptEntry *entry = first; fits(entry, script + size); entry = next_entry(entry))
+        capacity += entry->kind == ENTRY_PLATFORM || entry->kind == ENTRY_DEVICE;
+    objects.items = calloc(capacity + 1, sizeof *objects.items);
+
+    Object *platform = objects.items, *current = objects.items;
+    for (const ScriptEntry *entry = first; objects.items && fits(entry, script + size);
+         entry = next_entry(entry)) {
+        if (entry->kind != ENTRY_PLATFORM && entry->kind != ENTRY_DEVICE) {
+            current->entry_count++;
+            continue;
+        }
+        current = &objects.items[objects.count++];
+        current->dispatch = dispatch;
+        current->entries = next_entry(entry);
+        if (entry->kind == ENTRY_PLATFORM) {
+            platform = current;
+        } else {
+            current->platform = platform;
+            platform->device_count++;
+        }
+    }
+}
+
+static const Objects *objects_all(void)
+{
+    return &objects;
+}
+
+static Object *object_of(const void *handle)
+{
+    const Objects *all = objects_all();
+    uintptr_t offset = (uintptr_t)handle - (uintptr_t)all->items;
+    return offset % sizeof(Object) == 0 && offset / sizeof(Object) < all->count
+               ? &all->items[offset / sizeof(Object)]
+               : NULL;
+}
+
+/* NULL unless the handle is one of ours, and of that kind. */
+static Object *object_platform(const void *handle)
+{
+    Object *object = object_of(handle ? handle : objects_all()->items);
+    return object && !object->platform ? object : NULL;
+}
+
+static Object *object_device(const void *handle)
+{
+    Object *object = object_of(handle);
+    return object && object->platform ? object : NULL;
+}
+
+static const ScriptEntry *object_find(const Object *object, cl_uint query)
+{
+    const ScriptEntry *entry = object->entries;
+    for (size_t i = 0; i < object->entry_count; i++, entry = next_entry(entry))
+        if (entry->query == query)
+            return entry;
+    return NULL;
+}
+
+/* The four calls that the replay driver really answers. */
+
+enum { PLATFORM_UNLOADABLE = 0x0921 }; /* newer than the headers */
+
+typedef struct {
+    size_t room;
+    char *buffer; /* NULL when only the size is wanted */
+    size_t *size;
+} Request;
+
+/* Checks the room and reports the size; then the caller may write, if there is a buffer. */
+static cl_int admit(Request request, size_t size)
+{
+    if (request.buffer && request.room < size)
+        return CL_INVALID_VALUE;
+    if (request.size)
+        *request.size = size;
+    return CL_SUCCESS;
+}
+
+static cl_int give_bytes(Request request, const void *bytes, size_t size)
+{
+    cl_int code = admit(request, size);
+    if (code == CL_SUCCESS && request.buffer)
+        memcpy(request.buffer, bytes, size);
+    return code;
+}
+
+static cl_int give_strings(Request request, const char *strings, size_t size)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < size; i++)
+        count += strings[i] == '\0';
+    cl_int code = admit(request, count * sizeof strings);
+    for (size_t i = 0; code == CL_SUCCESS && request.buffer && i < count;
+         i++, strings += strlen(strings) + 1)
+        memcpy(request.buffer + i * sizeof strings, &strings, sizeof strings);
+    return code;
+}
+
+static cl_int give_devices(Request request, const Object *platform, const uint32_t *positions,
+                           size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (positions[i] >= platform->device_count)
+            return CL_INVALID_VALUE;
+    cl_int code = admit(request, count * sizeof(cl_device_id));
+    for (size_t i = 0; code == CL_SUCCESS && request.buffer && i < count; i++) {
+        const void *handle = platform + 1 + positions[i];
+        memcpy(request.buffer + i * sizeof handle, &handle, sizeof handle);
+    }
+    return code;
+}
+
+static void say_refusal(const ScriptEntry *entry)
+{
+    static atomic_bool was_said[UINT16_MAX + 1]; /* by query; the registry's numbers have 16 bits */
+    if (!atomic_exchange(&was_said[(uint16_t)entry->query], true))
+        fprintf(stderr, "clreport: %.*s, so that query fails\n", (int)entry->size,
+                (const char *)(entry + 1));
+}
+
+static cl_int give_answer(Request request, const Object *object, cl_uint query)
+{
+    const ScriptEntry *entry = object_find(object, query);
+    if (!entry)
+        return CL_INVALID_VALUE;
+    const void *bytes = entry + 1;
+    switch (entry->kind) {
+    case ENTRY_ERROR:
+        return entry->code;
+    case ENTRY_REFUSED:
+        say_refusal(entry);
+        return CL_INVALID_VALUE;
+    case ENTRY_UNWRITTEN:
+        return admit(request, entry->size);
+    case ENTRY_STRINGS:
+        return give_strings(request, bytes, entry->size);
+    case ENTRY_DEVICES:
+        return give_devices(request, object->platform ? object->platform : object, bytes,
+                            entry->size / sizeof(uint32_t));
+    default:
+        return give_bytes(request, bytes, entry->size);
+    }
+}
+
+static bool has_value(const Object *object, cl_uint query)
+{
+    const ScriptEntry *entry = object_find(object, query);
+    return entry && entry->kind == ENTRY_BYTES;
+}
+
+/* A loader drops a platform that fails one of these queries. The first is every loader's. */
+static const struct {
+    cl_uint query;
+    size_t size;
+    const void *bytes;
+} stand_ins[] = {
+    {CL_PLATFORM_ICD_SUFFIX_KHR, sizeof "REPLAY", "REPLAY"},
+    {CL_PLATFORM_EXTENSIONS, sizeof "cl_khr_icd", "cl_khr_icd"},
+    {PLATFORM_UNLOADABLE, sizeof(cl_bool), &(const cl_bool){CL_FALSE}},
+};
+
+/* Stand-ins are for the loader, which asks before the program can. So each is given once, and any
+ * other query shows that the loader needs no more than the suffix. */
+static cl_int replay_platform_info(cl_platform_id platform, cl_platform_info query, size_t room,
+                                   void *answer, size_t *size)
+{
+    Object *object = object_platform(platform);
+    Request request = {room, answer, size};
+    if (!object)
+        return CL_INVALID_PLATFORM;
+    for (size_t i = 0; i < sizeof stand_ins / sizeof *stand_ins; i++) {
+        if (stand_ins[i].query != query)
+            continue;
+        uint32_t spent = atomic_fetch_or(&object->spent_stand_ins, answer ? 1U << i : 0);
+        return has_value(object, query) || spent & 1U << i
+                   ? give_answer(request, object, query)
+                   : give_bytes(request, stand_ins[i].bytes, stand_ins[i].size);
+    }
+    atomic_fetch_or(&object->spent_stand_ins, ~1U);
+    return give_answer(request, object, query);
+}
+
+static cl_int replay_device_info(cl_device_id device, cl_device_info query, size_t room,
+                                 void *answer, size_t *size)
+{
+    const Object *object = object_device(device);
+    Request request = {room, answer, size};
+    if (!object)
+        return CL_INVALID_DEVICE;
+    const void *handle = query == CL_DEVICE_PLATFORM ? object->platform : NULL;
+    bool has_parent_query =
+        (query == CL_DEVICE_PARENT_DEVICE) || (query == CL_DEVICE_PARENT_DEVICE_EXT);
+    return handle || has_parent_query ? give_bytes(request, &handle, sizeof handle)
+                                      : give_answer(request, object, query);
+}
+
+static cl_int replay_get_platforms(cl_uint room, cl_platform_id *platforms, cl_uint *count)
+{
+    const Objects *all = objects_all();
+    cl_uint found = 0;
+    if (platforms ? room == 0 : !count)
+        return CL_INVALID_VALUE;
+    for (size_t i = 0; i < all->count; i += 1 + all->items[i].device_count, found++)
+        if (platforms && found < room)
+            platforms[found] = (cl_platform_id)&all->items[i];
+    if (count)
+        *count = found;
+    return found ? CL_SUCCESS : CL_PLATFORM_NOT_FOUND_KHR;
+}
+
+static cl_device_type type_of(const Object *device)
+{
+    const ScriptEntry *entry = object_find(device, CL_DEVICE_TYPE);
+    cl_uint narrow = 0;
+    cl_device_type type = 0;
+    if (entry && entry->size == sizeof type)
+        memcpy(&type, entry + 1, sizeof type);
+    else if (entry && entry->size == sizeof narrow)
+        memcpy(&narrow, entry + 1, sizeof narrow);
+    return type | narrow;
+}
+
+/* The one that says so, or else the first that is not a custom device. */
+static const Object *default_device(const Object *platform)
+{
+    const Object *chosen = NULL;
+    for (const Object *device = platform + 1; device <= platform + platform->device_count;
+         device++) {
+        if (type_of(device) & CL_DEVICE_TYPE_DEFAULT)
+            return device;
+        if (!chosen && type_of(device) != CL_DEVICE_TYPE_CUSTOM)
+            chosen = device;
+    }
+    return chosen;
+}
+
+static cl_int replay_get_devices(cl_platform_id platform, cl_device_type type, cl_uint room,
+                                 cl_device_id *devices, cl_uint *count)
+{
+    const cl_device_type known_types = (CL_DEVICE_TYPE_CUSTOM << 1) - 1;
+    Object *object = object_platform(platform);
+    if (!object)
+        return CL_INVALID_PLATFORM;
+    if (type != CL_DEVICE_TYPE_ALL && (type == 0 || (type & ~known_types)))
+        return CL_INVALID_DEVICE_TYPE;
+    if (devices ? room == 0 : !count)
+        return CL_INVALID_VALUE;
+    const Object *preferred = type & CL_DEVICE_TYPE_DEFAULT ? default_device(object) : NULL;
+    cl_uint found = 0;
+    for (Object *device = object + 1; device <= object + object->device_count; device++) {
+        bool is_wanted = type == CL_DEVICE_TYPE_ALL || device == preferred ||
+                         (type_of(device) & type & ~(cl_device_type)CL_DEVICE_TYPE_DEFAULT);
+        if (is_wanted && devices && found < room)
+            devices[found] = (cl_device_id)device;
+        found += is_wanted;
+    }
+    if (count)
+        *count = found;
+    return found ? CL_SUCCESS : CL_DEVICE_NOT_FOUND;
+}
+
+/* The replay driver's entry points. Beyond the queries, every call fails with a proper error.
+ * No context can exist, so whatever takes a context, or anything made from one, was given an
+ * invalid object. */
+
+#define EXPORTED __attribute__((visibility("default")))
+
+typedef void (*Function)(void);
+
+static void *fail_with(cl_int *code, cl_int value)
+{
+    if (code)
+        *code = value;
+    return NULL;
+}
+
+static cl_int CL_API_CALL refuse(void)
+{
+    return CL_INVALID_OPERATION;
+}
+
+static void *CL_API_CALL give_nothing(void)
+{
+    return NULL;
+}
+
+static cl_int CL_API_CALL accept_device(cl_device_id device)
+{
+    return object_device(device) ? CL_SUCCESS : CL_INVALID_DEVICE;
+}
+
+static cl_int CL_API_CALL accept_platform(cl_platform_id platform)
+{
+    return object_platform(platform) ? CL_SUCCESS : CL_INVALID_PLATFORM;
+}
+
+/* A function that creates an object has its error code last. The arguments before it are integers
+ * and pointers, each passed in one slot, so only their number matters. */
+#define IGNORED(name) uintptr_t name __attribute__((unused))
+#define ARGUMENTS_1 IGNORED(a)
+#define ARGUMENTS_2 ARGUMENTS_1, IGNORED(b)
+#define ARGUMENTS_3 ARGUMENTS_2, IGNORED(c)
+#define ARGUMENTS_4 ARGUMENTS_3, IGNORED(d)
+#define ARGUMENTS_5 ARGUMENTS_4, IGNORED(e)
+#define ARGUMENTS_6 ARGUMENTS_5, IGNORED(f)
+#define ARGUMENTS_7 ARGUMENTS_6, IGNORED(g)
+#define ARGUMENTS_8 ARGUMENTS_7, IGNORED(h)
+#define ARGUMENTS_9 ARGUMENTS_8, IGNORED(i)
+#define ARGUMENTS_11 ARGUMENTS_9, IGNORED(j), IGNORED(k)
+#define CREATOR(count)                                                                             \
+    static void *CL_API_CALL create_##count(ARGUMENTS_##count, cl_int *code)                       \
+    {                                                                                              \
+        return fail_with(code, CL_INVALID_CONTEXT);                                                \
+    }
+CREATOR(1)
+CREATOR(2)
+CREATOR(3)
+CREATOR(4)
+CREATOR(5)
+CREATOR(6)
+CREATOR(7)
+CREATOR(8)
+CREATOR(9)
+CREATOR(11)
+
+typedef void(CL_CALLBACK *Notify)(const char *, const void *, size_t, void *);
+
+static cl_context CL_API_CALL create_context(const cl_context_properties *properties, cl_uint count,
+                                             const cl_device_id *devices, Notify notify, void *data,
+                                             cl_int *code)
+{
+    (void)properties;
+    if (count == 0 || !devices || (data && !notify))
+        return fail_with(code, CL_INVALID_VALUE);
+    return fail_with(code, object_device(devices[0]) ? CL_DEVICE_NOT_AVAILABLE : CL_INVALID_DEVICE);
+}
+
+static cl_context CL_API_CALL create_context_from_type(const cl_context_properties *properties,
+                                                       cl_device_type type, Notify notify,
+                                                       void *data, cl_int *code)
+{
+    cl_platform_id platform = NULL;
+    cl_uint count;
+    for (; properties && *properties; properties += 2)
+        if (*properties == CL_CONTEXT_PLATFORM)
+            memcpy(&platform, properties + 1, sizeof(cl_platform_id));
+    cl_int found =
+        data && !notify ? CL_INVALID_VALUE : replay_get_devices(platform, type, 0, NULL, &count);
+    return fail_with(code, found == CL_SUCCESS ? CL_DEVICE_NOT_AVAILABLE : found);
+}
+
+/* clang-format off */
+#define SLOT(name, function) {offsetof(cl_icd_dispatch, name), (Function)(function)}
+/* clang-format on */
+
+static const struct {
+    size_t offset;
+    Function function;
+} slots[] = {
+    SLOT(clGetPlatformIDs, replay_get_platforms),
+    SLOT(clGetPlatformInfo, replay_platform_info),
+    SLOT(clGetDeviceIDs, replay_get_devices),
+    SLOT(clGetDeviceInfo, replay_device_info),
+    SLOT(clCreateContext, create_context),
+    SLOT(clCreateContextFromType, create_context_from_type),
+    SLOT(clRetainDevice, accept_device),
+    SLOT(clReleaseDevice, accept_device),
+    SLOT(clRetainDeviceEXT, accept_device),
+    SLOT(clReleaseDeviceEXT, accept_device),
+    SLOT(clUnloadPlatformCompiler, accept_platform),
+    SLOT(clGetExtensionFunctionAddress, give_nothing),
+    SLOT(clGetExtensionFunctionAddressForPlatform, give_nothing),
+    SLOT(clSVMAlloc, give_nothing),
+    SLOT(clCreateUserEvent, create_1),
+    SLOT(clCloneKernel, create_1),
+    SLOT(clCreateKernel, create_2),
+    SLOT(clCreateSamplerWithProperties, create_2),
+    SLOT(clCreateEventFromGLsyncKHR, create_2),
+    SLOT(clCreateCommandQueue, create_3),
+    SLOT(clCreateCommandQueueWithProperties, create_3),
+    SLOT(clCreateProgramWithIL, create_3),
+    SLOT(clCreateFromGLBuffer, create_3),
+    SLOT(clCreateFromGLRenderbuffer, create_3),
+    SLOT(clCreateEventFromEGLSyncKHR, create_3),
+    SLOT(clCreateBuffer, create_4),
+    SLOT(clCreateSubBuffer, create_4),
+    SLOT(clCreateSampler, create_4),
+    SLOT(clCreateProgramWithSource, create_4),
+    SLOT(clCreateProgramWithBuiltInKernels, create_4),
+    SLOT(clCreateImage, create_5),
+    SLOT(clCreatePipe, create_5),
+    SLOT(clCreateBufferWithProperties, create_5),
+    SLOT(clCreateFromGLTexture, create_5),
+    SLOT(clCreateFromGLTexture2D, create_5),
+    SLOT(clCreateFromGLTexture3D, create_5),
+    SLOT(clCreateFromEGLImageKHR, create_5),
+    SLOT(clCreateProgramWithBinary, create_6),
+    SLOT(clCreateImageWithProperties, create_6),
+    SLOT(clCreateImage2D, create_7),
+    SLOT(clLinkProgram, create_8),
+    SLOT(clCreateImage3D, create_9),
+    SLOT(clEnqueueMapBuffer, create_9),
+    SLOT(clEnqueueMapImage, create_11),
+};
+
+/* The table and objects are made as the driver loads, before any thread can call. */
+__attribute__((constructor)) static void start_driver(void)
+{
+    /* The table has room for the calls of a loader that is newer than the headers. */
+    static Function table[2 * sizeof(cl_icd_dispatch) / sizeof(Function)];
+    for (size_t i = 0; i < sizeof table / sizeof *table; i++)
+        table[i] = (Function)refuse;
+    for (size_t i = 0; i < sizeof slots / sizeof *slots; i++)
+        table[slots[i].offset / sizeof *table] = slots[i].function;
+    objects_load((const cl_icd_dispatch *)table);
+}
+
+EXPORTED void *CL_API_CALL clGetExtensionFunctionAddress(const char *name)
+{
+    Function function = NULL;
+    void *address;
+    if (name && strcmp(name, "clIcdGetPlatformIDsKHR") == 0)
+        function = (Function)replay_get_platforms;
+    else if (name && strcmp(name, "clGetPlatformInfo") == 0)
+        function = (Function)replay_platform_info;
+    memcpy(&address, &function, sizeof address);
+    return address;
+}
