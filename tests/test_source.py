@@ -22,7 +22,7 @@ LAYERS = [
     "doctor",
     "diff check",
     "export show schema",
-    "fleet history",
+    "fleet history compare",
     "cli",
 ]
 HEIGHT = {folder: height for height, row in enumerate(LAYERS) for folder in row.split()}
@@ -109,6 +109,5 @@ def test_no_files_call_each_other(of_driver):
     TopologicalSorter(graph).prepare()  # raises CycleError, which names the files
 
 
-def test_the_summary_and_the_page_know_no_command():
-    for name in "summary.h", "page.h":
-        assert not re.search(r"(?i)\b(diff|check|fleet)", (SOURCE / "render" / name).read_text())
+def test_the_page_knows_no_command():
+    assert not re.search(r"(?i)\b(diff|check|fleet)", (SOURCE / "render/render.h").read_text())

@@ -1,5 +1,4 @@
-/* A hash table in an arena, from a 64-bit hash to a pointer. Two keys with one hash count as the
- * same key: at 64 bits that does not happen by chance. A zeroed Map is empty. */
+/* Hash tables in an arena, and tallies, which count votes by key. */
 #ifndef CLREPORT_BASE_MAP_H
 #define CLREPORT_BASE_MAP_H
 
@@ -8,11 +7,30 @@
 
 #include "base/arena.h"
 
+/* Two keys are equal if all their numbers and texts are. Unused members stay zero. */
 typedef struct {
-    uint64_t hash;
-    void *value;
-} MapEntry;
+    uint64_t numbers[3];
+    const char *texts[3];
+} Key;
 
+static inline Key number_key(uint64_t number)
+{
+    return (Key){.numbers = {number}};
+}
+
+static inline Key pointer_key(const void *pointer)
+{
+    return number_key((uintptr_t)pointer);
+}
+
+static inline Key text_key(const char *text)
+{
+    return (Key){.texts = {text}};
+}
+
+typedef struct MapEntry MapEntry;
+
+/* A zeroed Map is empty. It copies its keys, with their texts, and borrows its values. */
 typedef struct {
     MapEntry *entries;
     size_t count, capacity;
@@ -21,20 +39,36 @@ typedef struct {
 /* An empty map that takes this many entries without growing. */
 Map map_with_capacity(Arena *arena, size_t count);
 
-void *map_get(const Map *map, uint64_t hash);
+void *map_get(const Map *map, Key key); /* or NULL */
 
 /* Adds or replaces. The value must not be NULL. */
-void map_put(Arena *arena, Map *map, uint64_t hash, void *value);
+void map_put(Arena *arena, Map *map, Key key, const void *value);
 
-/* Uses the map as a set: true the first time that a hash is given. */
-bool map_mark(Arena *arena, Map *map, uint64_t hash);
+/* Uses the map as a set, and returns true the first time that a key is given. */
+bool map_mark(Arena *arena, Map *map, Key key);
 
-/* The value for a hash, made as `size` zeroed bytes if there is none yet. */
-void *map_get_or_add(Arena *arena, Map *map, uint64_t hash, size_t size);
+/* The value for a key, which is made as `size` zeroed bytes if there is none yet. */
+void *map_get_or_add(Arena *arena, Map *map, Key key, size_t size);
 
-/* Numbers hashes in the order of their coming: a new one gets `*count`, which then goes up. */
-size_t map_position(Arena *arena, Map *map, uint64_t hash, size_t *count);
-/* The number that map_position gave a hash, if it gave one. */
-bool map_find_position(const Map *map, uint64_t hash, size_t *position);
+/* Numbers keys in the order of their first use: a new one gets `*count`, which then goes up. */
+size_t map_position(Arena *arena, Map *map, Key key, size_t *count);
+
+/* The number that map_position gave a key, if it gave one. */
+bool map_find_position(const Map *map, Key key, size_t *position);
+
+/* The share of the voters that a vote needs. */
+typedef enum { AT_LEAST_HALF, MORE_THAN_HALF, THREE_QUARTERS, UNANIMOUS } Quorum;
+
+bool quorum_reached(Quorum quorum, size_t votes, size_t voters);
+
+/* A zeroed Tally has no votes. */
+typedef struct {
+    Map votes;
+} Tally;
+
+/* Returns the key's new number of votes. */
+size_t tally_add(Arena *arena, Tally *tally, Key key, size_t votes);
+size_t tally_of(const Tally *tally, Key key);
+bool tally_reaches(const Tally *tally, Key key, Quorum quorum, size_t voters);
 
 #endif

@@ -170,9 +170,8 @@ bool node_check_keys(const Node *map, Error *error)
     size_t count = node_count(map);
     Map seen = count > FEW_MEMBERS ? map_with_capacity(map->arena, count) : (Map){0};
     FOR_EACH_CHILD (member, map) {
-        bool is_first = count <= FEW_MEMBERS
-                            ? node_get(map, member->key) == member
-                            : map_mark(map->arena, &seen, hash_string(0, member->key));
+        bool is_first = count <= FEW_MEMBERS ? node_get(map, member->key) == member
+                                             : map_mark(map->arena, &seen, text_key(member->key));
         if (!is_first)
             return FAIL_AT(error, member->place, "the key '%s' appears twice", member->key);
     }

@@ -19,10 +19,10 @@
 
 /* Yields a pointer to the item for a hash, and appends a zeroed one if it is new. `index` is a Map
  * that starts zeroed and belongs to the vector. */
-#define VECTOR_GET_OR_ADD(arena, vector, index, hash)                                              \
+#define VECTOR_GET_OR_ADD(arena, vector, index, ...)                                               \
     ((vector).items = vector_reserve(arena, (vector).items, (vector).count, &(vector).capacity,    \
                                      sizeof *(vector).items),                                      \
-     &(vector).items[map_position(arena, index, hash, &(vector).count)])
+     &(vector).items[map_position(arena, index, __VA_ARGS__, &(vector).count)])
 
 /* Gives a vector that was copied by assignment items of its own. */
 #define VECTOR_CLONE(arena, vector)                                                                \

@@ -176,12 +176,11 @@ Check check_report(Arena *arena, const Report *report, Policy *policy)
     FOR_EACH (const Listing, listing, listings) {
         DeviceResult device = try_device(arena, report, listing, policy, &required);
         check.matched +=
-            device.unmet == 0 && map_mark(arena, &matched_cards, hash_number(0, listing->physical));
+            device.unmet == 0 && map_mark(arena, &matched_cards, number_key(listing->physical));
         *VECTOR_PUSH(arena, check.devices) = device;
     }
     FOR_EACH (DeviceResult, device, check.devices) {
-        device->card_falls_short =
-            !map_get(&matched_cards, hash_number(0, device->listing.physical));
+        device->card_falls_short = !map_get(&matched_cards, number_key(device->listing.physical));
         if (device->card_falls_short && (!check.closest || is_closer(device, check.closest)))
             check.closest = device;
     }
@@ -254,9 +253,9 @@ Tristate check_meets(Arena *arena, const Check *check, size_t position)
         size_t first = device->results.count - check->required.requirements.count;
         Tristate met = device->results.items[first + position].met;
         if (met == ANSWER_YES)
-            map_mark(arena, &sure, card);
+            map_mark(arena, &sure, number_key(card));
         if (met != ANSWER_NO)
-            map_mark(arena, &possible, card);
+            map_mark(arena, &possible, number_key(card));
     }
     return is_reached(check, sure.count, possible.count, MIN(check->wanted, MAX(check->cards, 1)));
 }

@@ -2,7 +2,6 @@
 #include <errno.h>
 #include <string.h>
 
-#include "base/hash.h"
 #include "base/str.h"
 #include "collect/internal.h"
 #include "model/device.h"
@@ -203,7 +202,7 @@ static void add_result(Collection *collection, const Registration *registration,
         driver->path = library_find(collection->arena, registration->library);
     const char *path = str_or(job->transcript.library_path, registration->library);
     const char **first =
-        map_get_or_add(collection->arena, first_origins, hash_string(0, path), sizeof *first);
+        map_get_or_add(collection->arena, first_origins, text_key(path), sizeof *first);
     bool is_duplicate = *first && driver->status == DRIVER_OK;
     if (is_duplicate) {
         driver->status = DRIVER_DUPLICATE;

@@ -100,7 +100,7 @@ typedef struct {
 static GridCell *cells_of(Members *members, const char *member, uint64_t bit)
 {
     const Sides *sides = members->sides;
-    GridCell *cells = map_get(&members->cells_by_member, hash_string(0, member));
+    GridCell *cells = map_get(&members->cells_by_member, text_key(member));
     if (cells)
         return cells;
     cells = ARENA_ARRAY(members->arena, GridCell, sides->width);
@@ -110,7 +110,7 @@ static GridCell *cells_of(Members *members, const char *member, uint64_t bit)
             sides->of[i]->of[property_id(members->property)]->unknown_bits & bit)
             cells[i] = (GridCell){.state = CELL_UNKNOWN, .text = "unknown"};
     }
-    map_put(members->arena, &members->cells_by_member, hash_string(0, member), cells);
+    map_put(members->arena, &members->cells_by_member, text_key(member), cells);
     *VECTOR_PUSH(members->arena, members->lines) = (GridRow){members->property, member, cells};
     return cells;
 }
@@ -219,12 +219,12 @@ struct Sheet {
     Map steps;
 };
 
-static uint64_t own_key(const Property *property, const char *member)
+static Key own_key(const Property *property, const char *member)
 {
-    return hash_string(property_id(property), member);
+    return (Key){{property_id(property)}, {member}};
 }
 
-static void file_gravest(Arena *arena, Map *map, uint64_t key, Finding *finding)
+static void file_gravest(Arena *arena, Map *map, Key key, Finding *finding)
 {
     const Finding *known = map_get(map, key);
     if (!known || severity_exceeds(finding->severity, known->severity))
@@ -237,10 +237,10 @@ static void file_finding(Arena *arena, StepFindings *step, Finding *finding)
     const char *member = has_member_lines(property) ? finding->item : NULL;
     file_gravest(arena, &step->own, own_key(property, member), finding);
     file_gravest(arena, &step->mentions,
-                 hash_string(finding->direction, member ? member : property->key), finding);
+                 (Key){{finding->direction}, {member ? member : property->key}}, finding);
     for (size_t i = 0; i < finding->related.count; i++)
         file_gravest(arena, &step->mentions,
-                     hash_string(finding->direction, finding->related.items[i]), finding);
+                     (Key){{finding->direction}, {finding->related.items[i]}}, finding);
 }
 
 static const StepFindings *step_between(Sheet *sheet, size_t from, size_t to)
@@ -248,7 +248,7 @@ static const StepFindings *step_between(Sheet *sheet, size_t from, size_t to)
     static const Policy usual = {0};
     Arena *arena = sheet->maker->arena;
     const DeviceColumn *columns = sheet->grid->columns;
-    uint64_t key = hash_number(from, to);
+    Key key = {.numbers = {from, to}};
     StepFindings *step = map_get(&sheet->steps, key);
     if (step)
         return step;
@@ -270,7 +270,7 @@ static const StepFindings *step_between(Sheet *sheet, size_t from, size_t to)
 
 static const Finding *mention(const StepFindings *step, Direction direction, const char *name)
 {
-    return map_get(&step->mentions, hash_string(direction, name));
+    return map_get(&step->mentions, (Key){{direction}, {name}});
 }
 
 static bool is_known(const GridRow *line, size_t column)
@@ -436,9 +436,9 @@ Grid grid_make(GridMaker *maker, const RowGroup *group)
     add_count(maker, &grid);
     add_lines(&devices);
     add_lines(&cards);
-    if (map_mark(
-            maker->arena, &maker->platforms_shown,
-            hash_bytes(0, platforms.sides.of, platforms.sides.width * sizeof(const Answers *))))
+    if (map_mark(maker->arena, &maker->platforms_shown,
+                 number_key(hash_bytes(0, platforms.sides.of,
+                                       platforms.sides.width * sizeof(const Answers *)))))
         add_lines(&platforms);
     return grid;
 }

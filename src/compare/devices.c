@@ -11,9 +11,9 @@ typedef struct {
     Map by_device;
 } Aligner;
 
-static uint64_t device_key(const Listing *listing)
+static Key device_key(const Listing *listing)
 {
-    return hash_number(0, (uintptr_t)listing->device);
+    return pointer_key(listing->device);
 }
 
 static DeviceColumn *track_of(const Aligner *aligner, const Listing *listing)

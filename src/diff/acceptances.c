@@ -67,7 +67,7 @@ static Drafts gather_devices(Arena *arena, const Findings *findings, const Polic
     FOR_EACH (const Finding, finding, *findings) {
         if (!policy_fails(policy, finding))
             continue;
-        Draft *draft = VECTOR_GET_OR_ADD(arena, drafts, &index, identity_of(finding));
+        Draft *draft = VECTOR_GET_OR_ADD(arena, drafts, &index, number_key(identity_of(finding)));
         if (draft->findings++ == 0)
             draft->model = finding;
         draft->listings += finding->listings;
@@ -146,9 +146,9 @@ static Drafts gather_items(Arena *arena, const Drafts *single)
             key = hash_number(key, identity_of(draft->model));
         for (size_t i = 0; i < draft->devices.count; i++)
             key = hash_string(key, draft->devices.items[i]);
-        size_t *earlier = map_get_or_add(arena, &totals, key, sizeof *earlier);
-        Draft *joint =
-            VECTOR_GET_OR_ADD(arena, drafts, &index, hash_number(key, (*earlier)++ / MAX_PATTERNS));
+        size_t *earlier = map_get_or_add(arena, &totals, number_key(key), sizeof *earlier);
+        Draft *joint = VECTOR_GET_OR_ADD(arena, drafts, &index,
+                                         (Key){.numbers = {key, (*earlier)++ / MAX_PATTERNS}});
         if (!joint->model) {
             *joint = *draft;
             joint->position = drafts.count;

@@ -30,7 +30,8 @@ static Map index_cards(Arena *arena, const Report *report, PropertyId id)
     FOR_EACH (const Card, card, report->cards) {
         if (!key_of(card, id))
             continue;
-        CardsWithId *found = map_get_or_add(arena, &index, key_of(card, id), sizeof *found);
+        CardsWithId *found =
+            map_get_or_add(arena, &index, number_key(key_of(card, id)), sizeof *found);
         *found = (CardsWithId){card, found->count + 1};
     }
     return index;
@@ -38,7 +39,7 @@ static Map index_cards(Arena *arena, const Report *report, PropertyId id)
 
 static bool take(Arena *arena, Map *taken, const Card *card)
 {
-    return map_mark(arena, taken, hash_number(0, (uintptr_t)card));
+    return map_mark(arena, taken, pointer_key(card));
 }
 
 /* The cards of one model, of which those before `next` are taken. */
@@ -52,11 +53,12 @@ static void guess_by_model(Arena *arena, CardPairs *pairs, const Report *after, 
 {
     Map queues = {0};
     FOR_EACH (const Card, card, after->cards) {
-        CardQueue *queue = map_get_or_add(arena, &queues, card_model_key(card), sizeof *queue);
+        CardQueue *queue =
+            map_get_or_add(arena, &queues, number_key(card_model_key(card)), sizeof *queue);
         *VECTOR_PUSH(arena, queue->cards) = card;
     }
     FOR_EACH (CardPair, pair, *pairs) {
-        CardQueue *queue = map_get(&queues, card_model_key(pair->before));
+        CardQueue *queue = map_get(&queues, number_key(card_model_key(pair->before)));
         while (!pair->after && queue && queue->next < queue->cards.count) {
             const Card *card = queue->cards.items[queue->next++];
             if (take(arena, taken, card))
@@ -90,7 +92,8 @@ CardPairs pair_cards(Arena *arena, const Report *before, const Report *after)
             later = index_cards(arena, after, surest_first[i]);
         FOR_EACH (CardPair, pair, pairs) {
             uint64_t key = key_of(pair->before, surest_first[i]);
-            const CardsWithId *was = map_get(&earlier, key), *is = map_get(&later, key);
+            const CardsWithId *was = map_get(&earlier, number_key(key)),
+                              *is = map_get(&later, number_key(key));
             /* Two chips on one board share its serial, which then tells neither. */
             if (!pair->after && was && is && was->count == 1 && is->count == 1 &&
                 take(arena, &taken, is->card))

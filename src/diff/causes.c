@@ -1,5 +1,4 @@
 /* Folds each finding that another one explains into that one. */
-#include "base/hash.h"
 #include "base/str.h"
 #include "diff/internal.h"
 #include "doctor/doctor.h"
@@ -13,9 +12,9 @@ typedef struct {
 } Suspects;
 
 /* Suspects are filed by direction, and by each name under which others may blame them. */
-static uint64_t name_key(Direction direction, const char *name, const char *item)
+static Key name_key(Direction direction, const char *name, const char *item)
 {
-    return hash_string(hash_string(direction, name), item);
+    return (Key){{direction}, {name, item}};
 }
 
 static bool is_named_feature(const Finding *finding)

@@ -1,5 +1,4 @@
 /* Compares two reports, part by part. */
-#include "base/hash.h"
 #include "base/str.h"
 #include "diff/internal.h"
 #include "doctor/doctor.h"
@@ -10,9 +9,9 @@ static void note_unknown_keys(Arena *arena, Findings *findings, const Node *thes
 {
     Map others = {0};
     for (Node *member = those ? those->first : NULL; member; member = member->next)
-        map_put(arena, &others, hash_string(0, member->key), member);
+        map_put(arena, &others, text_key(member->key), member);
     FOR_EACH_CHILD (member, these) {
-        const Node *other = map_get(&others, hash_string(0, member->key));
+        const Node *other = map_get(&others, text_key(member->key));
         if (!other || (compare_values && node_hash(member) != node_hash(other)))
             findings_add(arena, findings, RULE_UNKNOWN_KEY_CHANGED,
                          "%s, which this release does not know, %s", member->key,
@@ -39,9 +38,9 @@ typedef struct {
     Map platforms_seen;
 } Differ;
 
-static uint64_t subject_key(const Platform *platform, Direction direction, const char *subject)
+static Key subject_key(const Platform *platform, Direction direction, const char *subject)
 {
-    return hash_string(hash_number((uintptr_t)platform, direction), subject);
+    return (Key){{(uintptr_t)platform, direction}, {subject}};
 }
 
 static void note_doubts(Arena *arena, Findings *findings, const Pair *pair)
@@ -94,7 +93,8 @@ static void compare_platforms(Differ *differ, const Platform *before, const Plat
 {
     Arena *arena = differ->arena;
 
-    if (!map_mark(arena, &differ->platforms_seen, hash_number((uintptr_t)before, (uintptr_t)after)))
+    if (!map_mark(arena, &differ->platforms_seen,
+                  (Key){.numbers = {(uintptr_t)before, (uintptr_t)after}}))
         return;
     Findings findings =
         compare_answers(arena, &before->answers, &after->answers, NULL, differ->policy);
@@ -115,8 +115,7 @@ typedef struct {
 
 static NameCount *count_of_name(Arena *arena, Map *by_name, const Platform *platform)
 {
-    return map_get_or_add(arena, by_name, hash_string(0, platform_name(platform)),
-                          sizeof(NameCount));
+    return map_get_or_add(arena, by_name, text_key(platform_name(platform)), sizeof(NameCount));
 }
 
 static Map index_empty_platforms(Arena *arena, const Report *report)

@@ -1,5 +1,4 @@
 /* Changes around the drivers: variables, limits, the kernel, libraries and firmware. */
-#include "base/hash.h"
 #include "base/str.h"
 #include "diff/internal.h"
 #include "model/display.h"
@@ -86,15 +85,15 @@ static void compare_named_facts(Search *search, const char *group, const Node *b
     const char *prefix = are_variables ? "" : arena_printf(arena, "%s.", group);
     Map earlier = {0}, later = {0};
     for (Node *fact = before->first; fact; fact = fact->next)
-        map_put(arena, &earlier, hash_string(0, fact->key), fact);
+        map_put(arena, &earlier, text_key(fact->key), fact);
     FOR_EACH_CHILD (fact, after) {
-        const Node *was = map_get(&earlier, hash_string(0, fact->key));
-        map_mark(arena, &later, hash_string(0, fact->key));
+        const Node *was = map_get(&earlier, text_key(fact->key));
+        map_mark(arena, &later, text_key(fact->key));
         if (was || !are_variables || both_record(search, fact->key))
             compare_fact(search, arena_printf(arena, "%s%s", prefix, fact->key), was, fact);
     }
     FOR_EACH_CHILD (fact, before)
-        if (!map_get(&later, hash_string(0, fact->key)) &&
+        if (!map_get(&later, text_key(fact->key)) &&
             (!are_variables || both_record(search, fact->key)))
             compare_fact(search, arena_printf(arena, "%s%s", prefix, fact->key), fact, NULL);
 }

@@ -1,7 +1,6 @@
 /* Compares values that have members: flags, sets, image formats and builds. */
 #include <inttypes.h>
 
-#include "base/hash.h"
 #include "diff/internal.h"
 #include "doctor/doctor.h"
 #include "model/display.h"
@@ -116,9 +115,9 @@ static void compare_queue_families(const Pass *pass)
     Arena *arena = pass->comparison->arena;
     Map others = {0};
     FOR_EACH (Item, other, *pass->to)
-        map_put(arena, &others, hash_string(0, other->name), other);
+        map_put(arena, &others, text_key(other->name), other);
     FOR_EACH_ITEM (family, pass->from) {
-        const Item *other = map_get(&others, hash_string(0, family->name));
+        const Item *other = map_get(&others, text_key(family->name));
         /* No capability bits at all stands for "can do everything". */
         bool lacks_capability =
             other && family->queue_capabilities != QUEUE_CAPABILITIES_UNKNOWN &&
@@ -352,10 +351,9 @@ Strings builds_not_repeated(Arena *arena, const Answers *before, const Answers *
     Strings files = {0};
     Map repeated = {0};
     FOR_EACH (const Build, build, *later)
-        map_mark(arena, &repeated,
-                 hash_number(0, (uintptr_t)builds_find(earlier, build->file, later)));
+        map_mark(arena, &repeated, pointer_key(builds_find(earlier, build->file, later)));
     FOR_EACH (const Build, build, *earlier)
-        if (build->status == PROBE_PASSED && !map_get(&repeated, hash_number(0, (uintptr_t)build)))
+        if (build->status == PROBE_PASSED && !map_get(&repeated, pointer_key(build)))
             strings_add(arena, &files, build->file);
     return files;
 }

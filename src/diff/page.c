@@ -67,8 +67,8 @@ static void digest_add(Digest *digest, const Finding *finding, const Entry *entr
         *VECTOR_PUSH(arena, digest->entries) = *entry;
         return;
     }
-    SharedLine *line =
-        map_get_or_add(arena, &digest->open_lines, line_key(finding, entry), sizeof *line);
+    SharedLine *line = map_get_or_add(arena, &digest->open_lines,
+                                      number_key(line_key(finding, entry)), sizeof *line);
     size_t length = strlen(finding->item) + strlen(", ");
     if (!line->first || line->length + length > MAX_LINE_LENGTH) {
         *line = (SharedLine){digest->entries.count, .first = finding};
@@ -112,12 +112,12 @@ static void describe_pairs(Arena *arena, Strings *legend, const Pairing *pairing
     Map counts = {0};
     FOR_EACH (const Pair, pair, pairing->pairs) {
         const char *line = describe_pair(arena, pair);
-        size_t *count = map_get_or_add(arena, &counts, hash_string(0, line), sizeof *count);
+        size_t *count = map_get_or_add(arena, &counts, text_key(line), sizeof *count);
         if ((*count)++ == 0)
             strings_add(arena, legend, line);
     }
     for (size_t i = 0; i < legend->count; i++) {
-        const size_t *count = map_get(&counts, hash_string(0, legend->items[i]));
+        const size_t *count = map_get(&counts, text_key(legend->items[i]));
         if (*count > 1)
             legend->items[i] = arena_printf(arena, "%zu x %s", *count, legend->items[i]);
     }

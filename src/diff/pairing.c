@@ -215,8 +215,8 @@ static void pair_groups(Matcher *matcher, Group before, Group after, Basis basis
                    .is_ambiguous = is_ambiguous,
                    .is_other_model = listings_differ_in_model(from->listing, to->listing)};
         from->paired = to->paired = true;
-        map_mark(matcher->arena, &matcher->paired_before, from->listing->offer);
-        map_mark(matcher->arena, &matcher->paired_after, to->listing->offer);
+        map_mark(matcher->arena, &matcher->paired_before, number_key(from->listing->offer));
+        map_mark(matcher->arena, &matcher->paired_after, number_key(to->listing->offer));
     }
 }
 
@@ -246,8 +246,8 @@ static void retire_other_listings(Arena *arena, PairCandidates *candidates,
     Map seen = {0};
     prepare(candidates, 0);
     FOR_EACH (PairCandidate, candidate, *candidates)
-        candidate->paired = map_get(paired_offers, candidate->listing->offer) ||
-                            !map_mark(arena, &seen, candidate->listing->offer);
+        candidate->paired = map_get(paired_offers, number_key(candidate->listing->offer)) ||
+                            !map_mark(arena, &seen, number_key(candidate->listing->offer));
 }
 
 static Listings list_unpaired(Arena *arena, const PairCandidates *candidates)

@@ -26,7 +26,9 @@ typedef struct {
 
 static DriverPair *pair_of(const Drivers *drivers, const Platform *platform)
 {
-    return platform->driver ? map_get(&drivers->by_family, driver_family(platform->driver)) : NULL;
+    return platform->driver
+               ? map_get(&drivers->by_family, number_key(driver_family(platform->driver)))
+               : NULL;
 }
 
 /* A driver that is registered twice is judged by the status that says most about it. */
@@ -42,18 +44,18 @@ static const Driver *more_telling(const Driver *known, const Driver *other)
 static DriverPair *pair_for(Drivers *drivers, const Driver *driver)
 {
     uint64_t family = driver_family(driver->library), origin = hash_string(1, driver->origin);
-    DriverPair *pair = *driver->library ? map_get(&drivers->by_family, family) : NULL;
+    DriverPair *pair = *driver->library ? map_get(&drivers->by_family, number_key(family)) : NULL;
     /* An .icd file that now names another library, or none, is still the same registration. */
     bool has_own_file = driver->origin && str_ends(driver->origin, ".icd");
     if (!pair && has_own_file)
-        pair = map_get(&drivers->by_family, origin);
+        pair = map_get(&drivers->by_family, number_key(origin));
     if (!pair) {
         pair = ARENA_NEW(drivers->arena, DriverPair);
         *VECTOR_PUSH(drivers->arena, drivers->pairs) = pair;
     }
-    map_put(drivers->arena, &drivers->by_family, family, pair);
+    map_put(drivers->arena, &drivers->by_family, number_key(family), pair);
     if (has_own_file)
-        map_put(drivers->arena, &drivers->by_family, origin, pair);
+        map_put(drivers->arena, &drivers->by_family, number_key(origin), pair);
     return pair;
 }
 
@@ -125,9 +127,8 @@ static Map find_other_sources(Arena *arena, const Pairing *pairing)
 {
     Map sources = {0};
     FOR_EACH (const Pair, pair, pairing->pairs)
-        if (!map_get(&sources, hash_number(0, pair->before.physical)))
-            map_put(arena, &sources, hash_number(0, pair->before.physical),
-                    (void *)pair->after.platform);
+        if (!map_get(&sources, number_key(pair->before.physical)))
+            map_put(arena, &sources, number_key(pair->before.physical), pair->after.platform);
     return sources;
 }
 
@@ -169,9 +170,9 @@ static void add_losses(Drivers *drivers, const Pairing *pairing)
                          report_physical_devices(arena, drivers->before).count;
     Map sources = has_all_cards ? find_other_sources(arena, pairing) : (Map){0}, others = {0};
     FOR_EACH (const Listing, listing, *lost) {
-        const Platform *other = map_get(&sources, hash_number(0, listing->physical));
+        const Platform *other = map_get(&sources, number_key(listing->physical));
         if (other)
-            map_put(arena, &others, hash_number(0, (uintptr_t)listing->device), (void *)other);
+            map_put(arena, &others, pointer_key(listing->device), other);
     }
     VECTOR_SORT(*lost, by_platform);
     listings_match_devices(arena, lost);
@@ -181,7 +182,7 @@ static void add_losses(Drivers *drivers, const Pairing *pairing)
         *VECTOR_PUSH(arena, by_card[listing->physical]) = *listing;
     FOR_EACH (const Listing, card, cards)
         add_loss(drivers, card, &by_card[card->physical],
-                 map_get(&others, hash_number(0, (uintptr_t)card->device)));
+                 map_get(&others, pointer_key(card->device)));
 }
 
 /* A dump that stops inside a device may lack what would pair it with one of the new report's. */

@@ -1,6 +1,5 @@
 /* Examines one report. */
 #include "doctor/doctor.h"
-#include "base/hash.h"
 #include "base/str.h"
 #include "doctor/internal.h"
 
@@ -34,11 +33,11 @@ static void find_duplicates(Arena *arena, Findings *findings, const Report *repo
     Map by_offer = {0}, told = {0};
     FOR_EACH (const Listing, listing, listings) {
         const Platform **first =
-            map_get_or_add(arena, &by_offer, listing->offer, sizeof(const Platform *));
+            map_get_or_add(arena, &by_offer, number_key(listing->offer), sizeof(const Platform *));
         const char *name = platform_name(listing->platform);
         if (!*first)
             *first = listing->platform;
-        if (*first == listing->platform || !map_mark(arena, &told, hash_string(0, name)))
+        if (*first == listing->platform || !map_mark(arena, &told, text_key(name)))
             continue;
         Finding *finding = findings_add(arena, findings, RULE_PLATFORM_DUPLICATED,
                                         "%s is there more than once, and so is %s", name,
@@ -151,7 +150,7 @@ DoctorResult doctor_examine(Arena *arena, const Report *report, Policy *policy)
     FOR_EACH (const Listing, listing, covered) {
         find_failed_probes(arena, &raw, listing);
         if (is_usable(listing->device))
-            map_mark(arena, &usable, hash_number(0, listing->physical));
+            map_mark(arena, &usable, number_key(listing->physical));
     }
     result.usable = usable.count;
     if (result.usable == 0 && report->incomplete.count == 0)

@@ -12,7 +12,7 @@ static Claim chosen_report(const Export *run, const char *host_name)
 
 Text *export_draft_of(Export *run, const char *host)
 {
-    return map_get_or_add(run->arena, &run->drafts, hash_string(0, host), sizeof(Text));
+    return map_get_or_add(run->arena, &run->drafts, text_key(host), sizeof(Text));
 }
 
 Text *export_begin_draft(Export *run, const Snapshot *snapshot)

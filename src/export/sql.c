@@ -260,7 +260,7 @@ static void write_device(Export *run, const Load *load, const CellSource *source
     const Listing *listing = source->device;
     uint64_t set = capability_set_id(listing);
     const char *set_id = arena_printf(arena, "'%016" PRIx64 "'", set);
-    if (map_mark(run->arena, &run->written, set))
+    if (map_mark(run->arena, &run->written, number_key(set)))
         write_capability_set(load->out, arena, set_id, listing);
 
     Insert device = insert_if_new(load, "devices",

@@ -39,14 +39,16 @@ static uint64_t model_key(const char *platform, const char *device)
 static Subject *find_subject(const Subjects *subjects, uint64_t key)
 {
     size_t position;
-    return map_find_position(&subjects->positions, key, &position) ? &subjects->all.items[position]
-                                                                   : NULL;
+    return map_find_position(&subjects->positions, number_key(key), &position)
+               ? &subjects->all.items[position]
+               : NULL;
 }
 
 static void note(Arena *arena, Subjects *subjects, uint64_t key,
                  const char *const versions[FACTOR_COUNT])
 {
-    Subject *subject = VECTOR_GET_OR_ADD(arena, subjects->all, &subjects->positions, key);
+    Subject *subject =
+        VECTOR_GET_OR_ADD(arena, subjects->all, &subjects->positions, number_key(key));
     subject->key = key;
     for (Factor factor = 0; factor < FACTOR_COUNT; factor++)
         if (versions[factor])
@@ -91,7 +93,7 @@ static const char *version_of(Arena *arena, Subject *subject, Factor factor)
 static size_t count_host(Arena *arena, Population *population, Factor factor, VersionShare share)
 {
     VersionShares *shares = &population->shares[factor];
-    uint64_t key = hash_string(share.had_it_before, share.version);
+    Key key = {{share.had_it_before}, {share.version}};
     VersionShare *kept = VECTOR_GET_OR_ADD(arena, *shares, &population->positions[factor], key);
     population->hosts[factor]++;
     if (kept->hosts++ == 0)
@@ -110,10 +112,10 @@ void versions_add(Versions *versions, Arena *scratch, const char *host, const Re
         note(scratch, &now, subject->key,
              (const char *[FACTOR_COUNT]){[FACTOR_KERNEL] = report_kernel(report)});
     FOR_EACH (Subject, subject, now.all) {
-        Population *population =
-            map_get_or_add(arena, &versions->by_subject, subject->key, sizeof *population);
+        Population *population = map_get_or_add(arena, &versions->by_subject,
+                                                number_key(subject->key), sizeof *population);
         Positions *positions = map_get_or_add(arena, &versions->by_host,
-                                              hash_string(subject->key, host), sizeof *positions);
+                                              (Key){{subject->key}, {host}}, sizeof *positions);
         for (Factor factor = 0; factor < FACTOR_COUNT; factor++) {
             const char *version = version_of(scratch, subject, factor),
                        *before = version_of(scratch, find_subject(&then, subject->key), factor);
@@ -161,18 +163,18 @@ static bool is_hit(const VersionShare *share, size_t affected)
 static Spreading count_affected(Arena *arena, const Versions *versions, uint64_t subject,
                                 Factor factor, const Strings *hosts)
 {
-    const Population *population = map_get(&versions->by_subject, subject);
+    const Population *population = map_get(&versions->by_subject, number_key(subject));
     Spreading spreading = {.shares = &population->shares[factor]};
     size_t all_affected = 0;
     for (size_t i = 0; i < hosts->count; i++) {
         const Positions *positions =
-            map_get(&versions->by_host, hash_string(subject, hosts->items[i]));
+            map_get(&versions->by_host, (Key){{subject}, {hosts->items[i]}});
         if (!positions || !positions->of[factor])
             continue;
         size_t position = positions->of[factor] - 1;
         const VersionShare *share = &spreading.shares->items[position];
         size_t *affected =
-            map_get_or_add(arena, &spreading.affected, hash_number(0, position), sizeof *affected);
+            map_get_or_add(arena, &spreading.affected, number_key(position), sizeof *affected);
         all_affected++;
         if (is_hit(share, (*affected)++)) {
             spreading.hit.affected++;
@@ -192,7 +194,7 @@ static Attribution split(Arena *arena, const Spreading *spreading, Factor factor
     VersionShares shares = *spreading->shares;
     VECTOR_CLONE(arena, shares);
     for (size_t i = 0; i < shares.count; i++) {
-        const size_t *affected = map_get(&spreading->affected, hash_number(0, i));
+        const size_t *affected = map_get(&spreading->affected, number_key(i));
         shares.items[i].affected = affected ? *affected : 0;
     }
     VECTOR_SORT(shares, largest_first);
@@ -237,7 +239,7 @@ Attributions attribute_finding(Arena *arena, const Versions *versions, const Fin
     Attributions best = {0};
     Arena scratch = {0};
     size_t fewest = SIZE_MAX;
-    if (!map_get(&versions->by_subject, subject))
+    if (!map_get(&versions->by_subject, number_key(subject)))
         subject = THE_HOST;
     for (Factor factor = 0; versions->by_subject.count && factor < FACTOR_COUNT; factor++) {
         Spreading spreading = count_affected(&scratch, versions, subject, factor, &finding->places);
@@ -262,7 +264,7 @@ static const char *name_versions(Arena *arena, const VersionShares *shares)
     Strings names = {0};
     Map seen = {0};
     FOR_EACH (const VersionShare, share, *shares)
-        if (map_mark(arena, &seen, hash_string(0, share->version)))
+        if (map_mark(arena, &seen, text_key(share->version)))
             strings_add(arena, &names, share->version);
     return names.count <= MAX_NAMED ? strings_join_with(arena, &names, " or ")
                                     : arena_printf(arena, "%zu versions", names.count);
@@ -284,10 +286,9 @@ const char *attribution_describe(Arena *arena, const Attribution *attribution, c
     Text out = {0};
     Map hit_versions = {0};
     FOR_EACH (const VersionShare, share, attribution->hit)
-        map_mark(arena, &hit_versions, hash_string(0, share->version));
+        map_mark(arena, &hit_versions, text_key(share->version));
     FOR_EACH (const VersionShare, share, attribution->spared) {
-        VersionShares *side =
-            map_get(&hit_versions, hash_string(0, share->version)) ? &earlier : &others;
+        VersionShares *side = map_get(&hit_versions, text_key(share->version)) ? &earlier : &others;
         *VECTOR_PUSH(arena, *side) = *share;
     }
     if (hit.affected < hit.hosts)

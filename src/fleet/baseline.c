@@ -1,7 +1,6 @@
 /* Finds each host's earlier report. */
 #include <string.h>
 
-#include "base/hash.h"
 #include "fleet/internal.h"
 
 typedef struct {
@@ -25,7 +24,7 @@ static Map index_by_ending(Arena *arena, const HostStore *store, size_t parts)
         const Host *host = store->hosts.items[i];
         if (host->stem) {
             NameCount *same_name = map_get_or_add(
-                arena, &index, hash_string(0, path_ending(host->stem, parts)), sizeof *same_name);
+                arena, &index, text_key(path_ending(host->stem, parts)), sizeof *same_name);
             *same_name = (NameCount){host, same_name->count + 1};
         }
     }
@@ -34,12 +33,12 @@ static Map index_by_ending(Arena *arena, const HostStore *store, size_t parts)
 
 const Host *host_pairs_earlier(const HostPairs *pairs, const Host *host)
 {
-    return map_get(&pairs->earlier, hash_string(0, host->name));
+    return map_get(&pairs->earlier, text_key(host->name));
 }
 
 static void add_pair(Arena *arena, HostPairs *pairs, const Host *host, const Host *earlier)
 {
-    map_put(arena, &pairs->earlier, hash_string(0, host->name), (void *)earlier);
+    map_put(arena, &pairs->earlier, text_key(host->name), earlier);
 }
 
 static void pair_by_file(Arena *arena, const HostStore *fleet, const HostStore *baseline,
@@ -50,11 +49,11 @@ static void pair_by_file(Arena *arena, const HostStore *fleet, const HostStore *
         const Host *host = fleet->hosts.items[i];
         if (host_pairs_earlier(pairs, host) || !host->stem)
             continue;
-        uint64_t key = hash_string(0, path_ending(host->stem, parts));
+        Key key = text_key(path_ending(host->stem, parts));
         const NameCount *here = map_get(&now, key), *there = map_get(&then, key);
         if (there && here->count == 1 && there->count == 1 &&
             !(host->is_named && there->host->is_named) &&
-            map_mark(arena, taken, hash_string(0, there->host->name)))
+            map_mark(arena, taken, text_key(there->host->name)))
             add_pair(arena, pairs, host, there->host);
     }
 }
@@ -70,13 +69,13 @@ HostPairs pair_hosts(Arena *arena, const HostStore *fleet, Baseline baseline)
         const Host *earlier = host_store_find(old, name);
         if (earlier) {
             add_pair(arena, &pairs, fleet->hosts.items[i], earlier);
-            map_mark(arena, &taken, hash_string(0, name));
+            map_mark(arena, &taken, text_key(name));
         }
     }
     for (size_t parts = MAX_PATH_PARTS; parts && taken.count < old->hosts.count; parts--)
         pair_by_file(arena, fleet, old, &pairs, &taken, parts);
     for (size_t i = 0; i < old->hosts.count; i++)
-        if (!map_get(&taken, hash_string(0, old->hosts.items[i]->name)))
+        if (!map_get(&taken, text_key(old->hosts.items[i]->name)))
             strings_add(arena, &pairs.missing, old->hosts.items[i]->name);
     return pairs;
 }

@@ -1,5 +1,4 @@
 /* How many cards a host should have, and with which links and BARs. */
-#include "base/hash.h"
 #include "base/str.h"
 #include "fleet/internal.h"
 
@@ -25,7 +24,7 @@ DeviceCount *device_counts_add(Arena *arena, DeviceCounts *all, size_t cards)
 void device_count_add_address(Arena *arena, DeviceCount *count, const char *address)
 {
     size_t *hosts =
-        map_get_or_add(arena, &count->hosts_by_address, hash_string(0, address), sizeof *hosts);
+        map_get_or_add(arena, &count->hosts_by_address, text_key(address), sizeof *hosts);
     if ((*hosts)++ == 0)
         strings_add(arena, &count->addresses, arena_string(arena, address));
 }
@@ -89,7 +88,7 @@ Strings device_count_usual_addresses(Arena *arena, const DeviceCount *count)
     Strings usual = {0};
     for (size_t i = 0; i < count->addresses.count; i++) {
         const size_t *hosts =
-            map_get(&count->hosts_by_address, hash_string(0, count->addresses.items[i]));
+            map_get(&count->hosts_by_address, text_key(count->addresses.items[i]));
         if (2 * *hosts > count->hosts)
             strings_add(arena, &usual, count->addresses.items[i]);
     }
@@ -102,10 +101,11 @@ typedef VECTOR(const Value *) Values;
 
 /* The hosts that have one number of cards of one model. Their slots may differ by design, so the
  * widest links are voted on together, then the second widest, and so on. */
-typedef struct {
+struct CardLayout {
     size_t cards;
-    Values *ranks[COUNT_OF(size_facts)]; /* for each size, `cards` ballot boxes */
-} CardLayout;
+    Values
+        *ranks[COUNT_OF(size_facts)]; /* for each fact, the votes for each of the `cards` ranks */
+};
 
 typedef struct {
     const Card *card;
@@ -122,11 +122,10 @@ static size_t count_of_model(const Report *report, uint64_t model)
     return count;
 }
 
-static uint64_t slot_key(const Card *card, PropertyId id)
+static Key slot_key(const Card *card, PropertyId id)
 {
-    return hash_string(
-        hash_number(hash_number(card_model_key(card), id), answers_number(&card->answers, id, 0)),
-        card_address(card));
+    return (Key){{card_model_key(card), id, answers_number(&card->answers, id, 0)},
+                 {card_address(card)}};
 }
 
 static int largest_first(const void *left, const void *right)
@@ -139,7 +138,7 @@ static void add_layout(CardLayouts *layouts, Arena *scratch, const Report *repor
     Arena *arena = layouts->arena;
     size_t cards = count_of_model(report, key);
     CardLayout *layout =
-        map_get_or_add(arena, &layouts->by_key, hash_number(key, cards), sizeof *layout);
+        map_get_or_add(arena, &layouts->by_key, (Key){.numbers = {key, cards}}, sizeof *layout);
     for (size_t i = 0; i < COUNT_OF(size_facts); i++) {
         Values own = {0};
         FOR_EACH (const Card, card, report->cards) {
@@ -156,24 +155,28 @@ static void add_layout(CardLayouts *layouts, Arena *scratch, const Report *repor
         for (size_t rank = 0; own.count == cards && rank < cards; rank++)
             *VECTOR_PUSH(arena, layout->ranks[i][rank]) = own.items[rank];
     }
+    if (layout->cards == 0)
+        *VECTOR_PUSH(arena, layouts->all) = layout;
     layout->cards = cards;
     device_counts_add(
-        arena, map_get_or_add(arena, &layouts->counts_by_model, key, sizeof(DeviceCounts)), cards);
+        arena,
+        map_get_or_add(arena, &layouts->counts_by_model, number_key(key), sizeof(DeviceCounts)),
+        cards);
 }
 
 void card_layouts_add(CardLayouts *layouts, Arena *scratch, const Report *report)
 {
     Map seen = {0};
     FOR_EACH (const Card, card, report->cards)
-        if (map_mark(scratch, &seen, card_model_key(card)))
+        if (map_mark(scratch, &seen, number_key(card_model_key(card))))
             add_layout(layouts, scratch, report, card_model_key(card));
 }
 
 void card_layouts_finish(CardLayouts *layouts)
 {
-    for (size_t entry = 0; entry < layouts->by_key.capacity; entry++) {
-        const CardLayout *layout = layouts->by_key.entries[entry].value;
-        for (size_t i = 0; layout && i < COUNT_OF(size_facts); i++)
+    FOR_EACH (CardLayout *, each, layouts->all) {
+        const CardLayout *layout = *each;
+        for (size_t i = 0; i < COUNT_OF(size_facts); i++)
             for (size_t rank = 0; rank < layout->cards; rank++)
                 VECTOR_SORT(layout->ranks[i][rank], largest_first);
     }
@@ -183,9 +186,9 @@ bool has_fewer_cards(const CardLayouts *layouts, const Report *report, const Car
 {
     uint64_t key = card_model_key(card);
     size_t cards = count_of_model(report, key);
-    return cards <
-           device_counts_expect(map_get(&layouts->counts_by_model, key), cards, layouts->are_alike)
-               ->cards;
+    return cards < device_counts_expect(map_get(&layouts->counts_by_model, number_key(key)), cards,
+                                        layouts->are_alike)
+                       ->cards;
 }
 
 /* The sizes that most such hosts reach, largest first. A number of cards that few hosts have is
@@ -194,8 +197,8 @@ static Values usual_sizes(Arena *arena, const CardLayouts *layouts, uint64_t key
                           size_t size)
 {
     const DeviceCount *kind =
-        device_counts_expect(map_get(&layouts->counts_by_model, key), cards, false);
-    const CardLayout *layout = map_get(&layouts->by_key, hash_number(key, kind->cards));
+        device_counts_expect(map_get(&layouts->counts_by_model, number_key(key)), cards, false);
+    const CardLayout *layout = map_get(&layouts->by_key, (Key){.numbers = {key, kind->cards}});
     Values usual = {0};
     for (size_t rank = 0; rank < layout->cards; rank++) {
         const Values *votes = &layout->ranks[size][rank];
@@ -265,7 +268,7 @@ void find_degraded_cards(Arena *arena, Findings *findings, const CardLayouts *la
     Map seen = {0};
     Listings listings = {0};
     FOR_EACH (const Card, card, report->cards) {
-        if (!map_mark(arena, &seen, card_model_key(card)))
+        if (!map_mark(arena, &seen, number_key(card_model_key(card))))
             continue;
         for (size_t i = 0; i < COUNT_OF(size_facts); i++) {
             CardSizes lesser = find_shortfalls(arena, layouts, report, card_model_key(card), i);

@@ -26,11 +26,11 @@ ModelDeviceLists group_by_model(Arena *arena, const Listings *listings)
     Map by_model = {0}, cards_seen = {0};
     FOR_EACH (const Listing, listing, *listings) {
         uint64_t key = listing_model_key(listing);
-        if (!map_get(&by_model, key))
-            map_put(arena, &by_model, key, &models.items[models.count++]);
-        ModelDevices *devices = map_get(&by_model, key);
+        if (!map_get(&by_model, number_key(key)))
+            map_put(arena, &by_model, number_key(key), &models.items[models.count++]);
+        ModelDevices *devices = map_get(&by_model, number_key(key));
         *VECTOR_PUSH(arena, devices->listings) = *listing;
-        devices->cards += map_mark(arena, &cards_seen, hash_number(key, listing->physical));
+        devices->cards += map_mark(arena, &cards_seen, (Key){.numbers = {key, listing->physical}});
     }
     return models;
 }
@@ -72,12 +72,12 @@ void add_host_once(Arena *arena, Strings *hosts, const char *host)
 
 const Model *census_model(const Census *census, const Listing *listing)
 {
-    return map_get(&census->models_by_key, listing_model_key(listing));
+    return map_get(&census->models_by_key, number_key(listing_model_key(listing)));
 }
 
 const SourceStats *census_driver(const Census *census, const Driver *driver)
 {
-    return map_get(&census->drivers_by_family, driver_family(driver->library));
+    return map_get(&census->drivers_by_family, number_key(driver_family(driver->library)));
 }
 
 static uint64_t platform_key(const char *name, const char *kind)
@@ -87,8 +87,9 @@ static uint64_t platform_key(const char *name, const char *kind)
 
 SourceStats census_platform(const Census *census, const char *name, const char *kind)
 {
-    const size_t *all = map_get(&census->platform_hosts, platform_key(name, NULL)),
-                 *with_kind = map_get(&census->platform_hosts, platform_key(name, kind));
+    const size_t *all = map_get(&census->platform_hosts, number_key(platform_key(name, NULL))),
+                 *with_kind =
+                     map_get(&census->platform_hosts, number_key(platform_key(name, kind)));
     return (SourceStats){*all, with_kind ? *with_kind : 0};
 }
 
@@ -114,8 +115,8 @@ static void count_card(Arena *arena, Inventory *count, const Host *host)
 
 static Model *obtain_model(Arena *arena, Census *census, const Listing *listing)
 {
-    Model *model =
-        map_get_or_add(arena, &census->models_by_key, listing_model_key(listing), sizeof *model);
+    Model *model = map_get_or_add(arena, &census->models_by_key,
+                                  number_key(listing_model_key(listing)), sizeof *model);
     if (!model->name) {
         model->name = device_model_name(arena, listing->device);
         model->kind = device_kind(listing->device);
@@ -132,9 +133,8 @@ static void add_card(Arena *arena, Census *census, const Host *host, const Listi
     Model *model = obtain_model(arena, census, card);
     const char *text =
         str_or(answers_text(&card->device->answers, DEVICE_driver_version), "unknown");
-    DriverVersion *version =
-        map_get_or_add(arena, &census->versions_by_key, hash_string(listing_model_key(card), text),
-                       sizeof *version);
+    DriverVersion *version = map_get_or_add(
+        arena, &census->versions_by_key, (Key){{listing_model_key(card)}, {text}}, sizeof *version);
     if (!version->version) {
         version->version = text;
         *VECTOR_PUSH(arena, model->versions) = version;
@@ -167,8 +167,8 @@ static void add_model_devices(Arena *arena, Census *census, const Report *report
 
 static void count_once(Arena *arena, Arena *scratch, Map *counts, Map *seen, uint64_t key)
 {
-    if (map_mark(scratch, seen, key))
-        ++*(size_t *)map_get_or_add(arena, counts, key, sizeof(size_t));
+    if (map_mark(scratch, seen, number_key(key)))
+        ++*(size_t *)map_get_or_add(arena, counts, number_key(key), sizeof(size_t));
 }
 
 static void add_sources(Arena *arena, Arena *scratch, Census *census, const Report *report,
@@ -176,8 +176,9 @@ static void add_sources(Arena *arena, Arena *scratch, Census *census, const Repo
 {
     Map seen = {0};
     FOR_EACH (const Driver, driver, report->drivers) {
-        SourceStats *record = map_get_or_add(arena, &census->drivers_by_family,
-                                             driver_family(driver->library), sizeof *record);
+        SourceStats *record =
+            map_get_or_add(arena, &census->drivers_by_family,
+                           number_key(driver_family(driver->library)), sizeof *record);
         record->hosts++;
         record->hosts_with_devices += driver_yields_device(driver, listings);
     }
@@ -246,9 +247,9 @@ static void conclude(Arena *arena, Census *census, const Policy *policy)
             poll_majority(arena, &model->poll,
                           model_is_mixed(model) ? model->device_counts.hosts / 2 + 1 : SIZE_MAX);
         poll_merge(arena, &census->everyone, &model->poll);
-        if (!map_get(&by_name, model->name_key))
-            map_put(arena, &by_name, model->name_key, model);
-        model->largest_of_same_name = map_get(&by_name, model->name_key);
+        if (!map_get(&by_name, number_key(model->name_key)))
+            map_put(arena, &by_name, number_key(model->name_key), model);
+        model->largest_of_same_name = map_get(&by_name, number_key(model->name_key));
     }
     card_layouts_finish(&census->layouts);
     coverage_finish(arena, &census->coverage);

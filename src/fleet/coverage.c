@@ -35,7 +35,7 @@ static void add_limits(Arena *arena, Coverage *coverage, const char *host, const
             continue;
         uint64_t rank = value_rank(property, value);
         LimitLevel *level =
-            map_get_or_add(arena, &spread->levels_by_rank, hash_number(0, rank), sizeof *level);
+            map_get_or_add(arena, &spread->levels_by_rank, number_key(rank), sizeof *level);
         if (level->cards == 0) {
             *level = (LimitLevel){value, rank, 0, device_name(card->device), host};
             *VECTOR_PUSH(arena, spread->levels) = level;
@@ -59,13 +59,13 @@ void coverage_add_host(Arena *arena, Arena *scratch, Coverage *coverage, const c
     FOR_EACH (const Listing, listing, *listings) {
         const Value *list = answers_value(&listing->device->answers, DEVICE_extensions);
         own.may_have_more |= !list;
-        if (list && map_mark(scratch, &seen, list->hash)) {
+        if (list && map_mark(scratch, &seen, number_key(list->hash))) {
             *VECTOR_PUSH(scratch, own.lists) = list;
             key += list->hash;
         }
     }
     HostsAlike *kind = map_get_or_add(arena, &coverage->kinds_by_extensions,
-                                      hash_number(key, own.may_have_more), sizeof *kind);
+                                      (Key){.numbers = {key, own.may_have_more}}, sizeof *kind);
     if (kind->hosts++ == 0) {
         kind->may_have_more = own.may_have_more;
         for (size_t i = 0; i < own.lists.count; i++)
@@ -78,7 +78,7 @@ void coverage_add_host(Arena *arena, Arena *scratch, Coverage *coverage, const c
 static HostCounts *obtain_tally(Arena *arena, HostCountList *tallies, Map *positions,
                                 const char *name)
 {
-    HostCounts *tally = VECTOR_GET_OR_ADD(arena, *tallies, positions, hash_string(0, name));
+    HostCounts *tally = VECTOR_GET_OR_ADD(arena, *tallies, positions, text_key(name));
     if (!tally->name)
         tally->name = arena_string(arena, name);
     return tally;
@@ -89,7 +89,7 @@ void coverage_add_check(Arena *arena, Arena *scratch, Coverage *coverage, const 
     Map seen = {0};
     for (size_t i = 0; i < check->required.requirements.count; i++) {
         const Requirement *requirement = check->required.requirements.items[i];
-        if (map_mark(scratch, &seen, hash_string(0, requirement->text)))
+        if (map_mark(scratch, &seen, text_key(requirement->text)))
             obtain_tally(arena, &coverage->requirements, &coverage->requirement_positions,
                          requirement->text)
                 ->hosts[check_meets(scratch, check, i)]++;
@@ -117,7 +117,7 @@ static void tally_extensions(Arena *arena, Coverage *coverage)
         doubtful += kind->may_have_more ? kind->hosts : 0;
         for (size_t j = 0; j < kind->lists.count; j++) {
             FOR_EACH_ITEM (extension, kind->lists.items[j]) {
-                if (!map_mark(arena, &seen, hash_string(i, extension->name)))
+                if (!map_mark(arena, &seen, (Key){{i}, {extension->name}}))
                     continue;
                 HostCounts *tally = obtain_tally(arena, &all, &positions, extension->name);
                 tally->hosts[ANSWER_YES] += kind->hosts;
@@ -173,7 +173,7 @@ HostRequirements requirements_for_host(Arena *arena, Arena *scratch,
     HostRequirements required = policy_host_requirements(scratch, policy, report);
     if (required.uncertain_group)
         gaps_add(scratch, gaps, GAP_GROUP_UNKNOWN, required.uncertain_group->title);
-    map_mark(arena, &requirement_results->groups_used, hash_number(0, (uintptr_t)required.group));
+    map_mark(arena, &requirement_results->groups_used, pointer_key(required.group));
     requirement_results->ungrouped_hosts += !required.group;
     return required;
 }
@@ -210,7 +210,7 @@ void requirement_results_finish(Arena *arena, RequirementResults *requirement_re
     /* A slip of the hand in a group lets its hosts fall through to the top level. */
     GapKind kind = requirement_results->ungrouped_hosts ? GAP_GROUP_MISSED : GAP_GROUP_UNUSED;
     FOR_EACH (const HostGroup, group, policy->groups)
-        if (!map_get(&requirement_results->groups_used, hash_number(0, (uintptr_t)group)))
+        if (!map_get(&requirement_results->groups_used, pointer_key(group)))
             gaps_add(arena, gaps, kind, group->title);
     VECTOR_SORT(requirement_results->shortfalls, by_host);
 }

@@ -1,5 +1,4 @@
 /* Judges each host of a fleet, group by group. */
-#include "base/hash.h"
 #include "base/str.h"
 #include "fleet/internal.h"
 #include "os/clock.h"
@@ -21,7 +20,7 @@ static PeerGroups group_by_label(Arena *arena, const Hosts *hosts, const char *l
     Arena scratch = {0};
     for (size_t i = 0; i < hosts->count; i++) {
         const char *value = report_label(host_unpack(&scratch, hosts->items[i]), label);
-        PeerGroup *group = map_get_or_add(arena, &by_value, hash_string(0, value), sizeof *group);
+        PeerGroup *group = map_get_or_add(arena, &by_value, text_key(value), sizeof *group);
         if (!group->title) {
             group->title = value ? arena_printf(arena, "%s=%s", label, value)
                                  : arena_printf(arena, "no %s", label);

@@ -41,13 +41,14 @@ typedef struct {
     bool is_golden;         /* its one report stands for every host */
 } Baseline;
 
-/* How a fleet's hosts are usually built: how many cards of a model, with what links and BARs. */
+typedef struct CardLayout CardLayout;
 
 /* Start it zeroed but for the first two members; the arena owns it. It borrows the reports' values.
  */
 typedef struct {
     Arena *arena;
     bool are_alike; /* as for device_counts_expect */
+    VECTOR(CardLayout *) all;
     Map by_key, counts_by_model, slots;
 } CardLayouts;
 

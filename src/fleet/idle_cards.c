@@ -18,18 +18,19 @@ typedef struct {
 
 static size_t tally(const Map *counts, uint64_t key)
 {
-    const size_t *count = map_get(counts, key);
+    const size_t *count = map_get(counts, number_key(key));
     return count ? *count : 0;
 }
 
 static size_t count_in(Arena *arena, Map *counts, uint64_t key)
 {
-    return ++*(size_t *)map_get_or_add(arena, counts, key, sizeof(size_t));
+    return ++*(size_t *)map_get_or_add(arena, counts, number_key(key), sizeof(size_t));
 }
 
 static CardModel *obtain_model(CardUsage *usage, const Card *card)
 {
-    return map_get_or_add(usage->arena, &usage->models, card_model_key(card), sizeof(CardModel));
+    return map_get_or_add(usage->arena, &usage->models, number_key(card_model_key(card)),
+                          sizeof(CardModel));
 }
 
 uint64_t platform_source_key(const char *name, const char *kind)
@@ -40,7 +41,7 @@ uint64_t platform_source_key(const char *name, const char *kind)
 static void add_supply(CardUsage *usage, uint64_t key, const Listing *listing)
 {
     Arena *arena = usage->arena;
-    DeviceSource *source = map_get_or_add(arena, &usage->sources, key, sizeof *source);
+    DeviceSource *source = map_get_or_add(arena, &usage->sources, number_key(key), sizeof *source);
     uint64_t vendor = device_card_vendor(listing->device);
     if (!source->example.device || (vendor && !source->vendors.count)) {
         Platform *platform = ARENA_NEW(arena, Platform);
@@ -51,9 +52,9 @@ static void add_supply(CardUsage *usage, uint64_t key, const Listing *listing)
         source->example = (Listing){.platform = platform, .device = device};
     }
     if (vendor)
-        map_mark(arena, &source->vendors, hash_number(0, vendor));
+        map_mark(arena, &source->vendors, number_key(vendor));
     if (listing->device->card)
-        map_mark(arena, &source->card_models, card_model_key(listing->device->card));
+        map_mark(arena, &source->card_models, number_key(card_model_key(listing->device->card)));
 }
 
 static void note_listed_cards(CardUsage *usage, const Report *report)
@@ -98,7 +99,7 @@ void card_usage_add(CardUsage *usage, Arena *scratch, const Report *report, cons
 {
     Map models = {0}, idle_seen = {0};
     FOR_EACH (const Card, card, report->cards)
-        if (map_mark(scratch, &models, card_model_key(card)))
+        if (map_mark(scratch, &models, number_key(card_model_key(card))))
             obtain_model(usage, card)->hosts++;
     note_listed_cards(usage, report);
     FOR_EACH (const Listing, listing, *covered)
@@ -113,7 +114,7 @@ void card_usage_add(CardUsage *usage, Arena *scratch, const Report *report, cons
  * host has such a device. */
 static const DeviceSource *card_usage_source(const CardUsage *usage, uint64_t key)
 {
-    return map_get(&usage->sources, key);
+    return map_get(&usage->sources, number_key(key));
 }
 
 static bool is_left_out(const CardModel *model)
@@ -127,7 +128,7 @@ IdleCards find_idle_cards(Arena *arena, const CardUsage *usage, const Report *re
     Map seen = {0};
     size_t kept = 0;
     FOR_EACH (IdleCard, one, idle) {
-        const CardModel *model = map_get(&usage->models, card_model_key(one->card));
+        const CardModel *model = map_get(&usage->models, number_key(card_model_key(one->card)));
         one->is_usual = one->finding.severity != SEVERITY_REGRESSION &&
                         2 * tally(&usage->idle, idle_key(arena, &seen, one->card)) > model->hosts;
         if (!is_left_out(model))
@@ -139,12 +140,12 @@ IdleCards find_idle_cards(Arena *arena, const CardUsage *usage, const Report *re
 
 static bool has_model(const DeviceSource *source, const Card *card)
 {
-    return map_get(&source->card_models, card_model_key(card));
+    return map_get(&source->card_models, number_key(card_model_key(card)));
 }
 
 static bool has_vendor(const DeviceSource *source, const Card *card)
 {
-    return map_get(&source->vendors, hash_number(0, card_vendor(card)));
+    return map_get(&source->vendors, number_key(card_vendor(card)));
 }
 
 /* A driver may serve a model that no peer has, though not the integrated GPU beside it. */
@@ -158,7 +159,7 @@ static bool could_supply(const DeviceSource *source, const IdleCard *idle, bool 
 /* `seen` has the texts of every list that this adds to. */
 static void add_once(Arena *arena, Map *seen, Strings *strings, const char *text)
 {
-    if (map_mark(arena, seen, hash_string((uintptr_t)strings, text)))
+    if (map_mark(arena, seen, (Key){{(uintptr_t)strings}, {text}}))
         strings_add(arena, strings, text);
 }
 
@@ -170,7 +171,7 @@ static void explain(MissingCards *missing, Finding *finding, const DeviceSource 
     Strings causes = {0}, remedies = {0};
     Map seen = {0};
     FOR_EACH (const char *, place, finding->places)
-        map_mark(arena, &seen, hash_string((uintptr_t)&finding->places, *place));
+        map_mark(arena, &seen, (Key){{(uintptr_t)&finding->places}, {*place}});
     if (has_left) {
         strings_add(arena, &causes, LEFT_THE_BUS ": this host has fewer cards than its peers");
         add_once(arena, &seen, &remedies, LEFT_THE_BUS_REMEDY);

@@ -96,8 +96,8 @@ static void add_problem_entries(Arena *arena, Section *section, const Problems *
         if (!is_worth_telling(&problem->finding, &entry))
             continue;
         entry.message = sentence_of(arena, problem, has_baseline);
-        size_t *position =
-            map_get_or_add(arena, &positions, sharing_key(problem, &entry), sizeof *position);
+        size_t *position = map_get_or_add(
+            arena, &positions, number_key(sharing_key(problem, &entry)), sizeof *position);
         if (*position) {
             strings_add(arena, &section->entries.items[*position - 1].details,
                         arena_printf(arena, "also: %s", entry.message));
@@ -263,7 +263,8 @@ static Section shortfalls_section(Arena *arena, const RequirementResults *requir
     Map positions = {0};
     FOR_EACH (const Shortfall, shortfall, requirement_results->shortfalls) {
         const Strings *reasons = &shortfall->reasons;
-        Entry *entry = VECTOR_GET_OR_ADD(arena, section.entries, &positions, shortfall->kind);
+        Entry *entry =
+            VECTOR_GET_OR_ADD(arena, section.entries, &positions, number_key(shortfall->kind));
         if (!entry->message)
             *entry = (Entry){.label = "unmet",
                              .tone = TONE_BAD,

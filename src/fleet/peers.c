@@ -26,14 +26,14 @@ static Findings find_differences(Arena *scratch, const Model *model, const Repor
 
 /* A host's second card with a difference is counted apart from its first, so that one more such
  * card than usual is still found. */
-static size_t *tally_of(Arena *scratch, UsualDifferences *usual, Map *seen, const Model *model,
-                        Finding difference)
+static size_t *count_difference(Arena *scratch, UsualDifferences *usual, Map *seen,
+                                const Model *model, Finding difference)
 {
     difference.device = model->name;
     uint64_t kind =
         hash_number((uintptr_t)model, finding_group(usual->arena, &usual->kinds, &difference));
-    size_t *earlier = map_get_or_add(scratch, seen, kind, sizeof *earlier);
-    return map_get_or_add(usual->arena, &usual->hosts, hash_number(kind, (*earlier)++),
+    size_t *earlier = map_get_or_add(scratch, seen, number_key(kind), sizeof *earlier);
+    return map_get_or_add(usual->arena, &usual->hosts, (Key){.numbers = {kind, (*earlier)++}},
                           sizeof(size_t));
 }
 
@@ -50,7 +50,7 @@ static void tally_host(Arena *scratch, UsualDifferences *usual, const Census *ce
             continue;
         Findings differences = find_differences(scratch, model, report, devices, policy);
         FOR_EACH (const Finding, difference, differences)
-            ++*tally_of(scratch, usual, &seen, model, *difference);
+            ++*count_difference(scratch, usual, &seen, model, *difference);
     }
 }
 
@@ -81,7 +81,8 @@ static Findings unusual_differences(Arena *scratch, UsualDifferences *usual, con
     Map seen = {0};
     size_t kept = 0;
     FOR_EACH (const Finding, difference, differences)
-        if (2 * *tally_of(scratch, usual, &seen, model, *difference) <= model->device_counts.hosts)
+        if (2 * *count_difference(scratch, usual, &seen, model, *difference) <=
+            model->device_counts.hosts)
             differences.items[kept++] = *difference;
     differences.count = kept;
     return differences;
@@ -108,9 +109,9 @@ static Strings find_empty_slots(Arena *arena, const DeviceCount *expected,
     Strings usual = device_count_usual_addresses(arena, expected), empty = {0};
     Map filled = {0};
     FOR_EACH (const Listing, listing, devices->listings)
-        map_mark(arena, &filled, hash_string(0, listing->address));
+        map_mark(arena, &filled, text_key(listing->address));
     for (size_t i = 0; i < usual.count; i++)
-        if (!map_get(&filled, hash_string(0, usual.items[i])))
+        if (!map_get(&filled, text_key(usual.items[i])))
             strings_add(arena, &empty, usual.items[i]);
     return empty.count + devices->cards == expected->cards ? empty : (Strings){0};
 }
@@ -391,12 +392,13 @@ static void compare_sources(PeerComparison *comparison)
     Map blamed = {0};
     FOR_EACH (const Driver, driver, report->drivers)
         if (compare_driver(comparison, driver))
-            map_mark(comparison->arena, &blamed, driver_family(driver->library));
+            map_mark(comparison->arena, &blamed, number_key(driver_family(driver->library)));
     FOR_EACH (const Platform, platform, report->platforms) {
-        bool is_told = platform->driver && map_get(&blamed, driver_family(platform->driver));
+        bool is_told =
+            platform->driver && map_get(&blamed, number_key(driver_family(platform->driver)));
         if (!is_told && !report->incomplete.count &&
             compare_platform(comparison, platform_name(platform)))
-            map_mark(comparison->arena, &blamed, hash_string(0, platform_name(platform)));
+            map_mark(comparison->arena, &blamed, text_key(platform_name(platform)));
     }
     if (report->incomplete.count || blamed.count || compare_models(comparison))
         return;

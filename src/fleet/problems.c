@@ -5,9 +5,9 @@
 
 #define CAUSES_DIFFER "it differs from host to host; on "
 
-static uint64_t name_key(const Report *report, const char *platform, const char *device)
+static Key name_key(const Report *report, const char *platform, const char *device)
 {
-    return hash_string(hash_string((uintptr_t)report, platform), device);
+    return (Key){{(uintptr_t)report}, {platform, device}};
 }
 
 /* Each listing counts under its own name and under that of its model. */
@@ -110,8 +110,7 @@ HostChanges likely_causes_add(Arena *arena, LikelyCauses *causes, const char *ho
 {
     HostChanges copies = {0};
     FOR_EACH (const HostChange, change, changes) {
-        uint64_t key =
-            hash_string(hash_string(hash_string(0, change->name), change->before), change->after);
+        Key key = {.texts = {change->name, change->before, change->after}};
         LikelyCause *cause = map_get_or_add(arena, &causes->by_change, key, sizeof *cause);
         if (cause->hosts.count == 0) {
             cause->change =
@@ -196,9 +195,9 @@ void software_poll_add(Arena *arena, Arena *scratch, SoftwarePoll *poll, const R
     SoftwareList list = software_of(scratch, report);
     FOR_EACH (const Software, software, list) {
         SoftwareTally *count =
-            map_get_or_add(arena, &poll->by_subject, software->subject, sizeof *count);
+            map_get_or_add(arena, &poll->by_subject, number_key(software->subject), sizeof *count);
         Option *option =
-            map_get_or_add(arena, &count->options, hash_string(0, software->text), sizeof *option);
+            map_get_or_add(arena, &count->options, text_key(software->text), sizeof *option);
         if (option->votes == 0)
             *option = (Option){software->text, .position = count->options.count};
         option->votes++;
@@ -212,7 +211,7 @@ HostChanges find_unusual_software(Arena *arena, const SoftwarePoll *poll, const 
     SoftwareList list = software_of(arena, report);
     HostChanges changes = {0};
     FOR_EACH (const Software, software, list) {
-        const SoftwareTally *count = map_get(&poll->by_subject, software->subject);
+        const SoftwareTally *count = map_get(&poll->by_subject, number_key(software->subject));
         const Option *const *leaders = count->leaders;
         bool is_reversed = leaders[1] && leaders[1]->position < leaders[0]->position;
         for (size_t i = 0; i < COUNT_OF(count->leaders); i++) {

@@ -22,10 +22,10 @@ const char *report_kernel(const Report *report)
     return node_string(node_get(report->host, "kernel"));
 }
 
-static uint64_t version_group_key(const Report *report, const Listing *listing)
+static Key version_group_key(const Report *report, const Listing *listing)
 {
-    return hash_string(hash_string(0, report_kernel(report)),
-                       answers_text(&listing->device->answers, DEVICE_driver_version));
+    return (Key){.texts = {report_kernel(report),
+                           answers_text(&listing->device->answers, DEVICE_driver_version)}};
 }
 
 VersionGroup *rollout_join(Arena *arena, Rollout *rollout, const Report *report,
@@ -59,8 +59,8 @@ static void add_to_release(Arena *arena, Releases *releases, Map *positions, con
     DottedNumber number = {0};
     if (!version || !dotted_find(version, &number))
         return;
-    Release *release = VECTOR_GET_OR_ADD(arena, *releases, positions,
-                                         hash_bytes(0, number.parts, sizeof number.parts));
+    Release *release = VECTOR_GET_OR_ADD(
+        arena, *releases, positions, number_key(hash_bytes(0, number.parts, sizeof number.parts)));
     release->number = number;
     *VECTOR_PUSH(arena, release->groups) = group;
     poll_merge(arena, &release->poll, &group->poll);
@@ -131,9 +131,9 @@ static void find_losses(Arena *arena, Releases *releases, bool is_cpu, const Pol
             Findings losses = losses_between(&scratch, older->usual, &now, is_cpu, policy);
             Reference reference = {.answers = older->usual};
             FOR_EACH (const Finding, difference, losses) {
-                map_mark(arena, &older->lost_later, subject_of(difference));
-                if (map_mark(arena, &newer->lost, subject_of(difference)))
-                    map_mark(arena, &reference.subjects, subject_of(difference));
+                map_mark(arena, &older->lost_later, number_key(subject_of(difference)));
+                if (map_mark(arena, &newer->lost, number_key(subject_of(difference))))
+                    map_mark(arena, &reference.subjects, number_key(subject_of(difference)));
             }
             add_reference(arena, newer, reference);
         }
@@ -169,7 +169,7 @@ void rollout_finish(Arena *arena, Rollout *rollout, bool is_cpu, const Policy *p
 static bool has_reference(const VersionGroup *group, uint64_t subject)
 {
     FOR_EACH (const Reference, reference, group->references)
-        if (map_get(&reference->subjects, subject))
+        if (map_get(&reference->subjects, number_key(subject)))
             return true;
     return false;
 }
@@ -185,13 +185,13 @@ Findings rollout_compare(Arena *arena, const Rollout *rollout, const Answers *ma
         Findings findings = compare_with_peers(arena, reference->answers, own, listing, policy);
         FOR_EACH (const Finding, finding, findings)
             if (finding->severity != SEVERITY_INFO &&
-                map_get(&reference->subjects, subject_of(finding)) &&
-                map_mark(arena, &told, subject_of(finding)))
+                map_get(&reference->subjects, number_key(subject_of(finding))) &&
+                map_mark(arena, &told, number_key(subject_of(finding))))
                 *VECTOR_PUSH(arena, all) = *finding;
     }
     Findings findings = compare_with_peers(arena, majority, own, listing, policy);
     FOR_EACH (const Finding, finding, findings)
-        if (!map_get(&told, subject_of(finding)) &&
+        if (!map_get(&told, number_key(subject_of(finding))) &&
             (finding->direction == DIRECTION_WORSE || !has_reference(group, subject_of(finding))))
             *VECTOR_PUSH(arena, all) = *finding;
     return all;
@@ -238,7 +238,7 @@ static bool are_fewer_on_newer(const Rollout *rollout, size_t full, size_t fewer
 
 bool rollout_took_cards(const Rollout *rollout, size_t full, size_t fewer)
 {
-    uint64_t key = hash_number(full, fewer);
+    Key key = {.numbers = {full, fewer}};
     bool *took = map_get(rollout->took_cards, key);
     if (!took) {
         took = map_get_or_add(rollout->arena, rollout->took_cards, key, sizeof *took);

@@ -31,7 +31,7 @@ struct Spelling {
 typedef struct {
     Spelling *spellings; /* the one used last comes first */
     size_t last_section;
-} Key;
+} MemberKey;
 
 typedef struct {
     JsonMemo *memo;
@@ -41,12 +41,12 @@ typedef struct {
 } Cutter;
 
 /* Copies of a node share the very string of its key. */
-static uint64_t identity_of(const Node *member)
+static Key identity_of(const Node *member)
 {
-    return hash_number(0, (uintptr_t)member->key);
+    return pointer_key(member->key);
 }
 
-static Spelling *recall(const Cutter *cutter, Key *key)
+static Spelling *recall(const Cutter *cutter, MemberKey *key)
 {
     Spelling **link = &key->spellings;
     for (size_t tried = 0; *link && tried < MAX_SPELLINGS; tried++, link = &(*link)->next) {
@@ -105,14 +105,14 @@ static bool cut_member(Cutter *cutter, Node *section)
     if (!closing)
         return false;
     uint64_t key_hash = hash_bytes(0, opening + 1, (size_t)(closing - opening - 1));
-    Key *key = map_get_or_add(&memo->arena, &memo->keys, key_hash, sizeof *key);
+    MemberKey *key = map_get_or_add(&memo->arena, &memo->keys, number_key(key_hash), sizeof *key);
     if (key->last_section == memo->sections)
         return false;
     Spelling *spelling = recall(cutter, key);
     if (!spelling && !(spelling = learn(cutter, key_hash)))
         return false;
     spelling->next = key->spellings;
-    *key = (Key){spelling, memo->sections};
+    *key = (MemberKey){spelling, memo->sections};
     node_add_copy(section, spelling->member.node->key, spelling->member.node);
     cutter->at += spelling->length;
     return true;

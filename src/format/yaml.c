@@ -2,7 +2,6 @@
 #include <string.h>
 #include <yaml.h>
 
-#include "base/hash.h"
 #include "base/str.h"
 #include "format/internal.h"
 
@@ -123,7 +122,7 @@ static bool read_scalar(Reader *reader, Node *node, size_t depth)
 static bool read_alias(Reader *reader, Node *node, size_t depth)
 {
     const char *name = (const char *)reader->event.data.alias.anchor;
-    const Anchor *anchor = map_get(&reader->anchors, hash_string(0, name));
+    const Anchor *anchor = map_get(&reader->anchors, text_key(name));
     if (!anchor)
         return FAIL_AT(reader->error, here(reader), "the alias *%s names nothing before it", name);
     *node = *anchor->node;
@@ -204,8 +203,8 @@ static Node *read_node(Reader *reader, size_t depth)
                                                                                    depth))
         return NULL;
     if (anchor_name) {
-        Anchor *anchor = map_get_or_add(reader->arena, &reader->anchors,
-                                        hash_string(0, anchor_name), sizeof *anchor);
+        Anchor *anchor =
+            map_get_or_add(reader->arena, &reader->anchors, text_key(anchor_name), sizeof *anchor);
         *anchor = (Anchor){
             node,
             {total->values - before.values, total->bytes - before.bytes, total->height - depth}};

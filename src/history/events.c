@@ -16,9 +16,9 @@ static void keep_common(Strings *kept, const Strings *others)
     Map present = {0};
     size_t count = 0;
     for (size_t i = 0; kept->count && i < others->count; i++)
-        map_mark(&scratch, &present, hash_string(0, others->items[i]));
+        map_mark(&scratch, &present, text_key(others->items[i]));
     for (size_t i = 0; i < kept->count; i++)
-        if (map_get(&present, hash_string(0, kept->items[i])))
+        if (map_get(&present, text_key(kept->items[i])))
             kept->items[count++] = kept->items[i];
     kept->count = count;
     arena_free(&scratch);
@@ -38,12 +38,12 @@ Event *events_find(Events *events, const Finding *finding, bool flaps)
     uint64_t key = hash_number(finding_group(arena, &events->groups, finding), flaps);
     if (is_small_step(finding))
         key = hash_string(key, finding->message);
-    Event *event = map_get(&events->by_group, key);
+    Event *event = map_get(&events->by_group, number_key(key));
     if (event) {
         keep_common(&event->finding.related, &finding->related);
         return event;
     }
-    event = map_get_or_add(arena, &events->by_group, key, sizeof *event);
+    event = map_get_or_add(arena, &events->by_group, number_key(key), sizeof *event);
     *event = (Event){
         .finding = finding_copy(arena, finding), .flaps = flaps, .serial = events->list.count};
     event->finding.count = 1;
@@ -53,8 +53,7 @@ Event *events_find(Events *events, const Finding *finding, bool flaps)
 
 static void add_circumstance(Arena *arena, Event *event, const HostChange *change, const char *host)
 {
-    uint64_t key =
-        hash_string(hash_string(hash_string(0, change->name), change->before), change->after);
+    Key key = {.texts = {change->name, change->before, change->after}};
     Circumstance *same =
         VECTOR_GET_OR_ADD(arena, event->circumstances, &event->circumstance_positions, key);
     if (same->hosts.count == 0) {

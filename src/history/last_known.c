@@ -1,5 +1,4 @@
 /* The last known state of a host. */
-#include "base/hash.h"
 #include "base/str.h"
 #include "doctor/doctor.h"
 #include "history/internal.h"
@@ -21,9 +20,9 @@ typedef struct {
     Listings absent;
 } Predecessors;
 
-static uint64_t key_of(const void *pointer)
+static Key key_of(const void *pointer)
 {
-    return hash_number(0, (uintptr_t)pointer);
+    return pointer_key(pointer);
 }
 
 bool diff_may_hold_truncated(const Diff *diff)
@@ -150,9 +149,9 @@ static void pair_platforms(Update *update)
     const Diff *diff = update->diff;
     Map by_name = {0};
     FOR_EACH (Platform, platform, diff->after->platforms)
-        map_put(update->arena, &by_name, hash_string(0, platform_name(platform)), platform);
+        map_put(update->arena, &by_name, text_key(platform_name(platform)), platform);
     FOR_EACH (const Platform, platform, diff->before->platforms) {
-        Platform *namesake = map_get(&by_name, hash_string(0, platform_name(platform)));
+        Platform *namesake = map_get(&by_name, text_key(platform_name(platform)));
         if (namesake && (!namesake->driver || !platform->driver ||
                          driver_family(namesake->driver) == driver_family(platform->driver)))
             map_put(update->arena, &update->paired_platforms, key_of(platform), namesake);
@@ -160,7 +159,7 @@ static void pair_platforms(Update *update)
     FOR_EACH (Pair, pair, diff->pairing.pairs) {
         map_put(update->arena, &update->pairs, key_of(pair->after.device), pair);
         map_put(update->arena, &update->paired_platforms, key_of(pair->before.platform),
-                (void *)pair->after.platform);
+                pair->after.platform);
     }
 }
 

@@ -43,9 +43,9 @@ static void sight(Survey *survey, Placement seen)
         return;
     uint64_t key = hash_string(hash_string(seen.kind, seen.id), seen.slot);
     /* A second card with this id and no slot to tell it by gets a stay of its own. */
-    while (map_get(&survey->current, key))
+    while (map_get(&survey->current, number_key(key)))
         key++;
-    Placement *placement = map_get(&survey->previous, key);
+    Placement *placement = map_get(&survey->previous, number_key(key));
     if (!placement) {
         placement = arena_copy(survey->arena, &seen, sizeof seen);
         placement->host = survey->host;
@@ -55,7 +55,7 @@ static void sight(Survey *survey, Placement seen)
         *VECTOR_PUSH(survey->arena, *survey->placements) = placement;
     }
     placement->last = survey->last;
-    map_put(survey->scratch, &survey->current, key, placement);
+    map_put(survey->scratch, &survey->current, number_key(key), placement);
 }
 
 static Placement placement_of(const Listing *listing)
@@ -157,9 +157,9 @@ static uint64_t id_key(const Placement *placement)
     return hash_string(placement->kind, placement->id);
 }
 
-static uint64_t slot_key(const Placement *placement)
+static Key slot_key(const Placement *placement)
 {
-    return hash_string(hash_number(placement->kind, (uintptr_t)placement->host), placement->slot);
+    return (Key){{placement->kind, (uintptr_t)placement->host}, {placement->slot}};
 }
 
 /* Undated hosts are taken to report in step. */
@@ -218,19 +218,19 @@ static void link_placements(Search *search, const Placements *placements, Gaps *
         if (id_key(from) != id_key(to) || from->host->is_dated != to->host->is_dated)
             continue;
         if (!ends_before(search, from, to)) {
-            map_mark(search->arena, &search->shared_ids, id_key(to));
+            map_mark(search->arena, &search->shared_ids, number_key(id_key(to)));
             if (query_covers_host(search->query, from->host) ||
                 query_covers_host(search->query, to->host))
                 gaps_add(search->events->arena, gaps, GAP_ID_SHARED, to->id);
         } else if (has_moved(from, to)) {
-            map_put(search->arena, &search->origins, hash_number(0, (uintptr_t)to), from);
+            map_put(search->arena, &search->origins, pointer_key(to), from);
         }
     }
 }
 
 static bool tells_one_card(const Search *search, const Placement *placement)
 {
-    return placement && !map_get(&search->shared_ids, id_key(placement));
+    return placement && !map_get(&search->shared_ids, number_key(id_key(placement)));
 }
 
 static Finding finding_of_arrival(const Search *search, const Placement *placement,
@@ -257,8 +257,8 @@ static void tell_arrival(Search *search, const Placement *placement, const Place
                          const Placement *former)
 {
     const HistoryQuery *query = search->query;
-    uint64_t key = hash_string(hash_number((uintptr_t)placement->host, placement->first),
-                               str_or(placement->slot, placement->id));
+    Key key = {{(uintptr_t)placement->host, placement->first},
+               {str_or(placement->slot, placement->id)}};
     bool is_asked = query_covers_host(query, placement->host) ||
                     (origin && query_covers_host(query, origin->host));
     if (!map_mark(search->arena, &search->told, key) || !is_asked ||
@@ -315,8 +315,7 @@ void find_moves(const Archive *archive, ReportInterval timing, const HistoryQuer
     const Placement **formers = find_formers(&search, &placements);
     /* Moves go first: a card that any of its ids shows to have moved is no mere replacement. */
     for (size_t i = 0; i < placements.count; i++) {
-        const Placement *origin =
-            map_get(&search.origins, hash_number(0, (uintptr_t)placements.items[i]));
+        const Placement *origin = map_get(&search.origins, pointer_key(placements.items[i]));
         if (tells_one_card(&search, origin))
             tell_arrival(&search, placements.items[i], origin, formers[i]);
     }

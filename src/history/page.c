@@ -1,5 +1,4 @@
 /* The result of `history` in words. */
-#include "base/hash.h"
 #include "base/str.h"
 #include "history/internal.h"
 #include "os/clock.h"
@@ -110,7 +109,7 @@ static TimeGroups gather_lines(const Writer *writer, size_t host_count)
         bool stands_alone =
             episode->from.host || (episode->ids.count && host_count <= writer->most_lines);
         TimeGroup *line = map_get_or_add(arena, &by_words,
-                                         hash_string(stands_alone ? i + 1 : 0, when), sizeof *line);
+                                         (Key){{stands_alone ? i + 1 : 0}, {when}}, sizeof *line);
         if (!line->when) {
             const Record *began = episode_began(episode);
             *line = (TimeGroup){.when = when,
@@ -239,8 +238,7 @@ static Section section_of_silence(Arena *arena, const History *history)
         const char *message =
             arena_printf(arena, "no report after %s",
                          describe_moment(arena, history, host, chronicle_last(host)));
-        Entry *entry =
-            VECTOR_GET_OR_ADD(arena, section.entries, &positions, hash_string(0, message));
+        Entry *entry = VECTOR_GET_OR_ADD(arena, section.entries, &positions, text_key(message));
         if (!entry->message)
             *entry = (Entry){
                 .label = "silent", .tone = TONE_WARNING, .name = "silent", .message = message};

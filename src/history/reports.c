@@ -93,10 +93,10 @@ static bool any_repeats(Arena *arena, const Strings *names, const Strings *paths
 {
     Map names_seen = {0}, paths_seen = {0};
     for (size_t i = 0; i < named->count; i++)
-        map_mark(arena, &names_seen, hash_string(0, named->items[i]));
+        map_mark(arena, &names_seen, text_key(named->items[i]));
     for (size_t i = 0; i < names->count; i++)
-        if (map_mark(arena, &paths_seen, hash_string(0, paths->items[i])) &&
-            !map_mark(arena, &names_seen, hash_string(0, names->items[i])))
+        if (map_mark(arena, &paths_seen, text_key(paths->items[i])) &&
+            !map_mark(arena, &names_seen, text_key(names->items[i])))
             return true;
     return false;
 }
@@ -190,16 +190,16 @@ static uint64_t hash_report(const Report *report)
 static const Host *keep_contents(Archive *archive, const Report *report)
 {
     uint64_t key = hash_report(report);
-    if (!map_get(&archive->contents, key))
-        map_put(archive->store.arena, &archive->contents, key,
-                (void *)host_store_keep(&archive->store, report));
-    return map_get(&archive->contents, key);
+    if (!map_get(&archive->contents, number_key(key)))
+        map_put(archive->store.arena, &archive->contents, number_key(key),
+                host_store_keep(&archive->store, report));
+    return map_get(&archive->contents, number_key(key));
 }
 
 static void file_under(Archive *archive, const char *name, Record record)
 {
     Arena *arena = archive->store.arena;
-    Chronicle *host = map_get_or_add(arena, &archive->by_name, hash_string(0, name), sizeof *host);
+    Chronicle *host = map_get_or_add(arena, &archive->by_name, text_key(name), sizeof *host);
     if (!host->name) {
         host->name = arena_string(arena, name);
         *VECTOR_PUSH(arena, archive->hosts) = host;
@@ -279,7 +279,7 @@ static void drop_repeats(Arena *arena, Arena *scratch, Chronicle *host)
     size_t kept = 0;
     FOR_EACH (const Record, record, host->records) {
         uint64_t mark = record->is_dated ? (uint64_t)record->seconds : record->path;
-        if (!map_mark(scratch, &seen, hash_number(mark, (uintptr_t)record->contents))) {
+        if (!map_mark(scratch, &seen, (Key){.numbers = {mark, (uintptr_t)record->contents}})) {
             strings_add(arena, &host->repeated_files, record->file);
             continue;
         }
@@ -315,7 +315,7 @@ void archive_close(Archive *archive, const char *asked, Gaps *gaps)
 
 const Chronicle *archive_find(const Archive *archive, const char *name)
 {
-    return map_get(&archive->by_name, hash_string(0, name));
+    return map_get(&archive->by_name, text_key(name));
 }
 
 void chronicle_note_gaps(Arena *arena, const Chronicle *host, Gaps *gaps)

@@ -91,7 +91,7 @@ static Shade shade_of(const Event *event, const Episode *episode)
 
 static Cell *cells_of(const Map *by_host, const Chronicle *host)
 {
-    return map_get(by_host, hash_number(0, (uintptr_t)host));
+    return map_get(by_host, pointer_key(host));
 }
 
 static void paint_episode(const Axis *axis, const Map *by_host, const Event *event,
@@ -161,7 +161,7 @@ static void add_lanes(Arena *arena, Timeline *timeline, const History *history, 
         uint64_t key = 0;
         for (size_t tick = 0; tick < axis->count; tick++)
             key = hash_number(key + cells[tick].shade, (uintptr_t)cells[tick].event);
-        RankedLane *lane = map_get_or_add(arena, &by_states, key, sizeof *lane);
+        RankedLane *lane = map_get_or_add(arena, &by_states, number_key(key), sizeof *lane);
         if (lane->lane.hosts.count == 0) {
             *lane = lane_of(arena, axis, cells, host_is_silent(history->timing, host));
             *VECTOR_PUSH(arena, ranked) = lane;
@@ -199,8 +199,8 @@ Section history_timeline(Arena *arena, const History *history)
     Map by_host = {0};
     for (size_t i = 0; i < history->hosts.count; i++) {
         const Chronicle *host = history->hosts.items[i];
-        Cell *cells = map_get_or_add(&scratch, &by_host, hash_number(0, (uintptr_t)host),
-                                     axis.count * sizeof *cells);
+        Cell *cells =
+            map_get_or_add(&scratch, &by_host, pointer_key(host), axis.count * sizeof *cells);
         for (size_t position = 0; position < host->records.count; position++)
             paint(&axis, cells, host, position, (Cell){.shade = AS_IT_WAS});
     }

@@ -145,19 +145,19 @@ static void end_spells(Transition *transition)
     size_t kept = 0;
     for (size_t i = 0; i < followed->count; i++) {
         OpenFinding *open = followed->items[i];
-        const Part *part = map_get(&transition->parts, hash_number(0, (uintptr_t)open->subject));
+        const Part *part = map_get(&transition->parts, pointer_key(open->subject));
         if (open->is_superseded || (open->subject && !part))
             continue;
         open->subject = part ? part->known : NULL;
         uint64_t key = subject_key(open->subject, open->finding);
         if (!is_undone(transition, open, part)) {
             followed->items[kept++] = open;
-            map_put(transition->scratch, &transition->open, key, open);
+            map_put(transition->scratch, &transition->open, number_key(key), open);
             continue;
         }
         open->ended = transition->step->position;
-        if (!map_get(&transition->just_ended, key))
-            map_put(transition->scratch, &transition->just_ended, key, open);
+        if (!map_get(&transition->just_ended, number_key(key)))
+            map_put(transition->scratch, &transition->just_ended, number_key(key), open);
     }
     followed->count = kept;
 }
@@ -165,7 +165,8 @@ static void end_spells(Transition *transition)
 /* The end of a setback is told with the setback, unless it overshoots. */
 static bool is_mere_return(const Transition *transition, const Finding *finding, const Part *part)
 {
-    const OpenFinding *ended = map_get(&transition->just_ended, subject_key(part->known, finding));
+    const OpenFinding *ended =
+        map_get(&transition->just_ended, number_key(subject_key(part->known, finding)));
     return ended && finding->property && finding_is_negative(ended->finding) &&
            !would_find(transition, finding, ended->origin, part->after);
 }
@@ -195,7 +196,7 @@ static HostChanges circumstances_of(Transition *transition, const Finding *findi
 {
     if (rule_severity(finding->rule) == SEVERITY_INFO)
         return (HostChanges){0};
-    uint64_t key = hash_string(0, finding->platform);
+    Key key = text_key(finding->platform);
     HostChanges *changes = map_get(&transition->circumstances, key);
     if (!changes) {
         changes =
@@ -228,7 +229,8 @@ static void follow(Transition *transition, OpenFinding *open, const Answers *sub
     open->lasts = true;
     open->subject = subject;
     *VECTOR_PUSH(transition->tracker->arena, transition->tracker->followed) = open;
-    map_put(transition->scratch, &transition->open, subject_key(subject, open->finding), open);
+    map_put(transition->scratch, &transition->open, number_key(subject_key(subject, open->finding)),
+            open);
 }
 
 /* Of equal devices that have no place, the diff may now miss another than before. */
@@ -252,7 +254,7 @@ static void take_for_part(Transition *transition, OpenFinding *news, const Findi
 {
     const Property *property = finding->property;
     const Value *origin = property ? part->before->of[property_container(property)] : NULL;
-    OpenFinding *last = map_get(&transition->open, subject_key(part->known, finding));
+    OpenFinding *last = map_get(&transition->open, number_key(subject_key(part->known, finding)));
     bool is_repeat = last && last->finding->rule == finding->rule && last->origin == origin;
     if (is_repeat || is_mere_return(transition, finding, part))
         return;
@@ -291,8 +293,8 @@ static void index_part(Transition *transition, const Part *part)
 {
     uint64_t key =
         part->place ? place_key(part->place) : name_key(part->scope, part->platform, part->device);
-    PartList *filed =
-        map_get_or_add(transition->scratch, &transition->parts_by_name, key, sizeof *filed);
+    PartList *filed = map_get_or_add(transition->scratch, &transition->parts_by_name,
+                                     number_key(key), sizeof *filed);
     *VECTOR_PUSH(transition->scratch, *filed) = part;
 }
 
@@ -310,8 +312,8 @@ static PartList find_candidates(Arena *arena, const Transition *transition, cons
         uint64_t key = i < finding->places.count
                            ? place_key(finding->places.items[i])
                            : name_key(scope_of(finding), finding->platform, finding->device);
-        const PartList *filed = map_get(&transition->parts_by_name, key);
-        if (filed && map_mark(arena, &seen, key))
+        const PartList *filed = map_get(&transition->parts_by_name, number_key(key));
+        if (filed && map_mark(arena, &seen, number_key(key)))
             FOR_EACH (const Part *, part, *filed)
                 *VECTOR_PUSH(arena, found) = *part;
     }
@@ -350,7 +352,7 @@ static void take_finding(Transition *transition, const Finding *finding)
 {
     OpenFinding news = {0};
     if (is_state_of_host(finding->rule)) {
-        if (!map_get(&transition->open, subject_key(NULL, finding)))
+        if (!map_get(&transition->open, number_key(subject_key(NULL, finding))))
             follow(transition, begin(transition, &news, finding, NULL, NULL), NULL);
         return;
     }
@@ -376,7 +378,7 @@ static void tracker_take(Tracker *tracker, Arena *scratch, const Step *step)
 {
     Transition transition = {.tracker = tracker, .scratch = scratch, .step = step};
     FOR_EACH (Part, part, step->parts) {
-        map_put(scratch, &transition.parts, hash_number(0, (uintptr_t)part->before), part);
+        map_put(scratch, &transition.parts, pointer_key(part->before), part);
         index_part(&transition, part);
     }
     end_spells(&transition);
@@ -519,7 +521,7 @@ static Recurrence *recurrence_of(Arena *arena, Map *index, const OpenFinding *op
     const char *words[] = {finding->platform, finding->device, finding->item, open->place};
     for (size_t i = 0; i < COUNT_OF(words); i++)
         key = hash_string(key, words[i]);
-    return map_get_or_add(arena, index, key, sizeof(Recurrence));
+    return map_get_or_add(arena, index, number_key(key), sizeof(Recurrence));
 }
 
 static Map find_recurrences(Arena *arena, const OpenFindings *findings)

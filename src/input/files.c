@@ -2,7 +2,6 @@
 #include <errno.h>
 #include <string.h>
 
-#include "base/hash.h"
 #include "base/str.h"
 #include "input/input.h"
 #include "os/clock.h"
@@ -54,7 +53,7 @@ static void sort_paths(Arena *arena, Strings *paths)
 static void add_folder(Walk *walk, const char *folder)
 {
     Strings paths = {0};
-    if (!map_mark(walk->arena, &walk->folders_seen, file_identity(folder)))
+    if (!map_mark(walk->arena, &walk->folders_seen, number_key(file_identity(folder))))
         return;
     bool is_listed = file_list_folder(walk->arena, folder, &paths);
     if (!is_listed) {
@@ -113,7 +112,7 @@ typedef struct {
 static NameCount *count_of_name(Arena *arena, Map *by_name, const char *stem)
 {
     NameCount *same_name =
-        map_get_or_add(arena, by_name, hash_string(0, str_basename(stem)), sizeof *same_name);
+        map_get_or_add(arena, by_name, text_key(str_basename(stem)), sizeof *same_name);
     if (!same_name->first)
         *same_name = (NameCount){stem, (size_t)(str_basename(stem) - stem)};
     return same_name;
@@ -189,7 +188,8 @@ InputFiles list_input_files(Arena *arena, const Strings *inputs, Map *folders)
 
 bool would_list_input_file(Arena *arena, const Map *folders, const char *path)
 {
-    return *str_basename(path) != '.' && map_get(folders, file_identity(str_folder(arena, path)));
+    return *str_basename(path) != '.' &&
+           map_get(folders, number_key(file_identity(str_folder(arena, path))));
 }
 
 Strings inputs_in_natural_order(Arena *arena, const Strings *inputs)

@@ -1,7 +1,6 @@
 /* Cards on the PCI bus, and the devices that they offer. */
 #include <inttypes.h>
 
-#include "base/hash.h"
 #include "base/str.h"
 #include "model/device.h"
 #include "os/text.h"
@@ -36,7 +35,7 @@ bool card_is_not_gpu(const Card *card)
 
 const Card *report_card_at(const Report *report, const char *address)
 {
-    const size_t *position = map_get(&report->cards_by_address, hash_string(0, address));
+    const size_t *position = map_get(&report->cards_by_address, text_key(address));
     return position ? &report->cards.items[*position] : NULL;
 }
 
@@ -44,8 +43,8 @@ Map listings_by_card(Arena *arena, const Listings *listings)
 {
     Map groups = {0};
     FOR_EACH (const Listing, listing, *listings) {
-        Listings *group = map_get_or_add(
-            arena, &groups, hash_number(0, (uintptr_t)listing->device->card), sizeof *group);
+        Listings *group =
+            map_get_or_add(arena, &groups, pointer_key(listing->device->card), sizeof *group);
         *VECTOR_PUSH(arena, *group) = *listing;
     }
     return groups;
@@ -54,7 +53,7 @@ Map listings_by_card(Arena *arena, const Listings *listings)
 const Listings *listings_of_card(const Map *by_card, const Card *card)
 {
     static const Listings none = {0};
-    const Listings *group = map_get(by_card, hash_number(0, (uintptr_t)card));
+    const Listings *group = map_get(by_card, pointer_key(card));
     return group ? group : &none;
 }
 
@@ -112,11 +111,11 @@ static bool is_its_model(const Listing *listing, const Card *card)
 
 typedef VECTOR(Card *) CardList;
 
-static uint64_t slot_key(const char *address)
+static Key slot_key(const char *address)
 {
     PciAddress parts;
-    return address && pci_parse(address, &parts) ? hash_number(parts.bus + 1, parts.device)
-                                                 : hash_string(1, address);
+    return address && pci_parse(address, &parts) ? (Key){.numbers = {parts.device, parts.bus + 1}}
+                                                 : (Key){{1}, {address}};
 }
 
 /* Files each card under its UUID, its slot and its model, so that no listing is tried on all. */
@@ -124,9 +123,9 @@ static Map index_cards(Arena *arena, const Report *report)
 {
     Map index = {0};
     FOR_EACH (Card, card, report->cards) {
-        uint64_t keys[] = {hash_string(0, answers_text(&card->answers, CARD_uuid)),
-                           slot_key(card_address(card)),
-                           hash_number(0, answers_number(&card->answers, CARD_device_id, 0))};
+        Key keys[] = {text_key(answers_text(&card->answers, CARD_uuid)),
+                      slot_key(card_address(card)),
+                      number_key(answers_number(&card->answers, CARD_device_id, 0))};
         for (size_t i = 0; i < COUNT_OF(keys); i++) {
             CardList *filed = map_get_or_add(arena, &index, keys[i], sizeof *filed);
             *VECTOR_PUSH(arena, *filed) = card;
@@ -138,9 +137,9 @@ static Map index_cards(Arena *arena, const Report *report)
 static const CardList *find_candidates(const Map *index, const Listing *listing, Likeness is_alike)
 {
     if (is_alike == has_its_uuid)
-        return listing->unique_id ? map_get(index, hash_string(0, listing->unique_id)) : NULL;
+        return listing->unique_id ? map_get(index, text_key(listing->unique_id)) : NULL;
     if (is_alike == is_its_model)
-        return listing->model.pci_id ? map_get(index, hash_number(0, listing->model.pci_id)) : NULL;
+        return listing->model.pci_id ? map_get(index, number_key(listing->model.pci_id)) : NULL;
     return map_get(index, slot_key(listing->address));
 }
 
@@ -169,7 +168,7 @@ typedef struct {
 
 static Leftovers *leftovers_of(Arena *arena, Map *by_vendor, uint64_t vendor)
 {
-    return map_get_or_add(arena, by_vendor, hash_number(0, vendor), sizeof(Leftovers));
+    return map_get_or_add(arena, by_vendor, number_key(vendor), sizeof(Leftovers));
 }
 
 /* No OpenCL driver reaches a card that a guest has. */
@@ -215,8 +214,7 @@ void report_link_cards(Arena *arena, Report *report)
         return;
     for (size_t i = report->cards.count; i-- > 0;)
         *(size_t *)map_get_or_add(arena, &report->cards_by_address,
-                                  hash_string(0, card_address(&report->cards.items[i])), sizeof i) =
-            i;
+                                  text_key(card_address(&report->cards.items[i])), sizeof i) = i;
     Listings listings = report_all_listings(arena, report);
     Map index = index_cards(arena, report);
     const Card **behind = ARENA_ARRAY(arena, const Card *, listings.count);

@@ -51,7 +51,7 @@ static Listing describe(Arena *arena, const Platform *platform, const Device *de
 
 static size_t *uses_of(Arena *arena, Map *uses, const char *address)
 {
-    return map_get_or_add(arena, uses, hash_string(0, strchr(address, ':')), sizeof(size_t));
+    return map_get_or_add(arena, uses, text_key(strchr(address, ':')), sizeof(size_t));
 }
 
 /* Cards can differ in the domain alone, as four MI300A do. An address without a domain names no
@@ -228,7 +228,7 @@ Listings report_listings(Arena *arena, const Report *report)
     Map seen = {0};
     size_t kept = 0;
     FOR_EACH (const Listing, listing, all)
-        if (map_mark(arena, &seen, hash_number(listing->offer, listing->fingerprint)))
+        if (map_mark(arena, &seen, (Key){.numbers = {listing->offer, listing->fingerprint}}))
             all.items[kept++] = *listing;
     all.count = kept;
     return all;
@@ -263,11 +263,10 @@ Listings listings_one_per_device(Arena *arena, const Listings *listings)
                        .capacity = listings->count};
     Map by_card = {0};
     FOR_EACH (const Listing, listing, *listings) {
-        Listing *earlier = map_get(&by_card, hash_number(0, listing->physical));
+        Listing *earlier = map_get(&by_card, number_key(listing->physical));
         if (!earlier) {
             chosen.items[chosen.count] = *listing;
-            map_put(arena, &by_card, hash_number(0, listing->physical),
-                    &chosen.items[chosen.count++]);
+            map_put(arena, &by_card, number_key(listing->physical), &chosen.items[chosen.count++]);
         } else if (says_more(listing, earlier)) {
             *earlier = *listing;
         }

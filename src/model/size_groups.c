@@ -27,12 +27,12 @@ SizeGroup *size_group_for(Arena *arena, SizeGroups *groups, uint64_t key, const 
                           size_t count, uint32_t percent)
 {
     uint64_t tried = 0;
-    for (SizeGroup *group; (group = map_get(&groups->by_key, key + tried)); tried++)
+    for (SizeGroup *group; (group = map_get(&groups->by_key, number_key(key + tried))); tried++)
         if (are_all_close(group->sizes, sizes, count, percent))
             return group;
     SizeGroup *group = ARENA_NEW(arena, SizeGroup);
     *group = (SizeGroup){groups->count++, arena_copy(arena, sizes, count * sizeof *sizes)};
     if (tried < MAX_GROUPS_TRIED)
-        map_put(arena, &groups->by_key, key + tried, group);
+        map_put(arena, &groups->by_key, number_key(key + tried), group);
     return group;
 }

@@ -194,7 +194,7 @@ static const char *intern_string(HostStore *store, const char *text)
 {
     if (!text)
         return NULL;
-    uint64_t key = hash_string(0, text);
+    Key key = text_key(text);
     char *stored = map_get(&store->strings, key);
     if (!stored) {
         stored = arena_string(store->arena, text);
@@ -207,9 +207,9 @@ static const char *intern_string(HostStore *store, const char *text)
 static void *intern_bytes(HostStore *store, const void *bytes, size_t size)
 {
     uint64_t key = hash_bytes(0, bytes, size);
-    if (!map_get(&store->sets, key))
-        map_put(store->arena, &store->sets, key, arena_copy(store->arena, bytes, size));
-    return map_get(&store->sets, key);
+    if (!map_get(&store->sets, number_key(key)))
+        map_put(store->arena, &store->sets, number_key(key), arena_copy(store->arena, bytes, size));
+    return map_get(&store->sets, number_key(key));
 }
 
 static Strings intern_strings(HostStore *store, const Strings *strings)
@@ -217,7 +217,7 @@ static Strings intern_strings(HostStore *store, const Strings *strings)
     uint64_t key = 0;
     for (size_t i = 0; i < strings->count; i++)
         key = hash_string(hash_number(key, i), strings->items[i]);
-    Strings *stored = map_get_or_add(store->arena, &store->lists, key, sizeof *stored);
+    Strings *stored = map_get_or_add(store->arena, &store->lists, number_key(key), sizeof *stored);
     while (stored->count < strings->count) {
         const char *text = intern_string(store, strings->items[stored->count]);
         strings_add(store->arena, stored, text);
@@ -230,10 +230,10 @@ static const Value *intern_value(HostStore *store, const Value *value)
     if (!value)
         return NULL;
 
-    const Value *stored = map_get(&store->values, value->hash);
+    const Value *stored = map_get(&store->values, number_key(value->hash));
     if (!stored) {
         stored = value_copy(store->arena, value);
-        map_put(store->arena, &store->values, value->hash, (void *)stored);
+        map_put(store->arena, &store->values, number_key(value->hash), stored);
     }
     return stored;
 }
@@ -243,9 +243,9 @@ static Node *intern_node(HostStore *store, const Node *node)
     if (!node)
         return NULL;
     uint64_t key = node_hash(node);
-    if (!map_get(&store->nodes, key))
-        map_put(store->arena, &store->nodes, key, node_copy(store->arena, node));
-    return map_get(&store->nodes, key);
+    if (!map_get(&store->nodes, number_key(key)))
+        map_put(store->arena, &store->nodes, number_key(key), node_copy(store->arena, node));
+    return map_get(&store->nodes, number_key(key));
 }
 
 static const Answers *intern_answers(HostStore *store, Answers *answers)
@@ -277,14 +277,14 @@ static DeviceNode *intern_device_nodes(HostStore *store, const Card *card)
     uint64_t key = 1;
     FOR_EACH (const DeviceNode, node, card->nodes)
         key = hash_string(hash_number(key, node->access), node->path);
-    DeviceNode *stored = map_get(&store->lists, key);
+    DeviceNode *stored = map_get(&store->lists, number_key(key));
     if (stored || card->nodes.count == 0)
         return stored;
     stored = ARENA_ARRAY(store->arena, DeviceNode, card->nodes.count);
     for (size_t i = 0; i < card->nodes.count; i++)
         stored[i] = (DeviceNode){intern_string(store, card->nodes.items[i].path),
                                  card->nodes.items[i].access};
-    map_put(store->arena, &store->lists, key, stored);
+    map_put(store->arena, &store->lists, number_key(key), stored);
     return stored;
 }
 
@@ -374,8 +374,8 @@ static void pack_host(HostStore *store, Host *host, const Report *report, const 
 void host_store_add(HostStore *store, const char *host_name, const Report *report,
                     const Origin *origin)
 {
-    Host *host = map_get_or_add(store->arena, &store->hosts_by_name, hash_string(0, host_name),
-                                sizeof *host);
+    Host *host =
+        map_get_or_add(store->arena, &store->hosts_by_name, text_key(host_name), sizeof *host);
     if (!host->name) {
         host->name = arena_string(store->arena, host_name);
         *VECTOR_PUSH(store->arena, store->hosts) = host;
@@ -403,7 +403,7 @@ void host_store_sort(HostStore *store)
 
 const Host *host_store_find(const HostStore *store, const char *host_name)
 {
-    return map_get(&store->hosts_by_name, hash_string(0, host_name));
+    return map_get(&store->hosts_by_name, text_key(host_name));
 }
 
 size_t host_store_superseded(const HostStore *store)

@@ -10,20 +10,20 @@ struct Ballot {
     size_t weight;
 };
 
-enum { HALF = 2, THREE_QUARTERS = 3, ALL = 4 };
+enum { HALF = 2, THREE_OF_FOUR = 3, ALL = 4 };
 
 typedef struct {
     size_t quarters;
     size_t enough; /* this many will do, whatever their share; 0 for no such number */
     bool unknown_is_no;
     bool keeps_errors; /* where no value is carried */
-} Quorum;
+} VotingRule;
 
 /* The count for one property. All its votes are values. */
 typedef struct {
     Arena *arena;
     const Property *property;
-    Quorum quorum;
+    VotingRule quorum;
     Votes votes;
     size_t total;
 } Count;
@@ -35,15 +35,16 @@ typedef struct {
 
 static void add_size(Arena *arena, Poll *poll, PropertyId id, const Value *value)
 {
-    SizeVote *size =
-        VECTOR_GET_OR_ADD(arena, poll->sizes, &poll->sizes_by_hash, hash_number(id, value->hash));
+    SizeVote *size = VECTOR_GET_OR_ADD(arena, poll->sizes, &poll->sizes_by_hash,
+                                       (Key){.numbers = {id, value->hash}});
     *size = (SizeVote){id, {value, size->vote.weight + 1}};
 }
 
 uint64_t poll_add(Arena *arena, Poll *poll, const Device *device)
 {
     uint64_t shared = device_shared_hash(device);
-    Ballot *ballot = map_get_or_add(arena, &poll->ballots_by_hash, shared, sizeof *ballot);
+    Ballot *ballot =
+        map_get_or_add(arena, &poll->ballots_by_hash, number_key(shared), sizeof *ballot);
     if (ballot->weight++ == 0) {
         ballot->answers = device->answers;
         *VECTOR_PUSH(arena, poll->ballots) = ballot;
@@ -69,7 +70,7 @@ void poll_merge(Arena *arena, Poll *poll, const Poll *other)
         *VECTOR_PUSH(arena, poll->sizes) = *size;
 }
 
-static bool is_carried(Quorum quorum, size_t ayes, size_t total)
+static bool is_carried(VotingRule quorum, size_t ayes, size_t total)
 {
     return ayes > 0 &&
            (ALL * ayes >= quorum.quarters * total || (quorum.enough && ayes >= quorum.enough));
@@ -80,7 +81,7 @@ static int best_first(const void *left, const void *right)
     return ORDER_OF(((const Ranked *)right)->rank, ((const Ranked *)left)->rank);
 }
 
-static Ranked best_carried(Quorum quorum, Ranked *ranked, size_t count, size_t total)
+static Ranked best_carried(VotingRule quorum, Ranked *ranked, size_t count, size_t total)
 {
     vector_sort(ranked, count, sizeof *ranked, best_first);
     size_t ayes = ranked->vote.weight;
@@ -149,7 +150,7 @@ static Value elect_flags(const Count *count)
 /* Counts a vote for one member, and says whether this is the vote that carries it. */
 static bool tips_the_vote(const Count *count, Map *tallies, uint64_t member, const Vote *vote)
 {
-    size_t *ayes = map_get_or_add(count->arena, tallies, member, sizeof *ayes);
+    size_t *ayes = map_get_or_add(count->arena, tallies, number_key(member), sizeof *ayes);
     bool was_carried = is_carried(count->quorum, *ayes, count->total);
     *ayes += vote->weight;
     return !was_carried && is_carried(count->quorum, *ayes, count->total);
@@ -301,7 +302,8 @@ static Votes gather_votes(Arena *arena, const Poll *poll, const Property *proper
     return votes;
 }
 
-static const Value *decide(Arena *arena, const Poll *poll, const Property *property, Quorum quorum)
+static const Value *decide(Arena *arena, const Poll *poll, const Property *property,
+                           VotingRule quorum)
 {
     Count count = {.arena = arena, .property = property, .quorum = quorum};
     Votes votes = gather_votes(arena, poll, property);
@@ -322,7 +324,7 @@ static const Value *decide(Arena *arena, const Poll *poll, const Property *prope
     return quorum.keeps_errors ? error : NULL;
 }
 
-static Answers decide_all(Arena *arena, const Poll *poll, Quorum quorum)
+static Answers decide_all(Arena *arena, const Poll *poll, VotingRule quorum)
 {
     Answers majority = {0};
     FOR_EACH_PROPERTY (property)
@@ -338,20 +340,20 @@ static Answers decide_all(Arena *arena, const Poll *poll, Quorum quorum)
 
 Answers poll_majority(Arena *arena, const Poll *poll, size_t enough)
 {
-    return decide_all(arena, poll, (Quorum){HALF, .enough = enough});
+    return decide_all(arena, poll, (VotingRule){HALF, .enough = enough});
 }
 
 Answers poll_usual(Arena *arena, const Poll *poll)
 {
-    return decide_all(arena, poll, (Quorum){.quarters = THREE_QUARTERS});
+    return decide_all(arena, poll, (VotingRule){.quarters = THREE_OF_FOUR});
 }
 
 Answers poll_majority_or_error(Arena *arena, const Poll *poll)
 {
-    return decide_all(arena, poll, (Quorum){.quarters = HALF, .keeps_errors = true});
+    return decide_all(arena, poll, (VotingRule){.quarters = HALF, .keeps_errors = true});
 }
 
-static Answers decide_promises(Arena *arena, const Poll *poll, Quorum quorum)
+static Answers decide_promises(Arena *arena, const Poll *poll, VotingRule quorum)
 {
     Answers common = {0};
     FOR_EACH_PROPERTY (property) {
@@ -366,10 +368,10 @@ static Answers decide_promises(Arena *arena, const Poll *poll, Quorum quorum)
 
 Answers poll_common(Arena *arena, const Poll *poll)
 {
-    return decide_promises(arena, poll, (Quorum){ALL, .unknown_is_no = true});
+    return decide_promises(arena, poll, (VotingRule){ALL, .unknown_is_no = true});
 }
 
 Answers poll_common_where_known(Arena *arena, const Poll *poll)
 {
-    return decide_promises(arena, poll, (Quorum){.quarters = ALL});
+    return decide_promises(arena, poll, (VotingRule){.quarters = ALL});
 }

@@ -123,7 +123,7 @@ static bool spend(AcceptanceMatch *match, const Acceptance *acceptance, Finding 
 {
     uint64_t key = hash_number((uintptr_t)acceptance, (uintptr_t)finding->property);
     size_t *spent =
-        map_get_or_add(match->arena, &match->spent, hash_string(key, finding->item), sizeof *spent);
+        map_get_or_add(match->arena, &match->spent, (Key){{key}, {finding->item}}, sizeof *spent);
     if (finding->listings <= acceptance->count - *spent) {
         *spent += finding->listings;
         return true;

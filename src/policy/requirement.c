@@ -2,7 +2,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "base/hash.h"
 #include "base/str.h"
 #include "model/display.h"
 #include "model/privacy.h"
@@ -277,7 +276,7 @@ const char *requirement_found(Arena *arena, const Requirement *requirement, Cand
                              ? part->word
                              : part->property->key,
                          describe_reading(arena, part, candidate));
-        if (map_mark(arena, &told, hash_string(0, phrase)))
+        if (map_mark(arena, &told, text_key(phrase)))
             strings_add(arena, &phrases, phrase);
     }
     return strings_join_with(arena, &phrases, ", ");

@@ -52,7 +52,7 @@ static uint64_t prefix_key(const char *pattern)
 
 static void file_under(Arena *arena, Map *by_prefix, uint64_t key, size_t position)
 {
-    EntryPositions *filed = map_get_or_add(arena, by_prefix, key, sizeof *filed);
+    EntryPositions *filed = map_get_or_add(arena, by_prefix, number_key(key), sizeof *filed);
     if (!filed->count || filed->items[filed->count - 1] != position)
         *VECTOR_PUSH(arena, *filed) = position;
 }
@@ -75,7 +75,7 @@ static const EntryPositions *next_filed(const Map *by_prefix, Prefixes *walk)
 {
     const EntryPositions *filed = NULL;
     while (!filed && walk->rest && by_prefix->count) {
-        filed = map_get(by_prefix, walk->key);
+        filed = map_get(by_prefix, number_key(walk->key));
         walk->key = extend_prefix(walk->key, *walk->rest);
         walk->rest = *walk->rest ? walk->rest + 1 : NULL;
     }
@@ -224,7 +224,7 @@ bool selector_fits(const Selector *selector, const char *host, const Finding *fi
 /* How many entries the first of these patterns would share its prefix with. */
 static size_t count_filed(const Map *by_prefix, const Strings *patterns)
 {
-    const EntryPositions *filed = map_get(by_prefix, prefix_key(patterns->items[0]));
+    const EntryPositions *filed = map_get(by_prefix, number_key(prefix_key(patterns->items[0])));
     return filed ? filed->count : 0;
 }
 
@@ -257,7 +257,7 @@ EntryPositions selector_index_find(Arena *arena, const SelectorIndex *index, con
         for (const EntryPositions *filed; (filed = next_filed(maps[i], &walks[i]));)
             FOR_EACH (const size_t, position, *filed)
                 if (selector_fits(&index->selectors.items[*position], host, finding) &&
-                    map_mark(arena, &seen, hash_number(0, *position)))
+                    map_mark(arena, &seen, number_key(*position)))
                     *VECTOR_PUSH(arena, found) = *position;
     VECTOR_SORT(found, ascending);
     return found;

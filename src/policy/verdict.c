@@ -1,5 +1,4 @@
 /* Gaps, the verdict and the exit code. */
-#include "base/hash.h"
 #include "base/str.h"
 #include "policy/policy.h"
 
@@ -104,7 +103,7 @@ const GapInfo gap_table[GAP_KIND_COUNT] = {
 void gaps_add(Arena *arena, Gaps *gaps, GapKind kind, const char *item)
 {
     gaps->of[kind].is_present = true;
-    if (item && map_mark(arena, &gaps->seen, hash_string(kind, item)))
+    if (item && map_mark(arena, &gaps->seen, (Key){{kind}, {item}}))
         strings_add(arena, &gaps->of[kind].items, arena_string(arena, item));
 }
 

@@ -1,7 +1,6 @@
 /* The charts and timelines of an HTML page. */
 #include <string.h>
 
-#include "base/hash.h"
 #include "base/str.h"
 #include "render/internal.h"
 
@@ -110,7 +109,7 @@ typedef struct {
 static size_t colour_of(Chart *chart, const char *label, bool *is_taken)
 {
     size_t *number =
-        map_get_or_add(&chart->scratch, &chart->numbers, hash_string(0, label), sizeof *number);
+        map_get_or_add(&chart->scratch, &chart->numbers, text_key(label), sizeof *number);
     if (*number == 0)
         *number = chart->numbers.count;
     size_t colour = (*number - 1) % COLOURS;

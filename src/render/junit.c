@@ -1,5 +1,4 @@
 /* A JUnit test report, with a case for each entry. */
-#include "base/hash.h"
 #include "base/str.h"
 #include "render/internal.h"
 
@@ -39,7 +38,7 @@ static const char *unique_name(Arena *arena, Map *seen, const Entry *entry)
 {
     const char *name =
         entry->subject ? arena_printf(arena, "%s: %s", entry->subject, entry->name) : entry->name;
-    size_t *uses = map_get_or_add(arena, seen, hash_string(0, name), sizeof *uses);
+    size_t *uses = map_get_or_add(arena, seen, text_key(name), sizeof *uses);
     return ++*uses > 1 ? arena_printf(arena, "%s (%zu)", name, *uses) : name;
 }
 

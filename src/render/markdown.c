@@ -1,6 +1,5 @@
 /* Markdown that stays small enough for a pull-request comment (65,536 characters), and so for a
  * step summary too. */
-#include "base/hash.h"
 #include "base/str.h"
 #include "render/internal.h"
 
@@ -95,7 +94,7 @@ static void write_by_subject(Text *out, Arena *scratch, const Entries *entries)
     for (size_t length = out->length; written < entries->count; written++) {
         const Entry *entry = &entries->items[written];
         Text *table = VECTOR_GET_OR_ADD(scratch, tables, &index,
-                                        hash_string(entry->rule != NULL, entry->subject));
+                                        (Key){{entry->rule != NULL}, {entry->subject}});
         size_t before = table->length;
         write_entry(table, scratch, entry);
         length += table->length - before + 1;

@@ -22,7 +22,7 @@ void gauge_count(Arena *arena, Gauge *gauge, const char *const *values, uint64_t
         strings_add(arena, &sample.values, values[i] ? values[i] : "");
         key = hash_string(key, sample.values.items[i]);
     }
-    Sample *kept = VECTOR_GET_OR_ADD(arena, gauge->samples, &gauge->positions, key);
+    Sample *kept = VECTOR_GET_OR_ADD(arena, gauge->samples, &gauge->positions, number_key(key));
     sample.number = kept->number + number;
     *kept = sample;
 }

@@ -34,11 +34,11 @@ START_TEST(a_map_keeps_every_entry_as_it_grows)
     Map map = {0};
     /* These keys share their low bits, so they collide. */
     for (uint64_t i = 0; i < ENTRIES; i++)
-        *(uint64_t *)map_get_or_add(&arena, &map, i << 4, sizeof i) = i;
+        *(uint64_t *)map_get_or_add(&arena, &map, number_key(i << 4), sizeof i) = i;
     for (uint64_t i = 0; i < ENTRIES; i++)
-        ck_assert_uint_eq(*(const uint64_t *)map_get(&map, i << 4), i);
-    ck_assert_ptr_null(map_get(&map, 1));
-    ck_assert(map_mark(&arena, &map, 1) && !map_mark(&arena, &map, 1));
+        ck_assert_uint_eq(*(const uint64_t *)map_get(&map, number_key(i << 4)), i);
+    ck_assert_ptr_null(map_get(&map, number_key(1)));
+    ck_assert(map_mark(&arena, &map, number_key(1)) && !map_mark(&arena, &map, number_key(1)));
 }
 END_TEST
 

@@ -12,7 +12,7 @@ typedef struct {
     const char *bytes;
     size_t size;
     Value draft;
-} Decoder;
+} AnswerDecoder;
 
 static uint64_t integer_at(const char *bytes, size_t size)
 {
@@ -29,7 +29,7 @@ static const char *clean_text(Arena *arena, const char *bytes, size_t size)
     return str_trim(arena, text, strlen(text));
 }
 
-static bool decode_integer(Decoder *decoder)
+static bool decode_integer(AnswerDecoder *decoder)
 {
     const Property *property = decoder->property;
     Value *draft = &decoder->draft;
@@ -49,7 +49,7 @@ static bool decode_integer(Decoder *decoder)
     return true;
 }
 
-static bool decode_integers(Decoder *decoder)
+static bool decode_integers(AnswerDecoder *decoder)
 {
     const Property *property = decoder->property;
     size_t width = wire_integer_size(property->wire);
@@ -68,7 +68,7 @@ static bool decode_integers(Decoder *decoder)
     return true;
 }
 
-static bool decode_separated_names(Decoder *decoder, const char *separators)
+static bool decode_separated_names(AnswerDecoder *decoder, const char *separators)
 {
     Arena *arena = decoder->arena;
     Strings names = str_split(arena, utf8_repair(arena, decoder->bytes, decoder->size), separators);
@@ -77,7 +77,7 @@ static bool decode_separated_names(Decoder *decoder, const char *separators)
     return true;
 }
 
-static bool decode_consecutive_names(Decoder *decoder)
+static bool decode_consecutive_names(AnswerDecoder *decoder)
 {
     for (size_t at = 0, length; at < decoder->size; at += length + 1) {
         length = strnlen(decoder->bytes + at, decoder->size - at);
@@ -87,7 +87,7 @@ static bool decode_consecutive_names(Decoder *decoder)
     return true;
 }
 
-static bool decode_name_versions(Decoder *decoder)
+static bool decode_name_versions(AnswerDecoder *decoder)
 {
     WireNameVersion entry;
     for (size_t at = 0; at + sizeof entry <= decoder->size; at += sizeof entry) {
@@ -99,7 +99,7 @@ static bool decode_name_versions(Decoder *decoder)
     return decoder->size % sizeof entry == 0;
 }
 
-static bool decode_queue_families(Decoder *decoder)
+static bool decode_queue_families(AnswerDecoder *decoder)
 {
     WireQueueFamily family;
     for (size_t at = 0; at + sizeof family <= decoder->size; at += sizeof family) {
@@ -111,7 +111,7 @@ static bool decode_queue_families(Decoder *decoder)
     return decoder->size % sizeof family == 0;
 }
 
-static bool decode_switches(Decoder *decoder)
+static bool decode_switches(AnswerDecoder *decoder)
 {
     const Vocabulary *switches = decoder->property->vocabulary;
     if (decoder->size != switches->count * sizeof(uint32_t))
@@ -122,7 +122,7 @@ static bool decode_switches(Decoder *decoder)
     return true;
 }
 
-static bool decode_image_formats(Decoder *decoder)
+static bool decode_image_formats(AnswerDecoder *decoder)
 {
     Arena *arena = decoder->arena;
     ImageFormatRecord format;
@@ -138,7 +138,7 @@ static bool decode_image_formats(Decoder *decoder)
     return decoder->size % sizeof format == 0;
 }
 
-static bool decode_measurement(Decoder *decoder)
+static bool decode_measurement(AnswerDecoder *decoder)
 {
     MeasurementRecord measurement;
     if (decoder->size != sizeof measurement)
@@ -149,14 +149,14 @@ static bool decode_measurement(Decoder *decoder)
     return true;
 }
 
-static bool decode_uuid(Decoder *decoder, size_t size)
+static bool decode_uuid(AnswerDecoder *decoder, size_t size)
 {
     if (decoder->size == size)
         decoder->draft.text = uuid_format(decoder->arena, (const uint8_t *)decoder->bytes, size);
     return decoder->size == size;
 }
 
-static bool decode_pci_khr(Decoder *decoder)
+static bool decode_pci_khr(AnswerDecoder *decoder)
 {
     PciAddress address;
     if (decoder->size != sizeof address)
@@ -166,7 +166,7 @@ static bool decode_pci_khr(Decoder *decoder)
     return true;
 }
 
-static bool decode_pci_amd(Decoder *decoder)
+static bool decode_pci_amd(AnswerDecoder *decoder)
 {
     WireAmdTopology topology;
     if (decoder->size != sizeof topology)
@@ -178,7 +178,7 @@ static bool decode_pci_amd(Decoder *decoder)
     return true;
 }
 
-static bool decode_struct(Decoder *decoder)
+static bool decode_struct(AnswerDecoder *decoder)
 {
     if (decoder->property->type == TYPE_VERSIONED_NAMES)
         return decode_name_versions(decoder);
@@ -187,7 +187,7 @@ static bool decode_struct(Decoder *decoder)
     return decode_switches(decoder);
 }
 
-static bool decode(Decoder *decoder)
+static bool decode(AnswerDecoder *decoder)
 {
     const Property *property = decoder->property;
     switch (property->wire) {
@@ -223,7 +223,7 @@ static bool decode(Decoder *decoder)
 
 const Value *decode_answer(Arena *arena, const Property *property, const void *bytes, size_t size)
 {
-    Decoder decoder = {.arena = arena, .property = property, .bytes = bytes, .size = size};
+    AnswerDecoder decoder = {.arena = arena, .property = property, .bytes = bytes, .size = size};
     if (!decode(&decoder))
         return value_new_error(
             arena, 0,

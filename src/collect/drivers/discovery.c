@@ -244,7 +244,7 @@ bool some_driver_may_be_skipped(const Report *report)
 static size_t *count_of(Arena *arena, Map *counts, const Platform *platform)
 {
     uint64_t key = answers_core_hash(&platform->answers, property_is_comparable);
-    return map_get_or_add(arena, counts, key, sizeof(size_t));
+    return map_get_or_add(arena, counts, number_key(key), sizeof(size_t));
 }
 
 /* Takes the driver's platforms from those on offer, and returns whether any was there. */

@@ -134,7 +134,8 @@ static bool scan_directive(Includes *shared, const char **cursor, Directive *dir
         return false;
     Token macro = scan_word(cursor), file = scan_file_name(cursor);
     if (defines && !file.length)
-        map_mark(arena, &shared->opaque_macros, hash_bytes(0, macro.start, macro.length));
+        map_mark(arena, &shared->opaque_macros,
+                 text_key(arena_substring(arena, macro.start, macro.length)));
     if (defines && !(macro.length && file.length))
         return false;
     *directive = (Directive){
@@ -171,10 +172,11 @@ static bool parse(Walk *walk, Text *text, Header *header)
 static const Header *read_header(Walk *walk, const char *path)
 {
     Includes *shared = walk->shared;
-    Header *header = map_get(&shared->headers, file_identity(path));
+    Header *header = map_get(&shared->headers, number_key(file_identity(path)));
     if (header)
         return header;
-    header = map_get_or_add(shared->arena, &shared->headers, file_identity(path), sizeof *header);
+    header = map_get_or_add(shared->arena, &shared->headers, number_key(file_identity(path)),
+                            sizeof *header);
     Text text = {0};
     if (file_is_readable(path) && !(file_read(path, &text, walk->error) &&
                                     includes_count_bytes(shared, text.length, walk->error))) {
@@ -197,7 +199,7 @@ static bool follow_path(Walk *walk, const char *path)
     /* Through a link in another folder, the same file includes other neighbours. */
     Text folder = {0};
     text_printf(&folder, "%.*s.", (int)(str_basename(path) - path), path);
-    uint64_t key = hash_number(file_identity(folder.data), file_identity(path));
+    Key key = {.numbers = {file_identity(folder.data), file_identity(path)}};
     text_free(&folder);
     if (!map_mark(&walk->arena, &walk->seen, key))
         return true;
@@ -225,14 +227,14 @@ static bool follow_name(Walk *walk, const char *name, const char *including)
 
 static Strings *definitions_of(Walk *walk, const char *macro)
 {
-    return map_get_or_add(&walk->arena, &walk->macros, hash_string(0, macro), sizeof(Strings));
+    return map_get_or_add(&walk->arena, &walk->macros, text_key(macro), sizeof(Strings));
 }
 
 static bool follow_macro(Walk *walk, const char *macro, const char *including)
 {
     const Strings files = *definitions_of(walk, macro);
     walk->has_includes = true;
-    if (!*macro || map_get(&walk->shared->opaque_macros, hash_bytes(0, macro, strlen(macro))))
+    if (!*macro || map_get(&walk->shared->opaque_macros, text_key(macro)))
         walk->source->has_unknown_includes = true;
     FOR_EACH (const char *, file, files)
         if (!follow_name(walk, *file, including))
@@ -272,8 +274,7 @@ static bool follow_options(Walk *walk)
         else if (option->kind == COMPILER_MACRO && strchr(value, '.'))
             strings_add(arena, definitions_of(walk, option->name), value);
         else if (option->kind == COMPILER_MACRO)
-            map_mark(walk->shared->arena, &walk->shared->opaque_macros,
-                     hash_bytes(0, option->name, strlen(option->name)));
+            map_mark(walk->shared->arena, &walk->shared->opaque_macros, text_key(option->name));
     }
     FOR_EACH (const CompilerOption, option, options)
         if (option->kind == COMPILER_HEADER && !follow_name(walk, option->value, ""))

@@ -1,7 +1,6 @@
 /* A clinfo dump on its way to becoming a report. */
 #include <string.h>
 
-#include "base/hash.h"
 #include "base/str.h"
 #include "input/clinfo/internal.h"
 #include "model/device.h"
@@ -201,8 +200,7 @@ static bool check_namesakes(Dump *dump)
             struct {
                 const Platform *platform;
                 const Device *device;
-            } *first =
-                map_get_or_add(dump->arena, &first_of_name, hash_string(0, name), sizeof *first);
+            } *first = map_get_or_add(dump->arena, &first_of_name, text_key(name), sizeof *first);
             if (!first->device) {
                 first->platform = platform;
                 first->device = device;
