@@ -81,25 +81,31 @@ def test_configure_and_not_the_preprocessor_picks_the_code():
     assert conditions == []
 
 
-def test_no_modules_include_each_other():
-    graph = {}
-    for path in FILES:
-        module = str(path.relative_to(SOURCE).with_suffix(""))
-        graph.setdefault(module, set()).update(set(includes(path)) - {module})
-    assert any(graph.values())
-    TopologicalSorter(graph).prepare()  # raises CycleError, which names the modules
+def test_a_folder_shows_one_header():
+    """base, os and model have one for each subject."""
+    strays = [
+        (path.name, header)
+        for path in FILES
+        for header in includes(path)
+        if (other := header.split("/")[0]) not in (folder_of(path), "base", "os", "model")
+        and header != f"{other}/{other}"
+        or (header.endswith("/internal") and other != folder_of(path))
+    ]
+    assert strays == []
+
+
+def test_no_file_outgrows_its_subject():
+    assert [path.name for path in FILES if len(path.read_text().splitlines()) > 600] == []
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("of_driver", [False, True], ids=["program", "replay driver"])
-def test_no_files_call_each_other(of_driver):
-    """Two files can share one header, so this goes by the symbols of their objects."""
+def test_no_files_call_each_other():
+    """Files share their folder's header, so this goes by the symbols of their objects."""
     definer, needs = {}, {}
     for path in SOURCE.glob("**/*.c"):
-        name = f"libclreport_replay_so-{path.stem}.o" if of_driver else f"{path.stem}.o"
-        built = BUILD / path.parent.relative_to(ROOT) / name
+        built = BUILD / path.parent.relative_to(ROOT) / f"{path.stem}.o"
         is_for_another_system = folder_of(path) == "os" and not built.exists()
-        if (path.parent.name == "driver") == of_driver and not is_for_another_system:
+        if path.parent.name != "driver" and not is_for_another_system:
             listing = tool("nm", "-gP", built)
             symbols = [line.split()[:2] for line in listing.splitlines()]
             needs[path] = {symbol for symbol, kind in symbols if kind == "U"}

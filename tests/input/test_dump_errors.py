@@ -17,7 +17,7 @@ from support.program import (
     validated,
 )
 from support.reports import devices, diff, found, properties, recorded, save
-from test_import import FILES, PASTES, converted
+from test_clinfo import FILES, PASTES, converted
 
 CASES = DATA / "cases"
 FORMATS = ["--human", "--raw", "--json"]

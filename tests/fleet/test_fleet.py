@@ -5,6 +5,7 @@ import re
 import pytest
 from support import fleets
 from support.fleets import fleet, folder_of, healthy, outliers
+from support.markup import Tags, assert_inert
 from support.program import RECORDINGS, run
 from support.reports import (
     HOSTILE,
@@ -17,7 +18,6 @@ from support.reports import (
     set_bytes,
     with_gpus,
 )
-from test_formats import Tags, assert_inert
 
 
 @pytest.mark.slow

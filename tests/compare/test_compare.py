@@ -6,6 +6,7 @@ import re
 
 import pytest
 from support.cards import facts, pull_card, with_cards
+from support.markup import assert_inert
 from support.program import RECORDINGS, run, validated
 from support.reports import (
     GIB,
@@ -19,7 +20,6 @@ from support.reports import (
     set_bytes,
     with_gpus,
 )
-from test_formats import assert_inert
 
 POCL = [RECORDINGS / f"pocl-{version}/clinfo.json" for version in ("3.1", "5.0", "6.0", "7.1")]
 H100, H200 = (RECORDINGS / f"nvidia-{model}/clinfo.json" for model in ("h100", "h200"))

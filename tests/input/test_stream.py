@@ -11,8 +11,8 @@ import pytest
 import yaml
 from support.program import DATA, PROGRAM, run
 from support.reports import recorded, with_gpus
-from test_dump_evidence import failing
-from test_import import FILES
+from test_dump_errors import failing
+from test_clinfo import FILES
 
 LABELS = {
     "schema": "clreport",

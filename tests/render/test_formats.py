@@ -1,0 +1,127 @@
+"""The outputs for people and for CI systems. Hostile text stays text in each."""
+
+import re
+from xml.etree import ElementTree
+
+import pytest
+from markdown_it import MarkdownIt
+from support.markup import Tags, assert_inert
+from support.program import run
+from support.reports import HOSTILE, break_driver, properties, recorded, save, with_gpus
+
+
+@pytest.fixture
+def hostile(tmp_path):
+    """An old and a new report, in which every piece of text that is shown is hostile."""
+    old, new = recorded(host=HOSTILE), recorded(host=HOSTILE)
+    for report in old, new:
+        properties(report).update(
+            name=f"::error::{HOSTILE}", vendor=HOSTILE, driver_version=HOSTILE
+        )
+        report["platforms"][0]["properties"]["name"] = HOSTILE
+    properties(old)["extensions"].append(HOSTILE)
+    new["host"]["environment"]["POCL_X"] = HOSTILE
+    new["drivers"].append({"library": HOSTILE, "status": "load_failed", "detail": HOSTILE})
+    return save(tmp_path, old), save(tmp_path, new)
+
+
+@pytest.fixture(params=["diff", "check"])
+def failing(request, hostile):
+    return (
+        ["diff", *hostile]
+        if request.param == "diff"
+        else ["check", hostile[1], "--require", "name~other"]
+    )
+
+
+@pytest.fixture
+def many(tmp_path):
+    old = recorded()
+    properties(old)["extensions"] += [f"cl_vendor_extension_{i}" for i in range(20000)]
+    return ["diff", save(tmp_path, old), save(tmp_path, recorded())]
+
+
+def test_text(failing):
+    text = run(*failing, code=1).out
+    assert_inert(text)
+    assert "\\x1b[31m" in text
+
+
+def test_show_and_fleet_as_text(hostile):
+    for arguments in (["show"], ["show", "--all"], ["fleet"]):
+        assert_inert(run(*arguments, hostile[1]).out)
+
+
+def test_messages(tmp_path):
+    assert_inert(run("show", tmp_path / HOSTILE, code=2).err)
+
+
+def test_junit(failing):
+    root = ElementTree.fromstring(run(*failing, "-f", "junit", code=1).out)
+    (case,) = [case for case in root.iter("testcase") if case.find("failure") is not None]
+    assert "A <b>&\"'\\n::error::x" in case.get("name") and "\\x1b" in case.get("name")
+    assert (root.get("failures"), root.get("tests")) == ("1", str(len(list(root.iter("testcase")))))
+
+
+def test_junit_fails_or_errs_whenever_the_exit_code_does(tmp_path):
+    broken = save(tmp_path, break_driver(recorded()))
+    assert (
+        ElementTree.fromstring(run("diff", broken, broken, "-f", "junit", code=3).out).get("errors")
+        == "1"
+    )
+    assert (
+        ElementTree.fromstring(
+            run("check", save(tmp_path, recorded("none")), "-f", "junit", code=1).out
+        ).get("failures")
+        == "1"
+    )
+
+
+def test_junit_names_are_unique(tmp_path):
+    xml = run(
+        "diff", save(tmp_path, with_gpus(4)), save(tmp_path, with_gpus(1)), "-f", "junit", code=1
+    ).out
+    assert len({case.get("name") for case in ElementTree.fromstring(xml).iter("testcase")}) == 4
+
+
+def test_markdown(failing):
+    page = Tags(
+        MarkdownIt("commonmark")
+        .enable(["table", "strikethrough"])
+        .render(run(*failing, "-f", "markdown", code=1).out)
+    )
+    assert page.names <= {"h3", "h4", "p", "table", "thead", "tbody", "tr", "th", "td", "ul", "li"}
+    assert (
+        "A <b>&\"'\\n" in page.text and "|`*_[l](http://x)" in page.text and "@me" not in page.text
+    )
+
+
+def test_markdown_fits_a_comment(many):
+    text = run(*many, "-f", "markdown", code=1).out
+    assert len(text) < 65536 and re.search(r"\d+ more did not fit", text)
+
+
+def test_github(failing):
+    lines = run(*failing, "-f", "github", code=1).out.splitlines()
+    commands = [line for line in lines if line.startswith("::")]
+    assert [re.fullmatch(r"::(\w+) title=[^:,]*::.*", line)[1] for line in commands] == [
+        "error",
+        "notice",
+    ]
+    assert "%250A" in commands[0]
+    assert_inert("\n".join(line.removeprefix("::") for line in lines))
+
+
+def test_github_keeps_within_ten_annotations(many):
+    text = run(*many, "-f", "github", code=1).out
+    assert len(re.findall("^::error", text, re.M)) == 10
+    assert "19991 more are in the log" in text and text.count(" is gone") == 20000
+
+
+def test_one_run_writes_several_formats(tmp_path, failing):
+    result = run(
+        *failing, "--also", tmp_path / "junit.xml", "--also", f"markdown:{tmp_path}/summary", code=1
+    )
+    assert "FAIL" in result.out
+    assert (tmp_path / "junit.xml").read_text() == run(*failing, "-f", "junit", code=1).out
+    assert (tmp_path / "summary").read_text().startswith("### clreport")
