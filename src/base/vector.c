@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/hash.h"
 #include "base/text.h"
 #include "base/vector.h"
 
@@ -47,6 +48,42 @@ void vector_sort(void *items, size_t count, size_t size, int (*compare)(const vo
 void strings_add(Arena *arena, Strings *strings, const char *text)
 {
     *VECTOR_PUSH(arena, *strings) = text;
+}
+
+void strings_add_unless_last(Arena *arena, Strings *strings, const char *text)
+{
+    if (!strings->count || strings->items[strings->count - 1] != text)
+        strings_add(arena, strings, text);
+}
+
+void strings_append(Arena *arena, Strings *strings, const Strings *more)
+{
+    FOR_EACH (const char *, text, *more)
+        strings_add(arena, strings, *text);
+}
+
+Strings strings_copy(Arena *arena, const Strings *strings)
+{
+    Strings copy = *strings;
+    VECTOR_CLONE(arena, copy);
+    FOR_EACH (const char *, text, copy)
+        *text = arena_string(arena, *text);
+    return copy;
+}
+
+uint64_t strings_hash(uint64_t seed, const Strings *strings)
+{
+    FOR_EACH (const char *, text, *strings)
+        seed = hash_string(seed, *text);
+    return seed;
+}
+
+int first_nonzero(const int *orders, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (orders[i])
+            return orders[i];
+    return 0;
 }
 
 static int compare_strings(const void *left, const void *right)

@@ -37,6 +37,21 @@
 #define FOR_EACH(Type, item, vector)                                                               \
     for (Type *item = (vector).items; item && item < (vector).items + (vector).count; item++)
 
+/* For comparison functions: the first of these orders that is not 0. */
+#define FIRST_DIFFERENCE(...)                                                                      \
+    first_nonzero((const int[]){__VA_ARGS__}, COUNT_OF(((const int[]){__VA_ARGS__})))
+int first_nonzero(const int *orders, size_t count);
+
+/* Keeps the items for which the condition holds, in their order. */
+#define VECTOR_FILTER(Type, item, vector, condition)                                               \
+    do {                                                                                           \
+        size_t kept_ = 0;                                                                          \
+        FOR_EACH (Type, item, vector)                                                              \
+            if (condition)                                                                         \
+                (vector).items[kept_++] = *item;                                                   \
+        (vector).count = kept_;                                                                    \
+    } while (0)
+
 typedef VECTOR(const char *) Strings;
 
 void *vector_reserve(Arena *arena, void *items, size_t count, size_t *capacity, size_t size);
@@ -44,6 +59,11 @@ void vector_sort(void *items, size_t count, size_t size,
                  int (*compare)(const void *, const void *));
 
 void strings_add(Arena *arena, Strings *strings, const char *text);
+void strings_append(Arena *arena, Strings *strings, const Strings *more);
+Strings strings_copy(Arena *arena, const Strings *strings); /* with copies of the texts */
+uint64_t strings_hash(uint64_t seed, const Strings *strings);
+/* For a list whose repeats come in a row, as the same pointer. */
+void strings_add_unless_last(Arena *arena, Strings *strings, const char *text);
 void strings_sort_unique(Strings *strings);
 
 /* "a, b, c and 7 more", naming at most `most`. */

@@ -52,19 +52,14 @@ static DeviceResult try_device(Arena *arena, const Report *report, const Listing
 /* These fail whatever is required, so that adding a requirement never makes a check pass. */
 static void find_problems(Arena *arena, Check *check, const Report *report, Policy *policy)
 {
-    FOR_EACH (const Driver, driver, report->drivers) {
-        if (!driver_aborted(driver))
-            continue;
-        Finding *problem = findings_add(arena, &check->problems, RULE_DRIVER_FAILED, "%s",
-                                        driver_describe(arena, driver));
-        problem->item = driver->library;
-        explain_failed_driver(arena, problem, driver);
-    }
+    FOR_EACH (const Driver, driver, report->drivers)
+        if (driver_aborted(driver))
+            add_failed_driver(arena, &check->problems, driver);
     FOR_EACH (const DeviceResult, device, check->devices)
         find_failed_probes(arena, &check->problems, &device->listing);
     FOR_EACH (Finding, problem, check->problems)
         problem->severity = SEVERITY_REGRESSION;
-    findings_note_cut_dump(arena, &check->problems, report, "the report");
+    findings_add_cut_dump(arena, &check->problems, report, NULL);
     policy_apply(arena, policy, &check->problems, 0);
 }
 
@@ -74,7 +69,7 @@ static bool asks_for_feature(const Requirement *requirement)
            (is_extension_name(requirement->word) || is_feature_name(requirement->word));
 }
 
-/* An extension that no device has may be a slip of the hand. */
+/* An extension that no device has may be a typo. */
 static void suggest_spelling(Arena *arena, Check *check, const Requirement *requirement)
 {
     Suggestion suggestion = {.typed = requirement->word};
@@ -95,12 +90,12 @@ static void suggest_spelling(Arena *arena, Check *check, const Requirement *requ
             arena_printf(arena, "no device has %s; did you mean %s?", requirement->word, close));
 }
 
-static void suggest_mendings(Arena *arena, Check *check, const Requirement *requirement,
-                             bool falls_short)
+static void suggest_corrections(Arena *arena, Check *check, const Requirement *requirement,
+                                bool falls_short)
 {
     Requirements parts = requirement_parts(requirement);
     FOR_EACH (const Requirement, part, parts) {
-        /* A slip in a negated requirement makes it pass. */
+        /* A typo in a negated requirement makes it pass. */
         if (!part->word || !(falls_short || part->negated))
             continue;
         if (asks_for_feature(part))
@@ -110,7 +105,7 @@ static void suggest_mendings(Arena *arena, Check *check, const Requirement *requ
     }
 }
 
-/* A near miss says more than a device of which nothing is known. */
+/* A device that just misses is more informative than one of which nothing is known. */
 static bool is_closer(const DeviceResult *device, const DeviceResult *other)
 {
     return device->unmet != other->unmet ? device->unmet < other->unmet
@@ -129,7 +124,7 @@ static const char *missing_label(const Requirement *requirement, const Report *r
     return NULL;
 }
 
-/* The label that a host would need to be told in or out of the group, or NULL. */
+/* The label that the host lacks and that would decide whether it is in the group, or NULL. */
 static const char *label_needed_by(const HostGroup *group, const Report *report)
 {
     const char *label = NULL;
@@ -159,41 +154,41 @@ Check check_report(Arena *arena, const Report *report, Policy *policy)
 {
     HostRequirements required = policy_host_requirements(arena, policy, report);
     Check check = {.required = required,
-                   .is_partial = report_is_incomplete(report),
+                   .may_hide_devices = report_is_incomplete(report),
                    .is_health_check = required.requirements.count == 0};
     if (required.uncertain_group)
         gaps_add(arena, &check.gaps, GAP_GROUP_UNKNOWN, required.uncertain_group->title);
     Listings listings = policy_listings(arena, policy, report, &check.gaps);
-    check.cards = listings_one_per_device(arena, &listings).count;
-    check.wanted = MAX(required.count == COUNT_ALL ? check.cards : required.count, 1);
+    check.covered = listings_one_per_device(arena, &listings).count;
+    check.wanted = MAX(required.count == COUNT_ALL ? check.covered : required.count, 1);
     note_missing_labels(arena, &check, policy, report);
     if (report->incomplete.count)
         gaps_add(arena, &check.gaps, GAP_DUMP_CUT, NULL);
     /* What the report hides may be the one device that falls short. */
-    if (required.count == COUNT_ALL && check.is_partial)
+    if (required.count == COUNT_ALL && check.may_hide_devices)
         gaps_add(arena, &check.gaps, GAP_REPORT_INCOMPLETE, NULL);
-    Map matched_cards = {0};
+    Map matched = {0};
     FOR_EACH (const Listing, listing, listings) {
         DeviceResult device = try_device(arena, report, listing, policy, &required);
         check.matched +=
-            device.unmet == 0 && map_mark(arena, &matched_cards, number_key(listing->physical));
+            device.unmet == 0 && map_mark(arena, &matched, number_key(listing->physical));
         *VECTOR_PUSH(arena, check.devices) = device;
     }
     FOR_EACH (DeviceResult, device, check.devices) {
-        device->card_falls_short = !map_get(&matched_cards, number_key(device->listing.physical));
-        if (device->card_falls_short && (!check.closest || is_closer(device, check.closest)))
+        device->falls_short_everywhere = !map_get(&matched, number_key(device->listing.physical));
+        if (device->falls_short_everywhere && (!check.closest || is_closer(device, check.closest)))
             check.closest = device;
     }
     bool falls_short = check.matched < check.wanted;
     check.hints =
         doctor_advise(arena, report,
-                      ADVICE_WITHOUT_BREAKDOWNS |
+                      ADVICE_WITHOUT_FAILURES |
                           (falls_short || required.count == COUNT_ALL ? ADVICE_WITH_HIDDEN : 0U));
     for (size_t i = 0; i < required.requirements.count; i++)
-        suggest_mendings(arena, &check, required.requirements.items[i], falls_short);
+        suggest_corrections(arena, &check, required.requirements.items[i], falls_short);
     FOR_EACH (const Requirement, requirement, policy->device_filter)
-        if (check.cards == 0)
-            suggest_mendings(arena, &check, requirement, true);
+        if (check.covered == 0)
+            suggest_corrections(arena, &check, requirement, true);
     find_problems(arena, &check, report, policy);
     /* The part of a dump that is missing may hold the device that qualifies. */
     check.verdict =
@@ -239,28 +234,29 @@ const char *check_conclusion(Arena *arena, const Check *check)
 
 static Tristate is_reached(const Check *check, size_t sure, size_t possible, size_t needed)
 {
-    return sure >= needed                            ? ANSWER_YES
-           : possible >= needed || check->is_partial ? ANSWER_UNKNOWN
-                                                     : ANSWER_NO;
+    return sure >= needed                                  ? ANSWER_YES
+           : possible >= needed || check->may_hide_devices ? ANSWER_UNKNOWN
+                                                           : ANSWER_NO;
 }
 
 Tristate check_meets(Arena *arena, const Check *check, size_t position)
 {
     Map sure = {0}, possible = {0};
     FOR_EACH (const DeviceResult, device, check->devices) {
-        uint64_t card = hash_number(0, device->listing.physical);
-        /* The results of the demand's requirements come last, after any implied ones. */
+        uint64_t physical = hash_number(0, device->listing.physical);
+        /* The results of the host's requirements come last, after any implied ones. */
         size_t first = device->results.count - check->required.requirements.count;
         Tristate met = device->results.items[first + position].met;
         if (met == ANSWER_YES)
-            map_mark(arena, &sure, number_key(card));
+            map_mark(arena, &sure, number_key(physical));
         if (met != ANSWER_NO)
-            map_mark(arena, &possible, number_key(card));
+            map_mark(arena, &possible, number_key(physical));
     }
-    return is_reached(check, sure.count, possible.count, MIN(check->wanted, MAX(check->cards, 1)));
+    return is_reached(check, sure.count, possible.count,
+                      MIN(check->wanted, MAX(check->covered, 1)));
 }
 
-Tristate check_has_enough_cards(const Check *check)
+Tristate check_has_enough_devices(const Check *check)
 {
-    return is_reached(check, check->cards, check->cards, check->wanted);
+    return is_reached(check, check->covered, check->covered, check->wanted);
 }

@@ -4,7 +4,7 @@
 
 #include "render/render.h"
 
-/* Holds a report against a policy's requirements. What cannot be told counts as not met. */
+/* The result of one requirement on one device. What is not known counts as not met. */
 
 typedef struct {
     const Requirement *requirement;
@@ -14,10 +14,10 @@ typedef struct {
 
 typedef struct {
     Listing listing;
-    VECTOR(RequirementResult)
-    results;               /* with availability and the policy's filter only where not met */
-    size_t unmet, unknown; /* the second are among the first */
-    bool card_falls_short; /* under every platform that lists it */
+    /* Availability and the policy's filter are among these only where they are not met. */
+    VECTOR(RequirementResult) results;
+    size_t unmet, unknown;       /* the second are among the first */
+    bool falls_short_everywhere; /* its physical device fails under every platform that lists it */
 } DeviceResult;
 
 typedef struct {
@@ -25,13 +25,13 @@ typedef struct {
     Verdict verdict;
     const char *missing_label; /* one that the host would need to be in a group, or NULL */
     bool is_health_check;      /* there are no requirements */
-    bool is_partial;           /* the report may hide devices */
-    size_t cards, wanted,
-        matched; /* those that the policy covers, and how many must and do qualify */
+    bool may_hide_devices;     /* the report is incomplete */
+    /* Physical devices: those that the policy covers, and how many must and do qualify. */
+    size_t covered, wanted, matched;
     VECTOR(DeviceResult) devices;
     const DeviceResult *closest; /* of those that fall short; NULL if none does */
-    Findings problems;           /* drivers that broke off, failed probes, and gaps in a dump */
-    Strings hints;               /* the diagnosis, and slips of the hand */
+    Findings problems;           /* drivers that aborted, failed probes, and an incomplete dump */
+    Strings hints;               /* the doctor's advice, and likely typos */
     Gaps gaps;
 } Check;
 
@@ -40,15 +40,13 @@ Check check_report(Arena *arena, const Report *report, Policy *policy);
 /* One line that says why the check passed or failed. */
 const char *check_conclusion(Arena *arena, const Check *check);
 
-/* Each demand by itself: whether as many cards as are wanted, or all that there are, meet the
- * requirement at this position of the demand; and whether there are as many. */
+/* Whether as many devices as are wanted, or all that there are, meet the requirement at this
+ * position, taken alone; and whether there are as many. */
 Tristate check_meets(Arena *arena, const Check *check, size_t position);
-Tristate check_has_enough_cards(const Check *check);
+Tristate check_has_enough_devices(const Check *check);
 
-/* A check for people and for CI. */
-Summary check_summary(Arena *arena, const Check *check, const Policy *policy, const char *title);
+Page check_page(Arena *arena, const Check *check, const Policy *policy, const char *title);
 
-/* The outcome of `check` for scripts. It borrows the outcome's strings. */
 Node *check_document(Arena *arena, const Check *check);
 
 #endif

@@ -20,7 +20,7 @@ static void add_contender(Node *node, const DeviceResult *device, bool is_closes
 
 Node *check_document(Arena *arena, const Check *check)
 {
-    Node *root = result_new(arena, "clreport-check", check->verdict == VERDICT_PASSED);
+    Node *root = result_of_gate(arena, "clreport-check", check->verdict);
     node_add_string(root, "message", check_conclusion(arena, check));
     node_add_string(root, "group", check->required.group ? check->required.group->title : NULL);
     node_add_uint(root, "wanted", check->wanted);
@@ -29,7 +29,7 @@ Node *check_document(Arena *arena, const Check *check)
     FOR_EACH (const DeviceResult, device, check->devices)
         add_contender(node_add(devices, NULL, NODE_MAP), device,
                       device == check->closest && check->matched < check->wanted);
-    result_add_findings(root, "problems", &check->problems, "locations");
+    result_add_findings(root, "problems", &check->problems);
     node_add_strings(root, "hints", &check->hints);
     result_add_gaps(root, &check->gaps);
     return root;

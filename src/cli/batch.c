@@ -11,70 +11,70 @@ typedef struct {
     Arena *arena;
     Batch *batch;
 
-    Mutex drawing; /* guards the next four */
+    Mutex input_lock; /* guards the next four */
     InputFiles files;
-    size_t next_file, tickets_drawn;
+    size_t next_file, jobs_started;
     Stream stream;
     size_t streamed;
 
-    Mutex serving; /* guards the rest, and all that `take` touches */
-    Condition turn_passed;
-    size_t ticket_served;
+    Mutex output_lock; /* guards the rest, and all that `take` touches */
+    Condition job_finished;
+    size_t jobs_finished;
     Progress progress;
     _Atomic bool stopped;
-} Queue;
+} InputQueue;
 
-/* One input on its way through one thread. */
+/* One input, which one thread reads and parses. */
 typedef struct {
     Arena scratch;
     Text bytes;
-    size_t ticket;
+    size_t number;
     const char *path; /* NULL if the bytes came from the stream */
     Origin origin;
     bool has_failed;
     Error error;
     Lines not_understood;
     const Report *report;
-} Work;
+} Job;
 
-static bool draw_from_stream(Queue *queue, Work *work)
+static bool next_from_stream(InputQueue *queue, Job *job)
 {
-    StreamStatus status = stream_next(&queue->stream, &work->bytes, &work->error);
+    StreamStatus status = stream_next(&queue->stream, &job->bytes, &job->error);
     if (status == STREAM_END)
         return false;
-    work->has_failed = status == STREAM_FAILED;
-    work->origin.file =
-        arena_printf(&work->scratch, "standard input (report %zu)", ++queue->streamed);
-    work->origin.host = arena_printf(&work->scratch, "stdin-%zu", queue->streamed);
+    job->has_failed = status == STREAM_FAILED;
+    job->origin.file =
+        arena_printf(&job->scratch, "standard input (report %zu)", ++queue->streamed);
+    job->origin.host = arena_printf(&job->scratch, "stdin-%zu", queue->streamed);
     return true;
 }
 
-static void draw_file(const InputFile *file, Work *work)
+static void start_file(const InputFile *file, Job *job)
 {
-    work->path = file->path;
-    work->origin = file->origin;
-    work->has_failed = file->listing_error != 0;
-    if (work->has_failed)
-        error_set(&work->error, (Place){0}, "cannot list the folder: %s",
+    job->path = file->path;
+    job->origin = file->origin;
+    job->has_failed = file->listing_error != 0;
+    if (job->has_failed)
+        error_set(&job->error, (Place){0}, "cannot list the folder: %s",
                   strerror(file->listing_error));
 }
 
-static bool draw(Queue *queue, Work *work)
+static bool next_job(InputQueue *queue, Job *job)
 {
-    bool has_work = false;
-    mutex_lock(&queue->drawing);
-    while (!has_work && !queue->stopped && queue->next_file < queue->files.count) {
+    bool has_job = false;
+    mutex_lock(&queue->input_lock);
+    while (!has_job && !queue->stopped && queue->next_file < queue->files.count) {
         const InputFile *file = &queue->files.items[queue->next_file];
         bool is_stream = str_equal(file->path, "-");
-        has_work = !is_stream || draw_from_stream(queue, work);
+        has_job = !is_stream || next_from_stream(queue, job);
         if (!is_stream)
-            draw_file(file, work);
-        queue->next_file += !is_stream || !has_work;
+            start_file(file, job);
+        queue->next_file += !is_stream || !has_job;
     }
-    work->ticket = queue->tickets_drawn;
-    queue->tickets_drawn += has_work;
-    mutex_unlock(&queue->drawing);
-    return has_work;
+    job->number = queue->jobs_started;
+    queue->jobs_started += has_job;
+    mutex_unlock(&queue->input_lock);
+    return has_job;
 }
 
 void batch_skip(Arena *arena, Gaps *gaps, const char *why)
@@ -83,55 +83,55 @@ void batch_skip(Arena *arena, Gaps *gaps, const char *why)
     print_message("%s; skipped", why);
 }
 
-static void hand_over(Queue *queue, Work *work)
+static void deliver(InputQueue *queue, Job *job)
 {
     Batch *batch = queue->batch;
-    const Report *report = work->report;
-    if (!report || work->not_understood.count || report->incomplete.count)
+    const Report *report = job->report;
+    if (!report || job->not_understood.count || report->incomplete.count)
         progress_hide(&queue->progress);
     if (!report) {
         batch_skip(queue->arena, batch->gaps,
-                   error_describe(queue->arena, work->origin.file, &work->error));
+                   error_describe(queue->arena, job->origin.file, &job->error));
         return;
     }
-    print_import_notes(work->origin.file, report, &work->not_understood, false);
+    print_import_notes(job->origin.file, report, &job->not_understood, false);
 
-    if (!batch->take(batch->context, &work->scratch, report, &work->origin))
+    if (!batch->take(batch->context, &job->scratch, report, &job->origin))
         queue->stopped = true;
     batch->taken++;
-    progress_update(&queue->progress, work->ticket + 1);
+    progress_update(&queue->progress, job->number + 1);
 }
 
-static void *work_through(void *shared)
+static void *run_worker(void *shared)
 {
-    Queue *queue = shared;
-    Work work = {0};
+    InputQueue *queue = shared;
+    Job job = {0};
     JsonMemo memo = {0};
-    while (draw(queue, &work)) {
-        if (!work.has_failed && (!work.path || file_read(work.path, &work.bytes, &work.error)))
-            work.report = input_parse_next(&memo, &work.scratch, &work.bytes, &work.not_understood,
-                                           &work.error);
+    while (next_job(queue, &job)) {
+        if (!job.has_failed && (!job.path || file_read(job.path, &job.bytes, &job.error)))
+            job.report =
+                input_parse_next(&memo, &job.scratch, &job.bytes, &job.not_understood, &job.error);
 
-        mutex_lock(&queue->serving);
-        while (queue->ticket_served != work.ticket)
-            condition_wait(&queue->turn_passed, &queue->serving);
+        mutex_lock(&queue->output_lock);
+        while (queue->jobs_finished != job.number)
+            condition_wait(&queue->job_finished, &queue->output_lock);
         if (!queue->stopped)
-            hand_over(queue, &work);
-        queue->ticket_served++;
-        condition_wake_all(&queue->turn_passed);
-        mutex_unlock(&queue->serving);
+            deliver(queue, &job);
+        queue->jobs_finished++;
+        condition_wake_all(&queue->job_finished);
+        mutex_unlock(&queue->output_lock);
 
-        arena_reset(&work.scratch);
-        text_truncate(&work.bytes, 0);
-        work = (Work){.scratch = work.scratch, .bytes = work.bytes};
+        arena_reset(&job.scratch);
+        text_truncate(&job.bytes, 0);
+        job = (Job){.scratch = job.scratch, .bytes = job.bytes};
     }
     json_memo_free(&memo);
-    arena_free(&work.scratch);
-    text_free(&work.bytes);
+    arena_free(&job.scratch);
+    text_free(&job.bytes);
     return NULL;
 }
 
-static void set_aside_empty_folders(Queue *queue)
+static void remove_empty_folders(InputQueue *queue)
 {
     size_t kept = 0;
     FOR_EACH (const InputFile, file, queue->files) {
@@ -146,19 +146,19 @@ static void set_aside_empty_folders(Queue *queue)
 void batch_read(Arena *arena, Batch *batch, const Strings *inputs)
 {
     Arena listing = {0};
-    Queue queue = {.arena = arena,
-                   .batch = batch,
-                   .files = list_input_files(&listing, inputs, NULL),
-                   .stream = {.descriptor = STANDARD_INPUT},
-                   .drawing = MUTEX_INIT,
-                   .serving = MUTEX_INIT,
-                   .turn_passed = CONDITION_INIT};
+    InputQueue queue = {.arena = arena,
+                        .batch = batch,
+                        .files = list_input_files(&listing, inputs, NULL),
+                        .stream = {.descriptor = STANDARD_INPUT},
+                        .input_lock = MUTEX_INIT,
+                        .output_lock = MUTEX_INIT,
+                        .job_finished = CONDITION_INIT};
     bool has_stream = str_index("-", inputs->items, inputs->count) >= 0;
-    set_aside_empty_folders(&queue);
+    remove_empty_folders(&queue);
     queue.progress = progress_start(has_stream ? 0 : queue.files.count, batch->writes_to_terminal);
-    run_in_threads(MIN(system_usable_cpus(), MAX_THREADS), work_through, &queue);
+    run_in_threads(MIN(system_usable_cpus(), MAX_THREADS), run_worker, &queue);
     progress_hide(&queue.progress);
-    if (queue.tickets_drawn == 0 || (has_stream && queue.streamed == 0)) {
+    if (queue.jobs_started == 0 || (has_stream && queue.streamed == 0)) {
         const char *why = arena_printf(arena, "%s: no report in it",
                                        report_title(arena, has_stream ? "-" : inputs->items[0]));
         gaps_add(arena, batch->gaps, GAP_INPUT_UNREADABLE, why);

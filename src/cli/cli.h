@@ -10,7 +10,7 @@
 #include "input/input.h"
 #include "os/file.h"
 
-/* Finds the output formats of formats.def. All of it is static. */
+/* Output formats: the rows of formats.def */
 
 typedef struct {
     const char *name;
@@ -19,10 +19,10 @@ typedef struct {
     const Exporter *exporter;
 } Format;
 
-/* The shapes in which a command has its outcome, which decide the formats that it offers. */
+/* What a command can put out, which decides the formats that it offers. */
 typedef struct {
-    bool document, policy, summary, page, gauges, snapshots;
-    const char *except; /* a format that would fit but is not offered */
+    bool document, policy, page, gauges, snapshots;
+    bool is_gate; /* its page has a verdict */
 } OutputKinds;
 
 /* NULL if there is none. */
@@ -33,7 +33,7 @@ bool format_is_offered(const Format *format, const OutputKinds *outputs); /* fal
 Strings format_names(Arena *arena, const OutputKinds *outputs);
 bool has_formats(const OutputKinds *outputs);
 
-/* The command line, parsed. One table holds every option, and each command picks its own. */
+/* Options. One table holds them all, and each command picks its own. */
 
 typedef enum {
     OPTION_FORMAT,
@@ -67,12 +67,15 @@ typedef enum {
     OPTION_TOTAL
 } OptionId;
 
-#define OPTION(name) (1U << OPTION_##name)
+/* For the initialiser of an array with a bool for each option. */
+#define TAKES(name) [OPTION_##name] = true
 
-/* What goes with collecting, for every command that may look at this machine. */
+/* With a saved report these cannot run anything, but a gate can require that it recorded them. */
+#define RECORDED_OPTIONS TAKES(DEEP), TAKES(MEASURE), TAKES(KERNEL), TAKES(BUILD_OPTIONS)
+
+/* The options of every command that may collect this machine. */
 #define LIVE_OPTIONS                                                                               \
-    (OPTION(DEEP) | OPTION(MEASURE) | OPTION(KERNEL) | OPTION(BUILD_OPTIONS) | OPTION(TOGETHER) |  \
-     OPTION(TIMEOUT) | OPTION(SYSROOT) | OPTION(MACHINE_ID))
+    RECORDED_OPTIONS, TAKES(TOGETHER), TAKES(TIMEOUT), TAKES(SYSROOT), TAKES(MACHINE_ID)
 
 typedef struct {
     const char *name;
@@ -89,7 +92,7 @@ typedef struct {
 } Destination;
 
 typedef struct {
-    uint32_t given; /* OPTION bits */
+    bool given[OPTION_TOTAL];
     Strings operands;
     VECTOR(Destination) destinations; /* first the main one, then those of --also */
     CollectOptions collect;           /* without the kernels, which are read only to collect */
@@ -106,7 +109,7 @@ typedef struct {
 /* The operand at this position, or NULL. */
 const char *options_operand(const Options *options, size_t position);
 
-/* A command: what it takes, its help, and the function that does it. */
+/* Commands */
 
 #define ANY_NUMBER SIZE_MAX
 
@@ -116,13 +119,13 @@ typedef struct {
     const char *summary;  /* one line */
     const char *details;
     const char *example;
-    size_t fewest_operands, most_operands;
-    uint32_t options; /* OPTION bits */
+    size_t min_operands, max_operands;
+    bool options[OPTION_TOTAL]; /* besides --format, --output and --help */
     OutputKinds outputs;
     const char *default_format;
     bool runs_a_program;    /* the operands after the first are its command line */
     bool may_replace_input; /* it checks by itself that nothing is lost */
-    bool judges_recorded;   /* it calls require_recorded */
+    bool requires_recorded; /* it calls require_recorded */
     /* An ExitCode, except that replay passes on its command's. The arena outlives the call. */
     int (*run)(Arena *arena, const Options *options);
 } Command;
@@ -131,20 +134,18 @@ extern const Command collect_command, diff_command, check_command, doctor_comman
     explain_command, convert_command, export_command, fleet_command, history_command,
     compare_command, replay_command, schema_command;
 
-/* Reads a command's arguments into Options, which live in the arena. */
-
-/* `arguments[0]` is not looked at. With OPTION(HELP) given, the rest may be unfinished. */
+/* It skips `arguments[0]`. With --help given, the other options may be unfinished. */
 bool options_parse(Arena *arena, const Command *command, int count, char **arguments,
                    Options *options, Error *error);
 
-uint32_t command_options(const Command *command); /* with those that every command has */
+bool command_takes(const Command *command, OptionId id);
 
-/* Gets a command its report and its policy. Each function says on standard error why it failed. */
+/* Inputs. Each function says on standard error why it failed. */
 
 /* From a file, from standard input for "-", or from this machine for NULL. */
 Report *load_report(Arena *arena, const char *path, const Options *options);
 
-/* As bits, of which the first two are what a policy needs. */
+/* Bits that change how this machine is collected. The first two are what a policy needs. */
 typedef enum {
     WITH_PROBES = NEEDS_PROBES,   /* even without --deep */
     WITH_SPEED = NEEDS_MEASURING, /* even without --measure */
@@ -152,13 +153,13 @@ typedef enum {
     ALL_TOGETHER = 8,             /* even without --together */
 } CollectFlag;
 
-/* The same, with wishes for collecting from this machine. */
+/* The same, with CollectFlag bits. */
 Report *load_report_for(Arena *arena, const char *path, const Options *options, uint32_t flags);
 
-/* Says so if --machine-id is asked of an anonymous report. */
+/* True, with a message, if --machine-id is asked of an anonymous report. */
 bool refuse_machine_id(const Options *options);
 
-/* The document of a report of this machine, as --reproducible would have it. */
+/* This machine's report as it is saved, with --reproducible applied. */
 const Node *report_to_keep(Arena *arena, const Report *report, const Options *options);
 
 /* The policy file, if there is one, with what the command line adds or overrides. */
@@ -174,18 +175,13 @@ void print_import_notes(const char *name, const Report *report, const Lines *not
 /* The path, or "this machine" for NULL. */
 const char *report_title(Arena *arena, const char *path);
 
-/* With a saved report, --deep, --measure and --kernel cannot run anything. A verdict then rests on
- * what the report recorded of them. */
-
-#define RECORDED_OPTIONS (OPTION(DEEP) | OPTION(MEASURE) | OPTION(KERNEL) | OPTION(BUILD_OPTIONS))
-
-/* Adds a gap for each of those that the report has no record of, and then lets nothing pass.
- * False, with a message, if a kernel file cannot be used. */
+/* Adds a gap for each of RECORDED_OPTIONS that was given and that a saved report has no record of,
+ * and turns a pass into INCOMPLETE. False, with a message, if a kernel file cannot be used. */
 bool require_recorded(Arena *arena, const Options *options, const Report *report,
                       const Policy *policy, Gaps *gaps, Verdict *verdict);
 
-/* Reads many inputs. Several threads parse, one report each at a time, but the reports are handed
- * over one by one and in order, so the result never depends on timing. */
+/* Many inputs. Several threads parse them, but the reports are delivered one by one and in order,
+ * so the result never depends on timing. */
 
 typedef struct {
     /* The report and the arena are gone after the call. Returning false stops the run. */
@@ -199,16 +195,15 @@ typedef struct {
 /* Says on standard error what it skips, and if there was nothing at all to read. */
 void batch_read(Arena *arena, Batch *batch, const Strings *inputs);
 
-/* Says and notes that an input is left out. */
+/* Prints that an input is left out, and adds the gap. */
 void batch_skip(Arena *arena, Gaps *gaps, const char *why);
 
-/* Gets a command's output to its destinations. Each function says on standard error why it failed,
- * and each `int` is an ExitCode. */
+/* Outputs. Each function says on standard error why it failed, and each `int` is an ExitCode. */
 
-/* What a command has to say, in each of the shapes that its formats need; the rest are NULL. */
+/* A command's outcome in each shape that its formats need. The other members are NULL. */
 typedef struct {
     const Node *document;
-    const Summary *summary;
+
     const Page *page;
     const Gauges *gauges;
 } CommandOutput;
@@ -227,13 +222,13 @@ int close_output(Sink *sink, const char *path, int code);
 Terminal terminal_for(const char *path, Text *out);
 
 const char *main_output(const Options *options);
-/* Whether the policy left nothing to compare. Such an outcome is not worth writing. */
+/* True, with a message, if the policy's device filter left nothing to compare. */
 bool refuse_unmatched_filter(const Options *options, const Gaps *gaps);
 
-/* A command that only shows or writes a report gives 3 if a driver broke off as it collected. */
+/* A command that only shows or writes a report gives 3 if a driver failed during collection. */
 int exit_code_of_collecting(const Report *report, bool was_collected);
 
-/* Standard error. Whatever a message quotes is shown as text. */
+/* Messages on standard error. Control characters in them are made visible. */
 
 void print_message(const char *pattern, ...) PRINTF_LIKE(1, 2);
 
@@ -258,10 +253,10 @@ void progress_update(Progress *progress, size_t done);
 /* Call it before any other message, and at the end. */
 void progress_hide(Progress *progress);
 
-/* A line of its own, for work that is not counted. NULL takes it away. */
+/* A progress line for work that is not counted. NULL erases it. */
 void progress_show_activity(const char *activity);
 
-/* Keeps a command from destroying what it reads, or one of its outputs with another. */
+/* Guarding inputs against being overwritten */
 
 /* Fails if an output leads, by whatever name, to an input, a policy or an earlier output, or if it
  * would become an input of the next run. */
@@ -274,7 +269,7 @@ bool refuse_overwriting(Arena *arena, const Command *command, const Options *opt
  * an output that exists and is no policy. */
 Policy *policy_output_prepare(Arena *arena, const Options *options, Text *bytes);
 
-/* A diff, with what it was made of. */
+/* A diff and its inputs. */
 typedef struct {
     const Options *options;
     const Diff *diff;

@@ -18,7 +18,7 @@ _clreport() {
     fi
 
     if ((COMP_CWORD == 1)) && [[ $current != -* ]]; then
-        _clreport_offer "$("$program" --help | awk '/^Commands:/, /^$/ { if (/^  /) print $1 }')"
+        _clreport_offer "$("$program" --help | awk '/^Without/ { exit } /^  / { print $1 }')"
     elif [[ $previous == -f || $previous == --format ]]; then
         _clreport_offer "$("$program" "$command" --help 2>/dev/null |
             sed -n 's/ (default)//; s/,//g; s/.*--format FORMAT//p')"

@@ -7,8 +7,6 @@
 #include "model/privacy.h"
 #include "os/clock.h"
 
-/* The files of --kernel. */
-
 static bool read_kernel(Includes *includes, const char *path, KernelSource *source, Error *error)
 {
     Text bytes = {0};
@@ -76,7 +74,7 @@ static Report *load_file(Arena *arena, const char *path, const Options *options)
     text_free(&bytes);
     if (report)
         print_import_notes(input_name(path), report, &not_understood,
-                           options->given & OPTION(LIST_UNKNOWN));
+                           options->given[OPTION_LIST_UNKNOWN]);
     else
         print_error(input_name(path), &error);
     return report;
@@ -103,7 +101,7 @@ static void print_each(const Strings *lines)
 
 bool refuse_machine_id(const Options *options)
 {
-    bool is_refused = (options->given & OPTION(ANONYMOUS)) && (options->given & OPTION(MACHINE_ID));
+    bool is_refused = options->given[OPTION_ANONYMOUS] && (options->given[OPTION_MACHINE_ID]);
     if (is_refused)
         print_message("--machine-id goes with neither --anonymous nor an anonymous baseline");
     return is_refused;
@@ -132,9 +130,9 @@ static Report *load_live(Arena *arena, const Options *options, uint32_t flags)
         flags & WITHOUT_ADVICE ? (Strings){0} : doctor_advise(arena, report, ADVICE_FAULTS);
     print_each(&advice);
     report->collected_at = now;
-    if (options->given & OPTION(ANONYMOUS))
+    if (options->given[OPTION_ANONYMOUS])
         report_anonymise(arena, report);
-    if (!(options->given & OPTION(MACHINE_ID)))
+    if (!options->given[OPTION_MACHINE_ID])
         node_remove(report->host, "machine_id");
     return report;
 }
@@ -151,7 +149,7 @@ Report *load_report(Arena *arena, const char *path, const Options *options)
 
 const Node *report_to_keep(Arena *arena, const Report *report, const Options *options)
 {
-    if (!(options->given & OPTION(REPRODUCIBLE)))
+    if (!options->given[OPTION_REPRODUCIBLE])
         return report_write(arena, report);
     if (report_has_answer(report, DEEP_measured_fp32))
         print_message("--reproducible leaves the measured figures out of the report");
@@ -191,12 +189,12 @@ Policy *load_policy_and_bytes(Arena *arena, const Options *options, Text *bytes)
     }
     FOR_EACH (const Requirement, requirement, options->requirements)
         *VECTOR_PUSH(arena, policy->requirements) = *requirement;
-    if (options->given & OPTION(COUNT)) {
+    if (options->given[OPTION_COUNT]) {
         policy->count = options->count;
         FOR_EACH (HostGroup, group, policy->groups)
             group->count = 0;
     }
-    if (options->given & OPTION(FAIL_ON))
+    if (options->given[OPTION_FAIL_ON])
         policy->fail_on = options->fail_on;
     return policy;
 }
@@ -225,9 +223,9 @@ bool require_recorded(Arena *arena, const Options *options, const Report *report
     KernelSources sources = options->collect.kernels;
     if (!kernel_files_read(arena, &options->kernel_files, &sources))
         return false;
-    if ((options->given & OPTION(DEEP)) && !report_has_answer(report, DEEP_probe_kernel))
+    if (options->given[OPTION_DEEP] && !report_has_answer(report, DEEP_probe_kernel))
         gaps_add(arena, gaps, GAP_NOT_RECORDED, "the probes of --deep");
-    if ((options->given & OPTION(MEASURE)) && !report_has_answer(report, DEEP_probe_speed))
+    if (options->given[OPTION_MEASURE] && !report_has_answer(report, DEEP_probe_speed))
         gaps_add(arena, gaps, GAP_NOT_RECORDED, "the figures of --measure");
     Listings listings = policy_listings(arena, policy, report, NULL);
     FOR_EACH (const KernelSource, source, sources)

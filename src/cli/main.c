@@ -5,17 +5,30 @@
 #include "cli/cli.h"
 #include "os/process.h"
 
-/* The text of --help, made from the commands and the option table. */
+enum { MAX_GROUP_SIZE = 5 };
 
-static void help_overview(Text *out, const Command *const *commands, size_t count)
+/* The commands in the order of --help, by what people use them for. NULL ends a group. */
+static const struct {
+    const char *heading;
+    const Command *commands[MAX_GROUP_SIZE + 1];
+} groups[] = {
+    {"Snapshot a CI machine",
+     {&collect_command, &show_command, &diff_command, &check_command, &doctor_command}},
+    {"Compare driver versions",
+     {&compare_command, &convert_command, &explain_command, &replay_command}},
+    {"Keep an inventory", {&export_command, &fleet_command, &history_command, &schema_command}},
+};
+
+static void help_overview(Text *out)
 {
     text_add(out,
              "Usage: clreport [COMMAND] [OPTION]...\n"
-             "Write down what a machine's OpenCL drivers offer, and say whether that got worse.\n"
-             "\n"
-             "Commands:\n");
-    for (size_t i = 0; i < count; i++)
-        text_printf(out, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
+             "Write down what a machine's OpenCL drivers offer, and say whether that got worse.\n");
+    for (size_t i = 0; i < COUNT_OF(groups); i++) {
+        text_printf(out, "\n%s:\n", groups[i].heading);
+        for (const Command *const *command = groups[i].commands; *command; command++)
+            text_printf(out, "  %-9s %s\n", (*command)->name, (*command)->summary);
+    }
     text_add(out,
              "\n"
              "Without a command it collects. Wherever a report is taken, the output of clinfo\n"
@@ -53,7 +66,7 @@ static void help_command(Text *out, Arena *arena, const Command *command)
                 command->details);
     for (OptionId id = 0; id < OPTION_TOTAL; id++) {
         const OptionSpec *spec = &option_specs[id];
-        if (!(command_options(command) & 1U << id))
+        if (!command_takes(command, id))
             continue;
         const char *letter = spec->letter ? arena_printf(arena, "-%c,", spec->letter) : "";
         const char *words = arena_printf(arena, "--%s %s", spec->name, str_or(spec->argument, ""));
@@ -61,12 +74,6 @@ static void help_command(Text *out, Arena *arena, const Command *command)
     }
     text_printf(out, "\nExample:\n  %s\n", command->example);
 }
-
-static const Command *const commands[] = {
-    &collect_command, &diff_command,    &check_command,  &doctor_command, &show_command,
-    &explain_command, &convert_command, &export_command, &fleet_command,  &history_command,
-    &compare_command, &replay_command,  &schema_command,
-};
 
 static void exit_for_lack_of_memory(void)
 {
@@ -78,14 +85,16 @@ static void exit_for_lack_of_memory(void)
 
 static const Command *find_command(Arena *arena, const char *name)
 {
-    const char *names[COUNT_OF(commands)];
-    for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        names[i] = commands[i]->name;
-        if (str_equal(name, names[i]))
-            return commands[i];
+    Strings names = {0};
+    for (size_t i = 0; i < COUNT_OF(groups); i++) {
+        for (const Command *const *command = groups[i].commands; *command; command++) {
+            if (str_equal(name, (*command)->name))
+                return *command;
+            strings_add(arena, &names, (*command)->name);
+        }
     }
     print_message("unknown command '%s'%s", name,
-                  suggest_among(arena, name, names, COUNT_OF(names)));
+                  suggest_among(arena, name, names.items, names.count));
     return NULL;
 }
 
@@ -95,7 +104,7 @@ static int print_help(Arena *arena, const Command *command)
     if (command)
         help_command(&out, arena, command);
     else
-        help_overview(&out, commands, COUNT_OF(commands));
+        help_overview(&out);
     return write_text("-", &out, EXIT_PASSED);
 }
 
@@ -109,7 +118,7 @@ static int print_version(void)
 static int run(Arena *arena, int count, char **arguments)
 {
     const char *first = count > 1 ? arguments[1] : "-";
-    /* A child, too, ends through exit: a driver that crashes then crashes every application. */
+    /* A child process also ends through exit, so that a driver which crashes at exit is noticed. */
     if (role_play(first))
         return EXIT_PASSED;
     /* A reader such as head may stop early, and the output files must still be written. */
@@ -133,8 +142,8 @@ static int run(Arena *arena, int count, char **arguments)
         print_message("try 'clreport %s --help'", command->name);
         return EXIT_ERROR;
     }
-    return wants_help || (options.given & OPTION(HELP)) ? print_help(arena, command)
-                                                        : command->run(arena, &options);
+    return wants_help || (options.given[OPTION_HELP]) ? print_help(arena, command)
+                                                      : command->run(arena, &options);
 }
 
 int main(int count, char **arguments)

@@ -68,10 +68,11 @@ typedef struct {
     Node *labels;
 } Parser;
 
-uint32_t command_options(const Command *command)
+bool command_takes(const Command *command, OptionId id)
 {
-    return command->options | OPTION(OUTPUT) | OPTION(HELP) |
-           (has_formats(&command->outputs) ? OPTION(FORMAT) : 0);
+    if (id == OPTION_FORMAT)
+        return has_formats(&command->outputs);
+    return command->options[id] || id == OPTION_OUTPUT || id == OPTION_HELP;
 }
 
 static bool parse_format(const Parser *parser, const char *name, const Format **format)
@@ -194,7 +195,7 @@ static bool parse_fail_on(const Parser *parser, const char *text)
 }
 
 /* A path keeps its bytes. Any other text ends up in an output. */
-static void keep_text(const Parser *parser, OptionId id, const char *argument)
+static void store_text(const Parser *parser, OptionId id, const char *argument)
 {
     Options *options = parser->options;
     const char **paths[OPTION_TOTAL] = {[OPTION_OUTPUT] = &options->destinations.items[0].path,
@@ -241,7 +242,7 @@ static bool apply(const Parser *parser, OptionId id, const char *argument)
     case OPTION_SINCE:
         return parse_since(parser, argument);
     default:
-        keep_text(parser, id, argument);
+        store_text(parser, id, argument);
         return true;
     }
 }
@@ -250,14 +251,14 @@ static bool take_option(const Parser *parser, OptionId id, const char *argument)
 {
     const OptionSpec *spec = &option_specs[id];
     bool has_also =
-        (parser->command->options & OPTION(ALSO)) && (id == OPTION_FORMAT || id == OPTION_OUTPUT);
-    if ((parser->options->given & 1U << id) && !spec->may_repeat)
+        parser->command->options[OPTION_ALSO] && (id == OPTION_FORMAT || id == OPTION_OUTPUT);
+    if (parser->options->given[id] && !spec->may_repeat)
         return FAIL(parser->error, "--%s is given twice%s", spec->name,
                     has_also ? "; for a second output use --also [FORMAT:]FILE" : "");
     /* An empty argument is usually a variable that was not set. */
     if (spec->argument && !*(id == OPTION_REASON ? str_skip_blanks(argument) : argument))
         return FAIL(parser->error, "--%s is given an empty %s", spec->name, spec->argument);
-    parser->options->given |= 1U << id;
+    parser->options->given[id] = true;
     return apply(parser, id, argument);
 }
 
@@ -268,7 +269,7 @@ static bool refuse_option(const Parser *parser, const char *word)
     Suggestion suggestion = {.typed =
                                  arena_substring(parser->arena, word + 2, strcspn(word + 2, "="))};
     for (OptionId id = 0; id < OPTION_TOTAL; id++)
-        if (command_options(parser->command) & 1U << id)
+        if (command_takes(parser->command, id))
             suggestion_offer(&suggestion, option_specs[id].name);
     const char *close = suggestion_if_close(&suggestion);
     return FAIL(parser->error, "%s has no option '%s'%s", parser->command->name, word,
@@ -295,7 +296,7 @@ static bool scan_arguments(const Parser *parser, int count, char **arguments)
     enum { FIRST_LONG = 256 };
     struct option table[OPTION_TOTAL + 1] = {{0}}, *entry = table;
     for (OptionId id = 0; id < OPTION_TOTAL; id++)
-        if (command_options(parser->command) & 1U << id)
+        if (command_takes(parser->command, id))
             *entry++ = (struct option){option_specs[id].name,
                                        option_specs[id].argument ? required_argument : no_argument,
                                        NULL, FIRST_LONG + (int)id};
@@ -315,7 +316,7 @@ static bool scan_arguments(const Parser *parser, int count, char **arguments)
     return true;
 }
 
-static bool settle_format(const Parser *parser, Destination *destination)
+static bool choose_format(const Parser *parser, Destination *destination)
 {
     const Command *command = parser->command;
     Strings names = format_names(parser->arena, &command->outputs);
@@ -359,14 +360,14 @@ static bool check_reason(const Parser *parser)
                           : "--reason goes with -f policy");
 }
 
-static bool settle_saving(const Parser *parser)
+static bool check_save_option(const Parser *parser)
 {
     Destination *save = &parser->options->save;
     if (!save->path)
         return true;
     const Format *implied = format_by_ending(save->path);
     save->format = implied ? implied : format_by_name("json");
-    if (parser->options->operands.count > parser->command->fewest_operands)
+    if (parser->options->operands.count > parser->command->min_operands)
         return FAIL(parser->error, "--save keeps this machine's report, so it takes no NEW");
     if (str_equal(save->path, "-"))
         return FAIL(parser->error, "--save takes a file, not standard output");
@@ -386,21 +387,22 @@ static bool check_operands(const Parser *parser)
         readers += str_equal(*file, "-");
     if (readers > 1)
         return FAIL(parser->error, "standard input can be read only once");
-    if (options->operands.count < command->fewest_operands)
+    if (options->operands.count < command->min_operands)
         return FAIL(parser->error, "%s needs %s", command->name, command->operands);
-    return options->operands.count <= command->most_operands ||
+    return options->operands.count <= command->max_operands ||
            FAIL(parser->error, "unexpected argument '%s'",
-                options->operands.items[command->most_operands]);
+                options->operands.items[command->max_operands]);
 }
 
-/* A command that may look at this machine does so in place of its first optional operand. */
+/* A command that may collect this machine does so in place of its first optional operand. */
 static void mention_ignored_options(const Command *command, const Options *options)
 {
-    if (options->operands.count <= command->fewest_operands)
+    static const bool is_live[OPTION_TOTAL] = {LIVE_OPTIONS};
+    static const bool is_recorded[OPTION_TOTAL] = {RECORDED_OPTIONS};
+    if (options->operands.count <= command->min_operands)
         return;
-    uint32_t idle = LIVE_OPTIONS & ~(command->judges_recorded ? RECORDED_OPTIONS : 0U);
     for (OptionId id = 0; id < OPTION_TOTAL; id++)
-        if (options->given & idle & 1U << id)
+        if (options->given[id] && is_live[id] && !(command->requires_recorded && is_recorded[id]))
             print_message("--%s has no effect, since this machine is not collected",
                           option_specs[id].name);
 }
@@ -415,17 +417,18 @@ bool options_parse(Arena *arena, const Command *command, int count, char **argum
     VECTOR_PUSH(arena, options->destinations)->path = "-";
     if (!scan_arguments(&parser, count, arguments))
         return false;
-    if (options->given & OPTION(HELP))
+    if (options->given[OPTION_HELP])
         return true;
-    if ((options->given & OPTION(BUILD_OPTIONS)) && !options->kernel_files.count)
+    if (options->given[OPTION_BUILD_OPTIONS] && !options->kernel_files.count)
         return FAIL(error, "--build-options goes with --kernel");
-    options->collect.deep = options->given & (OPTION(DEEP) | OPTION(MEASURE) | OPTION(KERNEL));
-    options->collect.measure = options->given & OPTION(MEASURE);
-    options->collect.together = options->given & OPTION(TOGETHER);
+    options->collect.deep = options->given[OPTION_DEEP] || options->given[OPTION_MEASURE] ||
+                            options->given[OPTION_KERNEL];
+    options->collect.measure = options->given[OPTION_MEASURE];
+    options->collect.together = options->given[OPTION_TOGETHER];
     FOR_EACH (Destination, destination, options->destinations)
-        if (!settle_format(&parser, destination))
+        if (!choose_format(&parser, destination))
             return false;
-    if (!check_operands(&parser) || !check_reason(&parser) || !settle_saving(&parser) ||
+    if (!check_operands(&parser) || !check_reason(&parser) || !check_save_option(&parser) ||
         !refuse_overwriting(arena, command, options, error) || !check_text_ending(&parser))
         return false;
     mention_ignored_options(command, options);

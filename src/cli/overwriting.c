@@ -29,7 +29,7 @@ static Strings named_inputs(Arena *arena, const Command *command, const Options 
 
 static bool reads_folders(const Command *command)
 {
-    return command->most_operands == ANY_NUMBER && !command->runs_a_program;
+    return command->max_operands == ANY_NUMBER && !command->runs_a_program;
 }
 
 /* A file that does not exist yet has no identity, so "out", "./out" and a symbolic link to it need

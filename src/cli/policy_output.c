@@ -136,7 +136,7 @@ static bool add_to_existing(Arena *arena, const PolicyOutput *output, Policy *po
                       input_name(options.policy));
     options.policy = path;
     policy->host = output->policy->host;
-    if (options.given & OPTION(FAIL_ON))
+    if (options.given[OPTION_FAIL_ON])
         policy->fail_on = options.fail_on;
     Diff diff = diff_reports(arena, output->diff->before, output->diff->after, policy);
     return !refuse_unmatched_filter(&options, &diff.gaps) &&

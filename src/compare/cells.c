@@ -12,11 +12,6 @@ typedef struct {
     size_t width;
 } Sides;
 
-const char *const cell_state_names[CELL_STATE_COUNT] = {
-    [CELL_VALUE] = "value",     [CELL_UNSUPPORTED] = "unsupported", [CELL_ERROR] = "error",
-    [CELL_UNKNOWN] = "unknown", [CELL_ABSENT] = "absent",
-};
-
 /* The cell of a column without a value, or of one whose list lacks the member. */
 static GridCell plain_cell(const Answers *answers, const Property *property)
 {
@@ -46,46 +41,42 @@ static void fill_cell(Arena *arena, GridCell *cell, const Property *property, bo
     }
 }
 
-static bool hides_a_difference(const GridRow *line, size_t width)
+static bool hides_a_difference(const GridRow *row, size_t width)
 {
-    for (const GridCell *cell = line->cells + 1; cell < line->cells + width; cell++)
+    for (const GridCell *cell = row->cells + 1; cell < row->cells + width; cell++)
         if (cell->hash != cell[-1].hash && str_equal(cell->text, cell[-1].text))
             return true;
     return false;
 }
 
 /* With `is_verbatim`, a version comes with all the text that its driver puts around it. */
-static GridRow line_of_property(Arena *arena, const Sides *sides, const Property *property,
-                                bool is_verbatim)
+static GridRow row_of_property(Arena *arena, const Sides *sides, const Property *property,
+                               bool is_verbatim)
 {
-    GridRow line = {.property = property, .cells = ARENA_ARRAY(arena, GridCell, sides->width)};
+    GridRow row = {.property = property, .cells = ARENA_ARRAY(arena, GridCell, sides->width)};
     for (size_t i = 0; i < sides->width; i++) {
-        line.cells[i] = plain_cell(sides->of[i], property);
-        line.cells[i].value = sides->of[i] ? sides->of[i]->of[property_id(property)] : NULL;
-        if (line.cells[i].value)
-            fill_cell(arena, &line.cells[i], property, is_verbatim);
+        row.cells[i] = plain_cell(sides->of[i], property);
+        row.cells[i].value = sides->of[i] ? sides->of[i]->of[property_id(property)] : NULL;
+        if (row.cells[i].value)
+            fill_cell(arena, &row.cells[i], property, is_verbatim);
     }
     /* Sizes are rounded. */
-    if (property->type == TYPE_NUMBER && hides_a_difference(&line, sides->width))
-        for (GridCell *cell = line.cells; cell < line.cells + sides->width; cell++)
+    if (property->type == TYPE_NUMBER && hides_a_difference(&row, sides->width))
+        for (GridCell *cell = row.cells; cell < row.cells + sides->width; cell++)
             if (cell->value && !cell->value->is_error)
                 cell->text = arena_printf(arena, "%" PRIu64 " %s", cell->value->number,
                                           str_or(unit_name(property->unit), ""));
-    return line;
+    return row;
 }
 
-static bool has_flags(const Property *property)
-{
-    return property->type == TYPE_FLAGS || property->type == TYPE_SWITCHES;
-}
-
-/* Whether diff tells of its extensions, features, flags or other members one by one. */
-static bool has_member_lines(const Property *property)
+/* Whether the diff reports its members one by one. */
+static bool has_member_rows(const Property *property)
 {
     if (property->scope == SCOPE_KERNEL)
         return true;
     return property->judgement != JUDGE_INFO && property->judgement != JUDGE_FIXED &&
-           (has_flags(property) || property->type == TYPE_BUILDS || property->type == TYPE_NAMES ||
+           (property->type == TYPE_FLAGS || property->type == TYPE_SWITCHES ||
+            property->type == TYPE_BUILDS || property->type == TYPE_NAMES ||
             property->type == TYPE_VERSIONED_NAMES || property->type == TYPE_IMAGE_FORMATS);
 }
 
@@ -93,7 +84,7 @@ typedef struct {
     Arena *arena;
     const Sides *sides;
     const Property *property;
-    GridRows lines;
+    GridRows rows;
     Map cells_by_member;
 } Members;
 
@@ -111,7 +102,7 @@ static GridCell *cells_of(Members *members, const char *member, uint64_t bit)
             cells[i] = (GridCell){.state = CELL_UNKNOWN, .text = "unknown"};
     }
     map_put(members->arena, &members->cells_by_member, text_key(member), cells);
-    *VECTOR_PUSH(members->arena, members->lines) = (GridRow){members->property, member, cells};
+    *VECTOR_PUSH(members->arena, members->rows) = (GridRow){members->property, member, cells};
     return cells;
 }
 
@@ -120,28 +111,20 @@ static GridCell cell_of_member(const char *text, uint64_t detail)
     return (GridCell){.text = text, .has_member = true, .hash = hash_number(1, detail)};
 }
 
-static void add_item(Members *members, size_t column, const Item *item)
+static GridCell cell_of_item(Arena *arena, const Property *property, const Item *item)
 {
-    Arena *arena = members->arena;
-    const Property *property = members->property;
-    const char *member = item->name;
-    GridCell cell = cell_of_member("yes", 0);
     if (property->type == TYPE_IMAGE_FORMATS) {
         size_t uses = display_image_uses(arena, item->number).count;
-        cell =
-            cell_of_member(arena_printf(arena, "%zu use%s", uses, str_plural(uses)), item->number);
-    } else if (property->type == TYPE_VERSIONED_NAMES && property->judgement == JUDGE_LANGUAGES) {
-        Version version = version_unpack(item->number);
-        member = arena_printf(arena, "%s%c%u.%u", item->name, property->twin ? '_' : ' ',
-                              version.major, version.minor);
-    } else if (property->type == TYPE_VERSIONED_NAMES) {
-        cell = cell_of_member(property->twin ? version_format(arena, item->number) : "yes",
+        return cell_of_member(arena_printf(arena, "%zu use%s", uses, str_plural(uses)),
                               item->number);
     }
-    cells_of(members, member, 0)[column] = cell;
+    if (property->type == TYPE_VERSIONED_NAMES && property->judgement != JUDGE_LANGUAGES)
+        return cell_of_member(property->twin ? version_format(arena, item->number) : "yes",
+                              item->number);
+    return cell_of_member("yes", 0);
 }
 
-/* A line for each file and kernel, or for one figure of each kernel. */
+/* A row for the file and for each kernel, or for one figure of each kernel. */
 static void add_build(Members *members, size_t column, const Build *build)
 {
     Arena *arena = members->arena;
@@ -150,12 +133,12 @@ static void add_build(Members *members, size_t column, const Build *build)
         cells_of(members, build->file, 0)[column] =
             cell_of_member(probe_status_names[build->status], build->status);
     FOR_EACH (const BuiltKernel, kernel, build->kernels) {
-        const char *member = arena_printf(arena, "%s:%s", build->file, kernel->name);
+        const char *name = kernel_member_name(arena, build, kernel);
         if (property->type == TYPE_BUILDS)
-            cells_of(members, member, 0)[column] = cell_of_member("yes", 0);
+            cells_of(members, name, 0)[column] = cell_of_member("yes", 0);
         for (size_t i = 0; i < KERNEL_FIGURES; i++)
             if (kernel_figures[i] == property_id(property) && kernel->figures[i] != FIGURE_UNKNOWN)
-                cells_of(members, member, 0)[column] = cell_of_member(
+                cells_of(members, name, 0)[column] = cell_of_member(
                     display_number(arena, property, kernel->figures[i]), kernel->figures[i]);
     }
 }
@@ -165,8 +148,8 @@ static int by_member(const void *left, const void *right)
     return str_compare(((const GridRow *)left)->member, ((const GridRow *)right)->member);
 }
 
-/* A line for each member that any column has, by name. */
-static GridRows lines_of_members(Arena *arena, const Sides *sides, const Property *property)
+/* A row for each member that any column has, by name. */
+static GridRows rows_of_members(Arena *arena, const Sides *sides, const Property *property)
 {
     Members members = {.arena = arena, .sides = sides, .property = property};
     for (size_t i = 0; i < sides->width; i++) {
@@ -174,19 +157,16 @@ static GridRows lines_of_members(Arena *arena, const Sides *sides, const Propert
             sides->of[i] ? answers_value(sides->of[i], property_container(property)) : NULL;
         if (!value)
             continue;
-        if (value->builds)
-            FOR_EACH (const Build, build, *value->builds)
-                add_build(&members, i, build);
-        FOR_EACH_ITEM (item, value)
-            add_item(&members, i, item);
-        for (uint64_t bits = has_flags(property) ? value->number : 0; bits; bits &= bits - 1) {
-            uint64_t bit = bits & -bits;
-            cells_of(&members, vocabulary_name(arena, property->vocabulary, bit), bit)[i] =
-                cell_of_member("yes", 0);
+        FOR_EACH_MEMBER (member, property, value) {
+            if (member.build)
+                add_build(&members, i, member.build);
+            else
+                cells_of(&members, member_name(arena, &member), member.item.number)[i] =
+                    cell_of_item(arena, property, &member.item);
         }
     }
-    VECTOR_SORT(members.lines, by_member);
-    return members.lines;
+    VECTOR_SORT(members.rows, by_member);
+    return members.rows;
 }
 
 const char *const mark_names[MARK_NONE] = {
@@ -202,20 +182,21 @@ Mark cell_mark(const GridCell *cell)
     return finding->severity == SEVERITY_IMPROVEMENT ? MARK_BETTER : MARK_WORSE;
 }
 
-/* The findings between two columns, filed for the lines to look up. */
+/* The findings between two columns, indexed for the rows. */
 typedef struct {
     Map own;      /* by property and member, and by property alone */
     Map mentions; /* by direction, and by each name that a finding stands for */
 } StepFindings;
 
-/* A lineup's devices, or their platforms, or their cards. */
-typedef struct Sheet Sheet;
-struct Sheet {
-    GridMaker *maker;
-    Grid *grid;
+/* Makes the rows of a group's devices, or of their platforms, or of their cards. */
+typedef struct RowMaker RowMaker;
+struct RowMaker {
+    Arena *arena;
+    const ReportComparison *comparison;
+    RowGroup *group;
     Scope scope;
     Sides sides;
-    Sheet *devices; /* for a platform, which repeats their news */
+    RowMaker *devices; /* for a platform, whose changes repeat theirs */
     Map steps;
 };
 
@@ -224,153 +205,153 @@ static Key own_key(const Property *property, const char *member)
     return (Key){{property_id(property)}, {member}};
 }
 
-static void file_gravest(Arena *arena, Map *map, Key key, Finding *finding)
+static void index_worst(Arena *arena, Map *map, Key key, Finding *finding)
 {
     const Finding *known = map_get(map, key);
     if (!known || severity_exceeds(finding->severity, known->severity))
         map_put(arena, map, key, finding);
 }
 
-static void file_finding(Arena *arena, StepFindings *step, Finding *finding)
+static void index_finding(Arena *arena, StepFindings *step, Finding *finding)
 {
     const Property *property = finding->property;
-    const char *member = has_member_lines(property) ? finding->item : NULL;
-    file_gravest(arena, &step->own, own_key(property, member), finding);
-    file_gravest(arena, &step->mentions,
-                 (Key){{finding->direction}, {member ? member : property->key}}, finding);
+    const char *member = has_member_rows(property) ? finding->item : NULL;
+    index_worst(arena, &step->own, own_key(property, member), finding);
+    index_worst(arena, &step->mentions,
+                (Key){{finding->direction}, {member ? member : property->key}}, finding);
     for (size_t i = 0; i < finding->related.count; i++)
-        file_gravest(arena, &step->mentions,
-                     (Key){{finding->direction}, {finding->related.items[i]}}, finding);
+        index_worst(arena, &step->mentions,
+                    (Key){{finding->direction}, {finding->related.items[i]}}, finding);
 }
 
-static const StepFindings *step_between(Sheet *sheet, size_t from, size_t to)
+static const StepFindings *step_between(RowMaker *maker, size_t from, size_t to)
 {
     static const Policy usual = {0};
-    Arena *arena = sheet->maker->arena;
-    const DeviceColumn *columns = sheet->grid->columns;
+    Arena *arena = maker->arena;
+    const DeviceColumn *columns = maker->group->columns;
     Key key = {.numbers = {from, to}};
-    StepFindings *step = map_get(&sheet->steps, key);
+    StepFindings *step = map_get(&maker->steps, key);
     if (step)
         return step;
-    step = map_get_or_add(arena, &sheet->steps, key, sizeof *step);
+    step = map_get_or_add(arena, &maker->steps, key, sizeof *step);
     if (!columns[from].count || !columns[to].count)
         return step;
-    Findings findings =
-        compare_answers(arena, sheet->sides.of[from], sheet->sides.of[to], NULL, &usual);
-    if (sheet->scope == SCOPE_DEVICE)
+    Findings findings = compare_answers(arena, maker->sides.of[from], maker->sides.of[to], &usual);
+    if (maker->scope == SCOPE_DEVICE)
         drop_side_effects(&findings, columns[from].listing->platform->devices.count,
                           columns[to].listing->platform->devices.count);
     FOR_EACH (Finding, finding, findings) {
-        file_finding(arena, step, finding);
+        index_finding(arena, step, finding);
         FOR_EACH (Finding, derived_limit, finding->derived)
-            file_finding(arena, step, derived_limit);
+            index_finding(arena, step, derived_limit);
     }
     return step;
 }
 
-static const Finding *mention(const StepFindings *step, Direction direction, const char *name)
+static const Finding *find_mention(const StepFindings *step, Direction direction, const char *name)
 {
     return map_get(&step->mentions, (Key){{direction}, {name}});
 }
 
-static bool is_known(const GridRow *line, size_t column)
+static bool is_known(const GridRow *row, size_t column)
 {
-    CellState state = line->cells[column].state;
+    CellState state = row->cells[column].state;
     return state == CELL_VALUE || state == CELL_UNSUPPORTED ||
-           (state == CELL_ERROR && !line->member);
+           (state == CELL_ERROR && !row->member);
 }
 
 /* A change that diff folds into its cause has the mark of that cause. */
-static const Finding *finding_for(Sheet *sheet, const GridRow *line, size_t column)
+static const Finding *finding_for(RowMaker *maker, const GridRow *row, size_t column)
 {
-    const StepFindings *step = step_between(sheet, column - 1, column);
-    const GridCell *cell = &line->cells[column];
-    const char *key = line->property->key;
-    const Finding *finding = map_get(&step->own, own_key(line->property, line->member));
-    if (finding || !is_known(line, column - 1) || !is_known(line, column))
+    const StepFindings *step = step_between(maker, column - 1, column);
+    const GridCell *cell = &row->cells[column];
+    const char *key = row->property->key;
+    const Finding *finding = map_get(&step->own, own_key(row->property, row->member));
+    if (finding || !is_known(row, column - 1) || !is_known(row, column))
         return finding;
-    if (!line->member && cell->hash != cell[-1].hash) {
-        finding = mention(step, DIRECTION_WORSE, key);
-        return finding ? finding : mention(step, DIRECTION_BETTER, key);
+    if (!row->member && cell->hash != cell[-1].hash) {
+        finding = find_mention(step, DIRECTION_WORSE, key);
+        return finding ? finding : find_mention(step, DIRECTION_BETTER, key);
     }
     if (cell->has_member == cell[-1].has_member)
         return NULL;
     Direction direction = cell->has_member ? DIRECTION_BETTER : DIRECTION_WORSE;
-    if (property_lists_features(line->property))
-        finding = mention(step, direction, line->member);
-    return finding ? finding : mention(step, direction, key);
+    if (property_lists_features(row->property))
+        finding = find_mention(step, direction, row->member);
+    return finding ? finding : find_mention(step, direction, key);
 }
 
-/* A platform repeats the news of its devices. And some drivers list there what every device has and
- * others do not, so between strangers the devices alone tell who has an extension. */
-static bool is_left_to_devices(Sheet *sheet, const Finding *finding, size_t from, size_t to)
+/* A platform repeats the changes of its devices. Some drivers also list the devices' extensions
+ * there and others do not, so between unrelated devices only their own lists count. */
+static bool is_left_to_devices(RowMaker *maker, const Finding *finding, size_t from, size_t to)
 {
-    return sheet->devices && finding->item &&
-           (sheet->maker->columns->items[to].devices_unrelated ||
-            mention(step_between(sheet->devices, from, to), finding->direction, finding->item));
+    return maker->devices && finding->item &&
+           (maker->comparison->columns.items[to].devices_unrelated ||
+            find_mention(step_between(maker->devices, from, to), finding->direction,
+                         finding->item));
 }
 
-/* Whether diff has a finding of its own for the line, and one that is more than noise. */
-static bool is_news(Sheet *sheet, const GridRow *line, size_t from, size_t to)
+/* Whether the diff has a finding for this row itself that is more than noise. */
+static bool has_own_finding(RowMaker *maker, const GridRow *row, size_t from, size_t to)
 {
     const Finding *finding =
-        map_get(&step_between(sheet, from, to)->own, own_key(line->property, line->member));
-    if (!finding || is_left_to_devices(sheet, finding, from, to))
+        map_get(&step_between(maker, from, to)->own, own_key(row->property, row->member));
+    if (!finding || is_left_to_devices(maker, finding, from, to))
         return false;
     return finding->severity != SEVERITY_INFO ||
-           (finding->rule != RULE_WITHIN_TOLERANCE && !line->property->twin &&
-            line->cells[from].hash != line->cells[to].hash);
+           (finding->rule != RULE_WITHIN_TOLERANCE && !row->property->twin &&
+            row->cells[from].hash != row->cells[to].hash);
 }
 
-static void add_if_it_differs(Sheet *sheet, GridRow line)
+static void add_if_it_differs(RowMaker *maker, GridRow row)
 {
-    bool has_news = false, differs = false;
-    for (size_t known = 0, i = 1; i < sheet->sides.width; i++) {
-        line.cells[i].finding = finding_for(sheet, &line, i);
-        has_news |= is_news(sheet, &line, i - 1, i);
-        if (!is_known(&line, i))
+    bool has_finding = false, differs = false;
+    for (size_t known = 0, i = 1; i < maker->sides.width; i++) {
+        row.cells[i].finding = finding_for(maker, &row, i);
+        has_finding |= has_own_finding(maker, &row, i - 1, i);
+        if (!is_known(&row, i))
             continue;
-        /* A column that cannot tell must not hide that those on either side of it differ. */
-        if (is_known(&line, known) && line.cells[known].hash != line.cells[i].hash) {
+        /* An unknown cell must not hide that those on either side of it differ. */
+        if (is_known(&row, known) && row.cells[known].hash != row.cells[i].hash) {
             differs = true;
-            has_news |= is_news(sheet, &line, known, i);
+            has_finding |= has_own_finding(maker, &row, known, i);
         }
         known = i;
     }
-    if (!line.member && has_member_lines(line.property))
-        differs = false; /* the lines of its members say how */
-    if (has_news || (differs && sheet->maker->wants_all))
-        *VECTOR_PUSH(sheet->maker->arena, sheet->grid->lines) = line;
+    if (!row.member && has_member_rows(row.property))
+        differs = false; /* the rows of its members show the difference */
+    if (has_finding || (differs && maker->comparison->in_full))
+        *VECTOR_PUSH(maker->arena, maker->group->rows) = row;
     else
-        sheet->grid->lines_left_out += differs;
+        maker->group->rows_left_out += differs;
 }
 
-static bool is_worth_a_look(const Sheet *sheet, const Property *property)
+static bool is_shown(const RowMaker *maker, const Property *property)
 {
     Scope scope = property_is_of_device(property) ? SCOPE_DEVICE : property->scope;
     bool is_answered = false;
-    for (size_t i = 0; i < sheet->sides.width; i++) {
-        const Answers *answers = sheet->sides.of[i];
+    for (size_t i = 0; i < maker->sides.width; i++) {
+        const Answers *answers = maker->sides.of[i];
         is_answered |= answers && answers->of[property_id(property)] &&
                        !answers_is_volatile(answers, property);
     }
-    return is_answered && scope == sheet->scope && property_is_comparable(property);
+    return is_answered && scope == maker->scope && property_is_comparable(property);
 }
 
-static void add_lines(Sheet *sheet)
+static void add_rows(RowMaker *maker)
 {
-    Arena *arena = sheet->maker->arena;
+    Arena *arena = maker->arena;
     FOR_EACH_PROPERTY (property) {
-        if (!is_worth_a_look(sheet, &property_table[property_container(property)]))
+        if (!is_shown(maker, &property_table[property_container(property)]))
             continue;
         if (property->scope != SCOPE_KERNEL)
             add_if_it_differs(
-                sheet, line_of_property(arena, &sheet->sides, property, sheet->maker->wants_all));
-        if (!has_member_lines(property))
+                maker, row_of_property(arena, &maker->sides, property, maker->comparison->in_full));
+        if (!has_member_rows(property))
             continue;
-        GridRows members = lines_of_members(arena, &sheet->sides, property);
-        FOR_EACH (const GridRow, line, members)
-            add_if_it_differs(sheet, *line);
+        GridRows members = rows_of_members(arena, &maker->sides, property);
+        FOR_EACH (const GridRow, row, members)
+            add_if_it_differs(maker, *row);
     }
 }
 
@@ -382,63 +363,66 @@ static const Answers *answers_in(const Listing *listing, Scope scope)
     return scope == SCOPE_PLATFORM ? &listing->platform->answers : &listing->device->answers;
 }
 
-static Sheet sheet_of(GridMaker *maker, Grid *grid, Scope scope)
+static RowMaker row_maker_of(Arena *arena, const ReportComparison *comparison, RowGroup *group,
+                             Scope scope)
 {
-    size_t width = maker->columns->count;
-    Sides sides = {ARENA_ARRAY(maker->arena, const Answers *, width), width};
+    size_t width = comparison->columns.count;
+    Sides sides = {ARENA_ARRAY(arena, const Answers *, width), width};
     for (size_t i = 0; i < width; i++)
-        sides.of[i] = grid->columns[i].count ? answers_in(grid->columns[i].listing, scope) : NULL;
-    return (Sheet){.maker = maker, .grid = grid, .scope = scope, .sides = sides};
+        sides.of[i] = group->columns[i].count ? answers_in(group->columns[i].listing, scope) : NULL;
+    return (RowMaker){
+        .arena = arena, .comparison = comparison, .group = group, .scope = scope, .sides = sides};
 }
 
-static GridCell cell_of_count(Arena *arena, const DeviceColumn *column_devices,
-                              const DeviceColumn *left, bool may_be_short)
+static GridCell cell_of_count(Arena *arena, const DeviceColumn *devices, const DeviceColumn *left,
+                              bool may_be_short)
 {
     static const Finding loss = {.rule = RULE_DEVICE_LOST, .severity = SEVERITY_REGRESSION},
                          gain = {.rule = RULE_DEVICE_ADDED, .severity = SEVERITY_IMPROVEMENT};
-    GridCell cell = {.text = arena_printf(arena, "%zu", column_devices->count)};
-    if (column_devices->has_lost && column_devices->count < left->count)
+    GridCell cell = {.text = arena_printf(arena, "%zu", devices->count)};
+    if (devices->has_lost && devices->count < left->count)
         cell.finding = &loss;
-    else if (column_devices->has_gained && column_devices->count > left->count)
+    else if (devices->has_gained && devices->count > left->count)
         cell.finding = &gain;
     else if (may_be_short)
-        cell = (GridCell){.state = CELL_UNKNOWN,
-                          .text = column_devices->count
-                                      ? arena_printf(arena, "at least %zu", column_devices->count)
-                                      : "unknown"};
+        cell =
+            (GridCell){.state = CELL_UNKNOWN,
+                       .text = devices->count ? arena_printf(arena, "at least %zu", devices->count)
+                                              : "unknown"};
     return cell;
 }
 
-static void add_count(const GridMaker *maker, Grid *grid)
+static void add_count(Arena *arena, const ReportComparison *comparison, RowGroup *group)
 {
-    size_t width = maker->columns->count, fewest = SIZE_MAX, most = 0;
+    size_t width = comparison->columns.count, fewest = SIZE_MAX, most = 0;
     for (size_t i = 0; i < width; i++) {
-        fewest = MIN(fewest, grid->columns[i].count);
-        most = MAX(most, grid->columns[i].count);
+        fewest = MIN(fewest, group->columns[i].count);
+        most = MAX(most, group->columns[i].count);
     }
     if (fewest == most)
         return;
-    GridCell *cells = ARENA_ARRAY(maker->arena, GridCell, width);
+    GridCell *cells = ARENA_ARRAY(arena, GridCell, width);
     for (size_t i = 0; i < width; i++)
-        cells[i] = cell_of_count(maker->arena, &grid->columns[i], &grid->columns[i ? i - 1 : 0],
-                                 grid->columns[i].count < most &&
-                                     report_is_incomplete(maker->columns->items[i].report));
-    VECTOR_PUSH(maker->arena, grid->lines)->cells = cells;
+        cells[i] = cell_of_count(arena, &group->columns[i], &group->columns[i ? i - 1 : 0],
+                                 group->columns[i].count < most &&
+                                     report_is_incomplete(comparison->columns.items[i].report));
+    VECTOR_PUSH(arena, group->rows)->cells = cells;
 }
 
-Grid grid_make(GridMaker *maker, const RowGroup *group)
+void make_rows(Arena *arena, ReportComparison *comparison)
 {
-    Grid grid = {.columns = group->columns};
-    Sheet devices = sheet_of(maker, &grid, SCOPE_DEVICE),
-          cards = sheet_of(maker, &grid, SCOPE_CARD),
-          platforms = sheet_of(maker, &grid, SCOPE_PLATFORM);
-    platforms.devices = &devices;
-    add_count(maker, &grid);
-    add_lines(&devices);
-    add_lines(&cards);
-    if (map_mark(maker->arena, &maker->platforms_shown,
-                 number_key(hash_bytes(0, platforms.sides.of,
-                                       platforms.sides.width * sizeof(const Answers *)))))
-        add_lines(&platforms);
-    return grid;
+    Map platforms_shown = {0}; /* a platform's rows come once, with the first of its groups */
+    FOR_EACH (RowGroup, group, comparison->groups) {
+        RowMaker devices = row_maker_of(arena, comparison, group, SCOPE_DEVICE),
+                 cards = row_maker_of(arena, comparison, group, SCOPE_CARD),
+                 platforms = row_maker_of(arena, comparison, group, SCOPE_PLATFORM);
+        platforms.devices = &devices;
+        add_count(arena, comparison, group);
+        add_rows(&devices);
+        add_rows(&cards);
+        uint64_t which =
+            hash_bytes(0, platforms.sides.of, platforms.sides.width * sizeof(const Answers *));
+        if (map_mark(arena, &platforms_shown, number_key(which)))
+            add_rows(&platforms);
+    }
 }

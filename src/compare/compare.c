@@ -30,8 +30,8 @@ static const char *name_by_devices(Arena *arena, const ReportColumn *column,
         FOR_EACH (const Device, device, platform->devices)
             strings_add(arena, &names, name_of(arena, device));
     strings_sort_unique(&names);
-    const char *head = strings_join_with(arena, &names, ", ");
-    return *head && strlen(head) <= MAX_HEADING_LENGTH ? head : NULL;
+    const char *heading = strings_join_with(arena, &names, ", ");
+    return *heading && strlen(heading) <= MAX_HEADING_LENGTH ? heading : NULL;
 }
 
 static const char *driver_version_of(Arena *arena, const Device *device)
@@ -68,20 +68,20 @@ static const char *by_file(Arena *arena, const ReportColumn *column)
     return column->origin.host;
 }
 
-static bool tells_apart(Arena *arena, ReportColumns *columns, Namer namer)
+static bool is_unique(Arena *arena, ReportColumns *columns, Namer namer)
 {
-    Strings heads = {0};
+    Strings headings = {0};
     FOR_EACH (ReportColumn, column, *columns) {
-        column->head = namer(arena, column);
-        if (column->head && *column->head)
-            strings_add(arena, &heads, column->head);
+        column->heading = namer(arena, column);
+        if (column->heading && *column->heading)
+            strings_add(arena, &headings, column->heading);
     }
-    strings_sort_unique(&heads);
-    return heads.count == columns->count;
+    strings_sort_unique(&headings);
+    return headings.count == columns->count;
 }
 
-/* Bare version numbers say little where they are those of different drivers or models. */
-static bool has_one_line_of_drivers(const ReportColumns *columns)
+/* Version numbers alone are poor headings if they are those of different drivers or models. */
+static bool has_one_driver_family(const ReportColumns *columns)
 {
     FOR_EACH (const ReportColumn, column, *columns) {
         if (column->devices_unrelated)
@@ -97,56 +97,67 @@ static bool has_one_line_of_drivers(const ReportColumns *columns)
 /* Gives each column a short head that no other has. */
 static void columns_name(Arena *arena, ReportColumns *columns)
 {
-    const Namer namers[] = {has_one_line_of_drivers(columns) ? by_driver : by_model, by_host,
-                            by_day, by_file};
+    const Namer namers[] = {has_one_driver_family(columns) ? by_driver : by_model, by_host, by_day,
+                            by_file};
     for (size_t i = 0; i < COUNT_OF(namers); i++)
-        if (tells_apart(arena, columns, namers[i]))
+        if (is_unique(arena, columns, namers[i]))
             return;
     for (size_t i = 0; i < columns->count; i++)
-        columns->items[i].head =
+        columns->items[i].heading =
             arena_printf(arena, "%zu: %s", i + 1, columns->items[i].origin.host);
 }
 
-bool compare_reports(Arena *arena, ReportComparison *sides)
+const ReportComparison *compare_reports(Arena *arena, ReportColumns columns, const Gaps *input_gaps,
+                                        bool in_full)
 {
-    ReportColumns *columns = &sides->columns;
-    Policy *usual = ARENA_NEW(arena, Policy);
-    for (ReportColumn *column = columns->items + 1; column < columns->items + columns->count;
-         column++)
-        column->diff = diff_reports(arena, column[-1].report, column->report, usual);
-    RowGroups groups = align_devices(arena, columns);
-    if (groups.count > MAX_ROW_GROUPS)
-        return false;
-    columns_name(arena, columns);
-    GridMaker maker = {.arena = arena, .columns = columns, .wants_all = sides->has_all};
-    FOR_EACH (const RowGroup, group, groups) {
-        Grid grid = grid_make(&maker, group);
-        *VECTOR_PUSH(arena, sides->grids) = grid;
+    Policy *policy = ARENA_NEW(arena, Policy);
+    for (ReportColumn *column = columns.items + 1; column < columns.items + columns.count; column++)
+        column->diff = diff_reports(arena, column[-1].report, column->report, policy);
+
+    ReportComparison comparison = {columns, align_devices(arena, &columns), input_gaps, in_full};
+    if (comparison.groups.count > MAX_ROW_GROUPS)
+        return NULL;
+    columns_name(arena, &columns);
+    make_rows(arena, &comparison);
+    return arena_copy(arena, &comparison, sizeof comparison);
+}
+
+static Key sides_key(const Answers *before, const Answers *after)
+{
+    return (Key){.numbers = {(uintptr_t)before, (uintptr_t)after}};
+}
+
+/* Cells show each pair of devices, with their platforms and their cards. */
+static Map find_parts_with_cells(Arena *arena, const Diff *diff)
+{
+    Map shown = {0};
+    FOR_EACH (const Pair, pair, diff->pairing.pairs) {
+        const Card *before = pair->before.device->card, *after = pair->after.device->card;
+        map_mark(arena, &shown, sides_key(pair->part->before, pair->part->after));
+        map_mark(arena, &shown,
+                 sides_key(&pair->before.platform->answers, &pair->after.platform->answers));
+        if (before && after)
+            map_mark(arena, &shown, sides_key(&before->answers, &after->answers));
     }
+    return shown;
+}
+
+static bool has_cells(const ReportColumn *column, const Map *shown, const Finding *finding)
+{
+    if (!finding->property)
+        return column->devices_unrelated &&
+               (finding->message == MESSAGE_DEVICE_GONE || finding->message == MESSAGE_DEVICE_NEW);
+    FOR_EACH (const Part *const, part, finding->parts)
+        if (!map_get(shown, sides_key((*part)->before, (*part)->after)))
+            return false;
     return true;
-}
-
-static bool has_devices(const Report *report, const char *name)
-{
-    FOR_EACH (const Platform, platform, report->platforms)
-        if (platform->devices.count && str_equal(platform_name(platform), name))
-            return true;
-    return false;
-}
-
-static bool is_told_by_a_cell(const ReportColumn *column, const Finding *finding)
-{
-    if (finding->property)
-        return finding->device || has_devices(column->report, finding->platform);
-    return column->devices_unrelated && finding->device &&
-           (finding->rule == RULE_DEVICE_LOST || finding->rule == RULE_DEVICE_ADDED);
 }
 
 Findings column_remarks(Arena *arena, const ReportColumn *column)
 {
-    Findings remarks = {0};
-    FOR_EACH (const Finding, finding, column->diff.findings)
-        if (!is_told_by_a_cell(column, finding))
-            *VECTOR_PUSH(arena, remarks) = *finding;
+    Map shown = find_parts_with_cells(arena, &column->diff);
+    Findings remarks = column->diff.findings;
+    VECTOR_CLONE(arena, remarks);
+    VECTOR_FILTER(const Finding, finding, remarks, !has_cells(column, &shown, finding));
     return remarks;
 }

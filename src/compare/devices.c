@@ -3,7 +3,7 @@
 #include "base/str.h"
 #include "compare/internal.h"
 
-/* A track is the seats of a single device. */
+/* A track has the DeviceColumn of a single device for each column. */
 typedef struct {
     Arena *arena;
     ReportColumns *columns;
@@ -21,21 +21,18 @@ static DeviceColumn *track_of(const Aligner *aligner, const Listing *listing)
     return map_get(&aligner->by_device, device_key(listing));
 }
 
-static uint64_t likeness_of(const Listing *listing)
+static uint64_t hash_of(const Listing *listing)
 {
     const Card *card = listing->device->card;
-    uint64_t likeness =
-        hash_number(device_shared_hash(listing->device),
-                    answers_hash(&listing->platform->answers, property_is_comparable));
-    return card ? hash_number(likeness, answers_hash(&card->answers, property_is_comparable))
-                : likeness;
+    uint64_t hash = hash_number(device_shared_hash(listing->device),
+                                answers_hash(&listing->platform->answers, property_is_comparable));
+    return card ? hash_number(hash, answers_hash(&card->answers, property_is_comparable)) : hash;
 }
 
 static void place_device(Aligner *aligner, DeviceColumn *track, size_t column,
                          const Listing *listing)
 {
-    track[column] =
-        (DeviceColumn){.listing = listing, .likeness = likeness_of(listing), .count = 1};
+    track[column] = (DeviceColumn){.listing = listing, .hash = hash_of(listing), .count = 1};
     if (listing_location(listing))
         strings_add(aligner->arena, &track[column].locations, listing_location(listing));
     map_put(aligner->arena, &aligner->by_device, device_key(listing), track);
@@ -49,15 +46,15 @@ static bool are_of_one_model(const Listings *listings)
     return listings->count > 0;
 }
 
-/* Whoever compares two unlike machines wants their devices side by side, though none is the other.
- * But a device that a fault took or may hide has no stranger put in its place. */
+/* Someone who compares two unlike machines wants their devices side by side, though they are not
+ * paired. But no other device takes the place of one that a fault removed or may hide. */
 static bool can_align_unrelated(const Diff *diff)
 {
     const Pairing *pairing = &diff->pairing;
     FOR_EACH (const Finding, finding, diff->findings)
         if (finding->rule == RULE_DRIVER_FAILED || finding->rule == RULE_DRIVER_RECOVERED)
             return false;
-    return diff->devices_not_compared.count == 0 && are_of_one_model(&pairing->only_old) &&
+    return diff->hidden.count == 0 && are_of_one_model(&pairing->only_old) &&
            are_of_one_model(&pairing->only_new) &&
            (pairing->pairs.count == 0 || str_equal(device_kind(pairing->only_old.items[0].device),
                                                    device_kind(pairing->only_new.items[0].device)));
@@ -72,7 +69,7 @@ static void place_unrelated(Aligner *aligner, size_t column, Diff *diff)
                    &new->items[0].device->answers, false);
 }
 
-/* A device that was away for a while goes on in the track that it left. */
+/* A device that was absent for some columns continues its old track. */
 static void place_returning(Aligner *aligner, size_t column)
 {
     const ReportColumn *columns = aligner->columns->items;
@@ -100,15 +97,6 @@ static void place_remaining(Aligner *aligner, size_t column)
     }
 }
 
-/* Diff names such a device first, and then says where it is. */
-static bool may_be_hidden(const Diff *diff, const Listing *listing)
-{
-    for (size_t i = 0; i < diff->devices_not_compared.count; i++)
-        if (str_starts(diff->devices_not_compared.items[i], device_name(listing->device)))
-            return true;
-    return false;
-}
-
 static void follow_step(Aligner *aligner, size_t position)
 {
     ReportColumn *column = &aligner->columns->items[position];
@@ -121,15 +109,21 @@ static void follow_step(Aligner *aligner, size_t position)
     else if (diff->pairing.only_new.count)
         place_returning(aligner, position);
     place_remaining(aligner, position);
+    Map hidden = {0};
+    FOR_EACH (const Part *, part, diff->hidden)
+        map_mark(aligner->arena, &hidden,
+                 pointer_key((*part)->before ? (*part)->before : (*part)->after));
     FOR_EACH (const Listing, listing, diff->pairing.only_old)
-        track_of(aligner, listing)[position].has_lost = !may_be_hidden(diff, listing);
+        track_of(aligner, listing)[position].has_lost =
+            !map_get(&hidden, pointer_key(&listing->device->answers));
     FOR_EACH (const Listing, listing, diff->pairing.only_new)
-        track_of(aligner, listing)[position].has_gained = !may_be_hidden(diff, listing);
+        track_of(aligner, listing)[position].has_gained =
+            !map_get(&hidden, pointer_key(&listing->device->answers));
 }
 
 static bool are_equal(const DeviceColumn *one, const DeviceColumn *other)
 {
-    if (one->likeness != other->likeness ||
+    if (one->hash != other->hash ||
         !devices_have_equal_speed(one->listing->device, other->listing->device))
         return false;
     FOR_EACH_PROPERTY (property)
@@ -143,28 +137,28 @@ static bool are_equal(const DeviceColumn *one, const DeviceColumn *other)
 
 static bool belongs(const DeviceColumn *track, const RowGroup *group, size_t width)
 {
-    bool have_met = false;
+    bool overlap = false;
     for (size_t i = 0; i < width; i++) {
         if (!track[i].count || !group->columns[i].count)
             continue;
         if (!are_equal(&track[i], &group->columns[i]))
             return false;
-        have_met = true;
+        overlap = true;
     }
-    return have_met;
+    return overlap;
 }
 
-static void join(Arena *arena, DeviceColumn *column_devices, const DeviceColumn *single)
+static void join(Arena *arena, DeviceColumn *devices, const DeviceColumn *single)
 {
-    if (!column_devices->count) {
-        column_devices->listing = single->listing;
-        column_devices->likeness = single->likeness;
+    if (!devices->count) {
+        devices->listing = single->listing;
+        devices->hash = single->hash;
     }
     if (single->locations.count)
-        strings_add(arena, &column_devices->locations, single->locations.items[0]);
-    column_devices->count += single->count;
-    column_devices->has_lost |= single->has_lost;
-    column_devices->has_gained |= single->has_gained;
+        strings_add(arena, &devices->locations, single->locations.items[0]);
+    devices->count += single->count;
+    devices->has_lost |= single->has_lost;
+    devices->has_gained |= single->has_gained;
 }
 
 static void add_track(Arena *arena, RowGroups *groups, DeviceColumn *track, size_t width)

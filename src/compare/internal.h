@@ -4,32 +4,68 @@
 
 #include "compare/compare.h"
 
-extern const char *const cell_state_names[CELL_STATE_COUNT];
+/* The devices of one row group in one column. */
+typedef struct {
+    const Listing *listing; /* one of them; NULL if there is none */
+    uint64_t hash;          /* of what equal devices share */
+    size_t count;
+    Strings locations;
+    bool has_lost, has_gained; /* a device since the left neighbour, according to the diff */
+} DeviceColumn;
+
+typedef enum {
+    CELL_VALUE,
+    CELL_UNSUPPORTED,
+    CELL_ERROR,
+    CELL_UNKNOWN,
+    CELL_ABSENT, /* the device is not in this report */
+    CELL_STATE_COUNT
+} CellState;
 
 typedef struct {
-    DeviceColumn *columns; /* one for each column */
-} RowGroup;
-typedef VECTOR(RowGroup) RowGroups;
-
-/* It sets each column's `devices_unrelated`, and gives up at one more than MAX_ROW_GROUPS. */
-RowGroups align_devices(Arena *arena, ReportColumns *columns);
-
-typedef struct {
-    Arena *arena;
-    const ReportColumns *columns;
-    bool wants_all;
-    Map platforms_shown; /* a platform's lines come once, with the first of its lineups */
-} GridMaker;
-
-Grid grid_make(GridMaker *maker, const RowGroup *group);
+    CellState state;
+    bool has_member; /* in a member's row */
+    const char *text;
+    const Value *value;     /* of a whole property */
+    uint64_t hash;          /* equal where two cells of a row say the same */
+    const Finding *finding; /* by which it is better or worse than its left neighbour, or NULL */
+} GridCell;
 
 typedef enum { MARK_BETTER, MARK_WORSE, MARK_CAUTION, MARK_NONE } Mark;
 extern const char *const mark_names[MARK_NONE];
 
 Mark cell_mark(const GridCell *cell);
 
-/* What diff finds in the step to this column and no cell can say: why a device is gone, a driver
- * that failed, a card that no platform lists. */
+typedef struct {
+    const Property *property; /* NULL for the number of devices */
+    const char *member;       /* as a finding's `item` has it; NULL for the property as a whole */
+    GridCell *cells;          /* one for each column */
+} GridRow;
+typedef VECTOR(GridRow) GridRows;
+
+/* Devices that are equal wherever both are present, and the rows in which the columns differ. */
+typedef struct {
+    DeviceColumn *columns;
+    GridRows rows;
+    size_t rows_left_out; /* they differ, but say nothing that another row does not */
+} RowGroup;
+typedef VECTOR(RowGroup) RowGroups;
+
+struct ReportComparison {
+    ReportColumns columns;
+    RowGroups groups; /* also those without a row */
+    const Gaps *input_gaps;
+    bool in_full;
+};
+
+/* Follows each device through the columns by the diffs' pairs. It sets each column's
+ * `devices_unrelated`, makes no rows, and stops at one more than MAX_ROW_GROUPS. */
+RowGroups align_devices(Arena *arena, ReportColumns *columns);
+
+void make_rows(Arena *arena, ReportComparison *comparison);
+
+/* The findings of the step to this column that no cell shows: why a device is gone, a driver that
+ * failed, a card that no platform lists. */
 Findings column_remarks(Arena *arena, const ReportColumn *column);
 
 #endif

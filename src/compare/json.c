@@ -5,39 +5,42 @@
 static void add_column(Node *list, const ReportColumn *column)
 {
     Node *node = node_add(list, NULL, NODE_MAP);
-    node_add_string(node, "name", column->head);
+    node_add_string(node, "name", column->heading);
     node_add_string(node, "file", column->origin.file);
     node_add_string(node, "host", report_host_name(column->report));
     node_add_string(node, "collected_at", column->report->collected_at);
     node_add_bool(node, "complete", !report_is_incomplete(column->report));
     node_add_bool(node, "unrelated", column->devices_unrelated);
     Findings remarks = column_remarks(list->arena, column);
-    result_add_findings(node, "findings", &remarks, "locations");
-    Node *context = node_add(node, "context", NODE_LIST);
-    FOR_EACH (const HostChange, change, column->diff.host_changes)
-        host_change_write(context, change);
+    result_add_findings(node, "findings", &remarks);
+    host_changes_write(node, &column->diff.host_changes);
     result_add_gaps(node, &column->diff.gaps);
 }
 
-static void add_listing(Node *list, const DeviceColumn *column_devices)
+static void add_listing(Node *list, const DeviceColumn *devices)
 {
     Node *node = node_add_one_line(list, NULL, NODE_MAP);
-    node_add_uint(node, "count", column_devices->count);
-    if (column_devices->listing) {
-        node_add_string(node, "platform", platform_name(column_devices->listing->platform));
-        node_add_string(node, "device", device_name(column_devices->listing->device));
+    node_add_uint(node, "count", devices->count);
+    if (devices->listing) {
+        node_add_string(node, "platform", platform_name(devices->listing->platform));
+        node_add_string(node, "device", device_name(devices->listing->device));
     }
-    node_add_strings(node, "locations", &column_devices->locations);
+    node_add_strings(node, "locations", &devices->locations);
 }
 
-static void add_cell(Node *list, const GridRow *line, const GridCell *cell)
+static void add_cell(Node *list, const GridRow *row, const GridCell *cell)
 {
+    static const char *const states[CELL_STATE_COUNT] = {[CELL_VALUE] = "value",
+                                                         [CELL_UNSUPPORTED] = "unsupported",
+                                                         [CELL_ERROR] = "error",
+                                                         [CELL_UNKNOWN] = "unknown",
+                                                         [CELL_ABSENT] = "absent"};
     Node *node = node_add_one_line(list, NULL, NODE_MAP);
-    node_add_string(node, "state", cell_state_names[cell->state]);
+    node_add_string(node, "state", states[cell->state]);
     node_add_string(node, "text", cell->text);
     if (cell->value)
-        value_write(node, "value", line->property, cell->value);
-    else if (line->member && cell->state == CELL_VALUE)
+        value_write(node, "value", row->property, cell->value);
+    else if (row->member && cell->state == CELL_VALUE)
         node_add_bool(node, "value", cell->has_member);
     if (cell_mark(cell) != MARK_NONE) {
         node_add_string(node, "mark", mark_names[cell_mark(cell)]);
@@ -46,7 +49,7 @@ static void add_cell(Node *list, const GridRow *line, const GridCell *cell)
     }
 }
 
-static void add_line(Node *list, const GridRow *line, size_t width)
+static void add_row(Node *list, const GridRow *row, size_t width)
 {
     static const char *const owners[] = {[SCOPE_PLATFORM] = "platform",
                                          [SCOPE_DEVICE] = "device",
@@ -54,37 +57,35 @@ static void add_line(Node *list, const GridRow *line, size_t width)
                                          [SCOPE_KERNEL] = "device",
                                          [SCOPE_CARD] = "card"};
     Node *node = node_add(list, NULL, NODE_MAP);
-    node_add_string(node, "of", line->property ? owners[line->property->scope] : "count");
-    node_add_string(node, "property", line->property ? line->property->key : NULL);
-    node_add_string(node, "item", line->member);
+    node_add_string(node, "of", row->property ? owners[row->property->scope] : "count");
+    node_add_string(node, "property", row->property ? row->property->key : NULL);
+    node_add_string(node, "item", row->member);
     Node *cells = node_add(node, "cells", NODE_LIST);
     for (size_t i = 0; i < width; i++)
-        add_cell(cells, line, &line->cells[i]);
+        add_cell(cells, row, &row->cells[i]);
 }
 
-static void add_grid(Node *list, const Grid *grid, size_t width)
+static void add_group(Node *list, const RowGroup *group, size_t width)
 {
     Node *node = node_add(list, NULL, NODE_MAP);
     Node *columns = node_add(node, "listings", NODE_LIST),
          *rows = node_add(node, "rows", NODE_LIST);
     for (size_t i = 0; i < width; i++)
-        add_listing(columns, &grid->columns[i]);
-    FOR_EACH (const GridRow, line, grid->lines)
-        add_line(rows, line, width);
-    node_add_uint(node, "rows_left_out", grid->lines_left_out);
+        add_listing(columns, &group->columns[i]);
+    FOR_EACH (const GridRow, row, group->rows)
+        add_row(rows, row, width);
+    node_add_uint(node, "rows_left_out", group->rows_left_out);
 }
 
-Node *compare_document(Arena *arena, const ReportComparison *sides)
+Node *compare_document(Arena *arena, const ReportComparison *comparison)
 {
-    Node *root = node_new(arena, NODE_MAP);
-    node_add_string(root, "schema", "clreport-compare");
-    node_add_string(root, "schema_version", FORMAT_VERSION);
+    Node *root = result_new(arena, "clreport-compare");
     Node *columns = node_add(root, "columns", NODE_LIST),
          *devices = node_add(root, "devices", NODE_LIST);
-    FOR_EACH (const ReportColumn, column, sides->columns)
+    FOR_EACH (const ReportColumn, column, comparison->columns)
         add_column(columns, column);
-    FOR_EACH (const Grid, grid, sides->grids)
-        add_grid(devices, grid, sides->columns.count);
-    result_add_gaps(root, &sides->input_gaps);
+    FOR_EACH (const RowGroup, group, comparison->groups)
+        add_group(devices, group, comparison->columns.count);
+    result_add_gaps(root, comparison->input_gaps);
     return root;
 }

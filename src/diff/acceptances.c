@@ -8,17 +8,17 @@
 
 /* One entry under `accept`. */
 typedef struct {
-    const Finding *model; /* the first that it stands for */
+    const Finding *example; /* the first that it stands for */
     size_t findings, listings;
     Strings places, items;
 
     Strings devices; /* as it names them */
     size_t count;    /* 0 where the names say enough */
     size_t position;
-} Draft;
-typedef VECTOR(Draft) Drafts;
+} NewAcceptance;
+typedef VECTOR(NewAcceptance) NewAcceptances;
 
-/* What fell, as opposed to what is gone, can fall further. */
+/* A value that fell can fall further, so its acceptance needs a bound. What is gone needs none. */
 static bool has_bound(const Finding *finding)
 {
     const Value *now = finding->now;
@@ -28,8 +28,8 @@ static bool has_bound(const Finding *finding)
     return finding->after || finding->direction != DIRECTION_BETTER;
 }
 
-/* Whether a diff could put other losses down to this one. */
-static bool may_have_company(const Finding *finding)
+/* Whether a diff could fold other losses into this one. */
+static bool may_have_related(const Finding *finding)
 {
     if (!finding->property || finding->direction != DIRECTION_WORSE)
         return false;
@@ -40,10 +40,10 @@ static bool may_have_company(const Finding *finding)
     return extension_may_follow(name) || str_equal(name, "version");
 }
 
-static uint64_t kind_of(const Finding *finding)
+static uint64_t hash_without_item(const Finding *finding)
 {
     uint64_t key = hash_number(finding->rule, (uintptr_t)finding->property);
-    key = hash_string(hash_string(key, finding->platform), finding->device);
+    key = hash_string(hash_string(key, finding->part->platform), finding->part->device);
     key = hash_number(key, has_bound(finding) ? finding->now->hash : 0);
     FOR_EACH (const Finding, derived_limit, finding->derived)
         key = hash_number(hash_number(key, (uintptr_t)derived_limit->property),
@@ -51,31 +51,29 @@ static uint64_t kind_of(const Finding *finding)
     return key;
 }
 
-static uint64_t identity_of(const Finding *finding)
+static uint64_t hash_with_item(const Finding *finding)
 {
-    uint64_t key = hash_string(kind_of(finding), finding->item);
-    for (size_t i = 0; finding->property && i < finding->related.count; i++)
-        key = hash_string(key, finding->related.items[i]);
-    return key;
+    uint64_t key = hash_string(hash_without_item(finding), finding->item);
+    return finding->property ? strings_hash(key, &finding->related) : key;
 }
 
-/* A draft for each failing finding, with all the devices that have it. */
-static Drafts gather_devices(Arena *arena, const Findings *findings, const Policy *policy)
+/* An acceptance for each failing finding, with all the devices that have it. */
+static NewAcceptances gather_devices(Arena *arena, const Findings *findings, const Policy *policy)
 {
-    Drafts drafts = {0};
+    NewAcceptances acceptances = {0};
     Map index = {0};
     FOR_EACH (const Finding, finding, *findings) {
         if (!policy_fails(policy, finding))
             continue;
-        Draft *draft = VECTOR_GET_OR_ADD(arena, drafts, &index, number_key(identity_of(finding)));
-        if (draft->findings++ == 0)
-            draft->model = finding;
-        draft->listings += finding->listings;
+        NewAcceptance *acceptance =
+            VECTOR_GET_OR_ADD(arena, acceptances, &index, number_key(hash_with_item(finding)));
+        if (acceptance->findings++ == 0)
+            acceptance->example = finding;
+        acceptance->listings += finding->listings;
 
-        for (size_t i = 0; i < finding->places.count; i++)
-            strings_add(arena, &draft->places, finding->places.items[i]);
+        strings_append(arena, &acceptance->places, &finding->places);
     }
-    return drafts;
+    return acceptances;
 }
 
 /* Without the "=", "NVIDIA A10" would name an A100 too. */
@@ -94,72 +92,78 @@ static void add_item(Arena *arena, Strings *patterns, const char *item)
         strings_add(arena, patterns, item);
 }
 
+static bool selects(Arena *arena, const Selector *selector, const Part *part)
+{
+    return selector_fits(
+        selector, NULL,
+        findings_add(arena, &(Findings){0}, RULE_VALUE_CHANGED, MESSAGE_NONE, part));
+}
+
 /* How many listings, or platforms, an entry with these devices could be about. */
-static size_t reach_of(const Report *report, const Listings *listings, const Finding *finding,
-                       Strings devices)
+static size_t count_selected(const Report *report, const Listings *listings, const Finding *finding,
+                             Strings devices)
 {
     Arena scratch = {0};
     Selector selector = {.devices = devices};
-    size_t reach = 0;
-    add_name(&scratch, &selector.platforms, finding->platform);
-    if (finding->device) {
-        FOR_EACH (const Listing, listing, *listings) {
-            Finding sample = {0};
-            finding_set_device(&scratch, &sample, listing);
-            reach += selector_fits(&selector, NULL, &sample);
-        }
-    } else if (finding->platform) {
+    size_t count = 0;
+    add_name(&scratch, &selector.platforms, finding->part->platform);
+    if (finding->part->device) {
+        FOR_EACH (const Listing, listing, *listings)
+            count += selects(&scratch, &selector, part_of_device(&scratch, listing));
+    } else if (finding->part->platform) {
         FOR_EACH (const Platform, platform, report->platforms)
-            reach +=
-                selector_fits(&selector, NULL, &(Finding){.platform = platform_name(platform)});
+            count += selects(&scratch, &selector, part_of_platform(&scratch, platform));
     }
     arena_free(&scratch);
-    return reach;
+    return count;
 }
 
-/* A name also serves the next runner with such cards. Where some of them are spared, it takes their
- * places, and where they have none a count. A card that is lost could yet be lost by another
- * platform, so that always has one. */
-static void name_devices(Arena *arena, Draft *draft, const Report *report, const Listings *listings)
+/* A name is preferred, since it also fits the next runner with such devices. If only some devices
+ * of that name have the finding, it takes their places or else a count. A lost device always gets a
+ * count, since another platform could still lose it. */
+static void name_devices(Arena *arena, NewAcceptance *acceptance, const Report *report,
+                         const Listings *listings)
 {
-    const Finding *finding = draft->model;
-    bool has_places = draft->places.count == draft->findings;
-    strings_sort_unique(&draft->places);
-    add_name(arena, &draft->devices, finding->device);
+    const Finding *finding = acceptance->example;
+    bool has_places = acceptance->places.count == acceptance->findings;
+    strings_sort_unique(&acceptance->places);
+    add_name(arena, &acceptance->devices, finding->part->device);
     if (has_places &&
-        (!finding->device || reach_of(report, listings, finding, draft->devices) > draft->findings))
-        draft->devices = draft->places;
+        (!finding->part->device ||
+         count_selected(report, listings, finding, acceptance->devices) > acceptance->findings))
+        acceptance->devices = acceptance->places;
     if (finding->rule == RULE_DEVICE_LOST ||
-        reach_of(report, listings, finding, draft->devices) > draft->findings)
-        draft->count = draft->listings;
+        count_selected(report, listings, finding, acceptance->devices) > acceptance->findings)
+        acceptance->count = acceptance->listings;
 }
 
-/* Drafts that differ only in their item become one, unless others can go with that item. */
-static Drafts gather_items(Arena *arena, const Drafts *single)
+/* Acceptances that differ only in their item become one, unless other losses can be folded into
+ * that item. */
+static NewAcceptances gather_items(Arena *arena, const NewAcceptances *single)
 {
-    Drafts drafts = {0};
+    NewAcceptances acceptances = {0};
     Map index = {0}, totals = {0};
-    FOR_EACH (const Draft, draft, *single) {
-        const char *item = draft->model->item;
-        uint64_t key = hash_number(hash_number(kind_of(draft->model), draft->count), item != NULL);
-        if (may_have_company(draft->model))
-            key = hash_number(key, identity_of(draft->model));
-        for (size_t i = 0; i < draft->devices.count; i++)
-            key = hash_string(key, draft->devices.items[i]);
+    FOR_EACH (const NewAcceptance, acceptance, *single) {
+        const char *item = acceptance->example->item;
+        uint64_t key = hash_number(
+            hash_number(hash_without_item(acceptance->example), acceptance->count), item != NULL);
+        if (may_have_related(acceptance->example))
+            key = hash_number(key, hash_with_item(acceptance->example));
+        key = strings_hash(key, &acceptance->devices);
         size_t *earlier = map_get_or_add(arena, &totals, number_key(key), sizeof *earlier);
-        Draft *joint = VECTOR_GET_OR_ADD(arena, drafts, &index,
-                                         (Key){.numbers = {key, (*earlier)++ / MAX_PATTERNS}});
-        if (!joint->model) {
-            *joint = *draft;
-            joint->position = drafts.count;
+        NewAcceptance *joined = VECTOR_GET_OR_ADD(
+            arena, acceptances, &index, (Key){.numbers = {key, (*earlier)++ / MAX_PATTERNS}});
+        if (!joined->example) {
+            *joined = *acceptance;
+            joined->position = acceptances.count;
         }
         if (item)
-            strings_add(arena, &joint->items, item);
+            strings_add(arena, &joined->items, item);
     }
-    return drafts;
+    return acceptances;
 }
 
-/* Whatever is within a bound has at least its weight. */
+/* A number that orders bounds: a value within a bound has at least the bound's weight. */
 static double weight_of(const Finding *finding)
 {
     if (!has_bound(finding))
@@ -184,55 +188,55 @@ static double weight_of_derived(const Finding *finding)
     return weight;
 }
 
-/* Equal cards without a place share their names, and acceptance_match gives each the first count
- * that it fits. So of two entries with a count, one that accepts less must come first: otherwise a
- * card that fell a little could take the count of one that fell far. */
+/* Equal devices without a place share their name, and each takes the first entry with a count that
+ * fits it. So the entry that accepts less must come first, or a device that fell a little could use
+ * up the count of one that fell far. */
 static int narrowest_first(const void *left, const void *right)
 {
-    const Draft *a = left, *b = right;
+    const NewAcceptance *a = left, *b = right;
     if (!a->count || !b->count)
         return a->count != b->count ? ORDER_OF(a->count, b->count)
                                     : ORDER_OF(a->position, b->position);
-    int keys[] = {ORDER_OF(weight_of(b->model), weight_of(a->model)),
-                  ORDER_OF(weight_of_derived(b->model), weight_of_derived(a->model)),
-                  ORDER_OF(a->model->related.count, b->model->related.count),
-                  ORDER_OF(a->items.count, b->items.count)};
-    for (size_t i = 0; i < COUNT_OF(keys); i++)
-        if (keys[i])
-            return keys[i];
-    return ORDER_OF(a->position, b->position);
+    return FIRST_DIFFERENCE(ORDER_OF(weight_of(b->example), weight_of(a->example)),
+                            ORDER_OF(weight_of_derived(b->example), weight_of_derived(a->example)),
+                            ORDER_OF(a->example->related.count, b->example->related.count),
+                            ORDER_OF(a->items.count, b->items.count),
+                            ORDER_OF(a->position, b->position));
 }
 
-/* What is left of the members that were only reduced, or that excuse a loss. NULL if nothing is. */
-static const Value *remains_of(Arena *arena, const Draft *draft)
+/* The members that were only reduced, or the successors of lost extensions. NULL if there are none.
+ */
+static const Value *remaining_members(Arena *arena, const NewAcceptance *acceptance)
 {
-    const Finding *finding = draft->model;
-    Value remains = {0};
-    for (size_t i = 0; i < draft->items.count; i++) {
-        const char *name = draft->items.items[i];
+    const Finding *finding = acceptance->example;
+    Value remaining = {0};
+    for (size_t i = 0; i < acceptance->items.count; i++) {
+        const char *name = acceptance->items.items[i];
         if (finding->rule == RULE_EXTENSION_LOST)
             name = extension_successor(arena, finding->now, name);
         FOR_EACH_ITEM (item, finding->now)
             if (item->name && str_equal(item->name, name))
-                *VECTOR_PUSH(arena, remains) = *item;
+                *VECTOR_PUSH(arena, remaining) = *item;
     }
-    return remains.count ? value_finish(arena, finding->property, remains) : NULL;
+    return remaining.count ? value_finish(arena, finding->property, remaining) : NULL;
 }
 
-/* The next measurement will not be quite the same, so that gets its tolerance. */
-static const Value *bound_of(Arena *arena, const Draft *draft, const Policy *policy)
+/* The next measurement will not be quite the same, so its bound includes the tolerance. */
+static const Value *bound_of(Arena *arena, const NewAcceptance *acceptance, const Policy *policy)
 {
-    const Finding *finding = draft->model;
+    const Finding *finding = acceptance->example;
     const Property *property = finding->property;
     static const Answers any_device = {0};
     if (property->judgement != JUDGE_MEASURED)
-        return finding->after || !finding->item ? finding->now : remains_of(arena, draft);
+        return finding->after || !finding->item ? finding->now
+                                                : remaining_members(arena, acceptance);
     uint64_t number = finding->now->number,
-             slack = tolerated_change(&policy->tolerances, (AnswerPair){&any_device, &any_device},
-                                      property, number);
-    return value_finish(
-        arena, property,
-        (Value){.number = property->less_is_better ? number + slack : number - MIN(slack, number)});
+             tolerance = tolerated_change(&policy->tolerances,
+                                          (AnswerPair){&any_device, &any_device}, property, number);
+    return value_finish(arena, property,
+                        (Value){.number = property->less_is_better
+                                              ? number + tolerance
+                                              : number - MIN(tolerance, number)});
 }
 
 static void add_patterns(Node *entry, const char *key, const Strings *patterns)
@@ -243,7 +247,7 @@ static void add_patterns(Node *entry, const char *key, const Strings *patterns)
         node_add_strings(entry, key, patterns);
 }
 
-/* Even an empty one is of use: it keeps what goes later from passing as company. */
+/* Even an empty `with` is useful: it keeps later losses from being accepted along with this one. */
 static void add_with(Node *entry, const Finding *finding)
 {
     if (finding->property == &property_table[DEVICE_max_mem_alloc_size] && has_bound(finding)) {
@@ -251,33 +255,33 @@ static void add_with(Node *entry, const Finding *finding)
         FOR_EACH (const Finding, derived_limit, finding->derived)
             bound_write(with, derived_limit->property->key,
                         (Bound){derived_limit->property, derived_limit->now});
-    } else if (may_have_company(finding)) {
-        Strings company = finding_related_names(entry->arena, finding);
-        node_add_strings(entry, "with", &company);
+    } else if (may_have_related(finding)) {
+        Strings related = finding_related_names(entry->arena, finding);
+        node_add_strings(entry, "with", &related);
     }
 }
 
-static void add_entry(Arena *arena, Node *list, const Draft *draft, const Policy *policy,
-                      const char *reason)
+static void add_entry(Arena *arena, Node *list, const NewAcceptance *acceptance,
+                      const Policy *policy, const char *reason)
 {
-    const Finding *finding = draft->model;
+    const Finding *finding = acceptance->example;
     const Property *property = finding->property;
     Node *entry = node_add(list, NULL, NODE_MAP);
     Strings items = {0}, platforms = {0};
-    for (size_t i = 0; i < draft->items.count; i++)
-        add_item(arena, &items, draft->items.items[i]);
-    add_name(arena, &platforms, finding->platform);
+    for (size_t i = 0; i < acceptance->items.count; i++)
+        add_item(arena, &items, acceptance->items.items[i]);
+    add_name(arena, &platforms, finding->part->platform);
     node_add_string(entry, "rule", rule_names[finding->rule]);
     node_add_string(entry, "property", property ? property_full_key(arena, property) : NULL);
     add_patterns(entry, "item", &items);
-    const Value *bound = has_bound(finding) ? bound_of(arena, draft, policy) : NULL;
+    const Value *bound = has_bound(finding) ? bound_of(arena, acceptance, policy) : NULL;
     if (bound)
         bound_write(entry, "down_to", (Bound){property, bound});
     add_with(entry, finding);
     add_patterns(entry, "platform", &platforms);
-    add_patterns(entry, "device", &draft->devices);
-    if (draft->count)
-        node_add_uint(entry, "count", draft->count);
+    add_patterns(entry, "device", &acceptance->devices);
+    if (acceptance->count)
+        node_add_uint(entry, "count", acceptance->count);
     node_add_string(entry, "reason", reason);
 }
 
@@ -286,15 +290,15 @@ Node *diff_acceptances(Arena *arena, const Diff *diff, const Policy *policy, con
     Node *list = node_new(arena, NODE_LIST);
     Listings earlier = report_all_listings(arena, diff->before),
              later = report_all_listings(arena, diff->after);
-    Drafts single = gather_devices(arena, &diff->unmerged, policy);
-    FOR_EACH (Draft, draft, single) {
-        bool is_gone = draft->model->rule == RULE_DEVICE_LOST;
-        name_devices(arena, draft, is_gone ? diff->before : diff->after,
+    NewAcceptances single = gather_devices(arena, &diff->unjoined, policy);
+    FOR_EACH (NewAcceptance, acceptance, single) {
+        bool is_gone = acceptance->example->rule == RULE_DEVICE_LOST;
+        name_devices(arena, acceptance, is_gone ? diff->before : diff->after,
                      is_gone ? &earlier : &later);
     }
-    Drafts drafts = gather_items(arena, &single);
-    VECTOR_SORT(drafts, narrowest_first);
-    FOR_EACH (const Draft, draft, drafts)
-        add_entry(arena, list, draft, policy, reason);
+    NewAcceptances acceptances = gather_items(arena, &single);
+    VECTOR_SORT(acceptances, narrowest_first);
+    FOR_EACH (const NewAcceptance, acceptance, acceptances)
+        add_entry(arena, list, acceptance, policy, reason);
     return list;
 }

@@ -1,6 +1,4 @@
 /* Pairs and compares the cards on the bus, and finds the card of a lost device. */
-#include <string.h>
-
 #include "base/hash.h"
 #include "base/str.h"
 #include "diff/internal.h"
@@ -37,7 +35,7 @@ static Map index_cards(Arena *arena, const Report *report, PropertyId id)
     return index;
 }
 
-static bool take(Arena *arena, Map *taken, const Card *card)
+static bool mark_taken(Arena *arena, Map *taken, const Card *card)
 {
     return map_mark(arena, taken, pointer_key(card));
 }
@@ -61,7 +59,7 @@ static void guess_by_model(Arena *arena, CardPairs *pairs, const Report *after, 
         CardQueue *queue = map_get(&queues, number_key(card_model_key(pair->before)));
         while (!pair->after && queue && queue->next < queue->cards.count) {
             const Card *card = queue->cards.items[queue->next++];
-            if (take(arena, taken, card))
+            if (mark_taken(arena, taken, card))
                 *pair = (CardPair){pair->before, card, true};
         }
     }
@@ -76,27 +74,28 @@ static bool has_ids(const Card *card)
 static void pair_by_address_alone(Arena *arena, CardPair *pair, const Report *after, Map *taken)
 {
     const Card *card = pair->after ? NULL : report_card_at(after, card_address(pair->before));
-    if (card && !(has_ids(card) && has_ids(pair->before)) && take(arena, taken, card))
+    if (card && !(has_ids(card) && has_ids(pair->before)) && mark_taken(arena, taken, card))
         pair->after = card;
 }
 
 CardPairs pair_cards(Arena *arena, const Report *before, const Report *after)
 {
-    static const PropertyId surest_first[] = {CARD_uuid, CARD_unique_id, CARD_serial, CARD_address};
+    static const PropertyId most_reliable_first[] = {CARD_uuid, CARD_unique_id, CARD_serial,
+                                                     CARD_address};
     CardPairs pairs = {0};
     Map taken = {0};
     FOR_EACH (const Card, card, before->cards)
         VECTOR_PUSH(arena, pairs)->before = card;
-    for (size_t i = 0; i < COUNT_OF(surest_first); i++) {
-        Map earlier = index_cards(arena, before, surest_first[i]),
-            later = index_cards(arena, after, surest_first[i]);
+    for (size_t i = 0; i < COUNT_OF(most_reliable_first); i++) {
+        Map earlier = index_cards(arena, before, most_reliable_first[i]),
+            later = index_cards(arena, after, most_reliable_first[i]);
         FOR_EACH (CardPair, pair, pairs) {
-            uint64_t key = key_of(pair->before, surest_first[i]);
+            uint64_t key = key_of(pair->before, most_reliable_first[i]);
             const CardsWithId *was = map_get(&earlier, number_key(key)),
                               *is = map_get(&later, number_key(key));
-            /* Two chips on one board share its serial, which then tells neither. */
+            /* Two chips on one board share its serial, which then identifies neither. */
             if (!pair->after && was && is && was->count == 1 && is->count == 1 &&
-                take(arena, &taken, is->card))
+                mark_taken(arena, &taken, is->card))
                 pair->after = is->card;
         }
     }
@@ -106,11 +105,21 @@ CardPairs pair_cards(Arena *arena, const Report *before, const Report *after)
     return pairs;
 }
 
-/* With neither member set, it cannot be told. */
+static const Cause left_the_bus = {.text = LEFT_THE_BUS, .remedy = LEFT_THE_BUS_REMEDY};
+
+Part *covered_card_part(Arena *arena, const Card *card, const Listings *own, const Policy *policy)
+{
+    FOR_EACH (const Listing, listing, *own)
+        if (policy_may_cover(policy, listing->platform, listing->device))
+            return part_of_card(arena, card, listing);
+    return own->count ? NULL : part_of_card(arena, card, NULL);
+}
+
+/* Where the card of a lost device is now. With neither member set, that is not known. */
 typedef struct {
     const Card *card;
     bool has_left;
-} Whereabouts;
+} CardLocation;
 
 static bool is_of_its_vendor(const Listing *listing, const Card *card)
 {
@@ -118,12 +127,12 @@ static bool is_of_its_vendor(const Listing *listing, const Card *card)
 }
 
 /* Devices that give no address are tied to no one card, so any card that changed may be theirs. */
-static Whereabouts follow_card(const Listing *lost, const CardPairs *cards)
+static CardLocation follow_card(const Listing *lost, const CardPairs *cards)
 {
     FOR_EACH (const CardPair, pair, *cards)
         if (pair->before == lost->device->card)
-            return (Whereabouts){pair->after, !pair->after};
-    Whereabouts found = {0};
+            return (CardLocation){pair->after, !pair->after};
+    CardLocation found = {0};
     FOR_EACH (const CardPair, pair, *cards) {
         if (!is_of_its_vendor(lost, pair->before) || pair->before->is_offered == ANSWER_NO)
             continue;
@@ -132,7 +141,7 @@ static Whereabouts follow_card(const Listing *lost, const CardPairs *cards)
         else if (pair->after->is_offered != ANSWER_YES)
             found.card = pair->after;
     }
-    return found.card && found.has_left ? (Whereabouts){0} : found;
+    return found.card && found.has_left ? (CardLocation){0} : found;
 }
 
 static bool has_card_of_its_vendor(const Report *report, const Listing *lost)
@@ -156,7 +165,7 @@ static bool hides_cards(const Report *report, const Listing *lost)
 }
 
 /* For a baseline without cards, where only the device's own answers say which card it was. */
-static Whereabouts search_bus(const Listing *lost, const Report *after)
+static CardLocation search_bus(const Listing *lost, const Report *after)
 {
     const Card *in_slot = NULL, *idle = NULL;
     FOR_EACH (const Card, card, after->cards) {
@@ -164,7 +173,7 @@ static Whereabouts search_bus(const Listing *lost, const Report *after)
         if (!is_of_its_vendor(lost, card))
             continue;
         if (uuid && str_equal(uuid, lost->unique_id))
-            return (Whereabouts){.card = card};
+            return (CardLocation){.card = card};
         /* When a card drops out, the next one may be given its address. */
         bool is_successor = uuid && lost->unique_id && card->is_offered == ANSWER_YES;
         if (listing_is_in_slot(lost, card) && !is_successor &&
@@ -174,90 +183,47 @@ static Whereabouts search_bus(const Listing *lost, const Report *after)
             idle = card;
     }
     if (!lost->address)
-        return (Whereabouts){.card = idle};
-    return (Whereabouts){in_slot, !in_slot && !hides_cards(after, lost)};
+        return (CardLocation){.card = idle};
+    return (CardLocation){in_slot, !in_slot && !hides_cards(after, lost)};
 }
 
-void explain_lost_device(Arena *arena, Finding *finding, const Listing *lost, const Report *before,
-                         const Report *after, const CardPairs *cards)
+Cause cause_of_lost_device(Arena *arena, const Diff *diff, const Listing *lost)
 {
-    Whereabouts now = {0};
+    const Report *before = diff->before, *after = diff->after;
+    CardLocation now = {0};
     if (after->knows_cards && device_card_vendor(lost->device))
-        now = before->knows_cards ? follow_card(lost, cards) : search_bus(lost, after);
-    /* Without cards on either side this may be a sandbox, which never shows any. */
-    if (now.has_left && !before->knows_cards && !has_card_of_its_vendor(after, lost))
-        explain_missing_device(arena, finding, after, lost, NULL);
-    if (now.has_left && finding->cause)
-        return;
+        now = before->knows_cards ? follow_card(lost, &diff->cards) : search_bus(lost, after);
+
     if (now.has_left) {
-        finding->cause = LEFT_THE_BUS;
-        finding->remedy = LEFT_THE_BUS_REMEDY;
-        return;
+        /* Without cards on either side this may be a sandbox, which never shows any. */
+        Cause cause = before->knows_cards || has_card_of_its_vendor(after, lost)
+                          ? (Cause){0}
+                          : cause_of_missing_device(arena, after, lost, NULL);
+        return cause.text ? cause : left_the_bus;
     }
-    explain_missing_device(arena, finding, after, lost, now.card);
+    Cause cause = cause_of_missing_device(arena, after, lost, now.card);
     if (now.card)
-        finding->cause = arena_printf(arena, "%s: %s",
-                                      now.card->is_offered == ANSWER_YES
-                                          ? "still on the bus, and offered as another device"
-                                          : STILL_ON_THE_BUS,
-                                      finding->cause);
+        cause.text = arena_printf(arena, "%s: %s",
+                                  now.card->is_offered == ANSWER_YES
+                                      ? "still on the bus, and offered as another device"
+                                      : STILL_ON_THE_BUS,
+                                  cause.text);
+    return cause;
 }
 
-void add_cause_of_casualty(Arena *arena, Finding *failure, const Finding *casualty,
-                           const Driver *driver)
+void add_cause_of_device(Arena *arena, Finding *failed_driver, Cause of_device)
 {
-    const char *cause = casualty->cause;
-    if (!cause || strstr(cause, driver_describe(arena, driver)) || strstr(cause, "not known"))
+    Cause *cause = &failed_driver->cause;
+    if (!of_device.text || of_device.is_unknown ||
+        cause_is_driver(&of_device, failed_driver->driver))
         return;
-    bool was_known = !str_starts(failure->cause, "not known");
-    failure->cause = arena_printf(arena, "%s%sits card: %s", was_known ? failure->cause : "",
-                                  was_known ? "; " : "", cause);
-    failure->remedy = was_known ? arena_printf(arena, "%s %s", casualty->remedy, failure->remedy)
-                                : casualty->remedy;
-}
-
-typedef struct {
-    const Listing *listing; /* the first that the policy covers, or NULL */
-    bool is_left_out;       /* it has listings, and the policy covers none */
-} Front;
-
-static Front front_of(const Card *card, const Listings *listings, const Policy *policy)
-{
-    Front front = {0};
-    FOR_EACH (const Listing, listing, *listings) {
-        if (listing->device->card != card)
-            continue;
-        if (policy_may_cover(policy, listing->platform, listing->device))
-            return (Front){.listing = listing};
-        front.is_left_out = true;
-    }
-    return front;
-}
-
-static void name_card(Arena *arena, Finding *finding, const Card *card, const Listing *listing)
-{
-    if (listing)
-        finding_set_device(arena, finding, listing);
+    if (cause->is_unknown)
+        *cause = (Cause){.text = arena_printf(arena, "its card: %s", of_device.text),
+                         .remedy = of_device.remedy};
     else
-        finding->message =
-            arena_printf(arena, "%s: %s", card_describe(arena, card), finding->message);
-    /* A driver's idea of the address may lack the domain. */
-    finding->places = (Strings){0};
-    strings_add(arena, &finding->places, card_address(card));
-}
-
-static Findings attribute(Arena *arena, Findings findings, const Card *card, Front front)
-{
-    FOR_EACH (Finding, finding, findings)
-        name_card(arena, finding, card, front.listing);
-    return front.is_left_out ? (Findings){0} : findings;
-}
-
-Findings compare_card(Arena *arena, const Answers *peers, const Card *card,
-                      const Listings *listings, const Policy *policy)
-{
-    return attribute(arena, compare_with_peers(arena, peers, &card->answers, NULL, policy), card,
-                     front_of(card, listings, policy));
+        *cause =
+            (Cause){.text = arena_printf(arena, "%s; its card: %s", cause->text, of_device.text),
+                    .remedy = arena_printf(arena, "%s %s", of_device.remedy, cause->remedy)};
 }
 
 /* A card without a kernel driver is known to have none. */
@@ -272,49 +238,57 @@ static void note_one_sided_facts(Arena *arena, Gaps *gaps, const CardPair *pair)
     }
 }
 
-/* A card that gave a device is told of with that device. */
-static void note_departure(Arena *arena, Findings *findings, const Card *card)
+/* The loss of a card that offered a device is reported as the loss of that device. */
+static void note_removal(Arena *arena, Findings *findings, const Card *card)
 {
     if (card->is_offered != ANSWER_NO)
         return;
+    Part *part = part_of_card(arena, card, NULL);
+    part_move_to_old_side(part);
     Finding *finding =
-        findings_add(arena, findings, RULE_DEVICE_LOST, "%s, which no platform listed, is gone",
-                     card_describe(arena, card));
+        findings_add(arena, findings, RULE_DEVICE_LOST, MESSAGE_IDLE_CARD_GONE, part);
     finding->severity = SEVERITY_WARNING;
-    finding->cause = LEFT_THE_BUS;
-    finding->remedy = LEFT_THE_BUS_REMEDY;
-    strings_add(arena, &finding->places, card_address(card));
+    finding->cause = left_the_bus;
 }
 
-void compare_buses(Arena *arena, const Report *before, const Report *after, const CardPairs *pairs,
-                   const Policy *policy, Findings *findings, Gaps *gaps)
+/* A card whose device is gone, or no longer covered, keeps the name of its former one. */
+static Part *part_of_pair(Arena *arena, const CardPair *pair, const Map *earlier, const Map *later,
+                          const Policy *policy)
 {
+    Part *part =
+        covered_card_part(arena, pair->after, listings_of_card(later, pair->after), policy);
+    const Listings *former = listings_of_card(earlier, pair->before);
+    if ((!part || !part->device) && former->count)
+        part = covered_card_part(arena, pair->after, former, policy);
+    if (part)
+        part->before = &pair->before->answers;
+    return part;
+}
+
+void compare_cards(Arena *arena, Diff *diff, const Policy *policy)
+{
+    const Report *before = diff->before, *after = diff->after;
     if (before->knows_cards != after->knows_cards && (before->cards.count || after->cards.count))
-        gaps_add(arena, gaps, GAP_PROPERTIES_UNKNOWN, "cards");
-    if (!after->knows_cards || pairs->count == 0)
+        gaps_add(arena, &diff->gaps, GAP_PROPERTIES_UNKNOWN, "cards");
+    if (!after->knows_cards || diff->cards.count == 0)
         return;
+
     Listings old = report_all_listings(arena, before), now = report_all_listings(arena, after);
     Map earlier = listings_by_card(arena, &old), later = listings_by_card(arena, &now);
-    FOR_EACH (const CardPair, pair, *pairs) {
+    FOR_EACH (const CardPair, pair, diff->cards) {
         if (!pair->after) {
-            note_departure(arena, findings, pair->before);
-            continue;
-        }
-        if (pair->is_guess) {
-            gaps_add(arena, gaps, GAP_PROPERTIES_UNKNOWN,
+            note_removal(arena, &diff->unjoined, pair->before);
+        } else if (pair->is_guess) {
+            gaps_add(arena, &diff->gaps, GAP_PROPERTIES_UNKNOWN,
                      arena_printf(arena, "the card at %s", card_address(pair->before)));
-            continue;
+        } else {
+            const Part *part = part_of_pair(arena, pair, &earlier, &later, policy);
+            note_one_sided_facts(arena, &diff->gaps, pair);
+            if (!part)
+                continue;
+            findings_append(arena, &diff->unjoined, compare_part(arena, part, policy));
+            compare_unknown_keys(arena, &diff->unjoined, part, pair->before->extra_answers,
+                                 pair->after->extra_answers);
         }
-        Front front = front_of(pair->after, listings_of_card(&later, pair->after), policy),
-              former = front_of(pair->before, listings_of_card(&earlier, pair->before), policy);
-        if (!front.listing && (former.listing || former.is_left_out))
-            front = former;
-        Findings own =
-            compare_answers(arena, &pair->before->answers, &pair->after->answers, NULL, policy);
-        compare_unknown_keys(arena, &own, pair->before->extra_answers, pair->after->extra_answers);
-        own = attribute(arena, own, pair->after, front);
-        FOR_EACH (const Finding, finding, own)
-            *VECTOR_PUSH(arena, *findings) = *finding;
-        note_one_sided_facts(arena, gaps, pair);
     }
 }

@@ -4,14 +4,14 @@
 #include "doctor/doctor.h"
 #include "model/extension.h"
 
-#define WANT_OF_MEMORY "want of memory" /* the name of the first probe that failed for it */
+#define OUT_OF_MEMORY "out of memory" /* the name of the first probe that failed for it */
 
 typedef struct {
     Map by_name;
     const Policy *policy;
-} Suspects;
+} CauseIndex;
 
-/* Suspects are filed by direction, and by each name under which others may blame them. */
+/* Findings are indexed by direction, and by each name under which they can be another's cause. */
 static Key name_key(Direction direction, const char *name, const char *item)
 {
     return (Key){{direction}, {name, item}};
@@ -28,77 +28,76 @@ static bool is_ranked_above(const Policy *policy, const Finding *finding, const 
     return own && severity_exceeds(own->severity, other ? other->severity : cause->severity);
 }
 
-/* A change that is only info must not swallow one that matters, nor may any swallow one that the
- * policy ranks above it. */
-static Finding *blame(const Suspects *suspects, const Finding *finding, const char *name,
-                      const char *item)
+/* An info finding must not absorb a more severe one, and none may absorb a finding that the policy
+ * ranks above it. */
+static Finding *find_cause(const CauseIndex *index, const Finding *finding, const char *name,
+                           const char *item)
 {
-    Finding *suspect =
-        name ? map_get(&suspects->by_name, name_key(finding->direction, name, item)) : NULL;
-    bool explains = suspect && suspect != finding &&
-                    (suspect->severity != SEVERITY_INFO || finding->severity == SEVERITY_INFO) &&
-                    !is_ranked_above(suspects->policy, finding, suspect);
-    return explains ? suspect : NULL;
+    Finding *cause =
+        name ? map_get(&index->by_name, name_key(finding->direction, name, item)) : NULL;
+    bool explains = cause && cause != finding &&
+                    (cause->severity != SEVERITY_INFO || finding->severity == SEVERITY_INFO) &&
+                    !is_ranked_above(index->policy, finding, cause);
+    return explains ? cause : NULL;
 }
 
-static Finding *blame_gate(const Suspects *suspects, const Finding *finding)
+static Finding *find_gate_cause(const CauseIndex *index, const Finding *finding)
 {
     const Property *property = finding->property;
     Finding *cause = NULL;
     for (size_t i = 0; !cause && i < MAX_GATE_EXTENSIONS; i++)
-        cause = blame(suspects, finding, property->extensions[i], NULL);
-    return cause || !property->since ? cause : blame(suspects, finding, "version", NULL);
+        cause = find_cause(index, finding, property->extensions[i], NULL);
+    return cause || !property->since ? cause : find_cause(index, finding, "version", NULL);
 }
 
-static bool is_starved(const Finding *finding)
+static bool is_out_of_memory(const Finding *finding)
 {
     return finding->rule == RULE_PROBE_FAILED && failed_for_memory(finding->after);
 }
 
-static Finding *direct_cause(const Suspects *suspects, const Finding *finding)
+static Finding *direct_cause(const CauseIndex *index, const Finding *finding)
 {
     const Property *property = finding->property;
-    if (is_starved(finding))
-        return blame(suspects, finding, WANT_OF_MEMORY, NULL);
-    Finding *cause = blame(suspects, finding, property->twin, finding->item);
+    if (is_out_of_memory(finding))
+        return find_cause(index, finding, OUT_OF_MEMORY, NULL);
+    Finding *cause = find_cause(index, finding, property->twin, finding->item);
     const char *name;
     for (size_t i = 0;
          !cause && is_named_feature(finding) && (name = extension_cause(finding->item, i)); i++)
-        cause = blame(suspects, finding, name, NULL);
+        cause = find_cause(index, finding, name, NULL);
     if (!cause)
-        cause = blame(suspects, finding, property->cause, NULL);
+        cause = find_cause(index, finding, property->cause, NULL);
     bool support_changed = !finding->before != !finding->after;
-    return cause || !support_changed ? cause : blame_gate(suspects, finding);
+    return cause || !support_changed ? cause : find_gate_cause(index, finding);
 }
 
 /* Causes form short chains: twin, feature macro, extension, image support. */
-static Finding *root_cause(const Suspects *suspects, Finding *finding)
+static Finding *root_cause(const CauseIndex *index, Finding *finding)
 {
     enum { MAX_CHAIN_LENGTH = 8 };
     Finding *cause;
-    for (int links = 0; links < MAX_CHAIN_LENGTH && (cause = direct_cause(suspects, finding));
-         links++)
+    for (int links = 0; links < MAX_CHAIN_LENGTH && (cause = direct_cause(index, finding)); links++)
         finding = cause;
     return finding;
 }
 
 void fold_by_cause(Arena *arena, Findings *findings, const Policy *policy)
 {
-    Suspects suspects = {.policy = policy};
+    CauseIndex index = {.policy = policy};
     FOR_EACH (Finding, finding, *findings) {
-        map_put(arena, &suspects.by_name,
+        map_put(arena, &index.by_name,
                 name_key(finding->direction, finding->property->key, finding->item), finding);
-        if (is_starved(finding) &&
-            !map_get(&suspects.by_name, name_key(finding->direction, WANT_OF_MEMORY, NULL)))
-            map_put(arena, &suspects.by_name, name_key(finding->direction, WANT_OF_MEMORY, NULL),
+        if (is_out_of_memory(finding) &&
+            !map_get(&index.by_name, name_key(finding->direction, OUT_OF_MEMORY, NULL)))
+            map_put(arena, &index.by_name, name_key(finding->direction, OUT_OF_MEMORY, NULL),
                     finding);
         if (finding->item && !finding->property->twin)
-            map_put(arena, &suspects.by_name, name_key(finding->direction, finding->item, NULL),
+            map_put(arena, &index.by_name, name_key(finding->direction, finding->item, NULL),
                     finding);
     }
     bool *is_root = ARENA_ARRAY(arena, bool, findings->count);
     FOR_EACH (Finding, finding, *findings) {
-        Finding *root = root_cause(&suspects, finding);
+        Finding *root = root_cause(&index, finding);
         is_root[root - findings->items] = true;
         if (root != finding)
             strings_add(arena, &root->related,
@@ -174,35 +173,32 @@ static bool is_gate_of_a_count(const char *extension)
     return false;
 }
 
-static bool is_side_effect(const Finding *finding, size_t cards_before, size_t cards_after)
+static bool is_side_effect(const Finding *finding, size_t devices_before, size_t devices_after)
 {
-    /* A card that is left alone has no use for the extension, and its driver drops it. */
+    /* AMD's driver drops the extension from a device that has no others left beside it. */
     if (finding->rule == RULE_EXTENSION_LOST)
-        return cards_after == 1 && cards_before > 1 && is_gate_of_a_count(finding->item);
+        return devices_after == 1 && devices_before > 1 && is_gate_of_a_count(finding->item);
     if (!finding->property->counts_other_cards)
         return false;
     if (finding->rule == RULE_LIMIT_RAISED)
-        return finding->after->number + cards_before <= finding->before->number + cards_after;
+        return finding->after->number + devices_before <= finding->before->number + devices_after;
     if (finding->rule != RULE_LIMIT_REDUCED)
         return false;
-    bool reaches_all = finding->after->number + 1 == cards_after;
+    bool reaches_all = finding->after->number + 1 == devices_after;
     return reaches_all ||
-           finding->before->number + cards_after <= finding->after->number + cards_before;
+           finding->before->number + devices_after <= finding->after->number + devices_before;
 }
 
-void drop_side_effects(Findings *findings, size_t cards_before, size_t cards_after)
+void drop_side_effects(Findings *findings, size_t devices_before, size_t devices_after)
 {
-    size_t kept = 0;
-    FOR_EACH (const Finding, finding, *findings)
-        if (!is_side_effect(finding, cards_before, cards_after))
-            findings->items[kept++] = *finding;
-    findings->count = kept;
+    VECTOR_FILTER(const Finding, finding, *findings,
+                  !is_side_effect(finding, devices_before, devices_after));
 }
 
-void note_side_effects(Arena *arena, Finding *loss, const Listing *listing)
+void note_side_effects(Arena *arena, Finding *loss)
 {
     FOR_EACH_PROPERTY (property)
         if (property->counts_other_cards &&
-            answers_number(&listing->device->answers, property_id(property), 0))
+            answers_number(loss->part->before, property_id(property), 0))
             strings_add(arena, &loss->related, property->key);
 }

@@ -12,11 +12,11 @@ static bool has_one_driver(const Answers *before, const Answers *after)
 /* clinfo prints no limit on images or on local memory for a device that has none. */
 static bool is_in_every_source(const Property *property, const Answers *answers)
 {
-    bool is_moot =
+    bool is_irrelevant =
         property->topic == TOPIC_IMAGES && !answers_number(answers, DEVICE_image_support, true);
     bool has_none = property_id(property) == DEVICE_local_mem_size &&
                     str_equal(answers_text(answers, DEVICE_local_mem_type), "CL_NONE");
-    return !property->since && !property->extensions[0] && !is_moot && !has_none;
+    return !property->since && !property->extensions[0] && !is_irrelevant && !has_none;
 }
 
 static bool is_known_only_to(const Answers *side, const Answers *other, const Property *property)
@@ -56,33 +56,43 @@ Strings note_one_sided(Arena *arena, Gaps *gaps, const Answers *before, const An
     return keys;
 }
 
-static void note_not_run(Arena *arena, Findings *findings, const Listing *listing,
-                         const Strings *names, const char *option)
+static Strings builds_not_repeated(Arena *arena, const Part *device)
 {
-    enum { MAX_NAMED = 8 };
-    if (names->count == 0)
-        return;
-    Finding *finding =
-        findings_add(arena, findings, RULE_NOT_COMPARED, "%s did not run here; collect with %s",
-                     strings_join(arena, names, MAX_NAMED), option);
-    finding_set_device(arena, finding, listing);
+    const Builds *earlier = answers_builds(device->before), *later = answers_builds(device->after);
+    Strings files = {0};
+    Map repeated = {0};
+    FOR_EACH (const Build, build, *later)
+        map_mark(arena, &repeated, pointer_key(builds_find(earlier, build->file, later)));
+    FOR_EACH (const Build, build, *earlier)
+        if (build->status == PROBE_PASSED && !map_get(&repeated, pointer_key(build)))
+            strings_add(arena, &files, build->file);
+    return files;
 }
 
-void note_probes_not_run(Arena *arena, Findings *findings, const Answers *before,
-                         const Listing *after)
+static void add_not_run(Arena *arena, Findings *findings, const Part *device, Strings names,
+                        const char *option)
 {
-    const Answers *answers = &after->device->answers;
-    Strings keys = {0}, files = builds_not_repeated(arena, before, answers);
-    const char *option = NULL; /* that of the last, which implies the others */
+    if (names.count == 0)
+        return;
+    Finding *finding = findings_add(arena, findings, RULE_NOT_COMPARED, MESSAGE_NOT_RUN, device);
+    finding->names = names;
+    finding->details[0] = option;
+}
+
+void note_probes_not_run(Arena *arena, Findings *findings, const Part *device)
+{
+    Strings keys = {0};
+    const char *option = NULL; /* that of the last probe, which implies the others */
     FOR_EACH_PROPERTY (property) {
-        if (property->type == TYPE_PROBE && !answers->of[property_id(property)] &&
-            answers_number(before, property_id(property), PROBE_SKIPPED) == PROBE_PASSED) {
+        if (property->type == TYPE_PROBE && !device->after->of[property_id(property)] &&
+            answers_number(device->before, property_id(property), PROBE_SKIPPED) == PROBE_PASSED) {
             strings_add(arena, &keys, property->key);
             option = probing_option(property);
         }
     }
-    note_not_run(arena, findings, after, &keys, option);
-    note_not_run(arena, findings, after, &files, property_table[DEEP_user_kernels].option);
+    add_not_run(arena, findings, device, keys, option);
+    add_not_run(arena, findings, device, builds_not_repeated(arena, device),
+                property_table[DEEP_user_kernels].option);
 }
 
 static double range_of(const Value *figure)
@@ -90,36 +100,13 @@ static double range_of(const Value *figure)
     return (double)figure->number * figure->spread / WHOLE_SPREAD;
 }
 
-static bool is_within_spreads(const Value *before, const Value *after)
+bool is_within_spreads(const Value *before, const Value *after)
 {
     uint64_t change = MAX(before->number, after->number) - MIN(before->number, after->number);
     return (double)change <= range_of(before) + range_of(after);
 }
 
-void compare_speed(Comparison *comparison, const Property *property)
-{
-    Arena *arena = comparison->arena;
-    const Value *before = answers_value(comparison->before, property_id(property)),
-                *after = answers_value(comparison->after, property_id(property));
-    if (!before || !after || is_within_spreads(before, after))
-        return;
-    Rule rule = comparison_judge_numbers(comparison, property, before->number, after->number);
-    if (rule == RULE_WITHIN_TOLERANCE)
-        return;
-    const char *movement =
-        comparison_number_movement(comparison, property, before->number, after->number);
-    double percent = ((double)after->number / (double)MAX(before->number, 1) - 1) * 100;
-    Finding *finding =
-        comparison_add(comparison, property, rule,
-                       arena_printf(arena, "%s %s (%+.1f%%)", property->key, movement, percent));
-    finding->before = before;
-    finding->after = after;
-    /* A processor is shared with all else that runs, and its figures can vary twofold. */
-    if (rule == RULE_SPEED_REDUCED && answers_are_of_cpu(comparison->after))
-        finding->severity = SEVERITY_WARNING;
-}
-
-/* Nothing else keeps a device that runs kernels from being measured. */
+/* A device that runs kernels is skipped by --measure only if it is busy. */
 static bool was_busy(const Answers *answers)
 {
     return answers_number(answers, DEEP_probe_speed, PROBE_PASSED) == PROBE_SKIPPED &&
@@ -137,18 +124,17 @@ bool is_too_noisy(const Policy *policy, AnswerPair sides, const Property *proper
                (double)tolerated_change(&policy->tolerances, sides, property, before->number);
 }
 
-void note_speed_gaps(Arena *arena, Gaps *gaps, const Policy *policy, const Answers *before,
-                     const Listing *after)
+void note_speed_gaps(Arena *arena, Gaps *gaps, const Policy *policy, const Part *device)
 {
-    const Answers *now = &after->device->answers;
+    const Answers *before = device->before, *now = device->after;
     if (!before->of[DEEP_probe_speed] || !now->of[DEEP_probe_speed])
         return;
-    /* Peers elect no name, and each that was busy says so itself. */
+    /* What peers have in common has no name. A busy peer gets a gap of its own. */
     bool was_busy_before = was_busy(before) && before->of[DEVICE_name];
     if (was_busy(now) || was_busy_before)
         gaps_add(arena, gaps, GAP_DEVICE_BUSY,
-                 arena_printf(arena, "%s%s%s%s", device_name(after->device),
-                              after->address ? " at " : "", str_or(after->address, ""),
+                 arena_printf(arena, "%s%s%s%s", device->device, device->address ? " at " : "",
+                              str_or(device->address, ""),
                               was_busy(now) ? "" : ", in the old report"));
     FOR_EACH_PROPERTY (property)
         if (is_too_noisy(policy, (AnswerPair){before, now}, property))

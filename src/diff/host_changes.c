@@ -12,7 +12,7 @@ typedef struct {
     Arena *arena;
     const Report *before, *after;
     HostChanges changes;
-} Search;
+} ChangeSearch;
 
 static bool bytes_of(const Node *fact, uint64_t *bytes)
 {
@@ -25,14 +25,15 @@ static const char *describe(Arena *arena, const Node *fact)
     return bytes_of(fact, &bytes) ? display_bytes(arena, bytes) : fact ? fact->text : NULL;
 }
 
-static void compare_fact(Search *search, const char *name, const Node *before, const Node *after)
+static void compare_fact(ChangeSearch *search, const char *name, const Node *before,
+                         const Node *after)
 {
     Arena *arena = search->arena;
     uint64_t was, is;
     /* The kernel's count of memory wanders a little from boot to boot. */
     if (bytes_of(before, &was) && bytes_of(after, &is) && sizes_nearly_equal(was, is))
         return;
-    HostChange change = {name, describe(arena, before), describe(arena, after)};
+    HostChange change = {name, describe(arena, before), .after = describe(arena, after)};
     if (redacted_texts_differ(arena, change.before, change.after))
         *VECTOR_PUSH(arena, search->changes) = change;
 }
@@ -65,30 +66,36 @@ static bool is_in_first_format(const char *variable)
     return false;
 }
 
-static bool spans_formats(const Search *search)
+static bool spans_formats(const ChangeSearch *search)
 {
     return (report_format_minor(search->before) == 0) != (report_format_minor(search->after) == 0);
 }
 
 /* Whether both reports would hold the variable if it were set. */
-static bool both_record(const Search *search, const char *variable)
+static bool both_record(const ChangeSearch *search, const char *variable)
 {
     return !spans_formats(search) ||
            (is_in_first_format(variable) && variable_kind(variable) != VARIABLE_UNKNOWN);
 }
 
-static void compare_named_facts(Search *search, const char *group, const Node *before,
+Map index_by_key(Arena *arena, const Node *map)
+{
+    Map index = {0};
+    FOR_EACH_CHILD (member, map)
+        map_put(arena, &index, text_key(member->key), member);
+    return index;
+}
+
+static void compare_named_facts(ChangeSearch *search, const char *group, const Node *before,
                                 const Node *after)
 {
     Arena *arena = search->arena;
     bool are_variables = str_equal(group, "environment");
     const char *prefix = are_variables ? "" : arena_printf(arena, "%s.", group);
-    Map earlier = {0}, later = {0};
-    for (Node *fact = before->first; fact; fact = fact->next)
-        map_put(arena, &earlier, text_key(fact->key), fact);
+    Map earlier = index_by_key(arena, before), later = index_by_key(arena, after);
     FOR_EACH_CHILD (fact, after) {
         const Node *was = map_get(&earlier, text_key(fact->key));
-        map_mark(arena, &later, text_key(fact->key));
+
         if (was || !are_variables || both_record(search, fact->key))
             compare_fact(search, arena_printf(arena, "%s%s", prefix, fact->key), was, fact);
     }
@@ -98,7 +105,7 @@ static void compare_named_facts(Search *search, const char *group, const Node *b
             compare_fact(search, arena_printf(arena, "%s%s", prefix, fact->key), fact, NULL);
 }
 
-static void compare_hosts(Search *search)
+static void compare_hosts(ChangeSearch *search)
 {
     for (const Fact *fact = host_facts; fact->key; fact++) {
         const Node *before = node_get(search->before->host, fact->key),
@@ -113,14 +120,14 @@ static void compare_hosts(Search *search)
     }
 }
 
-static void compare_loader_fact(Search *search, const char *key)
+static void compare_loader_fact(ChangeSearch *search, const char *key)
 {
     compare_fact(search, arena_printf(search->arena, "loader.%s", key),
                  node_get(search->before->loader, key), node_get(search->after->loader, key));
 }
 
 /* Format 1.0 has no layers. */
-static void compare_loaders(Search *search)
+static void compare_loaders(ChangeSearch *search)
 {
     for (const Fact *fact = loader_facts; fact->key; fact++)
         if (fact->affects_drivers && !str_equal(fact->key, "layers"))
@@ -139,39 +146,38 @@ static const char *path_of_family(const Report *report, const Driver *driver)
     return path;
 }
 
-static void compare_libraries(Search *search)
+static void compare_libraries(ChangeSearch *search)
 {
     FOR_EACH (const Driver, driver, search->after->drivers) {
         HostChange change = {library_change_name(search->arena, driver),
-                             path_of_family(search->before, driver), driver->path};
+                             path_of_family(search->before, driver), .after = driver->path};
         if (change.before && change.after)
             host_changes_add(search->arena, &search->changes, change);
     }
 }
 
 /* A card without a kernel driver is known to have none. Its other facts are then unknown. */
-static void compare_card_software(Search *search, const CardPair *pair)
+static void compare_card_software(ChangeSearch *search, const CardPair *pair)
 {
     for (size_t i = 0; i < CARD_SOFTWARE_COUNT; i++) {
         PropertyId id = card_software[i];
         HostChange change = {property_full_key(search->arena, &property_table[id]),
                              answers_text(&pair->before->answers, id),
-                             answers_text(&pair->after->answers, id)};
+                             answers_text(&pair->after->answers, id), true};
         if (id == CARD_kernel_driver || (change.before && change.after))
             host_changes_add(search->arena, &search->changes, change);
     }
 }
 
-HostChanges find_host_changes(Arena *arena, const Report *before, const Report *after,
-                              const CardPairs *cards)
+HostChanges find_host_changes(Arena *arena, const Diff *diff)
 {
-    Search search = {.arena = arena, .before = before, .after = after};
-    if (before->source != SOURCE_LIVE || after->source != SOURCE_LIVE)
+    ChangeSearch search = {.arena = arena, .before = diff->before, .after = diff->after};
+    if (diff->before->source != SOURCE_LIVE || diff->after->source != SOURCE_LIVE)
         return search.changes;
     compare_hosts(&search);
     compare_loaders(&search);
     compare_libraries(&search);
-    FOR_EACH (const CardPair, pair, *cards)
+    FOR_EACH (const CardPair, pair, diff->cards)
         if (pair->after && !pair->is_guess)
             compare_card_software(&search, pair);
     return search.changes;
@@ -197,11 +203,49 @@ const char *describe_setting(const char *value)
     return !value ? "unset" : *value ? value : "empty";
 }
 
-Node *host_change_write(Node *list, const HostChange *change)
+HostChange host_change_copy(Arena *arena, const HostChange *change)
+{
+    return (HostChange){arena_string(arena, change->name), arena_string(arena, change->before),
+                        arena_string(arena, change->after), change->is_of_card};
+}
+
+const char *host_change_describe(Arena *arena, const HostChange *change)
+{
+    return arena_printf(arena, "%s was %s, and is now %s", change->name,
+                        describe_setting(change->before), describe_setting(change->after));
+}
+
+HostChange shared_changes_add(Arena *arena, SharedChanges *shared, const HostChange *change,
+                              const char *host)
+{
+    SharedChange *same =
+        VECTOR_GET_OR_ADD(arena, shared->all, &shared->positions,
+                          (Key){.texts = {change->name, change->before, change->after}});
+    if (same->hosts.count == 0)
+        same->change = host_change_copy(arena, change);
+    strings_add_unless_last(arena, &same->hosts, host);
+    return same->change;
+}
+
+static Node *write_change(Node *list, const HostChange *change)
 {
     Node *node = node_add_one_line(list, NULL, NODE_MAP);
     node_add_string(node, "name", change->name);
     node_add_string(node, "old", change->before);
     node_add_string(node, "new", change->after);
     return node;
+}
+
+void host_changes_write(Node *parent, const HostChanges *changes)
+{
+    Node *list = node_add(parent, "context", NODE_LIST);
+    FOR_EACH (const HostChange, change, *changes)
+        write_change(list, change);
+}
+
+void shared_changes_write(Node *parent, const SharedChanges *shared)
+{
+    Node *list = node_add(parent, "context", NODE_LIST);
+    FOR_EACH (const SharedChange, one, shared->all)
+        node_add_strings(write_change(list, &one->change), "hosts", &one->hosts);
 }

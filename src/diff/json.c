@@ -14,19 +14,19 @@ static void add_pairs(Node *list, const Pairing *pairing)
 
 Node *diff_document(Arena *arena, const Diff *diff, const Policy *policy)
 {
-    Node *root = result_new(arena, "clreport-diff", diff->verdict == VERDICT_PASSED);
+    Node *root = result_of_gate(arena, "clreport-diff", diff->verdict);
     node_add_bool(root, "complete", !gaps_find(&diff->gaps, EFFECT_CANNOT_TELL));
     SeverityCounts counts = findings_count(&diff->findings);
     Node *severities = node_add_one_line(root, "summary", NODE_MAP);
     for (size_t severity = 0; severity < SEVERITY_COUNT; severity++)
         node_add_uint(severities, severity_names[severity], counts.of[severity]);
     node_add_uint(root, "accepted", counts.accepted);
-    result_add_findings(root, "findings", &diff->findings, "locations");
+    result_add_findings(root, "findings", &diff->findings);
     add_pairs(node_add(root, "pairs", NODE_LIST), &diff->pairing);
-    node_add_strings(root, "devices_not_compared", &diff->devices_not_compared);
-    Node *context = node_add(root, "context", NODE_LIST);
-    FOR_EACH (const HostChange, change, diff->host_changes)
-        host_change_write(context, change);
+    Node *hidden = node_add_one_line(root, "devices_not_compared", NODE_LIST);
+    FOR_EACH (const Part *, device, diff->hidden)
+        node_add_string(hidden, NULL, part_describe_device(arena, *device));
+    host_changes_write(root, &diff->host_changes);
     result_add_gaps(root, &diff->gaps);
     result_add_unused_acceptances(root, policy);
     return root;

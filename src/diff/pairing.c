@@ -35,8 +35,8 @@ typedef struct {
     uint32_t fields;
 } MatchPass;
 
-/* The surest pass is first. An address alone comes after the name: cards get moved, and on
- * another host the same slot can hold something else. */
+/* The most reliable pass is first. An address alone comes after the name, since cards get moved,
+ * and on another host the same slot can hold something else. */
 static const MatchPass identity_passes[] = {
     {BASIS_UUID, WITH(UUID) | WITH(ALL_JUDGED)},
     {BASIS_UUID, WITH(UUID) | WITH(CAPABILITIES)},
@@ -129,8 +129,8 @@ static PairCandidates list_candidates(Arena *arena, const Report *report)
     return candidates;
 }
 
-/* Within a group, the newest driver's listing goes with the newest driver's, and then the largest
- * with the largest. Ties go by clues, so that the order in the report never decides. */
+/* Within a group, listings are paired in the order of driver version and then of memory. Ties are
+ * broken by other fields, so that the order in the report never decides. */
 static int compare_candidates(const void *left, const void *right)
 {
     static const MatchField tie_breakers[] = {
@@ -147,7 +147,8 @@ static int compare_candidates(const void *left, const void *right)
     return order;
 }
 
-/* Drops the paired, and sorts the rest by key; 0 is the key of those that lack a clue. */
+/* Drops the paired, and sorts the rest by key. The key is 0 for those that lack one of the fields.
+ */
 static void prepare(PairCandidates *candidates, uint32_t fields)
 {
     size_t kept = 0;
@@ -239,9 +240,9 @@ static void run_pass(Matcher *matcher, Basis basis, uint32_t fields)
     }
 }
 
-/* Of two releases of a driver that list one card, one partner is enough, and one loss. */
-static void retire_other_listings(Arena *arena, PairCandidates *candidates,
-                                  const Map *paired_offers)
+/* If two releases of a driver list one physical device, one partner is enough, and so is one loss.
+ */
+static void drop_other_listings(Arena *arena, PairCandidates *candidates, const Map *paired_offers)
 {
     Map seen = {0};
     prepare(candidates, 0);
@@ -268,19 +269,18 @@ static int compare_by_position(const void *left, const void *right)
 
 Pairing pair_devices(Arena *arena, const Report *before, const Report *after)
 {
-    static const uint32_t reaches[] = {WITH(PLATFORM), 0};
+    static const uint32_t scopes[] = {WITH(PLATFORM), 0};
     Matcher matcher = {.arena = arena,
                        .before = list_candidates(arena, before),
                        .after = list_candidates(arena, after),
                        .has_cut_dump = before->incomplete.count || after->incomplete.count};
-    for (size_t reach = 0; reach < COUNT_OF(reaches); reach++)
+    for (size_t scope = 0; scope < COUNT_OF(scopes); scope++)
         for (size_t i = 0; i < COUNT_OF(identity_passes); i++)
-            run_pass(&matcher, identity_passes[i].basis,
-                     identity_passes[i].fields | reaches[reach]);
-    retire_other_listings(arena, &matcher.before, &matcher.paired_before);
-    retire_other_listings(arena, &matcher.after, &matcher.paired_after);
-    for (size_t reach = 0; reach < COUNT_OF(reaches); reach++)
-        run_pass(&matcher, BASIS_TYPE, WITH(KIND) | reaches[reach]);
+            run_pass(&matcher, identity_passes[i].basis, identity_passes[i].fields | scopes[scope]);
+    drop_other_listings(arena, &matcher.before, &matcher.paired_before);
+    drop_other_listings(arena, &matcher.after, &matcher.paired_after);
+    for (size_t scope = 0; scope < COUNT_OF(scopes); scope++)
+        run_pass(&matcher, BASIS_TYPE, WITH(KIND) | scopes[scope]);
     matcher.result.only_old = list_unpaired(arena, &matcher.before);
     matcher.result.only_new = list_unpaired(arena, &matcher.after);
     VECTOR_SORT(matcher.result.pairs, compare_by_position);

@@ -7,22 +7,26 @@
 /* One driver, as the two reports have it. */
 typedef struct {
     const Driver *before, *after;
-    bool had_devices, had_devices_that_matter;
-    Strings casualties;     /* its devices that have no partner */
-    Finding first_casualty; /* only its cause and its remedy */
+    bool had_devices, had_covered_devices;
+    Strings lost_devices; /* its devices that have no partner */
+    Cause loss_cause;     /* of the first of them that has one */
 } DriverPair;
 
 typedef struct {
     Arena *arena;
-    const Report *before, *after;
-    const CardPairs *cards;
+    Diff *diff;
     const Policy *policy;
-    Findings *findings;
-    Strings hidden;
     Listings lost;
     Map by_family;
     VECTOR(DriverPair *) pairs;
 } Drivers;
+
+static Part *part_of_lost(Arena *arena, const Listing *listing)
+{
+    Part *part = part_of_device(arena, listing);
+    part_move_to_old_side(part);
+    return part;
+}
 
 static DriverPair *pair_of(const Drivers *drivers, const Platform *platform)
 {
@@ -31,8 +35,8 @@ static DriverPair *pair_of(const Drivers *drivers, const Platform *platform)
                : NULL;
 }
 
-/* A driver that is registered twice is judged by the status that says most about it. */
-static const Driver *more_telling(const Driver *known, const Driver *other)
+/* A driver that is registered twice is judged by its most informative status. */
+static const Driver *more_informative(const Driver *known, const Driver *other)
 {
     static const int ranks[DRIVER_STATUS_COUNT] = {
         [DRIVER_CRASHED] = 5,      [DRIVER_TIMED_OUT] = 5,   [DRIVER_OK] = 4,
@@ -61,21 +65,21 @@ static DriverPair *pair_for(Drivers *drivers, const Driver *driver)
 
 static void pair_drivers(Drivers *drivers)
 {
-    FOR_EACH (const Driver, driver, drivers->before->drivers) {
+    FOR_EACH (const Driver, driver, drivers->diff->before->drivers) {
         DriverPair *pair = pair_for(drivers, driver);
-        pair->before = more_telling(pair->before, driver);
+        pair->before = more_informative(pair->before, driver);
     }
-    FOR_EACH (const Driver, driver, drivers->after->drivers) {
+    FOR_EACH (const Driver, driver, drivers->diff->after->drivers) {
         DriverPair *pair = pair_for(drivers, driver);
-        pair->after = more_telling(pair->after, driver);
+        pair->after = more_informative(pair->after, driver);
     }
-    FOR_EACH (const Platform, platform, drivers->before->platforms) {
+    FOR_EACH (const Platform, platform, drivers->diff->before->platforms) {
         DriverPair *pair = pair_of(drivers, platform);
         FOR_EACH (const Device, device, platform->devices) {
             if (!pair)
                 break;
             pair->had_devices = true;
-            pair->had_devices_that_matter |= policy_may_cover(drivers->policy, platform, device);
+            pair->had_covered_devices |= policy_may_cover(drivers->policy, platform, device);
         }
     }
 }
@@ -83,14 +87,13 @@ static void pair_drivers(Drivers *drivers)
 static bool has_newly_failed(const DriverPair *pair)
 {
     return pair && pair->before && pair->after && pair->before->status == DRIVER_OK &&
-           !driver_aborted_in_probe(pair->after) &&
-           (driver_failed(pair->after) || pair->after->status == DRIVER_IGNORED);
+           !driver_aborted_in_probe(pair->after) && driver_is_unusable(pair->after);
 }
 
 /* Whether a device of this driver could be in the report without being listed. */
 static bool could_hide(const Drivers *drivers, const Report *report, const DriverPair *pair)
 {
-    bool is_new = report == drivers->after;
+    bool is_new = report == drivers->diff->after;
     const Driver *own = !pair ? NULL : is_new ? pair->after : pair->before;
     if (report->incomplete.count)
         return true;
@@ -107,14 +110,6 @@ static bool could_hide(const Drivers *drivers, const Report *report, const Drive
     return false;
 }
 
-static const char *describe_device(Arena *arena, const Listing *listing)
-{
-    const char *address = listing->address, *uuid = device_uuid(listing->device);
-    return arena_printf(arena, "%s%s%s%s%s%s", device_name(listing->device), address ? " at " : "",
-                        str_or(address, ""), uuid ? " (UUID " : "", str_or(uuid, ""),
-                        uuid ? ")" : "");
-}
-
 static int by_platform(const void *left, const void *right)
 {
     const Listing *a = left, *b = right;
@@ -122,7 +117,7 @@ static int by_platform(const void *left, const void *right)
                                       : ORDER_OF(a->device, b->device);
 }
 
-/* For each old card that is still listed, the first platform that lists it. */
+/* For each old physical device that is still listed, the first platform that lists it. */
 static Map find_other_sources(Arena *arena, const Pairing *pairing)
 {
     Map sources = {0};
@@ -132,43 +127,38 @@ static Map find_other_sources(Arena *arena, const Pairing *pairing)
     return sources;
 }
 
-static void add_loss(Drivers *drivers, const Listing *listing, const Listings *of_its_card,
+static void add_loss(Drivers *drivers, const Listing *listing, const Listings *of_same_device,
                      const Platform *other)
 {
     Arena *arena = drivers->arena;
     const DriverPair *pair = pair_of(drivers, listing->platform);
-    const char *extent = other
-                             ? arena_printf(arena, " from this platform, though %s still lists it",
-                                            platform_name(other))
-                             : "";
-    const char *why = pair && pair->after && pair->after->detail
-                          ? arena_printf(arena, "; %s", driver_describe(arena, pair->after))
-                          : "";
-    Finding *loss = findings_add(arena, drivers->findings, RULE_DEVICE_LOST, "%s is gone%s%s",
-                                 describe_device(arena, listing), extent, why);
-    finding_set_device(arena, loss, listing);
-    explain_lost_device(arena, loss, listing, drivers->before, drivers->after, drivers->cards);
-    note_side_effects(arena, loss, listing);
-    FOR_EACH (const Listing, twin, *of_its_card) {
-        if (twin->device == listing->device)
+    Finding *loss = findings_add(arena, &drivers->diff->unjoined, RULE_DEVICE_LOST,
+                                 MESSAGE_DEVICE_GONE, part_of_lost(arena, listing));
+    loss->details[0] = other ? platform_name(other) : NULL;
+    loss->driver = pair && pair->after && pair->after->detail ? pair->after : NULL;
+    loss->cause = cause_of_lost_device(arena, drivers->diff, listing);
+    note_side_effects(arena, loss);
+    FOR_EACH (const Listing, also, *of_same_device) {
+        if (also->device == listing->device)
             continue;
         loss->listings++;
         strings_add(arena, &loss->related,
-                    arena_printf(arena, "its listing in %s", platform_name(twin->platform)));
+                    arena_printf(arena, "its listing in %s", platform_name(also->platform)));
     }
 }
 
-/* A card that is gone is one finding, however many drivers listed it. The lost listings are matched
- * among themselves, since which of two twins without an address was lost is only a guess. */
+/* A physical device that is gone is one finding, however many drivers listed it. The lost listings
+ * are matched among themselves, since without addresses it is only a guess which of two equal
+ * devices was lost. */
 static void add_losses(Drivers *drivers, const Pairing *pairing)
 {
     Arena *arena = drivers->arena;
     Listings *lost = &drivers->lost;
     if (lost->count == 0)
         return;
-    bool has_all_cards = report_physical_devices(arena, drivers->after).count >=
-                         report_physical_devices(arena, drivers->before).count;
-    Map sources = has_all_cards ? find_other_sources(arena, pairing) : (Map){0}, others = {0};
+    bool has_all_devices = report_physical_devices(arena, drivers->diff->after).count >=
+                           report_physical_devices(arena, drivers->diff->before).count;
+    Map sources = has_all_devices ? find_other_sources(arena, pairing) : (Map){0}, others = {0};
     FOR_EACH (const Listing, listing, *lost) {
         const Platform *other = map_get(&sources, number_key(listing->physical));
         if (other)
@@ -176,24 +166,24 @@ static void add_losses(Drivers *drivers, const Pairing *pairing)
     }
     VECTOR_SORT(*lost, by_platform);
     listings_match_devices(arena, lost);
-    Listings cards = listings_one_per_device(arena, lost);
-    Listings *by_card = ARENA_ARRAY(arena, Listings, cards.count);
+    Listings devices = listings_one_per_device(arena, lost);
+    Listings *by_device = ARENA_ARRAY(arena, Listings, devices.count);
     FOR_EACH (const Listing, listing, *lost)
-        *VECTOR_PUSH(arena, by_card[listing->physical]) = *listing;
-    FOR_EACH (const Listing, card, cards)
-        add_loss(drivers, card, &by_card[card->physical],
-                 map_get(&others, pointer_key(card->device)));
+        *VECTOR_PUSH(arena, by_device[listing->physical]) = *listing;
+    FOR_EACH (const Listing, device, devices)
+        add_loss(drivers, device, &by_device[device->physical],
+                 map_get(&others, pointer_key(device->device)));
 }
 
-/* A dump that stops inside a device may lack what would pair it with one of the new report's. */
+/* A dump that ends inside a device may lack the answers that would pair it with a new one. */
 static bool may_be_unrecognised(const Drivers *drivers, const Listing *listing)
 {
     const Answers *answers = &listing->device->answers;
     const char *name = answers_text(answers, DEVICE_name);
-    if (!drivers->before->incomplete.count || answers->of[DEVICE_extensions] ||
-        report_device_count(drivers->after) < report_device_count(drivers->before))
+    if (!drivers->diff->before->incomplete.count || answers->of[DEVICE_extensions] ||
+        report_device_count(drivers->diff->after) < report_device_count(drivers->diff->before))
         return false;
-    FOR_EACH (const Platform, platform, drivers->after->platforms)
+    FOR_EACH (const Platform, platform, drivers->diff->after->platforms)
         FOR_EACH (const Device, device, platform->devices)
             if (!name || str_equal(name, device_name(device)))
                 return true;
@@ -204,15 +194,14 @@ static void account_for_missing(Drivers *drivers, const Listing *listing)
 {
     Arena *arena = drivers->arena;
     DriverPair *pair = pair_of(drivers, listing->platform);
-    const char *description = describe_device(arena, listing);
-
     if (has_newly_failed(pair)) {
-        if (!pair->first_casualty.cause)
-            explain_lost_device(arena, &pair->first_casualty, listing, drivers->before,
-                                drivers->after, drivers->cards);
-        strings_add(arena, &pair->casualties, description);
-    } else if (could_hide(drivers, drivers->after, pair) || may_be_unrecognised(drivers, listing)) {
-        strings_add(arena, &drivers->hidden, description);
+        if (!pair->loss_cause.text)
+            pair->loss_cause = cause_of_lost_device(arena, drivers->diff, listing);
+        strings_add(arena, &pair->lost_devices,
+                    part_describe_device(arena, part_of_lost(arena, listing)));
+    } else if (could_hide(drivers, drivers->diff->after, pair) ||
+               may_be_unrecognised(drivers, listing)) {
+        *VECTOR_PUSH(arena, drivers->diff->hidden) = part_of_lost(arena, listing);
     } else {
         *VECTOR_PUSH(arena, drivers->lost) = *listing;
     }
@@ -220,84 +209,68 @@ static void account_for_missing(Drivers *drivers, const Listing *listing)
 
 static void account_for_new(Drivers *drivers, const Listing *listing)
 {
-    Arena *arena = drivers->arena;
-    const char *description = describe_device(arena, listing);
-    if (could_hide(drivers, drivers->before, pair_of(drivers, listing->platform)))
-        strings_add(arena, &drivers->hidden, description);
+    Diff *diff = drivers->diff;
+    const Part *part = part_of_device(drivers->arena, listing);
+    if (could_hide(drivers, diff->before, pair_of(drivers, listing->platform)))
+        *VECTOR_PUSH(drivers->arena, diff->hidden) = part;
     else
-        finding_set_device(
-            arena,
-            findings_add(arena, drivers->findings, RULE_DEVICE_ADDED, "%s is new", description),
-            listing);
+        findings_add(drivers->arena, &diff->unjoined, RULE_DEVICE_ADDED, MESSAGE_DEVICE_NEW, part);
 }
 
-static Finding *add_driver_finding(Drivers *drivers, Rule rule, const Driver *driver,
-                                   const char *prefix, const Strings *related)
+/* The finding about a driver that the new report has, or NULL. */
+static Finding *compare_status(Drivers *drivers, const DriverPair *pair, bool both_list_drivers)
 {
-    Finding *finding = findings_add(drivers->arena, drivers->findings, rule, "%s%s", prefix,
-                                    driver_describe(drivers->arena, driver));
-    finding->item = driver->library;
-    finding->related = *related;
-    strings_sort_unique(&finding->related);
-    return finding;
-}
-
-static void add_failure(Drivers *drivers, const DriverPair *pair)
-{
-    Finding *failure =
-        add_driver_finding(drivers, RULE_DRIVER_FAILED, pair->after, "", &pair->casualties);
-    explain_failed_driver(drivers->arena, failure, pair->after);
-    add_cause_of_casualty(drivers->arena, failure, &pair->first_casualty, pair->after);
+    Arena *arena = drivers->arena;
+    Findings *findings = &drivers->diff->unjoined;
+    const Driver *before = pair->before, *after = pair->after;
+    if (has_newly_failed(pair) && (pair->had_covered_devices || !pair->had_devices)) {
+        Finding *failure = add_failed_driver(arena, findings, after);
+        add_cause_of_device(arena, failure, pair->loss_cause);
+        return failure;
+    }
+    if (driver_aborted(after))
+        return findings_add_aborted_driver(arena, findings, after, "new");
+    if (before && driver_failed(before) && after->status == DRIVER_OK)
+        return findings_add_driver(arena, findings, RULE_DRIVER_RECOVERED, MESSAGE_DRIVER_RECOVERED,
+                                   after);
+    if (before ? before->status == after->status : !both_list_drivers)
+        return NULL;
+    return findings_add_driver(arena, findings, RULE_DRIVER_CHANGED,
+                               before ? MESSAGE_DRIVER_CHANGED : MESSAGE_DRIVER_REGISTERED, after);
 }
 
 static void compare_driver(Drivers *drivers, const DriverPair *pair)
 {
-    const Driver *before = pair->before, *after = pair->after;
-    const Strings *related = &pair->casualties;
-    bool matters = pair->had_devices_that_matter || !pair->had_devices;
+    Diff *diff = drivers->diff;
     bool both_list_drivers =
-        report_lists_drivers(drivers->before) && report_lists_drivers(drivers->after);
-    if (before && driver_aborted(before))
-        add_driver_finding(drivers, RULE_INPUT_INCOMPLETE, before,
-                           "the old report is incomplete: ", &(Strings){0});
-    if (has_newly_failed(pair) && matters)
-        add_failure(drivers, pair);
-    else if (after && driver_aborted(after))
-        add_driver_finding(drivers, RULE_INPUT_INCOMPLETE, after,
-                           "the new report is incomplete: ", related);
-    else if (before && after && driver_failed(before) && after->status == DRIVER_OK)
-        add_driver_finding(drivers, RULE_DRIVER_RECOVERED, after, "working again: ", related);
-    else if (before && after && before->status != after->status)
-        add_driver_finding(drivers, RULE_DRIVER_CHANGED, after, "new status: ", related);
-    else if (both_list_drivers && after && !before)
-        add_driver_finding(drivers, RULE_DRIVER_CHANGED, after, "newly registered: ", related);
-    else if (both_list_drivers && before && !after)
-        findings_add(drivers->arena, drivers->findings, RULE_DRIVER_CHANGED,
-                     "no longer registered: %s", before->library)
-            ->item = before->library;
+        report_lists_drivers(diff->before) && report_lists_drivers(diff->after);
+    if (pair->before && driver_aborted(pair->before))
+        findings_add_aborted_driver(drivers->arena, &diff->unjoined, pair->before, "old");
+    if (!pair->after && both_list_drivers)
+        findings_add(drivers->arena, &diff->unjoined, RULE_DRIVER_CHANGED, MESSAGE_DRIVER_REMOVED,
+                     &whole_host)
+            ->item = pair->before->library;
+    Finding *finding = pair->after ? compare_status(drivers, pair, both_list_drivers) : NULL;
+    if (finding)
+        finding->related = pair->lost_devices;
 }
 
-Strings find_lost_and_added(Arena *arena, const Report *before, const Report *after,
-                            const Pairing *pairing, const CardPairs *cards, const Policy *policy,
-                            Findings *findings)
+void find_lost_and_added(Arena *arena, Diff *diff, const Policy *policy)
 {
-    Drivers drivers = {.arena = arena,
-                       .before = before,
-                       .after = after,
-                       .cards = cards,
-                       .policy = policy,
-                       .findings = findings};
+    Drivers drivers = {.arena = arena, .diff = diff, .policy = policy};
     pair_drivers(&drivers);
-    FOR_EACH (const Listing, listing, pairing->only_old)
+    FOR_EACH (const Listing, listing, diff->pairing.only_old)
         if (policy_may_cover(policy, listing->platform, listing->device))
             account_for_missing(&drivers, listing);
-    add_losses(&drivers, pairing);
-    FOR_EACH (const Listing, listing, pairing->only_new)
+    add_losses(&drivers, &diff->pairing);
+    FOR_EACH (const Listing, listing, diff->pairing.only_new)
         if (policy_may_cover(policy, listing->platform, listing->device))
             account_for_new(&drivers, listing);
-    for (size_t i = 0; i < drivers.pairs.count; i++)
-        compare_driver(&drivers, drivers.pairs.items[i]);
-    findings_note_cut_dump(arena, findings, before, "the old report");
-    findings_note_cut_dump(arena, findings, after, "the new report");
-    return drivers.hidden;
+
+    FOR_EACH (DriverPair *, pair, drivers.pairs) {
+        strings_sort_unique(&(*pair)->lost_devices);
+        compare_driver(&drivers, *pair);
+    }
+    findings_add_cut_dump(arena, &diff->unjoined, diff->before, "old");
+    findings_add_cut_dump(arena, &diff->unjoined, diff->after, "new");
 }

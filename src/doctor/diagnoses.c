@@ -9,13 +9,12 @@
 
 #define PHRASE(...) arena_printf(input->arena, __VA_ARGS__)
 
-/* Each of these returns true after filling in cause and remedy, if its cause is the patient's. */
+/* Each test returns true, and sets the cause and the remedy, if its cause applies. */
 typedef bool (*DiagnosisTest)(const DoctorInput *input, Diagnosis *diagnosis);
 
-static bool conclude(Diagnosis *diagnosis, const char *cause, const char *remedy)
+static bool set_cause(Diagnosis *diagnosis, const char *cause, const char *remedy)
 {
-    diagnosis->cause = cause;
-    diagnosis->remedy = remedy;
+    diagnosis->cause = (Cause){.text = cause, .remedy = remedy};
     return true;
 }
 
@@ -29,9 +28,11 @@ static const char *kernel_driver(const DoctorInput *input)
     return answers_text(&input->card->answers, CARD_kernel_driver);
 }
 
-static bool is_own(const DeviceNode *node)
+static bool is_card_node(const DeviceNode *node)
 {
-    return pattern_fits("/dev/nvidia[0-9]*", node->path) || str_starts(node->path, "/dev/dri/");
+    const char *rest = node->path;
+    return (scan_literal(&rest, "/dev/nvidia") && is_digit(*rest)) ||
+           str_starts(node->path, "/dev/dri/");
 }
 
 typedef enum { OWN_NODE, ANY_NODE } NodeChoice;
@@ -43,26 +44,26 @@ static const char *nodes_in_state(const DoctorInput *input, Access access, NodeC
     Strings paths = {0};
     FOR_EACH (const DeviceNode, node, input->card->nodes)
         if (node->access == access &&
-            (is_own(node) || (shared && pattern_fits(shared, node->path))))
+            (is_card_node(node) || (shared && pattern_fits(shared, node->path))))
             strings_add(input->arena, &paths, node->path);
     return paths.count ? strings_join(input->arena, &paths, SIZE_MAX) : NULL;
 }
 
-static bool belongs_to_guest(const DoctorInput *input, Diagnosis *diagnosis)
+static bool is_passed_through(const DoctorInput *input, Diagnosis *diagnosis)
 {
     const char *module = str_or(kernel_driver(input), "");
     return (pattern_fits("*vfio?pci", module) || str_equal(module, "pci-stub") ||
             str_equal(module, "pciback")) &&
-           conclude(diagnosis,
-                    PHRASE("it is bound to %s, and so kept for a virtual machine", module),
-                    "To use it here, bind it to its own kernel driver.");
+           set_cause(diagnosis,
+                     PHRASE("it is bound to %s, and so kept for a virtual machine", module),
+                     "To use it here, bind it to its own kernel driver.");
 }
 
 static bool is_excluded(const DoctorInput *input, Diagnosis *diagnosis)
 {
     return answers_number(&input->card->answers, CARD_excluded, false) &&
-           conclude(diagnosis, "the kernel module was told to exclude it",
-                    "To use it, take it out of NVreg_ExcludedGpus.");
+           set_cause(diagnosis, "the kernel module was told to exclude it",
+                     "To use it, take it out of NVreg_ExcludedGpus.");
 }
 
 static size_t count_vendors_cards(const DoctorInput *input)
@@ -83,14 +84,14 @@ static bool may_select_a_card(const DoctorInput *input, const char *list)
            is_digest(list);
 }
 
-static bool blame_variable(const DoctorInput *input, Diagnosis *diagnosis, const char *name,
-                           const char *effect)
+static bool set_variable_cause(const DoctorInput *input, Diagnosis *diagnosis, const char *name,
+                               const char *effect)
 {
     const char *value = host_fact(input, "environment", name);
-    return conclude(diagnosis,
-                    *value ? PHRASE("%s is '%s', which %s", name, value, effect)
-                           : PHRASE("%s is empty, which %s", name, effect),
-                    PHRASE("Unless that is meant, unset %s.", name));
+    return set_cause(diagnosis,
+                     *value ? PHRASE("%s is '%s', which %s", name, value, effect)
+                            : PHRASE("%s is empty, which %s", name, effect),
+                     PHRASE("Unless that is meant, unset %s.", name));
 }
 
 static bool variable_hides_all(const DoctorInput *input, Diagnosis *diagnosis)
@@ -101,12 +102,12 @@ static bool variable_hides_all(const DoctorInput *input, Diagnosis *diagnosis)
         const char *value = host_fact(input, "environment", runtime->variables[i]);
         if (value &&
             (*value ? !may_select_a_card(input, value) : i == 0 && runtime->empty_variable_hides))
-            return blame_variable(input, diagnosis, runtime->variables[i], "hides every card");
+            return set_variable_cause(input, diagnosis, runtime->variables[i], "hides every card");
     }
     return false;
 }
 
-/* NVIDIA takes the start of a UUID for the whole. */
+/* NVIDIA accepts a prefix of a UUID. */
 static Tristate names_by_id(const Strings *entries, const Card *card)
 {
     const char *id = !card ? NULL
@@ -147,33 +148,34 @@ static bool variable_selects_others(const DoctorInput *input, Diagnosis *diagnos
         const char *effect =
             effect_of_list(input, str_or(host_fact(input, "environment", names[i]), ""));
         if (effect)
-            return blame_variable(input, diagnosis, names[i], effect);
+            return set_variable_cause(input, diagnosis, names[i], effect);
     }
     return false;
 }
 
-static bool is_kept_from_job(const DoctorInput *input, Diagnosis *diagnosis)
+static bool is_blocked_by_cgroup(const DoctorInput *input, Diagnosis *diagnosis)
 {
     const char *nodes = nodes_in_state(input, ACCESS_FORBIDDEN, OWN_NODE);
     return nodes &&
-           conclude(
+           set_cause(
                diagnosis, PHRASE("a control group keeps this process from %s", nodes),
                "Unless that is meant, ask the scheduler or the container's runtime for the card.");
 }
 
-static bool is_kept_from_container(const DoctorInput *input, Diagnosis *diagnosis)
+static bool is_missing_in_container(const DoctorInput *input, Diagnosis *diagnosis)
 {
     const char *nodes = nodes_in_state(input, ACCESS_MISSING, OWN_NODE);
     const char *chosen = input->installation.runtime->vendor == VENDOR_NVIDIA
                              ? host_fact(input, "environment", "NVIDIA_VISIBLE_DEVICES")
                              : NULL;
     return nodes &&
-           conclude(diagnosis,
-                    PHRASE("%s is missing, as in a container that was not given this card%s", nodes,
-                           chosen ? PHRASE(" (NVIDIA_VISIBLE_DEVICES is '%s')", chosen) : ""),
-                    PHRASE("Unless that is meant, pass %s to the container. On a host, reload %s.",
-                           str_or(nodes_in_state(input, ACCESS_MISSING, ANY_NODE), nodes),
-                           str_or(kernel_driver(input), "its module")));
+           set_cause(diagnosis,
+                     PHRASE("%s is missing, as in a container that was not given this card%s",
+                            nodes,
+                            chosen ? PHRASE(" (NVIDIA_VISIBLE_DEVICES is '%s')", chosen) : ""),
+                     PHRASE("Unless that is meant, pass %s to the container. On a host, reload %s.",
+                            str_or(nodes_in_state(input, ACCESS_MISSING, ANY_NODE), nodes),
+                            str_or(kernel_driver(input), "its module")));
 }
 
 static bool lacks_its_module(const DoctorInput *input, Diagnosis *diagnosis)
@@ -184,10 +186,11 @@ static bool lacks_its_module(const DoctorInput *input, Diagnosis *diagnosis)
                              ? PHRASE("%s or %s", runtime->modules[0], runtime->modules[1])
                              : runtime->modules[0];
     if (!bound)
-        return conclude(diagnosis, "no kernel driver is bound to it",
-                        PHRASE("Load the module %s. If it does not bind, dmesg says why.", needed));
+        return set_cause(
+            diagnosis, "no kernel driver is bound to it",
+            PHRASE("Load the module %s. If it does not bind, dmesg says why.", needed));
     return !runtime_takes_module(runtime, bound) &&
-           conclude(
+           set_cause(
                diagnosis,
                PHRASE("its kernel driver is %s, and %s needs %s", bound, runtime->name, needed),
                PHRASE("Install the module %s, blacklist %s, and restart.", needed, bound));
@@ -203,11 +206,11 @@ static bool releases_differ(const DoctorInput *input, Diagnosis *diagnosis)
     const char *suffix = strstr(file, ".so."), *library = suffix ? suffix + strlen(".so.") : "";
     return installation->runtime->is_tied_to_module && !installation->has_devices && module &&
            is_digit(*module) && strchr(library, '.') && !str_equal(module, library) &&
-           conclude(diagnosis,
-                    PHRASE("the kernel module %s is %s, and the library %s is %s", name, module,
-                           file, library),
-                    "Restart the machine, so that the updated module is loaded. In a container, "
-                    "use the host's library.");
+           set_cause(diagnosis,
+                     PHRASE("the kernel module %s is %s, and the library %s is %s", name, module,
+                            file, library),
+                     "Restart the machine, so that the updated module is loaded. In a container, "
+                     "use the host's library.");
 }
 
 static bool is_unregistered(const DoctorInput *input, Diagnosis *diagnosis)
@@ -217,18 +220,18 @@ static bool is_unregistered(const DoctorInput *input, Diagnosis *diagnosis)
         return false;
     const char *chosen = host_fact(input, "environment", "OCL_ICD_VENDORS");
     const char *folder = node_string(node_get(input->report->loader, "vendors"));
-    /* A real file's name would go stale with the next release of the module. */
+    /* The name of the real file would change with the next release of the module. */
     const char *line =
         input->installation.runtime->is_tied_to_module ? library->key : library->text;
-    return conclude(diagnosis,
-                    PHRASE("%s is installed, but nothing registers it with the loader%s",
-                           library->key,
-                           chosen ? PHRASE(", and OCL_ICD_VENDORS is '%s'", chosen) : ""),
-                    chosen ? PHRASE("Unset OCL_ICD_VENDORS, or point it at a folder with an .icd "
-                                    "file that has the line %s.",
-                                    line)
-                           : PHRASE("Write the line %s into an .icd file in %s.", line,
-                                    str_or(folder, "/etc/OpenCL/vendors")));
+    return set_cause(diagnosis,
+                     PHRASE("%s is installed, but nothing registers it with the loader%s",
+                            library->key,
+                            chosen ? PHRASE(", and OCL_ICD_VENDORS is '%s'", chosen) : ""),
+                     chosen ? PHRASE("Unset OCL_ICD_VENDORS, or point it at a folder with an .icd "
+                                     "file that has the line %s.",
+                                     line)
+                            : PHRASE("Write the line %s into an .icd file in %s.", line,
+                                     str_or(folder, "/etc/OpenCL/vendors")));
 }
 
 static bool container_lacks_compute(const DoctorInput *input, Diagnosis *diagnosis)
@@ -239,7 +242,7 @@ static bool container_lacks_compute(const DoctorInput *input, Diagnosis *diagnos
                                             : installation_exists(installation);
     return installation->runtime->vendor == VENDOR_NVIDIA && !has_library && given && *given &&
            !strstr(given, "compute") && !strstr(given, "all") &&
-           conclude(
+           set_cause(
                diagnosis,
                PHRASE("NVIDIA_DRIVER_CAPABILITIES is '%s', so the container got no OpenCL library",
                       given),
@@ -249,12 +252,12 @@ static bool container_lacks_compute(const DoctorInput *input, Diagnosis *diagnos
 static bool has_failed_driver(const DoctorInput *input, Diagnosis *diagnosis)
 {
     const Driver *driver = input->installation.driver;
-    Finding failure = {0};
-    if (!driver || driver_aborted_in_probe(driver) ||
-        !(driver_failed(driver) || driver->status == DRIVER_IGNORED))
+    if (!driver || driver_aborted_in_probe(driver) || !driver_is_unusable(driver))
         return false;
-    explain_failed_driver(input->arena, &failure, driver);
-    return conclude(diagnosis, driver_describe(input->arena, driver), failure.remedy);
+    diagnosis->cause =
+        (Cause){driver_describe(input->arena, driver),
+                cause_of_failed_driver(input->arena, driver).remedy, .driver = driver};
+    return true;
 }
 
 static bool is_denied(const DoctorInput *input, Diagnosis *diagnosis)
@@ -263,10 +266,10 @@ static bool is_denied(const DoctorInput *input, Diagnosis *diagnosis)
     const char *group = input->installation.runtime->vendor == VENDOR_NVIDIA
                             ? "that owns it (often video)"
                             : "render";
-    return nodes && conclude(diagnosis, PHRASE("%s cannot be opened", nodes),
-                             PHRASE("Add this user to the group %s, and log in again. If the user "
-                                    "is in it, see whether SELinux denies the node.",
-                                    group));
+    return nodes && set_cause(diagnosis, PHRASE("%s cannot be opened", nodes),
+                              PHRASE("Add this user to the group %s, and log in again. If the user "
+                                     "is in it, see whether SELinux denies the node.",
+                                     group));
 }
 
 static bool lacks_shared_node(const DoctorInput *input, Diagnosis *diagnosis)
@@ -274,15 +277,15 @@ static bool lacks_shared_node(const DoctorInput *input, Diagnosis *diagnosis)
     const char *forbidden = nodes_in_state(input, ACCESS_FORBIDDEN, ANY_NODE);
     const char *nodes = nodes_in_state(input, ACCESS_MISSING, ANY_NODE);
     if (forbidden)
-        return conclude(diagnosis, PHRASE("a control group keeps this process from %s", forbidden),
-                        PHRASE("Allow %s to the job or the container.", forbidden));
+        return set_cause(diagnosis, PHRASE("a control group keeps this process from %s", forbidden),
+                         PHRASE("Allow %s to the job or the container.", forbidden));
     if (!nodes)
         return false;
     const char *on_host = !strstr(nodes, "-uvm")
                               ? PHRASE("reload %s", input->installation.runtime->modules[0])
                               : "load the module nvidia_uvm: nvidia-modprobe -u -c 0";
-    return conclude(diagnosis, PHRASE("%s is missing", nodes),
-                    PHRASE("In a container, pass it in with --device. On a host, %s.", on_host));
+    return set_cause(diagnosis, PHRASE("%s is missing", nodes),
+                     PHRASE("In a container, pass it in with --device. On a host, %s.", on_host));
 }
 
 static bool has_small_bar(const DoctorInput *input, Diagnosis *diagnosis)
@@ -290,9 +293,9 @@ static bool has_small_bar(const DoctorInput *input, Diagnosis *diagnosis)
     const char *evidence = small_bar_evidence(input->arena, input->report, input->card);
     return evidence && input->installation.runtime->vendor == VENDOR_INTEL &&
            input->installation.runtime->package &&
-           conclude(diagnosis,
-                    PHRASE("Intel's driver refuses a card with a small BAR, and %s", evidence),
-                    SMALL_BAR_REMEDY);
+           set_cause(diagnosis,
+                     PHRASE("Intel's driver refuses a card with a small BAR, and %s", evidence),
+                     SMALL_BAR_REMEDY);
 }
 
 static bool rusticl_is_off(const DoctorInput *input, Diagnosis *diagnosis)
@@ -306,7 +309,7 @@ static bool rusticl_is_off(const DoctorInput *input, Diagnosis *diagnosis)
                         : node_get(input->report->host, "environment")
                             ? "it is not set"
                             : "this report does not say whether it is set";
-    return conclude(
+    return set_cause(
         diagnosis,
         PHRASE("rusticl lists only the drivers that RUSTICL_ENABLE or its build names, and %s",
                state),
@@ -317,32 +320,35 @@ static bool rusticl_is_off(const DoctorInput *input, Diagnosis *diagnosis)
 static bool has_no_runtime(const DoctorInput *input, Diagnosis *diagnosis)
 {
     const Runtime *runtime = input->installation.runtime;
-    if (!runtime)
-        return conclude(diagnosis, "not known: clreport knows no OpenCL driver for such a card",
-                        "If the card has an OpenCL driver, install and register it.");
+    if (!runtime) {
+        diagnosis->cause = (Cause){"not known: clreport knows no OpenCL driver for such a card",
+                                   "If the card has an OpenCL driver, install and register it.",
+                                   .is_unknown = true};
+        return true;
+    }
     return !installation_exists(&input->installation) &&
-           conclude(diagnosis,
-                    PHRASE("%s is not registered, and its library was not found", runtime->name),
-                    PHRASE("To use the card with OpenCL, install that driver (on Debian, %s).",
-                           str_or(runtime->package, "mesa-opencl-icd")));
+           set_cause(diagnosis,
+                     PHRASE("%s is not registered, and its library was not found", runtime->name),
+                     PHRASE("To use the card with OpenCL, install that driver (on Debian, %s).",
+                            str_or(runtime->package, "mesa-opencl-icd")));
 }
 
 typedef enum { NEEDS_CARD = 1, NEEDS_RUNTIME = 2, NEEDS_INSTALLATION = 4 | NEEDS_RUNTIME } Needs;
 
-/* The first that applies is the diagnosis. What is done on purpose comes first, since a card that
- * is hidden need not be reachable. */
+/* The first row that applies is the diagnosis. Deliberate causes come first, since a card that is
+ * hidden on purpose need not be reachable. */
 static const struct {
     DiagnosisTest applies;
     Severity severity;
     uint32_t needs;
 } diagnoses[] = {
-    {belongs_to_guest, SEVERITY_INFO, NEEDS_CARD},
+    {is_passed_through, SEVERITY_INFO, NEEDS_CARD},
     {is_excluded, SEVERITY_WARNING, NEEDS_CARD},
     {variable_hides_all, SEVERITY_WARNING, NEEDS_INSTALLATION},
-    {is_kept_from_job, SEVERITY_WARNING, NEEDS_CARD | NEEDS_RUNTIME},
+    {is_blocked_by_cgroup, SEVERITY_WARNING, NEEDS_CARD | NEEDS_RUNTIME},
     {lacks_its_module, SEVERITY_REGRESSION, NEEDS_CARD | NEEDS_RUNTIME},
     {releases_differ, SEVERITY_REGRESSION, NEEDS_INSTALLATION},
-    {is_kept_from_container, SEVERITY_WARNING, NEEDS_CARD | NEEDS_RUNTIME},
+    {is_missing_in_container, SEVERITY_WARNING, NEEDS_CARD | NEEDS_RUNTIME},
     {is_unregistered, SEVERITY_REGRESSION, NEEDS_INSTALLATION},
     {container_lacks_compute, SEVERITY_REGRESSION, NEEDS_RUNTIME},
     {has_failed_driver, SEVERITY_REGRESSION, NEEDS_INSTALLATION},
@@ -354,19 +360,19 @@ static const struct {
     {has_no_runtime, SEVERITY_WARNING, NEEDS_CARD},
 };
 
-static Diagnosis admit_ignorance(const DoctorInput *input)
+static Diagnosis unknown_diagnosis(const DoctorInput *input)
 {
     bool may_be_unsupported = !input->card || is_integrated_intel(input->card);
     return (Diagnosis){
-        .cause = unknown_cause(input->arena, input->installation.driver),
-        .remedy =
-            "See whether this release of the driver supports the card, and what dmesg says of it.",
+        unknown_cause(
+            input->arena, input->installation.driver,
+            "See whether this release of the driver supports the card, and what dmesg says of it."),
         .severity = may_be_unsupported ? SEVERITY_WARNING : SEVERITY_REGRESSION};
 }
 
-/* A fault needs a driver that was installed for such cards and that reaches none of them. Mesa
- * comes with the desktop, and of several cards some are often kept back. */
-static Severity gravest_for(const DoctorInput *input)
+/* It is a fault only if a driver was installed for such cards and offers none of them. Mesa comes
+ * with any desktop, and some of several cards are often reserved. */
+static Severity max_severity(const DoctorInput *input)
 {
     const Installation *installation = &input->installation;
     if (!installation_exists(installation))
@@ -386,20 +392,20 @@ Diagnosis diagnose(const DoctorInput *input)
     uint32_t has = (input->card ? NEEDS_CARD : 0U) |
                    (input->installation.runtime ? NEEDS_RUNTIME : 0U) |
                    (installation_exists(&input->installation) ? NEEDS_INSTALLATION : 0U);
-    Diagnosis diagnosis = admit_ignorance(input);
-    for (size_t i = 0; i < COUNT_OF(diagnoses) && !diagnosis.is_known; i++) {
-        diagnosis.is_known =
+    Diagnosis diagnosis = unknown_diagnosis(input);
+    for (size_t i = 0; i < COUNT_OF(diagnoses) && !diagnosis.has_match; i++) {
+        diagnosis.has_match =
             (diagnoses[i].needs & ~has) == 0 && diagnoses[i].applies(input, &diagnosis);
-        if (!diagnosis.is_known)
+        if (!diagnosis.has_match)
             continue;
         diagnosis.severity = diagnoses[i].severity;
         if (diagnoses[i].needs == (NEEDS_CARD | NEEDS_RUNTIME) &&
             !installation_exists(&input->installation))
-            diagnosis.remedy =
-                PHRASE("%s Install %s too.", diagnosis.remedy, input->installation.runtime->name);
+            diagnosis.cause.remedy = PHRASE("%s Install %s too.", diagnosis.cause.remedy,
+                                            input->installation.runtime->name);
     }
-    Severity gravest = gravest_for(input);
-    if (severity_exceeds(diagnosis.severity, gravest))
-        diagnosis.severity = gravest;
+    Severity limit = max_severity(input);
+    if (severity_exceeds(diagnosis.severity, limit))
+        diagnosis.severity = limit;
     return diagnosis;
 }

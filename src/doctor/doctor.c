@@ -12,17 +12,18 @@ static bool is_usable(const Device *device)
 static void explain_duplicate(Arena *arena, Finding *finding, const Report *report,
                               const Platform *first, const Platform *second)
 {
-    finding->cause =
+    finding->cause.text =
         "its driver is registered more than once, or several releases of it are installed";
-    finding->remedy = "Keep one registration: an .icd file, or on Windows a value in the registry.";
+    finding->cause.remedy =
+        "Keep one registration: an .icd file, or on Windows a value in the registry.";
     if (first->driver && second->driver && !str_equal(first->driver, second->driver))
-        finding->cause =
+        finding->cause.text =
             arena_printf(arena, "both %s and %s are registered", first->driver, second->driver);
     FOR_EACH (const Driver, driver, report->drivers) {
         if (driver->status != DRIVER_DUPLICATE || !str_equal(driver->library, second->driver))
             continue;
-        finding->cause = driver_describe(arena, driver);
-        finding->remedy =
+        finding->cause.text = driver_describe(arena, driver);
+        finding->cause.remedy =
             arena_printf(arena, "Remove %s.", str_or(driver->origin, "one registration"));
     }
 }
@@ -30,19 +31,19 @@ static void explain_duplicate(Arena *arena, Finding *finding, const Report *repo
 static void find_duplicates(Arena *arena, Findings *findings, const Report *report)
 {
     Listings listings = report_all_listings(arena, report);
-    Map by_offer = {0}, told = {0};
+    Map by_offer = {0}, reported = {0};
     FOR_EACH (const Listing, listing, listings) {
         const Platform **first =
             map_get_or_add(arena, &by_offer, number_key(listing->offer), sizeof(const Platform *));
         const char *name = platform_name(listing->platform);
         if (!*first)
             *first = listing->platform;
-        if (*first == listing->platform || !map_mark(arena, &told, text_key(name)))
+        if (*first == listing->platform || !map_mark(arena, &reported, text_key(name)))
             continue;
-        Finding *finding = findings_add(arena, findings, RULE_PLATFORM_DUPLICATED,
-                                        "%s is there more than once, and so is %s", name,
-                                        device_name(listing->device));
-        finding->platform = name;
+        Finding *finding =
+            findings_add(arena, findings, RULE_PLATFORM_DUPLICATED, MESSAGE_PLATFORM_DUPLICATED,
+                         part_of_platform(arena, listing->platform));
+        finding->details[0] = device_name(listing->device);
         explain_duplicate(arena, finding, report, *first, listing->platform);
     }
 }
@@ -53,15 +54,15 @@ static void add_small_bar(Arena *arena, Findings *findings, const Report *report
     if (!evidence)
         return;
     Finding *finding =
-        findings_add(arena, findings, RULE_BAR_TOO_SMALL,
-                     "%s has a small BAR, which costs memory and speed, or the device",
-                     card ? card_describe(arena, card) : "an Intel card");
+        findings_add(arena, findings, RULE_BAR_TOO_SMALL, MESSAGE_SMALL_BAR, &whole_host);
+    finding->details[0] = card ? card_describe(arena, card) : "an Intel card";
     finding->item = card ? card_address(card) : NULL;
-    finding->cause = evidence;
-    finding->remedy = SMALL_BAR_REMEDY;
+    finding->cause.text = evidence;
+    finding->cause.remedy = SMALL_BAR_REMEDY;
 }
 
-/* A card that is not offered has its small BAR as the cause of that. */
+/* For a card that is not offered, a small BAR is given as the cause and is no finding of its own.
+ */
 static void find_small_bars(Arena *arena, Findings *findings, const Report *report)
 {
     if (!report->knows_cards)
@@ -71,53 +72,57 @@ static void find_small_bars(Arena *arena, Findings *findings, const Report *repo
             add_small_bar(arena, findings, report, card);
 }
 
-static void explain_lack(Arena *arena, Finding *finding, const Report *report,
-                         const Listings *covered, size_t others)
+static void explain_no_device(Arena *arena, Finding *finding, const Report *report,
+                              const Listings *covered, size_t others)
 {
     const char *no_loader = node_string(node_get(report->loader, "error"));
     const char *folder = node_string(node_get(report->loader, "vendors"));
     if (no_loader) {
-        finding->cause = arena_printf(arena, "there is no OpenCL loader (%s)", no_loader);
-        finding->remedy = "Install one, such as the package ocl-icd-libopencl1. On Windows, it "
-                          "comes with a GPU's driver.";
+        finding->cause.text = arena_printf(arena, "there is no OpenCL loader (%s)", no_loader);
+        finding->cause.remedy =
+            "Install one, such as the package ocl-icd-libopencl1. On Windows, it "
+            "comes with a GPU's driver.";
     } else if (report->source == SOURCE_LIVE && report->drivers.count == 0) {
-        finding->cause = arena_printf(arena, "no OpenCL driver is registered%s",
-                                      folder ? arena_printf(arena, " in '%s'", folder) : "");
-        finding->remedy = "Install or register your GPU's, or pocl-opencl-icd for the CPU.";
+        finding->cause.text = arena_printf(arena, "no OpenCL driver is registered%s",
+                                           folder ? arena_printf(arena, " in '%s'", folder) : "");
+        finding->cause.remedy = "Install or register your GPU's, or pocl-opencl-icd for the CPU.";
     } else if (covered->count &&
                answers_number(&covered->items[0].device->answers, DEVICE_available, true)) {
-        finding->cause =
+        finding->cause.text =
             arena_printf(arena, "no kernel runs on %s", device_name(covered->items[0].device));
-        finding->remedy = "See the finding about its probe.";
+        finding->cause.remedy = "See the finding about its probe.";
     } else if (covered->count) {
-        finding->cause = arena_printf(arena, "its driver says that %s is not available",
-                                      device_name(covered->items[0].device));
-        finding->remedy = "See whether another process holds the device, and what dmesg says.";
+        finding->cause.text = arena_printf(arena, "its driver says that %s is not available",
+                                           device_name(covered->items[0].device));
+        finding->cause.remedy =
+            "See whether another process holds the device, and what dmesg says.";
     } else if (report_device_count(report)) {
-        finding->cause = "no device is one that the policy's 'devices' covers";
-        finding->remedy = "Bring back a card that is not offered, or correct the policy.";
+        finding->cause.text = "no device is one that the policy's 'devices' covers";
+        finding->cause.remedy = "Bring back a card that is not offered, or correct the policy.";
     } else {
-        finding->cause = others ? "no driver offers one" : "not known: no driver offers one";
-        finding->remedy = others ? "See the other findings, or install pocl-opencl-icd for the CPU."
-                                 : "Install your GPU's driver, or pocl-opencl-icd for the CPU.";
+        finding->cause.text = others ? "no driver offers one" : "not known: no driver offers one";
+        finding->cause.remedy =
+            others ? "See the other findings, or install pocl-opencl-icd for the CPU."
+                   : "Install your GPU's driver, or pocl-opencl-icd for the CPU.";
     }
 }
 
-/* With no device at all, what is an aside on another machine is the explanation. */
-static void add_lack(Arena *arena, Findings *findings, const Report *report,
-                     const Listings *covered)
+/* With no device at all, findings that are info elsewhere are the explanation, and become warnings.
+ */
+static void add_no_usable_device(Arena *arena, Findings *findings, const Report *report,
+                                 const Listings *covered)
 {
     size_t others = findings->count;
     FOR_EACH (Finding, finding, *findings)
         if (finding->severity == SEVERITY_INFO)
             finding->severity = SEVERITY_WARNING;
-    explain_lack(
+    explain_no_device(
         arena,
-        findings_add(arena, findings, RULE_NO_USABLE_DEVICE, "there is no usable OpenCL device"),
+        findings_add(arena, findings, RULE_NO_USABLE_DEVICE, MESSAGE_NO_USABLE_DEVICE, &whole_host),
         report, covered, others);
 }
 
-static void note_blind_spots(Arena *arena, Gaps *gaps, const Report *report)
+static void note_gaps_of_report(Arena *arena, Gaps *gaps, const Report *report)
 {
     size_t working = 0;
     FOR_EACH (const Driver, driver, report->drivers)
@@ -141,7 +146,8 @@ DoctorResult doctor_examine(Arena *arena, const Report *report, Policy *policy)
     Map usable = {0};
     Listings covered = policy_listings(arena, policy, report, &result.gaps);
     find_failed_drivers(arena, &raw, report);
-    find_clash(arena, &raw, report);
+    if (drivers_clash(report))
+        add_clash(arena, &raw, report);
     find_cards_not_offered(arena, &raw, report);
     if (report->incomplete.count == 0)
         find_idle_drivers(arena, &raw, report);
@@ -154,11 +160,10 @@ DoctorResult doctor_examine(Arena *arena, const Report *report, Policy *policy)
     }
     result.usable = usable.count;
     if (result.usable == 0 && report->incomplete.count == 0)
-        add_lack(arena, &raw, report, &covered);
+        add_no_usable_device(arena, &raw, report, &covered);
     find_spec_violations(arena, &raw, report, &covered);
-    note_blind_spots(arena, &result.gaps, report);
-    FOR_EACH (Finding, finding, raw)
-        finding_take_card_uuid(finding, report);
+    note_gaps_of_report(arena, &result.gaps, report);
+    findings_take_card_uuids(arena, &raw, report);
     result.findings = findings_finish(arena, &raw, policy);
     result.verdict = verdict_of(policy, &result.findings, 0, &result.gaps);
     return result;
@@ -171,15 +176,13 @@ const char *doctor_severity_name(Severity severity)
                : severity_names[severity == SEVERITY_WARNING ? severity : SEVERITY_INFO];
 }
 
-static bool is_breakdown(const Report *report, const Finding *finding)
+static bool is_failure(const Finding *finding)
 {
-    const Driver *driver =
-        finding->rule == RULE_DRIVER_FAILED ? report_find_driver(report, finding->item) : NULL;
     return finding->rule == RULE_PROBE_FAILED || finding->rule == RULE_KERNEL_FAILED ||
-           (driver && driver_aborted(driver));
+           (finding->rule == RULE_DRIVER_FAILED && driver_aborted(finding->driver));
 }
 
-static bool is_worth_saying(const Finding *finding, bool with_hidden)
+static bool is_advice(const Finding *finding, bool with_hidden)
 {
     if (finding->rule == RULE_CARD_NOT_OFFERED || finding->rule == RULE_BAR_TOO_SMALL)
         return with_hidden || finding->severity == SEVERITY_REGRESSION;
@@ -194,10 +197,11 @@ Strings doctor_advise(Arena *arena, const Report *report, uint32_t scope)
     DoctorResult result = doctor_examine(arena, report, ARENA_NEW(arena, Policy));
     Strings lines = {0};
     FOR_EACH (const Finding, finding, result.findings)
-        if (is_worth_saying(finding, scope & ADVICE_WITH_HIDDEN || result.usable == 0) &&
-            !(scope & ADVICE_WITHOUT_BREAKDOWNS && is_breakdown(report, finding)))
+        if (is_advice(finding, scope & ADVICE_WITH_HIDDEN || result.usable == 0) &&
+            !(scope & ADVICE_WITHOUT_FAILURES && is_failure(finding)))
             strings_add(arena, &lines,
-                        arena_printf(arena, "%s. Cause: %s. %s", finding->message, finding->cause,
-                                     finding->remedy));
+                        arena_printf(arena, "%s. Cause: %s. %s",
+                                     finding_message(arena, finding, false),
+                                     finding_cause(arena, finding), finding->cause.remedy));
     return lines;
 }

@@ -4,11 +4,15 @@
 #include "base/str.h"
 #include "doctor/doctor.h"
 #include "doctor/internal.h"
-#include "model/display.h"
 #include "os/text.h"
 
 #define OUT_OF_MEMORY                                                                              \
     "likely a lack of memory: the driver says that it is out of memory or resources"
+
+bool driver_is_unusable(const Driver *driver)
+{
+    return driver_failed(driver) || driver->status == DRIVER_IGNORED;
+}
 
 /* The library that the system could not find, which may be one that the driver needs, or NULL. */
 static const char *missing_library(Arena *arena, const Driver *driver)
@@ -38,16 +42,17 @@ static bool is_for_other_programs(const Driver *driver)
             pattern_fits("libamdocl*32.so*", str_basename(driver->library)));
 }
 
-const char *unknown_cause(Arena *arena, const Driver *driver)
+Cause unknown_cause(Arena *arena, const Driver *driver, const char *remedy)
 {
-    for (size_t i = driver ? driver->messages.count : 0; i-- > 0;)
+    Cause cause = {"not known", remedy, .is_unknown = true};
+    for (size_t i = 0; driver && i < driver->messages.count; i++)
         if (!str_equal(driver->messages.items[i], LEFT_OUT))
-            return arena_printf(arena, "not known; the driver says \"%s\"",
-                                driver->messages.items[i]);
-    return "not known";
+            cause.text =
+                arena_printf(arena, "not known; the driver says \"%s\"", driver->messages.items[i]);
+    return cause;
 }
 
-/* A variable may name other drivers too. */
+/* What to remove to unregister the driver. A variable may name other drivers too. */
 static const char *registration_of(Arena *arena, const Driver *driver)
 {
     if (str_equal(driver->origin, ORIGIN_NO_ICD))
@@ -69,42 +74,58 @@ static const char *remedy_for_abort(Arena *arena, const Driver *driver)
         registration_of(arena, driver));
 }
 
-void explain_failed_driver(Arena *arena, Finding *finding, const Driver *driver)
+static Cause known(const char *text, const char *remedy)
+{
+    return (Cause){.text = text, .remedy = remedy};
+}
+
+Cause cause_of_failed_driver(Arena *arena, const Driver *driver)
 {
     const char *origin = registration_of(arena, driver), *missing = missing_library(arena, driver);
-    if (is_for_other_programs(driver)) {
-        finding->cause = "it is built for programs of another word size";
-        finding->remedy = arena_printf(
-            arena, "None is needed. If there are no such programs, remove %s.", origin);
-    } else if (missing && str_equal(str_basename(missing), str_basename(driver->library))) {
-        finding->cause = arena_printf(arena, "%s names a library that is not there", origin);
-        finding->remedy = arena_printf(
-            arena, "Install the driver again, or remove %s if it is left over.", origin);
-    } else if (missing) {
-        finding->cause = arena_printf(arena, "it needs %s, which is not there", missing);
-        finding->remedy = arena_printf(
-            arena, "Install the package that has %s, or put its folder on the search path.",
-            missing);
-    } else if (driver_aborted(driver)) {
-        finding->cause = unknown_cause(arena, driver);
-        finding->remedy = remedy_for_abort(arena, driver);
-    } else {
-        finding->cause = str_or(driver->detail, "not known");
-        finding->remedy =
-            arena_printf(arena, "Correct or remove %s, or install the driver again.", origin);
-    }
+    if (is_for_other_programs(driver))
+        return known("it is built for programs of another word size",
+                     arena_printf(arena,
+                                  "None is needed. If there are no such programs, remove %s.",
+                                  origin));
+    if (missing && str_equal(str_basename(missing), str_basename(driver->library)))
+        return known(arena_printf(arena, "%s names a library that is not there", origin),
+                     arena_printf(arena,
+                                  "Install the driver again, or remove %s if it is left over.",
+                                  origin));
+    if (missing)
+        return known(
+            arena_printf(arena, "it needs %s, which is not there", missing),
+            arena_printf(arena,
+                         "Install the package that has %s, or put its folder on the search path.",
+                         missing));
+    if (driver_aborted(driver))
+        return unknown_cause(arena, driver, remedy_for_abort(arena, driver));
+    const char *remedy =
+        arena_printf(arena, "Correct or remove %s, or install the driver again.", origin);
+    return driver->detail ? known(driver->detail, remedy) : unknown_cause(arena, NULL, remedy);
+}
+
+bool cause_is_driver(const Cause *cause, const Driver *driver)
+{
+    const Driver *own = cause->driver;
+    return own && own->status == driver->status && str_equal(own->library, driver->library) &&
+           str_equal(own->detail, driver->detail);
+}
+
+Finding *add_failed_driver(Arena *arena, Findings *findings, const Driver *driver)
+{
+    Finding *finding =
+        findings_add_driver(arena, findings, RULE_DRIVER_FAILED, MESSAGE_DRIVER_STATUS, driver);
+    finding->cause = cause_of_failed_driver(arena, driver);
+    return finding;
 }
 
 void find_failed_drivers(Arena *arena, Findings *findings, const Report *report)
 {
     FOR_EACH (const Driver, driver, report->drivers) {
-        if ((!driver_failed(driver) && driver->status != DRIVER_IGNORED) ||
-            driver_aborted_in_probe(driver))
+        if (!driver_is_unusable(driver) || driver_aborted_in_probe(driver))
             continue;
-        Finding *finding =
-            findings_add(arena, findings, RULE_DRIVER_FAILED, "%s", driver_describe(arena, driver));
-        finding->item = driver->library;
-        explain_failed_driver(arena, finding, driver);
+        Finding *finding = add_failed_driver(arena, findings, driver);
         if (driver->status == DRIVER_IGNORED || is_for_other_programs(driver))
             finding->severity = SEVERITY_WARNING;
     }
@@ -121,115 +142,110 @@ bool is_over_launch_limit(const Build *build)
     return str_equal(build->step, STEP_LAUNCH_LIMITS);
 }
 
-void explain_failed_build(Arena *arena, Finding *finding, const Build *build)
+Cause cause_of_failed_build(Arena *arena, const Build *build)
 {
-    if (is_over_launch_limit(build)) {
-        finding->cause = build->message;
-        finding->remedy =
-            "Make the kernel fit, or leave the device out, with 'devices' in a policy.";
-        return;
-    }
-    const char *first_error = build_log_first_error(arena, build->log),
-               *message = str_or(build->message, "no cause is recorded");
-    Value outcome = build_outcome(build);
-    if (failed_for_memory(&outcome))
-        finding->cause = OUT_OF_MEMORY;
-    else if (build->code && first_error)
-        finding->cause = first_error;
-    else
-        finding->cause =
-            arena_printf(arena, "%s%s%s%s%s", message, build->step ? " in " : "",
-                         str_or(build->step, ""), first_error ? ": " : "", str_or(first_error, ""));
-    finding->remedy =
+    if (is_over_launch_limit(build))
+        return known(build->message,
+                     "Make the kernel fit, or leave the device out, with 'devices' in a policy.");
+    const char *first_error = build_log_first_error(arena, build->log);
+    const char *remedy =
         build->status == PROBE_SKIPPED ? "Leave the device out, with 'devices' in a policy."
         : build->log ? "The report has the start of the build log; clreport show --all prints it."
                      : "The report has no build log. Either the compiler gave none, or "
                        "--reproducible dropped it.";
+    Value outcome = build_outcome(build);
+    if (failed_for_memory(&outcome))
+        return known(OUT_OF_MEMORY, remedy);
+    if (build->code && first_error)
+        return known(first_error, remedy);
+    return known(arena_printf(arena, "%s%s%s%s%s", str_or(build->message, "no cause is recorded"),
+                              build->step ? " in " : "", str_or(build->step, ""),
+                              first_error ? ": " : "", str_or(first_error, "")),
+                 remedy);
 }
 
-void explain_failed_probe(Arena *arena, Finding *finding, const Value *outcome)
+Cause cause_of_failed_probe(Arena *arena, const Value *outcome)
 {
     enum { DEVICE_NOT_AVAILABLE = -2 };
     const char *first_error = build_log_first_error(arena, outcome->log);
-    if (first_error) {
-        finding->cause = arena_printf(arena, "the compiler says \"%s\"", first_error);
-        finding->remedy =
-            "Install what the compiler misses, or a driver whose compiler supports this device.";
-    } else if (str_equal(outcome->step, "clBuildProgram")) {
-        finding->cause = "not known: the compiler left no log";
-        finding->remedy = "Install the driver and its compiler again, or try another release.";
-    } else if (failed_for_memory(outcome)) {
-        finding->cause = OUT_OF_MEMORY;
-        finding->remedy = "See whether other processes have filled the device's memory.";
-    } else if (outcome->code == DEVICE_NOT_AVAILABLE) {
-        finding->cause = "the driver says that the device is not available";
-        finding->remedy = "See whether another process has the card in an exclusive compute mode.";
-    } else {
-        finding->cause = "not known";
-        finding->remedy = "See what dmesg says, and try another release of the driver.";
-    }
+    if (first_error)
+        return known(
+            arena_printf(arena, "the compiler says \"%s\"", first_error),
+            "Install what the compiler misses, or a driver whose compiler supports this device.");
+    if (str_equal(outcome->step, "clBuildProgram"))
+        return (Cause){"not known: the compiler left no log",
+                       "Install the driver and its compiler again, or try another release.",
+                       .is_unknown = true};
+    if (failed_for_memory(outcome))
+        return known(OUT_OF_MEMORY, "See whether other processes have filled the device's memory.");
+    if (outcome->code == DEVICE_NOT_AVAILABLE)
+        return known("the driver says that the device is not available",
+                     "See whether another process has the card in an exclusive compute mode.");
+    return unknown_cause(arena, NULL,
+                         "See what dmesg says, and try another release of the driver.");
 }
 
-Finding *add_failed_build(Arena *arena, Findings *findings, const Listing *listing,
-                          const Build *build)
+Finding *add_failed_build(Arena *arena, Findings *findings, const Part *part, const Build *build)
 {
     Finding *finding = findings_add(
-        arena, findings, RULE_KERNEL_FAILED, "%s %s on %s [%s]", build->file,
-        is_over_launch_limit(build) ? "builds, but cannot be launched" : "does not build",
-        device_name(listing->device), platform_name(listing->platform));
+        arena, findings, RULE_KERNEL_FAILED,
+        is_over_launch_limit(build) ? MESSAGE_CANNOT_LAUNCH : MESSAGE_DOES_NOT_BUILD, part);
     finding->property = &property_table[DEEP_user_kernels];
     finding->item = build->file;
-    finding_set_device(arena, finding, listing);
-    explain_failed_build(arena, finding, build);
+    finding->details[0] = part->device;
+    finding->cause = cause_of_failed_build(arena, build);
     return finding;
 }
 
-/* A report of format 1.1 has a build as passed whose kernel needs too much local memory. */
-static void check_build(Arena *arena, Findings *findings, const Listing *listing, Build build)
+Finding *add_failed_probe(Arena *arena, Findings *findings, const Part *part, const Property *probe)
+{
+    Finding *finding =
+        findings_add(arena, findings, RULE_PROBE_FAILED, MESSAGE_PROBE_FAILED_ON, part);
+    finding->property = probe;
+    finding->now = part->after->of[property_id(probe)];
+    finding->cause = cause_of_failed_probe(arena, finding->now);
+    return finding;
+}
+
+/* Format 1.1 has a build as passed even if one of its kernels needs too much local memory. */
+static void check_build(Arena *arena, Findings *findings, const Part *part, Build build)
 {
     FOR_EACH (const BuiltKernel, kernel, build.kernels) {
-        const char *excess =
-            launch_limit_exceeded(arena, platform_name(listing->platform),
-                                  &listing->device->answers, kernel, (size_t[WORK_DIMENSIONS]){0});
+        const char *excess = launch_limit_exceeded(arena, part->platform, part->after, kernel,
+                                                   (size_t[WORK_DIMENSIONS]){0});
         if (excess && build.status == PROBE_PASSED)
             build_set_outcome(
                 &build,
                 &(Value){.number = PROBE_FAILED, .text = excess, .step = STEP_LAUNCH_LIMITS});
     }
     if (build.status != PROBE_PASSED)
-        add_failed_build(arena, findings, listing, &build);
+        add_failed_build(arena, findings, part, &build);
 }
 
 void find_failed_probes(Arena *arena, Findings *findings, const Listing *listing)
 {
-    const Answers *answers = &listing->device->answers;
-    size_t starved = SIZE_MAX; /* the position of the finding for want of memory */
+    const Part *part = part_of_device(arena, listing);
+    size_t out_of_memory = SIZE_MAX; /* the position of the first probe that failed so */
     FOR_EACH_PROPERTY (property) {
-        const Value *outcome = answers_value(answers, property_id(property));
+        const Value *outcome = answers_value(part->after, property_id(property));
         if (property->type != TYPE_PROBE || !outcome || outcome->number != PROBE_FAILED)
             continue;
-        if (failed_for_memory(outcome) && starved < findings->count) {
-            strings_add(arena, &findings->items[starved].related, property->key);
+        if (failed_for_memory(outcome) && out_of_memory < findings->count) {
+            strings_add(arena, &findings->items[out_of_memory].related, property->key);
             continue;
         }
         if (failed_for_memory(outcome))
-            starved = findings->count;
-        Finding *finding =
-            findings_add(arena, findings, RULE_PROBE_FAILED, "%s on %s %s", property->key,
-                         device_name(listing->device), display_value(arena, property, outcome, 1));
-        finding->property = property;
-        finding_set_device(arena, finding, listing);
-        explain_failed_probe(arena, finding, outcome);
+            out_of_memory = findings->count;
+        add_failed_probe(arena, findings, part, property);
     }
-    const Builds *builds = answers_builds(answers);
-    /* A failed first probe is itself the finding for the files that it made be skipped. */
-    if (answers_number(answers, DEEP_probe_kernel, PROBE_PASSED) != PROBE_FAILED)
-        FOR_EACH (const Build, build, *builds)
-            check_build(arena, findings, listing, *build);
+    /* If the first probe failed, the files were skipped for that, and it is the only finding. */
+    if (answers_number(part->after, DEEP_probe_kernel, PROBE_PASSED) != PROBE_FAILED)
+        FOR_EACH (const Build, build, *answers_builds(part->after))
+            check_build(arena, findings, part, *build);
 }
 
 /* What LLVM says when two copies of it meet in one process, or NULL. */
-static const char *find_llvm_complaint(const Strings *messages)
+static const char *find_llvm_error(const Strings *messages)
 {
     for (size_t i = 0; i < messages->count; i++)
         if (strstr(messages->items[i], "registered more than once") ||
@@ -238,32 +254,37 @@ static const char *find_llvm_complaint(const Strings *messages)
     return NULL;
 }
 
-bool find_clash(Arena *arena, Findings *findings, const Report *report)
+bool drivers_clash(const Report *report)
 {
     const Together *together = &report->together;
-    const char *complaint =
-        find_llvm_complaint(together->was_tried ? &together->messages : &report->messages);
-    if (together->was_tried ? together->status == DRIVER_OK && !together->detail : !complaint)
-        return false;
-    Strings libraries = {0};
-    FOR_EACH (const Driver, driver, report->drivers)
-        if (driver->status == DRIVER_OK)
-            strings_add(arena, &libraries, driver->library);
+    return together->was_tried ? together->status != DRIVER_OK || together->detail
+                               : find_llvm_error(&report->messages) != NULL;
+}
+
+Finding *add_clash(Arena *arena, Findings *findings, const Report *report)
+{
+    const Together *together = &report->together;
     Finding *finding =
-        together->was_tried
-            ? findings_add(arena, findings, RULE_DRIVERS_CLASH,
-                           "%s each work alone, and fail in one process: %s",
-                           strings_join(arena, &libraries, SIZE_MAX),
-                           str_or(together->detail, driver_status_names[together->status]))
-            : findings_add(arena, findings, RULE_DRIVERS_CLASH, "the drivers fail in one process");
-    /* Short of a crash, the devices may only have run out of something that they share. */
-    if (together->was_tried && together->status == DRIVER_OK)
-        finding->severity = SEVERITY_WARNING;
+        findings_add(arena, findings, RULE_DRIVERS_CLASH, MESSAGE_SOME_DRIVERS_CLASH, &whole_host);
+    if (together->was_tried) {
+        finding->message = MESSAGE_DRIVERS_CLASH;
+        finding->details[0] = str_or(together->detail, driver_status_names[together->status]);
+        FOR_EACH (const Driver, driver, report->drivers)
+            if (driver->status == DRIVER_OK)
+                strings_add(arena, &finding->names, driver->library);
+        /* Without a crash, the devices may only have run out of something that they share. */
+        if (together->status == DRIVER_OK)
+            finding->severity = SEVERITY_WARNING;
+    }
+    const char *error =
+                   find_llvm_error(together->was_tried ? &together->messages : &report->messages),
+               *remedy =
+                   "Remove the .icd file of a driver that is not needed, or give each program "
+                   "only its own with OCL_ICD_VENDORS.";
     finding->cause =
-        complaint
-            ? arena_printf(arena, "two of them are built on LLVM, which says \"%s\"", complaint)
-            : "not known";
-    finding->remedy = "Remove the .icd file of a driver that is not needed, or give each program "
-                      "only its own with OCL_ICD_VENDORS.";
-    return true;
+        error
+            ? known(arena_printf(arena, "two of them are built on LLVM, which says \"%s\"", error),
+                    remedy)
+            : unknown_cause(arena, NULL, remedy);
+    return finding;
 }

@@ -6,10 +6,8 @@
 
 #include "policy/policy.h"
 
-/* Adds one for each other driver that offers nothing. */
+/* Adds a finding for each driver that offers no device and has no other finding. */
 void find_idle_drivers(Arena *arena, Findings *findings, const Report *report);
-
-/* The OpenCL drivers that serve cards, what each needs, and how a report shows one. */
 
 enum { MAX_RUNTIME_NAMES = 3 };
 
@@ -27,10 +25,10 @@ typedef struct {
     bool is_tied_to_module;    /* library and kernel module must be of one release */
 } Runtime;
 
-/* A runtime on one machine. */
+/* What a report shows of one runtime. */
 typedef struct {
     const Runtime *runtime;   /* NULL for a vendor that has none in the table */
-    const Driver *driver;     /* its most hopeful registration, or NULL */
+    const Driver *driver;     /* its registration with the best status, or NULL */
     const Platform *platform; /* or NULL */
     const Node
         *unregistered; /* the name and the file of its library, if it is there unregistered */
@@ -55,7 +53,7 @@ bool driver_has_runtime(const Driver *driver);
 bool runtime_serves(const Runtime *runtime, const Card *card);
 bool runtime_takes_module(const Runtime *runtime, const char *module);
 
-/* Why a card, or any card, is not offered. Each cause is a row in diagnoses.c. */
+/* The question why a card, or any card, is not offered. Each cause is a row in diagnoses.c. */
 
 typedef struct {
     Arena *arena;
@@ -65,9 +63,9 @@ typedef struct {
 } DoctorInput;
 
 typedef struct {
-    const char *cause, *remedy;
+    Cause cause;
     Severity severity;
-    bool is_known;
+    bool has_match; /* a row of the table applies */
 } Diagnosis;
 
 Diagnosis diagnose(const DoctorInput *input);
@@ -84,9 +82,10 @@ bool is_integrated_intel(const Card *card);
 const char *small_bar_evidence(Arena *arena, const Report *report, const Card *card);
 
 /* "not known", with the last thing that the driver printed. The driver may be NULL. */
-const char *unknown_cause(Arena *arena, const Driver *driver);
+Cause unknown_cause(Arena *arena, const Driver *driver, const char *remedy);
+Cause cause_of_failed_driver(Arena *arena, const Driver *driver);
 
-/* A driver that broke off in a probe is left to find_failed_probes. */
+/* A driver that aborted in a probe is left to find_failed_probes. */
 void find_failed_drivers(Arena *arena, Findings *findings, const Report *report);
 
 /* Breaches of the OpenCL specification that a report can show. See docs/specification.md. */

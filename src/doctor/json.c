@@ -3,7 +3,7 @@
 
 Node *doctor_document(Arena *arena, const DoctorResult *result, const Policy *policy)
 {
-    Node *root = result_new(arena, "clreport-doctor", result->verdict == VERDICT_PASSED);
+    Node *root = result_of_gate(arena, "clreport-doctor", result->verdict);
     node_add_uint(root, "usable_devices", result->usable);
     Node *findings = node_add(root, "findings", NODE_LIST);
     FOR_EACH (const Finding, finding, result->findings)

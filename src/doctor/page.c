@@ -19,26 +19,24 @@ static const char *conclude(Arena *arena, const DoctorResult *result, size_t hid
     return text_finish(&words, arena);
 }
 
-Summary doctor_summary(Arena *arena, const DoctorResult *result, const Policy *policy,
-                       const char *title, bool with_info)
+Page doctor_page(Arena *arena, const DoctorResult *result, const Policy *policy, const char *title,
+                 bool in_full)
 {
-    Summary summary = {.command = "doctor", .title = title, .verdict = result->verdict};
-    size_t hidden = 0;
+    Page page = {"doctor", title, .is_gate = true, .verdict = result->verdict};
+    Section section = {0};
     FOR_EACH (const Finding, finding, result->findings) {
-        Entry entry = entry_of_finding(arena, finding, policy);
+        Entry entry = entry_of_finding(arena, finding, policy, in_full);
         if (!entry.is_accepted)
             entry.label = doctor_severity_name(finding->severity);
-        if (with_info || entry.fails || entry.is_accepted ||
+        if (in_full || entry.fails || entry.is_accepted ||
             !severity_exceeds(SEVERITY_WARNING, finding->severity))
-            *VECTOR_PUSH(arena, summary.entries) = entry;
-        else
-            hidden++;
+            *VECTOR_PUSH(arena, section.entries) = entry;
     }
-    for (size_t i = 0; i < result->messages.count; i++)
-        strings_add(arena, &summary.notes,
-                    arena_printf(arena, "Printed into the dump: %s", result->messages.items[i]));
-    note_gaps(arena, &summary.notes, "Not looked at", &result->gaps, with_info ? SIZE_MAX : 3);
-    note_unused_acceptances(arena, &summary.notes, policy);
-    summary.conclusion = conclude(arena, result, hidden);
-    return summary;
+    page_add_section(arena, &page, section);
+    FOR_EACH (const char *, message, result->messages)
+        strings_add(arena, &page.notes, arena_printf(arena, "Printed into the dump: %s", *message));
+    note_gaps(arena, &page.notes, "Not looked at", &result->gaps, in_full ? SIZE_MAX : 3);
+    note_unused_acceptances(arena, &page.notes, policy);
+    page.conclusion = conclude(arena, result, result->findings.count - section.entries.count);
+    return page;
 }

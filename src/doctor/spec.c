@@ -5,45 +5,50 @@
 #include "doctor/doctor.h"
 #include "doctor/internal.h"
 #include "model/display.h"
-#include "os/text.h"
-
-/* The form of answers, and the pairs of queries that say one thing in two forms. */
 
 /* White space at the end of a text is lost in a dump, so the one after a version may be missing. */
-static bool is_banner(const char *text, const char *opening)
+static bool is_version_text(const char *text, const char *prefix)
 {
     uint64_t number;
-    return scan_literal(&text, opening) && scan_digits(&text, 10, &number) &&
+    return scan_literal(&text, prefix) && scan_digits(&text, 10, &number) &&
            scan_literal(&text, ".") && scan_digits(&text, 10, &number) && (!*text || *text == ' ');
 }
 
-static void check_banners(Breaches *breaches)
+static void check_version_texts(Breaches *breaches)
 {
     static const struct {
         PropertyId id;
-        const char *opening;
-    } banners[] = {
+        const char *prefix;
+    } texts[] = {
         {PLATFORM_version, "OpenCL "},
         {DEVICE_version, "OpenCL "},
         {DEVICE_opencl_c_version, "OpenCL C "},
     };
-    for (size_t i = 0; i < COUNT_OF(banners); i++) {
-        PropertyId id = banners[i].id;
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        PropertyId id = texts[i].id;
         const Value *value = breaches_witness(breaches, id);
-        bool is_moot = id == DEVICE_opencl_c_version &&
-                       !answers_number(breaches->answers, DEVICE_compiler_available, false);
-        if (value && !is_moot && !is_banner(value->text, banners[i].opening))
+        bool is_irrelevant = id == DEVICE_opencl_c_version &&
+                             !answers_number(breaches->answers, DEVICE_compiler_available, false);
+        if (value && !is_irrelevant && !is_version_text(value->text, texts[i].prefix))
             breaches_add(breaches, id, "%s is \"%s\", not of the form \"%sMAJOR.MINOR ...\"",
-                         property_table[id].key, value->text, banners[i].opening);
+                         property_table[id].key, value->text, texts[i].prefix);
     }
+}
+
+/* A 0 in the form stands for any digit. */
+static bool has_form(const char *form, const char *text)
+{
+    for (; *form; form++, text++)
+        if (*form == '0' ? !is_digit(*text) : *form != *text)
+            return false;
+    return !*text;
 }
 
 static void check_conformance_version(Breaches *breaches)
 {
     PropertyId id = DEVICE_latest_conformance_version_passed;
     const Value *value = breaches_witness(breaches, id);
-    if (value &&
-        !pattern_fits("v[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]-[0-9][0-9]", value->text))
+    if (value && !has_form("v0000-00-00-00", value->text))
         breaches_add(breaches, id, "%s is \"%s\", not of the form vYYYY-MM-DD-NN",
                      property_table[id].key, value->text);
 }
@@ -94,7 +99,7 @@ static void compare_lists(Breaches *breaches, const Property *property, const Va
         return;
     breaches_add(breaches, property_id(property), "%s and %s differ%s%s", twin->key, property->key,
                  only_plain, only_versioned);
-    /* Which of the two is right is not known, so no other rule can rest on either. */
+    /* It is not known which of the two is right, so no other rule may use either. */
     breaches->is_blamed[property_id(twin)] = true;
 }
 
@@ -121,7 +126,7 @@ static bool has_wrong_size(const Property *property, const Value *value)
 
 static void spec_check_forms(Breaches *breaches)
 {
-    check_banners(breaches);
+    check_version_texts(breaches);
     check_conformance_version(breaches);
     check_node_mask(breaches);
     FOR_EACH_PROPERTY (property) {
@@ -197,7 +202,7 @@ const char *spec_impossibility(Arena *arena, const Answers *answers, const Prope
 /* Variables with which a user sets what a driver answers. */
 static const struct {
     const char *name, *platform;
-    PropertyId sways;
+    PropertyId affects;
 } variables[] = {
     {"POCL_MEMORY_LIMIT", "Portable Computing Language", DEVICE_max_mem_alloc_size},
     {"POCL_CPU_LOCAL_MEM_SIZE", "Portable Computing Language", DEVICE_local_mem_size},
@@ -213,33 +218,35 @@ static const struct {
 
 static void explain(Arena *arena, Finding *finding, const Report *report)
 {
-    finding->cause = "the driver's answers break a rule of OpenCL";
-    finding->remedy = "None is needed unless a program relies on this. If one does, update the "
-                      "driver or tell its makers.";
+    finding->cause.text = "the driver's answers break a rule of OpenCL";
+    finding->cause.remedy =
+        "None is needed unless a program relies on this. If one does, update the "
+        "driver or tell its makers.";
     for (size_t i = 0; i < COUNT_OF(variables); i++) {
         const char *name = variables[i].name,
                    *value = node_string(node_get(node_get(report->host, "environment"), name));
-        if (!value || variables[i].sways != property_id(finding->property) ||
-            !str_starts(finding->platform, variables[i].platform))
+        if (!value || variables[i].affects != property_id(finding->property) ||
+            !str_starts(finding->part->platform, variables[i].platform))
             continue;
-        finding->cause = arena_printf(arena, "the driver answers so while %s is '%s'", name, value);
-        finding->remedy = arena_printf(arena, "Unless that is meant, unset %s.", name);
+        finding->cause.text =
+            arena_printf(arena, "the driver answers so while %s is '%s'", name, value);
+        finding->cause.remedy = arena_printf(arena, "Unless that is meant, unset %s.", name);
     }
 }
 
 static void check_possibility(Breaches *breaches)
 {
     FOR_EACH_PROPERTY (property) {
-        const char *flaw = spec_impossibility(breaches->arena, breaches->answers, property);
-        if (flaw)
+        const char *reason = spec_impossibility(breaches->arena, breaches->answers, property);
+        if (reason)
             breaches_add(breaches, property_id(property), "%s is %s, which is %s", property->key,
                          display_value(breaches->arena, property,
                                        breaches->answers->of[property_id(property)], SIZE_MAX),
-                         flaw);
+                         reason);
     }
 }
 
-/* Each check passes over the answers that an earlier one blamed, so the plainest comes first. */
+/* Each check skips the answers that an earlier one reported, so the simplest check comes first. */
 static Breaches find_breaches(Arena *arena, const Answers *answers)
 {
     Breaches breaches = {.arena = arena, .answers = answers};
@@ -250,16 +257,14 @@ static Breaches find_breaches(Arena *arena, const Answers *answers)
     return breaches;
 }
 
-static void add_findings(Arena *arena, Findings *findings, const Report *report,
-                         const Listing *listing, const Answers *answers)
+static void add_findings(Arena *arena, Findings *findings, const Report *report, const Part *part)
 {
-    Breaches breaches = find_breaches(arena, answers);
+    Breaches breaches = find_breaches(arena, part->after);
     FOR_EACH (const Breach, breach, breaches.found) {
-        Finding *finding = findings_add(arena, findings, RULE_SPEC_VIOLATED, "%s", breach->message);
+        Finding *finding =
+            findings_add(arena, findings, RULE_SPEC_VIOLATED, MESSAGE_SPEC_VIOLATED, part);
         finding->property = breach->property;
-        finding->platform = platform_name(listing->platform);
-        if (breach->property->scope != SCOPE_PLATFORM)
-            finding_set_device(arena, finding, listing);
+        finding->details[0] = breach->message;
         explain(arena, finding, report);
     }
 }
@@ -272,8 +277,8 @@ void find_spec_violations(Arena *arena, Findings *findings, const Report *report
     const Platform *examined = NULL;
     FOR_EACH (const Listing, listing, *listings) {
         if (listing->platform != examined)
-            add_findings(arena, findings, report, listing, &listing->platform->answers);
+            add_findings(arena, findings, report, part_of_platform(arena, listing->platform));
         examined = listing->platform;
-        add_findings(arena, findings, report, listing, &listing->device->answers);
+        add_findings(arena, findings, report, part_of_device(arena, listing));
     }
 }

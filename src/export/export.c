@@ -4,12 +4,6 @@
 #include "base/hash.h"
 #include "export/export.h"
 
-static Claim chosen_report(const Export *run, const char *host_name)
-{
-    const Host *host = host_store_find(&run->latest, host_name);
-    return host ? host->succession.chosen : (Claim){0};
-}
-
 Text *export_draft_of(Export *run, const char *host)
 {
     return map_get_or_add(run->arena, &run->drafts, text_key(host), sizeof(Text));
@@ -17,10 +11,7 @@ Text *export_draft_of(Export *run, const char *host)
 
 Text *export_begin_draft(Export *run, const Snapshot *snapshot)
 {
-    Claim before = chosen_report(run, snapshot->host);
-    host_store_add(&run->latest, snapshot->host, snapshot->report, snapshot->origin);
-    /* Each claim has its own copy of its file's name, so the pointer tells claims apart. */
-    if (chosen_report(run, snapshot->host).file == before.file)
+    if (!store_add(&run->latest, snapshot->host, snapshot->report, snapshot->origin))
         return NULL;
     Text *draft = export_draft_of(run, snapshot->host);
     text_free(draft);

@@ -67,7 +67,7 @@ typedef struct {
     size_t reports;           /* so far, with the current one */
     size_t skipped;           /* inputs that could not be read; known before `end` */
     Map written;              /* for a format that writes what reports share only once */
-    HostStore latest;         /* sorted before `end` */
+    ReportStore latest;       /* sorted before `end` */
     Map drafts;               /* a Text for each host in `latest` */
     uint32_t max_age_seconds; /* how long after collection the output holds; 0 is for ever */
 } Export;

@@ -122,10 +122,9 @@ static void draft_labels(Export *run, Arena *scratch, const Snapshot *snapshot)
  * own, so exporting an old report again does not make it look fresh. */
 static bool write_expiry(Export *run, const Host *host, Error *error)
 {
-    const char *collected_at = host->collected_at;
-    int64_t seconds;
-    const char *expiry = collected_at && timestamp_parse(collected_at, &seconds)
-                             ? timestamp_format(run->arena, seconds + run->max_age_seconds)
+    const Record *latest = host_latest(host);
+    const char *expiry = latest->is_dated
+                             ? timestamp_format(run->arena, latest->seconds + run->max_age_seconds)
                              : NULL;
     if (!expiry)
         return FAIL(error, "the report of %s has no time for --max-age to count from", host->name);

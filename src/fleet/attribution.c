@@ -11,7 +11,7 @@ enum { THE_HOST = 0 };
 
 typedef struct {
     uint64_t key;
-    Strings versions[FACTOR_COUNT]; /* a host's cards need not agree */
+    Strings versions[FACTOR_COUNT]; /* a host's devices need not agree */
 } Subject;
 
 typedef struct {
@@ -26,7 +26,7 @@ typedef struct {
     size_t hosts[FACTOR_COUNT]; /* in all shares */
 } Population;
 
-/* Where one host stands in the shares of a population, counted from 1. */
+/* One host's position in the shares of a population, counted from 1. */
 typedef struct {
     size_t of[FACTOR_COUNT];
 } Positions;
@@ -44,8 +44,8 @@ static Subject *find_subject(const Subjects *subjects, uint64_t key)
                : NULL;
 }
 
-static void note(Arena *arena, Subjects *subjects, uint64_t key,
-                 const char *const versions[FACTOR_COUNT])
+static void add_versions(Arena *arena, Subjects *subjects, uint64_t key,
+                         const char *const versions[FACTOR_COUNT])
 {
     Subject *subject =
         VECTOR_GET_OR_ADD(arena, subjects->all, &subjects->positions, number_key(key));
@@ -59,9 +59,9 @@ static Subjects subjects_of(Arena *arena, const Report *report, const Policy *po
 {
     const char *const of_host[FACTOR_COUNT] = {[FACTOR_KERNEL] = report_kernel(report)};
     Subjects subjects = {0};
-    note(arena, &subjects, THE_HOST, of_host);
+    add_versions(arena, &subjects, THE_HOST, of_host);
     FOR_EACH (const Driver, driver, report->drivers)
-        note(arena, &subjects, driver_family(driver->library), of_host);
+        add_versions(arena, &subjects, driver_family(driver->library), of_host);
     FOR_EACH (const Platform, platform, report->platforms) {
         FOR_EACH (const Device, device, platform->devices) {
             const char *const versions[FACTOR_COUNT] = {
@@ -73,9 +73,9 @@ static Subjects subjects_of(Arena *arena, const Report *report, const Policy *po
             const char *name = device_name(device), *model = device_model_name(arena, device);
             if (!policy_may_cover(policy, platform, device))
                 continue;
-            note(arena, &subjects, model_key(platform_name(platform), name), versions);
+            add_versions(arena, &subjects, model_key(platform_name(platform), name), versions);
             if (model != name)
-                note(arena, &subjects, model_key(platform_name(platform), model), versions);
+                add_versions(arena, &subjects, model_key(platform_name(platform), model), versions);
         }
     }
     return subjects;
@@ -107,10 +107,10 @@ void versions_add(Versions *versions, Arena *scratch, const char *host, const Re
     Arena *arena = versions->arena;
     Subjects now = subjects_of(scratch, report, policy),
              then = earlier ? subjects_of(scratch, earlier, policy) : (Subjects){0};
-    /* What is gone has no driver any more, but the kernel may have taken it. */
+    /* A device that is gone has no driver version now, but the kernel may have caused its loss. */
     FOR_EACH (const Subject, subject, then.all)
-        note(scratch, &now, subject->key,
-             (const char *[FACTOR_COUNT]){[FACTOR_KERNEL] = report_kernel(report)});
+        add_versions(scratch, &now, subject->key,
+                     (const char *[FACTOR_COUNT]){[FACTOR_KERNEL] = report_kernel(report)});
     FOR_EACH (Subject, subject, now.all) {
         Population *population = map_get_or_add(arena, &versions->by_subject,
                                                 number_key(subject->key), sizeof *population);
@@ -150,21 +150,21 @@ static int largest_first(const void *left, const void *right)
 /* How the hosts with one finding are spread over the versions of one factor. */
 typedef struct {
     const VersionShares *shares;
-    Map affected;             /* the number of those hosts, by the position of their share */
+    Tally affected;           /* the number of those hosts, by the position of their share */
     VersionShare hit, spared; /* the totals of the two sides */
-} Spreading;
+} Distribution;
 
 static bool is_hit(const VersionShare *share, size_t affected)
 {
-    return 2 * affected > share->hosts && !share->had_it_before;
+    return quorum_reached(MORE_THAN_HALF, affected, share->hosts) && !share->had_it_before;
 }
 
 /* Looks only at the shares of these hosts, since there may be as many shares as findings. */
-static Spreading count_affected(Arena *arena, const Versions *versions, uint64_t subject,
-                                Factor factor, const Strings *hosts)
+static Distribution count_affected(Arena *arena, const Versions *versions, uint64_t subject,
+                                   Factor factor, const Strings *hosts)
 {
     const Population *population = map_get(&versions->by_subject, number_key(subject));
-    Spreading spreading = {.shares = &population->shares[factor]};
+    Distribution distribution = {.shares = &population->shares[factor]};
     size_t all_affected = 0;
     for (size_t i = 0; i < hosts->count; i++) {
         const Positions *positions =
@@ -172,68 +172,58 @@ static Spreading count_affected(Arena *arena, const Versions *versions, uint64_t
         if (!positions || !positions->of[factor])
             continue;
         size_t position = positions->of[factor] - 1;
-        const VersionShare *share = &spreading.shares->items[position];
-        size_t *affected =
-            map_get_or_add(arena, &spreading.affected, number_key(position), sizeof *affected);
+        const VersionShare *share = &distribution.shares->items[position];
+        size_t affected = tally_add(arena, &distribution.affected, number_key(position), 1);
         all_affected++;
-        if (is_hit(share, (*affected)++)) {
-            spreading.hit.affected++;
-        } else if (is_hit(share, *affected)) {
-            spreading.hit.hosts += share->hosts;
-            spreading.hit.affected += *affected;
+        if (is_hit(share, affected - 1)) {
+            distribution.hit.affected++;
+        } else if (is_hit(share, affected)) {
+            distribution.hit.hosts += share->hosts;
+            distribution.hit.affected += affected;
         }
     }
-    spreading.spared.hosts = population->hosts[factor] - spreading.hit.hosts;
-    spreading.spared.affected = all_affected - spreading.hit.affected;
-    return spreading;
+    distribution.spared.hosts = population->hosts[factor] - distribution.hit.hosts;
+    distribution.spared.affected = all_affected - distribution.hit.affected;
+    return distribution;
 }
 
-static Attribution split(Arena *arena, const Spreading *spreading, Factor factor)
+/* The result is in `arena`, and needs nothing of the population. */
+static Attribution split(Arena *arena, const Distribution *distribution, Factor factor)
 {
     Attribution attribution = {.factor = factor};
-    VersionShares shares = *spreading->shares;
-    VECTOR_CLONE(arena, shares);
-    for (size_t i = 0; i < shares.count; i++) {
-        const size_t *affected = map_get(&spreading->affected, number_key(i));
-        shares.items[i].affected = affected ? *affected : 0;
-    }
-    VECTOR_SORT(shares, largest_first);
-    FOR_EACH (const VersionShare, share, shares) {
+    for (size_t i = 0; i < distribution->shares->count; i++) {
+        VersionShare share = distribution->shares->items[i];
+        share.version = arena_string(arena, share.version);
+        share.affected = tally_of(&distribution->affected, number_key(i));
         VersionShares *side =
-            is_hit(share, share->affected) ? &attribution.hit : &attribution.spared;
-        *VECTOR_PUSH(arena, *side) = *share;
+            is_hit(&share, share.affected) ? &attribution.hit : &attribution.spared;
+        *VECTOR_PUSH(arena, *side) = share;
     }
+    VECTOR_SORT(attribution.hit, largest_first);
+    VECTOR_SORT(attribution.spared, largest_first);
     return attribution;
 }
 
-/* How many hosts go against it, or SIZE_MAX if too many do for it to be said. */
-static size_t count_exceptions(const Spreading *spreading, size_t affected, bool is_a_change)
+/* The number of hosts that contradict the attribution, or SIZE_MAX if there are too many. */
+static size_t count_exceptions(const Distribution *distribution, size_t affected, bool is_a_change)
 {
-    VersionShare hit = spreading->hit, spared = spreading->spared;
+    VersionShare hit = distribution->hit, spared = distribution->spared;
     size_t hosts = hit.hosts + spared.hosts;
-    /* Where every host has a version of its own, any finding would follow it. */
-    bool proves_nothing = (hosts > 2 && spreading->shares->count == hosts) ||
+    /* If every host has a version of its own, any finding would seem to follow it. */
+    bool proves_nothing = (hosts > 2 && distribution->shares->count == hosts) ||
                           (spared.hosts == 0 && (!is_a_change || hosts == 1));
     bool spares_all = hit.affected == affected && spared.hosts >= 4;
-    if (proves_nothing || (!spares_all && 4 * hit.affected < 3 * MAX(hit.hosts, affected)) ||
-        4 * spared.affected > spared.hosts)
+    if (proves_nothing ||
+        (!spares_all && !quorum_reached(THREE_QUARTERS, hit.affected, MAX(hit.hosts, affected))) ||
+        !quorum_reached(THREE_QUARTERS, spared.hosts - spared.affected, spared.hosts))
         return SIZE_MAX;
     return (hit.hosts - hit.affected) + (affected - hit.affected);
 }
 
-static VersionShares copy_shares(Arena *arena, const VersionShares *shares)
-{
-    VersionShares copies = {0};
-    FOR_EACH (const VersionShare, share, *shares)
-        *VECTOR_PUSH(arena, copies) =
-            (VersionShare){arena_string(arena, share->version), share->had_it_before, share->hosts,
-                           share->affected};
-    return copies;
-}
-
 Attributions attribute_finding(Arena *arena, const Versions *versions, const Finding *finding)
 {
-    uint64_t subject = finding->device ? model_key(finding->platform, finding->device)
+    uint64_t subject = finding->part->device
+                           ? model_key(finding->part->platform, finding->part->device)
                        : finding->item && !finding->property ? driver_family(finding->item)
                                                              : THE_HOST;
     Attributions best = {0};
@@ -242,16 +232,14 @@ Attributions attribute_finding(Arena *arena, const Versions *versions, const Fin
     if (!map_get(&versions->by_subject, number_key(subject)))
         subject = THE_HOST;
     for (Factor factor = 0; versions->by_subject.count && factor < FACTOR_COUNT; factor++) {
-        Spreading spreading = count_affected(&scratch, versions, subject, factor, &finding->places);
+        Distribution distribution =
+            count_affected(&scratch, versions, subject, factor, &finding->places);
         size_t exceptions =
-            count_exceptions(&spreading, finding->places.count, versions->are_changes);
+            count_exceptions(&distribution, finding->places.count, versions->are_changes);
         if (exceptions < fewest)
             best.count = 0;
-        if (exceptions <= fewest && exceptions != SIZE_MAX) {
-            Attribution attribution = split(&scratch, &spreading, factor);
-            *VECTOR_PUSH(arena, best) = (Attribution){factor, copy_shares(arena, &attribution.hit),
-                                                      copy_shares(arena, &attribution.spared)};
-        }
+        if (exceptions <= fewest && exceptions != SIZE_MAX)
+            *VECTOR_PUSH(arena, best) = split(arena, &distribution, factor);
         fewest = MIN(fewest, exceptions);
     }
     arena_free(&scratch);

@@ -17,7 +17,7 @@ static const char *path_ending(const char *path, size_t parts)
     return start;
 }
 
-static Map index_by_ending(Arena *arena, const HostStore *store, size_t parts)
+static Map index_by_ending(Arena *arena, const ReportStore *store, size_t parts)
 {
     Map index = {0};
     for (size_t i = 0; i < store->hosts.count; i++) {
@@ -41,7 +41,7 @@ static void add_pair(Arena *arena, HostPairs *pairs, const Host *host, const Hos
     map_put(arena, &pairs->earlier, text_key(host->name), earlier);
 }
 
-static void pair_by_file(Arena *arena, const HostStore *fleet, const HostStore *baseline,
+static void pair_by_file(Arena *arena, const ReportStore *fleet, const ReportStore *baseline,
                          HostPairs *pairs, Map *taken, size_t parts)
 {
     Map now = index_by_ending(arena, fleet, parts), then = index_by_ending(arena, baseline, parts);
@@ -58,24 +58,25 @@ static void pair_by_file(Arena *arena, const HostStore *fleet, const HostStore *
     }
 }
 
-HostPairs pair_hosts(Arena *arena, const HostStore *fleet, Baseline baseline)
+HostPairs pair_hosts(Arena *arena, const ReportStore *fleet, const ReportStore *baseline,
+                     bool is_golden)
 {
     enum { MAX_PATH_PARTS = 4 };
     HostPairs pairs = {0};
-    const HostStore *old = baseline.hosts;
+
     Map taken = {0};
     for (size_t i = 0; i < fleet->hosts.count; i++) {
-        const char *name = (baseline.is_golden ? old->hosts.items[0] : fleet->hosts.items[i])->name;
-        const Host *earlier = host_store_find(old, name);
+        const char *name = (is_golden ? baseline->hosts.items[0] : fleet->hosts.items[i])->name;
+        const Host *earlier = store_find(baseline, name);
         if (earlier) {
             add_pair(arena, &pairs, fleet->hosts.items[i], earlier);
             map_mark(arena, &taken, text_key(name));
         }
     }
-    for (size_t parts = MAX_PATH_PARTS; parts && taken.count < old->hosts.count; parts--)
-        pair_by_file(arena, fleet, old, &pairs, &taken, parts);
-    for (size_t i = 0; i < old->hosts.count; i++)
-        if (!map_get(&taken, text_key(old->hosts.items[i]->name)))
-            strings_add(arena, &pairs.missing, old->hosts.items[i]->name);
+    for (size_t parts = MAX_PATH_PARTS; parts && taken.count < baseline->hosts.count; parts--)
+        pair_by_file(arena, fleet, baseline, &pairs, &taken, parts);
+    for (size_t i = 0; i < baseline->hosts.count; i++)
+        if (!map_get(&taken, text_key(baseline->hosts.items[i]->name)))
+            strings_add(arena, &pairs.missing, baseline->hosts.items[i]->name);
     return pairs;
 }

@@ -1,6 +1,5 @@
 /* Cards that offer no device, and why a host lacks a device that its peers have. */
 #include "base/hash.h"
-#include "base/str.h"
 #include "doctor/doctor.h"
 #include "fleet/internal.h"
 
@@ -16,18 +15,7 @@ typedef struct {
     bool is_listed, is_covered; /* on any host */
 } CardModel;
 
-static size_t tally(const Map *counts, uint64_t key)
-{
-    const size_t *count = map_get(counts, number_key(key));
-    return count ? *count : 0;
-}
-
-static size_t count_in(Arena *arena, Map *counts, uint64_t key)
-{
-    return ++*(size_t *)map_get_or_add(arena, counts, number_key(key), sizeof(size_t));
-}
-
-static CardModel *obtain_model(CardUsage *usage, const Card *card)
+static CardModel *model_of(CardUsage *usage, const Card *card)
 {
     return map_get_or_add(usage->arena, &usage->models, number_key(card_model_key(card)),
                           sizeof(CardModel));
@@ -38,7 +26,7 @@ uint64_t platform_source_key(const char *name, const char *kind)
     return hash_string(hash_string(1, name), kind);
 }
 
-static void add_supply(CardUsage *usage, uint64_t key, const Listing *listing)
+static void add_source(CardUsage *usage, uint64_t key, const Listing *listing)
 {
     Arena *arena = usage->arena;
     DeviceSource *source = map_get_or_add(arena, &usage->sources, number_key(key), sizeof *source);
@@ -62,26 +50,27 @@ static void note_listed_cards(CardUsage *usage, const Report *report)
     FOR_EACH (const Platform, platform, report->platforms)
         FOR_EACH (const Device, device, platform->devices)
             if (device->card)
-                obtain_model(usage, device->card)->is_listed = true;
+                model_of(usage, device->card)->is_listed = true;
 }
 
 static void add_listing(CardUsage *usage, const Listing *listing)
 {
     if (listing->device->card)
-        obtain_model(usage, listing->device->card)->is_covered = true;
-    add_supply(usage, ANY_SOURCE, listing);
-    add_supply(usage, listing_model_key(listing), listing);
-    add_supply(usage,
+        model_of(usage, listing->device->card)->is_covered = true;
+    add_source(usage, ANY_SOURCE, listing);
+    add_source(usage, listing_model_key(listing), listing);
+    add_source(usage,
                platform_source_key(platform_name(listing->platform), device_kind(listing->device)),
                listing);
     if (listing->platform->driver)
-        add_supply(usage, driver_family(listing->platform->driver), listing);
+        add_source(usage, driver_family(listing->platform->driver), listing);
 }
 
 /* A host's second idle card of a model is counted apart from its first. */
-static uint64_t idle_key(Arena *arena, Map *seen, const Card *card)
+static Key idle_key(Arena *arena, Tally *seen, const Card *card)
 {
-    return hash_number(card_model_key(card), count_in(arena, seen, card_model_key(card)));
+    return (Key){.numbers = {card_model_key(card),
+                             tally_add(arena, seen, number_key(card_model_key(card)), 1)}};
 }
 
 static IdleCards diagnose_idle_cards(Arena *arena, const Report *report)
@@ -91,23 +80,24 @@ static IdleCards diagnose_idle_cards(Arena *arena, const Report *report)
     find_cards_not_offered(arena, &findings, report);
     FOR_EACH (const Finding, finding, findings)
         *VECTOR_PUSH(arena, idle) =
-            (IdleCard){.card = report_card_at(report, finding->item), .finding = *finding};
+            (IdleCard){.card = report_card_at(report, finding->part->address), .finding = *finding};
     return idle;
 }
 
 void card_usage_add(CardUsage *usage, Arena *scratch, const Report *report, const Listings *covered)
 {
-    Map models = {0}, idle_seen = {0};
+    Map models = {0};
+    Tally idle_seen = {0};
     FOR_EACH (const Card, card, report->cards)
         if (map_mark(scratch, &models, number_key(card_model_key(card))))
-            obtain_model(usage, card)->hosts++;
+            model_of(usage, card)->hosts++;
     note_listed_cards(usage, report);
     FOR_EACH (const Listing, listing, *covered)
         add_listing(usage, listing);
     IdleCards idle = diagnose_idle_cards(scratch, report);
     FOR_EACH (const IdleCard, one, idle)
         if (one->finding.severity != SEVERITY_REGRESSION)
-            count_in(usage->arena, &usage->idle, idle_key(scratch, &idle_seen, one->card));
+            tally_add(usage->arena, &usage->idle, idle_key(scratch, &idle_seen, one->card), 1);
 }
 
 /* The key is a listing_model_key, a driver_family, a platform_source_key or ANY_SOURCE. NULL if no
@@ -125,12 +115,13 @@ static bool is_left_out(const CardModel *model)
 IdleCards find_idle_cards(Arena *arena, const CardUsage *usage, const Report *report)
 {
     IdleCards idle = diagnose_idle_cards(arena, report);
-    Map seen = {0};
+    Tally seen = {0};
     size_t kept = 0;
     FOR_EACH (IdleCard, one, idle) {
         const CardModel *model = map_get(&usage->models, number_key(card_model_key(one->card)));
         one->is_usual = one->finding.severity != SEVERITY_REGRESSION &&
-                        2 * tally(&usage->idle, idle_key(arena, &seen, one->card)) > model->hosts;
+                        tally_reaches(&usage->idle, idle_key(arena, &seen, one->card),
+                                      MORE_THAN_HALF, model->hosts);
         if (!is_left_out(model))
             idle.items[kept++] = *one;
     }
@@ -149,7 +140,7 @@ static bool has_vendor(const DeviceSource *source, const Card *card)
 }
 
 /* A driver may serve a model that no peer has, though not the integrated GPU beside it. */
-static bool could_supply(const DeviceSource *source, const IdleCard *idle, bool is_one_model)
+static bool could_be_source(const DeviceSource *source, const IdleCard *idle, bool is_one_model)
 {
     return has_model(source, idle->card) ||
            (!(is_one_model && source->card_models.count) && has_vendor(source, idle->card) &&
@@ -178,38 +169,41 @@ static void explain(MissingCards *missing, Finding *finding, const DeviceSource 
     }
     FOR_EACH (IdleCard, idle, missing->idle) {
         if ((idle->is_usual && (is_one_model || has_left)) ||
-            !could_supply(source, idle, is_one_model))
+            !could_be_source(source, idle, is_one_model))
             continue;
-        idle->is_told = true;
+        idle->is_reported = true;
         add_once(arena, &seen, &finding->places, card_address(idle->card));
         if (severity_exceeds(idle->finding.severity, finding->severity))
             finding->severity = idle->finding.severity;
         add_once(arena, &seen, &causes,
-                 arena_printf(arena, STILL_ON_THE_BUS ": %s", idle->finding.cause));
+                 arena_printf(arena, STILL_ON_THE_BUS ": %s", idle->finding.cause.text));
+        finding->cause.is_unknown |= idle->finding.cause.is_unknown;
+        if (idle->finding.cause.driver)
+            finding->cause.driver = idle->finding.cause.driver;
         if (causes.count <= MAX_CAUSES)
-            add_once(arena, &seen, &remedies, idle->finding.remedy);
+            add_once(arena, &seen, &remedies, idle->finding.cause.remedy);
     }
     if (causes.count == 0) {
-        explain_missing_device(arena, finding, missing->report, &source->example, NULL);
+        finding->cause = cause_of_missing_device(arena, missing->report, &source->example, NULL);
         return;
     }
     if (causes.count > MAX_CAUSES) {
         causes.items[MAX_CAUSES] = arena_printf(arena, "and %zu more", causes.count - MAX_CAUSES);
         causes.count = MAX_CAUSES + 1;
     }
-    finding->cause = strings_join_with(arena, &causes, "; ");
-    finding->remedy = strings_join_with(arena, &remedies, " ");
+    finding->cause.text = strings_join_with(arena, &causes, "; ");
+    finding->cause.remedy = strings_join_with(arena, &remedies, " ");
 }
 
-void explain_fewer_devices(MissingCards *missing, Finding *finding, const Listing *survivor)
+void explain_fewer_devices(MissingCards *missing, Finding *finding, const Listing *remaining)
 {
-    const Card *card = survivor->device->card;
-    /* Devices without an address are tied to no card, so one of their vendor's stands in. */
+    const Card *card = remaining->device->card;
+    /* Devices without an address are linked to no card, so any card of their vendor's is used. */
     FOR_EACH (const Card, other, missing->report->cards)
         if (!card && other->is_offered != ANSWER_NO &&
-            card_vendor(other) == device_card_vendor(survivor->device))
+            card_vendor(other) == device_card_vendor(remaining->device))
             card = other;
-    explain(missing, finding, card_usage_source(missing->usage, listing_model_key(survivor)), true,
+    explain(missing, finding, card_usage_source(missing->usage, listing_model_key(remaining)), true,
             card && has_fewer_cards(missing->layouts, missing->report, card));
 }
 
@@ -219,7 +213,7 @@ static bool have_all_left(const MissingCards *missing, const DeviceSource *sourc
         if (has_model(source, card) || (has_vendor(source, card) && card->is_offered == ANSWER_YES))
             return false;
     FOR_EACH (const IdleCard, idle, missing->idle)
-        if (could_supply(source, idle, false))
+        if (could_be_source(source, idle, false))
             return false;
     return missing->report->knows_cards && source->card_models.count;
 }
@@ -231,23 +225,23 @@ void explain_no_device(MissingCards *missing, Finding *finding, uint64_t key)
         explain(missing, finding, source, false, have_all_left(missing, source));
 }
 
-void explain_driver_failure(MissingCards *missing, Finding *finding, const Driver *driver)
+void explain_driver_failure(MissingCards *missing, Finding *finding)
 {
-    Finding casualty = {.severity = finding->severity};
-    explain_failed_driver(missing->arena, finding, driver);
+    const Driver *driver = finding->driver;
+    Finding loss = {.severity = finding->severity};
     if (driver_aborted_in_probe(driver))
         return;
-    explain_no_device(missing, &casualty, driver_family(driver->library));
-    add_cause_of_casualty(missing->arena, finding, &casualty, driver);
-    finding->severity = casualty.severity;
+    explain_no_device(missing, &loss, driver_family(driver->library));
+    add_cause_of_device(missing->arena, finding, loss.cause);
+    finding->severity = loss.severity;
     FOR_EACH (IdleCard, idle, missing->idle)
-        idle->is_told |= str_equal(idle->finding.cause, finding->message);
+        idle->is_reported |= cause_is_driver(&idle->finding.cause, driver);
 }
 
 void add_other_idle_cards(const MissingCards *missing, Findings *findings)
 {
     FOR_EACH (const IdleCard, idle, missing->idle)
-        if (!idle->is_told && !idle->is_usual && idle->finding.severity != SEVERITY_INFO)
+        if (!idle->is_reported && !idle->is_usual && idle->finding.severity != SEVERITY_INFO)
             *VECTOR_PUSH(missing->arena, *findings) = idle->finding;
 }
 
@@ -264,7 +258,7 @@ size_t count_idle_cards(const MissingCards *missing, const Listing *listing, boo
     return count;
 }
 
-void take_idle_cards_for_lost(MissingCards *missing, const Listing *listing)
+void mark_idle_cards_unusual(MissingCards *missing, const Listing *listing)
 {
     FOR_EACH (IdleCard, idle, missing->idle)
         idle->is_usual &= !is_like(missing, idle, listing);

@@ -1,14 +1,66 @@
-/* What the files of this folder share. */
+/* What the files of this folder share. A fleet is read in two passes. The census learns from all
+ * hosts what is usual, and then each host is judged. Unless a comment says otherwise, a structure
+ * starts zeroed, lives in an arena, and borrows values and names from the store. */
 #ifndef CLREPORT_FLEET_INTERNAL_H
 #define CLREPORT_FLEET_INTERNAL_H
 
 #include "check/check.h"
-#include "fleet/fleet.h"
+#include "diff/diff.h"
+#include "model/voting.h"
 
-/* "from 2026-12-01 02:00 to 2026-12-14 02:29 UTC" */
-const char *period_describe(Arena *arena, Period period);
+/* device_counts.c: a host's devices by model, and how many it should have */
 
-/* Add every host, and conclude, before asking about any. */
+/* A model is a name with its chip and its board, under one platform. The first leaves the board
+ * out. */
+uint64_t listing_name_key(const Listing *listing);
+uint64_t listing_model_key(const Listing *listing);
+
+/* For people: the device's name, with its board where that says more. */
+const char *device_model_name(Arena *arena, const Device *device);
+
+/* One host's listings of one model. */
+typedef struct {
+    Listings listings;
+    size_t count; /* of physical devices */
+} ModelDevices;
+typedef VECTOR(ModelDevices) ModelDeviceLists;
+
+ModelDeviceLists group_by_model(Arena *arena, const Listings *listings);
+
+/* The hosts that have one number of devices, or of cards, of a model. */
+typedef struct {
+    size_t devices, hosts;
+    Strings addresses;
+    Tally hosts_by_address;
+} DeviceCount;
+
+typedef struct {
+    VECTOR(DeviceCount) counts;
+    size_t hosts;
+} DeviceCounts;
+
+/* Adds a host. The result is valid until the next one is added. */
+DeviceCount *device_counts_add(Arena *arena, DeviceCounts *all, size_t devices);
+DeviceCount *device_counts_find(const DeviceCounts *all, size_t devices); /* or NULL */
+
+/* Whether it is a number such as 7, with which few hosts are made. */
+bool device_count_is_odd(size_t devices);
+
+/* What a host that was added with this many is meant to have. A fleet may well have hosts of 4 and
+ * of 8, but one of 7 among them has lost one. `are_alike` is that the user says there is one kind.
+ */
+const DeviceCount *device_counts_expect(const DeviceCounts *all, size_t devices, bool are_alike);
+
+/* The usual number of cards of each model in a host, with their link widths and BAR sizes. */
+typedef struct CardLayout CardLayout;
+typedef struct {
+    Arena *arena;
+    bool are_alike; /* as for device_counts_expect */
+    VECTOR(CardLayout *) all;
+    Map by_key, counts_by_model;
+    Tally slots;
+} CardLayouts;
+
 void card_layouts_add(CardLayouts *layouts, Arena *scratch, const Report *report);
 void card_layouts_finish(CardLayouts *layouts);
 
@@ -19,132 +71,251 @@ bool has_fewer_cards(const CardLayouts *layouts, const Report *report, const Car
 void find_degraded_cards(Arena *arena, Findings *findings, const CardLayouts *layouts,
                          const Report *report, const Policy *policy);
 
-/* Adds a host. The result stays where it is until the next one is added. */
-DeviceCount *device_counts_add(Arena *arena, DeviceCounts *all, size_t cards);
-void device_count_add_address(Arena *arena, DeviceCount *count, const char *address);
+/* idle_cards.c: cards that no platform lists, and why a host lacks a device */
 
-DeviceCount *device_counts_find(const DeviceCounts *all, size_t cards); /* or NULL */
+/* Which cards the fleet's drivers serve, and which its hosts usually leave idle. */
+typedef struct {
+    Arena *arena;
+    Map models, sources;
+    Tally idle;
+} CardUsage;
 
-/* Whether it is a number such as 7, with which few hosts are built. */
-bool device_count_is_odd(size_t cards);
-
-/* What a host that was added with this many cards is meant to have. Where the user has said that
- * the hosts are alike, they are of one kind. */
-const DeviceCount *device_counts_expect(const DeviceCounts *all, size_t cards, bool are_alike);
-
-/* The addresses at which most of these hosts have a card. */
-Strings device_count_usual_addresses(Arena *arena, const DeviceCount *count);
-
-enum { ANY_SOURCE = 0 }; /* the key for all devices together */
-
-/* The listings are those that the policy covers. */
-void card_usage_add(CardUsage *usage, Arena *scratch, const Report *report,
-                    const Listings *covered);
+/* A source of devices is a listing_model_key, a driver_family, a platform_source_key or this. */
+enum { ANY_SOURCE = 0 };
 uint64_t platform_source_key(const char *name, const char *kind);
 
-/* A card that no platform lists. */
+void card_usage_add(CardUsage *usage, Arena *scratch, const Report *report,
+                    const Listings *covered);
+
 typedef struct {
     const Card *card;
     Finding finding;
-    bool is_usual; /* no fault, and most hosts with its model leave as many idle */
-    bool is_told;  /* for the caller */
+    bool is_usual;    /* it is no fault, and most hosts with its model leave as many idle */
+    bool is_reported; /* as the cause of another finding */
 } IdleCard;
 typedef VECTOR(IdleCard) IdleCards;
 
-/* Less those of a model whose devices the policy leaves out on other hosts. */
+/* Leaves out those of a model whose devices the policy does not cover on other hosts. */
 IdleCards find_idle_cards(Arena *arena, const CardUsage *usage, const Report *report);
 
-/* One host's listings, by model. They live in the arena. */
+/* One host's idle cards, with what is needed to explain its missing devices. */
+typedef struct {
+    Arena *arena;
+    const CardUsage *usage;
+    const CardLayouts *layouts;
+    const Report *report;
+    IdleCards idle;
+} MissingCards;
 
-uint64_t listing_model_key(const Listing *listing);
+/* Each gives the finding its cause, where the reports show it. The first is for a model of which
+ * the host still has this listing. */
+void explain_fewer_devices(MissingCards *missing, Finding *finding, const Listing *remaining);
+void explain_no_device(MissingCards *missing, Finding *finding, uint64_t source);
+void explain_driver_failure(MissingCards *missing, Finding *finding);
+
+/* Adds the idle cards that explained nothing, and that are neither usual nor only info. */
+void add_other_idle_cards(const MissingCards *missing, Findings *findings);
+
+/* The idle cards of this listing's model: all, or only those that most hosts do not leave idle. */
+size_t count_idle_cards(const MissingCards *missing, const Listing *listing, bool with_usual);
+void mark_idle_cards_unusual(MissingCards *missing, const Listing *listing);
+
+/* rollouts.c: what a newer driver or kernel took from one model. The majority cannot show that,
+ * since it changes sides halfway through a rollout. */
+
+typedef struct Reference Reference;
+
+/* The devices of a model that run one driver version on one kernel. */
+typedef struct {
+    const char *driver, *kernel; /* NULL where not known */
+    Poll poll;
+    DeviceCounts device_counts;
+    VECTOR(Reference) references; /* what they are compared with in place of the majority */
+} VersionGroup;
 
 typedef struct {
-    Listings listings;
-    size_t cards;
-} ModelDevices;
-typedef VECTOR(ModelDevices) ModelDeviceLists;
+    VECTOR(VersionGroup *) groups;
+    Map by_versions;
+    Arena *arena;      /* these two are set by rollout_finish */
+    Map *took_devices; /* a cache for rollout_took_devices, which each host calls */
+} Rollout;
 
-ModelDeviceLists group_by_model(Arena *arena, const Listings *listings);
+VersionGroup *rollout_join(Arena *arena, Rollout *rollout, const Report *report,
+                           const Listing *listing);
 
-/* For people: the device's name, with its board where that says more. */
-const char *device_model_name(Arena *arena, const Device *device);
+/* Call it once every device has voted in its group. */
+void rollout_finish(Arena *arena, Rollout *rollout, bool is_cpu, const Policy *policy);
 
-/* Hosts are gone through one by one, so a repeat can only be the last in the list. */
-void add_host_once(Arena *arena, Strings *hosts, const char *host);
+/* How a device differs from the majority and, in what a version lost, from the older version. */
+Findings rollout_compare(Arena *arena, const Rollout *rollout, const Answers *majority,
+                         const Report *report, const Listing *listing, const Policy *policy);
+
+/* Whether three in four hosts with `fewer` devices run a newer driver or kernel than any host with
+ * the full number. */
+bool rollout_took_devices(const Rollout *rollout, size_t full, size_t fewer);
+
+const char *report_kernel(const Report *report); /* or NULL */
+
+/* coverage.c: how much of a fleet a program can run on */
+
+/* Hosts that have something, that lack it, and of which that is not known. */
+typedef struct {
+    const char *name;
+    size_t hosts[ANSWER_COUNT];
+} HostCounts;
+typedef VECTOR(HostCounts) HostCountList;
+
+/* The devices that have one value of a limit. */
+typedef struct {
+    const Value *value;
+    uint64_t rank;
+    size_t devices;
+    const char *device, *host; /* the first of them */
+} LimitLevel;
+
+/* One limit over all devices. */
+typedef struct {
+    const Property *property;
+    VECTOR(LimitLevel) levels; /* least first */
+    Map levels_by_rank;
+    size_t known, unknown; /* devices */
+} LimitSpread;
+
+typedef struct HostsAlike HostsAlike;
+
+typedef struct {
+    size_t hosts; /* those with a device */
+    VECTOR(LimitSpread) spreads;
+    HostCountList extensions;   /* that some host has on none of its devices, commonest first */
+    HostCountList requirements; /* each taken alone, over the hosts that it is asked of */
+    VECTOR(HostsAlike *) kinds;
+    Map kinds_by_extensions, requirement_positions;
+} Coverage;
 
 void coverage_add_host(Arena *arena, Arena *scratch, Coverage *coverage, const char *host,
                        const Report *report, const Listings *listings);
 void coverage_add_check(Arena *arena, Arena *scratch, Coverage *coverage, const Check *check);
 void coverage_finish(Arena *arena, Coverage *coverage);
+const LimitLevel *spread_median(const LimitSpread *spread); /* some device must be known */
 
-const LimitLevel *spread_median(const LimitSpread *spread); /* some card must be known */
+/* census.c: what a fleet is made of, and what is usual in it */
 
-VersionGroup *rollout_join(Arena *arena, Rollout *rollout, const Report *report,
-                           const Listing *listing);
+typedef struct {
+    Strings hosts;
+    size_t devices;
+} Inventory;
 
-/* Call it once every card has voted in its cohort. */
-void rollout_finish(Arena *arena, Rollout *rollout, bool is_cpu, const Policy *policy);
+typedef struct {
+    const char *version;
+    Inventory count;
+} DriverVersion;
 
-/* How a card that has joined differs from the majority, and in what was lost, from the older
- * version. */
-Findings rollout_compare(Arena *arena, const Rollout *rollout, const Answers *majority,
-                         const Report *report, const Listing *listing, const Policy *policy);
+/* One model of device, under one platform. */
+typedef struct Model Model;
+struct Model {
+    const char *name, *platform;
+    const char *kind;       /* as device_kind has it */
+    uint64_t key, name_key; /* see listing_model_key */
+    Inventory count;        /* a physical device that two platforms list is under one model only */
+    VECTOR(DriverVersion *) versions; /* of those devices; commonest first */
+    DeviceCounts device_counts;       /* of all that this platform lists */
+    size_t mixed_hosts;               /* whose devices of this model differ among themselves */
+    size_t probed;                    /* listings */
+    Rollout rollout;
+    Poll poll;
+    Answers majority;
+    const Model *largest_of_same_name; /* of any board */
+};
 
-/* Whether three in four hosts with fewer cards run a newer driver or kernel than any with the full
- * number. */
-bool rollout_took_cards(const Rollout *rollout, size_t full, size_t fewer);
+typedef struct SoftwareVersions SoftwareVersions;
 
-const char *report_kernel(const Report *report); /* or NULL */
+typedef struct {
+    size_t hosts, hosts_with_devices, devices; /* physical devices */
+    VECTOR(Model *) models;                    /* commonest first */
+    Poll everyone;
+    bool are_alike; /* the user has said that the hosts are */
+    Coverage coverage;
+    CardUsage cards;
+    CardLayouts layouts;
+    VECTOR(SoftwareVersions *) all_software;
+    Map software, models_by_key, versions_by_key;
+    Tally sources; /* hosts that have a driver or a platform, and that get devices from it */
+} Census;
 
-void software_poll_add(Arena *arena, Arena *scratch, SoftwarePoll *poll, const Report *report);
+/* Only the devices that the policy covers count. */
+Census census_of(Arena *arena, const Hosts *hosts, bool are_alike, const Policy *policy);
 
-/* Where a report that has voted differs from what half of the voters have, as the old side. */
-HostChanges find_unusual_software(Arena *arena, const SoftwarePoll *poll, const Report *report);
+const Model *census_model(const Census *census, const Listing *listing);
 
-typedef VECTOR(const Host *) Hosts;
+/* Whether unlike devices under this one name are the rule, and not a fault. */
+bool model_is_mixed(const Model *model);
 
-/* How a driver or a platform does across the fleet. */
+bool driver_yields_device(const Driver *driver, const Listings *listings);
+
+/* Of the hosts that have a driver or a platform, how many get a device (of this kind) from it. */
 typedef struct {
     size_t hosts, hosts_with_devices;
 } SourceStats;
 
-/* It borrows from the hosts. Only the devices that the policy covers count. */
-Census census_of(Arena *arena, const Hosts *hosts, bool are_alike, const Policy *policy);
-
-const Model *census_model(const Census *census, const Listing *listing);
-const SourceStats *census_driver(const Census *census, const Driver *driver);
-/* How the platforms of this name do at listing devices of one kind. */
+SourceStats census_driver(const Census *census, const Driver *driver);
 SourceStats census_platform(const Census *census, const char *name, const char *kind);
-bool driver_yields_device(const Driver *driver, const Listings *listings);
 
-/* Whether unlike cards under this one name are the rule, and not a fault. */
-bool model_is_mixed(const Model *model);
-
-/* Some hosts are built with unlike cards under one name, such as an RX 470 beside an RX 480. How
- * the lesser card differs from the better is then no fault, as long as most hosts show just that.
+/* The host's firmware, kernel drivers and libraries that differ from what half of the hosts have.
  */
+HostChanges census_unusual_software(Arena *arena, const Census *census, const Report *report);
 
-/* Its arena owns it. */
+/* peers.c: one host against its peers */
+
+/* Some hosts are made with unlike devices under one name, such as an RX 470 beside an RX 480. Their
+ * differences are then no fault, as long as most hosts show the same ones. */
 typedef struct {
     Arena *arena;
     SizeGroups kinds; /* of difference */
-    Map hosts;        /* how many have each one, for the first, second... time */
+    Tally hosts;      /* that have each one a first time, a second time and so on */
 } UsualDifferences;
 
 UsualDifferences usual_differences_of(Arena *arena, const Census *census, const Hosts *hosts,
                                       const Policy *policy);
 
-/* How one host differs from what is usual in its fleet. */
-
-/* Findings as a diff gives them, with the majority as the old side. Adds the host's gaps. The group
+/* Findings as a diff gives them, with the peers as the old side. It adds the host's gaps. `group`
  * is the policy's for this host, or NULL. */
 Findings compare_with_majority(Arena *arena, const Census *census, UsualDifferences *usual,
                                const Report *report, const HostGroup *group, Policy *policy,
                                Gaps *gaps);
 
+/* baseline.c: each host's earlier report */
+
+typedef struct {
+    Map earlier;     /* the baseline's Host, by the name of the fleet's */
+    Strings missing; /* the baseline's hosts that none was paired with */
+} HostPairs;
+
+/* Hosts are paired by name. A report that names no host is paired with the file of the same name,
+ * if there is just one on each side. */
+HostPairs pair_hosts(Arena *arena, const ReportStore *fleet, const ReportStore *baseline,
+                     bool is_golden);
+const Host *host_pairs_earlier(const HostPairs *pairs, const Host *host); /* NULL for a new one */
+
+/* attribution.c: whether the hosts with a finding are just those on some driver, kernel or VBIOS */
+
+typedef enum { FACTOR_DRIVER, FACTOR_KERNEL, FACTOR_VBIOS, FACTOR_COUNT } Factor;
 extern const char *const factor_names[FACTOR_COUNT];
 
-/* What each host runs. Start it zeroed but for the first two members; the arena owns it. */
+/* The hosts that run one version. */
+typedef struct {
+    const char *version;
+    bool had_it_before; /* in the baseline, so it cannot be why anything changed */
+    size_t hosts, affected;
+} VersionShare;
+typedef VECTOR(VersionShare) VersionShares;
+
+typedef struct {
+    Factor factor;
+    VersionShares hit, spared; /* where most hosts have the finding, and the rest; largest first */
+} Attribution;
+typedef VECTOR(Attribution) Attributions;
+
+/* What each host runs. */
 typedef struct {
     Arena *arena;
     bool are_changes; /* the findings are against a baseline */
@@ -161,86 +332,75 @@ Attributions attribute_finding(Arena *arena, const Versions *versions, const Fin
 /* "all 56 NVIDIA H200 hosts on 590.44.01, none of 28 on 580.178.04". The model may be NULL. */
 const char *attribution_describe(Arena *arena, const Attribution *attribution, const char *model);
 
-/* Why a host lacks a device that its peers have. */
-
-/* One host's cards. An idle one that is given as a cause is no finding of its own. */
-typedef struct {
-    Arena *arena;
-    const CardUsage *usage;
-    const CardLayouts *layouts;
-    const Report *report;
-    IdleCards idle;
-} MissingCards;
-
-/* Each gives the finding its cause and its remedy, where the reports show them. The first is for
- * a model of which the host still has this listing; `key` is as for card_usage_source. */
-void explain_fewer_devices(MissingCards *missing, Finding *finding, const Listing *survivor);
-void explain_no_device(MissingCards *missing, Finding *finding, uint64_t key);
-void explain_driver_failure(MissingCards *missing, Finding *finding, const Driver *driver);
-
-/* Adds the idle cards that explained nothing, and that are neither usual nor only info. */
-void add_other_idle_cards(const MissingCards *missing, Findings *findings);
-
-/* The cards of this listing's model that are on the bus and idle: all, or those that are not so on
- * most hosts. */
-size_t count_idle_cards(const MissingCards *missing, const Listing *listing, bool with_usual);
-/* However many hosts leave them idle. */
-void take_idle_cards_for_lost(MissingCards *missing, const Listing *listing);
+/* problems.c: the equal findings of many hosts, as one problem */
 
 typedef struct {
-    Map earlier;     /* see host_pairs_earlier */
-    Strings missing; /* the baseline's hosts that none was paired with */
-} HostPairs;
+    const char *host;
+    const char *address, *uuid; /* NULL where no report says */
+    size_t has, should_have;    /* devices of its model */
+} LostDevice;
 
-/* Hosts go by name. Where a report names none, it goes with the file of the same name, if there is
- * just one on each side. */
-HostPairs pair_hosts(Arena *arena, const HostStore *fleet, Baseline baseline);
+typedef struct {
+    Finding finding;   /* its places are its hosts */
+    const char *peers; /* "partition=a" with --group-by, or else NULL */
+    Attributions follows;
+    VECTOR(LostDevice) lost_devices;
+} Problem;
+typedef VECTOR(Problem *) Problems;
 
-const Host *host_pairs_earlier(const HostPairs *pairs, const Host *host); /* NULL for a new one */
-
-/* Whether the policy has nothing to say of the host, as it has only devices that do not matter. */
-bool is_not_covered(const Policy *policy, const HostRequirements *required, const Report *report);
-
-/* Notes the host's group, and adds its gaps. */
-HostRequirements requirements_for_host(Arena *arena, Arena *scratch,
-                                       RequirementResults *requirement_results,
-                                       const Policy *policy, const Report *report, Gaps *gaps);
-
-/* Whether the check passed. If not, the host is noted with the reasons. */
-bool requirement_results_add(Arena *arena, RequirementResults *requirement_results,
-                             const char *host, const Check *check);
-
-/* Adds the gaps for groups that fit no host. */
-void requirement_results_finish(Arena *arena, RequirementResults *requirement_results,
-                                const Policy *policy, Gaps *gaps);
-
-/* Gathers the problems of one group of peers. Start it zeroed but for the first three members. */
+/* The problems of one group of peers. */
 typedef struct {
     Arena *arena;
     const char *peers;
     bool has_many_hosts;
     Problems problems;
-    SizeGroups index;
+    SizeGroups groups;
 } ProblemList;
 
 /* One host's report, with its baseline or NULL. */
 typedef struct {
     const char *host;
     const Report *report, *earlier;
-    Map card_counts; /* starts zeroed; problems_add fills it in the scratch arena */
 } HostReports;
 
-void problems_add(ProblemList *list, Arena *scratch, Finding finding, HostReports *of);
+void problems_add(ProblemList *list, Arena *scratch, const Findings *findings,
+                  const HostReports *of);
 
 /* Worst first, and of those the ones with most hosts. */
 void problems_sort(Problems *problems);
 
-/* Lower is worse. */
-int finding_rank(const Finding *finding);
+/* A host that fails the policy's requirements. */
+typedef struct {
+    const char *host;
+    const HostGroup *group; /* or NULL */
+    Strings reasons;
+    uint64_t kind; /* equal where the same is unmet, whatever was found */
+} Shortfall;
 
-/* Returns copies that outlive the host's report. */
-HostChanges likely_causes_add(Arena *arena, LikelyCauses *causes, const char *host,
-                              HostChanges changes);
-void likely_causes_sort(LikelyCauses *causes); /* most hosts first */
+Shortfall shortfall_of(Arena *arena, const char *host, const Check *check);
+
+/* fleet.c: the result */
+
+typedef struct {
+    const Host *host;
+    bool fails;
+    Findings findings;         /* only without a baseline */
+    HostChanges likely_causes; /* likewise; the peers are the old side */
+} HostResult;
+
+struct Fleet {
+    Census census;
+    bool has_baseline;
+    Period period, baseline_period;
+    VECTOR(HostResult) host_results; /* worst findings first, and then by name */
+    Problems problems;
+    SharedChanges likely_causes; /* of the hosts that are worse; most hosts first */
+    VECTOR(Shortfall) shortfalls;
+    Strings missing_hosts, new_hosts;
+    Strings uncovered_hosts; /* with only devices that the policy leaves out */
+    size_t failing_hosts, superseded_reports;
+    Gaps *gaps;
+    Verdict verdict;
+};
 
 #endif

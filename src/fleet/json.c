@@ -1,6 +1,8 @@
 /* The result of `fleet` as a document. */
+#include "fleet/fleet.h"
 #include "fleet/internal.h"
 #include "format/format.h"
+#include "os/clock.h"
 
 static void add_inventory(Node *node, Inventory count)
 {
@@ -28,17 +30,19 @@ static void add_census(Node *root, const Census *census)
     for (size_t i = 0; i < census->models.count; i++)
         if (census->models.items[i]->count.devices)
             add_model(node_add(models, NULL, NODE_MAP), census->models.items[i]);
-    Answers promised = poll_common(root->arena, &census->everyone);
+    Answers guaranteed = poll_common(root->arena, &census->everyone);
     FOR_EACH_PROPERTY (property)
-        if (promised.of[property_id(property)])
-            value_write(common, property->key, property, promised.of[property_id(property)]);
+        if (guaranteed.of[property_id(property)])
+            value_write(common, property->key, property, guaranteed.of[property_id(property)]);
 }
 
 static void add_period(Node *root, const char *key, Period period)
 {
     Node *node = node_add_one_line(root, key, NODE_MAP);
-    node_add_string(node, "oldest", period.oldest);
-    node_add_string(node, "newest", period.newest);
+    node_add_string(node, "oldest",
+                    period.dated ? timestamp_format(root->arena, period.first) : NULL);
+    node_add_string(node, "newest",
+                    period.dated ? timestamp_format(root->arena, period.last) : NULL);
     node_add_uint(node, "undated", period.undated);
 }
 
@@ -50,11 +54,10 @@ static void add_outliers(Node *root, const Fleet *fleet)
             continue;
         Node *node = node_add(outliers, NULL, NODE_MAP);
         node_add_string(node, "host", result->host->name);
-        node_add_string(node, "collected_at", result->host->collected_at);
-        result_add_findings(node, "findings", &result->findings, "locations");
-        Node *own = result->likely_causes.count ? node_add(node, "context", NODE_LIST) : NULL;
-        FOR_EACH (const HostChange, change, result->likely_causes)
-            host_change_write(own, change);
+        node_add_string(node, "collected_at", record_time(root->arena, host_latest(result->host)));
+        result_add_findings(node, "findings", &result->findings);
+        if (result->likely_causes.count)
+            host_changes_write(node, &result->likely_causes);
     }
 }
 
@@ -79,44 +82,44 @@ static void add_problem(Node *list, const Problem *problem)
         Node *one = node_add(follows, NULL, NODE_MAP);
         node_add_string(one, "factor", factor_names[attribution->factor]);
         node_add_string(one, "message",
-                        attribution_describe(list->arena, attribution, finding->device));
+                        attribution_describe(list->arena, attribution, finding->part->device));
         add_shares(one, "hit", &attribution->hit);
         add_shares(one, "spared", &attribution->spared);
     }
 }
 
-static void add_lost_cards(Node *list, const Problem *problem)
+static void add_lost_devices(Node *list, const Problem *problem)
 {
-    FOR_EACH (const LostCard, card, problem->lost_cards) {
+    FOR_EACH (const LostDevice, lost, problem->lost_devices) {
         Node *one = node_add_one_line(list, NULL, NODE_MAP);
-        node_add_string(one, "host", card->host);
-        node_add_string(one, "platform", problem->finding.platform);
-        node_add_string(one, "device", problem->finding.device);
-        node_add_string(one, "address", card->address);
-        node_add_string(one, "uuid", card->uuid);
-        node_add_uint(one, "devices", card->has);
-        node_add_uint(one, "expected", card->should_have);
-        node_add_string(one, "cause", problem->finding.cause);
+        node_add_string(one, "host", lost->host);
+        node_add_string(one, "platform", problem->finding.part->platform);
+        node_add_string(one, "device", problem->finding.part->device);
+        node_add_string(one, "address", lost->address);
+        node_add_string(one, "uuid", lost->uuid);
+        node_add_uint(one, "devices", lost->has);
+        node_add_uint(one, "expected", lost->should_have);
+        node_add_string(one, "cause", finding_cause(list->arena, &problem->finding));
     }
 }
 
-static void add_tallies(Node *parent, const char *key, const HostCountList *tallies)
+static void add_host_counts(Node *parent, const char *key, const HostCountList *all)
 {
     Node *list = node_add(parent, key, NODE_LIST);
-    FOR_EACH (const HostCounts, tally, *tallies) {
+    FOR_EACH (const HostCounts, counts, *all) {
         Node *node = node_add_one_line(list, NULL, NODE_MAP);
-        node_add_string(node, "name", tally->name);
-        node_add_uint(node, "met", tally->hosts[ANSWER_YES]);
-        node_add_uint(node, "unmet", tally->hosts[ANSWER_NO]);
-        node_add_uint(node, "unknown", tally->hosts[ANSWER_UNKNOWN]);
+        node_add_string(node, "name", counts->name);
+        node_add_uint(node, "met", counts->hosts[ANSWER_YES]);
+        node_add_uint(node, "unmet", counts->hosts[ANSWER_NO]);
+        node_add_uint(node, "unknown", counts->hosts[ANSWER_UNKNOWN]);
     }
 }
 
 static void add_coverage(Node *node, const Coverage *coverage)
 {
     node_add_uint(node, "hosts", coverage->hosts);
-    add_tallies(node, "requirements", &coverage->requirements);
-    add_tallies(node, "extensions", &coverage->extensions);
+    add_host_counts(node, "requirements", &coverage->requirements);
+    add_host_counts(node, "extensions", &coverage->extensions);
     Node *limits = node_add(node, "limits", NODE_LIST);
     FOR_EACH (const LimitSpread, spread, coverage->spreads) {
         const Property *property = spread->property;
@@ -126,10 +129,10 @@ static void add_coverage(Node *node, const Coverage *coverage)
         node_add_uint(limit, "unknown", spread->unknown);
         if (spread->known == 0)
             continue;
-        const LimitLevel *least = spread->levels.items[0];
+        const LimitLevel *least = spread->levels.items;
         value_write(limit, "least", property, least->value);
         value_write(limit, "median", property, spread_median(spread)->value);
-        value_write(limit, "most", property, spread->levels.items[spread->levels.count - 1]->value);
+        value_write(limit, "most", property, spread->levels.items[spread->levels.count - 1].value);
         node_add_string(limit, "least_device", least->device);
         node_add_string(limit, "least_host", least->host);
     }
@@ -137,7 +140,7 @@ static void add_coverage(Node *node, const Coverage *coverage)
 
 Node *fleet_document(Arena *arena, const Fleet *fleet, const Policy *policy)
 {
-    Node *root = result_new(arena, "clreport-fleet", fleet->verdict == VERDICT_PASSED);
+    Node *root = result_of_gate(arena, "clreport-fleet", fleet->verdict);
     node_add_uint(root, "hosts", fleet->census.hosts);
     node_add_uint(root, "devices", fleet->census.devices);
     node_add_uint(root, "failing_hosts", fleet->failing_hosts);
@@ -149,19 +152,15 @@ Node *fleet_document(Arena *arena, const Fleet *fleet, const Policy *policy)
          *lost = node_add(root, "lost_devices", NODE_LIST);
     for (size_t i = 0; i < fleet->problems.count; i++) {
         add_problem(groups, fleet->problems.items[i]);
-        add_lost_cards(lost, fleet->problems.items[i]);
+        add_lost_devices(lost, fleet->problems.items[i]);
     }
-    Node *context = node_add(root, "context", NODE_LIST);
-    for (size_t i = 0; i < fleet->likely_causes.all.count; i++) {
-        const LikelyCause *cause = fleet->likely_causes.all.items[i];
-        node_add_strings(host_change_write(context, &cause->change), "hosts", &cause->hosts);
-    }
+    shared_changes_write(root, &fleet->likely_causes);
     node_add_uint(root, "superseded_reports", fleet->superseded_reports);
     node_add_strings(root, "missing_hosts", &fleet->missing_hosts);
     node_add_strings(root, "new_hosts", &fleet->new_hosts);
     node_add_strings(root, "uncovered_hosts", &fleet->uncovered_hosts);
     Node *shortfalls = node_add(root, "policy_failures", NODE_LIST);
-    FOR_EACH (const Shortfall, shortfall, fleet->requirement_results.shortfalls) {
+    FOR_EACH (const Shortfall, shortfall, fleet->shortfalls) {
         Node *node = node_add_one_line(shortfalls, NULL, NODE_MAP);
         node_add_string(node, "host", shortfall->host);
         node_add_string(node, "group", shortfall->group ? shortfall->group->title : NULL);
@@ -169,8 +168,8 @@ Node *fleet_document(Arena *arena, const Fleet *fleet, const Policy *policy)
     }
     add_census(root, &fleet->census);
     add_coverage(node_add(root, "reach", NODE_MAP), &fleet->census.coverage);
-    node_add_strings(root, "skipped_inputs", &fleet->gaps.of[GAP_INPUT_UNREADABLE].items);
-    result_add_gaps(root, &fleet->gaps);
+    node_add_strings(root, "skipped_inputs", &fleet->gaps->of[GAP_INPUT_UNREADABLE].items);
+    result_add_gaps(root, fleet->gaps);
     result_add_unused_acceptances(root, policy);
     return root;
 }

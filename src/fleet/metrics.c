@@ -1,6 +1,6 @@
 /* The result of `fleet` as gauges. */
+#include "fleet/fleet.h"
 #include "fleet/internal.h"
-#include "os/clock.h"
 
 static void add_total(Arena *arena, Gauges *gauges, const char *name, const char *help,
                       size_t number)
@@ -21,14 +21,14 @@ static void add_hosts(Arena *arena, Gauges *gauges, const Fleet *fleet)
                               "The host does not meet the requirements.", WORDS("host", "group"));
     FOR_EACH (const HostResult, result, fleet->host_results) {
         const Host *host = result->host;
-        int64_t seconds;
+        const Record *latest = host_latest(host);
         gauge_count(arena, failing, WORDS(host->name), result->fails);
-        if (host->collected_at && timestamp_parse(host->collected_at, &seconds) && seconds >= 0)
-            gauge_count(arena, collected, WORDS(host->name), (uint64_t)seconds);
+        if (latest->is_dated && latest->seconds >= 0)
+            gauge_count(arena, collected, WORDS(host->name), (uint64_t)latest->seconds);
     }
     for (size_t i = 0; i < fleet->missing_hosts.count; i++)
         gauge_count(arena, missing, WORDS(fleet->missing_hosts.items[i]), 1);
-    FOR_EACH (const Shortfall, shortfall, fleet->requirement_results.shortfalls)
+    FOR_EACH (const Shortfall, shortfall, fleet->shortfalls)
         gauge_count(arena, unmet,
                     WORDS(shortfall->host, shortfall->group ? shortfall->group->title : NULL), 1);
 }
@@ -48,18 +48,18 @@ static void add_problems(Arena *arena, Gauges *gauges, const Problems *problems)
         /* An alert on one host should name the host, not its version. */
         const Attribution *cause =
             problem->follows.count && finding->places.count > 1 ? problem->follows.items : NULL;
-        const char *rule = rule_names[finding->rule], *key = finding_key(arena, finding),
+        const char *rule = rule_names[finding->rule], *key = finding_property_key(arena, finding),
                    *severity =
-                       finding->accepted_because ? "accepted" : severity_names[finding->severity],
+                       finding->accepted_by ? "accepted" : severity_names[finding->severity],
                    *factor = cause ? factor_names[cause->factor] : NULL;
         for (size_t j = 0; finding->severity != SEVERITY_INFO && j < finding->places.count; j++)
             gauge_count(arena, findings,
-                        WORDS(finding->places.items[j], rule, severity, finding->device, key,
+                        WORDS(finding->places.items[j], rule, severity, finding->part->device, key,
                               finding->item, factor),
                         1);
         for (size_t j = 0; cause && j < cause->hit.count; j++)
             gauge_count(arena, rollouts,
-                        WORDS(rule, severity, finding->device, key, finding->item, factor,
+                        WORDS(rule, severity, finding->part->device, key, finding->item, factor,
                               cause->hit.items[j].version),
                         cause->hit.items[j].affected);
     }
@@ -79,16 +79,16 @@ static void add_models(Arena *arena, Gauges *gauges, const Census *census)
     }
 }
 
-static void add_requirements(Arena *arena, Gauges *gauges, const HostCountList *tallies)
+static void add_requirements(Arena *arena, Gauges *gauges, const HostCountList *all)
 {
     static const char *const statuses[ANSWER_COUNT] = {
         [ANSWER_NO] = "unmet", [ANSWER_YES] = "met", [ANSWER_UNKNOWN] = "unknown"};
     Gauge *hosts =
         gauges_add(arena, gauges, "fleet_requirement_hosts",
                    "Hosts by how they do at a requirement.", WORDS("requirement", "status"));
-    FOR_EACH (const HostCounts, tally, *tallies)
+    FOR_EACH (const HostCounts, counts, *all)
         for (size_t status = 0; status < ANSWER_COUNT; status++)
-            gauge_count(arena, hosts, WORDS(tally->name, statuses[status]), tally->hosts[status]);
+            gauge_count(arena, hosts, WORDS(counts->name, statuses[status]), counts->hosts[status]);
 }
 
 static void add_gaps(Arena *arena, Gauges *gauges, const Gaps *gaps)
@@ -120,6 +120,6 @@ Gauges fleet_gauges(Arena *arena, const Fleet *fleet)
     add_problems(arena, &gauges, &fleet->problems);
     add_models(arena, &gauges, &fleet->census);
     add_requirements(arena, &gauges, &fleet->census.coverage.requirements);
-    add_gaps(arena, &gauges, &fleet->gaps);
+    add_gaps(arena, &gauges, fleet->gaps);
     return gauges;
 }

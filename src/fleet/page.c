@@ -1,117 +1,113 @@
 /* The result of `fleet` in words. */
-#include "base/hash.h"
 #include "base/str.h"
+#include "fleet/fleet.h"
 #include "fleet/internal.h"
 #include "model/display.h"
 
-/* A fleet's problems in words. */
-
-/* A new driver version is only info, but it is what a rollout is about. */
-static bool is_worth_telling(const Finding *finding, const Entry *entry)
-{
-    return finding->severity != SEVERITY_INFO || entry->fails || entry->is_accepted ||
-           finding->property == &property_table[DEVICE_driver_version];
-}
-
-static const char *sentence_of(Arena *arena, const Problem *problem, bool has_baseline)
-{
-    const Finding *finding = &problem->finding;
-    size_t hosts = finding->places.count;
-    if (has_baseline && finding->severity != SEVERITY_WARNING &&
-        (finding->rule == RULE_EXTENSION_LOST || finding->rule == RULE_EXTENSION_GAINED))
-        return arena_printf(arena, "%zu host%s %s %s", hosts, str_plural(hosts),
-                            finding->rule == RULE_EXTENSION_LOST ? "lost" : "gained",
-                            finding->item);
-    /* A host may have a difference on one of its cards, or on all. */
-    return finding->property && finding->device
-               ? arena_printf(arena, "%s (%zu device%s)", finding->message, finding->count,
-                              str_plural(finding->count))
-               : finding->message;
-}
-
-static const char *describe_lost_card(Arena *arena, const LostCard *card)
+static const char *describe_lost_device(Arena *arena, const LostDevice *lost)
 {
     Text out = {0};
-    text_printf(&out, "%s has %zu of %zu", card->host, card->has, card->should_have);
-    if (card->address)
-        text_printf(&out, ", none at %s", card->address);
-    if (card->uuid)
-        text_printf(&out, " (UUID %s)", card->uuid);
+    text_printf(&out, "%s has %zu of %zu", lost->host, lost->has, lost->should_have);
+    if (lost->address)
+        text_printf(&out, ", none at %s", lost->address);
+    if (lost->uuid)
+        text_printf(&out, " (UUID %s)", lost->uuid);
     return text_finish(&out, arena);
 }
 
-static void add_lost_cards(Arena *arena, Entry *entry, const Problem *problem)
+static void add_lost_devices(Arena *arena, Entry *entry, const Problem *problem)
 {
     enum { MAX_LISTED = 8 };
-    size_t count = problem->lost_cards.count;
+    size_t count = problem->lost_devices.count;
     for (size_t i = 0; i < MIN(count, MAX_LISTED); i++)
         strings_add(arena, &entry->details,
-                    describe_lost_card(arena, &problem->lost_cards.items[i]));
+                    describe_lost_device(arena, &problem->lost_devices.items[i]));
     if (count > MAX_LISTED)
         strings_add(
             arena, &entry->details,
             arena_printf(arena, "and %zu more, which the JSON output has", count - MAX_LISTED));
 }
 
-static uint64_t sharing_key(const Problem *problem, const Entry *entry)
+static const char *describe_problem(Arena *arena, const Finding *finding, bool has_baseline,
+                                    bool in_full)
 {
-    const Finding *finding = &problem->finding;
-    const char *words[] = {entry->label, entry->subject, finding->cause, finding->accepted_because};
-    uint64_t key = problem->lost_cards.count ? (uintptr_t)problem : 0;
-    for (size_t i = 0; i < COUNT_OF(words); i++)
-        key = hash_string(key, words[i]);
-    for (size_t i = 0; i < finding->places.count; i++)
-        key = hash_string(key, finding->places.items[i]);
-    return key;
+    size_t hosts = finding->places.count;
+    if (has_baseline && finding->severity != SEVERITY_WARNING &&
+        (finding->rule == RULE_EXTENSION_LOST || finding->rule == RULE_EXTENSION_GAINED))
+        return arena_printf(arena, "%zu host%s %s %s", hosts, str_plural(hosts),
+                            finding->rule == RULE_EXTENSION_LOST ? "lost" : "gained",
+                            finding->item);
+    /* A host may have a difference on one of its devices, or on all. */
+    const char *message = finding_message(arena, finding, in_full);
+    return finding->property && finding->part->device
+               ? arena_printf(arena, "%s (%zu device%s)", message, finding->count,
+                              str_plural(finding->count))
+               : message;
 }
 
-static void finish_entry(Arena *arena, Entry *entry, const Problem *problem,
-                         const Strings *own_details)
+static Entry entry_of_problem(Arena *arena, const Fleet *fleet, const Problem *problem,
+                              const Policy *policy, bool in_full)
 {
     static const char *const factors[FACTOR_COUNT] = {
         [FACTOR_DRIVER] = "driver", [FACTOR_KERNEL] = "kernel", [FACTOR_VBIOS] = "VBIOS"};
+    Entry entry = entry_of_finding(arena, &problem->finding, policy, in_full);
+    Strings own_details = entry.details;
+    entry.message = describe_problem(arena, &problem->finding, fleet->has_baseline, in_full);
+    entry.hosts = problem->finding.places;
+    if (problem->peers)
+        entry.subject = entry.subject ? arena_printf(arena, "%s, %s", problem->peers, entry.subject)
+                                      : problem->peers;
+
+    entry.details = (Strings){0};
     FOR_EACH (const Attribution, attribution, problem->follows)
         strings_add(
-            arena, &entry->details,
+            arena, &entry.details,
             arena_printf(arena, "follows the %s: %s", factors[attribution->factor],
-                         attribution_describe(arena, attribution, problem->finding.device)));
-    add_lost_cards(arena, entry, problem);
-    for (size_t i = 0; i < own_details->count; i++)
-        strings_add(arena, &entry->details, own_details->items[i]);
-    if (problem->peers)
-        entry->subject = entry->subject
-                             ? arena_printf(arena, "%s, %s", problem->peers, entry->subject)
-                             : problem->peers;
-    entry->hosts = problem->finding.places;
+                         attribution_describe(arena, attribution, problem->finding.part->device)));
+    add_lost_devices(arena, &entry, problem);
+    strings_append(arena, &entry.details, &own_details);
+    return entry;
 }
 
-/* Problems of one device on the same hosts share an entry, so that their cause is told once. */
-static void add_problem_entries(Arena *arena, Section *section, const Problems *problems,
-                                bool has_baseline, const Policy *policy)
+static Section problems_section(Arena *arena, const Fleet *fleet, const Policy *policy,
+                                bool in_full)
 {
-    Map positions = {0};
-    for (size_t i = 0; i < problems->count; i++) {
-        const Problem *problem = problems->items[i];
-        Entry entry = entry_of_finding(arena, &problem->finding, policy);
-        if (!is_worth_telling(&problem->finding, &entry))
-            continue;
-        entry.message = sentence_of(arena, problem, has_baseline);
-        size_t *position = map_get_or_add(
-            arena, &positions, number_key(sharing_key(problem, &entry)), sizeof *position);
-        if (*position) {
-            strings_add(arena, &section->entries.items[*position - 1].details,
-                        arena_printf(arena, "also: %s", entry.message));
-            continue;
-        }
-        Strings details = entry.details;
-        entry.details = (Strings){0};
-        finish_entry(arena, &entry, problem, &details);
-        *VECTOR_PUSH(arena, section->entries) = entry;
-        *position = section->entries.count;
+    Section section = {.heading = fleet->has_baseline ? "Changes since the baseline" : "Outliers"};
+    FOR_EACH (Problem *const, problem, fleet->problems) {
+        const Finding *finding = &(*problem)->finding;
+        /* A new driver version is only info, but it is what a rollout is about. */
+        if (finding->severity != SEVERITY_INFO || policy_fails(policy, finding) ||
+            finding->accepted_by || finding->property == &property_table[DEVICE_driver_version])
+            section_add_finding(arena, &section, finding,
+                                entry_of_problem(arena, fleet, *problem, policy, in_full));
     }
+    return section;
 }
 
-/* A fleet's reach as tables for people. */
+static Section likely_causes_section(Arena *arena, const Fleet *fleet)
+{
+    Section section = {.heading = "Likely causes"};
+    FOR_EACH (const SharedChange, cause, fleet->likely_causes.all) {
+        const HostChange *change = &cause->change;
+        *VECTOR_PUSH(arena, section.entries) =
+            (Entry){.label = fleet->has_baseline ? "changed" : "differs",
+                    .message = fleet->has_baseline
+                                   ? host_change_describe(arena, change)
+                                   : arena_printf(arena, "%s is %s, where its peers have %s",
+                                                  change->name, describe_setting(change->after),
+                                                  describe_setting(change->before)),
+                    .hosts = cause->hosts};
+    }
+    return section;
+}
+
+static void add_host_list(Arena *arena, Page *page, const char *heading, Entry entry)
+{
+    Section section = {.heading = heading};
+    if (entry.hosts.count)
+        *VECTOR_PUSH(arena, section.entries) = entry;
+    page_add_section(arena, page, section);
+}
 
 static const char *number(Arena *arena, size_t count)
 {
@@ -119,56 +115,58 @@ static const char *number(Arena *arena, size_t count)
 }
 
 /* Rounded down, so that only all hosts are 100%. */
-static const char *share_of(Arena *arena, const HostCounts *tally)
+static const char *share_of(Arena *arena, const HostCounts *counts)
 {
-    size_t all = tally->hosts[ANSWER_YES] + tally->hosts[ANSWER_NO] + tally->hosts[ANSWER_UNKNOWN],
-           tenths = 1000 * tally->hosts[ANSWER_YES] / all;
+    size_t all =
+               counts->hosts[ANSWER_YES] + counts->hosts[ANSWER_NO] + counts->hosts[ANSWER_UNKNOWN],
+           tenths = 1000 * counts->hosts[ANSWER_YES] / all;
     return arena_printf(arena, "%zu.%zu%% of hosts", tenths / 10, tenths % 10);
 }
 
-static void add_tally(Arena *arena, Section *section, const HostCounts *tally, const char *name)
+static void add_counts(Arena *arena, Section *section, const HostCounts *counts, const char *name)
 {
     section_add_row(arena, section,
-                    WORDS(share_of(arena, tally), number(arena, tally->hosts[ANSWER_YES]),
-                          number(arena, tally->hosts[ANSWER_NO]),
-                          number(arena, tally->hosts[ANSWER_UNKNOWN]), name));
+                    WORDS(share_of(arena, counts), number(arena, counts->hosts[ANSWER_YES]),
+                          number(arena, counts->hosts[ANSWER_NO]),
+                          number(arena, counts->hosts[ANSWER_UNKNOWN]), name));
 }
 
 static Section requirements_section(Arena *arena, const Coverage *coverage)
 {
     Section section = section_of_table(
         arena, "Requirements", WORDS("Share", "Meet it", "Do not", "Unknown", "Requirement"));
-    FOR_EACH (const HostCounts, tally, coverage->requirements)
-        add_tally(arena, &section, tally, tally->name);
+    FOR_EACH (const HostCounts, counts, coverage->requirements)
+        add_counts(arena, &section, counts, counts->name);
     return section;
 }
 
-static bool are_level(const HostCounts *a, const HostCounts *b)
+static bool have_same_counts(const HostCounts *a, const HostCounts *b)
 {
     return a->hosts[ANSWER_YES] == b->hosts[ANSWER_YES] &&
            a->hosts[ANSWER_NO] == b->hosts[ANSWER_NO];
 }
 
-/* A vendor's extensions come and go together, so those with one tally share a row. */
+/* A vendor's extensions come and go together, so those with equal counts share a row. */
 static Section extensions_section(Arena *arena, const Coverage *coverage)
 {
     enum { MAX_PER_ROW = 4 };
     Section section = section_of_table(arena, "Extensions that not every host has",
                                        WORDS("Share", "With", "Without", "Unknown", "Extensions"));
-    const HostCountList *tallies = &coverage->extensions;
+    const HostCountList *list = &coverage->extensions;
     Strings names = {0};
-    for (size_t i = 0; i < tallies->count; i++) {
-        const HostCounts *tally = &tallies->items[i];
-        strings_add(arena, &names, tally->name);
-        if (i + 1 < tallies->count && are_level(tally, tally + 1) && names.count < MAX_PER_ROW)
+    for (size_t i = 0; i < list->count; i++) {
+        const HostCounts *counts = &list->items[i];
+        strings_add(arena, &names, counts->name);
+        if (i + 1 < list->count && have_same_counts(counts, counts + 1) &&
+            names.count < MAX_PER_ROW)
             continue;
-        add_tally(arena, &section, tally, strings_join(arena, &names, SIZE_MAX));
+        add_counts(arena, &section, counts, strings_join(arena, &names, SIZE_MAX));
         names.count = 0;
     }
     return section;
 }
 
-/* The vendor's words after a version are no part of it. */
+/* The vendor's text after a version is cut off. */
 static const char *show(Arena *arena, const LimitSpread *spread, const LimitLevel *level)
 {
     const char *text = level->value->text,
@@ -189,10 +187,9 @@ static Section limits_section(Arena *arena, const Coverage *coverage)
                 section_add_row(arena, &section, WORDS(key, "", "", "", unknown, ""));
             continue;
         }
-        const LimitLevel *least = spread->levels.items[0],
-                         *most = spread->levels.items[spread->levels.count - 1];
+        const LimitLevel *least = spread->levels.items, *most = least + spread->levels.count - 1;
         const char *others =
-            least->cards > 1 ? arena_printf(arena, ", and %zu more", least->cards - 1) : "";
+            least->devices > 1 ? arena_printf(arena, ", and %zu more", least->devices - 1) : "";
         section_add_row(
             arena, &section,
             WORDS(key, show(arena, spread, least), show(arena, spread, spread_median(spread)),
@@ -222,46 +219,13 @@ static Section common_section(Arena *arena, const Answers *common)
     return section;
 }
 
-static Section problems_section(Arena *arena, const Fleet *fleet, const Policy *policy)
-{
-    Section section = {.heading = fleet->has_baseline ? "Changes since the baseline" : "Outliers"};
-    add_problem_entries(arena, &section, &fleet->problems, fleet->has_baseline, policy);
-    return section;
-}
-
-static Section likely_causes_section(Arena *arena, const Fleet *fleet)
-{
-    Section section = {.heading = "Likely causes"};
-    for (size_t i = 0; i < fleet->likely_causes.all.count; i++) {
-        const LikelyCause *cause = fleet->likely_causes.all.items[i];
-        const char *name = cause->change.name, *before = describe_setting(cause->change.before),
-                   *after = describe_setting(cause->change.after);
-        *VECTOR_PUSH(arena, section.entries) = (Entry){
-            .label = fleet->has_baseline ? "changed" : "differs",
-            .message =
-                fleet->has_baseline
-                    ? arena_printf(arena, "%s was %s, and is now %s", name, before, after)
-                    : arena_printf(arena, "%s is %s, where its peers have %s", name, after, before),
-            .hosts = cause->hosts};
-    }
-    return section;
-}
-
-static void add_host_list(Arena *arena, Page *page, const char *heading, Entry entry)
-{
-    Section section = {.heading = heading};
-    if (entry.hosts.count)
-        *VECTOR_PUSH(arena, section.entries) = entry;
-    page_add_section(arena, page, section);
-}
-
-/* Cards differ in size a little, so hosts share an entry by what is unmet, not by what was found.
+/* Devices differ in size a little, so hosts share an entry by what is unmet, not by what was found.
  */
-static Section shortfalls_section(Arena *arena, const RequirementResults *requirement_results)
+static Section shortfalls_section(Arena *arena, const Fleet *fleet)
 {
     Section section = {.heading = "Hosts that fail the policy"};
-    Map positions = {0};
-    FOR_EACH (const Shortfall, shortfall, requirement_results->shortfalls) {
+    Map positions = {0}, varying = {0};
+    FOR_EACH (const Shortfall, shortfall, fleet->shortfalls) {
         const Strings *reasons = &shortfall->reasons;
         Entry *entry =
             VECTOR_GET_OR_ADD(arena, section.entries, &positions, number_key(shortfall->kind));
@@ -276,7 +240,7 @@ static Section shortfalls_section(Arena *arena, const RequirementResults *requir
             if (entry->hosts.count == 1)
                 strings_add(arena, &entry->details, reasons->items[i]);
             else if (!str_equal(entry->details.items[i - 1], reasons->items[i]) &&
-                     !str_ends(entry->details.items[i - 1], " on the first host"))
+                     map_mark(arena, &varying, (Key){.numbers = {shortfall->kind, i}}))
                 entry->details.items[i - 1] =
                     arena_printf(arena, "%s on the first host", entry->details.items[i - 1]);
         }
@@ -313,7 +277,7 @@ static Section models_section(Arena *arena, const Census *census)
 
 static const char *conclude(Arena *arena, const Fleet *fleet)
 {
-    size_t skipped = fleet->gaps.of[GAP_INPUT_UNREADABLE].items.count,
+    size_t skipped = fleet->gaps->of[GAP_INPUT_UNREADABLE].items.count,
            not_covered = fleet->uncovered_hosts.count;
     const Census *census = &fleet->census;
     Text words = {0};
@@ -329,21 +293,34 @@ static const char *conclude(Arena *arena, const Fleet *fleet)
     if (skipped)
         text_printf(&words, "; %zu input%s could not be read", skipped, str_plural(skipped));
     else
-        text_add(&words, why_incomplete(arena, fleet->verdict, &fleet->gaps));
+        text_add(&words, why_incomplete(arena, fleet->verdict, fleet->gaps));
     return text_finish(&words, arena);
+}
+
+static const char *describe_period(Arena *arena, Period period)
+{
+    if (!period.dated)
+        return "at unknown times";
+    const char *from = describe_time(arena, period.first, TO_MINUTE),
+               *to = describe_time(arena, period.last, TO_MINUTE);
+    const char *rest =
+        period.undated ? arena_printf(arena, ", and %zu at an unknown time", period.undated) : "";
+    return str_equal(from, to) ? arena_printf(arena, "at %s UTC%s", to, rest)
+                               : arena_printf(arena, "from %s to %s UTC%s", from, to, rest);
 }
 
 static const char *describe_dates(Arena *arena, const Fleet *fleet)
 {
     return arena_printf(arena, "The reports were taken %s%s%s.",
-                        period_describe(arena, fleet->period),
+                        describe_period(arena, fleet->period),
                         fleet->has_baseline ? "; the baseline " : "",
-                        fleet->has_baseline ? period_describe(arena, fleet->baseline_period) : "");
+                        fleet->has_baseline ? describe_period(arena, fleet->baseline_period) : "");
 }
 
-Page fleet_page(Arena *arena, const Fleet *fleet, const Policy *policy)
+Page fleet_page(Arena *arena, const Fleet *fleet, const Policy *policy, bool in_full)
 {
     Page page = {.command = "fleet",
+                 .names_every_host = in_full,
                  .is_gate = true,
                  .verdict = fleet->verdict,
                  .conclusion = conclude(arena, fleet),
@@ -352,12 +329,13 @@ Page fleet_page(Arena *arena, const Fleet *fleet, const Policy *policy)
     Strings notes = {0};
 
     note_unused_acceptances(arena, &notes, policy);
-    page_add_section(arena, &page, problems_section(arena, fleet, policy));
+    page_add_section(arena, &page, problems_section(arena, fleet, policy, in_full));
     page_add_section(arena, &page, likely_causes_section(arena, fleet));
     add_host_list(arena, &page, "Missing hosts",
-                  (Entry){"missing", TONE_BAD, .message = "only the baseline has a report",
+                  (Entry){"missing", TONE_BAD, .fails = true,
+                          .message = "only the baseline has a report",
                           .hosts = fleet->missing_hosts});
-    page_add_section(arena, &page, shortfalls_section(arena, &fleet->requirement_results));
+    page_add_section(arena, &page, shortfalls_section(arena, fleet));
     add_host_list(arena, &page, "New hosts",
                   (Entry){"new", TONE_PLAIN, .message = "the baseline has no report",
                           .hosts = fleet->new_hosts});
@@ -365,7 +343,7 @@ Page fleet_page(Arena *arena, const Fleet *fleet, const Policy *policy)
                   (Entry){"skipped", TONE_PLAIN,
                           .message = "none of the devices is one that 'devices' fits",
                           .hosts = fleet->uncovered_hosts});
-    page_add_section(arena, &page, section_of_gaps(arena, &fleet->gaps));
+    page_add_section(arena, &page, section_of_gaps(arena, fleet->gaps));
     page_add_section(arena, &page, section_of_lines(arena, "Policy", "Note", &notes));
     page_add_section(arena, &page, models_section(arena, &fleet->census));
     page_add_section(arena, &page, requirements_section(arena, &fleet->census.coverage));

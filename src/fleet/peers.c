@@ -1,40 +1,40 @@
 /* Compares one host with its peers. */
-#include "base/hash.h"
 #include "base/str.h"
 #include "doctor/doctor.h"
 #include "fleet/internal.h"
-#include "model/display.h"
 
 static Findings find_differences(Arena *scratch, const Model *model, const Report *report,
                                  const ModelDevices *devices, const Policy *policy)
 {
-    size_t expected = device_counts_expect(&model->device_counts, devices->cards, false)->cards,
-           commonest = device_counts_expect(&model->device_counts, devices->cards, true)->cards;
+    size_t expected = device_counts_expect(&model->device_counts, devices->count, false)->devices,
+           commonest = device_counts_expect(&model->device_counts, devices->count, true)->devices;
     Findings all = {0};
     FOR_EACH (const Listing, listing, devices->listings) {
         Findings own =
             rollout_compare(scratch, &model->rollout, &model->majority, report, listing, policy);
         drop_side_effects(&own, commonest, listing->platform->devices.count);
         drop_side_effects(&own, expected, listing->platform->devices.count);
-        /* The majority has no say on what is only info, so it has nothing to differ from. */
-        FOR_EACH (const Finding, finding, own)
-            if (finding->severity != SEVERITY_INFO)
-                *VECTOR_PUSH(scratch, all) = *finding;
+        VECTOR_FILTER(const Finding, finding, own, finding->severity != SEVERITY_INFO);
+        findings_append(scratch, &all, own);
     }
     return all;
 }
 
-/* A host's second card with a difference is counted apart from its first, so that one more such
- * card than usual is still found. */
-static size_t *count_difference(Arena *scratch, UsualDifferences *usual, Map *seen,
-                                const Model *model, Finding difference)
+static const Part *part_of_model(Arena *arena, const Model *model)
 {
-    difference.device = model->name;
-    uint64_t kind =
-        hash_number((uintptr_t)model, finding_group(usual->arena, &usual->kinds, &difference));
-    size_t *earlier = map_get_or_add(scratch, seen, number_key(kind), sizeof *earlier);
-    return map_get_or_add(usual->arena, &usual->hosts, (Key){.numbers = {kind, (*earlier)++}},
-                          sizeof(size_t));
+    return part_new(arena, (Part){PART_DEVICE, model->platform, .device = model->name});
+}
+
+/* A host's second device with a difference is counted apart from its first, so that one more such
+ * device than usual is still found. */
+static Key difference_key(Arena *scratch, UsualDifferences *usual, Tally *seen, const Model *model,
+                          Finding difference)
+{
+    difference.part = part_of_model(scratch, model);
+    Key key = {
+        .numbers = {(uintptr_t)model, finding_group(usual->arena, &usual->kinds, &difference)}};
+    key.numbers[2] = tally_add(scratch, seen, key, 1);
+    return key;
 }
 
 static void tally_host(Arena *scratch, UsualDifferences *usual, const Census *census,
@@ -43,14 +43,15 @@ static void tally_host(Arena *scratch, UsualDifferences *usual, const Census *ce
     const Report *report = host_unpack(scratch, host);
     Listings listings = policy_listings(scratch, policy, report, NULL);
     ModelDeviceLists models = group_by_model(scratch, &listings);
-    Map seen = {0};
+    Tally seen = {0};
     FOR_EACH (const ModelDevices, devices, models) {
         const Model *model = census_model(census, devices->listings.items);
         if (!model_is_mixed(model))
             continue;
         Findings differences = find_differences(scratch, model, report, devices, policy);
         FOR_EACH (const Finding, difference, differences)
-            ++*count_difference(scratch, usual, &seen, model, *difference);
+            tally_add(usual->arena, &usual->hosts,
+                      difference_key(scratch, usual, &seen, model, *difference), 1);
     }
 }
 
@@ -76,19 +77,16 @@ static Findings unusual_differences(Arena *scratch, UsualDifferences *usual, con
                                     const Policy *policy)
 {
     Findings differences = find_differences(scratch, model, report, devices, policy);
-    if (!model_is_mixed(model))
-        return differences;
-    Map seen = {0};
-    size_t kept = 0;
-    FOR_EACH (const Finding, difference, differences)
-        if (2 * *count_difference(scratch, usual, &seen, model, *difference) <=
-            model->device_counts.hosts)
-            differences.items[kept++] = *difference;
-    differences.count = kept;
+    Tally seen = {0};
+    if (model_is_mixed(model))
+        VECTOR_FILTER(const Finding, difference, differences,
+                      !tally_reaches(&usual->hosts,
+                                     difference_key(scratch, usual, &seen, model, *difference),
+                                     MORE_THAN_HALF, model->device_counts.hosts));
     return differences;
 }
 
-/* One host under examination. */
+/* The comparison of one host with its peers. */
 typedef struct {
     Arena *arena;
     const Census *census;
@@ -97,58 +95,67 @@ typedef struct {
     Findings findings;
     Gaps *gaps;
     MissingCards missing;
-    size_t cards_asked; /* by the policy's group for this host, or 0 */
-    bool has_loss;      /* a finding tells of a missing card */
+    size_t devices_required; /* by the policy's group for this host, or 0 */
+    bool has_loss;           /* there is a finding about a missing device */
 } PeerComparison;
 
-/* Where the host's other cards sit as its peers' do, the slots that are left are those of the loss.
+/* If the host's other devices sit where its peers' do, the remaining slots are those of the loss.
  */
 static Strings find_empty_slots(Arena *arena, const DeviceCount *expected,
                                 const ModelDevices *devices)
 {
-    Strings usual = device_count_usual_addresses(arena, expected), empty = {0};
+    Strings empty = {0};
     Map filled = {0};
     FOR_EACH (const Listing, listing, devices->listings)
         map_mark(arena, &filled, text_key(listing->address));
-    for (size_t i = 0; i < usual.count; i++)
-        if (!map_get(&filled, text_key(usual.items[i])))
-            strings_add(arena, &empty, usual.items[i]);
-    return empty.count + devices->cards == expected->cards ? empty : (Strings){0};
+    FOR_EACH (const char *, address, expected->addresses)
+        if (tally_reaches(&expected->hosts_by_address, text_key(*address), MORE_THAN_HALF,
+                          expected->hosts) &&
+            !map_get(&filled, text_key(*address)))
+            strings_add(arena, &empty, *address);
+    return empty.count + devices->count == expected->devices ? empty : (Strings){0};
 }
 
-/* One card fewer on the newer version may be a newer kind of host, unless there is more to go by.
- */
-static bool is_one_taken(const Model *model, size_t cards)
+static Finding *add_finding(PeerComparison *comparison, Rule rule, Message message,
+                            const Part *part)
 {
-    const DeviceCount *full = device_counts_find(&model->device_counts, cards + 1);
-    return full && (device_count_is_odd(cards) || (cards >= 3 && full->hosts >= 2)) &&
-           rollout_took_cards(&model->rollout, cards + 1, cards);
+    return findings_add(comparison->arena, &comparison->findings, rule, message, part);
 }
 
-/* Cards that are there but idle show what kind of host it is, however common its count may be. */
+/* One device fewer on the newer version may be a newer kind of host, so it takes more evidence. */
+static bool is_one_lost_in_rollout(const Model *model, size_t own)
+{
+    const DeviceCount *full = device_counts_find(&model->device_counts, own + 1);
+    return full && (device_count_is_odd(own) || (own >= 3 && full->hosts >= 2)) &&
+           rollout_took_devices(&model->rollout, own + 1, own);
+}
+
+/* Idle cards show what kind of host it is, however common its number of devices may be. */
 static const DeviceCount *expect_count(PeerComparison *comparison, const Model *model,
                                        const ModelDevices *devices)
 {
     const Listing *listing = devices->listings.items;
-    size_t cards = devices->cards,
-           on_the_bus = cards + count_idle_cards(&comparison->missing, listing, true);
-    if (rollout_took_cards(&model->rollout, on_the_bus, cards)) {
-        take_idle_cards_for_lost(&comparison->missing, listing);
+    size_t own = devices->count,
+           on_the_bus = own + count_idle_cards(&comparison->missing, listing, true);
+    if (rollout_took_devices(&model->rollout, on_the_bus, own)) {
+        mark_idle_cards_unusual(&comparison->missing, listing);
         return device_counts_find(&model->device_counts, on_the_bus);
     }
-    if (is_one_taken(model, cards))
-        return device_counts_find(&model->device_counts, cards + 1);
-    size_t fitted = cards + count_idle_cards(&comparison->missing, listing, false);
-    const DeviceCount *expected = device_counts_expect(
-        &model->device_counts, device_counts_find(&model->device_counts, fitted) ? fitted : cards,
-        comparison->census->are_alike);
+    if (is_one_lost_in_rollout(model, own))
+        return device_counts_find(&model->device_counts, own + 1);
+    size_t installed = own + count_idle_cards(&comparison->missing, listing, false);
+    const DeviceCount *expected =
+        device_counts_expect(&model->device_counts,
+                             device_counts_find(&model->device_counts, installed) ? installed : own,
+                             comparison->census->are_alike);
     /* A host that kept what the others lost has no more than it should. */
-    return expected->cards < cards && rollout_took_cards(&model->rollout, cards, expected->cards)
-               ? device_counts_find(&model->device_counts, cards)
+    return expected->devices < own && rollout_took_devices(&model->rollout, own, expected->devices)
+               ? device_counts_find(&model->device_counts, own)
                : expected;
 }
 
-/* A policy may name one of the lost cards. Those that it treats alike are merged again. */
+/* Makes a finding for each lost device, since a policy may name one of them. Those that it treats
+ * alike are joined again. */
 static void split_last_loss(PeerComparison *comparison)
 {
     Finding loss = comparison->findings.items[comparison->findings.count - 1];
@@ -168,25 +175,25 @@ static void split_last_loss(PeerComparison *comparison)
 static void compare_count(PeerComparison *comparison, const Model *model,
                           const ModelDevices *devices)
 {
-    size_t cards = devices->cards;
+    size_t own = devices->count;
     const DeviceCount *expected = expect_count(comparison, model, devices);
-    bool has_fewer = cards < expected->cards;
-    if (cards == expected->cards || cards == comparison->cards_asked ||
+    bool has_fewer = own < expected->devices;
+    if (own == expected->devices || own == comparison->devices_required ||
         (has_fewer && report_is_incomplete(comparison->report)))
         return;
-    /* A card under a second driver is the same card, and its loss has been told. */
+    /* A second driver lists the same devices, and their loss is already reported. */
     if (model->count.devices == 0 && comparison->has_loss)
         return;
-    Finding *finding = findings_add(
-        comparison->arena, &comparison->findings, has_fewer ? RULE_DEVICE_LOST : RULE_DEVICE_ADDED,
-        "%zu device%s of this model, where %s have %zu", cards, str_plural(cards),
-        2 * expected->hosts >= model->device_counts.hosts ? "most hosts" : "hosts of its kind",
-        expected->cards);
-    finding->device = model->name;
-    finding->platform = model->platform;
+    bool is_commonest = quorum_reached(AT_LEAST_HALF, expected->hosts, model->device_counts.hosts);
+    Finding *finding =
+        add_finding(comparison, has_fewer ? RULE_DEVICE_LOST : RULE_DEVICE_ADDED,
+                    is_commonest ? MESSAGE_COUNT_UNLIKE_MOST : MESSAGE_COUNT_UNLIKE_KIND,
+                    part_of_model(comparison->arena, model));
+    finding->devices = own;
+    finding->expected_devices = expected->devices;
     if (!has_fewer)
         return;
-    finding->count = finding->listings = expected->cards - cards;
+    finding->count = finding->listings = expected->devices - own;
     explain_fewer_devices(&comparison->missing, finding, devices->listings.items);
     Strings empty = find_empty_slots(comparison->arena, expected, devices);
     if (empty.count)
@@ -195,89 +202,70 @@ static void compare_count(PeerComparison *comparison, const Model *model,
     comparison->has_loss = true;
 }
 
-static void note_what_is_unknown(PeerComparison *comparison, const Model *model,
-                                 const Listing *listing)
+static void note_what_is_unknown(PeerComparison *comparison, const Model *model, const Part *device)
 {
-    const Answers *answers = &listing->device->answers;
+    const Answers *answers = device->after;
     State name = answers_state(answers, &property_table[DEVICE_name]);
-    /* A nameless device has no peers, so nothing else would show that it is ill. */
+    /* A device without a name has no peers, so nothing else would show that it is faulty. */
     if (name == STATE_ERROR)
-        finding_set_device(comparison->arena,
-                           findings_add(comparison->arena, &comparison->findings,
-                                        RULE_VALUE_UNREADABLE, "the device's name cannot be read"),
-                           listing);
+        add_finding(comparison, RULE_VALUE_UNREADABLE, MESSAGE_NAME_UNREADABLE, device);
     else if (name == STATE_UNKNOWN)
         gaps_add(comparison->arena, comparison->gaps, GAP_PROPERTIES_MISSING, "name");
-    /* A listing that was cut down has lost its board's name too, and with it its true peers. */
+
+    /* A truncated listing lacks its board's name too, and so is not among its true peers. */
     const Model *peers = answers->of[DEVICE_board_name_amd] ? model : model->largest_of_same_name;
     note_lacking(comparison->arena, comparison->gaps, &peers->majority, answers, false);
-    if (2 * model->probed >= model->poll.voters)
-        note_probes_not_run(comparison->arena, &comparison->findings, &model->majority, listing);
+    if (quorum_reached(AT_LEAST_HALF, model->probed, model->poll.voters))
+        note_probes_not_run(comparison->arena, &comparison->findings, device);
 }
 
-/* A probe that fails on most cards of a model is no drift, but it must not pass unsaid. */
-static void note_shared_failures(PeerComparison *comparison, const Model *model,
-                                 const Listing *listing)
+/* A probe or a build that fails on most devices of a model is no drift, but it is still reported.
+ */
+static void note_shared_failures(PeerComparison *comparison, const Part *device,
+                                 const Findings *reported)
 {
+    Arena *arena = comparison->arena;
     FOR_EACH_PROPERTY (property) {
         PropertyId id = property_id(property);
         if (property->type != TYPE_PROBE ||
-            answers_number(&model->majority, id, PROBE_SKIPPED) != PROBE_FAILED ||
-            answers_number(&listing->device->answers, id, PROBE_SKIPPED) != PROBE_FAILED)
+            answers_number(device->before, id, PROBE_SKIPPED) != PROBE_FAILED ||
+            answers_number(device->after, id, PROBE_SKIPPED) != PROBE_FAILED)
             continue;
-        Finding *finding = findings_add(
-            comparison->arena, &comparison->findings, RULE_PROBE_FAILED, "%s %s", property->key,
-            display_value(comparison->arena, property, listing->device->answers.of[id], 1));
-        finding->property = property;
+        Finding *finding = add_failed_probe(arena, &comparison->findings, device, property);
+        finding->message = MESSAGE_PROBE_FAILED;
         finding->severity = SEVERITY_WARNING;
-        explain_failed_probe(comparison->arena, finding, listing->device->answers.of[id]);
-        finding_set_device(comparison->arena, finding, listing);
     }
-}
-
-static bool tells_of_failure(const Findings *findings, const Build *build)
-{
-    FOR_EACH (const Finding, finding, *findings)
-        if (finding->rule == RULE_KERNEL_FAILED && str_equal(finding->item, build->file))
-            return true;
-    return false;
-}
-
-static void note_shared_build_failures(PeerComparison *comparison, const Model *model,
-                                       const Listing *listing, const Findings *told)
-{
-    const Builds *own = answers_builds(&listing->device->answers),
-                 *usual = answers_builds(&model->majority);
+    const Builds *own = answers_builds(device->after);
     FOR_EACH (const Build, build, *own) {
-        const Build *theirs = builds_find(usual, build->file, own);
+        const Build *theirs = builds_find(answers_builds(device->before), build->file, own);
         if (build->status == PROBE_FAILED && theirs && theirs->status == PROBE_FAILED &&
-            !tells_of_failure(told, build))
-            add_failed_build(comparison->arena, &comparison->findings, listing, build)->severity =
+            !findings_find(reported, RULE_KERNEL_FAILED, build->file))
+            add_failed_build(arena, &comparison->findings, device, build)->severity =
                 SEVERITY_WARNING;
     }
 }
 
-static void compare_cards(PeerComparison *comparison, UsualDifferences *usual, const Policy *policy)
+static void compare_devices(PeerComparison *comparison, UsualDifferences *usual,
+                            const Policy *policy)
 {
-    ModelDeviceLists models = group_by_model(comparison->arena, &comparison->listings);
+    Arena *arena = comparison->arena;
+    ModelDeviceLists models = group_by_model(arena, &comparison->listings);
     FOR_EACH (const ModelDevices, devices, models) {
         const Model *model = census_model(comparison->census, devices->listings.items);
-        Findings differences = unusual_differences(comparison->arena, usual, model,
-                                                   comparison->report, devices, policy);
-        FOR_EACH (Finding, difference, differences) {
-            if (difference->rule == RULE_PROBE_FAILED)
-                explain_failed_probe(comparison->arena, difference, difference->after);
-            *VECTOR_PUSH(comparison->arena, comparison->findings) = *difference;
-        }
+        Findings differences =
+            unusual_differences(arena, usual, model, comparison->report, devices, policy);
+        findings_append(arena, &comparison->findings, differences);
         FOR_EACH (const Listing, listing, devices->listings) {
-            note_what_is_unknown(comparison, model, listing);
-            note_speed_gaps(comparison->arena, comparison->gaps, policy, &model->majority, listing);
-            note_shared_failures(comparison, model, listing);
-            note_shared_build_failures(comparison, model, listing, &differences);
+            Part *device = part_of_device(arena, listing);
+            device->before = &model->majority;
+            note_what_is_unknown(comparison, model, device);
+            note_speed_gaps(arena, comparison->gaps, policy, device);
+            note_shared_failures(comparison, device, &differences);
         }
         if (model->count.devices)
             compare_count(comparison, model, devices);
     }
+    /* These models are second listings of devices that another platform lists too. */
     FOR_EACH (const ModelDevices, devices, models) {
         const Model *model = census_model(comparison->census, devices->listings.items);
         if (model->count.devices == 0)
@@ -285,36 +273,33 @@ static void compare_cards(PeerComparison *comparison, UsualDifferences *usual, c
     }
 }
 
-static bool mostly_works(const SourceStats *record)
+static bool mostly_works(SourceStats stats)
 {
-    return 2 * record->hosts_with_devices >= record->hosts;
+    return quorum_reached(AT_LEAST_HALF, stats.hosts_with_devices, stats.hosts);
 }
 
-/* A driver without hardware is normal, unless it finds some on most hosts that have it. One that
- * works on a minority, and does not even load here, may be either: that is a warning. Returns
- * whether the driver is surely at fault. */
+/* A driver without a device is normal, unless it finds one on most hosts that have it. If it works
+ * on a minority, and does not even load here, that is a warning. Returns whether the driver is
+ * surely at fault. */
 static bool compare_driver(PeerComparison *comparison, const Driver *driver)
 {
-    Arena *arena = comparison->arena;
-    const SourceStats *record = census_driver(comparison->census, driver);
+    SourceStats stats = census_driver(comparison->census, driver);
     bool is_sure = driver_aborted(driver) ||
-                   (mostly_works(record) && !driver_yields_device(driver, &comparison->listings));
-    if (!is_sure && !(driver->status == DRIVER_LOAD_FAILED && record->hosts_with_devices &&
+                   (mostly_works(stats) && !driver_yields_device(driver, &comparison->listings));
+    if (!is_sure && !(driver->status == DRIVER_LOAD_FAILED && stats.hosts_with_devices &&
                       !comparison->listings.count))
         return false;
-    Finding *finding = driver_failed(driver) || driver->status == DRIVER_IGNORED
-                           ? findings_add(arena, &comparison->findings, RULE_DRIVER_FAILED, "%s",
-                                          driver_describe(arena, driver))
-                           : findings_add(arena, &comparison->findings, RULE_DEVICE_LOST,
-                                          "%s finds no device here, though it does on most hosts",
-                                          driver->library);
-    finding->item = driver->library;
-    if (!is_sure)
-        finding->severity = SEVERITY_WARNING;
-    if (finding->rule == RULE_DRIVER_FAILED)
-        explain_driver_failure(&comparison->missing, finding, driver);
-    else
-        explain_no_device(&comparison->missing, finding, driver_family(driver->library));
+
+    if (driver_is_unusable(driver)) {
+        Finding *failure = add_failed_driver(comparison->arena, &comparison->findings, driver);
+        failure->severity = is_sure ? failure->severity : SEVERITY_WARNING;
+        explain_driver_failure(&comparison->missing, failure);
+    } else {
+        Finding *loss =
+            add_finding(comparison, RULE_DEVICE_LOST, MESSAGE_DRIVER_FINDS_NONE, &whole_host);
+        loss->item = driver->library;
+        explain_no_device(&comparison->missing, loss, driver_family(driver->library));
+    }
     return is_sure;
 }
 
@@ -329,30 +314,31 @@ static bool lists_kind(const Report *report, const char *name, const char *kind)
     return false;
 }
 
-static bool has_uncommon_card(const PeerComparison *comparison, const char *kind)
+static bool has_uncommon_device(const PeerComparison *comparison, const char *kind)
 {
     FOR_EACH (const Listing, listing, comparison->listings)
         if (str_equal(device_kind(listing->device), kind) &&
-            2 * census_model(comparison->census, listing)->device_counts.hosts <=
-                comparison->census->hosts)
+            !quorum_reached(MORE_THAN_HALF,
+                            census_model(comparison->census, listing)->device_counts.hosts,
+                            comparison->census->hosts))
             return true;
     return false;
 }
 
 /* In a dump, and with --together, only the platform shows that a driver found nothing. A host with
- * another sort of card may simply have an idle driver, which is a warning. */
-static bool compare_platform(PeerComparison *comparison, const char *name)
+ * another kind of device may simply have an idle driver, so there it is a warning. */
+static bool compare_platform(PeerComparison *comparison, const Platform *platform)
 {
+    const char *name = platform_name(platform);
     static const char *const kinds[] = {"gpu", "accelerator", "cpu", "custom"};
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        SourceStats record = census_platform(comparison->census, name, kinds[i]);
-        if (!mostly_works(&record) || lists_kind(comparison->report, name, kinds[i]))
+        if (!mostly_works(census_platform(comparison->census, name, kinds[i])) ||
+            lists_kind(comparison->report, name, kinds[i]))
             continue;
-        Finding *finding = findings_add(
-            comparison->arena, &comparison->findings, RULE_DEVICE_LOST,
-            "the platform %s lists no %s here, though it does on most hosts", name, kinds[i]);
-        finding->platform = name;
-        if (has_uncommon_card(comparison, kinds[i]))
+        Finding *finding = add_finding(comparison, RULE_DEVICE_LOST, MESSAGE_PLATFORM_LISTS_NONE,
+                                       part_of_platform(comparison->arena, platform));
+        finding->details[0] = kinds[i];
+        if (has_uncommon_device(comparison, kinds[i]))
             finding->severity = SEVERITY_WARNING;
         explain_no_device(&comparison->missing, finding, platform_source_key(name, kinds[i]));
         return true;
@@ -368,18 +354,18 @@ static bool has_kind(const PeerComparison *comparison, const char *kind)
     return false;
 }
 
-/* Among hosts that are said to be alike, a model that is gone needs no trace of its driver. */
+/* Among hosts that are said to be alike, a model can be missing even if its driver is not
+ * installed. */
 static bool compare_models(PeerComparison *comparison)
 {
     const Census *census = comparison->census;
     for (size_t i = 0; census->are_alike && i < census->models.count; i++) {
         const Model *model = census->models.items[i];
-        if (2 * model->count.hosts.count < census->hosts || has_kind(comparison, model->kind))
+        if (!quorum_reached(AT_LEAST_HALF, model->count.hosts.count, census->hosts) ||
+            has_kind(comparison, model->kind))
             continue;
-        Finding *finding = findings_add(comparison->arena, &comparison->findings, RULE_DEVICE_LOST,
-                                        "no device of this model, where most hosts have some");
-        finding->device = model->name;
-        finding->platform = model->platform;
+        Finding *finding = add_finding(comparison, RULE_DEVICE_LOST, MESSAGE_NONE_OF_MODEL,
+                                       part_of_model(comparison->arena, model));
         explain_no_device(&comparison->missing, finding, model->key);
         return true;
     }
@@ -389,25 +375,25 @@ static bool compare_models(PeerComparison *comparison)
 static void compare_sources(PeerComparison *comparison)
 {
     const Report *report = comparison->report;
-    Map blamed = {0};
+    Map at_fault = {0};
     FOR_EACH (const Driver, driver, report->drivers)
         if (compare_driver(comparison, driver))
-            map_mark(comparison->arena, &blamed, number_key(driver_family(driver->library)));
+            map_mark(comparison->arena, &at_fault, number_key(driver_family(driver->library)));
     FOR_EACH (const Platform, platform, report->platforms) {
-        bool is_told =
-            platform->driver && map_get(&blamed, number_key(driver_family(platform->driver)));
-        if (!is_told && !report->incomplete.count &&
-            compare_platform(comparison, platform_name(platform)))
-            map_mark(comparison->arena, &blamed, text_key(platform_name(platform)));
+        bool is_reported =
+            platform->driver && map_get(&at_fault, number_key(driver_family(platform->driver)));
+        if (!is_reported && !report->incomplete.count && compare_platform(comparison, platform))
+            map_mark(comparison->arena, &at_fault, text_key(platform_name(platform)));
     }
-    if (report->incomplete.count || blamed.count || compare_models(comparison))
+    if (report->incomplete.count || at_fault.count || compare_models(comparison))
         return;
     if (report_device_count(report) == 0 &&
-        2 * comparison->census->hosts_with_devices >= comparison->census->hosts)
-        explain_no_device(&comparison->missing,
-                          findings_add(comparison->arena, &comparison->findings, RULE_DEVICE_LOST,
-                                       "no device at all, where most hosts have some"),
-                          ANY_SOURCE);
+        quorum_reached(AT_LEAST_HALF, comparison->census->hosts_with_devices,
+                       comparison->census->hosts))
+        explain_no_device(
+            &comparison->missing,
+            add_finding(comparison, RULE_DEVICE_LOST, MESSAGE_NONE_AT_ALL, &whole_host),
+            ANY_SOURCE);
 }
 
 Findings compare_with_majority(Arena *arena, const Census *census, UsualDifferences *usual,
@@ -415,27 +401,27 @@ Findings compare_with_majority(Arena *arena, const Census *census, UsualDifferen
                                Gaps *gaps)
 {
     PeerComparison comparison = {.arena = arena,
-                                 .cards_asked = group ? group->count : 0,
+                                 .devices_required = group ? group->count : 0,
                                  .census = census,
                                  .report = report,
                                  .listings = policy_listings(arena, policy, report, gaps),
                                  .gaps = gaps,
                                  .missing = {arena, &census->cards, &census->layouts, report,
                                              find_idle_cards(arena, &census->cards, report)}};
-    compare_cards(&comparison, usual, policy);
-    size_t about_cards = comparison.findings.count;
+    compare_devices(&comparison, usual, policy);
+    size_t about_devices = comparison.findings.count;
     compare_sources(&comparison);
-    for (size_t i = about_cards; i < comparison.findings.count; i++)
+    for (size_t i = about_devices; i < comparison.findings.count; i++)
         comparison.findings.items[i].listings = SIZE_MAX;
     add_other_idle_cards(&comparison.missing, &comparison.findings);
     find_degraded_cards(arena, &comparison.findings, &census->layouts, report, policy);
-    FOR_EACH (Finding, finding, comparison.findings)
-        finding_take_card_uuid(finding, report);
-    find_clash(arena, &comparison.findings, report);
+    findings_take_card_uuids(arena, &comparison.findings, report);
+    if (drivers_clash(report))
+        add_clash(arena, &comparison.findings, report);
     if (!report->knows_cards && census->cards.models.count)
         gaps_add(arena, gaps, GAP_CARDS_UNKNOWN, NULL);
     if (report_device_count(report) == 0)
         gaps_add(arena, gaps, GAP_NO_DEVICE, NULL);
-    findings_note_cut_dump(arena, &comparison.findings, report, "the report");
+    findings_add_cut_dump(arena, &comparison.findings, report, NULL);
     return findings_finish(arena, &comparison.findings, policy);
 }

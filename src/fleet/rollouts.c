@@ -41,9 +41,9 @@ VersionGroup *rollout_join(Arena *arena, Rollout *rollout, const Report *report,
     return group;
 }
 
-static uint64_t subject_of(const Finding *finding)
+static Key subject_of(const Finding *finding)
 {
-    return hash_string(property_id(finding->property), finding->item);
+    return (Key){{property_id(finding->property)}, {finding->item}};
 }
 
 static int oldest_first(const void *left, const void *right)
@@ -52,7 +52,7 @@ static int oldest_first(const void *left, const void *right)
                           MAX_DOTTED_PARTS);
 }
 
-/* A version without a number has no place in the order, and joins none. */
+/* A version without a number cannot be ordered, and is left out. */
 static void add_to_release(Arena *arena, Releases *releases, Map *positions, const char *version,
                            VersionGroup *group)
 {
@@ -84,7 +84,7 @@ static bool has_gained_ecc(const Answers *older, const Answers *newer)
            answers_number(newer, DEVICE_error_correction_support, 0);
 }
 
-/* A trait is no better one way than the other, so for that the majority will do. */
+/* A changed trait is neither a gain nor a loss, so it is left to the majority. */
 static bool is_loss(const Finding *difference)
 {
     return difference->direction == DIRECTION_WORSE && difference->rule != RULE_TRAIT_CHANGED &&
@@ -95,7 +95,7 @@ static bool is_loss(const Finding *difference)
 static Findings losses_between(Arena *arena, const Answers *older, const Answers *newer,
                                bool is_cpu, const Policy *policy)
 {
-    Findings differences = compare_answers(arena, older, newer, NULL, policy), losses = {0};
+    Findings differences = compare_answers(arena, older, newer, policy), losses = {0};
     bool skips_limits = is_cpu && are_other_machines(&differences),
          skips_sizes = has_gained_ecc(older, newer);
     FOR_EACH (const Finding, difference, differences) {
@@ -114,8 +114,8 @@ static void add_reference(Arena *arena, const Release *release, Reference refere
         *VECTOR_PUSH(arena, release->groups.items[i]->references) = reference;
 }
 
-/* Something is lost if three in four had it and fewer than half have it, which is when the fleet's
- * majority may tip. Each loss is held against the last release that had it. */
+/* Something is lost if three in four devices had it and fewer than half have it, since that can tip
+ * the fleet's majority. Each loss is compared with the last release that had it. */
 static void find_losses(Arena *arena, Releases *releases, bool is_cpu, const Policy *policy)
 {
     enum { MAX_RELEASES_BACK = 50 };
@@ -131,16 +131,16 @@ static void find_losses(Arena *arena, Releases *releases, bool is_cpu, const Pol
             Findings losses = losses_between(&scratch, older->usual, &now, is_cpu, policy);
             Reference reference = {.answers = older->usual};
             FOR_EACH (const Finding, difference, losses) {
-                map_mark(arena, &older->lost_later, number_key(subject_of(difference)));
-                if (map_mark(arena, &newer->lost, number_key(subject_of(difference))))
-                    map_mark(arena, &reference.subjects, number_key(subject_of(difference)));
+                map_mark(arena, &older->lost_later, subject_of(difference));
+                if (map_mark(arena, &newer->lost, subject_of(difference)))
+                    map_mark(arena, &reference.subjects, subject_of(difference));
             }
             add_reference(arena, newer, reference);
         }
         arena_reset(&scratch);
     }
     arena_free(&scratch);
-    /* Those who kept what others lost are not better than they should be. */
+    /* Devices that kept what newer versions lost must not be reported as improved. */
     FOR_EACH (const Release, release, *releases)
         add_reference(arena, release, (Reference){release->usual, release->lost_later});
 }
@@ -150,7 +150,7 @@ void rollout_finish(Arena *arena, Rollout *rollout, bool is_cpu, const Policy *p
     Releases drivers = {0};
     Map positions = {0};
     rollout->arena = arena;
-    rollout->took_cards = ARENA_NEW(arena, Map);
+    rollout->took_devices = ARENA_NEW(arena, Map);
     for (size_t i = 0; i < rollout->groups.count; i++)
         add_to_release(arena, &drivers, &positions, rollout->groups.items[i]->driver,
                        rollout->groups.items[i]);
@@ -166,32 +166,40 @@ void rollout_finish(Arena *arena, Rollout *rollout, bool is_cpu, const Policy *p
     }
 }
 
-static bool has_reference(const VersionGroup *group, uint64_t subject)
+static bool has_reference(const VersionGroup *group, Key subject)
 {
     FOR_EACH (const Reference, reference, group->references)
-        if (map_get(&reference->subjects, number_key(subject)))
+        if (map_get(&reference->subjects, subject))
             return true;
     return false;
+}
+
+static Findings compare_device(Arena *arena, const Answers *peers, const Listing *listing,
+                               const Policy *policy)
+{
+    Part *part = part_of_device(arena, listing);
+    part->before = peers;
+    return compare_with_peers(arena, part, policy);
 }
 
 Findings rollout_compare(Arena *arena, const Rollout *rollout, const Answers *majority,
                          const Report *report, const Listing *listing, const Policy *policy)
 {
     const VersionGroup *group = map_get(&rollout->by_versions, version_group_key(report, listing));
-    const Answers *own = &listing->device->answers;
+
     Findings all = {0};
-    Map told = {0};
+    Map reported = {0};
     FOR_EACH (const Reference, reference, group->references) {
-        Findings findings = compare_with_peers(arena, reference->answers, own, listing, policy);
+        Findings findings = compare_device(arena, reference->answers, listing, policy);
         FOR_EACH (const Finding, finding, findings)
             if (finding->severity != SEVERITY_INFO &&
-                map_get(&reference->subjects, number_key(subject_of(finding))) &&
-                map_mark(arena, &told, number_key(subject_of(finding))))
+                map_get(&reference->subjects, subject_of(finding)) &&
+                map_mark(arena, &reported, subject_of(finding)))
                 *VECTOR_PUSH(arena, all) = *finding;
     }
-    Findings findings = compare_with_peers(arena, majority, own, listing, policy);
+    Findings findings = compare_device(arena, majority, listing, policy);
     FOR_EACH (const Finding, finding, findings)
-        if (!map_get(&told, number_key(subject_of(finding))) &&
+        if (!map_get(&reported, subject_of(finding)) &&
             (finding->direction == DIRECTION_WORSE || !has_reference(group, subject_of(finding))))
             *VECTOR_PUSH(arena, all) = *finding;
     return all;
@@ -211,9 +219,9 @@ static bool is_newer(const VersionGroup *group, const VersionGroup *other)
     return (by_driver ? by_driver : compare_versions(group->kernel, other->kernel)) > 0;
 }
 
-static size_t hosts_with(const VersionGroup *group, size_t cards)
+static size_t hosts_with(const VersionGroup *group, size_t devices)
 {
-    const DeviceCount *count = device_counts_find(&group->device_counts, cards);
+    const DeviceCount *count = device_counts_find(&group->device_counts, devices);
     return count ? count->hosts : 0;
 }
 
@@ -233,15 +241,15 @@ static bool are_fewer_on_newer(const Rollout *rollout, size_t full, size_t fewer
         if (is_newer(group, rollout->groups.items[last_full]))
             later += hosts_with(group, fewer);
     }
-    return later && 4 * later >= 3 * all;
+    return later && quorum_reached(THREE_QUARTERS, later, all);
 }
 
-bool rollout_took_cards(const Rollout *rollout, size_t full, size_t fewer)
+bool rollout_took_devices(const Rollout *rollout, size_t full, size_t fewer)
 {
     Key key = {.numbers = {full, fewer}};
-    bool *took = map_get(rollout->took_cards, key);
+    bool *took = map_get(rollout->took_devices, key);
     if (!took) {
-        took = map_get_or_add(rollout->arena, rollout->took_cards, key, sizeof *took);
+        took = map_get_or_add(rollout->arena, rollout->took_devices, key, sizeof *took);
         *took = are_fewer_on_newer(rollout, full, fewer);
     }
     return *took;

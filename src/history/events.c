@@ -1,30 +1,7 @@
 /* Joins the findings of all hosts into events. */
-#include "base/hash.h"
 #include "history/internal.h"
 
-const char *const event_status_names[EVENT_STATUS_COUNT] = {
-    [EVENT_OPEN] = "standing",
-    [EVENT_FLAPPING] = "flapping",
-    [EVENT_RESOLVED] = "over",
-    [EVENT_OTHER] = "other",
-};
-
-/* What went with a finding on one host, such as a driver's devices, may not have on the next. */
-static void keep_common(Strings *kept, const Strings *others)
-{
-    Arena scratch = {0};
-    Map present = {0};
-    size_t count = 0;
-    for (size_t i = 0; kept->count && i < others->count; i++)
-        map_mark(&scratch, &present, text_key(others->items[i]));
-    for (size_t i = 0; i < kept->count; i++)
-        if (map_get(&present, text_key(kept->items[i])))
-            kept->items[count++] = kept->items[i];
-    kept->count = count;
-    arena_free(&scratch);
-}
-
-/* Groups take close numbers as equal, so they cannot tell one small step from another. */
+/* finding_group takes close numbers as equal, so it cannot tell one small step from another. */
 static bool is_small_step(const Finding *finding)
 {
     return finding->before && finding->after && finding->property->type == TYPE_NUMBER &&
@@ -32,48 +9,45 @@ static bool is_small_step(const Finding *finding)
                              property_closeness(finding->property));
 }
 
-Event *events_find(Events *events, const Finding *finding, bool flaps)
+/* What went with a finding on one host, such as a driver's devices, may not have on the next. */
+static void keep_common(Strings *kept, const Strings *others)
+{
+    Arena scratch = {0};
+    Map present = {0};
+    for (size_t i = 0; kept->count && i < others->count; i++)
+        map_mark(&scratch, &present, text_key(others->items[i]));
+    VECTOR_FILTER(const char *, name, *kept, map_get(&present, text_key(*name)));
+    arena_free(&scratch);
+}
+
+static Event *event_of(Events *events, const Finding *finding, bool flaps, const Host *host)
 {
     Arena *arena = events->arena;
-    uint64_t key = hash_number(finding_group(arena, &events->groups, finding), flaps);
-    if (is_small_step(finding))
-        key = hash_string(key, finding->message);
-    Event *event = map_get(&events->by_group, number_key(key));
-    if (event) {
+    bool is_small = is_small_step(finding);
+    Key key = {.numbers = {2 * finding_group(arena, &events->groups, finding) + flaps,
+                           is_small ? finding->before->number : 0,
+                           is_small ? finding->after->number : 0}};
+    Event *event = map_get_or_add(arena, &events->by_group, key, sizeof *event);
+    if (event->episodes.count) {
+        const Host *first = event->episodes.items[0].host;
         keep_common(&event->finding.related, &finding->related);
+        finding_join_cause(&event->finding, finding, host == first ? NULL : first->name);
         return event;
     }
-    event = map_get_or_add(arena, &events->by_group, number_key(key), sizeof *event);
-    *event = (Event){
-        .finding = finding_copy(arena, finding), .flaps = flaps, .serial = events->list.count};
+    *event = (Event){finding_copy(arena, finding), flaps, .serial = events->list.count};
     event->finding.count = 1;
-    *VECTOR_PUSH(arena, events->list) = event;
-    return event;
+    return *VECTOR_PUSH(arena, events->list) = event;
 }
 
-static void add_circumstance(Arena *arena, Event *event, const HostChange *change, const char *host)
-{
-    Key key = {.texts = {change->name, change->before, change->after}};
-    Circumstance *same =
-        VECTOR_GET_OR_ADD(arena, event->circumstances, &event->circumstance_positions, key);
-    if (same->hosts.count == 0) {
-        same->change =
-            (HostChange){arena_string(arena, change->name), arena_string(arena, change->before),
-                         arena_string(arena, change->after)};
-    }
-    if (same->hosts.count == 0 || same->hosts.items[same->hosts.count - 1] != host)
-        strings_add(arena, &same->hosts, host);
-}
-
-static bool tells_of_one_card(const Episode *episode)
+static bool is_about_one_card(const Episode *episode)
 {
     return episode->former_id || episode->from.host;
 }
 
-/* The devices of a host that go through the same share an episode. */
-static Episode *find_fellow(Event *event, const Episode *episode)
+/* The devices of a host share an episode if they have the finding over the same reports. */
+static Episode *find_same_episode(Event *event, const Episode *episode)
 {
-    for (size_t i = event->episodes.count; i-- > 0 && !tells_of_one_card(episode);) {
+    for (size_t i = event->episodes.count; i-- > 0 && !is_about_one_card(episode);) {
         Episode *other = &event->episodes.items[i];
         if (other->host != episode->host || other->began != episode->began)
             break;
@@ -83,16 +57,12 @@ static Episode *find_fellow(Event *event, const Episode *episode)
     return NULL;
 }
 
-static void add_copies(Arena *arena, Strings *to, const Strings *from)
+void events_add(Events *events, const Finding *finding, bool flaps, const Episode *episode,
+                const HostChanges *context)
 {
-    for (size_t i = 0; i < from->count; i++)
-        strings_add(arena, to, arena_string(arena, from->items[i]));
-}
-
-void event_add_episode(Arena *arena, Event *event, const Episode *episode,
-                       const HostChanges *changes)
-{
-    Episode *kept = find_fellow(event, episode);
+    Arena *arena = events->arena;
+    Event *event = event_of(events, finding, flaps, episode->host);
+    Episode *kept = find_same_episode(event, episode);
     if (!kept) {
         kept = VECTOR_PUSH(arena, event->episodes);
         *kept = *episode;
@@ -100,10 +70,12 @@ void event_add_episode(Arena *arena, Event *event, const Episode *episode,
         kept->former_id = arena_string(arena, episode->former_id);
         kept->from.place = arena_string(arena, episode->from.place);
     }
-    add_copies(arena, &kept->places, &episode->places);
-    add_copies(arena, &kept->ids, &episode->ids);
-    FOR_EACH (const HostChange, change, *changes)
-        add_circumstance(arena, event, change, episode->host->name);
+    FOR_EACH (const char *, place, episode->places)
+        strings_add(arena, &kept->places, arena_string(arena, *place));
+    FOR_EACH (const char *, id, episode->ids)
+        strings_add(arena, &kept->ids, arena_string(arena, *id));
+    FOR_EACH (const HostChange, change, *context)
+        shared_changes_add(arena, &event->context, change, episode->host->name);
 }
 
 bool finding_is_negative(const Finding *finding)
@@ -114,12 +86,7 @@ bool finding_is_negative(const Finding *finding)
 
 bool finding_is_unaccepted_problem(const Finding *finding)
 {
-    return !finding->accepted_because && !severity_exceeds(SEVERITY_WARNING, finding->severity);
-}
-
-bool finding_is_driver_update(const Finding *finding)
-{
-    return finding->property == &property_table[DEVICE_driver_version];
+    return !finding->accepted_by && !severity_exceeds(SEVERITY_WARNING, finding->severity);
 }
 
 EventStatus event_status(const Event *event)
@@ -146,33 +113,29 @@ Strings event_hosts(Arena *arena, const Event *event)
     return hosts;
 }
 
-Dates event_dates(const Event *event)
+Period event_period(const Event *event)
 {
-    Dates dates = {0};
+    Period period = {0};
     FOR_EACH (const Episode, episode, event->episodes)
-        dates_add(&dates, episode_began(episode));
-    return dates;
+        period_add(&period, episode_began(episode));
+    return period;
 }
 
 static int64_t start_of(const Event *event)
 {
-    const Record *first = event_dates(event).first;
-    return first ? first->seconds : (int64_t)event->episodes.items[0].began;
+    Period period = event_period(event);
+    return period.dated ? period.first : (int64_t)event->episodes.items[0].began;
 }
 
 static int compare_events(const void *left, const void *right)
 {
     const Event *a = *(Event *const *)left, *b = *(Event *const *)right;
-    int64_t keys[][2] = {
-        {event_status(a), event_status(b)},
-        {a->finding.accepted_because != NULL, b->finding.accepted_because != NULL},
-        {severity_weight(b->finding.severity), severity_weight(a->finding.severity)},
-        {start_of(a), start_of(b)},
-    };
-    for (size_t i = 0; i < COUNT_OF(keys); i++)
-        if (keys[i][0] != keys[i][1])
-            return ORDER_OF(keys[i][0], keys[i][1]);
-    return ORDER_OF(a->serial, b->serial);
+    int64_t a_start = start_of(a), b_start = start_of(b);
+    return FIRST_DIFFERENCE(
+        (int)event_status(a) - (int)event_status(b),
+        ORDER_OF(a->finding.accepted_by != NULL, b->finding.accepted_by != NULL),
+        ORDER_OF(severity_weight(b->finding.severity), severity_weight(a->finding.severity)),
+        ORDER_OF(a_start, b_start), ORDER_OF(a->serial, b->serial));
 }
 
 void events_sort(Events *events)

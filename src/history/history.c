@@ -1,15 +1,15 @@
 /* Follows each host through its reports. */
 #include "history/internal.h"
 
-static bool policy_fits_archive(const Policy *policy, const Archive *archive)
+static bool policy_fits_store(const Policy *policy, const ReportStore *store)
 {
     Arena scratch = {0};
     bool fits = false;
-    for (size_t i = 0; !fits && i < archive->hosts.count; i++) {
-        const Records *records = &archive->hosts.items[i]->records;
-        FOR_EACH (const Record, record, *records) {
-            if (!fits && (record == records->items || record->contents != record[-1].contents))
-                fits = policy_fits_report(policy, host_unpack(&scratch, record->contents));
+    FOR_EACH (const Host *, host, store->hosts) {
+        FOR_EACH (const Record, record, (*host)->records) {
+            if (!fits &&
+                (record == (*host)->records.items || record->contents != record[-1].contents))
+                fits = policy_fits_report(policy, report_unpack(&scratch, record->contents, NULL));
             arena_reset(&scratch);
         }
     }
@@ -17,56 +17,48 @@ static bool policy_fits_archive(const Policy *policy, const Archive *archive)
     return fits;
 }
 
-static void add_host(Arena *arena, Arena *scratch, History *history, const Chronicle *host)
+static void add_host(Arena *arena, Arena *scratch, History *history, const Host *host)
 {
     Gaps own = {0};
-    trace_host(scratch, host, &history->query, &history->events, &own);
-    chronicle_note_gaps(scratch, host, &own);
-    note_interval_gaps(scratch, history->timing, host, &own);
-    gaps_add_host(arena, &history->gaps, &own, host->name);
+    track_host(scratch, host, &history->query, &history->events, &own);
+    note_timing_gaps(scratch, history->timing, host, &own);
+    gaps_add_all(arena, history->gaps, &own, host->name);
+
     *VECTOR_PUSH(arena, history->hosts) = host;
     if (host_is_silent(history->timing, host))
         *VECTOR_PUSH(arena, history->silent_hosts) = host;
-    FOR_EACH (const Record, record, host->records) {
-        if (query_covers_record(&history->query, record)) {
-            history->report_count++;
-            dates_add(&history->dates, record);
-        }
-    }
+    FOR_EACH (const Record, record, host->records)
+        if (query_covers_record(&history->query, record))
+            period_add(&history->period, record);
 }
 
 /* A driver's update is only info to a diff, but it is what most other events follow. */
-static void leave_out_info(History *history)
+static bool is_shown_by_default(const Finding *finding)
 {
-    Events *events = &history->events;
-    size_t kept = 0;
-    for (size_t i = 0; i < events->list.count; i++) {
-        const Finding *finding = &events->list.items[i]->finding;
-        if (finding->severity != SEVERITY_INFO || finding_is_driver_update(finding))
-            events->list.items[kept++] = events->list.items[i];
-    }
-    history->info_count = events->list.count - kept;
-    events->list.count = kept;
+    return finding->severity != SEVERITY_INFO ||
+           finding->property == &property_table[DEVICE_driver_version];
 }
 
-History history_of(Arena *arena, const Archive *archive, HistoryQuery query, Gaps gaps)
+const History *history_of(Arena *arena, const ReportStore *store, HistoryQuery query, Gaps *gaps)
 {
-    History history = {.query = query,
-                       .timing = report_interval_of(archive, query.now),
-                       .events = {.arena = arena},
-                       .gaps = gaps};
+    History *history = ARENA_NEW(arena, History);
+    *history = (History){query, .timing = report_interval_of(store, query.now),
+                         .events = {.arena = arena}, .gaps = gaps};
     Arena scratch = {0};
-    for (size_t i = 0; i < archive->hosts.count; i++) {
-        if (query_covers_host(&query, archive->hosts.items[i]))
-            add_host(arena, &scratch, &history, archive->hosts.items[i]);
+    FOR_EACH (const Host *, host, store->hosts) {
+        if (query_covers_host(&query, *host))
+            add_host(arena, &scratch, history, *host);
         arena_reset(&scratch);
     }
     arena_free(&scratch);
-    find_moves(archive, history.timing, &query, &history.events, &history.gaps);
-    if (!policy_fits_archive(query.policy, archive))
-        gaps_add(arena, &history.gaps, GAP_FILTER_FITS_NOTHING, NULL);
-    if (!query.with_info)
-        leave_out_info(&history);
-    events_sort(&history.events);
+    find_moves(store, history->timing, &query, &history->events, gaps);
+    if (!policy_fits_store(query.policy, store))
+        gaps_add(arena, gaps, GAP_FILTER_FITS_NOTHING, NULL);
+
+    size_t all = history->events.list.count;
+    VECTOR_FILTER(Event *, event, history->events.list,
+                  query.in_full || is_shown_by_default(&(*event)->finding));
+    history->info_count = all - history->events.list.count;
+    events_sort(&history->events);
     return history;
 }

@@ -8,22 +8,17 @@ typedef struct {
     const Diff *diff;
     const Policy *policy;
     Report *report;
-    Parts parts;
+    KnownParts parts;
     Map pairs;            /* by the latest report's device */
     Map paired_platforms; /* for a known platform, the one in the latest report */
-    Map predecessors;     /* for such a platform, its Inherited */
+    Map predecessors;     /* for such a platform, its Predecessors */
 } Update;
 
-/* What was known of the platforms that one platform continues. */
+/* The known platforms that one platform of the latest report is paired with. */
 typedef struct {
     VECTOR(const Platform *) platforms;
     Listings absent;
 } Predecessors;
-
-static Key key_of(const void *pointer)
-{
-    return pointer_key(pointer);
-}
 
 bool diff_may_hold_truncated(const Diff *diff)
 {
@@ -44,7 +39,7 @@ bool is_within_tolerance(const Policy *policy, AnswerPair sides, const Property 
     return is_within;
 }
 
-bool is_silent_on(const Answers *answers, const Property *property)
+bool is_uninformative(const Answers *answers, const Property *property)
 {
     const Value *value = answers_value(answers, property_id(property));
     if (value)
@@ -58,7 +53,7 @@ static bool keeps_known_value(const Update *update, const Part *part, const Prop
                 *after = part->after->of[property_id(property)];
     if (!before || before == after || property_id(property) == CARD_kernel_driver)
         return false;
-    /* A count of the other cards belongs with the cards that stay. */
+    /* A count of the other devices is kept along with those devices. */
     if (property->counts_other_cards && after && after->number < before->number &&
         update->diff->pairing.only_old.count)
         return true;
@@ -66,13 +61,13 @@ static bool keeps_known_value(const Update *update, const Part *part, const Prop
         return before->spread <= after->spread;
     bool has_fewer_flags_known =
         after && after->unknown_bits && after->number == (before->number & ~after->unknown_bits);
-    return is_silent_on(part->after, property) || has_fewer_flags_known ||
+    return is_uninformative(part->after, property) || has_fewer_flags_known ||
            is_within_tolerance(update->policy, (AnswerPair){part->before, part->after}, property,
                                before, after);
 }
 
 /* Each file stays as it was when it was last tried. */
-static void keep_untried_builds(const Update *update, const Part *part)
+static void keep_untried_builds(const Update *update, const Part *part, Answers *known)
 {
     const Value *before = answers_value(part->before, DEEP_user_kernels),
                 *after = answers_value(part->after, DEEP_user_kernels);
@@ -87,60 +82,44 @@ static void keep_untried_builds(const Update *update, const Part *part)
         if (!builds_find(&tried, build->file, before->builds))
             *VECTOR_PUSH(update->arena, merged) = *build;
     if (merged.count > tried.count)
-        part->known->of[DEEP_user_kernels] = value_finish(
+        known->of[DEEP_user_kernels] = value_finish(
             update->lasting, &property_table[DEEP_user_kernels], (Value){.builds = &merged});
 }
 
-static void add_part(Update *update, Part part)
+static void add_part(Update *update, const Part *part, Answers *known)
 {
     FOR_EACH_PROPERTY (property)
-        if (part.after && keeps_known_value(update, &part, property))
-            part.known->of[property_id(property)] = part.before->of[property_id(property)];
-    if (part.after)
-        keep_untried_builds(update, &part);
-    *VECTOR_PUSH(update->arena, update->parts) = part;
-}
-
-static Part part_of_listing(const Listing *listing)
-{
-    return (Part){.scope = SCOPE_DEVICE,
-                  .platform = platform_name(listing->platform),
-                  .device = device_name(listing->device),
-                  .place = listing_location(listing),
-                  .uuid = device_uuid(listing->device)};
+        if (part->after && keeps_known_value(update, part, property))
+            known->of[property_id(property)] = part->before->of[property_id(property)];
+    if (part->after)
+        keep_untried_builds(update, part, known);
+    *VECTOR_PUSH(update->arena, update->parts) = (KnownPart){part, known};
 }
 
 static void add_listed_device(Update *update, Platform *platform, const Device *device)
 {
-    const Pair *pair = map_get(&update->pairs, key_of(device));
+    const Pair *pair = map_get(&update->pairs, pointer_key(device));
     if (!pair && diff_may_hold_truncated(update->diff))
         return;
     Device *known = &platform->devices.items[platform->devices.count++];
     *known = *device;
-    if (!pair)
-        return;
-    Part part =
-        part_of_listing(answers_text(&device->answers, DEVICE_name) ? &pair->after : &pair->before);
-    part.before = &pair->before.device->answers;
-    part.after = &device->answers;
-    part.known = &known->answers;
-    add_part(update, part);
+    if (pair)
+        add_part(update, pair->part, &known->answers);
 }
 
 static void add_absent_device(Update *update, Platform *platform, const Listing *listing)
 {
     Device *known = &platform->devices.items[platform->devices.count++];
+    Part *part = part_of_device(update->arena, listing);
+    part_move_to_old_side(part);
     *known = *listing->device;
-    Part part = part_of_listing(listing);
-    part.before = &listing->device->answers;
-    part.known = &known->answers;
-    add_part(update, part);
+    add_part(update, part, &known->answers);
 }
 
-/* A known platform that the latest report lacks is its own heir. */
+/* A known platform that the latest report lacks is paired with itself. */
 static const Platform *paired_platform(const Update *update, const Platform *platform)
 {
-    const Platform *paired = map_get(&update->paired_platforms, key_of(platform));
+    const Platform *paired = map_get(&update->paired_platforms, pointer_key(platform));
     return paired ? paired : platform;
 }
 
@@ -151,21 +130,21 @@ static void pair_platforms(Update *update)
     FOR_EACH (Platform, platform, diff->after->platforms)
         map_put(update->arena, &by_name, text_key(platform_name(platform)), platform);
     FOR_EACH (const Platform, platform, diff->before->platforms) {
-        Platform *namesake = map_get(&by_name, text_key(platform_name(platform)));
-        if (namesake && (!namesake->driver || !platform->driver ||
-                         driver_family(namesake->driver) == driver_family(platform->driver)))
-            map_put(update->arena, &update->paired_platforms, key_of(platform), namesake);
+        Platform *same_name = map_get(&by_name, text_key(platform_name(platform)));
+        if (same_name && (!same_name->driver || !platform->driver ||
+                          driver_family(same_name->driver) == driver_family(platform->driver)))
+            map_put(update->arena, &update->paired_platforms, pointer_key(platform), same_name);
     }
     FOR_EACH (Pair, pair, diff->pairing.pairs) {
-        map_put(update->arena, &update->pairs, key_of(pair->after.device), pair);
-        map_put(update->arena, &update->paired_platforms, key_of(pair->before.platform),
+        map_put(update->arena, &update->pairs, pointer_key(pair->after.device), pair);
+        map_put(update->arena, &update->paired_platforms, pointer_key(pair->before.platform),
                 pair->after.platform);
     }
 }
 
 static Predecessors *predecessors_of(Update *update, const Platform *paired)
 {
-    return map_get_or_add(update->arena, &update->predecessors, key_of(paired),
+    return map_get_or_add(update->arena, &update->predecessors, pointer_key(paired),
                           sizeof(Predecessors));
 }
 
@@ -199,11 +178,11 @@ static void add_platform(Update *update, const Platform *paired, bool is_listed)
     FOR_EACH (const Listing, listing, absent)
         add_absent_device(update, known, listing);
     FOR_EACH (const Platform *, earlier, predecessors->platforms)
-        add_part(update, (Part){.scope = SCOPE_PLATFORM,
-                                .platform = platform_name(paired),
-                                .before = &(*earlier)->answers,
-                                .after = is_listed ? &paired->answers : NULL,
-                                .known = &known->answers});
+        add_part(update,
+                 part_new(update->arena, (Part){PART_PLATFORM, platform_name(paired),
+                                                .before = &(*earlier)->answers,
+                                                .after = is_listed ? &paired->answers : NULL}),
+                 &known->answers);
 }
 
 /* Parts point into these lists, so each gets all its room at the start. */
@@ -227,7 +206,8 @@ static void add_card(Update *update, const CardPair *pair)
 {
     const Report *after = update->diff->after;
     Report *report = update->report;
-    /* Where another model has taken a listed card's slot, the devices tell the story. */
+    /* If another model has taken a listed card's slot, the findings about the devices report that.
+     */
     if (!pair->after && pair->before->is_offered != ANSWER_NO &&
         report_card_at(after, card_address(pair->before)))
         return;
@@ -235,11 +215,11 @@ static void add_card(Update *update, const CardPair *pair)
                                                    : report->cards.count++];
     if (!pair->after)
         *known = *pair->before;
-    add_part(update, (Part){.scope = SCOPE_CARD,
-                            .place = card_address(known),
-                            .before = &pair->before->answers,
-                            .after = pair->after ? &pair->after->answers : NULL,
-                            .known = &known->answers});
+    add_part(update,
+             part_new(update->arena, (Part){PART_CARD, .address = card_address(known),
+                                            .before = &pair->before->answers,
+                                            .after = pair->after ? &pair->after->answers : NULL}),
+             &known->answers);
 }
 
 static void update_cards(Update *update)
@@ -251,8 +231,7 @@ static void update_cards(Update *update)
     report->cards.items = ARENA_ARRAY(update->arena, Card, report->cards.capacity);
     for (size_t i = 0; i < after->cards.count; i++)
         report->cards.items[i] = after->cards.items[i];
-    CardPairs pairs = pair_cards(update->arena, before, after);
-    FOR_EACH (const CardPair, pair, pairs)
+    FOR_EACH (const CardPair, pair, update->diff->cards)
         add_card(update, pair);
 
     /* An absent card stays as offered as it was, even if its device has found another card. */
@@ -280,14 +259,14 @@ static void update_drivers(Update *update)
     FOR_EACH (Driver, driver, report->drivers) {
         const char *path = driver->path;
         FOR_EACH (const Driver, earlier, before->drivers) {
-            if (!driver_failed(driver) && driver->status != DRIVER_IGNORED)
+            if (!driver_is_unusable(driver))
                 break;
             if (earlier->status == DRIVER_OK && is_one_registration(driver, earlier))
                 *driver = *earlier;
         }
         driver->path = str_or(path, driver->path);
     }
-    if (!after->together.was_tried || find_clash(update->arena, &(Findings){0}, after))
+    if (!after->together.was_tried || drivers_clash(after))
         report->together = before->together;
 }
 

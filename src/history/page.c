@@ -3,8 +3,6 @@
 #include "history/internal.h"
 #include "os/clock.h"
 
-/* An event in words: its finding, then when it began and ended on which hosts. */
-
 /* --all lifts the first two. */
 enum { MAX_LINES = 8, MAX_EPISODES = 4, MAX_NAMED = 3 };
 
@@ -12,10 +10,10 @@ typedef struct {
     Arena *arena;
     const History *history;
     const Event *event;
-    size_t most_lines, most_episodes;
+    size_t max_lines, max_episodes;
 } Writer;
 
-/* The hosts that went through an event at the same times. */
+/* The hosts that had an event at the same times. */
 typedef struct {
     const char *when;
     const Episode *example;
@@ -26,19 +24,19 @@ typedef struct {
 typedef VECTOR(TimeGroup *) TimeGroups;
 
 /* A report's day; its time, where hosts report more often than daily; or its file or its number. */
-static const char *describe_moment(Arena *arena, const History *history, const Chronicle *host,
+static const char *describe_moment(Arena *arena, const History *history, const Host *host,
                                    const Record *record)
 {
-    const char *time = record_time(arena, record);
-    if (!time)
+    int64_t interval = history->timing.interval;
+    if (!record->is_dated)
         return history->hosts.count == 1
                    ? record->file
                    : arena_printf(arena, "report %td", record - host->records.items + 1);
-    int64_t interval = history->timing.interval;
-    if (!interval || interval >= SECONDS_PER_DAY * 3 / 4)
-        return arena_substring(arena, time, DATE_LENGTH);
-    int length = interval <= SECONDS_PER_MINUTE ? sizeof "18:00:00" - 1 : sizeof "18:00" - 1;
-    return arena_printf(arena, "%.*s %.*s", DATE_LENGTH, time, length, time + DATE_LENGTH + 1);
+    bool is_daily = !interval || interval >= SECONDS_PER_DAY * 3 / 4;
+    return describe_time(arena, record->seconds,
+                         is_daily                         ? TO_DAY
+                         : interval <= SECONDS_PER_MINUTE ? TO_SECOND
+                                                          : TO_MINUTE);
 }
 
 static const char *describe_span(const Writer *writer, const Episode *episode)
@@ -50,8 +48,8 @@ static const char *describe_span(const Writer *writer, const Episode *episode)
     if (end)
         return arena_printf(arena, "%s, undone %s", began,
                             describe_moment(arena, writer->history, episode->host, end));
-    bool stands = episode->lasts && finding_is_negative(&writer->event->finding);
-    return arena_printf(arena, "%s%s", stands ? "since " : "", began);
+    bool is_open = episode->lasts && finding_is_negative(&writer->event->finding);
+    return arena_printf(arena, "%s%s", is_open ? "since " : "", began);
 }
 
 static bool is_same_subject(const Episode *a, const Episode *b)
@@ -78,8 +76,8 @@ static const char *describe_run(const Writer *writer, size_t first, bool *is_tak
     if (count == 1)
         return spans.items[0];
     /* The first and the latest say most. */
-    if (count > writer->most_episodes) {
-        spans.count = writer->most_episodes;
+    if (count > writer->max_episodes) {
+        spans.count = writer->max_episodes;
         spans.items[spans.count - 2] = "...";
         spans.items[spans.count - 1] = spans.items[count - 1];
     }
@@ -107,7 +105,7 @@ static TimeGroups gather_lines(const Writer *writer, size_t host_count)
             continue;
         const char *when = describe_run(writer, i, is_taken);
         bool stands_alone =
-            episode->from.host || (episode->ids.count && host_count <= writer->most_lines);
+            episode->from.host || (episode->ids.count && host_count <= writer->max_lines);
         TimeGroup *line = map_get_or_add(arena, &by_words,
                                          (Key){{stands_alone ? i + 1 : 0}, {when}}, sizeof *line);
         if (!line->when) {
@@ -118,15 +116,13 @@ static TimeGroups gather_lines(const Writer *writer, size_t host_count)
                                 .serial = i};
             *VECTOR_PUSH(arena, lines) = line;
         }
-        if (line->hosts.count == 0 ||
-            line->hosts.items[line->hosts.count - 1] != episode->host->name)
-            strings_add(arena, &line->hosts, episode->host->name);
+        strings_add_unless_last(arena, &line->hosts, episode->host->name);
     }
     VECTOR_SORT(lines, by_start);
     return lines;
 }
 
-static void add_particulars(const Writer *writer, Text *text, const Episode *episode)
+static void add_location(const Writer *writer, Text *text, const Episode *episode)
 {
     Arena *arena = writer->arena;
     const PreviousSlot *from = &episode->from;
@@ -143,7 +139,7 @@ static void add_particulars(const Writer *writer, Text *text, const Episode *epi
         text_printf(text, " in place of %s", episode->former_id);
 }
 
-/* The entry names its hosts, so a line that is of them all does not. */
+/* The entry names its hosts, so a line that is about all of them does not. */
 static const char *describe_line(const Writer *writer, const TimeGroup *line, size_t host_count)
 {
     Text text = {0};
@@ -151,25 +147,24 @@ static const char *describe_line(const Writer *writer, const TimeGroup *line, si
     if (line->hosts.count < host_count)
         text_printf(&text, " %s", name_hosts(writer->arena, &line->hosts, MAX_NAMED));
     if (line->hosts.count == 1)
-        add_particulars(writer, &text, line->example);
+        add_location(writer, &text, line->example);
     return text_finish(&text, writer->arena);
 }
 
 static void add_at_most(const Writer *writer, Strings *details, const Strings *lines)
 {
-    for (size_t i = 0; i < MIN(lines->count, writer->most_lines); i++)
+    for (size_t i = 0; i < MIN(lines->count, writer->max_lines); i++)
         strings_add(writer->arena, details, lines->items[i]);
-    if (lines->count > writer->most_lines)
+    if (lines->count > writer->max_lines)
         strings_add(writer->arena, details,
                     arena_printf(writer->arena, "and %zu more (shown by --all)",
-                                 lines->count - writer->most_lines));
+                                 lines->count - writer->max_lines));
 }
 
-static const char *describe_circumstance(Arena *arena, const Circumstance *circumstance,
-                                         size_t host_count)
+static const char *describe_context(Arena *arena, const SharedChange *shared, size_t host_count)
 {
-    const HostChange *change = &circumstance->change;
-    size_t count = circumstance->hosts.count;
+    const HostChange *change = &shared->change;
+    size_t count = shared->hosts.count;
     return arena_printf(
         arena, "at the same time%s: %s %s -> %s",
         host_count == 1       ? ""
@@ -180,32 +175,30 @@ static const char *describe_circumstance(Arena *arena, const Circumstance *circu
 
 static Entry entry_of_event(Arena *arena, const History *history, const Event *event)
 {
-    bool is_whole = history->query.with_info;
-    Writer writer = {arena, history, event, is_whole ? SIZE_MAX : MAX_LINES,
-                     is_whole ? SIZE_MAX : MAX_EPISODES};
-    Entry entry = entry_of_finding(arena, &event->finding, history->query.policy);
-    Strings explanation = entry.details, times = {0}, circumstances = {0};
+    bool in_full = history->query.in_full;
+    Writer writer = {arena, history, event, in_full ? SIZE_MAX : MAX_LINES,
+                     in_full ? SIZE_MAX : MAX_EPISODES};
+    Entry entry = entry_of_finding(arena, &event->finding, history->query.policy, in_full);
+    Strings explanation = entry.details, times = {0}, context = {0};
     entry.fails = false;
     entry.hosts = event_hosts(arena, event);
     entry.details = (Strings){0};
     TimeGroups lines = gather_lines(&writer, entry.hosts.count);
     for (size_t i = 0; i < lines.count; i++)
         strings_add(arena, &times, describe_line(&writer, lines.items[i], entry.hosts.count));
-    FOR_EACH (const Circumstance, circumstance, event->circumstances)
-        strings_add(arena, &circumstances,
-                    describe_circumstance(arena, circumstance, entry.hosts.count));
+    FOR_EACH (const SharedChange, shared, event->context.all)
+        strings_add(arena, &context, describe_context(arena, shared, entry.hosts.count));
     add_at_most(&writer, &entry.details, &times);
-    add_at_most(&writer, &entry.details, &circumstances);
-    for (size_t i = 0; i < explanation.count; i++)
-        strings_add(arena, &entry.details, explanation.items[i]);
-    /* The conclusion names a lone host once and for all. */
+    add_at_most(&writer, &entry.details, &context);
+    strings_append(arena, &entry.details, &explanation);
+    /* If there is only one host, the conclusion names it. */
     if (history->hosts.count == 1 && entry.hosts.count == 1)
         entry.hosts = (Strings){0};
     return entry;
 }
 
 static const struct {
-    const char *heading, *tally;
+    const char *heading, *short_name;
 } status_words[EVENT_STATUS_COUNT] = {
     [EVENT_OPEN] = {"Got worse, and still so", "still worse"},
     [EVENT_FLAPPING] = {"Comes and goes", "flapping"},
@@ -234,10 +227,9 @@ static Section section_of_silence(Arena *arena, const History *history)
     Section section = {.heading = "Stopped reporting"};
     Map positions = {0};
     for (size_t i = 0; i < history->silent_hosts.count; i++) {
-        const Chronicle *host = history->silent_hosts.items[i];
-        const char *message =
-            arena_printf(arena, "no report after %s",
-                         describe_moment(arena, history, host, chronicle_last(host)));
+        const Host *host = history->silent_hosts.items[i];
+        const char *message = arena_printf(
+            arena, "no report after %s", describe_moment(arena, history, host, host_latest(host)));
         Entry *entry = VECTOR_GET_OR_ADD(arena, section.entries, &positions, text_key(message));
         if (!entry->message)
             *entry = (Entry){
@@ -252,12 +244,12 @@ static Section section_of_notes(Arena *arena, const History *history)
 {
     Strings notes = {0};
     for (GapKind kind = 0; kind < GAP_KIND_COUNT; kind++) {
-        const Gap *gap = &history->gaps.of[kind];
+        const Gap *gap = &history->gaps->of[kind];
         if (!gap->is_present)
             continue;
-        size_t most =
-            history->query.with_info || gap_table[kind].has_sentence_items ? SIZE_MAX : MAX_NAMED;
-        const char *words = gap_describe(arena, &history->gaps, kind, most);
+        size_t limit =
+            history->query.in_full || gap_table[kind].has_sentence_items ? SIZE_MAX : MAX_NAMED;
+        const char *words = gap_describe(arena, history->gaps, kind, limit);
         if (gap->hosts.count && history->hosts.count > 1)
             words =
                 arena_printf(arena, "%s (%s)", words, name_hosts(arena, &gap->hosts, MAX_NAMED));
@@ -267,44 +259,45 @@ static Section section_of_notes(Arena *arena, const History *history)
     return section_of_lines(arena, "Assumed, or not compared", "What", &notes);
 }
 
-static const char *describe_dates(Arena *arena, Dates dates)
+static const char *describe_dates(Arena *arena, Period period)
 {
-    if (!dates.first)
+    if (!period.dated)
         return NULL;
-    if (dates.first->seconds == dates.last->seconds)
-        return arena_printf(arena, "Reports of %s.", record_time(arena, dates.first));
-    return arena_printf(arena, "Reports from %s to %s.", record_time(arena, dates.first),
-                        record_time(arena, dates.last));
+    const char *first = timestamp_format(arena, period.first),
+               *last = timestamp_format(arena, period.last);
+    return period.first == period.last ? arena_printf(arena, "Reports of %s.", first)
+                                       : arena_printf(arena, "Reports from %s to %s.", first, last);
 }
 
 static const char *conclude(Arena *arena, const History *history)
 {
     size_t counts[EVENT_STATUS_COUNT] = {0}, events = history->events.list.count,
+           reports = history->period.dated + history->period.undated,
            silent = history->silent_hosts.count;
     for (size_t i = 0; i < events; i++)
         counts[event_status(history->events.list.items[i])]++;
-    Strings tallies = {0};
+    Strings parts = {0};
     for (EventStatus status = 0; status < EVENT_STATUS_COUNT; status++)
         if (counts[status])
-            strings_add(arena, &tallies,
-                        arena_printf(arena, "%zu %s", counts[status], status_words[status].tally));
+            strings_add(
+                arena, &parts,
+                arena_printf(arena, "%zu %s", counts[status], status_words[status].short_name));
     Text words = {0};
-    text_printf(&words, "%zu report%s of ", history->report_count,
-                str_plural(history->report_count));
+    text_printf(&words, "%zu report%s of ", reports, str_plural(reports));
     if (history->hosts.count == 1)
         text_add(&words, history->hosts.items[0]->name);
     else
         text_printf(&words, "%zu hosts", history->hosts.count);
     if (events)
         text_printf(&words, ": %zu event%s (%s)", events, str_plural(events),
-                    strings_join(arena, &tallies, SIZE_MAX));
+                    strings_join(arena, &parts, SIZE_MAX));
     else
         text_add(&words, ": no events");
     if (history->info_count)
         text_printf(&words, ", %zu info (shown by --all)", history->info_count);
     if (silent)
         text_printf(&words, "; %zu host%s stopped reporting", silent, str_plural(silent));
-    size_t skipped = history->gaps.of[GAP_INPUT_UNREADABLE].items.count;
+    size_t skipped = history->gaps->of[GAP_INPUT_UNREADABLE].items.count;
     if (skipped)
         text_printf(&words, "; %zu input%s skipped", skipped, str_plural(skipped));
     return text_finish(&words, arena);
@@ -314,7 +307,7 @@ Page history_page(Arena *arena, const History *history)
 {
     Page page = {.command = "history",
                  .conclusion = conclude(arena, history),
-                 .dates = describe_dates(arena, history->dates)};
+                 .dates = describe_dates(arena, history->period)};
     page_add_section(arena, &page, history_timeline(arena, history));
     page_add_section(arena, &page, section_of_status(arena, history, EVENT_OPEN));
     page_add_section(arena, &page, section_of_status(arena, history, EVENT_FLAPPING));

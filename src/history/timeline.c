@@ -16,12 +16,12 @@ typedef struct {
 } Axis;
 
 /* A higher one hides a lower one in the same tick. */
-typedef enum { NO_REPORT, AS_IT_WAS, CHANGED, BETTER, DOUBTFUL, BAD, SHADE_COUNT } Shade;
+typedef enum { NO_REPORT, UNCHANGED, CHANGED, BETTER, WARNING, BAD, STATE_COUNT } CellState;
 
 typedef struct {
-    Shade shade;
+    CellState state;
     const Event *event;
-} Cell;
+} TickCell;
 
 typedef struct {
     Lane lane;
@@ -36,8 +36,8 @@ static int64_t round_down(int64_t number, int64_t step)
 /* A tick is whole minutes, hours or days, and long enough for each host to have a report in it. */
 static Axis axis_of_time(const History *history)
 {
-    int64_t first = history->dates.first->seconds;
-    int64_t last = MAX(history->dates.last->seconds, history->timing.newest);
+    int64_t first = history->period.first;
+    int64_t last = MAX(history->period.last, history->timing.latest.newest);
     int64_t interval = history->timing.interval ? history->timing.interval : SECONDS_PER_DAY;
     /* Rounding may add a tick at each end, and an interval is never quite kept. */
     int64_t least = MAX((last - first) / (MAX_TICKS - 2), interval - interval / 10);
@@ -64,83 +64,82 @@ static const char *label_of(Arena *arena, const Axis *axis, size_t tick)
     int64_t start = axis->start + (int64_t)tick * axis->width;
     if (!axis->is_dated)
         return arena_printf(arena, "report %zu", (size_t)start + 1);
-    const char *time = timestamp_format(arena, start);
-    return axis->width % SECONDS_PER_DAY
-               ? arena_printf(arena, "%.*s %.5s", DATE_LENGTH, time, time + DATE_LENGTH + 1)
-               : arena_substring(arena, time, DATE_LENGTH);
+    return describe_time(arena, start, axis->width % SECONDS_PER_DAY ? TO_MINUTE : TO_DAY);
 }
 
-static void paint(const Axis *axis, Cell *cells, const Chronicle *host, size_t position, Cell cell)
+static void set_cell(const Axis *axis, TickCell *cells, const Host *host, size_t position,
+                     TickCell cell)
 {
     const Record *record = &host->records.items[position];
     int64_t moment = axis->is_dated ? record->seconds : (int64_t)position;
     if (axis->is_dated && !record->is_dated)
         return;
     size_t tick = (size_t)((moment - axis->start) / axis->width);
-    if (moment >= axis->start && tick < axis->count && cells[tick].shade < cell.shade)
+    if (moment >= axis->start && tick < axis->count && cells[tick].state < cell.state)
         cells[tick] = cell;
 }
 
-static Shade shade_of(const Event *event, const Episode *episode)
+static CellState state_of(const Event *event, const Episode *episode)
 {
     const Finding *finding = &event->finding;
     if (episode->lasts && finding_is_unaccepted_problem(finding))
-        return finding->severity == SEVERITY_REGRESSION ? BAD : DOUBTFUL;
+        return finding->severity == SEVERITY_REGRESSION ? BAD : WARNING;
     return finding->severity == SEVERITY_IMPROVEMENT ? BETTER : CHANGED;
 }
 
-static Cell *cells_of(const Map *by_host, const Chronicle *host)
+static TickCell *cells_of(const Map *by_host, const Host *host)
 {
     return map_get(by_host, pointer_key(host));
 }
 
-static void paint_episode(const Axis *axis, const Map *by_host, const Event *event,
-                          const Episode *episode)
+static void add_episode(const Axis *axis, const Map *by_host, const Event *event,
+                        const Episode *episode)
 {
     const PreviousSlot *from = &episode->from;
-    Cell cell = {shade_of(event, episode), event};
-    size_t end = cell.shade < DOUBTFUL     ? episode->began + 1
+    TickCell cell = {state_of(event, episode), event};
+    size_t end = cell.state < WARNING      ? episode->began + 1
                  : episode->ended == NEVER ? episode->host->records.count
                                            : episode->ended;
-    Cell *cells = cells_of(by_host, episode->host), *left = cells_of(by_host, from->host);
+    TickCell *cells = cells_of(by_host, episode->host), *left = cells_of(by_host, from->host);
     for (size_t position = episode->began; cells && position < end; position++)
-        paint(axis, cells, episode->host, position, cell);
+        set_cell(axis, cells, episode->host, position, cell);
     if (left && from->position + 1 < from->host->records.count)
-        paint(axis, left, from->host, from->position + 1, cell);
+        set_cell(axis, left, from->host, from->position + 1, cell);
 }
 
 static const char *note_of(Arena *arena, const Event *event)
 {
     const Finding *finding = &event->finding;
-    const char *subject = str_or(finding->device, finding->platform);
-    return subject ? arena_printf(arena, "%s: %s", subject, finding->message) : finding->message;
+    const char *subject = str_or(finding->part->device, finding->part->platform),
+               *message = finding_message(arena, finding, false);
+    return subject ? arena_printf(arena, "%s: %s", subject, message) : message;
 }
 
-/* Hosts go by how they are now, a silent one with the doubtful, and then by the worst they were. */
-static RankedLane lane_of(Arena *arena, const Axis *axis, const Cell *cells, bool is_silent)
+/* Hosts are ordered by their present state, with silence as a warning, and then by their worst. */
+static RankedLane lane_of(Arena *arena, const Axis *axis, const TickCell *cells, bool is_silent)
 {
-    static const Tone tones[SHADE_COUNT] = {[AS_IT_WAS] = TONE_PLAIN,
+    static const Tone tones[STATE_COUNT] = {[UNCHANGED] = TONE_PLAIN,
                                             [CHANGED] = TONE_STRONG,
                                             [BETTER] = TONE_GOOD,
-                                            [DOUBTFUL] = TONE_WARNING,
+                                            [WARNING] = TONE_WARNING,
                                             [BAD] = TONE_BAD};
     Lane lane = {0};
-    Shade latest = NO_REPORT, worst = NO_REPORT;
+    CellState latest = NO_REPORT, worst = NO_REPORT;
     for (size_t tick = 0; tick < axis->count; tick++) {
-        const Cell *cell = &cells[tick];
-        if (cell->shade == NO_REPORT)
+        const TickCell *cell = &cells[tick];
+        if (cell->state == NO_REPORT)
             continue;
-        if (tick && cell[-1].shade == cell->shade && cell[-1].event == cell->event)
-            lane.stretches.items[lane.stretches.count - 1].last = tick;
+        if (tick && cell[-1].state == cell->state && cell[-1].event == cell->event)
+            lane.spans.items[lane.spans.count - 1].last = tick;
         else
-            *VECTOR_PUSH(arena, lane.stretches) = (Stretch){
-                tick, tick, tones[cell->shade], cell->event ? note_of(arena, cell->event) : NULL};
-        latest = cell->shade < DOUBTFUL ? AS_IT_WAS : cell->shade;
-        worst = MAX(worst, cell->shade);
+            *VECTOR_PUSH(arena, lane.spans) = (Span){
+                tick, tick, tones[cell->state], cell->event ? note_of(arena, cell->event) : NULL};
+        latest = cell->state < WARNING ? UNCHANGED : cell->state;
+        worst = MAX(worst, cell->state);
     }
     if (is_silent)
-        latest = MAX(latest, DOUBTFUL);
-    return (RankedLane){lane, (uint64_t)latest * SHADE_COUNT + worst};
+        latest = MAX(latest, WARNING);
+    return (RankedLane){lane, (uint64_t)latest * STATE_COUNT + worst};
 }
 
 static int by_urgency(const void *left, const void *right)
@@ -156,11 +155,11 @@ static void add_lanes(Arena *arena, Timeline *timeline, const History *history, 
     Map by_states = {0};
     VECTOR(RankedLane *) ranked = {0};
     for (size_t i = 0; i < history->hosts.count; i++) {
-        const Chronicle *host = history->hosts.items[i];
-        const Cell *cells = cells_of(by_host, host);
+        const Host *host = history->hosts.items[i];
+        const TickCell *cells = cells_of(by_host, host);
         uint64_t key = 0;
         for (size_t tick = 0; tick < axis->count; tick++)
-            key = hash_number(key + cells[tick].shade, (uintptr_t)cells[tick].event);
+            key = hash_number(key + cells[tick].state, (uintptr_t)cells[tick].event);
         RankedLane *lane = map_get_or_add(arena, &by_states, number_key(key), sizeof *lane);
         if (lane->lane.hosts.count == 0) {
             *lane = lane_of(arena, axis, cells, host_is_silent(history->timing, host));
@@ -184,9 +183,9 @@ static const char *describe_step(Arena *arena, const Axis *axis)
 
 Section history_timeline(Arena *arena, const History *history)
 {
-    if (history->report_count == 0)
+    if (history->period.dated + history->period.undated == 0)
         return (Section){0};
-    Axis axis = history->dates.first ? axis_of_time(history) : axis_of_positions(history);
+    Axis axis = history->period.dated ? axis_of_time(history) : axis_of_positions(history);
     Section section = {
         .heading = "Hosts against time",
         .lead = arena_printf(arena,
@@ -198,15 +197,15 @@ Section history_timeline(Arena *arena, const History *history)
     Arena scratch = {0};
     Map by_host = {0};
     for (size_t i = 0; i < history->hosts.count; i++) {
-        const Chronicle *host = history->hosts.items[i];
-        Cell *cells =
+        const Host *host = history->hosts.items[i];
+        TickCell *cells =
             map_get_or_add(&scratch, &by_host, pointer_key(host), axis.count * sizeof *cells);
         for (size_t position = 0; position < host->records.count; position++)
-            paint(&axis, cells, host, position, (Cell){.shade = AS_IT_WAS});
+            set_cell(&axis, cells, host, position, (TickCell){.state = UNCHANGED});
     }
     for (size_t i = 0; i < history->events.list.count; i++)
         FOR_EACH (const Episode, episode, history->events.list.items[i]->episodes)
-            paint_episode(&axis, &by_host, history->events.list.items[i], episode);
+            add_episode(&axis, &by_host, history->events.list.items[i], episode);
     add_lanes(arena, &section.timeline, history, &axis, &by_host);
     arena_free(&scratch);
     return section;

@@ -46,7 +46,7 @@ void answers_drop_invalid(Answers *answers);
 uint64_t answers_hash(const Answers *answers, bool (*chosen)(const Property *));
 /* The same of the values' core hashes, for what is stored and so must never change. */
 uint64_t answers_core_hash(const Answers *answers, bool (*chosen)(const Property *));
-/* A core hash without the answers that drift. */
+/* A core hash without the volatile answers. */
 uint64_t answers_stable_hash(const Answers *answers, bool (*chosen)(const Property *));
 
 /* AMD gives the allocation limit modulo 2^32 as its pipe packet size, which can then fall as the

@@ -21,8 +21,8 @@ typedef struct {
 } SizeGroups;
 
 /* The group with this key whose sizes are all close to these. If there is none, it opens one at the
- * next position. One key always comes with the same count and percent. */
-SizeGroup *size_group_for(Arena *arena, SizeGroups *groups, uint64_t key, const uint64_t *sizes,
+ * next position. One key always comes with the same count and percent, and its last number is 0. */
+SizeGroup *size_group_for(Arena *arena, SizeGroups *groups, Key key, const uint64_t *sizes,
                           size_t count, uint32_t percent);
 
 #endif

@@ -1,8 +1,7 @@
-/* The reports of many hosts. */
+/* The reports of many hosts: which are the same, and in which order they were taken. */
 #include "model/store.h"
 #include "base/hash.h"
 #include "base/str.h"
-#include "model/device.h"
 #include "os/clock.h"
 
 bool report_names_host(const Report *report)
@@ -15,457 +14,343 @@ const char *host_name_of(const Report *report, const Origin *origin)
     return report_names_host(report) ? report_host_name(report) : origin->host;
 }
 
-static bool is_any_property(const Property *property)
-{
-    (void)property;
-    return true;
-}
+/* How much of a report its hash covers. Each level includes the one before it. */
+typedef enum {
+    HASH_FACTS,   /* what a verdict can rest on, less the volatile values */
+    HASH_DETAILS, /* and what explains a finding, such as paths and messages */
+    HASH_ALL,     /* and volatile values and logs */
+} HashLevel;
 
-typedef uint64_t (*AnswerHasher)(const Answers *);
-
-static uint64_t hash_steady_answers(const Answers *answers)
+static uint64_t hash_answers(const Answers *answers, HashLevel level)
 {
-    return answers_stable_hash(answers, is_any_property);
-}
-
-static uint64_t hash_all_answers(const Answers *answers)
-{
-    return answers_hash(answers, is_any_property);
-}
-
-static uint64_t hash_card(const Card *card, AnswerHasher hash_answers)
-{
-    uint64_t sum = hash_answers(&card->answers);
-    FOR_EACH (const DeviceNode, node, card->nodes)
-        sum += hash_string(node->access, node->path);
+    uint64_t sum = 0;
+    FOR_EACH_PROPERTY (property) {
+        const Value *value = answers->of[property_id(property)];
+        if (!value || (level < HASH_ALL && answers_is_volatile(answers, property)))
+            continue;
+        bool is_whole = level > (value->log ? HASH_DETAILS : HASH_FACTS);
+        sum += hash_number(property->query, (is_whole ? value->hash : value->core_hash) +
+                                                (level > HASH_FACTS ? (uint32_t)value->code : 0));
+    }
     return hash_number(0, sum);
 }
 
-/* The name is left out, since one report may have it and another take it from its file. So is the
- * machine id, for which its key stands. */
-static uint64_t hash_facts(const Report *report)
+static uint64_t hash_driver(const Driver *driver, HashLevel level)
 {
-    uint64_t sum = node_hash(report->loader);
+    uint64_t hash =
+        hash_string(hash_number(driver->status, driver->during != NULL), driver->library);
+    if (level == HASH_FACTS)
+        return hash;
+    hash =
+        hash_string(hash_string(hash_string(hash, driver->origin), driver->path), driver->detail);
+    /* What a working driver prints explains no finding. */
+    return driver->status == DRIVER_OK ? hash : strings_hash(hash, &driver->messages);
+}
+
+static uint64_t hash_card(const Card *card, HashLevel level)
+{
+    uint64_t sum = hash_answers(&card->answers, level);
+    FOR_EACH (const DeviceNode, node, card->nodes)
+        sum += hash_string(node->access, node->path);
+    return hash_number(level == HASH_FACTS ? 0 : node_hash(card->extra_answers.properties), sum);
+}
+
+static uint64_t hash_platform(const Platform *platform, HashLevel level)
+{
+    uint64_t sum =
+        hash_answers(&platform->answers, level) + node_hash(platform->extra_answers.properties);
+    FOR_EACH (const Device, device, platform->devices)
+        sum += hash_number(
+            hash_answers(&device->answers, level),
+            node_hash(device->extra_answers.properties) +
+                (level == HASH_FACTS ? 0 : node_hash(device->extra_deep_answers.properties)));
+    return hash_number(level == HASH_FACTS ? 0 : hash_string(0, platform->driver), sum);
+}
+
+/* The parts are summed, since their order is no difference. The host's name is left out, since one
+ * report may have it and another take it from its file. The machine id has its key in its place. */
+static uint64_t report_hash(const Report *report, HashLevel level)
+{
+    const Together *together = &report->together;
+    uint64_t sum = node_hash(report->loader) + (report->incomplete.count > 0) +
+                   hash_number(together->status, together->detail != NULL);
     FOR_EACH_CHILD (fact, report->host)
         if (!str_equal(fact->key, "name") && !str_equal(fact->key, "machine_id"))
             sum += hash_string(node_hash(fact), fact->key);
-    return sum;
-}
-
-/* The parts are summed, since the order of drivers, platforms and devices is no difference. */
-static uint64_t hash_contents(const Report *report, AnswerHasher hash_answers)
-{
-    uint64_t sum = hash_facts(report) + (report->incomplete.count > 0);
     FOR_EACH (const Driver, driver, report->drivers)
-        sum += hash_string(hash_number(driver->status, driver->during != NULL), driver->library);
-    sum += hash_number(report->together.status, report->together.detail != NULL);
+        sum += hash_driver(driver, level);
     FOR_EACH (const Card, card, report->cards)
-        sum += hash_card(card, hash_answers);
-    FOR_EACH (const Platform, platform, report->platforms) {
-        uint64_t own =
-            hash_answers(&platform->answers) + node_hash(platform->extra_answers.properties);
-        FOR_EACH (const Device, device, platform->devices)
-            own += hash_number(hash_answers(&device->answers),
-                               node_hash(device->extra_answers.properties));
-        sum += hash_number(0, own);
-    }
-    return sum;
-}
-
-/* Requirements can ask for volatile values too, so even these must not be left to the order. */
-static bool is_preferred(const Claim *claim, const Claim *other)
-{
-    if (claim->contents != other->contents)
-        return claim->contents > other->contents;
-    return claim->details != other->details ? claim->details > other->details
-                                            : str_compare(claim->file, other->file) < 0;
-}
-
-static void drop_dated_claims(Succession *succession)
-{
-    size_t kept = 0;
-    FOR_EACH (const Claim, claim, succession->claims)
-        if (!claim->collected_at)
-            succession->claims.items[kept++] = *claim;
-    succession->claims.count = kept;
-}
-
-/* Whether this report is now the one to go by. Among rivals it is a fixed but arbitrary one. */
-static bool succession_add(Arena *arena, Succession *succession, const Report *report,
-                           const Origin *origin)
-{
-    int by_time = str_compare(report->collected_at, succession->chosen.collected_at);
-    bool is_first = succession->reports++ == 0;
-    if (report->collected_at && by_time < 0)
-        return false;
-    if (by_time > 0)
-        drop_dated_claims(succession);
-    Claim claim = {
-        arena_string(arena, origin->file), arena_string(arena, report->collected_at),
-        hash_contents(report, hash_steady_answers),
-        hash_string(hash_contents(report, hash_all_answers) + report->source, report->generator)};
-    *VECTOR_PUSH(arena, succession->claims) = claim;
-    bool is_chosen =
-        is_first || by_time > 0 || (by_time == 0 && is_preferred(&claim, &succession->chosen));
-    if (is_chosen)
-        succession->chosen = claim;
-    return is_chosen;
-}
-
-static bool is_disputed(const Succession *succession)
-{
-    FOR_EACH (const Claim, claim, succession->claims)
-        if (claim->contents != succession->chosen.contents)
-            return true;
-    return false;
-}
-
-Strings succession_rivals(Arena *arena, const Succession *succession)
-{
-    Strings files = {0};
-    if (is_disputed(succession))
-        FOR_EACH (const Claim, claim, succession->claims)
-            strings_add(arena, &files, claim->file);
-    strings_sort_unique(&files);
-    return files;
-}
-
-size_t succession_superseded(const Succession *succession)
-{
-    return succession->reports - (is_disputed(succession) ? succession->claims.count : 1);
-}
-
-bool is_misdated(int64_t taken, int64_t median, int64_t now)
-{
-    return taken - now > SECONDS_PER_HOUR && taken - median > 2 * (int64_t)SECONDS_PER_DAY;
-}
-
-typedef struct {
-    const Answers *shared;
-    const Value **individual;     /* in the order of the table */
-    Node *unknown, *unknown_deep; /* properties of a later release */
-} PackedDevice;
-
-struct PackedPlatform {
-    const char *driver;
-    const Answers *answers;
-    Node *unknown;
-    PackedDevice *devices;
-    size_t device_count;
-};
-
-struct PackedCard {
-    const Answers *shared;
-    const Value **individual;
-    Node *unknown;
-    DeviceNode *nodes;
-    size_t node_count;
-};
-
-typedef struct {
-    PropertyId ids[PROPERTY_COUNT];
-    size_t count;
-} IdList;
-
-static const IdList *individual_properties(void)
-{
-    static _Thread_local IdList list;
-    if (list.count == 0)
-        FOR_EACH_PROPERTY (property)
-            if (property_is_of_device(property) && property_is_individual(property))
-                list.ids[list.count++] = property_id(property);
-    return &list;
-}
-
-/* A card's other identity, such as its ids and its NUMA node, is shared by many. */
-static const IdList *individual_card_facts(void)
-{
-    static _Thread_local IdList list;
-    if (list.count == 0)
-        FOR_EACH_PROPERTY (property)
-            if (property->scope == SCOPE_CARD &&
-                (property->is_private || property->judgement == JUDGE_VOLATILE ||
-                 property_id(property) == CARD_uuid || property_id(property) == CARD_address))
-                list.ids[list.count++] = property_id(property);
-    return &list;
-}
-
-static const char *intern_string(HostStore *store, const char *text)
-{
-    if (!text)
-        return NULL;
-    Key key = text_key(text);
-    char *stored = map_get(&store->strings, key);
-    if (!stored) {
-        stored = arena_string(store->arena, text);
-        map_put(store->arena, &store->strings, key, stored);
-    }
-    return stored;
-}
-
-/* The bytes must hold no padding, and no pointer but to what is interned. */
-static void *intern_bytes(HostStore *store, const void *bytes, size_t size)
-{
-    uint64_t key = hash_bytes(0, bytes, size);
-    if (!map_get(&store->sets, number_key(key)))
-        map_put(store->arena, &store->sets, number_key(key), arena_copy(store->arena, bytes, size));
-    return map_get(&store->sets, number_key(key));
-}
-
-static Strings intern_strings(HostStore *store, const Strings *strings)
-{
-    uint64_t key = 0;
-    for (size_t i = 0; i < strings->count; i++)
-        key = hash_string(hash_number(key, i), strings->items[i]);
-    Strings *stored = map_get_or_add(store->arena, &store->lists, number_key(key), sizeof *stored);
-    while (stored->count < strings->count) {
-        const char *text = intern_string(store, strings->items[stored->count]);
-        strings_add(store->arena, stored, text);
-    }
-    return (Strings){stored->items, stored->count, stored->count};
-}
-
-static const Value *intern_value(HostStore *store, const Value *value)
-{
-    if (!value)
-        return NULL;
-
-    const Value *stored = map_get(&store->values, number_key(value->hash));
-    if (!stored) {
-        stored = value_copy(store->arena, value);
-        map_put(store->arena, &store->values, number_key(value->hash), stored);
-    }
-    return stored;
-}
-
-static Node *intern_node(HostStore *store, const Node *node)
-{
-    if (!node)
-        return NULL;
-    uint64_t key = node_hash(node);
-    if (!map_get(&store->nodes, number_key(key)))
-        map_put(store->arena, &store->nodes, number_key(key), node_copy(store->arena, node));
-    return map_get(&store->nodes, number_key(key));
-}
-
-static const Answers *intern_answers(HostStore *store, Answers *answers)
-{
-    for (size_t id = 0; id < PROPERTY_COUNT; id++)
-        answers->of[id] = intern_value(store, answers->of[id]);
-    return intern_bytes(store, answers, sizeof *answers);
-}
-
-/* Moves the chosen values out of the answers, into an array of their own. */
-static const Value **set_apart(HostStore *store, Answers *answers, const IdList *chosen)
-{
-    const Value **values = ARENA_ARRAY(store->arena, const Value *, chosen->count);
-    for (size_t i = 0; i < chosen->count; i++) {
-        values[i] = intern_value(store, answers->of[chosen->ids[i]]);
-        answers->of[chosen->ids[i]] = NULL;
-    }
-    return values;
-}
-
-static void put_back(Answers *answers, const Value **values, const IdList *chosen)
-{
-    for (size_t i = 0; i < chosen->count; i++)
-        answers->of[chosen->ids[i]] = values[i];
-}
-
-static DeviceNode *intern_device_nodes(HostStore *store, const Card *card)
-{
-    uint64_t key = 1;
-    FOR_EACH (const DeviceNode, node, card->nodes)
-        key = hash_string(hash_number(key, node->access), node->path);
-    DeviceNode *stored = map_get(&store->lists, number_key(key));
-    if (stored || card->nodes.count == 0)
-        return stored;
-    stored = ARENA_ARRAY(store->arena, DeviceNode, card->nodes.count);
-    for (size_t i = 0; i < card->nodes.count; i++)
-        stored[i] = (DeviceNode){intern_string(store, card->nodes.items[i].path),
-                                 card->nodes.items[i].access};
-    map_put(store->arena, &store->lists, number_key(key), stored);
-    return stored;
-}
-
-static PackedCard pack_card(HostStore *store, const Card *card)
-{
-    Answers answers = card->answers;
-    const Value **individual = set_apart(store, &answers, individual_card_facts());
-    return (PackedCard){intern_answers(store, &answers), individual,
-                        intern_node(store, card->extra_answers.properties),
-                        intern_device_nodes(store, card), card->nodes.count};
-}
-
-/* Each fact is stored by itself, since hosts that differ in one share the others. */
-static const Node **pack_facts(HostStore *store, const Node *host)
-{
-    size_t count = 0;
-    while (host_facts[count].key)
-        count++;
-    const Node **facts = ARENA_ARRAY(store->arena, const Node *, count);
-    for (size_t i = 0; i < count; i++)
-        if (!str_equal(host_facts[i].key, "name"))
-            facts[i] = intern_node(store, node_get(host, host_facts[i].key));
-    return facts;
-}
-
-static PackedDevice pack_device(HostStore *store, const Device *device)
-{
-    Answers answers = device->answers;
-    PackedDevice packed = {.individual = set_apart(store, &answers, individual_properties()),
-                           .unknown = intern_node(store, device->extra_answers.properties),
-                           .unknown_deep =
-                               intern_node(store, device->extra_deep_answers.properties)};
-    packed.shared = intern_answers(store, &answers);
-    return packed;
-}
-
-static PackedPlatform pack_platform(HostStore *store, const Platform *platform)
-{
-    Answers answers = platform->answers;
-    PackedPlatform packed = {
-        intern_string(store, platform->driver), intern_answers(store, &answers),
-        intern_node(store, platform->extra_answers.properties),
-        ARENA_ARRAY(store->arena, PackedDevice, platform->devices.count), platform->devices.count};
-    for (size_t i = 0; i < packed.device_count; i++)
-        packed.devices[i] = pack_device(store, &platform->devices.items[i]);
-    return packed;
-}
-
-static void pack_host(HostStore *store, Host *host, const Report *report, const Origin *origin)
-{
-    Arena *arena = store->arena;
-    *host = (Host){.name = host->name,
-                   .succession = host->succession,
-                   .stem = arena_string(arena, origin->stem),
-                   .is_named = report_names_host(report),
-                   .collected_at = host->succession.chosen.collected_at,
-                   .generator = intern_string(store, report->generator),
-                   .schema_version = intern_string(store, report->schema_version),
-                   .source = report->source,
-                   .incomplete = intern_strings(store, &report->incomplete),
-                   .messages = intern_strings(store, &report->messages),
-                   .facts = pack_facts(store, report->host),
-                   .loader = intern_node(store, report->loader),
-                   .together = {.was_tried = report->together.was_tried,
-                                .status = report->together.status,
-                                .detail = intern_string(store, report->together.detail),
-                                .messages = intern_strings(store, &report->together.messages)},
-                   .knows_cards = report->knows_cards,
-                   .cards = ARENA_ARRAY(arena, PackedCard, report->cards.count),
-                   .drivers = ARENA_ARRAY(arena, Driver, report->drivers.count),
-                   .platforms = ARENA_ARRAY(arena, PackedPlatform, report->platforms.count)};
-    FOR_EACH (const Card, card, report->cards)
-        host->cards[host->card_count++] = pack_card(store, card);
-    FOR_EACH (const Driver, driver, report->drivers)
-        host->drivers[host->driver_count++] =
-            (Driver){.library = intern_string(store, driver->library),
-                     .origin = intern_string(store, driver->origin),
-                     .detail = intern_string(store, driver->detail),
-                     .status = driver->status,
-                     .during = driver->during,
-                     .path = intern_string(store, driver->path),
-                     .messages = intern_strings(store, &driver->messages)};
+        sum += hash_card(card, level);
     FOR_EACH (const Platform, platform, report->platforms)
-        host->platforms[host->platform_count++] = pack_platform(store, platform);
+        sum += hash_platform(platform, level);
+    if (level == HASH_FACTS)
+        return sum;
+
+    sum = hash_string(hash_string(sum + report->source, report->generator), report->schema_version);
+    sum =
+        hash_string(hash_number(sum + together->was_tried, report->knows_cards), together->detail);
+    return strings_hash(strings_hash(sum, &report->incomplete), &report->messages);
 }
 
-void host_store_add(HostStore *store, const char *host_name, const Report *report,
-                    const Origin *origin)
+static uint64_t record_hash(const Record *record, HashLevel level)
 {
-    Host *host =
-        map_get_or_add(store->arena, &store->hosts_by_name, text_key(host_name), sizeof *host);
-    if (!host->name) {
-        host->name = arena_string(store->arena, host_name);
-        *VECTOR_PUSH(store->arena, store->hosts) = host;
+    Arena scratch = {0};
+    uint64_t hash = report_hash(report_unpack(&scratch, record->contents, NULL), level);
+    arena_free(&scratch);
+    return hash;
+}
+
+static Record record_without_contents(ReportStore *store, const Report *report,
+                                      const Origin *origin)
+{
+    Record record = {.path = hash_string(0, str_or(origin->stem, origin->host)),
+                     .serial = store->report_count++,
+                     .is_streamed = !origin->stem};
+    record.is_dated =
+        report->collected_at && timestamp_parse(report->collected_at, &record.seconds);
+    return record;
+}
+
+Record store_make_record(ReportStore *store, const Report *report, const Origin *origin)
+{
+    Record record = record_without_contents(store, report, origin);
+    Key key = number_key(report_hash(report, HASH_DETAILS));
+    if (!map_get(&store->contents_by_hash, key))
+        map_put(store->pool.arena, &store->contents_by_hash, key,
+                report_pack(&store->pool, report));
+    record.contents = map_get(&store->contents_by_hash, key);
+    record.file = arena_string(store->pool.arena, origin->file);
+    return record;
+}
+
+static Host *count_report_of(ReportStore *store, const char *name)
+{
+    Arena *arena = store->pool.arena;
+    Host *host = map_get_or_add(arena, &store->hosts_by_name, text_key(name), sizeof *host);
+    if (host->report_count++ == 0) {
+        host->name = arena_string(arena, name);
+        *VECTOR_PUSH(arena, store->hosts) = host;
     }
-    if (succession_add(store->arena, &host->succession, report, origin))
-        pack_host(store, host, report, origin);
-}
-
-const Host *host_store_keep(HostStore *store, const Report *report)
-{
-    Host *host = ARENA_NEW(store->arena, Host);
-    pack_host(store, host, report, &(Origin){0});
     return host;
 }
 
-static int compare_hosts(const void *left, const void *right)
+void store_add_record(ReportStore *store, const char *host_name, Record record)
+{
+    Host *host = count_report_of(store, host_name);
+    *VECTOR_PUSH(store->pool.arena, host->records) = record;
+}
+
+/* Among reports of one time the choice is arbitrary, but it must not depend on their order. */
+static bool wins_tie(const Record *record, const Record *other)
+{
+    for (HashLevel level = HASH_FACTS; level <= HASH_ALL; level++) {
+        uint64_t own = record_hash(record, level), others = record_hash(other, level);
+        if (own != others)
+            return own > others;
+    }
+    return str_compare(record->file, other->file) < 0;
+}
+
+static bool keep_if_latest(ReportStore *store, Host *host, const Report *report,
+                           const Origin *origin)
+{
+    Arena *arena = store->pool.arena;
+    Record record = record_without_contents(store, report, origin),
+           latest = host->records.count ? *host_latest(host) : record;
+    int order = host->records.count ? FIRST_DIFFERENCE(record.is_dated - latest.is_dated,
+                                                       ORDER_OF(record.seconds, latest.seconds))
+                                    : 1;
+    if (record.is_dated && order < 0)
+        return false;
+    if (order > 0)
+        VECTOR_FILTER(const Record, kept, host->records, !kept->is_dated);
+
+    record.contents = report_pack(&store->pool, report);
+    record.file = arena_string(arena, origin->file);
+    if (order < 0 || (order == 0 && !wins_tie(&record, &latest))) {
+        host->records.items[host->records.count - 1] = record;
+        *VECTOR_PUSH(arena, host->records) = latest;
+        return false;
+    }
+    *VECTOR_PUSH(arena, host->records) = record;
+    host->stem = arena_string(arena, origin->stem);
+    host->is_named = report_names_host(report);
+    return true;
+}
+
+bool store_add(ReportStore *store, const char *host_name, const Report *report,
+               const Origin *origin)
+{
+    if (store->retention == KEEP_LATEST)
+        return keep_if_latest(store, count_report_of(store, host_name), report, origin);
+    store_add_record(store, host_name, store_make_record(store, report, origin));
+    return true;
+}
+
+static int as_given(const void *left, const void *right)
+{
+    return ORDER_OF(((const Record *)left)->serial, ((const Record *)right)->serial);
+}
+
+static int by_time(const void *left, const void *right)
+{
+    const Record *a = left, *b = right;
+    if (a->seconds != b->seconds)
+        return ORDER_OF(a->seconds, b->seconds);
+    int by_name = str_compare_natural(a->is_streamed ? "" : a->file, b->is_streamed ? "" : b->file);
+    return by_name ? by_name : as_given(a, b);
+}
+
+/* An undated report stays where it was given, and the dated ones are sorted around it. */
+static void sort_records(Arena *scratch, Host *host)
+{
+    VECTOR_SORT(host->records, as_given);
+    Records dated = host->records;
+    VECTOR_CLONE(scratch, dated);
+    VECTOR_FILTER(const Record, record, dated, record->is_dated);
+    VECTOR_SORT(dated, by_time);
+    host->is_dated = dated.count == host->records.count;
+
+    const Record *next = dated.items;
+    FOR_EACH (Record, record, host->records)
+        if (record->is_dated)
+            *record = *next++;
+}
+
+/* A repeat has the same contents and the same time or, if it is undated, the same file. */
+static void drop_repeats(Arena *arena, Arena *scratch, Host *host)
+{
+    Map seen = {0};
+    Record *records = host->records.items;
+    size_t kept = 0;
+    FOR_EACH (const Record, record, host->records) {
+        uint64_t when = record->is_dated ? (uint64_t)record->seconds : record->path;
+        if (!map_mark(scratch, &seen, (Key){.numbers = {when, (uintptr_t)record->contents}})) {
+            strings_add(arena, &host->repeated_files, record->file);
+            continue;
+        }
+        const Record *previous = kept ? &records[kept - 1] : NULL;
+        if (previous && previous->is_dated && record->is_dated &&
+            previous->seconds == record->seconds) {
+            strings_add(arena, &host->simultaneous_files, previous->file);
+            strings_add(arena, &host->simultaneous_files, record->file);
+        }
+        records[kept++] = *record;
+    }
+    host->records.count = kept;
+}
+
+static int by_name(const void *left, const void *right)
 {
     return str_compare((*(const Host *const *)left)->name, (*(const Host *const *)right)->name);
 }
 
-void host_store_sort(HostStore *store)
+void store_finish(ReportStore *store)
 {
-    VECTOR_SORT(store->hosts, compare_hosts);
+    Arena scratch = {0};
+    VECTOR_SORT(store->hosts, by_name);
+    for (size_t i = 0; i < store->hosts.count; i++) {
+        Host *host = (Host *)store->hosts.items[i];
+        host->is_dated = host_latest(host)->is_dated;
+        if (store->retention == KEEP_ALL) {
+            sort_records(&scratch, host);
+            drop_repeats(store->pool.arena, &scratch, host);
+            arena_reset(&scratch);
+        }
+    }
+    arena_free(&scratch);
 }
 
-const Host *host_store_find(const HostStore *store, const char *host_name)
+const Host *store_find(const ReportStore *store, const char *host_name)
 {
     return map_get(&store->hosts_by_name, text_key(host_name));
 }
 
-size_t host_store_superseded(const HostStore *store)
+const Record *host_latest(const Host *host)
 {
-    size_t count = 0;
-    for (size_t i = 0; i < store->hosts.count; i++)
-        count += succession_superseded(&store->hosts.items[i]->succession);
-    return count;
-}
-
-static void unpack_platform(Arena *arena, Platform *platform, const PackedPlatform *packed)
-{
-    platform->driver = packed->driver;
-    platform->answers = *packed->answers;
-    platform->extra_answers.properties = packed->unknown;
-    platform->devices.items = ARENA_ARRAY(arena, Device, packed->device_count);
-    platform->devices.count = platform->devices.capacity = packed->device_count;
-    for (size_t i = 0; i < packed->device_count; i++) {
-        Device *device = &platform->devices.items[i];
-        Answers *answers = &device->answers;
-        device->extra_answers.properties = packed->devices[i].unknown;
-        device->extra_deep_answers.properties = packed->devices[i].unknown_deep;
-        *answers = *packed->devices[i].shared;
-        put_back(answers, packed->devices[i].individual, individual_properties());
-    }
-}
-
-static void unpack_cards(Arena *arena, Report *report, const Host *host)
-{
-    report->knows_cards = host->knows_cards;
-    report->cards.items = ARENA_ARRAY(arena, Card, host->card_count);
-    report->cards.count = report->cards.capacity = host->card_count;
-    for (size_t i = 0; i < host->card_count; i++) {
-        const PackedCard *packed = &host->cards[i];
-        Card *card = &report->cards.items[i];
-        card->answers = *packed->shared;
-        put_back(&card->answers, packed->individual, individual_card_facts());
-        card->extra_answers.properties = packed->unknown;
-        card->nodes.items = packed->nodes;
-        card->nodes.count = card->nodes.capacity = packed->node_count;
-    }
-    report_link_cards(arena, report);
+    return &host->records.items[host->records.count - 1];
 }
 
 Report *host_unpack(Arena *arena, const Host *host)
 {
-    Report *report = report_new(arena, host->source);
-    report->collected_at = host->collected_at;
-    report->generator = host->generator;
-    report->schema_version = host->schema_version;
-    report->incomplete = host->incomplete;
-    report->messages = host->messages;
-    report->together = host->together;
-    for (size_t i = 0; host_facts[i].key; i++)
-        if (host->facts[i])
-            node_add_copy(report->host, host_facts[i].key, host->facts[i]);
-    report_set_host_name(report, host->name);
-    node_add_members(report->loader, host->loader);
-    report->drivers.items = host->drivers;
-    report->drivers.count = report->drivers.capacity = host->driver_count;
-    for (size_t i = 0; i < host->platform_count; i++)
-        unpack_platform(arena, VECTOR_PUSH(arena, report->platforms), &host->platforms[i]);
-    unpack_cards(arena, report, host);
-    return report;
+    return report_unpack(arena, host_latest(host)->contents, host->name);
+}
+
+static bool has_conflict(const Host *host)
+{
+    for (size_t i = 1; i < host->records.count; i++)
+        if (record_hash(&host->records.items[i - 1], HASH_FACTS) !=
+            record_hash(&host->records.items[i], HASH_FACTS))
+            return true;
+    return false;
+}
+
+Strings host_conflicting_files(Arena *arena, const Host *host)
+{
+    Strings files = {0};
+    if (has_conflict(host))
+        FOR_EACH (const Record, record, host->records)
+            strings_add(arena, &files, record->file);
+    strings_sort_unique(&files);
+    return files;
+}
+
+size_t host_count_superseded(const Host *host)
+{
+    return host->report_count - (has_conflict(host) ? host->records.count : 1);
+}
+
+size_t store_count_superseded(const ReportStore *store)
+{
+    size_t count = 0;
+    FOR_EACH (const Host *, host, store->hosts)
+        count += host_count_superseded(*host);
+    return count;
+}
+
+const char *record_time(Arena *arena, const Record *record)
+{
+    return record->is_dated ? timestamp_format(arena, record->seconds) : NULL;
+}
+
+void period_add(Period *period, const Record *record)
+{
+    period->undated += !record->is_dated;
+    if (!record->is_dated)
+        return;
+    period->first = period->dated ? MIN(period->first, record->seconds) : record->seconds;
+    period->last = period->dated ? MAX(period->last, record->seconds) : record->seconds;
+    period->dated++;
+}
+
+static int ascending(const void *left, const void *right)
+{
+    return ORDER_OF(*(const int64_t *)left, *(const int64_t *)right);
+}
+
+int64_t seconds_median(Seconds *all)
+{
+    VECTOR_SORT(*all, ascending);
+    return all->count ? all->items[(all->count - 1) / 2] : 0;
+}
+
+bool is_misdated(LatestTimes times, int64_t seconds)
+{
+    return seconds - times.now > SECONDS_PER_HOUR &&
+           seconds - times.median > 2 * (int64_t)SECONDS_PER_DAY;
+}
+
+LatestTimes store_latest_times(const ReportStore *store, int64_t now)
+{
+    Arena scratch = {0};
+    Seconds all = {0};
+    FOR_EACH (const Host *, host, store->hosts)
+        if ((*host)->is_dated)
+            *VECTOR_PUSH(&scratch, all) = host_latest(*host)->seconds;
+    LatestTimes times = {now, seconds_median(&all), INT64_MIN};
+    FOR_EACH (const int64_t, seconds, all)
+        if (!is_misdated(times, *seconds))
+            times.newest = *seconds;
+    arena_free(&scratch);
+    return times;
 }

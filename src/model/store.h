@@ -1,11 +1,23 @@
-/* The reports of many hosts. */
+/* The reports of many hosts, in little memory. A host is a machine over time. A store keeps either
+ * all the reports of each host or only the latest, whatever the order in which they come. */
 #ifndef CLREPORT_MODEL_STORE_H
 #define CLREPORT_MODEL_STORE_H
 
 #include "model/report.h"
 
-/* A host is a machine over time. This says which host a report is of, and which of a host's reports
- * is its latest, whatever the order in which they come. */
+/* What packed reports share. Start it zeroed but for the arena, which owns them. */
+typedef struct {
+    Arena *arena;
+    Map values, answers, strings, nodes, lists;
+} Pool;
+
+/* A report without its time and its host's name. */
+typedef struct PackedReport PackedReport;
+
+const PackedReport *report_pack(Pool *pool, const Report *report);
+
+/* The report's values belong to the pool. The name may be NULL. */
+Report *report_unpack(Arena *arena, const PackedReport *packed, const char *host_name);
 
 /* Where a report was found. */
 typedef struct {
@@ -17,74 +29,92 @@ typedef struct {
 bool report_names_host(const Report *report);
 const char *host_name_of(const Report *report, const Origin *origin);
 
+/* One report in a store. */
 typedef struct {
-    const char *file, *collected_at;
-    uint64_t contents; /* differs if the reports disagree */
-    uint64_t details;  /* also differs for volatile values, logs and the program that wrote it */
-} Claim;
-
-/* The reports of one host that could be its latest: the undated ones, and those with the last time.
- * Start it zeroed. */
-typedef struct {
-    VECTOR(Claim) claims;
-    Claim chosen;
-    size_t reports;
-} Succession;
-
-/* If the claims differ, their files, sorted; otherwise none. */
-Strings succession_rivals(Arena *arena, const Succession *succession);
-size_t succession_superseded(const Succession *succession);
-
-/* Whether a host's clock must be wrong: its report is from the future, and days ahead of the median
- * of the hosts' latest. All are seconds since 1970. */
-bool is_misdated(int64_t taken, int64_t median, int64_t now);
-
-/* Thousands of reports in little memory. Equal values, and whole sets of them, are stored once,
- * so a device costs a few hundred bytes. Of several reports from one host the latest stays. */
-
-typedef struct PackedPlatform PackedPlatform;
-typedef struct PackedCard PackedCard;
+    /* With KEEP_ALL, reports that differ only in volatile values and logs share this. */
+    const PackedReport *contents;
+    const char *file;
+    uint64_t path;   /* a hash of where the file is, however that was spelt */
+    int64_t seconds; /* since 1970, if it is dated */
+    uint32_t serial; /* its position among the inputs */
+    bool is_dated, is_streamed;
+} Record;
+typedef VECTOR(Record) Records;
 
 typedef struct {
     const char *name;
-    Succession succession;
-    /* The rest is of the report that counts. */
+    /* The latest is last. With KEEP_LATEST, the others are those that could be the latest too: the
+     * undated ones, and those with the same time. A report's "position" is its index here. */
+    Records records;
+    size_t report_count; /* that were added */
+    bool is_dated;       /* every record is */
+
+    /* With KEEP_LATEST, of the latest report: */
     const char *stem; /* as in its Origin */
     bool is_named;    /* by the report itself */
-    const char *collected_at, *generator, *schema_version;
-    Source source;
-    Strings incomplete, messages;
-    const Node **facts; /* in the order of their table */
-    const Node *loader;
-    Together together;
-    bool knows_cards;
-    Driver *drivers;
-    PackedPlatform *platforms;
-    PackedCard *cards;
-    size_t driver_count, platform_count, card_count;
+
+    /* With KEEP_ALL: */
+    Strings repeated_files, simultaneous_files;
 } Host;
+typedef VECTOR(const Host *) Hosts;
 
-/* Start it zeroed but for the arena, which owns all of it. */
+typedef enum { KEEP_LATEST, KEEP_ALL } Retention;
+
+/* Start it zeroed but for the retention and the pool's arena, which owns all of it. */
 typedef struct {
-    Arena *arena;
-    Map values, sets, strings, nodes, lists; /* what is stored once */
-    Map hosts_by_name;
-    VECTOR(Host *) hosts;
-} HostStore;
+    Retention retention;
+    Pool pool;
+    Hosts hosts;
+    Map hosts_by_name, contents_by_hash;
+    uint32_t report_count;
+} ReportStore;
 
-/* Keeps nothing that refers to the report or its origin. */
-void host_store_add(HostStore *store, const char *host_name, const Report *report,
-                    const Origin *origin);
+/* Keeps nothing that refers to the report or its origin. With KEEP_LATEST, it returns whether the
+ * report is now its host's latest. */
+bool store_add(ReportStore *store, const char *host_name, const Report *report,
+               const Origin *origin);
 
-/* Keeps the contents of any report, under no name and outside the list of hosts. */
-const Host *host_store_keep(HostStore *store, const Report *report);
+/* The two halves of that, with KEEP_ALL, for a report whose host is not known until later. */
+Record store_make_record(ReportStore *store, const Report *report, const Origin *origin);
+void store_add_record(ReportStore *store, const char *host_name, Record record);
 
-void host_store_sort(HostStore *store); /* by name */
-const Host *host_store_find(const HostStore *store, const char *host_name);
+/* Sorts the hosts by name and their reports by time. Call it after the last report. */
+void store_finish(ReportStore *store);
 
-size_t host_store_superseded(const HostStore *store);
+const Host *store_find(const ReportStore *store, const char *host_name); /* or NULL */
+size_t store_count_superseded(const ReportStore *store);
 
-/* The host's report again, under the host's name. Its values belong to the store. */
-Report *host_unpack(Arena *arena, const Host *host);
+const Record *host_latest(const Host *host);
+Report *host_unpack(Arena *arena, const Host *host); /* its latest report */
+
+/* These two are for KEEP_LATEST. If the reports that could be the latest differ, the first gives
+ * their files, sorted. */
+Strings host_conflicting_files(Arena *arena, const Host *host);
+size_t host_count_superseded(const Host *host);
+
+const char *record_time(Arena *arena, const Record *record); /* NULL if it is undated */
+
+/* The times of some reports, in seconds since 1970. Start it zeroed. */
+typedef struct {
+    int64_t first, last;
+    size_t dated, undated;
+} Period;
+
+void period_add(Period *period, const Record *record);
+
+/* When the hosts' latest reports were taken, as far as they are dated. */
+typedef struct {
+    int64_t now, median;
+    int64_t newest; /* of those that are not misdated */
+} LatestTimes;
+
+/* With KEEP_ALL, only hosts whose reports are all dated count. */
+LatestTimes store_latest_times(const ReportStore *store, int64_t now);
+
+/* Whether a host's clock must be wrong: its report is from the future, and days ahead of most. */
+bool is_misdated(LatestTimes times, int64_t seconds);
+
+typedef VECTOR(int64_t) Seconds;
+int64_t seconds_median(Seconds *all); /* sorts them; 0 if there are none */
 
 #endif

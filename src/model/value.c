@@ -1,4 +1,5 @@
 /* Values, the builds of a user's kernels, and which of two values is better. */
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "base/hash.h"
@@ -47,7 +48,7 @@ Builds *builds_copy(Arena *arena, const Builds *builds)
     return copy;
 }
 
-/* The core leaves out the words, as for a probe. */
+/* The core hash leaves out messages and logs, as for a probe. */
 static uint64_t builds_hash(const Builds *builds, bool core_only)
 {
     uint64_t hash = 0;
@@ -75,7 +76,7 @@ const Build *builds_find_path(const Builds *builds, const char *file)
                          : NULL;
 }
 
-const Build *builds_find(const Builds *builds, const char *file, const Builds *rivals)
+const Build *builds_find(const Builds *builds, const char *file, const Builds *others)
 {
     const Build *found = builds_find_path(builds, file);
     if (found)
@@ -83,7 +84,7 @@ const Build *builds_find(const Builds *builds, const char *file, const Builds *r
     size_t count = 0;
     FOR_EACH (const Build, build, *builds) {
         if (str_equal(str_basename(build->file), str_basename(file)) &&
-            !builds_find_path(rivals, build->file)) {
+            !builds_find_path(others, build->file)) {
             found = build;
             count++;
         }
@@ -106,7 +107,7 @@ const BuiltKernel *build_find_kernel(const Build *build, const char *name)
                                 : NULL;
 }
 
-/* A warning may quote a line of source that has the bare word. */
+/* "error:" comes first, since a warning may quote a line of source that has the bare word. */
 const char *build_log_find_error(const char *log)
 {
     const char *at = search_nocase(log, "error:");
@@ -167,7 +168,7 @@ static void sort_set(Type type, Value *value)
     value->count = kept;
 }
 
-/* A probe's outcome counts, but not its words: a build log names temporary files. */
+/* A probe's status counts, but not its message or its log, which names temporary files. */
 static uint64_t hash_core(Type type, const Value *value)
 {
     uint64_t hash = hash_number(value->unknown_bits, value->number);
@@ -296,6 +297,99 @@ bool value_is_empty(const Property *property, const Value *value)
     return value->number == 0 && value->count == 0;
 }
 
+bool property_has_flags(const Property *property)
+{
+    return property->type == TYPE_FLAGS || property->type == TYPE_SWITCHES ||
+           property->type == TYPE_FLAGS_LIST;
+}
+
+static bool next_flag(Member *member)
+{
+    const Value *value = member->value;
+    bool is_list = member->property->type == TYPE_FLAGS_LIST;
+    for (; member->position < (is_list ? value->count : 1); member->position++) {
+        uint64_t flags = is_list ? value->items[member->position].number : value->number,
+                 last = member->item.number, rest = last ? flags & -(last << 1) : flags;
+        member->item.number = rest & -rest;
+        if (rest)
+            return true;
+    }
+    return false;
+}
+
+bool member_next(Member *member)
+{
+    const Builds *builds = member->value->builds;
+    if (property_has_flags(member->property))
+        return next_flag(member);
+    if (member->position == (builds ? builds->count : member->value->count))
+        return false;
+    member->build = builds ? &builds->items[member->position] : NULL;
+    member->item =
+        builds ? (Item){.name = member->build->file} : member->value->items[member->position];
+    member->position++;
+    return true;
+}
+
+/* Drivers put different revisions on one feature, but a language's version is part of its name. */
+static bool is_language(const Member *member)
+{
+    return member->property->type == TYPE_VERSIONED_NAMES &&
+           member->property->judgement == JUDGE_LANGUAGES;
+}
+
+Key member_key(const Member *member)
+{
+    const Item *item = &member->item;
+    if (property_has_flags(member->property))
+        return (Key){.numbers = {item->number, member->position}};
+    return (Key){{!item->name || is_language(member) ? item->number : 0}, {item->name}};
+}
+
+const char *member_name(Arena *arena, const Member *member)
+{
+    const Property *property = member->property;
+    const Item *item = &member->item;
+    if (property_has_flags(property)) {
+        const char *flag = vocabulary_name(arena, property->vocabulary, item->number);
+        return property->type == TYPE_FLAGS_LIST
+                   ? arena_printf(arena, "[%zu] %s", member->position, flag)
+                   : flag;
+    }
+    if (!is_language(member))
+        return item->name ? item->name : arena_printf(arena, "%" PRIu64, item->number);
+    /* An IL is spelt as in il_version, so that the findings of the two lists can be matched. */
+    Version version = version_unpack(item->number);
+    return arena_printf(arena, "%s%c%u.%u", item->name, property->twin ? '_' : ' ', version.major,
+                        version.minor);
+}
+
+const char *kernel_member_name(Arena *arena, const Build *build, const BuiltKernel *kernel)
+{
+    return arena_printf(arena, "%s:%s", build->file, kernel->name);
+}
+
+bool member_is_covered_by(const Member *member, const Item *other)
+{
+    const Item *item = &member->item;
+    if (member->property->type == TYPE_IMAGE_FORMATS)
+        return !(item->number & ~other->number);
+    /* A queue family without capability bits can do everything. */
+    uint64_t needed = item->queue_capabilities ? item->queue_capabilities : UINT64_MAX;
+    return other->number >= item->number && !(item->queue_properties & ~other->queue_properties) &&
+           (!other->queue_capabilities || item->queue_capabilities == QUEUE_CAPABILITIES_UNKNOWN ||
+            !(needed & ~other->queue_capabilities));
+}
+
+Map value_index_members(Arena *arena, const Property *property, const Value *value)
+{
+    Map index = map_with_capacity(arena, value->count);
+    FOR_EACH_MEMBER (member, property, value)
+        map_put(arena, &index, member_key(&member),
+                arena_copy(arena, &member.item, sizeof member.item));
+    return index;
+}
+
 bool is_less_better(const Property *property)
 {
     return property->less_is_better || property->judgement == JUDGE_ALIGNMENT ||
@@ -333,18 +427,4 @@ uint64_t value_rank(const Property *property, const Value *value)
     default:
         return value->core_hash;
     }
-}
-
-/* That it builds comes first, then its kernels, then their work groups, then their private memory.
- */
-uint64_t build_rank(const Build *build)
-{
-    uint64_t work_items = 0, private_bytes = 0;
-    FOR_EACH (const BuiltKernel, kernel, build->kernels) {
-        work_items += (uint16_t)kernel->figures[FIGURE_WORK_GROUP];
-        private_bytes += (uint16_t)kernel->figures[FIGURE_PRIVATE_MEMORY];
-    }
-    const uint64_t most = (1 << 24) - 1;
-    return (uint64_t)build->status << 62 | (uint64_t)build->kernels.count << 48 |
-           MIN(work_items, most) << 24 | (most - MIN(private_bytes, most));
 }

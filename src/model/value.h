@@ -5,9 +5,8 @@
 #include "base/node.h"
 #include "model/property.h"
 
-/* How a probe or a build came out. */
-
-/* Database keys are hashed from these numbers, so they never change. */
+/* The outcome of a probe or a build. Database keys are hashed from these numbers, so they never
+ * change. */
 typedef enum {
     PROBE_SKIPPED = 0,
     PROBE_FAILED = 1,
@@ -15,7 +14,7 @@ typedef enum {
     PROBE_STATUS_COUNT
 } ProbeStatus;
 
-/* What came of building a user's OpenCL C on one device. */
+/* The result of building a user's OpenCL C on one device. */
 
 enum { FIGURE_WORK_GROUP, FIGURE_PRIVATE_MEMORY, FIGURE_LOCAL_MEMORY, KERNEL_FIGURES };
 enum { MAX_KERNEL_FILES = 256, MAX_KERNELS = 4096 /* in one file */ };
@@ -46,20 +45,20 @@ typedef VECTOR(Build) Builds;
 Builds *builds_copy(Arena *arena, const Builds *builds);
 
 const Build *builds_find_path(const Builds *builds, const char *file); /* or NULL */
-/* The build of this file or else, since jobs run in different folders, of the only one of its name
- * that `rivals` does not have too. NULL if there is none. */
-const Build *builds_find(const Builds *builds, const char *file, const Builds *rivals);
+/* The build of this file. Jobs run in different folders, so failing that it is the only build with
+ * the same base name whose path is not among `others`. NULL if there is none. */
+const Build *builds_find(const Builds *builds, const char *file, const Builds *others);
 /* Included files count only where both digests cover them. */
 bool build_source_differs(const Build *one, const Build *other);
 const BuiltKernel *build_find_kernel(const Build *build, const char *name);
 
-/* Where the first line that tells of an error starts, or else the first of all. */
+/* The start of the first line that mentions an error, or else of the log. */
 const char *build_log_find_error(const char *log);
-/* That line, with the next if it only leads up to it. NULL for an empty log, or none. */
+/* That line, with the next one if it ends in a colon. NULL for an empty log, or none. */
 const char *build_log_first_error(Arena *arena, const char *log);
 
-/* One answer: a typed value, or the error that came instead. The property's Type says which
- * members count. A value is built on the stack, sealed into an arena, and never changed again. */
+/* One answer: a typed value, or the error that came instead. The property's Type says which members
+ * count. A value is built on the stack, finished into an arena, and never changed again. */
 
 typedef struct {
     const char *name;
@@ -92,8 +91,8 @@ typedef struct {
     const Builds *builds;
     const Node *verbatim; /* the value as read, if it has members from a later release */
     uint64_t hash;        /* of all the above: two values of a property are equal if this is */
-    /* Of what a program would get, without the how and why. Fingerprints are made of it, so it
-     * never changes. It equals `hash` where the value has no more to say. */
+    /* Of what a program would get, without messages and logs. Fingerprints are made of it, so it
+     * never changes. It equals `hash` where the value has nothing more. */
     uint64_t core_hash;
 } Value;
 
@@ -108,7 +107,7 @@ const Value *value_finish(Arena *arena, const Property *property, Value draft);
 const Value *value_new_error(Arena *arena, int32_t code, const char *message);
 const Value *value_finish_error(Arena *arena, Value draft); /* from code, text and verbatim */
 
-/* A build comes out as a probe does. The value is a draft. */
+/* A build's outcome as the unfinished value of a probe, and the reverse. */
 Value build_outcome(const Build *build);
 void build_set_outcome(Build *build, const Value *outcome);
 
@@ -128,11 +127,37 @@ static inline uint64_t image_use_bit(size_t type, size_t access)
     return UINT64_C(1) << (type * image_accesses.count + access);
 }
 
-/* Puts the values of one property in order from worst to best. */
+/* One member of a value: a flag, a name, a number, an image format, a queue family or a build. */
+typedef struct {
+    const Property *property;
+    const Value *value;
+    Item item;          /* a flag has its bit as the number, and a build its file as the name */
+    const Build *build; /* NULL for any other member */
+    size_t position;    /* of the flags in a list of flags; for others, of the next member */
+} Member;
 
-/* Higher is better. Values that are neither better nor worse get an arbitrary rank. */
+#define FOR_EACH_MEMBER(member, property_, value_)                                                 \
+    for (Member member = {.property = (property_), .value = (value_)}; member_next(&member);)
+
+bool member_next(Member *member);
+
+/* Equal for the same member of two values, even if its revision or its uses differ. */
+Key member_key(const Member *member);
+
+/* The name that findings, policies and tables know it by. */
+const char *member_name(Arena *arena, const Member *member);
+const char *kernel_member_name(Arena *arena, const Build *build, const BuiltKernel *kernel);
+
+/* Whether `other`, the same member in another value, has all of its revision, uses or queues. */
+bool member_is_covered_by(const Member *member, const Item *other);
+
+/* The Item of each member, by its member_key. */
+Map value_index_members(Arena *arena, const Property *property, const Value *value);
+bool property_has_flags(const Property *property);
+
+/* Orders the values of one property: higher is better. Values that are neither better nor worse get
+ * an arbitrary rank. */
 uint64_t value_rank(const Property *property, const Value *value);
-uint64_t build_rank(const Build *build);
 uint64_t number_rank(const Property *property, uint64_t number);
 bool is_less_better(const Property *property);
 

@@ -1,6 +1,5 @@
 /* Finds the answers that most devices of a model have. */
 #include "model/voting.h"
-#include "base/hash.h"
 #include "model/device.h"
 
 typedef VECTOR(Vote) Votes;
@@ -10,26 +9,24 @@ struct Ballot {
     size_t weight;
 };
 
-enum { HALF = 2, THREE_OF_FOUR = 3, ALL = 4 };
-
 typedef struct {
-    size_t quarters;
-    size_t enough; /* this many will do, whatever their share; 0 for no such number */
+    Quorum quorum;
+    size_t enough; /* this many votes will do, whatever their share; 0 for no such number */
     bool unknown_is_no;
-    bool keeps_errors; /* where no value is carried */
+    bool keeps_errors; /* where no value is elected */
 } VotingRule;
 
-/* The count for one property. All its votes are values. */
+/* The votes on one property. All of them are values. */
 typedef struct {
     Arena *arena;
     const Property *property;
-    VotingRule quorum;
+    VotingRule rule;
     Votes votes;
     size_t total;
-} Count;
+} Election;
 
 typedef struct {
-    uint64_t rank, number;
+    uint64_t rank, tie_break, number;
     Vote vote;
 } Ranked;
 
@@ -70,23 +67,24 @@ void poll_merge(Arena *arena, Poll *poll, const Poll *other)
         *VECTOR_PUSH(arena, poll->sizes) = *size;
 }
 
-static bool is_carried(VotingRule quorum, size_t ayes, size_t total)
+static bool is_carried(VotingRule rule, size_t votes, size_t total)
 {
-    return ayes > 0 &&
-           (ALL * ayes >= quorum.quarters * total || (quorum.enough && ayes >= quorum.enough));
+    return votes > 0 &&
+           (quorum_reached(rule.quorum, votes, total) || (rule.enough && votes >= rule.enough));
 }
 
 static int best_first(const void *left, const void *right)
 {
-    return ORDER_OF(((const Ranked *)right)->rank, ((const Ranked *)left)->rank);
+    const Ranked *a = left, *b = right;
+    return a->rank != b->rank ? ORDER_OF(b->rank, a->rank) : ORDER_OF(b->tie_break, a->tie_break);
 }
 
-static Ranked best_carried(VotingRule quorum, Ranked *ranked, size_t count, size_t total)
+static Ranked best_carried(VotingRule rule, Ranked *ranked, size_t count, size_t total)
 {
     vector_sort(ranked, count, sizeof *ranked, best_first);
-    size_t ayes = ranked->vote.weight;
-    while (!is_carried(quorum, ayes, total))
-        ayes += (++ranked)->vote.weight;
+    size_t in_favour = ranked->vote.weight;
+    while (!is_carried(rule, in_favour, total))
+        in_favour += (++ranked)->vote.weight;
     return *ranked;
 }
 
@@ -95,7 +93,7 @@ static uint64_t count_bits(uint64_t bits)
     return (uint64_t)__builtin_popcountll(bits);
 }
 
-/* A structured list is the better for more queues and more flags. Its hash settles the rest. */
+/* A structured list ranks higher with more queues and more flags. Its hash breaks ties. */
 static uint64_t list_rank(const Property *property, const Value *list)
 {
     uint64_t score = 0;
@@ -111,174 +109,174 @@ static uint64_t list_rank(const Property *property, const Value *list)
 }
 
 /* The best value that a quorum reaches or exceeds. `element` picks one number out of lists. */
-static Ranked elect(const Count *count, const size_t *element)
+static Ranked elect(const Election *election, const size_t *element)
 {
-    Ranked *ranked = ARENA_ARRAY(count->arena, Ranked, count->votes.count);
-    for (size_t i = 0; i < count->votes.count; i++) {
-        const Value *value = count->votes.items[i].value;
+    Ranked *ranked = ARENA_ARRAY(election->arena, Ranked, election->votes.count);
+    for (size_t i = 0; i < election->votes.count; i++) {
+        const Value *value = election->votes.items[i].value;
         uint64_t number = element && *element < value->count ? value->items[*element].number : 0;
-        ranked[i] =
-            (Ranked){element                               ? number_rank(count->property, number)
-                     : property_has_items(count->property) ? list_rank(count->property, value)
-                                                           : value_rank(count->property, value),
-                     number, count->votes.items[i]};
+        ranked[i] = (Ranked){element ? number_rank(election->property, number)
+                             : property_has_items(election->property)
+                                 ? list_rank(election->property, value)
+                                 : value_rank(election->property, value),
+                             .number = number, election->votes.items[i]};
     }
-    return best_carried(count->quorum, ranked, count->votes.count, count->total);
+    return best_carried(election->rule, ranked, election->votes.count, election->total);
 }
 
-static Value elect_flags(const Count *count)
+static Value elect_flags(const Election *election)
 {
     Value elected = {0};
     for (uint64_t bit = 1; bit; bit <<= 1) {
-        size_t ayes = 0, abstentions = 0;
-        FOR_EACH (const Vote, vote, count->votes) {
-            ayes += vote->value->number & bit ? vote->weight : 0;
+        size_t in_favour = 0, abstentions = 0;
+        FOR_EACH (const Vote, vote, election->votes) {
+            in_favour += vote->value->number & bit ? vote->weight : 0;
             abstentions += vote->value->unknown_bits & bit ? vote->weight : 0;
         }
-        size_t total = count->total - (count->quorum.unknown_is_no ? 0 : abstentions);
-        /* In a tie it is better to be without a drawback, so there the noes are counted. */
-        bool is_drawback = count->property->judgement == JUDGE_RESTRICTION ||
-                           (bit & count->property->vocabulary->drawbacks);
-        if (is_drawback && count->quorum.quarters != ALL
-                ? ayes && !is_carried(count->quorum, total - ayes, total)
-                : is_carried(count->quorum, ayes, total))
+        size_t total = election->total - (election->rule.unknown_is_no ? 0 : abstentions);
+        /* In a tie it is better to be without a drawback, so for one the votes against are counted.
+         */
+        bool is_drawback = election->property->judgement == JUDGE_RESTRICTION ||
+                           (bit & election->property->vocabulary->drawbacks);
+        if (is_drawback && election->rule.quorum != UNANIMOUS
+                ? in_favour && !is_carried(election->rule, total - in_favour, total)
+                : is_carried(election->rule, in_favour, total))
             elected.number |= bit;
     }
     return elected;
 }
 
-/* Counts a vote for one member, and says whether this is the vote that carries it. */
-static bool tips_the_vote(const Count *count, Map *tallies, uint64_t member, const Vote *vote)
-{
-    size_t *ayes = map_get_or_add(count->arena, tallies, number_key(member), sizeof *ayes);
-    bool was_carried = is_carried(count->quorum, *ayes, count->total);
-    *ayes += vote->weight;
-    return !was_carried && is_carried(count->quorum, *ayes, count->total);
-}
-
-static Value elect_members(const Count *count)
-{
-    /* Drivers put different revisions on one feature; only a language's version is its identity. */
-    bool by_name = count->property->type == TYPE_VERSIONED_NAMES &&
-                   count->property->judgement != JUDGE_LANGUAGES;
-    Value elected = {0};
-    Map tallies = {0};
-    FOR_EACH (const Vote, vote, count->votes)
-        FOR_EACH_ITEM (item, vote->value)
-            if (tips_the_vote(count, &tallies, hash_string(by_name ? 0 : item->number, item->name),
-                              vote))
-                *VECTOR_PUSH(count->arena, elected) = *item;
-    return elected;
-}
-
-/* Each use of each format is voted on by itself. Sealing joins the uses of a format again. */
-static Value elect_image_formats(const Count *count)
-{
-    Value elected = {0};
-    Map tallies = {0};
-    FOR_EACH (const Vote, vote, count->votes)
-        FOR_EACH_ITEM (format, vote->value)
-            for (uint64_t uses = format->number; uses; uses &= uses - 1)
-                if (tips_the_vote(count, &tallies, hash_string(uses & -uses, format->name), vote))
-                    value_add_item(count->arena, &elected, format->name, uses & -uses);
-    return elected;
-}
-
-static Value elect_numbers(const Count *count)
+static Value elect_numbers(const Election *election)
 {
     Value elected = {0};
     uint64_t number;
-    for (size_t element = 0; (number = elect(count, &element).number) != 0; element++)
-        value_add_item(count->arena, &elected, NULL, number);
+    for (size_t element = 0; (number = elect(election, &element).number) != 0; element++)
+        value_add_item(election->arena, &elected, NULL, number);
     return elected;
 }
 
-/* The vendor's words after the version are not everyone's. */
-static Value elect_banner(const Count *count)
+/* The text after the version number differs between vendors, and is cut off. */
+static Value elect_version_text(const Election *election)
 {
-    const char *text = elect(count, NULL).vote.value->text;
+    const char *text = elect(election, NULL).vote.value->text;
     DottedNumber number;
     const char *end = dotted_find(text, &number);
-    return (Value){.text = end ? arena_substring(count->arena, text, (size_t)(end - text)) : text};
+    return (Value){.text =
+                       end ? arena_substring(election->arena, text, (size_t)(end - text)) : text};
 }
 
-/* The median card may be a noisy one, so the spread has a vote of its own. */
-static Value elect_measurement(const Count *count)
+/* The median device may be a noisy one, so the spread is voted on separately. */
+static Value elect_measurement(const Election *election)
 {
-    Ranked *spreads = ARENA_ARRAY(count->arena, Ranked, count->votes.count);
-    for (size_t i = 0; i < count->votes.count; i++)
-        spreads[i] = (Ranked){.rank = ~(uint64_t)count->votes.items[i].value->spread,
-                              .vote = count->votes.items[i]};
-    return (Value){.number = elect(count, NULL).vote.value->number,
-                   .spread = best_carried(count->quorum, spreads, count->votes.count, count->total)
-                                 .vote.value->spread};
+    Ranked *spreads = ARENA_ARRAY(election->arena, Ranked, election->votes.count);
+    for (size_t i = 0; i < election->votes.count; i++)
+        spreads[i] = (Ranked){.rank = ~(uint64_t)election->votes.items[i].value->spread,
+                              .vote = election->votes.items[i]};
+    return (Value){.number = elect(election, NULL).vote.value->number,
+                   .spread =
+                       best_carried(election->rule, spreads, election->votes.count, election->total)
+                           .vote.value->spread};
+}
+
+/* A build is the better for passing, then for more kernels, for larger work groups, and for less
+ * private memory. */
+static Ranked rank_build(const Build *build, Vote vote)
+{
+    const uint64_t ceiling = UINT32_MAX; /* so that the sums over MAX_KERNELS fit their bits */
+    uint64_t work_items = 0, private_bytes = 0;
+    FOR_EACH (const BuiltKernel, kernel, build->kernels) {
+        uint64_t group = kernel->figures[FIGURE_WORK_GROUP];
+        work_items += group == FIGURE_UNKNOWN ? 0 : MIN(group, ceiling);
+        private_bytes += MIN(kernel->figures[FIGURE_PRIVATE_MEMORY], ceiling);
+    }
+    return (Ranked){(uint64_t)build->status << 62 | (uint64_t)build->kernels.count << 48 |
+                        work_items,
+                    ~private_bytes, .vote = vote};
 }
 
 /* A file is voted on by those that tried it. */
-static const Build *elect_build(const Count *count, const char *file)
+static const Build *elect_build(const Election *election, const char *file)
 {
     Arena scratch = {0};
-    Ranked *ranked = ARENA_ARRAY(&scratch, Ranked, count->votes.count);
+    Ranked *ranked = ARENA_ARRAY(&scratch, Ranked, election->votes.count);
     size_t tries = 0, total = 0;
-    FOR_EACH (const Vote, vote, count->votes) {
+    FOR_EACH (const Vote, vote, election->votes) {
         const Build *build = builds_find_path(vote->value->builds, file);
         if (build && build->status != PROBE_SKIPPED) {
-            ranked[tries++] = (Ranked){.rank = build_rank(build), .vote = *vote};
+            ranked[tries++] = rank_build(build, *vote);
             total += vote->weight;
         }
     }
     const Value *elected =
-        total ? best_carried(count->quorum, ranked, tries, total).vote.value : NULL;
+        total ? best_carried(election->rule, ranked, tries, total).vote.value : NULL;
     arena_free(&scratch);
     return elected ? builds_find_path(elected->builds, file) : NULL;
 }
 
-static Value elect_builds(const Count *count)
+/* Counts a vote, and returns true if it is the one that carries the key. */
+static bool add_deciding_vote(const Election *election, Tally *tally, Key key, const Vote *vote)
 {
-    Builds *builds = ARENA_NEW(count->arena, Builds);
-    Map tallies = {0};
-    FOR_EACH (const Vote, vote, count->votes) {
-        FOR_EACH (const Build, build, *vote->value->builds) {
-            const Build *elected = tips_the_vote(count, &tallies, hash_string(0, build->file), vote)
-                                       ? elect_build(count, build->file)
-                                       : NULL;
-            if (elected)
-                *VECTOR_PUSH(count->arena, *builds) = *elected;
-        }
-    }
-    return (Value){.builds = builds};
+    size_t votes = tally_add(election->arena, tally, key, vote->weight);
+    return is_carried(election->rule, votes, election->total) &&
+           !is_carried(election->rule, votes - vote->weight, election->total);
 }
 
-static const Value *elect_value(const Count *count)
+static Value elect_members(const Election *election)
 {
-    const Property *property = count->property;
-    Arena *arena = count->arena;
+    Arena *arena = election->arena;
+    Builds *builds = election->property->type == TYPE_BUILDS ? ARENA_NEW(arena, Builds) : NULL;
+    Value elected = {.builds = builds};
+    Tally tally = {0};
+    FOR_EACH (const Vote, vote, election->votes) {
+        FOR_EACH_MEMBER (member, election->property, vote->value) {
+            const Item *item = &member.item;
+            const Build *build;
+            if (election->property->type == TYPE_IMAGE_FORMATS) {
+                /* Each use is voted on separately. value_finish joins them again. */
+                for (uint64_t uses = item->number; uses; uses &= uses - 1)
+                    if (add_deciding_vote(election, &tally, (Key){{uses & -uses}, {item->name}},
+                                          vote))
+                        value_add_item(arena, &elected, item->name, uses & -uses);
+            } else if (add_deciding_vote(election, &tally, member_key(&member), vote)) {
+                if (!builds)
+                    *VECTOR_PUSH(arena, elected) = *item;
+                else if ((build = elect_build(election, item->name)))
+                    *VECTOR_PUSH(arena, *builds) = *build;
+            }
+        }
+    }
+    return elected;
+}
+
+static const Value *elect_value(const Election *election)
+{
+    const Property *property = election->property;
+    Arena *arena = election->arena;
     switch (property->type) {
     case TYPE_FLAGS:
     case TYPE_SWITCHES:
-        return value_finish(arena, property, elect_flags(count));
+        return value_finish(arena, property, elect_flags(election));
     case TYPE_NAMES:
     case TYPE_VERSIONED_NAMES:
     case TYPE_NUMBER_SET:
-        return value_finish(arena, property, elect_members(count));
     case TYPE_IMAGE_FORMATS:
-        return value_finish(arena, property, elect_image_formats(count));
-    case TYPE_NUMBERS:
-        return value_finish(arena, property, elect_numbers(count));
     case TYPE_BUILDS:
-        return value_finish(arena, property, elect_builds(count));
+        return value_finish(arena, property, elect_members(election));
+    case TYPE_NUMBERS:
+        return value_finish(arena, property, elect_numbers(election));
+
     default:
         break;
     }
     if (property->judgement == JUDGE_MEASURED)
-        return value_finish(arena, property, elect_measurement(count));
+        return value_finish(arena, property, elect_measurement(election));
     if (property->type == TYPE_TEXT && property->judgement == JUDGE_VERSION &&
-        count->quorum.quarters == ALL)
-        return value_finish(arena, property, elect_banner(count));
-    const Value *elected = elect(count, NULL).vote.value;
+        election->rule.quorum == UNANIMOUS)
+        return value_finish(arena, property, elect_version_text(election));
+    const Value *elected = elect(election, NULL).vote.value;
     /* Of a structured list, either all have the same one or there is none in common. */
-    if (property_has_items(property) && count->quorum.quarters == ALL)
-        FOR_EACH (const Vote, vote, count->votes)
+    if (property_has_items(property) && election->rule.quorum == UNANIMOUS)
+        FOR_EACH (const Vote, vote, election->votes)
             if (vote->value->core_hash != elected->core_hash)
                 return NULL;
     return elected;
@@ -303,63 +301,63 @@ static Votes gather_votes(Arena *arena, const Poll *poll, const Property *proper
 }
 
 static const Value *decide(Arena *arena, const Poll *poll, const Property *property,
-                           VotingRule quorum)
+                           VotingRule rule)
 {
-    Count count = {.arena = arena, .property = property, .quorum = quorum};
+    Election election = {.arena = arena, .property = property, .rule = rule};
     Votes votes = gather_votes(arena, poll, property);
     const Value *error = NULL;
     size_t knowing = 0;
     FOR_EACH (const Vote, vote, votes) {
         bool is_error = vote->value && vote->value->is_error;
-        knowing += is_error && quorum.quarters == ALL ? 0 : vote->weight;
+        knowing += is_error && rule.quorum == UNANIMOUS ? 0 : vote->weight;
         if (is_error) {
             error = vote->value;
         } else if (vote->value) {
-            *VECTOR_PUSH(arena, count.votes) = *vote;
-            count.total += vote->weight;
+            *VECTOR_PUSH(arena, election.votes) = *vote;
+            election.total += vote->weight;
         }
     }
-    if (is_carried(quorum, count.total, quorum.unknown_is_no ? poll->voters : knowing))
-        return elect_value(&count);
-    return quorum.keeps_errors ? error : NULL;
+    if (is_carried(rule, election.total, rule.unknown_is_no ? poll->voters : knowing))
+        return elect_value(&election);
+    return rule.keeps_errors ? error : NULL;
 }
 
-static Answers decide_all(Arena *arena, const Poll *poll, VotingRule quorum)
+static Answers decide_all(Arena *arena, const Poll *poll, VotingRule rule)
 {
     Answers majority = {0};
     FOR_EACH_PROPERTY (property)
         if (property_is_of_device(property) && property_is_comparable(property) &&
             property->judgement != JUDGE_INFO && !property->twin)
-            majority.of[property_id(property)] = decide(arena, poll, property, quorum);
-    /* Elected by itself, a wrapped value would not fit the limit that was elected. */
+            majority.of[property_id(property)] = decide(arena, poll, property, rule);
+    /* A wrapped value must be computed from the elected limit, or the two would not agree. */
     FOR_EACH_PROPERTY (property)
-        if (property->wraps && 2 * poll->wrapping_voters >= poll->voters)
+        if (property->wraps && quorum_reached(AT_LEAST_HALF, poll->wrapping_voters, poll->voters))
             majority.of[property_id(property)] = wrapped_value(arena, &majority, property);
     return majority;
 }
 
 Answers poll_majority(Arena *arena, const Poll *poll, size_t enough)
 {
-    return decide_all(arena, poll, (VotingRule){HALF, .enough = enough});
+    return decide_all(arena, poll, (VotingRule){AT_LEAST_HALF, .enough = enough});
 }
 
 Answers poll_usual(Arena *arena, const Poll *poll)
 {
-    return decide_all(arena, poll, (VotingRule){.quarters = THREE_OF_FOUR});
+    return decide_all(arena, poll, (VotingRule){.quorum = THREE_QUARTERS});
 }
 
 Answers poll_majority_or_error(Arena *arena, const Poll *poll)
 {
-    return decide_all(arena, poll, (VotingRule){.quarters = HALF, .keeps_errors = true});
+    return decide_all(arena, poll, (VotingRule){.quorum = AT_LEAST_HALF, .keeps_errors = true});
 }
 
-static Answers decide_promises(Arena *arena, const Poll *poll, VotingRule quorum)
+static Answers decide_guarantees(Arena *arena, const Poll *poll, VotingRule rule)
 {
     Answers common = {0};
     FOR_EACH_PROPERTY (property) {
         if (!property_is_of_device(property) || !property_is_guarantee(property) || property->twin)
             continue;
-        const Value *value = decide(arena, poll, property, quorum);
+        const Value *value = decide(arena, poll, property, rule);
         if (value && !value_is_empty(property, value))
             common.of[property_id(property)] = value;
     }
@@ -368,10 +366,10 @@ static Answers decide_promises(Arena *arena, const Poll *poll, VotingRule quorum
 
 Answers poll_common(Arena *arena, const Poll *poll)
 {
-    return decide_promises(arena, poll, (VotingRule){ALL, .unknown_is_no = true});
+    return decide_guarantees(arena, poll, (VotingRule){UNANIMOUS, .unknown_is_no = true});
 }
 
 Answers poll_common_where_known(Arena *arena, const Poll *poll)
 {
-    return decide_promises(arena, poll, (VotingRule){.quarters = ALL});
+    return decide_guarantees(arena, poll, (VotingRule){.quorum = UNANIMOUS});
 }

@@ -1,7 +1,6 @@
 /* The entries under `accept`. */
 #include <string.h>
 
-#include "base/hash.h"
 #include "base/str.h"
 #include "format/format.h"
 #include "os/clock.h"
@@ -90,14 +89,16 @@ static const Bound *find_bound(const Bounds *bounds, const Finding *finding)
     return NULL;
 }
 
-static bool is_within(Arena *arena, const Acceptance *acceptance, const Bound *bound,
-                      Finding *finding)
+static bool refuse(Finding *finding, Refusal refusal)
 {
-    if (bound_holds(*bound, finding->now))
-        return true;
-    finding->beyond = arena_printf(arena, "line %u of the policy accepts it only as far as %s",
-                                   acceptance->line, bound_describe(arena, *bound));
+    finding->refusal = refusal;
     return false;
+}
+
+static bool is_within(const Acceptance *acceptance, const Bound *bound, Finding *finding)
+{
+    return bound_holds(*bound, finding->now) ||
+           refuse(finding, (Refusal){acceptance, .bound = bound});
 }
 
 static bool allows_related(const Acceptance *acceptance, const char *name)
@@ -108,30 +109,20 @@ static bool allows_related(const Acceptance *acceptance, const char *name)
 
 static bool related_findings_accepted(Arena *arena, const Acceptance *acceptance, Finding *finding)
 {
-    Strings related_names = finding_related_names(arena, finding);
-    FOR_EACH (const char *, name, related_names) {
-        if (!allows_related(acceptance, *name)) {
-            finding->beyond = arena_printf(
-                arena, "line %u of the policy does not accept it with %s", acceptance->line, *name);
-            return false;
-        }
-    }
+    Strings names = finding_related_names(arena, finding);
+    FOR_EACH (const char *, name, names)
+        if (!allows_related(acceptance, *name))
+            return refuse(finding, (Refusal){acceptance, .related = *name});
     return true;
 }
 
-static bool spend(AcceptanceMatch *match, const Acceptance *acceptance, Finding *finding)
+static bool take_from_count(AcceptanceMatch *match, const Acceptance *acceptance, Finding *finding)
 {
-    uint64_t key = hash_number((uintptr_t)acceptance, (uintptr_t)finding->property);
-    size_t *spent =
-        map_get_or_add(match->arena, &match->spent, (Key){{key}, {finding->item}}, sizeof *spent);
-    if (finding->listings <= acceptance->count - *spent) {
-        *spent += finding->listings;
-        return true;
-    }
-    finding->beyond =
-        arena_printf(match->arena, "line %u of the policy accepts it only for %zu device%s",
-                     acceptance->line, acceptance->count, str_plural(acceptance->count));
-    return false;
+    Key key = {{(uintptr_t)acceptance, (uintptr_t)finding->property}, {finding->item}};
+    if (finding->listings > acceptance->count - tally_of(&match->used_counts, key))
+        return refuse(finding, (Refusal){.acceptance = acceptance});
+    tally_add(match->arena, &match->used_counts, key, finding->listings);
+    return true;
 }
 
 static bool admits(AcceptanceMatch *match, Acceptance *acceptance, Finding *finding)
@@ -139,29 +130,27 @@ static bool admits(AcceptanceMatch *match, Acceptance *acceptance, Finding *find
     const Bound *bound = find_bound(&acceptance->bounds, finding);
     if (acceptance->bounds.count && !bound)
         return false;
-    if (acceptance->has_expired) {
-        finding->beyond =
-            arena_printf(match->arena, "line %u of the policy accepted it only until %s",
-                         acceptance->line, acceptance->expires);
-        return false;
-    }
-    bool holds = (!bound || is_within(match->arena, acceptance, bound, finding)) &&
+    if (acceptance->has_expired)
+        return refuse(finding, (Refusal){.acceptance = acceptance});
+
+    bool holds = (!bound || is_within(acceptance, bound, finding)) &&
                  related_findings_accepted(match->arena, acceptance, finding) &&
-                 (!acceptance->count || spend(match, acceptance, finding));
+                 (!acceptance->count || take_from_count(match, acceptance, finding));
     acceptance->was_used |= holds;
     if (!holds)
-        match->fell_short = acceptance;
+        match->last_refused = acceptance;
     return holds;
 }
 
-/* The last entry without a count decides. A count is spent only where there is none such. */
+/* The last entry without a count decides. An entry with a count is used only if none of those
+ * holds. */
 const Acceptance *acceptance_match(AcceptanceMatch *match, Finding *finding)
 {
     const Acceptance *chosen = NULL;
     Acceptance *entries = match->acceptances->items;
     Arena scratch = {0};
     EntryPositions fitting = selector_index_find(&scratch, match->index, match->host, finding);
-    match->fell_short = NULL;
+    match->last_refused = NULL;
     FOR_EACH (const size_t, at, fitting)
         if (!entries[*at].count && admits(match, &entries[*at], finding))
             chosen = &entries[*at];
@@ -170,20 +159,19 @@ const Acceptance *acceptance_match(AcceptanceMatch *match, Finding *finding)
             chosen = &entries[*at];
     arena_free(&scratch);
     if (chosen) {
-        finding->accepted_because = chosen->reason;
-        finding->accepted_until = chosen->expires;
-        finding->beyond = NULL;
-    } else if (match->fell_short) {
-        /* It is told of with the finding. Once another entry takes its place, it is unused. */
-        match->fell_short->was_used = true;
+        finding->accepted_by = chosen;
+        finding->refusal = (Refusal){0};
+    } else if (match->last_refused) {
+        /* The finding names this entry, so it is not reported as unused. */
+        match->last_refused->was_used = true;
     }
     return chosen;
 }
 
-bool acceptance_covers_derived(Arena *arena, const Acceptance *acceptance, Finding *derived_limit)
+bool acceptance_covers_derived(const Acceptance *acceptance, Finding *limit)
 {
-    const Bound *bound = find_bound(&acceptance->derived, derived_limit);
+    const Bound *bound = find_bound(&acceptance->derived, limit);
     if (bound)
-        return is_within(arena, acceptance, bound, derived_limit);
-    return allows_related(acceptance, derived_limit->property->key) && !derived_limit->beyond;
+        return is_within(acceptance, bound, limit);
+    return allows_related(acceptance, limit->property->key) && !limit->refusal.acceptance;
 }

@@ -169,7 +169,7 @@ bool bound_read(Arena *arena, const Property *property, const Node *node, Bound 
                 Error *error)
 {
     *bound = (Bound){property, read_value(arena, property, node, error)};
-    /* A slip of the hand would be the lowest of ranks, and so no bound at all. */
+    /* A mistyped name would have the lowest rank, and so would be no bound at all. */
     if (bound->value && property->type == TYPE_TEXT && property->vocabulary &&
         !str_starts(bound->value->text, "0x") && !value_rank(property, bound->value))
         return FAIL_AT(error, node->place, "%s has no value '%.100s'", property->key, node->text);
@@ -222,46 +222,23 @@ const char *bound_describe(Arena *arena, Bound bound)
     if (is_banner(bound.property))
         return banner_version(arena, bound);
     const char *shown = display_value(arena, bound.property, bound.value, MEMBERS_NAMED);
-    /* Rounded, a near miss would look like the bound itself. */
+    /* A rounded bound could look equal to a value that just misses it. */
     return bound.property->unit == UNIT_CAPACITY && bound.value->number % (1 << 20)
                ? arena_printf(arena, "%s (%" PRIu64 " bytes)", shown, bound.value->number)
                : shown;
 }
 
-static bool has_bits(uint64_t bits, uint64_t wanted)
+static bool has_all_members(Bound bound, const Value *value)
 {
-    return (bits & wanted) == wanted;
-}
-
-static bool keeps_member(const Property *property, const Value *value, const Item *member)
-{
-    if (value_find_item(value, member) && property->type != TYPE_QUEUE_FAMILIES)
-        return true;
-    const Item *kept = NULL;
-    FOR_EACH_ITEM (item, value)
-        if (item->name && str_equal(item->name, member->name))
-            kept = item;
-    if (!kept || property->judgement == JUDGE_LANGUAGES)
-        return false;
-    if (property->type == TYPE_IMAGE_FORMATS)
-        return has_bits(kept->number, member->number);
-    /* No capability bits at all stands for "can do everything". */
-    uint64_t capabilities = member->queue_capabilities;
-    return kept->number >= member->number &&
-           has_bits(kept->queue_properties, member->queue_properties) &&
-           (!kept->queue_capabilities || capabilities == QUEUE_CAPABILITIES_UNKNOWN ||
-            has_bits(kept->queue_capabilities, capabilities ? capabilities : UINT64_MAX));
-}
-
-static bool keeps_item(Bound bound, const Value *value, size_t position)
-{
-    const Property *property = bound.property;
-    const Item *wanted = &bound.value->items[position];
-    uint64_t number = position < value->count ? value->items[position].number : 0;
-    if (property->type == TYPE_NUMBERS)
-        return number_rank(property, number) >= number_rank(property, wanted->number);
-    return property->type == TYPE_FLAGS_LIST ? has_bits(number, wanted->number)
-                                             : keeps_member(property, value, wanted);
+    Arena scratch = {0};
+    Map index = value_index_members(&scratch, bound.property, value);
+    bool has_all = true;
+    FOR_EACH_MEMBER (member, bound.property, bound.value) {
+        const Item *other = map_get(&index, member_key(&member));
+        has_all &= other && member_is_covered_by(&member, other);
+    }
+    arena_free(&scratch);
+    return has_all;
 }
 
 bool bound_holds(Bound bound, const Value *value)
@@ -274,12 +251,13 @@ bool bound_holds(Bound bound, const Value *value)
     if (property->judgement == JUDGE_INFO || property->judgement == JUDGE_FIXED ||
         (property->type == TYPE_TEXT && !property->vocabulary && !is_banner(property)))
         return false;
-    if (property->type == TYPE_FLAGS || property->type == TYPE_SWITCHES)
-        return has_bits(value->number, bound.value->number);
-    if (!property_has_items(property))
+    if (!property_has_items(property) && !property_has_flags(property))
         return value_rank(property, value) >= value_rank(property, bound.value);
+    if (property->type != TYPE_NUMBERS)
+        return has_all_members(bound, value);
     for (size_t i = 0; i < bound.value->count; i++)
-        if (!keeps_item(bound, value, i))
+        if (number_rank(property, i < value->count ? value->items[i].number : 0) <
+            number_rank(property, bound.value->items[i].number))
             return false;
     return true;
 }

@@ -1,4 +1,6 @@
-/* Rules and findings. */
+/* Rules, and findings: making, sorting, joining and copying them. */
+#include <string.h>
+
 #include "base/hash.h"
 #include "base/str.h"
 #include "policy/internal.h"
@@ -78,51 +80,135 @@ Rule rule_for(const Property *property, Direction direction)
     return is_worse ? rules[property->judgement].worse : rules[property->judgement].better;
 }
 
-Finding *findings_add(Arena *arena, Findings *findings, Rule rule, const char *pattern, ...)
+const Part whole_host = {.kind = PART_HOST};
+
+Part *part_new(Arena *arena, Part part)
+{
+    return arena_copy(arena, &part, sizeof part);
+}
+
+Part *part_of_platform(Arena *arena, const Platform *platform)
+{
+    return part_new(arena,
+                    (Part){PART_PLATFORM, platform_name(platform), .after = &platform->answers});
+}
+
+Part *part_of_device(Arena *arena, const Listing *listing)
+{
+    const Device *device = listing->device;
+    return part_new(arena, (Part){PART_DEVICE, platform_name(listing->platform),
+                                  device_name(device), .address = listing->address,
+                                  .uuid = device_uuid(device), .after = &device->answers});
+}
+
+Part *part_of_card(Arena *arena, const Card *card, const Listing *listing)
+{
+    Part *part = listing ? part_of_device(arena, listing)
+                         : part_new(arena, (Part){.card = card_describe(arena, card)});
+    part->kind = PART_CARD;
+    /* A driver's version of the address may lack the domain. */
+    part->address = card_address(card);
+    part->after = &card->answers;
+    return part;
+}
+
+void part_move_to_old_side(Part *part)
+{
+    part->before = part->after;
+    part->after = NULL;
+}
+
+const char *part_location(const Part *part)
+{
+    return str_or(part->address, part->uuid);
+}
+
+Finding *findings_add(Arena *arena, Findings *findings, Rule rule, Message message,
+                      const Part *part)
 {
     Severity severity = rule_severity(rule);
     Finding *finding = VECTOR_PUSH(arena, *findings);
-    *finding = (Finding){.rule = rule, .severity = severity, .count = 1, .listings = 1};
+    *finding = (Finding){.rule = rule,
+                         .severity = severity,
+                         .message = message,
+                         .part = part,
+                         .count = 1,
+                         .listings = 1};
     finding->direction = severity == SEVERITY_INFO          ? DIRECTION_NEITHER
                          : severity == SEVERITY_IMPROVEMENT ? DIRECTION_BETTER
                                                             : DIRECTION_WORSE;
-    va_list arguments;
-    va_start(arguments, pattern);
-    finding->message = arena_vprintf(arena, pattern, arguments);
-    va_end(arguments);
+    if (part_location(part))
+        strings_add(arena, &finding->places, part_location(part));
     return finding;
 }
 
-void finding_set_device(Arena *arena, Finding *finding, const Listing *listing)
+Finding *findings_add_driver(Arena *arena, Findings *findings, Rule rule, Message message,
+                             const Driver *driver)
 {
-    const char *location = listing_location(listing);
-    finding->platform = platform_name(listing->platform);
-    finding->device = device_name(listing->device);
-    finding->uuid = device_uuid(listing->device);
-    if (location)
-        strings_add(arena, &finding->places, location);
+    Finding *finding = findings_add(arena, findings, rule, message, &whole_host);
+    finding->driver = driver;
+    finding->item = driver->library;
+    return finding;
 }
 
-void finding_take_card_uuid(Finding *finding, const Report *report)
+Finding *findings_add_aborted_driver(Arena *arena, Findings *findings, const Driver *driver,
+                                     const char *side)
 {
-    const Card *card =
-        finding->places.count == 1 ? report_card_at(report, finding->places.items[0]) : NULL;
-    if (card && !finding->uuid)
-        finding->uuid = answers_text(&card->answers, CARD_uuid);
+    Finding *finding =
+        findings_add_driver(arena, findings, RULE_INPUT_INCOMPLETE, MESSAGE_DRIVER_ABORTED, driver);
+    finding->details[0] = side;
+    return finding;
+}
+
+void findings_add_cut_dump(Arena *arena, Findings *findings, const Report *report, const char *side)
+{
+    if (report->incomplete.count == 0)
+        return;
+    Finding *finding =
+        findings_add(arena, findings, RULE_INPUT_INCOMPLETE, MESSAGE_DUMP_CUT, &whole_host);
+    finding->details[0] = side;
+    finding->names = report->incomplete;
+}
+
+void findings_append(Arena *arena, Findings *findings, Findings more)
+{
+    FOR_EACH (const Finding, finding, more)
+        *VECTOR_PUSH(arena, *findings) = *finding;
+}
+
+const Finding *findings_find(const Findings *findings, Rule rule, const char *item)
+{
+    FOR_EACH (const Finding, finding, *findings)
+        if (finding->rule == rule && str_equal(finding->item, item))
+            return finding;
+    return NULL;
+}
+
+void findings_take_card_uuids(Arena *arena, Findings *findings, const Report *report)
+{
+    FOR_EACH (Finding, finding, *findings) {
+        const Strings *places = &finding->places;
+        const Card *card = places->count == 1 ? report_card_at(report, places->items[0]) : NULL;
+        if (card && !finding->part->uuid) {
+            Part *part = part_new(arena, *finding->part);
+            part->uuid = answers_text(&card->answers, CARD_uuid);
+            finding->part = part;
+        }
+    }
 }
 
 Strings finding_related_names(Arena *arena, const Finding *finding)
 {
-    Strings company = {0};
+    Strings names = {0};
     FOR_EACH (const char *, name, finding->related) {
         const Property *property = property_by_key(SCOPE_DEVICE, *name);
         if (!property || !property->twin)
-            strings_add(arena, &company, *name);
+            strings_add(arena, &names, *name);
     }
-    return company;
+    return names;
 }
 
-const char *finding_key(Arena *arena, const Finding *finding)
+const char *finding_property_key(Arena *arena, const Finding *finding)
 {
     const Property *property = finding->property;
     return !property                       ? NULL
@@ -130,12 +216,9 @@ const char *finding_key(Arena *arena, const Finding *finding)
                                            : property->key;
 }
 
-void findings_note_cut_dump(Arena *arena, Findings *findings, const Report *report,
-                            const char *subject)
+uint32_t finding_weight(const Finding *finding)
 {
-    if (report->incomplete.count)
-        findings_add(arena, findings, RULE_INPUT_INCOMPLETE, "%s is incomplete: %s", subject,
-                     strings_join(arena, &report->incomplete, 3));
+    return finding->accepted_by ? 0 : severity_weight(finding->severity);
 }
 
 static size_t table_position(const Finding *finding)
@@ -148,91 +231,170 @@ static uint64_t number_of(const Value *value)
     return value ? value->number : 0;
 }
 
-static int compare_findings(const void *left, const void *right)
+int findings_compare_alphabetically(const Finding *a, const Finding *b)
+{
+    Arena scratch = {0};
+    int order = strcmp(finding_message(&scratch, a, false), finding_message(&scratch, b, false));
+    if (!order)
+        order = str_compare(finding_cause(&scratch, a), finding_cause(&scratch, b));
+    arena_free(&scratch);
+    return order;
+}
+
+static int worst_first(const void *left, const void *right)
 {
     const Finding *a = left, *b = right;
-    int keys[] = {
-        ORDER_OF(a->accepted_because != NULL, b->accepted_because != NULL),
+    int order = FIRST_DIFFERENCE(
+        ORDER_OF(a->accepted_by != NULL, b->accepted_by != NULL),
         ORDER_OF(severity_weight(b->severity), severity_weight(a->severity)),
-        ORDER_OF(a->platform && !a->device, b->platform && !b->device),
-        str_compare(a->platform, b->platform),
-        str_compare(a->device, b->device),
-        ORDER_OF(a->rule, b->rule),
-        ORDER_OF(table_position(a), table_position(b)),
-        str_compare(a->item, b->item),
+        ORDER_OF(a->part->platform && !a->part->device, b->part->platform && !b->part->device),
+        str_compare(a->part->platform, b->part->platform),
+        str_compare(a->part->device, b->part->device), ORDER_OF(a->rule, b->rule),
+        ORDER_OF(table_position(a), table_position(b)), str_compare(a->item, b->item),
         ORDER_OF(number_of(a->before), number_of(b->before)),
-        ORDER_OF(number_of(a->after), number_of(b->after)),
-        str_compare(a->message, b->message),
-        str_compare(a->cause, b->cause),
-    };
-    for (size_t i = 0; i < COUNT_OF(keys); i++)
-        if (keys[i])
-            return keys[i];
-    return 0;
+        ORDER_OF(number_of(a->after), number_of(b->after)));
+    return order ? order : findings_compare_alphabetically(a, b);
 }
 
 void findings_sort(Findings *findings)
 {
-    VECTOR_SORT(*findings, compare_findings);
+    VECTOR_SORT(*findings, worst_first);
 }
 
-/* Other than 0 where equal cards give numbers that are only close. */
-static uint32_t closeness_of(const Finding *finding)
+void finding_forget_location(Finding *finding)
 {
-    return finding->before && finding->after && finding->property->type == TYPE_NUMBER
-               ? property_closeness(finding->property)
-               : 0;
+    if (finding->message == MESSAGE_DEVICE_GONE)
+        finding->message = MESSAGE_A_DEVICE_GONE;
+    else if (finding->message == MESSAGE_DEVICE_NEW)
+        finding->message = MESSAGE_A_DEVICE_NEW;
 }
 
-size_t finding_group(Arena *arena, SizeGroups *index, const Finding *finding)
+/* Logs are left out, since they name temporary files. */
+static uint64_t hash_outcome(uint64_t hash, const Value *value)
 {
-    uint32_t closeness = closeness_of(finding);
-    uint64_t key =
-        hash_number(hash_number(finding->rule, finding->severity), table_position(finding));
-    const char *words[] = {finding->platform,
-                           finding->device,
-                           finding->item,
-                           finding->accepted_because,
-                           finding->cause,
-                           finding->beyond,
-                           closeness ? NULL : finding->message};
-    for (size_t i = 0; i < COUNT_OF(words); i++)
-        key = hash_string(key, words[i]);
-    FOR_EACH (const Finding, derived_limit, finding->derived)
-        key = hash_number(key, table_position(derived_limit));
-    uint64_t sizes[] = {number_of(finding->before), number_of(finding->after)};
-    return size_group_for(arena, index, key, sizes, closeness ? COUNT_OF(sizes) : 0, closeness)
+    return hash_string(hash_string(hash_number(hash, value->core_hash), value->step), value->text);
+}
+
+/* Covers every field that a message can name. */
+static uint64_t hash_statement(const Finding *finding)
+{
+    const Part *part = finding->part;
+    const Driver *driver = finding->driver;
+    uint64_t hash = hash_number(hash_number(finding->message, finding->remark), finding->devices);
+    hash = hash_string(hash_string(hash + finding->expected_devices, part->card),
+                       finding->impossibility);
+    hash = hash_string(hash_string(hash, finding->details[0]), finding->details[1]);
+    hash = strings_hash(hash, &finding->names);
+    if (finding->message == MESSAGE_DEVICE_GONE || finding->message == MESSAGE_DEVICE_NEW)
+        hash = hash_string(hash_string(hash, part->address), part->uuid);
+    if (driver)
+        hash = hash_string(hash_string(hash + driver->status, driver->detail),
+                           *driver->library ? driver->library : driver->origin);
+    if (finding->before && finding->after && finding->message != MESSAGE_PROBE_FIRST_FAILED)
+        return hash_outcome(hash_number(hash, finding->before->core_hash), finding->after);
+    return finding->now && finding->property->type == TYPE_PROBE ? hash_outcome(hash, finding->now)
+                                                                 : hash;
+}
+
+/* The cause of a failed probe or build quotes a log, and so does not keep findings apart. */
+static uint64_t hash_judgement(uint64_t hash, const Finding *finding)
+{
+    const Refusal *refusal = &finding->refusal;
+    bool quotes_log = finding->rule == RULE_PROBE_FAILED || finding->rule == RULE_KERNEL_FAILED;
+    hash = hash_string(hash, quotes_log ? NULL : finding->cause.text);
+    hash = hash_string(hash, finding->accepted_by ? finding->accepted_by->reason : NULL);
+    hash =
+        hash_number(hash_number(hash, (uintptr_t)refusal->acceptance), (uintptr_t)refusal->bound);
+    FOR_EACH (const Finding, limit, finding->derived)
+        hash = hash_number(hash, table_position(limit));
+    return hash_string(hash, refusal->related);
+}
+
+size_t finding_group(Arena *arena, SizeGroups *groups, const Finding *finding)
+{
+    /* Equal cards give sizes and speeds that are only close. */
+    bool has_numbers = finding->before && finding->after && finding->property->type == TYPE_NUMBER;
+    uint32_t closeness = has_numbers ? property_closeness(finding->property) : 0;
+    uint64_t sizes[] = {number_of(finding->before), number_of(finding->after)},
+             rest = hash_judgement(closeness ? 0 : hash_statement(finding), finding);
+    Key key = {{(table_position(finding) * RULE_COUNT + finding->rule) * SEVERITY_COUNT +
+                    finding->severity,
+                rest},
+               {finding->part->platform, finding->part->device, finding->item}};
+    return size_group_for(arena, groups, key, sizes, closeness ? COUNT_OF(sizes) : 0, closeness)
         ->position;
 }
 
-Finding *findings_find_equal(Arena *arena, Findings *merged, SizeGroups *index,
-                             const Finding *finding)
+void finding_join_cause(Finding *joined, const Finding *other, const char *first_host)
 {
-    size_t position = finding_group(arena, index, finding);
-    return position < merged->count ? &merged->items[position] : NULL;
+    if (str_equal(joined->cause.text, other->cause.text))
+        return;
+    joined->cause.varies = true;
+    joined->cause.first_host = str_or(joined->cause.first_host, first_host);
 }
 
-static Finding copy_without_followers(Arena *arena, const Finding *finding)
+Findings findings_join(Arena *arena, const Findings *sorted)
 {
-    Finding copy = *finding;
-    const char **texts[] = {&copy.platform, &copy.device, &copy.uuid,   &copy.item,  &copy.message,
-                            &copy.lead,     &copy.cause,  &copy.remedy, &copy.beyond};
-    for (size_t i = 0; i < COUNT_OF(texts); i++)
+    Findings all = {0};
+    SizeGroups groups = {0};
+    FOR_EACH (const Finding, finding, *sorted) {
+        size_t position = finding_group(arena, &groups, finding);
+        if (position == all.count) {
+            *VECTOR_PUSH(arena, all) = *finding;
+            all.items[position].places = all.items[position].related = (Strings){0};
+        } else {
+            all.items[position].count += finding->part->device != NULL;
+        }
+        Finding *joined = &all.items[position];
+        finding_join_cause(joined, finding, NULL);
+        *VECTOR_PUSH(arena, joined->parts) = finding->part;
+        strings_append(arena, &joined->places, &finding->places);
+        strings_append(arena, &joined->related, &finding->related);
+    }
+    FOR_EACH (Finding, joined, all) {
+        strings_sort_unique(&joined->places);
+        strings_sort_unique(&joined->related);
+    }
+    return all;
+}
+
+static void copy_texts(Arena *arena, const char **const *texts, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
         *texts[i] = arena_string(arena, *texts[i]);
-    copy.before = finding->before ? value_copy(arena, finding->before) : NULL;
-    copy.now = copy.after = finding->after ? value_copy(arena, finding->after) : NULL;
-    copy.places = copy.related = (Strings){0};
-    copy.derived = (Findings){0};
-    for (size_t i = 0; i < finding->related.count; i++)
-        strings_add(arena, &copy.related, arena_string(arena, finding->related.items[i]));
-    return copy;
 }
 
 Finding finding_copy(Arena *arena, const Finding *finding)
 {
-    Finding copy = copy_without_followers(arena, finding);
-    FOR_EACH (const Finding, derived_limit, finding->derived)
-        *VECTOR_PUSH(arena, copy.derived) = copy_without_followers(arena, derived_limit);
+    Finding copy = *finding;
+    Part *part = part_new(arena, *finding->part);
+    const char **const texts[] = {&part->platform,  &part->device,      &part->card,
+                                  &part->address,   &part->uuid,        &copy.item,
+                                  &copy.details[0], &copy.details[1],   &copy.impossibility,
+                                  &copy.cause.text, &copy.cause.remedy, &copy.refusal.related};
+    copy_texts(arena, texts, COUNT_OF(texts));
+    part->before = part->after = NULL;
+    copy.part = part;
+    copy.parts = (Parts){0};
+    copy.cause.driver = NULL;
+
+    const Driver *driver = finding->driver;
+    if (driver)
+        copy.driver = arena_copy(
+            arena,
+            &(Driver){arena_string(arena, driver->library), arena_string(arena, driver->origin),
+                      arena_string(arena, driver->detail), .status = driver->status},
+            sizeof *driver);
+    copy.before = finding->before ? value_copy(arena, finding->before) : NULL;
+    copy.now = copy.after = finding->after ? value_copy(arena, finding->after) : NULL;
+    if (!copy.now && finding->now && finding->property->type == TYPE_PROBE)
+        copy.now = value_copy(arena, finding->now);
+    copy.names = strings_copy(arena, &finding->names);
+    copy.related = strings_copy(arena, &finding->related);
+    copy.places = strings_copy(arena, &finding->places);
+    VECTOR_CLONE(arena, copy.derived);
+    FOR_EACH (Finding, limit, copy.derived)
+        *limit = finding_copy(arena, limit);
     return copy;
 }
 
@@ -240,6 +402,6 @@ SeverityCounts findings_count(const Findings *findings)
 {
     SeverityCounts counts = {0};
     FOR_EACH (const Finding, finding, *findings)
-        ++*(finding->accepted_because ? &counts.accepted : &counts.of[finding->severity]);
+        ++*(finding->accepted_by ? &counts.accepted : &counts.of[finding->severity]);
     return counts;
 }

@@ -4,11 +4,6 @@
 
 #include "policy/policy.h"
 
-/* The finding in `merged` that says the same as this one, or NULL after noting that the caller
- * is about to append it. `index` starts zeroed and belongs to `merged`. */
-Finding *findings_find_equal(Arena *arena, Findings *merged, SizeGroups *index,
-                             const Finding *finding);
-
 bool is_host_key(const char *text); /* by how it starts */
 const HostKey *host_key_parse(Arena *arena, const char *name, Error *error);
 
@@ -30,8 +25,7 @@ bool requirements_read(Arena *arena, const Node *node, RequirementScope subject,
 /* Whether all of them hold. One that fails outweighs one that is unknown. */
 Tristate requirements_test(const Requirements *requirements, Candidate candidate);
 
-/* Finds lists, patterns and wrong quotes in the text of a requirement. It is compared as it stands,
- * so "name!~H100,H200" would exclude neither card. */
+/* A comparison with a text is literal, so "name!~H100,H200" would exclude neither card. */
 
 typedef struct {
     const char *key;
@@ -49,8 +43,8 @@ bool bound_read(Arena *arena, const Property *property, const Node *node, Bound 
                 Error *error);
 const char *bound_describe(Arena *arena, Bound bound);
 
-/* Where a property has no better and no worse, only the bound itself is within it. A value that is
- * NULL or an error never is. */
+/* If a property's values have no order, only the bound itself is within it. A value that is NULL or
+ * an error never is. */
 bool bound_holds(Bound bound, const Value *value);
 
 #define SELECTOR_KEYS "rule", "property", "item", "device", "platform", "host"
@@ -65,7 +59,7 @@ void selector_index_add(Arena *arena, SelectorIndex *index, const Selector *sele
 EntryPositions selector_index_find(Arena *arena, const SelectorIndex *index, const char *host,
                                    const Finding *finding);
 
-/* A bare key such as "extensions" takes in the platform's property of that name too. */
+/* A bare key such as "extensions" also matches the platform's property of that name. */
 bool names_property(const Property *named, const Property *found);
 
 /* NULL, and an error at the node's place, if there is no property of that name. */
@@ -78,22 +72,24 @@ bool read_nonblank_text(const Node *node, const char **text, Error *error);
 bool acceptance_read(Arena *arena, const Node *entry, const char *today, Acceptance *acceptance,
                      Error *error);
 
-/* The accepting of one host's findings. The last two members start zeroed. */
+/* The state of accepting one host's findings. The last two members start zeroed. */
 typedef struct {
     Arena *arena;
     Acceptances *acceptances;
     const SelectorIndex *index; /* of those */
     const char *host;
-    Acceptance *fell_short; /* the latest that named the finding in vain */
-    Map spent;              /* of each entry's count */
+    Acceptance *last_refused; /* the latest entry that matched the finding and did not hold */
+    Tally used_counts;
 } AcceptanceMatch;
 
-/* Accepts the finding and returns the entry that does, or notes in it which one fell short. */
+/* Accepts the finding and returns the entry that does, or notes the refusal in the finding. */
 const Acceptance *acceptance_match(AcceptanceMatch *match, Finding *finding);
 
-/* Whether a follower goes with a finding that this entry accepts. If not, it notes why. */
-bool acceptance_covers_derived(Arena *arena, const Acceptance *acceptance, Finding *derived_limit);
+/* Whether the entry that accepts a finding also accepts this limit that is derived from it. */
+bool acceptance_covers_derived(const Acceptance *acceptance, Finding *derived_limit);
 
 bool tolerances_read(Arena *arena, const Node *map, Tolerances *tolerances, Error *error);
+/* One finding for each group of equal ones, with the parts, places and related names of all. */
+Findings findings_join(Arena *arena, const Findings *sorted);
 
 #endif

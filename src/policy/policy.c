@@ -9,29 +9,20 @@ const char *const fail_on_names[FAIL_ON_COUNT] = {
     [FAIL_ON_CHANGE] = "change",
 };
 
-/* Whether the device is one of those that matter. */
-static Tristate policy_covers(const Policy *policy, const Platform *platform, const Device *device)
-{
-    return requirements_test(&policy->device_filter,
-                             (Candidate){.platform = platform, .device = device});
-}
-
 bool policy_may_cover(const Policy *policy, const Platform *platform, const Device *device)
 {
-    return policy_covers(policy, platform, device) != ANSWER_NO;
+    return requirements_test(&policy->device_filter,
+                             (Candidate){.platform = platform, .device = device}) != ANSWER_NO;
 }
 
 Listings policy_listings(Arena *arena, const Policy *policy, const Report *report, Gaps *gaps)
 {
     Listings listings = report_listings(arena, report);
-    size_t kept = 0;
-    FOR_EACH (const Listing, listing, listings) {
-        if (policy_may_cover(policy, listing->platform, listing->device))
-            listings.items[kept++] = *listing;
-        else if (gaps)
+    FOR_EACH (const Listing, listing, listings)
+        if (gaps && !policy_may_cover(policy, listing->platform, listing->device))
             gaps_add(arena, gaps, GAP_DEVICES_FILTERED, device_name(listing->device));
-    }
-    listings.count = kept;
+    VECTOR_FILTER(const Listing, listing, listings,
+                  policy_may_cover(policy, listing->platform, listing->device));
     return listings;
 }
 
@@ -65,13 +56,13 @@ static const Acceptance *judge(const Policy *policy, AcceptanceMatch *match, Fin
     const Override *override = policy_override(policy, finding);
     if (override)
         finding->severity = override->severity;
-    /* Good news needs no excuse, and must not make a stale acceptance look used. */
+    /* Improvements never fail, so acceptances do not apply to them. */
     if (severity_exceeds(SEVERITY_WARNING, finding->severity) && policy->fail_on != FAIL_ON_CHANGE)
         return NULL;
     return acceptance_match(match, finding);
 }
 
-/* Followers are judged too, so that an entry that names one still counts. */
+/* Derived limits are judged too, so that an entry that names one counts as used. */
 static void judge_with_derived(const Policy *policy, AcceptanceMatch *match, Finding *cause,
                                Findings *apart)
 {
@@ -82,7 +73,7 @@ static void judge_with_derived(const Policy *policy, AcceptanceMatch *match, Fin
     FOR_EACH (Finding, derived_limit, derived) {
         bool stays = judge(policy, match, derived_limit) ||
                      (!severity_exceeds(derived_limit->severity, cause->severity) &&
-                      (!acceptance || acceptance_covers_derived(arena, acceptance, derived_limit)));
+                      (!acceptance || acceptance_covers_derived(acceptance, derived_limit)));
         Findings *home = stays ? &cause->derived : apart;
         *VECTOR_PUSH(arena, *home) = *derived_limit;
         if (stays)
@@ -97,8 +88,7 @@ void policy_apply(Arena *arena, Policy *policy, Findings *findings, size_t first
     Findings apart = {0};
     for (size_t i = first; i < findings->count; i++)
         judge_with_derived(policy, &match, &findings->items[i], &apart);
-    FOR_EACH (const Finding, finding, apart)
-        *VECTOR_PUSH(arena, *findings) = *finding;
+    findings_append(arena, findings, apart);
 }
 
 bool policy_fails(const Policy *policy, const Finding *finding)
@@ -108,8 +98,7 @@ bool policy_fails(const Policy *policy, const Finding *finding)
         [FAIL_ON_WARNING] = SEVERITY_WARNING,
         [FAIL_ON_CHANGE] = SEVERITY_INFO,
     };
-    return !finding->accepted_because &&
-           !severity_exceeds(mildest[policy->fail_on], finding->severity);
+    return !finding->accepted_by && !severity_exceeds(mildest[policy->fail_on], finding->severity);
 }
 
 HostRequirements policy_host_requirements(Arena *arena, const Policy *policy, const Report *report)
@@ -155,29 +144,9 @@ uint32_t policy_needs(const Policy *policy)
 
 Findings findings_finish(Arena *arena, Findings *raw, Policy *policy)
 {
-    Findings merged = {0};
-    SizeGroups index = {0};
     policy_apply(arena, policy, raw, 0);
     findings_sort(raw);
-    FOR_EACH (const Finding, finding, *raw) {
-        Finding *equal = findings_find_equal(arena, &merged, &index, finding);
-        if (!equal) {
-            equal = VECTOR_PUSH(arena, merged);
-            *equal = *finding;
-            equal->places = equal->related = (Strings){0};
-        } else {
-            equal->count += finding->device != NULL;
-        }
-        for (size_t i = 0; i < finding->places.count; i++)
-            strings_add(arena, &equal->places, finding->places.items[i]);
-        for (size_t i = 0; i < finding->related.count; i++)
-            strings_add(arena, &equal->related, finding->related.items[i]);
-    }
-    FOR_EACH (Finding, finding, merged) {
-        strings_sort_unique(&finding->places);
-        strings_sort_unique(&finding->related);
-    }
-    return merged;
+    return findings_join(arena, raw);
 }
 
 /* A key whose entries have all been commented out is as good as absent. */

@@ -1,16 +1,15 @@
-/* Rules, findings, gaps and the verdict, and the policy that decides on them. */
+/* What every gate is made of: rules, findings, gaps and the verdict, and the policy that a team
+ * writes to decide on them. */
 #ifndef CLREPORT_POLICY_POLICY_H
 #define CLREPORT_POLICY_POLICY_H
-
-#include <inttypes.h>
 
 #include "model/device.h"
 #include "model/size_groups.h"
 #include "model/store.h"
 
-/* The rules by which a change is named, and how much each weighs. All of it is static. */
+/* Rules */
 
-/* Counts are listed in this order. Which is graver is for severity_exceeds to say. */
+/* Counts are listed in this order. Use severity_exceeds to ask which is worse. */
 typedef enum {
     SEVERITY_REGRESSION,
     SEVERITY_WARNING,
@@ -20,8 +19,7 @@ typedef enum {
 } Severity;
 extern const char *const severity_names[SEVERITY_COUNT];
 
-/* Higher is graver. */
-uint32_t severity_weight(Severity severity);
+uint32_t severity_weight(Severity severity); /* higher is worse */
 bool severity_exceeds(Severity severity, Severity other);
 
 typedef enum {
@@ -33,67 +31,154 @@ typedef enum {
 extern const char *const rule_names[RULE_COUNT];
 extern const char *const rule_meanings[RULE_COUNT];
 
-Severity rule_severity(Rule rule); /* the usual one */
+Severity rule_severity(Rule rule); /* the default one */
 
 typedef enum { DIRECTION_WORSE, DIRECTION_BETTER, DIRECTION_NEITHER } Direction;
 
-/* The rule for a change of this property for the better or for the worse. */
+/* The rule for a change of this property in this direction. */
 Rule rule_for(const Property *property, Direction direction);
 
-/* A finding: one difference, with one cause. Its strings and values are borrowed from the two
- * reports and from the arena of the comparison. */
+/* Parts: what findings are about */
 
+typedef enum { PART_HOST, PART_PLATFORM, PART_DEVICE, PART_CARD } PartKind;
+
+/* A platform, a device or a card, as the two sides of a comparison have it. What does not apply
+ * or is not known is NULL. */
+typedef struct {
+    PartKind kind;
+    const char *platform, *device; /* names; a card has those of its device */
+    const char *card;              /* the name of a card that has no device */
+    const char *address, *uuid;
+    /* These pointers identify the part in its reports. With one report there is only `after`, and
+     * among peers `before` is what they have. */
+    const Answers *before, *after;
+} Part;
+typedef VECTOR(const Part *) Parts;
+
+extern const Part whole_host;
+
+/* All but the first set `after`. A card's listing may be NULL. */
+Part *part_new(Arena *arena, Part part);
+Part *part_of_platform(Arena *arena, const Platform *platform);
+Part *part_of_device(Arena *arena, const Listing *listing);
+Part *part_of_card(Arena *arena, const Card *card, const Listing *listing);
+void part_move_to_old_side(Part *part); /* for one that only the old report has */
+
+const char *part_location(const Part *part); /* the address, or else the UUID */
+const char *part_describe_device(Arena *arena, const Part *part); /* its name and both of those */
+
+/* Findings */
+
+/* What a finding states. Its row in messages.def shows which fields it needs. */
+typedef enum {
+    MESSAGE_NONE,
+#define MESSAGE(id, over_time, among_peers) MESSAGE_##id,
+#include "policy/messages.def"
+#undef MESSAGE
+    MESSAGE_COUNT
+} Message;
+
+typedef struct {
+    const char *text, *remedy; /* NULL if no cause was looked for */
+    const Driver *driver;      /* the failed driver that the text is about, if any */
+    bool is_unknown;           /* the text says that the cause was not found */
+    bool varies;               /* joined findings have other causes; this is the first one's */
+    const char *first_host;    /* whose cause that is, if they are of several hosts */
+} Cause;
+
+/* The worst value that an acceptance allows. Of a set, it is the members that must stay. */
+typedef struct {
+    const Property *property;
+    const Value *value;
+} Bound;
+typedef VECTOR(Bound) Bounds;
+
+typedef struct Acceptance Acceptance;
+
+/* Why an acceptance that names a finding does not hold: it has expired, or one of these two is
+ * set, or else its count is used up. */
+typedef struct {
+    const Acceptance *acceptance; /* NULL if there is no such acceptance */
+    const Bound *bound;
+    const char *related;
+} Refusal;
+
+/* One difference or fault, with one cause. It borrows from its reports, its policy and the arena of
+ * its part, and must not outlive them; see finding_copy. */
 typedef struct Finding Finding;
 typedef VECTOR(Finding) Findings;
-
 struct Finding {
     Rule rule;
     Severity severity;
     Direction direction;
-    const char *platform, *device; /* names; NULL where the finding is about neither */
-    const char *uuid;              /* the device's, for a policy to match */
+    const Part *part; /* never NULL */
     const Property *property;
-    const char *item; /* the extension, flag, driver or key concerned */
+    const char *item; /* the extension, flag, file, driver or key concerned */
     const Value *before, *after;
     const Value *now; /* the property's whole new value, also where an item is concerned */
-    const char *message;
-    const char *lead;           /* of a member: what a line for several such begins with */
-    const char *cause, *remedy; /* for people; NULL where not known */
-    Strings related;            /* what else changed for the same cause */
-    size_t count;               /* devices that it stands for */
-    Strings places;             /* their PCI addresses or UUIDs; in a fleet, their hosts */
-    size_t listings;            /* that it takes of an acceptance's count; SIZE_MAX if not known */
-    Findings derived;           /* limits that the driver derives from this one */
-    const char *accepted_because, *accepted_until;
-    const char *beyond; /* why an acceptance that names it does not hold */
+
+    Message message, remark;
+    bool is_among_peers; /* so nothing "fell" or "is gone" */
+    const char *details[2];
+    Strings names;
+    const Driver *driver;
+    size_t devices, expected_devices;
+    const char *impossibility; /* why no device can have the new value */
+
+    Cause cause;
+    Strings related;  /* what else changed for the same cause */
+    Findings derived; /* limits that the driver derives from this one */
+
+    size_t count;    /* of devices that it stands for */
+    Strings places;  /* their addresses or UUIDs; once hosts are joined, those hosts */
+    Parts parts;     /* set by findings_join */
+    size_t listings; /* that it takes of an acceptance's count; SIZE_MAX if not known */
+    const Acceptance *accepted_by;
+    Refusal refusal;
 };
 
-Finding *findings_add(Arena *arena, Findings *findings, Rule rule, const char *pattern, ...)
-    PRINTF_LIKE(4, 5);
+/* The result is valid until the next finding is added. */
+Finding *findings_add(Arena *arena, Findings *findings, Rule rule, Message message,
+                      const Part *part);
+Finding *findings_add_driver(Arena *arena, Findings *findings, Rule rule, Message message,
+                             const Driver *driver);
 
-/* Names the device in a finding, and notes its place. */
-void finding_set_device(Arena *arena, Finding *finding, const Listing *listing);
+/* Why a report is incomplete. `side` is "old", "new" or NULL. The first adds a finding only if the
+ * report comes from an incomplete dump. */
+void findings_add_cut_dump(Arena *arena, Findings *findings, const Report *report,
+                           const char *side);
+Finding *findings_add_aborted_driver(Arena *arena, Findings *findings, const Driver *driver,
+                                     const char *side);
 
-/* A card that gives no device can still tell its UUID, if the finding has its address. */
-void finding_take_card_uuid(Finding *finding, const Report *report);
+void findings_append(Arena *arena, Findings *findings, Findings more);
+const Finding *findings_find(const Findings *findings, Rule rule, const char *item); /* or NULL */
 
-/* What is related, less the twins, which only say the same again. */
+/* Gives each finding about one address the UUID of the card there, for a policy to match. */
+void findings_take_card_uuids(Arena *arena, Findings *findings, const Report *report);
+
+/* `related` without twin properties, which only repeat another. */
 Strings finding_related_names(Arena *arena, const Finding *finding);
 
-/* Its property's key, with "card." in front for a card's; NULL if it has no property. */
-const char *finding_key(Arena *arena, const Finding *finding);
+/* With "card." in front for a card's; NULL if the finding has no property. */
+const char *finding_property_key(Arena *arena, const Finding *finding);
 
-/* Adds a finding if the report comes from a dump with gaps. `subject` is what to call it. */
-void findings_note_cut_dump(Arena *arena, Findings *findings, const Report *report,
-                            const char *subject);
+uint32_t finding_weight(const Finding *finding); /* its severity's, or 0 if it is accepted */
 
 /* Worst first, accepted ones last, and independent of the order that they came in. */
 void findings_sort(Findings *findings);
+int findings_compare_alphabetically(const Finding *a, const Finding *b);
 
-/* Numbers findings from 0, so that those that say the same get one number. */
-size_t finding_group(Arena *arena, SizeGroups *index, const Finding *finding);
+/* The one test of whether findings are the same. It numbers them from 0, and gives one number to
+ * those whose fields agree, whichever device or host they are of. `groups` starts zeroed. */
+size_t finding_group(Arena *arena, SizeGroups *groups, const Finding *finding);
 
-/* A copy that needs nothing outside the arena. It has no places. */
+/* Makes the loss or gain of a device the same as that of an equal device in another slot. */
+void finding_forget_location(Finding *finding);
+
+/* Notes if the causes differ. `first_host` is NULL unless `other` is of another host. */
+void finding_join_cause(Finding *joined, const Finding *other, const char *first_host);
+
+/* A copy that needs nothing but the arena and the policy. Its part has no answers. */
 Finding finding_copy(Arena *arena, const Finding *finding);
 
 typedef struct {
@@ -103,8 +188,15 @@ typedef struct {
 
 SeverityCounts findings_count(const Findings *findings);
 
-/* What a command could not compare, or left out. Every gap is shown, and some decide the verdict.
- * All that is added is copied into the arena. */
+/* Words for people. The last two may be NULL. `in_full` shortens no list. */
+const char *finding_message(Arena *arena, const Finding *finding, bool in_full);
+const char *finding_cause(Arena *arena, const Finding *finding);
+const char *finding_refusal(Arena *arena, const Finding *finding);
+
+/* The message that names the items of several such findings at once, or MESSAGE_NONE. */
+Message finding_list_message(const Finding *finding);
+
+/* Gaps: what a command could not compare, or left out. Every gap is shown. */
 
 /* Gaps are shown in this order. */
 typedef enum {
@@ -158,9 +250,9 @@ typedef enum {
 
 typedef struct {
     const char *name; /* never changes once it is released */
-    const char *words;
     GapEffect effect;
-    bool has_sentence_items; /* each is a sentence, and none may be left out */
+    const char *words;
+    bool has_sentence_items; /* none of them may be left out */
 } GapInfo;
 
 extern const GapInfo gap_table[GAP_KIND_COUNT];
@@ -171,84 +263,30 @@ typedef struct {
     Strings hosts; /* in a fleet */
 } Gap;
 
-/* Start it zeroed. */
+/* Start it zeroed. Items are copied into the arena, and the names of hosts are borrowed. */
 typedef struct {
     Gap of[GAP_KIND_COUNT];
     Map seen;
 } Gaps;
 
-/* The item may be NULL. */
-void gaps_add(Arena *arena, Gaps *gaps, GapKind kind, const char *item);
-/* A gap of one host in a fleet. The host's name is borrowed. */
-void gaps_add_of_host(Arena *arena, Gaps *fleet, GapKind kind, const char *host);
-/* Adds all of one host's gaps to those of its fleet. The host's name is borrowed. */
-void gaps_add_host(Arena *arena, Gaps *fleet, const Gaps *own, const char *host);
+void gaps_add(Arena *arena, Gaps *gaps, GapKind kind, const char *item); /* which may be NULL */
+void gaps_add_of_host(Arena *arena, Gaps *gaps, GapKind kind, const char *host);
 
-/* Adds what the store had to set aside. `of` says which store that is, or is "". */
-void gaps_add_store(Arena *arena, Gaps *gaps, const HostStore *store, const char *of);
+/* Adds all of `own`, as gaps of this host unless that is NULL. */
+void gaps_add_all(Arena *arena, Gaps *gaps, const Gaps *own, const char *host);
 
-/* The first kind that is there and has this effect, or NULL. */
+/* Adds what a store of latest reports had to set aside. `of` says which store it is, or is "". */
+void gaps_add_store(Arena *arena, Gaps *gaps, const ReportStore *store, const char *of);
+
+/* The first kind that is present and has this effect, or NULL. */
 const GapInfo *gaps_find(const Gaps *gaps, GapEffect effect);
 
-/* The kind's words and at most `most` of its items. */
+/* The kind's words and at most `limit` of its items. */
 const char *gap_describe(Arena *arena, const Gaps *gaps, GapKind kind, size_t limit);
 
-/* The worst value of a property that an acceptance allows, as `down_to` gives it: an amount, a
- * version, or any other value as a report has it. Of a set, it is the members that must stay. */
+/* Requirements, such as "cl_khr_fp64" or "max_mem_alloc_size>=2GiB" */
 
-typedef struct {
-    const Property *property;
-    const Value *value;
-} Bound;
-typedef VECTOR(Bound) Bounds;
-void bound_write(Node *parent, const char *key, Bound bound);
-
-/* What an entry of a policy is about. Its strings are borrowed from the document. */
-
-enum { MAX_PATTERNS = 10000 }; /* in one list */
-
-/* Patterns that must fit a text as a whole. */
-typedef struct {
-    Strings patterns;
-    Map by_prefix; /* their positions, by what they spell before the first wildcard */
-} WholePatterns;
-
-/* Every part must fit a finding, and in a list any one will do. An empty part fits anything. */
-typedef struct {
-    const char *rule;
-    VECTOR(const Property *) properties;
-    WholePatterns items, hosts;
-    Strings devices, platforms;
-} Selector;
-
-/* `host` is NULL if it has no name. */
-bool selector_fits(const Selector *selector, const char *host, const Finding *finding);
-
-/* The selectors of a list of entries, filed by item or by host, so that a finding is not tried on
- * each of them. It starts zeroed. */
-typedef struct {
-    VECTOR(Selector) selectors;
-    Map by_item, by_host;
-} SelectorIndex;
-
-/* An entry under `accept`: findings that a team has decided to live with, and how far. Its strings
- * are borrowed from the document. */
-
-typedef struct {
-    Selector selector;
-    Bounds bounds;         /* from `down_to`, one for each property that can take it */
-    Strings related_names; /* from `with`: all that may go with a finding */
-    Bounds derived;        /* for those of them that were given a bound */
-    size_t count;          /* of devices on one host; 0 for any number */
-    const char *reason;
-    const char *expires; /* the last day on which it holds */
-    uint32_t line;
-    bool has_with, has_expired, was_used;
-} Acceptance;
-typedef VECTOR(Acceptance) Acceptances;
-
-/* Amounts as people write them: "2GiB", "1.5 gb", "1.2GHz". */
-
+/* An amount as people write it: "2GiB", "1.5 gb", "1.2GHz". */
 typedef struct {
     uint64_t whole; /* in the property's own unit, rounded down */
     bool has_fraction;
@@ -260,18 +298,15 @@ bool amount_parse(const Property *property, const char *text, Amount *amount, Er
 /* -1, 0 or 1 as the number is below, at or above the amount. */
 int amount_compare(uint64_t number, Amount amount);
 
-/* "host.kernel" or "label.partition" in a requirement: a fact of the host, dressed as a property so
- * that it is parsed and tested like one. That property is not in the table, and has no id. */
-
+/* "host.kernel" or "label.partition": a fact of the host in the form of a property, so that it is
+ * parsed and tested like one. That property is not in the table, and has no id. */
 typedef struct {
     Property property;
     const char *fact, *member; /* the second is NULL unless the fact is a map */
 } HostKey;
-const char *host_key_label(const HostKey *key); /* NULL unless it is a label */
 
+const char *host_key_label(const HostKey *key);                   /* NULL unless it is a label */
 const char *report_label(const Report *report, const char *name); /* or NULL */
-
-/* One thing that a device must have, such as "cl_khr_fp64" or "max_mem_alloc_size>=2GiB". */
 
 /* As bits, so that ">=" is ORDER_ABOVE | ORDER_EQUAL. */
 typedef enum { ORDER_BELOW = 1, ORDER_EQUAL = 2, ORDER_ABOVE = 4 } Order;
@@ -289,7 +324,7 @@ typedef VECTOR(Requirement) Requirements;
 
 struct Requirement {
     const char *text;
-    const char *wanted; /* in words, with the amount as `found` would show it */
+    const char *wanted; /* in words, with the amount as requirement_found would show it */
     const Property *property;
     const HostKey *host_key; /* NULL unless the property is this key's */
     Test test;
@@ -308,7 +343,7 @@ bool requirement_parse(Arena *arena, const char *text, Requirement *requirement,
 /* Its alternatives, or else itself. */
 Requirements requirement_parts(const Requirement *requirement);
 
-/* What a requirement is tested on. The parts that it is not about may be NULL. */
+/* What a requirement is tested on. The members that it is not about may be NULL. */
 typedef struct {
     const Report *report;
     const Platform *platform;
@@ -322,12 +357,12 @@ Tristate requirement_test(const Requirement *requirement, Candidate candidate);
 /* What the device has instead, in words. */
 const char *requirement_found(Arena *arena, const Requirement *requirement, Candidate candidate);
 
-/* As bits: what a collection must do beyond asking. */
+/* As bits: what a collection must do beyond the queries. */
 typedef enum { NEEDS_PROBES = 1, NEEDS_MEASURING = 2 } CollectNeed;
+
 uint32_t requirements_needs(const Requirements *requirements);
 
-/* How far a number may change before that is a finding. A zeroed Tolerances allows 1% in sizes of
- * memory, and what the table gives. */
+/* Tolerances: how far a number may change before that is a finding */
 
 typedef struct {
     Requirements devices; /* on the answers that the property is among; none for every device */
@@ -335,6 +370,7 @@ typedef struct {
     uint64_t amount;      /* in the property's unit */
 } Tolerance;
 
+/* Zeroed, it allows 1% in sizes of memory, and what the property table gives. */
 typedef struct {
     VECTOR(Tolerance) of[PROPERTY_COUNT]; /* the last that fits a device counts */
 } Tolerances;
@@ -349,8 +385,65 @@ uint64_t tolerated_change(const Tolerances *tolerances, AnswerPair sides, const 
 bool is_tolerated(const Tolerances *tolerances, AnswerPair sides, const Property *property,
                   uint64_t before, uint64_t after);
 
-/* What a team asks of its machines, and what it has decided to live with. A zeroed Policy is the
- * default: one available device, and failure on a regression. */
+/* The entries of a policy. Their strings are borrowed from its document. */
+
+enum { MAX_PATTERNS = 10000 }; /* in one list */
+
+/* Patterns that must match a text as a whole. */
+typedef struct {
+    Strings patterns;
+    Map by_prefix; /* their positions, by what they spell before the first wildcard */
+} WholePatterns;
+
+/* Which findings an entry is about. Every member must match, and in a list any one will do. An
+ * empty member matches anything. */
+typedef struct {
+    const char *rule;
+    VECTOR(const Property *) properties;
+    WholePatterns items, hosts;
+    Strings devices, platforms;
+} Selector;
+
+/* `host` is NULL if it has no name. */
+bool selector_fits(const Selector *selector, const char *host, const Finding *finding);
+
+/* The selectors of a list of entries, indexed by item or by host, so that a finding is not tried on
+ * each of them. */
+typedef struct {
+    VECTOR(Selector) selectors;
+    Map by_item, by_host;
+} SelectorIndex;
+
+/* An entry under `accept`: findings that a team has decided to live with, and how far. */
+struct Acceptance {
+    Selector selector;
+    Bounds bounds;         /* from `down_to`, one for each property that can take it */
+    Strings related_names; /* from `with`: all that may change along with a finding */
+    Bounds derived;        /* for those of them that were given a bound */
+    size_t count;          /* of devices on one host; 0 for any number */
+    const char *reason;
+    const char *expires; /* the last day on which it holds */
+    uint32_t line;
+    bool has_with, has_expired, was_used;
+};
+typedef VECTOR(Acceptance) Acceptances;
+
+void bound_write(Node *parent, const char *key, Bound bound);
+
+/* An entry under `severities`. */
+typedef struct {
+    Selector selector;
+    Severity severity;
+} Override;
+
+/* An entry under `groups`: one kind of host, with what is asked of it beyond the top level. */
+typedef struct {
+    const char *title; /* its conditions, as they were written */
+    Requirements hosts, requirements;
+    size_t count; /* 0 if it keeps that of the top level */
+} HostGroup;
+
+/* The policy */
 
 #define POLICY_SCHEMA_NAME "clreport-policy"
 #define POLICY_KEYS                                                                                \
@@ -359,20 +452,9 @@ bool is_tolerated(const Tolerances *tolerances, AnswerPair sides, const Property
 typedef enum { FAIL_ON_REGRESSION = 0, FAIL_ON_WARNING, FAIL_ON_CHANGE, FAIL_ON_COUNT } FailOn;
 extern const char *const fail_on_names[FAIL_ON_COUNT];
 
-#define COUNT_ALL SIZE_MAX /* every device that matters, and at least one */
+#define COUNT_ALL SIZE_MAX /* every device that the policy covers, and at least one */
 
-typedef struct {
-    Selector selector;
-    Severity severity;
-} Override;
-
-/* One kind of host, with what is asked of it beyond the top level. */
-typedef struct {
-    const char *title; /* its conditions, as they were written */
-    Requirements hosts, requirements;
-    size_t count; /* 0 if it keeps that of the top level */
-} HostGroup;
-
+/* Zeroed, it is the default: one available device, and failure on a regression. */
 typedef struct {
     Requirements requirements;
     size_t count; /* 0 means 1 */
@@ -384,27 +466,32 @@ typedef struct {
     Acceptances acceptances;
     SelectorIndex override_index, acceptance_index;
     const Node *document; /* that it was read from, or NULL */
-    const char *host;     /* set by whoever judges one; NULL if it has no name */
+    const char *host;     /* the one that is being judged; NULL if it has no name */
 } Policy;
 
-/* `today` is a date such as "2026-12-25". The policy borrows strings from the document. */
+/* `today` is a date such as "2026-12-25". */
 bool policy_read(Arena *arena, const Node *document, const char *today, Policy *policy,
                  Error *error);
-/* A device of which that cannot be told is still compared, so this is true for it too. */
-bool policy_may_cover(const Policy *policy, const Platform *platform, const Device *device);
 
-/* The report's listings that it may cover. The others are noted in `gaps`, unless that is NULL. */
-Listings policy_listings(Arena *arena, const Policy *policy, const Report *report, Gaps *gaps);
+/* Whether `devices` selects the device. It is true too where the report cannot tell. */
+bool policy_may_cover(const Policy *policy, const Platform *platform, const Device *device);
 bool policy_covers_a_device(const Policy *policy, const Report *report);
-/* A slip of the hand in `devices` would turn a gate off, so it must fit something somewhere. */
+
+/* The listings that it may cover. The others are noted in `gaps`, unless that is NULL. */
+Listings policy_listings(Arena *arena, const Policy *policy, const Report *report, Gaps *gaps);
+
+/* A typo in `devices` would turn a gate off, so it must select a device in some report. */
 bool policy_fits_report(const Policy *policy, const Report *report);
 
-/* The entry under `severities` that decides on the finding, or NULL. */
+/* The entry under `severities` that applies to the finding, or NULL. */
 const Override *policy_override(const Policy *policy, const Finding *finding);
 
-/* Overrides the severity of each of one host's findings from `first` on, and accepts it, as the
- * policy says. A follower that the policy holds to be worse than its cause is added to them. */
+/* Applies overrides and acceptances to one host's findings from `first` on. A derived limit that
+ * the policy holds to be worse than its cause becomes a finding of its own. */
 void policy_apply(Arena *arena, Policy *policy, Findings *findings, size_t first);
+
+/* Applies the policy to `raw` and sorts it. In the result, the equal findings are joined. */
+Findings findings_finish(Arena *arena, Findings *raw, Policy *policy);
 
 bool policy_fails(const Policy *policy, const Finding *finding);
 
@@ -413,18 +500,17 @@ typedef struct {
     VECTOR(const Requirement *) requirements;
     size_t count;                     /* 0 if none is given */
     const HostGroup *group;           /* the first that fits, or NULL */
-    const HostGroup *uncertain_group; /* an earlier one of which that cannot be told, or NULL */
+    const HostGroup *uncertain_group; /* an earlier one that may fit, or NULL */
 } HostRequirements;
 
 HostRequirements policy_host_requirements(Arena *arena, const Policy *policy, const Report *report);
-/* For a command that only compares. */
+
+/* Notes the requirements as gaps, for a command that only compares. */
 void policy_note_unjudged(Arena *arena, const Policy *policy, Gaps *gaps);
-uint32_t policy_needs(const Policy *policy); /* Need bits */
 
-/* Applies the policy to `raw` and sorts it. In the result, the equal ones are merged. */
-Findings findings_finish(Arena *arena, Findings *raw, Policy *policy);
+uint32_t policy_needs(const Policy *policy); /* CollectNeed bits */
 
-/* What a gate concludes. Every command comes to it here. */
+/* The verdict */
 
 typedef enum {
     VERDICT_PASSED,
@@ -443,7 +529,7 @@ typedef enum {
  * Without findings, the policy may be NULL. */
 Verdict verdict_of(const Policy *policy, const Findings *findings, size_t unmet, const Gaps *gaps);
 
-/* Bad input outweighs the verdict, which is of the rest. */
+/* Bad input outweighs the verdict, which is about the other inputs. */
 ExitCode verdict_exit_code(Verdict verdict, const Gaps *gaps);
 
 #endif

@@ -185,7 +185,7 @@ static bool any_fits_whole(const WholePatterns *list, const char *text)
     return list->patterns.count == 0;
 }
 
-/* A finding that is about several cards is not excused by naming one of them. */
+/* A finding about several cards matches only if every one of them is named. */
 static bool fits_device(const Strings *patterns, const Finding *finding)
 {
     size_t named = 0;
@@ -193,8 +193,8 @@ static bool fits_device(const Strings *patterns, const Finding *finding)
            any_fits(patterns, fits_place, finding->places.items[named]))
         named++;
     return (named && named == finding->places.count) ||
-           any_fits(patterns, fits_place, finding->uuid) ||
-           any_fits(patterns, fits_part, finding->device);
+           any_fits(patterns, fits_place, finding->part->uuid) ||
+           any_fits(patterns, fits_part, finding->part->device);
 }
 
 bool names_property(const Property *named, const Property *found)
@@ -217,7 +217,7 @@ bool selector_fits(const Selector *selector, const char *host, const Finding *fi
     return (!selector->rule || str_equal(selector->rule, rule_names[finding->rule])) &&
            fits_property(selector, finding->property) &&
            any_fits_whole(&selector->items, finding->item) &&
-           any_fits(&selector->platforms, fits_part, finding->platform) &&
+           any_fits(&selector->platforms, fits_part, finding->part->platform) &&
            any_fits_whole(&selector->hosts, host) && fits_device(&selector->devices, finding);
 }
 

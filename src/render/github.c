@@ -44,13 +44,13 @@ static const char *sentence(Arena *arena, const Entry *entry)
 }
 
 /* Annotates what fits, and leaves the rest as plain lines of the log. */
-static size_t write_level(Text *out, Arena *arena, const Summary *summary, const char *level)
+static size_t write_level(Text *out, Arena *arena, const Entries *cases, const char *level)
 {
     size_t total = 0, written = 0;
-    FOR_EACH (const Entry, entry, summary->entries)
+    FOR_EACH (const Entry, entry, *cases)
         total += str_equal(level_of(entry), level);
     size_t room = !level ? 0 : total <= MAX_ANNOTATIONS ? total : MAX_ANNOTATIONS - 1;
-    FOR_EACH (const Entry, entry, summary->entries) {
+    FOR_EACH (const Entry, entry, *cases) {
         if (!str_equal(level_of(entry), level))
             continue;
         if (written++ < room)
@@ -66,19 +66,20 @@ static size_t write_level(Text *out, Arena *arena, const Summary *summary, const
     return total;
 }
 
-static void write_summary(const Terminal *terminal, const Summary *summary)
+static void write_page(const Terminal *terminal, const Page *page)
 {
     Text *out = terminal->out;
     Arena scratch = {0};
-    size_t errors = write_level(out, &scratch, summary, "error");
-    write_level(out, &scratch, summary, "warning");
-    write_level(out, &scratch, summary, NULL);
-    for (size_t i = 0; i < summary->notes.count; i++)
-        terminal_line(&(Terminal){out, false}, 0, TONE_PLAIN, summary->notes.items[i]);
-    annotate(out, summary->verdict != VERDICT_PASSED && errors == 0 ? "error" : "notice",
-             arena_printf(&scratch, "clreport %s", summary->command),
-             arena_printf(&scratch, "%s: %s", verdict_word(summary->verdict), summary->conclusion));
+    Entries cases = page_test_cases(&scratch, page);
+    size_t errors = write_level(out, &scratch, &cases, "error");
+    write_level(out, &scratch, &cases, "warning");
+    write_level(out, &scratch, &cases, NULL);
+    for (size_t i = 0; i < page->notes.count; i++)
+        terminal_line(&(Terminal){out, false}, 0, TONE_PLAIN, page->notes.items[i]);
+    annotate(out, page->verdict != VERDICT_PASSED && errors == 0 ? "error" : "notice",
+             arena_printf(&scratch, "clreport %s", page->command),
+             arena_printf(&scratch, "%s: %s", verdict_word(page->verdict), page->conclusion));
     arena_free(&scratch);
 }
 
-const Renderer github_renderer = {.summary = write_summary};
+const Renderer github_renderer = {.page = write_page, .needs_verdict = true};

@@ -90,7 +90,7 @@ size_t html_count_in_view(size_t count, size_t wanted)
     return count <= wanted + 2 ? count : wanted;
 }
 
-void html_open_fold(Text *out, size_t count, const char *plural)
+void html_open_details(Text *out, size_t count, const char *plural)
 {
     text_printf(out, "<details class=\"more\"><summary>%zu more %s</summary>\n", count, plural);
 }
@@ -105,7 +105,8 @@ typedef struct {
     Map numbers; /* of the labels, from 1 */
 } Chart;
 
-/* A label keeps its colour from bar to bar, unless another label of this bar has that. */
+/* A label keeps its colour from bar to bar, unless another label of this bar already has that
+ * colour. */
 static size_t colour_of(Chart *chart, const char *label, bool *is_taken)
 {
     size_t *number =
@@ -168,7 +169,7 @@ void html_add_chart(Text *out, const Section *section)
     size_t count = section->chart.count, in_view = html_count_in_view(count, BARS_IN_VIEW);
     for (size_t i = 0; i < count; i++) {
         if (i == in_view)
-            html_open_fold(out, count - in_view, "bars");
+            html_open_details(out, count - in_view, "bars");
         add_bar(&chart, &section->chart.items[i]);
     }
     text_add(out, in_view < count ? "</details>\n" : "");
@@ -177,7 +178,7 @@ void html_add_chart(Text *out, const Section *section)
 
 enum { LANES_IN_VIEW = 25, MAX_LANES = 1000, MAX_LABELS = 8 };
 
-/* Each tone also has a sign, and in the style a pattern, for those who cannot tell the colours. */
+/* Each tone also has a symbol and a pattern, for readers who cannot tell the colours apart. */
 static const struct {
     const char *sign, *meaning;
 } keys[TONE_FAINT + 1] = {
@@ -192,8 +193,8 @@ static void add_legend(Text *out, const Timeline *timeline)
                                  TONE_STRONG, TONE_FAINT,   TONE_PLAIN};
     bool is_used[COUNT_OF(keys)] = {0};
     FOR_EACH (const Lane, lane, timeline->lanes)
-        FOR_EACH (const Stretch, stretch, lane->stretches)
-            is_used[stretch->tone] = true;
+        FOR_EACH (const Span, span, lane->spans)
+            is_used[span->tone] = true;
     text_add(out, "<ul class=\"keys legend\">");
     for (size_t i = 0; i < COUNT_OF(order); i++)
         if (is_used[order[i]])
@@ -224,28 +225,26 @@ static void add_axis(Text *out, const Timeline *timeline)
     text_add(out, "</span></div>\n");
 }
 
-static const char *describe_stretch(Arena *scratch, const Timeline *timeline,
-                                    const Stretch *stretch)
+static const char *describe_span(Arena *scratch, const Timeline *timeline, const Span *span)
 {
     const char *const *ticks = timeline->ticks.items;
-    bool is_long = stretch->last > stretch->first;
-    return arena_printf(scratch, "%s%s%s: %s", ticks[stretch->first], is_long ? " to " : "",
-                        is_long ? ticks[stretch->last] : "",
-                        str_or(stretch->note, keys[stretch->tone].meaning));
+    bool is_long = span->last > span->first;
+    return arena_printf(scratch, "%s%s%s: %s", ticks[span->first], is_long ? " to " : "",
+                        is_long ? ticks[span->last] : "",
+                        str_or(span->note, keys[span->tone].meaning));
 }
 
-static void add_stretch(Text *out, Arena *scratch, const Timeline *timeline, const Stretch *stretch)
+static void add_span(Text *out, Arena *scratch, const Timeline *timeline, const Span *span)
 {
-    text_printf(out, "<i class=\"%s\"", html_class_of(stretch->tone));
-    add_place(out, timeline, stretch->first, stretch->last - stretch->first + 1);
+    text_printf(out, "<i class=\"%s\"", html_class_of(span->tone));
+    add_place(out, timeline, span->first, span->last - span->first + 1);
     text_add(out, " title=\"");
-    xml_add(out, describe_stretch(scratch, timeline, stretch));
-    text_printf(out, "\">%s", keys[stretch->tone].sign);
+    xml_add(out, describe_span(scratch, timeline, span));
+    text_printf(out, "\">%s", keys[span->tone].sign);
     /* The note is also drawn where a few words of it fit. */
-    if (stretch->note &&
-        (stretch->last - stretch->first + 1) * MAX_LABELS > timeline->ticks.count) {
+    if (span->note && (span->last - span->first + 1) * MAX_LABELS > timeline->ticks.count) {
         text_add(out, "<span>");
-        xml_add(out, stretch->note);
+        xml_add(out, span->note);
         text_add(out, "</span>");
     }
     text_add(out, "</i>");
@@ -258,12 +257,12 @@ static void add_lane(Text *out, const Timeline *timeline, const Lane *lane)
     xml_add(out, lane->hosts.count == 1 ? lane->hosts.items[0]
                                         : arena_printf(&scratch, "%zu hosts", lane->hosts.count));
     text_add(out, "</span><span class=\"track\">");
-    FOR_EACH (const Stretch, stretch, lane->stretches)
-        add_stretch(out, &scratch, timeline, stretch);
+    FOR_EACH (const Span, span, lane->spans)
+        add_span(out, &scratch, timeline, span);
     text_add(out, "</span></summary><div>");
-    FOR_EACH (const Stretch, stretch, lane->stretches)
-        html_add_element(out, "p", stretch->note ? TONE_PLAIN : TONE_FAINT,
-                         describe_stretch(&scratch, timeline, stretch));
+    FOR_EACH (const Span, span, lane->spans)
+        html_add_element(out, "p", span->note ? TONE_PLAIN : TONE_FAINT,
+                         describe_span(&scratch, timeline, span));
     html_add_host_list(out, &lane->hosts);
     text_add(out, "</div></details>\n");
     arena_free(&scratch);
@@ -278,7 +277,7 @@ void html_add_timeline(Text *out, const Timeline *timeline)
     add_axis(out, timeline);
     for (size_t i = 0; i < count; i++) {
         if (i == in_view)
-            html_open_fold(out, count - in_view, "lanes");
+            html_open_details(out, count - in_view, "lanes");
         add_lane(out, timeline, &timeline->lanes.items[i]);
     }
     text_add(out, in_view < count ? "</details></div>\n" : "</div>\n");

@@ -5,8 +5,10 @@
 #include "render/render.h"
 
 size_t terminal_width_of(const char *untrusted);
+const Entries *entries_for_people(const Section *section);
 
-const Entries *entries_for_people(const Summary *summary);
+/* The entries of all sections, each with a name, and with its hosts among its details. */
+Entries page_test_cases(Arena *arena, const Page *page);
 
 const char *verdict_word(Verdict verdict); /* "PASS", "FAIL" or "INCOMPLETE" */
 Tone verdict_tone(Verdict verdict);
@@ -16,10 +18,10 @@ void markdown_add(Text *out, const char *untrusted);
 /* For XML and HTML, in an element or a quoted attribute. */
 void xml_add(Text *out, const char *untrusted);
 
-/* The text as utf8_add_visible shows it, cut to about `most` bytes. Free it with text_free. */
+/* The text as utf8_add_visible shows it, cut to about `limit` bytes. Free it with text_free. */
 Text visible_text(const char *untrusted, size_t limit);
 
-/* The pieces of HTML that every sort of section uses. All their text is untrusted. */
+/* The pieces of HTML that every kind of section uses. */
 
 /* Adds text in which a name or a date, such as gpu-00017, is not broken at its hyphen. */
 void html_add_words(Text *out, const char *text);
@@ -32,16 +34,16 @@ const char *html_class_of(Tone tone);
 /* Names a few hosts, and folds more than a few under their number. */
 void html_add_hosts(Text *out, const Strings *hosts);
 
-/* How many of `count` items stay in view, if `wanted` should. A fold is not worth one or two. */
+/* How many of `count` items stay in view, if `wanted` should. One or two more are shown rather than
+ * folded. */
 size_t html_count_in_view(size_t count, size_t wanted);
 /* Starts a <details> that says, for instance, "40 more rows". */
-void html_open_fold(Text *out, size_t count, const char *plural);
+void html_open_details(Text *out, size_t count, const char *plural);
 
 /* A section's chart: a <figure> for each bar. */
 void html_add_chart(Text *out, const Section *section);
 
-/* Hosts against time. A lane opens to tell its stretches in words, since a phone has no tooltips.
- */
+/* Hosts against time. A lane opens to describe its spans, since a phone has no tooltips. */
 void html_add_timeline(Text *out, const Timeline *timeline);
 
 #endif

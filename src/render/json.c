@@ -2,12 +2,18 @@
 #include "format/format.h"
 #include "render/render.h"
 
-Node *result_new(Arena *arena, const char *schema, bool passed)
+Node *result_new(Arena *arena, const char *schema)
 {
     Node *root = node_new(arena, NODE_MAP);
     node_add_string(root, "schema", schema);
     node_add_string(root, "schema_version", FORMAT_VERSION);
-    node_add_bool(root, "passed", passed);
+    return root;
+}
+
+Node *result_of_gate(Arena *arena, const char *schema, Verdict verdict)
+{
+    Node *root = result_new(arena, schema);
+    node_add_bool(root, "passed", verdict == VERDICT_PASSED);
     return root;
 }
 
@@ -27,9 +33,9 @@ Node *result_add_finding(Node *list, const Finding *finding, const char *severit
     Node *node = node_add_one_line(list, NULL, NODE_MAP);
     node_add_string(node, "severity", severity);
     node_add_string(node, "rule", rule_names[finding->rule]);
-    node_add_string(node, "platform", finding->platform);
-    node_add_string(node, "device", finding->device);
-    node_add_string(node, "property", finding_key(list->arena, finding));
+    node_add_string(node, "platform", finding->part->platform);
+    node_add_string(node, "device", finding->part->device);
+    node_add_string(node, "property", finding_property_key(list->arena, finding));
     node_add_string(node, "item", finding->item);
     if (finding->before)
         value_write(node, "old", finding->property, finding->before);
@@ -39,28 +45,27 @@ Node *result_add_finding(Node *list, const Finding *finding, const char *severit
         node_add_strings(node, "related", &finding->related);
     if (finding->derived.count)
         add_derived_limits(node_add(node, "derived", NODE_LIST), &finding->derived);
-    node_add_string(node, "message", finding->message);
-    node_add_string(node, "cause", finding->cause);
-    node_add_string(node, "remedy", finding->remedy);
-    if (finding->device)
+    node_add_string(node, "message", finding_message(list->arena, finding, false));
+    node_add_string(node, "cause", finding_cause(list->arena, finding));
+    node_add_string(node, "remedy", finding->cause.remedy);
+    if (finding->part->device)
         node_add_uint(node, "count", finding->count);
     if (finding->places.count)
         node_add_strings(node, places_key, &finding->places);
-    node_add_string(node, "beyond_acceptance", finding->beyond);
-    if (finding->accepted_because) {
+    node_add_string(node, "beyond_acceptance", finding_refusal(list->arena, finding));
+    if (finding->accepted_by) {
         Node *accepted = node_add(node, "accepted", NODE_MAP);
-        node_add_string(accepted, "reason", finding->accepted_because);
-        node_add_string(accepted, "expires", finding->accepted_until);
+        node_add_string(accepted, "reason", finding->accepted_by->reason);
+        node_add_string(accepted, "expires", finding->accepted_by->expires);
     }
     return node;
 }
 
-void result_add_findings(Node *parent, const char *key, const Findings *findings,
-                         const char *places_key)
+void result_add_findings(Node *parent, const char *key, const Findings *findings)
 {
     Node *list = node_add(parent, key, NODE_LIST);
     FOR_EACH (const Finding, finding, *findings)
-        result_add_finding(list, finding, severity_names[finding->severity], places_key);
+        result_add_finding(list, finding, severity_names[finding->severity], "locations");
 }
 
 void result_add_gaps(Node *root, const Gaps *gaps)
@@ -102,8 +107,6 @@ void result_describe_device(Node *node, const Listing *listing)
                     answers_text(&listing->device->answers, DEVICE_driver_version));
     node_add_string(node, "location", listing_location(listing));
 }
-
-/* The formats for scripts. */
 
 const Renderer json_renderer = {.document = json_write};
 const Renderer yaml_renderer = {.document = yaml_write};

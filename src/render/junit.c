@@ -42,23 +42,24 @@ static const char *unique_name(Arena *arena, Map *seen, const Entry *entry)
     return ++*uses > 1 ? arena_printf(arena, "%s (%zu)", name, *uses) : name;
 }
 
-static void write_summary(const Terminal *terminal, const Summary *summary)
+static void write_page(const Terminal *terminal, const Page *page)
 {
     Text *out = terminal->out;
     Arena scratch = {0};
+    Entries cases = page_test_cases(&scratch, page);
     Map seen = {0};
     size_t failures = 0, skipped = 0;
-    FOR_EACH (const Entry, entry, summary->entries) {
+    FOR_EACH (const Entry, entry, cases) {
         failures += entry->fails;
         skipped += entry->is_accepted;
     }
     /* One case is always there, and fails when no single entry accounts for the verdict. */
-    bool is_error = summary->verdict == VERDICT_INCOMPLETE,
-         is_failure = summary->verdict == VERDICT_FAILED && failures == 0;
-    const char *suite = arena_printf(&scratch, "clreport.%s", summary->command);
+    bool is_error = page->verdict == VERDICT_INCOMPLETE,
+         is_failure = page->verdict == VERDICT_FAILED && failures == 0;
+    const char *suite = arena_printf(&scratch, "clreport.%s", page->command);
     const char *totals = arena_printf(
         &scratch, "name=\"%s\" tests=\"%zu\" failures=\"%zu\" errors=\"%d\" skipped=\"%zu\"", suite,
-        summary->entries.count + 1, failures + is_failure, is_error, skipped);
+        cases.count + 1, failures + is_failure, is_error, skipped);
     text_printf(out,
                 "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites %s>\n  <testsuite %s>\n",
                 totals, totals);
@@ -66,8 +67,8 @@ static void write_summary(const Terminal *terminal, const Summary *summary)
                is_error     ? "error"
                : is_failure ? "failure"
                             : NULL,
-               summary->conclusion, &summary->notes);
-    FOR_EACH (const Entry, entry, summary->entries)
+               page->conclusion, &page->notes);
+    FOR_EACH (const Entry, entry, cases)
         write_case(out, suite, unique_name(&scratch, &seen, entry),
                    entry->fails         ? "failure"
                    : entry->is_accepted ? "skipped"
@@ -77,4 +78,4 @@ static void write_summary(const Terminal *terminal, const Summary *summary)
     arena_free(&scratch);
 }
 
-const Renderer junit_renderer = {.summary = write_summary};
+const Renderer junit_renderer = {.page = write_page, .needs_verdict = true};

@@ -85,7 +85,7 @@ static void write_entry(Text *table, Arena *scratch, const Entry *entry)
     write_row(table, cells, width);
 }
 
-/* The worst entries get the room, whichever table they are in. */
+/* When space runs out, the worst entries are kept, whichever table they are in. */
 static void write_by_subject(Text *out, Arena *scratch, const Entries *entries)
 {
     Tables tables = {0};
@@ -110,25 +110,6 @@ static void write_by_subject(Text *out, Arena *scratch, const Entries *entries)
     }
 }
 
-static void write_summary(const Terminal *terminal, const Summary *summary)
-{
-    Text *out = terminal->out;
-    Arena scratch = {0};
-    write_heading(out, 3,
-                  arena_printf(&scratch, "clreport %s: %s", summary->command,
-                               verdict_word(summary->verdict)));
-    write_list(out, &summary->news);
-    write_paragraph(out, arena_printf(&scratch, "%s: %s", summary->title, summary->conclusion));
-    write_by_subject(out, &scratch, entries_for_people(summary));
-    Strings remarks = {0};
-    for (size_t i = 0; i < summary->notes.count + summary->preamble.count; i++)
-        strings_add(&scratch, &remarks,
-                    i < summary->notes.count ? summary->notes.items[i]
-                                             : summary->preamble.items[i - summary->notes.count]);
-    write_list(out, &remarks);
-    arena_free(&scratch);
-}
-
 /* One long section of a page must leave room for the others. */
 enum { MAX_ROWS = 100 };
 
@@ -136,10 +117,11 @@ static void write_entries(Text *out, Arena *scratch, const Section *section)
 {
     enum { HOSTS_NAMED = 8 };
     static const char *const head[] = {"Result", "Device", "What", "Details", "Where", "Rule"};
+    const Entries *entries = entries_for_people(section);
     size_t written = 0;
     write_table_head(out, head, COUNT_OF(head));
-    for (; written < MIN(section->entries.count, MAX_ROWS); written++) {
-        const Entry *entry = &section->entries.items[written];
+    for (; written < MIN(entries->count, MAX_ROWS); written++) {
+        const Entry *entry = &entries->items[written];
         const char *cells[] = {entry->label,
                                str_or(entry->subject, ""),
                                entry->message,
@@ -150,7 +132,7 @@ static void write_entries(Text *out, Arena *scratch, const Section *section)
         if (!write_row_if_it_fits(out, cells, COUNT_OF(cells)))
             break;
     }
-    end_table(out, section->entries.count - written);
+    end_table(out, entries->count - written);
 }
 
 static void write_table(Text *out, Arena *scratch, const Section *section)
@@ -168,27 +150,42 @@ static void write_table(Text *out, Arena *scratch, const Section *section)
     end_table(out, section->rows.count - written);
 }
 
+static void write_section(Text *out, Arena *scratch, const Section *section)
+{
+    if (!section->heading) {
+        write_by_subject(out, scratch, entries_for_people(section));
+        return;
+    }
+    write_heading(out, 4, section->heading);
+    if (section->lead)
+        write_paragraph(out, section->lead);
+    if (section->entries.count)
+        write_entries(out, scratch, section);
+    else
+        write_table(out, scratch, section);
+}
+
 static void write_page(const Terminal *terminal, const Page *page)
 {
     Text *out = terminal->out;
     Arena scratch = {0};
     text_printf(out, "### clreport %s%s%s\n\n", page->command, page->is_gate ? ": " : "",
                 page->is_gate ? verdict_word(page->verdict) : "");
-    write_paragraph(out, page->conclusion);
+    write_list(out, &page->short_legend);
+    write_paragraph(out, page->title
+                             ? arena_printf(&scratch, "%s: %s", page->title, page->conclusion)
+                             : page->conclusion);
     if (page->dates)
         write_paragraph(out, page->dates);
-    FOR_EACH (const Section, section, page->sections) {
-        if (section->timeline.lanes.count)
-            continue;
-        write_heading(out, 4, section->heading);
-        if (section->lead)
-            write_paragraph(out, section->lead);
-        if (section->entries.count)
-            write_entries(out, &scratch, section);
-        else
-            write_table(out, &scratch, section);
-    }
+    FOR_EACH (const Section, section, page->sections)
+        if (!section->timeline.lanes.count)
+            write_section(out, &scratch, section);
+
+    Strings remarks = {0};
+    strings_append(&scratch, &remarks, &page->notes);
+    strings_append(&scratch, &remarks, &page->preamble);
+    write_list(out, &remarks);
     arena_free(&scratch);
 }
 
-const Renderer markdown_renderer = {.summary = write_summary, .page = write_page};
+const Renderer markdown_renderer = {.page = write_page};

@@ -1,7 +1,7 @@
 /* Gauges in the text format, for node_exporter's textfile collector. */
 #include <inttypes.h>
 
-#include "base/hash.h"
+#include "base/str.h"
 #include "render/render.h"
 
 Gauge *gauges_add(Arena *arena, Gauges *gauges, const char *name, const char *help,
@@ -17,12 +17,11 @@ Gauge *gauges_add(Arena *arena, Gauges *gauges, const char *name, const char *he
 void gauge_count(Arena *arena, Gauge *gauge, const char *const *values, uint64_t number)
 {
     Sample sample = {0};
-    uint64_t key = 0;
-    for (size_t i = 0; i < gauge->labels.count; i++) {
-        strings_add(arena, &sample.values, values[i] ? values[i] : "");
-        key = hash_string(key, sample.values.items[i]);
-    }
-    Sample *kept = VECTOR_GET_OR_ADD(arena, gauge->samples, &gauge->positions, number_key(key));
+
+    for (size_t i = 0; i < gauge->labels.count; i++)
+        strings_add(arena, &sample.values, str_or(values[i], ""));
+    Sample *kept = VECTOR_GET_OR_ADD(arena, gauge->samples, &gauge->positions,
+                                     number_key(strings_hash(0, &sample.values)));
     sample.number = kept->number + number;
     *kept = sample;
 }

@@ -1,11 +1,15 @@
-/* The outcome of a command in words, and the output formats that write it. */
+/* The outcome of a command in words, and the output formats that write it. Every string in a page
+ * or a gauge is untrusted, so a format must escape it. */
 #ifndef CLREPORT_RENDER_RENDER_H
 #define CLREPORT_RENDER_RENDER_H
 
 #include "base/text.h"
 #include "policy/policy.h"
 
-/* Text for people, in a terminal or a log. */
+/* A list of strings for the functions below, which NULL ends. */
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* Text for a terminal or a log */
 
 typedef enum { TONE_PLAIN, TONE_STRONG, TONE_BAD, TONE_WARNING, TONE_GOOD, TONE_FAINT } Tone;
 
@@ -13,45 +17,31 @@ typedef struct {
     Text *out;
     bool has_colour;
 } Terminal;
+
+/* Adds untrusted text, and pads it with spaces to `width` characters. */
+void terminal_add(const Terminal *terminal, Tone tone, const char *untrusted, size_t width);
 void terminal_line(const Terminal *terminal, size_t indent, Tone tone, const char *untrusted);
 
 /* A label in a column of `width`, and its value after it. */
 void terminal_field(const Terminal *terminal, size_t width, const char *label,
                     const char *untrusted);
 
-/* An outcome as a verdict and a list of entries, in words. A command fills it from its arena, and
- * each format for people or for CI is written from it. Every string in it is untrusted. */
+/* Pages */
 
+/* A finding, a requirement or a note, in words. */
 typedef struct {
     const char *label; /* "regression", "unmet", "accepted" */
     Tone tone;
-    bool fails, is_accepted;
+    bool fails, is_accepted, is_in_full;
     const char *subject; /* the device or platform; NULL for the machine as a whole */
-    const char *name;    /* short, and the same from run to run */
+    const char *name;    /* of its test case: short, and the same from run to run; may be NULL */
     const char *rule;    /* by which a policy can name it, or NULL */
     const char *message;
     Strings details;
-    Strings hosts; /* on a page, those that have it */
+    const char *related; /* the one of the details that names what else changed, or NULL */
+    Strings hosts;       /* that have it, if the page is about many */
 } Entry;
 typedef VECTOR(Entry) Entries;
-
-typedef struct {
-    const char *command, *title;
-    Verdict verdict;
-    const char *conclusion;
-    Strings preamble;
-    Strings legend;  /* a line on each subject, for a format that has room to name it twice */
-    Strings news;    /* the gist of the legend, for one that has not */
-    Entries entries; /* worst first */
-    Entries digest;  /* the same for people, where several can share a line; else empty */
-    Strings notes;
-} Summary;
-
-/* An outcome as a conclusion and sections, in words. A command fills it from its arena. Every
- * string in it is untrusted. */
-
-/* A list of strings for the functions below, which NULL ends. */
-#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 typedef struct {
     const char *text;
@@ -76,18 +66,18 @@ typedef struct {
 } Bar;
 
 /* The ticks from `first` to `last`, both included, in which a lane's hosts were in one state. The
- * tone is BAD or DOUBTFUL while something is worse, GOOD where something got better, STRONG where
- * something else happened, and PLAIN where all is as it was. */
+ * tone is BAD or WARNING while something is worse, GOOD where something got better, STRONG where
+ * something else happened, and PLAIN where nothing changed. */
 typedef struct {
     size_t first, last;
     Tone tone;
-    const char *note; /* what was so; NULL for PLAIN */
-} Stretch;
+    const char *note; /* the state in words; NULL for PLAIN */
+} Span;
 
-/* Hosts that went through the same. A tick that no stretch covers is one without a report. */
+/* Hosts with the same history. A tick that no span covers has no report. */
 typedef struct {
     Strings hosts;
-    VECTOR(Stretch) stretches; /* in order, and none overlaps another */
+    VECTOR(Span) spans; /* in order, and none overlaps another */
 } Lane;
 
 typedef struct {
@@ -95,60 +85,77 @@ typedef struct {
     VECTOR(Lane) lanes; /* what needs attention comes first */
 } Timeline;
 
-/* It has entries, or a table, or a timeline. */
+/* A section has entries, or a table, or a timeline. */
 typedef struct {
-    const char *heading;
-    const char *lead;      /* a sentence that says how to read it; may be NULL */
-    VECTOR(Entry) entries; /* worst first */
+    const char *heading; /* NULL to put each entry under its subject instead */
+    const char *lead;    /* a sentence that says how to read it; may be NULL */
+
+    Entries entries;   /* worst first */
+    Entries condensed; /* the same for people, where several can share a line; or else empty */
+    Map shared_lines;
+
     Strings columns;
     VECTOR(Row) rows;
     bool is_grid; /* the first cell names a row, and the last row matters as much as the first */
     VECTOR(Bar) chart; /* longest first; it adds nothing to the rows, so a format may omit it */
     const char *chart_unit; /* what a bar counts, in the singular */
-    Timeline timeline;      /* a format that cannot draw omits its section */
+
+    Timeline timeline; /* a format that cannot draw omits its section */
 } Section;
 
+/* The outcome of any command for people and for CI. It lives in the command's arena. */
 typedef struct {
     const char *command;
-    bool is_gate;          /* otherwise it only describes, and has no verdict */
-    bool names_every_host; /* in text, which otherwise names a few and counts the rest */
-    Verdict verdict;
-    const char *conclusion;
-    const char *dates;        /* a sentence on when the reports were taken; may be NULL */
+    const char *title; /* names the inputs; may be NULL */
+    Strings preamble;
+    Strings legend;           /* a line on each subject, for a format that has room for it */
+    Strings short_legend;     /* for one that has not */
     VECTOR(Section) sections; /* what needs attention comes first */
+    Strings notes;
+    const char *dates; /* a sentence on when the reports were taken; may be NULL */
+    const char *conclusion;
+    bool is_gate; /* otherwise it only describes, and has no verdict */
+    Verdict verdict;
+    bool names_every_host; /* in text, which otherwise names a few and counts the rest */
 } Page;
 
 /* A section with nothing in it is left out. */
 void page_add_section(Arena *arena, Page *page, Section section);
 
 Section section_of_table(Arena *arena, const char *heading, const char *const *columns);
-/* The row stays where it is until the next one is added. */
+
+/* The result is valid until the next row is added. */
 Row *section_add_row(Arena *arena, Section *section, const char *const *cells);
+
 /* A table of one column. */
 Section section_of_lines(Arena *arena, const char *heading, const char *column,
                          const Strings *lines);
 
-/* "on a", or "on 56 hosts: a, b and 54 more", naming at most `most`. */
-const char *name_hosts(Arena *arena, const Strings *hosts, size_t limit);
+Section section_of_gaps(Arena *arena, const Gaps *gaps);
 
-/* Findings, and what a policy did to them, in words for a summary or a page. */
+/* `in_full` shortens no list, and names what came with an improvement too. */
+Entry entry_of_finding(Arena *arena, const Finding *finding, const Policy *policy, bool in_full);
 
-Entry entry_of_finding(Arena *arena, const Finding *finding, const Policy *policy);
-/* What else got worse for the same cause, or NULL. */
-const char *company_of(Arena *arena, const Finding *finding);
+/* Adds a finding's entry. For people, the members that one property lost or gained share a line. */
+void section_add_finding(Arena *arena, Section *section, const Finding *finding, Entry entry);
+
 /* Adds a line for each acceptance that has expired or matched nothing. */
 void note_unused_acceptances(Arena *arena, Strings *notes, const Policy *policy);
 
-/* Adds a line for each gap, after a lead such as "Not compared", naming at most `most` of its
- * items. */
+/* Adds a line for each gap, after a lead such as "Not compared", naming at most `limit` items. */
 void note_gaps(Arena *arena, Strings *notes, const char *lead, const Gaps *gaps, size_t limit);
-/* "; " and the reason if the verdict is INCOMPLETE, for the end of a conclusion. Otherwise "". */
+
+/* For the end of a conclusion: "; " and the reason if the verdict is INCOMPLETE, and else "". */
 const char *why_incomplete(Arena *arena, Verdict verdict, const Gaps *gaps);
 
-Section section_of_gaps(Arena *arena, const Gaps *gaps);
+/* "on a", or "on 56 hosts: a, b and 54 more", naming at most `limit`. */
+const char *name_hosts(Arena *arena, const Strings *hosts, size_t limit);
 
-/* An outcome as numbers with labels, for monitoring. A command fills it from its arena. The labels'
- * values are untrusted. */
+/* How much of "2026-12-25 11:30:00" to show. */
+typedef enum { TO_DAY = 10, TO_MINUTE = 16, TO_SECOND = 19 } TimePrecision;
+const char *describe_time(Arena *arena, int64_t seconds, TimePrecision precision);
+
+/* Gauges: an outcome as numbers with labels, for monitoring */
 
 typedef struct {
     Strings values; /* one for each of the gauge's labels; "" leaves that one out */
@@ -170,35 +177,31 @@ Gauge *gauges_add(Arena *arena, Gauges *gauges, const char *name, const char *he
 /* Adds to the sample with these values, so that no series comes twice. A value may be NULL. */
 void gauge_count(Arena *arena, Gauge *gauge, const char *const *values, uint64_t number);
 
-/* One output format of the commands that write once, at their end. Each is a file in this folder
- * and a row in cli/formats.def. Every string that a renderer gets is untrusted: see escape.h. */
+void prometheus_add_label(Text *out, const char *separator, const char *name, const char *value);
+void prometheus_add_head(Text *out, const char *name, const char *help); /* both are trusted */
 
-/* A format serves each command whose outcome has a shape that it has a function for. */
-typedef struct {
-    void (*document)(Text *out, const Node *document);
-    void (*policy)(Text *out, const Node *policy); /* a new one; see cli/policy_output.h */
-    void (*summary)(const Terminal *terminal, const Summary *summary);
-    void (*page)(const Terminal *terminal, const Page *page);
-    void (*gauges)(Text *out, const Gauges *gauges);
-} Renderer;
+/* Documents: the parts that the commands' JSON shares. schema/results.c describes them. */
 
-/* The parts that the commands' JSON documents share. schema/result_shapes.c describes them. */
+Node *result_new(Arena *arena, const char *schema);
+Node *result_of_gate(Arena *arena, const char *schema, Verdict verdict);
 
-Node *result_new(Arena *arena, const char *schema, bool passed);
-
-/* `places_key` is what each finding's places are called: "locations" or "hosts". */
-void result_add_findings(Node *parent, const char *key, const Findings *findings,
-                         const char *places_key);
+/* `places_key` is what a finding's places are called: "locations" or "hosts". */
 Node *result_add_finding(Node *list, const Finding *finding, const char *severity,
                          const char *places_key);
+void result_add_findings(Node *parent, const char *key, const Findings *findings);
+
 void result_add_gaps(Node *root, const Gaps *gaps);
 void result_add_unused_acceptances(Node *root, const Policy *policy);
 void result_describe_device(Node *node, const Listing *listing);
 
-/* Adds untrusted text to markup so that it stays text, on one line. For a terminal or a log, see
- * utf8_add_visible, which both of these build on. */
-
-void prometheus_add_label(Text *out, const char *separator, const char *name, const char *value);
-void prometheus_add_head(Text *out, const char *name, const char *help); /* both are trusted */
+/* One output format: a file in this folder, and a row in cli/formats.def. It serves each command
+ * whose outcome has a shape that it has a function for. */
+typedef struct {
+    void (*document)(Text *out, const Node *document);
+    void (*policy)(Text *out, const Node *policy); /* a new one */
+    void (*page)(const Terminal *terminal, const Page *page);
+    void (*gauges)(Text *out, const Gauges *gauges);
+    bool needs_verdict; /* it writes only the page of a gate */
+} Renderer;
 
 #endif

@@ -19,7 +19,7 @@ size_t terminal_width_of(const char *untrusted)
 }
 
 /* Adds untrusted text, and pads it with spaces to `width` characters. */
-static void terminal_add(const Terminal *terminal, Tone tone, const char *untrusted, size_t width)
+void terminal_add(const Terminal *terminal, Tone tone, const char *untrusted, size_t width)
 {
     static const char *const codes[] = {
         [TONE_STRONG] = "1", [TONE_BAD] = "1;31", [TONE_WARNING] = "1;33",
@@ -73,47 +73,6 @@ static void write_entry(const Terminal *terminal, const Entry *entry)
         terminal_line(terminal, DETAIL_INDENT, TONE_FAINT, entry->details.items[i]);
 }
 
-static void write_verdict(const Terminal *terminal, Verdict verdict, const char *conclusion)
-{
-    terminal_add(terminal, verdict_tone(verdict), verdict_word(verdict), 0);
-    text_add_char(terminal->out, ':');
-    terminal_line(terminal, 1, TONE_PLAIN, conclusion);
-}
-
-static void write_summary(const Terminal *terminal, const Summary *summary)
-{
-    Text *out = terminal->out;
-    terminal_line(terminal, 0, TONE_STRONG, summary->title);
-    for (size_t i = 0; i < summary->preamble.count; i++)
-        terminal_line(terminal, 2, TONE_PLAIN, summary->preamble.items[i]);
-    for (size_t i = 0; i < summary->legend.count; i++)
-        terminal_line(terminal, 2, TONE_PLAIN, summary->legend.items[i]);
-    const Entries *entries = entries_for_people(summary);
-    FOR_EACH (const Entry, entry, *entries) {
-        if (entry == entries->items || !str_equal(entry->subject, entry[-1].subject)) {
-            text_add_char(out, '\n');
-            terminal_line(terminal, 0, TONE_STRONG, str_or(entry->subject, "The machine"));
-        }
-        write_entry(terminal, entry);
-    }
-    text_add_char(out, '\n');
-    for (size_t i = 0; i < summary->notes.count; i++)
-        terminal_line(terminal, 0, TONE_PLAIN, summary->notes.items[i]);
-    write_verdict(terminal, summary->verdict, summary->conclusion);
-}
-
-static void write_page_entry(const Terminal *terminal, Arena *scratch, const Entry *entry,
-                             size_t most_hosts)
-{
-    Entry line = *entry;
-    if (entry->subject)
-        line.message = arena_printf(scratch, "%s: %s", entry->subject, entry->message);
-    write_entry(terminal, &line);
-    if (entry->hosts.count)
-        terminal_line(terminal, DETAIL_INDENT, TONE_PLAIN,
-                      name_hosts(scratch, &entry->hosts, most_hosts));
-}
-
 static void write_cell(const Terminal *terminal, const Section *section, const size_t *widths,
                        size_t column, Phrase cell)
 {
@@ -142,14 +101,41 @@ static void write_table(const Terminal *terminal, Arena *scratch, const Section 
             write_cell(terminal, section, widths, i, row->cells.items[i]);
 }
 
-static void write_section(const Terminal *terminal, const Section *section, size_t most_hosts)
+static void write_lines(const Terminal *terminal, size_t indent, const Strings *lines)
+{
+    FOR_EACH (const char *, line, *lines)
+        terminal_line(terminal, indent, TONE_PLAIN, *line);
+}
+
+static void write_entries(const Terminal *terminal, Arena *scratch, const Section *section,
+                          size_t max_hosts)
+{
+    const Entries *entries = entries_for_people(section);
+    FOR_EACH (const Entry, entry, *entries) {
+        Entry line = *entry;
+        bool is_first = entry == entries->items;
+        if (section->heading && entry->subject) {
+            line.message = arena_printf(scratch, "%s: %s", entry->subject, entry->message);
+        } else if (!section->heading &&
+                   (is_first || !str_equal(entry->subject, entry[-1].subject))) {
+            text_add(terminal->out, is_first ? "" : "\n");
+            terminal_line(terminal, 0, TONE_STRONG, str_or(entry->subject, "The machine"));
+        }
+        write_entry(terminal, &line);
+        if (entry->hosts.count)
+            terminal_line(terminal, DETAIL_INDENT, TONE_PLAIN,
+                          name_hosts(scratch, &entry->hosts, max_hosts));
+    }
+}
+
+static void write_section(const Terminal *terminal, const Section *section, size_t max_hosts)
 {
     Arena scratch = {0};
-    terminal_line(terminal, 0, TONE_STRONG, section->heading);
+    if (section->heading)
+        terminal_line(terminal, 0, TONE_STRONG, section->heading);
     if (section->lead)
         terminal_line(terminal, 2, TONE_FAINT, section->lead);
-    FOR_EACH (const Entry, entry, section->entries)
-        write_page_entry(terminal, &scratch, entry, most_hosts);
+    write_entries(terminal, &scratch, section, max_hosts);
     write_table(terminal, &scratch, section);
     text_add_char(terminal->out, '\n');
     arena_free(&scratch);
@@ -157,15 +143,23 @@ static void write_section(const Terminal *terminal, const Section *section, size
 
 static void write_page(const Terminal *terminal, const Page *page)
 {
+    if (page->title) {
+        terminal_line(terminal, 0, TONE_STRONG, page->title);
+        write_lines(terminal, 2, &page->preamble);
+        write_lines(terminal, 2, &page->legend);
+        text_add_char(terminal->out, '\n');
+    }
     FOR_EACH (const Section, section, page->sections)
         if (!section->timeline.lanes.count)
             write_section(terminal, section, page->names_every_host ? SIZE_MAX : HOSTS_NAMED);
+    write_lines(terminal, 0, &page->notes);
     if (page->dates)
         terminal_line(terminal, 0, TONE_PLAIN, page->dates);
-    if (page->is_gate)
-        write_verdict(terminal, page->verdict, page->conclusion);
-    else
-        terminal_line(terminal, 0, TONE_PLAIN, page->conclusion);
+    if (page->is_gate) {
+        terminal_add(terminal, verdict_tone(page->verdict), verdict_word(page->verdict), 0);
+        text_add_char(terminal->out, ':');
+    }
+    terminal_line(terminal, page->is_gate, TONE_PLAIN, page->conclusion);
 }
 
-const Renderer text_renderer = {.summary = write_summary, .page = write_page};
+const Renderer text_renderer = {.page = write_page};

@@ -332,7 +332,7 @@ static Groups fold_equal_devices(Arena *arena, const Listings *listings, const L
         key = hash_number(key, speed_class(listings, listing));
         uint64_t sizes[PROPERTY_COUNT];
         size_t count = list_memory_sizes(listing->device, sizes);
-        SizeGroup *near = size_group_for(arena, &index, key, sizes, count, 1);
+        SizeGroup *near = size_group_for(arena, &index, number_key(key), sizes, count, 1);
         Group *group = near->position < groups.count ? &groups.items[near->position]
                                                      : VECTOR_PUSH(arena, groups);
         if (group->count++ == 0 || memory_of(listing) < memory_of(&group->smallest)) {

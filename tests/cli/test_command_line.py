@@ -32,7 +32,7 @@ def test_help_ends_with_an_example(command):
         ("diff a b c", "unexpected argument 'c'"),
         ("diff - -", "only once"),
         ("diff a --fail-on warnign", "did you mean 'warning'"),
-        ("diff a -f html", "diff has no format 'html'"),
+        ("history a -f junit", "history has no format 'junit'"),
         ("diff a -o x -o y", "use --also"),
         ("diff a --polcy p", "did you mean '--policy'"),
         ("diff a --policy=", "empty FILE"),
@@ -190,7 +190,7 @@ def test_every_command_but_collection_works_without_a_loader():
 @pytest.mark.parametrize(
     "words, offered",
     [
-        ("co", "collect convert compare"),
+        ("co", "collect compare convert"),
         ("diff --f", "--format --fail-on"),
         ("export -f n", "ndjson nfd"),
         ("explain max_mem", "max_mem_alloc_size"),

@@ -121,14 +121,15 @@ def test_each_requirement_has_a_tally():
     assert tallies[2]["name"] == "at least 2 devices"
 
 
-def test_equal_outliers_are_one_entry_and_peers_do_not_fall():
+def test_equal_outliers_share_their_entries_and_peers_do_not_fall():
     hosts = healthy(60, gpus=1)
     for host in hosts[:27]:
         set_bytes(properties(host), "max_mem_alloc_size", GIB)
         drop_fp64(properties(host))
         properties(host).update(error_correction_support=False, version="OpenCL 1.2 CUDA")
     findings = page_of(hosts, code=1).split("\n\n")[0]
-    assert findings.count("regression") == 1 and "on 27 hosts: h0, h1, h10, h11 and 23" in findings
+    assert findings.count("regression") == 4
+    assert findings.count("on 27 hosts: h0, h1, h10, h11 and 23") == 4
     assert "max_mem_alloc_size is 1 GiB, less than its peers' 19.795 GiB" in findings
     assert not re.search(r"\b(fell|rose|gone|(?<!-)lost|now|longer)\b", findings)
     assert "h26" in page_of(hosts, "--all", code=1).split("\n\n")[0]

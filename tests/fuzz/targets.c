@@ -72,18 +72,18 @@ extern const Exporter nfd_exporter, sql_exporter;
 
 static void write_every_way(Arena *arena, const Report *report, Policy *policy)
 {
-    Export run = {.arena = arena, .reports = 1, .latest = {.arena = arena}};
+    Export run = {.arena = arena, .reports = 1, .latest = {.pool = {arena}}};
     Terminal terminal = {&run.out, false};
     Error error;
     Diff diff = diff_reports(arena, sample(arena), report, policy);
-    Summary summary = diff_summary(arena, &diff, policy, "title", true);
+    Page page = diff_page(arena, &diff, policy, "title", true);
     Snapshot snapshot = snapshot_of(arena, "host", report);
     snapshot.origin = &(Origin){.file = "file", .host = "host"};
-    text_renderer.summary(&terminal, &summary);
-    markdown_renderer.summary(&terminal, &summary);
+    text_renderer.page(&terminal, &page);
+    markdown_renderer.page(&terminal, &page);
     DoctorResult result = doctor_examine(arena, report, policy);
-    summary = doctor_summary(arena, &result, policy, "title", true);
-    text_renderer.summary(&terminal, &summary);
+    page = doctor_page(arena, &result, policy, "title", true);
+    text_renderer.page(&terminal, &page);
     show_report(arena, &terminal, report, true);
     nfd_exporter.add(&run, arena, &snapshot);
     REQUIRE(nfd_exporter.end(&run, &error));
@@ -162,7 +162,7 @@ static void apply(Arena *arena, Policy *policy)
 {
     Check check = check_report(arena, sample(arena), policy);
     REQUIRE(check.verdict != VERDICT_PASSED || check.matched > 0);
-    check_summary(arena, &check, policy, "title");
+    check_page(arena, &check, policy, "title");
     diff_reports(arena, sample(arena), report_new(arena, SOURCE_LIVE), policy);
 }
 

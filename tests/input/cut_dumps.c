@@ -100,7 +100,7 @@ static const char *find_change(const Diff *diff)
         if (finding->rule != RULE_INPUT_INCOMPLETE &&
             !(finding->rule == RULE_PROBE_FAILED && finding->severity == SEVERITY_WARNING) &&
             (finding->property || !severity_exceeds(SEVERITY_WARNING, finding->severity)))
-            return finding->message;
+            return finding_message(&arena, finding, false);
     return NULL;
 }
 

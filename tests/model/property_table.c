@@ -65,14 +65,16 @@ START_TEST(making_any_one_property_worse_is_found)
                       *better = only_finding(bad, good, property->key);
         ck_assert_msg(worse->property == property &&
                           !severity_exceeds(SEVERITY_WARNING, worse->severity),
-                      "%s", worse->message);
-        ck_assert_msg(better->severity == SEVERITY_IMPROVEMENT, "%s", better->message);
+                      "%s", finding_message(&arena, worse, false));
+        ck_assert_msg(better->severity == SEVERITY_IMPROVEMENT, "%s",
+                      finding_message(&arena, better, false));
         bool is_soft =
             property->judgement == JUDGE_SPEED || property->judgement == JUDGE_EXTENSIONS ||
             (property->judgement == JUDGE_VERSION && property->scope == SCOPE_PLATFORM) ||
             (property->extensions[0] &&
              extension_is_experimental(answers_of(bad, property), property->extensions[0]));
-        ck_assert_msg(is_soft || worse->severity == SEVERITY_REGRESSION, "%s", worse->message);
+        ck_assert_msg(is_soft || worse->severity == SEVERITY_REGRESSION, "%s",
+                      finding_message(&arena, worse, false));
         tried++;
     }
     ck_assert_uint_gt(tried, 150);

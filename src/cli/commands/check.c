@@ -14,16 +14,16 @@ static int run(Arena *arena, const Options *options)
     if (!report)
         return EXIT_ERROR;
 
-    if (path && (options->given & OPTION(LABEL)))
+    if (path && options->given[OPTION_LABEL])
         print_message("--label has no effect, since this machine is not collected");
     policy->host = report_host_name(report);
     Check check = check_report(arena, report, policy);
     if (path && !require_recorded(arena, options, report, policy, &check.gaps, &check.verdict))
         return EXIT_ERROR;
-    Summary summary = check_summary(arena, &check, policy, report_title(arena, path));
-    return write_outputs(
-        options, (CommandOutput){.document = check_document(arena, &check), .summary = &summary},
-        (int)verdict_exit_code(check.verdict, &check.gaps));
+    Page page = check_page(arena, &check, policy, report_title(arena, path));
+    return write_outputs(options,
+                         (CommandOutput){.document = check_document(arena, &check), .page = &page},
+                         (int)verdict_exit_code(check.verdict, &check.gaps));
 }
 
 const Command check_command = {
@@ -48,11 +48,11 @@ const Command check_command = {
         "  measured_fp32>=50TFLOPS   a figure of --measure\n"
         "  name~H100 or name~H200    either of two or more\n",
     .example = "clreport check --require cl_khr_fp64 --require 'max_mem_alloc_size>=2GiB'",
-    .most_operands = 1,
-    .options = LIVE_OPTIONS | OPTION(ALSO) | OPTION(REQUIRE) | OPTION(COUNT) | OPTION(POLICY) |
-               OPTION(LABEL),
-    .outputs = {.document = true, .summary = true},
+    .max_operands = 1,
+    .options = {LIVE_OPTIONS, TAKES(ALSO), TAKES(REQUIRE), TAKES(COUNT), TAKES(POLICY),
+                TAKES(LABEL)},
+    .outputs = {.document = true, .page = true, .is_gate = true},
     .default_format = "text",
-    .judges_recorded = true,
+    .requires_recorded = true,
     .run = run,
 };

@@ -18,7 +18,7 @@ const Command collect_command = {
     .details = "Each driver is asked in a process of its own. If one crashes or hangs, the report\n"
                "is still written, names the cause, and the exit code is 3.\n",
     .example = "clreport collect --label rack=b4 -o report.yaml",
-    .options = LIVE_OPTIONS | OPTION(LABEL) | OPTION(REPRODUCIBLE) | OPTION(ANONYMOUS),
+    .options = {LIVE_OPTIONS, TAKES(LABEL), TAKES(REPRODUCIBLE), TAKES(ANONYMOUS)},
     .outputs = {.document = true},
     .default_format = "json",
     .run = run,

@@ -4,23 +4,23 @@
 
 typedef struct {
     Arena *arena;
-    ReportColumns *columns;
+    ReportColumns columns;
 } Reader;
 
 static bool take(void *context, Arena *scratch, const Report *report, const Origin *origin)
 {
-    const Reader *reader = context;
+    Reader *reader = context;
     (void)scratch;
-    if (reader->columns->count == MAX_COLUMNS) {
+    if (reader->columns.count == MAX_COLUMNS) {
         print_message("%s: compare takes at most %d reports; for more, use history or fleet",
                       origin->file, MAX_COLUMNS);
         return false;
     }
-    columns_add(reader->arena, reader->columns, report, origin);
+    columns_add(reader->arena, &reader->columns, report, origin);
     return true;
 }
 
-/* That may be a downgrade and meant, so it stays. */
+/* A shell sorts v10 before v9. The order stays as given, since a downgrade may be meant. */
 static void mention_shell_order(Arena *arena, const Strings *inputs)
 {
     Strings natural = inputs_in_natural_order(arena, inputs);
@@ -35,9 +35,9 @@ static void mention_shell_order(Arena *arena, const Strings *inputs)
 
 static int run(Arena *arena, const Options *options)
 {
-    ReportComparison sides = {.has_all = options->given & OPTION(ALL)};
-    Batch batch = {
-        .take = take, .context = &(Reader){arena, &sides.columns}, .gaps = &sides.input_gaps};
+    Reader reader = {.arena = arena};
+    Gaps gaps = {0};
+    Batch batch = {.take = take, .context = &reader, .gaps = &gaps};
     mention_shell_order(arena, &options->operands);
     batch_read(arena, &batch, &options->operands);
     if (batch.taken > MAX_COLUMNS)
@@ -46,16 +46,18 @@ static int run(Arena *arena, const Options *options)
         print_message("compare needs at least two reports, and got %zu", batch.taken);
         return EXIT_ERROR;
     }
-    if (!compare_reports(arena, &sides)) {
+    const ReportComparison *comparison =
+        compare_reports(arena, reader.columns, &gaps, options->given[OPTION_ALL]);
+    if (!comparison) {
         print_message(
             "the reports hold more than %d unequal devices, which is the most that compare takes",
             MAX_ROW_GROUPS);
         return EXIT_ERROR;
     }
-    Page page = compare_page(arena, &sides);
+    Page page = compare_page(arena, comparison);
     return write_outputs(
-        options, (CommandOutput){.document = compare_document(arena, &sides), .page = &page},
-        gaps_find(&sides.input_gaps, EFFECT_BAD_INPUT) ? EXIT_ERROR : EXIT_PASSED);
+        options, (CommandOutput){.document = compare_document(arena, comparison), .page = &page},
+        gaps_find(&gaps, EFFECT_BAD_INPUT) ? EXIT_ERROR : EXIT_PASSED);
 }
 
 const Command compare_command = {
@@ -67,10 +69,10 @@ const Command compare_command = {
         "the order given, and each cell is marked better or worse than its left neighbour.\n"
         "--all adds the rows that follow from others, and sizes within their tolerance.\n",
     .example = "clreport compare pocl-5.json pocl-6.json pocl-7.json -o notes.md",
-    .fewest_operands = 1,
-    .most_operands = ANY_NUMBER,
-    .options = OPTION(ALSO) | OPTION(ALL),
-    .outputs = {.document = true, .page = true, .except = "yaml"},
+    .min_operands = 1,
+    .max_operands = ANY_NUMBER,
+    .options = {TAKES(ALSO), TAKES(ALL)},
+    .outputs = {.document = true, .page = true},
     .default_format = "text",
     .run = run,
 };

@@ -38,7 +38,7 @@ static const Node *find_loss(const Node *old, const Node *now)
 }
 
 /* Whether the report, written out, has all that the text has. */
-static bool holds_all(Arena *arena, const Report *report, const char *text, Error *error)
+static bool keeps_everything(Arena *arena, const Report *report, const char *text, Error *error)
 {
     const Node *old = document_read(arena, text, error);
     if (!node_get(old, "schema"))
@@ -56,7 +56,7 @@ static bool may_replace(Arena *arena, const Report *report, const char *path)
     Text text = {0};
     Error error;
     bool may = file_read(path, &text, &error) && encoding_normalise(&text, &error) &&
-               holds_all(arena, report, text.data, &error);
+               keeps_everything(arena, report, text.data, &error);
     text_free(&text);
     if (!may)
         print_message("the output would overwrite the input: %s; write to another file",
@@ -86,9 +86,9 @@ const Command convert_command = {
         "a mail or a CI log. What a dump does not hold stays unknown. INPUT itself can be the\n"
         "output only if it is a report that loses nothing, such as a comment.\n",
     .example = "clinfo | clreport convert - --host gpu-017 -o report.json",
-    .fewest_operands = 1,
-    .most_operands = 1,
-    .options = OPTION(HOST) | OPTION(LIST_UNKNOWN),
+    .min_operands = 1,
+    .max_operands = 1,
+    .options = {TAKES(HOST), TAKES(LIST_UNKNOWN)},
     .outputs = {.document = true},
     .default_format = "json",
     .may_replace_input = true,

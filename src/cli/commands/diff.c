@@ -3,8 +3,6 @@
 #include "cli/cli.h"
 #include "model/privacy.h"
 
-enum { SAVE_OPTIONS = OPTION(LABEL) | OPTION(REPRODUCIBLE) | OPTION(ANONYMOUS) };
-
 /* A report that is kept may be checked next, and may become the baseline. */
 static Report *load_new(Arena *arena, const Options *options, const Report *before,
                         const Policy *policy)
@@ -28,9 +26,9 @@ static Options options_of_baseline(const Options *options, const Report *before,
     if (before->source != SOURCE_LIVE || options_operand(options, 1))
         return own;
     if (!report_host_name(before))
-        own.given |= OPTION(ANONYMOUS);
+        own.given[OPTION_ANONYMOUS] = true;
     if (!before->collected_at && !report_has_answer(after, DEEP_probe_speed))
-        own.given |= OPTION(REPRODUCIBLE);
+        own.given[OPTION_REPRODUCIBLE] = true;
     return own;
 }
 
@@ -51,7 +49,9 @@ static int write_diff(Arena *arena, const PolicyOutput *output, CommandOutput re
 static int run(Arena *arena, const Options *options)
 {
     const char *old_path = options_operand(options, 0), *new_path = options_operand(options, 1);
-    if ((options->given & SAVE_OPTIONS) && !options->save.path) {
+    if ((options->given[OPTION_LABEL] || options->given[OPTION_REPRODUCIBLE] ||
+         options->given[OPTION_ANONYMOUS]) &&
+        !options->save.path) {
         print_message(
             "--label, --reproducible and --anonymous shape the report of --save, and need it");
         return EXIT_ERROR;
@@ -67,7 +67,7 @@ static int run(Arena *arena, const Options *options)
     Options live = options_of_baseline(options, before, after);
     if (refuse_machine_id(&live))
         return EXIT_ERROR;
-    if (live.given & ~options->given & OPTION(ANONYMOUS))
+    if (live.given[OPTION_ANONYMOUS] && !options->given[OPTION_ANONYMOUS])
         report_anonymise(arena, after);
     bool is_unsaved = options->save.path &&
                       write_output(&options->save,
@@ -81,10 +81,10 @@ static int run(Arena *arena, const Options *options)
     policy_note_unjudged(arena, policy, &diff.gaps);
     const char *title = arena_printf(arena, "%s -> %s", report_title(arena, old_path),
                                      report_title(arena, new_path));
-    Summary summary = diff_summary(arena, &diff, policy, title, options->given & OPTION(ALL));
+    Page page = diff_page(arena, &diff, policy, title, options->given[OPTION_ALL]);
     return write_diff(
         arena, &(PolicyOutput){options, &diff, policy, &policy_bytes},
-        (CommandOutput){.document = diff_document(arena, &diff, policy), .summary = &summary},
+        (CommandOutput){.document = diff_document(arena, &diff, policy), .page = &page},
         is_unsaved ? EXIT_ERROR : (int)verdict_exit_code(diff.verdict, &diff.gaps));
 }
 
@@ -98,12 +98,12 @@ const Command diff_command = {
         "-f policy prints the policy with an acceptance, bounded by the new value, for each\n"
         "finding that fails. A file that exists keeps its text, and gains those that it lacks.\n",
     .example = "clreport diff baseline.json --save report.json --also junit.xml",
-    .fewest_operands = 1,
-    .most_operands = 2,
-    .options = LIVE_OPTIONS | SAVE_OPTIONS | OPTION(SAVE) | OPTION(REASON) | OPTION(ALSO) |
-               OPTION(POLICY) | OPTION(FAIL_ON) | OPTION(ALL),
-    .outputs = {.document = true, .policy = true, .summary = true},
+    .min_operands = 1,
+    .max_operands = 2,
+    .options = {LIVE_OPTIONS, TAKES(LABEL), TAKES(REPRODUCIBLE), TAKES(ANONYMOUS), TAKES(SAVE),
+                TAKES(REASON), TAKES(ALSO), TAKES(POLICY), TAKES(FAIL_ON), TAKES(ALL)},
+    .outputs = {.document = true, .policy = true, .page = true, .is_gate = true},
     .default_format = "text",
-    .judges_recorded = true,
+    .requires_recorded = true,
     .run = run,
 };

@@ -13,11 +13,11 @@ static int run(Arena *arena, const Options *options)
     DoctorResult result = doctor_examine(arena, report, policy);
     if (path && !require_recorded(arena, options, report, policy, &result.gaps, &result.verdict))
         return EXIT_ERROR;
-    Summary summary = doctor_summary(arena, &result, policy, report_title(arena, path),
-                                     options->given & OPTION(ALL));
+    Page page =
+        doctor_page(arena, &result, policy, report_title(arena, path), options->given[OPTION_ALL]);
     return write_outputs(
         options,
-        (CommandOutput){.document = doctor_document(arena, &result, policy), .summary = &summary},
+        (CommandOutput){.document = doctor_document(arena, &result, policy), .page = &page},
         (int)verdict_exit_code(result.verdict, &result.gaps));
 }
 
@@ -29,10 +29,10 @@ const Command doctor_command = {
                "for a fault: no usable device, a failed driver or probe, drivers that clash, or a\n"
                "card that its installed driver does not offer. --fail-on takes fault or warning.\n",
     .example = "clreport doctor --fail-on warning",
-    .most_operands = 1,
-    .options = LIVE_OPTIONS | OPTION(ALSO) | OPTION(POLICY) | OPTION(FAIL_ON) | OPTION(ALL),
-    .outputs = {.document = true, .summary = true},
+    .max_operands = 1,
+    .options = {LIVE_OPTIONS, TAKES(ALSO), TAKES(POLICY), TAKES(FAIL_ON), TAKES(ALL)},
+    .outputs = {.document = true, .page = true, .is_gate = true},
     .default_format = "text",
-    .judges_recorded = true,
+    .requires_recorded = true,
     .run = run,
 };

@@ -5,7 +5,7 @@
 #include "schema/schema.h"
 
 /* Vendors keep adding names, so one of theirs that is not known is explained too. */
-static const char *spell_extension(const char *typed)
+static const char *resolve_extension(const char *typed)
 {
     Suggestion suggestion = {.typed = typed};
     for (const char *const *known = well_known_names; *known; known++)
@@ -35,7 +35,7 @@ static int run(Arena *arena, const Options *options)
     } else if (rule >= 0) {
         explain_rule(arena, &terminal, (Rule)rule);
     } else if (is_extension_name(name) || str_starts_nocase(name, "__opencl_c_")) {
-        name = spell_extension(name);
+        name = resolve_extension(name);
         if (!name)
             return EXIT_ERROR;
         explain_extension(arena, &terminal, name);
@@ -53,6 +53,6 @@ const Command explain_command = {
     .details = "NAME is a property's key, OpenCL name or alias, in any letter case; an extension\n"
                "or OpenCL C feature; or a rule. Without one, every property is listed.\n",
     .example = "clreport explain max_mem_alloc_size",
-    .most_operands = 1,
+    .max_operands = 1,
     .run = run,
 };

@@ -67,9 +67,9 @@ static bool take(void *context, Arena *scratch, const Report *report, const Orig
 }
 
 /* Bad inputs were named as they came. */
-static ExitCode print_skipped(Arena *arena, Gaps *gaps, HostStore *latest)
+static ExitCode print_skipped(Arena *arena, Gaps *gaps, ReportStore *latest)
 {
-    host_store_sort(latest);
+    store_finish(latest);
     gaps_add_store(arena, gaps, latest, "");
     for (GapKind kind = 0; kind < GAP_KIND_COUNT; kind++)
         for (size_t i = 0; kind != GAP_INPUT_UNREADABLE && i < gaps->of[kind].items.count; i++)
@@ -118,7 +118,7 @@ static bool check_format_options(const Format *format, const Options *options)
                       format->name);
         return false;
     }
-    if ((options->given & OPTION(LABEL)) && format->exporter->lacks_labels)
+    if (options->given[OPTION_LABEL] && format->exporter->lacks_labels)
         print_message("--label has no effect, since the format %s has no place for it",
                       format->name);
     return true;
@@ -129,7 +129,7 @@ static int run(Arena *arena, const Options *options)
     const Format *format = options->destinations.items[0].format;
     Output output = {.exporter = format->exporter,
                      .run = {.arena = arena,
-                             .latest = {.arena = arena},
+                             .latest = {.pool = {arena}},
                              .max_age_seconds = options->max_age_seconds},
                      .host = options->host,
                      .labels = options->operands.count ? options->collect.labels : NULL};
@@ -158,8 +158,8 @@ const Command export_command = {
         "An INPUT is a file, a folder, or - for a stream of reports; without one, it exports\n"
         "this machine. A bad input is named and skipped, and the exit code is 2.\n",
     .example = "clreport export reports/ -f sql | sqlite3 -bail fleet.db",
-    .most_operands = ANY_NUMBER,
-    .options = LIVE_OPTIONS | OPTION(LABEL) | OPTION(HOST) | OPTION(MAX_AGE),
+    .max_operands = ANY_NUMBER,
+    .options = {LIVE_OPTIONS, TAKES(LABEL), TAKES(HOST), TAKES(MAX_AGE)},
     .outputs = {.snapshots = true},
     .run = run,
 };

@@ -7,26 +7,24 @@
 static bool take(void *store, Arena *scratch, const Report *report, const Origin *origin)
 {
     (void)scratch;
-    host_store_add(store, host_name_of(report, origin), report, origin);
+    store_add(store, host_name_of(report, origin), report, origin);
     return true;
 }
 
 /* False if not one report could be read. */
-static bool read_hosts(HostStore *store, const Strings *inputs, Gaps *gaps)
+static bool read_hosts(ReportStore *store, const Strings *inputs, Gaps *gaps)
 {
     Batch batch = {.take = take, .context = store, .gaps = gaps};
-    batch_read(store->arena, &batch, inputs);
-    host_store_sort(store);
-
+    batch_read(store->pool.arena, &batch, inputs);
+    store_finish(store);
     return batch.taken > 0;
 }
 
 /* A large fleet's document and gauges take much memory, so each is made only if it is written. */
 static int write_fleet(Arena *arena, const Options *options, const Fleet *fleet,
-                       const Policy *policy)
+                       const Policy *policy, const Gaps *gaps)
 {
-    Page page = fleet_page(arena, fleet, policy);
-    page.names_every_host = options->given & OPTION(ALL);
+    Page page = fleet_page(arena, fleet, policy, options->given[OPTION_ALL]);
     Gauges gauges = {0};
     CommandOutput output = {.page = &page, .gauges = &gauges};
     FOR_EACH (const Destination, destination, options->destinations) {
@@ -36,37 +34,39 @@ static int write_fleet(Arena *arena, const Options *options, const Fleet *fleet,
         if (renderer->gauges && !gauges.count)
             gauges = fleet_gauges(arena, fleet);
     }
-    return write_outputs(options, output, (int)verdict_exit_code(fleet->verdict, &fleet->gaps));
+    return write_outputs(options, output, (int)verdict_exit_code(fleet_verdict(fleet), gaps));
 }
 
 static int run(Arena *arena, const Options *options)
 {
     Policy *policy = load_policy(arena, options);
-    HostStore hosts = {.arena = arena}, earlier = {.arena = arena};
+    ReportStore store = {.retention = KEEP_LATEST, .pool = {arena}}, baseline = store;
+    FleetOptions fleet_options = {.group_by = options->group_by,
+                                  .max_age_seconds = options->max_age_seconds};
     Gaps gaps = {0};
-    Baseline baseline = {0};
     if (!policy)
         return EXIT_ERROR;
     if (options->baseline) {
         Strings input = {0};
         strings_add(arena, &input, options->baseline);
-        if (!read_hosts(&earlier, &input, &gaps))
+        if (!read_hosts(&baseline, &input, &gaps))
             return EXIT_ERROR;
-        baseline = (Baseline){&earlier, earlier.hosts.count == 1 &&
-                                            file_kind(options->baseline) != FILE_FOLDER};
+        fleet_options.baseline = &baseline;
+        fleet_options.is_golden =
+            baseline.hosts.count == 1 && file_kind(options->baseline) != FILE_FOLDER;
     }
-    if (!read_hosts(&hosts, &options->operands, &gaps))
+    if (!read_hosts(&store, &options->operands, &gaps))
         return EXIT_ERROR;
 
-    FleetOptions flags = {baseline, options->group_by, {time(NULL), options->max_age_seconds}};
-    Fleet fleet = fleet_analyse(arena, &hosts, flags, policy, gaps);
-    if (refuse_unmatched_filter(options, &fleet.gaps))
+    fleet_options.now = time(NULL);
+    const Fleet *fleet = fleet_analyse(arena, &store, fleet_options, policy, &gaps);
+    if (refuse_unmatched_filter(options, &gaps))
         return EXIT_ERROR;
-    if (fleet.gaps.of[GAP_LABEL_FITS_NOTHING].is_present) {
-        print_message("%s", gap_describe(arena, &fleet.gaps, GAP_LABEL_FITS_NOTHING, 1));
+    if (gaps.of[GAP_LABEL_FITS_NOTHING].is_present) {
+        print_message("%s", gap_describe(arena, &gaps, GAP_LABEL_FITS_NOTHING, 1));
         return EXIT_ERROR;
     }
-    return write_fleet(arena, options, &fleet, policy);
+    return write_fleet(arena, options, fleet, policy, &gaps);
 }
 
 const Command fleet_command = {
@@ -78,11 +78,11 @@ const Command fleet_command = {
         "host counts. The exit code is 1 if a host is worse, stale, missing or short of what is\n"
         "required.\n",
     .example = "clreport fleet today/ --baseline yesterday/ --also fleet.html",
-    .fewest_operands = 1,
-    .most_operands = ANY_NUMBER,
-    .options = OPTION(ALSO) | OPTION(BASELINE) | OPTION(POLICY) | OPTION(FAIL_ON) |
-               OPTION(REQUIRE) | OPTION(COUNT) | OPTION(GROUP_BY) | OPTION(MAX_AGE) | OPTION(ALL),
-    .outputs = {.document = true, .page = true, .gauges = true, .except = "yaml"},
+    .min_operands = 1,
+    .max_operands = ANY_NUMBER,
+    .options = {TAKES(ALSO), TAKES(BASELINE), TAKES(POLICY), TAKES(FAIL_ON), TAKES(REQUIRE),
+                TAKES(COUNT), TAKES(GROUP_BY), TAKES(MAX_AGE), TAKES(ALL)},
+    .outputs = {.document = true, .page = true, .is_gate = true, .gauges = true},
     .default_format = "text",
     .run = run,
 };

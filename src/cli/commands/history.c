@@ -6,21 +6,21 @@
 #include "history/history.h"
 #include "os/clock.h"
 
-static bool take(void *archive, Arena *scratch, const Report *report, const Origin *origin)
+static bool take(void *input, Arena *scratch, const Report *report, const Origin *origin)
 {
     (void)scratch;
-    archive_add(archive, report, origin);
+    history_input_add(input, report, origin);
     return true;
 }
 
-static void print_unknown_host(Arena *arena, const Archive *archive, const char *name)
+static void print_unknown_host(Arena *arena, const ReportStore *store, const char *name)
 {
     enum { MAX_NAMED = 5 };
     Suggestion suggestion = {.typed = name};
     Strings names = {0};
-    for (size_t i = 0; i < archive->hosts.count; i++) {
-        suggestion_offer(&suggestion, archive->hosts.items[i]->name);
-        strings_add(arena, &names, archive->hosts.items[i]->name);
+    for (size_t i = 0; i < store->hosts.count; i++) {
+        suggestion_offer(&suggestion, store->hosts.items[i]->name);
+        strings_add(arena, &names, store->hosts.items[i]->name);
     }
     if (suggestion_if_close(&suggestion))
         print_message("--host: no report is of '%s'; did you mean '%s'?", name, suggestion.nearest);
@@ -34,31 +34,31 @@ static int run(Arena *arena, const Options *options)
     HistoryQuery query = {.policy = load_policy(arena, options),
                           .since = INT64_MIN,
                           .now = time(NULL),
-                          .with_info = options->given & OPTION(ALL)};
+                          .in_full = options->given[OPTION_ALL]};
     if (!query.policy || (options->since && !timestamp_parse(options->since, &query.since)))
         return EXIT_ERROR;
 
-    Archive archive = {.store = {.arena = arena}};
+    HistoryInput input = {.store = {.retention = KEEP_ALL, .pool = {arena}}};
     Gaps gaps = {0};
-    Batch batch = {.take = take, .context = &archive, .gaps = &gaps};
+    Batch batch = {.take = take, .context = &input, .gaps = &gaps};
     Strings inputs = inputs_in_natural_order(arena, &options->operands);
     batch_read(arena, &batch, &inputs);
     if (batch.taken == 0)
         return EXIT_ERROR;
-    archive_close(&archive, options->host, &gaps);
-    query.host = options->host ? archive_find(&archive, options->host) : NULL;
+    history_input_finish(&input, options->host, &gaps);
+    query.host = options->host ? store_find(&input.store, options->host) : NULL;
     if (options->host && !query.host) {
-        print_unknown_host(arena, &archive, options->host);
+        print_unknown_host(arena, &input.store, options->host);
         return EXIT_ERROR;
     }
 
-    History history = history_of(arena, &archive, query, gaps);
-    if (refuse_unmatched_filter(options, &history.gaps))
+    const History *history = history_of(arena, &input.store, query, &gaps);
+    if (refuse_unmatched_filter(options, &gaps))
         return EXIT_ERROR;
-    Page page = history_page(arena, &history);
+    Page page = history_page(arena, history);
     return write_outputs(
-        options, (CommandOutput){.document = history_document(arena, &history), .page = &page},
-        (int)verdict_exit_code(VERDICT_PASSED, &history.gaps));
+        options, (CommandOutput){.document = history_document(arena, history), .page = &page},
+        (int)verdict_exit_code(VERDICT_PASSED, &gaps));
 }
 
 const Command history_command = {
@@ -69,10 +69,10 @@ const Command history_command = {
         "An INPUT is a file, a folder, or - for a stream of reports. Each host's reports are\n"
         "compared in order of time, or else as given. The exit code is 0 or 2.\n",
     .example = "clreport history nights/ --since 2026-12-01 --also history.html",
-    .fewest_operands = 1,
-    .most_operands = ANY_NUMBER,
-    .options = OPTION(ALSO) | OPTION(POLICY) | OPTION(ALL) | OPTION(HOST) | OPTION(SINCE),
-    .outputs = {.document = true, .page = true, .except = "yaml"},
+    .min_operands = 1,
+    .max_operands = ANY_NUMBER,
+    .options = {TAKES(ALSO), TAKES(POLICY), TAKES(ALL), TAKES(HOST), TAKES(SINCE)},
+    .outputs = {.document = true, .page = true},
     .default_format = "text",
     .run = run,
 };

@@ -39,8 +39,8 @@ const Command replay_command = {
         "CL_DEVICE_NOT_AVAILABLE, so a program that computes stops there. A query that the\n"
         "report lacks is named on standard error. The exit status is the command's.\n",
     .example = "clreport replay h100.json -- clinfo --list",
-    .fewest_operands = 2,
-    .most_operands = ANY_NUMBER,
+    .min_operands = 2,
+    .max_operands = ANY_NUMBER,
     .runs_a_program = true,
     .run = run,
 };

@@ -23,7 +23,7 @@ const Command schema_command = {
     .summary = "Print a JSON Schema",
     .details = "Without a name, it prints that of the report.\n",
     .example = "clreport schema policy -o policy.schema.json",
-    .most_operands = 1,
+    .max_operands = 1,
     .outputs = {.document = true},
     .default_format = "json",
     .run = run,

@@ -10,7 +10,7 @@ static int run(Arena *arena, const Options *options)
         return EXIT_ERROR;
     Text out = {0};
     Terminal terminal = terminal_for(main_output(options), &out);
-    show_report(arena, &terminal, report, options->given & OPTION(ALL));
+    show_report(arena, &terminal, report, options->given[OPTION_ALL]);
     return write_text(main_output(options), &out, exit_code_of_collecting(report, !path));
 }
 
@@ -21,7 +21,7 @@ const Command show_command = {
     .details = "Without REPORT, it shows this machine. Equal devices are shown once. --all gives\n"
                "every property, by topic.\n",
     .example = "clreport show report.json",
-    .most_operands = 1,
-    .options = LIVE_OPTIONS | OPTION(ALL),
+    .max_operands = 1,
+    .options = {LIVE_OPTIONS, TAKES(ALL)},
     .run = run,
 };

@@ -1,98 +1,118 @@
-/* How many cards a host should have, and with which links and BARs. */
+/* A host's devices by model, how many it should have, and with which links and BARs. */
+#include "base/hash.h"
 #include "base/str.h"
 #include "fleet/internal.h"
 
-DeviceCount *device_counts_find(const DeviceCounts *all, size_t cards)
+/* A model is a name with its chip and its board, under one platform. The first leaves the board
+ * out. */
+uint64_t listing_name_key(const Listing *listing)
+{
+    return hash_string(
+        hash_string(hash_string(0, platform_name(listing->platform)), listing->model.name),
+        listing->model.chip);
+}
+
+/* AMD's device name is that of the chip, which several boards share. */
+uint64_t listing_model_key(const Listing *listing)
+{
+    return hash_string(listing_name_key(listing),
+                       str_or(answers_text(&listing->device->answers, DEVICE_board_name_amd), ""));
+}
+
+ModelDeviceLists group_by_model(Arena *arena, const Listings *listings)
+{
+    ModelDeviceLists models = {0};
+    Map positions = {0}, seen = {0};
+    FOR_EACH (const Listing, listing, *listings) {
+        uint64_t key = listing_model_key(listing);
+        ModelDevices *devices = VECTOR_GET_OR_ADD(arena, models, &positions, number_key(key));
+        *VECTOR_PUSH(arena, devices->listings) = *listing;
+        devices->count += map_mark(arena, &seen, (Key){.numbers = {key, listing->physical}});
+    }
+    return models;
+}
+
+const char *device_model_name(Arena *arena, const Device *device)
+{
+    const char *name = device_name(device),
+               *board = str_or(answers_text(&device->answers, DEVICE_board_name_amd), "");
+    return *board ? arena_printf(arena, "%s (%s)", name, board) : name;
+}
+
+DeviceCount *device_counts_find(const DeviceCounts *all, size_t devices)
 {
     FOR_EACH (DeviceCount, count, all->counts)
-        if (count->cards == cards)
+        if (count->devices == devices)
             return count;
     return NULL;
 }
 
-DeviceCount *device_counts_add(Arena *arena, DeviceCounts *all, size_t cards)
+DeviceCount *device_counts_add(Arena *arena, DeviceCounts *all, size_t devices)
 {
-    DeviceCount *count = device_counts_find(all, cards);
+    DeviceCount *count = device_counts_find(all, devices);
     if (!count)
         count = VECTOR_PUSH(arena, all->counts);
-    count->cards = cards;
+    count->devices = devices;
     count->hosts++;
     all->hosts++;
     return count;
 }
 
-void device_count_add_address(Arena *arena, DeviceCount *count, const char *address)
+/* In a tie, the larger count is the norm. */
+static const DeviceCount *more_common(const DeviceCount *a, const DeviceCount *b)
 {
-    size_t *hosts =
-        map_get_or_add(arena, &count->hosts_by_address, text_key(address), sizeof *hosts);
-    if ((*hosts)++ == 0)
-        strings_add(arena, &count->addresses, arena_string(arena, address));
+    return a && (a->hosts != b->hosts ? a->hosts > b->hosts : a->devices > b->devices) ? a : b;
 }
 
-/* In a tie, more cards are the norm. */
-static const DeviceCount *commoner(const DeviceCount *a, const DeviceCount *b)
+bool device_count_is_odd(size_t devices)
 {
-    return a && (a->hosts != b->hosts ? a->hosts > b->hosts : a->cards > b->cards) ? a : b;
+    return devices >= 5 && devices % 2;
 }
 
-bool device_count_is_odd(size_t cards)
-{
-    return cards >= 5 && cards % 2;
-}
-
-/* Whether its hosts look like those of `full` with a card or two gone, and are too few beside them
- * to be a kind of their own. */
+/* Whether its hosts look like those of `full` with a device or two gone, and are too few to be a
+ * kind of their own. */
 static bool is_just_under(const DeviceCount *count, const DeviceCount *full)
 {
-    if (device_count_is_odd(count->cards) && count->cards + 1 == full->cards)
+    if (device_count_is_odd(count->devices) && count->devices + 1 == full->devices)
         return full->hosts >= count->hosts;
-    bool is_close = count->cards < full->cards &&
-                    (count->cards + 1 == full->cards || 4 * count->cards >= 3 * full->cards);
-    bool holds_its_own = (count->hosts >= 3 && 2 * count->hosts > full->hosts) ||
-                         (count->hosts >= 10 && 5 * count->hosts >= full->hosts);
-    return is_close && !holds_its_own && full->hosts >= MAX(count->hosts, 2);
+    bool is_close = count->devices < full->devices &&
+                    (count->devices + 1 == full->devices ||
+                     quorum_reached(THREE_QUARTERS, count->devices, full->devices));
+    bool is_own_kind =
+        (count->hosts >= 3 && quorum_reached(MORE_THAN_HALF, count->hosts, full->hosts)) ||
+        (count->hosts >= 10 && 5 * count->hosts >= full->hosts);
+    return is_close && !is_own_kind && full->hosts >= MAX(count->hosts, 2);
 }
 
 static bool is_a_kind(const DeviceCounts *all, const DeviceCount *count,
                       const DeviceCount *commonest)
 {
-    /* No fault adds cards, so a few large nodes are as good as many. */
+    /* No fault adds devices, so a few hosts with more than the usual number are a kind of their
+     * own. */
     if (count->hosts >= 3)
-        return count->cards > commonest->cards || 20 * count->hosts >= all->hosts ||
+        return count->devices > commonest->devices || 20 * count->hosts >= all->hosts ||
                count == commonest;
     return count == commonest || (count->hosts == 2 && 4 * count->hosts >= all->hosts);
 }
 
-const DeviceCount *device_counts_expect(const DeviceCounts *all, size_t cards, bool are_alike)
+const DeviceCount *device_counts_expect(const DeviceCounts *all, size_t devices, bool are_alike)
 {
-    const DeviceCount *own = device_counts_find(all, cards), *commonest = own, *just_above = NULL,
+    const DeviceCount *own = device_counts_find(all, devices), *commonest = own, *just_above = NULL,
                       *next_kind = NULL;
     FOR_EACH (const DeviceCount, count, all->counts) {
-        commonest = commoner(commonest, count);
+        commonest = more_common(commonest, count);
         if (is_just_under(own, count))
-            just_above = commoner(just_above, count);
+            just_above = more_common(just_above, count);
     }
     if (just_above)
         return just_above;
     if (are_alike)
         return commonest;
     FOR_EACH (const DeviceCount, count, all->counts)
-        if (count->cards >= cards && is_a_kind(all, count, commonest) &&
-            (!next_kind || count->cards < next_kind->cards))
+        if (count->devices >= devices && is_a_kind(all, count, commonest) &&
+            (!next_kind || count->devices < next_kind->devices))
             next_kind = count;
     return next_kind ? next_kind : commonest;
-}
-
-Strings device_count_usual_addresses(Arena *arena, const DeviceCount *count)
-{
-    Strings usual = {0};
-    for (size_t i = 0; i < count->addresses.count; i++) {
-        const size_t *hosts =
-            map_get(&count->hosts_by_address, text_key(count->addresses.items[i]));
-        if (2 * *hosts > count->hosts)
-            strings_add(arena, &usual, count->addresses.items[i]);
-    }
-    return usual;
 }
 
 static const PropertyId size_facts[] = {CARD_link_width, CARD_bar_size};
@@ -145,8 +165,7 @@ static void add_layout(CardLayouts *layouts, Arena *scratch, const Report *repor
             if (card_model_key(card) != key || !answers_value(&card->answers, size_facts[i]))
                 continue;
             *VECTOR_PUSH(scratch, own) = card->answers.of[size_facts[i]];
-            ++*(size_t *)map_get_or_add(arena, &layouts->slots, slot_key(card, size_facts[i]),
-                                        sizeof(size_t));
+            tally_add(arena, &layouts->slots, slot_key(card, size_facts[i]), 1);
         }
         VECTOR_SORT(own, largest_first);
         if (!layout->ranks[i])
@@ -188,17 +207,17 @@ bool has_fewer_cards(const CardLayouts *layouts, const Report *report, const Car
     size_t cards = count_of_model(report, key);
     return cards < device_counts_expect(map_get(&layouts->counts_by_model, number_key(key)), cards,
                                         layouts->are_alike)
-                       ->cards;
+                       ->devices;
 }
 
-/* The sizes that most such hosts reach, largest first. A number of cards that few hosts have is
- * more likely an accident than a design, so those are held against their kind. */
+/* The sizes that most such hosts reach, largest first. A count that few hosts have is more likely a
+ * fault than a design, so those hosts are compared with their kind. */
 static Values usual_sizes(Arena *arena, const CardLayouts *layouts, uint64_t key, size_t cards,
                           size_t size)
 {
     const DeviceCount *kind =
         device_counts_expect(map_get(&layouts->counts_by_model, number_key(key)), cards, false);
-    const CardLayout *layout = map_get(&layouts->by_key, (Key){.numbers = {key, kind->cards}});
+    const CardLayout *layout = map_get(&layouts->by_key, (Key){.numbers = {key, kind->devices}});
     Values usual = {0};
     for (size_t rank = 0; rank < layout->cards; rank++) {
         const Values *votes = &layout->ranks[size][rank];
@@ -215,11 +234,11 @@ static int most_usual_first(const void *left, const void *right)
                                 : str_compare(card_address(a->card), card_address(b->card));
 }
 
-/* Strikes out the largest size that the reading reaches, if there is one. */
-static bool claim(Values *usual, const CardSize *reading)
+/* Removes from `usual` the largest size that the card reaches, if there is one. */
+static bool take_usual_size(Values *usual, const CardSize *own)
 {
     FOR_EACH (const Value *, size, *usual) {
-        if (*size && (*size)->number <= reading->value->number) {
+        if (*size && (*size)->number <= own->value->number) {
             *size = NULL;
             return true;
         }
@@ -227,55 +246,60 @@ static bool claim(Values *usual, const CardSize *reading)
     return false;
 }
 
-/* The cards that reach none of the usual sizes, each with the least that is left over. Of two equal
- * cards it is the one whose slot gives more on other hosts. */
+/* The cards that reach none of the usual sizes, each with the smallest size that no card took. Of
+ * two equal cards, it is the one whose slot gives more on other hosts. */
 static CardSizes find_shortfalls(Arena *arena, const CardLayouts *layouts, const Report *report,
                                  uint64_t key, size_t size)
 {
     Values usual = usual_sizes(arena, layouts, key, count_of_model(report, key), size);
-    CardSizes readings = {0}, lesser = {0};
+    CardSizes sizes = {0}, degraded = {0};
     FOR_EACH (const Card, card, report->cards)
         if (card_model_key(card) == key && answers_value(&card->answers, size_facts[size]))
-            *VECTOR_PUSH(arena, readings) = (CardSize){
-                card, card->answers.of[size_facts[size]],
-                *(const size_t *)map_get(&layouts->slots, slot_key(card, size_facts[size]))};
-    VECTOR_SORT(readings, most_usual_first);
-    FOR_EACH (const CardSize, reading, readings)
-        if (!claim(&usual, reading))
-            *VECTOR_PUSH(arena, lesser) = *reading;
+            *VECTOR_PUSH(arena, sizes) =
+                (CardSize){card, card->answers.of[size_facts[size]],
+                           tally_of(&layouts->slots, slot_key(card, size_facts[size]))};
+    VECTOR_SORT(sizes, most_usual_first);
+    FOR_EACH (const CardSize, own, sizes)
+        if (!take_usual_size(&usual, own))
+            *VECTOR_PUSH(arena, degraded) = *own;
     size_t kept = 0;
-    while (usual.count && kept < lesser.count)
+    while (usual.count && kept < degraded.count)
         if (usual.items[--usual.count])
-            lesser.items[kept++].value = usual.items[usual.count];
-    lesser.count = kept;
-    return lesser;
+            degraded.items[kept++].value = usual.items[usual.count];
+    degraded.count = kept;
+    return degraded;
 }
 
-static void add_shortfall(Arena *arena, Findings *findings, const Listings *listings,
+static void add_shortfall(Arena *arena, Findings *findings, const Map *listings,
                           const CardSize *shortfall, PropertyId id, const Policy *policy)
 {
-    Answers usual = {0};
-    usual.of[id] = shortfall->value;
-    Findings own = compare_card(arena, &usual, shortfall->card, listings, policy);
-    FOR_EACH (const Finding, finding, own)
-        if (finding->severity != SEVERITY_INFO)
-            *VECTOR_PUSH(arena, *findings) = *finding;
+    Part *part = covered_card_part(arena, shortfall->card,
+                                   listings_of_card(listings, shortfall->card), policy);
+    if (!part)
+        return;
+    Answers *usual = ARENA_NEW(arena, Answers);
+    usual->of[id] = shortfall->value;
+    part->before = usual;
+    Findings own = compare_with_peers(arena, part, policy);
+    VECTOR_FILTER(const Finding, finding, own, finding->severity != SEVERITY_INFO);
+    findings_append(arena, findings, own);
 }
 
 void find_degraded_cards(Arena *arena, Findings *findings, const CardLayouts *layouts,
                          const Report *report, const Policy *policy)
 {
-    Map seen = {0};
-    Listings listings = {0};
+    Map seen = {0}, by_card = {0};
     FOR_EACH (const Card, card, report->cards) {
         if (!map_mark(arena, &seen, number_key(card_model_key(card))))
             continue;
         for (size_t i = 0; i < COUNT_OF(size_facts); i++) {
-            CardSizes lesser = find_shortfalls(arena, layouts, report, card_model_key(card), i);
-            if (lesser.count && !listings.count)
-                listings = report_all_listings(arena, report);
-            FOR_EACH (const CardSize, shortfall, lesser)
-                add_shortfall(arena, findings, &listings, shortfall, size_facts[i], policy);
+            CardSizes degraded = find_shortfalls(arena, layouts, report, card_model_key(card), i);
+            if (degraded.count && !by_card.count) {
+                Listings listings = report_all_listings(arena, report);
+                by_card = listings_by_card(arena, &listings);
+            }
+            FOR_EACH (const CardSize, shortfall, degraded)
+                add_shortfall(arena, findings, &by_card, shortfall, size_facts[i], policy);
         }
     }
 }
