@@ -29,7 +29,8 @@ void *memory_resize(void *block, size_t size)
     return resized;
 }
 
-/* A sanitizer sees an overrun only at the end of a heap block, so there each object gets one. */
+/* A sanitizer detects an overrun only at the end of a heap block, so in a sanitized build each
+ * object has its own block. */
 enum { BLOCK_SIZE = SANITIZED ? 0 : 64 << 10, ALIGNMENT = SANITIZED ? 1 : alignof(uint64_t) };
 
 struct ArenaBlock {

@@ -8,11 +8,10 @@
 
 #include "base/macros.h"
 
-/* Memory that is released all at once. A zeroed Arena is ready to use. Any function that takes
- * an arena puts its results there, and the arena's owner releases them. */
-
 typedef struct ArenaBlock ArenaBlock;
 
+/* An arena holds memory that is released all at once. A zeroed Arena is ready to use. Any function
+ * that takes an arena allocates its results there. */
 typedef struct {
     ArenaBlock *blocks; /* in use, newest first */
     ArenaBlock *spares; /* kept by arena_reset */
@@ -37,12 +36,11 @@ void arena_free(Arena *arena);
 #define ARENA_NEW(arena, Type) ((Type *)arena_alloc(arena, sizeof(Type)))
 #define ARENA_ARRAY(arena, Type, count) ((Type *)arena_alloc(arena, sizeof(Type) * (count)))
 
-/* Heap allocation that never returns NULL, so that callers need no failure path for it. */
-
-/* The handler must not return. Without one, running out of memory aborts. */
+/* When memory runs out, the handler is called, and must not return. The default is to abort. */
 void memory_on_exhaustion(void (*handler)(void));
 _Noreturn void memory_exhausted(void);
 
+/* Like realloc, but never returns NULL. */
 void *memory_resize(void *block, size_t size);
 
 #endif

@@ -7,7 +7,7 @@
 
 void error_set(Error *error, Place place, const char *pattern, ...)
 {
-    /* The cause is formatted aside, since a caller may quote the one that it replaces. */
+    /* A temporary buffer is needed because the old cause may be one of the arguments. */
     char cause[sizeof error->cause] = "";
     va_list arguments;
     va_start(arguments, pattern);

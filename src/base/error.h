@@ -1,5 +1,5 @@
-/* Why something failed. The function that fails gives place and cause and returns false; the
- * caller that opened the file knows its name. */
+/* Error messages. A function that fails sets the place and the cause and returns false. The caller
+ * that opened the file adds its name. */
 #ifndef CLREPORT_BASE_ERROR_H
 #define CLREPORT_BASE_ERROR_H
 
@@ -21,7 +21,7 @@ typedef struct {
 
 void error_set(Error *error, Place place, const char *pattern, ...) PRINTF_LIKE(3, 4);
 
-/* Both yield false, for `return FAIL(...)`. */
+/* Both evaluate to false, for use in `return FAIL(...)`. */
 #define FAIL_AT(error, place, ...) (error_set(error, place, __VA_ARGS__), false)
 #define FAIL(error, ...) FAIL_AT(error, (Place){0}, __VA_ARGS__)
 

@@ -14,7 +14,7 @@ static uint64_t mix(uint64_t state)
     return state ^ state >> 32;
 }
 
-/* Compilers make one load of this. */
+/* Compilers reduce this function to a single load. */
 static uint64_t little_endian_word(const uint8_t *bytes)
 {
     return (uint64_t)bytes[0] | (uint64_t)bytes[1] << 8 | (uint64_t)bytes[2] << 16 |
@@ -31,9 +31,8 @@ uint64_t hash_bytes(uint64_t seed, const void *bytes, size_t size)
 {
     const uint8_t *at = bytes;
     uint64_t state = mix(seed + GOLDEN_RATIO) + size, word;
-    for (; size >= sizeof word; size -= sizeof word, at += sizeof word) {
+    for (; size >= sizeof word; size -= sizeof word, at += sizeof word)
         state = mix(mix(state ^ little_endian_word(at)));
-    }
     for (word = 0; size; size--)
         word = word << 8 | at[size - 1];
     return mix(mix(state ^ word));
@@ -44,9 +43,11 @@ uint64_t hash_string(uint64_t seed, const char *text)
     return text ? hash_bytes(seed, text, strlen(text)) : hash_number(seed, UINT64_MAX);
 }
 
+/* SHA-256 */
+
 enum { BLOCK_BYTES = 64, BLOCK_WORDS = 16, STATE_WORDS = 8, ROUNDS = 64, LENGTH_BYTES = 8 };
 
-/* The fractions of the cube roots of the first 64 primes. */
+/* The fractional parts of the cube roots of the first 64 primes. */
 static const uint32_t round_constants[ROUNDS] = {
     0x428a2f98, 0x71374491, 0xb5c0fbcf, 0xe9b5dba5, 0x3956c25b, 0x59f111f1, 0x923f82a4, 0xab1c5ed5,
     0xd807aa98, 0x12835b01, 0x243185be, 0x550c7dc3, 0x72be5d74, 0x80deb1fe, 0x9bdc06a7, 0xc19bf174,
@@ -95,7 +96,7 @@ static void add_block(uint32_t state[STATE_WORDS], const uint8_t *block)
 
 char *sha256_hex(Arena *arena, const char *text)
 {
-    /* The fractions of the square roots of the first 8 primes. */
+    /* The fractional parts of the square roots of the first 8 primes. */
     uint32_t state[STATE_WORDS] = {0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a,
                                    0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19};
     uint64_t bits = (uint64_t)strlen(text) * 8;

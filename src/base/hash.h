@@ -6,16 +6,13 @@
 
 #include "base/arena.h"
 
-/* A fast 64-bit hash, the same on every machine. Fingerprints and database keys are made from
- * it, so it never changes. It is no defence against someone who forges collisions. */
-
+/* A fast 64-bit hash that is the same on every machine. It must never change, because fingerprints
+ * and database keys are made from it. It is not cryptographic. */
 uint64_t hash_number(uint64_t seed, uint64_t number);
 uint64_t hash_bytes(uint64_t seed, const void *bytes, size_t size);
 uint64_t hash_string(uint64_t seed, const char *text); /* NULL differs from "" */
 
-/* SHA-256 (FIPS 180-4), for values that must not be recovered. base/hash.h can be inverted. */
-
-/* 64 hexadecimal digits, as sha256sum prints them. */
+/* SHA-256 (FIPS 180-4) as 64 hexadecimal digits, for text that must not be recoverable. */
 char *sha256_hex(Arena *arena, const char *text);
 
 #endif

@@ -4,8 +4,6 @@
 
 #include <inttypes.h>
 
-/* The few macros that every folder uses. */
-
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
@@ -13,10 +11,10 @@
 /* -1, 0 or 1, for comparison functions. */
 #define ORDER_OF(a, b) (((a) > (b)) - ((a) < (b)))
 
-/* configure names the dialect, since MinGW would check for Microsoft's. */
+/* configure sets PRINTF_DIALECT, because MinGW would otherwise check for Microsoft's formats. */
 #define PRINTF_LIKE(pattern, first) __attribute__((format(PRINTF_DIALECT, pattern, first)))
 
-/* The most that clreport reads. Each is far above real use, and is listed in clreport(1). */
+/* Limits on input. Each is far above real use, and is listed in clreport(1). */
 enum {
     MAX_INPUT_MIB = 64,
     MAX_INPUT_BYTES = MAX_INPUT_MIB << 20,

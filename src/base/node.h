@@ -26,7 +26,7 @@ struct Node {
 #define FOR_EACH_CHILD(child, parent)                                                              \
     for (const Node *child = node_first(parent); child; child = child->next)
 
-/* Building. The key is NULL inside a list. */
+/* Building a tree. The key is NULL inside a list. */
 Node *node_new(Arena *arena, NodeKind kind);
 Node *node_append(Node *parent, const char *key, Node *child);
 Node *node_add(Node *parent, const char *key, NodeKind kind);
@@ -39,17 +39,19 @@ void node_add_strings(Node *parent, const char *key, const Strings *strings);
 /* Adds nothing when the text is NULL. */
 void node_add_string(Node *parent, const char *key, const char *text);
 
-/* From 2^53 up it adds a decimal string, since jq and JavaScript would round a number. */
+/* A number from 2^53 up is added as a decimal string, since jq and JavaScript would round it. */
 void node_add_uint(Node *parent, const char *key, uint64_t number);
 
-/* The copy shares its children with the original. */
+/* Both add shallow copies, which share their children with the originals. */
 Node *node_add_copy(Node *parent, const char *key, const Node *original);
-/* A copy that needs nothing outside the arena; NULL stays NULL. */
-Node *node_copy(Arena *arena, const Node *original);
 void node_add_members(Node *parent, const Node *map);
+
 void node_remove(Node *map, const char *key);
 
-/* Reading. Each accepts NULL for a node that is not there. */
+/* A deep copy, with all its strings. NULL stays NULL. */
+Node *node_copy(Arena *arena, const Node *original);
+
+/* Reading a tree. Each function accepts NULL for a missing node. */
 static inline const Node *node_first(const Node *parent)
 {
     return parent ? parent->first : NULL;
@@ -58,13 +60,13 @@ static inline const Node *node_first(const Node *parent)
 const Node *node_get(const Node *map, const char *key);
 size_t node_count(const Node *parent);
 bool node_is(const Node *node, NodeKind kind);
-const char *node_string(const Node *node); /* NULL unless it is one */
+const char *node_string(const Node *node); /* NULL unless the node is a string */
 bool node_to_uint(const Node *node, uint64_t *number);
 
 /* Equal for equal contents, whatever the order of a map's members. */
 uint64_t node_hash(const Node *node);
 
-/* Fails at the second of two members with one key. */
+/* Fails if a key appears twice in the map. */
 bool node_check_keys(const Node *map, Error *error);
 
 #endif

@@ -9,7 +9,7 @@ int str_compare(const char *left, const char *right)
     return left && right ? strcmp(left, right) : (left != NULL) - (right != NULL);
 }
 
-/* Consumes the number at each cursor. They are compared as text, so no length is too much. */
+/* Advances each cursor past its number. Comparing the digits as text avoids overflow. */
 static int compare_numbers(const char **left, const char **right)
 {
     const char *a = *left + strspn(*left, "0"), *b = *right + strspn(*right, "0");
@@ -83,6 +83,11 @@ const char *str_basename(const char *path)
 {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
+}
+
+const char *str_folder(Arena *arena, const char *path)
+{
+    return arena_printf(arena, "%.*s.", (int)(str_basename(path) - path), path);
 }
 
 const char *str_find_last(const char *bytes, char wanted, size_t size)
@@ -174,14 +179,9 @@ bool str_to_uint(const char *text, uint64_t *number)
     return scan_uint(&text, number) && !*text;
 }
 
-const char *str_folder(Arena *arena, const char *path)
-{
-    return arena_printf(arena, "%.*s.", (int)(str_basename(path) - path), path);
-}
-
 enum { MAX_NAME_LENGTH = 96 };
 
-/* Edits that turn one name into the other; swapping two neighbours counts as one. */
+/* The Damerau-Levenshtein distance, in which swapping two adjacent characters is one edit. */
 static size_t edit_distance(const char *from, const char *to)
 {
     size_t rows = strnlen(from, MAX_NAME_LENGTH), columns = strnlen(to, MAX_NAME_LENGTH);
@@ -208,7 +208,8 @@ void suggestion_offer(Suggestion *suggestion, const char *candidate)
     if (!candidate)
         return;
     size_t distance = edit_distance(suggestion->typed, candidate);
-    /* People leave off the end of a long name: "global_mem" is nearer to it than edits say. */
+    /* People often type only the start of a long name, such as "global_mem", so a missing end costs
+     * less than other edits. */
     if (strlen(suggestion->typed) >= 4 && str_starts(candidate, suggestion->typed))
         distance = (distance + 3) / 4;
     if (!suggestion->nearest || distance < suggestion->distance) {
@@ -226,13 +227,11 @@ const char *suggestion_if_close(const Suggestion *suggestion)
 const char *suggest_among(Arena *arena, const char *typed, const char *const *names, size_t count)
 {
     Suggestion suggestion = {.typed = typed};
-    Strings all = {0};
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++)
         suggestion_offer(&suggestion, names[i]);
-        strings_add(arena, &all, names[i]);
-    }
     const char *close = suggestion_if_close(&suggestion);
     if (close)
         return arena_printf(arena, "; did you mean '%s'?", close);
+    Strings all = {.items = (const char **)names, .count = count};
     return arena_printf(arena, "; expected one of %s", strings_join(arena, &all, count));
 }

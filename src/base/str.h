@@ -1,10 +1,8 @@
-/* C strings. */
+/* Functions on C strings. Letters, digits and blanks are those of ASCII, whatever the locale. */
 #ifndef CLREPORT_BASE_STR_H
 #define CLREPORT_BASE_STR_H
 
 #include "base/vector.h"
-
-/* Questions about C strings. All of it is ASCII-only, whatever the locale. */
 
 #define BLANKS " \t\r\n\v\f"
 #define DIGITS "0123456789"
@@ -56,7 +54,7 @@ const char *str_plural(uint64_t count); /* "" or "s" */
 const char *str_skip_blanks(const char *text);
 const char *str_basename(const char *path);
 const char *str_folder(Arena *arena, const char *path);     /* "a/." of "a/b", and "." of "b" */
-const char *str_find_or_end(const char *text, char wanted); /* its first place, or the NUL */
+const char *str_find_or_end(const char *text, char wanted); /* like strchrnul */
 const char *str_find_last(const char *bytes, char wanted, size_t size); /* or NULL */
 
 /* The position of `name` in `names`, in any letter case, or -1. */
@@ -67,7 +65,7 @@ char *str_trim(Arena *arena, const char *text, size_t length);
 /* The trimmed, non-empty pieces between any of the separator characters. */
 Strings str_split(Arena *arena, const char *text, const char *separators);
 
-/* Each consumes what it names at *cursor, or returns false and leaves the cursor alone. */
+/* Each scanner advances *cursor past a match, or returns false and leaves the cursor alone. */
 bool scan_literal(const char **cursor, const char *literal);
 bool scan_digits(const char **cursor, uint32_t base, uint64_t *number);
 bool scan_uint(const char **cursor, uint64_t *number); /* decimal, or hex after "0x" */
@@ -75,9 +73,8 @@ bool scan_uint(const char **cursor, uint64_t *number); /* decimal, or hex after 
 /* The whole text must be the number. */
 bool str_to_uint(const char *text, uint64_t *number);
 
-/* Finds the valid name nearest to a mistyped one. Set `typed`, offer every candidate, then ask.
- * Candidates are borrowed. */
-
+/* Finds the valid name that is nearest to a mistyped one. Set `typed`, add each candidate, and then
+ * read the result. The candidates are borrowed. */
 typedef struct {
     const char *typed;
     const char *nearest;
@@ -86,7 +83,7 @@ typedef struct {
 
 void suggestion_offer(Suggestion *suggestion, const char *candidate);
 
-/* The nearest candidate if it is close enough to be a slip of the hand, else NULL. */
+/* The nearest candidate if it is close enough to be a typo, else NULL. */
 const char *suggestion_if_close(const Suggestion *suggestion);
 
 /* "; did you mean 'x'?" when one of the names is close, else "; expected one of x, y". */

@@ -105,7 +105,8 @@ void text_free(Text *text)
     *text = (Text){0};
 }
 
-size_t utf8_decode(const char *bytes, size_t size, uint32_t *code_point)
+/* Decodes one character and returns its length, or 0 for an invalid sequence. */
+static size_t utf8_decode(const char *bytes, size_t size, uint32_t *code_point)
 {
     static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
     uint32_t value = (uint8_t)bytes[0];
@@ -203,7 +204,7 @@ bool utf8_starts_inline_command(const char *text)
     return *text == '#' && (str_starts(text, "##[") || str_starts(text, "##vso["));
 }
 
-/* They also obey "::name::" at the start of a line. */
+/* CI runners also interpret "::name::" at the start of a line. */
 static bool starts_runner_command(const Text *text, const char *rest)
 {
     return utf8_starts_inline_command(rest) ||

@@ -10,13 +10,13 @@
 
 /* A growable byte buffer on the heap. A zeroed Text is empty; once anything was added, `data`
  * ends with a NUL. Release it with text_free or text_finish. */
-
 typedef struct {
     char *data;
     size_t length, capacity;
 } Text;
 
-/* Makes room for `size` more bytes and returns where they go; text_grow then accepts them. */
+/* text_reserve makes room for `size` more bytes and returns their address. After writing them, call
+ * text_grow to add them to the length. */
 char *text_reserve(Text *text, size_t size);
 void text_grow(Text *text, size_t size);
 
@@ -35,32 +35,29 @@ void text_drop_front(Text *text, size_t size);
 char *text_finish(Text *text, Arena *arena);
 void text_free(Text *text);
 
-/* UTF-8. Every string in a report is valid UTF-8 without NUL; these functions get it there. */
+/* UTF-8. These functions ensure that every string in a report is valid UTF-8 without a NUL. */
 
 enum { REPLACEMENT_CHARACTER = 0xfffd };
-
-/* Decodes one character and returns its length, or 0 for an invalid sequence. */
-size_t utf8_decode(const char *bytes, size_t size, uint32_t *code_point);
 
 /* Steps over one character of a C string; an invalid byte reads as U+FFFD. */
 uint32_t utf8_next(const char **cursor);
 
 void utf8_add(Text *text, uint32_t code_point);
 
-/* How many bytes at the start are valid. */
+/* The length of the longest valid prefix. */
 size_t utf8_valid_length(const char *bytes, size_t size);
 
 /* A copy up to the first NUL, with U+FFFD for each invalid byte. */
 char *utf8_repair(Arena *arena, const char *bytes, size_t size);
 char *utf8_repair_string(Arena *arena, const char *text);
 
-/* Controls, line separators and direction overrides: what can disguise or break up a line. */
+/* Controls, line separators and direction overrides, which can disguise or split a line. */
 bool utf8_is_invisible(uint32_t code_point);
 
-/* CI runners obey "##[name]" and "##vso[" anywhere in a line of their log. */
+/* CI runners interpret "##[name]" and "##vso[" as commands anywhere in a line of their log. */
 bool utf8_starts_inline_command(const char *text);
 
-/* Adds untrusted text so that a terminal or a CI log shows it on one line and obeys none of it. */
+/* Adds untrusted text on one line, escaping whatever a terminal or a CI runner would interpret. */
 void utf8_add_visible(Text *text, const char *untrusted);
 
 #endif

@@ -20,25 +20,26 @@ void *vector_reserve(Arena *arena, void *items, size_t count, size_t *capacity, 
 typedef struct {
     const char *item;
     int (*compare)(const void *, const void *);
-} Sortable;
+} SortEntry;
 
-static int by_order_then_place(const void *left, const void *right)
+static int compare_stably(const void *left, const void *right)
 {
-    const Sortable *a = left, *b = right;
+    const SortEntry *a = left, *b = right;
     int order = a->compare(a->item, b->item);
     return order ? order : ORDER_OF(a->item, b->item);
 }
 
-/* Each C library's qsort leaves equal items in an order of its own, which would show in outputs. */
+/* The sort is stable. qsort orders equal items differently in each C library, and outputs must be
+ * the same everywhere. */
 void vector_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *))
 {
     if (count < 2)
         return;
-    Sortable *order = memory_resize(NULL, count * sizeof *order);
+    SortEntry *order = memory_resize(NULL, count * sizeof *order);
     char *unsorted = memcpy(memory_resize(NULL, count * size), items, count * size);
     for (size_t i = 0; i < count; i++)
-        order[i] = (Sortable){unsorted + i * size, compare};
-    qsort(order, count, sizeof *order, by_order_then_place);
+        order[i] = (SortEntry){unsorted + i * size, compare};
+    qsort(order, count, sizeof *order, compare_stably);
     for (size_t i = 0; i < count; i++)
         memcpy((char *)items + i * size, order[i].item, size);
     free(unsorted);
@@ -101,20 +102,20 @@ void strings_sort_unique(Strings *strings)
     strings->count = kept;
 }
 
-const char *strings_join(Arena *arena, const Strings *strings, size_t limit)
+const char *strings_join_with(Arena *arena, const Strings *strings, const char *separator)
 {
     Text joined = {0};
-    for (size_t i = 0; i < MIN(strings->count, limit); i++)
-        text_printf(&joined, "%s%s", i ? ", " : "", strings->items[i]);
-    if (strings->count > limit)
-        text_printf(&joined, " and %zu more", strings->count - limit);
+    for (size_t i = 0; i < strings->count; i++) {
+        text_add(&joined, i ? separator : "");
+        text_add(&joined, strings->items[i]);
+    }
     return text_finish(&joined, arena);
 }
 
-const char *strings_join_with(Arena *arena, const Strings *strings, const char *separator)
+const char *strings_join(Arena *arena, const Strings *strings, size_t limit)
 {
-    Text whole = {0};
-    for (size_t i = 0; i < strings->count; i++)
-        text_printf(&whole, "%s%s", i ? separator : "", strings->items[i]);
-    return text_finish(&whole, arena);
+    Strings shown = {.items = strings->items, .count = MIN(strings->count, limit)};
+    const char *joined = strings_join_with(arena, &shown, ", ");
+    size_t rest = strings->count - shown.count;
+    return rest ? arena_printf(arena, "%s and %zu more", joined, rest) : joined;
 }

@@ -17,14 +17,14 @@
                                      sizeof *(vector).items),                                      \
      &(vector).items[(vector).count++])
 
-/* Yields a pointer to the item for a hash, and appends a zeroed one if it is new. `index` is a Map
- * that starts zeroed and belongs to the vector. */
+/* Yields a pointer to the item for a Key, and appends a zeroed item if the key is new. `index`
+ * points to a Map that starts zeroed and belongs to the vector. */
 #define VECTOR_GET_OR_ADD(arena, vector, index, ...)                                               \
     ((vector).items = vector_reserve(arena, (vector).items, (vector).count, &(vector).capacity,    \
                                      sizeof *(vector).items),                                      \
      &(vector).items[map_position(arena, index, __VA_ARGS__, &(vector).count)])
 
-/* Gives a vector that was copied by assignment items of its own. */
+/* Copies the items, so that a vector that was copied by assignment no longer shares them. */
 #define VECTOR_CLONE(arena, vector)                                                                \
     ((vector).capacity = (vector).count,                                                           \
      (vector).items = (vector).count ? arena_copy(arena, (vector).items,                           \
@@ -66,7 +66,7 @@ uint64_t strings_hash(uint64_t seed, const Strings *strings);
 void strings_add_unless_last(Arena *arena, Strings *strings, const char *text);
 void strings_sort_unique(Strings *strings);
 
-/* "a, b, c and 7 more", naming at most `most`. */
+/* "a, b, c and 7 more", with at most `limit` strings written out. */
 const char *strings_join(Arena *arena, const Strings *strings, size_t limit);
 const char *strings_join_with(Arena *arena, const Strings *strings, const char *separator);
 

@@ -57,7 +57,7 @@ static int compare_last_digits(const void *one, const void *other)
 }
 
 /* qsort may order equals as it likes, and then outputs would differ between systems. */
-START_TEST(sorting_keeps_equals_in_their_order)
+START_TEST(sorting_is_stable)
 {
     enum { COUNT = 1000 };
     VECTOR(uint32_t) numbers = {0};
@@ -115,7 +115,7 @@ START_TEST(invalid_utf8_is_found_at_any_offset)
 }
 END_TEST
 
-START_TEST(a_terminal_obeys_nothing_in_visible_text)
+START_TEST(visible_text_escapes_controls_and_runner_commands)
 {
     Text text = {0};
     utf8_add_visible(&text, "::a \x1b[1m\n##[b] \xe2\x80\xa8 caf\xc3\xa9");
@@ -124,7 +124,7 @@ START_TEST(a_terminal_obeys_nothing_in_visible_text)
 }
 END_TEST
 
-START_TEST(a_slip_of_the_hand_gets_a_suggestion)
+START_TEST(a_typo_gets_a_suggestion)
 {
     static const char *const names[] = {"json", "yaml"};
     ck_assert_str_eq(suggest_among(&arena, "jsno", names, 2), "; did you mean 'json'?");
@@ -140,7 +140,7 @@ static Node *map_of(const char *first, const char *second)
     return map;
 }
 
-START_TEST(the_order_of_a_map_does_not_count)
+START_TEST(the_hash_of_a_map_ignores_its_order)
 {
     ck_assert_uint_eq(node_hash(map_of("a", "b")), node_hash(map_of("b", "a")));
     ck_assert_uint_ne(node_hash(map_of("a", "b")), node_hash(map_of("a", "c")));
@@ -173,13 +173,13 @@ void add_base_tests(TCase *cases)
     tcase_add_test(cases, formatted_text_may_have_any_length);
     tcase_add_test(cases, a_map_keeps_every_entry_as_it_grows);
     tcase_add_test(cases, the_hash_never_changes);
-    tcase_add_test(cases, sorting_keeps_equals_in_their_order);
+    tcase_add_test(cases, sorting_is_stable);
     tcase_add_test(cases, strings_are_split_sorted_and_joined);
     add_test_of_rows(cases, integers_are_read_exactly, integers);
     add_test_of_rows(cases, invalid_utf8_is_found_at_any_offset, invalid_utf8);
-    tcase_add_test(cases, a_terminal_obeys_nothing_in_visible_text);
-    tcase_add_test(cases, a_slip_of_the_hand_gets_a_suggestion);
-    tcase_add_test(cases, the_order_of_a_map_does_not_count);
+    tcase_add_test(cases, visible_text_escapes_controls_and_runner_commands);
+    tcase_add_test(cases, a_typo_gets_a_suggestion);
+    tcase_add_test(cases, the_hash_of_a_map_ignores_its_order);
     tcase_add_test(cases, a_repeated_key_is_refused);
     tcase_add_test(cases, an_integer_that_a_double_would_round_is_a_string);
 }
