@@ -3,32 +3,31 @@
 #include "doctor/internal.h"
 #include "model/display.h"
 
-const Value *breaches_witness(const Breaches *breaches, PropertyId id)
+const Value *breaches_witness(const Breaches *check, PropertyId id)
 {
-    if (breaches->is_blamed[id] ||
-        answers_support(breaches->answers, &property_table[id]) == ANSWER_NO)
+    if (check->is_blamed[id] || answers_support(check->answers, &property_table[id]) == ANSWER_NO)
         return NULL;
-    return answers_value(breaches->answers, id);
+    return answers_value(check->answers, id);
 }
 
-/* A list of extensions or features holds many answers, and so is never blamed as a whole. */
-static void breaches_blame(Breaches *breaches, PropertyId id)
+/* A list of extensions or features holds many answers, so one violation does not rule it out. */
+static void mark_reported(Breaches *check, PropertyId id)
 {
-    breaches->is_blamed[id] = !property_lists_features(&property_table[id]);
+    check->is_blamed[id] = !property_lists_features(&property_table[id]);
 }
 
-void breaches_add(Breaches *breaches, PropertyId id, const char *pattern, ...)
+void breaches_add(Breaches *check, PropertyId id, const char *pattern, ...)
 {
     va_list arguments;
     va_start(arguments, pattern);
-    const char *message = arena_vprintf(breaches->arena, pattern, arguments);
+    const char *message = arena_vprintf(check->arena, pattern, arguments);
     va_end(arguments);
-    *VECTOR_PUSH(breaches->arena, breaches->found) = (Breach){&property_table[id], message};
-    breaches_blame(breaches, id);
+    *VECTOR_PUSH(check->arena, check->found) = (Breach){&property_table[id], message};
+    mark_reported(check, id);
 }
 
-/* The language in which the tables of the specification's rules are written. A clause says one
- * thing about one answer; a rule says that where some clauses hold, others must. */
+/* The notation of the tables. A clause is a condition on one answer. A rule says that if its given
+ * clauses hold, its required clauses must hold too. */
 
 typedef enum {
     CLAUSE_AT_LEAST, /* a number, or each number of a list */
@@ -44,7 +43,7 @@ typedef struct {
     ClauseKind kind;
     PropertyId id;
     const char *words;
-    uint64_t full, embedded, full_in_1_0; /* the least, by profile */
+    uint64_t full, embedded, full_in_1_0; /* the minimum, by profile */
 } Clause;
 
 typedef struct {
@@ -54,7 +53,7 @@ typedef struct {
 
 typedef struct {
     uint32_t since, until; /* versions of OpenCL; `until` is the first without the rule, or 0 */
-    Clauses given, demands;
+    Clauses given, required;
 } SpecRule;
 
 /* clang-format off */
@@ -73,12 +72,12 @@ typedef struct {
 #define UNTIL(major, minor) .until = VERSION_OF(major, minor, 0)
 #define CLAUSES(...) {(const Clause[]){__VA_ARGS__}, COUNT_OF(((const Clause[]){__VA_ARGS__}))}
 #define GIVEN(...) .given = CLAUSES(__VA_ARGS__)
-#define DEMAND(...) .demands = CLAUSES(__VA_ARGS__)
+#define REQUIRE(...) .required = CLAUSES(__VA_ARGS__)
 /* clang-format on */
 
-#define PHRASE(...) arena_printf(breaches->arena, __VA_ARGS__)
+#define PHRASE(...) arena_printf(check->arena, __VA_ARGS__)
 
-static Tristate known(bool truth)
+static Tristate to_tristate(bool truth)
 {
     return truth ? ANSWER_YES : ANSWER_NO;
 }
@@ -91,7 +90,7 @@ static uint64_t device_version(const Answers *answers) /* 0 if not known */
                : 0;
 }
 
-/* Where the profile or the version is not known, the lowest that it could be. */
+/* If the profile or the version is not known, this is the lowest minimum that could apply. */
 static uint64_t minimum(const Answers *answers, const Clause *clause)
 {
     if (!str_equal(answers_text(answers, DEVICE_profile), "FULL_PROFILE"))
@@ -123,235 +122,236 @@ static Tristate has_any_bit(const Value *value, uint64_t bits)
                                         : ANSWER_NO;
 }
 
-static Tristate holds(const Breaches *breaches, const Clause *clause)
+static Tristate holds(const Breaches *check, const Clause *clause)
 {
     const Property *property = &property_table[clause->id];
-    const Value *value = breaches_witness(breaches, clause->id);
+    const Value *value = breaches_witness(check, clause->id);
     if (!value)
         return ANSWER_UNKNOWN;
     switch (clause->kind) {
     case CLAUSE_AT_LEAST:
-        return known(smallest_number(property, value) >= minimum(breaches->answers, clause));
+        return to_tristate(smallest_number(property, value) >= minimum(check->answers, clause));
     case CLAUSE_SOME:
     case CLAUSE_NONE:
         if (!value->number && value->unknown_bits)
             return ANSWER_UNKNOWN;
-        return known(value_is_empty(property, value) == (clause->kind == CLAUSE_NONE));
+        return to_tristate(value_is_empty(property, value) == (clause->kind == CLAUSE_NONE));
     case CLAUSE_FLAG:
-        return has_any_bit(value, flag_bits(breaches->arena, clause));
+        return has_any_bit(value, flag_bits(check->arena, clause));
     case CLAUSE_LISTS:
     case CLAUSE_LACKS:
-        return known(!value_find_name(value, clause->words) == (clause->kind == CLAUSE_LACKS));
+        return to_tristate(!value_find_name(value, clause->words) ==
+                           (clause->kind == CLAUSE_LACKS));
     default:
-        return known(str_equal(value->text, clause->words));
+        return to_tristate(str_equal(value->text, clause->words));
     }
 }
 
-/* What the answer is, as far as it bears on the clause. */
-static const char *evidence(const Breaches *breaches, const Clause *clause)
+/* Describes the part of the answer that the clause is about. */
+static const char *describe_answer(const Breaches *check, const Clause *clause)
 {
-    enum { MAX_MEMBERS = 8 };
+    enum { MAX_ITEMS = 8 };
     const Property *property = &property_table[clause->id];
-    const Value *value = answers_value(breaches->answers, clause->id);
+    const Value *value = answers_value(check->answers, clause->id);
     if (clause->kind == CLAUSE_LISTS || clause->kind == CLAUSE_LACKS)
         return PHRASE("%s is %s", clause->words,
                       value_find_name(value, clause->words) ? "listed" : "not listed");
     if (clause->kind == CLAUSE_FLAG) {
-        uint64_t bits = flag_bits(breaches->arena, clause), present = value->number & bits;
+        uint64_t bits = flag_bits(check->arena, clause), present = value->number & bits;
         Strings names =
-            display_flag_names(breaches->arena, property->vocabulary, present ? present : bits);
+            display_flag_names(check->arena, property->vocabulary, present ? present : bits);
         return PHRASE("%s %s %s", property->key,
                       present           ? "has"
                       : names.count > 1 ? "has none of"
                                         : "lacks",
-                      strings_join(breaches->arena, &names, SIZE_MAX));
+                      strings_join(check->arena, &names, SIZE_MAX));
     }
-    const char *shown = display_value(breaches->arena, property, value, MAX_MEMBERS);
+    const char *shown = display_value(check->arena, property, value, MAX_ITEMS);
     if (clause->kind != CLAUSE_AT_LEAST)
         return PHRASE("%s is %s", property->key, shown);
     return PHRASE("%s is %s (the minimum is %s)", property->key, shown,
-                  display_number(breaches->arena, property, minimum(breaches->answers, clause)));
+                  display_number(check->arena, property, minimum(check->answers, clause)));
 }
 
-static const char *join_evidence(const Breaches *breaches, Clauses clauses)
+static const char *describe_answers(const Breaches *check, Clauses clauses)
 {
     Strings phrases = {0};
     FOR_EACH (const Clause, clause, clauses)
-        strings_add(breaches->arena, &phrases, evidence(breaches, clause));
-    return strings_join(breaches->arena, &phrases, SIZE_MAX);
+        strings_add(check->arena, &phrases, describe_answer(check, clause));
+    return strings_join(check->arena, &phrases, SIZE_MAX);
 }
 
-static bool applies(const Breaches *breaches, const SpecRule *rule)
+static bool applies(const Breaches *check, const SpecRule *rule)
 {
-    uint64_t version = device_version(breaches->answers);
+    uint64_t version = device_version(check->answers);
     FOR_EACH (const Clause, clause, rule->given)
-        if (holds(breaches, clause) != ANSWER_YES)
+        if (holds(check, clause) != ANSWER_YES)
             return false;
     return version >= rule->since && (!rule->until || version < rule->until);
 }
 
-static const char *reason(const Breaches *breaches, const SpecRule *rule)
+static const char *describe_rule(const Breaches *check, const SpecRule *rule)
 {
     if (rule->given.count)
-        return PHRASE(", although %s", join_evidence(breaches, rule->given));
-    if (rule->demands.items[0].kind == CLAUSE_AT_LEAST)
+        return PHRASE(", although %s", describe_answers(check, rule->given));
+    if (rule->required.items[0].kind == CLAUSE_AT_LEAST)
         return "";
-    Version version = version_unpack(device_version(breaches->answers));
+    Version version = version_unpack(device_version(check->answers));
     return rule->since ? PHRASE(", which OpenCL %u.%u does not allow", version.major, version.minor)
                        : ", which OpenCL does not allow";
 }
 
-static void apply_rule(Breaches *breaches, const SpecRule *rule)
+/* Adds one violation, however many of the rule's clauses are unmet. */
+static void apply_rule(Breaches *check, const SpecRule *rule)
 {
     VECTOR(Clause) unmet = {0};
-    FOR_EACH (const Clause, clause, rule->demands)
-        if (holds(breaches, clause) == ANSWER_NO)
-            *VECTOR_PUSH(breaches->arena, unmet) = *clause;
+    FOR_EACH (const Clause, clause, rule->required)
+        if (holds(check, clause) == ANSWER_NO)
+            *VECTOR_PUSH(check->arena, unmet) = *clause;
     if (unmet.count == 0)
         return;
-    Clauses all = {unmet.items, unmet.count};
-    breaches_add(breaches, unmet.items[0].id, "%s%s", join_evidence(breaches, all),
-                 reason(breaches, rule));
+    breaches_add(check, unmet.items[0].id, "%s%s",
+                 describe_answers(check, (Clauses){unmet.items, unmet.count}),
+                 describe_rule(check, rule));
     FOR_EACH (const Clause, clause, unmet)
-        breaches_blame(breaches, clause->id);
+        mark_reported(check, clause->id);
 }
 
-/* Adds a breach for each rule that is surely broken, however many of its demands are unmet. */
-static void spec_apply_rules(Breaches *breaches, const SpecRule *rules, size_t count)
+static void apply_rules(Breaches *check, const SpecRule *rules, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        if (applies(breaches, &rules[i]))
-            apply_rule(breaches, &rules[i]);
+        if (applies(check, &rules[i]))
+            apply_rule(check, &rules[i]);
 }
 
 enum { KIB = 1 << 10, MIB = 1 << 20 };
 
-/* The numbers are those of the full and of the embedded profile, and then that of OpenCL 1.0. */
+/* The arguments are the minimums of the full profile, the embedded profile and OpenCL 1.0. */
 /* clang-format off */
 static const SpecRule minimums[] = {
-    {DEMAND(AT_LEAST(max_compute_units, 1, 1))},
-    {DEMAND(AT_LEAST(max_work_item_dimensions, 3, 3))},
-    {DEMAND(AT_LEAST(max_work_item_sizes, 1, 1))},
-    {DEMAND(AT_LEAST(max_mem_alloc_size, UINT64_C(128) * MIB, MIB))},
-    {DEMAND(AT_LEAST_BY_VERSION(max_parameter_size, 1024, 256, 256))},
-    {DEMAND(AT_LEAST(max_constant_buffer_size, UINT64_C(64) * KIB, KIB))},
-    {DEMAND(AT_LEAST(max_constant_args, 8, 4))},
-    {DEMAND(AT_LEAST_BY_VERSION(local_mem_size, UINT64_C(32) * KIB, KIB, UINT64_C(16) * KIB))},
+    {REQUIRE(AT_LEAST(max_compute_units, 1, 1))},
+    {REQUIRE(AT_LEAST(max_work_item_dimensions, 3, 3))},
+    {REQUIRE(AT_LEAST(max_work_item_sizes, 1, 1))},
+    {REQUIRE(AT_LEAST(max_mem_alloc_size, UINT64_C(128) * MIB, MIB))},
+    {REQUIRE(AT_LEAST_BY_VERSION(max_parameter_size, 1024, 256, 256))},
+    {REQUIRE(AT_LEAST(max_constant_buffer_size, UINT64_C(64) * KIB, KIB))},
+    {REQUIRE(AT_LEAST(max_constant_args, 8, 4))},
+    {REQUIRE(AT_LEAST_BY_VERSION(local_mem_size, UINT64_C(32) * KIB, KIB, UINT64_C(16) * KIB))},
 
     /* The embedded profile need not have 3D images. */
     {GIVEN(SOME(image_support)),
-     DEMAND(AT_LEAST(max_read_image_args, 128, 8),
-            AT_LEAST(max_write_image_args, 8, 1),
-            AT_LEAST_BY_VERSION(image2d_max_width, 8192, 2048, 4096),
-            AT_LEAST_BY_VERSION(image2d_max_height, 8192, 2048, 4096),
-            AT_LEAST(image3d_max_width, 2048, 0),
-            AT_LEAST(image3d_max_height, 2048, 0),
-            AT_LEAST(image3d_max_depth, 2048, 0),
-            AT_LEAST(image_max_buffer_size, 65536, 2048),
-            AT_LEAST(image_max_array_size, 2048, 256),
-            AT_LEAST(max_samplers, 16, 8))},
+     REQUIRE(AT_LEAST(max_read_image_args, 128, 8),
+             AT_LEAST(max_write_image_args, 8, 1),
+             AT_LEAST_BY_VERSION(image2d_max_width, 8192, 2048, 4096),
+             AT_LEAST_BY_VERSION(image2d_max_height, 8192, 2048, 4096),
+             AT_LEAST(image3d_max_width, 2048, 0),
+             AT_LEAST(image3d_max_height, 2048, 0),
+             AT_LEAST(image3d_max_depth, 2048, 0),
+             AT_LEAST(image_max_buffer_size, 65536, 2048),
+             AT_LEAST(image_max_array_size, 2048, 256),
+             AT_LEAST(max_samplers, 16, 8))},
     {GIVEN(SOME(image_support), SOME(image3d_max_width)),
-     DEMAND(AT_LEAST(image3d_max_width, 2048, 2048),
-            AT_LEAST(image3d_max_height, 2048, 2048),
-            AT_LEAST(image3d_max_depth, 2048, 2048))},
+     REQUIRE(AT_LEAST(image3d_max_width, 2048, 2048),
+             AT_LEAST(image3d_max_height, 2048, 2048),
+             AT_LEAST(image3d_max_depth, 2048, 2048))},
 
     {GIVEN(PROFILE(FULL)),
-     DEMAND(FLAG(single_fp_config, "CL_FP_ROUND_TO_NEAREST"),
-            FLAG(single_fp_config, "CL_FP_INF_NAN"))},
+     REQUIRE(FLAG(single_fp_config, "CL_FP_ROUND_TO_NEAREST"),
+             FLAG(single_fp_config, "CL_FP_INF_NAN"))},
     {GIVEN(PROFILE(EMBEDDED)),
-     DEMAND(FLAG(single_fp_config, "CL_FP_ROUND_TO_NEAREST CL_FP_ROUND_TO_ZERO"))},
-    {GIVEN(PROFILE(FULL)), DEMAND(SOME(linker_available))},
-    {DEMAND(FLAG(execution_capabilities, "CL_EXEC_KERNEL"))},
-    {DEMAND(FLAG(queue_on_host_properties, "CL_QUEUE_PROFILING_ENABLE"))},
+     REQUIRE(FLAG(single_fp_config, "CL_FP_ROUND_TO_NEAREST CL_FP_ROUND_TO_ZERO"))},
+    {GIVEN(PROFILE(FULL)), REQUIRE(SOME(linker_available))},
+    {REQUIRE(FLAG(execution_capabilities, "CL_EXEC_KERNEL"))},
+    {REQUIRE(FLAG(queue_on_host_properties, "CL_QUEUE_PROFILING_ENABLE"))},
     {SINCE(3, 0),
-     DEMAND(FLAG(atomic_memory_capabilities, "CL_DEVICE_ATOMIC_ORDER_RELAXED"),
-            FLAG(atomic_memory_capabilities, "CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP"))},
+     REQUIRE(FLAG(atomic_memory_capabilities, "CL_DEVICE_ATOMIC_ORDER_RELAXED"),
+             FLAG(atomic_memory_capabilities, "CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP"))},
     {SINCE(3, 0),
-     DEMAND(FLAG(atomic_fence_capabilities, "CL_DEVICE_ATOMIC_ORDER_RELAXED"),
-            FLAG(atomic_fence_capabilities, "CL_DEVICE_ATOMIC_ORDER_ACQ_REL"),
-            FLAG(atomic_fence_capabilities, "CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP"))},
+     REQUIRE(FLAG(atomic_fence_capabilities, "CL_DEVICE_ATOMIC_ORDER_RELAXED"),
+             FLAG(atomic_fence_capabilities, "CL_DEVICE_ATOMIC_ORDER_ACQ_REL"),
+             FLAG(atomic_fence_capabilities, "CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP"))},
 
     {SINCE(1, 1),
-     DEMAND(WITH("cl_khr_byte_addressable_store"),
-            WITH("cl_khr_global_int32_base_atomics"),
-            WITH("cl_khr_global_int32_extended_atomics"),
-            WITH("cl_khr_local_int32_base_atomics"),
-            WITH("cl_khr_local_int32_extended_atomics"))},
+     REQUIRE(WITH("cl_khr_byte_addressable_store"),
+             WITH("cl_khr_global_int32_base_atomics"),
+             WITH("cl_khr_global_int32_extended_atomics"),
+             WITH("cl_khr_local_int32_base_atomics"),
+             WITH("cl_khr_local_int32_extended_atomics"))},
     {SINCE(2, 0), UNTIL(3, 0), GIVEN(SOME(image_support)),
-     DEMAND(WITH("cl_khr_3d_image_writes"),
-            WITH("cl_khr_depth_images"),
-            WITH("cl_khr_image2d_from_buffer"))},
+     REQUIRE(WITH("cl_khr_3d_image_writes"),
+             WITH("cl_khr_depth_images"),
+             WITH("cl_khr_image2d_from_buffer"))},
 };
 /* clang-format on */
 
-void spec_check_minimums(Breaches *breaches)
+void spec_check_minimums(Breaches *check)
 {
-    const Value *type = answers_value(breaches->answers, DEVICE_type);
-    if (type && !(type->number & vocabulary_find(&device_types, "CL_DEVICE_TYPE_CUSTOM")->value))
-        spec_apply_rules(breaches, minimums, COUNT_OF(minimums));
+    const Value *type = answers_value(check->answers, DEVICE_type);
+    if (type && !(type->number & DEVICE_TYPE_CUSTOM_BIT))
+        apply_rules(check, minimums, COUNT_OF(minimums));
 }
 
 /* clang-format off */
 #define ATOMICS_IMPLY(key, stronger, weaker)                                                       \
     {GIVEN(FLAG(key, "CL_DEVICE_ATOMIC_" #stronger)),                                              \
-     DEMAND(FLAG(key, "CL_DEVICE_ATOMIC_" #weaker))}
+     REQUIRE(FLAG(key, "CL_DEVICE_ATOMIC_" #weaker))}
 #define ATOMICS_NEST(key)                                                                          \
     ATOMICS_IMPLY(key, ORDER_SEQ_CST, ORDER_ACQ_REL),                                              \
     ATOMICS_IMPLY(key, ORDER_ACQ_REL, ORDER_RELAXED),                                              \
     ATOMICS_IMPLY(key, SCOPE_ALL_DEVICES, SCOPE_DEVICE),                                           \
     ATOMICS_IMPLY(key, SCOPE_DEVICE, SCOPE_WORK_GROUP)
 
-/* Of the flags that the specification wants of double and half, the tests accept any one. */
-static const SpecRule rules[] = {
+/* The conformance tests accept any one of the flags that are required of double and half. */
+static const SpecRule consistency_rules[] = {
     {GIVEN(WITH("cl_khr_fp64")),
-     DEMAND(FLAG(double_fp_config, "CL_FP_FMA CL_FP_ROUND_TO_NEAREST CL_FP_ROUND_TO_ZERO "
-                                   "CL_FP_ROUND_TO_INF CL_FP_INF_NAN CL_FP_DENORM"),
-            SOME(preferred_vector_width_double), SOME(native_vector_width_double))},
+     REQUIRE(FLAG(double_fp_config, "CL_FP_FMA CL_FP_ROUND_TO_NEAREST CL_FP_ROUND_TO_ZERO "
+                                    "CL_FP_ROUND_TO_INF CL_FP_INF_NAN CL_FP_DENORM"),
+             SOME(preferred_vector_width_double), SOME(native_vector_width_double))},
     {GIVEN(WITHOUT("cl_khr_fp64")),
-     DEMAND(NONE(double_fp_config),
-            NONE(preferred_vector_width_double), NONE(native_vector_width_double))},
+     REQUIRE(NONE(double_fp_config),
+             NONE(preferred_vector_width_double), NONE(native_vector_width_double))},
     {GIVEN(WITH("cl_khr_fp16")),
-     DEMAND(FLAG(half_fp_config, "CL_FP_ROUND_TO_ZERO CL_FP_ROUND_TO_NEAREST CL_FP_INF_NAN"),
-            SOME(preferred_vector_width_half), SOME(native_vector_width_half))},
+     REQUIRE(FLAG(half_fp_config, "CL_FP_ROUND_TO_ZERO CL_FP_ROUND_TO_NEAREST CL_FP_INF_NAN"),
+             SOME(preferred_vector_width_half), SOME(native_vector_width_half))},
     {GIVEN(WITHOUT("cl_khr_fp16")),
-     DEMAND(NONE(preferred_vector_width_half), NONE(native_vector_width_half))},
-    {GIVEN(SOME(compiler_available)), DEMAND(SOME(linker_available))},
+     REQUIRE(NONE(preferred_vector_width_half), NONE(native_vector_width_half))},
+    {GIVEN(SOME(compiler_available)), REQUIRE(SOME(linker_available))},
 
     ATOMICS_NEST(atomic_memory_capabilities),
     ATOMICS_NEST(atomic_fence_capabilities),
 
     {SINCE(3, 0), GIVEN(NONE(device_enqueue_capabilities)),
-     DEMAND(NONE(queue_on_device_properties), NONE(queue_on_device_preferred_size),
-            NONE(queue_on_device_max_size), NONE(max_on_device_queues),
-            NONE(max_on_device_events))},
+     REQUIRE(NONE(queue_on_device_properties), NONE(queue_on_device_preferred_size),
+             NONE(queue_on_device_max_size), NONE(max_on_device_queues),
+             NONE(max_on_device_events))},
     {GIVEN(FLAG(device_enqueue_capabilities, "CL_DEVICE_QUEUE_REPLACEABLE_DEFAULT")),
-     DEMAND(FLAG(device_enqueue_capabilities, "CL_DEVICE_QUEUE_SUPPORTED"))},
+     REQUIRE(FLAG(device_enqueue_capabilities, "CL_DEVICE_QUEUE_SUPPORTED"))},
     {GIVEN(FLAG(device_enqueue_capabilities, "CL_DEVICE_QUEUE_SUPPORTED")),
-     DEMAND(SOME(generic_address_space_support))},
+     REQUIRE(SOME(generic_address_space_support))},
     {SINCE(3, 0), GIVEN(NONE(pipe_support)),
-     DEMAND(NONE(max_pipe_args), NONE(pipe_max_active_reservations), NONE(pipe_max_packet_size))},
-    {GIVEN(SOME(pipe_support)), DEMAND(SOME(generic_address_space_support))},
+     REQUIRE(NONE(max_pipe_args), NONE(pipe_max_active_reservations), NONE(pipe_max_packet_size))},
+    {GIVEN(SOME(pipe_support)), REQUIRE(SOME(generic_address_space_support))},
     {SINCE(3, 0), GIVEN(NONE(max_global_variable_size)),
-     DEMAND(NONE(global_variable_preferred_total_size))},
+     REQUIRE(NONE(global_variable_preferred_total_size))},
 
     {SINCE(3, 0), GIVEN(WITH("cl_khr_image2d_from_buffer")),
-     DEMAND(SOME(image_pitch_alignment), SOME(image_base_address_alignment))},
+     REQUIRE(SOME(image_pitch_alignment), SOME(image_base_address_alignment))},
     {SINCE(3, 0), GIVEN(WITHOUT("cl_khr_image2d_from_buffer")),
-     DEMAND(NONE(image_pitch_alignment), NONE(image_base_address_alignment))},
+     REQUIRE(NONE(image_pitch_alignment), NONE(image_base_address_alignment))},
     {SINCE(3, 0), GIVEN(NONE(image_support)),
-     DEMAND(WITHOUT("cl_khr_3d_image_writes"), WITHOUT("cl_khr_depth_images"))},
+     REQUIRE(WITHOUT("cl_khr_3d_image_writes"), WITHOUT("cl_khr_depth_images"))},
     {GIVEN(LISTS(opencl_c_features, "__opencl_c_3d_image_writes")),
-     DEMAND(WITH("cl_khr_3d_image_writes"))},
+     REQUIRE(WITH("cl_khr_3d_image_writes"))},
     {GIVEN(WITH("cl_khr_3d_image_writes"), LISTS(opencl_c_features, "__opencl_c_images")),
-     DEMAND(LISTS(opencl_c_features, "__opencl_c_3d_image_writes"))},
+     REQUIRE(LISTS(opencl_c_features, "__opencl_c_3d_image_writes"))},
 
-    {SINCE(3, 0), GIVEN(NONE(il_version)), DEMAND(WITHOUT("cl_khr_il_program"))},
+    {SINCE(3, 0), GIVEN(NONE(il_version)), REQUIRE(WITHOUT("cl_khr_il_program"))},
     {SINCE(3, 0), GIVEN(NONE(max_num_sub_groups)),
-     DEMAND(NONE(sub_group_independent_forward_progress), WITHOUT("cl_khr_subgroups"))},
+     REQUIRE(NONE(sub_group_independent_forward_progress), WITHOUT("cl_khr_subgroups"))},
 };
 /* clang-format on */
 
-void spec_check_consistency(Breaches *breaches)
+void spec_check_consistency(Breaches *check)
 {
-    spec_apply_rules(breaches, rules, COUNT_OF(rules));
+    apply_rules(check, consistency_rules, COUNT_OF(consistency_rules));
 }

@@ -1,4 +1,4 @@
-/* What each vendor's driver needs, and how a report shows that driver. */
+/* The vendors' OpenCL drivers: what each needs, and how to recognise it in a report. */
 #include <string.h>
 
 #include "base/str.h"
@@ -9,7 +9,7 @@
 #define RUSTICL                                                                                    \
     .name = "rusticl", .library = "libRusticlOpenCL*", .icd_file = "rusticl*", .platform = "rusticl"
 
-/* A vendor's own comes first. */
+/* A vendor's own driver comes before Mesa's, because the first installed one is chosen. */
 static const Runtime runtimes[] = {
     {"NVIDIA's OpenCL driver", "libnvidia-opencl*", "nvidia*", "NVIDIA*", .vendor = VENDOR_NVIDIA,
      .modules = {"nvidia"}, .variables = {"CUDA_VISIBLE_DEVICES"}, .shared_nodes = "/dev/nvidia*",
@@ -31,7 +31,7 @@ static const Runtime runtimes[] = {
 #define FOR_EACH_RUNTIME(runtime)                                                                  \
     for (const Runtime *runtime = runtimes; runtime < runtimes + COUNT_OF(runtimes); runtime++)
 
-static bool names_file(const char *pattern, const char *path)
+static bool file_name_matches(const char *pattern, const char *path)
 {
     return path && pattern_fits(pattern, str_basename(path));
 }
@@ -39,20 +39,20 @@ static bool names_file(const char *pattern, const char *path)
 static bool has_platform(const Runtime *runtime, const Platform *platform)
 {
     return pattern_fits(runtime->platform, platform_name(platform)) ||
-           names_file(runtime->library, platform->driver);
+           file_name_matches(runtime->library, platform->driver);
 }
 
 static bool has_driver(const Installation *installation, const Driver *driver)
 {
     const Runtime *runtime = installation->runtime;
-    return names_file(runtime->library, driver->library) ||
-           names_file(runtime->library, driver->path) ||
-           names_file(runtime->icd_file, driver->origin) ||
+    return file_name_matches(runtime->library, driver->library) ||
+           file_name_matches(runtime->library, driver->path) ||
+           file_name_matches(runtime->icd_file, driver->origin) ||
            (installation->platform && str_equal(installation->platform->driver, driver->library));
 }
 
-/* Its devices show which driver it is better than a file's name does: intel.icd has also been the
- * name of Intel's runtime for processors. */
+/* A driver that lists devices is identified by its platform and not by its file name, because
+ * Intel's CPU runtime has also used the name intel.icd. */
 static bool lists_devices(const Report *report, const Driver *driver)
 {
     FOR_EACH (const Platform, platform, report->platforms)
@@ -61,7 +61,7 @@ static bool lists_devices(const Report *report, const Driver *driver)
     return false;
 }
 
-static Installation look_for(const Report *report, const Runtime *runtime)
+static Installation find_installation(const Report *report, const Runtime *runtime)
 {
     Installation found = {.runtime = runtime};
     FOR_EACH (const Platform, platform, report->platforms) {
@@ -77,7 +77,7 @@ static Installation look_for(const Report *report, const Runtime *runtime)
             (!found.driver || driver->status < found.driver->status))
             found.driver = driver;
     FOR_EACH_CHILD (library, node_get(report->host, "libraries"))
-        if (names_file(runtime->library, library->key) && !found.driver && !found.platform)
+        if (file_name_matches(runtime->library, library->key) && !found.driver && !found.platform)
             found.unregistered = library;
     return found;
 }
@@ -103,8 +103,8 @@ bool runtime_takes_module(const Runtime *runtime, const char *module)
     return false;
 }
 
-/* A vendor's own driver is meant for its card even where the wrong module has that. */
-static bool is_made_for(const Runtime *runtime, const Card *card)
+/* A vendor's own driver counts even if the card is bound to the wrong kernel module. */
+static bool supports_card(const Runtime *runtime, const Card *card)
 {
     return runtime->vendor == card_vendor(card) && !card_is_not_gpu(card) &&
            (runtime->package ||
@@ -114,7 +114,7 @@ static bool is_made_for(const Runtime *runtime, const Card *card)
 bool runtime_serves(const Runtime *runtime, const Card *card)
 {
     FOR_EACH_RUNTIME (row)
-        if (str_equal(row->name, runtime->name) && is_made_for(row, card))
+        if (str_equal(row->name, runtime->name) && supports_card(row, card))
             return true;
     return false;
 }
@@ -123,9 +123,9 @@ Installation installation_for_card(const Report *report, const Card *card)
 {
     Installation usual = {0};
     FOR_EACH_RUNTIME (runtime) {
-        if (!is_made_for(runtime, card))
+        if (!supports_card(runtime, card))
             continue;
-        Installation found = look_for(report, runtime);
+        Installation found = find_installation(report, runtime);
         if (installation_exists(&found))
             return found;
         if (runtime->package)
@@ -141,14 +141,14 @@ Installation installation_for_platform(const Report *report, const Platform *pla
     FOR_EACH_RUNTIME (runtime)
         if (has_platform(runtime, platform) && (!first || runtime->vendor == vendor))
             first = runtime;
-    return first ? look_for(report, first) : (Installation){0};
+    return first ? find_installation(report, first) : (Installation){0};
 }
 
 Installations idle_installations(Arena *arena, const Report *report)
 {
     Installations idle = {0};
     FOR_EACH_RUNTIME (runtime) {
-        Installation found = look_for(report, runtime);
+        Installation found = find_installation(report, runtime);
         bool is_repeat = runtime > runtimes && str_equal(runtime[-1].name, runtime->name);
         if (!is_repeat && installation_exists(&found) &&
             !(found.platform && found.platform->devices.count))
@@ -159,7 +159,7 @@ Installations idle_installations(Arena *arena, const Report *report)
 
 enum { SMALL_BAR_BYTES = 256 << 20 };
 
-/* A virtual machine hides the link, so the families are known by their ids too. */
+/* A virtual machine hides the PCIe link, so Arc cards are also recognised by their device ids. */
 static bool is_discrete_intel(const Card *card)
 {
     uint64_t family = answers_number(&card->answers, CARD_device_id, 0) >> 8;

@@ -1,4 +1,4 @@
-/* Makes a report fit for a public bug tracker. */
+/* Removes names, identifiers and private folders from a report, for --anonymous. */
 #include <string.h>
 
 #include "base/str.h"
@@ -9,24 +9,23 @@
 
 #define SLASHES "/\\"
 
-/* Names that drivers and systems use as words. Such a name gives nobody away, and removing the
- * word would spoil comparisons, so it goes only where it stands for a user or a host. */
+/* Words that drivers and systems use. A user or host with such a name is not identified by it, and
+ * removing the word everywhere would break comparisons, so it is removed only from addresses. */
 /* clang-format off */
-static const char *const ordinary_words[] = {
+static const char *const common_words[] = {
     "amd", "amd64", "amdgpu", "arm", "arm64", "avx", "basic", "build", "cache", "clang", "clover",
     "compute", "cpu", "cuda", "debian", "default", "dev", "device", "driver", "error", "etc",
-    "fedora", "file", "generic", "gfx[0-9]*", "git", "gpu", "haswell", "home", "host", "icd",
-    "intel", "iris", "kernel", "lib", "linux", "llvm", "llvmpipe", "local", "localhost", "mali",
-    "mesa", "navi[0-9]*", "nouveau", "nvidia", "ocl", "oclgrind", "opencl", "opt", "pocl",
-    "pthread", "radeon", "radeonsi", "remote", "rocm", "root", "rusticl", "skylake", "test", "tmp",
-    "ubuntu", "unknown", "user", "usr", "vega[0-9]*", "vendors", "x86", "znver[0-9]",
-    "[abhlv][0-9]00", "?", "??",
+    "fedora", "file", "generic", "git", "gpu", "haswell", "home", "host", "icd", "intel", "iris",
+    "kernel", "lib", "linux", "llvm", "llvmpipe", "local", "localhost", "mali", "mesa", "nouveau",
+    "nvidia", "ocl", "oclgrind", "opencl", "opt", "pocl", "pthread", "radeon", "radeonsi", "remote",
+    "rocm", "root", "rusticl", "skylake", "test", "tmp", "ubuntu", "unknown", "user", "usr",
+    "vendors", "x86",
 };
 /* clang-format on */
 
 typedef struct {
-    const char *text, *stand_in;
-    bool is_ordinary;
+    const char *text, *placeholder;
+    bool is_common;
 } Name;
 
 typedef struct {
@@ -35,50 +34,59 @@ typedef struct {
     Strings identifiers; /* of the machine and its cards */
 } Secrets;
 
-/* A place in a string. */
+/* A position in a string. */
 typedef struct {
     const char *start, *at;
     StringKind kind;
 } Cursor;
 
-static void add_name(Arena *arena, Secrets *secrets, const char *text, const char *stand_in)
+/* As in "gfx90a", "navi21", "znver3" or "h100". */
+static bool is_chip_name(const char *text)
 {
-    Name name = {text, stand_in, !text[strspn(text, DIGITS)]};
-    for (size_t i = 0; i < COUNT_OF(ordinary_words); i++)
-        name.is_ordinary |= pattern_fits_nocase(ordinary_words[i], text);
+    static const char *const patterns[] = {"gfx?*", "navi?*", "vega?*", "znver?", "a?00",
+                                           "b?00",  "h?00",   "l?00",   "v?00"};
+    for (size_t i = 0; i < COUNT_OF(patterns); i++)
+        if (pattern_fits_nocase(patterns[i], text) && is_digit(text[strcspn(patterns[i], "?")]))
+            return true;
+    return false;
+}
+
+static void add_name(Arena *arena, Secrets *secrets, const char *text, const char *placeholder)
+{
+    bool is_common = strlen(text) <= 2 || !text[strspn(text, DIGITS)] || is_chip_name(text) ||
+                     str_index(text, common_words, COUNT_OF(common_words)) >= 0;
     if (*text)
-        *VECTOR_PUSH(arena, secrets->names) = name;
+        *VECTOR_PUSH(arena, secrets->names) = (Name){text, placeholder, is_common};
 }
 
-static bool is_unique_identifier(const Property *property)
-{
-    return property->is_private || property->wire == WIRE_UUID || property->wire == WIRE_LUID;
-}
-
-/* A short one, or one of zeros, would be found in numbers that have nothing to do with it. */
+/* An identifier that is short or all zeros is skipped, because it would match unrelated numbers. */
 static void add_identifier(Arena *arena, Secrets *secrets, const char *text)
 {
-    enum { SHORTEST = 6 };
-    if (!null_if_zeros(text) || strlen(text) < SHORTEST)
+    enum { MIN_LENGTH = 6 };
+    if (!null_if_zeros(text) || strlen(text) < MIN_LENGTH)
         return;
     Text undashed = {0};
     for (const char *at = text; *at; at++)
         if (*at != '-')
             text_add_char(&undashed, *at);
     strings_add(arena, &secrets->identifiers, text);
-    if (undashed.length >= SHORTEST && undashed.length < strlen(text))
+    if (undashed.length >= MIN_LENGTH && undashed.length < strlen(text))
         strings_add(arena, &secrets->identifiers, arena_string(arena, undashed.data));
     text_free(&undashed);
 }
 
-static void add_identifiers(Arena *arena, Secrets *secrets, const Answers *answers)
+static void take_identifiers(Arena *arena, Secrets *secrets, Answers *answers)
 {
-    FOR_EACH_PROPERTY (property)
-        if (is_unique_identifier(property))
+    FOR_EACH_PROPERTY (property) {
+        if (property->is_private || property->wire == WIRE_UUID || property->wire == WIRE_LUID) {
             add_identifier(arena, secrets, answers_text(answers, property_id(property)));
+            answers->of[property_id(property)] = NULL;
+        }
+    }
 }
 
-static Secrets find_secrets(Arena *arena, const Report *report)
+/* Removes the identifying members of the report, and returns the texts to remove from the rest. */
+static Secrets take_secrets(Arena *arena, Report *report)
 {
     const char *host = str_or(report_host_name(report), "");
     SystemUser user = system_user(arena);
@@ -88,11 +96,14 @@ static Secrets find_secrets(Arena *arena, const Report *report)
     for (size_t i = 0; i < user.names.count; i++)
         add_name(arena, &secrets, user.names.items[i], REDACTED_USER);
     add_identifier(arena, &secrets, node_string(node_get(report->host, "machine_id")));
-    FOR_EACH (const Card, card, report->cards)
-        add_identifiers(arena, &secrets, &card->answers);
-    FOR_EACH (const Platform, platform, report->platforms)
-        FOR_EACH (const Device, device, platform->devices)
-            add_identifiers(arena, &secrets, &device->answers);
+    report_set_host_name(report, NULL);
+    node_remove(report->host, "machine_id");
+    node_remove(report->host, "machine_key");
+    FOR_EACH (Card, card, report->cards)
+        take_identifiers(arena, &secrets, &card->answers);
+    FOR_EACH (Platform, platform, report->platforms)
+        FOR_EACH (Device, device, platform->devices)
+            take_identifiers(arena, &secrets, &device->answers);
     strings_sort_unique(&secrets.identifiers);
     return secrets;
 }
@@ -102,9 +113,9 @@ static size_t drive_length(const char *path)
     return is_letter(path[0]) && path[1] == ':' ? 2 : 0;
 }
 
-/* A path that leads out of the working folder, as in "/x", "../x", "~jane", "-I/x", "C:\x" and
- * "https://x", and not as in "I/O". */
-static bool starts_outside_path(Cursor cursor)
+/* Whether a path that leaves the working folder starts here, as in "/x", "../x", "~jane", "-I/x",
+ * "C:\x" and "https://x", but not "I/O". */
+static bool starts_external_path(Cursor cursor)
 {
     const char *at = cursor.at, *word = at,
                *slash = at + (str_starts(at, "..") ? 2 : drive_length(at));
@@ -121,15 +132,15 @@ static bool starts_outside_path(Cursor cursor)
            (*word == '-' && is_letter(at[-1]) && strcspn(word, SLASHES) >= (size_t)(at - word));
 }
 
-/* Whether ".cl", ".so.1" or the like starts here, and ends a path. */
-static bool is_file_ending(const char *text)
+/* Whether an extension such as ".cl" or ".so.1" starts here and ends a path. */
+static bool is_file_extension(const char *text)
 {
-    static const char *const endings[] = {".so", ".dll", ".dylib", ".icd", ".lay",
-                                          ".cl", ".h",   ".bc",    ".o"};
-    for (size_t i = 0; i < COUNT_OF(endings); i++) {
-        if (!str_starts_nocase(text, endings[i]))
+    static const char *const extensions[] = {".so", ".dll", ".dylib", ".icd", ".lay",
+                                             ".cl", ".h",   ".bc",    ".o"};
+    for (size_t i = 0; i < COUNT_OF(extensions); i++) {
+        if (!str_starts_nocase(text, extensions[i]))
             continue;
-        const char *end = text + strlen(endings[i]);
+        const char *end = text + strlen(extensions[i]);
         end += strspn(end, "." DIGITS);
         if (!*end || strchr(BLANKS ":;,)]'\"", *end))
             return true;
@@ -137,8 +148,8 @@ static bool is_file_ending(const char *text)
     return false;
 }
 
-/* The length of the path, less the name of a library or a source at its end. A folder may be called
- * "O'Brien, Jane (work)", so only few signs end a path. */
+/* The length of the path without a final library or source file name. A folder may be called
+ * "O'Brien, Jane (work)", so only a few characters end a path. */
 static size_t folder_length(const char *path)
 {
     size_t at = drive_length(path), last_slash = 0;
@@ -146,7 +157,7 @@ static size_t folder_length(const char *path)
         if (path[at] == '\'' && !is_letter(path[at + 1]))
             break;
         last_slash = strchr(SLASHES, path[at]) ? at : last_slash;
-        if (is_file_ending(path + at))
+        if (is_file_extension(path + at))
             return last_slash;
     }
     return at;
@@ -164,8 +175,8 @@ static size_t home_length(const Secrets *secrets, const char *path)
     return longest;
 }
 
-/* Any folder outside the system's may be named after a person, so it becomes a digest. Returns the
- * length of that folder. */
+/* A folder outside the system's may be named after a person, so this adds its digest. Returns the
+ * length of the folder's path. */
 static size_t add_folder(Arena *arena, Text *clean, const Secrets *secrets, const char *path)
 {
     const char *folder = arena_substring(arena, path, folder_length(path));
@@ -188,36 +199,36 @@ static size_t card_identifier_length(const char *text)
 }
 
 /* As in "gpu@nvidia" or "nvidia:7000". */
-static bool stands_for_someone(char before, const char *after)
+static bool is_in_network_address(char before, const char *after)
 {
     return before == '@' || *after == '@' || (*after == ':' && strspn(after + 1, DIGITS) >= 2);
 }
 
 static bool name_is_at(Cursor cursor, const Name *name)
 {
-    /* Letter case tells a host "tesla" from a card "Tesla V100". */
-    bool is_exact = cursor.kind == STRING_ANSWER || name->is_ordinary;
-    if (!(is_exact ? str_starts : str_starts_nocase)(cursor.at, name->text))
+    /* Letter case distinguishes a host "tesla" from a device "Tesla V100". */
+    bool matches_case = cursor.kind == STRING_ANSWER || name->is_common;
+    if (!(matches_case ? str_starts : str_starts_nocase)(cursor.at, name->text))
         return false;
     char before = (char)(cursor.at == cursor.start ? ' ' : cursor.at[-1]);
     const char *after = cursor.at + strlen(name->text);
     if (is_letter(before) || is_letter(*after) || (is_digit(after[-1]) && is_digit(*after)))
         return false;
-    return !name->is_ordinary || stands_for_someone(before, after);
+    return !name->is_common || is_in_network_address(before, after);
 }
 
-/* The length of what is private here, or 0, and what to write instead. */
-static size_t secret_length(const Secrets *secrets, Cursor cursor, const char **stand_in)
+/* Returns the length of the secret at the cursor, or 0, and sets its placeholder. */
+static size_t secret_length(const Secrets *secrets, Cursor cursor, const char **placeholder)
 {
     size_t longest = card_identifier_length(cursor.at);
-    *stand_in = REMOVED;
+    *placeholder = REMOVED;
     for (size_t i = 0; cursor.kind == STRING_LOCAL && i < secrets->identifiers.count; i++)
         if (str_starts_nocase(cursor.at, secrets->identifiers.items[i]))
             longest = MAX(longest, strlen(secrets->identifiers.items[i]));
     FOR_EACH (const Name, name, secrets->names) {
         if (strlen(name->text) > longest && name_is_at(cursor, name)) {
             longest = strlen(name->text);
-            *stand_in = name->stand_in;
+            *placeholder = name->placeholder;
         }
     }
     return longest;
@@ -229,12 +240,12 @@ static const char *scrub(Arena *arena, const char *text, StringKind kind, const 
         return text;
     Text clean = {0};
     for (Cursor cursor = {text, text, kind}; *cursor.at;) {
-        if (starts_outside_path(cursor) && !is_system_path(cursor.at))
+        if (starts_external_path(cursor) && !is_system_path(cursor.at))
             cursor.at += add_folder(arena, &clean, secrets, cursor.at);
-        const char *stand_in;
-        size_t length = secret_length(secrets, cursor, &stand_in);
+        const char *placeholder;
+        size_t length = secret_length(secrets, cursor, &placeholder);
         if (length)
-            text_add(&clean, stand_in);
+            text_add(&clean, placeholder);
         else if (*cursor.at)
             text_add_char(&clean, *cursor.at++);
         cursor.at += length;
@@ -244,11 +255,12 @@ static const char *scrub(Arena *arena, const char *text, StringKind kind, const 
 
 static bool is_library_name(const char *path)
 {
-    const char *ending = strstr(path, ".so");
-    return ending && is_file_ending(ending) && !strpbrk(path, SLASHES);
+    const char *extension = strstr(path, ".so");
+    return extension && is_file_extension(extension) && !strpbrk(path, SLASHES);
 }
 
-/* A relative path can name a person too, and stands in the drivers' origins as it was given. */
+/* A relative path can name a person too. It also appears in the drivers' origins, so it is added to
+ * the secrets. */
 static void digest_path_variables(Arena *arena, const Node *variables, Secrets *secrets)
 {
     for (Node *variable = variables ? variables->first : NULL; variable;
@@ -269,11 +281,7 @@ static void digest_path_variables(Arena *arena, const Node *variables, Secrets *
 
 void report_anonymise(Arena *arena, Report *report)
 {
-    Secrets secrets = find_secrets(arena, report);
-    report_set_host_name(report, NULL);
-    node_remove(report->host, "machine_id");
-    node_remove(report->host, "machine_key");
-    report_drop_answers(report, is_unique_identifier);
+    Secrets secrets = take_secrets(arena, report);
     digest_path_variables(arena, node_get(report->host, "environment"), &secrets);
-    report_rewrite(arena, report, (Rewriter){scrub, &secrets});
+    report_rewrite(report, &(Rewriter){arena, scrub, &secrets});
 }

@@ -1,4 +1,4 @@
-/* Cards on the PCI bus, and the devices that they offer. */
+/* Cards on the PCI bus, and which device belongs to which card. */
 #include <inttypes.h>
 
 #include "base/str.h"
@@ -24,7 +24,7 @@ uint64_t card_vendor(const Card *card)
     return vendor;
 }
 
-/* Of the three, only AMD has GPUs of the accelerators' class. */
+/* Intel's and NVIDIA's GPUs are in the display class. Only AMD's can be in another. */
 bool card_is_not_gpu(const Card *card)
 {
     enum { DISPLAY = 0x03 };
@@ -81,19 +81,6 @@ uint64_t device_card_vendor(const Device *device)
     return is_card ? answers_number(&device->answers, DEVICE_vendor_id, 0) : 0;
 }
 
-typedef bool (*Likeness)(const Listing *, const Card *);
-
-static bool has_its_uuid(const Listing *listing, const Card *card)
-{
-    return listing->unique_id &&
-           str_equal(device_uuid(listing->device), answers_text(&card->answers, CARD_uuid));
-}
-
-static bool has_its_address(const Listing *listing, const Card *card)
-{
-    return str_equal(listing->address, card_address(card));
-}
-
 bool listing_is_in_slot(const Listing *listing, const Card *card)
 {
     PciAddress listed, found;
@@ -101,12 +88,6 @@ bool listing_is_in_slot(const Listing *listing, const Card *card)
            pci_parse(card_address(card), &found) && listed.bus == found.bus &&
            listed.device == found.device &&
            (listing->lacks_domain || listed.domain == found.domain);
-}
-
-static bool is_its_model(const Listing *listing, const Card *card)
-{
-    return card->is_offered == ANSWER_NO && listing->model.pci_id &&
-           listing->model.pci_id == answers_number(&card->answers, CARD_device_id, 0);
 }
 
 typedef VECTOR(Card *) CardList;
@@ -118,7 +99,7 @@ static Key slot_key(const char *address)
                                                  : (Key){{1}, {address}};
 }
 
-/* Files each card under its UUID, its slot and its model, so that no listing is tried on all. */
+/* Indexes the cards by UUID, slot and model, so that a listing is not compared with every card. */
 static Map index_cards(Arena *arena, const Report *report)
 {
     Map index = {0};
@@ -127,31 +108,49 @@ static Map index_cards(Arena *arena, const Report *report)
                       slot_key(card_address(card)),
                       number_key(answers_number(&card->answers, CARD_device_id, 0))};
         for (size_t i = 0; i < COUNT_OF(keys); i++) {
-            CardList *filed = map_get_or_add(arena, &index, keys[i], sizeof *filed);
-            *VECTOR_PUSH(arena, *filed) = card;
+            CardList *cards = map_get_or_add(arena, &index, keys[i], sizeof *cards);
+            *VECTOR_PUSH(arena, *cards) = card;
         }
     }
     return index;
 }
 
-static const CardList *find_candidates(const Map *index, const Listing *listing, Likeness is_alike)
+/* The ways to match a listing with a card, most reliable first. */
+typedef enum { BY_UUID, BY_ADDRESS, BY_SLOT, BY_MODEL, MATCH_KIND_COUNT } MatchKind;
+
+static const CardList *find_candidates(const Map *index, const Listing *listing, MatchKind kind)
 {
-    if (is_alike == has_its_uuid)
+    if (kind == BY_UUID)
         return listing->unique_id ? map_get(index, text_key(listing->unique_id)) : NULL;
-    if (is_alike == is_its_model)
+    if (kind == BY_MODEL)
         return listing->model.pci_id ? map_get(index, number_key(listing->model.pci_id)) : NULL;
     return map_get(index, slot_key(listing->address));
 }
 
-/* The only card of the listing's vendor that is alike, or NULL. */
-static Card *only_match(const Map *index, const Listing *listing, Likeness is_alike)
+static bool matches(const Listing *listing, const Card *card, MatchKind kind)
+{
+    switch (kind) {
+    case BY_UUID:
+        return str_equal(listing->unique_id, answers_text(&card->answers, CARD_uuid));
+    case BY_ADDRESS:
+        return str_equal(listing->address, card_address(card));
+    case BY_SLOT:
+        return listing_is_in_slot(listing, card);
+    default:
+        return card->is_offered == ANSWER_NO &&
+               listing->model.pci_id == answers_number(&card->answers, CARD_device_id, 0);
+    }
+}
+
+/* The matching card of the listing's vendor, or NULL unless there is exactly one. */
+static Card *only_match(const Map *index, const Listing *listing, MatchKind kind)
 {
     Card *match = NULL;
     uint64_t vendor = device_card_vendor(listing->device);
-    const CardList *candidates = find_candidates(index, listing, is_alike);
+    const CardList *candidates = find_candidates(index, listing, kind);
     for (size_t i = 0; candidates && i < candidates->count; i++) {
         Card *card = candidates->items[i];
-        if (card_vendor(card) != vendor || !is_alike(listing, card))
+        if (card_vendor(card) != vendor || !matches(listing, card, kind))
             continue;
         if (match)
             return NULL;
@@ -160,79 +159,78 @@ static Card *only_match(const Map *index, const Listing *listing, Likeness is_al
     return match;
 }
 
-/* One vendor's devices and cards that nothing ties together. */
+/* The numbers of one vendor's physical devices and cards that have no match. */
 typedef struct {
     size_t devices, cards;
     const Card *last_card;
-} Leftovers;
+} Unmatched;
 
-static Leftovers *leftovers_of(Arena *arena, Map *by_vendor, uint64_t vendor)
+static Unmatched *unmatched_of(Arena *arena, Map *by_vendor, uint64_t vendor)
 {
-    return map_get_or_add(arena, by_vendor, number_key(vendor), sizeof(Leftovers));
+    return map_get_or_add(arena, by_vendor, number_key(vendor), sizeof(Unmatched));
 }
 
-/* No OpenCL driver reaches a card that a guest has. */
-static bool may_be_left_over(const Card *card)
+/* A card that is bound to vfio-pci belongs to a virtual machine, so no driver here can list it. */
+static bool is_unmatched_gpu(const Card *card)
 {
     return card->is_offered != ANSWER_YES && !card_is_not_gpu(card) &&
            !str_equal(answers_text(&card->answers, CARD_kernel_driver), "vfio-pci");
 }
 
-/* `behind` has a place for each card that the listings are numbered by. */
+/* Infers what it can from the numbers of unmatched devices and cards. `card_of` is indexed by the
+ * number of a physical device. */
 static void match_by_count(Arena *arena, Report *report, const Listings *listings,
-                           const Card **behind)
+                           const Card **card_of)
 {
     Map by_vendor = {0};
     Listings devices = listings_one_per_device(arena, listings);
     FOR_EACH (const Listing, listing, devices)
-        leftovers_of(arena, &by_vendor, device_card_vendor(listing->device))->devices +=
-            !behind[listing->physical] && device_card_vendor(listing->device);
+        unmatched_of(arena, &by_vendor, device_card_vendor(listing->device))->devices +=
+            !card_of[listing->physical] && device_card_vendor(listing->device);
     FOR_EACH (const Card, card, report->cards) {
-        Leftovers *left = leftovers_of(arena, &by_vendor, card_vendor(card));
-        if (may_be_left_over(card))
-            *left = (Leftovers){left->devices, left->cards + 1, card};
+        Unmatched *rest = unmatched_of(arena, &by_vendor, card_vendor(card));
+        if (is_unmatched_gpu(card))
+            *rest = (Unmatched){rest->devices, rest->cards + 1, card};
     }
     FOR_EACH (Card, card, report->cards) {
-        const Leftovers *left = leftovers_of(arena, &by_vendor, card_vendor(card));
-        if (may_be_left_over(card) && left->devices)
-            card->is_offered = left->devices >= left->cards ? ANSWER_YES : ANSWER_UNKNOWN;
+        const Unmatched *rest = unmatched_of(arena, &by_vendor, card_vendor(card));
+        if (is_unmatched_gpu(card) && rest->devices)
+            card->is_offered = rest->devices >= rest->cards ? ANSWER_YES : ANSWER_UNKNOWN;
     }
     FOR_EACH (const Listing, listing, devices) {
-        const Leftovers *left =
-            leftovers_of(arena, &by_vendor, device_card_vendor(listing->device));
-        if (!behind[listing->physical] && left->cards == 1 && left->devices == 1)
-            behind[listing->physical] = left->last_card;
+        const Unmatched *rest =
+            unmatched_of(arena, &by_vendor, device_card_vendor(listing->device));
+        if (!card_of[listing->physical] && rest->cards == 1 && rest->devices == 1)
+            card_of[listing->physical] = rest->last_card;
     }
 }
 
 void report_link_cards(Arena *arena, Report *report)
 {
-    static const Likeness surest_first[] = {has_its_uuid, has_its_address, listing_is_in_slot,
-                                            is_its_model};
     report->cards_by_address = (Map){0};
     if (report->cards.count == 0)
         return;
+    /* This runs backwards, so that the first of several cards with one address is kept. */
     for (size_t i = report->cards.count; i-- > 0;)
         *(size_t *)map_get_or_add(arena, &report->cards_by_address,
                                   text_key(card_address(&report->cards.items[i])), sizeof i) = i;
     Listings listings = report_all_listings(arena, report);
     Map index = index_cards(arena, report);
-    const Card **behind = ARENA_ARRAY(arena, const Card *, listings.count);
+    const Card **card_of = ARENA_ARRAY(arena, const Card *, listings.count);
     FOR_EACH (Card, card, report->cards)
         card->is_offered = ANSWER_NO;
-    for (size_t i = 0; i < COUNT_OF(surest_first); i++) {
+    for (MatchKind kind = 0; kind < MATCH_KIND_COUNT; kind++) {
         FOR_EACH (const Listing, listing, listings) {
-            Card *card =
-                behind[listing->physical] ? NULL : only_match(&index, listing, surest_first[i]);
+            Card *card = card_of[listing->physical] ? NULL : only_match(&index, listing, kind);
             if (card) {
                 card->is_offered = ANSWER_YES;
-                behind[listing->physical] = card;
+                card_of[listing->physical] = card;
             }
         }
     }
-    match_by_count(arena, report, &listings, behind);
+    match_by_count(arena, report, &listings, card_of);
     const Listing *listing = listings.items;
     FOR_EACH (Platform, platform, report->platforms)
         FOR_EACH (Device, device, platform->devices)
-            device->card = behind[listing++->physical];
+            device->card = card_of[listing++->physical];
 }

@@ -68,7 +68,10 @@ const char *platform_name(const Platform *platform)
 
 const char *device_kind(const Device *device)
 {
-    static const Term kinds[] = {{"gpu", 4}, {"cpu", 2}, {"accelerator", 8}, {"custom", 16}};
+    static const Term kinds[] = {{"gpu", DEVICE_TYPE_GPU_BIT},
+                                 {"cpu", DEVICE_TYPE_CPU_BIT},
+                                 {"accelerator", DEVICE_TYPE_ACCELERATOR_BIT},
+                                 {"custom", DEVICE_TYPE_CUSTOM_BIT}};
     uint64_t type = answers_number(&device->answers, DEVICE_type, 0);
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         if (type & kinds[i].value)
@@ -131,15 +134,13 @@ uint64_t capability_hash(const Answers *answers)
         if (!value || property->judgement == JUDGE_INFO || property->scope == SCOPE_DEEP ||
             property_is_individual(property))
             continue;
-        /* A version's rank leaves out the vendor's words, which name the driver's release. */
+        /* The rank of a version ignores the vendor's text, which names the driver's release. */
         bool is_version = property->judgement == JUDGE_VERSION && !value->is_error;
         sum += hash_number(property->query,
                            is_version ? value_rank(property, value) : value->core_hash);
     }
     return hash_number(0, sum);
 }
-
-enum { INTEL_VENDOR_ID = 0x8086 };
 
 /* PoCL puts its back end, and often a code name, before the processor's name. AMD appends the
  * target's options: "gfx906+sram-ecc", "gfx902:xnack-". */
@@ -176,7 +177,7 @@ static NameParts split_at_brackets(Arena *arena, const char *name)
     return (NameParts){str_trim(arena, outside, out), inside};
 }
 
-/* Brackets also hold trademark signs, and Mesa's driver, compiler and kernel. */
+/* Besides the chip, brackets hold trademark signs, and Mesa's driver, compiler and kernel. */
 static bool names_a_chip(const char *words)
 {
     static const char *const others[] = {"r", "tm", "c", "radeonsi", "aco"};
@@ -206,7 +207,7 @@ DeviceModel device_model(Arena *arena, const Device *device)
                          .chip = find_chip(arena, parts.inside),
                          .board = board ? split_at_brackets(arena, board).outside : "",
                          .is_redacted = strstr(name, REDACTED_HOST) || strstr(name, REDACTED_USER)};
-    bool is_intel = answers_number(answers, DEVICE_vendor_id, 0) == INTEL_VENDOR_ID;
+    bool is_intel = answers_number(answers, DEVICE_vendor_id, 0) == VENDOR_INTEL;
     if (!str_starts(model.chip, "0x") || !str_to_uint(model.chip, &model.pci_id))
         model.pci_id = answers_number(answers, is_intel ? DEVICE_id_intel : DEVICE_pcie_id_amd, 0);
     return model;
@@ -218,7 +219,8 @@ const char *device_stable_name(Arena *arena, const Device *device)
     const char *last_bracket = strrchr(name, '(');
     if (!last_bracket || last_bracket == name || !strchr(last_bracket, '.'))
         return name;
-    /* Mesa ends a name with versions. Its word for the chip is needed only beside a bare brand. */
+    /* Mesa ends a name with versions in brackets. The chip in them is kept only if the rest of the
+     * name has no model number. */
     const char *bare = str_trim(arena, name, (size_t)(last_bracket - name));
     const char *chip = find_chip(arena, split_at_brackets(arena, last_bracket).inside);
     return *chip && !strpbrk(bare, DIGITS) ? arena_printf(arena, "%s (%s)", bare, chip) : bare;

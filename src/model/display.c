@@ -71,7 +71,7 @@ const char *judgement_description(Arena *arena, const Property *property)
         [JUDGE_RESTRICTION] = "A new restriction is a warning",
         [JUDGE_FIXED] = "Programs take it as fixed, so any change is a warning",
         [JUDGE_INFO] = "A change is info",
-        [JUDGE_IDENTITY] = "It tells cards apart, and is never a finding",
+        [JUDGE_IDENTITY] = "It identifies a device, and is never a finding",
         [JUDGE_VOLATILE] = "It changes by itself, and is never a finding",
     };
     if (property->judgement == JUDGE_VERSION && property->scope == SCOPE_PLATFORM)

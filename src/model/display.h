@@ -4,8 +4,7 @@
 
 #include "model/value.h"
 
-/* Values as short phrases for people. The result may hold a driver's text, so whoever prints it
- * still has to escape it. */
+/* Values as short phrases. A result may contain a driver's text, so the caller must escape it. */
 
 const char *display_number(Arena *arena, const Property *property, uint64_t number);
 const char *display_bytes(Arena *arena, uint64_t bytes); /* "5.795 GiB", "48 KiB" */
@@ -14,7 +13,7 @@ const char *display_decimal(Arena *arena, uint64_t number, uint32_t scale);
 const char *display_build(Arena *arena, const Build *build);
 const char *display_item(Arena *arena, const Property *property, const Item *item);
 
-/* Names at most `most` members of a list, and counts the rest. */
+/* Writes out at most `limit` members of a list, and counts the rest. */
 const char *display_value(Arena *arena, const Property *property, const Value *value, size_t limit);
 
 /* The names of the set bits, lowest first. */
@@ -26,14 +25,14 @@ Strings display_image_uses(Arena *arena, uint64_t uses);
 /* In GiB to six decimals, as in "79.178711" or "4.0". */
 const char *display_gib(Arena *arena, Unit unit, uint64_t number);
 
-/* Words for the columns of the property table, for `explain`, the schema and the manual. */
+/* Descriptions of properties, for `explain`, the schema and the manual. */
 
 const char *unit_name(Unit unit); /* NULL for UNIT_NONE */
 const char *topic_name(Topic topic);
 const char *type_description(const Property *property);
 const char *judgement_description(Arena *arena, const Property *property);
 
-/* The option without which it is not recorded, or NULL. */
+/* The command-line option that the property needs to be recorded, or NULL. */
 const char *probing_option(const Property *property);
 
 /* "OpenCL 3.0 or cl_khr_extended_versioning" */

@@ -1,4 +1,4 @@
-/* What is known of extensions and features by their names. */
+/* What is known about extensions and OpenCL C features from their names. */
 #include <string.h>
 
 #include "base/str.h"
@@ -28,8 +28,9 @@ bool extension_is_draft(const char *name)
 
 bool extension_is_experimental(const Answers *answers, const char *name)
 {
-    /* A revision below 1.0 is a draft. Drivers give 0.0.0 when they do not track revisions, and
-     * some never raised the number of a Khronos extension that has since become final. */
+    /* A revision below 1.0 is provisional, with two exceptions: drivers give 0.0.0 when they do not
+     * track revisions, and some never raised the revision of a Khronos extension that is now final.
+     */
     const Value *revisions = answers_value(answers, DEVICE_extensions_with_version);
     const Item *revision = revisions ? value_find_name(revisions, name) : NULL;
     return extension_is_draft(name) ||
@@ -81,7 +82,7 @@ const char *extension_replacement(Arena *arena, const char *name)
 const char *extension_successor(Arena *arena, const Value *extensions, const char *name)
 {
     const char *successor = extension_replacement(arena, name);
-    /* Where that is OpenCL 1.1, every driver that can be compared has it. */
+    /* A replacement that is not an extension is OpenCL 1.1, which all current drivers have. */
     return successor && (!is_extension_name(successor) || value_find_name(extensions, successor))
                ? successor
                : NULL;
@@ -110,10 +111,10 @@ static const struct {
     {"cl_khr_command_buffer_*", "cl_khr_command_buffer"},
 };
 
-const char *extension_cause(const char *name, size_t attempt)
+const char *extension_cause(const char *name, size_t index)
 {
     for (size_t i = 0; i < COUNT_OF(causes); i++)
-        if (pattern_fits(causes[i].pattern, name) && attempt-- == 0)
+        if (pattern_fits(causes[i].pattern, name) && index-- == 0)
             return causes[i].cause;
     return NULL;
 }

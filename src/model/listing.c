@@ -7,7 +7,7 @@
 #include "model/size_groups.h"
 
 /* Mesa's UUID for an AMD card is its domain, bus, device and function as four 32-bit numbers. */
-static bool uuid_spells_address(const char *uuid, PciAddress *address)
+static bool uuid_encodes_address(const char *uuid, PciAddress *address)
 {
     uint8_t bytes[UUID_SIZE];
     if (!uuid || !uuid_parse(uuid, bytes, sizeof bytes))
@@ -27,7 +27,7 @@ static const char *nvidia_address(Arena *arena, const Answers *answers)
     return null_if_zeros(pci_format(arena, parts));
 }
 
-static Listing describe(Arena *arena, const Platform *platform, const Device *device)
+static Listing make_listing(Arena *arena, const Platform *platform, const Device *device)
 {
     const Answers *answers = &device->answers;
     Listing listing = {.platform = platform,
@@ -36,10 +36,10 @@ static Listing describe(Arena *arena, const Platform *platform, const Device *de
                        .address = null_if_zeros(answers_text(answers, DEVICE_pci_bus_info_khr)),
                        .unique_id = device_uuid(device),
                        .fingerprint = device_fingerprint(device)};
-    PciAddress spelt;
-    if (uuid_spells_address(listing.unique_id, &spelt)) {
+    PciAddress encoded;
+    if (uuid_encodes_address(listing.unique_id, &encoded)) {
         listing.unique_id = NULL;
-        listing.address = str_or(listing.address, pci_format(arena, spelt));
+        listing.address = str_or(listing.address, pci_format(arena, encoded));
     }
     if (!listing.address) {
         const char *from_amd = null_if_zeros(answers_text(answers, DEVICE_topology_amd));
@@ -49,38 +49,31 @@ static Listing describe(Arena *arena, const Platform *platform, const Device *de
     return listing;
 }
 
-static size_t *uses_of(Arena *arena, Map *uses, const char *address)
+/* ":03:00.0" of "0000:03:00.0" */
+static const char *without_domain(const char *address)
 {
-    return map_get_or_add(arena, uses, text_key(strchr(address, ':')), sizeof(size_t));
+    return strchr(address, ':');
 }
 
-/* Cards can differ in the domain alone, as four MI300A do. An address without a domain names no
- * card if another device has it too, or if several cards on the bus do. */
-static void forget_shared_addresses(Arena *arena, const Report *report, Listings *listings)
+/* Cards can differ in the domain alone, as four MI300A do. An address without a domain is dropped
+ * if another device has it too, or if several cards on the bus do. */
+static void drop_ambiguous_addresses(Arena *arena, const Report *report, Listings listings)
 {
-    Map by_devices = {0}, by_cards = {0};
-    FOR_EACH (const Listing, listing, *listings)
+    Tally devices = {0}, cards = {0};
+    FOR_EACH (const Listing, listing, listings)
         if (listing->address && listing->lacks_domain)
-            ++*uses_of(arena, &by_devices, listing->address);
-    if (by_devices.count == 0)
+            tally_add(arena, &devices, text_key(without_domain(listing->address)), 1);
+    if (devices.votes.count == 0)
         return;
     FOR_EACH (const Card, card, report->cards)
-        ++*uses_of(arena, &by_cards, str_or(answers_text(&card->answers, CARD_address), ""));
-    FOR_EACH (Listing, listing, *listings)
-        if (listing->address && listing->lacks_domain &&
-            (*uses_of(arena, &by_devices, listing->address) > 1 ||
-             *uses_of(arena, &by_cards, listing->address) > 1))
+        tally_add(arena, &cards, text_key(without_domain(card_address(card))), 1);
+    FOR_EACH (Listing, listing, listings) {
+        if (!listing->address || !listing->lacks_domain)
+            continue;
+        Key key = text_key(without_domain(listing->address));
+        if (tally_of(&devices, key) > 1 || tally_of(&cards, key) > 1)
             listing->address = NULL;
-}
-
-static Listings platform_listings(Arena *arena, const Report *report, const Platform *platform)
-{
-    Listings listings = {.items = ARENA_ARRAY(arena, Listing, platform->devices.count),
-                         .capacity = platform->devices.count};
-    FOR_EACH (const Device, device, platform->devices)
-        listings.items[listings.count++] = describe(arena, platform, device);
-    forget_shared_addresses(arena, report, &listings);
-    return listings;
+    }
 }
 
 const char *listing_location(const Listing *listing)
@@ -88,27 +81,27 @@ const char *listing_location(const Listing *listing)
     return str_or(listing->address, device_uuid(listing->device));
 }
 
-static bool have_one_address(const Listing *a, const Listing *b)
+static bool same_address(const Listing *a, const Listing *b)
 {
     if (!a->address || !b->address)
         return false;
     if (a->lacks_domain || b->lacks_domain)
-        return str_equal(strchr(a->address, ':'), strchr(b->address, ':'));
+        return str_equal(without_domain(a->address), without_domain(b->address));
     return str_equal(a->address, b->address);
 }
 
-static bool have_one_unique_id(const Listing *a, const Listing *b)
+static bool same_unique_id(const Listing *a, const Listing *b)
 {
     return a->unique_id && str_equal(a->unique_id, b->unique_id);
 }
 
-static bool have_one_fingerprint(const Listing *a, const Listing *b)
+static bool same_fingerprint(const Listing *a, const Listing *b)
 {
     return a->fingerprint == b->fingerprint;
 }
 
-/* One driver's name for a card can be another's name for its board. */
-static bool have_one_name(const Listing *a, const Listing *b)
+/* One driver's device name can be another driver's board name. */
+static bool same_name(const Listing *a, const Listing *b)
 {
     const DeviceModel *left = &a->model, *right = &b->model;
     return *left->name && *right->name &&
@@ -116,13 +109,13 @@ static bool have_one_name(const Listing *a, const Listing *b)
             str_equal(left->board, right->name));
 }
 
-static bool have_one_name_and_type(const Listing *a, const Listing *b)
+static bool same_name_and_type(const Listing *a, const Listing *b)
 {
-    return have_one_name(a, b) && str_equal(device_kind(a->device), device_kind(b->device));
+    return same_name(a, b) && str_equal(device_kind(a->device), device_kind(b->device));
 }
 
-/* A vendor that is not known may be any. An emulator stands for no card of its vendor's. */
-static bool have_one_vendor_and_type(const Listing *a, const Listing *b)
+/* An unknown vendor matches any vendor. An emulator never matches, since it has no hardware. */
+static bool same_vendor_and_type(const Listing *a, const Listing *b)
 {
     const Value *left = answers_value(&a->device->answers, DEVICE_vendor_id),
                 *right = answers_value(&b->device->answers, DEVICE_vendor_id);
@@ -132,67 +125,66 @@ static bool have_one_vendor_and_type(const Listing *a, const Listing *b)
            (!left || !right || left->number == right->number);
 }
 
-/* Each driver makes up UUIDs in its own way, so only one driver's can disagree. */
-static bool are_surely_two(const Listing *a, const Listing *b)
+/* Each driver derives UUIDs in its own way, so they can conflict only within one driver. */
+static bool known_to_differ(const Listing *a, const Listing *b)
 {
     if (a->address && b->address)
-        return !have_one_address(a, b);
+        return !same_address(a, b);
     if (a->model.pci_id && b->model.pci_id && a->model.pci_id != b->model.pci_id)
         return true;
-    return a->unique_id && b->unique_id && !have_one_unique_id(a, b) &&
+    return a->unique_id && b->unique_id && !same_unique_id(a, b) &&
            str_equal(platform_name(a->platform), platform_name(b->platform));
 }
 
 typedef struct {
-    Listing known;           /* the first listing of it, or the first with an address */
-    const Platform *claimed; /* by which it was listed last */
-    uint64_t slot;           /* see slot_of */
+    Listing listing;               /* its first listing, or the first with an address */
+    const Platform *last_platform; /* the last platform that listed it */
+    uint64_t slot;                 /* see slot_hash */
 } PhysicalDevice;
 typedef VECTOR(PhysicalDevice) PhysicalDevices;
 
-typedef bool (*Likeness)(const Listing *, const Listing *);
+typedef bool (*Matcher)(const Listing *, const Listing *);
 
 #define NOT_MATCHED SIZE_MAX
 
-/* A hash of the address without its domain, or 0. Listings in two slots are surely two cards. */
-static uint64_t slot_of(const Listing *listing)
+/* A hash of the address without its domain, or 0. Comparing these quickly rules out most pairs. */
+static uint64_t slot_hash(const Listing *listing)
 {
-    return listing->address ? hash_string(0, strchr(listing->address, ':')) : 0;
+    return listing->address ? hash_string(0, without_domain(listing->address)) : 0;
 }
 
-static void match_device(PhysicalDevices *physicals, Listing *listing, Likeness are_alike)
+static void match_device(PhysicalDevices *physicals, Listing *listing, Matcher matches)
 {
-    uint64_t slot = physicals->count ? slot_of(listing) : 0;
+    uint64_t slot = physicals->count ? slot_hash(listing) : 0;
     FOR_EACH (PhysicalDevice, physical, *physicals) {
-        if (physical->claimed == listing->platform ||
+        if (physical->last_platform == listing->platform ||
             (slot && physical->slot && slot != physical->slot) ||
-            !are_alike(&physical->known, listing) || are_surely_two(&physical->known, listing))
+            !matches(&physical->listing, listing) || known_to_differ(&physical->listing, listing))
             continue;
         listing->physical = (size_t)(physical - physicals->items);
-        physical->claimed = listing->platform;
-        if (listing->address && !physical->known.address)
+        physical->last_platform = listing->platform;
+        if (listing->address && !physical->listing.address)
             *physical = (PhysicalDevice){*listing, listing->platform, slot};
         return;
     }
 }
 
-/* The listings are those of one platform. */
+/* Matches the listings of one platform with the known physical devices, and adds the others. */
 static void match_platform(Arena *arena, PhysicalDevices *physicals, Listings *listings)
 {
-    static const Likeness surest_first[] = {have_one_unique_id, have_one_address,
-                                            have_one_fingerprint, have_one_name_and_type,
-                                            have_one_vendor_and_type};
+    static const Matcher most_reliable_first[] = {same_unique_id, same_address, same_fingerprint,
+                                                  same_name_and_type, same_vendor_and_type};
     FOR_EACH (Listing, listing, *listings)
         listing->physical = NOT_MATCHED;
-    for (size_t i = 0; i < COUNT_OF(surest_first); i++)
+    for (size_t i = 0; i < COUNT_OF(most_reliable_first); i++)
         FOR_EACH (Listing, listing, *listings)
             if (listing->physical == NOT_MATCHED)
-                match_device(physicals, listing, surest_first[i]);
+                match_device(physicals, listing, most_reliable_first[i]);
     FOR_EACH (Listing, listing, *listings) {
         if (listing->physical == NOT_MATCHED) {
             listing->physical = physicals->count;
             *VECTOR_PUSH(arena, *physicals) =
-                (PhysicalDevice){*listing, listing->platform, slot_of(listing)};
+                (PhysicalDevice){*listing, listing->platform, slot_hash(listing)};
         }
         listing->offer = hash_string(listing->physical, platform_name(listing->platform));
     }
@@ -212,11 +204,13 @@ void listings_match_devices(Arena *arena, Listings *listings)
 
 Listings report_all_listings(Arena *arena, const Report *report)
 {
-    Listings all = {0};
+    size_t count = report_device_count(report);
+    Listings all = {.items = ARENA_ARRAY(arena, Listing, count), .capacity = count};
     FOR_EACH (const Platform, platform, report->platforms) {
-        Listings own = platform_listings(arena, report, platform);
-        FOR_EACH (const Listing, listing, own)
-            *VECTOR_PUSH(arena, all) = *listing;
+        Listings own = {.items = all.items + all.count, .count = platform->devices.count};
+        FOR_EACH (const Device, device, platform->devices)
+            all.items[all.count++] = make_listing(arena, platform, device);
+        drop_ambiguous_addresses(arena, report, own);
     }
     listings_match_devices(arena, &all);
     return all;
@@ -243,8 +237,8 @@ static size_t count_answers(const Listing *listing)
     return count;
 }
 
-/* Between two releases of a driver the first stays, since applications mostly take that one. */
-static bool says_more(const Listing *listing, const Listing *other)
+/* Between two releases of one driver the first is preferred, since most applications take it. */
+static bool is_preferred(const Listing *listing, const Listing *other)
 {
     uint64_t is_available = answers_number(&listing->device->answers, DEVICE_available, false);
     if (is_available != answers_number(&other->device->answers, DEVICE_available, false))
@@ -261,15 +255,11 @@ Listings listings_one_per_device(Arena *arena, const Listings *listings)
 {
     Listings chosen = {.items = ARENA_ARRAY(arena, Listing, listings->count),
                        .capacity = listings->count};
-    Map by_card = {0};
+    Map index = {0};
     FOR_EACH (const Listing, listing, *listings) {
-        Listing *earlier = map_get(&by_card, number_key(listing->physical));
-        if (!earlier) {
-            chosen.items[chosen.count] = *listing;
-            map_put(arena, &by_card, number_key(listing->physical), &chosen.items[chosen.count++]);
-        } else if (says_more(listing, earlier)) {
-            *earlier = *listing;
-        }
+        Listing *best = VECTOR_GET_OR_ADD(arena, chosen, &index, number_key(listing->physical));
+        if (!best->device || is_preferred(listing, best))
+            *best = *listing;
     }
     return chosen;
 }
@@ -280,7 +270,7 @@ Listings report_physical_devices(Arena *arena, const Report *report)
     return listings_one_per_device(arena, &listings);
 }
 
-static bool have_one_size(const Listing *a, const Listing *b)
+static bool same_size(const Listing *a, const Listing *b)
 {
     const Answers *left = &a->device->answers, *right = &b->device->answers;
     uint64_t units = answers_number(left, DEVICE_max_compute_units, 0);
@@ -289,20 +279,20 @@ static bool have_one_size(const Listing *a, const Listing *b)
                               answers_number(right, DEVICE_global_mem_size, 0));
 }
 
-/* Drivers rename cards and chips, so a name counts only where nothing better agrees. */
+/* Drivers rename devices and chips, so names decide only if nothing more reliable matches. */
 bool listings_differ_in_model(const Listing *before, const Listing *after)
 {
-    const DeviceModel *was = &before->model, *is = &after->model;
-    if (was->pci_id && is->pci_id)
-        return was->pci_id != is->pci_id;
-    if (!*was->name || !*is->name || was->is_redacted || is->is_redacted)
+    const DeviceModel *old = &before->model, *new = &after->model;
+    if (old->pci_id && new->pci_id)
+        return old->pci_id != new->pci_id;
+    if (!*old->name || !*new->name || old->is_redacted || new->is_redacted)
         return false;
     bool is_same_board =
-        *was->board && str_equal(was->board, is->board) && have_one_address(before, after);
-    bool is_same_product = str_equal(was->name, is->name) && strpbrk(is->name, DIGITS);
-    if (have_one_size(before, after) &&
-        (is_same_board || is_same_product || have_one_unique_id(before, after)))
+        *old->board && str_equal(old->board, new->board) && same_address(before, after);
+    bool is_same_product = str_equal(old->name, new->name) && strpbrk(new->name, DIGITS);
+    if (same_size(before, after) &&
+        (is_same_board || is_same_product || same_unique_id(before, after)))
         return false;
-    return !have_one_name(before, after) ||
-           (*was->chip && *is->chip && !str_equal(was->chip, is->chip));
+    return !same_name(before, after) ||
+           (*old->chip && *new->chip && !str_equal(old->chip, new->chip));
 }

@@ -52,7 +52,7 @@ const char *error_code_name(Arena *arena, int32_t code)
 #define PLATFORM_PREFIX "platform."
 #define CARD_PREFIX "card."
 
-/* The words that the rows are written in. First the types. */
+/* The macros that the rows of the table are written with. Each row has one of these types. */
 #define BOOL .type = TYPE_BOOL, .wire = WIRE_UINT32
 #define UINT .type = TYPE_NUMBER, .wire = WIRE_UINT32
 #define ULONG .type = TYPE_NUMBER, .wire = WIRE_UINT64
@@ -212,27 +212,7 @@ bool property_lists_features(const Property *property)
 
 bool property_is_guarantee(const Property *property)
 {
-    switch (property->judgement) {
-    case JUDGE_LIMIT:
-    case JUDGE_CAPABILITY:
-    case JUDGE_LANGUAGES:
-    case JUDGE_EXTENSIONS:
-    case JUDGE_VERSION:
-    case JUDGE_ALIGNMENT:
-    case JUDGE_PROBE:
-        return true;
-    case JUDGE_BUILDS:
-    case JUDGE_MEASURED:
-    case JUDGE_SPEED:
-    case JUDGE_LANES:
-    case JUDGE_RESTRICTION:
-    case JUDGE_FIXED:
-    case JUDGE_INFO:
-    case JUDGE_IDENTITY:
-    case JUDGE_VOLATILE:
-        break;
-    }
-    return false;
+    return property->judgement <= JUDGE_PROBE;
 }
 
 bool property_is_integer_list(const Property *property)

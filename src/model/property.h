@@ -4,7 +4,7 @@
 
 #include "model/version.h"
 
-/* The names of flag bits, enum values and error codes. All of it is static data. */
+/* A vocabulary has the names of a property's flag bits or enum values. */
 
 typedef struct {
     const char *name;
@@ -12,12 +12,18 @@ typedef struct {
 } Term;
 
 typedef struct {
-    const Term *terms; /* where values have an order of merit, worst first */
+    const Term *terms; /* worst first, if some values are better than others */
     size_t count;
     uint64_t drawbacks; /* flag bits that a device is better without */
 } Vocabulary;
 
-#define DEVICE_TYPE_DEFAULT_BIT UINT64_C(1)
+enum {
+    DEVICE_TYPE_DEFAULT_BIT = 1 << 0,
+    DEVICE_TYPE_CPU_BIT = 1 << 1,
+    DEVICE_TYPE_GPU_BIT = 1 << 2,
+    DEVICE_TYPE_ACCELERATOR_BIT = 1 << 3,
+    DEVICE_TYPE_CUSTOM_BIT = 1 << 4,
+};
 
 extern const Vocabulary device_types, profiles, fp_capabilities, fp_atomic_capabilities,
     cache_types, local_memory_types, execution_capabilities, queue_properties, svm_capabilities,
@@ -41,9 +47,8 @@ bool vocabulary_value(const Vocabulary *vocabulary, const char *name, uint64_t *
 /* "CL_INVALID_VALUE" for -30. */
 const char *error_code_name(Arena *arena, int32_t code);
 
-/* The property table: everything that clreport knows about each OpenCL query. Collection, the
- * schema, diff, check, import, export and the manual are all driven by it. The rows are in
- * model/table/, and their order is the order of a report. */
+/* The property table, in model/table/, holds everything that clreport knows about each OpenCL
+ * query. It drives collection, the schema, diff, check, import, export and the manual. */
 
 /* Names such as DEVICE_max_mem_alloc_size, so that a search for a key finds its uses. */
 typedef enum {
@@ -56,12 +61,12 @@ typedef enum {
 typedef enum {
     SCOPE_PLATFORM,
     SCOPE_DEVICE,
-    SCOPE_DEEP,   /* of a device, and found out only by running something on it */
-    SCOPE_CARD,   /* of a card on the PCI bus, as the system tells it */
-    SCOPE_KERNEL, /* of a kernel in a user's file; no Answers holds it, but a Build does */
+    SCOPE_DEEP,   /* of a device, and found by running a probe on it */
+    SCOPE_CARD,   /* of a card on the PCI bus, as the operating system reports it */
+    SCOPE_KERNEL, /* of a kernel in a user's file; held by a Build, not by Answers */
 } Scope;
 
-/* Headings for people, who read them in this order. */
+/* The headings under which properties are shown, in this order. */
 typedef enum {
     TOPIC_IDENTITY,
     TOPIC_VERSIONS,
@@ -101,7 +106,7 @@ typedef enum {
     TYPE_BUILDS,          /* builds; the number is how many of them passed */
 } Type;
 
-/* How a driver lays the answer, or each element of it, out in memory. */
+/* The memory layout of a driver's answer, or of each of its elements. */
 typedef enum {
     WIRE_NONE,
     WIRE_UINT32,
@@ -117,7 +122,7 @@ typedef enum {
     WIRE_LUID,
     WIRE_PCI_KHR,
     WIRE_PCI_AMD,
-    WIRE_STRUCT, /* the one that goes with the type */
+    WIRE_STRUCT, /* the struct in wire.h for the property's type */
 } Wire;
 
 typedef enum {
@@ -136,8 +141,12 @@ typedef enum {
     UNIT_MICROSECONDS,
 } Unit;
 
-/* How a change is judged. judgement_description has the words for each. */
+enum { THOUSANDTHS = 1000 };
+bool unit_is_fractional(Unit unit); /* whether a number counts THOUSANDTHS of the unit */
+
+/* How a diff judges a change. judgement_description explains each. */
 typedef enum {
+    /* Those up to JUDGE_PROBE are guarantees; see property_is_guarantee. */
     JUDGE_LIMIT,
     JUDGE_CAPABILITY,
     JUDGE_LANGUAGES,
@@ -145,6 +154,7 @@ typedef enum {
     JUDGE_VERSION,
     JUDGE_ALIGNMENT,
     JUDGE_PROBE,
+
     JUDGE_BUILDS,
     JUDGE_MEASURED,
     JUDGE_SPEED,
@@ -160,8 +170,8 @@ typedef enum {
 typedef enum {
     DERIVED_NEVER,
     DERIVED_AS_BYTES,
-    DERIVED_AS_PIXELS, /* of the largest format, that fill one allocation */
-    DERIVED_AS_SIDE,   /* of a square of those, rounded to a power of two */
+    DERIVED_AS_PIXELS, /* the pixels of the largest format that fit in one allocation */
+    DERIVED_AS_SIDE,   /* the side of a square of those pixels, rounded to a power of two */
 } Derivation;
 
 enum { MAX_GATE_EXTENSIONS = 2 };
@@ -169,41 +179,45 @@ enum { MAX_GATE_EXTENSIONS = 2 };
 typedef struct Property Property;
 struct Property {
     const char *key;
-    const char *opencl_name; /* NULL for a probe, and for a fact of a card */
+    const char *opencl_name; /* NULL for a probe, and for a property of a card */
     const char *alias;
     const char *meaning;
-    const char *cause; /* the extension or key whose loss would explain a loss here */
-    const char *twin;  /* the key that says the same in an older form */
-    const Vocabulary *vocabulary;
-    const char *option; /* that records it, where --deep is not enough */
-
-    /* The gate. Without either part, every driver has the query. */
-    const char *extensions[MAX_GATE_EXTENSIONS];
-    uint32_t since;
-
-    uint32_t query;
     Scope scope;
     Topic topic;
-    Type type;
+
+    /* How it is collected. The query needs the version `since` or one of the extensions. If
+     * neither is given, every driver has it. */
+    uint32_t query;
+    uint32_t since;
+    const char *extensions[MAX_GATE_EXTENSIONS];
+    const char *option; /* the option that records it, if --deep is not enough */
     Wire wire;
+    bool any_width;  /* no specification fixes the integer's size */
+    bool hides_size; /* some driver fails, crashes or answers too little when asked for its size */
+
+    /* What its value is. */
+    Type type;
     Unit unit;
-    Judgement judgement;
     VersionLayout layout;
+    const Vocabulary *vocabulary;
+    bool in_hex;        /* the number is usually written in hex */
+    bool is_private;    /* it identifies one card worldwide, as a UUID does */
+    bool holds_version; /* it is text that a requirement can compare as a version */
+
+    /* How a change is judged. */
+    Judgement judgement;
     Derivation derivation;
-    uint8_t tolerance_percent; /* unless a policy gives another */
+    const char *cause;         /* the extension or key whose loss would explain a loss here */
+    const char *twin;          /* the key that has the same information in an older form */
+    uint8_t tolerance_percent; /* the default, which a policy can override */
     bool less_is_better;
-    bool any_width;           /* no specification fixes the integer's size */
-    bool hides_size;          /* asked for its size, some driver refuses, understates it or dies */
-    bool is_volatile_on_pocl; /* PoCL may give the figure of the moment for a processor */
-    bool in_hex;              /* people know the number in hex */
-    bool follows_memory;      /* not a capacity, but computed from one */
+    bool is_volatile_on_pocl; /* for a CPU, PoCL may report the current value */
+    bool follows_memory;      /* it is not a memory size, but is computed from one */
     bool names_features;      /* programs test for each member by name, as for an extension */
-    bool counts_other_cards;  /* so it falls when one of those is lost */
+    bool counts_other_cards;  /* it counts other devices, so it falls when one is lost */
     bool is_paired_on_rdna;   /* from RDNA on, AMD's own driver counts pairs of these */
-    bool is_private;          /* it names one card in the world, as a UUID does */
-    bool holds_version;       /* text that a requirement can compare as a version */
-    uint64_t selecting_bits;  /* flags that programs choose a device by, so losing one is a loss */
-    /* A version that fell is no loss while this list still has it under this name. */
+    uint64_t selecting_bits;  /* flags that programs choose a device by, so they must not be lost */
+    /* A lower version is not a loss while the list `listed_in` has the old one as `listed_as`. */
     const Property *listed_in;
     const char *listed_as;
     /* Some drivers answer with the property `wraps` modulo 2^32, unless `wraps_with` is 0. */
@@ -221,6 +235,8 @@ static inline PropertyId property_id(const Property *property)
     return (PropertyId)(property - property_table);
 }
 
+/* Looking up properties */
+
 const Property *property_by_key(Scope scope, const char *key);
 
 /* By key, OpenCL name or alias, in any letter case. Where a device and a platform share a key,
@@ -229,39 +245,35 @@ const Property *property_by_name(const char *name);
 const Property *property_by_opencl_name(const char *name); /* likewise, but never by key */
 const char *property_nearest_name(Arena *arena, const char *typed);
 
-/* The key as property_by_name takes it. */
+/* The key with the prefix that property_by_name expects. */
 const char *property_full_key(Arena *arena, const Property *property);
 
-/* Whether a Device holds its answer: it is a query of the device, or what a probe finds. */
-bool property_is_of_device(const Property *property);
+/* The id under which Answers hold the property. For a kernel's, that is the id of the builds. */
+PropertyId property_container(const Property *property);
 
-/* Whether this extension, or the property with this key, brings it or gives it its meaning. */
-bool property_comes_with(const Property *property, const char *name);
+/* Classes of properties */
 
+bool property_is_of_device(const Property *property); /* a device query or a probe */
 bool property_has_items(const Property *property);
-bool property_is_set(const Property *property); /* its items are sorted, and none repeats */
+bool property_is_set(const Property *property); /* its items are sorted and unique */
 bool property_is_integer_list(const Property *property);
+
+/* Whether the property depends on the extension, or the other property, with this name. */
+bool property_comes_with(const Property *property, const char *name);
 
 /* Whether each member is an extension or a feature, which programs test for by name. */
 bool property_lists_features(const Property *property);
 
-/* Whether a program can depend on it for more than speed, so that losing it is a regression. */
+/* Whether a program's correctness can depend on it, so that losing it is a regression. */
 bool property_is_guarantee(const Property *property);
 
-/* Whether equal cards differ in it a little, and so are given a tolerance. */
+/* Whether it describes the model and its driver, rather than one device or one moment. */
+bool property_is_comparable(const Property *property);
+
+/* Memory sizes differ a little between identical devices, so they are compared with a tolerance. */
 bool property_is_memory_size(const Property *property);
 
-/* How far the numbers of equal cards may be apart and still say the same, in percent of the larger.
- */
+/* How far two values may differ and still count as equal, in percent of the larger. */
 uint32_t property_closeness(const Property *property);
-
-/* The id under which Answers hold it, which for a kernel's figure is that of the builds. */
-PropertyId property_container(const Property *property);
-
-enum { THOUSANDTHS = 1000 };
-bool unit_is_fractional(Unit unit); /* a number counts THOUSANDTHS of it */
-
-/* Whether it describes the model and its driver, and not this card or this moment. */
-bool property_is_comparable(const Property *property);
 
 #endif

@@ -96,42 +96,6 @@ bool report_has_answer(const Report *report, PropertyId id)
     return false;
 }
 
-void report_drop_answers(Report *report, bool (*chosen)(const Property *))
-{
-    FOR_EACH_PROPERTY (property) {
-        if (!chosen(property))
-            continue;
-        FOR_EACH (Card, card, report->cards)
-            card->answers.of[property_id(property)] = NULL;
-        FOR_EACH (Platform, platform, report->platforms) {
-            platform->answers.of[property_id(property)] = NULL;
-            FOR_EACH (Device, device, platform->devices)
-                device->answers.of[property_id(property)] = NULL;
-        }
-    }
-}
-
-static void edit_texts(Arena *arena, Answers *answers, ValueEditor edit)
-{
-    FOR_EACH_PROPERTY (property) {
-        const Value *value = answers_value(answers, property_id(property));
-        if (!value || (!value->text && !value->log && !value->builds))
-            continue;
-        Value draft = *value;
-        edit(arena, &draft);
-        answers->of[property_id(property)] = value_finish(arena, property, draft);
-    }
-}
-
-static void report_edit_texts(Arena *arena, Report *report, ValueEditor edit)
-{
-    FOR_EACH (Platform, platform, report->platforms) {
-        edit_texts(arena, &platform->answers, edit);
-        FOR_EACH (Device, device, platform->devices)
-            edit_texts(arena, &device->answers, edit);
-    }
-}
-
 bool driver_is_combined(const Driver *driver)
 {
     return str_equal(driver->origin, ORIGIN_TOGETHER) || str_equal(driver->origin, ORIGIN_SYSTEM);
@@ -247,73 +211,64 @@ bool loader_is_ocl_icd(const Node *facts)
     return str_starts(str_or(node_string(node_get(facts, "vendor")), ""), "OCL Icd");
 }
 
-/* ocl-icd goes by the number of GPUs, then of CPUs, then of all devices. */
-static uint64_t weight(const Platform *platform)
+/* ocl-icd sorts platforms by their number of GPUs, then of CPUs, then of all devices. */
+static uint64_t ocl_icd_rank(const Platform *platform)
 {
-    enum { CPU_BIT = 2, GPU_BIT = 4, BASE = MAX_DEVICES + 1 };
+    enum { BASE = MAX_DEVICES + 1 };
     uint64_t gpus = 0, cpus = 0;
     FOR_EACH (const Device, device, platform->devices) {
         uint64_t type = answers_number(&device->answers, DEVICE_type, 0);
-        gpus += (type & GPU_BIT) != 0;
-        cpus += (type & CPU_BIT) != 0;
+        gpus += (type & DEVICE_TYPE_GPU_BIT) != 0;
+        cpus += (type & DEVICE_TYPE_CPU_BIT) != 0;
     }
     return (gpus * BASE + cpus) * BASE + platform->devices.count;
 }
 
-typedef struct {
-    uint64_t weight;
-    size_t position;
-    Platform platform;
-} Ranked;
-
-static int heavier_first(const void *left, const void *right)
+static int compare_platforms(const void *left, const void *right)
 {
-    const Ranked *a = left, *b = right;
-    return a->weight != b->weight ? ORDER_OF(b->weight, a->weight)
-                                  : ORDER_OF(a->position, b->position);
+    uint64_t left_rank = ocl_icd_rank(left), right_rank = ocl_icd_rank(right);
+    return ORDER_OF(right_rank, left_rank);
 }
 
 void report_order_platforms(Report *report)
 {
     const Node *sorting = node_get(node_get(report->host, "environment"), "OCL_ICD_PLATFORM_SORT");
-    if (report->source != SOURCE_LIVE || !loader_is_ocl_icd(report->loader) ||
-        str_equal(node_string(sorting), "none"))
-        return;
-    Platform *platforms = report->platforms.items;
-    VECTOR(Ranked) ranking = {0};
-    for (size_t i = 0; i < report->platforms.count; i++)
-        *VECTOR_PUSH(report->host->arena, ranking) =
-            (Ranked){weight(&platforms[i]), i, platforms[i]};
-    VECTOR_SORT(ranking, heavier_first);
-    for (size_t i = 0; i < ranking.count; i++)
-        platforms[i] = ranking.items[i].platform;
+    if (report->source == SOURCE_LIVE && loader_is_ocl_icd(report->loader) &&
+        !str_equal(node_string(sorting), "none"))
+        VECTOR_SORT(report->platforms, compare_platforms);
 }
 
-/* Whether a GPU was busy changes by itself too. A failure is worth keeping. */
-static bool is_of_the_moment(const Answers *answers, const Property *property)
+/* The speed probe is skipped when the GPU happens to be busy, so only its failure is kept. */
+static bool varies_between_runs(const Answers *answers, const Property *property)
 {
     return answers_is_volatile(answers, property) || property->judgement == JUDGE_MEASURED ||
            (property_id(property) == DEEP_probe_speed &&
             answers_number(answers, DEEP_probe_speed, PROBE_SKIPPED) != PROBE_FAILED);
 }
 
-static void drop_drifting(Answers *answers)
+/* Build logs name temporary files. */
+static const Value *without_logs(Arena *arena, const Property *property, Value value)
 {
-    FOR_EACH_PROPERTY (property)
-        if (is_of_the_moment(answers, property))
-            answers->of[property_id(property)] = NULL;
+    value.log = NULL;
+    if (value.builds) {
+        Builds *builds = builds_copy(arena, value.builds);
+        FOR_EACH (Build, build, *builds)
+            build->log = NULL;
+        value.builds = builds;
+    }
+    return value_finish(arena, property, value);
 }
 
-/* Build logs name temporary files. */
-static void drop_log(Arena *arena, Value *value)
+static void make_reproducible(Arena *arena, Answers *answers)
 {
-    value->log = NULL;
-    if (!value->builds)
-        return;
-    Builds *builds = builds_copy(arena, value->builds);
-    FOR_EACH (Build, build, *builds)
-        build->log = NULL;
-    value->builds = builds;
+    FOR_EACH_PROPERTY (property) {
+        PropertyId id = property_id(property);
+        const Value *value = answers_value(answers, id);
+        if (varies_between_runs(answers, property))
+            answers->of[id] = NULL;
+        else if (value && (value->log || value->builds))
+            answers->of[id] = without_logs(arena, property, *value);
+    }
 }
 
 const Report *reproducible_copy(Arena *arena, const Report *original)
@@ -328,13 +283,12 @@ const Report *reproducible_copy(Arena *arena, const Report *original)
     FOR_EACH (Driver, driver, report->drivers)
         driver->messages = (Strings){0};
     FOR_EACH (Card, card, report->cards)
-        drop_drifting(&card->answers);
+        make_reproducible(arena, &card->answers);
     FOR_EACH (Platform, platform, report->platforms) {
         VECTOR_CLONE(arena, platform->devices);
-        drop_drifting(&platform->answers);
+        make_reproducible(arena, &platform->answers);
         FOR_EACH (Device, device, platform->devices)
-            drop_drifting(&device->answers);
+            make_reproducible(arena, &device->answers);
     }
-    report_edit_texts(arena, report, drop_log);
     return report;
 }

@@ -1,18 +1,16 @@
-/* A report of one machine. */
+/* A report: one machine's drivers, cards, platforms and devices. Everything in it is in one arena,
+ * which the caller owns. Each `extra` is NULL or a map of members from a later release, which are
+ * kept so that they can be written back. */
 #ifndef CLREPORT_MODEL_REPORT_H
 #define CLREPORT_MODEL_REPORT_H
 
 #include "model/answers.h"
 
-/* A report: one machine's drivers, platforms and devices. Everything in it lives in one arena,
- * which the caller owns. Each `extra` is a map of members from a later release, kept so that they
- * are written back; it is NULL when there are none. */
-
 #define FORMAT_MAJOR 1
 #define FORMAT_MINOR 2
 #define FORMAT_VERSION "1.2"
 
-/* Database keys are hashed from the numbers of a status and a source, so those never change. */
+/* The values of DriverStatus and Source must never change, because database keys depend on them. */
 typedef enum {
     DRIVER_OK = 0,
     DRIVER_NO_PLATFORMS = 1,
@@ -35,23 +33,23 @@ typedef enum {
 } Source;
 extern const char *const source_names[SOURCE_COUNT];
 
-/* The origins of a loader that stands for all drivers, since they were asked in one process. */
+/* The origins of a loader that represents all drivers, because one process queried them all. */
 #define ORIGIN_TOGETHER "--together"
 #define ORIGIN_SYSTEM "system" /* Windows and macOS */
 
 #define ORIGIN_NO_ICD "no ICD mechanism" /* of a loader that is itself the driver */
-#define LEFT_OUT "[...]"                 /* stands among messages for those that were not kept */
+#define LEFT_OUT "[...]"                 /* marks where messages were left out */
 
 typedef struct {
     const char *library, *origin, *detail;
     DriverStatus status;
-    const Property *during; /* the probe that it broke off in, if any */
+    const Property *during; /* the probe in which it aborted, if any */
     const char *path;       /* the real file that was loaded; NULL if not known */
     Strings messages;       /* the start of what it printed */
     Node *extra;
 } Driver;
 
-/* What came of loading all the drivers that work alone into one process. */
+/* The result of loading all the drivers that work alone into one process. */
 typedef struct {
     bool was_tried;
     DriverStatus status; /* OK, CRASHED or TIMED_OUT */
@@ -83,14 +81,14 @@ typedef struct {
 typedef struct {
     Answers answers; /* those of SCOPE_CARD */
     VECTOR(DeviceNode) nodes;
-    Tristate is_offered; /* by any platform; see model/bus.h */
+    Tristate is_offered; /* whether any platform lists it; set by report_link_cards */
     ExtraAnswers extra_answers;
     Node *extra;
 } Card;
 
 typedef struct {
     Answers answers;
-    const Card *card; /* NULL where not known; see model/bus.h */
+    const Card *card; /* NULL if not known; set by report_link_cards */
     ExtraAnswers extra_answers, extra_deep_answers;
     Node *extra, *extra_deep;
 } Device;
@@ -108,55 +106,58 @@ typedef struct {
     const char *collected_at; /* NULL when not recorded */
     Source source;
     Strings incomplete;  /* what an imported dump lacks */
-    Node *host, *loader; /* maps of plain facts; see model/facts.h */
+    Node *host, *loader; /* maps; see host_facts and loader_facts */
     VECTOR(Driver) drivers;
     Together together;
-    Strings messages; /* what drivers printed into a dump, which does not say who did */
-    bool knows_cards; /* the bus could be looked at */
+    Strings messages; /* driver output in a dump, which does not name the driver */
+    bool knows_cards; /* the PCI bus could be read */
     VECTOR(Card) cards;
-    Map cards_by_address; /* the position of the first; see report_link_cards */
+    Map cards_by_address; /* positions in `cards`; set by report_link_cards */
     VECTOR(Platform) platforms;
     Node *extra;
 } Report;
 
+/* Reports */
+
 Report *report_new(Arena *arena, Source source);
 
-uint64_t report_format_minor(const Report *report); /* of the format that it came in */
-
+uint64_t report_format_minor(const Report *report); /* of the format that it was read from */
 const char *report_host_name(const Report *report); /* NULL when not recorded */
 void report_set_host_name(Report *report, const char *name);
-
-size_t report_device_count(const Report *report);
-const Driver *report_find_driver(const Report *report, const char *library);
-
-/* Whether a device or an answer may be missing: a driver broke off, or a dump was cut. */
-bool report_is_incomplete(const Report *report);
+size_t report_device_count(const Report *report); /* counts listings, not physical devices */
 bool report_has_answer(const Report *report, PropertyId id); /* for any device */
 
-/* Forgets the answers of the chosen properties, everywhere. */
-void report_drop_answers(Report *report, bool (*chosen)(const Property *));
+/* Whether a device or an answer may be missing, because a driver aborted or a dump is truncated. */
+bool report_is_incomplete(const Report *report);
 
-/* Puts in the place of each value that has a text, a log or builds what `edit` makes of a copy of
- * it. */
-typedef void (*ValueEditor)(Arena *arena, Value *value);
+/* Sorts the platforms as the loader would, which matters because many applications take the first.
+ * Only a live report needs it, since its drivers were queried one by one. */
+void report_order_platforms(Report *report);
 
-bool driver_is_combined(const Driver *driver);
-bool report_lists_drivers(const Report *report); /* each that is registered, by itself */
+/* A copy that is the same from run to run: it has no time, volatile or measured values, build logs
+ * or driver output. */
+const Report *reproducible_copy(Arena *arena, const Report *original);
 
-bool driver_aborted(const Driver *driver); /* crashed or timed out */
-bool driver_failed(const Driver *driver);  /* that, or it could not be loaded */
+/* Drivers */
 
-/* Such a driver gave every plain answer, and the probe's result tells the rest. */
+const Driver *report_find_driver(const Report *report, const char *library);
+bool report_lists_drivers(const Report *report); /* it has an entry for each registered driver */
+
+bool driver_is_combined(const Driver *driver); /* it is a loader that represents all drivers */
+bool driver_aborted(const Driver *driver);     /* it crashed or timed out */
+bool driver_failed(const Driver *driver);      /* it aborted, or could not be loaded */
+
+/* A driver that aborted in a probe has answered all queries, and the probe records the failure. */
 bool driver_aborted_in_probe(const Driver *driver);
 
 /* "libamdocl64.so crashed: SIGSEGV in clGetPlatformIDs" */
 const char *driver_describe(Arena *arena, const Driver *driver);
 
-/* Equal for one driver across updates: its file's name, without folder and version. */
+/* A hash of the library's name without folder and version, which is the same across updates. */
 uint64_t driver_family(const char *library);
 
-/* The facts that a report holds about its host and its loader. They stay document nodes, since
- * they are only shown and compared; these tables say which there are and what shape each has. */
+/* Facts about the host and the loader. They are only shown and compared, so a report keeps them as
+ * document nodes. These tables give their keys and shapes. */
 
 typedef enum {
     FACT_TEXT,
@@ -170,33 +171,21 @@ typedef struct {
     const char *key; /* NULL ends a table */
     FactShape shape;
     bool affects_drivers; /* a change here can be the cause of a finding */
-    bool holds_version;   /* a requirement can compare it as one */
+    bool holds_version;   /* a requirement can compare it as a version */
     const char *meaning;
-    /* For what a loader says of itself: the parameter of cl_loader_info, and clinfo's two labels.
-     */
+    /* If the loader reports the fact: its cl_loader_info parameter, and clinfo's two labels. */
     uint32_t query;
     const char *opencl_name, *clinfo_label;
 } Fact;
 
 extern const Fact host_facts[], loader_facts[];
 
-enum { NO_LOADER_QUERY = 0 }; /* that of the facts that no loader tells; it finds "error" */
+enum { NO_LOADER_QUERY = 0 }; /* for facts that the loader does not report; finds "error" */
 
-/* Each is NULL if there is none. */
+/* Both return NULL if there is no such fact. */
 const Fact *loader_fact_by_query(uint32_t query);
 const Fact *loader_fact_by_opencl_name(const char *name);
 
-/* The order in which an application gets a machine's platforms. Many take the first. */
-
 bool loader_is_ocl_icd(const Node *facts);
-
-/* Drivers are asked one by one, so their platforms lack the order that the loader gives them.
- * This gives it. A dump has it already, and is left alone. */
-void report_order_platforms(Report *report);
-
-/* Makes a report the same bytes from run to run. */
-
-/* A copy without the time, volatile and measured values, build logs and what drivers printed. */
-const Report *reproducible_copy(Arena *arena, const Report *original);
 
 #endif

@@ -7,7 +7,8 @@
 #include "os/system.h"
 #include "os/text.h"
 
-/* Whole names, never a prefix: a CI job keeps its secrets under names such as OPENCL_DB_PWD. */
+/* These are whole names and never prefixes, because CI jobs keep secrets in variables such as
+ * OPENCL_DB_PWD. */
 /* clang-format off */
 static const char *const with_numbers[] = {
     /* Loaders */
@@ -79,11 +80,20 @@ static const char *const with_paths[] = {
 };
 
 static const char *const with_text[] = {
-    "POCL_[A-Z]*[0-9]_PARAMETERS", "POCL_EXTRA_BUILD_FLAGS", "OCLGRIND_BUILD_OPTIONS",
-    "CLVK_CLSPV_OPTIONS",
+    "POCL_EXTRA_BUILD_FLAGS", "OCLGRIND_BUILD_OPTIONS", "CLVK_CLSPV_OPTIONS",
     NULL,
 };
 /* clang-format on */
+
+/* PoCL reads such a variable for each device, as in POCL_REMOTE0_PARAMETERS. */
+static bool is_pocl_parameters(const char *name)
+{
+    bool ignores_case = os_family.variables_ignore_case;
+    if (!(ignores_case ? pattern_fits_nocase : pattern_fits)("POCL_*_PARAMETERS", name))
+        return false;
+    char first = name[strlen("POCL_")], last = strrchr(name, '_')[-1];
+    return is_letter(first) && (ignores_case || first != to_lower(first)) && is_digit(last);
+}
 
 VariableKind variable_kind(const char *name)
 {
@@ -93,10 +103,9 @@ VariableKind variable_kind(const char *name)
                                                  [VARIABLE_TEXT] = with_text};
     for (VariableKind kind = VARIABLE_NUMBERS; kind < COUNT_OF(by_kind); kind++)
         for (const char *const *known = by_kind[kind]; *known; known++)
-            if ((os_family.variables_ignore_case ? pattern_fits_nocase : pattern_fits)(*known,
-                                                                                       name))
+            if ((os_family.variables_ignore_case ? str_equal_nocase : str_equal)(*known, name))
                 return kind;
-    return VARIABLE_UNKNOWN;
+    return is_pocl_parameters(name) ? VARIABLE_TEXT : VARIABLE_UNKNOWN;
 }
 
 /* As in "-1", "0x10de", "10.3.0", "16GB" or "true". */
@@ -113,7 +122,7 @@ static bool is_number(const char *word)
     return str_index(rest, units, COUNT_OF(units)) >= 0;
 }
 
-/* As in "llvmpipe", "sm_90", "PCI_BUS_ID" or a card's UUID. Tokens are longer, or mix the cases. */
+/* As in "llvmpipe", "sm_90", "PCI_BUS_ID" or a UUID. Secrets are longer, or have mixed case. */
 static bool is_name(const char *word)
 {
     enum { MAX_NAME_LENGTH = 24 };

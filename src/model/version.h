@@ -17,7 +17,7 @@ typedef struct {
 /* How the three numbers share 32 bits. The functions that take no layout use OpenCL's. */
 typedef enum {
     LAYOUT_OPENCL, /* 10, 10 and 12 */
-    /* 10, 8, 8 reserved and 6. The reserved bits count with the last, so that text loses none. */
+    /* 10, 8, 8 reserved and 6. The reserved bits are read as part of the patch, so none is lost. */
     LAYOUT_INTEL_IP,
 } VersionLayout;
 

@@ -1,5 +1,5 @@
-/* The structs that drivers answer with. They are spelt out here because distributions' headers
- * lag behind the registry. Collection decodes them, and replay encodes them. */
+/* The structs that drivers return, which collection decodes and replay encodes. They are defined
+ * here because distributions' headers lag behind the registry. */
 #ifndef CLREPORT_MODEL_WIRE_H
 #define CLREPORT_MODEL_WIRE_H
 

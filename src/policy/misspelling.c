@@ -1,5 +1,5 @@
-/* Finds lists, patterns and wrong quotes in the text of a requirement. It is compared as it stands,
- * so "name!~H100,H200" would exclude neither card. */
+/* Detects lists, patterns and wrong quotes in the text of a requirement. The text is compared
+ * literally, so "name!~H100,H200" would exclude neither device. */
 #include <string.h>
 
 #include "base/str.h"
@@ -8,8 +8,8 @@
 #include "os/text.h"
 #include "policy/internal.h"
 
-#define OPERATOR_SIGNS "<>=~"
-#define PATTERN_SIGNS "*?%^$\\"
+#define OPERATOR_CHARS "<>=~"
+#define PATTERN_CHARS "*?%^$\\"
 
 const char *quoted_text(Arena *arena, const char *text)
 {
@@ -17,8 +17,8 @@ const char *quoted_text(Arena *arena, const char *text)
     return closing && !closing[1] ? arena_substring(arena, text + 1, strlen(text) - 2) : NULL;
 }
 
-/* Word processors and web pages put in curly quotes and spaces that do not break. An apostrophe
- * between two letters is no quote. */
+/* Word processors and web pages insert curly quotes and non-breaking spaces. An apostrophe between
+ * two letters is not a quote. */
 static const char *without_stray_quotes(Arena *arena, const char *text)
 {
     static const char *const quotes[] = {"\"", "'", "`", "“", "”", "„", "‘", "’", "«", "»"};
@@ -63,15 +63,17 @@ static bool is_bare_requirement(const char *text)
            is_extension_name(text) || is_feature_name(text);
 }
 
-/* As after the first word of "T4 global_mem_size >= 8GB" or "T4 !cl_khr_fp64". */
+/* Whether a second requirement starts here, as after "T4" in "T4 global_mem_size >= 8GB" or "T4
+ * !cl_khr_fp64". */
 static bool starts_requirement(const char *text)
 {
-    const char *next = str_skip_blanks(text + strcspn(text, " !" OPERATOR_SIGNS));
+    const char *next = str_skip_blanks(text + strcspn(text, " !" OPERATOR_CHARS));
     return *text == '!' || str_starts(text, "cl_") ||
-           (is_letter(*text) && *next && strchr(OPERATOR_SIGNS, next[*next == '!']));
+           (is_letter(*text) && *next && strchr(OPERATOR_CHARS, next[*next == '!']));
 }
 
-/* As in "H100 H200" or "gfx1030/gfx1100". No one name is made of such words alone. */
+/* Whether every word is a model number, as in "H100 H200" or "gfx1030/gfx1100". No single device
+ * name consists of only such words. */
 static bool are_all_models(const Strings *words)
 {
     FOR_EACH (const char *, word, *words) {
@@ -115,13 +117,13 @@ static const char *without_brackets(Arena *arena, const char *text)
 static bool is_pattern(const char *text)
 {
     const char *bracket = strchr(text, '[');
-    return strpbrk(text, PATTERN_SIGNS) || (bracket && !str_starts(bracket, "[0x"));
+    return strpbrk(text, PATTERN_CHARS) || (bracket && !str_starts(bracket, "[0x"));
 }
 
 static const char *longest_plain_part(Arena *arena, const char *pattern)
 {
     const char *longest = "";
-    Strings parts = str_split(arena, pattern, PATTERN_SIGNS);
+    Strings parts = str_split(arena, pattern, PATTERN_CHARS);
     FOR_EACH (const char *, part, parts)
         longest = strlen(*part) > strlen(longest) ? *part : longest;
     if (!*longest || is_pattern(longest))
@@ -129,10 +131,10 @@ static const char *longest_plain_part(Arena *arena, const char *pattern)
     return arena_substring(arena, longest, strlen(longest) - str_ends(longest, "."));
 }
 
-static const char *respell(Arena *arena, TextComparison comparison, const char *text)
+static const char *corrected_requirement(Arena *arena, TextComparison comparison, const char *text)
 {
     const char *plain = is_pattern(text) ? longest_plain_part(arena, text) : text;
-    /* "=535" already stands for a whole series of versions. */
+    /* A pattern becomes a substring test, unless it is a version: "=535" matches a series. */
     bool is_substring =
         comparison.is_substring || (is_pattern(text) && plain[strspn(plain, DIGITS ".")]);
     return arena_printf(arena, "%s%s%s%s", comparison.key, comparison.is_negated ? "!" : "",
@@ -150,9 +152,9 @@ const char *find_misspelling(Arena *arena, TextComparison comparison)
     bool has_and = strchr(plain, '&') || search_nocase(plain, " and ");
     FOR_EACH (const char *, part, parts)
         if (part == parts.items ||
-            !(strpbrk(*part, OPERATOR_SIGNS) ||
+            !(strpbrk(*part, OPERATOR_CHARS) ||
               ((has_and || comparison.is_substring) && is_bare_requirement(*part))))
-            *part = respell(arena, comparison, *part);
+            *part = corrected_requirement(arena, comparison, *part);
     bool needs_all = has_and || comparison.is_negated;
     return arena_printf(arena,
                         "'%.100s' would be looked for exactly as it is written; %s '%.200s', or "

@@ -59,7 +59,7 @@ const char *host_key_label(const HostKey *key)
     return str_equal(key->fact, "labels") ? key->member : NULL;
 }
 
-/* STATE_UNSUPPORTED stands for "not set". With STATE_VALUE, the value borrows from the report. */
+/* STATE_UNSUPPORTED means that the fact is not set. The value borrows from the report. */
 static State host_key_read(const HostKey *key, const Report *report, Value *value)
 {
     const Node *fact = node_get(report->host, key->fact),
@@ -80,7 +80,7 @@ const char *report_label(const Report *report, const char *name)
     return node_string(node_get(node_get(report->host, "labels"), name));
 }
 
-static Tristate certainly(bool truth)
+static Tristate to_tristate(bool truth)
 {
     return truth ? ANSWER_YES : ANSWER_NO;
 }
@@ -96,9 +96,9 @@ static Tristate test_version(const Requirement *requirement, const char *text, u
     DottedNumber found = {{parts.major, parts.minor, parts.patch}, 3};
     if (text && !dotted_find(text, &found))
         return ANSWER_UNKNOWN;
-    /* "535" stands for every release of that series, so 535.104 is not more than it. */
+    /* "535" means every release of that series, so 535.104 is not greater than it. */
     size_t count = requirement->version.count;
-    return certainly(
+    return to_tristate(
         order_passes(requirement, dotted_compare(&found, &requirement->version, count)));
 }
 
@@ -106,20 +106,20 @@ static Tristate test_scalar(const Requirement *requirement, const char *text, ui
 {
     switch (requirement->test) {
     case TEST_NUMBER:
-        return certainly(order_passes(requirement, amount_compare(number, requirement->amount)));
+        return to_tristate(order_passes(requirement, amount_compare(number, requirement->amount)));
     case TEST_FLAG:
-        return certainly(number & requirement->amount.whole);
+        return to_tristate(number & requirement->amount.whole);
     case TEST_VERSION:
         return test_version(
             requirement, requirement->property->type == TYPE_VERSIONED_NAMES ? NULL : text, number);
     case TEST_NAME:
-        return certainly(str_equal_nocase(text, requirement->word));
+        return to_tristate(str_equal_nocase(text, requirement->word));
     default:
-        return certainly(text && search_nocase(text, requirement->word));
+        return to_tristate(text && search_nocase(text, requirement->word));
     }
 }
 
-/* Every element of a list must pass; of a set, any member will do. */
+/* In a list every element must pass. In a set one member is enough. */
 static Tristate test_value(const Requirement *requirement, const Value *value)
 {
     Type type = requirement->property->type;
@@ -127,45 +127,35 @@ static Tristate test_value(const Requirement *requirement, const Value *value)
         return ANSWER_UNKNOWN;
     if (!property_has_items(requirement->property))
         return test_scalar(requirement, value->text, value->number);
-    if (requirement->element != EVERY_ELEMENT && requirement->element >= value->count)
-        return ANSWER_UNKNOWN;
-    size_t tested = 0, passed = 0;
-    for (size_t i = 0; i < value->count; i++) {
-        if (requirement->element != EVERY_ELEMENT && requirement->element != i)
-            continue;
-        tested++;
-        passed +=
-            test_scalar(requirement, value->items[i].name, value->items[i].number) == ANSWER_YES;
+    if (requirement->element != EVERY_ELEMENT) {
+        if (requirement->element >= value->count)
+            return ANSWER_UNKNOWN;
+        const Item *item = &value->items[requirement->element];
+        return test_scalar(requirement, item->name, item->number);
     }
-    return certainly(passed > 0 && (type != TYPE_NUMBERS || passed == tested));
+    size_t passed = 0;
+    FOR_EACH_ITEM (item, value)
+        passed += test_scalar(requirement, item->name, item->number) == ANSWER_YES;
+    return to_tristate(passed > 0 && (type != TYPE_NUMBERS || passed == value->count));
 }
 
-/* The candidate's answer to what the requirement asks. */
-typedef struct {
-    State state;
-    Value value; /* of STATE_VALUE and STATE_ERROR */
-} Reading;
-
-static Reading read_answer(const Requirement *requirement, Candidate candidate)
+/* Sets `value` if the state is STATE_VALUE or STATE_ERROR. */
+static State read_answer(const Requirement *requirement, Candidate candidate, Value *value)
 {
+    if (requirement->host_key)
+        return host_key_read(requirement->host_key, candidate.report, value);
     const Property *property = requirement->property;
     const Device *device = candidate.device;
-    Reading reading = {.state = STATE_UNKNOWN};
-    if (requirement->host_key) {
-        reading.state = host_key_read(requirement->host_key, candidate.report, &reading.value);
-        return reading;
-    }
     const Answers *answers = candidate.answers                   ? candidate.answers
                              : property->scope == SCOPE_PLATFORM ? &candidate.platform->answers
                              : property->scope != SCOPE_CARD     ? &device->answers
                              : device->card                      ? &device->card->answers
                                                                  : NULL;
     if (!answers)
-        return reading;
-    reading.state = answers_state(answers, property);
+        return STATE_UNKNOWN;
     if (answers->of[property_id(property)])
-        reading.value = *answers->of[property_id(property)];
-    return reading;
+        *value = *answers->of[property_id(property)];
+    return answers_state(answers, property);
 }
 
 Requirements requirement_parts(const Requirement *requirement)
@@ -176,15 +166,17 @@ Requirements requirement_parts(const Requirement *requirement)
 
 static Tristate test_part(const Requirement *requirement, Candidate candidate)
 {
-    Reading reading = read_answer(requirement, candidate);
+    Value value = {0};
+    State state = read_answer(requirement, candidate, &value);
     Tristate holds = ANSWER_UNKNOWN;
-    if (reading.state == STATE_VALUE)
-        holds = test_value(requirement, &reading.value);
-    else if (reading.state == STATE_UNSUPPORTED && requirement->property->type == TYPE_BOOL)
+    if (state == STATE_VALUE)
+        holds = test_value(requirement, &value);
+    else if (state == STATE_UNSUPPORTED && requirement->property->type == TYPE_BOOL)
         holds = test_scalar(requirement, NULL, false);
-    else if (reading.state == STATE_UNSUPPORTED)
+    else if (state == STATE_UNSUPPORTED)
         holds = ANSWER_NO;
-    return holds == ANSWER_UNKNOWN || !requirement->negated ? holds : certainly(holds == ANSWER_NO);
+    return holds == ANSWER_UNKNOWN || !requirement->negated ? holds
+                                                            : to_tristate(holds == ANSWER_NO);
 }
 
 Tristate requirement_test(const Requirement *requirement, Candidate candidate)
@@ -222,8 +214,8 @@ static const char *describe_value(Arena *arena, const Requirement *requirement, 
         return holds == ANSWER_YES ? "present" : "absent";
     const char *shown = display_value(arena, property, value, 8);
     if (holds == ANSWER_UNKNOWN)
-        return arena_printf(arena, "unknown (cannot be told from: %s)", shown);
-    /* Rounded, a near miss would read "wanted at least 5.795 GiB, found 5.795 GiB". */
+        return arena_printf(arena, "unknown (cannot be determined from: %s)", shown);
+    /* The exact size avoids "wanted at least 5.795 GiB, found 5.795 GiB". */
     if (property->unit == UNIT_CAPACITY && value->number >= 1024 && strchr(shown, '.'))
         return arena_printf(arena, "%s (%" PRIu64 " bytes)", shown, value->number);
     return shown;
@@ -231,26 +223,27 @@ static const char *describe_value(Arena *arena, const Requirement *requirement, 
 
 static const char *describe_unprobed(Arena *arena, const Property *property, const Device *device)
 {
-    const Value *attempt = answers_value(&device->answers, DEEP_probe_speed);
-    if (property->judgement != JUDGE_MEASURED || !attempt)
+    const Value *speed_probe = answers_value(&device->answers, DEEP_probe_speed);
+    if (property->judgement != JUDGE_MEASURED || !speed_probe)
         return arena_printf(arena, "unknown (the report was made without %s)",
                             probing_option(property));
-    return attempt->number == PROBE_PASSED
-               ? "unknown (the device does not offer it)"
-               : arena_printf(arena, "unknown (probe_speed %s)",
-                              display_value(arena, &property_table[DEEP_probe_speed], attempt, 1));
+    return speed_probe->number == PROBE_PASSED
+               ? "unknown (the device does not support it)"
+               : arena_printf(
+                     arena, "unknown (probe_speed %s)",
+                     display_value(arena, &property_table[DEEP_probe_speed], speed_probe, 1));
 }
 
-static const char *describe_reading(Arena *arena, const Requirement *requirement,
-                                    Candidate candidate)
+static const char *describe_answer(Arena *arena, const Requirement *requirement,
+                                   Candidate candidate)
 {
     const Property *property = requirement->property;
-    Reading reading = read_answer(requirement, candidate);
-    switch (reading.state) {
+    Value value = {0};
+    switch (read_answer(requirement, candidate, &value)) {
     case STATE_VALUE:
-        return describe_value(arena, requirement, &reading.value);
+        return describe_value(arena, requirement, &value);
     case STATE_ERROR:
-        return arena_printf(arena, "unknown (the query failed: %s)", reading.value.text);
+        return arena_printf(arena, "unknown (the query failed: %s)", value.text);
     case STATE_UNSUPPORTED:
         return requirement->host_key ? "none"
                                      : arena_printf(arena, "unsupported (needs %s)",
@@ -266,17 +259,17 @@ static const char *describe_reading(Arena *arena, const Requirement *requirement
 const char *requirement_found(Arena *arena, const Requirement *requirement, Candidate candidate)
 {
     if (requirement->alternatives.count == 0)
-        return describe_reading(arena, requirement, candidate);
+        return describe_answer(arena, requirement, candidate);
     Strings phrases = {0};
-    Map told = {0};
+    Map seen = {0};
     FOR_EACH (const Requirement, part, requirement->alternatives) {
         const char *phrase =
             arena_printf(arena, "%s %s",
                          part->test == TEST_NAME && property_lists_features(part->property)
                              ? part->word
                              : part->property->key,
-                         describe_reading(arena, part, candidate));
-        if (map_mark(arena, &told, text_key(phrase)))
+                         describe_answer(arena, part, candidate));
+        if (map_mark(arena, &seen, text_key(phrase)))
             strings_add(arena, &phrases, phrase);
     }
     return strings_join_with(arena, &phrases, ", ");

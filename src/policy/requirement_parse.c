@@ -8,6 +8,8 @@
 #include "model/extension.h"
 #include "policy/internal.h"
 
+#define OPERATOR_CHARS "<>=~"
+
 typedef struct {
     const char *symbol, *words;
     uint32_t orders;
@@ -35,16 +37,17 @@ typedef struct {
     const char *typed, *operand; /* with and without its quotes */
 } Parser;
 
-/* "gpu" for CL_DEVICE_TYPE_GPU: any whole words at the end, with or without the vendor's tag. */
-static bool is_short_for(const char *typed, const char *name)
+/* A name may be abbreviated to its last words, with or without a suffix such as the vendor's: "gpu"
+ * for CL_DEVICE_TYPE_GPU. */
+static bool is_abbreviation(const char *typed, const char *name)
 {
-    static const char *const tags[] = {"",     "_KHR", "_EXT",     "_INTEL",
-                                       "_ARM", "_IMG", "_PROFILE", "_CACHE"};
+    static const char *const suffixes[] = {"",     "_KHR", "_EXT",     "_INTEL",
+                                           "_ARM", "_IMG", "_PROFILE", "_CACHE"};
     size_t length = strlen(typed);
     for (const char *start = name; start; start = strchr(start, '_')) {
         start += *start == '_';
         if (strncasecmp(start, typed, length) == 0 &&
-            str_index(start + length, tags, COUNT_OF(tags)) >= 0)
+            str_index(start + length, suffixes, COUNT_OF(suffixes)) >= 0)
             return true;
     }
     return false;
@@ -61,7 +64,7 @@ static const Term *resolve_term(Parser *parser)
     for (const Term *each = vocabulary->terms; each < vocabulary->terms + vocabulary->count;
          each++) {
         strings_add(parser->arena, &all, each->name);
-        if (is_short_for(parser->operand, each->name)) {
+        if (is_abbreviation(parser->operand, each->name)) {
             strings_add(parser->arena, &matching, each->name);
             term = each;
         }
@@ -105,7 +108,7 @@ static bool parse_number(Parser *parser)
 {
     Requirement *result = parser->result;
     if (parser->operation->is_substring)
-        return FAIL(parser->error, "%s is a number; compare it with =, >= or their like",
+        return FAIL(parser->error, "%s is a number; compare it with an operator such as = or >=",
                     result->property->key);
     if (!amount_parse(result->property, parser->operand, &result->amount, parser->error))
         return false;
@@ -169,7 +172,7 @@ static bool parse_comparison(Parser *parser, const char *rest)
     for (size_t i = 0; !parser->operation && i < COUNT_OF(operators); i++)
         if (scan_literal(&rest, operators[i].symbol))
             parser->operation = &operators[i];
-    if (!parser->operation || (*rest && strchr("<>=~", *rest)))
+    if (!parser->operation || (*rest && strchr(OPERATOR_CHARS, *rest)))
         return FAIL(parser->error, "expected one of >=, <=, >, <, =, !=, ~ and !~ after %s",
                     result->property->key);
     parser->typed = str_skip_blanks(rest);
@@ -197,7 +200,7 @@ static bool parse_bare_property(Parser *parser)
                 type == TYPE_NUMBER ? ">=1" : "=...");
 }
 
-/* A flag by itself will do where only one property has it, such as CL_DEVICE_TYPE_GPU. */
+/* A flag needs no property name if only one property has it, as with CL_DEVICE_TYPE_GPU. */
 static bool parse_bare_flag(Parser *parser, const char *name, Strings *owners)
 {
     FOR_EACH_PROPERTY (property) {
@@ -210,7 +213,7 @@ static bool parse_bare_flag(Parser *parser, const char *name, Strings *owners)
     return owners->count == 1 && parse_term(parser);
 }
 
-static bool refuse_name(Parser *parser, const char *name)
+static bool fail_unknown_name(Parser *parser, const char *name)
 {
     return FAIL(parser->error, "unknown property '%s'; did you mean '%s'?", name,
                 nearest_name(parser->arena, name));
@@ -226,7 +229,7 @@ static bool parse_bare_name(Parser *parser, const char *name)
         return FAIL(parser->error, "several properties have this flag; say which, as in %s=%s",
                     owners.items[0], name);
     if (!is_extension_name(name) && !is_feature_name(name))
-        return refuse_name(parser, name);
+        return fail_unknown_name(parser, name);
     result->property =
         &property_table[is_feature_name(name) ? DEVICE_opencl_c_features : DEVICE_extensions];
     result->test = TEST_NAME;
@@ -248,11 +251,11 @@ static bool parse_element(Parser *parser, const char **rest)
     return true;
 }
 
-/* The name of a label may hold any sign that starts no comparison, as in "nvidia.com/gpu". */
+/* A label's name may contain any character but an operator's, as in "nvidia.com/gpu". */
 static bool parse_about_host(Parser *parser, const char *text)
 {
     Requirement *result = parser->result;
-    size_t length = strcspn(text, "<>=~!" BLANKS);
+    size_t length = strcspn(text, OPERATOR_CHARS "!" BLANKS);
     result->host_key =
         host_key_parse(parser->arena, arena_substring(parser->arena, text, length), parser->error);
     if (!result->host_key)
@@ -280,7 +283,7 @@ static bool parse(Parser *parser, const char *text)
             parser->error,
             "nothing can follow %s; give each requirement by itself, or join them with 'or'", name);
     if (!result->property)
-        return *rest ? refuse_name(parser, name) : parse_bare_name(parser, name);
+        return *rest ? fail_unknown_name(parser, name) : parse_bare_name(parser, name);
     if (result->property->topic == TOPIC_KERNELS)
         return FAIL(parser->error,
                     "%s takes no requirement; a build that fails is enough to fail a check",
@@ -301,7 +304,7 @@ static bool parse_single(Arena *arena, const char *text, Requirement *requiremen
     return true;
 }
 
-/* The first "or" that stands by itself outside quotes, or else the end. */
+/* Finds the first word "or" outside quotes, or else the end of the text. */
 static const char *find_or(const char *text)
 {
     const char *at = text;
@@ -335,14 +338,7 @@ static bool parse_alternatives(Arena *arena, const char *text, Requirement *requ
     }
 }
 
-/* "name~black or white" is one text, as it has always been, since "white" is no requirement. Where
- * a comparison follows, an alternative was surely meant. */
-static bool may_be_one_text(const char *after_or)
-{
-    return !strpbrk(after_or, "<>=~");
-}
-
-/* A text that nothing has makes a negated requirement pass. */
+/* A misspelt text matches nothing, so a negated requirement with one would always pass. */
 static bool check_negations(const Requirement *requirement, Error *error)
 {
     Requirements parts = requirement_parts(requirement);
@@ -356,11 +352,13 @@ bool requirement_parse(Arena *arena, const char *text, Requirement *requirement,
 {
     text = str_trim(arena, text, strlen(text));
     const char *or_word = find_or(text);
-    bool is_read = *or_word ? parse_alternatives(arena, text, requirement, error) ||
-                                  (may_be_one_text(or_word) &&
-                                   parse_single(arena, text, requirement, &(Error){0}))
-                            : parse_single(arena, text, requirement, error);
-    return (is_read && check_negations(requirement, error)) ||
+    bool is_parsed =
+        (*or_word ? parse_alternatives : parse_single)(arena, text, requirement, error);
+    /* In "name~black or white", "white" is not a requirement, so the "or" is part of the text. That
+     * cannot be what was meant if an operator follows the "or". */
+    if (!is_parsed && *or_word && !strpbrk(or_word, OPERATOR_CHARS))
+        is_parsed = parse_single(arena, text, requirement, &(Error){0});
+    return (is_parsed && check_negations(requirement, error)) ||
            FAIL(error, "requirement '%.100s': %s", text, error->cause);
 }
 
@@ -391,7 +389,8 @@ static bool read_requirement(Arena *arena, const Node *node, RequirementScope su
     FOR_EACH (const Requirement, part, parts) {
         if (!(subject & subject_of(part)))
             return shape_refuse(node, expected[subject], error);
-        /* Only `require` fails where nothing fits. The others would leave hosts or devices out. */
+        /* Under `require`, a misspelt text fails visibly. Elsewhere it would silently exclude hosts
+         * or devices. */
         if (part->misspelling && subject != ABOUT_ANYTHING)
             return FAIL_AT(error, node->place, "%s", part->misspelling);
     }

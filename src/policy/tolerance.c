@@ -79,8 +79,9 @@ bool tolerances_read(Arena *arena, const Node *map, Tolerances *tolerances, Erro
     return true;
 }
 
-/* A device is what it was, or a fall could earn its own tolerance. Peers elect no name. */
-static bool fits_device(const Tolerance *tolerance, AnswerPair sides)
+/* The old answers decide, because otherwise a value could fall into the range of a looser
+ * tolerance. The new ones are the fallback, since the consensus of a fleet's peers has no name. */
+static bool applies_to_device(const Tolerance *tolerance, AnswerPair sides)
 {
     Tristate fits = requirements_test(&tolerance->devices, (Candidate){.answers = sides.before});
     if (fits == ANSWER_UNKNOWN)
@@ -94,13 +95,13 @@ uint64_t tolerated_change(const Tolerances *tolerances, AnswerPair sides, const 
     Tolerance chosen = {
         .fraction = property_is_memory_size(property) ? 0.01 : property->tolerance_percent / 100.0};
     FOR_EACH (const Tolerance, tolerance, tolerances->of[property_id(property)])
-        if (fits_device(tolerance, sides))
+        if (applies_to_device(tolerance, sides))
             chosen = *tolerance;
     double share = (double)before * chosen.fraction;
     return share >= (double)UINT64_MAX ? UINT64_MAX : MAX(chosen.amount, (uint64_t)share);
 }
 
-/* A measured figure goes up and down, so a gain counts only if the same change backwards would. */
+/* Measured figures fluctuate, so a gain is a finding only if the reverse change would be. */
 bool is_tolerated(const Tolerances *tolerances, AnswerPair sides, const Property *property,
                   uint64_t before, uint64_t after)
 {
