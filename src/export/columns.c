@@ -16,7 +16,7 @@ static Cell number_cell(uint64_t number)
     return (Cell){.is_known = true, .number = number};
 }
 
-/* Most getters have no use for their column. */
+/* Declares a function that reads a cell. Most of them do not use `column`. */
 #define GETTER(name)                                                                               \
     static Cell name(const CellSource *source, const Column *column __attribute__((unused)))
 
@@ -83,12 +83,11 @@ GETTER(fingerprint)
 
 GETTER(kind)
 {
-    return text_cell(answers_value(&source->device->device->answers, DEVICE_type)
-                         ? device_kind(source->device->device)
-                         : NULL);
+    const Device *device = source->device->device;
+    return text_cell(answers_value(&device->answers, DEVICE_type) ? device_kind(device) : NULL);
 }
 
-/* The address is spelt as udev does, since DuckDB and its like take a bare one for a time. */
+/* The address has udev's prefix, because DuckDB and similar tools infer a time from a bare one. */
 static const char *udev_address(Arena *arena, const char *address)
 {
     return address ? arena_printf(arena, "pci-%s", address) : NULL;
@@ -98,23 +97,24 @@ GETTER(pci_address)
 {
     const Listing *listing = source->device;
     const Card *card = listing->device->card;
-    bool takes_domain = card && listing->lacks_domain && listing_is_in_slot(listing, card);
+    bool use_card_domain = card && listing->lacks_domain && listing_is_in_slot(listing, card);
     return text_cell(
-        udev_address(source->arena, takes_domain ? card_address(card) : listing->address));
+        udev_address(source->arena, use_card_domain ? card_address(card) : listing->address));
 }
 
 GETTER(other_listings)
 {
+    Arena *arena = source->arena;
     Strings others = {0};
-    FOR_EACH (const Listing, listing, source->snapshot->listings)
-        if (listing->physical == source->device->physical &&
-            listing->device != source->device->device)
-            strings_add(
-                source->arena, &others,
-                arena_printf(source->arena, "%s %s", platform_name(listing->platform),
-                             str_or(answers_text(&listing->device->answers, DEVICE_driver_version),
-                                    "(unknown version)")));
-    return text_cell(others.count ? strings_join(source->arena, &others, SIZE_MAX) : NULL);
+    FOR_EACH (const Listing, other, source->snapshot->listings) {
+        if (other->physical != source->device->physical || other->device == source->device->device)
+            continue;
+        const char *version = answers_text(&other->device->answers, DEVICE_driver_version);
+        strings_add(arena, &others,
+                    arena_printf(arena, "%s %s", platform_name(other->platform),
+                                 str_or(version, "(unknown version)")));
+    }
+    return text_cell(others.count ? strings_join(arena, &others, SIZE_MAX) : NULL);
 }
 
 GETTER(has_extension)
@@ -124,17 +124,14 @@ GETTER(has_extension)
     return (Cell){.is_known = has != ANSWER_UNKNOWN, .number = has == ANSWER_YES};
 }
 
-static const Answers *answers_in_scope(const CellSource *source, Scope scope)
-{
-    return scope == SCOPE_CARD       ? &source->card->answers
-           : scope == SCOPE_PLATFORM ? &source->device->platform->answers
-                                     : &source->device->device->answers;
-}
-
 GETTER(property_value)
 {
     const Property *property = &property_table[column->property];
-    const Value *value = answers_value(answers_in_scope(source, property->scope), column->property);
+    const Answers *answers = property->scope == SCOPE_CARD ? &source->card->answers
+                             : property->scope == SCOPE_PLATFORM
+                                 ? &source->device->platform->answers
+                                 : &source->device->device->answers;
+    const Value *value = answers_value(answers, column->property);
     if (!value || property->type == TYPE_TEXT)
         return text_cell(value ? value->text : NULL);
     if (property->type == TYPE_PROBE)
@@ -151,8 +148,8 @@ GETTER(property_value)
 
 GETTER(together)
 {
-    const Together *trial = &source->snapshot->report->together;
-    return text_cell(trial->was_tried ? driver_status_names[trial->status] : NULL);
+    const Together *result = &source->snapshot->report->together;
+    return text_cell(result->was_tried ? driver_status_names[result->status] : NULL);
 }
 
 GETTER(card_count)
@@ -189,7 +186,7 @@ GETTER(card_pci_address)
         udev_address(source->arena, answers_text(&source->card->answers, CARD_address)));
 }
 
-/* An id as sysfs and osquery spell it. The argument is its zero, which gives the width. */
+/* An id as sysfs and osquery spell it. The column's argument is a zero of the right width. */
 GETTER(hex_id)
 {
     Cell id = property_value(source, column);
@@ -301,7 +298,8 @@ const Column speed_columns[] = {
     {0},
 };
 
-/* A flat row, from left to right. A card's columns need a prefix, since a device has a uuid too. */
+/* The parts of a flat row, from left to right. The card columns need a prefix, because devices and
+ * cards both have a uuid. */
 typedef struct {
     const Column *columns;
     const char *prefix;
@@ -312,32 +310,12 @@ static const RowPart row_parts[] = {
     {card_columns, "card_"}, {speed_columns, ""},
 };
 
-Snapshot snapshot_of(Arena *arena, const char *host, const Report *report)
-{
-    Snapshot snapshot = {
-        .host = host, .report = report, .listings = report_listings(arena, report)};
-    snapshot.devices = listings_one_per_device(arena, &snapshot.listings);
-    return snapshot;
-}
-
-/* Always with a point, so that a reader who guesses types takes the column for a fraction. */
-void cell_write_thousandths(Text *out, Cell cell)
-{
-    text_printf(out, "%" PRIu64 ".%03" PRIu64, cell.number / THOUSANDTHS,
-                cell.number % THOUSANDTHS);
-}
-
-Cell column_cell(const Column *column, const CellSource *source)
-{
-    return column->get(source, column);
-}
-
 static Cell cell_in_list(const Column *columns, const Column *column, const CellSource *source)
 {
     bool lacks_subject =
         ((columns == device_columns || columns == speed_columns) && !source->device) ||
         (columns == card_columns && !source->card);
-    return lacks_subject ? (Cell){0} : column_cell(column, source);
+    return lacks_subject ? (Cell){0} : column->get(source, column);
 }
 
 Cell named_cell(const Column *columns, const char *name, const CellSource *source)
@@ -348,25 +326,38 @@ Cell named_cell(const Column *columns, const char *name, const CellSource *sourc
     return (Cell){0};
 }
 
-void columns_write_names(Text *out, const char *separator)
+void write_scalar_cell(Text *out, const Column *column, Cell cell)
+{
+    /* A fraction always has a decimal point, so that a reader that infers types gets it right. */
+    if (column->type == COLUMN_THOUSANDTHS)
+        text_printf(out, "%" PRIu64 ".%03" PRIu64, cell.number / THOUSANDTHS,
+                    cell.number % THOUSANDTHS);
+    else if (column->type == COLUMN_BOOLEAN)
+        text_add(out, cell.number ? "true" : "false");
+    else
+        text_add_uint(out, cell.number);
+}
+
+void write_flat_header(Text *out)
 {
     for (const RowPart *part = row_parts; part < row_parts + COUNT_OF(row_parts); part++)
         for (const Column *column = part->columns; column->name; column++)
-            text_printf(out, "%s%s%s", column == host_columns ? "" : separator, part->prefix,
+            text_printf(out, "%s%s%s", column == host_columns ? "" : ",", part->prefix,
                         column->name);
 }
 
-void snapshot_write_rows(Text *out, Arena *arena, const Snapshot *snapshot, CellWriter write_cell,
-                         const char *start, const char *end)
+void write_flat_rows(Text *out, Arena *arena, const Snapshot *snapshot, CellWriter write_cell,
+                     const char *start, const char *end)
 {
     for (size_t i = 0; i < MAX(snapshot->devices.count, 1); i++) {
         const Listing *listing = snapshot->devices.count ? &snapshot->devices.items[i] : NULL;
         CellSource source = {arena, snapshot, listing, listing ? listing->device->card : NULL};
-        text_add(out, start);
-        for (const RowPart *part = row_parts; part < row_parts + COUNT_OF(row_parts); part++)
-            for (const Column *column = part->columns; column->name; column++)
-                write_cell(out, part->prefix, column, cell_in_list(part->columns, column, &source),
-                           column == host_columns);
+        for (const RowPart *part = row_parts; part < row_parts + COUNT_OF(row_parts); part++) {
+            for (const Column *column = part->columns; column->name; column++) {
+                text_add(out, column == host_columns ? start : ",");
+                write_cell(out, part->prefix, column, cell_in_list(part->columns, column, &source));
+            }
+        }
         text_add(out, end);
     }
 }

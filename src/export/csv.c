@@ -1,4 +1,4 @@
-/* RFC 4180. An empty cell is null, and "" is empty text. */
+/* CSV as in RFC 4180. An empty cell is null, and "" is empty text. */
 #include <string.h>
 
 #include "base/str.h"
@@ -8,7 +8,7 @@ static void write_text(Text *out, const char *text)
 {
     char first = *str_skip_blanks(text);
     text_add_char(out, '"');
-    /* A spreadsheet would run it as a formula; the apostrophe is its own mark for text. */
+    /* A spreadsheet would evaluate such text as a formula, unless an apostrophe comes first. */
     if ((first && strchr("=+-@", first)) || *text == '\t' || *text == '\r')
         text_add_char(out, '\'');
     while (*text) {
@@ -23,32 +23,24 @@ static void write_text(Text *out, const char *text)
     text_add_char(out, '"');
 }
 
-static void write_cell(Text *out, const char *prefix, const Column *column, Cell cell,
-                       bool is_first)
+static void write_cell(Text *out, const char *prefix, const Column *column, Cell cell)
 {
     (void)prefix;
-    text_add(out, is_first ? "" : ",");
-    if (!cell.is_known)
-        return;
     if (cell.text)
         write_text(out, cell.text);
-    else if (column->type == COLUMN_BOOLEAN)
-        text_add(out, cell.number ? "true" : "false");
-    else if (column->type == COLUMN_THOUSANDTHS)
-        cell_write_thousandths(out, cell);
-    else
-        text_add_uint(out, cell.number);
+    else if (cell.is_known)
+        write_scalar_cell(out, column, cell);
 }
 
-static void write_head(Export *run)
+static void write_header(Export *run)
 {
-    columns_write_names(&run->out, ",");
+    write_flat_header(&run->out);
     text_add(&run->out, "\r\n");
 }
 
 static void write_rows(Export *run, Arena *scratch, const Snapshot *snapshot)
 {
-    snapshot_write_rows(&run->out, scratch, snapshot, write_cell, "", "\r\n");
+    write_flat_rows(&run->out, scratch, snapshot, write_cell, "", "\r\n");
 }
 
-const Exporter csv_exporter = {.begin = write_head, .add = write_rows};
+const Exporter csv_exporter = {.begin = write_header, .add = write_rows};

@@ -1,33 +1,43 @@
-/* What the formats of `export` share. */
+/* Snapshots, their database keys, and the output buffers of hosts. */
 #include <inttypes.h>
 
 #include "base/hash.h"
 #include "export/export.h"
 
-Text *export_draft_of(Export *run, const char *host)
+Snapshot snapshot_of(Arena *arena, const char *host, const Report *report)
 {
-    return map_get_or_add(run->arena, &run->drafts, text_key(host), sizeof(Text));
+    Snapshot snapshot = {
+        .host = host, .report = report, .listings = report_listings(arena, report)};
+    snapshot.devices = listings_one_per_device(arena, &snapshot.listings);
+    return snapshot;
 }
 
-Text *export_begin_draft(Export *run, const Snapshot *snapshot)
+Text *export_draft_of(Export *run, const char *host)
+{
+    return map_get_or_add(run->arena, &run->host_buffers, text_key(host), sizeof(Text));
+}
+
+Text *export_reset_buffer(Export *run, const Snapshot *snapshot)
 {
     if (!store_add(&run->latest, snapshot->host, snapshot->report, snapshot->origin))
         return NULL;
-    Text *draft = export_draft_of(run, snapshot->host);
-    text_free(draft);
-    return draft;
+    Text *buffer = export_draft_of(run, snapshot->host);
+    text_free(buffer);
+    return buffer;
 }
 
-void export_free_drafts(Export *run)
+void export_free_buffers(Export *run)
 {
     for (size_t i = 0; i < run->latest.hosts.count; i++)
         text_free(export_draft_of(run, run->latest.hosts.items[i]->name));
 }
 
-DoctorResult export_examine(Arena *arena, const Snapshot *snapshot)
+DoctorResult export_run_doctor(Arena *arena, const Snapshot *snapshot)
 {
     return doctor_examine(arena, snapshot->report, ARENA_NEW(arena, Policy));
 }
+
+/* Database keys. Stored databases depend on every step of these hashes. */
 
 static bool any_property(const Property *property)
 {
@@ -35,19 +45,12 @@ static bool any_property(const Property *property)
     return true;
 }
 
-/* Hashes the answers of one platform or device into those before it. */
-typedef uint64_t (*AnswerHasher)(uint64_t hash, const Answers *answers, const ExtraAnswers *extra);
-
-/* What release 0.1.0 made its ids of. */
-static uint64_t hash_core(uint64_t hash, const Answers *answers, const ExtraAnswers *extra)
+/* Both versions give the same hash for answers that have no details. */
+static uint64_t hash_answers(uint64_t hash, const Answers *answers, const ExtraAnswers *extra,
+                             IdVersion version)
 {
-    (void)extra;
-    return hash_number(hash, answers_core_hash(answers, any_property));
-}
-
-/* Equal to `hash_core` where the answers have no more to say. */
-static uint64_t hash_whole(uint64_t hash, const Answers *answers, const ExtraAnswers *extra)
-{
+    if (version == ID_0_1_0)
+        return hash_number(hash, answers_core_hash(answers, any_property));
     return hash_number(hash, answers_hash(answers, any_property) + node_hash(extra->properties));
 }
 
@@ -58,8 +61,8 @@ static uint64_t hash_messages(uint64_t hash, const Strings *messages)
     return hash;
 }
 
-/* What format 1.1 added. Where a report has none of it, the hash stays as it is. What drivers
- * printed into a dump is left out, so that a dump keeps the id that it had. */
+/* Adds the members that are new in format 1.1, and leaves the hash unchanged if the report has
+ * none. Driver output in an imported dump is left out, so that dumps keep their ids. */
 static uint64_t hash_machine(uint64_t hash, const Report *report)
 {
     const Together *together = &report->together;
@@ -73,14 +76,14 @@ static uint64_t hash_machine(uint64_t hash, const Report *report)
     if (report->knows_cards)
         hash = hash_string(hash, "cards");
     FOR_EACH (const Card, card, report->cards) {
-        hash = hash_whole(hash, &card->answers, &card->extra_answers);
+        hash = hash_answers(hash, &card->answers, &card->extra_answers, ID_CURRENT);
         FOR_EACH (const DeviceNode, node, card->nodes) /* a map, so in any order */
             hash += hash_string(hash_string(0, node->path), access_names[node->access]);
     }
     return hash;
 }
 
-/* A report of format 1.1 gets its machine key when it is read, and must keep its id. */
+/* Reading a format 1.1 report derives machine_key from machine_id, which must not change its id. */
 static uint64_t hash_host(Arena *arena, const Node *host)
 {
     Node *stored = node_new(arena, NODE_MAP);
@@ -90,10 +93,10 @@ static uint64_t hash_host(Arena *arena, const Node *host)
     return node_hash(stored);
 }
 
-static const char *identify(Arena *arena, const Snapshot *snapshot, AnswerHasher hash_answers)
+const char *snapshot_id(Arena *arena, const Snapshot *snapshot, IdVersion version)
 {
     const Report *report = snapshot->report;
-    uint64_t occasion =
+    uint64_t identity =
         hash_string(hash_string(report->source, snapshot->host), report->collected_at);
     uint64_t contents = hash_number(hash_host(arena, report->host), node_hash(report->loader)) +
                         report->incomplete.count;
@@ -101,22 +104,12 @@ static const char *identify(Arena *arena, const Snapshot *snapshot, AnswerHasher
         contents =
             hash_string(hash_string(contents + driver->status, driver->library), driver->detail);
     FOR_EACH (const Platform, platform, report->platforms) {
-        contents = hash_answers(contents, &platform->answers, &platform->extra_answers);
+        contents = hash_answers(contents, &platform->answers, &platform->extra_answers, version);
         FOR_EACH (const Device, device, platform->devices)
-            contents = hash_answers(contents, &device->answers, &device->extra_answers);
+            contents = hash_answers(contents, &device->answers, &device->extra_answers, version);
     }
-    return arena_printf(arena, "'%016" PRIx64 "%016" PRIx64 "'", occasion,
+    return arena_printf(arena, "'%016" PRIx64 "%016" PRIx64 "'", identity,
                         hash_machine(contents, report));
-}
-
-const char *snapshot_id(Arena *arena, const Snapshot *snapshot)
-{
-    return identify(arena, snapshot, hash_whole);
-}
-
-const char *snapshot_core_id(Arena *arena, const Snapshot *snapshot)
-{
-    return identify(arena, snapshot, hash_core);
 }
 
 uint64_t capability_set_id(const Listing *listing)

@@ -1,23 +1,73 @@
-/* Reports as rows, SQL, metrics and labels. */
+/* The formats of `export`: reports as rows, SQL, metrics and labels. */
 #ifndef CLREPORT_EXPORT_EXPORT_H
 #define CLREPORT_EXPORT_EXPORT_H
 
 #include "doctor/doctor.h"
 
-/* The flat, typed columns of an export. NDJSON and CSV put the lists side by side in each row, and
- * SQL has a table in tables.sql for each but the last. A released column keeps its name, type and
- * place; new ones go at the end of the row. */
-
-typedef enum { COLUMN_TEXT, COLUMN_INTEGER, COLUMN_BOOLEAN, COLUMN_THOUSANDTHS } ColumnType;
-
+/* A snapshot is one report, prepared for export. */
 typedef struct {
     const char *host;
     const Origin *origin;
     const Report *report;
-    Listings listings, devices; /* all, and one for each card */
+    Listings listings;
+    Listings devices; /* one listing for each physical device */
 } Snapshot;
 
-/* What a cell is taken from. A column of a device or a card that is NULL here is null. */
+Snapshot snapshot_of(Arena *arena, const char *host, const Report *report);
+
+/* The state of one export. Start it zeroed, except for the arenas, which own all but `out`. */
+typedef struct {
+    Arena *arena;
+    Text out;                 /* the caller may drain it between reports */
+    size_t reports;           /* so far, including the current one */
+    size_t skipped;           /* inputs that could not be read; known before `end` */
+    Map written;              /* the ids of the capability sets in the current SQL transaction */
+    ReportStore latest;       /* sorted before `end` */
+    Map host_buffers;         /* a Text for each host in `latest` */
+    uint32_t max_age_seconds; /* how long after collection the output expires; 0 is never */
+} Export;
+
+/* A format. Each has a file in this folder and a row in cli/formats.def. */
+typedef struct {
+    void (*begin)(Export *run); /* may be NULL */
+    /* The snapshot and the scratch arena are released after the call. */
+    void (*add)(Export *run, Arena *scratch, const Snapshot *snapshot);
+    bool (*end)(Export *run, Error *error); /* may be NULL */
+    bool can_expire;                        /* it uses `max_age_seconds` */
+    bool lacks_labels;                      /* it cannot hold a host's labels */
+    bool keeps_history;  /* it adds to earlier exports, so host names must be stable and unique */
+    bool counts_skipped; /* it writes `skipped`, so it has an output even without a report */
+} Exporter;
+
+/* A format that describes only each host's latest report writes into a buffer for that host, and
+ * outputs and frees the buffers in `end`. export_reset_buffer returns the host's emptied buffer, or
+ * NULL if a later report of the host has already been added. */
+Text *export_reset_buffer(Export *run, const Snapshot *snapshot);
+Text *export_draft_of(Export *run, const char *host);
+void export_free_buffers(Export *run);
+
+/* The result of `clreport doctor` without a policy. */
+DoctorResult export_run_doctor(Arena *arena, const Snapshot *snapshot);
+
+/* Database keys. A report has the same id in JSON and in YAML, and in every later release. */
+
+typedef enum {
+    ID_CURRENT,
+    ID_0_1_0, /* ignores the details of answers, as release 0.1.0 did */
+} IdVersion;
+
+const char *snapshot_id(Arena *arena, const Snapshot *snapshot, IdVersion version); /* quoted */
+
+/* The id of the answers that identical devices share. */
+uint64_t capability_set_id(const Listing *listing);
+
+/* Columns. NDJSON and CSV join all the lists below into one flat row. SQL has a table in tables.sql
+ * for each list except speed_columns. A released column keeps its name, type and position, so new
+ * columns go at the end of the row. */
+
+typedef enum { COLUMN_TEXT, COLUMN_INTEGER, COLUMN_BOOLEAN, COLUMN_THOUSANDTHS } ColumnType;
+
+/* Where `device` or `card` is NULL, its columns are null. */
 typedef struct {
     Arena *arena;
     const Snapshot *snapshot;
@@ -26,7 +76,7 @@ typedef struct {
 } CellSource;
 
 typedef struct {
-    bool is_known; /* otherwise null */
+    bool is_known; /* otherwise the cell is null */
     const char *text;
     uint64_t number;
 } Cell;
@@ -43,65 +93,18 @@ struct Column {
 extern const Column host_columns[], device_columns[], machine_columns[], card_columns[],
     speed_columns[];
 
-Snapshot snapshot_of(Arena *arena, const char *host, const Report *report);
-void cell_write_thousandths(Text *out, Cell cell);
-Cell column_cell(const Column *column, const CellSource *source);
 Cell named_cell(const Column *columns, const char *name, const CellSource *source);
 
-/* The column's name in a row is `prefix` followed by its own. */
-typedef void (*CellWriter)(Text *out, const char *prefix, const Column *column, Cell cell,
-                           bool is_first);
+/* Writes a boolean or a number, which CSV and JSON spell alike. */
+void write_scalar_cell(Text *out, const Column *column, Cell cell);
 
-void columns_write_names(Text *out, const char *separator);
+/* In a flat row, a column's name is `prefix` followed by its own name. */
+typedef void (*CellWriter)(Text *out, const char *prefix, const Column *column, Cell cell);
 
-/* Writes a row for each device, or one for a host with none, each between the two strings. */
-void snapshot_write_rows(Text *out, Arena *arena, const Snapshot *snapshot, CellWriter write_cell,
-                         const char *start, const char *end);
-
-/* One format of `export`. Each is a file in this folder and a row in cli/formats.def. */
-
-/* One run. Start it zeroed but for the arenas, which own all of it except `out`. */
-typedef struct {
-    Arena *arena;
-    Text out;                 /* the caller may drain it between reports */
-    size_t reports;           /* so far, with the current one */
-    size_t skipped;           /* inputs that could not be read; known before `end` */
-    Map written;              /* for a format that writes what reports share only once */
-    ReportStore latest;       /* sorted before `end` */
-    Map drafts;               /* a Text for each host in `latest` */
-    uint32_t max_age_seconds; /* how long after collection the output holds; 0 is for ever */
-} Export;
-
-/* `begin` and `end` may be NULL. */
-typedef struct {
-    void (*begin)(Export *run);
-    /* The snapshot and the scratch arena are gone after the call. */
-    void (*add)(Export *run, Arena *scratch, const Snapshot *snapshot);
-    bool (*end)(Export *run, Error *error);
-    bool can_expire;     /* it heeds `max_age_seconds` */
-    bool lacks_labels;   /* it has no place for a host's labels */
-    bool keeps_history;  /* it adds to what earlier runs wrote, so a host's name must be its own */
-    bool counts_skipped; /* it writes `skipped`, so it has an output even without a report */
-} Exporter;
-
-/* The formats that describe the present draft each host's part while its whole report is at hand,
- * and write the drafts at the end. This gives the host's draft, emptied, or NULL if a later report
- * of the host has come already. The exporter's `end` calls export_free_drafts. */
-Text *export_begin_draft(Export *run, const Snapshot *snapshot);
-Text *export_draft_of(Export *run, const char *host);
-void export_free_drafts(Export *run);
-
-/* What `clreport doctor` says without a policy. */
-DoctorResult export_examine(Arena *arena, const Snapshot *snapshot);
-
-/* The key of a snapshot in a database. It is the same for one report in any notation, and a report
- * keeps it from release to release. */
-
-/* Both are SQL literals. The core id leaves out the details of answers that 0.1.0 ignored. */
-const char *snapshot_id(Arena *arena, const Snapshot *snapshot);
-const char *snapshot_core_id(Arena *arena, const Snapshot *snapshot);
-
-/* The key of what a device shares with its equals. */
-uint64_t capability_set_id(const Listing *listing);
+/* Both separate the columns with commas. write_flat_rows writes a row for each device, or one row
+ * for a host without devices, and puts each between `start` and `end`. */
+void write_flat_header(Text *out);
+void write_flat_rows(Text *out, Arena *arena, const Snapshot *snapshot, CellWriter write_cell,
+                     const char *start, const char *end);
 
 #endif

@@ -1,5 +1,5 @@
-/* Labels for Kubernetes' Node Feature Discovery, as a local feature file. A label of a kind of
- * device holds for every device of that kind, so a pod may rely on it whichever one it gets. */
+/* Labels for Kubernetes' Node Feature Discovery (NFD), as a local feature file. A label for a kind
+ * of device is true of every device of that kind, because a pod may be given any of them. */
 #include <inttypes.h>
 #include <string.h>
 
@@ -11,15 +11,15 @@
 
 #define NAMESPACE "feature.node.kubernetes.io/"
 
-/* NFD reads 64 KiB of a file, and the line of the expiry needs its share. */
-enum { LONGEST_PART = 63, ROOM_FOR_LABELS = 65536 - 64 };
+/* NFD reads at most 64 KiB of a file, which must include the expiry line. */
+enum { MAX_LABEL_LENGTH = 63, MAX_OUTPUT_BYTES = 65536 - 64 };
 
-/* At most 63 of [A-Za-z0-9_.-], with a letter or a digit at both ends. */
-static const char *fit(Arena *arena, const char *text)
+/* Kubernetes allows up to 63 characters of [A-Za-z0-9_.-], alphanumeric at both ends. */
+static const char *sanitize(Arena *arena, const char *text)
 {
-    char *part = arena_alloc(arena, LONGEST_PART + 1);
+    char *part = arena_alloc(arena, MAX_LABEL_LENGTH + 1);
     size_t length = 0;
-    for (; *text && length < LONGEST_PART; text++) {
+    for (; *text && length < MAX_LABEL_LENGTH; text++) {
         if (is_alphanumeric(*text) || (length && strchr("_.-", *text)))
             part[length++] = *text;
         else if (length && part[length - 1] != '-')
@@ -30,14 +30,15 @@ static const char *fit(Arena *arena, const char *text)
     return part;
 }
 
-/* A name is never altered to fit, since two could then become one. */
+/* A label with an invalid name is dropped, because sanitized names could collide. */
 static void add_label(Text *out, Arena *arena, const char *prefix, const char *key,
                       const char *value)
 {
     const char *name = arena_printf(arena, "opencl.%s%s%s", prefix, *prefix ? "." : "", key);
-    const char *line = arena_printf(arena, NAMESPACE "%s=%s\n", name, fit(arena, value));
-    if (str_equal(name, fit(arena, name)) && *fit(arena, value) &&
-        out->length + strlen(line) <= ROOM_FOR_LABELS)
+    value = sanitize(arena, value);
+    const char *line = arena_printf(arena, NAMESPACE "%s=%s\n", name, value);
+    if (*value && str_equal(name, sanitize(arena, name)) &&
+        out->length + strlen(line) <= MAX_OUTPUT_BYTES)
         text_add(out, line);
 }
 
@@ -46,7 +47,7 @@ static const char *decimal(Arena *arena, uint64_t number)
     return arena_printf(arena, "%" PRIu64, number);
 }
 
-static const char *agreed_text(const Listings *devices, PropertyId id)
+static const char *common_text(const Listings *devices, PropertyId id)
 {
     const char *text = answers_text(&devices->items[0].device->answers, id);
     FOR_EACH (const Listing, listing, *devices)
@@ -55,7 +56,7 @@ static const char *agreed_text(const Listings *devices, PropertyId id)
     return str_or(text, "");
 }
 
-static const char *agreed_name(Arena *arena, const Listings *devices)
+static const char *common_name(Arena *arena, const Listings *devices)
 {
     const char *name = device_stable_name(arena, devices->items[0].device);
     FOR_EACH (const Listing, listing, *devices)
@@ -81,8 +82,8 @@ static void add_kind(Text *out, Arena *arena, const char *kind, const Listings *
     Answers common = poll_common(arena, poll);
     const char *version = str_or(answers_text(&common, DEVICE_version), "");
     add_label(out, arena, kind, "count", decimal(arena, devices->count));
-    add_label(out, arena, kind, "model", agreed_name(arena, devices));
-    add_label(out, arena, kind, "driver-version", agreed_text(devices, DEVICE_driver_version));
+    add_label(out, arena, kind, "model", common_name(arena, devices));
+    add_label(out, arena, kind, "driver-version", common_text(devices, DEVICE_driver_version));
     add_label(out, arena, kind, "version", version + strcspn(version, DIGITS));
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         if (common.of[numbers[i].id])
@@ -90,15 +91,17 @@ static void add_kind(Text *out, Arena *arena, const char *kind, const Listings *
                       decimal(arena, common.of[numbers[i].id]->number >> numbers[i].shift));
     if (common.of[DEVICE_image_support])
         add_label(out, arena, kind, "images", "true");
-    for (size_t i = 0; common.of[DEVICE_extensions] && i < common.of[DEVICE_extensions]->count; i++)
-        if (is_extension_name(common.of[DEVICE_extensions]->items[i].name))
-            add_label(out, arena, kind, common.of[DEVICE_extensions]->items[i].name, "true");
+    if (!common.of[DEVICE_extensions])
+        return;
+    FOR_EACH_ITEM (extension, common.of[DEVICE_extensions])
+        if (is_extension_name(extension->name))
+            add_label(out, arena, kind, extension->name, "true");
 }
 
-static void draft_labels(Export *run, Arena *scratch, const Snapshot *snapshot)
+static void buffer_labels(Export *run, Arena *scratch, const Snapshot *snapshot)
 {
     static const char *const kinds[] = {"gpu", "accelerator", "cpu", "custom"};
-    Text *out = export_begin_draft(run, snapshot);
+    Text *out = export_reset_buffer(run, snapshot);
     if (!out)
         return;
     Listings by_kind[COUNT_OF(kinds)] = {0};
@@ -112,14 +115,14 @@ static void draft_labels(Export *run, Arena *scratch, const Snapshot *snapshot)
     }
     add_label(out, scratch, "", "present", has_any ? "true" : "false");
     add_label(out, scratch, "", "healthy",
-              export_examine(scratch, snapshot).verdict == VERDICT_PASSED ? "true" : "false");
+              export_run_doctor(scratch, snapshot).verdict == VERDICT_PASSED ? "true" : "false");
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         if (by_kind[i].count)
             add_kind(out, scratch, kinds[i], &by_kind[i]);
 }
 
-/* NFD drops the labels below this line once its time has passed. The time counts from the report's
- * own, so exporting an old report again does not make it look fresh. */
+/* NFD drops the labels after the expiry time. That counts from the time of collection, so that
+ * exporting an old report again does not renew its labels. */
 static bool write_expiry(Export *run, const Host *host, Error *error)
 {
     const Record *latest = host_latest(host);
@@ -148,9 +151,9 @@ static bool write_node(Export *run, Error *error)
 static bool finish(Export *run, Error *error)
 {
     bool is_written = write_node(run, error);
-    export_free_drafts(run);
+    export_free_buffers(run);
     return is_written;
 }
 
 const Exporter nfd_exporter = {
-    .add = draft_labels, .end = finish, .can_expire = true, .lacks_labels = true};
+    .add = buffer_labels, .end = finish, .can_expire = true, .lacks_labels = true};

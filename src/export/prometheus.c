@@ -1,5 +1,5 @@
-/* Gauges in the text format, for node_exporter's textfile collector. What is unknown has no
- * series, so that it is never mistaken for zero. */
+/* Prometheus gauges in the text format, for node_exporter's textfile collector. An unknown value
+ * has no series, so that it is never mistaken for zero. */
 #include <inttypes.h>
 #include <string.h>
 
@@ -9,8 +9,10 @@
 
 typedef struct {
     const char *name, *help;
-    const Column *columns; /* NULL for those written by hand below */
-    const char *column, *exponent;
+    const Column *columns; /* NULL unless the value is a cell of one of these */
+    const char *column;
+    const char
+        *exponent; /* converts the column's unit to the metric's; NULL if they are the same */
 } Family;
 
 enum {
@@ -46,19 +48,20 @@ static const Family families[] = {
     [DEVICE_INFO] = {"device_info", .help = "What the device is, in labels."},
     [DEVICE_CARD] = {"device_card_info", .help = "The card that is behind the device."},
     [PROBE_PASSES] = {"device_probe_passed", .help = "Whether a probe of --deep passed."},
-    {"device_available", "Whether the device can take work.", device_columns, "available", ""},
-    {"device_compute_units", "Compute units.", device_columns, "max_compute_units", ""},
+    {"device_available", "Whether the device can take work.", device_columns, "available", NULL},
+    {"device_compute_units", "Compute units.", device_columns, "max_compute_units", NULL},
     {"device_max_clock_hertz", "The highest clock.", device_columns, "max_clock_frequency", "e6"},
-    {"device_global_memory_bytes", "Global memory.", device_columns, "global_mem_size", ""},
+    {"device_global_memory_bytes", "Global memory.", device_columns, "global_mem_size", NULL},
     {"device_max_allocation_bytes", "The largest single buffer.", device_columns,
-     "max_mem_alloc_size", ""},
+     "max_mem_alloc_size", NULL},
     {"device_local_memory_bytes", "Local memory of a work group.", device_columns, "local_mem_size",
-     ""},
+     NULL},
     {"device_max_work_group_size", "Work items in a group, at most.", device_columns,
-     "max_work_group_size", ""},
-    {"device_image_support", "Whether the device has images.", device_columns, "image_support", ""},
-    {"device_fp64_support", "Whether the device has cl_khr_fp64.", device_columns, "fp64", ""},
-    {"device_fp16_support", "Whether the device has cl_khr_fp16.", device_columns, "fp16", ""},
+     "max_work_group_size", NULL},
+    {"device_image_support", "Whether the device has images.", device_columns, "image_support",
+     NULL},
+    {"device_fp64_support", "Whether the device has cl_khr_fp64.", device_columns, "fp64", NULL},
+    {"device_fp16_support", "Whether the device has cl_khr_fp16.", device_columns, "fp16", NULL},
     {"device_measured_fp32_flops", "Single-precision operations a second.", speed_columns,
      "measured_fp32", "e6"},
     {"device_measured_fp64_flops", "Double-precision operations a second.", speed_columns,
@@ -69,178 +72,170 @@ static const Family families[] = {
      speed_columns, "measured_transfer_bandwidth", "e6"},
     {"device_measured_launch_latency_seconds", "From queueing a kernel to its end.", speed_columns,
      "measured_launch_latency", "e-9"},
-    {"card_link_width_lanes", "PCIe lanes to the machine.", card_columns, "link_width", ""},
-    {"card_bar_size_bytes", "The largest BAR.", card_columns, "bar_size", ""},
-    {"card_temperature_celsius", "The card's first sensor.", card_columns, "temperature", ""},
+    {"card_link_width_lanes", "PCIe lanes to the machine.", card_columns, "link_width", NULL},
+    {"card_bar_size_bytes", "The largest BAR.", card_columns, "bar_size", NULL},
+    {"card_temperature_celsius", "The card's first sensor.", card_columns, "temperature", NULL},
     {"card_correctable_errors", "Hardware errors corrected.", card_columns, "correctable_errors",
-     ""},
+     NULL},
     {"card_uncorrectable_errors", "Hardware errors not corrected.", card_columns,
-     "uncorrectable_errors", ""},
+     "uncorrectable_errors", NULL},
 };
 
-/* The series of one host. Those of a family must stand together, so each has a buffer. */
-typedef struct {
-    Text series[COUNT_OF(families)];
-} Metrics;
-
-static Text *begin(Metrics *metrics, size_t family, const char *host)
+/* Starts a series with the labels of the source's host, and of its device or else its card. The
+ * series of a family must be adjacent in the output, so `metrics` has a buffer for each family. */
+static Text *begin_series(Text *metrics, size_t family, const CellSource *source)
 {
-    Text *out = &metrics->series[family];
+    const Snapshot *snapshot = source->snapshot;
+    Text *out = &metrics[family];
     text_printf(out, "clreport_%s", families[family].name);
-    prometheus_add_label(out, "{", "host", host);
+    prometheus_add_label(out, "{", "host", snapshot->host);
+    if (source->device) {
+        text_printf(out, ",device=\"%td\"", source->device - snapshot->devices.items);
+    } else if (source->card) {
+        text_printf(out, ",card=\"%td\"", source->card - snapshot->report->cards.items);
+        prometheus_add_label(out, ",", "pci_slot", card_address(source->card));
+    }
     return out;
 }
 
-static void end(Text *out, uint64_t number, const char *exponent)
+static void end_series(Text *out, uint64_t number, const char *exponent)
 {
     text_printf(out, "} %" PRIu64 "%s\n", number, exponent);
 }
 
-static Text *begin_device(Metrics *metrics, size_t family, const CellSource *source)
+static void add_series(Text *metrics, size_t family, const CellSource *source, uint64_t number)
 {
-    Text *out = begin(metrics, family, source->snapshot->host);
-    text_printf(out, ",device=\"%td\"", source->device - source->snapshot->devices.items);
-    return out;
+    end_series(begin_series(metrics, family, source), number,
+               str_or(families[family].exponent, ""));
 }
 
-static Text *begin_card(Metrics *metrics, size_t family, const CellSource *source)
-{
-    Text *out = begin(metrics, family, source->snapshot->host);
-    text_printf(out, ",card=\"%td\"", source->card - source->snapshot->report->cards.items);
-    prometheus_add_label(out, ",", "pci_slot", card_address(source->card));
-    return out;
-}
-
-/* Ends a series whose labels are the named columns. NULL ends the names. */
+/* Ends an info series, with the named columns as its labels. NULL ends `names`. */
 static void end_info(Text *out, const Column *columns, const char *const *names,
                      const CellSource *source)
 {
     for (; *names; names++)
         prometheus_add_label(out, ",", *names,
                              str_or(named_cell(columns, *names, source).text, ""));
-    end(out, 1, "");
+    end_series(out, 1, "");
 }
 
-typedef Text *(*SeriesStarter)(Metrics *metrics, size_t family, const CellSource *source);
-
-static void add_columns(Metrics *metrics, const Column *columns, SeriesStarter start,
-                        const CellSource *source)
+static void add_columns(Text *metrics, const Column *columns, const CellSource *source)
 {
     for (size_t family = 0; family < COUNT_OF(families); family++) {
         if (families[family].columns != columns)
             continue;
         Cell cell = named_cell(columns, families[family].column, source);
         if (cell.is_known)
-            end(start(metrics, family, source), cell.number, families[family].exponent);
+            add_series(metrics, family, source, cell.number);
     }
 }
 
-static void add_card(Metrics *metrics, const CellSource *source)
+static void add_card(Text *metrics, const CellSource *source)
 {
     static const char *const labels[] = {
         "pci_address",         "vendor_id", "device_id", "subsystem_vendor_id",
         "subsystem_device_id", "uuid",      "serial",    "unique_id",
         "kernel_driver",       "vbios",     "firmware",  NULL};
-    end_info(begin_card(metrics, CARD_INFO, source), card_columns, labels, source);
+    end_info(begin_series(metrics, CARD_INFO, source), card_columns, labels, source);
     if (source->card->is_offered != ANSWER_UNKNOWN)
-        end(begin_card(metrics, CARD_OFFERED, source), source->card->is_offered == ANSWER_YES, "");
-    add_columns(metrics, card_columns, begin_card, source);
+        add_series(metrics, CARD_OFFERED, source, source->card->is_offered == ANSWER_YES);
+    add_columns(metrics, card_columns, source);
 }
 
-static void add_device(Metrics *metrics, const CellSource *source)
+static void add_device(Text *metrics, const CellSource *source)
 {
     static const char *const labels[] = {"name",           "vendor",  "type", "platform",
                                          "driver_version", "version", "uuid", "pci_address",
                                          "fingerprint",    NULL};
-    end_info(begin_device(metrics, DEVICE_INFO, source), device_columns, labels, source);
-    add_columns(metrics, device_columns, begin_device, source);
-    add_columns(metrics, speed_columns, begin_device, source);
+    end_info(begin_series(metrics, DEVICE_INFO, source), device_columns, labels, source);
+    add_columns(metrics, device_columns, source);
+    add_columns(metrics, speed_columns, source);
     if (source->card) {
-        Text *tie = begin_device(metrics, DEVICE_CARD, source);
-        prometheus_add_label(tie, ",", "pci_slot", card_address(source->card));
-        end(tie, 1, "");
+        Text *out = begin_series(metrics, DEVICE_CARD, source);
+        prometheus_add_label(out, ",", "pci_slot", card_address(source->card));
+        end_series(out, 1, "");
     }
     FOR_EACH_PROPERTY (property) {
         uint64_t status =
             answers_number(&source->device->device->answers, property_id(property), PROBE_SKIPPED);
         if (property->type != TYPE_PROBE || status == PROBE_SKIPPED)
             continue;
-        Text *probe = begin_device(metrics, PROBE_PASSES, source);
-        prometheus_add_label(probe, ",", "probe", property->key);
-        end(probe, status == PROBE_PASSED, "");
+        Text *out = begin_series(metrics, PROBE_PASSES, source);
+        prometheus_add_label(out, ",", "probe", property->key);
+        end_series(out, status == PROBE_PASSED, "");
     }
 }
 
-static void add_checkup(Metrics *metrics, const char *host, const DoctorResult *result)
+static void add_doctor_result(Text *metrics, const CellSource *source, const DoctorResult *result)
 {
     size_t counts[RULE_COUNT][SEVERITY_COUNT] = {0};
-    end(begin(metrics, HEALTHY, host), result->verdict == VERDICT_PASSED, "");
-    end(begin(metrics, USABLE, host), result->usable, "");
+    add_series(metrics, HEALTHY, source, result->verdict == VERDICT_PASSED);
+    add_series(metrics, USABLE, source, result->usable);
     FOR_EACH (const Finding, finding, result->findings)
         counts[finding->rule][finding->severity]++;
     FOR_EACH (const Finding, finding, result->findings) {
         size_t *count = &counts[finding->rule][finding->severity];
         if (*count == 0)
             continue; /* an earlier finding wrote the series */
-        Text *out = begin(metrics, FINDINGS, host);
+        Text *out = begin_series(metrics, FINDINGS, source);
         prometheus_add_label(out, ",", "rule", rule_names[finding->rule]);
         prometheus_add_label(out, ",", "severity", doctor_severity_name(finding->severity));
-        end(out, *count, "");
+        end_series(out, *count, "");
         *count = 0;
     }
 }
 
-static void add_host(Metrics *metrics, const CellSource *source)
+static void add_host(Text *metrics, const CellSource *source)
 {
     static const char *const labels[] = {"machine_id", "product", NULL};
     const Report *report = source->snapshot->report;
-    const char *host = source->snapshot->host;
     int64_t seconds;
-    end(begin(metrics, COMPLETE, host), !report_is_incomplete(report), "");
+    add_series(metrics, COMPLETE, source, !report_is_incomplete(report));
     if (report->collected_at && timestamp_parse(report->collected_at, &seconds) && seconds >= 0)
-        end(begin(metrics, COLLECTED, host), (uint64_t)seconds, "");
-    end_info(begin(metrics, HOST_INFO, host), machine_columns, labels, source);
-    end(begin(metrics, DEVICES, host), source->snapshot->devices.count, "");
+        add_series(metrics, COLLECTED, source, (uint64_t)seconds);
+    end_info(begin_series(metrics, HOST_INFO, source), machine_columns, labels, source);
+    add_series(metrics, DEVICES, source, source->snapshot->devices.count);
     if (report->knows_cards)
-        end(begin(metrics, CARDS, host), report->cards.count, "");
+        add_series(metrics, CARDS, source, report->cards.count);
     FOR_EACH (const Driver, driver, report->drivers) {
-        Text *out = begin(metrics, DRIVER_UP, host);
+        Text *out = begin_series(metrics, DRIVER_UP, source);
         text_printf(out, ",driver=\"%td\"", driver - report->drivers.items);
         prometheus_add_label(out, ",", "library", driver->library);
         prometheus_add_label(out, ",", "status", driver_status_names[driver->status]);
-        end(out, !driver_failed(driver), "");
+        end_series(out, !driver_failed(driver), "");
     }
 }
 
-/* A host's draft has its series of each family in turn, each run of them ended by a NUL. */
-static void draft_host(Export *run, Arena *scratch, const Snapshot *snapshot)
+/* A host's buffer holds its series family by family, with a NUL after each family. */
+static void buffer_host(Export *run, Arena *scratch, const Snapshot *snapshot)
 {
-    Text *draft = export_begin_draft(run, snapshot);
-    if (!draft)
+    Text *buffer = export_reset_buffer(run, snapshot);
+    if (!buffer)
         return;
-    Metrics metrics = {0};
-    DoctorResult result = export_examine(scratch, snapshot);
-    add_checkup(&metrics, snapshot->host, &result);
-    add_host(&metrics, &(CellSource){scratch, snapshot, NULL, NULL});
+    Text metrics[COUNT_OF(families)] = {0};
+    DoctorResult result = export_run_doctor(scratch, snapshot);
+    CellSource host = {scratch, snapshot, NULL, NULL};
+    add_doctor_result(metrics, &host, &result);
+    add_host(metrics, &host);
     FOR_EACH (const Card, card, snapshot->report->cards)
-        add_card(&metrics, &(CellSource){scratch, snapshot, NULL, card});
+        add_card(metrics, &(CellSource){scratch, snapshot, NULL, card});
     FOR_EACH (const Listing, listing, snapshot->devices)
-        add_device(&metrics, &(CellSource){scratch, snapshot, listing, listing->device->card});
+        add_device(metrics, &(CellSource){scratch, snapshot, listing, listing->device->card});
     for (size_t i = 0; i < COUNT_OF(families); i++) {
-        text_add_bytes(draft, metrics.series[i].data, metrics.series[i].length);
-        text_add_char(draft, '\0');
-        text_free(&metrics.series[i]);
+        text_add_bytes(buffer, metrics[i].data, metrics[i].length);
+        text_add_char(buffer, '\0');
+        text_free(&metrics[i]);
     }
 }
 
-/* Moves each of the `count` places in the drafts past the family's series. */
+/* `places` has a pointer into each host's buffer, and each is advanced to the next family. */
 static void write_family(Text *out, const Family *family, const char **places, size_t count)
 {
-    bool has_head = false;
+    bool has_header = false;
     for (size_t i = 0; i < count; i++) {
-        if (*places[i] && !has_head) {
+        if (*places[i] && !has_header) {
             prometheus_add_head(out, family->name, family->help);
-            has_head = true;
+            has_header = true;
         }
         text_add(out, places[i]);
         places[i] += strlen(places[i]) + 1;
@@ -256,7 +251,7 @@ static bool write_metrics(Export *run, Error *error)
         places[i] = export_draft_of(run, run->latest.hosts.items[i]->name)->data;
     for (size_t i = 0; i < COUNT_OF(families); i++)
         write_family(&run->out, &families[i], places, count);
-    export_free_drafts(run);
+    export_free_buffers(run);
     prometheus_add_head(&run->out, "skipped_inputs",
                         "Inputs that could not be read, whose hosts may have no series.");
     text_printf(&run->out, "clreport_skipped_inputs %zu\n", run->skipped);
@@ -264,4 +259,4 @@ static bool write_metrics(Export *run, Error *error)
 }
 
 const Exporter prometheus_exporter = {
-    .add = draft_host, .end = write_metrics, .lacks_labels = true, .counts_skipped = true};
+    .add = buffer_host, .end = write_metrics, .lacks_labels = true, .counts_skipped = true};

@@ -1,5 +1,5 @@
-/* The rows of a script. Every key follows from the contents, and a snapshot gets its rows only
- * from the load that adds it, so loading a report again adds nothing. */
+/* An SQL script for SQLite and PostgreSQL. Loading a report again adds nothing, because every key
+ * is derived from the contents and only a new snapshot gets rows. */
 #include <inttypes.h>
 #include <string.h>
 
@@ -7,44 +7,45 @@
 #include "export/export.h"
 #include "format/format.h"
 
-/* One script serves SQLite and PostgreSQL. Where they share no syntax, a line says it both ways:
- * PostgreSQL nests block comments and SQLite does not, so each sees only its own half. */
+/* Where the two databases need different syntax, a line has both forms. PostgreSQL nests block
+ * comments and SQLite does not, so each reads only its own half. */
 #define SQLITE_HALF "/* /* */ "
 #define POSTGRESQL_HALF " -- */ "
 
-/* Each takes the lock that makes loads queue. SQLite heeds a busy timeout only if that comes before
- * the first read. The advisory lock's number is arbitrary. */
+/* A transaction starts by taking a lock, so that concurrent loads wait for each other. SQLite
+ * applies its busy timeout only to a lock taken before the first read. The number of PostgreSQL's
+ * advisory lock is arbitrary. */
 #define BEGIN_TRANSACTION                                                                          \
     SQLITE_HALF "BEGIN IMMEDIATE;" POSTGRESQL_HALF                                                 \
                 "BEGIN; DO 'BEGIN PERFORM pg_advisory_xact_lock(1668051557); END';\n"
 
-/* A capability set is written before it is known whether its snapshot is new. */
+/* Capability sets are inserted even for a snapshot that is not new, so unused ones are deleted. */
 #define END_TRANSACTION                                                                            \
     "DELETE FROM capability_sets WHERE NOT EXISTS\n"                                               \
     "  (SELECT 1 FROM devices WHERE capability_id = capability_sets.id);\n"                        \
     "COMMIT;\n"
 
-/* The lines of tables.sql, which the build turns into C. NULL ends them. */
+/* The lines of tables.sql, which make converts to C. NULL ends them. */
 extern const char *const sql_tables[];
 
 /* PostgreSQL cannot index a long text, and the key of a property is part of an index. */
-enum { SNAPSHOTS_A_TRANSACTION = 500, LONGEST_KEY = 200 };
+enum { SNAPSHOTS_PER_TRANSACTION = 500, MAX_KEY_LENGTH = 200 };
 
-/* One statement with any number of rows. */
+/* An INSERT statement with any number of rows. */
 typedef struct {
     Text *out;
     const char *table, *columns;
-    const char *owner;     /* the literals that start each row */
-    const char *condition; /* under which the rows go in; NULL is always */
+    const char *parent_key; /* the literals that start each row */
+    const char *condition;  /* for inserting the rows, or NULL */
     size_t rows;
 } Insert;
 
-/* What the statements of one snapshot share. */
+/* The state that the statements of one snapshot share. */
 typedef struct {
     Text *out;
     Arena *arena;
     const char *id;     /* as a literal */
-    const char *is_new; /* a condition: this load is adding the snapshot */
+    const char *is_new; /* an SQL condition that is true if the snapshot is new */
 } Load;
 
 static void write_hex(Text *out, const char *text)
@@ -53,8 +54,8 @@ static void write_hex(Text *out, const char *text)
         text_printf(out, "%02x", (uint8_t)*text);
 }
 
-/* Anything but printable ASCII goes in hex, as does the backslash. Then no client encoding, no
- * setting and no shell that reads the script line by line can take it for something else. */
+/* Text with a backslash or anything but printable ASCII is written in hex, so that no client
+ * encoding, server setting or line-based SQL shell can misinterpret it. */
 static void write_string(Text *out, const char *text)
 {
     const char *end = text;
@@ -84,7 +85,8 @@ static void add_text(Insert *insert, const char *text)
         write_string(insert->out, text);
 }
 
-/* In a subquery, PostgreSQL takes a column of bare NULLs for text. One typed row settles it. */
+/* In a subquery, PostgreSQL infers the type text for a column of bare NULLs, so the first row has a
+ * cast. */
 static void add_null(Insert *insert, const char *type)
 {
     if (insert->condition && insert->rows == 1)
@@ -93,7 +95,7 @@ static void add_null(Insert *insert, const char *type)
         text_add(insert->out, ", NULL");
 }
 
-/* BIGINT is signed. What does not fit is still exact as the property's `value`. */
+/* A number too large for the signed BIGINT becomes NULL, but `value` still has it as text. */
 static void add_number(Insert *insert, bool is_known, uint64_t number)
 {
     if (!is_known || number > INT64_MAX) {
@@ -116,12 +118,19 @@ static void begin_row(Insert *insert)
 {
     if (insert->rows++ == 0)
         text_printf(insert->out, "INSERT INTO %s (%s) %sVALUES\n(%s", insert->table,
-                    insert->columns, insert->condition ? "SELECT * FROM (" : "", insert->owner);
+                    insert->columns, insert->condition ? "SELECT * FROM (" : "",
+                    insert->parent_key);
     else
-        text_printf(insert->out, "),\n(%s", insert->owner);
+        text_printf(insert->out, "),\n(%s", insert->parent_key);
 }
 
-static void finish(const Insert *insert)
+static void begin_indexed_row(Insert *insert, size_t index)
+{
+    begin_row(insert);
+    add_number(insert, true, index);
+}
+
+static void end_insert(const Insert *insert)
 {
     if (insert->rows && insert->condition)
         text_printf(insert->out, ")) AS v\nWHERE %s ON CONFLICT DO NOTHING;\n", insert->condition);
@@ -129,17 +138,16 @@ static void finish(const Insert *insert)
         text_add(insert->out, ") ON CONFLICT DO NOTHING;\n");
 }
 
-/* Another release may have numbered a snapshot's cards differently, so one that is there already
- * gets no further rows. */
+/* An existing snapshot gets no further rows, because the release that loaded it may have numbered
+ * its devices differently. */
 static Insert insert_if_new(const Load *load, const char *table, const char *columns)
 {
     return (Insert){load->out, table, columns, load->id, load->is_new, 0};
 }
 
-static bool has_column(const Column *column)
+/* Extensions and labels are stored in other tables, and also_listed_by in device_values. */
+static bool is_table_column(const Column *column)
 {
-    /* These go into other tables: the first two have their own, and the last is a device's value.
-     */
     return !str_equal(column->name, "extensions") && !str_equal(column->name, "labels") &&
            !str_equal(column->name, "also_listed_by");
 }
@@ -149,29 +157,27 @@ static const char *column_list(Arena *arena, const char *first, const Column *co
     Text list = {0};
     text_add(&list, first);
     for (const Column *column = columns; column->name; column++)
-        if (has_column(column))
+        if (is_table_column(column))
             text_printf(&list, ", %s", column->name);
     return text_finish(&list, arena);
 }
 
-static void add_cell(Insert *insert, const Column *column, Cell cell)
-{
-    if (column->type == COLUMN_INTEGER)
-        add_number(insert, cell.is_known, cell.number);
-    else if (column->type == COLUMN_TEXT)
-        add_text(insert, cell.text);
-    else
-        add_boolean(insert, cell.is_known, cell.number);
-}
-
 static void add_cells(Insert *insert, const Column *columns, const CellSource *source)
 {
-    for (const Column *column = columns; column->name; column++)
-        if (has_column(column))
-            add_cell(insert, column, column_cell(column, source));
+    for (const Column *column = columns; column->name; column++) {
+        if (!is_table_column(column))
+            continue;
+        Cell cell = column->get(source, column);
+        if (column->type == COLUMN_INTEGER)
+            add_number(insert, cell.is_known, cell.number);
+        else if (column->type == COLUMN_TEXT)
+            add_text(insert, cell.text);
+        else
+            add_boolean(insert, cell.is_known, cell.number);
+    }
 }
 
-/* A scalar as itself, and anything else as its JSON. */
+/* The text of a scalar or of a quantity's value, or else the node as JSON. */
 static const char *plain_text(Arena *arena, const Node *node)
 {
     const Node *amount = node_get(node, "unit") ? node_get(node, "value") : NULL;
@@ -209,33 +215,28 @@ static void write_capability_set(Text *out, Arena *arena, const char *id, const 
     const Answers *answers = &listing->device->answers;
     Insert set = {out, "capability_sets", "id", id, NULL, 0};
     begin_row(&set);
-    finish(&set);
+    end_insert(&set);
 
     Insert properties = {
         out, "capability_properties", "capability_id, key, value, number, error", id, NULL, 0};
     add_answers(&properties, arena, &listing->platform->answers, false);
     add_answers(&properties, arena, answers, false);
-    finish(&properties);
+    end_insert(&properties);
 
-    Insert extensions = {out,
-                         "capability_extensions",
-                         "capability_id, extension_index, extension, revision",
-                         id,
-                         NULL,
-                         0};
+    const char *columns = "capability_id, extension_index, extension, revision";
+    Insert extensions = {out, "capability_extensions", columns, id, NULL, 0};
     const Value *names = answers_value(answers, DEVICE_extensions),
                 *revisions = answers_value(answers, DEVICE_extensions_with_version);
     for (size_t i = 0; names && i < names->count; i++) {
         const Item *revision = revisions ? value_find_name(revisions, names->items[i].name) : NULL;
-        begin_row(&extensions);
-        add_number(&extensions, true, i);
+        begin_indexed_row(&extensions, i);
         add_text(&extensions, names->items[i].name);
         add_text(&extensions, revision ? version_format(arena, revision->number) : NULL);
     }
-    finish(&extensions);
+    end_insert(&extensions);
 }
 
-static void add_plain_value(Insert *insert, const char *key, const char *text)
+static void add_text_value(Insert *insert, const char *key, const char *text)
 {
     begin_row(insert);
     add_text(insert, key);
@@ -244,14 +245,14 @@ static void add_plain_value(Insert *insert, const char *key, const char *text)
     add_text(insert, NULL);
 }
 
-/* Properties of a later release. */
+/* Adds the properties that only a later release knows. */
 static void add_extra_answers(Insert *insert, Arena *arena, const char *prefix,
                               const ExtraAnswers *extra)
 {
-    FOR_EACH_CHILD (newer, extra->properties)
-        if (strlen(newer->key) <= LONGEST_KEY)
-            add_plain_value(insert, arena_printf(arena, "%s%s", prefix, newer->key),
-                            plain_text(arena, newer));
+    FOR_EACH_CHILD (member, extra->properties)
+        if (strlen(member->key) <= MAX_KEY_LENGTH)
+            add_text_value(insert, arena_printf(arena, "%s%s", prefix, member->key),
+                           plain_text(arena, member));
 }
 
 static void write_device(Export *run, const Load *load, const CellSource *source)
@@ -268,24 +269,23 @@ static void write_device(Export *run, const Load *load, const CellSource *source
     begin_row(&device);
     text_printf(load->out, ", %s", set_id);
     add_cells(&device, device_columns, source);
-    finish(&device);
+    end_insert(&device);
 
     Insert values = insert_if_new(load, "device_values",
                                   "snapshot_id, device_index, key, value, number, error");
-    values.owner =
+    values.parent_key =
         arena_printf(arena, "%s, %td", load->id, listing - source->snapshot->devices.items);
     add_answers(&values, arena, &listing->device->answers, true);
     add_extra_answers(&values, arena, "", &listing->device->extra_answers);
     Cell others = named_cell(device_columns, "also_listed_by", source);
     if (others.is_known)
-        add_plain_value(&values, "also_listed_by", others.text);
-    finish(&values);
+        add_text_value(&values, "also_listed_by", others.text);
+    end_insert(&values);
 }
 
 static void add_fact(Insert *insert, Arena *arena, const char *kind, const Node *fact)
 {
-    begin_row(insert);
-    add_number(insert, true, insert->rows - 1);
+    begin_indexed_row(insert, insert->rows);
     add_text(insert, kind);
     add_text(insert, fact->key);
     add_text(insert, plain_text(arena, fact));
@@ -305,7 +305,7 @@ static void write_facts(const Load *load, const Report *report)
     }
     FOR_EACH_CHILD (fact, report->loader)
         add_fact(&insert, arena, "loader", fact);
-    finish(&insert);
+    end_insert(&insert);
 }
 
 static void write_drivers(const Load *load, const Report *report)
@@ -313,14 +313,13 @@ static void write_drivers(const Load *load, const Report *report)
     Insert insert = insert_if_new(load, "drivers",
                                   "snapshot_id, driver_index, library, origin, status, detail");
     FOR_EACH (const Driver, driver, report->drivers) {
-        begin_row(&insert);
-        add_number(&insert, true, insert.rows - 1);
+        begin_indexed_row(&insert, insert.rows);
         add_text(&insert, driver->library);
         add_text(&insert, driver->origin);
         add_text(&insert, driver_status_names[driver->status]);
         add_text(&insert, driver->detail);
     }
-    finish(&insert);
+    end_insert(&insert);
 }
 
 static void write_driver_details(const Load *load, const Report *report)
@@ -328,17 +327,14 @@ static void write_driver_details(const Load *load, const Report *report)
     Insert insert =
         insert_if_new(load, "driver_details", "snapshot_id, driver_index, path, messages");
     FOR_EACH (const Driver, driver, report->drivers) {
-        if (!driver->path && driver->messages.count == 0)
+        const Strings *messages = &driver->messages;
+        if (!driver->path && messages->count == 0)
             continue;
-        Text lines = {0};
-        for (size_t i = 0; i < driver->messages.count; i++)
-            text_printf(&lines, "%s%s", i ? "\n" : "", driver->messages.items[i]);
-        begin_row(&insert);
-        add_number(&insert, true, (uint64_t)(driver - report->drivers.items));
+        begin_indexed_row(&insert, (size_t)(driver - report->drivers.items));
         add_text(&insert, driver->path);
-        add_text(&insert, driver->messages.count ? text_finish(&lines, load->arena) : NULL);
+        add_text(&insert, messages->count ? strings_join_with(load->arena, messages, "\n") : NULL);
     }
-    finish(&insert);
+    end_insert(&insert);
 }
 
 static void write_machine(const Load *load, const Snapshot *snapshot)
@@ -346,14 +342,14 @@ static void write_machine(const Load *load, const Snapshot *snapshot)
     CellSource source = {load->arena, snapshot, NULL, NULL};
     bool knows_any = false;
     for (const Column *column = machine_columns; column->name; column++)
-        knows_any |= column_cell(column, &source).is_known;
+        knows_any |= column->get(&source, column).is_known;
     if (!knows_any)
         return;
     Insert insert =
         insert_if_new(load, "machines", column_list(load->arena, "snapshot_id", machine_columns));
     begin_row(&insert);
     add_cells(&insert, machine_columns, &source);
-    finish(&insert);
+    end_insert(&insert);
 }
 
 static void write_card_details(const Load *load, const Card *card, ptrdiff_t index)
@@ -362,19 +358,18 @@ static void write_card_details(const Load *load, const Card *card, ptrdiff_t ind
         insert_if_new(load, "card_values", "snapshot_id, card_index, key, value, number, error");
     Insert nodes =
         insert_if_new(load, "card_nodes", "snapshot_id, card_index, node_index, path, access");
-    values.owner = nodes.owner = arena_printf(load->arena, "%s, %td", load->id, index);
+    values.parent_key = nodes.parent_key = arena_printf(load->arena, "%s, %td", load->id, index);
     FOR_EACH_PROPERTY (property)
         if (property->scope == SCOPE_CARD && card->answers.of[property_id(property)])
             add_answer(&values, load->arena, property, card->answers.of[property_id(property)]);
     add_extra_answers(&values, load->arena, "card.", &card->extra_answers);
-    finish(&values);
+    end_insert(&values);
     FOR_EACH (const DeviceNode, node, card->nodes) {
-        begin_row(&nodes);
-        add_number(&nodes, true, nodes.rows - 1);
+        begin_indexed_row(&nodes, nodes.rows);
         add_text(&nodes, node->path);
         add_text(&nodes, access_names[node->access]);
     }
-    finish(&nodes);
+    end_insert(&nodes);
 }
 
 static void write_cards(const Load *load, const Snapshot *snapshot)
@@ -384,32 +379,30 @@ static void write_cards(const Load *load, const Snapshot *snapshot)
         load, "cards",
         column_list(load->arena, "snapshot_id, card_index, pci_slot, offered", card_columns));
     FOR_EACH (const Card, card, report->cards) {
-        begin_row(&cards);
-        add_number(&cards, true, cards.rows - 1);
+        begin_indexed_row(&cards, cards.rows);
         add_text(&cards, answers_text(&card->answers, CARD_address));
         add_boolean(&cards, card->is_offered != ANSWER_UNKNOWN, card->is_offered == ANSWER_YES);
         add_cells(&cards, card_columns, &(CellSource){load->arena, snapshot, NULL, card});
     }
-    finish(&cards);
+    end_insert(&cards);
     FOR_EACH (const Card, card, report->cards)
         write_card_details(load, card, card - report->cards.items);
 }
 
 static void write_device_cards(const Load *load, const Snapshot *snapshot)
 {
-    Insert ties = insert_if_new(load, "device_cards", "snapshot_id, device_index, card_index");
+    Insert insert = insert_if_new(load, "device_cards", "snapshot_id, device_index, card_index");
     FOR_EACH (const Listing, listing, snapshot->devices) {
         const Card *card = listing->device->card;
         if (!card)
             continue;
-        begin_row(&ties);
-        add_number(&ties, true, (uint64_t)(listing - snapshot->devices.items));
-        add_number(&ties, true, (uint64_t)(card - snapshot->report->cards.items));
+        begin_indexed_row(&insert, (size_t)(listing - snapshot->devices.items));
+        add_number(&insert, true, (uint64_t)(card - snapshot->report->cards.items));
     }
-    finish(&ties);
+    end_insert(&insert);
 }
 
-static void write_tables(Export *run)
+static void begin_script(Export *run)
 {
     text_add(&run->out,
              "-- Written by " PACKAGE_STRING " for `sqlite3 -bail` and `psql -v ON_ERROR_STOP=1`.\n"
@@ -424,18 +417,19 @@ static void open_snapshot(const Load *load, const Snapshot *snapshot)
 {
     CellSource source = {load->arena, snapshot, NULL, NULL};
     Insert insert = {.out = load->out};
-    /* Without VALUES, PostgreSQL takes the time's literal for the column's type. */
+    /* With SELECT instead of VALUES, PostgreSQL converts the time to the column's type. */
     text_printf(load->out, "INSERT INTO snapshots (%s) SELECT\n%s, 0",
                 column_list(load->arena, "id, load_order", host_columns), load->id);
     add_cells(&insert, host_columns, &source);
-    /* With its time, the core of a report is enough to find it among those that 0.1.0 loaded. */
+    /* Release 0.1.0 may have loaded a dated report already, under its older id. */
     text_printf(
         load->out,
         "\nWHERE NOT EXISTS (SELECT 1 FROM snapshots WHERE id = %s) ON CONFLICT DO NOTHING;\n",
-        snapshot->report->collected_at ? snapshot_core_id(load->arena, snapshot) : load->id);
+        snapshot->report->collected_at ? snapshot_id(load->arena, snapshot, ID_0_1_0) : load->id);
 }
 
-/* A report without a time that comes again after another says that its host has changed back. */
+/* An undated report that is loaded again after another one becomes the latest, because its host has
+ * changed back. */
 static void close_snapshot(const Load *load, const Report *report)
 {
     static const char or_is_superseded[] =
@@ -449,10 +443,10 @@ static void close_snapshot(const Load *load, const Report *report)
 
 static void write_snapshot(Export *run, Arena *scratch, const Snapshot *snapshot)
 {
-    Load load = {&run->out, scratch, snapshot_id(scratch, snapshot), NULL};
+    Load load = {&run->out, scratch, snapshot_id(scratch, snapshot, ID_CURRENT), NULL};
     load.is_new =
         arena_printf(scratch, "(SELECT load_order FROM snapshots WHERE id = %s) = 0", load.id);
-    if (run->reports % SNAPSHOTS_A_TRANSACTION == 0) {
+    if (run->reports % SNAPSHOTS_PER_TRANSACTION == 0) {
         text_add(&run->out, END_TRANSACTION BEGIN_TRANSACTION);
         /* Between two transactions, a capability set may be pruned. */
         run->written = (Map){0};
@@ -469,7 +463,7 @@ static void write_snapshot(Export *run, Arena *scratch, const Snapshot *snapshot
     close_snapshot(&load, snapshot->report);
 }
 
-static bool commit(Export *run, Error *error)
+static bool end_script(Export *run, Error *error)
 {
     (void)error;
     text_add(&run->out, END_TRANSACTION);
@@ -477,4 +471,4 @@ static bool commit(Export *run, Error *error)
 }
 
 const Exporter sql_exporter = {
-    .begin = write_tables, .add = write_snapshot, .end = commit, .keeps_history = true};
+    .begin = begin_script, .add = write_snapshot, .end = end_script, .keeps_history = true};

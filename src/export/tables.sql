@@ -1,8 +1,8 @@
--- The start of every script: it creates what is not there yet. A change to an existing table needs
--- a new version, and statements here that bring the old one up to it.
+-- The start of every script: it creates whatever does not exist yet. A change to an existing table
+-- needs a new version number, and statements here that migrate the old table.
 --
--- In a line with nested comments, SQLite reads the first half and PostgreSQL the second. The build
--- leaves out empty lines and comments such as this one.
+-- In a line with nested comments, SQLite reads the first half and PostgreSQL the second. Empty
+-- lines and comments such as this one are left out of the program.
 
 /* /* */  -- */ SET LOCAL client_min_messages = warning;
 
@@ -10,7 +10,7 @@ CREATE TABLE IF NOT EXISTS clreport_tables (
   version INTEGER PRIMARY KEY CONSTRAINT tables_are_version_1 CHECK (version = 1));
 INSERT INTO clreport_tables VALUES (1) ON CONFLICT DO NOTHING;
 
--- What equal cards share is stored once, as a capability set.
+-- The answers that identical devices share are stored once, as a capability set.
 CREATE TABLE IF NOT EXISTS capability_sets (id TEXT PRIMARY KEY);
 
 CREATE TABLE IF NOT EXISTS capability_properties (
@@ -83,7 +83,7 @@ CREATE TABLE IF NOT EXISTS devices (
   PRIMARY KEY (snapshot_id, device_index));
 CREATE INDEX IF NOT EXISTS devices_by_capability ON devices (capability_id);
 
--- What differs from card to card: identity, memory sizes and volatile values.
+-- The answers that differ between identical devices: identity, memory sizes and volatile values.
 CREATE TABLE IF NOT EXISTS device_values (
   snapshot_id TEXT NOT NULL, device_index BIGINT NOT NULL,
   key TEXT NOT NULL, value TEXT, number BIGINT, error TEXT,
@@ -146,16 +146,16 @@ CREATE TABLE IF NOT EXISTS card_nodes (
   PRIMARY KEY (snapshot_id, card_index, node_index),
   FOREIGN KEY (snapshot_id, card_index) REFERENCES cards ON DELETE CASCADE);
 
--- A divided card is behind several devices.
+-- A partitioned card has several devices.
 CREATE TABLE IF NOT EXISTS device_cards (
   snapshot_id TEXT NOT NULL, device_index BIGINT NOT NULL, card_index BIGINT NOT NULL,
   PRIMARY KEY (snapshot_id, device_index),
   FOREIGN KEY (snapshot_id, device_index) REFERENCES devices ON DELETE CASCADE,
   FOREIGN KEY (snapshot_id, card_index) REFERENCES cards ON DELETE CASCADE);
 
--- Deleting a snapshot deletes all that only it used. SQLite's shell ignores foreign keys, so there
--- triggers do their work too. The last clears what deleting left behind before they existed.
--- A database keeps the triggers that it has, so new tables get triggers with new names.
+-- Deleting a snapshot deletes every row that only it used. SQLite's shell ignores foreign keys, so
+-- triggers cascade instead. The last one removes rows that were orphaned before they existed.
+-- An existing trigger is never replaced, so new tables get triggers with new names.
 /* /* */ CREATE TRIGGER IF NOT EXISTS prune_snapshot AFTER DELETE ON snapshots BEGIN
   DELETE FROM snapshot_facts WHERE snapshot_id = old.id;
   DELETE FROM drivers WHERE snapshot_id = old.id;

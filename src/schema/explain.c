@@ -1,4 +1,4 @@
-/* The property table and the rules, for people. */
+/* The text of `explain`, for properties, extensions and rules. */
 #include "base/str.h"
 #include "model/display.h"
 #include "model/extension.h"
@@ -53,19 +53,19 @@ static void list(const Terminal *terminal, const char *label, const Strings *lin
         field(terminal, i ? "" : label, lines->items[i]);
 }
 
-static void write_standing(Arena *arena, const Terminal *terminal, const char *name)
+static void write_status(Arena *arena, const Terminal *terminal, const char *name)
 {
     const char *promotion = extension_promotion(name),
                *replacement = extension_replacement(arena, name);
-    bool is_draft = extension_is_draft(name);
+    bool is_provisional = extension_is_draft(name);
     field(terminal, "Status",
-          is_draft                        ? "experimental"
+          is_provisional                  ? "experimental"
           : replacement                   ? arena_printf(arena, "replaced by %s", replacement)
           : promotion                     ? arena_printf(arena, "promoted to core in %s", promotion)
           : extension_is_well_known(name) ? "not experimental, promoted or replaced"
                                           : "not known to this release");
     field(terminal, "In a diff",
-          is_draft ? "losing it is a warning"
+          is_provisional ? "losing it is a warning"
           : replacement
               ? "losing it is a warning where its successor is there, and else a regression"
           : promotion ? "losing it is a regression, since programs still test for its name"
@@ -76,13 +76,13 @@ static void write_standing(Arena *arena, const Terminal *terminal, const char *n
 
 void explain_extension(Arena *arena, const Terminal *terminal, const char *name)
 {
-    Strings properties = {0}, partners = {0};
+    Strings properties = {0}, related = {0};
     FOR_EACH_PROPERTY (property)
         if (property_comes_with(property, name) || is_cause_of(property->key, name))
             strings_add(arena, &properties, property_full_key(arena, property));
     for (const char *const *known = well_known_names; *known; known++)
         if (is_cause_of(name, *known) || is_cause_of(*known, name))
-            strings_add(arena, &partners, *known);
+            strings_add(arena, &related, *known);
     terminal_line(terminal, 0, TONE_STRONG, name);
     terminal_line(
         terminal, 2, TONE_PLAIN,
@@ -90,11 +90,11 @@ void explain_extension(Arena *arena, const Terminal *terminal, const char *name)
             ? "An optional feature of OpenCL C 3.0. A device lists it in opencl_c_features."
             : "An extension. A device lists it in extensions.");
     text_add_char(terminal->out, '\n');
-    write_standing(arena, terminal, name);
+    write_status(arena, terminal, name);
     if (properties.count == 0)
         field(terminal, "Properties", "none");
     list(terminal, "Properties", &properties);
-    list(terminal, "Goes with", &partners);
+    list(terminal, "Goes with", &related);
 }
 
 void explain_rule(Arena *arena, const Terminal *terminal, Rule rule)

@@ -1,8 +1,8 @@
-/* What the files of this folder share. */
+/* The tables from which the schemas are generated. */
 #ifndef CLREPORT_SCHEMA_INTERNAL_H
 #define CLREPORT_SCHEMA_INTERNAL_H
 
-#include "base/node.h"
+#include "model/report.h"
 
 /* The short notation in which the schemas are written. A type is one of:
  *
@@ -27,21 +27,29 @@ typedef struct {
 #define FIELD(key_, type_, meaning_) {.key = (key_), .type = (type_), .meaning = (meaning_)}
 #define CHOICE(key, names, meaning) {key, NULL, meaning, names, COUNT_OF(names)}
 #define FIELDS(...) .fields = (const Field[]){__VA_ARGS__, {0}}
+/* clang-format on */
 
-typedef struct {
+#define TIMESTAMP_PATTERN "/^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}Z$"
+
+/* A named definition. Exactly one of `fields`, `type` and `generate` is set. */
+typedef struct Shape Shape;
+struct Shape {
     const char *name; /* NULL ends a table */
     const char *meaning;
-    const Field *fields;                         /* an object with these, */
-    const char *type;                            /* or else this type, */
-    void (*fill)(Node *schema, Strings *needed); /* or else whatever this adds */
-} Shape;
+    const Field *fields;
+    const char *type;
+    void (*generate)(Node *schema, const Shape *shape, Strings *needed);
+    Scope scope;       /* an argument of `generate` */
+    const Fact *facts; /* likewise */
+};
 
-/* Each notes in `needed` the names of the shapes that it refers to. */
+extern const Shape report_shapes[], result_shapes[];
+
+/* `needed` collects the names of the shapes that the type refers to. */
 void schema_add_type(Node *schema, const char *type, Strings *needed);
-void schema_add_fields(Node *schema, const Field *fields, Strings *needed);
-
-/* Makes `schema` a closed object, and returns its map of properties. */
-Node *schema_open_object(Node *schema);
 void schema_add_choices(Node *schema, const char *const *names, size_t count);
+
+/* Makes `schema` an object that allows no unlisted key, and returns its map of properties. */
+Node *schema_begin_object(Node *schema);
 
 #endif

@@ -8,7 +8,7 @@
 #include "model/display.h"
 #include "policy/policy.h"
 
-/* One sentence a line would be kinder to roff, but lint asks only for short lines. */
+/* The man page lint requires short lines. */
 static void print_wrapped(const char *text)
 {
     enum { WIDTH = 78 };
@@ -43,7 +43,7 @@ int main(void)
            ".SH NAME\n"
            "clreport-properties \\- every property in a report, and every rule of a diff\n"
            ".SH PROPERTIES\n"
-           "Each entry ends with the OpenCL name, the type, and what brings the query.\n");
+           "Each entry ends with the OpenCL name, the type, and what the query requires.\n");
     for (Topic topic = 0; topic < TOPIC_COUNT; topic++) {
         printf(".SS %s\n", topic_name(topic));
         FOR_EACH_PROPERTY (property)

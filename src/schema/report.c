@@ -1,5 +1,4 @@
 /* The shapes in a report. Those of the properties come from the property table. */
-#include "model/report.h"
 #include "model/display.h"
 #include "schema/internal.h"
 
@@ -50,11 +49,11 @@ static const char *type_of(Arena *arena, const Property *property)
                         number_type(property->unit));
 }
 
-static void add_properties(Node *schema, Scope scope, Strings *needed)
+static void add_properties(Node *schema, const Shape *shape, Strings *needed)
 {
-    Node *properties = schema_open_object(schema);
+    Node *properties = schema_begin_object(schema);
     FOR_EACH_PROPERTY (property) {
-        if (property->scope != scope)
+        if (property->scope != shape->scope)
             continue;
         Node *member = node_add_one_line(properties, property->key, NODE_MAP);
         node_add_string(member, "title", property->opencl_name);
@@ -64,17 +63,17 @@ static void add_properties(Node *schema, Scope scope, Strings *needed)
     }
 }
 
-static void add_errors(Node *schema, Scope scope, Strings *needed)
+static void add_errors(Node *schema, const Shape *shape, Strings *needed)
 {
     Strings keys = {0};
     FOR_EACH_PROPERTY (property)
-        if (property->scope == scope)
+        if (property->scope == shape->scope)
             strings_add(schema->arena, &keys, property->key);
     schema_add_type(schema, "{#error", needed);
     schema_add_choices(node_add(schema, "propertyNames", NODE_MAP), keys.items, keys.count);
 }
 
-static void add_facts(Node *schema, const Fact *facts, Strings *needed)
+static void add_facts(Node *schema, const Shape *shape, Strings *needed)
 {
     static const char *const types[] = {
         [FACT_TEXT] = "string",
@@ -83,38 +82,24 @@ static void add_facts(Node *schema, const Fact *facts, Strings *needed)
         [FACT_TEXT_BY_NAME] = "{string",
         [FACT_BYTES_BY_NAME] = "{#capacity",
     };
-    Node *properties = schema_open_object(schema);
-    for (const Fact *fact = facts; fact->key; fact++) {
+    Node *properties = schema_begin_object(schema);
+    for (const Fact *fact = shape->facts; fact->key; fact++) {
         Node *member = node_add_one_line(properties, fact->key, NODE_MAP);
         node_add_string(member, "description", fact->meaning);
         schema_add_type(member, types[fact->shape], needed);
     }
 }
 
-#define FILLER(name, function, argument)                                                           \
-    static void name(Node *schema, Strings *needed)                                                \
-    {                                                                                              \
-        function(schema, argument, needed);                                                        \
-    }
-FILLER(fill_platform_properties, add_properties, SCOPE_PLATFORM)
-FILLER(fill_device_properties, add_properties, SCOPE_DEVICE)
-FILLER(fill_deep_properties, add_properties, SCOPE_DEEP)
-FILLER(fill_card_properties, add_properties, SCOPE_CARD)
-FILLER(fill_platform_errors, add_errors, SCOPE_PLATFORM)
-FILLER(fill_device_errors, add_errors, SCOPE_DEVICE)
-FILLER(fill_deep_errors, add_errors, SCOPE_DEEP)
-FILLER(fill_host, add_facts, host_facts)
-FILLER(fill_loader, add_facts, loader_facts)
-
-static void fill_kernel(Node *schema, Strings *needed)
+static void add_kernel(Node *schema, const Shape *shape, Strings *needed)
 {
-    add_properties(schema, SCOPE_KERNEL, needed);
+    add_properties(schema, shape, needed);
     schema_add_type(node_add_one_line((Node *)node_get(schema, "properties"), "name", NODE_MAP),
                     "string", needed);
 }
 
-static void fill_uint(Node *schema, Strings *needed)
+static void add_uint(Node *schema, const Shape *shape, Strings *needed)
 {
+    (void)shape;
     Node *options = node_add(schema, "anyOf", NODE_LIST),
          *small = node_add_one_line(options, NULL, NODE_MAP);
     node_add_string(small, "type", "integer");
@@ -144,8 +129,7 @@ const Shape report_shapes[] = {
      FIELDS(FIELD("schema", "=clreport", NULL), FIELD("schema_version", "#schema_version", NULL),
             FIELD("generator", "string", "The program that wrote it."),
             CHOICE("source", source_names, NULL),
-            FIELD("collected_at?", "/^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}Z$",
-                  "When, in UTC."),
+            FIELD("collected_at?", TIMESTAMP_PATTERN, "When, in UTC."),
             FIELD("incomplete?", "[string", "What an imported dump is known to lack."),
             FIELD("host", "#host", NULL), FIELD("loader", "#loader", NULL),
             FIELD("drivers", "[#driver", NULL), FIELD("together?", "#together", NULL),
@@ -153,8 +137,10 @@ const Shape report_shapes[] = {
             FIELD("cards?", "[#card", "It is left out where the PCI bus could not be looked at."),
             FIELD("platforms", "[#platform", NULL))},
     {"schema_version", "A minor version only adds.", .type = "/^1\\.[0-9]+$"},
-    {"host", "The machine, and what on it can change a driver's answers.", .fill = fill_host},
-    {"loader", "The ICD loader, as far as it names itself.", .fill = fill_loader},
+    {"host", "The machine, and what on it can change a driver's answers.", .generate = add_facts,
+     .facts = host_facts},
+    {"loader", "The ICD loader, as far as it names itself.", .generate = add_facts,
+     .facts = loader_facts},
     {"driver", "One registration of a driver.",
      FIELDS(FIELD("library", "string", "As it is registered."),
             FIELD("path?", "string", "The real file that was loaded."),
@@ -172,7 +158,7 @@ const Shape report_shapes[] = {
      FIELDS(FIELD("properties", "#card_properties", NULL),
             FIELD("nodes", "{ok|denied|forbidden|missing",
                   "Whether each of its device nodes can be opened."))},
-    {"card_properties", NULL, .fill = fill_card_properties},
+    {"card_properties", NULL, .generate = add_properties, .scope = SCOPE_CARD},
     {"platform", NULL,
      FIELDS(FIELD("driver?", "string", "The library of its driver."), ANSWERS("platform"),
             FIELD("devices", "[#device", NULL))},
@@ -181,18 +167,18 @@ const Shape report_shapes[] = {
                   "Equal for devices of the same model, driver and capabilities."),
             ANSWERS("device"), FIELD("deep?", "#deep", NULL))},
     {"deep", "What was found out by running something on the device.", FIELDS(ANSWERS("deep"))},
-    {"platform_properties", NULL, .fill = fill_platform_properties},
-    {"device_properties", NULL, .fill = fill_device_properties},
-    {"deep_properties", NULL, .fill = fill_deep_properties},
-    {"platform_errors", ERRORS_MEANING, .fill = fill_platform_errors},
-    {"device_errors", ERRORS_MEANING, .fill = fill_device_errors},
-    {"deep_errors", ERRORS_MEANING, .fill = fill_deep_errors},
+    {"platform_properties", NULL, .generate = add_properties, .scope = SCOPE_PLATFORM},
+    {"device_properties", NULL, .generate = add_properties, .scope = SCOPE_DEVICE},
+    {"deep_properties", NULL, .generate = add_properties, .scope = SCOPE_DEEP},
+    {"platform_errors", ERRORS_MEANING, .generate = add_errors, .scope = SCOPE_PLATFORM},
+    {"device_errors", ERRORS_MEANING, .generate = add_errors, .scope = SCOPE_DEVICE},
+    {"deep_errors", ERRORS_MEANING, .generate = add_errors, .scope = SCOPE_DEEP},
     {"error", NULL,
      FIELDS(
          FIELD("code", "integer",
                "The OpenCL error; 0 if the driver claimed success but its answer was of no use."),
          FIELD("message", "string", NULL))},
-    {"uint", "An exact integer. From 2^53 up it is a decimal string.", .fill = fill_uint},
+    {"uint", "An exact integer. From 2^53 up it is a decimal string.", .generate = add_uint},
     {"bytes", NULL, FIELDS(QUANTITY("bytes"))},
     {"capacity", NULL, FIELDS(QUANTITY("bytes"), GIB)},
     {"kib", NULL, FIELDS(QUANTITY("KiB"), GIB)},
@@ -224,6 +210,6 @@ const Shape report_shapes[] = {
             FIELD("source_digest?", "string",
                   "Of the source and the options alone, where the source includes files."),
             OUTCOME, FIELD("kernels", "[#kernel", NULL))},
-    {"kernel", NULL, .fill = fill_kernel},
+    {"kernel", NULL, .generate = add_kernel, .scope = SCOPE_KERNEL},
     {0},
 };

@@ -2,19 +2,25 @@
 #include "diff/diff.h"
 #include "schema/internal.h"
 
-/* The shapes of the policy file, and of the documents of diff, check, doctor and fleet. */
-
-#define HEADING(name)                                                                              \
-    FIELD("schema", "=clreport-" name, NULL), FIELD("schema_version", "#schema_version", NULL),    \
-        FIELD("passed", "boolean", "True exactly when the exit code is 0.")
+#define HEADER(name)                                                                               \
+    FIELD("schema", "=clreport-" name, NULL), FIELD("schema_version", "#schema_version", NULL)
+#define PASSED FIELD("passed", "boolean", "True exactly when the exit code is 0.")
 
 #define DEVICE_FIELDS                                                                              \
     FIELD("platform", "string", NULL), FIELD("device", "string", NULL),                            \
         FIELD("driver_version?", "string", NULL),                                                  \
         FIELD("location?", "string", "The PCI address, or else the UUID.")
 
+#define MESSAGE_FIELD FIELD("message", "string", "For people; its wording may change.")
+#define FINDING_SUBJECT                                                                            \
+    CHOICE("rule", rule_names, NULL), FIELD("platform?", "string", NULL),                          \
+        FIELD("device?", "string", NULL), FIELD("property?", "string", "The key.")
+#define CAUSE_AND_REMEDY                                                                           \
+    FIELD("cause?", "string", "Why, for people."),                                                 \
+        FIELD("remedy?", "string", "What to do about it.")
+#define UNUSED_ACCEPTANCES FIELD("unused_acceptances", "[#unused_acceptance", NULL)
 #define GAPS FIELD("gaps?", "[#gap", "What was not compared. Format 1.0 lacks it.")
-#define HEADCOUNT FIELD("hosts", "integer", NULL), FIELD("devices", "integer", NULL)
+#define TOTALS FIELD("hosts", "integer", NULL), FIELD("devices", "integer", NULL)
 
 #define SELECTOR                                                                                   \
     CHOICE("rule?", rule_names, NULL),                                                             \
@@ -25,7 +31,8 @@
 
 const Shape result_shapes[] = {
     {"diff", "How two reports differ.",
-     FIELDS(HEADING("diff"), FIELD("complete", "boolean", "False if a gap may hide a regression."),
+     FIELDS(HEADER("diff"), PASSED,
+            FIELD("complete", "boolean", "False if a gap may hide a regression."),
             FIELD("summary", "#summary", NULL),
             FIELD("accepted", "integer", "Findings that the policy accepts."),
             FIELD("findings", "[#finding", "Worst first, and accepted ones last."),
@@ -33,22 +40,18 @@ const Shape result_shapes[] = {
             FIELD("devices_not_compared", "[string",
                   "Devices that may be hidden in the other report."),
             FIELD("context", "[#context_change", "What else changed, which is often the cause."),
-            GAPS, FIELD("unused_acceptances", "[#unused_acceptance", NULL))},
+            GAPS, UNUSED_ACCEPTANCES)},
     {"summary", "Findings by severity, less the accepted ones.",
      FIELDS(FIELD("regression", "integer", NULL), FIELD("warning", "integer", NULL),
             FIELD("improvement", "integer", NULL), FIELD("info", "integer", NULL))},
     {"finding", NULL,
-     FIELDS(CHOICE("severity", severity_names, NULL), CHOICE("rule", rule_names, NULL),
-            FIELD("platform?", "string", NULL), FIELD("device?", "string", NULL),
-            FIELD("property?", "string", "The key."),
+     FIELDS(CHOICE("severity", severity_names, NULL), FINDING_SUBJECT,
             FIELD("item?", "string", "The extension, flag, member or driver concerned."),
             FIELD("old?", "any", "The value or error, shaped as in a report."),
             FIELD("new?", "any", "Likewise."),
             FIELD("related?", "[string", "What else changed for the same cause."),
             FIELD("derived?", "[#derived_limit", "Those of them that follow the allocation limit."),
-            FIELD("message", "string", "For people; its wording may change."),
-            FIELD("cause?", "string", "Why, for people."),
-            FIELD("remedy?", "string", "What to do about it."),
+            MESSAGE_FIELD, CAUSE_AND_REMEDY,
             FIELD("count?", "integer", "Devices that it stands for."),
             FIELD("locations?", "[string", "Their PCI addresses or UUIDs."),
             FIELD("hosts?", "[string", "In a fleet's group, the hosts that have it."),
@@ -77,8 +80,7 @@ const Shape result_shapes[] = {
     {"gap", NULL,
      FIELDS(FIELD("kind", "string", "A stable name, such as report-incomplete."),
             FIELD("prevents_pass", "boolean", "Whether it keeps the exit code from being 0."),
-            FIELD("message", "string", "For people; its wording may change."),
-            FIELD("items", "[string", "The keys, devices or files concerned."),
+            MESSAGE_FIELD, FIELD("items", "[string", "The keys, devices or files concerned."),
             FIELD("hosts?", "[string", "In a fleet, the hosts that have it."))},
     {"excuse", NULL, FIELDS(FIELD("reason", "string", NULL), FIELD("expires?", "#date", NULL))},
     {"pair", NULL,
@@ -96,7 +98,7 @@ const Shape result_shapes[] = {
     {"date", NULL, .type = "/^[0-9]{4}-[0-9]{2}-[0-9]{2}$"},
 
     {"check", "Whether a machine meets its requirements.",
-     FIELDS(HEADING("check"), FIELD("message", "string", NULL),
+     FIELDS(HEADER("check"), PASSED, FIELD("message", "string", NULL),
             FIELD("group?", "string", "The conditions of the policy's group that fits the host."),
             FIELD("wanted", "integer", "Devices that must meet every requirement."),
             FIELD("matched", "integer", "Distinct devices that do."),
@@ -113,17 +115,14 @@ const Shape result_shapes[] = {
             FIELD("wanted", "string", NULL), FIELD("found", "string", NULL))},
 
     {"doctor", "What is wrong with one machine.",
-     FIELDS(HEADING("doctor"),
+     FIELDS(HEADER("doctor"), PASSED,
             FIELD("usable_devices", "integer",
                   "Distinct devices that are available and did not fail the kernel probe."),
             FIELD("findings", "[#diagnosis", "Worst first, and accepted ones last."),
             FIELD("messages", "[string", "What drivers printed into a dump."),
-            FIELD("gaps", "[#gap", "What could not be looked at."),
-            FIELD("unused_acceptances", "[#unused_acceptance", NULL))},
+            FIELD("gaps", "[#gap", "What could not be looked at."), UNUSED_ACCEPTANCES)},
     {"diagnosis", NULL,
-     FIELDS(FIELD("severity", "fault|warning|info", NULL), CHOICE("rule", rule_names, NULL),
-            FIELD("platform?", "string", NULL), FIELD("device?", "string", NULL),
-            FIELD("property?", "string", "The key."),
+     FIELDS(FIELD("severity", "fault|warning|info", NULL), FINDING_SUBJECT,
             FIELD("item?", "string", "The driver, or the card's PCI address."),
             FIELD("message", "string", "The evidence, for people."),
             FIELD("cause", "string", "Why. It starts with 'not known' where that is so."),
@@ -133,7 +132,7 @@ const Shape result_shapes[] = {
             FIELD("accepted?", "#excuse", NULL))},
 
     {"fleet", "What a fleet is made of, and how its hosts differ.",
-     FIELDS(HEADING("fleet"), HEADCOUNT,
+     FIELDS(HEADER("fleet"), PASSED, TOTALS,
             FIELD("failing_hosts", "integer", "Hosts that are worse, or that fail the policy."),
             FIELD("collected?", "#period", "When the reports that count were taken."),
             FIELD("baseline_collected?", "#period", NULL),
@@ -152,7 +151,7 @@ const Shape result_shapes[] = {
                   "The limits and capabilities that every device has, shaped as in a report."),
             FIELD("reach?", "#reach", NULL),
             FIELD("skipped_inputs", "[string", "Why each could not be read."), GAPS,
-            FIELD("unused_acceptances", "[#unused_acceptance", NULL))},
+            UNUSED_ACCEPTANCES)},
     {"outlier", "The old side of each finding is the majority.",
      FIELDS(FIELD("host", "string", NULL), FIELD("collected_at?", "string", NULL),
             FIELD("findings", "[#finding", NULL),
@@ -179,9 +178,9 @@ const Shape result_shapes[] = {
             FIELD("least_device?", "string", "One device that has the least."),
             FIELD("least_host?", "string", NULL))},
     {"model", NULL,
-     FIELDS(FIELD("name", "string", NULL), FIELD("platform", "string", NULL), HEADCOUNT,
+     FIELDS(FIELD("name", "string", NULL), FIELD("platform", "string", NULL), TOTALS,
             FIELD("driver_versions", "[#driver_version", NULL))},
-    {"driver_version", NULL, FIELDS(FIELD("version", "string", NULL), HEADCOUNT)},
+    {"driver_version", NULL, FIELDS(FIELD("version", "string", NULL), TOTALS)},
 
     {"policy", "What check, diff and fleet ask of a machine.",
      FIELDS(FIELD("$schema?", "string", "For editors."),
@@ -218,16 +217,9 @@ const Shape result_shapes[] = {
             FIELD("count?", "integer", "The most devices of one host that it holds for."),
             FIELD("reason", "string", NULL),
             FIELD("expires?", "#date", "The last day on which it holds, in UTC."))},
-    {0},
-};
 
-/* The shape of the document of history. */
-
-const Shape history_shapes[] = {
     {"history", "What changed on each host, and when.",
-     FIELDS(FIELD("schema", "=clreport-history", NULL),
-            FIELD("schema_version", "#schema_version", NULL),
-            FIELD("hosts", "integer", "Those asked about."),
+     FIELDS(HEADER("history"), FIELD("hosts", "integer", "Those asked about."),
             FIELD("reports", "integer", "Theirs, less repeats and those before --since."),
             FIELD("first?", "#report_time", "Of the first of those that is dated."),
             FIELD("last?", "#report_time", "Of the last."),
@@ -235,22 +227,17 @@ const Shape history_shapes[] = {
             FIELD("info_left_out", "integer", "Events that only --all gives."),
             FIELD("silent_hosts", "[#silent_host", "Those that stopped reporting."),
             FIELD("skipped_inputs", "[string", "Why each could not be read."),
-            FIELD("gaps", "[#gap", "What was assumed, or not compared."),
-            FIELD("unused_acceptances", "[#unused_acceptance", NULL))},
+            FIELD("gaps", "[#gap", "What was assumed, or not compared."), UNUSED_ACCEPTANCES)},
     {"event", "One finding, with every time that any host had it.",
      FIELDS(
-         CHOICE("severity", severity_names, NULL), CHOICE("rule", rule_names, NULL),
-         FIELD("platform?", "string", NULL), FIELD("device?", "string", NULL),
-         FIELD("property?", "string", "The key."),
+         CHOICE("severity", severity_names, NULL), FINDING_SUBJECT,
          FIELD("item?", "string", "The extension, flag, member, driver or setting concerned."),
          FIELD("old?", "any",
                "The value or error, shaped as in a report. Sizes of memory may differ by 1% "
                "between episodes."),
          FIELD("new?", "any", "Likewise."),
          FIELD("related?", "[string", "What else changed for the same cause, in every episode."),
-         FIELD("message", "string", "For people; its wording may change."),
-         FIELD("cause?", "string", "Why, for people."),
-         FIELD("remedy?", "string", "What to do about it."),
+         MESSAGE_FIELD, CAUSE_AND_REMEDY,
          FIELD("hosts", "[string", "Those that had it, and those that a moved card left."),
          FIELD("accepted?", "#excuse", NULL),
          FIELD(
@@ -278,17 +265,10 @@ const Shape history_shapes[] = {
      FIELDS(FIELD("time?", "#report_time", "Left out if it is undated."),
             FIELD("number", "integer", "Among its host's reports, from 1."),
             FIELD("file", "string", NULL))},
-    {"report_time", "In UTC.", .type = "/^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}Z$"},
-    {0},
-};
+    {"report_time", "In UTC.", .type = TIMESTAMP_PATTERN},
 
-/* The shape of the document of compare. */
-
-const Shape compare_shapes[] = {
     {"compare", "Reports side by side.",
-     FIELDS(FIELD("schema", "=clreport-compare", NULL),
-            FIELD("schema_version", "#schema_version", NULL),
-            FIELD("columns", "[#compared_report", "In the order given."),
+     FIELDS(HEADER("compare"), FIELD("columns", "[#compared_report", "In the order given."),
             FIELD("devices", "[#lineup", "Equal devices are one entry."),
             FIELD("gaps", "[#gap", "Inputs that gave no column."))},
     {"compared_report", "Its findings, context and gaps are against the column before it.",

@@ -1,11 +1,11 @@
-/* Describes the formats: JSON Schemas, and the text of `explain`. */
+/* The JSON Schemas, and the text of `explain`. */
 #ifndef CLREPORT_SCHEMA_SCHEMA_H
 #define CLREPORT_SCHEMA_SCHEMA_H
 
 #include "render/render.h"
 
-/* The JSON Schemas (2020-12) of everything that clreport reads and writes as a document. The files
- * in schema/ are generated from here. They are strict: they allow no key that they do not list. */
+/* There is a JSON Schema (2020-12) for every document that clreport reads or writes. The files in
+ * schema/ are generated from these. They allow no key that they do not list. */
 
 typedef enum {
     SCHEMA_REPORT,
@@ -22,13 +22,11 @@ extern const char *const schema_names[SCHEMA_COUNT];
 
 Node *schema_document(Arena *arena, SchemaName name);
 
-/* The property table and the rules, for people. */
+/* `explain` describes the property table and the rules. */
 
 void explain_property(Arena *arena, const Terminal *terminal, const Property *property);
 void explain_extension(Arena *arena, const Terminal *terminal, const char *name); /* or feature */
 void explain_rule(Arena *arena, const Terminal *terminal, Rule rule);
-
-/* One line for each property. */
-void explain_all(Arena *arena, const Terminal *terminal);
+void explain_all(Arena *arena, const Terminal *terminal); /* one line for each property */
 
 #endif

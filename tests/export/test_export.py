@@ -94,7 +94,7 @@ def test_without_input_it_exports_this_machine():
     )
 
 
-def test_a_bad_file_is_named_and_the_rest_is_done(tmp_path):
+def test_a_bad_file_is_reported_and_the_others_are_exported(tmp_path):
     for name, content in [
         ("a/x.json", written("a")),
         ("b.json", "{"),
@@ -157,7 +157,7 @@ def test_a_stream_in_every_format(encoding):
 
 @pytest.mark.parametrize("notation", ["json", "yaml"])
 @pytest.mark.parametrize("cut", [3000, 3017, 5000])
-def test_a_cut_report_in_a_stream_costs_only_itself(notation, cut):
+def test_a_truncated_report_in_a_stream_does_not_affect_the_others(notation, cut):
     stream = (
         written("a", notation)
         + written("b", notation)[:cut]
@@ -270,7 +270,7 @@ def test_a_label_is_applied_to_every_input(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "options, said",
+    "options, message",
     [
         ("-f csv --deep", "--deep has no effect"),
         ("-f csv --together", "--together has no effect"),
@@ -280,8 +280,8 @@ def test_a_label_is_applied_to_every_input(tmp_path):
         ("-f nfd --label a=b", "--label has no effect"),
     ],
 )
-def test_an_option_without_effect_is_mentioned(options, said):
-    assert said in run("export", "-", *options.split(), stdin=written("a")).err
+def test_an_option_without_effect_is_mentioned(options, message):
+    assert message in run("export", "-", *options.split(), stdin=written("a")).err
 
 
 @pytest.mark.slow
@@ -351,13 +351,13 @@ def test_a_host_without_a_device_still_names_its_card():
 
 
 @pytest.mark.parametrize("bus, cells", [({}, (None, None)), ({"cards": []}, (0, ""))])
-def test_a_bus_that_was_not_seen_is_not_an_empty_one(bus, cells):
+def test_an_unread_bus_differs_from_an_empty_one(bus, cells):
     row = json.loads(exported("ndjson", recorded() | bus))
     assert (row["card_count"], row["cards_not_offered"]) == cells
     assert metrics(recorded() | bus).get('cards{host="node"}') == ("0" if bus else None)
 
 
-def test_cards_that_cannot_be_told_apart_are_in_doubt():
+def test_indistinguishable_cards_are_in_doubt():
     report = forget_identity(with_bus(2, offered=1))
     row = json.loads(exported("ndjson", report))
     assert (row["cards_not_offered"], row["card_serial"]) == ("", None)
@@ -399,7 +399,7 @@ def unreachable_beside_a_cpu():
     return report | {key: report[key] + pocl[key] for key in ("drivers", "platforms")}
 
 
-def cut_dump():
+def truncated_dump():
     text = (RECORDINGS / "oclgrind/clinfo.txt").read_text()
     return text[: len(text) // 2]
 
@@ -413,11 +413,11 @@ def cut_dump():
         (unreachable_beside_a_cpu, 1),
         (lambda: with_bus(1, offered=1) | {"together": {"status": "crashed"}}, 1),
         (lambda: break_driver(recorded()), 1),
-        (cut_dump, 3),
+        (truncated_dump, 3),
     ],
-    ids="whole hidden no-bus denied clash crash cut".split(),
+    ids="healthy hidden no-bus denied conflict crash truncated".split(),
 )
-def test_health_follows_the_doctor(tmp_path, make, code):
+def test_health_is_the_verdict_of_doctor(tmp_path, make, code):
     path = save(tmp_path, make())
     run("doctor", path, code=code)
     label = "true" if code == 0 else "false"

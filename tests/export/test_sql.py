@@ -240,7 +240,7 @@ def test_tables_of_another_version_are_left_alone(database):
 
 
 @pytest.mark.parametrize("folder, tables", list(zip(FROZEN, [TABLES, TABLES + MACHINE_TABLES])))
-def test_a_released_database_takes_today_s_script(database, folder, tables):
+def test_a_released_database_accepts_the_current_script(database, folder, tables):
     database.load((folder / "database.sql").read_text())
     frozen = contents(database, tables)
     assert all(frozen.values())
@@ -253,7 +253,7 @@ def test_a_released_database_takes_today_s_script(database, folder, tables):
 
 
 @pytest.mark.parametrize("in_one_script", [True, False])
-def test_an_undated_report_that_comes_back_is_the_latest(database, in_one_script):
+def test_an_undated_report_loaded_again_is_the_latest(database, in_one_script):
     a, b = (undated(on_day(1, recorded(), version)) for version in "AB")
     for text in [script(a, b, a)] if in_one_script else map(script, [a, b, a]):
         database.load(text)
@@ -264,7 +264,7 @@ def test_an_undated_report_that_comes_back_is_the_latest(database, in_one_script
     assert contents(database) == before and len(before["snapshots"]) == 3
 
 
-def test_a_dated_report_that_comes_back_changes_nothing(database):
+def test_a_dated_report_loaded_again_changes_nothing(database):
     a, b = (on_day(1, recorded(), version) for version in "AB")
     database.load(script(a, b))
     before = contents(database)
@@ -272,14 +272,14 @@ def test_a_dated_report_that_comes_back_changes_nothing(database):
     assert contents(database) == before
 
 
-def test_equal_cards_keep_their_own_failures(database):
+def test_identical_devices_keep_their_own_failures(database):
     database.load(script(with_failed_probes(-6, -11)))
     assert probe_codes(database, "snapshots") == [-6, -11]
 
 
-@pytest.mark.parametrize("dress", [undated, dict], ids=["undated", "of one time"])
-def test_reports_that_differ_in_a_detail_are_two_snapshots(database, dress):
-    database.load(script(*(dress(with_failed_probes(code)) for code in (-6, -11))))
+@pytest.mark.parametrize("set_date", [undated, dict], ids=["undated", "same time"])
+def test_reports_that_differ_in_a_detail_are_two_snapshots(database, set_date):
+    database.load(script(*(set_date(with_failed_probes(code)) for code in (-6, -11))))
     assert probe_codes(database, "snapshots") == [-6, -11]
     assert probe_codes(database, "latest_snapshots") == [-11]
 
@@ -293,8 +293,8 @@ def test_reports_that_differ_in_a_newer_property_are_two_snapshots(database):
     assert database.query(query) == [["1"], ["2"]]
 
 
-def test_a_snapshot_that_is_there_gets_no_more_rows(database):
-    """As when another release found other cards in the same report."""
+def test_an_existing_snapshot_gets_no_more_rows(database):
+    """As when another release found other devices in the same report."""
     text = script(with_failed_probes(-6, -11))
     database.load(text)
     database.load(
@@ -339,7 +339,7 @@ def test_the_changelog_clears_what_pruning_left_under_0_1_0(database):
     assert database.query("SELECT host FROM latest_devices") == [["mixed-1"]]
 
 
-def test_a_report_pruned_under_0_1_0_comes_back_without_its_orphans(database):
+def test_a_report_pruned_under_0_1_0_is_reloaded_without_its_orphans(database):
     database.load((DATA / "format-1.0/database.sql").read_text())
     database.load("UPDATE devices SET name = 'stale'; DELETE FROM snapshots")
     database.load(run("export", "-f", "sql", DATA / "format-1.0/mixed.yaml").out)
@@ -413,12 +413,12 @@ NEW_FACTS = {
 }
 
 
-@pytest.mark.parametrize("dress", [undated, dict], ids=["undated", "of one time"])
-def test_reports_that_differ_in_a_fact_of_the_machine_are_kept_apart(database, dress):
-    reports = [dress(with_bus(1, 1)) | {"schema_version": "1.99"} for _ in NEW_FACTS]
+@pytest.mark.parametrize("set_date", [undated, dict], ids=["undated", "same time"])
+def test_reports_that_differ_in_a_fact_of_the_machine_are_kept_apart(database, set_date):
+    reports = [set_date(with_bus(1, 1)) | {"schema_version": "1.99"} for _ in NEW_FACTS]
     for report, change in zip(reports, NEW_FACTS.values()):
         change(report)
-    database.load(script(*reports, dress(with_bus(1, 1))))
+    database.load(script(*reports, set_date(with_bus(1, 1))))
     assert database.query("SELECT count(*) FROM snapshots") == [[len(reports) + 1]]
     assert database.query("SELECT value FROM card_values WHERE key = 'card.novelty'") == [["1"]]
     assert database.query("SELECT messages FROM driver_details WHERE messages > ''") == [["a\nb"]]
