@@ -1,4 +1,4 @@
-/* A report for people: a screenful for each device, or everything by topic. */
+/* The output of `show`: a summary of each device, or every property by topic. */
 #include <inttypes.h>
 #include <string.h>
 
@@ -9,150 +9,52 @@
 #include "model/display.h"
 #include "show/show.h"
 
-/* Two figures to start from when writing for a device. They are rules of thumb, not limits. */
+enum { LABEL_WIDTH = 20, KEY_WIDTH = 46, MAX_SUMMARY_ITEMS = 8, MAX_ITEMS = 256 };
 
+/* Where the output goes, and the answers that are being shown. */
 typedef struct {
-    uint64_t figure; /* 0 if the report does not say enough */
-    const char *derivation;
-} Plan;
+    Arena *arena;
+    const Terminal *terminal;
+    size_t label_width;
+    const Answers *answers;
+} View;
 
-static Plan plan_largest_buffer(Arena *arena, const Report *report, const Answers *answers)
-{
-    uint64_t limit = answers_number(answers, DEVICE_max_mem_alloc_size, 0),
-             memory = answers_number(answers, DEVICE_global_mem_size, 0), bytes;
-    if (!limit || !memory)
-        return (Plan){0, "it takes both the allocation limit and the global memory"};
-    /* Drivers ignore the limits of a process, which must hold a buffer's data all the same. */
-    const char *scarcest = "global memory";
-    FOR_EACH_CHILD (fact, node_get(report->host, "limits")) {
-        if (quantity_read(fact, UNIT_CAPACITY, &bytes, &(Error){0}) && bytes && bytes < memory) {
-            memory = bytes;
-            scarcest = arena_printf(arena, "the %s limit", fact->key);
-        }
-    }
-    /* The driver, the display and other buffers need room too. */
-    uint64_t cap = memory / 5 * 4 + memory % 5 * 4 / 5;
-    if (limit <= cap)
-        return (Plan){limit,
-                      arena_printf(arena, "the allocation limit, which is within 80%% of %s (%s)",
-                                   scarcest, display_bytes(arena, cap))};
-    return (Plan){cap, arena_printf(arena, "80%% of %s, which is below the allocation limit (%s)",
-                                    scarcest, display_bytes(arena, limit))};
-}
-
-static Plan plan_work_group_size(Arena *arena, const Answers *answers)
-{
-    enum { USUAL_BEST = 256 };
-    const Value *by_dimension = answers_value(answers, DEVICE_max_work_item_sizes);
-    uint64_t limit = answers_number(answers, DEVICE_max_work_group_size, 0);
-    if (by_dimension && by_dimension->count)
-        limit = MIN(limit, by_dimension->items[0].number);
-    if (!limit)
-        return (Plan){0, "it takes the device's work-group limit"};
-    uint64_t size = USUAL_BEST;
-    while (size > limit)
-        size /= 2;
-    uint64_t multiple =
-        answers_number(answers, DEVICE_preferred_work_group_size_multiple,
-                       answers_number(answers, DEEP_kernel_preferred_work_group_size_multiple, 0));
-    /* If any smaller power of two is a multiple, so is this one. */
-    const char *fit =
-        !multiple ? "the preferred multiple is unknown"
-        : size % multiple
-            ? arena_printf(arena, "none is a multiple of the preferred %" PRIu64, multiple)
-            : arena_printf(arena, "a multiple of the preferred %" PRIu64, multiple);
-    return (Plan){size, arena_printf(arena,
-                                     "the largest power of two within %d and the limit of %" PRIu64
-                                     "; %s",
-                                     USUAL_BEST, limit, fit)};
-}
-
-enum { LABEL_WIDTH = 20, KEY_WIDTH = 46, MAX_MEMBERS = 8, MAX_MEMBERS_OF_ALL = 256 };
-
-/* Equal devices. Their memory may differ a little, so the smallest stands for them all. */
+/* Identical devices. Their memory sizes may differ a little, so the smallest one is shown. */
 typedef struct {
     Listing smallest;
     size_t count;
     Strings locations;
-    Strings same_as; /* the other listings that stand for its cards */
+    Strings same_as; /* the preferred listings of the same physical devices */
 } Group;
+typedef VECTOR(Group) Groups;
 
-typedef struct {
-    Arena *arena;
-    const Terminal *terminal;
-    const Answers *answers;
-} View;
+static void field(const View *view, const char *label, const char *text)
+{
+    terminal_field(view->terminal, view->label_width, label, text);
+}
 
-/* `pattern` has "{key}" wherever a value goes. A line about an absent extension is left out. */
-typedef struct {
-    const char *label, *pattern;
-} SummaryLine;
+static void write_heading(const View *view, const char *heading)
+{
+    text_add_char(view->terminal->out, '\n');
+    terminal_line(view->terminal, 0, TONE_STRONG, heading);
+}
 
-static const SummaryLine summary_lines[] = {
-    {"Vendor", "{vendor}"},
-    {"Board", "{board_name_amd}"},
-    {"Driver", "{driver_version}"},
-    {"Version", "{version}; {opencl_c_version}"},
-    {"Available", "{available}"},
-    {"Global memory", "{global_mem_size}"},
-    {"Largest allocation", "{max_mem_alloc_size}"},
-    {"Local memory", "{local_mem_size}"},
-    {"Constant buffer", "{max_constant_buffer_size}"},
-    {"Compute units", "{max_compute_units} at {max_clock_frequency}"},
-    {"Work group", "up to {max_work_group_size} items; by dimension {max_work_item_sizes}"},
-};
-
-static const char *const image_patterns[] = {
-    "2D up to {image2d_max_width} by {image2d_max_height} pixels",
-    "3D up to {image3d_max_width} by {image3d_max_height} by {image3d_max_depth} pixels",
-};
-
-static const char *phrase(const View *view, const Property *property, size_t most)
+static const char *describe_answer(const View *view, const Property *property, size_t max_items)
 {
     const Value *value = view->answers->of[property_id(property)];
-    if (value && !value->is_error && property->type == TYPE_BOOL)
+    if (!value)
+        return answers_state(view->answers, property) == STATE_UNSUPPORTED ? "unsupported"
+                                                                           : "unknown";
+    if (!value->is_error && property->type == TYPE_BOOL)
         return value->number ? "yes" : "no";
-    if (value && !value->is_error && property->judgement == JUDGE_MEASURED)
+    if (!value->is_error && property->judgement == JUDGE_MEASURED)
         return arena_printf(view->arena, "%s (spread %s%%)",
                             display_number(view->arena, property, value->number),
                             display_decimal(view->arena, value->spread, WHOLE_SPREAD / 100));
-    if (value)
-        return display_value(view->arena, property, value, most);
-    return answers_state(view->answers, property) == STATE_UNSUPPORTED ? "unsupported" : "unknown";
+    return display_value(view->arena, property, value, max_items);
 }
 
-static void write_pattern(const View *view, const char *label, const char *pattern)
-{
-    Text line = {0};
-    bool knows_any = false;
-    for (const char *open; (open = strchr(pattern, '{')); pattern = strchr(open, '}') + 1) {
-        const Property *property = property_by_key(
-            SCOPE_DEVICE, arena_substring(view->arena, open + 1, strcspn(open + 1, "}")));
-        knows_any |= answers_state(view->answers, property) != STATE_UNSUPPORTED &&
-                     (view->answers->of[property_id(property)] || !property->extensions[0]);
-        text_add_bytes(&line, pattern, (size_t)(open - pattern));
-        const Value *pixels = property->unit == UNIT_PIXELS
-                                  ? answers_value(view->answers, property_id(property))
-                                  : NULL;
-        if (pixels)
-            text_add_uint(&line, pixels->number);
-        else
-            text_add(&line, phrase(view, property, MAX_MEMBERS));
-    }
-    text_add(&line, pattern);
-    if (knows_any)
-        terminal_field(view->terminal, LABEL_WIDTH, label, line.data);
-    text_free(&line);
-}
-
-static const char *extension_phrase(const View *view, const char *name)
-{
-    static const char *const words[] = {
-        [ANSWER_NO] = "no", [ANSWER_YES] = "yes", [ANSWER_UNKNOWN] = "unknown"};
-    return words[answers_list_has(view->answers, DEVICE_extensions, name)];
-}
-
-static void write_build_details(const View *view, size_t width, const Build *build)
+static void write_build_details(const View *view, const Build *build)
 {
     Arena *arena = view->arena;
     FOR_EACH (const BuiltKernel, kernel, build->kernels) {
@@ -164,55 +66,95 @@ static void write_build_details(const View *view, size_t width, const Build *bui
                             arena_printf(arena, "%s %s", figure->key,
                                          display_number(arena, figure, kernel->figures[i])));
         }
-        terminal_field(view->terminal, width, "",
-                       arena_printf(arena, "  %s: %s", kernel->name,
-                                    strings_join_with(arena, &figures, ", ")));
+        field(view, "",
+              arena_printf(arena, "  %s: %s", kernel->name,
+                           strings_join_with(arena, &figures, ", ")));
     }
     Strings lines = str_split(arena, str_or(build->log, ""), "\n");
     FOR_EACH (const char *, line, lines)
-        terminal_field(view->terminal, width, "", arena_printf(arena, "  %s", *line));
+        field(view, "", arena_printf(arena, "  %s", *line));
 }
 
-static void write_builds(const View *view, size_t width, bool with_details)
+static void write_builds(const View *view, bool with_details)
 {
     const Builds *builds = answers_builds(view->answers);
     FOR_EACH (const Build, build, *builds) {
-        terminal_field(view->terminal, width,
-                       build == builds->items ? property_table[DEEP_user_kernels].key : "",
-                       display_build(view->arena, build));
+        field(view, build == builds->items ? property_table[DEEP_user_kernels].key : "",
+              display_build(view->arena, build));
         if (with_details)
-            write_build_details(view, width, build);
+            write_build_details(view, build);
     }
+}
+
+/* Replaces each "{key}" in the template with that property's value. The line is left out if all
+ * its properties are unsupported, or belong to extensions and have no answer. */
+static void write_template(const View *view, const char *label, const char *template)
+{
+    Text line = {0};
+    bool applies = false;
+    for (const char *open; (open = strchr(template, '{')); template = strchr(open, '}') + 1) {
+        const char *key = arena_substring(view->arena, open + 1, strcspn(open + 1, "}"));
+        const Property *property = property_by_key(SCOPE_DEVICE, key);
+        const Value *value = view->answers->of[property_id(property)];
+        applies |= answers_state(view->answers, property) != STATE_UNSUPPORTED &&
+                   (value || !property->extensions[0]);
+        text_add_bytes(&line, template, (size_t)(open - template));
+        if (value && !value->is_error && property->unit == UNIT_PIXELS)
+            text_add_uint(&line, value->number);
+        else
+            text_add(&line, describe_answer(view, property, MAX_SUMMARY_ITEMS));
+    }
+    text_add(&line, template);
+    if (applies)
+        field(view, label, line.data);
+    text_free(&line);
+}
+
+static void write_capabilities(const View *view)
+{
+    static const char *const words[] = {
+        [ANSWER_NO] = "no", [ANSWER_YES] = "yes", [ANSWER_UNKNOWN] = "unknown"};
+    write_template(view, "Vendor", "{vendor}");
+    write_template(view, "Board", "{board_name_amd}");
+    write_template(view, "Driver", "{driver_version}");
+    write_template(view, "Version", "{version}; {opencl_c_version}");
+    write_template(view, "Available", "{available}");
+    write_template(view, "Global memory", "{global_mem_size}");
+    write_template(view, "Largest allocation", "{max_mem_alloc_size}");
+    write_template(view, "Local memory", "{local_mem_size}");
+    write_template(view, "Constant buffer", "{max_constant_buffer_size}");
+    write_template(view, "Compute units", "{max_compute_units} at {max_clock_frequency}");
+    write_template(view, "Work group",
+                   "up to {max_work_group_size} items; by dimension {max_work_item_sizes}");
+    field(view, "FP64", words[answers_list_has(view->answers, DEVICE_extensions, "cl_khr_fp64")]);
+    field(view, "FP16", words[answers_list_has(view->answers, DEVICE_extensions, "cl_khr_fp16")]);
+    if (!answers_number(view->answers, DEVICE_image_support, false)) {
+        write_template(view, "Images", "{image_support}");
+        return;
+    }
+    write_template(view, "Images", "2D up to {image2d_max_width} by {image2d_max_height} pixels");
+    write_template(
+        view, "",
+        "3D up to {image3d_max_width} by {image3d_max_height} by {image3d_max_depth} pixels");
 }
 
 static void write_summary(const View *view)
 {
-    const Terminal *terminal = view->terminal;
-    for (size_t i = 0; i < COUNT_OF(summary_lines); i++)
-        write_pattern(view, summary_lines[i].label, summary_lines[i].pattern);
-    terminal_field(terminal, LABEL_WIDTH, "FP64", extension_phrase(view, "cl_khr_fp64"));
-    terminal_field(terminal, LABEL_WIDTH, "FP16", extension_phrase(view, "cl_khr_fp16"));
-    if (!answers_number(view->answers, DEVICE_image_support, false))
-        write_pattern(view, "Images", "{image_support}");
-    else
-        for (size_t i = 0; i < COUNT_OF(image_patterns); i++)
-            write_pattern(view, i ? "" : "Images", image_patterns[i]);
+    write_capabilities(view);
     Strings failed = {0};
     FOR_EACH_PROPERTY (property) {
         State state = answers_state(view->answers, property);
         if (state == STATE_ERROR)
             strings_add(view->arena, &failed, property->key);
         else if (state == STATE_VALUE && property->type == TYPE_PROBE)
-            terminal_field(terminal, LABEL_WIDTH, property->key, phrase(view, property, 0));
+            field(view, property->key, describe_answer(view, property, 0));
         else if (state == STATE_VALUE && property->judgement == JUDGE_MEASURED)
-            terminal_field(terminal, LABEL_WIDTH, property->key + strlen("measured_"),
-                           phrase(view, property, 0));
+            field(view, property->key + strlen("measured_"), describe_answer(view, property, 0));
         else if (state == STATE_VALUE && property->type == TYPE_BUILDS)
-            write_builds(view, LABEL_WIDTH, false);
+            write_builds(view, false);
     }
     if (failed.count)
-        terminal_field(terminal, LABEL_WIDTH, "Failed queries",
-                       strings_join(view->arena, &failed, 3));
+        field(view, "Failed queries", strings_join(view->arena, &failed, 3));
 }
 
 static void write_property(const View *view, const Property *property)
@@ -220,22 +162,19 @@ static void write_property(const View *view, const Property *property)
     const Value *value = view->answers->of[property_id(property)];
     const char *key = property_full_key(view->arena, property);
     if (value->builds) {
-        write_builds(view, KEY_WIDTH, true);
-        return;
-    }
-    if (value->is_error || !property_has_items(property) || property_is_integer_list(property) ||
-        value->count == 0) {
-        const char *shown = phrase(view, property, MAX_MEMBERS_OF_ALL);
+        write_builds(view, true);
+    } else if (!value->is_error && value->count && property_has_items(property) &&
+               !property_is_integer_list(property)) {
+        FOR_EACH_ITEM (item, value)
+            field(view, item == value->items ? key : "", display_item(view->arena, property, item));
+    } else {
+        const char *shown = describe_answer(view, property, MAX_ITEMS);
         if (!value->is_error && property->unit == UNIT_CAPACITY && value->number >= 1024)
             shown = arena_printf(view->arena, "%s (%" PRIu64 " bytes)", shown, value->number);
-        terminal_field(view->terminal, KEY_WIDTH, key, shown);
+        field(view, key, shown);
         if (value->log)
-            terminal_field(view->terminal, KEY_WIDTH, "", value->log);
-        return;
+            field(view, "", value->log);
     }
-    FOR_EACH_ITEM (item, value)
-        terminal_field(view->terminal, KEY_WIDTH, item == value->items ? key : "",
-                       display_item(view->arena, property, item));
 }
 
 static void write_topics(const View *view)
@@ -253,34 +192,72 @@ static void write_topics(const View *view)
     }
 }
 
-static void write_heading(const Terminal *terminal, const char *heading)
+/* A suggested figure is a starting point for a programmer, and not a limit of the device. */
+static void write_suggestion(const View *view, const char *label, const char *figure,
+                             const char *reason)
 {
-    text_add_char(terminal->out, '\n');
-    terminal_line(terminal, 0, TONE_STRONG, heading);
+    field(view, label, figure);
+    field(view, "", reason);
 }
 
-static const char *title_of(Arena *arena, const Group *group)
+static void suggest_buffer_size(const View *view, const Report *report)
 {
-    const char *count = group->count > 1 ? arena_printf(arena, "%zu x ", group->count) : "";
-    return arena_printf(arena, "%s%s [%s]", count, device_name(group->smallest.device),
-                        platform_name(group->smallest.platform));
+    Arena *arena = view->arena;
+    const char *label = "Largest safe buffer";
+    uint64_t limit = answers_number(view->answers, DEVICE_max_mem_alloc_size, 0),
+             memory = answers_number(view->answers, DEVICE_global_mem_size, 0), bytes;
+    if (!limit || !memory) {
+        write_suggestion(view, label, "unknown",
+                         "the allocation limit or the global memory size is unknown");
+        return;
+    }
+    /* Drivers ignore the memory limits of a process, but the process must hold a buffer's data. */
+    const char *memory_name = "global memory";
+    FOR_EACH_CHILD (fact, node_get(report->host, "limits")) {
+        if (quantity_read(fact, UNIT_CAPACITY, &bytes, &(Error){0}) && bytes && bytes < memory) {
+            memory = bytes;
+            memory_name = arena_printf(arena, "the %s limit", fact->key);
+        }
+    }
+    /* A fifth of the memory is left for the driver, the display and other buffers. */
+    uint64_t usable = memory / 5 * 4 + memory % 5 * 4 / 5, size = MIN(limit, usable);
+    const char *reason =
+        arena_printf(arena,
+                     limit <= usable ? "the allocation limit, which is within 80%% of %s (%s)"
+                                     : "80%% of %s, which is below the allocation limit (%s)",
+                     memory_name, display_bytes(arena, MAX(limit, usable)));
+    write_suggestion(
+        view, label,
+        arena_printf(arena, "%s (%" PRIu64 " bytes)", display_bytes(arena, size), size), reason);
 }
 
-static void write_group(Arena *arena, const Terminal *terminal, const Group *group, bool everything)
+static void suggest_work_group_size(const View *view)
 {
-    View view = {arena, terminal, &group->smallest.device->answers};
-    size_t width = everything ? KEY_WIDTH : LABEL_WIDTH;
-    write_heading(terminal, title_of(arena, group));
-    if (!everything)
-        terminal_field(terminal, width, "Type", device_kind(group->smallest.device));
-    if (group->locations.count)
-        terminal_field(terminal, width, "At", strings_join(arena, &group->locations, MAX_MEMBERS));
-    Strings same_as = group->same_as;
-    strings_sort_unique(&same_as);
-    if (same_as.count)
-        terminal_field(terminal, width, group->count > 1 ? "Same cards as" : "Same card as",
-                       strings_join(arena, &same_as, MAX_MEMBERS));
-    (everything ? write_topics : write_summary)(&view);
+    enum { TYPICAL_SIZE = 256 };
+    Arena *arena = view->arena;
+    const Answers *answers = view->answers;
+    const char *label = "Starting work group";
+    const Value *by_dimension = answers_value(answers, DEVICE_max_work_item_sizes);
+    uint64_t limit = answers_number(answers, DEVICE_max_work_group_size, 0), size = TYPICAL_SIZE;
+    if (by_dimension && by_dimension->count)
+        limit = MIN(limit, by_dimension->items[0].number);
+    if (!limit) {
+        write_suggestion(view, label, "unknown", "the device's work-group limit is unknown");
+        return;
+    }
+    while (size > limit)
+        size /= 2;
+    uint64_t multiple =
+        answers_number(answers, DEVICE_preferred_work_group_size_multiple,
+                       answers_number(answers, DEEP_kernel_preferred_work_group_size_multiple, 0));
+    /* If this size is not a multiple, then no smaller power of two is one either. */
+    const char *note = multiple ? arena_printf(arena, "%sa multiple of the preferred %" PRIu64,
+                                               size % multiple ? "none is " : "", multiple)
+                                : "the preferred multiple is unknown";
+    const char *reason =
+        arena_printf(arena, "the largest power of two within %d and the limit of %" PRIu64 "; %s",
+                     TYPICAL_SIZE, limit, note);
+    write_suggestion(view, label, arena_printf(arena, "%" PRIu64, size), reason);
 }
 
 static uint64_t memory_of(const Listing *listing)
@@ -288,7 +265,7 @@ static uint64_t memory_of(const Listing *listing)
     return answers_number(&listing->device->answers, DEVICE_global_mem_size, 0);
 }
 
-/* Returns how many there are. */
+/* Returns the number of sizes. */
 static size_t list_memory_sizes(const Device *device, uint64_t sizes[PROPERTY_COUNT])
 {
     size_t count = 0;
@@ -298,21 +275,7 @@ static size_t list_memory_sizes(const Device *device, uint64_t sizes[PROPERTY_CO
     return count;
 }
 
-typedef VECTOR(Group) Groups;
-
-static void note_same_card(Arena *arena, Group *group, const Listing *listing,
-                           const Listings *cards)
-{
-    const Listing *card = &cards->items[listing->physical];
-    if (card->device != listing->device)
-        strings_add(arena, &group->same_as,
-                    arena_printf(arena, "%s [%s], driver %s", device_name(card->device),
-                                 platform_name(card->platform),
-                                 str_or(answers_text(&card->device->answers, DEVICE_driver_version),
-                                        "unknown")));
-}
-
-/* The position of the first device that is as fast as this one. */
+/* The position of the first listing whose measured speed equals this one's. */
 static size_t speed_class(const Listings *listings, const Listing *listing)
 {
     size_t first = 0;
@@ -321,11 +284,19 @@ static size_t speed_class(const Listings *listings, const Listing *listing)
     return first;
 }
 
-static Groups fold_equal_devices(Arena *arena, const Listings *listings, const Listings *cards)
+static const char *describe_listing(Arena *arena, const Listing *listing)
+{
+    const char *version = answers_text(&listing->device->answers, DEVICE_driver_version);
+    return arena_printf(arena, "%s [%s], driver %s", device_name(listing->device),
+                        platform_name(listing->platform), str_or(version, "unknown"));
+}
+
+/* `devices` has the preferred listing of each physical device. */
+static Groups group_identical_devices(Arena *arena, const Listings *listings,
+                                      const Listings *devices)
 {
     Groups groups = {0};
     SizeGroups index = {0};
-
     FOR_EACH (const Listing, listing, *listings) {
         uint64_t key =
             hash_string(device_shared_hash(listing->device), platform_name(listing->platform));
@@ -339,34 +310,52 @@ static Groups fold_equal_devices(Arena *arena, const Listings *listings, const L
             group->smallest = *listing;
             list_memory_sizes(listing->device, near->sizes);
         }
-        note_same_card(arena, group, listing, cards);
-        const char *location = listing_location(listing);
-        if (location)
-            strings_add(arena, &group->locations, location);
+        const Listing *preferred = &devices->items[listing->physical];
+        if (preferred->device != listing->device)
+            strings_add(arena, &group->same_as, describe_listing(arena, preferred));
+        if (listing_location(listing))
+            strings_add(arena, &group->locations, listing_location(listing));
     }
     return groups;
 }
 
-static void write_card(Arena *arena, const Terminal *terminal, const Card *card)
+static void write_group(const View *view, Group *group, bool everything)
 {
-    View view = {arena, terminal, &card->answers};
-    write_heading(terminal, arena_printf(arena, "Card %s", card_describe(arena, card)));
+    Arena *arena = view->arena;
+    const Listing *listing = &group->smallest;
+    const char *count = group->count > 1 ? arena_printf(arena, "%zu x ", group->count) : "";
+    write_heading(view, arena_printf(arena, "%s%s [%s]", count, device_name(listing->device),
+                                     platform_name(listing->platform)));
+    if (!everything)
+        field(view, "Type", device_kind(listing->device));
+    if (group->locations.count)
+        field(view, "At", strings_join(arena, &group->locations, MAX_SUMMARY_ITEMS));
+    strings_sort_unique(&group->same_as);
+    if (group->same_as.count)
+        field(view, group->count > 1 ? "Same devices as" : "Same device as",
+              strings_join(arena, &group->same_as, MAX_SUMMARY_ITEMS));
+    (everything ? write_topics : write_summary)(view);
+}
+
+static void write_card(const View *view, const Card *card)
+{
+    write_heading(view, arena_printf(view->arena, "Card %s", card_describe(view->arena, card)));
     FOR_EACH_PROPERTY (property)
         if (card->answers.of[property_id(property)])
-            write_property(&view, property);
+            write_property(view, property);
     FOR_EACH (const DeviceNode, node, card->nodes)
-        terminal_field(terminal, KEY_WIDTH, node->path, access_names[node->access]);
+        field(view, node->path, access_names[node->access]);
 }
 
-static void write_doubts(const Terminal *terminal, const char *heading, Strings lines)
+static void write_warnings(const View *view, const char *heading, Strings lines)
 {
     if (lines.count)
-        write_heading(terminal, heading);
-    for (size_t i = 0; i < lines.count; i++)
-        terminal_line(terminal, 2, TONE_WARNING, lines.items[i]);
+        write_heading(view, heading);
+    FOR_EACH (const char *, line, lines)
+        terminal_line(view->terminal, 2, TONE_WARNING, *line);
 }
 
-static void write_problems(Arena *arena, const Terminal *terminal, const Report *report)
+static Strings find_problems(Arena *arena, const Report *report)
 {
     Strings problems = {0};
     FOR_EACH (const Driver, driver, report->drivers)
@@ -377,65 +366,54 @@ static void write_problems(Arena *arena, const Terminal *terminal, const Report 
             strings_add(arena, &problems,
                         arena_printf(arena,
                                      report->incomplete.count
-                                         ? "the dump does not tell of any device of the platform %s"
+                                         ? "the dump has no device for the platform %s"
                                          : "the platform %s lists no device",
                                      platform_name(platform)));
-    for (size_t i = 0; i < report->incomplete.count; i++)
-        strings_add(arena, &problems,
-                    arena_printf(arena, "incomplete: %s", report->incomplete.items[i]));
-    write_doubts(terminal, "Drivers and gaps", problems);
-    write_doubts(terminal, "Diagnosis", doctor_advise(arena, report, ADVICE_WITH_HIDDEN));
+    FOR_EACH (const char *, missing, report->incomplete)
+        strings_add(arena, &problems, arena_printf(arena, "incomplete: %s", *missing));
+    return problems;
 }
 
-static void write_plan(Arena *arena, const Terminal *terminal, const Report *report,
-                       const Group *group, size_t width)
+static const char *report_title(Arena *arena, const Report *report, size_t devices)
 {
-    const Answers *answers = &group->smallest.device->answers;
-    Plan buffer = plan_largest_buffer(arena, report, answers),
-         work_group = plan_work_group_size(arena, answers);
-
-    terminal_field(terminal, width, "Largest safe buffer",
-                   buffer.figure ? arena_printf(arena, "%s (%" PRIu64 " bytes)",
-                                                display_bytes(arena, buffer.figure), buffer.figure)
-                                 : "unknown");
-    terminal_field(terminal, width, "", buffer.derivation);
-    terminal_field(terminal, width, "Starting work group",
-                   work_group.figure ? arena_printf(arena, "%" PRIu64, work_group.figure)
-                                     : "unknown");
-    terminal_field(terminal, width, "", work_group.derivation);
+    size_t listings = report_device_count(report), platforms = report->platforms.count;
+    const char *listed = listings == devices ? ""
+                         : devices == 1 && listings == 2
+                             ? ", listed twice"
+                             : arena_printf(arena, ", in %zu listings", listings);
+    return arena_printf(arena, "%s: %s%zu device%s on %zu platform%s%s (%s)",
+                        str_or(report_host_name(report), "Unnamed host"),
+                        report->incomplete.count ? "at least " : "", devices, str_plural(devices),
+                        platforms, str_plural(platforms), listed,
+                        str_or(report->collected_at, source_names[report->source]));
 }
 
 void show_report(Arena *arena, const Terminal *terminal, const Report *report, bool everything)
 {
+    View view = {arena, terminal, everything ? KEY_WIDTH : LABEL_WIDTH, NULL};
     Listings listings = report_listings(arena, report),
-             cards = listings_one_per_device(arena, &listings);
-    Groups groups = fold_equal_devices(arena, &listings, &cards);
-    size_t devices = cards.count, all_listings = report_device_count(report);
-    const char *listed = all_listings == devices ? ""
-                         : devices == 1 && all_listings == 2
-                             ? ", listed twice"
-                             : arena_printf(arena, ", in %zu listings", all_listings);
-    terminal_line(terminal, 0, TONE_STRONG,
-                  arena_printf(arena, "%s: %s%zu device%s on %zu platform%s%s (%s)",
-                               str_or(report_host_name(report), "Unnamed host"),
-                               report->incomplete.count ? "at least " : "", devices,
-                               str_plural(devices), report->platforms.count,
-                               str_plural(report->platforms.count), listed,
-                               str_or(report->collected_at, source_names[report->source])));
-    FOR_EACH (const Platform, platform, report->platforms) {
-        if (!everything)
-            break;
-        write_heading(terminal, arena_printf(arena, "Platform %s", platform_name(platform)));
-        write_topics(&(View){arena, terminal, &platform->answers});
+             devices = listings_one_per_device(arena, &listings);
+    Groups groups = group_identical_devices(arena, &listings, &devices);
+    terminal_line(terminal, 0, TONE_STRONG, report_title(arena, report, devices.count));
+    for (size_t i = 0; everything && i < report->platforms.count; i++) {
+        const Platform *platform = &report->platforms.items[i];
+        view.answers = &platform->answers;
+        write_heading(&view, arena_printf(arena, "Platform %s", platform_name(platform)));
+        write_topics(&view);
     }
-    FOR_EACH (const Group, group, groups) {
-        write_group(arena, terminal, group, everything);
-        /* An incomplete dump may lack a limit that would lower the figures. */
-        if (report->incomplete.count == 0)
-            write_plan(arena, terminal, report, group, everything ? KEY_WIDTH : LABEL_WIDTH);
+    FOR_EACH (Group, group, groups) {
+        view.answers = &group->smallest.device->answers;
+        write_group(&view, group, everything);
+        /* An incomplete dump may lack a limit that would lower the suggestions. */
+        if (report->incomplete.count == 0) {
+            suggest_buffer_size(&view, report);
+            suggest_work_group_size(&view);
+        }
     }
-    FOR_EACH (const Card, card, report->cards)
-        if (everything)
-            write_card(arena, terminal, card);
-    write_problems(arena, terminal, report);
+    for (size_t i = 0; everything && i < report->cards.count; i++) {
+        view.answers = &report->cards.items[i].answers;
+        write_card(&view, &report->cards.items[i]);
+    }
+    write_warnings(&view, "Drivers and gaps", find_problems(arena, report));
+    write_warnings(&view, "Diagnosis", doctor_advise(arena, report, ADVICE_WITH_HIDDEN));
 }

@@ -1,4 +1,4 @@
-/* A report for people: a screenful for each device, or everything by topic. */
+/* The output of `show`: a summary of each device, or every property by topic. */
 #ifndef CLREPORT_SHOW_SHOW_H
 #define CLREPORT_SHOW_SHOW_H
 

@@ -331,7 +331,7 @@ def test_another_program_s_list_of_devices_is_refused():
 def test_an_excerpt_does_not_tell():
     assert "does not tell whether" in run("check", CASES / "excerpt.txt", code=3).out
     shown = run("show", CASES / "excerpt.txt").out
-    assert "does not tell of any device of the platform Second" in shown
+    assert "has no device for the platform Second" in shown
     assert "lists no" not in shown
 
 

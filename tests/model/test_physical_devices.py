@@ -68,7 +68,7 @@ def test_two_cards_under_rocm_and_clover(tmp_path):
 def test_one_card_under_two_releases_of_a_driver():
     text = run("show", CASES / "one-card-two-versions.json").out
     assert "1 device on 2 platforms, listed twice" in text
-    assert re.search(r"Same card as +gfx900 .*, driver 1.0", text)
+    assert re.search(r"Same device as +gfx900 .*, driver 1.0", text)
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""One report for people."""
+"""The output of `show`."""
 
 import re
 
@@ -40,15 +40,15 @@ node: 8 devices on 1 platform (2026-12-01T00:00:00Z)
 """
 
 
-def test_show_folds_equal_devices_and_names_failed_drivers(tmp_path):
+def test_show_groups_identical_devices_and_names_failed_drivers(tmp_path):
     report = with_gpus(8)
     set_bytes(properties(report, 3), "global_mem_size", 85017493504 - 2**20)
     drop_fp64(properties(report, 7))
     report["drivers"] += break_driver(recorded("pocl-3.1"))["drivers"]
     text = run("show", save(tmp_path, report)).out
     assert text.startswith(SHOWN)
-    first_plan, last_plan = (match.start() for match in re.finditer("Largest safe buffer", text))
-    assert first_plan < text.index("FP64                 no") < last_plan < text.index("SIGSEGV")
+    first, last = (match.start() for match in re.finditer("Largest safe buffer", text))
+    assert first < text.index("FP64                 no") < last < text.index("SIGSEGV")
 
 
 @pytest.mark.parametrize(
@@ -59,7 +59,7 @@ def test_show_folds_equal_devices_and_names_failed_drivers(tmp_path):
         (2**64 - 1, 2**64 - 1, 12, 12, (2**64 - 1) * 4 // 5, "8"),
     ],
 )
-def test_planning_figures(tmp_path, memory, limit, group, multiple, buffer, size):
+def test_suggested_sizes(tmp_path, memory, limit, group, multiple, buffer, size):
     report = recorded()
     set_bytes(properties(report), "global_mem_size", memory)
     set_bytes(properties(report), "max_mem_alloc_size", limit)
@@ -72,7 +72,7 @@ def test_planning_figures(tmp_path, memory, limit, group, multiple, buffer, size
 
 
 @pytest.mark.parametrize("limit", ["cgroup", "data", "address_space"])
-def test_the_plan_stays_within_a_memory_limit(tmp_path, limit):
+def test_the_suggested_buffer_stays_within_a_memory_limit(tmp_path, limit):
     report = recorded()
     set_bytes(report["host"].setdefault("limits", {}), limit, 5 * 2**30)
     assert (
@@ -83,7 +83,7 @@ def test_the_plan_stays_within_a_memory_limit(tmp_path, limit):
     assert "(21254373376 bytes)" in run("show", save(tmp_path, report)).out
 
 
-def test_a_cut_dump_gets_no_plan():
+def test_a_truncated_dump_gets_no_suggestions():
     whole = (RECORDINGS / "nvidia-h100/clinfo.txt").read_text()
     assert "Largest safe buffer" in run("show", "-", stdin=whole).out
     cut = run("show", "-", stdin=whole[: whole.index("Max size of kernel argument")]).out
