@@ -29,8 +29,7 @@ bool extension_is_draft(const char *name)
 bool extension_is_experimental(const Answers *answers, const char *name)
 {
     /* A revision below 1.0 is provisional, with two exceptions: drivers give 0.0.0 when they do not
-     * track revisions, and some never raised the revision of a Khronos extension that is now final.
-     */
+     * track revisions, and some never raised that of a Khronos extension that is now final. */
     const Value *revisions = answers_value(answers, DEVICE_extensions_with_version);
     const Item *revision = revisions ? value_find_name(revisions, name) : NULL;
     return extension_is_draft(name) ||
