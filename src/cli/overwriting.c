@@ -121,11 +121,10 @@ static bool spares_policy(const Destination *output, Error *error)
         return true;
     Arena scratch = {0};
     Text bytes = {0};
-    const Node *document = file_read(output->path, &bytes, error) &&
-                                   bytes.length <= MAX_POLICY_BYTES &&
-                                   encoding_normalise(&bytes, error)
-                               ? document_read(&scratch, bytes.data, error)
-                               : NULL;
+    const Node *document =
+        file_read(output->path, &bytes, error) && bytes.length <= MAX_POLICY_BYTES
+            ? document_read(&scratch, encoding_best_effort(&scratch, &bytes), error)
+            : NULL;
     bool is_policy = looks_like_policy(document);
     text_free(&bytes);
     arena_free(&scratch);

@@ -160,9 +160,12 @@ static Report *read_dump(Dump *dump, const char *text, Lines *lines)
 Report *input_parse_next(JsonMemo *memo, Arena *arena, Text *bytes, Lines *not_understood,
                          Error *error)
 {
-    if (!encoding_normalise(bytes, error))
+    if (!encoding_decode(bytes, error))
         return NULL;
-    const char *text = bytes->data;
+    /* A driver may print any bytes into a dump, so only a report must be valid UTF-8. */
+    Error encoding_error;
+    bool is_utf8 = encoding_check_utf8(bytes, &encoding_error);
+    const char *text = is_utf8 ? bytes->data : utf8_repair(arena, bytes->data, bytes->length);
     if (!*str_skip_blanks(text)) {
         error_set(error, (Place){1, 1}, "the input is empty");
         return NULL;
@@ -171,6 +174,10 @@ Report *input_parse_next(JsonMemo *memo, Arena *arena, Text *bytes, Lines *not_u
     if (!unfenced)
         return NULL;
     if (has_schema_key(unfenced)) {
+        if (!is_utf8) {
+            *error = encoding_error;
+            return NULL;
+        }
         Report *report = recall_report(memo, arena, unfenced);
         return report ? report : read_report(arena, unfenced, error);
     }

@@ -36,6 +36,8 @@ bool encoding_normalise(Text *text, Error *error);
 
 /* The same as a copy in the arena, or NULL. */
 const char *encoding_normalised(Arena *arena, const Text *bytes, Error *error);
+/* For recognising a file whatever its encoding: the same copy, or else only its ASCII. */
+const char *encoding_best_effort(Arena *arena, const Text *bytes);
 
 /* Applies edits to a file's bytes, whose encoding and line ends stay as they are. */
 

@@ -6,8 +6,14 @@
 
 #include "input/input.h"
 
-/* Whether the bytes start like UTF-16 or UTF-32. */
-bool encoding_is_wide(const Text *text);
+#define UTF8_MARK "\xef\xbb\xbf"
+
+/* Whether the bytes start with a byte-order mark of UTF-16. */
+bool encoding_is_utf16(const Text *bytes);
+
+/* The two steps of encoding_normalise. The first leaves invalid UTF-8 as it is. */
+bool encoding_decode(Text *text, Error *error);
+bool encoding_check_utf8(const Text *text, Error *error);
 
 bool paste_clean(Arena *arena, const char *text, Lines *lines, Error *error);
 

@@ -166,14 +166,14 @@ static bool read_more(Stream *stream, Error *error)
     return size >= 0 || FAIL(error, "cannot read: %s", strerror(errno));
 }
 
-/* UTF-16 cannot be split as it stands, so such a stream is taken in whole. */
+/* Boundaries are searched for in UTF-8, so a stream in UTF-16 is read whole and converted. */
 static bool start(Stream *stream, Error *error)
 {
     stream->started = true;
-    while (!stream->at_end && (stream->buffer.length < 8 || encoding_is_wide(&stream->buffer)))
+    while (!stream->at_end && (stream->buffer.length < 2 || encoding_is_utf16(&stream->buffer)))
         if (!read_more(stream, error))
             return false;
-    return !encoding_is_wide(&stream->buffer) || encoding_normalise(&stream->buffer, error);
+    return !encoding_is_utf16(&stream->buffer) || encoding_decode(&stream->buffer, error);
 }
 
 static size_t leading_space(const Text *buffer)

@@ -2,7 +2,6 @@
 #ifndef CLREPORT_OS_SYSTEM_H
 #define CLREPORT_OS_SYSTEM_H
 
-#include "base/error.h"
 #include "base/text.h"
 #include "base/vector.h"
 
@@ -73,17 +72,8 @@ void *library_symbol(void *library, const char *name);
  * that it defines. */
 const char *library_path(Arena *arena, const char *name, const char *symbol);
 
-typedef struct {
-    void *converter;
-} Decoder;
-
-/* The encoding is named as iconv names it. */
-bool decoder_open(Decoder *decoder, const char *encoding, Error *error);
-
-/* Appends all that comes before the first invalid character, and returns how many bytes that was.
- */
-size_t decoder_add(Decoder decoder, Text *out, const char *bytes, size_t size);
-
-void decoder_close(Decoder decoder);
+/* Appends the text as UTF-8, up to its first invalid character. After a failure, errno is EILSEQ
+ * for such a character, and anything else if the system has no converter. */
+bool utf16_decode(Text *out, const char *bytes, size_t size, bool is_big_endian);
 
 #endif

@@ -105,8 +105,7 @@ def test_entries_are_added_to_the_text_once(tmp_path, accept, name):
         ("utf-8", "", "\r\n"),
         ("utf-8", "\ufeff", "\r"),
         ("utf-16-le", "\ufeff", "\r\n"),
-        ("utf-16-be", "", "\n"),
-        ("utf-32-le", "\ufeff", "\n"),
+        ("utf-16-be", "\ufeff", "\n"),
     ],
 )
 def test_the_encoding_and_the_line_ends_stay(tmp_path, accept, name, encoding, mark, newline):
@@ -119,11 +118,13 @@ def test_the_encoding_and_the_line_ends_stay(tmp_path, accept, name, encoding, m
     assert path.read_bytes() == after
 
 
-def test_a_policy_in_windows_1252_gets_no_utf_8(tmp_path, accept):
-    before, after = before_and_after("block")
-    path = save(tmp_path, before.encode("cp1252"))
-    accept("-o", path)
-    assert path.read_bytes() == after.replace("ë", "\\u00eb").encode("cp1252")
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16-be", "utf-32"])
+def test_a_policy_in_another_encoding_is_left_as_it_is(tmp_path, sides, accept, encoding):
+    before = ("# Zoë\n" + before_and_after("block")[0]).encode(encoding)
+    path = save(tmp_path, before, "policy.yaml")
+    assert "as UTF-8" in accept("-o", path, code=2).err
+    assert "would overwrite a policy" in run("convert", sides[0], "-o", path, code=2).err
+    assert path.read_bytes() == before
 
 
 def test_every_way_to_write_a_policy_keeps_the_text(tmp_path, sides, accept):

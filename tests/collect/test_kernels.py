@@ -219,7 +219,7 @@ def test_fleet_finds_the_host_that_cannot_build(tmp_path):
     assert outliers(fleet(hosts, code=1)) == {hosts[1]["host"]["name"]: ["kernel-failed"]}
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_file_as_windows_saves_it_is_the_same_source(tmp_path, encoding):
     text = "/* größer */\n" + SOURCES["last.cl"]
     save(tmp_path, text, "last.cl")

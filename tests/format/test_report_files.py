@@ -8,7 +8,6 @@ import yaml
 from support.program import run, under_caps
 from support.reports import HOSTILE, diff, found, properties, recorded, save, set_bytes, with_gpus
 
-ENCODINGS = ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "latin-1"]
 
 
 def written(report, notation="json"):
@@ -80,12 +79,24 @@ def test_a_missing_file_and_a_folder(tmp_path):
 
 
 @pytest.mark.parametrize("notation", ["json", "yaml"])
-@pytest.mark.parametrize("encoding", ENCODINGS)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
 @pytest.mark.parametrize("line_end", ["\r\n", "\r"])
-def test_any_encoding_and_line_end(notation, encoding, line_end):
+def test_a_byte_order_mark_and_any_line_end(notation, encoding, line_end):
     report = recorded(host="café")
     text = written(report, notation).replace("\\xE9", "é").replace("\n", line_end)
-    assert run("convert", "-", stdin=text.encode(encoding)).out == written(report)
+    assert run("convert", "-", stdin=("\ufeff" + text).encode(encoding)).out == written(report)
+
+
+@pytest.mark.parametrize("notation", ["json", "yaml"])
+@pytest.mark.parametrize(
+    "encoding, name", [("utf-16-le", "UTF-16"), ("utf-32", "UTF-32"), ("latin-1", "Latin-1")]
+)
+def test_another_encoding_is_refused_by_name(tmp_path, notation, encoding, name):
+    text = written(recorded(host="café"), notation).replace("\\xE9", "é")
+    path = save(tmp_path, text.encode(encoding))
+    message = rf":\d+:\d+: .*{name}.* as UTF-8"
+    assert re.search(re.escape(str(path)) + message, run("convert", path, code=2).err)
+    assert re.search(message, run("export", "-", "-f", "csv", stdin=path.read_bytes(), code=2).err)
 
 
 def test_yaml_as_other_tools_write_it():

@@ -182,7 +182,7 @@ def test_chatter_is_counted_and_listed(sample):
     noisy = (chatter + text[:at] + chatter + text[at:] + chatter).encode("latin-1")
     result = run("convert", "-", "--list-unknown", stdin=noisy)
     assert result.json == converted(text)
-    assert "2 lines not understood" in result.err and "isn't {known} [caf\xe9]" in result.err
+    assert "2 lines not understood" in result.err and "isn't {known} [caf\ufffd]" in result.err
 
 
 def test_json_that_jq_has_reformatted_loses_no_language(tmp_path):

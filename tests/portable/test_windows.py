@@ -130,9 +130,9 @@ def test_paths_in_unicode_with_backslashes_or_of_great_length(windows, tmp_path,
     assert json.loads(line.splitlines()[0])["host"] == "節点"
 
 
-@pytest.mark.parametrize("encoding", ["utf-16", "utf-32", "utf-8-sig", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-8-sig"])
 def test_a_file_as_powershell_or_notepad_saves_it(windows, tmp_path, encoding):
-    text = (DATA / "amd-clinfo.txt").read_text().replace("Advanced", "Avancé €")
+    text = (DATA / "amd-clinfo.txt").read_text().replace("Advanced", "Avancé € \U0001f600")
     saved = text.replace("\n", "\r\n").encode(encoding)
     assert windows.run("convert", "-", stdin=saved) == run("convert", "-", stdin=text)
 

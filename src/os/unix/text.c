@@ -28,25 +28,16 @@ bool pattern_fits_nocase(const char *pattern, const char *text)
     return fnmatch(pattern, text, FNM_CASEFOLD) == 0;
 }
 
-bool decoder_open(Decoder *decoder, const char *encoding, Error *error)
+bool utf16_decode(Text *out, const char *bytes, size_t size, bool is_big_endian)
 {
-    decoder->converter = iconv_open("UTF-8", encoding);
-    return (intptr_t)decoder->converter != -1 ||
-           FAIL(error, "the text is in %s, which iconv cannot read here: %s", encoding,
-                strerror(errno));
-}
-
-size_t decoder_add(Decoder decoder, Text *out, const char *bytes, size_t size)
-{
-    enum { MAX_GROWTH = 3 }; /* a one-byte euro sign */
-    size_t unread = size, room = size * MAX_GROWTH;
+    iconv_t converter = iconv_open("UTF-8", is_big_endian ? "UTF-16BE" : "UTF-16LE");
+    if ((intptr_t)converter == -1)
+        return false;
+    size_t room = size / 2 * 3; /* a unit of two bytes becomes three at most */
     char *from = (char *)bytes, *start = text_reserve(out, room), *to = start;
-    iconv(decoder.converter, &from, &unread, &to, &room);
+    iconv(converter, &from, &size, &to, &room);
+    iconv_close(converter);
     text_grow(out, (size_t)(to - start));
-    return size - unread;
-}
-
-void decoder_close(Decoder decoder)
-{
-    iconv_close(decoder.converter);
+    errno = EILSEQ;
+    return size == 0;
 }

@@ -1,5 +1,6 @@
 /* Facts of the machine, shared libraries and encodings on Windows. */
 #include <ctype.h>
+#include <errno.h>
 #include <string.h>
 
 #include "base/str.h"
@@ -182,63 +183,19 @@ bool calendar_days(Date date, int64_t *days)
     return true;
 }
 
-/* Windows has no iconv, and its own conversions take neither UTF-32 nor the other byte order. */
-
-typedef struct {
-    const char *name;
-    size_t unit;
-    bool is_big_endian;
-} Encoding;
-
-bool decoder_open(Decoder *decoder, const char *encoding, Error *error)
+/* Windows has no iconv, and its own conversion takes only one byte order. */
+bool utf16_decode(Text *out, const char *bytes, size_t size, bool is_big_endian)
 {
-    static Encoding known[] = {{"CP1252", 1, false},
-                               {"UTF-16LE", 2, false},
-                               {"UTF-16BE", 2, true},
-                               {"UTF-32LE", 4, false},
-                               {"UTF-32BE", 4, true}};
-    for (size_t i = 0; i < COUNT_OF(known); i++) {
-        decoder->converter = &known[i];
-        if (str_equal(known[i].name, encoding))
-            return true;
-    }
-    return FAIL(error, "the text is in %s, which cannot be read here", encoding);
-}
-
-static uint32_t unit_at(const Encoding *encoding, const char *bytes)
-{
-    wchar_t mapped;
-    if (encoding->unit == 1 && MultiByteToWideChar(1252, 0, bytes, 1, &mapped, 1))
-        return mapped;
-    uint32_t unit = 0;
-    for (size_t i = 0; i < encoding->unit; i++)
-        unit = unit << 8 | (uint8_t)bytes[encoding->is_big_endian ? i : encoding->unit - 1 - i];
-    return unit;
-}
-
-size_t decoder_add(Decoder decoder, Text *out, const char *bytes, size_t size)
-{
-    enum { FIRST_PAIRED = 0x10000, LAST_CHARACTER = 0x10ffff };
-    const Encoding *encoding = decoder.converter;
-    size_t at = 0;
-    for (; size - at >= encoding->unit; at += encoding->unit) {
-        uint32_t character = unit_at(encoding, bytes + at);
-        uint32_t next =
-            encoding->unit == 2 && size - at >= 4 ? unit_at(encoding, bytes + at + 2) : 0;
-        if (IS_SURROGATE_PAIR(character, next)) {
-            character = FIRST_PAIRED + ((character - HIGH_SURROGATE_START) << 10) +
-                        (next - LOW_SURROGATE_START);
-            at += encoding->unit;
-        }
-        if (IS_HIGH_SURROGATE(character) || IS_LOW_SURROGATE(character) ||
-            character > LAST_CHARACTER)
+    const uint8_t *at = (const uint8_t *)bytes, *end = at + size;
+    uint32_t high = 0; /* the first half of a surrogate pair */
+    for (; end - at >= 2; at += 2) {
+        uint32_t unit = (uint32_t)at[!is_big_endian] << 8 | at[is_big_endian];
+        if (IS_LOW_SURROGATE(unit) != (high != 0))
             break;
-        utf8_add(out, character);
+        if (!IS_HIGH_SURROGATE(unit))
+            utf8_add(out, high ? 0x10000 + ((high & 0x3ff) << 10 | (unit & 0x3ff)) : unit);
+        high = IS_HIGH_SURROGATE(unit) ? unit : 0;
     }
-    return at;
-}
-
-void decoder_close(Decoder decoder)
-{
-    (void)decoder;
+    errno = EILSEQ;
+    return at == end && !high;
 }
