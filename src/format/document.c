@@ -1,4 +1,4 @@
-/* A document in either notation: reading it, and adding to its text. */
+/* Reads a document in either notation, and works out edits that add to its text. */
 #include <string.h>
 #include <yaml.h>
 
@@ -34,10 +34,7 @@ bool document_check_version(const Node *version, Error *error)
            FAIL_AT(error, version->place, "there is no format version %s", text);
 }
 
-/* For both, the text is as encoding_normalise leaves it, and holds a map or only comments. Aliases
- * can give an edit a second effect, so the caller must read the result and check it. */
-
-enum { INDENT = 2 };
+/* Finding where things are in the text */
 
 typedef enum { STYLE_SCALAR, STYLE_BLOCK, STYLE_FLOW } Style;
 
@@ -54,9 +51,9 @@ typedef struct {
     Arena *arena;
     const char *text;
     bool is_json;
-    Span root, value;
-    const char *key;
-    const char *some_list; /* the first one in block style under the root, or NULL */
+    const char *key;        /* the top-level key that is to be edited */
+    Span root, value;       /* of the whole document, and under that key */
+    const char *first_list; /* the first top-level list in block style, or NULL */
     const char *document_end;
 } Layout;
 
@@ -93,7 +90,7 @@ typedef struct {
     Layout *layout;
     yaml_parser_t parser;
     yaml_event_t event;
-    const char *at; /* where this mark is */
+    const char *at; /* the position in the text of `mark` */
     yaml_mark_t mark;
 } Scanner;
 
@@ -105,8 +102,9 @@ static void scanner_open(Scanner *scanner, const char *text)
     yaml_parser_set_input_string(&scanner->parser, (const uint8_t *)text, strlen(text));
 }
 
-/* A mark counts characters, and takes three characters beside LF for the end of a line. Its index
- * is not used, since versions of libyaml count that differently. Marks must come in order. */
+/* Converts a mark of libyaml to a position in the text; marks must come in order. A mark counts
+ * characters, and three of them besides LF end a line. Its index is not used, since versions of
+ * libyaml count that differently. */
 static const char *at_mark(Scanner *scanner, yaml_mark_t wanted)
 {
     yaml_mark_t *mark = &scanner->mark;
@@ -120,7 +118,7 @@ static const char *at_mark(Scanner *scanner, yaml_mark_t wanted)
     return scanner->at;
 }
 
-/* False at the end of a collection or of the text. */
+/* Reads the next event. Returns false at the end of a collection or of the text. */
 static bool advance(Scanner *scanner)
 {
     yaml_event_delete(&scanner->event);
@@ -152,8 +150,8 @@ static Span scan_value(Scanner *scanner, bool is_root)
         Span child = scan_value(scanner, false);
         if (is_wanted)
             layout->value = child;
-        if (is_root && is_list && child.style == STYLE_BLOCK && !layout->some_list)
-            layout->some_list = child.start;
+        if (is_root && is_list && child.style == STYLE_BLOCK && !layout->first_list)
+            layout->first_list = child.start;
         is_wanted = is_wanted_key;
         span.content_end = child.end;
     }
@@ -161,7 +159,8 @@ static Span scan_value(Scanner *scanner, bool is_root)
     return span;
 }
 
-/* Empty documents may stand around the one with the map. Without that one, the first counts. */
+/* Empty documents may surround the one with the map. If there is no map, the first one is edited.
+ */
 static void scan_yaml(Layout *layout)
 {
     Scanner scanner = {.layout = layout};
@@ -195,7 +194,8 @@ static Span json_span(const char *start)
     return span;
 }
 
-/* libyaml refuses some JSON, such as an escaped surrogate pair. */
+/* JSON needs a scan of its own, since libyaml refuses some of it, such as an escaped surrogate
+ * pair. */
 static void scan_json(Layout *layout)
 {
     Error ignored;
@@ -216,13 +216,15 @@ static Layout find_layout(Arena *arena, const char *text, const char *key)
     return layout;
 }
 
+/* Making edits */
+
 static void add_edit(const Layout *layout, Edits *edits, const char *at, size_t removed,
                      const char *added)
 {
     *VECTOR_PUSH(layout->arena, *edits) = (Edit){(size_t)(at - layout->text), removed, added};
 }
 
-static const char *written(const Layout *layout, const Node *node, bool is_inline)
+static const char *format_node(const Layout *layout, const Node *node, bool is_inline)
 {
     Text out = {0};
     Node copy = *node;
@@ -233,7 +235,7 @@ static const char *written(const Layout *layout, const Node *node, bool is_inlin
     return text_finish(&out, layout->arena);
 }
 
-/* The place is the start of a line, or the end of a text whose last line has no newline. */
+/* `at` is the start of a line, or the end of a text whose last line has no newline. */
 static Edits add_lines(const Layout *layout, const char *at, size_t indent, const char *lines)
 {
     Text added = {0};
@@ -265,7 +267,7 @@ static bool is_followed_by_comma(const char *at)
     return *at == ',';
 }
 
-/* The children of a collection in flow style get a line each. */
+/* The indentation for new children of a collection in flow style, which get a line each. */
 static const char *child_margin(const Layout *layout, const Span *span)
 {
     if (span->first && starts_its_line(layout, span->first))
@@ -282,7 +284,8 @@ static const char *join_children(const Layout *layout, const Span *span, const S
         strings_join_with(layout->arena, children, arena_printf(layout->arena, ",\n%s", margin)));
 }
 
-/* The comma and the children are added apart, so that a comment stays with the old last child. */
+/* The comma is a separate edit, so that a comment after the old last child stays with that child.
+ */
 static Edits add_in_flow(const Layout *layout, const Span *span, const Strings *children)
 {
     Arena *arena = layout->arena;
@@ -306,8 +309,8 @@ Edits edit_add_member(Arena *arena, const char *text, const char *key, const cha
     Layout layout = find_layout(arena, text, key);
     const char *rest = layout.root.style == STYLE_FLOW ? " []" : "";
     if (value)
-        rest = arena_printf(arena, " %s",
-                            written(&layout, &(Node){.kind = NODE_STRING, .text = value}, true));
+        rest = arena_printf(
+            arena, " %s", format_node(&layout, &(Node){.kind = NODE_STRING, .text = value}, true));
     Strings members = {0};
     strings_add(arena, &members,
                 arena_printf(arena, layout.is_json ? "\"%s\":%s" : "%s:%s", key, rest));
@@ -322,25 +325,21 @@ Edits edit_add_elements(Arena *arena, const char *text, const char *key, const N
     Layout layout = find_layout(arena, text, key);
     const Span *value = &layout.value;
     Edits edits = {0};
+    bool is_scalar = value->style == STYLE_SCALAR,
+         is_empty = is_scalar && value->start == value->end;
     /* A null is replaced, but an alias, anchor or tag in its place would be lost. */
-    if (!value->start ||
-        (value->style == STYLE_SCALAR && value->start < value->end && strchr("*&!", *value->start)))
+    if (!value->start || (is_scalar && !is_empty && strchr("*&!", *value->start)))
         return edits;
-    if (value->style == STYLE_BLOCK) {
+    if (value->style == STYLE_BLOCK || (is_empty && layout.root.style == STYLE_BLOCK)) {
         size_t indent = indent_at(&layout, value->start);
-        return add_lines(&layout, after_entry(value->end, indent), indent,
-                         written(&layout, list, false));
-    }
-    if (value->style == STYLE_SCALAR && value->start == value->end &&
-        layout.root.style == STYLE_BLOCK) {
-        size_t indent = indent_at(&layout, value->start);
-        return add_lines(&layout, after_entry(value->end, indent),
-                         layout.some_list ? indent_at(&layout, layout.some_list) : indent + INDENT,
-                         written(&layout, list, false));
+        const char *at = after_entry(value->end, indent);
+        if (is_empty) /* a new list is indented like the file's other lists */
+            indent = layout.first_list ? indent_at(&layout, layout.first_list) : indent + 2;
+        return add_lines(&layout, at, indent, format_node(&layout, list, false));
     }
     Strings elements = {0};
     FOR_EACH_CHILD (element, list)
-        strings_add(arena, &elements, written(&layout, element, true));
+        strings_add(arena, &elements, format_node(&layout, element, true));
     if (value->style == STYLE_FLOW)
         return add_in_flow(&layout, value, &elements);
     add_edit(&layout, &edits, value->start, (size_t)(value->end - value->start),

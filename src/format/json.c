@@ -6,7 +6,7 @@
 #include "format/internal.h"
 #include "os/thread.h"
 
-/* cJSON's allocator is global, so each thread says here where its parse goes. */
+/* cJSON's allocator is global, so each thread sets the arena for its own parse here. */
 static _Thread_local Arena *parse_arena;
 
 static void *allocate(size_t size)
@@ -15,18 +15,18 @@ static void *allocate(size_t size)
     return arena_alloc_raw(parse_arena, size == sizeof(cJSON) ? MAX(size, sizeof(Node)) : size);
 }
 
-static void leave_to_arena(void *block)
+static void free_nothing(void *block)
 {
     (void)block;
 }
 
 static void install_hooks(void)
 {
-    cJSON_InitHooks(&(cJSON_Hooks){allocate, leave_to_arena});
+    cJSON_InitHooks(&(cJSON_Hooks){allocate, free_nothing});
 }
 
-/* cJSON keeps neither places nor the digits of numbers, and lets bad strings through. So its tree
- * is copied while a cursor walks the text in step with it. */
+/* cJSON keeps neither places nor the digits of numbers, and accepts invalid strings. So its tree is
+ * converted while a cursor follows the same tokens through the text. */
 typedef struct {
     Arena *arena;
     Error *error;
@@ -69,6 +69,30 @@ static bool skip_string(Walk *walk)
     }
     walk->at = at + 1;
     return true;
+}
+
+static bool skip_digits(const char **cursor)
+{
+    const char *start = *cursor;
+    while (is_digit(**cursor))
+        ++*cursor;
+    return *cursor > start;
+}
+
+bool is_json_number(const char *text)
+{
+    text += *text == '-';
+    if ((text[0] == '0' && is_digit(text[1])) || !skip_digits(&text))
+        return false;
+    if (*text == '.') {
+        text++;
+        if (!skip_digits(&text))
+            return false;
+    }
+    if (to_lower(*text) != 'e')
+        return !*text;
+    text += text[1] == '+' || text[1] == '-' ? 2 : 1;
+    return skip_digits(&text) && !*text;
 }
 
 static bool copy_number(Walk *walk, Node *node)
@@ -228,6 +252,8 @@ Node *json_read(Arena *arena, const char *text, KeyRule key_rule, Error *error)
                                                                                          : NULL;
 }
 
+/* Writing */
+
 static bool is_plain(const char *string)
 {
     for (; *string; string++)
@@ -237,13 +263,19 @@ static bool is_plain(const char *string)
     return true;
 }
 
-/* cJSON does the escaping that JSON requires. What a terminal or a CI runner would still obey is
- * escaped on top of that. */
-static void write_escaped(Text *out, const char *string)
+/* cJSON does the escaping that JSON requires. Characters that a terminal or a CI runner would still
+ * interpret are escaped as well. */
+static void write_string(Text *out, const char *string)
 {
-    enum { LONGEST_ESCAPE = sizeof "\\u0000" - 1, CJSON_SLACK = 8 };
+    if (is_plain(string)) {
+        text_add_char(out, '"');
+        text_add(out, string);
+        text_add_char(out, '"');
+        return;
+    }
+    enum { MAX_ESCAPE_LENGTH = sizeof "\\u0000" - 1, CJSON_SLACK = 8 };
     cJSON item = {.type = cJSON_String, .valuestring = (char *)string};
-    size_t room = strlen(string) * LONGEST_ESCAPE + CJSON_SLACK;
+    size_t room = strlen(string) * MAX_ESCAPE_LENGTH + CJSON_SLACK;
     Text quoted = {0};
     if (!cJSON_PrintPreallocated(&item, text_reserve(&quoted, room), (int)room, false))
         memory_exhausted();
@@ -256,17 +288,6 @@ static void write_escaped(Text *out, const char *string)
             utf8_add(out, c);
     }
     text_free(&quoted);
-}
-
-static void write_string(Text *out, const char *string)
-{
-    if (!is_plain(string)) {
-        write_escaped(out, string);
-        return;
-    }
-    text_add_char(out, '"');
-    text_add(out, string);
-    text_add_char(out, '"');
 }
 
 static void start_line(Text *out, size_t depth)

@@ -1,4 +1,4 @@
-/* A report to and from its document. */
+/* Converts between a report and its document. */
 #include <inttypes.h>
 #include <string.h>
 
@@ -10,87 +10,81 @@
 
 #define REPORT_SCHEMA_NAME "clreport"
 
-/* Where format 1.0 differs from today's. A report is written in the format that it came in. */
+/* A report is written in the format that it was read in, and 1.0 differs from the later ones. */
 
-static bool is_first_format(const Report *report)
+static bool is_format_1_0(const Report *report)
 {
     return report_format_minor(report) == 0;
 }
 
-/* The row by which the report's format spells a value: 1.0 gave every version OpenCL's layout.
- * It may be a copy in the arena, and so has no id. */
-static const Property *property_as_spelt(Arena *arena, const Report *report,
-                                         const Property *property)
+/* The property as the report's format defines it: 1.0 gave every version OpenCL's layout. The
+ * result may be a copy, and so has no id. */
+static const Property *property_in_format(Arena *arena, const Report *report,
+                                          const Property *property)
 {
-    if (property->layout == LAYOUT_OPENCL || !is_first_format(report))
+    if (property->layout == LAYOUT_OPENCL || !is_format_1_0(report))
         return property;
     Property *plain = arena_copy(arena, property, sizeof *property);
     plain->layout = LAYOUT_OPENCL;
     return plain;
 }
 
-/* The probe that a driver broke off in, which 1.0 has only in the words of the detail, or NULL. */
-static const Property *first_format_probe(const char *detail)
+/* The probe during which a driver failed, or NULL. Format 1.0 names it only in the text of the
+ * detail. */
+static const Property *probe_from_detail(const char *detail)
 {
     static const char marker[] = ", during ";
     const char *found = strstr(str_or(detail, ""), marker);
     if (!found)
         return NULL;
-    /* The marker alone decided, whatever came after it. */
+    /* In that format the marker means a probe, whatever follows it. */
     const Property *probe = property_by_key(SCOPE_DEEP, found + strlen(marker));
     return probe ? probe : &property_table[DEEP_probe_kernel];
 }
 
+/* Reading. Members that this release does not know are kept in `extra`, to be written back. */
+
 typedef struct {
     Arena *arena;
     const Report *report;
-    const JsonMemo *memo;
+    const JsonMemo *cache;
     Error *error;
     size_t device_count;
 } Reader;
 
-static void keep_extra(Arena *arena, Node **extra, const Node *member)
-{
-    if (!*extra)
-        *extra = node_new(arena, NODE_MAP);
-    node_add_copy(*extra, member->key, member);
-}
-
-/* NULL with the error set. */
-static const Value *read_answer(Reader *reader, const Property *property, const Node *member,
-                                bool is_error)
-{
-    Arena *arena = member->arena;
-    return is_error ? value_read_error(arena, member, reader->error)
-                    : value_read(arena, property_as_spelt(arena, reader->report, property), member,
-                                 reader->error);
-}
-
+/* Reads the map "properties" or "errors". */
 static bool read_section(Reader *reader, const Node *section, Scope scope, Answers *answers,
                          Node **extra)
 {
     if (!node_first(section) || section->kind != NODE_MAP)
         return shape_expect(section, NODE_MAP, reader->error);
     bool is_error = str_equal(section->key, "errors");
-    /* Besides its own text, this is all that a member's meaning depends on. */
-    uint32_t read_as = scope * 4 + is_error * 2U + is_first_format(reader->report);
+    /* A cached value can be reused only in the same scope, section and format. */
+    uint32_t context = scope * 4 + is_error * 2U + is_format_1_0(reader->report);
     FOR_EACH_CHILD (member, section) {
-        KnownMember once = {.node = member}, *known = json_memo_find(reader->memo, member);
-        if (!known)
-            known = &once;
-        if (!known->value || known->read_as != read_as)
-            *known = (KnownMember){known->node, read_as, property_by_key(scope, member->key), NULL};
-        if (!known->property) {
-            keep_extra(reader->arena, extra, member);
+        CachedMember uncached = {.node = member}, *cached = json_cache_find(reader->cache, member);
+        if (!cached)
+            cached = &uncached;
+        if (!cached->value || cached->context != context)
+            *cached =
+                (CachedMember){cached->node, context, property_by_key(scope, member->key), NULL};
+        if (!cached->property) {
+            *extra = *extra ? *extra : node_new(reader->arena, NODE_MAP);
+            node_add_copy(*extra, member->key, member);
             continue;
         }
-        const Value **slot = &answers->of[property_id(known->property)];
+        const Value **slot = &answers->of[property_id(cached->property)];
         if (*slot)
             return FAIL_AT(reader->error, member->place, "%s is both a property and an error",
                            member->key);
-        if (!known->value)
-            known->value = read_answer(reader, known->property, known->node, is_error);
-        if (!(*slot = known->value))
+        Arena *arena = cached->node->arena; /* a cached value must outlive this report */
+        if (!cached->value && is_error)
+            cached->value = value_read_error(arena, cached->node, reader->error);
+        else if (!cached->value)
+            cached->value =
+                value_read(arena, property_in_format(arena, reader->report, cached->property),
+                           cached->node, reader->error);
+        if (!(*slot = cached->value))
             return false;
     }
     return true;
@@ -117,16 +111,16 @@ static bool read_device(Reader *reader, const Node *node, Device *device)
     return true;
 }
 
-/* Finds a required list, and counts it against a limit before anything is made of it. */
+/* Finds a required list, and checks its length against a limit before its elements are read. */
 static bool open_list(Reader *reader, const Node *owner, const char *key, size_t *total,
-                      size_t most, const Node **list)
+                      size_t limit, const Node **list)
 {
     if (!shape_require(owner, key, list, reader->error) ||
         !shape_expect(*list, NODE_LIST, reader->error))
         return false;
     *total += node_count(*list);
-    return *total <= most ||
-           FAIL_AT(reader->error, (*list)->place, "more %s than the limit of %zu", key, most);
+    return *total <= limit ||
+           FAIL_AT(reader->error, (*list)->place, "more %s than the limit of %zu", key, limit);
 }
 
 static bool read_platform(Reader *reader, const Node *node, Platform *platform)
@@ -145,8 +139,8 @@ static bool read_platform(Reader *reader, const Node *node, Platform *platform)
 
 static bool read_during(Reader *reader, const Node *node, Driver *driver)
 {
-    if (is_first_format(reader->report)) {
-        driver->during = first_format_probe(driver->detail);
+    if (is_format_1_0(reader->report)) {
+        driver->during = probe_from_detail(driver->detail);
         return true;
     }
     if (!node)
@@ -157,7 +151,7 @@ static bool read_during(Reader *reader, const Node *node, Driver *driver)
         node_remove(driver->extra, node->key);
         return true;
     }
-    /* A later release's probe stays among the extras, and the first probe stands in for it. */
+    /* A later release's probe is kept in `extra`, and probe_kernel takes its place. */
     driver->during = &property_table[DEEP_probe_kernel];
     return (node_string(node) && report_format_minor(reader->report) > FORMAT_MINOR) ||
            shape_refuse(node, "the key of a probe", reader->error);
@@ -166,17 +160,15 @@ static bool read_during(Reader *reader, const Node *node, Driver *driver)
 static bool read_driver(Reader *reader, const Node *node, Driver *driver)
 {
     Error *error = reader->error;
-    const Node *library, *status;
     int index = 0;
-    if (!shape_require(node, "library", &library, error) ||
-        !shape_require(node, "status", &status, error) ||
-        !shape_choice(status, driver_status_names, DRIVER_STATUS_COUNT, &index, error))
+    if (!shape_require_string(node, "library", &driver->library, error) ||
+        !shape_require_choice(node, "status", driver_status_names, DRIVER_STATUS_COUNT, &index,
+                              error))
         return false;
     driver->status = (DriverStatus)index;
     driver->extra = shape_other_members(
         node, KEYS("library", "path", "origin", "status", "detail", "messages"));
-    return shape_string(library, &driver->library, error) &&
-           shape_string(node_get(node, "path"), &driver->path, error) &&
+    return shape_string(node_get(node, "path"), &driver->path, error) &&
            shape_strings(reader->arena, node_get(node, "messages"), &driver->messages, error) &&
            shape_string(node_get(node, "origin"), &driver->origin, error) &&
            shape_string(node_get(node, "detail"), &driver->detail, error) &&
@@ -186,12 +178,11 @@ static bool read_driver(Reader *reader, const Node *node, Driver *driver)
 static bool read_together(Reader *reader, const Node *node, Together *together)
 {
     Error *error = reader->error;
-    const Node *status;
     int index = 0;
     if (!node)
         return true;
-    if (!shape_require(node, "status", &status, error) ||
-        !shape_choice(status, driver_status_names, DRIVER_STATUS_COUNT, &index, error))
+    if (!shape_require_choice(node, "status", driver_status_names, DRIVER_STATUS_COUNT, &index,
+                              error))
         return false;
     *together =
         (Together){.was_tried = true,
@@ -331,13 +322,27 @@ static bool read_body(Reader *reader, const Node *root, Report *report)
     return true;
 }
 
-Report *report_read(Arena *arena, const Node *document, const JsonMemo *memo, Error *error)
+Report *report_read(Arena *arena, const Node *document, const JsonMemo *cache, Error *error)
 {
     Report *report = report_new(arena, SOURCE_LIVE);
-    Reader reader = {.arena = arena, .report = report, .memo = memo, .error = error};
+    Reader reader = {.arena = arena, .report = report, .cache = cache, .error = error};
     return read_heading(document, report, error) && read_body(&reader, document, report) ? report
                                                                                          : NULL;
 }
+
+Report *report_parse(Arena *arena, const char *text, JsonMemo *cache, Error *error)
+{
+    /* A tree from the cache has no places, so after any failure the text is parsed without it. */
+    const Node *document =
+        cache && document_is_json(text) ? json_cache_read(cache, arena, text) : NULL;
+    Report *report = document ? report_read(arena, document, cache, error) : NULL;
+    if (report)
+        return report;
+    document = document_read(arena, text, error);
+    return document ? report_read(arena, document, NULL, error) : NULL;
+}
+
+/* Writing */
 
 const char *fingerprint_format(Arena *arena, uint64_t fingerprint)
 {
@@ -354,7 +359,7 @@ static bool write_answers(Node *owner, const Report *report, const Answers *answ
         const Value *value = answers->of[property_id(property)];
         if (value && property->scope == scope)
             value_write(value->is_error ? errors : properties, property->key,
-                        property_as_spelt(owner->arena, report, property), value);
+                        property_in_format(owner->arena, report, property), value);
     }
     node_add_members(properties, extra.properties);
     node_add_members(errors, extra.errors);
@@ -415,7 +420,7 @@ static void write_driver(Node *node, const Report *report, const Driver *driver)
     node_add_string(node, "origin", driver->origin);
     node_add_string(node, "status", driver_status_names[driver->status]);
     node_add_string(node, "detail", driver->detail);
-    if (driver->during && !is_first_format(report) && !node_get(driver->extra, "during"))
+    if (driver->during && !is_format_1_0(report) && !node_get(driver->extra, "during"))
         node_add_string(node, "during", driver->during->key);
     write_messages(node, &driver->messages);
     node_add_members(node, driver->extra);
@@ -447,7 +452,8 @@ Node *report_write(Arena *arena, const Report *report)
         write_platform(node_add(platforms, NULL, NODE_MAP), report, platform);
     node_add_members(root, report->extra);
 
-    /* YAML that was cut off is still YAML. A required key at the very end gives it away. */
+    /* Truncated YAML still parses, so a required key comes last to show that the report is whole.
+     */
     node_add_string(root, "source", source_names[report->source]);
     return root;
 }

@@ -4,18 +4,14 @@
 #include "base/str.h"
 #include "format/internal.h"
 
-static const char *kind_name(NodeKind kind)
-{
-    static const char *const names[] = {
-        [NODE_NULL] = "nothing", [NODE_BOOL] = "true or false", [NODE_NUMBER] = "a number",
-        [NODE_STRING] = "text",  [NODE_LIST] = "a list",        [NODE_MAP] = "a map",
-    };
-    return names[kind];
-}
+static const char *const kind_names[] = {
+    [NODE_NULL] = "nothing", [NODE_BOOL] = "true or false", [NODE_NUMBER] = "a number",
+    [NODE_STRING] = "text",  [NODE_LIST] = "a list",        [NODE_MAP] = "a map",
+};
 
 bool shape_refuse(const Node *node, const char *expected, Error *error)
 {
-    const char *found = kind_name(node->kind);
+    const char *found = kind_names[node->kind];
     if (node->text && node->kind != NODE_NULL)
         found = arena_printf(node->arena, node->kind == NODE_STRING ? "\"%.60s\"" : "%.60s",
                              node->text);
@@ -25,7 +21,7 @@ bool shape_refuse(const Node *node, const char *expected, Error *error)
 
 bool shape_expect(const Node *node, NodeKind kind, Error *error)
 {
-    return !node || node->kind == kind || shape_refuse(node, kind_name(kind), error);
+    return !node || node->kind == kind || shape_refuse(node, kind_names[kind], error);
 }
 
 bool shape_require(const Node *map, const char *key, const Node **member, Error *error)
@@ -54,13 +50,6 @@ bool shape_strings(Arena *arena, const Node *list, Strings *strings, Error *erro
         if (!shape_string(element, VECTOR_PUSH(arena, *strings), error))
             return false;
     return true;
-}
-
-bool shape_bool(const Node *node, bool *truth, Error *error)
-{
-    if (node_is(node, NODE_BOOL))
-        *truth = *node->text == 't';
-    return shape_expect(node, NODE_BOOL, error);
 }
 
 bool shape_uint(const Node *node, uint64_t *number, Error *error)
@@ -94,6 +83,20 @@ bool shape_choice(const Node *node, const char *const *names, size_t count, int 
     return *index >= 0 ||
            FAIL_AT(error, node->place, "unknown %s '%.60s'%s", str_or(node->key, "name"), name,
                    suggest_among(node->arena, name, names, count));
+}
+
+bool shape_require_string(const Node *map, const char *key, const char **text, Error *error)
+{
+    const Node *member;
+    return shape_require(map, key, &member, error) && shape_string(member, text, error);
+}
+
+bool shape_require_choice(const Node *map, const char *key, const char *const *names, size_t count,
+                          int *index, Error *error)
+{
+    const Node *member;
+    return shape_require(map, key, &member, error) &&
+           shape_choice(member, names, count, index, error);
 }
 
 static bool is_among(const char *key, const char *const *known)
@@ -144,28 +147,4 @@ bool refuse_second_document(Error *error, Place place)
     return FAIL_AT(error, place,
                    "a second document starts here; a file holds only one "
                    "(export, fleet, history and compare take several on standard input)");
-}
-
-static bool skip_digits(const char **cursor)
-{
-    const char *start = *cursor;
-    while (is_digit(**cursor))
-        ++*cursor;
-    return *cursor > start;
-}
-
-bool is_json_number(const char *text)
-{
-    text += *text == '-';
-    if ((text[0] == '0' && is_digit(text[1])) || !skip_digits(&text))
-        return false;
-    if (*text == '.') {
-        text++;
-        if (!skip_digits(&text))
-            return false;
-    }
-    if (to_lower(*text) != 'e')
-        return !*text;
-    text += text[1] == '+' || text[1] == '-' ? 2 : 1;
-    return skip_digits(&text) && !*text;
 }

@@ -10,24 +10,23 @@ typedef struct {
     const Property *property;
     Error *error;
     Value draft;
-    bool has_newer_members;
+    bool has_newer_members; /* from a later format, so the value is written back as it was read */
 } Reader;
 
 static void note_newer_members(Reader *reader, const Node *map, const char *const *known)
 {
-    if (shape_other_members(map, known))
-        reader->has_newer_members = true;
+    reader->has_newer_members |= shape_other_members(map, known) != NULL;
 }
 
-/* It is rounded to a multiple of 1 / `scale`. A node that is NULL passes. */
-static bool read_decimal(const Node *node, uint32_t scale, double most, uint64_t *number,
+/* Reads a decimal as a count of 1 / `scale`, rounded. A NULL node passes. */
+static bool read_decimal(const Node *node, uint32_t scale, double limit, uint64_t *number,
                          Error *error)
 {
     double decimal = node_is(node, NODE_NUMBER) ? strtod(node->text, NULL) : -1;
-    if (decimal >= 0 && decimal <= most)
+    if (decimal >= 0 && decimal <= limit)
         *number = (uint64_t)(decimal * scale + 0.5);
     else if (node)
-        return shape_refuse(node, arena_printf(node->arena, "a number from 0 to %g", most), error);
+        return shape_refuse(node, arena_printf(node->arena, "a number from 0 to %g", limit), error);
     return true;
 }
 
@@ -105,11 +104,12 @@ static bool read_switches(Reader *reader, const Node *node)
         return false;
     FOR_EACH_CHILD (member, node) {
         const Term *term = vocabulary_find(reader->property->vocabulary, member->key);
-        bool on = false;
-        if (term && !shape_bool(member, &on, reader->error))
+        if (!term)
+            reader->has_newer_members = true;
+        else if (!shape_expect(member, NODE_BOOL, reader->error))
             return false;
-        reader->has_newer_members |= !term;
-        reader->draft.number |= on ? term->value : 0;
+        else if (*member->text == 't')
+            reader->draft.number |= term->value;
     }
     return true;
 }
@@ -128,26 +128,25 @@ static bool read_name(Reader *reader, const Node *node, const char **name)
 
 static bool read_versioned_name(Reader *reader, const Node *node, Item *item)
 {
-    const Node *name, *version;
-    if (!shape_require(node, "name", &name, reader->error) ||
+    const Node *version;
+    if (!shape_require_string(node, "name", &item->name, reader->error) ||
         !shape_require(node, "version", &version, reader->error))
         return false;
     note_newer_members(reader, node, KEYS("name", "version"));
-    return shape_string(name, &item->name, reader->error) &&
-           read_version(reader, version, &item->number);
+    return read_version(reader, version, &item->number);
 }
 
 static bool read_queue_family(Reader *reader, const Node *node, Item *item)
 {
-    const Node *name, *count, *properties, *capabilities = node_get(node, "capabilities");
+    const Node *count, *properties, *capabilities = node_get(node, "capabilities");
     Error *error = reader->error;
-    if (!shape_require(node, "name", &name, error) ||
+    if (!shape_require_string(node, "name", &item->name, error) ||
         !shape_require(node, "count", &count, error) ||
         !shape_require(node, "properties", &properties, error))
         return false;
     note_newer_members(reader, node, KEYS("name", "count", "properties", "capabilities"));
     item->queue_capabilities = QUEUE_CAPABILITIES_UNKNOWN;
-    return shape_string(name, &item->name, error) && shape_uint(count, &item->number, error) &&
+    return shape_uint(count, &item->number, error) &&
            read_bits(reader, properties, &item->queue_properties) &&
            (!capabilities || read_bits(reader, capabilities, &item->queue_capabilities));
 }
@@ -185,10 +184,9 @@ static bool read_items(Reader *reader, const Node *list)
 
 static bool read_outcome(const Node *node, Value *draft, Error *error)
 {
-    const Node *status;
     int index = 0;
-    if (!shape_require(node, "status", &status, error) ||
-        !shape_choice(status, probe_status_names, PROBE_STATUS_COUNT, &index, error))
+    if (!shape_require_choice(node, "status", probe_status_names, PROBE_STATUS_COUNT, &index,
+                              error))
         return false;
     draft->number = (uint64_t)index;
     return shape_string(node_get(node, "step"), &draft->step, error) &&
@@ -207,10 +205,8 @@ static bool read_probe(Reader *reader, const Node *node)
 
 static bool read_kernel(Reader *reader, const Node *node, BuiltKernel *kernel)
 {
-    const Node *name;
     size_t known = 1;
-    if (!shape_require(node, "name", &name, reader->error) ||
-        !shape_string(name, &kernel->name, reader->error))
+    if (!shape_require_string(node, "name", &kernel->name, reader->error))
         return false;
     for (size_t i = 0; i < KERNEL_FIGURES; i++) {
         const Property *figure = &property_table[kernel_figures[i]];
@@ -224,21 +220,19 @@ static bool read_kernel(Reader *reader, const Node *node, BuiltKernel *kernel)
     return true;
 }
 
-static bool expect_list(const Node *list, size_t most, Error *error)
+static bool expect_list(const Node *list, size_t limit, Error *error)
 {
     return shape_expect(list, NODE_LIST, error) &&
-           (node_count(list) <= most ||
-            FAIL_AT(error, list->place, "more than %zu %s", most, list->key));
+           (node_count(list) <= limit ||
+            FAIL_AT(error, list->place, "more than %zu %s", limit, list->key));
 }
 
 static bool read_build(Reader *reader, const Node *node, Build *build)
 {
     Error *error = reader->error;
-    const Node *file, *digest;
     Value outcome = {0};
-    if (!shape_require(node, "file", &file, error) || !shape_string(file, &build->file, error) ||
-        !shape_require(node, "digest", &digest, error) ||
-        !shape_string(digest, &build->digest, error) ||
+    if (!shape_require_string(node, "file", &build->file, error) ||
+        !shape_require_string(node, "digest", &build->digest, error) ||
         !shape_string(node_get(node, "source_digest"), &build->source_digest, error) ||
         !read_outcome(node, &outcome, error) ||
         !expect_list(node_get(node, "kernels"), MAX_KERNELS, error))

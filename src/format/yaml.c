@@ -5,14 +5,14 @@
 #include "base/str.h"
 #include "format/internal.h"
 
-/* What a node would come to with its aliases written out. */
+/* The size of a node with its aliases expanded, which is what the limits apply to. */
 typedef struct {
     size_t values, bytes, height;
-} Weight;
+} ExpandedSize;
 
 typedef struct {
     const Node *node;
-    Weight weight;
+    ExpandedSize size;
 } Anchor;
 
 typedef struct {
@@ -22,7 +22,7 @@ typedef struct {
     yaml_parser_t parser;
     yaml_event_t event; /* the one being looked at */
     Map anchors;
-    Weight total; /* height is the deepest level reached since the current node began */
+    ExpandedSize total; /* height is the deepest level reached since the current node began */
 } Reader;
 
 static Place place_of_mark(yaml_mark_t mark)
@@ -35,13 +35,13 @@ static Place here(const Reader *reader)
     return place_of_mark(reader->event.start_mark);
 }
 
-/* libyaml's words do not name what an editor or a chat slipped in, which is often invisible. It may
- * stumble a line later. */
-static const char *name_slip(const char *text, Place place)
+/* libyaml's messages do not name a stray character from an editor or a chat, which is often
+ * invisible. It may report the error one line after that character. */
+static const char *syntax_hint(const char *text, Place place)
 {
     static const struct {
         const char *mark, *words;
-    } slips[] = {
+    } hints[] = {
         {"\t", "; YAML is indented with spaces, not tabs"},
         {"\xc2\xa0", "; there is a no-break space (U+00A0) in this line or the one before"},
         {"```", "; take away the Markdown fence"},
@@ -51,10 +51,10 @@ static const char *name_slip(const char *text, Place place)
         start = line < place.line ? end : start;
         end = str_find_or_end(end + 1, '\n');
     }
-    for (size_t i = 0; i < COUNT_OF(slips); i++) {
-        const char *found = strstr(start, slips[i].mark);
+    for (size_t i = 0; i < COUNT_OF(hints); i++) {
+        const char *found = strstr(start, hints[i].mark);
         if (found && found < end)
-            return slips[i].words;
+            return hints[i].words;
     }
     return "";
 }
@@ -72,15 +72,15 @@ static bool advance(Reader *reader)
                       : place_of_mark(parser->problem_mark);
     return FAIL_AT(reader->error, place, "invalid YAML: %s%s%s%s", parser->problem,
                    parser->context ? " " : "", str_or(parser->context, ""),
-                   name_slip(reader->text, place));
+                   syntax_hint(reader->text, place));
 }
 
-static bool add_weight(Reader *reader, Weight weight, size_t depth)
+static bool add_size(Reader *reader, ExpandedSize size, size_t depth)
 {
-    Weight *total = &reader->total;
-    total->values += weight.values;
-    total->bytes += weight.bytes;
-    total->height = MAX(total->height, depth + weight.height);
+    ExpandedSize *total = &reader->total;
+    total->values += size.values;
+    total->bytes += size.bytes;
+    total->height = MAX(total->height, depth + size.height);
     if (total->height > MAX_NESTING)
         return refuse_nesting(reader->error, here(reader));
     if (total->values > MAX_DOCUMENT_VALUES)
@@ -90,7 +90,7 @@ static bool add_weight(Reader *reader, Weight weight, size_t depth)
                    MAX_INPUT_MIB);
 }
 
-/* Types as in YAML 1.2, so that "NO" and "0000:01:00.0" stay text. */
+/* Types are those of YAML 1.2, so that "NO" and "0000:01:00.0" stay text. */
 static void resolve_plain_scalar(Node *node)
 {
     static const char *const nulls[] = {"", "~", "null"};
@@ -115,7 +115,7 @@ static bool read_scalar(Reader *reader, Node *node, size_t depth)
     node->text = arena_substring(reader->arena, text, length);
     if (reader->event.data.scalar.plain_implicit)
         resolve_plain_scalar(node);
-    return add_weight(reader, (Weight){1, length, 0}, depth);
+    return add_size(reader, (ExpandedSize){1, length, 0}, depth);
 }
 
 /* An anchor counts only once its node is complete, so there can be no cycle. */
@@ -127,7 +127,7 @@ static bool read_alias(Reader *reader, Node *node, size_t depth)
         return FAIL_AT(reader->error, here(reader), "the alias *%s names nothing before it", name);
     *node = *anchor->node;
     node->place = here(reader);
-    return add_weight(reader, anchor->weight, depth);
+    return add_size(reader, anchor->size, depth);
 }
 
 static Node *read_node(Reader *reader, size_t depth);
@@ -157,19 +157,19 @@ static bool read_collection(Reader *reader, Node *node, size_t depth)
 {
     bool is_map = reader->event.type == YAML_MAPPING_START_EVENT;
     node->kind = is_map ? NODE_MAP : NODE_LIST;
-    if (!add_weight(reader, (Weight){1, 1, 1}, depth))
+    if (!add_size(reader, (ExpandedSize){1, 1, 1}, depth))
         return false;
     while (advance(reader)) {
         if (reader->event.type == (is_map ? YAML_MAPPING_END_EVENT : YAML_SEQUENCE_END_EVENT))
             return !is_map || node_check_keys(node, reader->error);
-        if (!(is_map ? read_member : read_element)(reader, node, depth + 1))
+        if (is_map ? !read_member(reader, node, depth + 1) : !read_element(reader, node, depth + 1))
             return false;
     }
     return false;
 }
 
-/* A requirement such as "! image_support" would otherwise lose its negation without a word. */
-static bool has_own_tag(const yaml_event_t *event)
+/* Tags are refused, because a requirement such as "! image_support" would silently lose its "!". */
+static bool has_local_tag(const yaml_event_t *event)
 {
     const char *tag =
         event->type == YAML_SCALAR_EVENT ? (const char *)event->data.scalar.tag : NULL;
@@ -192,15 +192,15 @@ static Node *read_node(Reader *reader, size_t depth)
     if (reader->event.type == YAML_ALIAS_EVENT)
         return read_alias(reader, node, depth) ? node : NULL;
 
-    if (has_own_tag(&reader->event)) {
+    if (has_local_tag(&reader->event)) {
         error_set(reader->error, node->place, "in YAML a '!' starts a tag; put the text in quotes");
         return NULL;
     }
     const char *anchor_name = arena_string(reader->arena, anchor_of(&reader->event));
-    Weight before = reader->total, *total = &reader->total;
+    ExpandedSize before = reader->total, *total = &reader->total;
     total->height = depth;
-    if (!(reader->event.type == YAML_SCALAR_EVENT ? read_scalar : read_collection)(reader, node,
-                                                                                   depth))
+    bool is_scalar = reader->event.type == YAML_SCALAR_EVENT;
+    if (is_scalar ? !read_scalar(reader, node, depth) : !read_collection(reader, node, depth))
         return NULL;
     if (anchor_name) {
         Anchor *anchor =
@@ -247,6 +247,8 @@ Node *yaml_read(Arena *arena, const char *text, Error *error)
     yaml_parser_delete(&reader.parser);
     return root;
 }
+
+/* Writing */
 
 static int append_to_text(void *text, unsigned char *bytes, size_t size)
 {
@@ -305,9 +307,9 @@ static void emit_node(yaml_emitter_t *emitter, const Node *node)
     }
 }
 
-/* A '#' or an invisible character stands only inside double quotes, where it can be spelt so that
- * no CI runner or terminal obeys it. */
-static void add_without_commands(Text *out, const char *yaml)
+/* Escapes what a CI runner or a terminal would interpret. A '#' or an invisible character occurs
+ * only inside double quotes, where escapes are allowed. */
+static void add_escaped(Text *out, const char *yaml)
 {
     while (*yaml) {
         bool is_command = utf8_starts_inline_command(yaml);
@@ -337,7 +339,7 @@ static void write_document(Text *out, const Node *root, bool is_unicode, bool is
     emit(&emitter, &event, yaml_document_end_event_initialize(&event, true));
     emit(&emitter, &event, yaml_stream_end_event_initialize(&event));
     yaml_emitter_delete(&emitter);
-    add_without_commands(out, yaml.data);
+    add_escaped(out, yaml.data);
     text_free(&yaml);
 }
 

@@ -35,8 +35,8 @@ static int compare_paths(const void *left, const void *right)
     return order ? order : strcmp(a->path, b->path);
 }
 
-/* Undated reports are taken in this order. Endings are left out of it, so that pocl-7.json comes
- * before pocl-7.1.json. */
+/* Undated reports are taken in this order. It ignores endings, so that pocl-7.json comes before
+ * pocl-7.1.json. */
 static void sort_paths(Arena *arena, Strings *paths)
 {
     SortedPath *sorted = ARENA_ARRAY(arena, SortedPath, paths->count);
@@ -56,18 +56,17 @@ static void add_folder(Walk *walk, const char *folder)
     if (!map_mark(walk->arena, &walk->folders_seen, number_key(file_identity(folder))))
         return;
     bool is_listed = file_list_folder(walk->arena, folder, &paths);
-    if (!is_listed) {
-        int cause = errno;
+    int cause = errno;
+    if (!is_listed)
         *VECTOR_PUSH(walk->arena, walk->files) =
             (InputFile){.path = folder, .listing_error = cause};
-    }
     sort_paths(walk->arena, &paths);
     size_t earlier = walk->files.count;
     for (size_t i = 0; i < paths.count; i++) {
         const char *path = paths.items[i];
         if (*str_basename(path) == '.')
             continue;
-        /* A broken link is listed, so that reading it fails aloud. */
+        /* A broken link is listed, so that reading it gives an error. */
         FileKind kind = file_kind(path);
         if (kind == FILE_FOLDER)
             add_folder(walk, path);
@@ -79,7 +78,8 @@ static void add_folder(Walk *walk, const char *folder)
             (InputFile){.path = folder, .is_empty_folder = true};
 }
 
-/* Links are not followed: a link's name is the one that the user chose. */
+/* The absolute path without its ending. Links are not resolved, because the user chose their names.
+ */
 static const char *absolute_stem(Arena *arena, const char *working_folder, const char *path)
 {
     Arena scratch = {0};
@@ -103,18 +103,18 @@ static const char *absolute_stem(Arena *arena, const char *working_folder, const
     return stem;
 }
 
-/* The files that have one name, and the length of the folder that holds them all. */
+/* The files that share one name: the first, and the length of the folder that holds them all. */
 typedef struct {
     const char *first;
     size_t shared;
-} NameCount;
+} SameName;
 
-static NameCount *count_of_name(Arena *arena, Map *by_name, const char *stem)
+static SameName *files_named_like(Arena *arena, Map *by_name, const char *stem)
 {
-    NameCount *same_name =
+    SameName *same_name =
         map_get_or_add(arena, by_name, text_key(str_basename(stem)), sizeof *same_name);
     if (!same_name->first)
-        *same_name = (NameCount){stem, (size_t)(str_basename(stem) - stem)};
+        *same_name = (SameName){stem, (size_t)(str_basename(stem) - stem)};
     return same_name;
 }
 
@@ -138,8 +138,8 @@ static bool is_generic_name(Arena *arena, const char *name)
     return has_generic_word || timestamp_is_date(name);
 }
 
-/* The shortest end of the stem that is more than generic names. Without it, each HOST/clinfo.txt
- * that is exported by itself would be of one host, "clinfo". */
+/* The shortest end of the stem that has a name that is not generic. Otherwise every HOST/clinfo.txt
+ * that is exported by itself would get the same host name, "clinfo". */
 static const char *distinctive_end(Arena *arena, const char *stem)
 {
     const char *start = str_basename(stem);
@@ -149,14 +149,15 @@ static const char *distinctive_end(Arena *arena, const char *stem)
     return start;
 }
 
-/* A host is named after its file, with as many folders as tell a/clinfo.txt from b/clinfo.txt. */
+/* A host is named after its file, with as many folders as distinguish a/clinfo.txt from
+ * b/clinfo.txt. */
 static void name_hosts(Arena *arena, InputFiles *files)
 {
     const char *working_folder = str_or(file_real_path(arena, "."), "");
     Map by_name = {0};
     FOR_EACH (InputFile, file, *files) {
         const char *stem = absolute_stem(arena, working_folder, file->path);
-        NameCount *same_name = count_of_name(arena, &by_name, stem);
+        SameName *same_name = files_named_like(arena, &by_name, stem);
         while (same_name->shared && (strncmp(stem, same_name->first, same_name->shared) != 0 ||
                                      stem[same_name->shared - 1] != '/'))
             same_name->shared--;
@@ -164,7 +165,7 @@ static void name_hosts(Arena *arena, InputFiles *files)
     }
     FOR_EACH (InputFile, file, *files) {
         const char *stem = file->origin.stem, *distinctive = distinctive_end(arena, stem),
-                   *unique = stem + count_of_name(arena, &by_name, stem)->shared;
+                   *unique = stem + files_named_like(arena, &by_name, stem)->shared;
         file->origin.host = MIN(distinctive, unique);
     }
 }

@@ -5,47 +5,47 @@
 #include "format/format.h"
 #include "model/store.h"
 
-/* Cleans off what a terminal, a mail program or a CI log adds to each line of a dump. */
+/* Reports and dumps */
 
+/* A line of a dump, without the prefix and the formatting that a log or a mail added to it. */
 typedef struct {
     const char *text; /* keeps its own indentation */
     uint32_t number;
-    uint32_t length, width; /* before the prefix came off: characters, and columns with tabs */
-    uint32_t quoted_width;  /* if the tabs were laid out before the prefix went on */
-    const char *build_log;  /* the one that came just before it, or NULL */
-    bool lacks_newline;     /* so the input may have been cut inside it */
-    bool is_fence;          /* its text is then empty */
+    uint32_t length;       /* in characters, with the prefix */
+    uint32_t width;        /* in columns, with the prefix and with tabs expanded */
+    uint32_t quoted_width; /* the same, if tabs were expanded before the prefix was added */
+    const char *build_log; /* the compiler's log that came just before this line, or NULL */
+    bool lacks_newline;    /* so the input may have been cut inside this line */
+    bool is_fence;         /* a Markdown code fence; `text` is then empty */
 } Line;
 typedef VECTOR(Line) Lines;
 
-/* Reads anything that clreport takes for a report, recognising it by its contents. */
-
-/* Rewrites `bytes` in place; the report does not refer to them. `not_understood` receives the
- * lines of a dump that were left out. NULL with the error set if this is no report or dump. */
+/* Parses a report or a dump, whichever the contents are, or returns NULL with the error set. It
+ * rewrites `bytes`, and the report does not refer to them. `not_understood` receives the lines of a
+ * dump that were left out. */
 Report *input_parse(Arena *arena, Text *bytes, Lines *not_understood, Error *error);
 
-/* The same for one input of many, and faster. The report lasts until the memo's next use. */
-Report *input_parse_next(JsonMemo *memo, Arena *arena, Text *bytes, Lines *not_understood,
+/* The same for one input of many, and faster. The report is valid until the cache's next use. */
+Report *input_parse_next(JsonMemo *cache, Arena *arena, Text *bytes, Lines *not_understood,
                          Error *error);
 
-/* Undoes the ways in which editors and shells save a text file. */
+/* Encodings */
 
-/* Turns UTF-8, UTF-16, UTF-32 or Windows-1252, with or without a byte-order mark and with any
- * line ends, into UTF-8 with LF, in place. Fails on data that is not text. */
+/* Converts UTF-8, or UTF-16 with a byte-order mark, to UTF-8 with LF and no mark, in place. Fails
+ * on anything else. */
 bool encoding_normalise(Text *text, Error *error);
 
 /* The same as a copy in the arena, or NULL. */
 const char *encoding_normalised(Arena *arena, const Text *bytes, Error *error);
+
 /* For recognising a file whatever its encoding: the same copy, or else only its ASCII. */
 const char *encoding_best_effort(Arena *arena, const Text *bytes);
 
-/* Applies edits to a file's bytes, whose encoding and line ends stay as they are. */
-
-/* `text` is what encoding_normalise makes of the bytes. Each edit must begin and end before an
- * ASCII character or at the end, and add other characters only inside double quotes. */
+/* Applies edits of `text`, which encoding_normalised made of the bytes, to the bytes themselves.
+ * They keep their encoding and their line ends. */
 void splice_edits(Text *bytes, const char *text, const Edits *edits);
 
-/* Turns the inputs on a command line into a list of files. */
+/* Files and folders */
 
 typedef struct {
     const char *path;
@@ -55,21 +55,21 @@ typedef struct {
 } InputFile;
 typedef VECTOR(InputFile) InputFiles;
 
-/* Goes through folders in order of name, passing over dotfiles and whatever is no regular file. A
- * file's host name depends on which other files there are, but not on how any was reached.
- * `folders`, unless it is NULL, gets those that were gone through. */
+/* Expands folders recursively in natural order, without dotfiles, pipes and devices. A file's host
+ * name depends on which other files there are, but not on how their paths were written. `folders`,
+ * unless it is NULL, receives the set of folders that were visited. */
 InputFiles list_input_files(Arena *arena, const Strings *inputs, Map *folders);
 
-/* Whether that would list a file at this path, if there were one. The path is no symbolic link. */
+/* Whether that listing would include a new file at this path, which must not be a symbolic link. */
 bool would_list_input_file(Arena *arena, const Map *folders, const char *path);
 
-/* A shell's pattern puts night10 before night9. Inputs that are in a shell's order get that of a
- * folder, and any others stay as they are. */
+/* A shell's glob puts night10 before night9. Inputs that are in such an order are sorted like the
+ * files of a folder; any other order is the user's, and stays. */
 Strings inputs_in_natural_order(Arena *arena, const Strings *inputs);
 
-/* Splits a stream of concatenated reports and dumps, holding only one of them at a time. */
+/* Streams of concatenated reports and dumps */
 
-/* Start it zeroed but for the descriptor, and free `buffer` afterwards. */
+/* Start with only the descriptor set, and free `buffer` afterwards. */
 typedef struct {
     int descriptor;
     Text buffer;
@@ -80,21 +80,5 @@ typedef enum { STREAM_DOCUMENT, STREAM_END, STREAM_FAILED } StreamStatus;
 
 /* Appends the next document's bytes. After a failure the stream is at its end. */
 StreamStatus stream_next(Stream *stream, Text *document, Error *error);
-
-/* Finds where one report or dump ends and the next begins, in bytes that arrive in pieces. The
- * answer depends neither on where a piece ends, nor on the strings and keys of a whole report. */
-
-/* How far the search has come. Start it zeroed for each document. */
-typedef struct {
-    JsonScan json, doubtful;     /* the document, and an object in it that may be the next one */
-    size_t next_byte, next_line; /* in JSON, which may have scanned past it, or else by lines */
-    bool has_opening, is_yaml, in_build_log;
-} BoundarySearch;
-
-/* The length of the document whose first character is at `first`, once the buffer shows it.
- * `is_all` says that no more bytes will come. */
-size_t boundary_find(BoundarySearch *search, const Text *buffer, size_t first, bool is_all);
-
-#define BOUNDARY_NOT_FOUND SIZE_MAX
 
 #endif

@@ -6,15 +6,16 @@
 #include "input/internal.h"
 #include "os/file.h"
 
-typedef enum { NO, YES, TOO_EARLY } Match;
+/* NEED_MORE means that the answer depends on bytes that have not arrived yet. */
+typedef enum { NO, YES, NEED_MORE } Match;
 
-/* What a report or clinfo's JSON starts with, as written and with sorted keys. */
+/* The first key of a report or of clinfo's JSON, as written and with the keys sorted. */
 static const char *const first_keys[] = {"schema",       "schema_version", "cards",
                                          "collected_at", "drivers",        "platforms"};
 
 typedef struct {
     const char *start, *end;
-    bool is_all;
+    bool at_end;
 } Bytes;
 
 static Match match_literal(const Bytes *bytes, const char *at, const char *literal)
@@ -22,7 +23,7 @@ static Match match_literal(const Bytes *bytes, const char *at, const char *liter
     size_t left = (size_t)(bytes->end - at), length = strlen(literal);
     if (memcmp(at, literal, MIN(left, length)) != 0)
         return NO;
-    return left >= length ? YES : bytes->is_all ? NO : TOO_EARLY;
+    return left >= length ? YES : bytes->at_end ? NO : NEED_MORE;
 }
 
 static Match has_first_key(const Bytes *bytes, const char *brace)
@@ -41,8 +42,8 @@ static Match has_first_key(const Bytes *bytes, const char *brace)
     return NO;
 }
 
-/* A document that was cut off never closes; it ends where the next one begins. An object is no
- * such beginning if the JSON both leads up to it and goes on after it. */
+/* Whether the object at `brace` is the next document, which ends one that was cut off and so never
+ * closes. It is not if it stands where a value can, and the outer JSON continues after it. */
 static Match begins_document(BoundarySearch *search, const Bytes *bytes, const char *brace)
 {
     Match match = has_first_key(bytes, brace);
@@ -53,19 +54,19 @@ static Match begins_document(BoundarySearch *search, const Bytes *bytes, const c
         before--;
     if (search->json.in_string || !strchr(":,[", *before))
         return YES;
-    JsonScan *object = &search->doubtful;
+    JsonScan *object = &search->candidate;
     bool was_closed = object->offset && !object->depth;
     JsonExtent extent =
         was_closed ? JSON_CLOSED : json_scan(object, brace, (size_t)(bytes->end - brace));
     const char *after =
         extent == JSON_CLOSED ? str_skip_blanks(brace + object->offset) : bytes->end;
-    if (after == bytes->end && extent != JSON_TOO_DEEP && !bytes->is_all)
-        return TOO_EARLY;
+    if (after == bytes->end && extent != JSON_TOO_DEEP && !bytes->at_end)
+        return NEED_MORE;
     *object = (JsonScan){0};
     return *after && strchr(",]}", *after) ? NO : YES;
 }
 
-/* Brackets and quotes in a build log are not the JSON's. */
+/* Whether a build log begins or ends at `at`. Its brackets and quotes are not part of the JSON. */
 static Match crosses_build_log(const BoundarySearch *search, const Bytes *bytes, const char *at)
 {
     if (search->in_build_log)
@@ -73,12 +74,13 @@ static Match crosses_build_log(const BoundarySearch *search, const Bytes *bytes,
     return search->json.in_string ? NO : match_literal(bytes, at, BUILD_LOG_HEADING);
 }
 
+/* A JSON document ends where it closes, or where the next one begins. */
 static size_t find_json_end(BoundarySearch *search, const Bytes *bytes)
 {
     JsonScan *json = &search->json;
-    for (const char *at = bytes->start + search->next_byte;; at++) {
+    for (const char *at = bytes->start + search->offset;; at++) {
         at += strcspn(at, search->in_build_log ? "{\"" : "{=");
-        size_t offset = search->next_byte = (size_t)(at - bytes->start);
+        size_t offset = search->offset = (size_t)(at - bytes->start);
         if (search->in_build_log)
             json->offset = offset;
         while (json->offset < offset)
@@ -89,7 +91,7 @@ static size_t find_json_end(BoundarySearch *search, const Bytes *bytes)
         Match match = *at != '{'    ? crosses_build_log(search, bytes, at)
                       : json->depth ? begins_document(search, bytes, at)
                                     : NO;
-        if (match == TOO_EARLY)
+        if (match == NEED_MORE)
             return BOUNDARY_NOT_FOUND;
         if (match == YES && *at == '{')
             return offset;
@@ -105,25 +107,26 @@ static bool starts_with_first_key(const char *line)
     return false;
 }
 
-/* A dump may be indented or have a log's prefix. So may a string in YAML, but no such prefix. */
-static bool opens_dump(const BoundarySearch *search, const char *line)
+/* A dump may be indented, or have a timestamp or a quote mark as a prefix. A string in YAML may be
+ * indented too, so there only a prefix counts. */
+static bool starts_dump(const BoundarySearch *search, const char *line)
 {
-    if (paste_find_opening(line) == line || paste_find_list_opening(line) == line)
+    if (dump_find_start(line) == line || dump_find_list_start(line) == line)
         return true;
     if (search->is_yaml && !is_digit(*line) && *line != '[' && *line != '>')
         return false;
-    return paste_find_opening(line) == str_skip_blanks(line) || paste_find_whole_opening(line);
+    return dump_find_start(line) == str_skip_blanks(line) || dump_find_counted_start(line);
 }
 
-/* Whether this line is the first of the next document. */
-static bool follow_line(BoundarySearch *search, const char *line)
+/* Also updates the search with what the line shows of the current document. */
+static bool starts_next_document(BoundarySearch *search, const char *line)
 {
-    bool is_opening = str_starts(line, "schema:") || opens_dump(search, line);
+    bool is_start = str_starts(line, "schema:") || starts_dump(search, line);
     bool is_divider = *line == '{' || (str_starts(line, "---") && !*str_skip_blanks(line + 3));
-    if (search->has_opening && (is_opening || (is_divider && !search->in_build_log)))
+    if (search->has_start && (is_start || (is_divider && !search->in_build_log)))
         return true;
-    search->is_yaml |= !search->has_opening && starts_with_first_key(line);
-    search->has_opening |= is_opening;
+    search->is_yaml |= !search->has_start && starts_with_first_key(line);
+    search->has_start |= is_start;
     if (!search->is_yaml && strstr(line, BUILD_LOG_HEADING))
         search->in_build_log = true;
     else if (strstr(line, KERNEL_LABEL) || strstr(line, KERNEL_SYMBOL))
@@ -131,29 +134,30 @@ static bool follow_line(BoundarySearch *search, const char *line)
     return false;
 }
 
+/* YAML and dumps in lines end only where the next document begins. */
 static size_t find_lines_end(BoundarySearch *search, const Bytes *bytes)
 {
-    enum { ENOUGH_OF_A_LINE = 256 };
-    for (const char *start = bytes->start + search->next_line; start < bytes->end;) {
+    enum { MAX_LINE_START = 256 };
+    for (const char *start = bytes->start + search->offset; start < bytes->end;) {
         const char *newline = memchr(start, '\n', (size_t)(bytes->end - start));
         const char *end = newline ? newline + 1 : bytes->end;
         Match is_json = search->in_build_log && *start == '{' ? has_first_key(bytes, start) : NO;
-        if ((!newline && !bytes->is_all) || is_json == TOO_EARLY)
+        if ((!newline && !bytes->at_end) || is_json == NEED_MORE)
             break;
-        char head[ENOUGH_OF_A_LINE] = "";
+        char head[MAX_LINE_START] = "";
         const char *line = memcpy(head, start, MIN((size_t)(end - start), sizeof head - 1));
-        scan_literal(&line, "\xef\xbb\xbf");
-        if (is_json == YES || follow_line(search, line))
-            return search->next_line;
-        search->next_line = (size_t)(end - bytes->start);
+        scan_literal(&line, UTF8_MARK);
+        if (is_json == YES || starts_next_document(search, line))
+            return search->offset;
+        search->offset = (size_t)(end - bytes->start);
         start = end;
     }
     return BOUNDARY_NOT_FOUND;
 }
 
-size_t boundary_find(BoundarySearch *search, const Text *buffer, size_t first, bool is_all)
+size_t boundary_find(BoundarySearch *search, const Text *buffer, size_t first, bool at_end)
 {
-    Bytes bytes = {buffer->data, buffer->data + buffer->length, is_all};
+    Bytes bytes = {buffer->data, buffer->data + buffer->length, at_end};
     return (buffer->data[first] == '{' ? find_json_end : find_lines_end)(search, &bytes);
 }
 
@@ -181,15 +185,8 @@ static size_t leading_space(const Text *buffer)
     const char *at = buffer->data;
     do
         at = str_skip_blanks(at);
-    while (scan_literal(&at, "\xef\xbb\xbf"));
+    while (scan_literal(&at, UTF8_MARK));
     return (size_t)(at - buffer->data);
-}
-
-static StreamStatus take(Stream *stream, size_t length, Text *document)
-{
-    text_add_bytes(document, stream->buffer.data, length);
-    text_drop_front(&stream->buffer, length);
-    return STREAM_DOCUMENT;
 }
 
 StreamStatus stream_next(Stream *stream, Text *document, Error *error)
@@ -203,10 +200,13 @@ StreamStatus stream_next(Stream *stream, Text *document, Error *error)
             return STREAM_END;
         if (first == buffer->length)
             continue;
-        bool is_all = stream->at_end || buffer->length > MAX_INPUT_BYTES;
-        size_t end = boundary_find(&search, buffer, first, is_all);
-        if (end != BOUNDARY_NOT_FOUND || stream->at_end)
-            return take(stream, MIN(end, buffer->length), document);
+        bool at_end = stream->at_end || buffer->length > MAX_INPUT_BYTES;
+        size_t end = boundary_find(&search, buffer, first, at_end);
+        if (end == BOUNDARY_NOT_FOUND && !stream->at_end)
+            continue;
+        text_add_bytes(document, buffer->data, MIN(end, buffer->length));
+        text_drop_front(buffer, MIN(end, buffer->length));
+        return STREAM_DOCUMENT;
     }
     text_truncate(buffer, 0);
     stream->at_end = true;

@@ -72,7 +72,7 @@ def test_the_bounds_of_1_1_keep_their_meaning(tmp_path, host, change, code):
     diff(tmp_path, old, new, *options, code=code)
 
 
-def test_an_acceptance_of_1_1_takes_only_the_company_that_it_names(tmp_path):
+def test_an_acceptance_of_1_1_covers_only_the_related_findings_that_it_names(tmp_path):
     old = DATA / "format-1.1/h100.json"
     new = json.loads(old.read_text())
     drop_fp64(properties(new))

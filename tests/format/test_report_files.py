@@ -211,7 +211,7 @@ def test_up_to_the_limits_all_is_read(tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize("notation", ["json", "yaml"])
 @pytest.mark.parametrize("count, rows", [(3_990_000, 2), (7_900_000, 1)])
-def test_too_many_values_cost_only_their_own_file(tmp_path, notation, count, rows):
+def test_too_many_values_skip_only_that_file(tmp_path, notation, count, rows):
     text = written(recorded(host="large") | {"more": [7, 7, 7]}, notation)
     text = re.sub(r"\[7, 7, 7\]|(\s+- 7){3}", " [" + "0," * count + "0]", text)
     save(tmp_path, text, f"hosts/large.{notation}")

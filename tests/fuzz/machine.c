@@ -54,17 +54,17 @@ static void write_files(Arena *arena, const char *root, const uint8_t *bytes, si
     }
 }
 
-static Strings hear_bus_reader(Arena *arena, const char *root)
+static Strings run_bus_reader(Arena *arena, const char *root)
 {
-    const char *log = arena_printf(arena, "%stold", root);
+    const char *log = arena_printf(arena, "%soutput", root);
     int descriptor = open(log, O_WRONLY | O_CREAT | O_APPEND, S_IRUSR | S_IWUSR);
-    Text orders = {0}, told = {0};
-    text_add(&orders, root);
-    bus_reader_run(&orders, descriptor);
-    text_free(&orders);
-    if (close(descriptor) != 0 || !file_read(log, &told, &(Error){0}))
+    Text request = {0}, output = {0};
+    text_add(&request, root);
+    bus_reader_run(&request, descriptor);
+    text_free(&request);
+    if (close(descriptor) != 0 || !file_read(log, &output, &(Error){0}))
         abort();
-    return str_split(arena, text_finish(&told, arena), "\n");
+    return str_split(arena, text_finish(&output, arena), "\n");
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
@@ -82,6 +82,6 @@ void record_machine(Arena *arena, Report *report, const uint8_t *bytes, size_t s
     write_files(arena, root, bytes, size);
     if (size && symlink("nvidia", arena_printf(arena, "%s" CARD "driver", root)) != 0)
         abort();
-    cards_record(arena, report, root, hear_bus_reader(arena, root), &(Strings){0});
+    cards_record(arena, report, root, run_bus_reader(arena, root), &(Strings){0});
     nftw(root, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }

@@ -9,25 +9,25 @@
 #include "export/export.h"
 #include "fuzz/machine.h"
 #include "fuzz/targets.h"
-#include "input/input.h"
+#include "input/internal.h"
 #include "replay/replay.h"
 #include "show/show.h"
 
-#define REQUIRE(condition) ((condition) ? (void)0 : give_up(#condition, __LINE__))
+#define REQUIRE(condition) ((condition) ? (void)0 : fail(#condition, __LINE__))
 
-static _Noreturn void give_up(const char *condition, int line)
+static _Noreturn void fail(const char *condition, int line)
 {
     fprintf(stderr, "targets.c:%d: does not hold: %s\n", line, condition);
     abort();
 }
 
-static Report *parse_with(JsonMemo *memo, Arena *arena, const void *bytes, size_t size)
+static Report *parse_with(JsonMemo *cache, Arena *arena, const void *bytes, size_t size)
 {
     Text text = {0};
     Lines not_understood = {0};
     Error error = {0};
     text_add_bytes(&text, bytes, size);
-    Report *report = input_parse_next(memo, arena, &text, &not_understood, &error);
+    Report *report = input_parse_next(cache, arena, &text, &not_understood, &error);
     text_free(&text);
     REQUIRE(report || *error.cause);
     return report;
@@ -38,7 +38,7 @@ static Report *parse(Arena *arena, const void *bytes, size_t size)
     return parse_with(NULL, arena, bytes, size);
 }
 
-/* A small machine to hold requirements, policies and other reports against. */
+/* A small report, for checking requirements, policies and other reports against. */
 static const Report *sample(Arena *arena)
 {
     static const char dump[] =
@@ -104,7 +104,7 @@ static void exercise(Arena *arena, const Report *report)
     write_every_way(arena, report, policy);
 }
 
-/* Reports and dumps share one way in. Their seeds set these targets apart. */
+/* Reports and dumps have one entry point, so these targets differ only in their seeds. */
 static void fuzz_input(const uint8_t *bytes, size_t size)
 {
     Arena arena = {0};
@@ -114,18 +114,18 @@ static void fuzz_input(const uint8_t *bytes, size_t size)
     arena_free(&arena);
 }
 
-/* The second reading takes from the memo what the first put there. */
-static void fuzz_memo(const uint8_t *bytes, size_t size)
+/* The second reading takes from the cache what the first put there. */
+static void fuzz_cache(const uint8_t *bytes, size_t size)
 {
     Arena arena = {0};
-    JsonMemo memo = {0};
+    JsonMemo cache = {0};
     const Report *plain = parse(&arena, bytes, size);
     const char *expected = plain ? written(&arena, plain, json_write) : NULL;
     for (int reading = 0; reading < 2; reading++) {
-        const Report *report = parse_with(&memo, &arena, bytes, size);
+        const Report *report = parse_with(&cache, &arena, bytes, size);
         REQUIRE(report ? str_equal(written(&arena, report, json_write), expected) : !plain);
     }
-    json_memo_free(&memo);
+    json_memo_free(&cache);
     arena_free(&arena);
 }
 
@@ -215,7 +215,7 @@ const FuzzTarget fuzz_targets[] = {
     {"clinfo-raw", fuzz_input},
     {"clinfo-json", fuzz_input},
     {"amd-clinfo", fuzz_input},
-    {"memo", fuzz_memo},
+    {"memo", fuzz_cache},
     {"stream", fuzz_stream},
     {"cards", fuzz_cards},
     {"requirement", fuzz_requirement},

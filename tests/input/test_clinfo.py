@@ -171,15 +171,15 @@ def test_an_error_string_is_an_error(name):
 
 
 @pytest.mark.parametrize("sample", SAMPLES, ids=sample_id)
-def test_chatter_is_counted_and_listed(sample):
+def test_driver_output_is_counted_and_listed(sample):
     text = sample.read_text()
-    chatter = '=== CL_PROGRAM_BUILD_LOG ===\nerror: "x" isn\'t {known} [caf\xe9]\n'
+    output = '=== CL_PROGRAM_BUILD_LOG ===\nerror: "x" isn\'t {known} [caf\xe9]\n'
     at = re.search(
         r'^.*(Preferred work group size multiple \(k|Kernel Pref|\]  +CL_KERNEL)|(?<=, )"CL_KERNEL',
         text,
         re.M,
     ).start()
-    noisy = (chatter + text[:at] + chatter + text[at:] + chatter).encode("latin-1")
+    noisy = (output + text[:at] + output + text[at:] + output).encode("latin-1")
     result = run("convert", "-", "--list-unknown", stdin=noisy)
     assert result.json == converted(text)
     assert "2 lines not understood" in result.err and "isn't {known} [caf\ufffd]" in result.err
@@ -241,7 +241,7 @@ DAMAGE = {
     "cut at 120": each_line(lambda line: line[:120]),
     "cut at 200": each_line(lambda line: line[:200]),
     "elided": lambda text: re.sub(r"(cl_khr_fp64) +cl_.*", r"\1 ...", text),
-    "chatter in a list": lambda text: text.replace("cl_khr_fp64", "cl_khr_fMESA: warning: a\np64"),
+    "driver output in a list": lambda text: text.replace("cl_khr_fp64", "cl_khr_fMESA: warning: a\np64"),
 }
 
 
@@ -258,7 +258,7 @@ def test_runs_on_two_hosts_are_two_runs():
     assert "run" in run("convert", "-", stdin=both, code=2).err
 
 
-@pytest.mark.parametrize("stump", ["\x1b", "\x1b[", "\x1b[1;", "\x1b("])
-def test_a_colour_that_is_cut_short_leaves_the_next_character_whole(stump):
-    dump = f"Number of platforms  1\n  Platform Name  caf{stump}é\n  Platform Vendor  x\n"
+@pytest.mark.parametrize("escape", ["\x1b", "\x1b[", "\x1b[1;", "\x1b("])
+def test_a_colour_that_is_cut_short_leaves_the_next_character_whole(escape):
+    dump = f"Number of platforms  1\n  Platform Name  caf{escape}é\n  Platform Vendor  x\n"
     assert run("convert", "-", stdin=dump).json["platforms"][0]["properties"]["name"] == "café"

@@ -108,7 +108,7 @@ def test_a_log_may_hold_anything(name, paste):
 
 
 @pytest.mark.parametrize("name", FILES)
-def test_a_log_out_of_place_swallows_nothing(name):
+def test_a_misplaced_log_hides_no_property(name):
     plain = failing(name, log="")
     assert converted(HEADING + "error\n" + plain) == converted(plain)
 
@@ -304,8 +304,8 @@ def test_a_message_in_the_middle_of_a_value_is_no_loss(tmp_path, sample):
     text = whole.read_text()
     for word in "cl_khr_local_int32_base_atomics", "LLVM 15":
         middle = text.index(word) + len(word) - 2
-        torn = save(tmp_path, f"{text[:middle]}libEGL: no such device\n{text[middle:]}")
-        assert found(run("diff", whole, torn, "-f", "json", code=3).json, "regression") == []
+        damaged = save(tmp_path, f"{text[:middle]}libEGL: no such device\n{text[middle:]}")
+        assert found(run("diff", whole, damaged, "-f", "json", code=3).json, "regression") == []
 
 
 def test_a_list_that_alone_is_cut_at_the_margin_is_no_loss(tmp_path):
@@ -328,7 +328,7 @@ def test_another_program_s_list_of_devices_is_refused():
     assert "nor the output of clinfo" in run("show", CASES / "other-program.txt", code=2).err
 
 
-def test_an_excerpt_does_not_tell():
+def test_an_excerpt_is_inconclusive():
     assert "does not tell whether" in run("check", CASES / "excerpt.txt", code=3).out
     shown = run("show", CASES / "excerpt.txt").out
     assert "has no device for the platform Second" in shown

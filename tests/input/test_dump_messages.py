@@ -63,7 +63,7 @@ def test_a_quoted_paste_loses_its_quoting():
     assert convert(text)["messages"] == [MESSAGES[2]]
 
 
-def test_messages_are_bounded_and_leave_room_for_the_last_words():
+def test_messages_are_bounded_and_leave_room_for_a_fatal_error():
     flood = [f"WARNING: {number:03} {'é' * 600}" for number in range(100)]
     messages = convert(lines(flood + LLVM) + NO_PLATFORMS)["messages"]
     assert messages[-3:] == LLVM + ["(38 more left out)"]

@@ -33,7 +33,7 @@ def test_gives_the_expected_rows(name):
         row_of(p, d["properties"]) for p in report["platforms"] for d in p["devices"]
     ] == expected
     assert ("incomplete" in report) == bool(INCOMPLETE.search(name))
-    # What is left over is chatter: a property line has a gap between label and value.
+    # What is left over is driver output: a property line has a gap between label and value.
     assert [
         line
         for line in re.findall("not understood: (.*)", result.err)

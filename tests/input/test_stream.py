@@ -69,7 +69,7 @@ def test_a_stream_that_comes_byte_by_byte():
     assert hosts(process.communicate()[0]) == exported(stream, code=2) == ["a", "c", "d", "e"]
 
 
-def test_a_report_cut_anywhere_costs_only_itself():
+def test_a_cut_report_does_not_affect_the_next():
     cut = json.dumps(labelled(recorded(host="cut")))
     small = recorded() | {"platforms": [{"properties": {}, "devices": [{"properties": {}}]}]}
     lengths = range(1, cut.index('"loader"'))

@@ -1,10 +1,20 @@
-/* What the line-by-line dialects share, and the raw one. */
+/* Matches labels, chooses the dialect of a dump, and defines the raw dialect. */
 #include <string.h>
 
 #include "base/str.h"
 #include "input/clinfo/internal.h"
 
-/* Where the label ends in the line, whatever became of the white space inside it. */
+const Property *label_property(const Label *label)
+{
+    return label->form == FORM_VALUE ? &property_table[label->ids[0]] : NULL;
+}
+
+bool label_is(const Label *label, PropertyId id)
+{
+    return label_property(label) == &property_table[id];
+}
+
+/* Where the label ends in the line, or NULL. Any run of blanks matches a space in the label. */
 static const char *after_label(const char *line, const char *label)
 {
     for (; *label; label++) {
@@ -15,8 +25,9 @@ static const char *after_label(const char *line, const char *label)
     return line;
 }
 
-/* One space and then words up to a wide gap: the real label is longer, and not a known one. */
-static bool label_goes_on(const char *rest)
+/* Whether one space and more words follow a label before the wide gap. The line then has a longer
+ * label, which is not a known one. */
+static bool label_continues(const char *rest)
 {
     if (rest[0] != ' ' || is_blank(rest[1]))
         return false;
@@ -30,14 +41,15 @@ const char *label_value(const char *line, const char *label, char terminator)
     if (!rest)
         return NULL;
     if (!terminator)
-        return (!*rest || is_blank(*rest)) && !label_goes_on(rest) && *str_skip_blanks(rest) != ':'
+        return (!*rest || is_blank(*rest)) && !label_continues(rest) &&
+                       *str_skip_blanks(rest) != ':'
                    ? rest
                    : NULL;
     rest = str_skip_blanks(rest);
     return *rest == terminator ? rest + 1 : *rest ? NULL : rest;
 }
 
-static bool match_check(Arena *arena, char terminator, const char *line, Reading *reading)
+static bool match_check(Arena *arena, char terminator, const char *line, Field *field)
 {
     const char *trimmed = str_trim(arena, line, strlen(line));
     const char *answer = str_ends(trimmed, "Yes") ? "Yes" : str_ends(trimmed, "No") ? "No" : NULL;
@@ -50,17 +62,17 @@ static bool match_check(Arena *arena, char terminator, const char *line, Reading
             return false;
         phrase = str_trim(arena, phrase, (size_t)(end - phrase));
     }
-    *reading = (Reading){.label = {.text = phrase, .form = FORM_CHECK}, .value = answer};
+    *field = (Field){.label = {.text = phrase, .form = FORM_CHECK}, .value = answer};
     return flag_word_is_known(phrase);
 }
 
 bool labels_match(Arena *arena, const Label *labels, char terminator, const char *line,
-                  Reading *reading)
+                  Field *field)
 {
     line = str_skip_blanks(line);
     if (!is_letter(*line))
         return false;
-    if (match_check(arena, terminator, line, reading))
+    if (match_check(arena, terminator, line, field))
         return true;
     const char *best = NULL;
     for (const Label *label = labels; label->text; label++) {
@@ -68,33 +80,34 @@ bool labels_match(Arena *arena, const Label *labels, char terminator, const char
             *label->text == *line ? label_value(line, label->text, terminator) : NULL;
         if (rest && (!best || rest > best)) {
             best = rest;
-            *reading = (Reading){.label = *label, .value = str_skip_blanks(rest)};
+            *field = (Field){.label = *label, .value = str_skip_blanks(rest)};
         }
     }
     return best != NULL;
 }
 
-bool fatal_error_match(const char *line, Reading *reading)
+bool fatal_error_match(const char *line, Field *field)
 {
     FailedCall call;
-    /* In angle brackets, the same words are a value. */
+    /* In angle brackets, the same words are the value of a property. */
     if (strchr(line, '<') || strchr(line, '>') || !failed_call_parse(line, &call) ||
         !str_ends(call.function, "IDs"))
         return false;
-    *reading = (Reading){
-        .label = {.form = FORM_FAILED_CALL, .is_telling = true}, .value = "", .call = call};
+    *field = (Field){
+        .label = {.form = FORM_FAILED_CALL, .is_distinctive = true}, .value = "", .call = call};
     return true;
 }
 
-/* Without a colon after it, a label of one word, such as "Global", could be part of a name. */
-static bool is_unmistakable(const Dialect *dialect, const Reading *reading)
+/* The text dialect has no colons, so a label of one word, such as "Global", could be part of a
+ * name. */
+static bool is_certainly_a_label(const Dialect *dialect, const Field *field)
 {
-    const Label *label = &reading->label;
-    return label->text && label->form != FORM_CHECK && *reading->value &&
+    const Label *label = &field->label;
+    return label->text && label->form != FORM_CHECK && *field->value &&
            (dialect->source != SOURCE_CLINFO_TEXT || strchr(label->text, ' '));
 }
 
-bool value_holds_a_line(const Dialect *dialect, const char *value)
+bool value_contains_label(const Dialect *dialect, const char *value)
 {
     enum { LABEL_AND_MORE = 100 };
     const char *end = str_find_or_end(value, '<'); /* an error may name the label that failed */
@@ -104,23 +117,62 @@ bool value_holds_a_line(const Dialect *dialect, const char *value)
          word = str_skip_blanks(word + strcspn(word, BLANKS))) {
         if (*word != '#' && to_lower(*word) == *word)
             continue;
-        Reading reading;
+        Field field;
         const char *head =
             arena_substring(&scratch, word, MIN((size_t)(end - word), LABEL_AND_MORE));
-        found = dialect->recognise(&scratch, head, &reading) && is_unmistakable(dialect, &reading);
+        found = dialect->recognise(&scratch, head, &field) && is_certainly_a_label(dialect, &field);
         arena_reset(&scratch);
     }
     arena_free(&scratch);
     return found;
 }
 
-/* What `clinfo --raw` prints: a tag such as "[NV/0]", an OpenCL name and a value. */
+/* Many programs print a line such as "Max compute units: 8". It counts as AMD's clinfo only if the
+ * value is aligned in a column, and comes before the device's name, as it does there. */
+static bool identifies_dialect(const Dialect *dialect, const Line *line, const Label *label,
+                               bool has_device_name)
+{
+    if (!label->is_distinctive || dialect != &amd_dialect || label->form == FORM_FAILED_CALL ||
+        label->ids[0] == DEVICE_max_work_item_dimensions)
+        return label->is_distinctive;
+    const char *gap = str_find_or_end(line->text, ':');
+    return !has_device_name && (str_starts(gap, ":\t") || str_starts(gap, ":  "));
+}
+
+const Dialect *dialect_choose(const Lines *lines)
+{
+    static const Dialect *const dialects[] = {&text_dialect, &amd_dialect, &raw_dialect};
+    const Dialect *best = NULL;
+    size_t best_score = 0;
+    Arena scratch = {0};
+    for (size_t i = 0; i < COUNT_OF(dialects); i++) {
+        size_t score = 0;
+        bool is_clinfo = false, has_device_name = false;
+        Field field;
+        FOR_EACH (const Line, line, *lines) {
+            if (dialects[i]->recognise(&scratch, line->text, &field)) {
+                score++;
+                is_clinfo |= identifies_dialect(dialects[i], line, &field.label, has_device_name);
+                has_device_name |= label_is(&field.label, DEVICE_name);
+            }
+            arena_reset(&scratch);
+        }
+        if (is_clinfo && score > best_score) {
+            best = dialects[i];
+            best_score = score;
+        }
+    }
+    arena_free(&scratch);
+    return best;
+}
+
+/* The raw dialect: `clinfo --raw` prints a tag such as "[NV/0]", an OpenCL name and a value. */
 
 static bool label_of_symbol(const char *symbol, Label *label)
 {
     const Fact *loader_fact = loader_fact_by_opencl_name(symbol);
     const Property *property = property_by_opencl_name(symbol);
-    *label = (Label){.text = symbol, .is_telling = true};
+    *label = (Label){.text = symbol, .is_distinctive = true};
     if (str_equal(symbol, "#PLATFORMS")) {
         label->form = FORM_PLATFORM_COUNT;
     } else if (str_equal(symbol, "#DEVICES")) {
@@ -139,22 +191,22 @@ static bool label_of_symbol(const char *symbol, Label *label)
     return true;
 }
 
-static bool recognise(Arena *arena, const char *line, Reading *reading)
+static bool recognise(Arena *arena, const char *line, Field *field)
 {
-    *reading = (Reading){0};
+    *field = (Field){0};
     line = str_skip_blanks(line);
     if (*line == '[') {
         const char *end = strchr(line, ']');
         if (!end)
             return false;
-        reading->tag = arena_substring(arena, line + 1, (size_t)(end - line - 1));
+        field->tag = arena_substring(arena, line + 1, (size_t)(end - line - 1));
         line = str_skip_blanks(end + 1);
     }
     if (*line != '#' && !str_starts(line, "CL_"))
-        return fatal_error_match(line, reading);
+        return fatal_error_match(line, field);
     size_t length = strcspn(line, BLANKS);
-    reading->value = str_skip_blanks(line + length);
-    return label_of_symbol(arena_substring(arena, line, length), &reading->label);
+    field->value = str_skip_blanks(line + length);
+    return label_of_symbol(arena_substring(arena, line, length), &field->label);
 }
 
 const Dialect raw_dialect = {SOURCE_CLINFO_RAW, recognise};

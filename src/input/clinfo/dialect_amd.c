@@ -1,28 +1,21 @@
-/* What AMD's program of the same name prints. Each label ends with a colon. */
+/* The dialect of AMD's program, which is also called clinfo. Each label ends with a colon. */
 #include "base/str.h"
 #include "input/clinfo/internal.h"
 
-/* clang-format off */
-#define ROW(text_, form_, id) {.text = (text_), .form = FORM_##form_, .ids = {id}}
-/* clang-format on */
-
-#define PLATFORM(text, key) ROW(text, VALUE, PLATFORM_##key)
-#define DEVICE(text, key) ROW(text, VALUE, DEVICE_##key)
-#define CHECKLIST(text, key) ROW(text, CHECKLIST, DEVICE_##key)
 #define WIDTHS(type)                                                                               \
     DEVICE("Preferred vector width " #type, preferred_vector_width_##type),                        \
         DEVICE("Native vector width " #type, native_vector_width_##type)
 
 static const Label labels[] = {
-    {"Number of platforms", FORM_PLATFORM_COUNT, .is_telling = true},
-    {"Platform Name", FORM_VALUE, {PLATFORM_name}, .is_telling = true},
+    {"Number of platforms", FORM_PLATFORM_COUNT, .is_distinctive = true},
+    {"Platform Name", FORM_VALUE, {PLATFORM_name}, .is_distinctive = true},
     {"Device Type", FORM_VALUE, {DEVICE_type}, .opens_device = true},
-    {"Max compute units", FORM_VALUE, {DEVICE_max_compute_units}, .is_telling = true},
-    {"Max memory allocation", FORM_VALUE, {DEVICE_max_mem_alloc_size}, .is_telling = true},
+    {"Max compute units", FORM_VALUE, {DEVICE_max_compute_units}, .is_distinctive = true},
+    {"Max memory allocation", FORM_VALUE, {DEVICE_max_mem_alloc_size}, .is_distinctive = true},
     {"Max work items dimensions",
      FORM_VALUE,
      {DEVICE_max_work_item_dimensions},
-     .is_telling = true},
+     .is_distinctive = true},
     ROW("Number of devices", DEVICE_COUNT, 0),
     PLATFORM("Platform Profile", profile),
     PLATFORM("Platform Version", version),
@@ -106,19 +99,31 @@ static const Label labels[] = {
     {0},
 };
 
-static bool recognise(Arena *arena, const char *line, Reading *reading)
+/* Parses "ERROR: clBuildProgram(-11)". */
+static bool parse_failed_call(Arena *arena, const char *text, FailedCall *call)
+{
+    text = str_skip_blanks(text);
+    if (!scan_literal(&text, "ERROR: ") || !str_starts(text, "cl"))
+        return false;
+    const char *rest = str_find_or_end(text, '(');
+    call->function = arena_substring(arena, text, (size_t)(rest - text));
+    return str_is_word(call->function) && scan_literal(&rest, "(") &&
+           scan_error_code(&rest, &call->code) && *rest == ')';
+}
+
+static bool recognise(Arena *arena, const char *line, Field *field)
 {
     FailedCall call;
-    if (failed_call_parse_amd(arena, line, &call)) {
+    if (parse_failed_call(arena, line, &call)) {
         Label label = {.form = FORM_FAILED_CALL,
-                       .is_telling = str_equal(call.function, "clGetPlatformIDs")};
-        *reading = (Reading){.label = label, .value = "", .call = call};
+                       .is_distinctive = str_equal(call.function, "clGetPlatformIDs")};
+        *field = (Field){.label = label, .value = "", .call = call};
         return true;
     }
-    if (!labels_match(arena, labels, ':', line, reading))
+    if (!labels_match(arena, labels, ':', line, field))
         return false;
     /* rocminfo, often pasted next to it, also prints "Device Type:", but with a bare "GPU". */
-    return !reading->label.opens_device || !*reading->value || str_starts(reading->value, "CL_");
+    return !field->label.opens_device || !*field->value || str_starts(field->value, "CL_");
 }
 
 const Dialect amd_dialect = {SOURCE_AMD_CLINFO, recognise};

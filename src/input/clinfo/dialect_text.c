@@ -1,26 +1,17 @@
-/* What clinfo 2.x and 3.x print for people. Several labels are there twice, as their spelling
- * changed between releases. */
+/* The text dialect: the default output of clinfo 2.x and 3.x. Several labels appear twice, because
+ * their spelling changed between releases. */
 #include "base/str.h"
 #include "input/clinfo/internal.h"
 
-/* clang-format off */
-#define ROW(text_, form_, ...) \
-    {.text = (text_), .form = FORM_##form_, .ids = {__VA_ARGS__}, \
-     .id_count = COUNT_OF(((PropertyId[]){__VA_ARGS__}))}
-/* clang-format on */
-
-#define PLATFORM(text, key) ROW(text, VALUE, PLATFORM_##key)
-#define DEVICE(text, key) ROW(text, VALUE, DEVICE_##key)
-#define CHECKLIST(text, key) ROW(text, CHECKLIST, DEVICE_##key)
 #define WIDTHS(type)                                                                               \
     ROW(#type, NUMBERS, DEVICE_preferred_vector_width_##type, DEVICE_native_vector_width_##type)
 
 static const Label labels[] = {
-    {"Number of platforms", FORM_PLATFORM_COUNT, .is_telling = true},
-    {"Platform Name", FORM_VALUE, {PLATFORM_name}, .is_telling = true},
-    {"Device Name", FORM_VALUE, {DEVICE_name}, .opens_device = true, .is_telling = true},
-    {"Max compute units", FORM_VALUE, {DEVICE_max_compute_units}, .is_telling = true},
-    {"Max memory allocation", FORM_VALUE, {DEVICE_max_mem_alloc_size}, .is_telling = true},
+    {"Number of platforms", FORM_PLATFORM_COUNT, .is_distinctive = true},
+    {"Platform Name", FORM_VALUE, {PLATFORM_name}, .is_distinctive = true},
+    {"Device Name", FORM_VALUE, {DEVICE_name}, .opens_device = true, .is_distinctive = true},
+    {"Max compute units", FORM_VALUE, {DEVICE_max_compute_units}, .is_distinctive = true},
+    {"Max memory allocation", FORM_VALUE, {DEVICE_max_mem_alloc_size}, .is_distinctive = true},
     ROW("Number of devices", DEVICE_COUNT, 0),
     ROW("Number of offine devices (AMD)", OFFLINE_DEVICES, 0),
     ROW("Number of offline devices (AMD)", OFFLINE_DEVICES, 0),
@@ -202,7 +193,7 @@ static const Label labels[] = {
 
     CHECKLIST("Queue properties", queue_on_host_properties),
     CHECKLIST("Queue properties (on host)", queue_on_host_properties),
-    /* This line follows from an extension, and not from the flags that it stands among. */
+    /* clinfo prints this line among the flags, but derives it from an extension. */
     ROW("Local thread execution (Intel)", IGNORED, 0),
     DEVICE("Device enqueue capabilities", device_enqueue_capabilities),
     CHECKLIST("Queue properties (on device)", queue_on_device_properties),
@@ -254,30 +245,30 @@ static const Label labels[] = {
     {0},
 };
 
-static bool match_loader_fact(const char *line, Reading *reading)
+static bool match_loader_fact(const char *line, Field *field)
 {
     for (const Fact *fact = loader_facts; fact->key; fact++) {
         const char *value = fact->clinfo_label ? label_value(line, fact->clinfo_label, '\0') : NULL;
         if (value) {
-            *reading = (Reading){.label = {.form = FORM_LOADER, .loader_fact = fact},
-                                 .value = str_skip_blanks(value)};
+            *field = (Field){.label = {.form = FORM_LOADER, .loader_fact = fact},
+                             .value = str_skip_blanks(value)};
             return true;
         }
     }
     return false;
 }
 
-static bool recognise(Arena *arena, const char *line, Reading *reading)
+static bool recognise(Arena *arena, const char *line, Field *field)
 {
-    /* The trailer's own lines, for when a filter took its heading away. */
+    /* These lines identify the trailer if a filter removed its heading. */
     const char *start = str_skip_blanks(line);
     if (str_starts(start, "clGetPlatformInfo(NULL") ||
         str_starts(start, "clCreateContextFromType(NULL")) {
-        *reading = (Reading){.label = {.form = FORM_TRAILER}, .value = ""};
+        *field = (Field){.label = {.form = FORM_TRAILER}, .value = ""};
         return true;
     }
-    return labels_match(arena, labels, '\0', line, reading) || match_loader_fact(start, reading) ||
-           fatal_error_match(line, reading);
+    return labels_match(arena, labels, '\0', line, field) || match_loader_fact(start, field) ||
+           fatal_error_match(line, field);
 }
 
 const Dialect text_dialect = {SOURCE_CLINFO_TEXT, recognise};

@@ -1,107 +1,10 @@
-/* A clinfo dump on its way to becoming a report. */
+/* Turns a clinfo dump into a report: chooses a reader, and checks what that has read. */
 #include <string.h>
 
 #include "base/str.h"
 #include "input/clinfo/internal.h"
+#include "input/internal.h"
 #include "model/device.h"
-
-enum { COMPILER_NOT_AVAILABLE = -3, LOG_EXCERPT = 1024 };
-
-static const struct {
-    const char *phrase, *function;
-    bool leads_to_kernel;
-} calls[] = {
-    {": number of platforms : error ", "clGetPlatformIDs", false},
-    {": platform IDs : error ", "clGetPlatformIDs", false},
-    {": number of devices : error ", "clGetDeviceIDs", false},
-    {": device IDs : error ", "clGetDeviceIDs", false},
-    {": create context : error ", "clCreateContext", true},
-    {": create program : error ", "clCreateProgramWithSource", true},
-    {": build program : error ", "clBuildProgram", true},
-    {": create kernel : error ", "clCreateKernel", true},
-};
-
-static bool scan_code(const char **cursor, int32_t *code)
-{
-    int32_t sign = scan_literal(cursor, "-") ? -1 : 1;
-    uint64_t number;
-    if (!scan_digits(cursor, 10, &number) || number > INT32_MAX)
-        return false;
-    *code = sign * (int32_t)number;
-    return true;
-}
-
-bool failed_call_parse_amd(Arena *arena, const char *text, FailedCall *call)
-{
-    text = str_skip_blanks(text);
-    if (!scan_literal(&text, "ERROR: ") || !str_starts(text, "cl"))
-        return false;
-    const char *rest = str_find_or_end(text, '(');
-    call->function = arena_substring(arena, text, (size_t)(rest - text));
-    return str_is_word(call->function) && scan_literal(&rest, "(") &&
-           scan_code(&rest, &call->code) && *rest == ')';
-}
-
-bool failed_call_parse(const char *text, FailedCall *call)
-{
-    if (!strstr(text, " : error "))
-        return false;
-    for (size_t i = 0; i < COUNT_OF(calls); i++) {
-        const char *rest = strstr(text, calls[i].phrase);
-        if (rest && scan_literal(&rest, calls[i].phrase) && scan_code(&rest, &call->code)) {
-            call->function = calls[i].function;
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool leads_to_kernel(const char *function)
-{
-    for (size_t i = 0; i < COUNT_OF(calls); i++)
-        if (str_equal(function, calls[i].function))
-            return calls[i].leads_to_kernel;
-    return false;
-}
-
-static const char *excerpt(Arena *arena, const char *log)
-{
-    log = str_skip_blanks(str_or(log, ""));
-    return *log ? str_trim(arena, log, utf8_valid_length(log, MIN(strlen(log), LOG_EXCERPT)))
-                : NULL;
-}
-
-void probe_record_call(Arena *arena, Answers *answers, FailedCall call, const char *log)
-{
-    if (!leads_to_kernel(call.function))
-        return;
-    answers->of[DEEP_probe_kernel] = value_finish(arena, &property_table[DEEP_probe_kernel],
-                                                  (Value){.number = PROBE_FAILED,
-                                                          .step = call.function,
-                                                          .code = call.code,
-                                                          .text = error_code_name(arena, call.code),
-                                                          .log = excerpt(arena, log)});
-}
-
-bool probe_record_printed(Arena *arena, Answers *answers, const char *printed, const char *log)
-{
-    /* clinfo writes a log after this failure only, and old releases print no code beside it. */
-    FailedCall call = {"clBuildProgram", BUILD_PROGRAM_FAILURE};
-    if (!failed_call_parse(printed, &call) && (!log || is_digit(*printed)))
-        return false;
-    probe_record_call(arena, answers, call, log);
-    return true;
-}
-
-/* Nothing is wrong with a device that builds no kernel and never said that it would. */
-static void probe_drop_if_excused(Answers *answers)
-{
-    const Value *probe = answers->of[DEEP_probe_kernel];
-    if (probe && !(answers_number(answers, DEVICE_available, true) &&
-                   answers_number(answers, DEVICE_compiler_available,
-                                  probe->code != COMPILER_NOT_AVAILABLE)))
-        answers->of[DEEP_probe_kernel] = NULL;
-}
 
 void dump_mark_incomplete(Dump *dump, const char *pattern, ...)
 {
@@ -143,7 +46,99 @@ void dump_add_loader_fact(Dump *dump, const Fact *fact, const char *text)
         node_add_string(dump->report->loader, fact->key, text);
 }
 
-/* OpenCL 1.0, less what clinfo leaves out for a device without images, cache or local memory. */
+/* Partial lists */
+
+/* The text dialect prints each member of a list with versions on a line of its own. The built-in
+ * kernels are one long word, so nothing shows whether a terminal wrapped them. */
+static bool may_span_lines(Source source, const Property *property)
+{
+    if (property->wire == WIRE_SEMICOLONS)
+        return true;
+    return source == SOURCE_CLINFO_TEXT &&
+           (property->type == TYPE_VERSIONED_NAMES || property->type == TYPE_QUEUE_FAMILIES);
+}
+
+/* Drivers let the extensions with and without versions differ by a name or two. A truncated list
+ * lacks more than that, and has no name of its own except the one that was cut in half. */
+static bool is_truncated(const Value *plain, const Value *versioned)
+{
+    enum { MAX_USUAL_DIFFERENCE = 2 };
+    if (plain->count + MAX_USUAL_DIFFERENCE >= versioned->count)
+        return false;
+    size_t shared = 0;
+    FOR_EACH_ITEM (item, versioned)
+        shared += value_find_item(plain, &(Item){.name = item->name}) != NULL;
+    return shared + 1 >= plain->count;
+}
+
+/* A list over several lines may have lost some of them if the dump ends with it, or if a filter
+ * such as grep was used. It is then kept only if it is as long as its twin, the same list without
+ * versions. At the end that helps only the extensions, since no other list ends a whole dump. */
+static void drop_partial_lists(Dump *dump, Answers *answers, const Value *const *last,
+                               bool is_filtered)
+{
+    FOR_EACH_PROPERTY (property) {
+        const Value **list = &answers->of[property_id(property)];
+        if (!*list || (*list)->is_error)
+            continue;
+        const Value *twin = NULL;
+        if (property->twin) {
+            PropertyId id = property_id(property_by_key(property->scope, property->twin));
+            twin = answers_value(answers, id);
+            if (twin && property->judgement == JUDGE_EXTENSIONS && is_truncated(twin, *list)) {
+                dump_mark_incomplete(dump, "a list of %s is cut short", property->twin);
+                answers->of[id] = NULL;
+            }
+        }
+        bool has_all = twin && twin->count <= (*list)->count;
+        bool spans_lines = may_span_lines(dump->report->source, property);
+        if (list == last &&
+            (property_id(property) == DEVICE_extensions_with_version ? !has_all : spans_lines)) {
+            dump_mark_incomplete(dump, "the dump may be cut inside a list of %s", property->key);
+            *list = NULL;
+        } else if (is_filtered && spans_lines && !has_all) {
+            *list = NULL;
+        }
+    }
+}
+
+void dump_drop_partial_lists(Dump *dump, const Value *const *last)
+{
+    FOR_EACH (Platform, platform, dump->report->platforms) {
+        const Value **of = platform->answers.of;
+        drop_partial_lists(dump, &platform->answers, last,
+                           !of[PLATFORM_vendor] || !of[PLATFORM_profile] ||
+                               !of[PLATFORM_extensions]);
+        FOR_EACH (Device, device, platform->devices) {
+            Answers *answers = &device->answers;
+            of = answers->of;
+            /* AMD's program prints each work item size on a line of its own. */
+            const Value *sizes = answers_value(answers, DEVICE_max_work_item_sizes);
+            if (sizes && dump->report->source == SOURCE_AMD_CLINFO &&
+                sizes->count != answers_number(answers, DEVICE_max_work_item_dimensions, 0))
+                of[DEVICE_max_work_item_sizes] = NULL;
+            drop_partial_lists(dump, answers, last,
+                               !of[DEVICE_vendor_id] || !of[DEVICE_profile] ||
+                                   !of[DEVICE_extensions]);
+        }
+    }
+}
+
+/* The final checks */
+
+/* A failed build is no fault of a device that is not available, or has no compiler. */
+static void drop_probe_without_compiler(Answers *answers)
+{
+    enum { COMPILER_NOT_AVAILABLE = -3 };
+    const Value *probe = answers->of[DEEP_probe_kernel];
+    if (probe && !(answers_number(answers, DEVICE_available, true) &&
+                   answers_number(answers, DEVICE_compiler_available,
+                                  probe->code != COMPILER_NOT_AVAILABLE)))
+        answers->of[DEEP_probe_kernel] = NULL;
+}
+
+/* clinfo always prints the properties of OpenCL 1.0, except those of images, cache and local memory
+ * on a device without them. */
 static bool is_always_printed(const Property *property, const Answers *answers)
 {
     PropertyId id = property_id(property);
@@ -175,56 +170,143 @@ static void drop_lists_with_other_words(Dump *dump, Answers *answers)
     }
 }
 
-static void check_device(Dump *dump, const Device *device)
+static void check_required_properties(Dump *dump, const Device *device)
 {
-    Strings lacking = {0};
+    Strings missing = {0};
     FOR_EACH_PROPERTY (property)
         if (!device->answers.of[property_id(property)] &&
             is_always_printed(property, &device->answers))
-            strings_add(dump->arena, &lacking, property->key);
-    if (lacking.count)
+            strings_add(dump->arena, &missing, property->key);
+    if (missing.count)
         dump_mark_incomplete(dump, "%s lacks %s", device_name(device),
-                             strings_join(dump->arena, &lacking, 3));
+                             strings_join(dump->arena, &missing, 3));
 }
 
-/* One card under two drivers has one name. Without the platforms' names, a diff could pair it
- * crosswise and report losses. */
-static bool check_namesakes(Dump *dump)
+/* A physical device has the same name under two drivers. Without the names of the platforms, a diff
+ * could pair the wrong listings and report losses. */
+static bool check_device_names(Dump *dump)
 {
-    Map first_of_name = {0};
+    typedef struct {
+        const Platform *platform;
+        const Device *device;
+    } Listed;
+    Map first_by_name = {0};
     FOR_EACH (const Platform, platform, dump->report->platforms) {
         FOR_EACH (const Device, device, platform->devices) {
             const char *name = answers_text(&device->answers, DEVICE_name);
             if (!name || platform->answers.of[PLATFORM_name])
                 continue;
-            struct {
-                const Platform *platform;
-                const Device *device;
-            } *first = map_get_or_add(dump->arena, &first_of_name, text_key(name), sizeof *first);
-            if (!first->device) {
-                first->platform = platform;
-                first->device = device;
-            } else if (first->platform != platform &&
-                       device_shared_hash(first->device) != device_shared_hash(device)) {
+            Listed *first =
+                map_get_or_add(dump->arena, &first_by_name, text_key(name), sizeof *first);
+            if (!first->device)
+                *first = (Listed){platform, device};
+            else if (first->platform != platform &&
+                     device_shared_hash(first->device) != device_shared_hash(device))
                 return FAIL(dump->error,
                             "the dump does not name its platforms, as after `clinfo --prop`, and "
                             "two of them list a device of one name; run clinfo without options");
-            }
         }
     }
     return true;
 }
 
-bool dump_finish(Dump *dump)
+bool dump_finish(Dump *dump, uint32_t last_line)
 {
     FOR_EACH (Platform, platform, dump->report->platforms) {
         drop_lists_with_other_words(dump, &platform->answers);
         FOR_EACH (Device, device, platform->devices) {
             drop_lists_with_other_words(dump, &device->answers);
             answers_drop_invalid(&device->answers);
-            probe_drop_if_excused(&device->answers);
-            check_device(dump, device);
+            drop_probe_without_compiler(&device->answers);
+            check_required_properties(dump, device);
         }
     }
-    return check_namesakes(dump);
+    if (dump->report->incomplete.count)
+        dump_record_crash(dump, last_line);
+    return check_device_names(dump);
+}
+
+/* Choosing a reader */
+
+/* The number of the line in which a second run of clinfo starts, or 0. */
+static uint32_t find_second_run(const Lines *lines)
+{
+    size_t runs = 0;
+    FOR_EACH (const Line, line, *lines) {
+        const char *text = str_skip_blanks(line->text), *start = dump_find_start(text);
+        /* clinfo's JSON ends without a newline, so the next run starts on the same line. */
+        runs += start == text || (start && start[-1] == '}') || dump_find_counted_start(text);
+        for (const char *key = text; (key = strstr(key, "\"platforms\"")); key++)
+            runs++;
+        if (runs > 1)
+            return line->number;
+    }
+    return 0;
+}
+
+static bool is_json_dump(const Lines *lines)
+{
+    bool has_start = false, has_opencl_keys = false;
+    for (size_t i = 0; i < lines->count; i++) {
+        const char *text = lines->items[i].text;
+        has_start |= dump_find_json_start(lines, i) != NULL;
+        has_opencl_keys |= strstr(text, "\"CL_") || strstr(text, "\"platforms\" : [");
+    }
+    return has_start && has_opencl_keys;
+}
+
+/* People who are asked for clinfo often send the output of one of these programs. */
+static const char *find_other_program(const char *text)
+{
+    static const struct {
+        const char *words, *program;
+    } programs[] = {
+        {"HSA System Attributes", "rocminfo"}, {"HSA Agents", "rocminfo"},
+        {"ROCk module", "rocminfo"},           {"Backend Device ID #", "hashcat"},
+        {"Platform ID #", "hashcat"},          {"hashcat (v", "hashcat"},
+        {"NVIDIA-SMI", "nvidia-smi"},          {"VULKANINFO", "vulkaninfo"},
+    };
+    for (size_t i = 0; i < COUNT_OF(programs); i++)
+        if (strstr(text, programs[i].words))
+            return programs[i].program;
+    return NULL;
+}
+
+static bool read_dump(Dump *dump, const char *text)
+{
+    uint32_t second_run = find_second_run(&dump->lines);
+    if (second_run)
+        return dump_refuse_second_run(dump, second_run);
+    if (is_json_dump(&dump->lines))
+        return dump_read_json(dump);
+    const Dialect *dialect = dialect_choose(&dump->lines);
+    if (dialect)
+        return dump_read_lines(dump, dialect);
+    /* For any other JSON, the reader of reports gives the more precise error. */
+    if (*str_skip_blanks(text) == '{')
+        return (dump->report = report_parse(dump->arena, text, NULL, dump->error)) != NULL;
+    if (dump_is_list(dump))
+        return dump_read_list(dump);
+    const char *program = find_other_program(text);
+    if (!program && dump_has_fatal_llvm_error(dump)) {
+        dump_mark_incomplete(dump, "LLVM ended clinfo before it printed anything");
+        return true;
+    }
+    return FAIL_AT(
+        dump->error, ((Place){1, 1}),
+        "neither a clreport report nor the output of clinfo%s%s; run `clreport`, or `clinfo` "
+        "without options, on that machine",
+        program ? ", but that of " : "", str_or(program, ""));
+}
+
+Report *dump_parse(Arena *arena, const char *text, Lines *not_understood, Error *error)
+{
+    Report *report = report_new(arena, SOURCE_CLINFO_TEXT);
+    Dump dump = {
+        .arena = arena, .report = report, .not_understood = not_understood, .error = error};
+    if (!dump_split_lines(&dump, text) || !read_dump(&dump, text))
+        return NULL;
+    if (dump.report == report)
+        dump_collect_messages(&dump);
+    return dump.report;
 }

@@ -3,41 +3,39 @@
 
 #include "base/str.h"
 #include "input/clinfo/internal.h"
+#include "input/internal.h"
 #include "model/device.h"
 
-typedef struct {
-    const char *json; /* NULL if the lines hold no start of such a document */
-    bool was_cut;
+enum { MAX_WRAP_WIDTH = 500 };
 
-} MendedJson;
-
-enum { WIDEST_WRAP = 500 };
+#define PARTIAL_RUN ", as after `clinfo -l`, `-d` or `--prop`"
 
 typedef struct {
     Text out;
-    char closers[MAX_NESTING + 1];
+    char closers[MAX_NESTING + 1]; /* the closing bracket of each open collection */
     size_t depth;
-    size_t property_depth;          /* of the key whose value is being copied, or 0 */
-    size_t safe_length, safe_depth; /* where the document could be closed */
-    char last;                      /* the last punctuation, or '"' after a value */
-    bool may_be_wrapped;            /* or else a newline in a string ends a message */
-} Mender;
+    size_t property_depth; /* the depth of the "CL_" key whose value is being copied, or 0 */
+    size_t closable_length, closable_depth; /* the last place that is between whole properties */
+    char last;                              /* the last punctuation, or '"' after a value */
+    bool may_be_wrapped; /* if not, a newline inside a string is the end of a driver's message */
+} Repairer;
 
-const char *json_dump_start(const char *line, const char *next)
+const char *dump_find_json_start(const Lines *lines, size_t index)
 {
-    static const char *const first_keys[] = {"\"platforms\"", "\"devices\"", "\"icd_loader\""};
-    const char *brace = strchr(line, '{');
+    const char *brace = strchr(lines->items[index].text, '{');
     if (!brace)
         return NULL;
     const char *key = str_skip_blanks(brace + 1);
-    key = *key ? key : str_skip_blanks(next);
-    for (size_t i = 0; i < COUNT_OF(first_keys); i++)
-        if (str_starts(key, first_keys[i]))
-            return brace;
-    return NULL;
+    if (!*key && index + 1 < lines->count)
+        key = str_skip_blanks(lines->items[index + 1].text);
+    return str_starts(key, "\"platforms\"") || str_starts(key, "\"devices\"") ||
+                   str_starts(key, "\"icd_loader\"")
+               ? brace
+               : NULL;
 }
 
-/* The document is one long line, so a terminal leaves nearly every line at the same length. */
+/* The width at which a terminal wrapped the JSON, or 0. The document is one long line, so wrapping
+ * leaves a run of lines of the same length. */
 static uint32_t hard_wrap_length(const Line *first, const Line *end)
 {
     size_t equal = 0;
@@ -58,18 +56,19 @@ static const char *join_lines(Arena *arena, const Line *first, const Line *end, 
     return text_finish(&joined, arena);
 }
 
-static void mark_safe(Mender *mender)
+static void mark_closable(Repairer *repairer)
 {
-    if (mender->depth <= mender->property_depth)
-        mender->property_depth = 0;
-    if (!mender->property_depth) {
-        mender->safe_length = mender->out.length;
-        mender->safe_depth = mender->depth;
+    if (repairer->depth <= repairer->property_depth)
+        repairer->property_depth = 0;
+    if (!repairer->property_depth) {
+        repairer->closable_length = repairer->out.length;
+        repairer->closable_depth = repairer->depth;
     }
 }
 
-/* A break between words stands for a space. The list of built-in kernels is one long word. */
-static bool break_took_a_space(const char *newline)
+/* A line break inside a string replaced a space, except in the built-in kernels, which are one long
+ * word with semicolons. */
+static bool break_replaced_space(const char *newline)
 {
     for (const char *at = newline - 1; !is_blank(*at) && *at != '"'; at--)
         if (*at == ';')
@@ -78,141 +77,144 @@ static bool break_took_a_space(const char *newline)
 }
 
 /* Returns NULL if the text ends first, or if a message was written into the string. */
-static const char *copy_string(Mender *mender, const char *at)
+static const char *copy_string(Repairer *repairer, const char *at)
 {
-    if (!mender->property_depth && str_starts(at, "\"CL_"))
-        mender->property_depth = mender->depth;
-    text_add_char(&mender->out, *at++);
+    if (!repairer->property_depth && str_starts(at, "\"CL_"))
+        repairer->property_depth = repairer->depth;
+    text_add_char(&repairer->out, *at++);
     for (; *at != '"'; at++) {
-        if (!*at || (*at == '\\' && !at[1]) || (*at == '\n' && !mender->may_be_wrapped))
+        if (!*at || (*at == '\\' && !at[1]) || (*at == '\n' && !repairer->may_be_wrapped))
             return NULL;
         if (*at == '\n') {
-            text_add(&mender->out, break_took_a_space(at) ? " " : "");
+            text_add(&repairer->out, break_replaced_space(at) ? " " : "");
             at = str_skip_blanks(at) - 1;
         } else if ((uint8_t)*at < ' ') {
-            text_printf(&mender->out, "\\u%04x", (uint8_t)*at);
+            text_printf(&repairer->out, "\\u%04x", (uint8_t)*at);
         } else {
             size_t length = *at == '\\' ? 2 : 1;
-            text_add_bytes(&mender->out, at, length);
+            text_add_bytes(&repairer->out, at, length);
             at += length - 1;
         }
     }
-    text_add_char(&mender->out, '"');
-    mender->last = '"';
+    text_add_char(&repairer->out, '"');
+    repairer->last = '"';
     return at + 1;
 }
 
-static void copy_punctuation(Mender *mender, char mark)
+static void copy_punctuation(Repairer *repairer, char mark)
 {
     /* With -d, clinfo still prints the comma after what it left out. */
-    if (mark == ',' && mender->last == '[')
+    if (mark == ',' && repairer->last == '[')
         return;
     bool ends_value = mark == ',' || mark == '}' || mark == ']';
-    if (ends_value && mender->last == ':')
-        text_add(&mender->out, "null");
+    if (ends_value && repairer->last == ':')
+        text_add(&repairer->out, "null");
     if (mark == ',')
-        mark_safe(mender);
-    text_add_char(&mender->out, mark);
+        mark_closable(repairer);
+    text_add_char(&repairer->out, mark);
     if (mark == '{' || mark == '[')
-        mender->closers[mender->depth++] = mark == '{' ? '}' : ']';
+        repairer->closers[repairer->depth++] = mark == '{' ? '}' : ']';
     else if (ends_value && mark != ',')
-        mender->depth--;
+        repairer->depth--;
     if (mark != ',' && mark != ':')
-        mark_safe(mender);
-    mender->last = mark;
+        mark_closable(repairer);
+    repairer->last = mark;
 }
 
-/* A number, a literal or a pointer, where a value is due. Returns NULL for anything else. */
-static const char *copy_bare_word(Arena *arena, Mender *mender, const char *at)
+/* Copies a number, a literal or a pointer, if a value is expected here. Otherwise it returns NULL.
+ */
+static const char *copy_bare_word(Arena *arena, Repairer *repairer, const char *at)
 {
     size_t length = strcspn(at, BLANKS ",]}=");
     const char *word = arena_substring(arena, at, length);
     uint64_t ignored;
-    bool is_due =
-        mender->last == ':' || (mender->closers[mender->depth - 1] == ']' && mender->last != '"');
+    bool is_expected = repairer->last == ':' ||
+                       (repairer->closers[repairer->depth - 1] == ']' && repairer->last != '"');
     bool is_json = is_json_number(word) || str_equal(word, "true") || str_equal(word, "false") ||
                    str_equal(word, "null");
-    if (!is_due || (!is_json && !str_to_uint(word, &ignored) && !str_equal(word, "(nil)")))
+    if (!is_expected || (!is_json && !str_to_uint(word, &ignored) && !str_equal(word, "(nil)")))
         return NULL;
-    text_printf(&mender->out, is_json ? "%s" : "\"%s\"", word);
-    mender->last = '"';
+    text_printf(&repairer->out, is_json ? "%s" : "\"%s\"", word);
+    repairer->last = '"';
     return at + length;
 }
 
-/* The log becomes a member of its device. Returns NULL if none starts here. */
-static const char *copy_build_log(Arena *arena, Mender *mender, const char *at)
+/* Makes a build log a member of its device's object. Returns NULL if no log starts here. */
+static const char *copy_build_log(Arena *arena, Repairer *repairer, const char *at)
 {
     Node log = {.kind = NODE_STRING};
     const char *end = build_log_scan_json(arena, at, &log.text);
     if (!end)
         return NULL;
-    if (!strchr(",{", mender->last))
-        copy_punctuation(mender, ',');
-    text_add(&mender->out, "\"" BUILD_LOG_NAME "\":");
-    json_write_inline(&mender->out, &log);
-    mender->last = '"';
-    copy_punctuation(mender, ',');
+    if (!strchr(",{", repairer->last))
+        copy_punctuation(repairer, ',');
+    text_add(&repairer->out, "\"" BUILD_LOG_NAME "\":");
+    json_write_inline(&repairer->out, &log);
+    repairer->last = '"';
+    copy_punctuation(repairer, ',');
     return end;
 }
 
-static bool is_expected_punctuation(const Mender *mender, char mark)
+static bool is_expected_punctuation(const Repairer *repairer, char mark)
 {
     if (mark == '{' || mark == '[')
-        return mender->depth == 0 || strchr(":,[", mender->last);
-    return mark == ',' || mark == ':' || mark == mender->closers[mender->depth - 1];
+        return repairer->depth == 0 || strchr(":,[", repairer->last);
+    return mark == ',' || mark == ':' || mark == repairer->closers[repairer->depth - 1];
 }
 
-static MendedJson json_mend(Arena *arena, const Lines *lines, Lines *chatter)
+/* Makes valid JSON of what clinfo printed. It drops driver output, undoes wrapping, quotes what
+ * clinfo leaves bare, and closes a document that was cut off after its last whole property. Line
+ * numbers stay as they were, except after wrapping. */
+static const char *repair_json(Dump *dump, bool *was_cut)
 {
-    const Line *first = lines->items, *end = first + lines->count;
-    const char *at = NULL;
-    while (first < end &&
-           !(at = json_dump_start(first->text, first + 1 < end ? first[1].text : "")))
-        first++;
-    if (!at)
-        return (MendedJson){0};
+    Arena *arena = dump->arena;
+    size_t index = 0;
+    const char *at;
+    while (!(at = dump_find_json_start(&dump->lines, index)))
+        index++;
+    const Line *first = dump->lines.items + index, *end = dump->lines.items + dump->lines.count;
 
-    /* Two lines do not show whether a break between them took a space. */
-    Mender mender = {.may_be_wrapped = first->length <= WIDEST_WRAP && end - first > 2};
+    /* With only two lines, a break inside a string could be a wrap or the end of a message. */
+    Repairer repairer = {.may_be_wrapped = first->length <= MAX_WRAP_WIDTH && end - first > 2};
     uint32_t number = first->number;
-    text_add_repeated(&mender.out, '\n', number - 1);
+    text_add_repeated(&repairer.out, '\n', number - 1);
     at = join_lines(arena, first, end, at);
     do {
         const char *next;
         if (is_blank(*at)) {
             number += *at == '\n';
-            text_add_char(&mender.out, *at++);
+            text_add_char(&repairer.out, *at++);
         } else if (*at == '"') {
-            at = copy_string(&mender, at);
-        } else if (is_expected_punctuation(&mender, *at)) {
-            copy_punctuation(&mender, *at++);
-        } else if ((next = copy_build_log(arena, &mender, at))) {
+            at = copy_string(&repairer, at);
+        } else if (is_expected_punctuation(&repairer, *at)) {
+            copy_punctuation(&repairer, *at++);
+        } else if ((next = copy_build_log(arena, &repairer, at))) {
             for (; at < next; at++) {
                 number += *at == '\n';
-                text_add(&mender.out, *at == '\n' ? "\n" : "");
+                text_add(&repairer.out, *at == '\n' ? "\n" : "");
             }
-        } else if ((next = copy_bare_word(arena, &mender, at))) {
+        } else if ((next = copy_bare_word(arena, &repairer, at))) {
             at = next;
-        } else if (is_digit(*at) && mender.property_depth && mender.last != '"') {
-            /* A message split this number, and its other half would pass for the whole. */
+        } else if (is_digit(*at) && repairer.property_depth && repairer.last != '"') {
+            /* A message split this number, and its second half would be read as the whole. */
             at = NULL;
         } else {
             next = str_find_or_end(at, '\n');
-            *VECTOR_PUSH(arena, *chatter) =
+            *VECTOR_PUSH(arena, *dump->not_understood) =
                 (Line){.text = arena_substring(arena, at, (size_t)(next - at)), .number = number};
             at = next;
         }
-    } while (at && *at && mender.depth > 0 && mender.depth <= MAX_NESTING);
+    } while (at && *at && repairer.depth > 0 && repairer.depth <= MAX_NESTING);
 
-    bool was_cut = mender.depth > 0 && mender.depth <= MAX_NESTING;
-    if (was_cut)
-        text_truncate(&mender.out, mender.safe_length);
-    while (was_cut && mender.safe_depth)
-        text_add_char(&mender.out, mender.closers[--mender.safe_depth]);
-    return (MendedJson){text_finish(&mender.out, arena), was_cut};
+    *was_cut = repairer.depth > 0 && repairer.depth <= MAX_NESTING;
+    if (*was_cut)
+        text_truncate(&repairer.out, repairer.closable_length);
+    while (*was_cut && repairer.closable_depth)
+        text_add_char(&repairer.out, repairer.closers[--repairer.closable_depth]);
+    return text_finish(&repairer.out, arena);
 }
 
-/* The number is the one thing in such an object that clinfo never garbles. */
+/* Reads the "raw" number of an object, which is the one member that clinfo never misprints. */
 static bool raw_number(const Node *object, uint64_t *number)
 {
     const Node *raw = node_get(object, "raw");
@@ -227,7 +229,7 @@ static bool read_queue_family(Arena *arena, const Node *family, Value *draft)
         !raw_number(properties ? properties : node_get(family, "properties"),
                     &item.queue_properties))
         return false;
-    /* See queue_families.h. */
+    /* clinfo may repeat a family's properties in place of its capabilities. */
     if (!raw_number(node_get(family, "capabilities"), &item.queue_capabilities) ||
         item.queue_capabilities == item.queue_properties)
         item.queue_capabilities = QUEUE_CAPABILITIES_UNKNOWN;
@@ -287,7 +289,8 @@ static void read_answers(Dump *dump, const Node *object, bool of_platform, Answe
     }
 }
 
-/* Lists of versions repeat one key. jq keeps only the last, which would read as a loss. */
+/* clinfo repeats one key in these lists, and jq keeps only its last value, which would read as a
+ * loss. */
 static void drop_collapsed_lists(Answers *answers)
 {
     const Value *languages = answers_value(answers, DEVICE_opencl_c_all_versions);
@@ -314,15 +317,12 @@ static bool read_device(Dump *dump, Platform *platform, const Node *object)
     return true;
 }
 
-/* No count in the JSON shows that an option left something out, but the platform's object does. */
+/* clinfo's JSON has no counts, so only missing properties show that an option left things out. */
 static bool is_described(const Platform *platform)
 {
-    static const PropertyId always_printed[] = {PLATFORM_name, PLATFORM_vendor, PLATFORM_version,
-                                                PLATFORM_profile, PLATFORM_extensions};
-    for (size_t i = 0; i < COUNT_OF(always_printed); i++)
-        if (!platform->answers.of[always_printed[i]])
-            return false;
-    return true;
+    const Value *const *of = platform->answers.of;
+    return of[PLATFORM_name] && of[PLATFORM_vendor] && of[PLATFORM_version] &&
+           of[PLATFORM_profile] && of[PLATFORM_extensions];
 }
 
 static bool read_platform(Dump *dump, const Node *properties, const Node *devices)
@@ -357,20 +357,21 @@ static void read_loader(Dump *dump, const Node *object)
     }
 }
 
-bool dump_read_json(Dump *dump, const Lines *lines)
+bool dump_read_json(Dump *dump)
 {
-    MendedJson mended = json_mend(dump->arena, lines, dump->not_understood);
-    const Node *root = json_read(dump->arena, mended.json, KEYS_MAY_REPEAT, dump->error);
+    bool was_cut;
+    const Node *root =
+        json_read(dump->arena, repair_json(dump, &was_cut), KEYS_MAY_REPEAT, dump->error);
     const Node *platforms = node_get(root, "platforms"), *devices = node_get(root, "devices");
     if (!root || !shape_expect(platforms, NODE_LIST, dump->error) ||
         !shape_expect(devices, NODE_LIST, dump->error))
         return false;
     dump->report->source = SOURCE_CLINFO_JSON;
-    if (mended.was_cut)
+    if (was_cut)
         dump_mark_incomplete(dump, "the JSON is cut off, or has a message inside a value");
     else if (!platforms)
         dump_mark_incomplete(dump, "the dump lacks its list of platforms");
-    /* The two lists run side by side. */
+    /* The lists are parallel: the devices at an index belong to the platform at that index. */
     for (const Node *platform = node_first(platforms), *group = node_first(devices);
          platform || group;) {
         if (!read_platform(dump, platform, group))
@@ -379,11 +380,8 @@ bool dump_read_json(Dump *dump, const Lines *lines)
         group = group ? group->next : NULL;
     }
     read_loader(dump, node_get(root, "icd_loader"));
-    if (!dump_finish(dump))
-        return false;
     uint32_t last_line = 0;
-    FOR_EACH (const Line, line, *lines)
+    FOR_EACH (const Line, line, dump->lines)
         last_line = strstr(line->text, "\"CL_") ? line->number : last_line;
-    dump_note_crash(dump, lines, last_line);
-    return true;
+    return dump_finish(dump, last_line);
 }

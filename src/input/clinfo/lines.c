@@ -12,15 +12,14 @@ typedef struct {
     Arena *arena;
     const Dialect *dialect;
     Owner owner;
-    const char *tag;       /* of the current device, in the raw dialect */
-    bool device_is_headed; /* by the label that opens a device */
-    size_t name_indent;
+    const char *tag;         /* of the current device, in the raw dialect */
+    bool device_has_heading; /* the current device began with the label that opens a device */
+    size_t name_indent;      /* of the latest device name */
     bool in_trailer, in_offline_devices;
-    const Property *checklist;
-    uint64_t checked;       /* the checklist's bits seen so far */
-    const Value **last_set; /* the answer that the latest line gave */
-    /* Holds the place of a damaged value, so that later lines find their owner. */
-    const Value *torn;
+    const Property *checklist; /* the flags whose lines of Yes and No are being read, or NULL */
+    uint64_t checked;          /* the flags that those lines have named so far */
+    const Value **last_set;    /* the answer that the latest line gave */
+    const Value *placeholder;  /* stands in for damaged values, so that repeats are still noticed */
 } Reader;
 
 static Outcome understood_if(bool condition)
@@ -28,6 +27,7 @@ static Outcome understood_if(bool condition)
     return condition ? UNDERSTOOD : NOT_UNDERSTOOD;
 }
 
+/* A label may come twice, but must then have the same value. */
 static Outcome store(Reader *reader, Answers *answers, PropertyId id, const Value *value)
 {
     if (answers->of[id])
@@ -43,7 +43,8 @@ static Outcome store_number(Reader *reader, Answers *answers, PropertyId id, uin
                  value_finish(reader->arena, &property_table[id], (Value){.number = number}));
 }
 
-/* In "NV/1", the platform's suffix and the device's number. Two platforms may share a suffix. */
+/* A tag such as "NV/1" has the platform's suffix and the device's number. Two platforms may share a
+ * suffix, so a number that does not rise also starts another platform. */
 static bool is_later_in_platform(const char *tag, const char *previous)
 {
     size_t suffix = strcspn(tag, "/") + 1;
@@ -55,122 +56,118 @@ static bool is_later_in_platform(const char *tag, const char *previous)
 }
 
 /* The device that a line is about, which may be a new one. */
-static Answers *device_for(Reader *reader, const Reading *reading)
+static Answers *device_for(Reader *reader, const Field *field)
 {
     Owner *owner = &reader->owner;
     Answers *current = owner_device(owner);
-    bool tag_changed = reading->tag && reader->tag && !str_equal(reading->tag, reader->tag);
-    /* Where a filter took away the label that opens a device, a repeated property opens one. */
-    bool repeats = current && !reader->device_is_headed && reading->label.form != FORM_ELEMENT &&
-                   current->of[reading->label.ids[0]];
-    if (current && !reading->label.opens_device && !tag_changed && !repeats)
+    bool tag_changed = field->tag && reader->tag && !str_equal(field->tag, reader->tag);
+    /* If a filter removed the label that opens a device, a repeated property opens one. */
+    bool repeats = current && !reader->device_has_heading && field->label.form != FORM_ELEMENT &&
+                   current->of[field->label.ids[0]];
+    if (current && !field->label.opens_device && !tag_changed && !repeats)
         return current;
-    if (current && reading->tag && reader->tag &&
-        !is_later_in_platform(reading->tag, reader->tag) && !owner_begin_devices(owner))
+    if (current && field->tag && reader->tag && !is_later_in_platform(field->tag, reader->tag) &&
+        !owner_begin_devices(owner))
         return NULL;
-    reader->tag = reading->tag;
-    reader->device_is_headed = reading->label.opens_device;
+    reader->tag = field->tag;
+    reader->device_has_heading = field->label.opens_device;
     return owner_new_device(owner);
 }
 
-static Answers *owner_of(Reader *reader, const Reading *reading)
+static Answers *owner_of(Reader *reader, const Field *field)
 {
-    PropertyId id = reading->label.ids[0];
+    PropertyId id = field->label.ids[0];
     return property_table[id].scope == SCOPE_PLATFORM ? owner_platform_for(&reader->owner, id)
-                                                      : device_for(reader, reading);
+                                                      : device_for(reader, field);
 }
 
-static Outcome read_torn_value(Reader *reader, const JoinedLine *joined)
+/* Values */
+
+static Outcome read_damaged_value(Reader *reader, const LogicalLine *logical)
 {
     dump_mark_incomplete(reader->dump, "the value in line %u is cut, or has a message in it",
-                         joined->line->number);
-    Answers *answers = owner_of(reader, &joined->reading);
+                         logical->line->number);
+    Answers *answers = owner_of(reader, &logical->field);
     if (!answers)
         return FAILED;
-    store(reader, answers, joined->reading.label.ids[0], reader->torn);
+    store(reader, answers, logical->field.label.ids[0], reader->placeholder);
     return UNDERSTOOD;
 }
 
-static void forget_torn_values(const Reader *reader)
+static void remove_placeholders(const Reader *reader)
 {
     FOR_EACH (Platform, platform, reader->dump->report->platforms) {
         for (size_t id = 0; id < PROPERTY_COUNT; id++) {
-            if (platform->answers.of[id] == reader->torn)
+            if (platform->answers.of[id] == reader->placeholder)
                 platform->answers.of[id] = NULL;
             FOR_EACH (Device, device, platform->devices)
-                if (device->answers.of[id] == reader->torn)
+                if (device->answers.of[id] == reader->placeholder)
                     device->answers.of[id] = NULL;
         }
     }
 }
 
-static Outcome read_value(Reader *reader, const Reading *reading)
+static Outcome read_value(Reader *reader, const Field *field)
 {
-    PropertyId id = reading->label.ids[0];
+    PropertyId id = field->label.ids[0];
     const Value *value;
-    if (!parse_value(reader->arena, &property_table[id], reading->value, &value))
+    if (!parse_value(reader->arena, &property_table[id], field->value, &value))
         return NOT_UNDERSTOOD;
-    Answers *answers = owner_of(reader, reading);
+    Answers *answers = owner_of(reader, field);
     return answers ? store(reader, answers, id, value) : FAILED;
 }
 
-static Outcome read_kernel_value(Reader *reader, const JoinedLine *joined)
+/* The value of this property also shows whether clinfo's test kernel was built. */
+static Outcome read_kernel_value(Reader *reader, const LogicalLine *logical)
 {
-    const Reading *reading = &joined->reading;
-    Outcome outcome = read_value(reader, reading);
+    const Field *field = &logical->field;
+    Outcome outcome = read_value(reader, field);
     Answers *device = owner_device(&reader->owner);
     if (outcome == FAILED || !device)
         return outcome;
-    if (probe_record_printed(reader->arena, device, reading->value, joined->line->build_log))
+    if (probe_record_printed(reader->arena, device, field->value, logical->line->build_log))
         return UNDERSTOOD;
     if (outcome == NOT_UNDERSTOOD)
         dump_mark_incomplete(reader->dump, "line %u does not say whether clinfo's kernel was built",
-                             joined->line->number);
+                             logical->line->number);
     return outcome;
 }
 
-static Outcome read_numbers(Reader *reader, Answers *answers, const Reading *reading)
+static Outcome read_numbers(Reader *reader, Answers *answers, const Field *field)
 {
-    const PropertyId *ids = reading->label.ids;
-    size_t count = reading->label.id_count;
-    const Value *error = parse_query_error(reader->arena, reading->value);
     Value numbers = {0};
-    if (!error &&
-        (!parse_numbers(reader->arena, reading->value, &numbers) || numbers.count != count))
+    if (!parse_numbers(reader->arena, field->value, &numbers) ||
+        numbers.count != field->label.id_count)
         return NOT_UNDERSTOOD;
-    for (size_t i = 0; i < count; i++)
-        (void)(error ? store(reader, answers, ids[i], error)
-                     : store_number(reader, answers, ids[i], numbers.items[i].number));
+    for (size_t i = 0; i < numbers.count; i++)
+        store_number(reader, answers, field->label.ids[i], numbers.items[i].number);
     return UNDERSTOOD;
 }
 
-static Outcome read_element(Reader *reader, Answers *answers, const Reading *reading)
+static Outcome read_element(Reader *reader, Answers *answers, const Field *field)
 {
-    PropertyId id = reading->label.ids[0];
+    PropertyId id = field->label.ids[0];
     Value list = answers->of[id] ? *answers->of[id] : (Value){0};
     uint64_t number;
-    if (!str_to_uint(reading->value, &number) || list.count >= MAX_LABEL_IDS)
+    if (!str_to_uint(field->value, &number) || list.count >= MAX_LABEL_IDS)
         return NOT_UNDERSTOOD;
     value_add_item(reader->arena, &list, NULL, number);
     answers->of[id] = value_finish(reader->arena, &property_table[id], list);
     return UNDERSTOOD;
 }
 
-static Outcome read_bit_positions(Reader *reader, Answers *answers, const Reading *reading)
+static Outcome read_bit_positions(Reader *reader, Answers *answers, const Field *field)
 {
-    const Value *error = parse_query_error(reader->arena, reading->value);
     Value positions = {0};
     uint64_t bits = 0;
-    if (error)
-        return store(reader, answers, reading->label.ids[0], error);
-    if (!parse_numbers(reader->arena, reading->value, &positions))
+    if (!parse_numbers(reader->arena, field->value, &positions))
         return NOT_UNDERSTOOD;
     FOR_EACH_ITEM (position, &positions) {
         if (position->number >= 64)
             return NOT_UNDERSTOOD;
         bits |= UINT64_C(1) << position->number;
     }
-    return store_number(reader, answers, reading->label.ids[0], bits);
+    return store_number(reader, answers, field->label.ids[0], bits);
 }
 
 static Outcome read_addressing(Reader *reader, Answers *answers, const char *text)
@@ -182,8 +179,7 @@ static Outcome read_addressing(Reader *reader, Answers *answers, const char *tex
     return store_number(reader, answers, DEVICE_endian_little, str_ends(text, "Little-Endian"));
 }
 
-/* clinfo splits the slot number into a device and a function. Only newer releases ask the domain.
- */
+/* clinfo splits NVIDIA's slot into a device and a function. Only newer releases print a domain. */
 static Outcome read_nv_topology(Reader *reader, Answers *answers, const char *text)
 {
     PciAddress address;
@@ -196,22 +192,11 @@ static Outcome read_nv_topology(Reader *reader, Answers *answers, const char *te
                         (uint64_t)address.device << 3 | address.function);
 }
 
-static Outcome open_checklist(Reader *reader, Answers *answers, const Reading *reading)
-{
-    PropertyId id = reading->label.ids[0];
-    const Value *error = parse_query_error(reader->arena, reading->value);
-    if (error)
-        return store(reader, answers, id, error);
-    reader->checklist = &property_table[id];
-    reader->checked = 0;
-    return UNDERSTOOD;
-}
-
-/* The flags that a device may have. Those that its checklist has no line for stay unknown. */
+/* The flags that a checklist can cover. Those that it has no line for stay unknown. */
 static uint64_t checklist_bits(const Property *property)
 {
     if (property->vocabulary == &queue_properties)
-        return 0x3;
+        return 0x3; /* out-of-order execution and profiling */
 
     uint64_t bits = 0;
     for (size_t i = 0; i < property->vocabulary->count; i++)
@@ -219,12 +204,12 @@ static uint64_t checklist_bits(const Property *property)
     return bits;
 }
 
-static Outcome read_check(Reader *reader, const Reading *reading)
+static Outcome read_check(Reader *reader, const Field *field)
 {
     const Property *property = reader->checklist;
     Answers *answers = owner_device(&reader->owner);
     uint64_t bit;
-    if (!property || !answers || !flag_word_value(property->vocabulary, reading->label.text, &bit))
+    if (!property || !answers || !flag_word_value(property->vocabulary, field->label.text, &bit))
         return NOT_UNDERSTOOD;
     if (property->vocabulary == &fp_atomic_capabilities && (reader->checked & bit))
         bit <<= LOCAL_FP_ATOMICS_SHIFT;
@@ -234,39 +219,49 @@ static Outcome read_check(Reader *reader, const Reading *reading)
     uint64_t earlier = reader->checked ? (*slot)->number : 0;
     reader->checked |= bit;
     *slot = value_finish(reader->arena, property,
-                         (Value){.number = earlier | (*reading->value == 'Y' ? bit : 0),
+                         (Value){.number = earlier | (*field->value == 'Y' ? bit : 0),
                                  .unknown_bits = checklist_bits(property) & ~reader->checked});
     return UNDERSTOOD;
 }
 
-static Outcome read_compound(Reader *reader, const Reading *reading)
+/* Reads the forms in which a line is not simply the value of one property. */
+static Outcome read_compound(Reader *reader, const Field *field)
 {
-    Answers *answers = device_for(reader, reading);
+    const Label *label = &field->label;
+    Answers *answers = device_for(reader, field);
     if (!answers)
         return FAILED;
-    switch (reading->label.form) {
-    case FORM_NUMBERS:
-        return read_numbers(reader, answers, reading);
-    case FORM_ELEMENT:
-        return read_element(reader, answers, reading);
-    case FORM_BIT_POSITIONS:
-        return read_bit_positions(reader, answers, reading);
-    case FORM_ADDRESSING:
-        return read_addressing(reader, answers, reading->value);
-    case FORM_NV_TOPOLOGY:
-        return read_nv_topology(reader, answers, reading->value);
-    default:
-        return open_checklist(reader, answers, reading);
+    if (label->form == FORM_ELEMENT)
+        return read_element(reader, answers, field);
+    if (label->form == FORM_ADDRESSING)
+        return read_addressing(reader, answers, field->value);
+    if (label->form == FORM_NV_TOPOLOGY)
+        return read_nv_topology(reader, answers, field->value);
+
+    const Value *error = parse_query_error(reader->arena, field->value);
+    if (error && label->form != FORM_NUMBERS)
+        return store(reader, answers, label->ids[0], error);
+    if (error) {
+        for (size_t i = 0; i < label->id_count; i++)
+            store(reader, answers, label->ids[i], error);
+        return UNDERSTOOD;
     }
+    if (label->form == FORM_NUMBERS)
+        return read_numbers(reader, answers, field);
+    if (label->form == FORM_BIT_POSITIONS)
+        return read_bit_positions(reader, answers, field);
+    reader->checklist = &property_table[label->ids[0]];
+    reader->checked = 0;
+    return UNDERSTOOD;
 }
 
-static Outcome read_count(Reader *reader, const Reading *reading)
+static Outcome read_count(Reader *reader, const Field *field)
 {
     Owner *owner = &reader->owner;
     uint64_t count;
-    if (!str_to_uint(reading->value, &count) || count == UINT64_MAX)
+    if (!str_to_uint(field->value, &count) || count == UINT64_MAX)
         return NOT_UNDERSTOOD;
-    if (reading->label.form == FORM_PLATFORM_COUNT) {
+    if (field->label.form == FORM_PLATFORM_COUNT) {
         owner->has_platform_count = true;
         owner->platform_count = count;
         return UNDERSTOOD;
@@ -277,25 +272,29 @@ static Outcome read_count(Reader *reader, const Reading *reading)
     return UNDERSTOOD;
 }
 
-/* The trailer repeats names one level deeper, which shows even when its heading was filtered out.
- */
-static void track_section(Reader *reader, const JoinedLine *joined)
+/* Lines */
+
+/* Notes when the trailer or the offline devices begin, whose lines are skipped. The trailer repeats
+ * names with a deeper indent, which shows even if a filter removed its heading. */
+static void track_section(Reader *reader, const LogicalLine *logical)
 {
-    const Label *label = &joined->reading.label;
-    bool is_name = label->form == FORM_VALUE &&
-                   (label->ids[0] == DEVICE_name || label->ids[0] == PLATFORM_name);
-    size_t indent = strspn(joined->line->text, BLANKS);
-    bool may_be_over = reader->owner.platforms_listed >= reader->owner.platform_count;
-    bool is_deeper = is_name && may_be_over && reader->dump->report->source == SOURCE_CLINFO_TEXT &&
-                     indent >= 4 && indent > reader->name_indent;
-    reader->in_trailer |= label->form == FORM_TRAILER || is_deeper;
-    if (is_name && label->ids[0] == DEVICE_name)
+    enum { MIN_TRAILER_INDENT = 4 };
+    const Label *label = &logical->field.label;
+    bool is_device_name = label_is(label, DEVICE_name),
+         is_platform_name = label_is(label, PLATFORM_name);
+    size_t indent = strspn(logical->line->text, BLANKS);
+    bool all_listed = reader->owner.platforms_listed >= reader->owner.platform_count;
+    bool is_repeated_name = (is_device_name || is_platform_name) && all_listed &&
+                            reader->dialect == &text_dialect && indent >= MIN_TRAILER_INDENT &&
+                            indent > reader->name_indent;
+    reader->in_trailer |= label->form == FORM_TRAILER || is_repeated_name;
+    if (is_device_name)
         reader->name_indent = indent;
-    if (label->form == FORM_OFFLINE_DEVICES || (is_name && label->ids[0] == PLATFORM_name))
-        reader->in_offline_devices = !is_name;
+    if (label->form == FORM_OFFLINE_DEVICES || is_platform_name)
+        reader->in_offline_devices = !is_platform_name;
 }
 
-/* Whether the lines so far are the start of all that clinfo printed, and not a selection. */
+/* Whether the lines so far are the start of clinfo's whole output, and not a selection by grep. */
 static bool is_unfiltered(const Reader *reader)
 {
     const Report *report = reader->dump->report;
@@ -305,51 +304,57 @@ static bool is_unfiltered(const Reader *reader)
     return !reader->owner.in_devices || (first->of[PLATFORM_vendor] && first->of[PLATFORM_profile]);
 }
 
-/* A device ends with its extensions, unless OpenCL 3.0 brings their twin. In clinfo's text, an
- * empty line follows them. */
-static bool may_end_a_run(const Reader *reader, const JoinedLine *joined)
+/* Whether clinfo's whole output can end with this line. A device ends with its extensions, unless
+ * it has OpenCL 3.0 and so lists them again with versions. In the text dialect, an empty line
+ * follows them. */
+static bool may_end_dump(const Reader *reader, const LogicalLine *logical)
 {
-    const Label *label = &joined->reading.label;
     const Answers *device = owner_device(&reader->owner);
     if (!device || device->of[DEVICE_numeric_version])
         return false;
     if (reader->dialect == &amd_dialect && device->of[DEVICE_extensions])
         return true;
-    return label->form == FORM_VALUE && label->ids[0] == DEVICE_extensions &&
-           (reader->dialect != &text_dialect || joined->precedes_blank);
+    return label_is(&logical->field.label, DEVICE_extensions) &&
+           (reader->dialect != &text_dialect || logical->precedes_blank);
 }
 
-/* Editors and code fences add a newline after a cut, so the last value is trusted only where clinfo
- * or a filter may have ended. */
-static bool may_be_cut(const Reader *reader, const JoinedLine *joined)
+/* A newline after the last value does not prove that the value is whole, since editors and code
+ * fences add one after a cut. It is trusted only where clinfo may have stopped, as it does after a
+ * build log, or in a filtered dump, which may end with any line. */
+static bool may_be_cut(const Reader *reader, const LogicalLine *logical)
 {
-    if (!joined->is_open_ended || joined->may_be_cut || joined->line->build_log)
-        return joined->may_be_cut;
-    return !may_end_a_run(reader, joined) && is_unfiltered(reader);
+    if (logical->end != END_UNCERTAIN)
+        return logical->end == END_CUT;
+    return !logical->line->build_log && !may_end_dump(reader, logical) && is_unfiltered(reader);
 }
 
-static Outcome read_line(Reader *reader, const JoinedLine *joined)
+/* Labels may rightly stand in a build log, and in the lines of a queue family. */
+static bool has_lost_newline(const Reader *reader, const LogicalLine *logical)
 {
-    const Reading *reading = &joined->reading;
-    Form form = reading->label.form;
-    if (!joined->has_label)
+    const Property *property = label_property(&logical->field.label);
+    return !logical->line->build_log && !(property && property->type == TYPE_QUEUE_FAMILIES) &&
+           value_contains_label(reader->dialect, logical->field.value);
+}
+
+static Outcome read_line(Reader *reader, const LogicalLine *logical)
+{
+    const Field *field = &logical->field;
+    Form form = field->label.form;
+    if (!logical->has_label)
         return understood_if(reader->in_trailer || reader->in_offline_devices);
-    track_section(reader, joined);
+    track_section(reader, logical);
     if (form != FORM_FAILED_CALL)
         reader->last_set = NULL;
-    bool is_cut = may_be_cut(reader, joined);
+    bool is_cut = may_be_cut(reader, logical);
     if (form == FORM_LOADER && !is_cut)
-        dump_add_loader_fact(reader->dump, reading->label.loader_fact, reading->value);
+        dump_add_loader_fact(reader->dump, field->label.loader_fact, field->value);
     if (form == FORM_LOADER || form == FORM_IGNORED || reader->in_trailer ||
         reader->in_offline_devices)
         return UNDERSTOOD;
     if (form == FORM_FAILED_CALL)
-        return understood_if(owner_take_failure(&reader->owner, reading->call));
-    /* A queue family's own lines have labels, one of which a device has too. */
-    bool holds_lines =
-        joined->line->build_log ||
-        (form == FORM_VALUE && property_table[reading->label.ids[0]].type == TYPE_QUEUE_FAMILIES);
-    if (!holds_lines && value_holds_a_line(reader->dialect, reading->value)) {
+        return understood_if(owner_record_failure(&reader->owner, field->call));
+
+    if (has_lost_newline(reader, logical)) {
         error_set(reader->dump->error, (Place){0},
                   "the dump is damaged: two of its lines have become one here; save clinfo's "
                   "output to a file, and use that");
@@ -357,131 +362,90 @@ static Outcome read_line(Reader *reader, const JoinedLine *joined)
     }
     if (is_cut) {
         dump_mark_incomplete(reader->dump, "the dump may be cut inside the value in line %u%s",
-                             joined->line->number,
-                             joined->line->lacks_newline ? ", since no newline ends it" : "");
+                             logical->line->number,
+                             logical->line->lacks_newline ? ", since no newline ends it" : "");
         return UNDERSTOOD;
     }
-    if (form == FORM_VALUE &&
-        (joined->is_torn || value_is_torn(&property_table[reading->label.ids[0]], reading->value)))
-        return read_torn_value(reader, joined);
+    if (form == FORM_VALUE && logical->is_damaged)
+        return read_damaged_value(reader, logical);
+
     if (form == FORM_CHECK)
-        return read_check(reader, reading);
+        return read_check(reader, field);
     reader->checklist = NULL;
     if (form == FORM_PLATFORM_COUNT || form == FORM_DEVICE_COUNT)
-        return read_count(reader, reading);
-    if (form != FORM_VALUE)
-        return read_compound(reader, reading);
-    return reading->label.ids[0] == DEEP_kernel_preferred_work_group_size_multiple
-               ? read_kernel_value(reader, joined)
-               : read_value(reader, reading);
+        return read_count(reader, field);
+    if (label_is(&field->label, DEEP_kernel_preferred_work_group_size_multiple))
+        return read_kernel_value(reader, logical);
+    return form == FORM_VALUE ? read_value(reader, field) : read_compound(reader, field);
 }
 
-/* Many programs print "Max compute units: 8". AMD's puts the values in a column, and a device's
- * name after its limits. */
-static bool is_telling(const Dialect *dialect, const Line *line, const Label *label, bool is_named)
+/* A dump begins with its count of platforms or, if it has none, with its first label. */
+static void skip_preamble(LogicalLines *lines)
 {
-    if (!label->is_telling || dialect != &amd_dialect || label->form == FORM_FAILED_CALL ||
-        label->ids[0] == DEVICE_max_work_item_dimensions)
-        return label->is_telling;
-    const char *gap = str_find_or_end(line->text, ':');
-    return !is_named && (str_starts(gap, ":\t") || str_starts(gap, ":  "));
-}
-
-const Dialect *dump_choose_dialect(const Lines *lines)
-{
-    static const Dialect *const dialects[] = {&text_dialect, &amd_dialect, &raw_dialect};
-    const Dialect *best = NULL;
-    size_t best_score = 0;
-    Arena scratch = {0};
-    for (size_t i = 0; i < COUNT_OF(dialects); i++) {
-        size_t score = 0;
-        bool is_clinfo = false, is_named = false;
-        Reading reading;
-        FOR_EACH (const Line, line, *lines) {
-            if (dialects[i]->recognise(&scratch, line->text, &reading)) {
-                score++;
-                is_clinfo |= is_telling(dialects[i], line, &reading.label, is_named);
-                is_named |= reading.label.form == FORM_VALUE && reading.label.ids[0] == DEVICE_name;
-            }
-            arena_reset(&scratch);
+    size_t first = lines->count;
+    for (size_t i = 0; i < lines->count; i++) {
+        if (lines->items[i].has_label && lines->items[i].field.label.form == FORM_PLATFORM_COUNT) {
+            first = i;
+            break;
         }
-        if (is_clinfo && score > best_score) {
-            best = dialects[i];
-            best_score = score;
-        }
+        first = lines->items[i].has_label ? MIN(first, i) : first;
     }
-    arena_free(&scratch);
-    return best;
+    lines->items += first;
+    lines->count -= first;
 }
 
-static void skip_what_precedes(JoinedLines *joined_lines)
+/* `clinfo --prop` prints raw lines, with a tag for a device and none for a platform. It prints no
+ * counts, and does not repeat a platform's name above its devices. */
+static bool is_prop_output(const Dialect *dialect, const LogicalLines *lines)
 {
-    size_t first = 0;
-    while (first < joined_lines->count &&
-           !(joined_lines->items[first].has_label &&
-             joined_lines->items[first].reading.label.form == FORM_PLATFORM_COUNT))
-        first++;
-    if (first == joined_lines->count)
-        for (first = 0; first < joined_lines->count && !joined_lines->items[first].has_label;)
-            first++;
-    joined_lines->items += first;
-    joined_lines->count -= first;
-}
-
-/* `clinfo --prop` prints raw lines. It tags those of devices and none of a platform's, and has no
- * counts, and no platform's name above its devices. */
-static bool fits_prop_output(const Reading *reading)
-{
-    const Label *label = &reading->label;
-    if (label->form != FORM_VALUE)
-        return label->form == FORM_LOADER || label->form == FORM_FAILED_CALL;
-    return (property_table[label->ids[0]].scope == SCOPE_PLATFORM) == !reading->tag;
-}
-
-static bool lacks_headings(const Dialect *dialect, const JoinedLines *joined_lines)
-{
-    FOR_EACH (const JoinedLine, joined, *joined_lines)
-        if (joined->has_label && !fits_prop_output(&joined->reading))
+    FOR_EACH (const LogicalLine, logical, *lines) {
+        const Label *label = &logical->field.label;
+        if (!logical->has_label || label->form == FORM_LOADER || label->form == FORM_FAILED_CALL)
+            continue;
+        const Property *property = label_property(label);
+        if (!property || (property->scope == SCOPE_PLATFORM) != !logical->field.tag)
             return false;
-    return dialect->source == SOURCE_CLINFO_RAW;
+    }
+    return dialect == &raw_dialect;
 }
 
-bool dump_read_lines(Dump *dump, const Dialect *dialect, Lines *lines)
+bool dump_read_lines(Dump *dump, const Dialect *dialect)
 {
-    Reader reader = {
-        .dump = dump, .arena = dump->arena, .dialect = dialect, .name_indent = SIZE_MAX};
-    reader.torn = value_new_error(dump->arena, 0, "torn");
-    build_logs_gather(dump->arena, lines);
-    JoinedLines joined_lines = unwrap_lines(dump->arena, dialect, lines);
+    Arena *arena = dump->arena;
     dump->report->source = dialect->source;
-    owner_init(&reader.owner, dump);
-    skip_what_precedes(&joined_lines);
-    reader.owner.lacks_headings = lacks_headings(dialect, &joined_lines);
-    /* The dump ends with the last line that is understood, and the labelled ones right after it. */
-    size_t inside_the_dump = 0;
+    build_logs_attach(arena, &dump->lines);
+    LogicalLines lines = unwrap_lines(arena, dialect, &dump->lines);
+    skip_preamble(&lines);
+    Reader reader = {.dump = dump, .arena = arena, .dialect = dialect, .name_indent = SIZE_MAX};
+    reader.placeholder = value_new_error(arena, 0, "damaged");
+    reader.owner = (Owner){.dump = dump,
+                           .lacks_headings = is_prop_output(dialect, &lines),
+                           .device_counts = ARENA_ARRAY(arena, uint64_t, MAX_PLATFORMS)};
+
+    /* The dump ends with the last line that is understood, and the labelled ones right after it.
+     * What follows is the user's prose, and is not reported as not understood. */
+    size_t unknown_in_dump = 0;
     uint32_t last_line = 0;
-    FOR_EACH (const JoinedLine, joined, joined_lines) {
-        Outcome outcome = read_line(&reader, joined);
+    FOR_EACH (const LogicalLine, logical, lines) {
+        Outcome outcome = read_line(&reader, logical);
         if (outcome == FAILED) {
-            dump->error->place.line = joined->line->number;
+            dump->error->place.line = logical->line->number;
             return false;
         }
-        bool goes_on = joined->has_label && joined->reading.label.form != FORM_FAILED_CALL &&
-                       inside_the_dump == dump->not_understood->count;
+        bool is_adjacent_label = logical->has_label &&
+                                 logical->field.label.form != FORM_FAILED_CALL &&
+                                 unknown_in_dump == dump->not_understood->count;
         if (outcome == NOT_UNDERSTOOD)
-            *VECTOR_PUSH(dump->arena, *dump->not_understood) = *joined->line;
-        if (outcome == UNDERSTOOD || goes_on) {
-            inside_the_dump = dump->not_understood->count;
-            last_line = joined->line->number;
+            *VECTOR_PUSH(arena, *dump->not_understood) = *logical->line;
+        if (outcome == UNDERSTOOD || is_adjacent_label) {
+            unknown_in_dump = dump->not_understood->count;
+            last_line = logical->line->number;
         }
     }
-    dump->not_understood->count = inside_the_dump;
+    dump->not_understood->count = unknown_in_dump;
     if (!owner_finish(&reader.owner))
         return false;
-    forget_torn_values(&reader);
-    drop_partial_lists(dump, reader.last_set);
-    if (!dump_finish(dump))
-        return false;
-    dump_note_crash(dump, lines, last_line);
-    return true;
+    remove_placeholders(&reader);
+    dump_drop_partial_lists(dump, reader.last_set);
+    return dump_finish(dump, last_line);
 }

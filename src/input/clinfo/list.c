@@ -1,4 +1,4 @@
-/* What `clinfo -l` prints, with or without `--raw`: the names of platforms and devices. */
+/* Reads the output of `clinfo -l`, with or without `--raw`: the names of platforms and devices. */
 #include <string.h>
 
 #include "base/str.h"
@@ -20,8 +20,8 @@ static Entry scan_entry(EntryKind kind, const char *text)
     return (Entry){kind, number, text};
 }
 
-/* "Platform #0: name" or " `-- Device #1: name". Markdown takes the backtick away. */
-static Entry parse_human(const char *line)
+/* Parses "Platform #0: name" or " `-- Device #1: name". Markdown may have removed the backtick. */
+static Entry parse_text(const char *line)
 {
     line += strspn(line, "+`" BLANKS);
     return scan_literal(&line, "Platform #")            ? scan_entry(ENTRY_PLATFORM, line)
@@ -30,7 +30,7 @@ static Entry parse_human(const char *line)
                                                         : (Entry){0};
 }
 
-/* "0: name" or "0.1: name". */
+/* Parses "0: name" or "0.1: name". */
 static Entry parse_raw(const char *line)
 {
     line = str_skip_blanks(line);
@@ -41,15 +41,15 @@ static Entry parse_raw(const char *line)
                           : scan_entry(ENTRY_PLATFORM, line);
 }
 
-static bool is_human_list(const Lines *lines)
+static bool is_text_list(const Lines *lines)
 {
     FOR_EACH (const Line, line, *lines)
-        if (parse_human(line->text).kind != ENTRY_NONE)
+        if (parse_text(line->text).kind != ENTRY_NONE)
             return true;
     return false;
 }
 
-/* Many programs number their lines, so it takes a platform with its device right below it. */
+/* Many programs number their lines, so this requires a platform with its device right below it. */
 static bool is_raw_list(const Lines *lines)
 {
     for (size_t i = 1; i < lines->count; i++) {
@@ -63,15 +63,15 @@ static bool is_raw_list(const Lines *lines)
     return false;
 }
 
-bool dump_is_list(const Lines *lines)
+bool dump_is_list(const Dump *dump)
 {
-    return is_human_list(lines) || is_raw_list(lines);
+    return is_text_list(&dump->lines) || is_raw_list(&dump->lines);
 }
 
 typedef struct {
     Dump *dump;
     Platform *platform;
-    uint64_t next_platform, next_device; /* the least numbers that may follow */
+    uint64_t next_platform, next_device; /* the lowest numbers that may follow */
 } Reader;
 
 static bool store_name(Arena *arena, Answers *answers, PropertyId id, const char *name)
@@ -92,7 +92,7 @@ static bool read_platform(Reader *reader, Entry entry)
 
 static bool read_device(Reader *reader, Entry entry)
 {
-    /* Where a filter took the platforms away, the numbers still show where each one starts. */
+    /* If a filter removed the platforms, the device numbers still show where each one starts. */
     if (!reader->platform || entry.number < reader->next_device)
         reader->platform = dump_add_platform(reader->dump);
     reader->next_device = entry.number + 1;
@@ -100,14 +100,14 @@ static bool read_device(Reader *reader, Entry entry)
     return device && store_name(reader->dump->arena, &device->answers, DEVICE_name, entry.name);
 }
 
-bool dump_read_list(Dump *dump, const Lines *lines)
+bool dump_read_list(Dump *dump)
 {
     Reader reader = {.dump = dump};
-    bool is_human = is_human_list(lines);
-    size_t inside_the_list = 0;
-    dump->report->source = is_human ? SOURCE_CLINFO_TEXT : SOURCE_CLINFO_RAW;
-    FOR_EACH (const Line, line, *lines) {
-        Entry entry = (is_human ? parse_human : parse_raw)(line->text);
+    bool is_text = is_text_list(&dump->lines);
+    size_t unknown_in_list = 0;
+    dump->report->source = is_text ? SOURCE_CLINFO_TEXT : SOURCE_CLINFO_RAW;
+    FOR_EACH (const Line, line, dump->lines) {
+        Entry entry = (is_text ? parse_text : parse_raw)(line->text);
         if (line->lacks_newline)
             entry.name = NULL;
         if ((entry.kind == ENTRY_PLATFORM && !read_platform(&reader, entry)) ||
@@ -116,11 +116,11 @@ bool dump_read_list(Dump *dump, const Lines *lines)
             return false;
         }
         if (entry.kind != ENTRY_NONE)
-            inside_the_list = dump->not_understood->count;
+            unknown_in_list = dump->not_understood->count;
         else if (reader.platform && *str_skip_blanks(line->text))
             *VECTOR_PUSH(dump->arena, *dump->not_understood) = *line;
     }
-    dump->not_understood->count = inside_the_list;
+    dump->not_understood->count = unknown_in_list;
     dump_mark_incomplete(dump, "the output of `clinfo -l` has only names; run clinfo without -l");
     return true;
 }

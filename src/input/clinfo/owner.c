@@ -1,15 +1,10 @@
-/* Finds the platform or device that a line belongs to. */
+/* Finds the platform or device that a line belongs to. A dump first describes each platform, and
+ * then repeats each name as a heading above its devices. A filter may have removed any of that. */
 #include <inttypes.h>
 
 #include "base/str.h"
 #include "input/clinfo/internal.h"
 #include "model/device.h"
-
-void owner_init(Owner *owner, Dump *dump)
-{
-    *owner =
-        (Owner){.dump = dump, .device_counts = ARENA_ARRAY(dump->arena, uint64_t, MAX_PLATFORMS)};
-}
 
 static Platform *last_platform(const Owner *owner)
 {
@@ -35,7 +30,8 @@ static bool is_only_a_name(const Platform *platform)
     return platform->devices.count == 0;
 }
 
-/* If the last platform is just a heading for an earlier one, goes there and removes it. */
+/* A heading is first read as a new platform with only a name. If the last platform is such a
+ * heading, this removes it and selects the platform that it names. */
 static bool follow_heading(Owner *owner)
 {
     Report *report = owner->dump->report;
@@ -63,12 +59,13 @@ bool owner_begin_devices(Owner *owner)
 {
     Report *report = owner->dump->report;
     if (owner->in_devices || !follow_heading(owner)) {
-        /* With no heading, the devices are of the one platform left, or else of one not known. */
+        /* Without a heading, the devices belong to the only platform left, or else to an unnamed
+         * one. */
         const Platform *last = last_platform(owner);
-        bool takes_last =
+        bool uses_last =
             last && !owner->in_devices &&
             (is_only_a_name(last) || owner->platforms_listed + 1 == report->platforms.count);
-        if (!takes_last && !dump_add_platform(owner->dump))
+        if (!uses_last && !dump_add_platform(owner->dump))
             return false;
         owner->platform = report->platforms.count - 1;
     }
@@ -94,7 +91,7 @@ Answers *owner_device(const Owner *owner)
     return &platform->devices.items[platform->devices.count - 1].answers;
 }
 
-bool owner_take_failure(Owner *owner, FailedCall call)
+bool owner_record_failure(Owner *owner, FailedCall call)
 {
     Dump *dump = owner->dump;
     Answers *device = owner_device(owner);
@@ -116,7 +113,7 @@ bool owner_take_failure(Owner *owner, FailedCall call)
         probe_record_call(dump->arena, device, call, NULL);
     dump_mark_incomplete(dump, "clinfo gave up when %s failed with %s (%" PRId32 ")", call.function,
                          error_code_name(dump->arena, call.code), call.code);
-    owner->gave_up = true;
+    owner->has_fatal_error = true;
     return true;
 }
 
@@ -125,7 +122,7 @@ static void check_counts(const Owner *owner)
     Dump *dump = owner->dump;
     size_t found = dump->report->platforms.count;
     if (!owner->has_platform_count) {
-        if (found || !owner->gave_up)
+        if (found || !owner->has_fatal_error)
             dump_mark_incomplete(dump, "the dump lacks its first line, so it was filtered, is an "
                                        "excerpt, or is of `clinfo -d` or `--prop`");
         return;

@@ -1,19 +1,19 @@
-/* Cleans off what a terminal, a mail program or a CI log adds to each line of a dump. */
+/* Splits a dump into lines, and removes what a terminal, a mail program or a CI log added to each.
+ */
 #include <string.h>
 
 #include "base/str.h"
+#include "input/clinfo/internal.h"
 #include "input/internal.h"
 
-enum { MAX_DUMP_LINES = 2000000 };
-
-enum { ESCAPE = 0x1b, TAB_WIDTH = 8, LONGEST_PREFIX = 200 };
+enum { MAX_DUMP_LINES = 2000000, MAX_PREFIX_LENGTH = 200, ESCAPE = 0x1b, TAB_WIDTH = 8 };
 
 static bool is_ascii(char byte)
 {
     return (uint8_t)byte <= INT8_MAX;
 }
 
-/* A sequence that is cut short takes no byte of the character after it. */
+/* Skips a terminal's escape sequence. If that is cut short, the character after it stays whole. */
 static const char *skip_escape_sequence(const char *at, const char *end)
 {
     if (at + 1 < end && at[1] == '[') {
@@ -28,8 +28,7 @@ static const char *skip_escape_sequence(const char *at, const char *end)
     return at < end ? at + is_ascii(*at) : end;
 }
 
-/* A byte-order mark, the zero-width spaces and joiners, the marks of direction, and a soft hyphen.
- */
+/* Skips a byte-order mark, a zero-width space or joiner, a direction mark or a soft hyphen. */
 static bool scan_invisible(const char **cursor)
 {
     static const char *const marks[] = {"\xef\xbb\xbf", "\xe2\x80\x8b", "\xe2\x80\x8c",
@@ -41,10 +40,9 @@ static bool scan_invisible(const char **cursor)
     return false;
 }
 
-/* Decoration is colours, and the hard spaces and invisible characters of web pages and logs.
- * Outside ASCII, a joiner is part of the spelling. */
-static const char *without_decoration(Arena *arena, const char *at, const char *end,
-                                      bool is_markdown)
+/* Removes colours, Markdown's escapes, no-break spaces and invisible characters. After a character
+ * outside ASCII an invisible one stays, since a joiner there is part of the spelling. */
+static const char *strip_formatting(Arena *arena, const char *at, const char *end, bool is_markdown)
 {
     char *text = arena_alloc(arena, (size_t)(end - at) + 1), *out = text;
 
@@ -60,7 +58,7 @@ static const char *without_decoration(Arena *arena, const char *at, const char *
     return text;
 }
 
-/* A width is in columns, with a tab stop every `tab_width` of them from `margin` on. */
+/* The width in columns, with a tab stop every `tab_width` columns from `margin` on. */
 static uint32_t width_of(const char *text, uint32_t tab_width, uint32_t margin)
 {
     uint32_t width = 0;
@@ -70,54 +68,52 @@ static uint32_t width_of(const char *text, uint32_t tab_width, uint32_t margin)
     return width;
 }
 
-/* All that AMD's program prints when it gets no platform. */
-#define AMD_NO_PLATFORMS "ERROR: clGetPlatformIDs("
-
-const char *paste_find_opening(const char *line)
+/* The error is all that AMD's program prints when it gets no platform. */
+const char *dump_find_start(const char *line)
 {
     return str_or(str_or(strstr(line, "Number of platforms"), strstr(line, "#PLATFORMS")),
-                  strstr(line, AMD_NO_PLATFORMS));
+                  strstr(line, "ERROR: clGetPlatformIDs("));
 }
 
-const char *paste_find_list_opening(const char *line)
+const char *dump_find_list_start(const char *line)
 {
     return strstr(line, "Platform #0: ");
 }
 
-const char *paste_find_whole_opening(const char *line)
+const char *dump_find_counted_start(const char *line)
 {
-    const char *opening = paste_find_opening(line), *rest = opening;
+    const char *start = dump_find_start(line), *rest = start;
     uint64_t count;
-    if (!opening ||
+    if (!start ||
         !(scan_literal(&rest, "Number of platforms") || scan_literal(&rest, "#PLATFORMS")))
         return NULL;
     rest += strspn(rest, ":" BLANKS);
-    return scan_digits(&rest, 10, &count) && !*str_skip_blanks(rest) ? opening : NULL;
+    return scan_digits(&rest, 10, &count) && !*str_skip_blanks(rest) ? start : NULL;
 }
 
-static const char *find_json_opening(const char *line)
+static const char *find_json_start(const char *line)
 {
     const char *brace = strchr(line, '{');
     const char *next = brace ? str_skip_blanks(brace + 1) : "?";
     return !*next || str_starts(next, "\"platforms\"") ? brace : NULL;
 }
 
-/* Whatever stands before the dump's first words is taken to stand before every line. */
-static const char *learn_prefix(Arena *arena, const Lines *lines)
+/* Whatever precedes the dump's first words is taken to be the prefix of every line. */
+static const char *detect_prefix(Arena *arena, const Lines *lines)
 {
-    const char *(*const finders[])(const char *) = {paste_find_whole_opening, find_json_opening,
-                                                    paste_find_opening, paste_find_list_opening};
+    const char *(*const finders[])(const char *) = {dump_find_counted_start, find_json_start,
+                                                    dump_find_start, dump_find_list_start};
     for (size_t i = 0; i < COUNT_OF(finders); i++) {
         FOR_EACH (const Line, line, *lines) {
-            const char *opening = finders[i](line->text);
-            if (opening && opening - line->text <= LONGEST_PREFIX)
-                return arena_substring(arena, line->text, (size_t)(opening - line->text));
+            const char *start = finders[i](line->text);
+            if (start && start - line->text <= MAX_PREFIX_LENGTH)
+                return arena_substring(arena, line->text, (size_t)(start - line->text));
         }
     }
     return "";
 }
 
-/* In a prefix, any run of digits stands for any other: it is a time or a line number. */
+/* Any run of digits in a prefix matches any other, since it is a time or a line number. */
 static const char *after_prefix(const char *text, const char *prefix)
 {
     const char *at = str_skip_blanks(text);
@@ -131,8 +127,8 @@ static const char *after_prefix(const char *text, const char *prefix)
     return at;
 }
 
-/* Known prefixes serve an excerpt without the first words, and quoting that varies by line. */
-static const char *after_usual_prefix(const char *text)
+/* Known prefixes are needed for an excerpt without the first words, and for nested quoting. */
+static const char *after_known_prefix(const char *text)
 {
     static const char *const prefixes[] = {
         ">",           "0-0-0T0:0:0.0Z", "0-0-0T0:0:0Z", "[0-0-0T0:0:0.0Z]", "[0-0-0 0:0:0]",
@@ -144,10 +140,10 @@ static const char *after_usual_prefix(const char *text)
     return rest;
 }
 
-static const char *without_prefix(const char *text, const char *learnt)
+static const char *without_prefix(const char *text, const char *detected)
 {
-    const char *rest = *learnt ? after_prefix(text, learnt) : NULL;
-    for (rest = rest ? rest : after_usual_prefix(text); rest; rest = after_usual_prefix(text))
+    const char *rest = *detected ? after_prefix(text, detected) : NULL;
+    for (rest = rest ? rest : after_known_prefix(text); rest; rest = after_known_prefix(text))
         text = rest + (*rest == ' ');
     return text;
 }
@@ -164,26 +160,29 @@ static const char *without_closing_backticks(Arena *arena, const char *text)
     return arena_substring(arena, text, length);
 }
 
-bool paste_clean(Arena *arena, const char *text, Lines *lines, Error *error)
+bool dump_split_lines(Dump *dump, const char *text)
 {
+    Arena *arena = dump->arena;
+    Lines *lines = &dump->lines;
     bool is_markdown = strstr(text, "cl\\_khr\\_");
     while (*text) {
         const char *end = str_find_or_end(text, '\n');
         if (lines->count == MAX_DUMP_LINES)
-            return FAIL(error, "more lines than the limit of %d for a clinfo dump", MAX_DUMP_LINES);
+            return FAIL(dump->error, "more lines than the limit of %d for a clinfo dump",
+                        MAX_DUMP_LINES);
         Line *line = VECTOR_PUSH(arena, *lines);
-        line->text = without_decoration(arena, text, end, is_markdown);
+        line->text = strip_formatting(arena, text, end, is_markdown);
         line->number = (uint32_t)lines->count;
         line->lacks_newline = !*end;
         text = *end ? end + 1 : end;
     }
-    const char *margin = learn_prefix(arena, lines),
+    const char *margin = detect_prefix(arena, lines),
                *prefix = str_trim(arena, margin, strlen(margin));
     FOR_EACH (Line, line, *lines) {
         line->length = width_of(line->text, 1, 0);
         line->width = width_of(line->text, TAB_WIDTH, 0);
         line->quoted_width = width_of(line->text, TAB_WIDTH, width_of(margin, 1, 0));
-        /* An indent would end up inside the words that a terminal broke. */
+        /* An added indent is removed, or it would end up inside the words that a terminal broke. */
         if (!*prefix)
             scan_literal(&line->text, margin);
         line->text = without_prefix(line->text, prefix);
@@ -191,7 +190,8 @@ bool paste_clean(Arena *arena, const char *text, Lines *lines, Error *error)
         line->is_fence = str_starts(first, "```") || str_starts(first, "~~~");
         if (line->is_fence)
             line->text = "";
-        /* Backticks that open the dump close it, or each of its lines. So may a fence. */
+        /* If backticks open the dump, others close it or each of its lines. A fence may end a line
+         * too. */
         if (str_ends(prefix, "`") || str_ends(line->text, "```"))
             line->text = without_closing_backticks(arena, line->text);
     }

@@ -1,147 +1,44 @@
-/* Undoes line wrapping, and finds the lists that it damaged. */
+/* Rejoins the lines of a dump that were wrapped, and finds the values that were damaged.
+ *
+ * A terminal wraps hard: it breaks a line at a fixed column, even inside a word. A mail program
+ * wraps soft: it breaks at the last space that fits. A pager or a log may truncate lines instead,
+ * and a driver may print a message into the middle of one. A value that was shortened in any of
+ * these ways would read as a loss, so it must be restored or marked.
+ *
+ * There are three steps: measure the widths, undo the hard breaks, and then add to each line with a
+ * label the lines that continue its value. */
 #include <string.h>
 
 #include "base/str.h"
 #include "input/clinfo/internal.h"
+#include "input/internal.h"
 #include "model/extension.h"
 #include "os/text.h"
 
-/* The length to which a pager or a log cut the lines of an unwrapped dump, or UINT32_MAX. The
- * longest line is a list of extensions. Only a cut makes a different line just as long. */
-static uint32_t find_cut_length(const Lines *lines)
-{
-    enum { ENDING = 12 };
-    const Line *longest = NULL;
-    FOR_EACH (const Line, line, *lines) {
-        const char *name = strstr(line->text, " cl_");
-        if (longest && line->length > longest->length)
-            longest = NULL;
-        if (!longest && name && strstr(name + 1, " cl_") && strlen(line->text) > ENDING)
-            longest = line;
-    }
-    bool has_rival = false;
-    FOR_EACH (const Line, line, *lines) {
-        if (!longest || line->length > longest->length)
-            return UINT32_MAX;
-        has_rival |= line->length == longest->length &&
-                     !str_ends(line->text, strchr(longest->text, '\0') - ENDING);
-    }
-    return has_rival ? longest->length : UINT32_MAX;
-}
-
-/* "cl_khr_fp1" and "cl_khr_global" are the start of a known name, and no name of their own. */
-static bool is_stump(const char *word)
-{
-    if (extension_is_well_known(word))
-        return false;
-    for (const char *const *known = well_known_names; *word && *known; known++)
-        if (str_starts(*known, word))
-            return true;
-    return false;
-}
-
-bool value_is_torn(const Property *property, const char *printed)
-{
-    if (search_nocase(printed, "warning:"))
-        return true;
-    const char *space = strrchr(printed, ' ');
-    return property->judgement == JUDGE_EXTENSIONS && !property->twin && space &&
-           is_stump(space + 1);
-}
-
-/* The built-in kernels are one word, so nothing shows that a terminal wrapped them. */
-static bool may_span_lines(Source source, const Property *property)
-{
-    if (property->wire == WIRE_SEMICOLONS)
-        return true;
-    return source == SOURCE_CLINFO_TEXT &&
-           (property->type == TYPE_VERSIONED_NAMES || property->type == TYPE_QUEUE_FAMILIES);
-}
-
-/* Drivers let a list and its twin disagree by a name or two. A cut takes more, and leaves no name
- * that the twin lacks but a stump. */
-static bool is_cut_short(const Value *plain, const Value *versioned)
-{
-    enum { USUAL_DISAGREEMENT = 2 };
-    if (plain->count + USUAL_DISAGREEMENT >= versioned->count)
-        return false;
-    size_t shared = 0;
-    FOR_EACH_ITEM (item, versioned)
-        shared += value_find_item(plain, &(Item){.name = item->name}) != NULL;
-    return shared + 1 >= plain->count;
-}
-
-/* A list over several lines is whole if the dump goes on unfiltered after it, or if its twin is no
- * longer. Only the extensions with versions can be the last list of a whole dump. */
-static void check_lists(Dump *dump, Answers *answers, const Value *const *last, bool looks_filtered)
-{
-    FOR_EACH_PROPERTY (property) {
-        const Value **list = &answers->of[property_id(property)];
-        if (!*list || (*list)->is_error)
-            continue;
-        const Value *twin = NULL;
-        if (property->twin) {
-            PropertyId id = property_id(property_by_key(property->scope, property->twin));
-            twin = answers_value(answers, id);
-            if (twin && property->judgement == JUDGE_EXTENSIONS && is_cut_short(twin, *list)) {
-                dump_mark_incomplete(dump, "a list of %s is cut short", property->twin);
-                answers->of[id] = NULL;
-            }
-        }
-        bool has_all = twin && twin->count <= (*list)->count;
-        bool spans_lines = may_span_lines(dump->report->source, property);
-        if (list == last &&
-            (property_id(property) == DEVICE_extensions_with_version ? !has_all : spans_lines)) {
-            dump_mark_incomplete(dump, "the dump may be cut inside a list of %s", property->key);
-            *list = NULL;
-        } else if (looks_filtered && spans_lines && !has_all) {
-            *list = NULL;
-        }
-    }
-}
-
-static void check_device(Dump *dump, Answers *answers, const Value *const *last)
-{
-    const Value *sizes = answers_value(answers, DEVICE_max_work_item_sizes);
-    if (sizes && dump->report->source == SOURCE_AMD_CLINFO &&
-        sizes->count != answers_number(answers, DEVICE_max_work_item_dimensions, 0))
-        answers->of[DEVICE_max_work_item_sizes] = NULL;
-    check_lists(dump, answers, last,
-                !answers->of[DEVICE_vendor_id] || !answers->of[DEVICE_profile] ||
-                    !answers->of[DEVICE_extensions]);
-}
-
-void drop_partial_lists(Dump *dump, const Value *const *last)
-{
-    FOR_EACH (Platform, platform, dump->report->platforms) {
-        Answers *answers = &platform->answers;
-        check_lists(dump, answers, last,
-                    !answers->of[PLATFORM_vendor] || !answers->of[PLATFORM_profile] ||
-                        !answers->of[PLATFORM_extensions]);
-        FOR_EACH (Device, device, platform->devices)
-            check_device(dump, &device->answers, last);
-    }
-}
-
-enum { NARROWEST_WRAP = 40 };
+enum { MIN_WRAP_WIDTH = 40 };
 
 typedef struct {
     Arena *arena;
     const Dialect *dialect;
-    const Line *end;
-    uint32_t hard_width; /* where a terminal broke lines in mid-word, or 0 */
-    uint32_t soft_width; /* about where a program broke them between words, or 0 */
-    bool prefers_spaces; /* so that only a word longer than a line is broken */
-} Joiner;
+    const Line *begin, *end;
+    uint32_t hard_width;  /* the column at which lines were broken inside words, or 0 */
+    uint32_t soft_width;  /* about the column at which they were broken between words, or 0 */
+    bool wraps_at_spaces; /* so that only a word longer than a line was broken */
 
-static const char *last_word(const char *text)
+    /* The value that is being gathered */
+    LogicalLine *current;
+    const Line *last; /* its last line so far */
+    Text value;
+} Unwrapper;
+
+static bool has_wrap_width(const Unwrapper *unwrapper)
 {
-    const char *start = text + strlen(text);
-    while (start > text && is_blank(start[-1]))
-        start--;
-    while (start > text && !is_blank(start[-1]))
-        start--;
-    return start;
+    return unwrapper->hard_width || unwrapper->soft_width;
+}
+
+static bool is_extension_list(const Property *property)
+{
+    return property->judgement == JUDGE_EXTENSIONS && !property->twin;
 }
 
 static bool starts_like_extension(const char *word)
@@ -149,7 +46,7 @@ static bool starts_like_extension(const char *word)
     return str_starts(word, "cl_") || str_starts(word, "cles_");
 }
 
-static bool is_run_of_extensions(const char *text)
+static bool has_only_extensions(const char *text)
 {
     const char *word = str_skip_blanks(text);
     for (text = word; starts_like_extension(word);) {
@@ -160,15 +57,29 @@ static bool is_run_of_extensions(const char *text)
     return word > text && !*word;
 }
 
-static bool has_label(const Joiner *joiner, const Line *line)
+static bool has_label(const Unwrapper *unwrapper, const Line *line)
 {
-    Reading reading;
+    Field field;
     /* A terminal can leave the "int" of "cl_intel_vec_len_hint" at the start of a line. */
-    return joiner->dialect->recognise(joiner->arena, line->text, &reading) &&
-           !(reading.label.form == FORM_NUMBERS && starts_like_extension(reading.value));
+    return unwrapper->dialect->recognise(unwrapper->arena, line->text, &field) &&
+           !(field.label.form == FORM_NUMBERS && starts_like_extension(field.value));
 }
 
-/* Whether the line's last word and the next line's first are two halves of one name in a list. */
+/* Step 1: the widths */
+
+/* The result includes any blanks after the word. */
+static const char *last_word(const char *text)
+{
+    const char *start = text + strlen(text);
+    while (start > text && is_blank(start[-1]))
+        start--;
+    while (start > text && !is_blank(start[-1]))
+        start--;
+    return start;
+}
+
+/* Whether a line's last word and the next line's first are two halves of the name of an extension,
+ * or of a built-in kernel. Semicolons separate those kernels. */
 static bool splits_a_name(Arena *arena, const char *line, const char *next)
 {
     const char *word = last_word(line);
@@ -182,82 +93,116 @@ static bool splits_a_name(Arena *arena, const char *line, const char *next)
            (starts_like_extension(str_skip_blanks(next + rest)) || extension_is_well_known(whole));
 }
 
-/* The long lists give wrapping away: they are in every dump, and their words are unmistakable. */
-static void measure_wrapping(Joiner *joiner, const Line *first)
+/* The widths are measured on the lists of extensions. Every dump has them, they are longer than any
+ * screen is wide, and their words are easy to recognise. */
+static void measure_wrapping(Unwrapper *unwrapper)
 {
-    uint32_t earliest_break = UINT32_MAX;
-    bool is_ragged = false;
-    for (const Line *line = first; line + 1 < joiner->end; line++) {
-        if (line->width < NARROWEST_WRAP)
+    uint32_t narrowest_space_break = UINT32_MAX;
+    bool widths_vary = false;
+    for (const Line *line = unwrapper->begin; line + 1 < unwrapper->end; line++) {
+        if (line->width < MIN_WRAP_WIDTH)
             continue;
-        if (starts_like_extension(last_word(line->text)) && is_run_of_extensions(line[1].text)) {
-            is_ragged |= joiner->soft_width && joiner->soft_width != line->width;
-            joiner->soft_width = MAX(joiner->soft_width, line->width);
-            if (line->length == line->width && is_run_of_extensions(line->text) &&
-                str_ends(line->text, " "))
-                earliest_break = MIN(earliest_break, line->width);
-        } else if (splits_a_name(joiner->arena, line->text, line[1].text) &&
-                   !(joiner->hard_width && line->length != line->width)) {
-            /* Programs disagree on how wide a tab is, so a line without one is the better witness.
-             */
-            joiner->hard_width = line->length;
+        bool has_tabs = line->length != line->width;
+        if (starts_like_extension(last_word(line->text)) && has_only_extensions(line[1].text)) {
+            widths_vary |= unwrapper->soft_width && unwrapper->soft_width != line->width;
+            unwrapper->soft_width = MAX(unwrapper->soft_width, line->width);
+            if (!has_tabs && has_only_extensions(line->text) && str_ends(line->text, " "))
+                narrowest_space_break = MIN(narrowest_space_break, line->width);
+        } else if (splits_a_name(unwrapper->arena, line->text, line[1].text)) {
+            /* Programs disagree on how wide a tab is, so a line without one is preferred. */
+            if (!unwrapper->hard_width || !has_tabs)
+                unwrapper->hard_width = line->length;
         }
     }
-    /* Breaks at one width may be a terminal's, which fell between words by chance. */
-    if (!is_ragged)
-        joiner->soft_width = 0;
-    joiner->prefers_spaces = !joiner->hard_width || earliest_break < joiner->hard_width;
+    /* Breaks that are all at one width may be hard ones that fell between words by chance. */
+    if (!widths_vary)
+        unwrapper->soft_width = 0;
+    /* `fold -s` does both: it breaks early at a space if it can, and inside a word if it must. */
+    unwrapper->wraps_at_spaces =
+        !unwrapper->hard_width || narrowest_space_break < unwrapper->hard_width;
 }
 
-static bool is_broken_in_mid_word(const Joiner *joiner, const Line *line)
+/* The length to which the lines of an unwrapped dump were truncated, or UINT32_MAX. The longest
+ * line is a list of extensions, and only truncation makes a line with other contents exactly as
+ * long. Identical devices repeat that list, so the endings of the lines are compared. */
+static uint32_t find_truncation_length(const Lines *lines)
 {
-    return joiner->hard_width &&
-           (line->length == joiner->hard_width || line->width == joiner->hard_width ||
-            line->quoted_width == joiner->hard_width);
+    enum { ENDING = 12 };
+    const Line *longest = NULL;
+    FOR_EACH (const Line, line, *lines) {
+        const char *name = strstr(line->text, " cl_");
+        if (longest && line->length > longest->length)
+            longest = NULL;
+        if (!longest && name && strstr(name + 1, " cl_") && strlen(line->text) > ENDING)
+            longest = line;
+    }
+    bool is_truncated = false;
+    FOR_EACH (const Line, line, *lines) {
+        if (!longest || line->length > longest->length)
+            return UINT32_MAX;
+        is_truncated |= line->length == longest->length &&
+                        !str_ends(line->text, strchr(longest->text, '\0') - ENDING);
+    }
+    return is_truncated ? longest->length : UINT32_MAX;
 }
 
-/* The raw dialect's "[NV/0]", left alone on its line by a long label. */
+/* Step 2: hard breaks */
+
+/* How the terminal counted tabs is not known, so any measure of the line may match. */
+static bool fills_hard_width(const Unwrapper *unwrapper, const Line *line)
+{
+    uint32_t width = unwrapper->hard_width;
+    return width && (line->length == width || line->width == width || line->quoted_width == width);
+}
+
+/* Whether the line is only a tag such as "[NV/0]", because the name after it did not fit. */
 static bool is_lone_tag(const Line *line)
 {
     const char *text = str_skip_blanks(line->text), *end = strchr(text, ']');
     return *text == '[' && end && !*str_skip_blanks(end + 1);
 }
 
-static bool runs_on(const Joiner *joiner, const Line *line)
+/* A line may fill the width by chance, and then the next has a label. A last line without a newline
+ * may be a fragment that only looks like a label. */
+static bool ends_in_hard_break(const Unwrapper *unwrapper, const Line *line)
 {
-    return line + 1 < joiner->end &&
-           (is_lone_tag(line) || (is_broken_in_mid_word(joiner, line) &&
-                                  (line[1].lacks_newline || !has_label(joiner, line + 1))));
+    return line + 1 < unwrapper->end &&
+           (is_lone_tag(line) || (fills_hard_width(unwrapper, line) &&
+                                  (line[1].lacks_newline || !has_label(unwrapper, line + 1))));
 }
 
-static Lines mend_breaks(const Joiner *joiner, const Line *line)
+/* A joined line has the width of its last part, which is what a soft break after it depends on. */
+static void join_hard_breaks(Unwrapper *unwrapper)
 {
-    Lines mended = {0};
-    while (line < joiner->end) {
-        Line *whole = VECTOR_PUSH(joiner->arena, mended);
+    Lines joined = {0};
+    for (const Line *line = unwrapper->begin; line < unwrapper->end; line++) {
+        Line *whole = VECTOR_PUSH(unwrapper->arena, joined);
         Text text = {0};
         *whole = *line;
         text_add(&text, line->text);
-        for (; runs_on(joiner, line); line++)
+        for (; ends_in_hard_break(unwrapper, line); line++)
             text_add(&text, line[1].text);
-        whole->text = text_finish(&text, joiner->arena);
+        whole->text = text_finish(&text, unwrapper->arena);
         whole->lacks_newline = line->lacks_newline;
-        whole->width = line++->width;
+        whole->width = line->width;
     }
-    return mended;
+    unwrapper->begin = joined.items;
+    unwrapper->end = joined.items + joined.count;
 }
 
-static bool would_not_have_fitted(const Joiner *joiner, const Line *previous, const char *text)
+/* Step 3: the lines that continue a value */
+
+/* Whether the first word of `text` was moved down because the line before had no room for it. */
+static bool did_not_fit(const Unwrapper *unwrapper, const char *text)
 {
-    uint32_t width = joiner->hard_width ? joiner->hard_width : joiner->soft_width;
-    size_t word = strcspn(str_skip_blanks(text), BLANKS);
-    /* A terminal breaks at a space too, and pasting then drops that space. */
-    if (!joiner->prefers_spaces)
-        return previous->width + 1 == width && !is_blank(*text);
-    return width && previous->width + 1 + word > width;
+    uint32_t width = unwrapper->hard_width ? unwrapper->hard_width : unwrapper->soft_width;
+    /* If a terminal breaks right after a space, pasting drops that space. */
+    if (!unwrapper->wraps_at_spaces)
+        return unwrapper->last->width + 1 == width && !is_blank(*text);
+    return unwrapper->last->width + 1 + strcspn(str_skip_blanks(text), BLANKS) > width;
 }
 
-/* "name 0x400000 (1.0.0)", or any part of that which wrapping left on a line. */
+/* Whether the text is "name 0x400000 (1.0.0)", or an end of that which wrapping left on a line. */
 static bool is_versioned_name(Arena *arena, const char *text)
 {
     Strings words = str_split(arena, text, BLANKS);
@@ -266,56 +211,140 @@ static bool is_versioned_name(Arena *arena, const char *text)
            ((*last == '(' && is_digit(last[1]) && str_ends(last, ")")) || str_starts(last, "0x"));
 }
 
-/* An error string is the only value that says when it is not finished. */
-static bool is_inside_error(const Text *value)
+/* clinfo prints an error in angle brackets, so an unfinished one must continue on the next line. */
+static bool is_unfinished_error(const Text *value)
 {
-    return value->length && value->length < 200 && *str_skip_blanks(value->data) == '<' &&
-           !strchr(value->data, '>');
+    enum { MAX_ERROR_LENGTH = 200 };
+    return value->length && value->length < MAX_ERROR_LENGTH &&
+           *str_skip_blanks(value->data) == '<' && !strchr(value->data, '>');
 }
 
-static bool continues(const Joiner *joiner, const JoinedLine *joined, const Text *value,
-                      const Line *previous, const Line *line)
+/* Lists are recognised by their members, so they continue even after a driver's message. Any other
+ * value continues only on the very next line, and only if wrapping explains the break. */
+static bool continues_value(const Unwrapper *unwrapper, const Line *line)
 {
-    const Label *label = &joined->reading.label;
-    const Property *property = label->form == FORM_VALUE ? &property_table[label->ids[0]] : NULL;
-    bool is_text_dialect = joiner->dialect->source == SOURCE_CLINFO_TEXT;
+    const Property *property = label_property(&unwrapper->current->field.label);
+    bool is_text_dialect = unwrapper->dialect == &text_dialect;
+    bool may_be_wrap = line == unwrapper->last + 1 && has_wrap_width(unwrapper);
     if (property && property->type == TYPE_QUEUE_FAMILIES && is_text_dialect &&
         continues_queue_families(line->text))
         return true;
-    bool is_wrapped = line == previous + 1 && (joiner->soft_width || joiner->hard_width);
-    if (is_wrapped && is_inside_error(value))
+    if (may_be_wrap && is_unfinished_error(&unwrapper->value))
         return true;
-    if (has_label(joiner, line))
+    if (has_label(unwrapper, line))
         return false;
-    if (property && property->judgement == JUDGE_EXTENSIONS && !property->twin)
-        return is_run_of_extensions(line->text);
+    if (property && is_extension_list(property))
+        return has_only_extensions(line->text);
     if (property && property->type == TYPE_VERSIONED_NAMES && is_text_dialect)
-        return is_versioned_name(joiner->arena, line->text) ||
-               (line + 1 < joiner->end && str_starts(str_skip_blanks(line[1].text), "0x"));
-    /* A value, or a remark in brackets, that did not fit beside its label has moved down whole. */
-    bool has_moved = value->length == 0 || str_equal(str_skip_blanks(line->text), "(n/a)");
-    return is_wrapped && ((joiner->prefers_spaces && has_moved) ||
-                          would_not_have_fitted(joiner, previous, line->text));
+        return is_versioned_name(unwrapper->arena, line->text) ||
+               (line + 1 < unwrapper->end && str_starts(str_skip_blanks(line[1].text), "0x"));
+    /* The padding after a label can push the whole value, or a remark, onto the next line. */
+    bool has_moved = !unwrapper->value.length || str_equal(str_skip_blanks(line->text), "(n/a)");
+    return may_be_wrap &&
+           ((unwrapper->wraps_at_spaces && has_moved) || did_not_fit(unwrapper, line->text));
 }
 
-/* A version from 1.0.0 on has six digits, and fewer could be the start of one. */
+/* The queue families are parsed line by line, and the built-in kernels are one long word. */
+static const char *separator_for(const Property *property)
+{
+    if (property && property->type == TYPE_QUEUE_FAMILIES)
+        return "\n";
+    return property && property->wire == WIRE_SEMICOLONS ? "" : " ";
+}
+
+static void extend_value(Unwrapper *unwrapper, const Line *line)
+{
+    Text *value = &unwrapper->value;
+    while (value->length && is_blank(value->data[value->length - 1]))
+        text_truncate(value, value->length - 1);
+    text_add(value, separator_for(label_property(&unwrapper->current->field.label)));
+    text_add(value, str_skip_blanks(line->text));
+    unwrapper->last = line;
+}
+
+/* Damaged values */
+
+/* People write an ellipsis where they left something out. */
+static bool is_ellipsis(const Line *line)
+{
+    const char *text = line->text + strspn(line->text, BLANKS "[(<");
+    return str_starts(text, "...") || str_starts(text, "…");
+}
+
+/* Whether the word is only the start of a known extension, as "cl_khr_fp1" is. */
+static bool is_truncated_name(const char *word)
+{
+    if (extension_is_well_known(word))
+        return false;
+    for (const char *const *known = well_known_names; *word && *known; known++)
+        if (str_starts(*known, word))
+            return true;
+    return false;
+}
+
+/* Whether the value itself shows that it has a driver's message in it, or is truncated. */
+static bool looks_damaged(const Property *property, const char *value)
+{
+    const char *space = strrchr(value, ' ');
+    return search_nocase(value, "warning:") ||
+           (is_extension_list(property) && space && is_truncated_name(space + 1));
+}
+
+/* Whether a line without a label is a member of a list with versions that a message has
+ * overwritten. A message between two members starts at the margin, and this one after the indent.
+ */
+static bool is_overwritten_member(const LogicalLine *list, const Line *line)
+{
+    const Property *property = label_property(&list->field.label);
+    return property && property->type == TYPE_VERSIONED_NAMES &&
+           strspn(line->text, BLANKS) > strspn(list->line->text, BLANKS) && strchr(line->text, ':');
+}
+
+/* Whether the line after a value, which has no label, may be the rest of that value. A message that
+ * is printed into a value ends with a newline, and so leaves such a line. Wrapping that was not
+ * detected does too. */
+static bool may_be_split(const Unwrapper *unwrapper)
+{
+    const Field *field = &unwrapper->current->field;
+    const Property *property = label_property(&field->label);
+    const Line *last = unwrapper->last, *next = last + 1;
+    const char *rest = str_trim(unwrapper->arena, next->text, strlen(next->text));
+    /* A number or a truth value with a message in it does not parse anyway. */
+    if (!property || property->type == TYPE_NUMBER || property->type == TYPE_BOOL)
+        return false;
+    if (property->type == TYPE_VERSIONED_NAMES && str_ends(field->value, ")"))
+        return false;
+    if (property->judgement == JUDGE_EXTENSIONS)
+        return is_ellipsis(next) || strstr(rest, "cl_") || (property->twin && is_word_char(*rest));
+    /* A message at the very end of a value leaves an empty line. clinfo prints none inside a
+     * device, but a double-spaced paste has one before the value too. */
+    if (!*rest)
+        return property->scope == SCOPE_DEVICE && strstr(field->value, ": ") &&
+               (last == unwrapper->begin || *str_skip_blanks(last[-1].text));
+    /* A line with an indent or a wide gap has a label from a newer clinfo. */
+    return !line_is_message(next) && !strstr(rest, BUILD_LOG_HEADING) && !strstr(rest, "   ") &&
+           !strchr(rest, '\t') && !str_starts(next->text, "  ");
+}
+
+/* The end of the dump */
+
+/* A version from 1.0.0 on has six hex digits, and fewer could be the start of one. */
 static bool ends_in_packed_version(const char *text)
 {
     const char *colon = strrchr(text, ':');
     return colon && str_starts(colon, ":0x") && strlen(colon) == strlen(":0x400000");
 }
 
-/* Whether a value cannot be the start of a longer one. A list of names always can. Whether a list
- * with versions has all its members is left to drop_partial_lists. */
-static bool shows_its_end(const Reading *reading)
+/* Whether a value cannot be the start of a longer one, as a number or a list of names always can.
+ * Whether a list with versions has all its members is left to dump_drop_partial_lists. */
+static bool is_self_delimiting(const Field *field)
 {
-    const Label *label = &reading->label;
-    const char *value = reading->value, *dot = strrchr(value, '.');
-    switch (label->form) {
+    const char *value = field->value, *dot = strrchr(value, '.');
+    switch (field->label.form) {
     case FORM_LOADER:
         return str_starts(value, "OpenCL ") && dot && is_digit(dot[1]);
     case FORM_VALUE:
-        if (label->ids[0] == DEVICE_extensions_with_version)
+        if (field->label.ids[0] == DEVICE_extensions_with_version)
             return str_ends(value, ")") || ends_in_packed_version(value);
         return *value == '<' && str_ends(value, ">");
     case FORM_NUMBERS:
@@ -328,123 +357,80 @@ static bool shows_its_end(const Reading *reading)
     }
 }
 
-/* What people put where they left something out. */
-static bool is_ellipsis(const Line *line)
+static ValueEnd classify_end(const Unwrapper *unwrapper)
 {
-    const char *text = line->text + strspn(line->text, BLANKS "[(<");
-    return str_starts(text, "...") || str_starts(text, "…");
+    const Line *last = unwrapper->last, *next = last + 1 < unwrapper->end ? last + 1 : NULL;
+    if (is_self_delimiting(&unwrapper->current->field))
+        return END_COMPLETE;
+    if (next && is_ellipsis(next))
+        return END_CUT;
+    if (next && !next->lacks_newline)
+        return END_UNCERTAIN;
+    /* No whole line follows, so the value's own newline counts only if it cannot be a wrap. */
+    bool spans_lines = last != unwrapper->current->line;
+    bool may_be_wrap = fills_hard_width(unwrapper, last) ||
+                       (unwrapper->wraps_at_spaces && (unwrapper->soft_width || spans_lines));
+    return last->lacks_newline || may_be_wrap ? END_CUT : END_UNCERTAIN;
 }
 
-/* Whether the input ends inside the value on these lines, or at a break in it. */
-static bool may_be_cut(const Joiner *joiner, const Line *first, const Line *last)
+/* `next_label` is the line with the next label, or NULL at the end of the dump. */
+static void finish_value(Unwrapper *unwrapper, const Line *next_label)
 {
-    if (last + 1 < joiner->end && (is_ellipsis(last + 1) || !last[1].lacks_newline))
-        return is_ellipsis(last + 1);
-    return last->lacks_newline || is_broken_in_mid_word(joiner, last) ||
-           (joiner->prefers_spaces && (joiner->soft_width || last != first));
+    LogicalLine *current = unwrapper->current;
+    if (!current)
+        return;
+    const Property *property = label_property(&current->field.label);
+    const Line *next = unwrapper->last + 1;
+    const char *value = text_finish(&unwrapper->value, unwrapper->arena);
+    current->field.value = str_trim(unwrapper->arena, value, strlen(value));
+    current->is_damaged |= property && looks_damaged(property, current->field.value);
+    if (next_label) {
+        current->is_damaged |= next_label > next && may_be_split(unwrapper);
+    } else {
+        current->end = classify_end(unwrapper);
+        current->precedes_blank = next < unwrapper->end && !next->is_fence &&
+                                  !next->lacks_newline && !*str_skip_blanks(next->text);
+    }
 }
 
-/* What stands where a value went on to the next line. The built-in kernels are one long word. */
-static const char *joint_for(const Label *label)
+LogicalLines unwrap_lines(Arena *arena, const Dialect *dialect, const Lines *lines)
 {
-    if (label->form != FORM_VALUE)
-        return " ";
-    const Property *property = &property_table[label->ids[0]];
-    return property->type == TYPE_QUEUE_FAMILIES ? "\n"
-           : property->wire == WIRE_SEMICOLONS   ? ""
-                                                 : " ";
-}
+    Unwrapper unwrapper = {.arena = arena,
+                           .dialect = dialect,
+                           .begin = lines->items,
+                           .end = lines->items + lines->count};
+    uint32_t truncation_length = UINT32_MAX;
+    measure_wrapping(&unwrapper);
+    if (has_wrap_width(&unwrapper))
+        join_hard_breaks(&unwrapper);
+    else
+        truncation_length = find_truncation_length(lines);
 
-/* A message on a line of its own starts at the margin; one in mid-list starts after the indent. */
-static bool interrupts(const JoinedLine *open, const Line *line)
-{
-    const Label *label = &open->reading.label;
-    return label->form == FORM_VALUE &&
-           property_table[label->ids[0]].type == TYPE_VERSIONED_NAMES &&
-           strspn(line->text, BLANKS) > strspn(open->line->text, BLANKS) && strchr(line->text, ':');
-}
-
-/* A message that another program writes into a value ends with a newline, which leaves the rest of
- * the value on a line without a label. So does wrapping that no list gave away. A number with a
- * message in it is not understood anyway. */
-static bool value_may_be_split(Arena *arena, const Reading *reading, const Line *last,
-                               bool follows_blank)
-{
-    const Property *property = &property_table[reading->label.ids[0]];
-    const char *next = str_trim(arena, last[1].text, strlen(last[1].text));
-    if (reading->label.form != FORM_VALUE || property->type == TYPE_NUMBER ||
-        property->type == TYPE_BOOL)
-        return false;
-    if (property->type == TYPE_VERSIONED_NAMES && str_ends(reading->value, ")"))
-        return false;
-    if (property->judgement == JUDGE_EXTENSIONS)
-        return is_ellipsis(last + 1) || strstr(next, "cl_") ||
-               (property->twin && is_word_char(*next));
-    /* A message at the very end leaves an empty line, which only double spacing has here too. */
-    if (!*next)
-        return property->scope == SCOPE_DEVICE && strstr(reading->value, ": ") && !follows_blank;
-    /* An indent or a gap is that of a label from a later clinfo. */
-    return !line_is_message(last + 1) && !strstr(next, BUILD_LOG_HEADING) && !strstr(next, "   ") &&
-           !strchr(next, '\t') && !str_starts(last[1].text, "  ");
-}
-
-static void close_line(Arena *arena, JoinedLine *joined, Text *value)
-{
-    const char *whole = text_finish(value, arena);
-    joined->reading.value = str_trim(arena, whole, strlen(whole));
-}
-
-JoinedLines unwrap_lines(Arena *arena, const Dialect *dialect, const Lines *lines)
-{
-    Joiner joiner = {.arena = arena, .dialect = dialect, .end = lines->items + lines->count};
-    measure_wrapping(&joiner, lines->items);
-    bool is_wrapped = joiner.hard_width || joiner.soft_width;
-    Lines whole = is_wrapped ? mend_breaks(&joiner, lines->items) : *lines;
-    uint32_t cut_length = is_wrapped ? UINT32_MAX : find_cut_length(lines);
-    joiner.end = whole.items + whole.count;
-
-    JoinedLines joined_lines = {0};
-    size_t open = SIZE_MAX; /* the last line with a label */
-    const Line *last = NULL;
-    Text value = {0};
-    FOR_EACH (const Line, line, whole) {
-        const char *text = str_skip_blanks(line->text);
-        if (!*text)
+    LogicalLines result = {0};
+    size_t current = SIZE_MAX; /* an index, since the vector moves as it grows */
+    for (const Line *line = unwrapper.begin; line < unwrapper.end; line++) {
+        if (!*str_skip_blanks(line->text))
             continue;
-        if (last && continues(&joiner, &joined_lines.items[open], &value, last, line)) {
-
-            while (value.length && is_blank(value.data[value.length - 1]))
-                text_truncate(&value, value.length - 1);
-            text_printf(&value, "%s%s", joint_for(&joined_lines.items[open].reading.label), text);
-            joined_lines.items[open].is_torn |= line->length == cut_length;
-            last = line;
+        bool is_truncated = line->length == truncation_length;
+        if (unwrapper.current && continues_value(&unwrapper, line)) {
+            extend_value(&unwrapper, line);
+            unwrapper.current->is_damaged |= is_truncated;
             continue;
         }
-        JoinedLine joined = {.line = line, .is_torn = line->length == cut_length};
-        joined.has_label = dialect->recognise(arena, line->text, &joined.reading);
-        if (joined.has_label) {
-            if (last) {
-                close_line(arena, &joined_lines.items[open], &value);
-                joined_lines.items[open].is_torn |=
-                    line > last + 1 &&
-                    value_may_be_split(arena, &joined_lines.items[open].reading, last,
-                                       last > whole.items && !*str_skip_blanks(last[-1].text));
-            }
-            text_add(&value, joined.reading.value);
-            open = joined_lines.count;
-            last = line;
-        } else if (last && (joined.is_torn || interrupts(&joined_lines.items[open], line))) {
-            joined_lines.items[open].is_torn = true;
+        LogicalLine logical = {.line = line, .is_damaged = is_truncated};
+        logical.has_label = dialect->recognise(arena, line->text, &logical.field);
+        if (logical.has_label) {
+            finish_value(&unwrapper, line);
+            text_add(&unwrapper.value, logical.field.value);
+            unwrapper.last = line;
+            current = result.count;
+        } else if (unwrapper.current) {
+            unwrapper.current->is_damaged |=
+                is_truncated || is_overwritten_member(unwrapper.current, line);
         }
-        *VECTOR_PUSH(arena, joined_lines) = joined;
+        *VECTOR_PUSH(arena, result) = logical;
+        unwrapper.current = current < result.count ? &result.items[current] : NULL;
     }
-    if (last) {
-        JoinedLine *joined = &joined_lines.items[open];
-        close_line(arena, joined, &value);
-        joined->is_open_ended = !shows_its_end(&joined->reading);
-        joined->precedes_blank = last + 1 < joiner.end && !last[1].is_fence &&
-                                 !last[1].lacks_newline && !*str_skip_blanks(last[1].text);
-        joined->may_be_cut = joined->is_open_ended && may_be_cut(&joiner, joined->line, last);
-    }
-    return joined_lines;
+    finish_value(&unwrapper, NULL);
+    return result;
 }

@@ -5,6 +5,9 @@
 #include "input/clinfo/internal.h"
 #include "model/device.h"
 
+/* Flags and enum values */
+
+/* The phrases of both programs for one vocabulary, including their spelling mistakes. */
 typedef struct {
     const Vocabulary *vocabulary;
     const Term *words; /* NULL ends the list */
@@ -78,7 +81,7 @@ static const WordList word_lists[] = {
           {"Controlled Failurure", 2}, {"Query", 4}),
 };
 
-static const Term *look_up(const Vocabulary *vocabulary, const char *word)
+static const Term *find_word(const Vocabulary *vocabulary, const char *word)
 {
     for (const WordList *list = word_lists; list < word_lists + COUNT_OF(word_lists); list++)
         for (const Term *term = list->words;
@@ -90,7 +93,7 @@ static const Term *look_up(const Vocabulary *vocabulary, const char *word)
 
 bool flag_word_value(const Vocabulary *vocabulary, const char *word, uint64_t *value)
 {
-    const Term *term = look_up(vocabulary, word);
+    const Term *term = find_word(vocabulary, word);
     if (term) {
         *value = term->value;
         return true;
@@ -104,12 +107,13 @@ bool flag_word_value(const Vocabulary *vocabulary, const char *word, uint64_t *v
 
 bool flag_word_is_known(const char *word)
 {
-    return look_up(NULL, word) != NULL;
+    return find_word(NULL, word) != NULL;
 }
 
-/* The names come in order, so one that does not rise starts the local half. If none does, there
- * is no telling which half is meant. */
-static void settle_fp_atomics(Value *flags, const Value *printed)
+/* clinfo prints the global flags in rising order, and then the local ones under the same names, so
+ * a flag that does not rise starts the local half. If all rise, either half could be meant, and
+ * they are unknown. */
+static void split_fp_atomics(Value *flags, const Value *printed)
 {
     uint64_t previous = 0, global_half = (UINT64_C(1) << LOCAL_FP_ATOMICS_SHIFT) - 1;
     uint32_t shift = 0;
@@ -123,12 +127,12 @@ static void settle_fp_atomics(Value *flags, const Value *printed)
         *flags = (Value){.unknown_bits = flags->number | flags->number << LOCAL_FP_ATOMICS_SHIFT};
 }
 
-/* Each is false if a word is not understood. The first gives the values as items. */
+/* Adds the value of each phrase as an item. Returns false if one is not understood. */
 static bool parse_terms(Arena *arena, const Vocabulary *vocabulary, const char *text, Value *terms)
 {
     Strings phrases = str_split(arena, text, ",|");
     for (size_t i = 0; i < phrases.count; i++) {
-        /* A missing comma in clinfo glues a run of filler names to one real name. */
+        /* A missing comma in clinfo's source joins a run of filler names to one real name. */
         const char *phrase = phrases.items[i], *filler = strstr(phrase, "CL_UNKNOWN_");
         uint64_t value;
         if (!flag_word_value(vocabulary,
@@ -149,14 +153,16 @@ static bool parse_flags(Arena *arena, const Vocabulary *vocabulary, const char *
     FOR_EACH_ITEM (term, &terms)
         flags->number |= term->number;
     if (vocabulary == &fp_atomic_capabilities && strstr(text, "CL_GLOBAL_"))
-        settle_fp_atomics(flags, &terms);
+        split_fp_atomics(flags, &terms);
     return true;
 }
+
+/* Intel's queue families */
 
 #define PROPERTIES_LABEL "Queue properties"
 #define CAPABILITIES_LABEL "Capabilities"
 
-/* "ccs   (1)": returns where the name ends, or NULL. */
+/* Parses a line such as "ccs   (1)", and returns where the name ends, or NULL. */
 static const char *find_count(const char *line, uint64_t *count)
 {
     const char *open = strrchr(line, '('), *at = open ? open + 1 : "";
@@ -172,7 +178,7 @@ bool continues_queue_families(const char *line)
            find_count(line, &count);
 }
 
-static bool set_properties(Arena *arena, Value *families, const char *text)
+static bool set_family_properties(Arena *arena, Value *families, const char *text)
 {
     Value flags = {0};
     if (families->count == 0 || !parse_flags(arena, &queue_properties, text, &flags))
@@ -181,12 +187,13 @@ static bool set_properties(Arena *arena, Value *families, const char *text)
     return true;
 }
 
+/* clinfo repeats a family's properties in place of its capabilities, so those stay unknown. */
 static void add_family(Arena *arena, Value *families, const char *name, uint64_t count)
 {
     *VECTOR_PUSH(arena, *families) = (Item){name, count, 0, QUEUE_CAPABILITIES_UNKNOWN};
 }
 
-static bool read_lines(Arena *arena, const char *text, Value *families)
+static bool read_family_lines(Arena *arena, const char *text, Value *families)
 {
     Strings lines = str_split(arena, text, "\n");
     size_t described = 0;
@@ -194,15 +201,15 @@ static bool read_lines(Arena *arena, const char *text, Value *families)
         const char *line = lines.items[i], *name_end;
         uint64_t count;
         if (scan_literal(&line, PROPERTIES_LABEL))
-            described += set_properties(arena, families, line);
+            described += set_family_properties(arena, families, line);
         else if ((name_end = find_count(line, &count)))
             add_family(arena, families, str_trim(arena, line, (size_t)(name_end - line)), count);
     }
     return described == families->count;
 }
 
-/* "ccs:1:PROPERTY | PROPERTY:CAPABILITY | CAPABILITY bcs:1:..." */
-static bool read_fields(Arena *arena, const char *text, Value *families)
+/* Parses the raw form, "ccs:1:PROPERTY | PROPERTY:CAPABILITY | CAPABILITY bcs:1:...". */
+static bool read_family_fields(Arena *arena, const char *text, Value *families)
 {
     for (const char *colon; (colon = strchr(text, ':'));) {
         const char *name = colon, *at = colon + 1;
@@ -212,7 +219,8 @@ static bool read_fields(Arena *arena, const char *text, Value *families)
         if (!scan_digits(&at, 10, &count) || !scan_literal(&at, ":") || !(text = strchr(at, ':')))
             return false;
         add_family(arena, families, arena_substring(arena, name, (size_t)(colon - name)), count);
-        if (!set_properties(arena, families, arena_substring(arena, at, (size_t)(text++ - at))))
+        if (!set_family_properties(arena, families,
+                                   arena_substring(arena, at, (size_t)(text++ - at))))
             return false;
     }
     return true;
@@ -220,9 +228,11 @@ static bool read_fields(Arena *arena, const char *text, Value *families)
 
 static bool parse_queue_families(Arena *arena, const char *text, Value *families)
 {
-    return (strchr(text, ':') ? read_fields : read_lines)(arena, text, families) &&
+    return (strchr(text, ':') ? read_family_fields : read_family_lines)(arena, text, families) &&
            (families->count || !*text);
 }
+
+/* Values by type */
 
 const Value *parse_query_error(Arena *arena, const char *text)
 {
@@ -231,13 +241,10 @@ const Value *parse_query_error(Arena *arena, const char *text)
         return NULL;
     if (strstr(start, " : size mismatch"))
         return value_new_error(arena, 0, "the driver gave the wrong size for this query");
-    const char *code = strstr(start, " : error ");
-    uint64_t number;
-    if (!code || !scan_literal(&code, " : error "))
-        return NULL;
-    int32_t sign = scan_literal(&code, "-") ? -1 : 1;
-    return scan_digits(&code, 10, &number) && number <= INT32_MAX
-               ? value_new_error(arena, sign * (int32_t)number, NULL)
+    const char *rest = strstr(start, " : error ");
+    int32_t code;
+    return rest && scan_literal(&rest, " : error ") && scan_error_code(&rest, &code)
+               ? value_new_error(arena, code, NULL)
                : NULL;
 }
 
@@ -300,7 +307,7 @@ static bool read_names(Arena *arena, const Property *property, const char *text,
     return true;
 }
 
-/* "OpenCL C 0x402000 (1.2.0)" or "OpenCL C:0x402000", over and over. */
+/* Parses a series of "OpenCL C 0x402000 (1.2.0)" or of "OpenCL C:0x402000". */
 static bool read_versioned_names(Arena *arena, const char *text, Value *draft)
 {
     Strings words = str_split(arena, text, BLANKS ":");
@@ -315,7 +322,7 @@ static bool read_versioned_names(Arena *arena, const char *text, Value *draft)
     return !*text_finish(&name, arena);
 }
 
-/* "PCI-E, 0000:04:00.0", or in AMD's program "PCI[ B#4, D#0, F#0 ]" with signed decimal bytes. */
+/* Parses "PCI-E, 0000:04:00.0", or AMD's "PCI[ B#4, D#0, F#0 ]" with its signed decimal bytes. */
 static bool read_pci_address(Arena *arena, const char *text, Value *draft)
 {
     PciAddress address = {0};

@@ -1,4 +1,4 @@
-"""Many reports at once are read through a memo of what they repeat, and `convert` reads without.
+"""Many reports at once are read through a cache of what they repeat, and `convert` reads without.
 The two must agree on every value, and on every error and its place."""
 
 import json
@@ -18,7 +18,7 @@ UNITS = '"max_compute_units": 132'
 
 
 def assert_read_as_alone(folder, texts):
-    """Each text comes several times, so that every thread meets it again. YAML has no memo."""
+    """Each text comes several times, so that every thread meets it again. YAML has no cache."""
     alone = {text: run("convert", "-f", "yaml", "-", stdin=text).out for text in set(texts)}
     for number, text in enumerate(texts * 5):
         save(folder / "json", text, f"{number:04}.json")
@@ -41,7 +41,7 @@ def test_any_layout_reads_the_same(tmp_path, layout):
     assert_read_as_alone(tmp_path, [json.dumps(r, **LAYOUTS[layout]) for r in reports])
 
 
-def test_a_value_that_begins_like_a_known_one_is_its_own(tmp_path):
+def test_a_value_with_a_cached_prefix_is_read_whole(tmp_path):
     texts = [edited(UNITS, UNITS + more) for more in ("", "0", "00", "e1", " ")]
     assert_read_as_alone(tmp_path, texts)
 
@@ -87,7 +87,7 @@ def test_one_spelling_has_the_meaning_of_its_format(tmp_path):
     assert_read_as_alone(tmp_path, texts + texts[:1])
 
 
-def test_values_stay_right_when_the_memo_is_full(tmp_path):
+def test_values_stay_right_when_the_cache_is_full(tmp_path):
     report, names = with_gpus(1), [f"{number:04}" * 25_000 for number in range(120)]
     for number, name in enumerate(names):
         properties(report)["name"] = name
@@ -112,7 +112,7 @@ def test_values_stay_right_when_the_memo_is_full(tmp_path):
         '"max_compute_units": "132',
     ],
 )
-def test_a_fault_is_named_as_in_a_report_alone(tmp_path, new):
+def test_an_error_is_the_same_as_without_the_cache(tmp_path, new):
     for number in range(8):
         save(tmp_path, edited(UNITS, UNITS), f"{number}.json")
     bad = save(tmp_path, edited(UNITS, new), "9.json")

@@ -1,0 +1,216 @@
+/* Reads many JSON reports without parsing again what they repeat.
+ *
+ * Nearly all of a report is its sections "properties" and "errors", and nearly all of their members
+ * have the same spelling, byte for byte, as on the device or the host before. So each section is
+ * replaced by a placeholder, and its members are looked up by their spelling. json_read parses only
+ * the new members, and the outline that is left. Every piece is valid JSON, and every placeholder
+ * must turn up as a value, so the result is the same as from parsing the whole. */
+#include <string.h>
+
+#include "base/hash.h"
+#include "base/str.h"
+#include "format/internal.h"
+
+#define PLACEHOLDER "\xff" /* cannot occur in UTF-8 */
+
+enum {
+    MAX_CACHE_BYTES = 2 << 20, /* then it is emptied, since each host adds its own UUIDs */
+    MAX_TEXT_BYTES = 1 << 20,  /* too short to exceed MAX_DOCUMENT_VALUES */
+    MAX_SPELLINGS_TRIED = 16,
+    HALF_NESTING = MAX_NESTING / 2, /* the outline and a member may each use half */
+};
+
+_Static_assert(MAX_TEXT_BYTES / 2 < MAX_DOCUMENT_VALUES, "the cache does not count values");
+
+typedef struct Spelling Spelling;
+struct Spelling {
+    Spelling *next;
+    const char *text; /* from after a '{' or ',' up to and including the next ',' or '}' */
+    size_t length;
+    CachedMember member;
+};
+
+typedef struct {
+    Spelling *spellings; /* the one used last comes first */
+    size_t last_section;
+} MemberKey;
+
+typedef struct {
+    JsonMemo *cache;
+    Arena *arena;
+    const char *at, *end;
+    Node *sections; /* a list of those that were extracted and are not yet restored */
+} Splitter;
+
+/* Finds the spelling that is next in the text, and unlinks it so that it can go to the front. */
+static Spelling *find_spelling(const Splitter *splitter, MemberKey *key)
+{
+    Spelling **link = &key->spellings;
+    for (size_t tried = 0; *link && tried < MAX_SPELLINGS_TRIED; tried++, link = &(*link)->next) {
+        Spelling *spelling = *link;
+        if (spelling->length <= (size_t)(splitter->end - splitter->at) &&
+            memcmp(spelling->text, splitter->at, spelling->length) == 0) {
+            *link = spelling->next;
+            return spelling;
+        }
+    }
+    return NULL;
+}
+
+/* The length of the member at `text`, with the ',' or '}' that ends it; or 0. */
+static size_t measure_member(const char *text)
+{
+    JsonScan scan = {.depth = HALF_NESTING};
+    for (size_t length = 0; text[length += strcspn(text + length, ",}")]; length++) {
+        if (json_scan(&scan, text, length) != JSON_UNFINISHED)
+            return 0;
+        if (!scan.in_string && scan.depth == HALF_NESTING)
+            return length + 1;
+    }
+    return 0;
+}
+
+static Spelling *add_spelling(const Splitter *splitter, uint64_t key_hash)
+{
+    size_t length = measure_member(splitter->at);
+    if (length == 0)
+        return NULL;
+    char *alone = arena_substring(splitter->arena, splitter->at - 1, length + 1);
+    alone[0] = '{';
+    alone[length] = '}';
+    Error ignored;
+    const Node *parsed = node_first(json_read(splitter->arena, alone, KEYS_UNIQUE, &ignored));
+    /* A key with an escape is not cached, since a repeat of it in another spelling would be missed.
+     */
+    if (!parsed || hash_string(0, parsed->key) != key_hash)
+        return NULL;
+
+    Arena *kept = &splitter->cache->arena;
+    Node *node = node_copy(kept, parsed);
+    node->key = arena_string(kept, parsed->key);
+    Spelling *spelling = ARENA_NEW(kept, Spelling);
+    *spelling = (Spelling){
+        .text = arena_copy(kept, splitter->at, length), .length = length, .member.node = node};
+    map_put(kept, &splitter->cache->members, pointer_key(node->key), &spelling->member);
+    return spelling;
+}
+
+static bool extract_member(Splitter *splitter, Node *section)
+{
+    JsonMemo *cache = splitter->cache;
+    const char *opening = strchr(splitter->at, '"');
+    const char *closing = opening ? strchr(opening + 1, '"') : NULL;
+    if (!closing)
+        return false;
+    /* A hash saves copying the key, and a collision is harmless since spellings are compared. */
+    uint64_t key_hash = hash_bytes(0, opening + 1, (size_t)(closing - opening - 1));
+    MemberKey *key = map_get_or_add(&cache->arena, &cache->keys, number_key(key_hash), sizeof *key);
+    if (key->last_section == cache->sections) /* the key is repeated, which is an error */
+        return false;
+    Spelling *spelling = find_spelling(splitter, key);
+    if (!spelling && !(spelling = add_spelling(splitter, key_hash)))
+        return false;
+    spelling->next = key->spellings;
+    *key = (MemberKey){spelling, cache->sections};
+    node_add_copy(section, spelling->member.node->key, spelling->member.node);
+    splitter->at += spelling->length;
+    return true;
+}
+
+static bool extract_section(Splitter *splitter)
+{
+    Node *section = node_add(splitter->sections, NULL, NODE_MAP);
+    splitter->cache->sections++;
+    for (splitter->at++; splitter->at[-1] != '}';)
+        if (!extract_member(splitter, section))
+            return false;
+    return true;
+}
+
+/* If the text from `start` to `*end` ends with the literal and any blanks, moves `*end` before
+ * them. */
+static bool scan_back(const char *start, const char **end, const char *literal)
+{
+    const char *at = *end;
+    size_t length = strlen(literal);
+    while (at > start && is_blank(at[-1]))
+        at--;
+    if ((size_t)(at - start) < length || memcmp(at - length, literal, length) != 0)
+        return false;
+    *end = at - length;
+    return true;
+}
+
+/* The opening brace of the next section that has members, or NULL. */
+static const char *find_section(const char *text)
+{
+    for (const char *brace = text; (brace = strchr(brace, '{')); brace++) {
+        const char *before = brace;
+        if (scan_back(text, &before, ":") && *str_skip_blanks(brace + 1) == '"' &&
+            (scan_back(text, &before, "\"properties\"") || scan_back(text, &before, "\"errors\"")))
+            return brace;
+    }
+    return NULL;
+}
+
+static bool extract_sections(Splitter *splitter, Text *outline)
+{
+    for (const char *brace; (brace = find_section(splitter->at));) {
+        text_add_bytes(outline, splitter->at, (size_t)(brace - splitter->at));
+        text_add(outline, "\"" PLACEHOLDER "\"");
+        splitter->at = brace;
+        if (!extract_section(splitter))
+            return false;
+    }
+    text_add(outline, splitter->at);
+    return true;
+}
+
+static void restore_sections(Node *sections, Node *parent, size_t depth)
+{
+    for (Node *node = parent->first; node && depth < HALF_NESTING; node = node->next) {
+        const Node *section = sections->first;
+        if (section && node->kind == NODE_STRING && str_equal(node->text, PLACEHOLDER)) {
+            node->kind = NODE_MAP;
+            node->text = NULL;
+            node->first = section->first;
+            node->last = section->last;
+            sections->first = section->next;
+        } else {
+            restore_sections(sections, node, depth + 1);
+        }
+    }
+}
+
+const Node *json_cache_read(JsonMemo *cache, Arena *arena, const char *text)
+{
+    size_t length = strlen(text);
+    if (length > MAX_TEXT_BYTES)
+        return NULL;
+    if (arena_size(&cache->arena) > MAX_CACHE_BYTES) {
+        arena_reset(&cache->arena);
+        *cache = (JsonMemo){.arena = cache->arena};
+    }
+    Splitter splitter = {cache, arena, text, text + length, node_new(arena, NODE_LIST)};
+    Text outline = {0};
+    Error ignored;
+    Node *root = extract_sections(&splitter, &outline)
+                     ? json_read(arena, outline.data, KEYS_UNIQUE, &ignored)
+                     : NULL;
+    text_free(&outline);
+    if (root)
+        restore_sections(splitter.sections, root, 1);
+    return splitter.sections->first ? NULL : root;
+}
+
+/* Copies of a node share the pointer to its key, which therefore identifies the original. */
+CachedMember *json_cache_find(const JsonMemo *cache, const Node *member)
+{
+    return cache ? map_get(&cache->members, pointer_key(member->key)) : NULL;
+}
+
+void json_memo_free(JsonMemo *cache)
+{
+    arena_free(&cache->arena);
+    *cache = (JsonMemo){0};
+}
