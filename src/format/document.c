@@ -159,8 +159,7 @@ static Span scan_value(Scanner *scanner, bool is_root)
     return span;
 }
 
-/* Empty documents may surround the one with the map. If there is no map, the first one is edited.
- */
+/* Empty documents may surround the one with the map. Without a map, the first is edited. */
 static void scan_yaml(Layout *layout)
 {
     Scanner scanner = {.layout = layout};
@@ -194,8 +193,7 @@ static Span json_span(const char *start)
     return span;
 }
 
-/* JSON needs a scan of its own, since libyaml refuses some of it, such as an escaped surrogate
- * pair. */
+/* JSON is scanned separately, since libyaml refuses some of it, such as escaped surrogates. */
 static void scan_json(Layout *layout)
 {
     Error ignored;
@@ -284,8 +282,7 @@ static const char *join_children(const Layout *layout, const Span *span, const S
         strings_join_with(layout->arena, children, arena_printf(layout->arena, ",\n%s", margin)));
 }
 
-/* The comma is a separate edit, so that a comment after the old last child stays with that child.
- */
+/* The comma is a separate edit, so that a comment after the last child stays with it. */
 static Edits add_in_flow(const Layout *layout, const Span *span, const Strings *children)
 {
     Arena *arena = layout->arena;

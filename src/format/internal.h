@@ -14,6 +14,7 @@ bool refuse_nesting(Error *error, Place place);
 bool refuse_value_count(Error *error, Place place);
 bool refuse_second_document(Error *error, Place place);
 
+bool shape_list(const Node *list, size_t limit, Error *error);
 bool shape_uint(const Node *node, uint64_t *number, Error *error);
 bool shape_int(const Node *node, int32_t *number, Error *error);
 

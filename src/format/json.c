@@ -177,6 +177,20 @@ JsonExtent json_scan(JsonScan *scan, const char *text, size_t length)
     return JSON_UNFINISHED;
 }
 
+/* Names a usual mistake in JSON that was edited by hand. cJSON stops at the token that it did not
+ * expect, or one byte later if it expected a key. */
+static const char *syntax_hint(const char *text, const char *stop)
+{
+    const char *token = stop > text && strchr("}/", stop[-1]) ? stop - 1 : stop, *before = token;
+    while (before > text && is_blank(before[-1]))
+        before--;
+    if (*token == '/')
+        return "; JSON has no comments";
+    if ((*token == '}' || *token == ']') && before > text && before[-1] == ',')
+        return "; remove the comma before the closing bracket";
+    return "";
+}
+
 static void explain_failure(const char *text, size_t length, const char *stop, Error *error)
 {
     JsonScan scan = {0};
@@ -187,8 +201,8 @@ static void explain_failure(const char *text, size_t length, const char *stop, E
     else if (extent == JSON_UNFINISHED && !strchr(str_skip_blanks(stop), '\n'))
         error_set(error, place_of_offset(text, length), "the JSON is cut off: it ends too early");
     else
-        error_set(error, place_of_offset(text, offset), "invalid JSON at '%.*s'",
-                  (int)MIN(strcspn(stop, "\n"), 24), stop);
+        error_set(error, place_of_offset(text, offset), "invalid JSON at '%.*s'%s",
+                  (int)MIN(strcspn(stop, "\n"), 24), stop, syntax_hint(text, stop));
 }
 
 /* The first value past the limit, or NULL. It does not use json_scan, which stops at deep nesting

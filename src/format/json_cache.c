@@ -80,8 +80,7 @@ static Spelling *add_spelling(const Splitter *splitter, uint64_t key_hash)
     alone[length] = '}';
     Error ignored;
     const Node *parsed = node_first(json_read(splitter->arena, alone, KEYS_UNIQUE, &ignored));
-    /* A key with an escape is not cached, since a repeat of it in another spelling would be missed.
-     */
+    /* A key with an escape is not cached, since it could be a duplicate of another key. */
     if (!parsed || hash_string(0, parsed->key) != key_hash)
         return NULL;
 

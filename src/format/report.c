@@ -11,7 +11,6 @@
 #define REPORT_SCHEMA_NAME "clreport"
 
 /* A report is written in the format that it was read in, and 1.0 differs from the later ones. */
-
 static bool is_format_1_0(const Report *report)
 {
     return report_format_minor(report) == 0;
@@ -49,7 +48,7 @@ typedef struct {
     const Report *report;
     const JsonMemo *cache;
     Error *error;
-    size_t device_count;
+
 } Reader;
 
 /* Reads the map "properties" or "errors". */
@@ -111,25 +110,17 @@ static bool read_device(Reader *reader, const Node *node, Device *device)
     return true;
 }
 
-/* Finds a required list, and checks its length against a limit before its elements are read. */
-static bool open_list(Reader *reader, const Node *owner, const char *key, size_t *total,
-                      size_t limit, const Node **list)
-{
-    if (!shape_require(owner, key, list, reader->error) ||
-        !shape_expect(*list, NODE_LIST, reader->error))
-        return false;
-    *total += node_count(*list);
-    return *total <= limit ||
-           FAIL_AT(reader->error, (*list)->place, "more %s than the limit of %zu", key, limit);
-}
-
 static bool read_platform(Reader *reader, const Node *node, Platform *platform)
 {
     const Node *devices;
     if (!read_answers(reader, node, SCOPE_PLATFORM, &platform->answers, &platform->extra_answers) ||
         !shape_string(node_get(node, "driver"), &platform->driver, reader->error) ||
-        !open_list(reader, node, "devices", &reader->device_count, MAX_DEVICES, &devices))
+        !shape_require(node, "devices", &devices, reader->error) ||
+        !shape_expect(devices, NODE_LIST, reader->error))
         return false;
+    if (report_device_count(reader->report) + node_count(devices) > MAX_DEVICES)
+        return FAIL_AT(reader->error, devices->place, "more devices than the limit of %d",
+                       MAX_DEVICES);
     FOR_EACH_CHILD (device, devices)
         if (!read_device(reader, device, VECTOR_PUSH(reader->arena, platform->devices)))
             return false;
@@ -209,19 +200,6 @@ static bool read_card(Reader *reader, const Node *node, Card *card)
     return true;
 }
 
-static bool read_cards(Reader *reader, const Node *root, Report *report)
-{
-    const Node *cards = node_get(root, "cards");
-    size_t count = 0;
-    report->knows_cards = cards;
-    if (cards && !open_list(reader, root, "cards", &count, MAX_CARDS, &cards))
-        return false;
-    FOR_EACH_CHILD (card, cards)
-        if (!read_card(reader, card, VECTOR_PUSH(reader->arena, report->cards)))
-            return false;
-    return true;
-}
-
 static bool check_fact(Node *node, FactShape shape, Error *error)
 {
     uint64_t number;
@@ -294,8 +272,7 @@ static bool read_body(Reader *reader, const Node *root, Report *report)
 {
     Arena *arena = reader->arena;
     Error *error = reader->error;
-    const Node *drivers, *platforms;
-    size_t driver_count = 0, platform_count = 0;
+    const Node *cards = node_get(root, "cards"), *drivers, *platforms;
     if (!shape_string(node_get(root, "generator"), &report->generator, error) ||
         !read_time(arena, node_get(root, "collected_at"), &report->collected_at, error) ||
         !shape_strings(arena, node_get(root, "incomplete"), &report->incomplete, error) ||
@@ -303,10 +280,16 @@ static bool read_body(Reader *reader, const Node *root, Report *report)
         !read_facts(node_get(root, "loader"), loader_facts, report->loader, error) ||
         !shape_strings(arena, node_get(root, "messages"), &report->messages, error) ||
         !read_together(reader, node_get(root, "together"), &report->together) ||
-        !read_cards(reader, root, report) ||
-        !open_list(reader, root, "drivers", &driver_count, MAX_DRIVERS, &drivers) ||
-        !open_list(reader, root, "platforms", &platform_count, MAX_PLATFORMS, &platforms))
+        !shape_list(cards, MAX_CARDS, error) || !shape_require(root, "drivers", &drivers, error) ||
+        !shape_list(drivers, MAX_DRIVERS, error) ||
+        !shape_require(root, "platforms", &platforms, error) ||
+        !shape_list(platforms, MAX_PLATFORMS, error))
         return false;
+
+    report->knows_cards = cards;
+    FOR_EACH_CHILD (card, cards)
+        if (!read_card(reader, card, VECTOR_PUSH(arena, report->cards)))
+            return false;
     FOR_EACH_CHILD (driver, drivers)
         if (!read_driver(reader, driver, VECTOR_PUSH(arena, report->drivers)))
             return false;
@@ -452,8 +435,7 @@ Node *report_write(Arena *arena, const Report *report)
         write_platform(node_add(platforms, NULL, NODE_MAP), report, platform);
     node_add_members(root, report->extra);
 
-    /* Truncated YAML still parses, so a required key comes last to show that the report is whole.
-     */
+    /* Truncated YAML still parses, so a required key comes last to show that nothing is missing. */
     node_add_string(root, "source", source_names[report->source]);
     return root;
 }

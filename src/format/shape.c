@@ -52,6 +52,13 @@ bool shape_strings(Arena *arena, const Node *list, Strings *strings, Error *erro
     return true;
 }
 
+bool shape_list(const Node *list, size_t limit, Error *error)
+{
+    return shape_expect(list, NODE_LIST, error) &&
+           (node_count(list) <= limit ||
+            FAIL_AT(error, list->place, "more %s than the limit of %zu", list->key, limit));
+}
+
 bool shape_uint(const Node *node, uint64_t *number, Error *error)
 {
     return !node || node_to_uint(node, number) ||

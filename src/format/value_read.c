@@ -220,13 +220,6 @@ static bool read_kernel(Reader *reader, const Node *node, BuiltKernel *kernel)
     return true;
 }
 
-static bool expect_list(const Node *list, size_t limit, Error *error)
-{
-    return shape_expect(list, NODE_LIST, error) &&
-           (node_count(list) <= limit ||
-            FAIL_AT(error, list->place, "more than %zu %s", limit, list->key));
-}
-
 static bool read_build(Reader *reader, const Node *node, Build *build)
 {
     Error *error = reader->error;
@@ -235,7 +228,7 @@ static bool read_build(Reader *reader, const Node *node, Build *build)
         !shape_require_string(node, "digest", &build->digest, error) ||
         !shape_string(node_get(node, "source_digest"), &build->source_digest, error) ||
         !read_outcome(node, &outcome, error) ||
-        !expect_list(node_get(node, "kernels"), MAX_KERNELS, error))
+        !shape_list(node_get(node, "kernels"), MAX_KERNELS, error))
         return false;
     build_set_outcome(build, &outcome);
     note_newer_members(reader, node,
@@ -250,7 +243,7 @@ static bool read_builds(Reader *reader, const Node *list)
 {
     Builds *builds = ARENA_NEW(reader->arena, Builds);
     reader->draft.builds = builds;
-    if (!expect_list(list, MAX_KERNEL_FILES, reader->error))
+    if (!shape_list(list, MAX_KERNEL_FILES, reader->error))
         return false;
     FOR_EACH_CHILD (build, list)
         if (!read_build(reader, build, VECTOR_PUSH(reader->arena, *builds)))

@@ -18,26 +18,23 @@ void quantity_write(Node *parent, const char *key, Unit unit, uint64_t number)
         node_add_number(quantity, "gib", display_gib(parent->arena, unit, number));
 }
 
-static void write_flag_names(Node *flags, const char *key, const Vocabulary *vocabulary,
-                             uint64_t bits)
-{
-    Strings names = display_flag_names(flags->arena, vocabulary, bits);
-    node_add_strings(flags, key, &names);
-}
-
 static Node *write_bits(Node *parent, const char *key, const Vocabulary *vocabulary, uint64_t bits)
 {
     Node *flags = node_add_one_line(parent, key, NODE_MAP);
+    Strings names = display_flag_names(parent->arena, vocabulary, bits);
     node_add_uint(flags, "raw", bits);
-    write_flag_names(flags, "flags", vocabulary, bits);
+    node_add_strings(flags, "flags", &names);
     return flags;
 }
 
 static void write_flags(Node *parent, const char *key, const Property *property, const Value *value)
 {
     Node *flags = write_bits(parent, key, property->vocabulary, value->number);
-    if (value->unknown_bits)
-        write_flag_names(flags, "unknown", property->vocabulary, value->unknown_bits);
+    if (value->unknown_bits) {
+        Strings names =
+            display_flag_names(parent->arena, property->vocabulary, value->unknown_bits);
+        node_add_strings(flags, "unknown", &names);
+    }
     if (value->odd_size)
         node_add_uint(flags, "size", value->odd_size);
 }

@@ -46,6 +46,8 @@ static const char *syntax_hint(const char *text, Place place)
         {"\xc2\xa0", "; there is a no-break space (U+00A0) in this line or the one before"},
         {"```", "; take away the Markdown fence"},
     };
+    if (*str_skip_blanks(text) == '/')
+        return "; remove the comment at the top, since JSON has none and YAML's start with '#'";
     const char *start = text, *end = str_find_or_end(text, '\n');
     for (uint32_t line = 2; line <= place.line && *end; line++) {
         start = line < place.line ? end : start;

@@ -78,8 +78,7 @@ static void add_folder(Walk *walk, const char *folder)
             (InputFile){.path = folder, .is_empty_folder = true};
 }
 
-/* The absolute path without its ending. Links are not resolved, because the user chose their names.
- */
+/* The absolute path without its ending. Links are not resolved, since the user named them. */
 static const char *absolute_stem(Arena *arena, const char *working_folder, const char *path)
 {
     Arena scratch = {0};

@@ -118,7 +118,7 @@ static bool starts_dump(const BoundarySearch *search, const char *line)
     return dump_find_start(line) == str_skip_blanks(line) || dump_find_counted_start(line);
 }
 
-/* Also updates the search with what the line shows of the current document. */
+/* Whether the line starts the next document. If not, the search notes what the line shows. */
 static bool starts_next_document(BoundarySearch *search, const char *line)
 {
     bool is_start = str_starts(line, "schema:") || starts_dump(search, line);
@@ -158,7 +158,8 @@ static size_t find_lines_end(BoundarySearch *search, const Bytes *bytes)
 size_t boundary_find(BoundarySearch *search, const Text *buffer, size_t first, bool at_end)
 {
     Bytes bytes = {buffer->data, buffer->data + buffer->length, at_end};
-    return (buffer->data[first] == '{' ? find_json_end : find_lines_end)(search, &bytes);
+    return buffer->data[first] == '{' ? find_json_end(search, &bytes)
+                                      : find_lines_end(search, &bytes);
 }
 
 static bool read_more(Stream *stream, Error *error)

@@ -9,7 +9,6 @@ from support.program import run, under_caps
 from support.reports import HOSTILE, diff, found, properties, recorded, save, set_bytes, with_gpus
 
 
-
 def written(report, notation="json"):
     return run("convert", "-", "-f", notation, stdin=json.dumps(report)).out
 
@@ -28,6 +27,13 @@ def written(report, notation="json"):
         ('{"schema": "clreport",\n "schema_version": "2.0"}', ":2:2: format version 2.0 is newer"),
         ('{"schema": "clreport",\n "a": [1, 2', ":2:12: the JSON is cut off"),
         ('{"schema": "clreport",\n "a": tru,\n "b": 1}', ":2:7: invalid JSON at 'tru,'"),
+        ('{"schema": 1,\n}\n', ":2:2: invalid JSON at ''; remove the comma before the closing"),
+        ('{"schema": [1,]}', ":1:15: invalid JSON at ']}'; remove the comma before the closing"),
+        ('{"schema": 1 // a\n}', ":1:14: invalid JSON at '// a'; JSON has no comments"),
+        (
+            '// a\n{\n"schema": 1}',
+            ":3:9: invalid YAML: mapping values are not allowed in this context; remove",
+        ),
         ('{"schema": 1,\n "schema": 2}', ":2:2: the key 'schema' appears twice"),
         ('{"schema": "a\\u0000b"}', ":1:12: a string holds \\u0000"),
         ('{"schema": "a\x01"}', ":1:12: a raw control character"),
@@ -162,7 +168,7 @@ def bomb():
     return "\n".join(["schema: clreport", "a0: &a0 x", *levels])
 
 
-def crowd(count):
+def many_devices(count):
     device = {"properties": {"name": "same"}}
     return recorded() | {"platforms": [{"properties": {}, "devices": [device] * count}]}
 
@@ -181,7 +187,7 @@ def crowd(count):
             lambda: "schema: &a " + "x" * 10**6 + "\nb: [" + "*a," * 100 + "]",
             "aliases expand past the limit",
         ),
-        (lambda: json.dumps(crowd(4097)), "more devices than the limit of 4096"),
+        (lambda: json.dumps(many_devices(4097)), "more devices than the limit of 4096"),
         (lambda: "Device Name  x\n" * 4097, "more devices than the limit of 4096"),
         (lambda: "Platform Name  x\n" * 4097, "more platforms than the limit of 4096"),
         (lambda: "x\n" * 2000001, "more lines than the limit"),
@@ -197,13 +203,13 @@ def test_an_endless_input_is_refused():
 
 @pytest.mark.slow
 def test_up_to_the_limits_all_is_read(tmp_path):
-    report = crowd(4096) | {
+    report = many_devices(4096) | {
         "deep": json.loads("[" * 63 + "]" * 63),
         "wide": {str(i): i for i in range(200_000)},
     }
     path = save(tmp_path, report)
     assert run("convert", path, preexec_fn=under_caps).json["deep"] == report["deep"]
-    (finding,) = diff(tmp_path, path, crowd(96), code=1)["findings"]
+    (finding,) = diff(tmp_path, path, many_devices(96), code=1)["findings"]
     assert (finding["rule"], finding["count"]) == ("device-lost", 4000)
     assert found(diff(tmp_path, path, path, code=0)) == []
 

@@ -186,6 +186,8 @@ bool value_contains_label(const Dialect *dialect, const char *value);
 
 /* unwrap.c */
 
+enum { MIN_WRAP_WIDTH = 40, MAX_WRAP_WIDTH = 500 };
+
 /* Whether the last value of a dump is all there. */
 typedef enum {
     END_COMPLETE,

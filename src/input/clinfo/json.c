@@ -6,8 +6,6 @@
 #include "input/internal.h"
 #include "model/device.h"
 
-enum { MAX_WRAP_WIDTH = 500 };
-
 #define PARTIAL_RUN ", as after `clinfo -l`, `-d` or `--prop`"
 
 typedef struct {
@@ -28,34 +26,27 @@ const char *dump_find_json_start(const Lines *lines, size_t index)
     const char *key = str_skip_blanks(brace + 1);
     if (!*key && index + 1 < lines->count)
         key = str_skip_blanks(lines->items[index + 1].text);
-    return str_starts(key, "\"platforms\"") || str_starts(key, "\"devices\"") ||
-                   str_starts(key, "\"icd_loader\"")
-               ? brace
-               : NULL;
+    bool is_first_key = str_starts(key, "\"platforms\"") || str_starts(key, "\"devices\"") ||
+                        str_starts(key, "\"icd_loader\"");
+    return is_first_key ? brace : NULL;
 }
 
-/* The width at which a terminal wrapped the JSON, or 0. The document is one long line, so wrapping
- * leaves a run of lines of the same length. */
-static uint32_t hard_wrap_length(const Line *first, const Line *end)
-{
-    size_t equal = 0;
-    for (const Line *line = first; line < end && line->length == first->length; line++)
-        equal++;
-    return equal >= 2 && first->length >= 40 ? first->length : 0;
-}
-
+/* The document is one long line, so a terminal that wrapped it leaves lines of equal length. Those
+ * are joined without a newline. */
 static const char *join_lines(Arena *arena, const Line *first, const Line *end, const char *start)
 {
-    uint32_t wrap = hard_wrap_length(first, end);
+    bool is_hard_wrapped =
+        first + 1 < end && first[1].length == first->length && first->length >= MIN_WRAP_WIDTH;
     Text joined = {0};
     for (const Line *line = first; line < end; line++) {
         text_add(&joined, line == first ? start : line->text);
-        if (!wrap || line->length != wrap)
+        if (!is_hard_wrapped || line->length != first->length)
             text_add_char(&joined, '\n');
     }
     return text_finish(&joined, arena);
 }
 
+/* Notes that the document could be closed here, unless this is inside the value of a property. */
 static void mark_closable(Repairer *repairer)
 {
     if (repairer->depth <= repairer->property_depth)
@@ -121,8 +112,7 @@ static void copy_punctuation(Repairer *repairer, char mark)
     repairer->last = mark;
 }
 
-/* Copies a number, a literal or a pointer, if a value is expected here. Otherwise it returns NULL.
- */
+/* Copies a number, a literal or a pointer where a value is expected, or returns NULL. */
 static const char *copy_bare_word(Arena *arena, Repairer *repairer, const char *at)
 {
     size_t length = strcspn(at, BLANKS ",]}=");
@@ -213,6 +203,8 @@ static const char *repair_json(Dump *dump, bool *was_cut)
         text_add_char(&repairer.out, repairer.closers[--repairer.closable_depth]);
     return text_finish(&repairer.out, arena);
 }
+
+/* Reading the repaired document */
 
 /* Reads the "raw" number of an object, which is the one member that clinfo never misprints. */
 static bool raw_number(const Node *object, uint64_t *number)

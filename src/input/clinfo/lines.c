@@ -43,8 +43,8 @@ static Outcome store_number(Reader *reader, Answers *answers, PropertyId id, uin
                  value_finish(reader->arena, &property_table[id], (Value){.number = number}));
 }
 
-/* A tag such as "NV/1" has the platform's suffix and the device's number. Two platforms may share a
- * suffix, so a number that does not rise also starts another platform. */
+/* Whether a tag such as "NV/1" names a later device of the same platform. Two platforms may share
+ * the suffix "NV", so the device's number must rise too. */
 static bool is_later_in_platform(const char *tag, const char *previous)
 {
     size_t suffix = strcspn(tag, "/") + 1;

@@ -68,41 +68,32 @@ bool dump_is_list(const Dump *dump)
     return is_text_list(&dump->lines) || is_raw_list(&dump->lines);
 }
 
-typedef struct {
-    Dump *dump;
-    Platform *platform;
-    uint64_t next_platform, next_device; /* the lowest numbers that may follow */
-} Reader;
-
-static bool store_name(Arena *arena, Answers *answers, PropertyId id, const char *name)
+/* `next` holds the lowest number that each kind of entry may have now. */
+static bool read_entry(Dump *dump, Entry entry, uint64_t next[])
 {
-    return !name || parse_value(arena, &property_table[id], name, &answers->of[id]);
-}
-
-static bool read_platform(Reader *reader, Entry entry)
-{
-    if (entry.number < reader->next_platform)
-        return dump_refuse_second_run(reader->dump, 0);
-    reader->next_platform = entry.number + 1;
-    reader->next_device = 0;
-    reader->platform = dump_add_platform(reader->dump);
-    return reader->platform &&
-           store_name(reader->dump->arena, &reader->platform->answers, PLATFORM_name, entry.name);
-}
-
-static bool read_device(Reader *reader, Entry entry)
-{
+    Report *report = dump->report;
+    bool is_platform = entry.kind == ENTRY_PLATFORM, restarts = entry.number < next[entry.kind];
+    if (is_platform && restarts)
+        return dump_refuse_second_run(dump, 0);
     /* If a filter removed the platforms, the device numbers still show where each one starts. */
-    if (!reader->platform || entry.number < reader->next_device)
-        reader->platform = dump_add_platform(reader->dump);
-    reader->next_device = entry.number + 1;
-    Device *device = reader->platform ? dump_add_device(reader->dump, reader->platform) : NULL;
-    return device && store_name(reader->dump->arena, &device->answers, DEVICE_name, entry.name);
+    if ((is_platform || restarts || !report->platforms.count) && !dump_add_platform(dump))
+        return false;
+    next[ENTRY_DEVICE] = 0;
+    next[entry.kind] = entry.number + 1;
+
+    Platform *platform = &report->platforms.items[report->platforms.count - 1];
+    Device *device = is_platform ? NULL : dump_add_device(dump, platform);
+    if (!is_platform && !device)
+        return false;
+    PropertyId id = device ? DEVICE_name : PLATFORM_name;
+    Answers *answers = device ? &device->answers : &platform->answers;
+    return !entry.name ||
+           parse_value(dump->arena, &property_table[id], entry.name, &answers->of[id]);
 }
 
 bool dump_read_list(Dump *dump)
 {
-    Reader reader = {.dump = dump};
+    uint64_t next[ENTRY_DEVICE + 1] = {0};
     bool is_text = is_text_list(&dump->lines);
     size_t unknown_in_list = 0;
     dump->report->source = is_text ? SOURCE_CLINFO_TEXT : SOURCE_CLINFO_RAW;
@@ -110,14 +101,14 @@ bool dump_read_list(Dump *dump)
         Entry entry = (is_text ? parse_text : parse_raw)(line->text);
         if (line->lacks_newline)
             entry.name = NULL;
-        if ((entry.kind == ENTRY_PLATFORM && !read_platform(&reader, entry)) ||
-            (entry.kind == ENTRY_DEVICE && !read_device(&reader, entry))) {
+        if ((entry.kind == ENTRY_PLATFORM || entry.kind == ENTRY_DEVICE) &&
+            !read_entry(dump, entry, next)) {
             dump->error->place.line = line->number;
             return false;
         }
         if (entry.kind != ENTRY_NONE)
             unknown_in_list = dump->not_understood->count;
-        else if (reader.platform && *str_skip_blanks(line->text))
+        else if (dump->report->platforms.count && *str_skip_blanks(line->text))
             *VECTOR_PUSH(dump->arena, *dump->not_understood) = *line;
     }
     dump->not_understood->count = unknown_in_list;

@@ -292,8 +292,7 @@ static bool kernel_was_built(const char *label)
     return is_digit(label[strspn(label, "\":" BLANKS)]);
 }
 
-/* The line whose label ends the log under `heading`. It is NULL unless that line shows a failure.
- */
+/* The line whose label ends the log under `heading`, or NULL unless it shows a failure. */
 static Line *find_kernel_line(Line *heading, const Line *end)
 {
     for (Line *line = heading + 1; line < end; line++) {

@@ -1,5 +1,4 @@
-/* Splits a dump into lines, and removes what a terminal, a mail program or a CI log added to each.
- */
+/* Splits a dump into lines, and removes what a terminal, a mail or a CI log added to each. */
 #include <string.h>
 
 #include "base/str.h"

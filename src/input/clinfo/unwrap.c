@@ -15,8 +15,6 @@
 #include "model/extension.h"
 #include "os/text.h"
 
-enum { MIN_WRAP_WIDTH = 40 };
-
 typedef struct {
     Arena *arena;
     const Dialect *dialect;
@@ -290,9 +288,8 @@ static bool looks_damaged(const Property *property, const char *value)
            (is_extension_list(property) && space && is_truncated_name(space + 1));
 }
 
-/* Whether a line without a label is a member of a list with versions that a message has
- * overwritten. A message between two members starts at the margin, and this one after the indent.
- */
+/* Whether a line without a label is a member of a list with versions that has a message in it. A
+ * message between two members starts at the margin, but this one starts after the indent. */
 static bool is_overwritten_member(const LogicalLine *list, const Line *line)
 {
     const Property *property = label_property(&list->field.label);

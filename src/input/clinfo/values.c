@@ -226,12 +226,6 @@ static bool read_family_fields(Arena *arena, const char *text, Value *families)
     return true;
 }
 
-static bool parse_queue_families(Arena *arena, const char *text, Value *families)
-{
-    return (strchr(text, ':') ? read_family_fields : read_family_lines)(arena, text, families) &&
-           (families->count || !*text);
-}
-
 /* Values by type */
 
 const Value *parse_query_error(Arena *arena, const char *text)
@@ -401,7 +395,9 @@ static bool read_typed(Arena *arena, const Property *property, const char *text,
     case TYPE_NUMBER_SET:
         return parse_numbers(arena, text, draft);
     case TYPE_QUEUE_FAMILIES:
-        return parse_queue_families(arena, text, draft);
+        return (strchr(text, ':') ? read_family_fields(arena, text, draft)
+                                  : read_family_lines(arena, text, draft)) &&
+               (draft->count || !*text);
     default:
         return false;
     }
