@@ -1,4 +1,4 @@
-/* Collects a report: starts the helper processes, and assembles what they send. */
+/* Collects a report: starts the workers and helper processes, and assembles their results. */
 #include <errno.h>
 #include <string.h>
 
@@ -8,11 +8,22 @@
 #include "model/privacy.h"
 #include "os/file.h"
 
-/* Tries whether the drivers that work alone also survive in one process, as applications load them.
- */
+typedef struct {
+    Arena *arena;
+    const CollectOptions *options;
+    Report *report;
+    Loader loader;
+    Registrations registrations;
+    bool knows_registrations;
+    Child standby; /* the first driver's worker, started during the loader probe */
+    Helper bus;
+    bool has_started_machine_facts;
+    Strings *notices;
+    Error *error;
+} Collection;
 
-/* A driver that crashes alone would look like a clash, and ocl-icd takes a choice of drivers only
- * as a folder. */
+/* Writes an .icd file for each working driver. A driver that crashes alone would look like a
+ * conflict, and ocl-icd accepts a selection of several drivers only as a folder. */
 static bool register_working(Arena *arena, const Report *report, const char *folder)
 {
     FOR_EACH (const Driver, driver, report->drivers) {
@@ -33,7 +44,7 @@ static size_t count_passed(const Platform *platform)
     return count;
 }
 
-/* Drivers can also get in each other's way without a crash. */
+/* Drivers can also interfere with each other without a crash. Returns NULL if they did not. */
 static const char *describe_shortfall(Arena *arena, const Report *report, const Job *job)
 {
     size_t alone = 0, together = 0;
@@ -49,104 +60,79 @@ static const char *describe_shortfall(Arena *arena, const Report *report, const 
                         together, alone);
 }
 
-static void record(Arena *arena, Report *report, const Job *job, Strings *notices)
+/* Tests whether the drivers that work alone also work in one process, as applications load them. */
+static bool try_together(Collection *collection)
 {
-    bool has_clashed = driver_aborted(&(Driver){.status = job->transcript.status});
-    Together *together = &report->together;
-    *together = (Together){.was_tried = true,
-                           .status = has_clashed ? job->transcript.status : DRIVER_OK,
-                           .detail = has_clashed ? job->transcript.detail
-                                                 : describe_shortfall(arena, report, job),
-                           .messages = messages_of(arena, job)};
-    if (together->detail)
-        strings_add(arena, notices,
-                    arena_printf(arena, "with all drivers in one process: %s", together->detail));
-}
-
-/* Fills `together` if two or more drivers work. It fails only as `supervise` does. */
-static bool together_try(Arena *arena, Report *report, uint32_t timeout_ms, Strings *notices,
-                         Error *error)
-{
-    size_t working = 0, broken = 0;
+    Arena *arena = collection->arena;
+    Report *report = collection->report;
+    size_t working = 0, aborted = 0;
     FOR_EACH (const Driver, driver, report->drivers) {
         working += driver->status == DRIVER_OK;
-        broken += driver_aborted(driver);
+        aborted += driver_aborted(driver);
     }
     if (working < 2)
         return true;
-    const char *folder = broken ? scratch_make(arena) : NULL;
-    Job job = {.assignment = {.selection = broken ? SELECT_FOLDER : SELECT_ALL,
-                              .folder = folder,
-                              .task = TASK_PROBE_FIRST}};
-    bool is_ready = !broken || (folder && register_working(arena, report, folder));
-    if (!is_ready)
-        strings_add(arena, notices,
+
+    const char *folder = aborted ? scratch_make(arena) : NULL;
+    if (aborted && !(folder && register_working(arena, report, folder))) {
+        strings_add(arena, collection->notices,
                     arena_printf(arena,
-                                 "the drivers are not tried in one process: no folder for "
-                                 "those that work can be written: %s",
+                                 "the drivers are not tried in one process: "
+                                 "cannot write temporary .icd files: %s",
                                  strerror(errno)));
-    if (folder && is_ready)
+        if (folder)
+            scratch_remove(arena, folder);
+        return true;
+    }
+    Job job = {
+        .assignment = {TASK_PROBE_FIRST, folder ? SELECT_FOLDER : SELECT_ALL, .folder = folder}};
+    if (folder)
         strings_add(arena, &job.scratch, folder);
-    else if (folder)
-        scratch_remove(arena, folder);
-    bool has_run = is_ready && supervise(arena, &job, 1, timeout_ms, error);
-    if (has_run)
-        record(arena, report, &job, notices);
-    return has_run || !is_ready;
+    if (!supervise(arena, &job, collection->options->timeout_ms, collection->error))
+        return false;
+
+    bool has_aborted = transcript_is_aborted(&job.transcript);
+    const char *detail =
+        has_aborted ? job.transcript.detail : describe_shortfall(arena, report, &job);
+    report->together = (Together){.was_tried = true,
+                                  .status = has_aborted ? job.transcript.status : DRIVER_OK,
+                                  .detail = detail,
+                                  .messages = job_messages(arena, &job)};
+    if (detail)
+        strings_add(arena, collection->notices,
+                    arena_printf(arena, "with all drivers in one process: %s", detail));
+    return true;
 }
 
-typedef struct {
-    Arena *arena;
-    const CollectOptions *options;
-    Report *report;
-    Loader loader;
-    Registrations registrations;
-    bool knows_registrations;
-    Child standby; /* the first driver's worker, which starts while the scout is out */
-    Helper bus;
-    bool has_begun_on_machine;
-    Strings *notices;
-    Error *error;
-} Collection;
-
-/* It waits until the drivers are loading, which takes them long enough to hide it. */
-static void begin_on_machine(Collection *collection)
+/* This is called once the drivers are loading, so that its time overlaps with theirs. */
+static void start_machine_facts(Collection *collection)
 {
     const CollectOptions *options = collection->options;
-    if (collection->has_begun_on_machine)
+    if (collection->has_started_machine_facts)
         return;
-    collection->has_begun_on_machine = true;
+    collection->has_started_machine_facts = true;
     if (os_family.has_sysfs)
-        collection->bus = errand_start(BUS_READER_ROLE, options->sysroot);
+        collection->bus = helper_start(BUS_READER_ROLE, options->sysroot);
     host_facts_gather(collection->report->host, options->sysroot, options->labels);
 }
 
-static bool run(Collection *collection, Job *jobs, size_t count)
+static bool run_jobs(Collection *collection, Job *jobs, size_t count)
 {
     const CollectOptions *options = collection->options;
-    bool is_scout = count && jobs->assignment.selection == SELECT_NONE;
+    bool is_loader_probe = count && jobs->assignment.selection == SELECT_NONE;
     for (size_t i = 0; i < count; i++)
-        jobs[i].assignment.task = options->deep ? TASK_PROBE : TASK_ASK;
+        jobs[i].assignment.task = options->deep ? TASK_PROBE : TASK_QUERY;
     Supervisor *supervisor =
         supervise_begin(collection->arena, jobs, count, options->timeout_ms, &collection->standby);
-    if (is_scout)
+    if (is_loader_probe)
         child_start(&collection->standby, WORKER_ROLE);
     else
-        begin_on_machine(collection);
+        start_machine_facts(collection);
     bool has_run = supervise_finish(supervisor, collection->error);
     for (size_t i = 0; has_run && i < count; i++)
-        has_run = visit_devices(collection->arena, options, &jobs[i], collection->notices,
-                                collection->error);
+        has_run = device_runs_perform(collection->arena, options, &jobs[i], collection->notices,
+                                      collection->error);
     return has_run;
-}
-
-static void relay_chatter(Collection *collection, const Job *job, const char *library)
-{
-    Arena *arena = collection->arena;
-    Strings lines = str_split(arena, job->chatter, "\n");
-    for (size_t i = 0; i < lines.count; i++)
-        strings_add(arena, collection->notices,
-                    arena_printf(arena, "%s says: %s", library, lines.items[i]));
 }
 
 static void add_platforms(Collection *collection, const Job *job, const char *library)
@@ -159,20 +145,22 @@ static void add_platforms(Collection *collection, const Job *job, const char *li
 
 static Driver *add_driver(Collection *collection, Driver driver, const Job *job)
 {
-    if (job) {
-        driver.status = job->transcript.status;
-        driver.detail = job->transcript.detail;
-        driver.during = job->transcript.during;
-        driver.path = job->transcript.library_path;
-        driver.messages = messages_of(collection->arena, job);
-        relay_chatter(collection, job, driver.library);
-    }
-    Driver *added = VECTOR_PUSH(collection->arena, collection->report->drivers);
+    Arena *arena = collection->arena;
+    Strings printed = str_split(arena, job->output, "\n");
+    FOR_EACH (const char *, line, printed)
+        strings_add(arena, collection->notices,
+                    arena_printf(arena, "%s says: %s", driver.library, *line));
+    driver.status = job->transcript.status;
+    driver.detail = job->transcript.detail;
+    driver.during = job->transcript.during;
+    driver.path = job->transcript.library_path;
+    driver.messages = job_messages(arena, job);
+    Driver *added = VECTOR_PUSH(arena, collection->report->drivers);
     *added = driver;
     return added;
 }
 
-/* Where drivers share a process, nothing tells whose a platform is, so the loader stands in. */
+/* If drivers share a process, a platform's driver is unknown, so the loader is recorded instead. */
 static void add_as_one_driver(Collection *collection, const Job *job, const char *origin)
 {
     Driver *driver =
@@ -182,22 +170,12 @@ static void add_as_one_driver(Collection *collection, const Job *job, const char
     add_platforms(collection, job, driver->library);
 }
 
-static bool collect_together(Collection *collection)
-{
-    Job job = {.assignment = {.selection = SELECT_ALL}};
-    if (!run(collection, &job, 1))
-        return false;
-    add_as_one_driver(collection, &job, ORIGIN_TOGETHER);
-    return true;
-}
-
 static void add_result(Collection *collection, const Registration *registration, const Job *job,
                        Map *first_origins)
 {
     Driver *driver = add_driver(collection, registration->driver, job);
-    if (!job)
-        return;
-    /* The loader loads and starts a driver in one call, so a worker can die before it names it. */
+    /* The loader loads and initialises a driver in one call, so a worker can die before it has sent
+     * the driver's path. */
     if (!driver->path && driver_aborted(driver))
         driver->path = library_find(collection->arena, registration->library);
     const char *path = str_or(job->transcript.library_path, registration->library);
@@ -210,86 +188,93 @@ static void add_result(Collection *collection, const Registration *registration,
     } else if (driver->status == DRIVER_OK) {
         *first = driver->origin;
     }
-    /* ocl-icd does hand an application the platform twice. */
+    /* ocl-icd really lists such a platform twice. */
     if (!is_duplicate || collection->loader.kind == LOADER_OCL_ICD)
         add_platforms(collection, job, driver->library);
 }
 
-static bool leave_out_skipped(Collection *collection)
+static bool check_skipped_drivers(Collection *collection)
 {
-    if (!collection->loader.is_nameless || !some_driver_may_be_skipped(collection->report))
+    Arena *arena = collection->arena;
+    if (!collection->loader.is_unidentified || !some_driver_may_be_skipped(collection->report))
         return true;
     Job job = {.assignment = {.selection = SELECT_ALL}};
-    if (!supervise(collection->arena, &job, 1, collection->options->timeout_ms, collection->error))
+    if (!supervise(arena, &job, collection->options->timeout_ms, collection->error))
         return false;
     if (job.transcript.ended)
-        drop_skipped_drivers(collection->arena, collection->report, &job.transcript);
+        drop_skipped_drivers(arena, collection->report, &job.transcript);
     else
-        strings_add(collection->arena, collection->notices,
-                    arena_printf(
-                        collection->arena,
-                        "cannot tell whether the loader skips a driver; all in one process give %s",
-                        job.transcript.detail));
+        strings_add(arena, collection->notices,
+                    arena_printf(arena,
+                                 "cannot check whether the loader skips a driver; "
+                                 "with all drivers in one process: %s",
+                                 job.transcript.detail));
     return true;
 }
 
-static bool collect_apart(Collection *collection, Registrations registrations)
+static bool collect_separately(Collection *collection)
 {
+    Registrations registrations = collection->registrations;
     Job *jobs = ARENA_ARRAY(collection->arena, Job, registrations.count);
     size_t count = 0;
     FOR_EACH (const Registration, registration, registrations)
         if (registration->driver.status == DRIVER_OK)
             jobs[count++].assignment =
                 (Assignment){.selection = SELECT_ONE, .library = registration->library};
-    if (!run(collection, jobs, count))
+    if (!run_jobs(collection, jobs, count))
         return false;
     Map first_origins = {0};
-    FOR_EACH (const Registration, registration, registrations)
-        add_result(collection, registration,
-                   registration->driver.status == DRIVER_OK ? jobs++ : NULL, &first_origins);
-    const CollectOptions *options = collection->options;
-    return leave_out_skipped(collection) &&
-           (!options->deep ||
-            together_try(collection->arena, collection->report, options->timeout_ms,
-                         collection->notices, collection->error));
+    FOR_EACH (const Registration, registration, registrations) {
+        if (registration->driver.status == DRIVER_OK)
+            add_result(collection, registration, jobs++, &first_origins);
+        else
+            *VECTOR_PUSH(collection->arena, collection->report->drivers) = registration->driver;
+    }
+    return check_skipped_drivers(collection) &&
+           (!collection->options->deep || try_together(collection));
 }
 
-static bool collect_through_system(Collection *collection)
+/* The loader probe, a worker with every driver hidden, identifies the loader. If it still sees a
+ * platform, the library is itself a driver, and the probe's answers are the report. */
+static bool collect_with_icd_files(Collection *collection)
+{
+    Arena *arena = collection->arena;
+    Loader *loader = &collection->loader;
+    Job job = {.assignment = {.selection = SELECT_NONE}};
+    if (!run_jobs(collection, &job, 1))
+        return false;
+    Node *facts = collection->report->loader = job.transcript.loader;
+    node_add_string(facts, "layers", layers_describe(arena));
+    *loader = loader_identify(arena, facts, job.transcript.library_path);
+    if (job.transcript.platforms.count || job.transcript.status != DRIVER_OK) {
+        add_as_one_driver(collection, &job, ORIGIN_NO_ICD);
+        return true;
+    }
+    if (node_get(facts, "error"))
+        return true;
+
+    node_add_string(facts, "vendors", utf8_repair_string(arena, discovery_source(loader)));
+    if (!discover_drivers(arena, loader, &collection->registrations, collection->error))
+        return false;
+    collection->knows_registrations = true;
+    if (!collection->options->together)
+        return collect_separately(collection);
+    job = (Job){.assignment = {.selection = SELECT_ALL}};
+    if (!run_jobs(collection, &job, 1))
+        return false;
+    add_as_one_driver(collection, &job, ORIGIN_TOGETHER);
+    return true;
+}
+
+static bool collect_without_icd_files(Collection *collection)
 {
     Job job = {.assignment = {.selection = SELECT_ALL}};
-    if (!run(collection, &job, 1))
+    if (!run_jobs(collection, &job, 1))
         return false;
     collection->report->loader = job.transcript.loader;
     if (!node_get(job.transcript.loader, "error"))
         add_as_one_driver(collection, &job, ORIGIN_SYSTEM);
     return true;
-}
-
-/* A scout with every driver hidden learns which loader this is. If it sees a platform all the
- * same, the library is itself a driver, and the scout's findings are the report. */
-static bool collect_drivers(Collection *collection)
-{
-    Job scout = {.assignment = {.selection = SELECT_NONE}};
-    if (!run(collection, &scout, 1))
-        return false;
-    collection->report->loader = scout.transcript.loader;
-    node_add_string(collection->report->loader, "layers", layers_describe(collection->arena));
-    collection->loader =
-        loader_identify(collection->arena, scout.transcript.loader, scout.transcript.library_path);
-    if (scout.transcript.platforms.count || scout.transcript.status != DRIVER_OK) {
-        add_as_one_driver(collection, &scout, ORIGIN_NO_ICD);
-        return true;
-    }
-    if (node_get(scout.transcript.loader, "error"))
-        return true;
-    node_add_string(collection->report->loader, "vendors",
-                    utf8_repair_string(collection->arena, discovery_source(&collection->loader)));
-    collection->knows_registrations = discover_drivers(
-        collection->arena, &collection->loader, &collection->registrations, collection->error);
-    if (!collection->knows_registrations)
-        return false;
-    return collection->options->together ? collect_together(collection)
-                                         : collect_apart(collection, collection->registrations);
 }
 
 Report *collect_report(Arena *arena, const CollectOptions *options, Strings *notices, Error *error)
@@ -307,15 +292,15 @@ Report *collect_report(Arena *arena, const CollectOptions *options, Strings *not
                   "with one that is linked dynamically");
         return NULL;
     }
-    bool has_drivers = os_family.has_icd_files ? collect_drivers(&collection)
-                                               : collect_through_system(&collection);
+    bool has_drivers = os_family.has_icd_files ? collect_with_icd_files(&collection)
+                                               : collect_without_icd_files(&collection);
     child_release(&collection.standby);
-    begin_on_machine(&collection);
-    Strings told = errand_finish(arena, &collection.bus);
+    start_machine_facts(&collection);
+    Strings bus_lines = helper_finish(arena, &collection.bus);
     if (!has_drivers)
         return NULL;
     if (os_family.has_sysfs)
-        cards_record(arena, collection.report, options->sysroot, told, notices);
+        cards_record(arena, collection.report, options->sysroot, bus_lines, notices);
     if (collection.knows_registrations)
         libraries_record(arena, collection.report, options->sysroot, collection.registrations);
     if (report_device_count(collection.report) > MAX_DEVICES) {
@@ -328,25 +313,17 @@ Report *collect_report(Arena *arena, const CollectOptions *options, Strings *not
     return collection.report;
 }
 
-static const struct {
-    const char *argument;
-    void (*run)(const Text *orders, int records);
-} roles[] = {
-    {WORKER_ROLE, worker_run},
-    {BUS_READER_ROLE, bus_reader_run},
-    {LIBRARY_FINDER_ROLE, library_finder_run},
-};
-
 bool role_play(const char *argument)
 {
-    for (size_t i = 0; i < COUNT_OF(roles); i++) {
-        if (!str_equal(argument, roles[i].argument))
-            continue;
-        Text orders = {0};
-        int records = child_enter(&orders);
-        roles[i].run(&orders, records);
-        text_free(&orders);
-        return true;
-    }
-    return false;
+    void (*run)(const Text *input, int records) =
+        str_equal(argument, WORKER_ROLE)           ? worker_run
+        : str_equal(argument, BUS_READER_ROLE)     ? bus_reader_run
+        : str_equal(argument, LIBRARY_FINDER_ROLE) ? library_finder_run
+                                                   : NULL;
+    if (!run)
+        return false;
+    Text input = {0};
+    run(&input, child_enter(&input));
+    text_free(&input);
+    return true;
 }

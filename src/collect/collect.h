@@ -5,7 +5,7 @@
 #include "model/report.h"
 #include "os/system.h"
 
-/* A user's OpenCL C, as --kernel gives it. */
+/* The OpenCL C files of --kernel. */
 
 typedef struct {
     const char *file, *text;
@@ -19,7 +19,23 @@ typedef struct {
     const char *options; /* for the compiler; may be empty */
 } KernelSources;
 
-/* How to collect. */
+/* The headers that the sources of one command include. Set the first two members, and zero the
+ * rest. */
+typedef struct {
+    Arena *arena;
+    const char *options;
+    Map headers;         /* by file, so that each is read and counted once */
+    Map opaque_macros;   /* defined as something other than a file's name */
+    size_t bytes, steps; /* used so far, for the limits */
+} Includes;
+
+/* Counts a source or a header against the limit on their total size. */
+bool includes_count_bytes(Includes *includes, size_t size, Error *error);
+
+/* Fills in the digests of a source that was read from `path`. It fails only at a limit. */
+bool includes_digest(Includes *includes, const char *path, KernelSource *source, Error *error);
+
+/* Collection. */
 
 enum { DEFAULT_TIMEOUT_MS = 30000 };
 
@@ -30,24 +46,19 @@ typedef struct {
     KernelSources kernels;
     const char *sysroot; /* a captured tree to read in place of /sys, /proc and /dev, or NULL */
     const Node *labels;  /* a map of strings, or NULL */
-    void (*show_activity)(const char *activity); /* is given NULL when a long one is over */
+    void (*show_activity)(const char *activity); /* called with NULL when the activity ends */
 } CollectOptions;
 
-/* Collects this machine's report. The calling process loads neither a driver nor the loader, and
- * must have no other threads. */
-
-/* `notices` receives lines for the user: what drivers printed, and what could not be found out.
- * NULL only if collection could not even be tried. The report has no time yet. */
+/* Returns a report without a timestamp, or NULL if the drivers could not be queried at all.
+ * `notices` receives lines for the user: what drivers printed, and what could not be recorded. The
+ * calling process must have no other threads. It loads neither a driver nor the loader. */
 Report *collect_report(Arena *arena, const CollectOptions *options, Strings *notices, Error *error);
 
-/* What this program does when it runs as a child of its own. */
-
-/* False if the argument names no role. */
+/* Runs this process as the worker or helper that the argument names. Returns false if it names
+ * none. */
 bool role_play(const char *argument);
 
-/* What a worker streams to the parent: records, each a Record and then its payload. Both ends are
- * the same program, so the layout is the machine's own. The parent trusts none of it, because a
- * driver can scribble over the worker's memory and write to its descriptors. */
+/* The rest parses untrusted input, and is public only for the fuzz targets. */
 
 /* Probes run in this order: by platform, then by device, then as in the table of probes. */
 typedef struct {
@@ -55,74 +66,41 @@ typedef struct {
     PropertyId probe;
 } ProbePosition;
 
-/* The parent's reading of one driver's stream: it decodes records into platforms as they arrive,
- * and in the end says what became of the driver. Results go into the given arena. */
-
+/* What the parent has decoded from the records of one driver's workers. */
 typedef struct {
-    Arena *arena;
-    Text pending; /* the start of a record */
+    Arena *arena; /* for the results */
+    Text pending; /* an incomplete record */
+
     VECTOR(Platform) platforms;
     Node *loader;
     const char *library_path;
     DriverStatus status;
     const char *detail;
     const Property *during;
-    Builds builds;        /* the outcomes of DEEP_user_kernels, in the order of the files */
-    const char *obstacle; /* what kept the worker from asking at all */
+    Builds builds;           /* the outcomes of DEEP_user_kernels, in the order of the files */
+    const char *setup_error; /* why the worker could not query any driver */
 
     const char *step; /* the last call announced */
     ProbePosition position;
-    size_t device_count;
-    size_t probes_begun;
-    bool in_device, in_probe, ended, garbled;
+    size_t device_count, probes_begun;
+    bool in_device, in_probe, ended, corrupted;
 } Transcript;
 
 void transcript_init(Transcript *transcript, Arena *arena);
 void transcript_feed(Transcript *transcript, const void *bytes, size_t size);
 
-/* Records that the worker came to a bad end, such as "SIGSEGV". Returns whether it was probing,
- * in which case another worker can go on after `position` into the same transcript. */
+/* Records that the worker crashed or timed out, with a cause such as "SIGSEGV". Returns whether it
+ * was in a probe, in which case another worker can continue this transcript after `position`. */
 bool transcript_break_off(Transcript *transcript, DriverStatus status, const char *cause);
-
 void transcript_finish(Transcript *transcript);
 
-/* Follows the #include lines of a user's OpenCL C, for the digest of its build. It evaluates no
- * condition, and compilers search in different orders, so every file that a line could name counts.
- */
-
-/* What the sources of one command share. All but the first two start zeroed. */
-typedef struct {
-    Arena *arena;
-    const char *options;
-    Map headers;         /* by file, so that each is read and counted once */
-    Map opaque_macros;   /* defined as something other than a file's name */
-    size_t bytes, steps; /* so far, against the limits */
-} Includes;
-
-/* Counts a source or a header against the limit on all of them together. */
-bool includes_count_bytes(Includes *includes, size_t size, Error *error);
-
-/* Fills in the digests of a source that was read from `path`. It fails only at a limit. */
-bool includes_digest(Includes *includes, const char *path, KernelSource *source, Error *error);
-
-/* Makes the report's cards of what the bus reader told, and checks their device nodes. */
-
-/* Call it after the drivers have run, since one may create a node on first use. */
-void cards_record(Arena *arena, Report *report, const char *root, Strings told, Strings *notices);
-
-/* The errand that reads the cards on the PCI bus. It tells these lines, where CARD is a position
- * among the cards:
- *
- *     card ADDRESS           for each card, in order
- *     listed                 that was all of them; or else
- *     unlisted               the bus cannot be looked at
- *     fact CARD KEY VALUE
- *     done CARD SOURCE       with a position in card_sources
- *     refused PATH           no regular file */
-
-/* The orders are a root as in os/root.h, or empty. */
-void bus_reader_run(const Text *orders, int descriptor);
-
 #define PCI_DEVICES "/sys/bus/pci/devices"
+
+/* The helper process that reads the cards on the PCI bus. Its input is the sysroot, or empty. */
+void bus_reader_run(const Text *input, int descriptor);
+
+/* Adds cards to the report from the bus reader's lines, and checks their device nodes. Call it
+ * after the drivers have run, since a driver may create a node on first use. */
+void cards_record(Arena *arena, Report *report, const char *root, Strings lines, Strings *notices);
 
 #endif

@@ -1,4 +1,6 @@
-/* What the files of this folder share. */
+/* The parent process never calls OpenCL. It sends an Assignment to a worker process for each
+ * driver, and decodes the records that come back into a Transcript. Helper processes do the other
+ * work that may block or crash. */
 #ifndef CLREPORT_COLLECT_INTERNAL_H
 #define CLREPORT_COLLECT_INTERNAL_H
 
@@ -12,37 +14,83 @@
 #include "collect/collect.h"
 #include "os/process.h"
 
-/* Keeps a worker that compiles from reading or filling the caches of drivers, since a cached
- * program proves nothing about the compiler, the linker or the headers of today. */
+#define WORKER_ROLE CHILD_ROLE("worker")
+#define BUS_READER_ROLE CHILD_ROLE("bus")
+#define LIBRARY_FINDER_ROLE CHILD_ROLE("library")
+
+/* drivers/protocol.c: a worker's assignment. */
+
+typedef enum {
+    SELECT_NONE, /* the loader probe, which hides every driver to identify the loader */
+    SELECT_ONE,
+    SELECT_FOLDER,
+    SELECT_ALL, /* leave the environment as an application has it */
+} Selection;
+
+typedef enum {
+    TASK_QUERY,
+    TASK_PROBE,       /* query, then probe; the only task that is resumed after a crash */
+    TASK_PROBE_FIRST, /* query, then run only the first probe */
+
+    /* Device runs. The worker reports their one device as the first of the first platform. */
+    TASK_BUILD,
+    TASK_MEASURE,
+} Task;
+
+typedef struct {
+    uint32_t platform, device;
+    const char *name;      /* to check that the position still has the same device */
+    KernelSources sources; /* for TASK_BUILD */
+    bool with_fp64;        /* for TASK_MEASURE */
+} DeviceRun;
 
 enum { FOLDER_POCL, FOLDER_CACHE, FOLDER_TEMPORARY, CACHE_FOLDER_COUNT };
 
-/* Where a worker's drivers may write. NULL leaves a variable as the user has it. */
 typedef struct {
-    const char *paths[CACHE_FOLDER_COUNT];
-} CacheFolders;
+    Task task;
+    Selection selection;
+    const char *library; /* for SELECT_ONE */
+    const char *folder;  /* for SELECT_FOLDER */
+    bool resumes;        /* an earlier worker died at `resume_after`; send only what follows */
+    ProbePosition resume_after;
+    DeviceRun device_run;
+    const char
+        *cache_folders[CACHE_FOLDER_COUNT]; /* where drivers may write; NULL for the default */
+} Assignment;
 
-/* In the parent, which must remove the folders that this adds to `made`. */
-CacheFolders caches_make_folders(Arena *arena, Strings *made);
+/* Whether the task's programs must really be compiled. The workloads of --measure may be cached. */
+bool assignment_bypasses_caches(const Assignment *assignment);
+void assignment_pack(Text *input, const Assignment *assignment);
+Assignment assignment_unpack(Arena *arena, const Text *input); /* its strings point into `input` */
 
-/* In the worker, before it loads a driver. */
-void caches_bypass(const CacheFolders *folders);
+/* drivers/protocol.c: a worker's results, each a Record followed by its payload. Both ends are the
+ * same program, so the layout is native. The parent trusts none of it, because a driver can corrupt
+ * the worker's memory and write to its descriptors. */
 
 typedef enum {
-    RECORD_STEP,     /* payload: the call that is about to be made */
-    RECORD_LOADER,   /* subject: the query of a row of loader_facts; payload: its text */
-    RECORD_LIBRARY,  /* payload: the driver's file, or else the loader's */
-    RECORD_STATUS,   /* subject: a DriverStatus; payload: the detail */
-    RECORD_PLATFORM, /* subject: its position; what follows is about it */
-    RECORD_DEVICE,   /* subject: its position in that platform; likewise */
-    RECORD_ANSWER,   /* subject: a PropertyId; payload: the driver's bytes */
-    RECORD_ERROR,    /* subject: a PropertyId; code, or else the fault as payload */
-    RECORD_PROBING,  /* subject: the PropertyId of the probe that starts */
-    RECORD_OUTCOME,  /* subject: a ProbeStatus; code; payload: message NUL log */
-    RECORD_KERNEL,   /* of the file being built; payload: its kernel_figures, then its name */
-    RECORD_END,      /* all was said; only unloading is left */
-    RECORD_OBSTACLE, /* payload: why nothing can be asked, through no fault of a driver */
+    RECORD_STEP,        /* payload: the call that is about to be made */
+    RECORD_LOADER,      /* subject: the query of a row of loader_facts; payload: its text */
+    RECORD_LIBRARY,     /* payload: the driver's file, or else the loader's */
+    RECORD_STATUS,      /* subject: a DriverStatus; payload: the detail */
+    RECORD_PLATFORM,    /* subject: the position of the platform that later records describe */
+    RECORD_DEVICE,      /* subject: likewise, the position of a device in that platform */
+    RECORD_ANSWER,      /* subject: a PropertyId; payload: the driver's bytes */
+    RECORD_ERROR,       /* subject: a PropertyId; code, or else the fault as payload */
+    RECORD_PROBING,     /* subject: the PropertyId of the probe that starts */
+    RECORD_OUTCOME,     /* subject: a ProbeStatus; code; payload: message NUL log */
+    RECORD_KERNEL,      /* payload: the kernel_figures of a built kernel, then its name */
+    RECORD_END,         /* the results are complete, and only unloading is left */
+    RECORD_SETUP_ERROR, /* payload: why no driver can be queried */
 } RecordKind;
+
+#define RECORD_MAGIC UINT16_C(0xc1e0)
+
+typedef struct {
+    uint16_t magic, kind;
+    uint32_t subject;
+    int32_t code;
+    uint32_t size;
+} Record;
 
 /* An element of the answer for image_formats. */
 typedef struct {
@@ -55,151 +103,7 @@ typedef struct {
     uint64_t number, spread;
 } MeasurementRecord;
 
-/* What a worker is to do, and how that travels to it. */
-
-typedef enum {
-    SELECT_NONE, /* hide every driver, to learn about the loader alone */
-    SELECT_ONE,
-    SELECT_FOLDER,
-    SELECT_ALL, /* leave the environment as an application has it */
-} Selection;
-
-typedef enum {
-    TASK_ASK,
-    TASK_PROBE,       /* after asking; the one task that another worker resumes after a crash */
-    TASK_PROBE_FIRST, /* the same, but only the first probe */
-    /* These visit one device, which they tell of as the first of the first platform. */
-    TASK_BUILD,
-    TASK_MEASURE,
-} Task;
-
-typedef struct {
-    uint32_t platform, device;
-    const char *name;      /* as the device gave it before */
-    KernelSources sources; /* for TASK_BUILD */
-    bool with_fp64;        /* for TASK_MEASURE */
-} Visit;
-
-typedef struct {
-    Task task;
-    Selection selection;
-    const char *library; /* for SELECT_ONE */
-    const char *folder;  /* for SELECT_FOLDER */
-    bool resumes; /* an earlier worker got as far as `resume_after`; send only what follows */
-    ProbePosition resume_after;
-    Visit visit;
-    CacheFolders cache_folders; /* the supervisor fills these in */
-} Assignment;
-
-/* Whether it builds what must really be compiled. The workloads of --measure need not be. */
-bool assignment_bypasses_caches(const Assignment *assignment);
-
-void assignment_pack(Text *orders, const Assignment *assignment);
-
-/* A crash outweighs whatever a later worker says. */
-void transcript_set_status(Transcript *transcript, DriverStatus status, const char *detail,
-                           const Property *during);
-
-/* Runs workers side by side, each against a deadline, and leaves none behind. If the command is
- * interrupted meanwhile, it kills them and then lets the signal take its course. */
-
-typedef struct {
-    Assignment assignment;
-    Strings scratch; /* folders that are removed when the job ends, in whatever way */
-
-    Transcript transcript;
-    const char *chatter; /* the start of what the driver printed */
-    bool chatter_was_cut;
-} Job;
-
-/* The timeout covers the plain queries, and then each probe anew. It fails only if no process can
- * be started or set up; a driver's own failure is in its transcript. */
-bool supervise(Arena *arena, Job *jobs, size_t count, uint32_t timeout_ms, Error *error);
-
-/* The same in two steps, for a caller with something brief to do meanwhile. If `standby` is a
- * worker that waits for orders, the first job takes it over. */
-typedef struct Supervisor Supervisor;
-Supervisor *supervise_begin(Arena *arena, Job *jobs, size_t count, uint32_t timeout_ms,
-                            Child *standby);
-bool supervise_finish(Supervisor *supervisor, Error *error);
-
-/* A short job in a child, since it may block or crash. The child tells lines of text, which wait in
- * a pipe while the parent does something else. */
-
-typedef struct {
-    Child child;
-    int64_t deadline;
-} Helper;
-
-/* One that cannot be started tells nothing. Each must be finished. */
-Helper errand_start(const char *role, const char *orders); /* the orders may be NULL */
-
-/* In the child, from any thread. */
-void errand_tell(int descriptor, const char *pattern, ...) PRINTF_LIKE(2, 3);
-
-/* The lines that it told. It waits until HELPER_TIMEOUT_MS after the start at most, or a moment if
- * that has passed, and leaves no process behind. */
-Strings errand_finish(Arena *arena, Helper *errand);
-
-/* How much of what a driver printed goes into a report. */
-
-/* Its first and last lines, with a mark wherever something is left out. */
-Strings messages_of(Arena *arena, const Job *job);
-
-/* What --kernel and --measure add to the probes. Each device gets workers of its own, one after
- * another, when all other workers are done: nothing else of ours then runs beside a measurement. */
-
-/* Adds to the answers in the job's transcript. It fails only as `supervise` does. */
-bool visit_devices(Arena *arena, const CollectOptions *options, Job *job, Strings *notices,
-                   Error *error);
-
-/* Which drivers an application would get. Loaders differ in what they read, so this follows the
- * one that is installed. */
-
-typedef enum {
-    LOADER_OCL_ICD,
-    LOADER_KHRONOS, /* and those made from it, such as CUDA's */
-} LoaderKind;
-
-typedef struct {
-    const char *library; /* the exact bytes that the loader would open */
-    Driver driver;       /* DRIVER_OK unless there is no point in loading it */
-} Registration;
-typedef VECTOR(Registration) Registrations;
-
-typedef struct {
-    LoaderKind kind;
-    const char *default_folder;
-    bool reads_subfolders;
-    bool is_nameless; /* CUDA's, ROCm's or an old one, which differ and cannot be told apart */
-} Loader;
-
-/* From what it says of itself, and from its file, which may be NULL. */
-Loader loader_identify(Arena *arena, const Node *facts, const char *path);
-
-/* Fails if a folder is there but cannot be read, since nobody can tell what it registers. */
-bool discover_drivers(Arena *arena, const Loader *loader, Registrations *found, Error *error);
-
-/* Where discover_drivers looks. */
-const char *discovery_source(const Loader *loader);
-
-/* ROCm's own loader skips two kinds of registration that others take: a folder that is named
- * without a final slash, and a second library of one base name. It does not say who it is, so
- * where that matters, the report is held against what the loader gives in one process. */
-
-bool some_driver_may_be_skipped(const Report *report);
-
-/* Marks as ignored each such driver whose platforms `together` lacks, and takes those out. */
-void drop_skipped_drivers(Arena *arena, Report *report, const Transcript *together);
-
-/* The layers that a loader puts between an application and the drivers. */
-
-/* Their libraries as "a, b", or NULL if none is set up. */
-const char *layers_describe(Arena *arena);
-
-/* The worker's end of the stream. Records are buffered until the next announcement, which is
- * written out at once: whatever happens inside a driver, the parent has all that came before. */
-
+/* The worker's end of the stream, which buffers records until the next flush. */
 typedef struct {
     int descriptor;
     Text pending;
@@ -208,23 +112,125 @@ typedef struct {
 void channel_send(Channel *channel, RecordKind kind, uint32_t subject, int32_t code,
                   const void *payload, size_t size);
 void channel_send_text(Channel *channel, RecordKind kind, uint32_t subject, const char *text);
+void channel_flush(Channel *channel); /* exits if the parent is gone */
 
-/* Call it before each call into a driver. The argument may be NULL. */
+/* Call this before each call into a driver. It flushes, so that after a crash the parent has every
+ * earlier result and knows which call failed. The argument may be NULL. */
 void channel_announce(Channel *channel, const char *function, const char *argument);
 
-/* What runs in a child: the only place where a driver is ever asked. */
+/* drivers/transcript.c and drivers/decode.c */
 
-#define WORKER_ROLE CHILD_ROLE("worker")
+/* Does nothing after a crash or a timeout, so that a later worker cannot hide it. */
+void transcript_set_status(Transcript *transcript, DriverStatus status, const char *detail,
+                           const Property *during);
+bool transcript_is_aborted(const Transcript *transcript); /* a worker crashed or timed out */
 
-/* The orders are a packed Assignment. */
-void worker_run(const Text *orders, int records);
+/* Returns an error value if the bytes do not fit the property's type, and NULL if they mean "not
+ * applicable". The result does not refer to the bytes. */
+const Value *decode_answer(Arena *arena, const Property *property, const void *bytes, size_t size);
 
-/* The loader's functions, found with dlopen so that clreport starts on a machine without one.
- * Only a worker opens it, and never closes it. */
+/* supervisor.c: workers. */
 
-#define COMMON_ENTRY "clGetExtensionFunctionAddress" /* of loaders and drivers */
+typedef struct {
+    Assignment assignment;
+    Strings scratch; /* folders that are removed when the job ends, in whatever way */
+    Transcript transcript;
+    const char *output; /* the start of what the driver printed */
+    bool output_was_cut;
+} Job;
 
-/* All from OpenCL 1.0, so that the oldest driver has them. */
+/* Runs a worker and waits for it. The timeout covers the queries, and then each probe separately.
+ * It fails only if the worker cannot be started or set up; a driver's failure is in the transcript.
+ * A signal that interrupts the command is delayed until the worker has been killed. */
+bool supervise(Arena *arena, Job *job, uint32_t timeout_ms, Error *error);
+
+/* These do the same for several jobs in parallel, and let the caller do brief work in between. If
+ * `standby` is a worker that is waiting for its input, the first job takes it over. */
+typedef struct Supervisor Supervisor;
+Supervisor *supervise_begin(Arena *arena, Job *jobs, size_t count, uint32_t timeout_ms,
+                            Child *standby);
+bool supervise_finish(Supervisor *supervisor, Error *error);
+
+/* Returns the first and last lines of the driver's output for the report, with omissions marked. */
+Strings job_messages(Arena *arena, const Job *job);
+
+/* supervisor.c: helper processes. A helper sends lines of text, which wait in a pipe while the
+ * parent does other work. */
+
+typedef struct {
+    Child child;
+    int64_t deadline;
+} Helper;
+
+/* The input may be NULL. A helper that cannot be started sends no lines. */
+Helper helper_start(const char *role, const char *input);
+
+/* The helper calls this, from any thread, to send one line. */
+void helper_send(int descriptor, const char *pattern, ...) PRINTF_LIKE(2, 3);
+
+/* Waits until the helper exits or times out, kills it, and returns its lines. */
+Strings helper_finish(Arena *arena, Helper *helper);
+
+/* device_runs.c */
+
+/* Performs --kernel and --measure on each device of a finished job, and adds the answers to its
+ * transcript. It fails only as `supervise` does. */
+bool device_runs_perform(Arena *arena, const CollectOptions *options, Job *job, Strings *notices,
+                         Error *error);
+
+/* drivers/discovery.c */
+
+typedef enum {
+    LOADER_OCL_ICD,
+    LOADER_KHRONOS, /* and those derived from it, such as CUDA's */
+} LoaderKind;
+
+typedef struct {
+    LoaderKind kind;
+    const char *default_folder;
+    bool reads_subfolders;
+    bool is_unidentified; /* CUDA's, ROCm's or an old one, which differ but give no name */
+} Loader;
+
+typedef struct {
+    const char *library; /* the exact bytes that the loader would open */
+    Driver driver;       /* DRIVER_OK unless there is no point in loading it */
+} Registration;
+
+typedef VECTOR(Registration) Registrations;
+
+/* `facts` are the loader's own answers, and `path` is its file or NULL. */
+Loader loader_identify(Arena *arena, const Node *facts, const char *path);
+
+/* Lists the drivers that this loader would give an application. It fails if a folder exists but
+ * cannot be read, since the list would be incomplete. */
+bool discover_drivers(Arena *arena, const Loader *loader, Registrations *found, Error *error);
+const char *discovery_source(const Loader *loader); /* where discover_drivers looks */
+
+/* ROCm's loader skips two kinds of registration that others accept: a folder that is named without
+ * a final slash, and a second library with the same base name. It does not identify itself, so in
+ * those cases the report is compared with what the loader lists in one process. */
+bool some_driver_may_be_skipped(const Report *report);
+
+/* Marks each such driver as ignored if `together` lacks its platforms, and removes those. */
+void drop_skipped_drivers(Arena *arena, Report *report, const Transcript *together);
+
+/* Returns the libraries of the loader's layers as "a, b", or NULL if there are none. */
+const char *layers_describe(Arena *arena);
+
+/* Returns the real path of the file that a loader would open for this name, or NULL. */
+const char *library_find(Arena *arena, const char *name);
+void library_finder_run(const Text *input, int descriptor); /* its helper; the input is the name */
+
+/* Adds the host fact "libraries" if the host has a vendor's hardware, and that vendor's library is
+ * installed but not registered. The report must already have its cards. */
+void libraries_record(Arena *arena, Report *report, const char *root, Registrations registered);
+
+/* drivers/query.c: the loader is opened at run time, so that clreport starts without one. */
+
+#define COMMON_ENTRY "clGetExtensionFunctionAddress" /* exported by loaders and drivers alike */
+
+/* These are all from OpenCL 1.0, so that the oldest driver has them. */
 #define OPENCL_FUNCTIONS(X)                                                                        \
     X(clGetExtensionFunctionAddress)                                                               \
     X(clGetPlatformIDs)                                                                            \
@@ -264,95 +270,116 @@ typedef struct {
 #undef MEMBER
 } OpenCL;
 
-/* Asks a driver for one answer without believing anything it says about sizes. */
-
 typedef struct {
     const OpenCL *cl;
     cl_platform_id platform;
-    cl_device_id device; /* NULL to ask the platform */
-    const cl_device_id *siblings;
+    cl_device_id device;          /* NULL to query the platform */
+    const cl_device_id *siblings; /* all the devices of the platform */
     size_t sibling_count;
-} Subject;
+} QueryTarget;
 
 typedef struct {
     cl_int code;
-    const char *fault; /* why an answer that claimed success is of no use */
+    const char *fault; /* why the answer is unusable although the call succeeded */
     const void *bytes;
     size_t size;
 } Reply;
 
-/* Pointers in the answer become NUL-ended strings, and handles become uint32_t positions. */
-Reply query_ask(Arena *arena, const Subject *subject, const Property *property);
+bool opencl_open(OpenCL *cl, Error *error);
 
-/* Turns a driver's bytes into a typed value. */
+/* Stores an address from dlsym in a function pointer, for which ISO C has no cast. */
+bool opencl_bind(void *function_pointer, void *address);
 
-/* Bytes that do not fit the type give an error value. NULL means that the driver said "not
- * applicable". The result does not refer to the bytes. */
-const Value *decode_answer(Arena *arena, const Property *property, const void *bytes, size_t size);
+/* Pointers in the answer become NUL-terminated strings, and handles become uint32_t positions. */
+Reply query_ask(Arena *arena, const QueryTarget *target, const Property *property);
 
-/* The probes of --deep: they prove that a device works, using a few kilobytes of its memory. */
+/* drivers/worker.c */
 
-#define AFTER_FAILED_KERNEL "the single-precision kernel failed" /* a reason to skip */
+void worker_run(const Text *input, int records); /* the input is a packed Assignment */
 
-/* Runs one device's probes and streams their outcomes. If an earlier worker died in one of them,
- * `fatal_probe` names it, and only the later ones run. */
-void probes_run(Arena *arena, Channel *channel, const Subject *subject, const Answers *answers,
-                const PropertyId *fatal_probe, bool kernel_only);
+/* probes/: what a worker runs on a device for --deep, --kernel and --measure. */
 
-/* What every probe works with: one device, a context on it, and how the current probe is going. */
+#define AFTER_FAILED_KERNEL "the single-precision kernel failed" /* a reason to skip a probe */
 
 typedef struct {
     Arena *arena;
     Channel *channel;
-    const Subject *subject;
+    const QueryTarget *target;
     const Answers *answers;
-    cl_context context; /* kept from probe to probe: on a GPU, making one takes most of the time */
-    /* The rest is of one probe. */
+    cl_context context; /* shared by a device's probes, since a GPU is slow to create one */
+
+    /* These members belong to the current probe. */
     cl_command_queue queue;
     cl_program program;
     VECTOR(cl_kernel) kernels;
     VECTOR(cl_mem) buffers;
     cl_int code;
     const char *message, *log;
-} Trial;
-void trial_close_context(Trial *trial);
+} Probe;
 
-/* Builds a user's files and asks what their kernels may do. It runs nothing. */
+/* Runs the probes of --deep and sends their outcomes. If an earlier worker died in one of them,
+ * `fatal_probe` names it, and only the later ones run. */
+void probes_run(Probe *probe, const PropertyId *fatal_probe, bool first_only);
 
-/* Each file is a probe of its own, with its own timeout. */
-void probe_sources(Trial *trial, const KernelSources *sources);
+/* Builds each file as a separate probe, with its own timeout. */
+void probe_user_kernels(Probe *probe, const KernelSources *sources);
 
-/* The options of an OpenCL compiler, from --build-options or from a driver's variable. */
+/* Sends the measured figures and then the outcome. The figures count only if it is a pass. */
+void probe_speed(Probe *probe, bool with_fp64);
+void probe_close_context(Probe *probe);
 
-/* What a compiler or a driver printed, without the values that may be secrets: those of the options
- * in force, and those of the variables that a report has as digests. */
-const char *compiler_options_hide(Arena *arena, const char *printed, const char *options);
+/* A cached program does not prove that the compiler, the linker and the headers still work, so a
+ * worker must neither read nor fill drivers' caches. The parent first creates private folders,
+ * which it adds to `made` for removal. The worker then sets its variables before it loads a driver.
+ */
+void caches_make_folders(Arena *arena, const char *folders[CACHE_FOLDER_COUNT], Strings *made);
+void caches_bypass(const char *const folders[CACHE_FOLDER_COUNT]);
 
-/* The probe of --measure: it sizes each workload to the device, samples it, and notices a GPU that
- * another process is using. */
+/* Returns a compiler's or a driver's output without the values that may be secrets: those of the
+ * compiler options, and those of the variables that a report stores as digests. */
+const char *compiler_options_redact(Arena *arena, const char *printed, const char *options);
 
-/* Sends the figures and then the outcome. They count only if that is a pass. */
-void probe_speed(Trial *trial, bool with_fp64);
+/* machine/host.c */
 
-#define BUS_READER_ROLE CHILD_ROLE("bus")
+typedef struct {
+    const char *name, *value;
+} EnvironmentVariable;
 
-/* Finds out what model/facts.h lists about this machine. */
+typedef VECTOR(EnvironmentVariable) Environment;
 
-/* Adds the facts to an empty map. `root` is as in os/root.h, and `labels` is a map of strings. */
+Environment environment_list(Arena *arena);    /* sorted */
+const char *environment_get(const char *name); /* NULL if the variable is unset or empty */
+
+/* Adds the host's facts to an empty map. `root` is the sysroot or NULL, and `labels` maps to
+ * strings. */
 void host_facts_gather(Node *host, const char *root, const Node *labels);
 
-/* Finds the files of drivers that no worker has named. */
+/* machine/card_facts.c: any of these reads can block if a card hangs. */
 
-#define LIBRARY_FINDER_ROLE CHILD_ROLE("library")
+#define OWN_NODE "node" /* the key of a device node that belongs to one card alone */
 
-/* The errand of library_find. The orders are a library's name. */
-void library_finder_run(const Text *orders, int descriptor);
+typedef struct {
+    Arena *arena;
+    const char *root; /* the sysroot, or NULL */
+    const char *folder;
+    Strings *refused; /* receives the paths that are not regular files */
+} PciDevice;
 
-/* The real file that a loader would open for this name, or NULL. */
-const char *library_find(Arena *arena, const char *name);
+typedef struct CardSource CardSource;
+struct CardSource {
+    const char *key; /* of its fact in model/table/card.def, or a description of several facts */
+    /* Adds facts to a map as strings, with numbers in decimal. */
+    void (*read)(const CardSource *source, PciDevice card, Node *facts);
+    const char *file;
+    uint64_t maximum; /* of a valid number */
+    bool wakes_card;
+};
 
-/* Adds the host fact "libraries", if a vendor whose hardware is here has a library that is
- * installed and not registered. The report must have its cards. */
-void libraries_record(Arena *arena, Report *report, const char *root, Registrations registered);
+/* The sources that the kernel answers from memory come before those that access the card. */
+extern const CardSource card_sources[];
+extern const size_t card_source_count;
+
+bool pci_is_card(PciDevice device); /* a GPU or an accelerator that could compute */
+bool pci_is_asleep(PciDevice device);
 
 #endif

@@ -1,4 +1,4 @@
-/* Runs helper processes against deadlines. */
+/* Runs workers and helper processes against deadlines, and captures what drivers print. */
 #include <errno.h>
 #include <string.h>
 
@@ -8,138 +8,144 @@
 #include "os/file.h"
 
 enum {
-    /* How long a killed child gets to disappear. One that takes longer is stuck in the kernel. */
+    /* The time that a killed child gets to exit. One that takes longer is stuck in the kernel. */
     GRACE_MS = 250,
     MAX_DRIVER_OUTPUT_BYTES = 16 << 10,
-    /* These reads empty a pipe, yet a flood cannot keep a deadline from passing. */
+    /* Enough reads to empty a pipe, but few enough that endless output cannot delay a timeout. */
     MAX_READS_AT_ONCE = 64,
+    HELPER_TIMEOUT_MS = 1000,
+    /* A helper may have waited for a driver's lock or for room in the pipe, so it gets this long
+     * even after its deadline. */
+    MIN_HELPER_WAIT_MS = 100,
 };
 
 typedef struct {
     Job *job;
     Child *child;
-    Text chatter;
+    Text output;
     int64_t deadline;
-    bool was_heard, killed;
-} Run;
+    bool has_sent_records, killed;
+} WorkerProcess;
 
 struct Supervisor {
     Arena *arena;
-    Run *runs;
+    WorkerProcess *workers;
     size_t count;
     uint32_t timeout_ms;
     Watch *watch;
     const char *start_failure;
 };
 
-static void start(Supervisor *supervisor, Run *run)
+static void start_worker(Supervisor *supervisor, WorkerProcess *worker)
 {
 
-    run->deadline = monotonic_ms() + supervisor->timeout_ms;
-    run->was_heard = run->killed = false;
-    if (!run->child->id && !child_start(run->child, WORKER_ROLE)) {
+    worker->deadline = monotonic_ms() + supervisor->timeout_ms;
+    worker->has_sent_records = worker->killed = false;
+    if (!worker->child->id && !child_start(worker->child, WORKER_ROLE)) {
         supervisor->start_failure = strerror(errno);
         return;
     }
-    Text orders = {0};
-    assignment_pack(&orders, &run->job->assignment);
-    child_give_orders(run->child, &orders);
-    text_free(&orders);
+    Text input = {0};
+    assignment_pack(&input, &worker->job->assignment);
+    child_send_input(worker->child, &input);
+    text_free(&input);
 }
 
-static void drain(Run *run, int *descriptor)
+static void drain(WorkerProcess *worker, int *descriptor)
 {
     char bytes[16 << 10];
     size_t size;
     for (int reads = 0;
          reads < MAX_READS_AT_ONCE && (size = child_read(descriptor, bytes, sizeof bytes));
          reads++) {
-        run->was_heard |= descriptor == &run->child->records;
-        if (descriptor == &run->child->records)
-            transcript_feed(&run->job->transcript, bytes, size);
+        worker->has_sent_records |= descriptor == &worker->child->records;
+        if (descriptor == &worker->child->records)
+            transcript_feed(&worker->job->transcript, bytes, size);
         else
-            text_add_bytes(&run->chatter, bytes,
-                           MIN(size, MAX_DRIVER_OUTPUT_BYTES - run->chatter.length));
+            text_add_bytes(&worker->output, bytes,
+                           MIN(size, MAX_DRIVER_OUTPUT_BYTES - worker->output.length));
     }
 }
 
-static void begin_to_kill(Run *run)
+static void kill_worker(WorkerProcess *worker)
 {
-    child_kill(run->child);
-    run->killed = true;
-    run->deadline = monotonic_ms() + GRACE_MS;
+    child_kill(worker->child);
+    worker->killed = true;
+    worker->deadline = monotonic_ms() + GRACE_MS;
 }
 
-static const char *last_words(Arena *arena, const Run *run, Ending ending)
+static const char *describe_start_failure(Arena *arena, const WorkerProcess *worker, Ending ending)
 {
-    Strings lines = str_split(arena, str_or(run->chatter.data, ""), "\r\n");
-    return arena_printf(arena, "clreport runs itself again for that, and got %s%s%s",
+    Strings lines = str_split(arena, str_or(worker->output.data, ""), "\r\n");
+    return arena_printf(arena, "a second copy of clreport ended with %s%s%s",
                         ending_describe(arena, ending), lines.count ? ": " : "",
                         lines.count ? lines.items[0] : "");
 }
 
-/* The child is gone or given up on. If that was in a probe, a new one takes the rest. */
-static void conclude(Supervisor *supervisor, Run *run, Ending ending)
+/* Handles a worker that has ended or is abandoned. If that happened in a probe, a new worker runs
+ * the remaining probes. */
+static void finish_worker(Supervisor *supervisor, WorkerProcess *worker, Ending ending)
 {
-    Job *job = run->job;
+    Arena *arena = supervisor->arena;
+    Job *job = worker->job;
     Transcript *transcript = &job->transcript;
     bool was_probing = false;
-    child_release(run->child);
-    /* A worker speaks before it loads anything, so no driver is to blame for one that did not. */
-    if (!run->was_heard && !run->killed)
-        supervisor->start_failure = last_words(supervisor->arena, run, ending);
-    else if (transcript->garbled)
+    child_release(worker->child);
+    /* A worker sends a record before it loads anything, so if none came, no driver is at fault. */
+    if (!worker->has_sent_records && !worker->killed)
+        supervisor->start_failure = describe_start_failure(arena, worker, ending);
+    else if (transcript->corrupted)
         was_probing =
             transcript_break_off(transcript, DRIVER_CRASHED, "a corrupted stream of answers");
-    else if (run->killed)
-        was_probing = transcript_break_off(transcript, DRIVER_TIMED_OUT,
-                                           arena_printf(supervisor->arena, "timed out after %g s",
-                                                        supervisor->timeout_ms / 1000.0));
+    else if (worker->killed)
+        was_probing = transcript_break_off(
+            transcript, DRIVER_TIMED_OUT,
+            arena_printf(arena, "timed out after %g s", supervisor->timeout_ms / 1000.0));
     else if (!transcript->ended || ending.signal || ending.code)
-        was_probing = transcript_break_off(transcript, DRIVER_CRASHED,
-                                           ending_describe(supervisor->arena, ending));
+        was_probing =
+            transcript_break_off(transcript, DRIVER_CRASHED, ending_describe(arena, ending));
     if (was_probing && job->assignment.task == TASK_PROBE && !watch_was_interrupted()) {
         job->assignment.resumes = true;
         job->assignment.resume_after = transcript->position;
-        start(supervisor, run);
+        start_worker(supervisor, worker);
     }
 }
 
-/* A scout that saw no platform has no driver to unload, and the drivers are waiting for it. */
-static bool is_done_before_its_end(const Job *job)
+/* Other workers wait for the loader probe, which has nothing to unload if it saw no platform. */
+static bool can_release_early(const Job *job)
 {
     return job->assignment.selection == SELECT_NONE && job->transcript.ended &&
            !job->transcript.platforms.count;
 }
 
-static void attend(Supervisor *supervisor, Run *run)
+static void poll_worker(Supervisor *supervisor, WorkerProcess *worker)
 {
-    const Transcript *transcript = &run->job->transcript;
+    const Transcript *transcript = &worker->job->transcript;
     size_t probes_before = transcript->probes_begun;
     Ending ending;
-    /* The end is checked first, so that the pipes hold everything that an ended child wrote. */
-    bool ended = child_has_ended(run->child, &ending);
-    drain(run, &run->child->records);
-    drain(run, &run->child->chatter);
-    if (transcript->probes_begun != probes_before && !run->killed)
-        run->deadline = monotonic_ms() + supervisor->timeout_ms;
+    /* The exit is checked first, so that the pipes hold everything that an exited child wrote. */
+    bool ended = child_has_ended(worker->child, &ending);
+    drain(worker, &worker->child->records);
+    drain(worker, &worker->child->output);
+    if (transcript->probes_begun != probes_before && !worker->killed)
+        worker->deadline = monotonic_ms() + supervisor->timeout_ms;
 
-    bool overdue = monotonic_ms() >= run->deadline;
-    if (ended || (run->killed && overdue))
-        conclude(supervisor, run, ending);
-    else if (is_done_before_its_end(run->job))
-        conclude(supervisor, run, (Ending){0});
-    else if (!run->killed && (overdue || transcript->garbled || watch_was_interrupted()))
-        begin_to_kill(run);
+    bool overdue = monotonic_ms() >= worker->deadline;
+    if (ended || (worker->killed && overdue))
+        finish_worker(supervisor, worker, ending);
+    else if (can_release_early(worker->job))
+        finish_worker(supervisor, worker, (Ending){0});
+    else if (!worker->killed && (overdue || transcript->corrupted || watch_was_interrupted()))
+        kill_worker(worker);
 }
 
-/* False when no child is left to wait for. */
-static bool wait_for_news(const Supervisor *supervisor)
+/* Returns false when no child is left to wait for. */
+static bool wait_for_workers(const Supervisor *supervisor)
 {
     int64_t deadline = INT64_MAX;
     for (size_t i = 0; i < supervisor->count; i++)
-        if (supervisor->runs[i].child->id)
-            deadline = MIN(deadline, supervisor->runs[i].deadline);
+        if (supervisor->workers[i].child->id)
+            deadline = MIN(deadline, supervisor->workers[i].deadline);
     if (deadline != INT64_MAX)
         watch_wait(supervisor->watch, deadline);
     return deadline != INT64_MAX;
@@ -151,7 +157,7 @@ Supervisor *supervise_begin(Arena *arena, Job *jobs, size_t count, uint32_t time
     Child *children = ARENA_ARRAY(arena, Child, count);
     Supervisor *supervisor = ARENA_NEW(arena, Supervisor);
     *supervisor = (Supervisor){.arena = arena,
-                               .runs = ARENA_ARRAY(arena, Run, count),
+                               .workers = ARENA_ARRAY(arena, WorkerProcess, count),
                                .count = count,
                                .timeout_ms = timeout_ms,
                                .watch = watch_begin(arena, children, count)};
@@ -163,68 +169,91 @@ Supervisor *supervise_begin(Arena *arena, Job *jobs, size_t count, uint32_t time
     }
     for (size_t i = 0; i < count; i++) {
         transcript_init(&jobs[i].transcript, arena);
-        supervisor->runs[i] = (Run){.job = &jobs[i], .child = &children[i]};
+        supervisor->workers[i] = (WorkerProcess){.job = &jobs[i], .child = &children[i]};
         if (assignment_bypasses_caches(&jobs[i].assignment))
-            jobs[i].assignment.cache_folders = caches_make_folders(arena, &jobs[i].scratch);
+            caches_make_folders(arena, jobs[i].assignment.cache_folders, &jobs[i].scratch);
         if (!supervisor->start_failure)
-            start(supervisor, &supervisor->runs[i]);
+            start_worker(supervisor, &supervisor->workers[i]);
     }
     return supervisor;
 }
 
 bool supervise_finish(Supervisor *supervisor, Error *error)
 {
-    Run *runs = supervisor->runs, *end = runs + supervisor->count;
-    const char *obstacle = NULL;
-    while (wait_for_news(supervisor))
-        for (Run *run = runs; run < end; run++)
-            if (run->child->id)
-                attend(supervisor, run);
-    for (Run *run = runs; run < end; run++) {
-        FOR_EACH (const char *, folder, run->job->scratch)
-            scratch_remove(supervisor->arena, *folder);
-        run->job->chatter = compiler_options_hide(
-            supervisor->arena,
-            utf8_repair(supervisor->arena, run->chatter.data, run->chatter.length),
-            run->job->assignment.visit.sources.options);
-        run->job->chatter_was_cut = run->chatter.length == MAX_DRIVER_OUTPUT_BYTES;
-        text_free(&run->chatter);
-        transcript_finish(&run->job->transcript);
-        obstacle = str_or(obstacle, run->job->transcript.obstacle);
+    Arena *arena = supervisor->arena;
+    WorkerProcess *workers = supervisor->workers, *end = workers + supervisor->count;
+    const char *setup_error = NULL;
+    while (wait_for_workers(supervisor))
+        for (WorkerProcess *worker = workers; worker < end; worker++)
+            if (worker->child->id)
+                poll_worker(supervisor, worker);
+    for (WorkerProcess *worker = workers; worker < end; worker++) {
+        Job *job = worker->job;
+        FOR_EACH (const char *, folder, job->scratch)
+            scratch_remove(arena, *folder);
+        const char *output = utf8_repair(arena, worker->output.data, worker->output.length);
+        job->output =
+            compiler_options_redact(arena, output, job->assignment.device_run.sources.options);
+        job->output_was_cut = worker->output.length == MAX_DRIVER_OUTPUT_BYTES;
+        text_free(&worker->output);
+        transcript_finish(&job->transcript);
+        setup_error = str_or(setup_error, job->transcript.setup_error);
     }
     if (supervisor->watch)
         watch_end(supervisor->watch);
     if (watch_was_interrupted())
         return FAIL(error, "interrupted");
-    if (obstacle)
-        return FAIL(error, "cannot ask the drivers: %s", obstacle);
+    if (setup_error)
+        return FAIL(error, "cannot query the drivers: %s", setup_error);
     return !supervisor->start_failure ||
            FAIL(error, "cannot start a process for a driver: %s", supervisor->start_failure);
 }
 
-bool supervise(Arena *arena, Job *jobs, size_t count, uint32_t timeout_ms, Error *error)
+bool supervise(Arena *arena, Job *job, uint32_t timeout_ms, Error *error)
 {
-    return supervise_finish(supervise_begin(arena, jobs, count, timeout_ms, &NO_CHILD), error);
+    return supervise_finish(supervise_begin(arena, job, 1, timeout_ms, &NO_CHILD), error);
 }
 
-enum { HELPER_TIMEOUT_MS = 1000 };
+enum { LINES_AT_EACH_END = 16, MAX_LINE_BYTES = 512 };
 
-/* The child may have waited for a lock that a driver held until now, or for room in the pipe. */
-enum { LAST_CHANCE_MS = 100 };
-
-Helper errand_start(const char *role, const char *orders)
+/* A line is cut between words, since half of a password or a name would escape redaction. */
+static const char *shorten(Arena *arena, const char *line)
 {
-    Helper errand = {.deadline = monotonic_ms() + HELPER_TIMEOUT_MS};
+    if (strlen(line) <= MAX_LINE_BYTES)
+        return line;
+    int length = MAX_LINE_BYTES - (int)strlen(LEFT_OUT);
+    while (length && !is_blank(line[length - 1]))
+        length--;
+    return arena_printf(arena, "%.*s" LEFT_OUT, length, line);
+}
+
+Strings job_messages(Arena *arena, const Job *job)
+{
+    Strings lines = str_split(arena, job->output, "\n"), kept = {0};
+    if (job->output_was_cut && lines.count)
+        lines.items[lines.count - 1] = LEFT_OUT;
+    for (size_t i = 0; i < lines.count; i++) {
+        if (i < LINES_AT_EACH_END || lines.count - i <= LINES_AT_EACH_END)
+            strings_add(arena, &kept, shorten(arena, lines.items[i]));
+        else if (i == LINES_AT_EACH_END)
+            strings_add(arena, &kept, LEFT_OUT);
+    }
+    return kept;
+}
+
+Helper helper_start(const char *role, const char *input)
+{
+    Helper helper = {.deadline = monotonic_ms() + HELPER_TIMEOUT_MS};
     Text text = {0};
-    text_add(&text, str_or(orders, ""));
-    if (child_start(&errand.child, role))
-        child_give_orders(&errand.child, &text);
+    text_add(&text, str_or(input, ""));
+    if (child_start(&helper.child, role))
+        child_send_input(&helper.child, &text);
     text_free(&text);
-    return errand;
+    return helper;
 }
 
-/* A pipe keeps a short write in one piece, so lines from several threads do not mix. */
-void errand_tell(int descriptor, const char *pattern, ...)
+/* A short write to a pipe is atomic, so lines from several threads do not mix. */
+void helper_send(int descriptor, const char *pattern, ...)
 {
     Text line = {0};
     va_list arguments;
@@ -236,57 +265,31 @@ void errand_tell(int descriptor, const char *pattern, ...)
     text_free(&line);
 }
 
-/* Whether there may be more to hear. */
-static bool hear(Child *child, Text *told)
+/* Returns whether more may follow. */
+static bool read_helper(Child *child, Text *lines)
 {
     char bytes[16 << 10];
     Ending ending;
     bool has_ended = child_has_ended(child, &ending);
-    child_read(&child->chatter, bytes, sizeof bytes);
+    child_read(&child->output, bytes, sizeof bytes);
     size_t size = child_read(&child->records, bytes, sizeof bytes);
-    text_add_bytes(told, bytes, size);
+    text_add_bytes(lines, bytes, size);
     return size || !has_ended;
 }
 
-Strings errand_finish(Arena *arena, Helper *errand)
+Strings helper_finish(Arena *arena, Helper *helper)
 {
-    Child *child = &errand->child;
-    Text told = {0};
-    int64_t last_chance = monotonic_ms() + LAST_CHANCE_MS;
-    int64_t deadline = MAX(errand->deadline, last_chance);
+    Child *child = &helper->child;
+    Text lines = {0};
+    int64_t earliest = monotonic_ms() + MIN_HELPER_WAIT_MS;
+    int64_t deadline = MAX(helper->deadline, earliest);
     Watch *watch = child->id ? watch_begin(arena, child, 1) : NULL;
-    while (watch && hear(child, &told) && monotonic_ms() < deadline && !watch_was_interrupted())
+    while (watch && read_helper(child, &lines) && monotonic_ms() < deadline &&
+           !watch_was_interrupted())
         if (!child_has_ended(child, &(Ending){0}))
             watch_wait(watch, deadline);
     child_release(child);
     if (watch)
         watch_end(watch);
-    return str_split(arena, text_finish(&told, arena), "\n");
-}
-
-enum { LINES_AT_EACH_END = 16, MAX_LINE_BYTES = 512 };
-
-/* It is cut between words, since half of a password or a name would not be recognised as one. */
-static const char *shorten(Arena *arena, const char *line)
-{
-    if (strlen(line) <= MAX_LINE_BYTES)
-        return line;
-    int length = MAX_LINE_BYTES - (int)strlen(LEFT_OUT);
-    while (length && !is_blank(line[length - 1]))
-        length--;
-    return arena_printf(arena, "%.*s" LEFT_OUT, length, line);
-}
-
-Strings messages_of(Arena *arena, const Job *job)
-{
-    Strings lines = str_split(arena, job->chatter, "\n"), kept = {0};
-    if (job->chatter_was_cut && lines.count)
-        lines.items[lines.count - 1] = LEFT_OUT;
-    for (size_t i = 0; i < lines.count; i++) {
-        if (i < LINES_AT_EACH_END || lines.count - i <= LINES_AT_EACH_END)
-            strings_add(arena, &kept, shorten(arena, lines.items[i]));
-        else if (i == LINES_AT_EACH_END)
-            strings_add(arena, &kept, LEFT_OUT);
-    }
-    return kept;
+    return str_split(arena, text_finish(&lines, arena), "\n");
 }

@@ -18,44 +18,66 @@ int64_t monotonic_ms(void)
     return monotonic_ns() / 1000000;
 }
 
-const char *timestamp_format(Arena *arena, int64_t seconds)
+/* The days from 1970-01-01 to the first of a month in the Gregorian calendar. Month 13 is the next
+ * January. */
+static int32_t month_start(int32_t year, int32_t month)
 {
-    int32_t of_day = (int32_t)((seconds % SECONDS_PER_DAY + SECONDS_PER_DAY) % SECONDS_PER_DAY);
-    Date date;
-    if (!calendar_date((seconds - of_day) / SECONDS_PER_DAY, &date) || date.year < 1000 ||
-        date.year > 9999)
-        return NULL;
-    return arena_printf(
-        arena, "%" PRIu32 "-%02" PRIu32 "-%02" PRIu32 "T%02" PRId32 ":%02" PRId32 ":%02" PRId32 "Z",
-        date.year, date.month, date.day, of_day / SECONDS_PER_HOUR,
-        of_day % SECONDS_PER_HOUR / SECONDS_PER_MINUTE, of_day % SECONDS_PER_MINUTE);
+    /* Years are counted from March, so that a leap day is the last day of its year. From March on,
+     * the lengths of the months repeat every five months, or 153 days. */
+    enum { MARCH = 3, DAYS_BEFORE_1970 = 719468 };
+    if (month < MARCH) {
+        year--;
+        month += 12;
+    }
+    int32_t leap_days = year / 4 - year / 100 + year / 400;
+    return year * 365 + leap_days + (153 * (month - MARCH) + 2) / 5 - DAYS_BEFORE_1970;
 }
 
-/* A number of exactly as many digits as its highest value has, and the text that follows it. */
-static bool scan_field(const char **cursor, uint32_t highest, const char *after, uint32_t *number)
+const char *timestamp_format(Arena *arena, int64_t seconds)
+{
+    if (seconds < (int64_t)month_start(1000, 1) * SECONDS_PER_DAY ||
+        seconds >= (int64_t)month_start(10000, 1) * SECONDS_PER_DAY)
+        return NULL;
+    int32_t of_day = (int32_t)((seconds % SECONDS_PER_DAY + SECONDS_PER_DAY) % SECONDS_PER_DAY);
+    int32_t days = (int32_t)((seconds - of_day) / SECONDS_PER_DAY);
+    int32_t year = 1971 + days / 365, month = 12; /* the estimate is never too early */
+    while (month_start(year, 1) > days)
+        year--;
+    while (month_start(year, month) > days)
+        month--;
+    return arena_printf(arena, "%d-%02d-%02dT%02d:%02d:%02dZ", year, month,
+                        days - month_start(year, month) + 1, of_day / SECONDS_PER_HOUR,
+                        of_day % SECONDS_PER_HOUR / SECONDS_PER_MINUTE,
+                        of_day % SECONDS_PER_MINUTE);
+}
+
+/* Scans a number with exactly as many digits as `max` has, and then the text `after`. */
+static bool scan_field(const char **cursor, int32_t max, const char *after, int32_t *number)
 {
     *number = 0;
-    for (uint32_t rest = highest; rest; rest /= 10, ++*cursor) {
+    for (int32_t rest = max; rest; rest /= 10, ++*cursor) {
         if (!is_digit(**cursor))
             return false;
-        *number = *number * 10 + (uint32_t)(**cursor - '0');
+        *number = *number * 10 + (**cursor - '0');
     }
-    return *number <= highest && scan_literal(cursor, after);
+    return *number <= max && scan_literal(cursor, after);
 }
 
 static bool scan_date(const char **cursor, int64_t *days)
 {
-    /* With a year to spare at each end, any zone leaves four digits. */
+    /* One year is left out at each end, so that the year has four digits in every time zone. */
     enum { FIRST_YEAR = 1001, LAST_YEAR = 9998 };
-    Date date;
-    return scan_field(cursor, LAST_YEAR, "-", &date.year) && date.year >= FIRST_YEAR &&
-           scan_field(cursor, 12, "-", &date.month) && scan_field(cursor, 31, "", &date.day) &&
-           calendar_days(date, days);
+    int32_t year, month, day;
+    if (!scan_field(cursor, LAST_YEAR, "-", &year) || !scan_field(cursor, 12, "-", &month) ||
+        !scan_field(cursor, 31, "", &day) || year < FIRST_YEAR || month == 0 || day == 0)
+        return false;
+    *days = month_start(year, month) + day - 1;
+    return *days < month_start(year, month + 1);
 }
 
 static bool scan_hours_and_minutes(const char **cursor, int64_t *seconds)
 {
-    uint32_t hours, minutes;
+    int32_t hours, minutes;
     if (!scan_field(cursor, 23, ":", &hours) || !scan_field(cursor, 59, "", &minutes))
         return false;
     *seconds = hours * SECONDS_PER_HOUR + minutes * SECONDS_PER_MINUTE;
@@ -66,7 +88,7 @@ bool timestamp_parse(const char *text, int64_t *seconds)
 {
     enum { LEAP_SECOND = 60 };
     int64_t days, of_day, offset = 0;
-    uint32_t of_minute;
+    int32_t of_minute;
     if (!scan_date(&text, &days) || !(scan_literal(&text, "T") || scan_literal(&text, " ")) ||
         !scan_hours_and_minutes(&text, &of_day) || !scan_literal(&text, ":") ||
         !scan_field(&text, LEAP_SECOND, "", &of_minute))

@@ -1,13 +1,12 @@
-/* Files, as far as every system handles them alike. */
+/* The file functions that are the same on every system. */
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/str.h"
 #include "os/file.h"
-
-/* The part of os/file.h that is the same on every system. */
 
 ptrdiff_t file_read_some(int descriptor, Text *contents)
 {
@@ -60,10 +59,9 @@ bool file_is_same(const char *path, const char *other)
     return kind == FILE_REGULAR && file_identity(path) == file_identity(other);
 }
 
-enum { MAX_LINKS = 40 }; /* as in Linux */
-
 const char *root_real_path(Arena *arena, const char *root, const char *path)
 {
+    enum { MAX_LINKS = 40 }; /* as in Linux */
     const char *real = "";
     for (int links = 0; *(path += strspn(path, "/"));) {
         const char *name = arena_substring(arena, path, strcspn(path, "/"));
@@ -101,6 +99,7 @@ FileKind root_kind(Arena *arena, const char *root, const char *path)
 
 const char *root_read(Arena *arena, const char *root, const char *path)
 {
+    enum { MAX_SYSTEM_FILE_BYTES = 64 << 10 };
     path = root_locate(arena, root, path);
     int descriptor = file_kind(path) == FILE_REGULAR ? file_open(path) : -1;
     if (descriptor < 0)
@@ -134,10 +133,15 @@ bool root_list(Arena *arena, const char *root, const char *folder, Strings *name
     return true;
 }
 
-bool sink_open(Sink *sink, const char *path, Error *error)
+const char *scratch_default_parent(void)
 {
-    *sink = (Sink){.descriptor = draft_open(path)};
-    return sink->descriptor >= 0 || FAIL(error, "cannot write: %s", strerror(errno));
+    const char *parent = getenv("TMPDIR");
+    return parent && *parent ? parent : "/tmp";
+}
+
+const char *scratch_make(Arena *arena)
+{
+    return scratch_make_in(arena, scratch_default_parent());
 }
 
 bool sink_write(Sink *sink, Text *text)
@@ -146,12 +150,4 @@ bool sink_write(Sink *sink, Text *text)
         sink->write_error = errno;
     text_truncate(text, 0);
     return !sink->write_error;
-}
-
-bool sink_close(Sink *sink, Error *error)
-{
-    if (!draft_close(sink->descriptor, !sink->write_error) && !sink->write_error)
-        sink->write_error = errno;
-    draft_discard();
-    return !sink->write_error || FAIL(error, "cannot write: %s", strerror(sink->write_error));
 }

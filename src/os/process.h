@@ -1,4 +1,4 @@
-/* This process and its children. */
+/* This process, its child processes, and a command that it runs. */
 #ifndef CLREPORT_OS_PROCESS_H
 #define CLREPORT_OS_PROCESS_H
 
@@ -7,19 +7,18 @@
 
 /* This process. */
 
-/* Call it first, with what main was given; it makes that UTF-8 where the system has another
- * encoding. After it, output keeps its bytes, and an interruption leaves no draft behind. */
+/* Call this first, with the arguments of main, which it converts to UTF-8 on Windows. It also makes
+ * output binary, and has an interruption remove the temporary file of an open sink. */
 void process_prepare(Arena *arena, int *count, char ***arguments);
 
-/* From here on, a write to a pipe that has lost its reader fails like any other write. The signal
- * that would have ended the process at once ends it when it exits. Children are not affected. */
+/* Makes a write to a broken pipe fail like any other write, and delays SIGPIPE until this process
+ * exits. Children are not affected. */
 void process_defer_broken_pipe(void);
-bool process_has_broken_pipe(void); /* whether that signal is waiting */
+bool process_has_broken_pipe(void); /* whether SIGPIPE is being delayed */
 
-/* The program's own file, or NULL. */
-const char *process_own_path(Arena *arena);
+const char *process_own_path(Arena *arena); /* the executable, or NULL */
 
-/* Whether that many more files can be open at once. False with errno set. */
+/* Whether that many more files can be open at once. Sets errno if not. */
 bool process_can_open(uint32_t count);
 
 Strings process_environment(Arena *arena);                      /* each "NAME=value" */
@@ -31,72 +30,70 @@ typedef struct {
     int code;
 } Ending;
 
-/* "SIGSEGV" or "exit(0)" */
-const char *ending_describe(Arena *arena, Ending ending);
+const char *ending_describe(Arena *arena, Ending ending); /* such as "SIGSEGV" or "exit(0)" */
 
-/* Child processes that run untrusted code: starting them, hearing from them, and making sure that
- * they and their own children end. A child is this program, run again with its role as the only
- * argument. */
+/* Child processes, which run untrusted code. A child is this program, run again with its role as
+ * the only argument. */
 
-/* With the version in it, a program that an update put in this one's place refuses the role. */
+/* A role includes the version, so that a program that an update has installed since rejects it. */
 #define CHILD_ROLE(name) "--child=" name "-" PACKAGE_VERSION
 
 typedef struct {
-    intptr_t id;    /* 0 when there is none */
-    intptr_t group; /* holds it and whatever it starts */
-    int orders;     /* this and the rest are the parent's ends of pipes, or -1 once closed */
-    int records;
-    int chatter; /* the child's standard output and error */
+    intptr_t id;    /* 0 when there is no process */
+    intptr_t group; /* contains the child and every process that it starts */
+
+    /* The parent's ends of the pipes, or -1 once closed. */
+    int input;
+    int records; /* the child's results */
+    int output;  /* the child's standard output and error */
 } Child;
 
-#define NO_CHILD ((Child){.orders = -1, .records = -1, .chatter = -1})
+#define NO_CHILD ((Child){.input = -1, .records = -1, .output = -1})
 
-/* False with errno set if no process can be made. One that then cannot become this program says
- * why in its chatter, and ends without a record. */
+/* Returns false with errno set if no process can be created. A child that cannot execute this
+ * program prints the reason, and exits without sending a record. */
 bool child_start(Child *child, const char *role);
 
-/* A child does nothing until it has them. */
-void child_give_orders(Child *child, const Text *orders);
+/* Sends the whole input. A child does nothing until it has received it. */
+void child_send_input(Child *child, const Text *input);
 
-/* In the child, before anything else: appends its orders, ties its life to the parent's, and
- * returns the write end of its records. */
-int child_enter(Text *orders);
+/* The child calls this first. It appends the input, makes sure that the child dies with its parent,
+ * and returns the descriptor for the records. */
+int child_enter(Text *input);
 
-/* Reads from one of a child's pipes without waiting; 0 when there is nothing for now. */
+/* Reads from one of a child's pipes without blocking. Returns 0 if nothing is available. */
 size_t child_read(int *pipe_end, void *bytes, size_t size);
 
-/* Whether it has ended, and how. It stays unreaped, which keeps its group reserved. */
+/* Does not reap the child, so that the id of its group cannot be reused. */
 bool child_has_ended(const Child *child, Ending *ending);
 void child_kill(const Child *child);
 
-/* Kills what is left, closes the pipes and reaps. It never waits. */
+/* Kills the child's group, closes the pipes and reaps the child, without blocking. */
 void child_release(Child *child);
 
-/* Waits for children. While a watch exists, a signal that would end this process is held back, so
- * that they can be killed first. There is one watch at a time. */
+/* Waiting for children. While a watch exists, a signal that would end this process is delayed, so
+ * that the children can be killed first. There is one watch at a time. */
 
 typedef struct Watch Watch;
 
-/* It watches these children, whenever they run. NULL with errno set on failure. */
+/* Returns NULL with errno set on failure. The children may be started later. */
 Watch *watch_begin(Arena *arena, const Child *children, size_t count);
 
-/* Sleeps until a child writes or ends, a signal comes, or monotonic_ms reaches the deadline. It may
- * wake for nothing. */
+/* Sleeps until a child writes or ends, a signal arrives, or monotonic_ms reaches the deadline. It
+ * may also return early. */
 void watch_wait(Watch *watch, int64_t deadline);
-
 bool watch_was_interrupted(void);
+void watch_end(const Watch *watch); /* raises the delayed signal, if any */
 
-/* Lets a signal that was held back take its course. */
-void watch_end(const Watch *watch);
+/* The user's command. */
 
-/* A command that runs in this process's place. */
-
-/* Waits for the command, whose standard output is `output`, and passes signals on to it. One that
- * cannot be run exits with 126 or 127, as in a shell. False with errno set if no process starts. */
+/* Runs the command with `output` as its standard output, and forwards signals until it ends. If it
+ * cannot be executed, it exits with 126 or 127, as in a shell. Returns false with errno set if no
+ * process can be created. */
 bool command_run(char *const *command, int output, Ending *ending);
 
-/* Dies of the same signal, so that a shell or a test runner sees what it would have seen of the
- * other process. Otherwise it returns the code to exit with. */
+/* Raises the signal that killed the command, so that a shell or a test runner sees the same status.
+ * Otherwise it returns the code to exit with. */
 int command_end_alike(Ending ending);
 
 #endif

@@ -1,16 +1,16 @@
-/* The text functions that C11 lacks. */
+/* Text searches and wildcard patterns, which C11 lacks. Letter case is that of ASCII. */
 #ifndef CLREPORT_OS_TEXT_H
 #define CLREPORT_OS_TEXT_H
 
 #include <stdbool.h>
 #include <stddef.h>
 
-/* The searches in text that C11 lacks. Each result points into the text, or is NULL. */
-
+/* These work like strcasestr and memmem. */
 const char *search_nocase(const char *text, const char *wanted);
 const char *search_bytes(const char *bytes, size_t size, const char *wanted);
 
-/* Whether the whole text fits a shell pattern, with its *, ? and [...]. */
+/* Whether the whole text matches a pattern, in which '*' stands for any bytes and '?' for one byte.
+ * No other character is special. */
 bool pattern_fits(const char *pattern, const char *text);
 bool pattern_fits_nocase(const char *pattern, const char *text);
 

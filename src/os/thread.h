@@ -1,4 +1,4 @@
-/* Threads, since neither macOS nor Windows has C11's. MinGW brings POSIX threads. */
+/* Threads. Neither macOS nor Windows has C11 threads, but MinGW provides POSIX threads. */
 #ifndef CLREPORT_OS_THREAD_H
 #define CLREPORT_OS_THREAD_H
 

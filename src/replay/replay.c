@@ -107,7 +107,7 @@ static bool add_pci_address(Text *bytes, Wire wire, const char *text)
     return true;
 }
 
-/* False for a value that has no bytes, such as an enum name from a later release. */
+/* Returns false for a value that cannot be encoded, such as an enum name from a later release. */
 static bool add_value(Text *bytes, const Property *property, const Value *value)
 {
     switch (property->wire) {
@@ -172,20 +172,21 @@ static bool is_too_large(const Property *property, const Value *value)
 
 static void add_refusal(Text *script, const Property *property, const char *reason)
 {
-    Text words = {0};
-    text_printf(&words, "%s %s", reason, property->opencl_name);
-    add_entry(script, (ScriptEntry){.kind = ENTRY_REFUSED, .query = property->query}, &words);
-    text_free(&words);
+    Text message = {0};
+    text_printf(&message, "%s %s", reason, property->opencl_name);
+    add_entry(script, (ScriptEntry){.kind = ENTRY_REFUSED, .query = property->query}, &message);
+    text_free(&message);
 }
 
-/* What a query gives where the report has no answer, and the device does not rule it out. */
+/* Adds the entry for a query that the report does not answer, although the device may support it.
+ */
 static void add_missing(Text *script, const Property *property, const Answers *answers)
 {
     PropertyId id = property_id(property);
     bool has_no_luid = !answers_number(answers, DEVICE_luid_valid, true);
     Text bytes = {0};
     if (id == DEVICE_reference_count || id == DEVICE_reference_count_ext) {
-        /* A report holds whole devices only, and their count is always 1. */
+        /* A report holds only root devices, whose reference count is always 1. */
         add_answer(script, property, &(Value){.number = 1});
     } else if (id == DEVICE_luid && has_no_luid) {
         add_answer(script, property, &(Value){.text = "0000000000000000"});
@@ -243,25 +244,6 @@ static const char *find_driver(Arena *arena)
     return NULL;
 }
 
-static const char *share_script(Arena *arena, const Report *report, Error *error)
-{
-    Text script = {0};
-    replay_encode(&script, report);
-    const char *path = scratch_share(arena, &script, error);
-    text_free(&script);
-    return path;
-}
-
-static void select_driver(const char *driver, const char *script)
-{
-    process_set_variable(SCRIPT_VARIABLE, script);
-    process_set_variable("OCL_ICD_VENDORS", driver);
-    process_set_variable("OCL_ICD_FILENAMES", driver);
-    /* ocl-icd must keep the report's order, and take a platform that lacks cl_khr_icd. */
-    process_set_variable("OCL_ICD_PLATFORM_SORT", "none");
-    process_set_variable("OCL_ICD_ASSUME_ICD_EXTENSION", "1");
-}
-
 bool replay_run(Arena *arena, const Report *report, char *const *command, int output,
                 Ending *ending, Error *error)
 {
@@ -271,10 +253,19 @@ bool replay_run(Arena *arena, const Report *report, char *const *command, int ou
                     "the replay driver " DRIVER_FILE
                     " is neither in ../lib/clreport, seen from this program, nor in " PKGLIBDIR);
     Error cause;
-    const char *script = share_script(arena, report, &cause);
+    Text bytes = {0};
+    replay_encode(&bytes, report);
+    const char *script = scratch_share(arena, &bytes, &cause);
+    text_free(&bytes);
     if (!script)
         return FAIL(error, "cannot hand the report to the replay driver %s", cause.cause);
-    select_driver(driver, script);
+
+    process_set_variable(SCRIPT_VARIABLE, script);
+    process_set_variable("OCL_ICD_VENDORS", driver);
+    process_set_variable("OCL_ICD_FILENAMES", driver);
+    /* ocl-icd must keep the report's order, and accept a platform that lacks cl_khr_icd. */
+    process_set_variable("OCL_ICD_PLATFORM_SORT", "none");
+    process_set_variable("OCL_ICD_ASSUME_ICD_EXTENSION", "1");
     bool has_run = command_run(command, output, ending) ||
                    FAIL(error, "cannot start %s: %s", command[0], strerror(errno));
     scratch_unshare(arena, script);

@@ -13,10 +13,10 @@ typedef enum {
     ENTRY_DEVICE,   /* or about a new device of the last one */
     ENTRY_BYTES,
     ENTRY_ERROR,
-    ENTRY_STRINGS,   /* NUL-ended strings, to be answered as pointers */
+    ENTRY_STRINGS,   /* NUL-terminated strings, to be answered as pointers */
     ENTRY_DEVICES,   /* uint32_t positions, to be answered as handles */
     ENTRY_UNWRITTEN, /* success with this size, and nothing written */
-    ENTRY_REFUSED,   /* why the query must fail here, though the device may well answer it */
+    ENTRY_REFUSED,   /* why replay fails this query, which the real device may answer */
 } EntryKind;
 
 typedef struct {

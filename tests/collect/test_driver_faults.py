@@ -45,7 +45,7 @@ def collect(folder, *faults, code, timeout=30, **answers):
         if (place, kind) != ("unload", "exit")
     ],
 )
-def test_a_driver_that_breaks_off(tmp_path, place, kind):
+def test_a_driver_that_aborts(tmp_path, place, kind):
     bad, listed, err = collect(
         tmp_path, f"{place} {kind}", code=3, timeout=3 if kind == "hang" else 30
     )
@@ -78,7 +78,7 @@ def test_a_real_driver_beside_a_crashing_one(tmp_path):
 
 
 @pytest.mark.slow
-def test_endless_printing_does_not_stop_the_clock(tmp_path):
+def test_endless_printing_does_not_delay_the_timeout(tmp_path):
     bad, _, err = collect(tmp_path, "0x1010 flood", code=3, timeout=3)
     assert bad["status"] == "timed_out" and len(err) < 200_000
 

@@ -106,7 +106,7 @@ def test_doubles_from_clover_to_rusticl(tmp_path):
 
 
 @pytest.mark.slow
-def test_a_change_of_source_or_options_is_said(tmp_path):
+def test_a_change_of_source_or_options_is_reported(tmp_path):
     old = built(POCL, "blur.cl")
     by_options = built(POCL, "blur.cl", options=["--build-options", "-DBREAK -cl-mad-enable"])
     save(tmp_path, "#define BREAK\n" + SOURCES["blur.cl"], "blur.cl")
@@ -118,7 +118,7 @@ def test_a_change_of_source_or_options_is_said(tmp_path):
 
 
 @pytest.mark.slow
-def test_a_kernel_that_goes_without_an_error(tmp_path):
+def test_a_kernel_that_disappears_without_an_error(tmp_path):
     old = built(POCL, "blur.cl")
     by_driver = built(POCL | {"POCL_EXTRA_BUILD_FLAGS": "-DWITHOUT_CLEAR"}, "blur.cl")
     assert found(diff(tmp_path, old, by_driver, code=1)) == [("kernel-failed", "blur.cl:clear")]
@@ -169,7 +169,7 @@ def test_findings_can_be_accepted(tmp_path, fault):
         pytest.param("hang", "timed out after 3 s", marks=pytest.mark.slow),
     ],
 )
-def test_a_compiler_that_dies_costs_that_one_file(tmp_path, fault, message):
+def test_a_compiler_crash_fails_only_that_file(tmp_path, fault, message):
     env = mock.install(tmp_path, "mock", f"fragile {fault} 0", count=2)
     report = built(env, "blur.cl", "fragile.cl", "last.cl", options=["--timeout", 3])
     assert (
@@ -243,7 +243,7 @@ def test_a_file_as_windows_saves_it_is_the_same_source(tmp_path, encoding):
         ([*given("last.cl"), "-o", "last.cl"], "would overwrite the input"),
     ],
 )
-def test_refusals_come_before_any_driver(tmp_path, arguments, message):
+def test_bad_arguments_are_rejected_before_any_driver_loads(tmp_path, arguments, message):
     save(tmp_path, "\n", "empty.cl")
     os.mkfifo("fifo.cl")
     save(tmp_path, b"\x03\x02\x23\x07\x00\x00\x01\x00\x0e\x00\x06\x00", "program.spv")
@@ -252,7 +252,7 @@ def test_refusals_come_before_any_driver(tmp_path, arguments, message):
 
 
 @pytest.mark.slow
-def test_private_and_passing_words_can_be_left_out(tmp_path):
+def test_private_and_volatile_text_can_be_left_out(tmp_path):
     env = mock.install(tmp_path, "mock", "fragile error") | {"HOME": "/home/someone"}
     assert "someone" in str(builds(built(env, "fragile.cl")))
     assert "someone" not in str(built(env, "fragile.cl", options=["--anonymous"]))
@@ -412,7 +412,7 @@ def test_a_file_without_includes_keeps_the_digest_of_format_1_1(tmp_path):
     assert build["digest"] == "55865e92dff47406" and "source_digest" not in build
 
 
-def test_a_lost_kernel_is_excused_only_by_a_header_that_is_known_to_have_changed(tmp_path):
+def test_only_a_changed_header_explains_a_lost_kernel(tmp_path):
     save(tmp_path, '#include "a.h"\n' + SOURCES["blur.cl"], "blur.cl")
     save(tmp_path, "int a;\n", "a.h")
     old = on_mock(tmp_path, "blur.cl")

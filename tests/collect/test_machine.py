@@ -191,20 +191,20 @@ def test_the_real_link_width(collect, root, vendor, bridges, width):
     "file, fact",
     [("vbios_version", "vbios"), ("resource", "bar_size"), ("class", "class")],
 )
-def test_a_bad_file_costs_one_fact(collect, root, radeon, file, fact, contents):
+def test_a_bad_file_loses_only_one_fact(collect, root, radeon, file, fact, contents):
     expected = facts(collect(root))
     del expected[fact]
     write(radeon, {file: contents})
     assert facts(collect(root)) == expected
 
 
-def test_a_partial_sum_of_errors_is_no_sum(collect, root, radeon):
+def test_a_partial_sum_of_errors_is_not_recorded(collect, root, radeon):
     write(radeon, {"ras/gfx_err_count": "ue: 2\nce: many"})
     found = facts(collect(root))
     assert "correctable_errors" not in found and found["uncorrectable_errors"] == 3
 
 
-def test_a_fifo_costs_one_fact(collect, root, radeon):
+def test_a_fifo_loses_only_one_fact(collect, root, radeon):
     expected = facts(collect(root))
     del expected["vbios"]
     for path in radeon / "vbios_version", root / "etc/machine-id":
@@ -234,7 +234,7 @@ def block():
 
 
 @pytest.mark.slow
-def test_a_file_that_blocks_costs_one_fact(collect, root, radeon, block):
+def test_a_file_that_blocks_loses_only_one_fact(collect, root, radeon, block):
     expected = facts(collect(root))
     del expected["vbios"], expected["serial"]
     block(radeon / "vbios_version")
@@ -245,7 +245,7 @@ def test_a_file_that_blocks_costs_one_fact(collect, root, radeon, block):
 
 
 @pytest.mark.slow
-def test_half_a_list_of_cards_is_none(collect, root, radeon, block):
+def test_an_incomplete_list_of_cards_is_not_recorded(collect, root, radeon, block):
     block(plug(root, "0000:04:00.0", AMD) / "class")
     result = collect(root)
     assert "cards" not in result.json and "the PCI bus was not read in time" in result.err
@@ -355,7 +355,7 @@ def test_real_drivers_together():
     assert run("--deep", env=ALL_DRIVERS).json["together"]["status"] in ("ok", "crashed")
 
 
-def test_together_takes_deep_and_two_drivers(tmp_path):
+def test_together_needs_deep_and_two_drivers(tmp_path):
     assert "together" not in run("--deep", env=mock.install(tmp_path, "one")).json
     assert "together" not in run(env=two_drivers(tmp_path)).json
     assert run("--deep", env=two_drivers(tmp_path)).json["together"] == {"status": "ok"}

@@ -74,7 +74,7 @@ def test_a_real_compiler_that_fails():
         ("clReleaseKernel abort", "clReleaseKernel", "SIGABRT", 3),
     ],
 )
-def test_a_failure_is_told_as_such_and_costs_nothing_else(tmp_path, fault, step, message, code):
+def test_a_failure_is_reported_and_affects_nothing_else(tmp_path, fault, step, message, code):
     healthy = probed(mock.install(tmp_path, count=3))
     report = probed(
         mock.install(tmp_path, "mock", f"{fault} 1", count=3), "--timeout", 3, code=code

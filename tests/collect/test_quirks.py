@@ -134,7 +134,7 @@ def test_pocl_s_current_clock_is_no_finding(tmp_path):
 
 
 @pytest.mark.parametrize("limit", [8, 9, 12, 20])
-def test_a_lack_of_descriptors_is_no_report(tmp_path, limit):
+def test_a_lack_of_descriptors_fails_the_collection(tmp_path, limit):
     result = run(
         env=mock.install(tmp_path),
         code=2,
@@ -146,7 +146,9 @@ def test_a_lack_of_descriptors_is_no_report(tmp_path, limit):
 @pytest.mark.parametrize("mode", [0o000, 0o444, 0o111])
 @pytest.mark.parametrize("variable", ["OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH"])
 @pytest.mark.parametrize("flags", [[], ["--together"]])
-def test_an_unreadable_folder_of_registrations_is_no_report(tmp_path, mode, variable, flags):
+def test_an_unreadable_folder_of_registrations_fails_the_collection(
+    tmp_path, mode, variable, flags
+):
     mock.install(tmp_path)
     tmp_path.chmod(mode)
     try:

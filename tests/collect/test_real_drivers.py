@@ -277,6 +277,6 @@ def test_two_runs_do_not_differ(tmp_path):
 
 
 @pytest.mark.slow
-def test_one_of_twin_devices_goes(tmp_path):
+def test_one_of_two_identical_devices_disappears(tmp_path):
     twins = collect(tmp_path, POCL | {"POCL_DEVICES": "pthread pthread"})
     assert found(diff(tmp_path, twins, collect(tmp_path, POCL), code=1)) == [("device-lost", None)]

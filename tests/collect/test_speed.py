@@ -134,7 +134,7 @@ def test_tolerances(tmp_path, healthy, key, fine, bad):
     diff(tmp_path, healthy, worse, "--policy", policy, code=0)
 
 
-def test_noise_raises_no_alarm_and_is_said(tmp_path, healthy):
+def test_noise_raises_no_alarm_and_is_reported(tmp_path, healthy):
     noisy, noisier = measured(tmp_path, "speed noisy"), measured(tmp_path, "speed noisier")
     assert figures(noisy)["measured_fp32"] == {"value": 40000, "unit": "GFLOPS", "spread": 0.5333}
     for old, new in (healthy, noisy), (noisy, noisier):
@@ -168,7 +168,7 @@ def test_a_busy_gpu_is_asked_for_no_memory(tmp_path):
     )
 
 
-def test_a_clock_that_stands_still_is_not_believed(tmp_path):
+def test_an_event_clock_that_does_not_advance_is_ignored(tmp_path):
     report = measured(tmp_path, "speed frozen", device={mock.TYPE: mock.u64(2)})
     # By the events, 32 MiB would have been sent in a nanosecond.
     assert figures(report)["measured_transfer_bandwidth"]["value"] < 1e5
@@ -187,7 +187,7 @@ def test_a_clock_with_a_wrong_rate_is_corrected(tmp_path, healthy, fault, host):
 
 
 @pytest.mark.parametrize("fault", ["short", "long"])
-def test_wrong_durations_give_way_to_the_host_s_clock(tmp_path, healthy, fault):
+def test_the_host_s_clock_replaces_wrong_durations(tmp_path, healthy, fault):
     got, right = values(measured(tmp_path, f"clock {fault}")), values(healthy)
     for key in "measured_fp32", "measured_fp64":
         assert got[key] == pytest.approx(right[key], rel=0.01)
@@ -230,7 +230,7 @@ def test_right_event_times_agree_with_the_real_clock(tmp_path):
         ("stream crash", "clEnqueueNDRangeKernel(stream)", "SIGSEGV", 3),
     ],
 )
-def test_a_failure_is_told_as_such_and_costs_nothing_else(tmp_path, fault, step, message, code):
+def test_a_failure_is_reported_and_affects_nothing_else(tmp_path, fault, step, message, code):
     old = measured(tmp_path, count=2)
     new = measured(
         tmp_path,
@@ -248,7 +248,7 @@ def test_a_failure_is_told_as_such_and_costs_nothing_else(tmp_path, fault, step,
     assert ("probe-failed", "probe_speed") in found(diff(tmp_path, old, new, code=1), "regression")
 
 
-def test_probes_that_fail_for_want_of_memory_are_one_finding(tmp_path, healthy):
+def test_probes_that_run_out_of_memory_are_one_finding(tmp_path, healthy):
     full = measured(tmp_path, "clCreateContext error")
     for result in (
         diff(tmp_path, healthy, full, code=1),
@@ -291,14 +291,14 @@ def test_fleet_finds_the_slow_host_among_unequal_peers(tmp_path, healthy):
     assert outliers(fleet(hosts, code=1)) == {hosts[2]["host"]["name"]: ["speed-reduced"] * 3}
 
 
-def test_fleet_cannot_tell_of_a_busy_host(tmp_path, healthy):
+def test_fleet_cannot_judge_a_busy_host(tmp_path, healthy):
     hosts = copies(healthy, 4)
     devices(hosts[1])[0]["deep"] = devices(measured(tmp_path, "speed busy"))[0]["deep"]
     result = fleet(hosts, code=3)
     assert outliers(result) == {} and "device-busy" in gap_names(result)
 
 
-def test_history_sees_a_fall_and_not_the_jitter(tmp_path, healthy):
+def test_history_reports_a_slowdown_and_not_the_jitter(tmp_path, healthy):
     nights = [
         changed(healthy, "measured_fp32", value=value)
         for value in (60000, 59000, 61000, 40000, 40500)
@@ -391,7 +391,7 @@ def test_every_output_carries_the_figures(tmp_path, healthy):
     ) == [["13.22", 13]]
 
 
-def test_a_busy_gpu_is_said_when_collecting_and_named_in_a_diff(tmp_path):
+def test_a_busy_gpu_is_reported_when_collecting_and_in_a_diff(tmp_path):
     result = run("--measure", env=install(tmp_path, "speed busy 1", count=2))
     assert "device 2 (NVIDIA H100 80GB HBM3) is not measured: another process" in result.err
     idle = measured(tmp_path, count=2)
@@ -402,7 +402,7 @@ def test_a_busy_gpu_is_said_when_collecting_and_named_in_a_diff(tmp_path):
     ]
 
 
-def test_one_slow_card_is_not_folded_into_its_equals(tmp_path):
+def test_one_slow_device_is_not_grouped_with_identical_ones(tmp_path):
     old, new = (
         save(tmp_path, measured(tmp_path, *faults, count=3)) for faults in ([], ["speed half 1"])
     )
@@ -436,7 +436,7 @@ def test_a_slower_driver_is_one_problem_despite_jitter(healthy):
         ([(60000, 0), (30000, 0), (59000, 0)], True),
     ],
 )
-def test_a_noisy_night_neither_hides_a_fall_nor_ends_it(tmp_path, healthy, nights, undone):
+def test_a_noisy_report_neither_hides_a_slowdown_nor_ends_it(tmp_path, healthy, nights, undone):
     for day, (value, spread) in enumerate(nights, 1):
         night = changed(healthy, "measured_fp32", value=value, spread=spread)
         save(tmp_path, night | {"collected_at": f"2026-12-0{day}T00:00:00Z"}, f"nights/{day}.json")

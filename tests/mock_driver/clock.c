@@ -3,7 +3,7 @@
 #include <stdint.h>
 #include <time.h>
 
-enum { A_SECOND = 1000000000 };
+enum { NS_PER_SECOND = 1000000000 };
 
 static uint64_t held; /* 0 while the clock runs by itself */
 
@@ -19,6 +19,6 @@ __attribute__((visibility("default"))) int clock_gettime(clockid_t clock, struct
 {
     if (!held || clock != CLOCK_MONOTONIC)
         return timespec_get(time, TIME_UTC) ? 0 : -1;
-    *time = (struct timespec){(time_t)(held / A_SECOND), (long)(held % A_SECOND)};
+    *time = (struct timespec){(time_t)(held / NS_PER_SECOND), (long)(held % NS_PER_SECOND)};
     return 0;
 }

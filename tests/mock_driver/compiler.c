@@ -44,15 +44,15 @@ cl_int clBuildProgram(cl_program handle, cl_uint count, const cl_device_id *devi
     const char *where = strstr(program->text, "fragile")  ? "fragile"
                         : strstr(program->text, "double") ? "double"
                                                           : __func__;
-    if (strikes("source", program, "keep"))
+    if (has_fault("source", program, "keep"))
         append(".", "sources", program->text);
-    if (strikes("source", program, "litter")) {
+    if (has_fault("source", program, "litter")) {
         append(getenv("XDG_CACHE_HOME"), "litter", "");
         append(getenv("TMPDIR"), "litter", "");
     }
-    if (strikes("options", program, "echo"))
+    if (has_fault("options", program, "echo"))
         fprintf(stderr, "options: %s\n", options);
-    program->has_failed = strikes(where, program, "error");
+    program->has_failed = has_fault(where, program, "error");
     return program->has_failed ? CL_BUILD_PROGRAM_FAILURE : CL_SUCCESS;
 }
 
@@ -112,7 +112,7 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
                                 cl_kernel_work_group_info query, size_t room, void *answer,
                                 size_t *size)
 {
-    bool spills = strikes("registers", kernel, "spill");
+    bool spills = has_fault("registers", kernel, "spill");
     if (query == CL_KERNEL_PRIVATE_MEM_SIZE)
         *(cl_ulong *)answer = spills ? 96 : 0;
     else if (query == CL_KERNEL_LOCAL_MEM_SIZE)

@@ -14,14 +14,14 @@
 static size_t allocated;
 static bool is_measuring;
 
-bool strikes(const char *where, const void *handle, const char *what)
+bool has_fault(const char *where, const void *handle, const char *what)
 {
-    return strcmp(strike(where, ((const Object *)handle)->device), what) == 0;
+    return strcmp(trigger_fault(where, ((const Object *)handle)->device), what) == 0;
 }
 
 static cl_int outcome(const char *function, const void *handle)
 {
-    return strikes(function, handle, "error") ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
+    return has_fault(function, handle, "error") ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
 }
 
 void *create(const char *function, const void *parent, cl_int *code)
@@ -50,8 +50,8 @@ cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
     return (cl_command_queue)queue;
 }
 
-/* What clreport promises to stay within. */
-static size_t allowance(int device)
+/* Returns the amount of memory that clreport promises not to exceed. */
+static size_t memory_limit(int device)
 {
     cl_ulong memory;
     memcpy(&memory, find_answer(device, CL_DEVICE_GLOBAL_MEM_SIZE)->bytes, sizeof memory);
@@ -61,8 +61,8 @@ static size_t allowance(int device)
 cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *contents,
                       cl_int *code)
 {
-    *code = allocated + size > allowance(((Object *)context)->device) ? CL_INVALID_BUFFER_SIZE
-            : size > 1 << 20 && strikes("allocation", context, "error")
+    *code = allocated + size > memory_limit(((Object *)context)->device) ? CL_INVALID_BUFFER_SIZE
+            : size > 1 << 20 && has_fault("allocation", context, "error")
                 ? CL_MEM_OBJECT_ALLOCATION_FAILURE
                 : CL_SUCCESS;
     Object *buffer = *code == CL_SUCCESS ? create(__func__, context, code) : NULL;
@@ -88,12 +88,12 @@ cl_int clSetKernelArg(cl_kernel handle, cl_uint index, size_t size, const void *
 static cl_event time_kernel(cl_command_queue queue, const Object *kernel, double items)
 {
     if (strcmp(kernel->text, "floats") == 0)
-        return perform(queue, FLOAT_OPERATIONS, items * kernel->rounds * 4 * 128 * 2);
+        return make_event(queue, FLOAT_OPERATIONS, items * kernel->rounds * 4 * 128 * 2);
     if (strcmp(kernel->text, "doubles") == 0)
-        return perform(queue, DOUBLE_OPERATIONS, items * kernel->rounds * 4 * 128 * 2);
+        return make_event(queue, DOUBLE_OPERATIONS, items * kernel->rounds * 4 * 128 * 2);
     return strcmp(kernel->text, "echo") == 0
-               ? perform(queue, NOTHING, 0)
-               : perform(queue, BYTES_READ, items * 32 * sizeof(cl_uint4));
+               ? make_event(queue, NOTHING, 0)
+               : make_event(queue, BYTES_READ, items * 32 * sizeof(cl_uint4));
 }
 
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel handle, cl_uint dimensions,
@@ -104,10 +104,10 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel handle, cl_uint 
     cl_uint *words = kernel->results->words;
     if (*global * sizeof *words > kernel->results->size)
         return CL_INVALID_GLOBAL_WORK_SIZE;
-    for (cl_uint i = 0, end = strikes(kernel->text, queue, "idle") ? 0 : (cl_uint)*global; i < end;
-         i++)
+    for (cl_uint i = 0, end = has_fault(kernel->text, queue, "idle") ? 0 : (cl_uint)*global;
+         i < end; i++)
         words[i] = event ? kernel->stamp + i : words[i] * 2 + 1;
-    if (strikes(__func__, queue, "wrong") || strikes(kernel->text, queue, "wrong"))
+    if (has_fault(__func__, queue, "wrong") || has_fault(kernel->text, queue, "wrong"))
         words[7]++;
     if (event)
         *event = time_kernel(queue, kernel, (double)*global);
@@ -127,8 +127,8 @@ cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool block
                             const cl_event *events, cl_event *event)
 {
     memcpy(((Object *)buffer)->words, contents,
-           strikes(__func__, queue, "partial") ? size / 2 : size);
-    *event = perform(queue, BYTES_SENT, (double)size);
+           has_fault(__func__, queue, "partial") ? size / 2 : size);
+    *event = make_event(queue, BYTES_SENT, (double)size);
     return CL_SUCCESS;
 }
 
@@ -154,7 +154,7 @@ cl_int clFinish(cl_command_queue queue)
 cl_int clGetSupportedImageFormats(cl_context context, cl_mem_flags flags, cl_mem_object_type type,
                                   cl_uint room, cl_image_format *formats, cl_uint *count)
 {
-    bool has_fewer = strikes(__func__, context, "fewer");
+    bool has_fewer = has_fault(__func__, context, "fewer");
     formats[0] = (cl_image_format){CL_RGBA, CL_UNORM_INT8};
     formats[1] = (cl_image_format){CL_R, CL_FLOAT};
     *count = type != CL_MEM_OBJECT_IMAGE2D ? 0 : has_fewer || flags != CL_MEM_READ_ONLY ? 1 : 2;

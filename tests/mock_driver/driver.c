@@ -9,7 +9,7 @@ enum {
     SPIRV_EXTENSIONS = 0x12BA,
     AMD_FREE_MEMORY = 0x4039,
     AMD_PEERS = 0x4089,
-    MOST_POINTERS = 16
+    MAX_POINTERS = 16
 };
 
 static const cl_icd_dispatch dispatch = {
@@ -26,11 +26,11 @@ static const cl_icd_dispatch dispatch = {
     SLOT(clGetKernelInfo),          SLOT(clReleaseEvent),
 };
 
-static Object the_platform = {.dispatch = &dispatch, .device = PLATFORM}, the_devices[MOST_DEVICES];
+static Object the_platform = {.dispatch = &dispatch, .device = PLATFORM}, the_devices[MAX_DEVICES];
 
 cl_int clGetPlatformIDs(cl_uint num_entries, cl_platform_id *platforms, cl_uint *num_platforms)
 {
-    if (strcmp(strike("clGetPlatformIDs", PLATFORM), "none") == 0)
+    if (strcmp(trigger_fault("clGetPlatformIDs", PLATFORM), "none") == 0)
         return CL_PLATFORM_NOT_FOUND_KHR;
     if (platforms && num_entries)
         *platforms = (cl_platform_id)&the_platform;
@@ -39,7 +39,7 @@ cl_int clGetPlatformIDs(cl_uint num_entries, cl_platform_id *platforms, cl_uint 
     return CL_SUCCESS;
 }
 
-/* The first device's type stands for all. */
+/* All devices are taken to have the first device's type. */
 static bool has_type(cl_device_type wanted)
 {
     const Answer *answer = find_answer(0, CL_DEVICE_TYPE);
@@ -50,7 +50,7 @@ static bool has_type(cl_device_type wanted)
 cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type device_type, cl_uint num_entries,
                       cl_device_id *devices, cl_uint *num_devices)
 {
-    const char *fault = strike("clGetDeviceIDs", ((Object *)platform)->device);
+    const char *fault = trigger_fault("clGetDeviceIDs", ((Object *)platform)->device);
     if (strcmp(fault, "error") == 0)
         return CL_OUT_OF_HOST_MEMORY;
     if (strcmp(fault, "nowrite") == 0)
@@ -70,10 +70,10 @@ cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type device_type, cl_ui
 static size_t make_pointers(const Answer *answer, const void **pointers)
 {
     size_t count = 0;
-    for (size_t at = 0; at < answer->size && count < MOST_POINTERS; count++) {
+    for (size_t at = 0; at < answer->size && count < MAX_POINTERS; count++) {
         const unsigned char *here = answer->bytes + at;
         pointers[count] =
-            answer->query == AMD_PEERS ? (const void *)&the_devices[*here % MOST_DEVICES] : here;
+            answer->query == AMD_PEERS ? (const void *)&the_devices[*here % MAX_DEVICES] : here;
         at += answer->query == AMD_PEERS ? sizeof(cl_uint) : strlen((const char *)here) + 1;
     }
     return count * sizeof *pointers;
@@ -94,9 +94,9 @@ static cl_int answer_query(int device, cl_uint query, size_t room, void *buffer,
 {
     char where[16];
     snprintf(where, sizeof where, "0x%04X", query);
-    const char *fault = strike(where, device);
+    const char *fault = trigger_fault(where, device);
     const Answer *answer = find_answer(device, query);
-    const void *pointers[MOST_POINTERS];
+    const void *pointers[MAX_POINTERS];
     if (!answer || strcmp(fault, "error") == 0)
         return answer ? CL_OUT_OF_RESOURCES : CL_INVALID_VALUE;
     bool has_pointers =

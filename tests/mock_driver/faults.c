@@ -5,16 +5,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ANY_DEVICE = -2, MOST_FAULTS = 16, MOST_ANSWERS = 4096 };
+enum { ANY_DEVICE = -2, MAX_FAULTS = 16, MAX_ANSWERS = 4096 };
 
 typedef struct {
     char where[64], what[32];
     int device;
-    bool needs_company;
+    bool needs_second_copy;
 } Fault;
 
-static Fault faults[MOST_FAULTS];
-static Answer answers[MOST_ANSWERS];
+static Fault faults[MAX_FAULTS];
+static Answer answers[MAX_ANSWERS];
 static size_t fault_count, answer_count;
 static int device_count;
 
@@ -32,7 +32,7 @@ int count_devices(void)
 }
 
 /* Copies of the mock share nothing but the environment, where each leaves a mark as it loads. */
-static bool has_company(void)
+static bool has_second_copy(void)
 {
     const char *marks = getenv("MOCK_DRIVERS_LOADED");
     return marks && strcmp(marks, "several") == 0;
@@ -59,12 +59,12 @@ static void misbehave(const char *what)
         puts("mock chatter without end");
 }
 
-const char *strike(const char *where, int device)
+const char *trigger_fault(const char *where, int device)
 {
     for (const Fault *fault = faults; fault < faults + fault_count; fault++) {
         if (strcmp(fault->where, where) == 0 &&
             (fault->device == ANY_DEVICE || fault->device == device)) {
-            if (fault->needs_company && !has_company())
+            if (fault->needs_second_copy && !has_second_copy())
                 continue;
             misbehave(fault->what);
             return fault->what;
@@ -93,7 +93,7 @@ static void read_fault(char *const *fields)
     Fault *fault = &faults[fault_count++];
     snprintf(fault->where, sizeof fault->where, "%s", fields[1]);
     snprintf(fault->what, sizeof fault->what, "%s", fields[2] + (*fields[2] == '+'));
-    fault->needs_company = *fields[2] == '+' || strcmp(fields[2], "clash") == 0;
+    fault->needs_second_copy = *fields[2] == '+' || strcmp(fields[2], "clash") == 0;
     fault->device = *fields[3] ? (int)strtol(fields[3], NULL, 10) : ANY_DEVICE;
 }
 
@@ -109,18 +109,18 @@ __attribute__((constructor)) static void load(void)
             if (*rest)
                 *rest++ = '\0';
         }
-        if (strcmp(fields[0], "fault") == 0 && fault_count < MOST_FAULTS)
+        if (strcmp(fields[0], "fault") == 0 && fault_count < MAX_FAULTS)
             read_fault(fields);
-        else if (answer_count < MOST_ANSWERS)
+        else if (answer_count < MAX_ANSWERS)
             read_answer(fields);
     }
     if (file)
         fclose(file);
     set_variable("MOCK_DRIVERS_LOADED", getenv("MOCK_DRIVERS_LOADED") ? "several" : "one");
-    strike("load", PLATFORM);
+    trigger_fault("load", PLATFORM);
 }
 
 __attribute__((destructor)) static void unload(void)
 {
-    strike("unload", PLATFORM);
+    trigger_fault("unload", PLATFORM);
 }

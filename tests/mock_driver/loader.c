@@ -11,10 +11,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_PLATFORMS = 16, TEXT_SIZE = 4096, PLATFORM_UNLOADABLE = 0x0921 };
+enum { MAX_PLATFORMS = 16, TEXT_SIZE = 4096, PLATFORM_UNLOADABLE = 0x0921 };
 
-static cl_platform_id found[MOST_PLATFORMS];
-static char base_names[MOST_PLATFORMS][TEXT_SIZE];
+static cl_platform_id found[MAX_PLATFORMS];
+static char base_names[MAX_PLATFORMS][TEXT_SIZE];
 static cl_uint found_count;
 
 #define DISPATCH(handle) (((const Object *)(handle))->dispatch)
@@ -64,7 +64,7 @@ static void add_library(const char *path)
     memcpy(&get_address, &address, sizeof address);
     address = get_address("clIcdGetPlatformIDsKHR");
     memcpy(&get_platforms, &address, sizeof address);
-    if (found_count < MOST_PLATFORMS && !get_platforms(1, &found[found_count], NULL) &&
+    if (found_count < MAX_PLATFORMS && !get_platforms(1, &found[found_count], NULL) &&
         is_acceptable(found[found_count]))
         snprintf(base_names[found_count++], TEXT_SIZE, "%s", base_name);
 }

@@ -22,7 +22,7 @@
 #include <CL/cl_icd.h>
 #pragma GCC visibility pop
 
-enum { PLATFORM = -1, MOST_DEVICES = 16 };
+enum { PLATFORM = -1, MAX_DEVICES = 16 };
 
 /* Every handle is one of these. */
 typedef struct Object {
@@ -55,15 +55,16 @@ void misbehave_through_system(const char *what);
 cl_ulong host_time(void); /* in nanoseconds */
 void wait_until(cl_ulong time);
 
-/* Does at once what crashes, hangs or prints. Returns any other kind for the caller, or "". */
-const char *strike(const char *where, int device);
-bool strikes(const char *where, const void *handle, const char *what);
+/* Triggers a fault that crashes, hangs or prints. Returns the fault's kind, or "" if there is none.
+ */
+const char *trigger_fault(const char *where, int device);
+bool has_fault(const char *where, const void *handle, const char *what);
 
 /* A new object on the parent's device, or NULL if a fault at `function` says "error". */
 void *create(const char *function, const void *parent, cl_int *code);
 
-/* The event of a command that does this much work. */
+/* Returns the event of a command that does this much work. */
 typedef enum { FLOAT_OPERATIONS, DOUBLE_OPERATIONS, BYTES_READ, BYTES_SENT, NOTHING } Work;
-cl_event perform(const void *queue, Work work, double amount);
+cl_event make_event(const void *queue, Work work, double amount);
 
 #endif

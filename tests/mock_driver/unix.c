@@ -51,15 +51,15 @@ static _Noreturn void hang(void)
 
 static void misuse_descriptors(bool closes)
 {
-    enum { MOST_DESCRIPTORS = 256 };
+    enum { MAX_DESCRIPTORS = 256 };
     static const char junk[] = "not a record, and long enough to be taken for one";
-    for (int descriptor = STDERR_FILENO + 1; descriptor < MOST_DESCRIPTORS; descriptor++)
+    for (int descriptor = STDERR_FILENO + 1; descriptor < MAX_DESCRIPTORS; descriptor++)
         if (closes || write(descriptor, junk, sizeof junk) < 0)
             close(descriptor);
 }
 
-/* It locks the working folder for as long as the process lives. */
-static void insist_on_being_alone(void)
+/* Aborts if another process runs the mock, which it detects by a lock on the working folder. */
+static void abort_unless_alone(void)
 {
     static bool has_lock;
     if (!has_lock && flock(open(".", O_RDONLY), LOCK_EX | LOCK_NB) != 0)
@@ -70,7 +70,7 @@ static void insist_on_being_alone(void)
 void misbehave_through_system(const char *what)
 {
     if (strcmp(what, "alone") == 0)
-        insist_on_being_alone();
+        abort_unless_alone();
     if (strcmp(what, "crash") == 0)
         raise(SIGSEGV);
     if (strcmp(what, "hang") == 0 || (strcmp(what, "spawn") == 0 && fork() == 0))

@@ -79,7 +79,7 @@ def test_the_file_of_another_member_keeps_its_group(folder):
     [(STRANGER, 0o660, [GROUP]), (WRITER, 0o640, []), (STRANGER, 0o606, [])],
     ids=["owner outside the group", "writer outside the group", "both outside"],
 )
-def test_where_a_new_file_would_change_access_the_old_one_is_filled(
+def test_a_file_is_written_in_place_if_replacing_would_change_access(
     folder, owner, mode, groups, text
 ):
     path = existing(folder, owner, GROUP, mode, text)

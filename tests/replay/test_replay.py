@@ -163,7 +163,7 @@ def test_no_kernel_runs():
     assert (probe["step"], probe["message"]) == ("clCreateContext", "CL_DEVICE_NOT_AVAILABLE")
 
 
-def test_the_command_s_end_is_passed_on(tmp_path):
+def test_the_command_s_exit_status_is_passed_on(tmp_path):
     assert (
         run("replay", H100, "--", "sh", "-c", "cat; exit 42", stdin="input", code=42).out == "input"
     )
@@ -199,7 +199,7 @@ def test_platforms_come_in_the_order_that_ocl_icd_gives(tmp_path):
 
 @pytest.mark.parametrize("extensions", [None, ["cl_khr_icd", "cl_khr_icd_unloadable"]])
 @pytest.mark.parametrize("is_strict", [False, True])
-def test_a_loader_gets_what_it_insists_on_and_the_program_does_not(tmp_path, extensions, is_strict):
+def test_fallback_answers_go_to_the_loader_and_not_to_the_program(tmp_path, extensions, is_strict):
     report = recorded()
     given = report["platforms"][0]["properties"]
     del given["extensions"]
@@ -211,7 +211,7 @@ def test_a_loader_gets_what_it_insists_on_and_the_program_does_not(tmp_path, ext
     assert "unloadable_khr" not in platform["properties"]
 
 
-def test_a_whole_device_has_one_reference():
+def test_a_root_device_has_one_reference():
     dump = DATA / "amd-clinfo.txt"
     assert "reference_count" not in properties(run("convert", dump).json)
     assert properties(run("replay", dump, "--", PROGRAM).json)["reference_count"] == 1

@@ -22,7 +22,7 @@ static uint64_t integer_at(const char *bytes, size_t size)
     return size == sizeof narrow ? narrow : wide;
 }
 
-/* A missing NUL is forgiven: the size says where the text ends. */
+/* A missing NUL is tolerated, since the size says where the text ends. */
 static const char *clean_text(Arena *arena, const char *bytes, size_t size)
 {
     const char *text = utf8_repair(arena, bytes, size);
@@ -34,7 +34,8 @@ static bool decode_integer(AnswerDecoder *decoder)
     const Property *property = decoder->property;
     Value *draft = &decoder->draft;
     size_t size = decoder->size;
-    /* NVIDIA gives one 64-bit set of flags in 32 bits. Unlike a cut number, that is harmless. */
+    /* NVIDIA gives one 64-bit set of flags in 32 bits. Unlike a truncated number, that is harmless.
+     */
     bool any_width = property->any_width || property->type == TYPE_FLAGS;
     if (any_width ? size != sizeof(uint32_t) && size != sizeof(uint64_t)
                   : size != wire_integer_size(property->wire))
@@ -72,8 +73,8 @@ static bool decode_separated_names(AnswerDecoder *decoder, const char *separator
 {
     Arena *arena = decoder->arena;
     Strings names = str_split(arena, utf8_repair(arena, decoder->bytes, decoder->size), separators);
-    for (size_t i = 0; i < names.count; i++)
-        value_add_item(arena, &decoder->draft, names.items[i], 0);
+    FOR_EACH (const char *, name, names)
+        value_add_item(arena, &decoder->draft, *name, 0);
     return true;
 }
 
@@ -156,37 +157,25 @@ static bool decode_uuid(AnswerDecoder *decoder, size_t size)
     return decoder->size == size;
 }
 
-static bool decode_pci_khr(AnswerDecoder *decoder)
+static bool decode_pci_address(AnswerDecoder *decoder)
 {
     PciAddress address;
-    if (decoder->size != sizeof address)
+    WireAmdTopology topology;
+    if (decoder->property->wire == WIRE_PCI_KHR && decoder->size == sizeof address) {
+        memcpy(&address, decoder->bytes, sizeof address);
+    } else if (decoder->property->wire == WIRE_PCI_AMD && decoder->size == sizeof topology) {
+        memcpy(&topology, decoder->bytes, sizeof topology);
+        if (topology.type != AMD_TOPOLOGY_PCIE)
+            return true;
+        address = (PciAddress){0, topology.bus, topology.device, topology.function};
+    } else {
         return false;
-    memcpy(&address, decoder->bytes, sizeof address);
+    }
     decoder->draft.text = pci_format(decoder->arena, address);
     return true;
 }
 
-static bool decode_pci_amd(AnswerDecoder *decoder)
-{
-    WireAmdTopology topology;
-    if (decoder->size != sizeof topology)
-        return false;
-    memcpy(&topology, decoder->bytes, sizeof topology);
-    if (topology.type == AMD_TOPOLOGY_PCIE)
-        decoder->draft.text = pci_format(
-            decoder->arena, (PciAddress){0, topology.bus, topology.device, topology.function});
-    return true;
-}
-
-static bool decode_struct(AnswerDecoder *decoder)
-{
-    if (decoder->property->type == TYPE_VERSIONED_NAMES)
-        return decode_name_versions(decoder);
-    if (decoder->property->type == TYPE_QUEUE_FAMILIES)
-        return decode_queue_families(decoder);
-    return decode_switches(decoder);
-}
-
+/* Returns false if the answer has the wrong size for its type. */
 static bool decode(AnswerDecoder *decoder)
 {
     const Property *property = decoder->property;
@@ -209,11 +198,12 @@ static bool decode(AnswerDecoder *decoder)
     case WIRE_LUID:
         return decode_uuid(decoder, LUID_SIZE);
     case WIRE_PCI_KHR:
-        return decode_pci_khr(decoder);
     case WIRE_PCI_AMD:
-        return decode_pci_amd(decoder);
+        return decode_pci_address(decoder);
     case WIRE_STRUCT:
-        return decode_struct(decoder);
+        return property->type == TYPE_VERSIONED_NAMES  ? decode_name_versions(decoder)
+               : property->type == TYPE_QUEUE_FAMILIES ? decode_queue_families(decoder)
+                                                       : decode_switches(decoder);
     default:
         if (property->type == TYPE_NAMES || property_is_integer_list(property))
             return decode_integers(decoder);

@@ -1,8 +1,8 @@
-/* What passes between the parent and a worker. */
+/* The encoding of a worker's assignment, and the worker's end of the record stream. */
 #include <stdlib.h>
 #include <string.h>
 
-#include "collect/drivers/internal.h"
+#include "collect/internal.h"
 #include "os/file.h"
 
 void channel_send(Channel *channel, RecordKind kind, uint32_t subject, int32_t code,
@@ -16,11 +16,6 @@ void channel_send(Channel *channel, RecordKind kind, uint32_t subject, int32_t c
 void channel_send_text(Channel *channel, RecordKind kind, uint32_t subject, const char *text)
 {
     channel_send(channel, kind, subject, 0, text, text ? strlen(text) : 0);
-}
-
-void channel_send_status(Channel *channel, DriverStatus status, const char *detail)
-{
-    channel_send_text(channel, RECORD_STATUS, status, detail);
 }
 
 void channel_announce(Channel *channel, const char *function, const char *argument)
@@ -41,17 +36,17 @@ void channel_flush(Channel *channel)
 
 bool assignment_bypasses_caches(const Assignment *assignment)
 {
-    return assignment->selection != SELECT_NONE && assignment->task != TASK_ASK &&
+    return assignment->selection != SELECT_NONE && assignment->task != TASK_QUERY &&
            assignment->task != TASK_MEASURE;
 }
 
-/* Both ends are the same program, so the structure travels as it is. Its strings follow it, and a
- * pointer in it says only whether there is one. */
+/* Both ends are the same program, so the structure is sent as it is. Its strings follow it, and
+ * each pointer in it says only whether that string is present. */
 
-static void pack(Text *orders, const char *text)
+static void pack(Text *input, const char *text)
 {
     if (text)
-        text_add_bytes(orders, text, strlen(text) + 1);
+        text_add_bytes(input, text, strlen(text) + 1);
 }
 
 static void unpack(const char **cursor, const char **text)
@@ -62,33 +57,33 @@ static void unpack(const char **cursor, const char **text)
     }
 }
 
-void assignment_pack(Text *orders, const Assignment *assignment)
+void assignment_pack(Text *input, const Assignment *assignment)
 {
-    const KernelSources *sources = &assignment->visit.sources;
-    text_add_bytes(orders, assignment, sizeof *assignment);
-    pack(orders, assignment->library);
-    pack(orders, assignment->folder);
-    pack(orders, assignment->visit.name);
+    const KernelSources *sources = &assignment->device_run.sources;
+    text_add_bytes(input, assignment, sizeof *assignment);
+    pack(input, assignment->library);
+    pack(input, assignment->folder);
+    pack(input, assignment->device_run.name);
     for (size_t i = 0; i < CACHE_FOLDER_COUNT; i++)
-        pack(orders, assignment->cache_folders.paths[i]);
-    pack(orders, sources->options);
+        pack(input, assignment->cache_folders[i]);
+    pack(input, sources->options);
     FOR_EACH (const KernelSource, source, *sources) {
-        pack(orders, source->file);
-        pack(orders, source->text);
+        pack(input, source->file);
+        pack(input, source->text);
     }
 }
 
-Assignment assignment_unpack(Arena *arena, const Text *orders)
+Assignment assignment_unpack(Arena *arena, const Text *input)
 {
     Assignment assignment;
-    KernelSources *sources = &assignment.visit.sources;
-    const char *cursor = orders->data + sizeof assignment;
-    memcpy(&assignment, orders->data, sizeof assignment);
+    KernelSources *sources = &assignment.device_run.sources;
+    const char *cursor = input->data + sizeof assignment;
+    memcpy(&assignment, input->data, sizeof assignment);
     unpack(&cursor, &assignment.library);
     unpack(&cursor, &assignment.folder);
-    unpack(&cursor, &assignment.visit.name);
+    unpack(&cursor, &assignment.device_run.name);
     for (size_t i = 0; i < CACHE_FOLDER_COUNT; i++)
-        unpack(&cursor, &assignment.cache_folders.paths[i]);
+        unpack(&cursor, &assignment.cache_folders[i]);
     unpack(&cursor, &sources->options);
     KernelSource *items = ARENA_ARRAY(arena, KernelSource, sources->count);
     for (KernelSource *source = items; source < items + sources->count; source++) {

@@ -1,7 +1,7 @@
-/* Opens the loader, and asks a driver for one answer. */
+/* Opens the loader, and makes one query without trusting the sizes that the driver gives. */
 #include <string.h>
 
-#include "collect/drivers/internal.h"
+#include "collect/internal.h"
 
 bool opencl_bind(void *function_pointer, void *address)
 {
@@ -19,7 +19,7 @@ bool opencl_open(OpenCL *cl, Error *error)
         OPENCL_FUNCTIONS(ENTRY)
 #undef ENTRY
     };
-    /* The loader is global, as it is in an application that links it. */
+    /* The loader's symbols are global, as in an application that links it. */
     void *library = library_open(os_family.loader, LIBRARY_GLOBAL);
     if (!library)
         return FAIL(error, "%s", library_failure());
@@ -34,37 +34,29 @@ bool opencl_open(OpenCL *cl, Error *error)
 
 enum { SLACK = 4096, FILL = 0xa5, OTHER_FILL = 0x5a, MAX_ATTEMPTS = 4 };
 
-static cl_int call(const Subject *subject, const Property *property, size_t size, void *buffer,
-                   size_t *size_returned)
+static cl_int get_info(const QueryTarget *target, const Property *property, size_t size,
+                       void *buffer, size_t *size_returned)
 {
     *size_returned = UNWRITTEN_SIZE;
-    if (subject->device)
-        return subject->cl->clGetDeviceInfo(subject->device, property->query, size, buffer,
-                                            size_returned);
-    return subject->cl->clGetPlatformInfo(subject->platform, property->query, size, buffer,
-                                          size_returned);
+    if (target->device)
+        return target->cl->clGetDeviceInfo(target->device, property->query, size, buffer,
+                                           size_returned);
+    return target->cl->clGetPlatformInfo(target->platform, property->query, size, buffer,
+                                         size_returned);
 }
 
-static size_t count_bytes(const uint8_t *bytes, size_t size, uint8_t wanted)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < size; i++)
-        count += bytes[i] == wanted;
-    return count;
-}
-
-/* One call into a pre-filled buffer. The reply's size is what the driver says now. */
-static Reply fetch(Arena *arena, const Subject *subject, const Property *property, size_t size,
+/* Makes one call with a pre-filled buffer. The reply has the size that the driver returned. */
+static Reply fetch(Arena *arena, const QueryTarget *target, const Property *property, size_t size,
                    uint8_t fill)
 {
-    /* The buffer is far from the heap, where a long overrun would do harm that shows late. */
-    static uint64_t landing[(2 * MAX_ANSWER_BYTES + SLACK) / sizeof(uint64_t)];
-    uint8_t *buffer = memset(landing, fill, size + SLACK);
+    /* The buffer is static, because an overrun on the heap would cause a crash much later. */
+    static uint64_t storage[(2 * MAX_ANSWER_BYTES + SLACK) / sizeof(uint64_t)];
+    uint8_t *buffer = memset(storage, fill, size + SLACK);
     Reply reply = {0};
-    reply.code = call(subject, property, size, buffer, &reply.size);
+    reply.code = get_info(target, property, size, buffer, &reply.size);
     if (reply.size == UNWRITTEN_SIZE)
         reply.size = size;
-    /* Neighbouring bytes are equal throughout only if the whole slack is one value. */
+    /* Comparing the slack with itself, shifted by one, tests whether all its bytes are equal. */
     if (buffer[size] != fill || memcmp(buffer + size, buffer + size + 1, SLACK - 1) != 0)
         reply.fault = "the driver wrote past the end of the buffer";
     reply.bytes = arena_copy(arena, buffer, size);
@@ -78,13 +70,14 @@ static bool may_have_gaps(const Property *property)
            property->type == TYPE_VERSIONED_NAMES || property->type == TYPE_QUEUE_FAMILIES;
 }
 
-/* A byte that equals the fill is either data or untouched; a second fill tells which. */
-static Reply settle_unwritten(Arena *arena, const Subject *subject, const Property *property,
-                              Reply first)
+/* A byte that equals the fill is either data or unwritten. A second call with another fill shows
+ * which. */
+static Reply check_unwritten(Arena *arena, const QueryTarget *target, const Property *property,
+                             Reply first)
 {
-    if (!count_bytes(first.bytes, first.size, FILL))
+    if (!memchr(first.bytes, FILL, first.size))
         return first;
-    Reply second = fetch(arena, subject, property, first.size, OTHER_FILL);
+    Reply second = fetch(arena, target, property, first.size, OTHER_FILL);
     if (second.code != CL_SUCCESS || second.fault)
         return second;
     const uint8_t *again = second.bytes;
@@ -104,10 +97,10 @@ static Reply settle_unwritten(Arena *arena, const Subject *subject, const Proper
     return first;
 }
 
-static Reply ask_size(Arena *arena, const Subject *subject, const Property *property)
+static Reply ask_size(Arena *arena, const QueryTarget *target, const Property *property)
 {
     Reply reply = {0};
-    reply.code = call(subject, property, 0, NULL, &reply.size);
+    reply.code = get_info(target, property, 0, NULL, &reply.size);
     if (reply.code != CL_SUCCESS)
         return reply;
     if (reply.size == UNWRITTEN_SIZE)
@@ -118,24 +111,24 @@ static Reply ask_size(Arena *arena, const Subject *subject, const Property *prop
     return reply;
 }
 
-static Reply ask_bytes(Arena *arena, const Subject *subject, const Property *property)
+static Reply ask_bytes(Arena *arena, const QueryTarget *target, const Property *property)
 {
-    Reply refusal = {0};
+    Reply previous = {0};
     size_t offered = 0;
     for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-        Reply sized = ask_size(arena, subject, property);
+        Reply sized = ask_size(arena, target, property);
         if (sized.code != CL_SUCCESS || sized.fault || sized.size == 0)
             return sized;
         /* CL_INVALID_VALUE also means "too small", but only if the size has grown since. */
-        if (refusal.code != CL_SUCCESS && sized.size <= offered)
-            return refusal;
+        if (previous.code != CL_SUCCESS && sized.size <= offered)
+            return previous;
         offered = sized.size;
-        Reply reply = fetch(arena, subject, property, offered, FILL);
-        refusal = reply;
+        Reply reply = fetch(arena, target, property, offered, FILL);
+        previous = reply;
         if (reply.fault || (reply.code != CL_SUCCESS && reply.code != CL_INVALID_VALUE))
             return reply;
         if (reply.code == CL_SUCCESS && reply.size <= offered)
-            return settle_unwritten(arena, subject, property, reply);
+            return check_unwritten(arena, target, property, reply);
     }
     return (Reply){.fault = "the answer keeps outgrowing the size that the driver gives for it"};
 }
@@ -143,21 +136,22 @@ static Reply ask_bytes(Arena *arena, const Subject *subject, const Property *pro
 /* AMD refuses to give the size of its list of peers, and gives half the size of its free memory.
  * Wine crashes when asked for that of the execution capabilities. Offered ample room, they answer
  * in full and say how much they used. */
-static Reply ask_with_ample_room(Arena *arena, const Subject *subject, const Property *property)
+static Reply ask_with_large_buffer(Arena *arena, const QueryTarget *target,
+                                   const Property *property)
 {
     size_t room = MAX_DEVICES * sizeof(cl_device_id);
-    Reply reply = fetch(arena, subject, property, room, FILL);
+    Reply reply = fetch(arena, target, property, room, FILL);
     if (reply.fault)
         return reply;
     return reply.code == CL_SUCCESS && reply.size < room
-               ? settle_unwritten(arena, subject, property, reply)
-               : ask_bytes(arena, subject, property);
+               ? check_unwritten(arena, target, property, reply)
+               : ask_bytes(arena, target, property);
 }
 
-static bool add_position(Text *out, const Subject *subject, const void *handle)
+static bool add_position(Text *out, const QueryTarget *target, const void *handle)
 {
-    for (uint32_t position = 0; position < subject->sibling_count; position++) {
-        if (subject->siblings[position] == handle) {
+    for (uint32_t position = 0; position < target->sibling_count; position++) {
+        if (target->siblings[position] == handle) {
             text_add_bytes(out, &position, sizeof position);
             return true;
         }
@@ -174,13 +168,13 @@ static bool add_pointed_string(Text *out, const char *string)
     return out->length <= MAX_ANSWER_BYTES;
 }
 
-static Reply follow_pointers(Arena *arena, const Subject *subject, Wire wire, Reply reply)
+static Reply follow_pointers(Arena *arena, const QueryTarget *target, Wire wire, Reply reply)
 {
     const void *const *pointers = reply.bytes;
     Text followed = {0};
     bool valid = reply.size % sizeof *pointers == 0;
     for (size_t i = 0; valid && i < reply.size / sizeof *pointers; i++)
-        valid = wire == WIRE_DEVICES ? add_position(&followed, subject, pointers[i])
+        valid = wire == WIRE_DEVICES ? add_position(&followed, target, pointers[i])
                                      : add_pointed_string(&followed, pointers[i]);
     reply.size = followed.length;
     reply.bytes = text_finish(&followed, arena);
@@ -190,12 +184,12 @@ static Reply follow_pointers(Arena *arena, const Subject *subject, Wire wire, Re
     return reply;
 }
 
-Reply query_ask(Arena *arena, const Subject *subject, const Property *property)
+Reply query_ask(Arena *arena, const QueryTarget *target, const Property *property)
 {
     Reply reply =
-        (property->hides_size ? ask_with_ample_room : ask_bytes)(arena, subject, property);
+        (property->hides_size ? ask_with_large_buffer : ask_bytes)(arena, target, property);
     bool has_pointers = property->wire == WIRE_POINTERS || property->wire == WIRE_DEVICES;
     if (reply.code == CL_SUCCESS && !reply.fault && has_pointers)
-        return follow_pointers(arena, subject, property->wire, reply);
+        return follow_pointers(arena, target, property->wire, reply);
     return reply;
 }

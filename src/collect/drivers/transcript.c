@@ -1,7 +1,7 @@
 /* Decodes the stream of one worker in the parent. */
 #include <string.h>
 
-#include "collect/drivers/internal.h"
+#include "collect/internal.h"
 
 void transcript_init(Transcript *transcript, Arena *arena)
 {
@@ -111,8 +111,8 @@ static void store_outcome(Transcript *transcript, Value outcome)
             value_finish(transcript->arena, &property_table[probe], outcome);
 }
 
-/* Dying while it cleans up fails a probe too, but must not hide an earlier failure. */
-static bool has_own_verdict(Transcript *transcript)
+/* A crash during cleanup also fails a probe, but must not hide an earlier failure or skip. */
+static bool has_failed_or_skipped(Transcript *transcript)
 {
     if (current_build(transcript))
         return current_build(transcript)->status == PROBE_FAILED;
@@ -139,42 +139,49 @@ static bool read_outcome(Transcript *transcript, const Record *record, const cha
     return true;
 }
 
+bool transcript_is_aborted(const Transcript *transcript)
+{
+    return transcript->status == DRIVER_CRASHED || transcript->status == DRIVER_TIMED_OUT;
+}
+
 void transcript_set_status(Transcript *transcript, DriverStatus status, const char *detail,
                            const Property *during)
 {
-    if (driver_aborted(&(Driver){.status = transcript->status}))
+    if (transcript_is_aborted(transcript))
         return;
     transcript->status = status;
     transcript->detail = detail;
     transcript->during = during;
 }
 
-/* Only the parent can know of a crash, a hang or a duplicate. */
-static bool is_told_by_worker(uint32_t status)
+static bool read_status(Transcript *transcript, uint32_t status, const char *detail)
 {
-    return status == DRIVER_OK || status == DRIVER_NO_PLATFORMS || status == DRIVER_LOAD_FAILED;
+    /* Only the parent can know of a crash, a timeout or a duplicate. */
+    if (status != DRIVER_OK && status != DRIVER_NO_PLATFORMS && status != DRIVER_LOAD_FAILED)
+        return false;
+    transcript_set_status(transcript, (DriverStatus)status, detail, NULL);
+    return true;
 }
 
 static bool read_text_record(Transcript *transcript, const Record *record, const char *text)
 {
     if (record->kind == RECORD_STEP) {
         transcript->step = text;
-    } else if (record->kind == RECORD_OBSTACLE) {
-        transcript->obstacle = text;
+    } else if (record->kind == RECORD_SETUP_ERROR) {
+        transcript->setup_error = text;
     } else if (record->kind == RECORD_LIBRARY) {
         transcript->library_path = text;
-    } else if (record->kind == RECORD_STATUS && is_told_by_worker(record->subject)) {
-        transcript_set_status(transcript, (DriverStatus)record->subject, text, NULL);
     } else if (record->kind == RECORD_LOADER && loader_fact_by_query(record->subject)) {
         const char *key = loader_fact_by_query(record->subject)->key;
         node_remove(transcript->loader, key);
         node_add_string(transcript->loader, key, text);
     } else {
-        return false;
+        return record->kind == RECORD_STATUS && read_status(transcript, record->subject, text);
     }
     return true;
 }
 
+/* This and the functions that it calls return false for a record that is invalid here. */
 static bool read_record(Transcript *transcript, const Record *record, const char *payload)
 {
     switch (record->kind) {
@@ -206,15 +213,15 @@ void transcript_feed(Transcript *transcript, const void *bytes, size_t size)
     Text *pending = &transcript->pending;
     size_t used = 0;
     Record record;
-    if (transcript->garbled)
+    if (transcript->corrupted)
         return;
     text_add_bytes(pending, bytes, size);
-    while (!transcript->garbled && pending->length - used >= sizeof record) {
+    while (!transcript->corrupted && pending->length - used >= sizeof record) {
         memcpy(&record, pending->data + used, sizeof record);
-        transcript->garbled = record.magic != RECORD_MAGIC || record.size > MAX_ANSWER_BYTES;
-        if (transcript->garbled || pending->length - used - sizeof record < record.size)
+        transcript->corrupted = record.magic != RECORD_MAGIC || record.size > MAX_ANSWER_BYTES;
+        if (transcript->corrupted || pending->length - used - sizeof record < record.size)
             break;
-        transcript->garbled =
+        transcript->corrupted =
             !read_record(transcript, &record, pending->data + used + sizeof record);
         used += sizeof record + record.size;
     }
@@ -230,14 +237,14 @@ bool transcript_break_off(Transcript *transcript, DriverStatus status, const cha
                         : transcript->step ? arena_printf(arena, "in %s", transcript->step)
                                            : "before its first call";
     if (probe) {
-        if (!has_own_verdict(transcript))
+        if (!has_failed_or_skipped(transcript))
             store_outcome(transcript, (Value){.number = PROBE_FAILED, .text = cause});
         where = arena_printf(arena, "%s, during %s", where, probe->key);
     }
     transcript_set_status(transcript, status, arena_printf(arena, "%s %s", cause, where), probe);
     text_truncate(&transcript->pending, 0);
     transcript->step = NULL;
-    transcript->in_probe = transcript->garbled = false;
+    transcript->in_probe = transcript->corrupted = false;
     return probe != NULL;
 }
 

@@ -1,9 +1,9 @@
-/* What runs in a child: the only place where a driver is ever asked. */
+/* The worker, the only process that ever calls a driver. */
 #include <errno.h>
 #include <string.h>
 
 #include "base/str.h"
-#include "collect/drivers/internal.h"
+#include "collect/internal.h"
 
 #define UNWRITTEN_COUNT UINT32_C(0xa5a5a5a5)
 
@@ -54,46 +54,37 @@ static void describe_loader(Worker *worker)
     }
 }
 
-/* Two registrations can spell one library differently. */
-static void send_library_path(Worker *worker, const char *name)
+/* No loader says why a driver gave no platform, so this repeats the loader's steps to find out. */
+static DriverStatus diagnose_driver(Worker *worker, const char **detail)
 {
-    const char *path = library_path(&worker->arena, name, COMMON_ENTRY);
-    if (path)
-        channel_send_text(&worker->channel, RECORD_LIBRARY, 0, path);
-}
-
-/* No loader says why it has nothing from a driver, so take the loader's steps by hand. */
-static void explain_absence(Worker *worker)
-{
-    Channel *channel = &worker->channel;
-    channel_announce(channel, "dlopen", NULL);
+    channel_announce(&worker->channel, "dlopen", NULL);
     void *library = library_open(worker->assignment->library, LIBRARY_PRIVATE);
     if (!library) {
-        channel_send_status(channel, DRIVER_LOAD_FAILED, library_failure());
-        return;
+        *detail = library_failure();
+        return DRIVER_LOAD_FAILED;
     }
+
     void *(*get_address)(const char *);
     cl_int (*get_platforms)(cl_uint, cl_platform_id *, cl_uint *);
     const char *entry = "clIcdGetPlatformIDsKHR";
-    channel_announce(channel, entry, NULL);
+    channel_announce(&worker->channel, entry, NULL);
     if (!(opencl_bind(&get_address, library_symbol(library, COMMON_ENTRY)) &&
           opencl_bind(&get_platforms, get_address(entry))) &&
         !opencl_bind(&get_platforms, library_symbol(library, entry))) {
-        channel_send_status(channel, DRIVER_LOAD_FAILED,
-                            "not an OpenCL driver: it has no clIcdGetPlatformIDsKHR");
-        return;
+        *detail = "not an OpenCL driver: it has no clIcdGetPlatformIDsKHR";
+        return DRIVER_LOAD_FAILED;
     }
+
     cl_uint count = 0;
     cl_int code = get_platforms(0, NULL, &count);
-    if (code == CL_SUCCESS && count > 0)
-        channel_send_status(channel, DRIVER_LOAD_FAILED,
-                            "it has a platform, but the loader rejects it");
-    else if (code == CL_SUCCESS)
-        channel_send_status(channel, DRIVER_NO_PLATFORMS, "clIcdGetPlatformIDsKHR lists none");
-    else
-        channel_send_status(channel, DRIVER_NO_PLATFORMS,
-                            arena_printf(&worker->arena, "%s gives %s", entry,
-                                         error_code_name(&worker->arena, code)));
+    if (code == CL_SUCCESS && count > 0) {
+        *detail = "it has a platform, but the loader rejects it";
+        return DRIVER_LOAD_FAILED;
+    }
+    *detail = code == CL_SUCCESS ? "clIcdGetPlatformIDsKHR lists none"
+                                 : arena_printf(&worker->arena, "%s gives %s", entry,
+                                                error_code_name(&worker->arena, code));
+    return DRIVER_NO_PLATFORMS;
 }
 
 static void find_platforms(Worker *worker)
@@ -141,60 +132,63 @@ static const char *find_devices(Worker *worker, FoundPlatform *platform, cl_devi
     return NULL;
 }
 
-/* The worker decodes these for itself. */
-static bool decides_gates_or_probes(PropertyId id)
+/* Whether the worker itself needs this answer, to choose its queries or to run the probes. */
+static bool is_needed_by_worker(PropertyId id)
 {
-    static const PropertyId deciding[] = {PLATFORM_version,
-                                          PLATFORM_extensions,
-                                          DEVICE_name,
-                                          DEVICE_type,
-                                          DEVICE_version,
-                                          DEVICE_extensions,
-                                          DEVICE_available,
-                                          DEVICE_compiler_available,
-                                          DEVICE_image_support,
-                                          DEVICE_luid_valid,
-                                          DEVICE_max_compute_units,
-                                          DEVICE_max_work_group_size,
-                                          DEVICE_max_work_group_size_amd,
-                                          DEVICE_max_work_item_sizes,
-                                          DEVICE_local_mem_size,
-                                          DEVICE_global_mem_size,
-                                          DEVICE_max_mem_alloc_size,
-                                          DEVICE_preferred_vector_width_float,
-                                          DEVICE_preferred_vector_width_double};
-    for (size_t i = 0; i < COUNT_OF(deciding); i++)
-        if (id == deciding[i])
+    static const PropertyId needed[] = {
+        PLATFORM_version,
+        PLATFORM_extensions,
+        DEVICE_name,
+        DEVICE_type,
+        DEVICE_version,
+        DEVICE_extensions,
+        DEVICE_available,
+        DEVICE_compiler_available,
+        DEVICE_image_support,
+        DEVICE_luid_valid,
+        DEVICE_max_compute_units,
+        DEVICE_max_work_group_size,
+        DEVICE_max_work_group_size_amd,
+        DEVICE_max_work_item_sizes,
+        DEVICE_local_mem_size,
+        DEVICE_global_mem_size,
+        DEVICE_max_mem_alloc_size,
+        DEVICE_preferred_vector_width_float,
+        DEVICE_preferred_vector_width_double,
+    };
+    for (size_t i = 0; i < COUNT_OF(needed); i++)
+        if (id == needed[i])
             return true;
     return false;
 }
 
-static bool is_visit(const Assignment *assignment)
+static bool is_device_run(const Assignment *assignment)
 {
     return assignment->task == TASK_BUILD || assignment->task == TASK_MEASURE;
 }
 
 /* Without a LUID the node mask has no meaning, and Intel's GPU driver leaves it unwritten. */
-static bool is_rightly_blank(PropertyId id, const Answers *answers, Reply reply)
+static bool is_unused_node_mask(PropertyId id, const Answers *answers, Reply reply)
 {
     return id == DEVICE_node_mask && !answers_number(answers, DEVICE_luid_valid, false) &&
            reply.code == CL_SUCCESS && (reply.fault || reply.size == 0);
 }
 
-static void ask(Worker *worker, const Subject *subject, const Property *property, Answers *answers)
+static void ask(Worker *worker, const QueryTarget *target, const Property *property,
+                Answers *answers)
 {
     PropertyId id = property_id(property);
     Channel *channel = &worker->channel;
-    bool is_known = worker->assignment->resumes || is_visit(worker->assignment);
-    if (is_known && !decides_gates_or_probes(id))
+    bool is_known = worker->assignment->resumes || is_device_run(worker->assignment);
+    if (is_known && !is_needed_by_worker(id))
         return;
-    channel_announce(channel, subject->device ? "clGetDeviceInfo" : "clGetPlatformInfo",
+    channel_announce(channel, target->device ? "clGetDeviceInfo" : "clGetPlatformInfo",
                      property->opencl_name);
-    Reply reply = query_ask(&worker->arena, subject, property);
+    Reply reply = query_ask(&worker->arena, target, property);
     bool answered = reply.code == CL_SUCCESS && !reply.fault;
-    if (answered && decides_gates_or_probes(id))
+    if (answered && is_needed_by_worker(id))
         answers->of[id] = decode_answer(&worker->arena, property, reply.bytes, reply.size);
-    if (is_known || is_rightly_blank(id, answers, reply))
+    if (is_known || is_unused_node_mask(id, answers, reply))
         return;
     if (answered)
         channel_send(channel, RECORD_ANSWER, id, 0, reply.bytes, reply.size);
@@ -203,14 +197,15 @@ static void ask(Worker *worker, const Subject *subject, const Property *property
                      reply.fault ? strlen(reply.fault) : 0);
 }
 
-static void ask_all(Worker *worker, const Subject *subject, Answers *answers)
+static void ask_all(Worker *worker, const QueryTarget *target, Answers *answers)
 {
-    Scope scope = subject->device ? SCOPE_DEVICE : SCOPE_PLATFORM;
-    /* The name tells whose answers a crash cut short, and the other two open the gates. */
+    Scope scope = target->device ? SCOPE_DEVICE : SCOPE_PLATFORM;
+    /* The name comes first, to identify the device or platform after a crash. The version and the
+     * extensions decide which other queries apply. */
     const Property *first[] = {property_by_key(scope, "name"), property_by_key(scope, "version"),
                                property_by_key(scope, "extensions")};
     for (size_t i = 0; i < COUNT_OF(first); i++)
-        ask(worker, subject, first[i], answers);
+        ask(worker, target, first[i], answers);
     FOR_EACH_PROPERTY (property) {
         if (property->scope != scope || property == first[0] || property == first[1] ||
             property == first[2])
@@ -219,25 +214,26 @@ static void ask_all(Worker *worker, const Subject *subject, Answers *answers)
             !answers_number(answers, DEVICE_luid_valid, false))
             continue;
         if (answers_support(answers, property) == ANSWER_YES)
-            ask(worker, subject, property, answers);
+            ask(worker, target, property, answers);
     }
 }
 
-static Subject device_subject(const Worker *worker, const FoundPlatform *platform, size_t position)
+static QueryTarget device_target(const Worker *worker, const FoundPlatform *platform,
+                                 size_t position)
 {
-    return (Subject){&worker->cl, platform->handle, platform->devices.items[position],
-                     platform->devices.items, platform->devices.count};
+    return (QueryTarget){&worker->cl, platform->handle, platform->devices.items[position],
+                         platform->devices.items, platform->devices.count};
 }
 
 static void list_devices(Worker *worker, FoundPlatform *platform)
 {
     Answers answers = {0};
-    ask_all(worker, &(Subject){.cl = &worker->cl, .platform = platform->handle}, &answers);
+    ask_all(worker, &(QueryTarget){.cl = &worker->cl, .platform = platform->handle}, &answers);
 
     const char *problem = find_devices(worker, platform, CL_DEVICE_TYPE_ALL);
     if (problem)
-        channel_send_status(&worker->channel, DRIVER_OK,
-                            arena_printf(&worker->arena, "clGetDeviceIDs gives %s", problem));
+        channel_send_text(&worker->channel, RECORD_STATUS, DRIVER_OK,
+                          arena_printf(&worker->arena, "clGetDeviceIDs gives %s", problem));
     /* Older specifications had "all" leave out the custom devices that came with OpenCL 1.2. */
     uint64_t version;
     if (!problem &&
@@ -246,14 +242,14 @@ static void list_devices(Worker *worker, FoundPlatform *platform)
         find_devices(worker, platform, CL_DEVICE_TYPE_CUSTOM);
 }
 
-static void survey_platform(Worker *worker, FoundPlatform *platform)
+static void query_platform(Worker *worker, FoundPlatform *platform)
 {
     list_devices(worker, platform);
     platform->device_answers = ARENA_ARRAY(&worker->arena, Answers, platform->devices.count);
     for (uint32_t position = 0; position < platform->devices.count; position++) {
-        Subject subject = device_subject(worker, platform, position);
+        QueryTarget target = device_target(worker, platform, position);
         channel_send_text(&worker->channel, RECORD_DEVICE, position, NULL);
-        ask_all(worker, &subject, &platform->device_answers[position]);
+        ask_all(worker, &target, &platform->device_answers[position]);
     }
 }
 
@@ -265,90 +261,96 @@ static void probe_devices(Worker *worker, uint32_t platform_position)
     channel_send_text(&worker->channel, RECORD_PLATFORM, platform_position, NULL);
     for (uint32_t position = resumes_here ? done->device : 0; position < platform->devices.count;
          position++) {
-        Subject subject = device_subject(worker, platform, position);
+        QueryTarget target = device_target(worker, platform, position);
         channel_send_text(&worker->channel, RECORD_DEVICE, position, NULL);
-        probes_run(&worker->arena, &worker->channel, &subject, &platform->device_answers[position],
-                   resumes_here && position == done->device ? &done->probe : NULL,
+        Probe probe = {&worker->arena, &worker->channel, &target,
+                       .answers = &platform->device_answers[position]};
+        probes_run(&probe, resumes_here && position == done->device ? &done->probe : NULL,
                    worker->assignment->task == TASK_PROBE_FIRST);
+        probe_close_context(&probe);
     }
 }
 
-static void survey(Worker *worker)
+static void query_drivers(Worker *worker)
 {
     const Assignment *assignment = worker->assignment;
     find_platforms(worker);
     if (assignment->selection == SELECT_NONE || !os_family.has_icd_files)
         describe_loader(worker);
-    if (assignment->selection == SELECT_ONE && worker->platforms.count == 0)
-        explain_absence(worker);
-    send_library_path(worker, str_or(assignment->library, os_family.loader));
+    if (assignment->selection == SELECT_ONE && worker->platforms.count == 0) {
+        const char *detail;
+        DriverStatus status = diagnose_driver(worker, &detail);
+        channel_send_text(&worker->channel, RECORD_STATUS, status, detail);
+    }
+    /* The parent needs the real path, since two registrations can name one library differently. */
+    const char *path =
+        library_path(&worker->arena, str_or(assignment->library, os_family.loader), COMMON_ENTRY);
+    if (path)
+        channel_send_text(&worker->channel, RECORD_LIBRARY, 0, path);
 
     for (uint32_t position = 0; position < worker->platforms.count; position++) {
         channel_send_text(&worker->channel, RECORD_PLATFORM, position, NULL);
-        survey_platform(worker, &worker->platforms.items[position]);
+        query_platform(worker, &worker->platforms.items[position]);
     }
-    /* Probes come last, when every plain answer is safe with the parent. */
+    /* Probes come last, so that a crash in one loses no query's answer. */
     for (uint32_t position = assignment->resume_after.platform;
-         assignment->task != TASK_ASK && position < worker->platforms.count; position++)
+         assignment->task != TASK_QUERY && position < worker->platforms.count; position++)
         probe_devices(worker, position);
 }
 
-/* False if the driver no longer has it in that place. */
-static bool find_visited(Worker *worker, Subject *subject, Answers *answers)
+/* Returns false if the driver no longer lists the device at that position. */
+static bool find_assigned_device(Worker *worker, QueryTarget *target, Answers *answers)
 {
-    const Visit *visit = &worker->assignment->visit;
+    const DeviceRun *device_run = &worker->assignment->device_run;
     find_platforms(worker);
-    if (visit->platform >= worker->platforms.count)
+    if (device_run->platform >= worker->platforms.count)
         return false;
-    FoundPlatform *platform = &worker->platforms.items[visit->platform];
+    FoundPlatform *platform = &worker->platforms.items[device_run->platform];
     list_devices(worker, platform);
-    if (visit->device >= platform->devices.count)
+    if (device_run->device >= platform->devices.count)
         return false;
-    *subject = device_subject(worker, platform, visit->device);
-    ask_all(worker, subject, answers);
-    return str_equal(answers_text(answers, DEVICE_name), visit->name);
+    *target = device_target(worker, platform, device_run->device);
+    ask_all(worker, target, answers);
+    return str_equal(answers_text(answers, DEVICE_name), device_run->name);
 }
 
-static void pay_visit(Worker *worker)
+static void run_on_device(Worker *worker)
 {
     const Assignment *assignment = worker->assignment;
-    Subject subject;
+    QueryTarget target;
     Answers answers = {0};
-    Trial trial = {.arena = &worker->arena,
-                   .channel = &worker->channel,
-                   .subject = &subject,
-                   .answers = &answers};
-    if (!find_visited(worker, &subject, &answers))
+    Probe probe = {&worker->arena, &worker->channel, &target, .answers = &answers};
+    if (!find_assigned_device(worker, &target, &answers))
         return;
     channel_send_text(&worker->channel, RECORD_PLATFORM, 0, NULL);
     channel_send_text(&worker->channel, RECORD_DEVICE, 0, NULL);
     if (assignment->task == TASK_BUILD)
-        probe_sources(&trial, &assignment->visit.sources);
+        probe_user_kernels(&probe, &assignment->device_run.sources);
     else
-        probe_speed(&trial, assignment->visit.with_fp64);
-    trial_close_context(&trial);
+        probe_speed(&probe, assignment->device_run.with_fp64);
+    probe_close_context(&probe);
 }
 
-void worker_run(const Text *orders, int records)
+void worker_run(const Text *input, int records)
 {
     Worker worker = {.channel = {.descriptor = records}};
-    const Assignment unpacked = assignment_unpack(&worker.arena, orders);
+    const Assignment unpacked = assignment_unpack(&worker.arena, input);
     const Assignment *assignment = worker.assignment = &unpacked;
     Error error;
     select_drivers(assignment);
     if (assignment_bypasses_caches(assignment))
-        caches_bypass(&assignment->cache_folders);
+        caches_bypass(assignment->cache_folders);
     channel_announce(&worker.channel, "dlopen", os_family.loader);
     if (!process_can_open(DESCRIPTORS_NEEDED))
-        channel_send_text(&worker.channel, RECORD_OBSTACLE, 0,
+        channel_send_text(&worker.channel, RECORD_SETUP_ERROR, 0,
                           arena_printf(&worker.arena, "%s; they need room for %d (see ulimit -n)",
                                        strerror(errno), DESCRIPTORS_NEEDED));
     else if (!opencl_open(&worker.cl, &error))
         channel_send_text(&worker.channel, RECORD_LOADER, NO_LOADER_QUERY, error.cause);
-    else if (is_visit(assignment))
-        pay_visit(&worker);
+    else if (is_device_run(assignment))
+        run_on_device(&worker);
     else
-        survey(&worker);
+        query_drivers(&worker);
     channel_send_text(&worker.channel, RECORD_END, 0, NULL);
     channel_flush(&worker.channel);
     text_free(&worker.channel.pending);

@@ -1,9 +1,9 @@
-/* Where the system keeps each fact of a card, and how it spells it. */
+/* Reads the facts of one PCI card from sysfs and procfs. */
 #include <inttypes.h>
 #include <string.h>
 
 #include "base/str.h"
-#include "collect/machine/internal.h"
+#include "collect/internal.h"
 #include "model/device.h"
 #include "os/file.h"
 #include "os/text.h"
@@ -19,7 +19,7 @@ typedef struct {
 } PciId;
 
 /* clang-format off */
-static const PciId consoles[] = {
+static const PciId console_adapters[] = {
     /* Management chips: ASPEED, Matrox, Huawei */
     {0x1a03, ANY_DEVICE}, {0x102b, ANY_DEVICE}, {0x19e5, 0x1711},
     /* Virtual ones: Cirrus, virtio, Bochs, VMware, Hyper-V, QXL, VirtualBox, Amazon */
@@ -37,7 +37,7 @@ static const PciId emulated_bridges[] = {
 
 static const PciId bridges_on_amd_cards[] = {
     {VENDOR_AMD, ANY_DEVICE},
-    /* Those of Vega 10, MI200 and MI300 bear the id of AMD's processors. */
+    /* The bridges of Vega 10, MI200 and MI300 have the vendor ID of AMD's processors. */
     {VENDOR_AMD_PROCESSORS, 0x1470}, {VENDOR_AMD_PROCESSORS, 0x1471},
     {VENDOR_AMD_PROCESSORS, 0x14c7}, {VENDOR_AMD_PROCESSORS, 0x14c8},
     {VENDOR_AMD_PROCESSORS, 0x1500}, {VENDOR_AMD_PROCESSORS, 0x1501},
@@ -52,11 +52,12 @@ static const char *path_of(PciDevice device, const char *file)
     return *file == '/' ? file : arena_printf(device.arena, "%s/%s", device.folder, file);
 }
 
-/* `file` is in the device's folder, unless it is absolute. NULL or NOT_READ if it is of no use. */
+/* `file` is in the device's folder, unless it is absolute. If it is missing or invalid, pci_text
+ * returns NULL and pci_number returns NOT_READ. */
 static const char *pci_text(PciDevice device, const char *file)
 {
     const char *path = path_of(device, file), *text = root_read(device.arena, device.root, path);
-    if (!text && device.refused && root_kind(device.arena, device.root, path) == FILE_SPECIAL)
+    if (!text && root_kind(device.arena, device.root, path) == FILE_SPECIAL)
         strings_add(device.arena, device.refused, path);
     return text;
 }
@@ -67,20 +68,18 @@ static uint64_t pci_number(PciDevice device, const char *file)
     return str_to_uint(str_or(pci_text(device, file), ""), &number) ? number : NOT_READ;
 }
 
-/* The paths in a folder of the device's whose names fit a shell pattern, sorted. */
+/* Returns the sorted paths in one of the device's folders whose names match a pattern. */
 static Strings pci_files(PciDevice device, const char *folder, const char *pattern)
 {
     Strings names = {0}, paths = {0};
     folder = path_of(device, folder);
     root_list(device.arena, device.root, folder, &names);
-    for (size_t i = 0; i < names.count; i++)
-        if (pattern_fits(pattern, names.items[i]))
-            strings_add(device.arena, &paths,
-                        arena_printf(device.arena, "%s/%s", folder, names.items[i]));
+    FOR_EACH (const char *, name, names)
+        if (pattern_fits(pattern, *name))
+            strings_add(device.arena, &paths, arena_printf(device.arena, "%s/%s", folder, *name));
     return paths;
 }
 
-/* Returns or NULL. */
 static const char *pci_link_name(PciDevice device, const char *link)
 {
     return root_link_name(device.arena, device.root, device.folder, link);
@@ -105,7 +104,7 @@ bool pci_is_card(PciDevice device)
         return str_index(str_or(pci_link_name(device, "driver"), ""), gpu_modules,
                          COUNT_OF(gpu_modules)) >= 0;
     return class >> 16 == CLASS_ACCELERATOR || class >> 8 == SUBCLASS_COPROCESSOR ||
-           (class >> 16 == CLASS_DISPLAY && !is_among(device, consoles));
+           (class >> 16 == CLASS_DISPLAY && !is_among(device, console_adapters));
 }
 
 bool pci_is_asleep(PciDevice device)
@@ -113,8 +112,8 @@ bool pci_is_asleep(PciDevice device)
     return str_starts(str_or(pci_text(device, "power/runtime_status"), ""), "suspend");
 }
 
-/* A device's real folder lies in that of its bridge. */
-static PciDevice above(PciDevice device)
+/* In sysfs, a device's real folder is inside that of its upstream bridge. */
+static PciDevice upstream_bridge(PciDevice device)
 {
     device.folder = str_or(root_real_path(device.arena, device.root, path_of(device, "..")), "/");
     return device;
@@ -126,7 +125,7 @@ static bool is_real_bridge(PciDevice device)
            !is_among(device, emulated_bridges);
 }
 
-/* The GPU in an AMD processor hangs on an inner bridge in slot 8, and claims 16 lanes. */
+/* The GPU in an AMD processor is behind an internal bridge in slot 8, and claims 16 lanes. */
 static bool is_inside_processor(PciDevice bridge)
 {
     PciAddress address;
@@ -134,32 +133,32 @@ static bool is_inside_processor(PciDevice bridge)
            pci_parse(str_basename(bridge.folder), &address) && !address.bus && address.device == 8;
 }
 
-static uint64_t own_width(PciDevice device)
+static uint64_t current_link_width(PciDevice device)
 {
     uint64_t width = pci_number(device, "current_link_width");
     return width && width <= MAX_LANES ? width : NOT_READ;
 }
 
-/* The lanes between a card and the machine, or NOT_READ where that cannot be told. */
+/* Returns the number of lanes between a card and the host, or NOT_READ if it is unknown. */
 static uint64_t pci_link_width(PciDevice card)
 {
     uint64_t vendor = pci_number(card, "vendor");
     if (vendor == VENDOR_NVIDIA)
-        return own_width(card);
-    PciDevice lower = above(card), upper = above(lower);
+        return current_link_width(card);
+    PciDevice lower = upstream_bridge(card), upper = upstream_bridge(lower);
     if (vendor == NOT_READ || !is_real_bridge(lower) || is_inside_processor(lower))
         return NOT_READ;
     if (vendor != VENDOR_AMD && vendor != VENDOR_INTEL)
-        return own_width(card);
-    /* These cards hold a switch, and the GPU's own link ends there. */
+        return current_link_width(card);
+    /* These cards contain a PCIe switch, and the GPU's own link ends there. */
     const PciId *on_card = vendor == VENDOR_AMD ? bridges_on_amd_cards : bridges_on_intel_cards;
     if (is_among(lower, on_card))
-        return is_real_bridge(upper) && is_among(upper, on_card) ? own_width(upper) : NOT_READ;
-    return vendor == VENDOR_AMD && pci_number(lower, "vendor") != NOT_READ ? own_width(card)
-                                                                           : NOT_READ;
+        return is_real_bridge(upper) && is_among(upper, on_card) ? current_link_width(upper)
+                                                                 : NOT_READ;
+    return vendor == VENDOR_AMD && pci_number(lower, "vendor") != NOT_READ
+               ? current_link_width(card)
+               : NOT_READ;
 }
-
-enum { MAX_FACT_BYTES = 256 };
 
 static void add_number(Node *facts, const char *key, uint64_t number)
 {
@@ -169,6 +168,7 @@ static void add_number(Node *facts, const char *key, uint64_t number)
 
 static bool is_one_plain_line(const char *text)
 {
+    enum { MAX_FACT_BYTES = 256 };
     size_t length = strlen(text);
     if (length > MAX_FACT_BYTES || utf8_valid_length(text, length) != length)
         return false;
@@ -178,7 +178,7 @@ static bool is_one_plain_line(const char *text)
     return true;
 }
 
-/* Such as "xxx-xxx-xxx", "??.??.??.??.??" or a serial of zeros. */
+/* A placeholder is text such as "xxx-xxx-xxx", "??.??.??.??.??" or a serial number of zeros. */
 static bool is_placeholder(const char *text)
 {
     return !text[strspn(text, "xX?0.- ")] || str_equal_nocase(text, "N/A");
@@ -190,8 +190,8 @@ static void add_text(Node *facts, const char *key, const char *text)
         node_add_string(facts, key, text);
 }
 
-/* What follows the label in lines of "label: value", or "". */
-static const char *labelled(Arena *arena, const char *text, const char *label)
+/* Returns what follows the label in lines of "label: value", or "". */
+static const char *labelled_value(Arena *arena, const char *text, const char *label)
 {
     Strings lines = str_split(arena, str_or(text, ""), "\n");
     for (size_t i = 0; i < lines.count; i++)
@@ -203,7 +203,7 @@ static const char *labelled(Arena *arena, const char *text, const char *label)
 static void read_number(const CardSource *source, PciDevice card, Node *facts)
 {
     uint64_t number = pci_number(card, source->file);
-    if (number <= source->largest)
+    if (number <= source->maximum)
         add_number(facts, source->key, number);
 }
 
@@ -212,8 +212,8 @@ static void read_text(const CardSource *source, PciDevice card, Node *facts)
     add_text(facts, source->key, pci_text(card, source->file));
 }
 
-/* Newer kernels show root the PCIe chip's number under this name. It is not the one on the board,
- * which is what vendors' tools and inventories have. */
+/* Newer kernels show root the serial number of the PCIe chip in this file. It is left out, because
+ * vendors' tools and inventories have the number on the board. */
 static void read_serial(const CardSource *source, PciDevice card, Node *facts)
 {
     const char *text = pci_text(card, source->file);
@@ -232,7 +232,7 @@ static void read_link_presence(const CardSource *source, PciDevice card, Node *f
         add_number(facts, source->key, true);
 }
 
-static bool is_nvidia_s(PciDevice card)
+static bool uses_nvidia_module(PciDevice card)
 {
     return str_equal(pci_link_name(card, "driver"), "nvidia");
 }
@@ -240,8 +240,8 @@ static bool is_nvidia_s(PciDevice card)
 /* NVIDIA's OpenCL does not use the card's render node. */
 static void read_render_nodes(const CardSource *source, PciDevice card, Node *facts)
 {
-    Strings paths = pci_files(card, source->file, "renderD[0-9]*");
-    for (size_t i = 0; i < paths.count && !is_nvidia_s(card); i++)
+    Strings paths = pci_files(card, source->file, "renderD?*");
+    for (size_t i = 0; i < paths.count && !uses_nvidia_module(card); i++)
         add_text(facts, OWN_NODE,
                  arena_printf(card.arena, "/dev/dri/%s", str_basename(paths.items[i])));
 }
@@ -275,17 +275,18 @@ static void read_nvidia(const CardSource *source, PciDevice card, Node *facts)
     Arena *arena = card.arena;
     const char *text = pci_text(card, arena_printf(arena, "/proc/driver/nvidia/gpus/%s/%s",
                                                    str_basename(card.folder), source->file));
-    const char *uuid = labelled(arena, text, "GPU UUID:");
+    const char *uuid = labelled_value(arena, text, "GPU UUID:");
     uint8_t bytes[UUID_SIZE];
     uint64_t minor;
     scan_literal(&uuid, "GPU-");
     if (uuid_parse(uuid, bytes, sizeof bytes))
         add_text(facts, "uuid", uuid_format(arena, bytes, sizeof bytes));
-    add_text(facts, "vbios", labelled(arena, text, "Video BIOS:"));
-    add_text(facts, "firmware", labelled(arena, text, "GPU Firmware:"));
-    if (str_equal_nocase(labelled(arena, text, "GPU Excluded:"), "yes"))
+    add_text(facts, "vbios", labelled_value(arena, text, "Video BIOS:"));
+    add_text(facts, "firmware", labelled_value(arena, text, "GPU Firmware:"));
+    if (str_equal_nocase(labelled_value(arena, text, "GPU Excluded:"), "yes"))
         add_number(facts, "excluded", true);
-    if (str_to_uint(labelled(arena, text, "Device Minor:"), &minor) && is_nvidia_s(card))
+    if (str_to_uint(labelled_value(arena, text, "Device Minor:"), &minor) &&
+        uses_nvidia_module(card))
         add_text(facts, OWN_NODE, arena_printf(arena, "/dev/nvidia%" PRIu64, minor));
 }
 
@@ -294,7 +295,7 @@ static void read_link_width(const CardSource *source, PciDevice card, Node *fact
     add_number(facts, source->key, pci_link_width(card));
 }
 
-/* A sum that lacks one block's count would be wrong, so then there is none. */
+/* A sum without one block's count would be wrong, so one invalid count gives NOT_READ. */
 static uint64_t add_count(uint64_t sum, const char *text)
 {
     uint64_t count;
@@ -307,8 +308,8 @@ static void read_error_counts(const CardSource *source, PciDevice card, Node *fa
     uint64_t corrected = 0, uncorrected = 0;
     for (size_t i = 0; i < blocks.count; i++) {
         const char *text = pci_text(card, blocks.items[i]);
-        corrected = add_count(corrected, labelled(card.arena, text, "ce:"));
-        uncorrected = add_count(uncorrected, labelled(card.arena, text, "ue:"));
+        corrected = add_count(corrected, labelled_value(card.arena, text, "ce:"));
+        uncorrected = add_count(uncorrected, labelled_value(card.arena, text, "ue:"));
     }
     if (blocks.count) {
         add_number(facts, "correctable_errors", corrected);
@@ -321,20 +322,20 @@ static void read_temperature(const CardSource *source, PciDevice card, Node *fac
 {
     Strings monitors = pci_files(card, source->file, "hwmon*"), sensors = {0};
     for (size_t i = 0; i < monitors.count && !sensors.count; i++)
-        sensors = pci_files(card, monitors.items[i], "temp[0-9]_input");
+        sensors = pci_files(card, monitors.items[i], "temp?_input");
     uint64_t thousandths = sensors.count ? pci_number(card, sensors.items[0]) : NOT_READ;
-    if (thousandths / 1000 <= source->largest)
+    if (thousandths / 1000 <= source->maximum)
         add_number(facts, source->key, (thousandths + 500) / 1000);
 }
 
 const CardSource card_sources[] = {
-    {"vendor_id", read_number, "vendor", .largest = UINT16_MAX},
-    {"device_id", read_number, "device", .largest = UINT16_MAX},
-    {"subsystem_vendor_id", read_number, "subsystem_vendor", .largest = UINT16_MAX},
-    {"subsystem_device_id", read_number, "subsystem_device", .largest = UINT16_MAX},
-    {"revision", read_number, "revision", .largest = UINT8_MAX},
-    {"class", read_number, "class", .largest = 0xffffff},
-    {"numa_node", read_number, "numa_node", .largest = INT32_MAX},
+    {"vendor_id", read_number, "vendor", .maximum = UINT16_MAX},
+    {"device_id", read_number, "device", .maximum = UINT16_MAX},
+    {"subsystem_vendor_id", read_number, "subsystem_vendor", .maximum = UINT16_MAX},
+    {"subsystem_device_id", read_number, "subsystem_device", .maximum = UINT16_MAX},
+    {"revision", read_number, "revision", .maximum = UINT8_MAX},
+    {"class", read_number, "class", .maximum = 0xffffff},
+    {"numa_node", read_number, "numa_node", .maximum = INT32_MAX},
     {"kernel_driver", read_link_name, .file = "driver"},
     {"virtual_function", read_link_presence, .file = "physfn"},
     {"render node", read_render_nodes, .file = "drm"},
@@ -345,6 +346,6 @@ const CardSource card_sources[] = {
     {"NVIDIA's information", read_nvidia, .file = "information"},
     {"link_width", read_link_width, .wakes_card = true},
     {"error counts", read_error_counts, "ras", .wakes_card = true},
-    {"temperature", read_temperature, "hwmon", .largest = 200, .wakes_card = true},
+    {"temperature", read_temperature, "hwmon", .maximum = 200, .wakes_card = true},
 };
 const size_t card_source_count = COUNT_OF(card_sources);

@@ -1,11 +1,18 @@
-/* Reads the cards on the PCI bus in a helper process, and checks their device nodes. */
+/* Reads the cards on the PCI bus in a helper process, and checks their device nodes. The helper
+ * sends these lines, where CARD and SOURCE are indexes into the cards and into card_sources:
+ *
+ *     card ADDRESS           one for each card, in order
+ *     listed                 the list of cards is complete
+ *     unlisted               the bus cannot be read
+ *     fact CARD KEY VALUE
+ *     done CARD SOURCE
+ *     refused PATH           not a regular file, so it was not read */
 #include <errno.h>
 #include <stdatomic.h>
 #include <string.h>
 
 #include "base/str.h"
 #include "collect/internal.h"
-#include "collect/machine/internal.h"
 #include "model/device.h"
 #include "os/file.h"
 #include "os/thread.h"
@@ -19,17 +26,12 @@ static const struct {
     {"amdgpu", "/dev/kfd"},
 };
 
-static void add_node(Arena *arena, Card *card, const char *path)
-{
-    VECTOR_PUSH(arena, card->nodes)->path = path;
-}
-
 static void add_fact(Arena *arena, Card *card, const char *key, const char *text)
 {
     const Property *property = property_by_key(SCOPE_CARD, key);
     Value draft = {0};
     if (str_equal(key, OWN_NODE))
-        add_node(arena, card, text);
+        VECTOR_PUSH(arena, card->nodes)->path = text;
     if (!property)
         return;
     if (property->type == TYPE_TEXT)
@@ -44,12 +46,12 @@ static bool scan_position(const char **line, size_t count, uint64_t *position)
     return scan_uint(line, position) && *position < count && (!**line || scan_literal(line, " "));
 }
 
-/* Returns whether the list is whole. */
-static bool add_cards(Arena *arena, Report *report, Strings told, Strings *notices)
+/* Returns whether the list of cards is complete. */
+static bool add_cards(Arena *arena, Report *report, Strings lines, Strings *notices)
 {
     const char *problem = "the PCI bus was not read in time, so its cards are not recorded";
-    for (size_t i = 0; i < told.count; i++) {
-        const char *line = told.items[i];
+    for (size_t i = 0; i < lines.count; i++) {
+        const char *line = lines.items[i];
         if (str_equal(line, "listed") || str_equal(line, "unlisted"))
             return str_equal(line, "listed");
         if (!scan_literal(&line, "card "))
@@ -67,26 +69,26 @@ static bool add_cards(Arena *arena, Report *report, Strings told, Strings *notic
     return false;
 }
 
-static void mention_cut_off(Arena *arena, const Card *card, const bool *done, Strings *notices)
+static void report_timeouts(Arena *arena, const Card *card, const bool *done, Strings *notices)
 {
-    Strings lacking = {0};
+    Strings missing = {0};
     for (size_t i = 0; i < card_source_count; i++)
         if (!done[i])
-            strings_add(arena, &lacking, card_sources[i].key);
-    if (lacking.count)
+            strings_add(arena, &missing, card_sources[i].key);
+    if (missing.count)
         strings_add(arena, notices,
                     arena_printf(arena, "%s did not answer in time; not recorded: %s",
                                  card_describe(arena, card),
-                                 strings_join(arena, &lacking, SIZE_MAX)));
+                                 strings_join(arena, &missing, SIZE_MAX)));
 }
 
-static void add_facts(Arena *arena, Report *report, Strings told, Strings *notices)
+static void add_facts(Arena *arena, Report *report, Strings lines, Strings *notices)
 {
     size_t count = report->cards.count;
     bool *done = ARENA_ARRAY(arena, bool, (count * card_source_count));
     Strings refused = {0};
-    for (size_t i = 0; i < told.count; i++) {
-        const char *line = told.items[i];
+    for (size_t i = 0; i < lines.count; i++) {
+        const char *line = lines.items[i];
         uint64_t card, source;
         if (scan_literal(&line, "refused ")) {
             strings_add(arena, &refused, utf8_repair_string(arena, line));
@@ -102,13 +104,15 @@ static void add_facts(Arena *arena, Report *report, Strings told, Strings *notic
     strings_sort_unique(&refused);
     for (size_t i = 0; i < refused.count; i++)
         strings_add(arena, notices,
-                    arena_printf(arena, "%s is not read, since it is no regular file and may block",
+                    arena_printf(arena,
+                                 "%s is not read, since it is not a regular file and may block",
                                  refused.items[i]));
     for (size_t i = 0; i < count; i++)
-        mention_cut_off(arena, &report->cards.items[i], done + i * card_source_count, notices);
+        report_timeouts(arena, &report->cards.items[i], done + i * card_source_count, notices);
 }
 
-/* Opening a node would start the card. A read-only file system does not bar a device. */
+/* The node is not opened, since that would start the card. A device is writable even on a read-only
+ * file system. */
 static Access try_access(const char *path)
 {
     if (file_may_read_and_write(path) || errno == EROFS)
@@ -132,24 +136,24 @@ static void check_nodes(Arena *arena, const Report *report, const char *root, Ca
         return;
     }
     if (str_equal(module, "nvidia") && !card->nodes.count && is_only_nvidia_card(report, card))
-        add_node(arena, card, "/dev/nvidia0");
+        VECTOR_PUSH(arena, card->nodes)->path = "/dev/nvidia0";
     for (size_t i = 0; i < COUNT_OF(shared_nodes); i++)
         if (str_equal(module, shared_nodes[i].module))
-            add_node(arena, card, shared_nodes[i].path);
+            VECTOR_PUSH(arena, card->nodes)->path = shared_nodes[i].path;
     FOR_EACH (DeviceNode, node, card->nodes)
         node->access = try_access(root_locate(arena, root, node->path));
 }
 
-void cards_record(Arena *arena, Report *report, const char *root, Strings told, Strings *notices)
+void cards_record(Arena *arena, Report *report, const char *root, Strings lines, Strings *notices)
 {
-    report->knows_cards = add_cards(arena, report, told, notices);
-    add_facts(arena, report, told, notices);
+    report->knows_cards = add_cards(arena, report, lines, notices);
+    add_facts(arena, report, lines, notices);
     FOR_EACH (Card, card, report->cards)
         check_nodes(arena, report, root, card);
 }
 
-/* A file that blocks keeps one thread, and the others read on. */
-enum { THREADS_A_CARD = 6, MAX_THREADS = 24 };
+/* A file that blocks holds up one thread, while the others continue. */
+enum { THREADS_PER_CARD = 6, MAX_THREADS = 24 };
 
 typedef struct {
     const char *root;
@@ -158,10 +162,10 @@ typedef struct {
     atomic_size_t next_task;
 } BusReader;
 
-static void tell_refused(const BusReader *reader, const Strings *paths)
+static void send_refused(const BusReader *reader, const Strings *paths)
 {
     for (size_t i = 0; i < paths->count; i++)
-        errand_tell(reader->descriptor, "refused %s", paths->items[i]);
+        helper_send(reader->descriptor, "refused %s", paths->items[i]);
 }
 
 static void read_source(const BusReader *reader, size_t position, const CardSource *source)
@@ -173,13 +177,13 @@ static void read_source(const BusReader *reader, size_t position, const CardSour
     if (!source->wakes_card || !pci_is_asleep(card))
         source->read(source, card, facts);
     FOR_EACH_CHILD (fact, facts)
-        errand_tell(reader->descriptor, "fact %zu %s %s", position, fact->key, fact->text);
-    tell_refused(reader, &refused);
-    errand_tell(reader->descriptor, "done %zu %td", position, source - card_sources);
+        helper_send(reader->descriptor, "fact %zu %s %s", position, fact->key, fact->text);
+    send_refused(reader, &refused);
+    helper_send(reader->descriptor, "done %zu %td", position, source - card_sources);
     arena_free(&arena);
 }
 
-/* Each source is read for all cards before the next, so the safe facts come first. */
+/* Each source is read for all cards before the next, so the facts that cannot block come first. */
 static void *read_sources(void *shared)
 {
     BusReader *reader = shared;
@@ -200,20 +204,20 @@ static bool list_cards(Arena *arena, BusReader *reader)
         if (pci_parse(names.items[i], &address) &&
             pci_is_card((PciDevice){arena, reader->root, folder, &refused})) {
             strings_add(arena, &reader->folders, folder);
-            errand_tell(reader->descriptor, "card %s", pci_format(arena, address));
+            helper_send(reader->descriptor, "card %s", pci_format(arena, address));
         }
     }
-    tell_refused(reader, &refused);
+    send_refused(reader, &refused);
     return true;
 }
 
-void bus_reader_run(const Text *orders, int descriptor)
+void bus_reader_run(const Text *input, int descriptor)
 {
     Arena arena = {0};
-    BusReader reader = {.root = orders->length ? orders->data : NULL, .descriptor = descriptor};
-    errand_tell(descriptor, "%s", list_cards(&arena, &reader) ? "listed" : "unlisted");
+    BusReader reader = {.root = input->length ? input->data : NULL, .descriptor = descriptor};
+    helper_send(descriptor, "%s", list_cards(&arena, &reader) ? "listed" : "unlisted");
     if (reader.folders.count)
-        run_in_threads(MIN(THREADS_A_CARD * reader.folders.count, MAX_THREADS), read_sources,
+        run_in_threads(MIN(THREADS_PER_CARD * reader.folders.count, MAX_THREADS), read_sources,
                        &reader);
     arena_free(&arena);
 }

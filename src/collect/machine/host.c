@@ -1,13 +1,11 @@
-/* The facts of this host, and the driver libraries on it. */
+/* The facts of this host, and its environment variables. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/str.h"
 #include "collect/internal.h"
 #include "format/format.h"
-#include "model/device.h"
 #include "model/privacy.h"
-#include "os/file.h"
 
 static void add_text(Node *parent, const char *key, const char *bytes)
 {
@@ -39,19 +37,37 @@ static void add_modules(Node *modules, const char *root)
         add_text(modules, names[i], system_module_version(modules->arena, root, names[i]));
 }
 
-static void add_environment(Node *variables)
+const char *environment_get(const char *name)
 {
-    Arena *arena = variables->arena;
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
+Environment environment_list(Arena *arena)
+{
+    Environment variables = {0};
     Strings settings = process_environment(arena);
     strings_sort_unique(&settings);
-    for (size_t i = 0; i < settings.count; i++) {
-        const char *setting = settings.items[i], *equals = strchr(setting, '=');
-        const char *name =
-            equals ? arena_substring(arena, setting, (size_t)(equals - setting)) : "";
+    FOR_EACH (const char *, setting, settings) {
+        size_t length = strcspn(*setting, "=");
+        if ((*setting)[length])
+            *VECTOR_PUSH(arena, variables) = (EnvironmentVariable){
+                arena_substring(arena, *setting, length), *setting + length + 1};
+    }
+    return variables;
+}
+
+static void add_environment(Node *recorded)
+{
+    Arena *arena = recorded->arena;
+    Environment variables = environment_list(arena);
+    FOR_EACH (const EnvironmentVariable, variable, variables) {
+        const char *name = variable->name;
         VariableKind kind = str_is_word(name) ? variable_kind(name) : VARIABLE_UNKNOWN;
-        if (kind != VARIABLE_UNKNOWN && !node_get(variables, name))
-            node_add_string(variables, name,
-                            variable_recorded(arena, kind, utf8_repair_string(arena, equals + 1)));
+        if (kind != VARIABLE_UNKNOWN && !node_get(recorded, name))
+            node_add_string(
+                recorded, name,
+                variable_recorded(arena, kind, utf8_repair_string(arena, variable->value)));
     }
 }
 
@@ -62,7 +78,7 @@ void host_facts_gather(Node *host, const char *root, const Node *labels)
     add_text(host, "name", names.host);
     add_text(host, "machine_id", names.machine_id);
     add_machine_key(host, node_string(node_get(host, "machine_id")));
-    add_text(host, "product", names.output);
+    add_text(host, "product", names.product);
     add_text(host, "os", names.os);
     add_text(host, "kernel", names.kernel);
     add_text(host, "arch", names.architecture);
@@ -73,104 +89,4 @@ void host_facts_gather(Node *host, const char *root, const Node *labels)
     add_modules(node_add(host, "modules", NODE_MAP), root);
     node_add_members(node_add(host, "labels", NODE_MAP), labels);
     add_environment(node_add(host, "environment", NODE_MAP));
-}
-
-typedef struct {
-    PciVendor vendor;
-    const char *name;
-    const char *signs;     /* of its hardware where the bus does not show it, as under WSL */
-    const char *subfolder; /* of a library folder, where its packages put it; or NULL */
-    const char *folders;   /* other places that are not on the search path */
-} UsualLibrary;
-
-static const UsualLibrary usual_libraries[] = {
-    {VENDOR_AMD, "libamdocl64.so", "/sys/module/amdgpu:/dev/kfd:/dev/dxg", NULL,
-     "/opt/rocm/lib:/opt/rocm/opencl/lib"},
-    {VENDOR_INTEL, "libigdrcl.so", "/sys/module/i915:/sys/module/xe:/dev/dxg", "intel-opencl",
-     "/usr/lib/x86_64-linux-gnu:/usr/lib64:/usr/lib:/usr/local/lib64:/usr/local/lib"},
-    {VENDOR_NVIDIA, "libnvidia-opencl.so.1", "/sys/module/nvidia:/dev/nvidiactl:/dev/dxg", NULL,
-     ""},
-};
-
-/* Only the dynamic linker knows its search path, and asking it runs the library's code. */
-void library_finder_run(const Text *orders, int descriptor)
-{
-    const char *name = orders->data;
-    Arena arena = {0};
-    if (library_open(name, LIBRARY_PRIVATE))
-        errand_tell(descriptor, "%s", str_or(library_path(&arena, name, COMMON_ENTRY), ""));
-    arena_free(&arena);
-}
-
-const char *library_find(Arena *arena, const char *name)
-{
-    const char *path;
-    if (strchr(name, '/')) {
-        path = file_real_path(arena, name);
-    } else {
-        Helper errand = errand_start(LIBRARY_FINDER_ROLE, name);
-        Strings told = errand_finish(arena, &errand);
-        path = told.count ? told.items[0] : NULL;
-    }
-    return path ? utf8_repair_string(arena, path) : NULL;
-}
-
-static bool is_registered(const UsualLibrary *usual, const Report *report, Registrations registered)
-{
-    uint64_t family = driver_family(usual->name);
-    FOR_EACH (const Registration, registration, registered)
-        if (registration->driver.status != DRIVER_IGNORED &&
-            driver_family(registration->library) == family)
-            return true;
-    FOR_EACH (const Driver, driver, report->drivers)
-        if (driver->path && driver_family(driver->path) == family)
-            return true;
-    return false;
-}
-
-static bool has_hardware(Arena *arena, const UsualLibrary *usual, const Report *report,
-                         const char *root)
-{
-    FOR_EACH (const Card, card, report->cards)
-        if (card_vendor(card) == usual->vendor)
-            return true;
-    Strings signs = str_split(arena, usual->signs, ":");
-    for (size_t i = 0; i < signs.count; i++)
-        if (root_kind(arena, root, signs.items[i]) != FILE_ABSENT)
-            return true;
-    return false;
-}
-
-static const char *find_in(Arena *arena, const UsualLibrary *usual, const char *root,
-                           const char *folder_list)
-{
-    Strings folders = str_split(arena, folder_list, ":");
-    for (size_t i = 0; i < folders.count; i++) {
-        const char *path = arena_printf(arena, "%s/%s/%s", folders.items[i],
-                                        str_or(usual->subfolder, "."), usual->name);
-        if (root_kind(arena, root, path) != FILE_REGULAR)
-            continue;
-        path = root ? root_real_path(arena, root, path) : file_real_path(arena, path);
-        return path ? utf8_repair_string(arena, path) : NULL;
-    }
-    return NULL;
-}
-
-static const char *find_usual(Arena *arena, const UsualLibrary *usual, const char *root)
-{
-    const char *path = find_in(arena, usual, NULL, str_or(getenv("LD_LIBRARY_PATH"), ""));
-    path = path ? path : find_in(arena, usual, root, usual->folders);
-    return path ? path : library_find(arena, usual->name);
-}
-
-void libraries_record(Arena *arena, Report *report, const char *root, Registrations registered)
-{
-    Node *found = node_new(arena, NODE_MAP);
-    for (size_t i = 0; i < COUNT_OF(usual_libraries); i++) {
-        const UsualLibrary *usual = &usual_libraries[i];
-        if (!is_registered(usual, report, registered) && has_hardware(arena, usual, report, root))
-            node_add_string(found, usual->name, find_usual(arena, usual, root));
-    }
-    if (found->first)
-        node_append(report->host, "libraries", found);
 }

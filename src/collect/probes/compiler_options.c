@@ -1,4 +1,4 @@
-/* The options of an OpenCL compiler, from --build-options or from a driver's variable. */
+/* Parses the options of an OpenCL compiler, and redacts their values in what it prints. */
 #include <string.h>
 
 #include "base/str.h"
@@ -10,13 +10,13 @@
 #define LOWER_CASE "abcdefghijklmnopqrstuvwxyz"
 
 enum {
-    SHORTEST_SECRET = 4,
-    SHORTEST_INSIDE_A_WORD = 8,
-    LONGEST_NUMBER = 20, /* the digits of 2^64 */
-    LONGEST_HEX_NUMBER = 8,
+    MIN_SECRET_LENGTH = 4,
+    MIN_LENGTH_INSIDE_WORD = 8,
+    MAX_DIGITS = 20, /* the digits of 2^64 */
+    MAX_HEX_DIGITS = 8,
 };
 
-/* The value of each is the rest of its word, or else the next word. */
+/* The value of each option is the rest of its word, or else the next word. */
 static const struct {
     const char *prefix;
     CompilerOptionKind kind;
@@ -26,15 +26,15 @@ static const struct {
     {"-idirafter", COMPILER_FOLDER},
 };
 
-/* They fit POCL_EXTRA_BUILD_FLAGS, AMD_OCL_BUILD_OPTIONS_APPEND, CLOVER_EXTRA_LINK_OPTIONS, Intel's
- * InjectApiBuildOptions, and whatever another driver names alike. */
+/* These match POCL_EXTRA_BUILD_FLAGS, AMD_OCL_BUILD_OPTIONS_APPEND, CLOVER_EXTRA_LINK_OPTIONS,
+ * Intel's InjectApiBuildOptions, and similar variables of other drivers. */
 static const char *const option_variables[] = {
     "*BUILD_FLAGS",   "*BUILD_OPTIONS*",    "*COMPILE_OPTIONS*",
     "*LINK_OPTIONS*", "*BuildOptions",      "AMD_COMGR_*_OPTIONS*",
     "IGC_*Options",   "CLVK_CLSPV_OPTIONS", "CCC_OVERRIDE_OPTIONS",
 };
 
-/* Hiding one of these would make a log unreadable. Each may end in a vector's width. */
+/* Redacting one of these would make a log unreadable. Each may end in a vector's width. */
 static const char *const common_words[] = {
     "bool",     "char",  "uchar",  "short",  "ushort", "int",   "uint",     "long",    "ulong",
     "half",     "float", "double", "size_t", "true",   "false", "error",    "warning", "void",
@@ -42,7 +42,7 @@ static const char *const common_words[] = {
     "real_t",   "type",  "name",   "input",  "output", "fmax",  "fmin",     "sqrt",
 };
 
-/* NULL at the end. Quotes keep blanks in a word. */
+/* Returns NULL at the end. Blanks inside quotes are part of a word. */
 static const char *next_word(Arena *arena, const char **cursor)
 {
     const char *at = str_skip_blanks(*cursor);
@@ -76,7 +76,7 @@ static void add_parsed(Arena *arena, CompilerOptions *options, const char *text)
     }
 }
 
-/* A longer one may be a key. */
+/* Whether the text is a numeric literal that is too short to be a key. */
 static bool is_number(const char *text)
 {
     text += *text == '-';
@@ -84,7 +84,7 @@ static bool is_number(const char *text)
     size_t length = strspn(text, is_hex ? DIGITS "abcdefABCDEF" : DIGITS ".");
     if (length && !is_hex && to_lower(text[length]) == 'e')
         length += 1 + strspn(text + length + 1, DIGITS "+-");
-    return length && length <= (is_hex ? LONGEST_HEX_NUMBER : LONGEST_NUMBER) &&
+    return length && length <= (is_hex ? MAX_HEX_DIGITS : MAX_DIGITS) &&
            strlen(text + length) <= 2 && !text[length + strspn(text + length, "fFhHlLuU")];
 }
 
@@ -96,7 +96,7 @@ static bool is_harmless(const char *text)
             !width[strspn(width, DIGITS)])
             return true;
     }
-    return strlen(text) < SHORTEST_SECRET || is_number(text);
+    return strlen(text) < MIN_SECRET_LENGTH || is_number(text);
 }
 
 /* A compiler also quotes single tokens of a value, and the suffix of one that starts as a number.
@@ -110,7 +110,7 @@ static void add_value(Arena *arena, Strings *secrets, const char *value)
         for (length = 0; is_word_char(value[length]);)
             length++;
         const char *token = arena_substring(arena, value, length);
-        size_t starts = is_digit(*token) ? MIN(length, LONGEST_NUMBER) : 1;
+        size_t starts = is_digit(*token) ? MIN(length, MAX_DIGITS) : 1;
         for (size_t i = 0; i < starts; i++)
             if (!is_harmless(token + i))
                 strings_add(arena, secrets, token + i);
@@ -120,17 +120,6 @@ static void add_value(Arena *arena, Strings *secrets, const char *value)
 static bool is_option_name(const char *name)
 {
     return *name == '-' && !name[strspn(name, LOWER_CASE "-")];
-}
-
-static const char *name_of_setting(Arena *arena, const char *setting)
-{
-    return arena_substring(arena, setting, strcspn(setting, "="));
-}
-
-static const char *value_of_setting(const char *setting)
-{
-    const char *sign = strchr(setting, '=');
-    return sign ? sign + 1 : "";
 }
 
 static bool adds_options(const char *variable)
@@ -144,18 +133,18 @@ static bool adds_options(const char *variable)
 CompilerOptions compiler_options_in_force(Arena *arena, const char *given)
 {
     CompilerOptions options = {0};
-    Strings settings = process_environment(arena);
+    Environment variables = environment_list(arena);
     add_parsed(arena, &options, str_or(given, ""));
-    strings_sort_unique(&settings);
-    FOR_EACH (const char *, setting, settings)
-        if (adds_options(name_of_setting(arena, *setting)))
-            add_parsed(arena, &options, value_of_setting(*setting));
+    FOR_EACH (const EnvironmentVariable, variable, variables)
+        if (adds_options(variable->name))
+            add_parsed(arena, &options, variable->value);
     return options;
 }
 
 static Strings find_secrets(Arena *arena, const char *given)
 {
-    Strings secrets = {0}, settings = process_environment(arena);
+    Strings secrets = {0};
+    Environment variables = environment_list(arena);
     CompilerOptions options = compiler_options_in_force(arena, given);
     FOR_EACH (const CompilerOption, option, options) {
         if (option->kind == COMPILER_OTHER && !is_option_name(option->name))
@@ -163,18 +152,17 @@ static Strings find_secrets(Arena *arena, const char *given)
         if (option->name && !str_equal(option->name, "-cl-std"))
             add_value(arena, &secrets, option->value);
     }
-    FOR_EACH (const char *, setting, settings) {
-        const char *name = name_of_setting(arena, *setting), *value = value_of_setting(*setting);
-        VariableKind kind = variable_kind(name);
-        if (kind != VARIABLE_UNKNOWN && !adds_options(name) &&
-            is_digest(variable_recorded(arena, kind, value)))
-            add_value(arena, &secrets, value);
+    FOR_EACH (const EnvironmentVariable, variable, variables) {
+        VariableKind kind = variable_kind(variable->name);
+        if (kind != VARIABLE_UNKNOWN && !adds_options(variable->name) &&
+            is_digest(variable_recorded(arena, kind, variable->value)))
+            add_value(arena, &secrets, variable->value);
     }
     strings_sort_unique(&secrets);
     return secrets;
 }
 
-const char *compiler_options_hide(Arena *arena, const char *printed, const char *options)
+const char *compiler_options_redact(Arena *arena, const char *printed, const char *options)
 {
     if (!*printed)
         return "";
@@ -184,7 +172,7 @@ const char *compiler_options_hide(Arena *arena, const char *printed, const char 
     FOR_EACH (const char *, secret, secrets) {
         size_t length = strlen(*secret);
         for (const char *at = printed; (at = strstr(at, *secret)); at += length)
-            if (length >= SHORTEST_INSIDE_A_WORD || !str_is_word(*secret) ||
+            if (length >= MIN_LENGTH_INSIDE_WORD || !str_is_word(*secret) ||
                 !((at > printed && is_letter(at[-1])) || is_letter(at[length])))
                 memset(is_hidden + (at - printed), true, length);
     }

@@ -1,4 +1,4 @@
-/* The context in which probes run, with the drivers' caches turned off. */
+/* The OpenCL objects that probes create, and the bypass of drivers' kernel caches. */
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -11,136 +11,128 @@
 #include "os/clock.h"
 #include "os/file.h"
 
-enum { LOG_EXCERPT = 1024 };
+enum { MAX_LOG_EXCERPT = 1024 };
 
-bool trial_succeeded(Trial *trial, cl_int code)
+bool probe_succeeded(Probe *probe, cl_int code)
 {
-    trial->code = code;
+    probe->code = code;
     return code == CL_SUCCESS;
 }
 
-bool trial_created(Trial *trial, const void *object)
+bool probe_created(Probe *probe, const void *object)
 {
-    if (trial->code == CL_SUCCESS && !object)
-        trial->message = "the driver reported success but created nothing";
-    return trial->code == CL_SUCCESS && object;
+    if (probe->code == CL_SUCCESS && !object)
+        probe->message = "the driver reported success but created nothing";
+    return probe->code == CL_SUCCESS && object;
 }
 
-bool trial_open_context(Trial *trial)
+bool probe_open_context(Probe *probe)
 {
-    if (trial->context)
+    if (probe->context)
         return true;
     const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
-                                                (cl_context_properties)trial->subject->platform, 0};
-    trial->context = CALL(trial, clCreateContext, properties, 1, &trial->subject->device, NULL,
-                          NULL, &trial->code);
-    return trial_created(trial, trial->context);
+                                                (cl_context_properties)probe->target->platform, 0};
+    probe->context = CALL(probe, clCreateContext, properties, 1, &probe->target->device, NULL, NULL,
+                          &probe->code);
+    return probe_created(probe, probe->context);
 }
 
-bool trial_open_queue(Trial *trial, cl_command_queue_properties properties)
+bool probe_open_queue(Probe *probe, cl_command_queue_properties properties)
 {
-    if (!trial_open_context(trial))
+    if (!probe_open_context(probe))
         return false;
-    trial->queue = CALL(trial, clCreateCommandQueue, trial->context, trial->subject->device,
-                        properties, &trial->code);
-    return trial_created(trial, trial->queue);
+    probe->queue = CALL(probe, clCreateCommandQueue, probe->context, probe->target->device,
+                        properties, &probe->code);
+    return probe_created(probe, probe->queue);
 }
 
-/* Its start, and its first error even if warnings push that out. */
+/* Returns the start of a build log, and its first error even if that comes after many warnings. */
 static const char *excerpt_of(Arena *arena, const char *log)
 {
-    const char *start = str_trim(arena, log, strnlen(log, LOG_EXCERPT)),
-               *last_break = strrchr(start, '\n'), *gist = build_log_first_error(arena, log);
-    if (!gist || !last_break || build_log_find_error(log) + strlen(gist) <= log + LOG_EXCERPT)
+    const char *start = str_trim(arena, log, strnlen(log, MAX_LOG_EXCERPT)),
+               *last_break = strrchr(start, '\n'), *first_error = build_log_first_error(arena, log);
+    if (!first_error || !last_break ||
+        build_log_find_error(log) + strlen(first_error) <= log + MAX_LOG_EXCERPT)
         return start;
     return arena_printf(arena, "%.*s\n" LEFT_OUT "\n%.*s", (int)(last_break - start), start,
-                        LOG_EXCERPT, gist);
+                        MAX_LOG_EXCERPT, first_error);
 }
 
-/* This call is not announced, so that the step that failed stays the build. */
-void trial_fetch_log(Trial *trial, const char *options)
+/* This call is not announced, so that clBuildProgram remains the step that failed. */
+void probe_fetch_log(Probe *probe, const char *options)
 {
-    Text room = {0};
-    char *log = memset(text_reserve(&room, MAX_ANSWER_BYTES + 1), 0, MAX_ANSWER_BYTES + 1);
-    if (trial->subject->cl->clGetProgramBuildInfo(trial->program, trial->subject->device,
-                                                  CL_PROGRAM_BUILD_LOG, MAX_ANSWER_BYTES, log,
-                                                  NULL) == CL_SUCCESS)
-        trial->log = excerpt_of(trial->arena, compiler_options_hide(trial->arena, log, options));
-    text_free(&room);
+    Text buffer = {0};
+    char *log = memset(text_reserve(&buffer, MAX_ANSWER_BYTES + 1), 0, MAX_ANSWER_BYTES + 1);
+    if (probe->target->cl->clGetProgramBuildInfo(probe->program, probe->target->device,
+                                                 CL_PROGRAM_BUILD_LOG, MAX_ANSWER_BYTES, log,
+                                                 NULL) == CL_SUCCESS)
+        probe->log = excerpt_of(probe->arena, compiler_options_redact(probe->arena, log, options));
+    text_free(&buffer);
 }
 
-bool trial_build(Trial *trial, const char *source, const char *options)
+bool probe_build(Probe *probe, const char *source, const char *options)
 {
-    trial->program =
-        CALL(trial, clCreateProgramWithSource, trial->context, 1, &source, NULL, &trial->code);
-    if (!trial_created(trial, trial->program))
+    probe->program =
+        CALL(probe, clCreateProgramWithSource, probe->context, 1, &source, NULL, &probe->code);
+    if (!probe_created(probe, probe->program))
         return false;
-    bool has_built = SUCCEEDS(trial, clBuildProgram, trial->program, 1, &trial->subject->device,
+    bool has_built = SUCCEEDS(probe, clBuildProgram, probe->program, 1, &probe->target->device,
                               options, NULL, NULL);
     if (!has_built)
-        trial_fetch_log(trial, options);
+        probe_fetch_log(probe, options);
     return has_built;
 }
 
-cl_kernel trial_make_kernel(Trial *trial, const char *name)
+cl_kernel probe_make_kernel(Probe *probe, const char *name)
 {
-    cl_kernel kernel = CALL(trial, clCreateKernel, trial->program, name, &trial->code);
-    if (!trial_created(trial, kernel))
+    cl_kernel kernel = CALL(probe, clCreateKernel, probe->program, name, &probe->code);
+    if (!probe_created(probe, kernel))
         return NULL;
-    *VECTOR_PUSH(trial->arena, trial->kernels) = kernel;
+    *VECTOR_PUSH(probe->arena, probe->kernels) = kernel;
     return kernel;
 }
 
-cl_mem trial_make_buffer(Trial *trial, cl_mem_flags flags, size_t size, void *contents)
+cl_mem probe_make_buffer(Probe *probe, cl_mem_flags flags, size_t size, void *contents)
 {
     cl_mem buffer =
-        CALL(trial, clCreateBuffer, trial->context, flags, size, contents, &trial->code);
-    if (!trial_created(trial, buffer))
+        CALL(probe, clCreateBuffer, probe->context, flags, size, contents, &probe->code);
+    if (!probe_created(probe, buffer))
         return NULL;
-    *VECTOR_PUSH(trial->arena, trial->buffers) = buffer;
+    *VECTOR_PUSH(probe->arena, probe->buffers) = buffer;
     return buffer;
 }
 
-static void send_outcome(Trial *trial, ProbeStatus status)
+void probe_finish(Probe *probe, ProbeStatus status)
 {
     Text payload = {0};
-    text_add(&payload, str_or(trial->message, ""));
-    text_add_char(&payload, '\0');
-    text_add(&payload, str_or(trial->log, ""));
-    channel_send(trial->channel, RECORD_OUTCOME, status, trial->code, payload.data, payload.length);
+    text_printf(&payload, "%s%c%s", str_or(probe->message, ""), '\0', str_or(probe->log, ""));
+    channel_send(probe->channel, RECORD_OUTCOME, status, probe->code, payload.data, payload.length);
     text_free(&payload);
+
+    FOR_EACH (cl_mem, buffer, probe->buffers)
+        CALL(probe, clReleaseMemObject, *buffer);
+    FOR_EACH (cl_kernel, kernel, probe->kernels)
+        CALL(probe, clReleaseKernel, *kernel);
+    if (probe->program)
+        CALL(probe, clReleaseProgram, probe->program);
+    if (probe->queue)
+        CALL(probe, clReleaseCommandQueue, probe->queue);
+    *probe = (Probe){probe->arena, probe->channel, probe->target, probe->answers,
+                     .context = probe->context};
 }
 
-void trial_conclude(Trial *trial, ProbeStatus status)
+void probe_close_context(Probe *probe)
 {
-    send_outcome(trial, status);
-    FOR_EACH (cl_mem, buffer, trial->buffers)
-        CALL(trial, clReleaseMemObject, *buffer);
-    FOR_EACH (cl_kernel, kernel, trial->kernels)
-        CALL(trial, clReleaseKernel, *kernel);
-    if (trial->program)
-        CALL(trial, clReleaseProgram, trial->program);
-    if (trial->queue)
-        CALL(trial, clReleaseCommandQueue, trial->queue);
-    *trial = (Trial){.arena = trial->arena,
-                     .channel = trial->channel,
-                     .subject = trial->subject,
-                     .answers = trial->answers,
-                     .context = trial->context};
-}
-
-void trial_close_context(Trial *trial)
-{
-    if (trial->context)
-        CALL(trial, clReleaseContext, trial->context);
-    trial->context = NULL;
+    if (probe->context)
+        CALL(probe, clReleaseContext, probe->context);
+    probe->context = NULL;
 }
 
 #define NO_FOLDER "/dev/null/none"
 
 static const struct {
     const char *name, *value;
-} switches[] = {
+} cache_switches[] = {
     {"POCL_KERNEL_CACHE", "0"},
     {"MESA_SHADER_CACHE_DISABLE", "true"},
     {"MESA_GLSL_CACHE_DISABLE", "true"}, /* older releases of Mesa */
@@ -153,45 +145,25 @@ static const struct {
     {"CLVK_CACHE_DIR", NO_FOLDER},
 };
 
-static const char *unless_empty(const char *variable)
+static const char *const folder_variables[CACHE_FOLDER_COUNT] = {[FOLDER_POCL] = "POCL_CACHE_DIR",
+                                                                 [FOLDER_CACHE] = "XDG_CACHE_HOME",
+                                                                 [FOLDER_TEMPORARY] = "TMPDIR"};
+
+/* Finds the folders that an application's drivers would use. FOLDER_CACHE may be NULL. */
+static void find_default_folders(Arena *arena, const char *folders[CACHE_FOLDER_COUNT])
 {
-    const char *value = getenv(variable);
-    return value && *value ? value : NULL;
+    const char *home = environment_get("HOME");
+    const char *cache = str_or(environment_get("XDG_CACHE_HOME"),
+                               home ? arena_printf(arena, "%s/.cache", home) : NULL);
+    /* PoCL writes to its folder, and loads libraries from it, even with its cache turned off. */
+    const char *pocl = *str_or(getenv("POCL_KERNEL_CACHE"), "1") == '1' ? "kcache" : "uncached";
+    folders[FOLDER_POCL] = str_or(getenv("POCL_CACHE_DIR"),
+                                  arena_printf(arena, "%s/pocl/%s", str_or(cache, "/tmp"), pocl));
+    folders[FOLDER_CACHE] = cache;
+    folders[FOLDER_TEMPORARY] = scratch_default_parent();
 }
 
-static const char *cache_folder(Arena *arena)
-{
-    const char *home = unless_empty("HOME");
-    return str_or(unless_empty("XDG_CACHE_HOME"),
-                  home ? arena_printf(arena, "%s/.cache", home) : NULL);
-}
-
-/* PoCL writes here, and loads libraries from here, even with its cache turned off. */
-static const char *pocl_folder(Arena *arena)
-{
-    bool is_cached = *str_or(getenv("POCL_KERNEL_CACHE"), "1") == '1';
-    return str_or(getenv("POCL_CACHE_DIR"),
-                  arena_printf(arena, "%s/pocl/%s", str_or(cache_folder(arena), "/tmp"),
-                               is_cached ? "kcache" : "uncached"));
-}
-
-static const char *temporary_folder(Arena *arena)
-{
-    (void)arena;
-    return str_or(unless_empty("TMPDIR"), "/tmp");
-}
-
-static const struct {
-    const char *variable;
-    const char *(*find)(Arena *arena); /* the folder that an application's driver uses, or NULL */
-    bool is_made_by_driver;
-} usual_folders[CACHE_FOLDER_COUNT] = {
-    [FOLDER_POCL] = {"POCL_CACHE_DIR", pocl_folder, true},
-    [FOLDER_CACHE] = {"XDG_CACHE_HOME", cache_folder, true},
-    [FOLDER_TEMPORARY] = {"TMPDIR", temporary_folder, false},
-};
-
-/* A link that leads nowhere counts as existing, since no folder can be made in its place. */
+/* A dangling link counts as existing, since no folder can be made in its place. */
 static const char *nearest_existing(Arena *arena, const char *path)
 {
     while (file_kind(path) == FILE_ABSENT && !file_link_target(arena, path)) {
@@ -203,34 +175,35 @@ static const char *nearest_existing(Arena *arena, const char *path)
     return path;
 }
 
-/* Each private folder lies inside the usual one, so it has the same mount options, permissions and
- * quota. Where it cannot be made, the driver gets the usual one, and fails as for an application.
- */
-CacheFolders caches_make_folders(Arena *arena, Strings *made)
+/* Each private folder is inside the default one, so it has the same mount options, permissions and
+ * quota. If it cannot be made, the driver gets the default one and fails as in an application. */
+void caches_make_folders(Arena *arena, const char *folders[CACHE_FOLDER_COUNT], Strings *made)
 {
-    CacheFolders folders = {0};
+    const char *defaults[CACHE_FOLDER_COUNT];
+    find_default_folders(arena, defaults);
     for (size_t i = 0; i < CACHE_FOLDER_COUNT; i++) {
-        const char *usual = usual_folders[i].find(arena);
-        if (!usual || !*usual)
+        if (!defaults[i] || !*defaults[i])
             continue;
-        const char *own = scratch_make_in(
-            arena, usual_folders[i].is_made_by_driver ? nearest_existing(arena, usual) : usual);
-        folders.paths[i] = own               ? arena_substring(arena, own, strlen(own) - 1)
-                           : errno == ENOSYS ? NULL
-                                             : usual;
-        if (own)
+        /* Drivers create a missing cache folder themselves, but not a missing TMPDIR. */
+        const char *parent =
+            i == FOLDER_TEMPORARY ? defaults[i] : nearest_existing(arena, defaults[i]);
+        const char *own = scratch_make_in(arena, parent);
+        if (own) {
+            folders[i] = arena_substring(arena, own, strlen(own) - 1);
             strings_add(arena, made, own);
+        } else if (errno != ENOSYS) {
+            folders[i] = defaults[i];
+        }
     }
-    return folders;
 }
 
-void caches_bypass(const CacheFolders *folders)
+void caches_bypass(const char *const folders[CACHE_FOLDER_COUNT])
 {
-    for (size_t i = 0; i < COUNT_OF(switches); i++)
-        process_set_variable(switches[i].name, switches[i].value);
+    for (size_t i = 0; i < COUNT_OF(cache_switches); i++)
+        process_set_variable(cache_switches[i].name, cache_switches[i].value);
     for (size_t i = 0; i < CACHE_FOLDER_COUNT; i++)
-        if (folders->paths[i])
-            process_set_variable(usual_folders[i].variable, folders->paths[i]);
+        if (folders[i])
+            process_set_variable(folder_variables[i], folders[i]);
 }
 
 /* The comment comes last, so that it moves no line of the file. */

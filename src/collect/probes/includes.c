@@ -1,4 +1,5 @@
-/* Follows the #include lines of a user's source. */
+/* Follows the #include lines of a user's source to compute its digest. No condition is evaluated,
+ * and compilers search in different orders, so every file that a line could name counts. */
 #include <string.h>
 
 #include "base/hash.h"
@@ -29,7 +30,7 @@ typedef struct {
     KernelSource *source;
     Arena arena;
     Strings folders; /* each is empty or ends with a slash */
-    Map macros;      /* to the Strings that each was defined as */
+    Map macros;      /* from a macro to the Strings that it was defined as */
     Map seen;
     uint64_t hash;
     bool has_includes;
@@ -52,7 +53,7 @@ static bool count_step(Walk *walk)
                 MAX_STEPS);
 }
 
-/* Takes the first `dropped` bytes out of each occurrence of a pair. */
+/* Removes the first `dropped` bytes of each occurrence of a pair of bytes. */
 static void drop_from_pairs(Text *text, const char *pair, size_t dropped)
 {
     size_t kept = 0;
@@ -92,7 +93,7 @@ static const char *next_line(const char *at)
     return at + (*at == '\n');
 }
 
-/* Each moves past what it finds, and the space after it. The length is 0 if there is none. */
+/* The scan_ functions skip the token that they return. Its length is 0 if there is none. */
 typedef struct {
     const char *start;
     size_t length;
@@ -122,7 +123,7 @@ static bool token_is(Token token, const char *word)
     return token.length == strlen(word) && memcmp(token.start, word, token.length) == 0;
 }
 
-/* The cursor is behind the '#'. False for a directive that names no file. */
+/* The cursor is after the '#'. Returns false for a directive that names no file. */
 static bool scan_directive(Includes *shared, const char **cursor, Directive *directive)
 {
     Arena *arena = shared->arena;
@@ -144,7 +145,7 @@ static bool scan_directive(Includes *shared, const char **cursor, Directive *dir
     return true;
 }
 
-/* It consumes the text. Line ends and a byte-order mark are no part of the hash. */
+/* Frees the text. The style of line ends and a byte-order mark do not affect the hash. */
 static bool parse(Walk *walk, Text *text, Header *header)
 {
     Arena *arena = walk->shared->arena;
@@ -168,15 +169,15 @@ static bool parse(Walk *walk, Text *text, Header *header)
     return is_within_limit;
 }
 
-/* NULL at a limit. A header that cannot be read counts as empty, and the compiler says why. */
+/* Returns NULL at a limit. An unreadable header counts as empty, and the compiler reports it. */
 static const Header *read_header(Walk *walk, const char *path)
 {
     Includes *shared = walk->shared;
-    Header *header = map_get(&shared->headers, number_key(file_identity(path)));
+    Key key = number_key(file_identity(path));
+    Header *header = map_get(&shared->headers, key);
     if (header)
         return header;
-    header = map_get_or_add(shared->arena, &shared->headers, number_key(file_identity(path)),
-                            sizeof *header);
+    header = map_get_or_add(shared->arena, &shared->headers, key, sizeof *header);
     Text text = {0};
     if (file_is_readable(path) && !(file_read(path, &text, walk->error) &&
                                     includes_count_bytes(shared, text.length, walk->error))) {
@@ -196,7 +197,8 @@ static bool follow_path(Walk *walk, const char *path)
     walk->source->has_unknown_includes |= kind == FILE_SPECIAL;
     if (kind != FILE_REGULAR)
         return true;
-    /* Through a link in another folder, the same file includes other neighbours. */
+    /* The key has the folder too, since a file that is linked elsewhere includes other files there.
+     */
     Text folder = {0};
     text_printf(&folder, "%.*s.", (int)(str_basename(path) - path), path);
     Key key = {.numbers = {file_identity(folder.data), file_identity(path)}};

@@ -4,31 +4,28 @@
 
 #include "collect/probes/internal.h"
 
-/* Checks the times of a driver's events against the host's clock. Each function is false only if a
- * workload failed. */
-
 /* In nanoseconds. */
 enum { SHORT_SPAN = 20000000, LONG_SPAN = 200000000, LONG_WAIT = 10000000 };
 
-enum { PINGS_FOR_A_READING = 8, LAPS_TO_DISBELIEVE = 12, MAX_UNDERSTATEMENT = 10 };
+enum { PINGS_PER_READING = 8, UNDERSTATED_RUNS_NEEDED = 12, MAX_UNDERSTATEMENT = 10 };
 
 #define TICK_TOLERANCE 1.02
 #define SPANS_TOLERANCE 1.1
 
-/* What the length of a tick is known to lie between. */
+/* Bounds on the length of one tick of the event clock, in nanoseconds. */
 typedef struct {
-    double least, likely, most;
+    double min, estimate, max;
 } TickRange;
 
-/* The ping that the host saw for the shortest time ties the two clocks together best. */
-static bool read_clocks(Bench *bench, Lap *best)
+/* The ping with the shortest round trip relates the host's clock to the event clock best. */
+static bool read_clocks(Bench *bench, Timing *best)
 {
-    for (int i = 0; i < PINGS_FOR_A_READING; i++) {
-        Lap lap;
-        if (!run_ping(bench, 1, &lap))
+    for (int i = 0; i < PINGS_PER_READING; i++) {
+        Timing timing;
+        if (!run_ping(bench, 1, &timing))
             return false;
-        if (i == 0 || lap.wait_ended - lap.queued < best->wait_ended - best->queued)
-            *best = lap;
+        if (i == 0 || timing.wait_ended - timing.queued < best->wait_ended - best->queued)
+            *best = timing;
     }
     return true;
 }
@@ -37,7 +34,7 @@ static bool read_clocks(Bench *bench, Lap *best)
  * that follows from two commands, but the true length of a tick stays inside it. */
 static bool measure_tick(Bench *bench, int64_t span, TickRange *range)
 {
-    Lap first, last;
+    Timing first, last;
     if (!read_clocks(bench, &first))
         return false;
     do {
@@ -55,12 +52,12 @@ static bool measure_tick(Bench *bench, int64_t span, TickRange *range)
 
 static bool allows(TickRange range, double tick, double tolerance)
 {
-    return range.least <= tick * tolerance && tick <= range.most * tolerance;
+    return range.min <= tick * tolerance && tick <= range.max * tolerance;
 }
 
-/* Sets the bench's `tick` if the events do not count nanoseconds. Two spans must agree, since a
- * counter that wraps or is set anew spoils one. */
-static bool event_clock_calibrate(Bench *bench)
+/* Sets `tick` if the events do not count nanoseconds. Two spans must agree, since a counter that
+ * wraps or is reset spoils one. */
+static bool calibrate_event_clock(Bench *bench)
 {
     TickRange rough, fine;
     if (!measure_tick(bench, SHORT_SPAN, &rough))
@@ -69,25 +66,25 @@ static bool event_clock_calibrate(Bench *bench)
         return true;
     if (!measure_tick(bench, LONG_SPAN, &fine))
         return false;
-    if (!allows(fine, 1, TICK_TOLERANCE) && allows(rough, fine.likely, SPANS_TOLERANCE))
-        bench->tick = fine.likely;
+    if (!allows(fine, 1, TICK_TOLERANCE) && allows(rough, fine.estimate, SPANS_TOLERANCE))
+        bench->tick = fine.estimate;
     return true;
 }
 
-static bool is_understated(const Lap *lap, int64_t delay)
+static bool is_understated(const Timing *timing, int64_t delay)
 {
-    int64_t wait = lap->wait_ended - lap->wait_began;
+    int64_t wait = timing->wait_ended - timing->wait_began;
     return wait >= LONG_WAIT &&
-           (double)wait > MAX_UNDERSTATEMENT * (lap->nanoseconds + (double)delay);
+           (double)wait > MAX_UNDERSTATEMENT * (timing->nanoseconds + (double)delay);
 }
 
-/* Sets `ignores_events` if laps like this one of run_floats take far longer than they say. A busy
- * host delays only some laps, or else delays the pings between them too. */
-static bool event_clock_check_lap(Bench *bench, uint32_t scale, const Lap *lap)
+/* Sets `ignores_events` if runs of run_floats take far longer than their events say. A busy host
+ * does not trigger this, since it delays only some runs, or else the pings between them too. */
+static bool check_event_durations(Bench *bench, uint32_t scale, const Timing *timing)
 {
-    Lap again = *lap, ping = {0};
-    for (int laps = 0; is_understated(&again, ping.wait_ended - ping.queued); laps++) {
-        if (laps == LAPS_TO_DISBELIEVE) {
+    Timing again = *timing, ping = {0};
+    for (int runs = 0; is_understated(&again, ping.wait_ended - ping.queued); runs++) {
+        if (runs == UNDERSTATED_RUNS_NEEDED) {
             bench->ignores_events = true;
             break;
         }
@@ -97,24 +94,18 @@ static bool event_clock_check_lap(Bench *bench, uint32_t scale, const Lap *lap)
     return true;
 }
 
-/* In nanoseconds. A lap takes at most twice its goal, far from any watchdog. */
-#define GPU_LAP 6e6
-#define CPU_LAP 20e6
+/* Target durations in nanoseconds. A run takes at most twice as long, far below any watchdog. */
+#define GPU_RUN 6e6
+#define CPU_RUN 20e6
 #define WARM_UP 400e6 /* consumer cards take that long to raise their clocks */
 
-/* A GPU that is shared gives figures that are low but steady. It serves each process for about 2
- * ms, so a heavy user makes launches wait, and a light one interrupts long laps but not brief ones.
- */
+/* A shared GPU gives figures that are low but steady. It serves each process for about 2 ms, so a
+ * heavy user delays launches, and a light one interrupts long runs but not brief ones. */
 #define SLOW_PING 1e6
 #define MAX_STRETCH 1.05
-enum { BRIEF_LAPS_IN_A_LAP = 16 };
+enum { BRIEF_RUN_DIVISOR = 16 };
 
 enum { SAMPLES = 9, PINGS = 33 };
-
-typedef struct {
-    Bench bench;
-    bool is_busy;
-} Meter;
 
 /* In the units of a Value. */
 typedef struct {
@@ -125,7 +116,7 @@ typedef struct {
 typedef struct {
     Workload run;
     PropertyId id;
-    bool is_linear; /* a part of the work takes its part of the time, since no cache helps */
+    bool is_linear; /* the time is proportional to the work, since no cache helps */
 } Figure;
 
 static const Figure figures[] = {
@@ -136,20 +127,20 @@ static const Figure figures[] = {
     {run_ping, DEEP_measured_launch_latency, false},
 };
 
-static int by_size(const void *left, const void *right)
+static int compare_doubles(const void *left, const void *right)
 {
     return ORDER_OF(*(const double *)left, *(const double *)right);
 }
 
-/* It keeps them sorted. */
-static bool add_sample(Meter *meter, Workload run, uint32_t scale, Samples *samples)
+/* Runs the workload once, and keeps the samples sorted. */
+static bool add_sample(Bench *bench, Workload run, uint32_t scale, Samples *samples)
 {
-    Lap lap;
-    if (!run(&meter->bench, scale, &lap))
+    Timing timing;
+    if (!run(bench, scale, &timing))
         return false;
     samples->items[samples->count++] =
-        run == run_ping ? lap.nanoseconds : lap.amount / lap.nanoseconds * THOUSANDTHS;
-    qsort(samples->items, samples->count, sizeof *samples->items, by_size);
+        run == run_ping ? timing.nanoseconds : timing.amount / timing.nanoseconds * THOUSANDTHS;
+    qsort(samples->items, samples->count, sizeof *samples->items, compare_doubles);
     return true;
 }
 
@@ -158,7 +149,7 @@ static double quantile(const Samples *samples, size_t eighths)
     return samples->items[(samples->count - 1) * eighths / 8];
 }
 
-/* The median to four digits, and the range of the middle three quarters. */
+/* Returns the median to four digits, and the range of the middle three quarters. */
 static MeasurementRecord summarise(const Samples *samples)
 {
     double median = quantile(samples, 4), range = quantile(samples, 7) - quantile(samples, 1);
@@ -169,109 +160,108 @@ static MeasurementRecord summarise(const Samples *samples)
                                (uint64_t)(range / median * WHOLE_SPREAD + 0.5)};
 }
 
-/* A processor is always shared, and its figures are judged accordingly. */
-static bool is_idle(Meter *meter, bool has_sign, const char *sign)
+/* A CPU never counts as busy: it is always shared, and its figures are judged accordingly. */
+static bool check_idle(Bench *bench, bool has_evidence, const char *evidence)
 {
-    Trial *trial = meter->bench.trial;
-    meter->is_busy = has_sign && !meter->bench.is_cpu;
-    if (meter->is_busy)
-        trial->message =
-            arena_printf(trial->arena, "another process is using the device: %s", sign);
-    return !meter->is_busy;
+    Probe *probe = bench->probe;
+    bench->is_busy = has_evidence && !bench->is_cpu;
+    if (bench->is_busy)
+        probe->message =
+            arena_printf(probe->arena, "another process is using the device: %s", evidence);
+    return !bench->is_busy;
 }
 
-static bool launches_are_prompt(Meter *meter, const Samples *pings)
+static bool launches_are_prompt(Bench *bench, const Samples *pings)
 {
-    return is_idle(meter, quantile(pings, 6) >= SLOW_PING, "launches wait for over 1 ms");
+    return check_idle(bench, quantile(pings, 6) >= SLOW_PING, "launches wait for over 1 ms");
 }
 
-static bool laps_are_whole(Meter *meter, const Samples *rates, const Samples *brief_rates)
+static bool runs_are_uninterrupted(Bench *bench, const Samples *rates, const Samples *brief_rates)
 {
-    return is_idle(
-        meter, brief_rates->count && quantile(rates, 8) * MAX_STRETCH < quantile(brief_rates, 4),
+    return check_idle(
+        bench, brief_rates->count && quantile(rates, 8) * MAX_STRETCH < quantile(brief_rates, 4),
         "long kernels are interrupted");
 }
 
-static bool starts_idle(Meter *meter)
+static bool starts_idle(Bench *bench)
 {
     Samples pings = {0};
     while (pings.count < PINGS)
-        if (!add_sample(meter, run_ping, 1, &pings))
+        if (!add_sample(bench, run_ping, 1, &pings))
             return false;
-    return launches_are_prompt(meter, &pings);
+    return launches_are_prompt(bench, &pings);
 }
 
-/* Doubles the work until a lap is long enough twice in a row: once may be a compiler's doing. */
-static bool find_scale(Meter *meter, Workload run, uint32_t *scale)
+/* Doubles the work until two runs in a row are long enough, since one may include compilation. */
+static bool find_scale(Bench *bench, Workload run, uint32_t *scale)
 {
-    double goal = meter->bench.is_cpu ? CPU_LAP : GPU_LAP;
+    double goal = bench->is_cpu ? CPU_RUN : GPU_RUN;
     bool was_long = false;
     for (*scale = 1;; *scale *= was_long ? 1 : 2) {
-        Lap lap;
-        if (!run(&meter->bench, *scale, &lap))
+        Timing timing;
+        if (!run(bench, *scale, &timing))
             return false;
-        bool ignored_events = meter->bench.ignores_events;
-        if (run == run_floats && !event_clock_check_lap(&meter->bench, *scale, &lap))
+        bool ignored_events = bench->ignores_events;
+        if (run == run_floats && !check_event_durations(bench, *scale, &timing))
             return false;
-        if (meter->bench.ignores_events != ignored_events)
-            return find_scale(meter, run, scale);
-        if (lap.is_largest || (was_long && lap.nanoseconds >= goal))
+        if (bench->ignores_events != ignored_events)
+            return find_scale(bench, run, scale);
+        if (timing.is_max_scale || (was_long && timing.nanoseconds >= goal))
             return true;
-        was_long = lap.nanoseconds >= goal;
+        was_long = timing.nanoseconds >= goal;
     }
 }
 
-static bool warm_up(Meter *meter)
+static bool warm_up(Bench *bench)
 {
     uint32_t scale;
-    Lap lap;
+    Timing timing;
     double spent = 0;
-    if (!find_scale(meter, run_floats, &scale))
+    if (!find_scale(bench, run_floats, &scale))
         return false;
     while (spent < WARM_UP) {
-        if (!run_floats(&meter->bench, scale, &lap))
+        if (!run_floats(bench, scale, &timing))
             return false;
-        spent += MAX(lap.nanoseconds, GPU_LAP);
+        spent += MAX(timing.nanoseconds, GPU_RUN);
     }
     return true;
 }
 
-/* The signs of another process are looked for throughout, since it may start at any time. */
-static bool measure(Meter *meter, const Figure *figure)
+/* Each measurement checks for another process again, since one may start at any time. */
+static bool measure(Bench *bench, const Figure *figure)
 {
     Samples samples = {0}, brief = {0}, pings = {0};
     uint32_t scale;
-    if (!find_scale(meter, figure->run, &scale))
+    if (!find_scale(bench, figure->run, &scale))
         return false;
-    uint32_t brief_scale = figure->is_linear ? scale / BRIEF_LAPS_IN_A_LAP : 0;
+    uint32_t brief_scale = figure->is_linear ? scale / BRIEF_RUN_DIVISOR : 0;
     while (samples.count < (figure->run == run_ping ? PINGS : SAMPLES))
-        if (!add_sample(meter, figure->run, scale, &samples) ||
-            !add_sample(meter, run_ping, 1, &pings) ||
-            (brief_scale && !add_sample(meter, figure->run, brief_scale, &brief)))
+        if (!add_sample(bench, figure->run, scale, &samples) ||
+            !add_sample(bench, run_ping, 1, &pings) ||
+            (brief_scale && !add_sample(bench, figure->run, brief_scale, &brief)))
             return false;
     MeasurementRecord result = summarise(&samples);
-    channel_send(meter->bench.trial->channel, RECORD_ANSWER, figure->id, 0, &result, sizeof result);
-    return launches_are_prompt(meter, &pings) && laps_are_whole(meter, &samples, &brief);
+    channel_send(bench->probe->channel, RECORD_ANSWER, figure->id, 0, &result, sizeof result);
+    return launches_are_prompt(bench, &pings) && runs_are_uninterrupted(bench, &samples, &brief);
 }
 
-/* A busy device is left before it is asked for memory that its user may need. */
-static bool measure_all(Meter *meter, Trial *trial, bool with_fp64)
+/* The check for a busy device comes before allocating memory that the other process may need. */
+static bool measure_all(Bench *bench, Probe *probe, bool with_fp64)
 {
-    if (!bench_open(&meter->bench, trial, with_fp64) || !event_clock_calibrate(&meter->bench) ||
-        !starts_idle(meter) || !bench_stock(&meter->bench) ||
-        (!meter->bench.is_cpu && !warm_up(meter)))
+    if (!bench_open(bench, probe, with_fp64) || !calibrate_event_clock(bench) ||
+        !starts_idle(bench) || !bench_allocate(bench) || (!bench->is_cpu && !warm_up(bench)))
         return false;
     for (size_t i = 0; i < COUNT_OF(figures); i++)
-        if ((with_fp64 || figures[i].id != DEEP_measured_fp64) && !measure(meter, &figures[i]))
+        if ((with_fp64 || figures[i].id != DEEP_measured_fp64) && !measure(bench, &figures[i]))
             return false;
     return true;
 }
 
-void probe_speed(Trial *trial, bool with_fp64)
+void probe_speed(Probe *probe, bool with_fp64)
 {
-    Meter meter = {0};
-    channel_send_text(trial->channel, RECORD_PROBING, DEEP_probe_speed, NULL);
-    bool has_passed = measure_all(&meter, trial, with_fp64);
-    bench_close(&meter.bench);
-    trial_conclude(trial, has_passed ? PROBE_PASSED : meter.is_busy ? PROBE_SKIPPED : PROBE_FAILED);
+    Bench bench = {0};
+    channel_send_text(probe->channel, RECORD_PROBING, DEEP_probe_speed, NULL);
+    bool has_passed = measure_all(&bench, probe, with_fp64);
+    bench_close(&bench);
+    probe_finish(probe, has_passed ? PROBE_PASSED : bench.is_busy ? PROBE_SKIPPED : PROBE_FAILED);
 }

@@ -78,21 +78,17 @@ uint64_t file_identity(const char *path)
     return !failure ? hash_number((uint64_t)status.st_dev, status.st_ino) : 0;
 }
 
-static int is_child(const struct dirent *entry)
-{
-    return !str_equal(entry->d_name, ".") && !str_equal(entry->d_name, "..");
-}
-
 bool file_list_folder(Arena *arena, const char *folder, Strings *paths)
 {
     struct dirent **entries;
-    int count = scandir(folder, &entries, is_child, alphasort);
+    int count = scandir(folder, &entries, NULL, alphasort);
     if (count < 0)
         return false;
     const char *separator = str_ends(folder, "/") ? "" : "/";
     for (int i = 0; i < count; i++) {
-        strings_add(arena, paths,
-                    arena_printf(arena, "%s%s%s", folder, separator, entries[i]->d_name));
+        const char *name = entries[i]->d_name;
+        if (!str_equal(name, ".") && !str_equal(name, ".."))
+            strings_add(arena, paths, arena_printf(arena, "%s%s%s", folder, separator, name));
         free(entries[i]);
     }
     free(entries);
@@ -110,12 +106,6 @@ bool path_is_absolute(const char *path)
     return *path == '/';
 }
 
-const char *scratch_make(Arena *arena)
-{
-    const char *parent = getenv("TMPDIR");
-    return scratch_make_in(arena, parent && *parent ? parent : "/tmp");
-}
-
 const char *scratch_make_in(Arena *arena, const char *parent)
 {
     char *folder = arena_printf(arena, "%s/clreport-XXXXXX", parent);
@@ -131,7 +121,7 @@ bool scratch_write(const char *path, const void *bytes, size_t size)
     return fclose(file) == 0 && was_written;
 }
 
-/* A link or a file goes at the first attempt, so only a real folder is entered. */
+/* remove() succeeds on a link or a file, so only a real folder is entered. */
 static bool remove_tree(Arena *arena, const char *path)
 {
     Strings paths = {0};

@@ -1,4 +1,4 @@
-/* Where Linux does better than plain.c. */
+/* The Linux versions of the functions in plain.c. */
 #define _GNU_SOURCE 1
 #include <dlfcn.h>
 #include <errno.h>
@@ -21,11 +21,11 @@
 #include "os/system.h"
 #include "os/unix/internal.h"
 
-const Family os_family = {"Linux", "libOpenCL.so.1", .has_icd_files = true, .has_sysfs = true};
+const OsFamily os_family = {"Linux", "libOpenCL.so.1", .has_icd_files = true, .has_sysfs = true};
 
-/* The command line up to the program's own arguments. That is its name alone, unless ld.so or an
- * emulator was run with the program as an argument. */
-static Strings words_that_ran_us(Arena *arena, const char *command_line_file)
+/* Returns the command line without the program's own arguments. That is its name alone, unless
+ * ld.so or an emulator was run with the program as an argument. */
+static Strings launcher_arguments(Arena *arena, const char *command_line_file)
 {
     Text bytes = {0};
     Strings words = {0};
@@ -40,12 +40,12 @@ static Strings words_that_ran_us(Arena *arena, const char *command_line_file)
 const char *process_own_path(Arena *arena)
 {
     /* realpath would fail on a program that an update has replaced. */
-    return words_that_ran_us(arena, "/proc/self/cmdline").count == 1
+    return launcher_arguments(arena, "/proc/self/cmdline").count == 1
                ? file_link_target(arena, "/proc/self/exe")
                : invocation_path(arena);
 }
 
-static void run_again(Arena *arena, const char *file, Strings words, const char *argument)
+static void exec_with_argument(Arena *arena, const char *file, Strings words, const char *argument)
 {
     strings_add(arena, &words, argument);
     strings_add(arena, &words, NULL);
@@ -53,15 +53,15 @@ static void run_again(Arena *arena, const char *file, Strings words, const char 
         execv(file, (char *const *)words.items);
 }
 
-void become_this_program(const char *argument)
+void exec_self(const char *argument)
 {
     Arena arena = {0};
-    run_again(&arena, file_link_target(&arena, "/proc/self/exe"),
-              words_that_ran_us(&arena, "/proc/self/cmdline"), argument);
-    /* This link still leads to a file that an update has replaced. It also leads to qemu, which
-     * disguises /proc/self as its guest's. */
-    run_again(&arena, "/proc/thread-self/exe",
-              words_that_ran_us(&arena, "/proc/thread-self/cmdline"), argument);
+    exec_with_argument(&arena, file_link_target(&arena, "/proc/self/exe"),
+                       launcher_arguments(&arena, "/proc/self/cmdline"), argument);
+    /* This link still leads to an executable that an update has replaced. Under qemu it leads to
+     * qemu itself, which emulates only /proc/self. */
+    exec_with_argument(&arena, "/proc/thread-self/exe",
+                       launcher_arguments(&arena, "/proc/thread-self/cmdline"), argument);
     const char *path = invocation_path(&arena);
     if (path)
         execl(path, path, argument, (char *)NULL);
@@ -106,15 +106,15 @@ const char *library_path(Arena *arena, const char *name, const char *symbol)
     return path;
 }
 
-/* It needs no writable folder. The file is named by path, since a program may close what it
- * inherits. */
+/* A memfd needs no writable folder. It is passed by path, since a program may close the descriptors
+ * that it inherits. */
 const char *scratch_share(Arena *arena, const Text *contents, Error *error)
 {
     int descriptor = memfd_create("clreport", MFD_CLOEXEC);
     const char *path = arena_printf(arena, "/proc/%ld/fd/%d", (long)getpid(), descriptor);
     struct stat status;
     if (descriptor >= 0 && file_write_all(descriptor, contents->data, contents->length)) {
-        /* /proc may be missing, or be that of other processes than ours. */
+        /* /proc may be missing, or belong to another PID namespace. */
         if (fstat(descriptor, &status) == 0 &&
             file_identity(path) == hash_number(status.st_dev, status.st_ino))
             return path;
@@ -127,7 +127,7 @@ const char *scratch_share(Arena *arena, const Text *contents, Error *error)
 void scratch_unshare(Arena *arena, const char *path)
 {
     (void)arena;
-    (void)path; /* the file goes with this process */
+    (void)path; /* the memfd is freed when this process exits */
 }
 
 uint32_t system_usable_cpus(void)

@@ -6,9 +6,9 @@
 #include "os/process.h"
 #include "os/system.h"
 
-const Family os_family = {.name = "macOS",
-                          .loader = "/System/Library/Frameworks/OpenCL.framework/OpenCL",
-                          .paths_ignore_case = true};
+const OsFamily os_family = {.name = "macOS",
+                            .loader = "/System/Library/Frameworks/OpenCL.framework/OpenCL",
+                            .paths_ignore_case = true};
 
 const char *process_own_path(Arena *arena)
 {

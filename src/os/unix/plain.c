@@ -14,7 +14,7 @@
 #include "os/system.h"
 #include "os/unix/internal.h"
 
-void become_this_program(const char *argument)
+void exec_self(const char *argument)
 {
     Arena arena = {0};
     const char *path = process_own_path(&arena);
@@ -31,8 +31,8 @@ void close_inherited(int kept)
             close(descriptor);
 }
 
-/* A pipe from the parent would tell sooner, but a driver might close it. */
-static void *outlive_no_parent(void *parent)
+/* This thread polls, because a driver might close a pipe from the parent. */
+static void *watch_parent(void *parent)
 {
     enum { INTERVAL_NS = 100 * 1000 * 1000 };
     while (getppid() == *(const pid_t *)parent)
@@ -47,10 +47,10 @@ void die_with_parent(pid_t parent)
     pthread_t watcher;
     sigset_t all, original;
     watched = parent;
-    /* A driver's signals are not for the watcher. */
+    /* The watcher must not receive signals that are meant for a driver. */
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &original);
-    if (pthread_create(&watcher, NULL, outlive_no_parent, &watched) == 0)
+    if (pthread_create(&watcher, NULL, watch_parent, &watched) == 0)
         pthread_detach(watcher);
     pthread_sigmask(SIG_SETMASK, &original, NULL);
 }
@@ -68,7 +68,7 @@ const char *library_path(Arena *arena, const char *name, const char *symbol)
         return NULL;
     const void *address = dlsym(library, symbol);
     const char *path = NULL;
-    /* The libraries of macOS lie in a cache, and have no files. */
+    /* The system libraries of macOS are in a shared cache and have no files. */
     if (address && dladdr(address, &found))
         path = str_or(file_real_path(arena, found.dli_fname), arena_string(arena, found.dli_fname));
     dlclose(library);

@@ -3,7 +3,7 @@
 #include "os/system.h"
 #include "os/unix/internal.h"
 
-const Family os_family = {"POSIX", "libOpenCL.so.1", .has_icd_files = true, .has_sysfs = true};
+const OsFamily os_family = {"POSIX", "libOpenCL.so.1", .has_icd_files = true, .has_sysfs = true};
 
 const char *process_own_path(Arena *arena)
 {

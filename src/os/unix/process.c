@@ -14,7 +14,7 @@
 #include "os/process.h"
 #include "os/unix/internal.h"
 
-static void discard_draft_and_die(int number)
+static void discard_output_and_die(int number)
 {
     draft_discard();
     raise(number);
@@ -33,14 +33,14 @@ void process_prepare(Arena *arena, int *count, char ***arguments)
         struct sigaction action;
         if (sigaction(fatal_signals[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
             sigaction(fatal_signals[i],
-                      &(struct sigaction){.sa_handler = discard_draft_and_die,
+                      &(struct sigaction){.sa_handler = discard_output_and_die,
                                           .sa_flags = (int)SA_RESETHAND},
                       NULL);
     }
-    /* Without SIGXFSZ, passing a file size limit is an ordinary failed write. */
+    /* With SIGXFSZ ignored, exceeding a file size limit is an ordinary failed write. */
     signal(SIGXFSZ, SIG_IGN);
-    /* Inherited as ignored, SIGCHLD would make the kernel discard how each child ended. Inherited
-     * as blocked, it would end no wait. */
+    /* If SIGCHLD were inherited as ignored, the kernel would discard exit statuses. If it were
+     * inherited as blocked, it would not wake poll. */
     sigset_t child_signal;
     sigemptyset(&child_signal);
     sigaddset(&child_signal, SIGCHLD);
@@ -64,7 +64,7 @@ static void raise_broken_pipe(void)
     }
 }
 
-/* It takes a handler, since children would inherit an ignored or blocked signal. */
+/* This uses a handler, since children would inherit an ignored or blocked signal. */
 void process_defer_broken_pipe(void)
 {
     struct sigaction action;
@@ -130,7 +130,7 @@ enum { EXIT_NOT_RUNNABLE = 126, EXIT_NOT_FOUND = 127, EXIT_SIGNAL_BASE = 128 };
 static const int forwarded[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2};
 static volatile sig_atomic_t running; /* the command's process */
 
-static _Noreturn void become_command(char *const *command, int output, const sigset_t *signal_mask)
+static _Noreturn void exec_command(char *const *command, int output, const sigset_t *signal_mask)
 {
     dup2(output, STDOUT_FILENO);
     end_command_with_parent();
@@ -142,7 +142,7 @@ static _Noreturn void become_command(char *const *command, int output, const sig
     _exit(cause == ENOENT ? EXIT_NOT_FOUND : EXIT_NOT_RUNNABLE);
 }
 
-/* Only what a process sends: what the terminal sends has reached the command already. */
+/* Only signals from a process are forwarded. Those from the terminal reach the command directly. */
 static void forward(int number, siginfo_t *sender, void *context)
 {
     (void)context;
@@ -152,7 +152,7 @@ static void forward(int number, siginfo_t *sender, void *context)
     errno = interrupted_errno;
 }
 
-/* It is called, and returns, with the signals blocked. */
+/* The forwarded signals are blocked on entry and on return. */
 static Ending wait_and_forward(pid_t child, const sigset_t *blocked)
 {
     const struct sigaction forwarding = {.sa_sigaction = forward,
@@ -180,7 +180,7 @@ bool command_run(char *const *command, int output, Ending *ending)
     sigprocmask(SIG_BLOCK, &blocked, &original);
     pid_t child = fork();
     if (child == 0)
-        become_command(command, output, &original);
+        exec_command(command, output, &original);
     if (child > 0)
         *ending = wait_and_forward(child, &blocked);
     sigprocmask(SIG_SETMASK, &original, NULL);
@@ -195,27 +195,4 @@ int command_end_alike(Ending ending)
     signal(ending.signal, SIG_DFL);
     raise(ending.signal);
     return EXIT_SIGNAL_BASE + ending.signal;
-}
-
-bool pipe_open(Pipe *opened)
-{
-    int ends[2];
-    if (pipe(ends) != 0)
-        return false;
-    fcntl(ends[0], F_SETFD, FD_CLOEXEC);
-    fcntl(ends[1], F_SETFD, FD_CLOEXEC);
-    *opened = (Pipe){ends[0], ends[1]};
-    return true;
-}
-
-void pipe_end_never_wait(int end)
-{
-    fcntl(end, F_SETFL, O_NONBLOCK);
-}
-
-void pipe_end_close(int *end)
-{
-    if (*end >= 0)
-        close(*end);
-    *end = -1;
 }

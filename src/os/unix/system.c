@@ -10,7 +10,6 @@
 #include <unistd.h>
 
 #include "base/str.h"
-#include "os/clock.h"
 #include "os/file.h"
 #include "os/system.h"
 #include "os/unix/internal.h"
@@ -25,7 +24,7 @@ static const char *find_line(Arena *arena, const char *root, const char *path, c
     return NULL;
 }
 
-/* An image that has not booted yet says "uninitialized". */
+/* The ID is validated, since in an image that has not booted yet the file says "uninitialized". */
 static const char *machine_id(Arena *arena, const char *root)
 {
     enum { LENGTH = 32 };
@@ -126,7 +125,7 @@ static uint64_t cgroup_limit(Arena *arena, const char *root)
     return limit;
 }
 
-static uint64_t in_force(struct rlimit limit)
+static uint64_t soft_limit(struct rlimit limit)
 {
     return limit.rlim_cur == RLIM_INFINITY ? NO_MEMORY_LIMIT : (uint64_t)limit.rlim_cur;
 }
@@ -136,7 +135,7 @@ MemoryLimits system_memory_limits(Arena *arena, const char *root)
     struct rlimit address_space = {.rlim_cur = RLIM_INFINITY}, data = address_space;
     getrlimit(RLIMIT_AS, &address_space);
     getrlimit(RLIMIT_DATA, &data);
-    return (MemoryLimits){in_force(address_space), in_force(data), cgroup_limit(arena, root)};
+    return (MemoryLimits){soft_limit(address_space), soft_limit(data), cgroup_limit(arena, root)};
 }
 
 /* A static musl has no dlopen. A static glibc has one that gives drivers a second C library. */
@@ -146,9 +145,9 @@ bool library_can_be_opened(void)
     return program && dlsym(program, "malloc");
 }
 
-void *library_open(const char *name, LibraryReach reach)
+void *library_open(const char *name, LibraryScope scope)
 {
-    return dlopen(name, RTLD_LAZY | (reach == LIBRARY_GLOBAL ? RTLD_GLOBAL : RTLD_LOCAL));
+    return dlopen(name, RTLD_LAZY | (scope == LIBRARY_GLOBAL ? RTLD_GLOBAL : RTLD_LOCAL));
 }
 
 const char *library_failure(void)
@@ -161,38 +160,13 @@ void *library_symbol(void *library, const char *name)
     return dlsym(library, name);
 }
 
-enum { DAY_SECONDS = 24 * 60 * 60, YEAR_ZERO = 1900 };
-
-_Static_assert(sizeof(time_t) >= sizeof(int64_t), "time_t would end in 2038; see _TIME_BITS");
-
-bool calendar_date(int64_t days, Date *date)
-{
-    struct tm parts;
-    if (!gmtime_r(&(time_t){days * DAY_SECONDS}, &parts))
-        return false;
-    *date = (Date){(uint32_t)parts.tm_year + YEAR_ZERO, (uint32_t)parts.tm_mon + 1,
-                   (uint32_t)parts.tm_mday};
-    return true;
-}
-
-bool calendar_days(Date date, int64_t *days)
-{
-    int month = (int)date.month - 1;
-    struct tm parts = {
-        .tm_year = (int)date.year - YEAR_ZERO, .tm_mon = month, .tm_mday = (int)date.day};
-    time_t midnight = timegm(&parts);
-    *days = midnight / DAY_SECONDS;
-    /* timegm carries 30 February over into March. */
-    return midnight != -1 && parts.tm_mon == month;
-}
-
-static const char *name = "";
+static const char *program_name = "";
 static size_t argument_count;
 
 void invocation_remember(int count, char **arguments)
 {
     if (count > 0) {
-        name = arguments[0];
+        program_name = arguments[0];
         argument_count = (size_t)count - 1;
     }
 }
@@ -204,11 +178,11 @@ size_t invocation_argument_count(void)
 
 const char *invocation_path(Arena *arena)
 {
-    if (strchr(name, '/'))
-        return file_real_path(arena, name);
+    if (strchr(program_name, '/'))
+        return file_real_path(arena, program_name);
     Strings folders = str_split(arena, str_or(getenv("PATH"), "/usr/bin:/bin"), ":");
     FOR_EACH (const char *, folder, folders) {
-        const char *path = arena_printf(arena, "%s/%s", *folder, name);
+        const char *path = arena_printf(arena, "%s/%s", *folder, program_name);
         if (file_kind(path) == FILE_REGULAR && access(path, X_OK) == 0)
             return file_real_path(arena, path);
     }

@@ -54,7 +54,7 @@ bool file_is_terminal(int descriptor)
            SetConsoleMode(handle_of(descriptor), mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
 }
 
-/* Only Linux's own files are read link by link. */
+/* Only the system files of Linux are resolved link by link. */
 const char *file_link_target(Arena *arena, const char *path)
 {
     (void)arena;
@@ -62,7 +62,7 @@ const char *file_link_target(Arena *arena, const char *path)
     return NULL;
 }
 
-/* Both fill `facts` unless the file is absent or special. */
+/* This and examine() fill `facts` unless the file is absent or special. */
 static FileKind examine_open(HANDLE handle, BY_HANDLE_FILE_INFORMATION *facts)
 {
     if (GetFileType(handle) != FILE_TYPE_DISK || !GetFileInformationByHandle(handle, facts))
@@ -116,7 +116,7 @@ const char *file_real_path(Arena *arena, const char *path)
     return path_from_wide(arena, is_found ? real : path_to_wide(arena, path));
 }
 
-/* Some network drives number no file, and there its real path must do. */
+/* Some network drives give no file index, and there the real path identifies the file. */
 uint64_t file_identity(const char *path)
 {
     BY_HANDLE_FILE_INFORMATION facts;
@@ -145,13 +145,13 @@ bool file_list_folder(Arena *arena, const char *folder, Strings *paths)
         if (!(entry.dwFileAttributes & FILE_ATTRIBUTE_HIDDEN))
             strings_add(arena, &names, from_wide(arena, entry.cFileName));
     } while (FindNextFileW(search, &entry));
-    bool is_whole = GetLastError() == ERROR_NO_MORE_FILES || fail_with_errno();
+    bool is_complete = GetLastError() == ERROR_NO_MORE_FILES || fail_with_errno();
     FindClose(search);
     strings_sort_unique(&names);
     FOR_EACH (const char *, name, names)
         if (!str_equal(*name, ".") && !str_equal(*name, ".."))
             strings_add(arena, paths, arena_printf(arena, "%s%s", start, *name));
-    return is_whole;
+    return is_complete;
 }
 
 const char *path_from_user(Arena *arena, const char *typed)
@@ -169,27 +169,27 @@ bool path_is_absolute(const char *path)
     return *path == '/' || (is_letter(*path) && path[1] == ':');
 }
 
-/* The names are global so that the thread that handles Ctrl+C can reach them. */
+/* The names are global so that the thread that handles Ctrl+C can remove the temporary file. */
 static Arena names;
-static const wchar_t *draft, *target;
-static atomic_bool has_draft;
+static const wchar_t *temporary, *target;
+static atomic_bool has_temporary;
 
 void draft_discard(void)
 {
-    if (atomic_exchange(&has_draft, false))
-        DeleteFileW(draft);
+    if (atomic_exchange(&has_temporary, false))
+        DeleteFileW(temporary);
 }
 
-/* The draft is a dotfile, which collectors that watch the folder ignore. */
-static int begin_draft(const char *path)
+/* The temporary file is a dotfile, which metrics collectors that watch the folder ignore. */
+static int open_temporary(const char *path)
 {
     const char *name =
         arena_printf(&names, "%.*s.clreport-%lx-%" PRIx64, (int)(str_basename(path) - path), path,
                      GetCurrentProcessId(), (uint64_t)monotonic_ns());
     target = path_to_wide(&names, path);
-    draft = path_to_wide(&names, name);
+    temporary = path_to_wide(&names, name);
     int descriptor = descriptor_of(open_shared(name, GENERIC_WRITE, CREATE_NEW), _O_WRONLY);
-    has_draft = descriptor >= 0;
+    has_temporary = descriptor >= 0;
     return descriptor;
 }
 
@@ -198,7 +198,7 @@ bool draft_would_replace(const char *path)
     return !str_equal(path, "-") && file_kind(path) == FILE_REGULAR;
 }
 
-int draft_open(const char *path)
+static int open_output(const char *path)
 {
     if (str_equal(path, "-"))
         return _dup(STANDARD_OUTPUT);
@@ -210,22 +210,28 @@ int draft_open(const char *path)
         return descriptor_of(open_shared(path, GENERIC_WRITE, OPEN_EXISTING), _O_WRONLY);
     case FILE_REGULAR:
         return file_may_read_and_write(path)
-                   ? begin_draft(str_or(file_real_path(&names, path), path))
+                   ? open_temporary(str_or(file_real_path(&names, path), path))
                    : -1;
     default:
-        return begin_draft(path);
+        return open_temporary(path);
     }
 }
 
-/* ReplaceFileW keeps the target's permissions, but needs a target. It can fail after it has removed
- * the target, and then the draft must still take the name. */
-static bool move_draft(void)
+bool sink_open(Sink *sink, const char *path, Error *error)
 {
-    if (ReplaceFileW(target, draft, NULL, 0, NULL, NULL))
+    *sink = (Sink){.descriptor = open_output(path)};
+    return sink->descriptor >= 0 || FAIL(error, "cannot write: %s", strerror(errno));
+}
+
+/* ReplaceFileW keeps the target's permissions, but needs an existing target. It can fail after it
+ * has removed the target, and then the temporary file must still be renamed. */
+static bool move_temporary(void)
+{
+    if (ReplaceFileW(target, temporary, NULL, 0, NULL, NULL))
         return true;
     DWORD cause = GetLastError();
     if (GetFileAttributesW(target) == INVALID_FILE_ATTRIBUTES)
-        return MoveFileExW(draft, target, MOVEFILE_WRITE_THROUGH);
+        return MoveFileExW(temporary, target, MOVEFILE_WRITE_THROUGH);
     bool is_held =
         cause == ERROR_UNABLE_TO_REMOVE_REPLACED || cause == ERROR_UNABLE_TO_MOVE_REPLACEMENT;
     SetLastError(is_held ? ERROR_SHARING_VIOLATION : cause);
@@ -236,33 +242,36 @@ static bool move_draft(void)
 static bool replace_target(void)
 {
     enum { ATTEMPTS = 20, PAUSE_MS = 50 };
-    for (int attempt = 1; !move_draft(); attempt++) {
+    for (int attempt = 1; !move_temporary(); attempt++) {
         fail_with_errno();
         if (attempt == ATTEMPTS || (errno != EACCES && errno != EBUSY))
             return false;
         Sleep(PAUSE_MS);
     }
-    has_draft = false;
+    has_temporary = false;
     return true;
 }
 
-bool draft_close(int descriptor, bool is_whole)
+static bool close_output(int descriptor, bool is_complete)
 {
-    bool is_synced = !has_draft || FlushFileBuffers(handle_of(descriptor)) || fail_with_errno();
-    return _close(descriptor) == 0 && is_synced && (!has_draft || !is_whole || replace_target());
+    bool is_synced = !has_temporary || FlushFileBuffers(handle_of(descriptor)) || fail_with_errno();
+    return _close(descriptor) == 0 && is_synced &&
+           (!has_temporary || !is_complete || replace_target());
 }
 
-/* What .icd files and replay need, of which Windows has neither. It has no scratch folders either,
- * since nothing would remove them after Ctrl-C. */
+bool sink_close(Sink *sink, Error *error)
+{
+    if (!close_output(sink->descriptor, !sink->write_error) && !sink->write_error)
+        sink->write_error = errno;
+    draft_discard();
+    return !sink->write_error || FAIL(error, "cannot write: %s", strerror(sink->write_error));
+}
+
+/* Stubs. Windows has neither .icd files nor replay. It has no scratch folders either, since nothing
+ * would remove them after Ctrl+C. */
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 /* NOLINTBEGIN(misc-unused-parameters) */
-
-const char *scratch_make(Arena *arena)
-{
-    errno = ENOSYS;
-    return NULL;
-}
 
 const char *scratch_make_in(Arena *arena, const char *parent)
 {

@@ -1,4 +1,4 @@
-/* What the files of this folder share. */
+/* Conversions between this program's UTF-8 and errno, and the UTF-16 and error codes of Windows. */
 #ifndef CLREPORT_OS_WINDOWS_INTERNAL_H
 #define CLREPORT_OS_WINDOWS_INTERNAL_H
 
@@ -8,12 +8,10 @@
 
 #include "base/arena.h"
 
-/* Between this program's UTF-8 and errno, and the UTF-16 and error codes of Windows. */
-
 wchar_t *to_wide(Arena *arena, const char *text);
 char *from_wide(Arena *arena, const wchar_t *text);
 
-/* The same for paths, which also change their slashes. */
+/* These two convert paths, including their slashes. */
 wchar_t *path_to_wide(Arena *arena, const char *path);
 const char *path_from_wide(Arena *arena, const wchar_t *path);
 

@@ -12,12 +12,12 @@
 #include "os/system.h"
 #include "os/windows/internal.h"
 
-const Family os_family = {.name = "Windows",
-                          .loader = "OpenCL.dll",
-                          .paths_ignore_case = true,
-                          .variables_ignore_case = true};
+const OsFamily os_family = {.name = "Windows",
+                            .loader = "OpenCL.dll",
+                            .paths_ignore_case = true,
+                            .variables_ignore_case = true};
 
-static BOOL WINAPI discard_draft_and_die(DWORD event)
+static BOOL WINAPI discard_output_and_die(DWORD event)
 {
     (void)event;
     draft_discard();
@@ -26,7 +26,7 @@ static BOOL WINAPI discard_draft_and_die(DWORD event)
 
 void process_prepare(Arena *arena, int *count, char ***arguments)
 {
-    /* main gets only what fits the code page. */
+    /* The arguments of main have lost every character outside the code page. */
     wchar_t **wide = CommandLineToArgvW(GetCommandLineW(), count);
     *arguments = ARENA_ARRAY(arena, char *, (size_t)*count + 1);
     for (int i = 0; i < *count; i++)
@@ -34,7 +34,7 @@ void process_prepare(Arena *arena, int *count, char ***arguments)
     LocalFree(wide);
     for (int descriptor = STANDARD_INPUT; descriptor <= STANDARD_ERROR; descriptor++)
         _setmode(descriptor, _O_BINARY);
-    SetConsoleCtrlHandler(discard_draft_and_die, TRUE);
+    SetConsoleCtrlHandler(discard_output_and_die, TRUE);
 }
 
 /* Windows has no SIGPIPE: such a write always fails like any other. */
@@ -78,7 +78,7 @@ void process_set_variable(const char *name, const char *value)
     arena_free(&arena);
 }
 
-/* A process that an exception ends has that exception as its exit code. */
+/* A process that dies of an exception has the exception's code as its exit code. */
 const char *ending_describe(Arena *arena, Ending ending)
 {
     static const struct {
@@ -101,15 +101,15 @@ const char *ending_describe(Arena *arena, Ending ending)
 /* A child's id is the handle of its process, and its group that of a job. Windows kills the job
  * when the handle closes, however this process ends. */
 
-enum { ORDERS, RECORDS, CHATTER, PIPE_COUNT }; /* as the child's standard handles */
+enum { INPUT_PIPE, RECORDS_PIPE, OUTPUT_PIPE, PIPE_COUNT }; /* as the child's standard handles */
 
 /* Nothing wakes the parent when a pipe fills, so each has room for a worker's whole stream. */
 static bool open_pipes(HANDLE ours[PIPE_COUNT], HANDLE theirs[PIPE_COUNT])
 {
     enum { PIPE_SIZE = 1 << 20 };
     for (int i = 0; i < PIPE_COUNT; i++)
-        if (!CreatePipe(i == ORDERS ? &theirs[i] : &ours[i], i == ORDERS ? &ours[i] : &theirs[i],
-                        NULL, PIPE_SIZE) ||
+        if (!CreatePipe(i == INPUT_PIPE ? &theirs[i] : &ours[i],
+                        i == INPUT_PIPE ? &ours[i] : &theirs[i], NULL, PIPE_SIZE) ||
             !SetHandleInformation(theirs[i], HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT))
             return false;
     return true;
@@ -123,14 +123,15 @@ static bool limit_job(HANDLE job)
     return SetInformationJobObject(job, JobObjectExtendedLimitInformation, &limits, sizeof limits);
 }
 
-/* It inherits its pipes alone, so that one stuck in the kernel holds open nothing else. */
-static HANDLE run_again(Arena *arena, const char *role, HANDLE pipes[PIPE_COUNT])
+/* The child inherits only its pipes, so that it holds nothing else open if it hangs in the kernel.
+ */
+static HANDLE start_self(Arena *arena, const char *role, HANDLE pipes[PIPE_COUNT])
 {
     STARTUPINFOEXW startup = {.StartupInfo = {.cb = sizeof startup,
                                               .dwFlags = STARTF_USESTDHANDLES,
-                                              .hStdInput = pipes[ORDERS],
-                                              .hStdOutput = pipes[RECORDS],
-                                              .hStdError = pipes[CHATTER]}};
+                                              .hStdInput = pipes[INPUT_PIPE],
+                                              .hStdOutput = pipes[RECORDS_PIPE],
+                                              .hStdError = pipes[OUTPUT_PIPE]}};
     PROCESS_INFORMATION started;
     SIZE_T size = 0;
     InitializeProcThreadAttributeList(NULL, 1, 0, &size);
@@ -160,19 +161,19 @@ static void close_if_open(int *descriptor)
     *descriptor = -1;
 }
 
-/* The child waits for its orders, so it is in the job before it can start anything. */
+/* The child waits for its input, so it is in the job before it can start another process. */
 bool child_start(Child *child, const char *role)
 {
     Arena arena = {0};
     HANDLE ours[PIPE_COUNT] = {0}, theirs[PIPE_COUNT] = {0}, job = CreateJobObjectW(NULL, NULL);
     HANDLE process =
-        job && limit_job(job) && open_pipes(ours, theirs) ? run_again(&arena, role, theirs) : NULL;
+        job && limit_job(job) && open_pipes(ours, theirs) ? start_self(&arena, role, theirs) : NULL;
     bool has_started = (process && AssignProcessToJobObject(job, process)) || fail_with_errno();
     int cause = errno;
     for (int i = 0; i < PIPE_COUNT && theirs[i]; i++)
         CloseHandle(theirs[i]);
-    *child = (Child){(intptr_t)process, (intptr_t)job, adopt(ours[ORDERS], _O_WRONLY),
-                     adopt(ours[RECORDS], _O_RDONLY), adopt(ours[CHATTER], _O_RDONLY)};
+    *child = (Child){(intptr_t)process, (intptr_t)job, adopt(ours[INPUT_PIPE], _O_WRONLY),
+                     adopt(ours[RECORDS_PIPE], _O_RDONLY), adopt(ours[OUTPUT_PIPE], _O_RDONLY)};
     if (!has_started)
         child_release(child);
     arena_free(&arena);
@@ -180,29 +181,29 @@ bool child_start(Child *child, const char *role)
     return has_started;
 }
 
-/* Without the NUL, empty orders would look like a parent that has died. */
-void child_give_orders(Child *child, const Text *orders)
+/* The final NUL is sent too, so that the child can distinguish empty input from a dead parent. */
+void child_send_input(Child *child, const Text *input)
 {
-    file_write_all(child->orders, orders->data, orders->length + 1);
-    close_if_open(&child->orders);
+    file_write_all(child->input, input->data, input->length + 1);
+    close_if_open(&child->input);
 }
 
-/* Otherwise a debugger or a dialogue would start, and the crash would look like a hang. */
+/* Without this handler a debugger or a dialogue would open, and a crash would look like a hang. */
 static LONG WINAPI die_at_once(EXCEPTION_POINTERS *exception)
 {
     TerminateProcess(GetCurrentProcess(), exception->ExceptionRecord->ExceptionCode);
     return EXCEPTION_EXECUTE_HANDLER;
 }
 
-int child_enter(Text *orders)
+int child_enter(Text *input)
 {
     SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX | SEM_NOOPENFILEERRORBOX);
     SetUnhandledExceptionFilter(die_at_once);
-    while (file_read_some(STANDARD_INPUT, orders) > 0)
+    while (file_read_some(STANDARD_INPUT, input) > 0)
         continue;
-    if (orders->length == 0)
+    if (input->length == 0)
         _Exit(EXIT_FAILURE);
-    text_truncate(orders, orders->length - 1);
+    text_truncate(input, input->length - 1);
     /* A driver with a C library of its own starts from the standard handles. */
     int records = _dup(STANDARD_OUTPUT);
     _dup2(STANDARD_ERROR, STANDARD_OUTPUT);
@@ -242,12 +243,12 @@ void child_release(Child *child)
     if (child->group)
         CloseHandle((HANDLE)child->group);
     child->id = child->group = 0;
-    close_if_open(&child->orders);
+    close_if_open(&child->input);
     close_if_open(&child->records);
-    close_if_open(&child->chatter);
+    close_if_open(&child->output);
 }
 
-/* Nothing need be held back here: the children's jobs end with this process. */
+/* No signal needs to be delayed here, since the children's jobs end with this process. */
 
 struct Watch {
     const Child *children;

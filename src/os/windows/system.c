@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/str.h"
-#include "os/clock.h"
 #include "os/file.h"
 #include "os/system.h"
 #include "os/windows/internal.h"
@@ -19,7 +18,7 @@ static const char *registry_text(Arena *arena, const wchar_t *key, const wchar_t
     return status == ERROR_SUCCESS && *text ? from_wide(arena, text) : NULL;
 }
 
-/* In the form that Linux's has. */
+/* Returns the machine's GUID in the form of Linux's machine-id. */
 static const char *machine_id(Arena *arena)
 {
     const char *guid = registry_text(arena, L"SOFTWARE\\Microsoft\\Cryptography", L"MachineGuid");
@@ -30,9 +29,9 @@ static const char *machine_id(Arena *arena)
     return digits.length ? text_finish(&digits, arena) : NULL;
 }
 
-/* GetVersionEx tells a program the version that its manifest expects, and the registry calls
+/* GetVersionEx returns the version that the program's manifest expects, and the registry calls
  * Windows 11 "Windows 10". */
-static OSVERSIONINFOEXW true_version(void)
+static OSVERSIONINFOEXW windows_version(void)
 {
     OSVERSIONINFOEXW version = {.dwOSVersionInfoSize = sizeof version};
     FARPROC address = GetProcAddress(GetModuleHandleW(L"ntdll.dll"), "RtlGetVersion");
@@ -52,7 +51,7 @@ static const char *architecture(void)
 SystemNames system_names(Arena *arena, const char *root)
 {
     (void)root;
-    OSVERSIONINFOEXW version = true_version();
+    OSVERSIONINFOEXW version = windows_version();
     wchar_t host[MAX_NAME_LENGTH] = L"";
     GetComputerNameExW(ComputerNameDnsHostname, host, &(DWORD){COUNT_OF(host)});
     return (SystemNames){
@@ -91,7 +90,7 @@ uint64_t system_memory(void)
     return GlobalMemoryStatusEx(&status) ? status.ullTotalPhys : 0;
 }
 
-/* The modules and the limits are those of Linux. */
+/* Windows has neither these kernel modules nor these limits. */
 
 const char *system_module_version(Arena *arena, const char *root, const char *name)
 {
@@ -116,22 +115,23 @@ bool library_can_be_opened(void)
     return true;
 }
 
-void *library_open(const char *name, LibraryReach reach)
+void *library_open(const char *name, LibraryScope scope)
 {
-    (void)reach;
+    (void)scope;
     HMODULE library = LoadLibraryW(to_wide(&failures, name));
     if (library)
         return library;
     DWORD code = GetLastError();
-    /* Windows catches a crash in a library that is starting, and passes it off as a refusal. */
+    /* Windows catches a crash in a library's initialisation, and reports it as a failure to load.
+     */
     if (code == ERROR_NOACCESS)
         RaiseException(EXCEPTION_ACCESS_VIOLATION, EXCEPTION_NONCONTINUABLE, 0, NULL);
     wchar_t wide[256] = L"";
     FormatMessageW(FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS, NULL, code, 0, wide,
                    COUNT_OF(wide), NULL);
-    const char *words = from_wide(&failures, wide);
+    const char *message = from_wide(&failures, wide);
     failure = arena_printf(&failures, "%s: error %lu: %s", name, code,
-                           str_trim(&failures, words, strlen(words)));
+                           str_trim(&failures, message, strlen(message)));
     return NULL;
 }
 
@@ -150,37 +150,6 @@ const char *library_path(Arena *arena, const char *name, const char *symbol)
     (void)symbol;
     HMODULE library = GetModuleHandleW(to_wide(arena, name));
     return library ? path_from_wide(arena, module_file(arena, library)) : NULL;
-}
-
-/* The C library's calendar ends at 1970 and 3000, so this is that of Windows, which starts in 1601.
- */
-
-#define TICKS_A_DAY INT64_C(864000000000)
-
-enum { DAYS_BEFORE_1970 = 134774, MAX_DAYS = 10000000 };
-
-bool calendar_date(int64_t days, Date *date)
-{
-    if (days < -DAYS_BEFORE_1970 || days > MAX_DAYS)
-        return false;
-    uint64_t ticks = (uint64_t)((days + DAYS_BEFORE_1970) * TICKS_A_DAY);
-    SYSTEMTIME parts;
-    if (!FileTimeToSystemTime(&(FILETIME){(DWORD)ticks, (DWORD)(ticks >> 32)}, &parts))
-        return false;
-    *date = (Date){parts.wYear, parts.wMonth, parts.wDay};
-    return true;
-}
-
-bool calendar_days(Date date, int64_t *days)
-{
-    SYSTEMTIME parts = {
-        .wYear = (WORD)date.year, .wMonth = (WORD)date.month, .wDay = (WORD)date.day};
-    FILETIME midnight;
-    if (!SystemTimeToFileTime(&parts, &midnight))
-        return false;
-    int64_t ticks = (int64_t)midnight.dwHighDateTime << 32 | midnight.dwLowDateTime;
-    *days = ticks / TICKS_A_DAY - DAYS_BEFORE_1970;
-    return true;
 }
 
 /* Windows has no iconv, and its own conversion takes only one byte order. */

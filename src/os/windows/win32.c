@@ -1,4 +1,4 @@
-/* Between this program's UTF-8 and errno, and the UTF-16 and error codes of Windows. */
+/* Conversions between this program's UTF-8 and errno, and the UTF-16 and error codes of Windows. */
 #include <errno.h>
 #include <io.h>
 #include <wchar.h>
@@ -7,7 +7,7 @@
 #include "os/file.h"
 #include "os/windows/internal.h"
 
-enum { LONGEST_PATH = 32767 };
+enum { MAX_LONG_PATH = 32767 };
 
 wchar_t *to_wide(Arena *arena, const char *text)
 {
@@ -28,13 +28,13 @@ char *from_wide(Arena *arena, const wchar_t *text)
 /* Windows takes a path of more than about 250 characters only in full, and behind "\\?\". */
 wchar_t *path_to_wide(Arena *arena, const char *path)
 {
-    enum { LONGEST_PLAIN = 240 };
+    enum { MAX_PLAIN_PATH = 240 };
     wchar_t *wide = to_wide(arena, path);
     DWORD length = GetFullPathNameW(wide, 0, NULL, NULL);
     wchar_t *full = ARENA_ARRAY(arena, wchar_t, length + 1);
     if (!GetFullPathNameW(wide, length, full, NULL))
         return wide;
-    if (length <= LONGEST_PLAIN || wcsncmp(full, L"\\\\?\\", 4) == 0)
+    if (length <= MAX_PLAIN_PATH || wcsncmp(full, L"\\\\?\\", 4) == 0)
         return full;
     const char *rest = from_wide(arena, full);
     bool is_remote = scan_literal(&rest, "\\\\");
@@ -52,8 +52,8 @@ const char *path_from_wide(Arena *arena, const wchar_t *path)
 
 const wchar_t *module_file(Arena *arena, HMODULE module)
 {
-    wchar_t *file = ARENA_ARRAY(arena, wchar_t, LONGEST_PATH + 1);
-    GetModuleFileNameW(module, file, LONGEST_PATH);
+    wchar_t *file = ARENA_ARRAY(arena, wchar_t, MAX_LONG_PATH + 1);
+    GetModuleFileNameW(module, file, MAX_LONG_PATH);
     return file;
 }
 
@@ -84,7 +84,7 @@ bool fail_with_errno(void)
     static const struct {
         DWORD code;
         int number;
-    } meanings[] = {
+    } errors[] = {
         {ERROR_FILE_NOT_FOUND, ENOENT},
         {ERROR_PATH_NOT_FOUND, ENOENT},
         {ERROR_INVALID_NAME, ENOENT},
@@ -109,8 +109,8 @@ bool fail_with_errno(void)
     };
     DWORD code = GetLastError();
     errno = EIO;
-    for (size_t i = 0; i < COUNT_OF(meanings); i++)
-        if (meanings[i].code == code)
-            errno = meanings[i].number;
+    for (size_t i = 0; i < COUNT_OF(errors); i++)
+        if (errors[i].code == code)
+            errno = errors[i].number;
     return false;
 }

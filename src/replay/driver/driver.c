@@ -1,39 +1,36 @@
-/* The replay driver, which answers queries from a script. */
+/* The replay driver, which answers queries from a script. It depends only on libc. */
 #include <errno.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_icd.h>
-#include <stdatomic.h>
-#include <stdbool.h>
-
-#include <stddef.h>
 
 #include "replay/script.h"
 
-/* The replay driver's platforms and devices. They are built from the script once, and never change
- * or go away after that, so any thread may read them. The driver needs nothing but libc. */
-
+/* A platform or a device. Objects are built once from the script and never freed, so any thread may
+ * read them. */
 typedef struct Object Object;
 struct Object {
     const cl_icd_dispatch *dispatch; /* first, as the loader requires */
     const ScriptEntry *entries;
     size_t entry_count;
-    Object *platform;            /* NULL for a platform */
-    size_t device_count;         /* of a platform; its devices follow it in memory */
-    atomic_uint spent_stand_ins; /* a bit for each row of stand_ins in queries.c */
+    Object *platform;           /* NULL for a platform */
+    size_t device_count;        /* of a platform; its devices follow it in memory */
+    atomic_uint used_fallbacks; /* a bit for each row of `fallbacks` */
 };
 
-typedef struct {
+static struct {
     Object *items;
     size_t count;
     const char *script; /* which the entries point into */
-} Objects;
+} objects;
 
-static Objects objects;
-
-/* NULL if the script cannot be read. */
+/* Returns NULL if the script cannot be read. */
 static char *read_script(size_t *size)
 {
     const char *path = getenv(SCRIPT_VARIABLE);
@@ -57,26 +54,27 @@ static const ScriptEntry *next_entry(const ScriptEntry *entry)
     return (const ScriptEntry *)((const char *)(entry + 1) + script_padded(entry->size));
 }
 
-static bool fits(const ScriptEntry *entry, const char *end)
+static bool entry_fits(const ScriptEntry *entry, const char *end)
 {
     return (const char *)(entry + 1) <= end &&
            entry->size <= (size_t)(end - (const char *)(entry + 1));
 }
 
-/* Call it once, before any other. Without a script there are no objects. */
+/* Without a script there are no objects. */
 static void objects_load(const cl_icd_dispatch *dispatch)
 {
     size_t size = 0, capacity = 0;
     const char *script = objects.script = read_script(&size);
     const ScriptEntry *first = (const ScriptEntry *)script;
-    if (!script || !fits(first, script + size) || first->kind != ENTRY_PLATFORM)
+    if (!script || !entry_fits(first, script + size) || first->kind != ENTRY_PLATFORM)
         return;
-    for (const ScriptEntry *entry = first; fits(entry, script + size); entry = next_entry(entry))
+    for (const ScriptEntry *entry = first; entry_fits(entry, script + size);
+         entry = next_entry(entry))
         capacity += entry->kind == ENTRY_PLATFORM || entry->kind == ENTRY_DEVICE;
     objects.items = calloc(capacity + 1, sizeof *objects.items);
 
     Object *platform = objects.items, *current = objects.items;
-    for (const ScriptEntry *entry = first; objects.items && fits(entry, script + size);
+    for (const ScriptEntry *entry = first; objects.items && entry_fits(entry, script + size);
          entry = next_entry(entry)) {
         if (entry->kind != ENTRY_PLATFORM && entry->kind != ENTRY_DEVICE) {
             current->entry_count++;
@@ -94,24 +92,18 @@ static void objects_load(const cl_icd_dispatch *dispatch)
     }
 }
 
-static const Objects *objects_all(void)
-{
-    return &objects;
-}
-
 static Object *object_of(const void *handle)
 {
-    const Objects *all = objects_all();
-    uintptr_t offset = (uintptr_t)handle - (uintptr_t)all->items;
-    return offset % sizeof(Object) == 0 && offset / sizeof(Object) < all->count
-               ? &all->items[offset / sizeof(Object)]
+    uintptr_t offset = (uintptr_t)handle - (uintptr_t)objects.items;
+    return offset % sizeof(Object) == 0 && offset / sizeof(Object) < objects.count
+               ? &objects.items[offset / sizeof(Object)]
                : NULL;
 }
 
-/* NULL unless the handle is one of ours, and of that kind. */
+/* These return NULL unless the handle is one of this driver's, and of the right kind. */
 static Object *object_platform(const void *handle)
 {
-    Object *object = object_of(handle ? handle : objects_all()->items);
+    Object *object = object_of(handle ? handle : objects.items);
     return object && !object->platform ? object : NULL;
 }
 
@@ -130,20 +122,18 @@ static const ScriptEntry *object_find(const Object *object, cl_uint query)
     return NULL;
 }
 
-/* The four calls that the replay driver really answers. */
-
 enum { PLATFORM_UNLOADABLE = 0x0921 }; /* newer than the headers */
 
 typedef struct {
-    size_t room;
+    size_t capacity;
     char *buffer; /* NULL when only the size is wanted */
     size_t *size;
 } Request;
 
-/* Checks the room and reports the size; then the caller may write, if there is a buffer. */
-static cl_int admit(Request request, size_t size)
+/* Checks the buffer's size and returns the answer's. On success the caller fills any buffer. */
+static cl_int reserve_answer(Request request, size_t size)
 {
-    if (request.buffer && request.room < size)
+    if (request.buffer && request.capacity < size)
         return CL_INVALID_VALUE;
     if (request.size)
         *request.size = size;
@@ -152,7 +142,7 @@ static cl_int admit(Request request, size_t size)
 
 static cl_int give_bytes(Request request, const void *bytes, size_t size)
 {
-    cl_int code = admit(request, size);
+    cl_int code = reserve_answer(request, size);
     if (code == CL_SUCCESS && request.buffer)
         memcpy(request.buffer, bytes, size);
     return code;
@@ -163,7 +153,7 @@ static cl_int give_strings(Request request, const char *strings, size_t size)
     size_t count = 0;
     for (size_t i = 0; i < size; i++)
         count += strings[i] == '\0';
-    cl_int code = admit(request, count * sizeof strings);
+    cl_int code = reserve_answer(request, count * sizeof strings);
     for (size_t i = 0; code == CL_SUCCESS && request.buffer && i < count;
          i++, strings += strlen(strings) + 1)
         memcpy(request.buffer + i * sizeof strings, &strings, sizeof strings);
@@ -176,7 +166,7 @@ static cl_int give_devices(Request request, const Object *platform, const uint32
     for (size_t i = 0; i < count; i++)
         if (positions[i] >= platform->device_count)
             return CL_INVALID_VALUE;
-    cl_int code = admit(request, count * sizeof(cl_device_id));
+    cl_int code = reserve_answer(request, count * sizeof(cl_device_id));
     for (size_t i = 0; code == CL_SUCCESS && request.buffer && i < count; i++) {
         const void *handle = platform + 1 + positions[i];
         memcpy(request.buffer + i * sizeof handle, &handle, sizeof handle);
@@ -184,10 +174,11 @@ static cl_int give_devices(Request request, const Object *platform, const uint32
     return code;
 }
 
-static void say_refusal(const ScriptEntry *entry)
+static void print_refusal(const ScriptEntry *entry)
 {
-    static atomic_bool was_said[UINT16_MAX + 1]; /* by query; the registry's numbers have 16 bits */
-    if (!atomic_exchange(&was_said[(uint16_t)entry->query], true))
+    static atomic_bool
+        was_printed[UINT16_MAX + 1]; /* by query; the registry's numbers have 16 bits */
+    if (!atomic_exchange(&was_printed[(uint16_t)entry->query], true))
         fprintf(stderr, "clreport: %.*s, so that query fails\n", (int)entry->size,
                 (const char *)(entry + 1));
 }
@@ -202,10 +193,10 @@ static cl_int give_answer(Request request, const Object *object, cl_uint query)
     case ENTRY_ERROR:
         return entry->code;
     case ENTRY_REFUSED:
-        say_refusal(entry);
+        print_refusal(entry);
         return CL_INVALID_VALUE;
     case ENTRY_UNWRITTEN:
-        return admit(request, entry->size);
+        return reserve_answer(request, entry->size);
     case ENTRY_STRINGS:
         return give_strings(request, bytes, entry->size);
     case ENTRY_DEVICES:
@@ -216,49 +207,44 @@ static cl_int give_answer(Request request, const Object *object, cl_uint query)
     }
 }
 
-static bool has_value(const Object *object, cl_uint query)
-{
-    const ScriptEntry *entry = object_find(object, query);
-    return entry && entry->kind == ENTRY_BYTES;
-}
-
-/* A loader drops a platform that fails one of these queries. The first is every loader's. */
+/* A loader drops a platform that fails one of these queries. Every loader makes the first one. */
 static const struct {
     cl_uint query;
     size_t size;
     const void *bytes;
-} stand_ins[] = {
+} fallbacks[] = {
     {CL_PLATFORM_ICD_SUFFIX_KHR, sizeof "REPLAY", "REPLAY"},
     {CL_PLATFORM_EXTENSIONS, sizeof "cl_khr_icd", "cl_khr_icd"},
     {PLATFORM_UNLOADABLE, sizeof(cl_bool), &(const cl_bool){CL_FALSE}},
 };
 
-/* Stand-ins are for the loader, which asks before the program can. So each is given once, and any
- * other query shows that the loader needs no more than the suffix. */
-static cl_int replay_platform_info(cl_platform_id platform, cl_platform_info query, size_t room,
+/* Fallbacks are meant for the loader, which asks before the program can, so each is given only
+ * once. After any other query, the loader can need only the suffix. */
+static cl_int replay_platform_info(cl_platform_id platform, cl_platform_info query, size_t capacity,
                                    void *answer, size_t *size)
 {
     Object *object = object_platform(platform);
-    Request request = {room, answer, size};
+    Request request = {capacity, answer, size};
     if (!object)
         return CL_INVALID_PLATFORM;
-    for (size_t i = 0; i < sizeof stand_ins / sizeof *stand_ins; i++) {
-        if (stand_ins[i].query != query)
+    for (size_t i = 0; i < sizeof fallbacks / sizeof *fallbacks; i++) {
+        if (fallbacks[i].query != query)
             continue;
-        uint32_t spent = atomic_fetch_or(&object->spent_stand_ins, answer ? 1U << i : 0);
-        return has_value(object, query) || spent & 1U << i
+        uint32_t used = atomic_fetch_or(&object->used_fallbacks, answer ? 1U << i : 0);
+        const ScriptEntry *entry = object_find(object, query);
+        return (entry && entry->kind == ENTRY_BYTES) || used & 1U << i
                    ? give_answer(request, object, query)
-                   : give_bytes(request, stand_ins[i].bytes, stand_ins[i].size);
+                   : give_bytes(request, fallbacks[i].bytes, fallbacks[i].size);
     }
-    atomic_fetch_or(&object->spent_stand_ins, ~1U);
+    atomic_fetch_or(&object->used_fallbacks, ~1U);
     return give_answer(request, object, query);
 }
 
-static cl_int replay_device_info(cl_device_id device, cl_device_info query, size_t room,
+static cl_int replay_device_info(cl_device_id device, cl_device_info query, size_t capacity,
                                  void *answer, size_t *size)
 {
     const Object *object = object_device(device);
-    Request request = {room, answer, size};
+    Request request = {capacity, answer, size};
     if (!object)
         return CL_INVALID_DEVICE;
     const void *handle = query == CL_DEVICE_PLATFORM ? object->platform : NULL;
@@ -268,15 +254,14 @@ static cl_int replay_device_info(cl_device_id device, cl_device_info query, size
                                       : give_answer(request, object, query);
 }
 
-static cl_int replay_get_platforms(cl_uint room, cl_platform_id *platforms, cl_uint *count)
+static cl_int replay_get_platforms(cl_uint capacity, cl_platform_id *platforms, cl_uint *count)
 {
-    const Objects *all = objects_all();
     cl_uint found = 0;
-    if (platforms ? room == 0 : !count)
+    if (platforms ? capacity == 0 : !count)
         return CL_INVALID_VALUE;
-    for (size_t i = 0; i < all->count; i += 1 + all->items[i].device_count, found++)
-        if (platforms && found < room)
-            platforms[found] = (cl_platform_id)&all->items[i];
+    for (size_t i = 0; i < objects.count; i += 1 + objects.items[i].device_count, found++)
+        if (platforms && found < capacity)
+            platforms[found] = (cl_platform_id)&objects.items[i];
     if (count)
         *count = found;
     return found ? CL_SUCCESS : CL_PLATFORM_NOT_FOUND_KHR;
@@ -294,7 +279,7 @@ static cl_device_type type_of(const Object *device)
     return type | narrow;
 }
 
-/* The one that says so, or else the first that is not a custom device. */
+/* Returns the device whose type includes DEFAULT, or else the first that is not a custom device. */
 static const Object *default_device(const Object *platform)
 {
     const Object *chosen = NULL;
@@ -308,7 +293,7 @@ static const Object *default_device(const Object *platform)
     return chosen;
 }
 
-static cl_int replay_get_devices(cl_platform_id platform, cl_device_type type, cl_uint room,
+static cl_int replay_get_devices(cl_platform_id platform, cl_device_type type, cl_uint capacity,
                                  cl_device_id *devices, cl_uint *count)
 {
     const cl_device_type known_types = (CL_DEVICE_TYPE_CUSTOM << 1) - 1;
@@ -317,14 +302,14 @@ static cl_int replay_get_devices(cl_platform_id platform, cl_device_type type, c
         return CL_INVALID_PLATFORM;
     if (type != CL_DEVICE_TYPE_ALL && (type == 0 || (type & ~known_types)))
         return CL_INVALID_DEVICE_TYPE;
-    if (devices ? room == 0 : !count)
+    if (devices ? capacity == 0 : !count)
         return CL_INVALID_VALUE;
     const Object *preferred = type & CL_DEVICE_TYPE_DEFAULT ? default_device(object) : NULL;
     cl_uint found = 0;
     for (Object *device = object + 1; device <= object + object->device_count; device++) {
         bool is_wanted = type == CL_DEVICE_TYPE_ALL || device == preferred ||
                          (type_of(device) & type & ~(cl_device_type)CL_DEVICE_TYPE_DEFAULT);
-        if (is_wanted && devices && found < room)
+        if (is_wanted && devices && found < capacity)
             devices[found] = (cl_device_id)device;
         found += is_wanted;
     }
@@ -333,9 +318,8 @@ static cl_int replay_get_devices(cl_platform_id platform, cl_device_type type, c
     return found ? CL_SUCCESS : CL_DEVICE_NOT_FOUND;
 }
 
-/* The replay driver's entry points. Beyond the queries, every call fails with a proper error.
- * No context can exist, so whatever takes a context, or anything made from one, was given an
- * invalid object. */
+/* Every call other than a query fails with a proper error. No context can exist, so a call that
+ * takes a context, or an object made from one, was given an invalid object. */
 
 #define EXPORTED __attribute__((visibility("default")))
 
@@ -348,12 +332,12 @@ static void *fail_with(cl_int *code, cl_int value)
     return NULL;
 }
 
-static cl_int CL_API_CALL refuse(void)
+static cl_int CL_API_CALL invalid_operation(void)
 {
     return CL_INVALID_OPERATION;
 }
 
-static void *CL_API_CALL give_nothing(void)
+static void *CL_API_CALL return_null(void)
 {
     return NULL;
 }
@@ -442,9 +426,9 @@ static const struct {
     SLOT(clRetainDeviceEXT, accept_device),
     SLOT(clReleaseDeviceEXT, accept_device),
     SLOT(clUnloadPlatformCompiler, accept_platform),
-    SLOT(clGetExtensionFunctionAddress, give_nothing),
-    SLOT(clGetExtensionFunctionAddressForPlatform, give_nothing),
-    SLOT(clSVMAlloc, give_nothing),
+    SLOT(clGetExtensionFunctionAddress, return_null),
+    SLOT(clGetExtensionFunctionAddressForPlatform, return_null),
+    SLOT(clSVMAlloc, return_null),
     SLOT(clCreateUserEvent, create_1),
     SLOT(clCloneKernel, create_1),
     SLOT(clCreateKernel, create_2),
@@ -477,13 +461,13 @@ static const struct {
     SLOT(clEnqueueMapImage, create_11),
 };
 
-/* The table and objects are made as the driver loads, before any thread can call. */
+/* The table and the objects are built as the driver loads, before any thread can call it. */
 __attribute__((constructor)) static void start_driver(void)
 {
     /* The table has room for the calls of a loader that is newer than the headers. */
     static Function table[2 * sizeof(cl_icd_dispatch) / sizeof(Function)];
     for (size_t i = 0; i < sizeof table / sizeof *table; i++)
-        table[i] = (Function)refuse;
+        table[i] = (Function)invalid_operation;
     for (size_t i = 0; i < sizeof slots / sizeof *slots; i++)
         table[slots[i].offset / sizeof *table] = slots[i].function;
     objects_load((const cl_icd_dispatch *)table);

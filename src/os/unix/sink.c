@@ -1,4 +1,4 @@
-/* Atomic replacement of a file on Unix. */
+/* Output files on Unix, which are replaced atomically. */
 #define _GNU_SOURCE 1
 #include <errno.h>
 #include <fcntl.h>
@@ -16,16 +16,16 @@
 #include "os/file.h"
 #include "os/unix/internal.h"
 
-/* The draft's name is global so that a signal handler can reach it. */
-static char draft[PATH_MAX], target[PATH_MAX];
-static volatile sig_atomic_t has_draft;
-static bool must_copy; /* renaming the draft would change who has access */
+/* The names are global so that a signal handler can remove the temporary file. */
+static char temporary[PATH_MAX], target[PATH_MAX];
+static volatile sig_atomic_t has_temporary;
+static bool must_copy; /* a rename would change who has access */
 
 void draft_discard(void)
 {
-    if (has_draft)
-        unlink(draft);
-    has_draft = false;
+    if (has_temporary)
+        unlink(temporary);
+    has_temporary = false;
 }
 
 /* Writes `name` over the last component of `path`. */
@@ -81,14 +81,15 @@ static bool is_in_group(uid_t user, gid_t group)
 
 /* Whether the owner could still read and write as before, if another member of the group owned the
  * file. */
-static bool group_serves_owner(const struct stat *file)
+static bool group_has_owner_access(const struct stat *file)
 {
     return (file->st_mode >> 6 & 06) == (file->st_mode >> 3 & 06) &&
            (file->st_uid == 0 || is_in_group(file->st_uid, file->st_gid));
 }
 
-/* Gives the draft the target's owner, group and permissions. Only root can give a file away, and
- * others can choose only among their own groups. False if anyone's access would change. */
+/* Gives the temporary file the target's owner, group and permissions. Only root can change the
+ * owner, and other users can choose only among their own groups. Returns false if anyone's access
+ * would change. */
 static bool copy_access(int descriptor, const struct stat *existing)
 {
     struct stat own;
@@ -96,7 +97,7 @@ static bool copy_access(int descriptor, const struct stat *existing)
                        own.st_gid == existing->st_gid) ||
                       fchown(descriptor, existing->st_uid, existing->st_gid) == 0;
     if (!same_owner &&
-        (!group_serves_owner(existing) || fchown(descriptor, (uid_t)-1, existing->st_gid) != 0))
+        (!group_has_owner_access(existing) || fchown(descriptor, (uid_t)-1, existing->st_gid) != 0))
         return false;
     AclCopy acl = copy_acl(target, descriptor);
     /* Set-ID bits must not pass to a new owner. */
@@ -105,17 +106,17 @@ static bool copy_access(int descriptor, const struct stat *existing)
     return acl == ACL_ABSENT || (acl == ACL_COPIED && same_owner);
 }
 
-/* The draft is a dotfile, which collectors that watch the folder ignore. */
-static int begin_draft(const char *path, const struct stat *existing)
+/* The temporary file is a dotfile, which metrics collectors that watch the folder ignore. */
+static int open_temporary(const char *path, const struct stat *existing)
 {
     if ((existing && access(path, W_OK) != 0) || !find_target(path))
         return -1;
-    memcpy(draft, target, sizeof draft);
+    memcpy(temporary, target, sizeof temporary);
     int descriptor =
-        rename_last_component(draft, ".clreport-XXXXXX") ? mkostemp(draft, O_CLOEXEC) : -1;
+        rename_last_component(temporary, ".clreport-XXXXXX") ? mkostemp(temporary, O_CLOEXEC) : -1;
     if (descriptor < 0)
         return -1;
-    has_draft = true;
+    has_temporary = true;
     must_copy = existing && !copy_access(descriptor, existing);
     if (!existing)
         fchmod(descriptor, mode_of_new_file());
@@ -140,7 +141,7 @@ bool draft_would_replace(const char *path)
            file_kind(path) == FILE_REGULAR;
 }
 
-int draft_open(const char *path)
+static int open_output(const char *path)
 {
     struct stat status;
     bool exists = stat(path, &status) == 0;
@@ -150,7 +151,13 @@ int draft_open(const char *path)
         return open(path, O_WRONLY | O_CLOEXEC);
     if (names_a_descriptor(path))
         return open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
-    return begin_draft(path, exists ? &status : NULL);
+    return open_temporary(path, exists ? &status : NULL);
+}
+
+bool sink_open(Sink *sink, const char *path, Error *error)
+{
+    *sink = (Sink){.descriptor = open_output(path)};
+    return sink->descriptor >= 0 || FAIL(error, "cannot write: %s", strerror(errno));
 }
 
 static bool copy_range(int from, int to, off_t start, off_t end)
@@ -166,7 +173,7 @@ static bool copy_range(int from, int to, off_t start, off_t end)
     return true;
 }
 
-/* What makes the file longer is written first, so that a full disk leaves the old contents. */
+/* The part that extends the file is written first, so that a full disk leaves the old contents. */
 static bool copy_contents(int from, int to)
 {
     off_t new_size = lseek(from, 0, SEEK_END), old_size = lseek(to, 0, SEEK_END);
@@ -182,7 +189,7 @@ static bool copy_contents(int from, int to)
            fsync(to) == 0;
 }
 
-/* Signals wait, since one could leave the target half written. */
+/* Signals are blocked, since one could leave the target half written. */
 static bool copy_into_target(int descriptor)
 {
     sigset_t all, original;
@@ -196,15 +203,23 @@ static bool copy_into_target(int descriptor)
     return close(to) == 0 && is_copied;
 }
 
-bool draft_close(int descriptor, bool is_whole)
+static bool close_output(int descriptor, bool is_complete)
 {
-    bool is_synced = !has_draft || fsync(descriptor) == 0 || errno == EINVAL;
-    if (is_synced && has_draft && is_whole && must_copy)
+    bool is_synced = !has_temporary || fsync(descriptor) == 0 || errno == EINVAL;
+    if (is_synced && has_temporary && is_complete && must_copy)
         is_synced = copy_into_target(descriptor);
     if (close(descriptor) != 0 || !is_synced)
         return false;
-    if (!has_draft || !is_whole || must_copy)
+    if (!has_temporary || !is_complete || must_copy)
         return true;
-    has_draft = rename(draft, target) != 0;
-    return !has_draft;
+    has_temporary = rename(temporary, target) != 0;
+    return !has_temporary;
+}
+
+bool sink_close(Sink *sink, Error *error)
+{
+    if (!close_output(sink->descriptor, !sink->write_error) && !sink->write_error)
+        sink->write_error = errno;
+    draft_discard();
+    return !sink->write_error || FAIL(error, "cannot write: %s", strerror(sink->write_error));
 }
