@@ -6,6 +6,8 @@
 #include <stdbool.h>
 #include <windows.h>
 
+#include <shellapi.h> /* after windows.h */
+
 #include "base/arena.h"
 
 wchar_t *to_wide(Arena *arena, const char *text);

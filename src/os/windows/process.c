@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <io.h>
-#include <shellapi.h> /* after windows.h */
 #include <stdlib.h>
 
 #include "os/clock.h"
