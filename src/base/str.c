@@ -203,7 +203,7 @@ static size_t edit_distance(const char *from, const char *to)
     return costs[rows % 3][columns];
 }
 
-void suggestion_offer(Suggestion *suggestion, const char *candidate)
+void suggestion_add(Suggestion *suggestion, const char *candidate)
 {
     if (!candidate)
         return;
@@ -228,7 +228,7 @@ const char *suggest_among(Arena *arena, const char *typed, const char *const *na
 {
     Suggestion suggestion = {.typed = typed};
     for (size_t i = 0; i < count; i++)
-        suggestion_offer(&suggestion, names[i]);
+        suggestion_add(&suggestion, names[i]);
     const char *close = suggestion_if_close(&suggestion);
     if (close)
         return arena_printf(arena, "; did you mean '%s'?", close);

@@ -81,7 +81,7 @@ typedef struct {
     size_t distance;
 } Suggestion;
 
-void suggestion_offer(Suggestion *suggestion, const char *candidate);
+void suggestion_add(Suggestion *suggestion, const char *candidate);
 
 /* The nearest candidate if it is close enough to be a typo, else NULL. */
 const char *suggestion_if_close(const Suggestion *suggestion);

@@ -79,10 +79,10 @@ static void suggest_spelling(Arena *arena, Check *check, const Requirement *requ
             answers_value(&device->listing.device->answers, property_id(requirement->property));
         if (names)
             FOR_EACH_ITEM (item, names)
-                suggestion_offer(&suggestion, item->name);
+                suggestion_add(&suggestion, item->name);
     }
     for (const char *const *known = well_known_names; *known; known++)
-        suggestion_offer(&suggestion, *known);
+        suggestion_add(&suggestion, *known);
     const char *close = suggestion_if_close(&suggestion);
     if (close && suggestion.distance > 0)
         strings_add(

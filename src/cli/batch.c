@@ -106,11 +106,11 @@ static void *run_worker(void *shared)
 {
     InputQueue *queue = shared;
     Job job = {0};
-    JsonMemo memo = {0};
+    JsonCache cache = {0};
     while (next_job(queue, &job)) {
         if (!job.has_failed && (!job.path || file_read(job.path, &job.bytes, &job.error)))
             job.report =
-                input_parse_next(&memo, &job.scratch, &job.bytes, &job.not_understood, &job.error);
+                input_parse_next(&cache, &job.scratch, &job.bytes, &job.not_understood, &job.error);
 
         mutex_lock(&queue->output_lock);
         while (queue->jobs_finished != job.number)
@@ -125,7 +125,7 @@ static void *run_worker(void *shared)
         text_truncate(&job.bytes, 0);
         job = (Job){.scratch = job.scratch, .bytes = job.bytes};
     }
-    json_memo_free(&memo);
+    json_cache_free(&cache);
     arena_free(&job.scratch);
     text_free(&job.bytes);
     return NULL;

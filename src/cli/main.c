@@ -79,7 +79,7 @@ static void exit_for_lack_of_memory(void)
 {
     static const char message[] = "clreport: out of memory\n";
     file_write_all(STANDARD_ERROR, message, sizeof message - 1);
-    draft_discard();
+    sink_discard();
     _Exit(EXIT_ERROR);
 }
 
@@ -119,7 +119,7 @@ static int run(Arena *arena, int count, char **arguments)
 {
     const char *first = count > 1 ? arguments[1] : "-";
     /* A child process also ends through exit, so that a driver which crashes at exit is noticed. */
-    if (role_play(first))
+    if (run_child_role(first))
         return EXIT_PASSED;
     /* A reader such as head may stop early, and the output files must still be written. */
     process_defer_broken_pipe();

@@ -270,7 +270,7 @@ static bool refuse_option(const Parser *parser, const char *word)
                                  arena_substring(parser->arena, word + 2, strcspn(word + 2, "="))};
     for (OptionId id = 0; id < OPTION_TOTAL; id++)
         if (command_takes(parser->command, id))
-            suggestion_offer(&suggestion, option_specs[id].name);
+            suggestion_add(&suggestion, option_specs[id].name);
     const char *close = suggestion_if_close(&suggestion);
     return FAIL(parser->error, "%s has no option '%s'%s", parser->command->name, word,
                 close ? arena_printf(parser->arena, "; did you mean '--%s'?", close) : "");

@@ -12,7 +12,7 @@ static Strings named_inputs(Arena *arena, const Command *command, const Options 
                             const Destination *output)
 {
     Strings inputs = {0};
-    bool is_replaced = draft_would_replace(output->path);
+    bool is_replaced = sink_would_replace(output->path);
     for (size_t i = 0; !(command->may_replace_input && is_replaced) && i < options->operands.count;
          i++)
         strings_add(arena, &inputs, options->operands.items[i]);
@@ -116,7 +116,7 @@ static bool spares_policy(const Destination *output, Error *error)
 {
     enum { MAX_POLICY_BYTES = 1 << 20 };
     const Format *format = format_by_ending(output->path);
-    if (is_policy_output(output) || !draft_would_replace(output->path) ||
+    if (is_policy_output(output) || !sink_would_replace(output->path) ||
         (format && !format_is_offered(format, &(OutputKinds){.document = true})))
         return true;
     Arena scratch = {0};

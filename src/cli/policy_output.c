@@ -23,7 +23,7 @@ static Policy *policy_of(Arena *arena, const Text *bytes, Error *error)
 
 static bool is_existing_policy(const Destination *destination)
 {
-    return destination->format->renderer->policy && draft_would_replace(destination->path);
+    return destination->format->renderer->policy && sink_would_replace(destination->path);
 }
 
 static Policy *read_existing(Arena *arena, const char *path, Text *bytes)

@@ -313,7 +313,7 @@ Report *collect_report(Arena *arena, const CollectOptions *options, Strings *not
     return collection.report;
 }
 
-bool role_play(const char *argument)
+bool run_child_role(const char *argument)
 {
     void (*run)(const Text *input, int records) =
         str_equal(argument, WORKER_ROLE)           ? worker_run

@@ -56,7 +56,7 @@ Report *collect_report(Arena *arena, const CollectOptions *options, Strings *not
 
 /* Runs this process as the worker or helper that the argument names. Returns false if it names
  * none. */
-bool role_play(const char *argument);
+bool run_child_role(const char *argument);
 
 /* The rest parses untrusted input, and is public only for the fuzz targets. */
 
@@ -91,7 +91,7 @@ void transcript_feed(Transcript *transcript, const void *bytes, size_t size);
 
 /* Records that the worker crashed or timed out, with a cause such as "SIGSEGV". Returns whether it
  * was in a probe, in which case another worker can continue this transcript after `position`. */
-bool transcript_break_off(Transcript *transcript, DriverStatus status, const char *cause);
+bool transcript_abort(Transcript *transcript, DriverStatus status, const char *cause);
 void transcript_finish(Transcript *transcript);
 
 #define PCI_DEVICES "/sys/bus/pci/devices"

@@ -74,17 +74,18 @@ static void kill_worker(WorkerProcess *worker)
     worker->deadline = monotonic_ms() + GRACE_MS;
 }
 
-static const char *describe_start_failure(Arena *arena, const WorkerProcess *worker, Ending ending)
+static const char *describe_start_failure(Arena *arena, const WorkerProcess *worker,
+                                          ExitStatus ending)
 {
     Strings lines = str_split(arena, str_or(worker->output.data, ""), "\r\n");
     return arena_printf(arena, "a second copy of clreport ended with %s%s%s",
-                        ending_describe(arena, ending), lines.count ? ": " : "",
+                        exit_status_describe(arena, ending), lines.count ? ": " : "",
                         lines.count ? lines.items[0] : "");
 }
 
 /* Handles a worker that has ended or is abandoned. If that happened in a probe, a new worker runs
  * the remaining probes. */
-static void finish_worker(Supervisor *supervisor, WorkerProcess *worker, Ending ending)
+static void finish_worker(Supervisor *supervisor, WorkerProcess *worker, ExitStatus ending)
 {
     Arena *arena = supervisor->arena;
     Job *job = worker->job;
@@ -95,15 +96,14 @@ static void finish_worker(Supervisor *supervisor, WorkerProcess *worker, Ending 
     if (!worker->has_sent_records && !worker->killed)
         supervisor->start_failure = describe_start_failure(arena, worker, ending);
     else if (transcript->corrupted)
-        was_probing =
-            transcript_break_off(transcript, DRIVER_CRASHED, "a corrupted stream of answers");
+        was_probing = transcript_abort(transcript, DRIVER_CRASHED, "a corrupted stream of answers");
     else if (worker->killed)
-        was_probing = transcript_break_off(
+        was_probing = transcript_abort(
             transcript, DRIVER_TIMED_OUT,
             arena_printf(arena, "timed out after %g s", supervisor->timeout_ms / 1000.0));
     else if (!transcript->ended || ending.signal || ending.code)
         was_probing =
-            transcript_break_off(transcript, DRIVER_CRASHED, ending_describe(arena, ending));
+            transcript_abort(transcript, DRIVER_CRASHED, exit_status_describe(arena, ending));
     if (was_probing && job->assignment.task == TASK_PROBE && !watch_was_interrupted()) {
         job->assignment.resumes = true;
         job->assignment.resume_after = transcript->position;
@@ -122,7 +122,7 @@ static void poll_worker(Supervisor *supervisor, WorkerProcess *worker)
 {
     const Transcript *transcript = &worker->job->transcript;
     size_t probes_before = transcript->probes_begun;
-    Ending ending;
+    ExitStatus ending;
     /* The exit is checked first, so that the pipes hold everything that an exited child wrote. */
     bool ended = child_has_ended(worker->child, &ending);
     drain(worker, &worker->child->records);
@@ -134,7 +134,7 @@ static void poll_worker(Supervisor *supervisor, WorkerProcess *worker)
     if (ended || (worker->killed && overdue))
         finish_worker(supervisor, worker, ending);
     else if (can_release_early(worker->job))
-        finish_worker(supervisor, worker, (Ending){0});
+        finish_worker(supervisor, worker, (ExitStatus){0});
     else if (!worker->killed && (overdue || transcript->corrupted || watch_was_interrupted()))
         kill_worker(worker);
 }
@@ -269,7 +269,7 @@ void helper_send(int descriptor, const char *pattern, ...)
 static bool read_helper(Child *child, Text *lines)
 {
     char bytes[16 << 10];
-    Ending ending;
+    ExitStatus ending;
     bool has_ended = child_has_ended(child, &ending);
     child_read(&child->output, bytes, sizeof bytes);
     size_t size = child_read(&child->records, bytes, sizeof bytes);
@@ -286,7 +286,7 @@ Strings helper_finish(Arena *arena, Helper *helper)
     Watch *watch = child->id ? watch_begin(arena, child, 1) : NULL;
     while (watch && read_helper(child, &lines) && monotonic_ms() < deadline &&
            !watch_was_interrupted())
-        if (!child_has_ended(child, &(Ending){0}))
+        if (!child_has_ended(child, &(ExitStatus){0}))
             watch_wait(watch, deadline);
     child_release(child);
     if (watch)

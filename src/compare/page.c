@@ -115,18 +115,18 @@ static void add_remarks(Arena *arena, Section *section, const ReportColumn *colu
         const char *what =
             arena_printf(arena, "%s%s%s", entry.message, finding->cause.text ? "; cause: " : "",
                          str_or(finding_cause(arena, finding), ""));
-        section_add_row(arena, section, WORDS(column->heading, entry.label, what))
+        section_add_row(arena, section, WORDS(column->heading, entry.label, entry.rule, what))
             ->cells.items[1]
             .tone = entry.tone;
     }
     FOR_EACH (const HostChange, change, column->diff.host_changes)
         section_add_row(arena, section,
-                        WORDS(column->heading, "context", host_change_describe(arena, change)));
+                        WORDS(column->heading, "context", "", host_change_describe(arena, change)));
 }
 
 static Section section_of_remarks(Arena *arena, const ReportColumns *columns)
 {
-    Section section = section_of_table(arena, "Other changes", WORDS("In", "Kind", "What"));
+    Section section = section_of_table(arena, "Other changes", WORDS("In", "Kind", "Rule", "What"));
     FOR_EACH (const ReportColumn, column, *columns)
         add_remarks(arena, &section, column);
     return section;

@@ -37,7 +37,7 @@ static bool may_have_related(const Finding *finding)
     FOR_EACH_PROPERTY (property)
         if (property_comes_with(property, name))
             return true;
-    return extension_may_follow(name) || str_equal(name, "version");
+    return extension_is_cause(name) || str_equal(name, "version");
 }
 
 static uint64_t hash_without_item(const Finding *finding)

@@ -168,7 +168,7 @@ void fold_derived_limits(Arena *arena, Findings *findings)
 static bool is_gate_of_a_count(const char *extension)
 {
     FOR_EACH_PROPERTY (property)
-        if (property->counts_other_cards && str_equal(property->extensions[0], extension))
+        if (property->counts_other_devices && str_equal(property->extensions[0], extension))
             return true;
     return false;
 }
@@ -178,7 +178,7 @@ static bool is_side_effect(const Finding *finding, size_t devices_before, size_t
     /* AMD's driver drops the extension from a device that has no others left beside it. */
     if (finding->rule == RULE_EXTENSION_LOST)
         return devices_after == 1 && devices_before > 1 && is_gate_of_a_count(finding->item);
-    if (!finding->property->counts_other_cards)
+    if (!finding->property->counts_other_devices)
         return false;
     if (finding->rule == RULE_LIMIT_RAISED)
         return finding->after->number + devices_before <= finding->before->number + devices_after;
@@ -198,7 +198,7 @@ void drop_side_effects(Findings *findings, size_t devices_before, size_t devices
 void note_side_effects(Arena *arena, Finding *loss)
 {
     FOR_EACH_PROPERTY (property)
-        if (property->counts_other_cards &&
+        if (property->counts_other_devices &&
             answers_number(loss->part->before, property_id(property), 0))
             strings_add(arena, &loss->related, property->key);
 }

@@ -61,7 +61,7 @@ static bool is_in_first_format(const char *variable)
         if (search_nocase(variable, secret_words[i]))
             return false;
     for (size_t i = 0; i < COUNT_OF(kept); i++)
-        if (pattern_fits(kept[i], variable))
+        if (pattern_matches(kept[i], variable))
             return true;
     return false;
 }

@@ -179,7 +179,7 @@ static bool are_all_alike(Group group)
 {
 
     for (const PairCandidate *other = group.first + 1; other < group.first + group.count; other++)
-        if (other->listing->offer != group.first->listing->offer &&
+        if (other->listing->platform_device_key != group.first->listing->platform_device_key &&
             (other->fields[MATCH_CAPABILITIES] != group.first->fields[MATCH_CAPABILITIES] ||
              !sizes_nearly_equal(group.first->memory, other->memory)))
             return false;
@@ -216,8 +216,10 @@ static void pair_groups(Matcher *matcher, Group before, Group after, Basis basis
                    .is_ambiguous = is_ambiguous,
                    .is_other_model = listings_differ_in_model(from->listing, to->listing)};
         from->paired = to->paired = true;
-        map_mark(matcher->arena, &matcher->paired_before, number_key(from->listing->offer));
-        map_mark(matcher->arena, &matcher->paired_after, number_key(to->listing->offer));
+        map_mark(matcher->arena, &matcher->paired_before,
+                 number_key(from->listing->platform_device_key));
+        map_mark(matcher->arena, &matcher->paired_after,
+                 number_key(to->listing->platform_device_key));
     }
 }
 
@@ -242,13 +244,14 @@ static void run_pass(Matcher *matcher, Basis basis, uint32_t fields)
 
 /* If two releases of a driver list one physical device, one partner is enough, and so is one loss.
  */
-static void drop_other_listings(Arena *arena, PairCandidates *candidates, const Map *paired_offers)
+static void drop_other_listings(Arena *arena, PairCandidates *candidates, const Map *paired_keys)
 {
     Map seen = {0};
     prepare(candidates, 0);
     FOR_EACH (PairCandidate, candidate, *candidates)
-        candidate->paired = map_get(paired_offers, number_key(candidate->listing->offer)) ||
-                            !map_mark(arena, &seen, number_key(candidate->listing->offer));
+        candidate->paired =
+            map_get(paired_keys, number_key(candidate->listing->platform_device_key)) ||
+            !map_mark(arena, &seen, number_key(candidate->listing->platform_device_key));
 }
 
 static Listings list_unpaired(Arena *arena, const PairCandidates *candidates)

@@ -44,7 +44,7 @@ static const char *nodes_in_state(const DoctorInput *input, Access access, NodeC
     Strings paths = {0};
     FOR_EACH (const DeviceNode, node, input->card->nodes)
         if (node->access == access &&
-            (is_card_node(node) || (shared && pattern_fits(shared, node->path))))
+            (is_card_node(node) || (shared && pattern_matches(shared, node->path))))
             strings_add(input->arena, &paths, node->path);
     return paths.count ? strings_join(input->arena, &paths, SIZE_MAX) : NULL;
 }
@@ -52,7 +52,7 @@ static const char *nodes_in_state(const DoctorInput *input, Access access, NodeC
 static bool is_passed_through(const DoctorInput *input, Diagnosis *diagnosis)
 {
     const char *module = str_or(kernel_driver(input), "");
-    return (pattern_fits("*vfio?pci", module) || str_equal(module, "pci-stub") ||
+    return (pattern_matches("*vfio?pci", module) || str_equal(module, "pci-stub") ||
             str_equal(module, "pciback")) &&
            set_cause(diagnosis,
                      PHRASE("it is bound to %s, and so kept for a virtual machine", module),

@@ -31,10 +31,10 @@ static void explain_duplicate(Arena *arena, Finding *finding, const Report *repo
 static void find_duplicates(Arena *arena, Findings *findings, const Report *report)
 {
     Listings listings = report_all_listings(arena, report);
-    Map by_offer = {0}, reported = {0};
+    Map by_key = {0}, reported = {0};
     FOR_EACH (const Listing, listing, listings) {
-        const Platform **first =
-            map_get_or_add(arena, &by_offer, number_key(listing->offer), sizeof(const Platform *));
+        const Platform **first = map_get_or_add(
+            arena, &by_key, number_key(listing->platform_device_key), sizeof(const Platform *));
         const char *name = platform_name(listing->platform);
         if (!*first)
             *first = listing->platform;

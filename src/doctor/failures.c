@@ -39,7 +39,7 @@ static bool is_for_other_programs(const Driver *driver)
 {
     return driver->status == DRIVER_LOAD_FAILED &&
            (strstr(str_or(driver->detail, ""), "wrong ELF class") ||
-            pattern_fits("libamdocl*32.so*", str_basename(driver->library)));
+            pattern_matches("libamdocl*32.so*", str_basename(driver->library)));
 }
 
 Cause unknown_cause(Arena *arena, const Driver *driver, const char *remedy)

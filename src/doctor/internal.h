@@ -100,26 +100,27 @@ void find_spec_violations(Arena *arena, Findings *findings, const Report *report
 typedef struct {
     const Property *property;
     const char *message;
-} Breach;
+} Violation;
 
 typedef struct {
     Arena *arena;
     const Answers *answers;
-    VECTOR(Breach) found;
-    bool is_blamed[PROPERTY_COUNT]; /* so that one wrong answer is told once */
-} Breaches;
+    VECTOR(Violation) found;
+    bool is_reported[PROPERTY_COUNT]; /* so that one wrong answer is told once */
+} SpecCheck;
 
 /* NULL unless the answer can bear a finding: it is a value, is not yet blamed, and its query is not
  * ruled out, since drivers answer such queries with junk. */
-const Value *breaches_witness(const Breaches *breaches, PropertyId id);
+const Value *spec_usable_value(const SpecCheck *check, PropertyId id);
 
-void breaches_add(Breaches *breaches, PropertyId id, const char *pattern, ...) PRINTF_LIKE(3, 4);
+void spec_add_violation(SpecCheck *check, PropertyId id, const char *pattern, ...)
+    PRINTF_LIKE(3, 4);
 
 /* The least that a device must offer, at the numbers of the conformance tests. Those are lower in
  * places than the numbers of the latest specification. Custom devices are exempt. */
-void spec_check_minimums(Breaches *breaches);
+void spec_check_minimums(SpecCheck *check);
 
 /* Answers of a device that must agree with each other. */
-void spec_check_consistency(Breaches *breaches);
+void spec_check_consistency(SpecCheck *check);
 
 #endif

@@ -14,7 +14,7 @@ static bool is_version_text(const char *text, const char *prefix)
            scan_literal(&text, ".") && scan_digits(&text, 10, &number) && (!*text || *text == ' ');
 }
 
-static void check_version_texts(Breaches *breaches)
+static void check_version_texts(SpecCheck *check)
 {
     static const struct {
         PropertyId id;
@@ -26,12 +26,12 @@ static void check_version_texts(Breaches *breaches)
     };
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         PropertyId id = texts[i].id;
-        const Value *value = breaches_witness(breaches, id);
+        const Value *value = spec_usable_value(check, id);
         bool is_irrelevant = id == DEVICE_opencl_c_version &&
-                             !answers_number(breaches->answers, DEVICE_compiler_available, false);
+                             !answers_number(check->answers, DEVICE_compiler_available, false);
         if (value && !is_irrelevant && !is_version_text(value->text, texts[i].prefix))
-            breaches_add(breaches, id, "%s is \"%s\", not of the form \"%sMAJOR.MINOR ...\"",
-                         property_table[id].key, value->text, texts[i].prefix);
+            spec_add_violation(check, id, "%s is \"%s\", not of the form \"%sMAJOR.MINOR ...\"",
+                               property_table[id].key, value->text, texts[i].prefix);
     }
 }
 
@@ -44,23 +44,23 @@ static bool has_form(const char *form, const char *text)
     return !*text;
 }
 
-static void check_conformance_version(Breaches *breaches)
+static void check_conformance_version(SpecCheck *check)
 {
     PropertyId id = DEVICE_latest_conformance_version_passed;
-    const Value *value = breaches_witness(breaches, id);
+    const Value *value = spec_usable_value(check, id);
     if (value && !has_form("v0000-00-00-00", value->text))
-        breaches_add(breaches, id, "%s is \"%s\", not of the form vYYYY-MM-DD-NN",
-                     property_table[id].key, value->text);
+        spec_add_violation(check, id, "%s is \"%s\", not of the form vYYYY-MM-DD-NN",
+                           property_table[id].key, value->text);
 }
 
-static void check_node_mask(Breaches *breaches)
+static void check_node_mask(SpecCheck *check)
 {
-    const Value *mask = breaches_witness(breaches, DEVICE_node_mask);
-    if (mask && answers_number(breaches->answers, DEVICE_luid_valid, false) &&
+    const Value *mask = spec_usable_value(check, DEVICE_node_mask);
+    if (mask && answers_number(check->answers, DEVICE_luid_valid, false) &&
         (!mask->number || mask->number & (mask->number - 1)))
-        breaches_add(breaches, DEVICE_node_mask,
-                     "node_mask is 0x%" PRIx64 ", but with a valid LUID it must have one bit",
-                     mask->number);
+        spec_add_violation(check, DEVICE_node_mask,
+                           "node_mask is 0x%" PRIx64 ", but with a valid LUID it must have one bit",
+                           mask->number);
 }
 
 /* The name as the plain list has it. That of an IL holds its version, as in "SPIR-V_1.2". */
@@ -85,10 +85,10 @@ static const char *names_only_in(Arena *arena, const char *key, const Value *own
                        : "";
 }
 
-static void compare_lists(Breaches *breaches, const Property *property, const Value *versioned,
+static void compare_lists(SpecCheck *check, const Property *property, const Value *versioned,
                           const Property *twin, const Value *plain)
 {
-    Arena *arena = breaches->arena;
+    Arena *arena = check->arena;
     Value draft = {0};
     FOR_EACH_ITEM (item, versioned)
         value_add_item(arena, &draft, plain_name(arena, property, item), 0);
@@ -97,25 +97,25 @@ static void compare_lists(Breaches *breaches, const Property *property, const Va
                *only_versioned = names_only_in(arena, property->key, names, plain);
     if (!*only_plain && !*only_versioned)
         return;
-    breaches_add(breaches, property_id(property), "%s and %s differ%s%s", twin->key, property->key,
-                 only_plain, only_versioned);
+    spec_add_violation(check, property_id(property), "%s and %s differ%s%s", twin->key,
+                       property->key, only_plain, only_versioned);
     /* It is not known which of the two is right, so no other rule may use either. */
-    breaches->is_blamed[property_id(twin)] = true;
+    check->is_reported[property_id(twin)] = true;
 }
 
-static void check_twin(Breaches *breaches, const Property *property, const Value *value)
+static void check_twin(SpecCheck *check, const Property *property, const Value *value)
 {
     const Property *twin = property_by_key(property->scope, property->twin);
-    const Value *older = breaches_witness(breaches, property_id(twin));
+    const Value *older = spec_usable_value(check, property_id(twin));
     uint64_t version;
     if (older && property->type == TYPE_VERSIONED_NAMES)
-        compare_lists(breaches, property, value, twin, older);
+        compare_lists(check, property, value, twin, older);
     else if (older && property->type == TYPE_VERSION &&
              version_from_banner(older->text, &version) &&
              version != value->number - version_unpack(value->number).patch)
-        breaches_add(breaches, property_id(property), "%s is %s, although %s is \"%s\"",
-                     property->key, version_format(breaches->arena, value->number), twin->key,
-                     older->text);
+        spec_add_violation(check, property_id(property), "%s is %s, although %s is \"%s\"",
+                           property->key, version_format(check->arena, value->number), twin->key,
+                           older->text);
 }
 
 /* NVIDIA and PoCL give the capabilities of device queues in 4 bytes, and both are conformant. */
@@ -124,19 +124,19 @@ static bool has_wrong_size(const Property *property, const Value *value)
     return value->odd_size && property_id(property) != DEVICE_device_enqueue_capabilities;
 }
 
-static void spec_check_forms(Breaches *breaches)
+static void spec_check_forms(SpecCheck *check)
 {
-    check_version_texts(breaches);
-    check_conformance_version(breaches);
-    check_node_mask(breaches);
+    check_version_texts(check);
+    check_conformance_version(check);
+    check_node_mask(check);
     FOR_EACH_PROPERTY (property) {
-        const Value *value = breaches_witness(breaches, property_id(property));
+        const Value *value = spec_usable_value(check, property_id(property));
         if (value && property->twin)
-            check_twin(breaches, property, value);
+            check_twin(check, property, value);
         else if (value && has_wrong_size(property, value))
-            breaches_add(breaches, property_id(property),
-                         "%s comes in %u bytes, which is not the size of its type", property->key,
-                         value->odd_size);
+            spec_add_violation(check, property_id(property),
+                               "%s comes in %u bytes, which is not the size of its type",
+                               property->key, value->odd_size);
     }
 }
 
@@ -234,33 +234,33 @@ static void explain(Arena *arena, Finding *finding, const Report *report)
     }
 }
 
-static void check_possibility(Breaches *breaches)
+static void check_possibility(SpecCheck *check)
 {
     FOR_EACH_PROPERTY (property) {
-        const char *reason = spec_impossibility(breaches->arena, breaches->answers, property);
+        const char *reason = spec_impossibility(check->arena, check->answers, property);
         if (reason)
-            breaches_add(breaches, property_id(property), "%s is %s, which is %s", property->key,
-                         display_value(breaches->arena, property,
-                                       breaches->answers->of[property_id(property)], SIZE_MAX),
-                         reason);
+            spec_add_violation(check, property_id(property), "%s is %s, which is %s", property->key,
+                               display_value(check->arena, property,
+                                             check->answers->of[property_id(property)], SIZE_MAX),
+                               reason);
     }
 }
 
 /* Each check skips the answers that an earlier one reported, so the simplest check comes first. */
-static Breaches find_breaches(Arena *arena, const Answers *answers)
+static SpecCheck find_breaches(Arena *arena, const Answers *answers)
 {
-    Breaches breaches = {.arena = arena, .answers = answers};
-    check_possibility(&breaches);
-    spec_check_forms(&breaches);
-    spec_check_minimums(&breaches);
-    spec_check_consistency(&breaches);
-    return breaches;
+    SpecCheck check = {.arena = arena, .answers = answers};
+    check_possibility(&check);
+    spec_check_forms(&check);
+    spec_check_minimums(&check);
+    spec_check_consistency(&check);
+    return check;
 }
 
 static void add_findings(Arena *arena, Findings *findings, const Report *report, const Part *part)
 {
-    Breaches breaches = find_breaches(arena, part->after);
-    FOR_EACH (const Breach, breach, breaches.found) {
+    SpecCheck check = find_breaches(arena, part->after);
+    FOR_EACH (const Violation, breach, check.found) {
         Finding *finding =
             findings_add(arena, findings, RULE_SPEC_VIOLATED, MESSAGE_SPEC_VIOLATED, part);
         finding->property = breach->property;

@@ -3,26 +3,26 @@
 #include "doctor/internal.h"
 #include "model/display.h"
 
-const Value *breaches_witness(const Breaches *check, PropertyId id)
+const Value *spec_usable_value(const SpecCheck *check, PropertyId id)
 {
-    if (check->is_blamed[id] || answers_support(check->answers, &property_table[id]) == ANSWER_NO)
+    if (check->is_reported[id] || answers_support(check->answers, &property_table[id]) == ANSWER_NO)
         return NULL;
     return answers_value(check->answers, id);
 }
 
 /* A list of extensions or features holds many answers, so one violation does not rule it out. */
-static void mark_reported(Breaches *check, PropertyId id)
+static void mark_reported(SpecCheck *check, PropertyId id)
 {
-    check->is_blamed[id] = !property_lists_features(&property_table[id]);
+    check->is_reported[id] = !property_lists_features(&property_table[id]);
 }
 
-void breaches_add(Breaches *check, PropertyId id, const char *pattern, ...)
+void spec_add_violation(SpecCheck *check, PropertyId id, const char *pattern, ...)
 {
     va_list arguments;
     va_start(arguments, pattern);
     const char *message = arena_vprintf(check->arena, pattern, arguments);
     va_end(arguments);
-    *VECTOR_PUSH(check->arena, check->found) = (Breach){&property_table[id], message};
+    *VECTOR_PUSH(check->arena, check->found) = (Violation){&property_table[id], message};
     mark_reported(check, id);
 }
 
@@ -77,11 +77,6 @@ typedef struct {
 
 #define PHRASE(...) arena_printf(check->arena, __VA_ARGS__)
 
-static Tristate to_tristate(bool truth)
-{
-    return truth ? ANSWER_YES : ANSWER_NO;
-}
-
 static uint64_t device_version(const Answers *answers) /* 0 if not known */
 {
     uint64_t version;
@@ -122,10 +117,10 @@ static Tristate has_any_bit(const Value *value, uint64_t bits)
                                         : ANSWER_NO;
 }
 
-static Tristate holds(const Breaches *check, const Clause *clause)
+static Tristate holds(const SpecCheck *check, const Clause *clause)
 {
     const Property *property = &property_table[clause->id];
-    const Value *value = breaches_witness(check, clause->id);
+    const Value *value = spec_usable_value(check, clause->id);
     if (!value)
         return ANSWER_UNKNOWN;
     switch (clause->kind) {
@@ -148,7 +143,7 @@ static Tristate holds(const Breaches *check, const Clause *clause)
 }
 
 /* Describes the part of the answer that the clause is about. */
-static const char *describe_answer(const Breaches *check, const Clause *clause)
+static const char *describe_answer(const SpecCheck *check, const Clause *clause)
 {
     enum { MAX_ITEMS = 8 };
     const Property *property = &property_table[clause->id];
@@ -173,7 +168,7 @@ static const char *describe_answer(const Breaches *check, const Clause *clause)
                   display_number(check->arena, property, minimum(check->answers, clause)));
 }
 
-static const char *describe_answers(const Breaches *check, Clauses clauses)
+static const char *describe_answers(const SpecCheck *check, Clauses clauses)
 {
     Strings phrases = {0};
     FOR_EACH (const Clause, clause, clauses)
@@ -181,7 +176,7 @@ static const char *describe_answers(const Breaches *check, Clauses clauses)
     return strings_join(check->arena, &phrases, SIZE_MAX);
 }
 
-static bool applies(const Breaches *check, const SpecRule *rule)
+static bool applies(const SpecCheck *check, const SpecRule *rule)
 {
     uint64_t version = device_version(check->answers);
     FOR_EACH (const Clause, clause, rule->given)
@@ -190,7 +185,7 @@ static bool applies(const Breaches *check, const SpecRule *rule)
     return version >= rule->since && (!rule->until || version < rule->until);
 }
 
-static const char *describe_rule(const Breaches *check, const SpecRule *rule)
+static const char *describe_rule(const SpecCheck *check, const SpecRule *rule)
 {
     if (rule->given.count)
         return PHRASE(", although %s", describe_answers(check, rule->given));
@@ -202,7 +197,7 @@ static const char *describe_rule(const Breaches *check, const SpecRule *rule)
 }
 
 /* Adds one violation, however many of the rule's clauses are unmet. */
-static void apply_rule(Breaches *check, const SpecRule *rule)
+static void apply_rule(SpecCheck *check, const SpecRule *rule)
 {
     VECTOR(Clause) unmet = {0};
     FOR_EACH (const Clause, clause, rule->required)
@@ -210,14 +205,14 @@ static void apply_rule(Breaches *check, const SpecRule *rule)
             *VECTOR_PUSH(check->arena, unmet) = *clause;
     if (unmet.count == 0)
         return;
-    breaches_add(check, unmet.items[0].id, "%s%s",
-                 describe_answers(check, (Clauses){unmet.items, unmet.count}),
-                 describe_rule(check, rule));
+    spec_add_violation(check, unmet.items[0].id, "%s%s",
+                       describe_answers(check, (Clauses){unmet.items, unmet.count}),
+                       describe_rule(check, rule));
     FOR_EACH (const Clause, clause, unmet)
         mark_reported(check, clause->id);
 }
 
-static void apply_rules(Breaches *check, const SpecRule *rules, size_t count)
+static void apply_rules(SpecCheck *check, const SpecRule *rules, size_t count)
 {
     for (size_t i = 0; i < count; i++)
         if (applies(check, &rules[i]))
@@ -284,7 +279,7 @@ static const SpecRule minimums[] = {
 };
 /* clang-format on */
 
-void spec_check_minimums(Breaches *check)
+void spec_check_minimums(SpecCheck *check)
 {
     const Value *type = answers_value(check->answers, DEVICE_type);
     if (type && !(type->number & DEVICE_TYPE_CUSTOM_BIT))
@@ -351,7 +346,7 @@ static const SpecRule consistency_rules[] = {
 };
 /* clang-format on */
 
-void spec_check_consistency(Breaches *check)
+void spec_check_consistency(SpecCheck *check)
 {
     apply_rules(check, consistency_rules, COUNT_OF(consistency_rules));
 }

@@ -33,12 +33,12 @@ static const Runtime runtimes[] = {
 
 static bool file_name_matches(const char *pattern, const char *path)
 {
-    return path && pattern_fits(pattern, str_basename(path));
+    return path && pattern_matches(pattern, str_basename(path));
 }
 
 static bool has_platform(const Runtime *runtime, const Platform *platform)
 {
-    return pattern_fits(runtime->platform, platform_name(platform)) ||
+    return pattern_matches(runtime->platform, platform_name(platform)) ||
            file_name_matches(runtime->library, platform->driver);
 }
 

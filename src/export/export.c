@@ -12,7 +12,7 @@ Snapshot snapshot_of(Arena *arena, const char *host, const Report *report)
     return snapshot;
 }
 
-Text *export_draft_of(Export *run, const char *host)
+Text *export_host_buffer(Export *run, const char *host)
 {
     return map_get_or_add(run->arena, &run->host_buffers, text_key(host), sizeof(Text));
 }
@@ -21,7 +21,7 @@ Text *export_reset_buffer(Export *run, const Snapshot *snapshot)
 {
     if (!store_add(&run->latest, snapshot->host, snapshot->report, snapshot->origin))
         return NULL;
-    Text *buffer = export_draft_of(run, snapshot->host);
+    Text *buffer = export_host_buffer(run, snapshot->host);
     text_free(buffer);
     return buffer;
 }
@@ -29,7 +29,7 @@ Text *export_reset_buffer(Export *run, const Snapshot *snapshot)
 void export_free_buffers(Export *run)
 {
     for (size_t i = 0; i < run->latest.hosts.count; i++)
-        text_free(export_draft_of(run, run->latest.hosts.items[i]->name));
+        text_free(export_host_buffer(run, run->latest.hosts.items[i]->name));
 }
 
 DoctorResult export_run_doctor(Arena *arena, const Snapshot *snapshot)

@@ -43,7 +43,7 @@ typedef struct {
  * outputs and frees the buffers in `end`. export_reset_buffer returns the host's emptied buffer, or
  * NULL if a later report of the host has already been added. */
 Text *export_reset_buffer(Export *run, const Snapshot *snapshot);
-Text *export_draft_of(Export *run, const char *host);
+Text *export_host_buffer(Export *run, const char *host);
 void export_free_buffers(Export *run);
 
 /* The result of `clreport doctor` without a policy. */

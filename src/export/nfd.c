@@ -143,7 +143,7 @@ static bool write_node(Export *run, Error *error)
     const Host *host = run->latest.hosts.items[0];
     if (run->max_age_seconds && !write_expiry(run, host, error))
         return false;
-    const Text *labels = export_draft_of(run, host->name);
+    const Text *labels = export_host_buffer(run, host->name);
     text_add_bytes(&run->out, labels->data, labels->length);
     return true;
 }

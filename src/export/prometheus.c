@@ -248,7 +248,7 @@ static bool write_metrics(Export *run, Error *error)
     size_t count = run->latest.hosts.count;
     const char **places = ARENA_ARRAY(run->arena, const char *, count);
     for (size_t i = 0; i < count; i++)
-        places[i] = export_draft_of(run, run->latest.hosts.items[i]->name)->data;
+        places[i] = export_host_buffer(run, run->latest.hosts.items[i]->name)->data;
     for (size_t i = 0; i < COUNT_OF(families); i++)
         write_family(&run->out, &families[i], places, count);
     export_free_buffers(run);

@@ -103,17 +103,17 @@ typedef struct {
     Map keys;        /* the spellings of the members with each key */
     Map members;     /* the CachedMember for each node */
     size_t sections; /* how many have been read */
-} JsonMemo;
+} JsonCache;
 
-void json_memo_free(JsonMemo *cache);
+void json_cache_free(JsonCache *cache);
 
 Node *report_write(Arena *arena, const Report *report);
 
 /* Returns NULL, with the place of the first mistake, unless the document is a report. `cache` is
  * the one that made the document, or NULL. */
-Report *report_read(Arena *arena, const Node *document, const JsonMemo *cache, Error *error);
+Report *report_read(Arena *arena, const Node *document, const JsonCache *cache, Error *error);
 
 /* The same from text. With a cache, the report is valid only until the cache's next use. */
-Report *report_parse(Arena *arena, const char *text, JsonMemo *cache, Error *error);
+Report *report_parse(Arena *arena, const char *text, JsonCache *cache, Error *error);
 
 #endif

@@ -40,9 +40,9 @@ typedef struct {
 /* Makes the tree that json_read makes with KEYS_UNIQUE, but without meaningful places. Part of it
  * belongs to the cache, and is valid until the next call. Returns NULL if the text is invalid or
  * unusual in any way; json_read must then be used. */
-const Node *json_cache_read(JsonMemo *cache, Arena *arena, const char *text);
+const Node *json_cache_read(JsonCache *cache, Arena *arena, const char *text);
 
 /* Returns NULL unless this member of such a tree came from the cache, which may be NULL too. */
-CachedMember *json_cache_find(const JsonMemo *cache, const Node *member);
+CachedMember *json_cache_find(const JsonCache *cache, const Node *member);
 
 #endif

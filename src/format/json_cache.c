@@ -36,7 +36,7 @@ typedef struct {
 } MemberKey;
 
 typedef struct {
-    JsonMemo *cache;
+    JsonCache *cache;
     Arena *arena;
     const char *at, *end;
     Node *sections; /* a list of those that were extracted and are not yet restored */
@@ -96,7 +96,7 @@ static Spelling *add_spelling(const Splitter *splitter, uint64_t key_hash)
 
 static bool extract_member(Splitter *splitter, Node *section)
 {
-    JsonMemo *cache = splitter->cache;
+    JsonCache *cache = splitter->cache;
     const char *opening = strchr(splitter->at, '"');
     const char *closing = opening ? strchr(opening + 1, '"') : NULL;
     if (!closing)
@@ -181,14 +181,14 @@ static void restore_sections(Node *sections, Node *parent, size_t depth)
     }
 }
 
-const Node *json_cache_read(JsonMemo *cache, Arena *arena, const char *text)
+const Node *json_cache_read(JsonCache *cache, Arena *arena, const char *text)
 {
     size_t length = strlen(text);
     if (length > MAX_TEXT_BYTES)
         return NULL;
     if (arena_size(&cache->arena) > MAX_CACHE_BYTES) {
         arena_reset(&cache->arena);
-        *cache = (JsonMemo){.arena = cache->arena};
+        *cache = (JsonCache){.arena = cache->arena};
     }
     Splitter splitter = {cache, arena, text, text + length, node_new(arena, NODE_LIST)};
     Text outline = {0};
@@ -203,13 +203,13 @@ const Node *json_cache_read(JsonMemo *cache, Arena *arena, const char *text)
 }
 
 /* Copies of a node share the pointer to its key, which therefore identifies the original. */
-CachedMember *json_cache_find(const JsonMemo *cache, const Node *member)
+CachedMember *json_cache_find(const JsonCache *cache, const Node *member)
 {
     return cache ? map_get(&cache->members, pointer_key(member->key)) : NULL;
 }
 
-void json_memo_free(JsonMemo *cache)
+void json_cache_free(JsonCache *cache)
 {
     arena_free(&cache->arena);
-    *cache = (JsonMemo){0};
+    *cache = (JsonCache){0};
 }

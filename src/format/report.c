@@ -46,7 +46,7 @@ static const Property *probe_from_detail(const char *detail)
 typedef struct {
     Arena *arena;
     const Report *report;
-    const JsonMemo *cache;
+    const JsonCache *cache;
     Error *error;
 
 } Reader;
@@ -305,7 +305,7 @@ static bool read_body(Reader *reader, const Node *root, Report *report)
     return true;
 }
 
-Report *report_read(Arena *arena, const Node *document, const JsonMemo *cache, Error *error)
+Report *report_read(Arena *arena, const Node *document, const JsonCache *cache, Error *error)
 {
     Report *report = report_new(arena, SOURCE_LIVE);
     Reader reader = {.arena = arena, .report = report, .cache = cache, .error = error};
@@ -313,7 +313,7 @@ Report *report_read(Arena *arena, const Node *document, const JsonMemo *cache, E
                                                                                          : NULL;
 }
 
-Report *report_parse(Arena *arena, const char *text, JsonMemo *cache, Error *error)
+Report *report_parse(Arena *arena, const char *text, JsonCache *cache, Error *error)
 {
     /* A tree from the cache has no places, so after any failure the text is parsed without it. */
     const Node *document =

@@ -54,7 +54,7 @@ static bool keeps_known_value(const Update *update, const Part *part, const Prop
     if (!before || before == after || property_id(property) == CARD_kernel_driver)
         return false;
     /* A count of the other devices is kept along with those devices. */
-    if (property->counts_other_cards && after && after->number < before->number &&
+    if (property->counts_other_devices && after && after->number < before->number &&
         update->diff->pairing.only_old.count)
         return true;
     if (after && is_too_noisy(update->policy, (AnswerPair){part->before, part->after}, property))

@@ -62,7 +62,7 @@ static const char *find_fenced_report(Arena *arena, const char *text, Error *err
     return str_or(report, text);
 }
 
-Report *input_parse_next(JsonMemo *cache, Arena *arena, Text *bytes, Lines *not_understood,
+Report *input_parse_next(JsonCache *cache, Arena *arena, Text *bytes, Lines *not_understood,
                          Error *error)
 {
     if (!encoding_decode(bytes, error))

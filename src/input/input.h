@@ -26,7 +26,7 @@ typedef VECTOR(Line) Lines;
 Report *input_parse(Arena *arena, Text *bytes, Lines *not_understood, Error *error);
 
 /* The same for one input of many, and faster. The report is valid until the cache's next use. */
-Report *input_parse_next(JsonMemo *cache, Arena *arena, Text *bytes, Lines *not_understood,
+Report *input_parse_next(JsonCache *cache, Arena *arena, Text *bytes, Lines *not_understood,
                          Error *error);
 
 /* Encodings */

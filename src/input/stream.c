@@ -165,7 +165,7 @@ size_t boundary_find(BoundarySearch *search, const Text *buffer, size_t first, b
 static bool read_more(Stream *stream, Error *error)
 {
     if (stream->buffer.length > MAX_INPUT_BYTES)
-        return file_refuse_size(error);
+        return file_fail_too_large(error);
     ptrdiff_t size = file_read_some(stream->descriptor, &stream->buffer);
     stream->at_end = size == 0;
     return size >= 0 || FAIL(error, "cannot read: %s", strerror(errno));

@@ -46,7 +46,7 @@ static bool is_chip_name(const char *text)
     static const char *const patterns[] = {"gfx?*", "navi?*", "vega?*", "znver?", "a?00",
                                            "b?00",  "h?00",   "l?00",   "v?00"};
     for (size_t i = 0; i < COUNT_OF(patterns); i++)
-        if (pattern_fits_nocase(patterns[i], text) && is_digit(text[strcspn(patterns[i], "?")]))
+        if (pattern_matches_nocase(patterns[i], text) && is_digit(text[strcspn(patterns[i], "?")]))
             return true;
     return false;
 }

@@ -18,6 +18,11 @@ typedef enum {
 } State;
 
 typedef enum { ANSWER_NO, ANSWER_YES, ANSWER_UNKNOWN } Tristate;
+
+static inline Tristate to_tristate(bool truth)
+{
+    return truth ? ANSWER_YES : ANSWER_NO;
+}
 enum { ANSWER_COUNT = ANSWER_UNKNOWN + 1 };
 
 State answers_state(const Answers *answers, const Property *property);

@@ -77,8 +77,8 @@ typedef struct {
     bool lacks_domain;               /* the driver gave no PCI domain, so the address has 0000 */
     uint64_t fingerprint;
     /* These two are set by listings_match_devices. */
-    size_t physical; /* the number of the physical device, from 0 in each report */
-    uint64_t offer;  /* a hash of that number and the platform's name */
+    size_t physical;              /* the number of the physical device, from 0 in each report */
+    uint64_t platform_device_key; /* a hash of that number and the platform's name */
 } Listing;
 typedef VECTOR(Listing) Listings;
 

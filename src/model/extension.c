@@ -10,7 +10,7 @@ const char *const well_known_names[] = {
     NULL,
 };
 
-bool extension_is_draft(const char *name)
+bool extension_is_provisional(const char *name)
 {
     static const char *const patterns[] = {
         "cl_exp_*",
@@ -21,7 +21,7 @@ bool extension_is_draft(const char *name)
         "cl_*_unified_svm*",
     };
     for (size_t i = 0; i < COUNT_OF(patterns); i++)
-        if (pattern_fits(patterns[i], name))
+        if (pattern_matches(patterns[i], name))
             return true;
     return false;
 }
@@ -32,7 +32,7 @@ bool extension_is_experimental(const Answers *answers, const char *name)
      * track revisions, and some never raised that of a Khronos extension that is now final. */
     const Value *revisions = answers_value(answers, DEVICE_extensions_with_version);
     const Item *revision = revisions ? value_find_name(revisions, name) : NULL;
-    return extension_is_draft(name) ||
+    return extension_is_provisional(name) ||
            (revision && revision->number > 0 && revision->number < VERSION_OF(1, 0, 0) &&
             !str_starts(name, "cl_khr_"));
 }
@@ -62,7 +62,7 @@ const char *extension_promotion(const char *name)
         {"cl_khr_suggested_local_work_size", "OpenCL 3.1"},
     };
     for (size_t i = 0; i < COUNT_OF(promotions); i++)
-        if (pattern_fits(promotions[i].pattern, name))
+        if (pattern_matches(promotions[i].pattern, name))
             return promotions[i].promotion;
     return NULL;
 }
@@ -113,12 +113,12 @@ static const struct {
 const char *extension_cause(const char *name, size_t index)
 {
     for (size_t i = 0; i < COUNT_OF(causes); i++)
-        if (pattern_fits(causes[i].pattern, name) && index-- == 0)
+        if (pattern_matches(causes[i].pattern, name) && index-- == 0)
             return causes[i].cause;
     return NULL;
 }
 
-bool extension_may_follow(const char *cause)
+bool extension_is_cause(const char *cause)
 {
     for (size_t i = 0; i < COUNT_OF(causes); i++)
         if (str_equal(causes[i].cause, cause))

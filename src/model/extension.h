@@ -15,7 +15,7 @@ bool extension_is_well_known(const char *name);
 const char *nearest_name(Arena *arena, const char *typed);
 
 /* Whether the registry or the name marks the extension as provisional. */
-bool extension_is_draft(const char *name);
+bool extension_is_provisional(const char *name);
 /* Whether it is provisional, or this device has a revision of it below 1.0. */
 bool extension_is_experimental(const Answers *answers, const char *name);
 
@@ -29,6 +29,6 @@ const char *extension_successor(Arena *arena, const Value *extensions, const cha
 /* The extensions or keys whose loss would explain the loss of this extension or feature. Call it
  * with `index` from 0 up, until it returns NULL. */
 const char *extension_cause(const char *name, size_t index);
-bool extension_may_follow(const char *cause); /* whether extension_cause can return it */
+bool extension_is_cause(const char *cause); /* whether extension_cause can return it */
 
 #endif

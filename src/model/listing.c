@@ -186,7 +186,8 @@ static void match_platform(Arena *arena, PhysicalDevices *physicals, Listings *l
             *VECTOR_PUSH(arena, *physicals) =
                 (PhysicalDevice){*listing, listing->platform, slot_hash(listing)};
         }
-        listing->offer = hash_string(listing->physical, platform_name(listing->platform));
+        listing->platform_device_key =
+            hash_string(listing->physical, platform_name(listing->platform));
     }
 }
 
@@ -222,7 +223,8 @@ Listings report_listings(Arena *arena, const Report *report)
     Map seen = {0};
     size_t kept = 0;
     FOR_EACH (const Listing, listing, all)
-        if (map_mark(arena, &seen, (Key){.numbers = {listing->offer, listing->fingerprint}}))
+        if (map_mark(arena, &seen,
+                     (Key){.numbers = {listing->platform_device_key, listing->fingerprint}}))
             all.items[kept++] = *listing;
     all.count = kept;
     return all;
@@ -243,7 +245,7 @@ static bool is_preferred(const Listing *listing, const Listing *other)
     uint64_t is_available = answers_number(&listing->device->answers, DEVICE_available, false);
     if (is_available != answers_number(&other->device->answers, DEVICE_available, false))
         return is_available;
-    if (listing->offer == other->offer)
+    if (listing->platform_device_key == other->platform_device_key)
         return false;
     int by_answers = ORDER_OF(count_answers(listing), count_answers(other));
     return by_answers

@@ -87,7 +87,7 @@ const char *error_code_name(Arena *arena, int32_t code)
 #define LESS_IS_BETTER .less_is_better = true
 #define NAMES_FEATURES .names_features = true
 #define HOLDS_VERSION .holds_version = true
-#define COUNTS_OTHER_CARDS .counts_other_cards = true
+#define COUNTS_OTHER_DEVICES .counts_other_devices = true
 #define PAIRED_ON_RDNA .is_paired_on_rdna = true
 #define SELECTS_BY(bits) .selecting_bits = (bits)
 #define LISTED_IN(key, name) .listed_in = &property_table[DEVICE_##key], .listed_as = (name)
@@ -163,9 +163,9 @@ const char *property_nearest_name(Arena *arena, const char *typed)
 {
     Suggestion suggestion = {.typed = typed};
     FOR_EACH_PROPERTY (property) {
-        suggestion_offer(&suggestion, property_full_key(arena, property));
-        suggestion_offer(&suggestion, property->opencl_name);
-        suggestion_offer(&suggestion, property->alias);
+        suggestion_add(&suggestion, property_full_key(arena, property));
+        suggestion_add(&suggestion, property->opencl_name);
+        suggestion_add(&suggestion, property->alias);
     }
     return suggestion.nearest;
 }

@@ -211,12 +211,12 @@ struct Property {
     const char *twin;          /* the key that has the same information in an older form */
     uint8_t tolerance_percent; /* the default, which a policy can override */
     bool less_is_better;
-    bool is_volatile_on_pocl; /* for a CPU, PoCL may report the current value */
-    bool follows_memory;      /* it is not a memory size, but is computed from one */
-    bool names_features;      /* programs test for each member by name, as for an extension */
-    bool counts_other_cards;  /* it counts other devices, so it falls when one is lost */
-    bool is_paired_on_rdna;   /* from RDNA on, AMD's own driver counts pairs of these */
-    uint64_t selecting_bits;  /* flags that programs choose a device by, so they must not be lost */
+    bool is_volatile_on_pocl;  /* for a CPU, PoCL may report the current value */
+    bool follows_memory;       /* it is not a memory size, but is computed from one */
+    bool names_features;       /* programs test for each member by name, as for an extension */
+    bool counts_other_devices; /* it counts other devices, so it falls when one is lost */
+    bool is_paired_on_rdna;    /* from RDNA on, AMD's own driver counts pairs of these */
+    uint64_t selecting_bits; /* flags that programs choose a device by, so they must not be lost */
     /* A lower version is not a loss while the list `listed_in` has the old one as `listed_as`. */
     const Property *listed_in;
     const char *listed_as;

@@ -89,7 +89,7 @@ static const char *const with_text[] = {
 static bool is_pocl_parameters(const char *name)
 {
     bool ignores_case = os_family.variables_ignore_case;
-    if (!(ignores_case ? pattern_fits_nocase : pattern_fits)("POCL_*_PARAMETERS", name))
+    if (!(ignores_case ? pattern_matches_nocase : pattern_matches)("POCL_*_PARAMETERS", name))
         return false;
     char first = name[strlen("POCL_")], last = strrchr(name, '_')[-1];
     return is_letter(first) && (ignores_case || first != to_lower(first)) && is_digit(last);

@@ -20,7 +20,7 @@ ptrdiff_t file_read_some(int descriptor, Text *contents)
     return size;
 }
 
-bool file_refuse_size(Error *error)
+bool file_fail_too_large(Error *error)
 {
     return FAIL(error, "larger than the limit of %d MiB", MAX_INPUT_MIB);
 }
@@ -29,12 +29,12 @@ static bool read_to_end(int descriptor, Text *contents, Error *error)
 {
     struct stat status;
     if (fstat(descriptor, &status) == 0 && status.st_size > MAX_INPUT_BYTES)
-        return file_refuse_size(error);
+        return file_fail_too_large(error);
     for (ptrdiff_t size; (size = file_read_some(descriptor, contents)) != 0;) {
         if (size < 0)
             return FAIL(error, "cannot read: %s", strerror(errno));
         if (contents->length > MAX_INPUT_BYTES)
-            return file_refuse_size(error);
+            return file_fail_too_large(error);
     }
     return true;
 }

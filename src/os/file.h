@@ -18,7 +18,7 @@ ptrdiff_t file_read_some(int descriptor, Text *contents);
 
 /* Appends a whole file, or standard input for "-". Fails if it exceeds MAX_INPUT_BYTES. */
 bool file_read(const char *path, Text *contents, Error *error);
-bool file_refuse_size(Error *error); /* sets that error, and returns false */
+bool file_fail_too_large(Error *error); /* sets that error, and returns false */
 
 /* Returns false with errno set unless every byte was written. */
 bool file_write_all(int descriptor, const void *bytes, size_t size);
@@ -100,9 +100,9 @@ bool sink_write(Sink *sink, Text *text);
 bool sink_close(Sink *sink, Error *error);
 
 /* Whether opening a sink at this path would replace an existing file. */
-bool draft_would_replace(const char *path);
+bool sink_would_replace(const char *path);
 
 /* Removes the temporary file of the open sink, if any. It is safe in a signal handler. */
-void draft_discard(void);
+void sink_discard(void);
 
 #endif

@@ -28,9 +28,10 @@ void process_set_variable(const char *name, const char *value); /* NULL unsets i
 typedef struct {
     int signal; /* 0 if it exited */
     int code;
-} Ending;
+} ExitStatus;
 
-const char *ending_describe(Arena *arena, Ending ending); /* such as "SIGSEGV" or "exit(0)" */
+const char *exit_status_describe(Arena *arena,
+                                 ExitStatus ending); /* such as "SIGSEGV" or "exit(0)" */
 
 /* Child processes, which run untrusted code. A child is this program, run again with its role as
  * the only argument. */
@@ -65,7 +66,7 @@ int child_enter(Text *input);
 size_t child_read(int *pipe_end, void *bytes, size_t size);
 
 /* Does not reap the child, so that the id of its group cannot be reused. */
-bool child_has_ended(const Child *child, Ending *ending);
+bool child_has_ended(const Child *child, ExitStatus *ending);
 void child_kill(const Child *child);
 
 /* Kills the child's group, closes the pipes and reaps the child, without blocking. */
@@ -90,10 +91,10 @@ void watch_end(const Watch *watch); /* raises the delayed signal, if any */
 /* Runs the command with `output` as its standard output, and forwards signals until it ends. If it
  * cannot be executed, it exits with 126 or 127, as in a shell. Returns false with errno set if no
  * process can be created. */
-bool command_run(char *const *command, int output, Ending *ending);
+bool command_run(char *const *command, int output, ExitStatus *ending);
 
 /* Raises the signal that killed the command, so that a shell or a test runner sees the same status.
  * Otherwise it returns the code to exit with. */
-int command_end_alike(Ending ending);
+int command_propagate_status(ExitStatus ending);
 
 #endif

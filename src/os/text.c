@@ -49,12 +49,12 @@ static bool matches(const char *pattern, const char *text, bool ignore_case)
     return !pattern[strspn(pattern, "*")];
 }
 
-bool pattern_fits(const char *pattern, const char *text)
+bool pattern_matches(const char *pattern, const char *text)
 {
     return matches(pattern, text, false);
 }
 
-bool pattern_fits_nocase(const char *pattern, const char *text)
+bool pattern_matches_nocase(const char *pattern, const char *text)
 {
     return matches(pattern, text, true);
 }

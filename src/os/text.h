@@ -11,7 +11,7 @@ const char *search_bytes(const char *bytes, size_t size, const char *wanted);
 
 /* Whether the whole text matches a pattern, in which '*' stands for any bytes and '?' for one byte.
  * No other character is special. */
-bool pattern_fits(const char *pattern, const char *text);
-bool pattern_fits_nocase(const char *pattern, const char *text);
+bool pattern_matches(const char *pattern, const char *text);
+bool pattern_matches_nocase(const char *pattern, const char *text);
 
 #endif

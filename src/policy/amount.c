@@ -56,7 +56,7 @@ static bool find_scale(const Property *property, const char *name, uint64_t *sca
             *scale = multiple->scale;
             return true;
         }
-        suggestion_offer(&suggestion, multiple->name);
+        suggestion_add(&suggestion, multiple->name);
     }
     if (!suggestion.nearest)
         return FAIL(error, "%s is a plain number, and takes no '%s'", property->key, name);

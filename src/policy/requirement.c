@@ -80,11 +80,6 @@ const char *report_label(const Report *report, const char *name)
     return node_string(node_get(node_get(report->host, "labels"), name));
 }
 
-static Tristate to_tristate(bool truth)
-{
-    return truth ? ANSWER_YES : ANSWER_NO;
-}
-
 static bool order_passes(const Requirement *requirement, int order)
 {
     return requirement->orders & (order < 0 ? ORDER_BELOW : order == 0 ? ORDER_EQUAL : ORDER_ABOVE);

@@ -41,27 +41,29 @@ static uint64_t extend_prefix(uint64_t key, char next)
     return hash_number(key, (uint8_t)to_lower(next));
 }
 
-/* Every text that the pattern fits starts with this prefix, case aside. */
+/* A hash of the prefix that every match of the pattern starts with, case aside. A collision only
+ * adds a candidate. */
 static uint64_t prefix_key(const char *pattern)
 {
     uint64_t key = 0;
-    for (size_t i = 0, length = strcspn(pattern, "*?[\\"); i < length; i++)
+    for (size_t i = 0, length = strcspn(pattern, "*?"); i < length; i++)
         key = extend_prefix(key, pattern[i]);
     return key;
 }
 
-static void file_under(Arena *arena, Map *by_prefix, uint64_t key, size_t position)
+static void add_to_index(Arena *arena, Map *by_prefix, uint64_t key, size_t position)
 {
-    EntryPositions *filed = map_get_or_add(arena, by_prefix, number_key(key), sizeof *filed);
-    if (!filed->count || filed->items[filed->count - 1] != position)
-        *VECTOR_PUSH(arena, *filed) = position;
+    EntryPositions *positions =
+        map_get_or_add(arena, by_prefix, number_key(key), sizeof *positions);
+    if (!positions->count || positions->items[positions->count - 1] != position)
+        *VECTOR_PUSH(arena, *positions) = position;
 }
 
-static void file_pattern(Arena *arena, Map *by_prefix, const char *pattern, size_t position)
+static void index_pattern(Arena *arena, Map *by_prefix, const char *pattern, size_t position)
 {
-    file_under(arena, by_prefix, prefix_key(pattern), position);
+    add_to_index(arena, by_prefix, prefix_key(pattern), position);
     if (*pattern == '=')
-        file_under(arena, by_prefix, prefix_key(pattern + 1), position);
+        add_to_index(arena, by_prefix, prefix_key(pattern + 1), position);
 }
 
 /* A walk over the prefixes of a text, from the empty one up. */
@@ -70,16 +72,16 @@ typedef struct {
     uint64_t key;
 } Prefixes;
 
-/* What is filed under the next prefix that has anything, or NULL. */
-static const EntryPositions *next_filed(const Map *by_prefix, Prefixes *walk)
+/* The entries under the next prefix that has any, or NULL. */
+static const EntryPositions *next_positions(const Map *by_prefix, Prefixes *walk)
 {
-    const EntryPositions *filed = NULL;
-    while (!filed && walk->rest && by_prefix->count) {
-        filed = map_get(by_prefix, number_key(walk->key));
+    const EntryPositions *positions = NULL;
+    while (!positions && walk->rest && by_prefix->count) {
+        positions = map_get(by_prefix, number_key(walk->key));
         walk->key = extend_prefix(walk->key, *walk->rest);
         walk->rest = *walk->rest ? walk->rest + 1 : NULL;
     }
-    return filed;
+    return positions;
 }
 
 static bool read_whole_patterns(Arena *arena, const Node *node, WholePatterns *list, Error *error)
@@ -87,25 +89,25 @@ static bool read_whole_patterns(Arena *arena, const Node *node, WholePatterns *l
     if (!read_patterns(arena, node, &list->patterns, error))
         return false;
     for (size_t i = 0; i < list->patterns.count; i++)
-        file_pattern(arena, &list->by_prefix, list->patterns.items[i], i);
+        index_pattern(arena, &list->by_prefix, list->patterns.items[i], i);
     return true;
 }
 
 static bool mark_properties(const Node *node, const char *name, bool *is_named, Error *error)
 {
-    if (!strpbrk(name, "*?[")) {
+    if (!strpbrk(name, "*?")) {
         const Property *property = property_named_at(node, name, error);
         if (property)
             is_named[property_id(property)] = true;
         return property;
     }
-    bool fits_any = false;
+    bool matches_any = false;
     FOR_EACH_PROPERTY (property) {
-        if (pattern_fits_nocase(name, property_full_key(node->arena, property)) ||
-            (property->opencl_name && pattern_fits(name, property->opencl_name)))
-            fits_any = is_named[property_id(property)] = true;
+        if (pattern_matches_nocase(name, property_full_key(node->arena, property)) ||
+            (property->opencl_name && pattern_matches(name, property->opencl_name)))
+            matches_any = is_named[property_id(property)] = true;
     }
-    return fits_any || FAIL_AT(error, node->place, "no property fits '%.100s'", name);
+    return matches_any || FAIL_AT(error, node->place, "no property fits '%.100s'", name);
 }
 
 static bool read_properties(Arena *arena, const Node *node, Selector *selector, Error *error)
@@ -145,15 +147,15 @@ bool selector_read(Arena *arena, const Node *entry, Selector *selector, Error *e
 typedef bool (*Matcher)(const char *pattern, const char *text);
 
 /* After a "=", the pattern is the text itself. */
-static bool fits_whole(const char *pattern, const char *text)
+static bool matches_whole(const char *pattern, const char *text)
 {
     return (*pattern == '=' && str_equal(pattern + 1, text)) || str_equal_nocase(pattern, text) ||
-           pattern_fits_nocase(pattern, text);
+           pattern_matches_nocase(pattern, text);
 }
 
-static bool fits_part(const char *pattern, const char *text)
+static bool matches_part(const char *pattern, const char *text)
 {
-    return fits_whole(pattern, text) || search_nocase(text, pattern);
+    return matches_whole(pattern, text) || search_nocase(text, pattern);
 }
 
 /* People paste an address from lspci, without its domain, and a UUID from nvidia-smi. */
@@ -164,7 +166,7 @@ static bool fits_place(const char *pattern, const char *place)
         return memcmp(&typed, &found, sizeof typed) == 0;
     scan_literal(&place, "GPU-");
     scan_literal(&pattern, "GPU-");
-    return fits_whole(pattern, place);
+    return matches_whole(pattern, place);
 }
 
 static bool any_fits(const Strings *patterns, Matcher fits, const char *text)
@@ -178,9 +180,9 @@ static bool any_fits(const Strings *patterns, Matcher fits, const char *text)
 static bool any_fits_whole(const WholePatterns *list, const char *text)
 {
     Prefixes walk = {.rest = text};
-    for (const EntryPositions *filed; (filed = next_filed(&list->by_prefix, &walk));)
-        FOR_EACH (const size_t, position, *filed)
-            if (fits_whole(list->patterns.items[*position], text))
+    for (const EntryPositions *positions; (positions = next_positions(&list->by_prefix, &walk));)
+        FOR_EACH (const size_t, position, *positions)
+            if (matches_whole(list->patterns.items[*position], text))
                 return true;
     return list->patterns.count == 0;
 }
@@ -194,7 +196,7 @@ static bool fits_device(const Strings *patterns, const Finding *finding)
         named++;
     return (named && named == finding->places.count) ||
            any_fits(patterns, fits_place, finding->part->uuid) ||
-           any_fits(patterns, fits_part, finding->part->device);
+           any_fits(patterns, matches_part, finding->part->device);
 }
 
 bool names_property(const Property *named, const Property *found)
@@ -217,15 +219,16 @@ bool selector_fits(const Selector *selector, const char *host, const Finding *fi
     return (!selector->rule || str_equal(selector->rule, rule_names[finding->rule])) &&
            fits_property(selector, finding->property) &&
            any_fits_whole(&selector->items, finding->item) &&
-           any_fits(&selector->platforms, fits_part, finding->part->platform) &&
+           any_fits(&selector->platforms, matches_part, finding->part->platform) &&
            any_fits_whole(&selector->hosts, host) && fits_device(&selector->devices, finding);
 }
 
 /* How many entries the first of these patterns would share its prefix with. */
 static size_t count_filed(const Map *by_prefix, const Strings *patterns)
 {
-    const EntryPositions *filed = map_get(by_prefix, number_key(prefix_key(patterns->items[0])));
-    return filed ? filed->count : 0;
+    const EntryPositions *positions =
+        map_get(by_prefix, number_key(prefix_key(patterns->items[0])));
+    return positions ? positions->count : 0;
 }
 
 void selector_index_add(Arena *arena, SelectorIndex *index, const Selector *selector)
@@ -236,9 +239,9 @@ void selector_index_add(Arena *arena, SelectorIndex *index, const Selector *sele
     bool is_by_host = hosts->count && (!items->count || count_filed(&index->by_host, hosts) <
                                                             count_filed(&index->by_item, items));
     FOR_EACH (const char *, pattern, *(is_by_host ? hosts : items))
-        file_pattern(arena, is_by_host ? &index->by_host : &index->by_item, *pattern, position);
+        index_pattern(arena, is_by_host ? &index->by_host : &index->by_item, *pattern, position);
     if (!items->count && !hosts->count)
-        file_pattern(arena, &index->by_item, "*", position);
+        index_pattern(arena, &index->by_item, "*", position);
 }
 
 static int ascending(const void *left, const void *right)
@@ -254,8 +257,8 @@ EntryPositions selector_index_find(Arena *arena, const SelectorIndex *index, con
     EntryPositions found = {0};
     Map seen = {0};
     for (size_t i = 0; i < COUNT_OF(maps); i++)
-        for (const EntryPositions *filed; (filed = next_filed(maps[i], &walks[i]));)
-            FOR_EACH (const size_t, position, *filed)
+        for (const EntryPositions *positions; (positions = next_positions(maps[i], &walks[i]));)
+            FOR_EACH (const size_t, position, *positions)
                 if (selector_fits(&index->selectors.items[*position], host, finding) &&
                     map_mark(arena, &seen, number_key(*position)))
                     *VECTOR_PUSH(arena, found) = *position;

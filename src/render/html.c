@@ -159,6 +159,8 @@ static void add_entry(Text *out, const Entry *entry)
     text_add_char(out, '\n');
     html_add_element(out, "p", TONE_PLAIN, entry->message);
     add_lines(out, TONE_FAINT, &entry->details);
+    if (entry->rule)
+        text_printf(out, "<p class=\"faint\"><code>[%s]</code></p>", entry->rule);
     html_add_hosts(out, &entry->hosts);
     text_add(out, "</div></article>\n");
 }

@@ -245,7 +245,7 @@ static const char *find_driver(Arena *arena)
 }
 
 bool replay_run(Arena *arena, const Report *report, char *const *command, int output,
-                Ending *ending, Error *error)
+                ExitStatus *ending, Error *error)
 {
     const char *driver = find_driver(arena);
     if (!driver)

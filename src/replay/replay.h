@@ -12,6 +12,6 @@ void replay_encode(Text *script, const Report *report);
 /* Runs a command as command_run does, so that its OpenCL loader finds the report's platforms and no
  * others. It fails only if the replay cannot be set up. */
 bool replay_run(Arena *arena, const Report *report, char *const *command, int output,
-                Ending *ending, Error *error);
+                ExitStatus *ending, Error *error);
 
 #endif

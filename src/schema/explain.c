@@ -57,7 +57,7 @@ static void write_status(Arena *arena, const Terminal *terminal, const char *nam
 {
     const char *promotion = extension_promotion(name),
                *replacement = extension_replacement(arena, name);
-    bool is_provisional = extension_is_draft(name);
+    bool is_provisional = extension_is_provisional(name);
     field(terminal, "Status",
           is_provisional                  ? "experimental"
           : replacement                   ? arena_printf(arena, "replaced by %s", replacement)

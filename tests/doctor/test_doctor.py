@@ -5,7 +5,6 @@ import os
 import shutil
 
 import pytest
-
 from support import machines, mock
 from support.program import CASES, DRIVERS, RECORDINGS, run, validated
 from support.reports import save
@@ -140,8 +139,8 @@ def test_a_node_that_cannot_be_opened(amd, node):
     [path] = (amd.root / "dev").glob(node)
     path.chmod(0)
     assert amd.diagnosis("fault").startswith(
-        f"{amd.address} (AMD, amdgpu) is not offered: /{path.relative_to(amd.root)} cannot be "
-        "opened. Add this user to the group render"
+        f"{amd.address} (AMD, amdgpu) is not offered by any OpenCL platform: "
+        f"/{path.relative_to(amd.root)} cannot be opened. Add this user to the group render"
     )
 
 
@@ -181,8 +180,10 @@ def test_module_and_library_differ(nvidia):
 def test_an_unknown_cause_is_not_guessed(nvidia):
     module = (nvidia.root / "sys/module/nvidia/version").read_text().strip()
     nvidia.install("nvidia", NOTHING, release=module)
-    assert "is not offered: not known. " in nvidia.diagnosis("fault")
-    assert "is not offered: not known. " in nvidia.diagnosis("fault", CUDA_VISIBLE_DEVICES="0")
+    assert "is not offered by any OpenCL platform: not known. " in nvidia.diagnosis("fault")
+    assert "is not offered by any OpenCL platform: not known. " in nvidia.diagnosis(
+        "fault", CUDA_VISIBLE_DEVICES="0"
+    )
 
 
 def test_a_library_that_is_not_registered(nvidia):

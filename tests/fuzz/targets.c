@@ -21,7 +21,7 @@ static _Noreturn void fail(const char *condition, int line)
     abort();
 }
 
-static Report *parse_with(JsonMemo *cache, Arena *arena, const void *bytes, size_t size)
+static Report *parse_with(JsonCache *cache, Arena *arena, const void *bytes, size_t size)
 {
     Text text = {0};
     Lines not_understood = {0};
@@ -118,14 +118,14 @@ static void fuzz_input(const uint8_t *bytes, size_t size)
 static void fuzz_cache(const uint8_t *bytes, size_t size)
 {
     Arena arena = {0};
-    JsonMemo cache = {0};
+    JsonCache cache = {0};
     const Report *plain = parse(&arena, bytes, size);
     const char *expected = plain ? written(&arena, plain, json_write) : NULL;
     for (int reading = 0; reading < 2; reading++) {
         const Report *report = parse_with(&cache, &arena, bytes, size);
         REQUIRE(report ? str_equal(written(&arena, report, json_write), expected) : !plain);
     }
-    json_memo_free(&cache);
+    json_cache_free(&cache);
     arena_free(&arena);
 }
 
@@ -199,7 +199,7 @@ static void fuzz_worker_stream(const uint8_t *bytes, size_t size)
     transcript_init(&transcript, &arena);
     transcript_feed(&transcript, bytes, size / 2);
     transcript_feed(&transcript, bytes + size / 2, size - size / 2);
-    transcript_break_off(&transcript, DRIVER_CRASHED, "SIGSEGV");
+    transcript_abort(&transcript, DRIVER_CRASHED, "SIGSEGV");
     transcript_finish(&transcript);
     Report *report = report_new(&arena, SOURCE_LIVE);
     report->loader = transcript.loader;
@@ -215,7 +215,7 @@ const FuzzTarget fuzz_targets[] = {
     {"clinfo-raw", fuzz_input},
     {"clinfo-json", fuzz_input},
     {"amd-clinfo", fuzz_input},
-    {"memo", fuzz_cache},
+    {"cache", fuzz_cache},
     {"stream", fuzz_stream},
     {"cards", fuzz_cards},
     {"requirement", fuzz_requirement},

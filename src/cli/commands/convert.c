@@ -67,7 +67,7 @@ static bool may_replace(Arena *arena, const Report *report, const char *path)
 static int run(Arena *arena, const Options *options)
 {
     const char *input = options_operand(options, 0), *output = main_output(options);
-    bool is_in_place = draft_would_replace(output) && file_is_same(output, input);
+    bool is_in_place = sink_would_replace(output) && file_is_same(output, input);
     Report *report = load_report(arena, input, options);
     if (!report || (is_in_place && !may_replace(arena, report, output)))
         return EXIT_ERROR;

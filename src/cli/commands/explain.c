@@ -9,9 +9,9 @@ static const char *resolve_extension(const char *typed)
 {
     Suggestion suggestion = {.typed = typed};
     for (const char *const *known = well_known_names; *known; known++)
-        suggestion_offer(&suggestion, *known);
+        suggestion_add(&suggestion, *known);
     if (suggestion.distance > 1 &&
-        (!str_starts_nocase(typed, "cl_khr_") || extension_is_draft(typed)))
+        (!str_starts_nocase(typed, "cl_khr_") || extension_is_provisional(typed)))
         return typed;
     if (!str_equal_nocase(typed, suggestion.nearest)) {
         print_message("unknown extension or feature '%s'; did you mean '%s'?", typed,

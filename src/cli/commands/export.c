@@ -146,7 +146,7 @@ static int run(Arena *arena, const Options *options)
     text_free(&output.run.out);
     if (has_output)
         return close_output(&output.sink, main_output(options), code);
-    draft_discard();
+    sink_discard();
     return EXIT_ERROR;
 }
 

@@ -19,7 +19,7 @@ static void print_unknown_host(Arena *arena, const ReportStore *store, const cha
     Suggestion suggestion = {.typed = name};
     Strings names = {0};
     for (size_t i = 0; i < store->hosts.count; i++) {
-        suggestion_offer(&suggestion, store->hosts.items[i]->name);
+        suggestion_add(&suggestion, store->hosts.items[i]->name);
         strings_add(arena, &names, store->hosts.items[i]->name);
     }
     if (suggestion_if_close(&suggestion))

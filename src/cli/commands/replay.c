@@ -16,17 +16,17 @@ static int run(Arena *arena, const Options *options)
         command[i - 1] = arena_string(arena, options->operands.items[i]);
     Sink sink;
     Error error;
-    Ending ending;
+    ExitStatus status;
     if (!report || !open_output(&sink, main_output(options)))
         return EXIT_ERROR;
     report_order_platforms(report);
-    if (!replay_run(arena, report, command, sink.descriptor, &ending, &error)) {
-        draft_discard();
+    if (!replay_run(arena, report, command, sink.descriptor, &status, &error)) {
+        sink_discard();
         print_error(NULL, &error);
         return EXIT_ERROR;
     }
     return close_output(&sink, main_output(options), EXIT_PASSED) == EXIT_PASSED
-               ? command_end_alike(ending)
+               ? command_propagate_status(status)
                : EXIT_ERROR;
 }
 

@@ -228,7 +228,7 @@ void transcript_feed(Transcript *transcript, const void *bytes, size_t size)
     text_drop_front(pending, used);
 }
 
-bool transcript_break_off(Transcript *transcript, DriverStatus status, const char *cause)
+bool transcript_abort(Transcript *transcript, DriverStatus status, const char *cause)
 {
     Arena *arena = transcript->arena;
     const Property *probe =

@@ -75,7 +75,7 @@ static Strings pci_files(PciDevice device, const char *folder, const char *patte
     folder = path_of(device, folder);
     root_list(device.arena, device.root, folder, &names);
     FOR_EACH (const char *, name, names)
-        if (pattern_fits(pattern, *name))
+        if (pattern_matches(pattern, *name))
             strings_add(device.arena, &paths, arena_printf(device.arena, "%s/%s", folder, *name));
     return paths;
 }
@@ -217,7 +217,7 @@ static void read_text(const CardSource *source, PciDevice card, Node *facts)
 static void read_serial(const CardSource *source, PciDevice card, Node *facts)
 {
     const char *text = pci_text(card, source->file);
-    if (text && !pattern_fits("*-*-*-*-*-*-*-*", text))
+    if (text && !pattern_matches("*-*-*-*-*-*-*-*", text))
         add_text(facts, source->key, text);
 }
 

@@ -125,7 +125,7 @@ static bool is_option_name(const char *name)
 static bool adds_options(const char *variable)
 {
     for (size_t i = 0; i < COUNT_OF(option_variables); i++)
-        if (pattern_fits_nocase(option_variables[i], variable))
+        if (pattern_matches_nocase(option_variables[i], variable))
             return true;
     return false;
 }

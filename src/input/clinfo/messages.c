@@ -128,7 +128,7 @@ static const char *const patterns[] = {
     ":3:*.cpp*:*",
     ":4:*.cpp*:*",
     "Memory access fault by GPU *",
-    "[* POCL: *",
+    "[*] POCL: *",
     "pocl error: *",
     "pocl warning: *",
     "modprobe: ERROR: *",
@@ -141,8 +141,8 @@ static bool matches_any(const char *const *candidates, size_t count, const char 
     const char *rest = text + strcspn(text, ":" BLANKS);
     bool has_program_name = scan_literal(&rest, ": ");
     for (size_t i = 0; i < count; i++)
-        if (pattern_fits(candidates[i], text) ||
-            (has_program_name && pattern_fits(candidates[i], rest)))
+        if (pattern_matches(candidates[i], text) ||
+            (has_program_name && pattern_matches(candidates[i], rest)))
             return true;
     return false;
 }

@@ -118,12 +118,12 @@ size_t child_read(int *pipe_end, void *bytes, size_t size)
     return (size_t)MAX(result, 0);
 }
 
-bool child_has_ended(const Child *child, Ending *ending)
+bool child_has_ended(const Child *child, ExitStatus *ending)
 {
     siginfo_t info = {0};
     waitid(P_PID, (id_t)child->id, &info, WEXITED | WNOHANG | WNOWAIT);
-    *ending = info.si_code == CLD_EXITED ? (Ending){.code = info.si_status}
-                                         : (Ending){.signal = info.si_status};
+    *ending = info.si_code == CLD_EXITED ? (ExitStatus){.code = info.si_status}
+                                         : (ExitStatus){.signal = info.si_status};
     return info.si_pid != 0;
 }
 

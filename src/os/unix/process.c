@@ -16,7 +16,7 @@
 
 static void discard_output_and_die(int number)
 {
-    draft_discard();
+    sink_discard();
     raise(number);
 }
 
@@ -109,7 +109,7 @@ void process_set_variable(const char *name, const char *value)
         unsetenv(name);
 }
 
-const char *ending_describe(Arena *arena, Ending ending)
+const char *exit_status_describe(Arena *arena, ExitStatus ending)
 {
     static const char *const names[] = {
         [SIGHUP] = "SIGHUP",   [SIGINT] = "SIGINT",   [SIGQUIT] = "SIGQUIT", [SIGILL] = "SIGILL",
@@ -153,7 +153,7 @@ static void forward(int number, siginfo_t *sender, void *context)
 }
 
 /* The forwarded signals are blocked on entry and on return. */
-static Ending wait_and_forward(pid_t child, const sigset_t *blocked)
+static ExitStatus wait_and_forward(pid_t child, const sigset_t *blocked)
 {
     const struct sigaction forwarding = {.sa_sigaction = forward,
                                          .sa_flags = SA_SIGINFO | SA_RESTART};
@@ -167,11 +167,11 @@ static Ending wait_and_forward(pid_t child, const sigset_t *blocked)
     sigprocmask(SIG_BLOCK, blocked, NULL);
     for (size_t i = 0; i < COUNT_OF(forwarded); i++)
         sigaction(forwarded[i], &original[i], NULL);
-    return WIFEXITED(status) ? (Ending){.code = WEXITSTATUS(status)}
-                             : (Ending){.signal = WTERMSIG(status)};
+    return WIFEXITED(status) ? (ExitStatus){.code = WEXITSTATUS(status)}
+                             : (ExitStatus){.signal = WTERMSIG(status)};
 }
 
-bool command_run(char *const *command, int output, Ending *ending)
+bool command_run(char *const *command, int output, ExitStatus *ending)
 {
     sigset_t blocked, original;
     sigemptyset(&blocked);
@@ -187,7 +187,7 @@ bool command_run(char *const *command, int output, Ending *ending)
     return child > 0;
 }
 
-int command_end_alike(Ending ending)
+int command_propagate_status(ExitStatus ending)
 {
     if (!ending.signal)
         return ending.code;

@@ -21,7 +21,7 @@ static char temporary[PATH_MAX], target[PATH_MAX];
 static volatile sig_atomic_t has_temporary;
 static bool must_copy; /* a rename would change who has access */
 
-void draft_discard(void)
+void sink_discard(void)
 {
     if (has_temporary)
         unlink(temporary);
@@ -135,7 +135,7 @@ static bool names_standard_output(const char *path)
     return str_equal(path, "-") || str_equal(path, "/dev/stdout");
 }
 
-bool draft_would_replace(const char *path)
+bool sink_would_replace(const char *path)
 {
     return !names_standard_output(path) && !names_a_descriptor(path) &&
            file_kind(path) == FILE_REGULAR;
@@ -220,6 +220,6 @@ bool sink_close(Sink *sink, Error *error)
 {
     if (!close_output(sink->descriptor, !sink->write_error) && !sink->write_error)
         sink->write_error = errno;
-    draft_discard();
+    sink_discard();
     return !sink->write_error || FAIL(error, "cannot write: %s", strerror(sink->write_error));
 }

@@ -174,7 +174,7 @@ static Arena names;
 static const wchar_t *temporary, *target;
 static atomic_bool has_temporary;
 
-void draft_discard(void)
+void sink_discard(void)
 {
     if (atomic_exchange(&has_temporary, false))
         DeleteFileW(temporary);
@@ -193,7 +193,7 @@ static int open_temporary(const char *path)
     return descriptor;
 }
 
-bool draft_would_replace(const char *path)
+bool sink_would_replace(const char *path)
 {
     return !str_equal(path, "-") && file_kind(path) == FILE_REGULAR;
 }
@@ -263,7 +263,7 @@ bool sink_close(Sink *sink, Error *error)
 {
     if (!close_output(sink->descriptor, !sink->write_error) && !sink->write_error)
         sink->write_error = errno;
-    draft_discard();
+    sink_discard();
     return !sink->write_error || FAIL(error, "cannot write: %s", strerror(sink->write_error));
 }
 
@@ -299,13 +299,13 @@ void scratch_unshare(Arena *arena, const char *path)
 {
 }
 
-bool command_run(char *const *command, int output, Ending *ending)
+bool command_run(char *const *command, int output, ExitStatus *ending)
 {
     errno = ENOSYS;
     return false;
 }
 
-int command_end_alike(Ending ending)
+int command_propagate_status(ExitStatus ending)
 {
     return ending.code;
 }

@@ -19,7 +19,7 @@ const OsFamily os_family = {.name = "Windows",
 static BOOL WINAPI discard_output_and_die(DWORD event)
 {
     (void)event;
-    draft_discard();
+    sink_discard();
     return FALSE;
 }
 
@@ -78,7 +78,7 @@ void process_set_variable(const char *name, const char *value)
 }
 
 /* A process that dies of an exception has the exception's code as its exit code. */
-const char *ending_describe(Arena *arena, Ending ending)
+const char *exit_status_describe(Arena *arena, ExitStatus ending)
 {
     static const struct {
         DWORD code;
@@ -220,12 +220,12 @@ size_t child_read(int *pipe_end, void *bytes, size_t size)
     return taken;
 }
 
-bool child_has_ended(const Child *child, Ending *ending)
+bool child_has_ended(const Child *child, ExitStatus *ending)
 {
     DWORD code = 0;
     bool has_ended = WaitForSingleObject((HANDLE)child->id, 0) == WAIT_OBJECT_0 &&
                      GetExitCodeProcess((HANDLE)child->id, &code);
-    *ending = (Ending){.code = (int)code};
+    *ending = (ExitStatus){.code = (int)code};
     return has_ended;
 }
 

@@ -29,9 +29,9 @@ START_TEST(patterns_match_as_with_fnmatch)
     size_t matching = 0;
     for (size_t i = 0; i < TRIES; i++) {
         const char *pattern = random_text(pieces, COUNT_OF(pieces)), *name = random_name();
-        bool matches = pattern_fits(pattern, name);
+        bool matches = pattern_matches(pattern, name);
         if (matches != !fnmatch(pattern, name, FNM_NOESCAPE) ||
-            pattern_fits_nocase(pattern, name) !=
+            pattern_matches_nocase(pattern, name) !=
                 !fnmatch(pattern, name, FNM_NOESCAPE | FNM_CASEFOLD))
             ck_abort_msg("%s against %s", pattern, name);
         matching += matches;
@@ -42,8 +42,8 @@ END_TEST
 
 START_TEST(brackets_are_plain_text)
 {
-    ck_assert(pattern_fits("gpu[0*", "gpu[01") && !pattern_fits("gpu[0*", "gpu0"));
-    ck_assert(pattern_fits("gpu[01]*", "gpu[01]") && !pattern_fits("gpu[01]*", "gpu0"));
+    ck_assert(pattern_matches("gpu[0*", "gpu[01") && !pattern_matches("gpu[0*", "gpu0"));
+    ck_assert(pattern_matches("gpu[01]*", "gpu[01]") && !pattern_matches("gpu[01]*", "gpu0"));
 }
 END_TEST
 
@@ -59,7 +59,7 @@ START_TEST(texts_are_found_in_the_same_place)
 }
 END_TEST
 
-void add_windows_search_tests(TCase *cases)
+void add_text_tests(TCase *cases)
 {
     tcase_add_test(cases, patterns_match_as_with_fnmatch);
     tcase_add_test(cases, brackets_are_plain_text);
