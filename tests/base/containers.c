@@ -42,6 +42,41 @@ START_TEST(a_map_keeps_every_entry_as_it_grows)
 }
 END_TEST
 
+START_TEST(a_map_compares_whole_keys_and_keeps_its_own_copy)
+{
+    char text[] = "ab";
+    const Key keys[] = {{.texts = {text}},     {.texts = {"a", "b"}}, {.texts = {NULL, "ab"}},
+                        {.texts = {"ab", ""}}, {{1}, {"ab"}},         {{0, 1}, {"ab"}}};
+    Map map = {0};
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        ck_assert(map_mark(&arena, &map, keys[i]));
+    text[0] = 'x';
+    ck_assert(map_get(&map, text_key("ab")) && !map_get(&map, text_key(text)));
+}
+END_TEST
+
+/* The fewest of 8, and of 5, votes that reach each quorum. */
+static const struct {
+    Quorum quorum;
+    size_t of_eight, of_five;
+} quorums[] = {
+    {AT_LEAST_HALF, 4, 3}, {MORE_THAN_HALF, 5, 3}, {THREE_QUARTERS, 6, 4}, {UNANIMOUS, 8, 5}};
+
+START_TEST(a_tally_reaches_its_quorum_and_not_before)
+{
+    Tally tally = {0};
+    Quorum quorum = quorums[_i].quorum;
+    tally_add(&arena, &tally, text_key("other"), 8);
+    for (size_t votes = 1; votes <= 8; votes++) {
+        ck_assert_uint_eq(tally_add(&arena, &tally, text_key("one"), 1), votes);
+        ck_assert(tally_reaches(&tally, text_key("one"), quorum, 8) ==
+                  (votes >= quorums[_i].of_eight));
+        ck_assert(votes > 5 || quorum_reached(quorum, votes, 5) == (votes >= quorums[_i].of_five));
+    }
+    ck_assert_uint_eq(tally_of(&tally, text_key("none")), 0);
+}
+END_TEST
+
 /* Stored fingerprints and database keys are made of these. */
 START_TEST(the_hash_never_changes)
 {
@@ -172,6 +207,8 @@ void add_base_tests(TCase *cases)
     tcase_add_test(cases, an_arena_gives_zeroed_memory_after_a_reset);
     tcase_add_test(cases, formatted_text_may_have_any_length);
     tcase_add_test(cases, a_map_keeps_every_entry_as_it_grows);
+    tcase_add_test(cases, a_map_compares_whole_keys_and_keeps_its_own_copy);
+    add_test_of_rows(cases, a_tally_reaches_its_quorum_and_not_before, quorums);
     tcase_add_test(cases, the_hash_never_changes);
     tcase_add_test(cases, sorting_is_stable);
     tcase_add_test(cases, strings_are_split_sorted_and_joined);

@@ -3,14 +3,16 @@
 import json
 import os
 import pty
+import re
 import resource
+import shutil
 import signal
 import stat
 import subprocess
 
 import pytest
 from support import mock
-from support.program import PROGRAM, RECORDINGS, ROOT, environment, run, tool
+from support.program import BUILD, PROGRAM, RECORDINGS, ROOT, SANITIZED, environment, run, tool
 
 DUMP = RECORDINGS / "nvidia-h100/clinfo.txt"
 COMMANDS = (
@@ -302,3 +304,42 @@ def test_no_output_becomes_an_input_of_the_next_run(inputs, tmp_path, line):
 def test_nor_through_a_link_that_waits_for_it(inputs, tmp_path):
     (tmp_path / "new/latest").symlink_to("../fleet.html")
     assert "would be read as a report" in inputs("fleet new -o fleet.html")
+
+
+def test_help_groups_every_command_by_its_use():
+    groups = re.findall(r"^(\w.*):\n((?:  \w+  +\w.*\n)+)", run("--help").out, re.M)
+    assert {heading: re.findall(r"^  (\w+)", lines, re.M) for heading, lines in groups} == {
+        "Snapshot a CI machine": ["collect", "show", "diff", "check", "doctor"],
+        "Compare driver versions": ["compare", "convert", "explain", "replay"],
+        "Keep an inventory": ["export", "fleet", "history", "schema"],
+    }
+
+
+@pytest.mark.slow
+def test_the_number_of_options_has_no_limit(tmp_path):
+    """Builds the program with 64 options ahead of the real ones."""
+    shutil.copytree(ROOT / "src/cli", tmp_path / "cli")
+    spare = [f"OPTION_SPARE_{number}" for number in range(64)]
+    for name, anchor, lines in (
+        ("cli.h", "    OPTION_FORMAT,\n", [f"{option}," for option in spare]),
+        ("options.c", "    [OPTION_FORMAT] = ", [f'[{o}] = {{.name = "{o}"}},' for o in spare]),
+    ):
+        text = (tmp_path / "cli" / name).read_text()
+        assert text.count(anchor) == 1
+        (tmp_path / "cli" / name).write_text(text.replace(anchor, "\n".join(lines) + anchor))
+    program = tmp_path / "clreport"
+    tool(
+        "cc", "-o", program, *tmp_path.glob("cli/**/*.c"), f"-I{tmp_path}", f"-I{ROOT}/src",
+        '-DPACKAGE_STRING=""', BUILD / "libclreport.a", "-lcjson", "-lyaml", "-lm",
+        *(["-fsanitize=address,undefined"] if SANITIZED else []),
+    )  # fmt: skip
+    arguments = [
+        "check",
+        RECORDINGS / "nvidia-h100/clinfo.json",
+        "--require",
+        "type=gpu",
+        "--count",
+        "1",
+    ]
+    assert tool(program, *arguments) == run(*arguments).out
+    assert tool(program, "check", "--help") == run("check", "--help").out

@@ -5,13 +5,15 @@ import json
 import re
 
 import pytest
-from support.cards import facts, pull_card, with_cards
+from support.cards import deny_card, facts, pull_card, with_cards
+from support.fleets import gaps
 from support.markup import assert_inert
 from support.program import RECORDINGS, run, validated
 from support.reports import (
     GIB,
     HOSTILE,
     break_driver,
+    diff,
     drop_extension,
     drop_fp64,
     properties,
@@ -262,3 +264,28 @@ def test_too_many_unequal_devices():
     for slot in range(257):
         properties(report, slot)["max_compute_units"] = slot + 1
     assert "more than 256" in run("compare", "-", stdin=stream([report, report]), code=2).err
+
+
+def test_a_loss_is_marked_beside_a_device_that_a_crash_hides():
+    old = with_gpus(4)
+    for slot, name in enumerate(["NVIDIA A10"] * 3 + ["NVIDIA A100"]):
+        properties(old, slot)["name"] = name
+    new = copy.deepcopy(old)
+    other = copy.deepcopy(old["platforms"][0]) | {"driver": "libother.so"}
+    other["properties"]["name"] = "Other"
+    del other["devices"][:3], old["platforms"][0]["devices"][3], new["platforms"][0]["devices"][1:]
+    new["platforms"].append(other)
+    new["drivers"].append({"library": "libother.so", "status": "ok"})
+    old["drivers"].append({"library": "libother.so", "status": "crashed"})
+    result = compare([old, new])
+    assert gaps(result["columns"][1])["devices-hidden"][0].startswith("NVIDIA A100 ")
+    assert rows(result)["devices"] == ["3", "1 worse"]
+
+
+def test_a_narrowed_link_is_told_though_the_device_is_gone(tmp_path):
+    old, new = with_cards(), deny_card(with_cards(), 1)
+    facts(new, 1)["link_width"] = 4
+    assert "link-narrowed" in [f["rule"] for f in diff(tmp_path, old, new, code=1)["findings"]]
+    assert '"link-narrowed"' in json.dumps(compare([old, new]))
+    text = run("compare", "-", stdin=stream([old, new])).out
+    assert re.search(r"link-narrowed .*link_width fell from 16 to 4", text)

@@ -370,3 +370,9 @@ def test_a_packet_size_that_only_looks_wrapped_is_a_loss(tmp_path):
         set_bytes(properties(report), "pipe_max_packet_size", size)
         properties(report)["max_pipe_args"] = 16
     assert found(diff(tmp_path, old, new, code=1)) == [("limit-reduced", "pipe_max_packet_size")]
+
+
+@pytest.mark.parametrize("names", [("pocl-6.0", "pocl-7.1"), ("pocl-7.1", "pocl-6.0")])
+def test_all_names_a_derived_limit_in_either_direction(names):
+    paths = [RECORDINGS / name / "clinfo.json" for name in names]
+    assert "image2d_max_width" in run("diff", *paths, "--all", code=1).out

@@ -16,6 +16,7 @@ from support.reports import (
     recorded,
     save,
     set_bytes,
+    with_build,
     with_gpus,
 )
 
@@ -199,3 +200,21 @@ def test_a_card_that_cannot_say_its_name_is_an_outlier():
     del properties(reports[1])["name"]
     devices(reports[1])[0]["errors"]["name"] = {"code": -5, "message": "CL_OUT_OF_RESOURCES"}
     assert outliers(fleet(reports, code=1)) == {"h1": ["value-unreadable"]}
+
+
+@pytest.mark.parametrize("sizes", [(65536, 65536, 128, 128), (128, 128, 65536, 65536)])
+def test_of_two_equally_common_kernel_figures_the_better_is_the_norm(sizes):
+    hosts = [with_build(host, size) for host, size in zip(healthy(4), sizes, strict=True)]
+    (group,) = fleet(hosts, "--fail-on", "warning", code=1)["groups"]
+    assert group["hosts"] == [f"h{n}" for n, size in enumerate(sizes) if size == 65536]
+    assert "is 65536 bytes, more than its peers' 128 bytes" in group["message"]
+
+
+def test_long_lists_that_begin_alike_are_two_findings():
+    hosts = healthy(6, gpus=1)
+    names = [f"kernel_{number:02}" for number in range(22)]
+    for host, kept in zip(hosts, [names[14:], names[6:14]] + [names] * 4, strict=True):
+        properties(host)["built_in_kernels"] = kept
+    groups = fleet(hosts, code=1)["groups"]
+    assert sorted(group["hosts"] for group in groups) == [["h0"], ["h1"]]
+    assert all("lacks 14 members" in group["message"] for group in groups)

@@ -155,3 +155,22 @@ def test_findings_as_metrics():
         f'clreport_fleet_rollout_hosts{{{what},version="590.1"}} 2',
         'clreport_fleet_requirement_hosts{requirement="cl_khr_fp64",status="unmet"} 2',
     } <= set(lines)
+
+
+@pytest.mark.parametrize("format", ["text", "markdown"])
+def test_each_finding_of_a_host_has_its_rule_and_its_explanation(tmp_path, format):
+    hosts = healthy(5, gpus=1)
+    drop_fp64(properties(hosts[0]))
+    set_bytes(properties(hosts[0]), "max_mem_alloc_size", GIB)
+    properties(hosts[0])["max_work_group_size"] = 512
+    bound = {"rule": "limit-reduced", "property": "max_mem_alloc_size", "down_to": "2GiB"}
+    policy = save(tmp_path, {"accept": [bound | {"reason": "a smaller card"}]})
+    lines = page_of(hosts, "--policy", policy, "-f", format, code=1).replace("\\", "").splitlines()
+    rules = {
+        "cl_khr_fp64": "extension-lost",
+        "max_mem_alloc_size is 1 GiB": "limit-reduced",
+        "max_work_group_size is 512": "limit-reduced",
+    }
+    for words, rule in rules.items():
+        assert rule in next(line for line in lines if words in line)
+    assert sum("of the policy accepts it only as far as 2 GiB" in line for line in lines) == 1

@@ -21,6 +21,7 @@ from support.reports import (
     properties,
     save,
     set_bytes,
+    with_build,
     with_gpus,
 )
 
@@ -608,3 +609,25 @@ def test_a_long_silence_that_ended_is_said(tmp_path):
     assert [(gap["kind"], gap["hosts"]) for gap in result["gaps"]] == [
         ("reports-missed", ["h2", "h3"])
     ]
+
+
+def test_a_kernel_that_fails_with_random_names_in_its_logs_is_one_event(tmp_path):
+    def nights_of(number):
+        log = f"error: /tmp/pocl/tempfile_{number}Xq.cl:3:5: use of undeclared identifier 'x'"
+        return [
+            with_build(with_gpus(1, host=f"h{number}", serial=number), log=x) for x in (None, log)
+        ]
+
+    (event,) = history(write(tmp_path, *map(nights_of, range(3))))["events"]
+    assert (event["rule"], event["hosts"]) == ("kernel-failed", ["h0", "h1", "h2"])
+
+
+def test_a_finding_stays_with_its_own_of_two_platforms_with_one_name(tmp_path):
+    whole = with_gpus(1, host="h0")
+    whole["platforms"].append(copy.deepcopy(whole["platforms"][0]))
+    whole["platforms"][1]["devices"][0]["properties"]["driver_version"] = "590.1"
+    smaller = copy.deepcopy(whole)
+    set_bytes(properties(smaller), "max_mem_alloc_size", GIB)
+    (event,) = history(write(tmp_path, [whole, smaller, whole]))["events"]
+    assert event["course"] == "over"
+    assert [len(episode["locations"]) for episode in event["episodes"]] == [1]

@@ -1,13 +1,16 @@
 """The outputs for people and for CI systems. Hostile text stays text in each."""
 
+import json
 import re
 from xml.etree import ElementTree
 
 import pytest
+import yaml
 from markdown_it import MarkdownIt
+from support.fleets import healthy
 from support.markup import Tags, assert_inert
 from support.program import run
-from support.reports import HOSTILE, break_driver, properties, recorded, save, with_gpus
+from support.reports import HOSTILE, break_driver, drop_fp64, properties, recorded, save, with_gpus
 
 
 @pytest.fixture
@@ -125,3 +128,28 @@ def test_one_run_writes_several_formats(tmp_path, failing):
     assert "FAIL" in result.out
     assert (tmp_path / "junit.xml").read_text() == run(*failing, "-f", "junit", code=1).out
     assert (tmp_path / "summary").read_text().startswith("### clreport")
+
+
+@pytest.mark.parametrize("command", ["diff", "fleet", "history", "compare"])
+def test_yaml_holds_what_json_holds(hostile, command):
+    as_json, as_yaml = (run(command, *hostile, "-f", f, code=(0, 1, 3)) for f in ("json", "yaml"))
+    assert as_yaml.code == as_json.code and yaml.safe_load(as_yaml.out) == as_json.json
+
+
+def test_a_fleet_is_a_gate_for_ci_systems_too():
+    hosts = healthy(4)
+    drop_fp64(properties(hosts[3]))
+    stdin = "".join(map(json.dumps, hosts))
+    root = ElementTree.fromstring(run("fleet", "-", "-f", "junit", stdin=stdin, code=1).out)
+    (failure,) = root.iter("failure")
+    assert "cl_khr_fp64" in failure.get("message") and "on h3" in failure.text
+    assert re.search(
+        "^::error .*cl_khr_fp64.*on h3",
+        run("fleet", "-", "-f", "github", stdin=stdin, code=1).out,
+        re.M,
+    )
+
+
+def test_a_gate_as_html(failing):
+    page = Tags(run(*failing, "-f", "html", code=1).out)
+    assert "FAIL" in page.text and 'A <b>&"' in page.text and "script" not in page.names

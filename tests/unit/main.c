@@ -43,19 +43,15 @@ int main(void)
         void (*add)(TCase *);
         double timeout; /* in seconds; it only stops a hang, so it is far above any real time */
     } groups[] = {
-        {"base", add_base_tests, 30},
-        {"clock", add_clock_tests, 30},
-        {"encoding", add_encoding_tests, 30},
-        {"versions", add_version_tests, 30},
-        {"amounts", add_amount_tests, 30},
-        {"requirements", add_requirement_tests, 30},
-        {"identity", add_identity_tests, 30},
-        {"pairing", add_pairing_tests, 30},
-        {"table", add_table_tests, 600},
-        {"round-trips", add_round_trip_tests, 600},
-        {"cut-dumps", add_cut_dump_tests, 600},
-        {"fuzz-findings", add_fuzz_finding_tests, 600},
-        {"windows-search", add_windows_search_tests, 600},
+        {"base", add_base_tests, 30},           {"clock", add_clock_tests, 30},
+        {"encoding", add_encoding_tests, 30},   {"versions", add_version_tests, 30},
+        {"amounts", add_amount_tests, 30},      {"requirements", add_requirement_tests, 30},
+        {"identity", add_identity_tests, 30},   {"pairing", add_pairing_tests, 30},
+        {"table", add_table_tests, 600},        {"round-trips", add_round_trip_tests, 600},
+        {"cut-dumps", add_cut_dump_tests, 600}, {"fuzz-findings", add_fuzz_finding_tests, 600},
+        {"os-text", add_text_tests, 600},       {"findings", add_finding_tests, 30},
+        {"members", add_member_tests, 30},      {"store", add_store_tests, 30},
+        {"page", add_page_tests, 30},
     };
     Suite *suite = suite_create("clreport");
     for (size_t i = 0; i < COUNT_OF(groups); i++) {

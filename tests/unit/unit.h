@@ -21,7 +21,11 @@ void add_table_tests(TCase *cases);
 void add_round_trip_tests(TCase *cases);
 void add_cut_dump_tests(TCase *cases);
 void add_fuzz_finding_tests(TCase *cases);
-void add_windows_search_tests(TCase *cases);
+void add_text_tests(TCase *cases);
+void add_finding_tests(TCase *cases);
+void add_member_tests(TCase *cases);
+void add_store_tests(TCase *cases);
+void add_page_tests(TCase *cases);
 
 /* The same sequence on every run. */
 uint64_t random_below(uint64_t bound);
