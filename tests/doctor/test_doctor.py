@@ -139,7 +139,7 @@ def test_a_node_that_cannot_be_opened(amd, node):
     [path] = (amd.root / "dev").glob(node)
     path.chmod(0)
     assert amd.diagnosis("fault").startswith(
-        f"{amd.address} (AMD, amdgpu) is not offered by any OpenCL platform: "
+        f"the card at {amd.address} (AMD, amdgpu) is not available to OpenCL: "
         f"/{path.relative_to(amd.root)} cannot be opened. Add this user to the group render"
     )
 
@@ -180,8 +180,8 @@ def test_module_and_library_differ(nvidia):
 def test_an_unknown_cause_is_not_guessed(nvidia):
     module = (nvidia.root / "sys/module/nvidia/version").read_text().strip()
     nvidia.install("nvidia", NOTHING, release=module)
-    assert "is not offered by any OpenCL platform: not known. " in nvidia.diagnosis("fault")
-    assert "is not offered by any OpenCL platform: not known. " in nvidia.diagnosis(
+    assert "is not available to OpenCL: not known. " in nvidia.diagnosis("fault")
+    assert "is not available to OpenCL: not known. " in nvidia.diagnosis(
         "fault", CUDA_VISIBLE_DEVICES="0"
     )
 
