@@ -1,47 +1,56 @@
 /* A hash table with open addressing, and the tally that is built on it. */
-#include <string.h>
 
 #include "base/hash.h"
 #include "base/str.h"
 
 struct MapEntry {
     uint64_t hash;
-    const Key *key; /* NULL for a single number, since no two numbers have one hash */
-    void *value;    /* NULL in a free entry */
+    void *value; /* NULL in a free entry */
 };
 
-static bool is_single_number(const Key *key)
+/* For a single number both steps are reversible, so no two numbers have one hash. */
+static uint64_t hash_key(uint64_t number, const Key *key)
 {
-    return !key->numbers[1] && !key->numbers[2] && !key->texts[0] && !key->texts[1] &&
-           !key->texts[2];
-}
-
-static uint64_t hash_key(const Key *key)
-{
-    uint64_t hash = hash_number(key->numbers[1] + (key->numbers[2] << 7), key->numbers[0]);
+    uint64_t hash = number * UINT64_C(0x9e3779b97f4a7c15);
+    if (!key)
+        return hash ^ hash >> 32;
+    hash = hash_number(hash + key->numbers[1], key->numbers[2]);
     for (size_t i = 0; i < COUNT_OF(key->texts); i++)
         hash = key->texts[i] ? hash_string(hash + i, key->texts[i]) : hash;
     return hash;
 }
 
-static bool has_key(const MapEntry *entry, const Key *key)
+static const Key *key_at(const Map *map, size_t slot)
 {
-    if (!entry->key)
-        return is_single_number(key);
-    for (size_t i = 0; i < COUNT_OF(key->texts); i++)
-        if (!str_equal(entry->key->texts[i], key->texts[i]))
-            return false;
-    return memcmp(entry->key->numbers, key->numbers, sizeof key->numbers) == 0;
+    return map->keys ? map->keys[slot] : NULL;
 }
 
-/* The key's entry or else a free one. With a NULL key it is always a free one. */
-static MapEntry *find_entry(const Map *map, uint64_t hash, const Key *key)
+static bool keys_equal(const Key *one, const Key *other)
 {
-    for (size_t mask = map->capacity - 1, slot = (size_t)hash & mask;; slot = (slot + 1) & mask) {
-        MapEntry *entry = &map->entries[slot];
-        if (!entry->value || (key && entry->hash == hash && has_key(entry, key)))
-            return entry;
-    }
+    for (size_t i = 0; one && other && i < COUNT_OF(one->texts); i++)
+        if (one->numbers[i] != other->numbers[i] || !str_equal(one->texts[i], other->texts[i]))
+            return false;
+    return !one == !other;
+}
+
+/* The key's slot, or else a free one. */
+static inline size_t find_slot(const Map *map, uint64_t hash, const Key *key)
+{
+    size_t mask = map->capacity - 1, slot = (size_t)hash & mask;
+    while (map->entries[slot].value &&
+           (map->entries[slot].hash != hash || !keys_equal(key, key_at(map, slot))))
+        slot = (slot + 1) & mask;
+    return slot;
+}
+
+static void fill_slot(Arena *arena, Map *map, size_t slot, MapEntry entry, const Key *key)
+{
+    if (key && !map->keys)
+        map->keys = ARENA_ARRAY(arena, const Key *, map->capacity);
+    if (key)
+        map->keys[slot] = key;
+    map->entries[slot] = entry;
+    map->count++;
 }
 
 Map map_with_capacity(Arena *arena, size_t count)
@@ -56,10 +65,10 @@ Map map_with_capacity(Arena *arena, size_t count)
 static void grow(Arena *arena, Map *map)
 {
     Map larger = map_with_capacity(arena, map->count);
-    larger.count = map->count;
     for (size_t i = 0; i < map->capacity; i++)
         if (map->entries[i].value)
-            *find_entry(&larger, map->entries[i].hash, NULL) = map->entries[i];
+            fill_slot(arena, &larger, find_slot(&larger, map->entries[i].hash, key_at(map, i)),
+                      map->entries[i], key_at(map, i));
     *map = larger;
 }
 
@@ -71,43 +80,20 @@ static const Key *copy_key(Arena *arena, const Key *key)
     return copy;
 }
 
-/* The caller must give a new entry its value. */
-static MapEntry *find_or_add_entry(Arena *arena, Map *map, const Key *key)
+void **map_slot(Arena *arena, Map *map, uint64_t number, const Key *key)
 {
     if (map->count >= map->capacity / 4 * 3)
         grow(arena, map);
-    uint64_t hash = hash_key(key);
-    MapEntry *entry = find_entry(map, hash, key);
-    if (!entry->value) {
-        *entry = (MapEntry){hash, is_single_number(key) ? NULL : copy_key(arena, key), NULL};
-        map->count++;
-    }
-    return entry;
+    uint64_t hash = hash_key(number, key);
+    size_t slot = find_slot(map, hash, key);
+    if (!map->entries[slot].value)
+        fill_slot(arena, map, slot, (MapEntry){hash, NULL}, key ? copy_key(arena, key) : NULL);
+    return &map->entries[slot].value;
 }
 
-void *map_get(const Map *map, Key key)
+void *map_find(const Map *map, uint64_t number, const Key *key)
 {
-    return map->count ? find_entry(map, hash_key(&key), &key)->value : NULL;
-}
-
-void map_put(Arena *arena, Map *map, Key key, const void *value)
-{
-    find_or_add_entry(arena, map, &key)->value = (void *)value;
-}
-
-bool map_mark(Arena *arena, Map *map, Key key)
-{
-    size_t count_before = map->count;
-    map_put(arena, map, key, "");
-    return map->count > count_before;
-}
-
-void *map_get_or_add(Arena *arena, Map *map, Key key, size_t size)
-{
-    MapEntry *entry = find_or_add_entry(arena, map, &key);
-    if (!entry->value)
-        entry->value = arena_alloc(arena, size);
-    return entry->value;
+    return map->count ? map->entries[find_slot(map, hash_key(number, key), key)].value : NULL;
 }
 
 size_t map_position(Arena *arena, Map *map, Key key, size_t *count)

@@ -33,22 +33,51 @@ typedef struct MapEntry MapEntry;
 /* A zeroed Map is empty. It copies its keys, with their texts, and borrows its values. */
 typedef struct {
     MapEntry *entries;
+    const Key **keys; /* of each entry; NULL for a single number, which its hash identifies */
     size_t count, capacity;
 } Map;
 
 /* An empty map that takes this many entries without growing. */
 Map map_with_capacity(Arena *arena, size_t count);
 
-void *map_get(const Map *map, Key key); /* or NULL */
+/* The inline functions below are made of these two. A key of one number is passed as that number
+ * and NULL, since building the struct would take longer than the search. The caller of map_slot
+ * must fill a slot that holds NULL. */
+void *map_find(const Map *map, uint64_t number, const Key *key);
+void **map_slot(Arena *arena, Map *map, uint64_t number, const Key *key);
+
+static inline const Key *unless_one_number(const Key *key)
+{
+    return key->numbers[1] || key->numbers[2] || key->texts[0] || key->texts[1] || key->texts[2]
+               ? key
+               : NULL;
+}
+
+static inline void *map_get(const Map *map, Key key) /* or NULL */
+{
+    return map_find(map, key.numbers[0], unless_one_number(&key));
+}
 
 /* Adds or replaces. The value must not be NULL. */
-void map_put(Arena *arena, Map *map, Key key, const void *value);
+static inline void map_put(Arena *arena, Map *map, Key key, const void *value)
+{
+    *map_slot(arena, map, key.numbers[0], unless_one_number(&key)) = (void *)value;
+}
 
 /* Uses the map as a set, and returns true the first time that a key is given. */
-bool map_mark(Arena *arena, Map *map, Key key);
+static inline bool map_mark(Arena *arena, Map *map, Key key)
+{
+    size_t count_before = map->count;
+    *map_slot(arena, map, key.numbers[0], unless_one_number(&key)) = map;
+    return map->count > count_before;
+}
 
 /* The value for a key, which is made as `size` zeroed bytes if there is none yet. */
-void *map_get_or_add(Arena *arena, Map *map, Key key, size_t size);
+static inline void *map_get_or_add(Arena *arena, Map *map, Key key, size_t size)
+{
+    void **slot = map_slot(arena, map, key.numbers[0], unless_one_number(&key));
+    return *slot ? *slot : (*slot = arena_alloc(arena, size));
+}
 
 /* Numbers keys in the order of their first use: a new one gets `*count`, which then goes up. */
 size_t map_position(Arena *arena, Map *map, Key key, size_t *count);

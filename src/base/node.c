@@ -6,6 +6,7 @@
 #include "base/hash.h"
 #include "base/node.h"
 #include "base/str.h"
+#include "base/text.h"
 
 Node *node_new(Arena *arena, NodeKind kind)
 {
@@ -53,7 +54,7 @@ void node_add_int(Node *parent, const char *key, int32_t number)
 void node_add_uint(Node *parent, const char *key, uint64_t number)
 {
     NodeKind kind = number < FIRST_INEXACT_DOUBLE ? NODE_NUMBER : NODE_STRING;
-    node_add(parent, key, kind)->text = arena_printf(parent->arena, "%" PRIu64, number);
+    node_add(parent, key, kind)->text = format_uint(parent->arena, number);
 }
 
 void node_add_string(Node *parent, const char *key, const char *text)
@@ -164,16 +165,26 @@ uint64_t node_hash(const Node *node)
     return hash;
 }
 
-bool node_check_keys(const Node *map, Error *error)
+/* In a large map, only a key whose hash came before is looked for. That spares copying the keys. */
+static const Node *find_repeated_key(Arena *scratch, const Node *map)
 {
     enum { FEW_MEMBERS = 6 };
     size_t count = node_count(map);
-    Map seen = count > FEW_MEMBERS ? map_with_capacity(map->arena, count) : (Map){0};
+    Map hashes = count > FEW_MEMBERS ? map_with_capacity(scratch, count) : (Map){0};
     FOR_EACH_CHILD (member, map) {
-        bool is_first = count <= FEW_MEMBERS ? node_get(map, member->key) == member
-                                             : map_mark(map->arena, &seen, text_key(member->key));
-        if (!is_first)
-            return FAIL_AT(error, member->place, "the key '%s' appears twice", member->key);
+        bool is_new = count > FEW_MEMBERS &&
+                      map_mark(scratch, &hashes, number_key(hash_string(0, member->key)));
+        if (!is_new && node_get(map, member->key) != member)
+            return member;
     }
-    return true;
+    return NULL;
+}
+
+bool node_check_keys(const Node *map, Error *error)
+{
+    Arena scratch = {0};
+    const Node *repeated = find_repeated_key(&scratch, map);
+    arena_free(&scratch);
+    return !repeated ||
+           FAIL_AT(error, repeated->place, "the key '%s' appears twice", repeated->key);
 }

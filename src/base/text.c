@@ -46,15 +46,28 @@ void text_add_repeated(Text *text, char byte, size_t count)
     text_grow(text, count);
 }
 
-void text_add_uint(Text *text, uint64_t number)
+enum { MAX_DIGITS = 20 };
+
+/* Writes the digits before `end`, and returns where they start. This is far faster than printf. */
+static char *write_digits(char *end, uint64_t number)
 {
-    char digits[20];
-    size_t start = sizeof digits;
     do {
-        digits[--start] = (char)('0' + number % 10);
+        *--end = (char)('0' + number % 10);
         number /= 10;
     } while (number);
-    text_add_bytes(text, digits + start, sizeof digits - start);
+    return end;
+}
+
+void text_add_uint(Text *text, uint64_t number)
+{
+    char digits[MAX_DIGITS], *end = digits + MAX_DIGITS, *start = write_digits(end, number);
+    text_add_bytes(text, start, (size_t)(end - start));
+}
+
+const char *format_uint(Arena *arena, uint64_t number)
+{
+    char digits[MAX_DIGITS], *end = digits + MAX_DIGITS, *start = write_digits(end, number);
+    return arena_substring(arena, start, (size_t)(end - start));
 }
 
 void text_vprintf(Text *text, const char *pattern, va_list arguments)

@@ -25,6 +25,7 @@ void text_add_bytes(Text *text, const void *bytes, size_t size);
 void text_add_char(Text *text, char byte);
 void text_add_repeated(Text *text, char byte, size_t count);
 void text_add_uint(Text *text, uint64_t number);
+const char *format_uint(Arena *arena, uint64_t number);
 void text_printf(Text *text, const char *pattern, ...) PRINTF_LIKE(2, 3);
 void text_vprintf(Text *text, const char *pattern, va_list arguments) PRINTF_LIKE(2, 0);
 

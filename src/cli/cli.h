@@ -208,6 +208,9 @@ typedef struct {
     const Gauges *gauges;
 } CommandOutput;
 
+/* A document can take more memory than the rest of a command, so it is made only for this. */
+bool writes_document(const Options *options);
+
 /* Writes to every destination. Returns `code`, or EXIT_ERROR if any write failed. */
 int write_outputs(const Options *options, CommandOutput output, int code);
 int write_output(const Destination *destination, CommandOutput output, int code);

@@ -71,6 +71,14 @@ const char *main_output(const Options *options)
     return options->destinations.items[0].path;
 }
 
+bool writes_document(const Options *options)
+{
+    FOR_EACH (const Destination, destination, options->destinations)
+        if (destination->format->renderer->document)
+            return true;
+    return false;
+}
+
 bool refuse_unmatched_filter(const Options *options, const Gaps *gaps)
 {
     bool matches_nothing = gaps->of[GAP_FILTER_FITS_NOTHING].is_present;

@@ -379,7 +379,7 @@ static GridCell cell_of_count(Arena *arena, const DeviceColumn *devices, const D
 {
     static const Finding loss = {.rule = RULE_DEVICE_LOST, .severity = SEVERITY_REGRESSION},
                          gain = {.rule = RULE_DEVICE_ADDED, .severity = SEVERITY_IMPROVEMENT};
-    GridCell cell = {.text = arena_printf(arena, "%zu", devices->count)};
+    GridCell cell = {.text = format_uint(arena, devices->count)};
     if (devices->has_lost && devices->count < left->count)
         cell.finding = &loss;
     else if (devices->has_gained && devices->count > left->count)

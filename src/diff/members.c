@@ -125,27 +125,32 @@ static void run_pass(const Pass *pass)
     enum { MAX_SEPARATE_MEMBERS = 12 };
     const Property *property = pass->property;
     Arena *arena = pass->comparison->arena;
-    Map others = value_index_members(arena, property, pass->to);
-    VECTOR(Member) missing = {0};
+
+    MemberIndex others = member_index_of(arena, property, pass->to);
+    size_t missing = 0;
     FOR_EACH_MEMBER (member, property, pass->from) {
-        const Item *other = map_get(&others, member_key(&member));
+        const Item *other = member_index_find(&others, &member);
         if (other)
             compare_member(pass, &member, other);
-        else if (!(member.item.number & pass->to->unknown_bits))
-            *VECTOR_PUSH(arena, missing) = member;
+        missing += !other;
     }
+
+    if (missing == 0)
+        return;
 
     /* A long list is one finding, unless a script or a policy may look for any one member. */
     bool may_be_one = property_is_set(property) && property->type != TYPE_IMAGE_FORMATS &&
                       !property_lists_features(property);
-    Finding *all = may_be_one && missing.count > MAX_SEPARATE_MEMBERS
+    Finding *all = may_be_one && missing > MAX_SEPARATE_MEMBERS
                        ? add_member(pass, NULL, MESSAGE_MANY_LOST, MESSAGE_MANY_GAINED)
                        : NULL;
-    FOR_EACH (const Member, member, missing) {
+    FOR_EACH_MEMBER (member, property, pass->from) {
+        if (member_index_find(&others, &member) || (member.item.number & pass->to->unknown_bits))
+            continue;
         if (all)
-            strings_add(arena, &all->names, member_name(arena, member));
+            strings_add(arena, &all->names, member_name(arena, &member));
         else
-            add_missing(pass, member);
+            add_missing(pass, &member);
     }
 }
 

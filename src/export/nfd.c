@@ -1,6 +1,5 @@
 /* Labels for Kubernetes' Node Feature Discovery (NFD), as a local feature file. A label for a kind
  * of device is true of every device of that kind, because a pod may be given any of them. */
-#include <inttypes.h>
 #include <string.h>
 
 #include "base/str.h"
@@ -44,7 +43,7 @@ static void add_label(Text *out, Arena *arena, const char *prefix, const char *k
 
 static const char *decimal(Arena *arena, uint64_t number)
 {
-    return arena_printf(arena, "%" PRIu64, number);
+    return format_uint(arena, number);
 }
 
 static const char *common_text(const Listings *devices, PropertyId id)

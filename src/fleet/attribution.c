@@ -24,6 +24,7 @@ typedef struct {
     VersionShares shares[FACTOR_COUNT];
     Map positions[FACTOR_COUNT];
     size_t hosts[FACTOR_COUNT]; /* in all shares */
+    Map by_host;                /* its Positions, by the address of its name in the store */
 } Population;
 
 /* One host's position in the shares of a population, counted from 1. */
@@ -114,8 +115,8 @@ void versions_add(Versions *versions, Arena *scratch, const char *host, const Re
     FOR_EACH (Subject, subject, now.all) {
         Population *population = map_get_or_add(arena, &versions->by_subject,
                                                 number_key(subject->key), sizeof *population);
-        Positions *positions = map_get_or_add(arena, &versions->by_host,
-                                              (Key){{subject->key}, {host}}, sizeof *positions);
+        Positions *positions =
+            map_get_or_add(arena, &population->by_host, pointer_key(host), sizeof *positions);
         for (Factor factor = 0; factor < FACTOR_COUNT; factor++) {
             const char *version = version_of(scratch, subject, factor),
                        *before = version_of(scratch, find_subject(&then, subject->key), factor);
@@ -167,8 +168,7 @@ static Distribution count_affected(Arena *arena, const Versions *versions, uint6
     Distribution distribution = {.shares = &population->shares[factor]};
     size_t all_affected = 0;
     for (size_t i = 0; i < hosts->count; i++) {
-        const Positions *positions =
-            map_get(&versions->by_host, (Key){{subject}, {hosts->items[i]}});
+        const Positions *positions = map_get(&population->by_host, pointer_key(hosts->items[i]));
         if (!positions || !positions->of[factor])
             continue;
         size_t position = positions->of[factor] - 1;
@@ -263,8 +263,8 @@ static void add_spared(Text *out, Arena *arena, const VersionShares *shares, con
     VersionShare total = total_of(shares);
     if (total.hosts)
         text_printf(out, ", %s of %zu %s",
-                    total.affected ? arena_printf(arena, "%zu", total.affected) : "none",
-                    total.hosts, which);
+                    total.affected ? format_uint(arena, total.affected) : "none", total.hosts,
+                    which);
 }
 
 const char *attribution_describe(Arena *arena, const Attribution *attribution, const char *model)

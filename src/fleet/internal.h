@@ -319,7 +319,7 @@ typedef VECTOR(Attribution) Attributions;
 typedef struct {
     Arena *arena;
     bool are_changes; /* the findings are against a baseline */
-    Map by_host, by_subject;
+    Map by_subject;
 } Versions;
 
 /* `earlier` is the host's baseline, or NULL. */

@@ -109,11 +109,6 @@ static void add_host_list(Arena *arena, Page *page, const char *heading, Entry e
     page_add_section(arena, page, section);
 }
 
-static const char *number(Arena *arena, size_t count)
-{
-    return arena_printf(arena, "%zu", count);
-}
-
 /* Rounded down, so that only all hosts are 100%. */
 static const char *share_of(Arena *arena, const HostCounts *counts)
 {
@@ -126,9 +121,9 @@ static const char *share_of(Arena *arena, const HostCounts *counts)
 static void add_counts(Arena *arena, Section *section, const HostCounts *counts, const char *name)
 {
     section_add_row(arena, section,
-                    WORDS(share_of(arena, counts), number(arena, counts->hosts[ANSWER_YES]),
-                          number(arena, counts->hosts[ANSWER_NO]),
-                          number(arena, counts->hosts[ANSWER_UNKNOWN]), name));
+                    WORDS(share_of(arena, counts), format_uint(arena, counts->hosts[ANSWER_YES]),
+                          format_uint(arena, counts->hosts[ANSWER_NO]),
+                          format_uint(arena, counts->hosts[ANSWER_UNKNOWN]), name));
 }
 
 static Section requirements_section(Arena *arena, const Coverage *coverage)
@@ -181,7 +176,7 @@ static Section limits_section(Arena *arena, const Coverage *coverage)
         arena, "Limits, over all devices",
         WORDS("Property", "Least", "Median", "Most", "Unknown", "The least is that of"));
     FOR_EACH (const LimitSpread, spread, coverage->spreads) {
-        const char *key = spread->property->key, *unknown = number(arena, spread->unknown);
+        const char *key = spread->property->key, *unknown = format_uint(arena, spread->unknown);
         if (spread->known == 0) {
             if (spread->unknown)
                 section_add_row(arena, &section, WORDS(key, "", "", "", unknown, ""));
@@ -267,8 +262,8 @@ static Section models_section(Arena *arena, const Census *census)
             *VECTOR_PUSH(arena, bar->segments) = (Segment){version->version, count->devices};
             section_add_row(arena, &section,
                             WORDS(model->name, model->platform, version->version,
-                                  arena_printf(arena, "%zu", count->hosts.count),
-                                  arena_printf(arena, "%zu", count->devices)))
+                                  format_uint(arena, count->hosts.count),
+                                  format_uint(arena, count->devices)))
                 ->hosts = count->hosts;
         }
     }

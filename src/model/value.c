@@ -1,9 +1,9 @@
 /* Values, the builds of a user's kernels, and which of two values is better. */
-#include <inttypes.h>
 #include <stdlib.h>
 
 #include "base/hash.h"
 #include "base/str.h"
+#include "base/text.h"
 #include "model/value.h"
 #include "os/text.h"
 
@@ -346,6 +346,33 @@ Key member_key(const Member *member)
     return (Key){{!item->name || is_language(member) ? item->number : 0}, {item->name}};
 }
 
+MemberIndex member_index_of(Arena *arena, const Property *property, const Value *value)
+{
+    MemberIndex index = {.value = value};
+    if (!property_has_flags(property) && !property_is_set(property))
+        FOR_EACH_MEMBER (member, property, value)
+            map_put(arena, &index.unsorted, member_key(&member),
+                    arena_copy(arena, &member.item, sizeof member.item));
+    return index;
+}
+
+const Item *member_index_find(const MemberIndex *index, const Member *wanted)
+{
+    const Value *value = index->value;
+    const Item *item = &wanted->item;
+    if (wanted->property->type == TYPE_FLAGS_LIST)
+        return wanted->position < value->count &&
+                       (value->items[wanted->position].number & item->number)
+                   ? item
+                   : NULL;
+    if (property_has_flags(wanted->property))
+        return value->number & item->number ? item : NULL;
+    if (!property_is_set(wanted->property))
+        return map_get(&index->unsorted, member_key(wanted));
+    return item->name && !is_language(wanted) ? value_find_name(value, item->name)
+                                              : value_find_item(value, item);
+}
+
 const char *member_name(Arena *arena, const Member *member)
 {
     const Property *property = member->property;
@@ -357,7 +384,7 @@ const char *member_name(Arena *arena, const Member *member)
                    : flag;
     }
     if (!is_language(member))
-        return item->name ? item->name : arena_printf(arena, "%" PRIu64, item->number);
+        return item->name ? item->name : format_uint(arena, item->number);
     /* An IL is spelt as in il_version, so that the findings of the two lists can be matched. */
     Version version = version_unpack(item->number);
     return arena_printf(arena, "%s%c%u.%u", item->name, property->twin ? '_' : ' ', version.major,
@@ -379,15 +406,6 @@ bool member_is_covered_by(const Member *member, const Item *other)
     return other->number >= item->number && !(item->queue_properties & ~other->queue_properties) &&
            (!other->queue_capabilities || item->queue_capabilities == QUEUE_CAPABILITIES_UNKNOWN ||
             !(needed & ~other->queue_capabilities));
-}
-
-Map value_index_members(Arena *arena, const Property *property, const Value *value)
-{
-    Map index = map_with_capacity(arena, value->count);
-    FOR_EACH_MEMBER (member, property, value)
-        map_put(arena, &index, member_key(&member),
-                arena_copy(arena, &member.item, sizeof member.item));
-    return index;
 }
 
 bool is_less_better(const Property *property)

@@ -151,8 +151,15 @@ const char *kernel_member_name(Arena *arena, const Build *build, const BuiltKern
 /* Whether `other`, the same member in another value, has all of its revision, uses or queues. */
 bool member_is_covered_by(const Member *member, const Item *other);
 
-/* The Item of each member, by its member_key. */
-Map value_index_members(Arena *arena, const Property *property, const Value *value);
+/* Finds the members of one value. Only a list that is not sorted needs a map for that. */
+typedef struct {
+    const Value *value;
+    Map unsorted;
+} MemberIndex;
+
+MemberIndex member_index_of(Arena *arena, const Property *property, const Value *value);
+const Item *member_index_find(const MemberIndex *index, const Member *wanted); /* or NULL */
+
 bool property_has_flags(const Property *property);
 
 /* Orders the values of one property: higher is better. Values that are neither better nor worse get

@@ -32,8 +32,8 @@ typedef struct {
 
 static void add_size(Arena *arena, Poll *poll, PropertyId id, const Value *value)
 {
-    SizeVote *size = VECTOR_GET_OR_ADD(arena, poll->sizes, &poll->sizes_by_hash,
-                                       (Key){.numbers = {id, value->hash}});
+    SizeVote *size =
+        VECTOR_GET_OR_ADD(arena, poll->sizes, &poll->sizes_by_hash, number_key(value->hash + id));
     *size = (SizeVote){id, {value, size->vote.weight + 1}};
 }
 

@@ -231,10 +231,10 @@ const char *bound_describe(Arena *arena, Bound bound)
 static bool has_all_members(Bound bound, const Value *value)
 {
     Arena scratch = {0};
-    Map index = value_index_members(&scratch, bound.property, value);
+    MemberIndex index = member_index_of(&scratch, bound.property, value);
     bool has_all = true;
     FOR_EACH_MEMBER (member, bound.property, bound.value) {
-        const Item *other = map_get(&index, member_key(&member));
+        const Item *other = member_index_find(&index, &member);
         has_all &= other && member_is_covered_by(&member, other);
     }
     arena_free(&scratch);

@@ -335,7 +335,7 @@ void finding_join_cause(Finding *joined, const Finding *other, const char *first
 
 Findings findings_join(Arena *arena, const Findings *sorted)
 {
-    Findings all = {0};
+    Findings all = {ARENA_ARRAY(arena, Finding, sorted->count), .capacity = sorted->count};
     SizeGroups groups = {0};
     FOR_EACH (const Finding, finding, *sorted) {
         size_t position = finding_group(arena, &groups, finding);

@@ -56,7 +56,7 @@ static const char *describe_numbers(const Writer *writer, const char *from, cons
     /* Rounded sizes can hide a small change. */
     if (str_equal(from, to))
         return describe_step(
-            writer, ORDER_OF(after, before), arena_printf(arena, "%" PRIu64, before),
+            writer, ORDER_OF(after, before), format_uint(arena, before),
             arena_printf(arena, "%" PRIu64 " %s", after, unit_name(property->unit)));
 
     const char *step = describe_step(writer, ORDER_OF(after, before), from, to);
@@ -127,11 +127,11 @@ static const char *describe_field(const Writer *writer, const char *name)
     if (str_starts(name, "driver}"))
         return finding->driver ? driver_describe(arena, finding->driver) : NULL;
     if (str_starts(name, "count}"))
-        return arena_printf(arena, "%zu", finding->names.count);
+        return format_uint(arena, finding->names.count);
     if (str_starts(name, "devices}"))
         return arena_printf(arena, "%zu device%s", finding->devices, str_plural(finding->devices));
     if (str_starts(name, "expected}"))
-        return arena_printf(arena, "%zu", finding->expected_devices);
+        return format_uint(arena, finding->expected_devices);
     return "{?}";
 }
 

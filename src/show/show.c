@@ -257,7 +257,7 @@ static void suggest_work_group_size(const View *view)
     const char *reason =
         arena_printf(arena, "the largest power of two within %d and the limit of %" PRIu64 "; %s",
                      TYPICAL_SIZE, limit, note);
-    write_suggestion(view, label, arena_printf(arena, "%" PRIu64, size), reason);
+    write_suggestion(view, label, format_uint(arena, size), reason);
 }
 
 static uint64_t memory_of(const Listing *listing)

@@ -37,11 +37,12 @@ END_TEST
 static bool is_covered(PropertyId id, uint64_t number, uint64_t other_number)
 {
     const Property *property = &property_table[id];
-    Map others = value_index_members(&arena, property,
-                                     value_finish(&arena, property, set_of("x", other_number)));
+    MemberIndex others = member_index_of(&arena, property,
+                                         value_finish(&arena, property, set_of("x", other_number)));
     Member member = {property, .value = value_finish(&arena, property, set_of("x", number))};
+
     ck_assert(member_next(&member));
-    const Item *other = map_get(&others, member_key(&member));
+    const Item *other = member_index_find(&others, &member);
     ck_assert_ptr_nonnull(other);
     return member_is_covered_by(&member, other);
 }

@@ -55,9 +55,9 @@ static int run(Arena *arena, const Options *options)
         return EXIT_ERROR;
     }
     Page page = compare_page(arena, comparison);
-    return write_outputs(
-        options, (CommandOutput){.document = compare_document(arena, comparison), .page = &page},
-        gaps_find(&gaps, EFFECT_BAD_INPUT) ? EXIT_ERROR : EXIT_PASSED);
+    const Node *document = writes_document(options) ? compare_document(arena, comparison) : NULL;
+    return write_outputs(options, (CommandOutput){.document = document, .page = &page},
+                         gaps_find(&gaps, EFFECT_BAD_INPUT) ? EXIT_ERROR : EXIT_PASSED);
 }
 
 const Command compare_command = {

@@ -82,10 +82,10 @@ static int run(Arena *arena, const Options *options)
     const char *title = arena_printf(arena, "%s -> %s", report_title(arena, old_path),
                                      report_title(arena, new_path));
     Page page = diff_page(arena, &diff, policy, title, options->given[OPTION_ALL]);
-    return write_diff(
-        arena, &(PolicyOutput){options, &diff, policy, &policy_bytes},
-        (CommandOutput){.document = diff_document(arena, &diff, policy), .page = &page},
-        is_unsaved ? EXIT_ERROR : (int)verdict_exit_code(diff.verdict, &diff.gaps));
+    const Node *document = writes_document(options) ? diff_document(arena, &diff, policy) : NULL;
+    return write_diff(arena, &(PolicyOutput){options, &diff, policy, &policy_bytes},
+                      (CommandOutput){.document = document, .page = &page},
+                      is_unsaved ? EXIT_ERROR : (int)verdict_exit_code(diff.verdict, &diff.gaps));
 }
 
 const Command diff_command = {

@@ -20,21 +20,17 @@ static bool read_hosts(ReportStore *store, const Strings *inputs, Gaps *gaps)
     return batch.taken > 0;
 }
 
-/* A large fleet's document and gauges take much memory, so each is made only if it is written. */
 static int write_fleet(Arena *arena, const Options *options, const Fleet *fleet,
                        const Policy *policy, const Gaps *gaps)
 {
     Page page = fleet_page(arena, fleet, policy, options->given[OPTION_ALL]);
+    const Node *document = writes_document(options) ? fleet_document(arena, fleet, policy) : NULL;
     Gauges gauges = {0};
-    CommandOutput output = {.page = &page, .gauges = &gauges};
-    FOR_EACH (const Destination, destination, options->destinations) {
-        const Renderer *renderer = destination->format->renderer;
-        if (renderer->document && !output.document)
-            output.document = fleet_document(arena, fleet, policy);
-        if (renderer->gauges && !gauges.count)
+    FOR_EACH (const Destination, destination, options->destinations)
+        if (destination->format->renderer->gauges && !gauges.count)
             gauges = fleet_gauges(arena, fleet);
-    }
-    return write_outputs(options, output, (int)verdict_exit_code(fleet_verdict(fleet), gaps));
+    return write_outputs(options, (CommandOutput){document, &page, &gauges},
+                         (int)verdict_exit_code(fleet_verdict(fleet), gaps));
 }
 
 static int run(Arena *arena, const Options *options)

@@ -56,9 +56,9 @@ static int run(Arena *arena, const Options *options)
     if (refuse_unmatched_filter(options, &gaps))
         return EXIT_ERROR;
     Page page = history_page(arena, history);
-    return write_outputs(
-        options, (CommandOutput){.document = history_document(arena, history), .page = &page},
-        (int)verdict_exit_code(VERDICT_PASSED, &gaps));
+    const Node *document = writes_document(options) ? history_document(arena, history) : NULL;
+    return write_outputs(options, (CommandOutput){.document = document, .page = &page},
+                         (int)verdict_exit_code(VERDICT_PASSED, &gaps));
 }
 
 const Command history_command = {

@@ -163,7 +163,7 @@ static uint64_t pci_link_width(PciDevice card)
 static void add_number(Node *facts, const char *key, uint64_t number)
 {
     if (number != NOT_READ)
-        node_add_string(facts, key, arena_printf(facts->arena, "%" PRIu64, number));
+        node_add_string(facts, key, format_uint(facts->arena, number));
 }
 
 static bool is_one_plain_line(const char *text)
