@@ -8,15 +8,20 @@ struct MapEntry {
     void *value; /* NULL in a free entry */
 };
 
-/* For a single number both steps are reversible, so no two numbers have one hash. */
-static uint64_t hash_key(uint64_t number, const Key *key)
+/* Both steps are reversible, so no two numbers have one hash. */
+static uint64_t hash_one_number(uint64_t number)
 {
-    uint64_t hash = number * UINT64_C(0x9e3779b97f4a7c15);
-    if (!key)
-        return hash ^ hash >> 32;
-    hash = hash_number(hash + key->numbers[1], key->numbers[2]);
-    for (size_t i = 0; i < COUNT_OF(key->texts); i++)
+    number *= UINT64_C(0x9e3779b97f4a7c15);
+    return number ^ number >> 32;
+}
+
+static uint64_t hash_key(const Key *key)
+{
+    uint64_t hash = 0;
+    for (size_t i = 0; i < COUNT_OF(key->texts); i++) {
+        hash = hash_one_number(hash + key->numbers[i]);
         hash = key->texts[i] ? hash_string(hash + i, key->texts[i]) : hash;
+    }
     return hash;
 }
 
@@ -25,12 +30,12 @@ static const Key *key_at(const Map *map, size_t slot)
     return map->keys ? map->keys[slot] : NULL;
 }
 
-static bool keys_equal(const Key *one, const Key *other)
+static bool keys_equal(const Key *key, const Key *stored)
 {
-    for (size_t i = 0; one && other && i < COUNT_OF(one->texts); i++)
-        if (one->numbers[i] != other->numbers[i] || !str_equal(one->texts[i], other->texts[i]))
+    for (size_t i = 0; stored && i < COUNT_OF(key->texts); i++)
+        if (key->numbers[i] != stored->numbers[i] || !str_equal(key->texts[i], stored->texts[i]))
             return false;
-    return !one == !other;
+    return stored;
 }
 
 /* The key's slot, or else a free one. */
@@ -38,7 +43,8 @@ static inline size_t find_slot(const Map *map, uint64_t hash, const Key *key)
 {
     size_t mask = map->capacity - 1, slot = (size_t)hash & mask;
     while (map->entries[slot].value &&
-           (map->entries[slot].hash != hash || !keys_equal(key, key_at(map, slot))))
+           (map->entries[slot].hash != hash ||
+            !(key ? keys_equal(key, key_at(map, slot)) : !key_at(map, slot))))
         slot = (slot + 1) & mask;
     return slot;
 }
@@ -80,20 +86,25 @@ static const Key *copy_key(Arena *arena, const Key *key)
     return copy;
 }
 
+void *map_find_number(const Map *map, uint64_t number)
+{
+    return map->count ? map->entries[find_slot(map, hash_one_number(number), NULL)].value : NULL;
+}
+
+void *map_find_key(const Map *map, const Key *key)
+{
+    return map->count ? map->entries[find_slot(map, hash_key(key), key)].value : NULL;
+}
+
 void **map_slot(Arena *arena, Map *map, uint64_t number, const Key *key)
 {
     if (map->count >= map->capacity / 4 * 3)
         grow(arena, map);
-    uint64_t hash = hash_key(number, key);
+    uint64_t hash = key ? hash_key(key) : hash_one_number(number);
     size_t slot = find_slot(map, hash, key);
     if (!map->entries[slot].value)
         fill_slot(arena, map, slot, (MapEntry){hash, NULL}, key ? copy_key(arena, key) : NULL);
     return &map->entries[slot].value;
-}
-
-void *map_find(const Map *map, uint64_t number, const Key *key)
-{
-    return map->count ? map->entries[find_slot(map, hash_key(number, key), key)].value : NULL;
 }
 
 size_t map_position(Arena *arena, Map *map, Key key, size_t *count)

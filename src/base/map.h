@@ -40,43 +40,45 @@ typedef struct {
 /* An empty map that takes this many entries without growing. */
 Map map_with_capacity(Arena *arena, size_t count);
 
-/* The inline functions below are made of these two. A key of one number is passed as that number
- * and NULL, since building the struct would take longer than the search. The caller of map_slot
- * must fill a slot that holds NULL. */
-void *map_find(const Map *map, uint64_t number, const Key *key);
+/* The inline functions below are made of these. They pass a key of one number as that number, since
+ * building the struct would take longer than the search. map_slot then gets a NULL `key`, and its
+ * caller must fill a slot that holds NULL. */
+void *map_find_number(const Map *map, uint64_t number);
+void *map_find_key(const Map *map, const Key *key);
 void **map_slot(Arena *arena, Map *map, uint64_t number, const Key *key);
 
-static inline const Key *unless_one_number(const Key *key)
+static inline bool is_one_number(const Key *key)
 {
-    return key->numbers[1] || key->numbers[2] || key->texts[0] || key->texts[1] || key->texts[2]
-               ? key
-               : NULL;
+    return !key->numbers[1] && !key->numbers[2] && !key->texts[0] && !key->texts[1] &&
+           !key->texts[2];
 }
 
 static inline void *map_get(const Map *map, Key key) /* or NULL */
 {
-    return map_find(map, key.numbers[0], unless_one_number(&key));
+    return is_one_number(&key) ? map_find_number(map, key.numbers[0]) : map_find_key(map, &key);
 }
 
 /* Adds or replaces. The value must not be NULL. */
 static inline void map_put(Arena *arena, Map *map, Key key, const void *value)
 {
-    *map_slot(arena, map, key.numbers[0], unless_one_number(&key)) = (void *)value;
+    *map_slot(arena, map, key.numbers[0], is_one_number(&key) ? NULL : &key) = (void *)value;
 }
 
 /* Uses the map as a set, and returns true the first time that a key is given. */
 static inline bool map_mark(Arena *arena, Map *map, Key key)
 {
     size_t count_before = map->count;
-    *map_slot(arena, map, key.numbers[0], unless_one_number(&key)) = map;
+    map_put(arena, map, key, "");
     return map->count > count_before;
 }
 
 /* The value for a key, which is made as `size` zeroed bytes if there is none yet. */
 static inline void *map_get_or_add(Arena *arena, Map *map, Key key, size_t size)
 {
-    void **slot = map_slot(arena, map, key.numbers[0], unless_one_number(&key));
-    return *slot ? *slot : (*slot = arena_alloc(arena, size));
+    void *value = map_get(map, key);
+    if (!value)
+        map_put(arena, map, key, value = arena_alloc(arena, size));
+    return value;
 }
 
 /* Numbers keys in the order of their first use: a new one gets `*count`, which then goes up. */

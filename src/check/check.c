@@ -23,29 +23,28 @@ static const Requirement working_kernel = {
     .amount = {.whole = PROBE_PASSED},
 };
 
-static void try_requirement(Arena *arena, const Report *report, DeviceResult *device,
-                            const Requirement *requirement, bool is_implied)
+static void try_requirement(Arena *arena, DeviceResult *device, const Requirement *requirement,
+                            bool is_implied)
 {
-    Candidate candidate = {report, device->listing.platform, .device = device->listing.device};
-    Tristate met = requirement_test(requirement, candidate);
+    Tristate met = requirement_test(requirement, device->candidate);
     device->unmet += met != ANSWER_YES;
     device->unknown += met == ANSWER_UNKNOWN;
     if (met != ANSWER_YES || !is_implied)
-        *VECTOR_PUSH(arena, device->results) =
-            (RequirementResult){requirement, met, requirement_found(arena, requirement, candidate)};
+        *VECTOR_PUSH(arena, device->results) = (RequirementResult){requirement, met};
 }
 
 static DeviceResult try_device(Arena *arena, const Report *report, const Listing *listing,
                                const Policy *policy, const HostRequirements *required)
 {
-    DeviceResult device = {.listing = *listing};
-    try_requirement(arena, report, &device, &availability, required->requirements.count > 0);
+    DeviceResult device = {.listing = *listing,
+                           .candidate = {report, listing->platform, .device = listing->device}};
+    try_requirement(arena, &device, &availability, required->requirements.count > 0);
     if (answers_number(&listing->device->answers, DEEP_probe_kernel, PROBE_PASSED) == PROBE_FAILED)
-        try_requirement(arena, report, &device, &working_kernel, true);
+        try_requirement(arena, &device, &working_kernel, true);
     FOR_EACH (const Requirement, requirement, policy->device_filter)
-        try_requirement(arena, report, &device, requirement, true);
+        try_requirement(arena, &device, requirement, true);
     for (size_t i = 0; i < required->requirements.count; i++)
-        try_requirement(arena, report, &device, required->requirements.items[i], false);
+        try_requirement(arena, &device, required->requirements.items[i], false);
     return device;
 }
 

@@ -9,11 +9,12 @@
 typedef struct {
     const Requirement *requirement;
     Tristate met;
-    const char *found;
+
 } RequirementResult;
 
 typedef struct {
     Listing listing;
+    Candidate candidate;
     /* Availability and the policy's filter are among these only where they are not met. */
     VECTOR(RequirementResult) results;
     size_t unmet, unknown;       /* the second are among the first */

@@ -1,7 +1,7 @@
 /* The result of `check` as a document. */
 #include "check/check.h"
 
-static void add_contender(Node *node, const DeviceResult *device, bool is_closest)
+static void add_device(Node *node, const DeviceResult *device, bool is_closest)
 {
     static const char *const statuses[] = {
         [ANSWER_NO] = "unmet", [ANSWER_YES] = "met", [ANSWER_UNKNOWN] = "unknown"};
@@ -14,7 +14,8 @@ static void add_contender(Node *node, const DeviceResult *device, bool is_closes
         node_add_string(entry, "requirement", result->requirement->text);
         node_add_string(entry, "status", statuses[result->met]);
         node_add_string(entry, "wanted", result->requirement->wanted);
-        node_add_string(entry, "found", result->found);
+        node_add_string(entry, "found",
+                        requirement_found(node->arena, result->requirement, device->candidate));
     }
 }
 
@@ -27,8 +28,8 @@ Node *check_document(Arena *arena, const Check *check)
     node_add_uint(root, "matched", check->matched);
     Node *devices = node_add(root, "devices", NODE_LIST);
     FOR_EACH (const DeviceResult, device, check->devices)
-        add_contender(node_add(devices, NULL, NODE_MAP), device,
-                      device == check->closest && check->matched < check->wanted);
+        add_device(node_add(devices, NULL, NODE_MAP), device,
+                   device == check->closest && check->matched < check->wanted);
     result_add_findings(root, "problems", &check->problems);
     node_add_strings(root, "hints", &check->hints);
     result_add_gaps(root, &check->gaps);

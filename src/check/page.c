@@ -25,8 +25,10 @@ static void add_results(Arena *arena, Section *section, const Check *check,
             .fails = result->met != ANSWER_YES && check->verdict == VERDICT_FAILED,
             .subject = subject,
             .name = result->requirement->text,
-            .message = arena_printf(arena, "%s: wanted %s, found %s", result->requirement->text,
-                                    result->requirement->wanted, result->found),
+            .message =
+                arena_printf(arena, "%s: wanted %s, found %s", result->requirement->text,
+                             result->requirement->wanted,
+                             requirement_found(arena, result->requirement, device->candidate)),
         };
 }
 

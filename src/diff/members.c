@@ -80,20 +80,6 @@ static void add_extension(const Pass *pass, const char *name)
         finding->severity = SEVERITY_WARNING;
 }
 
-static void add_missing(const Pass *pass, const Member *member)
-{
-    const Property *property = pass->property;
-    if (property_has_flags(property))
-        add_flag(pass, member);
-    else if (property->judgement == JUDGE_EXTENSIONS)
-        add_extension(pass, member->item.name);
-    else if (property->type == TYPE_IMAGE_FORMATS)
-        add_member(pass, member->item.name, MESSAGE_FORMAT_LOST, MESSAGE_FORMAT_GAINED);
-    else
-        add_member(pass, member_name(pass->comparison->arena, member), MESSAGE_MEMBER_LOST,
-                   MESSAGE_MEMBER_GAINED);
-}
-
 static void add_revision(const Pass *pass, const Item *before, const Item *after)
 {
     Arena *arena = pass->comparison->arena;
@@ -125,33 +111,31 @@ static void run_pass(const Pass *pass)
     enum { MAX_SEPARATE_MEMBERS = 12 };
     const Property *property = pass->property;
     Arena *arena = pass->comparison->arena;
-
     MemberIndex others = member_index_of(arena, property, pass->to);
-    size_t missing = 0;
+    Strings missing = {0};
     FOR_EACH_MEMBER (member, property, pass->from) {
         const Item *other = member_index_find(&others, &member);
         if (other)
             compare_member(pass, &member, other);
-        missing += !other;
+        else if (member.item.number & pass->to->unknown_bits)
+            continue;
+        else if (property_has_flags(property))
+            add_flag(pass, &member);
+        else if (property->judgement == JUDGE_EXTENSIONS)
+            add_extension(pass, member.item.name);
+        else if (property->type == TYPE_IMAGE_FORMATS)
+            add_member(pass, member.item.name, MESSAGE_FORMAT_LOST, MESSAGE_FORMAT_GAINED);
+        else
+            strings_add(arena, &missing, member_name(arena, &member));
     }
-
-    if (missing == 0)
-        return;
 
     /* A long list is one finding, unless a script or a policy may look for any one member. */
-    bool may_be_one = property_is_set(property) && property->type != TYPE_IMAGE_FORMATS &&
-                      !property_lists_features(property);
-    Finding *all = may_be_one && missing > MAX_SEPARATE_MEMBERS
-                       ? add_member(pass, NULL, MESSAGE_MANY_LOST, MESSAGE_MANY_GAINED)
-                       : NULL;
-    FOR_EACH_MEMBER (member, property, pass->from) {
-        if (member_index_find(&others, &member) || (member.item.number & pass->to->unknown_bits))
-            continue;
-        if (all)
-            strings_add(arena, &all->names, member_name(arena, &member));
-        else
-            add_missing(pass, &member);
-    }
+    if (missing.count > MAX_SEPARATE_MEMBERS && property_is_set(property) &&
+        !property_lists_features(property))
+        add_member(pass, NULL, MESSAGE_MANY_LOST, MESSAGE_MANY_GAINED)->names = missing;
+    else
+        FOR_EACH (const char *, name, missing)
+            add_member(pass, *name, MESSAGE_MEMBER_LOST, MESSAGE_MEMBER_GAINED);
 }
 
 void compare_members(Comparison *comparison, const Property *property, const Value *before,

@@ -260,11 +260,11 @@ static SpecCheck find_breaches(Arena *arena, const Answers *answers)
 static void add_findings(Arena *arena, Findings *findings, const Report *report, const Part *part)
 {
     SpecCheck check = find_breaches(arena, part->after);
-    FOR_EACH (const Violation, breach, check.found) {
+    FOR_EACH (const Violation, violation, check.found) {
         Finding *finding =
             findings_add(arena, findings, RULE_SPEC_VIOLATED, MESSAGE_SPEC_VIOLATED, part);
-        finding->property = breach->property;
-        finding->details[0] = breach->message;
+        finding->property = violation->property;
+        finding->details[0] = violation->message;
         explain(arena, finding, report);
     }
 }

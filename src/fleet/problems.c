@@ -115,8 +115,10 @@ Shortfall shortfall_of(Arena *arena, const char *host, const Check *check)
     FOR_EACH (const RequirementResult, result, check->closest->results) {
         if (result->met == ANSWER_YES)
             continue;
-        strings_add(arena, &shortfall.reasons,
-                    arena_printf(arena, "%s: found %s", result->requirement->text, result->found));
+        strings_add(
+            arena, &shortfall.reasons,
+            arena_printf(arena, "%s: found %s", result->requirement->text,
+                         requirement_found(arena, result->requirement, check->closest->candidate)));
         shortfall.kind = hash_string(shortfall.kind + result->met, result->requirement->text);
     }
     return shortfall;

@@ -153,10 +153,11 @@ static const char *distinctive_end(Arena *arena, const char *stem)
 static void name_hosts(Arena *arena, InputFiles *files)
 {
     const char *working_folder = str_or(file_real_path(arena, "."), "");
+    Arena scratch = {0};
     Map by_name = {0};
     FOR_EACH (InputFile, file, *files) {
         const char *stem = absolute_stem(arena, working_folder, file->path);
-        SameName *same_name = files_named_like(arena, &by_name, stem);
+        SameName *same_name = files_named_like(&scratch, &by_name, stem);
         while (same_name->shared && (strncmp(stem, same_name->first, same_name->shared) != 0 ||
                                      stem[same_name->shared - 1] != '/'))
             same_name->shared--;
@@ -164,9 +165,10 @@ static void name_hosts(Arena *arena, InputFiles *files)
     }
     FOR_EACH (InputFile, file, *files) {
         const char *stem = file->origin.stem, *distinctive = distinctive_end(arena, stem),
-                   *unique = stem + files_named_like(arena, &by_name, stem)->shared;
+                   *unique = stem + files_named_like(&scratch, &by_name, stem)->shared;
         file->origin.host = MIN(distinctive, unique);
     }
+    arena_free(&scratch);
 }
 
 InputFiles list_input_files(Arena *arena, const Strings *inputs, Map *folders)

@@ -18,7 +18,7 @@ typedef struct {
 
 /* The votes on one property. All of them are values. */
 typedef struct {
-    Arena *arena;
+    Arena *arena, *scratch;
     const Property *property;
     VotingRule rule;
     Votes votes;
@@ -111,7 +111,7 @@ static uint64_t list_rank(const Property *property, const Value *list)
 /* The best value that a quorum reaches or exceeds. `element` picks one number out of lists. */
 static Ranked elect(const Election *election, const size_t *element)
 {
-    Ranked *ranked = ARENA_ARRAY(election->arena, Ranked, election->votes.count);
+    Ranked *ranked = ARENA_ARRAY(election->scratch, Ranked, election->votes.count);
     for (size_t i = 0; i < election->votes.count; i++) {
         const Value *value = election->votes.items[i].value;
         uint64_t number = element && *element < value->count ? value->items[*element].number : 0;
@@ -127,7 +127,11 @@ static Ranked elect(const Election *election, const size_t *element)
 static Value elect_flags(const Election *election)
 {
     Value elected = {0};
-    for (uint64_t bit = 1; bit; bit <<= 1) {
+    uint64_t candidates = 0;
+    FOR_EACH (const Vote, vote, election->votes)
+        candidates |= vote->value->number;
+    for (; candidates; candidates &= candidates - 1) {
+        uint64_t bit = candidates & -candidates;
         size_t in_favour = 0, abstentions = 0;
         FOR_EACH (const Vote, vote, election->votes) {
             in_favour += vote->value->number & bit ? vote->weight : 0;
@@ -168,7 +172,7 @@ static Value elect_version_text(const Election *election)
 /* The median device may be a noisy one, so the spread is voted on separately. */
 static Value elect_measurement(const Election *election)
 {
-    Ranked *spreads = ARENA_ARRAY(election->arena, Ranked, election->votes.count);
+    Ranked *spreads = ARENA_ARRAY(election->scratch, Ranked, election->votes.count);
     for (size_t i = 0; i < election->votes.count; i++)
         spreads[i] = (Ranked){.rank = ~(uint64_t)election->votes.items[i].value->spread,
                               .vote = election->votes.items[i]};
@@ -216,7 +220,7 @@ static const Build *elect_build(const Election *election, const char *file)
 /* Counts a vote, and returns true if it is the one that carries the key. */
 static bool add_deciding_vote(const Election *election, Tally *tally, Key key, const Vote *vote)
 {
-    size_t votes = tally_add(election->arena, tally, key, vote->weight);
+    size_t votes = tally_add(election->scratch, tally, key, vote->weight);
     return is_carried(election->rule, votes, election->total) &&
            !is_carried(election->rule, votes - vote->weight, election->total);
 }
@@ -300,11 +304,12 @@ static Votes gather_votes(Arena *arena, const Poll *poll, const Property *proper
     return votes;
 }
 
-static const Value *decide(Arena *arena, const Poll *poll, const Property *property,
+static const Value *decide(Arena *arena, Arena *scratch, const Poll *poll, const Property *property,
                            VotingRule rule)
 {
-    Election election = {.arena = arena, .property = property, .rule = rule};
-    Votes votes = gather_votes(arena, poll, property);
+    arena_reset(scratch);
+    Election election = {arena, scratch, property, .rule = rule};
+    Votes votes = gather_votes(scratch, poll, property);
     const Value *error = NULL;
     size_t knowing = 0;
     FOR_EACH (const Vote, vote, votes) {
@@ -313,7 +318,7 @@ static const Value *decide(Arena *arena, const Poll *poll, const Property *prope
         if (is_error) {
             error = vote->value;
         } else if (vote->value) {
-            *VECTOR_PUSH(arena, election.votes) = *vote;
+            *VECTOR_PUSH(scratch, election.votes) = *vote;
             election.total += vote->weight;
         }
     }
@@ -325,14 +330,16 @@ static const Value *decide(Arena *arena, const Poll *poll, const Property *prope
 static Answers decide_all(Arena *arena, const Poll *poll, VotingRule rule)
 {
     Answers majority = {0};
+    Arena scratch = {0};
     FOR_EACH_PROPERTY (property)
         if (property_is_of_device(property) && property_is_comparable(property) &&
             property->judgement != JUDGE_INFO && !property->twin)
-            majority.of[property_id(property)] = decide(arena, poll, property, rule);
+            majority.of[property_id(property)] = decide(arena, &scratch, poll, property, rule);
     /* A wrapped value must be computed from the elected limit, or the two would not agree. */
     FOR_EACH_PROPERTY (property)
         if (property->wraps && quorum_reached(AT_LEAST_HALF, poll->wrapping_voters, poll->voters))
             majority.of[property_id(property)] = wrapped_value(arena, &majority, property);
+    arena_free(&scratch);
     return majority;
 }
 
@@ -354,13 +361,15 @@ Answers poll_majority_or_error(Arena *arena, const Poll *poll)
 static Answers decide_guarantees(Arena *arena, const Poll *poll, VotingRule rule)
 {
     Answers common = {0};
+    Arena scratch = {0};
     FOR_EACH_PROPERTY (property) {
         if (!property_is_of_device(property) || !property_is_guarantee(property) || property->twin)
             continue;
-        const Value *value = decide(arena, poll, property, rule);
+        const Value *value = decide(arena, &scratch, poll, property, rule);
         if (value && !value_is_empty(property, value))
             common.of[property_id(property)] = value;
     }
+    arena_free(&scratch);
     return common;
 }
 

@@ -269,7 +269,7 @@ def test_a_scheduler_gives_one_card_of_two(nvidia):
     nvidia.add_card("0000:00:07.0")
     nvidia.install("nvidia")
     said = nvidia.diagnosis("warning", CUDA_VISIBLE_DEVICES="0")
-    assert said.startswith("0000:00:07.0") and "CUDA_VISIBLE_DEVICES is '0'" in said
+    assert said.startswith("the card at 0000:00:07.0") and "CUDA_VISIBLE_DEVICES is '0'" in said
 
 
 def test_a_control_group_hides_a_card(nvidia):
@@ -523,7 +523,7 @@ def test_a_card_whose_vendor_is_unreadable_is_known_by_its_module(amd):
     amd.install("amd", NOTHING)
     (amd.card / "vendor").write_text("")
     (amd.card / "device").write_text("")
-    assert "(AMD, amdgpu) is not offered" in amd.diagnosis("fault")
+    assert "(AMD, amdgpu) is not available to OpenCL" in amd.diagnosis("fault")
     assert "still on the bus" in amd.run("diff", amd.folder / "before.json", code=1).out
 
 

@@ -147,7 +147,7 @@ def test_a_slip_in_a_policy_is_refused_at_its_place(tmp_path, policy):
 
 def test_all_tells_of_a_card_that_is_not_offered(tmp_path):
     (hint,) = check(tmp_path, deny_card(with_cards(4), 1), "--count", "all", code=0)["hints"]
-    assert "is not offered" in hint
+    assert "is not available to OpenCL" in hint
 
 
 ECC = "--require", "error_correction_support"
