@@ -13,7 +13,7 @@ CLEANFILES = $(nodist_libclreport_a_SOURCES)
 EXTRA_DIST = .ci .clang-format .clang-tidy ci tests
 
 # Turns a file in another language into the lines of a C array, without the comments.
-LINES_AS_C = sed -e '/^--/d; /^\/[/*]/d; /^$$/d; s/[\\"]/\\&/g; s/.*/"&\\n",/'
+LINES_AS_C = sed -e '/^--/d; /^\/\//d; /^$$/d; s/[\\"]/\\&/g; s/.*/"&\\n",/'
 
 # A driver is loaded by name and never linked against, so it needs no libtool.
 DRIVER_COMPILE_FLAGS = $(BASE_CFLAGS) -fPIC -fvisibility=hidden
