@@ -241,7 +241,9 @@ DAMAGE = {
     "cut at 120": each_line(lambda line: line[:120]),
     "cut at 200": each_line(lambda line: line[:200]),
     "elided": lambda text: re.sub(r"(cl_khr_fp64) +cl_.*", r"\1 ...", text),
-    "driver output in a list": lambda text: text.replace("cl_khr_fp64", "cl_khr_fMESA: warning: a\np64"),
+    "driver output in a list": lambda text: text.replace(
+        "cl_khr_fp64", "cl_khr_fMESA: warning: a\np64"
+    ),
 }
 
 
