@@ -130,9 +130,13 @@ def found(result: Any, *severities: str) -> list[tuple[str, str | None]]:
 def with_build(report: Report, private_bytes: int = 128, log: str | None = None) -> Report:
     """Each device has built blur.cl, or has failed to with this log."""
     size = {"value": private_bytes, "unit": "bytes"}
-    built = {"status": "passed", "kernels": [{"name": "blur", "kernel_private_mem_size": size}]}
+    built: Any = {
+        "status": "passed",
+        "kernels": [{"name": "blur", "kernel_private_mem_size": size}],
+    }
     failed = {"status": "failed", "step": "clBuildProgram", "code": -11, "log": log}
-    build = {"file": "blur.cl", "digest": "0123456789abcdef"} | (failed if log else built)
+    build: dict[str, object] = {"file": "blur.cl", "digest": "0123456789abcdef"}
+    build.update(failed if log else built)
     for device in devices(report):
         device["deep"] = {"properties": {"user_kernels": [build]}}
     return report
