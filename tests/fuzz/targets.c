@@ -72,7 +72,7 @@ extern const Exporter nfd_exporter, sql_exporter;
 
 static void write_every_way(Arena *arena, const Report *report, Policy *policy)
 {
-    Export run = {.arena = arena, .reports = 1, .latest = {.pool = {arena}}};
+    Export run = {.arena = arena, .reports = 1, .latest = {.pool = {.arena = arena}}};
     Terminal terminal = {&run.out, false};
     Error error;
     Diff diff = diff_reports(arena, sample(arena), report, policy);

@@ -129,7 +129,7 @@ static int run(Arena *arena, const Options *options)
     const Format *format = options->destinations.items[0].format;
     Output output = {.exporter = format->exporter,
                      .run = {.arena = arena,
-                             .latest = {.pool = {arena}},
+                             .latest = {.pool = {.arena = arena}},
                              .max_age_seconds = options->max_age_seconds},
                      .host = options->host,
                      .labels = options->operands.count ? options->collect.labels : NULL};

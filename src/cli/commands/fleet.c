@@ -36,7 +36,7 @@ static int write_fleet(Arena *arena, const Options *options, const Fleet *fleet,
 static int run(Arena *arena, const Options *options)
 {
     Policy *policy = load_policy(arena, options);
-    ReportStore store = {.retention = KEEP_LATEST, .pool = {arena}}, baseline = store;
+    ReportStore store = {.retention = KEEP_LATEST, .pool = {.arena = arena}}, baseline = store;
     FleetOptions fleet_options = {.group_by = options->group_by,
                                   .max_age_seconds = options->max_age_seconds};
     Gaps gaps = {0};

@@ -38,7 +38,7 @@ static int run(Arena *arena, const Options *options)
     if (!query.policy || (options->since && !timestamp_parse(options->since, &query.since)))
         return EXIT_ERROR;
 
-    HistoryInput input = {.store = {.retention = KEEP_ALL, .pool = {arena}}};
+    HistoryInput input = {.store = {.retention = KEEP_ALL, .pool = {.arena = arena}}};
     Gaps gaps = {0};
     Batch batch = {.take = take, .context = &input, .gaps = &gaps};
     Strings inputs = inputs_in_natural_order(arena, &options->operands);
