@@ -10,10 +10,10 @@
 typedef struct {
     const Answers **of;
     size_t width;
-} Sides;
+} ColumnAnswers;
 
 /* The cell of a column without a value, or of one whose list lacks the member. */
-static GridCell plain_cell(const Answers *answers, const Property *property)
+static GridCell default_cell(const Answers *answers, const Property *property)
 {
     static const GridCell cells[] = {
         [STATE_UNKNOWN] = {.state = CELL_UNKNOWN, .text = "unknown"},
@@ -27,7 +27,7 @@ static GridCell plain_cell(const Answers *answers, const Property *property)
 
 static void fill_cell(Arena *arena, GridCell *cell, const Property *property, bool is_verbatim)
 {
-    enum { MEMBERS_NAMED = 4 };
+    enum { MAX_MEMBERS_NAMED = 4 };
     const Value *value = cell->value;
     uint64_t version;
     if (!is_verbatim && !value->is_error && property->judgement == JUDGE_VERSION &&
@@ -36,7 +36,7 @@ static void fill_cell(Arena *arena, GridCell *cell, const Property *property, bo
                                   version_unpack(version).minor);
         cell->hash = hash_number(0, version);
     } else {
-        cell->text = display_value(arena, property, value, MEMBERS_NAMED);
+        cell->text = display_value(arena, property, value, MAX_MEMBERS_NAMED);
         cell->hash = value->core_hash;
     }
 }
@@ -50,26 +50,26 @@ static bool hides_a_difference(const GridRow *row, size_t width)
 }
 
 /* With `is_verbatim`, a version comes with all the text that its driver puts around it. */
-static GridRow row_of_property(Arena *arena, const Sides *sides, const Property *property,
+static GridRow row_of_property(Arena *arena, const ColumnAnswers *answers, const Property *property,
                                bool is_verbatim)
 {
-    GridRow row = {.property = property, .cells = ARENA_ARRAY(arena, GridCell, sides->width)};
-    for (size_t i = 0; i < sides->width; i++) {
-        row.cells[i] = plain_cell(sides->of[i], property);
-        row.cells[i].value = sides->of[i] ? sides->of[i]->of[property_id(property)] : NULL;
+    GridRow row = {.property = property, .cells = ARENA_ARRAY(arena, GridCell, answers->width)};
+    for (size_t i = 0; i < answers->width; i++) {
+        row.cells[i] = default_cell(answers->of[i], property);
+        row.cells[i].value = answers->of[i] ? answers->of[i]->of[property_id(property)] : NULL;
         if (row.cells[i].value)
             fill_cell(arena, &row.cells[i], property, is_verbatim);
     }
-    /* Sizes are rounded. */
-    if (property->type == TYPE_NUMBER && hides_a_difference(&row, sides->width))
-        for (GridCell *cell = row.cells; cell < row.cells + sides->width; cell++)
+    /* Sizes are displayed rounded, so exact numbers are used if rounding hides a difference. */
+    if (property->type == TYPE_NUMBER && hides_a_difference(&row, answers->width))
+        for (GridCell *cell = row.cells; cell < row.cells + answers->width; cell++)
             if (cell->value && !cell->value->is_error)
                 cell->text = arena_printf(arena, "%" PRIu64 " %s", cell->value->number,
                                           str_or(unit_name(property->unit), ""));
     return row;
 }
 
-/* Whether the diff reports its members one by one. */
+/* Whether the diff reports the property's members one by one. */
 static bool has_member_rows(const Property *property)
 {
     if (property->scope == SCOPE_KERNEL)
@@ -82,23 +82,23 @@ static bool has_member_rows(const Property *property)
 
 typedef struct {
     Arena *arena;
-    const Sides *sides;
+    const ColumnAnswers *answers;
     const Property *property;
     GridRows rows;
     Map cells_by_member;
-} Members;
+} MemberRows;
 
-static GridCell *cells_of(Members *members, const char *member, uint64_t bit)
+static GridCell *cells_of(MemberRows *members, const char *member, uint64_t bit)
 {
-    const Sides *sides = members->sides;
+    const ColumnAnswers *answers = members->answers;
     GridCell *cells = map_get(&members->cells_by_member, text_key(member));
     if (cells)
         return cells;
-    cells = ARENA_ARRAY(members->arena, GridCell, sides->width);
-    for (size_t i = 0; i < sides->width; i++) {
-        cells[i] = plain_cell(sides->of[i], members->property);
+    cells = ARENA_ARRAY(members->arena, GridCell, answers->width);
+    for (size_t i = 0; i < answers->width; i++) {
+        cells[i] = default_cell(answers->of[i], members->property);
         if (cells[i].state == CELL_VALUE &&
-            sides->of[i]->of[property_id(members->property)]->unknown_bits & bit)
+            answers->of[i]->of[property_id(members->property)]->unknown_bits & bit)
             cells[i] = (GridCell){.state = CELL_UNKNOWN, .text = "unknown"};
     }
     map_put(members->arena, &members->cells_by_member, text_key(member), cells);
@@ -125,7 +125,7 @@ static GridCell cell_of_item(Arena *arena, const Property *property, const Item 
 }
 
 /* A row for the file and for each kernel, or for one figure of each kernel. */
-static void add_build(Members *members, size_t column, const Build *build)
+static void add_build(MemberRows *members, size_t column, const Build *build)
 {
     Arena *arena = members->arena;
     const Property *property = members->property;
@@ -149,12 +149,13 @@ static int by_member(const void *left, const void *right)
 }
 
 /* A row for each member that any column has, by name. */
-static GridRows rows_of_members(Arena *arena, const Sides *sides, const Property *property)
+static GridRows rows_of_members(Arena *arena, const ColumnAnswers *answers,
+                                const Property *property)
 {
-    Members members = {.arena = arena, .sides = sides, .property = property};
-    for (size_t i = 0; i < sides->width; i++) {
+    MemberRows members = {.arena = arena, .answers = answers, .property = property};
+    for (size_t i = 0; i < answers->width; i++) {
         const Value *value =
-            sides->of[i] ? answers_value(sides->of[i], property_container(property)) : NULL;
+            answers->of[i] ? answers_value(answers->of[i], property_container(property)) : NULL;
         if (!value)
             continue;
         FOR_EACH_MEMBER (member, property, value) {
@@ -195,8 +196,8 @@ struct RowMaker {
     const ReportComparison *comparison;
     RowGroup *group;
     Scope scope;
-    Sides sides;
-    RowMaker *devices; /* for a platform, whose changes repeat theirs */
+    ColumnAnswers answers;
+    RowMaker *devices; /* set for a platform, whose changes may repeat those of its devices */
     Map steps;
 };
 
@@ -226,7 +227,7 @@ static void index_finding(Arena *arena, StepFindings *step, Finding *finding)
 
 static const StepFindings *step_between(RowMaker *maker, size_t from, size_t to)
 {
-    static const Policy usual = {0};
+    static const Policy default_policy = {0};
     Arena *arena = maker->arena;
     const DeviceColumn *columns = maker->group->columns;
     Key key = {.numbers = {from, to}};
@@ -236,7 +237,8 @@ static const StepFindings *step_between(RowMaker *maker, size_t from, size_t to)
     step = map_get_or_add(arena, &maker->steps, key, sizeof *step);
     if (!columns[from].count || !columns[to].count)
         return step;
-    Findings findings = compare_answers(arena, maker->sides.of[from], maker->sides.of[to], &usual);
+    Findings findings =
+        compare_answers(arena, maker->answers.of[from], maker->answers.of[to], &default_policy);
     if (maker->scope == SCOPE_DEVICE)
         drop_side_effects(&findings, columns[from].listing->platform->devices.count,
                           columns[to].listing->platform->devices.count);
@@ -303,10 +305,10 @@ static bool has_own_finding(RowMaker *maker, const GridRow *row, size_t from, si
             row->cells[from].hash != row->cells[to].hash);
 }
 
-static void add_if_it_differs(RowMaker *maker, GridRow row)
+static void add_row_if_different(RowMaker *maker, GridRow row)
 {
     bool has_finding = false, differs = false;
-    for (size_t known = 0, i = 1; i < maker->sides.width; i++) {
+    for (size_t known = 0, i = 1; i < maker->answers.width; i++) {
         row.cells[i].finding = finding_for(maker, &row, i);
         has_finding |= has_own_finding(maker, &row, i - 1, i);
         if (!is_known(&row, i))
@@ -330,8 +332,8 @@ static bool is_shown(const RowMaker *maker, const Property *property)
 {
     Scope scope = property_is_of_device(property) ? SCOPE_DEVICE : property->scope;
     bool is_answered = false;
-    for (size_t i = 0; i < maker->sides.width; i++) {
-        const Answers *answers = maker->sides.of[i];
+    for (size_t i = 0; i < maker->answers.width; i++) {
+        const Answers *answers = maker->answers.of[i];
         is_answered |= answers && answers->of[property_id(property)] &&
                        !answers_is_volatile(answers, property);
     }
@@ -345,13 +347,13 @@ static void add_rows(RowMaker *maker)
         if (!is_shown(maker, &property_table[property_container(property)]))
             continue;
         if (property->scope != SCOPE_KERNEL)
-            add_if_it_differs(
-                maker, row_of_property(arena, &maker->sides, property, maker->comparison->in_full));
+            add_row_if_different(maker, row_of_property(arena, &maker->answers, property,
+                                                        maker->comparison->in_full));
         if (!has_member_rows(property))
             continue;
-        GridRows members = rows_of_members(arena, &maker->sides, property);
+        GridRows members = rows_of_members(arena, &maker->answers, property);
         FOR_EACH (const GridRow, row, members)
-            add_if_it_differs(maker, *row);
+            add_row_if_different(maker, *row);
     }
 }
 
@@ -367,15 +369,19 @@ static RowMaker row_maker_of(Arena *arena, const ReportComparison *comparison, R
                              Scope scope)
 {
     size_t width = comparison->columns.count;
-    Sides sides = {ARENA_ARRAY(arena, const Answers *, width), width};
+    ColumnAnswers answers = {ARENA_ARRAY(arena, const Answers *, width), width};
     for (size_t i = 0; i < width; i++)
-        sides.of[i] = group->columns[i].count ? answers_in(group->columns[i].listing, scope) : NULL;
-    return (RowMaker){
-        .arena = arena, .comparison = comparison, .group = group, .scope = scope, .sides = sides};
+        answers.of[i] =
+            group->columns[i].count ? answers_in(group->columns[i].listing, scope) : NULL;
+    return (RowMaker){.arena = arena,
+                      .comparison = comparison,
+                      .group = group,
+                      .scope = scope,
+                      .answers = answers};
 }
 
 static GridCell cell_of_count(Arena *arena, const DeviceColumn *devices, const DeviceColumn *left,
-                              bool may_be_short)
+                              bool may_be_incomplete)
 {
     static const Finding loss = {.rule = RULE_DEVICE_LOST, .severity = SEVERITY_REGRESSION},
                          gain = {.rule = RULE_DEVICE_ADDED, .severity = SEVERITY_IMPROVEMENT};
@@ -384,7 +390,7 @@ static GridCell cell_of_count(Arena *arena, const DeviceColumn *devices, const D
         cell.finding = &loss;
     else if (devices->has_gained && devices->count > left->count)
         cell.finding = &gain;
-    else if (may_be_short)
+    else if (may_be_incomplete)
         cell =
             (GridCell){.state = CELL_UNKNOWN,
                        .text = devices->count ? arena_printf(arena, "at least %zu", devices->count)
@@ -392,7 +398,7 @@ static GridCell cell_of_count(Arena *arena, const DeviceColumn *devices, const D
     return cell;
 }
 
-static void add_count(Arena *arena, const ReportComparison *comparison, RowGroup *group)
+static void add_count_row(Arena *arena, const ReportComparison *comparison, RowGroup *group)
 {
     size_t width = comparison->columns.count, fewest = SIZE_MAX, most = 0;
     for (size_t i = 0; i < width; i++) {
@@ -417,12 +423,12 @@ void make_rows(Arena *arena, ReportComparison *comparison)
                  cards = row_maker_of(arena, comparison, group, SCOPE_CARD),
                  platforms = row_maker_of(arena, comparison, group, SCOPE_PLATFORM);
         platforms.devices = &devices;
-        add_count(arena, comparison, group);
+        add_count_row(arena, comparison, group);
         add_rows(&devices);
         add_rows(&cards);
-        uint64_t which =
-            hash_bytes(0, platforms.sides.of, platforms.sides.width * sizeof(const Answers *));
-        if (map_mark(arena, &platforms_shown, number_key(which)))
+        uint64_t platforms_hash =
+            hash_bytes(0, platforms.answers.of, platforms.answers.width * sizeof(const Answers *));
+        if (map_mark(arena, &platforms_shown, number_key(platforms_hash)))
             add_rows(&platforms);
     }
 }

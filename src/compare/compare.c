@@ -18,11 +18,11 @@ void columns_add(Arena *arena, ReportColumns *columns, const Report *report, con
     arena_free(&scratch);
 }
 
-/* What a column could be called, or NULL. */
-typedef const char *(*Namer)(Arena *arena, const ReportColumn *column);
+/* Returns a possible heading for the column, or NULL. */
+typedef const char *(*HeadingFunction)(Arena *arena, const ReportColumn *column);
 
-static const char *name_by_devices(Arena *arena, const ReportColumn *column,
-                                   const char *(*name_of)(Arena *, const Device *))
+static const char *heading_by_devices(Arena *arena, const ReportColumn *column,
+                                      const char *(*name_of)(Arena *, const Device *))
 {
     enum { MAX_HEADING_LENGTH = 32 };
     Strings names = {0};
@@ -42,12 +42,12 @@ static const char *driver_version_of(Arena *arena, const Device *device)
 
 static const char *by_driver(Arena *arena, const ReportColumn *column)
 {
-    return name_by_devices(arena, column, driver_version_of);
+    return heading_by_devices(arena, column, driver_version_of);
 }
 
 static const char *by_model(Arena *arena, const ReportColumn *column)
 {
-    return name_by_devices(arena, column, device_stable_name);
+    return heading_by_devices(arena, column, device_stable_name);
 }
 
 static const char *by_host(Arena *arena, const ReportColumn *column)
@@ -68,11 +68,12 @@ static const char *by_file(Arena *arena, const ReportColumn *column)
     return column->origin.host;
 }
 
-static bool is_unique(Arena *arena, ReportColumns *columns, Namer namer)
+/* Sets each column's heading, and returns whether all are set and unique. */
+static bool try_headings(Arena *arena, ReportColumns *columns, HeadingFunction heading_of)
 {
     Strings headings = {0};
     FOR_EACH (ReportColumn, column, *columns) {
-        column->heading = namer(arena, column);
+        column->heading = heading_of(arena, column);
         if (column->heading && *column->heading)
             strings_add(arena, &headings, column->heading);
     }
@@ -94,13 +95,13 @@ static bool has_one_driver_family(const ReportColumns *columns)
     return true;
 }
 
-/* Gives each column a short head that no other has. */
-static void columns_name(Arena *arena, ReportColumns *columns)
+/* Gives each column a short, unique heading. */
+static void set_headings(Arena *arena, ReportColumns *columns)
 {
-    const Namer namers[] = {has_one_driver_family(columns) ? by_driver : by_model, by_host, by_day,
-                            by_file};
-    for (size_t i = 0; i < COUNT_OF(namers); i++)
-        if (is_unique(arena, columns, namers[i]))
+    const HeadingFunction candidates[] = {has_one_driver_family(columns) ? by_driver : by_model,
+                                          by_host, by_day, by_file};
+    for (size_t i = 0; i < COUNT_OF(candidates); i++)
+        if (try_headings(arena, columns, candidates[i]))
             return;
     for (size_t i = 0; i < columns->count; i++)
         columns->items[i].heading =
@@ -117,7 +118,7 @@ const ReportComparison *compare_reports(Arena *arena, ReportColumns columns, con
     ReportComparison comparison = {columns, align_devices(arena, &columns), input_gaps, in_full};
     if (comparison.groups.count > MAX_ROW_GROUPS)
         return NULL;
-    columns_name(arena, &columns);
+    set_headings(arena, &columns);
     make_rows(arena, &comparison);
     return arena_copy(arena, &comparison, sizeof comparison);
 }
@@ -153,11 +154,11 @@ static bool has_cells(const ReportColumn *column, const Map *shown, const Findin
     return true;
 }
 
-Findings column_remarks(Arena *arena, const ReportColumn *column)
+Findings findings_without_cells(Arena *arena, const ReportColumn *column)
 {
     Map shown = find_parts_with_cells(arena, &column->diff);
-    Findings remarks = column->diff.findings;
-    VECTOR_CLONE(arena, remarks);
-    VECTOR_FILTER(const Finding, finding, remarks, !has_cells(column, &shown, finding));
-    return remarks;
+    Findings others = column->diff.findings;
+    VECTOR_CLONE(arena, others);
+    VECTOR_FILTER(const Finding, finding, others, !has_cells(column, &shown, finding));
+    return others;
 }

@@ -11,7 +11,7 @@ typedef struct {
     Origin origin;
     const char *heading;
     Diff diff;              /* from the left neighbour; zeroed in the first column */
-    bool devices_unrelated; /* those that the diff calls lost and new still stand side by side */
+    bool devices_unrelated; /* the diff's lost and new devices are shown side by side */
 } ReportColumn;
 typedef VECTOR(ReportColumn) ReportColumns;
 
@@ -20,8 +20,8 @@ void columns_add(Arena *arena, ReportColumns *columns, const Report *report, con
 
 typedef struct ReportComparison ReportComparison;
 
-/* Takes at least two columns. `in_full` keeps the rows that only follow from others. It returns
- * NULL if there would be more than MAX_ROW_GROUPS unequal devices. */
+/* Needs at least two columns. `in_full` keeps the rows that only follow from others. Returns NULL
+ * if there would be more than MAX_ROW_GROUPS unequal devices. */
 const ReportComparison *compare_reports(Arena *arena, ReportColumns columns, const Gaps *input_gaps,
                                         bool in_full);
 

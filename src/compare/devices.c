@@ -3,7 +3,7 @@
 #include "base/str.h"
 #include "compare/internal.h"
 
-/* A track has the DeviceColumn of a single device for each column. */
+/* A track follows one device through the reports: it is an array of one DeviceColumn per column. */
 typedef struct {
     Arena *arena;
     ReportColumns *columns;
@@ -11,14 +11,9 @@ typedef struct {
     Map by_device;
 } Aligner;
 
-static Key device_key(const Listing *listing)
-{
-    return pointer_key(listing->device);
-}
-
 static DeviceColumn *track_of(const Aligner *aligner, const Listing *listing)
 {
-    return map_get(&aligner->by_device, device_key(listing));
+    return map_get(&aligner->by_device, pointer_key(listing->device));
 }
 
 static uint64_t hash_of(const Listing *listing)
@@ -35,10 +30,10 @@ static void place_device(Aligner *aligner, DeviceColumn *track, size_t column,
     track[column] = (DeviceColumn){.listing = listing, .hash = hash_of(listing), .count = 1};
     if (listing_location(listing))
         strings_add(aligner->arena, &track[column].locations, listing_location(listing));
-    map_put(aligner->arena, &aligner->by_device, device_key(listing), track);
+    map_put(aligner->arena, &aligner->by_device, pointer_key(listing->device), track);
 }
 
-static bool are_of_one_model(const Listings *listings)
+static bool have_one_name(const Listings *listings)
 {
     FOR_EACH (const Listing, listing, *listings)
         if (!str_equal(device_name(listing->device), device_name(listings->items[0].device)))
@@ -46,16 +41,16 @@ static bool are_of_one_model(const Listings *listings)
     return listings->count > 0;
 }
 
-/* Someone who compares two unlike machines wants their devices side by side, though they are not
- * paired. But no other device takes the place of one that a fault removed or may hide. */
+/* Two different machines are shown with their devices side by side, though the diff does not pair
+ * them. That is not done if a fault removed a device or may hide one. */
 static bool can_align_unrelated(const Diff *diff)
 {
     const Pairing *pairing = &diff->pairing;
     FOR_EACH (const Finding, finding, diff->findings)
         if (finding->rule == RULE_DRIVER_FAILED || finding->rule == RULE_DRIVER_RECOVERED)
             return false;
-    return diff->hidden.count == 0 && are_of_one_model(&pairing->only_old) &&
-           are_of_one_model(&pairing->only_new) &&
+    return diff->hidden.count == 0 && have_one_name(&pairing->only_old) &&
+           have_one_name(&pairing->only_new) &&
            (pairing->pairs.count == 0 || str_equal(device_kind(pairing->only_old.items[0].device),
                                                    device_kind(pairing->only_new.items[0].device)));
 }
@@ -97,7 +92,7 @@ static void place_remaining(Aligner *aligner, size_t column)
     }
 }
 
-static void follow_step(Aligner *aligner, size_t position)
+static void align_column(Aligner *aligner, size_t position)
 {
     ReportColumn *column = &aligner->columns->items[position];
     Diff *diff = &column->diff;
@@ -121,7 +116,7 @@ static void follow_step(Aligner *aligner, size_t position)
             !map_get(&hidden, pointer_key(&listing->device->answers));
 }
 
-static bool are_equal(const DeviceColumn *one, const DeviceColumn *other)
+static bool devices_are_equal(const DeviceColumn *one, const DeviceColumn *other)
 {
     if (one->hash != other->hash ||
         !devices_have_equal_speed(one->listing->device, other->listing->device))
@@ -135,20 +130,20 @@ static bool are_equal(const DeviceColumn *one, const DeviceColumn *other)
     return true;
 }
 
-static bool belongs(const DeviceColumn *track, const RowGroup *group, size_t width)
+static bool belongs_to_group(const DeviceColumn *track, const RowGroup *group, size_t width)
 {
     bool overlap = false;
     for (size_t i = 0; i < width; i++) {
         if (!track[i].count || !group->columns[i].count)
             continue;
-        if (!are_equal(&track[i], &group->columns[i]))
+        if (!devices_are_equal(&track[i], &group->columns[i]))
             return false;
         overlap = true;
     }
     return overlap;
 }
 
-static void join(Arena *arena, DeviceColumn *devices, const DeviceColumn *single)
+static void merge_column(Arena *arena, DeviceColumn *devices, const DeviceColumn *single)
 {
     if (!devices->count) {
         devices->listing = single->listing;
@@ -164,10 +159,10 @@ static void join(Arena *arena, DeviceColumn *devices, const DeviceColumn *single
 static void add_track(Arena *arena, RowGroups *groups, DeviceColumn *track, size_t width)
 {
     FOR_EACH (RowGroup, group, *groups) {
-        if (!belongs(track, group, width))
+        if (!belongs_to_group(track, group, width))
             continue;
         for (size_t i = 0; i < width; i++)
-            join(arena, &group->columns[i], &track[i]);
+            merge_column(arena, &group->columns[i], &track[i]);
         return;
     }
     VECTOR_PUSH(arena, *groups)->columns = track;
@@ -179,7 +174,7 @@ RowGroups align_devices(Arena *arena, ReportColumns *columns)
     RowGroups groups = {0};
     place_remaining(&aligner, 0);
     for (size_t i = 1; i < columns->count; i++)
-        follow_step(&aligner, i);
+        align_column(&aligner, i);
     for (size_t i = 0; i < aligner.tracks.count && groups.count <= MAX_ROW_GROUPS; i++)
         add_track(arena, &groups, aligner.tracks.items[i], columns->count);
     return groups;

@@ -27,7 +27,7 @@ typedef struct {
     bool has_member; /* in a member's row */
     const char *text;
     const Value *value;     /* of a whole property */
-    uint64_t hash;          /* equal where two cells of a row say the same */
+    uint64_t hash;          /* equal where two cells of a row have the same value */
     const Finding *finding; /* by which it is better or worse than its left neighbour, or NULL */
 } GridCell;
 
@@ -47,7 +47,7 @@ typedef VECTOR(GridRow) GridRows;
 typedef struct {
     DeviceColumn *columns;
     GridRows rows;
-    size_t rows_left_out; /* they differ, but say nothing that another row does not */
+    size_t rows_left_out; /* minor rows, which only --all shows */
 } RowGroup;
 typedef VECTOR(RowGroup) RowGroups;
 
@@ -64,8 +64,8 @@ RowGroups align_devices(Arena *arena, ReportColumns *columns);
 
 void make_rows(Arena *arena, ReportComparison *comparison);
 
-/* The findings of the step to this column that no cell shows: why a device is gone, a driver that
- * failed, a card that no platform lists. */
-Findings column_remarks(Arena *arena, const ReportColumn *column);
+/* The findings of the column's diff that no cell shows: why a device is gone, a driver that failed,
+ * a card that no platform lists. */
+Findings findings_without_cells(Arena *arena, const ReportColumn *column);
 
 #endif

@@ -11,8 +11,8 @@ static void add_column(Node *list, const ReportColumn *column)
     node_add_string(node, "collected_at", column->report->collected_at);
     node_add_bool(node, "complete", !report_is_incomplete(column->report));
     node_add_bool(node, "unrelated", column->devices_unrelated);
-    Findings remarks = column_remarks(list->arena, column);
-    result_add_findings(node, "findings", &remarks);
+    Findings others = findings_without_cells(list->arena, column);
+    result_add_findings(node, "findings", &others);
     host_changes_write(node, &column->diff.host_changes);
     result_add_gaps(node, &column->diff.gaps);
 }

@@ -4,7 +4,7 @@
 
 enum { MAX_NAMED = 3 };
 
-/* The names of rows differ so much in length that each kind reads best in a table of its own. */
+/* Each kind of row gets its own table, since their names differ much in length. */
 typedef enum { ROWS_PROPERTIES, ROWS_EXTENSIONS, ROWS_MEMBERS, ROW_KIND_COUNT } RowKind;
 
 static RowKind row_kind(const GridRow *row)
@@ -46,10 +46,10 @@ static const char *name_group(Arena *arena, const ReportColumns *columns, const 
 {
     Strings names = {0};
     const Listing *last = NULL;
-    bool is_count_steady = true;
+    bool is_count_constant = true;
     for (size_t i = 0; i < columns->count; i++) {
         const Listing *listing = group->columns[i].listing;
-        is_count_steady &= group->columns[i].count == group->columns[0].count;
+        is_count_constant &= group->columns[i].count == group->columns[0].count;
         if (!listing)
             continue;
         if (!last || listings_differ_in_model(last, listing))
@@ -58,28 +58,28 @@ static const char *name_group(Arena *arena, const ReportColumns *columns, const 
         last = listing;
     }
     const char *name = strings_join(arena, &names, MAX_NAMED);
-    return is_count_steady && group->columns[0].count > 1
+    return is_count_constant && group->columns[0].count > 1
                ? arena_printf(arena, "%zu x %s", group->columns[0].count, name)
                : name;
 }
 
-/* Two groups may have one name. */
-static const char *locate_group(Arena *arena, const ReportColumns *columns, const RowGroup *group)
+/* Two groups may have the same name, so the platform and the locations tell them apart. */
+static const char *group_location(Arena *arena, const ReportColumns *columns, const RowGroup *group)
 {
-    enum { LOCATIONS_NAMED = 8 };
+    enum { MAX_LOCATIONS_NAMED = 8 };
     const DeviceColumn *devices = &group->columns[columns->count - 1];
     while (!devices->count)
         devices--;
     return arena_printf(arena, "Listed by %s%s%s.", platform_name(devices->listing->platform),
                         devices->locations.count ? ", at " : "",
-                        strings_join(arena, &devices->locations, LOCATIONS_NAMED));
+                        strings_join(arena, &devices->locations, MAX_LOCATIONS_NAMED));
 }
 
 static void add_group(Arena *arena, Page *page, const ReportComparison *comparison,
                       const RowGroup *group)
 {
     static const struct {
-        const char *heading, *corner;
+        const char *heading, *first_column;
     } kinds[ROW_KIND_COUNT] = {
         [ROWS_PROPERTIES] = {"properties", "Property"},
         [ROWS_EXTENSIONS] = {"extensions and features", "Name"},
@@ -90,9 +90,9 @@ static void add_group(Arena *arena, Page *page, const ReportComparison *comparis
         Section section = section_of_table(
             arena,
             arena_printf(arena, "%s: %s", name_group(arena, columns, group), kinds[kind].heading),
-            WORDS(kinds[kind].corner));
+            WORDS(kinds[kind].first_column));
         section.is_grid = true;
-        section.lead = comparison->groups.count > 1 ? locate_group(arena, columns, group) : NULL;
+        section.lead = comparison->groups.count > 1 ? group_location(arena, columns, group) : NULL;
         FOR_EACH (const ReportColumn, column, *columns)
             strings_add(arena, &section.columns, column->heading);
         FOR_EACH (const GridRow, row, group->rows) {
@@ -106,12 +106,12 @@ static void add_group(Arena *arena, Page *page, const ReportComparison *comparis
     }
 }
 
-static void add_remarks(Arena *arena, Section *section, const ReportColumn *column)
+static void add_other_changes(Arena *arena, Section *section, const ReportColumn *column)
 {
-    static const Policy usual = {0};
-    Findings remarks = column_remarks(arena, column);
-    FOR_EACH (const Finding, finding, remarks) {
-        Entry entry = entry_of_finding(arena, finding, &usual, false);
+    static const Policy default_policy = {0};
+    Findings others = findings_without_cells(arena, column);
+    FOR_EACH (const Finding, finding, others) {
+        Entry entry = entry_of_finding(arena, finding, &default_policy, false);
         const char *what =
             arena_printf(arena, "%s%s%s", entry.message, finding->cause.text ? "; cause: " : "",
                          str_or(finding_cause(arena, finding), ""));
@@ -124,11 +124,11 @@ static void add_remarks(Arena *arena, Section *section, const ReportColumn *colu
                         WORDS(column->heading, "context", "", host_change_describe(arena, change)));
 }
 
-static Section section_of_remarks(Arena *arena, const ReportColumns *columns)
+static Section section_of_other_changes(Arena *arena, const ReportColumns *columns)
 {
     Section section = section_of_table(arena, "Other changes", WORDS("In", "Kind", "Rule", "What"));
     FOR_EACH (const ReportColumn, column, *columns)
-        add_remarks(arena, &section, column);
+        add_other_changes(arena, &section, column);
     return section;
 }
 
@@ -151,7 +151,7 @@ static Section section_of_notes(Arena *arena, const ReportComparison *comparison
         if (group->rows.count == 0)
             strings_add(arena, &notes,
                         arena_printf(arena, "No row for %s. %s", name_group(arena, columns, group),
-                                     locate_group(arena, columns, group)));
+                                     group_location(arena, columns, group)));
     return section_of_lines(arena, "Notes", "Note", &notes);
 }
 
@@ -194,7 +194,7 @@ Page compare_page(Arena *arena, const ReportComparison *comparison)
     Page page = {.command = "compare", .conclusion = conclude(arena, comparison)};
     FOR_EACH (const RowGroup, group, comparison->groups)
         add_group(arena, &page, comparison, group);
-    page_add_section(arena, &page, section_of_remarks(arena, &comparison->columns));
+    page_add_section(arena, &page, section_of_other_changes(arena, &comparison->columns));
     page_add_section(arena, &page, section_of_notes(arena, comparison));
     page_add_section(arena, &page, section_of_reports(arena, &comparison->columns));
     return page;

@@ -6,12 +6,12 @@
 const char *const factor_names[FACTOR_COUNT] = {
     [FACTOR_DRIVER] = "driver", [FACTOR_KERNEL] = "kernel", [FACTOR_VBIOS] = "vbios"};
 
-/* What a finding can be about: a model, a driver, or the host as a whole. */
-enum { THE_HOST = 0 };
+/* The key of a Subject is a model_key, a driver_family, or HOST_SUBJECT. */
+enum { HOST_SUBJECT = 0 };
 
 typedef struct {
     uint64_t key;
-    Strings versions[FACTOR_COUNT]; /* a host's devices need not agree */
+    Strings versions[FACTOR_COUNT]; /* a host's devices may run different versions */
 } Subject;
 
 typedef struct {
@@ -24,13 +24,13 @@ typedef struct {
     VersionShares shares[FACTOR_COUNT];
     Map positions[FACTOR_COUNT];
     size_t hosts[FACTOR_COUNT]; /* in all shares */
-    Map by_host;                /* its Positions, by the address of its name in the store */
+    Map by_host;                /* SharePositions, by the pointer to the host's name in the store */
 } Population;
 
 /* One host's position in the shares of a population, counted from 1. */
 typedef struct {
     size_t of[FACTOR_COUNT];
-} Positions;
+} SharePositions;
 
 static uint64_t model_key(const char *platform, const char *device)
 {
@@ -60,7 +60,7 @@ static Subjects subjects_of(Arena *arena, const Report *report, const Policy *po
 {
     const char *const of_host[FACTOR_COUNT] = {[FACTOR_KERNEL] = report_kernel(report)};
     Subjects subjects = {0};
-    add_versions(arena, &subjects, THE_HOST, of_host);
+    add_versions(arena, &subjects, HOST_SUBJECT, of_host);
     FOR_EACH (const Driver, driver, report->drivers)
         add_versions(arena, &subjects, driver_family(driver->library), of_host);
     FOR_EACH (const Platform, platform, report->platforms) {
@@ -70,7 +70,7 @@ static Subjects subjects_of(Arena *arena, const Report *report, const Policy *po
                 [FACTOR_KERNEL] = of_host[FACTOR_KERNEL],
                 [FACTOR_VBIOS] =
                     device->card ? answers_text(&device->card->answers, CARD_vbios) : NULL};
-            /* A finding names the device, or its model where it is about their number. */
+            /* A finding about the number of devices names the model, and others name the device. */
             const char *name = device_name(device), *model = device_model_name(arena, device);
             if (!policy_may_cover(policy, platform, device))
                 continue;
@@ -94,16 +94,16 @@ static const char *version_of(Arena *arena, Subject *subject, Factor factor)
 static size_t count_host(Arena *arena, Population *population, Factor factor, VersionShare share)
 {
     VersionShares *shares = &population->shares[factor];
-    Key key = {{share.had_it_before}, {share.version}};
+    Key key = {{share.is_unchanged}, {share.version}};
     VersionShare *kept = VECTOR_GET_OR_ADD(arena, *shares, &population->positions[factor], key);
     population->hosts[factor]++;
     if (kept->hosts++ == 0)
-        *kept = (VersionShare){arena_string(arena, share.version), share.had_it_before, .hosts = 1};
+        *kept = (VersionShare){arena_string(arena, share.version), share.is_unchanged, .hosts = 1};
     return (size_t)(kept - shares->items) + 1;
 }
 
-void versions_add(Versions *versions, Arena *scratch, const char *host, const Report *report,
-                  const Report *earlier, const Policy *policy)
+void host_versions_add(HostVersions *versions, Arena *scratch, const char *host,
+                       const Report *report, const Report *earlier, const Policy *policy)
 {
     Arena *arena = versions->arena;
     Subjects now = subjects_of(scratch, report, policy),
@@ -115,7 +115,7 @@ void versions_add(Versions *versions, Arena *scratch, const char *host, const Re
     FOR_EACH (Subject, subject, now.all) {
         Population *population = map_get_or_add(arena, &versions->by_subject,
                                                 number_key(subject->key), sizeof *population);
-        Positions *positions =
+        SharePositions *positions =
             map_get_or_add(arena, &population->by_host, pointer_key(host), sizeof *positions);
         for (Factor factor = 0; factor < FACTOR_COUNT; factor++) {
             const char *version = version_of(scratch, subject, factor),
@@ -124,7 +124,7 @@ void versions_add(Versions *versions, Arena *scratch, const char *host, const Re
                 positions->of[factor] = count_host(
                     arena, population, factor,
                     (VersionShare){version,
-                                   .had_it_before =
+                                   .is_unchanged =
                                        earlier && (!before || str_equal(before, version))});
         }
     }
@@ -143,9 +143,8 @@ static VersionShare total_of(const VersionShares *shares)
 static int largest_first(const void *left, const void *right)
 {
     const VersionShare *a = left, *b = right;
-    return a->hosts != b->hosts                ? ORDER_OF(b->hosts, a->hosts)
-           : str_equal(a->version, b->version) ? a->had_it_before - b->had_it_before
-                                               : str_compare(a->version, b->version);
+    return FIRST_DIFFERENCE(ORDER_OF(b->hosts, a->hosts), str_compare(a->version, b->version),
+                            a->is_unchanged - b->is_unchanged);
 }
 
 /* How the hosts with one finding are spread over the versions of one factor. */
@@ -157,18 +156,19 @@ typedef struct {
 
 static bool is_hit(const VersionShare *share, size_t affected)
 {
-    return quorum_reached(MORE_THAN_HALF, affected, share->hosts) && !share->had_it_before;
+    return quorum_reached(MORE_THAN_HALF, affected, share->hosts) && !share->is_unchanged;
 }
 
-/* Looks only at the shares of these hosts, since there may be as many shares as findings. */
-static Distribution count_affected(Arena *arena, const Versions *versions, uint64_t subject,
+/* Visits only the shares of the given hosts, since visiting all would take quadratic time. */
+static Distribution count_affected(Arena *arena, const HostVersions *versions, uint64_t subject,
                                    Factor factor, const Strings *hosts)
 {
     const Population *population = map_get(&versions->by_subject, number_key(subject));
     Distribution distribution = {.shares = &population->shares[factor]};
     size_t all_affected = 0;
     for (size_t i = 0; i < hosts->count; i++) {
-        const Positions *positions = map_get(&population->by_host, pointer_key(hosts->items[i]));
+        const SharePositions *positions =
+            map_get(&population->by_host, pointer_key(hosts->items[i]));
         if (!positions || !positions->of[factor])
             continue;
         size_t position = positions->of[factor] - 1;
@@ -187,8 +187,8 @@ static Distribution count_affected(Arena *arena, const Versions *versions, uint6
     return distribution;
 }
 
-/* The result is in `arena`, and needs nothing of the population. */
-static Attribution split(Arena *arena, const Distribution *distribution, Factor factor)
+/* Copies the versions into `arena`, since the result outlives the population. */
+static Attribution split_shares(Arena *arena, const Distribution *distribution, Factor factor)
 {
     Attribution attribution = {.factor = factor};
     for (size_t i = 0; i < distribution->shares->count; i++) {
@@ -205,41 +205,42 @@ static Attribution split(Arena *arena, const Distribution *distribution, Factor 
 }
 
 /* The number of hosts that contradict the attribution, or SIZE_MAX if there are too many. */
-static size_t count_exceptions(const Distribution *distribution, size_t affected, bool is_a_change)
+static size_t count_exceptions(const Distribution *distribution, size_t affected, bool has_baseline)
 {
     VersionShare hit = distribution->hit, spared = distribution->spared;
     size_t hosts = hit.hosts + spared.hosts;
     /* If every host has a version of its own, any finding would seem to follow it. */
     bool proves_nothing = (hosts > 2 && distribution->shares->count == hosts) ||
-                          (spared.hosts == 0 && (!is_a_change || hosts == 1));
-    bool spares_all = hit.affected == affected && spared.hosts >= 4;
+                          (spared.hosts == 0 && (!has_baseline || hosts == 1));
+    bool is_exclusive = hit.affected == affected && spared.hosts >= 4;
     if (proves_nothing ||
-        (!spares_all && !quorum_reached(THREE_QUARTERS, hit.affected, MAX(hit.hosts, affected))) ||
+        (!is_exclusive &&
+         !quorum_reached(THREE_QUARTERS, hit.affected, MAX(hit.hosts, affected))) ||
         !quorum_reached(THREE_QUARTERS, spared.hosts - spared.affected, spared.hosts))
         return SIZE_MAX;
     return (hit.hosts - hit.affected) + (affected - hit.affected);
 }
 
-Attributions attribute_finding(Arena *arena, const Versions *versions, const Finding *finding)
+Attributions attribute_finding(Arena *arena, const HostVersions *versions, const Finding *finding)
 {
     uint64_t subject = finding->part->device
                            ? model_key(finding->part->platform, finding->part->device)
                        : finding->item && !finding->property ? driver_family(finding->item)
-                                                             : THE_HOST;
+                                                             : HOST_SUBJECT;
     Attributions best = {0};
     Arena scratch = {0};
     size_t fewest = SIZE_MAX;
     if (!map_get(&versions->by_subject, number_key(subject)))
-        subject = THE_HOST;
+        subject = HOST_SUBJECT;
     for (Factor factor = 0; versions->by_subject.count && factor < FACTOR_COUNT; factor++) {
         Distribution distribution =
             count_affected(&scratch, versions, subject, factor, &finding->places);
         size_t exceptions =
-            count_exceptions(&distribution, finding->places.count, versions->are_changes);
+            count_exceptions(&distribution, finding->places.count, versions->has_baseline);
         if (exceptions < fewest)
             best.count = 0;
         if (exceptions <= fewest && exceptions != SIZE_MAX)
-            *VECTOR_PUSH(arena, best) = split(arena, &distribution, factor);
+            *VECTOR_PUSH(arena, best) = split_shares(arena, &distribution, factor);
         fewest = MIN(fewest, exceptions);
     }
     arena_free(&scratch);

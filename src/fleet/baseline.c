@@ -6,10 +6,10 @@
 typedef struct {
     const Host *host;
     size_t count;
-} NameCount;
+} PathMatch;
 
 /* The last `parts` names in the path. */
-static const char *path_ending(const char *path, size_t parts)
+static const char *path_suffix(const char *path, size_t parts)
 {
     const char *start = path + strlen(path);
     while (start > path && (*--start != '/' || --parts))
@@ -17,15 +17,15 @@ static const char *path_ending(const char *path, size_t parts)
     return start;
 }
 
-static Map index_by_ending(Arena *arena, const ReportStore *store, size_t parts)
+static Map index_by_suffix(Arena *arena, const ReportStore *store, size_t parts)
 {
     Map index = {0};
     for (size_t i = 0; i < store->hosts.count; i++) {
         const Host *host = store->hosts.items[i];
         if (host->stem) {
-            NameCount *same_name = map_get_or_add(
-                arena, &index, text_key(path_ending(host->stem, parts)), sizeof *same_name);
-            *same_name = (NameCount){host, same_name->count + 1};
+            PathMatch *same_name = map_get_or_add(
+                arena, &index, text_key(path_suffix(host->stem, parts)), sizeof *same_name);
+            *same_name = (PathMatch){host, same_name->count + 1};
         }
     }
     return index;
@@ -36,25 +36,20 @@ const Host *host_pairs_earlier(const HostPairs *pairs, const Host *host)
     return map_get(&pairs->earlier, text_key(host->name));
 }
 
-static void add_pair(Arena *arena, HostPairs *pairs, const Host *host, const Host *earlier)
-{
-    map_put(arena, &pairs->earlier, text_key(host->name), earlier);
-}
-
 static void pair_by_file(Arena *arena, const ReportStore *fleet, const ReportStore *baseline,
                          HostPairs *pairs, Map *taken, size_t parts)
 {
-    Map now = index_by_ending(arena, fleet, parts), then = index_by_ending(arena, baseline, parts);
+    Map now = index_by_suffix(arena, fleet, parts), then = index_by_suffix(arena, baseline, parts);
     for (size_t i = 0; i < fleet->hosts.count; i++) {
         const Host *host = fleet->hosts.items[i];
         if (host_pairs_earlier(pairs, host) || !host->stem)
             continue;
-        Key key = text_key(path_ending(host->stem, parts));
-        const NameCount *here = map_get(&now, key), *there = map_get(&then, key);
-        if (there && here->count == 1 && there->count == 1 &&
-            !(host->is_named && there->host->is_named) &&
-            map_mark(arena, taken, text_key(there->host->name)))
-            add_pair(arena, pairs, host, there->host);
+        Key key = text_key(path_suffix(host->stem, parts));
+        const PathMatch *in_fleet = map_get(&now, key), *in_baseline = map_get(&then, key);
+        if (in_baseline && in_fleet->count == 1 && in_baseline->count == 1 &&
+            !(host->is_named && in_baseline->host->is_named) &&
+            map_mark(arena, taken, text_key(in_baseline->host->name)))
+            map_put(arena, &pairs->earlier, text_key(host->name), in_baseline->host);
     }
 }
 
@@ -63,13 +58,12 @@ HostPairs pair_hosts(Arena *arena, const ReportStore *fleet, const ReportStore *
 {
     enum { MAX_PATH_PARTS = 4 };
     HostPairs pairs = {0};
-
     Map taken = {0};
-    for (size_t i = 0; i < fleet->hosts.count; i++) {
-        const char *name = (is_golden ? baseline->hosts.items[0] : fleet->hosts.items[i])->name;
+    FOR_EACH (const Host *const, host, fleet->hosts) {
+        const char *name = (is_golden ? baseline->hosts.items[0] : *host)->name;
         const Host *earlier = store_find(baseline, name);
         if (earlier) {
-            add_pair(arena, &pairs, fleet->hosts.items[i], earlier);
+            map_put(arena, &pairs.earlier, text_key((*host)->name), earlier);
             map_mark(arena, &taken, text_key(name));
         }
     }

@@ -3,8 +3,8 @@
 #include "base/str.h"
 #include "fleet/internal.h"
 
-/* Whether the policy tolerates the differences between their memory sizes. */
-static bool have_equal_sizes(const ModelDevices *devices, const Policy *policy)
+/* Whether the devices' memory sizes are within the policy's tolerance of each other. */
+static bool have_equal_memory(const ModelDevices *devices, const Policy *policy)
 {
     const Answers *first = &devices->listings.items->device->answers;
     FOR_EACH_PROPERTY (property) {
@@ -30,7 +30,7 @@ const Model *census_model(const Census *census, const Listing *listing)
     return map_get(&census->models_by_key, number_key(listing_model_key(listing)));
 }
 
-/* The keys of `sources`. A NULL kind counts the hosts that have the platform at all. */
+/* The keys of Census.sources. A NULL kind counts all hosts that have the platform. */
 static Key driver_key(const Driver *driver, bool with_devices)
 {
     return (Key){.numbers = {driver_family(driver->library), with_devices}};
@@ -114,12 +114,6 @@ static void add_software(Arena *arena, Arena *scratch, Census *census, const Rep
     }
 }
 
-static void elect_software(SoftwareVersions *all)
-{
-    VECTOR_FILTER(const char *, version, all->versions,
-                  tally_reaches(&all->votes, text_key(*version), AT_LEAST_HALF, all->voters));
-}
-
 HostChanges census_unusual_software(Arena *arena, const Census *census, const Report *report)
 {
     SoftwareList list = software_of(arena, report);
@@ -133,10 +127,10 @@ HostChanges census_unusual_software(Arena *arena, const Census *census, const Re
     return changes;
 }
 
-static void count_device(Arena *arena, Inventory *count, const Host *host)
+static void count_device(Arena *arena, Inventory *inventory, const Host *host)
 {
-    strings_add_unless_last(arena, &count->hosts, host->name);
-    count->devices++;
+    strings_add_unless_last(arena, &inventory->hosts, host->name);
+    inventory->devices++;
 }
 
 static Model *model_of(Arena *arena, Census *census, const Listing *listing)
@@ -165,8 +159,8 @@ static void add_device(Arena *arena, Census *census, const Host *host, const Lis
         version->version = text;
         *VECTOR_PUSH(arena, model->versions) = version;
     }
-    count_device(arena, &model->count, host);
-    count_device(arena, &version->count, host);
+    count_device(arena, &model->inventory, host);
+    count_device(arena, &version->inventory, host);
 }
 
 static void add_model_devices(Arena *arena, Census *census, const Report *report,
@@ -175,9 +169,9 @@ static void add_model_devices(Arena *arena, Census *census, const Report *report
     Model *model = model_of(arena, census, devices->listings.items);
     DeviceCount *count = device_counts_add(arena, &model->device_counts, devices->count);
     uint64_t first = 0;
-    bool is_mixed = !have_equal_sizes(devices, policy);
+    bool is_mixed = !have_equal_memory(devices, policy);
     FOR_EACH (const Listing, listing, devices->listings) {
-        VersionGroup *group = rollout_join(arena, &model->rollout, report, listing);
+        VersionGroup *group = rollout_group_of(arena, &model->rollout, report, listing);
         uint64_t shared = poll_add(arena, &group->poll, listing->device);
         if (listing->address &&
             tally_add(arena, &count->hosts_by_address, text_key(listing->address), 1) == 1)
@@ -187,7 +181,7 @@ static void add_model_devices(Arena *arena, Census *census, const Report *report
             device_counts_add(arena, &group->device_counts, devices->count);
         }
         is_mixed |= shared != first;
-        model->probed += listing->device->answers.of[DEEP_probe_kernel] != NULL;
+        model->probed_listings += listing->device->answers.of[DEEP_probe_kernel] != NULL;
     }
     model->mixed_hosts += is_mixed;
 }
@@ -217,7 +211,7 @@ static void add_host(Arena *arena, Arena *scratch, Census *census, const Host *h
     const Report *report = host_unpack(scratch, host);
     Listings listings = policy_listings(scratch, policy, report, NULL),
              physical = listings_one_per_device(scratch, &listings);
-    ModelDeviceLists models = group_by_model(scratch, &listings);
+    ModelDevicesList models = group_by_model(scratch, &listings);
     FOR_EACH (const ModelDevices, devices, models)
         add_model_devices(arena, census, report, devices, policy);
     FOR_EACH (const Listing, listing, physical)
@@ -235,18 +229,18 @@ static int commonest_version_first(const void *left, const void *right)
 {
     const DriverVersion *a = *(const DriverVersion *const *)left,
                         *b = *(const DriverVersion *const *)right;
-    return FIRST_DIFFERENCE(ORDER_OF(b->count.devices, a->count.devices),
+    return FIRST_DIFFERENCE(ORDER_OF(b->inventory.devices, a->inventory.devices),
                             str_compare(a->version, b->version));
 }
 
 static int commonest_model_first(const void *left, const void *right)
 {
     const Model *a = *(const Model *const *)left, *b = *(const Model *const *)right;
-    return FIRST_DIFFERENCE(ORDER_OF(b->count.devices, a->count.devices),
+    return FIRST_DIFFERENCE(ORDER_OF(b->inventory.devices, a->inventory.devices),
                             str_compare(a->name, b->name), str_compare(a->platform, b->platform));
 }
 
-static void finish(Arena *arena, Census *census, const Policy *policy)
+static void finish_census(Arena *arena, Census *census, const Policy *policy)
 {
     Map by_name = {0};
     VECTOR_SORT(census->models, commonest_model_first);
@@ -257,34 +251,36 @@ static void finish(Arena *arena, Census *census, const Policy *policy)
         for (size_t j = 0; j < model->rollout.groups.count; j++)
             poll_merge(arena, &model->poll, &model->rollout.groups.items[j]->poll);
         rollout_finish(arena, &model->rollout, str_equal(model->kind, "cpu"), policy);
-        /* In a mixed model, the norm is each host's best device. Otherwise a loss on that one would
-         * not be seen. */
+        /* For a mixed model, the reference is each host's best device, since a loss on that device
+         * would otherwise go unseen. */
         model->majority =
             poll_majority(arena, &model->poll,
                           model_is_mixed(model) ? model->device_counts.hosts / 2 + 1 : SIZE_MAX);
-        poll_merge(arena, &census->everyone, &model->poll);
+        poll_merge(arena, &census->all_devices, &model->poll);
         if (!map_get(&by_name, number_key(model->name_key)))
             map_put(arena, &by_name, number_key(model->name_key), model);
-        model->largest_of_same_name = map_get(&by_name, number_key(model->name_key));
+        model->commonest_of_name = map_get(&by_name, number_key(model->name_key));
     }
     FOR_EACH (SoftwareVersions *, all, census->all_software)
-        elect_software(*all);
+        VECTOR_FILTER(
+            const char *, version, (*all)->versions,
+            tally_reaches(&(*all)->votes, text_key(*version), AT_LEAST_HALF, (*all)->voters));
     card_layouts_finish(&census->layouts);
     coverage_finish(arena, &census->coverage);
 }
 
-Census census_of(Arena *arena, const Hosts *hosts, bool are_alike, const Policy *policy)
+Census census_of(Arena *arena, const Hosts *hosts, bool is_homogeneous, const Policy *policy)
 {
     Census census = {.hosts = hosts->count,
-                     .are_alike = are_alike,
+                     .is_homogeneous = is_homogeneous,
                      .cards = {.arena = arena},
-                     .layouts = {.arena = arena, .are_alike = are_alike}};
+                     .layouts = {.arena = arena, .is_homogeneous = is_homogeneous}};
     Arena scratch = {0};
     for (size_t i = 0; i < hosts->count; i++) {
         add_host(arena, &scratch, &census, hosts->items[i], policy);
         arena_reset(&scratch);
     }
     arena_free(&scratch);
-    finish(arena, &census, policy);
+    finish_census(arena, &census, policy);
     return census;
 }

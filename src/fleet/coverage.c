@@ -11,7 +11,7 @@ static const PropertyId main_limits[] = {
 };
 
 /* The hosts whose devices have the same lists of extensions. */
-struct HostsAlike {
+struct ExtensionGroup {
     VECTOR(const Value *) lists;
     bool may_have_more;
     size_t hosts;
@@ -19,26 +19,26 @@ struct HostsAlike {
 
 static void add_limits(Arena *arena, Coverage *coverage, const char *host, const Listing *listing)
 {
-    while (coverage->spreads.count < COUNT_OF(main_limits)) {
-        const Property *property = &property_table[main_limits[coverage->spreads.count]];
-        VECTOR_PUSH(arena, coverage->spreads)->property = property;
+    while (coverage->limits.count < COUNT_OF(main_limits)) {
+        const Property *property = &property_table[main_limits[coverage->limits.count]];
+        VECTOR_PUSH(arena, coverage->limits)->property = property;
     }
     const Answers *answers = &listing->device->answers;
-    FOR_EACH (LimitSpread, spread, coverage->spreads) {
-        const Property *property = spread->property;
+    FOR_EACH (LimitHistogram, limit, coverage->limits) {
+        const Property *property = limit->property;
         const Value *value = answers_value(answers, property_id(property));
         if (property->topic == TOPIC_IMAGES && !answers_number(answers, DEVICE_image_support, true))
             continue;
-        spread->unknown += !value;
+        limit->unknown += !value;
         if (!value)
             continue;
         uint64_t rank = value_rank(property, value);
-        LimitLevel *level =
-            VECTOR_GET_OR_ADD(arena, spread->levels, &spread->levels_by_rank, number_key(rank));
-        *level = level->devices ? *level
-                                : (LimitLevel){value, rank, 0, device_name(listing->device), host};
-        level->devices++;
-        spread->known++;
+        LimitBin *bin =
+            VECTOR_GET_OR_ADD(arena, limit->bins, &limit->bins_by_rank, number_key(rank));
+        if (bin->devices == 0)
+            *bin = (LimitBin){value, rank, 0, device_name(listing->device), host};
+        bin->devices++;
+        limit->known++;
     }
 }
 
@@ -46,7 +46,7 @@ void coverage_add_host(Arena *arena, Arena *scratch, Coverage *coverage, const c
                        const Report *report, const Listings *listings)
 {
     Listings physical = listings_one_per_device(scratch, listings);
-    HostsAlike own = {.may_have_more = report_is_incomplete(report)};
+    ExtensionGroup own = {.may_have_more = report_is_incomplete(report)};
     Map seen = {0};
     uint64_t key = 0;
     if (listings->count == 0)
@@ -61,13 +61,13 @@ void coverage_add_host(Arena *arena, Arena *scratch, Coverage *coverage, const c
             key += list->hash;
         }
     }
-    HostsAlike *kind = map_get_or_add(arena, &coverage->kinds_by_extensions,
-                                      (Key){.numbers = {key, own.may_have_more}}, sizeof *kind);
-    if (kind->hosts++ == 0) {
-        kind->may_have_more = own.may_have_more;
-        kind->lists = own.lists;
-        VECTOR_CLONE(arena, kind->lists);
-        *VECTOR_PUSH(arena, coverage->kinds) = kind;
+    ExtensionGroup *group = map_get_or_add(
+        arena, &coverage->by_extensions, (Key){.numbers = {key, own.may_have_more}}, sizeof *group);
+    if (group->hosts++ == 0) {
+        group->may_have_more = own.may_have_more;
+        group->lists = own.lists;
+        VECTOR_CLONE(arena, group->lists);
+        *VECTOR_PUSH(arena, coverage->groups) = group;
     }
     coverage->hosts++;
 }
@@ -99,8 +99,8 @@ void coverage_add_check(Arena *arena, Arena *scratch, Coverage *coverage, const 
 static int commonest_first(const void *left, const void *right)
 {
     const HostCounts *a = left, *b = right;
-    int by_hosts = ORDER_OF(b->hosts[ANSWER_YES], a->hosts[ANSWER_YES]);
-    return by_hosts ? by_hosts : str_compare(a->name, b->name);
+    return FIRST_DIFFERENCE(ORDER_OF(b->hosts[ANSWER_YES], a->hosts[ANSWER_YES]),
+                            str_compare(a->name, b->name));
 }
 
 static void count_extensions(Arena *arena, Coverage *coverage)
@@ -108,17 +108,17 @@ static void count_extensions(Arena *arena, Coverage *coverage)
     HostCountList all = {0};
     Map positions = {0}, seen = {0};
     size_t incomplete = 0;
-    for (size_t i = 0; i < coverage->kinds.count; i++) {
-        const HostsAlike *kind = coverage->kinds.items[i];
-        incomplete += kind->may_have_more ? kind->hosts : 0;
-        for (size_t j = 0; j < kind->lists.count; j++) {
-            FOR_EACH_ITEM (extension, kind->lists.items[j]) {
+    for (size_t i = 0; i < coverage->groups.count; i++) {
+        const ExtensionGroup *group = coverage->groups.items[i];
+        incomplete += group->may_have_more ? group->hosts : 0;
+        for (size_t j = 0; j < group->lists.count; j++) {
+            FOR_EACH_ITEM (extension, group->lists.items[j]) {
                 if (!map_mark(arena, &seen, (Key){{i}, {extension->name}}))
                     continue;
                 HostCounts *counts = counts_of(arena, &all, &positions, extension->name);
-                counts->hosts[ANSWER_YES] += kind->hosts;
+                counts->hosts[ANSWER_YES] += group->hosts;
                 /* Until the loop below, this counts the incomplete hosts that do have it. */
-                counts->hosts[ANSWER_UNKNOWN] += kind->may_have_more ? kind->hosts : 0;
+                counts->hosts[ANSWER_UNKNOWN] += group->may_have_more ? group->hosts : 0;
             }
         }
     }
@@ -134,20 +134,20 @@ static void count_extensions(Arena *arena, Coverage *coverage)
 
 static int least_first(const void *left, const void *right)
 {
-    return ORDER_OF(((const LimitLevel *)left)->rank, ((const LimitLevel *)right)->rank);
+    return ORDER_OF(((const LimitBin *)left)->rank, ((const LimitBin *)right)->rank);
 }
 
-const LimitLevel *spread_median(const LimitSpread *spread)
+const LimitBin *histogram_median(const LimitHistogram *limit)
 {
-    const LimitLevel *level = spread->levels.items;
-    for (size_t below = level->devices; !quorum_reached(AT_LEAST_HALF, below, spread->known);)
-        below += (++level)->devices;
-    return level;
+    const LimitBin *bin = limit->bins.items;
+    for (size_t below = bin->devices; !quorum_reached(AT_LEAST_HALF, below, limit->known);)
+        below += (++bin)->devices;
+    return bin;
 }
 
 void coverage_finish(Arena *arena, Coverage *coverage)
 {
-    FOR_EACH (LimitSpread, spread, coverage->spreads)
-        VECTOR_SORT(spread->levels, least_first);
+    FOR_EACH (LimitHistogram, limit, coverage->limits)
+        VECTOR_SORT(limit->bins, least_first);
     count_extensions(arena, coverage);
 }

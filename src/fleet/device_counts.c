@@ -3,8 +3,6 @@
 #include "base/str.h"
 #include "fleet/internal.h"
 
-/* A model is a name with its chip and its board, under one platform. The first leaves the board
- * out. */
 uint64_t listing_name_key(const Listing *listing)
 {
     return hash_string(
@@ -19,9 +17,9 @@ uint64_t listing_model_key(const Listing *listing)
                        str_or(answers_text(&listing->device->answers, DEVICE_board_name_amd), ""));
 }
 
-ModelDeviceLists group_by_model(Arena *arena, const Listings *listings)
+ModelDevicesList group_by_model(Arena *arena, const Listings *listings)
 {
-    ModelDeviceLists models = {0};
+    ModelDevicesList models = {0};
     Map positions = {0}, seen = {0};
     FOR_EACH (const Listing, listing, *listings) {
         uint64_t key = listing_model_key(listing);
@@ -58,61 +56,61 @@ DeviceCount *device_counts_add(Arena *arena, DeviceCounts *all, size_t devices)
     return count;
 }
 
-/* In a tie, the larger count is the norm. */
+/* In a tie, the larger count wins. `a` may be NULL. */
 static const DeviceCount *more_common(const DeviceCount *a, const DeviceCount *b)
 {
     return a && (a->hosts != b->hosts ? a->hosts > b->hosts : a->devices > b->devices) ? a : b;
 }
 
-bool device_count_is_odd(size_t devices)
+bool device_count_is_irregular(size_t devices)
 {
     return devices >= 5 && devices % 2;
 }
 
-/* Whether its hosts look like those of `full` with a device or two gone, and are too few to be a
- * kind of their own. */
-static bool is_just_under(const DeviceCount *count, const DeviceCount *full)
+/* Whether the hosts with `count` look like hosts with `full` that lost a device or two, and are too
+ * few to be a configuration of their own. */
+static bool looks_like_loss_from(const DeviceCount *count, const DeviceCount *full)
 {
-    if (device_count_is_odd(count->devices) && count->devices + 1 == full->devices)
+    if (device_count_is_irregular(count->devices) && count->devices + 1 == full->devices)
         return full->hosts >= count->hosts;
     bool is_close = count->devices < full->devices &&
                     (count->devices + 1 == full->devices ||
                      quorum_reached(THREE_QUARTERS, count->devices, full->devices));
-    bool is_own_kind =
+    bool is_own_configuration =
         (count->hosts >= 3 && quorum_reached(MORE_THAN_HALF, count->hosts, full->hosts)) ||
         (count->hosts >= 10 && 5 * count->hosts >= full->hosts);
-    return is_close && !is_own_kind && full->hosts >= MAX(count->hosts, 2);
+    return is_close && !is_own_configuration && full->hosts >= MAX(count->hosts, 2);
 }
 
-static bool is_a_kind(const DeviceCounts *all, const DeviceCount *count,
-                      const DeviceCount *commonest)
+static bool is_configuration(const DeviceCounts *all, const DeviceCount *count,
+                             const DeviceCount *commonest)
 {
-    /* No fault adds devices, so a few hosts with more than the usual number are a kind of their
-     * own. */
+    /* No fault adds devices, so three hosts with more than the commonest count are intended. */
     if (count->hosts >= 3)
         return count->devices > commonest->devices || 20 * count->hosts >= all->hosts ||
                count == commonest;
     return count == commonest || (count->hosts == 2 && 4 * count->hosts >= all->hosts);
 }
 
-const DeviceCount *device_counts_expect(const DeviceCounts *all, size_t devices, bool are_alike)
+const DeviceCount *device_counts_expected(const DeviceCounts *all, size_t devices,
+                                          bool is_homogeneous)
 {
-    const DeviceCount *own = device_counts_find(all, devices), *commonest = own, *just_above = NULL,
-                      *next_kind = NULL;
+    const DeviceCount *own = device_counts_find(all, devices), *commonest = own,
+                      *before_loss = NULL, *next_configuration = NULL;
     FOR_EACH (const DeviceCount, count, all->counts) {
         commonest = more_common(commonest, count);
-        if (is_just_under(own, count))
-            just_above = more_common(just_above, count);
+        if (looks_like_loss_from(own, count))
+            before_loss = more_common(before_loss, count);
     }
-    if (just_above)
-        return just_above;
-    if (are_alike)
+    if (before_loss)
+        return before_loss;
+    if (is_homogeneous)
         return commonest;
     FOR_EACH (const DeviceCount, count, all->counts)
-        if (count->devices >= devices && is_a_kind(all, count, commonest) &&
-            (!next_kind || count->devices < next_kind->devices))
-            next_kind = count;
-    return next_kind ? next_kind : commonest;
+        if (count->devices >= devices && is_configuration(all, count, commonest) &&
+            (!next_configuration || count->devices < next_configuration->devices))
+            next_configuration = count;
+    return next_configuration ? next_configuration : commonest;
 }
 
 static const PropertyId size_facts[] = {CARD_link_width, CARD_bar_size};
@@ -123,8 +121,7 @@ typedef VECTOR(const Value *) Values;
  * widest links are voted on together, then the second widest, and so on. */
 struct CardLayout {
     size_t cards;
-    Values
-        *ranks[COUNT_OF(size_facts)]; /* for each fact, the votes for each of the `cards` ranks */
+    Values *ranks[COUNT_OF(size_facts)]; /* for each fact, a list of votes for each rank */
 };
 
 typedef struct {
@@ -153,16 +150,16 @@ static int largest_first(const void *left, const void *right)
     return ORDER_OF((*(const Value *const *)right)->number, (*(const Value *const *)left)->number);
 }
 
-static void add_layout(CardLayouts *layouts, Arena *scratch, const Report *report, uint64_t key)
+static void add_layout(CardLayouts *layouts, Arena *scratch, const Report *report, uint64_t model)
 {
     Arena *arena = layouts->arena;
-    size_t cards = count_of_model(report, key);
+    size_t cards = count_of_model(report, model);
     CardLayout *layout =
-        map_get_or_add(arena, &layouts->by_key, (Key){.numbers = {key, cards}}, sizeof *layout);
+        map_get_or_add(arena, &layouts->by_key, (Key){.numbers = {model, cards}}, sizeof *layout);
     for (size_t i = 0; i < COUNT_OF(size_facts); i++) {
         Values own = {0};
         FOR_EACH (const Card, card, report->cards) {
-            if (card_model_key(card) != key || !answers_value(&card->answers, size_facts[i]))
+            if (card_model_key(card) != model || !answers_value(&card->answers, size_facts[i]))
                 continue;
             *VECTOR_PUSH(scratch, own) = card->answers.of[size_facts[i]];
             tally_add(arena, &layouts->slots, slot_key(card, size_facts[i]), 1);
@@ -179,7 +176,7 @@ static void add_layout(CardLayouts *layouts, Arena *scratch, const Report *repor
     layout->cards = cards;
     device_counts_add(
         arena,
-        map_get_or_add(arena, &layouts->counts_by_model, number_key(key), sizeof(DeviceCounts)),
+        map_get_or_add(arena, &layouts->counts_by_model, number_key(model), sizeof(DeviceCounts)),
         cards);
 }
 
@@ -203,24 +200,25 @@ void card_layouts_finish(CardLayouts *layouts)
 
 bool has_fewer_cards(const CardLayouts *layouts, const Report *report, const Card *card)
 {
-    uint64_t key = card_model_key(card);
-    size_t cards = count_of_model(report, key);
-    return cards < device_counts_expect(map_get(&layouts->counts_by_model, number_key(key)), cards,
-                                        layouts->are_alike)
+    uint64_t model = card_model_key(card);
+    size_t cards = count_of_model(report, model);
+    return cards < device_counts_expected(map_get(&layouts->counts_by_model, number_key(model)),
+                                          cards, layouts->is_homogeneous)
                        ->devices;
 }
 
-/* The sizes that most such hosts reach, largest first. A count that few hosts have is more likely a
- * fault than a design, so those hosts are compared with their kind. */
-static Values usual_sizes(Arena *arena, const CardLayouts *layouts, uint64_t key, size_t cards,
-                          size_t size)
+/* The median of one fact at each rank, largest first. A number of cards that few hosts have is
+ * probably a fault, so the layout is that of the expected number. */
+static Values usual_sizes(Arena *arena, const CardLayouts *layouts, uint64_t model, size_t cards,
+                          size_t fact)
 {
-    const DeviceCount *kind =
-        device_counts_expect(map_get(&layouts->counts_by_model, number_key(key)), cards, false);
-    const CardLayout *layout = map_get(&layouts->by_key, (Key){.numbers = {key, kind->devices}});
+    const DeviceCount *expected =
+        device_counts_expected(map_get(&layouts->counts_by_model, number_key(model)), cards, false);
+    const CardLayout *layout =
+        map_get(&layouts->by_key, (Key){.numbers = {model, expected->devices}});
     Values usual = {0};
     for (size_t rank = 0; rank < layout->cards; rank++) {
-        const Values *votes = &layout->ranks[size][rank];
+        const Values *votes = &layout->ranks[fact][rank];
         if (votes->count)
             *VECTOR_PUSH(arena, usual) = votes->items[(votes->count - 1) / 2];
     }
@@ -230,8 +228,8 @@ static Values usual_sizes(Arena *arena, const CardLayouts *layouts, uint64_t key
 static int most_usual_first(const void *left, const void *right)
 {
     const CardSize *a = left, *b = right;
-    return a->hosts != b->hosts ? ORDER_OF(b->hosts, a->hosts)
-                                : str_compare(card_address(a->card), card_address(b->card));
+    return FIRST_DIFFERENCE(ORDER_OF(b->hosts, a->hosts),
+                            str_compare(card_address(a->card), card_address(b->card)));
 }
 
 /* Removes from `usual` the largest size that the card reaches, if there is one. */
@@ -246,18 +244,18 @@ static bool take_usual_size(Values *usual, const CardSize *own)
     return false;
 }
 
-/* The cards that reach none of the usual sizes, each with the smallest size that no card took. Of
- * two equal cards, it is the one whose slot gives more on other hosts. */
-static CardSizes find_shortfalls(Arena *arena, const CardLayouts *layouts, const Report *report,
-                                 uint64_t key, size_t size)
+/* The cards that reach none of the usual sizes, each with the smallest size that no card matched.
+ * Of two equal cards, the degraded one is that whose size is rarer in its slot. */
+static CardSizes find_undersized(Arena *arena, const CardLayouts *layouts, const Report *report,
+                                 uint64_t model, size_t fact)
 {
-    Values usual = usual_sizes(arena, layouts, key, count_of_model(report, key), size);
+    Values usual = usual_sizes(arena, layouts, model, count_of_model(report, model), fact);
     CardSizes sizes = {0}, degraded = {0};
     FOR_EACH (const Card, card, report->cards)
-        if (card_model_key(card) == key && answers_value(&card->answers, size_facts[size]))
+        if (card_model_key(card) == model && answers_value(&card->answers, size_facts[fact]))
             *VECTOR_PUSH(arena, sizes) =
-                (CardSize){card, card->answers.of[size_facts[size]],
-                           tally_of(&layouts->slots, slot_key(card, size_facts[size]))};
+                (CardSize){card, card->answers.of[size_facts[fact]],
+                           tally_of(&layouts->slots, slot_key(card, size_facts[fact]))};
     VECTOR_SORT(sizes, most_usual_first);
     FOR_EACH (const CardSize, own, sizes)
         if (!take_usual_size(&usual, own))
@@ -270,15 +268,15 @@ static CardSizes find_shortfalls(Arena *arena, const CardLayouts *layouts, const
     return degraded;
 }
 
-static void add_shortfall(Arena *arena, Findings *findings, const Map *listings,
-                          const CardSize *shortfall, PropertyId id, const Policy *policy)
+static void add_degraded_card(Arena *arena, Findings *findings, const Map *listings,
+                              const CardSize *degraded_card, PropertyId id, const Policy *policy)
 {
-    Part *part = covered_card_part(arena, shortfall->card,
-                                   listings_of_card(listings, shortfall->card), policy);
+    Part *part = covered_card_part(arena, degraded_card->card,
+                                   listings_of_card(listings, degraded_card->card), policy);
     if (!part)
         return;
     Answers *usual = ARENA_NEW(arena, Answers);
-    usual->of[id] = shortfall->value;
+    usual->of[id] = degraded_card->value;
     part->before = usual;
     Findings own = compare_with_peers(arena, part, policy);
     VECTOR_FILTER(const Finding, finding, own, finding->severity != SEVERITY_INFO);
@@ -293,13 +291,13 @@ void find_degraded_cards(Arena *arena, Findings *findings, const CardLayouts *la
         if (!map_mark(arena, &seen, number_key(card_model_key(card))))
             continue;
         for (size_t i = 0; i < COUNT_OF(size_facts); i++) {
-            CardSizes degraded = find_shortfalls(arena, layouts, report, card_model_key(card), i);
+            CardSizes degraded = find_undersized(arena, layouts, report, card_model_key(card), i);
             if (degraded.count && !by_card.count) {
                 Listings listings = report_all_listings(arena, report);
                 by_card = listings_by_card(arena, &listings);
             }
-            FOR_EACH (const CardSize, shortfall, degraded)
-                add_shortfall(arena, findings, &by_card, shortfall, size_facts[i], policy);
+            FOR_EACH (const CardSize, degraded_card, degraded)
+                add_degraded_card(arena, findings, &by_card, degraded_card, size_facts[i], policy);
         }
     }
 }

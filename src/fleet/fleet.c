@@ -13,7 +13,7 @@ typedef struct {
     LatestTimes times;
     bool filter_fits, has_compared;
     Strings hosts_without_devices; /* now and in the baseline */
-    Map policy_groups_used;        /* NULL among them stands for none */
+    Map policy_groups_used;        /* the key NULL stands for the hosts in no group */
     Fleet *fleet;
 } Analysis;
 
@@ -21,15 +21,15 @@ typedef struct {
 typedef struct {
     const char *title; /* "partition=a"; NULL for the whole fleet */
     Hosts hosts;
-    bool are_alike; /* they share a label, so the user has said that they are */
+    bool is_homogeneous; /* as in Census */
 } PeerGroup;
 typedef VECTOR(PeerGroup) PeerGroups;
 
-/* What is known of one such group while its hosts are judged. */
+/* The state of one peer group while its hosts are judged. */
 typedef struct {
     Census census; /* only without a baseline */
     UsualDifferences usual;
-    Versions versions;
+    HostVersions versions;
     ProblemList list;
 } Peers;
 
@@ -47,7 +47,7 @@ static PeerGroups group_by_label(Analysis *analysis, const Hosts *hosts, const c
             group->title = value ? arena_printf(arena, "%s=%s", label, value)
                                  : arena_printf(arena, "no %s", label);
         *VECTOR_PUSH(arena, group->hosts) = *host;
-        group->are_alike = value != NULL;
+        group->is_homogeneous = value != NULL;
         if (!value)
             gaps_add_of_host(arena, gaps, GAP_LABEL_MISSING, (*host)->name);
         arena_reset(&analysis->scratch);
@@ -65,20 +65,20 @@ static const char *describe_age(Arena *arena, uint32_t seconds)
                : arena_printf(arena, "%um", seconds / SECONDS_PER_MINUTE);
 }
 
-/* With --max-age, an old report is a finding. Without it, one that lags behind is only noted. */
+/* An old report is a finding with --max-age. Without it, one far behind the others is a gap. */
 static void judge_age(Analysis *analysis, const Record *latest, Findings *findings, Gaps *gaps)
 {
-    enum { USUAL_LAG = 2 * SECONDS_PER_DAY, USUAL_CLOCK_ERROR = SECONDS_PER_HOUR };
+    enum { MAX_LAG = 2 * SECONDS_PER_DAY, MAX_CLOCK_SKEW = SECONDS_PER_HOUR };
     Arena *scratch = &analysis->scratch;
     LatestTimes times = analysis->times;
     uint32_t max_age = analysis->options.max_age_seconds;
     int64_t last = analysis->fleet->period.last,
             present = is_misdated(times, last) ? times.median : MIN(last, times.now);
     if (max_age == 0) {
-        if (latest->is_dated && present - latest->seconds > USUAL_LAG)
+        if (latest->is_dated && present - latest->seconds > MAX_LAG)
             gaps_add(scratch, gaps, GAP_REPORT_OLD,
                      describe_time(scratch, latest->seconds, TO_DAY));
-    } else if (!latest->is_dated || latest->seconds - times.now > USUAL_CLOCK_ERROR) {
+    } else if (!latest->is_dated || latest->seconds - times.now > MAX_CLOCK_SKEW) {
         gaps_add(scratch, gaps, GAP_AGE_UNKNOWN, NULL);
     } else if (times.now - latest->seconds > max_age) {
         Finding *stale =
@@ -92,7 +92,7 @@ static void judge_age(Analysis *analysis, const Record *latest, Findings *findin
     }
 }
 
-/* A report from the future would hide its host's later ones. */
+/* A report that is dated in the future hides the host's real latest report, so it is a gap. */
 static void judge_clock(Analysis *analysis, const Host *host, Gaps *gaps)
 {
     Arena *scratch = &analysis->scratch;
@@ -122,29 +122,30 @@ static HostChanges add_likely_causes(Analysis *analysis, const char *host, HostC
     return changes;
 }
 
-static Findings compare_with_baseline(Analysis *analysis, const HostReports *of, Gaps *gaps)
+static Findings compare_with_baseline(Analysis *analysis, const HostReports *reports, Gaps *gaps)
 {
-    if (!of->earlier) {
-        strings_add(analysis->arena, &analysis->fleet->new_hosts, of->host);
+    if (!reports->earlier) {
+        strings_add(analysis->arena, &analysis->fleet->new_hosts, reports->host);
         return (Findings){0};
     }
-    Diff diff = diff_reports(&analysis->scratch, of->earlier, of->report, analysis->policy);
+    Diff diff =
+        diff_reports(&analysis->scratch, reports->earlier, reports->report, analysis->policy);
     *gaps = diff.gaps;
 
-    /* The filter need fit only one host of the fleet. */
+    /* The device filter has to match only one host of the fleet. */
     analysis->filter_fits |= !gaps->of[GAP_FILTER_FITS_NOTHING].is_present;
     gaps->of[GAP_FILTER_FITS_NOTHING].is_present = false;
 
-    /* A host that never had a device, such as a login node, is fine beside others that do. */
+    /* A host that never had a device, such as a login node, is a gap only if no host has one. */
     Gap *nothing = &gaps->of[GAP_NOTHING_COMPARED];
     analysis->has_compared |= !nothing->is_present;
-    if (nothing->is_present && !report_is_incomplete(of->earlier) &&
-        !policy_covers_a_device(analysis->policy, of->report)) {
-        strings_add(analysis->arena, &analysis->hosts_without_devices, of->host);
+    if (nothing->is_present && !report_is_incomplete(reports->earlier) &&
+        !policy_covers_a_device(analysis->policy, reports->report)) {
+        strings_add(analysis->arena, &analysis->hosts_without_devices, reports->host);
         nothing->is_present = false;
     }
     if (is_worse(&diff.findings))
-        add_likely_causes(analysis, of->host, diff.host_changes);
+        add_likely_causes(analysis, reports->host, diff.host_changes);
     return diff.findings;
 }
 
@@ -156,22 +157,22 @@ static bool is_not_covered(const Policy *policy, const HostGroup *group, const R
            !report_is_incomplete(report) && !(group && (group->count || group->requirements.count));
 }
 
-static bool meets_requirements(Analysis *analysis, const HostReports *of,
+static bool meets_requirements(Analysis *analysis, const HostReports *reports,
                                const HostRequirements *required)
 {
     Fleet *fleet = analysis->fleet;
     if (!required->requirements.count && !required->count)
         return true;
-    Check check = check_report(&analysis->scratch, of->report, analysis->policy);
+    Check check = check_report(&analysis->scratch, reports->report, analysis->policy);
     coverage_add_check(analysis->arena, &analysis->scratch, &fleet->census.coverage, &check);
     if (check.verdict == VERDICT_FAILED)
-        *VECTOR_PUSH(analysis->arena, fleet->shortfalls) =
-            shortfall_of(analysis->arena, of->host, &check);
+        *VECTOR_PUSH(analysis->arena, fleet->policy_failures) =
+            policy_failure_of(analysis->arena, reports->host, &check);
     return check.verdict != VERDICT_FAILED;
 }
 
 /* Returns whether the host fails. */
-static bool judge_findings(Analysis *analysis, const Host *host, const HostReports *of,
+static bool judge_findings(Analysis *analysis, const Host *host, const HostReports *reports,
                            const HostRequirements *required, Findings *findings, Gaps *gaps)
 {
     Arena *arena = analysis->arena, *scratch = &analysis->scratch;
@@ -180,14 +181,14 @@ static bool judge_findings(Analysis *analysis, const Host *host, const HostRepor
     if (required->uncertain_group)
         gaps_add(scratch, gaps, GAP_GROUP_UNKNOWN, required->uncertain_group->title);
 
-    bool is_outside = is_not_covered(policy, required->group, of->report) &&
-                      verdict_of(policy, findings, 0, gaps) != VERDICT_FAILED;
-    size_t unmet = !is_outside && !meets_requirements(analysis, of, required);
-    if (is_outside)
+    bool is_uncovered = is_not_covered(policy, required->group, reports->report) &&
+                        verdict_of(policy, findings, 0, gaps) != VERDICT_FAILED;
+    size_t unmet = !is_uncovered && !meets_requirements(analysis, reports, required);
+    if (is_uncovered)
         strings_add(arena, &analysis->fleet->uncovered_hosts, host->name);
     judge_age(analysis, host_latest(host), findings, gaps);
     judge_clock(analysis, host, gaps);
-    if (report_is_incomplete(of->report))
+    if (report_is_incomplete(reports->report))
         gaps_add(scratch, gaps, GAP_REPORT_INCOMPLETE, NULL);
     return verdict_of(policy, findings, unmet, gaps) == VERDICT_FAILED;
 }
@@ -199,26 +200,26 @@ static void judge_host(Analysis *analysis, Peers *peers, const Host *host)
     Policy *policy = analysis->policy;
     const Host *earlier = host_pairs_earlier(&analysis->pairs, host);
     const Report *report = host_unpack(scratch, host);
-    HostReports of = {host->name, report, earlier ? host_unpack(scratch, earlier) : NULL};
+    HostReports reports = {host->name, report, earlier ? host_unpack(scratch, earlier) : NULL};
     HostRequirements required = policy_host_requirements(scratch, policy, report);
     HostResult result = {.host = host};
     Gaps gaps = {0};
     policy->host = host->name;
 
     Findings findings = fleet->has_baseline
-                            ? compare_with_baseline(analysis, &of, &gaps)
+                            ? compare_with_baseline(analysis, &reports, &gaps)
                             : compare_with_majority(scratch, &peers->census, &peers->usual, report,
                                                     required.group, policy, &gaps);
     if (!fleet->has_baseline && is_worse(&findings))
         result.likely_causes = add_likely_causes(
             analysis, host->name, census_unusual_software(scratch, &peers->census, report));
-    result.fails = judge_findings(analysis, host, &of, &required, &findings, &gaps);
+    result.fails = judge_findings(analysis, host, &reports, &required, &findings, &gaps);
 
-    problems_add(&peers->list, scratch, &findings, &of);
+    problems_add(&peers->list, scratch, &findings, &reports);
     for (size_t i = 0; !fleet->has_baseline && i < findings.count; i++)
         *VECTOR_PUSH(arena, result.findings) = finding_copy(arena, &findings.items[i]);
     if (!fleet->has_baseline || earlier)
-        versions_add(&peers->versions, scratch, host->name, report, of.earlier, policy);
+        host_versions_add(&peers->versions, scratch, host->name, report, reports.earlier, policy);
     gaps_add_all(arena, fleet->gaps, &gaps, host->name);
     analysis->filter_fits |= policy_fits_report(policy, report);
     fleet->failing_hosts += result.fails;
@@ -232,11 +233,11 @@ static void judge_group(Analysis *analysis, const PeerGroup *group)
     Fleet *fleet = analysis->fleet;
     Arena own = {0};
     Peers peers = {
-        .versions = {&own, .are_changes = fleet->has_baseline},
+        .versions = {&own, .has_baseline = fleet->has_baseline},
         .list = {analysis->arena, group->title, .has_many_hosts = fleet->census.hosts > 1}};
     if (!fleet->has_baseline) {
         peers.census = group->title
-                           ? census_of(&own, &group->hosts, group->are_alike, analysis->policy)
+                           ? census_of(&own, &group->hosts, group->is_homogeneous, analysis->policy)
                            : fleet->census;
         peers.usual = usual_differences_of(&own, &peers.census, &group->hosts, analysis->policy);
         if (group->title && group->hosts.count == 1)
@@ -278,10 +279,10 @@ static int most_hosts_first(const void *left, const void *right)
 
 static int by_host(const void *left, const void *right)
 {
-    return str_compare(((const Shortfall *)left)->host, ((const Shortfall *)right)->host);
+    return str_compare(((const PolicyFailure *)left)->host, ((const PolicyFailure *)right)->host);
 }
 
-static void note_gaps_of_fleet(const Analysis *analysis, const ReportStore *store)
+static void note_fleet_gaps(const Analysis *analysis, const ReportStore *store)
 {
     Arena *arena = analysis->arena;
     Gaps *gaps = analysis->fleet->gaps;
@@ -337,14 +338,14 @@ const Fleet *fleet_analyse(Arena *arena, const ReportStore *store, FleetOptions 
         judge_group(&analysis, group);
     arena_free(&analysis.scratch);
 
-    note_gaps_of_fleet(&analysis, store);
+    note_fleet_gaps(&analysis, store);
     fleet->verdict =
         verdict_of(NULL, &(Findings){0}, fleet->failing_hosts + fleet->missing_hosts.count, gaps);
     strings_sort_unique(&fleet->new_hosts);
     strings_sort_unique(&fleet->uncovered_hosts);
     VECTOR_SORT(fleet->host_results, worst_first);
     VECTOR_SORT(fleet->likely_causes.all, most_hosts_first);
-    VECTOR_SORT(fleet->shortfalls, by_host);
+    VECTOR_SORT(fleet->policy_failures, by_host);
     problems_sort(&fleet->problems);
     return fleet;
 }

@@ -6,7 +6,7 @@
 
 typedef struct {
     const ReportStore *baseline; /* NULL to compare hosts with their peers instead */
-    bool is_golden;              /* the baseline's one report stands for every host */
+    bool is_golden;              /* the baseline has one report, which applies to every host */
     const char *group_by;        /* a label, or NULL */
     int64_t now;
     uint32_t max_age_seconds; /* 0 for no limit */

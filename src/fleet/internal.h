@@ -1,5 +1,5 @@
-/* What the files of this folder share. A fleet is read in two passes. The census learns from all
- * hosts what is usual, and then each host is judged. Unless a comment says otherwise, a structure
+/* What the files of this folder share. A fleet is read in two passes: the census learns what is
+ * usual from all hosts, and then each host is judged. Unless a comment says otherwise, a structure
  * starts zeroed, lives in an arena, and borrows values and names from the store. */
 #ifndef CLREPORT_FLEET_INTERNAL_H
 #define CLREPORT_FLEET_INTERNAL_H
@@ -10,12 +10,11 @@
 
 /* device_counts.c: a host's devices by model, and how many it should have */
 
-/* A model is a name with its chip and its board, under one platform. The first leaves the board
- * out. */
+/* A model is a platform, a device name, a chip and a board. The name key leaves out the board. */
 uint64_t listing_name_key(const Listing *listing);
 uint64_t listing_model_key(const Listing *listing);
 
-/* For people: the device's name, with its board where that says more. */
+/* The device's name for display, with AMD's board name if it has one. */
 const char *device_model_name(Arena *arena, const Device *device);
 
 /* One host's listings of one model. */
@@ -23,9 +22,9 @@ typedef struct {
     Listings listings;
     size_t count; /* of physical devices */
 } ModelDevices;
-typedef VECTOR(ModelDevices) ModelDeviceLists;
+typedef VECTOR(ModelDevices) ModelDevicesList;
 
-ModelDeviceLists group_by_model(Arena *arena, const Listings *listings);
+ModelDevicesList group_by_model(Arena *arena, const Listings *listings);
 
 /* The hosts that have one number of devices, or of cards, of a model. */
 typedef struct {
@@ -43,19 +42,19 @@ typedef struct {
 DeviceCount *device_counts_add(Arena *arena, DeviceCounts *all, size_t devices);
 DeviceCount *device_counts_find(const DeviceCounts *all, size_t devices); /* or NULL */
 
-/* Whether it is a number such as 7, with which few hosts are made. */
-bool device_count_is_odd(size_t devices);
+/* Whether the number is odd and at least 5. Few hosts are designed with such a number. */
+bool device_count_is_irregular(size_t devices);
 
-/* What a host that was added with this many is meant to have. A fleet may well have hosts of 4 and
- * of 8, but one of 7 among them has lost one. `are_alike` is that the user says there is one kind.
- */
-const DeviceCount *device_counts_expect(const DeviceCounts *all, size_t devices, bool are_alike);
+/* The count expected of a host that was added with `devices`. A fleet may have hosts of 4 and of 8,
+ * but a host of 7 among them has lost one. Census explains `is_homogeneous`. */
+const DeviceCount *device_counts_expected(const DeviceCounts *all, size_t devices,
+                                          bool is_homogeneous);
 
 /* The usual number of cards of each model in a host, with their link widths and BAR sizes. */
 typedef struct CardLayout CardLayout;
 typedef struct {
     Arena *arena;
-    bool are_alike; /* as for device_counts_expect */
+    bool is_homogeneous; /* as in Census */
     VECTOR(CardLayout *) all;
     Map by_key, counts_by_model;
     Tally slots;
@@ -64,23 +63,23 @@ typedef struct {
 void card_layouts_add(CardLayouts *layouts, Arena *scratch, const Report *report);
 void card_layouts_finish(CardLayouts *layouts);
 
-/* Whether the host has fewer cards of this one's model than hosts of its kind. */
+/* Whether the host has fewer cards of this card's model than expected. */
 bool has_fewer_cards(const CardLayouts *layouts, const Report *report, const Card *card);
 
 /* Adds a finding for each link that is narrower, and each BAR that is smaller, than is usual. */
 void find_degraded_cards(Arena *arena, Findings *findings, const CardLayouts *layouts,
                          const Report *report, const Policy *policy);
 
-/* idle_cards.c: cards that no platform lists, and why a host lacks a device */
+/* unlisted_cards.c: cards that no platform lists, and why a host lacks a device */
 
-/* Which cards the fleet's drivers serve, and which its hosts usually leave idle. */
+/* Which cards the fleet's drivers serve, and which cards are usually unlisted. */
 typedef struct {
     Arena *arena;
     Map models, sources;
-    Tally idle;
+    Tally unlisted;
 } CardUsage;
 
-/* A source of devices is a listing_model_key, a driver_family, a platform_source_key or this. */
+/* A device source's key is a listing_model_key, a driver_family, a platform_source_key or this. */
 enum { ANY_SOURCE = 0 };
 uint64_t platform_source_key(const char *name, const char *kind);
 
@@ -90,38 +89,38 @@ void card_usage_add(CardUsage *usage, Arena *scratch, const Report *report,
 typedef struct {
     const Card *card;
     Finding finding;
-    bool is_usual;    /* it is no fault, and most hosts with its model leave as many idle */
+    bool is_usual;    /* it is no regression, and most hosts with its model have as many */
     bool is_reported; /* as the cause of another finding */
-} IdleCard;
-typedef VECTOR(IdleCard) IdleCards;
+} UnlistedCard;
+typedef VECTOR(UnlistedCard) UnlistedCards;
 
-/* Leaves out those of a model whose devices the policy does not cover on other hosts. */
-IdleCards find_idle_cards(Arena *arena, const CardUsage *usage, const Report *report);
+/* Leaves out a card model if some host lists it but the policy covers none of its devices. */
+UnlistedCards find_unlisted_cards(Arena *arena, const CardUsage *usage, const Report *report);
 
-/* One host's idle cards, with what is needed to explain its missing devices. */
+/* One host's unlisted cards, with what is needed to explain its missing devices. */
 typedef struct {
     Arena *arena;
     const CardUsage *usage;
     const CardLayouts *layouts;
     const Report *report;
-    IdleCards idle;
+    UnlistedCards unlisted;
 } MissingCards;
 
-/* Each gives the finding its cause, where the reports show it. The first is for a model of which
- * the host still has this listing. */
+/* Each sets the finding's cause, if the reports show one. `remaining` is a listing that the host
+ * still has of the same model. */
 void explain_fewer_devices(MissingCards *missing, Finding *finding, const Listing *remaining);
 void explain_no_device(MissingCards *missing, Finding *finding, uint64_t source);
 void explain_driver_failure(MissingCards *missing, Finding *finding);
 
-/* Adds the idle cards that explained nothing, and that are neither usual nor only info. */
-void add_other_idle_cards(const MissingCards *missing, Findings *findings);
+/* Adds a finding for each unlisted card that is not yet reported, usual or only info. */
+void add_other_unlisted_cards(const MissingCards *missing, Findings *findings);
 
-/* The idle cards of this listing's model: all, or only those that most hosts do not leave idle. */
-size_t count_idle_cards(const MissingCards *missing, const Listing *listing, bool with_usual);
-void mark_idle_cards_unusual(MissingCards *missing, const Listing *listing);
+/* Both act on the unlisted cards of this listing's model. */
+size_t count_unlisted_cards(const MissingCards *missing, const Listing *listing, bool with_usual);
+void mark_unlisted_cards_unusual(MissingCards *missing, const Listing *listing);
 
-/* rollouts.c: what a newer driver or kernel took from one model. The majority cannot show that,
- * since it changes sides halfway through a rollout. */
+/* rollouts.c: what a model lost with a newer driver or kernel. A majority vote cannot show that,
+ * since the newer version becomes the majority halfway through a rollout. */
 
 typedef struct Reference Reference;
 
@@ -136,29 +135,29 @@ typedef struct {
 typedef struct {
     VECTOR(VersionGroup *) groups;
     Map by_versions;
-    Arena *arena;      /* these two are set by rollout_finish */
-    Map *took_devices; /* a cache for rollout_took_devices, which each host calls */
+    Arena *arena;            /* this and the cache are set by rollout_finish */
+    Map *lost_devices_cache; /* caches rollout_lost_devices, which is called for each host */
 } Rollout;
 
-VersionGroup *rollout_join(Arena *arena, Rollout *rollout, const Report *report,
-                           const Listing *listing);
+VersionGroup *rollout_group_of(Arena *arena, Rollout *rollout, const Report *report,
+                               const Listing *listing);
 
 /* Call it once every device has voted in its group. */
 void rollout_finish(Arena *arena, Rollout *rollout, bool is_cpu, const Policy *policy);
 
-/* How a device differs from the majority and, in what a version lost, from the older version. */
+/* Compares a device with the majority and, in what its version lost, with the older version. */
 Findings rollout_compare(Arena *arena, const Rollout *rollout, const Answers *majority,
                          const Report *report, const Listing *listing, const Policy *policy);
 
 /* Whether three in four hosts with `fewer` devices run a newer driver or kernel than any host with
  * the full number. */
-bool rollout_took_devices(const Rollout *rollout, size_t full, size_t fewer);
+bool rollout_lost_devices(const Rollout *rollout, size_t full, size_t fewer);
 
 const char *report_kernel(const Report *report); /* or NULL */
 
 /* coverage.c: how much of a fleet a program can run on */
 
-/* Hosts that have something, that lack it, and of which that is not known. */
+/* How many hosts have an extension or meet a requirement, indexed by Tristate. */
 typedef struct {
     const char *name;
     size_t hosts[ANSWER_COUNT];
@@ -171,32 +170,32 @@ typedef struct {
     uint64_t rank;
     size_t devices;
     const char *device, *host; /* the first of them */
-} LimitLevel;
+} LimitBin;
 
 /* One limit over all devices. */
 typedef struct {
     const Property *property;
-    VECTOR(LimitLevel) levels; /* least first */
-    Map levels_by_rank;
+    VECTOR(LimitBin) bins; /* least first */
+    Map bins_by_rank;
     size_t known, unknown; /* devices */
-} LimitSpread;
+} LimitHistogram;
 
-typedef struct HostsAlike HostsAlike;
+typedef struct ExtensionGroup ExtensionGroup;
 
 typedef struct {
     size_t hosts; /* those with a device */
-    VECTOR(LimitSpread) spreads;
+    VECTOR(LimitHistogram) limits;
     HostCountList extensions;   /* that some host has on none of its devices, commonest first */
-    HostCountList requirements; /* each taken alone, over the hosts that it is asked of */
-    VECTOR(HostsAlike *) kinds;
-    Map kinds_by_extensions, requirement_positions;
+    HostCountList requirements; /* each counted alone, over the hosts that it applies to */
+    VECTOR(ExtensionGroup *) groups;
+    Map by_extensions, requirement_positions;
 } Coverage;
 
 void coverage_add_host(Arena *arena, Arena *scratch, Coverage *coverage, const char *host,
                        const Report *report, const Listings *listings);
 void coverage_add_check(Arena *arena, Arena *scratch, Coverage *coverage, const Check *check);
 void coverage_finish(Arena *arena, Coverage *coverage);
-const LimitLevel *spread_median(const LimitSpread *spread); /* some device must be known */
+const LimitBin *histogram_median(const LimitHistogram *limit); /* some device must be known */
 
 /* census.c: what a fleet is made of, and what is usual in it */
 
@@ -207,7 +206,7 @@ typedef struct {
 
 typedef struct {
     const char *version;
-    Inventory count;
+    Inventory inventory;
 } DriverVersion;
 
 /* One model of device, under one platform. */
@@ -216,15 +215,15 @@ struct Model {
     const char *name, *platform;
     const char *kind;       /* as device_kind has it */
     uint64_t key, name_key; /* see listing_model_key */
-    Inventory count;        /* a physical device that two platforms list is under one model only */
+    Inventory inventory;    /* a device that two platforms list counts under one model only */
     VECTOR(DriverVersion *) versions; /* of those devices; commonest first */
     DeviceCounts device_counts;       /* of all that this platform lists */
     size_t mixed_hosts;               /* whose devices of this model differ among themselves */
-    size_t probed;                    /* listings */
+    size_t probed_listings;
     Rollout rollout;
     Poll poll;
     Answers majority;
-    const Model *largest_of_same_name; /* of any board */
+    const Model *commonest_of_name; /* the commonest model with this name_key */
 };
 
 typedef struct SoftwareVersions SoftwareVersions;
@@ -232,22 +231,22 @@ typedef struct SoftwareVersions SoftwareVersions;
 typedef struct {
     size_t hosts, hosts_with_devices, devices; /* physical devices */
     VECTOR(Model *) models;                    /* commonest first */
-    Poll everyone;
-    bool are_alike; /* the user has said that the hosts are */
+    Poll all_devices;
+    bool is_homogeneous; /* the hosts share a --group-by label, so they should all be alike */
     Coverage coverage;
     CardUsage cards;
     CardLayouts layouts;
     VECTOR(SoftwareVersions *) all_software;
     Map software, models_by_key, versions_by_key;
-    Tally sources; /* hosts that have a driver or a platform, and that get devices from it */
+    Tally sources; /* the counts behind SourceStats */
 } Census;
 
 /* Only the devices that the policy covers count. */
-Census census_of(Arena *arena, const Hosts *hosts, bool are_alike, const Policy *policy);
+Census census_of(Arena *arena, const Hosts *hosts, bool is_homogeneous, const Policy *policy);
 
 const Model *census_model(const Census *census, const Listing *listing);
 
-/* Whether unlike devices under this one name are the rule, and not a fault. */
+/* Whether most hosts with this model hold devices of it that differ from each other. */
 bool model_is_mixed(const Model *model);
 
 bool driver_yields_device(const Driver *driver, const Listings *listings);
@@ -260,18 +259,17 @@ typedef struct {
 SourceStats census_driver(const Census *census, const Driver *driver);
 SourceStats census_platform(const Census *census, const char *name, const char *kind);
 
-/* The host's firmware, kernel drivers and libraries that differ from what half of the hosts have.
- */
+/* The host's firmware, kernel drivers and libraries that differ from those of half the hosts. */
 HostChanges census_unusual_software(Arena *arena, const Census *census, const Report *report);
 
 /* peers.c: one host against its peers */
 
-/* Some hosts are made with unlike devices under one name, such as an RX 470 beside an RX 480. Their
- * differences are then no fault, as long as most hosts show the same ones. */
+/* Some hosts are designed with different devices under one name, such as an RX 470 and an RX 480.
+ * Such differences are no fault if most hosts have the same ones. */
 typedef struct {
     Arena *arena;
-    SizeGroups kinds; /* of difference */
-    Tally hosts;      /* that have each one a first time, a second time and so on */
+    SizeGroups groups; /* equal differences */
+    Tally hosts;       /* by difference, and by its occurrence within a host */
 } UsualDifferences;
 
 UsualDifferences usual_differences_of(Arena *arena, const Census *census, const Hosts *hosts,
@@ -296,7 +294,7 @@ HostPairs pair_hosts(Arena *arena, const ReportStore *fleet, const ReportStore *
                      bool is_golden);
 const Host *host_pairs_earlier(const HostPairs *pairs, const Host *host); /* NULL for a new one */
 
-/* attribution.c: whether the hosts with a finding are just those on some driver, kernel or VBIOS */
+/* attribution.c: which driver, kernel or VBIOS version a finding correlates with */
 
 typedef enum { FACTOR_DRIVER, FACTOR_KERNEL, FACTOR_VBIOS, FACTOR_COUNT } Factor;
 extern const char *const factor_names[FACTOR_COUNT];
@@ -304,30 +302,30 @@ extern const char *const factor_names[FACTOR_COUNT];
 /* The hosts that run one version. */
 typedef struct {
     const char *version;
-    bool had_it_before; /* in the baseline, so it cannot be why anything changed */
+    bool is_unchanged; /* the baseline has it too, so it cannot explain a change */
     size_t hosts, affected;
 } VersionShare;
 typedef VECTOR(VersionShare) VersionShares;
 
 typedef struct {
     Factor factor;
-    VersionShares hit, spared; /* where most hosts have the finding, and the rest; largest first */
+    VersionShares hit, spared; /* hit: most hosts have the finding; both largest first */
 } Attribution;
 typedef VECTOR(Attribution) Attributions;
 
-/* What each host runs. */
+/* The versions that each host runs. */
 typedef struct {
     Arena *arena;
-    bool are_changes; /* the findings are against a baseline */
+    bool has_baseline;
     Map by_subject;
-} Versions;
+} HostVersions;
 
 /* `earlier` is the host's baseline, or NULL. */
-void versions_add(Versions *versions, Arena *scratch, const char *host, const Report *report,
-                  const Report *earlier, const Policy *policy);
+void host_versions_add(HostVersions *versions, Arena *scratch, const char *host,
+                       const Report *report, const Report *earlier, const Policy *policy);
 
-/* The factors that explain it best, if any does. The finding's places are its hosts. */
-Attributions attribute_finding(Arena *arena, const Versions *versions, const Finding *finding);
+/* The factors that best explain the finding, if any does. The finding's places are its hosts. */
+Attributions attribute_finding(Arena *arena, const HostVersions *versions, const Finding *finding);
 
 /* "all 56 NVIDIA H200 hosts on 590.44.01, none of 28 on 580.178.04". The model may be NULL. */
 const char *attribution_describe(Arena *arena, const Attribution *attribution, const char *model);
@@ -364,9 +362,9 @@ typedef struct {
 } HostReports;
 
 void problems_add(ProblemList *list, Arena *scratch, const Findings *findings,
-                  const HostReports *of);
+                  const HostReports *reports);
 
-/* Worst first, and of those the ones with most hosts. */
+/* Sorts the worst first, and then by the number of hosts. */
 void problems_sort(Problems *problems);
 
 /* A host that fails the policy's requirements. */
@@ -374,10 +372,10 @@ typedef struct {
     const char *host;
     const HostGroup *group; /* or NULL */
     Strings reasons;
-    uint64_t kind; /* equal where the same is unmet, whatever was found */
-} Shortfall;
+    uint64_t key; /* equal for hosts that fail the same requirements, whatever their values */
+} PolicyFailure;
 
-Shortfall shortfall_of(Arena *arena, const char *host, const Check *check);
+PolicyFailure policy_failure_of(Arena *arena, const char *host, const Check *check);
 
 /* fleet.c: the result */
 
@@ -395,7 +393,7 @@ struct Fleet {
     VECTOR(HostResult) host_results; /* worst findings first, and then by name */
     Problems problems;
     SharedChanges likely_causes; /* of the hosts that are worse; most hosts first */
-    VECTOR(Shortfall) shortfalls;
+    VECTOR(PolicyFailure) policy_failures;
     Strings missing_hosts, new_hosts;
     Strings uncovered_hosts; /* with only devices that the policy leaves out */
     size_t failing_hosts, superseded_reports;

@@ -4,22 +4,22 @@
 #include "format/format.h"
 #include "os/clock.h"
 
-static void add_inventory(Node *node, Inventory count)
+static void add_inventory(Node *node, Inventory inventory)
 {
-    node_add_uint(node, "hosts", count.hosts.count);
-    node_add_uint(node, "devices", count.devices);
+    node_add_uint(node, "hosts", inventory.hosts.count);
+    node_add_uint(node, "devices", inventory.devices);
 }
 
 static void add_model(Node *node, const Model *model)
 {
     node_add_string(node, "name", model->name);
     node_add_string(node, "platform", model->platform);
-    add_inventory(node, model->count);
+    add_inventory(node, model->inventory);
     Node *versions = node_add(node, "driver_versions", NODE_LIST);
     for (size_t i = 0; i < model->versions.count; i++) {
         Node *version = node_add_one_line(versions, NULL, NODE_MAP);
         node_add_string(version, "version", model->versions.items[i]->version);
-        add_inventory(version, model->versions.items[i]->count);
+        add_inventory(version, model->versions.items[i]->inventory);
     }
 }
 
@@ -28,9 +28,9 @@ static void add_census(Node *root, const Census *census)
     Node *models = node_add(root, "models", NODE_LIST),
          *common = node_add(root, "common", NODE_MAP);
     for (size_t i = 0; i < census->models.count; i++)
-        if (census->models.items[i]->count.devices)
+        if (census->models.items[i]->inventory.devices)
             add_model(node_add(models, NULL, NODE_MAP), census->models.items[i]);
-    Answers guaranteed = poll_common(root->arena, &census->everyone);
+    Answers guaranteed = poll_common(root->arena, &census->all_devices);
     FOR_EACH_PROPERTY (property)
         if (guaranteed.of[property_id(property)])
             value_write(common, property->key, property, guaranteed.of[property_id(property)]);
@@ -121,20 +121,20 @@ static void add_coverage(Node *node, const Coverage *coverage)
     add_host_counts(node, "requirements", &coverage->requirements);
     add_host_counts(node, "extensions", &coverage->extensions);
     Node *limits = node_add(node, "limits", NODE_LIST);
-    FOR_EACH (const LimitSpread, spread, coverage->spreads) {
-        const Property *property = spread->property;
-        Node *limit = node_add_one_line(limits, NULL, NODE_MAP);
-        node_add_string(limit, "property", property->key);
-        node_add_uint(limit, "known", spread->known);
-        node_add_uint(limit, "unknown", spread->unknown);
-        if (spread->known == 0)
+    FOR_EACH (const LimitHistogram, limit, coverage->limits) {
+        const Property *property = limit->property;
+        Node *entry = node_add_one_line(limits, NULL, NODE_MAP);
+        node_add_string(entry, "property", property->key);
+        node_add_uint(entry, "known", limit->known);
+        node_add_uint(entry, "unknown", limit->unknown);
+        if (limit->known == 0)
             continue;
-        const LimitLevel *least = spread->levels.items;
-        value_write(limit, "least", property, least->value);
-        value_write(limit, "median", property, spread_median(spread)->value);
-        value_write(limit, "most", property, spread->levels.items[spread->levels.count - 1].value);
-        node_add_string(limit, "least_device", least->device);
-        node_add_string(limit, "least_host", least->host);
+        const LimitBin *least = limit->bins.items;
+        value_write(entry, "least", property, least->value);
+        value_write(entry, "median", property, histogram_median(limit)->value);
+        value_write(entry, "most", property, limit->bins.items[limit->bins.count - 1].value);
+        node_add_string(entry, "least_device", least->device);
+        node_add_string(entry, "least_host", least->host);
     }
 }
 
@@ -159,12 +159,12 @@ Node *fleet_document(Arena *arena, const Fleet *fleet, const Policy *policy)
     node_add_strings(root, "missing_hosts", &fleet->missing_hosts);
     node_add_strings(root, "new_hosts", &fleet->new_hosts);
     node_add_strings(root, "uncovered_hosts", &fleet->uncovered_hosts);
-    Node *shortfalls = node_add(root, "policy_failures", NODE_LIST);
-    FOR_EACH (const Shortfall, shortfall, fleet->shortfalls) {
-        Node *node = node_add_one_line(shortfalls, NULL, NODE_MAP);
-        node_add_string(node, "host", shortfall->host);
-        node_add_string(node, "group", shortfall->group ? shortfall->group->title : NULL);
-        node_add_strings(node, "reasons", &shortfall->reasons);
+    Node *policy_failures = node_add(root, "policy_failures", NODE_LIST);
+    FOR_EACH (const PolicyFailure, failure, fleet->policy_failures) {
+        Node *node = node_add_one_line(policy_failures, NULL, NODE_MAP);
+        node_add_string(node, "host", failure->host);
+        node_add_string(node, "group", failure->group ? failure->group->title : NULL);
+        node_add_strings(node, "reasons", &failure->reasons);
     }
     add_census(root, &fleet->census);
     add_coverage(node_add(root, "reach", NODE_MAP), &fleet->census.coverage);

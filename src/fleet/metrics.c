@@ -28,9 +28,9 @@ static void add_hosts(Arena *arena, Gauges *gauges, const Fleet *fleet)
     }
     for (size_t i = 0; i < fleet->missing_hosts.count; i++)
         gauge_count(arena, missing, WORDS(fleet->missing_hosts.items[i]), 1);
-    FOR_EACH (const Shortfall, shortfall, fleet->shortfalls)
+    FOR_EACH (const PolicyFailure, failure, fleet->policy_failures)
         gauge_count(arena, unmet,
-                    WORDS(shortfall->host, shortfall->group ? shortfall->group->title : NULL), 1);
+                    WORDS(failure->host, failure->group ? failure->group->title : NULL), 1);
 }
 
 static void add_problems(Arena *arena, Gauges *gauges, const Problems *problems)
@@ -75,7 +75,7 @@ static void add_models(Arena *arena, Gauges *gauges, const Census *census)
         for (size_t j = 0; j < model->versions.count; j++)
             gauge_count(arena, hosts,
                         WORDS(model->name, model->platform, model->versions.items[j]->version),
-                        model->versions.items[j]->count.hosts.count);
+                        model->versions.items[j]->inventory.hosts.count);
     }
 }
 

@@ -75,7 +75,7 @@ static Section problems_section(Arena *arena, const Fleet *fleet, const Policy *
     Section section = {.heading = fleet->has_baseline ? "Changes since the baseline" : "Outliers"};
     FOR_EACH (Problem *const, problem, fleet->problems) {
         const Finding *finding = &(*problem)->finding;
-        /* A new driver version is only info, but it is what a rollout is about. */
+        /* A new driver version is only info, but it is shown because it identifies a rollout. */
         if (finding->severity != SEVERITY_INFO || policy_fails(policy, finding) ||
             finding->accepted_by || finding->property == &property_table[DEVICE_driver_version])
             section_add_finding(arena, &section, finding,
@@ -109,8 +109,8 @@ static void add_host_list(Arena *arena, Page *page, const char *heading, Entry e
     page_add_section(arena, page, section);
 }
 
-/* Rounded down, so that only all hosts are 100%. */
-static const char *share_of(Arena *arena, const HostCounts *counts)
+/* The share is rounded down, so that 100% means every host. */
+static const char *percentage(Arena *arena, const HostCounts *counts)
 {
     size_t all =
                counts->hosts[ANSWER_YES] + counts->hosts[ANSWER_NO] + counts->hosts[ANSWER_UNKNOWN],
@@ -121,7 +121,7 @@ static const char *share_of(Arena *arena, const HostCounts *counts)
 static void add_counts(Arena *arena, Section *section, const HostCounts *counts, const char *name)
 {
     section_add_row(arena, section,
-                    WORDS(share_of(arena, counts), format_uint(arena, counts->hosts[ANSWER_YES]),
+                    WORDS(percentage(arena, counts), format_uint(arena, counts->hosts[ANSWER_YES]),
                           format_uint(arena, counts->hosts[ANSWER_NO]),
                           format_uint(arena, counts->hosts[ANSWER_UNKNOWN]), name));
 }
@@ -141,7 +141,7 @@ static bool have_same_counts(const HostCounts *a, const HostCounts *b)
            a->hosts[ANSWER_NO] == b->hosts[ANSWER_NO];
 }
 
-/* A vendor's extensions come and go together, so those with equal counts share a row. */
+/* A vendor's extensions usually appear together, so those with equal counts share a row. */
 static Section extensions_section(Arena *arena, const Coverage *coverage)
 {
     enum { MAX_PER_ROW = 4 };
@@ -162,12 +162,11 @@ static Section extensions_section(Arena *arena, const Coverage *coverage)
 }
 
 /* The vendor's text after a version is cut off. */
-static const char *show(Arena *arena, const LimitSpread *spread, const LimitLevel *level)
+static const char *describe_limit(Arena *arena, const LimitHistogram *limit, const LimitBin *bin)
 {
-    const char *text = level->value->text,
-               *end = text ? dotted_find(text, &(DottedNumber){0}) : NULL;
+    const char *text = bin->value->text, *end = text ? dotted_find(text, &(DottedNumber){0}) : NULL;
     return end ? arena_substring(arena, text, (size_t)(end - text))
-               : display_value(arena, spread->property, level->value, 1);
+               : display_value(arena, limit->property, bin->value, 1);
 }
 
 static Section limits_section(Arena *arena, const Coverage *coverage)
@@ -175,29 +174,29 @@ static Section limits_section(Arena *arena, const Coverage *coverage)
     Section section = section_of_table(
         arena, "Limits, over all devices",
         WORDS("Property", "Least", "Median", "Most", "Unknown", "The least is that of"));
-    FOR_EACH (const LimitSpread, spread, coverage->spreads) {
-        const char *key = spread->property->key, *unknown = format_uint(arena, spread->unknown);
-        if (spread->known == 0) {
-            if (spread->unknown)
+    FOR_EACH (const LimitHistogram, limit, coverage->limits) {
+        const char *key = limit->property->key, *unknown = format_uint(arena, limit->unknown);
+        if (limit->known == 0) {
+            if (limit->unknown)
                 section_add_row(arena, &section, WORDS(key, "", "", "", unknown, ""));
             continue;
         }
-        const LimitLevel *least = spread->levels.items, *most = least + spread->levels.count - 1;
+        const LimitBin *least = limit->bins.items, *most = least + limit->bins.count - 1;
         const char *others =
             least->devices > 1 ? arena_printf(arena, ", and %zu more", least->devices - 1) : "";
-        section_add_row(
-            arena, &section,
-            WORDS(key, show(arena, spread, least), show(arena, spread, spread_median(spread)),
-                  show(arena, spread, most), unknown,
-                  least == most
-                      ? "all"
-                      : arena_printf(arena, "%s on %s%s", least->device, least->host, others)));
+        section_add_row(arena, &section,
+                        WORDS(key, describe_limit(arena, limit, least),
+                              describe_limit(arena, limit, histogram_median(limit)),
+                              describe_limit(arena, limit, most), unknown,
+                              least == most ? "all"
+                                            : arena_printf(arena, "%s on %s%s", least->device,
+                                                           least->host, others)));
     }
     return section;
 }
 
-/* `common` is what every device that says has. The JSON has every common property; people look for
- * these beside the limits. */
+/* `common` is what all devices have, ignoring unknown answers. The page shows only a few of these
+ * properties, and the JSON has all. */
 static Section common_section(Arena *arena, const Answers *common)
 {
     static const PropertyId shown[] = {DEVICE_max_work_item_sizes, DEVICE_image_support,
@@ -214,28 +213,28 @@ static Section common_section(Arena *arena, const Answers *common)
     return section;
 }
 
-/* Devices differ in size a little, so hosts share an entry by what is unmet, not by what was found.
- */
-static Section shortfalls_section(Arena *arena, const Fleet *fleet)
+/* Memory sizes vary slightly, so hosts share an entry by their unmet requirements, not by their
+ * values. */
+static Section policy_failures_section(Arena *arena, const Fleet *fleet)
 {
     Section section = {.heading = "Hosts that fail the policy"};
     Map positions = {0}, varying = {0};
-    FOR_EACH (const Shortfall, shortfall, fleet->shortfalls) {
-        const Strings *reasons = &shortfall->reasons;
+    FOR_EACH (const PolicyFailure, failure, fleet->policy_failures) {
+        const Strings *reasons = &failure->reasons;
         Entry *entry =
-            VECTOR_GET_OR_ADD(arena, section.entries, &positions, number_key(shortfall->kind));
+            VECTOR_GET_OR_ADD(arena, section.entries, &positions, number_key(failure->key));
         if (!entry->message)
             *entry = (Entry){.label = "unmet",
                              .tone = TONE_BAD,
                              .fails = true,
-                             .subject = shortfall->group ? shortfall->group->title : NULL,
+                             .subject = failure->group ? failure->group->title : NULL,
                              .message = reasons->items[0]};
-        strings_add(arena, &entry->hosts, shortfall->host);
+        strings_add(arena, &entry->hosts, failure->host);
         for (size_t i = 1; i < reasons->count; i++) {
             if (entry->hosts.count == 1)
                 strings_add(arena, &entry->details, reasons->items[i]);
             else if (!str_equal(entry->details.items[i - 1], reasons->items[i]) &&
-                     map_mark(arena, &varying, (Key){.numbers = {shortfall->kind, i}}))
+                     map_mark(arena, &varying, (Key){.numbers = {failure->key, i}}))
                 entry->details.items[i - 1] =
                     arena_printf(arena, "%s on the first host", entry->details.items[i - 1]);
         }
@@ -251,20 +250,20 @@ static Section models_section(Arena *arena, const Census *census)
     section.chart_unit = "device";
     for (size_t i = 0; i < census->models.count; i++) {
         const Model *model = census->models.items[i];
-        if (model->count.devices == 0)
+        if (model->inventory.devices == 0)
             continue;
         Bar *bar = VECTOR_PUSH(arena, section.chart);
-        *bar =
-            (Bar){.title = model->name, .subtitle = model->platform, .count = model->count.devices};
+        *bar = (Bar){
+            .title = model->name, .subtitle = model->platform, .count = model->inventory.devices};
         for (size_t j = 0; j < model->versions.count; j++) {
             const DriverVersion *version = model->versions.items[j];
-            const Inventory *count = &version->count;
-            *VECTOR_PUSH(arena, bar->segments) = (Segment){version->version, count->devices};
+            const Inventory *inventory = &version->inventory;
+            *VECTOR_PUSH(arena, bar->segments) = (Segment){version->version, inventory->devices};
             section_add_row(arena, &section,
                             WORDS(model->name, model->platform, version->version,
-                                  format_uint(arena, count->hosts.count),
-                                  format_uint(arena, count->devices)))
-                ->hosts = count->hosts;
+                                  format_uint(arena, inventory->hosts.count),
+                                  format_uint(arena, inventory->devices)))
+                ->hosts = inventory->hosts;
         }
     }
     return section;
@@ -320,7 +319,7 @@ Page fleet_page(Arena *arena, const Fleet *fleet, const Policy *policy, bool in_
                  .verdict = fleet->verdict,
                  .conclusion = conclude(arena, fleet),
                  .dates = describe_dates(arena, fleet)};
-    Answers common = poll_common_where_known(arena, &fleet->census.everyone);
+    Answers common = poll_common_where_known(arena, &fleet->census.all_devices);
     Strings notes = {0};
 
     note_unused_acceptances(arena, &notes, policy);
@@ -330,7 +329,7 @@ Page fleet_page(Arena *arena, const Fleet *fleet, const Policy *policy, bool in_
                   (Entry){"missing", TONE_BAD, .fails = true,
                           .message = "only the baseline has a report",
                           .hosts = fleet->missing_hosts});
-    page_add_section(arena, &page, shortfalls_section(arena, fleet));
+    page_add_section(arena, &page, policy_failures_section(arena, fleet));
     add_host_list(arena, &page, "New hosts",
                   (Entry){"new", TONE_PLAIN, .message = "the baseline has no report",
                           .hosts = fleet->new_hosts});

@@ -6,8 +6,8 @@
 static Findings find_differences(Arena *scratch, const Model *model, const Report *report,
                                  const ModelDevices *devices, const Policy *policy)
 {
-    size_t expected = device_counts_expect(&model->device_counts, devices->count, false)->devices,
-           commonest = device_counts_expect(&model->device_counts, devices->count, true)->devices;
+    size_t expected = device_counts_expected(&model->device_counts, devices->count, false)->devices,
+           commonest = device_counts_expected(&model->device_counts, devices->count, true)->devices;
     Findings all = {0};
     FOR_EACH (const Listing, listing, devices->listings) {
         Findings own =
@@ -32,7 +32,7 @@ static Key difference_key(Arena *scratch, UsualDifferences *usual, Tally *seen, 
 {
     difference.part = part_of_model(scratch, model);
     Key key = {
-        .numbers = {(uintptr_t)model, finding_group(usual->arena, &usual->kinds, &difference)}};
+        .numbers = {(uintptr_t)model, finding_group(usual->arena, &usual->groups, &difference)}};
     key.numbers[2] = tally_add(scratch, seen, key, 1);
     return key;
 }
@@ -42,7 +42,7 @@ static void tally_host(Arena *scratch, UsualDifferences *usual, const Census *ce
 {
     const Report *report = host_unpack(scratch, host);
     Listings listings = policy_listings(scratch, policy, report, NULL);
-    ModelDeviceLists models = group_by_model(scratch, &listings);
+    ModelDevicesList models = group_by_model(scratch, &listings);
     Tally seen = {0};
     FOR_EACH (const ModelDevices, devices, models) {
         const Model *model = census_model(census, devices->listings.items);
@@ -71,7 +71,7 @@ UsualDifferences usual_differences_of(Arena *arena, const Census *census, const 
     return usual;
 }
 
-/* How the holding's cards differ from their majority, less what is usual and what is only info. */
+/* How the devices differ from their model's majority, without the usual differences and info. */
 static Findings unusual_differences(Arena *scratch, UsualDifferences *usual, const Model *model,
                                     const Report *report, const ModelDevices *devices,
                                     const Policy *policy)
@@ -99,8 +99,8 @@ typedef struct {
     bool has_loss;           /* there is a finding about a missing device */
 } PeerComparison;
 
-/* If the host's other devices sit where its peers' do, the remaining slots are those of the loss.
- */
+/* The addresses at which most peers have a device and this host has none. The result is empty
+ * unless they account exactly for the missing devices. */
 static Strings find_empty_slots(Arena *arena, const DeviceCount *expected,
                                 const ModelDevices *devices)
 {
@@ -122,40 +122,40 @@ static Finding *add_finding(PeerComparison *comparison, Rule rule, Message messa
     return findings_add(comparison->arena, &comparison->findings, rule, message, part);
 }
 
-/* One device fewer on the newer version may be a newer kind of host, so it takes more evidence. */
+/* One device fewer on a newer version may be a new configuration, so it needs more evidence. */
 static bool is_one_lost_in_rollout(const Model *model, size_t own)
 {
     const DeviceCount *full = device_counts_find(&model->device_counts, own + 1);
-    return full && (device_count_is_odd(own) || (own >= 3 && full->hosts >= 2)) &&
-           rollout_took_devices(&model->rollout, own + 1, own);
+    return full && (device_count_is_irregular(own) || (own >= 3 && full->hosts >= 2)) &&
+           rollout_lost_devices(&model->rollout, own + 1, own);
 }
 
-/* Idle cards show what kind of host it is, however common its number of devices may be. */
-static const DeviceCount *expect_count(PeerComparison *comparison, const Model *model,
-                                       const ModelDevices *devices)
+/* Unlisted cards count towards the expected number, even if the listed number is common. */
+static const DeviceCount *expected_count(PeerComparison *comparison, const Model *model,
+                                         const ModelDevices *devices)
 {
     const Listing *listing = devices->listings.items;
     size_t own = devices->count,
-           on_the_bus = own + count_idle_cards(&comparison->missing, listing, true);
-    if (rollout_took_devices(&model->rollout, on_the_bus, own)) {
-        mark_idle_cards_unusual(&comparison->missing, listing);
+           on_the_bus = own + count_unlisted_cards(&comparison->missing, listing, true);
+    if (rollout_lost_devices(&model->rollout, on_the_bus, own)) {
+        mark_unlisted_cards_unusual(&comparison->missing, listing);
         return device_counts_find(&model->device_counts, on_the_bus);
     }
     if (is_one_lost_in_rollout(model, own))
         return device_counts_find(&model->device_counts, own + 1);
-    size_t installed = own + count_idle_cards(&comparison->missing, listing, false);
-    const DeviceCount *expected =
-        device_counts_expect(&model->device_counts,
-                             device_counts_find(&model->device_counts, installed) ? installed : own,
-                             comparison->census->are_alike);
-    /* A host that kept what the others lost has no more than it should. */
-    return expected->devices < own && rollout_took_devices(&model->rollout, own, expected->devices)
+    size_t installed = own + count_unlisted_cards(&comparison->missing, listing, false);
+    const DeviceCount *expected = device_counts_expected(
+        &model->device_counts,
+        device_counts_find(&model->device_counts, installed) ? installed : own,
+        comparison->census->is_homogeneous);
+    /* If the other hosts lost devices in a rollout, this host has no extra ones. */
+    return expected->devices < own && rollout_lost_devices(&model->rollout, own, expected->devices)
                ? device_counts_find(&model->device_counts, own)
                : expected;
 }
 
-/* Makes a finding for each lost device, since a policy may name one of them. Those that it treats
- * alike are joined again. */
+/* Splits the last finding into one for each lost device, since a policy may name just one of them.
+ * findings_finish joins those that the policy treats alike. */
 static void split_last_loss(PeerComparison *comparison)
 {
     Finding loss = comparison->findings.items[comparison->findings.count - 1];
@@ -176,13 +176,13 @@ static void compare_count(PeerComparison *comparison, const Model *model,
                           const ModelDevices *devices)
 {
     size_t own = devices->count;
-    const DeviceCount *expected = expect_count(comparison, model, devices);
+    const DeviceCount *expected = expected_count(comparison, model, devices);
     bool has_fewer = own < expected->devices;
     if (own == expected->devices || own == comparison->devices_required ||
         (has_fewer && report_is_incomplete(comparison->report)))
         return;
     /* A second driver lists the same devices, and their loss is already reported. */
-    if (model->count.devices == 0 && comparison->has_loss)
+    if (model->inventory.devices == 0 && comparison->has_loss)
         return;
     bool is_commonest = quorum_reached(AT_LEAST_HALF, expected->hosts, model->device_counts.hosts);
     Finding *finding =
@@ -202,7 +202,7 @@ static void compare_count(PeerComparison *comparison, const Model *model,
     comparison->has_loss = true;
 }
 
-static void note_what_is_unknown(PeerComparison *comparison, const Model *model, const Part *device)
+static void note_unknown_answers(PeerComparison *comparison, const Model *model, const Part *device)
 {
     const Answers *answers = device->after;
     State name = answers_state(answers, &property_table[DEVICE_name]);
@@ -212,15 +212,14 @@ static void note_what_is_unknown(PeerComparison *comparison, const Model *model,
     else if (name == STATE_UNKNOWN)
         gaps_add(comparison->arena, comparison->gaps, GAP_PROPERTIES_MISSING, "name");
 
-    /* A truncated listing lacks its board's name too, and so is not among its true peers. */
-    const Model *peers = answers->of[DEVICE_board_name_amd] ? model : model->largest_of_same_name;
+    /* A truncated listing also lacks its board name, which puts it in a model of its own. */
+    const Model *peers = answers->of[DEVICE_board_name_amd] ? model : model->commonest_of_name;
     note_lacking(comparison->arena, comparison->gaps, &peers->majority, answers, false);
-    if (quorum_reached(AT_LEAST_HALF, model->probed, model->poll.voters))
+    if (quorum_reached(AT_LEAST_HALF, model->probed_listings, model->poll.voters))
         note_probes_not_run(comparison->arena, &comparison->findings, device);
 }
 
-/* A probe or a build that fails on most devices of a model is no drift, but it is still reported.
- */
+/* A probe or a build that fails on most devices of a model is no drift, but is still reported. */
 static void note_shared_failures(PeerComparison *comparison, const Part *device,
                                  const Findings *reported)
 {
@@ -249,7 +248,7 @@ static void compare_devices(PeerComparison *comparison, UsualDifferences *usual,
                             const Policy *policy)
 {
     Arena *arena = comparison->arena;
-    ModelDeviceLists models = group_by_model(arena, &comparison->listings);
+    ModelDevicesList models = group_by_model(arena, &comparison->listings);
     FOR_EACH (const ModelDevices, devices, models) {
         const Model *model = census_model(comparison->census, devices->listings.items);
         Findings differences =
@@ -258,17 +257,17 @@ static void compare_devices(PeerComparison *comparison, UsualDifferences *usual,
         FOR_EACH (const Listing, listing, devices->listings) {
             Part *device = part_of_device(arena, listing);
             device->before = &model->majority;
-            note_what_is_unknown(comparison, model, device);
+            note_unknown_answers(comparison, model, device);
             note_speed_gaps(arena, comparison->gaps, policy, device);
             note_shared_failures(comparison, device, &differences);
         }
-        if (model->count.devices)
+        if (model->inventory.devices)
             compare_count(comparison, model, devices);
     }
     /* These models are second listings of devices that another platform lists too. */
     FOR_EACH (const ModelDevices, devices, models) {
         const Model *model = census_model(comparison->census, devices->listings.items);
-        if (model->count.devices == 0)
+        if (model->inventory.devices == 0)
             compare_count(comparison, model, devices);
     }
 }
@@ -326,7 +325,7 @@ static bool has_uncommon_device(const PeerComparison *comparison, const char *ki
 }
 
 /* In a dump, and with --together, only the platform shows that a driver found nothing. A host with
- * another kind of device may simply have an idle driver, so there it is a warning. */
+ * an uncommon device may not need that driver, so there the finding is a warning. */
 static bool compare_platform(PeerComparison *comparison, const Platform *platform)
 {
     const char *name = platform_name(platform);
@@ -354,14 +353,13 @@ static bool has_kind(const PeerComparison *comparison, const char *kind)
     return false;
 }
 
-/* Among hosts that are said to be alike, a model can be missing even if its driver is not
- * installed. */
+/* In a homogeneous group, a model counts as missing even if its driver is not installed. */
 static bool compare_models(PeerComparison *comparison)
 {
     const Census *census = comparison->census;
-    for (size_t i = 0; census->are_alike && i < census->models.count; i++) {
+    for (size_t i = 0; census->is_homogeneous && i < census->models.count; i++) {
         const Model *model = census->models.items[i];
-        if (!quorum_reached(AT_LEAST_HALF, model->count.hosts.count, census->hosts) ||
+        if (!quorum_reached(AT_LEAST_HALF, model->inventory.hosts.count, census->hosts) ||
             has_kind(comparison, model->kind))
             continue;
         Finding *finding = add_finding(comparison, RULE_DEVICE_LOST, MESSAGE_NONE_OF_MODEL,
@@ -407,13 +405,13 @@ Findings compare_with_majority(Arena *arena, const Census *census, UsualDifferen
                                  .listings = policy_listings(arena, policy, report, gaps),
                                  .gaps = gaps,
                                  .missing = {arena, &census->cards, &census->layouts, report,
-                                             find_idle_cards(arena, &census->cards, report)}};
+                                             find_unlisted_cards(arena, &census->cards, report)}};
     compare_devices(&comparison, usual, policy);
     size_t about_devices = comparison.findings.count;
     compare_sources(&comparison);
     for (size_t i = about_devices; i < comparison.findings.count; i++)
         comparison.findings.items[i].listings = SIZE_MAX;
-    add_other_idle_cards(&comparison.missing, &comparison.findings);
+    add_other_unlisted_cards(&comparison.missing, &comparison.findings);
     find_degraded_cards(arena, &comparison.findings, &census->layouts, report, policy);
     findings_take_card_uuids(arena, &comparison.findings, report);
     if (drivers_clash(report))

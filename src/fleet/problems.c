@@ -22,25 +22,26 @@ static void count_listings(Arena *arena, Tally *counts, const Report *report)
 }
 
 static void add_lost_devices(Arena *arena, Problem *problem, const Finding *loss,
-                             const HostReports *of, const Tally *counts)
+                             const HostReports *reports, const Tally *counts)
 {
     const Part *part = loss->part;
-    size_t has = tally_of(counts, name_key(of->report, part->platform, part->device)),
-           should_have = of->earlier
-                             ? tally_of(counts, name_key(of->earlier, part->platform, part->device))
-                             : has + loss->count;
+    const Report *report = reports->report, *earlier = reports->earlier;
+    size_t has = tally_of(counts, name_key(report, part->platform, part->device)),
+           should_have = earlier ? tally_of(counts, name_key(earlier, part->platform, part->device))
+                                 : has + loss->count;
     for (size_t i = 0; i < loss->count; i++) {
         const char *place = loss->places.count == loss->count ? loss->places.items[i] : NULL,
                    *address = place && pci_parse(place, &(PciAddress){0}) ? place : NULL;
         /* Without a baseline, only a card that is still on the bus has a known UUID. */
-        const Card *card = address && !of->earlier ? report_card_at(of->report, address) : NULL;
+        const Card *card = address && !earlier ? report_card_at(report, address) : NULL;
         const char *uuid = card ? answers_text(&card->answers, CARD_uuid) : part->uuid;
-        *VECTOR_PUSH(arena, problem->lost_devices) = (LostDevice){
-            of->host, arena_string(arena, address), arena_string(arena, uuid), has, should_have};
+        *VECTOR_PUSH(arena, problem->lost_devices) =
+            (LostDevice){reports->host, arena_string(arena, address), arena_string(arena, uuid),
+                         has, should_have};
     }
 }
 
-/* Drops what would keep each host's finding apart from all others. */
+/* Removes the fields that are specific to one host, so that equal findings can be joined. */
 static Finding generalise(Finding finding)
 {
     if (finding.message == MESSAGE_DEVICE_GONE) {
@@ -53,7 +54,7 @@ static Finding generalise(Finding finding)
     return finding;
 }
 
-static Problem *join(ProblemList *list, const Finding *finding, const char *host)
+static Problem *add_to_problem(ProblemList *list, const Finding *finding, const char *host)
 {
     Arena *arena = list->arena;
     size_t position = finding_group(arena, &list->groups, finding);
@@ -71,24 +72,24 @@ static Problem *join(ProblemList *list, const Finding *finding, const char *host
 }
 
 void problems_add(ProblemList *list, Arena *scratch, const Findings *findings,
-                  const HostReports *of)
+                  const HostReports *reports)
 {
     Tally counts = {0};
     FOR_EACH (const Finding, own, *findings) {
         Finding finding = list->has_many_hosts ? generalise(*own) : *own;
-        Problem *problem = join(list, &finding, of->host);
+        Problem *problem = add_to_problem(list, &finding, reports->host);
         if (finding.rule != RULE_DEVICE_LOST || !finding.part->device)
             continue;
         if (counts.votes.count == 0) {
-            count_listings(scratch, &counts, of->report);
-            if (of->earlier)
-                count_listings(scratch, &counts, of->earlier);
+            count_listings(scratch, &counts, reports->report);
+            if (reports->earlier)
+                count_listings(scratch, &counts, reports->earlier);
         }
-        add_lost_devices(list->arena, problem, &finding, of, &counts);
+        add_lost_devices(list->arena, problem, &finding, reports, &counts);
     }
 }
 
-static int widest_first(const void *left, const void *right)
+static int compare_problems(const void *left, const void *right)
 {
     const Finding *a = &(*(const Problem *const *)left)->finding,
                   *b = &(*(const Problem *const *)right)->finding;
@@ -101,25 +102,24 @@ static int widest_first(const void *left, const void *right)
 
 void problems_sort(Problems *problems)
 {
-    VECTOR_SORT(*problems, widest_first);
+    VECTOR_SORT(*problems, compare_problems);
 }
 
-Shortfall shortfall_of(Arena *arena, const char *host, const Check *check)
+PolicyFailure policy_failure_of(Arena *arena, const char *host, const Check *check)
 {
-    Shortfall shortfall = {.host = host, .group = check->required.group};
-    strings_add(arena, &shortfall.reasons, check_conclusion(arena, check));
-    shortfall.kind =
-        hash_number(hash_number((uintptr_t)shortfall.group, check->matched), check->wanted);
+    PolicyFailure failure = {.host = host, .group = check->required.group};
+    strings_add(arena, &failure.reasons, check_conclusion(arena, check));
+    failure.key = hash_number(hash_number((uintptr_t)failure.group, check->matched), check->wanted);
     if (!check->closest)
-        return shortfall;
+        return failure;
     FOR_EACH (const RequirementResult, result, check->closest->results) {
         if (result->met == ANSWER_YES)
             continue;
         strings_add(
-            arena, &shortfall.reasons,
+            arena, &failure.reasons,
             arena_printf(arena, "%s: found %s", result->requirement->text,
                          requirement_found(arena, result->requirement, check->closest->candidate)));
-        shortfall.kind = hash_string(shortfall.kind + result->met, result->requirement->text);
+        failure.key = hash_string(failure.key + result->met, result->requirement->text);
     }
-    return shortfall;
+    return failure;
 }

@@ -1,19 +1,19 @@
-/* What a newer driver or kernel took from a model. */
+/* What a model lost with a newer driver or kernel. */
 #include "base/hash.h"
 #include "fleet/internal.h"
 
 struct Reference {
     const Answers *answers;
-    Map subjects; /* in which they count */
+    Map subjects; /* the properties and members for which these answers are the reference */
 };
 
-/* One version of the driver or of the kernel, and the cohorts that run it. */
+/* One version of the driver or of the kernel, and the groups that run it. */
 typedef struct {
     DottedNumber number;
     VECTOR(VersionGroup *) groups;
     Poll poll;
     const Answers *usual;
-    Map lost, lost_later; /* subjects */
+    Map lost, lost_later; /* in this release, and in later ones; by subject_key */
 } Release;
 typedef VECTOR(Release) Releases;
 
@@ -28,8 +28,8 @@ static Key version_group_key(const Report *report, const Listing *listing)
                            answers_text(&listing->device->answers, DEVICE_driver_version)}};
 }
 
-VersionGroup *rollout_join(Arena *arena, Rollout *rollout, const Report *report,
-                           const Listing *listing)
+VersionGroup *rollout_group_of(Arena *arena, Rollout *rollout, const Report *report,
+                               const Listing *listing)
 {
     VersionGroup *group = map_get_or_add(arena, &rollout->by_versions,
                                          version_group_key(report, listing), sizeof *group);
@@ -41,7 +41,7 @@ VersionGroup *rollout_join(Arena *arena, Rollout *rollout, const Report *report,
     return group;
 }
 
-static Key subject_of(const Finding *finding)
+static Key subject_key(const Finding *finding)
 {
     return (Key){{property_id(finding->property)}, {finding->item}};
 }
@@ -66,8 +66,8 @@ static void add_to_release(Arena *arena, Releases *releases, Map *positions, con
     poll_merge(arena, &release->poll, &group->poll);
 }
 
-/* A processor's limits follow its machine, so where the machines differ they say nothing. */
-static bool are_other_machines(const Findings *differences)
+/* CPU devices that differ in memory or cores are different machines, whatever their driver. */
+static bool machines_differ(const Findings *differences)
 {
     FOR_EACH (const Finding, difference, *differences)
         if (difference->rule == RULE_LIMIT_REDUCED &&
@@ -77,7 +77,7 @@ static bool are_other_machines(const Findings *differences)
     return false;
 }
 
-/* Error correction takes its bits from the memory of many cards. */
+/* On many cards, enabling ECC reduces the usable memory. */
 static bool has_gained_ecc(const Answers *older, const Answers *newer)
 {
     return answers_number(older, DEVICE_error_correction_support, 1) <
@@ -96,7 +96,7 @@ static Findings losses_between(Arena *arena, const Answers *older, const Answers
                                bool is_cpu, const Policy *policy)
 {
     Findings differences = compare_answers(arena, older, newer, policy), losses = {0};
-    bool skips_limits = is_cpu && are_other_machines(&differences),
+    bool skips_limits = is_cpu && machines_differ(&differences),
          skips_sizes = has_gained_ecc(older, newer);
     FOR_EACH (const Finding, difference, differences) {
         bool is_limit = difference->before && difference->property->type == TYPE_NUMBER;
@@ -131,9 +131,9 @@ static void find_losses(Arena *arena, Releases *releases, bool is_cpu, const Pol
             Findings losses = losses_between(&scratch, older->usual, &now, is_cpu, policy);
             Reference reference = {.answers = older->usual};
             FOR_EACH (const Finding, difference, losses) {
-                map_mark(arena, &older->lost_later, subject_of(difference));
-                if (map_mark(arena, &newer->lost, subject_of(difference)))
-                    map_mark(arena, &reference.subjects, subject_of(difference));
+                map_mark(arena, &older->lost_later, subject_key(difference));
+                if (map_mark(arena, &newer->lost, subject_key(difference)))
+                    map_mark(arena, &reference.subjects, subject_key(difference));
             }
             add_reference(arena, newer, reference);
         }
@@ -150,12 +150,12 @@ void rollout_finish(Arena *arena, Rollout *rollout, bool is_cpu, const Policy *p
     Releases drivers = {0};
     Map positions = {0};
     rollout->arena = arena;
-    rollout->took_devices = ARENA_NEW(arena, Map);
+    rollout->lost_devices_cache = ARENA_NEW(arena, Map);
     for (size_t i = 0; i < rollout->groups.count; i++)
         add_to_release(arena, &drivers, &positions, rollout->groups.items[i]->driver,
                        rollout->groups.items[i]);
     find_losses(arena, &drivers, is_cpu, policy);
-    /* Kernels are compared under one driver, so that neither is blamed for the other. */
+    /* Kernels are compared under one driver version, to tell their effects from the driver's. */
     FOR_EACH (const Release, driver, drivers) {
         Releases kernels = {0};
         positions = (Map){0};
@@ -186,21 +186,20 @@ Findings rollout_compare(Arena *arena, const Rollout *rollout, const Answers *ma
                          const Report *report, const Listing *listing, const Policy *policy)
 {
     const VersionGroup *group = map_get(&rollout->by_versions, version_group_key(report, listing));
-
     Findings all = {0};
     Map reported = {0};
     FOR_EACH (const Reference, reference, group->references) {
         Findings findings = compare_device(arena, reference->answers, listing, policy);
         FOR_EACH (const Finding, finding, findings)
             if (finding->severity != SEVERITY_INFO &&
-                map_get(&reference->subjects, subject_of(finding)) &&
-                map_mark(arena, &reported, subject_of(finding)))
+                map_get(&reference->subjects, subject_key(finding)) &&
+                map_mark(arena, &reported, subject_key(finding)))
                 *VECTOR_PUSH(arena, all) = *finding;
     }
     Findings findings = compare_device(arena, majority, listing, policy);
     FOR_EACH (const Finding, finding, findings)
-        if (!map_get(&reported, subject_of(finding)) &&
-            (finding->direction == DIRECTION_WORSE || !has_reference(group, subject_of(finding))))
+        if (!map_get(&reported, subject_key(finding)) &&
+            (finding->direction == DIRECTION_WORSE || !has_reference(group, subject_key(finding))))
             *VECTOR_PUSH(arena, all) = *finding;
     return all;
 }
@@ -227,30 +226,28 @@ static size_t hosts_with(const VersionGroup *group, size_t devices)
 
 static bool are_fewer_on_newer(const Rollout *rollout, size_t full, size_t fewer)
 {
-    size_t count = rollout->groups.count, last_full = count;
-    for (size_t i = 0; i < count; i++) {
-        const VersionGroup *group = rollout->groups.items[i];
-        if (hosts_with(group, full) &&
-            (last_full == count || is_newer(group, rollout->groups.items[last_full])))
-            last_full = i;
+    const VersionGroup *newest_full = NULL;
+    FOR_EACH (VersionGroup *const, group, rollout->groups)
+        if (hosts_with(*group, full) && (!newest_full || is_newer(*group, newest_full)))
+            newest_full = *group;
+    if (!newest_full)
+        return false;
+    size_t all = 0, on_newer = 0;
+    FOR_EACH (VersionGroup *const, group, rollout->groups) {
+        all += hosts_with(*group, fewer);
+        if (is_newer(*group, newest_full))
+            on_newer += hosts_with(*group, fewer);
     }
-    size_t all = 0, later = 0;
-    for (size_t i = 0; last_full < count && i < count; i++) {
-        const VersionGroup *group = rollout->groups.items[i];
-        all += hosts_with(group, fewer);
-        if (is_newer(group, rollout->groups.items[last_full]))
-            later += hosts_with(group, fewer);
-    }
-    return later && quorum_reached(THREE_QUARTERS, later, all);
+    return on_newer && quorum_reached(THREE_QUARTERS, on_newer, all);
 }
 
-bool rollout_took_devices(const Rollout *rollout, size_t full, size_t fewer)
+bool rollout_lost_devices(const Rollout *rollout, size_t full, size_t fewer)
 {
     Key key = {.numbers = {full, fewer}};
-    bool *took = map_get(rollout->took_devices, key);
-    if (!took) {
-        took = map_get_or_add(rollout->arena, rollout->took_devices, key, sizeof *took);
-        *took = are_fewer_on_newer(rollout, full, fewer);
+    bool *is_lost = map_get(rollout->lost_devices_cache, key);
+    if (!is_lost) {
+        is_lost = map_get_or_add(rollout->arena, rollout->lost_devices_cache, key, sizeof *is_lost);
+        *is_lost = are_fewer_on_newer(rollout, full, fewer);
     }
-    return *took;
+    return *is_lost;
 }

@@ -1,15 +1,15 @@
 /* Joins the findings of all hosts into events. */
 #include "history/internal.h"
 
-/* finding_group takes close numbers as equal, so it cannot tell one small step from another. */
-static bool is_small_step(const Finding *finding)
+/* finding_group treats close numbers as equal, so a small change is keyed by its exact values. */
+static bool is_small_change(const Finding *finding)
 {
     return finding->before && finding->after && finding->property->type == TYPE_NUMBER &&
            numbers_are_close(finding->before->number, finding->after->number,
                              property_closeness(finding->property));
 }
 
-/* What went with a finding on one host, such as a driver's devices, may not have on the next. */
+/* Related names, such as a driver's devices, may differ by host, so only common ones are kept. */
 static void keep_common(Strings *kept, const Strings *others)
 {
     Arena scratch = {0};
@@ -20,11 +20,11 @@ static void keep_common(Strings *kept, const Strings *others)
     arena_free(&scratch);
 }
 
-static Event *event_of(Events *events, const Finding *finding, bool flaps, const Host *host)
+static Event *event_of(Events *events, const Finding *finding, bool is_flapping, const Host *host)
 {
     Arena *arena = events->arena;
-    bool is_small = is_small_step(finding);
-    Key key = {.numbers = {2 * finding_group(arena, &events->groups, finding) + flaps,
+    bool is_small = is_small_change(finding);
+    Key key = {.numbers = {2 * finding_group(arena, &events->groups, finding) + is_flapping,
                            is_small ? finding->before->number : 0,
                            is_small ? finding->after->number : 0}};
     Event *event = map_get_or_add(arena, &events->by_group, key, sizeof *event);
@@ -34,20 +34,16 @@ static Event *event_of(Events *events, const Finding *finding, bool flaps, const
         finding_join_cause(&event->finding, finding, host == first ? NULL : first->name);
         return event;
     }
-    *event = (Event){finding_copy(arena, finding), flaps, .serial = events->list.count};
+    *event = (Event){finding_copy(arena, finding), is_flapping, .serial = events->list.count};
     event->finding.count = 1;
     return *VECTOR_PUSH(arena, events->list) = event;
-}
-
-static bool is_about_one_card(const Episode *episode)
-{
-    return episode->former_id || episode->from.host;
 }
 
 /* The devices of a host share an episode if they have the finding over the same reports. */
 static Episode *find_same_episode(Event *event, const Episode *episode)
 {
-    for (size_t i = event->episodes.count; i-- > 0 && !is_about_one_card(episode);) {
+    bool is_card_arrival = episode->former_id || episode->from.host;
+    for (size_t i = event->episodes.count; i-- > 0 && !is_card_arrival;) {
         Episode *other = &event->episodes.items[i];
         if (other->host != episode->host || other->began != episode->began)
             break;
@@ -57,11 +53,11 @@ static Episode *find_same_episode(Event *event, const Episode *episode)
     return NULL;
 }
 
-void events_add(Events *events, const Finding *finding, bool flaps, const Episode *episode,
+void events_add(Events *events, const Finding *finding, bool is_flapping, const Episode *episode,
                 const HostChanges *context)
 {
     Arena *arena = events->arena;
-    Event *event = event_of(events, finding, flaps, episode->host);
+    Event *event = event_of(events, finding, is_flapping, episode->host);
     Episode *kept = find_same_episode(event, episode);
     if (!kept) {
         kept = VECTOR_PUSH(arena, event->episodes);
@@ -91,9 +87,9 @@ bool finding_is_unaccepted_problem(const Finding *finding)
 
 EventStatus event_status(const Event *event)
 {
-    if (!finding_is_unaccepted_problem(&event->finding) || !event->episodes.items[0].lasts)
+    if (!finding_is_unaccepted_problem(&event->finding) || !event->episodes.items[0].is_lasting)
         return EVENT_OTHER;
-    if (event->flaps)
+    if (event->is_flapping)
         return EVENT_FLAPPING;
     FOR_EACH (const Episode, episode, event->episodes)
         if (episode->ended == NEVER)

@@ -32,7 +32,7 @@ static void add_host(Arena *arena, Arena *scratch, History *history, const Host 
             period_add(&history->period, record);
 }
 
-/* A driver's update is only info to a diff, but it is what most other events follow. */
+/* A driver update is only info, but it is shown because it causes most other events. */
 static bool is_shown_by_default(const Finding *finding)
 {
     return finding->severity != SEVERITY_INFO ||

@@ -8,13 +8,13 @@
 typedef struct {
     ReportStore store; /* with KEEP_ALL */
     Records unnamed;
-    Strings unnamed_paths; /* one for each of those */
+    Strings unnamed_paths; /* one for each unnamed record */
 } HistoryInput;
 
 void history_input_add(HistoryInput *input, const Report *report, const Origin *origin);
 
-/* Guesses the hosts of the unnamed reports, and finishes the store. `asked` is the name that the
- * user gave, or NULL. */
+/* Guesses the hosts of the unnamed reports, and finishes the store. `asked` is the host name that
+ * the user gave, or NULL. */
 void history_input_finish(HistoryInput *input, const char *asked, Gaps *gaps);
 
 typedef struct {

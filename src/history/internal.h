@@ -1,5 +1,6 @@
-/* What the files of this folder share. Each report of a host is compared with what was last known
- * of it. Each finding is then followed until it is undone, and those of all hosts become events. */
+/* What the files of this folder share. Each report of a host is compared with the host's last known
+ * state. Each finding is tracked until it is undone, and the findings of all hosts are joined into
+ * events. A position is an index into a host's records. */
 #ifndef CLREPORT_HISTORY_INTERNAL_H
 #define CLREPORT_HISTORY_INTERNAL_H
 
@@ -44,10 +45,10 @@ void note_timing_gaps(Arena *arena, ReportInterval timing, const Host *host, Gap
  *
  * A diff against it therefore reports a loss for as long as the loss lasts. */
 
-/* A part that was known before the latest report. Its `after` is NULL if that does not show it. */
+/* A part that was known before the latest report. Its `after` is NULL if that report lacks it. */
 typedef struct {
     const Part *part;
-    Answers *known; /* as it is known now */
+    Answers *answers; /* its answers in the new last known state */
 } KnownPart;
 typedef VECTOR(KnownPart) KnownParts;
 
@@ -56,13 +57,13 @@ typedef struct {
     KnownParts parts;
 } LastKnown;
 
-/* The diff is from what was known to the latest report, both made of values in a store. The new
- * report needs nothing of the old one's arena: values that are in no store go into `lasting`. */
-LastKnown last_known_after(Arena *arena, Arena *lasting, const Diff *diff, const Policy *policy);
+/* The diff is from the last known state to the latest report, and the values of both are in a
+ * store. The result does not point into the old state's arena: new values go into `long_lived`. */
+LastKnown last_known_after(Arena *arena, Arena *long_lived, const Diff *diff, const Policy *policy);
 
-/* Whether a dump ends where known devices would be. A device in it that pairs with none of them may
- * then be a truncated one. */
-bool diff_may_hold_truncated(const Diff *diff);
+/* Whether the latest report is a truncated dump that lacks known devices. An unpaired device in it
+ * may then be a known one that was cut short. */
+bool may_be_truncated(const Diff *diff);
 
 /* Whether both are numbers, or lists of them, and no further apart than the policy allows. */
 bool is_within_tolerance(const Policy *policy, AnswerPair sides, const Property *property,
@@ -80,21 +81,21 @@ typedef struct {
     size_t position;
 } PreviousSlot;
 
-enum { NEVER = 0 }; /* as a position; nothing ends with the first report */
+enum { NEVER = 0 }; /* a position that no episode can end at */
 
 /* One time that one host had a finding. */
 typedef struct {
     const Host *host;
     size_t began, ended; /* the first report that showed it, and the first that showed it undone */
-    bool lasts;          /* it is a state, such as a loss, and not a moment, such as a move */
-    Strings places, ids; /* of the devices or cards concerned */
+    bool is_lasting; /* it is a state, such as a loss, and not a single change, such as a move */
+    Strings places, ids;   /* of the devices or cards concerned */
     const char *former_id; /* of the card that was in the slot before */
     PreviousSlot from;
 } Episode;
 
 typedef struct {
-    Finding finding;          /* its places and its count mean nothing */
-    bool flaps;               /* on these hosts it came, went and came again */
+    Finding finding;          /* its places and its count are unused */
+    bool is_flapping;         /* on these hosts it was undone and then recurred */
     VECTOR(Episode) episodes; /* by host, and then by time */
     SharedChanges context;    /* what else changed with the same reports, and may be the cause */
     size_t serial;            /* in the order in which events were made */
@@ -109,10 +110,10 @@ typedef struct {
 } Events;
 
 /* Adds a copy of the episode to the event of this finding. Episodes must come host by host. */
-void events_add(Events *events, const Finding *finding, bool flaps, const Episode *episode,
+void events_add(Events *events, const Finding *finding, bool is_flapping, const Episode *episode,
                 const HostChanges *context);
 
-/* By status, then worst first, then by date. */
+/* Sorts by status, then worst first, then by date. */
 void events_sort(Events *events);
 
 typedef enum {
@@ -125,37 +126,37 @@ typedef enum {
 
 EventStatus event_status(const Event *event);
 Strings event_hosts(Arena *arena, const Event *event); /* sorted, with those that a card left */
-Period event_period(const Event *event);               /* of its beginnings */
+Period event_period(const Event *event);               /* of the starts of its episodes */
 
 const Record *episode_began(const Episode *episode);
 const Record *episode_ended(const Episode *episode); /* NULL if it has not */
 
-/* Whether it is for the worse, whatever severity a policy gives it. */
+/* Whether the finding is a regression or a warning, by its rule or by the policy. */
 bool finding_is_negative(const Finding *finding);
 
-/* Whether it is a regression or a warning that no policy accepts. */
+/* Whether the finding is a regression or a warning that the policy does not accept. */
 bool finding_is_unaccepted_problem(const Finding *finding);
 
-/* Adds the events of one host. Its gaps are made in `scratch`. */
+/* tracking.c: adds the events of one host. Its gaps are allocated in `scratch`. */
 void track_host(Arena *scratch, const Host *host, const HistoryQuery *query, Events *events,
                 Gaps *gaps);
 
-/* Adds the cards that moved or were replaced, which a diff cannot see: to it, an equal card is the
- * same card. It looks at every host, whichever is asked about. */
+/* moves.c: adds an event for each card that moved or was replaced. A diff cannot see these, since
+ * it takes equal cards as the same. All hosts are searched, even if the query is for one. */
 void find_moves(const ReportStore *store, ReportInterval timing, const HistoryQuery *query,
                 Events *events, Gaps *gaps);
 
 struct History {
     HistoryQuery query;
-    Hosts hosts, silent_hosts; /* of those asked about */
+    Hosts hosts, silent_hosts; /* those that the query covers */
     ReportInterval timing;
-    Period period;     /* of the reports asked about */
+    Period period;     /* of the reports that the query covers */
     Events events;     /* sorted */
     size_t info_count; /* events that are left out */
     Gaps *gaps;
 };
 
-/* Hosts against time. The section is empty if there is no report to draw. */
+/* timeline.c: hosts against time. The section is empty if there is no report to draw. */
 Section history_timeline(Arena *arena, const History *history);
 
 #endif

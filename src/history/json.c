@@ -50,8 +50,7 @@ static void add_event(Node *list, const Event *event)
                                                             [EVENT_OTHER] = "other"};
     Finding finding = event->finding;
     finding.places = event_hosts(list->arena, event);
-    result_add_finding(list, &finding, severity_names[finding.severity], "hosts");
-    Node *node = list->last;
+    Node *node = result_add_finding(list, &finding, severity_names[finding.severity], "hosts");
     node->one_line = false;
     node_remove(node, "count");
     node_add_string(node, "course", courses[event_status(event)]);

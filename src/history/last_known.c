@@ -4,7 +4,7 @@
 #include "history/internal.h"
 
 typedef struct {
-    Arena *arena, *lasting;
+    Arena *arena, *long_lived;
     const Diff *diff;
     const Policy *policy;
     Report *report;
@@ -20,7 +20,7 @@ typedef struct {
     Listings absent;
 } Predecessors;
 
-bool diff_may_hold_truncated(const Diff *diff)
+bool may_be_truncated(const Diff *diff)
 {
     return diff->after->incomplete.count && diff->pairing.only_old.count;
 }
@@ -53,7 +53,7 @@ static bool keeps_known_value(const Update *update, const Part *part, const Prop
                 *after = part->after->of[property_id(property)];
     if (!before || before == after || property_id(property) == CARD_kernel_driver)
         return false;
-    /* A count of the other devices is kept along with those devices. */
+    /* Absent devices stay in the last known state, so a property that counts them stays too. */
     if (property->counts_other_devices && after && after->number < before->number &&
         update->diff->pairing.only_old.count)
         return true;
@@ -66,7 +66,7 @@ static bool keeps_known_value(const Update *update, const Part *part, const Prop
                                before, after);
 }
 
-/* Each file stays as it was when it was last tried. */
+/* A kernel file that the latest report did not try keeps its last build. */
 static void keep_untried_builds(const Update *update, const Part *part, Answers *known)
 {
     const Value *before = answers_value(part->before, DEEP_user_kernels),
@@ -83,7 +83,7 @@ static void keep_untried_builds(const Update *update, const Part *part, Answers 
             *VECTOR_PUSH(update->arena, merged) = *build;
     if (merged.count > tried.count)
         known->of[DEEP_user_kernels] = value_finish(
-            update->lasting, &property_table[DEEP_user_kernels], (Value){.builds = &merged});
+            update->long_lived, &property_table[DEEP_user_kernels], (Value){.builds = &merged});
 }
 
 static void add_part(Update *update, const Part *part, Answers *known)
@@ -99,7 +99,7 @@ static void add_part(Update *update, const Part *part, Answers *known)
 static void add_listed_device(Update *update, Platform *platform, const Device *device)
 {
     const Pair *pair = map_get(&update->pairs, pointer_key(device));
-    if (!pair && diff_may_hold_truncated(update->diff))
+    if (!pair && may_be_truncated(update->diff))
         return;
     Device *known = &platform->devices.items[platform->devices.count++];
     *known = *device;
@@ -185,7 +185,7 @@ static void add_platform(Update *update, const Platform *paired, bool is_listed)
                  &known->answers);
 }
 
-/* Parts point into these lists, so each gets all its room at the start. */
+/* Parts point into these lists, so each is allocated at full size and never grows. */
 static void update_platforms(Update *update)
 {
     const Report *before = update->diff->before, *after = update->diff->after;
@@ -206,8 +206,7 @@ static void add_card(Update *update, const CardPair *pair)
 {
     const Report *after = update->diff->after;
     Report *report = update->report;
-    /* If another model has taken a listed card's slot, the findings about the devices report that.
-     */
+    /* If another model has taken a listed card's slot, the device findings report it. */
     if (!pair->after && pair->before->is_offered != ANSWER_NO &&
         report_card_at(after, card_address(pair->before)))
         return;
@@ -234,7 +233,7 @@ static void update_cards(Update *update)
     FOR_EACH (const CardPair, pair, update->diff->cards)
         add_card(update, pair);
 
-    /* An absent card stays as offered as it was, even if its device has found another card. */
+    /* An absent card keeps its `is_offered`, even if its device is now linked to another card. */
     const Card *unlinked =
         arena_copy(update->arena, report->cards.items, report->cards.count * sizeof *unlinked);
     FOR_EACH (Platform, platform, report->platforms)
@@ -245,7 +244,7 @@ static void update_cards(Update *update)
         report->cards.items[i].is_offered = unlinked[i].is_offered;
 }
 
-static bool is_one_registration(const Driver *a, const Driver *b)
+static bool is_same_registration(const Driver *a, const Driver *b)
 {
     return driver_family(a->library) == driver_family(b->library) ||
            (a->origin && str_ends(a->origin, ".icd") && str_equal(a->origin, b->origin));
@@ -261,7 +260,7 @@ static void update_drivers(Update *update)
         FOR_EACH (const Driver, earlier, before->drivers) {
             if (!driver_is_unusable(driver))
                 break;
-            if (earlier->status == DRIVER_OK && is_one_registration(driver, earlier))
+            if (earlier->status == DRIVER_OK && is_same_registration(driver, earlier))
                 *driver = *earlier;
         }
         driver->path = str_or(path, driver->path);
@@ -270,10 +269,10 @@ static void update_drivers(Update *update)
         report->together = before->together;
 }
 
-LastKnown last_known_after(Arena *arena, Arena *lasting, const Diff *diff, const Policy *policy)
+LastKnown last_known_after(Arena *arena, Arena *long_lived, const Diff *diff, const Policy *policy)
 {
     Update update = {.arena = arena,
-                     .lasting = lasting,
+                     .long_lived = long_lived,
                      .diff = diff,
                      .policy = policy,
                      .report = arena_copy(arena, diff->after, sizeof(Report))};

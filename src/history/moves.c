@@ -9,7 +9,7 @@
  * ids. */
 typedef struct {
     const char *id;
-    uint64_t kind; /* only ids of one kind can be compared */
+    uint64_t id_type; /* ids are comparable only within one type */
     const Host *host;
     const char *slot;                         /* NULL if not known */
     bool lacks_domain;                        /* as in a Listing */
@@ -19,7 +19,7 @@ typedef struct {
 } Placement;
 typedef VECTOR(Placement *) Placements;
 
-/* The work on one report. */
+/* The state of a scan over one host's reports. */
 typedef struct {
     Arena *arena, *scratch;
     const Host *host;
@@ -39,7 +39,7 @@ static void add_placement(Scan *scan, Placement seen)
 {
     if (is_blank_id(seen.id))
         return;
-    Key key = {{seen.kind}, {seen.id, seen.slot}};
+    Key key = {{seen.id_type}, {seen.id, seen.slot}};
     /* A second card with this id and no slot gets a placement of its own. */
     while (map_get(&scan->current, key))
         key.numbers[1]++;
@@ -69,7 +69,7 @@ static void add_card(Scan *scan, const Card *card, const Listing *listing, bool 
     for (size_t i = 0; (listing || !is_listed) && i < COUNT_OF(ids); i++) {
         Placement seen = placement_of(listing);
         seen.id = answers_text(&card->answers, ids[i]);
-        seen.kind = ids[i];
+        seen.id_type = ids[i];
         seen.slot = card_address(card);
         add_placement(scan, seen);
     }
@@ -86,10 +86,10 @@ static void add_device(Scan *scan, const Listing *listing)
         return;
     Placement seen = placement_of(listing);
     seen.id = listing->unique_id;
-    seen.kind = vendor == VENDOR_NVIDIA && strstr(seen.platform, "NVIDIA")
-                    ? CARD_uuid
-                    : hash_string(hash_string(0, seen.platform),
-                                  answers_text(&device->answers, DEVICE_driver_version));
+    seen.id_type = vendor == VENDOR_NVIDIA && strstr(seen.platform, "NVIDIA")
+                       ? CARD_uuid
+                       : hash_string(hash_string(0, seen.platform),
+                                     answers_text(&device->answers, DEVICE_driver_version));
     seen.slot = device->card ? card_address(device->card) : listing->address;
     seen.lacks_domain = !device->card && listing->lacks_domain;
     add_placement(scan, seen);
@@ -99,13 +99,13 @@ static void scan_report(Scan *scan, const Report *report, const Policy *policy)
 {
     Listings listings = report_listings(scan->scratch, report),
              covered = policy_listings(scan->scratch, policy, report, NULL),
-             cards = listings_one_per_device(scan->scratch, &covered);
+             physical = listings_one_per_device(scan->scratch, &covered);
     Map listed = listings_by_card(scan->scratch, &listings),
         covered_by_card = listings_by_card(scan->scratch, &covered);
     FOR_EACH (const Card, card, report->cards)
         add_card(scan, card, listings_of_card(&covered_by_card, card)->items,
                  listings_of_card(&listed, card)->count > 0);
-    FOR_EACH (const Listing, listing, cards)
+    FOR_EACH (const Listing, listing, physical)
         add_device(scan, listing);
 }
 
@@ -117,12 +117,12 @@ static void find_placements(Arena *arena, const Host *host, const Policy *policy
     Scan scan = {.arena = arena, .host = host, .placements = placements};
     const Record *records = host->records.items;
     size_t first_placement = placements->count, last_complete = 0;
-    for (size_t transition = 0; scan.first < host->records.count; scan.first = scan.last + 1) {
+    for (size_t steps = 0; scan.first < host->records.count; scan.first = scan.last + 1) {
         scan.last = scan.first;
         while (scan.last + 1 < host->records.count &&
                records[scan.last + 1].contents == records[scan.first].contents)
             scan.last++;
-        scan.scratch = &arenas[transition++ % COUNT_OF(arenas)];
+        scan.scratch = &arenas[steps++ % COUNT_OF(arenas)];
         arena_reset(scan.scratch);
         scan.previous = scan.current;
         scan.current = (Map){0};
@@ -151,15 +151,15 @@ typedef struct {
 
 static Key id_key(const Placement *placement)
 {
-    return (Key){{placement->kind}, {placement->id}};
+    return (Key){{placement->id_type}, {placement->id}};
 }
 
 static Key slot_key(const Placement *placement)
 {
-    return (Key){{placement->kind, (uintptr_t)placement->host}, {placement->slot}};
+    return (Key){{placement->id_type, (uintptr_t)placement->host}, {placement->slot}};
 }
 
-/* Undated hosts are taken to report in step. */
+/* Hosts without dates are assumed to report together, so the position serves as the time. */
 static int64_t time_of(const Placement *placement, size_t position)
 {
     return placement->host->is_dated ? placement->host->records.items[position].seconds
@@ -169,7 +169,7 @@ static int64_t time_of(const Placement *placement, size_t position)
 static int by_id_and_time(const void *left, const void *right)
 {
     const Placement *a = *(Placement *const *)left, *b = *(Placement *const *)right;
-    return FIRST_DIFFERENCE(ORDER_OF(a->kind, b->kind), str_compare(a->id, b->id),
+    return FIRST_DIFFERENCE(ORDER_OF(a->id_type, b->id_type), str_compare(a->id, b->id),
                             ORDER_OF(a->host->is_dated, b->host->is_dated),
                             ORDER_OF(time_of(a, a->first), time_of(b, b->first)),
                             str_compare(a->host->name, b->host->name),
@@ -181,12 +181,12 @@ static bool ends_before(const MoveSearch *search, const Placement *earlier, cons
     if (earlier->host == later->host)
         return earlier->last < later->first;
     /* Hosts report one after another, so the reports of one round count as simultaneous. */
-    int64_t round = later->host->is_dated ? search->timing.interval / 24 : 0;
-    return time_of(earlier, earlier->last) + round < time_of(later, later->first);
+    int64_t round_seconds = later->host->is_dated ? search->timing.interval / 24 : 0;
+    return time_of(earlier, earlier->last) + round_seconds < time_of(later, later->first);
 }
 
-/* Two hosts that were never seen without the card may be one host under two names, or two that were
- * given one id. */
+/* Between hosts, a move needs a report that lacks the card. Otherwise they may be one host under
+ * two names, or two hosts with a duplicate id. */
 static bool has_moved(const Placement *from, const Placement *to)
 {
     if (from->host != to->host)
@@ -205,7 +205,7 @@ static void link_placements(MoveSearch *search, const Placements *placements, Ga
     VECTOR_SORT(sorted, by_id_and_time);
     for (size_t i = 1; i < sorted.count; i++) {
         Placement *from = sorted.items[i - 1], *to = sorted.items[i];
-        if (from->kind != to->kind || !str_equal(from->id, to->id) ||
+        if (from->id_type != to->id_type || !str_equal(from->id, to->id) ||
             from->host->is_dated != to->host->is_dated)
             continue;
         if (!ends_before(search, from, to)) {
@@ -267,8 +267,8 @@ static void add_arrival(MoveSearch *search, const Placement *placement, const Pl
 }
 
 typedef struct {
-    const Placement *latest; /* the latest */
-    bool is_divided;         /* it has held several ids at once, as a partitioned card does */
+    const Placement *latest;
+    bool is_partitioned; /* it has held several ids at once, as a partitioned card does */
 } Slot;
 
 /* For each placement, that of the other card which was in its slot last, or NULL. */
@@ -279,14 +279,14 @@ static const Placement **find_replaced(const MoveSearch *search, const Placement
     for (size_t i = 0; i < placements->count; i++) {
         const Placement *placement = placements->items[i];
         Slot *slot = map_get_or_add(search->arena, &slots, slot_key(placement), sizeof *slot);
-        slot->is_divided |= slot->latest && !ends_before(search, slot->latest, placement);
+        slot->is_partitioned |= slot->latest && !ends_before(search, slot->latest, placement);
         if (placement->slot && identifies_one_card(search, slot->latest) &&
             !str_equal(slot->latest->id, placement->id))
             previous[i] = slot->latest;
         slot->latest = placement;
     }
     for (size_t i = 0; i < placements->count; i++)
-        if (((const Slot *)map_get(&slots, slot_key(placements->items[i])))->is_divided)
+        if (((const Slot *)map_get(&slots, slot_key(placements->items[i])))->is_partitioned)
             previous[i] = NULL;
     return previous;
 }

@@ -3,7 +3,7 @@
 #include "history/internal.h"
 #include "os/clock.h"
 
-/* --all lifts the first two. */
+/* --all removes the first two limits. */
 enum { MAX_LINES = 8, MAX_EPISODES = 4, MAX_NAMED = 3 };
 
 typedef struct {
@@ -48,19 +48,19 @@ static const char *describe_span(const Writer *writer, const Episode *episode)
     if (end)
         return arena_printf(arena, "%s, undone %s", began,
                             describe_moment(arena, writer->history, episode->host, end));
-    bool is_open = episode->lasts && finding_is_negative(&writer->event->finding);
+    bool is_open = episode->is_lasting && finding_is_negative(&writer->event->finding);
     return arena_printf(arena, "%s%s", is_open ? "since " : "", began);
 }
 
 static bool is_same_subject(const Episode *a, const Episode *b)
 {
-    bool is_same = a->host == b->host && a->lasts && a->places.count == b->places.count;
+    bool is_same = a->host == b->host && a->is_lasting && a->places.count == b->places.count;
     for (size_t i = 0; is_same && i < a->places.count; i++)
         is_same = str_equal(a->places.items[i], b->places.items[i]);
     return is_same;
 }
 
-/* Takes the episode at `first`, and those that follow on the same devices. */
+/* Describes the episode at `first` and later ones on the same devices, and marks them as taken. */
 static const char *describe_run(const Writer *writer, size_t first, bool *is_taken)
 {
     const Episode *episodes = writer->event->episodes.items;
@@ -75,7 +75,7 @@ static const char *describe_run(const Writer *writer, size_t first, bool *is_tak
     size_t count = spans.count;
     if (count == 1)
         return spans.items[0];
-    /* The first and the latest say most. */
+    /* A long list keeps its first episodes and its latest one. */
     if (count > writer->max_episodes) {
         spans.count = writer->max_episodes;
         spans.items[spans.count - 2] = "...";
@@ -88,17 +88,18 @@ static const char *describe_run(const Writer *writer, size_t first, bool *is_tak
 static int by_start(const void *left, const void *right)
 {
     const TimeGroup *a = *(TimeGroup *const *)left, *b = *(TimeGroup *const *)right;
-    return a->start != b->start ? ORDER_OF(a->start, b->start) : ORDER_OF(a->serial, b->serial);
+    return FIRST_DIFFERENCE(ORDER_OF(a->start, b->start), ORDER_OF(a->serial, b->serial));
 }
 
-/* Cards get a line each, with their ids, for as long as there is room. */
-static TimeGroups gather_lines(const Writer *writer, size_t host_count)
+/* Each group becomes one line. An episode with card ids gets its own group if the hosts are few,
+ * and a move always does. */
+static TimeGroups group_by_time(const Writer *writer, size_t host_count)
 {
     Arena *arena = writer->arena;
     const Event *event = writer->event;
     bool *is_taken = ARENA_ARRAY(arena, bool, event->episodes.count);
     Map by_words = {0};
-    TimeGroups lines = {0};
+    TimeGroups groups = {0};
     for (size_t i = 0; i < event->episodes.count; i++) {
         const Episode *episode = &event->episodes.items[i];
         if (is_taken[i])
@@ -106,20 +107,21 @@ static TimeGroups gather_lines(const Writer *writer, size_t host_count)
         const char *when = describe_run(writer, i, is_taken);
         bool stands_alone =
             episode->from.host || (episode->ids.count && host_count <= writer->max_lines);
-        TimeGroup *line = map_get_or_add(arena, &by_words,
-                                         (Key){{stands_alone ? i + 1 : 0}, {when}}, sizeof *line);
-        if (!line->when) {
+        TimeGroup *group = map_get_or_add(arena, &by_words,
+                                          (Key){{stands_alone ? i + 1 : 0}, {when}}, sizeof *group);
+        if (!group->when) {
             const Record *began = episode_began(episode);
-            *line = (TimeGroup){.when = when,
-                                .example = episode,
-                                .start = began->is_dated ? began->seconds : (int64_t)episode->began,
-                                .serial = i};
-            *VECTOR_PUSH(arena, lines) = line;
+            *group =
+                (TimeGroup){.when = when,
+                            .example = episode,
+                            .start = began->is_dated ? began->seconds : (int64_t)episode->began,
+                            .serial = i};
+            *VECTOR_PUSH(arena, groups) = group;
         }
-        strings_add_unless_last(arena, &line->hosts, episode->host->name);
+        strings_add_unless_last(arena, &group->hosts, episode->host->name);
     }
-    VECTOR_SORT(lines, by_start);
-    return lines;
+    VECTOR_SORT(groups, by_start);
+    return groups;
 }
 
 static void add_location(const Writer *writer, Text *text, const Episode *episode)
@@ -140,18 +142,18 @@ static void add_location(const Writer *writer, Text *text, const Episode *episod
 }
 
 /* The entry names its hosts, so a line that is about all of them does not. */
-static const char *describe_line(const Writer *writer, const TimeGroup *line, size_t host_count)
+static const char *describe_group(const Writer *writer, const TimeGroup *group, size_t host_count)
 {
     Text text = {0};
-    text_add(&text, line->when);
-    if (line->hosts.count < host_count)
-        text_printf(&text, " %s", name_hosts(writer->arena, &line->hosts, MAX_NAMED));
-    if (line->hosts.count == 1)
-        add_location(writer, &text, line->example);
+    text_add(&text, group->when);
+    if (group->hosts.count < host_count)
+        text_printf(&text, " %s", name_hosts(writer->arena, &group->hosts, MAX_NAMED));
+    if (group->hosts.count == 1)
+        add_location(writer, &text, group->example);
     return text_finish(&text, writer->arena);
 }
 
-static void add_at_most(const Writer *writer, Strings *details, const Strings *lines)
+static void add_limited_lines(const Writer *writer, Strings *details, const Strings *lines)
 {
     for (size_t i = 0; i < MIN(lines->count, writer->max_lines); i++)
         strings_add(writer->arena, details, lines->items[i]);
@@ -183,13 +185,13 @@ static Entry entry_of_event(Arena *arena, const History *history, const Event *e
     entry.fails = false;
     entry.hosts = event_hosts(arena, event);
     entry.details = (Strings){0};
-    TimeGroups lines = gather_lines(&writer, entry.hosts.count);
-    for (size_t i = 0; i < lines.count; i++)
-        strings_add(arena, &times, describe_line(&writer, lines.items[i], entry.hosts.count));
+    TimeGroups groups = group_by_time(&writer, entry.hosts.count);
+    for (size_t i = 0; i < groups.count; i++)
+        strings_add(arena, &times, describe_group(&writer, groups.items[i], entry.hosts.count));
     FOR_EACH (const SharedChange, shared, event->context.all)
         strings_add(arena, &context, describe_context(arena, shared, entry.hosts.count));
-    add_at_most(&writer, &entry.details, &times);
-    add_at_most(&writer, &entry.details, &context);
+    add_limited_lines(&writer, &entry.details, &times);
+    add_limited_lines(&writer, &entry.details, &context);
     strings_append(arena, &entry.details, &explanation);
     /* If there is only one host, the conclusion names it. */
     if (history->hosts.count == 1 && entry.hosts.count == 1)
@@ -209,11 +211,9 @@ static const struct {
 static Section section_of_status(Arena *arena, const History *history, EventStatus status)
 {
     Section section = {.heading = status_words[status].heading};
-    for (size_t i = 0; i < history->events.list.count; i++) {
-        const Event *event = history->events.list.items[i];
-        if (event_status(event) == status)
-            *VECTOR_PUSH(arena, section.entries) = entry_of_event(arena, history, event);
-    }
+    FOR_EACH (Event *const, event, history->events.list)
+        if (event_status(*event) == status)
+            *VECTOR_PUSH(arena, section.entries) = entry_of_event(arena, history, *event);
     return section;
 }
 
@@ -222,7 +222,7 @@ static int by_message(const void *left, const void *right)
     return str_compare(((const Entry *)left)->message, ((const Entry *)right)->message);
 }
 
-static Section section_of_silence(Arena *arena, const History *history)
+static Section section_of_silent_hosts(Arena *arena, const History *history)
 {
     Section section = {.heading = "Stopped reporting"};
     Map positions = {0};
@@ -311,7 +311,7 @@ Page history_page(Arena *arena, const History *history)
     page_add_section(arena, &page, history_timeline(arena, history));
     page_add_section(arena, &page, section_of_status(arena, history, EVENT_OPEN));
     page_add_section(arena, &page, section_of_status(arena, history, EVENT_FLAPPING));
-    page_add_section(arena, &page, section_of_silence(arena, history));
+    page_add_section(arena, &page, section_of_silent_hosts(arena, history));
     page_add_section(arena, &page, section_of_status(arena, history, EVENT_RESOLVED));
     page_add_section(arena, &page, section_of_status(arena, history, EVENT_OTHER));
     page_add_section(arena, &page, section_of_notes(arena, history));

@@ -12,8 +12,6 @@ typedef struct {
 
 #define SEPARATORS "/-_. "
 
-#define UNNAMED "unnamed"
-
 static Strings without_common_folder(Arena *arena, const Strings *paths)
 {
     const char *first = paths->items[0];
@@ -21,14 +19,13 @@ static Strings without_common_folder(Arena *arena, const Strings *paths)
     for (size_t i = 1; i < paths->count; i++)
         while (shared && (first[shared - 1] != '/' || strncmp(first, paths->items[i], shared) != 0))
             shared--;
-    Strings rest = {ARENA_ARRAY(arena, const char *, paths->count), paths->count, paths->count};
-    for (size_t i = 0; i < paths->count; i++)
-        rest.items[i] = paths->items[i] + shared;
+    Strings rest = {0};
+    FOR_EACH (const char *const, path, *paths)
+        strings_add(arena, &rest, *path + shared);
     return rest;
 }
 
-/* If all lie in folders and have one name, as in a/clinfo and b/clinfo, cuts it off and returns it.
- */
+/* If all paths end in the same name, as a/clinfo and b/clinfo do, removes and returns that name. */
 static const char *cut_common_name(Arena *arena, Strings *paths)
 {
     const char *name = str_basename(paths->items[0]);
@@ -70,22 +67,21 @@ static const char *without_date(Arena *arena, const char *path)
     return NULL;
 }
 
-static Strings names_in(Arena *arena, const Strings *paths)
+static Strings host_names_in(Arena *arena, const Strings *paths)
 {
-    Strings undated = {0}, last_parts = {ARENA_ARRAY(arena, const char *, paths->count),
-                                         paths->count, paths->count};
+    Strings undated = {0}, last_parts = {0};
     for (size_t i = 0; i < paths->count; i++) {
         const char *name = without_date(arena, paths->items[i]);
         if (name && *name)
             strings_add(arena, &undated, name);
-        last_parts.items[i] = str_basename(paths->items[i]);
+        strings_add(arena, &last_parts, str_basename(paths->items[i]));
     }
     return undated.count && undated.count == paths->count ? undated : last_parts;
 }
 
 /* Whether a name is that of a known host, or comes from two paths. */
-static bool any_repeats(Arena *arena, const Strings *names, const Strings *paths,
-                        const Strings *named)
+static bool has_duplicate(Arena *arena, const Strings *names, const Strings *paths,
+                          const Strings *named)
 {
     Map names_seen = {0}, paths_seen = {0};
     for (size_t i = 0; i < named->count; i++)
@@ -97,8 +93,8 @@ static bool any_repeats(Arena *arena, const Strings *names, const Strings *paths
     return false;
 }
 
-/* There is at least one path, and none has an ending. `named` holds the hosts that other reports
- * name, and `asked` is the name that the user gave, or NULL. */
+/* There is at least one path, and none has a file extension. `named` holds the hosts that other
+ * reports name, and `asked` is the name that the user gave, or NULL. */
 static HostGuess guess_hosts(Arena *arena, const Strings *paths, const Strings *named,
                              const char *asked)
 {
@@ -106,14 +102,15 @@ static HostGuess guess_hosts(Arena *arena, const Strings *paths, const Strings *
     const char *common_name = NULL;
     for (const char *name; (name = cut_common_name(arena, &own));)
         common_name = name;
-    HostGuess guess = {.hosts = names_in(arena, &own)};
-    if (any_repeats(arena, &guess.hosts, &own, named) || (named->count > 1 && !common_name)) {
+    HostGuess guess = {.hosts = host_names_in(arena, &own)};
+    if (has_duplicate(arena, &guess.hosts, &own, named) || (named->count > 1 && !common_name)) {
         guess.assumption =
             arena_printf(arena, "each is taken to be of the host in its path, such as '%s'",
                          guess.hosts.items[0]);
         return guess;
     }
-    const char *host = str_or(common_name, named->count ? named->items[0] : str_or(asked, UNNAMED));
+    const char *host =
+        str_or(common_name, named->count ? named->items[0] : str_or(asked, "unnamed"));
     for (size_t i = 0; i < guess.hosts.count; i++)
         guess.hosts.items[i] = host;
     guess.assumption = arena_printf(arena, "all of them are taken to be of one host, '%s'", host);
@@ -186,7 +183,7 @@ static int64_t expected_interval(ReportInterval timing, int64_t own)
     return MAX(interval, SECONDS_PER_HOUR);
 }
 
-/* Half an interval is allowed on top, since the last round may still be under way. */
+/* Half an interval more is allowed, since the latest round of reports may not be complete. */
 bool host_is_silent(ReportInterval timing, const Host *host)
 {
     return host->is_dated && timing.interval &&
@@ -196,7 +193,7 @@ bool host_is_silent(ReportInterval timing, const Host *host)
 
 void note_timing_gaps(Arena *arena, ReportInterval timing, const Host *host, Gaps *gaps)
 {
-    /* A weekend without reports is no gap. One or two long waits do not make a usual interval. */
+    /* The limit allows for a weekend. A host's own interval needs at least four reports. */
     int64_t longest_wait =
         expected_interval(timing, host->records.count > 3 ? usual_interval(host) : 0) * 7 / 2;
     FOR_EACH (const Record, record, host->records) {

@@ -1,4 +1,4 @@
-/* A history as hosts against time. */
+/* The timeline of a history: a lane for each host, with time along it. */
 #include <inttypes.h>
 
 #include "base/hash.h"
@@ -15,8 +15,8 @@ typedef struct {
     size_t count;
 } Axis;
 
-/* A higher one hides a lower one in the same tick. */
-typedef enum { NO_REPORT, UNCHANGED, CHANGED, BETTER, WARNING, BAD, STATE_COUNT } CellState;
+/* Within one tick, a later state in this list overrides an earlier one. */
+typedef enum { NO_REPORT, UNCHANGED, CHANGED, BETTER, WARNING, REGRESSION, STATE_COUNT } CellState;
 
 typedef struct {
     CellState state;
@@ -25,7 +25,7 @@ typedef struct {
 
 typedef struct {
     Lane lane;
-    uint64_t urgency;
+    uint64_t priority;
 } RankedLane;
 
 static int64_t round_down(int64_t number, int64_t step)
@@ -39,7 +39,7 @@ static Axis axis_of_time(const History *history)
     int64_t first = history->period.first;
     int64_t last = MAX(history->period.last, history->timing.latest.newest);
     int64_t interval = history->timing.interval ? history->timing.interval : SECONDS_PER_DAY;
-    /* Rounding may add a tick at each end, and an interval is never quite kept. */
+    /* Rounding may add a tick at each end, and the intervals between reports vary slightly. */
     int64_t least = MAX((last - first) / (MAX_TICKS - 2), interval - interval / 10);
     int64_t unit = least > SECONDS_PER_DAY / 2    ? SECONDS_PER_DAY
                    : least > SECONDS_PER_HOUR / 2 ? SECONDS_PER_HOUR
@@ -82,8 +82,8 @@ static void set_cell(const Axis *axis, TickCell *cells, const Host *host, size_t
 static CellState state_of(const Event *event, const Episode *episode)
 {
     const Finding *finding = &event->finding;
-    if (episode->lasts && finding_is_unaccepted_problem(finding))
-        return finding->severity == SEVERITY_REGRESSION ? BAD : WARNING;
+    if (episode->is_lasting && finding_is_unaccepted_problem(finding))
+        return finding->severity == SEVERITY_REGRESSION ? REGRESSION : WARNING;
     return finding->severity == SEVERITY_IMPROVEMENT ? BETTER : CHANGED;
 }
 
@@ -100,11 +100,11 @@ static void add_episode(const Axis *axis, const Map *by_host, const Event *event
     size_t end = cell.state < WARNING      ? episode->began + 1
                  : episode->ended == NEVER ? episode->host->records.count
                                            : episode->ended;
-    TickCell *cells = cells_of(by_host, episode->host), *left = cells_of(by_host, from->host);
+    TickCell *cells = cells_of(by_host, episode->host), *old_cells = cells_of(by_host, from->host);
     for (size_t position = episode->began; cells && position < end; position++)
         set_cell(axis, cells, episode->host, position, cell);
-    if (left && from->position + 1 < from->host->records.count)
-        set_cell(axis, left, from->host, from->position + 1, cell);
+    if (old_cells && from->position + 1 < from->host->records.count)
+        set_cell(axis, old_cells, from->host, from->position + 1, cell);
 }
 
 static const char *note_of(Arena *arena, const Event *event)
@@ -122,7 +122,7 @@ static RankedLane lane_of(Arena *arena, const Axis *axis, const TickCell *cells,
                                             [CHANGED] = TONE_STRONG,
                                             [BETTER] = TONE_GOOD,
                                             [WARNING] = TONE_WARNING,
-                                            [BAD] = TONE_BAD};
+                                            [REGRESSION] = TONE_BAD};
     Lane lane = {0};
     CellState latest = NO_REPORT, worst = NO_REPORT;
     for (size_t tick = 0; tick < axis->count; tick++) {
@@ -142,11 +142,11 @@ static RankedLane lane_of(Arena *arena, const Axis *axis, const TickCell *cells,
     return (RankedLane){lane, (uint64_t)latest * STATE_COUNT + worst};
 }
 
-static int by_urgency(const void *left, const void *right)
+static int by_priority(const void *left, const void *right)
 {
     const RankedLane *a = *(RankedLane *const *)left, *b = *(RankedLane *const *)right;
-    return a->urgency != b->urgency ? ORDER_OF(b->urgency, a->urgency)
-                                    : str_compare(a->lane.hosts.items[0], b->lane.hosts.items[0]);
+    return FIRST_DIFFERENCE(ORDER_OF(b->priority, a->priority),
+                            str_compare(a->lane.hosts.items[0], b->lane.hosts.items[0]));
 }
 
 static void add_lanes(Arena *arena, Timeline *timeline, const History *history, const Axis *axis,
@@ -167,12 +167,12 @@ static void add_lanes(Arena *arena, Timeline *timeline, const History *history, 
         }
         strings_add(arena, &lane->lane.hosts, host->name);
     }
-    VECTOR_SORT(ranked, by_urgency);
+    VECTOR_SORT(ranked, by_priority);
     for (size_t i = 0; i < ranked.count; i++)
         *VECTOR_PUSH(arena, timeline->lanes) = ranked.items[i]->lane;
 }
 
-/* A tick's label is its start, so one that is longer than its label suggests says so. */
+/* A label shows only a tick's start, so the page says if a tick spans several days or reports. */
 static const char *describe_step(Arena *arena, const Axis *axis)
 {
     int64_t steps = axis->is_dated ? axis->width / SECONDS_PER_DAY : axis->width;

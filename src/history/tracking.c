@@ -11,12 +11,12 @@ typedef struct {
     HostChanges context;
     const char *place, *uuid;
     size_t began, ended; /* as in an Episode */
-    bool lasts;
+    bool is_lasting;
 
     /* While it is open: */
-    const Answers *subject; /* its part, in what is last known; NULL for the host as a whole */
-    const Value *origin;    /* the property's value before it began */
-    const Value *judged;    /* the last value that was compared with that */
+    const Answers *subject;     /* its part, in what is last known; NULL for the host as a whole */
+    const Value *original;      /* the property's value before it began */
+    const Value *last_compared; /* the last value that was compared with the original */
     bool is_superseded;
 } TrackedFinding;
 typedef VECTOR(TrackedFinding *) TrackedFindings;
@@ -38,9 +38,9 @@ typedef struct {
     HostChanges host_changes;
     KnownParts parts;
 
-    Map parts_by_answers; /* by those that were known before */
+    Map parts_by_answers; /* by each part's `before` */
     Map open;             /* the latest open finding of each subject */
-    Map just_ended;       /* the earliest of each that this report ends */
+    Map just_ended;       /* for each subject, the earliest finding that this report ends */
     Map contexts;         /* by platform */
 } Transition;
 
@@ -51,18 +51,18 @@ static Key subject_key(const Answers *subject, const Finding *finding)
         {finding->item}};
 }
 
-/* Whether a diff would make this finding if the property had gone from `origin` to what it is. */
-static bool would_find(const Transition *step, const Finding *finding, const Value *origin,
+/* Whether a diff from the `original` value to the one in `now` would make this finding. */
+static bool would_find(const Transition *step, const Finding *finding, const Value *original,
                        const Answers *now)
 {
     PropertyId id = property_container(finding->property);
     /* If the query itself came or went, there are no two values to compare. */
     if (finding->property->type != TYPE_PROBE && id != DEEP_user_kernels &&
-        (!origin || !now->of[id]))
-        return !origin != !now->of[id];
+        (!original || !now->of[id]))
+        return !original != !now->of[id];
 
     Answers then = *now;
-    then.of[id] = origin;
+    then.of[id] = original;
     Findings findings = compare_answers(step->arena, &then, now, step->tracker->policy);
     FOR_EACH (const Finding, found, findings)
         if (found->rule == finding->rule &&
@@ -79,9 +79,9 @@ static bool is_hidden_by_noise(const Policy *policy, const TrackedFinding *track
         return false;
     Answers then = *now;
     AnswerPair sides = {&then, now};
-    then.of[property_id(property)] = tracked->origin;
+    then.of[property_id(property)] = tracked->original;
     return is_too_noisy(policy, sides, property) &&
-           !is_within_tolerance(policy, sides, property, tracked->origin,
+           !is_within_tolerance(policy, sides, property, tracked->original,
                                 now->of[property_id(property)]);
 }
 
@@ -93,26 +93,27 @@ static bool is_property_restored(const Transition *step, TrackedFinding *tracked
     const Part *part = known->part;
     const Property *property = &property_table[property_container(finding->property)];
     /* The latest report may leave out just the file in question. */
-    const Answers *now = property->type == TYPE_BUILDS ? known->known : part->after;
+    const Answers *now = property->type == TYPE_BUILDS ? known->answers : part->after;
     const Value *value = now->of[property_id(property)];
-    if (value == tracked->judged || is_uninformative(now, property) ||
+    if (value == tracked->last_compared || is_uninformative(now, property) ||
         is_hidden_by_noise(policy, tracked, part->after))
         return false;
-    tracked->judged = value;
-    if (value && tracked->origin && rule_severity(finding->rule) == SEVERITY_INFO)
-        return value->hash == tracked->origin->hash;
-    if (would_find(step, finding, tracked->origin, now))
+    tracked->last_compared = value;
+    if (value && tracked->original && rule_severity(finding->rule) == SEVERITY_INFO)
+        return value->hash == tracked->original->hash;
+    if (would_find(step, finding, tracked->original, now))
         return false;
 
-    /* Otherwise a value that wavers about the edge of its tolerance would be reported only once. */
+    /* The original value becomes the reference again. Otherwise a value that fluctuates around the
+     * edge of its tolerance would be reported only once. */
     if (is_within_tolerance(policy, (AnswerPair){part->before, part->after}, property,
-                            tracked->origin, value))
-        known->known->of[property_id(property)] = tracked->origin;
+                            tracked->original, value))
+        known->answers->of[property_id(property)] = tracked->original;
     return true;
 }
 
-/* A part that the report does not show is not restored. Without a property, the finding is a loss.
- */
+/* A finding on an absent part stays open. A finding on a part but without a property is a lost
+ * device, so the part's return undoes it. */
 static bool is_undone(const Transition *step, TrackedFinding *tracked, const KnownPart *known)
 {
     const Finding *finding = tracked->finding;
@@ -127,12 +128,12 @@ static bool is_undone(const Transition *step, TrackedFinding *tracked, const Kno
 }
 
 /* Ends the finding if this report undoes it. Returns whether it is still open. */
-static bool advance(Transition *step, TrackedFinding *tracked)
+static bool advance_finding(Transition *step, TrackedFinding *tracked)
 {
     const KnownPart *known = map_get(&step->parts_by_answers, pointer_key(tracked->subject));
     if (tracked->is_superseded || (tracked->subject && !known))
         return false;
-    tracked->subject = known ? known->known : NULL;
+    tracked->subject = known ? known->answers : NULL;
     Key key = subject_key(tracked->subject, tracked->finding);
     if (!is_undone(step, tracked, known)) {
         map_put(step->arena, &step->open, key, tracked);
@@ -147,9 +148,9 @@ static bool advance(Transition *step, TrackedFinding *tracked)
 /* A recovery is reported as the end of the loss, and by itself only if it goes beyond that. */
 static bool is_only_recovery(const Transition *step, const Finding *finding, const KnownPart *known)
 {
-    const TrackedFinding *ended = map_get(&step->just_ended, subject_key(known->known, finding));
+    const TrackedFinding *ended = map_get(&step->just_ended, subject_key(known->answers, finding));
     return ended && finding->property && finding_is_negative(ended->finding) &&
-           !would_find(step, finding, ended->origin, known->part->after);
+           !would_find(step, finding, ended->original, known->part->after);
 }
 
 static HostChanges find_context(const Transition *step, const char *platform)
@@ -178,15 +179,17 @@ static HostChanges context_of(Transition *step, const Finding *finding)
     Key key = text_key(finding->part->platform);
     if (rule_severity(finding->rule) == SEVERITY_INFO)
         return (HostChanges){0};
-    if (!map_get(&step->contexts, key))
-        *(HostChanges *)map_get_or_add(step->arena, &step->contexts, key, sizeof(HostChanges)) =
-            find_context(step, finding->part->platform);
-    return *(const HostChanges *)map_get(&step->contexts, key);
+    HostChanges *context = map_get(&step->contexts, key);
+    if (!context) {
+        context = map_get_or_add(step->arena, &step->contexts, key, sizeof *context);
+        *context = find_context(step, finding->part->platform);
+    }
+    return *context;
 }
 
 /* `shared` is what one finding has in common on all its parts. The first call fills it. */
-static TrackedFinding *begin(Transition *step, TrackedFinding *shared, const Finding *finding,
-                             const char *place, const char *uuid)
+static TrackedFinding *begin_finding(Transition *step, TrackedFinding *shared,
+                                     const Finding *finding, const char *place, const char *uuid)
 {
     Arena *arena = step->tracker->arena;
     if (!shared->finding) {
@@ -202,13 +205,13 @@ static TrackedFinding *begin(Transition *step, TrackedFinding *shared, const Fin
 
 static void keep_open(Transition *step, TrackedFinding *tracked, const Answers *subject)
 {
-    tracked->lasts = true;
+    tracked->is_lasting = true;
     tracked->subject = subject;
     *VECTOR_PUSH(step->tracker->arena, step->tracker->open) = tracked;
     map_put(step->arena, &step->open, subject_key(subject, tracked->finding), tracked);
 }
 
-/* Among equal devices without a location, the diff may now call another one lost than before. */
+/* Among equal devices without a location, each diff may pick a different one as lost. */
 static TrackedFinding *find_same_loss(const Transition *step, const Part *part)
 {
     FOR_EACH (TrackedFinding *const, each, step->tracker->all) {
@@ -226,9 +229,9 @@ static void track_on_part(Transition *step, TrackedFinding *shared, const Findin
 {
     const Property *property = finding->property;
     const Part *part = known->part;
-    const Value *origin = property ? part->before->of[property_container(property)] : NULL;
-    TrackedFinding *last = map_get(&step->open, subject_key(known->known, finding));
-    bool is_repeat = last && last->finding->rule == finding->rule && last->origin == origin;
+    const Value *original = property ? part->before->of[property_container(property)] : NULL;
+    TrackedFinding *last = map_get(&step->open, subject_key(known->answers, finding));
+    bool is_repeat = last && last->finding->rule == finding->rule && last->original == original;
     if (is_repeat || is_only_recovery(step, finding, known))
         return;
     /* A version that goes up every night would otherwise leave ever more findings open. */
@@ -237,29 +240,30 @@ static void track_on_part(Transition *step, TrackedFinding *shared, const Findin
 
     TrackedFinding *tracked = property || part_location(part) ? NULL : find_same_loss(step, part);
     if (!tracked)
-        tracked = begin(step, shared, finding, part_location(part), property ? NULL : part->uuid);
+        tracked =
+            begin_finding(step, shared, finding, part_location(part), property ? NULL : part->uuid);
     tracked->ended = NEVER;
-    tracked->origin = origin;
-    tracked->judged = property ? part->after->of[property_container(property)] : NULL;
-    keep_open(step, tracked, known->known);
+    tracked->original = original;
+    tracked->last_compared = property ? part->after->of[property_container(property)] : NULL;
+    keep_open(step, tracked, known->answers);
 }
 
-static int by_position(const void *left, const void *right)
+static int by_part_order(const void *left, const void *right)
 {
     return ORDER_OF(*(const KnownPart *const *)left, *(const KnownPart *const *)right);
 }
 
-static void track(Transition *step, const Finding *finding)
+static void track_finding(Transition *step, const Finding *finding)
 {
     TrackedFinding shared = {0};
     Rule rule = finding->rule;
     if (rule == RULE_DRIVER_FAILED || rule == RULE_DRIVERS_CLASH || rule == RULE_INPUT_INCOMPLETE) {
         if (!map_get(&step->open, subject_key(NULL, finding)))
-            keep_open(step, begin(step, &shared, finding, NULL, NULL), NULL);
+            keep_open(step, begin_finding(step, &shared, finding, NULL, NULL), NULL);
         return;
     }
 
-    /* A changed property and a loss last. Anything else is a single moment. */
+    /* A changed property and a lost device stay open. Any other finding is a single change. */
     VECTOR(const KnownPart *) lasting = {0};
     FOR_EACH (const Part *const, part, finding->parts) {
         const KnownPart *known = map_get(&step->parts_by_answers, pointer_key((*part)->before));
@@ -267,18 +271,19 @@ static void track(Transition *step, const Finding *finding)
             (finding->property || rule == RULE_DEVICE_LOST))
             *VECTOR_PUSH(step->arena, lasting) = known;
     }
-    VECTOR_SORT(lasting, by_position);
+    VECTOR_SORT(lasting, by_part_order);
     FOR_EACH (const KnownPart *, known, lasting)
         track_on_part(step, &shared, finding, *known);
 
     const Strings *places = &finding->places;
     for (size_t i = 0; lasting.count == 0 && i < MAX(places->count, 1); i++)
-        begin(step, &shared, finding, places->count ? places->items[i] : NULL,
-              rule == RULE_DEVICE_ADDED ? finding->part->uuid : NULL);
+        begin_finding(step, &shared, finding, places->count ? places->items[i] : NULL,
+                      rule == RULE_DEVICE_ADDED ? finding->part->uuid : NULL);
 }
 
-/* The diff's own findings about incomplete reports are replaced by this and by the gaps. */
-static void add_incompleteness(Transition *step)
+/* Adds the findings for an aborted driver or a truncated dump. With the gaps, they replace the
+ * diff's findings about incomplete reports. */
+static void add_incomplete_findings(Transition *step)
 {
     Findings *findings = &step->findings;
     size_t first = findings->count;
@@ -298,7 +303,7 @@ static const Report *compare_with_known(Transition *step, const Report *known, G
     step->findings = diff.findings;
     VECTOR_FILTER(const Finding, finding, step->findings,
                   finding->rule != RULE_INPUT_INCOMPLETE && finding->rule != RULE_NOT_COMPARED &&
-                      !(finding->rule == RULE_DEVICE_ADDED && diff_may_hold_truncated(&diff)));
+                      !(finding->rule == RULE_DEVICE_ADDED && may_be_truncated(&diff)));
     FOR_EACH (Finding, finding, step->findings)
         finding_forget_location(finding);
 
@@ -317,13 +322,13 @@ static const Report *compare_with_known(Transition *step, const Report *known, G
     FOR_EACH (const KnownPart, part, step->parts)
         map_put(arena, &step->parts_by_answers, pointer_key(part->part->before), part);
 
-    /* Only all the reports together can show that the filter fits nothing. */
+    /* The device filter has to match only one report, which history_of checks. */
     *gaps = diff.gaps;
     gaps->of[GAP_FILTER_FITS_NOTHING].is_present = false;
     return next.report;
 }
 
-/* Whether any of the equal reports from this position on is asked about. */
+/* Whether the query covers any of the consecutive equal reports that start at this position. */
 static bool is_run_covered(const HistoryQuery *query, const Host *host, size_t position)
 {
     const Record *first = &host->records.items[position];
@@ -334,7 +339,7 @@ static bool is_run_covered(const HistoryQuery *query, const Host *host, size_t p
     return false;
 }
 
-/* Each step needs only the one before it, so two arenas take turns. */
+/* Each step needs only the one before it, so two arenas are used alternately. */
 static TrackedFindings track_reports(Arena *arena, const Host *host, const HistoryQuery *query,
                                      Gaps *gaps)
 {
@@ -352,13 +357,13 @@ static TrackedFindings track_reports(Arena *arena, const Host *host, const Histo
                            .report = report_unpack(own, records[position].contents, NULL)};
         Gaps found = {0};
         known = known ? compare_with_known(&step, known, &found) : step.report;
-        add_incompleteness(&step);
+        add_incomplete_findings(&step);
         if (query->policy->device_filter.count)
             policy_listings(own, query->policy, step.report, &found);
 
-        VECTOR_FILTER(TrackedFinding *, tracked, tracker.open, advance(&step, *tracked));
+        VECTOR_FILTER(TrackedFinding *, tracked, tracker.open, advance_finding(&step, *tracked));
         FOR_EACH (const Finding, finding, step.findings)
-            track(&step, finding);
+            track_finding(&step, finding);
         if (is_run_covered(query, host, position))
             gaps_add_all(arena, gaps, &found, NULL);
     }
@@ -370,7 +375,7 @@ static TrackedFindings track_reports(Arena *arena, const Host *host, const Histo
 /* All the times that one part had one finding. */
 typedef struct {
     size_t first_end;
-    bool flaps;
+    bool is_flapping;
 } Recurrence;
 
 static Recurrence *recurrence_of(Arena *arena, Map *index, const TrackedFinding *tracked)
@@ -390,7 +395,7 @@ static Map find_recurrences(Arena *arena, const TrackedFindings *all)
             recurrence->first_end = (*tracked)->ended;
         else if (recurrence->first_end < (*tracked)->began &&
                  finding_is_negative((*tracked)->finding))
-            recurrence->flaps = true;
+            recurrence->is_flapping = true;
     }
     return index;
 }
@@ -405,15 +410,15 @@ void track_host(Arena *scratch, const Host *host, const HistoryQuery *query, Eve
         Episode episode = {host,
                            tracked->began,
                            tracked->ended,
-                           tracked->lasts,
+                           tracked->is_lasting,
                            .places = {&tracked->place, .count = tracked->place != NULL},
                            .ids = {&tracked->uuid, .count = tracked->uuid != NULL}};
         const Record *end = episode_ended(&episode);
         if (query_covers_record(query, end ? end : episode_began(&episode)))
             events_add(events, tracked->finding,
-                       recurrence_of(scratch, &recurrences, tracked)->flaps, &episode,
+                       recurrence_of(scratch, &recurrences, tracked)->is_flapping, &episode,
                        &tracked->context);
-        else if (!end && tracked->lasts && finding_is_unaccepted_problem(tracked->finding))
+        else if (!end && tracked->is_lasting && finding_is_unaccepted_problem(tracked->finding))
             gaps_add(scratch, gaps, GAP_BEGAN_EARLIER, rule_names[tracked->finding->rule]);
     }
 }

@@ -1,10 +1,10 @@
-/* Cards that offer no device, and why a host lacks a device that its peers have. */
+/* Cards that no platform lists, and why a host lacks a device that its peers have. */
 #include "base/hash.h"
 #include "doctor/doctor.h"
 #include "fleet/internal.h"
 
-/* What a model of device, a driver or a platform is known to be made of, from the hosts where it
- * gives devices. */
+/* The vendors and card models behind a device model, a driver or a platform, as seen on the hosts
+ * where it has devices. */
 typedef struct {
     Listing example;
     Map vendors, card_models;
@@ -15,7 +15,7 @@ typedef struct {
     bool is_listed, is_covered; /* on any host */
 } CardModel;
 
-static CardModel *model_of(CardUsage *usage, const Card *card)
+static CardModel *card_model_of(CardUsage *usage, const Card *card)
 {
     return map_get_or_add(usage->arena, &usage->models, number_key(card_model_key(card)),
                           sizeof(CardModel));
@@ -45,18 +45,18 @@ static void add_source(CardUsage *usage, uint64_t key, const Listing *listing)
         map_mark(arena, &source->card_models, number_key(card_model_key(listing->device->card)));
 }
 
-static void note_listed_cards(CardUsage *usage, const Report *report)
+static void mark_listed_cards(CardUsage *usage, const Report *report)
 {
     FOR_EACH (const Platform, platform, report->platforms)
         FOR_EACH (const Device, device, platform->devices)
             if (device->card)
-                model_of(usage, device->card)->is_listed = true;
+                card_model_of(usage, device->card)->is_listed = true;
 }
 
 static void add_listing(CardUsage *usage, const Listing *listing)
 {
     if (listing->device->card)
-        model_of(usage, listing->device->card)->is_covered = true;
+        card_model_of(usage, listing->device->card)->is_covered = true;
     add_source(usage, ANY_SOURCE, listing);
     add_source(usage, listing_model_key(listing), listing);
     add_source(usage,
@@ -66,67 +66,61 @@ static void add_listing(CardUsage *usage, const Listing *listing)
         add_source(usage, driver_family(listing->platform->driver), listing);
 }
 
-/* A host's second idle card of a model is counted apart from its first. */
-static Key idle_key(Arena *arena, Tally *seen, const Card *card)
+/* A host's second unlisted card of a model is counted apart from its first. */
+static Key unlisted_key(Arena *arena, Tally *seen, const Card *card)
 {
     return (Key){.numbers = {card_model_key(card),
                              tally_add(arena, seen, number_key(card_model_key(card)), 1)}};
 }
 
-static IdleCards diagnose_idle_cards(Arena *arena, const Report *report)
+static UnlistedCards diagnose_unlisted_cards(Arena *arena, const Report *report)
 {
     Findings findings = {0};
-    IdleCards idle = {0};
+    UnlistedCards unlisted = {0};
     find_cards_not_offered(arena, &findings, report);
     FOR_EACH (const Finding, finding, findings)
-        *VECTOR_PUSH(arena, idle) =
-            (IdleCard){.card = report_card_at(report, finding->part->address), .finding = *finding};
-    return idle;
+        *VECTOR_PUSH(arena, unlisted) = (UnlistedCard){
+            .card = report_card_at(report, finding->part->address), .finding = *finding};
+    return unlisted;
 }
 
 void card_usage_add(CardUsage *usage, Arena *scratch, const Report *report, const Listings *covered)
 {
     Map models = {0};
-    Tally idle_seen = {0};
+    Tally seen = {0};
     FOR_EACH (const Card, card, report->cards)
         if (map_mark(scratch, &models, number_key(card_model_key(card))))
-            model_of(usage, card)->hosts++;
-    note_listed_cards(usage, report);
+            card_model_of(usage, card)->hosts++;
+    mark_listed_cards(usage, report);
     FOR_EACH (const Listing, listing, *covered)
         add_listing(usage, listing);
-    IdleCards idle = diagnose_idle_cards(scratch, report);
-    FOR_EACH (const IdleCard, one, idle)
-        if (one->finding.severity != SEVERITY_REGRESSION)
-            tally_add(usage->arena, &usage->idle, idle_key(scratch, &idle_seen, one->card), 1);
+    UnlistedCards unlisted = diagnose_unlisted_cards(scratch, report);
+    FOR_EACH (const UnlistedCard, each, unlisted)
+        if (each->finding.severity != SEVERITY_REGRESSION)
+            tally_add(usage->arena, &usage->unlisted, unlisted_key(scratch, &seen, each->card), 1);
 }
 
-/* The key is a listing_model_key, a driver_family, a platform_source_key or ANY_SOURCE. NULL if no
- * host has such a device. */
-static const DeviceSource *card_usage_source(const CardUsage *usage, uint64_t key)
+/* Returns NULL if no host has a device from this source. */
+static const DeviceSource *find_source(const CardUsage *usage, uint64_t key)
 {
     return map_get(&usage->sources, number_key(key));
 }
 
-static bool is_left_out(const CardModel *model)
+UnlistedCards find_unlisted_cards(Arena *arena, const CardUsage *usage, const Report *report)
 {
-    return model->is_listed && !model->is_covered;
-}
-
-IdleCards find_idle_cards(Arena *arena, const CardUsage *usage, const Report *report)
-{
-    IdleCards idle = diagnose_idle_cards(arena, report);
+    UnlistedCards unlisted = diagnose_unlisted_cards(arena, report);
     Tally seen = {0};
     size_t kept = 0;
-    FOR_EACH (IdleCard, one, idle) {
-        const CardModel *model = map_get(&usage->models, number_key(card_model_key(one->card)));
-        one->is_usual = one->finding.severity != SEVERITY_REGRESSION &&
-                        tally_reaches(&usage->idle, idle_key(arena, &seen, one->card),
-                                      MORE_THAN_HALF, model->hosts);
-        if (!is_left_out(model))
-            idle.items[kept++] = *one;
+    FOR_EACH (UnlistedCard, each, unlisted) {
+        const CardModel *model = map_get(&usage->models, number_key(card_model_key(each->card)));
+        each->is_usual = each->finding.severity != SEVERITY_REGRESSION &&
+                         tally_reaches(&usage->unlisted, unlisted_key(arena, &seen, each->card),
+                                       MORE_THAN_HALF, model->hosts);
+        if (model->is_covered || !model->is_listed)
+            unlisted.items[kept++] = *each;
     }
-    idle.count = kept;
-    return idle;
+    unlisted.count = kept;
+    return unlisted;
 }
 
 static bool has_model(const DeviceSource *source, const Card *card)
@@ -139,23 +133,24 @@ static bool has_vendor(const DeviceSource *source, const Card *card)
     return map_get(&source->vendors, number_key(card_vendor(card)));
 }
 
-/* A driver may serve a model that no peer has, though not the integrated GPU beside it. */
-static bool could_be_source(const DeviceSource *source, const IdleCard *idle, bool is_one_model)
+/* A driver may serve a card model that no peer has. An integrated GPU (only info) is excluded. */
+static bool could_be_source(const DeviceSource *source, const UnlistedCard *unlisted,
+                            bool is_one_model)
 {
-    return has_model(source, idle->card) ||
-           (!(is_one_model && source->card_models.count) && has_vendor(source, idle->card) &&
-            idle->finding.severity != SEVERITY_INFO);
+    return has_model(source, unlisted->card) ||
+           (!(is_one_model && source->card_models.count) && has_vendor(source, unlisted->card) &&
+            unlisted->finding.severity != SEVERITY_INFO);
 }
 
-/* `seen` has the texts of every list that this adds to. */
+/* One `seen` serves several lists, so the list's address is part of the key. */
 static void add_once(Arena *arena, Map *seen, Strings *strings, const char *text)
 {
     if (map_mark(arena, seen, (Key){{(uintptr_t)strings}, {text}}))
         strings_add(arena, strings, text);
 }
 
-static void explain(MissingCards *missing, Finding *finding, const DeviceSource *source,
-                    bool is_one_model, bool has_left)
+static void set_cause(MissingCards *missing, Finding *finding, const DeviceSource *source,
+                      bool is_one_model, bool has_left_bus)
 {
     enum { MAX_CAUSES = 3 };
     Arena *arena = missing->arena;
@@ -163,25 +158,25 @@ static void explain(MissingCards *missing, Finding *finding, const DeviceSource 
     Map seen = {0};
     FOR_EACH (const char *, place, finding->places)
         map_mark(arena, &seen, (Key){{(uintptr_t)&finding->places}, {*place}});
-    if (has_left) {
+    if (has_left_bus) {
         strings_add(arena, &causes, LEFT_THE_BUS ": this host has fewer cards than its peers");
         add_once(arena, &seen, &remedies, LEFT_THE_BUS_REMEDY);
     }
-    FOR_EACH (IdleCard, idle, missing->idle) {
-        if ((idle->is_usual && (is_one_model || has_left)) ||
-            !could_be_source(source, idle, is_one_model))
+    FOR_EACH (UnlistedCard, each, missing->unlisted) {
+        if ((each->is_usual && (is_one_model || has_left_bus)) ||
+            !could_be_source(source, each, is_one_model))
             continue;
-        idle->is_reported = true;
-        add_once(arena, &seen, &finding->places, card_address(idle->card));
-        if (severity_exceeds(idle->finding.severity, finding->severity))
-            finding->severity = idle->finding.severity;
+        each->is_reported = true;
+        add_once(arena, &seen, &finding->places, card_address(each->card));
+        if (severity_exceeds(each->finding.severity, finding->severity))
+            finding->severity = each->finding.severity;
         add_once(arena, &seen, &causes,
-                 arena_printf(arena, STILL_ON_THE_BUS ": %s", idle->finding.cause.text));
-        finding->cause.is_unknown |= idle->finding.cause.is_unknown;
-        if (idle->finding.cause.driver)
-            finding->cause.driver = idle->finding.cause.driver;
+                 arena_printf(arena, STILL_ON_THE_BUS ": %s", each->finding.cause.text));
+        finding->cause.is_unknown |= each->finding.cause.is_unknown;
+        if (each->finding.cause.driver)
+            finding->cause.driver = each->finding.cause.driver;
         if (causes.count <= MAX_CAUSES)
-            add_once(arena, &seen, &remedies, idle->finding.cause.remedy);
+            add_once(arena, &seen, &remedies, each->finding.cause.remedy);
     }
     if (causes.count == 0) {
         finding->cause = cause_of_missing_device(arena, missing->report, &source->example, NULL);
@@ -198,31 +193,31 @@ static void explain(MissingCards *missing, Finding *finding, const DeviceSource 
 void explain_fewer_devices(MissingCards *missing, Finding *finding, const Listing *remaining)
 {
     const Card *card = remaining->device->card;
-    /* Devices without an address are linked to no card, so any card of their vendor's is used. */
+    /* A device without an address has no card, so any card of its vendor is used instead. */
     FOR_EACH (const Card, other, missing->report->cards)
         if (!card && other->is_offered != ANSWER_NO &&
             card_vendor(other) == device_card_vendor(remaining->device))
             card = other;
-    explain(missing, finding, card_usage_source(missing->usage, listing_model_key(remaining)), true,
-            card && has_fewer_cards(missing->layouts, missing->report, card));
+    set_cause(missing, finding, find_source(missing->usage, listing_model_key(remaining)), true,
+              card && has_fewer_cards(missing->layouts, missing->report, card));
 }
 
-static bool have_all_left(const MissingCards *missing, const DeviceSource *source)
+static bool have_all_left_bus(const MissingCards *missing, const DeviceSource *source)
 {
     FOR_EACH (const Card, card, missing->report->cards)
         if (has_model(source, card) || (has_vendor(source, card) && card->is_offered == ANSWER_YES))
             return false;
-    FOR_EACH (const IdleCard, idle, missing->idle)
-        if (could_be_source(source, idle, false))
+    FOR_EACH (const UnlistedCard, each, missing->unlisted)
+        if (could_be_source(source, each, false))
             return false;
     return missing->report->knows_cards && source->card_models.count;
 }
 
 void explain_no_device(MissingCards *missing, Finding *finding, uint64_t key)
 {
-    const DeviceSource *source = card_usage_source(missing->usage, key);
+    const DeviceSource *source = find_source(missing->usage, key);
     if (source)
-        explain(missing, finding, source, false, have_all_left(missing, source));
+        set_cause(missing, finding, source, false, have_all_left_bus(missing, source));
 }
 
 void explain_driver_failure(MissingCards *missing, Finding *finding)
@@ -234,32 +229,33 @@ void explain_driver_failure(MissingCards *missing, Finding *finding)
     explain_no_device(missing, &loss, driver_family(driver->library));
     add_cause_of_device(missing->arena, finding, loss.cause);
     finding->severity = loss.severity;
-    FOR_EACH (IdleCard, idle, missing->idle)
-        idle->is_reported |= cause_is_driver(&idle->finding.cause, driver);
+    FOR_EACH (UnlistedCard, each, missing->unlisted)
+        each->is_reported |= cause_is_driver(&each->finding.cause, driver);
 }
 
-void add_other_idle_cards(const MissingCards *missing, Findings *findings)
+void add_other_unlisted_cards(const MissingCards *missing, Findings *findings)
 {
-    FOR_EACH (const IdleCard, idle, missing->idle)
-        if (!idle->is_reported && !idle->is_usual && idle->finding.severity != SEVERITY_INFO)
-            *VECTOR_PUSH(missing->arena, *findings) = idle->finding;
+    FOR_EACH (const UnlistedCard, each, missing->unlisted)
+        if (!each->is_reported && !each->is_usual && each->finding.severity != SEVERITY_INFO)
+            *VECTOR_PUSH(missing->arena, *findings) = each->finding;
 }
 
-static bool is_like(const MissingCards *missing, const IdleCard *idle, const Listing *listing)
+static bool is_of_model(const MissingCards *missing, const UnlistedCard *unlisted,
+                        const Listing *listing)
 {
-    return has_model(card_usage_source(missing->usage, listing_model_key(listing)), idle->card);
+    return has_model(find_source(missing->usage, listing_model_key(listing)), unlisted->card);
 }
 
-size_t count_idle_cards(const MissingCards *missing, const Listing *listing, bool with_usual)
+size_t count_unlisted_cards(const MissingCards *missing, const Listing *listing, bool with_usual)
 {
     size_t count = 0;
-    FOR_EACH (const IdleCard, idle, missing->idle)
-        count += (with_usual || !idle->is_usual) && is_like(missing, idle, listing);
+    FOR_EACH (const UnlistedCard, each, missing->unlisted)
+        count += (with_usual || !each->is_usual) && is_of_model(missing, each, listing);
     return count;
 }
 
-void mark_idle_cards_unusual(MissingCards *missing, const Listing *listing)
+void mark_unlisted_cards_unusual(MissingCards *missing, const Listing *listing)
 {
-    FOR_EACH (IdleCard, idle, missing->idle)
-        idle->is_usual &= !is_like(missing, idle, listing);
+    FOR_EACH (UnlistedCard, each, missing->unlisted)
+        each->is_usual &= !is_of_model(missing, each, listing);
 }
