@@ -1,9 +1,11 @@
 /* Tests each device against the requirements. */
 #include "check/check.h"
-#include "base/hash.h"
 #include "base/str.h"
 #include "doctor/doctor.h"
 #include "model/extension.h"
+
+const char *const requirement_status_names[] = {
+    [ANSWER_NO] = "unmet", [ANSWER_YES] = "met", [ANSWER_UNKNOWN] = "unknown"};
 
 static const Requirement availability = {
     .text = "available",
@@ -23,8 +25,8 @@ static const Requirement working_kernel = {
     .amount = {.whole = PROBE_PASSED},
 };
 
-static void try_requirement(Arena *arena, DeviceResult *device, const Requirement *requirement,
-                            bool is_implied)
+static void check_requirement(Arena *arena, DeviceResult *device, const Requirement *requirement,
+                              bool is_implied)
 {
     Tristate met = requirement_test(requirement, device->candidate);
     device->unmet += met != ANSWER_YES;
@@ -33,22 +35,23 @@ static void try_requirement(Arena *arena, DeviceResult *device, const Requiremen
         *VECTOR_PUSH(arena, device->results) = (RequirementResult){requirement, met};
 }
 
-static DeviceResult try_device(Arena *arena, const Report *report, const Listing *listing,
-                               const Policy *policy, const HostRequirements *required)
+static DeviceResult check_device(Arena *arena, const Report *report, const Listing *listing,
+                                 const Policy *policy, const HostRequirements *required)
 {
     DeviceResult device = {.listing = *listing,
                            .candidate = {report, listing->platform, .device = listing->device}};
-    try_requirement(arena, &device, &availability, required->requirements.count > 0);
+    check_requirement(arena, &device, &availability, required->requirements.count > 0);
     if (answers_number(&listing->device->answers, DEEP_probe_kernel, PROBE_PASSED) == PROBE_FAILED)
-        try_requirement(arena, &device, &working_kernel, true);
+        check_requirement(arena, &device, &working_kernel, true);
     FOR_EACH (const Requirement, requirement, policy->device_filter)
-        try_requirement(arena, &device, requirement, true);
+        check_requirement(arena, &device, requirement, true);
     for (size_t i = 0; i < required->requirements.count; i++)
-        try_requirement(arena, &device, required->requirements.items[i], false);
+        check_requirement(arena, &device, required->requirements.items[i], false);
     return device;
 }
 
-/* These fail whatever is required, so that adding a requirement never makes a check pass. */
+/* Aborted drivers, failed probes and truncated dumps fail whatever is required, so that adding a
+ * requirement never makes a check pass. */
 static void find_problems(Arena *arena, Check *check, const Report *report, Policy *policy)
 {
     FOR_EACH (const Driver, driver, report->drivers)
@@ -90,17 +93,17 @@ static void suggest_spelling(Arena *arena, Check *check, const Requirement *requ
 }
 
 static void suggest_corrections(Arena *arena, Check *check, const Requirement *requirement,
-                                bool falls_short)
+                                bool has_too_few)
 {
-    Requirements parts = requirement_parts(requirement);
-    FOR_EACH (const Requirement, part, parts) {
+    Requirements alternatives = requirement_parts(requirement);
+    FOR_EACH (const Requirement, alternative, alternatives) {
         /* A typo in a negated requirement makes it pass. */
-        if (!part->word || !(falls_short || part->negated))
+        if (!alternative->word || !(has_too_few || alternative->negated))
             continue;
-        if (asks_for_feature(part))
-            suggest_spelling(arena, check, part);
-        else if (part->misspelling)
-            strings_add(arena, &check->hints, part->misspelling);
+        if (asks_for_feature(alternative))
+            suggest_spelling(arena, check, alternative);
+        else if (alternative->misspelling)
+            strings_add(arena, &check->hints, alternative->misspelling);
     }
 }
 
@@ -114,9 +117,9 @@ static bool is_closer(const DeviceResult *device, const DeviceResult *other)
 /* The name of a label that the requirement asks about and the report lacks, or NULL. */
 static const char *missing_label(const Requirement *requirement, const Report *report)
 {
-    Requirements parts = requirement_parts(requirement);
-    FOR_EACH (const Requirement, part, parts) {
-        const char *label = host_key_label(part->host_key);
+    Requirements alternatives = requirement_parts(requirement);
+    FOR_EACH (const Requirement, alternative, alternatives) {
+        const char *label = host_key_label(alternative->host_key);
         if (label && !report_label(report, label))
             return label;
     }
@@ -137,7 +140,7 @@ static const char *label_needed_by(const HostGroup *group, const Report *report)
     return label;
 }
 
-/* A host that was not given its label would escape all that its group asks for. */
+/* A host that lacks a label would silently skip the requirements of its group, so this is a gap. */
 static void note_missing_labels(Arena *arena, Check *check, const Policy *policy,
                                 const Report *report)
 {
@@ -163,35 +166,35 @@ Check check_report(Arena *arena, const Report *report, Policy *policy)
     note_missing_labels(arena, &check, policy, report);
     if (report->incomplete.count)
         gaps_add(arena, &check.gaps, GAP_DUMP_CUT, NULL);
-    /* What the report hides may be the one device that falls short. */
+    /* An incomplete report may be missing the one device that fails. */
     if (required.count == COUNT_ALL && check.may_hide_devices)
         gaps_add(arena, &check.gaps, GAP_REPORT_INCOMPLETE, NULL);
     Map matched = {0};
     FOR_EACH (const Listing, listing, listings) {
-        DeviceResult device = try_device(arena, report, listing, policy, &required);
+        DeviceResult device = check_device(arena, report, listing, policy, &required);
         check.matched +=
             device.unmet == 0 && map_mark(arena, &matched, number_key(listing->physical));
         *VECTOR_PUSH(arena, check.devices) = device;
     }
     FOR_EACH (DeviceResult, device, check.devices) {
-        device->falls_short_everywhere = !map_get(&matched, number_key(device->listing.physical));
-        if (device->falls_short_everywhere && (!check.closest || is_closer(device, check.closest)))
+        device->fails_on_every_platform = !map_get(&matched, number_key(device->listing.physical));
+        if (device->fails_on_every_platform && (!check.closest || is_closer(device, check.closest)))
             check.closest = device;
     }
-    bool falls_short = check.matched < check.wanted;
+    bool has_too_few = check.matched < check.wanted;
     check.hints =
         doctor_advise(arena, report,
                       ADVICE_WITHOUT_FAILURES |
-                          (falls_short || required.count == COUNT_ALL ? ADVICE_WITH_HIDDEN : 0U));
+                          (has_too_few || required.count == COUNT_ALL ? ADVICE_WITH_HIDDEN : 0U));
     for (size_t i = 0; i < required.requirements.count; i++)
-        suggest_corrections(arena, &check, required.requirements.items[i], falls_short);
+        suggest_corrections(arena, &check, required.requirements.items[i], has_too_few);
     FOR_EACH (const Requirement, requirement, policy->device_filter)
         if (check.covered == 0)
             suggest_corrections(arena, &check, requirement, true);
     find_problems(arena, &check, report, policy);
-    /* The part of a dump that is missing may hold the device that qualifies. */
+    /* A truncated dump may be missing the device that qualifies. */
     check.verdict =
-        verdict_of(policy, &check.problems, falls_short && !report->incomplete.count, &check.gaps);
+        verdict_of(policy, &check.problems, has_too_few && !report->incomplete.count, &check.gaps);
     return check;
 }
 
@@ -231,31 +234,31 @@ const char *check_conclusion(Arena *arena, const Check *check)
     return arena_printf(arena, "%s %s%s", subject, predicate, caveat);
 }
 
-static Tristate is_reached(const Check *check, size_t sure, size_t possible, size_t needed)
+static Tristate is_count_reached(const Check *check, size_t certain, size_t possible, size_t needed)
 {
-    return sure >= needed                                  ? ANSWER_YES
+    return certain >= needed                               ? ANSWER_YES
            : possible >= needed || check->may_hide_devices ? ANSWER_UNKNOWN
                                                            : ANSWER_NO;
 }
 
 Tristate check_meets(Arena *arena, const Check *check, size_t position)
 {
-    Map sure = {0}, possible = {0};
+    Map certain = {0}, possible = {0};
     FOR_EACH (const DeviceResult, device, check->devices) {
-        uint64_t physical = hash_number(0, device->listing.physical);
+        Key physical = number_key(device->listing.physical);
         /* The results of the host's requirements come last, after any implied ones. */
         size_t first = device->results.count - check->required.requirements.count;
         Tristate met = device->results.items[first + position].met;
         if (met == ANSWER_YES)
-            map_mark(arena, &sure, number_key(physical));
+            map_mark(arena, &certain, physical);
         if (met != ANSWER_NO)
-            map_mark(arena, &possible, number_key(physical));
+            map_mark(arena, &possible, physical);
     }
-    return is_reached(check, sure.count, possible.count,
-                      MIN(check->wanted, MAX(check->covered, 1)));
+    return is_count_reached(check, certain.count, possible.count,
+                            MIN(check->wanted, MAX(check->covered, 1)));
 }
 
 Tristate check_has_enough_devices(const Check *check)
 {
-    return is_reached(check, check->covered, check->covered, check->wanted);
+    return is_count_reached(check, check->covered, check->covered, check->wanted);
 }

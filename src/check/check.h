@@ -11,14 +11,15 @@ typedef struct {
     Tristate met;
 
 } RequirementResult;
+extern const char *const requirement_status_names[]; /* by `met` */
 
 typedef struct {
     Listing listing;
     Candidate candidate;
     /* Availability and the policy's filter are among these only where they are not met. */
     VECTOR(RequirementResult) results;
-    size_t unmet, unknown;       /* the second are among the first */
-    bool falls_short_everywhere; /* its physical device fails under every platform that lists it */
+    size_t unmet, unknown;        /* `unmet` includes `unknown` */
+    bool fails_on_every_platform; /* no listing of its physical device passes */
 } DeviceResult;
 
 typedef struct {
@@ -30,7 +31,7 @@ typedef struct {
     /* Physical devices: those that the policy covers, and how many must and do qualify. */
     size_t covered, wanted, matched;
     VECTOR(DeviceResult) devices;
-    const DeviceResult *closest; /* of those that fall short; NULL if none does */
+    const DeviceResult *closest; /* the failing device nearest to passing, or NULL */
     Findings problems;           /* drivers that aborted, failed probes, and an incomplete dump */
     Strings hints;               /* the doctor's advice, and likely typos */
     Gaps gaps;
@@ -41,8 +42,8 @@ Check check_report(Arena *arena, const Report *report, Policy *policy);
 /* One line that says why the check passed or failed. */
 const char *check_conclusion(Arena *arena, const Check *check);
 
-/* Whether as many devices as are wanted, or all that there are, meet the requirement at this
- * position, taken alone; and whether there are as many. */
+/* The first says whether the wanted number of devices (or all, if there are fewer) meet the
+ * requirement at this position. The second says whether there are that many devices. */
 Tristate check_meets(Arena *arena, const Check *check, size_t position);
 Tristate check_has_enough_devices(const Check *check);
 

@@ -3,8 +3,6 @@
 
 static void add_device(Node *node, const DeviceResult *device, bool is_closest)
 {
-    static const char *const statuses[] = {
-        [ANSWER_NO] = "unmet", [ANSWER_YES] = "met", [ANSWER_UNKNOWN] = "unknown"};
     result_describe_device(node, &device->listing);
     node_add_bool(node, "passed", device->unmet == 0);
     node_add_bool(node, "closest", is_closest);
@@ -12,7 +10,7 @@ static void add_device(Node *node, const DeviceResult *device, bool is_closest)
     FOR_EACH (const RequirementResult, result, device->results) {
         Node *entry = node_add_one_line(results, NULL, NODE_MAP);
         node_add_string(entry, "requirement", result->requirement->text);
-        node_add_string(entry, "status", statuses[result->met]);
+        node_add_string(entry, "status", requirement_status_names[result->met]);
         node_add_string(entry, "wanted", result->requirement->wanted);
         node_add_string(entry, "found",
                         requirement_found(node->arena, result->requirement, device->candidate));

@@ -2,7 +2,7 @@
 #include "base/str.h"
 #include "check/check.h"
 
-static const char *describe(Arena *arena, const Listing *listing)
+static const char *describe_listing(Arena *arena, const Listing *listing)
 {
     const char *address = listing->address;
     return arena_printf(arena, "%s [%s]%s%s", device_name(listing->device),
@@ -13,14 +13,13 @@ static const char *describe(Arena *arena, const Listing *listing)
 static void add_results(Arena *arena, Section *section, const Check *check,
                         const DeviceResult *device, const char *role)
 {
-    static const char *const labels[] = {
-        [ANSWER_NO] = "unmet", [ANSWER_YES] = "met", [ANSWER_UNKNOWN] = "unknown"};
     static const Tone tones[] = {
         [ANSWER_NO] = TONE_BAD, [ANSWER_YES] = TONE_GOOD, [ANSWER_UNKNOWN] = TONE_WARNING};
-    const char *subject = arena_printf(arena, "%s%s", role, describe(arena, &device->listing));
+    const char *subject =
+        arena_printf(arena, "%s%s", role, describe_listing(arena, &device->listing));
     FOR_EACH (const RequirementResult, result, device->results)
         *VECTOR_PUSH(arena, section->entries) = (Entry){
-            .label = labels[result->met],
+            .label = requirement_status_names[result->met],
             .tone = tones[result->met],
             .fails = result->met != ANSWER_YES && check->verdict == VERDICT_FAILED,
             .subject = subject,
@@ -32,10 +31,10 @@ static void add_results(Arena *arena, Section *section, const Check *check,
         };
 }
 
-static void add_all_that_fall_short(Arena *arena, Section *section, const Check *check)
+static void add_failing_devices(Arena *arena, Section *section, const Check *check)
 {
     FOR_EACH (const DeviceResult, device, check->devices)
-        if (device->falls_short_everywhere)
+        if (device->fails_on_every_platform)
             add_results(arena, section, check, device, "");
 }
 
@@ -54,7 +53,7 @@ Page check_page(Arena *arena, const Check *check, const Policy *policy, const ch
         if (device->unmet)
             continue;
         example = example ? example : device;
-        strings_add(arena, &matching, describe(arena, &device->listing));
+        strings_add(arena, &matching, describe_listing(arena, &device->listing));
     }
     if (policy->groups.count)
         strings_add(arena, &page.preamble,
@@ -70,7 +69,7 @@ Page check_page(Arena *arena, const Check *check, const Policy *policy, const ch
         entry->label = entry->fails ? "unhealthy" : entry->label;
     }
     if (check->matched < check->wanted && check->required.count == COUNT_ALL)
-        add_all_that_fall_short(arena, &section, check);
+        add_failing_devices(arena, &section, check);
     else if (check->matched < check->wanted && check->closest)
         add_results(arena, &section, check, check->closest, "Closest device: ");
     else if (example)

@@ -1,4 +1,4 @@
-/* Keeps a command from destroying what it reads, or one of its outputs with another. */
+/* Refuses an output that would overwrite an input, a policy or another output. */
 #include "base/str.h"
 #include "cli/cli.h"
 
@@ -7,9 +7,10 @@ static bool is_policy_output(const Destination *output)
     return output->format == format_by_name("policy");
 }
 
-/* The inputs that this output must not lead to. A policy that is added to loses nothing. */
-static Strings named_inputs(Arena *arena, const Command *command, const Options *options,
-                            const Destination *output)
+/* The inputs that this output must not overwrite. A policy output may replace the policy file,
+ * since it keeps all its entries. */
+static Strings protected_inputs(Arena *arena, const Command *command, const Options *options,
+                                const Destination *output)
 {
     Strings inputs = {0};
     bool is_replaced = sink_would_replace(output->path);
@@ -32,9 +33,9 @@ static bool reads_folders(const Command *command)
     return command->max_operands == ANY_NUMBER && !command->runs_a_program;
 }
 
-/* A file that does not exist yet has no identity, so "out", "./out" and a symbolic link to it need
- * one spelling. */
-static const char *resolve(Arena *arena, const char *path)
+/* A file that does not exist yet has no inode to compare, so "out", "./out" and a symbolic link to
+ * it must give the same path. */
+static const char *resolve_path(Arena *arena, const char *path)
 {
     enum { MAX_LINKS = 40 };
     const char *name = str_basename(path), *link;
@@ -49,28 +50,28 @@ static const char *resolve(Arena *arena, const char *path)
     return folder ? arena_printf(arena, "%s/%s", folder, name) : path;
 }
 
-static bool spares_input(const char *output, const char *input, Error *error)
+static bool check_input(const char *output, const char *input, Error *error)
 {
     return !file_is_same(output, input) ||
            FAIL(error, "the output '%s' would overwrite the input '%s'", output, input_name(input));
 }
 
-/* A new file among the inputs would be read by the next run, and is no report. */
-static bool spares_folders(const char *output, const Strings *inputs, Error *error)
+/* An output in an input folder would be read as a report by the next run. */
+static bool check_folders(const char *output, const Strings *inputs, Error *error)
 {
-    Arena listing = {0};
+    Arena scratch = {0};
     Map folders;
-    InputFiles files = list_input_files(&listing, inputs, &folders);
-    const char *new_file = file_kind(output) == FILE_ABSENT ? resolve(&listing, output) : NULL;
-    bool is_spared = true,
-         would_be_read = new_file && would_list_input_file(&listing, &folders, new_file);
+    InputFiles files = list_input_files(&scratch, inputs, &folders);
+    const char *new_file = file_kind(output) == FILE_ABSENT ? resolve_path(&scratch, output) : NULL;
+    bool is_safe = true,
+         would_be_read = new_file && would_list_input_file(&scratch, &folders, new_file);
     FOR_EACH (const InputFile, file, files) {
-        is_spared = is_spared && spares_input(output, file->path, error);
+        is_safe = is_safe && check_input(output, file->path, error);
         if (new_file && !str_equal(file->path, "-") && file_kind(file->path) == FILE_ABSENT)
-            would_be_read |= str_equal(resolve(&listing, file->path), new_file);
+            would_be_read |= str_equal(resolve_path(&scratch, file->path), new_file);
     }
-    arena_free(&listing);
-    return is_spared &&
+    arena_free(&scratch);
+    return is_safe &&
            (!would_be_read ||
             FAIL(error,
                  "the output '%s' would be read as a report by the next run; write it outside the "
@@ -78,25 +79,25 @@ static bool spares_folders(const char *output, const Strings *inputs, Error *err
                  output));
 }
 
-static bool spares_inputs(const Command *command, const char *output, const Strings *inputs,
-                          Error *error)
+static bool check_inputs(const Command *command, const char *output, const Strings *inputs,
+                         Error *error)
 {
     if (reads_folders(command))
-        return spares_folders(output, inputs, error);
+        return check_folders(output, inputs, error);
     for (size_t i = 0; i < inputs->count; i++)
-        if (!spares_input(output, inputs->items[i], error))
+        if (!check_input(output, inputs->items[i], error))
             return false;
     return true;
 }
 
-static bool are_one_output(const char *path, const char *other)
+static bool is_same_output(const char *path, const char *other)
 {
     if (os_family.paths_ignore_case && file_kind(path) == FILE_ABSENT)
         return str_equal_nocase(path, other);
     return file_is_same(path, other);
 }
 
-/* Also one with a mistake in it. The documents that clreport writes have another schema. */
+/* A policy with errors counts too. The other documents that clreport writes have another schema. */
 static bool looks_like_policy(const Node *document)
 {
     const char *schema = node_string(node_get(document, "schema"));
@@ -111,8 +112,8 @@ static bool looks_like_policy(const Node *document)
     return known && 2 * known >= members;
 }
 
-/* `diff -o policy.yaml` without `-f policy` is an easy slip. Large files are taken for reports. */
-static bool spares_policy(const Destination *output, Error *error)
+/* It is easy to forget `-f policy` in `diff -o policy.yaml`. Large files count as reports. */
+static bool check_policy(const Destination *output, Error *error)
 {
     enum { MAX_POLICY_BYTES = 1 << 20 };
     const Format *format = format_by_ending(output->path);
@@ -143,13 +144,13 @@ bool refuse_overwriting(Arena *arena, const Command *command, const Options *opt
     if (options->save.path)
         *VECTOR_PUSH(arena, outputs) = options->save;
     FOR_EACH (const Destination, output, outputs) {
-        const char *path = resolve(arena, output->path);
+        const char *path = resolve_path(arena, output->path);
         for (size_t i = 0; i < earlier.count; i++)
-            if (are_one_output(path, earlier.items[i]))
+            if (is_same_output(path, earlier.items[i]))
                 return FAIL(error, "two outputs would go to '%s'", output->path);
         strings_add(arena, &earlier, path);
-        Strings inputs = named_inputs(arena, command, options, output);
-        if (!spares_inputs(command, output->path, &inputs, error) || !spares_policy(output, error))
+        Strings inputs = protected_inputs(arena, command, options, output);
+        if (!check_inputs(command, output->path, &inputs, error) || !check_policy(output, error))
             return false;
     }
     return true;

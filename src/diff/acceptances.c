@@ -1,4 +1,4 @@
-/* Acceptances that let one diff pass, and no worse one. */
+/* Generates the acceptances that let one diff pass, and no worse one. */
 #include <string.h>
 
 #include "base/hash.h"
@@ -8,17 +8,17 @@
 
 /* One entry under `accept`. */
 typedef struct {
-    const Finding *example; /* the first that it stands for */
-    size_t findings, listings;
+    const Finding *example; /* the first finding that it accepts */
+    size_t finding_count, listings;
     Strings places, items;
 
-    Strings devices; /* as it names them */
-    size_t count;    /* 0 where the names say enough */
+    Strings devices; /* the patterns under `device` */
+    size_t count;    /* 0 if the patterns are specific enough */
     size_t position;
 } NewAcceptance;
 typedef VECTOR(NewAcceptance) NewAcceptances;
 
-/* A value that fell can fall further, so its acceptance needs a bound. What is gone needs none. */
+/* A value that fell can fall further, so its acceptance needs a bound. A lost one needs none. */
 static bool has_bound(const Finding *finding)
 {
     const Value *now = finding->now;
@@ -58,7 +58,7 @@ static uint64_t hash_with_item(const Finding *finding)
 }
 
 /* An acceptance for each failing finding, with all the devices that have it. */
-static NewAcceptances gather_devices(Arena *arena, const Findings *findings, const Policy *policy)
+static NewAcceptances group_by_finding(Arena *arena, const Findings *findings, const Policy *policy)
 {
     NewAcceptances acceptances = {0};
     Map index = {0};
@@ -67,7 +67,7 @@ static NewAcceptances gather_devices(Arena *arena, const Findings *findings, con
             continue;
         NewAcceptance *acceptance =
             VECTOR_GET_OR_ADD(arena, acceptances, &index, number_key(hash_with_item(finding)));
-        if (acceptance->findings++ == 0)
+        if (acceptance->finding_count++ == 0)
             acceptance->example = finding;
         acceptance->listings += finding->listings;
 
@@ -76,8 +76,8 @@ static NewAcceptances gather_devices(Arena *arena, const Findings *findings, con
     return acceptances;
 }
 
-/* Without the "=", "NVIDIA A10" would name an A100 too. */
-static void add_name(Arena *arena, Strings *patterns, const char *name)
+/* Without the "=", "NVIDIA A10" would match an A100 too. */
+static void add_exact_name(Arena *arena, Strings *patterns, const char *name)
 {
     if (name)
         strings_add(arena, patterns, arena_printf(arena, "=%s", name));
@@ -87,26 +87,26 @@ static void add_name(Arena *arena, Strings *patterns, const char *name)
 static void add_item(Arena *arena, Strings *patterns, const char *item)
 {
     if (strpbrk(item, "*?=") || !*str_skip_blanks(item))
-        add_name(arena, patterns, item);
+        add_exact_name(arena, patterns, item);
     else
         strings_add(arena, patterns, item);
 }
 
 static bool selects(Arena *arena, const Selector *selector, const Part *part)
 {
-    return selector_fits(
+    return selector_matches(
         selector, NULL,
         findings_add(arena, &(Findings){0}, RULE_VALUE_CHANGED, MESSAGE_NONE, part));
 }
 
-/* How many listings, or platforms, an entry with these devices could be about. */
+/* The number of listings, or platforms, that an entry with these device patterns matches. */
 static size_t count_selected(const Report *report, const Listings *listings, const Finding *finding,
                              Strings devices)
 {
     Arena scratch = {0};
     Selector selector = {.devices = devices};
     size_t count = 0;
-    add_name(&scratch, &selector.platforms, finding->part->platform);
+    add_exact_name(&scratch, &selector.platforms, finding->part->platform);
     if (finding->part->device) {
         FOR_EACH (const Listing, listing, *listings)
             count += selects(&scratch, &selector, part_of_device(&scratch, listing));
@@ -118,32 +118,32 @@ static size_t count_selected(const Report *report, const Listings *listings, con
     return count;
 }
 
-/* A name is preferred, since it also fits the next runner with such devices. If only some devices
- * of that name have the finding, it takes their places or else a count. A lost device always gets a
- * count, since another platform could still lose it. */
-static void name_devices(Arena *arena, NewAcceptance *acceptance, const Report *report,
-                         const Listings *listings)
+/* The device's name is preferred, since it also matches on other hosts with such devices. If only
+ * some devices of that name have the finding, their locations are used, or else a count. A lost
+ * device always gets a count, since another platform could still lose it. */
+static void choose_device_patterns(Arena *arena, NewAcceptance *acceptance, const Report *report,
+                                   const Listings *listings)
 {
     const Finding *finding = acceptance->example;
-    bool has_places = acceptance->places.count == acceptance->findings;
+    bool has_places = acceptance->places.count == acceptance->finding_count;
     strings_sort_unique(&acceptance->places);
-    add_name(arena, &acceptance->devices, finding->part->device);
+    add_exact_name(arena, &acceptance->devices, finding->part->device);
     if (has_places &&
-        (!finding->part->device ||
-         count_selected(report, listings, finding, acceptance->devices) > acceptance->findings))
+        (!finding->part->device || count_selected(report, listings, finding, acceptance->devices) >
+                                       acceptance->finding_count))
         acceptance->devices = acceptance->places;
     if (finding->rule == RULE_DEVICE_LOST ||
-        count_selected(report, listings, finding, acceptance->devices) > acceptance->findings)
+        count_selected(report, listings, finding, acceptance->devices) > acceptance->finding_count)
         acceptance->count = acceptance->listings;
 }
 
 /* Acceptances that differ only in their item become one, unless other losses can be folded into
  * that item. */
-static NewAcceptances gather_items(Arena *arena, const NewAcceptances *single)
+static NewAcceptances merge_items(Arena *arena, const NewAcceptances *per_item)
 {
     NewAcceptances acceptances = {0};
     Map index = {0}, totals = {0};
-    FOR_EACH (const NewAcceptance, acceptance, *single) {
+    FOR_EACH (const NewAcceptance, acceptance, *per_item) {
         const char *item = acceptance->example->item;
         uint64_t key = hash_number(
             hash_number(hash_without_item(acceptance->example), acceptance->count), item != NULL);
@@ -163,45 +163,45 @@ static NewAcceptances gather_items(Arena *arena, const NewAcceptances *single)
     return acceptances;
 }
 
-/* A number that orders bounds: a value within a bound has at least the bound's weight. */
-static double weight_of(const Finding *finding)
+/* A number for sorting bounds. It is higher for a bound that accepts less. */
+static double bound_strictness(const Finding *finding)
 {
     if (!has_bound(finding))
         return 0;
     const Value *now = finding->now;
-    double weight = property_has_items(finding->property)
-                        ? (double)now->count
-                        : (double)value_rank(finding->property, now);
+    double strictness = property_has_items(finding->property)
+                            ? (double)now->count
+                            : (double)value_rank(finding->property, now);
     if (finding->property->type == TYPE_NUMBER && is_less_better(finding->property))
-        weight = -(double)now->number;
+        strictness = -(double)now->number;
     FOR_EACH_ITEM (item, now)
-        weight += (double)item->number;
+        strictness += (double)item->number;
 
-    return weight;
+    return strictness;
 }
 
-static double weight_of_derived(const Finding *finding)
+static double derived_strictness(const Finding *finding)
 {
-    double weight = 0;
+    double strictness = 0;
     FOR_EACH (const Finding, derived_limit, finding->derived)
-        weight += (double)derived_limit->after->number - (double)derived_limit->before->number;
-    return weight;
+        strictness += (double)derived_limit->after->number - (double)derived_limit->before->number;
+    return strictness;
 }
 
-/* Equal devices without a place share their name, and each takes the first entry with a count that
- * fits it. So the entry that accepts less must come first, or a device that fell a little could use
- * up the count of one that fell far. */
+/* Equal devices without a location share their name, and each takes the first matching entry with a
+ * count. The entry that accepts less must therefore come first, or a device with a small loss could
+ * use up the count of one with a large loss. */
 static int narrowest_first(const void *left, const void *right)
 {
     const NewAcceptance *a = left, *b = right;
     if (!a->count || !b->count)
         return a->count != b->count ? ORDER_OF(a->count, b->count)
                                     : ORDER_OF(a->position, b->position);
-    return FIRST_DIFFERENCE(ORDER_OF(weight_of(b->example), weight_of(a->example)),
-                            ORDER_OF(weight_of_derived(b->example), weight_of_derived(a->example)),
-                            ORDER_OF(a->example->related.count, b->example->related.count),
-                            ORDER_OF(a->items.count, b->items.count),
-                            ORDER_OF(a->position, b->position));
+    return FIRST_DIFFERENCE(
+        ORDER_OF(bound_strictness(b->example), bound_strictness(a->example)),
+        ORDER_OF(derived_strictness(b->example), derived_strictness(a->example)),
+        ORDER_OF(a->example->related.count, b->example->related.count),
+        ORDER_OF(a->items.count, b->items.count), ORDER_OF(a->position, b->position));
 }
 
 /* The members that were only reduced, or the successors of lost extensions. NULL if there are none.
@@ -270,7 +270,7 @@ static void add_entry(Arena *arena, Node *list, const NewAcceptance *acceptance,
     Strings items = {0}, platforms = {0};
     for (size_t i = 0; i < acceptance->items.count; i++)
         add_item(arena, &items, acceptance->items.items[i]);
-    add_name(arena, &platforms, finding->part->platform);
+    add_exact_name(arena, &platforms, finding->part->platform);
     node_add_string(entry, "rule", rule_names[finding->rule]);
     node_add_string(entry, "property", property ? property_full_key(arena, property) : NULL);
     add_patterns(entry, "item", &items);
@@ -290,13 +290,13 @@ Node *diff_acceptances(Arena *arena, const Diff *diff, const Policy *policy, con
     Node *list = node_new(arena, NODE_LIST);
     Listings earlier = report_all_listings(arena, diff->before),
              later = report_all_listings(arena, diff->after);
-    NewAcceptances single = gather_devices(arena, &diff->unjoined, policy);
-    FOR_EACH (NewAcceptance, acceptance, single) {
+    NewAcceptances per_item = group_by_finding(arena, &diff->raw_findings, policy);
+    FOR_EACH (NewAcceptance, acceptance, per_item) {
         bool is_gone = acceptance->example->rule == RULE_DEVICE_LOST;
-        name_devices(arena, acceptance, is_gone ? diff->before : diff->after,
-                     is_gone ? &earlier : &later);
+        choose_device_patterns(arena, acceptance, is_gone ? diff->before : diff->after,
+                               is_gone ? &earlier : &later);
     }
-    NewAcceptances acceptances = gather_items(arena, &single);
+    NewAcceptances acceptances = merge_items(arena, &per_item);
     VECTOR_SORT(acceptances, narrowest_first);
     FOR_EACH (const NewAcceptance, acceptance, acceptances)
         add_entry(arena, list, acceptance, policy, reason);

@@ -11,7 +11,7 @@ uint64_t card_model_key(const Card *card)
 }
 
 /* The card's model together with one fact, or 0 if it lacks that fact. */
-static uint64_t key_of(const Card *card, PropertyId id)
+static uint64_t identity_key(const Card *card, PropertyId id)
 {
     const Value *value = answers_value(&card->answers, id);
     return value ? hash_number(card_model_key(card), value->core_hash) : 0;
@@ -26,18 +26,13 @@ static Map index_cards(Arena *arena, const Report *report, PropertyId id)
 {
     Map index = {0};
     FOR_EACH (const Card, card, report->cards) {
-        if (!key_of(card, id))
+        if (!identity_key(card, id))
             continue;
         CardsWithId *found =
-            map_get_or_add(arena, &index, number_key(key_of(card, id)), sizeof *found);
+            map_get_or_add(arena, &index, number_key(identity_key(card, id)), sizeof *found);
         *found = (CardsWithId){card, found->count + 1};
     }
     return index;
-}
-
-static bool mark_taken(Arena *arena, Map *taken, const Card *card)
-{
-    return map_mark(arena, taken, pointer_key(card));
 }
 
 /* The cards of one model, of which those before `next` are taken. */
@@ -46,8 +41,8 @@ typedef struct {
     size_t next;
 } CardQueue;
 
-/* A card that moved and has no serial, or a baseline from a host with other slots. */
-static void guess_by_model(Arena *arena, CardPairs *pairs, const Report *after, Map *taken)
+/* A card may have moved and have no serial, or the baseline may be of a host with other slots. */
+static void pair_by_model(Arena *arena, CardPairs *pairs, const Report *after, Map *taken)
 {
     Map queues = {0};
     FOR_EACH (const Card, card, after->cards) {
@@ -59,7 +54,7 @@ static void guess_by_model(Arena *arena, CardPairs *pairs, const Report *after, 
         CardQueue *queue = map_get(&queues, number_key(card_model_key(pair->before)));
         while (!pair->after && queue && queue->next < queue->cards.count) {
             const Card *card = queue->cards.items[queue->next++];
-            if (mark_taken(arena, taken, card))
+            if (map_mark(arena, taken, pointer_key(card)))
                 *pair = (CardPair){pair->before, card, true};
         }
     }
@@ -70,11 +65,12 @@ static bool has_ids(const Card *card)
     return card_vendor(card) && answers_value(&card->answers, CARD_device_id);
 }
 
-/* An id that could not be read does not make it another card. */
+/* A card whose vendor or device id could not be read is paired by its address alone. */
 static void pair_by_address_alone(Arena *arena, CardPair *pair, const Report *after, Map *taken)
 {
     const Card *card = pair->after ? NULL : report_card_at(after, card_address(pair->before));
-    if (card && !(has_ids(card) && has_ids(pair->before)) && mark_taken(arena, taken, card))
+    if (card && !(has_ids(card) && has_ids(pair->before)) &&
+        map_mark(arena, taken, pointer_key(card)))
         pair->after = card;
 }
 
@@ -90,18 +86,18 @@ CardPairs pair_cards(Arena *arena, const Report *before, const Report *after)
         Map earlier = index_cards(arena, before, most_reliable_first[i]),
             later = index_cards(arena, after, most_reliable_first[i]);
         FOR_EACH (CardPair, pair, pairs) {
-            uint64_t key = key_of(pair->before, most_reliable_first[i]);
+            uint64_t key = identity_key(pair->before, most_reliable_first[i]);
             const CardsWithId *was = map_get(&earlier, number_key(key)),
                               *is = map_get(&later, number_key(key));
             /* Two chips on one board share its serial, which then identifies neither. */
             if (!pair->after && was && is && was->count == 1 && is->count == 1 &&
-                mark_taken(arena, &taken, is->card))
+                map_mark(arena, &taken, pointer_key(is->card)))
                 pair->after = is->card;
         }
     }
     FOR_EACH (CardPair, pair, pairs)
         pair_by_address_alone(arena, pair, after, &taken);
-    guess_by_model(arena, &pairs, after, &taken);
+    pair_by_model(arena, &pairs, after, &taken);
     return pairs;
 }
 
@@ -121,20 +117,20 @@ typedef struct {
     bool has_left;
 } CardLocation;
 
-static bool is_of_its_vendor(const Listing *listing, const Card *card)
+static bool is_same_vendor(const Listing *listing, const Card *card)
 {
     return card_vendor(card) == device_card_vendor(listing->device);
 }
 
-/* Devices that give no address are tied to no one card, so any card that changed may be theirs. */
-static CardLocation follow_card(const Listing *lost, const CardPairs *cards)
+/* A device without an address has no known card, so any card of its vendor may be its own. */
+static CardLocation locate_by_card_pairs(const Listing *lost, const CardPairs *cards)
 {
     FOR_EACH (const CardPair, pair, *cards)
         if (pair->before == lost->device->card)
             return (CardLocation){pair->after, !pair->after};
     CardLocation found = {0};
     FOR_EACH (const CardPair, pair, *cards) {
-        if (!is_of_its_vendor(lost, pair->before) || pair->before->is_offered == ANSWER_NO)
+        if (!is_same_vendor(lost, pair->before) || pair->before->is_offered == ANSWER_NO)
             continue;
         if (!pair->after)
             found.has_left = true;
@@ -144,10 +140,10 @@ static CardLocation follow_card(const Listing *lost, const CardPairs *cards)
     return found.card && found.has_left ? (CardLocation){0} : found;
 }
 
-static bool has_card_of_its_vendor(const Report *report, const Listing *lost)
+static bool has_card_of_vendor(const Report *report, const Listing *lost)
 {
     FOR_EACH (const Card, card, report->cards)
-        if (is_of_its_vendor(lost, card))
+        if (is_same_vendor(lost, card))
             return true;
     return false;
 }
@@ -155,7 +151,7 @@ static bool has_card_of_its_vendor(const Report *report, const Listing *lost)
 /* A sandbox shows devices and none of their cards. */
 static bool hides_cards(const Report *report, const Listing *lost)
 {
-    if (has_card_of_its_vendor(report, lost))
+    if (has_card_of_vendor(report, lost))
         return false;
     FOR_EACH (const Platform, platform, report->platforms)
         FOR_EACH (const Device, device, platform->devices)
@@ -164,26 +160,26 @@ static bool hides_cards(const Report *report, const Listing *lost)
     return false;
 }
 
-/* For a baseline without cards, where only the device's own answers say which card it was. */
-static CardLocation search_bus(const Listing *lost, const Report *after)
+/* If the baseline has no cards, only the device's UUID and address identify its card. */
+static CardLocation locate_by_device_ids(const Listing *lost, const Report *after)
 {
-    const Card *in_slot = NULL, *idle = NULL;
+    const Card *in_slot = NULL, *not_offered = NULL;
     FOR_EACH (const Card, card, after->cards) {
         const char *uuid = answers_text(&card->answers, CARD_uuid);
-        if (!is_of_its_vendor(lost, card))
+        if (!is_same_vendor(lost, card))
             continue;
         if (uuid && str_equal(uuid, lost->unique_id))
             return (CardLocation){.card = card};
         /* When a card drops out, the next one may be given its address. */
-        bool is_successor = uuid && lost->unique_id && card->is_offered == ANSWER_YES;
-        if (listing_is_in_slot(lost, card) && !is_successor &&
+        bool is_other_card = uuid && lost->unique_id && card->is_offered == ANSWER_YES;
+        if (listing_is_in_slot(lost, card) && !is_other_card &&
             (!in_slot || card->is_offered != ANSWER_YES))
             in_slot = card;
         if (card->is_offered != ANSWER_YES)
-            idle = card;
+            not_offered = card;
     }
     if (!lost->address)
-        return (CardLocation){.card = idle};
+        return (CardLocation){.card = not_offered};
     return (CardLocation){in_slot, !in_slot && !hides_cards(after, lost)};
 }
 
@@ -192,11 +188,12 @@ Cause cause_of_lost_device(Arena *arena, const Diff *diff, const Listing *lost)
     const Report *before = diff->before, *after = diff->after;
     CardLocation now = {0};
     if (after->knows_cards && device_card_vendor(lost->device))
-        now = before->knows_cards ? follow_card(lost, &diff->cards) : search_bus(lost, after);
+        now = before->knows_cards ? locate_by_card_pairs(lost, &diff->cards)
+                                  : locate_by_device_ids(lost, after);
 
     if (now.has_left) {
         /* Without cards on either side this may be a sandbox, which never shows any. */
-        Cause cause = before->knows_cards || has_card_of_its_vendor(after, lost)
+        Cause cause = before->knows_cards || has_card_of_vendor(after, lost)
                           ? (Cause){0}
                           : cause_of_missing_device(arena, after, lost, NULL);
         return cause.text ? cause : left_the_bus;
@@ -226,7 +223,7 @@ void add_cause_of_device(Arena *arena, Finding *failed_driver, Cause of_device)
                     .remedy = arena_printf(arena, "%s %s", of_device.remedy, cause->remedy)};
 }
 
-/* A card without a kernel driver is known to have none. */
+/* A missing kernel driver means that none is bound, so it is not a gap. */
 static void note_one_sided_facts(Arena *arena, Gaps *gaps, const CardPair *pair)
 {
     FOR_EACH_PROPERTY (property) {
@@ -273,12 +270,14 @@ void compare_cards(Arena *arena, Diff *diff, const Policy *policy)
     if (!after->knows_cards || diff->cards.count == 0)
         return;
 
-    Listings old = report_all_listings(arena, before), now = report_all_listings(arena, after);
-    Map earlier = listings_by_card(arena, &old), later = listings_by_card(arena, &now);
+    Listings old_listings = report_all_listings(arena, before);
+    Listings new_listings = report_all_listings(arena, after);
+    Map earlier = listings_by_card(arena, &old_listings);
+    Map later = listings_by_card(arena, &new_listings);
     FOR_EACH (const CardPair, pair, diff->cards) {
         if (!pair->after) {
-            note_removal(arena, &diff->unjoined, pair->before);
-        } else if (pair->is_guess) {
+            note_removal(arena, &diff->raw_findings, pair->before);
+        } else if (pair->is_by_model_only) {
             gaps_add(arena, &diff->gaps, GAP_PROPERTIES_UNKNOWN,
                      arena_printf(arena, "the card at %s", card_address(pair->before)));
         } else {
@@ -286,8 +285,8 @@ void compare_cards(Arena *arena, Diff *diff, const Policy *policy)
             note_one_sided_facts(arena, &diff->gaps, pair);
             if (!part)
                 continue;
-            findings_append(arena, &diff->unjoined, compare_part(arena, part, policy));
-            compare_unknown_keys(arena, &diff->unjoined, part, pair->before->extra_answers,
+            findings_append(arena, &diff->raw_findings, compare_part(arena, part, policy));
+            compare_unknown_keys(arena, &diff->raw_findings, part, pair->before->extra_answers,
                                  pair->after->extra_answers);
         }
     }

@@ -4,7 +4,7 @@
 #include "doctor/doctor.h"
 #include "model/extension.h"
 
-#define OUT_OF_MEMORY "out of memory" /* the name of the first probe that failed for it */
+#define OUT_OF_MEMORY_KEY "out of memory" /* indexes the first probe that failed so */
 
 typedef struct {
     Map by_name;
@@ -28,8 +28,8 @@ static bool is_ranked_above(const Policy *policy, const Finding *finding, const 
     return own && severity_exceeds(own->severity, other ? other->severity : cause->severity);
 }
 
-/* An info finding must not absorb a more severe one, and none may absorb a finding that the policy
- * ranks above it. */
+/* A finding is not folded into an info finding unless it is info too, nor into one that the policy
+ * ranks below it. */
 static Finding *find_cause(const CauseIndex *index, const Finding *finding, const char *name,
                            const char *item)
 {
@@ -41,7 +41,7 @@ static Finding *find_cause(const CauseIndex *index, const Finding *finding, cons
     return explains ? cause : NULL;
 }
 
-static Finding *find_gate_cause(const CauseIndex *index, const Finding *finding)
+static Finding *find_prerequisite_cause(const CauseIndex *index, const Finding *finding)
 {
     const Property *property = finding->property;
     Finding *cause = NULL;
@@ -52,14 +52,14 @@ static Finding *find_gate_cause(const CauseIndex *index, const Finding *finding)
 
 static bool is_out_of_memory(const Finding *finding)
 {
-    return finding->rule == RULE_PROBE_FAILED && failed_for_memory(finding->after);
+    return finding->rule == RULE_PROBE_FAILED && failed_out_of_memory(finding->after);
 }
 
 static Finding *direct_cause(const CauseIndex *index, const Finding *finding)
 {
     const Property *property = finding->property;
     if (is_out_of_memory(finding))
-        return find_cause(index, finding, OUT_OF_MEMORY, NULL);
+        return find_cause(index, finding, OUT_OF_MEMORY_KEY, NULL);
     Finding *cause = find_cause(index, finding, property->twin, finding->item);
     const char *name;
     for (size_t i = 0;
@@ -68,7 +68,7 @@ static Finding *direct_cause(const CauseIndex *index, const Finding *finding)
     if (!cause)
         cause = find_cause(index, finding, property->cause, NULL);
     bool support_changed = !finding->before != !finding->after;
-    return cause || !support_changed ? cause : find_gate_cause(index, finding);
+    return cause || !support_changed ? cause : find_prerequisite_cause(index, finding);
 }
 
 /* Causes form short chains: twin, feature macro, extension, image support. */
@@ -88,8 +88,8 @@ void fold_by_cause(Arena *arena, Findings *findings, const Policy *policy)
         map_put(arena, &index.by_name,
                 name_key(finding->direction, finding->property->key, finding->item), finding);
         if (is_out_of_memory(finding) &&
-            !map_get(&index.by_name, name_key(finding->direction, OUT_OF_MEMORY, NULL)))
-            map_put(arena, &index.by_name, name_key(finding->direction, OUT_OF_MEMORY, NULL),
+            !map_get(&index.by_name, name_key(finding->direction, OUT_OF_MEMORY_KEY, NULL)))
+            map_put(arena, &index.by_name, name_key(finding->direction, OUT_OF_MEMORY_KEY, NULL),
                     finding);
         if (finding->item && !finding->property->twin)
             map_put(arena, &index.by_name, name_key(finding->direction, finding->item, NULL),
@@ -118,8 +118,8 @@ static bool is_changed_limit(const Finding *finding)
            finding->property->type == TYPE_NUMBER;
 }
 
-/* The part of one allocation that the limit lets a program use. */
-static double share_of(Derivation derivation, const Value *limit, const Value *allocation)
+/* The fraction of the largest allocation that the limit lets a program use. */
+static double usable_fraction(Derivation derivation, const Value *limit, const Value *allocation)
 {
     enum { MAX_PIXEL_BYTES = 16 };
     double number = (double)limit->number;
@@ -131,13 +131,13 @@ static double share_of(Derivation derivation, const Value *limit, const Value *a
 
 /* A limit that is far below the allocation limit, or that fell further, has a cause of its own.
  * Rounding a side to a power of two can leave a quarter of the area. */
-static bool follows(const Finding *finding, const Finding *cause)
+static bool is_derived_from(const Finding *finding, const Finding *cause)
 {
     Derivation derivation = finding->property->derivation;
     if (!derivation || !is_changed_limit(finding) || finding->rule != cause->rule)
         return false;
-    double before = share_of(derivation, finding->before, cause->before),
-           after = share_of(derivation, finding->after, cause->after);
+    double before = usable_fraction(derivation, finding->before, cause->before),
+           after = usable_fraction(derivation, finding->after, cause->after);
     double low = cause->rule == RULE_LIMIT_REDUCED ? after : before,
            high = cause->rule == RULE_LIMIT_REDUCED ? before : after;
     return derivation == DERIVED_AS_SIDE ? low >= 0.25 : low >= 0.5 && low >= 0.98 * high;
@@ -154,7 +154,7 @@ void fold_derived_limits(Arena *arena, Findings *findings)
         return;
     size_t kept = 0;
     FOR_EACH (const Finding, finding, *findings) {
-        if (follows(finding, &cause))
+        if (is_derived_from(finding, &cause))
             *VECTOR_PUSH(arena, cause.derived) = *finding;
         else
             findings->items[kept++] = *finding;
@@ -165,7 +165,7 @@ void fold_derived_limits(Arena *arena, Findings *findings)
             *finding = cause;
 }
 
-static bool is_gate_of_a_count(const char *extension)
+static bool provides_peer_count(const char *extension)
 {
     FOR_EACH_PROPERTY (property)
         if (property->counts_other_devices && str_equal(property->extensions[0], extension))
@@ -175,17 +175,17 @@ static bool is_gate_of_a_count(const char *extension)
 
 static bool is_side_effect(const Finding *finding, size_t devices_before, size_t devices_after)
 {
-    /* AMD's driver drops the extension from a device that has no others left beside it. */
+    /* AMD's driver drops the extension when only one device is left. */
     if (finding->rule == RULE_EXTENSION_LOST)
-        return devices_after == 1 && devices_before > 1 && is_gate_of_a_count(finding->item);
+        return devices_after == 1 && devices_before > 1 && provides_peer_count(finding->item);
     if (!finding->property->counts_other_devices)
         return false;
     if (finding->rule == RULE_LIMIT_RAISED)
         return finding->after->number + devices_before <= finding->before->number + devices_after;
     if (finding->rule != RULE_LIMIT_REDUCED)
         return false;
-    bool reaches_all = finding->after->number + 1 == devices_after;
-    return reaches_all ||
+    bool counts_all_others = finding->after->number + 1 == devices_after;
+    return counts_all_others ||
            finding->before->number + devices_after <= finding->after->number + devices_before;
 }
 

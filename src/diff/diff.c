@@ -9,23 +9,23 @@ typedef struct {
     const Policy *policy;
     Map reported_by_devices; /* the items of findings about devices, by platform and direction */
     Map platforms_seen;
-} Differ;
+} DiffContext;
 
 static Key item_key(const Platform *platform, Direction direction, const char *item)
 {
     return (Key){{(uintptr_t)platform, direction}, {item}};
 }
 
-static bool is_same_reader(const Report *before, const Report *after)
+static bool is_same_collector(const Report *before, const Report *after)
 {
     return before->source == SOURCE_LIVE && after->source == SOURCE_LIVE &&
            str_equal(before->generator, after->generator);
 }
 
-static void compare_devices(Differ *differ, Pair *pair)
+static void compare_devices(DiffContext *context, Pair *pair)
 {
-    Arena *arena = differ->arena;
-    Diff *diff = differ->diff;
+    Arena *arena = context->arena;
+    Diff *diff = context->diff;
     const Device *before = pair->before.device, *after = pair->after.device;
     Part *part = part_of_device(arena, answers_text(&after->answers, DEVICE_name) ? &pair->after
                                                                                   : &pair->before);
@@ -33,7 +33,7 @@ static void compare_devices(Differ *differ, Pair *pair)
     part->after = &after->answers;
     pair->part = part;
 
-    Findings findings = compare_part(arena, part, differ->policy);
+    Findings findings = compare_part(arena, part, context->policy);
     drop_side_effects(&findings, pair->before.platform->devices.count,
                       pair->after.platform->devices.count);
     compare_unknown_keys(arena, &findings, part, before->extra_answers, after->extra_answers);
@@ -46,13 +46,13 @@ static void compare_devices(Differ *differ, Pair *pair)
     if (pair->is_ambiguous)
         findings_add(arena, &findings, RULE_PAIRING_AMBIGUOUS, MESSAGE_AMBIGUOUS, part);
     note_probes_not_run(arena, &findings, part);
-    note_speed_gaps(arena, &diff->gaps, differ->policy, part);
+    note_speed_gaps(arena, &diff->gaps, context->policy, part);
     pair->not_compared = note_one_sided(arena, &diff->gaps, part->before, part->after,
-                                        is_same_reader(diff->before, diff->after));
+                                        is_same_collector(diff->before, diff->after));
 
-    findings_append(arena, &diff->unjoined, findings);
+    findings_append(arena, &diff->raw_findings, findings);
     FOR_EACH (const Finding, finding, findings) {
-        Map *reported = &differ->reported_by_devices;
+        Map *reported = &context->reported_by_devices;
         if (finding->item)
             map_mark(arena, reported,
                      item_key(pair->after.platform, finding->direction, finding->item));
@@ -63,20 +63,20 @@ static void compare_devices(Differ *differ, Pair *pair)
 
 /* A platform's extensions are those that all its devices have, so their changes are not repeated.
  */
-static void compare_platforms(Differ *differ, const Platform *before, const Platform *after)
+static void compare_platforms(DiffContext *context, const Platform *before, const Platform *after)
 {
-    Arena *arena = differ->arena;
-    if (!map_mark(arena, &differ->platforms_seen,
+    Arena *arena = context->arena;
+    if (!map_mark(arena, &context->platforms_seen,
                   (Key){.numbers = {(uintptr_t)before, (uintptr_t)after}}))
         return;
     Part *part = part_of_platform(arena, after);
     part->before = &before->answers;
-    Findings findings = compare_part(arena, part, differ->policy);
+    Findings findings = compare_part(arena, part, context->policy);
     compare_unknown_keys(arena, &findings, part, before->extra_answers, after->extra_answers);
     FOR_EACH (const Finding, finding, findings)
-        if (!map_get(&differ->reported_by_devices,
+        if (!map_get(&context->reported_by_devices,
                      item_key(after, finding->direction, finding->item)))
-            *VECTOR_PUSH(arena, differ->diff->unjoined) = *finding;
+            *VECTOR_PUSH(arena, context->diff->raw_findings) = *finding;
 }
 
 typedef struct {
@@ -100,31 +100,31 @@ static Map index_empty_platforms(Arena *arena, const Report *report)
     return by_name;
 }
 
-/* Platforms are paired through their devices. Those without any go by name, if it is unique. */
-static void compare_empty_platforms(Differ *differ, const Report *before, const Report *after)
+/* Platforms are paired through their devices, or by a unique name if they have none. */
+static void compare_empty_platforms(DiffContext *context, const Report *before, const Report *after)
 {
-    Arena *arena = differ->arena;
-    /* In a cut dump, a platform may only seem to have no devices. */
+    Arena *arena = context->arena;
+    /* In a truncated dump, a platform may only seem to have no devices. */
     if (before->incomplete.count || after->incomplete.count)
         return;
     Map earlier = index_empty_platforms(arena, before), later = index_empty_platforms(arena, after);
     FOR_EACH (const Platform, platform, before->platforms) {
         const NameCount *was = count_of_name(arena, &earlier, platform),
                         *is = count_of_name(arena, &later, platform);
-        if (was->count == 1 && is->count == 1 && differ->policy->device_filter.count == 0)
-            compare_platforms(differ, was->platform, is->platform);
+        if (was->count == 1 && is->count == 1 && context->policy->device_filter.count == 0)
+            compare_platforms(context, was->platform, is->platform);
     }
 }
 
-static void compare_together(Arena *arena, Diff *diff)
+static void compare_driver_clashes(Arena *arena, Diff *diff)
 {
     const Together *before = &diff->before->together, *after = &diff->after->together;
     if (drivers_clash(diff->before)) {
         if (after->was_tried && after->status == DRIVER_OK)
-            findings_add(arena, &diff->unjoined, RULE_DRIVER_RECOVERED, MESSAGE_CLASH_RESOLVED,
+            findings_add(arena, &diff->raw_findings, RULE_DRIVER_RECOVERED, MESSAGE_CLASH_RESOLVED,
                          &whole_host);
     } else if (drivers_clash(diff->after)) {
-        Finding *clash = add_clash(arena, &diff->unjoined, diff->after);
+        Finding *clash = add_clash(arena, &diff->raw_findings, diff->after);
         if (!before->was_tried)
             clash->severity = SEVERITY_WARNING;
     } else if (before->was_tried && !after->was_tried) {
@@ -158,22 +158,22 @@ Diff diff_reports(Arena *arena, const Report *before, const Report *after, Polic
 {
     Diff diff = {before, after, pair_devices(arena, before, after),
                  .cards = pair_cards(arena, before, after)};
-    Differ differ = {.arena = arena, .diff = &diff, .policy = policy};
+    DiffContext context = {.arena = arena, .diff = &diff, .policy = policy};
     VECTOR_FILTER(const Pair, pair, diff.pairing.pairs,
                   policy_may_cover(policy, pair->before.platform, pair->before.device) ||
                       policy_may_cover(policy, pair->after.platform, pair->after.device));
 
     FOR_EACH (Pair, pair, diff.pairing.pairs)
-        compare_devices(&differ, pair);
+        compare_devices(&context, pair);
     FOR_EACH (const Pair, pair, diff.pairing.pairs)
-        compare_platforms(&differ, pair->before.platform, pair->after.platform);
-    compare_empty_platforms(&differ, before, after);
+        compare_platforms(&context, pair->before.platform, pair->after.platform);
+    compare_empty_platforms(&context, before, after);
     compare_cards(arena, &diff, policy);
-    compare_together(arena, &diff);
+    compare_driver_clashes(arena, &diff);
     find_lost_and_added(arena, &diff, policy);
 
     diff.host_changes = find_host_changes(arena, &diff);
-    diff.findings = findings_finish(arena, &diff.unjoined, policy);
+    diff.findings = findings_finish(arena, &diff.raw_findings, policy);
     note_gaps_of_reports(arena, &diff, policy);
     diff.verdict = verdict_of(policy, &diff.findings, 0, &diff.gaps);
     return diff;

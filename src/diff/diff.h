@@ -24,18 +24,18 @@ typedef struct {
     Listings only_old, only_new;
 } Pairing;
 
-/* The order of devices counts for nothing, and the time taken grows as n log n. */
+/* The result does not depend on the order of the devices. The time is O(n log n). */
 Pairing pair_devices(Arena *arena, const Report *before, const Report *after);
 
 typedef struct {
     const Card *before, *after; /* `after` is NULL for a card without a partner */
-    bool is_guess;              /* they share only the model, so their facts are not compared */
+    bool is_by_model_only;      /* they share only the model, so their facts are not compared */
 } CardPair;
 typedef VECTOR(CardPair) CardPairs; /* one for each card of the old report, in its order */
 
 uint64_t card_model_key(const Card *card); /* equal for cards with the same chip */
 
-/* Changes around the drivers, which are often the cause of a finding */
+/* Changes to the host, which are often the cause of a finding */
 
 typedef struct {
     const char *name;           /* "POCL_MEMORY_LIMIT", "limits.data", "kernel" */
@@ -44,7 +44,7 @@ typedef struct {
 } HostChange;
 typedef VECTOR(HostChange) HostChanges;
 
-/* Adds the change, unless it is none or is there already, as with equal cards. */
+/* Adds the change, unless both values are equal or the list already has it. */
 void host_changes_add(Arena *arena, HostChanges *changes, HostChange change);
 HostChange host_change_copy(Arena *arena, const HostChange *change);
 
@@ -64,7 +64,7 @@ typedef struct {
     Map positions;
 } SharedChanges;
 
-/* Hosts must come one after another. It copies the change, and returns the copy. */
+/* Returns a copy of the change. All changes of one host must be added before those of the next. */
 HostChange shared_changes_add(Arena *arena, SharedChanges *shared, const HostChange *change,
                               const char *host);
 void shared_changes_write(Node *parent, const SharedChanges *shared); /* as "context" */
@@ -76,20 +76,20 @@ const char *library_change_name(Arena *arena, const Driver *driver); /* "path.li
 
 /* The diff */
 
-/* It refers to both reports, so they must outlive it. */
+/* A diff points into both reports, so they must outlive it. */
 typedef struct {
     const Report *before, *after;
     Pairing pairing;
     CardPairs cards;
     Parts hidden;      /* devices without a partner, which an incomplete report may be hiding */
     Findings findings; /* sorted, with equal ones joined */
-    Findings unjoined;
+    Findings raw_findings;
     HostChanges host_changes;
     Gaps gaps;
     Verdict verdict;
 } Diff;
 
-/* Marks the policy's acceptances that it uses. */
+/* Sets `was_used` in the policy's acceptances that match. */
 Diff diff_reports(Arena *arena, const Report *before, const Report *after, Policy *policy);
 
 Page diff_page(Arena *arena, const Diff *diff, const Policy *policy, const char *title,
@@ -101,12 +101,11 @@ Node *diff_acceptances(Arena *arena, const Diff *diff, const Policy *policy, con
 
 /* Single parts */
 
-/* Compares the part's two sides by the rules of the property table: one finding for each cause. */
-Findings compare_part(Arena *arena, const Part *part, const Policy *policy);
+/* Compares two sets of answers by the rules of the property table: one finding for each cause. */
 Findings compare_answers(Arena *arena, const Answers *before, const Answers *after,
                          const Policy *policy);
 
-/* The same with `before` as what the part's peers have, and without most of what is only info. */
+/* Compares a part with its peers' answers in `before`. Most info findings are left out. */
 Findings compare_with_peers(Arena *arena, const Part *part, const Policy *policy);
 
 /* The card's part, named by the first of its listings that the policy covers. NULL if the card
@@ -116,23 +115,22 @@ Part *covered_card_part(Arena *arena, const Card *card, const Listings *own, con
 /* Drops the findings that follow only from a changed number of devices in the part's platform. */
 void drop_side_effects(Findings *findings, size_t devices_before, size_t devices_after);
 
-/* Adds to the gaps what only the old side knows. `is_same_reader` says that both sides are live
- * reports of one release, which ask one driver for the same properties each time. */
+/* Adds a gap for each property that only the old side has. `is_same_collector` says that both
+ * reports were collected live by one release of clreport, and so by the same queries. */
 void note_lacking(Arena *arena, Gaps *gaps, const Answers *before, const Answers *after,
-                  bool is_same_reader);
+                  bool is_same_collector);
 
-/* The same, with what only the new side knows too. Returns all the keys. */
+/* Like note_lacking, but for the properties that either side lacks. Returns their keys. */
 Strings note_one_sided(Arena *arena, Gaps *gaps, const Answers *before, const Answers *after,
-                       bool is_same_reader);
+                       bool is_same_collector);
 
 /* Adds findings for the probes and builds that passed on the old side and did not run again. */
 void note_probes_not_run(Arena *arena, Findings *findings, const Part *device);
 
-/* Whether both sides have the figure, and its samples spread so widely that they hide the change
- * between the two, or one as large as the tolerance. */
+/* Whether both sides have the measurement, and its noise exceeds the change and the tolerance. */
 bool is_too_noisy(const Policy *policy, AnswerPair sides, const Property *property);
 
-/* Notes such figures, and a GPU that was busy on either side. */
+/* Adds gaps for noisy measurements, and for a GPU that was busy on either side. */
 void note_speed_gaps(Arena *arena, Gaps *gaps, const Policy *policy, const Part *device);
 
 /* The causes of a lost device. */
@@ -141,7 +139,7 @@ void note_speed_gaps(Arena *arena, Gaps *gaps, const Policy *policy, const Part 
     "Unless it was taken out, see what dmesg says, power the machine off and on, and reseat it."
 #define STILL_ON_THE_BUS "still on the bus, not offered"
 
-/* Adds the cause of a device's loss to that of the failed driver that listed it. */
+/* Appends the cause of a device's loss to the finding about the failed driver that listed it. */
 void add_cause_of_device(Arena *arena, Finding *failed_driver, Cause of_device);
 
 #endif

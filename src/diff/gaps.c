@@ -3,7 +3,7 @@
 #include "diff/internal.h"
 #include "model/display.h"
 
-static bool has_one_driver(const Answers *before, const Answers *after)
+static bool has_same_driver_version(const Answers *before, const Answers *after)
 {
     const char *version = answers_text(before, DEVICE_driver_version);
     return version && str_equal(version, answers_text(after, DEVICE_driver_version));
@@ -27,9 +27,9 @@ static bool is_known_only_to(const Answers *side, const Answers *other, const Pr
 }
 
 void note_lacking(Arena *arena, Gaps *gaps, const Answers *before, const Answers *after,
-                  bool is_same_reader)
+                  bool is_same_collector)
 {
-    bool expects_all = is_same_reader && has_one_driver(before, after);
+    bool expects_all = is_same_collector && has_same_driver_version(before, after);
     FOR_EACH_PROPERTY (property) {
         if (!is_known_only_to(before, after, property))
             continue;
@@ -42,10 +42,10 @@ void note_lacking(Arena *arena, Gaps *gaps, const Answers *before, const Answers
 }
 
 Strings note_one_sided(Arena *arena, Gaps *gaps, const Answers *before, const Answers *after,
-                       bool is_same_reader)
+                       bool is_same_collector)
 {
     Strings keys = {0};
-    note_lacking(arena, gaps, before, after, is_same_reader);
+    note_lacking(arena, gaps, before, after, is_same_collector);
     FOR_EACH_PROPERTY (property) {
         bool is_new = is_known_only_to(after, before, property);
         if (is_new)
@@ -82,7 +82,7 @@ static void add_not_run(Arena *arena, Findings *findings, const Part *device, St
 void note_probes_not_run(Arena *arena, Findings *findings, const Part *device)
 {
     Strings keys = {0};
-    const char *option = NULL; /* that of the last probe, which implies the others */
+    const char *option = NULL; /* the last probe's option implies the others */
     FOR_EACH_PROPERTY (property) {
         if (property->type == TYPE_PROBE && !device->after->of[property_id(property)] &&
             answers_number(device->before, property_id(property), PROBE_SKIPPED) == PROBE_PASSED) {
@@ -95,15 +95,15 @@ void note_probes_not_run(Arena *arena, Findings *findings, const Part *device)
                 property_table[DEEP_user_kernels].option);
 }
 
-static double range_of(const Value *figure)
+static double absolute_spread(const Value *figure)
 {
     return (double)figure->number * figure->spread / WHOLE_SPREAD;
 }
 
-bool is_within_spreads(const Value *before, const Value *after)
+bool is_within_noise(const Value *before, const Value *after)
 {
     uint64_t change = MAX(before->number, after->number) - MIN(before->number, after->number);
-    return (double)change <= range_of(before) + range_of(after);
+    return (double)change <= absolute_spread(before) + absolute_spread(after);
 }
 
 /* A device that runs kernels is skipped by --measure only if it is busy. */
@@ -119,8 +119,8 @@ bool is_too_noisy(const Policy *policy, AnswerPair sides, const Property *proper
     const Value *before = answers_value(sides.before, property_id(property)),
                 *after = answers_value(sides.after, property_id(property));
     return property->judgement == JUDGE_MEASURED && before && after &&
-           is_within_spreads(before, after) &&
-           range_of(before) + range_of(after) >
+           is_within_noise(before, after) &&
+           absolute_spread(before) + absolute_spread(after) >
                (double)tolerated_change(&policy->tolerances, sides, property, before->number);
 }
 
@@ -129,7 +129,7 @@ void note_speed_gaps(Arena *arena, Gaps *gaps, const Policy *policy, const Part 
     const Answers *before = device->before, *now = device->after;
     if (!before->of[DEEP_probe_speed] || !now->of[DEEP_probe_speed])
         return;
-    /* What peers have in common has no name. A busy peer gets a gap of its own. */
+    /* The peers' answers have no name, and are skipped: a busy peer gets a gap of its own. */
     bool was_busy_before = was_busy(before) && before->of[DEVICE_name];
     if (was_busy(now) || was_busy_before)
         gaps_add(arena, gaps, GAP_DEVICE_BUSY,

@@ -1,4 +1,4 @@
-/* Changes around the drivers: variables, limits, the kernel, libraries and firmware. */
+/* Changes to the host: variables, limits, the kernel, libraries and firmware. */
 #include "base/str.h"
 #include "diff/internal.h"
 #include "model/display.h"
@@ -19,7 +19,7 @@ static bool bytes_of(const Node *fact, uint64_t *bytes)
     return node_to_uint(node_get(fact, "value"), bytes);
 }
 
-static const char *describe(Arena *arena, const Node *fact)
+static const char *describe_fact(Arena *arena, const Node *fact)
 {
     uint64_t bytes;
     return bytes_of(fact, &bytes) ? display_bytes(arena, bytes) : fact ? fact->text : NULL;
@@ -30,16 +30,15 @@ static void compare_fact(ChangeSearch *search, const char *name, const Node *bef
 {
     Arena *arena = search->arena;
     uint64_t was, is;
-    /* The kernel's count of memory wanders a little from boot to boot. */
+    /* The memory size that the kernel reports varies a little from boot to boot. */
     if (bytes_of(before, &was) && bytes_of(after, &is) && sizes_nearly_equal(was, is))
         return;
-    HostChange change = {name, describe(arena, before), .after = describe(arena, after)};
+    HostChange change = {name, describe_fact(arena, before), .after = describe_fact(arena, after)};
     if (redacted_texts_differ(arena, change.before, change.after))
         *VECTOR_PUSH(arena, search->changes) = change;
 }
 
-/* The variables that release 0.1.0 kept. */
-static bool is_in_first_format(const char *variable)
+static bool is_recorded_by_format_1_0(const char *variable)
 {
     static const char *const kept[] = {"OCL_ICD_*",
                                        "OPENCL_*",
@@ -66,7 +65,7 @@ static bool is_in_first_format(const char *variable)
     return false;
 }
 
-static bool spans_formats(const ChangeSearch *search)
+static bool only_one_is_format_1_0(const ChangeSearch *search)
 {
     return (report_format_minor(search->before) == 0) != (report_format_minor(search->after) == 0);
 }
@@ -74,8 +73,8 @@ static bool spans_formats(const ChangeSearch *search)
 /* Whether both reports would hold the variable if it were set. */
 static bool both_record(const ChangeSearch *search, const char *variable)
 {
-    return !spans_formats(search) ||
-           (is_in_first_format(variable) && variable_kind(variable) != VARIABLE_UNKNOWN);
+    return !only_one_is_format_1_0(search) ||
+           (is_recorded_by_format_1_0(variable) && variable_kind(variable) != VARIABLE_UNKNOWN);
 }
 
 Map index_by_key(Arena *arena, const Node *map)
@@ -110,7 +109,7 @@ static void compare_hosts(ChangeSearch *search)
     for (const Fact *fact = host_facts; fact->key; fact++) {
         const Node *before = node_get(search->before->host, fact->key),
                    *after = node_get(search->after->host, fact->key);
-        /* Not recorded is not the same as not set. */
+        /* A fact that one report does not record is unknown, so it is not compared. */
         if (!fact->affects_drivers || !before || !after)
             continue;
         if (fact->shape == FACT_TEXT_BY_NAME || fact->shape == FACT_BYTES_BY_NAME)
@@ -132,7 +131,7 @@ static void compare_loaders(ChangeSearch *search)
     for (const Fact *fact = loader_facts; fact->key; fact++)
         if (fact->affects_drivers && !str_equal(fact->key, "layers"))
             compare_loader_fact(search, fact->key);
-    if (!spans_formats(search))
+    if (!only_one_is_format_1_0(search))
         compare_loader_fact(search, "layers");
 }
 
@@ -156,7 +155,7 @@ static void compare_libraries(ChangeSearch *search)
     }
 }
 
-/* A card without a kernel driver is known to have none. Its other facts are then unknown. */
+/* A missing kernel driver means that none is bound. Any other missing fact is unknown. */
 static void compare_card_software(ChangeSearch *search, const CardPair *pair)
 {
     for (size_t i = 0; i < CARD_SOFTWARE_COUNT; i++) {
@@ -178,7 +177,7 @@ HostChanges find_host_changes(Arena *arena, const Diff *diff)
     compare_loaders(&search);
     compare_libraries(&search);
     FOR_EACH (const CardPair, pair, diff->cards)
-        if (pair->after && !pair->is_guess)
+        if (pair->after && !pair->is_by_model_only)
             compare_card_software(&search, pair);
     return search.changes;
 }

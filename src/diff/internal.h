@@ -13,32 +13,37 @@ typedef struct {
     Findings findings;
 } Comparison;
 
+/* Like compare_answers, for the two sides of a part. */
+Findings compare_part(Arena *arena, const Part *part, const Policy *policy);
+
 /* Adds a finding about a property. A loss in an experimental extension is only a warning. */
 Finding *comparison_add(Comparison *comparison, const Property *property, Rule rule,
                         Message message);
 
 /* The rule for two numbers that differ, under the policy's tolerance. */
-Rule comparison_judge_numbers(const Comparison *comparison, const Property *property,
-                              uint64_t before, uint64_t after);
+Rule comparison_number_rule(const Comparison *comparison, const Property *property, uint64_t before,
+                            uint64_t after);
 
 void compare_members(Comparison *comparison, const Property *property, const Value *before,
                      const Value *after);
 void compare_builds(Comparison *comparison);
 
 /* Whether the change of a measured figure is no larger than the spread of its samples. */
-bool is_within_spreads(const Value *before, const Value *after);
+bool is_within_noise(const Value *before, const Value *after);
 
 /* Compares the properties of a later release, which cannot be judged. */
 void compare_unknown_keys(Arena *arena, Findings *findings, const Part *part, ExtraAnswers before,
                           ExtraAnswers after);
 
-/* Each takes the findings of one part. The first moves each one that another explains into that
- * one's `related`. The second moves limits into the `derived` of the allocation limit. */
+/* Both take the findings of one part. The first moves each finding into the `related` of its cause.
+ * The second moves limits into the `derived` of the allocation limit. */
 void fold_by_cause(Arena *arena, Findings *findings, const Policy *policy);
 void fold_derived_limits(Arena *arena, Findings *findings);
 
-/* Adds to the finding for a lost device what its loss changes on the others. */
+/* Adds to `related` the properties of other devices that change because this one is lost. */
 void note_side_effects(Arena *arena, Finding *loss);
+
+int listings_in_report_order(const void *left, const void *right); /* for VECTOR_SORT */
 
 CardPairs pair_cards(Arena *arena, const Report *before, const Report *after);
 
@@ -46,11 +51,11 @@ CardPairs pair_cards(Arena *arena, const Report *before, const Report *after);
 void compare_cards(Arena *arena, Diff *diff, const Policy *policy);
 void find_lost_and_added(Arena *arena, Diff *diff, const Policy *policy);
 
-/* It has no text if the reports do not show it. */
+/* The cause has no text if the reports do not show one. */
 Cause cause_of_lost_device(Arena *arena, const Diff *diff, const Listing *lost);
 
 /* Empty unless both reports were collected live: a dump records none of it. */
 HostChanges find_host_changes(Arena *arena, const Diff *diff);
-Map index_by_key(Arena *arena, const Node *map); /* its members; it may be NULL */
+Map index_by_key(Arena *arena, const Node *map); /* `map` may be NULL */
 
 #endif

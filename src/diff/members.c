@@ -9,19 +9,19 @@ Finding *comparison_add(Comparison *comparison, const Property *property, Rule r
 {
     const Part *part = comparison->part;
     Finding *finding = findings_add(comparison->arena, &comparison->findings, rule, message, part);
-    const char *gate = property->since ? NULL : property->extensions[0];
+    const char *extension = property->since ? NULL : property->extensions[0];
     finding->property = property;
     finding->now = part->after->of[property_id(property)];
     finding->is_among_peers = comparison->is_among_peers;
     if (finding->severity == SEVERITY_REGRESSION &&
         ((property->scope == SCOPE_PLATFORM && rule == RULE_VERSION_REDUCED) ||
-         (gate && extension_is_experimental(part->before, gate))))
+         (extension && extension_is_experimental(part->before, extension))))
         finding->severity = SEVERITY_WARNING;
     return finding;
 }
 
-Rule comparison_judge_numbers(const Comparison *comparison, const Property *property,
-                              uint64_t before, uint64_t after)
+Rule comparison_number_rule(const Comparison *comparison, const Property *property, uint64_t before,
+                            uint64_t after)
 {
     AnswerPair sides = {comparison->part->before, comparison->part->after};
     /* An alignment of 0 means "does not apply", not "anything goes". */
@@ -40,52 +40,53 @@ typedef struct {
     const Property *property;
     const Value *from, *to;
     bool is_loss; /* `from` is the old side */
-} Pass;
+} MemberDiff;
 
-static Finding *add_member(const Pass *pass, const char *item, Message if_lost, Message if_gained)
+static Finding *add_member(const MemberDiff *diff, const char *item, Message if_lost,
+                           Message if_gained)
 {
     Finding *finding =
-        comparison_add(pass->comparison, pass->property,
-                       rule_for(pass->property, pass->is_loss ? DIRECTION_WORSE : DIRECTION_BETTER),
-                       pass->is_loss ? if_lost : if_gained);
+        comparison_add(diff->comparison, diff->property,
+                       rule_for(diff->property, diff->is_loss ? DIRECTION_WORSE : DIRECTION_BETTER),
+                       diff->is_loss ? if_lost : if_gained);
     finding->item = item;
     return finding;
 }
 
-static void add_flag(const Pass *pass, const Member *flag)
+static void add_flag(const MemberDiff *diff, const Member *flag)
 {
-    const Property *property = pass->property;
+    const Property *property = diff->property;
     bool is_emulation = flag->item.number & property->vocabulary->drawbacks,
-         is_worse = pass->is_loss != (is_emulation || property->judgement == JUDGE_RESTRICTION);
+         is_worse = diff->is_loss != (is_emulation || property->judgement == JUDGE_RESTRICTION);
     /* Emulated arithmetic is slower, but still there. */
     Rule rule = !is_emulation ? rule_for(property, is_worse ? DIRECTION_WORSE : DIRECTION_BETTER)
                 : is_worse    ? RULE_PERFORMANCE_REDUCED
                               : RULE_PERFORMANCE_RAISED;
-    Finding *finding = comparison_add(pass->comparison, property, rule,
-                                      pass->is_loss ? MESSAGE_MEMBER_LOST : MESSAGE_MEMBER_GAINED);
-    finding->item = member_name(pass->comparison->arena, flag);
+    Finding *finding = comparison_add(diff->comparison, property, rule,
+                                      diff->is_loss ? MESSAGE_MEMBER_LOST : MESSAGE_MEMBER_GAINED);
+    finding->item = member_name(diff->comparison->arena, flag);
     if (is_emulation)
-        finding->direction = pass->is_loss ? DIRECTION_WORSE : DIRECTION_BETTER;
+        finding->direction = diff->is_loss ? DIRECTION_WORSE : DIRECTION_BETTER;
 }
 
-static void add_extension(const Pass *pass, const char *name)
+static void add_extension(const MemberDiff *diff, const char *name)
 {
-    Finding *finding = add_member(pass, name, MESSAGE_EXTENSION_LOST, MESSAGE_EXTENSION_GAINED);
-    if (!pass->is_loss)
+    Finding *finding = add_member(diff, name, MESSAGE_EXTENSION_LOST, MESSAGE_EXTENSION_GAINED);
+    if (!diff->is_loss)
         return;
-    finding->details[0] = extension_successor(pass->comparison->arena, pass->to, name);
+    finding->details[0] = extension_successor(diff->comparison->arena, diff->to, name);
     if (!finding->details[0] && extension_is_experimental(finding->part->before, name))
         finding->message = MESSAGE_EXPERIMENTAL_LOST;
     if (finding->details[0] || finding->message == MESSAGE_EXPERIMENTAL_LOST)
         finding->severity = SEVERITY_WARNING;
 }
 
-static void add_revision(const Pass *pass, const Item *before, const Item *after)
+static void add_revision(const MemberDiff *diff, const Item *before, const Item *after)
 {
-    Arena *arena = pass->comparison->arena;
-    bool fell = after->number < before->number && pass->property->judgement == JUDGE_EXTENSIONS;
+    Arena *arena = diff->comparison->arena;
+    bool fell = after->number < before->number && diff->property->judgement == JUDGE_EXTENSIONS;
     Finding *finding =
-        comparison_add(pass->comparison, pass->property,
+        comparison_add(diff->comparison, diff->property,
                        fell ? RULE_REVISION_REDUCED : RULE_VALUE_CHANGED, MESSAGE_REVISED);
     finding->item = before->name;
     finding->details[0] = version_format(arena, before->number);
@@ -93,38 +94,38 @@ static void add_revision(const Pass *pass, const Item *before, const Item *after
 }
 
 /* Both sides have the member. */
-static void compare_member(const Pass *pass, const Member *member, const Item *other)
+static void compare_member(const MemberDiff *diff, const Member *member, const Item *other)
 {
     const Item *item = &member->item;
-    Type type = pass->property->type;
-    if (type == TYPE_VERSIONED_NAMES && pass->is_loss && !value_find_item(pass->to, item))
-        add_revision(pass, item, other);
+    Type type = diff->property->type;
+    if (type == TYPE_VERSIONED_NAMES && diff->is_loss && !value_find_item(diff->to, item))
+        add_revision(diff, item, other);
     else if (type == TYPE_QUEUE_FAMILIES && !member_is_covered_by(member, other))
-        add_member(pass, item->name, MESSAGE_QUEUES_LOST, MESSAGE_QUEUES_GAINED);
+        add_member(diff, item->name, MESSAGE_QUEUES_LOST, MESSAGE_QUEUES_GAINED);
     else if (type == TYPE_IMAGE_FORMATS && !member_is_covered_by(member, other))
-        add_member(pass, item->name, MESSAGE_FORMAT_LOST, MESSAGE_FORMAT_GAINED)->names =
-            display_image_uses(pass->comparison->arena, item->number & ~other->number);
+        add_member(diff, item->name, MESSAGE_FORMAT_LOST, MESSAGE_FORMAT_GAINED)->names =
+            display_image_uses(diff->comparison->arena, item->number & ~other->number);
 }
 
-static void run_pass(const Pass *pass)
+static void diff_members(const MemberDiff *diff)
 {
     enum { MAX_SEPARATE_MEMBERS = 12 };
-    const Property *property = pass->property;
-    Arena *arena = pass->comparison->arena;
-    MemberIndex others = member_index_of(arena, property, pass->to);
+    const Property *property = diff->property;
+    Arena *arena = diff->comparison->arena;
+    MemberIndex others = member_index_of(arena, property, diff->to);
     Strings missing = {0};
-    FOR_EACH_MEMBER (member, property, pass->from) {
+    FOR_EACH_MEMBER (member, property, diff->from) {
         const Item *other = member_index_find(&others, &member);
         if (other)
-            compare_member(pass, &member, other);
-        else if (member.item.number & pass->to->unknown_bits)
+            compare_member(diff, &member, other);
+        else if (member.item.number & diff->to->unknown_bits)
             continue;
         else if (property_has_flags(property))
-            add_flag(pass, &member);
+            add_flag(diff, &member);
         else if (property->judgement == JUDGE_EXTENSIONS)
-            add_extension(pass, member.item.name);
+            add_extension(diff, member.item.name);
         else if (property->type == TYPE_IMAGE_FORMATS)
-            add_member(pass, member.item.name, MESSAGE_FORMAT_LOST, MESSAGE_FORMAT_GAINED);
+            add_member(diff, member.item.name, MESSAGE_FORMAT_LOST, MESSAGE_FORMAT_GAINED);
         else
             strings_add(arena, &missing, member_name(arena, &member));
     }
@@ -132,17 +133,17 @@ static void run_pass(const Pass *pass)
     /* A long list is one finding, unless a script or a policy may look for any one member. */
     if (missing.count > MAX_SEPARATE_MEMBERS && property_is_set(property) &&
         !property_lists_features(property))
-        add_member(pass, NULL, MESSAGE_MANY_LOST, MESSAGE_MANY_GAINED)->names = missing;
+        add_member(diff, NULL, MESSAGE_MANY_LOST, MESSAGE_MANY_GAINED)->names = missing;
     else
         FOR_EACH (const char *, name, missing)
-            add_member(pass, *name, MESSAGE_MEMBER_LOST, MESSAGE_MEMBER_GAINED);
+            add_member(diff, *name, MESSAGE_MEMBER_LOST, MESSAGE_MEMBER_GAINED);
 }
 
 void compare_members(Comparison *comparison, const Property *property, const Value *before,
                      const Value *after)
 {
-    run_pass(&(Pass){comparison, property, before, after, .is_loss = true});
-    run_pass(&(Pass){comparison, property, after, before, .is_loss = false});
+    diff_members(&(MemberDiff){comparison, property, before, after, .is_loss = true});
+    diff_members(&(MemberDiff){comparison, property, after, before, .is_loss = false});
 }
 
 /* One file on both sides. */
@@ -181,7 +182,7 @@ static void compare_figure(const BuildPair *pair, const char *item, PropertyId i
     Arena *arena = pair->comparison->arena;
     if (before == after || before == FIGURE_UNKNOWN || after == FIGURE_UNKNOWN)
         return;
-    Rule rule = comparison_judge_numbers(pair->comparison, property, before, after);
+    Rule rule = comparison_number_rule(pair->comparison, property, before, after);
     Finding *finding = add_build_finding(pair, id, rule, MESSAGE_FIGURE_CHANGED, item);
     finding->before = value_finish(arena, property, (Value){.number = before});
     finding->now = finding->after = value_finish(arena, property, (Value){.number = after});

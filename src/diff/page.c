@@ -69,7 +69,7 @@ static Strings describe_driver_changes(Arena *arena, const Pairing *pairing)
     return lines;
 }
 
-static const char *conclude(Arena *arena, const Diff *diff, SeverityCounts counts, size_t hidden)
+static const char *conclusion(Arena *arena, const Diff *diff, SeverityCounts counts, size_t hidden)
 {
     Text words = {0};
     for (size_t severity = 0; severity < SEVERITY_COUNT; severity++)
@@ -95,7 +95,7 @@ static Section section_of_findings(Arena *arena, const Diff *diff, const Policy 
             !finding->accepted_by)
             continue;
         Entry entry = entry_of_finding(arena, finding, policy, in_full);
-        /* Where some of the devices have it, the reader needs to know which. */
+        /* If only some devices have the finding, the reader needs their locations. */
         if (finding->count < diff->pairing.pairs.count && finding->places.count &&
             finding->property && finding->part->device)
             strings_add(arena, &entry.details,
@@ -123,6 +123,6 @@ Page diff_page(Arena *arena, const Diff *diff, const Policy *policy, const char 
                                  host_change_describe(arena, change)));
     note_gaps(arena, &page.notes, "Not compared", &diff->gaps, in_full ? SIZE_MAX : 3);
     note_unused_acceptances(arena, &page.notes, policy);
-    page.conclusion = conclude(arena, diff, counts, diff->findings.count - section.entries.count);
+    page.conclusion = conclusion(arena, diff, counts, diff->findings.count - section.entries.count);
     return page;
 }

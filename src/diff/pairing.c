@@ -1,7 +1,7 @@
 /* Decides which device of the new report is which of the old. */
 #include "base/hash.h"
 #include "base/str.h"
-#include "diff/diff.h"
+#include "diff/internal.h"
 
 const char *const basis_names[BASIS_COUNT] = {
     [BASIS_UUID] = "uuid",
@@ -21,7 +21,7 @@ typedef enum {
     MATCH_ROUGH_MEMORY,
     MATCH_KIND,
     MATCH_CAPABILITIES,
-    MATCH_ALL_JUDGED, /* the capabilities, the exact sizes, and the platform's capabilities */
+    MATCH_ALL_COMPARED, /* the capabilities, the exact sizes, and the platform's capabilities */
     MATCH_PROBES,
     MATCH_FINGERPRINT,
     MATCH_PLATFORM,
@@ -38,13 +38,13 @@ typedef struct {
 /* The most reliable pass is first. An address alone comes after the name, since cards get moved,
  * and on another host the same slot can hold something else. */
 static const MatchPass identity_passes[] = {
-    {BASIS_UUID, WITH(UUID) | WITH(ALL_JUDGED)},
+    {BASIS_UUID, WITH(UUID) | WITH(ALL_COMPARED)},
     {BASIS_UUID, WITH(UUID) | WITH(CAPABILITIES)},
     {BASIS_UUID, WITH(UUID)},
-    {BASIS_PCI_ADDRESS, WITH(PCI_ADDRESS) | WITH(MODEL) | WITH(ALL_JUDGED)},
+    {BASIS_PCI_ADDRESS, WITH(PCI_ADDRESS) | WITH(MODEL) | WITH(ALL_COMPARED)},
     {BASIS_PCI_ADDRESS, WITH(PCI_ADDRESS) | WITH(MODEL) | WITH(CAPABILITIES)},
     {BASIS_PCI_ADDRESS, WITH(PCI_ADDRESS) | WITH(MODEL)},
-    {BASIS_NAME, WITH(MODEL) | WITH(ALL_JUDGED)},
+    {BASIS_NAME, WITH(MODEL) | WITH(ALL_COMPARED)},
     {BASIS_NAME, WITH(MODEL) | WITH(CAPABILITIES) | WITH(ROUGH_MEMORY)},
     {BASIS_NAME, WITH(MODEL) | WITH(COMPUTE_UNITS) | WITH(ROUGH_MEMORY)},
     {BASIS_NAME, WITH(MODEL) | WITH(COMPUTE_UNITS)},
@@ -68,13 +68,13 @@ typedef VECTOR(PairCandidate) PairCandidates;
 typedef struct {
     PairCandidate *first;
     size_t count;
-} Group;
+} CandidateGroup;
 
 typedef struct {
     Arena *arena;
     PairCandidates before, after;
-    Map paired_before, paired_after; /* offers */
-    bool has_cut_dump;
+    Map paired_before, paired_after; /* sets of platform_device_key */
+    bool has_truncated_dump;
     Pairing result;
 } Matcher;
 
@@ -83,7 +83,7 @@ static uint64_t text_field(const char *text)
     return text && *text ? hash_string(0, text) : 0;
 }
 
-static bool is_deep(const Property *property)
+static bool is_probe_result(const Property *property)
 {
     return property->scope == SCOPE_DEEP && property->judgement != JUDGE_MEASURED;
 }
@@ -112,9 +112,9 @@ static PairCandidate candidate_of(Arena *arena, const Listing *listing)
             [MATCH_ROUGH_MEMORY] = ((memory >> 29) + 1) / 2 + 1, /* to the nearest GiB, never 0 */
             [MATCH_KIND] = text_field(device_kind(listing->device)),
             [MATCH_CAPABILITIES] = capabilities,
-            [MATCH_ALL_JUDGED] =
+            [MATCH_ALL_COMPARED] =
                 hash_number(with_sizes, capability_hash(&listing->platform->answers)),
-            [MATCH_PROBES] = answers_core_hash(answers, is_deep),
+            [MATCH_PROBES] = answers_core_hash(answers, is_probe_result),
             [MATCH_FINGERPRINT] = listing->fingerprint,
             [MATCH_PLATFORM] = text_field(platform_name(listing->platform)),
         }};
@@ -134,7 +134,7 @@ static PairCandidates list_candidates(Arena *arena, const Report *report)
 static int compare_candidates(const void *left, const void *right)
 {
     static const MatchField tie_breakers[] = {
-        MATCH_PLATFORM,    MATCH_COMPUTE_UNITS, MATCH_PROBES, MATCH_ALL_JUDGED,
+        MATCH_PLATFORM,    MATCH_COMPUTE_UNITS, MATCH_PROBES, MATCH_ALL_COMPARED,
         MATCH_FINGERPRINT, MATCH_PCI_ADDRESS,   MATCH_UUID};
     const PairCandidate *a = left, *b = right;
     if (a->key != b->key)
@@ -147,9 +147,9 @@ static int compare_candidates(const void *left, const void *right)
     return order;
 }
 
-/* Drops the paired, and sorts the rest by key. The key is 0 for those that lack one of the fields.
- */
-static void prepare(PairCandidates *candidates, uint32_t fields)
+/* Drops the paired candidates, and sorts the rest by a key made of the fields. The key is 0 for a
+ * candidate that lacks one of them. */
+static void sort_unpaired(PairCandidates *candidates, uint32_t fields)
 {
     size_t kept = 0;
     FOR_EACH (PairCandidate, candidate, *candidates) {
@@ -166,16 +166,16 @@ static void prepare(PairCandidates *candidates, uint32_t fields)
     VECTOR_SORT(*candidates, compare_candidates);
 }
 
-static Group group_at(const PairCandidates *candidates, size_t start)
+static CandidateGroup group_at(const PairCandidates *candidates, size_t start)
 {
-    Group group = {&candidates->items[start], 1};
+    CandidateGroup group = {&candidates->items[start], 1};
     while (start + group.count < candidates->count &&
            group.first[group.count].key == group.first->key)
         group.count++;
     return group;
 }
 
-static bool are_all_alike(Group group)
+static bool are_all_alike(CandidateGroup group)
 {
 
     for (const PairCandidate *other = group.first + 1; other < group.first + group.count; other++)
@@ -187,20 +187,20 @@ static bool are_all_alike(Group group)
 }
 
 /* Where both sides hold the same devices, any pairing among them gives the same findings. */
-static bool is_unchanged(Group before, Group after)
+static bool is_unchanged(CandidateGroup before, CandidateGroup after)
 {
     for (size_t i = 0; before.count == after.count && i < before.count; i++)
-        if (before.first[i].fields[MATCH_ALL_JUDGED] != after.first[i].fields[MATCH_ALL_JUDGED])
+        if (before.first[i].fields[MATCH_ALL_COMPARED] != after.first[i].fields[MATCH_ALL_COMPARED])
             return false;
     return before.count == after.count;
 }
 
-static void pair_groups(Matcher *matcher, Group before, Group after, Basis basis)
+static void pair_groups(Matcher *matcher, CandidateGroup before, CandidateGroup after, Basis basis)
 {
-    /* Where a dump was cut, the true partner may be in the part that is missing. */
+    /* In a truncated dump, the true partner may be in the missing text. */
     if (basis == BASIS_TYPE &&
         (before.count > 1 || after.count > 1 ||
-         (matcher->has_cut_dump &&
+         (matcher->has_truncated_dump &&
           listings_differ_in_model(before.first->listing, after.first->listing))))
         return;
     bool old_alike = are_all_alike(before), new_alike = are_all_alike(after);
@@ -225,8 +225,8 @@ static void pair_groups(Matcher *matcher, Group before, Group after, Basis basis
 
 static void run_pass(Matcher *matcher, Basis basis, uint32_t fields)
 {
-    prepare(&matcher->before, fields);
-    prepare(&matcher->after, fields);
+    sort_unpaired(&matcher->before, fields);
+    sort_unpaired(&matcher->after, fields);
     for (size_t i = 0, j = 0; i < matcher->before.count && j < matcher->after.count;) {
         uint64_t old_key = matcher->before.items[i].key, new_key = matcher->after.items[j].key;
         if (old_key == 0 || old_key < new_key) {
@@ -234,7 +234,8 @@ static void run_pass(Matcher *matcher, Basis basis, uint32_t fields)
         } else if (new_key < old_key) {
             j++;
         } else {
-            Group before = group_at(&matcher->before, i), after = group_at(&matcher->after, j);
+            CandidateGroup before = group_at(&matcher->before, i),
+                           after = group_at(&matcher->after, j);
             pair_groups(matcher, before, after, basis);
             i += before.count;
             j += after.count;
@@ -242,12 +243,12 @@ static void run_pass(Matcher *matcher, Basis basis, uint32_t fields)
     }
 }
 
-/* If two releases of a driver list one physical device, one partner is enough, and so is one loss.
- */
+/* If two releases of a driver list one physical device, only one of the listings needs a partner or
+ * is reported as lost. */
 static void drop_other_listings(Arena *arena, PairCandidates *candidates, const Map *paired_keys)
 {
     Map seen = {0};
-    prepare(candidates, 0);
+    sort_unpaired(candidates, 0);
     FOR_EACH (PairCandidate, candidate, *candidates)
         candidate->paired =
             map_get(paired_keys, number_key(candidate->listing->platform_device_key)) ||
@@ -263,11 +264,17 @@ static Listings list_unpaired(Arena *arena, const PairCandidates *candidates)
     return unpaired;
 }
 
-static int compare_by_position(const void *left, const void *right)
+int listings_in_report_order(const void *left, const void *right)
 {
-    const Listing *a = &((const Pair *)left)->before, *b = &((const Pair *)right)->before;
+    const Listing *a = left, *b = right;
     return a->platform != b->platform ? ORDER_OF(a->platform, b->platform)
                                       : ORDER_OF(a->device, b->device);
+}
+
+static int pairs_in_report_order(const void *left, const void *right)
+{
+    const Pair *a = left, *b = right;
+    return listings_in_report_order(&a->before, &b->before);
 }
 
 Pairing pair_devices(Arena *arena, const Report *before, const Report *after)
@@ -276,7 +283,7 @@ Pairing pair_devices(Arena *arena, const Report *before, const Report *after)
     Matcher matcher = {.arena = arena,
                        .before = list_candidates(arena, before),
                        .after = list_candidates(arena, after),
-                       .has_cut_dump = before->incomplete.count || after->incomplete.count};
+                       .has_truncated_dump = before->incomplete.count || after->incomplete.count};
     for (size_t scope = 0; scope < COUNT_OF(scopes); scope++)
         for (size_t i = 0; i < COUNT_OF(identity_passes); i++)
             run_pass(&matcher, identity_passes[i].basis, identity_passes[i].fields | scopes[scope]);
@@ -286,6 +293,6 @@ Pairing pair_devices(Arena *arena, const Report *before, const Report *after)
         run_pass(&matcher, BASIS_TYPE, WITH(KIND) | scopes[scope]);
     matcher.result.only_old = list_unpaired(arena, &matcher.before);
     matcher.result.only_new = list_unpaired(arena, &matcher.after);
-    VECTOR_SORT(matcher.result.pairs, compare_by_position);
+    VECTOR_SORT(matcher.result.pairs, pairs_in_report_order);
     return matcher.result;
 }

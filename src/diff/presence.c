@@ -18,8 +18,8 @@ typedef struct {
     const Policy *policy;
     Listings lost;
     Map by_family;
-    VECTOR(DriverPair *) pairs;
-} Drivers;
+    VECTOR(DriverPair *) drivers;
+} PresenceDiff;
 
 static Part *part_of_lost(Arena *arena, const Listing *listing)
 {
@@ -28,10 +28,10 @@ static Part *part_of_lost(Arena *arena, const Listing *listing)
     return part;
 }
 
-static DriverPair *pair_of(const Drivers *drivers, const Platform *platform)
+static DriverPair *find_driver_pair(const PresenceDiff *presence, const Platform *platform)
 {
     return platform->driver
-               ? map_get(&drivers->by_family, number_key(driver_family(platform->driver)))
+               ? map_get(&presence->by_family, number_key(driver_family(platform->driver)))
                : NULL;
 }
 
@@ -45,41 +45,41 @@ static const Driver *more_informative(const Driver *known, const Driver *other)
     return known && ranks[known->status] >= ranks[other->status] ? known : other;
 }
 
-static DriverPair *pair_for(Drivers *drivers, const Driver *driver)
+static DriverPair *get_or_add_driver_pair(PresenceDiff *presence, const Driver *driver)
 {
     uint64_t family = driver_family(driver->library), origin = hash_string(1, driver->origin);
-    DriverPair *pair = *driver->library ? map_get(&drivers->by_family, number_key(family)) : NULL;
+    DriverPair *pair = *driver->library ? map_get(&presence->by_family, number_key(family)) : NULL;
     /* An .icd file that now names another library, or none, is still the same registration. */
     bool has_own_file = driver->origin && str_ends(driver->origin, ".icd");
     if (!pair && has_own_file)
-        pair = map_get(&drivers->by_family, number_key(origin));
+        pair = map_get(&presence->by_family, number_key(origin));
     if (!pair) {
-        pair = ARENA_NEW(drivers->arena, DriverPair);
-        *VECTOR_PUSH(drivers->arena, drivers->pairs) = pair;
+        pair = ARENA_NEW(presence->arena, DriverPair);
+        *VECTOR_PUSH(presence->arena, presence->drivers) = pair;
     }
-    map_put(drivers->arena, &drivers->by_family, number_key(family), pair);
+    map_put(presence->arena, &presence->by_family, number_key(family), pair);
     if (has_own_file)
-        map_put(drivers->arena, &drivers->by_family, number_key(origin), pair);
+        map_put(presence->arena, &presence->by_family, number_key(origin), pair);
     return pair;
 }
 
-static void pair_drivers(Drivers *drivers)
+static void pair_drivers(PresenceDiff *presence)
 {
-    FOR_EACH (const Driver, driver, drivers->diff->before->drivers) {
-        DriverPair *pair = pair_for(drivers, driver);
+    FOR_EACH (const Driver, driver, presence->diff->before->drivers) {
+        DriverPair *pair = get_or_add_driver_pair(presence, driver);
         pair->before = more_informative(pair->before, driver);
     }
-    FOR_EACH (const Driver, driver, drivers->diff->after->drivers) {
-        DriverPair *pair = pair_for(drivers, driver);
+    FOR_EACH (const Driver, driver, presence->diff->after->drivers) {
+        DriverPair *pair = get_or_add_driver_pair(presence, driver);
         pair->after = more_informative(pair->after, driver);
     }
-    FOR_EACH (const Platform, platform, drivers->diff->before->platforms) {
-        DriverPair *pair = pair_of(drivers, platform);
+    FOR_EACH (const Platform, platform, presence->diff->before->platforms) {
+        DriverPair *pair = find_driver_pair(presence, platform);
         FOR_EACH (const Device, device, platform->devices) {
             if (!pair)
                 break;
             pair->had_devices = true;
-            pair->had_covered_devices |= policy_may_cover(drivers->policy, platform, device);
+            pair->had_covered_devices |= policy_may_cover(presence->policy, platform, device);
         }
     }
 }
@@ -91,17 +91,18 @@ static bool has_newly_failed(const DriverPair *pair)
 }
 
 /* Whether a device of this driver could be in the report without being listed. */
-static bool could_hide(const Drivers *drivers, const Report *report, const DriverPair *pair)
+static bool may_hide_devices(const PresenceDiff *presence, const Report *report,
+                             const DriverPair *pair)
 {
-    bool is_new = report == drivers->diff->after;
+    bool is_new = report == presence->diff->after;
     const Driver *own = !pair ? NULL : is_new ? pair->after : pair->before;
     if (report->incomplete.count)
         return true;
     if (own)
         return driver_aborted(own) && !driver_aborted_in_probe(own);
     /* A driver that the other report does not know may be the device's own under another name. */
-    for (size_t i = 0; i < drivers->pairs.count; i++) {
-        const DriverPair *other = drivers->pairs.items[i];
+    for (size_t i = 0; i < presence->drivers.count; i++) {
+        const DriverPair *other = presence->drivers.items[i];
         const Driver *here = is_new ? other->after : other->before,
                      *there = is_new ? other->before : other->after;
         if (here && !there && driver_aborted(here))
@@ -110,118 +111,115 @@ static bool could_hide(const Drivers *drivers, const Report *report, const Drive
     return false;
 }
 
-static int by_platform(const void *left, const void *right)
-{
-    const Listing *a = left, *b = right;
-    return a->platform != b->platform ? ORDER_OF(a->platform, b->platform)
-                                      : ORDER_OF(a->device, b->device);
-}
-
 /* For each old physical device that is still listed, the first platform that lists it. */
-static Map find_other_sources(Arena *arena, const Pairing *pairing)
+static Map find_remaining_platforms(Arena *arena, const Pairing *pairing)
 {
-    Map sources = {0};
+    Map remaining = {0};
     FOR_EACH (const Pair, pair, pairing->pairs)
-        if (!map_get(&sources, number_key(pair->before.physical)))
-            map_put(arena, &sources, number_key(pair->before.physical), pair->after.platform);
-    return sources;
+        if (!map_get(&remaining, number_key(pair->before.physical)))
+            map_put(arena, &remaining, number_key(pair->before.physical), pair->after.platform);
+    return remaining;
 }
 
-static void add_loss(Drivers *drivers, const Listing *listing, const Listings *of_same_device,
+static void add_loss(PresenceDiff *presence, const Listing *listing, const Listings *of_same_device,
                      const Platform *other)
 {
-    Arena *arena = drivers->arena;
-    const DriverPair *pair = pair_of(drivers, listing->platform);
-    Finding *loss = findings_add(arena, &drivers->diff->unjoined, RULE_DEVICE_LOST,
+    Arena *arena = presence->arena;
+    const DriverPair *pair = find_driver_pair(presence, listing->platform);
+    Finding *loss = findings_add(arena, &presence->diff->raw_findings, RULE_DEVICE_LOST,
                                  MESSAGE_DEVICE_GONE, part_of_lost(arena, listing));
     loss->details[0] = other ? platform_name(other) : NULL;
     loss->driver = pair && pair->after && pair->after->detail ? pair->after : NULL;
-    loss->cause = cause_of_lost_device(arena, drivers->diff, listing);
+    loss->cause = cause_of_lost_device(arena, presence->diff, listing);
     note_side_effects(arena, loss);
-    FOR_EACH (const Listing, also, *of_same_device) {
-        if (also->device == listing->device)
+    FOR_EACH (const Listing, duplicate, *of_same_device) {
+        if (duplicate->device == listing->device)
             continue;
         loss->listings++;
         strings_add(arena, &loss->related,
-                    arena_printf(arena, "its listing in %s", platform_name(also->platform)));
+                    arena_printf(arena, "its listing in %s", platform_name(duplicate->platform)));
     }
 }
 
 /* A physical device that is gone is one finding, however many drivers listed it. The lost listings
  * are matched among themselves, since without addresses it is only a guess which of two equal
  * devices was lost. */
-static void add_losses(Drivers *drivers, const Pairing *pairing)
+static void add_losses(PresenceDiff *presence)
 {
-    Arena *arena = drivers->arena;
-    Listings *lost = &drivers->lost;
+    Arena *arena = presence->arena;
+    Listings *lost = &presence->lost;
     if (lost->count == 0)
         return;
-    bool has_all_devices = report_physical_devices(arena, drivers->diff->after).count >=
-                           report_physical_devices(arena, drivers->diff->before).count;
-    Map sources = has_all_devices ? find_other_sources(arena, pairing) : (Map){0}, others = {0};
+    bool has_all_devices = report_physical_devices(arena, presence->diff->after).count >=
+                           report_physical_devices(arena, presence->diff->before).count;
+    Map remaining =
+        has_all_devices ? find_remaining_platforms(arena, &presence->diff->pairing) : (Map){0};
+    Map others = {0};
     FOR_EACH (const Listing, listing, *lost) {
-        const Platform *other = map_get(&sources, number_key(listing->physical));
+        const Platform *other = map_get(&remaining, number_key(listing->physical));
         if (other)
             map_put(arena, &others, pointer_key(listing->device), other);
     }
-    VECTOR_SORT(*lost, by_platform);
+    VECTOR_SORT(*lost, listings_in_report_order);
     listings_match_devices(arena, lost);
     Listings devices = listings_one_per_device(arena, lost);
     Listings *by_device = ARENA_ARRAY(arena, Listings, devices.count);
     FOR_EACH (const Listing, listing, *lost)
         *VECTOR_PUSH(arena, by_device[listing->physical]) = *listing;
     FOR_EACH (const Listing, device, devices)
-        add_loss(drivers, device, &by_device[device->physical],
+        add_loss(presence, device, &by_device[device->physical],
                  map_get(&others, pointer_key(device->device)));
 }
 
 /* A dump that ends inside a device may lack the answers that would pair it with a new one. */
-static bool may_be_unrecognised(const Drivers *drivers, const Listing *listing)
+static bool may_be_unrecognised(const PresenceDiff *presence, const Listing *listing)
 {
     const Answers *answers = &listing->device->answers;
     const char *name = answers_text(answers, DEVICE_name);
-    if (!drivers->diff->before->incomplete.count || answers->of[DEVICE_extensions] ||
-        report_device_count(drivers->diff->after) < report_device_count(drivers->diff->before))
+    if (!presence->diff->before->incomplete.count || answers->of[DEVICE_extensions] ||
+        report_device_count(presence->diff->after) < report_device_count(presence->diff->before))
         return false;
-    FOR_EACH (const Platform, platform, drivers->diff->after->platforms)
+    FOR_EACH (const Platform, platform, presence->diff->after->platforms)
         FOR_EACH (const Device, device, platform->devices)
             if (!name || str_equal(name, device_name(device)))
                 return true;
     return false;
 }
 
-static void account_for_missing(Drivers *drivers, const Listing *listing)
+static void handle_missing_device(PresenceDiff *presence, const Listing *listing)
 {
-    Arena *arena = drivers->arena;
-    DriverPair *pair = pair_of(drivers, listing->platform);
+    Arena *arena = presence->arena;
+    DriverPair *pair = find_driver_pair(presence, listing->platform);
     if (has_newly_failed(pair)) {
         if (!pair->loss_cause.text)
-            pair->loss_cause = cause_of_lost_device(arena, drivers->diff, listing);
+            pair->loss_cause = cause_of_lost_device(arena, presence->diff, listing);
         strings_add(arena, &pair->lost_devices,
                     part_describe_device(arena, part_of_lost(arena, listing)));
-    } else if (could_hide(drivers, drivers->diff->after, pair) ||
-               may_be_unrecognised(drivers, listing)) {
-        *VECTOR_PUSH(arena, drivers->diff->hidden) = part_of_lost(arena, listing);
+    } else if (may_hide_devices(presence, presence->diff->after, pair) ||
+               may_be_unrecognised(presence, listing)) {
+        *VECTOR_PUSH(arena, presence->diff->hidden) = part_of_lost(arena, listing);
     } else {
-        *VECTOR_PUSH(arena, drivers->lost) = *listing;
+        *VECTOR_PUSH(arena, presence->lost) = *listing;
     }
 }
 
-static void account_for_new(Drivers *drivers, const Listing *listing)
+static void handle_new_device(PresenceDiff *presence, const Listing *listing)
 {
-    Diff *diff = drivers->diff;
-    const Part *part = part_of_device(drivers->arena, listing);
-    if (could_hide(drivers, diff->before, pair_of(drivers, listing->platform)))
-        *VECTOR_PUSH(drivers->arena, diff->hidden) = part;
+    Diff *diff = presence->diff;
+    const Part *part = part_of_device(presence->arena, listing);
+    if (may_hide_devices(presence, diff->before, find_driver_pair(presence, listing->platform)))
+        *VECTOR_PUSH(presence->arena, diff->hidden) = part;
     else
-        findings_add(drivers->arena, &diff->unjoined, RULE_DEVICE_ADDED, MESSAGE_DEVICE_NEW, part);
+        findings_add(presence->arena, &diff->raw_findings, RULE_DEVICE_ADDED, MESSAGE_DEVICE_NEW,
+                     part);
 }
 
 /* The finding about a driver that the new report has, or NULL. */
-static Finding *compare_status(Drivers *drivers, const DriverPair *pair, bool both_list_drivers)
+static Finding *compare_status(PresenceDiff *presence, const DriverPair *pair,
+                               bool both_list_drivers)
 {
-    Arena *arena = drivers->arena;
-    Findings *findings = &drivers->diff->unjoined;
+    Arena *arena = presence->arena;
+    Findings *findings = &presence->diff->raw_findings;
     const Driver *before = pair->before, *after = pair->after;
     if (has_newly_failed(pair) && (pair->had_covered_devices || !pair->had_devices)) {
         Finding *failure = add_failed_driver(arena, findings, after);
@@ -239,38 +237,38 @@ static Finding *compare_status(Drivers *drivers, const DriverPair *pair, bool bo
                                before ? MESSAGE_DRIVER_CHANGED : MESSAGE_DRIVER_REGISTERED, after);
 }
 
-static void compare_driver(Drivers *drivers, const DriverPair *pair)
+static void compare_driver(PresenceDiff *presence, const DriverPair *pair)
 {
-    Diff *diff = drivers->diff;
+    Diff *diff = presence->diff;
     bool both_list_drivers =
         report_lists_drivers(diff->before) && report_lists_drivers(diff->after);
     if (pair->before && driver_aborted(pair->before))
-        findings_add_aborted_driver(drivers->arena, &diff->unjoined, pair->before, "old");
+        findings_add_aborted_driver(presence->arena, &diff->raw_findings, pair->before, "old");
     if (!pair->after && both_list_drivers)
-        findings_add(drivers->arena, &diff->unjoined, RULE_DRIVER_CHANGED, MESSAGE_DRIVER_REMOVED,
-                     &whole_host)
+        findings_add(presence->arena, &diff->raw_findings, RULE_DRIVER_CHANGED,
+                     MESSAGE_DRIVER_REMOVED, &whole_host)
             ->item = pair->before->library;
-    Finding *finding = pair->after ? compare_status(drivers, pair, both_list_drivers) : NULL;
+    Finding *finding = pair->after ? compare_status(presence, pair, both_list_drivers) : NULL;
     if (finding)
         finding->related = pair->lost_devices;
 }
 
 void find_lost_and_added(Arena *arena, Diff *diff, const Policy *policy)
 {
-    Drivers drivers = {.arena = arena, .diff = diff, .policy = policy};
-    pair_drivers(&drivers);
+    PresenceDiff presence = {.arena = arena, .diff = diff, .policy = policy};
+    pair_drivers(&presence);
     FOR_EACH (const Listing, listing, diff->pairing.only_old)
         if (policy_may_cover(policy, listing->platform, listing->device))
-            account_for_missing(&drivers, listing);
-    add_losses(&drivers, &diff->pairing);
+            handle_missing_device(&presence, listing);
+    add_losses(&presence);
     FOR_EACH (const Listing, listing, diff->pairing.only_new)
         if (policy_may_cover(policy, listing->platform, listing->device))
-            account_for_new(&drivers, listing);
+            handle_new_device(&presence, listing);
 
-    FOR_EACH (DriverPair *, pair, drivers.pairs) {
+    FOR_EACH (DriverPair *, pair, presence.drivers) {
         strings_sort_unique(&(*pair)->lost_devices);
-        compare_driver(&drivers, *pair);
+        compare_driver(&presence, *pair);
     }
-    findings_add_cut_dump(arena, &diff->unjoined, diff->before, "old");
-    findings_add_cut_dump(arena, &diff->unjoined, diff->after, "new");
+    findings_add_cut_dump(arena, &diff->raw_findings, diff->before, "old");
+    findings_add_cut_dump(arena, &diff->raw_findings, diff->after, "new");
 }

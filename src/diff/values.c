@@ -15,8 +15,8 @@ static Finding *add_change(Comparison *comparison, const Property *property, Rul
     return finding;
 }
 
-/* Whether this side counts compute units in pairs, and the other one does not. */
-static bool counts_pairs(const Property *property, const Answers *side, const Answers *other)
+/* Whether `side` counts RDNA's compute units in pairs, and `other` does not. */
+static bool counts_in_pairs(const Property *property, const Answers *side, const Answers *other)
 {
     return property->is_paired_on_rdna && counts_units_in_pairs(side) &&
            answers_text(other, DEVICE_name) && !counts_units_in_pairs(other);
@@ -26,13 +26,14 @@ static void compare_number(Comparison *comparison, const Property *property, uin
                            uint64_t after)
 {
     const Part *part = comparison->part;
-    Message remark = counts_pairs(property, part->before, part->after)   ? MESSAGE_OLD_COUNTS_PAIRS
-                     : counts_pairs(property, part->after, part->before) ? MESSAGE_NEW_COUNTS_PAIRS
-                                                                         : MESSAGE_NONE;
+    Message remark = counts_in_pairs(property, part->before, part->after) ? MESSAGE_OLD_COUNTS_PAIRS
+                     : counts_in_pairs(property, part->after, part->before)
+                         ? MESSAGE_NEW_COUNTS_PAIRS
+                         : MESSAGE_NONE;
     before *= remark == MESSAGE_OLD_COUNTS_PAIRS ? 2 : 1;
     after *= remark == MESSAGE_NEW_COUNTS_PAIRS ? 2 : 1;
     Rule rule = before == after ? RULE_VALUE_CHANGED
-                                : comparison_judge_numbers(comparison, property, before, after);
+                                : comparison_number_rule(comparison, property, before, after);
     Finding *finding = add_change(comparison, property, rule, MESSAGE_CHANGED);
     finding->remark = remark;
 
@@ -45,14 +46,13 @@ static void compare_number(Comparison *comparison, const Property *property, uin
 static void compare_speed(Comparison *comparison, const Property *property, const Value *before,
                           const Value *after)
 {
-    if (!before || !after || before->is_error || after->is_error ||
-        is_within_spreads(before, after))
+    if (!before || !after || before->is_error || after->is_error || is_within_noise(before, after))
         return;
-    Rule rule = comparison_judge_numbers(comparison, property, before->number, after->number);
+    Rule rule = comparison_number_rule(comparison, property, before->number, after->number);
     if (rule == RULE_WITHIN_TOLERANCE)
         return;
     Finding *finding = add_change(comparison, property, rule, MESSAGE_CHANGED);
-    /* A processor is shared with all else that runs, and its figures can vary twofold. */
+    /* A CPU is shared with other processes, so its measurements can vary by a factor of two. */
     if (rule == RULE_SPEED_REDUCED && answers_are_of_cpu(comparison->part->after))
         finding->severity = SEVERITY_WARNING;
 }
@@ -65,7 +65,7 @@ static Rule judge_number_lists(const Comparison *comparison, const Property *pro
     for (size_t i = 0; i < MAX(before->count, after->count); i++) {
         uint64_t from = i < before->count ? before->items[i].number : 0,
                  to = i < after->count ? after->items[i].number : 0;
-        Rule rule = from == to ? worst : comparison_judge_numbers(comparison, property, from, to);
+        Rule rule = from == to ? worst : comparison_number_rule(comparison, property, from, to);
         if (worst == RULE_WITHIN_TOLERANCE ||
             severity_exceeds(rule_severity(rule), rule_severity(worst)))
             worst = rule;
@@ -73,7 +73,7 @@ static Rule judge_number_lists(const Comparison *comparison, const Property *pro
     return worst;
 }
 
-/* An OpenCL 3.0 driver names the newest C whose every feature it has, and lists the others. */
+/* An OpenCL 3.0 driver reports the newest C version that it fully supports, and lists the rest. */
 static bool is_still_listed(const Answers *answers, const Property *property, uint64_t version)
 {
     const Value *list =
@@ -129,7 +129,7 @@ static void compare_values(Comparison *comparison, const Property *property, con
         compare_members(comparison, property, before, after);
 }
 
-/* Only `side` supports the query. Folding later blames the version or the extension behind it. */
+/* Only `side` supports the query. fold_by_cause finds the version or extension responsible. */
 static void compare_support(Comparison *comparison, const Property *property, const Answers *side)
 {
     /* Some drivers and some dumps answer queries that they do not support. */
@@ -160,8 +160,8 @@ static void compare_readability(Comparison *comparison, const Property *property
         add_change(comparison, property, RULE_VALUE_RESTORED, MESSAGE_READABLE);
 }
 
-/* Peers elect no value that is only info, and a tolerated difference is no drift. Nearly every
- * device in a fleet has such differences, so they are skipped early. */
+/* Peers have no elected value for an info property, and a tolerated difference is not drift. Nearly
+ * every device in a fleet has such differences, so they are skipped early. */
 static bool is_ignored_among_peers(const Comparison *comparison, const Property *property,
                                    const Value *before, const Value *after)
 {
@@ -218,15 +218,15 @@ static void compare_property(Comparison *comparison, const Property *property)
         add_change(comparison, property, RULE_VALUE_CHANGED, MESSAGE_CHANGED);
 }
 
-/* A change to an impossible value is no improvement. Nor is an alignment of 0 only info. */
-static void check_possibility(Arena *arena, Finding *finding)
+/* A change to an impossible value, such as an alignment of 0, violates the specification. */
+static void flag_impossible_value(Arena *arena, Finding *finding)
 {
     const Property *property = finding->property;
     if (finding->severity != SEVERITY_IMPROVEMENT &&
         !(finding->rule == RULE_VALUE_CHANGED && property->judgement == JUDGE_ALIGNMENT))
         return;
-    const char *reason = spec_impossibility(arena, finding->part->after, property);
-    if (!reason || spec_impossibility(arena, finding->part->before, property))
+    const char *reason = spec_why_impossible(arena, finding->part->after, property);
+    if (!reason || spec_why_impossible(arena, finding->part->before, property))
         return;
     finding->rule = RULE_SPEC_VIOLATED;
     finding->severity = rule_severity(finding->rule);
@@ -239,7 +239,7 @@ static Findings run_comparison(Comparison comparison)
     FOR_EACH_PROPERTY (property)
         compare_property(&comparison, property);
     FOR_EACH (Finding, finding, comparison.findings)
-        check_possibility(comparison.arena, finding);
+        flag_impossible_value(comparison.arena, finding);
     fold_by_cause(comparison.arena, &comparison.findings, comparison.policy);
     fold_derived_limits(comparison.arena, &comparison.findings);
     return comparison.findings;

@@ -7,9 +7,9 @@
 #include "model/privacy.h"
 #include "os/text.h"
 
-#define PHRASE(...) arena_printf(input->arena, __VA_ARGS__)
+#define FORMAT(...) arena_printf(input->arena, __VA_ARGS__)
 
-/* Each test returns true, and sets the cause and the remedy, if its cause applies. */
+/* A test returns true, and sets the cause and the remedy, if it explains the missing card. */
 typedef bool (*DiagnosisTest)(const DoctorInput *input, Diagnosis *diagnosis);
 
 static bool set_cause(Diagnosis *diagnosis, const char *cause, const char *remedy)
@@ -37,7 +37,7 @@ static bool is_card_node(const DeviceNode *node)
 
 typedef enum { OWN_NODE, ANY_NODE } NodeChoice;
 
-/* The nodes that the runtime needs and that are in this state, joined, or NULL. */
+/* The paths of the required device nodes that have this access, as one string, or NULL. */
 static const char *nodes_in_state(const DoctorInput *input, Access access, NodeChoice choice)
 {
     const char *shared = choice == ANY_NODE ? input->installation.runtime->shared_nodes : NULL;
@@ -55,7 +55,7 @@ static bool is_passed_through(const DoctorInput *input, Diagnosis *diagnosis)
     return (pattern_matches("*vfio?pci", module) || str_equal(module, "pci-stub") ||
             str_equal(module, "pciback")) &&
            set_cause(diagnosis,
-                     PHRASE("it is bound to %s, and so kept for a virtual machine", module),
+                     FORMAT("it is bound to %s, and so kept for a virtual machine", module),
                      "To use it here, bind it to its own kernel driver.");
 }
 
@@ -66,7 +66,7 @@ static bool is_excluded(const DoctorInput *input, Diagnosis *diagnosis)
                      "To use it, take it out of NVreg_ExcludedGpus.");
 }
 
-static size_t count_vendors_cards(const DoctorInput *input)
+static size_t count_cards_of_vendor(const DoctorInput *input)
 {
     size_t count = 0;
     FOR_EACH (const Card, card, input->report->cards)
@@ -74,10 +74,10 @@ static size_t count_vendors_cards(const DoctorInput *input)
     return count;
 }
 
-/* Drivers read such a list up to its first entry that names no card. */
+/* Drivers stop reading a list of visible devices at the first entry that names no card. */
 static bool may_select_a_card(const DoctorInput *input, const char *list)
 {
-    uint64_t index, cards = count_vendors_cards(input);
+    uint64_t index, cards = count_cards_of_vendor(input);
     if (scan_digits(&list, 10, &index))
         return index < cards || cards == 0;
     return str_starts(list, "GPU-") || str_starts(list, "MIG-") || str_starts(list, REMOVED) ||
@@ -89,9 +89,9 @@ static bool set_variable_cause(const DoctorInput *input, Diagnosis *diagnosis, c
 {
     const char *value = host_fact(input, "environment", name);
     return set_cause(diagnosis,
-                     *value ? PHRASE("%s is '%s', which %s", name, value, effect)
-                            : PHRASE("%s is empty, which %s", name, effect),
-                     PHRASE("Unless that is meant, unset %s.", name));
+                     *value ? FORMAT("%s is '%s', which %s", name, value, effect)
+                            : FORMAT("%s is empty, which %s", name, effect),
+                     FORMAT("Unless that is meant, unset %s.", name));
 }
 
 static bool variable_hides_all(const DoctorInput *input, Diagnosis *diagnosis)
@@ -108,7 +108,7 @@ static bool variable_hides_all(const DoctorInput *input, Diagnosis *diagnosis)
 }
 
 /* NVIDIA accepts a prefix of a UUID. */
-static Tristate names_by_id(const Strings *entries, const Card *card)
+static Tristate lists_card_id(const Strings *entries, const Card *card)
 {
     const char *id = !card ? NULL
                            : str_or(answers_text(&card->answers, CARD_uuid),
@@ -124,17 +124,17 @@ static Tristate names_by_id(const Strings *entries, const Card *card)
     return is_named;
 }
 
-/* What the list does to the card, or NULL if it explains nothing. Drivers number cards in an order
- * of their own, so numbers explain only why fewer are offered than there are. */
+/* What the list does to the card, or NULL if it explains nothing. Drivers number cards in their own
+ * order, so a list of numbers can explain only why some cards are missing, not which. */
 static const char *effect_of_list(const DoctorInput *input, const char *list)
 {
     Strings entries = str_split(input->arena, list, ",");
-    Tristate is_named = names_by_id(&entries, input->card);
+    Tristate is_named = lists_card_id(&entries, input->card);
     bool has_devices = input->installation.has_devices;
     if (entries.count == 0 || is_named == ANSWER_YES)
         return NULL;
     if (is_named == ANSWER_NO ||
-        (has_devices && (!input->card || entries.count < count_vendors_cards(input))))
+        (has_devices && (!input->card || entries.count < count_cards_of_vendor(input))))
         return "hides the cards that it does not name";
     return has_devices || is_digit(*list)
                ? NULL
@@ -158,7 +158,7 @@ static bool is_blocked_by_cgroup(const DoctorInput *input, Diagnosis *diagnosis)
     const char *nodes = nodes_in_state(input, ACCESS_FORBIDDEN, OWN_NODE);
     return nodes &&
            set_cause(
-               diagnosis, PHRASE("a control group keeps this process from %s", nodes),
+               diagnosis, FORMAT("a control group keeps this process from %s", nodes),
                "Unless that is meant, ask the scheduler or the container's runtime for the card.");
 }
 
@@ -170,10 +170,10 @@ static bool is_missing_in_container(const DoctorInput *input, Diagnosis *diagnos
                              : NULL;
     return nodes &&
            set_cause(diagnosis,
-                     PHRASE("%s is missing, as in a container that was not given this card%s",
+                     FORMAT("%s is missing, as in a container that was not given this card%s",
                             nodes,
-                            chosen ? PHRASE(" (NVIDIA_VISIBLE_DEVICES is '%s')", chosen) : ""),
-                     PHRASE("Unless that is meant, pass %s to the container. On a host, reload %s.",
+                            chosen ? FORMAT(" (NVIDIA_VISIBLE_DEVICES is '%s')", chosen) : ""),
+                     FORMAT("Unless that is meant, pass %s to the container. On a host, reload %s.",
                             str_or(nodes_in_state(input, ACCESS_MISSING, ANY_NODE), nodes),
                             str_or(kernel_driver(input), "its module")));
 }
@@ -183,20 +183,20 @@ static bool lacks_its_module(const DoctorInput *input, Diagnosis *diagnosis)
     const Runtime *runtime = input->installation.runtime;
     const char *bound = kernel_driver(input);
     const char *needed = runtime->modules[1]
-                             ? PHRASE("%s or %s", runtime->modules[0], runtime->modules[1])
+                             ? FORMAT("%s or %s", runtime->modules[0], runtime->modules[1])
                              : runtime->modules[0];
     if (!bound)
         return set_cause(
             diagnosis, "no kernel driver is bound to it",
-            PHRASE("Load the module %s. If it does not bind, dmesg says why.", needed));
-    return !runtime_takes_module(runtime, bound) &&
+            FORMAT("Load the module %s. If it does not bind, dmesg says why.", needed));
+    return !runtime_supports_module(runtime, bound) &&
            set_cause(
                diagnosis,
-               PHRASE("its kernel driver is %s, and %s needs %s", bound, runtime->name, needed),
-               PHRASE("Install the module %s, blacklist %s, and restart.", needed, bound));
+               FORMAT("its kernel driver is %s, and %s needs %s", bound, runtime->name, needed),
+               FORMAT("Install the module %s, blacklist %s, and restart.", needed, bound));
 }
 
-static bool releases_differ(const DoctorInput *input, Diagnosis *diagnosis)
+static bool module_and_library_differ(const DoctorInput *input, Diagnosis *diagnosis)
 {
     const Installation *installation = &input->installation;
     const char *name = installation->runtime->modules[0],
@@ -207,7 +207,7 @@ static bool releases_differ(const DoctorInput *input, Diagnosis *diagnosis)
     return installation->runtime->is_tied_to_module && !installation->has_devices && module &&
            is_digit(*module) && strchr(library, '.') && !str_equal(module, library) &&
            set_cause(diagnosis,
-                     PHRASE("the kernel module %s is %s, and the library %s is %s", name, module,
+                     FORMAT("the kernel module %s is %s, and the library %s is %s", name, module,
                             file, library),
                      "Restart the machine, so that the updated module is loaded. In a container, "
                      "use the host's library.");
@@ -224,13 +224,13 @@ static bool is_unregistered(const DoctorInput *input, Diagnosis *diagnosis)
     const char *line =
         input->installation.runtime->is_tied_to_module ? library->key : library->text;
     return set_cause(diagnosis,
-                     PHRASE("%s is installed, but nothing registers it with the loader%s",
+                     FORMAT("%s is installed, but nothing registers it with the loader%s",
                             library->key,
-                            chosen ? PHRASE(", and OCL_ICD_VENDORS is '%s'", chosen) : ""),
-                     chosen ? PHRASE("Unset OCL_ICD_VENDORS, or point it at a folder with an .icd "
+                            chosen ? FORMAT(", and OCL_ICD_VENDORS is '%s'", chosen) : ""),
+                     chosen ? FORMAT("Unset OCL_ICD_VENDORS, or point it at a folder with an .icd "
                                      "file that has the line %s.",
                                      line)
-                            : PHRASE("Write the line %s into an .icd file in %s.", line,
+                            : FORMAT("Write the line %s into an .icd file in %s.", line,
                                      str_or(folder, "/etc/OpenCL/vendors")));
 }
 
@@ -244,7 +244,7 @@ static bool container_lacks_compute(const DoctorInput *input, Diagnosis *diagnos
            !strstr(given, "compute") && !strstr(given, "all") &&
            set_cause(
                diagnosis,
-               PHRASE("NVIDIA_DRIVER_CAPABILITIES is '%s', so the container got no OpenCL library",
+               FORMAT("NVIDIA_DRIVER_CAPABILITIES is '%s', so the container got no OpenCL library",
                       given),
                "Add compute to NVIDIA_DRIVER_CAPABILITIES.");
 }
@@ -260,14 +260,14 @@ static bool has_failed_driver(const DoctorInput *input, Diagnosis *diagnosis)
     return true;
 }
 
-static bool is_denied(const DoctorInput *input, Diagnosis *diagnosis)
+static bool lacks_node_permission(const DoctorInput *input, Diagnosis *diagnosis)
 {
     const char *nodes = nodes_in_state(input, ACCESS_DENIED, ANY_NODE);
     const char *group = input->installation.runtime->vendor == VENDOR_NVIDIA
                             ? "that owns it (often video)"
                             : "render";
-    return nodes && set_cause(diagnosis, PHRASE("%s cannot be opened", nodes),
-                              PHRASE("Add this user to the group %s, and log in again. If the user "
+    return nodes && set_cause(diagnosis, FORMAT("%s cannot be opened", nodes),
+                              FORMAT("Add this user to the group %s, and log in again. If the user "
                                      "is in it, see whether SELinux denies the node.",
                                      group));
 }
@@ -277,15 +277,15 @@ static bool lacks_shared_node(const DoctorInput *input, Diagnosis *diagnosis)
     const char *forbidden = nodes_in_state(input, ACCESS_FORBIDDEN, ANY_NODE);
     const char *nodes = nodes_in_state(input, ACCESS_MISSING, ANY_NODE);
     if (forbidden)
-        return set_cause(diagnosis, PHRASE("a control group keeps this process from %s", forbidden),
-                         PHRASE("Allow %s to the job or the container.", forbidden));
+        return set_cause(diagnosis, FORMAT("a control group keeps this process from %s", forbidden),
+                         FORMAT("Allow %s to the job or the container.", forbidden));
     if (!nodes)
         return false;
     const char *on_host = !strstr(nodes, "-uvm")
-                              ? PHRASE("reload %s", input->installation.runtime->modules[0])
+                              ? FORMAT("reload %s", input->installation.runtime->modules[0])
                               : "load the module nvidia_uvm: nvidia-modprobe -u -c 0";
-    return set_cause(diagnosis, PHRASE("%s is missing", nodes),
-                     PHRASE("In a container, pass it in with --device. On a host, %s.", on_host));
+    return set_cause(diagnosis, FORMAT("%s is missing", nodes),
+                     FORMAT("In a container, pass it in with --device. On a host, %s.", on_host));
 }
 
 static bool has_small_bar(const DoctorInput *input, Diagnosis *diagnosis)
@@ -294,7 +294,7 @@ static bool has_small_bar(const DoctorInput *input, Diagnosis *diagnosis)
     return evidence && input->installation.runtime->vendor == VENDOR_INTEL &&
            input->installation.runtime->package &&
            set_cause(diagnosis,
-                     PHRASE("Intel's driver refuses a card with a small BAR, and %s", evidence),
+                     FORMAT("Intel's driver refuses a card with a small BAR, and %s", evidence),
                      SMALL_BAR_REMEDY);
 }
 
@@ -305,15 +305,15 @@ static bool rusticl_is_off(const DoctorInput *input, Diagnosis *diagnosis)
     if (!needed ||
         (enabled && (!input->card || strstr(enabled, needed) || strstr(enabled, "zink"))))
         return false;
-    const char *state = enabled ? PHRASE("it is '%s'", enabled)
+    const char *state = enabled ? FORMAT("it is '%s'", enabled)
                         : node_get(input->report->host, "environment")
                             ? "it is not set"
                             : "this report does not say whether it is set";
     return set_cause(
         diagnosis,
-        PHRASE("rusticl lists only the drivers that RUSTICL_ENABLE or its build names, and %s",
+        FORMAT("rusticl lists only the drivers that RUSTICL_ENABLE or its build names, and %s",
                state),
-        PHRASE("To use rusticl, set RUSTICL_ENABLE=%s.",
+        FORMAT("To use rusticl, set RUSTICL_ENABLE=%s.",
                input->card ? needed : "radeonsi, iris, nouveau or llvmpipe"));
 }
 
@@ -328,8 +328,8 @@ static bool has_no_runtime(const DoctorInput *input, Diagnosis *diagnosis)
     }
     return !installation_exists(&input->installation) &&
            set_cause(diagnosis,
-                     PHRASE("%s is not registered, and its library was not found", runtime->name),
-                     PHRASE("To use the card with OpenCL, install that driver (on Debian, %s).",
+                     FORMAT("%s is not registered, and its library was not found", runtime->name),
+                     FORMAT("To use the card with OpenCL, install that driver (on Debian, %s).",
                             str_or(runtime->package, "mesa-opencl-icd")));
 }
 
@@ -347,12 +347,12 @@ static const struct {
     {variable_hides_all, SEVERITY_WARNING, NEEDS_INSTALLATION},
     {is_blocked_by_cgroup, SEVERITY_WARNING, NEEDS_CARD | NEEDS_RUNTIME},
     {lacks_its_module, SEVERITY_REGRESSION, NEEDS_CARD | NEEDS_RUNTIME},
-    {releases_differ, SEVERITY_REGRESSION, NEEDS_INSTALLATION},
+    {module_and_library_differ, SEVERITY_REGRESSION, NEEDS_INSTALLATION},
     {is_missing_in_container, SEVERITY_WARNING, NEEDS_CARD | NEEDS_RUNTIME},
     {is_unregistered, SEVERITY_REGRESSION, NEEDS_INSTALLATION},
     {container_lacks_compute, SEVERITY_REGRESSION, NEEDS_RUNTIME},
     {has_failed_driver, SEVERITY_REGRESSION, NEEDS_INSTALLATION},
-    {is_denied, SEVERITY_REGRESSION, NEEDS_CARD | NEEDS_RUNTIME},
+    {lacks_node_permission, SEVERITY_REGRESSION, NEEDS_CARD | NEEDS_RUNTIME},
     {lacks_shared_node, SEVERITY_REGRESSION, NEEDS_CARD | NEEDS_INSTALLATION},
     {has_small_bar, SEVERITY_REGRESSION, NEEDS_INSTALLATION},
     {variable_selects_others, SEVERITY_WARNING, NEEDS_INSTALLATION},
@@ -370,8 +370,8 @@ static Diagnosis unknown_diagnosis(const DoctorInput *input)
         .severity = may_be_unsupported ? SEVERITY_WARNING : SEVERITY_REGRESSION};
 }
 
-/* It is a fault only if a driver was installed for such cards and offers none of them. Mesa comes
- * with any desktop, and some of several cards are often reserved. */
+/* A missing card is a fault only if a driver was installed for such cards and offers none of them.
+ * Mesa is installed with every desktop, and hosts with several cards often reserve some. */
 static Severity max_severity(const DoctorInput *input)
 {
     const Installation *installation = &input->installation;
@@ -401,7 +401,7 @@ Diagnosis diagnose(const DoctorInput *input)
         diagnosis.severity = diagnoses[i].severity;
         if (diagnoses[i].needs == (NEEDS_CARD | NEEDS_RUNTIME) &&
             !installation_exists(&input->installation))
-            diagnosis.cause.remedy = PHRASE("%s Install %s too.", diagnosis.cause.remedy,
+            diagnosis.cause.remedy = FORMAT("%s Install %s too.", diagnosis.cause.remedy,
                                             input->installation.runtime->name);
     }
     Severity limit = max_severity(input);

@@ -150,7 +150,7 @@ DoctorResult doctor_examine(Arena *arena, const Report *report, Policy *policy)
         add_clash(arena, &raw, report);
     find_cards_not_offered(arena, &raw, report);
     if (report->incomplete.count == 0)
-        find_idle_drivers(arena, &raw, report);
+        find_drivers_without_devices(arena, &raw, report);
     find_duplicates(arena, &raw, report);
     find_small_bars(arena, &raw, report);
     FOR_EACH (const Listing, listing, covered) {
@@ -182,7 +182,7 @@ static bool is_failure(const Finding *finding)
            (finding->rule == RULE_DRIVER_FAILED && driver_aborted(finding->driver));
 }
 
-static bool is_advice(const Finding *finding, bool with_hidden)
+static bool belongs_in_advice(const Finding *finding, bool with_hidden)
 {
     if (finding->rule == RULE_CARD_NOT_OFFERED || finding->rule == RULE_BAR_TOO_SMALL)
         return with_hidden || finding->severity == SEVERITY_REGRESSION;
@@ -197,7 +197,7 @@ Strings doctor_advise(Arena *arena, const Report *report, uint32_t scope)
     DoctorResult result = doctor_examine(arena, report, ARENA_NEW(arena, Policy));
     Strings lines = {0};
     FOR_EACH (const Finding, finding, result.findings)
-        if (is_advice(finding, scope & ADVICE_WITH_HIDDEN || result.usable == 0) &&
+        if (belongs_in_advice(finding, scope & ADVICE_WITH_HIDDEN || result.usable == 0) &&
             !(scope & ADVICE_WITHOUT_FAILURES && is_failure(finding)))
             strings_add(arena, &lines,
                         arena_printf(arena, "%s. Cause: %s. %s",

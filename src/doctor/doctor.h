@@ -20,14 +20,14 @@ Node *doctor_document(Arena *arena, const DoctorResult *result, const Policy *po
 
 const char *doctor_severity_name(Severity severity); /* "fault", "warning" or "info" */
 
-/* As bits. */
+/* Flags for doctor_advise. */
 typedef enum {
     ADVICE_FAULTS = 0,
-    ADVICE_WITH_HIDDEN = 1,      /* also why cards are not offered where that is no fault */
+    ADVICE_WITH_HIDDEN = 1,      /* also cards that may be hidden on purpose */
     ADVICE_WITHOUT_FAILURES = 2, /* the command reports crashes, hangs and failed probes itself */
 } AdviceScope;
 
-/* The findings as lines with cause and remedy, for commands that have another job. */
+/* The findings as lines with cause and remedy, for commands other than `doctor`. */
 Strings doctor_advise(Arena *arena, const Report *report, uint32_t scope);
 
 /* Missing devices */
@@ -44,7 +44,7 @@ Cause cause_of_missing_device(Arena *arena, const Report *report, const Listing 
 
 bool driver_is_unusable(const Driver *driver); /* it failed, or the loader ignores it */
 bool drivers_clash(const Report *report);      /* they fail in one process */
-bool failed_for_memory(const Value *outcome);
+bool failed_out_of_memory(const Value *outcome);
 bool is_over_launch_limit(const Build *build);
 
 Cause cause_of_failed_probe(Arena *arena, const Value *outcome);
@@ -61,6 +61,6 @@ Finding *add_failed_build(Arena *arena, Findings *findings, const Part *part, co
 void find_failed_probes(Arena *arena, Findings *findings, const Listing *listing); /* and builds */
 
 /* Why no device can have this answer, as in "no power of two"; NULL if it is possible. */
-const char *spec_impossibility(Arena *arena, const Answers *answers, const Property *property);
+const char *spec_why_impossible(Arena *arena, const Answers *answers, const Property *property);
 
 #endif

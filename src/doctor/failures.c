@@ -19,14 +19,14 @@ static const char *missing_library(Arena *arena, const Driver *driver)
 {
     static const struct {
         const char *before, *after;
-    } wordings[] = {
+    } formats[] = {
         {"", ": cannot open shared object file: No such file"}, /* glibc */
         {"Error loading shared library ", ": No such file"},    /* musl */
     };
-    for (size_t i = 0; i < COUNT_OF(wordings); i++) {
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
         const char *name = str_or(driver->detail, "");
         const char *end =
-            scan_literal(&name, wordings[i].before) ? strstr(name, wordings[i].after) : NULL;
+            scan_literal(&name, formats[i].before) ? strstr(name, formats[i].after) : NULL;
         if (end)
             return arena_substring(arena, name, (size_t)(end - name));
     }
@@ -35,7 +35,7 @@ static const char *missing_library(Arena *arena, const Driver *driver)
 
 /* Packages register their 32-bit driver beside the 64-bit one, and each program skips one of them.
  */
-static bool is_for_other_programs(const Driver *driver)
+static bool has_other_word_size(const Driver *driver)
 {
     return driver->status == DRIVER_LOAD_FAILED &&
            (strstr(str_or(driver->detail, ""), "wrong ELF class") ||
@@ -74,7 +74,7 @@ static const char *remedy_for_abort(Arena *arena, const Driver *driver)
         registration_of(arena, driver));
 }
 
-static Cause known(const char *text, const char *remedy)
+static Cause known_cause(const char *text, const char *remedy)
 {
     return (Cause){.text = text, .remedy = remedy};
 }
@@ -82,18 +82,18 @@ static Cause known(const char *text, const char *remedy)
 Cause cause_of_failed_driver(Arena *arena, const Driver *driver)
 {
     const char *origin = registration_of(arena, driver), *missing = missing_library(arena, driver);
-    if (is_for_other_programs(driver))
-        return known("it is built for programs of another word size",
-                     arena_printf(arena,
-                                  "None is needed. If there are no such programs, remove %s.",
-                                  origin));
+    if (has_other_word_size(driver))
+        return known_cause("it is built for programs of another word size",
+                           arena_printf(arena,
+                                        "None is needed. If there are no such programs, remove %s.",
+                                        origin));
     if (missing && str_equal(str_basename(missing), str_basename(driver->library)))
-        return known(arena_printf(arena, "%s names a library that is not there", origin),
-                     arena_printf(arena,
-                                  "Install the driver again, or remove %s if it is left over.",
-                                  origin));
+        return known_cause(
+            arena_printf(arena, "%s names a library that is not there", origin),
+            arena_printf(arena, "Install the driver again, or remove %s if it is left over.",
+                         origin));
     if (missing)
-        return known(
+        return known_cause(
             arena_printf(arena, "it needs %s, which is not there", missing),
             arena_printf(arena,
                          "Install the package that has %s, or put its folder on the search path.",
@@ -102,7 +102,8 @@ Cause cause_of_failed_driver(Arena *arena, const Driver *driver)
         return unknown_cause(arena, driver, remedy_for_abort(arena, driver));
     const char *remedy =
         arena_printf(arena, "Correct or remove %s, or install the driver again.", origin);
-    return driver->detail ? known(driver->detail, remedy) : unknown_cause(arena, NULL, remedy);
+    return driver->detail ? known_cause(driver->detail, remedy)
+                          : unknown_cause(arena, NULL, remedy);
 }
 
 bool cause_is_driver(const Cause *cause, const Driver *driver)
@@ -126,12 +127,12 @@ void find_failed_drivers(Arena *arena, Findings *findings, const Report *report)
         if (!driver_is_unusable(driver) || driver_aborted_in_probe(driver))
             continue;
         Finding *finding = add_failed_driver(arena, findings, driver);
-        if (driver->status == DRIVER_IGNORED || is_for_other_programs(driver))
+        if (driver->status == DRIVER_IGNORED || has_other_word_size(driver))
             finding->severity = SEVERITY_WARNING;
     }
 }
 
-bool failed_for_memory(const Value *outcome)
+bool failed_out_of_memory(const Value *outcome)
 {
     enum { ALLOCATION_FAILURE = -4, OUT_OF_HOST_MEMORY = -6 };
     return outcome->code >= OUT_OF_HOST_MEMORY && outcome->code <= ALLOCATION_FAILURE;
@@ -145,8 +146,9 @@ bool is_over_launch_limit(const Build *build)
 Cause cause_of_failed_build(Arena *arena, const Build *build)
 {
     if (is_over_launch_limit(build))
-        return known(build->message,
-                     "Make the kernel fit, or leave the device out, with 'devices' in a policy.");
+        return known_cause(
+            build->message,
+            "Make the kernel fit, or leave the device out, with 'devices' in a policy.");
     const char *first_error = build_log_first_error(arena, build->log);
     const char *remedy =
         build->status == PROBE_SKIPPED ? "Leave the device out, with 'devices' in a policy."
@@ -154,14 +156,15 @@ Cause cause_of_failed_build(Arena *arena, const Build *build)
                      : "The report has no build log. Either the compiler gave none, or "
                        "--reproducible dropped it.";
     Value outcome = build_outcome(build);
-    if (failed_for_memory(&outcome))
-        return known(OUT_OF_MEMORY, remedy);
+    if (failed_out_of_memory(&outcome))
+        return known_cause(OUT_OF_MEMORY, remedy);
     if (build->code && first_error)
-        return known(first_error, remedy);
-    return known(arena_printf(arena, "%s%s%s%s%s", str_or(build->message, "no cause is recorded"),
-                              build->step ? " in " : "", str_or(build->step, ""),
-                              first_error ? ": " : "", str_or(first_error, "")),
-                 remedy);
+        return known_cause(first_error, remedy);
+    return known_cause(arena_printf(arena, "%s%s%s%s%s",
+                                    str_or(build->message, "no cause is recorded"),
+                                    build->step ? " in " : "", str_or(build->step, ""),
+                                    first_error ? ": " : "", str_or(first_error, "")),
+                       remedy);
 }
 
 Cause cause_of_failed_probe(Arena *arena, const Value *outcome)
@@ -169,18 +172,20 @@ Cause cause_of_failed_probe(Arena *arena, const Value *outcome)
     enum { DEVICE_NOT_AVAILABLE = -2 };
     const char *first_error = build_log_first_error(arena, outcome->log);
     if (first_error)
-        return known(
+        return known_cause(
             arena_printf(arena, "the compiler says \"%s\"", first_error),
             "Install what the compiler misses, or a driver whose compiler supports this device.");
     if (str_equal(outcome->step, "clBuildProgram"))
         return (Cause){"not known: the compiler left no log",
                        "Install the driver and its compiler again, or try another release.",
                        .is_unknown = true};
-    if (failed_for_memory(outcome))
-        return known(OUT_OF_MEMORY, "See whether other processes have filled the device's memory.");
+    if (failed_out_of_memory(outcome))
+        return known_cause(OUT_OF_MEMORY,
+                           "See whether other processes have filled the device's memory.");
     if (outcome->code == DEVICE_NOT_AVAILABLE)
-        return known("the driver says that the device is not available",
-                     "See whether another process has the card in an exclusive compute mode.");
+        return known_cause(
+            "the driver says that the device is not available",
+            "See whether another process has the card in an exclusive compute mode.");
     return unknown_cause(arena, NULL,
                          "See what dmesg says, and try another release of the driver.");
 }
@@ -207,7 +212,7 @@ Finding *add_failed_probe(Arena *arena, Findings *findings, const Part *part, co
     return finding;
 }
 
-/* Format 1.1 has a build as passed even if one of its kernels needs too much local memory. */
+/* Format 1.1 records a build as passed even if one of its kernels needs too much local memory. */
 static void check_build(Arena *arena, Findings *findings, const Part *part, Build build)
 {
     FOR_EACH (const BuiltKernel, kernel, build.kernels) {
@@ -225,16 +230,16 @@ static void check_build(Arena *arena, Findings *findings, const Part *part, Buil
 void find_failed_probes(Arena *arena, Findings *findings, const Listing *listing)
 {
     const Part *part = part_of_device(arena, listing);
-    size_t out_of_memory = SIZE_MAX; /* the position of the first probe that failed so */
+    size_t out_of_memory = SIZE_MAX; /* the position of the first such finding */
     FOR_EACH_PROPERTY (property) {
         const Value *outcome = answers_value(part->after, property_id(property));
         if (property->type != TYPE_PROBE || !outcome || outcome->number != PROBE_FAILED)
             continue;
-        if (failed_for_memory(outcome) && out_of_memory < findings->count) {
+        if (failed_out_of_memory(outcome) && out_of_memory < findings->count) {
             strings_add(arena, &findings->items[out_of_memory].related, property->key);
             continue;
         }
-        if (failed_for_memory(outcome))
+        if (failed_out_of_memory(outcome))
             out_of_memory = findings->count;
         add_failed_probe(arena, findings, part, property);
     }
@@ -282,9 +287,9 @@ Finding *add_clash(Arena *arena, Findings *findings, const Report *report)
                    "Remove the .icd file of a driver that is not needed, or give each program "
                    "only its own with OCL_ICD_VENDORS.";
     finding->cause =
-        error
-            ? known(arena_printf(arena, "two of them are built on LLVM, which says \"%s\"", error),
+        error ? known_cause(
+                    arena_printf(arena, "two of them are built on LLVM, which says \"%s\"", error),
                     remedy)
-            : unknown_cause(arena, NULL, remedy);
+              : unknown_cause(arena, NULL, remedy);
     return finding;
 }

@@ -7,10 +7,11 @@
 #include "policy/policy.h"
 
 /* Adds a finding for each driver that offers no device and has no other finding. */
-void find_idle_drivers(Arena *arena, Findings *findings, const Report *report);
+void find_drivers_without_devices(Arena *arena, Findings *findings, const Report *report);
 
 enum { MAX_RUNTIME_NAMES = 3 };
 
+/* A vendor's OpenCL driver, as a row of the table in vendors.c. */
 typedef struct {
     const char *name;
     /* Shell patterns, for a file's name without its folder and for a platform's name. */
@@ -18,7 +19,7 @@ typedef struct {
     const char *modules[MAX_RUNTIME_NAMES];   /* the kernel drivers that it works with */
     const char *variables[MAX_RUNTIME_NAMES]; /* those that hide cards from it */
     const char *shared_nodes;   /* a pattern for what it opens beside a card's own node */
-    const char *package;        /* NULL for Mesa, which is installed for any card or none */
+    const char *package;        /* NULL for Mesa, which comes with every desktop */
     const char *gallium_driver; /* what RUSTICL_ENABLE must name */
     PciVendor vendor;
     bool empty_variable_hides; /* the first variable, set to nothing, hides every card */
@@ -32,28 +33,28 @@ typedef struct {
     const Platform *platform; /* or NULL */
     const Node
         *unregistered; /* the name and the file of its library, if it is there unregistered */
-    bool has_devices;  /* it lists some of the vendor's */
+    bool has_devices;  /* it lists a device of the runtime's vendor */
 } Installation;
 
 bool installation_exists(const Installation *installation);
 
-/* The one that ought to serve the card. If none is there, the one that is usually installed. */
+/* The installed runtime that supports the card, or else the vendor's own runtime. */
 Installation installation_for_card(const Report *report, const Card *card);
-/* The one that a platform, of this report or another, comes from. */
+/* The runtime that a platform comes from. The platform may be of another report. */
 Installation installation_for_platform(const Report *report, const Platform *platform,
                                        uint64_t vendor);
 
 typedef VECTOR(Installation) Installations;
 
-/* Those that are there and list no device at all, each once. */
-Installations idle_installations(Arena *arena, const Report *report);
+/* The installed runtimes that list no device, each once. */
+Installations installations_without_devices(Arena *arena, const Report *report);
 
 bool driver_has_runtime(const Driver *driver);
-/* Whether it, or a row of its name for another vendor, is made for the card. */
-bool runtime_serves(const Runtime *runtime, const Card *card);
-bool runtime_takes_module(const Runtime *runtime, const char *module);
+/* Whether any row of the table with the runtime's name supports the card. */
+bool runtime_supports_card(const Runtime *runtime, const Card *card);
+bool runtime_supports_module(const Runtime *runtime, const char *module);
 
-/* The question why a card, or any card, is not offered. Each cause is a row in diagnoses.c. */
+/* `diagnose` finds why a card is not available to OpenCL. Each cause is a row in diagnoses.c. */
 
 typedef struct {
     Arena *arena;
@@ -70,15 +71,15 @@ typedef struct {
 
 Diagnosis diagnose(const DoctorInput *input);
 
-/* Intel's discrete cards need a resizable BAR. Without one, their driver refuses them or offers
- * only the window as memory. Other vendors' cards do well with a small one. */
+/* Intel's discrete cards need a resizable BAR. Without one, their driver refuses them or reports
+ * only the BAR's size as memory. Other vendors' cards work with a small BAR. */
 
 #define SMALL_BAR_REMEDY "Turn on Resizable BAR and Above 4G Decoding in the machine's firmware."
 
 bool is_integrated_intel(const Card *card);
 
-/* The evidence, from the card or from what its driver printed, or NULL. Without a card it takes a
- * message about any. */
+/* The evidence for a small BAR, from the card's facts or a driver's output, or NULL. If `card` is
+ * NULL, a message about any card counts. */
 const char *small_bar_evidence(Arena *arena, const Report *report, const Card *card);
 
 /* "not known", with the last thing that the driver printed. The driver may be NULL. */
@@ -88,14 +89,14 @@ Cause cause_of_failed_driver(Arena *arena, const Driver *driver);
 /* A driver that aborted in a probe is left to find_failed_probes. */
 void find_failed_drivers(Arena *arena, Findings *findings, const Report *report);
 
-/* Breaches of the OpenCL specification that a report can show. See docs/specification.md. */
+/* Violations of the OpenCL specification that a report can show. See docs/specification.md. */
 
-/* Looks at these listings and at their platforms. A dump that was cut is not judged, since what it
- * lacks would read as a breach. */
+/* Checks these listings and their platforms. A truncated dump is not checked, since its missing
+ * answers would look like violations. */
 void find_spec_violations(Arena *arena, Findings *findings, const Report *report,
                           const Listings *listings);
 
-/* What the answers of one device or platform do that the specification forbids. */
+/* One answer of a device or platform that the specification forbids. */
 
 typedef struct {
     const Property *property;
@@ -106,21 +107,21 @@ typedef struct {
     Arena *arena;
     const Answers *answers;
     VECTOR(Violation) found;
-    bool is_reported[PROPERTY_COUNT]; /* so that one wrong answer is told once */
+    bool is_reported[PROPERTY_COUNT]; /* each wrong answer is reported once */
 } SpecCheck;
 
-/* NULL unless the answer can bear a finding: it is a value, is not yet blamed, and its query is not
- * ruled out, since drivers answer such queries with junk. */
-const Value *spec_usable_value(const SpecCheck *check, PropertyId id);
+/* NULL if the answer is not a value or is already reported. It is NULL too if the query is
+ * unsupported, since drivers answer such queries with junk. */
+const Value *spec_checkable_value(const SpecCheck *check, PropertyId id);
 
 void spec_add_violation(SpecCheck *check, PropertyId id, const char *pattern, ...)
     PRINTF_LIKE(3, 4);
 
-/* The least that a device must offer, at the numbers of the conformance tests. Those are lower in
- * places than the numbers of the latest specification. Custom devices are exempt. */
+/* Checks the minimum limits that the conformance tests require. Some are lower than those of the
+ * latest specification. Custom devices are exempt. */
 void spec_check_minimums(SpecCheck *check);
 
-/* Answers of a device that must agree with each other. */
+/* Checks the answers of a device that must agree with each other. */
 void spec_check_consistency(SpecCheck *check);
 
 #endif

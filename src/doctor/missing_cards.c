@@ -27,7 +27,7 @@ static const Card *find_card_of(const Report *report, const Runtime *runtime)
 {
     const Card *found = NULL;
     FOR_EACH (const Card, card, report->cards)
-        if (runtime_serves(runtime, card) && (!found || card->is_offered != ANSWER_YES))
+        if (runtime_supports_card(runtime, card) && (!found || card->is_offered != ANSWER_YES))
             found = card;
     return found;
 }
@@ -46,8 +46,8 @@ static Finding *add_no_device(Arena *arena, Findings *findings, const Platform *
     return finding;
 }
 
-static void add_idle(Arena *arena, Findings *findings, const Report *report,
-                     Installation installation)
+static void add_installation_without_devices(Arena *arena, Findings *findings, const Report *report,
+                                             Installation installation)
 {
     const Card *card = find_card_of(report, installation.runtime);
     const Driver *driver = installation.driver;
@@ -70,7 +70,7 @@ static void add_idle(Arena *arena, Findings *findings, const Report *report,
     else
         finding->cause = unknown_cause(
             arena, NULL, "If the machine has a card for it, see clreport doctor there.");
-    /* A card that another driver offers is no fault. */
+    /* If another driver offers the card, this driver's lack of devices is only a warning. */
     if (has_cause && !is_mesa)
         finding->severity = card && diagnosis.severity == SEVERITY_REGRESSION ? SEVERITY_WARNING
                                                                               : diagnosis.severity;
@@ -89,11 +89,11 @@ static void add_empty_platform(Arena *arena, Findings *findings, const Report *r
             "folder (POCL_CACHE_DIR).";
 }
 
-void find_idle_drivers(Arena *arena, Findings *findings, const Report *report)
+void find_drivers_without_devices(Arena *arena, Findings *findings, const Report *report)
 {
-    Installations idle = idle_installations(arena, report);
-    FOR_EACH (const Installation, installation, idle)
-        add_idle(arena, findings, report, *installation);
+    Installations installations = installations_without_devices(arena, report);
+    FOR_EACH (const Installation, installation, installations)
+        add_installation_without_devices(arena, findings, report, *installation);
     FOR_EACH (const Platform, platform, report->platforms)
         if (platform->devices.count == 0 && !installation_for_platform(report, platform, 0).runtime)
             add_empty_platform(arena, findings, report, platform);

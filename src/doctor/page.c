@@ -2,7 +2,7 @@
 #include "base/str.h"
 #include "doctor/doctor.h"
 
-static const char *conclude(Arena *arena, const DoctorResult *result, size_t hidden)
+static const char *conclusion(Arena *arena, const DoctorResult *result, size_t hidden)
 {
     SeverityCounts counts = findings_count(&result->findings);
     size_t faults = counts.of[SEVERITY_REGRESSION], warnings = counts.of[SEVERITY_WARNING];
@@ -37,6 +37,6 @@ Page doctor_page(Arena *arena, const DoctorResult *result, const Policy *policy,
         strings_add(arena, &page.notes, arena_printf(arena, "Printed into the dump: %s", *message));
     note_gaps(arena, &page.notes, "Not looked at", &result->gaps, in_full ? SIZE_MAX : 3);
     note_unused_acceptances(arena, &page.notes, policy);
-    page.conclusion = conclude(arena, result, result->findings.count - section.entries.count);
+    page.conclusion = conclusion(arena, result, result->findings.count - section.entries.count);
     return page;
 }

@@ -6,7 +6,7 @@
 #include "doctor/internal.h"
 #include "model/display.h"
 
-/* White space at the end of a text is lost in a dump, so the one after a version may be missing. */
+/* A dump loses trailing white space, so the space after a version may be missing. */
 static bool is_version_text(const char *text, const char *prefix)
 {
     uint64_t number;
@@ -26,7 +26,7 @@ static void check_version_texts(SpecCheck *check)
     };
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         PropertyId id = texts[i].id;
-        const Value *value = spec_usable_value(check, id);
+        const Value *value = spec_checkable_value(check, id);
         bool is_irrelevant = id == DEVICE_opencl_c_version &&
                              !answers_number(check->answers, DEVICE_compiler_available, false);
         if (value && !is_irrelevant && !is_version_text(value->text, texts[i].prefix))
@@ -36,7 +36,7 @@ static void check_version_texts(SpecCheck *check)
 }
 
 /* A 0 in the form stands for any digit. */
-static bool has_form(const char *form, const char *text)
+static bool matches_template(const char *form, const char *text)
 {
     for (; *form; form++, text++)
         if (*form == '0' ? !is_digit(*text) : *form != *text)
@@ -47,15 +47,15 @@ static bool has_form(const char *form, const char *text)
 static void check_conformance_version(SpecCheck *check)
 {
     PropertyId id = DEVICE_latest_conformance_version_passed;
-    const Value *value = spec_usable_value(check, id);
-    if (value && !has_form("v0000-00-00-00", value->text))
+    const Value *value = spec_checkable_value(check, id);
+    if (value && !matches_template("v0000-00-00-00", value->text))
         spec_add_violation(check, id, "%s is \"%s\", not of the form vYYYY-MM-DD-NN",
                            property_table[id].key, value->text);
 }
 
 static void check_node_mask(SpecCheck *check)
 {
-    const Value *mask = spec_usable_value(check, DEVICE_node_mask);
+    const Value *mask = spec_checkable_value(check, DEVICE_node_mask);
     if (mask && answers_number(check->answers, DEVICE_luid_valid, false) &&
         (!mask->number || mask->number & (mask->number - 1)))
         spec_add_violation(check, DEVICE_node_mask,
@@ -106,7 +106,7 @@ static void compare_lists(SpecCheck *check, const Property *property, const Valu
 static void check_twin(SpecCheck *check, const Property *property, const Value *value)
 {
     const Property *twin = property_by_key(property->scope, property->twin);
-    const Value *older = spec_usable_value(check, property_id(twin));
+    const Value *older = spec_checkable_value(check, property_id(twin));
     uint64_t version;
     if (older && property->type == TYPE_VERSIONED_NAMES)
         compare_lists(check, property, value, twin, older);
@@ -124,13 +124,13 @@ static bool has_wrong_size(const Property *property, const Value *value)
     return value->odd_size && property_id(property) != DEVICE_device_enqueue_capabilities;
 }
 
-static void spec_check_forms(SpecCheck *check)
+static void check_formats(SpecCheck *check)
 {
     check_version_texts(check);
     check_conformance_version(check);
     check_node_mask(check);
     FOR_EACH_PROPERTY (property) {
-        const Value *value = spec_usable_value(check, property_id(property));
+        const Value *value = spec_checkable_value(check, property_id(property));
         if (value && property->twin)
             check_twin(check, property, value);
         else if (value && has_wrong_size(property, value))
@@ -140,10 +140,10 @@ static void spec_check_forms(SpecCheck *check)
     }
 }
 
-/* No size or count comes near an exbibyte; such a number is a negative one, or stray bytes. */
-#define GARBAGE (UINT64_C(1) << 60)
+/* No size or count comes near 2^60, so such a number is negative or uninitialised. */
+#define GARBAGE_THRESHOLD (UINT64_C(1) << 60)
 
-/* Many 32-bit limits are rightly all ones, for "no limit". These describe hardware, and are not. */
+/* Many 32-bit limits use all ones for "no limit", but these describe hardware and cannot. */
 static const PropertyId never_unlimited[] = {DEVICE_max_compute_units, DEVICE_max_clock_frequency,
                                              DEVICE_max_work_item_dimensions};
 
@@ -161,7 +161,7 @@ static bool is_garbage(const Property *property, const Value *value)
 {
     if (property->judgement != JUDGE_LIMIT && property->judgement != JUDGE_SPEED)
         return false;
-    uint64_t largest = value->number, ceiling = GARBAGE;
+    uint64_t largest = value->number, ceiling = GARBAGE_THRESHOLD;
     FOR_EACH_ITEM (item, value)
         largest = MAX(largest, item->number);
     for (size_t i = 0; i < COUNT_OF(never_unlimited); i++)
@@ -178,7 +178,7 @@ static bool is_misaligned(PropertyId id, uint64_t number)
     return false;
 }
 
-const char *spec_impossibility(Arena *arena, const Answers *answers, const Property *property)
+const char *spec_why_impossible(Arena *arena, const Answers *answers, const Property *property)
 {
     PropertyId id = property_id(property);
     const Value *value = answers_value(answers, id);
@@ -216,7 +216,7 @@ static const struct {
     {"OCLGRIND_LOCAL_MEM_SIZE", "Oclgrind", DEVICE_local_mem_size},
 };
 
-static void explain(Arena *arena, Finding *finding, const Report *report)
+static void set_violation_cause(Arena *arena, Finding *finding, const Report *report)
 {
     finding->cause.text = "the driver's answers break a rule of OpenCL";
     finding->cause.remedy =
@@ -234,10 +234,10 @@ static void explain(Arena *arena, Finding *finding, const Report *report)
     }
 }
 
-static void check_possibility(SpecCheck *check)
+static void check_impossible_values(SpecCheck *check)
 {
     FOR_EACH_PROPERTY (property) {
-        const char *reason = spec_impossibility(check->arena, check->answers, property);
+        const char *reason = spec_why_impossible(check->arena, check->answers, property);
         if (reason)
             spec_add_violation(check, property_id(property), "%s is %s, which is %s", property->key,
                                display_value(check->arena, property,
@@ -247,11 +247,11 @@ static void check_possibility(SpecCheck *check)
 }
 
 /* Each check skips the answers that an earlier one reported, so the simplest check comes first. */
-static SpecCheck find_breaches(Arena *arena, const Answers *answers)
+static SpecCheck check_answers(Arena *arena, const Answers *answers)
 {
     SpecCheck check = {.arena = arena, .answers = answers};
-    check_possibility(&check);
-    spec_check_forms(&check);
+    check_impossible_values(&check);
+    check_formats(&check);
     spec_check_minimums(&check);
     spec_check_consistency(&check);
     return check;
@@ -259,13 +259,13 @@ static SpecCheck find_breaches(Arena *arena, const Answers *answers)
 
 static void add_findings(Arena *arena, Findings *findings, const Report *report, const Part *part)
 {
-    SpecCheck check = find_breaches(arena, part->after);
+    SpecCheck check = check_answers(arena, part->after);
     FOR_EACH (const Violation, violation, check.found) {
         Finding *finding =
             findings_add(arena, findings, RULE_SPEC_VIOLATED, MESSAGE_SPEC_VIOLATED, part);
         finding->property = violation->property;
         finding->details[0] = violation->message;
-        explain(arena, finding, report);
+        set_violation_cause(arena, finding, report);
     }
 }
 

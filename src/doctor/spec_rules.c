@@ -3,7 +3,7 @@
 #include "doctor/internal.h"
 #include "model/display.h"
 
-const Value *spec_usable_value(const SpecCheck *check, PropertyId id)
+const Value *spec_checkable_value(const SpecCheck *check, PropertyId id)
 {
     if (check->is_reported[id] || answers_support(check->answers, &property_table[id]) == ANSWER_NO)
         return NULL;
@@ -31,8 +31,8 @@ void spec_add_violation(SpecCheck *check, PropertyId id, const char *pattern, ..
 
 typedef enum {
     CLAUSE_AT_LEAST, /* a number, or each number of a list */
-    CLAUSE_SOME,     /* not zero, false or empty */
-    CLAUSE_NONE,
+    CLAUSE_NONZERO,  /* not zero, false or empty */
+    CLAUSE_ZERO,
     CLAUSE_FLAG,  /* any of the flags in `words` */
     CLAUSE_LISTS, /* the name in `words` */
     CLAUSE_LACKS,
@@ -60,8 +60,8 @@ typedef struct {
 #define AT_LEAST_BY_VERSION(key, full, embedded, full_in_1_0)                                      \
     {CLAUSE_AT_LEAST, DEVICE_##key, NULL, full, embedded, full_in_1_0}
 #define AT_LEAST(key, full, embedded) AT_LEAST_BY_VERSION(key, full, embedded, full)
-#define SOME(key) {.kind = CLAUSE_SOME, .id = DEVICE_##key}
-#define NONE(key) {.kind = CLAUSE_NONE, .id = DEVICE_##key}
+#define NONZERO(key) {.kind = CLAUSE_NONZERO, .id = DEVICE_##key}
+#define ZERO(key) {.kind = CLAUSE_ZERO, .id = DEVICE_##key}
 #define FLAG(key, names) {.kind = CLAUSE_FLAG, .id = DEVICE_##key, .words = (names)}
 #define LISTS(key, name) {.kind = CLAUSE_LISTS, .id = DEVICE_##key, .words = (name)}
 #define WITH(name) LISTS(extensions, name)
@@ -75,7 +75,7 @@ typedef struct {
 #define REQUIRE(...) .required = CLAUSES(__VA_ARGS__)
 /* clang-format on */
 
-#define PHRASE(...) arena_printf(check->arena, __VA_ARGS__)
+#define FORMAT(...) arena_printf(check->arena, __VA_ARGS__)
 
 static uint64_t device_version(const Answers *answers) /* 0 if not known */
 {
@@ -117,20 +117,20 @@ static Tristate has_any_bit(const Value *value, uint64_t bits)
                                         : ANSWER_NO;
 }
 
-static Tristate holds(const SpecCheck *check, const Clause *clause)
+static Tristate clause_holds(const SpecCheck *check, const Clause *clause)
 {
     const Property *property = &property_table[clause->id];
-    const Value *value = spec_usable_value(check, clause->id);
+    const Value *value = spec_checkable_value(check, clause->id);
     if (!value)
         return ANSWER_UNKNOWN;
     switch (clause->kind) {
     case CLAUSE_AT_LEAST:
         return to_tristate(smallest_number(property, value) >= minimum(check->answers, clause));
-    case CLAUSE_SOME:
-    case CLAUSE_NONE:
+    case CLAUSE_NONZERO:
+    case CLAUSE_ZERO:
         if (!value->number && value->unknown_bits)
             return ANSWER_UNKNOWN;
-        return to_tristate(value_is_empty(property, value) == (clause->kind == CLAUSE_NONE));
+        return to_tristate(value_is_empty(property, value) == (clause->kind == CLAUSE_ZERO));
     case CLAUSE_FLAG:
         return has_any_bit(value, flag_bits(check->arena, clause));
     case CLAUSE_LISTS:
@@ -149,13 +149,13 @@ static const char *describe_answer(const SpecCheck *check, const Clause *clause)
     const Property *property = &property_table[clause->id];
     const Value *value = answers_value(check->answers, clause->id);
     if (clause->kind == CLAUSE_LISTS || clause->kind == CLAUSE_LACKS)
-        return PHRASE("%s is %s", clause->words,
+        return FORMAT("%s is %s", clause->words,
                       value_find_name(value, clause->words) ? "listed" : "not listed");
     if (clause->kind == CLAUSE_FLAG) {
         uint64_t bits = flag_bits(check->arena, clause), present = value->number & bits;
         Strings names =
             display_flag_names(check->arena, property->vocabulary, present ? present : bits);
-        return PHRASE("%s %s %s", property->key,
+        return FORMAT("%s %s %s", property->key,
                       present           ? "has"
                       : names.count > 1 ? "has none of"
                                         : "lacks",
@@ -163,8 +163,8 @@ static const char *describe_answer(const SpecCheck *check, const Clause *clause)
     }
     const char *shown = display_value(check->arena, property, value, MAX_ITEMS);
     if (clause->kind != CLAUSE_AT_LEAST)
-        return PHRASE("%s is %s", property->key, shown);
-    return PHRASE("%s is %s (the minimum is %s)", property->key, shown,
+        return FORMAT("%s is %s", property->key, shown);
+    return FORMAT("%s is %s (the minimum is %s)", property->key, shown,
                   display_number(check->arena, property, minimum(check->answers, clause)));
 }
 
@@ -176,11 +176,11 @@ static const char *describe_answers(const SpecCheck *check, Clauses clauses)
     return strings_join(check->arena, &phrases, SIZE_MAX);
 }
 
-static bool applies(const SpecCheck *check, const SpecRule *rule)
+static bool rule_applies(const SpecCheck *check, const SpecRule *rule)
 {
     uint64_t version = device_version(check->answers);
     FOR_EACH (const Clause, clause, rule->given)
-        if (holds(check, clause) != ANSWER_YES)
+        if (clause_holds(check, clause) != ANSWER_YES)
             return false;
     return version >= rule->since && (!rule->until || version < rule->until);
 }
@@ -188,11 +188,11 @@ static bool applies(const SpecCheck *check, const SpecRule *rule)
 static const char *describe_rule(const SpecCheck *check, const SpecRule *rule)
 {
     if (rule->given.count)
-        return PHRASE(", although %s", describe_answers(check, rule->given));
+        return FORMAT(", although %s", describe_answers(check, rule->given));
     if (rule->required.items[0].kind == CLAUSE_AT_LEAST)
         return "";
     Version version = version_unpack(device_version(check->answers));
-    return rule->since ? PHRASE(", which OpenCL %u.%u does not allow", version.major, version.minor)
+    return rule->since ? FORMAT(", which OpenCL %u.%u does not allow", version.major, version.minor)
                        : ", which OpenCL does not allow";
 }
 
@@ -201,7 +201,7 @@ static void apply_rule(SpecCheck *check, const SpecRule *rule)
 {
     VECTOR(Clause) unmet = {0};
     FOR_EACH (const Clause, clause, rule->required)
-        if (holds(check, clause) == ANSWER_NO)
+        if (clause_holds(check, clause) == ANSWER_NO)
             *VECTOR_PUSH(check->arena, unmet) = *clause;
     if (unmet.count == 0)
         return;
@@ -215,7 +215,7 @@ static void apply_rule(SpecCheck *check, const SpecRule *rule)
 static void apply_rules(SpecCheck *check, const SpecRule *rules, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        if (applies(check, &rules[i]))
+        if (rule_applies(check, &rules[i]))
             apply_rule(check, &rules[i]);
 }
 
@@ -234,7 +234,7 @@ static const SpecRule minimums[] = {
     {REQUIRE(AT_LEAST_BY_VERSION(local_mem_size, UINT64_C(32) * KIB, KIB, UINT64_C(16) * KIB))},
 
     /* The embedded profile need not have 3D images. */
-    {GIVEN(SOME(image_support)),
+    {GIVEN(NONZERO(image_support)),
      REQUIRE(AT_LEAST(max_read_image_args, 128, 8),
              AT_LEAST(max_write_image_args, 8, 1),
              AT_LEAST_BY_VERSION(image2d_max_width, 8192, 2048, 4096),
@@ -245,7 +245,7 @@ static const SpecRule minimums[] = {
              AT_LEAST(image_max_buffer_size, 65536, 2048),
              AT_LEAST(image_max_array_size, 2048, 256),
              AT_LEAST(max_samplers, 16, 8))},
-    {GIVEN(SOME(image_support), SOME(image3d_max_width)),
+    {GIVEN(NONZERO(image_support), NONZERO(image3d_max_width)),
      REQUIRE(AT_LEAST(image3d_max_width, 2048, 2048),
              AT_LEAST(image3d_max_height, 2048, 2048),
              AT_LEAST(image3d_max_depth, 2048, 2048))},
@@ -255,7 +255,7 @@ static const SpecRule minimums[] = {
              FLAG(single_fp_config, "CL_FP_INF_NAN"))},
     {GIVEN(PROFILE(EMBEDDED)),
      REQUIRE(FLAG(single_fp_config, "CL_FP_ROUND_TO_NEAREST CL_FP_ROUND_TO_ZERO"))},
-    {GIVEN(PROFILE(FULL)), REQUIRE(SOME(linker_available))},
+    {GIVEN(PROFILE(FULL)), REQUIRE(NONZERO(linker_available))},
     {REQUIRE(FLAG(execution_capabilities, "CL_EXEC_KERNEL"))},
     {REQUIRE(FLAG(queue_on_host_properties, "CL_QUEUE_PROFILING_ENABLE"))},
     {SINCE(3, 0),
@@ -272,7 +272,7 @@ static const SpecRule minimums[] = {
              WITH("cl_khr_global_int32_extended_atomics"),
              WITH("cl_khr_local_int32_base_atomics"),
              WITH("cl_khr_local_int32_extended_atomics"))},
-    {SINCE(2, 0), UNTIL(3, 0), GIVEN(SOME(image_support)),
+    {SINCE(2, 0), UNTIL(3, 0), GIVEN(NONZERO(image_support)),
      REQUIRE(WITH("cl_khr_3d_image_writes"),
              WITH("cl_khr_depth_images"),
              WITH("cl_khr_image2d_from_buffer"))},
@@ -301,48 +301,48 @@ static const SpecRule consistency_rules[] = {
     {GIVEN(WITH("cl_khr_fp64")),
      REQUIRE(FLAG(double_fp_config, "CL_FP_FMA CL_FP_ROUND_TO_NEAREST CL_FP_ROUND_TO_ZERO "
                                     "CL_FP_ROUND_TO_INF CL_FP_INF_NAN CL_FP_DENORM"),
-             SOME(preferred_vector_width_double), SOME(native_vector_width_double))},
+             NONZERO(preferred_vector_width_double), NONZERO(native_vector_width_double))},
     {GIVEN(WITHOUT("cl_khr_fp64")),
-     REQUIRE(NONE(double_fp_config),
-             NONE(preferred_vector_width_double), NONE(native_vector_width_double))},
+     REQUIRE(ZERO(double_fp_config),
+             ZERO(preferred_vector_width_double), ZERO(native_vector_width_double))},
     {GIVEN(WITH("cl_khr_fp16")),
      REQUIRE(FLAG(half_fp_config, "CL_FP_ROUND_TO_ZERO CL_FP_ROUND_TO_NEAREST CL_FP_INF_NAN"),
-             SOME(preferred_vector_width_half), SOME(native_vector_width_half))},
+             NONZERO(preferred_vector_width_half), NONZERO(native_vector_width_half))},
     {GIVEN(WITHOUT("cl_khr_fp16")),
-     REQUIRE(NONE(preferred_vector_width_half), NONE(native_vector_width_half))},
-    {GIVEN(SOME(compiler_available)), REQUIRE(SOME(linker_available))},
+     REQUIRE(ZERO(preferred_vector_width_half), ZERO(native_vector_width_half))},
+    {GIVEN(NONZERO(compiler_available)), REQUIRE(NONZERO(linker_available))},
 
     ATOMICS_NEST(atomic_memory_capabilities),
     ATOMICS_NEST(atomic_fence_capabilities),
 
-    {SINCE(3, 0), GIVEN(NONE(device_enqueue_capabilities)),
-     REQUIRE(NONE(queue_on_device_properties), NONE(queue_on_device_preferred_size),
-             NONE(queue_on_device_max_size), NONE(max_on_device_queues),
-             NONE(max_on_device_events))},
+    {SINCE(3, 0), GIVEN(ZERO(device_enqueue_capabilities)),
+     REQUIRE(ZERO(queue_on_device_properties), ZERO(queue_on_device_preferred_size),
+             ZERO(queue_on_device_max_size), ZERO(max_on_device_queues),
+             ZERO(max_on_device_events))},
     {GIVEN(FLAG(device_enqueue_capabilities, "CL_DEVICE_QUEUE_REPLACEABLE_DEFAULT")),
      REQUIRE(FLAG(device_enqueue_capabilities, "CL_DEVICE_QUEUE_SUPPORTED"))},
     {GIVEN(FLAG(device_enqueue_capabilities, "CL_DEVICE_QUEUE_SUPPORTED")),
-     REQUIRE(SOME(generic_address_space_support))},
-    {SINCE(3, 0), GIVEN(NONE(pipe_support)),
-     REQUIRE(NONE(max_pipe_args), NONE(pipe_max_active_reservations), NONE(pipe_max_packet_size))},
-    {GIVEN(SOME(pipe_support)), REQUIRE(SOME(generic_address_space_support))},
-    {SINCE(3, 0), GIVEN(NONE(max_global_variable_size)),
-     REQUIRE(NONE(global_variable_preferred_total_size))},
+     REQUIRE(NONZERO(generic_address_space_support))},
+    {SINCE(3, 0), GIVEN(ZERO(pipe_support)),
+     REQUIRE(ZERO(max_pipe_args), ZERO(pipe_max_active_reservations), ZERO(pipe_max_packet_size))},
+    {GIVEN(NONZERO(pipe_support)), REQUIRE(NONZERO(generic_address_space_support))},
+    {SINCE(3, 0), GIVEN(ZERO(max_global_variable_size)),
+     REQUIRE(ZERO(global_variable_preferred_total_size))},
 
     {SINCE(3, 0), GIVEN(WITH("cl_khr_image2d_from_buffer")),
-     REQUIRE(SOME(image_pitch_alignment), SOME(image_base_address_alignment))},
+     REQUIRE(NONZERO(image_pitch_alignment), NONZERO(image_base_address_alignment))},
     {SINCE(3, 0), GIVEN(WITHOUT("cl_khr_image2d_from_buffer")),
-     REQUIRE(NONE(image_pitch_alignment), NONE(image_base_address_alignment))},
-    {SINCE(3, 0), GIVEN(NONE(image_support)),
+     REQUIRE(ZERO(image_pitch_alignment), ZERO(image_base_address_alignment))},
+    {SINCE(3, 0), GIVEN(ZERO(image_support)),
      REQUIRE(WITHOUT("cl_khr_3d_image_writes"), WITHOUT("cl_khr_depth_images"))},
     {GIVEN(LISTS(opencl_c_features, "__opencl_c_3d_image_writes")),
      REQUIRE(WITH("cl_khr_3d_image_writes"))},
     {GIVEN(WITH("cl_khr_3d_image_writes"), LISTS(opencl_c_features, "__opencl_c_images")),
      REQUIRE(LISTS(opencl_c_features, "__opencl_c_3d_image_writes"))},
 
-    {SINCE(3, 0), GIVEN(NONE(il_version)), REQUIRE(WITHOUT("cl_khr_il_program"))},
-    {SINCE(3, 0), GIVEN(NONE(max_num_sub_groups)),
-     REQUIRE(NONE(sub_group_independent_forward_progress), WITHOUT("cl_khr_subgroups"))},
+    {SINCE(3, 0), GIVEN(ZERO(il_version)), REQUIRE(WITHOUT("cl_khr_il_program"))},
+    {SINCE(3, 0), GIVEN(ZERO(max_num_sub_groups)),
+     REQUIRE(ZERO(sub_group_independent_forward_progress), WITHOUT("cl_khr_subgroups"))},
 };
 /* clang-format on */
 

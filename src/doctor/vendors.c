@@ -95,7 +95,7 @@ bool driver_has_runtime(const Driver *driver)
     return false;
 }
 
-bool runtime_takes_module(const Runtime *runtime, const char *module)
+bool runtime_supports_module(const Runtime *runtime, const char *module)
 {
     for (size_t i = 0; module && i < MAX_RUNTIME_NAMES; i++)
         if (str_equal(runtime->modules[i], module))
@@ -104,17 +104,17 @@ bool runtime_takes_module(const Runtime *runtime, const char *module)
 }
 
 /* A vendor's own driver counts even if the card is bound to the wrong kernel module. */
-static bool supports_card(const Runtime *runtime, const Card *card)
+static bool row_supports_card(const Runtime *runtime, const Card *card)
 {
     return runtime->vendor == card_vendor(card) && !card_is_not_gpu(card) &&
            (runtime->package ||
-            runtime_takes_module(runtime, answers_text(&card->answers, CARD_kernel_driver)));
+            runtime_supports_module(runtime, answers_text(&card->answers, CARD_kernel_driver)));
 }
 
-bool runtime_serves(const Runtime *runtime, const Card *card)
+bool runtime_supports_card(const Runtime *runtime, const Card *card)
 {
     FOR_EACH_RUNTIME (row)
-        if (str_equal(row->name, runtime->name) && supports_card(row, card))
+        if (str_equal(row->name, runtime->name) && row_supports_card(row, card))
             return true;
     return false;
 }
@@ -123,7 +123,7 @@ Installation installation_for_card(const Report *report, const Card *card)
 {
     Installation usual = {0};
     FOR_EACH_RUNTIME (runtime) {
-        if (!supports_card(runtime, card))
+        if (!row_supports_card(runtime, card))
             continue;
         Installation found = find_installation(report, runtime);
         if (installation_exists(&found))
@@ -144,17 +144,17 @@ Installation installation_for_platform(const Report *report, const Platform *pla
     return first ? find_installation(report, first) : (Installation){0};
 }
 
-Installations idle_installations(Arena *arena, const Report *report)
+Installations installations_without_devices(Arena *arena, const Report *report)
 {
-    Installations idle = {0};
+    Installations installations = {0};
     FOR_EACH_RUNTIME (runtime) {
         Installation found = find_installation(report, runtime);
         bool is_repeat = runtime > runtimes && str_equal(runtime[-1].name, runtime->name);
         if (!is_repeat && installation_exists(&found) &&
             !(found.platform && found.platform->devices.count))
-            *VECTOR_PUSH(arena, idle) = found;
+            *VECTOR_PUSH(arena, installations) = found;
     }
-    return idle;
+    return installations;
 }
 
 enum { SMALL_BAR_BYTES = 256 << 20 };
@@ -173,7 +173,7 @@ bool is_integrated_intel(const Card *card)
     return card_vendor(card) == VENDOR_INTEL && !is_discrete_intel(card);
 }
 
-static const char *find_warning(const Strings *messages, const Card *card)
+static const char *find_small_bar_message(const Strings *messages, const Card *card)
 {
     for (size_t i = 0; i < messages->count; i++) {
         const char *message = messages->items[i];
@@ -189,8 +189,8 @@ const char *small_bar_evidence(Arena *arena, const Report *report, const Card *c
     if (size && size <= SMALL_BAR_BYTES && is_discrete_intel(card) &&
         !answers_number(&card->answers, CARD_virtual_function, false))
         return arena_printf(arena, "its BAR is only %s", display_bytes(arena, size));
-    const char *warning = find_warning(&report->messages, card);
+    const char *warning = find_small_bar_message(&report->messages, card);
     FOR_EACH (const Driver, driver, report->drivers)
-        warning = warning ? warning : find_warning(&driver->messages, card);
+        warning = warning ? warning : find_small_bar_message(&driver->messages, card);
     return warning ? arena_printf(arena, "a driver says \"%s\"", warning) : NULL;
 }

@@ -9,14 +9,14 @@
 
 typedef struct {
     const Answers *shared;
-    const Value **individual;     /* in the order of the table */
-    Node *unknown, *unknown_deep; /* properties of a later release */
+    const Value **individual; /* in the order of the table */
+    Node *extra, *extra_deep; /* properties of a later release */
 } PackedDevice;
 
 typedef struct {
     const char *driver;
     const Answers *answers;
-    Node *unknown;
+    Node *extra;
     PackedDevice *devices;
     size_t device_count;
 } PackedPlatform;
@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
     const Answers *shared;
     const Value **individual;
-    Node *unknown;
+    Node *extra;
     DeviceNode *nodes;
     size_t node_count;
 } PackedCard;
@@ -58,7 +58,7 @@ static const IdList *individual_properties(void)
     return &list;
 }
 
-/* A card's other identity, such as its ids and its NUMA node, is shared by many. */
+/* The facts unique to one card. Others, such as PCI ids and the NUMA node, are shared by many. */
 static const IdList *individual_card_facts(void)
 {
     static _Thread_local IdList list;
@@ -180,9 +180,8 @@ static PackedDevice pack_device(Pool *pool, const Device *device)
 {
     Answers answers = device->answers;
     PackedDevice packed = {.individual = extract_values(pool, &answers, individual_properties()),
-                           .unknown = intern_node(pool, device->extra_answers.properties),
-                           .unknown_deep =
-                               intern_node(pool, device->extra_deep_answers.properties)};
+                           .extra = intern_node(pool, device->extra_answers.properties),
+                           .extra_deep = intern_node(pool, device->extra_deep_answers.properties)};
     packed.shared = intern_answers(pool, &answers);
     return packed;
 }
@@ -238,14 +237,14 @@ static void unpack_platform(Arena *arena, Platform *platform, const PackedPlatfo
 {
     platform->driver = packed->driver;
     platform->answers = *packed->answers;
-    platform->extra_answers.properties = packed->unknown;
+    platform->extra_answers.properties = packed->extra;
     platform->devices.items = ARENA_ARRAY(arena, Device, packed->device_count);
     platform->devices.count = platform->devices.capacity = packed->device_count;
     for (size_t i = 0; i < packed->device_count; i++) {
         Device *device = &platform->devices.items[i];
         Answers *answers = &device->answers;
-        device->extra_answers.properties = packed->devices[i].unknown;
-        device->extra_deep_answers.properties = packed->devices[i].unknown_deep;
+        device->extra_answers.properties = packed->devices[i].extra;
+        device->extra_deep_answers.properties = packed->devices[i].extra_deep;
         *answers = *packed->devices[i].shared;
         restore_values(answers, packed->devices[i].individual, individual_properties());
     }
@@ -261,7 +260,7 @@ static void unpack_cards(Arena *arena, Report *report, const PackedReport *packe
         Card *card = &report->cards.items[i];
         card->answers = *packed->shared;
         restore_values(&card->answers, packed->individual, individual_card_facts());
-        card->extra_answers.properties = packed->unknown;
+        card->extra_answers.properties = packed->extra;
         card->nodes.items = packed->nodes;
         card->nodes.count = card->nodes.capacity = packed->node_count;
     }

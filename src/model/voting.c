@@ -11,12 +11,12 @@ struct Ballot {
 
 typedef struct {
     Quorum quorum;
-    size_t enough; /* this many votes will do, whatever their share; 0 for no such number */
+    size_t enough; /* a number of votes that wins without the quorum, or 0 */
     bool unknown_is_no;
-    bool keeps_errors; /* where no value is elected */
+    bool keeps_errors; /* return an error if no value is elected */
 } VotingRule;
 
-/* The votes on one property. All of them are values. */
+/* The votes on one property, without those that are errors or unsupported. */
 typedef struct {
     Arena *arena, *scratch;
     const Property *property;
@@ -28,9 +28,9 @@ typedef struct {
 typedef struct {
     uint64_t rank, tie_break, number;
     Vote vote;
-} Ranked;
+} RankedVote;
 
-static void add_size(Arena *arena, Poll *poll, PropertyId id, const Value *value)
+static void add_size_vote(Arena *arena, Poll *poll, PropertyId id, const Value *value)
 {
     SizeVote *size =
         VECTOR_GET_OR_ADD(arena, poll->sizes, &poll->sizes_by_hash, number_key(value->hash + id));
@@ -50,7 +50,7 @@ uint64_t poll_add(Arena *arena, Poll *poll, const Device *device)
     FOR_EACH_PROPERTY (property) {
         const Value *value = device->answers.of[property_id(property)];
         if (value && property_closeness(property)) {
-            add_size(arena, poll, property_id(property), value);
+            add_size_vote(arena, poll, property_id(property), value);
             poll->wrapping_voters += is_wrapped(&device->answers, property);
         }
     }
@@ -67,7 +67,7 @@ void poll_merge(Arena *arena, Poll *poll, const Poll *other)
         *VECTOR_PUSH(arena, poll->sizes) = *size;
 }
 
-static bool is_carried(VotingRule rule, size_t votes, size_t total)
+static bool has_enough_votes(VotingRule rule, size_t votes, size_t total)
 {
     return votes > 0 &&
            (quorum_reached(rule.quorum, votes, total) || (rule.enough && votes >= rule.enough));
@@ -75,15 +75,15 @@ static bool is_carried(VotingRule rule, size_t votes, size_t total)
 
 static int best_first(const void *left, const void *right)
 {
-    const Ranked *a = left, *b = right;
+    const RankedVote *a = left, *b = right;
     return a->rank != b->rank ? ORDER_OF(b->rank, a->rank) : ORDER_OF(b->tie_break, a->tie_break);
 }
 
-static Ranked best_carried(VotingRule rule, Ranked *ranked, size_t count, size_t total)
+static RankedVote best_winner(VotingRule rule, RankedVote *ranked, size_t count, size_t total)
 {
     vector_sort(ranked, count, sizeof *ranked, best_first);
     size_t in_favour = ranked->vote.weight;
-    while (!is_carried(rule, in_favour, total))
+    while (!has_enough_votes(rule, in_favour, total))
         in_favour += (++ranked)->vote.weight;
     return *ranked;
 }
@@ -94,7 +94,7 @@ static uint64_t count_bits(uint64_t bits)
 }
 
 /* A structured list ranks higher with more queues and more flags. Its hash breaks ties. */
-static uint64_t list_rank(const Property *property, const Value *list)
+static uint64_t structured_list_rank(const Property *property, const Value *list)
 {
     uint64_t score = 0;
     FOR_EACH_ITEM (item, list) {
@@ -108,20 +108,21 @@ static uint64_t list_rank(const Property *property, const Value *list)
     return score << 32 | list->core_hash >> 32;
 }
 
-/* The best value that a quorum reaches or exceeds. `element` picks one number out of lists. */
-static Ranked elect(const Election *election, const size_t *element)
+/* The best value that a quorum of devices reaches or exceeds. If `element` is not NULL, the vote is
+ * on the number at that position of a list. */
+static RankedVote elect_by_rank(const Election *election, const size_t *element)
 {
-    Ranked *ranked = ARENA_ARRAY(election->scratch, Ranked, election->votes.count);
+    RankedVote *ranked = ARENA_ARRAY(election->scratch, RankedVote, election->votes.count);
     for (size_t i = 0; i < election->votes.count; i++) {
         const Value *value = election->votes.items[i].value;
         uint64_t number = element && *element < value->count ? value->items[*element].number : 0;
-        ranked[i] = (Ranked){element ? number_rank(election->property, number)
-                             : property_has_items(election->property)
-                                 ? list_rank(election->property, value)
-                                 : value_rank(election->property, value),
-                             .number = number, election->votes.items[i]};
+        ranked[i] = (RankedVote){element ? number_rank(election->property, number)
+                                 : property_has_items(election->property)
+                                     ? structured_list_rank(election->property, value)
+                                     : value_rank(election->property, value),
+                                 .number = number, election->votes.items[i]};
     }
-    return best_carried(election->rule, ranked, election->votes.count, election->total);
+    return best_winner(election->rule, ranked, election->votes.count, election->total);
 }
 
 static Value elect_flags(const Election *election)
@@ -138,13 +139,13 @@ static Value elect_flags(const Election *election)
             abstentions += vote->value->unknown_bits & bit ? vote->weight : 0;
         }
         size_t total = election->total - (election->rule.unknown_is_no ? 0 : abstentions);
-        /* In a tie it is better to be without a drawback, so for one the votes against are counted.
-         */
+        /* A tie must go to the better value, so a flag that is a drawback is set unless the votes
+         * against it win. */
         bool is_drawback = election->property->judgement == JUDGE_RESTRICTION ||
                            (bit & election->property->vocabulary->drawbacks);
         if (is_drawback && election->rule.quorum != UNANIMOUS
-                ? in_favour && !is_carried(election->rule, total - in_favour, total)
-                : is_carried(election->rule, in_favour, total))
+                ? in_favour && !has_enough_votes(election->rule, total - in_favour, total)
+                : has_enough_votes(election->rule, in_favour, total))
             elected.number |= bit;
     }
     return elected;
@@ -154,7 +155,7 @@ static Value elect_numbers(const Election *election)
 {
     Value elected = {0};
     uint64_t number;
-    for (size_t element = 0; (number = elect(election, &element).number) != 0; element++)
+    for (size_t element = 0; (number = elect_by_rank(election, &element).number) != 0; element++)
         value_add_item(election->arena, &elected, NULL, number);
     return elected;
 }
@@ -162,7 +163,7 @@ static Value elect_numbers(const Election *election)
 /* The text after the version number differs between vendors, and is cut off. */
 static Value elect_version_text(const Election *election)
 {
-    const char *text = elect(election, NULL).vote.value->text;
+    const char *text = elect_by_rank(election, NULL).vote.value->text;
     DottedNumber number;
     const char *end = dotted_find(text, &number);
     return (Value){.text =
@@ -172,19 +173,18 @@ static Value elect_version_text(const Election *election)
 /* The median device may be a noisy one, so the spread is voted on separately. */
 static Value elect_measurement(const Election *election)
 {
-    Ranked *spreads = ARENA_ARRAY(election->scratch, Ranked, election->votes.count);
+    RankedVote *spreads = ARENA_ARRAY(election->scratch, RankedVote, election->votes.count);
     for (size_t i = 0; i < election->votes.count; i++)
-        spreads[i] = (Ranked){.rank = ~(uint64_t)election->votes.items[i].value->spread,
-                              .vote = election->votes.items[i]};
-    return (Value){.number = elect(election, NULL).vote.value->number,
+        spreads[i] = (RankedVote){.rank = ~(uint64_t)election->votes.items[i].value->spread,
+                                  .vote = election->votes.items[i]};
+    return (Value){.number = elect_by_rank(election, NULL).vote.value->number,
                    .spread =
-                       best_carried(election->rule, spreads, election->votes.count, election->total)
+                       best_winner(election->rule, spreads, election->votes.count, election->total)
                            .vote.value->spread};
 }
 
-/* A build is the better for passing, then for more kernels, for larger work groups, and for less
- * private memory. */
-static Ranked rank_build(const Build *build, Vote vote)
+/* Builds are ranked by status, then by more kernels, larger work groups and less private memory. */
+static RankedVote rank_build(const Build *build, Vote vote)
 {
     const uint64_t ceiling = UINT32_MAX; /* so that the sums over MAX_KERNELS fit their bits */
     uint64_t work_items = 0, private_bytes = 0;
@@ -193,36 +193,36 @@ static Ranked rank_build(const Build *build, Vote vote)
         work_items += group == FIGURE_UNKNOWN ? 0 : MIN(group, ceiling);
         private_bytes += MIN(kernel->figures[FIGURE_PRIVATE_MEMORY], ceiling);
     }
-    return (Ranked){(uint64_t)build->status << 62 | (uint64_t)build->kernels.count << 48 |
-                        work_items,
-                    ~private_bytes, .vote = vote};
+    return (RankedVote){(uint64_t)build->status << 62 | (uint64_t)build->kernels.count << 48 |
+                            work_items,
+                        ~private_bytes, .vote = vote};
 }
 
-/* A file is voted on by those that tried it. */
+/* Only the devices that tried to build the file vote on it. */
 static const Build *elect_build(const Election *election, const char *file)
 {
     Arena scratch = {0};
-    Ranked *ranked = ARENA_ARRAY(&scratch, Ranked, election->votes.count);
-    size_t tries = 0, total = 0;
+    RankedVote *ranked = ARENA_ARRAY(&scratch, RankedVote, election->votes.count);
+    size_t count = 0, total = 0;
     FOR_EACH (const Vote, vote, election->votes) {
         const Build *build = builds_find_path(vote->value->builds, file);
         if (build && build->status != PROBE_SKIPPED) {
-            ranked[tries++] = rank_build(build, *vote);
+            ranked[count++] = rank_build(build, *vote);
             total += vote->weight;
         }
     }
     const Value *elected =
-        total ? best_carried(election->rule, ranked, tries, total).vote.value : NULL;
+        total ? best_winner(election->rule, ranked, count, total).vote.value : NULL;
     arena_free(&scratch);
     return elected ? builds_find_path(elected->builds, file) : NULL;
 }
 
-/* Counts a vote, and returns true if it is the one that carries the key. */
+/* Counts a vote, and returns true if it is the one that gives the key enough votes. */
 static bool add_deciding_vote(const Election *election, Tally *tally, Key key, const Vote *vote)
 {
     size_t votes = tally_add(election->scratch, tally, key, vote->weight);
-    return is_carried(election->rule, votes, election->total) &&
-           !is_carried(election->rule, votes - vote->weight, election->total);
+    return has_enough_votes(election->rule, votes, election->total) &&
+           !has_enough_votes(election->rule, votes - vote->weight, election->total);
 }
 
 static Value elect_members(const Election *election)
@@ -277,8 +277,8 @@ static const Value *elect_value(const Election *election)
     if (property->type == TYPE_TEXT && property->judgement == JUDGE_VERSION &&
         election->rule.quorum == UNANIMOUS)
         return value_finish(arena, property, elect_version_text(election));
-    const Value *elected = elect(election, NULL).vote.value;
-    /* Of a structured list, either all have the same one or there is none in common. */
+    const Value *elected = elect_by_rank(election, NULL).vote.value;
+    /* A structured list is common to all devices only if they have exactly the same one. */
     if (property_has_items(property) && election->rule.quorum == UNANIMOUS)
         FOR_EACH (const Vote, vote, election->votes)
             if (vote->value->core_hash != elected->core_hash)
@@ -304,17 +304,17 @@ static Votes gather_votes(Arena *arena, const Poll *poll, const Property *proper
     return votes;
 }
 
-static const Value *decide(Arena *arena, Arena *scratch, const Poll *poll, const Property *property,
-                           VotingRule rule)
+static const Value *elect_property(Arena *arena, Arena *scratch, const Poll *poll,
+                                   const Property *property, VotingRule rule)
 {
     arena_reset(scratch);
     Election election = {arena, scratch, property, .rule = rule};
     Votes votes = gather_votes(scratch, poll, property);
     const Value *error = NULL;
-    size_t knowing = 0;
+    size_t answered = 0;
     FOR_EACH (const Vote, vote, votes) {
         bool is_error = vote->value && vote->value->is_error;
-        knowing += is_error && rule.quorum == UNANIMOUS ? 0 : vote->weight;
+        answered += is_error && rule.quorum == UNANIMOUS ? 0 : vote->weight;
         if (is_error) {
             error = vote->value;
         } else if (vote->value) {
@@ -322,19 +322,20 @@ static const Value *decide(Arena *arena, Arena *scratch, const Poll *poll, const
             election.total += vote->weight;
         }
     }
-    if (is_carried(rule, election.total, rule.unknown_is_no ? poll->voters : knowing))
+    if (has_enough_votes(rule, election.total, rule.unknown_is_no ? poll->voters : answered))
         return elect_value(&election);
     return rule.keeps_errors ? error : NULL;
 }
 
-static Answers decide_all(Arena *arena, const Poll *poll, VotingRule rule)
+static Answers elect_answers(Arena *arena, const Poll *poll, VotingRule rule)
 {
     Answers majority = {0};
     Arena scratch = {0};
     FOR_EACH_PROPERTY (property)
         if (property_is_of_device(property) && property_is_comparable(property) &&
             property->judgement != JUDGE_INFO && !property->twin)
-            majority.of[property_id(property)] = decide(arena, &scratch, poll, property, rule);
+            majority.of[property_id(property)] =
+                elect_property(arena, &scratch, poll, property, rule);
     /* A wrapped value must be computed from the elected limit, or the two would not agree. */
     FOR_EACH_PROPERTY (property)
         if (property->wraps && quorum_reached(AT_LEAST_HALF, poll->wrapping_voters, poll->voters))
@@ -345,27 +346,27 @@ static Answers decide_all(Arena *arena, const Poll *poll, VotingRule rule)
 
 Answers poll_majority(Arena *arena, const Poll *poll, size_t enough)
 {
-    return decide_all(arena, poll, (VotingRule){AT_LEAST_HALF, .enough = enough});
+    return elect_answers(arena, poll, (VotingRule){AT_LEAST_HALF, .enough = enough});
 }
 
 Answers poll_usual(Arena *arena, const Poll *poll)
 {
-    return decide_all(arena, poll, (VotingRule){.quorum = THREE_QUARTERS});
+    return elect_answers(arena, poll, (VotingRule){.quorum = THREE_QUARTERS});
 }
 
 Answers poll_majority_or_error(Arena *arena, const Poll *poll)
 {
-    return decide_all(arena, poll, (VotingRule){.quorum = AT_LEAST_HALF, .keeps_errors = true});
+    return elect_answers(arena, poll, (VotingRule){.quorum = AT_LEAST_HALF, .keeps_errors = true});
 }
 
-static Answers decide_guarantees(Arena *arena, const Poll *poll, VotingRule rule)
+static Answers elect_guarantees(Arena *arena, const Poll *poll, VotingRule rule)
 {
     Answers common = {0};
     Arena scratch = {0};
     FOR_EACH_PROPERTY (property) {
         if (!property_is_of_device(property) || !property_is_guarantee(property) || property->twin)
             continue;
-        const Value *value = decide(arena, &scratch, poll, property, rule);
+        const Value *value = elect_property(arena, &scratch, poll, property, rule);
         if (value && !value_is_empty(property, value))
             common.of[property_id(property)] = value;
     }
@@ -375,10 +376,10 @@ static Answers decide_guarantees(Arena *arena, const Poll *poll, VotingRule rule
 
 Answers poll_common(Arena *arena, const Poll *poll)
 {
-    return decide_guarantees(arena, poll, (VotingRule){UNANIMOUS, .unknown_is_no = true});
+    return elect_guarantees(arena, poll, (VotingRule){UNANIMOUS, .unknown_is_no = true});
 }
 
 Answers poll_common_where_known(Arena *arena, const Poll *poll)
 {
-    return decide_guarantees(arena, poll, (VotingRule){.quorum = UNANIMOUS});
+    return elect_guarantees(arena, poll, (VotingRule){.quorum = UNANIMOUS});
 }

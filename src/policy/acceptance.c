@@ -1,4 +1,4 @@
-/* The entries under `accept`. */
+/* Reads the entries under `accept`, and matches findings against them. */
 #include <string.h>
 
 #include "base/str.h"
@@ -6,7 +6,7 @@
 #include "os/clock.h"
 #include "policy/internal.h"
 
-static bool is_spelt_out(const Node *names, const Property *property)
+static bool is_named_exactly(const Node *names, const Property *property)
 {
     if (names->kind != NODE_LIST)
         return property_by_name(names->text) == property;
@@ -16,7 +16,7 @@ static bool is_spelt_out(const Node *names, const Property *property)
     return false;
 }
 
-/* A pattern such as "image*" also fits properties of other kinds, which are then not accepted. */
+/* A pattern such as "image*" may match properties of other types, which are then not accepted. */
 static bool read_bounds(Arena *arena, const Node *entry, Acceptance *acceptance, Error *error)
 {
     const Node *down_to = node_get(entry, "down_to"), *names = node_get(entry, "property");
@@ -28,7 +28,7 @@ static bool read_bounds(Arena *arena, const Node *entry, Acceptance *acceptance,
         Bound bound;
         if (bound_read(arena, *property, down_to, &bound, error))
             *VECTOR_PUSH(arena, acceptance->bounds) = bound;
-        else if (is_spelt_out(names, *property))
+        else if (is_named_exactly(names, *property))
             return false;
     }
     return acceptance->bounds.count;
@@ -83,7 +83,7 @@ bool acceptance_read(Arena *arena, const Node *entry, const char *today, Accepta
 static const Bound *find_bound(const Bounds *bounds, const Finding *finding)
 {
     FOR_EACH (const Bound, bound, *bounds)
-        if (names_property(bound->property, finding->property) &&
+        if (property_matches(bound->property, finding->property) &&
             bound->property->type == finding->property->type)
             return bound;
     return NULL;
@@ -95,7 +95,7 @@ static bool refuse(Finding *finding, Refusal refusal)
     return false;
 }
 
-static bool is_within(const Acceptance *acceptance, const Bound *bound, Finding *finding)
+static bool check_bound(const Acceptance *acceptance, const Bound *bound, Finding *finding)
 {
     return bound_holds(*bound, finding->now) ||
            refuse(finding, (Refusal){acceptance, .bound = bound});
@@ -125,7 +125,7 @@ static bool take_from_count(AcceptanceMatch *match, const Acceptance *acceptance
     return true;
 }
 
-static bool admits(AcceptanceMatch *match, Acceptance *acceptance, Finding *finding)
+static bool try_acceptance(AcceptanceMatch *match, Acceptance *acceptance, Finding *finding)
 {
     const Bound *bound = find_bound(&acceptance->bounds, finding);
     if (acceptance->bounds.count && !bound)
@@ -133,7 +133,7 @@ static bool admits(AcceptanceMatch *match, Acceptance *acceptance, Finding *find
     if (acceptance->has_expired)
         return refuse(finding, (Refusal){.acceptance = acceptance});
 
-    bool holds = (!bound || is_within(acceptance, bound, finding)) &&
+    bool holds = (!bound || check_bound(acceptance, bound, finding)) &&
                  related_findings_accepted(match->arena, acceptance, finding) &&
                  (!acceptance->count || take_from_count(match, acceptance, finding));
     acceptance->was_used |= holds;
@@ -142,20 +142,20 @@ static bool admits(AcceptanceMatch *match, Acceptance *acceptance, Finding *find
     return holds;
 }
 
-/* The last entry without a count decides. An entry with a count is used only if none of those
- * holds. */
+/* The last accepting entry without a count is chosen. An entry with a count is tried only if there
+ * is no such entry. */
 const Acceptance *acceptance_match(AcceptanceMatch *match, Finding *finding)
 {
     const Acceptance *chosen = NULL;
     Acceptance *entries = match->acceptances->items;
     Arena scratch = {0};
-    EntryPositions fitting = selector_index_find(&scratch, match->index, match->host, finding);
+    EntryPositions matching = selector_index_find(&scratch, match->index, match->host, finding);
     match->last_refused = NULL;
-    FOR_EACH (const size_t, at, fitting)
-        if (!entries[*at].count && admits(match, &entries[*at], finding))
+    FOR_EACH (const size_t, at, matching)
+        if (!entries[*at].count && try_acceptance(match, &entries[*at], finding))
             chosen = &entries[*at];
-    FOR_EACH (const size_t, at, fitting)
-        if (!chosen && entries[*at].count && admits(match, &entries[*at], finding))
+    FOR_EACH (const size_t, at, matching)
+        if (!chosen && entries[*at].count && try_acceptance(match, &entries[*at], finding))
             chosen = &entries[*at];
     arena_free(&scratch);
     if (chosen) {
@@ -172,6 +172,6 @@ bool acceptance_covers_derived(const Acceptance *acceptance, Finding *limit)
 {
     const Bound *bound = find_bound(&acceptance->derived, limit);
     if (bound)
-        return is_within(acceptance, bound, limit);
+        return check_bound(acceptance, bound, limit);
     return allows_related(acceptance, limit->property->key) && !limit->refusal.acceptance;
 }

@@ -12,11 +12,11 @@ enum { MAX_DECIMALS = 6 };
 typedef struct {
     const char *name; /* NULL ends a table */
     uint64_t scale;
-} Multiple;
+} UnitSuffix;
 
-static const Multiple *multiples_of(Unit unit)
+static const UnitSuffix *suffixes_of(Unit unit)
 {
-    static const Multiple bytes[] = {
+    static const UnitSuffix bytes[] = {
         {"GiB", 1 << 30},
         {"MiB", 1 << 20},
         {"KiB", 1 << 10},
@@ -29,17 +29,17 @@ static const Multiple *multiples_of(Unit unit)
         {"bytes", 1},
         {0},
     };
-    static const Multiple bits[] = {{"bits", 1}, {"bit", 1}, {"bytes", 8}, {0}};
-    static const Multiple pixels[] = {{"pixels", 1}, {"px", 1}, {0}};
-    static const Multiple megahertz[] = {{"MHz", 1}, {"GHz", 1000}, {0}};
-    static const Multiple nanoseconds[] = {{"ns", 1}, {"us", 1000}, {"ms", 1000000}, {0}};
-    static const Multiple celsius[] = {{"celsius", 1}, {"C", 1}, {0}};
-    static const Multiple flops[] = {{"GFLOPS", 1000}, {"TFLOPS", 1000000}, {"MFLOPS", 1}, {0}};
-    static const Multiple rates[] = {{"GB/s", 1000}, {"TB/s", 1000000}, {"MB/s", 1}, {0}};
-    static const Multiple times[] = {
+    static const UnitSuffix bits[] = {{"bits", 1}, {"bit", 1}, {"bytes", 8}, {0}};
+    static const UnitSuffix pixels[] = {{"pixels", 1}, {"px", 1}, {0}};
+    static const UnitSuffix megahertz[] = {{"MHz", 1}, {"GHz", 1000}, {0}};
+    static const UnitSuffix nanoseconds[] = {{"ns", 1}, {"us", 1000}, {"ms", 1000000}, {0}};
+    static const UnitSuffix celsius[] = {{"celsius", 1}, {"C", 1}, {0}};
+    static const UnitSuffix flops[] = {{"GFLOPS", 1000}, {"TFLOPS", 1000000}, {"MFLOPS", 1}, {0}};
+    static const UnitSuffix rates[] = {{"GB/s", 1000}, {"TB/s", 1000000}, {"MB/s", 1}, {0}};
+    static const UnitSuffix times[] = {
         {"us", 1000}, {"\u00b5s", 1000}, {"ms", 1000000}, {"ns", 1}, {0}};
-    static const Multiple none[] = {{0}};
-    static const Multiple *const tables[] = {
+    static const UnitSuffix none[] = {{0}};
+    static const UnitSuffix *const tables[] = {
         [UNIT_NONE] = none,     [UNIT_BYTES] = bytes,    [UNIT_CAPACITY] = bytes,
         [UNIT_KIB] = bytes,     [UNIT_BITS] = bits,      [UNIT_PIXELS] = pixels,
         [UNIT_MHZ] = megahertz, [UNIT_NS] = nanoseconds, [UNIT_CELSIUS] = celsius,
@@ -51,12 +51,12 @@ static const Multiple *multiples_of(Unit unit)
 static bool find_scale(const Property *property, const char *name, uint64_t *scale, Error *error)
 {
     Suggestion suggestion = {.typed = name};
-    for (const Multiple *multiple = multiples_of(property->unit); multiple->name; multiple++) {
-        if (str_equal_nocase(name, multiple->name)) {
-            *scale = multiple->scale;
+    for (const UnitSuffix *suffix = suffixes_of(property->unit); suffix->name; suffix++) {
+        if (str_equal_nocase(name, suffix->name)) {
+            *scale = suffix->scale;
             return true;
         }
-        suggestion_add(&suggestion, multiple->name);
+        suggestion_add(&suggestion, suffix->name);
     }
     if (!suggestion.nearest)
         return FAIL(error, "%s is a plain number, and takes no '%s'", property->key, name);
@@ -97,7 +97,7 @@ int amount_compare(uint64_t number, Amount amount)
     return number == amount.whole && amount.has_fraction ? -1 : ORDER_OF(number, amount.whole);
 }
 
-static bool is_banner(const Property *property)
+static bool is_version_string(const Property *property)
 {
     return property->type == TYPE_TEXT && property->judgement == JUDGE_VERSION;
 }
@@ -107,7 +107,7 @@ static bool is_scalar(const Node *node)
     return node->kind == NODE_STRING || node->kind == NODE_NUMBER;
 }
 
-/* A fraction is rounded to the better side, so that nothing beyond it passes. */
+/* A fraction is rounded towards the better value, so that no value beyond the bound passes. */
 static bool read_number(const Property *property, const Node *node, uint64_t *number, Error *error)
 {
     Amount amount;
@@ -142,7 +142,7 @@ static bool read_version(Arena *arena, const Property *property, const Node *nod
     uint64_t packed;
     if (!is_scalar(node) || !version_parse_as(property->layout, node->text, &packed))
         return shape_refuse(node, "a version such as 1.2", error);
-    if (is_banner(property))
+    if (is_version_string(property))
         draft->text = arena_printf(arena, "OpenCL %s", version_format(arena, packed));
     else
         draft->number = packed;
@@ -158,7 +158,7 @@ static const Value *read_value(Arena *arena, const Property *property, const Nod
         is_read = read_number(property, node, &draft.number, error);
     else if (property->type == TYPE_NUMBERS)
         is_read = read_numbers(arena, property, node, &draft, error);
-    else if (property->type == TYPE_VERSION || is_banner(property))
+    else if (property->type == TYPE_VERSION || is_version_string(property))
         is_read = read_version(arena, property, node, &draft, error);
     else
         return value_read(arena, property, node, error);
@@ -176,7 +176,7 @@ bool bound_read(Arena *arena, const Property *property, const Node *node, Bound 
     return bound->value;
 }
 
-/* In the largest unit that loses nothing. */
+/* Writes a size in the largest unit that keeps it exact. */
 static void write_number(Node *parent, const char *key, const Property *property, uint64_t number)
 {
     Unit unit = property->unit;
@@ -194,7 +194,7 @@ static void write_number(Node *parent, const char *key, const Property *property
         node_add_uint(parent, key, number);
 }
 
-static const char *banner_version(Arena *arena, Bound bound)
+static const char *format_version_string(Arena *arena, Bound bound)
 {
     Version version = version_unpack(value_rank(bound.property, bound.value));
     return arena_printf(arena, "%u.%u", version.major, version.minor);
@@ -209,8 +209,8 @@ void bound_write(Node *parent, const char *key, Bound bound)
         Node *list = node_add_one_line(parent, key, NODE_LIST);
         FOR_EACH_ITEM (item, bound.value)
             write_number(list, NULL, property, item->number);
-    } else if (is_banner(property)) {
-        node_add_string(parent, key, banner_version(parent->arena, bound));
+    } else if (is_version_string(property)) {
+        node_add_string(parent, key, format_version_string(parent->arena, bound));
     } else {
         value_write(parent, key, property, bound.value);
     }
@@ -218,10 +218,10 @@ void bound_write(Node *parent, const char *key, Bound bound)
 
 const char *bound_describe(Arena *arena, Bound bound)
 {
-    enum { MEMBERS_NAMED = 4 };
-    if (is_banner(bound.property))
-        return banner_version(arena, bound);
-    const char *shown = display_value(arena, bound.property, bound.value, MEMBERS_NAMED);
+    enum { MAX_MEMBERS_NAMED = 4 };
+    if (is_version_string(bound.property))
+        return format_version_string(arena, bound);
+    const char *shown = display_value(arena, bound.property, bound.value, MAX_MEMBERS_NAMED);
     /* A rounded bound could look equal to a value that just misses it. */
     return bound.property->unit == UNIT_CAPACITY && bound.value->number % (1 << 20)
                ? arena_printf(arena, "%s (%" PRIu64 " bytes)", shown, bound.value->number)
@@ -249,7 +249,7 @@ bool bound_holds(Bound bound, const Value *value)
     if (value->core_hash == bound.value->core_hash)
         return true;
     if (property->judgement == JUDGE_INFO || property->judgement == JUDGE_FIXED ||
-        (property->type == TYPE_TEXT && !property->vocabulary && !is_banner(property)))
+        (property->type == TYPE_TEXT && !property->vocabulary && !is_version_string(property)))
         return false;
     if (!property_has_items(property) && !property_has_flags(property))
         return value_rank(property, value) >= value_rank(property, bound.value);

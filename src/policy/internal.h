@@ -9,7 +9,7 @@ const HostKey *host_key_parse(Arena *arena, const char *name, Error *error);
 
 #define EVERY_ELEMENT SIZE_MAX
 
-/* As bits: what a requirement may be about. */
+/* Flags for what a requirement may be about. */
 typedef enum {
     ABOUT_DEVICE = 1,
     ABOUT_PLATFORM = 2,
@@ -22,10 +22,10 @@ typedef enum {
 /* One requirement, or a list of them. A node that is NULL gives none. */
 bool requirements_read(Arena *arena, const Node *node, RequirementScope subject,
                        Requirements *requirements, Error *error);
-/* Whether all of them hold. One that fails outweighs one that is unknown. */
+/* Whether all of them hold. If one fails, the result is ANSWER_NO even if another is unknown. */
 Tristate requirements_test(const Requirements *requirements, Candidate candidate);
 
-/* A comparison with a text is literal, so "name!~H100,H200" would exclude neither card. */
+/* A comparison with a text is literal, so "name!~H100,H200" would exclude neither device. */
 
 typedef struct {
     const char *key;
@@ -55,17 +55,17 @@ typedef VECTOR(size_t) EntryPositions;
 
 void selector_index_add(Arena *arena, SelectorIndex *index, const Selector *selector);
 
-/* The entries that fit the finding, in the order in which they were added. */
+/* The entries that match the finding, in the order in which they were added. */
 EntryPositions selector_index_find(Arena *arena, const SelectorIndex *index, const char *host,
                                    const Finding *finding);
 
 /* A bare key such as "extensions" also matches the platform's property of that name. */
-bool names_property(const Property *named, const Property *found);
+bool property_matches(const Property *named, const Property *found);
 
 /* NULL, and an error at the node's place, if there is no property of that name. */
 const Property *property_named_at(const Node *node, const char *name, Error *error);
 
-/* A string that is more than blanks. A node that is NULL passes. */
+/* Reads a string that is not blank. A NULL node is no error. */
 bool read_nonblank_text(const Node *node, const char **text, Error *error);
 
 /* `today` is a date such as "2026-12-25". */
@@ -76,9 +76,9 @@ bool acceptance_read(Arena *arena, const Node *entry, const char *today, Accepta
 typedef struct {
     Arena *arena;
     Acceptances *acceptances;
-    const SelectorIndex *index; /* of those */
+    const SelectorIndex *index; /* of `acceptances` */
     const char *host;
-    Acceptance *last_refused; /* the latest entry that matched the finding and did not hold */
+    Acceptance *last_refused; /* the last entry that matched and was refused */
     Tally used_counts;
 } AcceptanceMatch;
 

@@ -43,15 +43,15 @@ bool policy_fits_report(const Policy *policy, const Report *report)
 const Override *policy_override(const Policy *policy, const Finding *finding)
 {
     Arena scratch = {0};
-    EntryPositions fitting =
+    EntryPositions matching =
         selector_index_find(&scratch, &policy->override_index, policy->host, finding);
     const Override *last =
-        fitting.count ? &policy->overrides.items[fitting.items[fitting.count - 1]] : NULL;
+        matching.count ? &policy->overrides.items[matching.items[matching.count - 1]] : NULL;
     arena_free(&scratch);
     return last;
 }
 
-static const Acceptance *judge(const Policy *policy, AcceptanceMatch *match, Finding *finding)
+static const Acceptance *apply_to(const Policy *policy, AcceptanceMatch *match, Finding *finding)
 {
     const Override *override = policy_override(policy, finding);
     if (override)
@@ -62,21 +62,21 @@ static const Acceptance *judge(const Policy *policy, AcceptanceMatch *match, Fin
     return acceptance_match(match, finding);
 }
 
-/* Derived limits are judged too, so that an entry that names one counts as used. */
-static void judge_with_derived(const Policy *policy, AcceptanceMatch *match, Finding *cause,
-                               Findings *apart)
+/* The policy is applied to derived limits too, so that an entry that names one counts as used. */
+static void apply_with_derived(const Policy *policy, AcceptanceMatch *match, Finding *cause,
+                               Findings *separated)
 {
     Arena *arena = match->arena;
-    const Acceptance *acceptance = judge(policy, match, cause);
+    const Acceptance *acceptance = apply_to(policy, match, cause);
     Findings derived = cause->derived;
     cause->derived = (Findings){0};
     FOR_EACH (Finding, derived_limit, derived) {
-        bool stays = judge(policy, match, derived_limit) ||
-                     (!severity_exceeds(derived_limit->severity, cause->severity) &&
-                      (!acceptance || acceptance_covers_derived(acceptance, derived_limit)));
-        Findings *home = stays ? &cause->derived : apart;
-        *VECTOR_PUSH(arena, *home) = *derived_limit;
-        if (stays)
+        bool stays_folded = apply_to(policy, match, derived_limit) ||
+                            (!severity_exceeds(derived_limit->severity, cause->severity) &&
+                             (!acceptance || acceptance_covers_derived(acceptance, derived_limit)));
+        Findings *destination = stays_folded ? &cause->derived : separated;
+        *VECTOR_PUSH(arena, *destination) = *derived_limit;
+        if (stays_folded)
             strings_add(arena, &cause->related, derived_limit->property->key);
     }
 }
@@ -85,20 +85,21 @@ void policy_apply(Arena *arena, Policy *policy, Findings *findings, size_t first
 {
     AcceptanceMatch match = {arena, &policy->acceptances, &policy->acceptance_index,
                              .host = policy->host};
-    Findings apart = {0};
+    Findings separated = {0};
     for (size_t i = first; i < findings->count; i++)
-        judge_with_derived(policy, &match, &findings->items[i], &apart);
-    findings_append(arena, findings, apart);
+        apply_with_derived(policy, &match, &findings->items[i], &separated);
+    findings_append(arena, findings, separated);
 }
 
 bool policy_fails(const Policy *policy, const Finding *finding)
 {
-    static const Severity mildest[FAIL_ON_COUNT] = {
+    static const Severity threshold[FAIL_ON_COUNT] = {
         [FAIL_ON_REGRESSION] = SEVERITY_REGRESSION,
         [FAIL_ON_WARNING] = SEVERITY_WARNING,
         [FAIL_ON_CHANGE] = SEVERITY_INFO,
     };
-    return !finding->accepted_by && !severity_exceeds(mildest[policy->fail_on], finding->severity);
+    return !finding->accepted_by &&
+           !severity_exceeds(threshold[policy->fail_on], finding->severity);
 }
 
 HostRequirements policy_host_requirements(Arena *arena, const Policy *policy, const Report *report)
@@ -149,7 +150,7 @@ Findings findings_finish(Arena *arena, Findings *raw, Policy *policy)
     return findings_join(arena, raw);
 }
 
-/* A key whose entries have all been commented out is as good as absent. */
+/* A key whose entries are all commented out has a null value, and is treated as absent. */
 static const Node *section(const Node *document, const char *key)
 {
     const Node *node = node_get(document, key);

@@ -1,5 +1,4 @@
-/* What every gate is made of: rules, findings, gaps and the verdict, and the policy that a team
- * writes to decide on them. */
+/* Rules, findings, gaps and the verdict, and the policy file that decides which findings fail. */
 #ifndef CLREPORT_POLICY_POLICY_H
 #define CLREPORT_POLICY_POLICY_H
 
@@ -42,30 +41,30 @@ Rule rule_for(const Property *property, Direction direction);
 
 typedef enum { PART_HOST, PART_PLATFORM, PART_DEVICE, PART_CARD } PartKind;
 
-/* A platform, a device or a card, as the two sides of a comparison have it. What does not apply
- * or is not known is NULL. */
+/* A platform, device or card, with its answers on both sides of a comparison. A member that does
+ * not apply or is not known is NULL. */
 typedef struct {
     PartKind kind;
     const char *platform, *device; /* names; a card has those of its device */
     const char *card;              /* the name of a card that has no device */
     const char *address, *uuid;
-    /* These pointers identify the part in its reports. With one report there is only `after`, and
-     * among peers `before` is what they have. */
+    /* These pointers identify the part in its reports. With one report, only `after` is set. In a
+     * comparison with peers, `before` holds the peers' answers. */
     const Answers *before, *after;
 } Part;
 typedef VECTOR(const Part *) Parts;
 
 extern const Part whole_host;
 
-/* All but the first set `after`. A card's listing may be NULL. */
+/* The part_of_ functions set `after`. A card's listing may be NULL. */
 Part *part_new(Arena *arena, Part part);
 Part *part_of_platform(Arena *arena, const Platform *platform);
 Part *part_of_device(Arena *arena, const Listing *listing);
 Part *part_of_card(Arena *arena, const Card *card, const Listing *listing);
-void part_move_to_old_side(Part *part); /* for one that only the old report has */
+void part_move_to_old_side(Part *part); /* if only the old report has it */
 
 const char *part_location(const Part *part); /* the address, or else the UUID */
-const char *part_describe_device(Arena *arena, const Part *part); /* its name and both of those */
+const char *part_describe_device(Arena *arena, const Part *part); /* name, address, UUID */
 
 /* Findings */
 
@@ -83,10 +82,10 @@ typedef struct {
     const Driver *driver;      /* the failed driver that the text is about, if any */
     bool is_unknown;           /* the text says that the cause was not found */
     bool varies;               /* joined findings have other causes; this is the first one's */
-    const char *first_host;    /* whose cause that is, if they are of several hosts */
+    const char *first_host;    /* the host of that cause, if there are several */
 } Cause;
 
-/* The worst value that an acceptance allows. Of a set, it is the members that must stay. */
+/* The worst value that an acceptance allows. For a set, it holds the members that must remain. */
 typedef struct {
     const Property *property;
     const Value *value;
@@ -95,8 +94,8 @@ typedef VECTOR(Bound) Bounds;
 
 typedef struct Acceptance Acceptance;
 
-/* Why an acceptance that names a finding does not hold: it has expired, or one of these two is
- * set, or else its count is used up. */
+/* Why an acceptance that matches a finding does not accept it: it has expired, the value is beyond
+ * `bound`, it does not allow the change of `related`, or else its count is used up. */
 typedef struct {
     const Acceptance *acceptance; /* NULL if there is no such acceptance */
     const Bound *bound;
@@ -118,7 +117,7 @@ struct Finding {
     const Value *now; /* the property's whole new value, also where an item is concerned */
 
     Message message, remark;
-    bool is_among_peers; /* so nothing "fell" or "is gone" */
+    bool is_among_peers; /* selects the wording for peers */
     const char *details[2];
     Strings names;
     const Driver *driver;
@@ -129,10 +128,10 @@ struct Finding {
     Strings related;  /* what else changed for the same cause */
     Findings derived; /* limits that the driver derives from this one */
 
-    size_t count;    /* of devices that it stands for */
+    size_t count;    /* the number of devices that have it */
     Strings places;  /* their addresses or UUIDs; once hosts are joined, those hosts */
     Parts parts;     /* set by findings_join */
-    size_t listings; /* that it takes of an acceptance's count; SIZE_MAX if not known */
+    size_t listings; /* charged to an acceptance's count; SIZE_MAX if not known */
     const Acceptance *accepted_by;
     Refusal refusal;
 };
@@ -143,8 +142,8 @@ Finding *findings_add(Arena *arena, Findings *findings, Rule rule, Message messa
 Finding *findings_add_driver(Arena *arena, Findings *findings, Rule rule, Message message,
                              const Driver *driver);
 
-/* Why a report is incomplete. `side` is "old", "new" or NULL. The first adds a finding only if the
- * report comes from an incomplete dump. */
+/* These two say why a report is incomplete. `side` is "old", "new" or NULL. The first adds a
+ * finding only if the report comes from a truncated dump. */
 void findings_add_cut_dump(Arena *arena, Findings *findings, const Report *report,
                            const char *side);
 Finding *findings_add_aborted_driver(Arena *arena, Findings *findings, const Driver *driver,
@@ -159,7 +158,7 @@ void findings_take_card_uuids(Arena *arena, Findings *findings, const Report *re
 /* `related` without twin properties, which only repeat another. */
 Strings finding_related_names(Arena *arena, const Finding *finding);
 
-/* With "card." in front for a card's; NULL if the finding has no property. */
+/* The key of a card's property starts with "card.". NULL if the finding has no property. */
 const char *finding_property_key(Arena *arena, const Finding *finding);
 
 uint32_t finding_weight(const Finding *finding); /* its severity's, or 0 if it is accepted */
@@ -168,8 +167,8 @@ uint32_t finding_weight(const Finding *finding); /* its severity's, or 0 if it i
 void findings_sort(Findings *findings);
 int findings_compare_alphabetically(const Finding *a, const Finding *b);
 
-/* The one test of whether findings are the same. It numbers them from 0, and gives one number to
- * those whose fields agree, whichever device or host they are of. `groups` starts zeroed. */
+/* Returns a group number, from 0. Findings whose fields agree get the same number, whichever device
+ * or host they are about. `groups` starts zeroed. */
 size_t finding_group(Arena *arena, SizeGroups *groups, const Finding *finding);
 
 /* Makes the loss or gain of a device the same as that of an equal device in another slot. */
@@ -188,7 +187,7 @@ typedef struct {
 
 SeverityCounts findings_count(const Findings *findings);
 
-/* Words for people. The last two may be NULL. `in_full` shortens no list. */
+/* Text for people. The last two may return NULL. With `in_full`, no list is shortened. */
 const char *finding_message(Arena *arena, const Finding *finding, bool in_full);
 const char *finding_cause(Arena *arena, const Finding *finding);
 const char *finding_refusal(Arena *arena, const Finding *finding);
@@ -252,7 +251,7 @@ typedef struct {
     const char *name; /* never changes once it is released */
     GapEffect effect;
     const char *words;
-    bool has_sentence_items; /* none of them may be left out */
+    bool has_sentence_items; /* each item is a sentence, and is always shown */
 } GapInfo;
 
 extern const GapInfo gap_table[GAP_KIND_COUNT];
@@ -275,13 +274,13 @@ void gaps_add_of_host(Arena *arena, Gaps *gaps, GapKind kind, const char *host);
 /* Adds all of `own`, as gaps of this host unless that is NULL. */
 void gaps_add_all(Arena *arena, Gaps *gaps, const Gaps *own, const char *host);
 
-/* Adds what a store of latest reports had to set aside. `of` says which store it is, or is "". */
+/* Adds gaps for the reports that the store did not keep. `of` names the store, or is "". */
 void gaps_add_store(Arena *arena, Gaps *gaps, const ReportStore *store, const char *of);
 
 /* The first kind that is present and has this effect, or NULL. */
 const GapInfo *gaps_find(const Gaps *gaps, GapEffect effect);
 
-/* The kind's words and at most `limit` of its items. */
+/* The description of the gap, with at most `limit` of its items. */
 const char *gap_describe(Arena *arena, const Gaps *gaps, GapKind kind, size_t limit);
 
 /* Requirements, such as "cl_khr_fp64" or "max_mem_alloc_size>=2GiB" */
@@ -308,7 +307,7 @@ typedef struct {
 const char *host_key_label(const HostKey *key);                   /* NULL unless it is a label */
 const char *report_label(const Report *report, const char *name); /* or NULL */
 
-/* As bits, so that ">=" is ORDER_ABOVE | ORDER_EQUAL. */
+/* These are flags, so that ">=" is ORDER_ABOVE | ORDER_EQUAL. */
 typedef enum { ORDER_BELOW = 1, ORDER_EQUAL = 2, ORDER_ABOVE = 4 } Order;
 
 typedef enum {
@@ -329,7 +328,7 @@ struct Requirement {
     const HostKey *host_key; /* NULL unless the property is this key's */
     Test test;
     bool negated;
-    uint32_t orders; /* those that pass */
+    uint32_t orders; /* the Order bits that pass */
     size_t element;  /* of a list */
     Amount amount;
     DottedNumber version;
@@ -348,7 +347,7 @@ typedef struct {
     const Report *report;
     const Platform *platform;
     const Device *device;
-    const Answers *answers; /* in place of the above, where only these are at hand */
+    const Answers *answers; /* if set, used instead of the above */
 } Candidate;
 
 /* ANSWER_UNKNOWN for an unknown or errored value, whether the requirement is negated or not. */
@@ -357,7 +356,7 @@ Tristate requirement_test(const Requirement *requirement, Candidate candidate);
 /* What the device has instead, in words. */
 const char *requirement_found(Arena *arena, const Requirement *requirement, Candidate candidate);
 
-/* As bits: what a collection must do beyond the queries. */
+/* Flags for what a collection must do beyond the queries. */
 typedef enum { NEEDS_PROBES = 1, NEEDS_MEASURING = 2 } CollectNeed;
 
 uint32_t requirements_needs(const Requirements *requirements);
@@ -365,17 +364,17 @@ uint32_t requirements_needs(const Requirements *requirements);
 /* Tolerances: how far a number may change before that is a finding */
 
 typedef struct {
-    Requirements devices; /* on the answers that the property is among; none for every device */
+    Requirements devices; /* selects the devices; empty selects all */
     double fraction;      /* of the old value */
     uint64_t amount;      /* in the property's unit */
 } Tolerance;
 
 /* Zeroed, it allows 1% in sizes of memory, and what the property table gives. */
 typedef struct {
-    VECTOR(Tolerance) of[PROPERTY_COUNT]; /* the last that fits a device counts */
+    VECTOR(Tolerance) of[PROPERTY_COUNT]; /* the last match applies */
 } Tolerances;
 
-/* The answers of the device, card or platform whose number it is. */
+/* The old and new answers of the device, card or platform that has the number. */
 typedef struct {
     const Answers *before, *after;
 } AnswerPair;
@@ -392,20 +391,20 @@ enum { MAX_PATTERNS = 10000 }; /* in one list */
 /* Patterns that must match a text as a whole. */
 typedef struct {
     Strings patterns;
-    Map by_prefix; /* their positions, by what they spell before the first wildcard */
-} WholePatterns;
+    Map by_prefix; /* positions, by the text before the first wildcard */
+} PatternList;
 
 /* Which findings an entry is about. Every member must match, and in a list any one will do. An
  * empty member matches anything. */
 typedef struct {
     const char *rule;
     VECTOR(const Property *) properties;
-    WholePatterns items, hosts;
+    PatternList items, hosts;
     Strings devices, platforms;
 } Selector;
 
 /* `host` is NULL if it has no name. */
-bool selector_fits(const Selector *selector, const char *host, const Finding *finding);
+bool selector_matches(const Selector *selector, const char *host, const Finding *finding);
 
 /* The selectors of a list of entries, indexed by item or by host, so that a finding is not tried on
  * each of them. */
@@ -414,12 +413,12 @@ typedef struct {
     Map by_item, by_host;
 } SelectorIndex;
 
-/* An entry under `accept`: findings that a team has decided to live with, and how far. */
+/* An entry under `accept`: which findings do not fail, and within what bounds. */
 struct Acceptance {
     Selector selector;
     Bounds bounds;         /* from `down_to`, one for each property that can take it */
     Strings related_names; /* from `with`: all that may change along with a finding */
-    Bounds derived;        /* for those of them that were given a bound */
+    Bounds derived;        /* the bounds that `with` gives to derived limits */
     size_t count;          /* of devices on one host; 0 for any number */
     const char *reason;
     const char *expires; /* the last day on which it holds */
@@ -436,7 +435,7 @@ typedef struct {
     Severity severity;
 } Override;
 
-/* An entry under `groups`: one kind of host, with what is asked of it beyond the top level. */
+/* An entry under `groups`: one kind of host, and its additional requirements. */
 typedef struct {
     const char *title; /* its conditions, as they were written */
     Requirements hosts, requirements;
@@ -465,8 +464,8 @@ typedef struct {
     VECTOR(Override) overrides;
     Acceptances acceptances;
     SelectorIndex override_index, acceptance_index;
-    const Node *document; /* that it was read from, or NULL */
-    const char *host;     /* the one that is being judged; NULL if it has no name */
+    const Node *document; /* the source of the policy, or NULL */
+    const char *host;     /* the host being judged; NULL if it has no name */
 } Policy;
 
 /* `today` is a date such as "2026-12-25". */
@@ -477,17 +476,17 @@ bool policy_read(Arena *arena, const Node *document, const char *today, Policy *
 bool policy_may_cover(const Policy *policy, const Platform *platform, const Device *device);
 bool policy_covers_a_device(const Policy *policy, const Report *report);
 
-/* The listings that it may cover. The others are noted in `gaps`, unless that is NULL. */
+/* The listings that `devices` may select. The others are added to `gaps`, unless that is NULL. */
 Listings policy_listings(Arena *arena, const Policy *policy, const Report *report, Gaps *gaps);
 
-/* A typo in `devices` would turn a gate off, so it must select a device in some report. */
+/* False if `devices` selects no device, since a typo there would let everything pass. */
 bool policy_fits_report(const Policy *policy, const Report *report);
 
 /* The entry under `severities` that applies to the finding, or NULL. */
 const Override *policy_override(const Policy *policy, const Finding *finding);
 
-/* Applies overrides and acceptances to one host's findings from `first` on. A derived limit that
- * the policy holds to be worse than its cause becomes a finding of its own. */
+/* Applies overrides and acceptances to one host's findings from `first` on. A derived limit becomes
+ * a finding of its own if it is more severe than its cause, or is not accepted with it. */
 void policy_apply(Arena *arena, Policy *policy, Findings *findings, size_t first);
 
 /* Applies the policy to `raw` and sorts it. In the result, the equal findings are joined. */
@@ -499,8 +498,8 @@ bool policy_fails(const Policy *policy, const Finding *finding);
 typedef struct {
     VECTOR(const Requirement *) requirements;
     size_t count;                     /* 0 if none is given */
-    const HostGroup *group;           /* the first that fits, or NULL */
-    const HostGroup *uncertain_group; /* an earlier one that may fit, or NULL */
+    const HostGroup *group;           /* the first that matches, or NULL */
+    const HostGroup *uncertain_group; /* an earlier one that may match, or NULL */
 } HostRequirements;
 
 HostRequirements policy_host_requirements(Arena *arena, const Policy *policy, const Report *report);
@@ -529,7 +528,7 @@ typedef enum {
  * Without findings, the policy may be NULL. */
 Verdict verdict_of(const Policy *policy, const Findings *findings, size_t unmet, const Gaps *gaps);
 
-/* Bad input outweighs the verdict, which is about the other inputs. */
+/* Bad input gives EXIT_ERROR whatever the verdict, which covers only the other inputs. */
 ExitCode verdict_exit_code(Verdict verdict, const Gaps *gaps);
 
 #endif

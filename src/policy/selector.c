@@ -22,7 +22,7 @@ bool read_nonblank_text(const Node *node, const char **text, Error *error)
            (!node || *str_skip_blanks(*text) || shape_refuse(node, "some text", error));
 }
 
-/* One text, or a list. An empty list would fit everything, which nobody means by it. */
+/* Reads one string or a list. An empty list is an error, because it would match everything. */
 static bool read_patterns(Arena *arena, const Node *node, Strings *patterns, Error *error)
 {
     if (!node_is(node, NODE_LIST))
@@ -41,8 +41,7 @@ static uint64_t extend_prefix(uint64_t key, char next)
     return hash_number(key, (uint8_t)to_lower(next));
 }
 
-/* A hash of the prefix that every match of the pattern starts with, case aside. A collision only
- * adds a candidate. */
+/* Hashes the text before the first wildcard, ignoring case. A collision only adds a candidate. */
 static uint64_t prefix_key(const char *pattern)
 {
     uint64_t key = 0;
@@ -66,25 +65,25 @@ static void index_pattern(Arena *arena, Map *by_prefix, const char *pattern, siz
         add_to_index(arena, by_prefix, prefix_key(pattern + 1), position);
 }
 
-/* A walk over the prefixes of a text, from the empty one up. */
+/* Iterates over the prefixes of a text, from the empty one up. */
 typedef struct {
     const char *rest; /* NULL after the last */
     uint64_t key;
-} Prefixes;
+} PrefixIterator;
 
 /* The entries under the next prefix that has any, or NULL. */
-static const EntryPositions *next_positions(const Map *by_prefix, Prefixes *walk)
+static const EntryPositions *next_positions(const Map *by_prefix, PrefixIterator *iter)
 {
     const EntryPositions *positions = NULL;
-    while (!positions && walk->rest && by_prefix->count) {
-        positions = map_get(by_prefix, number_key(walk->key));
-        walk->key = extend_prefix(walk->key, *walk->rest);
-        walk->rest = *walk->rest ? walk->rest + 1 : NULL;
+    while (!positions && iter->rest && by_prefix->count) {
+        positions = map_get(by_prefix, number_key(iter->key));
+        iter->key = extend_prefix(iter->key, *iter->rest);
+        iter->rest = *iter->rest ? iter->rest + 1 : NULL;
     }
     return positions;
 }
 
-static bool read_whole_patterns(Arena *arena, const Node *node, WholePatterns *list, Error *error)
+static bool read_pattern_list(Arena *arena, const Node *node, PatternList *list, Error *error)
 {
     if (!read_patterns(arena, node, &list->patterns, error))
         return false;
@@ -130,10 +129,10 @@ bool selector_read(Arena *arena, const Node *entry, Selector *selector, Error *e
     int rule = -1;
     if (!shape_choice(node_get(entry, "rule"), rule_names, RULE_COUNT, &rule, error) ||
         !read_properties(arena, node_get(entry, "property"), selector, error) ||
-        !read_whole_patterns(arena, node_get(entry, "item"), &selector->items, error) ||
+        !read_pattern_list(arena, node_get(entry, "item"), &selector->items, error) ||
         !read_patterns(arena, node_get(entry, "device"), &selector->devices, error) ||
         !read_patterns(arena, node_get(entry, "platform"), &selector->platforms, error) ||
-        !read_whole_patterns(arena, node_get(entry, "host"), &selector->hosts, error))
+        !read_pattern_list(arena, node_get(entry, "host"), &selector->hosts, error))
         return false;
     selector->rule = rule < 0 ? NULL : rule_names[rule];
     for (const char *const *key = KEYS(SELECTOR_KEYS); *key; key++)
@@ -146,41 +145,41 @@ bool selector_read(Arena *arena, const Node *entry, Selector *selector, Error *e
 
 typedef bool (*Matcher)(const char *pattern, const char *text);
 
-/* After a "=", the pattern is the text itself. */
+/* A pattern that starts with "=" also matches the rest of itself literally. */
 static bool matches_whole(const char *pattern, const char *text)
 {
     return (*pattern == '=' && str_equal(pattern + 1, text)) || str_equal_nocase(pattern, text) ||
            pattern_matches_nocase(pattern, text);
 }
 
-static bool matches_part(const char *pattern, const char *text)
+static bool matches_substring(const char *pattern, const char *text)
 {
     return matches_whole(pattern, text) || search_nocase(text, pattern);
 }
 
-/* People paste an address from lspci, without its domain, and a UUID from nvidia-smi. */
-static bool fits_place(const char *pattern, const char *place)
+/* Users paste an address from lspci, without its domain, or a UUID from nvidia-smi. */
+static bool matches_location(const char *pattern, const char *location)
 {
     PciAddress typed, found;
-    if (pci_parse(pattern, &typed) && pci_parse(place, &found))
+    if (pci_parse(pattern, &typed) && pci_parse(location, &found))
         return memcmp(&typed, &found, sizeof typed) == 0;
-    scan_literal(&place, "GPU-");
+    scan_literal(&location, "GPU-");
     scan_literal(&pattern, "GPU-");
-    return matches_whole(pattern, place);
+    return matches_whole(pattern, location);
 }
 
-static bool any_fits(const Strings *patterns, Matcher fits, const char *text)
+static bool any_matches(const Strings *patterns, Matcher matches, const char *text)
 {
     for (size_t i = 0; text && i < patterns->count; i++)
-        if (fits(patterns->items[i], text))
+        if (matches(patterns->items[i], text))
             return true;
     return patterns->count == 0;
 }
 
-static bool any_fits_whole(const WholePatterns *list, const char *text)
+static bool any_matches_whole(const PatternList *list, const char *text)
 {
-    Prefixes walk = {.rest = text};
-    for (const EntryPositions *positions; (positions = next_positions(&list->by_prefix, &walk));)
+    PrefixIterator iter = {.rest = text};
+    for (const EntryPositions *positions; (positions = next_positions(&list->by_prefix, &iter));)
         FOR_EACH (const size_t, position, *positions)
             if (matches_whole(list->patterns.items[*position], text))
                 return true;
@@ -188,43 +187,43 @@ static bool any_fits_whole(const WholePatterns *list, const char *text)
 }
 
 /* A finding about several cards matches only if every one of them is named. */
-static bool fits_device(const Strings *patterns, const Finding *finding)
+static bool matches_device(const Strings *patterns, const Finding *finding)
 {
     size_t named = 0;
     while (named < finding->places.count &&
-           any_fits(patterns, fits_place, finding->places.items[named]))
+           any_matches(patterns, matches_location, finding->places.items[named]))
         named++;
     return (named && named == finding->places.count) ||
-           any_fits(patterns, fits_place, finding->part->uuid) ||
-           any_fits(patterns, matches_part, finding->part->device);
+           any_matches(patterns, matches_location, finding->part->uuid) ||
+           any_matches(patterns, matches_substring, finding->part->device);
 }
 
-bool names_property(const Property *named, const Property *found)
+bool property_matches(const Property *named, const Property *found)
 {
     return found &&
            (named == found || (property_is_of_device(named) && found->scope == SCOPE_PLATFORM &&
                                str_equal(named->key, found->key)));
 }
 
-static bool fits_property(const Selector *selector, const Property *found)
+static bool matches_properties(const Selector *selector, const Property *found)
 {
     for (size_t i = 0; i < selector->properties.count; i++)
-        if (names_property(selector->properties.items[i], found))
+        if (property_matches(selector->properties.items[i], found))
             return true;
     return selector->properties.count == 0;
 }
 
-bool selector_fits(const Selector *selector, const char *host, const Finding *finding)
+bool selector_matches(const Selector *selector, const char *host, const Finding *finding)
 {
     return (!selector->rule || str_equal(selector->rule, rule_names[finding->rule])) &&
-           fits_property(selector, finding->property) &&
-           any_fits_whole(&selector->items, finding->item) &&
-           any_fits(&selector->platforms, matches_part, finding->part->platform) &&
-           any_fits_whole(&selector->hosts, host) && fits_device(&selector->devices, finding);
+           matches_properties(selector, finding->property) &&
+           any_matches_whole(&selector->items, finding->item) &&
+           any_matches(&selector->platforms, matches_substring, finding->part->platform) &&
+           any_matches_whole(&selector->hosts, host) && matches_device(&selector->devices, finding);
 }
 
-/* How many entries the first of these patterns would share its prefix with. */
-static size_t count_filed(const Map *by_prefix, const Strings *patterns)
+/* The number of indexed entries that have the same prefix as the first pattern. */
+static size_t bucket_size(const Map *by_prefix, const Strings *patterns)
 {
     const EntryPositions *positions =
         map_get(by_prefix, number_key(prefix_key(patterns->items[0])));
@@ -236,8 +235,8 @@ void selector_index_add(Arena *arena, SelectorIndex *index, const Selector *sele
     const Strings *items = &selector->items.patterns, *hosts = &selector->hosts.patterns;
     size_t position = index->selectors.count;
     *VECTOR_PUSH(arena, index->selectors) = *selector;
-    bool is_by_host = hosts->count && (!items->count || count_filed(&index->by_host, hosts) <
-                                                            count_filed(&index->by_item, items));
+    bool is_by_host = hosts->count && (!items->count || bucket_size(&index->by_host, hosts) <
+                                                            bucket_size(&index->by_item, items));
     FOR_EACH (const char *, pattern, *(is_by_host ? hosts : items))
         index_pattern(arena, is_by_host ? &index->by_host : &index->by_item, *pattern, position);
     if (!items->count && !hosts->count)
@@ -253,13 +252,13 @@ EntryPositions selector_index_find(Arena *arena, const SelectorIndex *index, con
                                    const Finding *finding)
 {
     const Map *maps[] = {&index->by_item, &index->by_host};
-    Prefixes walks[] = {{.rest = str_or(finding->item, "")}, {.rest = host}};
+    PrefixIterator iterators[] = {{.rest = str_or(finding->item, "")}, {.rest = host}};
     EntryPositions found = {0};
     Map seen = {0};
     for (size_t i = 0; i < COUNT_OF(maps); i++)
-        for (const EntryPositions *positions; (positions = next_positions(maps[i], &walks[i]));)
+        for (const EntryPositions *positions; (positions = next_positions(maps[i], &iterators[i]));)
             FOR_EACH (const size_t, position, *positions)
-                if (selector_fits(&index->selectors.items[*position], host, finding) &&
+                if (selector_matches(&index->selectors.items[*position], host, finding) &&
                     map_mark(arena, &seen, number_key(*position)))
                     *VECTOR_PUSH(arena, found) = *position;
     VECTOR_SORT(found, ascending);

@@ -60,7 +60,7 @@ void markdown_add(Text *out, const char *untrusted)
         if (is_markdown_syntax(visible.data, at))
             text_add_char(out, '\\');
         text_add_bytes(out, entity ? entity : at, entity ? strlen(entity) : 1);
-        /* Forges find mentions and references after rendering; a zero-width space stops them. */
+        /* A zero-width space keeps GitHub and GitLab from making a mention or a reference. */
         if ((*at == '@' || *at == '#') && is_alphanumeric(at[1]))
             text_add(out, "&#8203;");
     }

@@ -7,7 +7,7 @@
 /* GitHub drops the annotations of a step beyond this many of each level. */
 enum { MAX_ANNOTATIONS = 10, MAX_MESSAGE_LENGTH = 4000 };
 
-/* visible_text spells out line ends, so they need no escape of their own. */
+/* visible_text has already escaped line ends, so they need no percent-encoding. */
 static void add_encoded(Text *out, const char *untrusted, const char *reserved)
 {
     Text visible = visible_text(untrusted, MAX_MESSAGE_LENGTH);
@@ -36,14 +36,14 @@ static const char *level_of(const Entry *entry)
                                                                     : NULL;
 }
 
-static const char *sentence(Arena *arena, const Entry *entry)
+static const char *describe_entry(Arena *arena, const Entry *entry)
 {
     return arena_printf(arena, "%s%s%s%s%s", str_or(entry->subject, ""), entry->subject ? ": " : "",
                         entry->message, entry->details.count ? "; " : "",
                         strings_join(arena, &entry->details, SIZE_MAX));
 }
 
-/* Annotates what fits, and leaves the rest as plain lines of the log. */
+/* Writes annotations up to GitHub's limit, and the remaining entries as plain log lines. */
 static size_t write_level(Text *out, Arena *arena, const Entries *cases, const char *level)
 {
     size_t total = 0, written = 0;
@@ -55,10 +55,11 @@ static size_t write_level(Text *out, Arena *arena, const Entries *cases, const c
             continue;
         if (written++ < room)
             annotate(out, level, arena_printf(arena, "clreport %s", entry->name),
-                     sentence(arena, entry));
+                     describe_entry(arena, entry));
         else
-            terminal_line(&(Terminal){out, false}, 0, TONE_PLAIN,
-                          arena_printf(arena, "%s: %s", entry->label, sentence(arena, entry)));
+            terminal_line(
+                &(Terminal){out, false}, 0, TONE_PLAIN,
+                arena_printf(arena, "%s: %s", entry->label, describe_entry(arena, entry)));
     }
     if (level && total > room)
         annotate(out, level, "clreport",

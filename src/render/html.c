@@ -1,4 +1,4 @@
-/* One page that needs nothing else: no script, and nothing to fetch. */
+/* A self-contained HTML page, without scripts or external resources. */
 #include <string.h>
 
 #include "base/str.h"
@@ -7,7 +7,7 @@
 /* A section's table, which scrolls in its box or, on a phone, stacks its cells. A grid never
  * stacks. */
 
-enum { ROWS_IN_VIEW = 15, MAX_UNWRAPPED_LENGTH = 32, MAX_SLIM_COLUMNS = 6 };
+enum { VISIBLE_ROWS = 15, MAX_UNWRAPPED_LENGTH = 32, MAX_SLIM_COLUMNS = 6 };
 
 typedef struct {
     const Section *section;
@@ -93,24 +93,24 @@ static void add_rows(Text *out, const Table *table, size_t first, size_t end)
     text_add(out, "</tbody></table></div>\n");
 }
 
-static void html_add_table(Text *out, const Section *section)
+static void add_table(Text *out, const Section *section)
 {
     Arena scratch = {0};
     Table table = {section, ARENA_ARRAY(&scratch, const char *, section->columns.count)};
     size_t count = section->rows.count,
-           in_view = section->is_grid ? count : html_count_in_view(count, ROWS_IN_VIEW);
+           visible = section->is_grid ? count : html_visible_count(count, VISIBLE_ROWS);
     for (size_t i = 0; i < section->columns.count; i++)
         table.classes[i] = column_class(section, i);
-    add_rows(out, &table, 0, in_view);
-    if (in_view < count) {
-        html_open_details(out, count - in_view, "rows");
-        add_rows(out, &table, in_view, count);
+    add_rows(out, &table, 0, visible);
+    if (visible < count) {
+        html_open_details(out, count - visible, "rows");
+        add_rows(out, &table, visible, count);
         text_add(out, "</details>\n");
     }
     arena_free(&scratch);
 }
 
-enum { ENTRIES_IN_VIEW = 10 };
+enum { VISIBLE_ENTRIES = 10 };
 
 extern const char *const page_css[]; /* the lines of page.css */
 
@@ -167,14 +167,14 @@ static void add_entry(Text *out, const Entry *entry)
 
 static void add_entries(Text *out, const Section *section)
 {
-    const Entries *entries = entries_for_people(section);
-    size_t count = entries->count, in_view = html_count_in_view(count, ENTRIES_IN_VIEW);
+    const Entries *entries = section_shown_entries(section);
+    size_t count = entries->count, visible = html_visible_count(count, VISIBLE_ENTRIES);
     for (size_t i = 0; i < count; i++) {
-        if (i == in_view)
-            html_open_details(out, count - in_view, "entries");
+        if (i == visible)
+            html_open_details(out, count - visible, "entries");
         add_entry(out, &entries->items[i]);
     }
-    text_add(out, in_view < count ? "</details>\n" : "");
+    text_add(out, visible < count ? "</details>\n" : "");
 }
 
 static void add_section(Text *out, const Section *section)
@@ -186,7 +186,7 @@ static void add_section(Text *out, const Section *section)
     add_entries(out, section);
     html_add_chart(out, section);
     if (section->rows.count)
-        html_add_table(out, section);
+        add_table(out, section);
     if (section->timeline.lanes.count)
         html_add_timeline(out, &section->timeline);
     text_add(out, "</section>\n");

@@ -1,4 +1,4 @@
-/* The charts and timelines of an HTML page. */
+/* The charts and timelines of an HTML page, and the elements that they share with html.c. */
 #include <string.h>
 
 #include "base/str.h"
@@ -42,9 +42,9 @@ void html_add_element(Text *out, const char *tag, Tone tone, const char *text)
     text_printf(out, "</%s>", tag);
 }
 
-/* All of them, in columns. One name a line in a single text, since an element for each of 10,000
+/* Lists every host, in columns. The names share one element, since an element for each of 10,000
  * hosts makes a page slow. */
-static void html_add_host_list(Text *out, const Strings *hosts)
+static void add_host_list(Text *out, const Strings *hosts)
 {
     size_t longest = 1;
     for (size_t i = 0; i < hosts->count; i++) {
@@ -71,12 +71,12 @@ static void add_names(Text *out, const Strings *hosts, size_t count)
 
 void html_add_hosts(Text *out, const Strings *hosts)
 {
-    enum { MAX_UNFOLDED = 4, NAMED_ON_A_FOLD = 2 };
-    if (hosts->count > MAX_UNFOLDED) {
+    enum { MAX_EXPANDED = 4, NAMED_IN_SUMMARY = 2 };
+    if (hosts->count > MAX_EXPANDED) {
         text_printf(out, "<details class=\"hosts\"><summary>%zu hosts ", hosts->count);
-        add_names(out, hosts, NAMED_ON_A_FOLD);
+        add_names(out, hosts, NAMED_IN_SUMMARY);
         text_add(out, " &#8230;</summary>");
-        html_add_host_list(out, hosts);
+        add_host_list(out, hosts);
         text_add(out, "</details>");
     } else if (hosts->count) {
         text_add(out, "<div class=\"hosts\">");
@@ -85,7 +85,7 @@ void html_add_hosts(Text *out, const Strings *hosts)
     }
 }
 
-size_t html_count_in_view(size_t count, size_t wanted)
+size_t html_visible_count(size_t count, size_t wanted)
 {
     return count <= wanted + 2 ? count : wanted;
 }
@@ -96,7 +96,7 @@ void html_open_details(Text *out, size_t count, const char *plural)
 }
 
 /* The style has this many colours, and a grey after them for all the other segments of a bar. */
-enum { COLOURS = 7, BARS_IN_VIEW = 6 };
+enum { COLOURS = 7, VISIBLE_BARS = 6 };
 
 typedef struct {
     Text *out;
@@ -120,28 +120,23 @@ static size_t colour_of(Chart *chart, const char *label, bool *is_taken)
     return colour;
 }
 
-static const char *describe_count(Chart *chart, size_t count)
+static void add_segment(Chart *chart, Text *legend, Segment segment, size_t colour)
 {
-    return arena_printf(&chart->scratch, "%zu %s%s", count, chart->section->chart_unit,
-                        str_plural(count));
-}
-
-static void add_segment(Chart *chart, Text *keys, Segment segment, size_t colour)
-{
-    const char *count = describe_count(chart, segment.count);
+    const char *count = arena_printf(&chart->scratch, "%zu %s%s", segment.count,
+                                     chart->section->chart_unit, str_plural(segment.count));
     text_printf(chart->out, "<i class=\"c%zu\" style=\"flex:%zu\" title=\"", colour, segment.count);
     xml_add(chart->out, arena_printf(&chart->scratch, "%s: %s", segment.label, count));
     text_add(chart->out, "\"></i>");
-    text_printf(keys, "<li><i class=\"c%zu\"></i>", colour);
-    html_add_words(keys, segment.label);
-    text_add_char(keys, ' ');
-    html_add_element(keys, "span", TONE_FAINT, arena_printf(&chart->scratch, "(%s)", count));
-    text_add(keys, "</li>");
+    text_printf(legend, "<li><i class=\"c%zu\"></i>", colour);
+    html_add_words(legend, segment.label);
+    text_add_char(legend, ' ');
+    html_add_element(legend, "span", TONE_FAINT, arena_printf(&chart->scratch, "(%s)", count));
+    text_add(legend, "</li>");
 }
 
 static void add_bar(Chart *chart, const Bar *bar)
 {
-    Text *out = chart->out, keys = {0};
+    Text *out = chart->out, legend = {0};
     bool is_taken[COLOURS] = {0};
     size_t others = 0;
     text_add(out, "<figure><figcaption>");
@@ -150,38 +145,38 @@ static void add_bar(Chart *chart, const Bar *bar)
     html_add_element(out, "span", TONE_FAINT, bar->subtitle);
     text_printf(out, "</figcaption><div class=\"bar\" style=\"width:%zu%%\">",
                 100 * bar->count / MAX(chart->section->chart.items[0].count, 1));
-    text_add(&keys, "");
+    text_add(&legend, "");
     FOR_EACH (const Segment, segment, bar->segments) {
         if (segment < bar->segments.items + MIN(bar->segments.count, COLOURS))
-            add_segment(chart, &keys, *segment, colour_of(chart, segment->label, is_taken));
+            add_segment(chart, &legend, *segment, colour_of(chart, segment->label, is_taken));
         else
             others += segment->count;
     }
     if (others)
-        add_segment(chart, &keys, (Segment){"others", others}, COLOURS);
-    text_printf(out, "</div><ul class=\"keys\">%s</ul></figure>\n", keys.data);
-    text_free(&keys);
+        add_segment(chart, &legend, (Segment){"others", others}, COLOURS);
+    text_printf(out, "</div><ul class=\"keys\">%s</ul></figure>\n", legend.data);
+    text_free(&legend);
 }
 
 void html_add_chart(Text *out, const Section *section)
 {
     Chart chart = {.out = out, .section = section};
-    size_t count = section->chart.count, in_view = html_count_in_view(count, BARS_IN_VIEW);
+    size_t count = section->chart.count, visible = html_visible_count(count, VISIBLE_BARS);
     for (size_t i = 0; i < count; i++) {
-        if (i == in_view)
-            html_open_details(out, count - in_view, "bars");
+        if (i == visible)
+            html_open_details(out, count - visible, "bars");
         add_bar(&chart, &section->chart.items[i]);
     }
-    text_add(out, in_view < count ? "</details>\n" : "");
+    text_add(out, visible < count ? "</details>\n" : "");
     arena_free(&chart.scratch);
 }
 
-enum { LANES_IN_VIEW = 25, MAX_LANES = 1000, MAX_LABELS = 8 };
+enum { VISIBLE_LANES = 25, MAX_LANES = 1000, MAX_LABELS = 8 };
 
 /* Each tone also has a symbol and a pattern, for readers who cannot tell the colours apart. */
 static const struct {
     const char *sign, *meaning;
-} keys[TONE_FAINT + 1] = {
+} tone_legend[TONE_FAINT + 1] = {
     [TONE_PLAIN] = {"", "as it was"}, [TONE_STRONG] = {"&#8226;", "changed"},
     [TONE_BAD] = {"&#215;", "worse"}, [TONE_WARNING] = {"!", "warning"},
     [TONE_GOOD] = {"+", "better"},    [TONE_FAINT] = {"", "minor"},
@@ -191,7 +186,7 @@ static void add_legend(Text *out, const Timeline *timeline)
 {
     static const Tone order[] = {TONE_BAD,    TONE_WARNING, TONE_GOOD,
                                  TONE_STRONG, TONE_FAINT,   TONE_PLAIN};
-    bool is_used[COUNT_OF(keys)] = {0};
+    bool is_used[COUNT_OF(tone_legend)] = {0};
     FOR_EACH (const Lane, lane, timeline->lanes)
         FOR_EACH (const Span, span, lane->spans)
             is_used[span->tone] = true;
@@ -199,25 +194,25 @@ static void add_legend(Text *out, const Timeline *timeline)
     for (size_t i = 0; i < COUNT_OF(order); i++)
         if (is_used[order[i]])
             text_printf(out, "<li><i class=\"%s\">%s</i>%s</li>", html_class_of(order[i]),
-                        keys[order[i]].sign, keys[order[i]].meaning);
+                        tone_legend[order[i]].sign, tone_legend[order[i]].meaning);
     text_add(out, "<li><i class=\"silent\"></i>no report</li></ul>\n");
 }
 
-static void add_place(Text *out, const Timeline *timeline, size_t first, size_t count)
+static void add_position(Text *out, const Timeline *timeline, size_t first, size_t count)
 {
     double tick = 100 / (double)timeline->ticks.count;
     text_printf(out, " style=\"left:%.4g%%;width:%.4g%%\"", tick * (double)first,
                 tick * (double)count);
 }
 
-/* A label stands at the start of its tick, and there is none where it would have no room. */
+/* A label is placed at the start of its tick, and is left out if it has no room. */
 static void add_axis(Text *out, const Timeline *timeline)
 {
     size_t count = timeline->ticks.count, stride = (count + MAX_LABELS - 1) / MAX_LABELS;
     text_add(out, "<div class=\"axis\"><span></span><span class=\"track\">");
     for (size_t i = 0; i + stride <= count && stride; i += stride) {
         text_add(out, "<span");
-        add_place(out, timeline, i, stride);
+        add_position(out, timeline, i, stride);
         text_add_char(out, '>');
         xml_add(out, timeline->ticks.items[i]);
         text_add(out, "</span>");
@@ -231,16 +226,16 @@ static const char *describe_span(Arena *scratch, const Timeline *timeline, const
     bool is_long = span->last > span->first;
     return arena_printf(scratch, "%s%s%s: %s", ticks[span->first], is_long ? " to " : "",
                         is_long ? ticks[span->last] : "",
-                        str_or(span->note, keys[span->tone].meaning));
+                        str_or(span->note, tone_legend[span->tone].meaning));
 }
 
 static void add_span(Text *out, Arena *scratch, const Timeline *timeline, const Span *span)
 {
     text_printf(out, "<i class=\"%s\"", html_class_of(span->tone));
-    add_place(out, timeline, span->first, span->last - span->first + 1);
+    add_position(out, timeline, span->first, span->last - span->first + 1);
     text_add(out, " title=\"");
     xml_add(out, describe_span(scratch, timeline, span));
-    text_printf(out, "\">%s", keys[span->tone].sign);
+    text_printf(out, "\">%s", tone_legend[span->tone].sign);
     /* The note is also drawn where a few words of it fit. */
     if (span->note && (span->last - span->first + 1) * MAX_LABELS > timeline->ticks.count) {
         text_add(out, "<span>");
@@ -263,7 +258,7 @@ static void add_lane(Text *out, const Timeline *timeline, const Lane *lane)
     FOR_EACH (const Span, span, lane->spans)
         html_add_element(out, "p", span->note ? TONE_PLAIN : TONE_FAINT,
                          describe_span(&scratch, timeline, span));
-    html_add_host_list(out, &lane->hosts);
+    add_host_list(out, &lane->hosts);
     text_add(out, "</div></details>\n");
     arena_free(&scratch);
 }
@@ -271,16 +266,16 @@ static void add_lane(Text *out, const Timeline *timeline, const Lane *lane)
 void html_add_timeline(Text *out, const Timeline *timeline)
 {
     size_t count = MIN(timeline->lanes.count, MAX_LANES),
-           in_view = html_count_in_view(count, LANES_IN_VIEW), hosts_left_out = 0;
+           visible = html_visible_count(count, VISIBLE_LANES), hosts_left_out = 0;
     add_legend(out, timeline);
     text_add(out, "<div class=\"timeline\">\n");
     add_axis(out, timeline);
     for (size_t i = 0; i < count; i++) {
-        if (i == in_view)
-            html_open_details(out, count - in_view, "lanes");
+        if (i == visible)
+            html_open_details(out, count - visible, "lanes");
         add_lane(out, timeline, &timeline->lanes.items[i]);
     }
-    text_add(out, in_view < count ? "</details></div>\n" : "</div>\n");
+    text_add(out, visible < count ? "</details></div>\n" : "</div>\n");
     for (size_t i = count; i < timeline->lanes.count; i++)
         hosts_left_out += timeline->lanes.items[i].hosts.count;
     if (hosts_left_out)

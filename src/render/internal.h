@@ -5,7 +5,7 @@
 #include "render/render.h"
 
 size_t terminal_width_of(const char *untrusted);
-const Entries *entries_for_people(const Section *section);
+const Entries *section_shown_entries(const Section *section);
 
 /* The entries of all sections, each with a name, and with its hosts among its details. */
 Entries page_test_cases(Arena *arena, const Page *page);
@@ -26,17 +26,17 @@ Text visible_text(const char *untrusted, size_t limit);
 /* Adds text in which a name or a date, such as gpu-00017, is not broken at its hyphen. */
 void html_add_words(Text *out, const char *text);
 
-/* An element that holds such words. It adds nothing if they are NULL. */
+/* Adds an element with html_add_words. It adds nothing if the text is NULL. */
 void html_add_element(Text *out, const char *tag, Tone tone, const char *text);
 
 const char *html_class_of(Tone tone);
 
-/* Names a few hosts, and folds more than a few under their number. */
+/* Names a few hosts. A longer list is collapsed into a <details>. */
 void html_add_hosts(Text *out, const Strings *hosts);
 
-/* How many of `count` items stay in view, if `wanted` should. One or two more are shown rather than
- * folded. */
-size_t html_count_in_view(size_t count, size_t wanted);
+/* How many of `count` items are visible: `wanted`, or all of them if only one or two would be
+ * collapsed. */
+size_t html_visible_count(size_t count, size_t wanted);
 /* Starts a <details> that says, for instance, "40 more rows". */
 void html_open_details(Text *out, size_t count, const char *plural);
 

@@ -9,14 +9,6 @@ static void write_attribute(Text *out, const char *name, const char *untrusted)
     text_add_char(out, '"');
 }
 
-static void write_lines(Text *out, const Strings *lines)
-{
-    for (size_t i = 0; i < lines->count; i++) {
-        text_add_char(out, '\n');
-        xml_add(out, lines->items[i]);
-    }
-}
-
 /* `element` is "failure", "error" or "skipped", or NULL for a case that passed. */
 static void write_case(Text *out, const char *suite, const char *name, const char *element,
                        const char *message, const Strings *details)
@@ -29,7 +21,10 @@ static void write_case(Text *out, const char *suite, const char *name, const cha
         write_attribute(out, "message", message);
     text_add_char(out, '>');
     xml_add(out, message);
-    write_lines(out, details);
+    FOR_EACH (const char *, line, *details) {
+        text_add_char(out, '\n');
+        xml_add(out, *line);
+    }
     text_printf(out, "</%s>\n    </testcase>\n", str_or(element, "system-out"));
 }
 
@@ -53,7 +48,7 @@ static void write_page(const Terminal *terminal, const Page *page)
         failures += entry->fails;
         skipped += entry->is_accepted;
     }
-    /* One case is always there, and fails when no single entry accounts for the verdict. */
+    /* The summary case is always written. It fails if no entry accounts for the verdict. */
     bool is_error = page->verdict == VERDICT_INCOMPLETE,
          is_failure = page->verdict == VERDICT_FAILED && failures == 0;
     const char *suite = arena_printf(&scratch, "clreport.%s", page->command);

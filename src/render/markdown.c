@@ -69,9 +69,6 @@ static void end_table(Text *out, size_t left_out)
         text_printf(out, "%zu more did not fit; the JSON output has them all.\n\n", left_out);
 }
 
-/* A table for each subject, so that it is named once. */
-typedef VECTOR(Text) Tables;
-
 static void write_entry(Text *table, Arena *scratch, const Entry *entry)
 {
     static const char *const head[] = {"Result", "What", "Details", "Rule"};
@@ -88,7 +85,7 @@ static void write_entry(Text *table, Arena *scratch, const Entry *entry)
 /* When space runs out, the worst entries are kept, whichever table they are in. */
 static void write_by_subject(Text *out, Arena *scratch, const Entries *entries)
 {
-    Tables tables = {0};
+    VECTOR(Text) tables = {0}; /* one for each subject, so that it is named once */
     Map index = {0};
     size_t written = 0;
     for (size_t length = out->length; written < entries->count; written++) {
@@ -115,20 +112,20 @@ enum { MAX_ROWS = 100 };
 
 static void write_entries(Text *out, Arena *scratch, const Section *section)
 {
-    enum { HOSTS_NAMED = 8 };
+    enum { MAX_HOSTS_NAMED = 8 };
     static const char *const head[] = {"Result", "Device", "What", "Details", "Where", "Rule"};
-    const Entries *entries = entries_for_people(section);
+    const Entries *entries = section_shown_entries(section);
     size_t written = 0;
     write_table_head(out, head, COUNT_OF(head));
     for (; written < MIN(entries->count, MAX_ROWS); written++) {
         const Entry *entry = &entries->items[written];
-        const char *cells[] = {entry->label,
-                               str_or(entry->subject, ""),
-                               entry->message,
-                               strings_join_with(scratch, &entry->details, "; "),
-                               entry->hosts.count ? name_hosts(scratch, &entry->hosts, HOSTS_NAMED)
-                                                  : "",
-                               str_or(entry->rule, "")};
+        const char *cells[] = {
+            entry->label,
+            str_or(entry->subject, ""),
+            entry->message,
+            strings_join_with(scratch, &entry->details, "; "),
+            entry->hosts.count ? name_hosts(scratch, &entry->hosts, MAX_HOSTS_NAMED) : "",
+            str_or(entry->rule, "")};
         if (!write_row_if_it_fits(out, cells, COUNT_OF(cells)))
             break;
     }
@@ -153,7 +150,7 @@ static void write_table(Text *out, Arena *scratch, const Section *section)
 static void write_section(Text *out, Arena *scratch, const Section *section)
 {
     if (!section->heading) {
-        write_by_subject(out, scratch, entries_for_people(section));
+        write_by_subject(out, scratch, section_shown_entries(section));
         return;
     }
     write_heading(out, 4, section->heading);

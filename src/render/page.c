@@ -68,7 +68,7 @@ const char *describe_time(Arena *arena, int64_t seconds, TimePrecision precision
     return text;
 }
 
-const Entries *entries_for_people(const Section *section)
+const Entries *section_shown_entries(const Section *section)
 {
     return section->condensed.count ? &section->condensed : &section->entries;
 }
@@ -169,7 +169,7 @@ typedef struct {
     Strings items;
 } SharedLine;
 
-/* Members share a line if their entries would differ only in the member and in what it relates. */
+/* Members share a line if their entries differ only in the member and its related names. */
 static Key shared_line_key(const Finding *finding, const Entry *entry)
 {
     uint64_t rest = strings_hash(hash_number(finding->rule, finding->count), &entry->hosts);
@@ -188,7 +188,7 @@ static void join_line(Arena *arena, Entry *shared, const SharedLine *line, const
     list.item = strings_join_with(arena, &line->items, ", ");
     shared->message = with_device_count(arena, finding_message(arena, &list, false), list.count);
 
-    /* On a shared line, "with it" would not say with which. */
+    /* On a shared line, "with it" would be ambiguous, so each member is named. */
     VECTOR_CLONE(arena, shared->details);
     FOR_EACH (const char *, detail, shared->details)
         if (*detail == shared->related)
@@ -254,19 +254,19 @@ const char *why_incomplete(Arena *arena, Verdict verdict, const Gaps *gaps)
 
 Section section_of_gaps(Arena *arena, const Gaps *gaps)
 {
-    enum { ITEMS_NAMED = 4 };
+    enum { MAX_ITEMS_NAMED = 4 };
     Section section = {.heading = "Not compared"};
     for (GapKind kind = 0; kind < GAP_KIND_COUNT; kind++) {
         const Gap *gap = &gaps->of[kind];
-        const GapInfo *about = &gap_table[kind];
-        size_t entries = about->has_sentence_items ? gap->items.count : gap->is_present;
-        bool is_note = about->effect == EFFECT_NONE;
+        const GapInfo *info = &gap_table[kind];
+        size_t entries = info->has_sentence_items ? gap->items.count : gap->is_present;
+        bool is_note = info->effect == EFFECT_NONE;
         for (size_t i = 0; i < entries; i++)
             *VECTOR_PUSH(arena, section.entries) = (Entry){
                 is_note ? "note" : "no pass", is_note ? TONE_FAINT : TONE_WARNING,
-                .message = about->has_sentence_items
-                               ? arena_printf(arena, "%s: %s", about->words, gap->items.items[i])
-                               : gap_describe(arena, gaps, kind, ITEMS_NAMED),
+                .message = info->has_sentence_items
+                               ? arena_printf(arena, "%s: %s", info->words, gap->items.items[i])
+                               : gap_describe(arena, gaps, kind, MAX_ITEMS_NAMED),
                 .hosts = gap->hosts};
     }
     return section;

@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "policy/policy.h"
 
-/* A list of strings for the functions below, which NULL ends. */
+/* A NULL-terminated list of strings for the functions below. */
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 /* Text for a terminal or a log */
@@ -18,8 +18,6 @@ typedef struct {
     bool has_colour;
 } Terminal;
 
-/* Adds untrusted text, and pads it with spaces to `width` characters. */
-void terminal_add(const Terminal *terminal, Tone tone, const char *untrusted, size_t width);
 void terminal_line(const Terminal *terminal, size_t indent, Tone tone, const char *untrusted);
 
 /* A label in a column of `width`, and its value after it. */
@@ -34,12 +32,12 @@ typedef struct {
     Tone tone;
     bool fails, is_accepted, is_in_full;
     const char *subject; /* the device or platform; NULL for the machine as a whole */
-    const char *name;    /* of its test case: short, and the same from run to run; may be NULL */
-    const char *rule;    /* by which a policy can name it, or NULL */
+    const char *name;    /* a short, stable name for its test case; may be NULL */
+    const char *rule;    /* the name that a policy uses, or NULL */
     const char *message;
     Strings details;
     const char *related; /* the one of the details that names what else changed, or NULL */
-    Strings hosts;       /* that have it, if the page is about many */
+    Strings hosts;       /* the affected hosts, if the page is about many */
 } Entry;
 typedef VECTOR(Entry) Entries;
 
@@ -50,7 +48,7 @@ typedef struct {
 
 typedef struct {
     VECTOR(Phrase) cells; /* one for each column */
-    Strings hosts;        /* that it stands for; a format may fold them under it, or omit them */
+    Strings hosts;        /* a format may collapse or omit them */
 } Row;
 
 typedef struct {
@@ -91,7 +89,7 @@ typedef struct {
     const char *lead;    /* a sentence that says how to read it; may be NULL */
 
     Entries entries;   /* worst first */
-    Entries condensed; /* the same for people, where several can share a line; or else empty */
+    Entries condensed; /* `entries` with members joined into lines; may be empty */
     Map shared_lines;
 
     Strings columns;
@@ -109,7 +107,7 @@ typedef struct {
     const char *title; /* names the inputs; may be NULL */
     Strings preamble;
     Strings legend;           /* a line on each subject, for a format that has room for it */
-    Strings short_legend;     /* for one that has not */
+    Strings short_legend;     /* for a format that has little room */
     VECTOR(Section) sections; /* what needs attention comes first */
     Strings notes;
     const char *dates; /* a sentence on when the reports were taken; may be NULL */
@@ -133,7 +131,7 @@ Section section_of_lines(Arena *arena, const char *heading, const char *column,
 
 Section section_of_gaps(Arena *arena, const Gaps *gaps);
 
-/* `in_full` shortens no list, and names what came with an improvement too. */
+/* With `in_full`, no list is shortened, and an improvement names its related changes too. */
 Entry entry_of_finding(Arena *arena, const Finding *finding, const Policy *policy, bool in_full);
 
 /* Adds a finding's entry. For people, the members that one property lost or gained share a line. */
@@ -170,11 +168,11 @@ typedef struct {
 } Gauge;
 typedef VECTOR(Gauge *) Gauges;
 
-/* NULL ends the labels, or stands for none. */
+/* `labels` is NULL-terminated, or NULL for none. */
 Gauge *gauges_add(Arena *arena, Gauges *gauges, const char *name, const char *help,
                   const char *const *labels);
 
-/* Adds to the sample with these values, so that no series comes twice. A value may be NULL. */
+/* Adds to the sample with these label values, so that no series repeats. A value may be NULL. */
 void gauge_count(Arena *arena, Gauge *gauge, const char *const *values, uint64_t number);
 
 void prometheus_add_label(Text *out, const char *separator, const char *name, const char *value);
@@ -194,14 +192,14 @@ void result_add_gaps(Node *root, const Gaps *gaps);
 void result_add_unused_acceptances(Node *root, const Policy *policy);
 void result_describe_device(Node *node, const Listing *listing);
 
-/* One output format: a file in this folder, and a row in cli/formats.def. It serves each command
- * whose outcome has a shape that it has a function for. */
+/* One output format: a file in this folder, and a row in cli/formats.def. A command offers the
+ * format if it has a function for one of the command's outputs. */
 typedef struct {
     void (*document)(Text *out, const Node *document);
-    void (*policy)(Text *out, const Node *policy); /* a new one */
+    void (*policy)(Text *out, const Node *policy); /* writes a generated policy */
     void (*page)(const Terminal *terminal, const Page *page);
     void (*gauges)(Text *out, const Gauges *gauges);
-    bool needs_verdict; /* it writes only the page of a gate */
+    bool needs_verdict; /* only for commands that pass or fail */
 } Renderer;
 
 #endif

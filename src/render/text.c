@@ -2,24 +2,18 @@
 #include "base/str.h"
 #include "render/internal.h"
 
-static size_t count_characters(const char *text)
-{
-    size_t count = 0;
-    for (; *text; count++)
-        utf8_next(&text);
-    return count;
-}
-
 size_t terminal_width_of(const char *untrusted)
 {
     Text visible = visible_text(untrusted, SIZE_MAX);
-    size_t width = count_characters(visible.data);
+    size_t width = 0;
+    for (const char *at = visible.data; *at; width++)
+        utf8_next(&at);
     text_free(&visible);
     return width;
 }
 
 /* Adds untrusted text, and pads it with spaces to `width` characters. */
-void terminal_add(const Terminal *terminal, Tone tone, const char *untrusted, size_t width)
+static void terminal_add(const Terminal *terminal, Tone tone, const char *untrusted, size_t width)
 {
     static const char *const codes[] = {
         [TONE_STRONG] = "1", [TONE_BAD] = "1;31", [TONE_WARNING] = "1;33",
@@ -53,8 +47,8 @@ void terminal_field(const Terminal *terminal, size_t width, const char *label,
 enum {
     LABEL_WIDTH = sizeof "improvement",
     DETAIL_INDENT = LABEL_WIDTH + 5,
-    WIDEST_COLUMN = 56,
-    HOSTS_NAMED = 4
+    MAX_COLUMN_WIDTH = 56,
+    MAX_HOSTS_NAMED = 4
 };
 
 static void write_entry(const Terminal *terminal, const Entry *entry)
@@ -86,12 +80,12 @@ static void write_cell(const Terminal *terminal, const Section *section, const s
 static void write_table(const Terminal *terminal, Arena *scratch, const Section *section)
 {
     size_t count = section->columns.count, *widths = ARENA_ARRAY(scratch, size_t, count);
-    size_t widest = section->is_grid ? 2 * WIDEST_COLUMN : WIDEST_COLUMN;
+    size_t max_width = section->is_grid ? 2 * MAX_COLUMN_WIDTH : MAX_COLUMN_WIDTH;
     for (size_t i = 0; i < count; i++) {
         widths[i] = terminal_width_of(section->columns.items[i]);
         FOR_EACH (const Row, row, section->rows) {
             size_t width = terminal_width_of(row->cells.items[i].text);
-            widths[i] = MAX(widths[i], MIN(width, widest));
+            widths[i] = MAX(widths[i], MIN(width, max_width));
         }
     }
     for (size_t i = 0; count > 1 && i < count; i++)
@@ -110,7 +104,7 @@ static void write_lines(const Terminal *terminal, size_t indent, const Strings *
 static void write_entries(const Terminal *terminal, Arena *scratch, const Section *section,
                           size_t max_hosts)
 {
-    const Entries *entries = entries_for_people(section);
+    const Entries *entries = section_shown_entries(section);
     FOR_EACH (const Entry, entry, *entries) {
         Entry line = *entry;
         bool is_first = entry == entries->items;
@@ -151,7 +145,7 @@ static void write_page(const Terminal *terminal, const Page *page)
     }
     FOR_EACH (const Section, section, page->sections)
         if (!section->timeline.lanes.count)
-            write_section(terminal, section, page->names_every_host ? SIZE_MAX : HOSTS_NAMED);
+            write_section(terminal, section, page->names_every_host ? SIZE_MAX : MAX_HOSTS_NAMED);
     write_lines(terminal, 0, &page->notes);
     if (page->dates)
         terminal_line(terminal, 0, TONE_PLAIN, page->dates);
