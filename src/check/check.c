@@ -95,7 +95,7 @@ static void suggest_spelling(Arena *arena, Check *check, const Requirement *requ
 static void suggest_corrections(Arena *arena, Check *check, const Requirement *requirement,
                                 bool has_too_few)
 {
-    Requirements alternatives = requirement_parts(requirement);
+    Requirements alternatives = requirement_alternatives(requirement);
     FOR_EACH (const Requirement, alternative, alternatives) {
         /* A typo in a negated requirement makes it pass. */
         if (!alternative->word || !(has_too_few || alternative->negated))
@@ -117,7 +117,7 @@ static bool is_closer(const DeviceResult *device, const DeviceResult *other)
 /* The name of a label that the requirement asks about and the report lacks, or NULL. */
 static const char *missing_label(const Requirement *requirement, const Report *report)
 {
-    Requirements alternatives = requirement_parts(requirement);
+    Requirements alternatives = requirement_alternatives(requirement);
     FOR_EACH (const Requirement, alternative, alternatives) {
         const char *label = host_key_label(alternative->host_key);
         if (label && !report_label(report, label))

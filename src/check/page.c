@@ -43,7 +43,7 @@ Page check_page(Arena *arena, const Check *check, const Policy *policy, const ch
     Section section = {0};
     Page page = {.command = "check",
                  .title = title,
-                 .is_gate = true,
+                 .has_verdict = true,
                  .verdict = check->verdict,
                  .conclusion = check_conclusion(arena, check),
                  .notes = check->hints};

@@ -22,7 +22,7 @@ typedef struct {
 /* What a command can put out, which decides the formats that it offers. */
 typedef struct {
     bool document, policy, page, gauges, snapshots;
-    bool is_gate; /* its page has a verdict */
+    bool has_verdict;
 } OutputKinds;
 
 /* NULL if there is none. */

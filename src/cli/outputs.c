@@ -46,7 +46,7 @@ bool format_is_offered(const Format *format, const OutputKinds *outputs)
     const Renderer *renderer = format->renderer;
     if (outputs->snapshots || !renderer)
         return outputs->snapshots && format->exporter;
-    if (renderer->needs_verdict && !outputs->is_gate)
+    if (renderer->needs_verdict && !outputs->has_verdict)
         return false;
     return (outputs->document && renderer->document) || (outputs->page && renderer->page) ||
            (outputs->gauges && renderer->gauges) || (outputs->policy && renderer->policy);

@@ -60,7 +60,7 @@ static void place_unrelated(Aligner *aligner, size_t column, Diff *diff)
     const Listings *old = &diff->pairing.only_old, *new = &diff->pairing.only_new;
     for (size_t i = 0; i < MIN(old->count, new->count); i++)
         place_device(aligner, track_of(aligner, &old->items[i]), column, &new->items[i]);
-    note_one_sided(aligner->arena, &diff->gaps, &old->items[0].device->answers,
+    note_one_sided_properties(aligner->arena, &diff->gaps, &old->items[0].device->answers,
                    &new->items[0].device->answers, false);
 }
 

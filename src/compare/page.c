@@ -90,7 +90,7 @@ static void add_group(Arena *arena, Page *page, const ReportComparison *comparis
         Section section = section_of_table(
             arena,
             arena_printf(arena, "%s: %s", name_group(arena, columns, group), kinds[kind].heading),
-            WORDS(kinds[kind].first_column));
+            STRING_LIST(kinds[kind].first_column));
         section.is_grid = true;
         section.lead = comparison->groups.count > 1 ? group_location(arena, columns, group) : NULL;
         FOR_EACH (const ReportColumn, column, *columns)
@@ -98,7 +98,7 @@ static void add_group(Arena *arena, Page *page, const ReportComparison *comparis
         FOR_EACH (const GridRow, row, group->rows) {
             if (row_kind(row) != kind)
                 continue;
-            Row *added = section_add_row(arena, &section, WORDS(name_row(arena, row)));
+            Row *added = section_add_row(arena, &section, STRING_LIST(name_row(arena, row)));
             for (size_t i = 0; i < columns->count; i++)
                 *VECTOR_PUSH(arena, added->cells) = phrase_of(arena, &row->cells[i]);
         }
@@ -115,18 +115,18 @@ static void add_other_changes(Arena *arena, Section *section, const ReportColumn
         const char *what =
             arena_printf(arena, "%s%s%s", entry.message, finding->cause.text ? "; cause: " : "",
                          str_or(finding_cause(arena, finding), ""));
-        section_add_row(arena, section, WORDS(column->heading, entry.label, entry.rule, what))
+        section_add_row(arena, section, STRING_LIST(column->heading, entry.label, entry.rule, what))
             ->cells.items[1]
             .tone = entry.tone;
     }
     FOR_EACH (const HostChange, change, column->diff.host_changes)
         section_add_row(arena, section,
-                        WORDS(column->heading, "context", "", host_change_describe(arena, change)));
+                        STRING_LIST(column->heading, "context", "", host_change_describe(arena, change)));
 }
 
 static Section section_of_other_changes(Arena *arena, const ReportColumns *columns)
 {
-    Section section = section_of_table(arena, "Other changes", WORDS("In", "Kind", "Rule", "What"));
+    Section section = section_of_table(arena, "Other changes", STRING_LIST("In", "Kind", "Rule", "What"));
     FOR_EACH (const ReportColumn, column, *columns)
         add_other_changes(arena, &section, column);
     return section;
@@ -157,10 +157,10 @@ static Section section_of_notes(Arena *arena, const ReportComparison *comparison
 
 static Section section_of_reports(Arena *arena, const ReportColumns *columns)
 {
-    Section section = section_of_table(arena, "Reports", WORDS("Column", "Host", "Taken", "File"));
+    Section section = section_of_table(arena, "Reports", STRING_LIST("Column", "Host", "Taken", "File"));
     FOR_EACH (const ReportColumn, column, *columns)
         section_add_row(arena, &section,
-                        WORDS(column->heading, str_or(report_host_name(column->report), "-"),
+                        STRING_LIST(column->heading, str_or(report_host_name(column->report), "-"),
                               str_or(column->report->collected_at, "-"), column->origin.file));
     return section;
 }

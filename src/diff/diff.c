@@ -47,7 +47,7 @@ static void compare_devices(DiffContext *context, Pair *pair)
         findings_add(arena, &findings, RULE_PAIRING_AMBIGUOUS, MESSAGE_AMBIGUOUS, part);
     note_probes_not_run(arena, &findings, part);
     note_speed_gaps(arena, &diff->gaps, context->policy, part);
-    pair->not_compared = note_one_sided(arena, &diff->gaps, part->before, part->after,
+    pair->not_compared = note_one_sided_properties(arena, &diff->gaps, part->before, part->after,
                                         is_same_collector(diff->before, diff->after));
 
     findings_append(arena, &diff->raw_findings, findings);
@@ -150,7 +150,7 @@ static void note_gaps_of_reports(Arena *arena, Diff *diff, const Policy *policy)
         gaps_add(arena, gaps, GAP_DEVICES_HIDDEN, part_describe_device(arena, *device));
     if (policy->device_filter.count)
         policy_listings(arena, policy, diff->after, gaps);
-    if (!policy_fits_report(policy, diff->before) && !policy_fits_report(policy, diff->after))
+    if (!policy_filter_matches(policy, diff->before) && !policy_filter_matches(policy, diff->after))
         gaps_add(arena, gaps, GAP_FILTER_FITS_NOTHING, NULL);
 }
 

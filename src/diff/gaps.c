@@ -26,7 +26,7 @@ static bool is_known_only_to(const Answers *side, const Answers *other, const Pr
            answers_state(other, property) == STATE_UNKNOWN;
 }
 
-void note_lacking(Arena *arena, Gaps *gaps, const Answers *before, const Answers *after,
+void note_missing_properties(Arena *arena, Gaps *gaps, const Answers *before, const Answers *after,
                   bool is_same_collector)
 {
     bool expects_all = is_same_collector && has_same_driver_version(before, after);
@@ -41,11 +41,11 @@ void note_lacking(Arena *arena, Gaps *gaps, const Answers *before, const Answers
     }
 }
 
-Strings note_one_sided(Arena *arena, Gaps *gaps, const Answers *before, const Answers *after,
+Strings note_one_sided_properties(Arena *arena, Gaps *gaps, const Answers *before, const Answers *after,
                        bool is_same_collector)
 {
     Strings keys = {0};
-    note_lacking(arena, gaps, before, after, is_same_collector);
+    note_missing_properties(arena, gaps, before, after, is_same_collector);
     FOR_EACH_PROPERTY (property) {
         bool is_new = is_known_only_to(after, before, property);
         if (is_new)

@@ -111,7 +111,7 @@ Page diff_page(Arena *arena, const Diff *diff, const Policy *policy, const char 
                bool in_full)
 {
     Page page = {"diff", title, .short_legend = describe_driver_changes(arena, &diff->pairing),
-                 .is_gate = true, .verdict = diff->verdict};
+                 .has_verdict = true, .verdict = diff->verdict};
     Section section = section_of_findings(arena, diff, policy, in_full);
     SeverityCounts counts = findings_count(&diff->findings);
     bool is_worse = counts.of[SEVERITY_REGRESSION] || counts.of[SEVERITY_WARNING];

@@ -22,7 +22,7 @@ static const char *conclusion(Arena *arena, const DoctorResult *result, size_t h
 Page doctor_page(Arena *arena, const DoctorResult *result, const Policy *policy, const char *title,
                  bool in_full)
 {
-    Page page = {"doctor", title, .is_gate = true, .verdict = result->verdict};
+    Page page = {"doctor", title, .has_verdict = true, .verdict = result->verdict};
     Section section = {0};
     FOR_EACH (const Finding, finding, result->findings) {
         Entry entry = entry_of_finding(arena, finding, policy, in_full);

@@ -153,7 +153,7 @@ static Findings compare_with_baseline(Analysis *analysis, const HostReports *rep
  * a driver that aborted, may have lost one that the policy covers. */
 static bool is_not_covered(const Policy *policy, const HostGroup *group, const Report *report)
 {
-    return !policy_fits_report(policy, report) && report_device_count(report) &&
+    return !policy_filter_matches(policy, report) && report_device_count(report) &&
            !report_is_incomplete(report) && !(group && (group->count || group->requirements.count));
 }
 
@@ -221,7 +221,7 @@ static void judge_host(Analysis *analysis, Peers *peers, const Host *host)
     if (!fleet->has_baseline || earlier)
         host_versions_add(&peers->versions, scratch, host->name, report, reports.earlier, policy);
     gaps_add_all(arena, fleet->gaps, &gaps, host->name);
-    analysis->filter_fits |= policy_fits_report(policy, report);
+    analysis->filter_fits |= policy_filter_matches(policy, report);
     fleet->failing_hosts += result.fails;
     *VECTOR_PUSH(arena, fleet->host_results) = result;
     policy->host = NULL;

@@ -109,7 +109,7 @@ typedef struct {
 /* Each sets the finding's cause, if the reports show one. `remaining` is a listing that the host
  * still has of the same model. */
 void explain_fewer_devices(MissingCards *missing, Finding *finding, const Listing *remaining);
-void explain_no_device(MissingCards *missing, Finding *finding, uint64_t source);
+void explain_no_device(MissingCards *missing, Finding *finding, uint64_t source_key);
 void explain_driver_failure(MissingCards *missing, Finding *finding);
 
 /* Adds a finding for each unlisted card that is not yet reported, usual or only info. */

@@ -5,43 +5,43 @@
 static void add_total(Arena *arena, Gauges *gauges, const char *name, const char *help,
                       size_t number)
 {
-    gauge_count(arena, gauges_add(arena, gauges, name, help, NULL), NULL, number);
+    gauge_add_sample(arena, gauges_add(arena, gauges, name, help, NULL), NULL, number);
 }
 
 static void add_hosts(Arena *arena, Gauges *gauges, const Fleet *fleet)
 {
     Gauge *failing =
               gauges_add(arena, gauges, "fleet_host_failing",
-                         "Whether the host is worse, stale or short of the policy.", WORDS("host")),
+                         "Whether the host is worse, stale or short of the policy.", STRING_LIST("host")),
           *collected = gauges_add(arena, gauges, "fleet_host_collected_timestamp_seconds",
-                                  "When its latest report was collected.", WORDS("host")),
+                                  "When its latest report was collected.", STRING_LIST("host")),
           *missing = gauges_add(arena, gauges, "fleet_host_missing",
-                                "Only the baseline has a report of the host.", WORDS("host")),
+                                "Only the baseline has a report of the host.", STRING_LIST("host")),
           *unmet = gauges_add(arena, gauges, "fleet_host_unmet",
-                              "The host does not meet the requirements.", WORDS("host", "group"));
+                              "The host does not meet the requirements.", STRING_LIST("host", "group"));
     FOR_EACH (const HostResult, result, fleet->host_results) {
         const Host *host = result->host;
         const Record *latest = host_latest(host);
-        gauge_count(arena, failing, WORDS(host->name), result->fails);
+        gauge_add_sample(arena, failing, STRING_LIST(host->name), result->fails);
         if (latest->is_dated && latest->seconds >= 0)
-            gauge_count(arena, collected, WORDS(host->name), (uint64_t)latest->seconds);
+            gauge_add_sample(arena, collected, STRING_LIST(host->name), (uint64_t)latest->seconds);
     }
     for (size_t i = 0; i < fleet->missing_hosts.count; i++)
-        gauge_count(arena, missing, WORDS(fleet->missing_hosts.items[i]), 1);
+        gauge_add_sample(arena, missing, STRING_LIST(fleet->missing_hosts.items[i]), 1);
     FOR_EACH (const PolicyFailure, failure, fleet->policy_failures)
-        gauge_count(arena, unmet,
-                    WORDS(failure->host, failure->group ? failure->group->title : NULL), 1);
+        gauge_add_sample(arena, unmet,
+                    STRING_LIST(failure->host, failure->group ? failure->group->title : NULL), 1);
 }
 
 static void add_problems(Arena *arena, Gauges *gauges, const Problems *problems)
 {
     Gauge *findings = gauges_add(
               arena, gauges, "fleet_findings", "A host's findings, but for info.",
-              WORDS("host", "rule", "severity", "device", "property", "item", "follows")),
+              STRING_LIST("host", "rule", "severity", "device", "property", "item", "follows")),
           *rollouts = gauges_add(
               arena, gauges, "fleet_rollout_hosts",
               "Hosts with a finding that follows this version.",
-              WORDS("rule", "severity", "device", "property", "item", "follows", "version"));
+              STRING_LIST("rule", "severity", "device", "property", "item", "follows", "version"));
     for (size_t i = 0; i < problems->count; i++) {
         const Problem *problem = problems->items[i];
         const Finding *finding = &problem->finding;
@@ -53,13 +53,13 @@ static void add_problems(Arena *arena, Gauges *gauges, const Problems *problems)
                        finding->accepted_by ? "accepted" : severity_names[finding->severity],
                    *factor = cause ? factor_names[cause->factor] : NULL;
         for (size_t j = 0; finding->severity != SEVERITY_INFO && j < finding->places.count; j++)
-            gauge_count(arena, findings,
-                        WORDS(finding->places.items[j], rule, severity, finding->part->device, key,
+            gauge_add_sample(arena, findings,
+                        STRING_LIST(finding->places.items[j], rule, severity, finding->part->device, key,
                               finding->item, factor),
                         1);
         for (size_t j = 0; cause && j < cause->hit.count; j++)
-            gauge_count(arena, rollouts,
-                        WORDS(rule, severity, finding->part->device, key, finding->item, factor,
+            gauge_add_sample(arena, rollouts,
+                        STRING_LIST(rule, severity, finding->part->device, key, finding->item, factor,
                               cause->hit.items[j].version),
                         cause->hit.items[j].affected);
     }
@@ -69,12 +69,12 @@ static void add_models(Arena *arena, Gauges *gauges, const Census *census)
 {
     Gauge *hosts =
         gauges_add(arena, gauges, "fleet_model_hosts", "Hosts by model and driver version.",
-                   WORDS("device", "platform", "version"));
+                   STRING_LIST("device", "platform", "version"));
     for (size_t i = 0; i < census->models.count; i++) {
         const Model *model = census->models.items[i];
         for (size_t j = 0; j < model->versions.count; j++)
-            gauge_count(arena, hosts,
-                        WORDS(model->name, model->platform, model->versions.items[j]->version),
+            gauge_add_sample(arena, hosts,
+                        STRING_LIST(model->name, model->platform, model->versions.items[j]->version),
                         model->versions.items[j]->inventory.hosts.count);
     }
 }
@@ -85,22 +85,22 @@ static void add_requirements(Arena *arena, Gauges *gauges, const HostCountList *
         [ANSWER_NO] = "unmet", [ANSWER_YES] = "met", [ANSWER_UNKNOWN] = "unknown"};
     Gauge *hosts =
         gauges_add(arena, gauges, "fleet_requirement_hosts",
-                   "Hosts by how they do at a requirement.", WORDS("requirement", "status"));
+                   "Hosts by how they do at a requirement.", STRING_LIST("requirement", "status"));
     FOR_EACH (const HostCounts, counts, *all)
         for (size_t status = 0; status < ANSWER_COUNT; status++)
-            gauge_count(arena, hosts, WORDS(counts->name, statuses[status]), counts->hosts[status]);
+            gauge_add_sample(arena, hosts, STRING_LIST(counts->name, statuses[status]), counts->hosts[status]);
 }
 
 static void add_gaps(Arena *arena, Gauges *gauges, const Gaps *gaps)
 {
     Gauge *gauge =
         gauges_add(arena, gauges, "fleet_gaps", "What was not compared: hosts, or else items.",
-                   WORDS("kind", "prevents_pass"));
+                   STRING_LIST("kind", "prevents_pass"));
     for (GapKind kind = 0; kind < GAP_KIND_COUNT; kind++) {
         const Gap *gap = &gaps->of[kind];
         if (gap->is_present)
-            gauge_count(arena, gauge,
-                        WORDS(gap_table[kind].name,
+            gauge_add_sample(arena, gauge,
+                        STRING_LIST(gap_table[kind].name,
                               gap_table[kind].effect == EFFECT_NONE ? "false" : "true"),
                         gap->hosts.count ? gap->hosts.count : MAX(gap->items.count, 1));
     }

@@ -121,7 +121,7 @@ static const char *percentage(Arena *arena, const HostCounts *counts)
 static void add_counts(Arena *arena, Section *section, const HostCounts *counts, const char *name)
 {
     section_add_row(arena, section,
-                    WORDS(percentage(arena, counts), format_uint(arena, counts->hosts[ANSWER_YES]),
+                    STRING_LIST(percentage(arena, counts), format_uint(arena, counts->hosts[ANSWER_YES]),
                           format_uint(arena, counts->hosts[ANSWER_NO]),
                           format_uint(arena, counts->hosts[ANSWER_UNKNOWN]), name));
 }
@@ -129,7 +129,7 @@ static void add_counts(Arena *arena, Section *section, const HostCounts *counts,
 static Section requirements_section(Arena *arena, const Coverage *coverage)
 {
     Section section = section_of_table(
-        arena, "Requirements", WORDS("Share", "Meet it", "Do not", "Unknown", "Requirement"));
+        arena, "Requirements", STRING_LIST("Share", "Meet it", "Do not", "Unknown", "Requirement"));
     FOR_EACH (const HostCounts, counts, coverage->requirements)
         add_counts(arena, &section, counts, counts->name);
     return section;
@@ -146,7 +146,7 @@ static Section extensions_section(Arena *arena, const Coverage *coverage)
 {
     enum { MAX_PER_ROW = 4 };
     Section section = section_of_table(arena, "Extensions that not every host has",
-                                       WORDS("Share", "With", "Without", "Unknown", "Extensions"));
+                                       STRING_LIST("Share", "With", "Without", "Unknown", "Extensions"));
     const HostCountList *list = &coverage->extensions;
     Strings names = {0};
     for (size_t i = 0; i < list->count; i++) {
@@ -173,19 +173,19 @@ static Section limits_section(Arena *arena, const Coverage *coverage)
 {
     Section section = section_of_table(
         arena, "Limits, over all devices",
-        WORDS("Property", "Least", "Median", "Most", "Unknown", "The least is that of"));
+        STRING_LIST("Property", "Least", "Median", "Most", "Unknown", "The least is that of"));
     FOR_EACH (const LimitHistogram, limit, coverage->limits) {
         const char *key = limit->property->key, *unknown = format_uint(arena, limit->unknown);
         if (limit->known == 0) {
             if (limit->unknown)
-                section_add_row(arena, &section, WORDS(key, "", "", "", unknown, ""));
+                section_add_row(arena, &section, STRING_LIST(key, "", "", "", unknown, ""));
             continue;
         }
         const LimitBin *least = limit->bins.items, *most = least + limit->bins.count - 1;
         const char *others =
             least->devices > 1 ? arena_printf(arena, ", and %zu more", least->devices - 1) : "";
         section_add_row(arena, &section,
-                        WORDS(key, describe_limit(arena, limit, least),
+                        STRING_LIST(key, describe_limit(arena, limit, least),
                               describe_limit(arena, limit, histogram_median(limit)),
                               describe_limit(arena, limit, most), unknown,
                               least == most ? "all"
@@ -202,12 +202,12 @@ static Section common_section(Arena *arena, const Answers *common)
     static const PropertyId shown[] = {DEVICE_max_work_item_sizes, DEVICE_image_support,
                                        DEVICE_il_version, DEVICE_extensions};
     Section section = section_of_table(arena, "What every device has, where its report says",
-                                       WORDS("Property", "At least"));
+                                       STRING_LIST("Property", "At least"));
     for (size_t i = 0; i < COUNT_OF(shown); i++) {
         const Property *property = &property_table[shown[i]];
         if (common->of[shown[i]])
             section_add_row(arena, &section,
-                            WORDS(property->key,
+                            STRING_LIST(property->key,
                                   display_value(arena, property, common->of[shown[i]], SIZE_MAX)));
     }
     return section;
@@ -246,7 +246,7 @@ static Section models_section(Arena *arena, const Census *census)
 {
     Section section =
         section_of_table(arena, "Models and driver versions",
-                         WORDS("Model", "Platform", "Driver version", "Hosts", "Devices"));
+                         STRING_LIST("Model", "Platform", "Driver version", "Hosts", "Devices"));
     section.chart_unit = "device";
     for (size_t i = 0; i < census->models.count; i++) {
         const Model *model = census->models.items[i];
@@ -260,7 +260,7 @@ static Section models_section(Arena *arena, const Census *census)
             const Inventory *inventory = &version->inventory;
             *VECTOR_PUSH(arena, bar->segments) = (Segment){version->version, inventory->devices};
             section_add_row(arena, &section,
-                            WORDS(model->name, model->platform, version->version,
+                            STRING_LIST(model->name, model->platform, version->version,
                                   format_uint(arena, inventory->hosts.count),
                                   format_uint(arena, inventory->devices)))
                 ->hosts = inventory->hosts;
@@ -315,7 +315,7 @@ Page fleet_page(Arena *arena, const Fleet *fleet, const Policy *policy, bool in_
 {
     Page page = {.command = "fleet",
                  .names_every_host = in_full,
-                 .is_gate = true,
+                 .has_verdict = true,
                  .verdict = fleet->verdict,
                  .conclusion = conclude(arena, fleet),
                  .dates = describe_dates(arena, fleet)};

@@ -214,7 +214,7 @@ static void note_unknown_answers(PeerComparison *comparison, const Model *model,
 
     /* A truncated listing also lacks its board name, which puts it in a model of its own. */
     const Model *peers = answers->of[DEVICE_board_name_amd] ? model : model->commonest_of_name;
-    note_lacking(comparison->arena, comparison->gaps, &peers->majority, answers, false);
+    note_missing_properties(comparison->arena, comparison->gaps, &peers->majority, answers, false);
     if (quorum_reached(AT_LEAST_HALF, model->probed_listings, model->poll.voters))
         note_probes_not_run(comparison->arena, &comparison->findings, device);
 }

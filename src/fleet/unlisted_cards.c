@@ -213,9 +213,9 @@ static bool have_all_left_bus(const MissingCards *missing, const DeviceSource *s
     return missing->report->knows_cards && source->card_models.count;
 }
 
-void explain_no_device(MissingCards *missing, Finding *finding, uint64_t key)
+void explain_no_device(MissingCards *missing, Finding *finding, uint64_t source_key)
 {
-    const DeviceSource *source = find_source(missing->usage, key);
+    const DeviceSource *source = find_source(missing->usage, source_key);
     if (source)
         set_cause(missing, finding, source, false, have_all_left_bus(missing, source));
 }

@@ -75,7 +75,7 @@ static const char *intern_string(Pool *pool, const char *text)
 {
     char *stored =
         text ? map_get_or_add(pool->arena, &pool->strings, text_key(text), strlen(text) + 1) : NULL;
-    return stored && !*stored ? memcpy(stored, text, strlen(text)) : stored;
+    return stored && !*stored ? memcpy(stored, text, strlen(text) + 1) : stored;
 }
 
 static Strings intern_strings(Pool *pool, const Strings *strings)

@@ -24,11 +24,9 @@ typedef struct {
     VECTOR(Ballot *) ballots; /* one for each distinct set of shared answers */
     VECTOR(SizeVote) sizes; /* memory sizes and measured figures, which differ from card to card */
 } Poll;
+
 /* Returns the device's shared hash. */
 uint64_t poll_add(Arena *arena, Poll *poll, const Device *device);
-
-/* The limits and capabilities that every device is known to have. */
-Answers poll_common(Arena *arena, const Poll *poll);
 
 /* Adds the votes of another poll. After that, `poll` can only be counted. */
 void poll_merge(Arena *arena, Poll *poll, const Poll *other);
@@ -43,7 +41,10 @@ Answers poll_usual(Arena *arena, const Poll *poll);
 /* What at least half of them have; where that is no value, their error. */
 Answers poll_majority_or_error(Arena *arena, const Poll *poll);
 
-/* The same, where a device that does not know has no say. */
+/* The limits and capabilities that every device is known to have. */
+Answers poll_common(Arena *arena, const Poll *poll);
+
+/* The same, but a device that did not answer does not count. */
 Answers poll_common_where_known(Arena *arena, const Poll *poll);
 
 #endif

@@ -35,7 +35,7 @@ bool policy_covers_a_device(const Policy *policy, const Report *report)
     return false;
 }
 
-bool policy_fits_report(const Policy *policy, const Report *report)
+bool policy_filter_matches(const Policy *policy, const Report *report)
 {
     return policy->device_filter.count == 0 || policy_covers_a_device(policy, report);
 }

@@ -340,7 +340,7 @@ struct Requirement {
 bool requirement_parse(Arena *arena, const char *text, Requirement *requirement, Error *error);
 
 /* Its alternatives, or else itself. */
-Requirements requirement_parts(const Requirement *requirement);
+Requirements requirement_alternatives(const Requirement *requirement);
 
 /* What a requirement is tested on. The members that it is not about may be NULL. */
 typedef struct {
@@ -480,7 +480,7 @@ bool policy_covers_a_device(const Policy *policy, const Report *report);
 Listings policy_listings(Arena *arena, const Policy *policy, const Report *report, Gaps *gaps);
 
 /* False if `devices` selects no device, since a typo there would let everything pass. */
-bool policy_fits_report(const Policy *policy, const Report *report);
+bool policy_filter_matches(const Policy *policy, const Report *report);
 
 /* The entry under `severities` that applies to the finding, or NULL. */
 const Override *policy_override(const Policy *policy, const Finding *finding);

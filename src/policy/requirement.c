@@ -153,7 +153,7 @@ static State read_answer(const Requirement *requirement, Candidate candidate, Va
     return answers_state(answers, property);
 }
 
-Requirements requirement_parts(const Requirement *requirement)
+Requirements requirement_alternatives(const Requirement *requirement)
 {
     return requirement->alternatives.count ? requirement->alternatives
                                            : (Requirements){(Requirement *)requirement, .count = 1};
@@ -176,7 +176,7 @@ static Tristate test_part(const Requirement *requirement, Candidate candidate)
 
 Tristate requirement_test(const Requirement *requirement, Candidate candidate)
 {
-    Requirements parts = requirement_parts(requirement);
+    Requirements parts = requirement_alternatives(requirement);
     Tristate any = ANSWER_NO;
     FOR_EACH (const Requirement, part, parts) {
         Tristate holds = test_part(part, candidate);
@@ -274,7 +274,7 @@ uint32_t requirements_needs(const Requirements *requirements)
 {
     uint32_t needs = 0;
     FOR_EACH (const Requirement, requirement, *requirements) {
-        Requirements parts = requirement_parts(requirement);
+        Requirements parts = requirement_alternatives(requirement);
         FOR_EACH (const Requirement, part, parts)
             if (part->property->scope == SCOPE_DEEP)
                 needs |= part->property->topic == TOPIC_SPEED ? NEEDS_MEASURING : NEEDS_PROBES;

@@ -341,7 +341,7 @@ static bool parse_alternatives(Arena *arena, const char *text, Requirement *requ
 /* A misspelt text matches nothing, so a negated requirement with one would always pass. */
 static bool check_negations(const Requirement *requirement, Error *error)
 {
-    Requirements parts = requirement_parts(requirement);
+    Requirements parts = requirement_alternatives(requirement);
     FOR_EACH (const Requirement, part, parts)
         if (part->negated && part->misspelling)
             return FAIL(error, "%s", part->misspelling);
@@ -385,7 +385,7 @@ static bool read_requirement(Arena *arena, const Node *node, RequirementScope su
         return shape_refuse(node, "a requirement", error);
     if (!requirement_parse(arena, text, requirement, error))
         return FAIL_AT(error, node->place, "%s", error->cause);
-    Requirements parts = requirement_parts(requirement);
+    Requirements parts = requirement_alternatives(requirement);
     FOR_EACH (const Requirement, part, parts) {
         if (!(subject & subject_of(part)))
             return shape_refuse(node, expected[subject], error);

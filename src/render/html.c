@@ -120,8 +120,8 @@ static void add_head(Text *out, const Page *page)
                   "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
                   "<meta http-equiv=\"Content-Security-Policy\" "
                   "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n");
-    text_printf(out, "<title>clreport %s%s%s</title>\n", page->command, page->is_gate ? ": " : "",
-                page->is_gate ? verdict_word(page->verdict) : "");
+    text_printf(out, "<title>clreport %s%s%s</title>\n", page->command, page->has_verdict ? ": " : "",
+                page->has_verdict ? verdict_word(page->verdict) : "");
     text_add(out, "<style>\n");
     for (const char *const *line = page_css; *line; line++)
         text_add(out, *line);
@@ -137,9 +137,9 @@ static void add_lines(Text *out, Tone tone, const Strings *lines)
 static void add_header(Text *out, const Page *page)
 {
     text_printf(out, "<header class=\"%s\"><h1>clreport %s",
-                html_class_of(page->is_gate ? verdict_tone(page->verdict) : TONE_PLAIN),
+                html_class_of(page->has_verdict ? verdict_tone(page->verdict) : TONE_PLAIN),
                 page->command);
-    if (page->is_gate)
+    if (page->has_verdict)
         text_printf(out, ": <span>%s</span>", verdict_word(page->verdict));
     text_add(out, "</h1>");
     html_add_element(out, "p", TONE_PLAIN, page->conclusion);

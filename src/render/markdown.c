@@ -166,8 +166,8 @@ static void write_page(const Terminal *terminal, const Page *page)
 {
     Text *out = terminal->out;
     Arena scratch = {0};
-    text_printf(out, "### clreport %s%s%s\n\n", page->command, page->is_gate ? ": " : "",
-                page->is_gate ? verdict_word(page->verdict) : "");
+    text_printf(out, "### clreport %s%s%s\n\n", page->command, page->has_verdict ? ": " : "",
+                page->has_verdict ? verdict_word(page->verdict) : "");
     write_list(out, &page->short_legend);
     write_paragraph(out, page->title
                              ? arena_printf(&scratch, "%s: %s", page->title, page->conclusion)

@@ -46,9 +46,9 @@ Row *section_add_row(Arena *arena, Section *section, const char *const *cells)
 Section section_of_lines(Arena *arena, const char *heading, const char *column,
                          const Strings *lines)
 {
-    Section section = section_of_table(arena, heading, WORDS(column));
+    Section section = section_of_table(arena, heading, STRING_LIST(column));
     for (size_t i = 0; i < lines->count; i++)
-        section_add_row(arena, &section, WORDS(lines->items[i]));
+        section_add_row(arena, &section, STRING_LIST(lines->items[i]));
     return section;
 }
 

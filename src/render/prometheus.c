@@ -14,7 +14,7 @@ Gauge *gauges_add(Arena *arena, Gauges *gauges, const char *name, const char *he
     return *VECTOR_PUSH(arena, *gauges) = gauge;
 }
 
-void gauge_count(Arena *arena, Gauge *gauge, const char *const *values, uint64_t number)
+void gauge_add_sample(Arena *arena, Gauge *gauge, const char *const *values, uint64_t number)
 {
     Sample sample = {0};
 

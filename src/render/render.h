@@ -7,7 +7,7 @@
 #include "policy/policy.h"
 
 /* A NULL-terminated list of strings for the functions below. */
-#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define STRING_LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 /* Text for a terminal or a log */
 
@@ -112,7 +112,7 @@ typedef struct {
     Strings notes;
     const char *dates; /* a sentence on when the reports were taken; may be NULL */
     const char *conclusion;
-    bool is_gate; /* otherwise it only describes, and has no verdict */
+    bool has_verdict; /* otherwise it only describes */
     Verdict verdict;
     bool names_every_host; /* in text, which otherwise names a few and counts the rest */
 } Page;
@@ -173,7 +173,7 @@ Gauge *gauges_add(Arena *arena, Gauges *gauges, const char *name, const char *he
                   const char *const *labels);
 
 /* Adds to the sample with these label values, so that no series repeats. A value may be NULL. */
-void gauge_count(Arena *arena, Gauge *gauge, const char *const *values, uint64_t number);
+void gauge_add_sample(Arena *arena, Gauge *gauge, const char *const *values, uint64_t number);
 
 void prometheus_add_label(Text *out, const char *separator, const char *name, const char *value);
 void prometheus_add_head(Text *out, const char *name, const char *help); /* both are trusted */

@@ -149,11 +149,11 @@ static void write_page(const Terminal *terminal, const Page *page)
     write_lines(terminal, 0, &page->notes);
     if (page->dates)
         terminal_line(terminal, 0, TONE_PLAIN, page->dates);
-    if (page->is_gate) {
+    if (page->has_verdict) {
         terminal_add(terminal, verdict_tone(page->verdict), verdict_word(page->verdict), 0);
         text_add_char(terminal->out, ':');
     }
-    terminal_line(terminal, page->is_gate, TONE_PLAIN, page->conclusion);
+    terminal_line(terminal, page->has_verdict, TONE_PLAIN, page->conclusion);
 }
 
 const Renderer text_renderer = {.page = write_page};

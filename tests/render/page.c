@@ -25,7 +25,7 @@ static void add_loss(Section *section, const char *extension, const char *host)
 
 START_TEST(every_format_shows_an_entry_with_its_subject_rule_and_host)
 {
-    Page page = {"test", .conclusion = "the end", .is_gate = true, .verdict = VERDICT_FAILED};
+    Page page = {"test", .conclusion = "the end", .has_verdict = true, .verdict = VERDICT_FAILED};
     Section section = {.heading = "Findings"};
     add_loss(&section, "first", "node7");
     page_add_section(&arena, &page, section);
@@ -35,7 +35,7 @@ START_TEST(every_format_shows_an_entry_with_its_subject_rule_and_host)
     renderers[_i]->page(&(Terminal){.out = &out}, &page);
     const char *text = text_finish(&out, &arena);
     for (const char *const *word =
-             WORDS("first is gone", "H100", "extension-lost", "node7", "the end");
+             STRING_LIST("first is gone", "H100", "extension-lost", "node7", "the end");
          *word; word++)
         ck_assert_msg(strstr(text, *word), "'%s' is missing", *word);
     ck_assert_ptr_null(strstr(text, "Empty"));

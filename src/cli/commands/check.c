@@ -51,7 +51,7 @@ const Command check_command = {
     .max_operands = 1,
     .options = {LIVE_OPTIONS, TAKES(ALSO), TAKES(REQUIRE), TAKES(COUNT), TAKES(POLICY),
                 TAKES(LABEL)},
-    .outputs = {.document = true, .page = true, .is_gate = true},
+    .outputs = {.document = true, .page = true, .has_verdict = true},
     .default_format = "text",
     .requires_recorded = true,
     .run = run,

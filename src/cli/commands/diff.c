@@ -102,7 +102,7 @@ const Command diff_command = {
     .max_operands = 2,
     .options = {LIVE_OPTIONS, TAKES(LABEL), TAKES(REPRODUCIBLE), TAKES(ANONYMOUS), TAKES(SAVE),
                 TAKES(REASON), TAKES(ALSO), TAKES(POLICY), TAKES(FAIL_ON), TAKES(ALL)},
-    .outputs = {.document = true, .policy = true, .page = true, .is_gate = true},
+    .outputs = {.document = true, .policy = true, .page = true, .has_verdict = true},
     .default_format = "text",
     .requires_recorded = true,
     .run = run,

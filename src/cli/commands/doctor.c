@@ -31,7 +31,7 @@ const Command doctor_command = {
     .example = "clreport doctor --fail-on warning",
     .max_operands = 1,
     .options = {LIVE_OPTIONS, TAKES(ALSO), TAKES(POLICY), TAKES(FAIL_ON), TAKES(ALL)},
-    .outputs = {.document = true, .page = true, .is_gate = true},
+    .outputs = {.document = true, .page = true, .has_verdict = true},
     .default_format = "text",
     .requires_recorded = true,
     .run = run,

@@ -78,7 +78,7 @@ const Command fleet_command = {
     .max_operands = ANY_NUMBER,
     .options = {TAKES(ALSO), TAKES(BASELINE), TAKES(POLICY), TAKES(FAIL_ON), TAKES(REQUIRE),
                 TAKES(COUNT), TAKES(GROUP_BY), TAKES(MAX_AGE), TAKES(ALL)},
-    .outputs = {.document = true, .page = true, .is_gate = true, .gauges = true},
+    .outputs = {.document = true, .page = true, .has_verdict = true, .gauges = true},
     .default_format = "text",
     .run = run,
 };
