@@ -158,13 +158,13 @@ Cause cause_of_failed_build(Arena *arena, const Build *build)
     Value outcome = build_outcome(build);
     if (failed_out_of_memory(&outcome))
         return known_cause(OUT_OF_MEMORY, remedy);
-    if (build->code && first_error)
-        return known_cause(first_error, remedy);
-    return known_cause(arena_printf(arena, "%s%s%s%s%s",
-                                    str_or(build->message, "no cause is recorded"),
-                                    build->step ? " in " : "", str_or(build->step, ""),
-                                    first_error ? ": " : "", str_or(first_error, "")),
-                       remedy);
+    const char *text =
+        build->code && first_error
+            ? first_error
+            : arena_printf(arena, "%s%s%s%s%s", str_or(build->message, "no cause is recorded"),
+                           build->step ? " in " : "", str_or(build->step, ""),
+                           first_error ? ": " : "", str_or(first_error, ""));
+    return (Cause){text, remedy, .quotes_log = first_error != NULL};
 }
 
 Cause cause_of_failed_probe(Arena *arena, const Value *outcome)
@@ -172,9 +172,10 @@ Cause cause_of_failed_probe(Arena *arena, const Value *outcome)
     enum { DEVICE_NOT_AVAILABLE = -2 };
     const char *first_error = build_log_first_error(arena, outcome->log);
     if (first_error)
-        return known_cause(
+        return (Cause){
             arena_printf(arena, "the compiler says \"%s\"", first_error),
-            "Install what the compiler misses, or a driver whose compiler supports this device.");
+            "Install what the compiler misses, or a driver whose compiler supports this device.",
+            .quotes_log = true};
     if (str_equal(outcome->step, "clBuildProgram"))
         return (Cause){"not known: the compiler left no log",
                        "Install the driver and its compiler again, or try another release.",

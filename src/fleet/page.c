@@ -121,9 +121,10 @@ static const char *percentage(Arena *arena, const HostCounts *counts)
 static void add_counts(Arena *arena, Section *section, const HostCounts *counts, const char *name)
 {
     section_add_row(arena, section,
-                    STRING_LIST(percentage(arena, counts), format_uint(arena, counts->hosts[ANSWER_YES]),
-                          format_uint(arena, counts->hosts[ANSWER_NO]),
-                          format_uint(arena, counts->hosts[ANSWER_UNKNOWN]), name));
+                    STRING_LIST(percentage(arena, counts),
+                                format_uint(arena, counts->hosts[ANSWER_YES]),
+                                format_uint(arena, counts->hosts[ANSWER_NO]),
+                                format_uint(arena, counts->hosts[ANSWER_UNKNOWN]), name));
 }
 
 static Section requirements_section(Arena *arena, const Coverage *coverage)
@@ -145,8 +146,9 @@ static bool have_same_counts(const HostCounts *a, const HostCounts *b)
 static Section extensions_section(Arena *arena, const Coverage *coverage)
 {
     enum { MAX_PER_ROW = 4 };
-    Section section = section_of_table(arena, "Extensions that not every host has",
-                                       STRING_LIST("Share", "With", "Without", "Unknown", "Extensions"));
+    Section section =
+        section_of_table(arena, "Extensions that not every host has",
+                         STRING_LIST("Share", "With", "Without", "Unknown", "Extensions"));
     const HostCountList *list = &coverage->extensions;
     Strings names = {0};
     for (size_t i = 0; i < list->count; i++) {
@@ -186,11 +188,11 @@ static Section limits_section(Arena *arena, const Coverage *coverage)
             least->devices > 1 ? arena_printf(arena, ", and %zu more", least->devices - 1) : "";
         section_add_row(arena, &section,
                         STRING_LIST(key, describe_limit(arena, limit, least),
-                              describe_limit(arena, limit, histogram_median(limit)),
-                              describe_limit(arena, limit, most), unknown,
-                              least == most ? "all"
-                                            : arena_printf(arena, "%s on %s%s", least->device,
-                                                           least->host, others)));
+                                    describe_limit(arena, limit, histogram_median(limit)),
+                                    describe_limit(arena, limit, most), unknown,
+                                    least == most ? "all"
+                                                  : arena_printf(arena, "%s on %s%s", least->device,
+                                                                 least->host, others)));
     }
     return section;
 }
@@ -206,9 +208,10 @@ static Section common_section(Arena *arena, const Answers *common)
     for (size_t i = 0; i < COUNT_OF(shown); i++) {
         const Property *property = &property_table[shown[i]];
         if (common->of[shown[i]])
-            section_add_row(arena, &section,
-                            STRING_LIST(property->key,
-                                  display_value(arena, property, common->of[shown[i]], SIZE_MAX)));
+            section_add_row(
+                arena, &section,
+                STRING_LIST(property->key,
+                            display_value(arena, property, common->of[shown[i]], SIZE_MAX)));
     }
     return section;
 }
@@ -261,8 +264,8 @@ static Section models_section(Arena *arena, const Census *census)
             *VECTOR_PUSH(arena, bar->segments) = (Segment){version->version, inventory->devices};
             section_add_row(arena, &section,
                             STRING_LIST(model->name, model->platform, version->version,
-                                  format_uint(arena, inventory->hosts.count),
-                                  format_uint(arena, inventory->devices)))
+                                        format_uint(arena, inventory->hosts.count),
+                                        format_uint(arena, inventory->devices)))
                 ->hosts = inventory->hosts;
         }
     }
@@ -320,9 +323,8 @@ Page fleet_page(Arena *arena, const Fleet *fleet, const Policy *policy, bool in_
                  .conclusion = conclude(arena, fleet),
                  .dates = describe_dates(arena, fleet)};
     Answers common = poll_common_where_known(arena, &fleet->census.all_devices);
-    Strings notes = {0};
 
-    note_unused_acceptances(arena, &notes, policy);
+    note_unused_acceptances(arena, &page.notes, policy);
     page_add_section(arena, &page, problems_section(arena, fleet, policy, in_full));
     page_add_section(arena, &page, likely_causes_section(arena, fleet));
     add_host_list(arena, &page, "Missing hosts",
@@ -338,7 +340,7 @@ Page fleet_page(Arena *arena, const Fleet *fleet, const Policy *policy, bool in_
                           .message = "none of the devices is one that 'devices' fits",
                           .hosts = fleet->uncovered_hosts});
     page_add_section(arena, &page, section_of_gaps(arena, fleet->gaps));
-    page_add_section(arena, &page, section_of_lines(arena, "Policy", "Note", &notes));
+
     page_add_section(arena, &page, models_section(arena, &fleet->census));
     page_add_section(arena, &page, requirements_section(arena, &fleet->census.coverage));
     page_add_section(arena, &page, limits_section(arena, &fleet->census.coverage));

@@ -57,7 +57,11 @@ static Finding generalise(Finding finding)
 static Problem *add_to_problem(ProblemList *list, const Finding *finding, const char *host)
 {
     Arena *arena = list->arena;
-    size_t position = finding_group(arena, &list->groups, finding);
+    /* A failed probe or build is one problem, whatever each host's log says. */
+    Finding key = *finding;
+    if (finding->rule == RULE_PROBE_FAILED || finding->rule == RULE_KERNEL_FAILED)
+        key.cause.text = NULL;
+    size_t position = finding_group(arena, &list->groups, &key);
     if (position == list->problems.count) {
         Problem first = {finding_copy(arena, finding), .peers = list->peers};
         first.finding.count = 0;

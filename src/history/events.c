@@ -24,7 +24,10 @@ static Event *event_of(Events *events, const Finding *finding, bool is_flapping,
 {
     Arena *arena = events->arena;
     bool is_small = is_small_change(finding);
-    Key key = {.numbers = {2 * finding_group(arena, &events->groups, finding) + is_flapping,
+    Finding general = *finding;
+    if (finding->cause.quotes_log)
+        general.cause.text = NULL;
+    Key key = {.numbers = {2 * finding_group(arena, &events->groups, &general) + is_flapping,
                            is_small ? finding->before->number : 0,
                            is_small ? finding->after->number : 0}};
     Event *event = map_get_or_add(arena, &events->by_group, key, sizeof *event);

@@ -290,18 +290,20 @@ static uint64_t hash_statement(const Finding *finding)
     if (driver)
         hash = hash_string(hash_string(hash + driver->status, driver->detail),
                            *driver->library ? driver->library : driver->origin);
+    if (finding->message == MESSAGE_CHANGED)
+        return hash_outcome(hash_outcome(hash, finding->before), finding->after);
+    if (finding->message == MESSAGE_READABLE)
+        return hash_outcome(hash, finding->after);
     if (finding->before && finding->after && finding->message != MESSAGE_PROBE_FIRST_FAILED)
         return hash_outcome(hash_number(hash, finding->before->core_hash), finding->after);
     return finding->now && finding->property->type == TYPE_PROBE ? hash_outcome(hash, finding->now)
                                                                  : hash;
 }
 
-/* The cause of a failed probe or build quotes a log, and so does not keep findings apart. */
 static uint64_t hash_judgement(uint64_t hash, const Finding *finding)
 {
     const Refusal *refusal = &finding->refusal;
-    bool quotes_log = finding->rule == RULE_PROBE_FAILED || finding->rule == RULE_KERNEL_FAILED;
-    hash = hash_string(hash, quotes_log ? NULL : finding->cause.text);
+    hash = hash_string(hash, finding->cause.text);
     hash = hash_string(hash, finding->accepted_by ? finding->accepted_by->reason : NULL);
     hash =
         hash_number(hash_number(hash, (uintptr_t)refusal->acceptance), (uintptr_t)refusal->bound);
@@ -346,7 +348,7 @@ Findings findings_join(Arena *arena, const Findings *sorted)
             all.items[position].count += finding->part->device != NULL;
         }
         Finding *joined = &all.items[position];
-        finding_join_cause(joined, finding, NULL);
+
         *VECTOR_PUSH(arena, joined->parts) = finding->part;
         strings_append(arena, &joined->places, &finding->places);
         strings_append(arena, &joined->related, &finding->related);

@@ -81,6 +81,7 @@ typedef struct {
     const char *text, *remedy; /* NULL if no cause was looked for */
     const Driver *driver;      /* the failed driver that the text is about, if any */
     bool is_unknown;           /* the text says that the cause was not found */
+    bool quotes_log;           /* so the text may name a temporary file */
     bool varies;               /* joined findings have other causes; this is the first one's */
     const char *first_host;    /* the host of that cause, if there are several */
 } Cause;

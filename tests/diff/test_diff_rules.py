@@ -19,6 +19,7 @@ from support.reports import (
     recorded,
     save,
     set_bytes,
+    with_build,
     with_gpus,
 )
 
@@ -376,3 +377,17 @@ def test_a_packet_size_that_only_looks_wrapped_is_a_loss(tmp_path):
 def test_all_names_a_derived_limit_in_either_direction(names):
     paths = [RECORDINGS / name / "clinfo.json" for name in names]
     assert "image2d_max_width" in run("diff", *paths, "--all", code=1).out
+
+
+def test_devices_that_fail_for_different_causes_keep_their_own_findings(tmp_path):
+    old, new = with_build(with_gpus(2)), with_build(
+        with_gpus(2), log="error: undeclared identifier"
+    )
+    devices(new)[1]["deep"] = copy.deepcopy(devices(new)[1]["deep"])
+    (build,) = devices(new)[1]["deep"]["properties"]["user_kernels"]
+    build.update(step="clCreateContext", code=-6, log="")
+    findings = diff(tmp_path, old, new, code=1)["findings"]
+    assert sorted(("undeclared" in f["cause"], f["locations"]) for f in findings) == [
+        (False, [properties(new, 1)["pci_bus_info_khr"]]),
+        (True, [properties(new, 0)["pci_bus_info_khr"]]),
+    ]

@@ -218,3 +218,13 @@ def test_long_lists_that_begin_alike_are_two_findings():
     groups = fleet(hosts, code=1)["groups"]
     assert sorted(group["hosts"] for group in groups) == [["h0"], ["h1"]]
     assert all("lacks 14 members" in group["message"] for group in groups)
+
+
+def test_a_failure_with_a_cause_of_its_own_is_no_usual_difference():
+    hosts = [with_build(host, log="error: undeclared identifier") for host in healthy(5)]
+    for host, working in zip(hosts, map(with_build, healthy(5)), strict=True):
+        devices(host)[0]["deep"] = devices(working)[0]["deep"]
+    (build,) = devices(hosts[4])[1]["deep"]["properties"]["user_kernels"]
+    build.update(step="clCreateContext", code=-6, log="")
+    fleet(hosts[:4], code=0)
+    assert outliers(fleet(hosts, code=1)) == {"h4": ["kernel-failed"]}

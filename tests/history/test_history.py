@@ -631,3 +631,16 @@ def test_a_finding_stays_with_its_own_of_two_platforms_with_one_name(tmp_path):
     (event,) = history(write(tmp_path, [whole, smaller, whole]))["events"]
     assert event["course"] == "over"
     assert [len(episode["locations"]) for episode in event["episodes"]] == [1]
+
+
+def test_two_kinds_of_failure_of_one_kernel_are_two_events(tmp_path):
+    hosts = [
+        [with_build(with_gpus(1, host=f"h{n}", serial=n), log=log) for log in (None, "error: x")]
+        for n in range(2)
+    ]
+    (build,) = devices(hosts[1][1])[0]["deep"]["properties"]["user_kernels"]
+    build.update(step="clCreateContext", code=-6, log="")
+    assert sorted(e["hosts"] for e in history(write(tmp_path, *hosts))["events"]) == [
+        ["h0"],
+        ["h1"],
+    ]

@@ -150,6 +150,13 @@ def test_a_fleet_is_a_gate_for_ci_systems_too():
     )
 
 
+@pytest.mark.parametrize("format", ["text", "markdown", "html", "junit", "github"])
+def test_a_fleet_names_an_unused_acceptance_in_every_format(tmp_path, format):
+    policy = save(tmp_path, {"accept": [{"item": "cl_khr_fp64", "reason": "old cards"}]})
+    out = run("fleet", save(tmp_path, recorded()), "--policy", policy, "-f", format).out
+    assert "Unused acceptance" in out and "old cards" in out
+
+
 def test_a_gate_as_html(failing):
     page = Tags(run(*failing, "-f", "html", code=1).out)
     assert "FAIL" in page.text and 'A <b>&"' in page.text and "script" not in page.names
