@@ -644,3 +644,13 @@ def test_two_kinds_of_failure_of_one_kernel_are_two_events(tmp_path):
         ["h0"],
         ["h1"],
     ]
+
+
+def test_equal_devices_without_an_address_each_have_their_loss(tmp_path):
+    """An acceptance covers one of the two, so they are two findings, as in diff."""
+    whole = forget_identity(with_gpus(3, host="h0"))
+    fewer = copy.deepcopy(whole)
+    del fewer["platforms"][0]["devices"][1:]
+    policy = save(tmp_path, {"accept": [{"rule": "device-lost", "count": 1, "reason": "spare"}]})
+    events = history(write(tmp_path / "nights", [whole, fewer]), "--policy", policy)["events"]
+    assert [event["rule"] for event in events] == ["device-lost", "device-lost"]
