@@ -18,6 +18,9 @@
 #define CAUSE_AND_REMEDY                                                                           \
     FIELD("cause?", "string", "Why, for people."),                                                 \
         FIELD("remedy?", "string", "What to do about it.")
+#define ACCEPTANCE_FIELDS                                                                          \
+    FIELD("beyond_acceptance?", "string", "Why an entry that names it does not hold."),            \
+        FIELD("accepted?", "#excuse", NULL)
 #define UNUSED_ACCEPTANCES FIELD("unused_acceptances", "[#unused_acceptance", NULL)
 #define GAPS FIELD("gaps?", "[#gap", "What was not compared. Format 1.0 lacks it.")
 #define TOTALS FIELD("hosts", "integer", NULL), FIELD("devices", "integer", NULL)
@@ -57,8 +60,7 @@ const Shape result_shapes[] = {
             FIELD("hosts?", "[string", "In a fleet's group, the hosts that have it."),
             FIELD("peers?", "string", "With --group-by, the label and value that they share."),
             FIELD("follows?", "[#attribution", "What those hosts run, and the others do not."),
-            FIELD("beyond_acceptance?", "string", "Why an entry that names it does not hold."),
-            FIELD("accepted?", "#excuse", NULL))},
+            ACCEPTANCE_FIELDS)},
     {"derived_limit", NULL,
      FIELDS(FIELD("property", "string", NULL), FIELD("old", "any", NULL),
             FIELD("new", "any", NULL))},
@@ -128,8 +130,7 @@ const Shape result_shapes[] = {
             FIELD("cause", "string", "Why. It starts with 'not known' where that is so."),
             FIELD("remedy", "string", "What to do about it."),
             FIELD("count?", "integer", "Devices that it stands for."),
-            FIELD("locations?", "[string", "PCI addresses or UUIDs."),
-            FIELD("accepted?", "#excuse", NULL))},
+            FIELD("locations?", "[string", "PCI addresses or UUIDs."), ACCEPTANCE_FIELDS)},
 
     {"fleet", "What a fleet is made of, and how its hosts differ.",
      FIELDS(HEADER("fleet"), PASSED, TOTALS,
@@ -239,7 +240,7 @@ const Shape result_shapes[] = {
          FIELD("related?", "[string", "What else changed for the same cause, in every episode."),
          MESSAGE_FIELD, CAUSE_AND_REMEDY,
          FIELD("hosts", "[string", "Those that had it, and those that a moved card left."),
-         FIELD("accepted?", "#excuse", NULL),
+         ACCEPTANCE_FIELDS,
          FIELD(
              "course", "standing|flapping|over|other",
              "A regression or warning still stands on some host, came more than once, or is over."),
