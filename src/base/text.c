@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/str.h"
 #include "base/text.h"
 
 char *text_reserve(Text *text, size_t size)
@@ -214,7 +213,8 @@ static bool at_start_of_line(const Text *text)
 
 bool utf8_starts_inline_command(const char *text)
 {
-    return *text == '#' && (str_starts(text, "##[") || str_starts(text, "##vso["));
+    return *text == '#' &&
+           (!strncmp(text, "##[", strlen("##[")) || !strncmp(text, "##vso[", strlen("##vso[")));
 }
 
 /* CI runners also interpret "::name::" at the start of a line. */

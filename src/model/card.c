@@ -5,11 +5,6 @@
 #include "model/device.h"
 #include "os/text.h"
 
-const char *card_address(const Card *card)
-{
-    return str_or(answers_text(&card->answers, CARD_address), "");
-}
-
 uint64_t card_vendor(const Card *card)
 {
     static const struct {

@@ -31,6 +31,11 @@ bool pci_parse(const char *text, PciAddress *address)
     return true;
 }
 
+const char *card_address(const Card *card)
+{
+    return str_or(answers_text(&card->answers, CARD_address), "");
+}
+
 const char *uuid_format(Arena *arena, const uint8_t *bytes, size_t size)
 {
     Text text = {0};

@@ -16,6 +16,8 @@ typedef struct {
 const char *pci_format(Arena *arena, PciAddress address); /* "0000:00:06.0" */
 bool pci_parse(const char *text, PciAddress *address);    /* the domain may be left out */
 
+const char *card_address(const Card *card); /* never NULL */
+
 enum { UUID_SIZE = 16, LUID_SIZE = 8 };
 
 const char *uuid_format(Arena *arena, const uint8_t *bytes, size_t size);
@@ -105,8 +107,7 @@ bool listings_differ_in_model(const Listing *before, const Listing *after);
 
 /* Cards (card.c) */
 
-const char *card_address(const Card *card); /* never NULL */
-uint64_t card_vendor(const Card *card);     /* from its id, else from its kernel module, else 0 */
+uint64_t card_vendor(const Card *card); /* from its id, else from its kernel module, else 0 */
 
 /* "0000:03:00.0 (AMD, amdgpu)" */
 const char *card_describe(Arena *arena, const Card *card);

@@ -91,17 +91,6 @@ void policy_apply(Arena *arena, Policy *policy, Findings *findings, size_t first
     findings_append(arena, findings, separated);
 }
 
-bool policy_fails(const Policy *policy, const Finding *finding)
-{
-    static const Severity threshold[FAIL_ON_COUNT] = {
-        [FAIL_ON_REGRESSION] = SEVERITY_REGRESSION,
-        [FAIL_ON_WARNING] = SEVERITY_WARNING,
-        [FAIL_ON_CHANGE] = SEVERITY_INFO,
-    };
-    return !finding->accepted_by &&
-           !severity_exceeds(threshold[policy->fail_on], finding->severity);
-}
-
 HostRequirements policy_host_requirements(Arena *arena, const Policy *policy, const Report *report)
 {
     HostRequirements required = {.count = policy->count};

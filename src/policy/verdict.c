@@ -152,6 +152,17 @@ const char *gap_describe(Arena *arena, const Gaps *gaps, GapKind kind, size_t li
                         strings_join(arena, items, limit));
 }
 
+bool policy_fails(const Policy *policy, const Finding *finding)
+{
+    static const Severity threshold[FAIL_ON_COUNT] = {
+        [FAIL_ON_REGRESSION] = SEVERITY_REGRESSION,
+        [FAIL_ON_WARNING] = SEVERITY_WARNING,
+        [FAIL_ON_CHANGE] = SEVERITY_INFO,
+    };
+    return !finding->accepted_by &&
+           !severity_exceeds(threshold[policy->fail_on], finding->severity);
+}
+
 Verdict verdict_of(const Policy *policy, const Findings *findings, size_t unmet, const Gaps *gaps)
 {
     FOR_EACH (const Finding, finding, *findings)

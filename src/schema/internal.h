@@ -47,6 +47,7 @@ extern const Shape report_shapes[], result_shapes[];
 
 /* `needed` collects the names of the shapes that the type refers to. */
 void schema_add_type(Node *schema, const char *type, Strings *needed);
+void schema_add_fields(Node *schema, const Field *fields, Strings *needed);
 void schema_add_choices(Node *schema, const char *const *names, size_t count);
 
 /* Makes `schema` an object that allows no unlisted key, and returns its map of properties. */

@@ -428,7 +428,7 @@ def test_a_policy_accepts_a_finding(nvidia):
     policy.write_text(f'accept: [{{rule: card-not-offered, item: "{nvidia.address}", reason: r}}]')
     assert nvidia.doctor("--policy", policy, code=0)[-1]["accepted"] == {"reason": "r"}
     policy.write_text("accept: [{rule: card-not-offered, reason: r, expires: 2020-01-01}]")
-    assert "expired" in nvidia.doctor("--policy", policy, code=1)[0]["beyond_acceptance"]
+    assert "2020-01-01" in nvidia.doctor("--policy", policy, code=1)[0]["beyond_acceptance"]
 
 
 def test_other_commands_give_the_diagnosis(nvidia):

@@ -1,4 +1,4 @@
-/* Matches labels, chooses the dialect of a dump, and defines the raw dialect. */
+/* Matches labels, and defines the raw dialect. */
 #include <string.h>
 
 #include "base/str.h"
@@ -125,45 +125,6 @@ bool value_contains_label(const Dialect *dialect, const char *value)
     }
     arena_free(&scratch);
     return found;
-}
-
-/* Many programs print a line such as "Max compute units: 8". It counts as AMD's clinfo only if the
- * value is aligned in a column, and comes before the device's name, as it does there. */
-static bool identifies_dialect(const Dialect *dialect, const Line *line, const Label *label,
-                               bool has_device_name)
-{
-    if (!label->is_distinctive || dialect != &amd_dialect || label->form == FORM_FAILED_CALL ||
-        label->ids[0] == DEVICE_max_work_item_dimensions)
-        return label->is_distinctive;
-    const char *gap = str_find_or_end(line->text, ':');
-    return !has_device_name && (str_starts(gap, ":\t") || str_starts(gap, ":  "));
-}
-
-const Dialect *dialect_choose(const Lines *lines)
-{
-    static const Dialect *const dialects[] = {&text_dialect, &amd_dialect, &raw_dialect};
-    const Dialect *best = NULL;
-    size_t best_score = 0;
-    Arena scratch = {0};
-    for (size_t i = 0; i < COUNT_OF(dialects); i++) {
-        size_t score = 0;
-        bool is_clinfo = false, has_device_name = false;
-        Field field;
-        FOR_EACH (const Line, line, *lines) {
-            if (dialects[i]->recognise(&scratch, line->text, &field)) {
-                score++;
-                is_clinfo |= identifies_dialect(dialects[i], line, &field.label, has_device_name);
-                has_device_name |= label_is(&field.label, DEVICE_name);
-            }
-            arena_reset(&scratch);
-        }
-        if (is_clinfo && score > best_score) {
-            best = dialects[i];
-            best_score = score;
-        }
-    }
-    arena_free(&scratch);
-    return best;
 }
 
 /* The raw dialect: `clinfo --raw` prints a tag such as "[NV/0]", an OpenCL name and a value. */

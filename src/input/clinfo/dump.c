@@ -1,9 +1,8 @@
-/* Turns a clinfo dump into a report: chooses a reader, and checks what that has read. */
+/* The report that the readers of a dump fill, and the checks of what they have read. */
 #include <string.h>
 
 #include "base/str.h"
 #include "input/clinfo/internal.h"
-#include "input/internal.h"
 #include "model/device.h"
 
 void dump_mark_incomplete(Dump *dump, const char *pattern, ...)
@@ -224,89 +223,4 @@ bool dump_finish(Dump *dump, uint32_t last_line)
     if (dump->report->incomplete.count)
         dump_record_crash(dump, last_line);
     return check_device_names(dump);
-}
-
-/* Choosing a reader */
-
-/* The number of the line in which a second run of clinfo starts, or 0. */
-static uint32_t find_second_run(const Lines *lines)
-{
-    size_t runs = 0;
-    FOR_EACH (const Line, line, *lines) {
-        const char *text = str_skip_blanks(line->text), *start = dump_find_start(text);
-        /* clinfo's JSON ends without a newline, so the next run starts on the same line. */
-        runs += start == text || (start && start[-1] == '}') || dump_find_counted_start(text);
-        for (const char *key = text; (key = strstr(key, "\"platforms\"")); key++)
-            runs++;
-        if (runs > 1)
-            return line->number;
-    }
-    return 0;
-}
-
-static bool is_json_dump(const Lines *lines)
-{
-    bool has_start = false, has_opencl_keys = false;
-    for (size_t i = 0; i < lines->count; i++) {
-        const char *text = lines->items[i].text;
-        has_start |= dump_find_json_start(lines, i) != NULL;
-        has_opencl_keys |= strstr(text, "\"CL_") || strstr(text, "\"platforms\" : [");
-    }
-    return has_start && has_opencl_keys;
-}
-
-/* People who are asked for clinfo often send the output of one of these programs. */
-static const char *find_other_program(const char *text)
-{
-    static const struct {
-        const char *words, *program;
-    } programs[] = {
-        {"HSA System Attributes", "rocminfo"}, {"HSA Agents", "rocminfo"},
-        {"ROCk module", "rocminfo"},           {"Backend Device ID #", "hashcat"},
-        {"Platform ID #", "hashcat"},          {"hashcat (v", "hashcat"},
-        {"NVIDIA-SMI", "nvidia-smi"},          {"VULKANINFO", "vulkaninfo"},
-    };
-    for (size_t i = 0; i < COUNT_OF(programs); i++)
-        if (strstr(text, programs[i].words))
-            return programs[i].program;
-    return NULL;
-}
-
-static bool read_dump(Dump *dump, const char *text)
-{
-    uint32_t second_run = find_second_run(&dump->lines);
-    if (second_run)
-        return dump_refuse_second_run(dump, second_run);
-    if (is_json_dump(&dump->lines))
-        return dump_read_json(dump);
-    const Dialect *dialect = dialect_choose(&dump->lines);
-    if (dialect)
-        return dump_read_lines(dump, dialect);
-    /* For any other JSON, the reader of reports gives the more precise error. */
-    if (*str_skip_blanks(text) == '{')
-        return (dump->report = report_parse(dump->arena, text, NULL, dump->error)) != NULL;
-    if (dump_is_list(dump))
-        return dump_read_list(dump);
-    const char *program = find_other_program(text);
-    if (!program && dump_has_fatal_llvm_error(dump)) {
-        dump_mark_incomplete(dump, "LLVM ended clinfo before it printed anything");
-        return true;
-    }
-    return FAIL_AT(
-        dump->error, ((Place){1, 1}),
-        "neither a clreport report nor the output of clinfo%s%s; run `clreport`, or `clinfo` "
-        "without options, on that machine",
-        program ? ", but that of " : "", str_or(program, ""));
-}
-
-Report *dump_parse(Arena *arena, const char *text, Lines *not_understood, Error *error)
-{
-    Report *report = report_new(arena, SOURCE_CLINFO_TEXT);
-    Dump dump = {
-        .arena = arena, .report = report, .not_understood = not_understood, .error = error};
-    if (!dump_split_lines(&dump, text) || !read_dump(&dump, text))
-        return NULL;
-    if (dump.report == report)
-        dump_collect_messages(&dump);
-    return dump.report;
 }

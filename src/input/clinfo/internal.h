@@ -1,6 +1,6 @@
 /* What the readers of clinfo's output share.
  *
- * paste.c splits a dump into clean lines, and dump.c chooses a reader for them: json.c, list.c or
+ * paste.c splits a dump into clean lines, and import.c chooses a reader for them: json.c, list.c or
  * lines.c. The last reads the three dialects that put one property on a line. For it, unwrap.c
  * rejoins wrapped lines, a dialect recognises their labels, and owner.c finds their device. */
 #ifndef CLREPORT_INPUT_CLINFO_INTERNAL_H
@@ -162,9 +162,6 @@ typedef struct {
 } Dialect;
 
 extern const Dialect text_dialect, amd_dialect, raw_dialect;
-
-/* The dialect that recognises the most lines, among those that find a distinctive one; or NULL. */
-const Dialect *dialect_choose(const Lines *lines);
 
 /* The property of a FORM_VALUE, and NULL for any other form. */
 const Property *label_property(const Label *label);
