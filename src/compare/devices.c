@@ -61,7 +61,7 @@ static void place_unrelated(Aligner *aligner, size_t column, Diff *diff)
     for (size_t i = 0; i < MIN(old->count, new->count); i++)
         place_device(aligner, track_of(aligner, &old->items[i]), column, &new->items[i]);
     note_one_sided_properties(aligner->arena, &diff->gaps, &old->items[0].device->answers,
-                   &new->items[0].device->answers, false);
+                              &new->items[0].device->answers, false);
 }
 
 /* A device that was absent for some columns continues its old track. */

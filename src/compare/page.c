@@ -120,13 +120,15 @@ static void add_other_changes(Arena *arena, Section *section, const ReportColumn
             .tone = entry.tone;
     }
     FOR_EACH (const HostChange, change, column->diff.host_changes)
-        section_add_row(arena, section,
-                        STRING_LIST(column->heading, "context", "", host_change_describe(arena, change)));
+        section_add_row(
+            arena, section,
+            STRING_LIST(column->heading, "context", "", host_change_describe(arena, change)));
 }
 
 static Section section_of_other_changes(Arena *arena, const ReportColumns *columns)
 {
-    Section section = section_of_table(arena, "Other changes", STRING_LIST("In", "Kind", "Rule", "What"));
+    Section section =
+        section_of_table(arena, "Other changes", STRING_LIST("In", "Kind", "Rule", "What"));
     FOR_EACH (const ReportColumn, column, *columns)
         add_other_changes(arena, &section, column);
     return section;
@@ -157,11 +159,13 @@ static Section section_of_notes(Arena *arena, const ReportComparison *comparison
 
 static Section section_of_reports(Arena *arena, const ReportColumns *columns)
 {
-    Section section = section_of_table(arena, "Reports", STRING_LIST("Column", "Host", "Taken", "File"));
+    Section section =
+        section_of_table(arena, "Reports", STRING_LIST("Column", "Host", "Taken", "File"));
     FOR_EACH (const ReportColumn, column, *columns)
         section_add_row(arena, &section,
                         STRING_LIST(column->heading, str_or(report_host_name(column->report), "-"),
-                              str_or(column->report->collected_at, "-"), column->origin.file));
+                                    str_or(column->report->collected_at, "-"),
+                                    column->origin.file));
     return section;
 }
 

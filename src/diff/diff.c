@@ -48,7 +48,7 @@ static void compare_devices(DiffContext *context, Pair *pair)
     note_probes_not_run(arena, &findings, part);
     note_speed_gaps(arena, &diff->gaps, context->policy, part);
     pair->not_compared = note_one_sided_properties(arena, &diff->gaps, part->before, part->after,
-                                        is_same_collector(diff->before, diff->after));
+                                                   is_same_collector(diff->before, diff->after));
 
     findings_append(arena, &diff->raw_findings, findings);
     FOR_EACH (const Finding, finding, findings) {

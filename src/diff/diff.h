@@ -118,11 +118,12 @@ void drop_side_effects(Findings *findings, size_t devices_before, size_t devices
 /* Adds a gap for each property that only the old side has. `is_same_collector` says that both
  * reports were collected live by one release of clreport, and so by the same queries. */
 void note_missing_properties(Arena *arena, Gaps *gaps, const Answers *before, const Answers *after,
-                  bool is_same_collector);
+                             bool is_same_collector);
 
-/* Like note_missing_properties, but for the properties that either side lacks. Returns their keys. */
-Strings note_one_sided_properties(Arena *arena, Gaps *gaps, const Answers *before, const Answers *after,
-                       bool is_same_collector);
+/* Like note_missing_properties, but for the properties that either side lacks. Returns their keys.
+ */
+Strings note_one_sided_properties(Arena *arena, Gaps *gaps, const Answers *before,
+                                  const Answers *after, bool is_same_collector);
 
 /* Adds findings for the probes and builds that passed on the old side and did not run again. */
 void note_probes_not_run(Arena *arena, Findings *findings, const Part *device);

@@ -27,7 +27,7 @@ static bool is_known_only_to(const Answers *side, const Answers *other, const Pr
 }
 
 void note_missing_properties(Arena *arena, Gaps *gaps, const Answers *before, const Answers *after,
-                  bool is_same_collector)
+                             bool is_same_collector)
 {
     bool expects_all = is_same_collector && has_same_driver_version(before, after);
     FOR_EACH_PROPERTY (property) {
@@ -41,8 +41,8 @@ void note_missing_properties(Arena *arena, Gaps *gaps, const Answers *before, co
     }
 }
 
-Strings note_one_sided_properties(Arena *arena, Gaps *gaps, const Answers *before, const Answers *after,
-                       bool is_same_collector)
+Strings note_one_sided_properties(Arena *arena, Gaps *gaps, const Answers *before,
+                                  const Answers *after, bool is_same_collector)
 {
     Strings keys = {0};
     note_missing_properties(arena, gaps, before, after, is_same_collector);

@@ -10,15 +10,16 @@ static void add_total(Arena *arena, Gauges *gauges, const char *name, const char
 
 static void add_hosts(Arena *arena, Gauges *gauges, const Fleet *fleet)
 {
-    Gauge *failing =
-              gauges_add(arena, gauges, "fleet_host_failing",
-                         "Whether the host is worse, stale or short of the policy.", STRING_LIST("host")),
+    Gauge *failing = gauges_add(arena, gauges, "fleet_host_failing",
+                                "Whether the host is worse, stale or short of the policy.",
+                                STRING_LIST("host")),
           *collected = gauges_add(arena, gauges, "fleet_host_collected_timestamp_seconds",
                                   "When its latest report was collected.", STRING_LIST("host")),
           *missing = gauges_add(arena, gauges, "fleet_host_missing",
                                 "Only the baseline has a report of the host.", STRING_LIST("host")),
-          *unmet = gauges_add(arena, gauges, "fleet_host_unmet",
-                              "The host does not meet the requirements.", STRING_LIST("host", "group"));
+          *unmet =
+              gauges_add(arena, gauges, "fleet_host_unmet",
+                         "The host does not meet the requirements.", STRING_LIST("host", "group"));
     FOR_EACH (const HostResult, result, fleet->host_results) {
         const Host *host = result->host;
         const Record *latest = host_latest(host);
@@ -30,7 +31,8 @@ static void add_hosts(Arena *arena, Gauges *gauges, const Fleet *fleet)
         gauge_add_sample(arena, missing, STRING_LIST(fleet->missing_hosts.items[i]), 1);
     FOR_EACH (const PolicyFailure, failure, fleet->policy_failures)
         gauge_add_sample(arena, unmet,
-                    STRING_LIST(failure->host, failure->group ? failure->group->title : NULL), 1);
+                         STRING_LIST(failure->host, failure->group ? failure->group->title : NULL),
+                         1);
 }
 
 static void add_problems(Arena *arena, Gauges *gauges, const Problems *problems)
@@ -54,14 +56,14 @@ static void add_problems(Arena *arena, Gauges *gauges, const Problems *problems)
                    *factor = cause ? factor_names[cause->factor] : NULL;
         for (size_t j = 0; finding->severity != SEVERITY_INFO && j < finding->places.count; j++)
             gauge_add_sample(arena, findings,
-                        STRING_LIST(finding->places.items[j], rule, severity, finding->part->device, key,
-                              finding->item, factor),
-                        1);
+                             STRING_LIST(finding->places.items[j], rule, severity,
+                                         finding->part->device, key, finding->item, factor),
+                             1);
         for (size_t j = 0; cause && j < cause->hit.count; j++)
             gauge_add_sample(arena, rollouts,
-                        STRING_LIST(rule, severity, finding->part->device, key, finding->item, factor,
-                              cause->hit.items[j].version),
-                        cause->hit.items[j].affected);
+                             STRING_LIST(rule, severity, finding->part->device, key, finding->item,
+                                         factor, cause->hit.items[j].version),
+                             cause->hit.items[j].affected);
     }
 }
 
@@ -73,9 +75,10 @@ static void add_models(Arena *arena, Gauges *gauges, const Census *census)
     for (size_t i = 0; i < census->models.count; i++) {
         const Model *model = census->models.items[i];
         for (size_t j = 0; j < model->versions.count; j++)
-            gauge_add_sample(arena, hosts,
-                        STRING_LIST(model->name, model->platform, model->versions.items[j]->version),
-                        model->versions.items[j]->inventory.hosts.count);
+            gauge_add_sample(
+                arena, hosts,
+                STRING_LIST(model->name, model->platform, model->versions.items[j]->version),
+                model->versions.items[j]->inventory.hosts.count);
     }
 }
 
@@ -88,7 +91,8 @@ static void add_requirements(Arena *arena, Gauges *gauges, const HostCountList *
                    "Hosts by how they do at a requirement.", STRING_LIST("requirement", "status"));
     FOR_EACH (const HostCounts, counts, *all)
         for (size_t status = 0; status < ANSWER_COUNT; status++)
-            gauge_add_sample(arena, hosts, STRING_LIST(counts->name, statuses[status]), counts->hosts[status]);
+            gauge_add_sample(arena, hosts, STRING_LIST(counts->name, statuses[status]),
+                             counts->hosts[status]);
 }
 
 static void add_gaps(Arena *arena, Gauges *gauges, const Gaps *gaps)
@@ -100,9 +104,9 @@ static void add_gaps(Arena *arena, Gauges *gauges, const Gaps *gaps)
         const Gap *gap = &gaps->of[kind];
         if (gap->is_present)
             gauge_add_sample(arena, gauge,
-                        STRING_LIST(gap_table[kind].name,
-                              gap_table[kind].effect == EFFECT_NONE ? "false" : "true"),
-                        gap->hosts.count ? gap->hosts.count : MAX(gap->items.count, 1));
+                             STRING_LIST(gap_table[kind].name,
+                                         gap_table[kind].effect == EFFECT_NONE ? "false" : "true"),
+                             gap->hosts.count ? gap->hosts.count : MAX(gap->items.count, 1));
     }
 }
 

@@ -9,7 +9,8 @@ static bool policy_fits_store(const Policy *policy, const ReportStore *store)
         FOR_EACH (const Record, record, (*host)->records) {
             if (!fits &&
                 (record == (*host)->records.items || record->contents != record[-1].contents))
-                fits = policy_filter_matches(policy, report_unpack(&scratch, record->contents, NULL));
+                fits =
+                    policy_filter_matches(policy, report_unpack(&scratch, record->contents, NULL));
             arena_reset(&scratch);
         }
     }

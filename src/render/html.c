@@ -120,7 +120,8 @@ static void add_head(Text *out, const Page *page)
                   "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
                   "<meta http-equiv=\"Content-Security-Policy\" "
                   "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n");
-    text_printf(out, "<title>clreport %s%s%s</title>\n", page->command, page->has_verdict ? ": " : "",
+    text_printf(out, "<title>clreport %s%s%s</title>\n", page->command,
+                page->has_verdict ? ": " : "",
                 page->has_verdict ? verdict_word(page->verdict) : "");
     text_add(out, "<style>\n");
     for (const char *const *line = page_css; *line; line++)
