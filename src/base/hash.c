@@ -5,15 +5,6 @@
 #include "base/hash.h"
 #include "base/text.h"
 
-#define GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15)
-#define MULTIPLIER UINT64_C(0xd6e8feb86659fd93)
-
-static uint64_t mix(uint64_t state)
-{
-    state *= MULTIPLIER;
-    return state ^ state >> 32;
-}
-
 /* Compilers reduce this function to a single load. */
 static uint64_t little_endian_word(const uint8_t *bytes)
 {
@@ -22,20 +13,15 @@ static uint64_t little_endian_word(const uint8_t *bytes)
            (uint64_t)bytes[6] << 48 | (uint64_t)bytes[7] << 56;
 }
 
-uint64_t hash_number(uint64_t seed, uint64_t number)
-{
-    return mix(mix(mix(seed + GOLDEN_RATIO) ^ number));
-}
-
 uint64_t hash_bytes(uint64_t seed, const void *bytes, size_t size)
 {
     const uint8_t *at = bytes;
-    uint64_t state = mix(seed + GOLDEN_RATIO) + size, word;
+    uint64_t state = hash_mix(seed + HASH_OFFSET) + size, word;
     for (; size >= sizeof word; size -= sizeof word, at += sizeof word)
-        state = mix(mix(state ^ little_endian_word(at)));
+        state = hash_mix(hash_mix(state ^ little_endian_word(at)));
     for (word = 0; size; size--)
         word = word << 8 | at[size - 1];
-    return mix(mix(state ^ word));
+    return hash_mix(hash_mix(state ^ word));
 }
 
 uint64_t hash_string(uint64_t seed, const char *text)

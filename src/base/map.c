@@ -8,18 +8,12 @@ struct MapEntry {
     void *value; /* NULL in a free entry */
 };
 
-/* Both steps are reversible, so no two numbers have one hash. */
-static uint64_t hash_one_number(uint64_t number)
-{
-    number *= UINT64_C(0x9e3779b97f4a7c15);
-    return number ^ number >> 32;
-}
-
+/* A single number needs only hash_mix, which is reversible, so no two numbers have one hash. */
 static uint64_t hash_key(const Key *key)
 {
     uint64_t hash = 0;
     for (size_t i = 0; i < COUNT_OF(key->texts); i++) {
-        hash = hash_one_number(hash + key->numbers[i]);
+        hash = hash_mix(hash + key->numbers[i]);
         hash = key->texts[i] ? hash_string(hash + i, key->texts[i]) : hash;
     }
     return hash;
@@ -88,7 +82,7 @@ static const Key *copy_key(Arena *arena, const Key *key)
 
 void *map_find_number(const Map *map, uint64_t number)
 {
-    return map->count ? map->entries[find_slot(map, hash_one_number(number), NULL)].value : NULL;
+    return map->count ? map->entries[find_slot(map, hash_mix(number), NULL)].value : NULL;
 }
 
 void *map_find_key(const Map *map, const Key *key)
@@ -100,7 +94,7 @@ void **map_slot(Arena *arena, Map *map, uint64_t number, const Key *key)
 {
     if (map->count >= map->capacity / 4 * 3)
         grow(arena, map);
-    uint64_t hash = key ? hash_key(key) : hash_one_number(number);
+    uint64_t hash = key ? hash_key(key) : hash_mix(number);
     size_t slot = find_slot(map, hash, key);
     if (!map->entries[slot].value)
         fill_slot(arena, map, slot, (MapEntry){hash, NULL}, key ? copy_key(arena, key) : NULL);

@@ -65,8 +65,12 @@ void text_add_uint(Text *text, uint64_t number)
 
 const char *format_uint(Arena *arena, uint64_t number)
 {
-    char digits[MAX_DIGITS], *end = digits + MAX_DIGITS, *start = write_digits(end, number);
-    return arena_substring(arena, start, (size_t)(end - start));
+    size_t length = 1;
+    for (uint64_t rest = number; rest >= 10; rest /= 10)
+        length++;
+    char *end = (char *)arena_alloc_raw(arena, length + 1) + length;
+    *end = '\0';
+    return write_digits(end, number);
 }
 
 void text_vprintf(Text *text, const char *pattern, va_list arguments)

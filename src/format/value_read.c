@@ -49,7 +49,8 @@ static bool read_number(Reader *reader, const Node *node, uint64_t *number)
 {
     if (!quantity_read(node, reader->property->unit, number, reader->error))
         return false;
-    note_newer_members(reader, node, KEYS("value", "unit", "gib"));
+    if (node->kind == NODE_MAP)
+        note_newer_members(reader, node, KEYS("value", "unit", "gib"));
     return true;
 }
 

@@ -140,7 +140,7 @@ void value_add_item(Arena *arena, Value *value, const char *name, uint64_t numbe
 static int item_compare(const void *left, const void *right)
 {
     const Item *a = left, *b = right;
-    int by_name = str_compare(a->name, b->name);
+    int by_name = a->name == b->name ? 0 : str_compare(a->name, b->name);
     return by_name ? by_name : ORDER_OF(a->number, b->number);
 }
 
