@@ -103,6 +103,12 @@ const char *str_find_or_end(const char *text, char wanted)
     return text + strcspn(text, (const char[]){wanted, '\0'});
 }
 
+const char *str_next_line(const char *text)
+{
+    const char *end = str_find_or_end(text, '\n');
+    return *end ? end + 1 : end;
+}
+
 int str_index(const char *name, const char *const *names, size_t count)
 {
     for (size_t i = 0; i < count; i++)

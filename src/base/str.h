@@ -55,6 +55,7 @@ const char *str_skip_blanks(const char *text);
 const char *str_basename(const char *path);
 const char *str_folder(Arena *arena, const char *path);     /* "a/." of "a/b", and "." of "b" */
 const char *str_find_or_end(const char *text, char wanted); /* like strchrnul */
+const char *str_next_line(const char *text); /* after the next newline, or else the end */
 const char *str_find_last(const char *bytes, char wanted, size_t size); /* or NULL */
 
 /* The position of `name` in `names`, in any letter case, or -1. */

@@ -41,11 +41,6 @@ static void add_label(Text *out, Arena *arena, const char *prefix, const char *k
         text_add(out, line);
 }
 
-static const char *decimal(Arena *arena, uint64_t number)
-{
-    return format_uint(arena, number);
-}
-
 static const char *common_text(const Listings *devices, PropertyId id)
 {
     const char *text = answers_text(&devices->items[0].device->answers, id);
@@ -80,14 +75,14 @@ static void add_kind(Text *out, Arena *arena, const char *kind, const Listings *
         poll_add(arena, poll, listing->device);
     Answers common = poll_common(arena, poll);
     const char *version = str_or(answers_text(&common, DEVICE_version), "");
-    add_label(out, arena, kind, "count", decimal(arena, devices->count));
+    add_label(out, arena, kind, "count", format_uint(arena, devices->count));
     add_label(out, arena, kind, "model", common_name(arena, devices));
     add_label(out, arena, kind, "driver-version", common_text(devices, DEVICE_driver_version));
     add_label(out, arena, kind, "version", version + strcspn(version, DIGITS));
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         if (common.of[numbers[i].id])
             add_label(out, arena, kind, numbers[i].key,
-                      decimal(arena, common.of[numbers[i].id]->number >> numbers[i].shift));
+                      format_uint(arena, common.of[numbers[i].id]->number >> numbers[i].shift));
     if (common.of[DEVICE_image_support])
         add_label(out, arena, kind, "images", "true");
     if (!common.of[DEVICE_extensions])

@@ -64,12 +64,6 @@ static const char *line_start(const Layout *layout, const char *at)
     return at;
 }
 
-static const char *next_line(const char *at)
-{
-    at = str_find_or_end(at, '\n');
-    return *at ? at + 1 : at;
-}
-
 static size_t indent_at(const Layout *layout, const char *at)
 {
     return strspn(line_start(layout, at), " ");
@@ -203,7 +197,7 @@ static void scan_json(Layout *layout)
     if (!member)
         return;
     for (uint32_t line = 1; line < member->place.line; line++)
-        at = next_line(at);
+        at = str_next_line(at);
     layout->value = json_span(str_skip_blanks(strchr(at + member->place.column, ':') + 1));
 }
 
@@ -240,7 +234,7 @@ static Edits add_lines(const Layout *layout, const char *at, size_t indent, cons
     Edits edits = {0};
     if (at > layout->text && at[-1] != '\n')
         text_add_char(&added, '\n');
-    for (; *lines; lines = next_line(lines)) {
+    for (; *lines; lines = str_next_line(lines)) {
         text_add_repeated(&added, ' ', indent);
         text_add_bytes(&added, lines, strcspn(lines, "\n"));
         text_add_char(&added, '\n');
@@ -252,16 +246,16 @@ static Edits add_lines(const Layout *layout, const char *at, size_t indent, cons
 /* Comments that follow an entry and are indented further than its dash belong to it. */
 static const char *after_entry(const char *end, size_t indent)
 {
-    const char *at = end[-1] == '\n' ? end : next_line(end);
+    const char *at = end[-1] == '\n' ? end : str_next_line(end);
     while (strspn(at, " ") > indent && at[strspn(at, " ")] == '#')
-        at = next_line(at);
+        at = str_next_line(at);
     return at;
 }
 
 static bool is_followed_by_comma(const char *at)
 {
     while (*(at = str_skip_blanks(at)) == '#')
-        at = next_line(at);
+        at = str_next_line(at);
     return *at == ',';
 }
 
@@ -356,7 +350,7 @@ Place edit_find_comment(const char *text)
                              token.type != YAML_NO_TOKEN;) {
         const char *gap = scanner.at, *end = at_mark(&scanner, token.start_mark);
         if (token.type == YAML_SCALAR_TOKEN && (*end == '|' || *end == '>'))
-            end = next_line(end);
+            end = str_next_line(end);
         comment = memchr(gap, '#', (size_t)(end - gap));
         at_mark(&scanner, token.end_mark);
         yaml_token_delete(&token);

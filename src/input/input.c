@@ -20,17 +20,11 @@ static bool has_schema_key(const char *text)
     return false;
 }
 
-static const char *next_line(const char *line)
-{
-    const char *end = str_find_or_end(line, '\n');
-    return *end ? end + 1 : end;
-}
-
 /* A fence counts only at the margin, since an indented one could be part of a string in YAML. */
 static const char *find_fence_or_end(const char *line)
 {
     while (*line && !str_starts(line, "```") && !str_starts(line, "~~~"))
-        line = next_line(line);
+        line = str_next_line(line);
     return line;
 }
 
@@ -42,7 +36,7 @@ static const char *find_fenced_report(Arena *arena, const char *text, Error *err
     /* Few reports have either character, and looking for one is much faster than going by lines. */
     if ((!strchr(text, '`') && !strchr(text, '~')) || !*find_fence_or_end(text))
         return text;
-    for (const char *start = text, *end; *start; start = next_line(end)) {
+    for (const char *start = text, *end; *start; start = str_next_line(end)) {
         end = find_fence_or_end(start);
         const char *section = arena_substring(arena, start, (size_t)(end - start));
         if (!has_schema_key(section))

@@ -77,8 +77,7 @@ const Builds *answers_builds(const Answers *answers)
 
 bool answers_are_of_cpu(const Answers *answers)
 {
-    enum { TYPE_CPU_BIT = 2 };
-    return answers_number(answers, DEVICE_type, 0) & TYPE_CPU_BIT;
+    return answers_number(answers, DEVICE_type, 0) & DEVICE_TYPE_CPU_BIT;
 }
 
 /* Without cpufreq, PoCL gives the current clock, and nothing in its answers says when that is. */
