@@ -119,9 +119,11 @@ bool map_find_position(const Map *map, Key key, size_t *position)
 
 bool quorum_reached(Quorum quorum, size_t votes, size_t voters)
 {
-    static const size_t quarters[] = {
-        [AT_LEAST_HALF] = 2, [MORE_THAN_HALF] = 2, [THREE_QUARTERS] = 3, [UNANIMOUS] = 4};
-    return 4 * votes >= quarters[quorum] * voters + (quorum == MORE_THAN_HALF);
+    static const size_t percent[] = {
+        [ONE_TWENTIETH] = 5,   [ONE_FIFTH] = 20,      [ONE_QUARTER] = 25, [AT_LEAST_HALF] = 50,
+        [MORE_THAN_HALF] = 50, [THREE_QUARTERS] = 75, [UNANIMOUS] = 100,
+    };
+    return 100 * votes >= percent[quorum] * voters + (quorum == MORE_THAN_HALF);
 }
 
 size_t tally_add(Arena *arena, Tally *tally, Key key, size_t votes)

@@ -88,7 +88,15 @@ size_t map_position(Arena *arena, Map *map, Key key, size_t *count);
 bool map_find_position(const Map *map, Key key, size_t *position);
 
 /* The share of the voters that a vote needs. */
-typedef enum { AT_LEAST_HALF, MORE_THAN_HALF, THREE_QUARTERS, UNANIMOUS } Quorum;
+typedef enum {
+    ONE_TWENTIETH,
+    ONE_FIFTH,
+    ONE_QUARTER,
+    AT_LEAST_HALF,
+    MORE_THAN_HALF,
+    THREE_QUARTERS,
+    UNANIMOUS,
+} Quorum;
 
 bool quorum_reached(Quorum quorum, size_t votes, size_t voters);
 

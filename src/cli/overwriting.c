@@ -1,4 +1,5 @@
 /* Refuses an output that would overwrite an input, a policy or another output. */
+#include "base/map.h"
 #include "base/str.h"
 #include "cli/cli.h"
 
@@ -109,7 +110,7 @@ static bool looks_like_policy(const Node *document)
         for (const char *const *key = KEYS(POLICY_KEYS); member->key && *key; key++)
             known += str_starts_nocase(member->key, *key);
     }
-    return known && 2 * known >= members;
+    return known && quorum_reached(AT_LEAST_HALF, known, members);
 }
 
 /* It is easy to forget `-f policy` in `diff -o policy.yaml`. Large files count as reports. */

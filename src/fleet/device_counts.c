@@ -78,7 +78,7 @@ static bool looks_like_loss_from(const DeviceCount *count, const DeviceCount *fu
                      quorum_reached(THREE_QUARTERS, count->devices, full->devices));
     bool is_own_configuration =
         (count->hosts >= 3 && quorum_reached(MORE_THAN_HALF, count->hosts, full->hosts)) ||
-        (count->hosts >= 10 && 5 * count->hosts >= full->hosts);
+        (count->hosts >= 10 && quorum_reached(ONE_FIFTH, count->hosts, full->hosts));
     return is_close && !is_own_configuration && full->hosts >= MAX(count->hosts, 2);
 }
 
@@ -87,9 +87,10 @@ static bool is_configuration(const DeviceCounts *all, const DeviceCount *count,
 {
     /* No fault adds devices, so three hosts with more than the commonest count are intended. */
     if (count->hosts >= 3)
-        return count->devices > commonest->devices || 20 * count->hosts >= all->hosts ||
-               count == commonest;
-    return count == commonest || (count->hosts == 2 && 4 * count->hosts >= all->hosts);
+        return count->devices > commonest->devices ||
+               quorum_reached(ONE_TWENTIETH, count->hosts, all->hosts) || count == commonest;
+    return count == commonest ||
+           (count->hosts == 2 && quorum_reached(ONE_QUARTER, count->hosts, all->hosts));
 }
 
 const DeviceCount *device_counts_expected(const DeviceCounts *all, size_t devices,

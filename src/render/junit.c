@@ -29,12 +29,12 @@ static void write_case(Text *out, const char *suite, const char *name, const cha
 }
 
 /* GitLab drops a case whose name it has seen. */
-static const char *unique_name(Arena *arena, Map *seen, const Entry *entry)
+static const char *unique_name(Arena *arena, Tally *seen, const Entry *entry)
 {
     const char *name =
         entry->subject ? arena_printf(arena, "%s: %s", entry->subject, entry->name) : entry->name;
-    size_t *uses = map_get_or_add(arena, seen, text_key(name), sizeof *uses);
-    return ++*uses > 1 ? arena_printf(arena, "%s (%zu)", name, *uses) : name;
+    size_t uses = tally_add(arena, seen, text_key(name), 1);
+    return uses > 1 ? arena_printf(arena, "%s (%zu)", name, uses) : name;
 }
 
 static void write_page(const Terminal *terminal, const Page *page)
@@ -42,7 +42,7 @@ static void write_page(const Terminal *terminal, const Page *page)
     Text *out = terminal->out;
     Arena scratch = {0};
     Entries cases = page_test_cases(&scratch, page);
-    Map seen = {0};
+    Tally seen = {0};
     size_t failures = 0, skipped = 0;
     FOR_EACH (const Entry, entry, cases) {
         failures += entry->fails;

@@ -55,23 +55,26 @@ START_TEST(a_map_compares_whole_keys_and_keeps_its_own_copy)
 }
 END_TEST
 
-/* The fewest of 8, and of 5, votes that reach each quorum. */
+/* The fewest of 40, and of 21, votes that reach each quorum. */
 static const struct {
     Quorum quorum;
-    size_t of_eight, of_five;
+    size_t of_40, of_21;
 } quorums[] = {
-    {AT_LEAST_HALF, 4, 3}, {MORE_THAN_HALF, 5, 3}, {THREE_QUARTERS, 6, 4}, {UNANIMOUS, 8, 5}};
+    {ONE_TWENTIETH, 2, 2},   {ONE_FIFTH, 8, 5},        {ONE_QUARTER, 10, 6},
+    {AT_LEAST_HALF, 20, 11}, {MORE_THAN_HALF, 21, 11}, {THREE_QUARTERS, 30, 16},
+    {UNANIMOUS, 40, 21},
+};
 
 START_TEST(a_tally_reaches_its_quorum_and_not_before)
 {
     Tally tally = {0};
     Quorum quorum = quorums[_i].quorum;
-    tally_add(&arena, &tally, text_key("other"), 8);
-    for (size_t votes = 1; votes <= 8; votes++) {
+    tally_add(&arena, &tally, text_key("other"), 40);
+    for (size_t votes = 1; votes <= 40; votes++) {
         ck_assert_uint_eq(tally_add(&arena, &tally, text_key("one"), 1), votes);
-        ck_assert(tally_reaches(&tally, text_key("one"), quorum, 8) ==
-                  (votes >= quorums[_i].of_eight));
-        ck_assert(votes > 5 || quorum_reached(quorum, votes, 5) == (votes >= quorums[_i].of_five));
+        ck_assert(tally_reaches(&tally, text_key("one"), quorum, 40) ==
+                  (votes >= quorums[_i].of_40));
+        ck_assert(votes > 21 || quorum_reached(quorum, votes, 21) == (votes >= quorums[_i].of_21));
     }
     ck_assert_uint_eq(tally_of(&tally, text_key("none")), 0);
 }
