@@ -7,7 +7,7 @@ Node *doctor_document(Arena *arena, const DoctorResult *result, const Policy *po
     node_add_uint(root, "usable_devices", result->usable);
     Node *findings = node_add(root, "findings", NODE_LIST);
     FOR_EACH (const Finding, finding, result->findings)
-        result_add_finding(findings, finding, doctor_severity_name(finding->severity), "locations");
+        result_add_finding(findings, finding, doctor_severity_name(finding->severity), NULL);
     node_add_strings(root, "messages", &result->messages);
     result_add_gaps(root, &result->gaps);
     result_add_unused_acceptances(root, policy);

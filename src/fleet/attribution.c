@@ -221,7 +221,8 @@ static size_t count_exceptions(const Distribution *distribution, size_t affected
     return (hit.hosts - hit.affected) + (affected - hit.affected);
 }
 
-Attributions attribute_finding(Arena *arena, const HostVersions *versions, const Finding *finding)
+Attributions attribute_finding(Arena *arena, const HostVersions *versions, const Finding *finding,
+                               const Strings *hosts)
 {
     uint64_t subject = finding->part->device
                            ? model_key(finding->part->platform, finding->part->device)
@@ -233,10 +234,8 @@ Attributions attribute_finding(Arena *arena, const HostVersions *versions, const
     if (!map_get(&versions->by_subject, number_key(subject)))
         subject = HOST_SUBJECT;
     for (Factor factor = 0; versions->by_subject.count && factor < FACTOR_COUNT; factor++) {
-        Distribution distribution =
-            count_affected(&scratch, versions, subject, factor, &finding->places);
-        size_t exceptions =
-            count_exceptions(&distribution, finding->places.count, versions->has_baseline);
+        Distribution distribution = count_affected(&scratch, versions, subject, factor, hosts);
+        size_t exceptions = count_exceptions(&distribution, hosts->count, versions->has_baseline);
         if (exceptions < fewest)
             best.count = 0;
         if (exceptions <= fewest && exceptions != SIZE_MAX)

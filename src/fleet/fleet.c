@@ -251,8 +251,8 @@ static void judge_group(Analysis *analysis, const PeerGroup *group)
         Problem *problem = *VECTOR_PUSH(analysis->arena, fleet->problems) = *each;
         if (problem->finding.severity != SEVERITY_INFO &&
             problem->finding.rule != RULE_REPORT_STALE)
-            problem->follows =
-                attribute_finding(analysis->arena, &peers.versions, &problem->finding);
+            problem->follows = attribute_finding(analysis->arena, &peers.versions,
+                                                 &problem->finding, &problem->hosts);
     }
     arena_free(&own);
 }

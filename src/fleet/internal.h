@@ -324,8 +324,9 @@ typedef struct {
 void host_versions_add(HostVersions *versions, Arena *scratch, const char *host,
                        const Report *report, const Report *earlier, const Policy *policy);
 
-/* The factors that best explain the finding, if any does. The finding's places are its hosts. */
-Attributions attribute_finding(Arena *arena, const HostVersions *versions, const Finding *finding);
+/* The factors that best explain why these hosts have the finding, if any does. */
+Attributions attribute_finding(Arena *arena, const HostVersions *versions, const Finding *finding,
+                               const Strings *hosts);
 
 /* "all 56 NVIDIA H200 hosts on 590.44.01, none of 28 on 580.178.04". The model may be NULL. */
 const char *attribution_describe(Arena *arena, const Attribution *attribution, const char *model);
@@ -339,7 +340,8 @@ typedef struct {
 } LostDevice;
 
 typedef struct {
-    Finding finding;   /* its places are its hosts */
+    Finding finding; /* without places, which differ between hosts */
+    Strings hosts;
     const char *peers; /* "partition=a" with --group-by, or else NULL */
     Attributions follows;
     VECTOR(LostDevice) lost_devices;

@@ -75,7 +75,8 @@ static void add_shares(Node *parent, const char *key, const VersionShares *share
 static void add_problem(Node *list, const Problem *problem)
 {
     const Finding *finding = &problem->finding;
-    Node *node = result_add_finding(list, finding, severity_names[finding->severity], "hosts");
+    Node *node =
+        result_add_finding(list, finding, severity_names[finding->severity], &problem->hosts);
     node_add_string(node, "peers", problem->peers);
     Node *follows = problem->follows.count ? node_add(node, "follows", NODE_LIST) : NULL;
     FOR_EACH (const Attribution, attribution, problem->follows) {

@@ -49,14 +49,14 @@ static void add_problems(Arena *arena, Gauges *gauges, const Problems *problems)
         const Finding *finding = &problem->finding;
         /* An alert on one host should name the host, not its version. */
         const Attribution *cause =
-            problem->follows.count && finding->places.count > 1 ? problem->follows.items : NULL;
+            problem->follows.count && problem->hosts.count > 1 ? problem->follows.items : NULL;
         const char *rule = rule_names[finding->rule], *key = finding_property_key(arena, finding),
                    *severity =
                        finding->accepted_by ? "accepted" : severity_names[finding->severity],
                    *factor = cause ? factor_names[cause->factor] : NULL;
-        for (size_t j = 0; finding->severity != SEVERITY_INFO && j < finding->places.count; j++)
+        for (size_t j = 0; finding->severity != SEVERITY_INFO && j < problem->hosts.count; j++)
             gauge_add_sample(arena, findings,
-                             STRING_LIST(finding->places.items[j], rule, severity,
+                             STRING_LIST(problem->hosts.items[j], rule, severity,
                                          finding->part->device, key, finding->item, factor),
                              1);
         for (size_t j = 0; cause && j < cause->hit.count; j++)

@@ -28,10 +28,11 @@ static void add_lost_devices(Arena *arena, Entry *entry, const Problem *problem)
             arena_printf(arena, "and %zu more, which the JSON output has", count - MAX_LISTED));
 }
 
-static const char *describe_problem(Arena *arena, const Finding *finding, bool has_baseline,
+static const char *describe_problem(Arena *arena, const Problem *problem, bool has_baseline,
                                     bool in_full)
 {
-    size_t hosts = finding->places.count;
+    const Finding *finding = &problem->finding;
+    size_t hosts = problem->hosts.count;
     if (has_baseline && finding->severity != SEVERITY_WARNING &&
         (finding->rule == RULE_EXTENSION_LOST || finding->rule == RULE_EXTENSION_GAINED))
         return arena_printf(arena, "%zu host%s %s %s", hosts, str_plural(hosts),
@@ -52,8 +53,8 @@ static Entry entry_of_problem(Arena *arena, const Fleet *fleet, const Problem *p
         [FACTOR_DRIVER] = "driver", [FACTOR_KERNEL] = "kernel", [FACTOR_VBIOS] = "VBIOS"};
     Entry entry = entry_of_finding(arena, &problem->finding, policy, in_full);
     Strings own_details = entry.details;
-    entry.message = describe_problem(arena, &problem->finding, fleet->has_baseline, in_full);
-    entry.hosts = problem->finding.places;
+    entry.message = describe_problem(arena, problem, fleet->has_baseline, in_full);
+    entry.hosts = problem->hosts;
     if (problem->peers)
         entry.subject = entry.subject ? arena_printf(arena, "%s, %s", problem->peers, entry.subject)
                                       : problem->peers;

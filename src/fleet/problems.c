@@ -68,11 +68,11 @@ static Problem *add_to_problem(ProblemList *list, const Finding *finding, const 
         first.finding.places = (Strings){0};
         *VECTOR_PUSH(arena, list->problems) = arena_copy(arena, &first, sizeof first);
     }
-    Finding *joined = &list->problems.items[position]->finding;
-    joined->count += finding->count;
-    strings_add_unless_last(arena, &joined->places, host);
-    finding_join_cause(joined, finding, joined->places.items[0]);
-    return list->problems.items[position];
+    Problem *problem = list->problems.items[position];
+    problem->finding.count += finding->count;
+    strings_add_unless_last(arena, &problem->hosts, host);
+    finding_join_cause(&problem->finding, finding, problem->hosts.items[0]);
+    return problem;
 }
 
 void problems_add(ProblemList *list, Arena *scratch, const Findings *findings,
@@ -95,13 +95,12 @@ void problems_add(ProblemList *list, Arena *scratch, const Findings *findings,
 
 static int compare_problems(const void *left, const void *right)
 {
-    const Finding *a = &(*(const Problem *const *)left)->finding,
-                  *b = &(*(const Problem *const *)right)->finding;
-    int order = FIRST_DIFFERENCE(ORDER_OF(finding_weight(b), finding_weight(a)),
-                                 ORDER_OF(b->places.count, a->places.count),
-                                 str_compare(a->part->device, b->part->device),
-                                 str_compare(a->places.items[0], b->places.items[0]));
-    return order ? order : findings_compare_alphabetically(a, b);
+    const Problem *a = *(const Problem *const *)left, *b = *(const Problem *const *)right;
+    int order = FIRST_DIFFERENCE(ORDER_OF(finding_weight(&b->finding), finding_weight(&a->finding)),
+                                 ORDER_OF(b->hosts.count, a->hosts.count),
+                                 str_compare(a->finding.part->device, b->finding.part->device),
+                                 str_compare(a->hosts.items[0], b->hosts.items[0]));
+    return order ? order : findings_compare_alphabetically(&a->finding, &b->finding);
 }
 
 void problems_sort(Problems *problems)

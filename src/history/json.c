@@ -48,9 +48,9 @@ static void add_event(Node *list, const Event *event)
                                                             [EVENT_FLAPPING] = "flapping",
                                                             [EVENT_RESOLVED] = "over",
                                                             [EVENT_OTHER] = "other"};
-    Finding finding = event->finding;
-    finding.places = event_hosts(list->arena, event);
-    Node *node = result_add_finding(list, &finding, severity_names[finding.severity], "hosts");
+    const Finding *finding = &event->finding;
+    Strings hosts = event_hosts(list->arena, event);
+    Node *node = result_add_finding(list, finding, severity_names[finding->severity], &hosts);
     node->one_line = false;
     node_remove(node, "count");
     node_add_string(node, "course", courses[event_status(event)]);

@@ -130,7 +130,7 @@ struct Finding {
     Findings derived; /* limits that the driver derives from this one */
 
     size_t count;    /* the number of devices that have it */
-    Strings places;  /* their addresses or UUIDs; once hosts are joined, those hosts */
+    Strings places;  /* their addresses or UUIDs */
     Parts parts;     /* set by findings_join */
     size_t listings; /* charged to an acceptance's count; SIZE_MAX if not known */
     const Acceptance *accepted_by;

@@ -28,7 +28,7 @@ static void add_derived_limits(Node *list, const Findings *derived)
 }
 
 Node *result_add_finding(Node *list, const Finding *finding, const char *severity,
-                         const char *places_key)
+                         const Strings *hosts)
 {
     Node *node = node_add_one_line(list, NULL, NODE_MAP);
     node_add_string(node, "severity", severity);
@@ -50,8 +50,10 @@ Node *result_add_finding(Node *list, const Finding *finding, const char *severit
     node_add_string(node, "remedy", finding->cause.remedy);
     if (finding->part->device)
         node_add_uint(node, "count", finding->count);
-    if (finding->places.count)
-        node_add_strings(node, places_key, &finding->places);
+    if (hosts)
+        node_add_strings(node, "hosts", hosts);
+    else if (finding->places.count)
+        node_add_strings(node, "locations", &finding->places);
     node_add_string(node, "beyond_acceptance", finding_refusal(list->arena, finding));
     if (finding->accepted_by) {
         Node *accepted = node_add(node, "accepted", NODE_MAP);
@@ -65,7 +67,7 @@ void result_add_findings(Node *parent, const char *key, const Findings *findings
 {
     Node *list = node_add(parent, key, NODE_LIST);
     FOR_EACH (const Finding, finding, *findings)
-        result_add_finding(list, finding, severity_names[finding->severity], "locations");
+        result_add_finding(list, finding, severity_names[finding->severity], NULL);
 }
 
 void result_add_gaps(Node *root, const Gaps *gaps)

@@ -183,9 +183,9 @@ void prometheus_add_head(Text *out, const char *name, const char *help); /* both
 Node *result_new(Arena *arena, const char *schema);
 Node *result_of_gate(Arena *arena, const char *schema, Verdict verdict);
 
-/* `places_key` is what a finding's places are called: "locations" or "hosts". */
+/* A finding of many hosts lists those in place of its locations. `hosts` is NULL for any other. */
 Node *result_add_finding(Node *list, const Finding *finding, const char *severity,
-                         const char *places_key);
+                         const Strings *hosts);
 void result_add_findings(Node *parent, const char *key, const Findings *findings);
 
 void result_add_gaps(Node *root, const Gaps *gaps);
