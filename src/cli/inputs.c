@@ -101,7 +101,7 @@ static void print_each(const Strings *lines)
 
 bool refuse_machine_id(const Options *options)
 {
-    bool is_refused = options->given[OPTION_ANONYMOUS] && (options->given[OPTION_MACHINE_ID]);
+    bool is_refused = options->given[OPTION_ANONYMOUS] && options->given[OPTION_MACHINE_ID];
     if (is_refused)
         print_message("--machine-id goes with neither --anonymous nor an anonymous baseline");
     return is_refused;

@@ -142,8 +142,8 @@ static int run(Arena *arena, int count, char **arguments)
         print_message("try 'clreport %s --help'", command->name);
         return EXIT_ERROR;
     }
-    return wants_help || (options.given[OPTION_HELP]) ? print_help(arena, command)
-                                                      : command->run(arena, &options);
+    return wants_help || options.given[OPTION_HELP] ? print_help(arena, command)
+                                                    : command->run(arena, &options);
 }
 
 int main(int count, char **arguments)

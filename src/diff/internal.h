@@ -47,7 +47,7 @@ int listings_in_report_order(const void *left, const void *right); /* for VECTOR
 
 CardPairs pair_cards(Arena *arena, const Report *before, const Report *after);
 
-/* These add to the diff's `unjoined` findings, its gaps and its hidden devices. */
+/* These add to the diff's raw findings, its gaps and its hidden devices. */
 void compare_cards(Arena *arena, Diff *diff, const Policy *policy);
 void find_lost_and_added(Arena *arena, Diff *diff, const Policy *policy);
 

@@ -26,7 +26,7 @@ Rule comparison_number_rule(const Comparison *comparison, const Property *proper
     AnswerPair sides = {comparison->part->before, comparison->part->after};
     /* An alignment of 0 means "does not apply", not "anything goes". */
     if ((property->judgement == JUDGE_ALIGNMENT && (before == 0 || after == 0)) ||
-        (is_wrapped(sides.before, property) && is_wrapped(sides.after, property)))
+        (answers_is_wrapped(sides.before, property) && answers_is_wrapped(sides.after, property)))
         return RULE_VALUE_CHANGED;
     if (is_tolerated(&comparison->policy->tolerances, sides, property, before, after))
         return RULE_WITHIN_TOLERANCE;

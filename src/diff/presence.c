@@ -17,7 +17,7 @@ typedef struct {
     Diff *diff;
     const Policy *policy;
     Listings lost;
-    Map by_family;
+    Map by_family_or_file;
     VECTOR(DriverPair *) drivers;
 } PresenceDiff;
 
@@ -31,7 +31,7 @@ static Part *part_of_lost(Arena *arena, const Listing *listing)
 static DriverPair *find_driver_pair(const PresenceDiff *presence, const Platform *platform)
 {
     return platform->driver
-               ? map_get(&presence->by_family, number_key(driver_family(platform->driver)))
+               ? map_get(&presence->by_family_or_file, number_key(driver_family(platform->driver)))
                : NULL;
 }
 
@@ -47,19 +47,19 @@ static const Driver *more_informative(const Driver *known, const Driver *other)
 
 static DriverPair *get_or_add_driver_pair(PresenceDiff *presence, const Driver *driver)
 {
-    uint64_t family = driver_family(driver->library), origin = hash_string(1, driver->origin);
-    DriverPair *pair = *driver->library ? map_get(&presence->by_family, number_key(family)) : NULL;
+    Key family = number_key(driver_family(driver->library)), origin = text_key(driver->origin);
+    DriverPair *pair = *driver->library ? map_get(&presence->by_family_or_file, family) : NULL;
     /* An .icd file that now names another library, or none, is still the same registration. */
     bool has_own_file = driver->origin && str_ends(driver->origin, ".icd");
     if (!pair && has_own_file)
-        pair = map_get(&presence->by_family, number_key(origin));
+        pair = map_get(&presence->by_family_or_file, origin);
     if (!pair) {
         pair = ARENA_NEW(presence->arena, DriverPair);
         *VECTOR_PUSH(presence->arena, presence->drivers) = pair;
     }
-    map_put(presence->arena, &presence->by_family, number_key(family), pair);
+    map_put(presence->arena, &presence->by_family_or_file, family, pair);
     if (has_own_file)
-        map_put(presence->arena, &presence->by_family, number_key(origin), pair);
+        map_put(presence->arena, &presence->by_family_or_file, origin, pair);
     return pair;
 }
 

@@ -228,17 +228,17 @@ static void buffer_host(Export *run, Arena *scratch, const Snapshot *snapshot)
     }
 }
 
-/* `places` has a pointer into each host's buffer, and each is advanced to the next family. */
-static void write_family(Text *out, const Family *family, const char **places, size_t count)
+/* `cursors` has a pointer into each host's buffer, and each is advanced to the next family. */
+static void write_family(Text *out, const Family *family, const char **cursors, size_t count)
 {
     bool has_header = false;
     for (size_t i = 0; i < count; i++) {
-        if (*places[i] && !has_header) {
+        if (*cursors[i] && !has_header) {
             prometheus_add_head(out, family->name, family->help);
             has_header = true;
         }
-        text_add(out, places[i]);
-        places[i] += strlen(places[i]) + 1;
+        text_add(out, cursors[i]);
+        cursors[i] += strlen(cursors[i]) + 1;
     }
 }
 
@@ -246,11 +246,11 @@ static bool write_metrics(Export *run, Error *error)
 {
     (void)error;
     size_t count = run->latest.hosts.count;
-    const char **places = ARENA_ARRAY(run->arena, const char *, count);
+    const char **cursors = ARENA_ARRAY(run->arena, const char *, count);
     for (size_t i = 0; i < count; i++)
-        places[i] = export_host_buffer(run, run->latest.hosts.items[i]->name)->data;
+        cursors[i] = export_host_buffer(run, run->latest.hosts.items[i]->name)->data;
     for (size_t i = 0; i < COUNT_OF(families); i++)
-        write_family(&run->out, &families[i], places, count);
+        write_family(&run->out, &families[i], cursors, count);
     export_free_buffers(run);
     prometheus_add_head(&run->out, "skipped_inputs",
                         "Inputs that could not be read, whose hosts may have no series.");

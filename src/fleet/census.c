@@ -13,7 +13,7 @@ static bool have_equal_memory(const ModelDevices *devices, const Policy *policy)
         uint64_t least = UINT64_MAX, most = 0;
         FOR_EACH (const Listing, listing, devices->listings) {
             const Answers *answers = &listing->device->answers;
-            uint64_t size = is_wrapped(answers, property)
+            uint64_t size = answers_is_wrapped(answers, property)
                                 ? 0
                                 : answers_number(answers, property_id(property), 0);
             least = MIN(least, size);

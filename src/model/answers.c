@@ -94,7 +94,7 @@ void answers_drop_invalid(Answers *answers)
         answers->of[DEVICE_luid] = NULL;
 }
 
-typedef enum { HASH_WHOLE, HASH_CORE, HASH_STEADY } HashDepth;
+typedef enum { HASH_WHOLE, HASH_CORE, HASH_STABLE } HashDepth;
 
 static uint64_t sum_hashes(const Answers *answers, bool (*chosen)(const Property *),
                            HashDepth depth)
@@ -103,7 +103,7 @@ static uint64_t sum_hashes(const Answers *answers, bool (*chosen)(const Property
     FOR_EACH_PROPERTY (property) {
         const Value *value = answers->of[property_id(property)];
         if (value && chosen(property) &&
-            !(depth == HASH_STEADY && answers_is_volatile(answers, property)))
+            !(depth == HASH_STABLE && answers_is_volatile(answers, property)))
             sum +=
                 hash_number(property->query, depth == HASH_WHOLE ? value->hash : value->core_hash);
     }
@@ -122,10 +122,10 @@ uint64_t answers_core_hash(const Answers *answers, bool (*chosen)(const Property
 
 uint64_t answers_stable_hash(const Answers *answers, bool (*chosen)(const Property *))
 {
-    return sum_hashes(answers, chosen, HASH_STEADY);
+    return sum_hashes(answers, chosen, HASH_STABLE);
 }
 
-bool is_wrapped(const Answers *answers, const Property *property)
+bool answers_is_wrapped(const Answers *answers, const Property *property)
 {
     if (!property->wraps)
         return false;
@@ -135,7 +135,7 @@ bool is_wrapped(const Answers *answers, const Property *property)
            answers_number(answers, property_id(property->wraps_with), 1) > 0;
 }
 
-const Value *wrapped_value(Arena *arena, const Answers *answers, const Property *property)
+const Value *answers_wrapped_value(Arena *arena, const Answers *answers, const Property *property)
 {
     const Value *whole = answers_value(answers, property_id(property->wraps));
     return whole ? value_finish(arena, property, (Value){.number = whole->number & UINT32_MAX})

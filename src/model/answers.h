@@ -1,10 +1,8 @@
-/* The answers of one platform, device or card. */
+/* The answers of one platform, device or card, and what follows from them. */
 #ifndef CLREPORT_MODEL_ANSWERS_H
 #define CLREPORT_MODEL_ANSWERS_H
 
 #include "model/value.h"
-
-/* The answers of one platform or one device, and what follows from them. */
 
 typedef struct {
     const Value *of[PROPERTY_COUNT]; /* NULL where there is neither value nor error */
@@ -18,12 +16,12 @@ typedef enum {
 } State;
 
 typedef enum { ANSWER_NO, ANSWER_YES, ANSWER_UNKNOWN } Tristate;
+enum { ANSWER_COUNT = ANSWER_UNKNOWN + 1 };
 
 static inline Tristate to_tristate(bool truth)
 {
     return truth ? ANSWER_YES : ANSWER_NO;
 }
-enum { ANSWER_COUNT = ANSWER_UNKNOWN + 1 };
 
 State answers_state(const Answers *answers, const Property *property);
 
@@ -56,15 +54,12 @@ uint64_t answers_stable_hash(const Answers *answers, bool (*chosen)(const Proper
 
 /* AMD gives the allocation limit modulo 2^32 as its pipe packet size, which can then fall as the
  * limit rises. Such an answer says nothing of its own. */
-
-bool is_wrapped(const Answers *answers, const Property *property);
+bool answers_is_wrapped(const Answers *answers, const Property *property);
 
 /* What such a driver would answer, given the other answers; NULL if that is not known. */
-const Value *wrapped_value(Arena *arena, const Answers *answers, const Property *property);
+const Value *answers_wrapped_value(Arena *arena, const Answers *answers, const Property *property);
 
-/* Whether a kernel that built can ever be launched on its device. */
-
-/* The step of a build that failed for this reason. */
+/* The step at which a kernel fails if it builds but can never be launched on its device. */
 #define STEP_LAUNCH_LIMITS "checking the device's limits"
 
 enum { WORK_DIMENSIONS = 3 };

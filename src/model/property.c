@@ -59,7 +59,7 @@ const char *error_code_name(Arena *arena, int32_t code)
 #define SIZE .type = TYPE_NUMBER, .wire = WIRE_SIZE
 #define PACKED_VERSION .type = TYPE_VERSION, .wire = WIRE_UINT32
 #define STRING .type = TYPE_TEXT, .wire = WIRE_STRING
-#define STRING_LIST .type = TYPE_NAMES, .wire = WIRE_SPACED
+#define SPACED_NAMES .type = TYPE_NAMES, .wire = WIRE_SPACED
 #define NAME_VERSIONS .type = TYPE_VERSIONED_NAMES, .wire = WIRE_STRUCT
 #define FLAGS(terms) AS(FLAGS, UINT64), OF(terms)
 #define ENUM(terms) AS(TEXT, UINT32), OF(terms)

@@ -51,7 +51,7 @@ uint64_t poll_add(Arena *arena, Poll *poll, const Device *device)
         const Value *value = device->answers.of[property_id(property)];
         if (value && property_closeness(property)) {
             add_size_vote(arena, poll, property_id(property), value);
-            poll->wrapping_voters += is_wrapped(&device->answers, property);
+            poll->wrapping_voters += answers_is_wrapped(&device->answers, property);
         }
     }
     return shared;
@@ -339,7 +339,7 @@ static Answers elect_answers(Arena *arena, const Poll *poll, VotingRule rule)
     /* A wrapped value must be computed from the elected limit, or the two would not agree. */
     FOR_EACH_PROPERTY (property)
         if (property->wraps && quorum_reached(AT_LEAST_HALF, poll->wrapping_voters, poll->voters))
-            majority.of[property_id(property)] = wrapped_value(arena, &majority, property);
+            majority.of[property_id(property)] = answers_wrapped_value(arena, &majority, property);
     arena_free(&scratch);
     return majority;
 }

@@ -19,7 +19,7 @@ typedef struct {
 
 /* Start it zeroed. It borrows the devices' values, but not the devices. */
 typedef struct {
-    size_t voters, wrapping_voters; /* see is_wrapped */
+    size_t voters, wrapping_voters; /* see answers_is_wrapped */
     Map ballots_by_hash, sizes_by_hash;
     VECTOR(Ballot *) ballots; /* one for each distinct set of shared answers */
     VECTOR(SizeVote) sizes; /* memory sizes and measured figures, which differ from card to card */

@@ -7,6 +7,7 @@
 bool is_host_key(const char *text); /* by how it starts */
 const HostKey *host_key_parse(Arena *arena, const char *name, Error *error);
 
+#define OPERATOR_CHARS "<>=~"
 #define EVERY_ELEMENT SIZE_MAX
 
 /* Flags for what a requirement may be about. */

@@ -8,7 +8,6 @@
 #include "os/text.h"
 #include "policy/internal.h"
 
-#define OPERATOR_CHARS "<>=~"
 #define PATTERN_CHARS "*?%^$\\"
 
 const char *quoted_text(Arena *arena, const char *text)

@@ -8,8 +8,6 @@
 #include "model/extension.h"
 #include "policy/internal.h"
 
-#define OPERATOR_CHARS "<>=~"
-
 typedef struct {
     const char *symbol, *words;
     uint32_t orders;
