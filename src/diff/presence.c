@@ -244,7 +244,7 @@ static void compare_driver(PresenceDiff *presence, const DriverPair *pair)
         report_lists_drivers(diff->before) && report_lists_drivers(diff->after);
     if (pair->before && driver_aborted(pair->before))
         findings_add_aborted_driver(presence->arena, &diff->raw_findings, pair->before, "old");
-    if (!pair->after && both_list_drivers)
+    if (pair->before && !pair->after && both_list_drivers)
         findings_add(presence->arena, &diff->raw_findings, RULE_DRIVER_CHANGED,
                      MESSAGE_DRIVER_REMOVED, &whole_host)
             ->item = pair->before->library;

@@ -226,16 +226,16 @@ static size_t hosts_with(const VersionGroup *group, size_t devices)
 
 static bool are_fewer_on_newer(const Rollout *rollout, size_t full, size_t fewer)
 {
-    const VersionGroup *newest_full = NULL;
+    VersionGroup *const *newest_full = NULL;
     FOR_EACH (VersionGroup *const, group, rollout->groups)
-        if (hosts_with(*group, full) && (!newest_full || is_newer(*group, newest_full)))
-            newest_full = *group;
+        if (hosts_with(*group, full) && (!newest_full || is_newer(*group, *newest_full)))
+            newest_full = group;
     if (!newest_full)
         return false;
     size_t all = 0, on_newer = 0;
     FOR_EACH (VersionGroup *const, group, rollout->groups) {
         all += hosts_with(*group, fewer);
-        if (is_newer(*group, newest_full))
+        if (is_newer(*group, *newest_full))
             on_newer += hosts_with(*group, fewer);
     }
     return on_newer && quorum_reached(THREE_QUARTERS, on_newer, all);

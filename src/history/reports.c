@@ -19,9 +19,10 @@ static Strings without_common_folder(Arena *arena, const Strings *paths)
     for (size_t i = 1; i < paths->count; i++)
         while (shared && (first[shared - 1] != '/' || strncmp(first, paths->items[i], shared) != 0))
             shared--;
-    Strings rest = {0};
-    FOR_EACH (const char *const, path, *paths)
-        strings_add(arena, &rest, *path + shared);
+    Strings rest = *paths;
+    VECTOR_CLONE(arena, rest);
+    for (size_t i = 0; i < rest.count; i++)
+        rest.items[i] += shared;
     return rest;
 }
 
@@ -133,7 +134,7 @@ void history_input_finish(HistoryInput *input, const char *asked, Gaps *gaps)
 {
     ReportStore *store = &input->store;
     Arena scratch = {0};
-    if (input->unnamed.count) {
+    if (input->unnamed_paths.count) {
         Strings named = {0};
         FOR_EACH (const Host *, host, store->hosts)
             strings_add(&scratch, &named, (*host)->name);

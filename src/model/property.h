@@ -199,10 +199,10 @@ struct Property {
     Type type;
     Unit unit;
     VersionLayout layout;
-    const Vocabulary *vocabulary;
     bool in_hex;        /* the number is usually written in hex */
     bool is_private;    /* it identifies one card worldwide, as a UUID does */
     bool holds_version; /* it is text that a requirement can compare as a version */
+    const Vocabulary *vocabulary;
 
     /* How a change is judged. */
     Judgement judgement;

@@ -211,10 +211,9 @@ static void sort_records(Arena *scratch, Host *host)
     VECTOR_SORT(dated, by_time);
     host->is_dated = dated.count == host->records.count;
 
-    const Record *next = dated.items;
-    FOR_EACH (Record, record, host->records)
-        if (record->is_dated)
-            *record = *next++;
+    for (size_t i = 0, next = 0; next < dated.count; i++)
+        if (host->records.items[i].is_dated)
+            host->records.items[i] = dated.items[next++];
 }
 
 /* A repeat has the same contents and the same time or, if it is undated, the same file. */

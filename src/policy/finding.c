@@ -272,6 +272,8 @@ void finding_forget_location(Finding *finding)
 /* Logs are left out, since they name temporary files. */
 static uint64_t hash_outcome(uint64_t hash, const Value *value)
 {
+    if (!value)
+        return hash;
     return hash_string(hash_string(hash_number(hash, value->core_hash), value->step), value->text);
 }
 

@@ -251,8 +251,8 @@ typedef enum {
 typedef struct {
     const char *name; /* never changes once it is released */
     GapEffect effect;
-    const char *words;
     bool has_sentence_items; /* each item is a sentence, and is always shown */
+    const char *words;
 } GapInfo;
 
 extern const GapInfo gap_table[GAP_KIND_COUNT];

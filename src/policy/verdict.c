@@ -4,7 +4,7 @@
 
 const GapInfo gap_table[GAP_KIND_COUNT] = {
     [GAP_INPUT_UNREADABLE] = {"input-unreadable", EFFECT_BAD_INPUT,
-                              .words = "an input could not be read", true},
+                              .words = "an input could not be read", .has_sentence_items = true},
     [GAP_FILTER_FITS_NOTHING] =
         {"filter-fits-nothing", EFFECT_BAD_INPUT,
          .words = "'devices' fits no device of any report, so nothing would be compared"},
@@ -23,7 +23,7 @@ const GapInfo gap_table[GAP_KIND_COUNT] = {
     [GAP_LATEST_UNKNOWN] = {"latest-unknown", EFFECT_CANNOT_TELL,
                             .words =
                                 "a host's reports differ, and which is the latest cannot be told",
-                            true},
+                            .has_sentence_items = true},
     [GAP_AGE_UNKNOWN] =
         {"age-unknown", EFFECT_CANNOT_TELL,
          .words = "a report is undated, or dated in the future, so its age cannot be told"},
@@ -74,7 +74,7 @@ const GapInfo gap_table[GAP_KIND_COUNT] = {
     [GAP_REPORTS_SUPERSEDED] = {"reports-superseded", EFFECT_NONE,
                                 .words = "only each host's latest report counts"},
     [GAP_HOSTS_ASSUMED] = {"hosts-assumed", EFFECT_NONE, .words = "some reports name no host",
-                           true},
+                           .has_sentence_items = true},
     [GAP_REPORTS_UNDATED] = {"reports-undated", EFFECT_NONE,
                              .words = "undated reports are taken in the order given"},
     [GAP_REPORTS_SIMULTANEOUS] =

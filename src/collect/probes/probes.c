@@ -8,17 +8,17 @@ enum { MAX_IMAGE_FORMATS = 1024, WORK_ITEMS = 256 };
 
 typedef struct {
     PropertyId id;
-    const char *type;      /* that its kernel computes in; NULL for the probe of image formats */
-    const char *extension; /* that the type needs, or NULL */
     /* This is near the largest that the type holds exactly, so that a narrower type fails. */
     uint32_t first_input;
+    const char *type;      /* that its kernel computes in; NULL for the probe of image formats */
+    const char *extension; /* that the type needs, or NULL */
 } ProbeSpec;
 
 /* The probes run in this order. */
 static const ProbeSpec specs[] = {
-    {DEEP_probe_kernel, "float", NULL, 1U << 22},
-    {DEEP_probe_fp64, "double", "cl_khr_fp64", 1U << 30},
-    {DEEP_probe_fp16, "half", "cl_khr_fp16", 1U << 9},
+    {DEEP_probe_kernel, 1U << 22, "float", NULL},
+    {DEEP_probe_fp64, 1U << 30, "double", "cl_khr_fp64"},
+    {DEEP_probe_fp16, 1U << 9, "half", "cl_khr_fp16"},
     {.id = DEEP_probe_images},
 };
 

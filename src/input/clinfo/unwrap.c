@@ -356,12 +356,13 @@ static bool is_self_delimiting(const Field *field)
 
 static ValueEnd classify_end(const Unwrapper *unwrapper)
 {
-    const Line *last = unwrapper->last, *next = last + 1 < unwrapper->end ? last + 1 : NULL;
+    const Line *last = unwrapper->last, *next = last + 1;
+    bool has_next = next < unwrapper->end;
     if (is_self_delimiting(&unwrapper->current->field))
         return END_COMPLETE;
-    if (next && is_ellipsis(next))
+    if (has_next && is_ellipsis(next))
         return END_CUT;
-    if (next && !next->lacks_newline)
+    if (has_next && !next->lacks_newline)
         return END_UNCERTAIN;
     /* No whole line follows, so the value's own newline counts only if it cannot be a wrap. */
     bool spans_lines = last != unwrapper->current->line;
