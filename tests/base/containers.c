@@ -55,26 +55,32 @@ START_TEST(a_map_compares_whole_keys_and_keeps_its_own_copy)
 }
 END_TEST
 
-/* The fewest of 40, and of 21, votes that reach each quorum. */
+/* The fewest votes of so many voters that reach each quorum. */
 static const struct {
     Quorum quorum;
-    size_t of_40, of_21;
+    size_t fewest, voters;
 } quorums[] = {
-    {ONE_TWENTIETH, 2, 2},   {ONE_FIFTH, 8, 5},        {ONE_QUARTER, 10, 6},
-    {AT_LEAST_HALF, 20, 11}, {MORE_THAN_HALF, 21, 11}, {THREE_QUARTERS, 30, 16},
-    {UNANIMOUS, 40, 21},
+    {ONE_TWENTIETH, 2, 40},   {ONE_TWENTIETH, 2, 21},   {ONE_FIFTH, 8, 40},
+    {ONE_FIFTH, 5, 21},       {ONE_QUARTER, 10, 40},    {ONE_QUARTER, 6, 21},
+    {AT_LEAST_HALF, 4, 8},    {AT_LEAST_HALF, 3, 5},    {AT_LEAST_HALF, 20, 40},
+    {AT_LEAST_HALF, 11, 21},  {MORE_THAN_HALF, 5, 8},   {MORE_THAN_HALF, 3, 5},
+    {MORE_THAN_HALF, 21, 40}, {MORE_THAN_HALF, 11, 21}, {THREE_QUARTERS, 6, 8},
+    {THREE_QUARTERS, 4, 5},   {THREE_QUARTERS, 30, 40}, {THREE_QUARTERS, 16, 21},
+    {UNANIMOUS, 8, 8},        {UNANIMOUS, 5, 5},        {UNANIMOUS, 40, 40},
+    {UNANIMOUS, 21, 21},
 };
 
 START_TEST(a_tally_reaches_its_quorum_and_not_before)
 {
     Tally tally = {0};
     Quorum quorum = quorums[_i].quorum;
-    tally_add(&arena, &tally, text_key("other"), 40);
-    for (size_t votes = 1; votes <= 40; votes++) {
+    size_t voters = quorums[_i].voters;
+    tally_add(&arena, &tally, text_key("other"), voters);
+    for (size_t votes = 1; votes <= voters; votes++) {
+        bool is_reached = votes >= quorums[_i].fewest;
         ck_assert_uint_eq(tally_add(&arena, &tally, text_key("one"), 1), votes);
-        ck_assert(tally_reaches(&tally, text_key("one"), quorum, 40) ==
-                  (votes >= quorums[_i].of_40));
-        ck_assert(votes > 21 || quorum_reached(quorum, votes, 21) == (votes >= quorums[_i].of_21));
+        ck_assert(tally_reaches(&tally, text_key("one"), quorum, voters) == is_reached);
+        ck_assert(quorum_reached(quorum, votes, voters) == is_reached);
     }
     ck_assert_uint_eq(tally_of(&tally, text_key("none")), 0);
 }
