@@ -21,8 +21,8 @@ LAYERS = [
     "render",
     "doctor",
     "diff check",
-    "export show schema",
-    "fleet history compare",
+    "export show schema history",
+    "fleet compare",
     "cli",
 ]
 HEIGHT = {folder: height for height, row in enumerate(LAYERS) for folder in row.split()}

@@ -3,6 +3,7 @@
 
 #include "base/str.h"
 #include "cli/cli.h"
+#include "history/history.h"
 #include "os/thread.h"
 
 enum { MAX_THREADS = 4 };
@@ -166,4 +167,38 @@ void batch_read(Arena *arena, Batch *batch, const Strings *inputs)
     }
     text_free(&queue.stream.buffer);
     arena_free(&listing);
+}
+
+static bool add_to_store(void *store, Arena *scratch, const Report *report, const Origin *origin)
+{
+    (void)scratch;
+    store_add(store, host_name_of(report, origin), report, origin);
+    return true;
+}
+
+bool read_latest(ReportStore *store, const Strings *inputs, Gaps *gaps)
+{
+    Batch batch = {.take = add_to_store, .context = store, .gaps = gaps};
+    store->purpose = FIND_LATEST;
+    batch_read(store->pool.arena, &batch, inputs);
+    store_finish(store);
+    return batch.taken > 0;
+}
+
+static bool add_to_series(void *input, Arena *scratch, const Report *report, const Origin *origin)
+{
+    (void)scratch;
+    history_input_add(input, report, origin);
+    return true;
+}
+
+bool read_series(ReportStore *store, const Options *options, Gaps *gaps)
+{
+    HistoryInput input = {.store = store};
+    Batch batch = {.take = add_to_series, .context = &input, .gaps = gaps};
+    Strings inputs = inputs_in_natural_order(store->pool.arena, &options->operands);
+    store->purpose = ORDER_AS_SERIES;
+    batch_read(store->pool.arena, &batch, &inputs);
+    history_input_finish(&input, options->host, gaps);
+    return batch.taken > 0;
 }

@@ -102,8 +102,8 @@ typedef struct {
     FailOn fail_on;
     uint32_t max_age_seconds; /* 0 if not given */
     const char *policy, *baseline, *host, *group_by, *reason;
-    Destination save;  /* without a path if not given */
-    const char *since; /* a time in UTC, as reports have it */
+    Destination save; /* without a path if not given */
+    int64_t since;    /* in seconds since 1970 */
 } Options;
 
 /* The operand at this position, or NULL. */
@@ -194,6 +194,11 @@ typedef struct {
 
 /* Says on standard error what it skips, and if there was nothing at all to read. */
 void batch_read(Arena *arena, Batch *batch, const Strings *inputs);
+
+/* Both fill and finish a store, and return false if not one report could be read. The first is for
+ * each host's latest report, and the second for all of them, from the command's operands. */
+bool read_latest(ReportStore *store, const Strings *inputs, Gaps *gaps);
+bool read_series(ReportStore *store, const Options *options, Gaps *gaps);
 
 /* Prints that an input is left out, and adds the gap. */
 void batch_skip(Arena *arena, Gaps *gaps, const char *why);

@@ -2,6 +2,7 @@
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "base/str.h"
 #include "cli/cli.h"
@@ -29,7 +30,8 @@ const OptionSpec option_specs[OPTION_TOTAL] = {
     [OPTION_MAX_AGE] = {"max-age", "AGE", "how old a report may be: 90m, 36h, 2d", 0, false},
     [OPTION_GROUP_BY] = {"group-by", "LABEL", "make peers of the hosts with one value of a label",
                          0, false},
-    [OPTION_SINCE] = {"since", "DATE", "leave out what happened before this day or time", 0, false},
+    [OPTION_SINCE] = {"since", "WHEN", "what is new from this day, time or age on, such as 1d", 0,
+                      false},
     [OPTION_LIST_UNKNOWN] = {"list-unknown", NULL, "list a dump's lines that were not understood",
                              0, true},
     [OPTION_LABEL] = {"label", "KEY=VALUE", "record a label; may be repeated", 0, true},
@@ -141,34 +143,41 @@ static bool parse_sysroot(const Parser *parser, const char *path)
            FAIL(parser->error, "--sysroot takes a folder, and '%s' is none", path);
 }
 
-static bool parse_max_age(const Parser *parser, const char *text)
+enum { MAX_AGE_DAYS = 365 };
+
+static bool parse_age(const char *text, uint32_t *seconds)
 {
-    enum { MAX_DAYS = 365 };
     static const char *const units[] = {"m", "h", "d"};
     static const uint32_t seconds_in[] = {SECONDS_PER_MINUTE, SECONDS_PER_HOUR, SECONDS_PER_DAY};
-    const char *rest = text;
     uint64_t number;
-    int unit = scan_digits(&rest, 10, &number) ? str_index(rest, units, COUNT_OF(units)) : -1;
-    if (unit < 0 || number < 1 || number > MAX_DAYS * SECONDS_PER_DAY / seconds_in[unit])
-        return FAIL(parser->error,
-                    "--max-age takes whole minutes, hours or days from 1m to %dd, not '%s'",
-                    MAX_DAYS, text);
-    parser->options->max_age_seconds = (uint32_t)number * seconds_in[unit];
+    int unit = scan_digits(&text, 10, &number) ? str_index(text, units, COUNT_OF(units)) : -1;
+    if (unit < 0 || number < 1 || number > MAX_AGE_DAYS * SECONDS_PER_DAY / seconds_in[unit])
+        return false;
+    *seconds = (uint32_t)number * seconds_in[unit];
     return true;
+}
+
+static bool parse_max_age(const Parser *parser, const char *text)
+{
+    return parse_age(text, &parser->options->max_age_seconds) ||
+           FAIL(parser->error,
+                "--max-age takes whole minutes, hours or days from 1m to %dd, not '%s'",
+                MAX_AGE_DAYS, text);
 }
 
 static bool parse_since(const Parser *parser, const char *text)
 {
-    const char *moment =
-        timestamp_is_date(text) ? arena_printf(parser->arena, "%sT00:00:00Z", text) : text;
-    int64_t seconds;
-    if (timestamp_parse(moment, &seconds))
-        parser->options->since = timestamp_format(parser->arena, seconds);
-    return parser->options->since ||
+    uint32_t age;
+    if (parse_age(text, &age)) {
+        parser->options->since = time(NULL) - (int64_t)age;
+        return true;
+    }
+    return timestamp_parse_date(text, &parser->options->since) ||
+           timestamp_parse(text, &parser->options->since) ||
            FAIL(parser->error,
-                "--since takes a day such as 2026-12-01, or a time such as "
-                "2026-12-01T18:00:00Z, not '%s'",
-                text);
+                "--since takes a day such as 2026-12-01, a time such as 2026-12-01T18:00:00Z, or "
+                "an age such as 36h, from 1m to %dd, not '%s'",
+                MAX_AGE_DAYS, text);
 }
 
 static bool parse_count(const Parser *parser, const char *text)

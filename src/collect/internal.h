@@ -379,7 +379,7 @@ struct CardSource {
 extern const CardSource card_sources[];
 extern const size_t card_source_count;
 
-bool pci_is_card(PciDevice device); /* a GPU or an accelerator that could compute */
+Tristate pci_is_card(PciDevice device); /* a GPU or an accelerator that could compute */
 bool pci_is_asleep(PciDevice device);
 
 #endif

@@ -4,12 +4,6 @@
 #include "diff/internal.h"
 #include "doctor/doctor.h"
 
-uint64_t card_model_key(const Card *card)
-{
-    return hash_number(hash_number(0, card_vendor(card)),
-                       answers_number(&card->answers, CARD_device_id, 0));
-}
-
 /* The card's model together with one fact, or 0 if it lacks that fact. */
 static uint64_t identity_key(const Card *card, PropertyId id)
 {
@@ -235,17 +229,29 @@ static void note_one_sided_facts(Arena *arena, Gaps *gaps, const CardPair *pair)
     }
 }
 
-/* The loss of a card that offered a device is reported as the loss of that device. */
-static void note_removal(Arena *arena, Findings *findings, const Card *card)
+bool was_turned_off(const Diff *diff, const Card *card)
 {
-    if (card->is_offered != ANSWER_NO)
-        return;
-    Part *part = part_of_card(arena, card, NULL);
-    part_move_to_old_side(part);
-    Finding *finding =
-        findings_add(arena, findings, RULE_DEVICE_LOST, MESSAGE_IDLE_CARD_GONE, part);
-    finding->severity = SEVERITY_WARNING;
-    finding->cause = left_the_bus;
+    return card && answers_number(&card->answers, CARD_virtual_function, false) &&
+           diff->after->knows_cards && !diff->cards.items[card - diff->before->cards.items].after;
+}
+
+/* The loss of a card that offered a device is reported as the loss of that device. Virtual
+ * functions are no hardware: they come and go as an administrator sets their number. */
+static void note_removal(Arena *arena, Diff *diff, const Card *card)
+{
+    Findings *findings = &diff->raw_findings;
+    if (was_turned_off(diff, card)) {
+        Part part = {PART_CARD, .address = card_address(card), .before = &card->answers};
+        findings_add(arena, findings, RULE_FUNCTIONS_OFF, MESSAGE_FUNCTIONS_OFF,
+                     part_new(arena, part));
+    } else if (card->is_offered == ANSWER_NO) {
+        Part *part = part_of_card(arena, card, NULL);
+        part_move_to_old_side(part);
+        Finding *finding =
+            findings_add(arena, findings, RULE_DEVICE_LOST, MESSAGE_IDLE_CARD_GONE, part);
+        finding->severity = SEVERITY_WARNING;
+        finding->cause = left_the_bus;
+    }
 }
 
 /* A card whose device is gone, or no longer covered, keeps the name of its former one. */
@@ -276,7 +282,7 @@ void compare_cards(Arena *arena, Diff *diff, const Policy *policy)
     Map later = listings_by_card(arena, &new_listings);
     FOR_EACH (const CardPair, pair, diff->cards) {
         if (!pair->after) {
-            note_removal(arena, &diff->raw_findings, pair->before);
+            note_removal(arena, diff, pair->before);
         } else if (pair->is_by_model_only) {
             gaps_add(arena, &diff->gaps, GAP_PROPERTIES_UNKNOWN,
                      arena_printf(arena, "the card at %s", card_address(pair->before)));

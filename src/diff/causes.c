@@ -192,7 +192,7 @@ static bool is_side_effect(const Finding *finding, size_t devices_before, size_t
 void drop_side_effects(Findings *findings, size_t devices_before, size_t devices_after)
 {
     VECTOR_FILTER(const Finding, finding, *findings,
-                  !is_side_effect(finding, devices_before, devices_after));
+                  !finding->property || !is_side_effect(finding, devices_before, devices_after));
 }
 
 void note_side_effects(Arena *arena, Finding *loss)

@@ -169,6 +169,7 @@ Diff diff_reports(Arena *arena, const Report *before, const Report *after, Polic
         compare_platforms(&context, pair->before.platform, pair->after.platform);
     compare_empty_platforms(&context, before, after);
     compare_cards(arena, &diff, policy);
+    compare_hardware(arena, &diff, policy);
     compare_driver_clashes(arena, &diff);
     find_lost_and_added(arena, &diff, policy);
 

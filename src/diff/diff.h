@@ -33,7 +33,18 @@ typedef struct {
 } CardPair;
 typedef VECTOR(CardPair) CardPairs; /* one for each card of the old report, in its order */
 
-uint64_t card_model_key(const Card *card); /* equal for cards with the same chip */
+/* One id of a card. A card may have several, each of another type. */
+typedef struct {
+    const char *id;
+    uint64_t type;                 /* ids are comparable only within one type */
+    const char *slot;              /* NULL if not known */
+    const char *platform, *device; /* NULL for a card that no platform lists */
+    bool lacks_domain;             /* as in a Listing */
+} CardId;
+typedef VECTOR(CardId) CardIds;
+
+/* The ids of the cards that the policy covers, as far as they identify the hardware. */
+CardIds report_card_ids(Arena *arena, const Report *report, const Policy *policy);
 
 /* Changes to the host, which are often the cause of a finding */
 
@@ -69,8 +80,14 @@ HostChange shared_changes_add(Arena *arena, SharedChanges *shared, const HostCha
                               const char *host);
 void shared_changes_write(Node *parent, const SharedChanges *shared); /* as "context" */
 
+/* "at the same time on 3 of 4 hosts: kernel 6.1 -> 6.8", for a finding that `hosts` hosts have. */
+const char *shared_change_describe(Arena *arena, const SharedChange *shared, size_t hosts);
+
 enum { CARD_SOFTWARE_COUNT = 3 };
 extern const PropertyId card_software[CARD_SOFTWARE_COUNT]; /* its firmware and its kernel driver */
+
+/* The report's variables and limits, each as a change from not being set. */
+HostChanges report_settings(Arena *arena, const Report *report);
 
 const char *library_change_name(Arena *arena, const Driver *driver); /* "path.libamdocl64.so" */
 
@@ -91,6 +108,10 @@ typedef struct {
 
 /* Sets `was_used` in the policy's acceptances that match. */
 Diff diff_reports(Arena *arena, const Report *before, const Report *after, Policy *policy);
+
+/* What else changed and may have caused a finding of this platform, or of the host if that is NULL:
+ * the versions of its drivers, and the changes to the host. The result borrows from the diff. */
+HostChanges diff_context(Arena *arena, const Diff *diff, const char *platform);
 
 Page diff_page(Arena *arena, const Diff *diff, const Policy *policy, const char *title,
                bool in_full);

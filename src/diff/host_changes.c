@@ -182,6 +182,30 @@ HostChanges find_host_changes(Arena *arena, const Diff *diff)
     return search.changes;
 }
 
+HostChanges report_settings(Arena *arena, const Report *report)
+{
+    ChangeSearch search = {arena, report, .after = report};
+    compare_named_facts(&search, "environment", NULL, node_get(report->host, "environment"));
+    compare_named_facts(&search, "limits", NULL, node_get(report->host, "limits"));
+    return search.changes;
+}
+
+HostChanges diff_context(Arena *arena, const Diff *diff, const char *platform)
+{
+    HostChanges changes = {0};
+    FOR_EACH (const Pair, pair, diff->pairing.pairs) {
+        HostChange update = {property_table[DEVICE_driver_version].key,
+                             answers_text(pair->part->before, DEVICE_driver_version),
+                             .after = answers_text(pair->part->after, DEVICE_driver_version)};
+        if (update.before && update.after &&
+            (!platform || str_equal(platform, pair->part->platform)))
+            host_changes_add(arena, &changes, update);
+    }
+    FOR_EACH (const HostChange, change, diff->host_changes)
+        *VECTOR_PUSH(arena, changes) = *change;
+    return changes;
+}
+
 void host_changes_add(Arena *arena, HostChanges *changes, HostChange change)
 {
     FOR_EACH (const HostChange, known, *changes)
@@ -224,6 +248,18 @@ HostChange shared_changes_add(Arena *arena, SharedChanges *shared, const HostCha
         same->change = host_change_copy(arena, change);
     strings_add_unless_last(arena, &same->hosts, host);
     return same->change;
+}
+
+const char *shared_change_describe(Arena *arena, const SharedChange *shared, size_t hosts)
+{
+    const HostChange *change = &shared->change;
+    size_t count = shared->hosts.count;
+    return arena_printf(
+        arena, "at the same time%s: %s %s -> %s",
+        hosts == 1       ? ""
+        : count == hosts ? arena_printf(arena, " on all %zu hosts", count)
+                         : arena_printf(arena, " on %zu of %zu hosts", count, hosts),
+        change->name, describe_setting(change->before), describe_setting(change->after));
 }
 
 static Node *write_change(Node *list, const HostChange *change)

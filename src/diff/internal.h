@@ -49,7 +49,11 @@ CardPairs pair_cards(Arena *arena, const Report *before, const Report *after);
 
 /* These add to the diff's raw findings, its gaps and its hidden devices. */
 void compare_cards(Arena *arena, Diff *diff, const Policy *policy);
+void compare_hardware(Arena *arena, Diff *diff, const Policy *policy);
 void find_lost_and_added(Arena *arena, Diff *diff, const Policy *policy);
+
+/* Whether the old report's card, which may be NULL, is a virtual function that is gone. */
+bool was_turned_off(const Diff *diff, const Card *card);
 
 /* The cause has no text if the reports do not show one. */
 Cause cause_of_lost_device(Arena *arena, const Diff *diff, const Listing *lost);

@@ -91,8 +91,10 @@ static Section section_of_findings(Arena *arena, const Diff *diff, const Policy 
     enum { MAX_PLACES = 8 };
     Section section = {0};
     FOR_EACH (const Finding, finding, diff->findings) {
-        if (finding->severity == SEVERITY_INFO && !in_full && !policy_fails(policy, finding) &&
-            !finding->accepted_by)
+        /* The legend has the driver's version. */
+        bool is_minor =
+            finding->property ? finding->severity == SEVERITY_INFO : !finding_is_notable(finding);
+        if (is_minor && !in_full && !policy_fails(policy, finding) && !finding->accepted_by)
             continue;
         Entry entry = entry_of_finding(arena, finding, policy, in_full);
         /* If only some devices have the finding, the reader needs their locations. */

@@ -258,7 +258,8 @@ void find_lost_and_added(Arena *arena, Diff *diff, const Policy *policy)
     PresenceDiff presence = {.arena = arena, .diff = diff, .policy = policy};
     pair_drivers(&presence);
     FOR_EACH (const Listing, listing, diff->pairing.only_old)
-        if (policy_may_cover(policy, listing->platform, listing->device))
+        if (policy_may_cover(policy, listing->platform, listing->device) &&
+            !was_turned_off(diff, listing->device->card))
             handle_missing_device(&presence, listing);
     add_losses(&presence);
     FOR_EACH (const Listing, listing, diff->pairing.only_new)

@@ -370,6 +370,25 @@ static Diagnosis unknown_diagnosis(const DoctorInput *input)
         .severity = may_be_unsupported ? SEVERITY_WARNING : SEVERITY_REGRESSION};
 }
 
+/* Whether the driver offers another card of this model, and this one is as reachable. Under MIG, a
+ * process gets the slices of only one card. */
+static bool lags_behind_equal_card(const DoctorInput *input)
+{
+    const Card *card = input->card;
+    bool has_equal = false;
+    if (!card || !input->installation.runtime || !nodes_in_state(input, ACCESS_OK, OWN_NODE) ||
+        answers_number(&card->answers, CARD_virtual_function, false))
+        return false;
+    FOR_EACH (const Platform, platform, input->report->platforms) {
+        FOR_EACH (const Device, device, platform->devices) {
+            if (strstr(device_name(device), " MIG "))
+                return false;
+            has_equal |= device->card && card_model_key(device->card) == card_model_key(card);
+        }
+    }
+    return has_equal;
+}
+
 /* A missing card is a fault only if a driver was installed for such cards and offers none of them.
  * Mesa is installed with every desktop, and hosts with several cards often reserve some. */
 static Severity max_severity(const DoctorInput *input)
@@ -403,6 +422,12 @@ Diagnosis diagnose(const DoctorInput *input)
             !installation_exists(&input->installation))
             diagnosis.cause.remedy = FORMAT("%s Install %s too.", diagnosis.cause.remedy,
                                             input->installation.runtime->name);
+    }
+    if (!diagnosis.has_match && lags_behind_equal_card(input)) {
+        diagnosis.cause.remedy = "The driver offers another card of this model, and nothing hides "
+                                 "this one. See what dmesg "
+                                 "says of it, and reset it or restart the machine.";
+        return diagnosis;
     }
     Severity limit = max_severity(input);
     if (severity_exceeds(diagnosis.severity, limit))

@@ -48,6 +48,13 @@ GETTER(labels)
     return text_cell(text_finish(&json, source->arena));
 }
 
+GETTER(is_retired)
+{
+    const Snapshot *snapshot = source->snapshot;
+    return snapshot->policy ? number_cell(policy_retires(snapshot->policy, snapshot->host))
+                            : (Cell){0};
+}
+
 GETTER(is_complete)
 {
     return number_cell(!report_is_incomplete(source->snapshot->report));
@@ -298,6 +305,12 @@ const Column speed_columns[] = {
     {0},
 };
 
+const Column asset_columns[] = {
+    COLUMN("machine_key", TEXT, host_fact),
+    COLUMN("retired", BOOLEAN, is_retired),
+    {0},
+};
+
 /* The parts of a flat row, from left to right. The card columns need a prefix, because devices and
  * cards both have a uuid. */
 typedef struct {
@@ -307,7 +320,7 @@ typedef struct {
 
 static const RowPart row_parts[] = {
     {host_columns, ""},      {device_columns, ""}, {machine_columns, ""},
-    {card_columns, "card_"}, {speed_columns, ""},
+    {card_columns, "card_"}, {speed_columns, ""},  {asset_columns, ""},
 };
 
 static Cell cell_in_list(const Column *columns, const Column *column, const CellSource *source)

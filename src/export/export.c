@@ -1,4 +1,4 @@
-/* Snapshots, their database keys, and the output buffers of hosts. */
+/* Snapshots, and their database keys. */
 #include <inttypes.h>
 
 #include "base/hash.h"
@@ -12,24 +12,24 @@ Snapshot snapshot_of(Arena *arena, const char *host, const Report *report)
     return snapshot;
 }
 
-Text *export_host_buffer(Export *run, const char *host)
+void export_keep_latest(Export *run, Arena *scratch, const Snapshot *snapshot)
 {
-    return map_get_or_add(run->arena, &run->host_buffers, text_key(host), sizeof(Text));
+    (void)scratch;
+    store_add(&run->latest, snapshot->host, snapshot->report, snapshot->origin);
 }
 
-Text *export_reset_buffer(Export *run, const Snapshot *snapshot)
+void export_find_hosts(Export *run)
 {
-    if (!store_add(&run->latest, snapshot->host, snapshot->report, snapshot->origin))
-        return NULL;
-    Text *buffer = export_host_buffer(run, snapshot->host);
-    text_free(buffer);
-    return buffer;
+    store_finish(&run->latest);
+    run->hosts =
+        hosts_in_service(run->arena, run->policy ? run->policy : &(Policy){0}, &run->latest.hosts);
 }
 
-void export_free_buffers(Export *run)
+Snapshot snapshot_of_latest(Arena *arena, const Host *host)
 {
-    for (size_t i = 0; i < run->latest.hosts.count; i++)
-        text_free(export_host_buffer(run, run->latest.hosts.items[i]->name));
+    Report *report = host_unpack(arena, host);
+    report->collected_at = record_time(arena, host_latest(host));
+    return snapshot_of(arena, host->name, report);
 }
 
 DoctorResult export_run_doctor(Arena *arena, const Snapshot *snapshot)

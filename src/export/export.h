@@ -10,7 +10,8 @@ typedef struct {
     const Origin *origin;
     const Report *report;
     Listings listings;
-    Listings devices; /* one listing for each physical device */
+    Listings devices;     /* one listing for each physical device */
+    const Policy *policy; /* for its retired hosts; may be NULL */
 } Snapshot;
 
 Snapshot snapshot_of(Arena *arena, const char *host, const Report *report);
@@ -22,8 +23,9 @@ typedef struct {
     size_t reports;           /* so far, including the current one */
     size_t skipped;           /* inputs that could not be read; known before `end` */
     Map written;              /* the ids of the capability sets in the current SQL transaction */
-    ReportStore latest;       /* sorted before `end` */
-    Map host_buffers;         /* a Text for each host in `latest` */
+    const Policy *policy;     /* for its retired hosts; NULL if none was given */
+    ReportStore latest;       /* filled by export_keep_latest */
+    Hosts hosts;              /* those of `latest` that are in service */
     uint32_t max_age_seconds; /* how long after collection the output expires; 0 is never */
 } Export;
 
@@ -39,12 +41,12 @@ typedef struct {
     bool counts_skipped; /* it writes `skipped`, so it has an output even without a report */
 } Exporter;
 
-/* A format that describes only each host's latest report writes into a buffer for that host, and
- * outputs and frees the buffers in `end`. export_reset_buffer returns the host's emptied buffer, or
- * NULL if a later report of the host has already been added. */
-Text *export_reset_buffer(Export *run, const Snapshot *snapshot);
-Text *export_host_buffer(Export *run, const char *host);
-void export_free_buffers(Export *run);
+/* The `add` of a format that describes only each host's latest report, and so writes in `end`. */
+void export_keep_latest(Export *run, Arena *scratch, const Snapshot *snapshot);
+Snapshot snapshot_of_latest(Arena *arena, const Host *host);
+
+/* Sets `hosts`. Call it after the last report, and before `end`. */
+void export_find_hosts(Export *run);
 
 /* The result of `clreport doctor` without a policy. */
 DoctorResult export_run_doctor(Arena *arena, const Snapshot *snapshot);
@@ -62,7 +64,7 @@ const char *snapshot_id(Arena *arena, const Snapshot *snapshot, IdVersion versio
 uint64_t capability_set_id(const Listing *listing);
 
 /* Columns. NDJSON and CSV join all the lists below into one flat row. SQL has a table in tables.sql
- * for each list except speed_columns. A released column keeps its name, type and position, so new
+ * for each of the first four. A released column keeps its name, type and position, so new
  * columns go at the end of the row. */
 
 typedef enum { COLUMN_TEXT, COLUMN_INTEGER, COLUMN_BOOLEAN, COLUMN_THOUSANDTHS } ColumnType;
@@ -91,7 +93,7 @@ struct Column {
 };
 
 extern const Column host_columns[], device_columns[], machine_columns[], card_columns[],
-    speed_columns[];
+    speed_columns[], asset_columns[];
 
 Cell named_cell(const Column *columns, const char *name, const CellSource *source);
 

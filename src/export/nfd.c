@@ -92,12 +92,9 @@ static void add_kind(Text *out, Arena *arena, const char *kind, const Listings *
             add_label(out, arena, kind, extension->name, "true");
 }
 
-static void buffer_labels(Export *run, Arena *scratch, const Snapshot *snapshot)
+static void write_labels(Text *out, Arena *scratch, const Snapshot *snapshot)
 {
     static const char *const kinds[] = {"gpu", "accelerator", "cpu", "custom"};
-    Text *out = export_reset_buffer(run, snapshot);
-    if (!out)
-        return;
     Listings by_kind[COUNT_OF(kinds)] = {0};
     bool has_any = false;
     FOR_EACH (const Listing, listing, snapshot->devices) {
@@ -131,23 +128,19 @@ static bool write_expiry(Export *run, const Host *host, Error *error)
 
 static bool write_node(Export *run, Error *error)
 {
-    if (run->latest.hosts.count != 1)
+    if (run->hosts.count != 1)
         return FAIL(error, "nfd labels describe one node, but the inputs hold %zu hosts",
-                    run->latest.hosts.count);
-    const Host *host = run->latest.hosts.items[0];
+                    run->hosts.count);
+    const Host *host = run->hosts.items[0];
     if (run->max_age_seconds && !write_expiry(run, host, error))
         return false;
-    const Text *labels = export_host_buffer(run, host->name);
-    text_add_bytes(&run->out, labels->data, labels->length);
+    Snapshot snapshot = snapshot_of_latest(run->arena, host);
+    Text labels = {0};
+    write_labels(&labels, run->arena, &snapshot);
+    text_add_bytes(&run->out, labels.data, labels.length);
+    text_free(&labels);
     return true;
 }
 
-static bool finish(Export *run, Error *error)
-{
-    bool is_written = write_node(run, error);
-    export_free_buffers(run);
-    return is_written;
-}
-
 const Exporter nfd_exporter = {
-    .add = buffer_labels, .end = finish, .can_expire = true, .lacks_labels = true};
+    .add = export_keep_latest, .end = write_node, .can_expire = true, .lacks_labels = true};

@@ -1,7 +1,6 @@
 /* Prometheus gauges in the text format, for node_exporter's textfile collector. An unknown value
  * has no series, so that it is never mistaken for zero. */
 #include <inttypes.h>
-#include <string.h>
 
 #include "base/str.h"
 #include "export/export.h"
@@ -24,6 +23,7 @@ enum {
     DEVICES,
     USABLE,
     CARDS,
+    PHYSICAL_CARDS,
     DRIVER_UP,
     CARD_INFO,
     CARD_OFFERED,
@@ -42,6 +42,7 @@ static const Family families[] = {
     [DEVICES] = {"devices", .help = "OpenCL devices on the host."},
     [USABLE] = {"usable_devices", .help = "Available devices whose kernel probe did not fail."},
     [CARDS] = {"cards", .help = "GPUs and accelerators on the PCI bus."},
+    [PHYSICAL_CARDS] = {"physical_cards", .help = "The same, without virtual functions."},
     [DRIVER_UP] = {"driver_up", .help = "0 if the driver failed to load, crashed or timed out."},
     [CARD_INFO] = {"card_info", .help = "What the card is, in labels."},
     [CARD_OFFERED] = {"card_offered", .help = "Whether an OpenCL platform lists the card."},
@@ -193,10 +194,18 @@ static void add_host(Text *metrics, const CellSource *source)
     add_series(metrics, COMPLETE, source, !report_is_incomplete(report));
     if (report->collected_at && timestamp_parse(report->collected_at, &seconds) && seconds >= 0)
         add_series(metrics, COLLECTED, source, (uint64_t)seconds);
-    end_info(begin_series(metrics, HOST_INFO, source), machine_columns, labels, source);
+    Text *info = begin_series(metrics, HOST_INFO, source);
+    prometheus_add_label(info, ",", "machine_key",
+                         str_or(named_cell(asset_columns, "machine_key", source).text, ""));
+    end_info(info, machine_columns, labels, source);
     add_series(metrics, DEVICES, source, source->snapshot->devices.count);
-    if (report->knows_cards)
+    if (report->knows_cards) {
+        size_t physical = 0;
+        FOR_EACH (const Card, card, report->cards)
+            physical += !answers_number(&card->answers, CARD_virtual_function, false);
         add_series(metrics, CARDS, source, report->cards.count);
+        add_series(metrics, PHYSICAL_CARDS, source, physical);
+    }
     FOR_EACH (const Driver, driver, report->drivers) {
         Text *out = begin_series(metrics, DRIVER_UP, source);
         text_printf(out, ",driver=\"%td\"", driver - report->drivers.items);
@@ -206,13 +215,8 @@ static void add_host(Text *metrics, const CellSource *source)
     }
 }
 
-/* A host's buffer holds its series family by family, with a NUL after each family. */
-static void buffer_host(Export *run, Arena *scratch, const Snapshot *snapshot)
+static void add_snapshot(Text *metrics, Arena *scratch, const Snapshot *snapshot)
 {
-    Text *buffer = export_reset_buffer(run, snapshot);
-    if (!buffer)
-        return;
-    Text metrics[COUNT_OF(families)] = {0};
     DoctorResult result = export_run_doctor(scratch, snapshot);
     CellSource host = {scratch, snapshot, NULL, NULL};
     add_doctor_result(metrics, &host, &result);
@@ -221,37 +225,26 @@ static void buffer_host(Export *run, Arena *scratch, const Snapshot *snapshot)
         add_card(metrics, &(CellSource){scratch, snapshot, NULL, card});
     FOR_EACH (const Listing, listing, snapshot->devices)
         add_device(metrics, &(CellSource){scratch, snapshot, listing, listing->device->card});
-    for (size_t i = 0; i < COUNT_OF(families); i++) {
-        text_add_bytes(buffer, metrics[i].data, metrics[i].length);
-        text_add_char(buffer, '\0');
-        text_free(&metrics[i]);
-    }
-}
-
-/* `cursors` has a pointer into each host's buffer, and each is advanced to the next family. */
-static void write_family(Text *out, const Family *family, const char **cursors, size_t count)
-{
-    bool has_header = false;
-    for (size_t i = 0; i < count; i++) {
-        if (*cursors[i] && !has_header) {
-            prometheus_add_head(out, family->name, family->help);
-            has_header = true;
-        }
-        text_add(out, cursors[i]);
-        cursors[i] += strlen(cursors[i]) + 1;
-    }
 }
 
 static bool write_metrics(Export *run, Error *error)
 {
     (void)error;
-    size_t count = run->latest.hosts.count;
-    const char **cursors = ARENA_ARRAY(run->arena, const char *, count);
-    for (size_t i = 0; i < count; i++)
-        cursors[i] = export_host_buffer(run, run->latest.hosts.items[i]->name)->data;
-    for (size_t i = 0; i < COUNT_OF(families); i++)
-        write_family(&run->out, &families[i], cursors, count);
-    export_free_buffers(run);
+    Arena scratch = {0};
+    Text metrics[COUNT_OF(families)] = {0};
+    FOR_EACH (const Host *const, host, run->hosts) {
+        Snapshot snapshot = snapshot_of_latest(&scratch, *host);
+        add_snapshot(metrics, &scratch, &snapshot);
+        arena_reset(&scratch);
+    }
+    arena_free(&scratch);
+    for (size_t i = 0; i < COUNT_OF(families); i++) {
+        if (metrics[i].length) {
+            prometheus_add_head(&run->out, families[i].name, families[i].help);
+            text_add_bytes(&run->out, metrics[i].data, metrics[i].length);
+        }
+        text_free(&metrics[i]);
+    }
     prometheus_add_head(&run->out, "skipped_inputs",
                         "Inputs that could not be read, whose hosts may have no series.");
     text_printf(&run->out, "clreport_skipped_inputs %zu\n", run->skipped);
@@ -259,4 +252,4 @@ static bool write_metrics(Export *run, Error *error)
 }
 
 const Exporter prometheus_exporter = {
-    .add = buffer_host, .end = write_metrics, .lacks_labels = true, .counts_skipped = true};
+    .add = export_keep_latest, .end = write_metrics, .lacks_labels = true, .counts_skipped = true};

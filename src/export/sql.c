@@ -402,6 +402,32 @@ static void write_device_cards(const Load *load, const Snapshot *snapshot)
     end_insert(&insert);
 }
 
+/* A policy's pattern as one for LIKE, with "!" as the escape character. */
+static const char *like_pattern(Arena *arena, const char *pattern)
+{
+    Text like = {0};
+    for (; *pattern; pattern++) {
+        if (strchr("%_!", *pattern))
+            text_add_char(&like, '!');
+        text_add_char(&like, (char)(*pattern == '*' ? '%' : *pattern == '?' ? '_' : *pattern));
+    }
+    return text_finish(&like, arena);
+}
+
+/* The patterns are stored, since a retired host is seldom among the reports of this export. */
+static void write_retired_hosts(Text *out, Arena *arena, const Strings *patterns)
+{
+    Insert insert = {out, "retired_hosts", "entry_index, name, pattern", NULL, NULL, 0};
+    text_add(out, "DELETE FROM retired_hosts;\n");
+    FOR_EACH (const char *const, pattern, *patterns) {
+        insert.parent_key = format_uint(arena, insert.rows);
+        begin_row(&insert);
+        add_text(&insert, *pattern + (**pattern == '='));
+        add_text(&insert, strpbrk(*pattern, "*?") ? like_pattern(arena, *pattern) : NULL);
+    }
+    end_insert(&insert);
+}
+
 static void begin_script(Export *run)
 {
     text_add(&run->out,
@@ -410,6 +436,8 @@ static void begin_script(Export *run)
              "second.\n" BEGIN_TRANSACTION);
     for (const char *const *line = sql_tables; *line; line++)
         text_add(&run->out, *line);
+    if (run->policy)
+        write_retired_hosts(&run->out, run->arena, &run->policy->retired.patterns);
 }
 
 /* A new snapshot has a load_order of 0 until its rows are in. */

@@ -46,6 +46,9 @@ CREATE TABLE IF NOT EXISTS snapshot_facts (
   fact_index INTEGER NOT NULL, kind TEXT NOT NULL, name TEXT NOT NULL, value TEXT,
   PRIMARY KEY (snapshot_id, fact_index));
 
+CREATE INDEX IF NOT EXISTS machine_keys ON snapshot_facts (snapshot_id, value)
+  WHERE kind = 'host' AND name = 'machine_key';
+
 CREATE TABLE IF NOT EXISTS drivers (
   snapshot_id TEXT NOT NULL REFERENCES snapshots ON DELETE CASCADE,
   driver_index INTEGER NOT NULL,
@@ -153,6 +156,10 @@ CREATE TABLE IF NOT EXISTS device_cards (
   FOREIGN KEY (snapshot_id, device_index) REFERENCES devices ON DELETE CASCADE,
   FOREIGN KEY (snapshot_id, card_index) REFERENCES cards ON DELETE CASCADE);
 
+-- The `retired` of the last policy that was given. `pattern` is for LIKE, and null for a plain name.
+CREATE TABLE IF NOT EXISTS retired_hosts (
+  entry_index INTEGER PRIMARY KEY, name TEXT NOT NULL, pattern TEXT);
+
 -- Deleting a snapshot deletes every row that only it used. SQLite's shell ignores foreign keys, so
 -- triggers cascade instead. The last one removes rows that were orphaned before they existed.
 -- An existing trigger is never replaced, so new tables get triggers with new names.
@@ -196,12 +203,85 @@ END; -- */
 /* /* */ -- */   EXECUTE FUNCTION clreport_prune();
 /* /* */ -- */ END IF; END $do$;
 
-/* /* */ CREATE VIEW IF NOT EXISTS -- */ CREATE OR REPLACE VIEW
+-- The next three views have the rules of model/identity.c and model/machines.c. Each script
+-- replaces them, and those that follow from them, so that an old database gets the present rules.
+
+-- A snapshot that release 0.2.0 loaded has only the machine id, from which SQL cannot make the key.
+/* /* */ DROP VIEW IF EXISTS clreport_keys; CREATE VIEW -- */ CREATE OR REPLACE VIEW
+clreport_keys AS SELECT s.id, s.host, s.load_order, f.value AS machine_key, m.machine_id,
+/* /* */ CAST(strftime('%s', s.collected_at) AS INTEGER) -- */ CAST(extract(epoch FROM s.collected_at) AS BIGINT)
+  AS seconds, coalesce(f.value, m.machine_id) AS machine
+  FROM snapshots s LEFT JOIN machines m ON m.snapshot_id = s.id
+  LEFT JOIN snapshot_facts f ON f.snapshot_id = s.id AND f.kind = 'host' AND f.name = 'machine_key';
+
+/* /* */ DROP VIEW IF EXISTS clreport_card_ids; CREATE VIEW -- */ CREATE OR REPLACE VIEW
+clreport_card_ids AS SELECT * FROM (
+  SELECT snapshot_id, CASE WHEN ltrim(substr(uuid, 5), '0fF-:.') <> '' THEN uuid
+                           WHEN ltrim(unique_id, '0fF-:.') <> '' THEN unique_id
+                           WHEN ltrim(serial, '0fF-:.') <> '' THEN serial END AS card
+  FROM cards) AS best WHERE card IS NOT NULL;
+
+-- The last snapshot of each machine that has a name, or that left it for the name `renamed_to`.
+/* /* */ DROP VIEW IF EXISTS clreport_machines; CREATE VIEW -- */ CREATE OR REPLACE VIEW
+clreport_machines AS WITH
+by_key AS (
+  SELECT *, row_number() OVER w AS age, lead(seconds) OVER w AS previous FROM clreport_keys
+  WINDOW w AS (PARTITION BY host, machine ORDER BY seconds DESC NULLS LAST, load_order DESC)),
+last_of_key AS (
+  SELECT *, CASE WHEN machine IS NOT NULL AND EXISTS (
+    SELECT 1 FROM clreport_card_ids WHERE snapshot_id = id) THEN 1 ELSE 0 END AS has_ids
+  FROM by_key WHERE age = 1),
+by_name AS (
+  SELECT *, row_number() OVER w AS place, min(has_ids) OVER w AS all_have_ids,
+    max(coalesce(previous, seconds - 43200)) OVER (PARTITION BY host) AS taken_over
+  FROM last_of_key WINDOW w AS (PARTITION BY host ORDER BY seconds DESC NULLS LAST, load_order DESC)),
+-- Behind the latest snapshot of a name, only another machine of the same round counts.
+holders AS (SELECT * FROM by_name WHERE place = 1 OR (all_have_ids = 1 AND seconds >= taken_over)),
+held_cards AS (
+  SELECT h.*, c.card FROM holders h JOIN clreport_card_ids c ON c.snapshot_id = h.id
+  WHERE h.machine IS NOT NULL),
+-- Where each of their cards was next, on a machine of the same name or of the same key.
+sightings AS (
+  SELECT h.id, h.host, k.id AS next_id, k.host AS next_host, k.seconds,
+    row_number() OVER (PARTITION BY h.id, h.card ORDER BY k.seconds, k.host) AS turn
+  FROM clreport_card_ids c CROSS JOIN held_cards h CROSS JOIN clreport_keys k
+  WHERE h.card = c.card AND k.id = c.snapshot_id AND CASE WHEN k.host = h.host
+    THEN (k.seconds, k.load_order) > (h.seconds, h.load_order)
+    ELSE k.seconds > h.seconds AND k.machine IS NOT NULL
+      AND coalesce(k.machine_key = h.machine_key, k.machine_id = h.machine_id, TRUE) END),
+next_reports AS (
+  SELECT *, (SELECT id FROM clreport_keys WHERE host = next_host AND seconds < s.seconds
+             ORDER BY seconds DESC LIMIT 1) AS before_next
+  FROM sightings s WHERE turn = 1),
+-- A name that already had cards of its own, or none at all, is a clone that was given the card.
+successors AS (
+  SELECT id, next_host, row_number() OVER (PARTITION BY id ORDER BY seconds, next_host) AS turn
+  FROM next_reports n
+  WHERE next_host = host OR before_next IS NULL
+    OR EXISTS (SELECT 1 FROM clreport_card_ids a JOIN clreport_card_ids b USING (card)
+               WHERE a.snapshot_id = before_next AND b.snapshot_id = n.id)
+    OR (EXISTS (SELECT 1 FROM clreport_card_ids WHERE snapshot_id = before_next) AND NOT EXISTS (
+      SELECT 1 FROM clreport_card_ids a JOIN clreport_card_ids b USING (card)
+      WHERE a.snapshot_id = before_next AND b.snapshot_id = next_id)))
+SELECT h.id AS snapshot_id, h.host, h.place, s.next_host AS renamed_to,
+  lower(h.host) IN (SELECT lower(name) FROM retired_hosts) OR EXISTS (
+    SELECT 1 FROM retired_hosts WHERE lower(h.host) LIKE lower(pattern) ESCAPE '!') AS retired
+FROM holders h LEFT JOIN successors s ON s.id = h.id AND s.turn = 1
+WHERE s.next_host IS NULL OR s.next_host <> h.host;
+
+/* /* */ DROP VIEW IF EXISTS hosts; CREATE VIEW -- */ CREATE OR REPLACE VIEW
+hosts AS SELECT host,
+  CASE WHEN machines = 0 THEN 'renamed' WHEN retired THEN 'retired' ELSE 'active' END AS status,
+  first_seen, last_seen, CASE WHEN machines = 0 THEN next_name END AS renamed_to, machines
+FROM (SELECT host, retired, count(*) - count(renamed_to) AS machines,
+        max(CASE WHEN place = 1 THEN renamed_to END) AS next_name
+      FROM clreport_machines GROUP BY host, retired) AS names
+JOIN (SELECT host, min(collected_at) AS first_seen, max(collected_at) AS last_seen
+      FROM snapshots GROUP BY host) AS times USING (host);
+
+/* /* */ DROP VIEW IF EXISTS latest_snapshots; CREATE VIEW -- */ CREATE OR REPLACE VIEW
 latest_snapshots AS SELECT * FROM snapshots WHERE id IN (
-  SELECT id FROM (
-    SELECT id, row_number() OVER (
-      PARTITION BY host ORDER BY collected_at DESC NULLS LAST, load_order DESC) AS age
-    FROM snapshots) AS ranked WHERE age = 1);
+  SELECT snapshot_id FROM clreport_machines WHERE renamed_to IS NULL AND NOT retired);
 
 /* /* */ CREATE VIEW IF NOT EXISTS -- */ CREATE OR REPLACE VIEW
 latest_devices AS SELECT s.host, s.collected_at, d.*

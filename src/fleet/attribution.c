@@ -210,19 +210,19 @@ static size_t count_exceptions(const Distribution *distribution, size_t affected
     VersionShare hit = distribution->hit, spared = distribution->spared;
     size_t hosts = hit.hosts + spared.hosts;
     /* If every host has a version of its own, any finding would seem to follow it. */
-    bool proves_nothing = (hosts > 2 && distribution->shares->count == hosts) ||
+    bool proves_nothing = ((hosts > 2 || !has_baseline) && distribution->shares->count == hosts) ||
                           (spared.hosts == 0 && (!has_baseline || hosts == 1));
     bool is_exclusive = hit.affected == affected && spared.hosts >= 4;
     if (proves_nothing ||
         (!is_exclusive &&
          !quorum_reached(THREE_QUARTERS, hit.affected, MAX(hit.hosts, affected))) ||
-        !quorum_reached(THREE_QUARTERS, spared.hosts - spared.affected, spared.hosts))
+        (spared.hosts && quorum_reached(AT_LEAST_HALF, spared.affected, spared.hosts)))
         return SIZE_MAX;
     return (hit.hosts - hit.affected) + (affected - hit.affected);
 }
 
 Attributions attribute_finding(Arena *arena, const HostVersions *versions, const Finding *finding,
-                               const Strings *hosts)
+                               const Strings *hosts, uint32_t factors)
 {
     uint64_t subject = finding->part->device
                            ? model_key(finding->part->platform, finding->part->device)
@@ -234,6 +234,8 @@ Attributions attribute_finding(Arena *arena, const HostVersions *versions, const
     if (!map_get(&versions->by_subject, number_key(subject)))
         subject = HOST_SUBJECT;
     for (Factor factor = 0; versions->by_subject.count && factor < FACTOR_COUNT; factor++) {
+        if (!(factors & 1U << factor))
+            continue;
         Distribution distribution = count_affected(&scratch, versions, subject, factor, hosts);
         size_t exceptions = count_exceptions(&distribution, hosts->count, versions->has_baseline);
         if (exceptions < fewest)

@@ -1,5 +1,4 @@
 /* What a fleet is made of: models, driver versions and platforms. */
-#include "base/hash.h"
 #include "base/str.h"
 #include "fleet/internal.h"
 
@@ -62,69 +61,16 @@ bool driver_yields_device(const Driver *driver, const Listings *listings)
     return false;
 }
 
-bool model_is_mixed(const Model *model)
+void note_differing_counts(Arena *arena, const Census *census, Gaps *gaps)
 {
-    return quorum_reached(MORE_THAN_HALF, model->mixed_hosts, model->device_counts.hosts);
-}
-
-/* One version of a card's firmware or kernel driver, or one file of a driver's library. */
-typedef struct {
-    uint64_t subject; /* one fact of a model of card, or one driver */
-    const char *name, *version;
-} Software;
-typedef VECTOR(Software) SoftwareList;
-
-/* All hosts' versions of one subject. */
-struct SoftwareVersions {
-    Strings versions; /* once the census is finished, those that half of the voters have */
-    Tally votes;
-    size_t voters;
-};
-
-static SoftwareList software_of(Arena *arena, const Report *report)
-{
-    SoftwareList list = {0};
-    FOR_EACH (const Card, card, report->cards) {
-        for (size_t i = 0; i < CARD_SOFTWARE_COUNT; i++) {
-            PropertyId id = card_software[i];
-            if (answers_text(&card->answers, id))
-                *VECTOR_PUSH(arena, list) =
-                    (Software){hash_number(card_model_key(card), id),
-                               property_full_key(arena, &property_table[id]),
-                               answers_text(&card->answers, id)};
-        }
+    FOR_EACH (Model *const, model, census->models) {
+        const DeviceCounts *all = &(*model)->device_counts;
+        size_t kinds = 0;
+        FOR_EACH (const DeviceCount, count, all->counts)
+            kinds += device_counts_expected(all, count->devices, census->is_homogeneous) == count;
+        if (kinds > 1)
+            gaps_add(arena, gaps, GAP_COUNTS_DIFFER, (*model)->name);
     }
-    FOR_EACH (const Driver, driver, report->drivers)
-        if (driver->path)
-            *VECTOR_PUSH(arena, list) = (Software){
-                driver_family(driver->library), library_change_name(arena, driver), driver->path};
-    return list;
-}
-
-static void add_software(Arena *arena, Arena *scratch, Census *census, const Report *report)
-{
-    SoftwareList list = software_of(scratch, report);
-    FOR_EACH (const Software, software, list) {
-        SoftwareVersions *all =
-            map_get_or_add(arena, &census->software, number_key(software->subject), sizeof *all);
-        if (all->voters++ == 0)
-            *VECTOR_PUSH(arena, census->all_software) = all;
-        if (tally_add(arena, &all->votes, text_key(software->version), 1) == 1)
-            strings_add(arena, &all->versions, software->version);
-    }
-}
-
-HostChanges census_unusual_software(Arena *arena, const Census *census, const Report *report)
-{
-    SoftwareList list = software_of(arena, report);
-    HostChanges changes = {0};
-    FOR_EACH (const Software, software, list) {
-        const SoftwareVersions *all = map_get(&census->software, number_key(software->subject));
-        FOR_EACH (const char *, usual, all->versions)
-            host_changes_add(arena, &changes,
-                             (HostChange){software->name, *usual, .after = software->version});
-    }
-    return changes;
 }
 
 static void count_device(Arena *arena, Inventory *inventory, const Host *host)
@@ -218,7 +164,7 @@ static void add_host(Arena *arena, Arena *scratch, Census *census, const Host *h
         add_device(arena, census, host, listing);
     add_sources(arena, scratch, census, report, &listings);
     card_layouts_add(&census->layouts, scratch, report);
-    add_software(arena, scratch, census, report);
+    software_census_add(&census->software, scratch, report);
     card_usage_add(&census->cards, scratch, report, &listings);
     coverage_add_host(arena, scratch, &census->coverage, host->name, report, &listings);
     census->devices += physical.count;
@@ -250,21 +196,18 @@ static void finish_census(Arena *arena, Census *census, const Policy *policy)
         VECTOR_SORT(model->versions, commonest_version_first);
         for (size_t j = 0; j < model->rollout.groups.count; j++)
             poll_merge(arena, &model->poll, &model->rollout.groups.items[j]->poll);
-        rollout_finish(arena, &model->rollout, str_equal(model->kind, "cpu"), policy);
         /* For a mixed model, the reference is each host's best device, since a loss on that device
          * would otherwise go unseen. */
         model->majority =
             poll_majority(arena, &model->poll,
                           model_is_mixed(model) ? model->device_counts.hosts / 2 + 1 : SIZE_MAX);
+        rollout_finish(arena, model, policy);
         poll_merge(arena, &census->all_devices, &model->poll);
         if (!map_get(&by_name, number_key(model->name_key)))
             map_put(arena, &by_name, number_key(model->name_key), model);
         model->commonest_of_name = map_get(&by_name, number_key(model->name_key));
     }
-    FOR_EACH (SoftwareVersions *, all, census->all_software)
-        VECTOR_FILTER(
-            const char *, version, (*all)->versions,
-            tally_reaches(&(*all)->votes, text_key(*version), AT_LEAST_HALF, (*all)->voters));
+    software_census_finish(&census->software);
     card_layouts_finish(&census->layouts);
     coverage_finish(arena, &census->coverage);
 }
@@ -274,6 +217,7 @@ Census census_of(Arena *arena, const Hosts *hosts, bool is_homogeneous, const Po
     Census census = {.hosts = hosts->count,
                      .is_homogeneous = is_homogeneous,
                      .cards = {.arena = arena},
+                     .software = {.arena = arena},
                      .layouts = {.arena = arena, .is_homogeneous = is_homogeneous}};
     Arena scratch = {0};
     for (size_t i = 0; i < hosts->count; i++) {

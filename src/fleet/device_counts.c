@@ -103,10 +103,10 @@ const DeviceCount *device_counts_expected(const DeviceCounts *all, size_t device
         if (looks_like_loss_from(own, count))
             before_loss = more_common(before_loss, count);
     }
-    if (before_loss)
-        return before_loss;
     if (is_homogeneous)
         return commonest;
+    if (before_loss)
+        return before_loss;
     FOR_EACH (const DeviceCount, count, all->counts)
         if (count->devices >= devices && is_configuration(all, count, commonest) &&
             (!next_configuration || count->devices < next_configuration->devices))

@@ -9,11 +9,11 @@ typedef struct {
     Arena scratch; /* for one host at a time */
     FleetOptions options;
     Policy *policy;
-    HostPairs pairs;
+    HostPairs pairs; /* with a baseline */
+    Window window;   /* with --since */
     LatestTimes times;
-    bool filter_fits, has_compared;
-    Strings hosts_without_devices; /* now and in the baseline */
-    Map policy_groups_used;        /* the key NULL stands for the hosts in no group */
+    bool filter_fits, had_device; /* on any host, the second in its earlier report */
+    Map policy_groups_used;       /* the key NULL stands for the hosts in no group */
     Fleet *fleet;
 } Analysis;
 
@@ -27,11 +27,10 @@ typedef VECTOR(PeerGroup) PeerGroups;
 
 /* The state of one peer group while its hosts are judged. */
 typedef struct {
-    Census census; /* only without a baseline */
-    UsualDifferences usual;
+    Peers peers;
     HostVersions versions;
     ProblemList list;
-} Peers;
+} GroupState;
 
 /* One group for each value of the label, and one for the hosts without it. */
 static PeerGroups group_by_label(Analysis *analysis, const Hosts *hosts, const char *label)
@@ -52,12 +51,12 @@ static PeerGroups group_by_label(Analysis *analysis, const Hosts *hosts, const c
             gaps_add_of_host(arena, gaps, GAP_LABEL_MISSING, (*host)->name);
         arena_reset(&analysis->scratch);
     }
-    if (gaps->of[GAP_LABEL_MISSING].hosts.count == hosts->count)
+    if (hosts->count && gaps->of[GAP_LABEL_MISSING].hosts.count == hosts->count)
         gaps_add(arena, gaps, GAP_LABEL_FITS_NOTHING, label);
     return groups;
 }
 
-static const char *describe_age(Arena *arena, uint32_t seconds)
+static const char *describe_limit(Arena *arena, uint32_t seconds)
 {
     return seconds % SECONDS_PER_DAY == 0 ? arena_printf(arena, "%ud", seconds / SECONDS_PER_DAY)
            : seconds % SECONDS_PER_HOUR == 0
@@ -65,88 +64,64 @@ static const char *describe_age(Arena *arena, uint32_t seconds)
                : arena_printf(arena, "%um", seconds / SECONDS_PER_MINUTE);
 }
 
-/* An old report is a finding with --max-age. Without it, one far behind the others is a gap. */
-static void judge_age(Analysis *analysis, const Record *latest, Findings *findings, Gaps *gaps)
+/* With --since, a report is newly stale if it passed the limit in that time. */
+static void add_stale_report(const Analysis *analysis, Assessment *assessment)
+{
+    Arena *arena = assessment->arena;
+    uint32_t max_age = analysis->options.max_age_seconds;
+    int64_t taken = host_latest(assessment->host)->seconds;
+    Findings own = {0};
+    Finding *stale =
+        findings_add(arena, &own, RULE_REPORT_STALE, MESSAGE_REPORT_STALE, &whole_host);
+    stale->details[0] = describe_time(arena, taken, TO_DAY);
+    stale->details[1] = describe_limit(arena, max_age);
+    stale->cause.remedy =
+        "See whether the host is up, and whether its reports are still collected and gathered.";
+    policy_apply(arena, analysis->policy, &own, 0);
+    Status status = analysis->options.reference != AGAINST_PAST  ? STATUS_NONE
+                    : taken + max_age >= analysis->options.since ? STATUS_NEW
+                                                                 : STATUS_OPEN;
+    *VECTOR_PUSH(arena, assessment->findings) =
+        (HostFinding){*own.items, .status = status, taken + max_age, NO_TIME,
+                      .is_among_peers = analysis->options.reference == AGAINST_PEERS};
+}
+
+/* An old report is a finding with --max-age. Without it, one far behind the others is a gap, unless
+ * its host is counted as silent. */
+static void judge_age(const Analysis *analysis, Assessment *assessment)
 {
     enum { MAX_LAG = 2 * SECONDS_PER_DAY, MAX_CLOCK_SKEW = SECONDS_PER_HOUR };
-    Arena *scratch = &analysis->scratch;
+    Arena *arena = assessment->arena;
+    const Record *latest = host_latest(assessment->host);
     LatestTimes times = analysis->times;
     uint32_t max_age = analysis->options.max_age_seconds;
     int64_t last = analysis->fleet->period.last,
             present = is_misdated(times, last) ? times.median : MIN(last, times.now);
     if (max_age == 0) {
-        if (latest->is_dated && present - latest->seconds > MAX_LAG)
-            gaps_add(scratch, gaps, GAP_REPORT_OLD,
-                     describe_time(scratch, latest->seconds, TO_DAY));
+        if (latest->is_dated && present - latest->seconds > MAX_LAG &&
+            analysis->options.reference != AGAINST_PAST)
+            gaps_add(arena, &assessment->gaps, GAP_REPORT_OLD,
+                     describe_time(arena, latest->seconds, TO_DAY));
     } else if (!latest->is_dated || latest->seconds - times.now > MAX_CLOCK_SKEW) {
-        gaps_add(scratch, gaps, GAP_AGE_UNKNOWN, NULL);
+        gaps_add(arena, &assessment->gaps, GAP_AGE_UNKNOWN, NULL);
     } else if (times.now - latest->seconds > max_age) {
-        Finding *stale =
-            findings_add(scratch, findings, RULE_REPORT_STALE, MESSAGE_REPORT_STALE, &whole_host);
-        stale->details[0] = describe_time(scratch, latest->seconds, TO_DAY);
-        stale->details[1] = describe_age(scratch, max_age);
-        stale->cause.remedy =
-            "See whether the host is up, and whether its reports are still collected and gathered.";
-        policy_apply(scratch, analysis->policy, findings, findings->count - 1);
-        findings_sort(findings);
+        add_stale_report(analysis, assessment);
     }
 }
 
 /* A report that is dated in the future hides the host's real latest report, so it is a gap. */
-static void judge_clock(Analysis *analysis, const Host *host, Gaps *gaps)
+static void judge_clock(const Analysis *analysis, Assessment *assessment)
 {
-    Arena *scratch = &analysis->scratch;
+    Arena *arena = assessment->arena;
+    const Host *host = assessment->host;
     const Record *latest = host_latest(host);
     if (!latest->is_dated || !is_misdated(analysis->times, latest->seconds))
         return;
-    gaps_add(scratch, gaps, GAP_REPORT_MISDATED, describe_time(scratch, latest->seconds, TO_DAY));
-    if (host_count_superseded(host))
-        gaps_add(
-            scratch, gaps, GAP_LATEST_UNKNOWN,
-            arena_printf(scratch, "%s, whose %s is from the future", host->name, latest->file));
-}
-
-static bool is_worse(const Findings *findings)
-{
-    SeverityCounts counts = findings_count(findings);
-    return counts.of[SEVERITY_REGRESSION] || counts.of[SEVERITY_WARNING];
-}
-
-/* Returns copies that outlive the host's report. */
-static HostChanges add_likely_causes(Analysis *analysis, const char *host, HostChanges changes)
-{
-    VECTOR_CLONE(analysis->arena, changes);
-    FOR_EACH (HostChange, change, changes)
-        *change =
-            shared_changes_add(analysis->arena, &analysis->fleet->likely_causes, change, host);
-    return changes;
-}
-
-static Findings compare_with_baseline(Analysis *analysis, const HostReports *reports, Gaps *gaps)
-{
-    if (!reports->earlier) {
-        strings_add(analysis->arena, &analysis->fleet->new_hosts, reports->host);
-        return (Findings){0};
-    }
-    Diff diff =
-        diff_reports(&analysis->scratch, reports->earlier, reports->report, analysis->policy);
-    *gaps = diff.gaps;
-
-    /* The device filter has to match only one host of the fleet. */
-    analysis->filter_fits |= !gaps->of[GAP_FILTER_FITS_NOTHING].is_present;
-    gaps->of[GAP_FILTER_FITS_NOTHING].is_present = false;
-
-    /* A host that never had a device, such as a login node, is a gap only if no host has one. */
-    Gap *nothing = &gaps->of[GAP_NOTHING_COMPARED];
-    analysis->has_compared |= !nothing->is_present;
-    if (nothing->is_present && !report_is_incomplete(reports->earlier) &&
-        !policy_covers_a_device(analysis->policy, reports->report)) {
-        strings_add(analysis->arena, &analysis->hosts_without_devices, reports->host);
-        nothing->is_present = false;
-    }
-    if (is_worse(&diff.findings))
-        add_likely_causes(analysis, reports->host, diff.host_changes);
-    return diff.findings;
+    gaps_add(arena, &assessment->gaps, GAP_REPORT_MISDATED,
+             describe_time(arena, latest->seconds, TO_DAY));
+    if (host->records.count > 1)
+        gaps_add(arena, &assessment->gaps, GAP_LATEST_UNKNOWN,
+                 arena_printf(arena, "%s, whose %s is from the future", host->name, latest->file));
 }
 
 /* Whether the host has only devices that the policy leaves out. One with no device at all, or with
@@ -157,73 +132,116 @@ static bool is_not_covered(const Policy *policy, const HostGroup *group, const R
            !report_is_incomplete(report) && !(group && (group->count || group->requirements.count));
 }
 
-static bool meets_requirements(Analysis *analysis, const HostReports *reports,
+static bool meets_requirements(Analysis *analysis, const Assessment *assessment,
                                const HostRequirements *required)
 {
     Fleet *fleet = analysis->fleet;
     if (!required->requirements.count && !required->count)
         return true;
-    Check check = check_report(&analysis->scratch, reports->report, analysis->policy);
-    coverage_add_check(analysis->arena, &analysis->scratch, &fleet->census.coverage, &check);
+    Check check = check_report(assessment->arena, assessment->report, analysis->policy);
+    coverage_add_check(analysis->arena, assessment->arena, &fleet->census.coverage, &check);
     if (check.verdict == VERDICT_FAILED)
         *VECTOR_PUSH(analysis->arena, fleet->policy_failures) =
-            policy_failure_of(analysis->arena, reports->host, &check);
+            policy_failure_of(analysis->arena, assessment->host->name, &check);
     return check.verdict != VERDICT_FAILED;
 }
 
-/* Returns whether the host fails. */
-static bool judge_findings(Analysis *analysis, const Host *host, const HostReports *reports,
-                           const HostRequirements *required, Findings *findings, Gaps *gaps)
+static bool has_failing_finding(const Assessment *assessment, const Policy *policy)
 {
-    Arena *arena = analysis->arena, *scratch = &analysis->scratch;
-    Policy *policy = analysis->policy;
-    map_mark(arena, &analysis->policy_groups_used, pointer_key(required->group));
-    if (required->uncertain_group)
-        gaps_add(scratch, gaps, GAP_GROUP_UNKNOWN, required->uncertain_group->title);
-
-    bool is_uncovered = is_not_covered(policy, required->group, reports->report) &&
-                        verdict_of(policy, findings, 0, gaps) != VERDICT_FAILED;
-    size_t unmet = !is_uncovered && !meets_requirements(analysis, reports, required);
-    if (is_uncovered)
-        strings_add(arena, &analysis->fleet->uncovered_hosts, host->name);
-    judge_age(analysis, host_latest(host), findings, gaps);
-    judge_clock(analysis, host, gaps);
-    if (report_is_incomplete(reports->report))
-        gaps_add(scratch, gaps, GAP_REPORT_INCOMPLETE, NULL);
-    return verdict_of(policy, findings, unmet, gaps) == VERDICT_FAILED;
+    FOR_EACH (const HostFinding, own, assessment->findings)
+        if (status_may_fail(own->status) && policy_fails(policy, &own->finding))
+            return true;
+    return false;
 }
 
-static void judge_host(Analysis *analysis, Peers *peers, const Host *host)
+/* Returns whether the host fails the policy's requirements. */
+static bool judge_requirements(Analysis *analysis, Assessment *assessment)
 {
+    Arena *arena = analysis->arena;
+    const Policy *policy = analysis->policy;
+    HostRequirements required =
+        policy_host_requirements(assessment->arena, policy, assessment->report);
+    map_mark(arena, &analysis->policy_groups_used, pointer_key(required.group));
+    if (required.uncertain_group)
+        gaps_add(assessment->arena, &assessment->gaps, GAP_GROUP_UNKNOWN,
+                 required.uncertain_group->title);
+    if (is_not_covered(policy, required.group, assessment->report) &&
+        !has_failing_finding(assessment, policy)) {
+        strings_add(arena, &analysis->fleet->uncovered_hosts, assessment->host->name);
+        return false;
+    }
+    return !meets_requirements(analysis, assessment, &required);
+}
+
+static void compare_host(Analysis *analysis, Peers *peers, Assessment *assessment)
+{
+    switch (analysis->options.reference) {
+    case AGAINST_PEERS:
+        judge_against_peers(assessment, peers);
+        break;
+    case AGAINST_BASELINE:
+        judge_against_baseline(assessment, peers,
+                               host_pairs_earlier(&analysis->pairs, assessment->host));
+        break;
+    case AGAINST_PAST:
+        judge_against_past(assessment, peers, &analysis->window);
+        break;
+    }
+    /* The device filter has to match only one host of the fleet. */
+    analysis->filter_fits |=
+        policy_filter_matches(analysis->policy, assessment->report) ||
+        (assessment->earlier && policy_filter_matches(analysis->policy, assessment->earlier));
+    analysis->had_device |=
+        assessment->earlier && policy_covers_a_device(analysis->policy, assessment->earlier);
+    assessment->gaps.of[GAP_FILTER_FITS_NOTHING].is_present = false;
+    assessment->gaps.of[GAP_REPORT_INCOMPLETE].is_present =
+        report_is_incomplete(assessment->report) && !has_only_known_failures(assessment);
+}
+
+/* Copies what must outlive the host's report. */
+static void keep_result(Analysis *analysis, const Assessment *assessment, bool fails)
+{
+    Arena *arena = analysis->arena;
     Fleet *fleet = analysis->fleet;
-    Arena *arena = analysis->arena, *scratch = &analysis->scratch;
-    Policy *policy = analysis->policy;
-    const Host *earlier = host_pairs_earlier(&analysis->pairs, host);
-    const Report *report = host_unpack(scratch, host);
-    HostReports reports = {host->name, report, earlier ? host_unpack(scratch, earlier) : NULL};
-    HostRequirements required = policy_host_requirements(scratch, policy, report);
-    HostResult result = {.host = host};
-    Gaps gaps = {0};
-    policy->host = host->name;
-
-    Findings findings = fleet->has_baseline
-                            ? compare_with_baseline(analysis, &reports, &gaps)
-                            : compare_with_majority(scratch, &peers->census, &peers->usual, report,
-                                                    required.group, policy, &gaps);
-    if (!fleet->has_baseline && is_worse(&findings))
-        result.likely_causes = add_likely_causes(
-            analysis, host->name, census_unusual_software(scratch, &peers->census, report));
-    result.fails = judge_findings(analysis, host, &reports, &required, &findings, &gaps);
-
-    problems_add(&peers->list, scratch, &findings, &reports);
-    for (size_t i = 0; !fleet->has_baseline && i < findings.count; i++)
-        *VECTOR_PUSH(arena, result.findings) = finding_copy(arena, &findings.items[i]);
-    if (!fleet->has_baseline || earlier)
-        host_versions_add(&peers->versions, scratch, host->name, report, reports.earlier, policy);
-    gaps_add_all(arena, fleet->gaps, &gaps, host->name);
-    analysis->filter_fits |= policy_filter_matches(policy, report);
-    fleet->failing_hosts += result.fails;
+    const Host *host = assessment->host;
+    HostResult result = {host, .fails = fails};
+    FOR_EACH (const HostFinding, own, assessment->findings) {
+        bool is_outlier = own->is_among_peers && own->status != STATUS_RESOLVED;
+        if (is_outlier)
+            *VECTOR_PUSH(arena, result.findings) = finding_copy(arena, &own->finding);
+        FOR_EACH (const HostChange, change, own->context) {
+            if (!status_may_fail(own->status))
+                break;
+            HostChange kept = shared_changes_add(arena, &fleet->likely_causes, change, host->name);
+            if (is_outlier)
+                host_changes_add(arena, &result.likely_causes, kept);
+        }
+    }
+    findings_sort(&result.findings);
     *VECTOR_PUSH(arena, fleet->host_results) = result;
+    fleet->failing_hosts += fails;
+    if (assessment->is_new_host)
+        strings_add(arena, &fleet->new_hosts, host->name);
+    gaps_add_all(arena, fleet->gaps, &assessment->gaps, host->name);
+}
+
+static void judge_host(Analysis *analysis, GroupState *group, const Host *host)
+{
+    Arena *scratch = &analysis->scratch;
+    Policy *policy = analysis->policy;
+    Assessment assessment = {scratch, host, .report = host_unpack(scratch, host)};
+    policy->host = host_latest(host)->name;
+
+    compare_host(analysis, &group->peers, &assessment);
+    bool is_short = judge_requirements(analysis, &assessment);
+    judge_age(analysis, &assessment);
+    judge_clock(analysis, &assessment);
+
+    problems_add(&group->list, &assessment);
+    if (assessment.earlier || analysis->options.reference == AGAINST_PEERS)
+        host_versions_add(&group->versions, scratch, host->name, assessment.report,
+                          assessment.earlier, policy);
+    keep_result(analysis, &assessment, is_short || has_failing_finding(&assessment, policy));
     policy->host = NULL;
     arena_reset(scratch);
 }
@@ -231,29 +249,27 @@ static void judge_host(Analysis *analysis, Peers *peers, const Host *host)
 static void judge_group(Analysis *analysis, const PeerGroup *group)
 {
     Fleet *fleet = analysis->fleet;
+    FleetReference reference = analysis->options.reference;
     Arena own = {0};
-    Peers peers = {
-        .versions = {&own, .has_baseline = fleet->has_baseline},
-        .list = {analysis->arena, group->title, .has_many_hosts = fleet->census.hosts > 1}};
-    if (!fleet->has_baseline) {
-        peers.census = group->title
-                           ? census_of(&own, &group->hosts, group->is_homogeneous, analysis->policy)
-                           : fleet->census;
-        peers.usual = usual_differences_of(&own, &peers.census, &group->hosts, analysis->policy);
-        if (group->title && group->hosts.count == 1)
-            gaps_add_of_host(analysis->arena, fleet->gaps, GAP_NO_PEERS,
-                             group->hosts.items[0]->name);
-    }
-    FOR_EACH (const Host *const, host, group->hosts)
-        judge_host(analysis, &peers, *host);
+    GroupState state = {{&own, analysis->policy, group->hosts, group->is_homogeneous,
+                         .is_for_new_hosts = reference != AGAINST_PEERS},
+                        {&own, .has_baseline = reference != AGAINST_PEERS},
+                        {analysis->arena, group->title, .has_many_hosts = fleet->census.hosts > 1}};
+    if (reference == AGAINST_PAST)
+        state.peers.hosts =
+            hosts_on_arrival(&own, &analysis->window, &group->hosts, analysis->policy);
+    else if (!group->title)
+        state.peers.census = &fleet->census;
+    if (reference == AGAINST_PEERS && group->title && group->hosts.count == 1)
+        gaps_add_of_host(analysis->arena, fleet->gaps, GAP_NO_PEERS, group->hosts.items[0]->name);
 
-    FOR_EACH (Problem *, each, peers.list.problems) {
-        Problem *problem = *VECTOR_PUSH(analysis->arena, fleet->problems) = *each;
-        if (problem->finding.severity != SEVERITY_INFO &&
-            problem->finding.rule != RULE_REPORT_STALE)
-            problem->follows = attribute_finding(analysis->arena, &peers.versions,
-                                                 &problem->finding, &problem->hosts);
-    }
+    FOR_EACH (const Host *const, host, group->hosts)
+        judge_host(analysis, &state, *host);
+    if (reference == AGAINST_PEERS && analysis->policy->groups.count == 0)
+        note_differing_counts(analysis->arena, state.peers.census, fleet->gaps);
+    problems_explain(&state.list, &state.versions);
+    FOR_EACH (Problem *const, problem, state.list.problems)
+        *VECTOR_PUSH(analysis->arena, fleet->problems) = *problem;
     arena_free(&own);
 }
 
@@ -268,32 +284,32 @@ static int worst_first(const void *left, const void *right)
     return FIRST_DIFFERENCE(weight_of(b) - weight_of(a), str_compare(a->host->name, b->host->name));
 }
 
-static int most_hosts_first(const void *left, const void *right)
-{
-    const SharedChange *a = left, *b = right;
-    return FIRST_DIFFERENCE(ORDER_OF(b->hosts.count, a->hosts.count),
-                            str_compare(a->change.name, b->change.name),
-                            str_compare(a->change.before, b->change.before),
-                            str_compare(a->change.after, b->change.after));
-}
-
 static int by_host(const void *left, const void *right)
 {
     return str_compare(((const PolicyFailure *)left)->host, ((const PolicyFailure *)right)->host);
 }
 
-static void note_fleet_gaps(const Analysis *analysis, const ReportStore *store)
+static void note_fleet_gaps(const Analysis *analysis, const Hosts *hosts)
 {
     Arena *arena = analysis->arena;
-    Gaps *gaps = analysis->fleet->gaps;
-    if (!analysis->filter_fits)
+    const Fleet *fleet = analysis->fleet;
+    Gaps *gaps = fleet->gaps;
+    if (hosts->count && !analysis->filter_fits)
         gaps_add(arena, gaps, GAP_FILTER_FITS_NOTHING, NULL);
-    FOR_EACH (const char *, host, analysis->hosts_without_devices)
-        if (!analysis->has_compared)
-            gaps_add_of_host(arena, gaps, GAP_NOTHING_COMPARED, *host);
-    gaps_add_store(arena, gaps, store, "");
-    if (analysis->options.baseline)
-        gaps_add_store(arena, gaps, analysis->options.baseline, " of the baseline");
+    else if (fleet->census.devices == 0 && fleet->reference != AGAINST_BASELINE)
+        gaps_add(arena, gaps, GAP_NO_DEVICE_AT_ALL, NULL);
+    else if (fleet->census.devices == 0 && !analysis->had_device)
+        gaps_add(arena, gaps, GAP_NOTHING_COMPARED, NULL);
+    gaps_add_name_clashes(arena, gaps, hosts);
+    if (fleet->reference != AGAINST_PAST)
+        gaps_add_superseded(arena, gaps, hosts, "");
+    else if (fleet->period.dated && !fleet->period.undated && fleet->period.last < fleet->since)
+        gaps_add(arena, gaps, GAP_NO_REPORT_SINCE, NULL);
+    if (fleet->reference == AGAINST_BASELINE) {
+        Hosts baseline =
+            hosts_in_service(arena, analysis->policy, &analysis->options.baseline->hosts);
+        gaps_add_superseded(arena, gaps, &baseline, " of the baseline");
+    }
 
     /* A typo in a group of the policy lets its hosts fall through to the top level. */
     const Map *used = &analysis->policy_groups_used;
@@ -304,49 +320,70 @@ static void note_fleet_gaps(const Analysis *analysis, const ReportStore *store)
                      group->title);
 }
 
-static Period period_of(const ReportStore *store)
+/* Notes which hosts are retired, renamed or silent, and when their latest reports were taken. */
+static void take_roll(Analysis *analysis, const Hosts *all)
 {
-    Period period = {0};
-    FOR_EACH (const Host *const, host, store->hosts)
-        period_add(&period, host_latest(*host));
-    return period;
+    Arena *arena = analysis->arena;
+    Fleet *fleet = analysis->fleet;
+    FOR_EACH (const Host *const, each, *all) {
+        const Host *host = *each;
+        const Record *latest = host_latest(host),
+                     *earlier = host_pairs_earlier(&analysis->pairs, host);
+        renames_add(arena, &fleet->renames, host);
+        if (earlier && !str_equal(earlier->name, latest->name) &&
+            is_same_machine(earlier->identity, latest->identity))
+            *VECTOR_PUSH(arena, fleet->renames) = (Rename){earlier->name, latest->name};
+        if (host_is_retired(analysis->policy, host)) {
+            strings_add(arena, &fleet->retired_hosts, host->name);
+            continue;
+        }
+        period_add(&fleet->period, latest);
+        if (fleet->reference == AGAINST_PAST && window_lacks_host(&analysis->window, host))
+            *VECTOR_PUSH(arena, fleet->silent_hosts) = host;
+    }
+    strings_append(arena, &fleet->retired_hosts, &analysis->pairs.retired);
+    fleet->missing_hosts = analysis->pairs.missing;
+    fleet->baseline_period = analysis->pairs.period;
+}
+
+static void sort_results(Fleet *fleet)
+{
+    strings_sort_unique(&fleet->new_hosts);
+    strings_sort_unique(&fleet->retired_hosts);
+    strings_sort_unique(&fleet->uncovered_hosts);
+    VECTOR_SORT(fleet->host_results, worst_first);
+    VECTOR_SORT(fleet->policy_failures, by_host);
+    shared_changes_sort(&fleet->likely_causes);
+    problems_sort(&fleet->problems);
 }
 
 const Fleet *fleet_analyse(Arena *arena, const ReportStore *store, FleetOptions options,
                            Policy *policy, Gaps *gaps)
 {
+    Hosts hosts = hosts_in_service(arena, policy, &store->hosts);
     Fleet *fleet = ARENA_NEW(arena, Fleet);
-    *fleet = (Fleet){.census = census_of(arena, &store->hosts, false, policy),
-                     .has_baseline = options.baseline,
-                     .period = period_of(store),
-                     .superseded_reports = store_count_superseded(store),
-                     .gaps = gaps};
-    Analysis analysis = {.arena = arena,
-                         .options = options,
-                         .policy = policy,
-                         .times = store_latest_times(store, options.now),
-                         .fleet = fleet};
-    if (options.baseline) {
-        analysis.pairs = pair_hosts(arena, store, options.baseline, options.is_golden);
-        fleet->missing_hosts = analysis.pairs.missing;
-        fleet->baseline_period = period_of(options.baseline);
-    }
-    PeerGroups groups = options.group_by
-                            ? group_by_label(&analysis, &store->hosts, options.group_by)
-                            : (PeerGroups){&(PeerGroup){.hosts = store->hosts}, .count = 1};
+    *fleet = (Fleet){census_of(arena, &hosts, false, policy), options.reference, options.since,
+                     options.now, .gaps = gaps};
+    Analysis analysis = {arena, .options = options, .policy = policy,
+                         .times = hosts_latest_times(&hosts, options.now), .fleet = fleet};
+    if (options.reference == AGAINST_PAST)
+        analysis.window = window_of(arena, store, &hosts, options, policy, gaps);
+    else
+        fleet->superseded_reports = hosts_count_superseded(&hosts);
+    if (options.reference == AGAINST_BASELINE)
+        analysis.pairs = pair_hosts(arena, &store->hosts, options, policy, gaps);
+    take_roll(&analysis, &store->hosts);
+
+    PeerGroups groups = options.group_by ? group_by_label(&analysis, &hosts, options.group_by)
+                                         : (PeerGroups){&(PeerGroup){.hosts = hosts}, .count = 1};
     FOR_EACH (const PeerGroup, group, groups)
         judge_group(&analysis, group);
     arena_free(&analysis.scratch);
 
-    note_fleet_gaps(&analysis, store);
+    note_fleet_gaps(&analysis, &hosts);
     fleet->verdict =
         verdict_of(NULL, &(Findings){0}, fleet->failing_hosts + fleet->missing_hosts.count, gaps);
-    strings_sort_unique(&fleet->new_hosts);
-    strings_sort_unique(&fleet->uncovered_hosts);
-    VECTOR_SORT(fleet->host_results, worst_first);
-    VECTOR_SORT(fleet->likely_causes.all, most_hosts_first);
-    VECTOR_SORT(fleet->policy_failures, by_host);
-    problems_sort(&fleet->problems);
+    sort_results(fleet);
     return fleet;
 }
 

@@ -6,7 +6,43 @@
 
 #include "check/check.h"
 #include "diff/diff.h"
+#include "fleet/fleet.h"
+#include "history/history.h"
 #include "model/voting.h"
+
+/* What is found of one host */
+
+/* A finding has a status only with --since. */
+typedef enum { STATUS_NONE, STATUS_NEW, STATUS_OPEN, STATUS_RESOLVED, STATUS_COUNT } Status;
+extern const char *const status_names[STATUS_COUNT];
+
+static inline bool status_may_fail(Status status)
+{
+    return status == STATUS_NONE || status == STATUS_NEW;
+}
+
+#define NO_TIME INT64_MIN
+
+typedef struct {
+    Finding finding;
+    HostChanges context; /* its likely causes */
+    Status status;
+    int64_t began, ended; /* with a status; either may be NO_TIME */
+    const char *place;    /* for a card that was moved or replaced, where and which, in words */
+    size_t should_have;   /* for a loss, the devices of its model that the host had; or 0 */
+    bool is_among_peers;
+} HostFinding;
+
+/* It lives in its arena, which is reset after each host. */
+typedef struct {
+    Arena *arena;
+    const Host *host;
+    const Report *report;
+    const Report *earlier; /* its baseline or its first report; NULL if it has none */
+    VECTOR(HostFinding) findings;
+    Gaps gaps;
+    bool is_new_host;
+} Assessment;
 
 /* device_counts.c: a host's devices by model, and how many it should have */
 
@@ -119,9 +155,10 @@ void add_other_unlisted_cards(const MissingCards *missing, Findings *findings);
 size_t count_unlisted_cards(const MissingCards *missing, const Listing *listing, bool with_usual);
 void mark_unlisted_cards_unusual(MissingCards *missing, const Listing *listing);
 
-/* rollouts.c: what a model lost with a newer driver or kernel. A majority vote cannot show that,
- * since the newer version becomes the majority halfway through a rollout. */
+/* rollouts.c: what a model lost or gained with a newer driver or kernel. A majority vote cannot
+ * show that, since the newer version becomes the majority halfway through a rollout. */
 
+typedef struct Model Model;
 typedef struct Reference Reference;
 
 /* The devices of a model that run one driver version on one kernel. */
@@ -137,17 +174,20 @@ typedef struct {
     Map by_versions;
     Arena *arena;            /* this and the cache are set by rollout_finish */
     Map *lost_devices_cache; /* caches rollout_lost_devices, which is called for each host */
+    /* Two hosts run different drivers, and each has something that the other lacks. */
+    bool has_too_few_peers;
 } Rollout;
 
 VersionGroup *rollout_group_of(Arena *arena, Rollout *rollout, const Report *report,
                                const Listing *listing);
 
-/* Call it once every device has voted in its group. */
-void rollout_finish(Arena *arena, Rollout *rollout, bool is_cpu, const Policy *policy);
+/* Call it once every device has voted in its group, and the model has its majority. */
+void rollout_finish(Arena *arena, Model *model, const Policy *policy);
 
-/* Compares a device with the majority and, in what its version lost, with the older version. */
-Findings rollout_compare(Arena *arena, const Rollout *rollout, const Answers *majority,
-                         const Report *report, const Listing *listing, const Policy *policy);
+/* Compares a device with the majority and, in what its version lost, with the older version. What
+ * it lacks only because its version is older is one finding of info. */
+Findings rollout_compare(Arena *arena, const Model *model, const Report *report,
+                         const Listing *listing, const Policy *policy);
 
 /* Whether three in four hosts with `fewer` devices run a newer driver or kernel than any host with
  * the full number. */
@@ -197,6 +237,23 @@ void coverage_add_check(Arena *arena, Arena *scratch, Coverage *coverage, const 
 void coverage_finish(Arena *arena, Coverage *coverage);
 const LimitBin *histogram_median(const LimitHistogram *limit); /* some device must be known */
 
+/* software.c: the firmware, libraries and settings that most hosts have */
+
+typedef struct SoftwareVersions SoftwareVersions;
+
+typedef struct {
+    Arena *arena;
+    VECTOR(SoftwareVersions *) all, usual_settings;
+    Map by_subject;
+    size_t hosts_with_settings; /* whose reports record them */
+} SoftwareCensus;
+
+void software_census_add(SoftwareCensus *census, Arena *scratch, const Report *report);
+void software_census_finish(SoftwareCensus *census);
+
+/* How the host differs from half of its peers, which are the old side. */
+HostChanges find_unusual_software(Arena *arena, const SoftwareCensus *census, const Report *report);
+
 /* census.c: what a fleet is made of, and what is usual in it */
 
 typedef struct {
@@ -210,7 +267,6 @@ typedef struct {
 } DriverVersion;
 
 /* One model of device, under one platform. */
-typedef struct Model Model;
 struct Model {
     const char *name, *platform;
     const char *kind;       /* as device_kind has it */
@@ -226,8 +282,6 @@ struct Model {
     const Model *commonest_of_name; /* the commonest model with this name_key */
 };
 
-typedef struct SoftwareVersions SoftwareVersions;
-
 typedef struct {
     size_t hosts, hosts_with_devices, devices; /* physical devices */
     VECTOR(Model *) models;                    /* commonest first */
@@ -236,8 +290,8 @@ typedef struct {
     Coverage coverage;
     CardUsage cards;
     CardLayouts layouts;
-    VECTOR(SoftwareVersions *) all_software;
-    Map software, models_by_key, versions_by_key;
+    SoftwareCensus software;
+    Map models_by_key, versions_by_key;
     Tally sources; /* the counts behind SourceStats */
 } Census;
 
@@ -247,7 +301,10 @@ Census census_of(Arena *arena, const Hosts *hosts, bool is_homogeneous, const Po
 const Model *census_model(const Census *census, const Listing *listing);
 
 /* Whether most hosts with this model hold devices of it that differ from each other. */
-bool model_is_mixed(const Model *model);
+static inline bool model_is_mixed(const Model *model)
+{
+    return quorum_reached(MORE_THAN_HALF, model->mixed_hosts, model->device_counts.hosts);
+}
 
 bool driver_yields_device(const Driver *driver, const Listings *listings);
 
@@ -259,8 +316,8 @@ typedef struct {
 SourceStats census_driver(const Census *census, const Driver *driver);
 SourceStats census_platform(const Census *census, const char *name, const char *kind);
 
-/* The host's firmware, kernel drivers and libraries that differ from those of half the hosts. */
-HostChanges census_unusual_software(Arena *arena, const Census *census, const Report *report);
+/* Adds a gap for each model of which hosts have several numbers, and none is taken for a loss. */
+void note_differing_counts(Arena *arena, const Census *census, Gaps *gaps);
 
 /* peers.c: one host against its peers */
 
@@ -272,27 +329,60 @@ typedef struct {
     Tally hosts;       /* by difference, and by its occurrence within a host */
 } UsualDifferences;
 
-UsualDifferences usual_differences_of(Arena *arena, const Census *census, const Hosts *hosts,
-                                      const Policy *policy);
+/* One group of hosts. The last two members are made when the first host needs them. */
+typedef struct {
+    Arena *arena;
+    Policy *policy;
+    Hosts hosts;
+    bool is_homogeneous;   /* as in Census */
+    bool is_for_new_hosts; /* the others are judged by their past */
+    const Census *census;
+    UsualDifferences usual;
+} Peers;
 
-/* Findings as a diff gives them, with the peers as the old side. It adds the host's gaps. `group`
- * is the policy's for this host, or NULL. */
-Findings compare_with_majority(Arena *arena, const Census *census, UsualDifferences *usual,
-                               const Report *report, const HostGroup *group, Policy *policy,
-                               Gaps *gaps);
+/* Adds findings as a diff gives them, with the peers as the old side. The report must be the latest
+ * of one of the peers. */
+void judge_against_peers(Assessment *assessment, Peers *peers);
 
-/* baseline.c: each host's earlier report */
+/* baseline.c: one host against its earlier report */
 
 typedef struct {
-    Map earlier;     /* the baseline's Host, by the name of the fleet's */
-    Strings missing; /* the baseline's hosts that none was paired with */
+    Map earlier; /* a Record, by the fleet's Host */
+    const Record *golden;
+    Strings missing, retired; /* the baseline's hosts that none was paired with */
+    Period period;
 } HostPairs;
 
-/* Hosts are paired by name. A report that names no host is paired with the file of the same name,
- * if there is just one on each side. */
-HostPairs pair_hosts(Arena *arena, const ReportStore *fleet, const ReportStore *baseline,
-                     bool is_golden);
-const Host *host_pairs_earlier(const HostPairs *pairs, const Host *host); /* NULL for a new one */
+/* Hosts are paired by their hardware or by name, as the reports of one store are. */
+HostPairs pair_hosts(Arena *arena, const Hosts *fleet, FleetOptions options, const Policy *policy,
+                     Gaps *gaps);
+const Record *host_pairs_earlier(const HostPairs *pairs, const Host *host); /* NULL for a new one */
+
+void judge_against_baseline(Assessment *assessment, Peers *peers, const Record *earlier);
+
+/* since.c: one host against its own past */
+
+/* The time that --since asks about, with what takes all hosts to tell. */
+typedef struct {
+    int64_t start;
+    ReportInterval timing;
+    int64_t first_round_end; /* a host whose first report is later was added to the fleet */
+    Map moves;               /* Episodes, by Host */
+} Window;
+
+/* `hosts` are those of the store that are in service. */
+Window window_of(Arena *arena, const ReportStore *store, const Hosts *hosts, FleetOptions options,
+                 Policy *policy, Gaps *gaps);
+bool window_lacks_host(const Window *window, const Host *host); /* the host is silent */
+
+/* The peers for judge_against_past: a host without a past ends with the report that they judge. */
+Hosts hosts_on_arrival(Arena *arena, const Window *window, const Hosts *hosts,
+                       const Policy *policy);
+
+void judge_against_past(Assessment *assessment, Peers *peers, const Window *window);
+
+/* Whether the report is incomplete only because of drivers whose failures are open findings. */
+bool has_only_known_failures(const Assessment *assessment);
 
 /* attribution.c: which driver, kernel or VBIOS version a finding correlates with */
 
@@ -324,9 +414,11 @@ typedef struct {
 void host_versions_add(HostVersions *versions, Arena *scratch, const char *host,
                        const Report *report, const Report *earlier, const Policy *policy);
 
-/* The factors that best explain why these hosts have the finding, if any does. */
+enum { ALL_FACTORS = (1 << FACTOR_COUNT) - 1 };
+
+/* Those of `factors`, a bit for each, that best explain why these hosts have the finding. */
 Attributions attribute_finding(Arena *arena, const HostVersions *versions, const Finding *finding,
-                               const Strings *hosts);
+                               const Strings *hosts, uint32_t factors);
 
 /* "all 56 NVIDIA H200 hosts on 590.44.01, none of 28 on 580.178.04". The model may be NULL. */
 const char *attribution_describe(Arena *arena, const Attribution *attribution, const char *model);
@@ -339,13 +431,25 @@ typedef struct {
     size_t has, should_have;    /* devices of its model */
 } LostDevice;
 
+/* When one host got a finding, with the members of its HostFinding. */
 typedef struct {
+    const char *host, *place;
+    int64_t began, ended;
+} Onset;
+
+typedef struct Problem Problem;
+struct Problem {
     Finding finding; /* without places, which differ between hosts */
+    Status status;
+    bool is_among_peers;
     Strings hosts;
     const char *peers; /* "partition=a" with --group-by, or else NULL */
     Attributions follows;
+    SharedChanges context; /* most hosts first */
     VECTOR(LostDevice) lost_devices;
-} Problem;
+    VECTOR(Onset) onsets;       /* with a status */
+    const Problem *counterpart; /* for a new one, the same finding where it is open; and back */
+};
 typedef VECTOR(Problem *) Problems;
 
 /* The problems of one group of peers. */
@@ -355,19 +459,22 @@ typedef struct {
     bool has_many_hosts;
     Problems problems;
     SizeGroups groups;
+    Map by_group;
 } ProblemList;
 
-/* One host's report, with its baseline or NULL. */
-typedef struct {
-    const char *host;
-    const Report *report, *earlier;
-} HostReports;
+void problems_add(ProblemList *list, const Assessment *assessment);
 
-void problems_add(ProblemList *list, Arena *scratch, const Findings *findings,
-                  const HostReports *reports);
+/* Finds the version that each follows. Call it after the last host. */
+void problems_explain(ProblemList *list, const HostVersions *versions);
 
-/* Sorts the worst first, and then by the number of hosts. */
+/* Sorts by status, then the worst first, and then by the number of hosts. */
 void problems_sort(Problems *problems);
+
+bool problem_fails(const Problem *problem, const Policy *policy);
+Period problem_period(const Problem *problem,
+                      bool of_ends); /* when it began on its hosts, or ended */
+
+void shared_changes_sort(SharedChanges *changes); /* most hosts first */
 
 /* A host that fails the policy's requirements. */
 typedef struct {
@@ -384,23 +491,37 @@ PolicyFailure policy_failure_of(Arena *arena, const char *host, const Check *che
 typedef struct {
     const Host *host;
     bool fails;
-    Findings findings;         /* only without a baseline */
+    Findings findings;         /* only those against its peers */
     HostChanges likely_causes; /* likewise; the peers are the old side */
 } HostResult;
 
 struct Fleet {
     Census census;
-    bool has_baseline;
+    FleetReference reference;
+    int64_t since, now;
     Period period, baseline_period;
     VECTOR(HostResult) host_results; /* worst findings first, and then by name */
     Problems problems;
     SharedChanges likely_causes; /* of the hosts that are worse; most hosts first */
     VECTOR(PolicyFailure) policy_failures;
-    Strings missing_hosts, new_hosts;
+    Strings missing_hosts, new_hosts, retired_hosts;
+    Hosts silent_hosts;
+    Renames renames;
     Strings uncovered_hosts; /* with only devices that the policy leaves out */
     size_t failing_hosts, superseded_reports;
     Gaps *gaps;
     Verdict verdict;
 };
+
+/* problem_entry.c */
+
+Entry entry_of_problem(Arena *arena, const Problem *problem, const Policy *policy, int64_t now,
+                       bool in_full);
+
+/* How long ago the times were, as in "5 hours" or "2 to 6 days". Some must be dated. */
+const char *describe_age(Arena *arena, Period period, int64_t now);
+
+/* inventory_page.c: adds the tables that say what the fleet is made of, and what it can run. */
+void page_add_inventory(Arena *arena, Page *page, const Census *census);
 
 #endif

@@ -72,12 +72,38 @@ static void add_shares(Node *parent, const char *key, const VersionShares *share
     }
 }
 
-static void add_problem(Node *list, const Problem *problem)
+static void add_time(Node *node, const char *key, int64_t seconds)
+{
+    node_add_string(node, key, seconds == NO_TIME ? NULL : timestamp_format(node->arena, seconds));
+}
+
+static void add_status(Node *node, const Problem *problem, int64_t now)
+{
+    Period began = problem_period(problem, false), ended = problem_period(problem, true);
+    node_add_string(node, "status", status_names[problem->status]);
+    add_time(node, "began_at", began.dated ? began.first : NO_TIME);
+    add_time(node, "ended_at", ended.dated ? ended.last : NO_TIME);
+    if (began.dated && problem->status != STATUS_RESOLVED)
+        node_add_uint(node, "age_days", (uint64_t)(MAX(now - began.first, 0) / SECONDS_PER_DAY));
+    Node *onsets = node_add(node, "onsets", NODE_LIST);
+    FOR_EACH (const Onset, onset, problem->onsets) {
+        Node *one = node_add(onsets, NULL, NODE_MAP);
+        node_add_string(one, "host", onset->host);
+        add_time(one, "began_at", onset->began);
+        add_time(one, "ended_at", onset->ended);
+    }
+}
+
+static void add_problem(Node *list, const Problem *problem, int64_t now)
 {
     const Finding *finding = &problem->finding;
     Node *node =
         result_add_finding(list, finding, severity_names[finding->severity], &problem->hosts);
     node_add_string(node, "peers", problem->peers);
+    if (problem->status != STATUS_NONE)
+        add_status(node, problem, now);
+    if (problem->context.all.count)
+        shared_changes_write(node, &problem->context);
     Node *follows = problem->follows.count ? node_add(node, "follows", NODE_LIST) : NULL;
     FOR_EACH (const Attribution, attribution, problem->follows) {
         Node *one = node_add(follows, NULL, NODE_MAP);
@@ -101,6 +127,7 @@ static void add_lost_devices(Node *list, const Problem *problem)
         node_add_uint(one, "devices", lost->has);
         node_add_uint(one, "expected", lost->should_have);
         node_add_string(one, "cause", finding_cause(list->arena, &problem->finding));
+        node_add_string(one, "status", status_names[problem->status]);
     }
 }
 
@@ -139,6 +166,21 @@ static void add_coverage(Node *node, const Coverage *coverage)
     }
 }
 
+static void add_host_lists(Node *root, const Fleet *fleet)
+{
+    node_add_strings(root, "missing_hosts", &fleet->missing_hosts);
+    node_add_strings(root, "new_hosts", &fleet->new_hosts);
+    if (fleet->reference == AGAINST_PAST) {
+        Strings silent = {0};
+        FOR_EACH (const Host *const, host, fleet->silent_hosts)
+            strings_add(root->arena, &silent, (*host)->name);
+        node_add_strings(root, "silent_hosts", &silent);
+    }
+    result_add_renames(root, &fleet->renames);
+    node_add_strings(root, "retired_hosts", &fleet->retired_hosts);
+    node_add_strings(root, "uncovered_hosts", &fleet->uncovered_hosts);
+}
+
 Node *fleet_document(Arena *arena, const Fleet *fleet, const Policy *policy)
 {
     Node *root = result_of_gate(arena, "clreport-fleet", fleet->verdict);
@@ -146,20 +188,20 @@ Node *fleet_document(Arena *arena, const Fleet *fleet, const Policy *policy)
     node_add_uint(root, "devices", fleet->census.devices);
     node_add_uint(root, "failing_hosts", fleet->failing_hosts);
     add_period(root, "collected", fleet->period);
-    if (fleet->has_baseline)
+    if (fleet->reference == AGAINST_PAST)
+        add_time(root, "since", fleet->since);
+    if (fleet->reference == AGAINST_BASELINE)
         add_period(root, "baseline_collected", fleet->baseline_period);
     add_outliers(root, fleet);
     Node *groups = node_add(root, "groups", NODE_LIST),
          *lost = node_add(root, "lost_devices", NODE_LIST);
     for (size_t i = 0; i < fleet->problems.count; i++) {
-        add_problem(groups, fleet->problems.items[i]);
+        add_problem(groups, fleet->problems.items[i], fleet->now);
         add_lost_devices(lost, fleet->problems.items[i]);
     }
     shared_changes_write(root, &fleet->likely_causes);
     node_add_uint(root, "superseded_reports", fleet->superseded_reports);
-    node_add_strings(root, "missing_hosts", &fleet->missing_hosts);
-    node_add_strings(root, "new_hosts", &fleet->new_hosts);
-    node_add_strings(root, "uncovered_hosts", &fleet->uncovered_hosts);
+    add_host_lists(root, fleet);
     Node *policy_failures = node_add(root, "policy_failures", NODE_LIST);
     FOR_EACH (const PolicyFailure, failure, fleet->policy_failures) {
         Node *node = node_add_one_line(policy_failures, NULL, NODE_MAP);

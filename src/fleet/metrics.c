@@ -35,35 +35,60 @@ static void add_hosts(Arena *arena, Gauges *gauges, const Fleet *fleet)
                          1);
 }
 
+/* Alerts use these to forget a name. */
+static void add_former_hosts(Arena *arena, Gauges *gauges, const Fleet *fleet)
+{
+    Gauge *retired = gauges_add(arena, gauges, "fleet_host_retired", "The host is out of service.",
+                                STRING_LIST("host")),
+          *renamed = gauges_add(arena, gauges, "fleet_host_renamed", "The host has another name.",
+                                STRING_LIST("host", "to"));
+    FOR_EACH (const char *const, host, fleet->retired_hosts)
+        gauge_add_sample(arena, retired, STRING_LIST(*host), 1);
+    FOR_EACH (const Rename, rename, fleet->renames)
+        gauge_add_sample(arena, renamed, STRING_LIST(rename->from, rename->to), 1);
+}
+
+/* An alert on one host should name the host, not its version. */
+static const Attribution *rollout_of(const Problem *problem)
+{
+    return problem->follows.count && (problem->hosts.count > 1 || problem->counterpart)
+               ? problem->follows.items
+               : NULL;
+}
+
 static void add_problems(Arena *arena, Gauges *gauges, const Problems *problems)
 {
-    Gauge *findings = gauges_add(
-              arena, gauges, "fleet_findings", "A host's findings, but for info.",
-              STRING_LIST("host", "rule", "severity", "device", "property", "item", "follows")),
+    Gauge *findings = gauges_add(arena, gauges, "fleet_findings",
+                                 "A host's findings, but for info and resolved ones.",
+                                 STRING_LIST("host", "rule", "severity", "device", "property",
+                                             "item", "follows", "status")),
           *rollouts = gauges_add(
               arena, gauges, "fleet_rollout_hosts",
               "Hosts with a finding that follows this version.",
               STRING_LIST("rule", "severity", "device", "property", "item", "follows", "version"));
-    for (size_t i = 0; i < problems->count; i++) {
-        const Problem *problem = problems->items[i];
+    FOR_EACH (Problem *const, each, *problems) {
+        const Problem *problem = *each;
         const Finding *finding = &problem->finding;
-        /* An alert on one host should name the host, not its version. */
-        const Attribution *cause =
-            problem->follows.count && problem->hosts.count > 1 ? problem->follows.items : NULL;
+        if (finding->severity == SEVERITY_INFO || problem->status == STATUS_RESOLVED)
+            continue;
+        const Attribution *cause = rollout_of(problem);
         const char *rule = rule_names[finding->rule], *key = finding_property_key(arena, finding),
                    *severity =
                        finding->accepted_by ? "accepted" : severity_names[finding->severity],
                    *factor = cause ? factor_names[cause->factor] : NULL;
-        for (size_t j = 0; finding->severity != SEVERITY_INFO && j < problem->hosts.count; j++)
+        FOR_EACH (const char *const, host, problem->hosts)
             gauge_add_sample(arena, findings,
-                             STRING_LIST(problem->hosts.items[j], rule, severity,
-                                         finding->part->device, key, finding->item, factor),
+                             STRING_LIST(*host, rule, severity, finding->part->device, key,
+                                         finding->item, factor, status_names[problem->status]),
                              1);
-        for (size_t j = 0; cause && j < cause->hit.count; j++)
+        /* The hosts of a rollout are those of both problems, and are counted once. */
+        bool is_counted = problem->status == STATUS_OPEN && problem->counterpart &&
+                          rollout_of(problem->counterpart);
+        for (size_t i = 0; cause && !is_counted && i < cause->hit.count; i++)
             gauge_add_sample(arena, rollouts,
                              STRING_LIST(rule, severity, finding->part->device, key, finding->item,
-                                         factor, cause->hit.items[j].version),
-                             cause->hit.items[j].affected);
+                                         factor, cause->hit.items[i].version),
+                             cause->hit.items[i].affected);
     }
 }
 
@@ -120,7 +145,11 @@ Gauges fleet_gauges(Arena *arena, const Fleet *fleet)
     add_total(arena, &gauges, "fleet_failing_hosts", "Hosts that fail.", fleet->failing_hosts);
     add_total(arena, &gauges, "fleet_uncovered_hosts",
               "Hosts with only devices that the policy leaves out.", fleet->uncovered_hosts.count);
+    if (fleet->reference == AGAINST_PAST)
+        add_total(arena, &gauges, "fleet_silent_hosts", "Hosts that have stopped reporting.",
+                  fleet->silent_hosts.count);
     add_hosts(arena, &gauges, fleet);
+    add_former_hosts(arena, &gauges, fleet);
     add_problems(arena, &gauges, &fleet->problems);
     add_models(arena, &gauges, &fleet->census);
     add_requirements(arena, &gauges, &fleet->census.coverage.requirements);

@@ -1,220 +1,60 @@
 /* The result of `fleet` in words. */
 #include "base/str.h"
-#include "fleet/fleet.h"
 #include "fleet/internal.h"
-#include "model/display.h"
 
-static const char *describe_lost_device(Arena *arena, const LostDevice *lost)
-{
-    Text out = {0};
-    text_printf(&out, "%s has %zu of %zu", lost->host, lost->has, lost->should_have);
-    if (lost->address)
-        text_printf(&out, ", none at %s", lost->address);
-    if (lost->uuid)
-        text_printf(&out, " (UUID %s)", lost->uuid);
-    return text_finish(&out, arena);
-}
+typedef struct {
+    Arena *arena;
+    const Fleet *fleet;
+    const Policy *policy;
+    bool in_full;
+    Page page;
+} Writer;
 
-static void add_lost_devices(Arena *arena, Entry *entry, const Problem *problem)
-{
-    enum { MAX_LISTED = 8 };
-    size_t count = problem->lost_devices.count;
-    for (size_t i = 0; i < MIN(count, MAX_LISTED); i++)
-        strings_add(arena, &entry->details,
-                    describe_lost_device(arena, &problem->lost_devices.items[i]));
-    if (count > MAX_LISTED)
-        strings_add(
-            arena, &entry->details,
-            arena_printf(arena, "and %zu more, which the JSON output has", count - MAX_LISTED));
-}
+/* Where a problem goes on the page. Without --since, all that is shown leads. */
+typedef enum { LEADS, STILL_OPEN, RESOLVED, ALSO_CHANGED, HARMLESS, LEFT_OUT_OF_PAGE } Placing;
 
-static const char *describe_problem(Arena *arena, const Problem *problem, bool has_baseline,
-                                    bool in_full)
+static Placing placing_of(const Writer *writer, const Problem *problem)
 {
     const Finding *finding = &problem->finding;
-    size_t hosts = problem->hosts.count;
-    if (has_baseline && finding->severity != SEVERITY_WARNING &&
-        (finding->rule == RULE_EXTENSION_LOST || finding->rule == RULE_EXTENSION_GAINED))
-        return arena_printf(arena, "%zu host%s %s %s", hosts, str_plural(hosts),
-                            finding->rule == RULE_EXTENSION_LOST ? "lost" : "gained",
-                            finding->item);
-    /* A host may have a difference on one of its devices, or on all. */
-    const char *message = finding_message(arena, finding, in_full);
-    return finding->property && finding->part->device
-               ? arena_printf(arena, "%s (%zu device%s)", message, finding->count,
-                              str_plural(finding->count))
-               : message;
+    if (problem_fails(problem, writer->policy))
+        return LEADS;
+    if (!finding_is_notable(finding) && !finding->accepted_by)
+        return LEFT_OUT_OF_PAGE;
+    if (problem->status == STATUS_NONE)
+        return LEADS;
+    if (finding->accepted_by || finding->severity == SEVERITY_IMPROVEMENT)
+        return HARMLESS;
+    if (problem->status != STATUS_NEW)
+        return problem->status == STATUS_OPEN ? STILL_OPEN : RESOLVED;
+    return finding->severity == SEVERITY_INFO ? ALSO_CHANGED : LEADS;
 }
 
-static Entry entry_of_problem(Arena *arena, const Fleet *fleet, const Problem *problem,
-                              const Policy *policy, bool in_full)
+static size_t count_problems(const Writer *writer, Placing placing)
 {
-    static const char *const factors[FACTOR_COUNT] = {
-        [FACTOR_DRIVER] = "driver", [FACTOR_KERNEL] = "kernel", [FACTOR_VBIOS] = "VBIOS"};
-    Entry entry = entry_of_finding(arena, &problem->finding, policy, in_full);
-    Strings own_details = entry.details;
-    entry.message = describe_problem(arena, problem, fleet->has_baseline, in_full);
-    entry.hosts = problem->hosts;
-    if (problem->peers)
-        entry.subject = entry.subject ? arena_printf(arena, "%s, %s", problem->peers, entry.subject)
-                                      : problem->peers;
-
-    entry.details = (Strings){0};
-    FOR_EACH (const Attribution, attribution, problem->follows)
-        strings_add(
-            arena, &entry.details,
-            arena_printf(arena, "follows the %s: %s", factors[attribution->factor],
-                         attribution_describe(arena, attribution, problem->finding.part->device)));
-    add_lost_devices(arena, &entry, problem);
-    strings_append(arena, &entry.details, &own_details);
-    return entry;
+    size_t count = 0;
+    FOR_EACH (Problem *const, problem, writer->fleet->problems)
+        count += placing_of(writer, *problem) == placing;
+    return count;
 }
 
-static Section problems_section(Arena *arena, const Fleet *fleet, const Policy *policy,
-                                bool in_full)
+static void add_problems(Writer *writer, Placing placing, const char *heading,
+                         Prominence prominence)
 {
-    Section section = {.heading = fleet->has_baseline ? "Changes since the baseline" : "Outliers"};
-    FOR_EACH (Problem *const, problem, fleet->problems) {
-        const Finding *finding = &(*problem)->finding;
-        /* A new driver version is only info, but it is shown because it identifies a rollout. */
-        if (finding->severity != SEVERITY_INFO || policy_fails(policy, finding) ||
-            finding->accepted_by || finding->property == &property_table[DEVICE_driver_version])
-            section_add_finding(arena, &section, finding,
-                                entry_of_problem(arena, fleet, *problem, policy, in_full));
-    }
-    return section;
+    Section section = {heading, .prominence = prominence};
+    FOR_EACH (Problem *const, problem, writer->fleet->problems)
+        if (placing_of(writer, *problem) == placing)
+            section_add_finding(writer->arena, &section, &(*problem)->finding,
+                                entry_of_problem(writer->arena, *problem, writer->policy,
+                                                 writer->fleet->now, writer->in_full));
+    page_add_section(writer->arena, &writer->page, section);
 }
 
-static Section likely_causes_section(Arena *arena, const Fleet *fleet)
+static void add_host_list(Writer *writer, const char *heading, Prominence prominence, Entry entry)
 {
-    Section section = {.heading = "Likely causes"};
-    FOR_EACH (const SharedChange, cause, fleet->likely_causes.all) {
-        const HostChange *change = &cause->change;
-        *VECTOR_PUSH(arena, section.entries) =
-            (Entry){.label = fleet->has_baseline ? "changed" : "differs",
-                    .message = fleet->has_baseline
-                                   ? host_change_describe(arena, change)
-                                   : arena_printf(arena, "%s is %s, where its peers have %s",
-                                                  change->name, describe_setting(change->after),
-                                                  describe_setting(change->before)),
-                    .hosts = cause->hosts};
-    }
-    return section;
-}
-
-static void add_host_list(Arena *arena, Page *page, const char *heading, Entry entry)
-{
-    Section section = {.heading = heading};
+    Section section = {heading, .prominence = prominence};
     if (entry.hosts.count)
-        *VECTOR_PUSH(arena, section.entries) = entry;
-    page_add_section(arena, page, section);
-}
-
-/* The share is rounded down, so that 100% means every host. */
-static const char *percentage(Arena *arena, const HostCounts *counts)
-{
-    size_t all =
-               counts->hosts[ANSWER_YES] + counts->hosts[ANSWER_NO] + counts->hosts[ANSWER_UNKNOWN],
-           tenths = 1000 * counts->hosts[ANSWER_YES] / all;
-    return arena_printf(arena, "%zu.%zu%% of hosts", tenths / 10, tenths % 10);
-}
-
-static void add_counts(Arena *arena, Section *section, const HostCounts *counts, const char *name)
-{
-    section_add_row(arena, section,
-                    STRING_LIST(percentage(arena, counts),
-                                format_uint(arena, counts->hosts[ANSWER_YES]),
-                                format_uint(arena, counts->hosts[ANSWER_NO]),
-                                format_uint(arena, counts->hosts[ANSWER_UNKNOWN]), name));
-}
-
-static Section requirements_section(Arena *arena, const Coverage *coverage)
-{
-    Section section = section_of_table(
-        arena, "Requirements", STRING_LIST("Share", "Meet it", "Do not", "Unknown", "Requirement"));
-    FOR_EACH (const HostCounts, counts, coverage->requirements)
-        add_counts(arena, &section, counts, counts->name);
-    return section;
-}
-
-static bool have_same_counts(const HostCounts *a, const HostCounts *b)
-{
-    return a->hosts[ANSWER_YES] == b->hosts[ANSWER_YES] &&
-           a->hosts[ANSWER_NO] == b->hosts[ANSWER_NO];
-}
-
-/* A vendor's extensions usually appear together, so those with equal counts share a row. */
-static Section extensions_section(Arena *arena, const Coverage *coverage)
-{
-    enum { MAX_PER_ROW = 4 };
-    Section section =
-        section_of_table(arena, "Extensions that not every host has",
-                         STRING_LIST("Share", "With", "Without", "Unknown", "Extensions"));
-    const HostCountList *list = &coverage->extensions;
-    Strings names = {0};
-    for (size_t i = 0; i < list->count; i++) {
-        const HostCounts *counts = &list->items[i];
-        strings_add(arena, &names, counts->name);
-        if (i + 1 < list->count && have_same_counts(counts, counts + 1) &&
-            names.count < MAX_PER_ROW)
-            continue;
-        add_counts(arena, &section, counts, strings_join(arena, &names, SIZE_MAX));
-        names.count = 0;
-    }
-    return section;
-}
-
-/* The vendor's text after a version is cut off. */
-static const char *describe_limit(Arena *arena, const LimitHistogram *limit, const LimitBin *bin)
-{
-    const char *text = bin->value->text, *end = text ? dotted_find(text, &(DottedNumber){0}) : NULL;
-    return end ? arena_substring(arena, text, (size_t)(end - text))
-               : display_value(arena, limit->property, bin->value, 1);
-}
-
-static Section limits_section(Arena *arena, const Coverage *coverage)
-{
-    Section section = section_of_table(
-        arena, "Limits, over all devices",
-        STRING_LIST("Property", "Least", "Median", "Most", "Unknown", "The least is that of"));
-    FOR_EACH (const LimitHistogram, limit, coverage->limits) {
-        const char *key = limit->property->key, *unknown = format_uint(arena, limit->unknown);
-        if (limit->known == 0) {
-            if (limit->unknown)
-                section_add_row(arena, &section, STRING_LIST(key, "", "", "", unknown, ""));
-            continue;
-        }
-        const LimitBin *least = limit->bins.items, *most = least + limit->bins.count - 1;
-        const char *others =
-            least->devices > 1 ? arena_printf(arena, ", and %zu more", least->devices - 1) : "";
-        section_add_row(arena, &section,
-                        STRING_LIST(key, describe_limit(arena, limit, least),
-                                    describe_limit(arena, limit, histogram_median(limit)),
-                                    describe_limit(arena, limit, most), unknown,
-                                    least == most ? "all"
-                                                  : arena_printf(arena, "%s on %s%s", least->device,
-                                                                 least->host, others)));
-    }
-    return section;
-}
-
-/* `common` is what all devices have, ignoring unknown answers. The page shows only a few of these
- * properties, and the JSON has all. */
-static Section common_section(Arena *arena, const Answers *common)
-{
-    static const PropertyId shown[] = {DEVICE_max_work_item_sizes, DEVICE_image_support,
-                                       DEVICE_il_version, DEVICE_extensions};
-    Section section = section_of_table(arena, "What every device has, where its report says",
-                                       STRING_LIST("Property", "At least"));
-    for (size_t i = 0; i < COUNT_OF(shown); i++) {
-        const Property *property = &property_table[shown[i]];
-        if (common->of[shown[i]])
-            section_add_row(
-                arena, &section,
-                STRING_LIST(property->key,
-                            display_value(arena, property, common->of[shown[i]], SIZE_MAX)));
-    }
-    return section;
+        *VECTOR_PUSH(writer->arena, section.entries) = entry;
+    page_add_section(writer->arena, &writer->page, section);
 }
 
 /* Memory sizes vary slightly, so hosts share an entry by their unmet requirements, not by their
@@ -246,52 +86,102 @@ static Section policy_failures_section(Arena *arena, const Fleet *fleet)
     return section;
 }
 
-static Section models_section(Arena *arena, const Census *census)
+static Section silent_hosts_section(Arena *arena, const Fleet *fleet)
 {
-    Section section =
-        section_of_table(arena, "Models and driver versions",
-                         STRING_LIST("Model", "Platform", "Driver version", "Hosts", "Devices"));
-    section.chart_unit = "device";
-    for (size_t i = 0; i < census->models.count; i++) {
-        const Model *model = census->models.items[i];
-        if (model->inventory.devices == 0)
-            continue;
-        Bar *bar = VECTOR_PUSH(arena, section.chart);
-        *bar = (Bar){
-            .title = model->name, .subtitle = model->platform, .count = model->inventory.devices};
-        for (size_t j = 0; j < model->versions.count; j++) {
-            const DriverVersion *version = model->versions.items[j];
-            const Inventory *inventory = &version->inventory;
-            *VECTOR_PUSH(arena, bar->segments) = (Segment){version->version, inventory->devices};
-            section_add_row(arena, &section,
-                            STRING_LIST(model->name, model->platform, version->version,
-                                        format_uint(arena, inventory->hosts.count),
-                                        format_uint(arena, inventory->devices)))
-                ->hosts = inventory->hosts;
-        }
+    Section section = {"Silent hosts", .prominence = PROMINENCE_BACKGROUND};
+    Map positions = {0};
+    FOR_EACH (const Host *const, host, fleet->silent_hosts) {
+        Period last = {0};
+        period_add(&last, host_latest(*host));
+        const char *message =
+            arena_printf(arena, "no report for %s", describe_age(arena, last, fleet->now));
+        Entry *entry = VECTOR_GET_OR_ADD(arena, section.entries, &positions, text_key(message));
+        if (!entry->message)
+            *entry = (Entry){"silent", TONE_WARNING, .message = message};
+        strings_add(arena, &entry->hosts, (*host)->name);
     }
     return section;
 }
 
-static const char *conclude(Arena *arena, const Fleet *fleet)
+/* Where hosts are compared with their past, a rename is a finding. */
+static Section renames_section(Arena *arena, const Fleet *fleet)
 {
-    size_t skipped = fleet->gaps->of[GAP_INPUT_UNREADABLE].items.count,
-           not_covered = fleet->uncovered_hosts.count;
+    Section section = {.heading = "Renamed hosts"};
+    FOR_EACH (const Rename, rename, fleet->renames)
+        if (fleet->reference == AGAINST_PEERS)
+            *VECTOR_PUSH(arena, section.entries) =
+                (Entry){"renamed", TONE_PLAIN,
+                        .message = arena_printf(arena, "%s is now %s", rename->from, rename->to)};
+    return section;
+}
+
+static void add_host_lists(Writer *writer)
+{
+    Arena *arena = writer->arena;
+    const Fleet *fleet = writer->fleet;
+    add_host_list(writer, "New hosts", PROMINENCE_BRIEF,
+                  (Entry){"new host", TONE_PLAIN,
+                          .message = "no earlier report, so judged by its peers",
+                          .hosts = fleet->new_hosts});
+    page_add_section(arena, &writer->page, silent_hosts_section(arena, fleet));
+    page_add_section(arena, &writer->page, renames_section(arena, fleet));
+    add_host_list(writer, "Retired hosts", PROMINENCE_BACKGROUND,
+                  (Entry){"retired", TONE_FAINT, .message = "out of service, and not counted",
+                          .hosts = fleet->retired_hosts});
+    add_host_list(writer, "Hosts that the policy does not cover", PROMINENCE_BACKGROUND,
+                  (Entry){"skipped", TONE_PLAIN,
+                          .message = "none of the devices is one that 'devices' fits",
+                          .hosts = fleet->uncovered_hosts});
+}
+
+static void add_count(Text *words, size_t count, const char *what)
+{
+    if (count)
+        text_printf(words, ", %zu %s", count, what);
+}
+
+static void add_silent_hosts(Arena *arena, Text *words, const Hosts *silent)
+{
+    enum { MAX_NAMED = 3 };
+    Strings names = {0};
+    FOR_EACH (const Host *const, host, *silent)
+        strings_add(arena, &names, (*host)->name);
+    if (names.count)
+        text_printf(words, ", %zu silent (%s)", names.count,
+                    strings_join(arena, &names, MAX_NAMED));
+}
+
+/* `notes` counts what a brief page leaves out, and has no other count. */
+static const char *conclude(const Writer *writer, size_t notes)
+{
+    Arena *arena = writer->arena;
+    const Fleet *fleet = writer->fleet;
     const Census *census = &fleet->census;
+    size_t skipped = fleet->gaps->of[GAP_INPUT_UNREADABLE].items.count;
     Text words = {0};
+    if (fleet->reference == AGAINST_PAST) {
+        size_t count = count_problems(writer, LEADS);
+        text_printf(&words, "%s new finding%s since %s UTC",
+                    count ? format_uint(arena, count) : "no", str_plural(count),
+                    describe_time(arena, fleet->since, TO_MINUTE));
+        add_count(&words, count_problems(writer, STILL_OPEN), "open");
+        add_count(&words, count_problems(writer, RESOLVED), "resolved");
+        text_add(&words, "; ");
+    }
     text_printf(&words, "%zu host%s with %zu device%s; %zu failing", census->hosts,
                 str_plural(census->hosts), census->devices, str_plural(census->devices),
                 fleet->failing_hosts);
-    if (fleet->missing_hosts.count)
-        text_printf(&words, ", %zu missing", fleet->missing_hosts.count);
-    if (fleet->new_hosts.count)
-        text_printf(&words, ", %zu new", fleet->new_hosts.count);
-    if (not_covered)
-        text_printf(&words, ", %zu not covered by the policy", not_covered);
+    add_silent_hosts(arena, &words, &fleet->silent_hosts);
+    add_count(&words, fleet->missing_hosts.count, "missing");
+    add_count(&words, fleet->reference == AGAINST_BASELINE ? fleet->new_hosts.count : 0, "new");
+    add_count(&words, fleet->retired_hosts.count, "retired");
+    add_count(&words, fleet->uncovered_hosts.count, "not covered by the policy");
     if (skipped)
         text_printf(&words, "; %zu input%s could not be read", skipped, str_plural(skipped));
     else
         text_add(&words, why_incomplete(arena, fleet->verdict, fleet->gaps));
+    if (writer->page.is_brief && notes)
+        text_printf(&words, "; %zu note%s (shown by --all)", notes, str_plural(notes));
     return text_finish(&words, arena);
 }
 
@@ -309,43 +199,47 @@ static const char *describe_period(Arena *arena, Period period)
 
 static const char *describe_dates(Arena *arena, const Fleet *fleet)
 {
-    return arena_printf(arena, "The reports were taken %s%s%s.",
+    bool has_baseline = fleet->reference == AGAINST_BASELINE;
+    return arena_printf(arena, "The %sreports were taken %s%s%s.",
+                        fleet->reference == AGAINST_PAST ? "latest " : "",
                         describe_period(arena, fleet->period),
-                        fleet->has_baseline ? "; the baseline " : "",
-                        fleet->has_baseline ? describe_period(arena, fleet->baseline_period) : "");
+                        has_baseline ? "; the baseline " : "",
+                        has_baseline ? describe_period(arena, fleet->baseline_period) : "");
 }
 
 Page fleet_page(Arena *arena, const Fleet *fleet, const Policy *policy, bool in_full)
 {
-    Page page = {.command = "fleet",
-                 .names_every_host = in_full,
-                 .has_verdict = true,
-                 .verdict = fleet->verdict,
-                 .conclusion = conclude(arena, fleet),
-                 .dates = describe_dates(arena, fleet)};
-    Answers common = poll_common_where_known(arena, &fleet->census.all_devices);
+    static const char *const headings[] = {[AGAINST_PEERS] = "Outliers",
+                                           [AGAINST_BASELINE] = "Changes since the baseline",
+                                           [AGAINST_PAST] = "New"};
+    Writer writer = {arena, fleet, policy, in_full,
+                     .page = {.command = "fleet",
+                              .dates = describe_dates(arena, fleet),
+                              .has_verdict = true,
+                              .verdict = fleet->verdict,
+                              .names_every_host = in_full,
+                              .is_brief = fleet->reference == AGAINST_PAST && !in_full}};
+    Page *page = &writer.page;
+    Section gaps = section_of_gaps(arena, fleet->gaps);
+    if (verdict_of(NULL, &(Findings){0}, 0, fleet->gaps) == VERDICT_PASSED)
+        gaps.prominence = PROMINENCE_BACKGROUND;
 
-    note_unused_acceptances(arena, &page.notes, policy);
-    page_add_section(arena, &page, problems_section(arena, fleet, policy, in_full));
-    page_add_section(arena, &page, likely_causes_section(arena, fleet));
-    add_host_list(arena, &page, "Missing hosts",
+    add_problems(&writer, LEADS, headings[fleet->reference], PROMINENCE_FULL);
+    add_host_list(&writer, "Missing hosts", PROMINENCE_FULL,
                   (Entry){"missing", TONE_BAD, .fails = true,
                           .message = "only the baseline has a report",
                           .hosts = fleet->missing_hosts});
-    page_add_section(arena, &page, policy_failures_section(arena, fleet));
-    add_host_list(arena, &page, "New hosts",
-                  (Entry){"new", TONE_PLAIN, .message = "the baseline has no report",
-                          .hosts = fleet->new_hosts});
-    add_host_list(arena, &page, "Hosts that the policy does not cover",
-                  (Entry){"skipped", TONE_PLAIN,
-                          .message = "none of the devices is one that 'devices' fits",
-                          .hosts = fleet->uncovered_hosts});
-    page_add_section(arena, &page, section_of_gaps(arena, fleet->gaps));
-
-    page_add_section(arena, &page, models_section(arena, &fleet->census));
-    page_add_section(arena, &page, requirements_section(arena, &fleet->census.coverage));
-    page_add_section(arena, &page, limits_section(arena, &fleet->census.coverage));
-    page_add_section(arena, &page, extensions_section(arena, &fleet->census.coverage));
-    page_add_section(arena, &page, common_section(arena, &common));
-    return page;
+    page_add_section(arena, page, policy_failures_section(arena, fleet));
+    page_add_section(arena, page, gaps);
+    add_problems(&writer, STILL_OPEN, "Still open", PROMINENCE_BRIEF);
+    add_problems(&writer, RESOLVED, "Resolved", PROMINENCE_BRIEF);
+    add_problems(&writer, ALSO_CHANGED, "Also changed", PROMINENCE_BRIEF);
+    add_problems(&writer, HARMLESS, "Improved or accepted", PROMINENCE_BACKGROUND);
+    add_host_lists(&writer);
+    page_add_inventory(arena, page, &fleet->census);
+    note_unused_acceptances(arena, &page->notes, policy);
+    page->conclusion =
+        conclude(&writer, count_problems(&writer, HARMLESS) + page->notes.count +
+                              (gaps.prominence == PROMINENCE_BACKGROUND ? gaps.entries.count : 0));
+    return *page;
 }

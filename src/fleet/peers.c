@@ -10,11 +10,11 @@ static Findings find_differences(Arena *scratch, const Model *model, const Repor
            commonest = device_counts_expected(&model->device_counts, devices->count, true)->devices;
     Findings all = {0};
     FOR_EACH (const Listing, listing, devices->listings) {
-        Findings own =
-            rollout_compare(scratch, &model->rollout, &model->majority, report, listing, policy);
+        Findings own = rollout_compare(scratch, model, report, listing, policy);
         drop_side_effects(&own, commonest, listing->platform->devices.count);
         drop_side_effects(&own, expected, listing->platform->devices.count);
-        VECTOR_FILTER(const Finding, finding, own, finding->severity != SEVERITY_INFO);
+        VECTOR_FILTER(const Finding, finding, own,
+                      finding->severity != SEVERITY_INFO || finding->rule == RULE_NOT_YET_UPGRADED);
         findings_append(scratch, &all, own);
     }
     return all;
@@ -55,8 +55,8 @@ static void tally_host(Arena *scratch, UsualDifferences *usual, const Census *ce
     }
 }
 
-UsualDifferences usual_differences_of(Arena *arena, const Census *census, const Hosts *hosts,
-                                      const Policy *policy)
+static UsualDifferences usual_differences_of(Arena *arena, const Census *census, const Hosts *hosts,
+                                             const Policy *policy)
 {
     UsualDifferences usual = {.arena = arena};
     Arena scratch = {0};
@@ -97,6 +97,7 @@ typedef struct {
     MissingCards missing;
     size_t devices_required; /* by the policy's group for this host, or 0 */
     bool has_loss;           /* there is a finding about a missing device */
+    bool has_peer;           /* another host has one of its models */
 } PeerComparison;
 
 /* The addresses at which most peers have a device and this host has none. The result is empty
@@ -254,6 +255,9 @@ static void compare_devices(PeerComparison *comparison, UsualDifferences *usual,
         Findings differences =
             unusual_differences(arena, usual, model, comparison->report, devices, policy);
         findings_append(arena, &comparison->findings, differences);
+        comparison->has_peer |= model->device_counts.hosts > 1;
+        if (model->rollout.has_too_few_peers)
+            gaps_add(arena, comparison->gaps, GAP_TOO_FEW_PEERS, model->name);
         FOR_EACH (const Listing, listing, devices->listings) {
             Part *device = part_of_device(arena, listing);
             device->before = &model->majority;
@@ -364,7 +368,13 @@ static bool compare_models(PeerComparison *comparison)
             continue;
         Finding *finding = add_finding(comparison, RULE_DEVICE_LOST, MESSAGE_NONE_OF_MODEL,
                                        part_of_model(comparison->arena, model));
+        const DeviceCounts *counts = &model->device_counts;
+        const DeviceCount *expected =
+            device_counts_expected(counts, counts->counts.items->devices, true);
+        finding->count = finding->expected_devices = expected->devices;
         explain_no_device(&comparison->missing, finding, model->key);
+        if (finding->places.count == 0)
+            finding->places = find_empty_slots(comparison->arena, expected, &(ModelDevices){0});
         return true;
     }
     return false;
@@ -394,10 +404,14 @@ static void compare_sources(PeerComparison *comparison)
             ANY_SOURCE);
 }
 
-Findings compare_with_majority(Arena *arena, const Census *census, UsualDifferences *usual,
-                               const Report *report, const HostGroup *group, Policy *policy,
-                               Gaps *gaps)
+static Findings compare_with_majority(Assessment *assessment, Peers *peers)
 {
+    Arena *arena = assessment->arena;
+    const Census *census = peers->census;
+    const Report *report = assessment->report;
+    Policy *policy = peers->policy;
+    Gaps *gaps = &assessment->gaps;
+    const HostGroup *group = policy_host_requirements(arena, policy, report).group;
     PeerComparison comparison = {.arena = arena,
                                  .devices_required = group ? group->count : 0,
                                  .census = census,
@@ -406,7 +420,9 @@ Findings compare_with_majority(Arena *arena, const Census *census, UsualDifferen
                                  .gaps = gaps,
                                  .missing = {arena, &census->cards, &census->layouts, report,
                                              find_unlisted_cards(arena, &census->cards, report)}};
-    compare_devices(&comparison, usual, policy);
+    compare_devices(&comparison, &peers->usual, policy);
+    if (peers->is_for_new_hosts && comparison.listings.count && !comparison.has_peer)
+        gaps_add(arena, gaps, GAP_NO_PEERS, NULL);
     size_t about_devices = comparison.findings.count;
     compare_sources(&comparison);
     for (size_t i = about_devices; i < comparison.findings.count; i++)
@@ -422,4 +438,29 @@ Findings compare_with_majority(Arena *arena, const Census *census, UsualDifferen
         gaps_add(arena, gaps, GAP_NO_DEVICE, NULL);
     findings_add_cut_dump(arena, &comparison.findings, report, NULL);
     return findings_finish(arena, &comparison.findings, policy);
+}
+
+void judge_against_peers(Assessment *assessment, Peers *peers)
+{
+    Arena *arena = assessment->arena;
+    if (!peers->census) {
+        Census census =
+            census_of(peers->arena, &peers->hosts, peers->is_homogeneous, peers->policy);
+        peers->census = arena_copy(peers->arena, &census, sizeof census);
+    }
+    if (!peers->usual.arena)
+        peers->usual =
+            usual_differences_of(peers->arena, peers->census, &peers->hosts, peers->policy);
+
+    Findings findings = compare_with_majority(assessment, peers);
+    if (peers->is_for_new_hosts)
+        VECTOR_FILTER(const Finding, finding, findings,
+                      finding_is_negative(finding) && finding->rule != RULE_INPUT_INCOMPLETE);
+    HostChanges causes =
+        findings.count ? find_unusual_software(arena, &peers->census->software, assessment->report)
+                       : (HostChanges){0};
+    FOR_EACH (const Finding, finding, findings)
+        *VECTOR_PUSH(arena, assessment->findings) =
+            (HostFinding){*finding, finding_is_negative(finding) ? causes : (HostChanges){0},
+                          .is_among_peers = true};
 }

@@ -3,6 +3,9 @@
 #include "base/str.h"
 #include "fleet/internal.h"
 
+const char *const status_names[STATUS_COUNT] = {
+    [STATUS_NEW] = "new", [STATUS_OPEN] = "open", [STATUS_RESOLVED] = "resolved"};
+
 static Key name_key(const Report *report, const char *platform, const char *device)
 {
     return (Key){{(uintptr_t)report}, {platform, device}};
@@ -21,30 +24,33 @@ static void count_listings(Arena *arena, Tally *counts, const Report *report)
     }
 }
 
-static void add_lost_devices(Arena *arena, Problem *problem, const Finding *loss,
-                             const HostReports *reports, const Tally *counts)
+static void add_lost_devices(Arena *arena, Problem *problem, const HostFinding *own,
+                             const Assessment *assessment, const Tally *counts)
 {
+    const Finding *loss = &own->finding;
     const Part *part = loss->part;
-    const Report *report = reports->report, *earlier = reports->earlier;
+    const Report *report = assessment->report;
     size_t has = tally_of(counts, name_key(report, part->platform, part->device)),
-           should_have = earlier ? tally_of(counts, name_key(earlier, part->platform, part->device))
-                                 : has + loss->count;
+           should_have = MAX(own->should_have, loss->expected_devices);
+    if (!should_have)
+        should_have = tally_of(counts, name_key(assessment->earlier, part->platform, part->device));
     for (size_t i = 0; i < loss->count; i++) {
         const char *place = loss->places.count == loss->count ? loss->places.items[i] : NULL,
                    *address = place && pci_parse(place, &(PciAddress){0}) ? place : NULL;
-        /* Without a baseline, only a card that is still on the bus has a known UUID. */
-        const Card *card = address && !earlier ? report_card_at(report, address) : NULL;
+        /* Among peers, only a card that is still on the bus has a known UUID. */
+        const Card *card =
+            address && loss->expected_devices ? report_card_at(report, address) : NULL;
         const char *uuid = card ? answers_text(&card->answers, CARD_uuid) : part->uuid;
         *VECTOR_PUSH(arena, problem->lost_devices) =
-            (LostDevice){reports->host, arena_string(arena, address), arena_string(arena, uuid),
-                         has, should_have};
+            (LostDevice){assessment->host->name, arena_string(arena, address),
+                         arena_string(arena, uuid), has, should_have};
     }
 }
 
 /* Removes the fields that are specific to one host, so that equal findings can be joined. */
 static Finding generalise(Finding finding)
 {
-    if (finding.message == MESSAGE_DEVICE_GONE) {
+    if (finding.message == MESSAGE_DEVICE_GONE || finding.message == MESSAGE_A_DEVICE_GONE) {
         finding.details[0] = NULL;
         finding.driver = NULL;
     }
@@ -54,49 +60,145 @@ static Finding generalise(Finding finding)
     return finding;
 }
 
-static Problem *add_to_problem(ProblemList *list, const Finding *finding, const char *host)
+static Problem *problem_of(ProblemList *list, const Finding *finding, Status status)
 {
     Arena *arena = list->arena;
     /* A failed probe or build is one problem, whatever each host's log says. */
-    Finding key = *finding;
+    Finding general = *finding;
     if (finding->rule == RULE_PROBE_FAILED || finding->rule == RULE_KERNEL_FAILED)
-        key.cause.text = NULL;
-    size_t position = finding_group(arena, &list->groups, &key);
-    if (position == list->problems.count) {
-        Problem first = {finding_copy(arena, finding), .peers = list->peers};
-        first.finding.count = 0;
-        first.finding.places = (Strings){0};
-        *VECTOR_PUSH(arena, list->problems) = arena_copy(arena, &first, sizeof first);
+        general.cause.text = NULL;
+    size_t group = finding_group(arena, &list->groups, &general);
+    Problem *problem = map_get_or_add(arena, &list->by_group,
+                                      number_key(group * STATUS_COUNT + status), sizeof *problem);
+    if (problem->hosts.count == 0) {
+        *problem = (Problem){finding_copy(arena, finding), status, .peers = list->peers};
+        problem->finding.count = 0;
+        problem->finding.places = (Strings){0};
+        *VECTOR_PUSH(arena, list->problems) = problem;
+        Problem *new = map_get(&list->by_group, number_key(group * STATUS_COUNT + STATUS_NEW)),
+                *open = map_get(&list->by_group, number_key(group * STATUS_COUNT + STATUS_OPEN));
+        if (new &&open) {
+            new->counterpart = open;
+            open->counterpart = new;
+        }
     }
-    Problem *problem = list->problems.items[position];
-    problem->finding.count += finding->count;
-    strings_add_unless_last(arena, &problem->hosts, host);
-    finding_join_cause(&problem->finding, finding, problem->hosts.items[0]);
     return problem;
 }
 
-void problems_add(ProblemList *list, Arena *scratch, const Findings *findings,
-                  const HostReports *reports)
+/* The devices of a host share an onset if they have the finding over the same time. */
+static void add_onset(Arena *arena, Problem *problem, const HostFinding *own, const char *host)
+{
+    const Onset *last =
+        problem->onsets.count ? &problem->onsets.items[problem->onsets.count - 1] : NULL;
+    if (!last || last->host != host || last->began != own->began || last->ended != own->ended ||
+        own->place)
+        *VECTOR_PUSH(arena, problem->onsets) =
+            (Onset){host, arena_string(arena, own->place), own->began, own->ended};
+}
+
+static Problem *add_to_problem(ProblemList *list, const HostFinding *own, const char *host)
+{
+    Arena *arena = list->arena;
+    Finding finding = list->has_many_hosts ? generalise(own->finding) : own->finding;
+    Problem *problem = problem_of(list, &finding, own->status);
+    problem->finding.count += finding.count;
+    strings_add_unless_last(arena, &problem->hosts, host);
+    finding_join_cause(&problem->finding, &finding, problem->hosts.items[0]);
+    FOR_EACH (const HostChange, change, own->context)
+        shared_changes_add(arena, &problem->context, change, host);
+    if (own->status != STATUS_NONE)
+        add_onset(arena, problem, own, host);
+    return problem;
+}
+
+void problems_add(ProblemList *list, const Assessment *assessment)
 {
     Tally counts = {0};
-    FOR_EACH (const Finding, own, *findings) {
-        Finding finding = list->has_many_hosts ? generalise(*own) : *own;
-        Problem *problem = add_to_problem(list, &finding, reports->host);
-        if (finding.rule != RULE_DEVICE_LOST || !finding.part->device)
+    FOR_EACH (const HostFinding, own, assessment->findings) {
+        Problem *problem = add_to_problem(list, own, assessment->host->name);
+        problem->is_among_peers = own->is_among_peers;
+        if (own->finding.rule != RULE_DEVICE_LOST || !own->finding.part->device ||
+            own->status == STATUS_RESOLVED)
             continue;
         if (counts.votes.count == 0) {
-            count_listings(scratch, &counts, reports->report);
-            if (reports->earlier)
-                count_listings(scratch, &counts, reports->earlier);
+            count_listings(assessment->arena, &counts, assessment->report);
+            if (assessment->earlier)
+                count_listings(assessment->arena, &counts, assessment->earlier);
         }
-        add_lost_devices(list->arena, problem, &finding, reports, &counts);
+        add_lost_devices(list->arena, problem, own, assessment, &counts);
+    }
+}
+
+bool problem_fails(const Problem *problem, const Policy *policy)
+{
+    return status_may_fail(problem->status) && policy_fails(policy, &problem->finding);
+}
+
+/* The hosts that have the finding now, whenever they got it. */
+static Strings affected_hosts(Arena *arena, const Problem *problem)
+{
+    Strings hosts = problem->hosts;
+    if (problem->counterpart) {
+        VECTOR_CLONE(arena, hosts);
+        strings_append(arena, &hosts, &problem->counterpart->hosts);
+        strings_sort_unique(&hosts);
+    }
+    return hosts;
+}
+
+/* Over many nights most versions change at some time. One explains a finding only if it changed
+ * with the reports that first showed it. */
+static uint32_t factors_at_onset(const Problem *problem)
+{
+    static const char *const changes[FACTOR_COUNT] = {[FACTOR_DRIVER] = "driver_version",
+                                                      [FACTOR_KERNEL] = "kernel",
+                                                      [FACTOR_VBIOS] = "card.vbios"};
+    uint32_t factors = 0;
+    for (Factor factor = 0; factor < FACTOR_COUNT; factor++) {
+        size_t hosts = 0;
+        FOR_EACH (const SharedChange, shared, problem->context.all)
+            hosts += str_equal(shared->change.name, changes[factor]) ? shared->hosts.count : 0;
+        if (quorum_reached(MORE_THAN_HALF, hosts, problem->hosts.count))
+            factors |= 1U << factor;
+    }
+    return factors;
+}
+
+static int most_hosts_first(const void *left, const void *right)
+{
+    const SharedChange *a = left, *b = right;
+    return FIRST_DIFFERENCE(ORDER_OF(b->hosts.count, a->hosts.count),
+                            str_compare(a->change.name, b->change.name),
+                            str_compare(a->change.before, b->change.before),
+                            str_compare(a->change.after, b->change.after));
+}
+
+void shared_changes_sort(SharedChanges *changes)
+{
+    VECTOR_SORT(changes->all, most_hosts_first);
+}
+
+void problems_explain(ProblemList *list, const HostVersions *versions)
+{
+    FOR_EACH (Problem *const, each, list->problems) {
+        Problem *problem = *each;
+        const Finding *finding = &problem->finding;
+        shared_changes_sort(&problem->context);
+        if (finding->severity == SEVERITY_INFO || finding->rule == RULE_REPORT_STALE ||
+            problem->status == STATUS_RESOLVED)
+            continue;
+        Strings hosts = affected_hosts(list->arena, problem);
+        problem->follows = attribute_finding(
+            list->arena, versions, finding, &hosts,
+            problem->status == STATUS_NONE ? ALL_FACTORS : factors_at_onset(problem));
     }
 }
 
 static int compare_problems(const void *left, const void *right)
 {
     const Problem *a = *(const Problem *const *)left, *b = *(const Problem *const *)right;
-    int order = FIRST_DIFFERENCE(ORDER_OF(finding_weight(&b->finding), finding_weight(&a->finding)),
+    int order = FIRST_DIFFERENCE(ORDER_OF(a->status, b->status),
+                                 ORDER_OF(finding_weight(&b->finding), finding_weight(&a->finding)),
                                  ORDER_OF(b->hosts.count, a->hosts.count),
                                  str_compare(a->finding.part->device, b->finding.part->device),
                                  str_compare(a->hosts.items[0], b->hosts.items[0]));
@@ -106,6 +208,16 @@ static int compare_problems(const void *left, const void *right)
 void problems_sort(Problems *problems)
 {
     VECTOR_SORT(*problems, compare_problems);
+}
+
+Period problem_period(const Problem *problem, bool of_ends)
+{
+    Period period = {0};
+    FOR_EACH (const Onset, onset, problem->onsets) {
+        int64_t seconds = of_ends ? onset->ended : onset->began;
+        period_add(&period, &(Record){.seconds = seconds, .is_dated = seconds != NO_TIME});
+    }
+    return period;
 }
 
 PolicyFailure policy_failure_of(Arena *arena, const char *host, const Check *check)

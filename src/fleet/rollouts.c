@@ -1,16 +1,19 @@
-/* What a model lost with a newer driver or kernel. */
+/* What a model lost or gained with a newer driver or kernel. */
 #include "base/hash.h"
+#include "base/str.h"
 #include "fleet/internal.h"
 
 struct Reference {
     const Answers *answers;
-    Map subjects; /* the properties and members for which these answers are the reference */
+    Map subjects;      /* the properties and members for which these answers are the reference */
+    const char *newer; /* "driver" or "kernel" if a newer one has more of those; else NULL */
 };
 
 /* One version of the driver or of the kernel, and the groups that run it. */
 typedef struct {
     DottedNumber number;
     VECTOR(VersionGroup *) groups;
+    size_t hosts;
     Poll poll;
     const Answers *usual;
     Map lost, lost_later; /* in this release, and in later ones; by subject_key */
@@ -63,6 +66,7 @@ static void add_to_release(Arena *arena, Releases *releases, Map *positions, con
         arena, *releases, positions, number_key(hash_bytes(0, number.parts, sizeof number.parts)));
     release->number = number;
     *VECTOR_PUSH(arena, release->groups) = group;
+    release->hosts += group->device_counts.hosts;
     poll_merge(arena, &release->poll, &group->poll);
 }
 
@@ -114,17 +118,18 @@ static void add_reference(Arena *arena, const Release *release, Reference refere
         *VECTOR_PUSH(arena, release->groups.items[i]->references) = reference;
 }
 
-/* Something is lost if three in four devices had it and fewer than half have it, since that can tip
- * the fleet's majority. Each loss is compared with the last release that had it. */
-static void find_losses(Arena *arena, Releases *releases, bool is_cpu, const Policy *policy)
+/* Something is lost if most devices had it and most now lack it. Each loss is compared with the
+ * last release that had it. Returns whether there is any. */
+static bool find_losses(Arena *arena, Releases *releases, bool is_cpu, const Policy *policy)
 {
     enum { MAX_RELEASES_BACK = 50 };
     Arena scratch = {0};
+    bool has_loss = false;
     VECTOR_SORT(*releases, oldest_first);
     for (size_t i = 1; i < releases->count; i++) {
         Release *newer = &releases->items[i];
         Answers usual = poll_usual(arena, &newer[-1].poll),
-                now = poll_majority_or_error(&scratch, &newer->poll);
+                now = poll_majority_or_error(&scratch, &newer->poll, SIZE_MAX);
         newer[-1].usual = arena_copy(arena, &usual, sizeof usual);
         for (size_t back = 1; back <= MIN(i, MAX_RELEASES_BACK); back++) {
             Release *older = newer - back;
@@ -137,41 +142,99 @@ static void find_losses(Arena *arena, Releases *releases, bool is_cpu, const Pol
             }
             add_reference(arena, newer, reference);
         }
+        has_loss |= newer->lost.count > 0;
         arena_reset(&scratch);
     }
     arena_free(&scratch);
     /* Devices that kept what newer versions lost must not be reported as improved. */
     FOR_EACH (const Release, release, *releases)
-        add_reference(arena, release, (Reference){release->usual, release->lost_later});
+        add_reference(arena, release, (Reference){release->usual, .subjects = release->lost_later});
+    return has_loss;
 }
 
-void rollout_finish(Arena *arena, Rollout *rollout, bool is_cpu, const Policy *policy)
+/* No version of a driver excuses a device that does not work, or whose ECC was turned off. */
+static bool may_come_with_version(const Finding *finding)
 {
+    PropertyId id = property_id(finding->property);
+    return finding->rule != RULE_PROBE_FAILED && id != DEVICE_available &&
+           id != DEVICE_compiler_available && id != DEVICE_error_correction_support;
+}
+
+static Answers majority_of(Arena *arena, const Model *model, const Release *release)
+{
+    return poll_majority_or_error(arena, &release->poll,
+                                  model_is_mixed(model) ? release->hosts / 2 + 1 : SIZE_MAX);
+}
+
+/* What the peers have and an older release lacks as a whole, its hosts have yet to get. Returns
+ * whether there is any such thing. */
+static bool find_gains(Arena *arena, const Model *model, const Release *release,
+                       const Answers *peers, const char *newer, const Policy *policy)
+{
+    Arena scratch = {0};
+    Answers own = majority_of(&scratch, model, release);
+    Findings differences = compare_answers(&scratch, peers, &own, policy);
+    Reference reference = {.newer = newer};
+    FOR_EACH (const Finding, difference, differences)
+        if (finding_is_negative(difference) && may_come_with_version(difference))
+            map_mark(arena, &reference.subjects, subject_key(difference));
+    arena_free(&scratch);
+    if (reference.subjects.count == 0)
+        return false;
+    own = majority_of(arena, model, release);
+    reference.answers = arena_copy(arena, &own, sizeof own);
+    add_reference(arena, release, reference);
+    return true;
+}
+
+/* Kernels are compared under one driver version, to tell their effects from the driver's. They
+ * seldom bring anything, so one host alone is no evidence of that. */
+static void compare_kernels(Arena *arena, const Model *model, const Release *driver,
+                            const Policy *policy)
+{
+    Releases kernels = {0};
+    Map positions = {0};
+    FOR_EACH (VersionGroup *const, group, driver->groups)
+        add_to_release(arena, &kernels, &positions, (*group)->kernel, *group);
+    if (kernels.count < 2)
+        return;
+    find_losses(arena, &kernels, false, policy);
+    Answers peers = majority_of(arena, model, driver);
+    for (size_t i = 0; i + 1 < kernels.count; i++)
+        if (kernels.items[i].hosts > 1)
+            find_gains(arena, model, &kernels.items[i], &peers, "kernel", policy);
+}
+
+void rollout_finish(Arena *arena, Model *model, const Policy *policy)
+{
+    Rollout *rollout = &model->rollout;
     Releases drivers = {0};
     Map positions = {0};
+    bool is_cpu = str_equal(model->kind, "cpu"), has_gain = false, shares_version = false;
     rollout->arena = arena;
     rollout->lost_devices_cache = ARENA_NEW(arena, Map);
-    for (size_t i = 0; i < rollout->groups.count; i++)
-        add_to_release(arena, &drivers, &positions, rollout->groups.items[i]->driver,
-                       rollout->groups.items[i]);
-    find_losses(arena, &drivers, is_cpu, policy);
-    /* Kernels are compared under one driver version, to tell their effects from the driver's. */
-    FOR_EACH (const Release, driver, drivers) {
-        Releases kernels = {0};
-        positions = (Map){0};
-        for (size_t i = 0; !is_cpu && i < driver->groups.count; i++)
-            add_to_release(arena, &kernels, &positions, driver->groups.items[i]->kernel,
-                           driver->groups.items[i]);
-        find_losses(arena, &kernels, is_cpu, policy);
+    FOR_EACH (VersionGroup *const, group, rollout->groups)
+        add_to_release(arena, &drivers, &positions, (*group)->driver, *group);
+    bool has_loss = find_losses(arena, &drivers, is_cpu, policy);
+    for (size_t i = 0; i < drivers.count; i++) {
+        const Release *driver = &drivers.items[i];
+        if (!is_cpu)
+            compare_kernels(arena, model, driver, policy);
+        if (i + 1 < drivers.count)
+            has_gain |= find_gains(arena, model, driver, &model->majority, "driver", policy);
+        shares_version |= driver->hosts > 1;
     }
+    rollout->has_too_few_peers =
+        model->device_counts.hosts == 2 && !shares_version && has_loss && has_gain;
 }
 
-static bool has_reference(const VersionGroup *group, Key subject)
+/* The first reference for the subject, or NULL. Those of losses come first. */
+static const Reference *find_reference(const VersionGroup *group, Key subject)
 {
     FOR_EACH (const Reference, reference, group->references)
         if (map_get(&reference->subjects, subject))
-            return true;
-    return false;
+            return reference;
+    return NULL;
 }
 
 static Findings compare_device(Arena *arena, const Answers *peers, const Listing *listing,
@@ -182,25 +245,60 @@ static Findings compare_device(Arena *arena, const Answers *peers, const Listing
     return compare_with_peers(arena, part, policy);
 }
 
-Findings rollout_compare(Arena *arena, const Rollout *rollout, const Answers *majority,
-                         const Report *report, const Listing *listing, const Policy *policy)
+/* Adds how the device differs in the subjects that have a reference, and returns those. */
+static Map compare_with_references(Arena *arena, Findings *all, const VersionGroup *group,
+                                   const Listing *listing, const Policy *policy)
 {
-    const VersionGroup *group = map_get(&rollout->by_versions, version_group_key(report, listing));
-    Findings all = {0};
     Map reported = {0};
     FOR_EACH (const Reference, reference, group->references) {
         Findings findings = compare_device(arena, reference->answers, listing, policy);
         FOR_EACH (const Finding, finding, findings)
             if (finding->severity != SEVERITY_INFO &&
+                (!reference->newer || finding->direction == DIRECTION_WORSE) &&
                 map_get(&reference->subjects, subject_key(finding)) &&
                 map_mark(arena, &reported, subject_key(finding)))
-                *VECTOR_PUSH(arena, all) = *finding;
+                *VECTOR_PUSH(arena, *all) = *finding;
     }
-    Findings findings = compare_device(arena, majority, listing, policy);
-    FOR_EACH (const Finding, finding, findings)
-        if (!map_get(&reported, subject_key(finding)) &&
-            (finding->direction == DIRECTION_WORSE || !has_reference(group, subject_key(finding))))
+    return reported;
+}
+
+static void add_not_yet_upgraded(Arena *arena, Findings *all, const Listing *listing, Strings names,
+                                 const char *newer)
+{
+    Finding *finding = findings_add(arena, all, RULE_NOT_YET_UPGRADED, MESSAGE_NOT_YET_UPGRADED,
+                                    part_of_device(arena, listing));
+    finding->names = finding->related = names;
+    finding->details[0] = newer;
+    finding->cause.remedy =
+        "One night cannot show whether the host ever had that, and --since can.";
+}
+
+Findings rollout_compare(Arena *arena, const Model *model, const Report *report,
+                         const Listing *listing, const Policy *policy)
+{
+    Findings findings = compare_device(arena, &model->majority, listing, policy), all = {0};
+    if (model->rollout.has_too_few_peers) {
+        VECTOR_FILTER(const Finding, finding, findings, !may_come_with_version(finding));
+        return findings;
+    }
+    const VersionGroup *group =
+        map_get(&model->rollout.by_versions, version_group_key(report, listing));
+    Map reported = compare_with_references(arena, &all, group, listing, policy);
+    Strings awaited = {0};
+    const char *newer = NULL;
+    FOR_EACH (const Finding, finding, findings) {
+        if (map_get(&reported, subject_key(finding)))
+            continue;
+        const Reference *reference = find_reference(group, subject_key(finding));
+        if (reference && reference->newer && finding_is_negative(finding)) {
+            strings_add(arena, &awaited, str_or(finding->item, finding->property->key));
+            newer = reference->newer;
+        } else if (!reference || finding->direction == DIRECTION_WORSE) {
             *VECTOR_PUSH(arena, all) = *finding;
+        }
+    }
+    if (newer)
+        add_not_yet_upgraded(arena, &all, listing, awaited, newer);
     return all;
 }
 

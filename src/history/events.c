@@ -20,24 +20,25 @@ static void keep_common(Strings *kept, const Strings *others)
     arena_free(&scratch);
 }
 
-static Event *event_of(Events *events, const Finding *finding, bool is_flapping, const Host *host)
+static Event *event_of(Events *events, const Episode *episode, EventStatus status)
 {
     Arena *arena = events->arena;
+    const Finding *finding = episode->finding;
     bool is_small = is_small_change(finding);
     Finding general = *finding;
     if (finding->cause.quotes_log)
         general.cause.text = NULL;
-    Key key = {.numbers = {2 * finding_group(arena, &events->groups, &general) + is_flapping,
-                           is_small ? finding->before->number : 0,
-                           is_small ? finding->after->number : 0}};
+    Key key = {
+        .numbers = {EVENT_STATUS_COUNT * finding_group(arena, &events->groups, &general) + status,
+                    is_small ? finding->before->number : 0, is_small ? finding->after->number : 0}};
     Event *event = map_get_or_add(arena, &events->by_group, key, sizeof *event);
     if (event->episodes.count) {
         const Host *first = event->episodes.items[0].host;
         keep_common(&event->finding.related, &finding->related);
-        finding_join_cause(&event->finding, finding, host == first ? NULL : first->name);
+        finding_join_cause(&event->finding, finding, episode->host == first ? NULL : first->name);
         return event;
     }
-    *event = (Event){finding_copy(arena, finding), is_flapping, .serial = events->list.count};
+    *event = (Event){finding_copy(arena, finding), status, .serial = events->list.count};
     event->finding.count = 1;
     return *VECTOR_PUSH(arena, events->list) = event;
 }
@@ -50,37 +51,34 @@ static Episode *find_same_episode(Event *event, const Episode *episode)
         Episode *other = &event->episodes.items[i];
         if (other->host != episode->host || other->began != episode->began)
             break;
-        if (other->ended == episode->ended)
+        if (other->ended == episode->ended && other->ended_with_loss == episode->ended_with_loss)
             return other;
     }
     return NULL;
 }
 
-void events_add(Events *events, const Finding *finding, bool is_flapping, const Episode *episode,
-                const HostChanges *context)
+void events_add(Events *events, const Episode *episode, EventStatus status)
 {
     Arena *arena = events->arena;
-    Event *event = event_of(events, finding, is_flapping, episode->host);
+    Event *event = event_of(events, episode, status);
     Episode *kept = find_same_episode(event, episode);
     if (!kept) {
         kept = VECTOR_PUSH(arena, event->episodes);
         *kept = *episode;
+        kept->finding = NULL;
+        kept->context = (HostChanges){0};
+        kept->devices = 0;
         kept->places = kept->ids = (Strings){0};
         kept->former_id = arena_string(arena, episode->former_id);
         kept->from.place = arena_string(arena, episode->from.place);
     }
+    kept->devices += episode->devices;
     FOR_EACH (const char *, place, episode->places)
         strings_add(arena, &kept->places, arena_string(arena, *place));
     FOR_EACH (const char *, id, episode->ids)
         strings_add(arena, &kept->ids, arena_string(arena, *id));
-    FOR_EACH (const HostChange, change, *context)
+    FOR_EACH (const HostChange, change, episode->context)
         shared_changes_add(arena, &event->context, change, episode->host->name);
-}
-
-bool finding_is_negative(const Finding *finding)
-{
-    return !severity_exceeds(SEVERITY_WARNING, finding->severity) ||
-           !severity_exceeds(SEVERITY_WARNING, rule_severity(finding->rule));
 }
 
 bool finding_is_unaccepted_problem(const Finding *finding)
@@ -88,16 +86,15 @@ bool finding_is_unaccepted_problem(const Finding *finding)
     return !finding->accepted_by && !severity_exceeds(SEVERITY_WARNING, finding->severity);
 }
 
-EventStatus event_status(const Event *event)
+/* What a retired host was left with is no longer a problem, though it was never undone. */
+EventStatus episode_status(const Episode *episode, const Policy *policy)
 {
-    if (!finding_is_unaccepted_problem(&event->finding) || !event->episodes.items[0].is_lasting)
+    if (!finding_is_unaccepted_problem(episode->finding) || !episode->is_lasting ||
+        (episode->ended == NEVER && host_is_retired(policy, episode->host)))
         return EVENT_OTHER;
-    if (event->is_flapping)
-        return EVENT_FLAPPING;
-    FOR_EACH (const Episode, episode, event->episodes)
-        if (episode->ended == NEVER)
-            return EVENT_OPEN;
-    return EVENT_RESOLVED;
+    return episode->is_flapping      ? EVENT_FLAPPING
+           : episode->ended == NEVER ? EVENT_OPEN
+                                     : EVENT_RESOLVED;
 }
 
 Strings event_hosts(Arena *arena, const Event *event)
@@ -131,7 +128,7 @@ static int compare_events(const void *left, const void *right)
     const Event *a = *(Event *const *)left, *b = *(Event *const *)right;
     int64_t a_start = start_of(a), b_start = start_of(b);
     return FIRST_DIFFERENCE(
-        (int)event_status(a) - (int)event_status(b),
+        ORDER_OF(a->status, b->status),
         ORDER_OF(a->finding.accepted_by != NULL, b->finding.accepted_by != NULL),
         ORDER_OF(severity_weight(b->finding.severity), severity_weight(a->finding.severity)),
         ORDER_OF(a_start, b_start), ORDER_OF(a->serial, b->serial));
@@ -140,14 +137,4 @@ static int compare_events(const void *left, const void *right)
 void events_sort(Events *events)
 {
     VECTOR_SORT(events->list, compare_events);
-}
-
-const Record *episode_began(const Episode *episode)
-{
-    return &episode->host->records.items[episode->began];
-}
-
-const Record *episode_ended(const Episode *episode)
-{
-    return episode->ended == NEVER ? NULL : &episode->host->records.items[episode->ended];
 }

@@ -18,32 +18,43 @@ static bool policy_fits_store(const Policy *policy, const ReportStore *store)
     return fits;
 }
 
+static void add_episodes(Arena *arena, History *history, const Episodes *episodes, Gaps *gaps)
+{
+    FOR_EACH (const Episode, episode, *episodes) {
+        const Record *end = episode_ended(episode);
+        EventStatus status = episode_status(episode, history->query.policy);
+        if (is_since(end ? end : episode_began(episode), history->query.since))
+            events_add(&history->events, episode, status);
+        else if (!end && status != EVENT_OTHER)
+            gaps_add(arena, gaps, GAP_BEGAN_EARLIER, rule_names[episode->finding->rule]);
+    }
+}
+
 static void add_host(Arena *arena, Arena *scratch, History *history, const Host *host)
 {
+    const HistoryQuery *query = &history->query;
     Gaps own = {0};
-    track_host(scratch, host, &history->query, &history->events, &own);
+    Episodes episodes = track_host(scratch, host, query->policy, query->since, &own);
+    add_episodes(scratch, history, &episodes, &own);
+    note_order_gaps(scratch, host, &own);
     note_timing_gaps(scratch, history->timing, host, &own);
     gaps_add_all(arena, history->gaps, &own, host->name);
 
     *VECTOR_PUSH(arena, history->hosts) = host;
-    if (host_is_silent(history->timing, host))
+    renames_add(arena, &history->renames, host);
+    if (host_is_retired(query->policy, host))
+        strings_add(arena, &history->retired_hosts, host->name);
+    else if (host_is_silent(history->timing, host))
         *VECTOR_PUSH(arena, history->silent_hosts) = host;
     FOR_EACH (const Record, record, host->records)
-        if (query_covers_record(&history->query, record))
+        if (is_since(record, query->since))
             period_add(&history->period, record);
-}
-
-/* A driver update is only info, but it is shown because it causes most other events. */
-static bool is_shown_by_default(const Finding *finding)
-{
-    return finding->severity != SEVERITY_INFO ||
-           finding->property == &property_table[DEVICE_driver_version];
 }
 
 const History *history_of(Arena *arena, const ReportStore *store, HistoryQuery query, Gaps *gaps)
 {
     History *history = ARENA_NEW(arena, History);
-    *history = (History){query, .timing = report_interval_of(store, query.now),
+    *history = (History){query, .timing = report_interval_of(&store->hosts, query.now),
                          .events = {.arena = arena}, .gaps = gaps};
     Arena scratch = {0};
     FOR_EACH (const Host *, host, store->hosts) {
@@ -52,13 +63,16 @@ const History *history_of(Arena *arena, const ReportStore *store, HistoryQuery q
         arena_reset(&scratch);
     }
     arena_free(&scratch);
-    find_moves(store, history->timing, &query, &history->events, gaps);
+    Episodes moves = find_moves(arena, &store->hosts, history->timing, &query, gaps);
+    add_episodes(arena, history, &moves, gaps);
+    Hosts in_service = hosts_in_service(arena, query.policy, &history->hosts);
+    gaps_add_name_clashes(arena, gaps, &in_service);
     if (!policy_fits_store(query.policy, store))
         gaps_add(arena, gaps, GAP_FILTER_FITS_NOTHING, NULL);
 
     size_t all = history->events.list.count;
     VECTOR_FILTER(Event *, event, history->events.list,
-                  query.in_full || is_shown_by_default(&(*event)->finding));
+                  query.in_full || finding_is_notable(&(*event)->finding));
     history->info_count = all - history->events.list.count;
     events_sort(&history->events);
     return history;

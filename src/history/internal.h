@@ -1,36 +1,19 @@
 /* What the files of this folder share. Each report of a host is compared with the host's last known
  * state. Each finding is tracked until it is undone, and the findings of all hosts are joined into
- * events. A position is an index into a host's records. */
+ * events. */
 #ifndef CLREPORT_HISTORY_INTERNAL_H
 #define CLREPORT_HISTORY_INTERNAL_H
 
-#include "diff/diff.h"
+#include "base/str.h"
 #include "history/history.h"
 
+/* A name that several machines have stands for all of them. */
 static inline bool query_covers_host(const HistoryQuery *query, const Host *host)
 {
-    return !query->host || query->host == host;
+    return !query->host || str_equal(host_latest(query->host)->name, host_latest(host)->name);
 }
 
-/* An undated report may be of any time. */
-static inline bool query_covers_record(const HistoryQuery *query, const Record *record)
-{
-    return !record->is_dated || record->seconds >= query->since;
-}
-
-/* reports.c: when hosts report. Only hosts whose reports are all dated count. */
-
-typedef struct {
-    int64_t interval; /* the usual seconds between a host's reports; 0 if no host has two */
-    LatestTimes latest;
-} ReportInterval;
-
-ReportInterval report_interval_of(const ReportStore *store, int64_t now);
-
-/* Whether another report of this host was long overdue when the newest one was taken. */
-bool host_is_silent(ReportInterval timing, const Host *host);
-
-/* Adds what was assumed about the order of the host's reports, and the times when it was silent. */
+/* reports.c: adds the times when the host was silent, and its reports from the future. */
 void note_timing_gaps(Arena *arena, ReportInterval timing, const Host *host, Gaps *gaps);
 
 /* last_known.c: what is last known of a host, in the shape of a report. It is the latest report,
@@ -72,33 +55,45 @@ bool is_within_tolerance(const Policy *policy, AnswerPair sides, const Property 
 /* Whether the answer says nothing about the hardware, as with a probe that was skipped. */
 bool is_uninformative(const Answers *answers, const Property *property);
 
-/* events.c: an event is one finding, with every time that any host had it */
+/* tracking.c: follows the findings of one host from report to report */
 
-/* Where a card was last seen before it moved. */
+/* One finding on one part, or on the host as a whole. */
 typedef struct {
-    const Host *host; /* NULL if it did not move */
-    const char *place;
-    size_t position;
-} PreviousSlot;
+    const Finding *finding;
+    HostChanges context;
+    const char *place, *uuid;
+    size_t began, ended, of_model; /* as in an Episode */
+    size_t lost_at; /* its device was gone from this position until the finding's end, or NEVER */
+    bool is_lasting;
 
-enum { NEVER = 0 }; /* a position that no episode can end at */
+    /* While it is open: */
+    const Answers *subject;     /* its part, in what is last known; NULL for the host as a whole */
+    const Value *original;      /* the property's value before it began */
+    const Value *last_compared; /* the last value that was compared with the original */
+    bool is_superseded;
+} TrackedFinding;
+typedef VECTOR(TrackedFinding *) TrackedFindings;
 
-/* One time that one host had a finding. */
+/* All the host's findings. It adds the gaps of the reports from `since` on. */
+TrackedFindings track_findings(Arena *arena, const Host *host, Policy *policy, int64_t since,
+                               Gaps *gaps);
+
+/* events.c: an event is one finding, with the episodes of all hosts that have one status */
+
+typedef enum {
+    EVENT_OPEN,
+    EVENT_FLAPPING,
+    EVENT_RESOLVED,
+    EVENT_OTHER,
+    EVENT_STATUS_COUNT
+} EventStatus;
+
 typedef struct {
-    const Host *host;
-    size_t began, ended; /* the first report that showed it, and the first that showed it undone */
-    bool is_lasting; /* it is a state, such as a loss, and not a single change, such as a move */
-    Strings places, ids;   /* of the devices or cards concerned */
-    const char *former_id; /* of the card that was in the slot before */
-    PreviousSlot from;
-} Episode;
-
-typedef struct {
-    Finding finding;          /* its places and its count are unused */
-    bool is_flapping;         /* on these hosts it was undone and then recurred */
-    VECTOR(Episode) episodes; /* by host, and then by time */
-    SharedChanges context;    /* what else changed with the same reports, and may be the cause */
-    size_t serial;            /* in the order in which events were made */
+    Finding finding; /* its places and its count are unused */
+    EventStatus status;
+    Episodes episodes; /* by host, and then by time; without their findings and contexts */
+    SharedChanges context;
+    size_t serial; /* in the order in which events were made */
 } Event;
 
 /* Start it zeroed but for the arena, which owns the events. */
@@ -109,46 +104,25 @@ typedef struct {
     Map by_group;
 } Events;
 
-/* Adds a copy of the episode to the event of this finding. Episodes must come host by host. */
-void events_add(Events *events, const Finding *finding, bool is_flapping, const Episode *episode,
-                const HostChanges *context);
+EventStatus episode_status(const Episode *episode, const Policy *policy);
+
+/* Adds a copy of the episode to the event of its finding. Episodes must come host by host. */
+void events_add(Events *events, const Episode *episode, EventStatus status);
 
 /* Sorts by status, then worst first, then by date. */
 void events_sort(Events *events);
 
-typedef enum {
-    EVENT_OPEN,
-    EVENT_FLAPPING,
-    EVENT_RESOLVED,
-    EVENT_OTHER,
-    EVENT_STATUS_COUNT
-} EventStatus;
-
-EventStatus event_status(const Event *event);
 Strings event_hosts(Arena *arena, const Event *event); /* sorted, with those that a card left */
 Period event_period(const Event *event);               /* of the starts of its episodes */
-
-const Record *episode_began(const Episode *episode);
-const Record *episode_ended(const Episode *episode); /* NULL if it has not */
-
-/* Whether the finding is a regression or a warning, by its rule or by the policy. */
-bool finding_is_negative(const Finding *finding);
 
 /* Whether the finding is a regression or a warning that the policy does not accept. */
 bool finding_is_unaccepted_problem(const Finding *finding);
 
-/* tracking.c: adds the events of one host. Its gaps are allocated in `scratch`. */
-void track_host(Arena *scratch, const Host *host, const HistoryQuery *query, Events *events,
-                Gaps *gaps);
-
-/* moves.c: adds an event for each card that moved or was replaced. A diff cannot see these, since
- * it takes equal cards as the same. All hosts are searched, even if the query is for one. */
-void find_moves(const ReportStore *store, ReportInterval timing, const HistoryQuery *query,
-                Events *events, Gaps *gaps);
-
 struct History {
     HistoryQuery query;
     Hosts hosts, silent_hosts; /* those that the query covers */
+    Strings retired_hosts;
+    Renames renames;
     ReportInterval timing;
     Period period;     /* of the reports that the query covers */
     Events events;     /* sorted */

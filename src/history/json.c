@@ -28,6 +28,12 @@ static void add_episode(Node *node, const Episode *episode)
     add_report(node, "before", host, episode->began ? episode_began(episode) - 1 : NULL);
     add_report(node, "began", host, episode_began(episode));
     add_report(node, "ended", host, episode_ended(episode));
+    if (episode->ended_with_loss)
+        node_add_bool(node, "ended_with_loss", true);
+    if (episode->of_model) {
+        node_add_uint(node, "lost", episode->devices);
+        node_add_uint(node, "of", episode->of_model);
+    }
     if (episode->places.count)
         node_add_strings(node, "locations", &episode->places);
     if (episode->ids.count)
@@ -53,7 +59,7 @@ static void add_event(Node *list, const Event *event)
     Node *node = result_add_finding(list, finding, severity_names[finding->severity], &hosts);
     node->one_line = false;
     node_remove(node, "count");
-    node_add_string(node, "course", courses[event_status(event)]);
+    node_add_string(node, "course", courses[event->status]);
     add_period(node, event_period(event));
     shared_changes_write(node, &event->context);
     Node *episodes = node_add(node, "episodes", NODE_LIST);
@@ -78,6 +84,8 @@ Node *history_document(Arena *arena, const History *history)
         node_add_string(node, "host", host->name);
         add_report(node, "last_seen", host, host_latest(host));
     }
+    result_add_renames(root, &history->renames);
+    node_add_strings(root, "retired_hosts", &history->retired_hosts);
     node_add_strings(root, "skipped_inputs", &history->gaps->of[GAP_INPUT_UNREADABLE].items);
     result_add_gaps(root, history->gaps);
     result_add_unused_acceptances(root, history->query.policy);

@@ -1,19 +1,14 @@
 /* Finds moved and replaced cards by their ids. */
 #include <string.h>
 
-#include "base/hash.h"
 #include "base/str.h"
 #include "history/internal.h"
 
 /* A run of one host's reports that show one id in one slot. A card has a placement for each of its
  * ids. */
 typedef struct {
-    const char *id;
-    uint64_t id_type; /* ids are comparable only within one type */
+    CardId card;
     const Host *host;
-    const char *slot;                         /* NULL if not known */
-    bool lacks_domain;                        /* as in a Listing */
-    const char *platform, *device;            /* NULL for a card that no platform lists */
     size_t first, last;                       /* positions */
     bool was_absent_before, was_absent_after; /* from a complete report of that host */
 } Placement;
@@ -29,84 +24,22 @@ typedef struct {
     bool follows_complete_report;
 } Scan;
 
-/* Firmware leaves zeros or ones where no id was written. */
-static bool is_blank_id(const char *id)
+static void add_placement(Scan *scan, const CardId *card)
 {
-    return !null_if_zeros(id) || !id[strspn(id, "fF-")];
-}
-
-static void add_placement(Scan *scan, Placement seen)
-{
-    if (is_blank_id(seen.id))
-        return;
-    Key key = {{seen.id_type}, {seen.id, seen.slot}};
+    Key key = {{card->type}, {card->id, card->slot}};
     /* A second card with this id and no slot gets a placement of its own. */
     while (map_get(&scan->current, key))
         key.numbers[1]++;
     Placement *placement = map_get(&scan->previous, key);
     if (!placement) {
-        placement = arena_copy(scan->arena, &seen, sizeof seen);
-        placement->host = scan->host;
-        placement->slot = arena_string(scan->arena, seen.slot);
-        placement->first = scan->first;
-        placement->was_absent_before = scan->follows_complete_report;
+        placement = ARENA_NEW(scan->arena, Placement);
+        *placement = (Placement){*card, scan->host, scan->first,
+                                 .was_absent_before = scan->follows_complete_report};
+        placement->card.slot = arena_string(scan->arena, card->slot);
         *VECTOR_PUSH(scan->arena, *scan->placements) = placement;
     }
     placement->last = scan->last;
     map_put(scan->scratch, &scan->current, key, placement);
-}
-
-static Placement placement_of(const Listing *listing)
-{
-    return listing ? (Placement){.platform = platform_name(listing->platform),
-                                 .device = device_name(listing->device)}
-                   : (Placement){0};
-}
-
-static void add_card(Scan *scan, const Card *card, const Listing *listing, bool is_listed)
-{
-    static const PropertyId ids[] = {CARD_uuid, CARD_unique_id, CARD_serial};
-    for (size_t i = 0; (listing || !is_listed) && i < COUNT_OF(ids); i++) {
-        Placement seen = placement_of(listing);
-        seen.id = answers_text(&card->answers, ids[i]);
-        seen.id_type = ids[i];
-        seen.slot = card_address(card);
-        add_placement(scan, seen);
-    }
-}
-
-/* NVIDIA's UUID identifies the card, except for a MIG slice. Intel's encodes only the model and the
- * address. Any other driver may make its UUIDs in another way with each release. */
-static void add_device(Scan *scan, const Listing *listing)
-{
-    const Device *device = listing->device;
-    uint64_t vendor = device_card_vendor(device);
-    if (!vendor || vendor == VENDOR_INTEL || strstr(device_name(device), " MIG ") ||
-        (device->card && answers_value(&device->card->answers, CARD_uuid)))
-        return;
-    Placement seen = placement_of(listing);
-    seen.id = listing->unique_id;
-    seen.id_type = vendor == VENDOR_NVIDIA && strstr(seen.platform, "NVIDIA")
-                       ? CARD_uuid
-                       : hash_string(hash_string(0, seen.platform),
-                                     answers_text(&device->answers, DEVICE_driver_version));
-    seen.slot = device->card ? card_address(device->card) : listing->address;
-    seen.lacks_domain = !device->card && listing->lacks_domain;
-    add_placement(scan, seen);
-}
-
-static void scan_report(Scan *scan, const Report *report, const Policy *policy)
-{
-    Listings listings = report_listings(scan->scratch, report),
-             covered = policy_listings(scan->scratch, policy, report, NULL),
-             physical = listings_one_per_device(scan->scratch, &covered);
-    Map listed = listings_by_card(scan->scratch, &listings),
-        covered_by_card = listings_by_card(scan->scratch, &covered);
-    FOR_EACH (const Card, card, report->cards)
-        add_card(scan, card, listings_of_card(&covered_by_card, card)->items,
-                 listings_of_card(&listed, card)->count > 0);
-    FOR_EACH (const Listing, listing, physical)
-        add_device(scan, listing);
 }
 
 /* Adds the placements of the cards that the policy covers, in the order in which they began. */
@@ -127,7 +60,9 @@ static void find_placements(Arena *arena, const Host *host, const Policy *policy
         scan.previous = scan.current;
         scan.current = (Map){0};
         const Report *report = report_unpack(scan.scratch, records[scan.first].contents, NULL);
-        scan_report(&scan, report, policy);
+        CardIds ids = report_card_ids(scan.scratch, report, policy);
+        FOR_EACH (const CardId, card, ids)
+            add_placement(&scan, card);
         if (!report_is_incomplete(report)) {
             scan.follows_complete_report = true;
             last_complete = scan.last;
@@ -140,10 +75,10 @@ static void find_placements(Arena *arena, const Host *host, const Policy *policy
 }
 
 typedef struct {
-    Arena *arena;
+    Arena *arena, *result_arena;
     const HistoryQuery *query;
     ReportInterval timing;
-    Events *events;
+    Episodes episodes;
     Map origins;    /* for a placement, the one from which its card moved there */
     Map shared_ids; /* those that several cards have at once */
     Map reported;   /* arrivals, by host, slot and position, since a card has several ids */
@@ -151,12 +86,12 @@ typedef struct {
 
 static Key id_key(const Placement *placement)
 {
-    return (Key){{placement->id_type}, {placement->id}};
+    return (Key){{placement->card.type}, {placement->card.id}};
 }
 
 static Key slot_key(const Placement *placement)
 {
-    return (Key){{placement->id_type, (uintptr_t)placement->host}, {placement->slot}};
+    return (Key){{placement->card.type, (uintptr_t)placement->host}, {placement->card.slot}};
 }
 
 /* Hosts without dates are assumed to report together, so the position serves as the time. */
@@ -169,11 +104,11 @@ static int64_t time_of(const Placement *placement, size_t position)
 static int by_id_and_time(const void *left, const void *right)
 {
     const Placement *a = *(Placement *const *)left, *b = *(Placement *const *)right;
-    return FIRST_DIFFERENCE(ORDER_OF(a->id_type, b->id_type), str_compare(a->id, b->id),
-                            ORDER_OF(a->host->is_dated, b->host->is_dated),
-                            ORDER_OF(time_of(a, a->first), time_of(b, b->first)),
-                            str_compare(a->host->name, b->host->name),
-                            ORDER_OF(a->first, b->first));
+    return FIRST_DIFFERENCE(
+        ORDER_OF(a->card.type, b->card.type), str_compare(a->card.id, b->card.id),
+        ORDER_OF(a->host->is_dated, b->host->is_dated),
+        ORDER_OF(time_of(a, a->first), time_of(b, b->first)),
+        str_compare(a->host->name, b->host->name), ORDER_OF(a->first, b->first));
 }
 
 static bool ends_before(const MoveSearch *search, const Placement *earlier, const Placement *later)
@@ -191,11 +126,11 @@ static bool has_moved(const Placement *from, const Placement *to)
 {
     if (from->host != to->host)
         return from->was_absent_after || to->was_absent_before;
-    if (!from->slot || !to->slot)
+    if (!from->card.slot || !to->card.slot)
         return false;
-    return from->lacks_domain || to->lacks_domain
-               ? !str_equal(strchr(from->slot, ':'), strchr(to->slot, ':'))
-               : !str_equal(from->slot, to->slot);
+    return from->card.lacks_domain || to->card.lacks_domain
+               ? !str_equal(strchr(from->card.slot, ':'), strchr(to->card.slot, ':'))
+               : !str_equal(from->card.slot, to->card.slot);
 }
 
 static void link_placements(MoveSearch *search, const Placements *placements, Gaps *gaps)
@@ -205,14 +140,14 @@ static void link_placements(MoveSearch *search, const Placements *placements, Ga
     VECTOR_SORT(sorted, by_id_and_time);
     for (size_t i = 1; i < sorted.count; i++) {
         Placement *from = sorted.items[i - 1], *to = sorted.items[i];
-        if (from->id_type != to->id_type || !str_equal(from->id, to->id) ||
+        if (from->card.type != to->card.type || !str_equal(from->card.id, to->card.id) ||
             from->host->is_dated != to->host->is_dated)
             continue;
         if (!ends_before(search, from, to)) {
             map_mark(search->arena, &search->shared_ids, id_key(to));
             if (query_covers_host(search->query, from->host) ||
                 query_covers_host(search->query, to->host))
-                gaps_add(search->events->arena, gaps, GAP_ID_SHARED, to->id);
+                gaps_add(search->result_arena, gaps, GAP_ID_SHARED, to->card.id);
         } else if (has_moved(from, to)) {
             map_put(search->arena, &search->origins, pointer_key(to), from);
         }
@@ -224,21 +159,28 @@ static bool identifies_one_card(const MoveSearch *search, const Placement *place
     return placement && !map_get(&search->shared_ids, id_key(placement));
 }
 
-static Finding finding_of_arrival(const MoveSearch *search, const Placement *placement,
-                                  const Placement *origin)
+static Episode *add_episode(MoveSearch *search, const Placement *placement, Rule rule,
+                            Message message, Part part)
 {
-    const Placement *named = origin && !placement->device ? origin : placement;
-    Part part = {PART_CARD, named->platform, named->device, .address = placement->slot,
-                 .uuid = placement->id};
-    Message message = !origin                           ? MESSAGE_CARD_REPLACED
-                      : origin->host == placement->host ? MESSAGE_CARD_CHANGED_SLOT
-                                                        : MESSAGE_CARD_CHANGED_HOST;
-    Finding finding =
-        *findings_add(search->arena, &(Findings){0}, origin ? RULE_CARD_MOVED : RULE_CARD_REPLACED,
-                      message, part_new(search->arena, part));
-    finding.direction = DIRECTION_NEITHER;
-    finding.places.count = placement->slot != NULL;
-    return finding;
+    Arena *arena = search->result_arena;
+    Policy *policy = search->query->policy;
+    Findings own = {0};
+    findings_add(search->arena, &own, rule, message, &part)->direction = DIRECTION_NEITHER;
+    policy->host = host_latest(placement->host)->name;
+    policy_apply(search->arena, policy, &own, 0);
+    Finding finding = finding_copy(arena, own.items);
+    Episode *episode = VECTOR_PUSH(arena, search->episodes);
+    *episode = (Episode){placement->host, arena_copy(arena, &finding, sizeof finding),
+                         .began = placement->first, .devices = 1, .places = finding.places};
+    return episode;
+}
+
+/* A card has several ids, and only the first of them tells of its arrival. */
+static bool is_first_of_arrival(MoveSearch *search, const Placement *placement)
+{
+    return map_mark(search->arena, &search->reported,
+                    (Key){{(uintptr_t)placement->host, placement->first},
+                          {str_or(placement->card.slot, placement->card.id)}});
 }
 
 /* The card came from `origin`, or took the place of `replaced`, or both. */
@@ -246,24 +188,78 @@ static void add_arrival(MoveSearch *search, const Placement *placement, const Pl
                         const Placement *replaced)
 {
     const HistoryQuery *query = search->query;
-    Key key = {{(uintptr_t)placement->host, placement->first},
-               {str_or(placement->slot, placement->id)}};
     bool is_asked = query_covers_host(query, placement->host) ||
                     (origin && query_covers_host(query, origin->host));
-    if (!map_mark(search->arena, &search->reported, key) || !is_asked ||
-        !query_covers_record(query, &placement->host->records.items[placement->first]))
+    if (!is_first_of_arrival(search, placement) || !is_asked)
         return;
-    Finding finding = finding_of_arrival(search, placement, origin);
-    Episode episode = {.host = placement->host,
-                       .began = placement->first,
-                       .places = finding.places,
-                       .former_id = replaced ? replaced->id : NULL};
-    strings_add(search->arena, &episode.ids, placement->id);
+    const CardId *card = &placement->card, *named = origin && !card->device ? &origin->card : card;
+    Message message = !origin                           ? MESSAGE_CARD_REPLACED
+                      : origin->host == placement->host ? MESSAGE_CARD_CHANGED_SLOT
+                                                        : MESSAGE_CARD_CHANGED_HOST;
+    Episode *episode = add_episode(
+        search, placement, origin ? RULE_CARD_MOVED : RULE_CARD_REPLACED, message,
+        (Part){PART_CARD, named->platform, named->device, .address = card->slot, .uuid = card->id});
+    episode->places.count = card->slot != NULL;
+    episode->former_id = replaced ? replaced->card.id : NULL;
+    strings_add(search->result_arena, &episode->ids, card->id);
     if (origin)
-        episode.from = (PreviousSlot){origin->host, origin->slot, origin->last};
-    query->policy->host = placement->host->name;
-    policy_apply(search->arena, query->policy, &(Findings){&finding, 1, 1}, 0);
-    events_add(search->events, &finding, false, &episode, &(HostChanges){0});
+        episode->from = (PreviousSlot){
+            origin->host, arena_string(search->result_arena, origin->card.slot), origin->last};
+}
+
+static const Placement *origin_of(const MoveSearch *search, const Placement *placement)
+{
+    const Placement *origin = map_get(&search->origins, pointer_key(placement));
+    return identifies_one_card(search, origin) ? origin : NULL;
+}
+
+typedef struct {
+    const Placement *from, *to;
+} SlotChange;
+typedef VECTOR(SlotChange) SlotChanges;
+
+static int by_former_slot(const void *left, const void *right)
+{
+    const SlotChange *a = left, *b = right;
+    return str_compare(a->from->card.slot, b->from->card.slot);
+}
+
+/* A new bridge or disk gives the cards behind it other bus numbers, and keeps their order. */
+static bool is_renumbering(SlotChanges *changes)
+{
+    bool has_several = false;
+    VECTOR_SORT(*changes, by_former_slot);
+    for (size_t i = 1; i < changes->count; i++) {
+        const SlotChange *change = &changes->items[i];
+        if (by_former_slot(change - 1, change) == 0)
+            continue;
+        if (str_compare(change[-1].to->card.slot, change->to->card.slot) >= 0)
+            return false;
+        has_several = true;
+    }
+    return has_several;
+}
+
+/* The placements of one report are adjacent. */
+static void find_renumberings(MoveSearch *search, const Placements *placements)
+{
+    SlotChanges changes = {0};
+    for (size_t i = 0; i < placements->count; i++) {
+        const Placement *placement = placements->items[i], *origin = origin_of(search, placement),
+                        *next = i + 1 < placements->count ? placements->items[i + 1] : NULL;
+        if (origin && origin->host == placement->host)
+            *VECTOR_PUSH(search->arena, changes) = (SlotChange){origin, placement};
+        if (next && next->host == placement->host && next->first == placement->first)
+            continue;
+        if (is_renumbering(&changes)) {
+            FOR_EACH (const SlotChange, change, changes)
+                is_first_of_arrival(search, change->to);
+            if (query_covers_host(search->query, placement->host))
+                add_episode(search, placement, RULE_CARDS_RENUMBERED, MESSAGE_CARDS_RENUMBERED,
+                            whole_host);
+        }
+        changes.count = 0;
+    }
 }
 
 typedef struct {
@@ -280,8 +276,8 @@ static const Placement **find_replaced(const MoveSearch *search, const Placement
         const Placement *placement = placements->items[i];
         Slot *slot = map_get_or_add(search->arena, &slots, slot_key(placement), sizeof *slot);
         slot->is_partitioned |= slot->latest && !ends_before(search, slot->latest, placement);
-        if (placement->slot && identifies_one_card(search, slot->latest) &&
-            !str_equal(slot->latest->id, placement->id))
+        if (placement->card.slot && identifies_one_card(search, slot->latest) &&
+            !str_equal(slot->latest->card.id, placement->card.id))
             previous[i] = slot->latest;
         slot->latest = placement;
     }
@@ -291,24 +287,41 @@ static const Placement **find_replaced(const MoveSearch *search, const Placement
     return previous;
 }
 
-void find_moves(const ReportStore *store, ReportInterval timing, const HistoryQuery *query,
-                Events *events, Gaps *gaps)
+/* New hardware has a finding of its own, which covers all its cards. */
+static bool came_with_new_host(const Placement *former, const Placement *placement)
 {
-    Arena arena = {0};
-    MoveSearch search = {.arena = &arena, .query = query, .timing = timing, .events = events};
+    const Record *records = placement->host->records.items;
+    return is_other_hardware(records[former->last].identity, records[placement->first].identity);
+}
+
+static int by_host_and_time(const void *left, const void *right)
+{
+    const Episode *a = left, *b = right;
+    return FIRST_DIFFERENCE(str_compare(a->host->name, b->host->name),
+                            ORDER_OF(a->began, b->began));
+}
+
+Episodes find_moves(Arena *arena, const Hosts *hosts, ReportInterval timing,
+                    const HistoryQuery *query, Gaps *gaps)
+{
+    Arena scratch = {0};
+    MoveSearch search = {&scratch, arena, query, .timing = timing};
     Placements placements = {0};
-    for (size_t i = 0; i < store->hosts.count; i++)
-        find_placements(&arena, store->hosts.items[i], query->policy, &placements);
+    FOR_EACH (const Host *const, host, *hosts)
+        find_placements(&scratch, *host, query->policy, &placements);
     link_placements(&search, &placements, gaps);
     const Placement **previous = find_replaced(&search, &placements);
-    /* Moves go first, so that a card that moved is not reported as only a replacement. */
-    for (size_t i = 0; i < placements.count; i++) {
-        const Placement *origin = map_get(&search.origins, pointer_key(placements.items[i]));
-        if (identifies_one_card(&search, origin))
-            add_arrival(&search, placements.items[i], origin, previous[i]);
-    }
+    /* The order matters, since only the first thing that is found of an arrival is told. */
+    find_renumberings(&search, &placements);
     for (size_t i = 0; i < placements.count; i++)
-        if (previous[i] && identifies_one_card(&search, placements.items[i]))
+        if (origin_of(&search, placements.items[i]))
+            add_arrival(&search, placements.items[i], origin_of(&search, placements.items[i]),
+                        previous[i]);
+    for (size_t i = 0; i < placements.count; i++)
+        if (previous[i] && identifies_one_card(&search, placements.items[i]) &&
+            !came_with_new_host(previous[i], placements.items[i]))
             add_arrival(&search, placements.items[i], NULL, previous[i]);
-    arena_free(&arena);
+    arena_free(&scratch);
+    VECTOR_SORT(search.episodes, by_host_and_time);
+    return search.episodes;
 }

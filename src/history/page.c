@@ -45,11 +45,20 @@ static const char *describe_span(const Writer *writer, const Episode *episode)
     const Record *end = episode_ended(episode);
     const char *began =
         describe_moment(arena, writer->history, episode->host, episode_began(episode));
+    if (episode->of_model)
+        began =
+            arena_printf(arena, "%s (%zu of %zu %s%s)", began, episode->devices, episode->of_model,
+                         writer->event->finding.part->address ? "card" : "device",
+                         str_plural(episode->of_model));
     if (end)
-        return arena_printf(arena, "%s, undone %s", began,
+        return arena_printf(arena, "%s, %s %s", began,
+                            episode->ended_with_loss ? "until the device was lost" : "undone",
                             describe_moment(arena, writer->history, episode->host, end));
-    bool is_open = episode->is_lasting && finding_is_negative(&writer->event->finding);
-    return arena_printf(arena, "%s%s", is_open ? "since " : "", began);
+    if (!episode->is_lasting || !finding_is_negative(&writer->event->finding))
+        return began;
+    return host_is_retired(writer->history->query.policy, episode->host)
+               ? arena_printf(arena, "%s, until the host was retired", began)
+               : arena_printf(arena, "since %s", began);
 }
 
 static bool is_same_subject(const Episode *a, const Episode *b)
@@ -124,21 +133,14 @@ static TimeGroups group_by_time(const Writer *writer, size_t host_count)
     return groups;
 }
 
-static void add_location(const Writer *writer, Text *text, const Episode *episode)
+static const char *describe_place(const Writer *writer, const Episode *episode)
 {
-    Arena *arena = writer->arena;
     const PreviousSlot *from = &episode->from;
-    if (episode->places.count)
-        text_printf(text, " at %s", strings_join(arena, &episode->places, MAX_NAMED));
-    if (episode->ids.count == 1)
-        text_printf(text, ": %s", episode->ids.items[0]);
-    if (from->host)
-        text_printf(text, ", last seen %s on %s%s%s",
-                    describe_moment(arena, writer->history, from->host,
-                                    &from->host->records.items[from->position]),
-                    from->host->name, from->place ? " at " : "", str_or(from->place, ""));
-    else if (episode->former_id)
-        text_printf(text, " in place of %s", episode->former_id);
+    return episode_describe_place(writer->arena, episode,
+                                  from->host
+                                      ? describe_moment(writer->arena, writer->history, from->host,
+                                                        &from->host->records.items[from->position])
+                                      : NULL);
 }
 
 /* The entry names its hosts, so a line that is about all of them does not. */
@@ -149,7 +151,7 @@ static const char *describe_group(const Writer *writer, const TimeGroup *group, 
     if (group->hosts.count < host_count)
         text_printf(&text, " %s", name_hosts(writer->arena, &group->hosts, MAX_NAMED));
     if (group->hosts.count == 1)
-        add_location(writer, &text, group->example);
+        text_add(&text, describe_place(writer, group->example));
     return text_finish(&text, writer->arena);
 }
 
@@ -161,18 +163,6 @@ static void add_limited_lines(const Writer *writer, Strings *details, const Stri
         strings_add(writer->arena, details,
                     arena_printf(writer->arena, "and %zu more (shown by --all)",
                                  lines->count - writer->max_lines));
-}
-
-static const char *describe_context(Arena *arena, const SharedChange *shared, size_t host_count)
-{
-    const HostChange *change = &shared->change;
-    size_t count = shared->hosts.count;
-    return arena_printf(
-        arena, "at the same time%s: %s %s -> %s",
-        host_count == 1       ? ""
-        : count == host_count ? arena_printf(arena, " on all %zu hosts", count)
-                              : arena_printf(arena, " on %zu of %zu hosts", count, host_count),
-        change->name, describe_setting(change->before), describe_setting(change->after));
 }
 
 static Entry entry_of_event(Arena *arena, const History *history, const Event *event)
@@ -189,7 +179,7 @@ static Entry entry_of_event(Arena *arena, const History *history, const Event *e
     for (size_t i = 0; i < groups.count; i++)
         strings_add(arena, &times, describe_group(&writer, groups.items[i], entry.hosts.count));
     FOR_EACH (const SharedChange, shared, event->context.all)
-        strings_add(arena, &context, describe_context(arena, shared, entry.hosts.count));
+        strings_add(arena, &context, shared_change_describe(arena, shared, entry.hosts.count));
     add_limited_lines(&writer, &entry.details, &times);
     add_limited_lines(&writer, &entry.details, &context);
     strings_append(arena, &entry.details, &explanation);
@@ -212,7 +202,7 @@ static Section section_of_status(Arena *arena, const History *history, EventStat
 {
     Section section = {.heading = status_words[status].heading};
     FOR_EACH (Event *const, event, history->events.list)
-        if (event_status(*event) == status)
+        if ((*event)->status == status)
             *VECTOR_PUSH(arena, section.entries) = entry_of_event(arena, history, *event);
     return section;
 }
@@ -275,7 +265,7 @@ static const char *conclude(Arena *arena, const History *history)
            reports = history->period.dated + history->period.undated,
            silent = history->silent_hosts.count;
     for (size_t i = 0; i < events; i++)
-        counts[event_status(history->events.list.items[i])]++;
+        counts[history->events.list.items[i]->status]++;
     Strings parts = {0};
     for (EventStatus status = 0; status < EVENT_STATUS_COUNT; status++)
         if (counts[status])
@@ -297,6 +287,8 @@ static const char *conclude(Arena *arena, const History *history)
         text_printf(&words, ", %zu info (shown by --all)", history->info_count);
     if (silent)
         text_printf(&words, "; %zu host%s stopped reporting", silent, str_plural(silent));
+    if (history->retired_hosts.count)
+        text_printf(&words, "; %zu retired", history->retired_hosts.count);
     size_t skipped = history->gaps->of[GAP_INPUT_UNREADABLE].items.count;
     if (skipped)
         text_printf(&words, "; %zu input%s skipped", skipped, str_plural(skipped));

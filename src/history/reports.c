@@ -120,31 +120,36 @@ static HostGuess guess_hosts(Arena *arena, const Strings *paths, const Strings *
 
 void history_input_add(HistoryInput *input, const Report *report, const Origin *origin)
 {
-    Arena *arena = input->store.pool.arena;
-    if (report_names_host(report)) {
-        store_add(&input->store, report_host_name(report), report, origin);
-        return;
-    }
-    *VECTOR_PUSH(arena, input->unnamed) = store_make_record(&input->store, report, origin);
-    strings_add(arena, &input->unnamed_paths,
-                arena_string(arena, str_or(origin->stem, origin->host)));
+    Arena *arena = input->store->pool.arena;
+    bool is_named = report_names_host(report);
+    store_add(input->store, is_named ? report_host_name(report) : NULL, report, origin);
+    if (!is_named)
+        strings_add(arena, &input->unnamed_paths,
+                    arena_string(arena, str_or(origin->stem, origin->host)));
+}
+
+static void name_records(ReportStore *store, const Strings *paths, const char *asked, Gaps *gaps)
+{
+    Arena *arena = store->pool.arena, scratch = {0};
+    Strings named = {0};
+    FOR_EACH (const Record, record, store->records)
+        if (record->name)
+            strings_add(&scratch, &named, record->name);
+    strings_sort_unique(&named);
+    HostGuess guess = guess_hosts(&scratch, paths, &named, asked);
+    const char **next = guess.hosts.items;
+    FOR_EACH (Record, record, store->records)
+        if (!record->name)
+            record->name = arena_string(arena, *next++);
+    gaps_add(arena, gaps, GAP_HOSTS_ASSUMED, guess.assumption);
+    arena_free(&scratch);
 }
 
 void history_input_finish(HistoryInput *input, const char *asked, Gaps *gaps)
 {
-    ReportStore *store = &input->store;
-    Arena scratch = {0};
-    if (input->unnamed_paths.count) {
-        Strings named = {0};
-        FOR_EACH (const Host *, host, store->hosts)
-            strings_add(&scratch, &named, (*host)->name);
-        HostGuess guess = guess_hosts(&scratch, &input->unnamed_paths, &named, asked);
-        for (size_t i = 0; i < guess.hosts.count; i++)
-            store_add_record(store, guess.hosts.items[i], input->unnamed.items[i]);
-        gaps_add(store->pool.arena, gaps, GAP_HOSTS_ASSUMED, guess.assumption);
-    }
-    arena_free(&scratch);
-    store_finish(store);
+    if (input->unnamed_paths.count)
+        name_records(input->store, &input->unnamed_paths, asked, gaps);
+    store_finish(input->store);
 }
 
 static void add_interval(Arena *arena, Seconds *intervals, int64_t seconds)
@@ -165,14 +170,14 @@ static int64_t usual_interval(const Host *host)
     return median;
 }
 
-ReportInterval report_interval_of(const ReportStore *store, int64_t now)
+ReportInterval report_interval_of(const Hosts *hosts, int64_t now)
 {
     Arena scratch = {0};
     Seconds intervals = {0};
-    FOR_EACH (const Host *, host, store->hosts)
+    FOR_EACH (const Host *const, host, *hosts)
         if ((*host)->is_dated)
             add_interval(&scratch, &intervals, usual_interval(*host));
-    ReportInterval timing = {seconds_median(&intervals), store_latest_times(store, now)};
+    ReportInterval timing = {seconds_median(&intervals), hosts_latest_times(hosts, now)};
     arena_free(&scratch);
     return timing;
 }
@@ -192,15 +197,24 @@ bool host_is_silent(ReportInterval timing, const Host *host)
                expected_interval(timing, usual_interval(host)) * 3 / 2;
 }
 
+void note_order_gaps(Arena *arena, const Host *host, Gaps *gaps)
+{
+    FOR_EACH (const Record, record, host->records)
+        if (!record->is_dated)
+            gaps_add(arena, gaps, GAP_REPORTS_UNDATED, record->file);
+    FOR_EACH (const char *, file, host->simultaneous_files)
+        gaps_add(arena, gaps, GAP_REPORTS_SIMULTANEOUS, *file);
+    FOR_EACH (const char *, file, host->repeated_files)
+        gaps_add(arena, gaps, GAP_REPORTS_REPEATED, *file);
+}
+
 void note_timing_gaps(Arena *arena, ReportInterval timing, const Host *host, Gaps *gaps)
 {
     /* The limit allows for a weekend. A host's own interval needs at least four reports. */
     int64_t longest_wait =
         expected_interval(timing, host->records.count > 3 ? usual_interval(host) : 0) * 7 / 2;
     FOR_EACH (const Record, record, host->records) {
-        if (!record->is_dated)
-            gaps_add(arena, gaps, GAP_REPORTS_UNDATED, record->file);
-        else if (host->is_dated && is_misdated(timing.latest, record->seconds))
+        if (host->is_dated && is_misdated(timing.latest, record->seconds))
             gaps_add(arena, gaps, GAP_REPORT_MISDATED, record->file);
         else if (host->is_dated && record > host->records.items &&
                  record->seconds - record[-1].seconds > longest_wait)
@@ -209,10 +223,6 @@ void note_timing_gaps(Arena *arena, ReportInterval timing, const Host *host, Gap
                                   describe_time(arena, record[-1].seconds, TO_DAY),
                                   describe_time(arena, record->seconds, TO_DAY)));
     }
-    FOR_EACH (const char *, file, host->simultaneous_files)
-        gaps_add(arena, gaps, GAP_REPORTS_SIMULTANEOUS, *file);
-    FOR_EACH (const char *, file, host->repeated_files)
-        gaps_add(arena, gaps, GAP_REPORTS_REPEATED, *file);
     if (host->records.count == 1)
         gaps_add(arena, gaps, GAP_ONLY_REPORT, NULL);
 }

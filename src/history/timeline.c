@@ -162,7 +162,9 @@ static void add_lanes(Arena *arena, Timeline *timeline, const History *history, 
             key = hash_number(key + cells[tick].state, (uintptr_t)cells[tick].event);
         RankedLane *lane = map_get_or_add(arena, &by_states, number_key(key), sizeof *lane);
         if (lane->lane.hosts.count == 0) {
-            *lane = lane_of(arena, axis, cells, host_is_silent(history->timing, host));
+            *lane = lane_of(arena, axis, cells,
+                            host_is_silent(history->timing, host) &&
+                                !host_is_retired(history->query.policy, host));
             *VECTOR_PUSH(arena, ranked) = lane;
         }
         strings_add(arena, &lane->lane.hosts, host->name);

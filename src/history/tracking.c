@@ -1,25 +1,8 @@
 /* Follows the findings of one host from report to report: when each began, on which part, and when
  * it was undone. */
-#include "base/hash.h"
 #include "base/str.h"
 #include "doctor/doctor.h"
 #include "history/internal.h"
-
-/* One finding on one part, or on the host as a whole. */
-typedef struct {
-    const Finding *finding;
-    HostChanges context;
-    const char *place, *uuid;
-    size_t began, ended; /* as in an Episode */
-    bool is_lasting;
-
-    /* While it is open: */
-    const Answers *subject;     /* its part, in what is last known; NULL for the host as a whole */
-    const Value *original;      /* the property's value before it began */
-    const Value *last_compared; /* the last value that was compared with the original */
-    bool is_superseded;
-} TrackedFinding;
-typedef VECTOR(TrackedFinding *) TrackedFindings;
 
 typedef struct {
     Arena *arena;
@@ -35,13 +18,14 @@ typedef struct {
     size_t position;
     const Report *report;
     Findings findings;
-    HostChanges host_changes;
+    Diff diff;
     KnownParts parts;
 
     Map parts_by_answers; /* by each part's `before` */
     Map open;             /* the latest open finding of each subject */
     Map just_ended;       /* for each subject, the earliest finding that this report ends */
     Map contexts;         /* by platform */
+    Tally models;         /* the known devices, by name; counted when the first is lost */
 } Transition;
 
 static Key subject_key(const Answers *subject, const Finding *finding)
@@ -49,6 +33,11 @@ static Key subject_key(const Answers *subject, const Finding *finding)
     return (Key){
         {(uintptr_t)subject, (uintptr_t)finding->property, finding->property ? 0 : finding->rule},
         {finding->item}};
+}
+
+static Key loss_key(const Answers *subject)
+{
+    return subject_key(subject, &(Finding){.rule = RULE_DEVICE_LOST});
 }
 
 /* Whether a diff from the `original` value to the one in `now` would make this finding. */
@@ -145,6 +134,23 @@ static bool advance_finding(Transition *step, TrackedFinding *tracked)
     return false;
 }
 
+static void note_loss(TrackedFinding *tracked, const Map *losses)
+{
+    const TrackedFinding *loss = map_get(losses, loss_key(tracked->subject));
+    tracked->lost_at = loss && tracked->finding->property ? loss->began : NEVER;
+}
+
+/* Ends the findings that this report undoes. */
+static void advance_findings(Transition *step)
+{
+    TrackedFindings earlier = step->tracker->open;
+    VECTOR_CLONE(step->arena, earlier);
+    VECTOR_FILTER(TrackedFinding *, tracked, step->tracker->open, advance_finding(step, *tracked));
+    FOR_EACH (TrackedFinding *const, tracked, earlier)
+        if ((*tracked)->ended != NEVER)
+            note_loss(*tracked, &step->just_ended);
+}
+
 /* A recovery is reported as the end of the loss, and by itself only if it goes beyond that. */
 static bool is_only_recovery(const Transition *step, const Finding *finding, const KnownPart *known)
 {
@@ -153,36 +159,19 @@ static bool is_only_recovery(const Transition *step, const Finding *finding, con
            !would_find(step, finding, ended->original, known->part->after);
 }
 
-static HostChanges find_context(const Transition *step, const char *platform)
-{
-    Arena *arena = step->tracker->arena;
-    HostChanges changes = {0};
-    FOR_EACH (const KnownPart, known, step->parts) {
-        const Part *part = known->part;
-        if (part->kind != PART_DEVICE || !part->after ||
-            (platform && !str_equal(platform, part->platform)))
-            continue;
-        HostChange update = {property_table[DEVICE_driver_version].key,
-                             answers_text(part->before, DEVICE_driver_version),
-                             .after = answers_text(part->after, DEVICE_driver_version)};
-        if (update.before && update.after)
-            host_changes_add(arena, &changes, update);
-    }
-    FOR_EACH (const HostChange, change, step->host_changes)
-        *VECTOR_PUSH(arena, changes) = host_change_copy(arena, change);
-    return changes;
-}
-
 /* What else changed with this report, and may have caused the finding. */
 static HostChanges context_of(Transition *step, const Finding *finding)
 {
+    Arena *arena = step->tracker->arena;
     Key key = text_key(finding->part->platform);
     if (rule_severity(finding->rule) == SEVERITY_INFO)
         return (HostChanges){0};
     HostChanges *context = map_get(&step->contexts, key);
     if (!context) {
         context = map_get_or_add(step->arena, &step->contexts, key, sizeof *context);
-        *context = find_context(step, finding->part->platform);
+        HostChanges found = diff_context(step->arena, &step->diff, finding->part->platform);
+        FOR_EACH (const HostChange, change, found)
+            *VECTOR_PUSH(arena, *context) = host_change_copy(arena, change);
     }
     return *context;
 }
@@ -224,6 +213,67 @@ static TrackedFinding *find_same_loss(const Transition *step, const Part *part)
     return NULL;
 }
 
+static Key model_key(const Part *part)
+{
+    return (Key){.texts = {part->platform, part->device}};
+}
+
+static size_t count_of_model(Transition *step, const Part *part)
+{
+    if (step->models.votes.count == 0)
+        FOR_EACH (const KnownPart, known, step->parts)
+            tally_add(step->arena, &step->models, model_key(known->part),
+                      known->part->kind == PART_DEVICE);
+    return tally_of(&step->models, model_key(part));
+}
+
+static bool is_same_change(const Finding *a, const Finding *b)
+{
+    bool has_same_result =
+        a->after && b->after && a->property->type == TYPE_NUMBER
+            ? numbers_are_close(a->after->number, b->after->number, property_closeness(a->property))
+            : (a->after ? a->after->core_hash : 0) == (b->after ? b->after->core_hash : 0);
+    return a->rule == b->rule && a->property == b->property && str_equal(a->item, b->item) &&
+           str_equal(a->part->device, b->part->device) &&
+           str_equal(a->part->platform, b->part->platform) && has_same_result;
+}
+
+/* A device that returns, or its replacement, shows what happened to its host in the meantime, such
+ * as a new driver. That is no new change, so it joins the finding of the host's other devices. */
+static const TrackedFinding *find_missed_change(const Transition *step, const Finding *finding,
+                                                const KnownPart *known)
+{
+    const TrackedFinding *loss = map_get(&step->just_ended, loss_key(known->answers));
+    if (!loss || !finding->property)
+        return NULL;
+    FOR_EACH (TrackedFinding *const, other, step->tracker->open)
+        if ((*other)->began >= loss->began && (*other)->began < step->position &&
+            is_same_change(finding, (*other)->finding))
+            return *other;
+    return NULL;
+}
+
+/* An acceptance's count is of the devices that have the finding at once, whenever each got it. */
+static void apply_accepted_count(const Tracker *tracker, TrackedFinding *tracked)
+{
+    const Finding *finding = tracked->finding;
+    const Acceptance *acceptance = finding->accepted_by;
+    size_t used = 0;
+    if (!acceptance || acceptance->count == 0)
+        return;
+    FOR_EACH (TrackedFinding *const, other, tracker->open)
+        used += (*other)->finding->accepted_by == acceptance &&
+                (*other)->subject != tracked->subject &&
+                (*other)->finding->property == finding->property &&
+                str_equal((*other)->finding->item, finding->item);
+    if (used < acceptance->count)
+        return;
+    Finding *refused = arena_copy(tracker->arena, finding, sizeof *finding);
+    refused->accepted_by = NULL;
+    refused->refusal = (Refusal){.acceptance = acceptance};
+    tracked->finding = refused;
+}
+
 static void track_on_part(Transition *step, TrackedFinding *shared, const Finding *finding,
                           const KnownPart *known)
 {
@@ -238,14 +288,22 @@ static void track_on_part(Transition *step, TrackedFinding *shared, const Findin
     if (last && !finding_is_negative(last->finding))
         last->is_superseded = true;
 
+    const TrackedFinding *missed = find_missed_change(step, finding, known);
+    TrackedFinding joined = {0};
+    if (missed) {
+        joined = (TrackedFinding){missed->finding, missed->context, .began = missed->began};
+        shared = &joined;
+    }
     TrackedFinding *tracked = property || part_location(part) ? NULL : find_same_loss(step, part);
     if (!tracked)
         tracked =
             begin_finding(step, shared, finding, part_location(part), property ? NULL : part->uuid);
     tracked->ended = NEVER;
     tracked->original = original;
+    tracked->of_model = property ? 0 : count_of_model(step, part);
     tracked->last_compared = property ? part->after->of[property_container(property)] : NULL;
     keep_open(step, tracked, known->answers);
+    apply_accepted_count(step->tracker, tracked);
 }
 
 static int by_part_order(const void *left, const void *right)
@@ -298,17 +356,20 @@ static void add_incomplete_findings(Transition *step)
 static const Report *compare_with_known(Transition *step, const Report *known, Gaps *gaps)
 {
     Arena *arena = step->arena;
-    Diff diff = diff_reports(arena, known, step->report, step->tracker->policy);
-    LastKnown next = last_known_after(arena, step->tracker->arena, &diff, step->tracker->policy);
-    step->findings = diff.findings;
+    const Diff *diff = &step->diff;
+    step->diff = diff_reports(arena, known, step->report, step->tracker->policy);
+    LastKnown next = last_known_after(arena, step->tracker->arena, diff, step->tracker->policy);
+    step->findings = diff->findings;
+    /* find_moves tells a replaced card from one that came from another host. */
     VECTOR_FILTER(const Finding, finding, step->findings,
                   finding->rule != RULE_INPUT_INCOMPLETE && finding->rule != RULE_NOT_COMPARED &&
-                      !(finding->rule == RULE_DEVICE_ADDED && may_be_truncated(&diff)));
+                      finding->rule != RULE_CARD_REPLACED &&
+                      !(finding->rule == RULE_DEVICE_ADDED && may_be_truncated(diff)));
     FOR_EACH (Finding, finding, step->findings)
         finding_forget_location(finding);
 
     /* A card's firmware is one of its properties, and so is a finding already. */
-    FOR_EACH (const HostChange, change, diff.host_changes) {
+    FOR_EACH (const HostChange, change, diff->host_changes) {
         if (change->is_of_card)
             continue;
         Finding *finding = findings_add(arena, &step->findings, RULE_VALUE_CHANGED,
@@ -317,108 +378,61 @@ static const Report *compare_with_known(Transition *step, const Report *known, G
         finding->details[0] = describe_setting(change->before);
         finding->details[1] = describe_setting(change->after);
     }
-    step->host_changes = diff.host_changes;
     step->parts = next.parts;
     FOR_EACH (const KnownPart, part, step->parts)
         map_put(arena, &step->parts_by_answers, pointer_key(part->part->before), part);
 
-    /* The device filter has to match only one report, which history_of checks. */
-    *gaps = diff.gaps;
+    /* The device filter has to match only one report, which the caller checks. */
+    *gaps = diff->gaps;
     gaps->of[GAP_FILTER_FITS_NOTHING].is_present = false;
     return next.report;
 }
 
-/* Whether the query covers any of the consecutive equal reports that start at this position. */
-static bool is_run_covered(const HistoryQuery *query, const Host *host, size_t position)
+static bool is_unchanged(const Record *record, const Record *previous)
 {
-    const Record *first = &host->records.items[position];
-    for (const Record *record = first;
-         record <= host_latest(host) && record->contents == first->contents; record++)
-        if (query_covers_record(query, record))
+    return record->contents == previous->contents && str_equal(record->name, previous->name);
+}
+
+/* Whether any of the consecutive equal reports that start with this one is from `since` on. */
+static bool is_run_since(const Host *host, const Record *first, int64_t since)
+{
+    for (const Record *record = first; record <= host_latest(host) && is_unchanged(record, first);
+         record++)
+        if (is_since(record, since))
             return true;
     return false;
 }
 
 /* Each step needs only the one before it, so two arenas are used alternately. */
-static TrackedFindings track_reports(Arena *arena, const Host *host, const HistoryQuery *query,
-                                     Gaps *gaps)
+TrackedFindings track_findings(Arena *arena, const Host *host, Policy *policy, int64_t since,
+                               Gaps *gaps)
 {
-    Tracker tracker = {.arena = arena, .policy = query->policy};
+    Tracker tracker = {.arena = arena, .policy = policy};
     Arena arenas[2] = {0};
-    const Record *records = host->records.items;
     const Report *known = NULL;
-    query->policy->host = host->name;
+    policy->host = host_latest(host)->name;
     for (size_t position = 0, steps = 0; position < host->records.count; position++) {
-        if (position && records[position].contents == records[position - 1].contents)
+        const Record *record = &host->records.items[position];
+        if (position && is_unchanged(record, record - 1))
             continue;
         Arena *own = &arenas[steps++ % COUNT_OF(arenas)];
         arena_reset(own);
-        Transition step = {&tracker, own, position,
-                           .report = report_unpack(own, records[position].contents, NULL)};
+        Transition step = {&tracker, own, position, .report = record_unpack(own, record)};
         Gaps found = {0};
         known = known ? compare_with_known(&step, known, &found) : step.report;
         add_incomplete_findings(&step);
-        if (query->policy->device_filter.count)
-            policy_listings(own, query->policy, step.report, &found);
+        if (policy->device_filter.count)
+            policy_listings(own, policy, step.report, &found);
 
-        VECTOR_FILTER(TrackedFinding *, tracked, tracker.open, advance_finding(&step, *tracked));
+        advance_findings(&step);
         FOR_EACH (const Finding, finding, step.findings)
             track_finding(&step, finding);
-        if (is_run_covered(query, host, position))
+        FOR_EACH (TrackedFinding *const, tracked, tracker.open)
+            note_loss(*tracked, &step.open);
+        if (is_run_since(host, record, since))
             gaps_add_all(arena, gaps, &found, NULL);
     }
     for (size_t i = 0; i < COUNT_OF(arenas); i++)
         arena_free(&arenas[i]);
     return tracker.all;
-}
-
-/* All the times that one part had one finding. */
-typedef struct {
-    size_t first_end;
-    bool is_flapping;
-} Recurrence;
-
-static Recurrence *recurrence_of(Arena *arena, Map *index, const TrackedFinding *tracked)
-{
-    const Finding *finding = tracked->finding;
-    Key key = {{finding->rule, (uintptr_t)finding->property, hash_string(0, finding->item)},
-               {finding->part->platform, finding->part->device, tracked->place}};
-    return map_get_or_add(arena, index, key, sizeof(Recurrence));
-}
-
-static Map find_recurrences(Arena *arena, const TrackedFindings *all)
-{
-    Map index = {0};
-    FOR_EACH (TrackedFinding *const, tracked, *all) {
-        Recurrence *recurrence = recurrence_of(arena, &index, *tracked);
-        if (recurrence->first_end == NEVER)
-            recurrence->first_end = (*tracked)->ended;
-        else if (recurrence->first_end < (*tracked)->began &&
-                 finding_is_negative((*tracked)->finding))
-            recurrence->is_flapping = true;
-    }
-    return index;
-}
-
-void track_host(Arena *scratch, const Host *host, const HistoryQuery *query, Events *events,
-                Gaps *gaps)
-{
-    TrackedFindings all = track_reports(scratch, host, query, gaps);
-    Map recurrences = find_recurrences(scratch, &all);
-    for (size_t i = 0; i < all.count; i++) {
-        TrackedFinding *tracked = all.items[i];
-        Episode episode = {host,
-                           tracked->began,
-                           tracked->ended,
-                           tracked->is_lasting,
-                           .places = {&tracked->place, .count = tracked->place != NULL},
-                           .ids = {&tracked->uuid, .count = tracked->uuid != NULL}};
-        const Record *end = episode_ended(&episode);
-        if (query_covers_record(query, end ? end : episode_began(&episode)))
-            events_add(events, tracked->finding,
-                       recurrence_of(scratch, &recurrences, tracked)->is_flapping, &episode,
-                       &tracked->context);
-        else if (!end && tracked->is_lasting && finding_is_unaccepted_problem(tracked->finding))
-            gaps_add(scratch, gaps, GAP_BEGAN_EARLIER, rule_names[tracked->finding->rule]);
-    }
 }

@@ -1,6 +1,7 @@
 /* Cards on the PCI bus, and which device belongs to which card. */
 #include <inttypes.h>
 
+#include "base/hash.h"
 #include "base/str.h"
 #include "model/device.h"
 #include "os/text.h"
@@ -17,6 +18,12 @@ uint64_t card_vendor(const Card *card)
         if (str_equal(answers_text(&card->answers, CARD_kernel_driver), by_module[i].module))
             vendor = by_module[i].vendor;
     return vendor;
+}
+
+uint64_t card_model_key(const Card *card)
+{
+    return hash_number(hash_number(0, card_vendor(card)),
+                       answers_number(&card->answers, CARD_device_id, 0));
 }
 
 /* Intel's and NVIDIA's GPUs are in the display class. Only AMD's can be in another. */

@@ -109,6 +109,8 @@ bool listings_differ_in_model(const Listing *before, const Listing *after);
 
 uint64_t card_vendor(const Card *card); /* from its id, else from its kernel module, else 0 */
 
+uint64_t card_model_key(const Card *card); /* equal for cards with the same chip */
+
 /* "0000:03:00.0 (AMD, amdgpu)" */
 const char *card_describe(Arena *arena, const Card *card);
 

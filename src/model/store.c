@@ -100,44 +100,60 @@ static uint64_t record_hash(const Record *record, HashLevel level)
     return hash;
 }
 
-static Record record_without_contents(ReportStore *store, const Report *report,
-                                      const Origin *origin)
+static const PackedReport *store_contents(ReportStore *store, const Report *report)
 {
-    Record record = {.path = hash_string(0, str_or(origin->stem, origin->host)),
-                     .serial = store->report_count++,
-                     .is_streamed = !origin->stem};
-    record.is_dated =
-        report->collected_at && timestamp_parse(report->collected_at, &record.seconds);
-    return record;
-}
-
-Record store_make_record(ReportStore *store, const Report *report, const Origin *origin)
-{
-    Record record = record_without_contents(store, report, origin);
-    Key key = number_key(report_hash(report, HASH_DETAILS));
+    if (store->purpose == FIND_LATEST)
+        return report_pack(&store->pool, report);
+    Key key = number_key(report_hash(report, store->keeps_volatile ? HASH_ALL : HASH_DETAILS));
     if (!map_get(&store->contents_by_hash, key))
         map_put(store->pool.arena, &store->contents_by_hash, key,
                 report_pack(&store->pool, report));
-    record.contents = map_get(&store->contents_by_hash, key);
-    record.file = arena_string(store->pool.arena, origin->file);
-    return record;
+    return map_get(&store->contents_by_hash, key);
 }
 
-static Host *count_report_of(ReportStore *store, const char *name)
+static const Identity *store_identity(ReportStore *store, const Report *report)
 {
     Arena *arena = store->pool.arena;
-    Host *host = map_get_or_add(arena, &store->hosts_by_name, text_key(name), sizeof *host);
-    if (host->report_count++ == 0) {
-        host->name = arena_string(arena, name);
-        *VECTOR_PUSH(arena, store->hosts) = host;
+    Identity own = report_identity(report->host->arena, report);
+    uint64_t hash = hash_string(0, own.key);
+    FOR_EACH (const uint64_t, card, own.cards)
+        hash = hash_number(hash, *card);
+    if (!map_get(&store->identities, number_key(hash))) {
+        own.key = arena_string(arena, own.key);
+        VECTOR_CLONE(arena, own.cards);
+        map_put(arena, &store->identities, number_key(hash), arena_copy(arena, &own, sizeof own));
     }
-    return host;
+    return map_get(&store->identities, number_key(hash));
 }
 
-void store_add_record(ReportStore *store, const char *host_name, Record record)
+void store_add(ReportStore *store, const char *host_name, const Report *report,
+               const Origin *origin)
 {
-    Host *host = count_report_of(store, host_name);
-    *VECTOR_PUSH(store->pool.arena, host->records) = record;
+    Arena *arena = store->pool.arena;
+    Record record = {.contents = store_contents(store, report),
+                     .identity = store_identity(store, report),
+                     .name = arena_string(arena, host_name),
+                     .file = arena_string(arena, origin->file),
+                     .stem =
+                         store->purpose == FIND_LATEST ? arena_string(arena, origin->stem) : NULL,
+                     .path = hash_string(0, str_or(origin->stem, origin->host)),
+                     .serial = (uint32_t)store->records.count,
+                     .is_streamed = !origin->stem,
+                     .is_named = report_names_host(report)};
+    record.is_dated =
+        report->collected_at && timestamp_parse(report->collected_at, &record.seconds);
+    *VECTOR_PUSH(arena, store->records) = record;
+}
+
+static bool have_same_time(const Record *a, const Record *b)
+{
+    return a->is_dated == b->is_dated && a->seconds == b->seconds;
+}
+
+bool is_same_report(const Record *a, const Record *b)
+{
+    return have_same_time(a, b) && (a->is_dated || a->path == b->path) &&
+           record_hash(a, HASH_FACTS) == record_hash(b, HASH_FACTS);
 }
 
 /* Among reports of one time the choice is arbitrary, but it must not depend on their order. */
@@ -151,40 +167,17 @@ static bool wins_tie(const Record *record, const Record *other)
     return str_compare(record->file, other->file) < 0;
 }
 
-static bool keep_if_latest(ReportStore *store, Host *host, const Report *report,
-                           const Origin *origin)
+static void choose_latest(Host *host)
 {
-    Arena *arena = store->pool.arena;
-    Record record = record_without_contents(store, report, origin),
-           latest = host->records.count ? *host_latest(host) : record;
-    int order = host->records.count ? FIRST_DIFFERENCE(record.is_dated - latest.is_dated,
-                                                       ORDER_OF(record.seconds, latest.seconds))
-                                    : 1;
-    if (record.is_dated && order < 0)
-        return false;
-    if (order > 0)
-        VECTOR_FILTER(const Record, kept, host->records, !kept->is_dated);
-
-    record.contents = report_pack(&store->pool, report);
-    record.file = arena_string(arena, origin->file);
-    if (order < 0 || (order == 0 && !wins_tie(&record, &latest))) {
-        host->records.items[host->records.count - 1] = record;
-        *VECTOR_PUSH(arena, host->records) = latest;
-        return false;
+    Record *last = &host->records.items[host->records.count - 1];
+    for (Record *record = host->records.items; record < last; record++) {
+        if (have_same_time(record, last) && wins_tie(record, last)) {
+            Record loser = *last;
+            *last = *record;
+            *record = loser;
+        }
     }
-    *VECTOR_PUSH(arena, host->records) = record;
-    host->stem = arena_string(arena, origin->stem);
-    host->is_named = report_names_host(report);
-    return true;
-}
-
-bool store_add(ReportStore *store, const char *host_name, const Report *report,
-               const Origin *origin)
-{
-    if (store->retention == KEEP_LATEST)
-        return keep_if_latest(store, count_report_of(store, host_name), report, origin);
-    store_add_record(store, host_name, store_make_record(store, report, origin));
-    return true;
+    host->is_dated = last->is_dated;
 }
 
 static int as_given(const void *left, const void *right)
@@ -244,20 +237,34 @@ static int by_name(const void *left, const void *right)
     return str_compare((*(const Host *const *)left)->name, (*(const Host *const *)right)->name);
 }
 
+static void index_hosts(ReportStore *store)
+{
+    Arena *arena = store->pool.arena;
+    FOR_EACH (const Host *const, host, store->hosts)
+        FOR_EACH (const Record, record, (*host)->records)
+            if (!str_equal(record->name, (*host)->name))
+                map_put(arena, &store->hosts_by_name, text_key(record->name), *host);
+    FOR_EACH (const Host *const, host, store->hosts)
+        map_put(arena, &store->hosts_by_name, text_key((*host)->name), *host);
+}
+
 void store_finish(ReportStore *store)
 {
     Arena scratch = {0};
+    store->hosts = hosts_of_records(store->pool.arena, &store->records);
     VECTOR_SORT(store->hosts, by_name);
-    for (size_t i = 0; i < store->hosts.count; i++) {
-        Host *host = (Host *)store->hosts.items[i];
-        host->is_dated = host_latest(host)->is_dated;
-        if (store->retention == KEEP_ALL) {
+    FOR_EACH (const Host *const, each, store->hosts) {
+        Host *host = (Host *)*each;
+        if (store->purpose == FIND_LATEST) {
+            choose_latest(host);
+        } else {
             sort_records(&scratch, host);
             drop_repeats(store->pool.arena, &scratch, host);
             arena_reset(&scratch);
         }
     }
     arena_free(&scratch);
+    index_hosts(store);
 }
 
 const Host *store_find(const ReportStore *store, const char *host_name)
@@ -265,21 +272,37 @@ const Host *store_find(const ReportStore *store, const char *host_name)
     return map_get(&store->hosts_by_name, text_key(host_name));
 }
 
-const Record *host_latest(const Host *host)
+Report *record_unpack(Arena *arena, const Record *record)
 {
-    return &host->records.items[host->records.count - 1];
+    return report_unpack(arena, record->contents, record->name);
 }
 
 Report *host_unpack(Arena *arena, const Host *host)
 {
-    return report_unpack(arena, host_latest(host)->contents, host->name);
+    return record_unpack(arena, host_latest(host));
+}
+
+void renames_add(Arena *arena, Renames *renames, const Host *host)
+{
+    Map positions = {0};
+    for (const Record *record = host->records.items; record < host_latest(host); record++)
+        if (!str_equal(record->name, record[1].name) &&
+            !str_equal(record->name, host_latest(host)->name))
+            *VECTOR_GET_OR_ADD(arena, *renames, &positions, text_key(record->name)) =
+                (Rename){record->name, record[1].name};
+}
+
+static bool may_be_latest(const Host *host, const Record *record)
+{
+    return !record->is_dated || have_same_time(record, host_latest(host));
 }
 
 static bool has_conflict(const Host *host)
 {
-    for (size_t i = 1; i < host->records.count; i++)
-        if (record_hash(&host->records.items[i - 1], HASH_FACTS) !=
-            record_hash(&host->records.items[i], HASH_FACTS))
+    const Record *latest = host_latest(host);
+    for (const Record *record = host->records.items; record < latest; record++)
+        if (may_be_latest(host, record) &&
+            record_hash(record, HASH_FACTS) != record_hash(latest, HASH_FACTS))
             return true;
     return false;
 }
@@ -289,21 +312,20 @@ Strings host_conflicting_files(Arena *arena, const Host *host)
     Strings files = {0};
     if (has_conflict(host))
         FOR_EACH (const Record, record, host->records)
-            strings_add(arena, &files, record->file);
+            if (may_be_latest(host, record))
+                strings_add(arena, &files, record->file);
     strings_sort_unique(&files);
     return files;
 }
 
-size_t host_count_superseded(const Host *host)
-{
-    return host->report_count - (has_conflict(host) ? host->records.count : 1);
-}
-
-size_t store_count_superseded(const ReportStore *store)
+size_t hosts_count_superseded(const Hosts *hosts)
 {
     size_t count = 0;
-    FOR_EACH (const Host *, host, store->hosts)
-        count += host_count_superseded(*host);
+    FOR_EACH (const Host *const, host, *hosts) {
+        bool is_undecided = has_conflict(*host);
+        for (const Record *record = (*host)->records.items; record < host_latest(*host); record++)
+            count += !is_undecided || !may_be_latest(*host, record);
+    }
     return count;
 }
 
@@ -339,11 +361,11 @@ bool is_misdated(LatestTimes times, int64_t seconds)
            seconds - times.median > 2 * (int64_t)SECONDS_PER_DAY;
 }
 
-LatestTimes store_latest_times(const ReportStore *store, int64_t now)
+LatestTimes hosts_latest_times(const Hosts *hosts, int64_t now)
 {
     Arena scratch = {0};
     Seconds all = {0};
-    FOR_EACH (const Host *, host, store->hosts)
+    FOR_EACH (const Host *const, host, *hosts)
         if ((*host)->is_dated)
             *VECTOR_PUSH(&scratch, all) = host_latest(*host)->seconds;
     LatestTimes times = {now, seconds_median(&all), INT64_MIN};

@@ -351,12 +351,12 @@ Answers poll_majority(Arena *arena, const Poll *poll, size_t enough)
 
 Answers poll_usual(Arena *arena, const Poll *poll)
 {
-    return elect_answers(arena, poll, (VotingRule){.quorum = THREE_QUARTERS});
+    return elect_answers(arena, poll, (VotingRule){.quorum = MORE_THAN_HALF});
 }
 
-Answers poll_majority_or_error(Arena *arena, const Poll *poll)
+Answers poll_majority_or_error(Arena *arena, const Poll *poll, size_t enough)
 {
-    return elect_answers(arena, poll, (VotingRule){.quorum = AT_LEAST_HALF, .keeps_errors = true});
+    return elect_answers(arena, poll, (VotingRule){AT_LEAST_HALF, enough, .keeps_errors = true});
 }
 
 static Answers elect_guarantees(Arena *arena, const Poll *poll, VotingRule rule)

@@ -35,11 +35,11 @@ void poll_merge(Arena *arena, Poll *poll, const Poll *other);
  * A tie goes to the better value. */
 Answers poll_majority(Arena *arena, const Poll *poll, size_t enough);
 
-/* What at least three in four of those who know have. */
+/* What more than half of those who know have. */
 Answers poll_usual(Arena *arena, const Poll *poll);
 
-/* What at least half of them have; where that is no value, their error. */
-Answers poll_majority_or_error(Arena *arena, const Poll *poll);
+/* Like poll_majority, but where that is no value, their error. */
+Answers poll_majority_or_error(Arena *arena, const Poll *poll, size_t enough);
 
 /* The limits and capabilities that every device is known to have. */
 Answers poll_common(Arena *arena, const Poll *poll);

@@ -103,8 +103,16 @@ bool timestamp_parse(const char *text, int64_t *seconds)
     return !*text;
 }
 
+bool timestamp_parse_date(const char *text, int64_t *seconds)
+{
+    int64_t days;
+    if (!scan_date(&text, &days) || *text)
+        return false;
+    *seconds = days * SECONDS_PER_DAY;
+    return true;
+}
+
 bool timestamp_is_date(const char *text)
 {
-    int64_t ignored;
-    return scan_date(&text, &ignored) && !*text;
+    return timestamp_parse_date(text, &(int64_t){0});
 }

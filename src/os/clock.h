@@ -24,7 +24,8 @@ const char *timestamp_format(Arena *arena, int64_t seconds);
 /* Reads an RFC 3339 time, in any zone and with or without a fraction of a second. */
 bool timestamp_parse(const char *text, int64_t *seconds);
 
-/* Whether the text is a valid date in the form "2026-12-25". */
+/* Reads a date in the form "2026-12-25" as the start of that day in UTC, or only checks it. */
+bool timestamp_parse_date(const char *text, int64_t *seconds);
 bool timestamp_is_date(const char *text);
 
 #endif

@@ -216,6 +216,30 @@ const char *finding_property_key(Arena *arena, const Finding *finding)
                                            : property->key;
 }
 
+bool finding_is_negative(const Finding *finding)
+{
+    return !severity_exceeds(SEVERITY_WARNING, finding->severity) ||
+           !severity_exceeds(SEVERITY_WARNING, rule_severity(finding->rule));
+}
+
+/* A new driver is the cause of most other findings, and hosts and cards are assets. */
+bool finding_is_notable(const Finding *finding)
+{
+    switch (finding->rule) {
+    case RULE_CARD_MOVED:
+    case RULE_CARD_REPLACED:
+    case RULE_CARDS_RENUMBERED:
+    case RULE_FUNCTIONS_OFF:
+    case RULE_HOST_RENAMED:
+    case RULE_HOST_REPLACED:
+    case RULE_NOT_YET_UPGRADED:
+        return true;
+    default:
+        return finding->severity != SEVERITY_INFO ||
+               finding->property == &property_table[DEVICE_driver_version];
+    }
+}
+
 uint32_t finding_weight(const Finding *finding)
 {
     return finding->accepted_by ? 0 : severity_weight(finding->severity);

@@ -48,6 +48,10 @@ const char *bound_describe(Arena *arena, Bound bound);
  * an error never is. */
 bool bound_holds(Bound bound, const Value *value);
 
+/* One pattern, or a list of them. A node that is NULL gives none. */
+bool read_pattern_list(Arena *arena, const Node *node, PatternList *list, Error *error);
+bool pattern_list_matches(const PatternList *list, const char *text);
+
 #define SELECTOR_KEYS "rule", "property", "item", "device", "platform", "host"
 
 bool selector_read(Arena *arena, const Node *entry, Selector *selector, Error *error);

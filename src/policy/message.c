@@ -92,9 +92,13 @@ static const char *describe_field(const Writer *writer, const char *name)
     Arena *arena = writer->arena;
     const Finding *finding = writer->finding;
     const char *const texts[][2] = {
-        {"0}", finding->details[0]},        {"1}", finding->details[1]},
-        {"item}", finding->item},           {"platform}", finding->part->platform},
-        {"device}", finding->part->device}, {"card}", finding->part->card},
+        {"0}", finding->details[0]},
+        {"1}", finding->details[1]},
+        {"item}", finding->item},
+        {"platform}", finding->part->platform},
+        {"device}", finding->part->device},
+        {"card}", finding->part->card},
+        {"address}", finding->part->address},
     };
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         if (str_starts(name, texts[i][0]))

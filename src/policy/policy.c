@@ -91,6 +91,24 @@ void policy_apply(Arena *arena, Policy *policy, Findings *findings, size_t first
     findings_append(arena, findings, separated);
 }
 
+bool policy_retires(const Policy *policy, const char *host_name)
+{
+    return pattern_list_matches(&policy->retired, host_name);
+}
+
+bool host_is_retired(const Policy *policy, const Host *host)
+{
+    return host->is_replaced || policy_retires(policy, host_latest(host)->name);
+}
+
+Hosts hosts_in_service(Arena *arena, const Policy *policy, const Hosts *hosts)
+{
+    Hosts active = *hosts;
+    VECTOR_CLONE(arena, active);
+    VECTOR_FILTER(const Host *const, host, active, !host_is_retired(policy, *host));
+    return active;
+}
+
 HostRequirements policy_host_requirements(Arena *arena, const Policy *policy, const Report *report)
 {
     HostRequirements required = {.count = policy->count};
@@ -130,6 +148,26 @@ uint32_t policy_needs(const Policy *policy)
     FOR_EACH (const HostGroup, group, policy->groups)
         needs |= requirements_needs(&group->requirements);
     return needs;
+}
+
+static bool tests_volatile_value(const Requirements *requirements)
+{
+    FOR_EACH (const Requirement, requirement, *requirements) {
+        Requirements parts = requirement_alternatives(requirement);
+        FOR_EACH (const Requirement, part, parts)
+            if (part->property->judgement == JUDGE_VOLATILE || part->property->is_volatile_on_pocl)
+                return true;
+    }
+    return false;
+}
+
+bool policy_tests_volatile_values(const Policy *policy)
+{
+    bool does =
+        tests_volatile_value(&policy->requirements) || tests_volatile_value(&policy->device_filter);
+    FOR_EACH (const HostGroup, group, policy->groups)
+        does |= tests_volatile_value(&group->requirements);
+    return does;
 }
 
 Findings findings_finish(Arena *arena, Findings *raw, Policy *policy)
@@ -200,6 +238,13 @@ static bool read_groups(Arena *arena, const Node *list, Policy *policy, Error *e
     return true;
 }
 
+/* The list is empty until the first host is retired. */
+static bool read_retired(Arena *arena, const Node *node, Policy *policy, Error *error)
+{
+    return (node_is(node, NODE_LIST) && !node->first) ||
+           read_pattern_list(arena, node, &policy->retired, error);
+}
+
 static bool read_settings(const Node *document, Policy *policy, Error *error)
 {
     const Node *schema = node_get(document, "schema"),
@@ -232,6 +277,7 @@ bool policy_read(Arena *arena, const Node *document, const char *today, Policy *
         !requirements_read(arena, section(document, "devices"), ABOUT_LISTING,
                            &policy->device_filter, error) ||
         !tolerances_read(arena, section(document, "tolerances"), &policy->tolerances, error) ||
+        !read_retired(arena, section(document, "retired"), policy, error) ||
         !shape_expect(severities, NODE_LIST, error) || !shape_expect(accept, NODE_LIST, error))
         return false;
 

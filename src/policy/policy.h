@@ -162,6 +162,12 @@ Strings finding_related_names(Arena *arena, const Finding *finding);
 /* The key of a card's property starts with "card.". NULL if the finding has no property. */
 const char *finding_property_key(Arena *arena, const Finding *finding);
 
+/* Whether the finding is a regression or a warning, by its rule or by the policy. */
+bool finding_is_negative(const Finding *finding);
+
+/* Whether a list of changes shows the finding by default: most info is left out. */
+bool finding_is_notable(const Finding *finding);
+
 uint32_t finding_weight(const Finding *finding); /* its severity's, or 0 if it is accepted */
 
 /* Worst first, accepted ones last, and independent of the order that they came in. */
@@ -205,9 +211,14 @@ typedef enum {
     GAP_LABEL_FITS_NOTHING,
     GAP_REPORT_INCOMPLETE,
     GAP_NOTHING_COMPARED,
+    GAP_NO_DEVICE_AT_ALL,
+    GAP_NO_REPORT_SINCE,
+    GAP_BASELINE_IS_INPUT,
+    GAP_TOO_FEW_PEERS,
     GAP_PROPERTIES_MISSING,
     GAP_DEVICE_BUSY,
     GAP_LATEST_UNKNOWN,
+    GAP_NAME_CLASH,
     GAP_AGE_UNKNOWN,
     GAP_GROUP_UNKNOWN,
     GAP_GROUP_MISSED,
@@ -226,6 +237,9 @@ typedef enum {
     GAP_GROUP_UNUSED,
     GAP_LABEL_MISSING,
     GAP_NO_PEERS,
+    GAP_COUNTS_DIFFER,
+    GAP_BASELINE_NEWER,
+    GAP_BASELINE_SAME,
     GAP_REPORT_OLD,
     GAP_REPORT_MISDATED,
     GAP_NO_DEVICE,
@@ -275,8 +289,13 @@ void gaps_add_of_host(Arena *arena, Gaps *gaps, GapKind kind, const char *host);
 /* Adds all of `own`, as gaps of this host unless that is NULL. */
 void gaps_add_all(Arena *arena, Gaps *gaps, const Gaps *own, const char *host);
 
-/* Adds gaps for the reports that the store did not keep. `of` names the store, or is "". */
-void gaps_add_store(Arena *arena, Gaps *gaps, const ReportStore *store, const char *of);
+/* Adds gaps for the reports that are not their host's latest. `of` names their store, or is "". */
+void gaps_add_superseded(Arena *arena, Gaps *gaps, const Hosts *hosts, const char *of);
+
+void gaps_add_conflict(Arena *arena, Gaps *gaps, const Host *host,
+                       const char *of); /* of one host */
+
+void gaps_add_name_clashes(Arena *arena, Gaps *gaps, const Hosts *hosts);
 
 /* The first kind that is present and has this effect, or NULL. */
 const GapInfo *gaps_find(const Gaps *gaps, GapEffect effect);
@@ -447,7 +466,8 @@ typedef struct {
 
 #define POLICY_SCHEMA_NAME "clreport-policy"
 #define POLICY_KEYS                                                                                \
-    "require", "count", "groups", "devices", "fail_on", "tolerances", "severities", "accept"
+    "require", "count", "groups", "devices", "fail_on", "tolerances", "severities", "accept",      \
+        "retired"
 
 typedef enum { FAIL_ON_REGRESSION = 0, FAIL_ON_WARNING, FAIL_ON_CHANGE, FAIL_ON_COUNT } FailOn;
 extern const char *const fail_on_names[FAIL_ON_COUNT];
@@ -465,6 +485,7 @@ typedef struct {
     VECTOR(Override) overrides;
     Acceptances acceptances;
     SelectorIndex override_index, acceptance_index;
+    PatternList retired;  /* the names of hosts that are out of service */
     const Node *document; /* the source of the policy, or NULL */
     const char *host;     /* the host being judged; NULL if it has no name */
 } Policy;
@@ -495,6 +516,12 @@ Findings findings_finish(Arena *arena, Findings *raw, Policy *policy);
 
 bool policy_fails(const Policy *policy, const Finding *finding);
 
+bool policy_retires(const Policy *policy, const char *host_name);
+
+/* A host that another has replaced is out of service too. */
+bool host_is_retired(const Policy *policy, const Host *host);
+Hosts hosts_in_service(Arena *arena, const Policy *policy, const Hosts *hosts);
+
 /* What a policy asks of one host. */
 typedef struct {
     VECTOR(const Requirement *) requirements;
@@ -509,6 +536,9 @@ HostRequirements policy_host_requirements(Arena *arena, const Policy *policy, co
 void policy_note_unjudged(Arena *arena, const Policy *policy, Gaps *gaps);
 
 uint32_t policy_needs(const Policy *policy); /* CollectNeed bits */
+
+/* Whether a requirement is on a value that varies from run to run, such as a temperature. */
+bool policy_tests_volatile_values(const Policy *policy);
 
 /* The verdict */
 

@@ -83,7 +83,7 @@ static const EntryPositions *next_positions(const Map *by_prefix, PrefixIterator
     return positions;
 }
 
-static bool read_pattern_list(Arena *arena, const Node *node, PatternList *list, Error *error)
+bool read_pattern_list(Arena *arena, const Node *node, PatternList *list, Error *error)
 {
     if (!read_patterns(arena, node, &list->patterns, error))
         return false;
@@ -176,14 +176,19 @@ static bool any_matches(const Strings *patterns, Matcher matches, const char *te
     return patterns->count == 0;
 }
 
-static bool any_matches_whole(const PatternList *list, const char *text)
+bool pattern_list_matches(const PatternList *list, const char *text)
 {
     PrefixIterator iter = {.rest = text};
     for (const EntryPositions *positions; (positions = next_positions(&list->by_prefix, &iter));)
         FOR_EACH (const size_t, position, *positions)
             if (matches_whole(list->patterns.items[*position], text))
                 return true;
-    return list->patterns.count == 0;
+    return false;
+}
+
+static bool any_matches_whole(const PatternList *list, const char *text)
+{
+    return list->patterns.count == 0 || pattern_list_matches(list, text);
 }
 
 /* A finding about several cards matches only if every one of them is named. */

@@ -16,6 +16,15 @@ const GapInfo gap_table[GAP_KIND_COUNT] = {
     [GAP_NOTHING_COMPARED] =
         {"nothing-compared", EFFECT_CANNOT_TELL,
          .words = "the old report is incomplete or has no device, so nothing was compared"},
+    [GAP_NO_DEVICE_AT_ALL] = {"no-device-at-all", EFFECT_CANNOT_TELL,
+                              .words = "no host in service has a device, so nothing was judged"},
+    [GAP_NO_REPORT_SINCE] = {"no-report-since", EFFECT_CANNOT_TELL,
+                             .words = "no host has reported in the time that --since asks about"},
+    [GAP_BASELINE_IS_INPUT] = {"baseline-is-input", EFFECT_CANNOT_TELL,
+                               .words = "the baseline holds only the very files that are judged"},
+    [GAP_TOO_FEW_PEERS] = {"too-few-peers", EFFECT_CANNOT_TELL,
+                           .words = "too few peers to tell, without --since, which of two hosts "
+                                    "with different drivers is worse"},
     [GAP_PROPERTIES_MISSING] = {"properties-missing", EFFECT_CANNOT_TELL,
                                 .words = "a new report lacks properties that its source records"},
     [GAP_DEVICE_BUSY] = {"device-busy", EFFECT_CANNOT_TELL,
@@ -24,6 +33,9 @@ const GapInfo gap_table[GAP_KIND_COUNT] = {
                             .words =
                                 "a host's reports differ, and which is the latest cannot be told",
                             .has_sentence_items = true},
+    [GAP_NAME_CLASH] = {"name-clash", EFFECT_CANNOT_TELL,
+                        .words = "several machines report under one name",
+                        .has_sentence_items = true},
     [GAP_AGE_UNKNOWN] =
         {"age-unknown", EFFECT_CANNOT_TELL,
          .words = "a report is undated, or dated in the future, so its age cannot be told"},
@@ -63,7 +75,15 @@ const GapInfo gap_table[GAP_KIND_COUNT] = {
                           .words = "a group of the policy fits no host"},
     [GAP_LABEL_MISSING] = {"label-missing", EFFECT_NONE,
                            .words = "hosts without the label have only each other for peers"},
-    [GAP_NO_PEERS] = {"no-peers", EFFECT_NONE, .words = "a host is alone in its group"},
+    [GAP_NO_PEERS] = {"no-peers", EFFECT_NONE, .words = "a host has no peer to be compared with"},
+    [GAP_COUNTS_DIFFER] = {"counts-differ", EFFECT_NONE,
+                           .words =
+                               "hosts have different numbers of one model, and only --since or "
+                               "--group-by can tell whether that is meant"},
+    [GAP_BASELINE_NEWER] = {"baseline-newer", EFFECT_NONE,
+                            .words = "the baseline has a report that is newer than the host's"},
+    [GAP_BASELINE_SAME] = {"baseline-same", EFFECT_NONE,
+                           .words = "a host has made no report since that of the baseline"},
     [GAP_REPORT_OLD] =
         {"report-old", EFFECT_NONE,
          .words = "--max-age is not given, and a host's latest report is days behind the others"},
@@ -120,21 +140,39 @@ void gaps_add_all(Arena *arena, Gaps *gaps, const Gaps *own, const char *host)
     }
 }
 
-void gaps_add_store(Arena *arena, Gaps *gaps, const ReportStore *store, const char *of)
+void gaps_add_conflict(Arena *arena, Gaps *gaps, const Host *host, const char *of)
 {
-    for (size_t i = 0; i < store->hosts.count; i++) {
-        const Host *host = store->hosts.items[i];
-        Strings files = host_conflicting_files(arena, host);
-        if (files.count)
-            gaps_add(arena, gaps, GAP_LATEST_UNKNOWN,
-                     arena_printf(arena, "%s%s, in %s", host->name, of,
-                                  strings_join(arena, &files, SIZE_MAX)));
-    }
-    size_t superseded = store_count_superseded(store);
+    Strings files = host_conflicting_files(arena, host);
+    if (files.count)
+        gaps_add(arena, gaps, GAP_LATEST_UNKNOWN,
+                 arena_printf(arena, "%s%s, in %s", host->name, of,
+                              strings_join(arena, &files, SIZE_MAX)));
+}
+
+void gaps_add_superseded(Arena *arena, Gaps *gaps, const Hosts *hosts, const char *of)
+{
+    FOR_EACH (const Host *const, host, *hosts)
+        gaps_add_conflict(arena, gaps, *host, of);
+    size_t superseded = hosts_count_superseded(hosts);
     if (superseded)
         gaps_add(arena, gaps, GAP_REPORTS_SUPERSEDED,
                  arena_printf(arena, "%zu report%s%s superseded", superseded,
                               str_plural(superseded), of));
+}
+
+void gaps_add_name_clashes(Arena *arena, Gaps *gaps, const Hosts *hosts)
+{
+    VECTOR(Strings) clashes = {0};
+    Map positions = {0};
+    FOR_EACH (const Host *const, host, *hosts) {
+        const Record *latest = host_latest(*host);
+        if ((*host)->has_name_clash)
+            strings_add(arena,
+                        VECTOR_GET_OR_ADD(arena, clashes, &positions, text_key(latest->name)),
+                        arena_printf(arena, "%s in %s", (*host)->name, latest->file));
+    }
+    FOR_EACH (const Strings, machines, clashes)
+        gaps_add(arena, gaps, GAP_NAME_CLASH, strings_join(arena, machines, SIZE_MAX));
 }
 
 const GapInfo *gaps_find(const Gaps *gaps, GapEffect effect)

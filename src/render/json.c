@@ -70,6 +70,16 @@ void result_add_findings(Node *parent, const char *key, const Findings *findings
         result_add_finding(list, finding, severity_names[finding->severity], NULL);
 }
 
+void result_add_renames(Node *root, const Renames *renames)
+{
+    Node *list = node_add(root, "renamed_hosts", NODE_LIST);
+    FOR_EACH (const Rename, rename, *renames) {
+        Node *node = node_add_one_line(list, NULL, NODE_MAP);
+        node_add_string(node, "from", rename->from);
+        node_add_string(node, "to", rename->to);
+    }
+}
+
 void result_add_gaps(Node *root, const Gaps *gaps)
 {
     Node *list = node_add(root, "gaps", NODE_LIST);

@@ -83,10 +83,18 @@ typedef struct {
     VECTOR(Lane) lanes; /* what needs attention comes first */
 } Timeline;
 
+/* How much of a section the text of a brief page has. */
+typedef enum {
+    PROMINENCE_FULL,
+    PROMINENCE_BRIEF,      /* a line for each entry, with its first detail and no heading */
+    PROMINENCE_BACKGROUND, /* nothing */
+} Prominence;
+
 /* A section has entries, or a table, or a timeline. */
 typedef struct {
     const char *heading; /* NULL to put each entry under its subject instead */
     const char *lead;    /* a sentence that says how to read it; may be NULL */
+    Prominence prominence;
 
     Entries entries;   /* worst first */
     Entries condensed; /* `entries` with members joined into lines; may be empty */
@@ -115,6 +123,7 @@ typedef struct {
     bool has_verdict; /* otherwise it only describes */
     Verdict verdict;
     bool names_every_host; /* in text, which otherwise names a few and counts the rest */
+    bool is_brief; /* its text has no notes and dates, and goes by each section's prominence */
 } Page;
 
 /* A section with nothing in it is left out. */
@@ -188,6 +197,7 @@ Node *result_add_finding(Node *list, const Finding *finding, const char *severit
                          const Strings *hosts);
 void result_add_findings(Node *parent, const char *key, const Findings *findings);
 
+void result_add_renames(Node *root, const Renames *renames);
 void result_add_gaps(Node *root, const Gaps *gaps);
 void result_add_unused_acceptances(Node *root, const Policy *policy);
 void result_describe_device(Node *node, const Listing *listing);

@@ -135,6 +135,23 @@ static void write_section(const Terminal *terminal, const Section *section, size
     arena_free(&scratch);
 }
 
+static void write_brief_section(const Terminal *terminal, const Section *section)
+{
+    Arena scratch = {0};
+    FOR_EACH (const Entry, entry, *section_shown_entries(section)) {
+        Text words = {0};
+        if (entry->subject)
+            text_printf(&words, "%s: ", entry->subject);
+        text_printf(&words, "%s; %s", entry->message,
+                    name_hosts(&scratch, &entry->hosts, MAX_HOSTS_NAMED));
+        if (entry->details.count)
+            text_printf(&words, "; %s", entry->details.items[0]);
+        write_entry(terminal, &(Entry){entry->label, entry->tone, .rule = entry->rule,
+                                       .message = text_finish(&words, &scratch)});
+    }
+    arena_free(&scratch);
+}
+
 static void write_page(const Terminal *terminal, const Page *page)
 {
     if (page->title) {
@@ -143,11 +160,16 @@ static void write_page(const Terminal *terminal, const Page *page)
         write_lines(terminal, 2, &page->legend);
         text_add_char(terminal->out, '\n');
     }
-    FOR_EACH (const Section, section, page->sections)
-        if (!section->timeline.lanes.count)
+    FOR_EACH (const Section, section, page->sections) {
+        Prominence prominence = page->is_brief ? section->prominence : PROMINENCE_FULL;
+        if (prominence == PROMINENCE_BRIEF)
+            write_brief_section(terminal, section);
+        else if (prominence == PROMINENCE_FULL && !section->timeline.lanes.count)
             write_section(terminal, section, page->names_every_host ? SIZE_MAX : MAX_HOSTS_NAMED);
-    write_lines(terminal, 0, &page->notes);
-    if (page->dates)
+    }
+    if (!page->is_brief)
+        write_lines(terminal, 0, &page->notes);
+    if (page->dates && !page->is_brief)
         terminal_line(terminal, 0, TONE_PLAIN, page->dates);
     if (page->has_verdict) {
         terminal_add(terminal, verdict_tone(page->verdict), verdict_word(page->verdict), 0);

@@ -108,10 +108,10 @@ def test_a_captured_h200(collect, h200):
 @pytest.mark.parametrize(
     "name, module, vbios, width, nodes",
     [
-        ("amd-rx5500xt", "amdgpu", None, None, "dri/renderD128 kfd"),
-        ("amd-rx6600", "amdgpu", "113-D534-R66E", None, "dri/renderD128 kfd"),
-        ("amd-rx6900xt", "amdgpu", "113-D4121EXT-CO1", None, "dri/renderD128 kfd"),
-        ("amd-vega56", "amdgpu", "115-D050PIL-100", None, "dri/renderD128 kfd"),
+        ("amd-rx5500xt", "amdgpu", None, 8, "dri/renderD128 kfd"),
+        ("amd-rx6600", "amdgpu", "113-D534-R66E", 8, "dri/renderD128 kfd"),
+        ("amd-rx6900xt", "amdgpu", "113-D4121EXT-CO1", 16, "dri/renderD128 kfd"),
+        ("amd-vega56", "amdgpu", "115-D050PIL-100", 16, "dri/renderD128 kfd"),
         ("intel-a380-i915", "i915", None, None, "dri/renderD128"),
         ("intel-b580", "xe", None, None, "dri/renderD128"),
         ("intel-cometlake", "i915", None, None, "dri/renderD128"),
@@ -180,6 +180,13 @@ def test_the_real_link_width(collect, root, vendor, bridges, width):
         above = plug(root, f"0000:{bus:02x}:{slot:02x}.0", maker, None, above, 0x060400, files)
     plug(root, "0000:09:00.0", vendor, above=above, files={"current_link_width": 16})
     assert facts(collect(root)).get("link_width") == width
+
+
+@pytest.mark.parametrize("current, width", [(1, 8), (8, 8), (4, 4)])
+def test_an_idle_link_counts_with_its_widest_level(collect, root, radeon, current, width):
+    levels = "0: 2.5GT/s, x1 81Mhz *\n1: 8.0GT/s, x8 619Mhz"
+    write(radeon, {"pp_dpm_pcie": levels, "current_link_width": current})
+    assert facts(collect(root))["link_width"] == width
 
 
 @pytest.mark.parametrize(
@@ -283,6 +290,13 @@ def test_nodes_and_files_that_an_ordinary_user_cannot_open(tmp_path, root, radeo
     result = run_unshared("true", "--sysroot", root, env=mock.install(tmp_path), prefix=ordinary)
     assert card(result)["nodes"] == {"/dev/dri/renderD129": "ok", "/dev/kfd": "denied"}
     assert "serial" not in facts(result) and "unique_id" in facts(result)
+
+
+def test_a_card_whose_folder_cannot_be_read_has_not_left_the_bus(tmp_path, root, radeon):
+    radeon.chmod(0)
+    ordinary = "unshare --map-user=1000 --map-group=1000"
+    result = run_unshared("true", "--sysroot", root, env=mock.install(tmp_path), prefix=ordinary)
+    assert "cards" not in result.json and "0000:03:00.0 cannot be read" in result.err
 
 
 def test_host_files_come_from_the_tree_whatever_its_links_say(collect, root):

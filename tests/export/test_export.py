@@ -1,6 +1,7 @@
 """Rows, metrics and labels, and how export and fleet take their inputs."""
 
 import csv
+import hashlib
 import io
 import json
 import os
@@ -367,13 +368,15 @@ def test_indistinguishable_cards_are_in_doubt():
 
 def test_the_metrics_of_cards():
     found = metrics(with_bus(3, offered=1))
+    key = hashlib.sha256(f"clreport machine {MACHINE_ID}".encode()).hexdigest()[:32]
+    ids = f'machine_key="{key}",machine_id="{MACHINE_ID}"'
     first, last = (f'host="node",card="{i}",pci_slot="0000:0{i + 1}:00.0"' for i in (0, 2))
     assert {
         'healthy{host="node"}': "1",
         'usable_devices{host="node"}': "1",
         'cards{host="node"}': "3",
         'findings{host="node",rule="card-not-offered",severity="warning"}': "2",
-        f'host_info{{host="node",machine_id="{MACHINE_ID}",product="PowerEdge XE9680"}}': "1",
+        f'host_info{{host="node",{ids},product="PowerEdge XE9680"}}': "1",
         'device_card_info{host="node",device="0",pci_slot="0000:01:00.0"}': "1",
         f"card_offered{{{first}}}": "1",
         f"card_offered{{{last}}}": "0",

@@ -187,7 +187,7 @@ def test_a_baseline_gives_the_findings_of_diff(tmp_path, spoil, dress):
     def gist(items):
         return sorted(str([kv for kv in i.items() if kv[0] not in place]) for i in items)
 
-    place = ("hosts", "locations", "count")
+    place = ("hosts", "locations", "count", "context")
     assert set(gist(result["groups"])) == set(gist(single["findings"]))
     assert gist(result["context"]) == gist(single["context"])
 

@@ -86,6 +86,7 @@ static void write_every_way(Arena *arena, const Report *report, Policy *policy)
     text_renderer.page(&terminal, &page);
     show_report(arena, &terminal, report, true);
     nfd_exporter.add(&run, arena, &snapshot);
+    export_find_hosts(&run);
     REQUIRE(nfd_exporter.end(&run, &error));
     sql_exporter.add(&run, arena, &snapshot);
     REQUIRE(!strchr(run.out.data, '\033'));

@@ -524,14 +524,14 @@ def test_hosts_that_report_seldom_or_late_are_not_silent(tmp_path):
 @pytest.mark.parametrize(
     "policy, expected",
     [
-        ("tolerances: {max_mem_alloc_size: 60%}", [("card-replaced", "warning", "other")]),
+        ("tolerances: {max_mem_alloc_size: 60%}", [("card-replaced", "info", "other")]),
         (
-            "severities: [{rule: card-replaced, severity: info}]",
-            [("limit-reduced", "regression", "standing")],
+            "severities: [{rule: card-replaced, severity: warning}]",
+            [("limit-reduced", "regression", "standing"), ("card-replaced", "warning", "other")],
         ),
         (
             "accept: [{rule: limit-reduced, reason: known}]",
-            [("card-replaced", "warning", "other"), ("limit-reduced", "regression", "other")],
+            [("card-replaced", "info", "other"), ("limit-reduced", "regression", "other")],
         ),
     ],
 )

@@ -1,4 +1,4 @@
-/* The store of reports, when it keeps each host's latest and when it keeps all. */
+/* The store of reports, for each host's latest and as a series. */
 #include "model/store.h"
 #include "unit/unit.h"
 
@@ -15,9 +15,9 @@ static void add(ReportStore *store, const char *host, Report report, const char 
 }
 
 /* The first two days have the same report. */
-static const Host *three_days(Retention retention, const size_t *order, const Report *last)
+static const Host *three_days(StorePurpose purpose, const size_t *order, const Report *last)
 {
-    ReportStore store = {retention, .pool = {.arena = &arena}};
+    ReportStore store = {purpose, .pool = {.arena = &arena}};
     const Report *first = random_report(1);
     for (size_t i = 0; i < COUNT_OF(days); i++)
         add(&store, "node", order[i] == 2 ? *last : *first, days[order[i]], days[order[i]]);
@@ -32,16 +32,16 @@ static const Host *three_days(Retention retention, const size_t *order, const Re
 START_TEST(the_latest_report_is_kept_whole_in_any_order)
 {
     const Report *last = random_report(2);
-    const Host *host = three_days(KEEP_LATEST, orders[_i], last);
+    const Host *host = three_days(FIND_LATEST, orders[_i], last);
     ck_assert_str_eq(record_time(&arena, host_latest(host)), days[2]);
-    ck_assert_uint_eq(host_count_superseded(host), 2);
+    ck_assert_uint_eq(hosts_count_superseded(&(Hosts){&host, .count = 1}), 2);
     ck_assert_uint_eq(diff_by_default(last, host_unpack(&arena, host)).findings.count, 0);
 }
 END_TEST
 
 START_TEST(all_reports_are_kept_by_time_and_equal_ones_share_their_contents)
 {
-    const Host *host = three_days(KEEP_ALL, orders[_i], random_report(2));
+    const Host *host = three_days(ORDER_AS_SERIES, orders[_i], random_report(2));
     const Record *records = host->records.items;
     ck_assert_uint_eq(host->records.count, COUNT_OF(days));
     for (size_t i = 0; i < COUNT_OF(days); i++)
@@ -53,7 +53,7 @@ END_TEST
 
 START_TEST(reports_of_one_time_conflict_only_if_they_differ)
 {
-    ReportStore store = {KEEP_LATEST, .pool = {.arena = &arena}};
+    ReportStore store = {FIND_LATEST, .pool = {.arena = &arena}};
     const Report *one = random_report(1), *other = random_report(1);
     add(&store, "same", *one, days[0], "a");
     add(&store, "same", *one, days[0], "b");

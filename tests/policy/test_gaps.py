@@ -35,9 +35,12 @@ def test_a_filter_that_fits_nothing_in_a_fleet(tmp_path):
 
 
 def test_a_filter_need_fit_only_one_host_and_says_what_it_leaves_out(tmp_path):
-    folder = folder_of(tmp_path / "hosts", healthy(1) + [recorded("pocl-3.1", "cpu")])
+    hosts = healthy(1) + [recorded("pocl-3.1", "cpu")]
+    folder = folder_of(tmp_path / "hosts", hosts)
     policy = save(tmp_path, "devices: type=gpu")
-    result = fleet_of(folder, "--baseline", folder, "--policy", policy, code=0)
+    earlier = [host | {"collected_at": "2026-11-30T00:00:00Z"} for host in hosts]
+    baseline = folder_of(tmp_path / "baseline", earlier)
+    result = fleet_of(folder, "--baseline", baseline, "--policy", policy, code=0)
     assert gaps(result) == {"devices-filtered": ["pthread-haswell-AMD EPYC"]}
 
 
@@ -164,8 +167,12 @@ def test_a_kernel_that_builds_on_no_host_is_said():
     assert outliers(result) == {"kernel-failed": ["probe-failed"]}
 
 
-def test_a_fleet_without_devices_says_so():
-    assert "no-device" in gaps(fleet(copies(recorded("none"), 2), code=0))
+@pytest.mark.parametrize("options", [[], ["--since", "2026-12-01"]])
+def test_a_fleet_without_devices_cannot_pass_but_one_such_host_can(options):
+    hosts = copies(recorded("none"), 2)
+    assert list(gaps(fleet(hosts, *options, code=3))) == ["no-device-at-all", "no-device"]
+    hosts += [recorded(host="gpu")]
+    assert "no-device" in gaps(fleet(hosts, *options, code=0))
 
 
 def test_empty_inputs_beside_good_ones(tmp_path):

@@ -37,6 +37,7 @@ static bool add(Output *output, Arena *scratch, const char *host, const Report *
 {
     Snapshot snapshot = snapshot_of(scratch, host, with_labels(scratch, report, output->labels));
     snapshot.origin = origin;
+    snapshot.policy = output->run.policy;
     output->run.reports++;
     output->exporter->add(&output->run, scratch, &snapshot);
     return output->run.out.length < FLUSH_BYTES || sink_write(&output->sink, &output->run.out);
@@ -67,10 +68,10 @@ static bool take(void *context, Arena *scratch, const Report *report, const Orig
 }
 
 /* Bad inputs were named as they came. */
-static ExitCode print_skipped(Arena *arena, Gaps *gaps, ReportStore *latest)
+static ExitCode print_skipped(Arena *arena, Gaps *gaps, const Hosts *hosts)
 {
-    store_finish(latest);
-    gaps_add_store(arena, gaps, latest, "");
+    gaps_add_superseded(arena, gaps, hosts, "");
+    gaps_add_name_clashes(arena, gaps, hosts);
     for (GapKind kind = 0; kind < GAP_KIND_COUNT; kind++)
         for (size_t i = 0; kind != GAP_INPUT_UNREADABLE && i < gaps->of[kind].items.count; i++)
             print_message("%s: %s", gap_table[kind].words, gaps->of[kind].items.items[i]);
@@ -87,13 +88,15 @@ static int take_all(Arena *arena, Output *output, const Options *options)
                        .writes_to_terminal = file_is_terminal(output->sink.descriptor)};
         batch_read(arena, &batch, &options->operands);
         output->run.skipped = output->gaps.of[GAP_INPUT_UNREADABLE].items.count;
-        return (int)print_skipped(arena, &output->gaps, &output->run.latest);
+        export_find_hosts(&output->run);
+        return (int)print_skipped(arena, &output->gaps, &output->run.hosts);
     }
     const Report *report = load_report(arena, NULL, options);
     if (!report)
         return EXIT_ERROR;
     Origin origin = {.file = "this machine", .host = "localhost"};
     add(output, arena, str_or(output->host, host_name_of(report, &origin)), report, &origin);
+    export_find_hosts(&output->run);
     return exit_code_of_collecting(report, true);
 }
 
@@ -133,7 +136,9 @@ static int run(Arena *arena, const Options *options)
                              .max_age_seconds = options->max_age_seconds},
                      .host = options->host,
                      .labels = options->operands.count ? options->collect.labels : NULL};
-    if (!check_format_options(format, options) || !open_output(&output.sink, main_output(options)))
+    output.run.policy = options->policy ? load_policy(arena, options) : NULL;
+    if ((options->policy && !output.run.policy) || !check_format_options(format, options) ||
+        !open_output(&output.sink, main_output(options)))
         return EXIT_ERROR;
     if (output.exporter->begin)
         output.exporter->begin(&output.run);
@@ -156,10 +161,12 @@ const Command export_command = {
     .summary = "Write reports as rows, SQL, metrics or labels",
     .details =
         "An INPUT is a file, a folder, or - for a stream of reports; without one, it exports\n"
-        "this machine. A bad input is named and skipped, and the exit code is 2.\n",
+        "this machine. A bad input is named and skipped, and the exit code is 2. Of a policy, "
+        "only\n"
+        "the retired hosts count.\n",
     .example = "clreport export reports/ -f sql | sqlite3 -bail fleet.db",
     .max_operands = ANY_NUMBER,
-    .options = {LIVE_OPTIONS, TAKES(LABEL), TAKES(HOST), TAKES(MAX_AGE)},
+    .options = {LIVE_OPTIONS, TAKES(LABEL), TAKES(HOST), TAKES(MAX_AGE), TAKES(POLICY)},
     .outputs = {.snapshots = true},
     .run = run,
 };

@@ -4,22 +4,6 @@
 #include "cli/cli.h"
 #include "fleet/fleet.h"
 
-static bool take(void *store, Arena *scratch, const Report *report, const Origin *origin)
-{
-    (void)scratch;
-    store_add(store, host_name_of(report, origin), report, origin);
-    return true;
-}
-
-/* False if not one report could be read. */
-static bool read_hosts(ReportStore *store, const Strings *inputs, Gaps *gaps)
-{
-    Batch batch = {.take = take, .context = store, .gaps = gaps};
-    batch_read(store->pool.arena, &batch, inputs);
-    store_finish(store);
-    return batch.taken > 0;
-}
-
 static int write_fleet(Arena *arena, const Options *options, const Fleet *fleet,
                        const Policy *policy, const Gaps *gaps)
 {
@@ -33,25 +17,37 @@ static int write_fleet(Arena *arena, const Options *options, const Fleet *fleet,
                          (int)verdict_exit_code(fleet_verdict(fleet), gaps));
 }
 
+static bool read_baseline(ReportStore *baseline, const char *path, FleetOptions *options,
+                          Gaps *gaps)
+{
+    if (!read_latest(baseline, &(Strings){&path, .count = 1}, gaps))
+        return false;
+    options->reference = AGAINST_BASELINE;
+    options->baseline = baseline;
+    options->is_golden = baseline->hosts.count == 1 && file_kind(path) != FILE_FOLDER;
+    return true;
+}
+
 static int run(Arena *arena, const Options *options)
 {
+    bool has_since = options->given[OPTION_SINCE];
+    if (has_since && options->baseline) {
+        print_message("--since does not go with --baseline; give the earlier reports as inputs");
+        return EXIT_ERROR;
+    }
     Policy *policy = load_policy(arena, options);
-    ReportStore store = {.retention = KEEP_LATEST, .pool = {.arena = arena}}, baseline = store;
-    FleetOptions fleet_options = {.group_by = options->group_by,
-                                  .max_age_seconds = options->max_age_seconds};
-    Gaps gaps = {0};
     if (!policy)
         return EXIT_ERROR;
-    if (options->baseline) {
-        Strings input = {0};
-        strings_add(arena, &input, options->baseline);
-        if (!read_hosts(&baseline, &input, &gaps))
-            return EXIT_ERROR;
-        fleet_options.baseline = &baseline;
-        fleet_options.is_golden =
-            baseline.hosts.count == 1 && file_kind(options->baseline) != FILE_FOLDER;
-    }
-    if (!read_hosts(&store, &options->operands, &gaps))
+    ReportStore store = {.pool = {.arena = arena}}, baseline = store;
+    FleetOptions fleet_options = {has_since ? AGAINST_PAST : AGAINST_PEERS, options->since,
+                                  .group_by = options->group_by,
+                                  .max_age_seconds = options->max_age_seconds};
+    Gaps gaps = {0};
+    if (options->baseline && !read_baseline(&baseline, options->baseline, &fleet_options, &gaps))
+        return EXIT_ERROR;
+    store.keeps_volatile = policy_tests_volatile_values(policy);
+    if (!(has_since ? read_series(&store, options, &gaps)
+                    : read_latest(&store, &options->operands, &gaps)))
         return EXIT_ERROR;
 
     fleet_options.now = time(NULL);
@@ -68,16 +64,19 @@ static int run(Arena *arena, const Options *options)
 const Command fleet_command = {
     .name = "fleet",
     .operands = "INPUT...",
-    .summary = "Find the hosts that differ from their peers or from a baseline",
+    .summary = "Find the hosts that got worse, or that differ from their peers",
     .details =
-        "An INPUT is a file, a folder, or - for a stream of reports. The latest report of each\n"
-        "host counts. The exit code is 1 if a host is worse, stale, missing or short of what is\n"
+        "An INPUT is a file, a folder, or - for a stream of reports. With --since, give all "
+        "nights:\n"
+        "each host is judged against its own past, and only new findings fail. Otherwise its "
+        "latest\n"
+        "report counts. The exit code is 1 if a host is worse, stale, missing or short of what is\n"
         "required.\n",
-    .example = "clreport fleet today/ --baseline yesterday/ --also fleet.html",
+    .example = "clreport fleet nights/ --since 1d --also fleet.html",
     .min_operands = 1,
     .max_operands = ANY_NUMBER,
-    .options = {TAKES(ALSO), TAKES(BASELINE), TAKES(POLICY), TAKES(FAIL_ON), TAKES(REQUIRE),
-                TAKES(COUNT), TAKES(GROUP_BY), TAKES(MAX_AGE), TAKES(ALL)},
+    .options = {TAKES(ALSO), TAKES(SINCE), TAKES(BASELINE), TAKES(POLICY), TAKES(FAIL_ON),
+                TAKES(REQUIRE), TAKES(COUNT), TAKES(GROUP_BY), TAKES(MAX_AGE), TAKES(ALL)},
     .outputs = {.document = true, .page = true, .has_verdict = true, .gauges = true},
     .default_format = "text",
     .run = run,

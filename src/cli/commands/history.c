@@ -4,14 +4,6 @@
 #include "base/str.h"
 #include "cli/cli.h"
 #include "history/history.h"
-#include "os/clock.h"
-
-static bool take(void *input, Arena *scratch, const Report *report, const Origin *origin)
-{
-    (void)scratch;
-    history_input_add(input, report, origin);
-    return true;
-}
 
 static void print_unknown_host(Arena *arena, const ReportStore *store, const char *name)
 {
@@ -32,27 +24,23 @@ static void print_unknown_host(Arena *arena, const ReportStore *store, const cha
 static int run(Arena *arena, const Options *options)
 {
     HistoryQuery query = {.policy = load_policy(arena, options),
-                          .since = INT64_MIN,
+                          .since = options->given[OPTION_SINCE] ? options->since : INT64_MIN,
                           .now = time(NULL),
                           .in_full = options->given[OPTION_ALL]};
-    if (!query.policy || (options->since && !timestamp_parse(options->since, &query.since)))
+    if (!query.policy)
         return EXIT_ERROR;
 
-    HistoryInput input = {.store = {.retention = KEEP_ALL, .pool = {.arena = arena}}};
+    ReportStore store = {.pool = {.arena = arena}};
     Gaps gaps = {0};
-    Batch batch = {.take = take, .context = &input, .gaps = &gaps};
-    Strings inputs = inputs_in_natural_order(arena, &options->operands);
-    batch_read(arena, &batch, &inputs);
-    if (batch.taken == 0)
+    if (!read_series(&store, options, &gaps))
         return EXIT_ERROR;
-    history_input_finish(&input, options->host, &gaps);
-    query.host = options->host ? store_find(&input.store, options->host) : NULL;
+    query.host = options->host ? store_find(&store, options->host) : NULL;
     if (options->host && !query.host) {
-        print_unknown_host(arena, &input.store, options->host);
+        print_unknown_host(arena, &store, options->host);
         return EXIT_ERROR;
     }
 
-    const History *history = history_of(arena, &input.store, query, &gaps);
+    const History *history = history_of(arena, &store, query, &gaps);
     if (refuse_unmatched_filter(options, &gaps))
         return EXIT_ERROR;
     Page page = history_page(arena, history);

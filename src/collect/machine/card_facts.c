@@ -95,16 +95,22 @@ static bool is_among(PciDevice device, const PciId *ids)
     return false;
 }
 
-bool pci_is_card(PciDevice device)
+Tristate pci_is_card(PciDevice device)
 {
     static const char *const gpu_modules[] = {"amdgpu", "i915",   "nouveau",
                                               "nvidia", "radeon", "xe"};
     uint64_t class = pci_number(device, "class");
-    if (class >> 24)
-        return str_index(str_or(pci_link_name(device, "driver"), ""), gpu_modules,
-                         COUNT_OF(gpu_modules)) >= 0;
-    return class >> 16 == CLASS_ACCELERATOR || class >> 8 == SUBCLASS_COPROCESSOR ||
-           (class >> 16 == CLASS_DISPLAY && !is_among(device, console_adapters));
+    bool is_card;
+    if (class >> 24) {
+        const char *module = pci_link_name(device, "driver");
+        if (!module)
+            return ANSWER_UNKNOWN;
+        is_card = str_index(module, gpu_modules, COUNT_OF(gpu_modules)) >= 0;
+    } else {
+        is_card = class >> 16 == CLASS_ACCELERATOR || class >> 8 == SUBCLASS_COPROCESSOR ||
+                  (class >> 16 == CLASS_DISPLAY && !is_among(device, console_adapters));
+    }
+    return is_card ? ANSWER_YES : ANSWER_NO;
 }
 
 bool pci_is_asleep(PciDevice device)
@@ -290,9 +296,21 @@ static void read_nvidia(const CardSource *source, PciDevice card, Node *facts)
         add_text(facts, OWN_NODE, arena_printf(arena, "/dev/nvidia%" PRIu64, minor));
 }
 
+/* An idle AMD card narrows its link. Its levels read like "0: 2.5GT/s, x1 81Mhz". The widest
+ * counts, unless the link has the width of none, which idling does not explain. */
 static void read_link_width(const CardSource *source, PciDevice card, Node *facts)
 {
-    add_number(facts, source->key, pci_link_width(card));
+    Strings levels = str_split(card.arena, str_or(pci_text(card, "pp_dpm_pcie"), ""), "\n");
+    uint64_t current = pci_link_width(card), widest = 0, width;
+    bool is_at_a_level = current == NOT_READ;
+    FOR_EACH (const char *, level, levels) {
+        const char *lanes = str_or(strstr(*level, ", x"), "");
+        if (scan_literal(&lanes, ", x") && scan_digits(&lanes, 10, &width) && width <= MAX_LANES) {
+            widest = MAX(widest, width);
+            is_at_a_level |= width == current;
+        }
+    }
+    add_number(facts, source->key, widest && is_at_a_level ? widest : current);
 }
 
 /* A sum without one block's count would be wrong, so one invalid count gives NOT_READ. */

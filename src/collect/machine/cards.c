@@ -4,6 +4,7 @@
  *     card ADDRESS           one for each card, in order
  *     listed                 the list of cards is complete
  *     unlisted               the bus cannot be read
+ *     unreadable PATH        a device that may be a card cannot be read
  *     fact CARD KEY VALUE
  *     done CARD SOURCE
  *     refused PATH           not a regular file, so it was not read */
@@ -54,6 +55,11 @@ static bool add_cards(Arena *arena, Report *report, Strings lines, Strings *noti
         const char *line = lines.items[i];
         if (str_equal(line, "listed") || str_equal(line, "unlisted"))
             return str_equal(line, "listed");
+        if (scan_literal(&line, "unreadable ")) {
+            problem = arena_printf(
+                arena, "%s cannot be read and may be a card, so the cards are not recorded", line);
+            break;
+        }
         if (!scan_literal(&line, "card "))
             continue;
         if (report->cards.count == MAX_CARDS) {
@@ -201,8 +207,12 @@ static bool list_cards(Arena *arena, BusReader *reader)
     for (size_t i = 0; i < names.count; i++) {
         const char *folder = arena_printf(arena, PCI_DEVICES "/%s", names.items[i]);
         PciAddress address;
-        if (pci_parse(names.items[i], &address) &&
-            pci_is_card((PciDevice){arena, reader->root, folder, &refused})) {
+        Tristate is_card = pci_parse(names.items[i], &address)
+                               ? pci_is_card((PciDevice){arena, reader->root, folder, &refused})
+                               : ANSWER_NO;
+        if (is_card == ANSWER_UNKNOWN)
+            helper_send(reader->descriptor, "unreadable %s", folder);
+        if (is_card == ANSWER_YES) {
             strings_add(arena, &reader->folders, folder);
             helper_send(reader->descriptor, "card %s", pci_format(arena, address));
         }
