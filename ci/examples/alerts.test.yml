@@ -48,6 +48,21 @@ tests:
             exp_annotations: {summary: "0000:01:00.0 on a holds a new card, S2"}
       - {alertname: CardMoved, eval_time: 72h, exp_alerts: []}
 
+  - name: One link is narrow for an hour, and another stays so
+    interval: 1h
+    input_series:
+      - series: clreport_card_link_width_lanes{host="a",pci_slot="0000:01:00.0"}
+        values: 16 1 16 16 16
+      - series: clreport_card_link_width_lanes{host="b",pci_slot="0000:01:00.0"}
+        values: 16 8 8 8 8
+    alert_rule_test:
+      - {alertname: CardLinkNarrowed, eval_time: 1h, exp_alerts: []}
+      - alertname: CardLinkNarrowed
+        eval_time: 4h
+        exp_alerts:
+          - exp_labels: {severity: warning, host: b, pci_slot: "0000:01:00.0"}
+            exp_annotations: {summary: "0000:01:00.0 on b is down to 8 lanes"}
+
   - name: Two reports cannot be read for an hour
     interval: 1h
     input_series:

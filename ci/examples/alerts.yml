@@ -17,13 +17,15 @@ groups:
           summary: clreport export could not read {{ $value }} of its inputs. Its log names them
       # A card that fell off the bus leaves no trace in one report, so compare with the last day.
       - alert: CardLeftTheBus
-        expr: clreport_cards < max_over_time(clreport_cards[1d])
+        expr: clreport_physical_cards < max_over_time(clreport_physical_cards[1d])
         labels: {severity: critical}
         annotations:
           summary: "{{ $labels.host }} has fewer cards on its PCI bus than it had"
-      # A narrow link is normal in a small slot, so only a change counts.
+      # A narrow link is normal in a small slot, so only a change counts. An idle card may narrow
+      # its link for a while.
       - alert: CardLinkNarrowed
         expr: clreport_card_link_width_lanes < max_over_time(clreport_card_link_width_lanes[1d])
+        for: 3h
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.pci_slot }} on {{ $labels.host }} is down to {{ $value }} lanes"
@@ -52,9 +54,17 @@ groups:
       # The week before the last day, so these two alerts last for a day.
       - record: card:clreport_present:earlier
         expr: max_over_time(card:clreport_present[7d] offset 1d)
+      # A card whose host has the key of one that is gone has not moved: its host was renamed.
+      - record: card:clreport_present:with_key
+        expr: card:clreport_present * on (host) group_left (machine_key) group by (host, machine_key) (clreport_host_info{machine_key!=""})
+      - record: card:clreport_renamed
+        expr: |
+          card:clreport_present:with_key and on (id, machine_key) (
+            max_over_time(card:clreport_present:with_key[8d]) unless on (host) clreport_host_info)
       - alert: CardMoved
         expr: |
-          (card:clreport_present unless on (host, id) card:clreport_present:earlier)
+          (card:clreport_present unless on (host, id) card:clreport_present:earlier
+            unless on (id) card:clreport_renamed)
           * on (id) group_left (from)
           topk by (id) (1, label_replace(card:clreport_present:earlier, "from", "$1", "host", "(.*)"))
         labels: {severity: info}
@@ -68,7 +78,9 @@ groups:
         annotations:
           summary: "{{ $labels.pci_slot }} on {{ $labels.host }} holds a new card, {{ $labels.id }}"
 
-  # These expect one fleet, whose hosts report at least daily. For the details, run `clreport fleet`.
+  # Over the metrics of `clreport fleet NIGHTS --since 1d -f prometheus`, for one fleet whose hosts
+  # report at least daily. A finding fires while it is new or open. For the details, run that command
+  # without -f.
   - name: clreport-fleet
     rules:
       # One alert for a version and a model. The rules for single hosts leave out what follows one.
@@ -86,6 +98,16 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "{{ $labels.host }} is short of {{ $labels.device }}"
+      # DeviceLost is firing already, and so would not tell anyone.
+      - alert: AnotherDeviceLost
+        expr: |
+          group by (host, device) (
+            clreport_fleet_findings{severity="regression", rule="device-lost", status="new"})
+          and on (host, device)
+            clreport_fleet_findings{severity="regression", rule="device-lost", status="open"}
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.host }} has lost another {{ $labels.device }}"
       - alert: DriverFailed
         expr: |
           group by (host, item) (
@@ -112,6 +134,9 @@ groups:
         expr: |
           max by (host) (max_over_time(clreport_fleet_host_collected_timestamp_seconds[7d]))
             < scalar(quantile(0.5, clreport_fleet_host_collected_timestamp_seconds)) - 36 * 3600
+          unless on (host) (
+            clreport_fleet_host_retired
+            or (clreport_fleet_host_renamed unless on (host) clreport_fleet_host_failing))
           or group by (host) (clreport_fleet_host_missing)
         labels: {severity: warning}
         annotations:

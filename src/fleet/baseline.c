@@ -216,11 +216,8 @@ void judge_against_baseline(Assessment *assessment, Peers *peers, const Record *
     assessment->gaps = diff.gaps;
     add_changes(assessment, &diff);
 
-    /* A host that never had a device, such as a login node, hides nothing. One that has devices
-     * only now has no past to be judged by. */
-    Gap *nothing = &assessment->gaps.of[GAP_NOTHING_COMPARED];
-    if (!policy_covers_a_device(peers->policy, assessment->report))
-        nothing->is_present &= report_is_incomplete(assessment->earlier);
-    else if (nothing->is_present && peers->hosts.count > 1)
-        judge_against_peers(assessment, peers);
+    /* A host that never had a device, such as a login node, hides nothing. */
+    if (!policy_covers_a_device(peers->policy, assessment->report) &&
+        !report_is_incomplete(assessment->earlier))
+        assessment->gaps.of[GAP_NOTHING_COMPARED].is_present = false;
 }

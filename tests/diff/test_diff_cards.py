@@ -201,3 +201,20 @@ def test_drivers_clash(tmp_path, before, severities):
     assert [(f["rule"], f["severity"]) for f in findings] == [
         ("drivers-clash", severity) for severity in severities
     ]
+
+
+def with_virtual_functions(are_listed):
+    report = with_cards(8)
+    for slot in range(1, 8):
+        facts(report, slot)["virtual_function"] = True
+    del report["platforms"][0]["devices"][8 if are_listed else 1 :]
+    return report
+
+
+@pytest.mark.parametrize("are_listed", [False, True])
+def test_virtual_functions_that_are_turned_off_are_one_info(tmp_path, are_listed):
+    old = with_virtual_functions(are_listed)
+    [finding] = diff(tmp_path, old, with_cards(1), "--fail-on", "warning", code=0)["findings"]
+    assert (finding["rule"], len(finding["locations"])) == ("virtual-functions-off", 7)
+    metrics = run("export", save(tmp_path, old), "-f", "prometheus").out
+    assert 'clreport_physical_cards{host="node"} 1\n' in metrics

@@ -6,6 +6,7 @@ import shutil
 
 import pytest
 from support import machines, mock
+from support.hosts import host, listing_only
 from support.program import CASES, DRIVERS, RECORDINGS, run, validated
 from support.reports import save
 
@@ -550,3 +551,23 @@ def test_the_closest_device_is_one_whose_card_is_known(nvidia):
 def test_intels_runtime_for_processors_is_no_driver_of_its_gpus(arc):
     (arc.vendors / "cpu.icd").rename(arc.vendors / "intel.icd")
     assert "install that driver (on Debian, intel-opencl-icd)" in arc.diagnosis("warning")
+
+
+@pytest.mark.parametrize(
+    "excuse", [None, "variable", "other model", "virtual function", "MIG", "no node of its own"]
+)
+def test_one_of_four_equal_cards_is_not_listed(tmp_path, excuse):
+    report = listing_only(host(0), 3)
+    card = report["cards"][3]
+    if excuse == "variable":
+        report["host"]["environment"] = {"CUDA_VISIBLE_DEVICES": "0,1,2"}
+    elif excuse == "other model":
+        card["properties"]["device_id"] = 0x1DB4
+    elif excuse == "virtual function":
+        card["properties"]["virtual_function"] = True
+    elif excuse == "MIG":
+        report["platforms"][0]["devices"][0]["properties"]["name"] += " MIG 1g.10gb"
+    elif excuse:
+        del card["nodes"]["/dev/nvidia3"]
+    for command in "doctor", "fleet":
+        run(command, save(tmp_path, report), code=int(not excuse))

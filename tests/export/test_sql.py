@@ -7,7 +7,7 @@ import time
 
 import pytest
 from support import fleets, nights
-from support.databases import PostgreSQL, SQLite, postgresql_server
+from support.databases import PostgreSQL, SQLite
 from support.inventories import MACHINE_ID, with_bus
 from support.program import DATA, FROZEN, ROOT, run
 from support.reports import (
@@ -29,21 +29,6 @@ TABLES = (
     "capability_sets capability_properties capability_extensions"
 ).split()
 MACHINE_TABLES = "machines driver_details cards card_values card_nodes device_cards".split()
-
-
-@pytest.fixture(scope="module")
-def server():
-    with postgresql_server() as sockets:
-        yield sockets
-
-
-@pytest.fixture(params=["sqlite", "postgresql"])
-def database(request, tmp_path):
-    return (
-        SQLite(tmp_path)
-        if request.param == "sqlite"
-        else PostgreSQL(request.getfixturevalue("server"))
-    )
 
 
 def script(*reports):

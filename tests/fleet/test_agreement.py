@@ -4,7 +4,6 @@ import os
 import random
 
 import pytest
-from support.databases import SQLite
 from support.hosts import day
 from support.program import run
 from support.simulation import CRASH, Simulation, harm_between
@@ -63,14 +62,7 @@ def test_diff_and_a_baseline(truth):
         (truth.folder / "baseline").mkdir(exist_ok=True)
         (truth.folder / "baseline" / str(night - 1)).symlink_to(truth.folder / str(night - 1))
         result = run("fleet", truth.folder / str(night), *options, code=(0, 1, 3)).json
-        # After a crash there is no past to go by, so the host's peers judge it.
-        by_peers = {outlier["host"] for outlier in result["outliers"]}
-        assert all(
-            machine.last_state(night).is_crashed and machine.last_state(night + 1).is_harmed
-            for machine in truth.machines
-            if machine.last_state(night + 1).name in by_peers
-        )
-        assert {found for found in by_host(result) if found[0] not in by_peers} == expected
+        assert by_host(result) == expected
         assert (result["missing_hosts"], result["new_hosts"]) == (sorted(missing), [])
         assert result["passed"] == (codes <= {0} and not missing)
 
@@ -153,7 +145,8 @@ def test_one_night_raises_no_false_alarm_in_groups(truth):
 
 
 @pytest.mark.slow
-def test_every_command_and_the_database_count_the_same_machines(truth, tmp_path):
+@pytest.mark.xdist_group("postgresql")
+def test_every_command_and_the_database_count_the_same_machines(truth, database):
     states = [machine.last_state(NIGHTS) for machine in truth.machines]
     cards = {state.name: sum(card is not None for card in state.slots) for state in states}
     renames = {
@@ -170,7 +163,6 @@ def test_every_command_and_the_database_count_the_same_machines(truth, tmp_path)
     assert [line for line in metrics if line.startswith("clreport_cards{")] == [
         f'clreport_cards{{host="{name}"}} {count}' for name, count in sorted(cards.items())
     ]
-    database = SQLite(tmp_path)
     database.load(run("export", truth.folder, "-f", "sql").out)
     assert dict(database.query("SELECT host, count(*) FROM latest_cards GROUP BY host")) == cards
     assert dict(database.query("SELECT host, renamed_to FROM hosts")) == renames | dict.fromkeys(

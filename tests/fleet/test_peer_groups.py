@@ -96,6 +96,27 @@ def test_a_host_of_a_group_that_has_no_trace_of_its_gpus():
     assert outliers(fleet(hosts, "--group-by", "pool", code=1)) == {"bare": ["device-lost"]}
 
 
+def test_a_host_that_lost_its_cards_and_its_driver_has_none_of_all():
+    hosts = [labelled(with_cards(8, f"h{number}", number), pool="a") for number in range(4)]
+    hosts[0].update(cards=[], drivers=[], platforms=[])
+    lost = fleet(hosts, "--group-by", "pool", code=1)["lost_devices"]
+    assert [(card["devices"], card["expected"], card["address"]) for card in lost] == [
+        (0, 8, f"0000:0{slot}:00.0") for slot in range(1, 9)
+    ]
+
+
+def test_an_accepted_loss_still_counts_among_what_a_host_should_have(tmp_path):
+    policy = save(tmp_path, "accept: [{rule: device-lost, count: 1, reason: known}]")
+    lost = fleet(nodes({8: 5, 6: 1}), "--policy", policy, code=1)["lost_devices"]
+    assert [(card["devices"], card["expected"]) for card in lost] == [(6, 8)] * 2
+
+
+def test_one_night_says_that_it_cannot_tell_which_counts_are_meant():
+    hosts = nodes({4: 3, 8: 3})
+    assert gaps(fleet(hosts, code=0)) == {"counts-differ": ["NVIDIA H100 80GB HBM3"]}
+    assert gaps(fleet(hosts, "--group-by", "size", code=0)) == {}
+
+
 def test_hosts_without_the_label_or_without_peers_are_named():
     hosts = nodes({4: 2, 8: 1}) + healthy(2)
     result = fleet(hosts, "--group-by", "size", code=0)

@@ -2,7 +2,7 @@
 
 import pytest
 from support.cards import facts, hosts_with_cards, with_cards
-from support.fleets import copies, fleet, folder_of, healthy, outliers
+from support.fleets import copies, fleet, folder_of, gaps, healthy, outliers
 from support.reports import (
     GIB,
     break_driver,
@@ -236,3 +236,86 @@ def test_a_smaller_kind_of_host_on_a_newer_driver_has_lost_nothing(old, new):
     hosts = [with_cards(old if number < 5 else new, f"h{number}", number) for number in range(10)]
     run_version(hosts[5:], "590.1")
     assert outliers(fleet(hosts, code=0)) == {}
+
+
+def local_memory(kib):
+    return lambda values: set_bytes(values, "local_mem_size", kib * 1024)
+
+
+@pytest.mark.parametrize("new", [3, 4])
+def test_hosts_that_are_not_yet_upgraded_pass(new):
+    hosts = healthy(5)
+    run_version(hosts[:new], "590.1", local_memory(64))
+    result = fleet(hosts, code=0)
+    [group] = result["groups"]
+    assert (group["rule"], group["severity"]) == ("not-yet-upgraded", "info")
+    assert (group["related"], len(group["hosts"])) == (["local_mem_size"], 5 - new)
+    assert "not yet upgraded" in group["message"] and "--since" in group["remedy"]
+
+
+def test_hosts_that_have_yet_to_get_a_kernel_pass():
+    hosts = with_kernels(healthy(5), *["6.8"] * 3, *["6.1"] * 2)
+    run_version(hosts[:3], "580.178.04", local_memory(64))
+    assert outliers(fleet(hosts, code=0)) == dict.fromkeys(["h3", "h4"], ["not-yet-upgraded"])
+
+
+def test_an_old_driver_excuses_only_what_all_its_hosts_lack():
+    hosts = healthy(7)
+    run_version(hosts[:4], "590.1", local_memory(64))
+    run_version(hosts[6:], "580.178.04", local_memory(32))
+    result = fleet(hosts, code=1)
+    assert outliers(result)["h6"] == ["limit-reduced"] and result["failing_hosts"] == 1
+    assert result["groups"][0]["old"]["value"] == 48 * 1024
+
+
+@pytest.mark.parametrize("key", ["available", "error_correction_support"])
+def test_an_old_driver_excuses_no_device_that_is_off(key):
+    hosts = healthy(4)
+    run_version(hosts[:3], "590.1", lambda values: values.update({key: True}))
+    run_version(hosts[3:], "580.1", lambda values: values.update({key: False}))
+    assert outliers(fleet(hosts, code=1)) == {"h3": ["feature-lost"]}
+
+
+def test_a_bad_driver_fails_though_some_hosts_of_the_old_one_have_the_same_fault():
+    hosts = healthy(18)
+    damaged = run_version(hosts[4:6], "580.178.04", local_memory(32))
+    damaged += run_version(hosts[6:], "590.1", local_memory(32))
+    result = fleet(hosts, code=1)
+    assert outliers(result) == dict.fromkeys(damaged, ["limit-reduced"])
+    assert told(result) == [
+        ("driver", "all 12 NVIDIA H100 80GB HBM3 hosts on 590.1, 2 of 6 on 580.178.04")
+    ]
+
+
+def test_two_hosts_that_each_lack_something_are_too_few_to_tell():
+    hosts = healthy(2)
+    run_version(hosts[:1], "590.1", local_memory(64), drop_fp64)
+    result = fleet(hosts, code=3)
+    assert result["groups"] == [] and "too-few-peers" in gaps(result)
+    run_version(hosts[:1], "590.1", local_memory(48))
+    assert outliers(result := fleet(hosts, code=1)) == {"h0": ["extension-lost"]}
+    assert told(result) == []
+
+
+def test_firmware_that_comes_with_a_driver_is_no_likely_cause():
+    hosts = hosts_with_cards(6)
+    run_version(hosts[:3], "590.1", local_memory(32))
+    for number, host in enumerate(hosts):
+        for slot in range(2):
+            facts(host, slot)["firmware"] = properties(host)["driver_version"]
+            facts(host, slot)["vbios"] = "97" if number == 5 else "96"
+    drop_fp64(properties(hosts[5]))
+    rollout, single = (result := fleet(hosts, code=1))["groups"]
+    assert [each["factor"] for each in rollout["follows"]] == ["driver"]
+    vbios = {"name": "card.vbios", "old": "96", "new": "97", "hosts": ["h5"]}
+    assert "context" not in rollout and single["context"] == result["context"] == [vbios]
+
+
+@pytest.mark.parametrize("own, usual", [("50", None), (None, "100"), ("50", "100")])
+def test_a_variable_of_one_host_is_a_likely_cause(own, usual):
+    hosts, name = healthy(4), "GPU_MAX_ALLOC_PERCENT"
+    for host, value in zip(hosts, [own, usual, usual, usual]):
+        host["host"]["environment"] = {name: value} if value else {}
+    allocation(8)(properties(hosts[0]))
+    [change] = fleet(hosts, code=1)["groups"][0]["context"]
+    assert (change["name"], change.get("old"), change.get("new")) == (name, usual, own)

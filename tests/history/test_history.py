@@ -8,6 +8,7 @@ import random
 import pytest
 from support import nights
 from support.cards import deny_card, facts, idle_amd_card, pull_card, with_cards, with_probe
+from support.hosts import host, save_nights
 from support.mutations import ANY, mutated, real_report
 from support.program import RECORDINGS, run, validated
 from support.reports import (
@@ -654,3 +655,73 @@ def test_equal_devices_without_an_address_each_have_their_loss(tmp_path):
     policy = save(tmp_path, {"accept": [{"rule": "device-lost", "count": 1, "reason": "spare"}]})
     events = history(write(tmp_path / "nights", [whole, fewer]), "--policy", policy)["events"]
     assert [event["rule"] for event in events] == ["device-lost", "device-lost"]
+
+
+BAD = {"driver": "590.1", "local_mem_size": 32}
+
+
+def courses(folder, rule):
+    events = history(folder)["events"]
+    return [(event["course"], event["hosts"]) for event in events if event["rule"] == rule]
+
+
+def test_each_loss_has_its_date_and_its_share_of_the_cards(tmp_path):
+    save_nights(tmp_path, [host(0), host(1)], [host(0, 3), host(1, 0)], [host(0, 2), host(1, 0)])
+    [event] = history(tmp_path)["events"]
+    assert [(e["host"], night_of(e["began"]), e["lost"], e["of"]) for e in event["episodes"]] == [
+        ("gpu-0", 1, 1, 4),
+        ("gpu-0", 2, 1, 4),
+        ("gpu-1", 1, 4, 4),
+    ]
+    assert "since 2026-12-02 (4 of 4 cards) on gpu-1" in run("history", tmp_path).out
+
+
+def test_a_rollback_that_missed_one_host(tmp_path):
+    hosts = range(4)
+    good, bad = [host(n) for n in hosts], [host(n, **BAD) for n in hosts]
+    save_nights(tmp_path, good, bad, bad[:1] + good[1:])
+    assert courses(tmp_path, "limit-reduced") == [
+        ("standing", ["gpu-0"]),
+        ("over", ["gpu-1", "gpu-2", "gpu-3"]),
+    ]
+
+
+@pytest.mark.parametrize("last", [3, 4])
+def test_a_rollback_is_over_though_a_card_was_lost_before_it(tmp_path, last):
+    reports = [host(0), host(0, **BAD), host(0, 3, **BAD), host(0, 3), host(0, last)]
+    assert [row for row in story(tmp_path, reports) if row[0] != "value-changed"] == [
+        ("device-lost", None, 2, 4 if last == 4 else None),
+        ("limit-reduced", "local_mem_size", 1, 3),
+    ]
+
+
+def test_the_finding_of_an_only_card_ends_with_its_loss(tmp_path):
+    save_nights(tmp_path, [host(0, 1)], [host(0, 1, **BAD)], [host(0, 0)])
+    assert courses(tmp_path, "limit-reduced") == [("over", ["gpu-0"])]
+    assert "2026-12-02, until the device was lost 2026-12-03" in run("history", tmp_path).out
+
+
+@pytest.mark.parametrize("size, rule", [(32, "limit-reduced"), (64, "limit-raised")])
+@pytest.mark.parametrize("between", [[0, 1, 2, 3], [0, 1, 2], [0, 1, 2, 77]], ids=str)
+def test_a_card_that_is_replaced_during_a_rollout(tmp_path, size, rule, between):
+    new = {"driver": "590.1", "local_mem_size": size}
+    reports = [host(0), host(0, between, **new), host(0, [0, 1, 2, 77], **new)]
+    assert [row for row in story(tmp_path, reports) if row[0] != "device-lost"] == [
+        ("card-replaced", None, 1 if 77 in between else 2, None),
+        (rule, "local_mem_size", 1, None),
+        ("value-changed", "driver_version", 1, None),
+    ]
+
+
+@pytest.mark.parametrize(
+    "slots, rules",
+    [
+        ([None, 0, 1, 2, 3], ["cards-renumbered"]),
+        ([0, 1, None, 2, 3], ["cards-renumbered"]),
+        ([0, 1, 2, None, 3], ["card-moved"]),
+        ([1, 0, 2, 3], ["card-moved"] * 2),
+    ],
+    ids=str,
+)
+def test_a_renumbered_bus_is_one_info(tmp_path, slots, rules):
+    assert [row[0] for row in story(tmp_path, [host(0), host(0, slots)])] == rules

@@ -5,6 +5,8 @@ from datetime import datetime, timezone
 
 import pytest
 from support import nights
+from support.cards import facts
+from support.hosts import host
 from support.program import EXAMPLES, run, tool
 from support.reports import HOSTILE, devices, save
 
@@ -14,9 +16,9 @@ STEP, SCRAPES_A_DAY = "3h", 8
 H100, H200 = nights.NAMES["h100"], nights.NAMES["h200"]
 
 
-def scrape(reports, *options):
-    text = run("export", reports, "-f", "prometheus", code=(0, 2)).out
-    text += run("fleet", reports, "-f", "prometheus", *options, code=(0, 1, 2, 3)).out
+def scrape(reports, *options, policy=()):
+    text = run("export", reports, "-f", "prometheus", *policy, code=(0, 2)).out
+    text += run("fleet", reports, "-f", "prometheus", *options, *policy, code=(0, 1, 2, 3)).out
     return dict(line.rsplit(" ", 1) for line in text.splitlines() if line[0] != "#")
 
 
@@ -69,12 +71,17 @@ def healthy(folder, night, hosts=4):
     return folder
 
 
-@pytest.mark.parametrize("options", [[], ["--group-by", "partition"]], ids=["alone", "grouped"])
-def test_each_planted_fault_fires_its_alerts_on_its_nights(tmp_path, options):
-    scrapes = [
-        scrape(nights.write_night(tmp_path / "reports", HOSTS, night, START), *options)
-        for night in range(nights.NIGHTS)
-    ]
+def morning(folder, night, policy=()):
+    return scrape(folder, "--since", nights.time_of(0, night, START)[:10], policy=policy)
+
+
+@pytest.mark.parametrize("how", ["since", "alone", "grouped"])
+def test_each_planted_fault_fires_its_alerts_on_its_nights(tmp_path, how):
+    folder, scrapes = tmp_path / "reports", []
+    for night in range(nights.NIGHTS):
+        nights.write_night(folder / str(night), HOSTS, night, START)
+        options = ["--group-by", "partition"] if how == "grouped" else []
+        scrapes.append(morning(folder, night) if how == "since" else scrape(folder, *options))
     lost, flapping, dead = nights.LOST.host, nights.FLAPPING.host, nights.DEAD_DRIVER.host
     a, b = nights.SWAPPED
     ecc = {"rule": "feature-lost", "property": "error_correction_support"}
@@ -95,6 +102,55 @@ def test_each_planted_fault_fires_its_alerts_on_its_nights(tmp_path, options):
         alert("DriverFailed", since(8), host=dead, item="libnvidia-opencl.so.1"),
         alert("OpenCLUnhealthy", since(8), host=dead),
     )
+
+
+def mornings(folder, *fleets, retired_from=None):
+    """The metrics of each morning, from all the nights before it."""
+    scrapes = []
+    for night, reports in enumerate(fleets):
+        for report in reports:
+            save(folder / "nights", report | {"collected_at": nights.time_of(0, night, START)})
+        is_retired = retired_from is not None and night >= retired_from
+        policy = ("--policy", save(folder, "retired: gpu-0")) if is_retired else ()
+        scrapes.append(morning(folder / "nights", night, policy))
+    return scrapes
+
+
+def test_a_rollout_fires_after_its_last_host(tmp_path):
+    bad = [host(n, driver="590.1", local_mem_size=32) for n in range(3)]
+    assert_alerts(
+        tmp_path,
+        mornings(tmp_path, map(host, range(3)), bad, bad, bad),
+        alert("RolloutRegressed", [1, 2, 3], device=H100, follows="driver", version="590.1"),
+    )
+
+
+def test_a_second_lost_card_fires_again(tmp_path):
+    assert_alerts(
+        tmp_path,
+        mornings(tmp_path, *([host(0, cards)] for cards in (4, 3, 3, 2, 2))),
+        alert("CardLeftTheBus", [1, 3], host="gpu-0"),
+        alert("DeviceLost", [1, 2, 3, 4], host="gpu-0", device=H100),
+        alert("AnotherDeviceLost", [3], host="gpu-0", device=H100),
+    )
+
+
+def test_a_renamed_host_fires_nothing(tmp_path):
+    renamed = [host(0, name="other"), host(1), host(2)]
+    assert_alerts(tmp_path, mornings(tmp_path, *[list(map(host, range(3)))] * 2, *[renamed] * 4))
+
+
+def test_a_silent_host_fires_until_it_is_retired(tmp_path):
+    fleets = map(host, range(3)), *[[host(1), host(2)]] * 4
+    scrapes = mornings(tmp_path, *fleets, retired_from=3)
+    assert_alerts(tmp_path, scrapes, alert("HostSilent", [2], host="gpu-0"))
+
+
+def test_virtual_functions_that_are_turned_off_fire_nothing(tmp_path):
+    before = host(0)
+    for slot in 1, 2, 3:
+        facts(before, slot)["virtual_function"] = True
+    assert_alerts(tmp_path, mornings(tmp_path, [before], [host(0, 1)], [host(0, 1)]))
 
 
 def test_a_healthy_fleet_that_grows_fires_nothing(tmp_path):

@@ -30,7 +30,8 @@ def host(
     **kib: int,
 ) -> Report:
     """`cards` is a count, or the card in each slot with None for an empty one. Sizes are in KiB."""
-    report = recorded(host=name or f"gpu-{number}") | {"schema_version": "1.2", "cards": []}
+    report = recorded(host=name or f"gpu-{number}")
+    report.update(schema_version="1.2", cards=[])
     report["host"].update(machine_key=f"{number if key is None else key:08x}" * 4, kernel="6.8")
     platform = report["platforms"][0]
     report["drivers"][0]["library"] = platform["driver"] = LIBRARY

@@ -1,8 +1,9 @@
 """Simulates a fleet over several nights, and keeps the truth of what harmed which machine."""
 
 import random
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from .hosts import LIBRARY, cards_of, host, on_night
 from .reports import Report, break_driver, save
@@ -62,6 +63,9 @@ class Machine:
     state: State
     reports: dict[int, tuple[State, Path]] = field(default_factory=dict)  # by night
     episodes: list[Episode] = field(default_factory=list)
+    # Since its last report:
+    has_swapped: bool = False
+    has_changed_identity: bool = False
 
     def last_state(self, before: int) -> State:
         return self.reports[max(night for night in self.reports if night < before)][0]
@@ -86,7 +90,6 @@ class Simulation:
         self.machines = [
             Machine(State(f"gpu-{n}", n % 2 * n, tuple(cards_of(n, 2 + n // 5)))) for n in range(10)
         ]
-        self.changed_identity: set[int] = set()  # since the machine's last report
         for night in range(nights):
             for _ in range(chance.randrange(5) if night else 0):
                 chance.choice(EVENTS)(self, chance.choice(self.machines))
@@ -94,16 +97,17 @@ class Simulation:
 
     def collect(self, night: int) -> None:
         for minute, machine in enumerate(self.chance.sample(self.machines, len(self.machines))):
-            if night and self.chance.random() < 0.1:
+            # A card that left a silent host and came back would seem to be in two places at once.
+            if night and not machine.has_swapped and self.chance.random() < 0.1:
                 continue
             if night:
                 machine.note(night)
             report = on_night(machine.state.report(), night, minute)
             machine.reports[night] = machine.state, save(self.folder / str(night), report)
-            self.changed_identity.discard(id(machine))
+            machine.has_swapped = machine.has_changed_identity = False
 
-    def change(self, machine: Machine, **fields: object) -> None:
-        machine.state = State(**(vars(machine.state) | fields))
+    def change(self, machine: Machine, **fields: Any) -> None:
+        machine.state = replace(machine.state, **fields)
 
     def put(self, machine: Machine, slot: int, card: int | None) -> None:
         slots = machine.state.slots
@@ -131,6 +135,7 @@ class Simulation:
         mine, theirs = machine.state.slots[here], other.state.slots[there]
         self.put(machine, here, theirs)
         self.put(other, there, mine)
+        machine.has_swapped = other.has_swapped = True
 
     def roll_out(self, _: Machine) -> None:
         """An older driver makes it a rollback."""
@@ -142,10 +147,10 @@ class Simulation:
         machine = next((each for each in self.machines if each.state.is_crashed), machine)
         self.change(machine, is_crashed=not machine.state.is_crashed)
 
-    def change_identity(self, machine: Machine, **fields: object) -> None:
+    def change_identity(self, machine: Machine, **fields: Any) -> None:
         """A machine that changes both its name and its key cannot be recognised either."""
-        if id(machine) not in self.changed_identity:
-            self.changed_identity.add(id(machine))
+        if not machine.has_changed_identity:
+            machine.has_changed_identity = True
             self.change(machine, **fields)
 
     def rename(self, machine: Machine) -> None:

@@ -1,0 +1,277 @@
+"""fleet --since: each host against its own past."""
+
+from datetime import datetime, timedelta, timezone
+
+import pytest
+from support import nights
+from support.cards import facts
+from support.fleets import fleet_of, gaps
+from support.hosts import day, host, listing_only, on_night, save_nights, statuses
+from support.markup import Tags
+from support.program import run
+from support.reports import HOSTILE, break_driver, recorded, save
+
+PEERS = range(1, 5)
+BAD = {"driver": "590.1", "local_mem_size": 32}
+
+
+def with_peers(folder, *reports):
+    """A report for each night, or None, beside healthy hosts."""
+    return save_nights(folder, *([*filter(None, [r]), *map(host, PEERS)] for r in reports))
+
+
+def morning(folder, night, *options, code):
+    """The report of the morning after that night."""
+    inputs = [folder / day(n) for n in range(night + 1)]
+    return fleet_of(*inputs, "--since", day(night), *options, code=code)
+
+
+def course(folder, nights, *options):
+    """The statuses on each morning but the first. Each must fail exactly if one is new."""
+    mornings = []
+    for night in range(1, nights):
+        inputs = [folder / day(n) for n in range(night + 1)]
+        done = run("fleet", *inputs, "--since", day(night), "-f", "json", *options, code=(0, 1))
+        mornings.append([status for status, _, _ in statuses(done.json)])
+        assert done.code == ("new" in mornings[-1])
+    return mornings
+
+
+def test_a_loss_is_new_then_open_then_resolved(tmp_path):
+    with_peers(tmp_path, host(0), host(0, 3), None, host(0, 3), host(0), host(0))
+    assert course(tmp_path, 6) == [["new"], ["open"], ["open"], ["resolved"], []]
+    [group] = morning(tmp_path, 4, code=0)["groups"]
+    assert (group["began_at"][:10], group["ended_at"][:10]) == (day(1), day(4))
+
+
+def test_a_second_lost_card_is_new(tmp_path):
+    result = morning(with_peers(tmp_path, host(0), host(0, 3), host(0, 2)), 2, code=1)
+    assert [
+        (c["status"], c["address"], c["devices"], c["expected"]) for c in result["lost_devices"]
+    ] == [
+        ("new", "0000:03:00.0", 2, 4),
+        ("open", "0000:04:00.0", 2, 4),
+    ]
+
+
+def test_a_loss_stays_open_after_the_last_host_is_upgraded(tmp_path):
+    waves = 0, 2, 5, 5
+    save_nights(tmp_path, *([host(n, **BAD if n < new else {}) for n in range(5)] for new in waves))
+    assert course(tmp_path, 4) == [["new"], ["new", "open"], ["open"]]
+    for night in 2, 3:
+        metrics = run(
+            "fleet",
+            *sorted(tmp_path.iterdir())[: night + 1],
+            "--since",
+            day(night),
+            "-f",
+            "prometheus",
+            code=(0, 1),
+        ).out
+        [rollout] = [
+            line for line in metrics.splitlines() if line.startswith("clreport_fleet_rollout")
+        ]
+        assert rollout.endswith('follows="driver",version="590.1"} 5')
+
+
+def test_a_driver_of_long_ago_is_not_blamed(tmp_path):
+    steps = {}, {"driver": "590.1"}, BAD
+    save_nights(tmp_path, *([host(n, **step) for n in PEERS] for step in steps))
+    [group] = morning(tmp_path, 2, code=1)["groups"]
+    assert "follows" not in group and "context" not in group
+
+
+def test_peers_do_not_judge_a_host_that_has_a_past(tmp_path):
+    with_peers(tmp_path, *[host(0, 3, local_mem_size=16)] * 2)
+    assert morning(tmp_path, 1, code=0)["groups"] == []
+    assert fleet_of(tmp_path, "--since", day(-5), code=0)["groups"] == []
+    assert morning(tmp_path, 0, code=1)["failing_hosts"] == 1
+
+
+@pytest.mark.parametrize(
+    "reports, expected",
+    [
+        ([3, 3, 4, 4], [["new"], ["open"], ["resolved"], []]),
+        ([3, 2, 2, 4], [["new"], ["new", "open"], ["open", "open"], ["resolved", "resolved"]]),
+        ([4, 4, 3], [[], [], ["new"]]),
+        (["none", "none", "three", 4], [["new"], ["open"], ["new", "resolved"], ["resolved"]]),
+        (["crash", "crash", 4], [["new"], ["open"], ["resolved"]]),
+        (["16K", "32K", 4], [["new"], ["open"], ["resolved"]]),
+    ],
+    ids=str,
+)
+def test_what_a_host_arrives_with(tmp_path, reports, expected):
+    kinds = {"none": listing_only(host(0), 0), "crash": break_driver(host(0))}
+    kinds |= {"three": listing_only(host(0), 3)}
+    kinds |= {"16K": host(0, local_mem_size=16), "32K": host(0, local_mem_size=32)}
+    with_peers(tmp_path, None, *(kinds.get(each) or host(0, each) for each in reports))
+    assert course(tmp_path, len(reports) + 1) == expected
+
+
+def test_a_new_host_has_the_peers_of_its_group(tmp_path):
+    def sized(number, cards, size):
+        report = host(number, cards)
+        report["host"]["labels"] = {"size": size}
+        return report
+
+    old = [sized(n, 4 if n < 3 else 8, "small" if n < 3 else "large") for n in range(6)]
+    save_nights(tmp_path, old, [*old, sized(9, 4, "large")])
+    assert morning(tmp_path, 1, code=0)["new_hosts"] == ["gpu-9"]
+    [group] = morning(tmp_path, 1, "--group-by", "size", code=1)["groups"]
+    assert (group["peers"], group["hosts"], group["count"]) == ("size=large", ["gpu-9"], 4)
+
+
+def test_a_crash_fails_once_and_what_it_hid_is_found_after_it(tmp_path):
+    with_peers(tmp_path, host(0), break_driver(host(0)), break_driver(host(0)), host(0, **BAD))
+    assert course(tmp_path, 4) == [["new"], ["open"], ["new", "resolved"]]
+
+
+def test_a_cut_dump_cannot_tell(tmp_path):
+    with_peers(tmp_path, host(0), host(0) | {"incomplete": ["it is cut"]})
+    assert "report-incomplete" in gaps(morning(tmp_path, 1, code=3))
+
+
+def test_silent_hosts_are_counted_and_a_silent_fleet_does_not_pass(tmp_path):
+    with_peers(tmp_path, host(0), None)
+    assert morning(tmp_path, 1, code=0)["silent_hosts"] == ["gpu-0"]
+    assert "0 failing, 1 silent (gpu-0)" in run("fleet", tmp_path, "--since", day(1)).out
+    assert "no-report-since" in gaps(fleet_of(tmp_path, "--since", day(2), code=3))
+
+
+def hours_ago(report, hours):
+    moment = datetime.now(timezone.utc) - timedelta(hours=hours)
+    return report | {"collected_at": moment.strftime("%Y-%m-%dT%H:%M:%SZ")}
+
+
+def test_ages_count_from_now(tmp_path):
+    for hours, cards in (101, 4), (77, 3), (5, 3):
+        save(tmp_path, hours_ago(host(0, cards), hours))
+    [group] = fleet_of(tmp_path, "--since", "3d", code=0)["groups"]
+    assert (group["status"], group["age_days"]) == ("open", 3)
+    assert "; on gpu-0; for 3 days, since " in run("fleet", tmp_path, "--since", "1d").out
+    fleet_of(tmp_path, "--since", "78h", code=1)
+    assert len(run("history", tmp_path, "--since", "78h", "-f", "json").json["events"]) == 1
+    assert run("history", tmp_path, "--since", "3d", "-f", "json").json["events"] == []
+
+
+@pytest.mark.parametrize("silent_for, status", [(40, "new"), (70, "open")])
+def test_a_stale_report_is_new_when_it_passes_the_limit(tmp_path, silent_for, status):
+    save(tmp_path, hours_ago(host(0), silent_for)), save(tmp_path, hours_ago(host(1), 1))
+    result = fleet_of(tmp_path, "--since", "1d", "--max-age", "36h", code=int(status == "new"))
+    assert statuses(result) == [(status, "report-stale", ["gpu-0"])]
+
+
+@pytest.mark.parametrize("when", ["yesterday", "0d", "366d", "1w", "2026-13-01"])
+def test_a_bad_time_is_refused(tmp_path, when):
+    assert "an age such as 36h" in run("fleet", tmp_path, "--since", when, code=2).err
+
+
+def test_since_and_a_baseline_exclude_each_other(tmp_path):
+    error = run("fleet", tmp_path, "--since", "1d", "--baseline", tmp_path, code=2).err
+    assert "--since does not go with --baseline" in error
+
+
+def test_the_policy_applies(tmp_path):
+    folder = with_peers(tmp_path / "nights", host(0), host(0, **BAD))
+    for text in (
+        "accept: [{property: local_mem_size, host: gpu-0, reason: known}]",
+        "tolerances: {local_mem_size: 50%}",
+        "severities: [{rule: limit-reduced, severity: warning}]",
+        "retired: gpu-0",
+    ):
+        morning(folder, 1, "--policy", save(tmp_path, text), code=0)
+        assert morning(
+            folder, 1, "--policy", save(tmp_path, text), "--require", "name~A100", code=1
+        )["policy_failures"]
+
+
+def test_an_accepted_count_is_of_all_nights(tmp_path):
+    folder = with_peers(tmp_path / "nights", host(0), host(0, 3), host(0, [None, 1, 2]))
+    policy = "--policy", save(tmp_path, "accept: [{rule: device-lost, count: 1, reason: known}]")
+    morning(folder, 1, *policy, code=0)
+    new, _ = morning(folder, 2, *policy, code=1)["groups"]
+    assert "only for 1 device" in new["beyond_acceptance"]
+
+
+def test_a_finding_is_new_when_its_acceptance_expires(tmp_path):
+    folder = with_peers(tmp_path / "nights", host(0), *[host(0, 3)] * 4)
+    policy = save(tmp_path, f"accept: [{{rule: device-lost, reason: known, expires: {day(2)}}}]")
+    assert course(folder, 5, "--policy", policy)[2:] == [["new"], ["open"]]
+
+
+def test_a_requirement_sees_the_latest_volatile_value(tmp_path):
+    reports = [host(0), host(0)]
+    for report, errors in zip(reports, (0, 7)):
+        for slot in range(4):
+            facts(report, slot)["uncorrectable_errors"] = errors
+    save_nights(tmp_path, *([report] for report in reports))
+    morning(tmp_path, 1, "--require", "card.uncorrectable_errors=0", code=1)
+    morning(tmp_path, 0, "--require", "card.uncorrectable_errors=0", code=0)
+
+
+def test_two_reports_of_one_time_cannot_tell(tmp_path):
+    with_peers(tmp_path, host(0), host(0))
+    save(tmp_path / day(1), on_night(host(0, local_mem_size=64), 1), "z.json")
+    assert "latest-unknown" in gaps(morning(tmp_path, 1, code=3))
+
+
+def test_a_quiet_night_is_one_line_whatever_the_notes(tmp_path):
+    fleet = [*map(host, PEERS), recorded("none", "login"), recorded("pocl-3.1", "cpu")]
+    save_nights(tmp_path / "nights", [host(0), *fleet], fleet)
+    policy = save(tmp_path, "{devices: type=gpu, accept: [{item: cl_khr_fp16, reason: unused}]}")
+    command = "fleet", tmp_path / "nights", "--since", day(1), "--policy", policy
+    assert run(*command).out == (
+        f"PASS: no new findings since {day(1)} 00:00 UTC; 7 hosts with 20 devices; 0 failing, "
+        "1 silent (gpu-0), 1 not covered by the policy; 2 notes (shown by --all)\n"
+    )
+    whole = run(*command, "--all").out
+    assert "Unused acceptance" in whole and "'devices' leaves out" in whole and "Models" in whole
+
+
+def test_a_bad_night_starts_with_what_is_new(tmp_path):
+    before = [host(0, 3), host(1), host(2)]
+    save_nights(tmp_path, map(host, range(3)), before, [host(0, 3), host(1, **BAD), host(2, **BAD)])
+    lines = [
+        line.strip() for line in run("fleet", tmp_path, "--since", day(2), code=1).out.splitlines()
+    ]
+    assert lines[0] == "New" and "local_mem_size fell from 48 KiB to 32 KiB" in lines[1]
+    assert lines[4:6] == [
+        "at the same time on all 2 hosts: driver_version 580.178.04 -> 590.1",
+        "on 2 hosts: gpu-1, gpu-2",
+    ]
+    assert lines[7].startswith("open ") and "a device is gone; on gpu-0; for " in lines[7]
+
+
+def test_every_format_has_the_statuses(tmp_path):
+    def fleet(*counts):
+        return [host(n, cards, name=f"{n}{HOSTILE}") for n, cards in enumerate(counts)]
+
+    save_nights(tmp_path, fleet(4, 4, 4), fleet(4, 3, 3), fleet(3, 3, 4))
+    out = {
+        form: run("fleet", tmp_path, "--since", day(2), "-f", form, code=1).out
+        for form in "text markdown html junit github prometheus yaml".split()
+    }
+    assert not any("\x1b" in text for text in out.values())
+    for form in "markdown", "html":
+        assert all(heading in out[form] for heading in ("New", "Still open", "Resolved", "Models"))
+    assert "b" not in Tags(out["html"]).names
+    assert out["junit"].count("<failure") == 1 and "open: a device is gone" in out["junit"]
+    assert [line.split()[0] for line in out["github"].splitlines()[:2]] == ["::error", "::warning"]
+    assert out["prometheus"].count('status="new"') == out["prometheus"].count('status="open"') == 1
+    assert 'status: "resolved"' in out["yaml"]
+
+
+@pytest.mark.slow
+def test_each_morning_of_a_large_fleet_has_what_was_planted_that_night(tmp_path):
+    nights.write_nights(tmp_path, 100)
+    plants = nights.LOST, nights.FLAPPING, nights.ECC_OFF, nights.DEAD_DRIVER
+    for night in range(1, nights.NIGHTS):
+        new = {p.host for p in plants if night in p.nights and night - 1 not in p.nights}
+        new |= {
+            nights.name_of(n)
+            for n in range(100)
+            if nights.has_new_driver(n, night) > nights.has_new_driver(n, night - 1)
+        }
+        groups = morning(tmp_path, night, code=int(bool(new)))["groups"]
+        failing = [g for g in groups if (g["status"], g["severity"]) == ("new", "regression")]
+        assert {name for group in failing for name in group["hosts"]} == new
