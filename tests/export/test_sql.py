@@ -7,7 +7,7 @@ import time
 
 import pytest
 from support import fleets, nights
-from support.databases import PostgreSQL, SQLite
+from support.databases import PostgreSQL
 from support.inventories import MACHINE_ID, with_bus
 from support.program import DATA, FROZEN, ROOT, run
 from support.reports import (
