@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import shutil
 import statistics
 import subprocess
 import tempfile
@@ -94,16 +95,42 @@ def jq_over(folders: list[Path]) -> Command:
     return ["find", *map(str, folders), "-type", "f", "-exec", "jq", "-c", JQ_FIELDS, "{}", "+"]
 
 
+def duckdb_over(folder: Path) -> Command:
+    """Its fastest form: with the columns and the format given, it guesses nothing."""
+    properties = "STRUCT(name VARCHAR, global_mem_size STRUCT(value UBIGINT))"
+    platforms = f"STRUCT(devices STRUCT(properties {properties})[])[]"
+    query = f"""
+        SELECT host.name, d.properties.name, d.properties.global_mem_size.value FROM (
+          SELECT host, unnest(flatten(list_transform(platforms, lambda p: p.devices))) AS d
+          FROM read_json('{folder}/**/*.json', format = 'unstructured',
+                         columns = {{host: 'STRUCT(name VARCHAR)', platforms: '{platforms}'}}))"""
+    command = ["duckdb", "-csv", "-c", query]
+    rows = subprocess.run(command, check=True, capture_output=True).stdout.count(b"\n")
+    if rows < sum(1 for _ in folder.glob("**/*.json")):
+        raise SystemExit(f"DuckDB gave only {rows} rows")
+    return command
+
+
 def bench_fleet(scratch: Path, hosts: int) -> dict[str, float]:
-    folder = scratch / f"fleet-{hosts}"
+    folder, earlier = scratch / f"fleet-{hosts}", scratch / f"earlier-{hosts}"
     fleets.generate(folder, hosts, faults=hosts // 250)
+    fleets.generate(earlier, hosts, faults=0, day="2026-11-30")
+    fleet = [CLREPORT, "fleet", str(folder)]
     commands = {
         "jq, three fields": jq_over([folder]),
-        "fleet": [CLREPORT, "fleet", str(folder)],
+        "fleet": fleet,
         "export -f ndjson": [CLREPORT, "export", "-f", "ndjson", str(folder)],
-        "fleet --baseline": [CLREPORT, "fleet", str(folder), "--baseline", str(folder)],
+        "fleet --baseline": [*fleet, "--baseline", str(earlier)],
     }
-    return compare(f"Fleet, {hosts} hosts of {fleets.GPUS} GPUs", commands, 5, environment())
+    title = f"Fleet, {hosts} hosts of {fleets.GPUS} GPUs"
+    medians = compare(title, commands, 5, environment())
+    if shutil.which("duckdb"):
+        cat = ["find", str(folder), "-type", "f", "-exec", "cat", "{}", "+"]
+        peers = {"DuckDB, three fields": duckdb_over(folder), "fleet": fleet, "cat": cat}
+        compare(f"{title}, against the fastest peer", peers, 31, environment())
+    else:
+        print("  DuckDB is not installed, so it is left out")
+    return medians
 
 
 def bench_history(scratch: Path, hosts: int, count: int) -> None:
@@ -115,10 +142,17 @@ def bench_history(scratch: Path, hosts: int, count: int) -> None:
             commands = {
                 "jq, three fields": jq_over(some),
                 "history": [CLREPORT, "history", *map(str, some)],
+                "fleet --since": [CLREPORT, "fleet", *map(str, some), "--since", some[-1].name],
             }
             title = f"History, {hosts} hosts over {len(some)} nights"
-            times.append(compare(title, commands, 3, environment())["history"])
-    print(f"  history: ten times the nights take {times[1] / times[0]:.1f} times as long")
+            times.append(compare(title, commands, 5, environment()))
+    few, many = times
+    for command in ("history", "fleet --since"):
+        growth = many[command] / few[command]
+        print(f"  {command}: ten times the nights take {growth:.1f} times as long")
+    print(
+        f"  fleet --since takes {many['fleet --since'] / many['history']:.2f} times history's time"
+    )
 
 
 def cpu_seconds(arguments: list[object]) -> float:
@@ -166,8 +200,20 @@ def unlike_hosts(factor: str, folder: Path, count: int) -> Arguments:
     return {
         "fleet": ["fleet", new],
         "fleet --baseline": ["fleet", new, "--baseline", old],
+        "fleet --since": ["fleet", old, new, "--since", "2026-12-02"],
         "history": ["history", old, new],
     }
+
+
+def one_name(folder: Path, count: int) -> Arguments:
+    """Machines that differ in key and card, and are all called localhost."""
+    for night in (1, 2):
+        report = cards.with_cards(1, "localhost") | {"collected_at": f"2026-12-0{night}T00:00:00Z"}
+        report["host"]["machine_key"] = "@N@-key"
+        cards.facts(report)["serial"] = "S@N@"
+        del cards.facts(report)["uuid"], properties(report)["uuid"]
+        write_hosts(folder / str(night), report, count)
+    return {"fleet": ["fleet", folder], "fleet --since": ["fleet", folder, "--since", "2026-12-02"]}
 
 
 def many_devices(folder: Path, count: int) -> Arguments:
@@ -178,6 +224,7 @@ def many_devices(folder: Path, count: int) -> Arguments:
     new = save(folder, report | {"collected_at": "2026-12-02T00:00:00Z"})
     rows: Arguments = {name: [name, old] for name in ("check", "show", "doctor", "fleet")}
     rows["export"] = ["export", "-f", "ndjson", old]
+    rows["fleet --since"] = ["fleet", old, new, "--since", "2026-12-02"]
     return rows | {name: [name, old, new] for name in ("diff", "compare", "history")}
 
 
@@ -209,6 +256,7 @@ GROWTH: list[tuple[str, int, Callable[[Path, int], Arguments]]] = [
     ("hosts with a driver version each", 500, partial(unlike_hosts, "driver")),
     ("hosts with a kernel release each", 300, partial(unlike_hosts, "kernel")),
     ("hosts with a --kernel file each", 300, partial(unlike_hosts, "build")),
+    ("machines with one host name", 500, one_name),
     ("devices and cards in a report", 400, many_devices),
     ("extensions, half of them accepted", 2000, many_extensions),
     ("values in a report", 100_000, many_values),

@@ -57,6 +57,17 @@ need_packages() {
         apt-get install -qq -y --no-install-recommends "${missing[@]}" </dev/null
 }
 
+# need_conda_program PROGRAM PACKAGE: for what Debian lacks. It goes on without it, if it must.
+need_conda_program() {
+    local prefix=$root/build/tools/$2
+    PATH=$PATH:$prefix/bin
+    if ! command -v "$1" >/dev/null && command -v micromamba >/dev/null; then
+        say "installing $2 from conda-forge"
+        micromamba create -q -y -p "$prefix" -c conda-forge "$2" >&2 ||
+            say "that failed; going on without it"
+    fi
+}
+
 # run_tests NAME [PYTEST-ARGUMENT]...: tests the program in build/NAME.
 run_tests() {
     (cd "$root" && CLREPORT_BUILD=$root/build/$1 "$python" -m pytest -c tests/pytest.ini "${@:2}")

@@ -125,6 +125,16 @@ size_t arena_size(const Arena *arena)
     return size;
 }
 
+void arena_adopt(Arena *arena, Arena *other)
+{
+    for (ArenaBlock *block; (block = other->blocks);) {
+        other->blocks = block->next;
+        block->next = arena->blocks;
+        arena->blocks = block;
+    }
+    arena_free(other);
+}
+
 void arena_reset(Arena *arena)
 {
     ArenaBlock *spares = arena->spares;

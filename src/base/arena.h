@@ -29,6 +29,9 @@ char *arena_vprintf(Arena *arena, const char *pattern, va_list arguments) PRINTF
 
 size_t arena_size(const Arena *arena); /* the bytes of the blocks in use */
 
+/* Moves all that `other` holds into the arena, and leaves `other` empty. */
+void arena_adopt(Arena *arena, Arena *other);
+
 /* Drops the contents but keeps the memory, for loops that handle one input after another. */
 void arena_reset(Arena *arena);
 void arena_free(Arena *arena);

@@ -28,19 +28,9 @@ int str_compare_natural(const char *left, const char *right)
     return order ? order : strcmp(left, right);
 }
 
-bool str_equal(const char *left, const char *right)
-{
-    return str_compare(left, right) == 0;
-}
-
 bool str_equal_nocase(const char *left, const char *right)
 {
     return left && right && strcasecmp(left, right) == 0;
-}
-
-bool str_starts(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
 bool str_starts_nocase(const char *text, const char *prefix)
@@ -137,14 +127,6 @@ Strings str_split(Arena *arena, const char *text, const char *separators)
         text += length;
     }
     return pieces;
-}
-
-bool scan_literal(const char **cursor, const char *literal)
-{
-    if (!str_starts(*cursor, literal))
-        return false;
-    *cursor += strlen(literal);
-    return true;
 }
 
 static uint32_t digit_value(char c)

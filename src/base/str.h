@@ -2,6 +2,8 @@
 #ifndef CLREPORT_BASE_STR_H
 #define CLREPORT_BASE_STR_H
 
+#include <string.h>
+
 #include "base/vector.h"
 
 #define BLANKS " \t\r\n\v\f"
@@ -38,14 +40,22 @@ static inline char to_lower(char c)
 }
 
 /* NULL equals only NULL, and sorts first. */
-bool str_equal(const char *left, const char *right);
+static inline bool str_equal(const char *left, const char *right)
+{
+    return left == right || (left && right && *left == *right && strcmp(left, right) == 0);
+}
+
 int str_compare(const char *left, const char *right);
 
 /* Numbers sort as numbers, so "night9" comes before "night10". */
 int str_compare_natural(const char *left, const char *right);
 
 bool str_equal_nocase(const char *left, const char *right);
-bool str_starts(const char *text, const char *prefix);
+static inline bool str_starts(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
 bool str_starts_nocase(const char *text, const char *prefix);
 bool str_ends(const char *text, const char *suffix);
 bool str_is_word(const char *text); /* letters, digits and '_', at least one */
@@ -67,7 +77,14 @@ char *str_trim(Arena *arena, const char *text, size_t length);
 Strings str_split(Arena *arena, const char *text, const char *separators);
 
 /* Each scanner advances *cursor past a match, or returns false and leaves the cursor alone. */
-bool scan_literal(const char **cursor, const char *literal);
+static inline bool scan_literal(const char **cursor, const char *literal)
+{
+    if (!str_starts(*cursor, literal))
+        return false;
+    *cursor += strlen(literal);
+    return true;
+}
+
 bool scan_digits(const char **cursor, uint32_t base, uint64_t *number);
 bool scan_uint(const char **cursor, uint64_t *number); /* decimal, or hex after "0x" */
 

@@ -115,7 +115,7 @@ static PairCandidate candidate_of(Arena *arena, const Listing *listing)
             [MATCH_ALL_COMPARED] =
                 hash_number(with_sizes, capability_hash(&listing->platform->answers)),
             [MATCH_PROBES] = answers_core_hash(answers, is_probe_result),
-            [MATCH_FINGERPRINT] = listing->fingerprint,
+            [MATCH_FINGERPRINT] = device_fingerprint(listing->device),
             [MATCH_PLATFORM] = text_field(platform_name(listing->platform)),
         }};
 }

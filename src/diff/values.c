@@ -197,8 +197,7 @@ static void compare_property(Comparison *comparison, const Property *property)
 {
     const Value *before = comparison->part->before->of[property_id(property)],
                 *after = comparison->part->after->of[property_id(property)];
-    if (before == after || (before && after && before->hash == after->hash) ||
-        !property_is_comparable(property) ||
+    if ((before && after && before->hash == after->hash) || !property_is_comparable(property) ||
         (comparison->is_among_peers &&
          is_ignored_among_peers(comparison, property, before, after)) ||
         answers_is_volatile(comparison->part->after, property))
@@ -236,8 +235,10 @@ static void flag_impossible_value(Arena *arena, Finding *finding)
 
 static Findings run_comparison(Comparison comparison)
 {
-    FOR_EACH_PROPERTY (property)
-        compare_property(&comparison, property);
+    const Part *part = comparison.part;
+    for (size_t id = 0; id < PROPERTY_COUNT; id++)
+        if (part->before->of[id] != part->after->of[id])
+            compare_property(&comparison, &property_table[id]);
     FOR_EACH (Finding, finding, comparison.findings)
         flag_impossible_value(comparison.arena, finding);
     fold_by_cause(comparison.arena, &comparison.findings, comparison.policy);

@@ -85,7 +85,7 @@ GETTER(driver_library)
 
 GETTER(fingerprint)
 {
-    return text_cell(fingerprint_format(source->arena, source->device->fingerprint));
+    return text_cell(fingerprint_format(source->arena, device_fingerprint(source->device->device)));
 }
 
 GETTER(kind)

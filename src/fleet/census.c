@@ -1,6 +1,9 @@
 /* What a fleet is made of: models, driver versions and platforms. */
+#include <stdatomic.h>
+
 #include "base/str.h"
 #include "fleet/internal.h"
+#include "os/thread.h"
 
 /* Whether the devices' memory sizes are within the policy's tolerance of each other. */
 static bool have_equal_memory(const ModelDevices *devices, const Policy *policy)
@@ -151,8 +154,8 @@ static void add_sources(Arena *arena, Arena *scratch, Census *census, const Repo
     }
 }
 
-static void add_host(Arena *arena, Arena *scratch, Census *census, const Host *host,
-                     const Policy *policy)
+static void add_devices(Arena *arena, Arena *scratch, Census *census, const Host *host,
+                        const Policy *policy)
 {
     const Report *report = host_unpack(scratch, host);
     Listings listings = policy_listings(scratch, policy, report, NULL),
@@ -162,13 +165,20 @@ static void add_host(Arena *arena, Arena *scratch, Census *census, const Host *h
         add_model_devices(arena, census, report, devices, policy);
     FOR_EACH (const Listing, listing, physical)
         add_device(arena, census, host, listing);
-    add_sources(arena, scratch, census, report, &listings);
-    card_layouts_add(&census->layouts, scratch, report);
-    software_census_add(&census->software, scratch, report);
-    card_usage_add(&census->cards, scratch, report, &listings);
-    coverage_add_host(arena, scratch, &census->coverage, host->name, report, &listings);
     census->devices += physical.count;
     census->hosts_with_devices += physical.count > 0;
+}
+
+static void add_machine(Arena *arena, Arena *scratch, Census *census, const Host *host,
+                        const Policy *policy)
+{
+    const Report *report = host_unpack(scratch, host);
+    Listings listings = policy_listings(scratch, policy, report, NULL);
+    add_sources(arena, scratch, census, report, &listings);
+    card_layouts_add(arena, scratch, &census->layouts, report);
+    software_census_add(arena, scratch, &census->software, report);
+    card_usage_add(arena, scratch, &census->cards, report, &listings);
+    coverage_add_host(arena, scratch, &census->coverage, host->name, report, &listings);
 }
 
 static int commonest_version_first(const void *left, const void *right)
@@ -186,7 +196,7 @@ static int commonest_model_first(const void *left, const void *right)
                             str_compare(a->name, b->name), str_compare(a->platform, b->platform));
 }
 
-static void finish_census(Arena *arena, Census *census, const Policy *policy)
+static void finish_devices(Arena *arena, Census *census, const Policy *policy)
 {
     Map by_name = {0};
     VECTOR_SORT(census->models, commonest_model_first);
@@ -207,24 +217,55 @@ static void finish_census(Arena *arena, Census *census, const Policy *policy)
             map_put(arena, &by_name, number_key(model->name_key), model);
         model->commonest_of_name = map_get(&by_name, number_key(model->name_key));
     }
-    software_census_finish(&census->software);
+}
+
+static void finish_machines(Arena *arena, Census *census, const Policy *policy)
+{
+    (void)policy;
+    software_census_finish(arena, &census->software);
     card_layouts_finish(&census->layouts);
     coverage_finish(arena, &census->coverage);
 }
 
-Census census_of(Arena *arena, const Hosts *hosts, bool is_homogeneous, const Policy *policy)
+/* The two surveys fill different members of the census, so they can run at once. */
+static const struct {
+    void (*add)(Arena *arena, Arena *scratch, Census *census, const Host *host,
+                const Policy *policy);
+    void (*finish)(Arena *arena, Census *census, const Policy *policy);
+} surveys[] = {{add_devices, finish_devices}, {add_machine, finish_machines}};
+
+typedef struct {
+    Census census;
+    const Hosts *hosts;
+    const Policy *policy;
+    Arena arenas[COUNT_OF(surveys)];
+    atomic_size_t next_survey;
+} CensusJob;
+
+static void *run_surveys(void *shared)
 {
-    Census census = {.hosts = hosts->count,
-                     .is_homogeneous = is_homogeneous,
-                     .cards = {.arena = arena},
-                     .software = {.arena = arena},
-                     .layouts = {.arena = arena, .is_homogeneous = is_homogeneous}};
+    CensusJob *job = shared;
     Arena scratch = {0};
-    for (size_t i = 0; i < hosts->count; i++) {
-        add_host(arena, &scratch, &census, hosts->items[i], policy);
-        arena_reset(&scratch);
+    for (size_t i; (i = job->next_survey++) < COUNT_OF(surveys);) {
+        FOR_EACH (const Host *const, host, *job->hosts) {
+            surveys[i].add(&job->arenas[i], &scratch, &job->census, *host, job->policy);
+            arena_reset(&scratch);
+        }
+        surveys[i].finish(&job->arenas[i], &job->census, job->policy);
     }
     arena_free(&scratch);
-    finish_census(arena, &census, policy);
-    return census;
+    return NULL;
+}
+
+Census census_of(Arena *arena, const Hosts *hosts, bool is_homogeneous, const Policy *policy)
+{
+    enum { HOSTS_WORTH_A_THREAD = 20 };
+    CensusJob job = {
+        {hosts->count, .is_homogeneous = is_homogeneous, .layouts.is_homogeneous = is_homogeneous},
+        hosts,
+        .policy = policy};
+    run_in_threads(hosts->count < HOSTS_WORTH_A_THREAD ? 1 : COUNT_OF(surveys), run_surveys, &job);
+    for (size_t i = 0; i < COUNT_OF(surveys); i++)
+        arena_adopt(arena, &job.arenas[i]);
+    return job.census;
 }

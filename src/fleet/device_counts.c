@@ -151,9 +151,9 @@ static int largest_first(const void *left, const void *right)
     return ORDER_OF((*(const Value *const *)right)->number, (*(const Value *const *)left)->number);
 }
 
-static void add_layout(CardLayouts *layouts, Arena *scratch, const Report *report, uint64_t model)
+static void add_layout(Arena *arena, Arena *scratch, CardLayouts *layouts, const Report *report,
+                       uint64_t model)
 {
-    Arena *arena = layouts->arena;
     size_t cards = count_of_model(report, model);
     CardLayout *layout =
         map_get_or_add(arena, &layouts->by_key, (Key){.numbers = {model, cards}}, sizeof *layout);
@@ -181,12 +181,12 @@ static void add_layout(CardLayouts *layouts, Arena *scratch, const Report *repor
         cards);
 }
 
-void card_layouts_add(CardLayouts *layouts, Arena *scratch, const Report *report)
+void card_layouts_add(Arena *arena, Arena *scratch, CardLayouts *layouts, const Report *report)
 {
     Map seen = {0};
     FOR_EACH (const Card, card, report->cards)
         if (map_mark(scratch, &seen, number_key(card_model_key(card))))
-            add_layout(layouts, scratch, report, card_model_key(card));
+            add_layout(arena, scratch, layouts, report, card_model_key(card));
 }
 
 void card_layouts_finish(CardLayouts *layouts)

@@ -89,14 +89,13 @@ const DeviceCount *device_counts_expected(const DeviceCounts *all, size_t device
 /* The usual number of cards of each model in a host, with their link widths and BAR sizes. */
 typedef struct CardLayout CardLayout;
 typedef struct {
-    Arena *arena;
     bool is_homogeneous; /* as in Census */
     VECTOR(CardLayout *) all;
     Map by_key, counts_by_model;
     Tally slots;
 } CardLayouts;
 
-void card_layouts_add(CardLayouts *layouts, Arena *scratch, const Report *report);
+void card_layouts_add(Arena *arena, Arena *scratch, CardLayouts *layouts, const Report *report);
 void card_layouts_finish(CardLayouts *layouts);
 
 /* Whether the host has fewer cards of this card's model than expected. */
@@ -110,7 +109,6 @@ void find_degraded_cards(Arena *arena, Findings *findings, const CardLayouts *la
 
 /* Which cards the fleet's drivers serve, and which cards are usually unlisted. */
 typedef struct {
-    Arena *arena;
     Map models, sources;
     Tally unlisted;
 } CardUsage;
@@ -119,7 +117,7 @@ typedef struct {
 enum { ANY_SOURCE = 0 };
 uint64_t platform_source_key(const char *name, const char *kind);
 
-void card_usage_add(CardUsage *usage, Arena *scratch, const Report *report,
+void card_usage_add(Arena *arena, Arena *scratch, CardUsage *usage, const Report *report,
                     const Listings *covered);
 
 typedef struct {
@@ -172,8 +170,7 @@ typedef struct {
 typedef struct {
     VECTOR(VersionGroup *) groups;
     Map by_versions;
-    Arena *arena;            /* this and the cache are set by rollout_finish */
-    Map *lost_devices_cache; /* caches rollout_lost_devices, which is called for each host */
+    Map lost_devices; /* the pairs of counts for which rollout_lost_devices is true */
     /* Two hosts run different drivers, and each has something that the other lacks. */
     bool has_too_few_peers;
 } Rollout;
@@ -242,14 +239,14 @@ const LimitBin *histogram_median(const LimitHistogram *limit); /* some device mu
 typedef struct SoftwareVersions SoftwareVersions;
 
 typedef struct {
-    Arena *arena;
     VECTOR(SoftwareVersions *) all, usual_settings;
     Map by_subject;
     size_t hosts_with_settings; /* whose reports record them */
 } SoftwareCensus;
 
-void software_census_add(SoftwareCensus *census, Arena *scratch, const Report *report);
-void software_census_finish(SoftwareCensus *census);
+void software_census_add(Arena *arena, Arena *scratch, SoftwareCensus *census,
+                         const Report *report);
+void software_census_finish(Arena *arena, SoftwareCensus *census);
 
 /* How the host differs from half of its peers, which are the old side. */
 HostChanges find_unusual_software(Arena *arena, const SoftwareCensus *census, const Report *report);

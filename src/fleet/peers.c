@@ -220,15 +220,22 @@ static void note_unknown_answers(PeerComparison *comparison, const Model *model,
         note_probes_not_run(comparison->arena, &comparison->findings, device);
 }
 
+static bool is_probe(const Property *property)
+{
+    return property->type == TYPE_PROBE;
+}
+
 /* A probe or a build that fails on most devices of a model is no drift, but is still reported. */
 static void note_shared_failures(PeerComparison *comparison, const Part *device,
                                  const Findings *reported)
 {
+    static _Thread_local PropertyList probes;
     Arena *arena = comparison->arena;
-    FOR_EACH_PROPERTY (property) {
-        PropertyId id = property_id(property);
-        if (property->type != TYPE_PROBE ||
-            answers_number(device->before, id, PROBE_SKIPPED) != PROBE_FAILED ||
+    property_list_fill(&probes, is_probe);
+    for (size_t i = 0; i < probes.count; i++) {
+        PropertyId id = probes.ids[i];
+        const Property *property = &property_table[id];
+        if (answers_number(device->before, id, PROBE_SKIPPED) != PROBE_FAILED ||
             answers_number(device->after, id, PROBE_SKIPPED) != PROBE_FAILED)
             continue;
         Finding *finding = add_failed_probe(arena, &comparison->findings, device, property);

@@ -205,14 +205,65 @@ static void compare_kernels(Arena *arena, const Model *model, const Release *dri
             find_gains(arena, model, &kernels.items[i], &peers, "kernel", policy);
 }
 
+static int compare_versions(const char *left, const char *right)
+{
+    DottedNumber a = {0}, b = {0};
+    return left && right && dotted_find(left, &a) && dotted_find(right, &b)
+               ? dotted_compare(&a, &b, MAX_DOTTED_PARTS)
+               : 0;
+}
+
+static bool is_newer(const VersionGroup *group, const VersionGroup *other)
+{
+    int by_driver = compare_versions(group->driver, other->driver);
+    return (by_driver ? by_driver : compare_versions(group->kernel, other->kernel)) > 0;
+}
+
+static size_t hosts_with(const VersionGroup *group, size_t devices)
+{
+    const DeviceCount *count = device_counts_find(&group->device_counts, devices);
+    return count ? count->hosts : 0;
+}
+
+static bool are_fewer_on_newer(const Rollout *rollout, size_t full, size_t fewer)
+{
+    VersionGroup *const *newest_full = NULL;
+    FOR_EACH (VersionGroup *const, group, rollout->groups)
+        if (hosts_with(*group, full) && (!newest_full || is_newer(*group, *newest_full)))
+            newest_full = group;
+    if (!newest_full)
+        return false;
+    size_t all = 0, on_newer = 0;
+    FOR_EACH (VersionGroup *const, group, rollout->groups) {
+        all += hosts_with(*group, fewer);
+        if (is_newer(*group, *newest_full))
+            on_newer += hosts_with(*group, fewer);
+    }
+    return on_newer && quorum_reached(THREE_QUARTERS, on_newer, all);
+}
+
+static void find_lost_devices(Arena *arena, Model *model)
+{
+    FOR_EACH (const DeviceCount, full, model->device_counts.counts)
+        FOR_EACH (const DeviceCount, fewer, model->device_counts.counts)
+            if (fewer->devices < full->devices &&
+                are_fewer_on_newer(&model->rollout, full->devices, fewer->devices))
+                map_mark(arena, &model->rollout.lost_devices,
+                         (Key){.numbers = {full->devices, fewer->devices}});
+}
+
+bool rollout_lost_devices(const Rollout *rollout, size_t full, size_t fewer)
+{
+    return map_get(&rollout->lost_devices, (Key){.numbers = {full, fewer}});
+}
+
 void rollout_finish(Arena *arena, Model *model, const Policy *policy)
 {
     Rollout *rollout = &model->rollout;
     Releases drivers = {0};
     Map positions = {0};
     bool is_cpu = str_equal(model->kind, "cpu"), has_gain = false, shares_version = false;
-    rollout->arena = arena;
-    rollout->lost_devices_cache = ARENA_NEW(arena, Map);
+    find_lost_devices(arena, model);
     FOR_EACH (VersionGroup *const, group, rollout->groups)
         add_to_release(arena, &drivers, &positions, (*group)->driver, *group);
     bool has_loss = find_losses(arena, &drivers, is_cpu, policy);
@@ -300,52 +351,4 @@ Findings rollout_compare(Arena *arena, const Model *model, const Report *report,
     if (newer)
         add_not_yet_upgraded(arena, &all, listing, awaited, newer);
     return all;
-}
-
-static int compare_versions(const char *left, const char *right)
-{
-    DottedNumber a = {0}, b = {0};
-    return left && right && dotted_find(left, &a) && dotted_find(right, &b)
-               ? dotted_compare(&a, &b, MAX_DOTTED_PARTS)
-               : 0;
-}
-
-static bool is_newer(const VersionGroup *group, const VersionGroup *other)
-{
-    int by_driver = compare_versions(group->driver, other->driver);
-    return (by_driver ? by_driver : compare_versions(group->kernel, other->kernel)) > 0;
-}
-
-static size_t hosts_with(const VersionGroup *group, size_t devices)
-{
-    const DeviceCount *count = device_counts_find(&group->device_counts, devices);
-    return count ? count->hosts : 0;
-}
-
-static bool are_fewer_on_newer(const Rollout *rollout, size_t full, size_t fewer)
-{
-    VersionGroup *const *newest_full = NULL;
-    FOR_EACH (VersionGroup *const, group, rollout->groups)
-        if (hosts_with(*group, full) && (!newest_full || is_newer(*group, *newest_full)))
-            newest_full = group;
-    if (!newest_full)
-        return false;
-    size_t all = 0, on_newer = 0;
-    FOR_EACH (VersionGroup *const, group, rollout->groups) {
-        all += hosts_with(*group, fewer);
-        if (is_newer(*group, *newest_full))
-            on_newer += hosts_with(*group, fewer);
-    }
-    return on_newer && quorum_reached(THREE_QUARTERS, on_newer, all);
-}
-
-bool rollout_lost_devices(const Rollout *rollout, size_t full, size_t fewer)
-{
-    Key key = {.numbers = {full, fewer}};
-    bool *is_lost = map_get(rollout->lost_devices_cache, key);
-    if (!is_lost) {
-        is_lost = map_get_or_add(rollout->arena, rollout->lost_devices_cache, key, sizeof *is_lost);
-        *is_lost = are_fewer_on_newer(rollout, full, fewer);
-    }
-    return *is_lost;
 }

@@ -70,9 +70,8 @@ static Key subject_key(const Software *software, uint64_t driver_versions)
     return (Key){.numbers = {software->subject, software->comes_with_driver ? driver_versions : 0}};
 }
 
-static void add_vote(SoftwareCensus *census, Key key, const Software *software)
+static void add_vote(Arena *arena, SoftwareCensus *census, Key key, const Software *software)
 {
-    Arena *arena = census->arena;
     SoftwareVersions *all = map_get_or_add(arena, &census->by_subject, key, sizeof *all);
     if (all->voters++ == 0) {
         all->setting = software->is_setting ? arena_string(arena, software->name) : NULL;
@@ -82,19 +81,19 @@ static void add_vote(SoftwareCensus *census, Key key, const Software *software)
         strings_add(arena, &all->versions, arena_string(arena, software->version));
 }
 
-void software_census_add(SoftwareCensus *census, Arena *scratch, const Report *report)
+void software_census_add(Arena *arena, Arena *scratch, SoftwareCensus *census, const Report *report)
 {
     SoftwareList list = software_of(scratch, report);
     uint64_t driver_versions = driver_versions_key(report);
     FOR_EACH (const Software, software, list) {
-        add_vote(census, subject_key(software, 0), software);
+        add_vote(arena, census, subject_key(software, 0), software);
         if (software->comes_with_driver && driver_versions)
-            add_vote(census, subject_key(software, driver_versions), software);
+            add_vote(arena, census, subject_key(software, driver_versions), software);
     }
     census->hosts_with_settings += records_settings(report);
 }
 
-void software_census_finish(SoftwareCensus *census)
+void software_census_finish(Arena *arena, SoftwareCensus *census)
 {
     FOR_EACH (SoftwareVersions *const, each, census->all) {
         SoftwareVersions *all = *each;
@@ -102,9 +101,9 @@ void software_census_finish(SoftwareCensus *census)
         VECTOR_FILTER(const char *, version, all->versions,
                       tally_reaches(&all->votes, text_key(*version), AT_LEAST_HALF, voters));
         if (all->setting && all->versions.count)
-            *VECTOR_PUSH(census->arena, census->usual_settings) = all;
+            *VECTOR_PUSH(arena, census->usual_settings) = all;
         if (quorum_reached(AT_LEAST_HALF, voters - all->voters, voters))
-            strings_add(census->arena, &all->versions, NULL);
+            strings_add(arena, &all->versions, NULL);
     }
 }
 

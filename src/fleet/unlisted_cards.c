@@ -15,9 +15,9 @@ typedef struct {
     bool is_listed, is_covered; /* on any host */
 } CardModel;
 
-static CardModel *card_model_of(CardUsage *usage, const Card *card)
+static CardModel *card_model_of(Arena *arena, CardUsage *usage, const Card *card)
 {
-    return map_get_or_add(usage->arena, &usage->models, number_key(card_model_key(card)),
+    return map_get_or_add(arena, &usage->models, number_key(card_model_key(card)),
                           sizeof(CardModel));
 }
 
@@ -26,9 +26,8 @@ uint64_t platform_source_key(const char *name, const char *kind)
     return hash_string(hash_string(1, name), kind);
 }
 
-static void add_source(CardUsage *usage, uint64_t key, const Listing *listing)
+static void add_source(Arena *arena, CardUsage *usage, uint64_t key, const Listing *listing)
 {
-    Arena *arena = usage->arena;
     DeviceSource *source = map_get_or_add(arena, &usage->sources, number_key(key), sizeof *source);
     uint64_t vendor = device_card_vendor(listing->device);
     if (!source->example.device || (vendor && !source->vendors.count)) {
@@ -45,25 +44,25 @@ static void add_source(CardUsage *usage, uint64_t key, const Listing *listing)
         map_mark(arena, &source->card_models, number_key(card_model_key(listing->device->card)));
 }
 
-static void mark_listed_cards(CardUsage *usage, const Report *report)
+static void mark_listed_cards(Arena *arena, CardUsage *usage, const Report *report)
 {
     FOR_EACH (const Platform, platform, report->platforms)
         FOR_EACH (const Device, device, platform->devices)
             if (device->card)
-                card_model_of(usage, device->card)->is_listed = true;
+                card_model_of(arena, usage, device->card)->is_listed = true;
 }
 
-static void add_listing(CardUsage *usage, const Listing *listing)
+static void add_listing(Arena *arena, CardUsage *usage, const Listing *listing)
 {
     if (listing->device->card)
-        card_model_of(usage, listing->device->card)->is_covered = true;
-    add_source(usage, ANY_SOURCE, listing);
-    add_source(usage, listing_model_key(listing), listing);
-    add_source(usage,
+        card_model_of(arena, usage, listing->device->card)->is_covered = true;
+    add_source(arena, usage, ANY_SOURCE, listing);
+    add_source(arena, usage, listing_model_key(listing), listing);
+    add_source(arena, usage,
                platform_source_key(platform_name(listing->platform), device_kind(listing->device)),
                listing);
     if (listing->platform->driver)
-        add_source(usage, driver_family(listing->platform->driver), listing);
+        add_source(arena, usage, driver_family(listing->platform->driver), listing);
 }
 
 /* A host's second unlisted card of a model is counted apart from its first. */
@@ -84,20 +83,21 @@ static UnlistedCards diagnose_unlisted_cards(Arena *arena, const Report *report)
     return unlisted;
 }
 
-void card_usage_add(CardUsage *usage, Arena *scratch, const Report *report, const Listings *covered)
+void card_usage_add(Arena *arena, Arena *scratch, CardUsage *usage, const Report *report,
+                    const Listings *covered)
 {
     Map models = {0};
     Tally seen = {0};
     FOR_EACH (const Card, card, report->cards)
         if (map_mark(scratch, &models, number_key(card_model_key(card))))
-            card_model_of(usage, card)->hosts++;
-    mark_listed_cards(usage, report);
+            card_model_of(arena, usage, card)->hosts++;
+    mark_listed_cards(arena, usage, report);
     FOR_EACH (const Listing, listing, *covered)
-        add_listing(usage, listing);
+        add_listing(arena, usage, listing);
     UnlistedCards unlisted = diagnose_unlisted_cards(scratch, report);
     FOR_EACH (const UnlistedCard, each, unlisted)
         if (each->finding.severity != SEVERITY_REGRESSION)
-            tally_add(usage->arena, &usage->unlisted, unlisted_key(scratch, &seen, each->card), 1);
+            tally_add(arena, &usage->unlisted, unlisted_key(scratch, &seen, each->card), 1);
 }
 
 /* Returns NULL if no host has a device from this source. */

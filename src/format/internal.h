@@ -30,19 +30,22 @@ Node *shape_other_members(const Node *map, const char *const *known);
 const Value *value_read_error(Arena *arena, const Node *node, Error *error);
 
 /* A member in the cache, with room for the value that report_read makes of it. */
-typedef struct {
+typedef struct CachedMember CachedMember;
+struct CachedMember {
     const Node *node;
-    uint32_t context; /* encodes the scope, section and format for which `value` was read */
+    CachedMember *next; /* the one that came after it last time, or NULL */
+    uint32_t context;   /* encodes the scope, section and format for which `value` was read */
     const Property *property;
     const Value *value; /* in the node's arena, or NULL */
-} CachedMember;
+};
 
 /* Makes the tree that json_read makes with KEYS_UNIQUE, but without meaningful places. Part of it
  * belongs to the cache, and is valid until the next call. Returns NULL if the text is invalid or
  * unusual in any way; json_read must then be used. */
 const Node *json_cache_read(JsonCache *cache, Arena *arena, const char *text);
 
-/* Returns NULL unless this member of such a tree came from the cache, which may be NULL too. */
-CachedMember *json_cache_find(const JsonCache *cache, const Node *member);
+/* Returns NULL unless this member of such a tree came from the cache, which may be NULL too.
+ * `previous` is the result for the member before it, and saves most searches. */
+CachedMember *json_cache_find(const JsonCache *cache, const Node *member, CachedMember *previous);
 
 #endif

@@ -17,6 +17,7 @@ enum {
     MAX_CACHE_BYTES = 2 << 20, /* then it is emptied, since each host adds its own UUIDs */
     MAX_TEXT_BYTES = 1 << 20,  /* too short to exceed MAX_DOCUMENT_VALUES */
     MAX_SPELLINGS_TRIED = 16,
+    MAX_MISSES = 256, /* then a key is taken to have a new value on each device, as a UUID has */
     HALF_NESTING = MAX_NESTING / 2, /* the outline and a member may each use half */
 };
 
@@ -30,28 +31,44 @@ struct Spelling {
     CachedMember member;
 };
 
-typedef struct {
+typedef struct MemberKey MemberKey;
+struct MemberKey {
     Spelling *spellings; /* the one used last comes first */
+    MemberKey *next;     /* the key that came after it last time, which most likely does again */
     size_t last_section;
-} MemberKey;
+    size_t misses; /* members in a row that had none of its spellings */
+};
 
 typedef struct {
     JsonCache *cache;
     Arena *arena;
     const char *at, *end;
+    MemberKey *last_key;
     Node *sections; /* a list of those that were extracted and are not yet restored */
 } Splitter;
 
-/* Finds the spelling that is next in the text, and unlinks it so that it can go to the front. */
-static Spelling *find_spelling(const Splitter *splitter, MemberKey *key)
+/* Whether the key's spellings are worth keeping and searching. One that was given up is tried again
+ * now and then, since the next hosts may be of another kind. */
+static bool is_worth_caching(const MemberKey *key)
+{
+    return key->misses < MAX_MISSES || key->misses % MAX_MISSES < MAX_SPELLINGS_TRIED;
+}
+
+/* Finds the spelling that is next in the text, and moves it to the front. */
+static const Node *take_spelling(Splitter *splitter, MemberKey *key)
 {
     Spelling **link = &key->spellings;
-    for (size_t tried = 0; *link && tried < MAX_SPELLINGS_TRIED; tried++, link = &(*link)->next) {
+    size_t limit = is_worth_caching(key) ? MAX_SPELLINGS_TRIED : 0;
+    for (size_t tried = 0; *link && tried < limit; tried++, link = &(*link)->next) {
         Spelling *spelling = *link;
         if (spelling->length <= (size_t)(splitter->end - splitter->at) &&
             memcmp(spelling->text, splitter->at, spelling->length) == 0) {
             *link = spelling->next;
-            return spelling;
+            spelling->next = key->spellings;
+            key->spellings = spelling;
+            key->misses = 0;
+            splitter->at += spelling->length;
+            return spelling->member.node;
         }
     }
     return NULL;
@@ -70,12 +87,27 @@ static size_t measure_member(const char *text)
     return 0;
 }
 
-static Spelling *add_spelling(const Splitter *splitter, uint64_t key_hash)
+static const Node *add_spelling(JsonCache *cache, MemberKey *key, const char *text, size_t length,
+                                const Node *parsed)
 {
-    size_t length = measure_member(splitter->at);
+    Arena *kept = &cache->arena;
+    Node *node = node_copy(kept, parsed);
+    node->key = arena_string(kept, parsed->key);
+    Spelling *spelling = ARENA_NEW(kept, Spelling);
+    *spelling =
+        (Spelling){key->spellings, arena_copy(kept, text, length), length, .member.node = node};
+    key->spellings = spelling;
+    map_put(kept, &cache->members, pointer_key(node->key), &spelling->member);
+    return node;
+}
+
+static const Node *parse_member(Splitter *splitter, MemberKey *key, uint64_t key_hash)
+{
+    const char *text = splitter->at;
+    size_t length = measure_member(text);
     if (length == 0)
         return NULL;
-    char *alone = arena_substring(splitter->arena, splitter->at - 1, length + 1);
+    char *alone = arena_substring(splitter->arena, text - 1, length + 1);
     alone[0] = '{';
     alone[length] = '}';
     Error ignored;
@@ -83,36 +115,41 @@ static Spelling *add_spelling(const Splitter *splitter, uint64_t key_hash)
     /* A key with an escape is not cached, since it could be a duplicate of another key. */
     if (!parsed || hash_string(0, parsed->key) != key_hash)
         return NULL;
+    splitter->at += length;
+    key->misses++;
+    return is_worth_caching(key) ? add_spelling(splitter->cache, key, text, length, parsed)
+                                 : parsed;
+}
 
-    Arena *kept = &splitter->cache->arena;
-    Node *node = node_copy(kept, parsed);
-    node->key = arena_string(kept, parsed->key);
-    Spelling *spelling = ARENA_NEW(kept, Spelling);
-    *spelling = (Spelling){
-        .text = arena_copy(kept, splitter->at, length), .length = length, .member.node = node};
-    map_put(kept, &splitter->cache->members, pointer_key(node->key), &spelling->member);
-    return spelling;
+/* Reads a member that has no spelling of the expected key, and gives its real key. */
+static const Node *take_unexpected(Splitter *splitter, MemberKey **key)
+{
+    JsonCache *cache = splitter->cache;
+    const MemberKey *tried = *key;
+    const char *opening = strchr(splitter->at, '"');
+    const char *closing = opening ? strchr(opening + 1, '"') : NULL;
+    if (!closing)
+        return NULL;
+    /* A hash saves copying the key, and a collision is harmless since spellings are compared. */
+    uint64_t key_hash = hash_bytes(0, opening + 1, (size_t)(closing - opening - 1));
+    *key = map_get_or_add(&cache->arena, &cache->keys, number_key(key_hash), sizeof **key);
+    const Node *member = *key == tried ? NULL : take_spelling(splitter, *key);
+    return member ? member : parse_member(splitter, *key, key_hash);
 }
 
 static bool extract_member(Splitter *splitter, Node *section)
 {
-    JsonCache *cache = splitter->cache;
-    const char *opening = strchr(splitter->at, '"');
-    const char *closing = opening ? strchr(opening + 1, '"') : NULL;
-    if (!closing)
+    MemberKey *key = splitter->last_key->next;
+    const Node *member = key ? take_spelling(splitter, key) : NULL;
+    if (!member)
+        member = take_unexpected(splitter, &key);
+    /* A key that is repeated in its section is an error. */
+    if (!member || key->last_section == splitter->cache->sections)
         return false;
-    /* A hash saves copying the key, and a collision is harmless since spellings are compared. */
-    uint64_t key_hash = hash_bytes(0, opening + 1, (size_t)(closing - opening - 1));
-    MemberKey *key = map_get_or_add(&cache->arena, &cache->keys, number_key(key_hash), sizeof *key);
-    if (key->last_section == cache->sections) /* the key is repeated, which is an error */
-        return false;
-    Spelling *spelling = find_spelling(splitter, key);
-    if (!spelling && !(spelling = add_spelling(splitter, key_hash)))
-        return false;
-    spelling->next = key->spellings;
-    *key = (MemberKey){spelling, cache->sections};
-    node_add_copy(section, spelling->member.node->key, spelling->member.node);
-    splitter->at += spelling->length;
+    key->last_section = splitter->cache->sections;
+    splitter->last_key->next = key;
+    splitter->last_key = key;
+    node_add_copy(section, member->key, member);
     return true;
 }
 
@@ -190,7 +227,8 @@ const Node *json_cache_read(JsonCache *cache, Arena *arena, const char *text)
         arena_reset(&cache->arena);
         *cache = (JsonCache){.arena = cache->arena};
     }
-    Splitter splitter = {cache, arena, text, text + length, node_new(arena, NODE_LIST)};
+    Splitter splitter = {cache,         arena,           text,
+                         text + length, &(MemberKey){0}, node_new(arena, NODE_LIST)};
     Text outline = {0};
     Error ignored;
     Node *root = extract_sections(&splitter, &outline)
@@ -203,9 +241,14 @@ const Node *json_cache_read(JsonCache *cache, Arena *arena, const char *text)
 }
 
 /* Copies of a node share the pointer to its key, which therefore identifies the original. */
-CachedMember *json_cache_find(const JsonCache *cache, const Node *member)
+CachedMember *json_cache_find(const JsonCache *cache, const Node *member, CachedMember *previous)
 {
-    return cache ? map_get(&cache->members, pointer_key(member->key)) : NULL;
+    if (previous && previous->next && previous->next->node->key == member->key)
+        return previous->next;
+    CachedMember *found = cache ? map_get(&cache->members, pointer_key(member->key)) : NULL;
+    if (previous)
+        previous->next = found;
+    return found;
 }
 
 void json_cache_free(JsonCache *cache)

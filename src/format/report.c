@@ -60,13 +60,13 @@ static bool read_section(Reader *reader, const Node *section, Scope scope, Answe
     bool is_error = str_equal(section->key, "errors");
     /* A cached value can be reused only in the same scope, section and format. */
     uint32_t context = scope * 4 + is_error * 2U + is_format_1_0(reader->report);
+    CachedMember *found = NULL;
     FOR_EACH_CHILD (member, section) {
-        CachedMember uncached = {.node = member}, *cached = json_cache_find(reader->cache, member);
-        if (!cached)
-            cached = &uncached;
+        found = json_cache_find(reader->cache, member, found);
+        CachedMember *cached = found ? found : &(CachedMember){.node = member};
         if (!cached->value || cached->context != context)
-            *cached =
-                (CachedMember){cached->node, context, property_by_key(scope, member->key), NULL};
+            *cached = (CachedMember){cached->node, cached->next, context,
+                                     property_by_key(scope, member->key), NULL};
         if (!cached->property) {
             *extra = *extra ? *extra : node_new(reader->arena, NODE_MAP);
             node_add_copy(*extra, member->key, member);

@@ -6,24 +6,6 @@
 #include "model/answers.h"
 #include "os/text.h"
 
-const Value *answers_value(const Answers *answers, PropertyId id)
-{
-    const Value *value = answers->of[id];
-    return value && !value->is_error ? value : NULL;
-}
-
-const char *answers_text(const Answers *answers, PropertyId id)
-{
-    const Value *value = answers_value(answers, id);
-    return value ? value->text : NULL;
-}
-
-uint64_t answers_number(const Answers *answers, PropertyId id, uint64_t fallback)
-{
-    const Value *value = answers_value(answers, id);
-    return value ? value->number : fallback;
-}
-
 Tristate answers_list_has(const Answers *answers, PropertyId list, const char *name)
 {
     const Value *names = answers_value(answers, list);

@@ -29,9 +29,24 @@ State answers_state(const Answers *answers, const Property *property);
 Tristate answers_support(const Answers *answers, const Property *property);
 
 /* NULL for an error too, so that an error is never mistaken for a value. */
-const Value *answers_value(const Answers *answers, PropertyId id);
-const char *answers_text(const Answers *answers, PropertyId id);
-uint64_t answers_number(const Answers *answers, PropertyId id, uint64_t fallback);
+static inline const Value *answers_value(const Answers *answers, PropertyId id)
+{
+    const Value *value = answers->of[id];
+    return value && !value->is_error ? value : NULL;
+}
+
+static inline const char *answers_text(const Answers *answers, PropertyId id)
+{
+    const Value *value = answers_value(answers, id);
+    return value ? value->text : NULL;
+}
+
+static inline uint64_t answers_number(const Answers *answers, PropertyId id, uint64_t fallback)
+{
+    const Value *value = answers_value(answers, id);
+    return value ? value->number : fallback;
+}
+
 const Builds *answers_builds(const Answers *answers); /* empty where there are none */
 
 /* Whether a list of names, such as the extensions, holds this one. */

@@ -77,7 +77,7 @@ typedef struct {
     DeviceModel model;
     const char *address, *unique_id; /* each is NULL unless it identifies the physical device */
     bool lacks_domain;               /* the driver gave no PCI domain, so the address has 0000 */
-    uint64_t fingerprint;
+    uint64_t match_key; /* its fingerprint, if other platforms have devices too; else 0 */
     /* These two are set by listings_match_devices. */
     size_t physical;              /* the number of the physical device, from 0 in each report */
     uint64_t platform_device_key; /* a hash of that number and the platform's name */

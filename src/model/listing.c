@@ -34,8 +34,7 @@ static Listing make_listing(Arena *arena, const Platform *platform, const Device
                        .device = device,
                        .model = device_model(arena, device),
                        .address = null_if_zeros(answers_text(answers, DEVICE_pci_bus_info_khr)),
-                       .unique_id = device_uuid(device),
-                       .fingerprint = device_fingerprint(device)};
+                       .unique_id = device_uuid(device)};
     PciAddress encoded;
     if (uuid_encodes_address(listing.unique_id, &encoded)) {
         listing.unique_id = NULL;
@@ -97,7 +96,7 @@ static bool same_unique_id(const Listing *a, const Listing *b)
 
 static bool same_fingerprint(const Listing *a, const Listing *b)
 {
-    return a->fingerprint == b->fingerprint;
+    return a->match_key == b->match_key;
 }
 
 /* One driver's device name can be another driver's board name. */
@@ -212,6 +211,9 @@ Listings report_all_listings(Arena *arena, const Report *report)
         FOR_EACH (const Device, device, platform->devices)
             all.items[all.count++] = make_listing(arena, platform, device);
         drop_ambiguous_addresses(arena, report, own);
+        /* Fingerprints take long to make, and only tell the listings of several platforms apart. */
+        FOR_EACH (Listing, listing, own)
+            listing->match_key = own.count < count ? device_fingerprint(listing->device) : 0;
     }
     listings_match_devices(arena, &all);
     return all;
@@ -224,7 +226,7 @@ Listings report_listings(Arena *arena, const Report *report)
     size_t kept = 0;
     FOR_EACH (const Listing, listing, all)
         if (map_mark(arena, &seen,
-                     (Key){.numbers = {listing->platform_device_key, listing->fingerprint}}))
+                     (Key){.numbers = {listing->platform_device_key, listing->match_key}}))
             all.items[kept++] = *listing;
     all.count = kept;
     return all;

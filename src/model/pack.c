@@ -43,32 +43,29 @@ struct PackedReport {
     size_t driver_count, platform_count, card_count;
 };
 
-typedef struct {
-    PropertyId ids[PROPERTY_COUNT];
-    size_t count;
-} IdList;
-
-static const IdList *individual_properties(void)
+static bool is_individual_answer(const Property *property)
 {
-    static _Thread_local IdList list;
-    if (list.count == 0)
-        FOR_EACH_PROPERTY (property)
-            if (property_is_of_device(property) && property_is_individual(property))
-                list.ids[list.count++] = property_id(property);
-    return &list;
+    return property_is_of_device(property) && property_is_individual(property);
+}
+
+static const PropertyList *individual_properties(void)
+{
+    static _Thread_local PropertyList list;
+    return property_list_fill(&list, is_individual_answer);
 }
 
 /* The facts unique to one card. Others, such as PCI ids and the NUMA node, are shared by many. */
-static const IdList *individual_card_facts(void)
+static bool is_individual_fact(const Property *property)
 {
-    static _Thread_local IdList list;
-    if (list.count == 0)
-        FOR_EACH_PROPERTY (property)
-            if (property->scope == SCOPE_CARD &&
-                (property->is_private || property->judgement == JUDGE_VOLATILE ||
-                 property_id(property) == CARD_uuid || property_id(property) == CARD_address))
-                list.ids[list.count++] = property_id(property);
-    return &list;
+    return property->scope == SCOPE_CARD &&
+           (property->is_private || property->judgement == JUDGE_VOLATILE ||
+            property_id(property) == CARD_uuid || property_id(property) == CARD_address);
+}
+
+static const PropertyList *individual_card_facts(void)
+{
+    static _Thread_local PropertyList list;
+    return property_list_fill(&list, is_individual_fact);
 }
 
 static const char *intern_string(Pool *pool, const char *text)
@@ -89,15 +86,20 @@ static Strings intern_strings(Pool *pool, const Strings *strings)
 
 static const Value *intern_value(Pool *pool, const Value *value)
 {
-    if (!value)
-        return NULL;
-
     const Value *stored = map_get(&pool->values, number_key(value->hash));
     if (!stored) {
         stored = value_copy(pool->arena, value);
         map_put(pool->arena, &pool->values, number_key(value->hash), stored);
     }
     return stored;
+}
+
+static const Value *intern_answer(Pool *pool, const Answers *answers, PropertyId id)
+{
+    const Value *value = answers->of[id], **recent = &pool->recent.of[id];
+    if (value && (!*recent || (*recent)->hash != value->hash))
+        *recent = intern_value(pool, value);
+    return value ? *recent : NULL;
 }
 
 static Node *intern_node(Pool *pool, const Node *node)
@@ -112,9 +114,12 @@ static Node *intern_node(Pool *pool, const Node *node)
 
 static const Answers *intern_answers(Pool *pool, Answers *answers)
 {
-    for (size_t id = 0; id < PROPERTY_COUNT; id++)
-        answers->of[id] = intern_value(pool, answers->of[id]);
-    Key key = number_key(hash_bytes(0, answers, sizeof *answers));
+    uint64_t sum = 0;
+    for (size_t id = 0; id < PROPERTY_COUNT; id++) {
+        answers->of[id] = intern_answer(pool, answers, (PropertyId)id);
+        sum += answers->of[id] ? hash_mix(answers->of[id]->hash + id) : 0;
+    }
+    Key key = number_key(sum);
     if (!map_get(&pool->answers, key))
         map_put(pool->arena, &pool->answers, key,
                 arena_copy(pool->arena, answers, sizeof *answers));
@@ -122,17 +127,17 @@ static const Answers *intern_answers(Pool *pool, Answers *answers)
 }
 
 /* Moves the chosen values out of the answers, into an array of their own. */
-static const Value **extract_values(Pool *pool, Answers *answers, const IdList *chosen)
+static const Value **extract_values(Pool *pool, Answers *answers, const PropertyList *chosen)
 {
     const Value **values = ARENA_ARRAY(pool->arena, const Value *, chosen->count);
     for (size_t i = 0; i < chosen->count; i++) {
-        values[i] = intern_value(pool, answers->of[chosen->ids[i]]);
+        values[i] = intern_answer(pool, answers, chosen->ids[i]);
         answers->of[chosen->ids[i]] = NULL;
     }
     return values;
 }
 
-static void restore_values(Answers *answers, const Value **values, const IdList *chosen)
+static void restore_values(Answers *answers, const Value **values, const PropertyList *chosen)
 {
     for (size_t i = 0; i < chosen->count; i++)
         answers->of[chosen->ids[i]] = values[i];

@@ -221,15 +221,13 @@ bool property_is_integer_list(const Property *property)
            property->type == TYPE_FLAGS_LIST;
 }
 
-bool property_is_memory_size(const Property *property)
+const PropertyList *property_list_fill(PropertyList *list, bool (*chosen)(const Property *))
 {
-    return (property->unit == UNIT_CAPACITY && property->scope != SCOPE_CARD) ||
-           property->follows_memory;
-}
-
-bool property_is_comparable(const Property *property)
-{
-    return property->judgement != JUDGE_IDENTITY && property->judgement != JUDGE_VOLATILE;
+    if (list->count == 0)
+        FOR_EACH_PROPERTY (property)
+            if (chosen(property))
+                list->ids[list->count++] = property_id(property);
+    return list;
 }
 
 bool unit_is_fractional(Unit unit)

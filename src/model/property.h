@@ -268,12 +268,28 @@ bool property_lists_features(const Property *property);
 bool property_is_guarantee(const Property *property);
 
 /* Whether it describes the model and its driver, rather than one device or one moment. */
-bool property_is_comparable(const Property *property);
+static inline bool property_is_comparable(const Property *property)
+{
+    return property->judgement != JUDGE_IDENTITY && property->judgement != JUDGE_VOLATILE;
+}
 
 /* Memory sizes differ a little between identical devices, so they are compared with a tolerance. */
-bool property_is_memory_size(const Property *property);
+static inline bool property_is_memory_size(const Property *property)
+{
+    return (property->unit == UNIT_CAPACITY && property->scope != SCOPE_CARD) ||
+           property->follows_memory;
+}
 
 /* How far two values may differ and still count as equal, in percent of the larger. */
 uint32_t property_closeness(const Property *property);
+
+/* Some of the table's rows, for a loop that runs for every device of a fleet. */
+typedef struct {
+    PropertyId ids[PROPERTY_COUNT];
+    size_t count;
+} PropertyList;
+
+/* Fills the list unless it is filled already, and returns it. */
+const PropertyList *property_list_fill(PropertyList *list, bool (*chosen)(const Property *));
 
 #endif

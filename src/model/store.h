@@ -9,6 +9,7 @@
 typedef struct {
     Arena *arena;
     Map values, answers, strings, nodes, lists;
+    Answers recent; /* the last value of each property, which the next device mostly has too */
 } Pool;
 
 /* A report without its time and its host's name. */

@@ -6,6 +6,7 @@ typedef VECTOR(Vote) Votes;
 
 struct Ballot {
     Answers answers;
+    uint64_t shared_hash;
     size_t weight;
 };
 
@@ -37,24 +38,50 @@ static void add_size_vote(Arena *arena, Poll *poll, PropertyId id, const Value *
     *size = (SizeVote){id, {value, size->vote.weight + 1}};
 }
 
-uint64_t poll_add(Arena *arena, Poll *poll, const Device *device)
+/* A store gives equal values as the same pointer, so this is quicker than a hash. */
+static bool has_same_shared_values(const Answers *a, const Answers *b)
 {
+    for (size_t id = 0; id < PROPERTY_COUNT; id++)
+        if (a->of[id] != b->of[id] && !property_is_individual(&property_table[id]))
+            return false;
+    return true;
+}
+
+static Ballot *ballot_of(Arena *arena, Poll *poll, const Device *device)
+{
+    if (poll->ballots.count &&
+        has_same_shared_values(&poll->ballots.items[0]->answers, &device->answers))
+        return poll->ballots.items[0];
     uint64_t shared = device_shared_hash(device);
     Ballot *ballot =
         map_get_or_add(arena, &poll->ballots_by_hash, number_key(shared), sizeof *ballot);
-    if (ballot->weight++ == 0) {
-        ballot->answers = device->answers;
+    if (ballot->weight == 0) {
+        *ballot = (Ballot){device->answers, .shared_hash = shared};
         *VECTOR_PUSH(arena, poll->ballots) = ballot;
     }
+    return ballot;
+}
+
+static bool has_size_votes(const Property *property)
+{
+    return property_closeness(property) > 0;
+}
+
+uint64_t poll_add(Arena *arena, Poll *poll, const Device *device)
+{
+    static _Thread_local PropertyList sizes;
+    Ballot *ballot = ballot_of(arena, poll, device);
+    ballot->weight++;
     poll->voters++;
-    FOR_EACH_PROPERTY (property) {
-        const Value *value = device->answers.of[property_id(property)];
-        if (value && property_closeness(property)) {
-            add_size_vote(arena, poll, property_id(property), value);
-            poll->wrapping_voters += answers_is_wrapped(&device->answers, property);
+    property_list_fill(&sizes, has_size_votes);
+    for (size_t i = 0; i < sizes.count; i++) {
+        PropertyId id = sizes.ids[i];
+        if (device->answers.of[id]) {
+            add_size_vote(arena, poll, id, device->answers.of[id]);
+            poll->wrapping_voters += answers_is_wrapped(&device->answers, &property_table[id]);
         }
     }
-    return shared;
+    return ballot->shared_hash;
 }
 
 void poll_merge(Arena *arena, Poll *poll, const Poll *other)

@@ -46,7 +46,9 @@ def _template(model: str, rule: str) -> tuple[str, int]:
     return run("convert", "-", stdin=json.dumps(_plant(report, rule))).out, memory
 
 
-def generate(folder: Path, hosts: int, faults: int, seed: int = 1) -> dict[str, str]:
+def generate(
+    folder: Path, hosts: int, faults: int, seed: int = 1, day: str = "2026-12-01"
+) -> dict[str, str]:
     """Writes a report for each host, and returns the rule that each faulty one must show."""
     chance = random.Random(seed)
     names = [f"gpu-{number:06}" for number in range(hosts)]
@@ -55,7 +57,7 @@ def generate(folder: Path, hosts: int, faults: int, seed: int = 1) -> dict[str, 
     for number, name in enumerate(names):
         text, memory = templates[MODELS[number % 3 == 0], planted.get(name, "")]
         text = text.replace("@HOST@", name).replace("@DRIVER@", chance.choice(DRIVER_VERSIONS))
-        text = text.replace(f"{UUID_SERIAL:08x}", f"{number:08x}")
+        text = text.replace(f"{UUID_SERIAL:08x}", f"{number:08x}").replace("2026-12-01", day)
         for slot in range(GPUS):
             size = memory - chance.randrange(4096) * 4096
             marker = f'{MEMORY + slot}, "unit": "bytes", "gib": {round(MEMORY / 2**30, 6)}'
