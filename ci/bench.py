@@ -208,7 +208,8 @@ def unlike_hosts(factor: str, folder: Path, count: int) -> Arguments:
 def one_name(folder: Path, count: int) -> Arguments:
     """Machines that differ in key and card, and are all called localhost."""
     for night in (1, 2):
-        report = cards.with_cards(1, "localhost") | {"collected_at": f"2026-12-0{night}T00:00:00Z"}
+        report = cards.with_cards(1, "localhost")
+        report["collected_at"] = f"2026-12-0{night}T00:00:00Z"
         report["host"]["machine_key"] = "@N@-key"
         cards.facts(report)["serial"] = "S@N@"
         del cards.facts(report)["uuid"], properties(report)["uuid"]

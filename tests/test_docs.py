@@ -1,8 +1,9 @@
 """The manual tells the truth, and generated files are fresh.
 
 In the docs, a block marked `sh` is run, and one marked `console` is run and compared; there, a line
-of "..." stands for any lines, and the exit code must be that of the verdict shown. Blocks marked
-`bash` install things or need a server, and are not run.
+of "..." stands for any lines, an age in days for any age, and the exit code must be that of the
+verdict shown. Blocks marked `bash` install things, or need a server or today's reports, and are not
+run.
 """
 
 import os
@@ -51,7 +52,7 @@ def test_examples(tmp_path, page):
     save(tmp_path, no_access, "no-access.json")
     fleets.generate(tmp_path / "yesterday", hosts=12, faults=0)
     fleets.generate(tmp_path / "reports", hosts=12, faults=3)
-    nights.write_night(tmp_path / "tonight", hosts=25, night=9)
+    nights.write_nights(tmp_path / "nights", hosts=25, nights=10)
     for kind, block in BLOCK.findall(page.read_text()):
         if kind == "sh":
             done = shell(tmp_path, block)
@@ -64,6 +65,7 @@ def test_examples(tmp_path, page):
                 "(?:.*\n)*" if line == "..." else re.escape(line + "\n")
                 for line in shown.splitlines()
             )
+            pattern = re.sub(r"for\\ \d+\\ days", r"for \\d+ days", pattern)
             done = shell(tmp_path, command)
             assert re.fullmatch(pattern, done.stdout), done.stdout
             verdict = re.search(r"^(FAIL|INCOMPLETE):", shown, re.M)

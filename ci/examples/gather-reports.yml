@@ -1,5 +1,6 @@
 # Gathers a report from every host into one folder on the controller:
-#   ansible-playbook -i INVENTORY gather-reports.yml -e reports=/srv/reports
+#   ansible-playbook -i INVENTORY gather-reports.yml -e reports=/srv/nights/$(date +%F)
+# With a folder for each night, `clreport fleet /srv/nights --since 1d` says what broke.
 # The hosts need clreport. To join the reports with Ansible's or osquery's facts by machine_id,
 # add -e options=--machine-id, and keep the folder private.
 - name: Gather OpenCL reports

@@ -303,7 +303,8 @@ static void note_fleet_gaps(const Analysis *analysis, const Hosts *hosts)
     gaps_add_name_clashes(arena, gaps, hosts);
     if (fleet->reference != AGAINST_PAST)
         gaps_add_superseded(arena, gaps, hosts, "");
-    else if (fleet->period.dated && !fleet->period.undated && fleet->period.last < fleet->since)
+    else if (analysis->times.newest != INT64_MIN && analysis->times.newest < fleet->since &&
+             !fleet->period.undated)
         gaps_add(arena, gaps, GAP_NO_REPORT_SINCE, NULL);
     if (fleet->reference == AGAINST_BASELINE) {
         Hosts baseline =

@@ -47,7 +47,7 @@ static const char *describe_span(const Writer *writer, const Episode *episode)
         describe_moment(arena, writer->history, episode->host, episode_began(episode));
     if (episode->of_model)
         began =
-            arena_printf(arena, "%s (%zu of %zu %s%s)", began, episode->devices, episode->of_model,
+            arena_printf(arena, "%s, %zu of %zu %s%s", began, episode->devices, episode->of_model,
                          writer->event->finding.part->address ? "card" : "device",
                          str_plural(episode->of_model));
     if (end)

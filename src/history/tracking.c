@@ -360,6 +360,11 @@ static const Report *compare_with_known(Transition *step, const Report *known, G
     step->diff = diff_reports(arena, known, step->report, step->tracker->policy);
     LastKnown next = last_known_after(arena, step->tracker->arena, diff, step->tracker->policy);
     step->findings = diff->findings;
+    *gaps = diff->gaps;
+    /* Probes often run only now and then, which is no change of the host. */
+    FOR_EACH (const Finding, finding, step->findings)
+        for (size_t i = 0; finding->rule == RULE_NOT_COMPARED && i < finding->names.count; i++)
+            gaps_add(arena, gaps, GAP_NOT_REPEATED, finding->names.items[i]);
     /* find_moves tells a replaced card from one that came from another host. */
     VECTOR_FILTER(const Finding, finding, step->findings,
                   finding->rule != RULE_INPUT_INCOMPLETE && finding->rule != RULE_NOT_COMPARED &&
@@ -383,7 +388,6 @@ static const Report *compare_with_known(Transition *step, const Report *known, G
         map_put(arena, &step->parts_by_answers, pointer_key(part->part->before), part);
 
     /* The device filter has to match only one report, which the caller checks. */
-    *gaps = diff->gaps;
     gaps->of[GAP_FILTER_FITS_NOTHING].is_present = false;
     return next.report;
 }

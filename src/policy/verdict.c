@@ -59,6 +59,8 @@ const GapInfo gap_table[GAP_KIND_COUNT] = {
                   "dump, which variables are set"},
     [GAP_NOT_PROBED] = {"not-probed", EFFECT_NONE,
                         .words = "no probe was run to see whether kernels work"},
+    [GAP_NOT_REPEATED] = {"not-repeated", EFFECT_NONE,
+                          .words = "probes or builds that passed earlier did not run"},
     [GAP_NOT_TRIED_TOGETHER] = {"not-tried-together", EFFECT_NONE,
                                 .words = "the drivers were not tried in one process"},
     [GAP_PROPERTIES_UNKNOWN] = {"properties-unknown", EFFECT_NONE, .words = "only one side knows"},

@@ -465,6 +465,16 @@ def test_the_manual_finds_lost_and_moved_cards(database):
     assert lost_and_moved(database) == [[lost], SWAP]
 
 
+def test_the_manual_s_queries_of_cards_follow_a_rename(database):
+    renamed = nights.report_of(nights.LOST.number, 4)
+    renamed["host"]["name"] = "renamed"
+    reports = [nights.report_of(nights.LOST.number, 3), renamed]
+    for report in reports:
+        report["host"]["machine_key"] = "0" * 32
+    database.load(script(*reports))
+    assert lost_and_moved(database) == [[["renamed", *lost_row(nights.LOST, 3)[1:]]], []]
+
+
 def test_an_empty_bus_has_lost_its_cards_and_an_unseen_one_has_not(database):
     empty, unseen = nights.report_of(0, 1) | {"cards": [], "platforms": []}, nights.report_of(1, 1)
     del unseen["cards"]

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta, timezone
 
 import pytest
 from support import nights
-from support.cards import facts
+from support.cards import facts, with_probe
 from support.fleets import fleet_of, gaps
 from support.hosts import day, host, listing_only, on_night, save_nights, statuses
 from support.markup import Tags
@@ -124,6 +124,11 @@ def test_a_new_host_has_the_peers_of_its_group(tmp_path):
 def test_a_crash_fails_once_and_what_it_hid_is_found_after_it(tmp_path):
     with_peers(tmp_path, host(0), break_driver(host(0)), break_driver(host(0)), host(0, **BAD))
     assert course(tmp_path, 4) == [["new"], ["open"], ["new", "resolved"]]
+
+
+def test_probes_that_did_not_run_are_named(tmp_path):
+    with_peers(tmp_path, with_probe(host(0)), host(0))
+    assert gaps(morning(tmp_path, 1, code=0))["not-repeated"] == ["probe_kernel"]
 
 
 def test_a_cut_dump_cannot_tell(tmp_path):

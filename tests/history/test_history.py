@@ -673,7 +673,7 @@ def test_each_loss_has_its_date_and_its_share_of_the_cards(tmp_path):
         ("gpu-0", 2, 1, 4),
         ("gpu-1", 1, 4, 4),
     ]
-    assert "since 2026-12-02 (4 of 4 cards) on gpu-1" in run("history", tmp_path).out
+    assert "since 2026-12-02, 4 of 4 cards on gpu-1" in run("history", tmp_path).out
 
 
 def test_a_rollback_that_missed_one_host(tmp_path):
