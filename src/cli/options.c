@@ -172,8 +172,13 @@ static bool parse_since(const Parser *parser, const char *text)
         parser->options->since = time(NULL) - (int64_t)age;
         return true;
     }
+    /* The output shows a time as "2026-12-01 18:00 UTC", and people paste it back. */
+    const char *zone = strstr(text, " UTC"),
+               *time_text = zone && !zone[strlen(" UTC")]
+                                ? arena_printf(parser->arena, "%.*s:00Z", (int)(zone - text), text)
+                                : text;
     return timestamp_parse_date(text, &parser->options->since) ||
-           timestamp_parse(text, &parser->options->since) ||
+           timestamp_parse(time_text, &parser->options->since) ||
            FAIL(parser->error,
                 "--since takes a day such as 2026-12-01, a time such as 2026-12-01T18:00:00Z, or "
                 "an age such as 36h, from 1m to %dd, not '%s'",

@@ -177,6 +177,12 @@ static CardLocation locate_by_device_ids(const Listing *lost, const Report *afte
     return (CardLocation){in_slot, !in_slot && !hides_cards(after, lost)};
 }
 
+bool has_left_the_bus(const Diff *diff, const Listing *lost)
+{
+    return diff->after->knows_cards && lost->device->card &&
+           locate_by_card_pairs(lost, &diff->cards).has_left;
+}
+
 Cause cause_of_lost_device(Arena *arena, const Diff *diff, const Listing *lost)
 {
     const Report *before = diff->before, *after = diff->after;

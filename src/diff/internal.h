@@ -57,6 +57,7 @@ bool was_turned_off(const Diff *diff, const Card *card);
 
 /* The cause has no text if the reports do not show one. */
 Cause cause_of_lost_device(Arena *arena, const Diff *diff, const Listing *lost);
+bool has_left_the_bus(const Diff *diff, const Listing *lost); /* false where that is not known */
 
 /* Empty unless both reports were collected live: a dump records none of it. */
 HostChanges find_host_changes(Arena *arena, const Diff *diff);

@@ -237,8 +237,9 @@ by_name AS (
   FROM last_of_key WINDOW w AS (PARTITION BY host ORDER BY seconds DESC NULLS LAST, load_order DESC)),
 -- Behind the latest snapshot of a name, only another machine of the same round counts.
 holders AS (SELECT * FROM by_name WHERE place = 1 OR (all_have_ids = 1 AND seconds >= taken_over)),
+-- DISTINCT and CROSS JOIN make SQLite index these few rows, and go through all cards once.
 held_cards AS (
-  SELECT h.*, c.card FROM holders h JOIN clreport_card_ids c ON c.snapshot_id = h.id
+  SELECT DISTINCT h.*, c.card FROM holders h JOIN clreport_card_ids c ON c.snapshot_id = h.id
   WHERE h.machine IS NOT NULL),
 -- Where each of their cards was next, on a machine of the same name or of the same key.
 sightings AS (

@@ -157,7 +157,10 @@ HostPairs pair_hosts(Arena *arena, const Hosts *fleet, FleetOptions options, con
     }
     HostMatcher matcher = {arena, fleet, .baseline = options.baseline};
     match_hosts(&matcher);
+    Map names = {0};
     FOR_EACH (const Host *const, host, *fleet) {
+        if (!(*host)->has_name_clash)
+            map_mark(arena, &names, text_key((*host)->name));
         const Host *partner = map_get(&matcher.partners, pointer_key(*host));
         const Record *earlier = partner && !host_is_retired(policy, *host)
                                     ? choose_record(arena, *host, partner, gaps)
@@ -172,7 +175,9 @@ HostPairs pair_hosts(Arena *arena, const Hosts *fleet, FleetOptions options, con
     FOR_EACH (const Host *const, host, *baseline) {
         if (map_get(&matcher.taken, pointer_key(*host)))
             continue;
-        bool is_retired = host_is_retired(policy, *host);
+        /* A machine whose name another has taken over is out of service. */
+        bool is_retired =
+            host_is_retired(policy, *host) || map_get(&names, text_key((*host)->name));
         strings_add(arena, is_retired ? &pairs.retired : &pairs.missing, (*host)->name);
         if (!is_retired)
             period_add(&pairs.period, host_latest(*host));
@@ -183,6 +188,16 @@ HostPairs pair_hosts(Arena *arena, const Hosts *fleet, FleetOptions options, con
 const Record *host_pairs_earlier(const HostPairs *pairs, const Host *host)
 {
     return pairs->golden ? pairs->golden : map_get(&pairs->earlier, pointer_key(host));
+}
+
+Hosts baseline_peers(Arena *arena, const HostPairs *pairs, const Hosts *hosts)
+{
+    Hosts old_hosts = {0}, new_hosts = {0};
+    FOR_EACH (const Host *const, host, *hosts) {
+        Hosts *own = host_pairs_earlier(pairs, *host) ? &old_hosts : &new_hosts;
+        *VECTOR_PUSH(arena, *own) = *host;
+    }
+    return peers_of_new_hosts(arena, &old_hosts, &new_hosts);
 }
 
 static void add_changes(Assessment *assessment, const Diff *diff)
@@ -219,5 +234,5 @@ void judge_against_baseline(Assessment *assessment, Peers *peers, const Record *
     /* A host that never had a device, such as a login node, hides nothing. */
     if (!policy_covers_a_device(peers->policy, assessment->report) &&
         !report_is_incomplete(assessment->earlier))
-        assessment->gaps.of[GAP_NOTHING_COMPARED].is_present = false;
+        gaps_remove(&assessment->gaps, GAP_NOTHING_COMPARED);
 }

@@ -184,7 +184,7 @@ static void compare_host(Analysis *analysis, Peers *peers, Assessment *assessmen
                                host_pairs_earlier(&analysis->pairs, assessment->host));
         break;
     case AGAINST_PAST:
-        judge_against_past(assessment, peers, &analysis->window);
+        judge_against_past(assessment, &analysis->window, analysis->policy);
         break;
     }
     /* The device filter has to match only one host of the fleet. */
@@ -193,9 +193,10 @@ static void compare_host(Analysis *analysis, Peers *peers, Assessment *assessmen
         (assessment->earlier && policy_filter_matches(analysis->policy, assessment->earlier));
     analysis->had_device |=
         assessment->earlier && policy_covers_a_device(analysis->policy, assessment->earlier);
-    assessment->gaps.of[GAP_FILTER_FITS_NOTHING].is_present = false;
-    assessment->gaps.of[GAP_REPORT_INCOMPLETE].is_present =
-        report_is_incomplete(assessment->report) && !has_only_known_failures(assessment);
+    gaps_remove(&assessment->gaps, GAP_FILTER_FITS_NOTHING);
+    gaps_remove(&assessment->gaps, GAP_REPORT_INCOMPLETE);
+    if (report_is_incomplete(assessment->report) && !has_only_known_failures(assessment))
+        gaps_add(assessment->arena, &assessment->gaps, GAP_REPORT_INCOMPLETE, NULL);
 }
 
 /* Copies what must outlive the host's report. */
@@ -256,8 +257,9 @@ static void judge_group(Analysis *analysis, const PeerGroup *group)
                         {&own, .has_baseline = reference != AGAINST_PEERS},
                         {analysis->arena, group->title, .has_many_hosts = fleet->census.hosts > 1}};
     if (reference == AGAINST_PAST)
-        state.peers.hosts =
-            hosts_on_arrival(&own, &analysis->window, &group->hosts, analysis->policy);
+        judge_arrivals(&analysis->window, &state.peers);
+    else if (reference == AGAINST_BASELINE)
+        state.peers.hosts = baseline_peers(&own, &analysis->pairs, &group->hosts);
     else if (!group->title)
         state.peers.census = &fleet->census;
     if (reference == AGAINST_PEERS && group->title && group->hosts.count == 1)
@@ -289,6 +291,14 @@ static int by_host(const void *left, const void *right)
     return str_compare(((const PolicyFailure *)left)->host, ((const PolicyFailure *)right)->host);
 }
 
+static size_t count_absent(const Hosts *hosts, int64_t since)
+{
+    size_t count = 0;
+    FOR_EACH (const Host *const, host, *hosts)
+        count += !is_since(host_latest(*host), since);
+    return count;
+}
+
 static void note_fleet_gaps(const Analysis *analysis, const Hosts *hosts)
 {
     Arena *arena = analysis->arena;
@@ -303,9 +313,8 @@ static void note_fleet_gaps(const Analysis *analysis, const Hosts *hosts)
     gaps_add_name_clashes(arena, gaps, hosts);
     if (fleet->reference != AGAINST_PAST)
         gaps_add_superseded(arena, gaps, hosts, "");
-    else if (analysis->times.newest != INT64_MIN && analysis->times.newest < fleet->since &&
-             !fleet->period.undated)
-        gaps_add(arena, gaps, GAP_NO_REPORT_SINCE, NULL);
+    else if (quorum_reached(MORE_THAN_HALF, count_absent(hosts, fleet->since), hosts->count))
+        gaps_add(arena, gaps, GAP_MOST_HOSTS_SILENT, NULL);
     if (fleet->reference == AGAINST_BASELINE) {
         Hosts baseline =
             hosts_in_service(arena, analysis->policy, &analysis->options.baseline->hosts);
@@ -322,7 +331,7 @@ static void note_fleet_gaps(const Analysis *analysis, const Hosts *hosts)
 }
 
 /* Notes which hosts are retired, renamed or silent, and when their latest reports were taken. */
-static void take_roll(Analysis *analysis, const Hosts *all)
+static void note_host_states(Analysis *analysis, const Hosts *all)
 {
     Arena *arena = analysis->arena;
     Fleet *fleet = analysis->fleet;
@@ -336,6 +345,9 @@ static void take_roll(Analysis *analysis, const Hosts *all)
             *VECTOR_PUSH(arena, fleet->renames) = (Rename){earlier->name, latest->name};
         if (host_is_retired(analysis->policy, host)) {
             strings_add(arena, &fleet->retired_hosts, host->name);
+            if (fleet->reference == AGAINST_PAST && !host->is_replaced &&
+                is_since(latest, fleet->since))
+                gaps_add_of_host(arena, fleet->gaps, GAP_RETIRED_HOST_REPORTS, host->name);
             continue;
         }
         period_add(&fleet->period, latest);
@@ -373,7 +385,7 @@ const Fleet *fleet_analyse(Arena *arena, const ReportStore *store, FleetOptions 
         fleet->superseded_reports = hosts_count_superseded(&hosts);
     if (options.reference == AGAINST_BASELINE)
         analysis.pairs = pair_hosts(arena, &store->hosts, options, policy, gaps);
-    take_roll(&analysis, &store->hosts);
+    note_host_states(&analysis, &store->hosts);
 
     PeerGroups groups = options.group_by ? group_by_label(&analysis, &hosts, options.group_by)
                                          : (PeerGroups){&(PeerGroup){.hosts = hosts}, .count = 1};

@@ -30,8 +30,9 @@ typedef struct {
     int64_t began, ended; /* with a status; either may be NO_TIME */
     const char *place;    /* for a card that was moved or replaced, where and which, in words */
     size_t should_have;   /* for a loss, the devices of its model that the host had; or 0 */
-    bool is_among_peers;
+    bool is_among_peers, is_flapping;
 } HostFinding;
+typedef VECTOR(HostFinding) HostFindings;
 
 /* It lives in its arena, which is reset after each host. */
 typedef struct {
@@ -39,7 +40,7 @@ typedef struct {
     const Host *host;
     const Report *report;
     const Report *earlier; /* its baseline or its first report; NULL if it has none */
-    VECTOR(HostFinding) findings;
+    HostFindings findings;
     Gaps gaps;
     bool is_new_host;
 } Assessment;
@@ -355,6 +356,9 @@ HostPairs pair_hosts(Arena *arena, const Hosts *fleet, FleetOptions options, con
                      Gaps *gaps);
 const Record *host_pairs_earlier(const HostPairs *pairs, const Host *host); /* NULL for a new one */
 
+/* The peers for those of the hosts that the baseline does not have. */
+Hosts baseline_peers(Arena *arena, const HostPairs *pairs, const Hosts *hosts);
+
 void judge_against_baseline(Assessment *assessment, Peers *peers, const Record *earlier);
 
 /* since.c: one host against its own past */
@@ -363,8 +367,7 @@ void judge_against_baseline(Assessment *assessment, Peers *peers, const Record *
 typedef struct {
     int64_t start;
     ReportInterval timing;
-    int64_t first_round_end; /* a host whose first report is later was added to the fleet */
-    Map moves;               /* Episodes, by Host */
+    Map moves, arrivals; /* Episodes and Arrivals, by Host */
 } Window;
 
 /* `hosts` are those of the store that are in service. */
@@ -372,14 +375,33 @@ Window window_of(Arena *arena, const ReportStore *store, const Hosts *hosts, Fle
                  Policy *policy, Gaps *gaps);
 bool window_lacks_host(const Window *window, const Host *host); /* the host is silent */
 
-/* The peers for judge_against_past: a host without a past ends with the report that they judge. */
-Hosts hosts_on_arrival(Arena *arena, const Window *window, const Hosts *hosts,
-                       const Policy *policy);
-
-void judge_against_past(Assessment *assessment, Peers *peers, const Window *window);
+/* Call judge_arrivals on the host's group first. */
+void judge_against_past(Assessment *assessment, const Window *window, Policy *policy);
 
 /* Whether the report is incomplete only because of drivers whose failures are open findings. */
 bool has_only_known_failures(const Assessment *assessment);
+
+/* arrivals.c: the reports that have no past to be judged by */
+
+/* A host's first report, or its first with a device. */
+typedef struct {
+    const Host *host;
+    size_t position;
+    int64_t round;           /* when the first arrival of its round reported */
+    bool needs_peers;        /* it cannot stand for the host's healthy state */
+    HostFindings shortfalls; /* against those peers */
+    Gaps *gaps;              /* of that comparison; NULL unless it is in the window */
+} Arrival;
+typedef VECTOR(Arrival) Arrivals;
+
+void find_arrivals(Arena *arena, Window *window, const Hosts *hosts, const Policy *policy);
+Arrivals *window_arrivals(const Window *window, const Host *host); /* one or two */
+
+/* Fills in the shortfalls and gaps of the group's arrivals, in the group's arena. */
+void judge_arrivals(const Window *window, const Peers *group);
+
+/* The old hosts are repeated until they outvote the new ones, which may all have one fault. */
+Hosts peers_of_new_hosts(Arena *arena, const Hosts *old_hosts, const Hosts *new_hosts);
 
 /* attribution.c: which driver, kernel or VBIOS version a finding correlates with */
 
@@ -439,6 +461,7 @@ struct Problem {
     Finding finding; /* without places, which differ between hosts */
     Status status;
     bool is_among_peers;
+    bool is_flapping; /* some host has had it more than once */
     Strings hosts;
     const char *peers; /* "partition=a" with --group-by, or else NULL */
     Attributions follows;

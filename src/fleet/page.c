@@ -7,6 +7,7 @@ typedef struct {
     const Fleet *fleet;
     const Policy *policy;
     bool in_full;
+    Prominence changes; /* of new hosts, and of changes that are no harm */
     Page page;
 } Writer;
 
@@ -35,6 +36,17 @@ static size_t count_problems(const Writer *writer, Placing placing)
     FOR_EACH (Problem *const, problem, writer->fleet->problems)
         count += placing_of(writer, *problem) == placing;
     return count;
+}
+
+/* A night that passes should fit three lines. Only open and resolved findings may make it longer.
+ */
+static Prominence prominence_of_changes(const Writer *writer)
+{
+    enum { MAX_ENTRIES = 2 };
+    size_t entries = count_problems(writer, STILL_OPEN) + count_problems(writer, RESOLVED) +
+                     count_problems(writer, ALSO_CHANGED) + (writer->fleet->new_hosts.count > 0);
+    return writer->fleet->verdict == VERDICT_PASSED && entries > MAX_ENTRIES ? PROMINENCE_BACKGROUND
+                                                                             : PROMINENCE_BRIEF;
 }
 
 static void add_problems(Writer *writer, Placing placing, const char *heading,
@@ -119,7 +131,7 @@ static void add_host_lists(Writer *writer)
 {
     Arena *arena = writer->arena;
     const Fleet *fleet = writer->fleet;
-    add_host_list(writer, "New hosts", PROMINENCE_BRIEF,
+    add_host_list(writer, "New hosts", writer->changes,
                   (Entry){"new host", TONE_PLAIN,
                           .message = "no earlier report, so judged by its peers",
                           .hosts = fleet->new_hosts});
@@ -173,7 +185,7 @@ static const char *conclude(const Writer *writer, size_t notes)
                 fleet->failing_hosts);
     add_silent_hosts(arena, &words, &fleet->silent_hosts);
     add_count(&words, fleet->missing_hosts.count, "missing");
-    add_count(&words, fleet->reference == AGAINST_BASELINE ? fleet->new_hosts.count : 0, "new");
+    add_count(&words, fleet->new_hosts.count, fleet->reference == AGAINST_PAST ? "added" : "new");
     add_count(&words, fleet->retired_hosts.count, "retired");
     add_count(&words, fleet->uncovered_hosts.count, "not covered by the policy");
     if (skipped)
@@ -220,6 +232,7 @@ Page fleet_page(Arena *arena, const Fleet *fleet, const Policy *policy, bool in_
                               .names_every_host = in_full,
                               .is_brief = fleet->reference == AGAINST_PAST && !in_full}};
     Page *page = &writer.page;
+    writer.changes = prominence_of_changes(&writer);
     Section gaps = section_of_gaps(arena, fleet->gaps);
     if (verdict_of(NULL, &(Findings){0}, 0, fleet->gaps) == VERDICT_PASSED)
         gaps.prominence = PROMINENCE_BACKGROUND;
@@ -233,13 +246,16 @@ Page fleet_page(Arena *arena, const Fleet *fleet, const Policy *policy, bool in_
     page_add_section(arena, page, gaps);
     add_problems(&writer, STILL_OPEN, "Still open", PROMINENCE_BRIEF);
     add_problems(&writer, RESOLVED, "Resolved", PROMINENCE_BRIEF);
-    add_problems(&writer, ALSO_CHANGED, "Also changed", PROMINENCE_BRIEF);
+    add_problems(&writer, ALSO_CHANGED, "Also changed", writer.changes);
     add_problems(&writer, HARMLESS, "Improved or accepted", PROMINENCE_BACKGROUND);
     add_host_lists(&writer);
     page_add_inventory(arena, page, &fleet->census);
     note_unused_acceptances(arena, &page->notes, policy);
-    page->conclusion =
-        conclude(&writer, count_problems(&writer, HARMLESS) + page->notes.count +
-                              (gaps.prominence == PROMINENCE_BACKGROUND ? gaps.entries.count : 0));
+    size_t notes = count_problems(&writer, HARMLESS) + page->notes.count;
+    if (gaps.prominence == PROMINENCE_BACKGROUND)
+        notes += gaps.entries.count;
+    if (writer.changes == PROMINENCE_BACKGROUND)
+        notes += count_problems(&writer, ALSO_CHANGED);
+    page->conclusion = conclude(&writer, notes);
     return *page;
 }

@@ -116,7 +116,8 @@ static const char *describe_problem(Arena *arena, const Problem *problem, bool i
     /* A host may have a difference on one of its devices, or on all. */
     const char *message = finding_message(arena, finding, in_full);
     bool has_count = finding->property || (finding->count > hosts && !problem->is_among_peers);
-    return has_count && finding->part->device
+    bool may_count_twice = problem->is_flapping && problem->status == STATUS_RESOLVED;
+    return has_count && !may_count_twice && finding->part->device
                ? arena_printf(arena, "%s (%zu device%s)", message, finding->count,
                               str_plural(finding->count))
                : message;
@@ -132,7 +133,9 @@ static Strings describe_details(Arena *arena, const Problem *problem, int64_t no
     const char *when = describe_when(arena, problem, now);
     add_limited_lines(arena, &details, &places, in_full ? SIZE_MAX : MAX_LINES);
     if (when)
-        strings_add(arena, &details, when);
+        strings_add(arena, &details,
+                    problem->is_flapping ? arena_printf(arena, "%s; it comes and goes", when)
+                                         : when);
     FOR_EACH (const Attribution, attribution, problem->follows)
         strings_add(
             arena, &details,

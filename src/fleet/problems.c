@@ -24,16 +24,37 @@ static void count_listings(Arena *arena, Tally *counts, const Report *report)
     }
 }
 
+static bool is_unresolved_loss(const HostFinding *own)
+{
+    return own->finding.rule == RULE_DEVICE_LOST && own->finding.part->device &&
+           own->status != STATUS_RESOLVED;
+}
+
+/* If their platform has since crashed or changed its name, only the losses tell how many are left.
+ */
+static size_t count_remaining(const Assessment *assessment, const Tally *counts, const Part *lost,
+                              size_t should_have)
+{
+    FOR_EACH (const Platform, platform, assessment->report->platforms)
+        if (str_equal(platform_name(platform), lost->platform))
+            return tally_of(counts, name_key(assessment->report, lost->platform, lost->device));
+    size_t losses = 0;
+    FOR_EACH (const HostFinding, own, assessment->findings)
+        if (is_unresolved_loss(own) && str_equal(own->finding.part->device, lost->device))
+            losses += own->finding.count;
+    return should_have - MIN(losses, should_have);
+}
+
 static void add_lost_devices(Arena *arena, Problem *problem, const HostFinding *own,
                              const Assessment *assessment, const Tally *counts)
 {
     const Finding *loss = &own->finding;
     const Part *part = loss->part;
     const Report *report = assessment->report;
-    size_t has = tally_of(counts, name_key(report, part->platform, part->device)),
-           should_have = MAX(own->should_have, loss->expected_devices);
+    size_t should_have = MAX(own->should_have, loss->expected_devices);
     if (!should_have)
         should_have = tally_of(counts, name_key(assessment->earlier, part->platform, part->device));
+    size_t has = count_remaining(assessment, counts, part, should_have);
     for (size_t i = 0; i < loss->count; i++) {
         const char *place = loss->places.count == loss->count ? loss->places.items[i] : NULL,
                    *address = place && pci_parse(place, &(PciAddress){0}) ? place : NULL;
@@ -75,11 +96,11 @@ static Problem *problem_of(ProblemList *list, const Finding *finding, Status sta
         problem->finding.count = 0;
         problem->finding.places = (Strings){0};
         *VECTOR_PUSH(arena, list->problems) = problem;
-        Problem *new = map_get(&list->by_group, number_key(group * STATUS_COUNT + STATUS_NEW)),
-                *open = map_get(&list->by_group, number_key(group * STATUS_COUNT + STATUS_OPEN));
-        if (new &&open) {
-            new->counterpart = open;
-            open->counterpart = new;
+        Problem *recent = map_get(&list->by_group, number_key(group * STATUS_COUNT + STATUS_NEW)),
+                *older = map_get(&list->by_group, number_key(group * STATUS_COUNT + STATUS_OPEN));
+        if (recent && older) {
+            recent->counterpart = older;
+            older->counterpart = recent;
         }
     }
     return problem;
@@ -102,6 +123,7 @@ static Problem *add_to_problem(ProblemList *list, const HostFinding *own, const 
     Finding finding = list->has_many_hosts ? generalise(own->finding) : own->finding;
     Problem *problem = problem_of(list, &finding, own->status);
     problem->finding.count += finding.count;
+    problem->is_flapping |= own->is_flapping;
     strings_add_unless_last(arena, &problem->hosts, host);
     finding_join_cause(&problem->finding, &finding, problem->hosts.items[0]);
     FOR_EACH (const HostChange, change, own->context)
@@ -117,8 +139,7 @@ void problems_add(ProblemList *list, const Assessment *assessment)
     FOR_EACH (const HostFinding, own, assessment->findings) {
         Problem *problem = add_to_problem(list, own, assessment->host->name);
         problem->is_among_peers = own->is_among_peers;
-        if (own->finding.rule != RULE_DEVICE_LOST || !own->finding.part->device ||
-            own->status == STATUS_RESOLVED)
+        if (!is_unresolved_loss(own))
             continue;
         if (counts.votes.count == 0) {
             count_listings(assessment->arena, &counts, assessment->report);

@@ -3,16 +3,6 @@
 #include "fleet/internal.h"
 #include "os/clock.h"
 
-/* The time by which the hosts that were there from the start had all reported once. */
-static int64_t end_of_first_round(const Hosts *hosts, ReportInterval timing)
-{
-    int64_t first = INT64_MAX - timing.interval;
-    FOR_EACH (const Host *const, host, *hosts)
-        if ((*host)->is_dated && !host_is_silent(timing, *host))
-            first = MIN(first, (*host)->records.items[0].seconds);
-    return first + timing.interval / 2;
-}
-
 Window window_of(Arena *arena, const ReportStore *store, const Hosts *hosts, FleetOptions options,
                  Policy *policy, Gaps *gaps)
 {
@@ -23,65 +13,13 @@ Window window_of(Arena *arena, const ReportStore *store, const Hosts *hosts, Fle
         Episodes *own = map_get_or_add(arena, &window.moves, pointer_key(move->host), sizeof *own);
         *VECTOR_PUSH(arena, *own) = *move;
     }
-    window.first_round_end = end_of_first_round(hosts, window.timing);
+    find_arrivals(arena, &window, hosts, policy);
     return window;
 }
 
 bool window_lacks_host(const Window *window, const Host *host)
 {
     return !is_since(host_latest(host), window->start) || host_is_silent(window->timing, host);
-}
-
-/* The first report with a device, or else the first of all. */
-static size_t find_first_device(const Host *host, const Policy *policy, bool *starts_incomplete)
-{
-    Arena scratch = {0};
-    const Record *records = host->records.items;
-    size_t position = 0;
-    for (; position < host->records.count; position++) {
-        if (position && records[position].contents == records[position - 1].contents)
-            continue;
-        arena_reset(&scratch);
-        const Report *report = record_unpack(&scratch, &records[position]);
-        if (policy_covers_a_device(policy, report))
-            break;
-        *starts_incomplete |= position == 0 && report_is_incomplete(report);
-    }
-    arena_free(&scratch);
-    return position % host->records.count;
-}
-
-/* The reports of a host that have no past to be judged by: its first, and its first with a device.
- * A host that was there from the start needs neither, since its first report is its past. */
-typedef struct {
-    size_t positions[2], count;
-} Arrival;
-
-static Arrival arrival_of(const Window *window, const Host *host, const Policy *policy)
-{
-    const Record *first = host->records.items;
-    bool starts_incomplete = false;
-    size_t first_device = find_first_device(host, policy, &starts_incomplete);
-    bool came_later = host->is_dated && first->seconds > window->first_round_end;
-    if (first_device)
-        return (Arrival){{0, first_device}, 2};
-    return (Arrival){.count = came_later || starts_incomplete || host->records.count == 1};
-}
-
-Hosts hosts_on_arrival(Arena *arena, const Window *window, const Hosts *hosts, const Policy *policy)
-{
-    Hosts peers = {0};
-    FOR_EACH (const Host *const, host, *hosts) {
-        Arrival arrival = arrival_of(window, *host, policy);
-        if (arrival.count == 0)
-            *VECTOR_PUSH(arena, peers) = *host;
-        for (size_t i = 0; i < arrival.count; i++) {
-            Host *then = arena_copy(arena, *host, sizeof *then);
-            then->records.count = arrival.positions[i] + 1;
-            *VECTOR_PUSH(arena, peers) = then;
-        }
-    }
-    return peers;
 }
 
 static int64_t time_of(const Record *record)
@@ -127,7 +65,8 @@ static void add_episode(Assessment *assessment, const Episode *episode, int64_t 
                          status,
                          time_of(episode_began(episode)),
                          time_of(episode_ended(episode)),
-                         .should_have = episode->of_model};
+                         .should_have = episode->of_model,
+                         .is_flapping = episode->is_flapping};
     own->finding.count = episode->devices;
     own->finding.places = episode->places;
     if (episode->of_model) {
@@ -148,66 +87,104 @@ static void add_episode(Assessment *assessment, const Episode *episode, int64_t 
 static bool makes_up_for(const Finding *change, const Finding *shortfall, const Policy *policy)
 {
     const Property *property = shortfall->property;
+    const Part *lacking = shortfall->part;
+    if (!property && shortfall->driver && !lacking->device)
+        return change->rule == RULE_DRIVER_RECOVERED && str_equal(change->item, shortfall->item);
+    /* A model's name is that of its device, and then that of its board. */
     if (!property)
-        return shortfall->part->device || !shortfall->driver
-                   ? change->rule == RULE_DEVICE_ADDED &&
-                         (!shortfall->part->platform ||
-                          str_equal(change->part->platform, shortfall->part->platform))
-                   : change->rule == RULE_DRIVER_RECOVERED &&
-                         str_equal(change->item, shortfall->item);
+        return change->rule == RULE_DEVICE_ADDED &&
+               (!lacking->platform || str_equal(change->part->platform, lacking->platform)) &&
+               (!lacking->device || str_starts(lacking->device, change->part->device));
     if (change->direction != DIRECTION_BETTER || change->property != property ||
         !str_equal(change->item, shortfall->item))
         return false;
     if (property->type != TYPE_NUMBER || !shortfall->before || !change->after)
         return true;
-    AnswerPair sides = {shortfall->part->before, shortfall->part->after};
     return value_rank(property, change->after) >= value_rank(property, shortfall->before) ||
-           is_tolerated(&policy->tolerances, sides, property, shortfall->before->number,
-                        change->after->number);
+           is_tolerated(&policy->tolerances, (AnswerPair){lacking->after, lacking->after}, property,
+                        shortfall->before->number, change->after->number);
 }
 
-/* `shortfall` is what the host lacked against its peers when it arrived. Each later change that
- * makes up for it ends it on one device. */
-static void add_shortfall(Assessment *assessment, Episode shortfall, const Episodes *past,
-                          const Policy *policy, int64_t start)
+/* What the host lacked against its peers: an episode for each device, since each ends by itself. */
+static Episodes split_shortfalls(Arena *arena, const Arrival *arrival)
 {
-    FOR_EACH (const Episode, change, *past) {
-        if (shortfall.ended != NEVER || shortfall.devices == 0 ||
-            change->began <= shortfall.began ||
-            !makes_up_for(change->finding, shortfall.finding, policy))
-            continue;
-        Episode mended = shortfall;
-        mended.ended = change->began;
-        mended.devices = 1;
-        add_episode(assessment, &mended, start);
-        shortfall.devices--;
+    Episodes episodes = {0};
+    FOR_EACH (const HostFinding, own, arrival->shortfalls) {
+        const Finding *finding = &own->finding;
+        bool has_place_each = finding->places.count == finding->count;
+        for (size_t i = 0; i < finding->count; i++)
+            *VECTOR_PUSH(arena, episodes) = (Episode){
+                arrival->host,
+                finding,
+                own->context,
+                arrival->position,
+                .devices = 1,
+                .places = has_place_each ? (Strings){&finding->places.items[i], .count = 1}
+                                         : finding->places,
+                .is_lasting = true};
     }
-    if (shortfall.devices)
-        add_episode(assessment, &shortfall, start);
+    return episodes;
 }
 
-/* What the first of two reports lacked is over when the second is made. */
-static void judge_arrival(Assessment *assessment, Peers *peers, Arrival arrival, size_t step,
-                          const Episodes *past, int64_t start)
+static bool have_one_place(const Episode *a, const Episode *b)
 {
-    const Host *host = assessment->host;
-    size_t position = arrival.positions[step];
-    const Record *record = &host->records.items[position];
-    bool is_last = step + 1 == arrival.count;
-    Assessment then = {assessment->arena, host, .report = record_unpack(assessment->arena, record)};
-    judge_against_peers(&then, peers);
-    if (is_last && is_since(record, start)) {
-        gaps_add_all(assessment->arena, &assessment->gaps, &then.gaps, NULL);
-        if (step > 0 && then.gaps.of[GAP_NO_PEERS].is_present)
-            gaps_add(assessment->arena, &assessment->gaps, GAP_NOTHING_COMPARED, NULL);
+    return a->places.count == 1 && b->places.count == 1 &&
+           str_equal(a->places.items[0], b->places.items[0]);
+}
+
+/* Each change ends one shortfall. It is tried in its own place first, but a missing card may be
+ * fitted in any slot. */
+static void end_shortfalls(Arena *arena, Episodes *shortfalls, const Episodes *past,
+                           const Policy *policy)
+{
+    Map used = {0};
+    for (int pass = 0; pass < 2; pass++)
+        FOR_EACH (Episode, shortfall, *shortfalls)
+            FOR_EACH (const Episode, change, *past) {
+                bool is_placed = shortfall->finding->property && shortfall->places.count == 1 &&
+                                 change->places.count == 1;
+                if (shortfall->ended == NEVER && change->began > shortfall->began &&
+                    (have_one_place(shortfall, change) || (pass && !is_placed)) &&
+                    makes_up_for(change->finding, shortfall->finding, policy) &&
+                    map_mark(arena, &used, pointer_key(change)))
+                    shortfall->ended = change->began;
+            }
+}
+
+/* A device that is gone is a finding of its own, and cannot show what else it lacks. */
+static bool is_of_lost_device(const Episode *shortfall, const Episodes *past)
+{
+    FOR_EACH (const Episode, loss, *past)
+        if (loss->finding->rule == RULE_DEVICE_LOST && loss->ended == NEVER &&
+            shortfall->finding->property && have_one_place(shortfall, loss))
+            return true;
+    return false;
+}
+
+/* What the first of two arrivals lacked is over with the second. */
+static void add_arrivals(Assessment *assessment, const Window *window, const Episodes *past,
+                         const Policy *policy)
+{
+    Arena *arena = assessment->arena;
+    const Arrivals *arrivals = window_arrivals(window, assessment->host);
+    const Arrival *last = &arrivals->items[arrivals->count - 1];
+    FOR_EACH (const Arrival, arrival, *arrivals) {
+        Episodes shortfalls = split_shortfalls(arena, arrival);
+        FOR_EACH (Episode, shortfall, shortfalls)
+            shortfall->ended = arrival == last ? NEVER : last->position;
+        end_shortfalls(arena, &shortfalls, past, policy);
+        FOR_EACH (const Episode, shortfall, shortfalls)
+            if (!is_of_lost_device(shortfall, past))
+                add_episode(assessment, shortfall, window->start);
     }
-    FOR_EACH (const HostFinding, own, then.findings)
-        add_shortfall(assessment,
-                      (Episode){host, &own->finding, own->context, position,
-                                is_last ? NEVER : arrival.positions[step + 1],
-                                .devices = own->finding.count, .places = own->finding.places,
-                                .is_lasting = true},
-                      past, peers->policy, start);
+    FOR_EACH (HostFinding, own, assessment->findings)
+        own->is_among_peers = true;
+    if (last->gaps)
+        gaps_add_all(arena, &assessment->gaps, last->gaps, NULL);
+    if (last->gaps && last->position && last->gaps->of[GAP_NO_PEERS].is_present)
+        gaps_add(arena, &assessment->gaps, GAP_NOTHING_COMPARED, NULL);
+    assessment->is_new_host = arrivals->items->needs_peers && assessment->host->is_dated &&
+                              is_since(assessment->host->records.items, window->start);
 }
 
 static const HostFinding *find_of_driver(const Assessment *assessment, Rule rule,
@@ -231,24 +208,19 @@ bool has_only_known_failures(const Assessment *assessment)
     return assessment->report->incomplete.count == 0;
 }
 
-void judge_against_past(Assessment *assessment, Peers *peers, const Window *window)
+void judge_against_past(Assessment *assessment, const Window *window, Policy *policy)
 {
     Arena *arena = assessment->arena;
     const Host *host = assessment->host;
     Gaps *gaps = &assessment->gaps;
-    /* Only the gaps of the latest report still matter. Where the past is of no use, the peers are.
-     */
-    Episodes past = track_host(arena, host, peers->policy, host_latest(host)->seconds, gaps);
-    gaps->of[GAP_NOTHING_COMPARED].is_present = false;
+    /* Only the gaps of the latest report still matter, and peers make up for an empty past. */
+    Episodes past = track_host(arena, host, policy, host_latest(host)->seconds, gaps);
+    gaps_remove(gaps, GAP_NOTHING_COMPARED);
     note_order_gaps(arena, host, gaps);
     if (host->is_dated)
         gaps_add_conflict(arena, gaps, host, "");
 
-    Arrival arrival = arrival_of(window, host, peers->policy);
-    for (size_t step = 0; step < arrival.count; step++)
-        judge_arrival(assessment, peers, arrival, step, &past, window->start);
-    FOR_EACH (HostFinding, own, assessment->findings)
-        own->is_among_peers = true;
+    add_arrivals(assessment, window, &past, policy);
     FOR_EACH (const Episode, episode, past) {
         const Finding *finding = episode->finding;
         bool is_told_by_peers = episode->began == 0 && finding->driver &&
@@ -260,6 +232,4 @@ void judge_against_past(Assessment *assessment, Peers *peers, const Window *wind
     for (size_t i = 0; moves && i < moves->count; i++)
         add_episode(assessment, &moves->items[i], window->start);
     assessment->earlier = record_unpack(arena, host->records.items);
-    assessment->is_new_host =
-        arrival.count && host->is_dated && is_since(host->records.items, window->start);
 }

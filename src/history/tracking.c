@@ -213,18 +213,14 @@ static TrackedFinding *find_same_loss(const Transition *step, const Part *part)
     return NULL;
 }
 
-static Key model_key(const Part *part)
-{
-    return (Key){.texts = {part->platform, part->device}};
-}
-
 static size_t count_of_model(Transition *step, const Part *part)
 {
     if (step->models.votes.count == 0)
-        FOR_EACH (const KnownPart, known, step->parts)
-            tally_add(step->arena, &step->models, model_key(known->part),
-                      known->part->kind == PART_DEVICE);
-    return tally_of(&step->models, model_key(part));
+        FOR_EACH (const Platform, platform, step->diff.before->platforms)
+            FOR_EACH (const Device, device, platform->devices)
+                tally_add(step->arena, &step->models,
+                          (Key){.texts = {platform_name(platform), device_name(device)}}, 1);
+    return tally_of(&step->models, (Key){.texts = {part->platform, part->device}});
 }
 
 static bool is_same_change(const Finding *a, const Finding *b)
@@ -388,7 +384,7 @@ static const Report *compare_with_known(Transition *step, const Report *known, G
         map_put(arena, &step->parts_by_answers, pointer_key(part->part->before), part);
 
     /* The device filter has to match only one report, which the caller checks. */
-    gaps->of[GAP_FILTER_FITS_NOTHING].is_present = false;
+    gaps_remove(gaps, GAP_FILTER_FITS_NOTHING);
     return next.report;
 }
 

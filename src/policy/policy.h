@@ -212,7 +212,7 @@ typedef enum {
     GAP_REPORT_INCOMPLETE,
     GAP_NOTHING_COMPARED,
     GAP_NO_DEVICE_AT_ALL,
-    GAP_NO_REPORT_SINCE,
+    GAP_MOST_HOSTS_SILENT,
     GAP_BASELINE_IS_INPUT,
     GAP_TOO_FEW_PEERS,
     GAP_PROPERTIES_MISSING,
@@ -243,6 +243,7 @@ typedef enum {
     GAP_BASELINE_SAME,
     GAP_REPORT_OLD,
     GAP_REPORT_MISDATED,
+    GAP_RETIRED_HOST_REPORTS,
     GAP_NO_DEVICE,
     GAP_INPUT_EMPTY,
     GAP_REPORTS_SUPERSEDED,
@@ -286,6 +287,7 @@ typedef struct {
 
 void gaps_add(Arena *arena, Gaps *gaps, GapKind kind, const char *item); /* which may be NULL */
 void gaps_add_of_host(Arena *arena, Gaps *gaps, GapKind kind, const char *host);
+void gaps_remove(Gaps *gaps, GapKind kind);
 
 /* Adds all of `own`, as gaps of this host unless that is NULL. */
 void gaps_add_all(Arena *arena, Gaps *gaps, const Gaps *own, const char *host);

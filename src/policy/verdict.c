@@ -18,8 +18,9 @@ const GapInfo gap_table[GAP_KIND_COUNT] = {
          .words = "the old report is incomplete or has no device, so nothing was compared"},
     [GAP_NO_DEVICE_AT_ALL] = {"no-device-at-all", EFFECT_CANNOT_TELL,
                               .words = "no host in service has a device, so nothing was judged"},
-    [GAP_NO_REPORT_SINCE] = {"no-report-since", EFFECT_CANNOT_TELL,
-                             .words = "no host has reported in the time that --since asks about"},
+    [GAP_MOST_HOSTS_SILENT] =
+        {"most-hosts-silent", EFFECT_CANNOT_TELL,
+         .words = "most hosts have not reported in the time that --since asks about"},
     [GAP_BASELINE_IS_INPUT] = {"baseline-is-input", EFFECT_CANNOT_TELL,
                                .words = "the baseline holds only the very files that are judged"},
     [GAP_TOO_FEW_PEERS] = {"too-few-peers", EFFECT_CANNOT_TELL,
@@ -91,6 +92,9 @@ const GapInfo gap_table[GAP_KIND_COUNT] = {
          .words = "--max-age is not given, and a host's latest report is days behind the others"},
     [GAP_REPORT_MISDATED] = {"report-misdated", EFFECT_NONE,
                              .words = "a report is from the future, so a clock is wrong"},
+    [GAP_RETIRED_HOST_REPORTS] =
+        {"retired-host-reports", EFFECT_NONE,
+         .words = "a host that the policy retires still reports, and is not judged"},
     [GAP_NO_DEVICE] = {"no-device", EFFECT_NONE, .words = "a host has no device"},
     [GAP_INPUT_EMPTY] = {"input-empty", EFFECT_NONE, .words = "a folder holds no report"},
     [GAP_REPORTS_SUPERSEDED] = {"reports-superseded", EFFECT_NONE,
@@ -129,6 +133,11 @@ void gaps_add_of_host(Arena *arena, Gaps *gaps, GapKind kind, const char *host)
     gaps_add(arena, gaps, kind, NULL);
     if (host)
         strings_add(arena, &gaps->of[kind].hosts, host);
+}
+
+void gaps_remove(Gaps *gaps, GapKind kind)
+{
+    gaps->of[kind].is_present = false;
 }
 
 void gaps_add_all(Arena *arena, Gaps *gaps, const Gaps *own, const char *host)

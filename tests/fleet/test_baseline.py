@@ -67,3 +67,12 @@ def test_what_changed_at_the_same_time_is_beside_the_finding(tmp_path):
     ).out.splitlines()
     assert "local_mem_size fell" in lines[1]
     assert lines[2].strip() == "at the same time: driver_version 580.178.04 -> 590.1"
+
+
+def test_a_machine_whose_name_a_spare_took_is_not_missing(tmp_path):
+    others = [host(n) for n in range(1, 4)]
+    save_nights(
+        tmp_path, [host(0), host(9, name="spare"), *others], [host(9, name="gpu-0"), *others]
+    )
+    result = fleet_of(tmp_path / day(1), "--baseline", tmp_path / day(0), code=0)
+    assert (result["missing_hosts"], result["retired_hosts"]) == ([], ["gpu-0"])

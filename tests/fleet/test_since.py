@@ -6,7 +6,7 @@ import pytest
 from support import nights
 from support.cards import facts, with_probe
 from support.fleets import fleet_of, gaps
-from support.hosts import day, host, listing_only, on_night, save_nights, statuses
+from support.hosts import day, host, listing_only, on_night, save_night, save_nights, statuses
 from support.markup import Tags
 from support.program import run
 from support.reports import HOSTILE, break_driver, recorded, save
@@ -88,6 +88,62 @@ def test_peers_do_not_judge_a_host_that_has_a_past(tmp_path):
     assert morning(tmp_path, 0, code=1)["failing_hosts"] == 1
 
 
+def test_one_early_host_does_not_make_the_others_new(tmp_path):
+    fleet = [host(0, 3), *map(host, range(1, 7))]
+    save_nights(tmp_path, [host(1)], fleet, fleet)
+    assert morning(tmp_path, 2, code=0)["groups"] == []
+
+
+def test_a_fault_in_the_first_report_is_no_healthy_past(tmp_path):
+    with_peers(tmp_path, *[listing_only(host(0), 3)] * 2, host(0))
+    assert course(tmp_path, 3) == [["open"], ["resolved"]]
+
+
+def test_later_nights_do_not_change_how_a_host_arrived(tmp_path):
+    def fleet(cards, *others):
+        return [*(host(n, cards) for n in PEERS), *others]
+
+    save_nights(tmp_path / "a", fleet(4), fleet(4, host(0, 3)), fleet(3, host(0, 3)))
+    assert statuses(morning(tmp_path / "a", 2, code=1))[1] == ("open", "device-lost", ["gpu-0"])
+    save_nights(tmp_path / "b", fleet(4), fleet(4, host(0)), fleet(5, host(0)))
+    assert course(tmp_path / "b", 3) == [[], []]
+
+
+def test_new_hosts_do_not_outvote_the_old(tmp_path):
+    save_nights(
+        tmp_path, map(host, PEERS), [*map(host, PEERS), *(host(n, 3) for n in range(5, 11))]
+    )
+    assert morning(tmp_path, 1, code=1)["failing_hosts"] == 6
+    assert (
+        fleet_of(tmp_path / day(1), "--baseline", tmp_path / day(0), code=1)["failing_hosts"] == 6
+    )
+
+
+def test_each_shortfall_ends_with_its_own_device(tmp_path):
+    def limited(cards, *slots):
+        report, small = host(0, cards), host(0, cards, local_mem_size=32)
+        for slot in slots:
+            report["platforms"][0]["devices"][slot] = small["platforms"][0]["devices"][slot]
+        return report
+
+    with_peers(tmp_path, None, limited(4, 0, 1, 3), limited(4, 0, 3), limited(3, 0), limited(3))
+    counts = [
+        [(g["status"], g["rule"], g["count"]) for g in morning(tmp_path, n, code=code)["groups"]]
+        for n, code in ((2, 0), (3, 1), (4, 0))
+    ]
+    assert [[each for each in night if each[1] == "limit-reduced"] for night in counts] == [
+        [("open", "limit-reduced", 2), ("resolved", "limit-reduced", 1)],
+        [("open", "limit-reduced", 1)],
+        [("resolved", "limit-reduced", 1)],
+    ]
+
+
+def test_a_card_of_another_model_does_not_make_up_for_a_missing_one(tmp_path):
+    mixed = host(0)
+    mixed["platforms"][0]["devices"][3]["properties"]["name"] = "NVIDIA T400"
+    assert course(with_peers(tmp_path, None, host(0, 3), mixed), 3) == [["new"], ["open"]]
+
+
 @pytest.mark.parametrize(
     "reports, expected",
     [
@@ -126,6 +182,35 @@ def test_a_crash_fails_once_and_what_it_hid_is_found_after_it(tmp_path):
     assert course(tmp_path, 4) == [["new"], ["open"], ["new", "resolved"]]
 
 
+def test_an_open_crash_does_not_hide_a_card_that_leaves_the_bus(tmp_path):
+    with_peers(tmp_path, host(0), break_driver(host(0)), break_driver(host(0, 3)), host(0, 3))
+    assert course(tmp_path, 4) == [["new"], ["new", "open"], ["open", "resolved"]]
+    [lost] = morning(tmp_path, 2, code=1)["lost_devices"]
+    assert (lost["address"], lost["devices"], lost["expected"]) == ("0000:04:00.0", 3, 4)
+
+
+@pytest.mark.parametrize("renamed_on", [1, 2])
+def test_a_loss_keeps_its_numbers_when_the_platform_is_renamed(tmp_path, renamed_on):
+    reports = [host(0), host(0, 3), host(0, 3)]
+    for report in reports[renamed_on:]:
+        report["platforms"][0]["properties"]["name"] = "NVIDIA OpenCL"
+    [lost] = morning(with_peers(tmp_path, *reports), 2, code=0)["lost_devices"]
+    assert (lost["devices"], lost["expected"]) == (3, 4)
+
+
+def test_a_card_that_comes_and_goes_is_one_card(tmp_path):
+    with_peers(tmp_path, host(0), host(0, 3), host(0), host(0, 3), host(0))
+    line = run("fleet", tmp_path, "--since", day(1)).out.splitlines()[0]
+    assert f"a device is gone; on gpu-0; from {day(1)} to {day(4)}; it comes and goes" in line
+
+
+def test_a_retired_host_that_still_reports_is_named(tmp_path):
+    folder = with_peers(tmp_path / "nights", host(0), host(0), None)
+    policy = "--policy", save(tmp_path, "retired: gpu-0")
+    assert "retired-host-reports" in gaps(morning(folder, 1, *policy, code=0))
+    assert "retired-host-reports" not in gaps(morning(folder, 2, *policy, code=0))
+
+
 def test_probes_that_did_not_run_are_named(tmp_path):
     with_peers(tmp_path, with_probe(host(0)), host(0))
     assert gaps(morning(tmp_path, 1, code=0))["not-repeated"] == ["probe_kernel"]
@@ -140,7 +225,11 @@ def test_silent_hosts_are_counted_and_a_silent_fleet_does_not_pass(tmp_path):
     with_peers(tmp_path, host(0), None)
     assert morning(tmp_path, 1, code=0)["silent_hosts"] == ["gpu-0"]
     assert "0 failing, 1 silent (gpu-0)" in run("fleet", tmp_path, "--since", day(1)).out
-    assert "no-report-since" in gaps(fleet_of(tmp_path, "--since", day(2), code=3))
+    assert "most-hosts-silent" in gaps(fleet_of(tmp_path, "--since", day(2), code=3))
+    save_night(tmp_path, 2, map(host, (1, 2)))
+    assert "most-hosts-silent" in gaps(morning(tmp_path, 2, code=3))
+    save_night(tmp_path, 2, map(host, (1, 2, 3)))
+    morning(tmp_path, 2, code=0)
 
 
 def hours_ago(report, hours):
@@ -169,6 +258,12 @@ def test_a_stale_report_is_new_when_it_passes_the_limit(tmp_path, silent_for, st
 @pytest.mark.parametrize("when", ["yesterday", "0d", "366d", "1w", "2026-13-01"])
 def test_a_bad_time_is_refused(tmp_path, when):
     assert "an age such as 36h" in run("fleet", tmp_path, "--since", when, code=2).err
+
+
+def test_the_time_of_the_summary_can_be_given_again(tmp_path):
+    with_peers(tmp_path, host(0), host(0))
+    when = f"{day(1)} 01:30 UTC"
+    assert f"since {when};" in run("fleet", tmp_path, "--since", when).out
 
 
 def test_since_and_a_baseline_exclude_each_other(tmp_path):
@@ -231,6 +326,15 @@ def test_a_quiet_night_is_one_line_whatever_the_notes(tmp_path):
     )
     whole = run(*command, "--all").out
     assert "Unused acceptance" in whole and "'devices' leaves out" in whole and "Models" in whole
+
+
+def test_harmless_changes_do_not_make_a_quiet_night_long(tmp_path):
+    renamed = [host(n, name=f"gpu-{n}.example.org") for n in PEERS]
+    save_nights(tmp_path, map(host, PEERS), [*renamed, host(0)])
+    command = "fleet", tmp_path, "--since", day(1)
+    [line] = run(*command).out.splitlines()
+    assert line.endswith("0 failing, 1 added; 4 notes (shown by --all)")
+    assert run(*command, "--all").out.count("[host-renamed]") == 4
 
 
 def test_a_bad_night_starts_with_what_is_new(tmp_path):

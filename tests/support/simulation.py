@@ -45,10 +45,11 @@ class State:
 
 
 def harm_between(old: State, new: State) -> set[Harm]:
-    """What two reports alone can show. A crashed driver hides everything else."""
-    if old.is_crashed or new.is_crashed:
-        return set() if old.is_crashed else {CRASH}
-    return {harm for harm, level in new.levels().items() if level < old.levels()[harm]}
+    """What two reports alone can show. A crashed driver hides everything but the bus."""
+    if old.is_crashed:
+        return set()
+    harms = {harm for harm, level in new.levels().items() if level < old.levels()[harm]}
+    return {CRASH} | {h for h in harms if h[0] == "device-lost"} if new.is_crashed else harms
 
 
 @dataclass
@@ -74,12 +75,14 @@ class Machine:
         """Begins and ends episodes by tonight's report."""
         now, earlier = self.state, [state for state, _ in self.reports.values()]
         visible = [state for state in earlier if not state.is_crashed][-1]
-        undone = set() if now.is_crashed else {CRASH} | harm_between(now, visible)
+        filled = {("device-lost", str(n)) for n, card in enumerate(now.slots) if card is not None}
+        undone = set() if now.is_crashed else {CRASH} | filled | harm_between(now, visible)
         for episode in self.episodes:
             if episode.ended is None and episode.harm in undone:
                 episode.ended = night
-        if not (now.is_crashed and earlier[-1].is_crashed):
-            self.episodes += [Episode(harm, night) for harm in harm_between(visible, now)]
+        # What a crash hides is judged when it ends, and then nothing begins twice.
+        known = {e.harm for e in self.episodes if e.ended is None and e.harm[0] != "limit-reduced"}
+        self.episodes += [Episode(harm, night) for harm in harm_between(visible, now) - known]
 
 
 class Simulation:

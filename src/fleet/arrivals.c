@@ -1,0 +1,216 @@
+/* Judges the reports that have no past to be judged by, such as the first of a new host. Their
+ * peers are the hosts as they were at that time, so that no later night changes the result. */
+#include "doctor/doctor.h"
+#include "fleet/internal.h"
+
+enum {
+    MAX_GROWTH = 4, /* a round that adds more hosts than this for each old one starts the fleet */
+    MAX_REPEATS = 2 * MAX_GROWTH,
+    MAX_SILENT_ROUNDS = 14, /* a host that has been silent for longer is no peer */
+};
+
+/* The time of every report of a host that has an undated one. */
+#define LAST_ROUND INT64_MAX
+
+typedef VECTOR(Arrival *) ArrivalRefs;
+
+Hosts peers_of_new_hosts(Arena *arena, const Hosts *old_hosts, const Hosts *new_hosts)
+{
+    Hosts peers = *new_hosts;
+    VECTOR_CLONE(arena, peers);
+    for (size_t i = 0; i < MAX_REPEATS && i * old_hosts->count < 2 * new_hosts->count; i++)
+        FOR_EACH (const Host *const, host, *old_hosts)
+            *VECTOR_PUSH(arena, peers) = *host;
+    return peers;
+}
+
+/* Whether the report is no healthy state to compare later ones with. */
+static bool shows_fault(Arena *scratch, const Report *report)
+{
+    Findings unlisted = {0};
+    find_cards_not_offered(scratch, &unlisted, report);
+    return report_is_incomplete(report) || findings_count(&unlisted).of[SEVERITY_REGRESSION];
+}
+
+/* The position of the first report with a device, or 0 if there is none. */
+static size_t find_first_device(Arena *scratch, const Host *host, const Policy *policy)
+{
+    const Record *records = host->records.items;
+    for (size_t position = 0; position < host->records.count; position++) {
+        if (position && records[position].contents == records[position - 1].contents)
+            continue;
+        arena_reset(scratch);
+        if (policy_covers_a_device(policy, record_unpack(scratch, &records[position])))
+            return position;
+    }
+    return 0;
+}
+
+static Arrivals arrivals_of(Arena *arena, const Host *host, const Policy *policy)
+{
+    Arena scratch = {0};
+    Arrivals arrivals = {0};
+    size_t first_device = find_first_device(&scratch, host, policy);
+    bool needs_peers = first_device || host->records.count == 1 ||
+                       shows_fault(&scratch, record_unpack(&scratch, host->records.items));
+    *VECTOR_PUSH(arena, arrivals) = (Arrival){host, 0, .needs_peers = needs_peers};
+    if (first_device)
+        *VECTOR_PUSH(arena, arrivals) = (Arrival){host, first_device, .needs_peers = true};
+    arena_free(&scratch);
+    return arrivals;
+}
+
+static int64_t arrival_time(const Arrival *arrival)
+{
+    const Host *host = arrival->host;
+    return host->is_dated ? host->records.items[arrival->position].seconds : LAST_ROUND;
+}
+
+static int earliest_first(const void *left, const void *right)
+{
+    return ORDER_OF(arrival_time(*(Arrival *const *)left), arrival_time(*(Arrival *const *)right));
+}
+
+static ArrivalRefs arrivals_in_order(Arena *arena, const Window *window, const Hosts *hosts)
+{
+    ArrivalRefs all = {0};
+    FOR_EACH (const Host *const, host, *hosts)
+        FOR_EACH (Arrival, arrival, *window_arrivals(window, *host))
+            *VECTOR_PUSH(arena, all) = arrival;
+    VECTOR_SORT(all, earliest_first);
+    return all;
+}
+
+static int64_t round_length(const Window *window)
+{
+    return MAX(window->timing.interval / 2, (int64_t)ROUND_SECONDS);
+}
+
+/* The host with only its first reports. */
+static const Host *host_until(Arena *arena, const Host *host, size_t count)
+{
+    Host *then = arena_copy(arena, host, sizeof *then);
+    then->records.count = count;
+    return then;
+}
+
+/* The hosts that had reported before the round, as they were then. An undated report may be of any
+ * time, so its host is there in every round but its own. */
+static Hosts hosts_before(Arena *arena, const Window *window, const Hosts *hosts, int64_t round)
+{
+    Hosts old_hosts = {0};
+    int64_t longest_silence = MAX_SILENT_ROUNDS * round_length(window);
+    FOR_EACH (const Host *const, each, *hosts) {
+        const Host *host = *each;
+        const Record *records = host->records.items;
+        size_t count = host->records.count;
+        while (host->is_dated && count && records[count - 1].seconds >= round)
+            count--;
+        if (host->is_dated ? count && (round == LAST_ROUND ||
+                                       round - records[count - 1].seconds <= longest_silence)
+                           : round != LAST_ROUND)
+            *VECTOR_PUSH(arena, old_hosts) = host_until(arena, host, count);
+    }
+    return old_hosts;
+}
+
+/* Removes the arrivals of the earliest round from `all`, and returns them. */
+static ArrivalRefs take_round(ArrivalRefs *all)
+{
+    ArrivalRefs round = {all->items, .count = 0};
+    while (round.count < all->count && all->items[round.count]->round == all->items[0]->round)
+        round.count++;
+    *all = (ArrivalRefs){all->items + round.count, .count = all->count - round.count};
+    return round;
+}
+
+/* Where no host has reported twice, all dated reports are of one round. */
+static void assign_rounds(const Window *window, const ArrivalRefs *all)
+{
+    int64_t round = LAST_ROUND;
+    FOR_EACH (Arrival *const, arrival, *all) {
+        int64_t time = arrival_time(*arrival);
+        if (round == LAST_ROUND || time == LAST_ROUND ||
+            (window->timing.interval && time - round > round_length(window)))
+            round = time;
+        (*arrival)->round = round;
+    }
+}
+
+void find_arrivals(Arena *arena, Window *window, const Hosts *hosts, const Policy *policy)
+{
+    FOR_EACH (const Host *const, host, *hosts) {
+        Arrivals own = arrivals_of(arena, *host, policy);
+        map_put(arena, &window->arrivals, pointer_key(*host), arena_copy(arena, &own, sizeof own));
+    }
+    Arena scratch = {0};
+    ArrivalRefs all = arrivals_in_order(arena, window, hosts);
+    assign_rounds(window, &all);
+    /* The hosts that start a fleet have their first reports for a past. Later ones need peers. */
+    while (all.count && all.items[0]->round != LAST_ROUND) {
+        ArrivalRefs round = take_round(&all);
+        size_t old_hosts = hosts_before(&scratch, window, hosts, round.items[0]->round).count;
+        FOR_EACH (Arrival *const, arrival, round)
+            (*arrival)->needs_peers |= round.count <= MAX_GROWTH * old_hosts;
+        arena_reset(&scratch);
+    }
+    arena_free(&scratch);
+}
+
+Arrivals *window_arrivals(const Window *window, const Host *host)
+{
+    return map_get(&window->arrivals, pointer_key(host));
+}
+
+/* The result outlives the report and the census. It keeps the answers that choose a tolerance. */
+static HostFinding shortfall_copy(Arena *arena, const HostFinding *own)
+{
+    HostFinding copy = {finding_copy(arena, &own->finding), .is_among_peers = true};
+    const Answers *answers = own->finding.part->after;
+    Part *part = part_new(arena, *copy.finding.part);
+    part->after = answers ? arena_copy(arena, answers, sizeof *answers) : NULL;
+    copy.finding.part = part;
+    FOR_EACH (const HostChange, change, own->context)
+        *VECTOR_PUSH(arena, copy.context) = host_change_copy(arena, change);
+    return copy;
+}
+
+static void judge_arrival(Arena *arena, Arrival *arrival, Peers *peers, int64_t start)
+{
+    Arena scratch = {0};
+    const Host *host = arrival->host;
+    const Record *record = &host->records.items[arrival->position];
+    Assessment then = {&scratch, host, .report = record_unpack(&scratch, record)};
+    peers->policy->host = host_latest(host)->name;
+    judge_against_peers(&then, peers);
+    peers->policy->host = NULL;
+    FOR_EACH (const HostFinding, own, then.findings)
+        *VECTOR_PUSH(arena, arrival->shortfalls) = shortfall_copy(arena, own);
+    if (is_since(record, start)) {
+        arrival->gaps = ARENA_NEW(arena, Gaps);
+        gaps_add_all(arena, arrival->gaps, &then.gaps, NULL);
+    }
+    arena_free(&scratch);
+}
+
+void judge_arrivals(const Window *window, const Peers *group)
+{
+    Arena scratch = {0};
+    ArrivalRefs all = arrivals_in_order(group->arena, window, &group->hosts);
+    while (all.count) {
+        ArrivalRefs round = take_round(&all);
+        Hosts old_hosts = hosts_before(&scratch, window, &group->hosts, round.items[0]->round),
+              new_hosts = {0};
+        FOR_EACH (Arrival *const, arrival, round)
+            *VECTOR_PUSH(&scratch, new_hosts) =
+                host_until(&scratch, (*arrival)->host, (*arrival)->position + 1);
+        Peers peers = {&scratch, group->policy,
+                       peers_of_new_hosts(&scratch, &old_hosts, &new_hosts), group->is_homogeneous,
+                       .is_for_new_hosts = true};
+        FOR_EACH (Arrival *const, arrival, round)
+            if ((*arrival)->needs_peers)
+                judge_arrival(group->arena, *arrival, &peers, window->start);
+        arena_reset(&scratch);
+    }
+    arena_free(&scratch);
+}
