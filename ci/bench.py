@@ -12,15 +12,15 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from support import cards, fleets, nights
-from support.program import ALL_DRIVERS, DRIVERS, PROGRAM, ROOT, environment
+from support import cards, databases, fleets, hosts as machines, nights
+from support.program import ALL_DRIVERS, DRIVERS, PROGRAM, ROOT, environment, run
 from support.reports import Report, devices, properties, recorded, save, with_gpus
 
 Command = list[str]
 Arguments = dict[str, list[object]]  # of clreport, for each row of a table
 
 CLREPORT = str(PROGRAM)
-NIGHTS = 30
+NIGHTS, SQL_NIGHTS = 30, 100
 JQ_FIELDS = "[.host.name, (.platforms[].devices[].properties | .name, .global_mem_size.value)]"
 
 
@@ -155,6 +155,39 @@ def bench_history(scratch: Path, hosts: int, count: int) -> None:
     )
 
 
+def copy_nights(later: str) -> str:
+    """Loading many nights takes long, so this copies the rows that the view reads."""
+    numbers = ", ".join(f"({night})" for night in range(1, SQL_NIGHTS))
+    return f"""
+        CREATE TEMP TABLE n AS WITH nights (night) AS (VALUES {numbers})
+          SELECT {later} AS collected_at, id AS old, id || '-' || night AS id,
+          load_order + night * 100000 AS load_order, host FROM snapshots, nights;
+        INSERT INTO snapshots (id, load_order, host, collected_at)
+          SELECT id, load_order, host, collected_at FROM n;
+        INSERT INTO snapshot_facts
+          SELECT id, fact_index, kind, name, value FROM n JOIN snapshot_facts ON snapshot_id = old;
+        INSERT INTO machines (snapshot_id) SELECT id FROM n;
+        INSERT INTO cards (snapshot_id, card_index, uuid)
+          SELECT id, card_index, uuid FROM n JOIN cards ON snapshot_id = old;"""
+
+
+def bench_sql(scratch: Path, hosts: int) -> None:
+    """The view against the plain query that knows hosts by name alone."""
+    by_name = """SELECT count(*) FROM (SELECT row_number() OVER (PARTITION BY host
+        ORDER BY collected_at DESC) AS age FROM snapshots) AS ranked WHERE age = 1"""
+    queries = {"by name": by_name, "latest_snapshots": "SELECT count(*) FROM latest_snapshots"}
+    script = run("export", nights.write_night(scratch / "sql", hosts, 0), "-f", "sql").out
+    with databases.postgresql_server() as server:
+        lite, postgres = databases.SQLite(scratch), databases.PostgreSQL(server)
+        lite.load(
+            script + copy_nights("strftime('%Y-%m-%dT%H:%M:%SZ', collected_at, night || ' days')")
+        )
+        postgres.load(script + copy_nights("collected_at + night * interval '1 day'") + "ANALYZE;")
+        for title, shell in ("SQLite", lite.shell), ("PostgreSQL", [*postgres.shell, "-c"]):
+            commands = {row: [*shell, query] for row, query in queries.items()}
+            compare(f"{title}, {hosts} hosts over {SQL_NIGHTS} nights", commands, 5, environment())
+
+
 def cpu_seconds(arguments: list[object]) -> float:
     """User and system time of all threads and children, which other load hardly changes."""
     quiet = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_WRONLY, 0) for stream in (1, 2)]
@@ -217,6 +250,13 @@ def one_name(folder: Path, count: int) -> Arguments:
     return {"fleet": ["fleet", folder], "fleet --since": ["fleet", folder, "--since", "2026-12-02"]}
 
 
+def passing_hosts(folder: Path, count: int) -> Arguments:
+    """Ten are added each night, and each reports on three."""
+    reports = [machines.host(number) for number in range(count)]
+    machines.save_nights(folder, *(reports[max(n - 20, 0) : n + 10] for n in range(0, count, 10)))
+    return {"fleet --since": ["fleet", folder, "--since", machines.day(0)]}
+
+
 def many_devices(folder: Path, count: int) -> Arguments:
     """Each device has its card. In the second report, every other card has left the bus."""
     report = cards.with_cards(count)
@@ -258,6 +298,7 @@ GROWTH: list[tuple[str, int, Callable[[Path, int], Arguments]]] = [
     ("hosts with a kernel release each", 300, partial(unlike_hosts, "kernel")),
     ("hosts with a --kernel file each", 300, partial(unlike_hosts, "build")),
     ("machines with one host name", 500, one_name),
+    ("hosts that come and go", 500, passing_hosts),
     ("devices and cards in a report", 400, many_devices),
     ("extensions, half of them accepted", 2000, many_extensions),
     ("values in a report", 100_000, many_values),
@@ -284,7 +325,7 @@ def main() -> None:
         "parts",
         nargs="*",
         help="collect, diff, fleet, history and growth (the default), of which history needs "
-        "1.6 GB in TMPDIR; or here, to collect in this environment",
+        "1.6 GB in TMPDIR; sql; or here, to collect in this environment",
     )
     parser.add_argument("--runs", type=int, default=30)
     parser.add_argument("--hosts", type=int, default=10000, help="history has a tenth as many")
@@ -312,6 +353,8 @@ def main() -> None:
                 )
         if "history" in parts:
             bench_history(scratch, options.hosts // 10, NIGHTS)
+        if "sql" in parts:
+            bench_sql(scratch, options.hosts // 10)
         if "growth" in parts:
             bench_growth(scratch, 5)
 

@@ -222,6 +222,8 @@ clreport_card_ids AS SELECT * FROM (
   FROM cards) AS best WHERE card IS NOT NULL;
 
 -- The last snapshot of each machine that has a name, or that left it for the name `renamed_to`.
+-- `place < 2`, the CASE of `candidates` and each DISTINCT change no result. They keep both planners
+-- from a plan that is quadratic or reads every card, so run `ci/bench sql` after any change here.
 /* /* */ DROP VIEW IF EXISTS clreport_machines; CREATE VIEW -- */ CREATE OR REPLACE VIEW
 clreport_machines AS WITH
 by_key AS (
@@ -236,23 +238,28 @@ by_name AS (
     max(coalesce(previous, seconds - 43200)) OVER (PARTITION BY host) AS taken_over
   FROM last_of_key WINDOW w AS (PARTITION BY host ORDER BY seconds DESC NULLS LAST, load_order DESC)),
 -- Behind the latest snapshot of a name, only another machine of the same round counts.
-holders AS (SELECT * FROM by_name WHERE place = 1 OR (all_have_ids = 1 AND seconds >= taken_over)),
--- DISTINCT and CROSS JOIN make SQLite index these few rows, and go through all cards once.
+holders AS (SELECT * FROM by_name WHERE place < 2 OR (all_have_ids = 1 AND seconds >= taken_over)),
+-- Only these can go on from a holder: the first under a name and key, and later ones of its key.
+candidates AS (
+  SELECT k.* FROM by_key k
+  LEFT JOIN (SELECT machine, min(seconds) AS since FROM holders GROUP BY machine) AS h USING (machine)
+  WHERE CASE WHEN k.previous IS NULL OR k.seconds > h.since THEN 1 ELSE 0 END = 1),
 held_cards AS (
   SELECT DISTINCT h.*, c.card FROM holders h JOIN clreport_card_ids c ON c.snapshot_id = h.id
   WHERE h.machine IS NOT NULL),
--- Where each of their cards was next, on a machine of the same name or of the same key.
+-- Where each of their cards was next, on a machine of the same name or of the same key. CROSS JOIN
+-- fixes SQLite's order.
 sightings AS (
   SELECT h.id, h.host, k.id AS next_id, k.host AS next_host, k.seconds,
     row_number() OVER (PARTITION BY h.id, h.card ORDER BY k.seconds, k.host) AS turn
-  FROM clreport_card_ids c CROSS JOIN held_cards h CROSS JOIN clreport_keys k
-  WHERE h.card = c.card AND k.id = c.snapshot_id AND CASE WHEN k.host = h.host
+  FROM candidates k CROSS JOIN clreport_card_ids c CROSS JOIN held_cards h
+  WHERE c.snapshot_id = k.id AND h.card = c.card AND CASE WHEN k.host = h.host
     THEN (k.seconds, k.load_order) > (h.seconds, h.load_order)
     ELSE k.seconds > h.seconds AND k.machine IS NOT NULL
       AND coalesce(k.machine_key = h.machine_key, k.machine_id = h.machine_id, TRUE) END),
 next_reports AS (
-  SELECT *, (SELECT id FROM clreport_keys WHERE host = next_host AND seconds < s.seconds
-             ORDER BY seconds DESC LIMIT 1) AS before_next
+  SELECT DISTINCT *, (SELECT id FROM clreport_keys WHERE host = next_host AND seconds < s.seconds
+                      ORDER BY seconds DESC LIMIT 1) AS before_next
   FROM sightings s WHERE turn = 1),
 -- A name that already had cards of its own, or none at all, is a clone that was given the card.
 successors AS (

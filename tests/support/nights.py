@@ -139,7 +139,12 @@ def report_of(number: int, night: int, start: datetime = FIRST_NIGHT) -> Report:
     labels = {"partition": f"{model}x{cards}", "rack": f"r{number // 20:03}"}
     report = example | {
         "collected_at": time_of(number, night, start),
-        "host": {"name": name_of(number), "kernel": "6.8.0-52", "labels": labels},
+        "host": {
+            "name": name_of(number),
+            "machine_key": f"{number:032x}",
+            "kernel": "6.8.0-52",
+            "labels": labels,
+        },
         "drivers": copy.deepcopy(example["drivers"]),
         "cards": [],
         "platforms": [example["platforms"][0] | {"devices": []}],
