@@ -200,15 +200,14 @@ static void handle_missing_device(PresenceDiff *presence, const Listing *listing
 {
     Arena *arena = presence->arena;
     DriverPair *pair = find_driver_pair(presence, listing->platform);
-    if (has_newly_failed(pair) && is_lost_beside_failure(presence->diff, pair, listing)) {
-        *VECTOR_PUSH(arena, presence->lost) = *listing;
-    } else if (has_newly_failed(pair)) {
+    bool has_failed = has_newly_failed(pair);
+    if (has_failed && !is_lost_beside_failure(presence->diff, pair, listing)) {
         if (!pair->loss_cause.text)
             pair->loss_cause = cause_of_lost_device(arena, presence->diff, listing);
         strings_add(arena, &pair->lost_devices,
                     part_describe_device(arena, part_of_lost(arena, listing)));
-    } else if (may_hide_devices(presence, presence->diff->after, pair) ||
-               may_be_unrecognised(presence, listing)) {
+    } else if (!has_failed && (may_hide_devices(presence, presence->diff->after, pair) ||
+                               may_be_unrecognised(presence, listing))) {
         *VECTOR_PUSH(arena, presence->diff->hidden) = part_of_lost(arena, listing);
     } else {
         *VECTOR_PUSH(arena, presence->lost) = *listing;

@@ -13,6 +13,7 @@ from support.cards import (
     with_probe,
 )
 from support.fleets import gaps
+from support.hosts import host
 from support.program import RECORDINGS, run
 from support.reports import (
     break_driver,
@@ -218,3 +219,20 @@ def test_virtual_functions_that_are_turned_off_are_one_info(tmp_path, are_listed
     assert (finding["rule"], len(finding["locations"])) == ("virtual-functions-off", 7)
     metrics = run("export", save(tmp_path, old), "-f", "prometheus").out
     assert 'clreport_physical_cards{host="node"} 1\n' in metrics
+
+
+@pytest.mark.parametrize(
+    "status, cards, rules",
+    [
+        ("crashed", 3, ["device-lost", "driver-failed"]),
+        ("crashed", 0, ["device-lost", "driver-failed"]),
+        ("load_failed", 3, ["device-lost", "driver-failed"]),
+        ("load_failed", 0, ["driver-failed"]),
+        ("crashed", 4, ["driver-failed"]),
+    ],
+)
+def test_a_failed_driver_does_not_hide_a_card_that_left_the_bus(tmp_path, status, cards, rules):
+    findings = diff(tmp_path, host(0), break_driver(host(0, cards), status), code=1)["findings"]
+    assert sorted({finding["rule"] for finding in findings}) == rules
+    lost = sum(finding["count"] for finding in findings if finding["rule"] == "device-lost")
+    assert lost == (4 - cards) * ("device-lost" in rules)

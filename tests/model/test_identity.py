@@ -56,7 +56,7 @@ CASES = {
     "clones": lambda: Case([[a(), b(key=0)]] * 2, [("a", 4), ("b", 4)]),
     "a clone is added": lambda: Case([[a()], [a(), b(key=0)]], [("a", 4), ("b", 4)]),
     "a card goes to a new clone": lambda: Case(
-        [[a()], [b(1, [3, 101, 102], key=0), a(0, 3)]], [("a", 3), ("b", 3)], lost=("a",)
+        [[a()], [b(1, [3, 101, 102, 103], key=0), a(0, 3)]], [("a", 3), ("b", 4)], lost=("a",)
     ),
     "a silent clone's card goes to another": lambda: Case(
         [[a(), b(1, 3, key=0)], [b(1, [*cards_of(1, 3), 0], key=0)]], [("a", 4), ("b", 4)]
