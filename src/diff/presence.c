@@ -8,7 +8,6 @@
 typedef struct {
     const Driver *before, *after;
     bool had_devices, had_covered_devices;
-    bool may_have_card;   /* not all its cards have left the bus */
     Strings lost_devices; /* its devices that have no partner */
     Cause loss_cause;     /* of the first of them that has one */
 } DriverPair;
@@ -80,8 +79,6 @@ static void pair_drivers(PresenceDiff *presence)
             if (!pair)
                 break;
             pair->had_devices = true;
-            pair->may_have_card = pair->may_have_card ||
-                                  !has_left_the_bus(presence->diff, &(Listing){.device = device});
             pair->had_covered_devices |= policy_may_cover(presence->policy, platform, device);
         }
     }
@@ -189,19 +186,13 @@ static bool may_be_unrecognised(const PresenceDiff *presence, const Listing *lis
     return false;
 }
 
-/* A failed driver hides its devices, but the bus still shows which cards are gone. If all are, that
- * is why it finds none, and its failure is the only finding. */
-static bool is_lost_beside_failure(const Diff *diff, const DriverPair *pair, const Listing *listing)
-{
-    return (pair->may_have_card || driver_aborted(pair->after)) && has_left_the_bus(diff, listing);
-}
-
+/* A failed driver hides its devices, but the bus still shows which cards are gone. */
 static void handle_missing_device(PresenceDiff *presence, const Listing *listing)
 {
     Arena *arena = presence->arena;
     DriverPair *pair = find_driver_pair(presence, listing->platform);
     bool has_failed = has_newly_failed(pair);
-    if (has_failed && !is_lost_beside_failure(presence->diff, pair, listing)) {
+    if (has_failed && !has_left_the_bus(presence->diff, listing)) {
         if (!pair->loss_cause.text)
             pair->loss_cause = cause_of_lost_device(arena, presence->diff, listing);
         strings_add(arena, &pair->lost_devices,

@@ -239,11 +239,11 @@ by_name AS (
   FROM last_of_key WINDOW w AS (PARTITION BY host ORDER BY seconds DESC NULLS LAST, load_order DESC)),
 -- Behind the latest snapshot of a name, only another machine of the same round counts.
 holders AS (SELECT * FROM by_name WHERE place < 2 OR (all_have_ids = 1 AND seconds >= taken_over)),
--- Only these can go on from a holder: the first under a name and key, and later ones of its key.
+-- These can go on from a holder: the first and last under a name and key, and later ones of its key.
 candidates AS (
   SELECT k.* FROM by_key k
   LEFT JOIN (SELECT machine, min(seconds) AS since FROM holders GROUP BY machine) AS h USING (machine)
-  WHERE CASE WHEN k.previous IS NULL OR k.seconds > h.since THEN 1 ELSE 0 END = 1),
+  WHERE CASE WHEN k.previous IS NULL OR k.age = 1 OR k.seconds > h.since THEN 1 ELSE 0 END = 1),
 held_cards AS (
   SELECT DISTINCT h.*, c.card FROM holders h JOIN clreport_card_ids c ON c.snapshot_id = h.id
   WHERE h.machine IS NOT NULL),

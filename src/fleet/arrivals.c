@@ -5,8 +5,8 @@
 
 enum {
     MAX_GROWTH = 4, /* a round that adds more hosts than this for each old one starts the fleet */
-    MAX_REPEATS = 2 * MAX_GROWTH,
-    MAX_SILENT_ROUNDS = 14, /* a host that has been silent for longer is no peer */
+    MAX_VOTES = 2 * MAX_GROWTH, /* of one old host */
+    MAX_SILENT_ROUNDS = 7,      /* a host that has been silent for longer is no peer */
 };
 
 /* The time of every report of a host that has an undated one. */
@@ -14,13 +14,39 @@ enum {
 
 typedef VECTOR(Arrival *) ArrivalRefs;
 
-Hosts peers_of_new_hosts(Arena *arena, const Hosts *old_hosts, const Hosts *new_hosts)
+enum { NO_MODEL = 0 };
+
+static Key first_model(Arena *scratch, const Host *host, const Policy *policy)
 {
+    arena_reset(scratch);
+    Listings listings = policy_listings(scratch, policy, host_unpack(scratch, host), NULL);
+    return number_key(listings.count ? listing_model_key(listings.items) : NO_MODEL);
+}
+
+/* Votes are counted within a model, and a new host without a device may be meant to have any. */
+Hosts peers_of_new_hosts(Arena *arena, const Hosts *old_hosts, const Hosts *new_hosts,
+                         const Policy *policy)
+{
+    Arena scratch = {0};
+    Tally old_counts = {0}, new_counts = {0};
+    Key *models = ARENA_ARRAY(arena, Key, old_hosts->count);
+    FOR_EACH (const Host *const, host, *new_hosts)
+        tally_add(arena, &new_counts, first_model(&scratch, *host, policy), 1);
+    for (size_t i = 0; i < old_hosts->count; i++) {
+        models[i] = first_model(&scratch, old_hosts->items[i], policy);
+        tally_add(arena, &old_counts, models[i], 1);
+    }
+    arena_free(&scratch);
+
     Hosts peers = *new_hosts;
     VECTOR_CLONE(arena, peers);
-    for (size_t i = 0; i < MAX_REPEATS && i * old_hosts->count < 2 * new_hosts->count; i++)
-        FOR_EACH (const Host *const, host, *old_hosts)
-            *VECTOR_PUSH(arena, peers) = *host;
+    size_t without_device = tally_of(&new_counts, number_key(NO_MODEL));
+    for (size_t votes = 0; votes < MAX_VOTES; votes++)
+        for (size_t i = 0; i < old_hosts->count; i++) {
+            size_t against = MAX(tally_of(&new_counts, models[i]), without_device);
+            if (votes == 0 || votes * tally_of(&old_counts, models[i]) < 2 * against)
+                *VECTOR_PUSH(arena, peers) = old_hosts->items[i];
+        }
     return peers;
 }
 
@@ -81,9 +107,10 @@ static ArrivalRefs arrivals_in_order(Arena *arena, const Window *window, const H
     return all;
 }
 
+/* Hosts may report at any hour, but one that is a little early belongs to the next round. */
 static int64_t round_length(const Window *window)
 {
-    return MAX(window->timing.interval / 2, (int64_t)ROUND_SECONDS);
+    return MAX(window->timing.interval / 10 * 9, (int64_t)ROUND_SECONDS);
 }
 
 /* The host with only its first reports. */
@@ -94,21 +121,35 @@ static const Host *host_until(Arena *arena, const Host *host, size_t count)
     return then;
 }
 
+/* How many of its reports a dated host had when it was a peer for the round; 0 if it was none. It
+ * votes as it was in the round before, so that the order of one night's reports does not matter.
+ * After a long silence, its report in this round will do. */
+static size_t count_reports_as_peer(const Host *host, int64_t round, int64_t length)
+{
+    const Record *records = host->records.items;
+    size_t count = 0;
+    if (records->seconds >= round)
+        return 0;
+    while (count < host->records.count && records[count].seconds < round - length)
+        count++;
+    if (count && round - records[count - 1].seconds <= MAX_SILENT_ROUNDS * length)
+        return count;
+    return count < host->records.count && records[count].seconds <= round + length ? count + 1 : 0;
+}
+
 /* The hosts that had reported before the round, as they were then. An undated report may be of any
  * time, so its host is there in every round but its own. */
 static Hosts hosts_before(Arena *arena, const Window *window, const Hosts *hosts, int64_t round)
 {
     Hosts old_hosts = {0};
-    int64_t longest_silence = MAX_SILENT_ROUNDS * round_length(window);
     FOR_EACH (const Host *const, each, *hosts) {
         const Host *host = *each;
-        const Record *records = host->records.items;
-        size_t count = host->records.count;
-        while (host->is_dated && count && records[count - 1].seconds >= round)
-            count--;
-        if (host->is_dated ? count && (round == LAST_ROUND ||
-                                       round - records[count - 1].seconds <= longest_silence)
-                           : round != LAST_ROUND)
+        size_t count = 0;
+        if (host->is_dated && round != LAST_ROUND)
+            count = count_reports_as_peer(host, round, round_length(window));
+        else if (host->is_dated || round != LAST_ROUND)
+            count = host->records.count;
+        if (count)
             *VECTOR_PUSH(arena, old_hosts) = host_until(arena, host, count);
     }
     return old_hosts;
@@ -193,23 +234,33 @@ static void judge_arrival(Arena *arena, Arrival *arrival, Peers *peers, int64_t 
     arena_free(&scratch);
 }
 
+static Peers peers_of_round(Arena *arena, const Window *window, const Peers *group,
+                            const ArrivalRefs *round)
+{
+    Hosts old_hosts = hosts_before(arena, window, &group->hosts, round->items[0]->round),
+          new_hosts = {0};
+    FOR_EACH (Arrival *const, arrival, *round)
+        *VECTOR_PUSH(arena, new_hosts) =
+            host_until(arena, (*arrival)->host, (*arrival)->position + 1);
+    return (Peers){arena, group->policy,
+                   peers_of_new_hosts(arena, &old_hosts, &new_hosts, group->policy),
+                   group->is_homogeneous, .is_for_new_hosts = true};
+}
+
 void judge_arrivals(const Window *window, const Peers *group)
 {
     Arena scratch = {0};
     ArrivalRefs all = arrivals_in_order(group->arena, window, &group->hosts);
     while (all.count) {
         ArrivalRefs round = take_round(&all);
-        Hosts old_hosts = hosts_before(&scratch, window, &group->hosts, round.items[0]->round),
-              new_hosts = {0};
-        FOR_EACH (Arrival *const, arrival, round)
-            *VECTOR_PUSH(&scratch, new_hosts) =
-                host_until(&scratch, (*arrival)->host, (*arrival)->position + 1);
-        Peers peers = {&scratch, group->policy,
-                       peers_of_new_hosts(&scratch, &old_hosts, &new_hosts), group->is_homogeneous,
-                       .is_for_new_hosts = true};
-        FOR_EACH (Arrival *const, arrival, round)
-            if ((*arrival)->needs_peers)
-                judge_arrival(group->arena, *arrival, &peers, window->start);
+        Peers peers = {0};
+        FOR_EACH (Arrival *const, arrival, round) {
+            if (!(*arrival)->needs_peers)
+                continue;
+            if (!peers.arena)
+                peers = peers_of_round(&scratch, window, group, &round);
+            judge_arrival(group->arena, *arrival, &peers, window->start);
+        }
         arena_reset(&scratch);
     }
     arena_free(&scratch);

@@ -190,14 +190,14 @@ const Record *host_pairs_earlier(const HostPairs *pairs, const Host *host)
     return pairs->golden ? pairs->golden : map_get(&pairs->earlier, pointer_key(host));
 }
 
-Hosts baseline_peers(Arena *arena, const HostPairs *pairs, const Hosts *hosts)
+Hosts baseline_peers(Arena *arena, const HostPairs *pairs, const Hosts *hosts, const Policy *policy)
 {
     Hosts old_hosts = {0}, new_hosts = {0};
     FOR_EACH (const Host *const, host, *hosts) {
         Hosts *own = host_pairs_earlier(pairs, *host) ? &old_hosts : &new_hosts;
         *VECTOR_PUSH(arena, *own) = *host;
     }
-    return peers_of_new_hosts(arena, &old_hosts, &new_hosts);
+    return new_hosts.count ? peers_of_new_hosts(arena, &old_hosts, &new_hosts, policy) : new_hosts;
 }
 
 static void add_changes(Assessment *assessment, const Diff *diff)

@@ -259,7 +259,7 @@ static void judge_group(Analysis *analysis, const PeerGroup *group)
     if (reference == AGAINST_PAST)
         judge_arrivals(&analysis->window, &state.peers);
     else if (reference == AGAINST_BASELINE)
-        state.peers.hosts = baseline_peers(&own, &analysis->pairs, &group->hosts);
+        state.peers.hosts = baseline_peers(&own, &analysis->pairs, &group->hosts, analysis->policy);
     else if (!group->title)
         state.peers.census = &fleet->census;
     if (reference == AGAINST_PEERS && group->title && group->hosts.count == 1)

@@ -357,7 +357,8 @@ HostPairs pair_hosts(Arena *arena, const Hosts *fleet, FleetOptions options, con
 const Record *host_pairs_earlier(const HostPairs *pairs, const Host *host); /* NULL for a new one */
 
 /* The peers for those of the hosts that the baseline does not have. */
-Hosts baseline_peers(Arena *arena, const HostPairs *pairs, const Hosts *hosts);
+Hosts baseline_peers(Arena *arena, const HostPairs *pairs, const Hosts *hosts,
+                     const Policy *policy);
 
 void judge_against_baseline(Assessment *assessment, Peers *peers, const Record *earlier);
 
@@ -401,7 +402,8 @@ Arrivals *window_arrivals(const Window *window, const Host *host); /* one or two
 void judge_arrivals(const Window *window, const Peers *group);
 
 /* The old hosts are repeated until they outvote the new ones, which may all have one fault. */
-Hosts peers_of_new_hosts(Arena *arena, const Hosts *old_hosts, const Hosts *new_hosts);
+Hosts peers_of_new_hosts(Arena *arena, const Hosts *old_hosts, const Hosts *new_hosts,
+                         const Policy *policy);
 
 /* attribution.c: which driver, kernel or VBIOS version a finding correlates with */
 

@@ -1,5 +1,6 @@
 /* Judges a host against its own past: which findings are new, open or resolved. */
 #include "base/str.h"
+#include "doctor/doctor.h"
 #include "fleet/internal.h"
 #include "os/clock.h"
 
@@ -83,16 +84,46 @@ static void add_episode(Assessment *assessment, const Episode *episode, int64_t 
                 : NULL);
 }
 
+static bool is_of_drivers(const Finding *shortfall)
+{
+    return shortfall->rule == RULE_DRIVER_FAILED || shortfall->rule == RULE_DRIVERS_CLASH;
+}
+
+/* Whether the drivers no longer clash, or the one that failed works or was removed. */
+static bool shows_repair(const Report *report, const Finding *shortfall)
+{
+    if (shortfall->rule == RULE_DRIVERS_CLASH)
+        return report->together.was_tried && !drivers_clash(report);
+    FOR_EACH (const Driver, driver, report->drivers)
+        if (driver_is_unusable(driver) &&
+            driver_family(driver->library) == driver_family(shortfall->item))
+            return false;
+    return true;
+}
+
+static size_t find_repair(const Episode *shortfall)
+{
+    Arena scratch = {0};
+    const Records *records = &shortfall->host->records;
+    size_t found = NEVER;
+    for (size_t i = shortfall->began + 1; found == NEVER && i < records->count; i++) {
+        if (records->items[i].contents != records->items[i - 1].contents &&
+            shows_repair(record_unpack(&scratch, &records->items[i]), shortfall->finding))
+            found = i;
+        arena_reset(&scratch);
+    }
+    arena_free(&scratch);
+    return found;
+}
+
 /* Whether a change in the host's own past makes up for what it lacked against its peers. */
 static bool makes_up_for(const Finding *change, const Finding *shortfall, const Policy *policy)
 {
     const Property *property = shortfall->property;
     const Part *lacking = shortfall->part;
-    if (!property && shortfall->driver && !lacking->device)
-        return change->rule == RULE_DRIVER_RECOVERED && str_equal(change->item, shortfall->item);
     /* A model's name is that of its device, and then that of its board. */
     if (!property)
-        return change->rule == RULE_DEVICE_ADDED &&
+        return !is_of_drivers(shortfall) && change->rule == RULE_DEVICE_ADDED &&
                (!lacking->platform || str_equal(change->part->platform, lacking->platform)) &&
                (!lacking->device || str_starts(lacking->device, change->part->device));
     if (change->direction != DIRECTION_BETTER || change->property != property ||
@@ -171,7 +202,9 @@ static void add_arrivals(Assessment *assessment, const Window *window, const Epi
     FOR_EACH (const Arrival, arrival, *arrivals) {
         Episodes shortfalls = split_shortfalls(arena, arrival);
         FOR_EACH (Episode, shortfall, shortfalls)
-            shortfall->ended = arrival == last ? NEVER : last->position;
+            shortfall->ended = arrival != last                     ? last->position
+                               : is_of_drivers(shortfall->finding) ? find_repair(shortfall)
+                                                                   : NEVER;
         end_shortfalls(arena, &shortfalls, past, policy);
         FOR_EACH (const Episode, shortfall, shortfalls)
             if (!is_of_lost_device(shortfall, past))

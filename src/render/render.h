@@ -94,7 +94,6 @@ typedef enum {
 typedef struct {
     const char *heading; /* NULL to put each entry under its subject instead */
     const char *lead;    /* a sentence that says how to read it; may be NULL */
-    Prominence prominence;
 
     Entries entries;   /* worst first */
     Entries condensed; /* `entries` with members joined into lines; may be empty */
@@ -102,11 +101,13 @@ typedef struct {
 
     Strings columns;
     VECTOR(Row) rows;
-    bool is_grid; /* the first cell names a row, and the last row matters as much as the first */
     VECTOR(Bar) chart; /* longest first; it adds nothing to the rows, so a format may omit it */
     const char *chart_unit; /* what a bar counts, in the singular */
 
     Timeline timeline; /* a format that cannot draw omits its section */
+
+    Prominence prominence;
+    bool is_grid; /* the first cell names a row, and the last row matters as much as the first */
 } Section;
 
 /* The outcome of any command for people and for CI. It lives in the command's arena. */

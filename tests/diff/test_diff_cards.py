@@ -227,7 +227,7 @@ def test_virtual_functions_that_are_turned_off_are_one_info(tmp_path, are_listed
         ("crashed", 3, ["device-lost", "driver-failed"]),
         ("crashed", 0, ["device-lost", "driver-failed"]),
         ("load_failed", 3, ["device-lost", "driver-failed"]),
-        ("load_failed", 0, ["driver-failed"]),
+        ("load_failed", 0, ["device-lost", "driver-failed"]),
         ("crashed", 4, ["driver-failed"]),
     ],
 )

@@ -9,7 +9,7 @@ from support.fleets import fleet_of, gaps
 from support.hosts import day, host, listing_only, on_night, save_night, save_nights, statuses
 from support.markup import Tags
 from support.program import run
-from support.reports import HOSTILE, break_driver, recorded, save
+from support.reports import HOSTILE, break_driver, devices, recorded, save
 
 PEERS = range(1, 5)
 BAD = {"driver": "590.1", "local_mem_size": 32}
@@ -117,6 +117,50 @@ def test_new_hosts_do_not_outvote_the_old(tmp_path):
     assert (
         fleet_of(tmp_path / day(1), "--baseline", tmp_path / day(0), code=1)["failing_hosts"] == 6
     )
+
+
+def test_hosts_of_another_model_do_not_stand_for_the_old_ones(tmp_path):
+    old = [host(0), host(1), *map(host, range(20, 32))]
+    for report in old[2:]:
+        for device in devices(report):
+            device["properties"]["name"] = "NVIDIA A100"
+    save_nights(tmp_path, old, [*old, *(host(n, 3) for n in range(5, 11))])
+    assert morning(tmp_path, 1, code=1)["failing_hosts"] == 6
+
+
+def test_a_new_host_has_peers_after_a_pause_in_collection(tmp_path):
+    for night in 0, 1, 2:
+        save_night(tmp_path, night, map(host, PEERS))
+    save_night(tmp_path, 20, [host(0, 3), *map(host, PEERS)])
+    assert statuses(fleet_of(tmp_path, "--since", day(20), code=1)) == [
+        ("new", "device-lost", ["gpu-0"])
+    ]
+
+
+@pytest.mark.parametrize("place", [0, 4])
+def test_the_order_of_a_night_does_not_decide(tmp_path, place):
+    tonight = [host(n, local_mem_size=64) for n in PEERS]
+    tonight.insert(place, host(0))
+    morning(save_nights(tmp_path, map(host, PEERS), tonight), 1, code=0)
+
+
+def test_first_reports_may_be_spread_over_a_day(tmp_path):
+    for night in 0, 1, 2:
+        for number in range(7):
+            save(tmp_path, on_night(host(number, 8 if number < 6 else 4), night, 180 * number))
+    assert fleet_of(tmp_path, "--since", day(0), code=0)["groups"] == []
+
+
+@pytest.mark.parametrize("fault", ["crash", "clash"])
+def test_a_fault_of_the_first_report_ends_when_it_is_repaired(tmp_path, fault):
+    broken, repaired = host(0), host(0)
+    if fault == "crash":
+        broken["drivers"].append({"library": "libMesaOpenCL.so.1", "status": "crashed"})
+    else:
+        broken["together"], repaired["together"] = {"status": "crashed"}, {"status": "ok"}
+    with_peers(tmp_path, None, broken, broken, repaired, repaired, broken)
+    assert course(tmp_path, 5) == [["new"], ["open"], ["resolved"], []]
+    assert [status for status, _, _ in statuses(morning(tmp_path, 5, code=(1, 3)))] == ["new"]
 
 
 def test_each_shortfall_ends_with_its_own_device(tmp_path):

@@ -63,6 +63,7 @@ CASES = {
     ),
     "all cards go to another machine": lambda: Case([[a()], [b(0, key=1)]], [("a", 4), ("b", 4)]),
     "reinstalled": lambda: Case([[a()], [a(0, 3, key=9)]], [("a", 3)], lost=("a",)),
+    "rescue system": lambda: Case([[a()], [a(key=9)], [a()]], [("a", 4)]),
     "all cards replaced": lambda: Case([[a()], [a(1, key=0)]], [("a", 4)]),
     "new hardware": lambda: Case([[a()], [a(1)]], [("a", 4)], told=REPLACED),
     "new hardware that is short": lambda: Case(
