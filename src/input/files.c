@@ -129,7 +129,7 @@ static bool is_generic_name(Arena *arena, const char *name)
     bool has_generic_word = false;
     FOR_EACH (const char *, word, words) {
         bool is_generic = str_index(*word, generic, COUNT_OF(generic)) >= 0 ||
-                          (str_equal(*word, "gpu") && !strpbrk(name, DIGITS));
+                          (strcmp(*word, "gpu") == 0 && !strpbrk(name, DIGITS));
         if (!is_generic && (*word)[strspn(*word, DIGITS "T:Z")])
             return false;
         has_generic_word |= is_generic;

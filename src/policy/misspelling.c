@@ -146,7 +146,7 @@ const char *find_misspelling(Arena *arena, TextComparison comparison)
         return NULL;
     const char *plain = without_brackets(arena, without_stray_quotes(arena, comparison.text));
     Strings parts = split_list(arena, plain);
-    if (parts.count == 1 && str_equal(parts.items[0], comparison.text) && !is_pattern(plain))
+    if (parts.count == 1 && strcmp(parts.items[0], comparison.text) == 0 && !is_pattern(plain))
         return NULL;
     bool has_and = strchr(plain, '&') || search_nocase(plain, " and ");
     FOR_EACH (const char *, part, parts)

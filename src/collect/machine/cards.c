@@ -53,8 +53,8 @@ static bool add_cards(Arena *arena, Report *report, Strings lines, Strings *noti
     const char *problem = "the PCI bus was not read in time, so its cards are not recorded";
     for (size_t i = 0; i < lines.count; i++) {
         const char *line = lines.items[i];
-        if (str_equal(line, "listed") || str_equal(line, "unlisted"))
-            return str_equal(line, "listed");
+        if (strcmp(line, "listed") == 0 || strcmp(line, "unlisted") == 0)
+            return strcmp(line, "listed") == 0;
         if (scan_literal(&line, "unreadable ")) {
             problem = arena_printf(
                 arena, "%s cannot be read and may be a card, so the cards are not recorded", line);
