@@ -237,8 +237,8 @@ static void note_one_sided_facts(Arena *arena, Gaps *gaps, const CardPair *pair)
 
 bool was_turned_off(const Diff *diff, const Card *card)
 {
-    return card && answers_number(&card->answers, CARD_virtual_function, false) &&
-           diff->after->knows_cards && !diff->cards.items[card - diff->before->cards.items].after;
+    return card && card_is_virtual_function(card) && diff->after->knows_cards &&
+           !diff->cards.items[card - diff->before->cards.items].after;
 }
 
 /* The loss of a card that offered a device is reported as the loss of that device. Virtual

@@ -15,10 +15,9 @@ static CardId card_id_of(const Listing *listing, const char *id)
 
 static void add_ids_of_card(Arena *arena, CardIds *ids, const Card *card, const Listing *listing)
 {
-    static const PropertyId facts[] = {CARD_uuid, CARD_unique_id, CARD_serial};
-    for (size_t i = 0; i < COUNT_OF(facts); i++) {
-        CardId found = card_id_of(listing, answers_text(&card->answers, facts[i]));
-        found.type = facts[i];
+    for (size_t i = 0; i < CARD_ID_COUNT; i++) {
+        CardId found = card_id_of(listing, answers_text(&card->answers, card_id_facts[i]));
+        found.type = card_id_facts[i];
         found.slot = card_address(card);
         if (!is_blank_id(found.id))
             *VECTOR_PUSH(arena, *ids) = found;
@@ -31,7 +30,7 @@ static void add_id_of_device(Arena *arena, CardIds *ids, const Listing *listing)
 {
     const Device *device = listing->device;
     uint64_t vendor = device_card_vendor(device);
-    if (!vendor || vendor == VENDOR_INTEL || strstr(device_name(device), " MIG ") ||
+    if (!vendor || vendor == VENDOR_INTEL || device_is_mig_slice(device) ||
         (device->card && answers_value(&device->card->answers, CARD_uuid)) ||
         is_blank_id(listing->unique_id))
         return;

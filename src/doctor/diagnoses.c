@@ -377,11 +377,11 @@ static bool lags_behind_equal_card(const DoctorInput *input)
     const Card *card = input->card;
     bool has_equal = false;
     if (!card || !input->installation.runtime || !nodes_in_state(input, ACCESS_OK, OWN_NODE) ||
-        answers_number(&card->answers, CARD_virtual_function, false))
+        card_is_virtual_function(card))
         return false;
     FOR_EACH (const Platform, platform, input->report->platforms) {
         FOR_EACH (const Device, device, platform->devices) {
-            if (strstr(device_name(device), " MIG "))
+            if (device_is_mig_slice(device))
                 return false;
             has_equal |= device->card && card_model_key(device->card) == card_model_key(card);
         }

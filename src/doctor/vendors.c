@@ -187,7 +187,7 @@ const char *small_bar_evidence(Arena *arena, const Report *report, const Card *c
 {
     uint64_t size = card ? answers_number(&card->answers, CARD_bar_size, 0) : 0;
     if (size && size <= SMALL_BAR_BYTES && is_discrete_intel(card) &&
-        !answers_number(&card->answers, CARD_virtual_function, false))
+        !card_is_virtual_function(card))
         return arena_printf(arena, "its BAR is only %s", display_bytes(arena, size));
     const char *warning = find_small_bar_message(&report->messages, card);
     FOR_EACH (const Driver, driver, report->drivers)

@@ -202,7 +202,7 @@ static void add_host(Text *metrics, const CellSource *source)
     if (report->knows_cards) {
         size_t physical = 0;
         FOR_EACH (const Card, card, report->cards)
-            physical += !answers_number(&card->answers, CARD_virtual_function, false);
+            physical += !card_is_virtual_function(card);
         add_series(metrics, CARDS, source, report->cards.count);
         add_series(metrics, PHYSICAL_CARDS, source, physical);
     }

@@ -206,7 +206,7 @@ Arrivals *window_arrivals(const Window *window, const Host *host)
 /* The result outlives the report and the census. It keeps the answers that choose a tolerance. */
 static HostFinding shortfall_copy(Arena *arena, const HostFinding *own)
 {
-    HostFinding copy = {finding_copy(arena, &own->finding), .is_among_peers = true};
+    HostFinding copy = {.finding = finding_copy(arena, &own->finding)};
     const Answers *answers = own->finding.part->after;
     Part *part = part_new(arena, *copy.finding.part);
     part->after = answers ? arena_copy(arena, answers, sizeof *answers) : NULL;

@@ -171,9 +171,7 @@ static void add_host_lists(Node *root, const Fleet *fleet)
     node_add_strings(root, "missing_hosts", &fleet->missing_hosts);
     node_add_strings(root, "new_hosts", &fleet->new_hosts);
     if (fleet->reference == AGAINST_PAST) {
-        Strings silent = {0};
-        FOR_EACH (const Host *const, host, fleet->silent_hosts)
-            strings_add(root->arena, &silent, (*host)->name);
+        Strings silent = hosts_names(root->arena, &fleet->silent_hosts);
         node_add_strings(root, "silent_hosts", &silent);
     }
     result_add_renames(root, &fleet->renames);

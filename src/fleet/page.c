@@ -155,9 +155,7 @@ static void add_count(Text *words, size_t count, const char *what)
 static void add_silent_hosts(Arena *arena, Text *words, const Hosts *silent)
 {
     enum { MAX_NAMED = 3 };
-    Strings names = {0};
-    FOR_EACH (const Host *const, host, *silent)
-        strings_add(arena, &names, (*host)->name);
+    Strings names = hosts_names(arena, silent);
     if (names.count)
         text_printf(words, ", %zu silent (%s)", names.count,
                     strings_join(arena, &names, MAX_NAMED));

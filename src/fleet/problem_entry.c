@@ -7,15 +7,6 @@
 
 enum { MAX_LINES = 8, MAX_CAUSES = 4, MAX_NAMED = 3 };
 
-static void add_limited_lines(Arena *arena, Strings *details, const Strings *lines, size_t limit)
-{
-    for (size_t i = 0; i < MIN(lines->count, limit); i++)
-        strings_add(arena, details, lines->items[i]);
-    if (lines->count > limit)
-        strings_add(arena, details,
-                    arena_printf(arena, "and %zu more (shown by --all)", lines->count - limit));
-}
-
 /* The losses of one host are adjacent, and share a line. */
 static Strings describe_lost_devices(Arena *arena, const Problem *problem, bool in_full)
 {

@@ -8,7 +8,7 @@ Window window_of(Arena *arena, const ReportStore *store, const Hosts *hosts, Fle
                  Policy *policy, Gaps *gaps)
 {
     Window window = {options.since, .timing = report_interval_of(hosts, options.now)};
-    HistoryQuery query = {policy, .since = options.since, .now = options.now};
+    HistoryQuery query = {.policy = policy};
     Episodes moves = find_moves(arena, &store->hosts, window.timing, &query, gaps);
     FOR_EACH (const Episode, move, moves) {
         Episodes *own = map_get_or_add(arena, &window.moves, pointer_key(move->host), sizeof *own);

@@ -155,16 +155,6 @@ static const char *describe_group(const Writer *writer, const TimeGroup *group, 
     return text_finish(&text, writer->arena);
 }
 
-static void add_limited_lines(const Writer *writer, Strings *details, const Strings *lines)
-{
-    for (size_t i = 0; i < MIN(lines->count, writer->max_lines); i++)
-        strings_add(writer->arena, details, lines->items[i]);
-    if (lines->count > writer->max_lines)
-        strings_add(writer->arena, details,
-                    arena_printf(writer->arena, "and %zu more (shown by --all)",
-                                 lines->count - writer->max_lines));
-}
-
 static Entry entry_of_event(Arena *arena, const History *history, const Event *event)
 {
     bool in_full = history->query.in_full;
@@ -180,8 +170,8 @@ static Entry entry_of_event(Arena *arena, const History *history, const Event *e
         strings_add(arena, &times, describe_group(&writer, groups.items[i], entry.hosts.count));
     FOR_EACH (const SharedChange, shared, event->context.all)
         strings_add(arena, &context, shared_change_describe(arena, shared, entry.hosts.count));
-    add_limited_lines(&writer, &entry.details, &times);
-    add_limited_lines(&writer, &entry.details, &context);
+    add_limited_lines(arena, &entry.details, &times, writer.max_lines);
+    add_limited_lines(arena, &entry.details, &context, writer.max_lines);
     strings_append(arena, &entry.details, &explanation);
     /* If there is only one host, the conclusion names it. */
     if (history->hosts.count == 1 && entry.hosts.count == 1)

@@ -26,6 +26,11 @@ uint64_t card_model_key(const Card *card)
                        answers_number(&card->answers, CARD_device_id, 0));
 }
 
+bool card_is_virtual_function(const Card *card)
+{
+    return answers_number(&card->answers, CARD_virtual_function, false);
+}
+
 /* Intel's and NVIDIA's GPUs are in the display class. Only AMD's can be in another. */
 bool card_is_not_gpu(const Card *card)
 {

@@ -94,6 +94,11 @@ const char *device_uuid(const Device *device)
     return null_if_zeros(answers_text(&device->answers, DEVICE_uuid));
 }
 
+bool device_is_mig_slice(const Device *device)
+{
+    return strstr(device_name(device), " MIG ");
+}
+
 static bool is_in_fingerprint(const Property *property)
 {
     return property->scope == SCOPE_DEVICE && property_is_comparable(property);

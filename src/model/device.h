@@ -32,6 +32,8 @@ const char *device_name(const Device *device);       /* never NULL */
 const char *platform_name(const Platform *platform); /* never NULL */
 const char *device_uuid(const Device *device);       /* or NULL */
 
+bool device_is_mig_slice(const Device *device); /* one part of a divided NVIDIA card */
+
 /* The first that applies of "gpu", "cpu", "accelerator", "custom" and "unknown". */
 const char *device_kind(const Device *device);
 
@@ -110,6 +112,7 @@ bool listings_differ_in_model(const Listing *before, const Listing *after);
 uint64_t card_vendor(const Card *card); /* from its id, else from its kernel module, else 0 */
 
 uint64_t card_model_key(const Card *card); /* equal for cards with the same chip */
+bool card_is_virtual_function(const Card *card);
 
 /* "0000:03:00.0 (AMD, amdgpu)" */
 const char *card_describe(Arena *arena, const Card *card);

@@ -5,6 +5,8 @@
 #include "base/str.h"
 #include "model/identity.h"
 
+const PropertyId card_id_facts[CARD_ID_COUNT] = {CARD_uuid, CARD_unique_id, CARD_serial};
+
 bool is_blank_id(const char *id)
 {
     return !id || !id[strspn(id, "0fF-:.")];
@@ -13,10 +15,9 @@ bool is_blank_id(const char *id)
 /* Only the best id counts, since the chips of one board share its serial. */
 static const char *hardware_id(const Card *card)
 {
-    static const PropertyId best_first[] = {CARD_uuid, CARD_unique_id, CARD_serial};
-    for (size_t i = 0; i < COUNT_OF(best_first); i++)
-        if (!is_blank_id(answers_text(&card->answers, best_first[i])))
-            return answers_text(&card->answers, best_first[i]);
+    for (size_t i = 0; i < CARD_ID_COUNT; i++)
+        if (!is_blank_id(answers_text(&card->answers, card_id_facts[i])))
+            return answers_text(&card->answers, card_id_facts[i]);
     return NULL;
 }
 

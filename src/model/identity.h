@@ -12,6 +12,10 @@ typedef struct {
 
 Identity report_identity(Arena *arena, const Report *report); /* it borrows the key */
 
+enum { CARD_ID_COUNT = 3 };
+extern const PropertyId
+    card_id_facts[CARD_ID_COUNT]; /* those that identify a card, the best first */
+
 /* Firmware leaves zeros or ones where no id was written. The id may be NULL. */
 bool is_blank_id(const char *id);
 

@@ -272,6 +272,14 @@ const Host *store_find(const ReportStore *store, const char *host_name)
     return map_get(&store->hosts_by_name, text_key(host_name));
 }
 
+Strings hosts_names(Arena *arena, const Hosts *hosts)
+{
+    Strings names = {0};
+    FOR_EACH (const Host *const, host, *hosts)
+        strings_add(arena, &names, (*host)->name);
+    return names;
+}
+
 Report *record_unpack(Arena *arena, const Record *record)
 {
     return report_unpack(arena, record->contents, record->name);

@@ -92,6 +92,8 @@ Hosts hosts_of_records(Arena *arena, const Records *records);
 /* The host of this name or, failing that, one that had it. NULL if there is none. */
 const Host *store_find(const ReportStore *store, const char *host_name);
 
+Strings hosts_names(Arena *arena, const Hosts *hosts);
+
 Report *record_unpack(Arena *arena, const Record *record);
 Report *host_unpack(Arena *arena, const Host *host); /* its latest report */
 

@@ -52,6 +52,15 @@ Section section_of_lines(Arena *arena, const char *heading, const char *column,
     return section;
 }
 
+void add_limited_lines(Arena *arena, Strings *details, const Strings *lines, size_t limit)
+{
+    for (size_t i = 0; i < MIN(lines->count, limit); i++)
+        strings_add(arena, details, lines->items[i]);
+    if (lines->count > limit)
+        strings_add(arena, details,
+                    arena_printf(arena, "and %zu more (shown by --all)", lines->count - limit));
+}
+
 const char *name_hosts(Arena *arena, const Strings *hosts, size_t limit)
 {
     const char *names = strings_join(arena, hosts, limit);

@@ -159,6 +159,9 @@ const char *why_incomplete(Arena *arena, Verdict verdict, const Gaps *gaps);
 /* "on a", or "on 56 hosts: a, b and 54 more", naming at most `limit`. */
 const char *name_hosts(Arena *arena, const Strings *hosts, size_t limit);
 
+/* Adds at most `limit` of the lines to an entry's details, and then one that counts the rest. */
+void add_limited_lines(Arena *arena, Strings *details, const Strings *lines, size_t limit);
+
 /* How much of "2026-12-25 11:30:00" to show. */
 typedef enum { TO_DAY = 10, TO_MINUTE = 16, TO_SECOND = 19 } TimePrecision;
 const char *describe_time(Arena *arena, int64_t seconds, TimePrecision precision);
