@@ -59,15 +59,18 @@ static void find_problems(Arena *arena, Check *check, const Report *report, Poli
             add_failed_driver(arena, &check->problems, driver);
     FOR_EACH (const DeviceResult, device, check->devices)
         find_failed_probes(arena, &check->problems, &device->listing);
-    FOR_EACH (Finding, problem, check->problems)
+    FOR_EACH (Finding, problem, check->problems) {
         problem->severity = SEVERITY_REGRESSION;
+        problem->is_unhealthy = true;
+    }
     findings_add_cut_dump(arena, &check->problems, report, NULL);
     policy_apply(arena, policy, &check->problems, 0);
 }
 
 static bool asks_for_feature(const Requirement *requirement)
 {
-    return requirement->test == TEST_NAME && !requirement->host_key &&
+    return (requirement->test == TEST_NAME || requirement->test == TEST_REVISION) &&
+           !requirement->host_key &&
            (is_extension_name(requirement->word) || is_feature_name(requirement->word));
 }
 

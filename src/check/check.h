@@ -9,9 +9,9 @@
 typedef struct {
     const Requirement *requirement;
     Tristate met;
-
 } RequirementResult;
 extern const char *const requirement_status_names[]; /* by `met` */
+extern const Tone requirement_tones[];               /* likewise */
 
 typedef struct {
     Listing listing;
@@ -49,6 +49,33 @@ Tristate check_has_enough_devices(const Check *check);
 
 Page check_page(Arena *arena, const Check *check, const Policy *policy, const char *title);
 
+Section section_of_problems(Arena *arena, const Check *check, const Policy *policy);
+
+/* Puts the requirements first on another command's page, which has the problems and gaps already.
+ */
+void check_add_to_page(Arena *arena, Page *page, const Check *check, const Policy *policy);
+
 Node *check_document(Arena *arena, const Check *check);
+void check_write(Node *map, const Check *check); /* the same members, without the header */
+
+/* Many reports, with a row for each */
+
+/* Start it zeroed. */
+typedef struct {
+    Section table;
+    Entries cases;
+    Node *inputs; /* a list for the document; the caller sets it if it wants one */
+    size_t counts[ANSWER_COUNT];
+    Verdict verdict;
+} Triage;
+
+/* Both copy what they keep. */
+void triage_add(Arena *arena, Triage *triage, const char *input, const Check *check,
+                const Policy *policy);
+void triage_add_unreadable(Arena *arena, Triage *triage, const char *input, const char *why);
+
+/* `gaps` are those of the inputs. */
+Page triage_page(Arena *arena, const Triage *triage, const Gaps *gaps);
+Node *triage_document(Arena *arena, const Triage *triage, const Gaps *gaps);
 
 #endif

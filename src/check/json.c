@@ -17,19 +17,30 @@ static void add_device(Node *node, const DeviceResult *device, bool is_closest)
     }
 }
 
-Node *check_document(Arena *arena, const Check *check)
+static void add_members(Node *map, const Check *check)
 {
-    Node *root = result_of_gate(arena, "clreport-check", check->verdict);
-    node_add_string(root, "message", check_conclusion(arena, check));
-    node_add_string(root, "group", check->required.group ? check->required.group->title : NULL);
-    node_add_uint(root, "wanted", check->wanted);
-    node_add_uint(root, "matched", check->matched);
-    Node *devices = node_add(root, "devices", NODE_LIST);
+    node_add_string(map, "message", check_conclusion(map->arena, check));
+    node_add_string(map, "group", check->required.group ? check->required.group->title : NULL);
+    node_add_uint(map, "wanted", check->wanted);
+    node_add_uint(map, "matched", check->matched);
+    Node *devices = node_add(map, "devices", NODE_LIST);
     FOR_EACH (const DeviceResult, device, check->devices)
         add_device(node_add(devices, NULL, NODE_MAP), device,
                    device == check->closest && check->matched < check->wanted);
-    result_add_findings(root, "problems", &check->problems);
-    node_add_strings(root, "hints", &check->hints);
-    result_add_gaps(root, &check->gaps);
+    result_add_findings(map, "problems", &check->problems);
+    node_add_strings(map, "hints", &check->hints);
+    result_add_gaps(map, &check->gaps);
+}
+
+void check_write(Node *map, const Check *check)
+{
+    node_add_bool(map, "passed", check->verdict == VERDICT_PASSED);
+    add_members(map, check);
+}
+
+Node *check_document(Arena *arena, const Check *check)
+{
+    Node *root = result_of_gate(arena, "clreport-check", check->verdict);
+    add_members(root, check);
     return root;
 }

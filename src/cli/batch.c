@@ -91,6 +91,8 @@ static void deliver(InputQueue *queue, Job *job)
     if (!report || job->not_understood.count || report->incomplete.count)
         progress_hide(&queue->progress);
     if (!report) {
+        if (batch->skip)
+            batch->skip(batch->context, &job->origin, &job->error);
         batch_skip(queue->arena, batch->gaps,
                    error_describe(queue->arena, job->origin.file, &job->error));
         return;

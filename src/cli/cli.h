@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 
+#include "check/check.h"
 #include "collect/collect.h"
 #include "diff/diff.h"
 #include "export/export.h"
@@ -21,7 +22,7 @@ typedef struct {
 
 /* What a command can put out, which decides the formats that it offers. */
 typedef struct {
-    bool document, policy, page, gauges, snapshots;
+    bool document, policy, page, table, gauges, snapshots;
     bool has_verdict;
 } OutputKinds;
 
@@ -40,6 +41,9 @@ typedef enum {
     OPTION_OUTPUT,
     OPTION_ALSO,
     OPTION_SAVE,
+    OPTION_UPDATE,
+    OPTION_CHECK,
+    OPTION_ANY_MACHINE,
     OPTION_REASON,
     OPTION_REQUIRE,
     OPTION_COUNT,
@@ -60,6 +64,7 @@ typedef enum {
     OPTION_MEASURE,
     OPTION_KERNEL,
     OPTION_BUILD_OPTIONS,
+    OPTION_DRIVER,
     OPTION_TOGETHER,
     OPTION_TIMEOUT,
     OPTION_SYSROOT,
@@ -75,7 +80,8 @@ typedef enum {
 
 /* The options of every command that may collect this machine. */
 #define LIVE_OPTIONS                                                                               \
-    RECORDED_OPTIONS, TAKES(TOGETHER), TAKES(TIMEOUT), TAKES(SYSROOT), TAKES(MACHINE_ID)
+    RECORDED_OPTIONS, TAKES(DRIVER), TAKES(TOGETHER), TAKES(TIMEOUT), TAKES(SYSROOT),              \
+        TAKES(MACHINE_ID)
 
 typedef struct {
     const char *name;
@@ -97,6 +103,7 @@ typedef struct {
     VECTOR(Destination) destinations; /* first the main one, then those of --also */
     CollectOptions collect;           /* without the kernels, which are read only to collect */
     Strings kernel_files;
+    const char *build_options;
     Requirements requirements;
     size_t count;
     FailOn fail_on;
@@ -125,7 +132,7 @@ typedef struct {
     const char *default_format;
     bool runs_a_program;    /* the operands after the first are its command line */
     bool may_replace_input; /* it checks by itself that nothing is lost */
-    bool requires_recorded; /* it calls require_recorded */
+    bool requires_recorded; /* it calls policy_require_recorded */
     /* An ExitCode, except that replay passes on its command's. The arena outlives the call. */
     int (*run)(Arena *arena, const Options *options);
 } Command;
@@ -153,8 +160,10 @@ typedef enum {
     ALL_TOGETHER = 8,             /* even without --together */
 } CollectFlag;
 
-/* The same, with CollectFlag bits. */
-Report *load_report_for(Arena *arena, const char *path, const Options *options, uint32_t flags);
+/* The same, with CollectFlag bits, and with the kernels that load_kernels gave a policy. Without a
+ * policy, it builds those of --kernel. */
+Report *load_report_for(Arena *arena, const char *path, const Options *options,
+                        const Policy *policy, uint32_t flags);
 
 /* True, with a message, if --machine-id is asked of an anonymous report. */
 bool refuse_machine_id(const Options *options);
@@ -175,10 +184,11 @@ void print_import_notes(const char *name, const Report *report, const Lines *not
 /* The path, or "this machine" for NULL. */
 const char *report_title(Arena *arena, const char *path);
 
-/* Adds a gap for each of RECORDED_OPTIONS that was given and that a saved report has no record of,
- * and turns a pass into INCOMPLETE. False, with a message, if a kernel file cannot be used. */
-bool require_recorded(Arena *arena, const Options *options, const Report *report,
-                      const Policy *policy, Gaps *gaps, Verdict *verdict);
+/* Reads the files of --kernel and of the policy's sets into its `kernels`. */
+bool load_kernels(Arena *arena, const Options *options, Policy *policy);
+
+/* Adds the files that an argument of --kernel names to `kernel_files`. */
+bool list_kernel_files(Arena *arena, const char *pattern, Options *options, Error *error);
 
 /* Many inputs. Several threads parse them, but the reports are delivered one by one and in order,
  * so the result never depends on timing. */
@@ -186,6 +196,8 @@ bool require_recorded(Arena *arena, const Options *options, const Report *report
 typedef struct {
     /* The report and the arena are gone after the call. Returning false stops the run. */
     bool (*take)(void *context, Arena *scratch, const Report *report, const Origin *origin);
+    /* Is told why an input could not be read. It may be NULL. */
+    void (*skip)(void *context, const Origin *origin, const Error *error);
     void *context;
     bool writes_to_terminal;
     size_t taken; /* counted up */
@@ -208,9 +220,9 @@ void batch_skip(Arena *arena, Gaps *gaps, const char *why);
 /* A command's outcome in each shape that its formats need. The other members are NULL. */
 typedef struct {
     const Node *document;
-
     const Page *page;
     const Gauges *gauges;
+    const Section *table;
 } CommandOutput;
 
 /* A document can take more memory than the rest of a command, so it is made only for this. */
@@ -269,6 +281,42 @@ void progress_show_activity(const char *activity);
 /* Fails if an output leads, by whatever name, to an input, a policy or an earlier output, or if it
  * would become an input of the next run. */
 bool refuse_overwriting(Arena *arena, const Command *command, const Options *options, Error *error);
+
+/* Fails, with a message, if the file is a dump, a paste or has comments, which a report written
+ * over it would lose. Otherwise it returns the file's document, and sets `format` to its notation.
+ */
+const Node *read_replaceable_report(Arena *arena, const char *path, const Format **format);
+
+/* The baseline of diff. Each function says on standard error why it failed. */
+
+typedef struct {
+    const Report *report; /* the new one, if --update makes the first baseline */
+    const char *path;
+    const Format *format; /* in which --update writes it */
+} Baseline;
+
+bool baseline_load(Arena *arena, const Options *options, Baseline *baseline);
+
+/* Loads the report to hold against the baseline, and writes it for --save. `is_unsaved` is set if
+ * only that failed. */
+Report *baseline_load_new(Arena *arena, const Options *options, Baseline *baseline, Policy *policy,
+                          bool *is_unsaved);
+
+/* Replaces the baseline with the diff's new report, or else adds the gap that says why not. */
+bool baseline_update(Arena *arena, const Options *options, const Baseline *baseline,
+                     const Policy *policy, Diff *diff);
+
+/* The one verdict of diff: the comparison, and with --check the requirements too. */
+
+typedef struct {
+    Diff diff;   /* with the verdict of both */
+    Check check; /* zeroed without --check */
+} Gate;
+
+Gate gate_judge(Arena *arena, const Options *options, const Report *before, const Report *after,
+                Policy *policy);
+Page gate_page(Arena *arena, const Options *options, const Gate *gate, const Policy *policy);
+Node *gate_document(Arena *arena, const Options *options, const Gate *gate, const Policy *policy);
 
 /* The format `policy` of diff, which adds acceptances to the text of a policy. Each function says
  * on standard error why it failed. */

@@ -1,4 +1,4 @@
-/* Loads a command's report, policy and kernel files. */
+/* Loads a command's report and policy. */
 #include <stdlib.h>
 #include <time.h>
 
@@ -6,42 +6,6 @@
 #include "cli/cli.h"
 #include "model/privacy.h"
 #include "os/clock.h"
-
-static bool read_kernel(Includes *includes, const char *path, KernelSource *source, Error *error)
-{
-    Text bytes = {0};
-    /* Reading one could wait for ever, before any --timeout starts. */
-    if (!str_equal(path, "-") && file_kind(path) == FILE_SPECIAL)
-        return FAIL(
-            error,
-            "it is a pipe or a device; give such a source on standard input, with --kernel -");
-    if (!file_read(path, &bytes, error) || !includes_count_bytes(includes, bytes.length, error) ||
-        !encoding_normalise(&bytes, error)) {
-        text_free(&bytes);
-        return false;
-    }
-    *source = (KernelSource){.file = utf8_repair_string(includes->arena, path),
-                             .text = text_finish(&bytes, includes->arena)};
-    return (*str_skip_blanks(source->text) || FAIL(error, "it is empty")) &&
-           includes_digest(includes, path, source, error);
-}
-
-/* `kernels` has the options already. Says what is wrong with a file that cannot be used. */
-static bool kernel_files_read(Arena *arena, const Strings *paths, KernelSources *kernels)
-{
-    KernelSource *sources = ARENA_ARRAY(arena, KernelSource, paths->count);
-    Includes includes = {.arena = arena, .options = kernels->options};
-    Error error;
-    for (size_t i = 0; i < paths->count; i++) {
-        if (!read_kernel(&includes, paths->items[i], &sources[i], &error)) {
-            print_error(input_name(paths->items[i]), &error);
-            return false;
-        }
-    }
-    kernels->items = sources;
-    kernels->count = paths->count;
-    return true;
-}
 
 const char *report_title(Arena *arena, const char *path)
 {
@@ -107,18 +71,18 @@ bool refuse_machine_id(const Options *options)
     return is_refused;
 }
 
-static Report *load_live(Arena *arena, const Options *options, uint32_t flags)
+static Report *load_live(Arena *arena, const Options *options, const Policy *policy, uint32_t flags)
 {
     CollectOptions collect = options->collect;
     Strings notices = {0};
     Error error;
     const char *now = collection_time(arena);
-    if (!now || refuse_machine_id(options) ||
-        !kernel_files_read(arena, &options->kernel_files, &collect.kernels))
+    if (!now || refuse_machine_id(options))
         return NULL;
+    collect.kernels = policy->kernels;
     collect.show_activity = progress_show_activity;
     collect.measure |= (flags & WITH_SPEED) != 0;
-    collect.deep |= (flags & (WITH_PROBES | WITH_SPEED)) != 0;
+    collect.deep |= (flags & (WITH_PROBES | WITH_SPEED)) != 0 || collect.kernels.count;
     collect.together |= (flags & ALL_TOGETHER) != 0;
     Report *report = collect_report(arena, &collect, &notices, &error);
     print_each(&notices);
@@ -137,14 +101,20 @@ static Report *load_live(Arena *arena, const Options *options, uint32_t flags)
     return report;
 }
 
-Report *load_report_for(Arena *arena, const char *path, const Options *options, uint32_t flags)
+Report *load_report_for(Arena *arena, const char *path, const Options *options,
+                        const Policy *policy, uint32_t flags)
 {
-    return path ? load_file(arena, path, options) : load_live(arena, options, flags);
+    if (path)
+        return load_file(arena, path, options);
+    Policy none = {0};
+    return policy || load_kernels(arena, options, &none)
+               ? load_live(arena, options, policy ? policy : &none, flags)
+               : NULL;
 }
 
 Report *load_report(Arena *arena, const char *path, const Options *options)
 {
-    return load_report_for(arena, path, options, 0);
+    return load_report_for(arena, path, options, NULL, 0);
 }
 
 const Node *report_to_keep(Arena *arena, const Report *report, const Options *options)
@@ -168,6 +138,10 @@ static bool read_policy_file(Arena *arena, const char *path, Text *bytes, Policy
     const char *text =
         file_read(path, bytes, error) ? encoding_normalised(arena, bytes, error) : NULL;
     const Node *document = text ? document_read(arena, text, error) : NULL;
+    const char *fence = text && !node_is(document, NODE_MAP) ? find_code_fence(text) : NULL;
+    if (fence && *fence)
+        return FAIL_AT(error, place_of_offset(text, (size_t)(fence - text)),
+                       "this is a Markdown code fence; keep only the policy between the fences");
     return document && policy_read(arena, document, policy_today(arena), policy, error);
 }
 
@@ -196,43 +170,8 @@ Policy *load_policy_and_bytes(Arena *arena, const Options *options, Text *bytes)
     }
     if (options->given[OPTION_FAIL_ON])
         policy->fail_on = options->fail_on;
+    policy->any_machine |= options->given[OPTION_ANY_MACHINE];
+    policy->recorded = (options->given[OPTION_DEEP] ? NEEDS_PROBES : 0U) |
+                       (options->given[OPTION_MEASURE] ? NEEDS_MEASURING : 0U);
     return policy;
-}
-
-/* Under any name, and with any outcome. */
-static bool has_build_of(const Device *device, const KernelSource *source)
-{
-    FOR_EACH (const Build, build, *answers_builds(&device->answers))
-        if (str_equal(build->digest, source->digest) &&
-            str_equal(build->source_digest, source->source_digest))
-            return !source->has_unknown_includes;
-    return false;
-}
-
-static const char *describe_source(Arena *arena, const KernelSource *source)
-{
-    return arena_printf(arena,
-                        source->has_unknown_includes ? "%s, whose included files cannot all be told"
-                                                     : "%s as it is now, with these options",
-                        source->file);
-}
-
-bool require_recorded(Arena *arena, const Options *options, const Report *report,
-                      const Policy *policy, Gaps *gaps, Verdict *verdict)
-{
-    KernelSources sources = options->collect.kernels;
-    if (!kernel_files_read(arena, &options->kernel_files, &sources))
-        return false;
-    if (options->given[OPTION_DEEP] && !report_has_answer(report, DEEP_probe_kernel))
-        gaps_add(arena, gaps, GAP_NOT_RECORDED, "the probes of --deep");
-    if (options->given[OPTION_MEASURE] && !report_has_answer(report, DEEP_probe_speed))
-        gaps_add(arena, gaps, GAP_NOT_RECORDED, "the figures of --measure");
-    Listings listings = policy_listings(arena, policy, report, NULL);
-    FOR_EACH (const KernelSource, source, sources)
-        FOR_EACH (const Listing, listing, listings)
-            if (!has_build_of(listing->device, source))
-                gaps_add(arena, gaps, GAP_NOT_RECORDED, describe_source(arena, source));
-    if (*verdict == VERDICT_PASSED && gaps->of[GAP_NOT_RECORDED].is_present)
-        *verdict = VERDICT_INCOMPLETE;
-    return true;
 }

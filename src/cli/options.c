@@ -14,16 +14,21 @@ const OptionSpec option_specs[OPTION_TOTAL] = {
                        'o', false},
     [OPTION_ALSO] = {"also", "[FORMAT:]FILE", "write another format too; may be repeated", 0, true},
     [OPTION_SAVE] = {"save", "FILE", "keep this machine's report, whatever the verdict", 0, false},
+    [OPTION_UPDATE] = {"update", NULL, "make the new report the baseline, or start one", 0, true},
+    [OPTION_CHECK] = {"check", NULL, "also judge the policy's requirements, as check does", 0,
+                      true},
+    [OPTION_ANY_MACHINE] = {"any-machine", NULL,
+                            "judge a processor's driver, not the machine under it", 0, true},
     [OPTION_REASON] = {"reason", "TEXT", "why the findings are accepted, for -f policy", 0, false},
     [OPTION_REQUIRE] = {"require", "EXPR", "what a device must have; may be repeated", 0, true},
     [OPTION_COUNT] = {"count", "N|all", "how many distinct devices must qualify (default 1)", 0,
                       false},
     [OPTION_BASELINE] = {"baseline", "INPUT", "a folder, paired by host name, or one golden report",
                          0, false},
-    [OPTION_POLICY] = {"policy", "FILE", "requirements, tolerances and accepted findings", 0,
-                       false},
-    [OPTION_FAIL_ON] = {"fail-on", "LEVEL", "regression or fault (default), warning or change", 0,
-                        false},
+    [OPTION_POLICY] = {"policy", "FILE", "requirements, kernels, tolerances and accepted findings",
+                       0, false},
+    [OPTION_FAIL_ON] = {"fail-on", "LEVEL",
+                        "regression or fault (default), warning, change or never", 0, false},
     [OPTION_ALL] = {"all", NULL, "leave nothing out", 0, true},
     [OPTION_HOST] = {"host", "NAME", "the host that the input is from; in history, the one to show",
                      0, false},
@@ -44,10 +49,12 @@ const OptionSpec option_specs[OPTION_TOTAL] = {
     [OPTION_DEEP] = {"deep", NULL, "also run a kernel on each device, and list image formats", 0,
                      true},
     [OPTION_MEASURE] = {"measure", NULL, "--deep, and measure the speed of each device", 0, true},
-    [OPTION_KERNEL] = {"kernel", "FILE", "--deep, and build this OpenCL C; may be repeated", 0,
-                       true},
+    [OPTION_KERNEL] = {"kernel", "FILE", "--deep, and build this OpenCL C file, folder or pattern",
+                       0, true},
     [OPTION_BUILD_OPTIONS] = {"build-options", "TEXT", "the compiler's options for --kernel", 0,
                               false},
+    [OPTION_DRIVER] = {"driver", "NAME", "ask one driver: part of its name, .icd file or library",
+                       0, false},
     [OPTION_TOGETHER] = {"together", NULL,
                          "load all drivers in one process, as an application does", 0, true},
     [OPTION_TIMEOUT] = {"timeout", "SECONDS",
@@ -119,18 +126,6 @@ static bool parse_timeout(const Parser *parser, const char *text)
                     SECONDS_PER_DAY, text);
     parser->options->collect.timeout_ms = (uint32_t)(seconds * 1000);
     return true;
-}
-
-/* A list that a pattern made may name a file twice. */
-static bool parse_kernel(const Parser *parser, const char *path)
-{
-    Strings *files = &parser->options->kernel_files;
-    FOR_EACH (const char *, file, *files)
-        if (str_equal(*file, path))
-            return true;
-    strings_add(parser->arena, files, path);
-    return files->count <= MAX_KERNEL_FILES ||
-           FAIL(parser->error, "--kernel takes at most %d files", MAX_KERNEL_FILES);
 }
 
 static bool parse_sysroot(const Parser *parser, const char *path)
@@ -215,6 +210,7 @@ static void store_text(const Parser *parser, OptionId id, const char *argument)
     const char **paths[OPTION_TOTAL] = {[OPTION_OUTPUT] = &options->destinations.items[0].path,
                                         [OPTION_SAVE] = &options->save.path,
                                         [OPTION_BASELINE] = &options->baseline,
+                                        [OPTION_DRIVER] = &options->collect.driver,
                                         [OPTION_POLICY] = &options->policy};
     const char **texts[OPTION_TOTAL] = {[OPTION_REASON] = &options->reason,
                                         [OPTION_HOST] = &options->host,
@@ -243,13 +239,14 @@ static bool apply(const Parser *parser, OptionId id, const char *argument)
     case OPTION_LABEL:
         return parse_label(parser, argument);
     case OPTION_KERNEL:
-        return parse_kernel(parser, path_from_user(parser->arena, argument));
+        return list_kernel_files(parser->arena, path_from_user(parser->arena, argument), options,
+                                 parser->error);
     case OPTION_TIMEOUT:
         return parse_timeout(parser, argument);
     case OPTION_SYSROOT:
         return parse_sysroot(parser, argument);
     case OPTION_BUILD_OPTIONS:
-        options->collect.kernels.options = argument;
+        options->build_options = argument;
         return true;
     case OPTION_MAX_AGE:
         return parse_max_age(parser, argument);
@@ -401,6 +398,12 @@ static bool check_operands(const Parser *parser)
         readers += str_equal(*file, "-");
     if (readers > 1)
         return FAIL(parser->error, "standard input can be read only once");
+    FOR_EACH (const char *, operand, options->operands)
+        if (options->given[OPTION_KERNEL] && str_ends(*operand, ".cl"))
+            return FAIL(parser->error,
+                        "'%s' is no report, and --kernel takes one argument; give it the folder, "
+                        "or put the pattern in quotes, as in --kernel '*.cl'",
+                        *operand);
     if (options->operands.count < command->min_operands)
         return FAIL(parser->error, "%s needs %s", command->name, command->operands);
     return options->operands.count <= command->max_operands ||
@@ -425,16 +428,20 @@ bool options_parse(Arena *arena, const Command *command, int count, char **argum
                    Options *options, Error *error)
 {
     Parser parser = {arena, command, options, error, node_new(arena, NODE_MAP)};
-    *options = (Options){.collect = {.timeout_ms = DEFAULT_TIMEOUT_MS,
-                                     .kernels.options = "",
-                                     .labels = parser.labels}};
+    *options = (Options){.collect = {.timeout_ms = DEFAULT_TIMEOUT_MS, .labels = parser.labels},
+                         .build_options = ""};
     VECTOR_PUSH(arena, options->destinations)->path = "-";
     if (!scan_arguments(&parser, count, arguments))
         return false;
     if (options->given[OPTION_HELP])
         return true;
     if (options->given[OPTION_BUILD_OPTIONS] && !options->kernel_files.count)
-        return FAIL(error, "--build-options goes with --kernel");
+        return FAIL(
+            error,
+            "--build-options goes with --kernel; a policy's kernels have their own 'options'");
+    if (options->given[OPTION_DRIVER] && options->given[OPTION_TOGETHER])
+        return FAIL(error,
+                    "--driver asks one driver and --together all of them; give one of the two");
     options->collect.deep = options->given[OPTION_DEEP] || options->given[OPTION_MEASURE] ||
                             options->given[OPTION_KERNEL];
     options->collect.measure = options->given[OPTION_MEASURE];

@@ -49,7 +49,8 @@ bool format_is_offered(const Format *format, const OutputKinds *outputs)
     if (renderer->needs_verdict && !outputs->has_verdict)
         return false;
     return (outputs->document && renderer->document) || (outputs->page && renderer->page) ||
-           (outputs->gauges && renderer->gauges) || (outputs->policy && renderer->policy);
+           (outputs->table && renderer->table) || (outputs->gauges && renderer->gauges) ||
+           (outputs->policy && renderer->policy);
 }
 
 Strings format_names(Arena *arena, const OutputKinds *outputs)
@@ -140,6 +141,8 @@ static void render(Text *out, const Destination *destination, CommandOutput outp
     Terminal terminal = terminal_for(destination->path, out);
     if (output.page && renderer->page)
         renderer->page(&terminal, output.page);
+    else if (output.table && renderer->table)
+        renderer->table(out, output.table);
     else if (output.gauges && renderer->gauges)
         renderer->gauges(out, output.gauges);
     else

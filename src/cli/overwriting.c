@@ -135,6 +135,35 @@ static bool check_policy(const Destination *output, Error *error)
                 output->path);
 }
 
+static const Node *read_plain_report(Arena *arena, const char *text, Error *error)
+{
+    const Node *document = document_read(arena, text, error);
+    Place comment = document && !document_is_json(text) ? edit_find_comment(text) : (Place){0};
+    if (!node_get(document, "schema"))
+        error_set(error, (Place){0}, "a report does not keep all of a dump or a paste");
+    else if (comment.line)
+        error_set(error, comment, "this comment would be lost");
+    else
+        return document;
+    return NULL;
+}
+
+const Node *read_replaceable_report(Arena *arena, const char *path, const Format **format)
+{
+    Text bytes = {0};
+    Error error;
+    const char *text =
+        file_read(path, &bytes, &error) ? encoding_normalised(arena, &bytes, &error) : NULL;
+    text_free(&bytes);
+    const Node *document = text ? read_plain_report(arena, text, &error) : NULL;
+    if (document)
+        *format = format_by_name(document_is_json(text) ? "json" : "yaml");
+    else
+        print_message("the output would overwrite the input: %s; write to another file",
+                      error_describe(arena, path, &error));
+    return document;
+}
+
 bool refuse_overwriting(Arena *arena, const Command *command, const Options *options, Error *error)
 {
     VECTOR(Destination) outputs = {0};

@@ -60,7 +60,7 @@ Policy *policy_output_prepare(Arena *arena, const Options *options, Text *bytes)
     return policy;
 }
 
-static bool add_member(Arena *arena, Text *bytes, const char *key, const char *value, Error *error)
+static bool add_member(Arena *arena, Text *bytes, const char *key, const Node *value, Error *error)
 {
     const char *text = encoding_normalised(arena, bytes, error);
     Edits edits = text ? edit_add_member(arena, text, key, value) : (Edits){0};
@@ -77,15 +77,18 @@ static bool add_entries(Arena *arena, Text *bytes, const Node *entries, Error *e
 }
 
 /* Makes the additions to both the bytes and their document, and checks that the two still agree.
- * `level` is a value for fail_on, or NULL. */
-static bool extend(Arena *arena, Text *bytes, const char *level, const Node *entries, Error *error)
+ * `settings` is a map of new top-level keys. */
+static bool extend(Arena *arena, Text *bytes, const Node *settings, const Node *entries,
+                   Error *error)
 {
     Node *expected = document_of(arena, bytes, error);
     if (!expected)
         return false;
     const Node *old = node_get(expected, "accept");
-    bool is_done = !level || add_member(arena, bytes, "fail_on", level, error);
-    node_add_string(expected, "fail_on", level);
+    bool is_done = true;
+    FOR_EACH_CHILD (setting, settings)
+        is_done = is_done && add_member(arena, bytes, setting->key, setting, error);
+    node_add_members(expected, settings);
     if (node_first(entries)) {
         is_done = is_done && (old || add_member(arena, bytes, "accept", NULL, error)) &&
                   add_entries(arena, bytes, entries, error);
@@ -103,15 +106,20 @@ static bool extend(Arena *arena, Text *bytes, const char *level, const Node *ent
                    "write 'accept' as a list without an alias, anchor or tag");
 }
 
-/* The level may have come from the command line. One that the file states is the user's text. */
-static const char *level_to_add(const Policy *policy, const char *name)
+/* The settings that came from the command line. One that the file states is the user's text. */
+static Node *settings_to_add(Arena *arena, const Policy *policy, const char *name)
 {
+    Node *settings = node_new(arena, NODE_MAP);
     const char *level = fail_on_names[policy->fail_on],
                *stated = node_string(node_get(policy->document, "fail_on"));
     if (stated && !str_equal_nocase(stated, level))
         print_message("%s: fail_on stays '%s'; the new entries are for --fail-on %s", name, stated,
                       level);
-    return stated || policy->fail_on == FAIL_ON_REGRESSION ? NULL : level;
+    if (!stated && policy->fail_on != FAIL_ON_REGRESSION)
+        node_add_string(settings, "fail_on", level);
+    if (policy->any_machine && !node_get(policy->document, "any_machine"))
+        node_add_bool(settings, "any_machine", true);
+    return settings;
 }
 
 /* `name` is that of the file that the bytes came from. */
@@ -120,7 +128,8 @@ static bool add_acceptances(Arena *arena, const PolicyOutput *output, const char
     Error error;
     const Node *entries =
         diff_acceptances(arena, output->diff, output->policy, output->options->reason);
-    bool is_added = extend(arena, bytes, level_to_add(output->policy, name), entries, &error);
+    bool is_added =
+        extend(arena, bytes, settings_to_add(arena, output->policy, name), entries, &error);
     if (!is_added)
         print_error(name, &error);
     return is_added;
@@ -138,7 +147,8 @@ static bool add_to_existing(Arena *arena, const PolicyOutput *output, Policy *po
     policy->host = output->policy->host;
     if (options.given[OPTION_FAIL_ON])
         policy->fail_on = options.fail_on;
-    Diff diff = diff_reports(arena, output->diff->before, output->diff->after, policy);
+    policy->any_machine |= options.given[OPTION_ANY_MACHINE];
+    Diff diff = gate_judge(arena, &options, output->diff->before, output->diff->after, policy).diff;
     return !refuse_unmatched_filter(&options, &diff.gaps) &&
            add_acceptances(arena, &(PolicyOutput){&options, &diff, policy, NULL}, path, bytes);
 }
@@ -153,7 +163,7 @@ static bool make_new(Arena *arena, const PolicyOutput *output, const Destination
     Node *root = node_new(arena, NODE_MAP);
     node_add_string(root, "schema", POLICY_SCHEMA_NAME);
     node_add_string(root, "schema_version", FORMAT_VERSION);
-    node_add_string(root, "fail_on", level_to_add(output->policy, NULL));
+    node_add_members(root, settings_to_add(arena, output->policy, NULL));
     node_append(root, "accept",
                 diff_acceptances(arena, output->diff, output->policy, output->options->reason));
     destination->format->renderer->policy(bytes, root);

@@ -196,7 +196,8 @@ static void add_result(Collection *collection, const Registration *registration,
 static bool check_skipped_drivers(Collection *collection)
 {
     Arena *arena = collection->arena;
-    if (!collection->loader.is_unidentified || !some_driver_may_be_skipped(collection->report))
+    if (!collection->loader.is_unidentified || collection->options->driver ||
+        !some_driver_may_be_skipped(collection->report))
         return true;
     Job job = {.assignment = {.selection = SELECT_ALL}};
     if (!supervise(arena, &job, collection->options->timeout_ms, collection->error))
@@ -234,6 +235,16 @@ static bool collect_separately(Collection *collection)
            (!collection->options->deep || try_together(collection));
 }
 
+static bool collect_one_driver(Collection *collection)
+{
+    if (!choose_driver(collection->arena, &collection->loader, collection->options->driver,
+                       &collection->registrations, collection->error))
+        return false;
+    node_add_string(collection->report->loader, "only_driver",
+                    collection->registrations.items->driver.library);
+    return collect_separately(collection);
+}
+
 /* The loader probe, a worker with every driver hidden, identifies the loader. If it still sees a
  * platform, the library is itself a driver, and the probe's answers are the report. */
 static bool collect_with_icd_files(Collection *collection)
@@ -256,6 +267,8 @@ static bool collect_with_icd_files(Collection *collection)
     node_add_string(facts, "vendors", utf8_repair_string(arena, discovery_source(loader)));
     if (!discover_drivers(arena, loader, &collection->registrations, collection->error))
         return false;
+    if (collection->options->driver)
+        return collect_one_driver(collection);
     collection->knows_registrations = true;
     if (!collection->options->together)
         return collect_separately(collection);
@@ -299,6 +312,12 @@ Report *collect_report(Arena *arena, const CollectOptions *options, Strings *not
     Strings bus_lines = helper_finish(arena, &collection.bus);
     if (!has_drivers)
         return NULL;
+    if (options->driver && !report_only_driver(collection.report)) {
+        error_set(error, (Place){0}, "--driver needs a loader that reads .icd files: %s",
+                  str_or(node_string(node_get(collection.report->loader, "error")),
+                         "this one offers no choice of drivers"));
+        return NULL;
+    }
     if (os_family.has_sysfs)
         cards_record(arena, collection.report, options->sysroot, bus_lines, notices);
     if (collection.knows_registrations)

@@ -5,25 +5,9 @@
 #include "model/report.h"
 #include "os/system.h"
 
-/* The OpenCL C files of --kernel. */
-
-typedef struct {
-    const char *file, *text;
-    const char *digest, *source_digest; /* as in a Build */
-    bool has_unknown_includes;          /* it may include a file that the digest does not cover */
-} KernelSource;
-
-typedef struct {
-    const KernelSource *items;
-    size_t count;
-    const char *options; /* for the compiler; may be empty */
-} KernelSources;
-
-/* The headers that the sources of one command include. Set the first two members, and zero the
- * rest. */
+/* The headers that the sources of one command include. Set the arena, and zero the rest. */
 typedef struct {
     Arena *arena;
-    const char *options;
     Map headers;         /* by file, so that each is read and counted once */
     Map opaque_macros;   /* defined as something other than a file's name */
     size_t bytes, steps; /* used so far, for the limits */
@@ -32,7 +16,8 @@ typedef struct {
 /* Counts a source or a header against the limit on their total size. */
 bool includes_count_bytes(Includes *includes, size_t size, Error *error);
 
-/* Fills in the digests of a source that was read from `path`. It fails only at a limit. */
+/* Fills in the digests of a source that was read from `path`, and that has its options. It fails
+ * only at a limit. */
 bool includes_digest(Includes *includes, const char *path, KernelSource *source, Error *error);
 
 /* Collection. */
@@ -44,6 +29,7 @@ typedef struct {
     bool together, deep;
     bool measure; /* this and `kernels` need `deep` */
     KernelSources kernels;
+    const char *driver;  /* what --driver gave, or NULL for all drivers */
     const char *sysroot; /* a captured tree to read in place of /sys, /proc and /dev, or NULL */
     const Node *labels;  /* a map of strings, or NULL */
     void (*show_activity)(const char *activity); /* called with NULL when the activity ends */

@@ -95,7 +95,7 @@ static bool build_kernels(Runner *runner)
     while (builds.count < all->count) {
         Job job;
         runner->run.sources =
-            (KernelSources){all->items + builds.count, all->count - builds.count, all->options};
+            (KernelSources){all->items + builds.count, .count = all->count - builds.count};
         if (!run_worker(runner, TASK_BUILD, "building on", &job))
             return false;
         take_builds(runner, &job, &builds);

@@ -207,6 +207,11 @@ Loader loader_identify(Arena *arena, const Node *facts, const char *path);
 bool discover_drivers(Arena *arena, const Loader *loader, Registrations *found, Error *error);
 const char *discovery_source(const Loader *loader); /* where discover_drivers looks */
 
+/* Leaves only the driver that --driver names, which may be a file that is not registered. It fails
+ * unless exactly one fits. */
+bool choose_driver(Arena *arena, const Loader *loader, const char *name,
+                   Registrations *registrations, Error *error);
+
 /* ROCm's loader skips two kinds of registration that others accept: a folder that is named without
  * a final slash, and a second library with the same base name. It does not identify itself, so in
  * those cases the report is compared with what the loader lists in one process. */

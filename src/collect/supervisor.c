@@ -178,6 +178,15 @@ Supervisor *supervise_begin(Arena *arena, Job *jobs, size_t count, uint32_t time
     return supervisor;
 }
 
+static const char *redact_output(Arena *arena, const char *output, const KernelSources *sources)
+{
+    Strings options = {0};
+    FOR_EACH (const KernelSource, source, *sources)
+        strings_add(arena, &options, source->options);
+    strings_sort_unique(&options);
+    return compiler_options_redact(arena, output, strings_join_with(arena, &options, " "));
+}
+
 bool supervise_finish(Supervisor *supervisor, Error *error)
 {
     Arena *arena = supervisor->arena;
@@ -192,8 +201,7 @@ bool supervise_finish(Supervisor *supervisor, Error *error)
         FOR_EACH (const char *, folder, job->scratch)
             scratch_remove(arena, *folder);
         const char *output = utf8_repair(arena, worker->output.data, worker->output.length);
-        job->output =
-            compiler_options_redact(arena, output, job->assignment.device_run.sources.options);
+        job->output = redact_output(arena, output, &job->assignment.device_run.sources);
         job->output_was_cut = worker->output.length == MAX_DRIVER_OUTPUT_BYTES;
         text_free(&worker->output);
         transcript_finish(&job->transcript);

@@ -185,6 +185,7 @@ Mark cell_mark(const GridCell *cell)
 
 /* The findings between two columns, indexed for the rows. */
 typedef struct {
+    Findings all;
     Map own;      /* by property and member, and by property alone */
     Map mentions; /* by direction, and by each name that a finding stands for */
 } StepFindings;
@@ -237,11 +238,12 @@ static const StepFindings *step_between(RowMaker *maker, size_t from, size_t to)
     step = map_get_or_add(arena, &maker->steps, key, sizeof *step);
     if (!columns[from].count || !columns[to].count)
         return step;
-    Findings findings =
-        compare_answers(arena, maker->answers.of[from], maker->answers.of[to], &default_policy);
+    Findings findings = compare_answers(arena, NULL, maker->answers.of[from], maker->answers.of[to],
+                                        &default_policy);
     if (maker->scope == SCOPE_DEVICE)
         drop_side_effects(&findings, columns[from].listing->platform->devices.count,
                           columns[to].listing->platform->devices.count);
+    step->all = findings;
     FOR_EACH (Finding, finding, findings) {
         index_finding(arena, step, finding);
         FOR_EACH (Finding, derived_limit, finding->derived)
@@ -265,17 +267,18 @@ static bool is_known(const GridRow *row, size_t column)
 /* A change that diff folds into its cause has the mark of that cause. */
 static const Finding *finding_for(RowMaker *maker, const GridRow *row, size_t column)
 {
-    const StepFindings *step = step_between(maker, column - 1, column);
-    const GridCell *cell = &row->cells[column];
+    size_t from = column_before(maker->comparison, maker->group, column);
+    const StepFindings *step = step_between(maker, from, column);
+    const GridCell *cell = &row->cells[column], *before = &row->cells[from];
     const char *key = row->property->key;
     const Finding *finding = map_get(&step->own, own_key(row->property, row->member));
-    if (finding || !is_known(row, column - 1) || !is_known(row, column))
+    if (finding || !is_known(row, from) || !is_known(row, column))
         return finding;
-    if (!row->member && cell->hash != cell[-1].hash) {
+    if (!row->member && cell->hash != before->hash) {
         finding = find_mention(step, DIRECTION_WORSE, key);
         return finding ? finding : find_mention(step, DIRECTION_BETTER, key);
     }
-    if (cell->has_member == cell[-1].has_member)
+    if (cell->has_member == before->has_member)
         return NULL;
     Direction direction = cell->has_member ? DIRECTION_BETTER : DIRECTION_WORSE;
     if (property_lists_features(row->property))
@@ -340,9 +343,21 @@ static bool is_shown(const RowMaker *maker, const Property *property)
     return is_answered && scope == maker->scope && property_is_comparable(property);
 }
 
+static void note_changes(RowMaker *maker)
+{
+    for (size_t to = 1; to < maker->answers.width; to++) {
+        size_t from = column_before(maker->comparison, maker->group, to);
+        const StepFindings *step = step_between(maker, from, to);
+        FOR_EACH (const Finding, finding, step->all)
+            if (finding->severity != SEVERITY_INFO && !is_left_to_devices(maker, finding, from, to))
+                *VECTOR_PUSH(maker->arena, maker->group->columns[to].changes) = *finding;
+    }
+}
+
 static void add_rows(RowMaker *maker)
 {
     Arena *arena = maker->arena;
+    note_changes(maker);
     FOR_EACH_PROPERTY (property) {
         if (!is_shown(maker, &property_table[property_container(property)]))
             continue;
@@ -405,7 +420,7 @@ static void add_count_row(Arena *arena, const ReportComparison *comparison, RowG
         fewest = MIN(fewest, group->columns[i].count);
         most = MAX(most, group->columns[i].count);
     }
-    if (fewest == most)
+    if (fewest == most || comparison->is_of_drivers)
         return;
     GridCell *cells = ARENA_ARRAY(arena, GridCell, width);
     for (size_t i = 0; i < width; i++)

@@ -68,6 +68,18 @@ static const char *by_file(Arena *arena, const ReportColumn *column)
     return column->origin.host;
 }
 
+static const char *by_platform(Arena *arena, const ReportColumn *column)
+{
+    (void)arena;
+    return platform_name(column->platform);
+}
+
+static const char *by_platform_and_version(Arena *arena, const ReportColumn *column)
+{
+    return arena_printf(arena, "%s %s", platform_name(column->platform),
+                        driver_version_of(arena, column->platform->devices.items));
+}
+
 /* Sets each column's heading, and returns whether all are set and unique. */
 static bool try_headings(Arena *arena, ReportColumns *columns, HeadingFunction heading_of)
 {
@@ -96,31 +108,56 @@ static bool has_one_driver_family(const ReportColumns *columns)
 }
 
 /* Gives each column a short, unique heading. */
-static void set_headings(Arena *arena, ReportColumns *columns)
+static void set_headings(Arena *arena, ReportComparison *comparison)
 {
-    const HeadingFunction candidates[] = {has_one_driver_family(columns) ? by_driver : by_model,
-                                          by_host, by_day, by_file};
-    for (size_t i = 0; i < COUNT_OF(candidates); i++)
-        if (try_headings(arena, columns, candidates[i]))
+    ReportColumns *columns = &comparison->columns;
+    const HeadingFunction of_reports[] = {has_one_driver_family(columns) ? by_driver : by_model,
+                                          by_host, by_day, by_file, NULL},
+                          of_drivers[] = {by_platform, by_platform_and_version, NULL};
+    for (const HeadingFunction *candidate = comparison->is_of_drivers ? of_drivers : of_reports;
+         *candidate; candidate++)
+        if (try_headings(arena, columns, *candidate))
             return;
     for (size_t i = 0; i < columns->count; i++)
-        columns->items[i].heading =
-            arena_printf(arena, "%zu: %s", i + 1, columns->items[i].origin.host);
+        columns->items[i].heading = arena_printf(
+            arena, "%zu: %s", i + 1,
+            (comparison->is_of_drivers ? by_platform : by_file)(arena, &columns->items[i]));
+}
+
+static RowGroups align_reports(Arena *arena, ReportColumns *columns)
+{
+    Policy *policy = ARENA_NEW(arena, Policy);
+    for (ReportColumn *column = columns->items + 1; column < columns->items + columns->count;
+         column++)
+        column->diff = diff_reports(arena, column[-1].report, column->report, policy);
+    return align_devices(arena, columns);
 }
 
 const ReportComparison *compare_reports(Arena *arena, ReportColumns columns, const Gaps *input_gaps,
-                                        bool in_full)
+                                        bool in_full, Error *error)
 {
-    Policy *policy = ARENA_NEW(arena, Policy);
-    for (ReportColumn *column = columns.items + 1; column < columns.items + columns.count; column++)
-        column->diff = diff_reports(arena, column[-1].report, column->report, policy);
-
-    ReportComparison comparison = {columns, align_devices(arena, &columns), input_gaps, in_full};
-    if (comparison.groups.count > MAX_ROW_GROUPS)
-        return NULL;
-    set_headings(arena, &columns);
-    make_rows(arena, &comparison);
-    return arena_copy(arena, &comparison, sizeof comparison);
+    bool is_of_drivers = columns.count == 1;
+    RowGroups groups = (is_of_drivers ? align_drivers : align_reports)(arena, &columns);
+    ReportComparison comparison = {columns, groups, input_gaps, in_full, is_of_drivers};
+    if (columns.count == 0)
+        error_set(error, (Place){0},
+                  "no device is offered by two drivers of this report; to compare it with another, "
+                  "give both");
+    else if (columns.count > MAX_COLUMNS)
+        error_set(error, (Place){0},
+                  "more than %d drivers share devices, which is the most that compare takes",
+                  MAX_COLUMNS);
+    else if (groups.count > MAX_ROW_GROUPS)
+        error_set(
+            error, (Place){0},
+            "the reports hold more than %d unequal devices, which is the most that compare takes",
+            MAX_ROW_GROUPS);
+    else {
+        set_headings(arena, &comparison);
+        make_rows(arena, &comparison);
+        return arena_copy(arena, &comparison, sizeof comparison);
+    }
+    return NULL;
 }
 
 static Key sides_key(const Answers *before, const Answers *after)

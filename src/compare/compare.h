@@ -8,9 +8,10 @@ enum { MAX_COLUMNS = 32, MAX_ROW_GROUPS = 256 };
 
 typedef struct {
     const Report *report;
+    const Platform *platform; /* NULL unless the columns are the drivers of one report */
     Origin origin;
     const char *heading;
-    Diff diff;              /* from the left neighbour; zeroed in the first column */
+    Diff diff;              /* from the left neighbour; of a driver, only the gaps */
     bool devices_unrelated; /* the diff's lost and new devices are shown side by side */
 } ReportColumn;
 typedef VECTOR(ReportColumn) ReportColumns;
@@ -20,10 +21,10 @@ void columns_add(Arena *arena, ReportColumns *columns, const Report *report, con
 
 typedef struct ReportComparison ReportComparison;
 
-/* Needs at least two columns. `in_full` keeps the rows that only follow from others. Returns NULL
- * if there would be more than MAX_ROW_GROUPS unequal devices. */
+/* One report gives a column for each driver that shares a device with another. `in_full` keeps the
+ * rows that only follow from others. It fails if there is nothing to compare, or too much. */
 const ReportComparison *compare_reports(Arena *arena, ReportColumns columns, const Gaps *input_gaps,
-                                        bool in_full);
+                                        bool in_full, Error *error);
 
 Page compare_page(Arena *arena, const ReportComparison *comparison);
 Node *compare_document(Arena *arena, const ReportComparison *comparison);

@@ -179,3 +179,52 @@ RowGroups align_devices(Arena *arena, ReportColumns *columns)
         add_track(arena, &groups, aligner.tracks.items[i], columns->count);
     return groups;
 }
+
+static void add_driver_track(Aligner *aligner, RowGroups *groups, const Listings *of_device,
+                             const Map *positions)
+{
+    Arena *arena = aligner->arena;
+    DeviceColumn *track = ARENA_ARRAY(arena, DeviceColumn, aligner->columns->count);
+    FOR_EACH (const Listing, listing, *of_device) {
+        size_t column = 0;
+        map_find_position(positions, pointer_key(listing->platform), &column);
+        place_device(aligner, track, column, listing);
+        if (listing != of_device->items)
+            note_one_sided_properties(arena, &aligner->columns->items[column].diff.gaps,
+                                      &listing[-1].device->answers, &listing->device->answers,
+                                      false);
+    }
+    add_track(arena, groups, track, aligner->columns->count);
+}
+
+RowGroups align_drivers(Arena *arena, ReportColumns *columns)
+{
+    ReportColumn whole = columns->items[0];
+    Listings listings = report_listings(arena, whole.report);
+    size_t devices = listings_one_per_device(arena, &listings).count;
+    Listings *by_device = ARENA_ARRAY(arena, Listings, devices);
+    FOR_EACH (const Listing, listing, listings)
+        *VECTOR_PUSH(arena, by_device[listing->physical]) = *listing;
+
+    Map positions = {0};
+    *columns = (ReportColumns){0};
+    FOR_EACH (const Listing, listing, listings)
+        if (by_device[listing->physical].count > 1)
+            *VECTOR_GET_OR_ADD(arena, *columns, &positions, pointer_key(listing->platform)) =
+                (ReportColumn){whole.report, listing->platform, .origin = whole.origin};
+    Aligner aligner = {.arena = arena, .columns = columns};
+    RowGroups groups = {0};
+    for (size_t i = 0;
+         i < devices && groups.count <= MAX_ROW_GROUPS && columns->count <= MAX_COLUMNS; i++)
+        if (by_device[i].count > 1)
+            add_driver_track(&aligner, &groups, &by_device[i], &positions);
+    return groups;
+}
+
+size_t column_before(const ReportComparison *comparison, const RowGroup *group, size_t column)
+{
+    size_t before = column - 1;
+    while (comparison->is_of_drivers && before && !group->columns[before].count)
+        before--;
+    return before;
+}

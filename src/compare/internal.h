@@ -11,6 +11,7 @@ typedef struct {
     size_t count;
     Strings locations;
     bool has_lost, has_gained; /* a device since the left neighbour, according to the diff */
+    Findings changes;          /* its gains and losses against column_before; set by make_rows */
 } DeviceColumn;
 
 typedef enum {
@@ -56,16 +57,31 @@ struct ReportComparison {
     RowGroups groups; /* also those without a row */
     const Gaps *input_gaps;
     bool in_full;
+    bool is_of_drivers; /* a driver that does not offer a device has not lost it */
 };
+
+/* The column that this one is held against: its left neighbour, or among drivers the nearest to the
+ * left that has the group's devices. The column must not be the first. */
+size_t column_before(const ReportComparison *comparison, const RowGroup *group, size_t column);
 
 /* Follows each device through the columns by the diffs' pairs. It sets each column's
  * `devices_unrelated`, makes no rows, and stops at one more than MAX_ROW_GROUPS. */
 RowGroups align_devices(Arena *arena, ReportColumns *columns);
+
+/* The same for the drivers of the one report, whose columns take the place of its own. There are
+ * none if no device has two drivers. */
+RowGroups align_drivers(Arena *arena, ReportColumns *columns);
 
 void make_rows(Arena *arena, ReportComparison *comparison);
 
 /* The findings of the column's diff that no cell shows: why a device is gone, a driver that failed,
  * a card that no platform lists. */
 Findings findings_without_cells(Arena *arena, const ReportColumn *column);
+
+/* The name of the group's devices, with their number if that stays the same. */
+const char *name_group(Arena *arena, const ReportComparison *comparison, const RowGroup *group);
+
+/* Adds what each column gained and lost, in sentences for release notes. */
+void add_release_notes(Arena *arena, Page *page, const ReportComparison *comparison);
 
 #endif

@@ -7,6 +7,7 @@ static void add_column(Node *list, const ReportColumn *column)
     Node *node = node_add(list, NULL, NODE_MAP);
     node_add_string(node, "name", column->heading);
     node_add_string(node, "file", column->origin.file);
+    node_add_string(node, "platform", column->platform ? platform_name(column->platform) : NULL);
     node_add_string(node, "host", report_host_name(column->report));
     node_add_string(node, "collected_at", column->report->collected_at);
     node_add_bool(node, "complete", !report_is_incomplete(column->report));

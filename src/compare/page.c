@@ -1,6 +1,8 @@
 /* The result of `compare` in words. */
+#include "base/hash.h"
 #include "base/str.h"
 #include "compare/internal.h"
+#include "model/extension.h"
 
 enum { MAX_NAMED = 3 };
 
@@ -26,7 +28,11 @@ static const char *name_row(Arena *arena, const GridRow *row)
         return arena_printf(arena, "%s%s", owner, property->key);
     if (row_kind(row) == ROWS_EXTENSIONS)
         return arena_printf(arena, "%s%s%s", row->member, property->twin ? " revision" : "",
-                            *owner ? " (platform)" : "");
+                            *owner ? " (platform)"
+                            : property->judgement != JUDGE_EXTENSIONS &&
+                                    !is_feature_name(row->member)
+                                ? " (OpenCL C feature)"
+                                : "");
     return arena_printf(arena, "%s%s: %s", owner, property->key, row->member);
 }
 
@@ -41,38 +47,67 @@ static Phrase phrase_of(Arena *arena, const GridCell *cell)
                                                                      : TONE_WARNING};
 }
 
-/* A device that was only renamed is shown under its last name. */
-static const char *name_group(Arena *arena, const ReportColumns *columns, const RowGroup *group)
-{
-    Strings names = {0};
-    const Listing *last = NULL;
-    bool is_count_constant = true;
-    for (size_t i = 0; i < columns->count; i++) {
-        const Listing *listing = group->columns[i].listing;
-        is_count_constant &= group->columns[i].count == group->columns[0].count;
-        if (!listing)
-            continue;
-        if (!last || listings_differ_in_model(last, listing))
-            strings_add(arena, &names, NULL);
-        names.items[names.count - 1] = device_stable_name(arena, listing->device);
-        last = listing;
-    }
-    const char *name = strings_join(arena, &names, MAX_NAMED);
-    return is_count_constant && group->columns[0].count > 1
-               ? arena_printf(arena, "%zu x %s", group->columns[0].count, name)
-               : name;
-}
-
 /* Two groups may have the same name, so the platform and the locations tell them apart. */
-static const char *group_location(Arena *arena, const ReportColumns *columns, const RowGroup *group)
+static const char *group_location(Arena *arena, const ReportComparison *comparison,
+                                  const RowGroup *group)
 {
     enum { MAX_LOCATIONS_NAMED = 8 };
-    const DeviceColumn *devices = &group->columns[columns->count - 1];
+    const DeviceColumn *devices = &group->columns[comparison->columns.count - 1];
     while (!devices->count)
         devices--;
-    return arena_printf(arena, "Listed by %s%s%s.", platform_name(devices->listing->platform),
+    return arena_printf(arena, "Listed by %s%s%s.",
+                        comparison->is_of_drivers ? "these drivers"
+                                                  : platform_name(devices->listing->platform),
                         devices->locations.count ? ", at " : "",
                         strings_join(arena, &devices->locations, MAX_LOCATIONS_NAMED));
+}
+
+static bool has_column(const ReportComparison *comparison, const RowGroup *group, size_t column)
+{
+    return !comparison->is_of_drivers || group->columns[column].count;
+}
+
+/* Rows of one table that are shown as one. */
+typedef struct {
+    const GridRow *first;
+    size_t count;
+} EqualRows;
+
+/* Image formats, files and kernels come by the dozen, so those with equal cells share a row. */
+static Key row_key(const ReportComparison *comparison, const GridRow *row)
+{
+    const Property *property = row->property;
+    if (comparison->in_full || !row->member ||
+        (property->topic != TOPIC_KERNELS && property->type != TYPE_IMAGE_FORMATS))
+        return pointer_key(row);
+    uint64_t cells = 0;
+    for (const GridCell *cell = row->cells; cell < row->cells + comparison->columns.count; cell++)
+        cells = hash_string(hash_number(cells, cell_mark(cell)), cell->text);
+    return (Key){.numbers = {(uintptr_t)property, cells, 1}};
+}
+
+static void add_rows(Arena *arena, Section *section, const ReportComparison *comparison,
+                     const RowGroup *group, RowKind kind)
+{
+    VECTOR(EqualRows) shown = {0};
+    Map positions = {0};
+    FOR_EACH (const GridRow, row, group->rows) {
+        if (row_kind(row) != kind)
+            continue;
+        EqualRows *equal = VECTOR_GET_OR_ADD(arena, shown, &positions, row_key(comparison, row));
+        *equal = (EqualRows){equal->count ? equal->first : row, equal->count + 1};
+    }
+    FOR_EACH (const EqualRows, equal, shown) {
+        const char *name = name_row(arena, equal->first);
+        Row *added =
+            section_add_row(arena, section,
+                            STRING_LIST(equal->count > 1 ? arena_printf(arena, "%s and %zu more",
+                                                                        name, equal->count - 1)
+                                                         : name));
+        for (size_t i = 0; i < comparison->columns.count; i++)
+            if (has_column(comparison, group, i))
+                *VECTOR_PUSH(arena, added->cells) = phrase_of(arena, &equal->first->cells[i]);
+    }
 }
 
 static void add_group(Arena *arena, Page *page, const ReportComparison *comparison,
@@ -87,21 +122,18 @@ static void add_group(Arena *arena, Page *page, const ReportComparison *comparis
     };
     const ReportColumns *columns = &comparison->columns;
     for (RowKind kind = 0; kind < ROW_KIND_COUNT; kind++) {
-        Section section = section_of_table(
-            arena,
-            arena_printf(arena, "%s: %s", name_group(arena, columns, group), kinds[kind].heading),
-            STRING_LIST(kinds[kind].first_column));
+        Section section =
+            section_of_table(arena,
+                             arena_printf(arena, "%s: %s", name_group(arena, comparison, group),
+                                          kinds[kind].heading),
+                             STRING_LIST(kinds[kind].first_column));
         section.is_grid = true;
-        section.lead = comparison->groups.count > 1 ? group_location(arena, columns, group) : NULL;
-        FOR_EACH (const ReportColumn, column, *columns)
-            strings_add(arena, &section.columns, column->heading);
-        FOR_EACH (const GridRow, row, group->rows) {
-            if (row_kind(row) != kind)
-                continue;
-            Row *added = section_add_row(arena, &section, STRING_LIST(name_row(arena, row)));
-            for (size_t i = 0; i < columns->count; i++)
-                *VECTOR_PUSH(arena, added->cells) = phrase_of(arena, &row->cells[i]);
-        }
+        section.lead =
+            comparison->groups.count > 1 ? group_location(arena, comparison, group) : NULL;
+        for (size_t i = 0; i < columns->count; i++)
+            if (has_column(comparison, group, i))
+                strings_add(arena, &section.columns, columns->items[i].heading);
+        add_rows(arena, &section, comparison, group, kind);
         page_add_section(arena, page, section);
     }
 }
@@ -134,6 +166,26 @@ static Section section_of_other_changes(Arena *arena, const ReportColumns *colum
     return section;
 }
 
+static void note_single_drivers(Arena *arena, Strings *notes, const Report *report)
+{
+    Listings listings = report_listings(arena, report);
+    Tally drivers = {0};
+    Strings alone = {0};
+    FOR_EACH (const Listing, listing, listings)
+        tally_add(arena, &drivers, number_key(listing->physical), 1);
+    FOR_EACH (const Listing, listing, listings)
+        if (tally_of(&drivers, number_key(listing->physical)) == 1)
+            strings_add(arena, &alone, device_name(listing->device));
+    strings_sort_unique(&alone);
+    if (alone.count)
+        strings_add(arena, notes,
+                    arena_printf(arena, "Left out, as only one driver offers it: %s",
+                                 strings_join(arena, &alone, SIZE_MAX)));
+    if (report_is_incomplete(report))
+        strings_add(arena, notes,
+                    "The report is incomplete, so a driver or a device may be missing");
+}
+
 static Section section_of_notes(Arena *arena, const ReportComparison *comparison)
 {
     const ReportColumns *columns = &comparison->columns;
@@ -142,18 +194,23 @@ static Section section_of_notes(Arena *arena, const ReportComparison *comparison
     note_gaps(arena, &notes, "Left out", comparison->input_gaps, SIZE_MAX);
     for (const ReportColumn *column = columns->items + 1; column < columns->items + columns->count;
          column++) {
-        const char *step = arena_printf(arena, "%s and %s", column[-1].heading, column->heading);
+        const char *step = arena_printf(
+            arena, "%s and %s", comparison->is_of_drivers ? column->heading : column[-1].heading,
+            comparison->is_of_drivers ? "the driver to its left" : column->heading);
         if (column->devices_unrelated)
             strings_add(arena, &notes,
                         arena_printf(arena, "Unrelated devices stand side by side in %s", step));
         note_gaps(arena, &notes, arena_printf(arena, "Not compared between %s", step),
                   &column->diff.gaps, limit);
     }
+    if (comparison->is_of_drivers)
+        note_single_drivers(arena, &notes, columns->items->report);
     FOR_EACH (const RowGroup, group, comparison->groups)
         if (group->rows.count == 0)
             strings_add(arena, &notes,
-                        arena_printf(arena, "No row for %s. %s", name_group(arena, columns, group),
-                                     group_location(arena, columns, group)));
+                        arena_printf(arena, "No row for %s. %s",
+                                     name_group(arena, comparison, group),
+                                     group_location(arena, comparison, group)));
     return section_of_lines(arena, "Notes", "Note", &notes);
 }
 
@@ -179,15 +236,16 @@ static const char *conclude(Arena *arena, const ReportComparison *comparison)
             for (size_t i = 0; i < comparison->columns.count; i++)
                 marks[cell_mark(&row->cells[i])]++;
     }
+    const char *what = comparison->is_of_drivers ? "drivers" : "reports";
     Text words = {0};
     if (rows)
         text_printf(&words,
-                    "%zu reports differ in %zu row%s: %zu cell%s better than the one to the left, "
+                    "%zu %s differ in %zu row%s: %zu cell%s better than the one to the left, "
                     "and %zu worse.",
-                    comparison->columns.count, rows, str_plural(rows), marks[MARK_BETTER],
+                    comparison->columns.count, what, rows, str_plural(rows), marks[MARK_BETTER],
                     marks[MARK_BETTER] == 1 ? " is" : "s are", marks[MARK_WORSE]);
     else
-        text_printf(&words, "No row differs in %zu reports.", comparison->columns.count);
+        text_printf(&words, "No row differs in %zu %s.", comparison->columns.count, what);
     if (left_out)
         text_printf(&words, " --all adds %zu minor row%s.", left_out, str_plural(left_out));
     return text_finish(&words, arena);
@@ -196,6 +254,7 @@ static const char *conclude(Arena *arena, const ReportComparison *comparison)
 Page compare_page(Arena *arena, const ReportComparison *comparison)
 {
     Page page = {.command = "compare", .conclusion = conclude(arena, comparison)};
+    add_release_notes(arena, &page, comparison);
     FOR_EACH (const RowGroup, group, comparison->groups)
         add_group(arena, &page, comparison, group);
     page_add_section(arena, &page, section_of_other_changes(arena, &comparison->columns));

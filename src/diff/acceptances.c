@@ -3,7 +3,7 @@
 
 #include "base/hash.h"
 #include "base/str.h"
-#include "diff/diff.h"
+#include "diff/internal.h"
 #include "model/extension.h"
 
 /* One entry under `accept`. */
@@ -22,6 +22,9 @@ typedef VECTOR(NewAcceptance) NewAcceptances;
 static bool has_bound(const Finding *finding)
 {
     const Value *now = finding->now;
+    /* A size from one runner would not hold on the next. */
+    if (finding->remark == MESSAGE_AS_SHARE)
+        return false;
     if (!finding->property || !now || now->is_error || finding->property->type == TYPE_BOOL ||
         finding->property->type == TYPE_PROBE || finding->property->type == TYPE_BUILDS)
         return false;
@@ -120,14 +123,16 @@ static size_t count_selected(const Report *report, const Listings *listings, con
 
 /* The device's name is preferred, since it also matches on other hosts with such devices. If only
  * some devices of that name have the finding, their locations are used, or else a count. A lost
- * device always gets a count, since another platform could still lose it. */
+ * device always gets a count, since another platform could still lose it. A processor that may be
+ * any one goes by its platform alone. */
 static void choose_device_patterns(Arena *arena, NewAcceptance *acceptance, const Report *report,
-                                   const Listings *listings)
+                                   const Listings *listings, const Policy *policy)
 {
     const Finding *finding = acceptance->example;
-    bool has_places = acceptance->places.count == acceptance->finding_count;
+    bool is_any = finding->part->device && ignores_machine(policy, finding->part),
+         has_places = !is_any && acceptance->places.count == acceptance->finding_count;
     strings_sort_unique(&acceptance->places);
-    add_exact_name(arena, &acceptance->devices, finding->part->device);
+    add_exact_name(arena, &acceptance->devices, is_any ? NULL : finding->part->device);
     if (has_places &&
         (!finding->part->device || count_selected(report, listings, finding, acceptance->devices) >
                                        acceptance->finding_count))
@@ -226,13 +231,11 @@ static const Value *bound_of(Arena *arena, const NewAcceptance *acceptance, cons
 {
     const Finding *finding = acceptance->example;
     const Property *property = finding->property;
-    static const Answers any_device = {0};
     if (property->judgement != JUDGE_MEASURED)
         return finding->after || !finding->item ? finding->now
                                                 : remaining_members(arena, acceptance);
     uint64_t number = finding->now->number,
-             tolerance = tolerated_change(&policy->tolerances,
-                                          (AnswerPair){&any_device, &any_device}, property, number);
+             tolerance = tolerated_change(&policy->tolerances, finding->part, property, number);
     return value_finish(arena, property,
                         (Value){.number = property->less_is_better
                                               ? number + tolerance
@@ -294,7 +297,7 @@ Node *diff_acceptances(Arena *arena, const Diff *diff, const Policy *policy, con
     FOR_EACH (NewAcceptance, acceptance, per_item) {
         bool is_gone = acceptance->example->rule == RULE_DEVICE_LOST;
         choose_device_patterns(arena, acceptance, is_gone ? diff->before : diff->after,
-                               is_gone ? &earlier : &later);
+                               is_gone ? &earlier : &later, policy);
     }
     NewAcceptances acceptances = merge_items(arena, &per_item);
     VECTOR_SORT(acceptances, narrowest_first);

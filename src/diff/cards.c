@@ -183,6 +183,21 @@ bool has_left_the_bus(const Diff *diff, const Listing *lost)
            locate_by_card_pairs(lost, &diff->cards).has_left;
 }
 
+/* A device that gave no address is found by its card, or by the cards of its vendor that are gone.
+ */
+static Strings addresses_that_left(Arena *arena, const Diff *diff, const Listing *lost)
+{
+    Strings addresses = {0};
+    if (lost->address || !diff->after->knows_cards)
+        return addresses;
+    FOR_EACH (const CardPair, pair, diff->cards)
+        if (!pair->after && (lost->device->card ? pair->before == lost->device->card
+                                                : is_same_vendor(lost, pair->before) &&
+                                                      pair->before->is_offered != ANSWER_NO))
+            strings_add(arena, &addresses, card_address(pair->before));
+    return addresses;
+}
+
 Cause cause_of_lost_device(Arena *arena, const Diff *diff, const Listing *lost)
 {
     const Report *before = diff->before, *after = diff->after;
@@ -196,7 +211,15 @@ Cause cause_of_lost_device(Arena *arena, const Diff *diff, const Listing *lost)
         Cause cause = before->knows_cards || has_card_of_vendor(after, lost)
                           ? (Cause){0}
                           : cause_of_missing_device(arena, after, lost, NULL);
-        return cause.text ? cause : left_the_bus;
+        if (cause.text)
+            return cause;
+        Strings addresses = addresses_that_left(arena, diff, lost);
+        cause = left_the_bus;
+        if (addresses.count)
+            cause.text = arena_printf(arena, LEFT_THE_BUS ": %s %s gone",
+                                      strings_join(arena, &addresses, SIZE_MAX),
+                                      addresses.count > 1 ? "are" : "is");
+        return cause;
     }
     Cause cause = cause_of_missing_device(arena, after, lost, now.card);
     if (now.card)

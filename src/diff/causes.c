@@ -118,29 +118,10 @@ static bool is_changed_limit(const Finding *finding)
            finding->property->type == TYPE_NUMBER;
 }
 
-/* The fraction of the largest allocation that the limit lets a program use. */
-static double usable_fraction(Derivation derivation, const Value *limit, const Value *allocation)
-{
-    enum { MAX_PIXEL_BYTES = 16 };
-    double number = (double)limit->number;
-    double bytes = derivation == DERIVED_AS_BYTES    ? number
-                   : derivation == DERIVED_AS_PIXELS ? number * MAX_PIXEL_BYTES
-                                                     : number * number * MAX_PIXEL_BYTES;
-    return bytes >= (double)allocation->number ? 1 : bytes / (double)allocation->number;
-}
-
-/* A limit that is far below the allocation limit, or that fell further, has a cause of its own.
- * Rounding a side to a power of two can leave a quarter of the area. */
 static bool is_derived_from(const Finding *finding, const Finding *cause)
 {
-    Derivation derivation = finding->property->derivation;
-    if (!derivation || !is_changed_limit(finding) || finding->rule != cause->rule)
-        return false;
-    double before = usable_fraction(derivation, finding->before, cause->before),
-           after = usable_fraction(derivation, finding->after, cause->after);
-    double low = cause->rule == RULE_LIMIT_REDUCED ? after : before,
-           high = cause->rule == RULE_LIMIT_REDUCED ? before : after;
-    return derivation == DERIVED_AS_SIDE ? low >= 0.25 : low >= 0.5 && low >= 0.98 * high;
+    return is_changed_limit(finding) && finding->rule == cause->rule &&
+           moved_with_allocation(finding->part, finding->property);
 }
 
 void fold_derived_limits(Arena *arena, Findings *findings)

@@ -41,7 +41,10 @@ static void compare_devices(DiffContext *context, Pair *pair)
         compare_unknown_keys(arena, &findings, part, before->extra_deep_answers,
                              after->extra_deep_answers);
     if (pair->is_other_model)
-        findings_add(arena, &findings, RULE_DEVICE_REPLACED, MESSAGE_OTHER_MODEL, part)
+        findings_add(arena, &findings,
+                     ignores_machine(context->policy, part) ? RULE_MACHINE_CHANGED
+                                                            : RULE_DEVICE_REPLACED,
+                     MESSAGE_OTHER_MODEL, part)
             ->details[0] = device_name(before);
     if (pair->is_ambiguous)
         findings_add(arena, &findings, RULE_PAIRING_AMBIGUOUS, MESSAGE_AMBIGUOUS, part);
@@ -136,7 +139,8 @@ static void compare_driver_clashes(Arena *arena, Diff *diff)
 static bool has_compared_nothing(const Diff *diff, const Policy *policy)
 {
     return diff->pairing.pairs.count == 0 &&
-           (report_is_incomplete(diff->before) || !policy_covers_a_device(policy, diff->before));
+           (report_is_incomplete(diff->before) || diff->has_unasked_devices ||
+            !policy_covers_a_device(policy, diff->before));
 }
 
 static void note_gaps_of_reports(Arena *arena, Diff *diff, const Policy *policy)
@@ -172,10 +176,50 @@ Diff diff_reports(Arena *arena, const Report *before, const Report *after, Polic
     compare_hardware(arena, &diff, policy);
     compare_driver_clashes(arena, &diff);
     find_lost_and_added(arena, &diff, policy);
+    explain_divided_cards(arena, &diff);
 
     diff.host_changes = find_host_changes(arena, &diff);
     diff.findings = findings_finish(arena, &diff.raw_findings, policy);
     note_gaps_of_reports(arena, &diff, policy);
     diff.verdict = verdict_of(policy, &diff.findings, 0, &diff.gaps);
     return diff;
+}
+
+void diff_try_any_machine(Diff *diff, const Policy *policy)
+{
+    if (diff->verdict != VERDICT_FAILED || policy->any_machine)
+        return;
+    Arena scratch = {0};
+    Policy *lenient = arena_copy(&scratch, policy, sizeof *policy);
+    lenient->any_machine = true;
+    VECTOR_CLONE(&scratch, lenient->acceptances); /* which a diff marks as used */
+    diff->passes_on_any_machine =
+        diff_reports(&scratch, diff->before, diff->after, lenient).verdict != VERDICT_FAILED;
+    arena_free(&scratch);
+}
+
+static Key problem_key(const Finding *finding)
+{
+    return (Key){{finding->rule, (uintptr_t)finding->property, (uintptr_t)finding->part->after},
+                 {finding->item}};
+}
+
+void diff_add_problems(Arena *arena, Diff *diff, const Policy *policy, const Findings *problems)
+{
+    Map known = {0};
+    Findings others = {0};
+    FOR_EACH (Finding, finding, diff->raw_findings)
+        map_put(arena, &known, problem_key(finding), finding);
+    FOR_EACH (const Finding, problem, *problems) {
+        Finding *same = map_get(&known, problem_key(problem));
+        if (!same && problem->is_unhealthy) {
+            *VECTOR_PUSH(arena, others) = *problem;
+        } else if (same && policy_fails(policy, problem) && !policy_fails(policy, same)) {
+            same->severity = problem->severity;
+            same->is_unhealthy = true;
+            same->accepted_by = NULL;
+        }
+    }
+    findings_append(arena, &diff->raw_findings, others);
+    diff->findings = findings_in_reading_order(arena, &diff->raw_findings);
 }

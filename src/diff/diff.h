@@ -98,16 +98,26 @@ typedef struct {
     const Report *before, *after;
     Pairing pairing;
     CardPairs cards;
-    Parts hidden;      /* devices without a partner, which an incomplete report may be hiding */
-    Findings findings; /* sorted, with equal ones joined */
+    Parts hidden; /* devices without a partner, which an incomplete report may be hiding */
+    bool
+        has_unasked_devices; /* the old report has some whose driver --driver left out of the new */
+    Findings findings;       /* sorted, with equal ones joined */
     Findings raw_findings;
     HostChanges host_changes;
     Gaps gaps;
     Verdict verdict;
+    bool renews_baseline;       /* the new report takes the place of the old; set by the caller */
+    bool passes_on_any_machine; /* and fails as it is; set by diff_try_any_machine */
 } Diff;
 
 /* Sets `was_used` in the policy's acceptances that match. */
 Diff diff_reports(Arena *arena, const Report *before, const Report *after, Policy *policy);
+
+void diff_try_any_machine(Diff *diff, const Policy *policy);
+
+/* Adds the problems that a check found in the new report, and leaves the verdict to the caller. One
+ * that the diff has already stays one finding. */
+void diff_add_problems(Arena *arena, Diff *diff, const Policy *policy, const Findings *problems);
 
 /* What else changed and may have caused a finding of this platform, or of the host if that is NULL:
  * the versions of its drivers, and the changes to the host. The result borrows from the diff. */
@@ -115,6 +125,7 @@ HostChanges diff_context(Arena *arena, const Diff *diff, const char *platform);
 
 Page diff_page(Arena *arena, const Diff *diff, const Policy *policy, const char *title,
                bool in_full);
+Strings diff_hints(Arena *arena, const Diff *diff); /* what the user may want to do next */
 Node *diff_document(Arena *arena, const Diff *diff, const Policy *policy);
 
 /* A list of acceptances that lets this diff pass under its policy, and no worse one. */
@@ -122,9 +133,10 @@ Node *diff_acceptances(Arena *arena, const Diff *diff, const Policy *policy, con
 
 /* Single parts */
 
-/* Compares two sets of answers by the rules of the property table: one finding for each cause. */
-Findings compare_answers(Arena *arena, const Answers *before, const Answers *after,
-                         const Policy *policy);
+/* Compares two sets of answers by the rules of the property table: one finding for each cause. The
+ * name of their platform may be NULL. */
+Findings compare_answers(Arena *arena, const char *platform, const Answers *before,
+                         const Answers *after, const Policy *policy);
 
 /* Compares a part with its peers' answers in `before`. Most info findings are left out. */
 Findings compare_with_peers(Arena *arena, const Part *part, const Policy *policy);
@@ -150,7 +162,7 @@ Strings note_one_sided_properties(Arena *arena, Gaps *gaps, const Answers *befor
 void note_probes_not_run(Arena *arena, Findings *findings, const Part *device);
 
 /* Whether both sides have the measurement, and its noise exceeds the change and the tolerance. */
-bool is_too_noisy(const Policy *policy, AnswerPair sides, const Property *property);
+bool is_too_noisy(const Policy *policy, const Part *part, const Property *property);
 
 /* Adds gaps for noisy measurements, and for a GPU that was busy on either side. */
 void note_speed_gaps(Arena *arena, Gaps *gaps, const Policy *policy, const Part *device);

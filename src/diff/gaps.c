@@ -114,14 +114,14 @@ static bool was_busy(const Answers *answers)
            !answers->of[DEEP_measured_fp32];
 }
 
-bool is_too_noisy(const Policy *policy, AnswerPair sides, const Property *property)
+bool is_too_noisy(const Policy *policy, const Part *part, const Property *property)
 {
-    const Value *before = answers_value(sides.before, property_id(property)),
-                *after = answers_value(sides.after, property_id(property));
+    const Value *before = answers_value(part->before, property_id(property)),
+                *after = answers_value(part->after, property_id(property));
     return property->judgement == JUDGE_MEASURED && before && after &&
            is_within_noise(before, after) &&
            absolute_spread(before) + absolute_spread(after) >
-               (double)tolerated_change(&policy->tolerances, sides, property, before->number);
+               (double)tolerated_change(&policy->tolerances, part, property, before->number);
 }
 
 void note_speed_gaps(Arena *arena, Gaps *gaps, const Policy *policy, const Part *device)
@@ -137,6 +137,6 @@ void note_speed_gaps(Arena *arena, Gaps *gaps, const Policy *policy, const Part 
                               str_or(device->address, ""),
                               was_busy(now) ? "" : ", in the old report"));
     FOR_EACH_PROPERTY (property)
-        if (is_too_noisy(policy, (AnswerPair){before, now}, property))
+        if (is_too_noisy(policy, device, property))
             gaps_add(arena, gaps, GAP_SPEED_NOISY, property->key);
 }

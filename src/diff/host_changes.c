@@ -19,6 +19,12 @@ static bool bytes_of(const Node *fact, uint64_t *bytes)
     return node_to_uint(node_get(fact, "value"), bytes);
 }
 
+static bool size_of(const Node *fact, uint64_t *size)
+{
+    return bytes_of(fact, size) || (node_string(fact) && str_ends(fact->key, ".pages_limit") &&
+                                    str_to_uint(fact->text, size));
+}
+
 static const char *describe_fact(Arena *arena, const Node *fact)
 {
     uint64_t bytes;
@@ -30,8 +36,9 @@ static void compare_fact(ChangeSearch *search, const char *name, const Node *bef
 {
     Arena *arena = search->arena;
     uint64_t was, is;
-    /* The memory size that the kernel reports varies a little from boot to boot. */
-    if (bytes_of(before, &was) && bytes_of(after, &is) && sizes_nearly_equal(was, is))
+    /* The kernel's memory size, and the limits that it derives from that, vary from boot to boot.
+     */
+    if (size_of(before, &was) && size_of(after, &is) && sizes_nearly_equal(was, is))
         return;
     HostChange change = {name, describe_fact(arena, before), .after = describe_fact(arena, after)};
     if (redacted_texts_differ(arena, change.before, change.after))

@@ -20,9 +20,19 @@ Findings compare_part(Arena *arena, const Part *part, const Policy *policy);
 Finding *comparison_add(Comparison *comparison, const Property *property, Rule rule,
                         Message message);
 
-/* The rule for two numbers that differ, under the policy's tolerance. */
+/* The rule for two numbers that differ, under the policy. */
 Rule comparison_number_rule(const Comparison *comparison, const Property *property, uint64_t before,
                             uint64_t after);
+
+/* Whether the part is a processor, and the policy lets it be any one. */
+bool ignores_machine(const Policy *policy, const Part *part);
+
+/* On any machine, the allocation limit is judged as a share of memory if that changed too. */
+bool is_judged_as_share(const Policy *policy, const Part *part, const Property *property);
+double allocation_share(const Answers *answers); /* 0 if it is not known */
+
+/* Whether a driver may have derived the change of this limit from that of the allocation limit. */
+bool moved_with_allocation(const Part *part, const Property *limit);
 
 void compare_members(Comparison *comparison, const Property *property, const Value *before,
                      const Value *after);
@@ -51,6 +61,9 @@ CardPairs pair_cards(Arena *arena, const Report *before, const Report *after);
 void compare_cards(Arena *arena, Diff *diff, const Policy *policy);
 void compare_hardware(Arena *arena, Diff *diff, const Policy *policy);
 void find_lost_and_added(Arena *arena, Diff *diff, const Policy *policy);
+
+/* Gives the findings that come from dividing a card anew that as their cause. */
+void explain_divided_cards(Arena *arena, Diff *diff);
 
 /* Whether the old report's card, which may be NULL, is a virtual function that is gone. */
 bool was_turned_off(const Diff *diff, const Card *card);

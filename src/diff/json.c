@@ -27,6 +27,8 @@ Node *diff_document(Arena *arena, const Diff *diff, const Policy *policy)
     FOR_EACH (const Part *, device, diff->hidden)
         node_add_string(hidden, NULL, part_describe_device(arena, *device));
     host_changes_write(root, &diff->host_changes);
+    Strings hints = diff_hints(arena, diff);
+    node_add_strings(root, "hints", &hints);
     result_add_gaps(root, &diff->gaps);
     result_add_unused_acceptances(root, policy);
     return root;

@@ -8,7 +8,10 @@ Finding *comparison_add(Comparison *comparison, const Property *property, Rule r
                         Message message)
 {
     const Part *part = comparison->part;
-    Finding *finding = findings_add(comparison->arena, &comparison->findings, rule, message, part);
+    bool is_excused = property->is_of_machine && ignores_machine(comparison->policy, part) &&
+                      rule_severity(rule) != SEVERITY_INFO && rule != RULE_VALUE_UNREADABLE;
+    Finding *finding = findings_add(comparison->arena, &comparison->findings,
+                                    is_excused ? RULE_MACHINE_CHANGED : rule, message, part);
     const char *extension = property->since ? NULL : property->extensions[0];
     finding->property = property;
     finding->now = part->after->of[property_id(property)];
@@ -18,20 +21,6 @@ Finding *comparison_add(Comparison *comparison, const Property *property, Rule r
          (extension && extension_is_experimental(part->before, extension))))
         finding->severity = SEVERITY_WARNING;
     return finding;
-}
-
-Rule comparison_number_rule(const Comparison *comparison, const Property *property, uint64_t before,
-                            uint64_t after)
-{
-    AnswerPair sides = {comparison->part->before, comparison->part->after};
-    /* An alignment of 0 means "does not apply", not "anything goes". */
-    if ((property->judgement == JUDGE_ALIGNMENT && (before == 0 || after == 0)) ||
-        (answers_is_wrapped(sides.before, property) && answers_is_wrapped(sides.after, property)))
-        return RULE_VALUE_CHANGED;
-    if (is_tolerated(&comparison->policy->tolerances, sides, property, before, after))
-        return RULE_WITHIN_TOLERANCE;
-    bool is_worse = number_rank(property, after) < number_rank(property, before);
-    return rule_for(property, is_worse ? DIRECTION_WORSE : DIRECTION_BETTER);
 }
 
 /* One direction of a comparison: what `from` has and `to` lacks. */

@@ -69,9 +69,15 @@ static Strings describe_driver_changes(Arena *arena, const Pairing *pairing)
     return lines;
 }
 
-static const char *conclusion(Arena *arena, const Diff *diff, SeverityCounts counts, size_t hidden)
+/* A problem that only a check fails on did not get worse, so it is counted apart. */
+static const char *conclusion(Arena *arena, const Diff *diff, Findings counted, size_t hidden)
 {
+    size_t total = counted.count;
+    VECTOR_FILTER(const Finding, finding, counted, !finding->is_unhealthy || finding->accepted_by);
+    SeverityCounts counts = findings_count(&counted);
     Text words = {0};
+    if (counted.count < total)
+        text_printf(&words, "%zu unhealthy", total - counted.count);
     for (size_t severity = 0; severity < SEVERITY_COUNT; severity++)
         if (counts.of[severity] || severity == SEVERITY_REGRESSION)
             text_printf(&words, "%s%zu %s%s", words.length ? ", " : "", counts.of[severity],
@@ -85,17 +91,34 @@ static const char *conclusion(Arena *arena, const Diff *diff, SeverityCounts cou
     return text_finish(&words, arena);
 }
 
+Strings diff_hints(Arena *arena, const Diff *diff)
+{
+    Strings hints = {0};
+    if (diff->passes_on_any_machine)
+        strings_add(arena, &hints,
+                    "Only the processor or its memory differs. If runners vary, judge the driver "
+                    "alone, with --any-machine or any_machine: true in the policy.");
+    if (diff->verdict == VERDICT_PASSED && !diff->renews_baseline &&
+        findings_count(&diff->findings).of[SEVERITY_IMPROVEMENT])
+        strings_add(
+            arena, &hints,
+            "The baseline is behind: these gains are not guarded until diff --update renews it.");
+    return hints;
+}
+
+/* `counted` gets the findings as people count them, with one for a line of formats or of kernels.
+ */
 static Section section_of_findings(Arena *arena, const Diff *diff, const Policy *policy,
-                                   bool in_full)
+                                   bool in_full, Findings *counted)
 {
     enum { MAX_PLACES = 8 };
-    Section section = {0};
+    Section section = {0}, hidden = {0};
     FOR_EACH (const Finding, finding, diff->findings) {
         /* The legend has the driver's version. */
         bool is_minor =
             finding->property ? finding->severity == SEVERITY_INFO : !finding_is_notable(finding);
-        if (is_minor && !in_full && !policy_fails(policy, finding) && !finding->accepted_by)
-            continue;
+        bool is_hidden =
+            is_minor && !in_full && !policy_fails(policy, finding) && !finding->accepted_by;
         Entry entry = entry_of_finding(arena, finding, policy, in_full);
         /* If only some devices have the finding, the reader needs their locations. */
         if (finding->count < diff->pairing.pairs.count && finding->places.count &&
@@ -104,7 +127,8 @@ static Section section_of_findings(Arena *arena, const Diff *diff, const Policy 
                         arena_printf(arena, "at %s",
                                      strings_join(arena, &finding->places,
                                                   in_full ? SIZE_MAX : MAX_PLACES)));
-        section_add_finding(arena, &section, finding, entry);
+        if (section_add_finding(arena, is_hidden ? &hidden : &section, finding, entry))
+            *VECTOR_PUSH(arena, *counted) = *finding;
     }
     return section;
 }
@@ -114,7 +138,8 @@ Page diff_page(Arena *arena, const Diff *diff, const Policy *policy, const char 
 {
     Page page = {"diff", title, .short_legend = describe_driver_changes(arena, &diff->pairing),
                  .has_verdict = true, .verdict = diff->verdict};
-    Section section = section_of_findings(arena, diff, policy, in_full);
+    Findings counted = {0};
+    Section section = section_of_findings(arena, diff, policy, in_full, &counted);
     SeverityCounts counts = findings_count(&diff->findings);
     bool is_worse = counts.of[SEVERITY_REGRESSION] || counts.of[SEVERITY_WARNING];
     describe_pairs(arena, &page.legend, &diff->pairing);
@@ -125,6 +150,9 @@ Page diff_page(Arena *arena, const Diff *diff, const Policy *policy, const char 
                                  host_change_describe(arena, change)));
     note_gaps(arena, &page.notes, "Not compared", &diff->gaps, in_full ? SIZE_MAX : 3);
     note_unused_acceptances(arena, &page.notes, policy);
-    page.conclusion = conclusion(arena, diff, counts, diff->findings.count - section.entries.count);
+    Strings hints = diff_hints(arena, diff);
+    strings_append(arena, &page.notes, &hints);
+    page.conclusion =
+        conclusion(arena, diff, counted, diff->findings.count - section.entries.count);
     return page;
 }

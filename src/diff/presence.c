@@ -186,6 +186,22 @@ static bool may_be_unrecognised(const PresenceDiff *presence, const Listing *lis
     return false;
 }
 
+/* Whether --driver kept the report from asking the driver of this listing, which the other report
+ * has. A library that was just built may have another name, so its platform counts too. */
+static bool note_if_left_out(PresenceDiff *presence, const Report *report, const Listing *listing)
+{
+    const DriverPair *pair = find_driver_pair(presence, listing->platform);
+    if (!report_only_driver(report) || (pair && pair->before && pair->after))
+        return false;
+    FOR_EACH (const Platform, platform, report->platforms)
+        if (str_equal(platform_name(platform), platform_name(listing->platform)))
+            return false;
+    gaps_add(presence->arena, &presence->diff->gaps, GAP_DRIVERS_LEFT_OUT,
+             platform_name(listing->platform));
+    presence->diff->has_unasked_devices |= report == presence->diff->after;
+    return true;
+}
+
 /* A failed driver hides its devices, but the bus still shows which cards are gone. */
 static void handle_missing_device(PresenceDiff *presence, const Listing *listing)
 {
@@ -261,11 +277,13 @@ void find_lost_and_added(Arena *arena, Diff *diff, const Policy *policy)
     pair_drivers(&presence);
     FOR_EACH (const Listing, listing, diff->pairing.only_old)
         if (policy_may_cover(policy, listing->platform, listing->device) &&
-            !was_turned_off(diff, listing->device->card))
+            !was_turned_off(diff, listing->device->card) &&
+            !note_if_left_out(&presence, diff->after, listing))
             handle_missing_device(&presence, listing);
     add_losses(&presence);
     FOR_EACH (const Listing, listing, diff->pairing.only_new)
-        if (policy_may_cover(policy, listing->platform, listing->device))
+        if (policy_may_cover(policy, listing->platform, listing->device) &&
+            !note_if_left_out(&presence, diff->before, listing))
             handle_new_device(&presence, listing);
 
     FOR_EACH (DriverPair *, pair, presence.drivers) {

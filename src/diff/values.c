@@ -22,6 +22,11 @@ static bool counts_in_pairs(const Property *property, const Answers *side, const
            answers_text(other, DEVICE_name) && !counts_units_in_pairs(other);
 }
 
+static const char *describe_share(Arena *arena, const Answers *answers)
+{
+    return arena_printf(arena, "%.0f%%", allocation_share(answers) * 100);
+}
+
 static void compare_number(Comparison *comparison, const Property *property, uint64_t before,
                            uint64_t after)
 {
@@ -36,6 +41,12 @@ static void compare_number(Comparison *comparison, const Property *property, uin
                                 : comparison_number_rule(comparison, property, before, after);
     Finding *finding = add_change(comparison, property, rule, MESSAGE_CHANGED);
     finding->remark = remark;
+    if (is_judged_as_share(comparison->policy, part, property) &&
+        rule_severity(rule) != SEVERITY_INFO) {
+        finding->remark = MESSAGE_AS_SHARE;
+        finding->details[0] = describe_share(comparison->arena, part->before);
+        finding->details[1] = describe_share(comparison->arena, part->after);
+    }
 
     /* With a direction, a vector width that falls to 0 can be folded into the lost extension. */
     if (finding->direction == DIRECTION_NEITHER)
@@ -53,7 +64,7 @@ static void compare_speed(Comparison *comparison, const Property *property, cons
         return;
     Finding *finding = add_change(comparison, property, rule, MESSAGE_CHANGED);
     /* A CPU is shared with other processes, so its measurements can vary by a factor of two. */
-    if (rule == RULE_SPEED_REDUCED && answers_are_of_cpu(comparison->part->after))
+    if (finding->rule == RULE_SPEED_REDUCED && answers_are_of_cpu(comparison->part->after))
         finding->severity = SEVERITY_WARNING;
 }
 
@@ -160,17 +171,28 @@ static void compare_readability(Comparison *comparison, const Property *property
         add_change(comparison, property, RULE_VALUE_RESTORED, MESSAGE_READABLE);
 }
 
+/* Whether the new side lists an extension that brings the query. */
+static bool is_advertised(const Part *part, const Property *property)
+{
+    for (size_t i = 0; i < MAX_GATE_EXTENSIONS && property->extensions[i]; i++)
+        if (answers_list_has(part->after,
+                             property->scope == SCOPE_PLATFORM ? PLATFORM_extensions
+                                                               : DEVICE_extensions,
+                             property->extensions[i]) == ANSWER_YES)
+            return true;
+    return false;
+}
+
 /* Peers have no elected value for an info property, and a tolerated difference is not drift. Nearly
  * every device in a fleet has such differences, so they are skipped early. */
 static bool is_ignored_among_peers(const Comparison *comparison, const Property *property,
                                    const Value *before, const Value *after)
 {
-    const Part *part = comparison->part;
     return property->judgement == JUDGE_INFO || property->twin ||
            (property_is_memory_size(property) && before && after && !before->is_error &&
             !after->is_error && property->type == TYPE_NUMBER &&
-            is_tolerated(&comparison->policy->tolerances, (AnswerPair){part->before, part->after},
-                         property, before->number, after->number));
+            is_tolerated(&comparison->policy->tolerances, comparison->part, property,
+                         before->number, after->number));
 }
 
 static void compare_states(Comparison *comparison, const Property *property, const Value *before,
@@ -191,6 +213,10 @@ static void compare_states(Comparison *comparison, const Property *property, con
         compare_support(comparison, property, part->before);
     else if (was == STATE_UNSUPPORTED && is == STATE_VALUE)
         compare_support(comparison, property, part->after);
+    else if (was == STATE_UNSUPPORTED && is == STATE_ERROR && !comparison->is_among_peers &&
+             is_advertised(part, property))
+        add_change(comparison, property, RULE_VALUE_UNREADABLE, MESSAGE_NEW_UNREADABLE)->severity =
+            SEVERITY_WARNING;
 }
 
 static void compare_property(Comparison *comparison, const Property *property)
@@ -225,7 +251,9 @@ static void flag_impossible_value(Arena *arena, Finding *finding)
         !(finding->rule == RULE_VALUE_CHANGED && property->judgement == JUDGE_ALIGNMENT))
         return;
     const char *reason = spec_why_impossible(arena, finding->part->after, property);
-    if (!reason || spec_why_impossible(arena, finding->part->before, property))
+    /* In a set of sizes, the other new members are gains. */
+    if (!reason || spec_why_impossible(arena, finding->part->before, property) ||
+        (property->type == TYPE_NUMBER_SET && finding->item && !str_equal(finding->item, "0")))
         return;
     finding->rule = RULE_SPEC_VIOLATED;
     finding->severity = rule_severity(finding->rule);
@@ -251,10 +279,12 @@ Findings compare_part(Arena *arena, const Part *part, const Policy *policy)
     return run_comparison((Comparison){arena, part, policy, .is_among_peers = false});
 }
 
-Findings compare_answers(Arena *arena, const Answers *before, const Answers *after,
-                         const Policy *policy)
+Findings compare_answers(Arena *arena, const char *platform, const Answers *before,
+                         const Answers *after, const Policy *policy)
 {
-    return compare_part(arena, part_new(arena, (Part){.before = before, .after = after}), policy);
+    return compare_part(
+        arena, part_new(arena, (Part){.platform = platform, .before = before, .after = after}),
+        policy);
 }
 
 Findings compare_with_peers(Arena *arena, const Part *part, const Policy *policy)

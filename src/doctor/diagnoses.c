@@ -59,6 +59,14 @@ static bool is_passed_through(const DoctorInput *input, Diagnosis *diagnosis)
                      "To use it here, bind it to its own kernel driver.");
 }
 
+static bool is_of_other_driver(const DoctorInput *input, Diagnosis *diagnosis)
+{
+    const char *chosen = report_only_driver(input->report);
+    return chosen && !input->installation.driver &&
+           set_cause(diagnosis, FORMAT("only %s was asked", chosen),
+                     "To examine this card, leave out --driver.");
+}
+
 static bool is_excluded(const DoctorInput *input, Diagnosis *diagnosis)
 {
     return answers_number(&input->card->answers, CARD_excluded, false) &&
@@ -343,6 +351,7 @@ static const struct {
     uint32_t needs;
 } diagnoses[] = {
     {is_passed_through, SEVERITY_INFO, NEEDS_CARD},
+    {is_of_other_driver, SEVERITY_INFO, NEEDS_CARD},
     {is_excluded, SEVERITY_WARNING, NEEDS_CARD},
     {variable_hides_all, SEVERITY_WARNING, NEEDS_INSTALLATION},
     {is_blocked_by_cgroup, SEVERITY_WARNING, NEEDS_CARD | NEEDS_RUNTIME},

@@ -30,7 +30,7 @@ Page doctor_page(Arena *arena, const DoctorResult *result, const Policy *policy,
             entry.label = doctor_severity_name(finding->severity);
         if (in_full || entry.fails || entry.is_accepted ||
             !severity_exceeds(SEVERITY_WARNING, finding->severity))
-            *VECTOR_PUSH(arena, section.entries) = entry;
+            section_add_finding(arena, &section, finding, entry);
     }
     page_add_section(arena, &page, section);
     FOR_EACH (const char *, message, result->messages)

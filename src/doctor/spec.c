@@ -182,8 +182,11 @@ const char *spec_why_impossible(Arena *arena, const Answers *answers, const Prop
 {
     PropertyId id = property_id(property);
     const Value *value = answers_value(answers, id);
-    if (!value || (property->type != TYPE_NUMBER && property->type != TYPE_NUMBERS) ||
-        answers_support(answers, property) == ANSWER_NO)
+    if (!value || answers_support(answers, property) == ANSWER_NO)
+        return NULL;
+    if (id == DEVICE_sub_group_sizes_intel && value->count && value->items[0].number == 0)
+        return "a list with a size of 0";
+    if (property->type != TYPE_NUMBER && property->type != TYPE_NUMBERS)
         return NULL;
     if (is_garbage(property, value))
         return "more than any device has";
@@ -236,12 +239,13 @@ static void set_violation_cause(Arena *arena, Finding *finding, const Report *re
 
 static void check_impossible_values(SpecCheck *check)
 {
+    enum { MAX_SHOWN = 8 };
     FOR_EACH_PROPERTY (property) {
         const char *reason = spec_why_impossible(check->arena, check->answers, property);
         if (reason)
             spec_add_violation(check, property_id(property), "%s is %s, which is %s", property->key,
                                display_value(check->arena, property,
-                                             check->answers->of[property_id(property)], SIZE_MAX),
+                                             check->answers->of[property_id(property)], MAX_SHOWN),
                                reason);
     }
 }

@@ -1,33 +1,12 @@
 /* CSV as in RFC 4180. An empty cell is null, and "" is empty text. */
-#include <string.h>
-
-#include "base/str.h"
 #include "export/export.h"
-
-static void write_text(Text *out, const char *text)
-{
-    char first = *str_skip_blanks(text);
-    text_add_char(out, '"');
-    /* A spreadsheet would evaluate such text as a formula, unless an apostrophe comes first. */
-    if ((first && strchr("=+-@", first)) || *text == '\t' || *text == '\r')
-        text_add_char(out, '\'');
-    while (*text) {
-        uint32_t c = utf8_next(&text);
-        if (c == '"')
-            text_add(out, "\"\"");
-        else if (utf8_is_invisible(c) && c != '\n' && c != '\r' && c != '\t')
-            text_printf(out, "\\u%04x", c);
-        else
-            utf8_add(out, c);
-    }
-    text_add_char(out, '"');
-}
+#include "render/render.h"
 
 static void write_cell(Text *out, const char *prefix, const Column *column, Cell cell)
 {
     (void)prefix;
     if (cell.text)
-        write_text(out, cell.text);
+        csv_add(out, cell.text);
     else if (cell.is_known)
         write_scalar_cell(out, column, cell);
 }

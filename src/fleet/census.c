@@ -9,6 +9,9 @@
 static bool have_equal_memory(const ModelDevices *devices, const Policy *policy)
 {
     const Answers *first = &devices->listings.items->device->answers;
+    Part device = {.platform = platform_name(devices->listings.items->platform),
+                   .before = first,
+                   .after = first};
     FOR_EACH_PROPERTY (property) {
         if (!property_is_memory_size(property) || !property_is_comparable(property))
             continue;
@@ -21,7 +24,7 @@ static bool have_equal_memory(const ModelDevices *devices, const Policy *policy)
             least = MIN(least, size);
             most = MAX(most, size);
         }
-        if (!is_tolerated(&policy->tolerances, (AnswerPair){first, first}, property, least, most))
+        if (!is_tolerated(&policy->tolerances, &device, property, least, most))
             return false;
     }
     return true;

@@ -132,12 +132,14 @@ static bool is_not_covered(const Policy *policy, const HostGroup *group, const R
            !report_is_incomplete(report) && !(group && (group->count || group->requirements.count));
 }
 
-static bool meets_requirements(Analysis *analysis, const Assessment *assessment,
+static bool meets_requirements(Analysis *analysis, Assessment *assessment,
                                const HostRequirements *required)
 {
     Fleet *fleet = analysis->fleet;
-    if (!required->requirements.count && !required->count)
+    if (!required->requirements.count && !required->count && !analysis->policy->kernels.count)
         return true;
+    policy_require_recorded(assessment->arena, analysis->policy, assessment->report,
+                            &assessment->gaps, VERDICT_PASSED);
     Check check = check_report(assessment->arena, assessment->report, analysis->policy);
     coverage_add_check(analysis->arena, assessment->arena, &fleet->census.coverage, &check);
     if (check.verdict == VERDICT_FAILED)

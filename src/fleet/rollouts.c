@@ -96,11 +96,12 @@ static bool is_loss(const Finding *difference)
 }
 
 /* The differences that nothing but the version explains. */
-static Findings losses_between(Arena *arena, const Answers *older, const Answers *newer,
-                               bool is_cpu, const Policy *policy)
+static Findings losses_between(Arena *arena, const Model *model, const Answers *older,
+                               const Answers *newer, const Policy *policy)
 {
-    Findings differences = compare_answers(arena, older, newer, policy), losses = {0};
-    bool skips_limits = is_cpu && machines_differ(&differences),
+    Findings differences = compare_answers(arena, model->platform, older, newer, policy),
+             losses = {0};
+    bool skips_limits = str_equal(model->kind, "cpu") && machines_differ(&differences),
          skips_sizes = has_gained_ecc(older, newer);
     FOR_EACH (const Finding, difference, differences) {
         bool is_limit = difference->before && difference->property->type == TYPE_NUMBER;
@@ -120,7 +121,7 @@ static void add_reference(Arena *arena, const Release *release, Reference refere
 
 /* Something is lost if most devices had it and most now lack it. Each loss is compared with the
  * last release that had it. Returns whether there is any. */
-static bool find_losses(Arena *arena, Releases *releases, bool is_cpu, const Policy *policy)
+static bool find_losses(Arena *arena, const Model *model, Releases *releases, const Policy *policy)
 {
     enum { MAX_RELEASES_BACK = 50 };
     Arena scratch = {0};
@@ -133,7 +134,7 @@ static bool find_losses(Arena *arena, Releases *releases, bool is_cpu, const Pol
         newer[-1].usual = arena_copy(arena, &usual, sizeof usual);
         for (size_t back = 1; back <= MIN(i, MAX_RELEASES_BACK); back++) {
             Release *older = newer - back;
-            Findings losses = losses_between(&scratch, older->usual, &now, is_cpu, policy);
+            Findings losses = losses_between(&scratch, model, older->usual, &now, policy);
             Reference reference = {.answers = older->usual};
             FOR_EACH (const Finding, difference, losses) {
                 map_mark(arena, &older->lost_later, subject_key(difference));
@@ -173,7 +174,7 @@ static bool find_gains(Arena *arena, const Model *model, const Release *release,
 {
     Arena scratch = {0};
     Answers own = majority_of(&scratch, model, release);
-    Findings differences = compare_answers(&scratch, peers, &own, policy);
+    Findings differences = compare_answers(&scratch, model->platform, peers, &own, policy);
     Reference reference = {.newer = newer};
     FOR_EACH (const Finding, difference, differences)
         if (finding_is_negative(difference) && may_come_with_version(difference))
@@ -198,7 +199,7 @@ static void compare_kernels(Arena *arena, const Model *model, const Release *dri
         add_to_release(arena, &kernels, &positions, (*group)->kernel, *group);
     if (kernels.count < 2)
         return;
-    find_losses(arena, &kernels, false, policy);
+    find_losses(arena, model, &kernels, policy);
     Answers peers = majority_of(arena, model, driver);
     for (size_t i = 0; i + 1 < kernels.count; i++)
         if (kernels.items[i].hosts > 1)
@@ -266,7 +267,7 @@ void rollout_finish(Arena *arena, Model *model, const Policy *policy)
     find_lost_devices(arena, model);
     FOR_EACH (VersionGroup *const, group, rollout->groups)
         add_to_release(arena, &drivers, &positions, (*group)->driver, *group);
-    bool has_loss = find_losses(arena, &drivers, is_cpu, policy);
+    bool has_loss = find_losses(arena, model, &drivers, policy);
     for (size_t i = 0; i < drivers.count; i++) {
         const Release *driver = &drivers.items[i];
         if (!is_cpu)

@@ -131,9 +131,11 @@ static bool makes_up_for(const Finding *change, const Finding *shortfall, const 
         return false;
     if (property->type != TYPE_NUMBER || !shortfall->before || !change->after)
         return true;
+    Part device = {
+        .platform = lacking->platform, .before = lacking->after, .after = lacking->after};
     return value_rank(property, change->after) >= value_rank(property, shortfall->before) ||
-           is_tolerated(&policy->tolerances, (AnswerPair){lacking->after, lacking->after}, property,
-                        shortfall->before->number, change->after->number);
+           is_tolerated(&policy->tolerances, &device, property, shortfall->before->number,
+                        change->after->number);
 }
 
 /* What the host lacked against its peers: an episode for each device, since each ends by itself. */

@@ -295,13 +295,14 @@ static Edits add_in_flow(const Layout *layout, const Span *span, const Strings *
     return edits;
 }
 
-Edits edit_add_member(Arena *arena, const char *text, const char *key, const char *value)
+Edits edit_add_member(Arena *arena, const char *text, const char *key, const Node *value)
 {
     Layout layout = find_layout(arena, text, key);
     const char *rest = layout.root.style == STYLE_FLOW ? " []" : "";
     if (value)
         rest = arena_printf(
-            arena, " %s", format_node(&layout, &(Node){.kind = NODE_STRING, .text = value}, true));
+            arena, " %s",
+            format_node(&layout, &(Node){.kind = value->kind, .text = value->text}, true));
     Strings members = {0};
     strings_add(arena, &members,
                 arena_printf(arena, layout.is_json ? "\"%s\":%s" : "%s:%s", key, rest));

@@ -56,8 +56,8 @@ typedef struct {
 } Edit;
 typedef VECTOR(Edit) Edits; /* in the order of their offsets */
 
-/* Adds a top-level key after the others. Its value is a string, or for NULL an empty list. */
-Edits edit_add_member(Arena *arena, const char *text, const char *key, const char *value);
+/* Adds a top-level key after the others. Its value is a scalar, or for NULL an empty list. */
+Edits edit_add_member(Arena *arena, const char *text, const char *key, const Node *value);
 
 /* Adds the elements of `list` to the list, or the null, under a top-level key. There are no edits
  * if that cannot be done. */

@@ -49,7 +49,7 @@ LastKnown last_known_after(Arena *arena, Arena *long_lived, const Diff *diff, co
 bool may_be_truncated(const Diff *diff);
 
 /* Whether both are numbers, or lists of them, and no further apart than the policy allows. */
-bool is_within_tolerance(const Policy *policy, AnswerPair sides, const Property *property,
+bool is_within_tolerance(const Policy *policy, const Part *part, const Property *property,
                          const Value *before, const Value *after);
 
 /* Whether the answer says nothing about the hardware, as with a probe that was skipped. */

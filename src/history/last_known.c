@@ -25,16 +25,16 @@ bool may_be_truncated(const Diff *diff)
     return diff->after->incomplete.count && diff->pairing.only_old.count;
 }
 
-bool is_within_tolerance(const Policy *policy, AnswerPair sides, const Property *property,
+bool is_within_tolerance(const Policy *policy, const Part *part, const Property *property,
                          const Value *before, const Value *after)
 {
     if (!before || !after || before->is_error || after->is_error)
         return false;
     if (property->type == TYPE_NUMBER)
-        return is_tolerated(&policy->tolerances, sides, property, before->number, after->number);
+        return is_tolerated(&policy->tolerances, part, property, before->number, after->number);
     bool is_within = property->type == TYPE_NUMBERS && before->count == after->count;
     for (size_t i = 0; is_within && i < before->count; i++)
-        is_within = is_tolerated(&policy->tolerances, sides, property, before->items[i].number,
+        is_within = is_tolerated(&policy->tolerances, part, property, before->items[i].number,
                                  after->items[i].number);
     return is_within;
 }
@@ -57,13 +57,12 @@ static bool keeps_known_value(const Update *update, const Part *part, const Prop
     if (property->counts_other_devices && after && after->number < before->number &&
         update->diff->pairing.only_old.count)
         return true;
-    if (after && is_too_noisy(update->policy, (AnswerPair){part->before, part->after}, property))
+    if (after && is_too_noisy(update->policy, part, property))
         return before->spread <= after->spread;
     bool has_fewer_flags_known =
         after && after->unknown_bits && after->number == (before->number & ~after->unknown_bits);
     return is_uninformative(part->after, property) || has_fewer_flags_known ||
-           is_within_tolerance(update->policy, (AnswerPair){part->before, part->after}, property,
-                               before, after);
+           is_within_tolerance(update->policy, part, property, before, after);
 }
 
 /* A kernel file that the latest report did not try keeps its last build. */

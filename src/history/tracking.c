@@ -45,6 +45,8 @@ static bool would_find(const Transition *step, const Finding *finding, const Val
                        const Answers *now)
 {
     PropertyId id = property_container(finding->property);
+    if (finding->message == MESSAGE_NEW_UNREADABLE)
+        return answers_state(now, finding->property) == STATE_ERROR;
     /* If the query itself came or went, there are no two values to compare. */
     if (finding->property->type != TYPE_PROBE && id != DEEP_user_kernels &&
         (!original || !now->of[id]))
@@ -52,7 +54,8 @@ static bool would_find(const Transition *step, const Finding *finding, const Val
 
     Answers then = *now;
     then.of[id] = original;
-    Findings findings = compare_answers(step->arena, &then, now, step->tracker->policy);
+    Findings findings =
+        compare_answers(step->arena, finding->part->platform, &then, now, step->tracker->policy);
     FOR_EACH (const Finding, found, findings)
         if (found->rule == finding->rule &&
             (!finding->item || !found->item || str_equal(found->item, finding->item)))
@@ -67,10 +70,10 @@ static bool is_hidden_by_noise(const Policy *policy, const TrackedFinding *track
     if (property->judgement != JUDGE_MEASURED)
         return false;
     Answers then = *now;
-    AnswerPair sides = {&then, now};
+    Part part = {.platform = tracked->finding->part->platform, .before = &then, .after = now};
     then.of[property_id(property)] = tracked->original;
-    return is_too_noisy(policy, sides, property) &&
-           !is_within_tolerance(policy, sides, property, tracked->original,
+    return is_too_noisy(policy, &part, property) &&
+           !is_within_tolerance(policy, &part, property, tracked->original,
                                 now->of[property_id(property)]);
 }
 
@@ -95,8 +98,7 @@ static bool is_property_restored(const Transition *step, TrackedFinding *tracked
 
     /* The original value becomes the reference again. Otherwise a value that fluctuates around the
      * edge of its tolerance would be reported only once. */
-    if (is_within_tolerance(policy, (AnswerPair){part->before, part->after}, property,
-                            tracked->original, value))
+    if (is_within_tolerance(policy, part, property, tracked->original, value))
         known->answers->of[property_id(property)] = tracked->original;
     return true;
 }

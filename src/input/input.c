@@ -21,7 +21,7 @@ static bool has_schema_key(const char *text)
 }
 
 /* A fence counts only at the margin, since an indented one could be part of a string in YAML. */
-static const char *find_fence_or_end(const char *line)
+const char *find_code_fence(const char *line)
 {
     while (*line && !str_starts(line, "```") && !str_starts(line, "~~~"))
         line = str_next_line(line);
@@ -34,10 +34,10 @@ static const char *find_fenced_report(Arena *arena, const char *text, Error *err
 {
     const char *report = NULL;
     /* Few reports have either character, and looking for one is much faster than going by lines. */
-    if ((!strchr(text, '`') && !strchr(text, '~')) || !*find_fence_or_end(text))
+    if ((!strchr(text, '`') && !strchr(text, '~')) || !*find_code_fence(text))
         return text;
     for (const char *start = text, *end; *start; start = str_next_line(end)) {
-        end = find_fence_or_end(start);
+        end = find_code_fence(start);
         const char *section = arena_substring(arena, start, (size_t)(end - start));
         if (!has_schema_key(section))
             continue;

@@ -29,6 +29,9 @@ Report *input_parse(Arena *arena, Text *bytes, Lines *not_understood, Error *err
 Report *input_parse_next(JsonCache *cache, Arena *arena, Text *bytes, Lines *not_understood,
                          Error *error);
 
+/* The first line from this one on that is a Markdown code fence, or else the end of the text. */
+const char *find_code_fence(const char *line);
+
 /* Encodings */
 
 /* Converts UTF-8, or UTF-16 with a byte-order mark, to UTF-8 with LF and no mark, in place. Fails
@@ -66,6 +69,13 @@ bool would_list_input_file(Arena *arena, const Map *folders, const char *path);
 /* A shell's glob puts night10 before night9. Inputs that are in such an order are sorted like the
  * files of a folder; any other order is the user's, and stays. */
 Strings inputs_in_natural_order(Arena *arena, const Strings *inputs);
+
+/* Adds the files that a pattern names, each as the pattern would spell it. A relative one starts in
+ * `folder`. Within a name, `*` and `?` are wildcards that skip dotfiles, and `**` is any depth of
+ * folders. A folder stands for the files below it that have this ending. It fails if nothing fits.
+ */
+bool list_matching_files(Arena *arena, const char *folder, const char *pattern, const char *ending,
+                         Strings *paths, Error *error);
 
 /* Streams of concatenated reports and dumps */
 

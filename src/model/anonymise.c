@@ -85,27 +85,26 @@ static void take_identifiers(Arena *arena, Secrets *secrets, Answers *answers)
     }
 }
 
-/* Removes the identifying members of the report, and returns the texts to remove from the rest. */
-static Secrets take_secrets(Arena *arena, Report *report)
+/* Removes the identifying members of the report, and adds the texts to remove from the rest. */
+static void take_secrets(Arena *arena, Report *report, Secrets *secrets)
 {
     const char *host = str_or(report_host_name(report), "");
     SystemUser user = system_user(arena);
-    Secrets secrets = {.homes = user.homes};
-    add_name(arena, &secrets, host, REDACTED_HOST);
-    add_name(arena, &secrets, arena_substring(arena, host, strcspn(host, ".")), REDACTED_HOST);
+    secrets->homes = user.homes;
+    add_name(arena, secrets, host, REDACTED_HOST);
+    add_name(arena, secrets, arena_substring(arena, host, strcspn(host, ".")), REDACTED_HOST);
     for (size_t i = 0; i < user.names.count; i++)
-        add_name(arena, &secrets, user.names.items[i], REDACTED_USER);
-    add_identifier(arena, &secrets, node_string(node_get(report->host, "machine_id")));
+        add_name(arena, secrets, user.names.items[i], REDACTED_USER);
+    add_identifier(arena, secrets, node_string(node_get(report->host, "machine_id")));
     report_set_host_name(report, NULL);
     node_remove(report->host, "machine_id");
     node_remove(report->host, "machine_key");
     FOR_EACH (Card, card, report->cards)
-        take_identifiers(arena, &secrets, &card->answers);
+        take_identifiers(arena, secrets, &card->answers);
     FOR_EACH (Platform, platform, report->platforms)
         FOR_EACH (Device, device, platform->devices)
-            take_identifiers(arena, &secrets, &device->answers);
-    strings_sort_unique(&secrets.identifiers);
-    return secrets;
+            take_identifiers(arena, secrets, &device->answers);
+    strings_sort_unique(&secrets->identifiers);
 }
 
 static size_t drive_length(const char *path)
@@ -279,9 +278,117 @@ static void digest_path_variables(Arena *arena, const Node *variables, Secrets *
     }
 }
 
-void report_anonymise(Arena *arena, Report *report)
+/* `secrets` may have names already. */
+static void anonymise(Arena *arena, Report *report, Secrets secrets)
 {
-    Secrets secrets = take_secrets(arena, report);
+    take_secrets(arena, report, &secrets);
     digest_path_variables(arena, node_get(report->host, "environment"), &secrets);
     report_rewrite(report, &(Rewriter){arena, scrub, &secrets});
+}
+
+/* Earlier formats have every variable's value as it was. */
+static void digest_secret_variables(Arena *arena, const Node *variables)
+{
+    for (Node *variable = variables ? variables->first : NULL; variable;
+         variable = variable->next) {
+        VariableKind kind = variable_kind(variable->key);
+        if (!is_digest(variable->text))
+            variable->text = kind ? variable_recorded(arena, kind, variable->text)
+                                  : digest_of(arena, variable->text);
+    }
+}
+
+#define NAME_CHARS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_-." DIGITS
+
+static void add_name_at(Arena *arena, Secrets *secrets, const char *text, size_t length,
+                        const char *placeholder)
+{
+    enum { MAX_NAMES = 256 };
+    const char *name = arena_substring(arena, text, length);
+    FOR_EACH (const Name, known, secrets->names)
+        if (str_equal(known->text, name))
+            return;
+    if (secrets->names.count < MAX_NAMES)
+        add_name(arena, secrets, name, placeholder);
+}
+
+/* A saved report may be someone else's. Its home folders and shell prompts say whose. */
+static const char *find_names(Arena *arena, const char *text, StringKind kind, const void *context)
+{
+    Secrets *secrets = (Secrets *)context;
+    for (const char *at = text; kind == STRING_LOCAL && *at;) {
+        bool is_home = scan_literal(&at, "/home/") || scan_literal(&at, "/Users/") ||
+                       scan_literal(&at, "\\Users\\");
+        size_t length = strspn(at, NAME_CHARS),
+               host = at[length] == '@' ? strspn(at + length + 1, NAME_CHARS) : 0;
+        if (is_home || (length && host))
+            add_name_at(arena, secrets, at, length, REDACTED_USER);
+        if (length && host)
+            add_name_at(arena, secrets, at + length + 1, host, REDACTED_HOST);
+        at += length || !*at ? length : 1;
+    }
+    return text;
+}
+
+static void keep_known_facts(Node *map, const Fact *facts)
+{
+    FOR_EACH_CHILD (member, map) {
+        const Fact *fact = facts;
+        while (fact->key && !str_equal(fact->key, member->key))
+            fact++;
+        if (!fact->key)
+            node_remove(map, member->key);
+    }
+}
+
+static void drop_unknown_answers(Arena *arena, Answers *answers, ExtraAnswers *extra)
+{
+    *extra = (ExtraAnswers){0};
+    FOR_EACH_PROPERTY (property) {
+        const Value **value = &answers->of[property_id(property)];
+        if (!*value || !(*value)->verbatim)
+            continue;
+        Value known = *value_copy(arena, *value);
+        known.verbatim = NULL;
+        *value = known.is_error ? value_finish_error(arena, known)
+                                : value_finish(arena, property, known);
+    }
+}
+
+/* What a later release added may be a name or a serial number, and nothing here can tell. */
+static void drop_unknown_members(Arena *arena, Report *report)
+{
+    report->extra = report->together.extra = NULL;
+    keep_known_facts(report->host, host_facts);
+    keep_known_facts(report->loader, loader_facts);
+    FOR_EACH (Driver, driver, report->drivers)
+        driver->extra = NULL;
+    FOR_EACH (Card, card, report->cards) {
+        card->extra = NULL;
+        drop_unknown_answers(arena, &card->answers, &card->extra_answers);
+    }
+    FOR_EACH (Platform, platform, report->platforms) {
+        platform->extra = NULL;
+        drop_unknown_answers(arena, &platform->answers, &platform->extra_answers);
+        FOR_EACH (Device, device, platform->devices) {
+            device->extra = device->extra_deep = NULL;
+            device->extra_deep_answers = (ExtraAnswers){0};
+            drop_unknown_answers(arena, &device->answers, &device->extra_answers);
+        }
+    }
+}
+
+void report_anonymise_saved(Arena *arena, Report *report)
+{
+    Secrets secrets = {0};
+    drop_unknown_members(arena, report);
+    report_remove_passwords(arena, report);
+    report_rewrite(report, &(Rewriter){arena, find_names, &secrets});
+    digest_secret_variables(arena, node_get(report->host, "environment"));
+    anonymise(arena, report, secrets);
+}
+
+void report_anonymise(Arena *arena, Report *report)
+{
+    anonymise(arena, report, (Secrets){0});
 }

@@ -62,6 +62,13 @@ bool answers_are_of_cpu(const Answers *answers)
     return answers_number(answers, DEVICE_type, 0) & DEVICE_TYPE_CPU_BIT;
 }
 
+bool answers_are_of_host_processor(const Answers *answers)
+{
+    return !(answers_number(answers, DEVICE_type, 0) & DEVICE_TYPE_GPU_BIT) &&
+           (answers_are_of_cpu(answers) ||
+            search_nocase(str_or(answers_text(answers, DEVICE_name), ""), "emulation"));
+}
+
 /* Without cpufreq, PoCL gives the current clock, and nothing in its answers says when that is. */
 bool answers_is_volatile(const Answers *answers, const Property *property)
 {
@@ -122,6 +129,15 @@ const Value *answers_wrapped_value(Arena *arena, const Answers *answers, const P
     const Value *whole = answers_value(answers, property_id(property->wraps));
     return whole ? value_finish(arena, property, (Value){.number = whole->number & UINT32_MAX})
                  : NULL;
+}
+
+bool answers_is_pci_id(const Answers *answers, const Property *property)
+{
+    enum { LOWEST_ID = 0x1000 };
+    return property->may_hold_pci_id &&
+           answers_number(answers, property_id(property), 0) >= LOWEST_ID &&
+           answers_list_has(answers, DEVICE_extensions, "cl_amd_device_attribute_query") ==
+               ANSWER_YES;
 }
 
 /* The greatest CL_KERNEL_LOCAL_MEM_SIZE of a kernel that may still run. An H100 launches kernels

@@ -54,6 +54,9 @@ Tristate answers_list_has(const Answers *answers, PropertyId list, const char *n
 
 bool answers_are_of_cpu(const Answers *answers);
 
+/* Whether kernels run on the host's processor, as they also do on Intel's FPGA emulator. */
+bool answers_are_of_host_processor(const Answers *answers);
+
 /* Whether the property changes by itself on this device, so that a change means nothing. */
 bool answers_is_volatile(const Answers *answers, const Property *property);
 
@@ -73,6 +76,9 @@ bool answers_is_wrapped(const Answers *answers, const Property *property);
 
 /* What such a driver would answer, given the other answers; NULL if that is not known. */
 const Value *answers_wrapped_value(Arena *arena, const Answers *answers, const Property *property);
+
+/* Whether the number is the card's PCI id, and so no limit. */
+bool answers_is_pci_id(const Answers *answers, const Property *property);
 
 /* The step at which a kernel fails if it builds but can never be launched on its device. */
 #define STEP_LAUNCH_LIMITS "checking the device's limits"

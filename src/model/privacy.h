@@ -9,6 +9,11 @@
  * digests. Labels are kept, because the user chose them. */
 void report_anonymise(Arena *arena, Report *report);
 
+/* The same for a report or a dump from another machine or another release. It also removes the
+ * names that its texts give away, the secrets that earlier formats kept, and what later ones added.
+ */
+void report_anonymise_saved(Arena *arena, Report *report);
+
 /* Removes the credentials in URLs from every string of a report. */
 void report_remove_passwords(Arena *arena, Report *report);
 

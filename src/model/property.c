@@ -85,6 +85,8 @@ const char *error_code_name(Arena *arena, int32_t code)
 #define BY(option_) .option = (option_)
 #define WITHIN(percent) .tolerance_percent = (percent)
 #define LESS_IS_BETTER .less_is_better = true
+#define OF_MACHINE .is_of_machine = true
+#define PCI_ID_ON_AMD .may_hold_pci_id = true
 #define NAMES_FEATURES .names_features = true
 #define HOLDS_VERSION .holds_version = true
 #define COUNTS_OTHER_DEVICES .counts_other_devices = true

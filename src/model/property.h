@@ -213,6 +213,8 @@ struct Property {
     bool less_is_better;
     bool is_volatile_on_pocl;  /* for a CPU, PoCL may report the current value */
     bool follows_memory;       /* it is not a memory size, but is computed from one */
+    bool is_of_machine;        /* for a processor, the machine decides it and not the driver */
+    bool may_hold_pci_id;      /* AMD's own driver answers with the card's PCI id */
     bool names_features;       /* programs test for each member by name, as for an extension */
     bool counts_other_devices; /* it counts other devices, so it falls when one is lost */
     bool is_paired_on_rdna;    /* from RDNA on, AMD's own driver counts pairs of these */

@@ -112,7 +112,8 @@ static void rewrite_messages(const Strings *messages, const Rewriter *rewriter)
 
 static StringKind kind_of_fact(const char *key)
 {
-    static const char *const local[] = {"environment", "libraries", "layers", "vendors"};
+    static const char *const local[] = {"environment", "libraries", "layers", "only_driver",
+                                        "vendors"};
     return str_index(key, local, COUNT_OF(local)) >= 0 ? STRING_LOCAL
            : str_equal(key, "labels")                  ? STRING_LABEL
                                                        : STRING_ANSWER;
@@ -177,6 +178,7 @@ void report_rewrite(Report *report, const Rewriter *rewriter)
     rewrite(&report->together.detail, STRING_LOCAL, rewriter);
     rewrite_messages(&report->together.messages, rewriter);
     rewrite_messages(&report->messages, rewriter);
+    rewrite_messages(&report->incomplete, rewriter);
     FOR_EACH (Card, card, report->cards)
         rewrite_answers(&card->answers, rewriter);
     FOR_EACH (Platform, platform, report->platforms) {

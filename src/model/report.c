@@ -101,9 +101,14 @@ bool driver_is_combined(const Driver *driver)
     return str_equal(driver->origin, ORIGIN_TOGETHER) || str_equal(driver->origin, ORIGIN_SYSTEM);
 }
 
+const char *report_only_driver(const Report *report)
+{
+    return node_string(node_get(report->loader, "only_driver"));
+}
+
 bool report_lists_drivers(const Report *report)
 {
-    return report->source == SOURCE_LIVE &&
+    return report->source == SOURCE_LIVE && !report_only_driver(report) &&
            !(report->drivers.count && driver_is_combined(report->drivers.items));
 }
 
@@ -161,6 +166,8 @@ const Fact host_facts[] = {
      .meaning = "Memory limits in force: address_space, data, cgroup."},
     {"modules", FACT_TEXT_BY_NAME, true, .meaning = "Versions of the loaded GPU kernel modules.",
      .holds_version = true},
+    {"module_parameters", FACT_TEXT_BY_NAME, true,
+     .meaning = "Parameters of those modules that set a limit, such as ttm.pages_limit."},
     {"libraries", FACT_TEXT_BY_NAME, false,
      .meaning = "The usual OpenCL libraries of its cards that are installed but not registered, "
                 "each with its real file."},
@@ -185,6 +192,8 @@ const Fact loader_facts[] = {
      .query = NO_LOADER_QUERY},
     {"vendors", FACT_TEXT, false, .meaning = "Where it looks for drivers.",
      .query = NO_LOADER_QUERY},
+    {"only_driver", FACT_TEXT, false,
+     .meaning = "The library that --driver chose. No other was asked.", .query = NO_LOADER_QUERY},
     {"layers", FACT_TEXT, true, .meaning = "The libraries that are set up as layers.",
      .query = NO_LOADER_QUERY},
     {0},

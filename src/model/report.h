@@ -142,6 +142,7 @@ const Report *reproducible_copy(Arena *arena, const Report *original);
 
 const Driver *report_find_driver(const Report *report, const char *library);
 bool report_lists_drivers(const Report *report); /* it has an entry for each registered driver */
+const char *report_only_driver(const Report *report); /* the library of --driver, or NULL */
 
 bool driver_is_combined(const Driver *driver); /* it is a loader that represents all drivers */
 bool driver_aborted(const Driver *driver);     /* it crashed or timed out */

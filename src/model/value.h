@@ -28,7 +28,7 @@ typedef struct {
 #define FIGURE_UNKNOWN UINT64_MAX
 
 typedef struct {
-    const char *file;   /* as it was given */
+    const char *file;   /* as it was given, with the name of a policy's set in brackets */
     const char *digest; /* of the source, the options and the included files */
     /* Without the included files, which is what `digest` is in format 1.1. It is NULL there, and
      * for a source that includes nothing. */
@@ -40,6 +40,17 @@ typedef struct {
 } Build;
 
 typedef VECTOR(Build) Builds;
+
+/* A file of OpenCL C that is to be built. */
+typedef struct {
+    const char *file, *text;
+    const char *options;                /* for the compiler; may be empty */
+    const char *folder;                 /* absolute; where the options' relative paths start */
+    const char *digest, *source_digest; /* as in a Build */
+    bool has_unknown_includes;          /* it may include a file that the digest does not cover */
+} KernelSource;
+
+typedef VECTOR(KernelSource) KernelSources;
 
 /* A copy that needs nothing outside the arena, with its files and their kernels sorted. */
 Builds *builds_copy(Arena *arena, const Builds *builds);

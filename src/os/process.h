@@ -23,6 +23,7 @@ bool process_can_open(uint32_t count);
 
 Strings process_environment(Arena *arena);                      /* each "NAME=value" */
 void process_set_variable(const char *name, const char *value); /* NULL unsets it */
+bool process_change_folder(const char *folder);                 /* sets errno on failure */
 
 /* How a process ended. */
 typedef struct {

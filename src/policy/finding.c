@@ -29,13 +29,13 @@ bool severity_exceeds(Severity severity, Severity other)
 }
 
 const char *const rule_names[RULE_COUNT] = {
-#define RULE(id, name, severity, meaning) (name),
+#define RULE(id, name, ...) (name),
 #include "policy/rules.def"
 #undef RULE
 };
 
-const char *const rule_meanings[RULE_COUNT] = {
-#define RULE(id, name, severity, meaning) (meaning),
+const RuleHelp rule_help[RULE_COUNT] = {
+#define RULE(id, name, severity, ...) {__VA_ARGS__},
 #include "policy/rules.def"
 #undef RULE
 };
@@ -43,7 +43,7 @@ const char *const rule_meanings[RULE_COUNT] = {
 Severity rule_severity(Rule rule)
 {
     static const Severity severities[RULE_COUNT] = {
-#define RULE(id, name, severity, meaning) SEVERITY_##severity,
+#define RULE(id, name, severity, ...) SEVERITY_##severity,
 #include "policy/rules.def"
 #undef RULE
     };
@@ -226,6 +226,7 @@ bool finding_is_negative(const Finding *finding)
 bool finding_is_notable(const Finding *finding)
 {
     switch (finding->rule) {
+    case RULE_CARD_DIVIDED:
     case RULE_CARD_MOVED:
     case RULE_CARD_REPLACED:
     case RULE_CARDS_RENUMBERED:
@@ -265,16 +266,29 @@ int findings_compare_alphabetically(const Finding *a, const Finding *b)
     return order;
 }
 
+/* A platform's own findings matter less than those of its devices. */
+static int order_by_weight(const Finding *a, const Finding *b)
+{
+    return FIRST_DIFFERENCE(
+        ORDER_OF(a->accepted_by != NULL, b->accepted_by != NULL),
+        ORDER_OF(severity_weight(b->severity), severity_weight(a->severity)),
+        ORDER_OF(a->part->platform && !a->part->device, b->part->platform && !b->part->device));
+}
+
+/* Double precision is the extension that most programs cannot do without. */
+static bool is_gravest_item(const Finding *finding)
+{
+    return str_equal(finding->item, "cl_khr_fp64");
+}
+
 static int worst_first(const void *left, const void *right)
 {
     const Finding *a = left, *b = right;
     int order = FIRST_DIFFERENCE(
-        ORDER_OF(a->accepted_by != NULL, b->accepted_by != NULL),
-        ORDER_OF(severity_weight(b->severity), severity_weight(a->severity)),
-        ORDER_OF(a->part->platform && !a->part->device, b->part->platform && !b->part->device),
-        str_compare(a->part->platform, b->part->platform),
+        order_by_weight(a, b), str_compare(a->part->platform, b->part->platform),
         str_compare(a->part->device, b->part->device), ORDER_OF(a->rule, b->rule),
-        ORDER_OF(table_position(a), table_position(b)), str_compare(a->item, b->item),
+        ORDER_OF(table_position(a), table_position(b)),
+        ORDER_OF(is_gravest_item(b), is_gravest_item(a)), str_compare(a->item, b->item),
         ORDER_OF(number_of(a->before), number_of(b->before)),
         ORDER_OF(number_of(a->after), number_of(b->after)));
     return order ? order : findings_compare_alphabetically(a, b);
@@ -311,7 +325,8 @@ static uint64_t hash_statement(const Finding *finding)
                        finding->impossibility);
     hash = hash_string(hash_string(hash, finding->details[0]), finding->details[1]);
     hash = strings_hash(hash, &finding->names);
-    if (finding->message == MESSAGE_DEVICE_GONE || finding->message == MESSAGE_DEVICE_NEW)
+    if (finding->message == MESSAGE_DEVICE_GONE || finding->message == MESSAGE_DEVICE_NEW ||
+        finding->message == MESSAGE_CARD_DIVIDED)
         hash = hash_string(hash_string(hash, part->address), part->uuid);
     if (driver)
         hash = hash_string(hash_string(hash + driver->status, driver->detail),
@@ -361,7 +376,8 @@ void finding_join_cause(Finding *joined, const Finding *other, const char *first
     joined->cause.first_host = str_or(joined->cause.first_host, first_host);
 }
 
-Findings findings_join(Arena *arena, const Findings *sorted)
+/* One finding for each group of equal ones, with the parts, places and related names of all. */
+static Findings join_equal(Arena *arena, const Findings *sorted)
 {
     Findings all = {ARENA_ARRAY(arena, Finding, sorted->count), .capacity = sorted->count};
     SizeGroups groups = {0};
@@ -384,6 +400,36 @@ Findings findings_join(Arena *arena, const Findings *sorted)
         strings_sort_unique(&joined->related);
     }
     return all;
+}
+
+static bool share_heading(const Finding *a, const Finding *b)
+{
+    return a->severity == b->severity && !a->accepted_by == !b->accepted_by &&
+           str_equal(a->part->platform, b->part->platform) &&
+           str_equal(a->part->device, b->part->device);
+}
+
+static int gravest_run_first(const void *left, const void *right)
+{
+    const Finding *a = ((const Findings *)left)->items, *b = ((const Findings *)right)->items;
+    return FIRST_DIFFERENCE(order_by_weight(a, b), ORDER_OF(a->rule, b->rule),
+                            ORDER_OF(is_gravest_item(b), is_gravest_item(a)), ORDER_OF(a, b));
+}
+
+Findings findings_in_reading_order(Arena *arena, Findings *raw)
+{
+    findings_sort(raw);
+    Findings joined = join_equal(arena, raw), ordered = {0};
+    VECTOR(Findings) runs = {0};
+    FOR_EACH (Finding, finding, joined) {
+        if (finding == joined.items || !share_heading(finding - 1, finding))
+            VECTOR_PUSH(arena, runs)->items = finding;
+        runs.items[runs.count - 1].count++;
+    }
+    VECTOR_SORT(runs, gravest_run_first);
+    FOR_EACH (const Findings, run, runs)
+        findings_append(arena, &ordered, *run);
+    return ordered;
 }
 
 static void copy_texts(Arena *arena, const char **const *texts, size_t count)

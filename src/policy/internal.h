@@ -16,7 +16,8 @@ typedef enum {
     ABOUT_PLATFORM = 2,
     ABOUT_CARD = 4,
     ABOUT_HOST = 8,
-    ABOUT_LISTING = ABOUT_DEVICE | ABOUT_PLATFORM | ABOUT_CARD,
+    ABOUT_PLATFORM_NAME = 16, /* which is all that a Part knows of its platform */
+    ABOUT_LISTING = ABOUT_DEVICE | ABOUT_PLATFORM | ABOUT_CARD | ABOUT_PLATFORM_NAME,
     ABOUT_ANYTHING = ABOUT_LISTING | ABOUT_HOST,
 } RequirementScope;
 
@@ -93,8 +94,8 @@ const Acceptance *acceptance_match(AcceptanceMatch *match, Finding *finding);
 /* Whether the entry that accepts a finding also accepts this limit that is derived from it. */
 bool acceptance_covers_derived(const Acceptance *acceptance, Finding *derived_limit);
 
+bool kernel_sets_read(Arena *arena, const Node *node, KernelSets *sets, Error *error);
+
 bool tolerances_read(Arena *arena, const Node *map, Tolerances *tolerances, Error *error);
-/* One finding for each group of equal ones, with the parts, places and related names of all. */
-Findings findings_join(Arena *arena, const Findings *sorted);
 
 #endif

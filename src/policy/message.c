@@ -196,6 +196,20 @@ Message finding_list_message(const Finding *finding)
     }
 }
 
+Message finding_summary_message(const Finding *finding)
+{
+    static const Message summaries[MESSAGE_COUNT] = {
+        [MESSAGE_FORMAT_LOST] = MESSAGE_FORMATS_LOST,
+        [MESSAGE_FORMAT_GAINED] = MESSAGE_FORMATS_GAINED,
+        [MESSAGE_NO_LONGER_BUILDS] = MESSAGE_FILES_NO_LONGER_BUILD,
+        [MESSAGE_DOES_NOT_BUILD] = MESSAGE_FILES_DO_NOT_BUILD,
+        [MESSAGE_BUILDS] = MESSAGE_FILES_BUILD,
+        [MESSAGE_KERNEL_MISSING] = MESSAGE_KERNELS_MISSING,
+        [MESSAGE_FIGURE_CHANGED] = MESSAGE_FIGURES_CHANGED,
+    };
+    return summaries[finding->message];
+}
+
 const char *finding_cause(Arena *arena, const Finding *finding)
 {
     const Cause *cause = &finding->cause;

@@ -7,6 +7,7 @@ const char *const fail_on_names[FAIL_ON_COUNT] = {
     [FAIL_ON_REGRESSION] = "regression",
     [FAIL_ON_WARNING] = "warning",
     [FAIL_ON_CHANGE] = "change",
+    [FAIL_ON_NEVER] = "never",
 };
 
 bool policy_may_cover(const Policy *policy, const Platform *platform, const Device *device)
@@ -173,8 +174,7 @@ bool policy_tests_volatile_values(const Policy *policy)
 Findings findings_finish(Arena *arena, Findings *raw, Policy *policy)
 {
     policy_apply(arena, policy, raw, 0);
-    findings_sort(raw);
-    return findings_join(arena, raw);
+    return findings_in_reading_order(arena, raw);
 }
 
 /* A key whose entries are all commented out has a null value, and is treated as absent. */
@@ -262,6 +262,10 @@ static bool read_settings(const Node *document, Policy *policy, Error *error)
         !shape_choice(node_get(document, "fail_on"), fail_on_names, FAIL_ON_COUNT, &fail_on, error))
         return false;
     policy->fail_on = (FailOn)fail_on;
+    const Node *any_machine = node_get(document, "any_machine");
+    if (!shape_expect(any_machine, NODE_BOOL, error))
+        return false;
+    policy->any_machine = any_machine && str_equal(any_machine->text, "true");
     return read_count(node_get(document, "count"), &policy->count, error);
 }
 
@@ -277,6 +281,7 @@ bool policy_read(Arena *arena, const Node *document, const char *today, Policy *
         !requirements_read(arena, section(document, "devices"), ABOUT_LISTING,
                            &policy->device_filter, error) ||
         !tolerances_read(arena, section(document, "tolerances"), &policy->tolerances, error) ||
+        !kernel_sets_read(arena, section(document, "kernels"), &policy->kernel_sets, error) ||
         !read_retired(arena, section(document, "retired"), policy, error) ||
         !shape_expect(severities, NODE_LIST, error) || !shape_expect(accept, NODE_LIST, error))
         return false;

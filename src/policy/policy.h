@@ -22,13 +22,19 @@ uint32_t severity_weight(Severity severity); /* higher is worse */
 bool severity_exceeds(Severity severity, Severity other);
 
 typedef enum {
-#define RULE(id, name, severity, meaning) RULE_##id,
+#define RULE(id, ...) RULE_##id,
 #include "policy/rules.def"
 #undef RULE
     RULE_COUNT
 } Rule;
 extern const char *const rule_names[RULE_COUNT];
-extern const char *const rule_meanings[RULE_COUNT];
+
+typedef struct {
+    const char *meaning, *consequence;
+    const char
+        *example; /* the fields of an entry that accepts it; NULL if it never fails by default */
+} RuleHelp;
+extern const RuleHelp rule_help[RULE_COUNT];
 
 Severity rule_severity(Rule rule); /* the default one */
 
@@ -111,7 +117,8 @@ struct Finding {
     Rule rule;
     Severity severity;
     Direction direction;
-    const Part *part; /* never NULL */
+    bool is_unhealthy; /* a check fails on it, as it does on a requirement, whatever `fail_on` is */
+    const Part *part;  /* never NULL */
     const Property *property;
     const char *item; /* the extension, flag, file, driver or key concerned */
     const Value *before, *after;
@@ -131,7 +138,7 @@ struct Finding {
 
     size_t count;    /* the number of devices that have it */
     Strings places;  /* their addresses or UUIDs */
-    Parts parts;     /* set by findings_join */
+    Parts parts;     /* set by findings_in_reading_order */
     size_t listings; /* charged to an acceptance's count; SIZE_MAX if not known */
     const Acceptance *accepted_by;
     Refusal refusal;
@@ -174,6 +181,10 @@ uint32_t finding_weight(const Finding *finding); /* its severity's, or 0 if it i
 void findings_sort(Findings *findings);
 int findings_compare_alphabetically(const Finding *a, const Finding *b);
 
+/* Sorts `raw`, and returns it with equal findings joined. Within a severity, the findings of a
+ * device stay together, and the device with the gravest comes first. */
+Findings findings_in_reading_order(Arena *arena, Findings *raw);
+
 /* Returns a group number, from 0. Findings whose fields agree get the same number, whichever device
  * or host they are about. `groups` starts zeroed. */
 size_t finding_group(Arena *arena, SizeGroups *groups, const Finding *finding);
@@ -202,6 +213,9 @@ const char *finding_refusal(Arena *arena, const Finding *finding);
 /* The message that names the items of several such findings at once, or MESSAGE_NONE. */
 Message finding_list_message(const Finding *finding);
 
+/* The same for image formats, files and kernels, which come by the dozen and so are counted. */
+Message finding_summary_message(const Finding *finding);
+
 /* Gaps: what a command could not compare, or left out. Every gap is shown. */
 
 /* Gaps are shown in this order. */
@@ -209,6 +223,7 @@ typedef enum {
     GAP_INPUT_UNREADABLE,
     GAP_FILTER_FITS_NOTHING,
     GAP_LABEL_FITS_NOTHING,
+    GAP_BASELINE_KEPT,
     GAP_REPORT_INCOMPLETE,
     GAP_NOTHING_COMPARED,
     GAP_NO_DEVICE_AT_ALL,
@@ -232,6 +247,7 @@ typedef enum {
     GAP_PROPERTIES_UNKNOWN,
     GAP_SPEED_NOISY,
     GAP_DEVICES_HIDDEN,
+    GAP_DRIVERS_LEFT_OUT,
     GAP_DEVICES_FILTERED,
     GAP_REQUIREMENTS_UNJUDGED,
 
@@ -337,6 +353,7 @@ typedef enum {
     TEST_NUMBER,    /* against `amount`; also booleans and probes */
     TEST_FLAG,      /* the bit `amount.whole` is set */
     TEST_VERSION,   /* against `version` */
+    TEST_REVISION,  /* the member `word` is there, and its revision against `version` */
     TEST_NAME,      /* the text, or a member, is `word` */
     TEST_SUBSTRING, /* the text, or a member, holds `word` */
 } Test;
@@ -370,7 +387,7 @@ typedef struct {
     const Report *report;
     const Platform *platform;
     const Device *device;
-    const Answers *answers; /* if set, used instead of the above */
+    const Part *part; /* if set, its new side is used instead of the above */
 } Candidate;
 
 /* ANSWER_UNKNOWN for an unknown or errored value, whether the requirement is negated or not. */
@@ -397,14 +414,10 @@ typedef struct {
     VECTOR(Tolerance) of[PROPERTY_COUNT]; /* the last match applies */
 } Tolerances;
 
-/* The old and new answers of the device, card or platform that has the number. */
-typedef struct {
-    const Answers *before, *after;
-} AnswerPair;
-
-uint64_t tolerated_change(const Tolerances *tolerances, AnswerPair sides, const Property *property,
+/* The part is the device, card or platform that has the number, with both its sides. */
+uint64_t tolerated_change(const Tolerances *tolerances, const Part *part, const Property *property,
                           uint64_t before);
-bool is_tolerated(const Tolerances *tolerances, AnswerPair sides, const Property *property,
+bool is_tolerated(const Tolerances *tolerances, const Part *part, const Property *property,
                   uint64_t before, uint64_t after);
 
 /* The entries of a policy. Their strings are borrowed from its document. */
@@ -465,14 +478,28 @@ typedef struct {
     size_t count; /* 0 if it keeps that of the top level */
 } HostGroup;
 
+/* An entry under `kernels`: files that are built with the same options. */
+typedef struct {
+    VECTOR(const Node *) patterns; /* strings, with their places for errors */
+    const char *options;           /* may be empty */
+    const char *name;              /* NULL unless it tells this build of the files from another */
+} KernelSet;
+typedef VECTOR(KernelSet) KernelSets;
+
 /* The policy */
 
 #define POLICY_SCHEMA_NAME "clreport-policy"
 #define POLICY_KEYS                                                                                \
     "require", "count", "groups", "devices", "fail_on", "tolerances", "severities", "accept",      \
-        "retired"
+        "retired", "any_machine", "kernels"
 
-typedef enum { FAIL_ON_REGRESSION = 0, FAIL_ON_WARNING, FAIL_ON_CHANGE, FAIL_ON_COUNT } FailOn;
+typedef enum {
+    FAIL_ON_REGRESSION = 0,
+    FAIL_ON_WARNING,
+    FAIL_ON_CHANGE,
+    FAIL_ON_NEVER,
+    FAIL_ON_COUNT
+} FailOn;
 extern const char *const fail_on_names[FAIL_ON_COUNT];
 
 #define COUNT_ALL SIZE_MAX /* every device that the policy covers, and at least one */
@@ -484,11 +511,16 @@ typedef struct {
     VECTOR(HostGroup) groups;
     Requirements device_filter;
     FailOn fail_on;
+    bool any_machine; /* a processor's limits may differ as far as the machine decides them */
     Tolerances tolerances;
     VECTOR(Override) overrides;
     Acceptances acceptances;
     SelectorIndex override_index, acceptance_index;
-    PatternList retired;  /* the names of hosts that are out of service */
+    PatternList retired; /* the names of hosts that are out of service */
+    KernelSets kernel_sets;
+    /* What a report must have a record of. The caller sets these, from the sets and its options. */
+    KernelSources kernels;
+    uint32_t recorded;    /* CollectNeed bits */
     const Node *document; /* the source of the policy, or NULL */
     const char *host;     /* the host being judged; NULL if it has no name */
 } Policy;
@@ -514,7 +546,7 @@ const Override *policy_override(const Policy *policy, const Finding *finding);
  * a finding of its own if it is more severe than its cause, or is not accepted with it. */
 void policy_apply(Arena *arena, Policy *policy, Findings *findings, size_t first);
 
-/* Applies the policy to `raw` and sorts it. In the result, the equal findings are joined. */
+/* Applies the policy to `raw`, and returns findings_in_reading_order. */
 Findings findings_finish(Arena *arena, Findings *raw, Policy *policy);
 
 bool policy_fails(const Policy *policy, const Finding *finding);
@@ -561,6 +593,13 @@ typedef enum {
 /* `unmet` counts what fails without being a finding, such as a requirement or a missing host.
  * Without findings, the policy may be NULL. */
 Verdict verdict_of(const Policy *policy, const Findings *findings, size_t unmet, const Gaps *gaps);
+
+Verdict verdict_worse(Verdict one, Verdict other); /* a failure says more than a gap */
+
+/* Adds a gap for each probe, figure and build that a saved report should have a record of and has
+ * not. Returns the verdict, which is no pass if there is such a gap. */
+Verdict policy_require_recorded(Arena *arena, const Policy *policy, const Report *report,
+                                Gaps *gaps, Verdict verdict);
 
 /* Bad input gives EXIT_ERROR whatever the verdict, which covers only the other inputs. */
 ExitCode verdict_exit_code(Verdict verdict, const Gaps *gaps);

@@ -114,12 +114,24 @@ static Tristate test_scalar(const Requirement *requirement, const char *text, ui
     }
 }
 
+static const Item *find_member(const Value *value, const char *name)
+{
+    FOR_EACH_ITEM (item, value)
+        if (str_equal_nocase(item->name, name))
+            return item;
+    return NULL;
+}
+
 /* In a list every element must pass. In a set one member is enough. */
 static Tristate test_value(const Requirement *requirement, const Value *value)
 {
     Type type = requirement->property->type;
     if (requirement->test == TEST_FLAG && (value->unknown_bits & requirement->amount.whole))
         return ANSWER_UNKNOWN;
+    if (requirement->test == TEST_REVISION) {
+        const Item *member = find_member(value, requirement->word);
+        return member ? test_version(requirement, NULL, member->number) : ANSWER_NO;
+    }
     if (!property_has_items(requirement->property))
         return test_scalar(requirement, value->text, value->number);
     if (requirement->element != EVERY_ELEMENT) {
@@ -141,13 +153,23 @@ static State read_answer(const Requirement *requirement, Candidate candidate, Va
         return host_key_read(requirement->host_key, candidate.report, value);
     const Property *property = requirement->property;
     const Device *device = candidate.device;
-    const Answers *answers = candidate.answers                   ? candidate.answers
+    if (candidate.part && property_id(property) == PLATFORM_name) {
+        value->text = candidate.part->platform;
+        return value->text ? STATE_VALUE : STATE_UNKNOWN;
+    }
+    const Answers *answers = candidate.part                      ? candidate.part->after
                              : property->scope == SCOPE_PLATFORM ? &candidate.platform->answers
                              : property->scope != SCOPE_CARD     ? &device->answers
                              : device->card                      ? &device->card->answers
                                                                  : NULL;
     if (!answers)
         return STATE_UNKNOWN;
+    /* A driver that gives no revisions still says which extensions it lacks. */
+    if (requirement->test == TEST_REVISION && property->twin &&
+        !answers_value(answers, property_id(property))) {
+        const Value *names = answers_value(answers, DEVICE_extensions);
+        return names && !find_member(names, requirement->word) ? STATE_VALUE : STATE_UNKNOWN;
+    }
     if (answers->of[property_id(property)])
         *value = *answers->of[property_id(property)];
     return answers_state(answers, property);
@@ -205,6 +227,10 @@ static const char *describe_value(Arena *arena, const Requirement *requirement, 
 {
     const Property *property = requirement->property;
     Tristate holds = test_value(requirement, value);
+    const Item *member =
+        requirement->test == TEST_REVISION ? find_member(value, requirement->word) : NULL;
+    if (member)
+        return arena_printf(arena, "revision %s", version_format(arena, member->number));
     if (property_lists_features(property) || property->type == TYPE_IMAGE_FORMATS)
         return holds == ANSWER_YES ? "present" : "absent";
     const char *shown = display_value(arena, property, value, 8);
@@ -244,6 +270,8 @@ static const char *describe_answer(Arena *arena, const Requirement *requirement,
                                      : arena_printf(arena, "unsupported (needs %s)",
                                                     gate_description(arena, property));
     default:
+        if (requirement->test == TEST_REVISION)
+            return "unknown (the report has no revisions)";
         if (property->scope == SCOPE_CARD && !candidate.device->card)
             return "unknown (no card on the PCI bus is known to be this device)";
         return property->scope == SCOPE_DEEP ? describe_unprobed(arena, property, candidate.device)
@@ -258,12 +286,12 @@ const char *requirement_found(Arena *arena, const Requirement *requirement, Cand
     Strings phrases = {0};
     Map seen = {0};
     FOR_EACH (const Requirement, part, requirement->alternatives) {
-        const char *phrase =
-            arena_printf(arena, "%s %s",
-                         part->test == TEST_NAME && property_lists_features(part->property)
-                             ? part->word
-                             : part->property->key,
-                         describe_answer(arena, part, candidate));
+        const char *phrase = arena_printf(arena, "%s %s",
+                                          part->word && part->test != TEST_SUBSTRING &&
+                                                  property_lists_features(part->property)
+                                              ? part->word
+                                              : part->property->key,
+                                          describe_answer(arena, part, candidate));
         if (map_mark(arena, &seen, text_key(phrase)))
             strings_add(arena, &phrases, phrase);
     }

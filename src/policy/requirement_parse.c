@@ -131,11 +131,24 @@ static bool parse_version(Parser *parser)
     return end && !*end;
 }
 
+static bool parse_revision(Parser *parser)
+{
+    Requirement *result = parser->result;
+    if (parser->operation->is_substring || !parse_version(parser))
+        return FAIL(parser->error, "%s is compared with a revision, as in %s>=1.0", result->word,
+                    result->word);
+    result->test = TEST_REVISION;
+    result->wanted = arena_printf(parser->arena, "revision %s", parser->operand);
+    return true;
+}
+
 static bool parse_operand(Parser *parser)
 {
     Requirement *result = parser->result;
     const Property *property = result->property;
     bool is_substring = parser->operation->is_substring;
+    if (result->test == TEST_REVISION)
+        return parse_revision(parser);
     if (property->type == TYPE_NUMBER || property->type == TYPE_NUMBERS ||
         property->type == TYPE_NUMBER_SET)
         return parse_number(parser);
@@ -172,12 +185,13 @@ static bool parse_comparison(Parser *parser, const char *rest)
             parser->operation = &operators[i];
     if (!parser->operation || (*rest && strchr(OPERATOR_CHARS, *rest)))
         return FAIL(parser->error, "expected one of >=, <=, >, <, =, !=, ~ and !~ after %s",
-                    result->property->key);
+                    str_or(result->word, result->property->key));
     parser->typed = str_skip_blanks(rest);
     result->wanted = parser->operand =
         str_or(quoted_text(parser->arena, parser->typed), parser->typed);
     if (!*parser->operand)
-        return FAIL(parser->error, "nothing to compare %s with", result->property->key);
+        return FAIL(parser->error, "nothing to compare %s with",
+                    str_or(result->word, result->property->key));
     result->orders = parser->operation->orders;
     result->negated ^= parser->operation->negates;
     if (!parse_operand(parser))
@@ -236,6 +250,22 @@ static bool parse_bare_name(Parser *parser, const char *name)
     return true;
 }
 
+static bool parse_about_revision(Parser *parser, const char *name, const char *rest)
+{
+    Requirement *result = parser->result;
+    if (!strchr(OPERATOR_CHARS, rest[*rest == '!']) || !rest[*rest == '!'])
+        return FAIL(
+            parser->error,
+            "only a revision such as >=1.0 can follow %s; give each requirement by itself, or "
+            "join them with 'or'",
+            name);
+    result->property = &property_table[is_feature_name(name) ? DEVICE_opencl_c_features
+                                                             : DEVICE_extensions_with_version];
+    result->test = TEST_REVISION;
+    result->word = name;
+    return parse_comparison(parser, rest);
+}
+
 static bool parse_element(Parser *parser, const char **rest)
 {
     uint64_t element;
@@ -275,11 +305,10 @@ static bool parse(Parser *parser, const char *text)
     const char *name = arena_substring(parser->arena, text, (size_t)(rest - text));
     if (!*name)
         return FAIL(parser->error, "expected an extension, a feature or a property");
-    result->property = property_by_name(name);
+    result->property =
+        property_by_name(str_equal_nocase(name, "platform") ? "platform.name" : name);
     if (!result->property && *rest && (is_extension_name(name) || is_feature_name(name)))
-        return FAIL(
-            parser->error,
-            "nothing can follow %s; give each requirement by itself, or join them with 'or'", name);
+        return parse_about_revision(parser, name, str_skip_blanks(rest));
     if (!result->property)
         return *rest ? fail_unknown_name(parser, name) : parse_bare_name(parser, name);
     if (result->property->topic == TOPIC_KERNELS)
@@ -362,19 +391,21 @@ bool requirement_parse(Arena *arena, const char *text, Requirement *requirement,
 
 static RequirementScope subject_of(const Requirement *part)
 {
-    return part->host_key                            ? ABOUT_HOST
-           : part->property->scope == SCOPE_CARD     ? ABOUT_CARD
-           : part->property->scope == SCOPE_PLATFORM ? ABOUT_PLATFORM
-                                                     : ABOUT_DEVICE;
+    return part->host_key                                     ? ABOUT_HOST
+           : part->property == &property_table[PLATFORM_name] ? ABOUT_PLATFORM_NAME
+           : part->property->scope == SCOPE_CARD              ? ABOUT_CARD
+           : part->property->scope == SCOPE_PLATFORM          ? ABOUT_PLATFORM
+                                                              : ABOUT_DEVICE;
 }
 
 static bool read_requirement(Arena *arena, const Node *node, RequirementScope subject,
                              Requirement *requirement, Error *error)
 {
     static const char *const expected[ABOUT_ANYTHING + 1] = {
-        [ABOUT_DEVICE] = "a requirement on the device's own properties, such as name~H100",
-        [ABOUT_PLATFORM] = "a requirement on platform.KEY",
-        [ABOUT_CARD] = "a requirement on card.KEY",
+        [ABOUT_DEVICE | ABOUT_PLATFORM_NAME] =
+            "a requirement on platform.name or on the device's own properties, such as name~H100",
+        [ABOUT_PLATFORM | ABOUT_PLATFORM_NAME] = "a requirement on platform.KEY",
+        [ABOUT_CARD | ABOUT_PLATFORM_NAME] = "a requirement on card.KEY or platform.name",
         [ABOUT_HOST] = "a requirement on label.KEY or host.KEY",
         [ABOUT_LISTING] = "a requirement on a device, not on its host",
     };

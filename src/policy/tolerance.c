@@ -37,7 +37,8 @@ static bool read_entry(Arena *arena, const Node *node, const Property *property,
     return shape_only_members(node, KEYS("within", "devices"), error) &&
            shape_require(node, "within", &within, error) &&
            read_margin(within, property, tolerance, error) &&
-           requirements_read(arena, node_get(node, "devices"), subject, &tolerance->devices, error);
+           requirements_read(arena, node_get(node, "devices"), subject | ABOUT_PLATFORM_NAME,
+                             &tolerance->devices, error);
 }
 
 static bool read_property(Arena *arena, const Node *node, Tolerances *tolerances, Error *error)
@@ -81,32 +82,33 @@ bool tolerances_read(Arena *arena, const Node *map, Tolerances *tolerances, Erro
 
 /* The old answers decide, because otherwise a value could fall into the range of a looser
  * tolerance. The new ones are the fallback, since the consensus of a fleet's peers has no name. */
-static bool applies_to_device(const Tolerance *tolerance, AnswerPair sides)
+static bool applies_to_device(const Tolerance *tolerance, const Part *part)
 {
-    Tristate fits = requirements_test(&tolerance->devices, (Candidate){.answers = sides.before});
+    Part old = {.platform = part->platform, .after = part->before};
+    Tristate fits = requirements_test(&tolerance->devices, (Candidate){.part = &old});
     if (fits == ANSWER_UNKNOWN)
-        fits = requirements_test(&tolerance->devices, (Candidate){.answers = sides.after});
+        fits = requirements_test(&tolerance->devices, (Candidate){.part = part});
     return fits == ANSWER_YES;
 }
 
-uint64_t tolerated_change(const Tolerances *tolerances, AnswerPair sides, const Property *property,
+uint64_t tolerated_change(const Tolerances *tolerances, const Part *part, const Property *property,
                           uint64_t before)
 {
     Tolerance chosen = {
         .fraction = property_is_memory_size(property) ? 0.01 : property->tolerance_percent / 100.0};
     FOR_EACH (const Tolerance, tolerance, tolerances->of[property_id(property)])
-        if (applies_to_device(tolerance, sides))
+        if (applies_to_device(tolerance, part))
             chosen = *tolerance;
     double share = (double)before * chosen.fraction;
     return share >= (double)UINT64_MAX ? UINT64_MAX : MAX(chosen.amount, (uint64_t)share);
 }
 
 /* Measured figures fluctuate, so a gain is a finding only if the reverse change would be. */
-bool is_tolerated(const Tolerances *tolerances, AnswerPair sides, const Property *property,
+bool is_tolerated(const Tolerances *tolerances, const Part *part, const Property *property,
                   uint64_t before, uint64_t after)
 {
     bool is_reversed = property->judgement == JUDGE_MEASURED &&
                        number_rank(property, after) > number_rank(property, before);
     return MAX(before, after) - MIN(before, after) <=
-           tolerated_change(tolerances, sides, property, is_reversed ? after : before);
+           tolerated_change(tolerances, part, property, is_reversed ? after : before);
 }

@@ -10,12 +10,15 @@ const GapInfo gap_table[GAP_KIND_COUNT] = {
          .words = "'devices' fits no device of any report, so nothing would be compared"},
     [GAP_LABEL_FITS_NOTHING] = {"label-fits-nothing", EFFECT_BAD_INPUT,
                                 .words = "no report has the label to group by"},
+    [GAP_BASELINE_KEPT] = {"baseline-kept", EFFECT_CANNOT_TELL,
+                           .words = "the baseline is left as it was"},
     [GAP_REPORT_INCOMPLETE] = {"report-incomplete", EFFECT_CANNOT_TELL,
                                .words =
                                    "a new report is incomplete, so a regression may be hidden"},
     [GAP_NOTHING_COMPARED] =
         {"nothing-compared", EFFECT_CANNOT_TELL,
-         .words = "the old report is incomplete or has no device, so nothing was compared"},
+         .words =
+             "the old report is incomplete or has no device to compare, so nothing was compared"},
     [GAP_NO_DEVICE_AT_ALL] = {"no-device-at-all", EFFECT_CANNOT_TELL,
                               .words = "no host in service has a device, so nothing was judged"},
     [GAP_MOST_HOSTS_SILENT] =
@@ -49,7 +52,7 @@ const GapInfo gap_table[GAP_KIND_COUNT] = {
     [GAP_DUMP_CUT] = {"dump-cut", EFFECT_CANNOT_TELL,
                       .words = "the dump is incomplete, so a fault may be hidden"},
     [GAP_NOT_RECORDED] = {"not-recorded", EFFECT_CANNOT_TELL,
-                          .words = "the report has no record of what an option asks for"},
+                          .words = "the report has no record of what is asked for"},
     [GAP_CARDS_UNKNOWN] =
         {"cards-unknown", EFFECT_NONE,
          .words =
@@ -68,11 +71,12 @@ const GapInfo gap_table[GAP_KIND_COUNT] = {
     [GAP_SPEED_NOISY] = {"speed-noisy", EFFECT_NONE,
                          .words = "the samples spread too widely to judge"},
     [GAP_DEVICES_HIDDEN] = {"devices-hidden", EFFECT_NONE, .words = "the other side is incomplete"},
+    [GAP_DRIVERS_LEFT_OUT] = {"drivers-left-out", EFFECT_NONE, .words = "--driver leaves out"},
     [GAP_DEVICES_FILTERED] = {"devices-filtered", EFFECT_NONE,
                               .words = "the policy's 'devices' leaves out"},
-    [GAP_REQUIREMENTS_UNJUDGED] =
-        {"requirements-unjudged", EFFECT_NONE,
-         .words = "diff does not judge the policy's requirements; run 'clreport check' for"},
+    [GAP_REQUIREMENTS_UNJUDGED] = {"requirements-unjudged", EFFECT_NONE,
+                                   .words =
+                                       "diff judges the policy's requirements only with --check"},
 
     [GAP_GROUP_UNUSED] = {"group-unused", EFFECT_NONE,
                           .words = "a group of the policy fits no host"},
@@ -207,8 +211,9 @@ bool policy_fails(const Policy *policy, const Finding *finding)
         [FAIL_ON_REGRESSION] = SEVERITY_REGRESSION,
         [FAIL_ON_WARNING] = SEVERITY_WARNING,
         [FAIL_ON_CHANGE] = SEVERITY_INFO,
+        [FAIL_ON_NEVER] = SEVERITY_REGRESSION,
     };
-    return !finding->accepted_by &&
+    return !finding->accepted_by && (policy->fail_on != FAIL_ON_NEVER || finding->is_unhealthy) &&
            !severity_exceeds(threshold[policy->fail_on], finding->severity);
 }
 
@@ -221,6 +226,11 @@ Verdict verdict_of(const Policy *policy, const Findings *findings, size_t unmet,
     return gaps_find(gaps, EFFECT_CANNOT_TELL) || gaps_find(gaps, EFFECT_BAD_INPUT)
                ? VERDICT_INCOMPLETE
                : VERDICT_PASSED;
+}
+
+Verdict verdict_worse(Verdict one, Verdict other)
+{
+    return one == VERDICT_FAILED || other == VERDICT_PASSED ? one : other;
 }
 
 ExitCode verdict_exit_code(Verdict verdict, const Gaps *gaps)

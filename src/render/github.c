@@ -71,7 +71,7 @@ static void write_page(const Terminal *terminal, const Page *page)
 {
     Text *out = terminal->out;
     Arena scratch = {0};
-    Entries cases = page_test_cases(&scratch, page);
+    Entries cases = page_test_cases(&scratch, page, CONDENSED_ENTRIES);
     size_t errors = write_level(out, &scratch, &cases, "error");
     write_level(out, &scratch, &cases, "warning");
     write_level(out, &scratch, &cases, NULL);

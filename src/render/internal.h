@@ -5,10 +5,11 @@
 #include "render/render.h"
 
 size_t terminal_width_of(const char *untrusted);
-const Entries *section_shown_entries(const Section *section);
+
+typedef enum { EVERY_ENTRY, CONDENSED_ENTRIES } EntryChoice;
 
 /* The entries of all sections, each with a name, and with its hosts among its details. */
-Entries page_test_cases(Arena *arena, const Page *page);
+Entries page_test_cases(Arena *arena, const Page *page, EntryChoice choice);
 
 const char *verdict_word(Verdict verdict); /* "PASS", "FAIL" or "INCOMPLETE" */
 Tone verdict_tone(Verdict verdict);

@@ -28,11 +28,17 @@ static void write_case(Text *out, const char *suite, const char *name, const cha
     text_printf(out, "</%s>\n    </testcase>\n", str_or(element, "system-out"));
 }
 
-/* GitLab drops a case whose name it has seen. */
+/* GitLab shows only the name of a case that passed, so a finding or a note that does not fail has
+ * its text there. The other names stay the same from run to run. GitLab also drops a name that it
+ * has seen. */
 static const char *unique_name(Arena *arena, Tally *seen, const Entry *entry)
 {
+    bool shows_text =
+        !entry->fails && !entry->is_accepted && (entry->rule || entry->tone != TONE_GOOD);
     const char *name =
-        entry->subject ? arena_printf(arena, "%s: %s", entry->subject, entry->name) : entry->name;
+        shows_text ? arena_printf(arena, "%s: %s", entry->label, entry->message) : entry->name;
+    if (entry->subject)
+        name = arena_printf(arena, "%s: %s", entry->subject, name);
     size_t uses = tally_add(arena, seen, text_key(name), 1);
     return uses > 1 ? arena_printf(arena, "%s (%zu)", name, uses) : name;
 }
@@ -41,7 +47,9 @@ static void write_page(const Terminal *terminal, const Page *page)
 {
     Text *out = terminal->out;
     Arena scratch = {0};
-    Entries cases = page_test_cases(&scratch, page);
+    Entries cases = page_test_cases(&scratch, page, EVERY_ENTRY);
+    FOR_EACH (const char *, note, page->notes)
+        *VECTOR_PUSH(&scratch, cases) = (Entry){"note", .message = *note};
     Tally seen = {0};
     size_t failures = 0, skipped = 0;
     FOR_EACH (const Entry, entry, cases) {
@@ -52,12 +60,14 @@ static void write_page(const Terminal *terminal, const Page *page)
     bool is_error = page->verdict == VERDICT_INCOMPLETE,
          is_failure = page->verdict == VERDICT_FAILED && failures == 0;
     const char *suite = arena_printf(&scratch, "clreport.%s", page->command);
-    const char *totals = arena_printf(
-        &scratch, "name=\"%s\" tests=\"%zu\" failures=\"%zu\" errors=\"%d\" skipped=\"%zu\"", suite,
-        cases.count + 1, failures + is_failure, is_error, skipped);
+    const char *totals =
+        arena_printf(&scratch, "name=\"%s\" tests=\"%zu\" failures=\"%zu\" errors=\"%d\"", suite,
+                     cases.count + 1, failures + is_failure, is_error);
+    /* Jenkins' schema allows `skipped` only on the inner element. */
     text_printf(out,
-                "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites %s>\n  <testsuite %s>\n",
-                totals, totals);
+                "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites %s>\n  <testsuite %s "
+                "skipped=\"%zu\">\n",
+                totals, totals, skipped);
     write_case(out, suite, "summary",
                is_error     ? "error"
                : is_failure ? "failure"

@@ -19,15 +19,19 @@ static void write_heading(Text *out, size_t level, const char *text)
     write_paragraph(out, text);
 }
 
+static void write_item(Text *out, const char *text)
+{
+    text_add(out, "- ");
+    markdown_add(out, text);
+    text_add_char(out, '\n');
+}
+
 static void write_list(Text *out, const Strings *items)
 {
     enum { MAX_ITEMS = 20 };
     size_t written = 0;
-    for (; written < MIN(items->count, MAX_ITEMS) && out->length < MAX_BYTES; written++) {
-        text_add(out, "- ");
-        markdown_add(out, items->items[written]);
-        text_add_char(out, '\n');
-    }
+    for (; written < MIN(items->count, MAX_ITEMS) && out->length < MAX_BYTES; written++)
+        write_item(out, items->items[written]);
     if (written < items->count)
         text_printf(out, "- and %zu more\n", items->count - written);
     if (items->count)
@@ -147,6 +151,14 @@ static void write_table(Text *out, Arena *scratch, const Section *section)
     end_table(out, section->rows.count - written);
 }
 
+static void write_sentences(Text *out, const Section *section)
+{
+    size_t written = 0;
+    for (; written < section->rows.count && out->length < MAX_TABLE_BYTES; written++)
+        write_item(out, section->rows.items[written].cells.items->text);
+    end_table(out, section->rows.count - written);
+}
+
 static void write_section(Text *out, Arena *scratch, const Section *section)
 {
     if (!section->heading) {
@@ -158,6 +170,8 @@ static void write_section(Text *out, Arena *scratch, const Section *section)
         write_paragraph(out, section->lead);
     if (section->entries.count)
         write_entries(out, scratch, section);
+    else if (section->is_list)
+        write_sentences(out, section);
     else
         write_table(out, scratch, section);
 }

@@ -107,6 +107,7 @@ typedef struct {
     Timeline timeline; /* a format that cannot draw omits its section */
 
     Prominence prominence;
+    bool is_list; /* a table of one column whose rows are sentences */
     bool is_grid; /* the first cell names a row, and the last row matters as much as the first */
 } Section;
 
@@ -118,6 +119,7 @@ typedef struct {
     Strings legend;           /* a line on each subject, for a format that has room for it */
     Strings short_legend;     /* for a format that has little room */
     VECTOR(Section) sections; /* what needs attention comes first */
+    Entries cases;            /* what a table says, for the formats that have only test cases */
     Strings notes;
     const char *dates; /* a sentence on when the reports were taken; may be NULL */
     const char *conclusion;
@@ -144,8 +146,12 @@ Section section_of_gaps(Arena *arena, const Gaps *gaps);
 /* With `in_full`, no list is shortened, and an improvement names its related changes too. */
 Entry entry_of_finding(Arena *arena, const Finding *finding, const Policy *policy, bool in_full);
 
-/* Adds a finding's entry. For people, the members that one property lost or gained share a line. */
-void section_add_finding(Arena *arena, Section *section, const Finding *finding, Entry entry);
+/* Adds a finding's entry. For people, the members that one property lost or gained share a line.
+ * Returns false if the finding joined a line that counts its kind, and so is not one to count
+ * again. */
+bool section_add_finding(Arena *arena, Section *section, const Finding *finding, Entry entry);
+
+const Entries *section_shown_entries(const Section *section); /* the lines for people */
 
 /* Adds a line for each acceptance that has expired or matched nothing. */
 void note_unused_acceptances(Arena *arena, Strings *notes, const Policy *policy);
@@ -191,6 +197,9 @@ void gauge_add_sample(Arena *arena, Gauge *gauge, const char *const *values, uin
 void prometheus_add_label(Text *out, const char *separator, const char *name, const char *value);
 void prometheus_add_head(Text *out, const char *name, const char *help); /* both are trusted */
 
+/* Adds untrusted text as a quoted cell of CSV. */
+void csv_add(Text *out, const char *untrusted);
+
 /* Documents: the parts that the commands' JSON shares. schema/results.c describes them. */
 
 Node *result_new(Arena *arena, const char *schema);
@@ -212,6 +221,7 @@ typedef struct {
     void (*document)(Text *out, const Node *document);
     void (*policy)(Text *out, const Node *policy); /* writes a generated policy */
     void (*page)(const Terminal *terminal, const Page *page);
+    void (*table)(Text *out, const Section *table);
     void (*gauges)(Text *out, const Gauges *gauges);
     bool needs_verdict; /* only for commands that pass or fail */
 } Renderer;

@@ -107,12 +107,23 @@ static bool add_pci_address(Text *bytes, Wire wire, const char *text)
     return true;
 }
 
+/* A report's texts are trimmed. A driver puts a blank after its version even if no words follow,
+ * and programs such as PyOpenCL insist on it. */
+static void add_string(Text *bytes, const Property *property, const char *text)
+{
+    const char *rest = text;
+    bool ends_with_version = property->judgement == JUDGE_VERSION &&
+                             (scan_literal(&rest, "OpenCL C ") || scan_literal(&rest, "OpenCL ")) &&
+                             !rest[strspn(rest, DIGITS ".")];
+    text_printf(bytes, "%s%s%c", text, ends_with_version ? " " : "", '\0');
+}
+
 /* Returns false for a value that cannot be encoded, such as an enum name from a later release. */
 static bool add_value(Text *bytes, const Property *property, const Value *value)
 {
     switch (property->wire) {
     case WIRE_STRING:
-        text_add_bytes(bytes, value->text, strlen(value->text) + 1);
+        add_string(bytes, property, value->text);
         return true;
     case WIRE_SPACED:
         add_names(bytes, value, ' ');

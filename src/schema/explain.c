@@ -30,6 +30,8 @@ void explain_property(Arena *arena, const Terminal *terminal, const Property *pr
     field(terminal, "In a diff", judgement_description(arena, property));
     if (property_is_comparable(property))
         field(terminal, "Rule", rule_names[rule_for(property, DIRECTION_WORSE)]);
+    if (property->is_of_machine)
+        field(terminal, "Any machine", "For a processor, --any-machine makes a change info.");
     const char *cause = property->twin ? property->twin : property->cause;
     if (cause)
         field(terminal, "Goes with",
@@ -99,10 +101,23 @@ void explain_extension(Arena *arena, const Terminal *terminal, const char *name)
 
 void explain_rule(Arena *arena, const Terminal *terminal, Rule rule)
 {
-    terminal_line(
-        terminal, 0, TONE_STRONG,
-        arena_printf(arena, "%s (%s)", rule_names[rule], severity_names[rule_severity(rule)]));
-    terminal_line(terminal, 2, TONE_PLAIN, rule_meanings[rule]);
+    const RuleHelp *help = &rule_help[rule];
+    const char *name = rule_names[rule];
+    Severity severity = rule_severity(rule);
+    terminal_line(terminal, 0, TONE_STRONG,
+                  arena_printf(arena, "%s (%s)", name, severity_names[severity]));
+    field(terminal, "When", help->meaning);
+    field(terminal, "Why", help->consequence);
+    field(terminal, "Fails",
+          severity == SEVERITY_REGRESSION ? "By default."
+          : severity == SEVERITY_WARNING  ? "With --fail-on warning."
+                                          : "Only with --fail-on change.");
+    field(terminal, "To accept it",
+          "Add an entry such as this one to the policy. For a diff, -f policy writes it.");
+    field(terminal, "", "accept:");
+    field(terminal, "",
+          arena_printf(arena, "  - {rule: %s, %s%sreason: Say why.}", name,
+                       str_or(help->example, ""), help->example ? ", " : ""));
 }
 
 void explain_all(Arena *arena, const Terminal *terminal)

@@ -53,7 +53,8 @@ int main(void)
     printf(".SH RULES\n");
     for (Rule rule = 0; rule < RULE_COUNT; rule++) {
         printf(".TP\n.BR %s \" (%s)\"\n", rule_names[rule], severity_names[rule_severity(rule)]);
-        print_wrapped(rule_meanings[rule]);
+        print_wrapped(rule_help[rule].meaning);
+        print_wrapped(rule_help[rule].consequence);
     }
     printf(".SH SEE ALSO\n.BR clreport (1),\n.BR clreport (5)\n");
     arena_free(&arena);

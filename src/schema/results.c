@@ -31,6 +31,16 @@
               "By the policy, or by another host that took the name.")
 #define TOTALS FIELD("hosts", "integer", NULL), FIELD("devices", "integer", NULL)
 
+#define CHECK_RESULT                                                                               \
+    FIELD("message?", "string", NULL),                                                             \
+        FIELD("group?", "string", "The conditions of the policy's group that fits the host."),     \
+        FIELD("wanted?", "integer", "Devices that must meet every requirement."),                  \
+        FIELD("matched?", "integer", "Distinct devices that do."),                                 \
+        FIELD("devices?", "[#contender", NULL),                                                    \
+        FIELD("problems?", "[#finding",                                                            \
+              "Drivers that broke off, failed probes, and gaps in a dump."),                       \
+        FIELD("hints?", "[string", NULL), GAPS
+
 #define SELECTOR                                                                                   \
     CHOICE("rule?", rule_names, NULL),                                                             \
         FIELD("property?", "#patterns", "A key, an OpenCL name or an alias."),                     \
@@ -40,16 +50,19 @@
 
 const Shape result_shapes[] = {
     {"diff", "How two reports differ.",
-     FIELDS(HEADER("diff"), PASSED,
-            FIELD("complete", "boolean", "False if a gap may hide a regression."),
-            FIELD("summary", "#summary", NULL),
-            FIELD("accepted", "integer", "Findings that the policy accepts."),
-            FIELD("findings", "[#finding", "Worst first, and accepted ones last."),
-            FIELD("pairs", "[#pair", NULL),
-            FIELD("devices_not_compared", "[string",
-                  "Devices that may be hidden in the other report."),
-            FIELD("context", "[#context_change", "What else changed, which is often the cause."),
-            GAPS, UNUSED_ACCEPTANCES)},
+     FIELDS(
+         HEADER("diff"), PASSED,
+         FIELD("complete", "boolean", "False if a gap may hide a regression."),
+         FIELD("summary", "#summary", NULL),
+         FIELD("accepted", "integer", "Findings that the policy accepts."),
+         FIELD("findings", "[#finding", "Worst first, and accepted ones last."),
+         FIELD("pairs", "[#pair", NULL),
+         FIELD("devices_not_compared", "[string",
+               "Devices that may be hidden in the other report."),
+         FIELD("context", "[#context_change", "What else changed, which is often the cause."),
+         FIELD("hints?", "[string", "What to do next, for people."),
+         FIELD("check?", "#check_result", "With --check. Its problems are among the findings too."),
+         GAPS, UNUSED_ACCEPTANCES)},
     {"summary", "Findings by severity, less the accepted ones.",
      FIELDS(FIELD("regression", "integer", NULL), FIELD("warning", "integer", NULL),
             FIELD("improvement", "integer", NULL), FIELD("info", "integer", NULL))},
@@ -113,15 +126,17 @@ const Shape result_shapes[] = {
             FIELD("expires?", "#date", NULL), FIELD("expired", "boolean", NULL))},
     {"date", NULL, .type = "/^[0-9]{4}-[0-9]{2}-[0-9]{2}$"},
 
-    {"check", "Whether a machine meets its requirements.",
-     FIELDS(HEADER("check"), PASSED, FIELD("message", "string", NULL),
-            FIELD("group?", "string", "The conditions of the policy's group that fits the host."),
-            FIELD("wanted", "integer", "Devices that must meet every requirement."),
-            FIELD("matched", "integer", "Distinct devices that do."),
-            FIELD("devices", "[#contender", NULL),
-            FIELD("problems", "[#finding",
-                  "Drivers that broke off, failed probes, and gaps in a dump."),
-            FIELD("hints", "[string", NULL), GAPS)},
+    {"check",
+     "Whether a machine meets its requirements. Several reports have `inputs` in place of "
+     "`wanted`, `matched`, `devices`, `problems` and `hints`.",
+     FIELDS(HEADER("check"), PASSED, CHECK_RESULT,
+            FIELD("inputs?", "[#checked_input", "In the order read."))},
+    {"check_result", NULL, FIELDS(FIELD("passed", "boolean", NULL), CHECK_RESULT)},
+    {"checked_input", "One that cannot be read has only the first four.",
+     FIELDS(FIELD("input", "string", NULL),
+            FIELD("status", "met|unmet|unknown", "It is unknown if the report does not tell."),
+            FIELD("why?", "string", "For people."), FIELD("passed", "boolean", NULL),
+            CHECK_RESULT)},
     {"contender", NULL,
      FIELDS(DEVICE_FIELDS, FIELD("passed", "boolean", NULL),
             FIELD("closest", "boolean", "Whether it came nearest in a check that failed."),
@@ -213,7 +228,14 @@ const Shape result_shapes[] = {
                   "By property. The last that fits a device counts."),
             FIELD("severities?", "[#override", "Where several match, the last wins."),
             FIELD("accept?", "[#acceptance", NULL),
-            FIELD("retired?", "#patterns", "Hosts that are out of service."))},
+            FIELD("retired?", "#patterns", "Hosts that are out of service."),
+            FIELD("any_machine?", "boolean", "Whether a processor and its memory may be any."),
+            FIELD("kernels?", "#kernel_entry,[#kernel_entry", "The OpenCL C that must build."))},
+    {"kernel_entry", "Paths are relative to the policy.", .type = "string,#kernel_set"},
+    {"kernel_set", NULL,
+     FIELDS(FIELD("files", "#patterns", "Files or folders."),
+            FIELD("options?", "string", "For the compiler."),
+            FIELD("name?", "string", "Tells this build of the files from another."))},
     {"host_group", NULL,
      FIELDS(FIELD("hosts", "#requirements", "On label.KEY and host.KEY."),
             FIELD("require?", "#requirements", "Beside those of the top level."),
@@ -228,7 +250,7 @@ const Shape result_shapes[] = {
     {"margin", "A share such as 5%, or an amount such as 64MiB.", .type = "string,integer"},
     {"device_tolerance", NULL,
      FIELDS(FIELD("within", "#margin", NULL),
-            FIELD("devices?", "#requirements", "On their own properties."))},
+            FIELD("devices?", "#requirements", "On their own properties, or on platform.name."))},
     {"override", NULL, FIELDS(SELECTOR, CHOICE("severity", severity_names, NULL))},
     {"acceptance", NULL,
      FIELDS(SELECTOR, FIELD("down_to?", "any", "The worst value that it accepts."),
@@ -293,8 +315,9 @@ const Shape result_shapes[] = {
             FIELD("gaps", "[#gap", "Inputs that gave no column."))},
     {"compared_report", "Its findings, context and gaps are against the column before it.",
      FIELDS(FIELD("name", "string", "The head of the column, which no other has."),
-            FIELD("file", "string", NULL), FIELD("host?", "string", NULL),
-            FIELD("collected_at?", "string", NULL),
+            FIELD("file", "string", NULL),
+            FIELD("platform?", "string", "Where the columns are the drivers of one report."),
+            FIELD("host?", "string", NULL), FIELD("collected_at?", "string", NULL),
             FIELD("complete", "boolean", "False if a driver broke off or the dump was cut."),
             FIELD("unrelated", "boolean",
                   "Whether devices that diff calls lost and new were put side by side."),

@@ -297,6 +297,7 @@ static Groups group_identical_devices(Arena *arena, const Listings *listings,
 {
     Groups groups = {0};
     SizeGroups index = {0};
+    Map located = {0};
     FOR_EACH (const Listing, listing, *listings) {
         uint64_t key =
             hash_string(device_shared_hash(listing->device), platform_name(listing->platform));
@@ -313,8 +314,9 @@ static Groups group_identical_devices(Arena *arena, const Listings *listings,
         const Listing *preferred = &devices->items[listing->physical];
         if (preferred->device != listing->device)
             strings_add(arena, &group->same_as, describe_listing(arena, preferred));
-        if (listing_location(listing))
-            strings_add(arena, &group->locations, listing_location(listing));
+        const char *location = listing_location(listing);
+        if (location && map_mark(arena, &located, (Key){{near->position}, {location}}))
+            strings_add(arena, &group->locations, location);
     }
     return groups;
 }
@@ -374,17 +376,35 @@ static Strings find_problems(Arena *arena, const Report *report)
     return problems;
 }
 
-static const char *report_title(Arena *arena, const Report *report, size_t devices)
+/* Says on how many cards the devices are, if a card is divided into several. */
+static const char *describe_cards(Arena *arena, const Listings *devices)
 {
-    size_t listings = report_device_count(report), platforms = report->platforms.count;
+    Map cards = {0};
+    size_t on_cards = 0;
+    FOR_EACH (const Listing, listing, *devices) {
+        if (listing->device->card)
+            map_mark(arena, &cards, pointer_key(listing->device->card));
+        on_cards += listing->device->card != NULL;
+    }
+    if (on_cards == cards.count)
+        return "";
+    const char *place = arena_printf(arena, "on %zu card%s", cards.count, str_plural(cards.count));
+    return on_cards == devices->count ? arena_printf(arena, " %s,", place)
+                                      : arena_printf(arena, ", %zu of them %s,", on_cards, place);
+}
+
+static const char *report_title(Arena *arena, const Report *report, const Listings *physical)
+{
+    size_t devices = physical->count, listings = report_device_count(report),
+           platforms = report->platforms.count;
     const char *listed = listings == devices ? ""
                          : devices == 1 && listings == 2
                              ? ", listed twice"
                              : arena_printf(arena, ", in %zu listings", listings);
-    return arena_printf(arena, "%s: %s%zu device%s on %zu platform%s%s (%s)",
+    return arena_printf(arena, "%s: %s%zu device%s%s on %zu platform%s%s (%s)",
                         str_or(report_host_name(report), "Unnamed host"),
                         report->incomplete.count ? "at least " : "", devices, str_plural(devices),
-                        platforms, str_plural(platforms), listed,
+                        describe_cards(arena, physical), platforms, str_plural(platforms), listed,
                         str_or(report->collected_at, source_names[report->source]));
 }
 
@@ -394,7 +414,7 @@ void show_report(Arena *arena, const Terminal *terminal, const Report *report, b
     Listings listings = report_listings(arena, report),
              devices = listings_one_per_device(arena, &listings);
     Groups groups = group_identical_devices(arena, &listings, &devices);
-    terminal_line(terminal, 0, TONE_STRONG, report_title(arena, report, devices.count));
+    terminal_line(terminal, 0, TONE_STRONG, report_title(arena, report, &devices));
     for (size_t i = 0; everything && i < report->platforms.count; i++) {
         const Platform *platform = &report->platforms.items[i];
         view.answers = &platform->answers;

@@ -40,18 +40,17 @@ static int run(Arena *arena, const Options *options)
     Batch batch = {.take = take, .context = &reader, .gaps = &gaps};
     mention_shell_order(arena, &options->operands);
     batch_read(arena, &batch, &options->operands);
-    if (batch.taken > MAX_COLUMNS)
+    if (batch.taken == 0 || batch.taken > MAX_COLUMNS)
         return EXIT_ERROR;
-    if (batch.taken < 2) {
-        print_message("compare needs at least two reports, and got %zu", batch.taken);
+    if (batch.taken == 1 && (options->operands.count > 1 || gaps_find(&gaps, EFFECT_BAD_INPUT))) {
+        print_message("compare got only one of the reports that it was given");
         return EXIT_ERROR;
     }
+    Error error;
     const ReportComparison *comparison =
-        compare_reports(arena, reader.columns, &gaps, options->given[OPTION_ALL]);
+        compare_reports(arena, reader.columns, &gaps, options->given[OPTION_ALL], &error);
     if (!comparison) {
-        print_message(
-            "the reports hold more than %d unequal devices, which is the most that compare takes",
-            MAX_ROW_GROUPS);
+        print_error(batch.taken == 1 ? reader.columns.items->origin.file : NULL, &error);
         return EXIT_ERROR;
     }
     Page page = compare_page(arena, comparison);
@@ -63,10 +62,11 @@ static int run(Arena *arena, const Options *options)
 const Command compare_command = {
     .name = "compare",
     .operands = "INPUT...",
-    .summary = "Put reports side by side, with only the rows that differ",
+    .summary = "Say what each driver version gained and lost, side by side",
     .details =
         "An INPUT is a file, a folder, or - for a stream of reports. Each report is a column, in\n"
         "the order given, and each cell is marked better or worse than its left neighbour.\n"
+        "One report alone gives a column for each of the drivers that offer the same device.\n"
         "--all adds the rows that follow from others, and sizes within their tolerance.\n",
     .example = "clreport compare pocl-5.json pocl-6.json pocl-7.json -o notes.md",
     .min_operands = 1,

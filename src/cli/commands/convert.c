@@ -1,6 +1,7 @@
 /* The command `convert`. */
 #include "base/str.h"
 #include "cli/cli.h"
+#include "model/privacy.h"
 
 static uint64_t hash_in_any_order(const Node *list)
 {
@@ -37,31 +38,20 @@ static const Node *find_loss(const Node *old, const Node *now)
     return NULL;
 }
 
-/* Whether the report, written out, has all that the text has. */
-static bool keeps_everything(Arena *arena, const Report *report, const char *text, Error *error)
-{
-    const Node *old = document_read(arena, text, error);
-    if (!node_get(old, "schema"))
-        return FAIL(error, "a report does not keep all of a dump or a paste");
-    Place comment = document_is_json(text) ? (Place){0} : edit_find_comment(text);
-    if (comment.line)
-        return FAIL_AT(error, comment, "this comment would be lost");
-    const Node *loss = find_loss(old, report_write(arena, report));
-    return !loss || FAIL_AT(error, loss->place, "%s would be lost or changed",
-                            loss->key ? arena_printf(arena, "'%s'", loss->key) : "this value");
-}
-
+/* Whether the report, written out, has all that the file has. */
 static bool may_replace(Arena *arena, const Report *report, const char *path)
 {
-    Text text = {0};
-    Error error;
-    bool may = file_read(path, &text, &error) && encoding_normalise(&text, &error) &&
-               keeps_everything(arena, report, text.data, &error);
-    text_free(&text);
-    if (!may)
+    const Format *unused;
+    const Node *old = read_replaceable_report(arena, path, &unused),
+               *loss = old ? find_loss(old, report_write(arena, report)) : NULL;
+    if (loss) {
+        Error error;
+        error_set(&error, loss->place, "%s would be lost or changed",
+                  loss->key ? arena_printf(arena, "'%s'", loss->key) : "this value");
         print_message("the output would overwrite the input: %s; write to another file",
                       error_describe(arena, path, &error));
-    return may;
+    }
+    return old && !loss;
 }
 
 static int run(Arena *arena, const Options *options)
@@ -69,6 +59,12 @@ static int run(Arena *arena, const Options *options)
     const char *input = options_operand(options, 0), *output = main_output(options);
     bool is_in_place = sink_would_replace(output) && file_is_same(output, input);
     Report *report = load_report(arena, input, options);
+    if (report && options->given[OPTION_ANONYMOUS]) {
+        report_anonymise_saved(arena, report);
+        if (node_first(node_get(report->host, "labels")))
+            print_message("%s: the labels are kept; read them before you publish it",
+                          input_name(input));
+    }
     if (!report || (is_in_place && !may_replace(arena, report, output)))
         return EXIT_ERROR;
     if (options->host)
@@ -88,7 +84,7 @@ const Command convert_command = {
     .example = "clinfo | clreport convert - --host gpu-017 -o report.json",
     .min_operands = 1,
     .max_operands = 1,
-    .options = {TAKES(HOST), TAKES(LIST_UNKNOWN)},
+    .options = {TAKES(HOST), TAKES(ANONYMOUS), TAKES(LIST_UNKNOWN)},
     .outputs = {.document = true},
     .default_format = "json",
     .may_replace_input = true,

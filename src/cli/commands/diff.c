@@ -1,36 +1,5 @@
 /* The command `diff`. */
-#include "base/str.h"
 #include "cli/cli.h"
-#include "model/privacy.h"
-
-/* A report that is kept may be checked next, and may become the baseline. */
-static Report *load_new(Arena *arena, const Options *options, const Report *before,
-                        const Policy *policy)
-{
-    uint32_t needs =
-        options->save.path ? policy_needs(policy) : requirements_needs(&policy->device_filter);
-    needs |= report_has_answer(before, DEEP_probe_kernel) ? NEEDS_PROBES : 0U;
-    needs |= report_has_answer(before, DEEP_probe_speed) ? NEEDS_MEASURING : 0U;
-    bool is_together = options->save.path && before->drivers.count &&
-                       str_equal(before->drivers.items->origin, ORIGIN_TOGETHER);
-    return load_report_for(arena, options_operand(options, 1), options,
-                           needs | (is_together ? ALL_TOGETHER : 0U));
-}
-
-/* A baseline gets committed and a saved report uploaded, so this machine's report leaves out what
- * the baseline does. Figures that were measured for a requirement must stay for `check`. */
-static Options options_of_baseline(const Options *options, const Report *before,
-                                   const Report *after)
-{
-    Options own = *options;
-    if (before->source != SOURCE_LIVE || options_operand(options, 1))
-        return own;
-    if (!report_host_name(before))
-        own.given[OPTION_ANONYMOUS] = true;
-    if (!before->collected_at && !report_has_answer(after, DEEP_probe_speed))
-        own.given[OPTION_REPRODUCIBLE] = true;
-    return own;
-}
 
 static int write_diff(Arena *arena, const PolicyOutput *output, CommandOutput result, int code)
 {
@@ -39,6 +8,9 @@ static int write_diff(Arena *arena, const PolicyOutput *output, CommandOutput re
         print_message(
             "no policy can make this diff pass (%s); with this one, it will give exit code 3",
             gap->name);
+    if (output->diff->passes_on_any_machine && output->options->reason)
+        print_message(
+            "these entries fit only this processor and memory; if runners vary, add --any-machine");
     FOR_EACH (const Destination, destination, output->options->destinations)
         code = destination->format->renderer->policy
                    ? policy_output_write(arena, output, destination, code)
@@ -46,46 +18,53 @@ static int write_diff(Arena *arena, const PolicyOutput *output, CommandOutput re
     return code;
 }
 
+static const char *find_conflict(const Options *options)
+{
+    const bool *given = options->given;
+    bool is_kept = options->save.path || given[OPTION_UPDATE];
+    if ((given[OPTION_REPRODUCIBLE] || given[OPTION_ANONYMOUS]) && !is_kept)
+        return "--reproducible and --anonymous shape the report of --save or --update, and need "
+               "one";
+    if (given[OPTION_LABEL] && (options_operand(options, 1) || !(is_kept || given[OPTION_CHECK])))
+        return "--label is for this machine's report, and needs --save, --update or --check";
+    if ((given[OPTION_REQUIRE] || given[OPTION_COUNT]) && !given[OPTION_CHECK])
+        return "--require and --count need --check";
+    if (given[OPTION_UPDATE] && (given[OPTION_REASON] || given[OPTION_FAIL_ON]))
+        return "--update takes every finding into the baseline, so it goes with neither -f policy "
+               "nor --fail-on";
+    return NULL;
+}
+
 static int run(Arena *arena, const Options *options)
 {
-    const char *old_path = options_operand(options, 0), *new_path = options_operand(options, 1);
-    if ((options->given[OPTION_LABEL] || options->given[OPTION_REPRODUCIBLE] ||
-         options->given[OPTION_ANONYMOUS]) &&
-        !options->save.path) {
-        print_message(
-            "--label, --reproducible and --anonymous shape the report of --save, and need it");
+    const char *conflict = find_conflict(options);
+    if (conflict) {
+        print_message("%s", conflict);
         return EXIT_ERROR;
     }
     Text policy_bytes;
+    Baseline baseline;
+    bool is_unsaved = false, updates = options->given[OPTION_UPDATE];
     Policy *policy = policy_output_prepare(arena, options, &policy_bytes);
-    const Report *before = policy ? load_report(arena, old_path, options) : NULL;
-    Report *after = before ? load_new(arena, options, before, policy) : NULL;
+    const Report *after =
+        policy && load_kernels(arena, options, policy) && baseline_load(arena, options, &baseline)
+            ? baseline_load_new(arena, options, &baseline, policy, &is_unsaved)
+            : NULL;
     if (!after)
         return EXIT_ERROR;
-    /* The policy may name this host, whatever the report says of it. */
-    policy->host = str_or(report_host_name(after), report_host_name(before));
-    Options live = options_of_baseline(options, before, after);
-    if (refuse_machine_id(&live))
-        return EXIT_ERROR;
-    if (live.given[OPTION_ANONYMOUS] && !options->given[OPTION_ANONYMOUS])
-        report_anonymise(arena, after);
-    bool is_unsaved = options->save.path &&
-                      write_output(&options->save,
-                                   (CommandOutput){.document = report_to_keep(arena, after, &live)},
-                                   EXIT_PASSED) != EXIT_PASSED;
 
-    Diff diff = diff_reports(arena, before, after, policy);
-    if (refuse_unmatched_filter(options, &diff.gaps) ||
-        (new_path && !require_recorded(arena, options, after, policy, &diff.gaps, &diff.verdict)))
+    policy->fail_on = updates ? FAIL_ON_NEVER : policy->fail_on;
+    Gate gate = gate_judge(arena, options, baseline.report, after, policy);
+    Diff *diff = &gate.diff;
+    if (refuse_unmatched_filter(options, &diff->gaps) ||
+        (updates && !baseline_update(arena, options, &baseline, policy, diff)))
         return EXIT_ERROR;
-    policy_note_unjudged(arena, policy, &diff.gaps);
-    const char *title = arena_printf(arena, "%s -> %s", report_title(arena, old_path),
-                                     report_title(arena, new_path));
-    Page page = diff_page(arena, &diff, policy, title, options->given[OPTION_ALL]);
-    const Node *document = writes_document(options) ? diff_document(arena, &diff, policy) : NULL;
-    return write_diff(arena, &(PolicyOutput){options, &diff, policy, &policy_bytes},
+    Page page = gate_page(arena, options, &gate, policy);
+    const Node *document =
+        writes_document(options) ? gate_document(arena, options, &gate, policy) : NULL;
+    return write_diff(arena, &(PolicyOutput){options, diff, policy, &policy_bytes},
                       (CommandOutput){.document = document, .page = &page},
-                      is_unsaved ? EXIT_ERROR : (int)verdict_exit_code(diff.verdict, &diff.gaps));
+                      is_unsaved ? EXIT_ERROR : (int)verdict_exit_code(diff->verdict, &diff->gaps));
 }
 
 const Command diff_command = {
@@ -95,12 +74,14 @@ const Command diff_command = {
     .details =
         "Without NEW, it compares with this machine. The exit code is 1 for a finding at the\n"
         "failing level, and 3 if there is none but one may be hidden. --all adds the info lines.\n"
+        "--update shows the findings, replaces OLD with the new report, and exits with 0.\n"
         "-f policy prints the policy with an acceptance, bounded by the new value, for each\n"
         "finding that fails. A file that exists keeps its text, and gains those that it lacks.\n",
-    .example = "clreport diff baseline.json --save report.json --also junit.xml",
+    .example = "clreport diff baseline.json --policy policy.yaml --check --save report.json",
     .min_operands = 1,
     .max_operands = 2,
     .options = {LIVE_OPTIONS, TAKES(LABEL), TAKES(REPRODUCIBLE), TAKES(ANONYMOUS), TAKES(SAVE),
+                TAKES(UPDATE), TAKES(CHECK), TAKES(REQUIRE), TAKES(COUNT), TAKES(ANY_MACHINE),
                 TAKES(REASON), TAKES(ALSO), TAKES(POLICY), TAKES(FAIL_ON), TAKES(ALL)},
     .outputs = {.document = true, .policy = true, .page = true, .has_verdict = true},
     .default_format = "text",

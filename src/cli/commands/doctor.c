@@ -5,14 +5,22 @@ static int run(Arena *arena, const Options *options)
 {
     const char *path = options_operand(options, 0);
     Policy *policy = load_policy(arena, options);
+    if (!policy)
+        return EXIT_ERROR;
+    /* Like its requirements, a policy's kernels ask something of the machine, and are no fault of
+     * it. */
+    policy->kernel_sets.count = 0;
     const Report *report =
-        policy ? load_report_for(arena, path, options, WITH_PROBES | WITHOUT_ADVICE) : NULL;
+        load_kernels(arena, options, policy)
+            ? load_report_for(arena, path, options, policy, WITH_PROBES | WITHOUT_ADVICE)
+            : NULL;
     if (!report)
         return EXIT_ERROR;
     policy->host = report_host_name(report);
     DoctorResult result = doctor_examine(arena, report, policy);
-    if (path && !require_recorded(arena, options, report, policy, &result.gaps, &result.verdict))
-        return EXIT_ERROR;
+    if (path)
+        result.verdict =
+            policy_require_recorded(arena, policy, report, &result.gaps, result.verdict);
     Page page =
         doctor_page(arena, &result, policy, report_title(arena, path), options->given[OPTION_ALL]);
     return write_outputs(

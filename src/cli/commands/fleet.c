@@ -13,7 +13,7 @@ static int write_fleet(Arena *arena, const Options *options, const Fleet *fleet,
     FOR_EACH (const Destination, destination, options->destinations)
         if (destination->format->renderer->gauges && !gauges.count)
             gauges = fleet_gauges(arena, fleet);
-    return write_outputs(options, (CommandOutput){document, &page, &gauges},
+    return write_outputs(options, (CommandOutput){document, &page, .gauges = &gauges},
                          (int)verdict_exit_code(fleet_verdict(fleet), gaps));
 }
 
@@ -36,7 +36,7 @@ static int run(Arena *arena, const Options *options)
         return EXIT_ERROR;
     }
     Policy *policy = load_policy(arena, options);
-    if (!policy)
+    if (!policy || !load_kernels(arena, options, policy))
         return EXIT_ERROR;
     ReportStore store = {.pool = {.arena = arena}}, baseline = store;
     FleetOptions fleet_options = {has_since ? AGAINST_PAST : AGAINST_PEERS, options->since,

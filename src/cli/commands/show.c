@@ -5,7 +5,7 @@
 static int run(Arena *arena, const Options *options)
 {
     const char *path = options_operand(options, 0);
-    const Report *report = load_report_for(arena, path, options, WITHOUT_ADVICE);
+    const Report *report = load_report_for(arena, path, options, NULL, WITHOUT_ADVICE);
     if (!report)
         return EXIT_ERROR;
     Text out = {0};

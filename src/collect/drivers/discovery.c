@@ -210,6 +210,81 @@ bool discover_drivers(Arena *arena, const Loader *loader, Registrations *found, 
     return !discovery.has_failed;
 }
 
+/* "pocl" for pocl.icd, or else the name of a library that a variable registers. */
+static const char *short_name(Arena *arena, const Driver *driver)
+{
+    const char *file = str_basename(driver->origin);
+    return str_ends(file, ".icd") ? arena_substring(arena, file, strlen(file) - strlen(".icd"))
+                                  : str_basename(driver->library);
+}
+
+static const char *list_registrations(Arena *arena, const Registrations *registrations)
+{
+    Strings names = {0};
+    FOR_EACH (const Registration, registration, *registrations) {
+        const Driver *driver = &registration->driver;
+        const char *name = short_name(arena, driver), *library = str_basename(driver->library);
+        strings_add(arena, &names,
+                    *library && !str_equal(name, library)
+                        ? arena_printf(arena, "%s (%s)", name, library)
+                        : name);
+    }
+    return names.count ? strings_join(arena, &names, SIZE_MAX) : "none";
+}
+
+/* A whole name counts before a part of one. Registrations of one library are one driver. */
+static Registrations find_by_name(Arena *arena, const Registrations *registrations,
+                                  const char *name)
+{
+    Registrations whole = {0}, partial = {0};
+    Map seen = {0};
+    FOR_EACH (const Registration, registration, *registrations) {
+        const Driver *driver = &registration->driver;
+        const char *own = short_name(arena, driver), *library = str_basename(driver->library);
+        bool is_whole = str_equal_nocase(own, name) || str_equal_nocase(library, name) ||
+                        str_equal_nocase(str_basename(driver->origin), name);
+        Registrations *found = is_whole ? &whole : &partial;
+        if ((is_whole || search_nocase(own, name) || search_nocase(library, name)) &&
+            map_mark(arena, &seen, (Key){{is_whole}, {driver->library}}))
+            *VECTOR_PUSH(arena, *found) = *registration;
+    }
+    return whole.count ? whole : partial;
+}
+
+/* The path is made absolute, since a worker may change its folder. */
+static void add_chosen_file(Discovery *discovery, const char *path)
+{
+    Arena *arena = discovery->arena;
+    const char *folder = file_real_path(arena, str_folder(arena, path));
+    path = folder ? arena_printf(arena, "%s/%s", folder, str_basename(path)) : path;
+    if (str_ends(path, ".icd"))
+        add_icd_file(discovery, path);
+    else
+        add_library(discovery, path, "--driver");
+}
+
+bool choose_driver(Arena *arena, const Loader *loader, const char *name,
+                   Registrations *registrations, Error *error)
+{
+    Discovery discovery = {.arena = arena, .loader = loader, .error = error};
+    bool is_path = strchr(name, '/'), is_library = strstr(name, ".so");
+    if ((is_path || is_library || str_ends(name, ".icd")) && file_kind(name) == FILE_REGULAR)
+        add_chosen_file(&discovery, name);
+    else if (!is_path)
+        discovery.found = find_by_name(arena, registrations, name);
+    if (!discovery.found.count && is_library && !is_path && library_find(arena, name))
+        add_library(&discovery, name, "--driver");
+    if (discovery.found.count > 1)
+        return FAIL(error, "--driver '%s' fits several drivers: %s", name,
+                    list_registrations(arena, &discovery.found));
+    if (discovery.found.count == 0)
+        return FAIL(error, "--driver '%s' is %s; registered are: %s", name,
+                    is_path ? "no .icd file or library" : "no part of a driver's name",
+                    list_registrations(arena, registrations));
+    *registrations = discovery.found;
+    return true;
+}
+
 static bool shares_base_name(const Report *report, const Driver *driver)
 {
     FOR_EACH (const Driver, other, report->drivers)

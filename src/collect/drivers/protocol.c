@@ -66,9 +66,9 @@ void assignment_pack(Text *input, const Assignment *assignment)
     pack(input, assignment->device_run.name);
     for (size_t i = 0; i < CACHE_FOLDER_COUNT; i++)
         pack(input, assignment->cache_folders[i]);
-    pack(input, sources->options);
     FOR_EACH (const KernelSource, source, *sources) {
-        pack(input, source->file);
+        pack(input, source->options);
+        pack(input, source->folder);
         pack(input, source->text);
     }
 }
@@ -84,11 +84,11 @@ Assignment assignment_unpack(Arena *arena, const Text *input)
     unpack(&cursor, &assignment.device_run.name);
     for (size_t i = 0; i < CACHE_FOLDER_COUNT; i++)
         unpack(&cursor, &assignment.cache_folders[i]);
-    unpack(&cursor, &sources->options);
     KernelSource *items = ARENA_ARRAY(arena, KernelSource, sources->count);
     for (KernelSource *source = items; source < items + sources->count; source++) {
-        *source = (KernelSource){.file = "", .text = ""};
-        unpack(&cursor, &source->file);
+        *source = (KernelSource){.options = "", .folder = "", .text = ""};
+        unpack(&cursor, &source->options);
+        unpack(&cursor, &source->folder);
         unpack(&cursor, &source->text);
     }
     sources->items = items;

@@ -6,6 +6,7 @@
 #include "collect/internal.h"
 #include "format/format.h"
 #include "model/privacy.h"
+#include "os/file.h"
 
 static void add_text(Node *parent, const char *key, const char *bytes)
 {
@@ -35,6 +36,30 @@ static void add_modules(Node *modules, const char *root)
                                         "nvidia", "radeon", "xe"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         add_text(modules, names[i], system_module_version(modules->arena, root, names[i]));
+}
+
+/* These bound the memory that a GPU may use, above all one that shares the host's. */
+static void add_module_parameters(Node *host, const char *root)
+{
+    static const struct {
+        const char *module, *name;
+    } parameters[] = {
+        {"amdgpu", "gttsize"},       {"amdgpu", "no_system_mem_limit"},
+        {"amdgpu", "vis_vramlimit"}, {"amdgpu", "vm_size"},
+        {"amdgpu", "vramlimit"},     {"amdttm", "pages_limit"},
+        {"i915", "lmem_size"},       {"radeon", "gartsize"},
+        {"radeon", "vramlimit"},     {"ttm", "pages_limit"},
+    };
+    Arena *arena = host->arena;
+    Node *found = node_new(arena, NODE_MAP);
+    for (size_t i = 0; os_family.has_sysfs && i < COUNT_OF(parameters); i++) {
+        const char *module = parameters[i].module, *name = parameters[i].name;
+        add_text(found, arena_printf(arena, "%s.%s", module, name),
+                 root_read(arena, root,
+                           arena_printf(arena, "/sys/module/%s/parameters/%s", module, name)));
+    }
+    if (found->first)
+        node_append(host, "module_parameters", found);
 }
 
 const char *environment_get(const char *name)
@@ -87,6 +112,7 @@ void host_facts_gather(Node *host, const char *root, const Node *labels)
         quantity_write(host, "memory", UNIT_CAPACITY, memory);
     add_limits(node_add(host, "limits", NODE_MAP), root);
     add_modules(node_add(host, "modules", NODE_MAP), root);
+    add_module_parameters(host, root);
     node_add_members(node_add(host, "labels", NODE_MAP), labels);
     add_environment(node_add(host, "environment", NODE_MAP));
 }

@@ -11,7 +11,7 @@
 #include "os/clock.h"
 #include "os/file.h"
 
-enum { MAX_LOG_EXCERPT = 1024 };
+enum { MAX_LOG_EXCERPT = 1024, MAX_LOG_BYTES = 256 << 20 };
 
 bool probe_succeeded(Probe *probe, cl_int code)
 {
@@ -58,14 +58,24 @@ static const char *excerpt_of(Arena *arena, const char *log)
                         MAX_LOG_EXCERPT, first_error);
 }
 
-/* This call is not announced, so that clBuildProgram remains the step that failed. */
+/* These calls are not announced, so that clBuildProgram remains the step that failed. A driver
+ * gives a log only as a whole, and some cannot tell its size beforehand. */
 void probe_fetch_log(Probe *probe, const char *options)
 {
+    const QueryTarget *target = probe->target;
+    size_t size = 0;
+    target->cl->clGetProgramBuildInfo(probe->program, target->device, CL_PROGRAM_BUILD_LOG, 0, NULL,
+                                      &size);
+    if (size > MAX_LOG_BYTES) {
+        probe->log = arena_printf(probe->arena, "(the log has %zu bytes, over the limit of %d MiB)",
+                                  size, MAX_LOG_BYTES >> 20);
+        return;
+    }
+    size = MAX(size, MAX_ANSWER_BYTES);
     Text buffer = {0};
-    char *log = memset(text_reserve(&buffer, MAX_ANSWER_BYTES + 1), 0, MAX_ANSWER_BYTES + 1);
-    if (probe->target->cl->clGetProgramBuildInfo(probe->program, probe->target->device,
-                                                 CL_PROGRAM_BUILD_LOG, MAX_ANSWER_BYTES, log,
-                                                 NULL) == CL_SUCCESS)
+    char *log = memset(text_reserve(&buffer, size + 1), 0, size + 1);
+    if (target->cl->clGetProgramBuildInfo(probe->program, target->device, CL_PROGRAM_BUILD_LOG,
+                                          size, log, NULL) == CL_SUCCESS)
         probe->log = excerpt_of(probe->arena, compiler_options_redact(probe->arena, log, options));
     text_free(&buffer);
 }
@@ -187,7 +197,8 @@ void caches_make_folders(Arena *arena, const char *folders[CACHE_FOLDER_COUNT], 
         /* Drivers create a missing cache folder themselves, but not a missing TMPDIR. */
         const char *parent =
             i == FOLDER_TEMPORARY ? defaults[i] : nearest_existing(arena, defaults[i]);
-        const char *own = scratch_make_in(arena, parent);
+        /* The worker may change its folder. */
+        const char *own = scratch_make_in(arena, str_or(file_real_path(arena, parent), parent));
         if (own) {
             folders[i] = arena_substring(arena, own, strlen(own) - 1);
             strings_add(arena, made, own);

@@ -29,7 +29,7 @@ typedef struct {
     Includes *shared;
     KernelSource *source;
     Arena arena;
-    Strings folders; /* each is empty or ends with a slash */
+    Strings folders; /* each ends with a slash */
     Map macros;      /* from a macro to the Strings that it was defined as */
     Map seen;
     uint64_t hash;
@@ -264,12 +264,14 @@ static bool follow_directives(Walk *walk, const Header *header, const char *path
 static bool follow_options(Walk *walk)
 {
     Arena *arena = &walk->arena;
-    CompilerOptions options = compiler_options_in_force(arena, walk->shared->options);
-    strings_add(arena, &walk->folders, "");
+    CompilerOptions options = compiler_options_in_force(arena, walk->source->options);
+    const char *base = arena_printf(arena, "%s/", walk->source->folder);
+    strings_add(arena, &walk->folders, base);
     FOR_EACH (const CompilerOption, option, options) {
         const char *value = option->value;
         if (option->kind == COMPILER_FOLDER && *value)
-            strings_add(arena, &walk->folders, arena_printf(arena, "%s/", value));
+            strings_add(arena, &walk->folders,
+                        arena_printf(arena, "%s%s/", path_is_absolute(value) ? "" : base, value));
         else if (option->kind == COMPILER_MACRO && *value == '<')
             strings_add(arena, definitions_of(walk, option->name),
                         arena_substring(arena, value + 1, strcspn(value + 1, ">")));
@@ -279,14 +281,14 @@ static bool follow_options(Walk *walk)
             map_mark(walk->shared->arena, &walk->shared->opaque_macros, text_key(option->name));
     }
     FOR_EACH (const CompilerOption, option, options)
-        if (option->kind == COMPILER_HEADER && !follow_name(walk, option->value, ""))
+        if (option->kind == COMPILER_HEADER && !follow_name(walk, option->value, base))
             return false;
     return true;
 }
 
 bool includes_digest(Includes *includes, const char *path, KernelSource *source, Error *error)
 {
-    uint64_t own = hash_string(hash_string(0, source->text), includes->options);
+    uint64_t own = hash_string(hash_string(0, source->text), source->options);
     Walk walk = {.shared = includes, .source = source, .hash = own, .error = error};
     Header header = {0};
     Text text = {0};

@@ -1,4 +1,5 @@
-/* Builds the files of --kernel and queries their kernels' limits, without running them. */
+/* Builds a user's files and queries their kernels' limits, without running them. */
+#include <errno.h>
 #include <string.h>
 
 #include "collect/probes/internal.h"
@@ -100,12 +101,17 @@ static bool send_kernels(Probe *probe)
 }
 
 /* The log is fetched after a successful build too, for its warnings. */
-static bool build(Probe *probe, const char *text, const char *options)
+static bool build(Probe *probe, const KernelSource *source)
 {
-    if (!probe_open_context(probe) ||
-        !probe_build(probe, caches_make_unique(probe->arena, text), options))
+    if (!process_change_folder(source->folder)) {
+        probe->message = arena_printf(probe->arena, "cannot enter the folder of its options: %s",
+                                      strerror(errno));
         return false;
-    probe_fetch_log(probe, options);
+    }
+    if (!probe_open_context(probe) ||
+        !probe_build(probe, caches_make_unique(probe->arena, source->text), source->options))
+        return false;
+    probe_fetch_log(probe, source->options);
     return send_kernels(probe);
 }
 
@@ -115,7 +121,6 @@ void probe_user_kernels(Probe *probe, const KernelSources *sources)
     probe_open_context(probe);
     FOR_EACH (const KernelSource, source, *sources) {
         channel_send_text(probe->channel, RECORD_PROBING, DEEP_user_kernels, NULL);
-        probe_finish(probe,
-                     build(probe, source->text, sources->options) ? PROBE_PASSED : PROBE_FAILED);
+        probe_finish(probe, build(probe, source) ? PROBE_PASSED : PROBE_FAILED);
     }
 }

@@ -109,6 +109,11 @@ void process_set_variable(const char *name, const char *value)
         unsetenv(name);
 }
 
+bool process_change_folder(const char *folder)
+{
+    return chdir(folder) == 0;
+}
+
 const char *exit_status_describe(Arena *arena, ExitStatus ending)
 {
     static const char *const names[] = {

@@ -77,6 +77,14 @@ void process_set_variable(const char *name, const char *value)
     arena_free(&arena);
 }
 
+bool process_change_folder(const char *folder)
+{
+    Arena arena = {0};
+    bool has_changed = _wchdir(to_wide(&arena, folder)) == 0;
+    arena_free(&arena);
+    return has_changed;
+}
+
 /* A process that dies of an exception has the exception's code as its exit code. */
 const char *exit_status_describe(Arena *arena, ExitStatus ending)
 {

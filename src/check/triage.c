@@ -1,0 +1,160 @@
+/* The results of `check` for many reports, with a row for each. */
+#include "base/str.h"
+#include "check/check.h"
+
+typedef struct {
+    const char *input;
+    Tristate met;
+    Verdict verdict;
+    const Listing *listing; /* the device that the row is about, or NULL */
+    const char *why;
+} Outcome;
+
+/* A check fails on what is not known too. The row says "unmet" only if that is certain. */
+static Tristate outcome_of(Arena *arena, const Check *check, const Policy *policy)
+{
+    if (check->verdict != VERDICT_FAILED)
+        return check->verdict == VERDICT_PASSED ? ANSWER_YES : ANSWER_UNKNOWN;
+    FOR_EACH (const Finding, problem, check->problems)
+        if (problem->is_unhealthy && policy_fails(policy, problem))
+            return ANSWER_NO;
+    Map possible = {0};
+    FOR_EACH (const DeviceResult, device, check->devices)
+        if (device->unmet == device->unknown)
+            map_mark(arena, &possible, number_key(device->listing.physical));
+    return possible.count >= check->wanted ? ANSWER_UNKNOWN : ANSWER_NO;
+}
+
+/* One that passes, or else the nearest of those that bear out the outcome. */
+static const DeviceResult *device_to_name(const Check *check, Tristate met)
+{
+    bool has_enough = check->matched >= check->wanted;
+    FOR_EACH (const DeviceResult, device, check->devices)
+        if (has_enough ? device->unmet == 0
+                       : met == ANSWER_UNKNOWN && device->unmet && device->unmet == device->unknown)
+            return device;
+    return check->closest ? check->closest : check->devices.items;
+}
+
+static const char *describe_reasons(Arena *arena, const Check *check, const DeviceResult *device,
+                                    const Policy *policy)
+{
+    Strings reasons = {0};
+    if (!device)
+        strings_add(arena, &reasons,
+                    policy->device_filter.count ? "no device that the policy covers"
+                                                : "no OpenCL device");
+    for (size_t i = 0; device && i < device->results.count; i++) {
+        const RequirementResult *result = &device->results.items[i];
+        if (result->met != ANSWER_YES)
+            strings_add(
+                arena, &reasons,
+                arena_printf(arena, "%s: %s", result->requirement->text,
+                             requirement_found(arena, result->requirement, device->candidate)));
+    }
+    if (check->wanted > 1 && check->matched < check->wanted)
+        strings_add(arena, &reasons,
+                    arena_printf(arena, "%zu of the %zu devices that are needed", check->matched,
+                                 check->wanted));
+    Section problems = section_of_problems(arena, check, policy);
+    FOR_EACH (const Entry, entry, *section_shown_entries(&problems))
+        if (entry->fails)
+            strings_add(arena, &reasons, entry->message);
+    for (GapKind kind = 0; kind < GAP_KIND_COUNT; kind++)
+        if (check->gaps.of[kind].is_present && gap_table[kind].effect != EFFECT_NONE)
+            strings_add(arena, &reasons, gap_describe(arena, &check->gaps, kind, 1));
+    return strings_join_with(arena, &reasons, "; ");
+}
+
+static void add_row(Arena *arena, Triage *triage, Outcome outcome)
+{
+    const Listing *listing = outcome.listing;
+    const char *input = arena_string(arena, outcome.input), *why = arena_string(arena, outcome.why),
+               *status = requirement_status_names[outcome.met],
+               *version =
+                   listing ? answers_text(&listing->device->answers, DEVICE_driver_version) : NULL;
+    if (triage->table.columns.count == 0)
+        triage->table = section_of_table(
+            arena, "Reports",
+            STRING_LIST("Input", "Status", "Device", "Platform", "Driver version", "Why"));
+    Row *row = section_add_row(
+        arena, &triage->table,
+        STRING_LIST(input, status, listing ? arena_string(arena, device_name(listing->device)) : "",
+                    listing ? arena_string(arena, platform_name(listing->platform)) : "",
+                    arena_string(arena, str_or(version, "")), why));
+    row->cells.items[1].tone = requirement_tones[outcome.met];
+    *VECTOR_PUSH(arena, triage->cases) =
+        (Entry){status, requirement_tones[outcome.met], .fails = outcome.verdict == VERDICT_FAILED,
+                .name = input, .message = *why ? arena_printf(arena, "%s: %s", input, why) : input};
+    triage->counts[outcome.met]++;
+    triage->verdict = verdict_worse(triage->verdict, outcome.verdict);
+}
+
+static Node *begin_input(Arena *arena, Outcome outcome)
+{
+    Node *node = node_new(arena, NODE_MAP);
+    node_add_string(node, "input", outcome.input);
+    node_add_string(node, "status", requirement_status_names[outcome.met]);
+    node_add_string(node, "why", *outcome.why ? outcome.why : NULL);
+    return node;
+}
+
+void triage_add(Arena *arena, Triage *triage, const char *input, const Check *check,
+                const Policy *policy)
+{
+    Arena scratch = {0};
+    Tristate met = outcome_of(&scratch, check, policy);
+    const DeviceResult *device = device_to_name(check, met);
+    Outcome outcome = {input, met, check->verdict, device ? &device->listing : NULL,
+                       describe_reasons(&scratch, check, device, policy)};
+    add_row(arena, triage, outcome);
+    if (triage->inputs) {
+        Node *node = begin_input(&scratch, outcome);
+        check_write(node, check);
+        node_append(triage->inputs, NULL, node_copy(arena, node));
+    }
+    arena_free(&scratch);
+}
+
+void triage_add_unreadable(Arena *arena, Triage *triage, const char *input, const char *why)
+{
+    Outcome outcome = {arena_string(arena, input), ANSWER_UNKNOWN, VERDICT_INCOMPLETE,
+                       .why = arena_printf(arena, "it cannot be read: %s", why)};
+    add_row(arena, triage, outcome);
+    if (triage->inputs)
+        node_add_bool(node_append(triage->inputs, NULL, begin_input(arena, outcome)), "passed",
+                      false);
+}
+
+static Verdict verdict_with(const Triage *triage, const Gaps *gaps)
+{
+    return verdict_worse(triage->verdict, verdict_of(NULL, &(Findings){0}, 0, gaps));
+}
+
+static const char *conclude(Arena *arena, const Triage *triage)
+{
+    const size_t *counts = triage->counts, total = triage->table.rows.count;
+    return arena_printf(arena, "of %zu report%s, %zu met, %zu unmet and %zu unknown", total,
+                        str_plural(total), counts[ANSWER_YES], counts[ANSWER_NO],
+                        counts[ANSWER_UNKNOWN]);
+}
+
+Page triage_page(Arena *arena, const Triage *triage, const Gaps *gaps)
+{
+    Page page = {"check", .cases = triage->cases, .conclusion = conclude(arena, triage),
+                 .has_verdict = true, .verdict = verdict_with(triage, gaps)};
+    Section table = triage->table;
+    table.is_grid = true;
+    page_add_section(arena, &page, table);
+    note_gaps(arena, &page.notes, "Not checked", gaps, 3);
+    return page;
+}
+
+Node *triage_document(Arena *arena, const Triage *triage, const Gaps *gaps)
+{
+    Node *root = result_of_gate(arena, "clreport-check", verdict_with(triage, gaps));
+    node_add_string(root, "message", conclude(arena, triage));
+    node_append(root, "inputs", triage->inputs);
+    result_add_gaps(root, gaps);
+    return root;
+}

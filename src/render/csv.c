@@ -1,0 +1,44 @@
+/* A table as CSV, as in RFC 4180. */
+#include "base/str.h"
+#include "render/render.h"
+
+void csv_add(Text *out, const char *untrusted)
+{
+    const char *text = untrusted;
+    char first = *str_skip_blanks(text);
+    text_add_char(out, '"');
+    /* A spreadsheet would evaluate such text as a formula, unless an apostrophe comes first. */
+    if ((first && strchr("=+-@", first)) || *text == '\t' || *text == '\r')
+        text_add_char(out, '\'');
+    while (*text) {
+        uint32_t c = utf8_next(&text);
+        if (c == '"')
+            text_add(out, "\"\"");
+        else if (utf8_is_invisible(c) && c != '\n' && c != '\r' && c != '\t')
+            text_printf(out, "\\u%04x", c);
+        else
+            utf8_add(out, c);
+    }
+    text_add_char(out, '"');
+}
+
+/* The heads are the columns' names in lower case, as in the other CSV outputs. */
+static void write_table(Text *out, const Section *table)
+{
+    for (size_t i = 0; i < table->columns.count; i++) {
+        text_add(out, i ? "," : "");
+        for (const char *at = table->columns.items[i]; *at; at++)
+            text_add_char(out, (char)(*at == ' ' ? '_' : to_lower(*at)));
+    }
+    text_add(out, "\r\n");
+    FOR_EACH (const Row, row, table->rows) {
+        FOR_EACH (const Phrase, cell, row->cells) {
+            text_add(out, cell == row->cells.items ? "" : ",");
+            if (*cell->text)
+                csv_add(out, cell->text);
+        }
+        text_add(out, "\r\n");
+    }
+}
+
+const Renderer csv_renderer = {.table = write_table};
