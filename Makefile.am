@@ -79,6 +79,7 @@ dist_examples_DATA = \
 	ci/examples/daemonset.yaml \
 	ci/examples/gather-reports.yml \
 	ci/examples/github-action.yml \
+	ci/examples/github-hosted.yml \
 	ci/examples/github-workflow.yml \
 	ci/examples/gitlab-ci.yml \
 	ci/examples/policy.yaml \

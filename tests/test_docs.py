@@ -43,6 +43,7 @@ def test_examples(tmp_path, page):
         "clover": "clover-22.3",
         "rusticl": "rusticl-22.3",
         "h100": "nvidia-h100",
+        **{name: name for name in ("pocl-5.0", "pocl-6.0", "pocl-7.1")},
     }.items():
         run("convert", RECORDINGS / driver / "clinfo.json", "-o", tmp_path / f"{name}.json")
     no_access = run("convert", RECORDINGS / "pocl-3.1/clinfo.json").json
@@ -76,6 +77,14 @@ def test_examples(tmp_path, page):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\(([^)#]+)[^)]*\)", page.read_text())
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_headings(page):
+    for target, anchor in re.findall(r"\]\(([^)#]*)#([^)]*)\)", page.read_text()):
+        text = (page.parent / target if target else page).read_text().lower()
+        headings = [re.sub(r"[^\w -]", "", line) for line in re.findall(r"(?m)^#+ (.*)", text)]
+        assert anchor in [heading.replace(" ", "-") for heading in headings], target
 
 
 @pytest.mark.parametrize("page", sorted(ROOT.glob("man/*")), ids=lambda page: page.name)

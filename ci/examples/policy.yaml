@@ -1,4 +1,4 @@
-# What check and fleet require of one and the same device.
+# What check, diff --check and fleet require of one and the same device.
 require:
   - cl_khr_fp64
   - max_mem_alloc_size >= 256 MiB

@@ -62,7 +62,7 @@ void check_write(Node *map, const Check *check); /* the same members, without th
 
 /* Start it zeroed. */
 typedef struct {
-    Section table;
+    Section table, shown; /* for programs, and a narrower one for people */
     Entries cases;
     Node *inputs; /* a list for the document; the caller sets it if it wants one */
     size_t counts[ANSWER_COUNT];

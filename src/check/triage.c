@@ -68,21 +68,29 @@ static const char *describe_reasons(Arena *arena, const Check *check, const Devi
 
 static void add_row(Arena *arena, Triage *triage, Outcome outcome)
 {
-    const Listing *listing = outcome.listing;
+    const Device *device = outcome.listing ? outcome.listing->device : NULL;
     const char *input = arena_string(arena, outcome.input), *why = arena_string(arena, outcome.why),
-               *status = requirement_status_names[outcome.met],
-               *version =
-                   listing ? answers_text(&listing->device->answers, DEVICE_driver_version) : NULL;
-    if (triage->table.columns.count == 0)
+               *status = requirement_status_names[outcome.met], *name = "", *platform = "",
+               *version = "";
+    if (device) {
+        name = arena_string(arena, device_stable_name(arena, device));
+        platform = arena_string(arena, platform_name(outcome.listing->platform));
+        version =
+            arena_string(arena, str_or(answers_text(&device->answers, DEVICE_driver_version), ""));
+    }
+    if (triage->table.rows.count == 0) {
         triage->table = section_of_table(
-            arena, "Reports",
-            STRING_LIST("Input", "Status", "Device", "Platform", "Driver version", "Why"));
-    Row *row = section_add_row(
-        arena, &triage->table,
-        STRING_LIST(input, status, listing ? arena_string(arena, device_name(listing->device)) : "",
-                    listing ? arena_string(arena, platform_name(listing->platform)) : "",
-                    arena_string(arena, str_or(version, "")), why));
-    row->cells.items[1].tone = requirement_tones[outcome.met];
+            arena, NULL,
+            STRING_LIST("input", "status", "device", "platform", "driver_version", "why"));
+        triage->shown =
+            section_of_table(arena, "Reports", STRING_LIST("Input", "Status", "Device", "Why"));
+        triage->shown.has_every_row = true;
+    }
+    section_add_row(arena, &triage->table,
+                    STRING_LIST(input, status, name, platform, version, why));
+    section_add_row(arena, &triage->shown, STRING_LIST(input, status, name, why))
+        ->cells.items[1]
+        .tone = requirement_tones[outcome.met];
     *VECTOR_PUSH(arena, triage->cases) =
         (Entry){status, requirement_tones[outcome.met], .fails = outcome.verdict == VERDICT_FAILED,
                 .name = input, .message = *why ? arena_printf(arena, "%s: %s", input, why) : input};
@@ -143,9 +151,7 @@ Page triage_page(Arena *arena, const Triage *triage, const Gaps *gaps)
 {
     Page page = {"check", .cases = triage->cases, .conclusion = conclude(arena, triage),
                  .has_verdict = true, .verdict = verdict_with(triage, gaps)};
-    Section table = triage->table;
-    table.is_grid = true;
-    page_add_section(arena, &page, table);
+    page_add_section(arena, &page, triage->shown);
     note_gaps(arena, &page.notes, "Not checked", gaps, 3);
     return page;
 }

@@ -175,6 +175,7 @@ const Node *report_to_keep(Arena *arena, const Report *report, const Options *op
 Policy *load_policy(Arena *arena, const Options *options);
 /* The same, and `bytes` gets the file as it was read. */
 Policy *load_policy_and_bytes(Arena *arena, const Options *options, Text *bytes);
+Node *policy_document_read(Arena *arena, const char *text, Error *error);
 const char *policy_today(Arena *arena); /* the date for policy_read */
 
 /* Says what was left out of a dump, and whether it is incomplete. */

@@ -23,7 +23,7 @@ _clreport() {
         _clreport_offer "$("$program" "$command" --help 2>/dev/null |
             sed -n 's/ (default)//; s/,//g; s/.*--format FORMAT//p')"
     elif [[ $previous == --fail-on ]]; then
-        _clreport_offer "regression warning change"
+        _clreport_offer "regression warning change never"
     elif [[ $previous == --count ]]; then
         _clreport_offer all
     elif [[ $current == -* ]]; then

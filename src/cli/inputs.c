@@ -132,16 +132,23 @@ const char *policy_today(Arena *arena)
     return arena_substring(arena, timestamp_format(arena, time(NULL)), DATE_LENGTH);
 }
 
+Node *policy_document_read(Arena *arena, const char *text, Error *error)
+{
+    Node *document = document_read(arena, text, error);
+    const char *fence = node_is(document, NODE_MAP) ? "" : find_code_fence(text);
+    if (!*fence)
+        return document;
+    error_set(error, place_of_offset(text, (size_t)(fence - text)),
+              "this is a Markdown fence; keep only the policy between the fences");
+    return NULL;
+}
+
 static bool read_policy_file(Arena *arena, const char *path, Text *bytes, Policy *policy,
                              Error *error)
 {
     const char *text =
         file_read(path, bytes, error) ? encoding_normalised(arena, bytes, error) : NULL;
-    const Node *document = text ? document_read(arena, text, error) : NULL;
-    const char *fence = text && !node_is(document, NODE_MAP) ? find_code_fence(text) : NULL;
-    if (fence && *fence)
-        return FAIL_AT(error, place_of_offset(text, (size_t)(fence - text)),
-                       "this is a Markdown code fence; keep only the policy between the fences");
+    const Node *document = text ? policy_document_read(arena, text, error) : NULL;
     return document && policy_read(arena, document, policy_today(arena), policy, error);
 }
 

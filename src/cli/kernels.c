@@ -111,7 +111,8 @@ static bool add_set(KernelReader *reader, const Options *options, const KernelSe
         if (add_pattern(reader, options, set, folder, &failed))
             continue;
         Error error;
-        error_set(&error, (*pattern)->place, "%s", error_describe(arena, failed, &reader->error));
+        error_set(&error, (*pattern)->place, "%s",
+                  error_describe(arena, arena_printf(arena, "%.200s", failed), &reader->error));
         print_error(input_name(options->policy), &error);
         return false;
     }

@@ -9,7 +9,7 @@ static Node *document_of(Arena *arena, const Text *bytes, Error *error)
     const char *text = encoding_normalised(arena, bytes, error);
     if (text && !str_ends(text, "\n"))
         text = arena_printf(arena, "%s\n", text);
-    Node *document = text ? document_read(arena, text, error) : NULL;
+    Node *document = text ? policy_document_read(arena, text, error) : NULL;
     return node_is(document, NODE_NULL) ? node_new(arena, NODE_MAP) : document;
 }
 

@@ -50,22 +50,26 @@ static bool is_named_feature(const Finding *finding)
 /* Names the features of one list that went the same way as the first. */
 static void add_features(NotesWriter *writer, const Findings *changes, const Finding *first)
 {
-    enum { NAMES_IN_SENTENCE = 15 }; /* Markdown cuts a line that is much longer */
+    /* Markdown cuts a line that is much longer. The tables have every name. */
+    enum { NAMES_IN_SENTENCE = 20, LAST_SENTENCE = 2 * NAMES_IN_SENTENCE };
     Arena *arena = writer->arena;
     const Property *list = first->property;
     Strings names = {0};
     FOR_EACH (const Finding, change, *changes)
         if (change->property == list && change->rule == first->rule)
             strings_add(arena, &names, change->item);
-    for (size_t at = 0; at < names.count; at += NAMES_IN_SENTENCE) {
-        Strings part = {names.items + at, .count = MIN(names.count - at, NAMES_IN_SENTENCE)};
+    for (size_t at = 0; at < names.count && at <= LAST_SENTENCE; at += NAMES_IN_SENTENCE) {
+        Strings part = {names.items + at, .count = names.count - at};
+        if (at < LAST_SENTENCE)
+            part.count = MIN(part.count, NAMES_IN_SENTENCE);
         add_sentence(writer, "",
                      arena_printf(arena, "%s the %s%s %s",
                                   first->direction == DIRECTION_BETTER ? "Gained" : "Lost",
                                   list->judgement != JUDGE_EXTENSIONS ? "OpenCL C feature"
                                   : list->scope == SCOPE_PLATFORM     ? "platform extension"
                                                                       : "extension",
-                                  str_plural(part.count), strings_join(arena, &part, SIZE_MAX)));
+                                  str_plural(part.count),
+                                  strings_join(arena, &part, NAMES_IN_SENTENCE)));
     }
 }
 

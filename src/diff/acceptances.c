@@ -264,6 +264,17 @@ static void add_with(Node *entry, const Finding *finding)
     }
 }
 
+/* A figure that changed alike in every kernel of a device needs no list of them. */
+static bool is_of_every_kernel(const NewAcceptance *acceptance)
+{
+    const Finding *finding = acceptance->example;
+    size_t kernels = 0;
+    if (finding->message == MESSAGE_FIGURE_CHANGED)
+        FOR_EACH (const Build, build, *answers_builds(finding->part->after))
+            kernels += build->kernels.count;
+    return kernels > 1 && kernels == acceptance->items.count;
+}
+
 static void add_entry(Arena *arena, Node *list, const NewAcceptance *acceptance,
                       const Policy *policy, const char *reason)
 {
@@ -276,7 +287,8 @@ static void add_entry(Arena *arena, Node *list, const NewAcceptance *acceptance,
     add_exact_name(arena, &platforms, finding->part->platform);
     node_add_string(entry, "rule", rule_names[finding->rule]);
     node_add_string(entry, "property", property ? property_full_key(arena, property) : NULL);
-    add_patterns(entry, "item", &items);
+    if (!is_of_every_kernel(acceptance))
+        add_patterns(entry, "item", &items);
     const Value *bound = has_bound(finding) ? bound_of(arena, acceptance, policy) : NULL;
     if (bound)
         bound_write(entry, "down_to", (Bound){property, bound});

@@ -44,7 +44,6 @@ static const char *syntax_hint(const char *text, Place place)
     } hints[] = {
         {"\t", "; YAML is indented with spaces, not tabs"},
         {"\xc2\xa0", "; there is a no-break space (U+00A0) in this line or the one before"},
-        {"```", "; take away the Markdown fence"},
     };
     if (*str_skip_blanks(text) == '/')
         return "; remove the comment at the top, since JSON has none and YAML's start with '#'";

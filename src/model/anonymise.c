@@ -286,15 +286,24 @@ static void anonymise(Arena *arena, Report *report, Secrets secrets)
     report_rewrite(report, &(Rewriter){arena, scrub, &secrets});
 }
 
+/* Whether only the UUIDs of cards stood in the value, and are gone already. */
+static bool is_all_removed(const char *value)
+{
+    while (scan_literal(&value, REMOVED) || scan_literal(&value, ","))
+        continue;
+    return !*value;
+}
+
 /* Earlier formats have every variable's value as it was. */
 static void digest_secret_variables(Arena *arena, const Node *variables)
 {
     for (Node *variable = variables ? variables->first : NULL; variable;
          variable = variable->next) {
         VariableKind kind = variable_kind(variable->key);
-        if (!is_digest(variable->text))
-            variable->text = kind ? variable_recorded(arena, kind, variable->text)
-                                  : digest_of(arena, variable->text);
+        if (!is_digest(variable->text) && !is_all_removed(variable->text))
+            variable->text = kind == VARIABLE_UNKNOWN
+                                 ? digest_of(arena, variable->text)
+                                 : variable_recorded(arena, kind, variable->text);
     }
 }
 

@@ -134,8 +134,9 @@ const Value *answers_wrapped_value(Arena *arena, const Answers *answers, const P
 bool answers_is_pci_id(const Answers *answers, const Property *property)
 {
     enum { LOWEST_ID = 0x1000 };
-    return property->may_hold_pci_id &&
-           answers_number(answers, property_id(property), 0) >= LOWEST_ID &&
+    uint64_t number =
+        property->may_hold_pci_id ? answers_number(answers, property_id(property), 0) : 0;
+    return number >= LOWEST_ID && number <= UINT16_MAX &&
            answers_list_has(answers, DEVICE_extensions, "cl_amd_device_attribute_query") ==
                ANSWER_YES;
 }

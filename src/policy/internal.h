@@ -4,6 +4,12 @@
 
 #include "policy/policy.h"
 
+/* A bare number is in the property's own unit. */
+bool amount_parse(const Property *property, const char *text, Amount *amount, Error *error);
+
+/* -1, 0 or 1 as the number is below, at or above the amount. */
+int amount_compare(uint64_t number, Amount amount);
+
 bool is_host_key(const char *text); /* by how it starts */
 const HostKey *host_key_parse(Arena *arena, const char *name, Error *error);
 
@@ -93,8 +99,6 @@ const Acceptance *acceptance_match(AcceptanceMatch *match, Finding *finding);
 
 /* Whether the entry that accepts a finding also accepts this limit that is derived from it. */
 bool acceptance_covers_derived(const Acceptance *acceptance, Finding *derived_limit);
-
-bool kernel_sets_read(Arena *arena, const Node *node, KernelSets *sets, Error *error);
 
 bool tolerances_read(Arena *arena, const Node *map, Tolerances *tolerances, Error *error);
 

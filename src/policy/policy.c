@@ -245,6 +245,45 @@ static bool read_retired(Arena *arena, const Node *node, Policy *policy, Error *
            read_pattern_list(arena, node, &policy->retired, error);
 }
 
+static bool read_kernel_pattern(Arena *arena, const Node *node, KernelSet *set, Error *error)
+{
+    const char *unused;
+    *VECTOR_PUSH(arena, set->patterns) = node;
+    return read_nonblank_text(node, &unused, error);
+}
+
+static bool read_kernel_set(Arena *arena, const Node *entry, KernelSet *set, Error *error)
+{
+    const Node *files;
+    set->options = "";
+    if (entry->kind != NODE_MAP)
+        return read_kernel_pattern(arena, entry, set, error);
+    if (!shape_only_members(entry, KEYS("files", "options", "name"), error) ||
+        !shape_require(entry, "files", &files, error) ||
+        !shape_string(node_get(entry, "options"), &set->options, error) ||
+        !read_nonblank_text(node_get(entry, "name"), &set->name, error))
+        return false;
+    /* A block of YAML has line ends, which not every driver takes for blanks. */
+    Strings lines = str_split(arena, str_or(set->options, ""), "\n");
+    set->options = strings_join_with(arena, &lines, " ");
+    if (files->kind != NODE_LIST)
+        return read_kernel_pattern(arena, files, set, error);
+    FOR_EACH_CHILD (pattern, files)
+        if (!read_kernel_pattern(arena, pattern, set, error))
+            return false;
+    return files->first || FAIL_AT(error, files->place, "files names no file");
+}
+
+static bool read_kernel_sets(Arena *arena, const Node *node, KernelSets *sets, Error *error)
+{
+    if (node && node->kind != NODE_LIST)
+        return read_kernel_set(arena, node, VECTOR_PUSH(arena, *sets), error);
+    FOR_EACH_CHILD (entry, node)
+        if (!read_kernel_set(arena, entry, VECTOR_PUSH(arena, *sets), error))
+            return false;
+    return true;
+}
+
 static bool read_settings(const Node *document, Policy *policy, Error *error)
 {
     const Node *schema = node_get(document, "schema"),
@@ -281,7 +320,7 @@ bool policy_read(Arena *arena, const Node *document, const char *today, Policy *
         !requirements_read(arena, section(document, "devices"), ABOUT_LISTING,
                            &policy->device_filter, error) ||
         !tolerances_read(arena, section(document, "tolerances"), &policy->tolerances, error) ||
-        !kernel_sets_read(arena, section(document, "kernels"), &policy->kernel_sets, error) ||
+        !read_kernel_sets(arena, section(document, "kernels"), &policy->kernel_sets, error) ||
         !read_retired(arena, section(document, "retired"), policy, error) ||
         !shape_expect(severities, NODE_LIST, error) || !shape_expect(accept, NODE_LIST, error))
         return false;

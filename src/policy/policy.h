@@ -250,7 +250,6 @@ typedef enum {
     GAP_DRIVERS_LEFT_OUT,
     GAP_DEVICES_FILTERED,
     GAP_REQUIREMENTS_UNJUDGED,
-
     GAP_GROUP_UNUSED,
     GAP_LABEL_MISSING,
     GAP_NO_PEERS,
@@ -308,11 +307,9 @@ void gaps_remove(Gaps *gaps, GapKind kind);
 /* Adds all of `own`, as gaps of this host unless that is NULL. */
 void gaps_add_all(Arena *arena, Gaps *gaps, const Gaps *own, const char *host);
 
-/* Adds gaps for the reports that are not their host's latest. `of` names their store, or is "". */
+/* Both add gaps for reports that are not their host's latest. `of` names their store, or is "". */
 void gaps_add_superseded(Arena *arena, Gaps *gaps, const Hosts *hosts, const char *of);
-
-void gaps_add_conflict(Arena *arena, Gaps *gaps, const Host *host,
-                       const char *of); /* of one host */
+void gaps_add_conflict(Arena *arena, Gaps *gaps, const Host *host, const char *of);
 
 void gaps_add_name_clashes(Arena *arena, Gaps *gaps, const Hosts *hosts);
 
@@ -329,12 +326,6 @@ typedef struct {
     uint64_t whole; /* in the property's own unit, rounded down */
     bool has_fraction;
 } Amount;
-
-/* A bare number is in the property's own unit. */
-bool amount_parse(const Property *property, const char *text, Amount *amount, Error *error);
-
-/* -1, 0 or 1 as the number is below, at or above the amount. */
-int amount_compare(uint64_t number, Amount amount);
 
 /* "host.kernel" or "label.partition": a fact of the host in the form of a property, so that it is
  * parsed and tested like one. That property is not in the table, and has no id. */

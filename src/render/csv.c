@@ -22,14 +22,11 @@ void csv_add(Text *out, const char *untrusted)
     text_add_char(out, '"');
 }
 
-/* The heads are the columns' names in lower case, as in the other CSV outputs. */
+/* The names of the columns are trusted. */
 static void write_table(Text *out, const Section *table)
 {
-    for (size_t i = 0; i < table->columns.count; i++) {
-        text_add(out, i ? "," : "");
-        for (const char *at = table->columns.items[i]; *at; at++)
-            text_add_char(out, (char)(*at == ' ' ? '_' : to_lower(*at)));
-    }
+    for (size_t i = 0; i < table->columns.count; i++)
+        text_printf(out, "%s%s", i ? "," : "", table->columns.items[i]);
     text_add(out, "\r\n");
     FOR_EACH (const Row, row, table->rows) {
         FOR_EACH (const Phrase, cell, row->cells) {

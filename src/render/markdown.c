@@ -139,7 +139,7 @@ static void write_entries(Text *out, Arena *scratch, const Section *section)
 static void write_table(Text *out, Arena *scratch, const Section *section)
 {
     size_t width = section->columns.count, written = 0;
-    size_t limit = section->is_grid ? SIZE_MAX : MAX_ROWS;
+    size_t limit = section->is_grid || section->has_every_row ? SIZE_MAX : MAX_ROWS;
     const char **cells = ARENA_ARRAY(scratch, const char *, width);
     write_table_head(out, section->columns.items, width);
     for (; written < MIN(section->rows.count, limit); written++) {

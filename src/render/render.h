@@ -107,7 +107,8 @@ typedef struct {
     Timeline timeline; /* a format that cannot draw omits its section */
 
     Prominence prominence;
-    bool is_list; /* a table of one column whose rows are sentences */
+    bool has_every_row; /* a format must not cut it short while it has room */
+    bool is_list;       /* a table of one column whose rows are sentences */
     bool is_grid; /* the first cell names a row, and the last row matters as much as the first */
 } Section;
 

@@ -67,12 +67,10 @@ static void write_entry(const Terminal *terminal, const Entry *entry)
         terminal_line(terminal, DETAIL_INDENT, TONE_FAINT, entry->details.items[i]);
 }
 
-static void write_cell(const Terminal *terminal, const Section *section, const size_t *widths,
-                       size_t column, Phrase cell)
+static void write_cell(const Terminal *terminal, Phrase cell, size_t width, bool is_last)
 {
-    bool is_last = column + 1 == section->columns.count;
     text_add(terminal->out, "  ");
-    terminal_add(terminal, cell.tone, cell.text, is_last ? 0 : widths[column]);
+    terminal_add(terminal, cell.tone, cell.text, is_last ? 0 : width);
     if (is_last)
         text_add_char(terminal->out, '\n');
 }
@@ -89,10 +87,14 @@ static void write_table(const Terminal *terminal, Arena *scratch, const Section 
         }
     }
     for (size_t i = 0; count > 1 && i < count; i++)
-        write_cell(terminal, section, widths, i, (Phrase){section->columns.items[i], TONE_FAINT});
-    FOR_EACH (const Row, row, section->rows)
-        for (size_t i = 0; i < count; i++)
-            write_cell(terminal, section, widths, i, row->cells.items[i]);
+        write_cell(terminal, (Phrase){section->columns.items[i], TONE_FAINT}, widths[i],
+                   i + 1 == count);
+    FOR_EACH (const Row, row, section->rows) {
+        /* An empty last cell would leave blanks at the end of the line. */
+        size_t used = count - (count > 1 && !*row->cells.items[count - 1].text);
+        for (size_t i = 0; i < used; i++)
+            write_cell(terminal, row->cells.items[i], widths[i], i + 1 == used);
+    }
 }
 
 static void write_lines(const Terminal *terminal, size_t indent, const Strings *lines)

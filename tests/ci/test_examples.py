@@ -39,12 +39,13 @@ def test_the_workflow_s_steps(repository):
         for step in example("github-workflow.yml")["jobs"]["snapshot"]["steps"]
         if "run" in step
     ]
-    (repository / "summary").write_text("Written earlier\n")
-    assert shell(repository, steps, GITHUB_STEP_SUMMARY="summary").count("::PASS") == 2
+    summary = repository / "summary"
+    summary.write_text("Written earlier\n")
+    assert shell(repository, steps, GITHUB_STEP_SUMMARY="summary").count("::PASS") == 1
     with pytest.raises(AssertionError, match="::error title=clreport limit-reduced"):
-        shell(repository, steps, GITHUB_STEP_SUMMARY="summary", POCL_MEMORY_LIMIT="1")
-    summary = (repository / "summary").read_text()
-    assert re.match("Written earlier\n.*clreport diff: PASS.*clreport diff: FAIL", summary, re.S)
+        shell(repository, steps, POCL_MEMORY_LIMIT="1")
+    shell(repository, steps[1:], GITHUB_STEP_SUMMARY="summary")
+    assert re.match("Written earlier\n.*diff: PASS.*diff: FAIL", summary.read_text(), re.S)
 
 
 @pytest.mark.parametrize("name", ["github-workflow.yml", "github-action.yml"])
@@ -53,7 +54,7 @@ def test_no_stranger_starts_a_workflow(name):
     assert set(triggers) == {"push", "schedule", "workflow_dispatch"}
 
 
-def run_action(repository, env=None, **inputs):
+def run_action(repository, env=None, action_path=ROOT / "ci/action", **inputs):
     """Does what a runner does. Returns the exit code, the log and the artifact's files."""
     action = yaml.safe_load((ROOT / "ci/action/action.yml").read_text())
     values = {
@@ -75,7 +76,7 @@ def run_action(repository, env=None, **inputs):
             ENV | (env or {}) | {key: expand(text) for key, text in step["env"].items()}
         )
         | {
-            "GITHUB_ACTION_PATH": str(ROOT / "ci/action"),
+            "GITHUB_ACTION_PATH": str(action_path),
             "GITHUB_OUTPUT": str(output),
             "GITHUB_STEP_SUMMARY": "summary",
             "RUNNER_TEMP": str(repository),
@@ -95,7 +96,7 @@ INPUTS = {"baseline": "opencl/baseline.json", "policy": "opencl/policy.yaml"}
 def test_the_action_from_green_through_red_to_green(repository):
     (repository / "summary").write_text("Written earlier\n")
     code, log, kept = run_action(repository, **INPUTS)
-    assert (code, log.count("::PASS")) == (0, 2)
+    assert (code, log.count("::PASS")) == (0, 1)
     assert kept["report.json"].read_text() == (repository / INPUTS["baseline"]).read_text()
 
     smaller = {"POCL_MEMORY_LIMIT": "1"}
@@ -103,7 +104,7 @@ def test_the_action_from_green_through_red_to_green(repository):
     assert code == 1 and "::error title=clreport limit-reduced" in log
     assert re.findall(
         r"^Written earlier|(?<=### clreport ).*", (repository / "summary").read_text()
-    ) == ["Written earlier", "diff: PASS", "check: PASS", "diff: FAIL", "check: PASS"]
+    ) == ["Written earlier", "diff: PASS", "diff: FAIL"]
     assert run_action(repository, smaller, **INPUTS | {"policy": str(kept["policy.yaml"])})[0] == 0
     assert run_action(repository, smaller, baseline=str(kept["report.json"]))[0] == 0
 
@@ -112,9 +113,42 @@ def test_the_action_from_green_through_red_to_green(repository):
 def test_the_action_fails_on_a_requirement(repository):
     name = "-a $(touch run) b.yaml"
     save(repository, "require: type=gpu", name)
-    code, log, _ = run_action(repository, **INPUTS | {"policy": name})
-    assert code == 1 and "::error title=clreport type=gpu" in log
+    for baseline in INPUTS["baseline"], "":
+        code, log, kept = run_action(repository, baseline=baseline, policy=name)
+        assert code == 1 and "::error title=clreport type=gpu" in log and "report.json" in kept
     assert not (repository / "run").exists()
+
+
+@pytest.mark.slow
+def test_the_hosted_example_passes_on_another_runner_and_fails_on_another_driver(repository):
+    given = example("github-hosted.yml")["jobs"]["opencl"]["steps"][-1]["with"]
+    inputs = {key: str(value) for key, value in given.items()}
+    smaller = {"POCL_MEMORY_LIMIT": "2", "POCL_MAX_PTHREAD_COUNT": "1"}
+    worse = smaller | {"POCL_MAX_WORK_GROUP_SIZE": "256"}
+    assert run_action(repository, smaller, **inputs)[0] == 0
+    assert run_action(repository, worse, **inputs)[0] == 1
+    assert run_action(repository, worse, **inputs | {"fail-on": "never"})[0] == 0
+    code, log, _ = run_action(repository, **inputs | {"any-machine": "yes"})
+    assert code == 2 and "must be true or false" in log
+
+
+@pytest.mark.slow
+def test_the_action_goes_on_with_options_and_no_kernels(repository):
+    code, log, kept = run_action(repository, **INPUTS | {"build-options": "-DX", "kernels": " \n"})
+    assert code == 0 and "::warning" in log and "report.json" in kept
+
+
+@pytest.mark.slow
+def test_the_action_builds_the_program_that_is_missing(repository):
+    """ci/bare-root does so with the real build, on a system that has no compiler."""
+    checkout = repository / "clreport"
+    shutil.copytree(ROOT / "ci/action", checkout / "ci/action")
+    save(checkout, f"echo {BUILD}/clreport", "ci/action/build")
+    without = {"PATH": "/usr/bin:/bin"}
+    code, log, _ = run_action(repository, without, checkout / "ci/action", **INPUTS)
+    assert code == 2 and "Install it" in log
+    save(checkout, "", "configure.ac")
+    assert run_action(repository, without, checkout / "ci/action", **INPUTS)[0] == 0
 
 
 @pytest.mark.slow

@@ -233,7 +233,9 @@ def test_a_file_as_windows_saves_it_is_the_same_source(tmp_path, encoding):
     "arguments, message",
     [
         (given("last.cl", "none.cl"), "none.cl: "),
-        (given("."), "directory"),
+        (given("."), "empty.cl: it is empty"),
+        (given("none/*.cl"), "no file fits this pattern"),
+        ([*given("last.cl"), "empty.cl"], "put the pattern in quotes"),
         (given("fifo.cl"), "fifo.cl: it is a pipe or a device"),
         (given("/dev/zero"), "it is a pipe or a device"),
         (given("empty.cl"), "empty.cl: it is empty"),

@@ -9,6 +9,7 @@ import signal
 import pytest
 from support import machines, mock
 from support.program import ALL_DRIVERS, BUILD, run, validated
+from support.reports import diff, save
 from support.unshared import run_unshared
 
 H200 = "sys/bus/pci/devices/0000:00:06.0"
@@ -463,3 +464,16 @@ def test_a_pcie_chips_number_is_not_the_boards_serial(tmp_path):
         file.write_text(f"{text}\n")
         [card] = run("--sysroot", root, env=mock.install(tmp_path)).json["cards"]
         assert card["properties"].get("serial") == serial
+
+
+def test_a_module_s_limit_is_a_likely_cause(tmp_path):
+    def collected(pages, memory):
+        save(tmp_path, f"{pages}\n", "root/sys/module/ttm/parameters/pages_limit")
+        env = mock.install(tmp_path, device={mock.GLOBAL_MEMORY: mock.u64(memory << 30)})
+        return validated(run("--sysroot", tmp_path / "root", env=env).json)
+
+    old = collected(8000000, 64)
+    assert diff(tmp_path, old, collected(8000100, 64), code=0)["context"] == []
+    assert diff(tmp_path, old, collected(4000000, 32), code=1)["context"] == [
+        {"name": "module_parameters.ttm.pages_limit", "old": "8000000", "new": "4000000"}
+    ]

@@ -118,7 +118,7 @@ def test_on_a_processor_it_is_a_warning(tmp_path):
     "key, fine, bad",
     [
         ("measured_fp32", 54100, 53900),
-        ("measured_transfer_bandwidth", 30.1, 29.9),
+        ("measured_transfer_bandwidth", 27.6, 27.4),
         ("measured_launch_latency", 19.9, 20.1),
     ],
 )

@@ -253,7 +253,8 @@ def test_a_bad_input_is_named_and_gets_no_column(tmp_path):
 
 
 def test_how_many_reports():
-    assert "at least two reports" in run("compare", H100, code=2).err
+    assert "no device is offered by two drivers" in run("compare", H100, code=2).err
+    assert "only one of the reports" in run("compare", H100, "none.json", code=2).err
     assert len(compare([H100] * 32)["columns"]) == 32
     done = run("compare", *[H100] * 33, code=2)
     assert "at most 32 reports" in done.err and done.out == ""

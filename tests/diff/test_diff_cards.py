@@ -1,5 +1,7 @@
 """What diff makes of the cards on the bus, and the causes that it gives."""
 
+import copy
+
 import pytest
 from support.cards import (
     LIBRARY,
@@ -62,7 +64,9 @@ def test_a_card_is_still_there(tmp_path, baseline, address):
 def test_devices_without_an_address(tmp_path):
     old = forget_identity(with_cards(3))
     pulled, denied = (forget_identity(spoil(with_cards(3), 1)) for spoil in (pull_card, deny_card))
-    assert only(diff(tmp_path, old, pulled, code=1))["cause"] == "left the bus"
+    assert (
+        only(diff(tmp_path, old, pulled, code=1))["cause"] == "left the bus: 0000:02:00.0 is gone"
+    )
     assert only(diff(tmp_path, old, denied, code=1))["cause"].startswith("still on the bus")
 
 
@@ -236,3 +240,24 @@ def test_a_failed_driver_does_not_hide_a_card_that_left_the_bus(tmp_path, status
     assert sorted({finding["rule"] for finding in findings}) == rules
     lost = sum(finding["count"] for finding in findings if finding["rule"] == "device-lost")
     assert lost == (4 - cards) * ("device-lost" in rules)
+
+
+def divided(parts, units=1024):
+    report = with_cards(1)
+    listed = report["platforms"][0]["devices"]
+    listed[:] = [copy.deepcopy(listed[0]) for _ in range(parts)]
+    for part, device in enumerate(listed):
+        uuid = f"8680d50b-0000-0000-1000-{parts * 10 + part:012}"
+        device["properties"].update(uuid=uuid, max_compute_units=units // parts)
+    return report
+
+
+def test_a_card_that_is_divided_anew(tmp_path):
+    smaller, note = diff(tmp_path, divided(1), divided(4), code=1)["findings"]
+    assert smaller["cause"] == "the card is now divided into 4 devices, where it was 1"
+    assert note["rule"] == "card-divided"
+    lost = diff(tmp_path, divided(2), divided(1), code=1)["findings"][0]
+    assert lost["cause"] == "the card is now 1 device, where it was 2"
+    half_dead = diff(tmp_path, divided(2), divided(1, units=512), code=1)["findings"][0]
+    assert half_dead["cause"].startswith("still on the bus")
+    assert "2 devices on 1 card, on 1 platform" in run("show", save(tmp_path, divided(2))).out

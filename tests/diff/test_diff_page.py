@@ -1,12 +1,22 @@
 """A diff as people read it, `--save`, and `explain` for extensions."""
 
+import copy
 import re
 from xml.etree import ElementTree
 
 import pytest
 import yaml
 from support.program import DRIVERS, RECORDINGS, SHARED, run, validated
-from support.reports import diff, drop_extension, drop_fp64, properties, recorded, save, with_gpus
+from support.reports import (
+    diff,
+    drop_extension,
+    drop_fp64,
+    found,
+    properties,
+    recorded,
+    save,
+    with_gpus,
+)
 
 INTEL = [RECORDINGS / f"intel-{year}/clinfo.json" for year in (2022, 2026)]
 POCL = DRIVERS["pocl"]
@@ -60,7 +70,7 @@ def test_requirements_that_are_not_judged_are_said(tmp_path):
     policy = "--policy", save(tmp_path, {"require": ["cl_khr_fp16"], "count": 8})
     (gap,) = diff(tmp_path, recorded(), recorded(), *policy, code=0)["gaps"]
     assert (gap["kind"], gap["items"]) == ("requirements-unjudged", ["cl_khr_fp16", "the count"])
-    assert "run 'clreport check' for: cl_khr_fp16" in run("diff", *INTEL, *policy).out
+    assert "only with --check: cl_khr_fp16" in run("diff", *INTEL, *policy).out
 
 
 @pytest.mark.slow
@@ -148,3 +158,28 @@ def test_explain_agrees_with_the_registry():
         text = run("explain", extension.get("name")).out
         version = extension.get("promotedto", "").removeprefix("CL_VERSION_").replace("_", ".")
         assert not version or f"promoted to core in OpenCL {version}" in text, text
+
+
+def test_the_gravest_finding_comes_first_whatever_its_device(tmp_path):
+    old = recorded()
+    old["platforms"] += recorded("pocl-6.0")["platforms"] + recorded("oclgrind")["platforms"]
+    new = copy.deepcopy(old)
+    properties(new, 0)["max_compute_units"] = 1
+    drop_extension(properties(new, 1), "cl_khr_3d_image_writes")
+    drop_fp64(properties(new, 1))
+    assert found(diff(tmp_path, old, new, code=1)) == [
+        ("extension-lost", "cl_khr_fp64"),
+        ("extension-lost", "cl_khr_3d_image_writes"),
+        ("limit-reduced", "max_compute_units"),
+    ]
+
+
+@pytest.mark.slow
+def test_image_formats_are_one_finding_for_people(tmp_path):
+    paths = [save(tmp_path, run("--deep", env=DRIVERS[name]).out) for name in ("clover", "rusticl")]
+    findings = found(run("diff", *paths, "-f", "json", code=1).json, "regression")
+    formats = sum(rule == "image-format-lost" for rule, _ in findings)
+    text = run("diff", *paths, code=1).out
+    assert "extensions lost cl_khr_fp64, " in text.split("regression")[1]
+    assert text.count("[image-format-lost]") == 1 and f"{formats} image formats are gone" in text
+    assert f"FAIL: {len(findings) - formats + 1} regressions" in text

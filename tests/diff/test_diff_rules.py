@@ -391,3 +391,35 @@ def test_devices_that_fail_for_different_causes_keep_their_own_findings(tmp_path
         (False, [properties(new, 1)["pci_bus_info_khr"]]),
         (True, [properties(new, 0)["pci_bus_info_khr"]]),
     ]
+
+
+@pytest.mark.parametrize("is_amd, severity", [(True, "info"), (False, "regression")])
+def test_amd_s_pci_id_is_no_number_of_samplers(tmp_path, is_amd, severity):
+    old, new = recorded(), recorded()
+    for report, samplers in (old, 26287), (new, 26273):
+        properties(report)["max_samplers"] = samplers
+        properties(report)["extensions"] += ["cl_amd_device_attribute_query"] * is_amd
+    (finding,) = diff(tmp_path, old, new, code=int(not is_amd))["findings"]
+    assert finding["severity"] == severity
+
+
+def test_a_sub_group_size_of_0_is_no_gain(tmp_path):
+    old, new = recorded("pocl-6.0"), recorded("pocl-6.0")
+    properties(new)["sub_group_sizes_intel"] += [0, 3]
+    result = diff(tmp_path, old, new, code=0)
+    assert found(result) == [("spec-violated", "0")]
+    assert found(result, "improvement") == [("feature-gained", "3")]
+
+
+def test_a_new_extension_whose_query_fails(tmp_path):
+    query = "external_memory_import_handle_types_khr"
+    old, new, mended = recorded(), recorded(), recorded()
+    drop_extension(properties(old), "cl_khr_external_memory")
+    del properties(old)[query], properties(new)[query]
+    devices(new)[0].setdefault("errors", {})[query] = {"code": -30, "message": "CL_INVALID_VALUE"}
+    assert found(diff(tmp_path, old, new, code=0), "warning") == [("value-unreadable", query)]
+    for day, report in enumerate([old, new, new, mended], 1):
+        save(tmp_path, report | {"collected_at": f"2026-12-0{day}T00:00:00Z"}, f"nights/{day}.json")
+    events = run("history", tmp_path / "nights", "-f", "json").json["events"]
+    (event,) = (e for e in events if e["rule"] == "value-unreadable")
+    assert event["episodes"][0]["ended"]["number"] == 4

@@ -221,8 +221,10 @@ def test_other_gains_stay_improvements(tmp_path, old, new):
 @pytest.mark.parametrize(
     "path", sorted(RECORDINGS.glob("*/clinfo*")), ids=lambda p: f"{p.parent.name}/{p.name}"
 )
-def test_the_recorded_drivers_breach_nothing(path):
-    assert breaches(path, code=int(path.parent.name == "none")) == []
+def test_what_the_recorded_drivers_breach(path):
+    found = breaches(path, code=int(path.parent.name == "none"))
+    expected = ["sub_group_sizes_intel"] if path.parent.name == "pocl-7.1" else []  # it lists 0
+    assert [finding["property"] for finding in found] == expected
 
 
 PUBLIC_DUMPS = sorted(SHARED.glob("public-dumps/*-[0-9].*"))

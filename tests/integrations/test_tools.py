@@ -18,9 +18,10 @@ def test_the_workflows_and_the_action_pass_actionlint(tmp_path):
     """actionlint reads an action through a workflow that uses it."""
     (tmp_path / ".git").mkdir()
     shutil.copytree(EXAMPLES.parent / "action", tmp_path / ".github/actions/clreport")
+    shutil.copytree(EXAMPLES.parent / "action", tmp_path / "third_party/clreport/ci/action")
     workflow = tmp_path / ".github/workflows/opencl.yml"
     workflow.parent.mkdir()
-    for name in "github-workflow.yml", "github-action.yml":
+    for name in "github-workflow.yml", "github-hosted.yml", "github-action.yml":
         shutil.copy(EXAMPLES / name, workflow)
         assert tool("actionlint", workflow) == ""
     workflow.write_text(workflow.read_text().replace("baseline:", "base:"))

@@ -2,13 +2,15 @@
 
 import hashlib
 import json
+import re
 from pathlib import Path
 
 import pytest
 from support import mock
+from support.cards import with_cards
 from support.inventories import MACHINE_ID
-from support.program import ALL_DRIVERS, FROZEN, SANITIZED, run, validated
-from support.reports import devices, properties, recorded, save
+from support.program import ALL_DRIVERS, FROZEN, RECORDINGS, SANITIZED, run, validated
+from support.reports import devices, diff, found, properties, recorded, save
 from support.unshared import run_unshared
 
 
@@ -273,3 +275,37 @@ def test_relative_paths_that_may_name_someone(tmp_path):
     assert devices(baseline.json) and "jdoe" not in baseline.out and "Jane" not in baseline.out
     path = save(tmp_path, baseline.out)
     assert "Likely" not in run("diff", path, *kernel, "--fail-on", "change", **options).out
+
+
+def test_convert_makes_someone_else_s_report_fit_to_publish(tmp_path):
+    report = with_cards(host="jdoe-workstation")
+    uuid = properties(report)["uuid"]
+    report["schema_version"] = "1.9"
+    report["host"].update(machine_id="0123456789abcdef0123456789abcdef", asset_tag="SECRET-1")
+    report["host"]["environment"] = {
+        "POCL_EXTRA_BUILD_FLAGS": "-DTOKEN=SECRET-2",
+        "POCL_LATER": "SECRET-3",
+        "CUDA_VISIBLE_DEVICES": f"GPU-{uuid}",
+        "POCL_MEMORY_LIMIT": "2",
+    }
+    report["drivers"][0]["path"] = "/home/mwalther/build/libnvidia-opencl.so.1"
+    report["drivers"][0]["messages"] = ["mwalther may not open https://a:SECRET-4@example.org"]
+    report["owner"] = report["cards"][0]["properties"]["tag"] = "SECRET-5"
+    properties(report)["serial_later"] = devices(report)[0]["note"] = "SECRET-6"
+    path = save(tmp_path, report)
+    text = run("convert", path, "--anonymous").out
+    assert not re.search(f"SECRET|jdoe|mwalther|0123456789abcdef|{uuid}", text)
+    assert validated(json.loads(text))["host"]["environment"]["POCL_MEMORY_LIMIT"] == "2"
+    assert run("convert", "-", "--anonymous", stdin=text).out == text
+    assert found(diff(tmp_path, path, save(tmp_path, text), code=0)) == []
+    assert "would be lost" in run("convert", path, "--anonymous", "-o", path, code=2).err
+
+
+def test_convert_makes_a_pasted_dump_fit_to_publish():
+    dump = (RECORDINGS / "nvidia-h100/clinfo.txt").read_text()
+    paste = (
+        f"mwalther@labpc7:~/thesis$ clinfo\nwarning: labpc7 cannot read /home/mwalther/x\n{dump}"
+    )
+    uuid = properties(run("convert", "-", stdin=paste).json)["uuid"]
+    text = run("convert", "-", "--anonymous", "--host", "user-1", stdin=paste).out
+    assert not re.search(f"mwalther|labpc7|thesis|{uuid}", text) and '"user-1"' in text

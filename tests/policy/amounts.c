@@ -1,7 +1,7 @@
 /* Amounts as people write them. */
 #include <string.h>
 
-#include "policy/policy.h"
+#include "policy/internal.h"
 #include "unit/unit.h"
 
 static const struct {

@@ -213,6 +213,7 @@ def test_check_obeys_fail_on(tmp_path, level, code):
     [
         ("count: 1\nrequire:\n\t- cl_khr_fp64\n", "spaces, not tabs"),
         ("count: 1\naccept:\n  - rule:\u00a0device-lost\n    reason: Sold\n", "no-break space"),
+        ("My policy\n\n~~~\ncount 1\n~~~\n", "Markdown fence"),
         ("```yaml\ncount: 1\n```\n", "Markdown fence"),
         ("# a\ttab\n\ncount: 1\nrequire: a: b\n", "not allowed in this context\n"),
     ],

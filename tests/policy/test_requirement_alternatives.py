@@ -216,7 +216,7 @@ def test_a_tolerance_for_some_devices(tmp_path, tolerance, code):
     [
         ("{devices: type=cpu}", "within"),
         ("{within: 5%, device: H100}", "did you mean 'devices'"),
-        ("{within: 5%, devices: platform.name~CUDA}", "the device's own properties"),
+        ("{within: 5%, devices: platform.version>=3}", "the device's own properties"),
         ("[{within: 5%, devices: type=cpu}, 1%]", "must come first"),
         ("[]", "from 1 to 100"),
     ],

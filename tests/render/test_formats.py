@@ -118,7 +118,8 @@ def test_github(failing):
 def test_github_keeps_within_ten_annotations(many):
     text = run(*many, "-f", "github", code=1).out
     assert len(re.findall("^::error", text, re.M)) == 10
-    assert "19991 more are in the log" in text and text.count(" is gone") == 20000
+    assert " more are in the log" in text
+    assert len(set(re.findall(r"cl_vendor_extension_\d+", text))) == 20000
 
 
 def test_one_run_writes_several_formats(tmp_path, failing):
@@ -160,3 +161,17 @@ def test_a_fleet_names_an_unused_acceptance_in_every_format(tmp_path, format):
 def test_a_gate_as_html(failing):
     page = Tags(run(*failing, "-f", "html", code=1).out)
     assert "FAIL" in page.text and 'A <b>&"' in page.text and "script" not in page.names
+
+
+def test_junit_suits_jenkins_and_gitlab(tmp_path):
+    """Jenkins' junit-10.xsd has these attributes, and GitLab shows only a passed case's name."""
+    new = recorded()
+    properties(new)["max_clock_frequency"] = {"value": 1000, "unit": "MHz"}
+    policy = save(tmp_path, "require: type=gpu", "policy.yaml")
+    paths = save(tmp_path, recorded()), save(tmp_path, new)
+    root = ElementTree.fromstring(run("diff", *paths, "--policy", policy, "-f", "junit").out)
+    assert set(root.attrib) == {"name", "tests", "failures", "errors"}
+    assert set(root[0].attrib) == {"name", "tests", "failures", "errors", "skipped"}
+    _, warning, note = (case.get("name") for case in root[0])
+    assert "warning: max_clock_frequency fell from 1980 MHz to 1000 MHz" in warning
+    assert "only with --check" in note

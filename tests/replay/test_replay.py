@@ -231,3 +231,10 @@ def test_each_query_that_the_report_lacks_is_named_once(tmp_path):
 def test_without_proc_the_command_is_not_run():
     result = run_unshared("mount -t tmpfs none /proc", "replay", H100, "--", "echo", "ran", code=2)
     assert "/proc" in result.err and result.out == ""
+
+
+def test_a_version_keeps_the_blank_that_its_format_has():
+    dump = RECORDINGS / "rusticl-22.3/clinfo.json"
+    replayed = run("replay", dump, "--", "clinfo", "--raw").out
+    for text in "PLATFORM_VERSION +OpenCL 3.0 ", "DEVICE_VERSION +OpenCL 3.0 ", "OpenCL C 1.2 ":
+        assert re.search(text + "$", replayed, re.M)

@@ -1,4 +1,5 @@
 /* This process and its children on Windows. */
+#include <direct.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>

@@ -1,46 +1,6 @@
-/* The entries under `kernels`, and whether a saved report has a record of them. */
+/* Whether a saved report has a record of the probes, figures and builds that are asked for. */
 #include "base/str.h"
-#include "format/format.h"
-#include "policy/internal.h"
-
-static bool read_pattern(Arena *arena, const Node *node, KernelSet *set, Error *error)
-{
-    const char *unused;
-    *VECTOR_PUSH(arena, set->patterns) = node;
-    return read_nonblank_text(node, &unused, error);
-}
-
-static bool read_set(Arena *arena, const Node *entry, KernelSet *set, Error *error)
-{
-    const Node *files;
-    set->options = "";
-    if (entry->kind != NODE_MAP)
-        return read_pattern(arena, entry, set, error);
-    if (!shape_only_members(entry, KEYS("files", "options", "name"), error) ||
-        !shape_require(entry, "files", &files, error) ||
-        !shape_string(node_get(entry, "options"), &set->options, error) ||
-        !read_nonblank_text(node_get(entry, "name"), &set->name, error))
-        return false;
-    /* A block of YAML has line ends, which not every driver takes for blanks. */
-    Strings lines = str_split(arena, str_or(set->options, ""), "\n");
-    set->options = strings_join_with(arena, &lines, " ");
-    if (files->kind != NODE_LIST)
-        return read_pattern(arena, files, set, error);
-    FOR_EACH_CHILD (pattern, files)
-        if (!read_pattern(arena, pattern, set, error))
-            return false;
-    return files->first || FAIL_AT(error, files->place, "files names no file");
-}
-
-bool kernel_sets_read(Arena *arena, const Node *node, KernelSets *sets, Error *error)
-{
-    if (node && node->kind != NODE_LIST)
-        return read_set(arena, node, VECTOR_PUSH(arena, *sets), error);
-    FOR_EACH_CHILD (entry, node)
-        if (!read_set(arena, entry, VECTOR_PUSH(arena, *sets), error))
-            return false;
-    return true;
-}
+#include "policy/policy.h"
 
 static bool is_build_of(const Build *build, const KernelSource *source)
 {
