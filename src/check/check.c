@@ -65,6 +65,17 @@ static void find_problems(Arena *arena, Check *check, const Report *report, Poli
     }
     findings_add_cut_dump(arena, &check->problems, report, NULL);
     policy_apply(arena, policy, &check->problems, 0);
+    FOR_EACH (const Finding, problem, check->problems)
+        if (!check->fault && policy_fails(policy, problem))
+            check->fault = problem;
+}
+
+static size_t count_passed_builds(const Device *device)
+{
+    size_t count = 0;
+    FOR_EACH (const Build, build, *answers_builds(&device->answers))
+        count += build->status == PROBE_PASSED;
+    return count;
 }
 
 static bool asks_for_feature(const Requirement *requirement)
@@ -155,6 +166,16 @@ static void note_missing_labels(Arena *arena, Check *check, const Policy *policy
     }
 }
 
+static void note_gaps_of_report(Arena *arena, Check *check, const Report *report)
+{
+    if (report->incomplete.count)
+        gaps_add(arena, &check->gaps, GAP_DUMP_CUT, NULL);
+    /* An incomplete report may be missing the one device that fails. */
+    if (check->required.count == COUNT_ALL && check->may_hide_devices)
+        gaps_add(arena, &check->gaps, GAP_REPORT_INCOMPLETE, NULL);
+    gaps_add_other_drivers(arena, &check->gaps, report);
+}
+
 Check check_report(Arena *arena, const Report *report, Policy *policy)
 {
     HostRequirements required = policy_host_requirements(arena, policy, report);
@@ -167,16 +188,13 @@ Check check_report(Arena *arena, const Report *report, Policy *policy)
     check.covered = listings_one_per_device(arena, &listings).count;
     check.wanted = MAX(required.count == COUNT_ALL ? check.covered : required.count, 1);
     note_missing_labels(arena, &check, policy, report);
-    if (report->incomplete.count)
-        gaps_add(arena, &check.gaps, GAP_DUMP_CUT, NULL);
-    /* An incomplete report may be missing the one device that fails. */
-    if (required.count == COUNT_ALL && check.may_hide_devices)
-        gaps_add(arena, &check.gaps, GAP_REPORT_INCOMPLETE, NULL);
+    note_gaps_of_report(arena, &check, report);
     Map matched = {0};
     FOR_EACH (const Listing, listing, listings) {
         DeviceResult device = check_device(arena, report, listing, policy, &required);
         check.matched +=
             device.unmet == 0 && map_mark(arena, &matched, number_key(listing->physical));
+        check.builds += count_passed_builds(listing->device);
         *VECTOR_PUSH(arena, check.devices) = device;
     }
     FOR_EACH (DeviceResult, device, check.devices) {
@@ -214,6 +232,14 @@ static const char *why_undecided(Arena *arena, const Check *check)
                : "the report is incomplete, and may hide a device or a fault";
 }
 
+static const char *describe_fault(const Finding *fault)
+{
+    return fault->rule == RULE_KERNEL_FAILED ? "a build failed"
+           : fault->property                 ? "a probe failed"
+           : fault->driver                   ? "a driver failed"
+                                             : "the report is incomplete";
+}
+
 const char *check_conclusion(Arena *arena, const Check *check)
 {
     size_t matched = check->matched;
@@ -232,8 +258,11 @@ const char *check_conclusion(Arena *arena, const Check *check)
                               check->required.count == COUNT_ALL ? ", but all %zu must"
                                                                  : ", but %zu are needed",
                               check->wanted);
-    else if (matched >= check->wanted && check->verdict == VERDICT_FAILED)
-        caveat = ", but a driver, a probe or a build failed, or the report is incomplete";
+    else if (matched >= check->wanted && check->fault)
+        caveat = arena_printf(arena, ", but %s", describe_fault(check->fault));
+    else if (check->verdict == VERDICT_PASSED && check->builds)
+        caveat = arena_printf(arena, ", and %zu build%s passed", check->builds,
+                              str_plural(check->builds));
     return arena_printf(arena, "%s %s%s", subject, predicate, caveat);
 }
 

@@ -33,6 +33,8 @@ typedef struct {
     VECTOR(DeviceResult) devices;
     const DeviceResult *closest; /* the failing device nearest to passing, or NULL */
     Findings problems;           /* drivers that aborted, failed probes, and an incomplete dump */
+    const Finding *fault;        /* the first of them that fails, or NULL */
+    size_t builds;               /* those that passed, on all devices */
     Strings hints;               /* the doctor's advice, and likely typos */
     Gaps gaps;
 } Check;
@@ -65,7 +67,7 @@ typedef struct {
     Section table, shown; /* for programs, and a narrower one for people */
     Entries cases;
     Node *inputs; /* a list for the document; the caller sets it if it wants one */
-    size_t counts[ANSWER_COUNT];
+    size_t counts[ANSWER_COUNT], met_with_fault;
     Verdict verdict;
 } Triage;
 

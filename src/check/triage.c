@@ -10,28 +10,43 @@ typedef struct {
     const char *why;
 } Outcome;
 
+/* A fault of another device does not keep a program from running on this one. */
+static bool is_faulty(const Check *check, const Policy *policy, const DeviceResult *device)
+{
+    FOR_EACH (const Finding, problem, check->problems)
+        if (problem->is_unhealthy && policy_fails(policy, problem) &&
+            (!problem->part->device || problem->part->after == &device->listing.device->answers))
+            return true;
+    return false;
+}
+
 /* A check fails on what is not known too. The row says "unmet" only if that is certain. */
 static Tristate outcome_of(Arena *arena, const Check *check, const Policy *policy)
 {
     if (check->verdict != VERDICT_FAILED)
         return check->verdict == VERDICT_PASSED ? ANSWER_YES : ANSWER_UNKNOWN;
-    FOR_EACH (const Finding, problem, check->problems)
-        if (problem->is_unhealthy && policy_fails(policy, problem))
-            return ANSWER_NO;
-    Map possible = {0};
-    FOR_EACH (const DeviceResult, device, check->devices)
-        if (device->unmet == device->unknown)
-            map_mark(arena, &possible, number_key(device->listing.physical));
-    return possible.count >= check->wanted ? ANSWER_UNKNOWN : ANSWER_NO;
+    Map certain = {0}, possible = {0};
+    FOR_EACH (const DeviceResult, device, check->devices) {
+        if (device->unmet != device->unknown || is_faulty(check, policy, device))
+            continue;
+        map_mark(arena, &possible, number_key(device->listing.physical));
+        if (device->unmet == 0)
+            map_mark(arena, &certain, number_key(device->listing.physical));
+    }
+    return possible.count < check->wanted ? ANSWER_NO
+           : certain.count < check->wanted || gaps_find(&check->gaps, EFFECT_CANNOT_TELL)
+               ? ANSWER_UNKNOWN
+               : ANSWER_YES;
 }
 
 /* One that passes, or else the nearest of those that bear out the outcome. */
-static const DeviceResult *device_to_name(const Check *check, Tristate met)
+static const DeviceResult *device_to_name(const Check *check, const Policy *policy, Tristate met)
 {
     bool has_enough = check->matched >= check->wanted;
     FOR_EACH (const DeviceResult, device, check->devices)
-        if (has_enough ? device->unmet == 0
-                       : met == ANSWER_UNKNOWN && device->unmet && device->unmet == device->unknown)
+        if (has_enough
+                ? device->unmet == 0 && !(met == ANSWER_YES && is_faulty(check, policy, device))
+                : met == ANSWER_UNKNOWN && device->unmet && device->unmet == device->unknown)
             return device;
     return check->closest ? check->closest : check->devices.items;
 }
@@ -58,7 +73,7 @@ static const char *describe_reasons(Arena *arena, const Check *check, const Devi
                                  check->wanted));
     Section problems = section_of_problems(arena, check, policy);
     FOR_EACH (const Entry, entry, *section_shown_entries(&problems))
-        if (entry->fails)
+        if (entry->fails && str_index(entry->message, reasons.items, reasons.count) < 0)
             strings_add(arena, &reasons, entry->message);
     for (GapKind kind = 0; kind < GAP_KIND_COUNT; kind++)
         if (check->gaps.of[kind].is_present && gap_table[kind].effect != EFFECT_NONE)
@@ -95,6 +110,7 @@ static void add_row(Arena *arena, Triage *triage, Outcome outcome)
         (Entry){status, requirement_tones[outcome.met], .fails = outcome.verdict == VERDICT_FAILED,
                 .name = input, .message = *why ? arena_printf(arena, "%s: %s", input, why) : input};
     triage->counts[outcome.met]++;
+    triage->met_with_fault += outcome.met == ANSWER_YES && outcome.verdict == VERDICT_FAILED;
     triage->verdict = verdict_worse(triage->verdict, outcome.verdict);
 }
 
@@ -112,7 +128,7 @@ void triage_add(Arena *arena, Triage *triage, const char *input, const Check *ch
 {
     Arena scratch = {0};
     Tristate met = outcome_of(&scratch, check, policy);
-    const DeviceResult *device = device_to_name(check, met);
+    const DeviceResult *device = device_to_name(check, policy, met);
     Outcome outcome = {input, met, check->verdict, device ? &device->listing : NULL,
                        describe_reasons(&scratch, check, device, policy)};
     add_row(arena, triage, outcome);
@@ -142,8 +158,12 @@ static Verdict verdict_with(const Triage *triage, const Gaps *gaps)
 static const char *conclude(Arena *arena, const Triage *triage)
 {
     const size_t *counts = triage->counts, total = triage->table.rows.count;
-    return arena_printf(arena, "of %zu report%s, %zu met, %zu unmet and %zu unknown", total,
-                        str_plural(total), counts[ANSWER_YES], counts[ANSWER_NO],
+    const char *caveat =
+        triage->met_with_fault
+            ? arena_printf(arena, " (%zu with a fault on another device)", triage->met_with_fault)
+            : "";
+    return arena_printf(arena, "of %zu report%s, %zu met%s, %zu unmet and %zu unknown", total,
+                        str_plural(total), counts[ANSWER_YES], caveat, counts[ANSWER_NO],
                         counts[ANSWER_UNKNOWN]);
 }
 
@@ -152,7 +172,9 @@ Page triage_page(Arena *arena, const Triage *triage, const Gaps *gaps)
     Page page = {"check", .cases = triage->cases, .conclusion = conclude(arena, triage),
                  .has_verdict = true, .verdict = verdict_with(triage, gaps)};
     page_add_section(arena, &page, triage->shown);
-    note_gaps(arena, &page.notes, "Not checked", gaps, 3);
+    Gaps without_row = *gaps;
+    gaps_remove(&without_row, GAP_INPUT_UNREADABLE);
+    note_gaps(arena, &page.notes, "Not checked", &without_row, 3);
     return page;
 }
 

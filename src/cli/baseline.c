@@ -5,16 +5,15 @@
 #include "model/display.h"
 #include "model/privacy.h"
 
-bool baseline_load(Arena *arena, const Options *options, Baseline *baseline)
+/* `before` stays NULL if --update is to make the first baseline. */
+static bool load_baseline(Arena *arena, const Options *options, DiffInputs *inputs)
 {
     const char *path = options_operand(options, 0);
-    *baseline = (Baseline){.path = path};
     if (options->given[OPTION_UPDATE]) {
         FileKind kind = str_equal(path, "-") ? FILE_SPECIAL : file_kind(path);
         const Format *implied = format_by_ending(path);
-        baseline->format = implied ? implied : format_by_name("json");
-        if (kind == FILE_ABSENT && baseline->format->renderer &&
-            baseline->format->renderer->document)
+        inputs->format = implied ? implied : format_by_name("json");
+        if (kind == FILE_ABSENT && inputs->format->renderer && inputs->format->renderer->document)
             return true;
         if (kind != FILE_REGULAR) {
             print_message("--update needs OLD to be a JSON or YAML file, and %s is none",
@@ -22,9 +21,14 @@ bool baseline_load(Arena *arena, const Options *options, Baseline *baseline)
             return false;
         }
     }
-    baseline->report = load_report(arena, path, options);
-    return baseline->report && (!options->given[OPTION_UPDATE] ||
-                                read_replaceable_report(arena, path, &baseline->format));
+    Error error;
+    inputs->before = load_report(arena, path, options);
+    if (!inputs->before || !options->given[OPTION_UPDATE] ||
+        read_replaceable_report(arena, path, &inputs->format, &error))
+        return inputs->before;
+    print_message("%s; --update replaces only a report without comments, as convert writes it",
+                  error_describe(arena, path, &error));
+    return false;
 }
 
 /* A report that is kept may be checked next, and may become the baseline. */
@@ -43,58 +47,83 @@ static uint32_t collection_flags(const Options *options, const Report *before, c
     return flags | (is_kept && was_together ? ALL_TOGETHER : 0U);
 }
 
-/* The labels of --label, and then those of the baseline, which its user chose too. */
-static const Node *labels_to_keep(Arena *arena, const Options *options, const Report *before)
+/* The baseline's user chose its labels, so they stay unless the new report has others. */
+static void keep_labels(const Report *before, Report *after)
 {
-    Node *labels = node_new(arena, NODE_MAP);
-    node_add_members(labels, options->collect.labels);
-    FOR_EACH_CHILD (label, node_get(before->host, "labels"))
+    const Node *old = node_get(before->host, "labels"), *own = node_get(after->host, "labels");
+    if (!node_first(old))
+        return;
+    Node *labels = node_new(after->host->arena, NODE_MAP);
+    node_add_members(labels, own);
+    FOR_EACH_CHILD (label, old)
         if (!node_get(labels, label->key))
             node_add_copy(labels, label->key, label);
-    return labels;
+    report_set_labels(after, labels);
 }
 
-Report *baseline_load_new(Arena *arena, const Options *options, Baseline *baseline, Policy *policy,
-                          bool *is_unsaved)
+/* The options, with what the baseline implies for a report that goes beside it or over it. */
+static Options follow_baseline(const Options *options, const Report *before, const Report *after)
 {
-    const Report *before = baseline->report;
-    const char *path = options_operand(options, 1);
     Options own = *options;
-    if (before && options->given[OPTION_UPDATE])
-        own.collect.labels = labels_to_keep(arena, options, before);
-    Report *after =
-        load_report_for(arena, path, &own, policy, collection_flags(options, before, policy));
+    if (options->given[OPTION_UPDATE] ||
+        (!options_operand(options, 1) && before->source == SOURCE_LIVE)) {
+        own.given[OPTION_ANONYMOUS] |= !before || !report_host_name(before);
+        /* Figures that were measured for a requirement must stay for `check`. */
+        own.given[OPTION_REPRODUCIBLE] |=
+            !(before && before->collected_at) && !report_has_answer(after, DEEP_probe_speed);
+    }
+    return own;
+}
+
+bool diff_inputs_load(Arena *arena, const Options *options, Policy *policy, DiffInputs *inputs)
+{
+    *inputs = (DiffInputs){0};
+    if (!load_baseline(arena, options, inputs))
+        return false;
+    const Report *before = inputs->before;
+    const char *path = options_operand(options, 1);
+    Report *after = load_report_for(arena, path, options, policy,
+                                    collection_flags(options, before, policy) | UNREDACTED);
     if (!after)
-        return NULL;
+        return false;
+    Options own = follow_baseline(options, before, after);
+    if (refuse_machine_id(&own))
+        return false;
+    if (before && options->given[OPTION_UPDATE])
+        keep_labels(before, after);
     /* The policy may name this host, whatever the report says of it. */
     policy->host = str_or(report_host_name(after), before ? report_host_name(before) : NULL);
-
-    bool follows_baseline =
-        options->given[OPTION_UPDATE] || (!path && before && before->source == SOURCE_LIVE);
-    own.given[OPTION_ANONYMOUS] |= follows_baseline && !(before && report_host_name(before));
-    /* Figures that were measured for a requirement must stay for `check`. */
-    own.given[OPTION_REPRODUCIBLE] |= follows_baseline && !(before && before->collected_at) &&
-                                      !report_has_answer(after, DEEP_probe_speed);
-    if (refuse_machine_id(&own))
-        return NULL;
-    if (own.given[OPTION_ANONYMOUS] && (path || !options->given[OPTION_ANONYMOUS]))
-        (path ? report_anonymise_saved : report_anonymise)(arena, after);
-    *is_unsaved = options->save.path &&
-                  write_output(&options->save,
-                               (CommandOutput){.document = report_to_keep(arena, after, &own)},
-                               EXIT_PASSED) != EXIT_PASSED;
-    baseline->report = before ? before : after;
-    return after;
+    if (own.given[OPTION_ANONYMOUS] && options->given[OPTION_CHECK])
+        inputs->unredacted = report_copy(arena, after);
+    if (!path)
+        redact_collected(arena, after, &own);
+    else if (own.given[OPTION_ANONYMOUS])
+        report_anonymise_saved(arena, after);
+    inputs->before = before ? before : after;
+    inputs->after = after;
+    inputs->is_unsaved =
+        options->save.path &&
+        write_output(&options->save,
+                     (CommandOutput){.document = report_to_keep(arena, after, &own)},
+                     EXIT_PASSED) != EXIT_PASSED;
+    return true;
 }
 
-/* The option that records what a device of the old report has and its partner lacks, or NULL. */
-static const char *missing_depth(const Diff *diff)
+/* The option that records what the old report has and the new one lacks, or NULL. Only a policy
+ * tells that a file is no longer to be built. */
+static const char *missing_depth(Arena *arena, const Diff *diff, const Policy *policy)
 {
     static const PropertyId records[] = {DEEP_probe_kernel, DEEP_measured_fp32, DEEP_user_kernels};
-    FOR_EACH (const Pair, pair, diff->pairing.pairs)
-        for (size_t i = 0; i < COUNT_OF(records); i++)
-            if (pair->part->before->of[records[i]] && !pair->part->after->of[records[i]])
-                return probing_option(&property_table[records[i]]);
+    for (const PropertyId *id = records; id < records + COUNT_OF(records); id++) {
+        bool is_missing =
+            report_has_answer(diff->before, *id) && !report_has_answer(diff->after, *id);
+        FOR_EACH (const Pair, pair, diff->pairing.pairs)
+            is_missing |= (pair->part->before->of[*id] && !pair->part->after->of[*id]) ||
+                          (*id == DEEP_user_kernels && !policy->kernel_sets.count &&
+                           builds_not_repeated(arena, pair->part).count);
+        if (is_missing)
+            return probing_option(&property_table[*id]);
+    }
     return NULL;
 }
 
@@ -106,9 +135,10 @@ static const char *why_unfit(Arena *arena, const Diff *diff, const Policy *polic
         return "the new report is incomplete";
     if (!policy_covers_a_device(policy, diff->after))
         return "the new report has no device";
-    if (diff->has_unasked_devices)
-        return "it has drivers that --driver leaves out";
-    const char *option = missing_depth(diff);
+    FOR_EACH (const Part *, part, diff->unasked)
+        return (*part)->before ? "it has drivers that --driver leaves out"
+                               : "it is of one driver, so give that with --driver";
+    const char *option = missing_depth(arena, diff, policy);
     return option ? arena_printf(arena,
                                  "it has results of %s that the new report lacks; to do without "
                                  "them, delete it first",
@@ -116,7 +146,7 @@ static const char *why_unfit(Arena *arena, const Diff *diff, const Policy *polic
                   : NULL;
 }
 
-bool baseline_update(Arena *arena, const Options *options, const Baseline *baseline,
+bool baseline_update(Arena *arena, const Options *options, const DiffInputs *inputs,
                      const Policy *policy, Diff *diff)
 {
     const Report *before = diff->before, *after = diff->after;
@@ -133,7 +163,7 @@ bool baseline_update(Arena *arena, const Options *options, const Baseline *basel
     own.given[OPTION_REPRODUCIBLE] |= (before == after || !before->collected_at) && !keeps_figures;
     diff->renews_baseline = true;
     diff->verdict = VERDICT_PASSED;
-    return write_output(&(Destination){baseline->format, baseline->path},
+    return write_output(&(Destination){inputs->format, options_operand(options, 0)},
                         (CommandOutput){.document = report_to_keep(arena, after, &own)},
                         EXIT_PASSED) == EXIT_PASSED;
 }

@@ -158,12 +158,16 @@ typedef enum {
     WITH_SPEED = NEEDS_MEASURING, /* even without --measure */
     WITHOUT_ADVICE = 4,           /* the command gives the diagnosis itself */
     ALL_TOGETHER = 8,             /* even without --together */
+    UNREDACTED = 16,              /* the command calls redact_collected itself */
 } CollectFlag;
 
 /* The same, with CollectFlag bits, and with the kernels that load_kernels gave a policy. Without a
  * policy, it builds those of --kernel. */
 Report *load_report_for(Arena *arena, const char *path, const Options *options,
                         const Policy *policy, uint32_t flags);
+
+/* Removes what --anonymous asks to, and the machine id unless --machine-id asks for it. */
+void redact_collected(Arena *arena, Report *report, const Options *options);
 
 /* True, with a message, if --machine-id is asked of an anonymous report. */
 bool refuse_machine_id(const Options *options);
@@ -283,28 +287,25 @@ void progress_show_activity(const char *activity);
  * would become an input of the next run. */
 bool refuse_overwriting(Arena *arena, const Command *command, const Options *options, Error *error);
 
-/* Fails, with a message, if the file is a dump, a paste or has comments, which a report written
- * over it would lose. Otherwise it returns the file's document, and sets `format` to its notation.
- */
-const Node *read_replaceable_report(Arena *arena, const char *path, const Format **format);
+/* Fails if the file is a dump, a paste or has comments, which a report written over it would lose.
+ * Otherwise it returns the file's document, and sets `format` to its notation. */
+const Node *read_replaceable_report(Arena *arena, const char *path, const Format **format,
+                                    Error *error);
 
-/* The baseline of diff. Each function says on standard error why it failed. */
+/* The two reports of diff. Each function says on standard error why it failed. */
 
 typedef struct {
-    const Report *report; /* the new one, if --update makes the first baseline */
-    const char *path;
-    const Format *format; /* in which --update writes it */
-} Baseline;
+    const Report *before, *after; /* the same, if --update makes the first baseline */
+    const Report *unredacted;     /* for --check, if `after` was made anonymous; else NULL */
+    const Format *format;         /* in which --update writes the baseline */
+    bool is_unsaved;              /* --save failed */
+} DiffInputs;
 
-bool baseline_load(Arena *arena, const Options *options, Baseline *baseline);
+/* It also writes the new report for --save. */
+bool diff_inputs_load(Arena *arena, const Options *options, Policy *policy, DiffInputs *inputs);
 
-/* Loads the report to hold against the baseline, and writes it for --save. `is_unsaved` is set if
- * only that failed. */
-Report *baseline_load_new(Arena *arena, const Options *options, Baseline *baseline, Policy *policy,
-                          bool *is_unsaved);
-
-/* Replaces the baseline with the diff's new report, or else adds the gap that says why not. */
-bool baseline_update(Arena *arena, const Options *options, const Baseline *baseline,
+/* Replaces the baseline with the new report, or else adds the gap that says why not. */
+bool baseline_update(Arena *arena, const Options *options, const DiffInputs *inputs,
                      const Policy *policy, Diff *diff);
 
 /* The one verdict of diff: the comparison, and with --check the requirements too. */
@@ -314,8 +315,7 @@ typedef struct {
     Check check; /* zeroed without --check */
 } Gate;
 
-Gate gate_judge(Arena *arena, const Options *options, const Report *before, const Report *after,
-                Policy *policy);
+Gate gate_judge(Arena *arena, const Options *options, const DiffInputs *inputs, Policy *policy);
 Page gate_page(Arena *arena, const Options *options, const Gate *gate, const Policy *policy);
 Node *gate_document(Arena *arena, const Options *options, const Gate *gate, const Policy *policy);
 
@@ -329,6 +329,7 @@ Policy *policy_output_prepare(Arena *arena, const Options *options, Text *bytes)
 /* A diff and its inputs. */
 typedef struct {
     const Options *options;
+    const DiffInputs *inputs;
     const Diff *diff;
     const Policy *policy;
     const Text *policy_bytes;

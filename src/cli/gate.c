@@ -13,10 +13,35 @@ static bool has_unreported_failure(const Diff *diff)
     return false;
 }
 
-Gate gate_judge(Arena *arena, const Options *options, const Report *before, const Report *after,
-                Policy *policy)
+static bool is_decided_alike(const Check *one, const Check *other)
 {
-    Gate gate = {.diff = diff_reports(arena, before, after, policy)};
+    bool is_alike = one->required.group == other->required.group &&
+                    one->required.uncertain_group == other->required.uncertain_group &&
+                    one->devices.count == other->devices.count;
+    for (size_t i = 0; is_alike && i < one->devices.count; i++)
+        is_alike = one->devices.items[i].unmet == other->devices.items[i].unmet &&
+                   one->devices.items[i].unknown == other->devices.items[i].unknown;
+    return is_alike;
+}
+
+/* The output stays anonymous, except for a host's name or a UUID that the policy asks about. */
+static Check check_new_report(Arena *arena, const DiffInputs *inputs, Policy *policy)
+{
+    Check check = check_report(arena, inputs->after, policy);
+    if (!inputs->unredacted)
+        return check;
+    Check exact = check_report(arena, inputs->unredacted, policy);
+    if (is_decided_alike(&check, &exact))
+        return check;
+    exact.problems = check.problems;
+    exact.hints = check.hints;
+    return exact;
+}
+
+Gate gate_judge(Arena *arena, const Options *options, const DiffInputs *inputs, Policy *policy)
+{
+    const Report *after = inputs->after;
+    Gate gate = {.diff = diff_reports(arena, inputs->before, after, policy)};
     Diff *diff = &gate.diff;
     if (options_operand(options, 1))
         diff->verdict = policy_require_recorded(arena, policy, after, &diff->gaps, diff->verdict);
@@ -27,7 +52,7 @@ Gate gate_judge(Arena *arena, const Options *options, const Report *before, cons
         diff_try_any_machine(diff, policy);
         return gate;
     }
-    gate.check = check_report(arena, after, policy);
+    gate.check = check_new_report(arena, inputs, policy);
     if (gate.check.verdict != VERDICT_FAILED)
         diff_try_any_machine(diff, policy);
     diff_add_problems(arena, diff, policy, &gate.check.problems);
@@ -42,6 +67,12 @@ Page gate_page(Arena *arena, const Options *options, const Gate *gate, const Pol
         arena_printf(arena, "%s -> %s", report_title(arena, options_operand(options, 0)),
                      report_title(arena, options_operand(options, 1)));
     Page page = diff_page(arena, &gate->diff, policy, title, options->given[OPTION_ALL]);
+    bool is_first = gate->diff.before == gate->diff.after;
+    if (is_first) {
+        page.title = report_title(arena, options_operand(options, 1));
+        page.legend = (Strings){0};
+        page.conclusion = "there was no baseline";
+    }
     if (options->given[OPTION_CHECK])
         check_add_to_page(arena, &page, &gate->check, policy);
     if (gate->diff.renews_baseline)

@@ -71,6 +71,14 @@ bool refuse_machine_id(const Options *options)
     return is_refused;
 }
 
+void redact_collected(Arena *arena, Report *report, const Options *options)
+{
+    if (options->given[OPTION_ANONYMOUS])
+        report_anonymise(arena, report);
+    if (!options->given[OPTION_MACHINE_ID])
+        node_remove(report->host, "machine_id");
+}
+
 static Report *load_live(Arena *arena, const Options *options, const Policy *policy, uint32_t flags)
 {
     CollectOptions collect = options->collect;
@@ -94,10 +102,8 @@ static Report *load_live(Arena *arena, const Options *options, const Policy *pol
         flags & WITHOUT_ADVICE ? (Strings){0} : doctor_advise(arena, report, ADVICE_FAULTS);
     print_each(&advice);
     report->collected_at = now;
-    if (options->given[OPTION_ANONYMOUS])
-        report_anonymise(arena, report);
-    if (!options->given[OPTION_MACHINE_ID])
-        node_remove(report->host, "machine_id");
+    if (!(flags & UNREDACTED))
+        redact_collected(arena, report, options);
     return report;
 }
 

@@ -51,21 +51,45 @@ static bool add_source(KernelReader *reader, const char *path, KernelSource sour
     FOR_EACH (const KernelSource, earlier, reader->sources)
         if (str_equal(earlier->file, source.file))
             return str_equal(earlier->digest, source.digest) ||
-                   FAIL(&reader->error,
-                        "it is built with other options too; give one of the sets a 'name'");
+                   FAIL(&reader->error, "it is built with other options too, or another file has "
+                                        "its name in the report; give one of the sets a 'name'");
     *VECTOR_PUSH(reader->includes.arena, reader->sources) = source;
     return reader->sources.count <= MAX_KERNEL_FILES ||
            FAIL(&reader->error, "the builds are over the limit of %d", MAX_KERNEL_FILES);
 }
 
-/* The name must not depend on where a command runs, since baselines and acceptances have it.
- * Without its leading "../", it is usually the path in the repository. */
-static const char *name_in_report(Arena *arena, const KernelSet *set, const char *path)
+static bool is_in_folder(Arena *arena, const char *path, const char *folder)
 {
-    while (scan_literal(&path, "../") || scan_literal(&path, "./"))
+    const char *rest = file_real_path(arena, str_folder(arena, path));
+    return rest && scan_literal(&rest, folder) && strchr("/\\", *rest);
+}
+
+static const char *absolute_folder(Arena *arena, const char *folder)
+{
+    return str_or(file_real_path(arena, folder), folder);
+}
+
+/* The repository that holds this absolute folder, or else the working folder. */
+static const char *project_folder(Arena *arena, const char *folder)
+{
+    for (const char *below = NULL; !str_equal(folder, below);) {
+        if (file_kind(arena_printf(arena, "%s/.git", folder)) != FILE_ABSENT)
+            return folder;
+        below = folder;
+        folder = str_or(file_real_path(arena, arena_printf(arena, "%s/..", folder)), folder);
+    }
+    return absolute_folder(arena, ".");
+}
+
+/* Baselines and acceptances have the name, and without its leading "../" it is usually the path in
+ * the repository. A file outside the project keeps that, so that --anonymous hides its folder. */
+static const char *name_in_report(Arena *arena, const KernelSet *set, const char *file,
+                                  bool is_in_project)
+{
+    while ((is_in_project && scan_literal(&file, "../")) || scan_literal(&file, "./"))
         continue;
     return utf8_repair_string(arena,
-                              set->name ? arena_printf(arena, "%s (%s)", path, set->name) : path);
+                              set->name ? arena_printf(arena, "%s (%s)", file, set->name) : file);
 }
 
 static bool check_outputs(const Options *options, const char *path, Error *error)
@@ -85,21 +109,18 @@ static bool add_pattern(KernelReader *reader, const Options *options, const Kern
     if (!list_matching_files(arena, folder, path_from_user(arena, *failed), KERNEL_ENDING, &files,
                              &reader->error))
         return false;
+    const char *project = project_folder(arena, folder);
     FOR_EACH (const char *, file, files) {
         const char *path =
             path_is_absolute(*file) ? *file : arena_printf(arena, "%s/%s", folder, *file);
-        KernelSource source = {name_in_report(arena, set, *file), .options = set->options,
-                               .folder = folder};
+        KernelSource source = {
+            name_in_report(arena, set, *file, is_in_folder(arena, path, project)),
+            .options = set->options, .folder = folder};
         *failed = *file;
         if (!check_outputs(options, path, &reader->error) || !add_source(reader, path, source))
             return false;
     }
     return true;
-}
-
-static const char *absolute_folder(Arena *arena, const char *folder)
-{
-    return str_or(file_real_path(arena, folder), folder);
 }
 
 static bool add_set(KernelReader *reader, const Options *options, const KernelSet *set)

@@ -91,7 +91,9 @@ bool refuse_unmatched_filter(const Options *options, const Gaps *gaps)
 
 int exit_code_of_collecting(const Report *report, bool was_collected)
 {
-    return was_collected && report_is_incomplete(report) ? EXIT_INCOMPLETE : EXIT_PASSED;
+    bool has_failed = report_is_incomplete(report) ||
+                      (report_only_driver(report) && report->platforms.count == 0);
+    return was_collected && has_failed ? EXIT_INCOMPLETE : EXIT_PASSED;
 }
 
 Terminal terminal_for(const char *path, Text *out)

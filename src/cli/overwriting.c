@@ -148,19 +148,16 @@ static const Node *read_plain_report(Arena *arena, const char *text, Error *erro
     return NULL;
 }
 
-const Node *read_replaceable_report(Arena *arena, const char *path, const Format **format)
+const Node *read_replaceable_report(Arena *arena, const char *path, const Format **format,
+                                    Error *error)
 {
     Text bytes = {0};
-    Error error;
     const char *text =
-        file_read(path, &bytes, &error) ? encoding_normalised(arena, &bytes, &error) : NULL;
+        file_read(path, &bytes, error) ? encoding_normalised(arena, &bytes, error) : NULL;
     text_free(&bytes);
-    const Node *document = text ? read_plain_report(arena, text, &error) : NULL;
+    const Node *document = text ? read_plain_report(arena, text, error) : NULL;
     if (document)
         *format = format_by_name(document_is_json(text) ? "json" : "yaml");
-    else
-        print_message("the output would overwrite the input: %s; write to another file",
-                      error_describe(arena, path, &error));
     return document;
 }
 

@@ -148,15 +148,22 @@ static bool add_to_existing(Arena *arena, const PolicyOutput *output, Policy *po
     if (options.given[OPTION_FAIL_ON])
         policy->fail_on = options.fail_on;
     policy->any_machine |= options.given[OPTION_ANY_MACHINE];
-    Diff diff = gate_judge(arena, &options, output->diff->before, output->diff->after, policy).diff;
+    Diff diff = gate_judge(arena, &options, output->inputs, policy).diff;
     return !refuse_unmatched_filter(&options, &diff.gaps) &&
-           add_acceptances(arena, &(PolicyOutput){&options, &diff, policy, NULL}, path, bytes);
+           add_acceptances(arena, &(PolicyOutput){&options, output->inputs, &diff, policy, NULL},
+                           path, bytes);
 }
 
 static bool make_new(Arena *arena, const PolicyOutput *output, const Destination *destination,
                      Text *bytes)
 {
     if (output->policy->document) {
+        const char *source = output->options->policy;
+        if (output->policy->kernel_sets.count && !str_equal(destination->path, "-") &&
+            !str_equal(file_real_path(arena, str_folder(arena, destination->path)),
+                       file_real_path(arena, str_folder(arena, source))))
+            print_message("%s: its kernels are found only from the folder of %s", destination->path,
+                          input_name(source));
         text_add_bytes(bytes, output->policy_bytes->data, output->policy_bytes->length);
         return add_acceptances(arena, output, input_name(output->options->policy), bytes);
     }

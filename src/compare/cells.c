@@ -423,10 +423,12 @@ static void add_count_row(Arena *arena, const ReportComparison *comparison, RowG
     if (fewest == most || comparison->is_of_drivers)
         return;
     GridCell *cells = ARENA_ARRAY(arena, GridCell, width);
-    for (size_t i = 0; i < width; i++)
+    for (size_t i = 0; i < width; i++) {
+        const Report *report = comparison->columns.items[i].report;
         cells[i] = cell_of_count(arena, &group->columns[i], &group->columns[i ? i - 1 : 0],
                                  group->columns[i].count < most &&
-                                     report_is_incomplete(comparison->columns.items[i].report));
+                                     (report_is_incomplete(report) || report_only_driver(report)));
+    }
     VECTOR_PUSH(arena, group->rows)->cells = cells;
 }
 

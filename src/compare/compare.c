@@ -8,14 +8,10 @@
 
 void columns_add(Arena *arena, ReportColumns *columns, const Report *report, const Origin *origin)
 {
-    Arena scratch = {0};
-    Error cannot_happen; /* what was written can be read */
-    const Node *document = node_copy(arena, report_write(&scratch, report));
     *VECTOR_PUSH(arena, *columns) =
-        (ReportColumn){.report = report_read(arena, document, NULL, &cannot_happen),
+        (ReportColumn){.report = report_copy(arena, report),
                        .origin = {.file = arena_string(arena, origin->file),
                                   .host = arena_string(arena, origin->host)}};
-    arena_free(&scratch);
 }
 
 /* Returns a possible heading for the column, or NULL. */

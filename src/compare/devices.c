@@ -49,8 +49,8 @@ static bool can_align_unrelated(const Diff *diff)
     FOR_EACH (const Finding, finding, diff->findings)
         if (finding->rule == RULE_DRIVER_FAILED || finding->rule == RULE_DRIVER_RECOVERED)
             return false;
-    return diff->hidden.count == 0 && have_one_name(&pairing->only_old) &&
-           have_one_name(&pairing->only_new) &&
+    return diff->hidden.count == 0 && !(diff->unasked.count && pairing->pairs.count) &&
+           have_one_name(&pairing->only_old) && have_one_name(&pairing->only_new) &&
            (pairing->pairs.count == 0 || str_equal(device_kind(pairing->only_old.items[0].device),
                                                    device_kind(pairing->only_new.items[0].device)));
 }
@@ -92,6 +92,13 @@ static void place_remaining(Aligner *aligner, size_t column)
     }
 }
 
+static void mark_parts(Arena *arena, Map *by_answers, const Parts *parts)
+{
+    FOR_EACH (const Part *, part, *parts)
+        map_mark(arena, by_answers,
+                 pointer_key((*part)->before ? (*part)->before : (*part)->after));
+}
+
 static void align_column(Aligner *aligner, size_t position)
 {
     ReportColumn *column = &aligner->columns->items[position];
@@ -105,9 +112,8 @@ static void align_column(Aligner *aligner, size_t position)
         place_returning(aligner, position);
     place_remaining(aligner, position);
     Map hidden = {0};
-    FOR_EACH (const Part *, part, diff->hidden)
-        map_mark(aligner->arena, &hidden,
-                 pointer_key((*part)->before ? (*part)->before : (*part)->after));
+    mark_parts(aligner->arena, &hidden, &diff->hidden);
+    mark_parts(aligner->arena, &hidden, &diff->unasked);
     FOR_EACH (const Listing, listing, diff->pairing.only_old)
         track_of(aligner, listing)[position].has_lost =
             !map_get(&hidden, pointer_key(&listing->device->answers));

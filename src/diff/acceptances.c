@@ -22,9 +22,6 @@ typedef VECTOR(NewAcceptance) NewAcceptances;
 static bool has_bound(const Finding *finding)
 {
     const Value *now = finding->now;
-    /* A size from one runner would not hold on the next. */
-    if (finding->remark == MESSAGE_AS_SHARE)
-        return false;
     if (!finding->property || !now || now->is_error || finding->property->type == TYPE_BOOL ||
         finding->property->type == TYPE_PROBE || finding->property->type == TYPE_BUILDS)
         return false;
@@ -257,11 +254,28 @@ static void add_with(Node *entry, const Finding *finding)
         Node *with = node_add(entry, "with", NODE_MAP);
         FOR_EACH (const Finding, derived_limit, finding->derived)
             bound_write(with, derived_limit->property->key,
-                        (Bound){derived_limit->property, derived_limit->now});
+                        (Bound){derived_limit->property, .value = derived_limit->now});
     } else if (may_have_related(finding)) {
         Strings related = finding_related_names(entry->arena, finding);
         node_add_strings(entry, "with", &related);
     }
+}
+
+static void add_bounds(Arena *arena, Node *entry, const NewAcceptance *acceptance,
+                       const Policy *policy)
+{
+    const Finding *finding = acceptance->example;
+    Bound bound = {finding->property,
+                   .value = has_bound(finding) ? bound_of(arena, acceptance, policy) : NULL};
+    /* Sizes from one runner would not hold on the next. */
+    if (bound.value && has_ignored_memory(policy, finding->part, finding->property)) {
+        uint32_t percent = (uint32_t)MIN(least_share(finding->part->after) * 100, 100);
+        bound_write(entry, "down_to", (Bound){finding->property, .percent = percent});
+        return;
+    }
+    if (bound.value)
+        bound_write(entry, "down_to", bound);
+    add_with(entry, finding);
 }
 
 /* A figure that changed alike in every kernel of a device needs no list of them. */
@@ -289,10 +303,7 @@ static void add_entry(Arena *arena, Node *list, const NewAcceptance *acceptance,
     node_add_string(entry, "property", property ? property_full_key(arena, property) : NULL);
     if (!is_of_every_kernel(acceptance))
         add_patterns(entry, "item", &items);
-    const Value *bound = has_bound(finding) ? bound_of(arena, acceptance, policy) : NULL;
-    if (bound)
-        bound_write(entry, "down_to", (Bound){property, bound});
-    add_with(entry, finding);
+    add_bounds(arena, entry, acceptance, policy);
     add_patterns(entry, "platform", &platforms);
     add_patterns(entry, "device", &acceptance->devices);
     if (acceptance->count)

@@ -136,11 +136,12 @@ static void compare_driver_clashes(Arena *arena, Diff *diff)
 }
 
 /* Without a pair, the diff proves something only if the old report is complete and had devices. */
-static bool has_compared_nothing(const Diff *diff, const Policy *policy)
+static void note_nothing_compared(Arena *arena, Diff *diff, const Policy *policy)
 {
-    return diff->pairing.pairs.count == 0 &&
-           (report_is_incomplete(diff->before) || diff->has_unasked_devices ||
-            !policy_covers_a_device(policy, diff->before));
+    if (report_is_incomplete(diff->before) || !policy_covers_a_device(policy, diff->before))
+        gaps_add(arena, &diff->gaps, GAP_NOTHING_COMPARED, NULL);
+    else if (diff->unasked.count)
+        gaps_add(arena, &diff->gaps, GAP_NO_COMMON_DRIVER, NULL);
 }
 
 static void note_gaps_of_reports(Arena *arena, Diff *diff, const Policy *policy)
@@ -148,8 +149,8 @@ static void note_gaps_of_reports(Arena *arena, Diff *diff, const Policy *policy)
     Gaps *gaps = &diff->gaps;
     if (report_is_incomplete(diff->after))
         gaps_add(arena, gaps, GAP_REPORT_INCOMPLETE, NULL);
-    if (has_compared_nothing(diff, policy))
-        gaps_add(arena, gaps, GAP_NOTHING_COMPARED, NULL);
+    if (diff->pairing.pairs.count == 0)
+        note_nothing_compared(arena, diff, policy);
     FOR_EACH (const Part *, device, diff->hidden)
         gaps_add(arena, gaps, GAP_DEVICES_HIDDEN, part_describe_device(arena, *device));
     if (policy->device_filter.count)
@@ -185,16 +186,22 @@ Diff diff_reports(Arena *arena, const Report *before, const Report *after, Polic
     return diff;
 }
 
+static bool has_gains(const Diff *diff)
+{
+    return findings_count(&diff->findings).of[SEVERITY_IMPROVEMENT];
+}
+
 void diff_try_any_machine(Diff *diff, const Policy *policy)
 {
-    if (diff->verdict != VERDICT_FAILED || policy->any_machine)
+    bool has_failed = diff->verdict == VERDICT_FAILED;
+    if (policy->any_machine || !(has_failed || has_gains(diff)))
         return;
     Arena scratch = {0};
     Policy *lenient = arena_copy(&scratch, policy, sizeof *policy);
     lenient->any_machine = true;
     VECTOR_CLONE(&scratch, lenient->acceptances); /* which a diff marks as used */
-    diff->passes_on_any_machine =
-        diff_reports(&scratch, diff->before, diff->after, lenient).verdict != VERDICT_FAILED;
+    Diff other = diff_reports(&scratch, diff->before, diff->after, lenient);
+    diff->is_due_to_machine = has_failed ? other.verdict != VERDICT_FAILED : !has_gains(&other);
     arena_free(&scratch);
 }
 

@@ -98,22 +98,24 @@ typedef struct {
     const Report *before, *after;
     Pairing pairing;
     CardPairs cards;
-    Parts hidden; /* devices without a partner, which an incomplete report may be hiding */
-    bool
-        has_unasked_devices; /* the old report has some whose driver --driver left out of the new */
-    Findings findings;       /* sorted, with equal ones joined */
+    Parts hidden;      /* devices without a partner, which an incomplete report may be hiding */
+    Parts unasked;     /* those whose driver --driver left out of the other report */
+    Findings findings; /* sorted, with equal ones joined */
     Findings raw_findings;
     HostChanges host_changes;
     Gaps gaps;
     Verdict verdict;
-    bool renews_baseline;       /* the new report takes the place of the old; set by the caller */
-    bool passes_on_any_machine; /* and fails as it is; set by diff_try_any_machine */
+    bool renews_baseline;   /* the new report takes the place of the old; set by the caller */
+    bool is_due_to_machine; /* its failure, or else its gains; set by diff_try_any_machine */
 } Diff;
 
 /* Sets `was_used` in the policy's acceptances that match. */
 Diff diff_reports(Arena *arena, const Report *before, const Report *after, Policy *policy);
 
 void diff_try_any_machine(Diff *diff, const Policy *policy);
+
+/* The files that built on the device's old side, and were not tried on its new one. */
+Strings builds_not_repeated(Arena *arena, const Part *device);
 
 /* Adds the problems that a check found in the new report, and leaves the verdict to the caller. One
  * that the diff has already stays one finding. */

@@ -56,7 +56,7 @@ Strings note_one_sided_properties(Arena *arena, Gaps *gaps, const Answers *befor
     return keys;
 }
 
-static Strings builds_not_repeated(Arena *arena, const Part *device)
+Strings builds_not_repeated(Arena *arena, const Part *device)
 {
     const Builds *earlier = answers_builds(device->before), *later = answers_builds(device->after);
     Strings files = {0};
@@ -92,7 +92,7 @@ void note_probes_not_run(Arena *arena, Findings *findings, const Part *device)
     }
     add_not_run(arena, findings, device, keys, option);
     add_not_run(arena, findings, device, builds_not_repeated(arena, device),
-                property_table[DEEP_user_kernels].option);
+                "--kernel, or a policy that names the same files");
 }
 
 static double absolute_spread(const Value *figure)

@@ -27,9 +27,16 @@ Rule comparison_number_rule(const Comparison *comparison, const Property *proper
 /* Whether the part is a processor, and the policy lets it be any one. */
 bool ignores_machine(const Policy *policy, const Part *part);
 
-/* On any machine, the allocation limit is judged as a share of memory if that changed too. */
+/* Whether it is, and a change of this property need not be the driver's doing. */
+bool is_due_to_machine(const Policy *policy, const Part *part, const Property *property);
+
+/* Whether this is the allocation limit of such a part, whose memory is known. */
+bool has_ignored_memory(const Policy *policy, const Part *part, const Property *property);
+
+/* That limit is judged as a share of memory if the memory changed too. */
 bool is_judged_as_share(const Policy *policy, const Part *part, const Property *property);
-double allocation_share(const Answers *answers); /* 0 if it is not known */
+Rule rule_for_share(const Part *part);
+double least_share(const Answers *answers); /* that this driver may give on another machine */
 
 /* Whether a driver may have derived the change of this limit from that of the allocation limit. */
 bool moved_with_allocation(const Part *part, const Property *limit);

@@ -8,7 +8,7 @@ Finding *comparison_add(Comparison *comparison, const Property *property, Rule r
                         Message message)
 {
     const Part *part = comparison->part;
-    bool is_excused = property->is_of_machine && ignores_machine(comparison->policy, part) &&
+    bool is_excused = is_due_to_machine(comparison->policy, part, property) &&
                       rule_severity(rule) != SEVERITY_INFO && rule != RULE_VALUE_UNREADABLE;
     Finding *finding = findings_add(comparison->arena, &comparison->findings,
                                     is_excused ? RULE_MACHINE_CHANGED : rule, message, part);

@@ -1,15 +1,7 @@
-/* Judges a changed number: by its tolerance, by the allocation limit that it follows, and by
- * whether the machine or the driver decides it. */
-#include "base/str.h"
+/* Judges a changed number: by its tolerance, and by the allocation limit that it follows. */
 #include "diff/internal.h"
 
 static const Property *const allocation = &property_table[DEVICE_max_mem_alloc_size];
-
-bool ignores_machine(const Policy *policy, const Part *part)
-{
-    return policy->any_machine &&
-           answers_are_of_host_processor(part->after ? part->after : part->before);
-}
 
 /* The bytes of the largest buffer or image that a derived limit allows. */
 static double allowed_bytes(const Answers *answers, const Property *limit)
@@ -68,42 +60,6 @@ static bool is_explained_by_allocation(const Part *part, const Property *limit)
             (allocation_bytes(sides.low) <= square && square <= allocation_bytes(sides.high)));
 }
 
-double allocation_share(const Answers *answers)
-{
-    uint64_t memory = answers_number(answers, DEVICE_global_mem_size, 0);
-    return memory ? allocation_bytes(answers) / (double)memory : 0;
-}
-
-bool is_judged_as_share(const Policy *policy, const Part *part, const Property *property)
-{
-    return property == allocation && ignores_machine(policy, part) &&
-           allocation_share(part->before) > 0 && allocation_share(part->after) > 0 &&
-           answers_number(part->before, DEVICE_global_mem_size, 0) !=
-               answers_number(part->after, DEVICE_global_mem_size, 0);
-}
-
-static bool is_power_of_two(uint64_t number)
-{
-    return (number & (number - 1)) == 0;
-}
-
-/* A driver allows a share of the memory, which it may round to a power of two. It may also have a
- * ceiling, so under one release a limit that merely failed to rise with the memory is no loss. */
-static Rule judge_share(const Part *part, uint64_t before, uint64_t after)
-{
-    double change = allocation_share(part->after) / allocation_share(part->before),
-           rounding = is_power_of_two(before) || is_power_of_two(after) ? 2 : 1.01;
-    bool has_new_driver = !str_equal(answers_text(part->before, DEVICE_driver_version),
-                                     answers_text(part->after, DEVICE_driver_version)),
-         has_more_memory = answers_number(part->after, DEVICE_global_mem_size, 0) >
-                           answers_number(part->before, DEVICE_global_mem_size, 0);
-    if (after < before ? has_more_memory || change * rounding <= 1
-                       : has_new_driver && change * rounding <= 1)
-        return RULE_LIMIT_REDUCED;
-    return has_new_driver && after > before && change >= rounding ? RULE_LIMIT_RAISED
-                                                                  : RULE_MACHINE_CHANGED;
-}
-
 /* Whether an answer on either side is not the quantity that its property names. */
 static bool is_meaningless(const Part *part, const Property *property, uint64_t before,
                            uint64_t after)
@@ -126,7 +82,7 @@ Rule comparison_number_rule(const Comparison *comparison, const Property *proper
     if (is_tolerated(tolerances, part, property, before, after))
         return RULE_WITHIN_TOLERANCE;
     if (is_judged_as_share(policy, part, property))
-        return judge_share(part, before, after);
+        return rule_for_share(part);
     /* A derived limit that has a tolerance of its own is held to that. */
     if (property->derivation && !tolerances->of[property_id(property)].count &&
         is_explained_by_allocation(part, property)) {

@@ -94,15 +94,19 @@ static const char *conclusion(Arena *arena, const Diff *diff, Findings counted, 
 Strings diff_hints(Arena *arena, const Diff *diff)
 {
     Strings hints = {0};
-    if (diff->passes_on_any_machine)
+    SeverityCounts counts = findings_count(&diff->findings);
+    if (diff->verdict == VERDICT_PASSED && !diff->renews_baseline &&
+        counts.of[SEVERITY_IMPROVEMENT])
+        strings_add(
+            arena, &hints,
+            arena_printf(arena,
+                         "The baseline is behind: these gains are not guarded until diff "
+                         "--update renews it%s.",
+                         counts.accepted ? ", which would take in what is accepted too" : ""));
+    if (diff->is_due_to_machine)
         strings_add(arena, &hints,
                     "Only the processor or its memory differs. If runners vary, judge the driver "
                     "alone, with --any-machine or any_machine: true in the policy.");
-    if (diff->verdict == VERDICT_PASSED && !diff->renews_baseline &&
-        findings_count(&diff->findings).of[SEVERITY_IMPROVEMENT])
-        strings_add(
-            arena, &hints,
-            "The baseline is behind: these gains are not guarded until diff --update renews it.");
     return hints;
 }
 
@@ -148,7 +152,12 @@ Page diff_page(Arena *arena, const Diff *diff, const Policy *policy, const char 
         strings_add(arena, &page.notes,
                     arena_printf(arena, "%s: %s", is_worse ? "Likely cause" : "Also changed",
                                  host_change_describe(arena, change)));
-    note_gaps(arena, &page.notes, "Not compared", &diff->gaps, in_full ? SIZE_MAX : 3);
+    Gaps gaps = diff->gaps;
+    gaps_remove(&gaps, GAP_BASELINE_KEPT);
+    note_gaps(arena, &page.notes, "Not compared", &gaps, in_full ? SIZE_MAX : 3);
+    FOR_EACH (const char *, why, diff->gaps.of[GAP_BASELINE_KEPT].items)
+        strings_add(arena, &page.notes,
+                    arena_printf(arena, "The baseline is not renewed, as %s", *why));
     note_unused_acceptances(arena, &page.notes, policy);
     Strings hints = diff_hints(arena, diff);
     strings_append(arena, &page.notes, &hints);

@@ -198,7 +198,8 @@ static bool note_if_left_out(PresenceDiff *presence, const Report *report, const
             return false;
     gaps_add(presence->arena, &presence->diff->gaps, GAP_DRIVERS_LEFT_OUT,
              platform_name(listing->platform));
-    presence->diff->has_unasked_devices |= report == presence->diff->after;
+    *VECTOR_PUSH(presence->arena, presence->diff->unasked) =
+        (report == presence->diff->after ? part_of_lost : part_of_device)(presence->arena, listing);
     return true;
 }
 

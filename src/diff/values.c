@@ -24,7 +24,7 @@ static bool counts_in_pairs(const Property *property, const Answers *side, const
 
 static const char *describe_share(Arena *arena, const Answers *answers)
 {
-    return arena_printf(arena, "%.0f%%", allocation_share(answers) * 100);
+    return arena_printf(arena, "%.0f%%", answers_allocation_share(answers) * 100);
 }
 
 static void compare_number(Comparison *comparison, const Property *property, uint64_t before,

@@ -152,7 +152,8 @@ Cause cause_of_failed_build(Arena *arena, const Build *build)
     const char *first_error = build_log_first_error(arena, build->log);
     const char *remedy =
         build->status == PROBE_SKIPPED ? "Leave the device out, with 'devices' in a policy."
-        : build->log ? "The report has the start of the build log; clreport show --all prints it."
+        : build->log ? "clreport show --all prints the start of the build log, unless the report "
+                       "was saved as reproducible."
                      : "The report has no build log. Either the compiler gave none, or "
                        "--reproducible dropped it.";
     Value outcome = build_outcome(build);

@@ -185,7 +185,7 @@ const char *spec_why_impossible(Arena *arena, const Answers *answers, const Prop
     if (!value || answers_support(answers, property) == ANSWER_NO)
         return NULL;
     if (id == DEVICE_sub_group_sizes_intel && value->count && value->items[0].number == 0)
-        return "a list with a size of 0";
+        return "a list that includes the size 0";
     if (property->type != TYPE_NUMBER && property->type != TYPE_NUMBERS)
         return NULL;
     if (is_garbage(property, value))

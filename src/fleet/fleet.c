@@ -197,6 +197,7 @@ static void compare_host(Analysis *analysis, Peers *peers, Assessment *assessmen
         assessment->earlier && policy_covers_a_device(analysis->policy, assessment->earlier);
     gaps_remove(&assessment->gaps, GAP_FILTER_FITS_NOTHING);
     gaps_remove(&assessment->gaps, GAP_REPORT_INCOMPLETE);
+    gaps_add_other_drivers(assessment->arena, &assessment->gaps, assessment->report);
     if (report_is_incomplete(assessment->report) && !has_only_known_failures(assessment))
         gaps_add(assessment->arena, &assessment->gaps, GAP_REPORT_INCOMPLETE, NULL);
 }

@@ -245,7 +245,7 @@ PolicyFailure policy_failure_of(Arena *arena, const char *host, const Check *che
 {
     PolicyFailure failure = {.host = host, .group = check->required.group};
     strings_add(arena, &failure.reasons, check_conclusion(arena, check));
-    failure.key = hash_number(hash_number((uintptr_t)failure.group, check->matched), check->wanted);
+    failure.key = strings_hash((uintptr_t)failure.group, &failure.reasons);
     if (!check->closest)
         return failure;
     FOR_EACH (const RequirementResult, result, check->closest->results) {

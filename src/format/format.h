@@ -109,6 +109,9 @@ void json_cache_free(JsonCache *cache);
 
 Node *report_write(Arena *arena, const Report *report);
 
+/* A copy that needs nothing outside the arena. */
+Report *report_copy(Arena *arena, const Report *report);
+
 /* Returns NULL, with the place of the first mistake, unless the document is a report. `cache` is
  * the one that made the document, or NULL. */
 Report *report_read(Arena *arena, const Node *document, const JsonCache *cache, Error *error);

@@ -177,11 +177,10 @@ JsonExtent json_scan(JsonScan *scan, const char *text, size_t length)
     return JSON_UNFINISHED;
 }
 
-/* Names a usual mistake in JSON that was edited by hand. cJSON stops at the token that it did not
- * expect, or one byte later if it expected a key. */
-static const char *syntax_hint(const char *text, const char *stop)
+/* Names a usual mistake in JSON that was edited by hand. */
+static const char *syntax_hint(const char *text, const char *token)
 {
-    const char *token = stop > text && strchr("}/", stop[-1]) ? stop - 1 : stop, *before = token;
+    const char *before = token;
     while (before > text && is_blank(before[-1]))
         before--;
     if (*token == '/')
@@ -195,6 +194,9 @@ static void explain_failure(const char *text, size_t length, const char *stop, E
 {
     JsonScan scan = {0};
     JsonExtent extent = json_scan(&scan, text, length);
+    /* cJSON stops at the token that it did not expect, or one byte later if it expected a key. */
+    if (stop > text && strchr("}/", stop[-1]) && *syntax_hint(text, stop - 1))
+        stop--;
     size_t offset = (size_t)(stop - text);
     if (extent == JSON_TOO_DEEP)
         refuse_nesting(error, place_of_offset(text, scan.offset - 1));

@@ -439,3 +439,12 @@ Node *report_write(Arena *arena, const Report *report)
     node_add_string(root, "source", source_names[report->source]);
     return root;
 }
+
+Report *report_copy(Arena *arena, const Report *report)
+{
+    Arena scratch = {0};
+    Error cannot_happen; /* what was written can be read */
+    const Node *document = node_copy(arena, report_write(&scratch, report));
+    arena_free(&scratch);
+    return report_read(arena, document, NULL, &cannot_happen);
+}

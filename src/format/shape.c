@@ -153,5 +153,5 @@ bool refuse_second_document(Error *error, Place place)
 {
     return FAIL_AT(error, place,
                    "a second document starts here; a file holds only one "
-                   "(export, fleet, history and compare take several on standard input)");
+                   "(check, export, fleet, history and compare take several on standard input)");
 }

@@ -339,14 +339,27 @@ static const char *find_names(Arena *arena, const char *text, StringKind kind, c
     return text;
 }
 
+static void keep_only_size(Node *size)
+{
+    FOR_EACH_CHILD (member, size)
+        if (!str_equal(member->key, "value") && !str_equal(member->key, "unit") &&
+            !str_equal(member->key, "gib"))
+            node_remove(size, member->key);
+}
+
 static void keep_known_facts(Node *map, const Fact *facts)
 {
-    FOR_EACH_CHILD (member, map) {
+    for (Node *member = map->first; member; member = member->next) {
         const Fact *fact = facts;
         while (fact->key && !str_equal(fact->key, member->key))
             fact++;
         if (!fact->key)
             node_remove(map, member->key);
+        else if (fact->shape == FACT_BYTES || fact->shape == FACT_COUNT)
+            keep_only_size(member);
+        else if (fact->shape == FACT_BYTES_BY_NAME)
+            for (Node *size = member->first; size; size = size->next)
+                keep_only_size(size);
     }
 }
 

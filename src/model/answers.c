@@ -186,3 +186,10 @@ const char *launch_limit_exceeded(Arena *arena, const char *platform, const Answ
         arena, "kernel %s needs %" PRIu64 " bytes of local memory, and local_mem_size is %" PRIu64,
         kernel->name, used, most);
 }
+
+double answers_allocation_share(const Answers *answers)
+{
+    uint64_t memory = answers_number(answers, DEVICE_global_mem_size, 0),
+             limit = answers_number(answers, DEVICE_max_mem_alloc_size, 0);
+    return memory ? (double)limit / (double)memory : 0;
+}

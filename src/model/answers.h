@@ -57,6 +57,9 @@ bool answers_are_of_cpu(const Answers *answers);
 /* Whether kernels run on the host's processor, as they also do on Intel's FPGA emulator. */
 bool answers_are_of_host_processor(const Answers *answers);
 
+/* The allocation limit as a share of the memory, or 0 if that is not known. */
+double answers_allocation_share(const Answers *answers);
+
 /* Whether the property changes by itself on this device, so that a change means nothing. */
 bool answers_is_volatile(const Answers *answers, const Property *property);
 

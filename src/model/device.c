@@ -154,7 +154,7 @@ uint64_t capability_hash(const Answers *answers)
 
 /* PoCL puts its back end, and often a code name, before the processor's name. AMD appends the
  * target's options: "gfx906+sram-ecc", "gfx902:xnack-". */
-static const char *without_driver_affixes(Arena *arena, const char *name)
+const char *without_driver_affixes(Arena *arena, const char *name)
 {
     if (scan_literal(&name, "pthread-") || scan_literal(&name, "cpu-") ||
         scan_literal(&name, "basic-") || scan_literal(&name, "cpu_minimal-")) {
@@ -227,7 +227,7 @@ const char *device_stable_name(Arena *arena, const Device *device)
 {
     const char *name = without_driver_affixes(arena, device_name(device));
     const char *last_bracket = strrchr(name, '(');
-    if (!last_bracket || last_bracket == name || !strchr(last_bracket, '.'))
+    if (!last_bracket || last_bracket == name || last_bracket[strcspn(last_bracket, ".)")] != '.')
         return name;
     /* Mesa ends a name with versions in brackets. The chip in them is kept only if the rest of the
      * name has no model number. */

@@ -39,6 +39,7 @@ const char *device_kind(const Device *device);
 
 /* The device's name without the parts that change with each update of its driver. */
 const char *device_stable_name(Arena *arena, const Device *device);
+const char *without_driver_affixes(Arena *arena, const char *name);
 
 /* The hardware model, as far as possible independent of how a driver release names it. Each text is
  * in lower case, and is "" if not known. */

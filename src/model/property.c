@@ -85,7 +85,9 @@ const char *error_code_name(Arena *arena, int32_t code)
 #define BY(option_) .option = (option_)
 #define WITHIN(percent) .tolerance_percent = (percent)
 #define LESS_IS_BETTER .less_is_better = true
-#define OF_MACHINE .is_of_machine = true
+#define OF_MACHINE .decider = DECIDED_BY_MACHINE
+#define FROM_CORES .decider = DECIDED_FROM_CORES
+#define FROM_MODEL .decider = DECIDED_FROM_MODEL
 #define PCI_ID_ON_AMD .may_hold_pci_id = true
 #define NAMES_FEATURES .names_features = true
 #define HOLDS_VERSION .holds_version = true

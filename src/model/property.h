@@ -174,6 +174,14 @@ typedef enum {
     DERIVED_AS_SIDE,   /* the side of a square of those pixels, rounded to a power of two */
 } Derivation;
 
+/* What decides a value of a processor, for --any-machine. */
+typedef enum {
+    DECIDED_BY_DRIVER,
+    DECIDED_BY_MACHINE,
+    DECIDED_FROM_CORES, /* by the driver, from the number of cores */
+    DECIDED_FROM_MODEL, /* by the driver, from the caches or the instruction set */
+} Decider;
+
 enum { MAX_GATE_EXTENSIONS = 2 };
 
 typedef struct Property Property;
@@ -207,13 +215,13 @@ struct Property {
     /* How a change is judged. */
     Judgement judgement;
     Derivation derivation;
+    Decider decider;
     const char *cause;         /* the extension or key whose loss would explain a loss here */
     const char *twin;          /* the key that has the same information in an older form */
     uint8_t tolerance_percent; /* the default, which a policy can override */
     bool less_is_better;
     bool is_volatile_on_pocl;  /* for a CPU, PoCL may report the current value */
     bool follows_memory;       /* it is not a memory size, but is computed from one */
-    bool is_of_machine;        /* for a processor, the machine decides it and not the driver */
     bool may_hold_pci_id;      /* AMD's own driver answers with the card's PCI id */
     bool names_features;       /* programs test for each member by name, as for an extension */
     bool counts_other_devices; /* it counts other devices, so it falls when one is lost */

@@ -63,6 +63,20 @@ void report_set_host_name(Report *report, const char *name)
     report->host = host;
 }
 
+void report_set_labels(Report *report, const Node *labels)
+{
+    Node *host = node_new(report->host->arena, NODE_MAP);
+    /* They go where a collection puts them. */
+    const Node *environment = node_get(report->host, "environment");
+    FOR_EACH_CHILD (fact, report->host)
+        if (fact != environment && !str_equal(fact->key, "labels"))
+            node_add_copy(host, fact->key, fact);
+    node_add_copy(host, "labels", labels);
+    if (environment)
+        node_add_copy(host, environment->key, environment);
+    report->host = host;
+}
+
 size_t report_device_count(const Report *report)
 {
     size_t count = 0;

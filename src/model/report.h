@@ -124,6 +124,7 @@ Report *report_new(Arena *arena, Source source);
 uint64_t report_format_minor(const Report *report); /* of the format that it was read from */
 const char *report_host_name(const Report *report); /* NULL when not recorded */
 void report_set_host_name(Report *report, const char *name);
+void report_set_labels(Report *report, const Node *labels);
 size_t report_device_count(const Report *report); /* counts listings, not physical devices */
 bool report_has_answer(const Report *report, PropertyId id); /* for any device */
 

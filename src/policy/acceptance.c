@@ -97,8 +97,7 @@ static bool refuse(Finding *finding, Refusal refusal)
 
 static bool check_bound(const Acceptance *acceptance, const Bound *bound, Finding *finding)
 {
-    return bound_holds(*bound, finding->now) ||
-           refuse(finding, (Refusal){acceptance, .bound = bound});
+    return bound_holds(*bound, finding) || refuse(finding, (Refusal){acceptance, .bound = bound});
 }
 
 static bool allows_related(const Acceptance *acceptance, const char *name)

@@ -165,10 +165,24 @@ static const Value *read_value(Arena *arena, const Property *property, const Nod
     return is_read ? value_finish(arena, property, draft) : NULL;
 }
 
+static bool read_share(const Node *node, Bound *bound, Error *error)
+{
+    const char *at = node->text;
+    uint64_t percent;
+    if (!scan_uint(&at, &percent) || percent > 100 || !str_equal(str_skip_blanks(at), "%"))
+        return shape_refuse(node, "a whole share of the memory, from 0% to 100%", error);
+    bound->percent = (uint32_t)percent;
+    return true;
+}
+
 bool bound_read(Arena *arena, const Property *property, const Node *node, Bound *bound,
                 Error *error)
 {
-    *bound = (Bound){property, read_value(arena, property, node, error)};
+    *bound = (Bound){.property = property};
+    if (property == &property_table[DEVICE_max_mem_alloc_size] && node->kind == NODE_STRING &&
+        str_ends(node->text, "%"))
+        return read_share(node, bound, error);
+    bound->value = read_value(arena, property, node, error);
     /* A mistyped name would have the lowest rank, and so would be no bound at all. */
     if (bound->value && property->type == TYPE_TEXT && property->vocabulary &&
         !str_starts(bound->value->text, "0x") && !value_rank(property, bound->value))
@@ -203,7 +217,9 @@ static const char *format_version_string(Arena *arena, Bound bound)
 void bound_write(Node *parent, const char *key, Bound bound)
 {
     const Property *property = bound.property;
-    if (property->type == TYPE_NUMBER) {
+    if (!bound.value) {
+        node_add_string(parent, key, arena_printf(parent->arena, "%u%%", bound.percent));
+    } else if (property->type == TYPE_NUMBER) {
         write_number(parent, key, property, bound.value->number);
     } else if (property->type == TYPE_NUMBERS) {
         Node *list = node_add_one_line(parent, key, NODE_LIST);
@@ -219,6 +235,8 @@ void bound_write(Node *parent, const char *key, Bound bound)
 const char *bound_describe(Arena *arena, Bound bound)
 {
     enum { MAX_MEMBERS_NAMED = 4 };
+    if (!bound.value)
+        return arena_printf(arena, "%u%% of global_mem_size", bound.percent);
     if (is_version_string(bound.property))
         return format_version_string(arena, bound);
     const char *shown = display_value(arena, bound.property, bound.value, MAX_MEMBERS_NAMED);
@@ -241,11 +259,15 @@ static bool has_all_members(Bound bound, const Value *value)
     return has_all;
 }
 
-bool bound_holds(Bound bound, const Value *value)
+bool bound_holds(Bound bound, const Finding *finding)
 {
     const Property *property = bound.property;
+    const Value *value = finding->now;
     if (!value || value->is_error)
         return false;
+    if (!bound.value)
+        return finding->part->after &&
+               answers_allocation_share(finding->part->after) * 100 >= bound.percent;
     if (value->core_hash == bound.value->core_hash)
         return true;
     if (property->judgement == JUDGE_INFO || property->judgement == JUDGE_FIXED ||

@@ -53,7 +53,7 @@ const char *bound_describe(Arena *arena, Bound bound);
 
 /* If a property's values have no order, only the bound itself is within it. A value that is NULL or
  * an error never is. */
-bool bound_holds(Bound bound, const Value *value);
+bool bound_holds(Bound bound, const Finding *finding);
 
 /* One pattern, or a list of them. A node that is NULL gives none. */
 bool read_pattern_list(Arena *arena, const Node *node, PatternList *list, Error *error);

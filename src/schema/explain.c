@@ -30,8 +30,12 @@ void explain_property(Arena *arena, const Terminal *terminal, const Property *pr
     field(terminal, "In a diff", judgement_description(arena, property));
     if (property_is_comparable(property))
         field(terminal, "Rule", rule_names[rule_for(property, DIRECTION_WORSE)]);
-    if (property->is_of_machine)
-        field(terminal, "Any machine", "For a processor, --any-machine makes a change info.");
+    if (property->decider != DECIDED_BY_DRIVER)
+        field(terminal, "Any machine",
+              property->decider == DECIDED_BY_MACHINE
+                  ? "For a processor, --any-machine makes a change info."
+                  : "For a processor, --any-machine makes a change info, unless only the driver is "
+                    "new.");
     const char *cause = property->twin ? property->twin : property->cause;
     if (cause)
         field(terminal, "Goes with",

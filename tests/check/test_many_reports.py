@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 from support.program import CASES, RECORDINGS, run, validated
-from support.reports import HOSTILE, break_driver, drop_fp64, properties, recorded, save
+from support.reports import HOSTILE, break_driver, drop_fp64, properties, recorded, save, with_build
 
 FP64 = ["--require", "cl_khr_fp64"]
 
@@ -41,6 +41,23 @@ def test_each_row_is_what_the_report_gives_alone(reports):
 @pytest.mark.parametrize("names, code", [("11", 0), ("14", 3), ("142", 1), ("13", 1)])
 def test_the_exit_code_is_the_worst(reports, names, code):
     run("check", *(next(reports.glob(f"{n}-*")) for n in names), *FP64, code=code)
+
+
+@pytest.mark.parametrize("required, status", [("type=gpu", "met"), ("type=cpu", "unmet")])
+def test_a_fault_counts_against_its_own_device(tmp_path, required, status):
+    report = recorded()
+    report["platforms"] += with_build(recorded("pocl-6.0"), log="error: no")["platforms"]
+    save(tmp_path, report, "users/a.json")
+    result = run("check", tmp_path / "users", "--require", required, "-f", "json", code=1).json
+    (row,) = result["inputs"]
+    assert row["status"] == status and "does not build" in row["why"]
+    assert ("a fault on another device" in result["message"]) == (status == "met")
+
+
+def test_a_processor_keeps_its_whole_name(tmp_path):
+    report, name = recorded("intel-2022"), "Intel(R) Core(TM) i7-4800MQ CPU @ 2.70GHz"
+    properties(report)["name"] = name
+    assert name in run("check", save(tmp_path, report), "-f", "csv").out
 
 
 def test_an_unreadable_input_has_a_row_too(reports):

@@ -164,6 +164,14 @@ def test_the_action_builds_kernels_and_keeps_figures(repository):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("baseline", [INPUTS["baseline"], ""])
+def test_the_action_fails_on_a_new_kernel_and_says_why(repository, baseline):
+    save(repository, "kernel void a() { nothing; }", "new.cl")
+    code, log, _ = run_action(repository, baseline=baseline, kernels="new.cl")
+    assert code == 1 and re.search("::error .*undeclared identifier 'nothing'", log)
+
+
+@pytest.mark.slow
 def test_the_action_without_a_baseline_or_a_program(repository):
     code, log, kept = run_action(repository, baseline="none.json")
     assert code == 2 and "::error" in log

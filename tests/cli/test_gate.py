@@ -54,9 +54,55 @@ def test_never_shows_findings_and_keeps_gaps(tmp_path):
     diff(tmp_path, recorded(), break_driver(recorded()), *NEVER, "--check", code=1)
 
 
-def test_never_in_a_policy_does_not_turn_check_off(tmp_path):
+@pytest.mark.parametrize("command", ["check", "doctor"])
+def test_never_in_a_policy_does_not_turn_a_health_check_off(tmp_path, command):
     policy = save(tmp_path, "fail_on: never", "policy.yaml")
-    run("check", save(tmp_path, with_build(recorded(), log=LOG)), "--policy", policy, code=1)
+    run(command, save(tmp_path, break_driver(recorded())), "--policy", policy, code=1)
+
+
+@pytest.mark.parametrize(
+    "policy, code",
+    [
+        ("require: host.name={host}", 0),
+        ("require: host.name=other", 1),
+        ("require: uuid={uuid}", 0),
+        ("groups: [{{hosts: host.name={host}, require: type=cpu}}]", 1),
+        ("groups: [{{hosts: host.name=other, require: type=cpu}}]", 0),
+    ],
+)
+def test_check_knows_what_an_anonymous_baseline_leaves_out(tmp_path, policy, code):
+    env, baseline = mock.install(tmp_path), tmp_path / "baseline.json"
+    report = run(env=env).json
+    text = policy.format(host=report["host"]["name"], uuid=properties(report)["uuid"])
+    options = ["--policy", save(tmp_path, text, "policy.yaml")]
+    run("--anonymous", "-o", baseline, env=env)
+    run("check", *options, env=env, code=code)
+    run("diff", baseline, "--check", *options, "--save", tmp_path / "new.json", env=env, code=code)
+    assert properties(report)["uuid"] not in (tmp_path / "new.json").read_text()
+
+
+def test_the_output_beside_an_anonymous_baseline_is_anonymous(tmp_path):
+    env, baseline = mock.install(tmp_path), tmp_path / "baseline.json"
+    run("--anonymous", "-o", baseline, env=env)
+    result = run("diff", baseline, "--check", "--require", "type=gpu", "-f", "json", env=env)
+    assert properties(run(env=env).json)["uuid"] not in result.out
+
+
+def test_no_acceptance_is_promised_for_a_requirement(tmp_path):
+    report = save(tmp_path, recorded())
+    options = ["--check", "--require", "type=cpu", "-f", "policy", "--reason", "x"]
+    assert "will still fail" in run("diff", report, report, *options, code=1).err
+
+
+@pytest.mark.parametrize(
+    "report, code, ending",
+    [
+        (lambda: with_build(recorded()), 0, ", and 1 build passed"),
+        (lambda: with_build(recorded(), log=LOG), 1, ", but a build failed"),
+    ],
+)
+def test_the_verdict_says_how_the_builds_went(tmp_path, report, code, ending):
+    assert run("check", save(tmp_path, report()), code=code).out.endswith(ending + "\n")
 
 
 @pytest.mark.parametrize("options", [[], NEVER])
@@ -130,7 +176,8 @@ def test_update_keeps_figures(tmp_path):
 def test_the_first_baseline_is_anonymous_and_reproducible(tmp_path):
     env, baseline = mock.install(tmp_path), tmp_path / "baseline.json"
     policy = save(tmp_path, "require: probe_kernel", "policy.yaml")
-    run("diff", baseline, "--update", "--policy", policy, env=env)
+    text = run("diff", baseline, "--update", "--policy", policy, env=env).out
+    assert "there was no baseline" in text and "paired" not in text
     assert baseline.read_text() == run("--deep", "--anonymous", "--reproducible", env=env).out
 
 
@@ -149,6 +196,7 @@ def test_a_saved_report_becomes_as_anonymous_as_the_baseline(tmp_path):
         (recorded, lambda: break_driver(recorded()), [], 3, "is incomplete"),
         (recorded, lambda: recorded() | {"platforms": []}, [], 3, "has no device"),
         (lambda: with_build(recorded()), recorded, [], 3, "results of --kernel"),
+        (lambda: with_build(recorded()), lambda: recorded("pocl-6.0"), [], 3, "results of --"),
         (recorded, recorded, ["--deep"], 3, "is incomplete"),
         (recorded, without_fp64, ["--check", "--require", "cl_khr_fp64"], 1, "fails the check"),
     ],
@@ -158,6 +206,29 @@ def test_an_unfit_report_leaves_the_baseline_alone(tmp_path, old, new, options, 
     result = diff(tmp_path, baseline, new(), "--update", *options, code=code)
     assert result["gaps"][0]["kind"] == "baseline-kept" and reason in result["gaps"][0]["items"][0]
     assert json.loads(baseline.read_text()) == old()
+
+
+def test_update_keeps_the_labels_that_a_saved_report_lacks(tmp_path):
+    old, new = recorded(), recorded()
+    old["host"]["labels"], new["host"]["labels"] = {"kind": "gpu", "rack": "1"}, {"rack": "2"}
+    baseline = save(tmp_path, old)
+    diff(tmp_path, baseline, new, "--update", code=0)
+    assert json.loads(baseline.read_text())["host"]["labels"] == {"kind": "gpu", "rack": "2"}
+
+
+def test_update_drops_a_build_only_under_a_policy_s_kernels(tmp_path):
+    for name in "a", "b":
+        save(tmp_path, "kernel void k() { }", f"{name}.cl")
+    save(tmp_path, "kernels: a.cl", "policy.yaml")
+    update, place = ["diff", "old.json", "--update"], {
+        "env": mock.install(tmp_path),
+        "cwd": tmp_path,
+    }
+    run(*update, "--kernel", "*.cl", **place)
+    text = run(*update, "--kernel", "a.cl", **place, code=3).out
+    assert "The baseline is not renewed, as it has results of --kernel" in text
+    run(*update, "--policy", "policy.yaml", **place)
+    assert "b.cl" not in (tmp_path / "old.json").read_text()
 
 
 def test_an_empty_baseline_can_be_renewed(tmp_path):

@@ -205,7 +205,7 @@ def test_a_file_that_is_left_out_or_new(tmp_path):
         tmp_path, built(env, "blur.cl", "last.cl"), built(env, "fragile.cl", "./last.cl"), code=0
     )
     assert sorted(each["message"] for each in result["findings"]) == [
-        "blur.cl did not run here; collect with --kernel",
+        "blur.cl did not run here; collect with --kernel, or a policy that names the same files",
         "fragile.cl does not build",
     ]
 

@@ -42,7 +42,7 @@ def test_every_command_that_collects_takes_it(env, command):
     "name, message",
     [
         ("nvidia", "registered are: acme (libacme.so), vendor-cpu (libvendor-cpu.so), vendor ("),
-        ("build/libnew.so", "is no .icd file or library; registered are: acme"),
+        ("build/libnew.so", "is not the path of a file; registered are: acme"),
         ("vend", "fits several drivers: vendor-cpu (libvendor-cpu.so), vendor (libvendor.so)"),
     ],
 )
@@ -69,7 +69,19 @@ def test_a_library_that_was_just_built(tmp_path, env):
     empty = run("--driver", "build/libdev.so", env=env, cwd=tmp_path).json
     assert found(diff(tmp_path, baseline, empty, code=1)) == [("device-lost", None)]
     save(tmp_path, "not a library", "build/libdev.so")
-    diff(tmp_path, baseline, run("--driver", "build/libdev.so", cwd=tmp_path).json, code=3)
+    broken = run("--driver", "build/libdev.so", cwd=tmp_path, code=3).json
+    assert diff(tmp_path, baseline, broken, code=3)["gaps"][0]["kind"] == "no-common-driver"
+
+
+def test_no_command_takes_one_driver_for_the_whole_machine(tmp_path, env):
+    (tmp_path / "acme.icd").unlink()
+    whole, one = (save(tmp_path, run(*o, env=env).out) for o in ([], ["--driver", "vendor"]))
+    for sides in (whole, one), (one, whole):
+        text = run("compare", *sides).out
+        assert "(worse)" not in text and "(better)" not in text and "--driver leaves out" in text
+    for command in "check", "fleet":
+        assert "--driver leaves out: every other driver" in run(command, one).out
+    assert "give that with --driver" in run("diff", one, whole, "--update", code=3).out
 
 
 def test_the_cards_of_other_drivers_raise_no_alarm(tmp_path):

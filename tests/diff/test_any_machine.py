@@ -85,6 +85,8 @@ def test_what_the_driver_decides_still_fails_and_gets_no_advice(tmp_path, harm, 
         ((3, 3), (21, 8), "6.1", True),  # a larger runner must not hide it
         ((4, 1), (64, 2), "6.0", False),  # a ceiling
         ((8, 2), (64, 2), "6.1", False),
+        ((16.1, 8), (16, 4.5), "6.1", True),  # nearly the same memory explains nothing
+        ((16, 8), (12, 3.3), "6.0", True),  # this driver does not round
     ],
 )
 def test_the_allocation_limit_is_judged_as_a_share(tmp_path, old, new, release, fails):
@@ -101,6 +103,31 @@ def test_pocl_7_to_6_loses_its_share_and_the_reverse_gains_it(tmp_path):
     assert "image2d" not in text
     gains = found(diff(tmp_path, six, seven, ANY, code=1), "improvement")
     assert ("limit-raised", "max_mem_alloc_size") in gains
+
+
+@pytest.mark.parametrize(
+    "key, value, evidence",
+    [
+        ("local_mem_size", {"value": 4096, "unit": "bytes"}, {"name": "cpu-Example Xeon"}),
+        ("partition_properties", [], {"max_compute_units": 1}),
+    ],
+)
+def test_a_new_driver_on_the_same_processor_answers_for_what_it_derives(
+    tmp_path, key, value, evidence
+):
+    old, new = recorded("pocl-6.0"), recorded("pocl-6.0")
+    properties(new)[key] = value
+    diff(tmp_path, old, new, ANY, code=0)
+    properties(new)["driver_version"] = "6.1"
+    diff(tmp_path, old, new, ANY, code=1)
+    properties(new).update(evidence)
+    diff(tmp_path, old, new, ANY, code=0)
+
+
+def test_gains_that_only_a_larger_runner_gives_come_with_the_advice(tmp_path):
+    assert ANY in diff(tmp_path, runner(8, 2), runner(16, 4), code=0)["hints"][1]
+    faster = runner(16, 4, max_work_group_size=8192)
+    assert len(diff(tmp_path, runner(8, 2), faster, code=0)["hints"]) == 1
 
 
 def test_a_gpu_is_judged_as_always(tmp_path):
@@ -131,6 +158,25 @@ def test_generated_acceptances_hold_on_the_next_runner(tmp_path):
         diff(tmp_path, old, there, "--policy", policy, code=0)
     drop_extension(properties(there), "cl_khr_subgroups")
     diff(tmp_path, old, there, "--policy", policy, code=1)
+
+
+@pytest.mark.parametrize("memory", [20, 16])
+def test_an_accepted_share_cannot_fall_further(tmp_path, memory):
+    old, policy = save(tmp_path, runner(20, 20)), tmp_path / "policy.yaml"
+    here = save(tmp_path, runner(memory, 4, driver_version="6.1"))
+    run("diff", old, here, ANY, "-f", "policy", "--reason", "Older", "-o", policy, code=1)
+    share = f"{200 // memory}%"
+    assert f'down_to: "{share}"' in policy.read_text()
+    diff(tmp_path, old, runner(7, 1, driver_version="6.1"), "--policy", policy, code=0)
+    worse = save(tmp_path, runner(16, 0.25, driver_version="6.1"))
+    text = run("diff", old, worse, "--policy", policy, code=1).out
+    assert f"accepts it only as far as {share} of global_mem_size" in text
+
+
+@pytest.mark.parametrize("share", ["101%", "2.5%", "%", "-1%"])
+def test_a_share_is_a_whole_percentage(tmp_path, share):
+    text = f"accept: [{{property: max_mem_alloc_size, down_to: '{share}', reason: x}}]"
+    assert "from 0% to 100%" in run("check", "--policy", save(tmp_path, text), code=2).err
 
 
 def test_acceptances_that_pin_a_machine_come_with_the_advice(tmp_path):

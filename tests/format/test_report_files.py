@@ -27,7 +27,7 @@ def written(report, notation="json"):
         ('{"schema": "clreport",\n "schema_version": "2.0"}', ":2:2: format version 2.0 is newer"),
         ('{"schema": "clreport",\n "a": [1, 2', ":2:12: the JSON is cut off"),
         ('{"schema": "clreport",\n "a": tru,\n "b": 1}', ":2:7: invalid JSON at 'tru,'"),
-        ('{"schema": 1,\n}\n', ":2:2: invalid JSON at ''; remove the comma before the closing"),
+        ('{"schema": 1,\n}\n', ":2:1: invalid JSON at '}'; remove the comma before the closing"),
         ('{"schema": [1,]}', ":1:15: invalid JSON at ']}'; remove the comma before the closing"),
         ('{"schema": 1 // a\n}', ":1:14: invalid JSON at '// a'; JSON has no comments"),
         (

@@ -292,6 +292,8 @@ def test_convert_makes_someone_else_s_report_fit_to_publish(tmp_path):
     report["drivers"][0]["messages"] = ["mwalther may not open https://a:SECRET-4@example.org"]
     report["owner"] = report["cards"][0]["properties"]["tag"] = "SECRET-5"
     properties(report)["serial_later"] = devices(report)[0]["note"] = "SECRET-6"
+    size = {"value": 0, "unit": "bytes", "gib": 0, "by": "SECRET-7"}
+    report["host"].update(memory=size, limits={"memlock": size})
     path = save(tmp_path, report)
     text = run("convert", path, "--anonymous").out
     assert not re.search(f"SECRET|jdoe|mwalther|0123456789abcdef|{uuid}", text)

@@ -15,6 +15,7 @@ def project(tmp_path):
     for name in "a", "b", "deep/er/c", ".hidden/d":
         save(tmp_path, SOURCE.format(name[-1]), f"project/src/{name}.cl")
     save(tmp_path, "int helper;", "project/src/a.h")
+    (tmp_path / "project/.git").mkdir()
     (tmp_path / "project/src/deep/loop").symlink_to("..")
     return tmp_path / "project"
 
@@ -45,6 +46,21 @@ def builds(report):
 def test_what_an_entry_names(tmp_path, project, kernels, names):
     report = run("--policy", policy_with(project, kernels), env=mock.install(tmp_path)).json
     assert [build["file"] for build in builds(report)] == names
+
+
+def test_a_folder_outside_the_project_is_private(tmp_path, project):
+    save(tmp_path, SOURCE.format("k"), "acme-secret/k.cl")
+    options = ["--policy", policy_with(project, "../../acme-secret/k.cl\n  - ../src/a.cl")]
+    report = run(*options, "--anonymous", env=mock.install(tmp_path)).out
+    assert "acme" not in report and '/k.cl"' in report and '"src/a.cl"' in report
+
+
+def test_a_copy_of_the_policy_in_another_folder_gets_a_warning(tmp_path, project):
+    policy, env = policy_with(project, "../src/a.cl"), mock.install(tmp_path)
+    report = save(tmp_path, run("--policy", policy, env=env).out)
+    command = ["diff", report, report, "--policy", policy, "-f", "policy", "--reason", "x", "-o"]
+    assert run(*command, project / "ci/copy.yaml").err == ""
+    assert "found only from the folder of" in run(*command, project / "copy.yaml").err
 
 
 @pytest.mark.parametrize(

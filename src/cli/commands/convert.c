@@ -42,15 +42,15 @@ static const Node *find_loss(const Node *old, const Node *now)
 static bool may_replace(Arena *arena, const Report *report, const char *path)
 {
     const Format *unused;
-    const Node *old = read_replaceable_report(arena, path, &unused),
+    Error error;
+    const Node *old = read_replaceable_report(arena, path, &unused, &error),
                *loss = old ? find_loss(old, report_write(arena, report)) : NULL;
-    if (loss) {
-        Error error;
+    if (loss)
         error_set(&error, loss->place, "%s would be lost or changed",
                   loss->key ? arena_printf(arena, "'%s'", loss->key) : "this value");
+    if (loss || !old)
         print_message("the output would overwrite the input: %s; write to another file",
                       error_describe(arena, path, &error));
-    }
     return old && !loss;
 }
 

@@ -1,16 +1,23 @@
 /* The command `diff`. */
 #include "cli/cli.h"
 
-static int write_diff(Arena *arena, const PolicyOutput *output, CommandOutput result, int code)
+/* For -f policy. */
+static void warn_of_acceptances(const Gate *gate)
 {
-    const GapInfo *gap = gaps_find(&output->diff->gaps, EFFECT_CANNOT_TELL);
-    if (gap && output->options->reason)
+    const GapInfo *gap = gaps_find(&gate->diff.gaps, EFFECT_CANNOT_TELL);
+    if (gap)
         print_message(
             "no policy can make this diff pass (%s); with this one, it will give exit code 3",
             gap->name);
-    if (output->diff->passes_on_any_machine && output->options->reason)
+    if (gate->check.matched < gate->check.wanted)
+        print_message("no entry accepts an unmet requirement, so --check will still fail");
+    if (gate->diff.is_due_to_machine && gate->diff.verdict == VERDICT_FAILED)
         print_message(
             "these entries fit only this processor and memory; if runners vary, add --any-machine");
+}
+
+static int write_diff(Arena *arena, const PolicyOutput *output, CommandOutput result, int code)
+{
     FOR_EACH (const Destination, destination, output->options->destinations)
         code = destination->format->renderer->policy
                    ? policy_output_write(arena, output, destination, code)
@@ -43,28 +50,28 @@ static int run(Arena *arena, const Options *options)
         return EXIT_ERROR;
     }
     Text policy_bytes;
-    Baseline baseline;
-    bool is_unsaved = false, updates = options->given[OPTION_UPDATE];
+    DiffInputs inputs;
+    bool updates = options->given[OPTION_UPDATE];
     Policy *policy = policy_output_prepare(arena, options, &policy_bytes);
-    const Report *after =
-        policy && load_kernels(arena, options, policy) && baseline_load(arena, options, &baseline)
-            ? baseline_load_new(arena, options, &baseline, policy, &is_unsaved)
-            : NULL;
-    if (!after)
+    if (!policy || !load_kernels(arena, options, policy) ||
+        !diff_inputs_load(arena, options, policy, &inputs))
         return EXIT_ERROR;
 
     policy->fail_on = updates ? FAIL_ON_NEVER : policy->fail_on;
-    Gate gate = gate_judge(arena, options, baseline.report, after, policy);
+    Gate gate = gate_judge(arena, options, &inputs, policy);
     Diff *diff = &gate.diff;
     if (refuse_unmatched_filter(options, &diff->gaps) ||
-        (updates && !baseline_update(arena, options, &baseline, policy, diff)))
+        (updates && !baseline_update(arena, options, &inputs, policy, diff)))
         return EXIT_ERROR;
+    if (options->reason)
+        warn_of_acceptances(&gate);
     Page page = gate_page(arena, options, &gate, policy);
     const Node *document =
         writes_document(options) ? gate_document(arena, options, &gate, policy) : NULL;
-    return write_diff(arena, &(PolicyOutput){options, diff, policy, &policy_bytes},
+    return write_diff(arena, &(PolicyOutput){options, &inputs, diff, policy, &policy_bytes},
                       (CommandOutput){.document = document, .page = &page},
-                      is_unsaved ? EXIT_ERROR : (int)verdict_exit_code(diff->verdict, &diff->gaps));
+                      inputs.is_unsaved ? EXIT_ERROR
+                                        : (int)verdict_exit_code(diff->verdict, &diff->gaps));
 }
 
 const Command diff_command = {

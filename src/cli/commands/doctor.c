@@ -10,6 +10,9 @@ static int run(Arena *arena, const Options *options)
     /* Like its requirements, a policy's kernels ask something of the machine, and are no fault of
      * it. */
     policy->kernel_sets.count = 0;
+    /* A policy that only watches changes must not turn a health check off. */
+    if (policy->fail_on == FAIL_ON_NEVER && !options->given[OPTION_FAIL_ON])
+        policy->fail_on = FAIL_ON_REGRESSION;
     const Report *report =
         load_kernels(arena, options, policy)
             ? load_report_for(arena, path, options, policy, WITH_PROBES | WITHOUT_ADVICE)

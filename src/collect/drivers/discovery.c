@@ -279,7 +279,7 @@ bool choose_driver(Arena *arena, const Loader *loader, const char *name,
                     list_registrations(arena, &discovery.found));
     if (discovery.found.count == 0)
         return FAIL(error, "--driver '%s' is %s; registered are: %s", name,
-                    is_path ? "no .icd file or library" : "no part of a driver's name",
+                    is_path ? "not the path of a file" : "no part of a driver's name",
                     list_registrations(arena, registrations));
     *registrations = discovery.found;
     return true;
