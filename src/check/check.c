@@ -176,7 +176,32 @@ static void note_gaps_of_report(Arena *arena, Check *check, const Report *report
     gaps_add_other_drivers(arena, &check->gaps, report);
 }
 
+static void move_to_report(Listing *listing, const Report *from, const Report *to)
+{
+    const Platform *platform = &to->platforms.items[listing->platform - from->platforms.items];
+    listing->device = &platform->devices.items[listing->device - listing->platform->devices.items];
+    listing->platform = platform;
+    listing->unique_id = device_uuid(listing->device) ? listing->unique_id : NULL;
+}
+
+static void note_filtered_devices(Arena *arena, Check *check, const Policy *policy,
+                                  const Report *report, const Report *shown)
+{
+    Listings all = policy->device_filter.count ? report_listings(arena, report) : (Listings){0};
+    FOR_EACH (Listing, listing, all) {
+        if (policy_may_cover(policy, listing->platform, listing->device))
+            continue;
+        move_to_report(listing, report, shown);
+        gaps_add(arena, &check->gaps, GAP_DEVICES_FILTERED, device_name(listing->device));
+    }
+}
+
 Check check_report(Arena *arena, const Report *report, Policy *policy)
+{
+    return check_report_shown_as(arena, report, report, policy);
+}
+
+Check check_report_shown_as(Arena *arena, const Report *report, const Report *shown, Policy *policy)
 {
     HostRequirements required = policy_host_requirements(arena, policy, report);
     Check check = {.required = required,
@@ -184,7 +209,8 @@ Check check_report(Arena *arena, const Report *report, Policy *policy)
                    .is_health_check = required.requirements.count == 0};
     if (required.uncertain_group)
         gaps_add(arena, &check.gaps, GAP_GROUP_UNKNOWN, required.uncertain_group->title);
-    Listings listings = policy_listings(arena, policy, report, &check.gaps);
+    Listings listings = policy_listings(arena, policy, report, NULL);
+    note_filtered_devices(arena, &check, policy, report, shown);
     check.covered = listings_one_per_device(arena, &listings).count;
     check.wanted = MAX(required.count == COUNT_ALL ? check.covered : required.count, 1);
     note_missing_labels(arena, &check, policy, report);
@@ -194,6 +220,7 @@ Check check_report(Arena *arena, const Report *report, Policy *policy)
         DeviceResult device = check_device(arena, report, listing, policy, &required);
         check.matched +=
             device.unmet == 0 && map_mark(arena, &matched, number_key(listing->physical));
+        move_to_report(&device.listing, report, shown);
         check.builds += count_passed_builds(listing->device);
         *VECTOR_PUSH(arena, check.devices) = device;
     }
@@ -204,7 +231,7 @@ Check check_report(Arena *arena, const Report *report, Policy *policy)
     }
     bool has_too_few = check.matched < check.wanted;
     check.hints =
-        doctor_advise(arena, report,
+        doctor_advise(arena, shown,
                       ADVICE_WITHOUT_FAILURES |
                           (has_too_few || required.count == COUNT_ALL ? ADVICE_WITH_HIDDEN : 0U));
     for (size_t i = 0; i < required.requirements.count; i++)
@@ -212,7 +239,7 @@ Check check_report(Arena *arena, const Report *report, Policy *policy)
     FOR_EACH (const Requirement, requirement, policy->device_filter)
         if (check.covered == 0)
             suggest_corrections(arena, &check, requirement, true);
-    find_problems(arena, &check, report, policy);
+    find_problems(arena, &check, shown, policy);
     /* A truncated dump may be missing the device that qualifies. */
     check.verdict =
         verdict_of(policy, &check.problems, has_too_few && !report->incomplete.count, &check.gaps);

@@ -41,6 +41,10 @@ typedef struct {
 
 Check check_report(Arena *arena, const Report *report, Policy *policy);
 
+/* `shown` is a redacted copy. The result has nothing else of `report` than what is required. */
+Check check_report_shown_as(Arena *arena, const Report *report, const Report *shown,
+                            Policy *policy);
+
 /* One line that says why the check passed or failed. */
 const char *check_conclusion(Arena *arena, const Check *check);
 

@@ -10,7 +10,7 @@ typedef struct {
     const char *why;
 } Outcome;
 
-/* A fault of another device does not keep a program from running on this one. */
+/* A driver that crashes takes every program with it, but a fault of another device does not. */
 static bool is_faulty(const Check *check, const Policy *policy, const DeviceResult *device)
 {
     FOR_EACH (const Finding, problem, check->problems)
@@ -44,9 +44,10 @@ static const DeviceResult *device_to_name(const Check *check, const Policy *poli
 {
     bool has_enough = check->matched >= check->wanted;
     FOR_EACH (const DeviceResult, device, check->devices)
-        if (has_enough
-                ? device->unmet == 0 && !(met == ANSWER_YES && is_faulty(check, policy, device))
-                : met == ANSWER_UNKNOWN && device->unmet && device->unmet == device->unknown)
+        if ((met == ANSWER_NO || !is_faulty(check, policy, device)) &&
+            (has_enough
+                 ? device->unmet == 0
+                 : met == ANSWER_UNKNOWN && device->unmet && device->unmet == device->unknown))
             return device;
     return check->closest ? check->closest : check->devices.items;
 }
@@ -160,7 +161,7 @@ static const char *conclude(Arena *arena, const Triage *triage)
     const size_t *counts = triage->counts, total = triage->table.rows.count;
     const char *caveat =
         triage->met_with_fault
-            ? arena_printf(arena, " (%zu with a fault on another device)", triage->met_with_fault)
+            ? arena_printf(arena, " (%zu with a fault elsewhere)", triage->met_with_fault)
             : "";
     return arena_printf(arena, "of %zu report%s, %zu met%s, %zu unmet and %zu unknown", total,
                         str_plural(total), counts[ANSWER_YES], caveat, counts[ANSWER_NO],

@@ -89,12 +89,11 @@ bool diff_inputs_load(Arena *arena, const Options *options, Policy *policy, Diff
     Options own = follow_baseline(options, before, after);
     if (refuse_machine_id(&own))
         return false;
+    inputs->as_given = options->given[OPTION_CHECK] ? report_copy(arena, after) : NULL;
     if (before && options->given[OPTION_UPDATE])
         keep_labels(before, after);
     /* The policy may name this host, whatever the report says of it. */
     policy->host = str_or(report_host_name(after), before ? report_host_name(before) : NULL);
-    if (own.given[OPTION_ANONYMOUS] && options->given[OPTION_CHECK])
-        inputs->unredacted = report_copy(arena, after);
     if (!path)
         redact_collected(arena, after, &own);
     else if (own.given[OPTION_ANONYMOUS])
@@ -128,16 +127,21 @@ static const char *missing_depth(Arena *arena, const Diff *diff, const Policy *p
 }
 
 /* Why a baseline made of the new report would guard less than it should, or NULL. */
-static const char *why_unfit(Arena *arena, const Diff *diff, const Policy *policy)
+static const char *why_unfit(Arena *arena, const Gate *gate, const Policy *policy)
 {
+    const Diff *diff = &gate->diff;
+    if (diff->verdict == VERDICT_FAILED)
+        return "the new report fails the check";
     if (report_is_incomplete(diff->after) || diff->gaps.of[GAP_PROPERTIES_MISSING].is_present ||
         diff->gaps.of[GAP_NOT_RECORDED].is_present)
         return "the new report is incomplete";
     if (!policy_covers_a_device(policy, diff->after))
         return "the new report has no device";
-    FOR_EACH (const Part *, part, diff->unasked)
-        return (*part)->before ? "it has drivers that --driver leaves out"
-                               : "it is of one driver, so give that with --driver";
+    if (gate->check.verdict == VERDICT_INCOMPLETE)
+        return "the check cannot tell";
+    if (diff->unasked.count ||
+        !report_only_driver(diff->before) != !report_only_driver(diff->after))
+        return "the two reports were not collected with the same --driver";
     const char *option = missing_depth(arena, diff, policy);
     return option ? arena_printf(arena,
                                  "it has results of %s that the new report lacks; to do without "
@@ -147,11 +151,11 @@ static const char *why_unfit(Arena *arena, const Diff *diff, const Policy *polic
 }
 
 bool baseline_update(Arena *arena, const Options *options, const DiffInputs *inputs,
-                     const Policy *policy, Diff *diff)
+                     const Policy *policy, Gate *gate)
 {
+    Diff *diff = &gate->diff;
     const Report *before = diff->before, *after = diff->after;
-    const char *unfit = diff->verdict == VERDICT_FAILED ? "the new report fails the check"
-                                                        : why_unfit(arena, diff, policy);
+    const char *unfit = why_unfit(arena, gate, policy);
     if (unfit) {
         gaps_add(arena, &diff->gaps, GAP_BASELINE_KEPT, unfit);
         diff->verdict = verdict_worse(diff->verdict, VERDICT_INCOMPLETE);

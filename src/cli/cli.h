@@ -296,17 +296,13 @@ const Node *read_replaceable_report(Arena *arena, const char *path, const Format
 
 typedef struct {
     const Report *before, *after; /* the same, if --update makes the first baseline */
-    const Report *unredacted;     /* for --check, if `after` was made anonymous; else NULL */
+    const Report *as_given;       /* for --check: `after` before it was made like the baseline */
     const Format *format;         /* in which --update writes the baseline */
     bool is_unsaved;              /* --save failed */
 } DiffInputs;
 
 /* It also writes the new report for --save. */
 bool diff_inputs_load(Arena *arena, const Options *options, Policy *policy, DiffInputs *inputs);
-
-/* Replaces the baseline with the new report, or else adds the gap that says why not. */
-bool baseline_update(Arena *arena, const Options *options, const DiffInputs *inputs,
-                     const Policy *policy, Diff *diff);
 
 /* The one verdict of diff: the comparison, and with --check the requirements too. */
 
@@ -316,6 +312,11 @@ typedef struct {
 } Gate;
 
 Gate gate_judge(Arena *arena, const Options *options, const DiffInputs *inputs, Policy *policy);
+
+/* Replaces the baseline with the new report, or else adds the gap that says why not. */
+bool baseline_update(Arena *arena, const Options *options, const DiffInputs *inputs,
+                     const Policy *policy, Gate *gate);
+
 Page gate_page(Arena *arena, const Options *options, const Gate *gate, const Policy *policy);
 Node *gate_document(Arena *arena, const Options *options, const Gate *gate, const Policy *policy);
 

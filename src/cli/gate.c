@@ -13,31 +13,6 @@ static bool has_unreported_failure(const Diff *diff)
     return false;
 }
 
-static bool is_decided_alike(const Check *one, const Check *other)
-{
-    bool is_alike = one->required.group == other->required.group &&
-                    one->required.uncertain_group == other->required.uncertain_group &&
-                    one->devices.count == other->devices.count;
-    for (size_t i = 0; is_alike && i < one->devices.count; i++)
-        is_alike = one->devices.items[i].unmet == other->devices.items[i].unmet &&
-                   one->devices.items[i].unknown == other->devices.items[i].unknown;
-    return is_alike;
-}
-
-/* The output stays anonymous, except for a host's name or a UUID that the policy asks about. */
-static Check check_new_report(Arena *arena, const DiffInputs *inputs, Policy *policy)
-{
-    Check check = check_report(arena, inputs->after, policy);
-    if (!inputs->unredacted)
-        return check;
-    Check exact = check_report(arena, inputs->unredacted, policy);
-    if (is_decided_alike(&check, &exact))
-        return check;
-    exact.problems = check.problems;
-    exact.hints = check.hints;
-    return exact;
-}
-
 Gate gate_judge(Arena *arena, const Options *options, const DiffInputs *inputs, Policy *policy)
 {
     const Report *after = inputs->after;
@@ -52,7 +27,7 @@ Gate gate_judge(Arena *arena, const Options *options, const DiffInputs *inputs, 
         diff_try_any_machine(diff, policy);
         return gate;
     }
-    gate.check = check_new_report(arena, inputs, policy);
+    gate.check = check_report_shown_as(arena, inputs->as_given, after, policy);
     if (gate.check.verdict != VERDICT_FAILED)
         diff_try_any_machine(diff, policy);
     diff_add_problems(arena, diff, policy, &gate.check.problems);

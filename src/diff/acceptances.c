@@ -268,8 +268,10 @@ static void add_bounds(Arena *arena, Node *entry, const NewAcceptance *acceptanc
     Bound bound = {finding->property,
                    .value = has_bound(finding) ? bound_of(arena, acceptance, policy) : NULL};
     /* Sizes from one runner would not hold on the next. */
-    if (bound.value && has_ignored_memory(policy, finding->part, finding->property)) {
-        uint32_t percent = (uint32_t)MIN(least_share(finding->part->after) * 100, 100);
+    uint32_t percent = bound.value && scales_with_memory(policy, finding->part, finding->property)
+                           ? least_share_percent(finding->part->after)
+                           : 0;
+    if (percent) {
         bound_write(entry, "down_to", (Bound){finding->property, .percent = percent});
         return;
     }

@@ -42,7 +42,7 @@ static uint64_t memory_of(const Answers *answers)
     return answers_number(answers, DEVICE_global_mem_size, 0);
 }
 
-bool has_ignored_memory(const Policy *policy, const Part *part, const Property *property)
+bool scales_with_memory(const Policy *policy, const Part *part, const Property *property)
 {
     return property == &property_table[DEVICE_max_mem_alloc_size] &&
            ignores_machine(policy, part) && answers_allocation_share(part->after) > 0;
@@ -52,7 +52,7 @@ bool has_ignored_memory(const Policy *policy, const Part *part, const Property *
 bool is_judged_as_share(const Policy *policy, const Part *part, const Property *property)
 {
     uint64_t before = memory_of(part->before), after = memory_of(part->after);
-    return has_ignored_memory(policy, part, property) &&
+    return scales_with_memory(policy, part, property) &&
            answers_allocation_share(part->before) > 0 && before != after &&
            !(differs(part, DEVICE_driver_version) && sizes_nearly_equal(before, after));
 }
@@ -69,9 +69,12 @@ static double share_slack(bool may_be_rounded)
     return may_be_rounded ? 2 : 1.01;
 }
 
-double least_share(const Answers *answers)
+/* Rounding explains anything above half the share, and half itself is one step further down. */
+uint32_t least_share_percent(const Answers *answers)
 {
-    return answers_allocation_share(answers) / share_slack(is_rounded(answers));
+    double percent = MIN(answers_allocation_share(answers), 1) * 100;
+    uint32_t least = (uint32_t)(percent / share_slack(is_rounded(answers))) + is_rounded(answers);
+    return least <= percent ? least : 0;
 }
 
 /* A driver allows a share of the memory, which it may round to a power of two. It may also have a

@@ -201,7 +201,7 @@ void diff_try_any_machine(Diff *diff, const Policy *policy)
     lenient->any_machine = true;
     VECTOR_CLONE(&scratch, lenient->acceptances); /* which a diff marks as used */
     Diff other = diff_reports(&scratch, diff->before, diff->after, lenient);
-    diff->is_due_to_machine = has_failed ? other.verdict != VERDICT_FAILED : !has_gains(&other);
+    diff->suggests_any_machine = has_failed ? other.verdict != VERDICT_FAILED : !has_gains(&other);
     arena_free(&scratch);
 }
 

@@ -105,13 +105,15 @@ typedef struct {
     HostChanges host_changes;
     Gaps gaps;
     Verdict verdict;
-    bool renews_baseline;   /* the new report takes the place of the old; set by the caller */
-    bool is_due_to_machine; /* its failure, or else its gains; set by diff_try_any_machine */
+    bool renews_baseline; /* the new report takes the place of the old; set by the caller */
+    bool suggests_any_machine;
 } Diff;
 
 /* Sets `was_used` in the policy's acceptances that match. */
 Diff diff_reports(Arena *arena, const Report *before, const Report *after, Policy *policy);
 
+/* Sets `suggests_any_machine` if the failure, or else every gain, would be gone under that option.
+ */
 void diff_try_any_machine(Diff *diff, const Policy *policy);
 
 /* The files that built on the device's old side, and were not tried on its new one. */

@@ -31,12 +31,14 @@ bool ignores_machine(const Policy *policy, const Part *part);
 bool is_due_to_machine(const Policy *policy, const Part *part, const Property *property);
 
 /* Whether this is the allocation limit of such a part, whose memory is known. */
-bool has_ignored_memory(const Policy *policy, const Part *part, const Property *property);
+bool scales_with_memory(const Policy *policy, const Part *part, const Property *property);
 
 /* That limit is judged as a share of memory if the memory changed too. */
 bool is_judged_as_share(const Policy *policy, const Part *part, const Property *property);
 Rule rule_for_share(const Part *part);
-double least_share(const Answers *answers); /* that this driver may give on another machine */
+
+/* The least that this driver may give on another machine, or 0 if that is under 1%. */
+uint32_t least_share_percent(const Answers *answers);
 
 /* Whether a driver may have derived the change of this limit from that of the allocation limit. */
 bool moved_with_allocation(const Part *part, const Property *limit);

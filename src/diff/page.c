@@ -103,7 +103,7 @@ Strings diff_hints(Arena *arena, const Diff *diff)
                          "The baseline is behind: these gains are not guarded until diff "
                          "--update renews it%s.",
                          counts.accepted ? ", which would take in what is accepted too" : ""));
-    if (diff->is_due_to_machine)
+    if (diff->suggests_any_machine)
         strings_add(arena, &hints,
                     "Only the processor or its memory differs. If runners vary, judge the driver "
                     "alone, with --any-machine or any_machine: true in the policy.");

@@ -51,7 +51,7 @@ def test_a_fault_counts_against_its_own_device(tmp_path, required, status):
     result = run("check", tmp_path / "users", "--require", required, "-f", "json", code=1).json
     (row,) = result["inputs"]
     assert row["status"] == status and "does not build" in row["why"]
-    assert ("a fault on another device" in result["message"]) == (status == "met")
+    assert ("a fault elsewhere" in result["message"]) == (status == "met")
 
 
 def test_a_processor_keeps_its_whole_name(tmp_path):

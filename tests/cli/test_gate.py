@@ -81,11 +81,23 @@ def test_check_knows_what_an_anonymous_baseline_leaves_out(tmp_path, policy, cod
     assert properties(report)["uuid"] not in (tmp_path / "new.json").read_text()
 
 
+def test_check_keeps_unsorted_devices_apart_beside_an_anonymous_baseline(tmp_path):
+    new = recorded("pocl-6.0")
+    new["platforms"] += recorded()["platforms"] + recorded("oclgrind")["platforms"]
+    policy = save(tmp_path, f"devices: uuid={properties(recorded())['uuid']}", "policy.yaml")
+    options = [save(tmp_path, new), "--policy", policy, "-f", "json"]
+    check = run("diff", tmp_path / "baseline.json", *options, "--update", "--check").json["check"]
+    alone = run("check", *options).json
+    assert (check["devices"], check["gaps"]) == (alone["devices"], alone["gaps"]) and alone["gaps"]
+
+
 def test_the_output_beside_an_anonymous_baseline_is_anonymous(tmp_path):
-    env, baseline = mock.install(tmp_path), tmp_path / "baseline.json"
-    run("--anonymous", "-o", baseline, env=env)
-    result = run("diff", baseline, "--check", "--require", "type=gpu", "-f", "json", env=env)
-    assert properties(run(env=env).json)["uuid"] not in result.out
+    new = recorded("pocl-6.0", host="gpu-secret")
+    properties(new)["uuid"] = "11112222-3333-4444-5555-666677778888"
+    policy = save(tmp_path, "groups: [{hosts: host.name~gpu-, require: type=cpu}]", "policy.yaml")
+    options = ["--update", "--check", "--policy", policy, "-f", "json"]
+    result = run("diff", tmp_path / "baseline.json", save(tmp_path, new), *options)
+    assert result.json["check"]["group"] and not re.search("secret|11112222", result.out)
 
 
 def test_no_acceptance_is_promised_for_a_requirement(tmp_path):
@@ -212,6 +224,10 @@ def test_update_keeps_the_labels_that_a_saved_report_lacks(tmp_path):
     old, new = recorded(), recorded()
     old["host"]["labels"], new["host"]["labels"] = {"kind": "gpu", "rack": "1"}, {"rack": "2"}
     baseline = save(tmp_path, old)
+    diff(tmp_path, baseline, new, "--update", "--check", "--require", "label.kind=gpu", code=1)
+    policy = save(tmp_path, "groups: [{hosts: label.kind=gpu, count: 2}]", "policy.yaml")
+    result = diff(tmp_path, baseline, new, "--update", "--check", "--policy", policy, code=3)
+    assert result["gaps"][0]["items"] == ["the check cannot tell"]
     diff(tmp_path, baseline, new, "--update", code=0)
     assert json.loads(baseline.read_text())["host"]["labels"] == {"kind": "gpu", "rack": "2"}
 

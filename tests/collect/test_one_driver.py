@@ -79,9 +79,9 @@ def test_no_command_takes_one_driver_for_the_whole_machine(tmp_path, env):
     for sides in (whole, one), (one, whole):
         text = run("compare", *sides).out
         assert "(worse)" not in text and "(better)" not in text and "--driver leaves out" in text
+        assert "with the same --driver" in run("diff", *sides, "--update", code=3).out
     for command in "check", "fleet":
         assert "--driver leaves out: every other driver" in run(command, one).out
-    assert "give that with --driver" in run("diff", one, whole, "--update", code=3).out
 
 
 def test_the_cards_of_other_drivers_raise_no_alarm(tmp_path):

@@ -165,12 +165,19 @@ def test_an_accepted_share_cannot_fall_further(tmp_path, memory):
     old, policy = save(tmp_path, runner(20, 20)), tmp_path / "policy.yaml"
     here = save(tmp_path, runner(memory, 4, driver_version="6.1"))
     run("diff", old, here, ANY, "-f", "policy", "--reason", "Older", "-o", policy, code=1)
-    share = f"{200 // memory}%"
+    share = f"{200 // memory + 1}%"
     assert f'down_to: "{share}"' in policy.read_text()
     diff(tmp_path, old, runner(7, 1, driver_version="6.1"), "--policy", policy, code=0)
-    worse = save(tmp_path, runner(16, 0.25, driver_version="6.1"))
+    worse = save(tmp_path, runner(memory, 2, driver_version="6.1"))
     text = run("diff", old, worse, "--policy", policy, code=1).out
     assert f"accepts it only as far as {share} of global_mem_size" in text
+
+
+def test_a_share_under_a_percent_is_bounded_by_its_size(tmp_path):
+    paths = save(tmp_path, runner(20, 20)), save(tmp_path, runner(16, 0.125, driver_version="6.1"))
+    text = run("diff", *paths, ANY, "-f", "policy", "--reason", "Older", code=1).out
+    assert 'down_to: "128MiB"' in text
+    run("diff", *paths, "--policy", save(tmp_path, text))
 
 
 @pytest.mark.parametrize("share", ["101%", "2.5%", "%", "-1%"])

@@ -194,11 +194,21 @@ def mutated(chance: random.Random, report: Report, mutations: list[Mutation]) ->
     return report
 
 
+def _driver_release(platform: dict[str, Any]) -> list[int]:
+    versions = [device["properties"].get("driver_version", "") for device in platform["devices"]]
+    return [int(number) for number in re.findall(r"\d+", " ".join(versions[:1]))]
+
+
 def with_other_versions(chance: random.Random, report: Report) -> Report:
-    """Each platform gets new numbers for its driver, its compiler and its kernel."""
+    """Each platform gets new numbers for its driver, its compiler and its kernel.
+
+    Of two releases of one driver, the newer stays the newer, since that pairs them.
+    """
     report = copy.deepcopy(report)
-    for platform in report["platforms"]:
-        release = f"{chance.randrange(1, 5000)}.{chance.randrange(100)}"
+    platforms = sorted(report["platforms"], key=_driver_release)
+    majors = sorted(chance.sample(range(1, 5000), len(platforms)))
+    for platform, major in zip(platforms, majors):
+        release = f"{major}.{chance.randrange(100)}"
         for values in [platform["properties"], *(d["properties"] for d in platform["devices"])]:
             if "driver_version" in values:
                 values["driver_version"] = release

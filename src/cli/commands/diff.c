@@ -11,7 +11,7 @@ static void warn_of_acceptances(const Gate *gate)
             gap->name);
     if (gate->check.matched < gate->check.wanted)
         print_message("no entry accepts an unmet requirement, so --check will still fail");
-    if (gate->diff.is_due_to_machine && gate->diff.verdict == VERDICT_FAILED)
+    if (gate->diff.suggests_any_machine && gate->diff.verdict == VERDICT_FAILED)
         print_message(
             "these entries fit only this processor and memory; if runners vary, add --any-machine");
 }
@@ -61,7 +61,7 @@ static int run(Arena *arena, const Options *options)
     Gate gate = gate_judge(arena, options, &inputs, policy);
     Diff *diff = &gate.diff;
     if (refuse_unmatched_filter(options, &diff->gaps) ||
-        (updates && !baseline_update(arena, options, &inputs, policy, diff)))
+        (updates && !baseline_update(arena, options, &inputs, policy, &gate)))
         return EXIT_ERROR;
     if (options->reason)
         warn_of_acceptances(&gate);
