@@ -25,7 +25,7 @@ def test_the_workflows_and_the_action_pass_actionlint(tmp_path):
         shutil.copy(EXAMPLES / name, workflow)
         assert tool("actionlint", workflow) == ""
     workflow.write_text(workflow.read_text().replace("baseline:", "base:"))
-    with pytest.raises(AssertionError, match='missing input "baseline"'):
+    with pytest.raises(AssertionError, match='input "base" is not defined'):
         tool("actionlint", workflow)
 
 
