@@ -192,8 +192,8 @@ static Strings addresses_that_left(Arena *arena, const Diff *diff, const Listing
         return addresses;
     FOR_EACH (const CardPair, pair, diff->cards)
         if (!pair->after && (lost->device->card ? pair->before == lost->device->card
-                                                : is_same_vendor(lost, pair->before) &&
-                                                      pair->before->is_offered != ANSWER_NO))
+                                                : pair->before->is_offered != ANSWER_NO &&
+                                                      is_same_vendor(lost, pair->before)))
             strings_add(arena, &addresses, card_address(pair->before));
     return addresses;
 }

@@ -21,8 +21,9 @@ static bool bytes_of(const Node *fact, uint64_t *bytes)
 
 static bool size_of(const Node *fact, uint64_t *size)
 {
-    return bytes_of(fact, size) || (node_string(fact) && str_ends(fact->key, ".pages_limit") &&
-                                    str_to_uint(fact->text, size));
+    return bytes_of(fact, size) ||
+           (fact && node_string(fact) && str_ends(fact->key, ".pages_limit") &&
+            str_to_uint(fact->text, size));
 }
 
 static const char *describe_fact(Arena *arena, const Node *fact)
