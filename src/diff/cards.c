@@ -120,7 +120,7 @@ static bool is_same_vendor(const Listing *listing, const Card *card)
 static CardLocation locate_by_card_pairs(const Listing *lost, const CardPairs *cards)
 {
     FOR_EACH (const CardPair, pair, *cards)
-        if (pair->before == lost->device->card)
+        if (lost->device->card && pair->before == lost->device->card)
             return (CardLocation){pair->after, !pair->after};
     CardLocation found = {0};
     FOR_EACH (const CardPair, pair, *cards) {
