@@ -11,6 +11,8 @@
 /* -1, 0 or 1, for comparison functions. */
 #define ORDER_OF(a, b) (((a) > (b)) - ((a) < (b)))
 
+#define IS_POWER_OF_TWO(number) (__builtin_popcountll(number) == 1)
+
 /* configure sets PRINTF_DIALECT, because MinGW would otherwise check for Microsoft's formats. */
 #define PRINTF_LIKE(pattern, first) __attribute__((format(PRINTF_DIALECT, pattern, first)))
 

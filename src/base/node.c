@@ -95,6 +95,13 @@ void node_add_members(Node *parent, const Node *map)
         node_add_copy(parent, member->key, member)->one_line = true;
 }
 
+void node_add_members_except(Node *parent, const Node *map, const Node *others)
+{
+    FOR_EACH_CHILD (member, map)
+        if (!node_get(others, member->key))
+            node_add_copy(parent, member->key, member);
+}
+
 void node_remove(Node *map, const char *key)
 {
     Node *rest = map->first;

@@ -42,9 +42,11 @@ void node_add_string(Node *parent, const char *key, const char *text);
 /* A number from 2^53 up is added as a decimal string, since jq and JavaScript would round it. */
 void node_add_uint(Node *parent, const char *key, uint64_t number);
 
-/* Both add shallow copies, which share their children with the originals. */
+/* These add shallow copies, which share their children with the originals. The last leaves out the
+ * keys that `others` has. */
 Node *node_add_copy(Node *parent, const char *key, const Node *original);
 void node_add_members(Node *parent, const Node *map);
+void node_add_members_except(Node *parent, const Node *map, const Node *others);
 
 void node_remove(Node *map, const char *key);
 

@@ -70,14 +70,6 @@ static void find_problems(Arena *arena, Check *check, const Report *report, Poli
             check->fault = problem;
 }
 
-static size_t count_passed_builds(const Device *device)
-{
-    size_t count = 0;
-    FOR_EACH (const Build, build, *answers_builds(&device->answers))
-        count += build->status == PROBE_PASSED;
-    return count;
-}
-
 static bool asks_for_feature(const Requirement *requirement)
 {
     return (requirement->test == TEST_NAME || requirement->test == TEST_REVISION) &&
@@ -221,7 +213,6 @@ Check check_report_shown_as(Arena *arena, const Report *report, const Report *sh
         check.matched +=
             device.unmet == 0 && map_mark(arena, &matched, number_key(listing->physical));
         move_to_report(&device.listing, report, shown);
-        check.builds += count_passed_builds(listing->device);
         *VECTOR_PUSH(arena, check.devices) = device;
     }
     FOR_EACH (DeviceResult, device, check.devices) {
@@ -259,6 +250,16 @@ static const char *why_undecided(Arena *arena, const Check *check)
                : "the report is incomplete, and may hide a device or a fault";
 }
 
+static const char *describe_builds(Arena *arena, const Check *check)
+{
+    size_t passed = 0;
+    FOR_EACH (const DeviceResult, device, check->devices)
+        FOR_EACH (const Build, build, *answers_builds(&device->listing.device->answers))
+            passed += build->status == PROBE_PASSED;
+    return passed ? arena_printf(arena, ", and %zu build%s passed", passed, str_plural(passed))
+                  : "";
+}
+
 static const char *describe_fault(const Finding *fault)
 {
     return fault->rule == RULE_KERNEL_FAILED ? "a build failed"
@@ -287,9 +288,8 @@ const char *check_conclusion(Arena *arena, const Check *check)
                               check->wanted);
     else if (matched >= check->wanted && check->fault)
         caveat = arena_printf(arena, ", but %s", describe_fault(check->fault));
-    else if (check->verdict == VERDICT_PASSED && check->builds)
-        caveat = arena_printf(arena, ", and %zu build%s passed", check->builds,
-                              str_plural(check->builds));
+    else if (check->verdict == VERDICT_PASSED)
+        caveat = describe_builds(arena, check);
     return arena_printf(arena, "%s %s%s", subject, predicate, caveat);
 }
 

@@ -34,7 +34,6 @@ typedef struct {
     const DeviceResult *closest; /* the failing device nearest to passing, or NULL */
     Findings problems;           /* drivers that aborted, failed probes, and an incomplete dump */
     const Finding *fault;        /* the first of them that fails, or NULL */
-    size_t builds;               /* those that passed, on all devices */
     Strings hints;               /* the doctor's advice, and likely typos */
     Gaps gaps;
 } Check;

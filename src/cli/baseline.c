@@ -55,9 +55,7 @@ static void keep_labels(const Report *before, Report *after)
         return;
     Node *labels = node_new(after->host->arena, NODE_MAP);
     node_add_members(labels, own);
-    FOR_EACH_CHILD (label, old)
-        if (!node_get(labels, label->key))
-            node_add_copy(labels, label->key, label);
+    node_add_members_except(labels, old, own);
     report_set_labels(after, labels);
 }
 

@@ -7,6 +7,7 @@
 typedef struct {
     Includes includes;
     KernelSources sources;
+    const char *folder, *project; /* those of the policy, if it has kernels */
     Error error;
 } KernelReader;
 
@@ -60,7 +61,7 @@ static bool add_source(KernelReader *reader, const char *path, KernelSource sour
 
 static bool is_in_folder(Arena *arena, const char *path, const char *folder)
 {
-    const char *rest = file_real_path(arena, str_folder(arena, path));
+    const char *rest = file_real_folder(arena, path);
     return rest && scan_literal(&rest, folder) && strchr("/\\", *rest);
 }
 
@@ -102,19 +103,19 @@ static bool check_outputs(const Options *options, const char *path, Error *error
 
 /* On failure, `failed` is the pattern or the file that the reader's error is about. */
 static bool add_pattern(KernelReader *reader, const Options *options, const KernelSet *set,
-                        const char *folder, const char **failed)
+                        const char **failed)
 {
     Arena *arena = reader->includes.arena;
+    const char *folder = reader->folder;
     Strings files = {0};
     if (!list_matching_files(arena, folder, path_from_user(arena, *failed), KERNEL_ENDING, &files,
                              &reader->error))
         return false;
-    const char *project = project_folder(arena, folder);
     FOR_EACH (const char *, file, files) {
         const char *path =
             path_is_absolute(*file) ? *file : arena_printf(arena, "%s/%s", folder, *file);
         KernelSource source = {
-            name_in_report(arena, set, *file, is_in_folder(arena, path, project)),
+            name_in_report(arena, set, *file, is_in_folder(arena, path, reader->project)),
             .options = set->options, .folder = folder};
         *failed = *file;
         if (!check_outputs(options, path, &reader->error) || !add_source(reader, path, source))
@@ -126,10 +127,9 @@ static bool add_pattern(KernelReader *reader, const Options *options, const Kern
 static bool add_set(KernelReader *reader, const Options *options, const KernelSet *set)
 {
     Arena *arena = reader->includes.arena;
-    const char *folder = absolute_folder(arena, str_folder(arena, options->policy));
     FOR_EACH (const Node *const, pattern, set->patterns) {
         const char *failed = (*pattern)->text;
-        if (add_pattern(reader, options, set, folder, &failed))
+        if (add_pattern(reader, options, set, &failed))
             continue;
         Error error;
         error_set(&error, (*pattern)->place, "%s",
@@ -150,6 +150,10 @@ bool load_kernels(Arena *arena, const Options *options, Policy *policy)
             print_error(input_name(*path), &reader.error);
             return false;
         }
+    }
+    if (policy->kernel_sets.count) {
+        reader.folder = absolute_folder(arena, str_folder(arena, options->policy));
+        reader.project = project_folder(arena, reader.folder);
     }
     FOR_EACH (const KernelSet, set, policy->kernel_sets)
         if (!add_set(&reader, options, set))

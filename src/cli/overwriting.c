@@ -47,8 +47,7 @@ static const char *resolve_path(Arena *arena, const char *path)
                             link);
         name = str_basename(path);
     }
-    const char *folder = file_real_path(arena, str_folder(arena, path));
-    return folder ? arena_printf(arena, "%s/%s", folder, name) : path;
+    return path_made_absolute(arena, path);
 }
 
 static bool check_input(const char *output, const char *input, Error *error)

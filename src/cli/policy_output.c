@@ -160,8 +160,7 @@ static bool make_new(Arena *arena, const PolicyOutput *output, const Destination
     if (output->policy->document) {
         const char *source = output->options->policy;
         if (output->policy->kernel_sets.count && !str_equal(destination->path, "-") &&
-            !str_equal(file_real_path(arena, str_folder(arena, destination->path)),
-                       file_real_path(arena, str_folder(arena, source))))
+            !str_equal(file_real_folder(arena, destination->path), file_real_folder(arena, source)))
             print_message("%s: its kernels are found only from the folder of %s", destination->path,
                           input_name(source));
         text_add_bytes(bytes, output->policy_bytes->data, output->policy_bytes->length);

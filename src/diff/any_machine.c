@@ -59,8 +59,7 @@ bool is_judged_as_share(const Policy *policy, const Part *part, const Property *
 
 static bool is_rounded(const Answers *answers)
 {
-    uint64_t limit = answers_number(answers, DEVICE_max_mem_alloc_size, 0);
-    return (limit & (limit - 1)) == 0;
+    return IS_POWER_OF_TWO(answers_number(answers, DEVICE_max_mem_alloc_size, 0));
 }
 
 /* The factor by which the share may differ between machines. */

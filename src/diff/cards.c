@@ -117,6 +117,11 @@ static bool is_same_vendor(const Listing *listing, const Card *card)
 }
 
 /* A device without an address has no known card, so any card of its vendor may be its own. */
+static bool may_be_card_of(const Listing *lost, const Card *old)
+{
+    return old->is_offered != ANSWER_NO && is_same_vendor(lost, old);
+}
+
 static CardLocation locate_by_card_pairs(const Listing *lost, const CardPairs *cards)
 {
     FOR_EACH (const CardPair, pair, *cards)
@@ -124,7 +129,7 @@ static CardLocation locate_by_card_pairs(const Listing *lost, const CardPairs *c
             return (CardLocation){pair->after, !pair->after};
     CardLocation found = {0};
     FOR_EACH (const CardPair, pair, *cards) {
-        if (!is_same_vendor(lost, pair->before) || pair->before->is_offered == ANSWER_NO)
+        if (!may_be_card_of(lost, pair->before))
             continue;
         if (!pair->after)
             found.has_left = true;
@@ -192,8 +197,7 @@ static Strings addresses_that_left(Arena *arena, const Diff *diff, const Listing
         return addresses;
     FOR_EACH (const CardPair, pair, diff->cards)
         if (!pair->after && (lost->device->card ? pair->before == lost->device->card
-                                                : pair->before->is_offered != ANSWER_NO &&
-                                                      is_same_vendor(lost, pair->before)))
+                                                : may_be_card_of(lost, pair->before)))
             strings_add(arena, &addresses, card_address(pair->before));
     return addresses;
 }

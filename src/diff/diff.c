@@ -191,10 +191,18 @@ static bool has_gains(const Diff *diff)
     return findings_count(&diff->findings).of[SEVERITY_IMPROVEMENT];
 }
 
+static bool pairs_a_processor(const Diff *diff)
+{
+    FOR_EACH (const Pair, pair, diff->pairing.pairs)
+        if (answers_are_of_host_processor(pair->part->after))
+            return true;
+    return false;
+}
+
 void diff_try_any_machine(Diff *diff, const Policy *policy)
 {
     bool has_failed = diff->verdict == VERDICT_FAILED;
-    if (policy->any_machine || !(has_failed || has_gains(diff)))
+    if (policy->any_machine || !(has_failed || has_gains(diff)) || !pairs_a_processor(diff))
         return;
     Arena scratch = {0};
     Policy *lenient = arena_copy(&scratch, policy, sizeof *policy);

@@ -57,7 +57,7 @@ static void check_node_mask(SpecCheck *check)
 {
     const Value *mask = spec_checkable_value(check, DEVICE_node_mask);
     if (mask && answers_number(check->answers, DEVICE_luid_valid, false) &&
-        (!mask->number || mask->number & (mask->number - 1)))
+        !IS_POWER_OF_TWO(mask->number))
         spec_add_violation(check, DEVICE_node_mask,
                            "node_mask is 0x%" PRIx64 ", but with a valid LUID it must have one bit",
                            mask->number);
@@ -174,7 +174,7 @@ static bool is_misaligned(PropertyId id, uint64_t number)
 {
     for (size_t i = 0; i < COUNT_OF(alignments); i++)
         if (alignments[i].id == id)
-            return number ? (number & (number - 1)) != 0 : !alignments[i].may_be_zero;
+            return number ? !IS_POWER_OF_TWO(number) : !alignments[i].may_be_zero;
     return false;
 }
 

@@ -12,9 +12,9 @@ typedef struct {
 
 Identity report_identity(Arena *arena, const Report *report); /* it borrows the key */
 
+/* The facts that identify a card, the best first. */
 enum { CARD_ID_COUNT = 3 };
-extern const PropertyId
-    card_id_facts[CARD_ID_COUNT]; /* those that identify a card, the best first */
+extern const PropertyId card_id_facts[CARD_ID_COUNT];
 
 /* Firmware leaves zeros or ones where no id was written. The id may be NULL. */
 bool is_blank_id(const char *id);

@@ -151,3 +151,14 @@ bool sink_write(Sink *sink, Text *text)
     text_truncate(text, 0);
     return !sink->write_error;
 }
+
+const char *file_real_folder(Arena *arena, const char *path)
+{
+    return file_real_path(arena, str_folder(arena, path));
+}
+
+const char *path_made_absolute(Arena *arena, const char *path)
+{
+    const char *folder = file_real_folder(arena, path);
+    return folder ? arena_printf(arena, "%s/%s", folder, str_basename(path)) : path;
+}

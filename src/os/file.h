@@ -36,6 +36,10 @@ bool file_is_readable(const char *path);
 bool file_may_read_and_write(const char *path); /* does not open it on Unix; sets errno */
 const char *file_link_target(Arena *arena, const char *path); /* NULL if it is not a link */
 const char *file_real_path(Arena *arena, const char *path);   /* absolute, or NULL */
+const char *file_real_folder(Arena *arena, const char *path); /* the same for its folder */
+
+/* The path in its real folder, if that exists. The file need not, and a link is not followed. */
+const char *path_made_absolute(Arena *arena, const char *path);
 
 /* Returns the same number for all paths to one file or folder, or 0 if it does not exist. "-" is
  * standard input. */

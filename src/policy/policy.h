@@ -32,8 +32,8 @@ extern const char *const rule_names[RULE_COUNT];
 
 typedef struct {
     const char *meaning, *consequence;
-    const char
-        *example; /* the fields of an entry that accepts it; NULL if it never fails by default */
+    /* The fields of an entry that accepts it. NULL if it never fails by default. */
+    const char *example;
 } RuleHelp;
 extern const RuleHelp rule_help[RULE_COUNT];
 

@@ -25,9 +25,7 @@ static const Report *with_labels(Arena *arena, const Report *report, const Node 
         if (!str_equal(fact->key, "labels"))
             node_add_copy(labelled->host, fact->key, fact);
     Node *labels = node_add(labelled->host, "labels", NODE_MAP);
-    FOR_EACH_CHILD (label, node_get(report->host, "labels"))
-        if (!node_get(given, label->key))
-            node_add_copy(labels, label->key, label);
+    node_add_members_except(labels, node_get(report->host, "labels"), given);
     node_add_members(labels, given);
     return labelled;
 }

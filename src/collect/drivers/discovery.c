@@ -254,9 +254,7 @@ static Registrations find_by_name(Arena *arena, const Registrations *registratio
 /* The path is made absolute, since a worker may change its folder. */
 static void add_chosen_file(Discovery *discovery, const char *path)
 {
-    Arena *arena = discovery->arena;
-    const char *folder = file_real_path(arena, str_folder(arena, path));
-    path = folder ? arena_printf(arena, "%s/%s", folder, str_basename(path)) : path;
+    path = path_made_absolute(discovery->arena, path);
     if (str_ends(path, ".icd"))
         add_icd_file(discovery, path);
     else
