@@ -48,7 +48,8 @@ SCHEMAS = \
 	schema/fleet.schema.json \
 	schema/history.schema.json \
 	schema/policy.schema.json \
-	schema/report.schema.json
+	schema/report.schema.json \
+	schema/show.schema.json
 schemadir = $(pkgdatadir)/schema
 dist_schema_DATA = $(SCHEMAS)
 dist_man_MANS = man/clreport.1 man/clreport.5 man/clreport-properties.7

@@ -102,7 +102,9 @@ def test_the_manual_has_every_command_and_option():
         assert options and [option for option in options if option not in manual] == []
 
 
-@pytest.mark.parametrize("name", "report diff check doctor fleet history compare policy".split())
+@pytest.mark.parametrize(
+    "name", "report diff check doctor fleet history compare show policy".split()
+)
 def test_schemas_are_fresh(name):
     assert (
         run("schema", name).out == (ROOT / f"schema/{name}.schema.json").read_text()

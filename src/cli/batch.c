@@ -146,6 +146,12 @@ static void remove_empty_folders(InputQueue *queue)
     queue->files.count = kept;
 }
 
+bool has_many_inputs(const Options *options)
+{
+    const Strings *inputs = &options->operands;
+    return inputs->count > 1 || (inputs->count && file_kind(inputs->items[0]) == FILE_FOLDER);
+}
+
 void batch_read(Arena *arena, Batch *batch, const Strings *inputs)
 {
     Arena listing = {0};

@@ -22,7 +22,7 @@ typedef struct {
 
 /* What a command can put out, which decides the formats that it offers. */
 typedef struct {
-    bool document, policy, page, table, gauges, snapshots;
+    bool document, policy, page, table, rows, events, gauges, snapshots;
     bool has_verdict;
 } OutputKinds;
 
@@ -186,6 +186,8 @@ const char *policy_today(Arena *arena); /* the date for policy_read */
 void print_import_notes(const char *name, const Report *report, const Lines *not_understood,
                         bool list_lines);
 
+extern const Origin this_machine; /* that of a report which was just collected */
+
 /* The path, or "this machine" for NULL. */
 const char *report_title(Arena *arena, const char *path);
 
@@ -209,6 +211,8 @@ typedef struct {
     Gaps *gaps;   /* added to: the inputs that are bad or empty */
 } Batch;
 
+bool has_many_inputs(const Options *options); /* several operands, or a folder */
+
 /* Says on standard error what it skips, and if there was nothing at all to read. */
 void batch_read(Arena *arena, Batch *batch, const Strings *inputs);
 
@@ -228,10 +232,15 @@ typedef struct {
     const Page *page;
     const Gauges *gauges;
     const Section *table;
+    const Rows *rows, *events;
 } CommandOutput;
 
 /* A document can take more memory than the rest of a command, so it is made only for this. */
 bool writes_document(const Options *options);
+bool writes_rows(const Options *options); /* or events */
+
+/* Rows have no place for what was left out, so if they are the main output, this prints it. */
+void print_notes_beside_rows(const Options *options, const Strings *notes);
 
 /* Writes to every destination. Returns `code`, or EXIT_ERROR if any write failed. */
 int write_outputs(const Options *options, CommandOutput output, int code);

@@ -7,6 +7,8 @@
 #include "model/privacy.h"
 #include "os/clock.h"
 
+const Origin this_machine = {.file = "this machine", .host = "localhost"};
+
 const char *report_title(Arena *arena, const char *path)
 {
     return path ? utf8_repair_string(arena, input_name(path)) : "this machine";

@@ -50,6 +50,7 @@ bool format_is_offered(const Format *format, const OutputKinds *outputs)
         return false;
     return (outputs->document && renderer->document) || (outputs->page && renderer->page) ||
            (outputs->table && renderer->table) || (outputs->gauges && renderer->gauges) ||
+           (outputs->rows && renderer->rows) || (outputs->events && renderer->events) ||
            (outputs->policy && renderer->policy);
 }
 
@@ -78,6 +79,21 @@ bool writes_document(const Options *options)
         if (destination->format->renderer->document)
             return true;
     return false;
+}
+
+bool writes_rows(const Options *options)
+{
+    FOR_EACH (const Destination, destination, options->destinations)
+        if (destination->format->renderer->rows || destination->format->renderer->events)
+            return true;
+    return false;
+}
+
+void print_notes_beside_rows(const Options *options, const Strings *notes)
+{
+    const Renderer *renderer = options->destinations.items[0].format->renderer;
+    for (size_t i = 0; i < notes->count && (renderer->rows || renderer->events); i++)
+        print_message("%s", notes->items[i]);
 }
 
 bool refuse_unmatched_filter(const Options *options, const Gaps *gaps)
@@ -145,6 +161,10 @@ static void render(Text *out, const Destination *destination, CommandOutput outp
         renderer->page(&terminal, output.page);
     else if (output.table && renderer->table)
         renderer->table(out, output.table);
+    else if (output.rows && renderer->rows)
+        renderer->rows(out, output.rows);
+    else if (output.events && renderer->events)
+        renderer->events(out, output.events);
     else if (output.gauges && renderer->gauges)
         renderer->gauges(out, output.gauges);
     else

@@ -16,7 +16,7 @@ typedef struct {
     Registrations registrations;
     bool knows_registrations;
     Child standby; /* the first driver's worker, started during the loader probe */
-    Helper bus;
+    Helper bus, nvml;
     bool has_started_machine_facts;
     Strings *notices;
     Error *error;
@@ -107,13 +107,35 @@ static bool try_together(Collection *collection)
 /* This is called once the drivers are loading, so that its time overlaps with theirs. */
 static void start_machine_facts(Collection *collection)
 {
+    /* NVIDIA's OpenCL takes about this long to start, so a library that hangs costs little. */
+    enum { NVML_TIMEOUT_MS = 250 };
     const CollectOptions *options = collection->options;
+    Node *host = collection->report->host;
     if (collection->has_started_machine_facts)
         return;
     collection->has_started_machine_facts = true;
     if (os_family.has_sysfs)
-        collection->bus = helper_start(BUS_READER_ROLE, options->sysroot);
-    host_facts_gather(collection->report->host, options->sysroot, options->labels);
+        collection->bus = helper_start(BUS_READER_ROLE, options->sysroot, HELPER_TIMEOUT_MS);
+    host_facts_gather(host, options->sysroot, options->labels);
+    if (!options->sysroot && node_get(node_get(host, "modules"), "nvidia"))
+        collection->nvml = helper_start(NVML_READER_ROLE, NULL, NVML_TIMEOUT_MS);
+}
+
+/* Waits for the helpers, once the drivers have ended. */
+static void record_cards(Collection *collection)
+{
+    Arena *arena = collection->arena;
+    const char *root = collection->options->sysroot;
+    Strings nvml_lines = helper_finish(arena, &collection->nvml),
+            bus_lines = helper_finish(arena, &collection->bus);
+    if (bus_has_unstarted_card(bus_lines)) {
+        collection->bus = helper_start(BUS_READER_ROLE, root, HELPER_TIMEOUT_MS);
+        Strings again = helper_finish(arena, &collection->bus);
+        bus_lines = str_index("listed", again.items, again.count) >= 0 ? again : bus_lines;
+    }
+    if (os_family.has_sysfs)
+        cards_record(arena, collection->report, root, bus_lines, collection->notices);
+    nvml_record(arena, collection->report, nvml_lines, collection->notices);
 }
 
 static bool run_jobs(Collection *collection, Job *jobs, size_t count)
@@ -297,6 +319,7 @@ Report *collect_report(Arena *arena, const CollectOptions *options, Strings *not
                              .report = report_new(arena, SOURCE_LIVE),
                              .standby = NO_CHILD,
                              .bus = {.child = NO_CHILD},
+                             .nvml = {.child = NO_CHILD},
                              .notices = notices,
                              .error = error};
     if (!library_can_be_opened()) {
@@ -309,7 +332,7 @@ Report *collect_report(Arena *arena, const CollectOptions *options, Strings *not
                                                : collect_without_icd_files(&collection);
     child_release(&collection.standby);
     start_machine_facts(&collection);
-    Strings bus_lines = helper_finish(arena, &collection.bus);
+    record_cards(&collection);
     if (!has_drivers)
         return NULL;
     if (options->driver && !report_only_driver(collection.report)) {
@@ -318,8 +341,6 @@ Report *collect_report(Arena *arena, const CollectOptions *options, Strings *not
                          "this one offers no choice of drivers"));
         return NULL;
     }
-    if (os_family.has_sysfs)
-        cards_record(arena, collection.report, options->sysroot, bus_lines, notices);
     if (collection.knows_registrations)
         libraries_record(arena, collection.report, options->sysroot, collection.registrations);
     if (report_device_count(collection.report) > MAX_DEVICES) {
@@ -337,6 +358,7 @@ bool run_child_role(const char *argument)
     void (*run)(const Text *input, int records) =
         str_equal(argument, WORKER_ROLE)           ? worker_run
         : str_equal(argument, BUS_READER_ROLE)     ? bus_reader_run
+        : str_equal(argument, NVML_READER_ROLE)    ? nvml_reader_run
         : str_equal(argument, LIBRARY_FINDER_ROLE) ? library_finder_run
                                                    : NULL;
     if (!run)

@@ -16,6 +16,7 @@
 
 #define WORKER_ROLE CHILD_ROLE("worker")
 #define BUS_READER_ROLE CHILD_ROLE("bus")
+#define NVML_READER_ROLE CHILD_ROLE("nvml")
 #define LIBRARY_FINDER_ROLE CHILD_ROLE("library")
 
 /* drivers/protocol.c: a worker's assignment. */
@@ -162,8 +163,10 @@ typedef struct {
     int64_t deadline;
 } Helper;
 
+enum { HELPER_TIMEOUT_MS = 1000 };
+
 /* The input may be NULL. A helper that cannot be started sends no lines. */
-Helper helper_start(const char *role, const char *input);
+Helper helper_start(const char *role, const char *input, uint32_t timeout_ms);
 
 /* The helper calls this, from any thread, to send one line. */
 void helper_send(int descriptor, const char *pattern, ...) PRINTF_LIKE(2, 3);
@@ -361,13 +364,17 @@ void host_facts_gather(Node *host, const char *root, const Node *labels);
 
 /* machine/card_facts.c: any of these reads can block if a card hangs. */
 
-#define OWN_NODE "node" /* the key of a device node that belongs to one card alone */
+#define OWN_NODE "node"         /* the key of a device node that belongs to one card alone */
+#define NOT_STARTED "unstarted" /* the key that says that NVIDIA's module has only placeholders */
+
+enum { MAX_CELSIUS = 200 };
 
 typedef struct {
     Arena *arena;
     const char *root; /* the sysroot, or NULL */
     const char *folder;
-    Strings *refused; /* receives the paths that are not regular files */
+    Strings *refused;      /* receives the paths that are not regular files */
+    const char *known_ids; /* the text of pci.ids, or NULL */
 } PciDevice;
 
 typedef struct CardSource CardSource;
@@ -386,5 +393,26 @@ extern const size_t card_source_count;
 
 Tristate pci_is_card(PciDevice device); /* a GPU or an accelerator that could compute */
 bool pci_is_asleep(PciDevice device);
+bool pci_uses_nvidia_module(PciDevice card);
+void pci_read_nvidia_information(PciDevice card, Node *facts); /* one of the sources */
+
+/* These leave out what is no answer: UINT64_MAX, a placeholder, or text that is not one line. */
+void card_add_number(Node *facts, const char *key, uint64_t number);
+void card_add_text(Node *facts, const char *key, const char *text);
+
+/* machine/cards.c */
+
+/* Sets a fact that a helper sent as "KEY VALUE". */
+void card_set_fact(Arena *arena, Card *card, const char *line);
+
+/* Whether the bus reader's lines lack facts that a card has only once a driver has started it. */
+bool bus_has_unstarted_card(Strings lines);
+
+/* machine/nvml.c: the facts that only NVIDIA's management library has. */
+
+void nvml_reader_run(const Text *input, int descriptor); /* its helper, which takes no input */
+
+/* Adds the helper's lines to the report's cards. */
+void nvml_record(Arena *arena, Report *report, Strings lines, Strings *notices);
 
 #endif

@@ -13,7 +13,6 @@ enum {
     MAX_DRIVER_OUTPUT_BYTES = 16 << 10,
     /* Enough reads to empty a pipe, but few enough that endless output cannot delay a timeout. */
     MAX_READS_AT_ONCE = 64,
-    HELPER_TIMEOUT_MS = 1000,
     /* A helper may have waited for a driver's lock or for room in the pipe, so it gets this long
      * even after its deadline. */
     MIN_HELPER_WAIT_MS = 100,
@@ -249,9 +248,9 @@ Strings job_messages(Arena *arena, const Job *job)
     return kept;
 }
 
-Helper helper_start(const char *role, const char *input)
+Helper helper_start(const char *role, const char *input, uint32_t timeout_ms)
 {
-    Helper helper = {.deadline = monotonic_ms() + HELPER_TIMEOUT_MS};
+    Helper helper = {.deadline = monotonic_ms() + timeout_ms};
     Text text = {0};
     text_add(&text, str_or(input, ""));
     if (child_start(&helper.child, role))

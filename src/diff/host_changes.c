@@ -5,8 +5,8 @@
 #include "model/privacy.h"
 #include "os/text.h"
 
-const PropertyId card_software[CARD_SOFTWARE_COUNT] = {CARD_vbios, CARD_firmware,
-                                                       CARD_kernel_driver};
+const PropertyId card_software[CARD_SOFTWARE_COUNT] = {
+    CARD_vbios, CARD_firmware, CARD_kernel_driver, CARD_mig_mode, CARD_compute_mode};
 
 typedef struct {
     Arena *arena;

@@ -325,6 +325,26 @@ static bool rusticl_is_off(const DoctorInput *input, Diagnosis *diagnosis)
                input->card ? needed : "radeonsi, iris, nouveau or llvmpipe"));
 }
 
+Cause cause_in_card_mode(const Card *card)
+{
+    if (card && str_equal(answers_text(&card->answers, CARD_compute_mode), "prohibited"))
+        return (Cause){"the card's compute mode is prohibited",
+                       .remedy = "Unless that is meant, run nvidia-smi -c DEFAULT."};
+    if (card && card->is_offered != ANSWER_YES &&
+        str_equal(answers_text(&card->answers, CARD_mig_mode), "enabled"))
+        return (Cause){"the card is in MIG mode, so a process gets only an instance of it that "
+                       "exists and is given to it",
+                       .remedy = "Unless that is meant, create an instance with nvidia-smi mig, or "
+                                 "run nvidia-smi -mig 0."};
+    return (Cause){0};
+}
+
+static bool is_in_other_mode(const DoctorInput *input, Diagnosis *diagnosis)
+{
+    Cause cause = cause_in_card_mode(input->card);
+    return cause.text && set_cause(diagnosis, cause.text, cause.remedy);
+}
+
 static bool has_no_runtime(const DoctorInput *input, Diagnosis *diagnosis)
 {
     const Runtime *runtime = input->installation.runtime;
@@ -366,6 +386,7 @@ static const struct {
     {has_small_bar, SEVERITY_REGRESSION, NEEDS_INSTALLATION},
     {variable_selects_others, SEVERITY_WARNING, NEEDS_INSTALLATION},
     {rusticl_is_off, SEVERITY_WARNING, NEEDS_INSTALLATION},
+    {is_in_other_mode, SEVERITY_WARNING, NEEDS_CARD | NEEDS_INSTALLATION},
     {has_no_runtime, SEVERITY_WARNING, NEEDS_CARD},
 };
 

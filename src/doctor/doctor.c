@@ -72,6 +72,45 @@ static void find_small_bars(Arena *arena, Findings *findings, const Report *repo
             add_small_bar(arena, findings, report, card);
 }
 
+/* A policy's `devices` can leave out a card only by way of its devices. */
+static void find_row_remaps(Arena *arena, Findings *findings, const Report *report,
+                            const Listings *covered)
+{
+    static const struct {
+        PropertyId fact;
+        Rule rule;
+        Message message;
+        Cause cause;
+    } remaps[] = {
+        {CARD_row_remap_failed,
+         RULE_ROW_REMAP_FAILED,
+         MESSAGE_ROW_REMAP_FAILED,
+         {"NVIDIA's driver says that remapping a row has failed",
+          .remedy =
+              "Take the card out of service, and send its supplier the output of nvidia-smi -q."}},
+        {CARD_row_remap_pending,
+         RULE_ROW_REMAP_PENDING,
+         MESSAGE_ROW_REMAP_PENDING,
+         {"NVIDIA's driver says that remapping a row is pending",
+          .remedy = "When the card is idle, reset it with nvidia-smi -r, or restart the machine."}},
+    };
+    Listings all = report_listings(arena, report);
+    Map by_card = listings_by_card(arena, covered), all_by_card = listings_by_card(arena, &all);
+    FOR_EACH (const Card, card, report->cards) {
+        const Listings *own = listings_of_card(&by_card, card);
+        bool is_left_out = !own->count && listings_of_card(&all_by_card, card)->count;
+        for (size_t i = 0; i < COUNT_OF(remaps); i++) {
+            if (is_left_out || !answers_number(&card->answers, remaps[i].fact, false))
+                continue;
+            Finding *finding = findings_add(arena, findings, remaps[i].rule, remaps[i].message,
+                                            part_of_card(arena, card, own->items));
+            finding->details[0] = card_describe(arena, card);
+            finding->item = card_address(card);
+            finding->cause = remaps[i].cause;
+        }
+    }
+}
+
 static void explain_no_device(Arena *arena, Finding *finding, const Report *report,
                               const Listings *covered, size_t others)
 {
@@ -86,6 +125,8 @@ static void explain_no_device(Arena *arena, Finding *finding, const Report *repo
         finding->cause.text = arena_printf(arena, "no OpenCL driver is registered%s",
                                            folder ? arena_printf(arena, " in '%s'", folder) : "");
         finding->cause.remedy = "Install or register your GPU's, or pocl-opencl-icd for the CPU.";
+    } else if (covered->count && cause_in_card_mode(covered->items[0].device->card).text) {
+        finding->cause = cause_in_card_mode(covered->items[0].device->card);
     } else if (covered->count &&
                answers_number(&covered->items[0].device->answers, DEVICE_available, true)) {
         finding->cause.text =
@@ -161,6 +202,7 @@ DoctorResult doctor_examine(Arena *arena, const Report *report, Policy *policy)
     result.usable = usable.count;
     if (result.usable == 0 && report->incomplete.count == 0)
         add_no_usable_device(arena, &raw, report, &covered);
+    find_row_remaps(arena, &raw, report, &covered);
     find_spec_violations(arena, &raw, report, &covered);
     note_gaps_of_report(arena, &result.gaps, report);
     findings_take_card_uuids(arena, &raw, report);

@@ -71,6 +71,10 @@ typedef struct {
 
 Diagnosis diagnose(const DoctorInput *input);
 
+/* The mode that keeps OpenCL from an NVIDIA card. Without one, or without a card, it has no text.
+ */
+Cause cause_in_card_mode(const Card *card);
+
 /* Intel's discrete cards need a resizable BAR. Without one, their driver refuses them or reports
  * only the BAR's size as memory. Other vendors' cards work with a small BAR. */
 

@@ -109,6 +109,21 @@ GETTER(pci_address)
         udev_address(source->arena, use_card_domain ? card_address(card) : listing->address));
 }
 
+GETTER(model)
+{
+    return text_cell(device_model_name(source->arena, source->device->device));
+}
+
+GETTER(board)
+{
+    return text_cell(device_board(source->arena, source->device->device));
+}
+
+GETTER(manufacturer)
+{
+    return text_cell(device_manufacturer(source->device->device));
+}
+
 GETTER(other_listings)
 {
     Arena *arena = source->arena;
@@ -311,23 +326,50 @@ const Column asset_columns[] = {
     {0},
 };
 
-/* The parts of a flat row, from left to right. The card columns need a prefix, because devices and
- * cards both have a uuid. */
+const Column name_columns[] = {
+    COLUMN("model", TEXT, model),
+    COLUMN("board", TEXT, board),
+    COLUMN("manufacturer", TEXT, manufacturer),
+    {0},
+};
+
+const Column card_detail_columns[] = {
+    CARD(name, TEXT),
+    CARD(part_number, TEXT),
+    CARD(mig_mode, TEXT),
+    CARD(compute_mode, TEXT),
+    CARD(power_limit, INTEGER),
+    CARD(default_power_limit, INTEGER),
+    CARD(remapped_rows, INTEGER),
+    CARD(row_remap_pending, BOOLEAN),
+    CARD(row_remap_failed, BOOLEAN),
+    {0},
+};
+
+typedef enum { OF_HOST, OF_DEVICE, OF_CARD } Subject;
+
+/* The parts of a flat row, from left to right. */
 typedef struct {
     const Column *columns;
-    const char *prefix;
+    Subject subject;
 } RowPart;
 
 static const RowPart row_parts[] = {
-    {host_columns, ""},      {device_columns, ""}, {machine_columns, ""},
-    {card_columns, "card_"}, {speed_columns, ""},  {asset_columns, ""},
+    {host_columns, OF_HOST},   {device_columns, OF_DEVICE},    {machine_columns, OF_HOST},
+    {card_columns, OF_CARD},   {speed_columns, OF_DEVICE},     {asset_columns, OF_HOST},
+    {name_columns, OF_DEVICE}, {card_detail_columns, OF_CARD},
 };
 
-static Cell cell_in_list(const Column *columns, const Column *column, const CellSource *source)
+/* The card's columns need a prefix, because devices and cards both have a name and a uuid. */
+static const char *prefix_of(const RowPart *part)
 {
-    bool lacks_subject =
-        ((columns == device_columns || columns == speed_columns) && !source->device) ||
-        (columns == card_columns && !source->card);
+    return part->subject == OF_CARD ? "card_" : "";
+}
+
+static Cell cell_in_part(const RowPart *part, const Column *column, const CellSource *source)
+{
+    bool lacks_subject = (part->subject == OF_DEVICE && !source->device) ||
+                         (part->subject == OF_CARD && !source->card);
     return lacks_subject ? (Cell){0} : column->get(source, column);
 }
 
@@ -335,7 +377,7 @@ Cell named_cell(const Column *columns, const char *name, const CellSource *sourc
 {
     for (const Column *column = columns; column->name; column++)
         if (str_equal(column->name, name))
-            return cell_in_list(columns, column, source);
+            return column->get(source, column);
     return (Cell){0};
 }
 
@@ -355,7 +397,7 @@ void write_flat_header(Text *out)
 {
     for (const RowPart *part = row_parts; part < row_parts + COUNT_OF(row_parts); part++)
         for (const Column *column = part->columns; column->name; column++)
-            text_printf(out, "%s%s%s", column == host_columns ? "" : ",", part->prefix,
+            text_printf(out, "%s%s%s", column == host_columns ? "" : ",", prefix_of(part),
                         column->name);
 }
 
@@ -368,7 +410,7 @@ void write_flat_rows(Text *out, Arena *arena, const Snapshot *snapshot, CellWrit
         for (const RowPart *part = row_parts; part < row_parts + COUNT_OF(row_parts); part++) {
             for (const Column *column = part->columns; column->name; column++) {
                 text_add(out, column == host_columns ? start : ",");
-                write_cell(out, part->prefix, column, cell_in_list(part->columns, column, &source));
+                write_cell(out, prefix_of(part), column, cell_in_part(part, column, &source));
             }
         }
         text_add(out, end);

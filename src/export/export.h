@@ -64,12 +64,12 @@ const char *snapshot_id(Arena *arena, const Snapshot *snapshot, IdVersion versio
 uint64_t capability_set_id(const Listing *listing);
 
 /* Columns. NDJSON and CSV join all the lists below into one flat row. SQL has a table in tables.sql
- * for each of the first four. A released column keeps its name, type and position, so new
- * columns go at the end of the row. */
+ * for each of the first four, and for the names. A released column keeps its name, type and
+ * position, so new columns go at the end of the row. */
 
 typedef enum { COLUMN_TEXT, COLUMN_INTEGER, COLUMN_BOOLEAN, COLUMN_THOUSANDTHS } ColumnType;
 
-/* Where `device` or `card` is NULL, its columns are null. */
+/* In a flat row where `device` or `card` is NULL, its columns are null. */
 typedef struct {
     Arena *arena;
     const Snapshot *snapshot;
@@ -93,8 +93,9 @@ struct Column {
 };
 
 extern const Column host_columns[], device_columns[], machine_columns[], card_columns[],
-    speed_columns[], asset_columns[];
+    speed_columns[], asset_columns[], name_columns[], card_detail_columns[];
 
+/* The source must have the device or the card that the columns are about. */
 Cell named_cell(const Column *columns, const char *name, const CellSource *source);
 
 /* Writes a boolean or a number, which CSV and JSON spell alike. */

@@ -41,22 +41,18 @@ static void add_label(Text *out, Arena *arena, const char *prefix, const char *k
         text_add(out, line);
 }
 
-static const char *common_text(const Listings *devices, PropertyId id)
+/* The text that all the devices have in this column. */
+static const char *common_text(Arena *arena, const Listings *devices, const Column *columns,
+                               const char *name)
 {
-    const char *text = answers_text(&devices->items[0].device->answers, id);
-    FOR_EACH (const Listing, listing, *devices)
-        if (!str_equal(text, answers_text(&listing->device->answers, id)))
+    const char *common = NULL;
+    FOR_EACH (const Listing, listing, *devices) {
+        const char *own = named_cell(columns, name, &(CellSource){arena, .device = listing}).text;
+        if (listing != devices->items && !str_equal(common, own))
             return "mixed";
-    return str_or(text, "");
-}
-
-static const char *common_name(Arena *arena, const Listings *devices)
-{
-    const char *name = device_stable_name(arena, devices->items[0].device);
-    FOR_EACH (const Listing, listing, *devices)
-        if (!str_equal(name, device_stable_name(arena, listing->device)))
-            return "mixed";
-    return answers_text(&devices->items[0].device->answers, DEVICE_name) ? name : "";
+        common = own;
+    }
+    return str_or(common, "");
 }
 
 static void add_kind(Text *out, Arena *arena, const char *kind, const Listings *devices)
@@ -76,8 +72,11 @@ static void add_kind(Text *out, Arena *arena, const char *kind, const Listings *
     Answers common = poll_common(arena, poll);
     const char *version = str_or(answers_text(&common, DEVICE_version), "");
     add_label(out, arena, kind, "count", format_uint(arena, devices->count));
-    add_label(out, arena, kind, "model", common_name(arena, devices));
-    add_label(out, arena, kind, "driver-version", common_text(devices, DEVICE_driver_version));
+    for (const Column *column = name_columns; column->name; column++)
+        add_label(out, arena, kind, column->name,
+                  common_text(arena, devices, name_columns, column->name));
+    add_label(out, arena, kind, "driver-version",
+              common_text(arena, devices, device_columns, "driver_version"));
     add_label(out, arena, kind, "version", version + strcspn(version, DIGITS));
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         if (common.of[numbers[i].id])

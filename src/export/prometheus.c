@@ -80,6 +80,16 @@ static const Family families[] = {
      NULL},
     {"card_uncorrectable_errors", "Hardware errors not corrected.", card_columns,
      "uncorrectable_errors", NULL},
+    {"card_power_limit_watts", "The power at which the card slows down.", card_detail_columns,
+     "power_limit", NULL},
+    {"card_default_power_limit_watts", "The limit that the card starts with.", card_detail_columns,
+     "default_power_limit", NULL},
+    {"card_remapped_rows", "Rows of memory replaced with spare ones.", card_detail_columns,
+     "remapped_rows", NULL},
+    {"card_row_remap_pending", "Whether a faulty row waits for a reset.", card_detail_columns,
+     "row_remap_pending", NULL},
+    {"card_row_remap_failed", "Whether a faulty row could not be replaced.", card_detail_columns,
+     "row_remap_failed", NULL},
 };
 
 /* Starts a series with the labels of the source's host, and of its device or else its card. The
@@ -110,14 +120,13 @@ static void add_series(Text *metrics, size_t family, const CellSource *source, u
                str_or(families[family].exponent, ""));
 }
 
-/* Ends an info series, with the named columns as its labels. NULL ends `names`. */
-static void end_info(Text *out, const Column *columns, const char *const *names,
-                     const CellSource *source)
+/* Adds the named columns as labels. NULL ends `names`. */
+static void add_labels(Text *out, const Column *columns, const char *const *names,
+                       const CellSource *source)
 {
     for (; *names; names++)
         prometheus_add_label(out, ",", *names,
                              str_or(named_cell(columns, *names, source).text, ""));
-    end_series(out, 1, "");
 }
 
 static void add_columns(Text *metrics, const Column *columns, const CellSource *source)
@@ -137,10 +146,15 @@ static void add_card(Text *metrics, const CellSource *source)
         "pci_address",         "vendor_id", "device_id", "subsystem_vendor_id",
         "subsystem_device_id", "uuid",      "serial",    "unique_id",
         "kernel_driver",       "vbios",     "firmware",  NULL};
-    end_info(begin_series(metrics, CARD_INFO, source), card_columns, labels, source);
+    Text *info = begin_series(metrics, CARD_INFO, source);
+    add_labels(info, card_columns, labels, source);
+    add_labels(info, card_detail_columns,
+               STRING_LIST("name", "part_number", "mig_mode", "compute_mode"), source);
+    end_series(info, 1, "");
     if (source->card->is_offered != ANSWER_UNKNOWN)
         add_series(metrics, CARD_OFFERED, source, source->card->is_offered == ANSWER_YES);
     add_columns(metrics, card_columns, source);
+    add_columns(metrics, card_detail_columns, source);
 }
 
 static void add_device(Text *metrics, const CellSource *source)
@@ -148,7 +162,10 @@ static void add_device(Text *metrics, const CellSource *source)
     static const char *const labels[] = {"name",           "vendor",  "type", "platform",
                                          "driver_version", "version", "uuid", "pci_address",
                                          "fingerprint",    NULL};
-    end_info(begin_series(metrics, DEVICE_INFO, source), device_columns, labels, source);
+    Text *info = begin_series(metrics, DEVICE_INFO, source);
+    add_labels(info, device_columns, labels, source);
+    add_labels(info, name_columns, STRING_LIST("model", "board", "manufacturer"), source);
+    end_series(info, 1, "");
     add_columns(metrics, device_columns, source);
     add_columns(metrics, speed_columns, source);
     if (source->card) {
@@ -188,16 +205,15 @@ static void add_doctor_result(Text *metrics, const CellSource *source, const Doc
 
 static void add_host(Text *metrics, const CellSource *source)
 {
-    static const char *const labels[] = {"machine_id", "product", NULL};
     const Report *report = source->snapshot->report;
     int64_t seconds;
     add_series(metrics, COMPLETE, source, !report_is_incomplete(report));
     if (report->collected_at && timestamp_parse(report->collected_at, &seconds) && seconds >= 0)
         add_series(metrics, COLLECTED, source, (uint64_t)seconds);
     Text *info = begin_series(metrics, HOST_INFO, source);
-    prometheus_add_label(info, ",", "machine_key",
-                         str_or(named_cell(asset_columns, "machine_key", source).text, ""));
-    end_info(info, machine_columns, labels, source);
+    add_labels(info, asset_columns, STRING_LIST("machine_key"), source);
+    add_labels(info, machine_columns, STRING_LIST("machine_id", "product"), source);
+    end_series(info, 1, "");
     add_series(metrics, DEVICES, source, source->snapshot->devices.count);
     if (report->knows_cards) {
         size_t physical = 0;

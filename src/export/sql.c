@@ -1,44 +1,14 @@
-/* An SQL script for SQLite and PostgreSQL. Loading a report again adds nothing, because every key
+/* Snapshots as an SQL script. Loading a report again adds nothing, because every key
  * is derived from the contents and only a new snapshot gets rows. */
 #include <inttypes.h>
 #include <string.h>
 
 #include "base/str.h"
-#include "export/export.h"
+#include "export/internal.h"
 #include "format/format.h"
-
-/* Where the two databases need different syntax, a line has both forms. PostgreSQL nests block
- * comments and SQLite does not, so each reads only its own half. */
-#define SQLITE_HALF "/* /* */ "
-#define POSTGRESQL_HALF " -- */ "
-
-/* A transaction starts by taking a lock, so that concurrent loads wait for each other. SQLite
- * applies its busy timeout only to a lock taken before the first read. The number of PostgreSQL's
- * advisory lock is arbitrary. */
-#define BEGIN_TRANSACTION                                                                          \
-    SQLITE_HALF "BEGIN IMMEDIATE;" POSTGRESQL_HALF                                                 \
-                "BEGIN; DO 'BEGIN PERFORM pg_advisory_xact_lock(1668051557); END';\n"
-
-/* Capability sets are inserted even for a snapshot that is not new, so unused ones are deleted. */
-#define END_TRANSACTION                                                                            \
-    "DELETE FROM capability_sets WHERE NOT EXISTS\n"                                               \
-    "  (SELECT 1 FROM devices WHERE capability_id = capability_sets.id);\n"                        \
-    "COMMIT;\n"
-
-/* The lines of tables.sql, which make converts to C. NULL ends them. */
-extern const char *const sql_tables[];
 
 /* PostgreSQL cannot index a long text, and the key of a property is part of an index. */
 enum { SNAPSHOTS_PER_TRANSACTION = 500, MAX_KEY_LENGTH = 200 };
-
-/* An INSERT statement with any number of rows. */
-typedef struct {
-    Text *out;
-    const char *table, *columns;
-    const char *parent_key; /* the literals that start each row */
-    const char *condition;  /* for inserting the rows, or NULL */
-    size_t rows;
-} Insert;
 
 /* The state that the statements of one snapshot share. */
 typedef struct {
@@ -48,101 +18,11 @@ typedef struct {
     const char *is_new; /* an SQL condition that is true if the snapshot is new */
 } Load;
 
-static void write_hex(Text *out, const char *text)
-{
-    for (; *text; text++)
-        text_printf(out, "%02x", (uint8_t)*text);
-}
-
-/* Text with a backslash or anything but printable ASCII is written in hex, so that no client
- * encoding, server setting or line-based SQL shell can misinterpret it. */
-static void write_string(Text *out, const char *text)
-{
-    const char *end = text;
-    while (*end >= ' ' && *end <= '~' && *end != '\\' && !utf8_starts_inline_command(end))
-        end++;
-    if (*end) {
-        text_add(out, SQLITE_HALF "CAST(X'");
-        write_hex(out, text);
-        text_add(out, "' AS TEXT)" POSTGRESQL_HALF "convert_from(decode('");
-        write_hex(out, text);
-        text_add(out, "', 'hex'), 'UTF8')\n");
-        return;
-    }
-    text_add_char(out, '\'');
-    for (const char *quote; (quote = strchr(text, '\'')); text = quote + 1) {
-        text_add_bytes(out, text, (size_t)(quote - text));
-        text_add(out, "''");
-    }
-    text_add(out, text);
-    text_add_char(out, '\'');
-}
-
-static void add_text(Insert *insert, const char *text)
-{
-    text_add(insert->out, text ? ", " : ", NULL");
-    if (text)
-        write_string(insert->out, text);
-}
-
-/* In a subquery, PostgreSQL infers the type text for a column of bare NULLs, so the first row has a
- * cast. */
-static void add_null(Insert *insert, const char *type)
-{
-    if (insert->condition && insert->rows == 1)
-        text_printf(insert->out, ", CAST(NULL AS %s)", type);
-    else
-        text_add(insert->out, ", NULL");
-}
-
-/* A number too large for the signed BIGINT becomes NULL, but `value` still has it as text. */
-static void add_number(Insert *insert, bool is_known, uint64_t number)
-{
-    if (!is_known || number > INT64_MAX) {
-        add_null(insert, "BIGINT");
-        return;
-    }
-    text_add(insert->out, ", ");
-    text_add_uint(insert->out, number);
-}
-
-static void add_boolean(Insert *insert, bool is_known, bool value)
-{
-    if (is_known)
-        text_add(insert->out, value ? ", TRUE" : ", FALSE");
-    else
-        add_null(insert, "BOOLEAN");
-}
-
-static void begin_row(Insert *insert)
-{
-    if (insert->rows++ == 0)
-        text_printf(insert->out, "INSERT INTO %s (%s) %sVALUES\n(%s", insert->table,
-                    insert->columns, insert->condition ? "SELECT * FROM (" : "",
-                    insert->parent_key);
-    else
-        text_printf(insert->out, "),\n(%s", insert->parent_key);
-}
-
-static void begin_indexed_row(Insert *insert, size_t index)
-{
-    begin_row(insert);
-    add_number(insert, true, index);
-}
-
-static void end_insert(const Insert *insert)
-{
-    if (insert->rows && insert->condition)
-        text_printf(insert->out, ")) AS v\nWHERE %s ON CONFLICT DO NOTHING;\n", insert->condition);
-    else if (insert->rows)
-        text_add(insert->out, ") ON CONFLICT DO NOTHING;\n");
-}
-
 /* An existing snapshot gets no further rows, because the release that loaded it may have numbered
  * its devices differently. */
 static Insert insert_if_new(const Load *load, const char *table, const char *columns)
 {
-    return (Insert){load->out, table, columns, load->id, load->is_new, 0};
+    return (Insert){load->out, table, columns, load->id, .condition = load->is_new};
 }
 
 /* Extensions and labels are stored in other tables, and also_listed_by in device_values. */
@@ -169,23 +49,12 @@ static void add_cells(Insert *insert, const Column *columns, const CellSource *s
             continue;
         Cell cell = column->get(source, column);
         if (column->type == COLUMN_INTEGER)
-            add_number(insert, cell.is_known, cell.number);
+            insert_number(insert, cell.is_known, cell.number);
         else if (column->type == COLUMN_TEXT)
-            add_text(insert, cell.text);
+            insert_text(insert, cell.text);
         else
-            add_boolean(insert, cell.is_known, cell.number);
+            insert_boolean(insert, cell.is_known, cell.number);
     }
-}
-
-/* The text of a scalar or of a quantity's value, or else the node as JSON. */
-static const char *plain_text(Arena *arena, const Node *node)
-{
-    const Node *amount = node_get(node, "unit") ? node_get(node, "value") : NULL;
-    if (amount || node->text)
-        return amount ? amount->text : node->text;
-    Text json = {0};
-    json_write_inline(&json, node);
-    return text_finish(&json, arena);
 }
 
 static void add_answer(Insert *insert, Arena *arena, const Property *property, const Value *value)
@@ -194,13 +63,14 @@ static void add_answer(Insert *insert, Arena *arena, const Property *property, c
     bool is_number = property->type == TYPE_NUMBER || property->type == TYPE_BOOL ||
                      property->type == TYPE_FLAGS;
     value_write(holder, NULL, property, value);
-    begin_row(insert);
-    add_text(insert, property_full_key(arena, property));
-    add_text(insert, value->is_error ? NULL : plain_text(arena, holder->first));
-    add_number(insert, is_number && !value->is_error,
-               unit_is_fractional(property->unit) ? (value->number + THOUSANDTHS / 2) / THOUSANDTHS
-                                                  : value->number);
-    add_text(insert, value->is_error ? value->text : NULL);
+    insert_row(insert);
+    insert_text(insert, property_full_key(arena, property));
+    insert_text(insert, value->is_error ? NULL : json_plain_text(arena, holder->first));
+    insert_number(insert, is_number && !value->is_error,
+                  unit_is_fractional(property->unit)
+                      ? (value->number + THOUSANDTHS / 2) / THOUSANDTHS
+                      : value->number);
+    insert_text(insert, value->is_error ? value->text : NULL);
 }
 
 static void add_answers(Insert *insert, Arena *arena, const Answers *answers, bool individual)
@@ -210,39 +80,52 @@ static void add_answers(Insert *insert, Arena *arena, const Answers *answers, bo
             add_answer(insert, arena, property, answers->of[property_id(property)]);
 }
 
+/* A capability set has the names that the driver's answers give, whatever card is behind it. */
+static void write_names(Text *out, Arena *arena, const char *id, const Listing *listing)
+{
+    Device without_card = {.answers = listing->device->answers};
+    Insert names = {out, "capability_names", column_list(arena, "capability_id", name_columns),
+                    .parent_key = id};
+    insert_row(&names);
+    add_cells(&names, name_columns,
+              &(CellSource){arena, .device = &(Listing){.device = &without_card}});
+    insert_end(&names);
+}
+
 static void write_capability_set(Text *out, Arena *arena, const char *id, const Listing *listing)
 {
     const Answers *answers = &listing->device->answers;
-    Insert set = {out, "capability_sets", "id", id, NULL, 0};
-    begin_row(&set);
-    end_insert(&set);
+    Insert set = {out, "capability_sets", "id", .parent_key = id};
+    insert_row(&set);
+    insert_end(&set);
+    write_names(out, arena, id, listing);
 
-    Insert properties = {
-        out, "capability_properties", "capability_id, key, value, number, error", id, NULL, 0};
+    Insert properties = {out, "capability_properties", "capability_id, key, value, number, error",
+                         .parent_key = id};
     add_answers(&properties, arena, &listing->platform->answers, false);
     add_answers(&properties, arena, answers, false);
-    end_insert(&properties);
+    insert_end(&properties);
 
     const char *columns = "capability_id, extension_index, extension, revision";
-    Insert extensions = {out, "capability_extensions", columns, id, NULL, 0};
+    Insert extensions = {out, "capability_extensions", columns, .parent_key = id};
     const Value *names = answers_value(answers, DEVICE_extensions),
                 *revisions = answers_value(answers, DEVICE_extensions_with_version);
     for (size_t i = 0; names && i < names->count; i++) {
         const Item *revision = revisions ? value_find_name(revisions, names->items[i].name) : NULL;
-        begin_indexed_row(&extensions, i);
-        add_text(&extensions, names->items[i].name);
-        add_text(&extensions, revision ? version_format(arena, revision->number) : NULL);
+        insert_indexed_row(&extensions, i);
+        insert_text(&extensions, names->items[i].name);
+        insert_text(&extensions, revision ? version_format(arena, revision->number) : NULL);
     }
-    end_insert(&extensions);
+    insert_end(&extensions);
 }
 
 static void add_text_value(Insert *insert, const char *key, const char *text)
 {
-    begin_row(insert);
-    add_text(insert, key);
-    add_text(insert, text);
-    add_null(insert, "BIGINT");
-    add_text(insert, NULL);
+    insert_row(insert);
+    insert_text(insert, key);
+    insert_text(insert, text);
+    insert_null(insert, "BIGINT");
+    insert_text(insert, NULL);
 }
 
 /* Adds the properties that only a later release knows. */
@@ -252,7 +135,7 @@ static void add_extra_answers(Insert *insert, Arena *arena, const char *prefix,
     FOR_EACH_CHILD (member, extra->properties)
         if (strlen(member->key) <= MAX_KEY_LENGTH)
             add_text_value(insert, arena_printf(arena, "%s%s", prefix, member->key),
-                           plain_text(arena, member));
+                           json_plain_text(arena, member));
 }
 
 static void write_device(Export *run, const Load *load, const CellSource *source)
@@ -266,10 +149,10 @@ static void write_device(Export *run, const Load *load, const CellSource *source
 
     Insert device = insert_if_new(load, "devices",
                                   column_list(arena, "snapshot_id, capability_id", device_columns));
-    begin_row(&device);
+    insert_row(&device);
     text_printf(load->out, ", %s", set_id);
     add_cells(&device, device_columns, source);
-    end_insert(&device);
+    insert_end(&device);
 
     Insert values = insert_if_new(load, "device_values",
                                   "snapshot_id, device_index, key, value, number, error");
@@ -280,15 +163,18 @@ static void write_device(Export *run, const Load *load, const CellSource *source
     Cell others = named_cell(device_columns, "also_listed_by", source);
     if (others.is_known)
         add_text_value(&values, "also_listed_by", others.text);
-    end_insert(&values);
+    const char *board = device_board(arena, listing->device);
+    if (!str_equal(board, driver_board(arena, listing->device)))
+        add_text_value(&values, "board", board);
+    insert_end(&values);
 }
 
 static void add_fact(Insert *insert, Arena *arena, const char *kind, const Node *fact)
 {
-    begin_indexed_row(insert, insert->rows);
-    add_text(insert, kind);
-    add_text(insert, fact->key);
-    add_text(insert, plain_text(arena, fact));
+    insert_indexed_row(insert, insert->rows);
+    insert_text(insert, kind);
+    insert_text(insert, fact->key);
+    insert_text(insert, json_plain_text(arena, fact));
 }
 
 static void write_facts(const Load *load, const Report *report)
@@ -305,7 +191,7 @@ static void write_facts(const Load *load, const Report *report)
     }
     FOR_EACH_CHILD (fact, report->loader)
         add_fact(&insert, arena, "loader", fact);
-    end_insert(&insert);
+    insert_end(&insert);
 }
 
 static void write_drivers(const Load *load, const Report *report)
@@ -313,13 +199,13 @@ static void write_drivers(const Load *load, const Report *report)
     Insert insert = insert_if_new(load, "drivers",
                                   "snapshot_id, driver_index, library, origin, status, detail");
     FOR_EACH (const Driver, driver, report->drivers) {
-        begin_indexed_row(&insert, insert.rows);
-        add_text(&insert, driver->library);
-        add_text(&insert, driver->origin);
-        add_text(&insert, driver_status_names[driver->status]);
-        add_text(&insert, driver->detail);
+        insert_indexed_row(&insert, insert.rows);
+        insert_text(&insert, driver->library);
+        insert_text(&insert, driver->origin);
+        insert_text(&insert, driver_status_names[driver->status]);
+        insert_text(&insert, driver->detail);
     }
-    end_insert(&insert);
+    insert_end(&insert);
 }
 
 static void write_driver_details(const Load *load, const Report *report)
@@ -330,11 +216,12 @@ static void write_driver_details(const Load *load, const Report *report)
         const Strings *messages = &driver->messages;
         if (!driver->path && messages->count == 0)
             continue;
-        begin_indexed_row(&insert, (size_t)(driver - report->drivers.items));
-        add_text(&insert, driver->path);
-        add_text(&insert, messages->count ? strings_join_with(load->arena, messages, "\n") : NULL);
+        insert_indexed_row(&insert, (size_t)(driver - report->drivers.items));
+        insert_text(&insert, driver->path);
+        insert_text(&insert,
+                    messages->count ? strings_join_with(load->arena, messages, "\n") : NULL);
     }
-    end_insert(&insert);
+    insert_end(&insert);
 }
 
 static void write_machine(const Load *load, const Snapshot *snapshot)
@@ -347,9 +234,9 @@ static void write_machine(const Load *load, const Snapshot *snapshot)
         return;
     Insert insert =
         insert_if_new(load, "machines", column_list(load->arena, "snapshot_id", machine_columns));
-    begin_row(&insert);
+    insert_row(&insert);
     add_cells(&insert, machine_columns, &source);
-    end_insert(&insert);
+    insert_end(&insert);
 }
 
 static void write_card_details(const Load *load, const Card *card, ptrdiff_t index)
@@ -363,13 +250,13 @@ static void write_card_details(const Load *load, const Card *card, ptrdiff_t ind
         if (property->scope == SCOPE_CARD && card->answers.of[property_id(property)])
             add_answer(&values, load->arena, property, card->answers.of[property_id(property)]);
     add_extra_answers(&values, load->arena, "card.", &card->extra_answers);
-    end_insert(&values);
+    insert_end(&values);
     FOR_EACH (const DeviceNode, node, card->nodes) {
-        begin_indexed_row(&nodes, nodes.rows);
-        add_text(&nodes, node->path);
-        add_text(&nodes, access_names[node->access]);
+        insert_indexed_row(&nodes, nodes.rows);
+        insert_text(&nodes, node->path);
+        insert_text(&nodes, access_names[node->access]);
     }
-    end_insert(&nodes);
+    insert_end(&nodes);
 }
 
 static void write_cards(const Load *load, const Snapshot *snapshot)
@@ -379,12 +266,12 @@ static void write_cards(const Load *load, const Snapshot *snapshot)
         load, "cards",
         column_list(load->arena, "snapshot_id, card_index, pci_slot, offered", card_columns));
     FOR_EACH (const Card, card, report->cards) {
-        begin_indexed_row(&cards, cards.rows);
-        add_text(&cards, answers_text(&card->answers, CARD_address));
-        add_boolean(&cards, card->is_offered != ANSWER_UNKNOWN, card->is_offered == ANSWER_YES);
+        insert_indexed_row(&cards, cards.rows);
+        insert_text(&cards, answers_text(&card->answers, CARD_address));
+        insert_boolean(&cards, card->is_offered != ANSWER_UNKNOWN, card->is_offered == ANSWER_YES);
         add_cells(&cards, card_columns, &(CellSource){load->arena, snapshot, NULL, card});
     }
-    end_insert(&cards);
+    insert_end(&cards);
     FOR_EACH (const Card, card, report->cards)
         write_card_details(load, card, card - report->cards.items);
 }
@@ -396,10 +283,10 @@ static void write_device_cards(const Load *load, const Snapshot *snapshot)
         const Card *card = listing->device->card;
         if (!card)
             continue;
-        begin_indexed_row(&insert, (size_t)(listing - snapshot->devices.items));
-        add_number(&insert, true, (uint64_t)(card - snapshot->report->cards.items));
+        insert_indexed_row(&insert, (size_t)(listing - snapshot->devices.items));
+        insert_number(&insert, true, (uint64_t)(card - snapshot->report->cards.items));
     }
-    end_insert(&insert);
+    insert_end(&insert);
 }
 
 /* A policy's pattern as one for LIKE, with "!" as the escape character. */
@@ -417,25 +304,28 @@ static const char *like_pattern(Arena *arena, const char *pattern)
 /* The patterns are stored, since a retired host is seldom among the reports of this export. */
 static void write_retired_hosts(Text *out, Arena *arena, const Strings *patterns)
 {
-    Insert insert = {out, "retired_hosts", "entry_index, name, pattern", NULL, NULL, 0};
+    Insert insert = {out, "retired_hosts", .columns = "entry_index, name, pattern"};
     text_add(out, "DELETE FROM retired_hosts;\n");
     FOR_EACH (const char *const, pattern, *patterns) {
         insert.parent_key = format_uint(arena, insert.rows);
-        begin_row(&insert);
-        add_text(&insert, *pattern + (**pattern == '='));
-        add_text(&insert, strpbrk(*pattern, "*?") ? like_pattern(arena, *pattern) : NULL);
+        insert_row(&insert);
+        insert_text(&insert, *pattern + (**pattern == '='));
+        insert_text(&insert, strpbrk(*pattern, "*?") ? like_pattern(arena, *pattern) : NULL);
     }
-    end_insert(&insert);
+    insert_end(&insert);
+}
+
+/* Capability sets are inserted even for a snapshot that is not new, so unused ones are deleted. */
+static void end_transaction(Text *out)
+{
+    text_add(out, "DELETE FROM capability_sets WHERE NOT EXISTS\n"
+                  "  (SELECT 1 FROM devices WHERE capability_id = capability_sets.id);\n"
+                  "COMMIT;\n");
 }
 
 static void begin_script(Export *run)
 {
-    text_add(&run->out,
-             "-- Written by " PACKAGE_STRING " for `sqlite3 -bail` and `psql -v ON_ERROR_STOP=1`.\n"
-             "-- In a line with nested comments, SQLite reads the first half and PostgreSQL the "
-             "second.\n" BEGIN_TRANSACTION);
-    for (const char *const *line = sql_tables; *line; line++)
-        text_add(&run->out, *line);
+    script_begin(&run->out);
     if (run->policy)
         write_retired_hosts(&run->out, run->arena, &run->policy->retired.patterns);
 }
@@ -475,7 +365,8 @@ static void write_snapshot(Export *run, Arena *scratch, const Snapshot *snapshot
     load.is_new =
         arena_printf(scratch, "(SELECT load_order FROM snapshots WHERE id = %s) = 0", load.id);
     if (run->reports % SNAPSHOTS_PER_TRANSACTION == 0) {
-        text_add(&run->out, END_TRANSACTION BEGIN_TRANSACTION);
+        end_transaction(&run->out);
+        script_begin_transaction(&run->out);
         /* Between two transactions, a capability set may be pruned. */
         run->written = (Map){0};
     }
@@ -494,7 +385,7 @@ static void write_snapshot(Export *run, Arena *scratch, const Snapshot *snapshot
 static bool end_script(Export *run, Error *error)
 {
     (void)error;
-    text_add(&run->out, END_TRANSACTION);
+    end_transaction(&run->out);
     return true;
 }
 

@@ -2,26 +2,30 @@
 -- needs a new version number, and statements here that migrate the old table.
 --
 -- In a line with nested comments, SQLite reads the first half and PostgreSQL the second. Empty
--- lines and comments such as this one are left out of the program.
-
-/* /* */  -- */ SET LOCAL client_min_messages = warning;
+-- lines and comments such as this one are left out of the program. WITHOUT ROWID makes SQLite keep a
+-- table in the index of its key, and not in both.
 
 CREATE TABLE IF NOT EXISTS clreport_tables (
   version INTEGER PRIMARY KEY CONSTRAINT tables_are_version_1 CHECK (version = 1));
 INSERT INTO clreport_tables VALUES (1) ON CONFLICT DO NOTHING;
 
 -- The answers that identical devices share are stored once, as a capability set.
-CREATE TABLE IF NOT EXISTS capability_sets (id TEXT PRIMARY KEY);
+CREATE TABLE IF NOT EXISTS capability_sets (id TEXT PRIMARY KEY) /* /* */ WITHOUT ROWID; -- */ ;
 
 CREATE TABLE IF NOT EXISTS capability_properties (
   capability_id TEXT NOT NULL REFERENCES capability_sets ON DELETE CASCADE,
   key TEXT NOT NULL, value TEXT, number BIGINT, error TEXT,
-  PRIMARY KEY (capability_id, key));
+  PRIMARY KEY (capability_id, key)) /* /* */ WITHOUT ROWID; -- */ ;
 
 CREATE TABLE IF NOT EXISTS capability_extensions (
   capability_id TEXT NOT NULL REFERENCES capability_sets ON DELETE CASCADE,
   extension_index INTEGER NOT NULL, extension TEXT NOT NULL, revision TEXT,
-  PRIMARY KEY (capability_id, extension_index));
+  PRIMARY KEY (capability_id, extension_index)) /* /* */ WITHOUT ROWID; -- */ ;
+
+-- A device whose board is known only from its card has that in device_values.
+CREATE TABLE IF NOT EXISTS capability_names (
+  capability_id TEXT PRIMARY KEY REFERENCES capability_sets ON DELETE CASCADE,
+  model TEXT, board TEXT, manufacturer TEXT) /* /* */ WITHOUT ROWID; -- */ ;
 
 -- A snapshot is one report. Its columns, and a device's, are those of columns.c.
 CREATE TABLE IF NOT EXISTS snapshots (
@@ -44,7 +48,7 @@ CREATE INDEX IF NOT EXISTS snapshots_by_host ON snapshots
 CREATE TABLE IF NOT EXISTS snapshot_facts (
   snapshot_id TEXT NOT NULL REFERENCES snapshots ON DELETE CASCADE,
   fact_index INTEGER NOT NULL, kind TEXT NOT NULL, name TEXT NOT NULL, value TEXT,
-  PRIMARY KEY (snapshot_id, fact_index));
+  PRIMARY KEY (snapshot_id, fact_index)) /* /* */ WITHOUT ROWID; -- */ ;
 
 CREATE INDEX IF NOT EXISTS machine_keys ON snapshot_facts (snapshot_id, value)
   WHERE kind = 'host' AND name = 'machine_key';
@@ -53,7 +57,7 @@ CREATE TABLE IF NOT EXISTS drivers (
   snapshot_id TEXT NOT NULL REFERENCES snapshots ON DELETE CASCADE,
   driver_index INTEGER NOT NULL,
   library TEXT NOT NULL, origin TEXT, status TEXT NOT NULL, detail TEXT,
-  PRIMARY KEY (snapshot_id, driver_index));
+  PRIMARY KEY (snapshot_id, driver_index)) /* /* */ WITHOUT ROWID; -- */ ;
 
 CREATE TABLE IF NOT EXISTS devices (
   snapshot_id TEXT NOT NULL REFERENCES snapshots ON DELETE CASCADE,
@@ -83,7 +87,7 @@ CREATE TABLE IF NOT EXISTS devices (
   fp64 BOOLEAN,
   fp16 BOOLEAN,
   probe_kernel TEXT,
-  PRIMARY KEY (snapshot_id, device_index));
+  PRIMARY KEY (snapshot_id, device_index)) /* /* */ WITHOUT ROWID; -- */ ;
 CREATE INDEX IF NOT EXISTS devices_by_capability ON devices (capability_id);
 
 -- The answers that differ between identical devices: identity, memory sizes and volatile values.
@@ -91,7 +95,8 @@ CREATE TABLE IF NOT EXISTS device_values (
   snapshot_id TEXT NOT NULL, device_index BIGINT NOT NULL,
   key TEXT NOT NULL, value TEXT, number BIGINT, error TEXT,
   PRIMARY KEY (snapshot_id, device_index, key),
-  FOREIGN KEY (snapshot_id, device_index) REFERENCES devices ON DELETE CASCADE);
+  FOREIGN KEY (snapshot_id, device_index) REFERENCES devices ON DELETE CASCADE)
+/* /* */ WITHOUT ROWID; -- */ ;
 
 -- A report that has none of these facts has no row.
 CREATE TABLE IF NOT EXISTS machines (
@@ -101,12 +106,13 @@ CREATE TABLE IF NOT EXISTS machines (
   together TEXT,
   card_count BIGINT,
   cards_not_offered TEXT,
-  cards_in_doubt TEXT);
+  cards_in_doubt TEXT) /* /* */ WITHOUT ROWID; -- */ ;
 
 CREATE TABLE IF NOT EXISTS driver_details (
   snapshot_id TEXT NOT NULL, driver_index INTEGER NOT NULL, path TEXT, messages TEXT,
   PRIMARY KEY (snapshot_id, driver_index),
-  FOREIGN KEY (snapshot_id, driver_index) REFERENCES drivers ON DELETE CASCADE);
+  FOREIGN KEY (snapshot_id, driver_index) REFERENCES drivers ON DELETE CASCADE)
+/* /* */ WITHOUT ROWID; -- */ ;
 
 -- Every GPU and accelerator on the PCI bus, whether or not a platform lists it.
 CREATE TABLE IF NOT EXISTS cards (
@@ -134,31 +140,62 @@ CREATE TABLE IF NOT EXISTS cards (
   correctable_errors BIGINT,
   uncorrectable_errors BIGINT,
   temperature BIGINT,
-  PRIMARY KEY (snapshot_id, card_index));
+  PRIMARY KEY (snapshot_id, card_index)) /* /* */ WITHOUT ROWID; -- */ ;
 
 -- Every fact of a card, so that a new row of the property table needs no new column.
 CREATE TABLE IF NOT EXISTS card_values (
   snapshot_id TEXT NOT NULL, card_index BIGINT NOT NULL,
   key TEXT NOT NULL, value TEXT, number BIGINT, error TEXT,
   PRIMARY KEY (snapshot_id, card_index, key),
-  FOREIGN KEY (snapshot_id, card_index) REFERENCES cards ON DELETE CASCADE);
+  FOREIGN KEY (snapshot_id, card_index) REFERENCES cards ON DELETE CASCADE)
+/* /* */ WITHOUT ROWID; -- */ ;
 
 CREATE TABLE IF NOT EXISTS card_nodes (
   snapshot_id TEXT NOT NULL, card_index BIGINT NOT NULL,
   node_index INTEGER NOT NULL, path TEXT NOT NULL, access TEXT NOT NULL,
   PRIMARY KEY (snapshot_id, card_index, node_index),
-  FOREIGN KEY (snapshot_id, card_index) REFERENCES cards ON DELETE CASCADE);
+  FOREIGN KEY (snapshot_id, card_index) REFERENCES cards ON DELETE CASCADE)
+/* /* */ WITHOUT ROWID; -- */ ;
 
 -- A partitioned card has several devices.
 CREATE TABLE IF NOT EXISTS device_cards (
   snapshot_id TEXT NOT NULL, device_index BIGINT NOT NULL, card_index BIGINT NOT NULL,
   PRIMARY KEY (snapshot_id, device_index),
   FOREIGN KEY (snapshot_id, device_index) REFERENCES devices ON DELETE CASCADE,
-  FOREIGN KEY (snapshot_id, card_index) REFERENCES cards ON DELETE CASCADE);
+  FOREIGN KEY (snapshot_id, card_index) REFERENCES cards ON DELETE CASCADE)
+/* /* */ WITHOUT ROWID; -- */ ;
 
 -- The `retired` of the last policy that was given. `pattern` is for LIKE, and null for a plain name.
 CREATE TABLE IF NOT EXISTS retired_hosts (
   entry_index INTEGER PRIMARY KEY, name TEXT NOT NULL, pattern TEXT);
+
+-- What `history` found. Its columns are those of history/rows.c, and it outlives the snapshots.
+CREATE TABLE IF NOT EXISTS events (
+  id TEXT PRIMARY KEY,
+  host TEXT NOT NULL,
+  began_at TIMESTAMPTZ,
+  ended_at TIMESTAMPTZ,
+  status TEXT NOT NULL,
+  severity TEXT NOT NULL,
+  rule TEXT NOT NULL,
+  platform TEXT,
+  device TEXT,
+  devices BIGINT,
+  locations TEXT,
+  property TEXT,
+  item TEXT,
+  old_value TEXT,
+  new_value TEXT,
+  message TEXT NOT NULL,
+  cause TEXT,
+  context TEXT,
+  accepted BOOLEAN NOT NULL,
+  before_at TIMESTAMPTZ,
+  checked_at TIMESTAMPTZ,
+  file TEXT,
+  finding_key TEXT NOT NULL, loss_key TEXT, gain_key TEXT);
+CREATE INDEX IF NOT EXISTS events_by_host ON events
+/* /* */ (host); -- */ USING hash (host);
 
 -- Deleting a snapshot deletes every row that only it used. SQLite's shell ignores foreign keys, so
 -- triggers cascade instead. The last one removes rows that were orphaned before they existed.
@@ -185,26 +222,30 @@ CREATE TRIGGER IF NOT EXISTS prune_machine AFTER DELETE ON snapshots BEGIN
   DELETE FROM card_values WHERE snapshot_id = old.id;
   DELETE FROM cards WHERE snapshot_id = old.id;
 END;
+CREATE TRIGGER IF NOT EXISTS prune_names AFTER DELETE ON capability_sets BEGIN
+  DELETE FROM capability_names WHERE capability_id = old.id;
+END;
 CREATE TRIGGER IF NOT EXISTS adopt_no_orphans AFTER INSERT ON snapshots BEGIN
   DELETE FROM snapshot_facts WHERE snapshot_id = new.id;
   DELETE FROM drivers WHERE snapshot_id = new.id;
   DELETE FROM devices WHERE snapshot_id = new.id;
 END; -- */
 
--- In PostgreSQL the foreign keys cascade, which leaves only the capability sets.
-/* /* */ -- */ DO $do$ BEGIN IF NOT EXISTS (SELECT 1 FROM pg_trigger
-/* /* */ -- */   WHERE tgrelid = 'snapshots'::regclass AND tgname = 'prune_snapshot') THEN
+-- In PostgreSQL the foreign keys cascade, which leaves only the capability sets. A load may be about
+-- to use one of those, so deleting snapshots first takes the lock that a load holds.
 /* /* */ -- */ CREATE OR REPLACE FUNCTION clreport_prune() RETURNS trigger
 /* /* */ -- */   LANGUAGE plpgsql SET search_path FROM CURRENT AS $$ BEGIN
-/* /* */ -- */   DELETE FROM capability_sets WHERE NOT EXISTS
+/* /* */ -- */   PERFORM pg_advisory_xact_lock(1668051557);
+/* /* */ -- */   DELETE FROM capability_sets WHERE TG_WHEN = 'AFTER' AND NOT EXISTS
 /* /* */ -- */     (SELECT 1 FROM devices WHERE capability_id = capability_sets.id);
 /* /* */ -- */   RETURN NULL; END $$;
-/* /* */ -- */ CREATE TRIGGER prune_snapshot AFTER DELETE ON snapshots
-/* /* */ -- */   EXECUTE FUNCTION clreport_prune();
-/* /* */ -- */ END IF; END $do$;
+/* /* */ -- */ DROP TRIGGER IF EXISTS prune_snapshot ON snapshots;
+/* /* */ -- */ CREATE TRIGGER prune_snapshot AFTER DELETE ON snapshots EXECUTE FUNCTION clreport_prune();
+/* /* */ -- */ DROP TRIGGER IF EXISTS wait_for_load ON snapshots;
+/* /* */ -- */ CREATE TRIGGER wait_for_load BEFORE DELETE ON snapshots EXECUTE FUNCTION clreport_prune();
 
--- The next three views have the rules of model/identity.c and model/machines.c. Each script
--- replaces them, and those that follow from them, so that an old database gets the present rules.
+-- The next three views have the rules of model/identity.c and model/machines.c. They are
+-- replaced, as are those that follow from them, so that an old database gets the present rules.
 
 -- A snapshot that release 0.2.0 loaded has only the machine id, from which SQL cannot make the key.
 /* /* */ DROP VIEW IF EXISTS clreport_keys; CREATE VIEW -- */ CREATE OR REPLACE VIEW
@@ -291,12 +332,34 @@ JOIN (SELECT host, min(collected_at) AS first_seen, max(collected_at) AS last_se
 latest_snapshots AS SELECT * FROM snapshots WHERE id IN (
   SELECT snapshot_id FROM clreport_machines WHERE renamed_to IS NULL AND NOT retired);
 
-/* /* */ CREATE VIEW IF NOT EXISTS -- */ CREATE OR REPLACE VIEW
-latest_devices AS SELECT s.host, s.collected_at, d.*
-  FROM latest_snapshots s JOIN devices d ON d.snapshot_id = s.id;
+/* /* */ DROP VIEW IF EXISTS latest_devices; CREATE VIEW -- */ CREATE OR REPLACE VIEW
+latest_devices AS SELECT s.host, s.collected_at, d.*, n.model,
+    coalesce((SELECT value FROM device_values v WHERE key = 'board'
+      AND (v.snapshot_id, v.device_index) = (d.snapshot_id, d.device_index)), n.board) AS board,
+    n.manufacturer
+  FROM latest_snapshots s JOIN devices d ON d.snapshot_id = s.id
+  LEFT JOIN capability_names n ON n.capability_id = d.capability_id;
 
-/* /* */ CREATE VIEW IF NOT EXISTS -- */ CREATE OR REPLACE VIEW
-latest_cards AS SELECT s.host, s.collected_at, m.machine_id, m.product, c.*
+/* /* */ DROP VIEW IF EXISTS latest_cards; CREATE VIEW -- */ CREATE OR REPLACE VIEW
+latest_cards AS SELECT s.host, s.collected_at, m.machine_id, m.product, c.*,
+    (SELECT value FROM card_values v WHERE key = 'card.name'
+      AND (v.snapshot_id, v.card_index) = (c.snapshot_id, c.card_index)) AS name,
+    (SELECT value FROM card_values v WHERE key = 'card.part_number'
+      AND (v.snapshot_id, v.card_index) = (c.snapshot_id, c.card_index)) AS part_number,
+    (SELECT value FROM card_values v WHERE key = 'card.mig_mode'
+      AND (v.snapshot_id, v.card_index) = (c.snapshot_id, c.card_index)) AS mig_mode,
+    (SELECT value FROM card_values v WHERE key = 'card.compute_mode'
+      AND (v.snapshot_id, v.card_index) = (c.snapshot_id, c.card_index)) AS compute_mode,
+    (SELECT number FROM card_values v WHERE key = 'card.power_limit'
+      AND (v.snapshot_id, v.card_index) = (c.snapshot_id, c.card_index)) AS power_limit,
+    (SELECT number FROM card_values v WHERE key = 'card.default_power_limit'
+      AND (v.snapshot_id, v.card_index) = (c.snapshot_id, c.card_index)) AS default_power_limit,
+    (SELECT number FROM card_values v WHERE key = 'card.remapped_rows'
+      AND (v.snapshot_id, v.card_index) = (c.snapshot_id, c.card_index)) AS remapped_rows,
+    (SELECT number = 1 FROM card_values v WHERE key = 'card.row_remap_pending'
+      AND (v.snapshot_id, v.card_index) = (c.snapshot_id, c.card_index)) AS row_remap_pending,
+    (SELECT number = 1 FROM card_values v WHERE key = 'card.row_remap_failed'
+      AND (v.snapshot_id, v.card_index) = (c.snapshot_id, c.card_index)) AS row_remap_failed
   FROM latest_snapshots s JOIN machines m ON m.snapshot_id = s.id
   JOIN cards c ON c.snapshot_id = s.id;
 

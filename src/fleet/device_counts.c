@@ -30,7 +30,7 @@ ModelDevicesList group_by_model(Arena *arena, const Listings *listings)
     return models;
 }
 
-const char *device_model_name(Arena *arena, const Device *device)
+const char *model_describe(Arena *arena, const Device *device)
 {
     const char *name = device_name(device),
                *board = str_or(answers_text(&device->answers, DEVICE_board_name_amd), "");

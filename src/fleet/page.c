@@ -195,18 +195,6 @@ static const char *conclude(const Writer *writer, size_t notes)
     return text_finish(&words, arena);
 }
 
-static const char *describe_period(Arena *arena, Period period)
-{
-    if (!period.dated)
-        return "at unknown times";
-    const char *from = describe_time(arena, period.first, TO_MINUTE),
-               *to = describe_time(arena, period.last, TO_MINUTE);
-    const char *rest =
-        period.undated ? arena_printf(arena, ", and %zu at an unknown time", period.undated) : "";
-    return str_equal(from, to) ? arena_printf(arena, "at %s UTC%s", to, rest)
-                               : arena_printf(arena, "from %s to %s UTC%s", from, to, rest);
-}
-
 static const char *describe_dates(Arena *arena, const Fleet *fleet)
 {
     bool has_baseline = fleet->reference == AGAINST_BASELINE;

@@ -26,6 +26,10 @@ void json_write(Text *out, const Node *root);
 /* Writes one line, without a newline. */
 void json_write_inline(Text *out, const Node *node);
 
+/* For a cell of a table: the text of a scalar or of a quantity's value, or else the node as JSON.
+ */
+const char *json_plain_text(Arena *arena, const Node *node);
+
 /* Follows brackets and strings through a text that may arrive in pieces. Start it zeroed. */
 typedef struct {
     size_t offset, depth;

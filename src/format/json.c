@@ -354,3 +354,13 @@ void json_write_inline(Text *out, const Node *node)
 {
     write_node(out, node, 0, true);
 }
+
+const char *json_plain_text(Arena *arena, const Node *node)
+{
+    const Node *amount = node_get(node, "unit") ? node_get(node, "value") : NULL;
+    if (amount || node->text)
+        return amount ? amount->text : node->text;
+    Text json = {0};
+    json_write_inline(&json, node);
+    return text_finish(&json, arena);
+}

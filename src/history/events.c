@@ -1,4 +1,5 @@
 /* Joins the findings of all hosts into events. */
+#include "base/hash.h"
 #include "history/internal.h"
 
 /* finding_group treats close numbers as equal, so a small change is keyed by its exact values. */
@@ -31,6 +32,9 @@ static Event *event_of(Events *events, const Episode *episode, EventStatus statu
     Key key = {
         .numbers = {EVENT_STATUS_COUNT * finding_group(arena, &events->groups, &general) + status,
                     is_small ? finding->before->number : 0, is_small ? finding->after->number : 0}};
+    if (events->keeps_hosts_apart)
+        key.numbers[0] =
+            hash_number(hash_number(key.numbers[0], (uintptr_t)episode->host), episode->began);
     Event *event = map_get_or_add(arena, &events->by_group, key, sizeof *event);
     if (event->episodes.count) {
         const Host *first = event->episodes.items[0].host;

@@ -23,10 +23,15 @@ static void add_episodes(Arena *arena, History *history, const Episodes *episode
     FOR_EACH (const Episode, episode, *episodes) {
         const Record *end = episode_ended(episode);
         EventStatus status = episode_status(episode, history->query.policy);
-        if (is_since(end ? end : episode_began(episode), history->query.since))
+        bool is_recent = is_since(end ? end : episode_began(episode), history->query.since),
+             is_open = !end && status != EVENT_OTHER;
+        if (is_recent)
             events_add(&history->events, episode, status);
-        else if (!end && status != EVENT_OTHER)
+        else if (is_open)
             gaps_add(arena, gaps, GAP_BEGAN_EARLIER, rule_names[episode->finding->rule]);
+        if (history->query.wants_rows && (is_recent || is_open) &&
+            (history->query.in_full || finding_is_notable(episode->finding)))
+            events_add(&history->of_hosts, episode, status);
     }
 }
 
@@ -55,7 +60,8 @@ const History *history_of(Arena *arena, const ReportStore *store, HistoryQuery q
 {
     History *history = ARENA_NEW(arena, History);
     *history = (History){query, .timing = report_interval_of(&store->hosts, query.now),
-                         .events = {.arena = arena}, .gaps = gaps};
+                         .events = {.arena = arena}, .of_hosts = {arena, .keeps_hosts_apart = true},
+                         .gaps = gaps};
     Arena scratch = {0};
     FOR_EACH (const Host *, host, store->hosts) {
         if (query_covers_host(&query, *host))

@@ -39,6 +39,7 @@ typedef struct {
     int64_t since;    /* in seconds; INT64_MIN for no limit */
     int64_t now;
     bool in_full;
+    bool wants_rows; /* history_rows will be called */
 } HistoryQuery;
 
 /* An undated report may be of any time. */
@@ -105,5 +106,10 @@ const History *history_of(Arena *arena, const ReportStore *store, HistoryQuery q
 
 Page history_page(Arena *arena, const History *history);
 Node *history_document(Arena *arena, const History *history);
+
+/* A row for each host and finding. A database also gets the keys that join its loads, and what
+ * began before `since` and is still open. */
+typedef enum { ROWS_FOR_FILE, ROWS_FOR_DATABASE } RowsPurpose;
+Rows history_rows(Arena *arena, const History *history, RowsPurpose purpose);
 
 #endif

@@ -96,9 +96,11 @@ typedef struct {
     size_t serial; /* in the order in which events were made */
 } Event;
 
-/* Start it zeroed but for the arena, which owns the events. */
+/* Start it zeroed but for the first two; the arena owns the events. */
 typedef struct {
     Arena *arena;
+    bool keeps_hosts_apart; /* and their reports, so that each event has values and a cause of its
+                               own */
     VECTOR(Event *) list;
     SizeGroups groups;
     Map by_group;
@@ -126,6 +128,7 @@ struct History {
     ReportInterval timing;
     Period period;     /* of the reports that the query covers */
     Events events;     /* sorted */
+    Events of_hosts;   /* if the query wants rows; also with all that is still open */
     size_t info_count; /* events that are left out */
     Gaps *gaps;
 };

@@ -1,6 +1,5 @@
 /* The result of `history` as a document. */
 #include "history/internal.h"
-#include "os/clock.h"
 
 static void add_report(Node *parent, const char *key, const Host *host, const Record *record)
 {
@@ -10,14 +9,6 @@ static void add_report(Node *parent, const char *key, const Host *host, const Re
     node_add_string(node, "time", record_time(parent->arena, record));
     node_add_uint(node, "number", (uint64_t)(record - host->records.items) + 1);
     node_add_string(node, "file", record->file);
-}
-
-static void add_period(Node *node, Period period)
-{
-    if (!period.dated)
-        return;
-    node_add_string(node, "first", timestamp_format(node->arena, period.first));
-    node_add_string(node, "last", timestamp_format(node->arena, period.last));
 }
 
 static void add_episode(Node *node, const Episode *episode)
@@ -60,7 +51,7 @@ static void add_event(Node *list, const Event *event)
     node->one_line = false;
     node_remove(node, "count");
     node_add_string(node, "course", courses[event->status]);
-    add_period(node, event_period(event));
+    result_add_period(node, event_period(event));
     shared_changes_write(node, &event->context);
     Node *episodes = node_add(node, "episodes", NODE_LIST);
     FOR_EACH (const Episode, episode, event->episodes)
@@ -72,7 +63,7 @@ Node *history_document(Arena *arena, const History *history)
     Node *root = result_new(arena, "clreport-history");
     node_add_uint(root, "hosts", history->hosts.count);
     node_add_uint(root, "reports", history->period.dated + history->period.undated);
-    add_period(root, history->period);
+    result_add_period(root, history->period);
     Node *events = node_add(root, "events", NODE_LIST);
     for (size_t i = 0; i < history->events.list.count; i++)
         add_event(events, history->events.list.items[i]);

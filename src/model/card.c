@@ -1,10 +1,7 @@
 /* Cards on the PCI bus, and which device belongs to which card. */
-#include <inttypes.h>
-
 #include "base/hash.h"
 #include "base/str.h"
 #include "model/device.h"
-#include "os/text.h"
 
 uint64_t card_vendor(const Card *card)
 {
@@ -64,27 +61,11 @@ const Listings *listings_of_card(const Map *by_card, const Card *card)
     return group ? group : &none;
 }
 
-static const char *pci_vendor_name(Arena *arena, uint64_t vendor)
-{
-    return vendor == VENDOR_AMD      ? "AMD"
-           : vendor == VENDOR_NVIDIA ? "NVIDIA"
-           : vendor == VENDOR_INTEL  ? "Intel"
-                                     : arena_printf(arena, "vendor %04" PRIx64, vendor);
-}
-
-const char *card_describe(Arena *arena, const Card *card)
-{
-    const char *module = answers_text(&card->answers, CARD_kernel_driver);
-    return arena_printf(arena, "%s (%s%s%s)", card_address(card),
-                        pci_vendor_name(arena, card_vendor(card)), module ? ", " : "",
-                        str_or(module, ""));
-}
-
 uint64_t device_card_vendor(const Device *device)
 {
     const char *kind = device_kind(device);
-    bool is_card = (str_equal(kind, "gpu") || str_equal(kind, "accelerator")) &&
-                   !search_nocase(device_name(device), "emulation");
+    bool is_card =
+        (str_equal(kind, "gpu") || str_equal(kind, "accelerator")) && !device_is_emulated(device);
     return is_card ? answers_number(&device->answers, DEVICE_vendor_id, 0) : 0;
 }
 

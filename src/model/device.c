@@ -7,6 +7,7 @@
 #include "model/device.h"
 #include "model/privacy.h"
 #include "model/size_groups.h"
+#include "os/text.h"
 
 const char *pci_format(Arena *arena, PciAddress address)
 {
@@ -97,6 +98,13 @@ const char *device_uuid(const Device *device)
 bool device_is_mig_slice(const Device *device)
 {
     return strstr(device_name(device), " MIG ");
+}
+
+bool device_is_emulated(const Device *device)
+{
+    const char *name = device_name(device);
+    return search_nocase(name, "emulation") || str_starts(name, "Oclgrind") ||
+           str_starts(name, "llvmpipe");
 }
 
 static bool is_in_fingerprint(const Property *property)

@@ -33,6 +33,7 @@ const char *platform_name(const Platform *platform); /* never NULL */
 const char *device_uuid(const Device *device);       /* or NULL */
 
 bool device_is_mig_slice(const Device *device); /* one part of a divided NVIDIA card */
+bool device_is_emulated(const Device *device);  /* it runs on the processor, whatever its type */
 
 /* The first that applies of "gpu", "cpu", "accelerator", "custom" and "unknown". */
 const char *device_kind(const Device *device);
@@ -115,9 +116,6 @@ uint64_t card_vendor(const Card *card); /* from its id, else from its kernel mod
 uint64_t card_model_key(const Card *card); /* equal for cards with the same chip */
 bool card_is_virtual_function(const Card *card);
 
-/* "0000:03:00.0 (AMD, amdgpu)" */
-const char *card_describe(Arena *arena, const Card *card);
-
 /* Whether the card is another product of a GPU vendor, such as an NPU or a crypto engine. */
 bool card_is_not_gpu(const Card *card);
 
@@ -137,5 +135,22 @@ const Listings *listings_of_card(const Map *by_card, const Card *card); /* may b
 
 /* Compares PCI addresses without the function, which the partitions of a card invent. */
 bool listing_is_in_slot(const Listing *listing, const Card *card);
+
+/* Names for people and inventories (names.c). All but the last are NULL where they are unknown. */
+
+const char *device_manufacturer(const Device *device); /* in one spelling: "AMD" */
+const char *card_manufacturer(const Card *card);
+
+/* "gfx906". It rests on the driver's answers alone. */
+const char *device_model_name(Arena *arena, const Device *device);
+
+/* What it is sold as, without the manufacturer: "Radeon VII". A processor has no board. The
+ * first is the driver's name for it, or else that of its card. */
+const char *device_board(Arena *arena, const Device *device);
+const char *driver_board(Arena *arena, const Device *device);
+const char *card_board(Arena *arena, const Card *card);
+
+/* "the AMD Radeon VII at 0000:03:00.0", or "the card at 0000:03:00.0 (AMD, amdgpu)". */
+const char *card_describe(Arena *arena, const Card *card);
 
 #endif

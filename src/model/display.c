@@ -12,7 +12,7 @@ const char *unit_name(Unit unit)
         [UNIT_BYTES] = "bytes",   [UNIT_CAPACITY] = "bytes",  [UNIT_KIB] = "KiB",
         [UNIT_BITS] = "bits",     [UNIT_PIXELS] = "pixels",   [UNIT_MHZ] = "MHz",
         [UNIT_NS] = "ns",         [UNIT_CELSIUS] = "celsius", [UNIT_GFLOPS] = "GFLOPS",
-        [UNIT_GB_PER_S] = "GB/s", [UNIT_MICROSECONDS] = "us",
+        [UNIT_GB_PER_S] = "GB/s", [UNIT_MICROSECONDS] = "us", [UNIT_WATTS] = "W",
     };
     return names[unit];
 }

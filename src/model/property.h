@@ -135,6 +135,7 @@ typedef enum {
     UNIT_MHZ,
     UNIT_NS,
     UNIT_CELSIUS,
+    UNIT_WATTS,
     /* A number counts thousandths of these. */
     UNIT_GFLOPS,
     UNIT_GB_PER_S,

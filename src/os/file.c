@@ -100,6 +100,11 @@ FileKind root_kind(Arena *arena, const char *root, const char *path)
 const char *root_read(Arena *arena, const char *root, const char *path)
 {
     enum { MAX_SYSTEM_FILE_BYTES = 64 << 10 };
+    return root_read_up_to(arena, root, path, MAX_SYSTEM_FILE_BYTES);
+}
+
+const char *root_read_up_to(Arena *arena, const char *root, const char *path, size_t max_bytes)
+{
     path = root_locate(arena, root, path);
     int descriptor = file_kind(path) == FILE_REGULAR ? file_open(path) : -1;
     if (descriptor < 0)
@@ -108,7 +113,7 @@ const char *root_read(Arena *arena, const char *root, const char *path)
     ptrdiff_t size;
     do
         size = file_read_some(descriptor, &contents);
-    while (size > 0 && contents.length <= MAX_SYSTEM_FILE_BYTES);
+    while (size > 0 && contents.length <= max_bytes);
     close(descriptor);
     const char *text =
         size ? "" : str_trim(arena, contents.data, strnlen(contents.data, contents.length));

@@ -64,7 +64,8 @@ FileKind root_kind(Arena *arena, const char *root, const char *path);
 
 /* Returns the trimmed text up to the first NUL. Returns NULL if that is empty, if the file is too
  * large, or if it is not a regular file and so might block. */
-const char *root_read(Arena *arena, const char *root, const char *path);
+const char *root_read(Arena *arena, const char *root, const char *path); /* up to 64 KiB */
+const char *root_read_up_to(Arena *arena, const char *root, const char *path, size_t max_bytes);
 
 /* Returns the base name of a link's target, which need not exist, or NULL if it is not a link. */
 const char *root_link_name(Arena *arena, const char *root, const char *folder, const char *link);

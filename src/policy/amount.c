@@ -34,6 +34,7 @@ static const UnitSuffix *suffixes_of(Unit unit)
     static const UnitSuffix megahertz[] = {{"MHz", 1}, {"GHz", 1000}, {0}};
     static const UnitSuffix nanoseconds[] = {{"ns", 1}, {"us", 1000}, {"ms", 1000000}, {0}};
     static const UnitSuffix celsius[] = {{"celsius", 1}, {"C", 1}, {0}};
+    static const UnitSuffix watts[] = {{"W", 1}, {"watts", 1}, {"kW", 1000}, {0}};
     static const UnitSuffix flops[] = {{"GFLOPS", 1000}, {"TFLOPS", 1000000}, {"MFLOPS", 1}, {0}};
     static const UnitSuffix rates[] = {{"GB/s", 1000}, {"TB/s", 1000000}, {"MB/s", 1}, {0}};
     static const UnitSuffix times[] = {
@@ -44,6 +45,7 @@ static const UnitSuffix *suffixes_of(Unit unit)
         [UNIT_KIB] = bytes,     [UNIT_BITS] = bits,      [UNIT_PIXELS] = pixels,
         [UNIT_MHZ] = megahertz, [UNIT_NS] = nanoseconds, [UNIT_CELSIUS] = celsius,
         [UNIT_GFLOPS] = flops,  [UNIT_GB_PER_S] = rates, [UNIT_MICROSECONDS] = times,
+        [UNIT_WATTS] = watts,
     };
     return tables[unit];
 }

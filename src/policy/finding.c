@@ -103,8 +103,12 @@ Part *part_of_device(Arena *arena, const Listing *listing)
 
 Part *part_of_card(Arena *arena, const Card *card, const Listing *listing)
 {
-    Part *part = listing ? part_of_device(arena, listing)
-                         : part_new(arena, (Part){.card = card_describe(arena, card)});
+    Part *part = listing ? part_of_device(arena, listing) : ARENA_NEW(arena, Part);
+    if (!listing) {
+        part->card = card_describe(arena, card);
+        part->card_key = hash_string(hash_string(card_model_key(card), card_address(card)),
+                                     answers_text(&card->answers, CARD_kernel_driver));
+    }
     part->kind = PART_CARD;
     /* A driver's version of the address may lack the domain. */
     part->address = card_address(card);
@@ -321,7 +325,7 @@ static uint64_t hash_statement(const Finding *finding)
     const Part *part = finding->part;
     const Driver *driver = finding->driver;
     uint64_t hash = hash_number(hash_number(finding->message, finding->remark), finding->devices);
-    hash = hash_string(hash_string(hash + finding->expected_devices, part->card),
+    hash = hash_string(hash_number(hash + finding->expected_devices, part->card_key),
                        finding->impossibility);
     hash = hash_string(hash_string(hash, finding->details[0]), finding->details[1]);
     hash = strings_hash(hash, &finding->names);

@@ -54,6 +54,7 @@ typedef struct {
     PartKind kind;
     const char *platform, *device; /* names; a card has those of its device */
     const char *card;              /* the name of a card that has no device */
+    uint64_t card_key; /* identifies that card, whether or not its host had a name for it */
     const char *address, *uuid;
     /* These pointers identify the part in its reports. With one report, only `after` is set. In a
      * comparison with peers, `before` holds the peers' answers. */

@@ -23,11 +23,16 @@ void csv_add(Text *out, const char *untrusted)
 }
 
 /* The names of the columns are trusted. */
+static void write_header(Text *out, const Strings *columns)
+{
+    for (size_t i = 0; i < columns->count; i++)
+        text_printf(out, "%s%s", i ? "," : "", columns->items[i]);
+    text_add(out, "\r\n");
+}
+
 static void write_table(Text *out, const Section *table)
 {
-    for (size_t i = 0; i < table->columns.count; i++)
-        text_printf(out, "%s%s", i ? "," : "", table->columns.items[i]);
-    text_add(out, "\r\n");
+    write_header(out, &table->columns);
     FOR_EACH (const Row, row, table->rows) {
         FOR_EACH (const Phrase, cell, row->cells) {
             text_add(out, cell == row->cells.items ? "" : ",");
@@ -38,4 +43,18 @@ static void write_table(Text *out, const Section *table)
     }
 }
 
-const Renderer csv_renderer = {.table = write_table};
+static void write_rows(Text *out, const Rows *rows)
+{
+    write_header(out, &rows->columns);
+    FOR_EACH_CHILD (row, rows->list) {
+        FOR_EACH (const char *, column, rows->columns) {
+            const Node *cell = node_get(row, *column);
+            text_add(out, column == rows->columns.items ? "" : ",");
+            if (cell && cell->kind != NODE_NULL)
+                (cell->kind == NODE_STRING ? csv_add : text_add)(out, cell->text);
+        }
+        text_add(out, "\r\n");
+    }
+}
+
+const Renderer csv_renderer = {.table = write_table, .rows = write_rows};

@@ -1,5 +1,6 @@
-/* JSON and YAML, and the parts that the commands' documents share. */
+/* JSON, NDJSON and YAML, and the parts that the commands' documents share. */
 #include "format/format.h"
+#include "os/clock.h"
 #include "render/render.h"
 
 Node *result_new(Arena *arena, const char *schema)
@@ -80,6 +81,14 @@ void result_add_renames(Node *root, const Renames *renames)
     }
 }
 
+void result_add_period(Node *node, Period period)
+{
+    if (!period.dated)
+        return;
+    node_add_string(node, "first", timestamp_format(node->arena, period.first));
+    node_add_string(node, "last", timestamp_format(node->arena, period.last));
+}
+
 void result_add_gaps(Node *root, const Gaps *gaps)
 {
     Node *list = node_add(root, "gaps", NODE_LIST);
@@ -120,6 +129,24 @@ void result_describe_device(Node *node, const Listing *listing)
     node_add_string(node, "location", listing_location(listing));
 }
 
+/* Every row has every column, so that a reader that infers a schema finds them all. */
+static void write_ndjson(Text *out, const Rows *rows)
+{
+    Arena arena = {0};
+    FOR_EACH_CHILD (row, rows->list) {
+        Node *whole = node_new(&arena, NODE_MAP);
+        FOR_EACH (const char *, column, rows->columns) {
+            const Node *cell = node_get(row, *column);
+            node_add_copy(whole, *column, cell ? cell : &(Node){.kind = NODE_NULL, .text = "null"});
+        }
+        json_write_inline(out, whole);
+        text_add_char(out, '\n');
+        arena_reset(&arena);
+    }
+    arena_free(&arena);
+}
+
+const Renderer ndjson_renderer = {.rows = write_ndjson};
 const Renderer json_renderer = {.document = json_write};
 const Renderer yaml_renderer = {.document = yaml_write};
 const Renderer policy_renderer = {.policy = yaml_write_editable};

@@ -152,3 +152,15 @@ Section section_of_gaps(Arena *arena, const Gaps *gaps)
     }
     return section;
 }
+
+const char *describe_period(Arena *arena, Period period)
+{
+    if (!period.dated)
+        return "at unknown times";
+    const char *from = describe_time(arena, period.first, TO_MINUTE),
+               *to = describe_time(arena, period.last, TO_MINUTE);
+    const char *rest =
+        period.undated ? arena_printf(arena, ", and %zu at an unknown time", period.undated) : "";
+    return str_equal(from, to) ? arena_printf(arena, "at %s UTC%s", to, rest)
+                               : arena_printf(arena, "from %s to %s UTC%s", from, to, rest);
+}

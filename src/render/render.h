@@ -172,6 +172,7 @@ void add_limited_lines(Arena *arena, Strings *details, const Strings *lines, siz
 /* How much of "2026-12-25 11:30:00" to show. */
 typedef enum { TO_DAY = 10, TO_MINUTE = 16, TO_SECOND = 19 } TimePrecision;
 const char *describe_time(Arena *arena, int64_t seconds, TimePrecision precision);
+const char *describe_period(Arena *arena, Period period); /* "from A to B UTC", "at A UTC" */
 
 /* Gauges: an outcome as numbers with labels, for monitoring */
 
@@ -201,6 +202,12 @@ void prometheus_add_head(Text *out, const char *name, const char *help); /* both
 /* Adds untrusted text as a quoted cell of CSV. */
 void csv_add(Text *out, const char *untrusted);
 
+/* Rows for other programs. Each is a map of scalars, in which a column that is left out is null. */
+typedef struct {
+    Strings columns; /* trusted */
+    const Node *list;
+} Rows;
+
 /* Documents: the parts that the commands' JSON shares. schema/results.c describes them. */
 
 Node *result_new(Arena *arena, const char *schema);
@@ -212,6 +219,7 @@ Node *result_add_finding(Node *list, const Finding *finding, const char *severit
 void result_add_findings(Node *parent, const char *key, const Findings *findings);
 
 void result_add_renames(Node *root, const Renames *renames);
+void result_add_period(Node *node, Period period); /* `first` and `last`, if it has any */
 void result_add_gaps(Node *root, const Gaps *gaps);
 void result_add_unused_acceptances(Node *root, const Policy *policy);
 void result_describe_device(Node *node, const Listing *listing);
@@ -223,6 +231,8 @@ typedef struct {
     void (*policy)(Text *out, const Node *policy); /* writes a generated policy */
     void (*page)(const Terminal *terminal, const Page *page);
     void (*table)(Text *out, const Section *table);
+    void (*rows)(Text *out, const Rows *rows);
+    void (*events)(Text *out, const Rows *rows); /* for the table `events` of a database */
     void (*gauges)(Text *out, const Gauges *gauges);
     bool needs_verdict; /* only for commands that pass or fail */
 } Renderer;

@@ -6,7 +6,7 @@
 
 /* The short notation in which the schemas are written. A type is one of:
  *
- *     string, boolean, integer, number, any    as in JSON
+ *     string, boolean, integer, number, null, any    as in JSON
  *     "=text"                                  exactly this string
  *     "a|b|c"                                  one of these strings
  *     "/pattern"                               a string that matches

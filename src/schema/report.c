@@ -11,6 +11,7 @@ static const char *number_type(Unit unit)
         [UNIT_MHZ] = "#mhz",           [UNIT_NS] = "#ns",
         [UNIT_CELSIUS] = "#celsius",   [UNIT_GFLOPS] = "#gflops",
         [UNIT_GB_PER_S] = "#gb_per_s", [UNIT_MICROSECONDS] = "#microseconds",
+        [UNIT_WATTS] = "#watts",
     };
     return types[unit];
 }
@@ -187,6 +188,7 @@ const Shape report_shapes[] = {
     {"mhz", NULL, FIELDS(QUANTITY("MHz"))},
     {"ns", NULL, FIELDS(QUANTITY("ns"))},
     {"celsius", NULL, FIELDS(QUANTITY("celsius"))},
+    {"watts", NULL, FIELDS(QUANTITY("W"))},
     {"version", NULL, .type = "/^[0-9]+\\.[0-9]+\\.[0-9]+$"},
     {"versioned_name", NULL,
      FIELDS(FIELD("name", "string", NULL), FIELD("version", "#version", NULL))},

@@ -48,6 +48,12 @@
         FIELD("device?", "#patterns", "A part of the name, a PCI address or a UUID."),             \
         FIELD("platform?", "#patterns", "A part of the name."), FIELD("host?", "#patterns", NULL)
 
+#define BOARD_AND_MANUFACTURER                                                                     \
+    FIELD("board", "string,null", "What it is sold as."), FIELD("manufacturer", "string,null", NULL)
+#define HARDWARE_COUNTS                                                                            \
+    FIELD("cards", "integer", "One that is divided into several devices counts once."),            \
+        FIELD("devices", "integer", NULL), FIELD("hosts", "integer", NULL)
+
 const Shape result_shapes[] = {
     {"diff", "How two reports differ.",
      FIELDS(
@@ -258,6 +264,32 @@ const Shape result_shapes[] = {
             FIELD("count?", "integer", "The most devices of one host that it holds for."),
             FIELD("reason", "string", NULL),
             FIELD("expires?", "#date", "The last day on which it holds, in UTC."))},
+
+    {"show", "A census of the hardware in each host's latest report.",
+     FIELDS(HEADER("show"), FIELD("hosts", "integer", "Those in service."),
+            FIELD("cards", "integer",
+                  "Those that OpenCL lists: all devices but processors and emulators."),
+            FIELD("processors", "integer", "Those that OpenCL lists."),
+            FIELD("first?", "#report_time", "Of the oldest dated report."),
+            FIELD("last?", "#report_time", "Of the newest."),
+            FIELD("models", "[#counted_model", "Cards before processors, and the commonest first."),
+            FIELD("unlisted_cards", "[#unlisted_model", "Those on the bus that no platform lists."),
+            FIELD("hosts_without_device", "[string", NULL),
+            FIELD("uncertain_hosts", "[string", "Their reports may lack a device or a card."),
+            FIELD("retired_hosts", "[string", "Those that are not counted."),
+            FIELD("gaps", "[#gap", "What was skipped or assumed."))},
+    {"counted_model", "The devices with the same three names. A name that is not known is null.",
+     FIELDS(FIELD("model", "string,null", NULL), BOARD_AND_MANUFACTURER,
+            FIELD("type", "string,null", "As in the rows of export."), HARDWARE_COUNTS,
+            FIELD("memory_bytes?", "#uint", "Of all its devices together, if each is known."),
+            FIELD("driver_versions", "[#counted_version", "The commonest first."))},
+    {"counted_version", NULL,
+     FIELDS(FIELD("version", "string,null", NULL), FIELD("platform", "string", NULL),
+            HARDWARE_COUNTS)},
+    {"unlisted_model", NULL,
+     FIELDS(FIELD("pci_ids", "string", "Those of the vendor and the device, as in 10de:2330."),
+            BOARD_AND_MANUFACTURER, FIELD("cards", "integer", NULL),
+            FIELD("hosts", "integer", NULL))},
 
     {"history", "What changed on each host, and when.",
      FIELDS(HEADER("history"), FIELD("hosts", "integer", "Those asked about."),

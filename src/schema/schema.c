@@ -4,9 +4,9 @@
 #include "schema/internal.h"
 
 const char *const schema_names[SCHEMA_COUNT] = {
-    [SCHEMA_REPORT] = "report",   [SCHEMA_DIFF] = "diff",     [SCHEMA_CHECK] = "check",
-    [SCHEMA_DOCTOR] = "doctor",   [SCHEMA_FLEET] = "fleet",   [SCHEMA_HISTORY] = "history",
-    [SCHEMA_COMPARE] = "compare", [SCHEMA_POLICY] = "policy",
+    [SCHEMA_REPORT] = "report",   [SCHEMA_DIFF] = "diff",   [SCHEMA_CHECK] = "check",
+    [SCHEMA_DOCTOR] = "doctor",   [SCHEMA_FLEET] = "fleet", [SCHEMA_HISTORY] = "history",
+    [SCHEMA_COMPARE] = "compare", [SCHEMA_SHOW] = "show",   [SCHEMA_POLICY] = "policy",
 };
 
 static const Shape *find_shape(const Shape *table, const char *name)

@@ -15,6 +15,7 @@ typedef enum {
     SCHEMA_FLEET,
     SCHEMA_HISTORY,
     SCHEMA_COMPARE,
+    SCHEMA_SHOW,
     SCHEMA_POLICY,
     SCHEMA_COUNT
 } SchemaName;

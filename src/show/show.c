@@ -24,6 +24,7 @@ typedef struct {
     Listing smallest;
     size_t count;
     Strings locations;
+    VECTOR(const Card *) cards;
     Strings same_as; /* the preferred listings of the same physical devices */
 } Group;
 typedef VECTOR(Group) Groups;
@@ -115,7 +116,6 @@ static void write_capabilities(const View *view)
     static const char *const words[] = {
         [ANSWER_NO] = "no", [ANSWER_YES] = "yes", [ANSWER_UNKNOWN] = "unknown"};
     write_template(view, "Vendor", "{vendor}");
-    write_template(view, "Board", "{board_name_amd}");
     write_template(view, "Driver", "{driver_version}");
     write_template(view, "Version", "{version}; {opencl_c_version}");
     write_template(view, "Available", "{available}");
@@ -314,11 +314,53 @@ static Groups group_identical_devices(Arena *arena, const Listings *listings,
         const Listing *preferred = &devices->items[listing->physical];
         if (preferred->device != listing->device)
             strings_add(arena, &group->same_as, describe_listing(arena, preferred));
+        const Card *card = listing->device->card;
+        if (card && map_mark(arena, &located, (Key){.numbers = {near->position, (uintptr_t)card}}))
+            *VECTOR_PUSH(arena, group->cards) = card;
         const char *location = listing_location(listing);
         if (location && map_mark(arena, &located, (Key){{near->position}, {location}}))
             strings_add(arena, &group->locations, location);
     }
     return groups;
+}
+
+/* Returns NULL if the card has none of the facts that a person looks for first. */
+static const char *summarise_card(Arena *arena, const Card *card)
+{
+    static const struct {
+        PropertyId id;
+        const char *before, *after;
+    } facts[] = {{CARD_temperature, "", " C"},
+                 {CARD_link_width, "PCIe x", ""},
+                 {CARD_serial, "serial ", ""}};
+    Strings known = {0};
+    for (size_t i = 0; i < COUNT_OF(facts); i++) {
+        const Value *value = answers_value(&card->answers, facts[i].id);
+        if (value)
+            strings_add(arena, &known,
+                        arena_printf(arena, "%s%s%s", facts[i].before,
+                                     str_or(value->text, format_uint(arena, value->number)),
+                                     facts[i].after));
+    }
+    return known.count ? arena_printf(arena, "%s: %s", card_address(card),
+                                      strings_join(arena, &known, SIZE_MAX))
+                       : NULL;
+}
+
+static void write_hardware(const View *view, const Group *group)
+{
+    const Device *device = group->smallest.device;
+    const char *board = device_board(view->arena, device),
+               *label = group->cards.count > 1 ? "Cards" : "Card";
+    field(view, "Type", device_kind(device));
+    if (board && !strstr(device_name(device), board))
+        field(view, "Board", board);
+    FOR_EACH (const Card *const, card, group->cards) {
+        const char *summary = summarise_card(view->arena, *card);
+        if (summary)
+            field(view, label, summary);
+        label = summary ? "" : label;
+    }
 }
 
 static void write_group(const View *view, Group *group, bool everything)
@@ -329,7 +371,7 @@ static void write_group(const View *view, Group *group, bool everything)
     write_heading(view, arena_printf(arena, "%s%s [%s]", count, device_name(listing->device),
                                      platform_name(listing->platform)));
     if (!everything)
-        field(view, "Type", device_kind(listing->device));
+        write_hardware(view, group);
     if (group->locations.count)
         field(view, "At", strings_join(arena, &group->locations, MAX_SUMMARY_ITEMS));
     strings_sort_unique(&group->same_as);
@@ -341,7 +383,8 @@ static void write_group(const View *view, Group *group, bool everything)
 
 static void write_card(const View *view, const Card *card)
 {
-    write_heading(view, arena_printf(view->arena, "Card %s", card_describe(view->arena, card)));
+    write_heading(view,
+                  arena_printf(view->arena, "On the bus: %s", card_describe(view->arena, card)));
     FOR_EACH_PROPERTY (property)
         if (card->answers.of[property_id(property)])
             write_property(view, property);

@@ -70,8 +70,7 @@ static int run(Arena *arena, const Options *options)
         return EXIT_ERROR;
     if (first && options->given[OPTION_LABEL])
         print_message("--label has no effect, since this machine is not collected");
-    bool has_many = options->operands.count > 1 || (first && file_kind(first) == FILE_FOLDER);
-    return (has_many ? check_many : check_one)(arena, options, policy);
+    return (has_many_inputs(options) ? check_many : check_one)(arena, options, policy);
 }
 
 const Command check_command = {

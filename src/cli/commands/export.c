@@ -92,8 +92,8 @@ static int take_all(Arena *arena, Output *output, const Options *options)
     const Report *report = load_report(arena, NULL, options);
     if (!report)
         return EXIT_ERROR;
-    Origin origin = {.file = "this machine", .host = "localhost"};
-    add(output, arena, str_or(output->host, host_name_of(report, &origin)), report, &origin);
+    add(output, arena, str_or(output->host, host_name_of(report, &this_machine)), report,
+        &this_machine);
     export_find_hosts(&output->run);
     return exit_code_of_collecting(report, true);
 }

@@ -21,12 +21,24 @@ static void print_unknown_host(Arena *arena, const ReportStore *store, const cha
                       strings_join(arena, &names, MAX_NAMED));
 }
 
+/* Unreadable inputs were named as they came, and a database gets what began earlier. */
+static void print_gaps_beside_rows(Arena *arena, const Options *options, Gaps gaps)
+{
+    Strings notes = {0};
+    gaps_remove(&gaps, GAP_INPUT_UNREADABLE);
+    if (options->destinations.items[0].format->renderer->events)
+        gaps_remove(&gaps, GAP_BEGAN_EARLIER);
+    note_gaps(arena, &notes, "not compared", &gaps, 3);
+    print_notes_beside_rows(options, &notes);
+}
+
 static int run(Arena *arena, const Options *options)
 {
     HistoryQuery query = {.policy = load_policy(arena, options),
                           .since = options->given[OPTION_SINCE] ? options->since : INT64_MIN,
                           .now = time(NULL),
-                          .in_full = options->given[OPTION_ALL]};
+                          .in_full = options->given[OPTION_ALL],
+                          .wants_rows = writes_rows(options)};
     if (!query.policy)
         return EXIT_ERROR;
 
@@ -45,8 +57,12 @@ static int run(Arena *arena, const Options *options)
         return EXIT_ERROR;
     Page page = history_page(arena, history);
     const Node *document = writes_document(options) ? history_document(arena, history) : NULL;
-    return write_outputs(options, (CommandOutput){.document = document, .page = &page},
-                         (int)verdict_exit_code(VERDICT_PASSED, &gaps));
+    Rows rows = history_rows(arena, history, ROWS_FOR_FILE),
+         events = history_rows(arena, history, ROWS_FOR_DATABASE);
+    int code = (int)verdict_exit_code(VERDICT_PASSED, &gaps);
+    print_gaps_beside_rows(arena, options, gaps);
+    return write_outputs(options,
+                         (CommandOutput){document, &page, .rows = &rows, .events = &events}, code);
 }
 
 const Command history_command = {
@@ -55,12 +71,13 @@ const Command history_command = {
     .summary = "Say what changed on each host, and when",
     .details =
         "An INPUT is a file, a folder, or - for a stream of reports. Each host's reports are\n"
-        "compared in order of time, or else as given. The exit code is 0 or 2.\n",
+        "compared in order of time, or else as given. The exit code is 0 or 2. csv, ndjson and\n"
+        "sql have a row for each host and finding, with when it began and ended.\n",
     .example = "clreport history nights/ --since 2026-12-01 --also history.html",
     .min_operands = 1,
     .max_operands = ANY_NUMBER,
     .options = {TAKES(ALSO), TAKES(POLICY), TAKES(ALL), TAKES(HOST), TAKES(SINCE)},
-    .outputs = {.document = true, .page = true},
+    .outputs = {.document = true, .page = true, .rows = true, .events = true},
     .default_format = "text",
     .run = run,
 };

@@ -19,7 +19,7 @@ static int run(Arena *arena, const Options *options)
 
 const Command schema_command = {
     .name = "schema",
-    .operands = "[report|diff|check|doctor|fleet|history|compare|policy]",
+    .operands = "[report|diff|check|doctor|fleet|history|compare|show|policy]",
     .summary = "Print a JSON Schema",
     .details = "Without a name, it prints that of the report.\n",
     .example = "clreport schema policy -o policy.schema.json",

@@ -382,7 +382,7 @@ const char *library_find(Arena *arena, const char *name)
     if (strchr(name, '/')) {
         path = file_real_path(arena, name);
     } else {
-        Helper helper = helper_start(LIBRARY_FINDER_ROLE, name);
+        Helper helper = helper_start(LIBRARY_FINDER_ROLE, name, HELPER_TIMEOUT_MS);
         Strings lines = helper_finish(arena, &helper);
         path = lines.count ? lines.items[0] : NULL;
     }

@@ -166,7 +166,7 @@ static uint64_t pci_link_width(PciDevice card)
                : NOT_READ;
 }
 
-static void add_number(Node *facts, const char *key, uint64_t number)
+void card_add_number(Node *facts, const char *key, uint64_t number)
 {
     if (number != NOT_READ)
         node_add_string(facts, key, format_uint(facts->arena, number));
@@ -190,7 +190,7 @@ static bool is_placeholder(const char *text)
     return !text[strspn(text, "xX?0.- ")] || str_equal_nocase(text, "N/A");
 }
 
-static void add_text(Node *facts, const char *key, const char *text)
+void card_add_text(Node *facts, const char *key, const char *text)
 {
     if (text && is_one_plain_line(text) && !is_placeholder(text))
         node_add_string(facts, key, text);
@@ -210,12 +210,12 @@ static void read_number(const CardSource *source, PciDevice card, Node *facts)
 {
     uint64_t number = pci_number(card, source->file);
     if (number <= source->maximum)
-        add_number(facts, source->key, number);
+        card_add_number(facts, source->key, number);
 }
 
 static void read_text(const CardSource *source, PciDevice card, Node *facts)
 {
-    add_text(facts, source->key, pci_text(card, source->file));
+    card_add_text(facts, source->key, pci_text(card, source->file));
 }
 
 /* Newer kernels show root the serial number of the PCIe chip in this file. It is left out, because
@@ -224,21 +224,21 @@ static void read_serial(const CardSource *source, PciDevice card, Node *facts)
 {
     const char *text = pci_text(card, source->file);
     if (text && !pattern_matches("*-*-*-*-*-*-*-*", text))
-        add_text(facts, source->key, text);
+        card_add_text(facts, source->key, text);
 }
 
 static void read_link_name(const CardSource *source, PciDevice card, Node *facts)
 {
-    add_text(facts, source->key, pci_link_name(card, source->file));
+    card_add_text(facts, source->key, pci_link_name(card, source->file));
 }
 
 static void read_link_presence(const CardSource *source, PciDevice card, Node *facts)
 {
     if (pci_link_name(card, source->file))
-        add_number(facts, source->key, true);
+        card_add_number(facts, source->key, true);
 }
 
-static bool uses_nvidia_module(PciDevice card)
+bool pci_uses_nvidia_module(PciDevice card)
 {
     return str_equal(pci_link_name(card, "driver"), "nvidia");
 }
@@ -247,9 +247,9 @@ static bool uses_nvidia_module(PciDevice card)
 static void read_render_nodes(const CardSource *source, PciDevice card, Node *facts)
 {
     Strings paths = pci_files(card, source->file, "renderD?*");
-    for (size_t i = 0; i < paths.count && !uses_nvidia_module(card); i++)
-        add_text(facts, OWN_NODE,
-                 arena_printf(card.arena, "/dev/dri/%s", str_basename(paths.items[i])));
+    for (size_t i = 0; i < paths.count && !pci_uses_nvidia_module(card); i++)
+        card_add_text(facts, OWN_NODE,
+                      arena_printf(card.arena, "/dev/dri/%s", str_basename(paths.items[i])));
 }
 
 static bool scan_field(const char **line, uint64_t *number)
@@ -273,27 +273,52 @@ static void read_bar_size(const CardSource *source, PciDevice card, Node *facts)
             largest = MAX(largest, end - start + 1);
     }
     if (largest)
-        add_number(facts, source->key, largest);
+        card_add_number(facts, source->key, largest);
 }
 
-static void read_nvidia(const CardSource *source, PciDevice card, Node *facts)
+void pci_read_nvidia_information(PciDevice card, Node *facts)
 {
     Arena *arena = card.arena;
-    const char *text = pci_text(card, arena_printf(arena, "/proc/driver/nvidia/gpus/%s/%s",
-                                                   str_basename(card.folder), source->file));
+    const char *text = pci_text(card, arena_printf(arena, "/proc/driver/nvidia/gpus/%s/information",
+                                                   str_basename(card.folder)));
     const char *uuid = labelled_value(arena, text, "GPU UUID:");
     uint8_t bytes[UUID_SIZE];
     uint64_t minor;
     scan_literal(&uuid, "GPU-");
     if (uuid_parse(uuid, bytes, sizeof bytes))
-        add_text(facts, "uuid", uuid_format(arena, bytes, sizeof bytes));
-    add_text(facts, "vbios", labelled_value(arena, text, "Video BIOS:"));
-    add_text(facts, "firmware", labelled_value(arena, text, "GPU Firmware:"));
+        card_add_text(facts, "uuid", uuid_format(arena, bytes, sizeof bytes));
+    const char *vbios = labelled_value(arena, text, "Video BIOS:");
+    card_add_text(facts, "vbios", vbios);
+    if (*vbios == '?')
+        card_add_number(facts, NOT_STARTED, true);
+    card_add_text(facts, "firmware", labelled_value(arena, text, "GPU Firmware:"));
     if (str_equal_nocase(labelled_value(arena, text, "GPU Excluded:"), "yes"))
-        add_number(facts, "excluded", true);
+        card_add_number(facts, "excluded", true);
     if (str_to_uint(labelled_value(arena, text, "Device Minor:"), &minor) &&
-        uses_nvidia_module(card))
-        add_text(facts, OWN_NODE, arena_printf(arena, "/dev/nvidia%" PRIu64, minor));
+        pci_uses_nvidia_module(card))
+        card_add_text(facts, OWN_NODE, arena_printf(arena, "/dev/nvidia%" PRIu64, minor));
+}
+
+static void read_nvidia(const CardSource *source, PciDevice card, Node *facts)
+{
+    (void)source;
+    pci_read_nvidia_information(card, facts);
+}
+
+/* pci.ids has a line "VVVV  name" for each vendor. Its devices follow, each after one tab. */
+static void read_name(const CardSource *source, PciDevice card, Node *facts)
+{
+    Arena *arena = card.arena;
+    const char *vendor = arena_printf(arena, "\n%04" PRIx64 " ", pci_number(card, "vendor")),
+               *device = arena_printf(arena, "\t%04" PRIx64 " ", pci_number(card, "device")),
+               *line = str_or(card.known_ids, "");
+    if (!str_starts(line, vendor + 1))
+        line = str_next_line(str_or(strstr(line, vendor), ""));
+    for (line = str_next_line(line); *line && !is_alphanumeric(*line); line = str_next_line(line))
+        if (scan_literal(&line, device)) {
+            card_add_text(facts, source->key, str_trim(arena, line, strcspn(line, "\n")));
+            return;
+        }
 }
 
 /* An idle AMD card narrows its link. Its levels read like "0: 2.5GT/s, x1 81Mhz". The widest
@@ -310,7 +335,7 @@ static void read_link_width(const CardSource *source, PciDevice card, Node *fact
             is_at_a_level |= width == current;
         }
     }
-    add_number(facts, source->key, widest && is_at_a_level ? widest : current);
+    card_add_number(facts, source->key, widest && is_at_a_level ? widest : current);
 }
 
 /* A sum without one block's count would be wrong, so one invalid count gives NOT_READ. */
@@ -320,18 +345,36 @@ static uint64_t add_count(uint64_t sum, const char *text)
     return str_to_uint(text, &count) && count < NOT_READ - sum ? sum + count : NOT_READ;
 }
 
+/* Each block of the chip has a file, "BLOCK_err_count" or "aca_BLOCK". Some kernels have both, with
+ * the same counts. */
+static Strings error_count_files(PciDevice card, const char *folder)
+{
+    Strings files = pci_files(card, folder, "*_err_count"),
+            newer = pci_files(card, folder, "aca_*");
+    FOR_EACH (const char *, path, newer) {
+        const char *older = arena_printf(card.arena, "%s/%s_err_count", path_of(card, folder),
+                                         str_basename(*path) + strlen("aca_"));
+        if (str_index(older, files.items, files.count) < 0)
+            strings_add(card.arena, &files, *path);
+    }
+    return files;
+}
+
+/* A deferred error, "de", is one that could not be corrected, in memory that was not yet used. */
 static void read_error_counts(const CardSource *source, PciDevice card, Node *facts)
 {
-    Strings blocks = pci_files(card, source->file, "*_err_count");
+    Strings blocks = error_count_files(card, source->file);
     uint64_t corrected = 0, uncorrected = 0;
     for (size_t i = 0; i < blocks.count; i++) {
-        const char *text = pci_text(card, blocks.items[i]);
+        const char *text = pci_text(card, blocks.items[i]),
+                   *deferred = labelled_value(card.arena, text, "de:");
         corrected = add_count(corrected, labelled_value(card.arena, text, "ce:"));
         uncorrected = add_count(uncorrected, labelled_value(card.arena, text, "ue:"));
+        uncorrected = add_count(uncorrected, *deferred ? deferred : "0");
     }
     if (blocks.count) {
-        add_number(facts, "correctable_errors", corrected);
-        add_number(facts, "uncorrectable_errors", uncorrected);
+        card_add_number(facts, "correctable_errors", corrected);
+        card_add_number(facts, "uncorrectable_errors", uncorrected);
     }
 }
 
@@ -343,7 +386,7 @@ static void read_temperature(const CardSource *source, PciDevice card, Node *fac
         sensors = pci_files(card, monitors.items[i], "temp?_input");
     uint64_t thousandths = sensors.count ? pci_number(card, sensors.items[0]) : NOT_READ;
     if (thousandths / 1000 <= source->maximum)
-        add_number(facts, source->key, (thousandths + 500) / 1000);
+        card_add_number(facts, source->key, (thousandths + 500) / 1000);
 }
 
 const CardSource card_sources[] = {
@@ -353,6 +396,7 @@ const CardSource card_sources[] = {
     {"subsystem_device_id", read_number, "subsystem_device", .maximum = UINT16_MAX},
     {"revision", read_number, "revision", .maximum = UINT8_MAX},
     {"class", read_number, "class", .maximum = 0xffffff},
+    {"name", .read = read_name},
     {"numa_node", read_number, "numa_node", .maximum = INT32_MAX},
     {"kernel_driver", read_link_name, .file = "driver"},
     {"virtual_function", read_link_presence, .file = "physfn"},
@@ -361,9 +405,9 @@ const CardSource card_sources[] = {
     {"vbios", read_text, .file = "vbios_version"},
     {"unique_id", read_text, .file = "unique_id"},
     {"serial", read_serial, .file = "serial_number"},
-    {"NVIDIA's information", read_nvidia, .file = "information"},
+    {"NVIDIA's information", .read = read_nvidia},
     {"link_width", read_link_width, .wakes_card = true},
     {"error counts", read_error_counts, "ras", .wakes_card = true},
-    {"temperature", read_temperature, "hwmon", .maximum = 200, .wakes_card = true},
+    {"temperature", read_temperature, "hwmon", .maximum = MAX_CELSIUS, .wakes_card = true},
 };
 const size_t card_source_count = COUNT_OF(card_sources);

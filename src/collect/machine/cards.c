@@ -16,6 +16,7 @@
 #include "collect/internal.h"
 #include "model/device.h"
 #include "os/file.h"
+#include "os/text.h"
 #include "os/thread.h"
 
 /* The nodes that all the cards of a kernel module need. */
@@ -27,16 +28,16 @@ static const struct {
     {"amdgpu", "/dev/kfd"},
 };
 
-static void add_fact(Arena *arena, Card *card, const char *key, const char *text)
+void card_set_fact(Arena *arena, Card *card, const char *line)
 {
-    const Property *property = property_by_key(SCOPE_CARD, key);
+    size_t length = strcspn(line, " ");
+    const Property *property = property_by_key(SCOPE_CARD, arena_substring(arena, line, length));
+    const char *text = str_skip_blanks(line + length);
     Value draft = {0};
-    if (str_equal(key, OWN_NODE))
-        VECTOR_PUSH(arena, card->nodes)->path = text;
     if (!property)
         return;
     if (property->type == TYPE_TEXT)
-        draft.text = text;
+        draft.text = utf8_repair_string(arena, text);
     else
         str_to_uint(text, &draft.number);
     card->answers.of[property_id(property)] = value_finish(arena, property, draft);
@@ -68,7 +69,8 @@ static bool add_cards(Arena *arena, Report *report, Strings lines, Strings *noti
                 MAX_CARDS);
             break;
         }
-        add_fact(arena, VECTOR_PUSH(arena, report->cards), "address", line);
+        card_set_fact(arena, VECTOR_PUSH(arena, report->cards),
+                      arena_printf(arena, "address %s", line));
     }
     strings_add(arena, notices, problem);
     report->cards.count = 0;
@@ -102,9 +104,11 @@ static void add_facts(Arena *arena, Report *report, Strings lines, Strings *noti
                    scan_position(&line, card_source_count, &source)) {
             done[card * card_source_count + source] = true;
         } else if (scan_literal(&line, "fact ") && scan_position(&line, count, &card)) {
-            size_t length = strcspn(line, " ");
-            add_fact(arena, &report->cards.items[card], arena_substring(arena, line, length),
-                     str_skip_blanks(line + length));
+            Card *own = &report->cards.items[card];
+            if (scan_literal(&line, OWN_NODE " "))
+                VECTOR_PUSH(arena, own->nodes)->path = line;
+            else
+                card_set_fact(arena, own, line);
         }
     }
     strings_sort_unique(&refused);
@@ -150,6 +154,14 @@ static void check_nodes(Arena *arena, const Report *report, const char *root, Ca
         node->access = try_access(root_locate(arena, root, node->path));
 }
 
+bool bus_has_unstarted_card(Strings lines)
+{
+    FOR_EACH (const char *, line, lines)
+        if (pattern_matches("fact * " NOT_STARTED " 1", *line))
+            return true;
+    return false;
+}
+
 void cards_record(Arena *arena, Report *report, const char *root, Strings lines, Strings *notices)
 {
     report->knows_cards = add_cards(arena, report, lines, notices);
@@ -165,6 +177,7 @@ typedef struct {
     const char *root;
     int descriptor;
     Strings folders; /* of the cards */
+    const char *known_ids;
     atomic_size_t next_task;
 } BusReader;
 
@@ -178,7 +191,8 @@ static void read_source(const BusReader *reader, size_t position, const CardSour
 {
     Arena arena = {0};
     Strings refused = {0};
-    PciDevice card = {&arena, reader->root, reader->folders.items[position], &refused};
+    PciDevice card = {&arena, reader->root, reader->folders.items[position], &refused,
+                      reader->known_ids};
     Node *facts = node_new(&arena, NODE_MAP);
     if (!source->wakes_card || !pci_is_asleep(card))
         source->read(source, card, facts);
@@ -207,9 +221,10 @@ static bool list_cards(Arena *arena, BusReader *reader)
     for (size_t i = 0; i < names.count; i++) {
         const char *folder = arena_printf(arena, PCI_DEVICES "/%s", names.items[i]);
         PciAddress address;
-        Tristate is_card = pci_parse(names.items[i], &address)
-                               ? pci_is_card((PciDevice){arena, reader->root, folder, &refused})
-                               : ANSWER_NO;
+        Tristate is_card =
+            pci_parse(names.items[i], &address)
+                ? pci_is_card((PciDevice){arena, reader->root, folder, .refused = &refused})
+                : ANSWER_NO;
         if (is_card == ANSWER_UNKNOWN)
             helper_send(reader->descriptor, "unreadable %s", folder);
         if (is_card == ANSWER_YES) {
@@ -221,13 +236,26 @@ static bool list_cards(Arena *arena, BusReader *reader)
     return true;
 }
 
+static const char *read_known_ids(Arena *arena, const char *root)
+{
+    enum { MAX_BYTES = 16 << 20 };
+    static const char *const paths[] = {"/usr/share/hwdata/pci.ids", "/usr/share/misc/pci.ids",
+                                        "/usr/share/pci.ids"};
+    const char *text = NULL;
+    for (size_t i = 0; i < COUNT_OF(paths) && !text; i++)
+        text = root_read_up_to(arena, root, paths[i], MAX_BYTES);
+    return text;
+}
+
 void bus_reader_run(const Text *input, int descriptor)
 {
     Arena arena = {0};
     BusReader reader = {.root = input->length ? input->data : NULL, .descriptor = descriptor};
     helper_send(descriptor, "%s", list_cards(&arena, &reader) ? "listed" : "unlisted");
-    if (reader.folders.count)
+    if (reader.folders.count) {
+        reader.known_ids = read_known_ids(&arena, reader.root);
         run_in_threads(MIN(THREADS_PER_CARD * reader.folders.count, MAX_THREADS), read_sources,
                        &reader);
+    }
     arena_free(&arena);
 }

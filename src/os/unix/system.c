@@ -110,19 +110,44 @@ static uint64_t limit_in_file(Arena *arena, const char *root, const char *path)
     return scan_uint(&text, &limit) && limit < UINT64_C(1) << 62 ? limit : NO_MEMORY_LIMIT;
 }
 
-/* The tightest limit on this process's control group and those above it. */
-static uint64_t cgroup_limit(Arena *arena, const char *root)
+/* The tightest limit on a control group and those above it. */
+static uint64_t limit_of_group(Arena *arena, const char *root, const char *mount, const char *path,
+                               const char *file)
 {
-    uint64_t limit = limit_in_file(arena, root, "/sys/fs/cgroup/memory/memory.limit_in_bytes");
-    char *group =
-        arena_string(arena, str_or(find_line(arena, root, "/proc/self/cgroup", "0::"), ""));
+    uint64_t limit = NO_MEMORY_LIMIT;
+    char *group = arena_string(arena, path);
     for (char *end = group + strlen(group); end; end = strrchr(group, '/')) {
         *end = '\0';
         uint64_t own =
-            limit_in_file(arena, root, arena_printf(arena, "/sys/fs/cgroup%s/memory.max", group));
+            limit_in_file(arena, root, arena_printf(arena, "%s%s/%s", mount, group, file));
         limit = MIN(limit, own);
     }
     return limit;
+}
+
+/* Each line reads "NUMBER:CONTROLLERS:GROUP". Version 2 has one line, which names no controller. */
+static const char *own_group(Arena *arena, const Strings *lines, const char *controller)
+{
+    FOR_EACH (const char *, line, *lines) {
+        const char *first = strchr(*line, ':'), *second = first ? strchr(first + 1, ':') : NULL;
+        if (!second)
+            continue;
+        Strings names =
+            str_split(arena, arena_substring(arena, first, (size_t)(second - first)), ":,");
+        if (controller ? str_index(controller, names.items, names.count) >= 0 : names.count == 0)
+            return second + 1;
+    }
+    return "";
+}
+
+static uint64_t cgroup_limit(Arena *arena, const char *root)
+{
+    Strings lines = str_split(arena, str_or(root_read(arena, root, "/proc/self/cgroup"), ""), "\n");
+    uint64_t first = limit_of_group(arena, root, "/sys/fs/cgroup/memory",
+                                    own_group(arena, &lines, "memory"), "memory.limit_in_bytes");
+    uint64_t second =
+        limit_of_group(arena, root, "/sys/fs/cgroup", own_group(arena, &lines, NULL), "memory.max");
+    return MIN(first, second);
 }
 
 static uint64_t soft_limit(struct rlimit limit)

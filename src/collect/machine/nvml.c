@@ -1,0 +1,178 @@
+/* Reads what only NVIDIA's management library (NVML) knows of a card. That may crash or hang as a
+ * driver does, so it happens in a helper process, which sends these lines:
+ *
+ *     loading                    the library is about to be loaded
+ *     ADDRESS KEY VALUE          a fact of a card
+ *     end */
+#include <string.h>
+
+#include "base/str.h"
+#include "collect/internal.h"
+#include "model/device.h"
+#include "os/file.h"
+
+#define NVML_LIBRARY "libnvidia-ml.so.1"
+
+/* The values of NVML's enums. Each of its functions returns a Status. */
+typedef enum { NVML_SUCCESS = 0 } Status;
+enum { CORRECTED = 0, UNCORRECTED = 1, SINCE_DRIVER_START = 0, GPU_SENSOR = 0 };
+
+typedef struct {
+    void *library, *handle;
+    Node *facts;
+} NvmlCard;
+
+/* Calls a function of the library, and is false if that is missing or fails. */
+#define CALL(pointer, library, name, ...)                                                          \
+    (opencl_bind(&(pointer), library_symbol(library, name)) &&                                     \
+     (pointer)(__VA_ARGS__) == NVML_SUCCESS)
+
+static void read_text(const NvmlCard *card, const char *key, const char *function)
+{
+    Status (*get)(void *, char *, uint32_t);
+    char text[128] = "";
+    if (CALL(get, card->library, function, card->handle, text, sizeof text - 1))
+        card_add_text(card->facts, key, str_trim(card->facts->arena, text, strlen(text)));
+}
+
+static bool ask_number(const NvmlCard *card, const char *function, uint32_t *number)
+{
+    Status (*get)(void *, uint32_t *);
+    return CALL(get, card->library, function, card->handle, number);
+}
+
+static void read_watts(const NvmlCard *card, const char *key, const char *function)
+{
+    uint32_t milliwatts = 0;
+    if (ask_number(card, function, &milliwatts) && milliwatts)
+        card_add_number(card->facts, key, ((uint64_t)milliwatts + 500) / 1000);
+}
+
+/* A laptop has no limit that can be set. The one that it enforces follows the load and the battery,
+ * and would be a warning in every other diff. */
+static void read_power_limits(const NvmlCard *card)
+{
+    if (!ask_number(card, "nvmlDeviceGetPowerManagementLimit", &(uint32_t){0}))
+        return;
+    read_watts(card, "power_limit", "nvmlDeviceGetEnforcedPowerLimit");
+    read_watts(card, "default_power_limit", "nvmlDeviceGetPowerManagementDefaultLimit");
+}
+
+static void read_modes(const NvmlCard *card)
+{
+    static const char *const mig_modes[] = {"disabled", "enabled"};
+    static const char *const compute_modes[] = {"default", "exclusive_thread", "prohibited",
+                                                "exclusive_process"};
+    Status (*get_mig)(void *, uint32_t *, uint32_t *);
+    uint32_t mig = UINT32_MAX, compute = UINT32_MAX, after_reset;
+    if (CALL(get_mig, card->library, "nvmlDeviceGetMigMode", card->handle, &mig, &after_reset) &&
+        mig < COUNT_OF(mig_modes))
+        card_add_text(card->facts, "mig_mode", mig_modes[mig]);
+    if (ask_number(card, "nvmlDeviceGetComputeMode", &compute) && compute < COUNT_OF(compute_modes))
+        card_add_text(card->facts, "compute_mode", compute_modes[compute]);
+}
+
+static void read_temperature(const NvmlCard *card)
+{
+    Status (*get)(void *, uint32_t, uint32_t *);
+    uint32_t celsius = UINT32_MAX;
+    if (CALL(get, card->library, "nvmlDeviceGetTemperature", card->handle, GPU_SENSOR, &celsius) &&
+        celsius <= MAX_CELSIUS)
+        card_add_number(card->facts, "temperature", celsius);
+}
+
+static void read_error_count(const NvmlCard *card, const char *key, uint32_t kind)
+{
+    Status (*get)(void *, uint32_t, uint32_t, uint64_t *);
+    uint64_t count = UINT64_MAX;
+    if (CALL(get, card->library, "nvmlDeviceGetTotalEccErrors", card->handle, kind,
+             SINCE_DRIVER_START, &count))
+        card_add_number(card->facts, key, count);
+}
+
+static void read_remapped_rows(const NvmlCard *card)
+{
+    Status (*get)(void *, uint32_t *, uint32_t *, uint32_t *, uint32_t *);
+    uint32_t corrected = 0, uncorrected = 0, is_pending = 0, has_failed = 0;
+    if (!CALL(get, card->library, "nvmlDeviceGetRemappedRows", card->handle, &corrected,
+              &uncorrected, &is_pending, &has_failed))
+        return;
+    card_add_number(card->facts, "remapped_rows", (uint64_t)corrected + uncorrected);
+    card_add_number(card->facts, "row_remap_pending", is_pending != 0);
+    card_add_number(card->facts, "row_remap_failed", has_failed != 0);
+}
+
+/* The library numbers cards in an order of its own, so each is found by its address. */
+static void send_card(void *library, PciDevice device, int descriptor)
+{
+    const char *address = str_basename(device.folder);
+    Status (*find)(const char *, void **);
+    NvmlCard card = {library, .facts = node_new(device.arena, NODE_MAP)};
+    if (!CALL(find, library, "nvmlDeviceGetHandleByPciBusId_v2", address, &card.handle))
+        return;
+    read_text(&card, "serial", "nvmlDeviceGetSerial");
+    read_text(&card, "part_number", "nvmlDeviceGetBoardPartNumber");
+    read_modes(&card);
+    read_power_limits(&card);
+    read_temperature(&card);
+    read_error_count(&card, "correctable_errors", CORRECTED);
+    read_error_count(&card, "uncorrectable_errors", UNCORRECTED);
+    read_remapped_rows(&card);
+    /* Some modules give the versions of the firmware only while a process has the card open. */
+    pci_read_nvidia_information(device, card.facts);
+    FOR_EACH_CHILD (fact, card.facts)
+        helper_send(descriptor, "%s %s %s", address, fact->key, fact->text);
+}
+
+typedef VECTOR(PciDevice) PciDevices;
+
+/* Starting the library opens every card, and so would wake one that sleeps. Then none is listed. */
+static PciDevices list_cards(Arena *arena)
+{
+    PciDevices cards = {0};
+    Strings names = {0};
+    root_list(arena, NULL, PCI_DEVICES, &names);
+    FOR_EACH (const char *, name, names) {
+        PciDevice card = {arena, .folder = arena_printf(arena, PCI_DEVICES "/%s", *name),
+                          .refused = ARENA_NEW(arena, Strings)};
+        if (!pci_uses_nvidia_module(card))
+            continue;
+        if (pci_is_asleep(card))
+            return (PciDevices){0};
+        *VECTOR_PUSH(arena, cards) = card;
+    }
+    return cards;
+}
+
+void nvml_reader_run(const Text *input, int descriptor)
+{
+    (void)input;
+    Arena arena = {0};
+    PciDevices cards = list_cards(&arena);
+    Status (*start)(void);
+    helper_send(descriptor, "loading");
+    void *library = cards.count ? library_open(NVML_LIBRARY, LIBRARY_PRIVATE) : NULL;
+    if (library && opencl_bind(&start, library_symbol(library, "nvmlInit_v2")) &&
+        start() == NVML_SUCCESS)
+        FOR_EACH (const PciDevice, card, cards)
+            send_card(library, *card, descriptor);
+    helper_send(descriptor, "end");
+    arena_free(&arena);
+}
+
+void nvml_record(Arena *arena, Report *report, Strings lines, Strings *notices)
+{
+    Map cards = {0};
+    FOR_EACH (Card, card, report->cards)
+        map_put(arena, &cards, text_key(card_address(card)), card);
+    FOR_EACH (const char *, line, lines) {
+        size_t length = strcspn(*line, " ");
+        Card *card = map_get(&cards, text_key(arena_substring(arena, *line, length)));
+        if (card)
+            card_set_fact(arena, card, str_skip_blanks(*line + length));
+    }
+    if (lines.count && !str_equal(lines.items[lines.count - 1], "end"))
+        strings_add(arena, notices,
+                    NVML_LIBRARY " crashed or did not answer in time, so serial numbers, "
+                                 "temperatures and the like may not be recorded");
+}
