@@ -1,4 +1,7 @@
-"""ci/examples/slurm-health-check, with the program on the mock driver and a stand-in scontrol."""
+"""ci/examples/slurm-health-check, with the program on the mock driver and a stand-in scontrol.
+
+tests/integrations/test_slurm_cluster.py shows what a real Slurm does with the updates.
+"""
 
 import os
 import subprocess
@@ -12,7 +15,7 @@ from support.reports import HOSTILE
 SCONTROL = """#!/bin/sh
 cd "$(dirname "$0")"
 case $1 in
-show) cat shown && if [ -e next ]; then mv next shown; fi ;;
+--future) cat shown && if [ -e next ]; then mv next shown; fi ;;
 update) printf '%s\\n' "$@" >>updates ;;
 esac
 """
@@ -21,12 +24,16 @@ SHORT = "[clreport] 1 of 2 devices qualify"
 
 
 def shown(state, reason=None):
-    """As Slurm 22.05 prints a node."""
-    return (
-        "NodeName=n1 Arch=x86_64 CoresPerSocket=1 \n"
-        f"   State={state} ThreadsPerCore=1 TmpDisk=0 Weight=1 Owner=N/A MCS_label=N/A\n"
-        "   Partitions=h100x2 \n"
-    ) + (f"   Reason={reason} [root@2026-12-01T02:00:00]\n" if reason else "")
+    """As Slurm 22.05 prints a node. A second word of `state` is the state after the reboot."""
+    state, _, next_state = state.partition(" ")
+    lines = [f"State={state} ThreadsPerCore=1 TmpDisk=0 Weight=1 Owner=N/A MCS_label=N/A"]
+    lines += [f"NextState={next_state}"] if next_state else []
+    lines += ["Partitions=h100x2 "]
+    if reason:
+        first, *others = reason.split("\n")
+        lines += [f"Reason={first} [root@2026-12-01T02:00:00]", *(" " * 7 + o for o in others)]
+    lines += ["Comment=rack 4"]
+    return "\n   ".join(["NodeName=n1 Arch=x86_64 CoresPerSocket=1 ", *lines]) + "\n"
 
 
 @pytest.fixture
@@ -63,26 +70,79 @@ def drained_for(reason):
     return ["State=DRAIN", f"Reason={reason}"]
 
 
+EARLIER = "[clreport] an earlier fault"
+DRAIN, FAIL, RESUME = drained_for(SHORT), ["State=FAIL", f"Reason={SHORT}"], ["State=RESUME"]
+ISSUED = "new kernel : reboot issued"
+
+
+def added_to(reason, state="DRAIN"):
+    return [f"State={state}", *f"Reason={reason} : {SHORT}".split("\n")]
+
+
 @pytest.mark.parametrize(
     "state, reason, if_well, if_short",
     [
-        ("IDLE", None, [], drained_for(SHORT)),
-        ("MIXED", None, [], drained_for(SHORT)),
-        ("IDLE+DRAIN", SHORT, ["State=RESUME"], []),
-        ("ALLOCATED+DRAIN", "[clreport] an earlier fault", ["State=RESUME"], drained_for(SHORT)),
+        # In service, or about to be.
+        ("IDLE", None, [], DRAIN),
+        ("MIXED", None, [], DRAIN),
+        ("UNKNOWN+NOT_RESPONDING", None, [], DRAIN),
+        ("FUTURE", None, [], DRAIN),
+        ("IDLE+MAINTENANCE+RESERVED", None, [], DRAIN),
+        # Taken out by the script.
+        ("IDLE+DRAIN", SHORT, RESUME, []),
+        ("IDLE+DRAIN", f"{SHORT} : reboot issued", RESUME, DRAIN),
+        ("ALLOCATED+DRAIN", EARLIER, RESUME, DRAIN),
+        ("IDLE+COMPLETING+DRAIN", SHORT, RESUME, []),
+        ("IDLE+FAIL", SHORT, RESUME, DRAIN),
+        ("IDLE+DRAIN+INVALID_REG", SHORT, [], []),
+        ("FUTURE+DRAIN", SHORT, [], []),
+        # Taken out by another.
         ("IDLE+DRAIN", "new fans", [], []),
         ("IDLE+DRAIN", f"keep out, see {SHORT}", [], []),
+        ("IDLE+DRAIN", f"new fans : {SHORT}", [], []),
         ("IDLE+DRAIN", None, [], []),
-        ("DOWN", "Not responding", [], []),
-        ("DOWN+DRAIN", "[clreport] an earlier fault", [], []),
-        ("MIXED+DRAIN+REBOOT_REQUESTED", "[clreport] an earlier fault", [], []),
+        ("IDLE+DRAIN", "reboot issued", [], []),  # what a second reboot leaves of any reason
+        ("IDLE+DRAIN+INVALID_REG", "Low RealMemory", [], []),
+        ("IDLE+FAIL", "new fans", [], []),
+        # Down.
+        ("DOWN+NOT_RESPONDING", "Not responding", [], DRAIN),
+        ("DOWN", "Node unexpectedly rebooted", [], DRAIN),
+        ("DOWN", "Reboot ASAP : reboot issued : reboot timed out", [], DRAIN),
+        ("DOWN", "new fans", [], added_to("new fans")),
+        ("DOWN", "new fans\nand a card", [], added_to("new fans\nand a card")),
+        ("DOWN+DRAIN", "new fans", [], []),
+        ("DOWN+DRAIN", EARLIER, [], DRAIN),
+        # Before a reboot.
+        ("MIXED+REBOOT_REQUESTED", "reboot requested", [], DRAIN),
+        ("MIXED+REBOOT_REQUESTED RESUME", "new kernel", [], added_to("new kernel")),
+        ("MIXED+DRAIN+REBOOT_REQUESTED", EARLIER, [], DRAIN),
+        ("MIXED+DRAIN+REBOOT_REQUESTED RESUME", "Reboot ASAP", [], []),
+        # After one.
+        ("DOWN+REBOOT_ISSUED", "reboot requested : reboot issued", [], DRAIN),
+        ("DOWN+REBOOT_ISSUED", ISSUED, [], added_to(ISSUED)),
+        ("DOWN+DRAIN+REBOOT_ISSUED", f"{SHORT} : reboot issued", [], DRAIN),
+        ("DOWN+DRAIN+REBOOT_ISSUED", ISSUED, [], []),
+        ("DOWN+DRAIN+REBOOT_ISSUED RESUME", "Reboot ASAP : reboot issued", [], FAIL),
+        ("DOWN+DRAIN+REBOOT_ISSUED RESUME", f"a : {EARLIER}", [], added_to("a", "FAIL")),
+        ("DOWN+REBOOT_ISSUED RESUME", ISSUED, [], added_to(ISSUED, "FAIL")),
+        ("DOWN+REBOOT_ISSUED DOWN", ISSUED, [], added_to(ISSUED, "FAIL")),
+        ("DOWN+FAIL+REBOOT_ISSUED RESUME", SHORT, [], []),
+        ("DOWN+FAIL+REBOOT_ISSUED RESUME", ISSUED, [], []),
+        # Saving power.
+        ("MIXED+POWER_DOWN", None, [], DRAIN),
+        ("MIXED+DRAIN+POWER_DOWN", SHORT, [], []),
+        ("MIXED+DRAIN+POWER_DOWN", "POWER_DOWN_ASAP", [], []),
+        ("IDLE+POWERING_DOWN", None, [], []),
+        ("IDLE+DRAIN+POWERING_DOWN", SHORT, [], []),
+        ("IDLE+POWERED_DOWN", "POWER_DOWN_ASAP", [], DRAIN),
+        ("MIXED+NOT_RESPONDING+POWERING_UP", SHORT, [], DRAIN),
     ],
 )
-@pytest.mark.parametrize("is_well", [True, False])
-def test_it_changes_only_what_is_its_own(node, state, reason, if_well, if_short, is_well):
+def test_each_state(node, state, reason, if_well, if_short):
     (node / "shown").write_text(shown(state, reason))
-    made = updates(node, count=2 if is_well else 1, code=0 if is_well else 1)
-    assert made == (if_well if is_well else if_short)
+    assert updates(node, code=0) == if_well
+    (node / "updates").unlink(missing_ok=True)
+    assert updates(node, count=1, code=1) == if_short
 
 
 def test_a_reason_given_during_the_check_stays(node):
