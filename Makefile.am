@@ -68,6 +68,7 @@ dist_manual_DATA = \
 	docs/missing-devices.md \
 	docs/performance.md \
 	docs/policy.md \
+	docs/slurm.md \
 	docs/specification.md \
 	docs/speed.md \
 	docs/systems.md
