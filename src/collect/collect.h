@@ -69,7 +69,7 @@ typedef struct {
     const char *step; /* the last call announced */
     ProbePosition position;
     size_t device_count, probes_begun;
-    bool in_device, in_probe, ended, corrupted;
+    bool in_device, in_probe, ended, unloaded, corrupted;
 } Transcript;
 
 void transcript_init(Transcript *transcript, Arena *arena);

@@ -82,6 +82,7 @@ typedef enum {
     RECORD_KERNEL,      /* payload: the kernel_figures of a built kernel, then its name */
     RECORD_END,         /* the results are complete, and only unloading is left */
     RECORD_SETUP_ERROR, /* payload: why no driver can be queried */
+    RECORD_UNLOADED,    /* the drivers' exit handlers have run, and only the kernel has work left */
 } RecordKind;
 
 #define RECORD_MAGIC UINT16_C(0xc1e0)
@@ -114,6 +115,7 @@ void channel_send(Channel *channel, RecordKind kind, uint32_t subject, int32_t c
                   const void *payload, size_t size);
 void channel_send_text(Channel *channel, RecordKind kind, uint32_t subject, const char *text);
 void channel_flush(Channel *channel); /* exits if the parent is gone */
+void channel_send_when_unloaded(void); /* RECORD_UNLOADED */
 
 /* Call this before each call into a driver. It flushes, so that after a crash the parent has every
  * earlier result and knows which call failed. The argument may be NULL. */

@@ -14,8 +14,9 @@ enum {
     /* Enough reads to empty a pipe, but few enough that endless output cannot delay a timeout. */
     MAX_READS_AT_ONCE = 64,
     /* A helper may have waited for a driver's lock or for room in the pipe, so it gets this long
-     * even after its deadline. */
+     * for each further line, even after its deadline. */
     MIN_HELPER_WAIT_MS = 100,
+    MAX_HELPER_BYTES = 1 << 20, /* more than this earns no time, so that endless output ends */
 };
 
 typedef struct {
@@ -110,11 +111,17 @@ static void finish_worker(Supervisor *supervisor, WorkerProcess *worker, ExitSta
     }
 }
 
-/* Other workers wait for the loader probe, which has nothing to unload if it saw no platform. */
-static bool can_release_early(const Job *job)
+/* Other workers wait for the loader probe, which has nothing to unload if it saw no platform. The
+ * last worker need not be waited for while the kernel frees what it had, which takes up to a quarter
+ * of its time. One that ran a probe is, since the next may need the memory or the card. */
+static bool can_release_early(const Supervisor *supervisor, const Job *job)
 {
-    return job->assignment.selection == SELECT_NONE && job->transcript.ended &&
-           !job->transcript.platforms.count;
+    if (job->assignment.selection == SELECT_NONE && !job->transcript.platforms.count)
+        return job->transcript.ended;
+    size_t running = 0;
+    for (size_t i = 0; i < supervisor->count; i++)
+        running += supervisor->workers[i].child->id != 0;
+    return job->transcript.unloaded && job->assignment.task == TASK_QUERY && running == 1;
 }
 
 static void poll_worker(Supervisor *supervisor, WorkerProcess *worker)
@@ -132,7 +139,7 @@ static void poll_worker(Supervisor *supervisor, WorkerProcess *worker)
     bool overdue = monotonic_ms() >= worker->deadline;
     if (ended || (worker->killed && overdue))
         finish_worker(supervisor, worker, ending);
-    else if (can_release_early(worker->job))
+    else if (can_release_early(supervisor, worker->job))
         finish_worker(supervisor, worker, (ExitStatus){0});
     else if (!worker->killed && (overdue || transcript->corrupted || watch_was_interrupted()))
         kill_worker(worker);
@@ -273,14 +280,18 @@ void helper_send(int descriptor, const char *pattern, ...)
 }
 
 /* Returns whether more may follow. */
-static bool read_helper(Child *child, Text *lines)
+static bool read_helper(Helper *helper, Text *lines)
 {
+    Child *child = &helper->child;
     char bytes[16 << 10];
     ExitStatus ending;
     bool has_ended = child_has_ended(child, &ending);
     child_read(&child->output, bytes, sizeof bytes);
     size_t size = child_read(&child->records, bytes, sizeof bytes);
     text_add_bytes(lines, bytes, size);
+    int64_t earliest = monotonic_ms() + MIN_HELPER_WAIT_MS;
+    if (size && lines->length < MAX_HELPER_BYTES)
+        helper->deadline = MAX(helper->deadline, earliest);
     return size || !has_ended;
 }
 
@@ -289,12 +300,12 @@ Strings helper_finish(Arena *arena, Helper *helper)
     Child *child = &helper->child;
     Text lines = {0};
     int64_t earliest = monotonic_ms() + MIN_HELPER_WAIT_MS;
-    int64_t deadline = MAX(helper->deadline, earliest);
+    helper->deadline = MAX(helper->deadline, earliest);
     Watch *watch = child->id ? watch_begin(arena, child, 1) : NULL;
-    while (watch && read_helper(child, &lines) && monotonic_ms() < deadline &&
+    while (watch && read_helper(helper, &lines) && monotonic_ms() < helper->deadline &&
            !watch_was_interrupted())
         if (!child_has_ended(child, &(ExitStatus){0}))
-            watch_wait(watch, deadline);
+            watch_wait(watch, helper->deadline);
     child_release(child);
     if (watch)
         watch_end(watch);

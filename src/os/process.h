@@ -63,6 +63,10 @@ void child_send_input(Child *child, const Text *input);
  * and returns the descriptor for the records. */
 int child_enter(Text *input);
 
+/* The child may call this last. The bytes are sent once `exit` has run every library's handlers, or
+ * never if one of those fails, or if the system cannot tell. */
+void child_send_after_exit_handlers(const void *bytes, size_t size);
+
 /* Reads from one of a child's pipes without blocking. Returns 0 if nothing is available. */
 size_t child_read(int *pipe_end, void *bytes, size_t size);
 

@@ -44,7 +44,7 @@ def test_help_ends_with_an_example(command):
         ("--label rack", "KEY=VALUE"),
         ("--label a=1 --label a=2", "given twice"),
         ("-o report.csv", "cannot write what the ending"),
-        ("show -o x.json", "show writes only text, but the ending of 'x.json' stands for json"),
+        ("explain -o x.json", "explain writes only text, but the ending of 'x.json' stands for json"),
         ("explain -o x.MD", "explain writes only text"),
         ("-x", "no option '-x'"),
         ("export", "export needs a format"),

@@ -117,7 +117,7 @@ def test_a_card_that_no_platform_listed(tmp_path):
     assert (finding["cause"], finding["locations"]) == ("left the bus", ["0000:80:00.0"])
     new["cards"].append(idle_amd_card())
     facts(new, 2)["link_width"] = 4
-    assert only(diff(tmp_path, old, new, code=0))["message"].startswith("0000:80:00.0 (AMD")
+    assert only(diff(tmp_path, old, new, code=0))["message"].startswith("the card at 0000:80:00.0")
 
 
 def test_link_and_bar(tmp_path):

@@ -466,7 +466,7 @@ def test_requirements_on_the_card(nvidia):
 
 def test_show_all_has_the_cards(nvidia):
     shown = nvidia.run("show", "--all").out
-    assert f"Card {nvidia.address} (NVIDIA, nvidia)" in shown and "/dev/nvidia-uvm" in shown
+    assert f"the card at {nvidia.address} (NVIDIA, nvidia)" in shown and "/dev/nvidia-uvm" in shown
 
 
 def test_what_drivers_printed_into_a_dump_is_shown():

@@ -81,7 +81,7 @@ def test_a_report_cut_at_any_line_is_refused(notation):
 
 def test_a_missing_file_and_a_folder(tmp_path):
     assert "No such file or directory" in run("show", tmp_path / "none", code=2).err
-    assert "Is a directory" in run("show", tmp_path, code=2).err
+    assert "Is a directory" in run("convert", tmp_path, code=2).err
 
 
 @pytest.mark.parametrize("notation", ["json", "yaml"])

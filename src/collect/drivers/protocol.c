@@ -34,6 +34,12 @@ void channel_flush(Channel *channel)
     text_truncate(&channel->pending, 0);
 }
 
+void channel_send_when_unloaded(void)
+{
+    Record record = {RECORD_MAGIC, .kind = RECORD_UNLOADED};
+    child_send_after_exit_handlers(&record, sizeof record);
+}
+
 bool assignment_bypasses_caches(const Assignment *assignment)
 {
     return assignment->selection != SELECT_NONE && assignment->task != TASK_QUERY &&

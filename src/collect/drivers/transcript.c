@@ -202,6 +202,8 @@ static bool read_record(Transcript *transcript, const Record *record, const char
         transcript->ended = true;
         transcript->in_probe = false;
         return true;
+    case RECORD_UNLOADED:
+        return transcript->unloaded = transcript->ended;
     default:
         return read_text_record(transcript, record,
                                 utf8_repair(transcript->arena, payload, record->size));

@@ -1,7 +1,7 @@
 /* Reads what only NVIDIA's management library (NVML) knows of a card. That may crash or hang as a
  * driver does, so it happens in a helper process, which sends these lines:
  *
- *     loading                    the library is about to be loaded
+ *     start
  *     ADDRESS KEY VALUE          a fact of a card
  *     end */
 #include <string.h>
@@ -18,6 +18,7 @@ typedef enum { NVML_SUCCESS = 0 } Status;
 enum { CORRECTED = 0, UNCORRECTED = 1, SINCE_DRIVER_START = 0, GPU_SENSOR = 0 };
 
 typedef struct {
+    PciDevice device;
     void *library, *handle;
     Node *facts;
 } NvmlCard;
@@ -58,6 +59,14 @@ static void read_power_limits(const NvmlCard *card)
     read_watts(card, "default_power_limit", "nvmlDeviceGetPowerManagementDefaultLimit");
 }
 
+static void read_identity(const NvmlCard *card)
+{
+    read_text(card, "serial", "nvmlDeviceGetSerial");
+    read_text(card, "part_number", "nvmlDeviceGetBoardPartNumber");
+    /* Some modules give the versions of the firmware only while a process has the card open. */
+    pci_read_nvidia_information(card->device, card->facts);
+}
+
 static void read_modes(const NvmlCard *card)
 {
     static const char *const mig_modes[] = {"disabled", "enabled"};
@@ -90,6 +99,12 @@ static void read_error_count(const NvmlCard *card, const char *key, uint32_t kin
         card_add_number(card->facts, key, count);
 }
 
+static void read_error_counts(const NvmlCard *card)
+{
+    read_error_count(card, "correctable_errors", CORRECTED);
+    read_error_count(card, "uncorrectable_errors", UNCORRECTED);
+}
+
 static void read_remapped_rows(const NvmlCard *card)
 {
     Status (*get)(void *, uint32_t *, uint32_t *, uint32_t *, uint32_t *);
@@ -102,26 +117,23 @@ static void read_remapped_rows(const NvmlCard *card)
     card_add_number(card->facts, "row_remap_failed", has_failed != 0);
 }
 
-/* The library numbers cards in an order of its own, so each is found by its address. */
+/* The library numbers cards in an order of its own, so each is found by its address. Facts are sent
+ * as they come, so that a query that hangs loses no earlier answer. */
 static void send_card(void *library, PciDevice device, int descriptor)
 {
+    static void (*const readers[])(const NvmlCard *) = {
+        read_identity, read_modes, read_remapped_rows, read_error_counts, read_power_limits, read_temperature};
     const char *address = str_basename(device.folder);
     Status (*find)(const char *, void **);
-    NvmlCard card = {library, .facts = node_new(device.arena, NODE_MAP)};
+    NvmlCard card = {device, .library = library};
     if (!CALL(find, library, "nvmlDeviceGetHandleByPciBusId_v2", address, &card.handle))
         return;
-    read_text(&card, "serial", "nvmlDeviceGetSerial");
-    read_text(&card, "part_number", "nvmlDeviceGetBoardPartNumber");
-    read_modes(&card);
-    read_power_limits(&card);
-    read_temperature(&card);
-    read_error_count(&card, "correctable_errors", CORRECTED);
-    read_error_count(&card, "uncorrectable_errors", UNCORRECTED);
-    read_remapped_rows(&card);
-    /* Some modules give the versions of the firmware only while a process has the card open. */
-    pci_read_nvidia_information(device, card.facts);
-    FOR_EACH_CHILD (fact, card.facts)
-        helper_send(descriptor, "%s %s %s", address, fact->key, fact->text);
+    for (size_t i = 0; i < COUNT_OF(readers); i++) {
+        card.facts = node_new(device.arena, NODE_MAP);
+        readers[i](&card);
+        FOR_EACH_CHILD (fact, card.facts)
+            helper_send(descriptor, "%s %s %s", address, fact->key, fact->text);
+    }
 }
 
 typedef VECTOR(PciDevice) PciDevices;
@@ -150,7 +162,7 @@ void nvml_reader_run(const Text *input, int descriptor)
     Arena arena = {0};
     PciDevices cards = list_cards(&arena);
     Status (*start)(void);
-    helper_send(descriptor, "loading");
+    helper_send(descriptor, "start");
     void *library = cards.count ? library_open(NVML_LIBRARY, LIBRARY_PRIVATE) : NULL;
     if (library && opencl_bind(&start, library_symbol(library, "nvmlInit_v2")) &&
         start() == NVML_SUCCESS)

@@ -219,6 +219,13 @@ int child_enter(Text *input)
     return records;
 }
 
+/* Windows unloads libraries after everything that this program could run. */
+void child_send_after_exit_handlers(const void *bytes, size_t size)
+{
+    (void)bytes;
+    (void)size;
+}
+
 size_t child_read(int *pipe_end, void *bytes, size_t size)
 {
     DWORD waiting = 0, taken = 0;
