@@ -59,13 +59,16 @@ manualdir = $(docdir)/docs
 dist_manual_DATA = \
 	docs/architecture.md \
 	docs/ci.md \
+	docs/columns.md \
 	docs/compare.md \
+	docs/database.md \
 	docs/drivers.md \
 	docs/dumps.md \
 	docs/fleet.md \
 	docs/history.md \
 	docs/inventory.md \
 	docs/missing-devices.md \
+	docs/monitoring.md \
 	docs/performance.md \
 	docs/policy.md \
 	docs/slurm.md \

@@ -48,7 +48,7 @@ def peak_megabytes(command: Command, env: dict[str, str]) -> str:
 
 
 def compare(
-    title: str, commands: dict[str, Command], runs: int, env: dict[str, str]
+    title: str, commands: dict[str, Command], runs: int, env: dict[str, str], pause: float = 0
 ) -> dict[str, float]:
     """Alternates the commands, so that drift hits all alike. The first is the baseline."""
     samples: dict[str, list[float]] = {name: [] for name in commands}
@@ -57,6 +57,7 @@ def compare(
     }  # and warms up
     for _ in range(runs):
         for name, command in commands.items():
+            time.sleep(pause)
             samples[name].append(seconds(command, env))
     medians = {name: statistics.median(times) for name, times in samples.items()}
     baseline = next(iter(medians.values()))
@@ -76,7 +77,8 @@ def bench_collection(scratch: Path, title: str, env: dict[str, str], runs: int) 
         "clinfo --json": ["clinfo", "--json"],
         "clreport --deep": [CLREPORT, "--deep"],
     }
-    medians = compare(f"Collection, {title}", commands, runs, env)
+    # clreport ends before its last worker is freed, which must not slow the next command.
+    medians = compare(f"Collection, {title}", commands, runs, env, pause=0.15)
     print(f"  {medians['clinfo --json'] / medians['clreport']:.2f} times as fast as clinfo")
 
 
@@ -169,6 +171,16 @@ def copy_nights(later: str) -> str:
         INSERT INTO machines (snapshot_id) SELECT id FROM n;
         INSERT INTO cards (snapshot_id, card_index, uuid)
           SELECT id, card_index, uuid FROM n JOIN cards ON snapshot_id = old;"""
+
+
+def bench_size(scratch: Path, hosts: int) -> None:
+    numbers = [number for number in range(hosts) if nights.kind_of(number) == ("h100", 4)]
+    reports = [nights.report_of(number, night) for night in range(14) for number in numbers]
+    (scratch / "size").mkdir()
+    database = databases.SQLite(scratch / "size")
+    database.load(run("export", "-f", "sql", "-", stdin="".join(map(json.dumps, reports))).out)
+    size = database.path.stat().st_size / len(reports) / 1024
+    print(f"\nSQLite, {len(reports)} snapshots of four cards: {size:.1f} KiB each")
 
 
 def bench_sql(scratch: Path, hosts: int) -> None:
@@ -354,6 +366,7 @@ def main() -> None:
         if "history" in parts:
             bench_history(scratch, options.hosts // 10, NIGHTS)
         if "sql" in parts:
+            bench_size(scratch, options.hosts // 10)
             bench_sql(scratch, options.hosts // 10)
         if "growth" in parts:
             bench_growth(scratch, 5)

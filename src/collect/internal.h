@@ -114,7 +114,7 @@ typedef struct {
 void channel_send(Channel *channel, RecordKind kind, uint32_t subject, int32_t code,
                   const void *payload, size_t size);
 void channel_send_text(Channel *channel, RecordKind kind, uint32_t subject, const char *text);
-void channel_flush(Channel *channel); /* exits if the parent is gone */
+void channel_flush(Channel *channel);  /* exits if the parent is gone */
 void channel_send_when_unloaded(void); /* RECORD_UNLOADED */
 
 /* Call this before each call into a driver. It flushes, so that after a crash the parent has every

@@ -112,8 +112,8 @@ static void finish_worker(Supervisor *supervisor, WorkerProcess *worker, ExitSta
 }
 
 /* Other workers wait for the loader probe, which has nothing to unload if it saw no platform. The
- * last worker need not be waited for while the kernel frees what it had, which takes up to a quarter
- * of its time. One that ran a probe is, since the next may need the memory or the card. */
+ * last worker need not be waited for while the kernel frees what it had, which takes up to a
+ * quarter of its time. One that ran a probe is, since the next may need the memory or the card. */
 static bool can_release_early(const Supervisor *supervisor, const Job *job)
 {
     if (job->assignment.selection == SELECT_NONE && !job->transcript.platforms.count)

@@ -94,7 +94,8 @@ static const char *without_brand(Arena *arena, const char *name, const char *man
 {
     Text text = {0};
     while (*name) {
-        if (scan_literal(&name, "(R)") || scan_literal(&name, "(TM)") || scan_literal(&name, "(tm)"))
+        if (scan_literal(&name, "(R)") || scan_literal(&name, "(TM)") ||
+            scan_literal(&name, "(tm)"))
             text_add_char(&text, ' ');
         else
             text_add_char(&text, *name++);

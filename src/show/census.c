@@ -168,6 +168,7 @@ const HardwareCensus *hardware_census(Arena *arena, const ReportStore *store, co
 
     Hosts in_service = hosts_in_service(arena, policy, &store->hosts);
     gaps_add_superseded(arena, gaps, &in_service, "");
+    census->superseded = hosts_count_superseded(&in_service);
     gaps_add_name_clashes(arena, gaps, &in_service);
     census->gaps = gaps;
     return census;

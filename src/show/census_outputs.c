@@ -124,7 +124,15 @@ Page hardware_page(Arena *arena, const HardwareCensus *census, bool in_full)
     note_hosts(arena, &page.notes, "May have more than their reports show",
                &census->uncertain_hosts, limit);
     note_hosts(arena, &page.notes, "Retired, and not counted", &census->retired_hosts, limit);
-    note_gaps(arena, &page.notes, "Note", census->gaps, limit);
+    Gaps gaps = *census->gaps;
+    gaps_remove(&gaps, GAP_REPORTS_SUPERSEDED);
+    note_gaps(arena, &page.notes, "Uncertain", &gaps, limit);
+    if (census->superseded)
+        strings_add(
+            arena, &page.notes,
+            arena_printf(arena,
+                         "Each host's latest report counts, which leaves out %zu earlier one%s.",
+                         census->superseded, str_plural(census->superseded)));
     if (census->period.dated)
         page.dates = arena_printf(arena, "The reports were taken %s.",
                                   describe_period(arena, census->period));
@@ -195,6 +203,23 @@ Node *hardware_document(Arena *arena, const HardwareCensus *census)
     node_add_strings(root, "retired_hosts", &census->retired_hosts);
     result_add_gaps(root, census->gaps);
     return root;
+}
+
+Strings hardware_notes_beside_rows(Arena *arena, const HardwareCensus *census)
+{
+    Strings notes = {0};
+    Gaps gaps = *census->gaps;
+    size_t unlisted = count_unlisted(census);
+    if (unlisted)
+        strings_add(arena, &notes,
+                    arena_printf(arena, "no row for %zu card%s that OpenCL does not list", unlisted,
+                                 str_plural(unlisted)));
+    note_hosts(arena, &notes, "may have more than their reports show", &census->uncertain_hosts,
+               MAX_HOSTS_NAMED);
+    gaps_remove(&gaps, GAP_INPUT_UNREADABLE); /* those were named as they came */
+    gaps_remove(&gaps, GAP_REPORTS_SUPERSEDED);
+    note_gaps(arena, &notes, "uncertain", &gaps, MAX_HOSTS_NAMED);
+    return notes;
 }
 
 Rows hardware_rows(Arena *arena, const HardwareCensus *census)

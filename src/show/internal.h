@@ -34,7 +34,7 @@ struct HardwareCensus {
     CountedModels
         unlisted; /* cards on the bus that no platform lists; the model is their PCI ids */
     HardwareCount cards, processors;
-    size_t hosts;
+    size_t hosts, superseded; /* the second counts reports that are not their host's latest */
     Strings retired_hosts, hosts_without_device;
     Strings uncertain_hosts; /* their reports may lack a device or a card */
     Period period;

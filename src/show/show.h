@@ -18,5 +18,7 @@ const HardwareCensus *hardware_census(Arena *arena, const ReportStore *store, co
 Page hardware_page(Arena *arena, const HardwareCensus *census, bool in_full);
 Node *hardware_document(Arena *arena, const HardwareCensus *census);
 Rows hardware_rows(Arena *arena, const HardwareCensus *census); /* one for each model */
+Strings hardware_notes_beside_rows(Arena *arena,
+                                   const HardwareCensus *census); /* what those lack */
 
 #endif

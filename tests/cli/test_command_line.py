@@ -44,7 +44,10 @@ def test_help_ends_with_an_example(command):
         ("--label rack", "KEY=VALUE"),
         ("--label a=1 --label a=2", "given twice"),
         ("-o report.csv", "cannot write what the ending"),
-        ("explain -o x.json", "explain writes only text, but the ending of 'x.json' stands for json"),
+        (
+            "explain -o x.json",
+            "explain writes only text, but the ending of 'x.json' stands for json",
+        ),
         ("explain -o x.MD", "explain writes only text"),
         ("-x", "no option '-x'"),
         ("export", "export needs a format"),
@@ -64,11 +67,12 @@ def test_the_ending_picks_the_format(tmp_path):
 
 
 def test_a_command_without_formats_takes_an_ending_that_fits(tmp_path):
-    run("show", DUMP, "-o", tmp_path / "a.txt")
-    assert (tmp_path / "a.txt").read_text() == run("show", DUMP).out
+    for command in ("show", DUMP), ("explain", "name"):
+        run(*command, "-o", tmp_path / "a.txt")
+        assert (tmp_path / "a.txt").read_text() == run(*command).out
     run("replay", DUMP, "-o", tmp_path / "a.json", "--", "echo", "{}")
     assert (tmp_path / "a.json").read_text() == "{}\n"
-    promises = ["its ending picks" in run(name, "--help").out for name in ("show", "schema")]
+    promises = ["its ending picks" in run(name, "--help").out for name in ("explain", "schema")]
     assert promises == [False, True]
 
 

@@ -3,8 +3,12 @@
 import fcntl
 import json
 import os
+import re
 import shutil
 import signal
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from support import machines, mock
@@ -477,3 +481,98 @@ def test_a_module_s_limit_is_a_likely_cause(tmp_path):
     assert diff(tmp_path, old, collected(4000000, 32), code=1)["context"] == [
         {"name": "module_parameters.ttm.pages_limit", "old": "8000000", "new": "4000000"}
     ]
+
+
+PCI_IDS = """# List of PCI IDs
+1001  Another vendor
+\t73ff  Another vendor's chip
+1002  Advanced Micro Devices, Inc. [AMD/ATI]
+\t66af  Vega 20 [Radeon VII]
+\t\t73ff 0001  A subsystem
+# A comment
+
+\t73ff  Navi 23 [Radeon RX 6600/6600 XT/6600M]
+1003  A third vendor
+\t1234  Its chip
+"""
+
+
+@pytest.mark.parametrize("folder", ["misc", "hwdata"])
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_a_card_has_its_name_from_pci_ids(collect, root, radeon, folder, ending):
+    assert "name" not in facts(collect(root))
+    write(root, {f"usr/share/{folder}/pci.ids": PCI_IDS.replace("\n", ending)})
+    assert facts(collect(root))["name"] == "Navi 23 [Radeon RX 6600/6600 XT/6600M]"
+    shown = collect(root, "-o", root / "report").out + run("show", root / "report").out
+    assert "the AMD Radeon RX 6600/6600 XT/6600M at 0000:03:00.0 is not available" in shown
+
+
+@pytest.mark.parametrize(
+    "device, text",
+    [
+        ("0x1234", PCI_IDS),
+        ("0x73ff", PCI_IDS + "#" * 2**24),
+        ("0x73ff", "1002 \n\t73ff  \x1b[0m"),
+    ],
+    ids=["another vendor's", "too large", "not plain"],
+)
+def test_a_card_without_a_name(collect, root, radeon, device, text):
+    write(root, {"usr/share/misc/pci.ids": text})
+    write(radeon, {"device": device})
+    assert "name" not in facts(collect(root))
+
+
+def test_a_name_from_the_real_pci_ids_is_no_change(collect, tmp_path, root, radeon):
+    before = collect(root).json
+    write(root, {"usr/share/misc/pci.ids": Path("/usr/share/misc/pci.ids").read_bytes()})
+    after = collect(root).json
+    assert "Radeon RX 6600" in after["cards"][0]["properties"]["name"]
+    result = diff(tmp_path, before, after, "--fail-on=change", code=0)
+    assert not result["findings"] and not result["gaps"]
+
+
+@pytest.mark.parametrize(
+    "files, counts",
+    [
+        ({"aca_umc": "ue: 1\nce: 20\nde: 4", "aca_gfx": "ue: 2\nce: 3"}, (23, 7)),
+        (
+            {"aca_umc": "ue: 1\nce: 2", "umc_err_count": "ue: 1\nce: 2", "aca_gfx": "ue: 4\nce: 0"},
+            (2, 5),
+        ),
+        ({"umc_err_count": "ue: 0\nce: 0\nde: 3"}, (0, 3)),
+        ({"aca_umc": "Query currently inaccessible"}, (None, None)),
+    ],
+)
+def test_each_block_s_errors_count_once(collect, root, radeon, files, counts):
+    shutil.rmtree(radeon / "ras")
+    write(radeon / "ras", files | {"features": "feature mask: 0x7"})
+    known = facts(collect(root))
+    assert (known.get("correctable_errors"), known.get("uncorrectable_errors")) == counts
+
+
+@pytest.mark.parametrize("controllers", ["memory", "cpu,memory"])
+def test_a_job_s_memory_limit_under_cgroup_v1(collect, root, controllers):
+    job = "slurm/uid_1000/job_7"
+    groups = f"12:cpuset:/other\n4:{controllers}:/{job}/step_0\n1:name=systemd:/other\n0::/"
+    limits = {"": 2**63 - 4096, "other": 2**20, job: 2**33, f"{job}/step_0": 2**34}
+    write(root, {"proc/self/cgroup": groups})
+    write(root, {f"sys/fs/cgroup/memory/{g}/memory.limit_in_bytes": n for g, n in limits.items()})
+    assert collect(root).json["host"]["limits"]["cgroup"]["value"] == 2**33
+
+
+def test_firmware_that_is_known_only_after_the_drivers_is_recorded(tmp_path, h200):
+    """The driver waits at its configuration, a pipe, until the bus reader has seen placeholders."""
+    env = mock.install(tmp_path, "mock")
+    configuration, information = tmp_path / "libmock.so.conf", h200 / INFORMATION
+    answers, started = configuration.read_text(), information.read_text()
+    information.write_text(re.sub(r"(Video BIOS:|GPU Firmware:).*", r"\1 ??.??.??", started))
+    assert not {"vbios", "firmware"} & facts(run("--sysroot", h200, env=env)).keys()
+    configuration.unlink()
+    os.mkfifo(configuration)
+    with ThreadPoolExecutor() as pool:
+        result = pool.submit(run, "--sysroot", h200, env=env)
+        with configuration.open("w") as pipe:
+            time.sleep(0.5)
+            information.write_text(started)
+            pipe.write(answers)
+    assert {"vbios", "firmware"} <= facts(result.result()).keys()

@@ -4,10 +4,11 @@ import json
 import re
 import subprocess
 import time
+from contextlib import contextmanager
 
 import pytest
 from support import fleets, nights
-from support.databases import PostgreSQL
+from support.databases import PostgreSQL, SQLite
 from support.inventories import MACHINE_ID, with_bus
 from support.program import DATA, FROZEN, ROOT, run
 from support.reports import (
@@ -28,6 +29,7 @@ TABLES = (
     "snapshots snapshot_facts drivers devices device_values "
     "capability_sets capability_properties capability_extensions"
 ).split()
+H100 = ["NVIDIA", "NVIDIA H100 80GB HBM3", "H100 80GB HBM3"]
 MACHINE_TABLES = "machines driver_details cards card_values card_nodes device_cards".split()
 
 
@@ -65,8 +67,12 @@ def probe_codes(database, table):
     return [json.loads(value)["code"] for (value,) in rows]
 
 
-def statements_of_the_manual(verb, page="docs/inventory.md"):
+def statements_of_the_manual(verb, page="docs/database.md"):
     return re.findall(f"```sql\n({verb}.*?);\n```", (ROOT / page).read_text(), re.S)
+
+
+def ask_as_the_guide_does(database):
+    return list(map(database.query, statements_of_the_manual("SELECT", "docs/inventory.md")))
 
 
 def orphans(database):
@@ -100,8 +106,8 @@ def test_the_manual_s_queries_keep_what_is_unknown_apart(database):
         )
     )
     queries = statements_of_the_manual("SELECT")
-    fp64, memory, drivers, unknown = map(database.query, queries[:3] + queries[-1:])
-    assert (fp64, memory) == ([], [["NVIDIA H100 80GB HBM3", 4, None]])
+    fp64, drivers, unknown = map(database.query, queries[:2] + queries[-1:])
+    assert (fp64, ask_as_the_guide_does(database)[0]) == ([], [[*H100, 4, 4, None]])
     assert drivers == [["known", "2026-12-03T00:00:00Z", "580.1", "590.1"]]
     assert unknown == [["crashed"], ["no-list"], ["no-size"], ["vague"]]
 
@@ -130,13 +136,9 @@ def test_the_manual_s_queries(database):
             recorded("pocl-3.1", "f"),
         )
     )
-    queries = statements_of_the_manual("SELECT")[:4]
+    queries = statements_of_the_manual("SELECT")[:3]
     assert [database.query(query) for query in queries] == [
         [["b"], ["c"]],
-        [
-            ["NVIDIA H100 80GB HBM3", 3, 3 * 85017493504],
-            ["NVIDIA H200", 1, properties(recorded("nvidia-h200"))["global_mem_size"]["value"]],
-        ],
         [["a", "2026-12-03T00:00:00Z", "580.178.04", "590.1"]],
         [["a", 32], ["b", 32], ["e", 32]],
     ]
@@ -377,7 +379,7 @@ def test_the_manual_s_queries_of_cards(database):
         f"INSERT INTO pci_devices VALUES ('{MACHINE_ID}', '0000:02:00.0', '0x10de', '0x2330',"
         " '0x00c1', 'GH100');"
     )
-    assert [database.query(query) for query in statements_of_the_manual("SELECT")[4:7]] == [
+    assert [database.query(query) for query in statements_of_the_manual("SELECT")[3:6]] == [
         [["node", "0000:02:00.0", "/dev/nvidia1", "denied"]],
         [["node", "NVIDIA H100 80GB HBM3", "GPU-" + properties(report)["uuid"], "S0"]],
         [["node", "0000:02:00.0", "GH100", False]],
@@ -430,7 +432,7 @@ def load_nights(database, which):
 
 
 def lost_and_moved(database):
-    return [database.query(query) for query in statements_of_the_manual("SELECT")[7:9]]
+    return [database.query(query) for query in statements_of_the_manual("SELECT")[6:8]]
 
 
 def lost_row(plant, last_seen):
@@ -493,3 +495,109 @@ def test_the_manual_s_pruning_keeps_the_last_report_before_its_date(database):
     ]
     assert not orphans(database)
     assert lost_and_moved(database) == [[], SWAP]
+
+
+def test_the_guide_s_five_questions(database):
+    before, after = (
+        on_day(day, with_bus(3, offered), version)
+        for day, offered, version in [(3, 3, "580.1"), (5, 2, "590.1")]
+    )
+    after["cards"][1]["properties"].update(row_remap_failed=True, part_number="692")
+    after["cards"][2]["properties"]["name"] = "GH100"
+    stream = json.dumps(before) + json.dumps(after)
+    for command in "export", "history":
+        database.load(run(command, "-f", "sql", "-", stdin=stream).out)
+    models, drivers, changes, attention, register = ask_as_the_guide_does(database)
+    assert models == [[*H100, 2, 1, 2 * 85017493504]] and drivers == [[H100[1], "590.1", 1]]
+    assert [row[3:5] + row[6:] for row in changes] == [
+        ["open", "regression", "a device is gone"],
+        ["other", "info", 'driver_version changed from "580.1" to "590.1"'],
+    ]
+    assert attention == [
+        ["node", "0000:02:00.0", None, "S1", True, 0, True, None],
+        ["node", "0000:03:00.0", "GH100", "S2", False, 0, None, None],
+    ]
+    assert [row[3:6] for row in register] == [
+        [H100[2], None, "S0"],
+        [H100[2], "692", "S1"],
+        ["GH100", None, "S2"],
+    ]
+
+
+def test_a_snapshot_of_0_2_0_gets_its_names_when_it_is_loaded_again(database):
+    folder = DATA / "format-1.1"
+    query = (
+        "SELECT manufacturer, model, board FROM latest_devices WHERE type = 'gpu' AND host = 'h100'"
+    )
+    database.load((folder / "database.sql").read_text() + script(recorded("none")))
+    assert database.query(query) == [[None] * 3]
+    database.load(run("export", "-f", "sql", folder / "h100.json").out)
+    assert database.query(query) == [H100]
+    database.load("DELETE FROM snapshots")
+    assert not database.query("SELECT * FROM capability_names")
+
+
+def test_the_manual_retires_the_names_that_0_1_0_gave_to_dumps(database, tmp_path):
+    policy = re.search("```yaml\n(.*?)```", (ROOT / "docs/database.md").read_text(), re.S)[1]
+    database.load(script(recorded(host="dumps/gpu1/clinfo")))
+    new = save(tmp_path, recorded(host="gpu1/clinfo"))
+    database.load(run("export", "-f", "sql", new, "--policy", save(tmp_path, policy, "p.yaml")).out)
+    assert database.query("SELECT host FROM latest_devices") == [["gpu1/clinfo"]]
+
+
+@contextmanager
+def unfinished(database, statements):
+    """Another client has run the statements, and commits at the end."""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen(database.shell, **pipes) as client:
+        client.stdin.write(statements.removesuffix("COMMIT;\n") + "SELECT 'ready';\n")
+        client.stdin.flush()
+        assert "ready\n" in iter(client.stdout.readline, "")
+        yield
+        client.communicate("COMMIT;\n")
+    assert client.returncode == 0
+
+
+def test_it_can_be_read_during_a_load(database):
+    """The load is larger than SQLite's cache, and the reader does not wait for a lock."""
+    database.load(script(recorded()))
+    database.env = {"PGOPTIONS": "-c lock_timeout=5s"}
+    with unfinished(database, script(*(nights.report_of(number, 0) for number in range(300)))):
+        assert database.query("SELECT host FROM latest_devices") == [["node"]]
+    assert database.query("SELECT count(*) FROM latest_snapshots") == [[301]]
+
+
+@pytest.mark.parametrize("command", ["export", "history"])
+def test_postgresql_loads_beside_a_reader_and_as_a_role_that_owns_nothing(server, command):
+    database = PostgreSQL(server)
+    database.load(script(recorded()))
+    database.load(
+        f"CREATE ROLE {command}er; GRANT USAGE ON SCHEMA public TO {command}er;"
+        f"GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA public TO {command}er;"
+    )
+    stream = "".join(json.dumps(on_day(day, with_bus(2, day, "b"))) for day in (1, 2))
+    with unfinished(
+        database, "BEGIN; SELECT count(*) FROM latest_devices, latest_cards, hosts, events;"
+    ):
+        text = run(command, "-f", "sql", "-", stdin=stream).out
+        database.load(f"SET ROLE {command}er; SET lock_timeout = '5s';\n{text}")
+    table = "events" if command == "history" else "latest_snapshots"
+    assert database.query(f"SELECT host FROM {table} WHERE host = 'b'") == [["b"]]
+
+
+def test_pruning_in_postgresql_waits_for_a_load(server):
+    """Otherwise it would delete the capability set that the load is about to use."""
+    database = PostgreSQL(server)
+    database.load(script(recorded(host="old")))
+    with unfinished(database, script(recorded(host="new"))):
+        with pytest.raises(AssertionError, match="(?s)lock timeout.*pg_advisory_xact_lock"):
+            database.load("SET lock_timeout = '200ms'; DELETE FROM snapshots WHERE host = 'none'")
+
+
+def test_a_snapshot_of_four_cards_takes_14_kib_in_sqlite(tmp_path):
+    numbers = [number for number in range(1000) if nights.kind_of(number) == ("h100", 4)]
+    database, sizes = SQLite(tmp_path), []
+    for night in range(4):
+        database.load(script(*(nights.report_of(number, night) for number in numbers)))
+        sizes.append(database.path.stat().st_size)
+    assert round((sizes[3] - sizes[0]) / (3 * len(numbers)) / 1024) <= 14

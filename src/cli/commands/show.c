@@ -40,7 +40,8 @@ static int show_census(Arena *arena, const Options *options)
     const HardwareCensus *census = hardware_census(arena, &store, policy, &gaps);
     Page page = hardware_page(arena, census, options->given[OPTION_ALL]);
     Rows rows = hardware_rows(arena, census);
-    print_notes_beside_rows(options, &page.notes);
+    Strings notes = hardware_notes_beside_rows(arena, census);
+    print_notes_beside_rows(options, &notes);
     return write_outputs(
         options, (CommandOutput){hardware_document(arena, census), &page, .rows = &rows}, code);
 }

@@ -121,8 +121,9 @@ static void read_remapped_rows(const NvmlCard *card)
  * as they come, so that a query that hangs loses no earlier answer. */
 static void send_card(void *library, PciDevice device, int descriptor)
 {
-    static void (*const readers[])(const NvmlCard *) = {
-        read_identity, read_modes, read_remapped_rows, read_error_counts, read_power_limits, read_temperature};
+    static void (*const readers[])(const NvmlCard *) = {read_identity,      read_modes,
+                                                        read_remapped_rows, read_error_counts,
+                                                        read_power_limits,  read_temperature};
     const char *address = str_basename(device.folder);
     Status (*find)(const char *, void **);
     NvmlCard card = {device, .library = library};
