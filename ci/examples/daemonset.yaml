@@ -35,7 +35,7 @@ spec:
             - {name: FEATURES, value: /features.d}
             # For NVIDIA's container runtime: see every GPU, and reserve none.
             - {name: NVIDIA_VISIBLE_DEVICES, value: all}
-            - {name: NVIDIA_DRIVER_CAPABILITIES, value: compute}
+            - {name: NVIDIA_DRIVER_CAPABILITIES, value: "compute,utility"}
           securityContext:
             privileged: true # to open /dev/dri and /dev/kfd without reserving a device
           resources:

@@ -107,8 +107,6 @@ static bool try_together(Collection *collection)
 /* This is called once the drivers are loading, so that its time overlaps with theirs. */
 static void start_machine_facts(Collection *collection)
 {
-    /* NVIDIA's OpenCL takes about this long to start, so a library that hangs costs little. */
-    enum { NVML_TIMEOUT_MS = 250 };
     const CollectOptions *options = collection->options;
     Node *host = collection->report->host;
     if (collection->has_started_machine_facts)
@@ -118,7 +116,7 @@ static void start_machine_facts(Collection *collection)
         collection->bus = helper_start(BUS_READER_ROLE, options->sysroot, HELPER_TIMEOUT_MS);
     host_facts_gather(host, options->sysroot, options->labels);
     if (!options->sysroot && node_get(node_get(host, "modules"), "nvidia"))
-        collection->nvml = helper_start(NVML_READER_ROLE, NULL, NVML_TIMEOUT_MS);
+        collection->nvml = helper_start(NVML_READER_ROLE, NULL, NVIDIA_TIMEOUT_MS);
 }
 
 /* Waits for the helpers, once the drivers have ended. */
@@ -126,16 +124,10 @@ static void record_cards(Collection *collection)
 {
     Arena *arena = collection->arena;
     const char *root = collection->options->sysroot;
-    Strings nvml_lines = helper_finish(arena, &collection->nvml),
-            bus_lines = helper_finish(arena, &collection->bus);
-    if (bus_has_unstarted_card(bus_lines)) {
-        collection->bus = helper_start(BUS_READER_ROLE, root, HELPER_TIMEOUT_MS);
-        Strings again = helper_finish(arena, &collection->bus);
-        bus_lines = str_index("listed", again.items, again.count) >= 0 ? again : bus_lines;
-    }
+    Strings lines = helper_finish(arena, &collection->bus);
     if (os_family.has_sysfs)
-        cards_record(arena, collection->report, root, bus_lines, collection->notices);
-    nvml_record(arena, collection->report, nvml_lines, collection->notices);
+        cards_record(arena, collection->report, root, lines, collection->notices);
+    nvidia_record(arena, collection->report, root, &collection->nvml, collection->notices);
 }
 
 static bool run_jobs(Collection *collection, Job *jobs, size_t count)
@@ -355,16 +347,21 @@ Report *collect_report(Arena *arena, const CollectOptions *options, Strings *not
 
 bool run_child_role(const char *argument)
 {
-    void (*run)(const Text *input, int records) =
-        str_equal(argument, WORKER_ROLE)           ? worker_run
-        : str_equal(argument, BUS_READER_ROLE)     ? bus_reader_run
-        : str_equal(argument, NVML_READER_ROLE)    ? nvml_reader_run
-        : str_equal(argument, LIBRARY_FINDER_ROLE) ? library_finder_run
-                                                   : NULL;
-    if (!run)
-        return false;
-    Text input = {0};
-    run(&input, child_enter(&input));
-    text_free(&input);
-    return true;
+    static const struct {
+        const char *role;
+        void (*run)(const Text *input, int records);
+    } roles[] = {{WORKER_ROLE, worker_run},
+                 {BUS_READER_ROLE, bus_reader_run},
+                 {NVML_READER_ROLE, nvml_reader_run},
+                 {FIRMWARE_READER_ROLE, firmware_reader_run},
+                 {LIBRARY_FINDER_ROLE, library_finder_run}};
+    for (size_t i = 0; i < COUNT_OF(roles); i++) {
+        if (str_equal(argument, roles[i].role)) {
+            Text input = {0};
+            roles[i].run(&input, child_enter(&input));
+            text_free(&input);
+            return true;
+        }
+    }
+    return false;
 }

@@ -17,6 +17,7 @@
 #define WORKER_ROLE CHILD_ROLE("worker")
 #define BUS_READER_ROLE CHILD_ROLE("bus")
 #define NVML_READER_ROLE CHILD_ROLE("nvml")
+#define FIRMWARE_READER_ROLE CHILD_ROLE("firmware")
 #define LIBRARY_FINDER_ROLE CHILD_ROLE("library")
 
 /* drivers/protocol.c: a worker's assignment. */
@@ -114,8 +115,8 @@ typedef struct {
 void channel_send(Channel *channel, RecordKind kind, uint32_t subject, int32_t code,
                   const void *payload, size_t size);
 void channel_send_text(Channel *channel, RecordKind kind, uint32_t subject, const char *text);
-void channel_flush(Channel *channel);  /* exits if the parent is gone */
-void channel_send_when_unloaded(void); /* RECORD_UNLOADED */
+void channel_flush(Channel *channel);                    /* exits if the parent is gone */
+void channel_send_when_unloaded(const Channel *channel); /* RECORD_UNLOADED */
 
 /* Call this before each call into a driver. It flushes, so that after a crash the parent has every
  * earlier result and knows which call failed. The argument may be NULL. */
@@ -366,8 +367,7 @@ void host_facts_gather(Node *host, const char *root, const Node *labels);
 
 /* machine/card_facts.c: any of these reads can block if a card hangs. */
 
-#define OWN_NODE "node"         /* the key of a device node that belongs to one card alone */
-#define NOT_STARTED "unstarted" /* the key that says that NVIDIA's module has only placeholders */
+#define OWN_NODE "node" /* the key of a device node that belongs to one card alone */
 
 enum { MAX_CELSIUS = 200 };
 
@@ -407,14 +407,17 @@ void card_add_text(Node *facts, const char *key, const char *text);
 /* Sets a fact that a helper sent as "KEY VALUE". */
 void card_set_fact(Arena *arena, Card *card, const char *line);
 
-/* Whether the bus reader's lines lack facts that a card has only once a driver has started it. */
-bool bus_has_unstarted_card(Strings lines);
+/* machine/nvidia.c */
 
-/* machine/nvml.c: the facts that only NVIDIA's management library has. */
+/* NVIDIA's OpenCL takes about this long to start, so a library that hangs costs little. */
+enum { NVIDIA_TIMEOUT_MS = 250 };
 
-void nvml_reader_run(const Text *input, int descriptor); /* its helper, which takes no input */
+/* The two helpers. The first takes no input, and the second the sysroot. */
+void nvml_reader_run(const Text *input, int descriptor);
+void firmware_reader_run(const Text *input, int descriptor);
 
-/* Adds the helper's lines to the report's cards. */
-void nvml_record(Arena *arena, Report *report, Strings lines, Strings *notices);
+/* Finishes the first helper, if it was started, and runs the second if a card needs it. Call it
+ * once the drivers have run and the report has its cards. */
+void nvidia_record(Arena *arena, Report *report, const char *root, Helper *nvml, Strings *notices);
 
 #endif

@@ -83,8 +83,8 @@ void shared_changes_write(Node *parent, const SharedChanges *shared); /* as "con
 /* "at the same time on 3 of 4 hosts: kernel 6.1 -> 6.8", for a finding that `hosts` hosts have. */
 const char *shared_change_describe(Arena *arena, const SharedChange *shared, size_t hosts);
 
-enum { CARD_SOFTWARE_COUNT = 5 };
-extern const PropertyId card_software[CARD_SOFTWARE_COUNT]; /* firmware, kernel driver, modes */
+enum { CARD_SETUP_COUNT = 5 };
+extern const PropertyId card_setup[CARD_SETUP_COUNT]; /* firmware, kernel driver, modes */
 
 /* The report's variables and limits, each as a change from not being set. */
 HostChanges report_settings(Arena *arena, const Report *report);

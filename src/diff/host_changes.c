@@ -5,8 +5,8 @@
 #include "model/privacy.h"
 #include "os/text.h"
 
-const PropertyId card_software[CARD_SOFTWARE_COUNT] = {
-    CARD_vbios, CARD_firmware, CARD_kernel_driver, CARD_mig_mode, CARD_compute_mode};
+const PropertyId card_setup[CARD_SETUP_COUNT] = {CARD_vbios, CARD_firmware, CARD_kernel_driver,
+                                                 CARD_mig_mode, CARD_compute_mode};
 
 typedef struct {
     Arena *arena;
@@ -164,10 +164,10 @@ static void compare_libraries(ChangeSearch *search)
 }
 
 /* A missing kernel driver means that none is bound. Any other missing fact is unknown. */
-static void compare_card_software(ChangeSearch *search, const CardPair *pair)
+static void compare_card_setup(ChangeSearch *search, const CardPair *pair)
 {
-    for (size_t i = 0; i < CARD_SOFTWARE_COUNT; i++) {
-        PropertyId id = card_software[i];
+    for (size_t i = 0; i < CARD_SETUP_COUNT; i++) {
+        PropertyId id = card_setup[i];
         HostChange change = {property_full_key(search->arena, &property_table[id]),
                              answers_text(&pair->before->answers, id),
                              answers_text(&pair->after->answers, id), true};
@@ -186,7 +186,7 @@ HostChanges find_host_changes(Arena *arena, const Diff *diff)
     compare_libraries(&search);
     FOR_EACH (const CardPair, pair, diff->cards)
         if (pair->after && !pair->is_by_model_only)
-            compare_card_software(&search, pair);
+            compare_card_setup(&search, pair);
     return search.changes;
 }
 

@@ -386,7 +386,7 @@ static const struct {
     {has_small_bar, SEVERITY_REGRESSION, NEEDS_INSTALLATION},
     {variable_selects_others, SEVERITY_WARNING, NEEDS_INSTALLATION},
     {rusticl_is_off, SEVERITY_WARNING, NEEDS_INSTALLATION},
-    {is_in_other_mode, SEVERITY_WARNING, NEEDS_CARD | NEEDS_INSTALLATION},
+    {is_in_other_mode, SEVERITY_REGRESSION, NEEDS_CARD | NEEDS_INSTALLATION},
     {has_no_runtime, SEVERITY_WARNING, NEEDS_CARD},
 };
 

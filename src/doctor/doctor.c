@@ -172,6 +172,12 @@ static void note_gaps_of_report(Arena *arena, Gaps *gaps, const Report *report)
         gaps_add(arena, gaps, GAP_DUMP_CUT, report->incomplete.items[i]);
     if (!report->knows_cards)
         gaps_add(arena, gaps, GAP_CARDS_UNKNOWN, NULL);
+    /* A card that cannot remap rows still has a temperature, which NVML is asked for last. */
+    FOR_EACH (const Card, card, report->cards)
+        if (card_uses_nvidia_module(card) &&
+            !answers_value(&card->answers, CARD_row_remap_failed) &&
+            !answers_value(&card->answers, CARD_temperature))
+            gaps_add(arena, gaps, GAP_CARD_HEALTH_UNKNOWN, card_address(card));
     if (!report_lists_drivers(report))
         gaps_add(arena, gaps, GAP_DRIVERS_UNKNOWN, NULL);
     if (report_device_count(report) && !report_has_answer(report, DEEP_probe_kernel))
@@ -195,7 +201,11 @@ DoctorResult doctor_examine(Arena *arena, const Report *report, Policy *policy)
     find_duplicates(arena, &raw, report);
     find_small_bars(arena, &raw, report);
     FOR_EACH (const Listing, listing, covered) {
+        size_t first = raw.count;
+        Cause mode = cause_in_card_mode(listing->device->card);
         find_failed_probes(arena, &raw, listing);
+        for (size_t i = first; mode.text && i < raw.count; i++)
+            raw.items[i].cause = mode;
         if (is_usable(listing->device))
             map_mark(arena, &usable, number_key(listing->physical));
     }

@@ -10,6 +10,7 @@ extern const char *const sql_tables[], *const sql_events[];
 /* Brings the tables up to date, and begins a transaction. */
 void script_begin(Text *out);
 void script_begin_transaction(Text *out);
+void script_add_string(Text *out, const char *text); /* as a literal */
 void script_add_lines(Text *out, const char *const *lines);
 
 /* An INSERT statement with any number of rows. */

@@ -27,7 +27,7 @@ static void write_hex(Text *out, const char *text)
 
 /* Text with a backslash or anything but printable ASCII is written in hex, so that no client
  * encoding, server setting or line-based SQL shell can misinterpret it. */
-static void write_string(Text *out, const char *text)
+void script_add_string(Text *out, const char *text)
 {
     const char *end = text;
     while (*end >= ' ' && *end <= '~' && *end != '\\' && !utf8_starts_inline_command(end))
@@ -53,7 +53,7 @@ void insert_text(Insert *insert, const char *text)
 {
     text_add(insert->out, text ? ", " : ", NULL");
     if (text)
-        write_string(insert->out, text);
+        script_add_string(insert->out, text);
 }
 
 /* In a subquery, PostgreSQL infers the type text for a column of bare NULLs, so the first row has a

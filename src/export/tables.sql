@@ -193,9 +193,13 @@ CREATE TABLE IF NOT EXISTS events (
   before_at TIMESTAMPTZ,
   checked_at TIMESTAMPTZ,
   file TEXT,
-  finding_key TEXT NOT NULL, loss_key TEXT, gain_key TEXT);
+  named_at TIMESTAMPTZ, subject_key TEXT NOT NULL, loss_key TEXT, gain_key TEXT,
+  load_order BIGINT NOT NULL DEFAULT 0);
 CREATE INDEX IF NOT EXISTS events_by_host ON events
-/* /* */ (host); -- */ USING hash (host);
+/* /* */ (host, subject_key); -- */ USING hash (host);
+CREATE INDEX IF NOT EXISTS events_of_renames ON events
+/* /* */ (old_value) -- */ USING hash (old_value)
+  WHERE rule = 'host-renamed';
 
 -- Deleting a snapshot deletes every row that only it used. SQLite's shell ignores foreign keys, so
 -- triggers cascade instead. The last one removes rows that were orphaned before they existed.

@@ -71,7 +71,7 @@ static Subjects subjects_of(Arena *arena, const Report *report, const Policy *po
                 [FACTOR_VBIOS] =
                     device->card ? answers_text(&device->card->answers, CARD_vbios) : NULL};
             /* A finding about the number of devices names the model, and others name the device. */
-            const char *name = device_name(device), *model = model_describe(arena, device);
+            const char *name = device_name(device), *model = peer_model_name(arena, device);
             if (!policy_may_cover(policy, platform, device))
                 continue;
             add_versions(arena, &subjects, model_key(platform_name(platform), name), versions);

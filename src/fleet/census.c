@@ -90,7 +90,7 @@ static Model *model_of(Arena *arena, Census *census, const Listing *listing)
     Model *model = map_get_or_add(arena, &census->models_by_key,
                                   number_key(listing_model_key(listing)), sizeof *model);
     if (!model->name) {
-        model->name = model_describe(arena, listing->device);
+        model->name = peer_model_name(arena, listing->device);
         model->kind = device_kind(listing->device);
         model->platform = platform_name(listing->platform);
         model->key = listing_model_key(listing);

@@ -30,7 +30,7 @@ ModelDevicesList group_by_model(Arena *arena, const Listings *listings)
     return models;
 }
 
-const char *model_describe(Arena *arena, const Device *device)
+const char *peer_model_name(Arena *arena, const Device *device)
 {
     const char *name = device_name(device),
                *board = str_or(answers_text(&device->answers, DEVICE_board_name_amd), "");
@@ -114,7 +114,7 @@ const DeviceCount *device_counts_expected(const DeviceCounts *all, size_t device
     return next_configuration ? next_configuration : commonest;
 }
 
-static const PropertyId size_facts[] = {CARD_link_width, CARD_bar_size};
+static const PropertyId size_facts[] = {CARD_link_width, CARD_bar_size, CARD_power_limit};
 
 typedef VECTOR(const Value *) Values;
 
@@ -274,7 +274,12 @@ static void add_degraded_card(Arena *arena, Findings *findings, const Map *listi
 {
     Part *part = covered_card_part(arena, degraded_card->card,
                                    listings_of_card(listings, degraded_card->card), policy);
-    if (!part)
+    /* Boards with one chip may have different limits by design. */
+    bool is_by_design =
+        id == CARD_power_limit &&
+        answers_number(&degraded_card->card->answers, id, 0) >=
+            answers_number(&degraded_card->card->answers, CARD_default_power_limit, 0);
+    if (!part || is_by_design)
         return;
     Answers *usual = ARENA_NEW(arena, Answers);
     usual->of[id] = degraded_card->value;

@@ -52,7 +52,7 @@ uint64_t listing_name_key(const Listing *listing);
 uint64_t listing_model_key(const Listing *listing);
 
 /* The device's name for display, with AMD's board name if it has one. */
-const char *model_describe(Arena *arena, const Device *device);
+const char *peer_model_name(Arena *arena, const Device *device);
 
 /* One host's listings of one model. */
 typedef struct {

@@ -18,7 +18,7 @@ static void count_listings(Arena *arena, Tally *counts, const Report *report)
     FOR_EACH (const Listing, listing, listings) {
         const char *platform = platform_name(listing->platform),
                    *name = device_name(listing->device),
-                   *model = model_describe(arena, listing->device);
+                   *model = peer_model_name(arena, listing->device);
         tally_add(arena, counts, name_key(report, platform, name), 1);
         tally_add(arena, counts, name_key(report, platform, model), !str_equal(model, name));
     }

@@ -30,8 +30,8 @@ static SoftwareList software_of(Arena *arena, const Report *report)
 {
     SoftwareList list = {0};
     FOR_EACH (const Card, card, report->cards) {
-        for (size_t i = 0; i < CARD_SOFTWARE_COUNT; i++) {
-            PropertyId id = card_software[i];
+        for (size_t i = 0; i < CARD_SETUP_COUNT; i++) {
+            PropertyId id = card_setup[i];
             if (answers_text(&card->answers, id))
                 *VECTOR_PUSH(arena, list) = (Software){
                     hash_number(card_model_key(card), id),

@@ -153,5 +153,6 @@ bool refuse_second_document(Error *error, Place place)
 {
     return FAIL_AT(error, place,
                    "a second document starts here; a file holds only one "
-                   "(check, export, fleet, history and compare take several on standard input)");
+                   "(check, export, fleet, history and compare take several on standard input, "
+                   "and so does show with -f markdown or csv)");
 }

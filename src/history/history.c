@@ -21,17 +21,16 @@ static bool policy_fits_store(const Policy *policy, const ReportStore *store)
 static void add_episodes(Arena *arena, History *history, const Episodes *episodes, Gaps *gaps)
 {
     FOR_EACH (const Episode, episode, *episodes) {
-        const Record *end = episode_ended(episode);
+        const Finding *finding = episode->finding;
         EventStatus status = episode_status(episode, history->query.policy);
-        bool is_recent = is_since(end ? end : episode_began(episode), history->query.since),
-             is_open = !end && status != EVENT_OTHER;
-        if (is_recent)
+        if (episode_is_since(episode, history->query.since))
             events_add(&history->events, episode, status);
-        else if (is_open)
-            gaps_add(arena, gaps, GAP_BEGAN_EARLIER, rule_names[episode->finding->rule]);
-        if (history->query.wants_rows && (is_recent || is_open) &&
-            (history->query.in_full || finding_is_notable(episode->finding)))
-            events_add(&history->of_hosts, episode, status);
+        else if (episode->ended == NEVER && status != EVENT_OTHER)
+            gaps_add(arena, gaps, GAP_BEGAN_EARLIER, rule_names[finding->rule]);
+        /* A database must also hear of a problem that a policy has since made info. */
+        if (history->query.wants_rows &&
+            (history->query.in_full || finding_is_notable(finding) || finding_is_negative(finding)))
+            events_add(&history->host_events, episode, status);
     }
 }
 
@@ -60,8 +59,8 @@ const History *history_of(Arena *arena, const ReportStore *store, HistoryQuery q
 {
     History *history = ARENA_NEW(arena, History);
     *history = (History){query, .timing = report_interval_of(&store->hosts, query.now),
-                         .events = {.arena = arena}, .of_hosts = {arena, .keeps_hosts_apart = true},
-                         .gaps = gaps};
+                         .events = {.arena = arena},
+                         .host_events = {arena, .keeps_hosts_apart = true}, .gaps = gaps};
     Arena scratch = {0};
     FOR_EACH (const Host *, host, store->hosts) {
         if (query_covers_host(&query, *host))

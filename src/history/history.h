@@ -107,8 +107,8 @@ const History *history_of(Arena *arena, const ReportStore *store, HistoryQuery q
 Page history_page(Arena *arena, const History *history);
 Node *history_document(Arena *arena, const History *history);
 
-/* A row for each host and finding. A database also gets the keys that join its loads, and what
- * began before `since` and is still open. */
+/* A row for each host and finding. A database also gets the keys that join its loads, and gets the
+ * rows from before `since`, since it may not have heard how they ended. */
 typedef enum { ROWS_FOR_FILE, ROWS_FOR_DATABASE } RowsPurpose;
 Rows history_rows(Arena *arena, const History *history, RowsPurpose purpose);
 

@@ -13,6 +13,13 @@ static inline bool query_covers_host(const HistoryQuery *query, const Host *host
     return !query->host || str_equal(host_latest(query->host)->name, host_latest(host)->name);
 }
 
+/* Whether it began or ended at that time or later. */
+static inline bool episode_is_since(const Episode *episode, int64_t since)
+{
+    return is_since(episode->ended == NEVER ? episode_began(episode) : episode_ended(episode),
+                    since);
+}
+
 /* reports.c: adds the times when the host was silent, and its reports from the future. */
 void note_timing_gaps(Arena *arena, ReportInterval timing, const Host *host, Gaps *gaps);
 
@@ -126,10 +133,10 @@ struct History {
     Strings retired_hosts;
     Renames renames;
     ReportInterval timing;
-    Period period;     /* of the reports that the query covers */
-    Events events;     /* sorted */
-    Events of_hosts;   /* if the query wants rows; also with all that is still open */
-    size_t info_count; /* events that are left out */
+    Period period;      /* of the reports that the query covers */
+    Events events;      /* sorted */
+    Events host_events; /* if the query wants rows: each host's own, of any time */
+    size_t info_count;  /* events that are left out */
     Gaps *gaps;
 };
 

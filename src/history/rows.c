@@ -6,12 +6,12 @@
 #include "history/internal.h"
 
 /* A released column keeps its name and position. export/tables.sql has them too. */
-static const char *columns[] = {"id",         "host",     "began_at",    "ended_at",  "status",
-                                "severity",   "rule",     "platform",    "device",    "devices",
-                                "locations",  "property", "item",        "old_value", "new_value",
-                                "message",    "cause",    "context",     "accepted",  "before_at",
-                                "checked_at", "file",     "finding_key", "loss_key",  "gain_key"};
-enum { KEY_COLUMNS = 3 }; /* the last ones, which only export/events.sql reads */
+static const char *columns[] = {
+    "id",        "host",     "began_at",    "ended_at",  "status",   "severity",  "rule",
+    "platform",  "device",   "devices",     "locations", "property", "item",      "old_value",
+    "new_value", "message",  "cause",       "context",   "accepted", "before_at", "checked_at",
+    "file",      "named_at", "subject_key", "loss_key",  "gain_key"};
+enum { KEY_COLUMNS = 4 }; /* the last ones, which only export/events.sql reads */
 
 typedef struct {
     const Event *event;
@@ -42,9 +42,9 @@ static void add_values(Node *row, const Finding *finding)
 
 static const char *status_of(const Event *event, const Episode *episode)
 {
-    if (episode->ended != NEVER)
-        return episode->ended_with_loss ? "device-gone" : "resolved";
-    return event->status == EVENT_OTHER ? "other" : "open";
+    if (event->status == EVENT_OTHER)
+        return "other";
+    return episode->ended == NEVER ? "open" : episode->ended_with_loss ? "device-gone" : "resolved";
 }
 
 static void add_times(Node *row, const Episode *episode)
@@ -55,6 +55,7 @@ static void add_times(Node *row, const Episode *episode)
     node_add_string(row, "ended_at", ended ? record_time(arena, ended) : NULL);
     node_add_string(row, "before_at", episode->began ? record_time(arena, began - 1) : NULL);
     node_add_string(row, "checked_at", record_time(arena, host_latest(episode->host)));
+    node_add_string(row, "named_at", record_time(arena, host_latest(episode->host)));
     node_add_string(row, "file", began->file);
 }
 
@@ -95,20 +96,19 @@ static void add_key(Node *row, const char *key, uint64_t hash)
     node_add_string(row, key, arena_printf(row->arena, "%016" PRIx64, hash));
 }
 
-/* Stored databases depend on every step of these hashes. The id holds only what the first report of
- * an episode settles, so that it is the same in every later history. A gain undoes a loss if it
- * brings the same value back to the same devices. */
+/* Stored databases depend on every step of these hashes. The id is the same in a later history, as
+ * long as the same devices share the episode. A gain undoes a loss if it brings the same value back
+ * to the same devices. */
 static void add_keys(Node *row, const Event *event, const Episode *episode, Tally *ids)
 {
     const Record *began = episode_began(episode);
     uint64_t subject = hash_columns(0, row, STRING_LIST("platform", "device", "property", "item")),
-             finding = hash_columns(subject, row, STRING_LIST("rule")),
-             id = hash_columns(finding, row, STRING_LIST("began_at", "locations"));
+             id = hash_columns(subject, row, STRING_LIST("rule", "began_at", "locations"));
     id = hash_string(hash_string(id, began->name), began->identity->key);
     id = hash_number(id, began->is_dated ? 0 : episode->began);
     /* Devices that have no address may have episodes that agree in all of that. */
     add_key(row, "id", hash_number(id, tally_add(row->arena, ids, number_key(id), 1)));
-    add_key(row, "finding_key", finding);
+    add_key(row, "subject_key", subject);
     subject = hash_number(subject, episode->devices);
     if (episode->is_lasting && finding_is_negative(&event->finding))
         add_key(row, "loss_key", hash_columns(subject, row, STRING_LIST("locations", "old_value")));
@@ -141,6 +141,12 @@ static void add_row(Node *list, const Event *event, const Episode *episode, Tall
     add_keys(row, event, episode, ids);
 }
 
+static bool query_shows(const HistoryQuery *query, const Finding *finding, const Episode *episode)
+{
+    return (query->in_full || finding_is_notable(finding)) &&
+           episode_is_since(episode, query->since);
+}
+
 static int by_host_and_time(const void *left, const void *right)
 {
     const Occurrence *a = left, *b = right;
@@ -153,11 +159,10 @@ Rows history_rows(Arena *arena, const History *history, RowsPurpose purpose)
 {
     bool is_for_database = purpose == ROWS_FOR_DATABASE;
     VECTOR(Occurrence) all = {0};
-    FOR_EACH (Event *const, event, history->of_hosts.list) {
+    FOR_EACH (Event *const, event, history->host_events.list) {
         FOR_EACH (const Episode, episode, (*event)->episodes) {
             Occurrence occurrence = {*event, episode, all.count};
-            if (is_for_database || episode->ended != NEVER ||
-                is_since(episode_began(episode), history->query.since))
+            if (is_for_database || query_shows(&history->query, &(*event)->finding, episode))
                 *VECTOR_PUSH(arena, all) = occurrence;
         }
     }

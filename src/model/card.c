@@ -28,6 +28,11 @@ bool card_is_virtual_function(const Card *card)
     return answers_number(&card->answers, CARD_virtual_function, false);
 }
 
+bool card_uses_nvidia_module(const Card *card)
+{
+    return str_equal(answers_text(&card->answers, CARD_kernel_driver), "nvidia");
+}
+
 /* Intel's and NVIDIA's GPUs are in the display class. Only AMD's can be in another. */
 bool card_is_not_gpu(const Card *card)
 {

@@ -115,6 +115,7 @@ uint64_t card_vendor(const Card *card); /* from its id, else from its kernel mod
 
 uint64_t card_model_key(const Card *card); /* equal for cards with the same chip */
 bool card_is_virtual_function(const Card *card);
+bool card_uses_nvidia_module(const Card *card);
 
 /* Whether the card is another product of a GPU vendor, such as an NPU or a crypto engine. */
 bool card_is_not_gpu(const Card *card);

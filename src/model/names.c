@@ -154,12 +154,21 @@ const char *driver_board(Arena *arena, const Device *device)
     return names_a_product(given, manufacturer) ? given : NULL;
 }
 
+/* pci.ids has only a code name, such as "Raphael", for some chips. */
+static const char *card_product(Arena *arena, const Card *card)
+{
+    const char *name = str_or(answers_text(&card->answers, CARD_name), "");
+    return strchr(name, '[') || has_word(name, "Graphics") || names_a_product(name, "AMD")
+               ? card_board(arena, card)
+               : NULL;
+}
+
 const char *device_board(Arena *arena, const Device *device)
 {
     const char *product = driver_board(arena, device);
     /* "Radeon Graphics" and "UHD Graphics" stand for many products. */
     bool is_vague = !product || (str_ends(product, "Graphics") && !strpbrk(product, DIGITS));
-    return is_vague && device->card ? str_or(card_board(arena, device->card), product) : product;
+    return is_vague && device->card ? str_or(card_product(arena, device->card), product) : product;
 }
 
 const char *card_describe(Arena *arena, const Card *card)

@@ -64,6 +64,8 @@ const GapInfo gap_table[GAP_KIND_COUNT] = {
         {"drivers-unknown", EFFECT_NONE,
          .words = "the report does not say which drivers are registered, or, if it is a "
                   "dump, which variables are set"},
+    [GAP_CARD_HEALTH_UNKNOWN] = {"card-health-unknown", EFFECT_NONE,
+                                 .words = "NVML did not say whether a card has faulty memory"},
     [GAP_NOT_PROBED] = {"not-probed", EFFECT_NONE,
                         .words = "no probe was run to see whether kernels work"},
     [GAP_NOT_REPEATED] = {"not-repeated", EFFECT_NONE,

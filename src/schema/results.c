@@ -276,6 +276,7 @@ const Shape result_shapes[] = {
             FIELD("unlisted_cards", "[#unlisted_model", "Those on the bus that no platform lists."),
             FIELD("hosts_without_device", "[string", NULL),
             FIELD("uncertain_hosts", "[string", "Their reports may lack a device or a card."),
+            FIELD("silent_hosts", "[string", "Counted by a report over 36 hours older than most."),
             FIELD("retired_hosts", "[string", "Those that are not counted."),
             FIELD("gaps", "[#gap", "What was skipped or assumed."))},
     {"counted_model", "The devices with the same three names. A name that is not known is null.",

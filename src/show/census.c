@@ -8,6 +8,7 @@ typedef struct {
     Arena *arena, *scratch;
     HardwareCensus *census;
     Map model_positions, unlisted_positions;
+    Map card_names, boards; /* by PCI ids: a Value from pci.ids, and the name that a driver gives */
     const char *host;
     Map counted; /* the current host's cards, under each count that has them */
 } Counter;
@@ -86,9 +87,11 @@ static void add_unlisted_cards(Counter *counter, const Report *report)
         CountedModel *model =
             model_named(counter, &counter->census->unlisted, &counter->unlisted_positions,
                         (CountedModel){card_manufacturer(card), .model = ids});
-        /* The PCI ids settle the name, so one host with pci.ids gives it for all. */
         if (!model->board)
-            model->board = arena_string(counter->arena, card_board(scratch, card));
+            model->board =
+                arena_string(counter->arena,
+                             str_or(card_board(scratch, card),
+                                    map_get(&counter->boards, number_key(card_model_key(card)))));
         count_card(counter, &model->count, (Key){0}, card);
     }
 }
@@ -101,10 +104,33 @@ static bool may_lack_hardware(const Report *report)
     return report_is_incomplete(report) || report_only_driver(report);
 }
 
+/* PCI ids settle a card's name, so a host that has it gives it to those that lack pci.ids. */
+static void learn_names(Counter *counter, const Host *host)
+{
+    const Report *report = host_unpack(counter->scratch, host);
+    FOR_EACH (const Card, card, report->cards)
+        if (answers_value(&card->answers, CARD_name))
+            map_put(counter->arena, &counter->card_names, number_key(card_model_key(card)),
+                    card->answers.of[CARD_name]);
+    FOR_EACH (const Platform, platform, report->platforms) {
+        FOR_EACH (const Device, device, platform->devices) {
+            Key key = number_key(device->card ? card_model_key(device->card) : 0);
+            const char *board = device->card && !map_get(&counter->boards, key)
+                                    ? driver_board(counter->scratch, device)
+                                    : NULL;
+            if (board)
+                map_put(counter->arena, &counter->boards, key, arena_string(counter->arena, board));
+        }
+    }
+}
+
 static void add_host(Counter *counter, const Host *host)
 {
     HardwareCensus *census = counter->census;
-    const Report *report = host_unpack(counter->scratch, host);
+    Report *report = host_unpack(counter->scratch, host);
+    FOR_EACH (Card, card, report->cards)
+        card->answers.of[CARD_name] =
+            map_get(&counter->card_names, number_key(card_model_key(card)));
     Listings devices = report_physical_devices(counter->scratch, report);
     counter->host = host->name;
     counter->counted = (Map){0};
@@ -149,12 +175,28 @@ static void sort_models(Arena *arena, CountedModels *models)
     VECTOR_SORT(*models, commonest_model_first);
 }
 
+/* The limit is that of the alert HostSilent, for hosts that report daily. */
+static Strings find_silent_hosts(Arena *arena, const Hosts *hosts)
+{
+    enum { MAX_LAG_SECONDS = 36 * 60 * 60 };
+    int64_t median = hosts_latest_times(hosts, 0).median;
+    Strings names = {0};
+    FOR_EACH (const Host *const, host, *hosts)
+        if (host_latest(*host)->is_dated && host_latest(*host)->seconds < median - MAX_LAG_SECONDS)
+            strings_add(arena, &names, (*host)->name);
+    return names;
+}
+
 const HardwareCensus *hardware_census(Arena *arena, const ReportStore *store, const Policy *policy,
                                       Gaps *gaps)
 {
     Arena scratch = {0};
     HardwareCensus *census = ARENA_NEW(arena, HardwareCensus);
     Counter counter = {arena, &scratch, .census = census};
+    FOR_EACH (const Host *const, host, store->hosts) {
+        learn_names(&counter, *host);
+        arena_reset(&scratch);
+    }
     FOR_EACH (const Host *const, host, store->hosts) {
         if (host_is_retired(policy, *host))
             strings_add(arena, &census->retired_hosts, (*host)->name);
@@ -170,6 +212,7 @@ const HardwareCensus *hardware_census(Arena *arena, const ReportStore *store, co
     gaps_add_superseded(arena, gaps, &in_service, "");
     census->superseded = hosts_count_superseded(&in_service);
     gaps_add_name_clashes(arena, gaps, &in_service);
+    census->silent_hosts = find_silent_hosts(arena, &in_service);
     census->gaps = gaps;
     return census;
 }

@@ -100,7 +100,7 @@ static const char *conclusion(Arena *arena, const HardwareCensus *census)
     if (processors)
         text_printf(&words, " and %zu processor%s", processors, str_plural(processors));
     if (unlisted)
-        text_printf(&words, "; OpenCL does not list %zu more card%s", unlisted,
+        text_printf(&words, ", besides %zu card%s that OpenCL does not list", unlisted,
                     str_plural(unlisted));
     return text_finish(&words, arena);
 }
@@ -123,6 +123,8 @@ Page hardware_page(Arena *arena, const HardwareCensus *census, bool in_full)
     note_hosts(arena, &page.notes, "Without a device", &census->hosts_without_device, limit);
     note_hosts(arena, &page.notes, "May have more than their reports show",
                &census->uncertain_hosts, limit);
+    note_hosts(arena, &page.notes, "Counted by a report over 36 hours older than most",
+               &census->silent_hosts, limit);
     note_hosts(arena, &page.notes, "Retired, and not counted", &census->retired_hosts, limit);
     Gaps gaps = *census->gaps;
     gaps_remove(&gaps, GAP_REPORTS_SUPERSEDED);
@@ -200,6 +202,7 @@ Node *hardware_document(Arena *arena, const HardwareCensus *census)
         add_unlisted(unlisted, model);
     node_add_strings(root, "hosts_without_device", &census->hosts_without_device);
     node_add_strings(root, "uncertain_hosts", &census->uncertain_hosts);
+    node_add_strings(root, "silent_hosts", &census->silent_hosts);
     node_add_strings(root, "retired_hosts", &census->retired_hosts);
     result_add_gaps(root, census->gaps);
     return root;

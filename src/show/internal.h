@@ -37,6 +37,7 @@ struct HardwareCensus {
     size_t hosts, superseded; /* the second counts reports that are not their host's latest */
     Strings retired_hosts, hosts_without_device;
     Strings uncertain_hosts; /* their reports may lack a device or a card */
+    Strings silent_hosts;    /* their reports are much older than most */
     Period period;
     const Gaps *gaps;
 };

@@ -477,6 +477,14 @@ void show_report(Arena *arena, const Terminal *terminal, const Report *report, b
         view.answers = &report->cards.items[i].answers;
         write_card(&view, &report->cards.items[i]);
     }
+    FOR_EACH (const Card, card, report->cards) {
+        const char *summary = summarise_card(arena, card);
+        if (!everything && summary && card->is_offered == ANSWER_NO) {
+            write_heading(&view,
+                          arena_printf(arena, "Not offered: %s", card_describe(arena, card)));
+            field(&view, "Card", summary);
+        }
+    }
     write_warnings(&view, "Drivers and gaps", find_problems(arena, report));
     write_warnings(&view, "Diagnosis", doctor_advise(arena, report, ADVICE_WITH_HIDDEN));
 }

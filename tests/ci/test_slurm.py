@@ -8,8 +8,9 @@ import subprocess
 
 import pytest
 from support import mock
-from support.program import BUILD, EXAMPLES, environment
-from support.reports import HOSTILE
+from support.cards import facts, with_cards
+from support.program import BUILD, EXAMPLES, environment, run
+from support.reports import HOSTILE, save
 
 # It shows the next of the prepared nodes, or the last one again, and writes down each update.
 SCONTROL = """#!/bin/sh
@@ -208,3 +209,22 @@ def test_a_bad_policy_neither_drains_nor_resumes(node, now):
 def test_nothing_is_changed_unless_the_state_is_known(node):
     (node / "shown").unlink()
     assert updates(node, count=1, code=2) == []
+
+
+@pytest.mark.parametrize("has_answered, code, expected", [(False, 2, []), (True, 0, RESUME)])
+def test_faulty_memory_is_not_repaired_by_a_silent_nvml(node, has_answered, code, expected):
+    """Doctor reads a saved report, since this machine has no card."""
+    report = with_cards(2)
+    if has_answered:
+        for slot in 0, 1:
+            facts(report, slot)["row_remap_failed"] = False
+    report["host"]["labels"] = {"partition": "h100x2"}
+    path = save(node, report, "saved.json")
+    (node / "clreport").write_text(
+        f'#!/bin/sh\n[ "$1" != --timeout ] || exec cat {path}\nexec {BUILD}/clreport "$@"\n'
+    )
+    (node / "clreport").chmod(0o755)
+    facts(report)["row_remap_failed"] = True
+    fault = run("doctor", save(node, report), "-f", "json", code=1).json["findings"][0]["message"]
+    (node / "shown").write_text(shown("IDLE+DRAIN", f"[clreport] {fault}"))
+    assert updates(node, code=code) == expected

@@ -4,11 +4,13 @@ import ctypes
 import os
 import signal
 import subprocess
+import sys
 
 import pytest
 from support import mock
 from support.program import DRIVERS, PROGRAM, environment, run, validated
 from support.reports import devices
+from support.unshared import run_unshared
 from support.waiting import eventually, processes_with, survivors
 
 PLACES = {
@@ -56,6 +58,25 @@ def test_a_driver_that_aborts(tmp_path, place, kind):
         kept = listed[0]["properties"]
         assert kept["global_mem_size"]["value"] == 85017493504
         assert ("max_mem_alloc_size" in kept) == (place == "unload")
+
+
+@pytest.mark.parametrize("kind", ["crash", "flush"])
+def test_the_last_worker_is_watched_until_its_driver_is_unloaded(tmp_path, kind):
+    (driver,) = run(env=mock.install(tmp_path, "only", f"unload {kind}"), code=3).json["drivers"]
+    assert driver["detail"].endswith(" at unload")
+
+
+def test_what_the_last_worker_prints_at_unload_is_kept(tmp_path):
+    (driver,) = run(env=mock.install(tmp_path, "only", "unload print")).json["drivers"]
+    assert driver["messages"][0].startswith("mock chatter")
+
+
+def test_no_orphan_is_left_to_a_container_s_first_process(tmp_path):
+    """That process is Python here, which reaps only its own child."""
+    script = "import os, subprocess, sys; subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL); "
+    script += "print([name for name in os.listdir('/proc') if name.isdigit()])"
+    prefix = f'unshare --pid --fork --mount-proc {sys.executable} -c "{script}"'
+    assert run_unshared("true", env=mock.install(tmp_path), prefix=prefix).out == "['1']\n"
 
 
 def test_a_clean_exit_at_unload_loses_nothing(tmp_path):

@@ -141,8 +141,16 @@ def test_a_faulty_library_costs_only_its_own_facts(machine, fault):
 
 
 def test_a_query_that_hangs_keeps_the_earlier_answers(machine):
+    machine.add_card()
+    machine.answer(SECOND)
     machine.answer(temperature="hang")
-    assert FACTS.keys() - of_nvml(machine.report()).keys() == {"temperature"}
+    report = machine.report()
+    assert [FACTS.keys() - of_nvml(report, card).keys() for card in (0, 1)] == [{"temperature"}] * 2
+
+
+def test_an_old_library_that_lacks_a_function(machine):
+    machine.library.write_bytes(machine.library.read_bytes().replace(b"GetMigMode", b"GetMigXode"))
+    assert FACTS.keys() - of_nvml(machine.report()).keys() == {"mig_mode"}
 
 
 def test_the_library_is_not_started_while_any_card_sleeps(machine):
@@ -207,6 +215,13 @@ def test_doctor_reports_a_row_remap(machine, rows, code, expected):
     assert [(f["severity"], f["rule"]) for f in findings if f["severity"] != "info"] == expected
     accept = {"accept": [{"rule": "row-remap-failed", "item": FIRST, "reason": "on order"}]}
     run("doctor", path, "--policy", save(machine.folder, accept))
+
+
+@pytest.mark.parametrize("rows, is_gap", [(None, False), ("hang", True)])
+def test_doctor_says_if_it_could_not_look_at_the_memory(machine, rows, is_gap):
+    machine.answer(rows=rows)
+    gaps = run("doctor", save(machine.folder, machine.report()), "-f", "json").json["gaps"]
+    assert ("card-health-unknown" in [gap["kind"] for gap in gaps]) == is_gap
 
 
 def test_show_check_and_the_exports_have_them(machine):

@@ -5,7 +5,7 @@ import os
 import shutil
 
 import pytest
-from support import machines, mock
+from support import cards, machines, mock
 from support.hosts import host, listing_only
 from support.program import CASES, DRIVERS, RECORDINGS, run, validated
 from support.reports import save
@@ -571,3 +571,25 @@ def test_one_of_four_equal_cards_is_not_listed(tmp_path, excuse):
         del card["nodes"]["/dev/nvidia3"]
     for command in "doctor", "fleet":
         run(command, save(tmp_path, report), code=int(not excuse))
+
+
+def findings_of_report(folder, report, code):
+    return run("doctor", save(folder, report), "-f", "json", code=code).json["findings"]
+
+
+@pytest.mark.parametrize("listed, severity, code", [(0, "fault", 1), (1, "warning", 0)])
+def test_mig_mode_explains_a_missing_card_and_does_not_excuse_all(tmp_path, listed, severity, code):
+    report = cards.with_cards(2)
+    del report["platforms"][0]["devices"][listed:]
+    cards.facts(report, 1)["mig_mode"] = "enabled"
+    findings = findings_of_report(tmp_path, report, code)
+    (finding,) = [each for each in findings if "MIG mode" in each["cause"]]
+    assert (finding["rule"], finding["severity"]) == ("card-not-offered", severity)
+
+
+def test_a_prohibited_card_explains_its_failed_probe(tmp_path):
+    report = cards.with_probe(cards.with_cards(1), log="no context")
+    cards.facts(report)["compute_mode"] = "prohibited"
+    assert {each["cause"] for each in findings_of_report(tmp_path, report, 1)} == {
+        "the card's compute mode is prohibited"
+    }

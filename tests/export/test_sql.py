@@ -498,29 +498,32 @@ def test_the_manual_s_pruning_keeps_the_last_report_before_its_date(database):
 
 
 def test_the_guide_s_five_questions(database):
-    before, after = (
-        on_day(day, with_bus(3, offered), version)
-        for day, offered, version in [(3, 3, "580.1"), (5, 2, "590.1")]
-    )
+    before, after = on_day(3, with_bus(3, 3), "580.1"), on_day(5, with_bus(3, 2), "590.1")
     after["cards"][1]["properties"].update(row_remap_failed=True, part_number="692")
     after["cards"][2]["properties"]["name"] = "GH100"
-    stream = json.dumps(before) + json.dumps(after)
+    stream = "".join(
+        map(json.dumps, [before, after, on_day(1, with_gpus(1, host="old", serial=1), "580.1")])
+    )
     for command in "export", "history":
         database.load(run(command, "-f", "sql", "-", stdin=stream).out)
     models, drivers, changes, attention, register = ask_as_the_guide_does(database)
-    assert models == [[*H100, 2, 1, 2 * 85017493504]] and drivers == [[H100[1], "590.1", 1]]
-    assert [row[3:5] + row[6:] for row in changes] == [
+    assert models == [[*H100, 3, 2, 3 * 85017493504]]
+    assert drivers == [[H100[1], "580.1", 1], [H100[1], "590.1", 1]]
+    assert [row[3:5] + row[6:7] for row in changes] == [
         ["open", "regression", "a device is gone"],
         ["other", "info", 'driver_version changed from "580.1" to "590.1"'],
     ]
     assert attention == [
-        ["node", "0000:02:00.0", None, "S1", True, 0, True, None],
-        ["node", "0000:03:00.0", "GH100", "S2", False, 0, None, None],
+        ["node", "0000:03:00.0", "a device is gone"],
+        ["node", "0000:02:00.0", "faulty memory"],
+        ["node", "0000:03:00.0", "not offered"],
+        ["old", None, "silent"],
     ]
-    assert [row[3:6] for row in register] == [
-        [H100[2], None, "S0"],
-        [H100[2], "692", "S1"],
-        ["GH100", None, "S2"],
+    assert [row[:6] for row in register] == [
+        ["node", "0000:01:00.0", "NVIDIA", H100[2], None, "S0"],
+        ["node", "0000:02:00.0", "NVIDIA", H100[2], "692", "S1"],
+        ["node", "0000:03:00.0", None, "GH100", None, "S2"],
+        ["old", "0000:01:00.0", "NVIDIA", H100[2], None, None],
     ]
 
 
@@ -600,4 +603,4 @@ def test_a_snapshot_of_four_cards_takes_14_kib_in_sqlite(tmp_path):
     for night in range(4):
         database.load(script(*(nights.report_of(number, night) for number in numbers)))
         sizes.append(database.path.stat().st_size)
-    assert round((sizes[3] - sizes[0]) / (3 * len(numbers)) / 1024) <= 14
+    assert (sizes[3] - sizes[0]) / (3 * len(numbers)) / 1024 < 14.2

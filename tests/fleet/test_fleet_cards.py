@@ -204,3 +204,15 @@ def test_causes_show_on_the_page(tmp_path, form, with_baseline):
     assert page.count("left the bus") == 1
     assert "reseat" in page and "vbios" in page and "\x1b" not in page
     assert form == "text" or "<b>&" not in page
+
+
+@pytest.mark.parametrize("default, rules", [(700, ["performance-reduced"]), (400, [])])
+def test_a_power_limit_below_that_of_peers_and_the_card_s_default(tmp_path, default, rules):
+    hosts = hosts_with_cards(6)
+    for report in hosts:
+        for slot in 0, 1:
+            watts = (400, default) if report is hosts[0] and slot else (700, 700)
+            for key, value in zip(("power_limit", "default_power_limit"), watts):
+                facts(report, slot)[key] = {"value": value, "unit": "W"}
+    result = run("fleet", "-", "-f", "json", stdin="".join(map(json.dumps, hosts))).json
+    assert [group["rule"] for group in result["groups"]] == rules

@@ -5,12 +5,22 @@ import csv
 import io
 import json
 import random
+import re
 
 import pytest
 from support import nights
 from support.hosts import day, host, on_night
 from support.program import run
-from support.reports import HOSTILE, break_driver, devices, drop_fp64, properties, set_bytes
+from support.reports import (
+    HOSTILE,
+    break_driver,
+    devices,
+    drop_fp64,
+    forget_identity,
+    properties,
+    save,
+    set_bytes,
+)
 
 SHOWN = "host, rule, began_at, ended_at, status, devices, locations, old_value, new_value"
 
@@ -107,7 +117,7 @@ def test_csv_and_ndjson_have_the_episodes_of_the_json(tmp_path, options):
             (row["host"], row["rule"], row["began_at"], row["ended_at"] or "") for row in found
         ]
         assert episodes and sorted(listed) == sorted(episodes)
-    assert "a regression may be hidden" in table.err
+    assert "on gpu-00005, a new report is incomplete" in table.err
 
 
 def test_a_finding_whose_device_is_lost_is_not_resolved():
@@ -131,6 +141,10 @@ STORIES = {
     "devices recover apart": (
         series(host(0), without_fp64(), without_fp64(0)),
         [(0, 1), (0, 1, 2), (0, 1)],
+    ),
+    "deleted reports": (
+        series(host(0), without_fp64(), without_fp64(), without_fp64(), host(0)),
+        [(0, 1, 2), (0, 3), (0, 3, 4)],
     ),
     "a rename": (
         series(host(0), without_fp64(), without_fp64(name="b"), host(0, name="c")),
@@ -158,30 +172,89 @@ def test_several_loads_give_the_rows_of_one(database, story):
     assert stored(database) == expected(reports)
 
 
+def nightly(database, reports, kept, *options):
+    """Loads after each night, with the last few."""
+    database.load(
+        "".join(
+            history(reports[max(0, end - kept) : end], "sql", *options)
+            for end in range(2, len(reports) + 1)
+        )
+    )
+
+
 @in_databases
-def test_a_repaired_driver_is_closed_by_the_last_two_nights(database):
-    reports = series(host(0), break_driver(host(0)), host(0))
-    database.load(history(reports[:2], "sql") + history(reports[1:], "sql"))
-    assert database.query("SELECT rule, ended_at FROM events WHERE severity = 'regression'") == [
-        ["driver-failed", time_of(2)]
+@pytest.mark.parametrize("kept", [2, 3])
+@pytest.mark.parametrize("nights_down, nights_up", [(1, 4), (5, 0), (5, 3)])
+def test_a_crashed_driver_has_one_row(database, kept, nights_down, nights_up):
+    reports = series(host(0), *[break_driver(host(0))] * nights_down, *[host(0)] * nights_up)
+    nightly(database, reports, kept)
+    assert len(stored(database)) == 1 and stored(database) == expected(reports)
+
+
+def anonymous(count):
+    report = forget_identity(host(0, count))
+    del report["cards"]
+    return report
+
+
+@in_databases
+@pytest.mark.parametrize(
+    "reports, unsure",
+    [
+        (series(*map(with_limit, (2**34, 2**32, 2**33))), 1),
+        (series(host(0), host(0, 3), host(0, 2), host(0)), 2),
+        (series(*map(anonymous, (4, 3, 2, 3))), 2),
+    ],
+    ids=["in part", "two at once", "one of two"],
+)
+def test_a_repair_that_fits_no_row_exactly_closes_none(database, reports, unsure):
+    nightly(database, reports, 2)
+    assert stored(database, "status") == [["other"]] + [["unsure"]] * unsure
+    database.load(history(reports, "sql"))
+    assert ["unsure"] not in stored(database, "status")
+
+
+@in_databases
+def test_since_hides_nothing_from_a_database(database):
+    reports = series(host(0), without_fp64(), without_fp64(0), without_fp64(0), without_fp64(0))
+    database.load(history(reports[:2], "sql") + history(reports, "sql", "--since", day(4)))
+    assert len(stored(database)) == 2 and stored(database) == expected(reports)
+
+
+@in_databases
+def test_a_policy_that_makes_a_problem_info_updates_its_row(database, tmp_path):
+    reports = series(host(0), without_fp64())
+    policy = save(tmp_path, {"severities": [{"rule": "extension-lost", "severity": "info"}]})
+    database.load(history(reports, "sql") + history(reports, "sql", "--policy", policy))
+    assert stored(database, "severity, status") == [["info", "other"]]
+
+
+@in_databases
+@pytest.mark.parametrize("last_name", ["a", "c"])
+def test_a_rename_leaves_the_rows_of_the_name_s_next_owner(database, last_name):
+    first = series(host(0, name="a"), host(0, 3, name="a"), host(0, 3, name="b"))
+    second = [
+        on_night(host(1, name=name), night, 1) for night, name in enumerate(["b", "b", last_name])
     ]
+    for start, end in (0, 2), (1, 3), (1, 3):
+        database.load(history(first[start:end] + second[start:end], "sql"))
+    assert stored(database) == expected(first + second)
+    assert ["b", "device-lost"] in stored(database, "host, rule")
 
 
-@in_databases
-def test_a_partial_repair_closes_nothing(database):
-    reports = series(*map(with_limit, (2**34, 2**32, 2**33)))
-    database.load(history(reports[:2], "sql") + history(reports[1:], "sql"))
-    assert stored(database, "rule, status") == [
-        ["limit-raised", "other"],
-        ["limit-reduced", "open"],
+def test_the_keys_that_databases_hold_never_change():
+    script = history(series(host(0), without_fp64()), "sql") + history(
+        series(without_fp64(), host(0)), "sql"
+    )
+    subject, undo = "892ffc8b0135ac91", "a01c42194a19f42b"
+    assert re.findall(r"'([0-9a-f]{16})'[,)]", script) == [
+        "f282b0acee20a0bd",
+        subject,
+        undo,
+        "e5cd17ca4c7941bf",
+        subject,
+        undo,
     ]
-
-
-@in_databases
-def test_since_keeps_what_is_still_open(database):
-    reports = series(host(0), without_fp64(), without_fp64(0))
-    database.load(history(reports[:2], "sql") + history(reports, "sql", "--since", day(2)))
-    assert stored(database) == expected(reports)
 
 
 @in_databases
@@ -202,12 +275,15 @@ def test_a_fleet_loaded_as_its_reports_come(database):
 
 @in_databases
 def test_undated_reports_and_hostile_text(database):
-    reports = [host(0, name=HOSTILE), without_fp64(name=HOSTILE), host(0, name=HOSTILE)]
+    reports = [host(0, name=HOSTILE), without_fp64(name=HOSTILE), without_fp64(0, name=HOSTILE)]
     for report in reports:
         del report["collected_at"]
     for count in 2, 3, 3:
         database.load(history(reports[:count], "sql"))
-    assert stored(database, "host, began_at, status") == [[HOSTILE, None, "resolved"]]
+    assert stored(database, "host, began_at, status, devices") == [
+        [HOSTILE, None, "open", 1],
+        [HOSTILE, None, "resolved", 3],
+    ]
 
 
 @in_databases

@@ -48,6 +48,11 @@ static void misbehave(const char *what)
     if (strcmp(what, "say") == 0 && getenv("MOCK_DRIVER_SAYS"))
         fprintf(stderr, "%s\n", getenv("MOCK_DRIVER_SAYS"));
 
+    if (strcmp(what, "flush") == 0) {
+        fflush(NULL);
+        wait_until(host_time() + 50000000);
+        abort();
+    }
     if (strcmp(what, "abort") == 0)
         abort();
     if (strcmp(what, "exit") == 0)

@@ -32,6 +32,7 @@ CASES = [
         "MI200 [Instinct MI210]",
         ("gfx90a", "Instinct MI210", "AMD"),
     ),
+    (amd("gfx1036", "AMD Radeon Graphics"), "Raphael", ("gfx1036", "Radeon Graphics", "AMD")),
     (amd("gfx1031", f"AMD {RX}"), "Navi 22 [Radeon RX 6700/6750]", ("gfx1031", RX, "AMD")),
     (AMD | {"name": f"AMD {RX}{MESA}", "vendor": "AMD"}, None, (f"AMD {RX}", RX, "AMD")),
     (

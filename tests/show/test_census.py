@@ -83,9 +83,32 @@ def test_a_broken_host_gives_no_verdict_and_is_named(tmp_path):
             "hosts": 2,
         }
     ]
-    assert "with at least 1 card; OpenCL does not list 3 more cards" in run("show", folder).out
+    assert (
+        "with at least 1 card, besides 3 cards that OpenCL does not list" in run("show", folder).out
+    )
     said = run("show", folder, "-f", "csv").err
     assert "no row for 3 cards" in said and "crashed" in said
+
+
+def test_a_card_s_name_is_shared_among_hosts(tmp_path):
+    reports = [with_cards(2, name, number) for number, name in enumerate("ab")]
+    for report in reports:
+        for slot in 0, 1:
+            properties(report, slot).update(name="NV190", vendor="NVIDIA")
+    facts(reports[1])["name"] = "GH100 [H100]"
+    (model,) = census(folder_of(tmp_path, *reports))["models"]
+    assert (model["board"], model["cards"]) == ("H100", 4)
+
+
+def test_an_unlisted_card_has_the_name_of_an_equal_one(tmp_path):
+    (unlisted,) = census(save(tmp_path, deny_card(with_cards(2), 1)))["unlisted_cards"]
+    assert unlisted["board"] == "H100 80GB HBM3"
+
+
+def test_a_host_that_stopped_reporting_is_counted_and_named(tmp_path):
+    both = [host(0), host(1)]
+    result = census(save_nights(tmp_path, [*both, host(2)], both, both))
+    assert counts(result) == [(H100, 12, 3)] and result["silent_hosts"] == ["gpu-2"]
 
 
 def test_a_divided_card_counts_once(tmp_path):
@@ -144,5 +167,6 @@ def test_this_machine_in_another_format():
 def test_it_agrees_with_the_database(database, tmp_path):
     nights.write_nights(tmp_path / "n", hosts=25, nights=10)
     database.load(run("export", tmp_path / "n", "-f", "sql").out)
-    query = "SELECT model, count(*), count(DISTINCT host) AS h FROM latest_devices GROUP BY 1 ORDER BY 2 DESC"
+    query = """SELECT model, count(*), count(DISTINCT host) AS hosts FROM latest_devices
+        GROUP BY 1 ORDER BY 2 DESC"""
     assert list(map(tuple, database.query(query))) == counts(census(tmp_path / "n"))

@@ -21,14 +21,26 @@ static void print_unknown_host(Arena *arena, const ReportStore *store, const cha
                       strings_join(arena, &names, MAX_NAMED));
 }
 
-/* Unreadable inputs were named as they came, and a database gets what began earlier. */
+/* Unreadable inputs were named as they came. */
 static void print_gaps_beside_rows(Arena *arena, const Options *options, Gaps gaps)
 {
+    enum { MAX_NAMED = 3 };
     Strings notes = {0};
     gaps_remove(&gaps, GAP_INPUT_UNREADABLE);
-    if (options->destinations.items[0].format->renderer->events)
+    if (options->given[OPTION_SINCE] && options->destinations.items[0].format->renderer->events) {
+        strings_add(arena, &notes,
+                    "--since has no effect on SQL, which must also update older rows");
         gaps_remove(&gaps, GAP_BEGAN_EARLIER);
-    note_gaps(arena, &notes, "not compared", &gaps, 3);
+    }
+    for (GapKind kind = 0; kind < GAP_KIND_COUNT; kind++) {
+        const Strings *hosts = &gaps.of[kind].hosts;
+        if (gaps.of[kind].is_present)
+            strings_add(arena, &notes,
+                        arena_printf(arena, "%s%s%s",
+                                     hosts->count ? name_hosts(arena, hosts, MAX_NAMED) : "",
+                                     hosts->count ? ", " : "",
+                                     gap_describe(arena, &gaps, kind, MAX_NAMED)));
+    }
     print_notes_beside_rows(options, &notes);
 }
 

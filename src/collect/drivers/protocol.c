@@ -34,10 +34,10 @@ void channel_flush(Channel *channel)
     text_truncate(&channel->pending, 0);
 }
 
-void channel_send_when_unloaded(void)
+void channel_send_when_unloaded(const Channel *channel)
 {
-    Record record = {RECORD_MAGIC, .kind = RECORD_UNLOADED};
-    child_send_after_exit_handlers(&record, sizeof record);
+    static const Record record = {RECORD_MAGIC, .kind = RECORD_UNLOADED};
+    child_send_after_exit_handlers(channel->descriptor, &record, sizeof record);
 }
 
 bool assignment_bypasses_caches(const Assignment *assignment)

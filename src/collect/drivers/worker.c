@@ -353,7 +353,7 @@ void worker_run(const Text *input, int records)
         query_drivers(&worker);
     channel_send_text(&worker.channel, RECORD_END, 0, NULL);
     channel_flush(&worker.channel);
-    channel_send_when_unloaded();
+    channel_send_when_unloaded(&worker.channel);
     text_free(&worker.channel.pending);
     arena_free(&worker.arena);
 }

@@ -287,10 +287,7 @@ void pci_read_nvidia_information(PciDevice card, Node *facts)
     scan_literal(&uuid, "GPU-");
     if (uuid_parse(uuid, bytes, sizeof bytes))
         card_add_text(facts, "uuid", uuid_format(arena, bytes, sizeof bytes));
-    const char *vbios = labelled_value(arena, text, "Video BIOS:");
-    card_add_text(facts, "vbios", vbios);
-    if (*vbios == '?')
-        card_add_number(facts, NOT_STARTED, true);
+    card_add_text(facts, "vbios", labelled_value(arena, text, "Video BIOS:"));
     card_add_text(facts, "firmware", labelled_value(arena, text, "GPU Firmware:"));
     if (str_equal_nocase(labelled_value(arena, text, "GPU Excluded:"), "yes"))
         card_add_number(facts, "excluded", true);

@@ -16,7 +16,6 @@
 #include "collect/internal.h"
 #include "model/device.h"
 #include "os/file.h"
-#include "os/text.h"
 #include "os/thread.h"
 
 /* The nodes that all the cards of a kernel module need. */
@@ -152,14 +151,6 @@ static void check_nodes(Arena *arena, const Report *report, const char *root, Ca
             VECTOR_PUSH(arena, card->nodes)->path = shared_nodes[i].path;
     FOR_EACH (DeviceNode, node, card->nodes)
         node->access = try_access(root_locate(arena, root, node->path));
-}
-
-bool bus_has_unstarted_card(Strings lines)
-{
-    FOR_EACH (const char *, line, lines)
-        if (pattern_matches("fact * " NOT_STARTED " 1", *line))
-            return true;
-    return false;
 }
 
 void cards_record(Arena *arena, Report *report, const char *root, Strings lines, Strings *notices)

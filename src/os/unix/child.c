@@ -92,16 +92,6 @@ void child_send_input(Child *child, const Text *input)
     close_if_open(&child->input);
 }
 
-/* exit flushes the streams after its handlers, and the newest first. So this one is opened before
- * any library's, and standard output, which is older, has no buffer. */
-static FILE *flushed_last;
-
-void child_send_after_exit_handlers(const void *bytes, size_t size)
-{
-    if (flushed_last)
-        fwrite(bytes, 1, size, flushed_last);
-}
-
 int child_enter(Text *input)
 {
     /* A driver's core file is large, and writing it could outlast the deadline. */
@@ -109,8 +99,6 @@ int child_enter(Text *input)
     int moved = fcntl(INHERITED_RECORDS_FD, F_DUPFD_CLOEXEC, MOVED_RECORDS_FD);
     int records = moved >= 0 ? moved : INHERITED_RECORDS_FD;
     close_inherited(records);
-    flushed_last = fdopen(records, "w");
-    setvbuf(stdout, NULL, _IONBF, 0);
 
     pid_t parent;
     if (read(STDIN_FILENO, &parent, sizeof parent) != sizeof parent)

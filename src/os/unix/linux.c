@@ -5,6 +5,7 @@
 #include <link.h>
 #include <sched.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -86,6 +87,43 @@ void die_with_parent(pid_t parent)
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent)
         _exit(EXIT_FAILURE);
+}
+
+static struct {
+    int descriptor;
+    const void *bytes;
+    size_t size;
+} last_message;
+
+/* A container's first process may reap no orphan. The kernel gives the host's namespace this id. */
+void child_send_after_exit_handlers(int records, const void *bytes, size_t size)
+{
+    Arena arena = {0};
+    if (str_equal(file_link_target(&arena, "/proc/self/ns/pid"), "pid:[4026531836]"))
+        last_message = (__typeof__(last_message)){records, bytes, size};
+    arena_free(&arena);
+}
+
+/* The message waits in a stream, which exit flushes after the handlers that are still left. */
+static void queue_last_message(void *unused)
+{
+    (void)unused;
+    fflush(NULL);
+    FILE *stream = fdopen(last_message.descriptor, "w");
+    if (stream)
+        fwrite(last_message.bytes, 1, last_message.size, stream);
+}
+
+/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+int __cxa_atexit(void (*handler)(void *), void *argument, void *library);
+
+/* The program's destructors run before those of its libraries. glibc runs a handler that is added
+ * now after all of them, unless it belongs to the program, as one of atexit does. musl never does.
+ */
+__attribute__((destructor)) static void add_last_handler(void)
+{
+    if (last_message.size)
+        __cxa_atexit(queue_last_message, NULL, NULL);
 }
 
 void end_command_with_parent(void)

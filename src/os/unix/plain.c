@@ -41,6 +41,13 @@ static void *watch_parent(void *parent)
     return NULL;
 }
 
+void child_send_after_exit_handlers(int records, const void *bytes, size_t size)
+{
+    (void)records;
+    (void)bytes;
+    (void)size;
+}
+
 void die_with_parent(pid_t parent)
 {
     static pid_t watched;

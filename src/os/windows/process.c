@@ -220,8 +220,9 @@ int child_enter(Text *input)
 }
 
 /* Windows unloads libraries after everything that this program could run. */
-void child_send_after_exit_handlers(const void *bytes, size_t size)
+void child_send_after_exit_handlers(int records, const void *bytes, size_t size)
 {
+    (void)records;
     (void)bytes;
     (void)size;
 }

@@ -1,9 +1,10 @@
-/* Reads what only NVIDIA's management library (NVML) knows of a card. That may crash or hang as a
- * driver does, so it happens in a helper process, which sends these lines:
+/* The facts of NVIDIA's cards that the bus reader cannot get: what only the management library
+ * (NVML) knows, and what the module knows only once a driver has started a card. The library may
+ * crash or hang as a driver does, so each has a helper process, which sends these lines:
  *
- *     start
+ *     start                      only for NVML
  *     ADDRESS KEY VALUE          a fact of a card
- *     end */
+ *     end                        only for NVML */
 #include <string.h>
 
 #include "base/str.h"
@@ -117,75 +118,124 @@ static void read_remapped_rows(const NvmlCard *card)
     card_add_number(card->facts, "row_remap_failed", has_failed != 0);
 }
 
-/* The library numbers cards in an order of its own, so each is found by its address. Facts are sent
- * as they come, so that a query that hangs loses no earlier answer. */
-static void send_card(void *library, PciDevice device, int descriptor)
+static void send_facts(int descriptor, PciDevice card, const Node *facts)
 {
-    static void (*const readers[])(const NvmlCard *) = {read_identity,      read_modes,
-                                                        read_remapped_rows, read_error_counts,
-                                                        read_power_limits,  read_temperature};
-    const char *address = str_basename(device.folder);
-    Status (*find)(const char *, void **);
-    NvmlCard card = {device, .library = library};
-    if (!CALL(find, library, "nvmlDeviceGetHandleByPciBusId_v2", address, &card.handle))
-        return;
-    for (size_t i = 0; i < COUNT_OF(readers); i++) {
-        card.facts = node_new(device.arena, NODE_MAP);
-        readers[i](&card);
-        FOR_EACH_CHILD (fact, card.facts)
-            helper_send(descriptor, "%s %s %s", address, fact->key, fact->text);
-    }
+    FOR_EACH_CHILD (fact, facts)
+        helper_send(descriptor, "%s %s %s", str_basename(card.folder), fact->key, fact->text);
 }
 
 typedef VECTOR(PciDevice) PciDevices;
 
-/* Starting the library opens every card, and so would wake one that sleeps. Then none is listed. */
-static PciDevices list_cards(Arena *arena)
+static PciDevices list_cards(Arena *arena, const char *root)
 {
     PciDevices cards = {0};
     Strings names = {0};
-    root_list(arena, NULL, PCI_DEVICES, &names);
+    root_list(arena, root, PCI_DEVICES, &names);
     FOR_EACH (const char *, name, names) {
-        PciDevice card = {arena, .folder = arena_printf(arena, PCI_DEVICES "/%s", *name),
+        PciDevice card = {arena, root, arena_printf(arena, PCI_DEVICES "/%s", *name),
                           .refused = ARENA_NEW(arena, Strings)};
-        if (!pci_uses_nvidia_module(card))
-            continue;
-        if (pci_is_asleep(card))
-            return (PciDevices){0};
-        *VECTOR_PUSH(arena, cards) = card;
+        if (pci_uses_nvidia_module(card))
+            *VECTOR_PUSH(arena, cards) = card;
     }
     return cards;
+}
+
+/* Starting the library opens every card, and so would wake one that sleeps. */
+static void *start_library(const PciDevices *cards)
+{
+    Status (*start)(void);
+    FOR_EACH (const PciDevice, card, *cards)
+        if (pci_is_asleep(*card))
+            return NULL;
+    void *library = cards->count ? library_open(NVML_LIBRARY, LIBRARY_PRIVATE) : NULL;
+    return library && opencl_bind(&start, library_symbol(library, "nvmlInit_v2")) &&
+                   start() == NVML_SUCCESS
+               ? library
+               : NULL;
+}
+
+/* The library numbers cards in an order of its own, so each is found by its address. Each query is
+ * made for all cards and sent before the next, so that one that hangs loses the least. Doctor takes
+ * a temperature as the sign that all were made. */
+static void send_cards(Arena *arena, void *library, const PciDevices *devices, int descriptor)
+{
+    static void (*const readers[])(const NvmlCard *) = {read_identity,     read_remapped_rows,
+                                                        read_modes,        read_error_counts,
+                                                        read_power_limits, read_temperature};
+    Status (*find)(const char *, void **);
+    NvmlCard *cards = ARENA_ARRAY(arena, NvmlCard, devices->count);
+    for (size_t step = 0; step < COUNT_OF(readers); step++) {
+        for (size_t i = 0; i < devices->count; i++) {
+            NvmlCard *card = &cards[i];
+            card->device = devices->items[i];
+            if (step == 0 && CALL(find, library, "nvmlDeviceGetHandleByPciBusId_v2",
+                                  str_basename(card->device.folder), &card->handle))
+                card->library = library;
+            card->facts = node_new(arena, NODE_MAP);
+            if (card->library)
+                readers[step](card);
+            send_facts(descriptor, card->device, card->facts);
+        }
+    }
 }
 
 void nvml_reader_run(const Text *input, int descriptor)
 {
     (void)input;
     Arena arena = {0};
-    PciDevices cards = list_cards(&arena);
-    Status (*start)(void);
+    PciDevices cards = list_cards(&arena, NULL);
     helper_send(descriptor, "start");
-    void *library = cards.count ? library_open(NVML_LIBRARY, LIBRARY_PRIVATE) : NULL;
-    if (library && opencl_bind(&start, library_symbol(library, "nvmlInit_v2")) &&
-        start() == NVML_SUCCESS)
-        FOR_EACH (const PciDevice, card, cards)
-            send_card(library, *card, descriptor);
+    void *library = start_library(&cards);
+    if (library)
+        send_cards(&arena, library, &cards, descriptor);
     helper_send(descriptor, "end");
     arena_free(&arena);
 }
 
-void nvml_record(Arena *arena, Report *report, Strings lines, Strings *notices)
+void firmware_reader_run(const Text *input, int descriptor)
+{
+    Arena arena = {0};
+    PciDevices cards = list_cards(&arena, input->length ? input->data : NULL);
+    FOR_EACH (const PciDevice, card, cards) {
+        Node *facts = node_new(&arena, NODE_MAP);
+        pci_read_nvidia_information(*card, facts);
+        send_facts(descriptor, *card, facts);
+    }
+    arena_free(&arena);
+}
+
+static void add_facts(Arena *arena, Report *report, const Strings *lines)
 {
     Map cards = {0};
     FOR_EACH (Card, card, report->cards)
         map_put(arena, &cards, text_key(card_address(card)), card);
-    FOR_EACH (const char *, line, lines) {
+    FOR_EACH (const char *, line, *lines) {
         size_t length = strcspn(*line, " ");
         Card *card = map_get(&cards, text_key(arena_substring(arena, *line, length)));
         if (card)
             card_set_fact(arena, card, str_skip_blanks(*line + length));
     }
+}
+
+static bool lacks_firmware(const Report *report)
+{
+    FOR_EACH (const Card, card, report->cards)
+        if (card_uses_nvidia_module(card) && !answers_value(&card->answers, CARD_vbios))
+            return true;
+    return false;
+}
+
+void nvidia_record(Arena *arena, Report *report, const char *root, Helper *nvml, Strings *notices)
+{
+    Strings lines = helper_finish(arena, nvml);
+    add_facts(arena, report, &lines);
     if (lines.count && !str_equal(lines.items[lines.count - 1], "end"))
         strings_add(arena, notices,
                     NVML_LIBRARY " crashed or did not answer in time, so serial numbers, "
                                  "temperatures and the like may not be recorded");
+    if (lacks_firmware(report)) {
+        Helper again = helper_start(FIRMWARE_READER_ROLE, root, NVIDIA_TIMEOUT_MS);
+        lines = helper_finish(arena, &again);
+        add_facts(arena, report, &lines);
+    }
 }
