@@ -1,6 +1,7 @@
 """Measures clreport against its baselines, as ratios within one run. Start it with ci/bench."""
 
 import argparse
+import ctypes
 import json
 import os
 import shutil
@@ -8,7 +9,8 @@ import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
@@ -34,17 +36,32 @@ def seconds(command: Command, env: dict[str, str]) -> float:
     return elapsed
 
 
+@contextmanager
+def adopting_orphans() -> Iterator[None]:
+    set_child_subreaper = partial(ctypes.CDLL(None).prctl, 36)
+    set_child_subreaper(1)
+    try:
+        yield
+    finally:
+        set_child_subreaper(0)
+
+
 def peak_megabytes(command: Command, env: dict[str, str]) -> str:
     """Through GNU time: a child of Python would count Python's own pages."""
     if not os.path.exists("/usr/bin/time"):
         return "?"
-    done = subprocess.run(
-        ["/usr/bin/time", "-f", "%M", *command],
-        env=env,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.PIPE,
-    )
-    return f"{int(done.stderr.split()[-1]) * 1024 / 1e6:.0f}"
+    with adopting_orphans():
+        done = subprocess.run(
+            ["/usr/bin/time", "-f", "%M", *command],
+            env=env,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+        )
+    peak = int(done.stderr.split()[-1])
+    with suppress(ChildProcessError):  # clreport's last worker outlives it
+        while True:
+            peak = max(peak, os.wait3(0)[2].ru_maxrss)
+    return f"{peak * 1024 / 1e6:.0f}"
 
 
 def compare(
