@@ -5,31 +5,42 @@
 
 enum { ROWS_PER_STATEMENT = 500 };
 
-/* The start is not updated, since the stored one may be closer than this load can tell. */
+/* The stored start and end stay if they are closer than this load can tell. */
 static const char *update_clause(Arena *arena, const Strings *columns)
 {
+    static const char *const times[] = {"began_at", "before_at", "ended_at"};
     Text clause = {0};
-    text_add(&clause, "(id) DO UPDATE SET load_order = 0,\n"
-                      "before_at = CASE WHEN excluded.before_at < events.began_at\n"
-                      "  AND coalesce(excluded.before_at > events.before_at, TRUE)\n"
-                      "  THEN excluded.before_at ELSE events.before_at END");
+    text_add(
+        &clause,
+        "(id) DO UPDATE SET load_order = 0,\n"
+        "before_at = CASE WHEN excluded.before_at < events.began_at\n"
+        "  AND coalesce(excluded.before_at > events.before_at, TRUE)\n"
+        "  THEN excluded.before_at ELSE events.before_at END,\n"
+        "ended_at = CASE WHEN events.ended_at < excluded.ended_at\n"
+        "  AND events.status = excluded.status THEN events.ended_at ELSE excluded.ended_at END");
     FOR_EACH (const char *, column, *columns)
-        if (!str_equal(*column, "began_at") && !str_equal(*column, "before_at"))
+        if (str_index(*column, times, COUNT_OF(times)) < 0)
             text_printf(&clause, ",\n%s = excluded.%s", *column, *column);
     text_add(&clause, "\nWHERE coalesce(excluded.checked_at >= events.checked_at, TRUE)");
     return text_finish(&clause, arena);
 }
 
-/* Without times, nothing says which stored row is which finding, so the new rows replace them. */
-static void delete_undated(Text *out, Arena *arena, const Rows *rows)
+/* An open row that began within a host's reports is in doubt until this load writes it again.
+ * Without times, nothing says which stored row is which finding, so the new rows replace them. */
+static void supersede_stored_rows(Text *out, const Node *hosts)
 {
-    Map seen = {0};
-    FOR_EACH_CHILD (row, rows->list) {
-        const char *host = node_string(node_get(row, "host"));
-        if (node_get(row, "began_at") || !map_mark(arena, &seen, text_key(host)))
-            continue;
-        text_add(out, "DELETE FROM events WHERE began_at IS NULL AND host = ");
-        script_add_string(out, host);
+    FOR_EACH_CHILD (host, hosts) {
+        const char *first = node_string(node_get(host, "first")),
+                   *last = node_string(node_get(host, "last"));
+        if (first)
+            text_printf(
+                out,
+                "UPDATE events SET status = 'unsure' WHERE status = 'open' AND before_at >= '%s'\n"
+                "  AND checked_at <= '%s' AND host = ",
+                first, last);
+        else
+            text_add(out, "DELETE FROM events WHERE began_at IS NULL AND host = ");
+        script_add_string(out, node_string(node_get(host, "host")));
         text_add(out, ";\n");
     }
 }
@@ -49,7 +60,7 @@ static void write_events(Text *out, const Rows *rows)
     Insert insert = {out, "events", strings_join_with(&arena, &rows->columns, ", "),
                      .on_conflict = update_clause(&arena, &others)};
     script_begin(out);
-    delete_undated(out, &arena, rows);
+    supersede_stored_rows(out, rows->hosts);
     FOR_EACH_CHILD (row, rows->list) {
         insert.parent_key = arena_printf(&arena, "'%s'", node_string(node_get(row, "id")));
         insert_row(&insert);

@@ -20,7 +20,7 @@ UPDATE events SET status = 'replaced' WHERE EXISTS (
   SELECT 1 FROM events o
   WHERE (o.host, o.subject_key, o.rule) = (events.host, events.subject_key, events.rule)
     AND o.before_at < events.began_at AND events.before_at < o.began_at
-    AND coalesce(events.ended_at > o.began_at, TRUE)
+    AND coalesce(events.ended_at > o.began_at, TRUE) AND o.load_order <> events.load_order
     AND (o.checked_at, o.load_order) > (events.checked_at, events.load_order));
 
 UPDATE events SET (before_at, began_at) = (

@@ -155,6 +155,20 @@ static int by_host_and_time(const void *left, const void *right)
                             ORDER_OF(a->position, b->position));
 }
 
+static Node *list_hosts(Arena *arena, const Hosts *hosts)
+{
+    Node *list = node_new(arena, NODE_LIST);
+    FOR_EACH (const Host *const, host, *hosts) {
+        Node *node = node_add(list, NULL, NODE_MAP);
+        node_add_string(node, "host", (*host)->name);
+        if ((*host)->is_dated) {
+            node_add_string(node, "first", record_time(arena, (*host)->records.items));
+            node_add_string(node, "last", record_time(arena, host_latest(*host)));
+        }
+    }
+    return list;
+}
+
 Rows history_rows(Arena *arena, const History *history, RowsPurpose purpose)
 {
     bool is_for_database = purpose == ROWS_FOR_DATABASE;
@@ -172,5 +186,6 @@ Rows history_rows(Arena *arena, const History *history, RowsPurpose purpose)
     FOR_EACH (const Occurrence, occurrence, all)
         add_row(list, occurrence->event, occurrence->episode, &ids);
     return (Rows){{columns, .count = COUNT_OF(columns) - (is_for_database ? 0 : KEY_COLUMNS)},
-                  list};
+                  list,
+                  is_for_database ? list_hosts(arena, &history->hosts) : NULL};
 }

@@ -63,10 +63,10 @@ void child_send_input(Child *child, const Text *input);
  * and returns the descriptor for the records. */
 int child_enter(Text *input);
 
-/* The child may call this last. The bytes, which must last, are sent once `exit` has run every
- * library's handlers, or never if one of those fails. A parent that has them need not wait for the
- * child. So they are sent only where the system can tell that moment, and where init is sure to
- * reap the child. */
+/* The child may call this before it loads a library. The bytes, which must last, are sent once
+ * `exit` has run every library's handlers, or never if one of those fails. A parent that has them
+ * need not wait for the child. So they are sent only where the system can tell that moment, and
+ * where init is sure to reap the child. */
 void child_send_after_exit_handlers(int records, const void *bytes, size_t size);
 
 /* Reads from one of a child's pipes without blocking. Returns 0 if nothing is available. */

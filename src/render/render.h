@@ -206,6 +206,8 @@ void csv_add(Text *out, const char *untrusted);
 typedef struct {
     Strings columns; /* trusted */
     const Node *list;
+    const Node
+        *hosts; /* for events: each `host` that was followed, from `first` to `last` if dated */
 } Rows;
 
 /* Documents: the parts that the commands' JSON shares. schema/results.c describes them. */

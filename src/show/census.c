@@ -129,8 +129,9 @@ static void add_host(Counter *counter, const Host *host)
     HardwareCensus *census = counter->census;
     Report *report = host_unpack(counter->scratch, host);
     FOR_EACH (Card, card, report->cards)
-        card->answers.of[CARD_name] =
-            map_get(&counter->card_names, number_key(card_model_key(card)));
+        if (!card->answers.of[CARD_name])
+            card->answers.of[CARD_name] =
+                map_get(&counter->card_names, number_key(card_model_key(card)));
     Listings devices = report_physical_devices(counter->scratch, report);
     counter->host = host->name;
     counter->counted = (Map){0};

@@ -219,6 +219,8 @@ Strings hardware_notes_beside_rows(Arena *arena, const HardwareCensus *census)
                                  str_plural(unlisted)));
     note_hosts(arena, &notes, "may have more than their reports show", &census->uncertain_hosts,
                MAX_HOSTS_NAMED);
+    note_hosts(arena, &notes, "counted by a report over 36 hours older than most",
+               &census->silent_hosts, MAX_HOSTS_NAMED);
     gaps_remove(&gaps, GAP_INPUT_UNREADABLE); /* those were named as they came */
     gaps_remove(&gaps, GAP_REPORTS_SUPERSEDED);
     note_gaps(arena, &notes, "uncertain", &gaps, MAX_HOSTS_NAMED);
@@ -233,5 +235,5 @@ Rows hardware_rows(Arena *arena, const HardwareCensus *census)
     FOR_EACH (const CountedModel, model, census->models)
         node_add_string(add_model(list, model), "driver_versions",
                         describe_versions(arena, model, SIZE_MAX));
-    return (Rows){{columns, .count = COUNT_OF(columns)}, list};
+    return (Rows){{columns, .count = COUNT_OF(columns)}, .list = list};
 }

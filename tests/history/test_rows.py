@@ -146,6 +146,10 @@ STORIES = {
         series(host(0), without_fp64(), without_fp64(), without_fp64(), host(0)),
         [(0, 1, 2), (0, 3), (0, 3, 4)],
     ),
+    "deleted reports hide an end": (
+        series(host(0), without_fp64(), host(0), host(0)),
+        [(0, 1, 2), (0, 1, 3)],
+    ),
     "a rename": (
         series(host(0), without_fp64(), without_fp64(name="b"), host(0, name="c")),
         [(0, 1), (0, 1, 2), (0, 1, 2, 3)],
@@ -212,6 +216,26 @@ def test_a_repair_that_fits_no_row_exactly_closes_none(database, reports, unsure
     assert stored(database, "status") == [["other"]] + [["unsure"]] * unsure
     database.load(history(reports, "sql"))
     assert ["unsure"] not in stored(database, "status")
+
+
+@in_databases
+def test_closing_one_row_keeps_that_of_another_device(database):
+    def with_limits(*sizes):
+        report = host(0, 2)
+        for device, size in zip(devices(report), sizes):
+            set_bytes(device["properties"], "max_mem_alloc_size", size * 2**30)
+        return report
+
+    reports = series(with_limits(16, 16), with_limits(8, 4), *[with_limits(16, 4)] * 2)
+    nightly(database, reports, 2)
+    assert len(stored(database)) == 2 and stored(database) == expected(reports)
+
+
+@in_databases
+def test_a_finding_of_a_report_that_was_removed_is_not_left_open(database):
+    reports = series(host(0), without_fp64(), host(0))
+    database.load(history(reports[:2], "sql") + history(reports[::2], "sql"))
+    assert stored(database, "status") == [["unsure"]]
 
 
 @in_databases

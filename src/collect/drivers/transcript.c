@@ -203,7 +203,8 @@ static bool read_record(Transcript *transcript, const Record *record, const char
         transcript->in_probe = false;
         return true;
     case RECORD_UNLOADED:
-        return transcript->unloaded = transcript->ended;
+        transcript->unloaded = transcript->ended; /* or else a driver has called exit */
+        return true;
     default:
         return read_text_record(transcript, record,
                                 utf8_repair(transcript->arena, payload, record->size));

@@ -337,6 +337,7 @@ void worker_run(const Text *input, int records)
     const Assignment unpacked = assignment_unpack(&worker.arena, input);
     const Assignment *assignment = worker.assignment = &unpacked;
     Error error;
+    channel_send_when_unloaded(&worker.channel);
     select_drivers(assignment);
     if (assignment_bypasses_caches(assignment))
         caches_bypass(assignment->cache_folders);
@@ -353,7 +354,6 @@ void worker_run(const Text *input, int records)
         query_drivers(&worker);
     channel_send_text(&worker.channel, RECORD_END, 0, NULL);
     channel_flush(&worker.channel);
-    channel_send_when_unloaded(&worker.channel);
     text_free(&worker.channel.pending);
     arena_free(&worker.arena);
 }

@@ -90,7 +90,8 @@ void die_with_parent(pid_t parent)
 }
 
 static struct {
-    int descriptor;
+    FILE *stream;
+    pid_t sender; /* and not a process that a library forks */
     const void *bytes;
     size_t size;
 } last_message;
@@ -100,18 +101,17 @@ void child_send_after_exit_handlers(int records, const void *bytes, size_t size)
 {
     Arena arena = {0};
     if (str_equal(file_link_target(&arena, "/proc/self/ns/pid"), "pid:[4026531836]"))
-        last_message = (__typeof__(last_message)){records, bytes, size};
+        last_message = (__typeof__(last_message)){fdopen(records, "w"), getpid(), bytes, size};
     arena_free(&arena);
 }
 
-/* The message waits in a stream, which exit flushes after the handlers that are still left. */
+/* The message waits in its stream until exit has run the handlers that are left, and has flushed
+ * the streams that were opened later. Standard output is older. */
 static void queue_last_message(void *unused)
 {
     (void)unused;
-    fflush(NULL);
-    FILE *stream = fdopen(last_message.descriptor, "w");
-    if (stream)
-        fwrite(last_message.bytes, 1, last_message.size, stream);
+    fflush(stdout);
+    fwrite(last_message.bytes, 1, last_message.size, last_message.stream);
 }
 
 /* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
@@ -122,7 +122,7 @@ int __cxa_atexit(void (*handler)(void *), void *argument, void *library);
  */
 __attribute__((destructor)) static void add_last_handler(void)
 {
-    if (last_message.size)
+    if (last_message.stream && last_message.sender == getpid())
         __cxa_atexit(queue_last_message, NULL, NULL);
 }
 
