@@ -358,8 +358,10 @@ void json_write_inline(Text *out, const Node *node)
 const char *json_plain_text(Arena *arena, const Node *node)
 {
     const Node *amount = node_get(node, "unit") ? node_get(node, "value") : NULL;
-    if (amount || node->text)
-        return amount ? amount->text : node->text;
+    if (amount)
+        return amount->text;
+    if (node->kind == NODE_STRING || node->text)
+        return node->text;
     Text json = {0};
     json_write_inline(&json, node);
     return text_finish(&json, arena);

@@ -50,9 +50,10 @@ static const char *status_of(const Event *event, const Episode *episode)
 static void add_times(Node *row, const Episode *episode)
 {
     Arena *arena = row->arena;
-    const Record *began = episode_began(episode), *ended = episode_ended(episode);
+    const Record *began = episode_began(episode);
     node_add_string(row, "began_at", record_time(arena, began));
-    node_add_string(row, "ended_at", ended ? record_time(arena, ended) : NULL);
+    if (episode->ended != NEVER)
+        node_add_string(row, "ended_at", record_time(arena, episode_ended(episode)));
     node_add_string(row, "before_at", episode->began ? record_time(arena, began - 1) : NULL);
     node_add_string(row, "checked_at", record_time(arena, host_latest(episode->host)));
     node_add_string(row, "named_at", record_time(arena, host_latest(episode->host)));
