@@ -237,7 +237,7 @@ typedef struct {
 
 /* A document can take more memory than the rest of a command, so it is made only for this. */
 bool writes_document(const Options *options);
-bool writes_rows(const Options *options); /* or events */
+bool writes_any(const Options *options, OutputKinds outputs);
 
 /* Rows have no place for what was left out, so if they are the main output, this prints it. */
 void print_notes_beside_rows(const Options *options, const Strings *notes);

@@ -73,20 +73,17 @@ const char *main_output(const Options *options)
     return options->destinations.items[0].path;
 }
 
-bool writes_document(const Options *options)
+bool writes_any(const Options *options, OutputKinds outputs)
 {
     FOR_EACH (const Destination, destination, options->destinations)
-        if (destination->format->renderer->document)
+        if (format_is_offered(destination->format, &outputs))
             return true;
     return false;
 }
 
-bool writes_rows(const Options *options)
+bool writes_document(const Options *options)
 {
-    FOR_EACH (const Destination, destination, options->destinations)
-        if (destination->format->renderer->rows || destination->format->renderer->events)
-            return true;
-    return false;
+    return writes_any(options, (OutputKinds){.document = true});
 }
 
 void print_notes_beside_rows(const Options *options, const Strings *notes)

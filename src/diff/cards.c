@@ -97,14 +97,6 @@ CardPairs pair_cards(Arena *arena, const Report *before, const Report *after)
 
 static const Cause left_the_bus = {.text = LEFT_THE_BUS, .remedy = LEFT_THE_BUS_REMEDY};
 
-Part *covered_card_part(Arena *arena, const Card *card, const Listings *own, const Policy *policy)
-{
-    FOR_EACH (const Listing, listing, *own)
-        if (policy_may_cover(policy, listing->platform, listing->device))
-            return part_of_card(arena, card, listing);
-    return own->count ? NULL : part_of_card(arena, card, NULL);
-}
-
 /* Where the card of a lost device is now. With neither member set, that is not known. */
 typedef struct {
     const Card *card;

@@ -145,10 +145,6 @@ Findings compare_answers(Arena *arena, const char *platform, const Answers *befo
 /* Compares a part with its peers' answers in `before`. Most info findings are left out. */
 Findings compare_with_peers(Arena *arena, const Part *part, const Policy *policy);
 
-/* The card's part, named by the first of its listings that the policy covers. NULL if the card
- * has listings and the policy covers none of them. */
-Part *covered_card_part(Arena *arena, const Card *card, const Listings *own, const Policy *policy);
-
 /* Drops the findings that follow only from a changed number of devices in the part's platform. */
 void drop_side_effects(Findings *findings, size_t devices_before, size_t devices_after);
 

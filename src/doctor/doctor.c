@@ -72,9 +72,8 @@ static void find_small_bars(Arena *arena, Findings *findings, const Report *repo
             add_small_bar(arena, findings, report, card);
 }
 
-/* A policy's `devices` can leave out a card only by way of its devices. */
 static void find_row_remaps(Arena *arena, Findings *findings, const Report *report,
-                            const Listings *covered)
+                            const Policy *policy)
 {
     static const struct {
         PropertyId fact;
@@ -94,16 +93,20 @@ static void find_row_remaps(Arena *arena, Findings *findings, const Report *repo
          {"NVIDIA's driver says that remapping a row is pending",
           .remedy = "When the card is idle, reset it with nvidia-smi -r, or restart the machine."}},
     };
-    Listings all = report_listings(arena, report);
-    Map by_card = listings_by_card(arena, covered), all_by_card = listings_by_card(arena, &all);
+    Map by_card = {0};
     FOR_EACH (const Card, card, report->cards) {
-        const Listings *own = listings_of_card(&by_card, card);
-        bool is_left_out = !own->count && listings_of_card(&all_by_card, card)->count;
         for (size_t i = 0; i < COUNT_OF(remaps); i++) {
-            if (is_left_out || !answers_number(&card->answers, remaps[i].fact, false))
+            if (!answers_number(&card->answers, remaps[i].fact, false))
                 continue;
-            Finding *finding = findings_add(arena, findings, remaps[i].rule, remaps[i].message,
-                                            part_of_card(arena, card, own->items));
+            if (!by_card.count) {
+                Listings listings = report_listings(arena, report);
+                by_card = listings_by_card(arena, &listings);
+            }
+            Part *part = covered_card_part(arena, card, listings_of_card(&by_card, card), policy);
+            if (!part)
+                continue;
+            Finding *finding =
+                findings_add(arena, findings, remaps[i].rule, remaps[i].message, part);
             finding->details[0] = card_describe(arena, card);
             finding->item = card_address(card);
             finding->cause = remaps[i].cause;
@@ -212,7 +215,7 @@ DoctorResult doctor_examine(Arena *arena, const Report *report, Policy *policy)
     result.usable = usable.count;
     if (result.usable == 0 && report->incomplete.count == 0)
         add_no_usable_device(arena, &raw, report, &covered);
-    find_row_remaps(arena, &raw, report, &covered);
+    find_row_remaps(arena, &raw, report, policy);
     find_spec_violations(arena, &raw, report, &covered);
     note_gaps_of_report(arena, &result.gaps, report);
     findings_take_card_uuids(arena, &raw, report);

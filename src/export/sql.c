@@ -59,13 +59,11 @@ static void add_cells(Insert *insert, const Column *columns, const CellSource *s
 
 static void add_answer(Insert *insert, Arena *arena, const Property *property, const Value *value)
 {
-    Node *holder = node_new(arena, NODE_LIST);
     bool is_number = property->type == TYPE_NUMBER || property->type == TYPE_BOOL ||
                      property->type == TYPE_FLAGS;
-    value_write(holder, NULL, property, value);
     insert_row(insert);
     insert_text(insert, property_full_key(arena, property));
-    insert_text(insert, value->is_error ? NULL : json_plain_text(arena, holder->first));
+    insert_text(insert, value->is_error ? NULL : value_plain_text(arena, property, value));
     insert_number(insert, is_number && !value->is_error,
                   unit_is_fractional(property->unit)
                       ? (value->number + THOUSANDTHS / 2) / THOUSANDTHS

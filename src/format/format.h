@@ -94,6 +94,9 @@ bool quantity_read(const Node *node, Unit unit, uint64_t *number, Error *error);
 /* Adds the value, or the {code, message} of an error. */
 void value_write(Node *parent, const char *key, const Property *property, const Value *value);
 
+/* The value as json_plain_text gives it, or the message of an error. */
+const char *value_plain_text(Arena *arena, const Property *property, const Value *value);
+
 /* Returns NULL on a wrong shape. Derived members, such as `gib` and flag names, are ignored. */
 const Value *value_read(Arena *arena, const Property *property, const Node *node, Error *error);
 

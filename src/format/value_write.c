@@ -175,3 +175,12 @@ void value_write(Node *parent, const char *key, const Property *property, const 
         write_typed(parent, key, property, value);
     }
 }
+
+const char *value_plain_text(Arena *arena, const Property *property, const Value *value)
+{
+    if (value->is_error)
+        return value->text;
+    Node *holder = node_new(arena, NODE_LIST);
+    value_write(holder, NULL, property, value);
+    return json_plain_text(arena, holder->first);
+}

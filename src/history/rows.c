@@ -19,13 +19,6 @@ typedef struct {
     size_t position; /* in the order in which they were found */
 } Occurrence;
 
-static const char *plain_value(Arena *arena, const Finding *finding, const Value *value)
-{
-    Node *holder = node_new(arena, NODE_LIST);
-    value_write(holder, NULL, finding->property, value);
-    return value->is_error ? value->text : json_plain_text(arena, holder->first);
-}
-
 /* A change to the host has no property, and so has its values as text. */
 static void add_values(Node *row, const Finding *finding)
 {
@@ -36,7 +29,7 @@ static void add_values(Node *row, const Finding *finding)
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         node_add_string(row, keys[i],
                         is_of_host  ? finding->details[i]
-                        : values[i] ? plain_value(row->arena, finding, values[i])
+                        : values[i] ? value_plain_text(row->arena, finding->property, values[i])
                                     : NULL);
 }
 

@@ -58,9 +58,11 @@ static const char *manufacturer_named_in(const char *text)
 const char *device_manufacturer(const Device *device)
 {
     const char *vendor = answers_text(&device->answers, DEVICE_vendor);
-    const char *known = str_or(manufacturer_by_id(device_card_vendor(device)),
-                               manufacturer_named_in(answers_text(&device->answers, DEVICE_name)));
-    known = str_or(known, manufacturer_named_in(vendor));
+    const char *known = manufacturer_by_id(device_card_vendor(device));
+    if (!known)
+        known = manufacturer_named_in(answers_text(&device->answers, DEVICE_name));
+    if (!known)
+        known = manufacturer_named_in(vendor);
     return str_or(known, vendor && *vendor ? vendor : NULL);
 }
 
@@ -143,9 +145,9 @@ static const char *cut_at(Arena *arena, const char *text, const char *mark)
 
 const char *driver_board(Arena *arena, const Device *device)
 {
-    const char *manufacturer = device_manufacturer(device);
     if (str_equal(device_kind(device), "cpu") || device_is_emulated(device))
         return NULL;
+    const char *manufacturer = device_manufacturer(device);
     const char *given = str_or(answers_text(&device->answers, DEVICE_board_name_amd), "");
     given = *given ? given : str_or(device_model_name(arena, device), "");
     given = without_brand(arena, product_in(arena, given), manufacturer);

@@ -27,6 +27,14 @@ Listings policy_listings(Arena *arena, const Policy *policy, const Report *repor
     return listings;
 }
 
+Part *covered_card_part(Arena *arena, const Card *card, const Listings *own, const Policy *policy)
+{
+    FOR_EACH (const Listing, listing, *own)
+        if (policy_may_cover(policy, listing->platform, listing->device))
+            return part_of_card(arena, card, listing);
+    return own->count ? NULL : part_of_card(arena, card, NULL);
+}
+
 bool policy_covers_a_device(const Policy *policy, const Report *report)
 {
     FOR_EACH (const Platform, platform, report->platforms)

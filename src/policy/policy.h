@@ -427,6 +427,10 @@ bool policy_covers_a_device(const Policy *policy, const Report *report);
 /* The listings that `devices` may select. The others are added to `gaps`, unless that is NULL. */
 Listings policy_listings(Arena *arena, const Policy *policy, const Report *report, Gaps *gaps);
 
+/* The card's part, named by the first of its listings that the policy covers. NULL if the card
+ * has listings and the policy covers none of them. */
+Part *covered_card_part(Arena *arena, const Card *card, const Listings *own, const Policy *policy);
+
 /* False if `devices` selects no device, since a typo there would let everything pass. */
 bool policy_filter_matches(const Policy *policy, const Report *report);
 

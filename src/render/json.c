@@ -137,7 +137,7 @@ static void write_ndjson(Text *out, const Rows *rows)
         Node *whole = node_new(&arena, NODE_MAP);
         FOR_EACH (const char *, column, rows->columns) {
             const Node *cell = node_get(row, *column);
-            node_add_copy(whole, *column, cell ? cell : &(Node){.kind = NODE_NULL, .text = "null"});
+            node_add_copy(whole, *column, cell ? cell : &(Node){.kind = NODE_NULL});
         }
         json_write_inline(out, whole);
         text_add_char(out, '\n');

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "base/str.h"
+#include "os/clock.h"
 #include "show/internal.h"
 
 typedef struct {
@@ -179,7 +180,7 @@ static void sort_models(Arena *arena, CountedModels *models)
 /* The limit is that of the alert HostSilent, for hosts that report daily. */
 static Strings find_silent_hosts(Arena *arena, const Hosts *hosts)
 {
-    enum { MAX_LAG_SECONDS = 36 * 60 * 60 };
+    enum { MAX_LAG_SECONDS = 36 * SECONDS_PER_HOUR };
     int64_t median = hosts_latest_times(hosts, 0).median;
     Strings names = {0};
     FOR_EACH (const Host *const, host, *hosts)

@@ -5,6 +5,7 @@ import random
 
 import pytest
 from support.hosts import day
+from support.marks import in_databases
 from support.program import run
 from support.simulation import CRASH, Simulation, harm_between
 
@@ -144,8 +145,7 @@ def test_one_night_raises_no_false_alarm_in_groups(truth):
         }
 
 
-@pytest.mark.slow
-@pytest.mark.xdist_group("postgresql")
+@in_databases
 def test_every_command_and_the_database_count_the_same_machines(truth, database):
     states = [machine.last_state(NIGHTS) for machine in truth.machines]
     cards = {state.name: sum(card is not None for card in state.slots) for state in states}

@@ -10,6 +10,7 @@ import re
 import pytest
 from support import nights
 from support.hosts import day, host, on_night
+from support.marks import in_databases
 from support.program import run
 from support.reports import (
     HOSTILE,
@@ -23,10 +24,6 @@ from support.reports import (
 )
 
 SHOWN = "host, rule, began_at, ended_at, status, devices, locations, old_value, new_value"
-
-
-def in_databases(test):
-    return pytest.mark.slow(pytest.mark.xdist_group("postgresql")(test))
 
 
 def history(reports, name, *options):

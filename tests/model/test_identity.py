@@ -9,12 +9,9 @@ from dataclasses import dataclass, field
 import pytest
 from support.fleets import fleet_of, gaps
 from support.hosts import cards_of, day, host, on_night, save_nights, statuses
+from support.marks import in_databases
 from support.program import FROZEN, run
 from support.reports import HOSTILE, diff, found, save
-
-
-def in_databases(test):
-    return pytest.mark.slow(pytest.mark.xdist_group("postgresql")(test))
 
 
 def without(report, what):

@@ -4,6 +4,7 @@ import json
 
 import pytest
 from support.cards import facts, idle_amd_card, with_cards
+from support.marks import in_databases
 from support.program import SHARED, run
 from support.reports import properties
 
@@ -81,8 +82,7 @@ def test_names_in_rows(answers, card_name, names):
     assert names_in(named) == names and unnamed["model"] == named["model"]
 
 
-@pytest.mark.slow
-@pytest.mark.xdist_group("postgresql")
+@in_databases
 def test_names_in_a_database(database):
     reports = [report_of(*case[:2]) for case in CASES]
     for number, report in enumerate(reports):

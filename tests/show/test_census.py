@@ -9,6 +9,7 @@ import pytest
 from support import nights
 from support.cards import deny_card, facts, with_cards
 from support.hosts import host, save_nights
+from support.marks import in_databases
 from support.markup import Tags, assert_inert
 from support.program import DRIVERS, run, validated
 from support.reports import HOSTILE, break_driver, devices, properties, recorded, save
@@ -162,8 +163,7 @@ def test_this_machine_in_another_format():
     assert (result["hosts"], result["processors"]) == (1, 1)
 
 
-@pytest.mark.slow
-@pytest.mark.xdist_group("postgresql")
+@in_databases
 def test_it_agrees_with_the_database(database, tmp_path):
     nights.write_nights(tmp_path / "n", hosts=25, nights=10)
     database.load(run("export", tmp_path / "n", "-f", "sql").out)

@@ -46,11 +46,13 @@ static void print_gaps_beside_rows(Arena *arena, const Options *options, Gaps ga
 
 static int run(Arena *arena, const Options *options)
 {
+    bool writes_rows = writes_any(options, (OutputKinds){.rows = true}),
+         writes_events = writes_any(options, (OutputKinds){.events = true});
     HistoryQuery query = {.policy = load_policy(arena, options),
                           .since = options->given[OPTION_SINCE] ? options->since : INT64_MIN,
                           .now = time(NULL),
                           .in_full = options->given[OPTION_ALL],
-                          .wants_rows = writes_rows(options)};
+                          .wants_rows = writes_rows || writes_events};
     if (!query.policy)
         return EXIT_ERROR;
 
@@ -69,8 +71,8 @@ static int run(Arena *arena, const Options *options)
         return EXIT_ERROR;
     Page page = history_page(arena, history);
     const Node *document = writes_document(options) ? history_document(arena, history) : NULL;
-    Rows rows = history_rows(arena, history, ROWS_FOR_FILE),
-         events = history_rows(arena, history, ROWS_FOR_DATABASE);
+    Rows rows = writes_rows ? history_rows(arena, history, ROWS_FOR_FILE) : (Rows){0},
+         events = writes_events ? history_rows(arena, history, ROWS_FOR_DATABASE) : (Rows){0};
     int code = (int)verdict_exit_code(VERDICT_PASSED, &gaps);
     print_gaps_beside_rows(arena, options, gaps);
     return write_outputs(options,

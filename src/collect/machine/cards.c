@@ -144,7 +144,7 @@ static void check_nodes(Arena *arena, const Report *report, const char *root, Ca
         card->nodes.count = 0;
         return;
     }
-    if (str_equal(module, "nvidia") && !card->nodes.count && is_only_nvidia_card(report, card))
+    if (card_uses_nvidia_module(card) && !card->nodes.count && is_only_nvidia_card(report, card))
         VECTOR_PUSH(arena, card->nodes)->path = "/dev/nvidia0";
     for (size_t i = 0; i < COUNT_OF(shared_nodes); i++)
         if (str_equal(module, shared_nodes[i].module))
