@@ -39,6 +39,11 @@ static inline char to_lower(char c)
     return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
 }
 
+static inline char to_upper(char c)
+{
+    return (char)(c >= 'a' && c <= 'z' ? c - 'a' + 'A' : c);
+}
+
 /* NULL equals only NULL, and sorts first. */
 static inline bool str_equal(const char *left, const char *right)
 {

@@ -54,23 +54,40 @@ Tristate check_has_enough_devices(const Check *check);
 
 Page check_page(Arena *arena, const Check *check, const Policy *policy, const char *title);
 
+/* `name` is that of the input. */
+Page check_recipient_page(Arena *arena, const Check *check, const Policy *policy,
+                          const Report *report, const char *name);
+const char *requirement_plain_name(Arena *arena, const Requirement *requirement);
+
 Section section_of_problems(Arena *arena, const Check *check, const Policy *policy);
 
 /* Puts the requirements first on another command's page, which has the problems and gaps already.
  */
 void check_add_to_page(Arena *arena, Page *page, const Check *check, const Policy *policy);
+void check_add_to_recipient_page(Arena *arena, Page *page, const Check *check,
+                                 const Policy *policy);
 
 Node *check_document(Arena *arena, const Check *check);
 void check_write(Node *map, const Check *check); /* the same members, without the header */
 
 /* Many reports, with a row for each */
 
+typedef struct {
+    const char *input, *device, *why;
+    Tristate met;
+} TriageRow;
+
 /* Start it zeroed. */
 typedef struct {
-    Section table, shown; /* for programs, and a narrower one for people */
+    Section table;          /* for programs */
+    VECTOR(TriageRow) rows; /* for people */
     Entries cases;
     Node *inputs; /* a list for the document; the caller sets it if it wants one */
     size_t counts[ANSWER_COUNT], met_with_fault;
+    Strings required;    /* in plain words, each once */
+    Tally falling_short; /* the reports that do not meet each of those */
+    Map is_required;
+    Period period; /* the caller adds to it */
     Verdict verdict;
 } Triage;
 
@@ -81,6 +98,7 @@ void triage_add_unreadable(Arena *arena, Triage *triage, const char *input, cons
 
 /* `gaps` are those of the inputs. */
 Page triage_page(Arena *arena, const Triage *triage, const Gaps *gaps);
+Page triage_recipient_page(Arena *arena, const Triage *triage, const Gaps *gaps);
 Node *triage_document(Arena *arena, const Triage *triage, const Gaps *gaps);
 
 #endif

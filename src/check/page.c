@@ -1,6 +1,7 @@
 /* The result of `check` in words. */
 #include "base/str.h"
 #include "check/check.h"
+#include "model/display.h"
 
 const Tone requirement_tones[] = {
     [ANSWER_NO] = TONE_BAD, [ANSWER_YES] = TONE_GOOD, [ANSWER_UNKNOWN] = TONE_WARNING};
@@ -39,31 +40,28 @@ static void add_failing_devices(Arena *arena, Section *section, const Check *che
             add_results(arena, section, check, device, "");
 }
 
-static void add_requirements(Arena *arena, Page *page, Section *section, const Check *check,
-                             const Policy *policy)
+static const DeviceResult *first_matching(const Check *check)
 {
-    const DeviceResult *example = NULL;
+    FOR_EACH (const DeviceResult, device, check->devices)
+        if (!device->unmet)
+            return device;
+    return NULL;
+}
+
+static void describe_devices(Arena *arena, Page *page, const Check *check, const Policy *policy)
+{
     Strings matching = {0};
-    FOR_EACH (const DeviceResult, device, check->devices) {
-        if (device->unmet)
-            continue;
-        example = example ? example : device;
-        strings_add(arena, &matching, describe_listing(arena, &device->listing));
-    }
+    FOR_EACH (const DeviceResult, device, check->devices)
+        if (!device->unmet)
+            strings_add(arena, &matching, describe_listing(arena, &device->listing));
     if (policy->groups.count)
         strings_add(arena, &page->preamble,
                     check->required.group
                         ? arena_printf(arena, "Group: %s", check->required.group->title)
                         : "None of the policy's groups fits this host.");
-    if (matching.count > 1 || (example && check->matched < check->wanted && check->closest))
+    if (matching.count > 1 || (matching.count && check->matched < check->wanted && check->closest))
         strings_add(arena, &page->preamble,
                     arena_printf(arena, "Matching: %s", strings_join(arena, &matching, 8)));
-    if (check->matched < check->wanted && check->required.count == COUNT_ALL)
-        add_failing_devices(arena, section, check);
-    else if (check->matched < check->wanted && check->closest)
-        add_results(arena, section, check, check->closest, "Closest device: ");
-    else if (example)
-        add_results(arena, section, check, example, "");
     if (check->devices.count == 0 && !check->gaps.of[GAP_DUMP_CUT].is_present)
         strings_add(arena, &page->preamble,
                     policy->device_filter.count
@@ -71,26 +69,46 @@ static void add_requirements(Arena *arena, Page *page, Section *section, const C
                         : "There is no OpenCL device.");
 }
 
+static Section section_of_requirements(Arena *arena, const Check *check)
+{
+    Section section = {0};
+    if (check->matched < check->wanted && check->required.count == COUNT_ALL)
+        add_failing_devices(arena, &section, check);
+    else if (check->matched < check->wanted && check->closest)
+        add_results(arena, &section, check, check->closest, "Closest device: ");
+    else if (first_matching(check))
+        add_results(arena, &section, check, first_matching(check), "");
+    return section;
+}
+
+static void put_first(Arena *arena, Page *page, Section first)
+{
+    Page own = {0};
+    page_add_section(arena, &own, first);
+    FOR_EACH (const Section, section, page->sections)
+        page_add_section(arena, &own, *section);
+    page->sections = own.sections;
+}
+
 Section section_of_problems(Arena *arena, const Check *check, const Policy *policy)
 {
     Section section = {0};
     FOR_EACH (const Finding, problem, check->problems)
         section_add_finding(arena, &section, problem,
-                            entry_of_finding(arena, problem, policy, false));
+                            entry_of_finding(arena, problem, policy, FOR_OPERATOR));
     return section;
 }
 
 Page check_page(Arena *arena, const Check *check, const Policy *policy, const char *title)
 {
-    Section requirements = {0};
     Page page = {.command = "check",
                  .title = title,
                  .has_verdict = true,
                  .verdict = check->verdict,
                  .conclusion = check_conclusion(arena, check),
                  .notes = check->hints};
-    add_requirements(arena, &page, &requirements, check, policy);
-    page_add_section(arena, &page, requirements);
+    describe_devices(arena, &page, check, policy);
+    page_add_section(arena, &page, section_of_requirements(arena, check));
     page_add_section(arena, &page, section_of_problems(arena, check, policy));
     note_gaps(arena, &page.notes, "Not compared", &check->gaps, 8);
     return page;
@@ -98,20 +116,114 @@ Page check_page(Arena *arena, const Check *check, const Policy *policy, const ch
 
 void check_add_to_page(Arena *arena, Page *page, const Check *check, const Policy *policy)
 {
-    Section requirements = {0};
-    Page own = {0};
-    add_requirements(arena, page, &requirements, check, policy);
+    describe_devices(arena, page, check, policy);
     /* Too few devices fail without any result that does, and must not get lost among many findings.
      */
     if (check->matched < check->wanted && !check->closest && check->verdict == VERDICT_FAILED)
         *VECTOR_PUSH(arena, page->cases) =
             (Entry){"unmet", TONE_BAD, .fails = true, .name = "count",
                     .message = check_conclusion(arena, check)};
-    page_add_section(arena, &own, requirements);
-    FOR_EACH (const Section, section, page->sections)
-        page_add_section(arena, &own, *section);
-    page->sections = own.sections;
+    put_first(arena, page, section_of_requirements(arena, check));
     strings_append(arena, &page->notes, &check->hints);
     page->conclusion =
         arena_printf(arena, "%s; %s", page->conclusion, check_conclusion(arena, check));
+}
+
+/* The page for a recipient */
+
+const char *requirement_plain_name(Arena *arena, const Requirement *requirement)
+{
+    const Property *property = requirement->property;
+    const char *name = property && !requirement->host_key ? property_plain_name(property) : NULL;
+    return name && !property_lists_features(property)
+               ? arena_printf(arena, "%s: %s", name, requirement->wanted)
+               : display_extension(arena, requirement->text);
+}
+
+static void add_shortfalls(Arena *arena, Section *section, const DeviceResult *device)
+{
+    const Listing *listing = &device->listing;
+    const char *subject = arena_printf(arena, "%s%s%s, under %s", device_name(listing->device),
+                                       listing->address ? " at " : "", str_or(listing->address, ""),
+                                       platform_name(listing->platform));
+    FOR_EACH (const RequirementResult, result, device->results) {
+        if (result->met == ANSWER_YES)
+            continue;
+        Entry entry = {.subject = subject,
+                       .gist = requirement_plain_name(arena, result->requirement)};
+        entry.message =
+            arena_printf(arena, "%s; found %s", entry.gist,
+                         requirement_found(arena, result->requirement, device->candidate));
+        entry_set_condition(&entry,
+                            result->met == ANSWER_NO ? CONDITION_UNMET : CONDITION_UNCERTAIN);
+        entry.label = result->met == ANSWER_NO ? "Not met" : "Not known";
+        *VECTOR_PUSH(arena, section->entries) = entry;
+    }
+}
+
+static Section section_of_shortfalls(Arena *arena, const Check *check)
+{
+    bool needs_all = check->required.count == COUNT_ALL;
+    Section section = {"What is not met", .lead = !needs_all && check->devices.count > 1
+                                                      ? "This is the device that comes closest."
+                                                      : NULL};
+    FOR_EACH (const DeviceResult, device, check->devices)
+        if (check->matched < check->wanted &&
+            (needs_all ? device->fails_on_every_platform : device == check->closest))
+            add_shortfalls(arena, &section, device);
+    return section;
+}
+
+/* Every requirement on every device. */
+static Section section_of_results(Arena *arena, const Check *check)
+{
+    static const char *const words[] = {
+        [ANSWER_NO] = "Not met", [ANSWER_YES] = "Met", [ANSWER_UNKNOWN] = "Not known"};
+    Section section = section_of_table(arena, "Requirements, device by device",
+                                       STRING_LIST("Requirement", "Result", "Found", "Device"));
+    FOR_EACH (const DeviceResult, device, check->devices)
+        FOR_EACH (const RequirementResult, result, device->results)
+            section_add_row(
+                arena, &section,
+                STRING_LIST(requirement_plain_name(arena, result->requirement), words[result->met],
+                            requirement_found(arena, result->requirement, device->candidate),
+                            describe_listing(arena, &device->listing)))
+                ->cells.items[1]
+                .tone = requirement_tones[result->met];
+    return section;
+}
+
+static const char *headline_of(Arena *arena, const Check *check)
+{
+    return arena_printf(arena, "%s.", capitalise(arena, check_conclusion(arena, check)));
+}
+
+Page check_recipient_page(Arena *arena, const Check *check, const Policy *policy,
+                          const Report *report, const char *name)
+{
+    Page page = {
+        "check",
+        arena_printf(arena, "Does %s have what is needed?", str_or(report_host_name(report), name)),
+        .conclusion = headline_of(arena, check), .has_verdict = true, .verdict = check->verdict};
+    GradedSections problems = {0};
+    FOR_EACH (const Finding, problem, check->problems)
+        graded_add(arena, &problems, problem,
+                   entry_of_finding(arena, problem, policy, FOR_RECIPIENT));
+    page_date_by_report(arena, &page, report);
+    describe_devices(arena, &page, check, policy);
+    page_add_section(arena, &page, section_of_shortfalls(arena, check));
+    page_add_graded(arena, &page, problems);
+    page_add_section(arena, &page, section_of_lines(arena, "Advice", "Advice", &check->hints));
+    page_add_section(arena, &page, section_of_results(arena, check));
+    page_add_section(arena, &page, section_of_gaps(arena, &check->gaps, FOR_RECIPIENT));
+    return page;
+}
+
+void check_add_to_recipient_page(Arena *arena, Page *page, const Check *check, const Policy *policy)
+{
+    describe_devices(arena, page, check, policy);
+    put_first(arena, page, section_of_shortfalls(arena, check));
+    page_add_section(arena, page, section_of_lines(arena, "Advice", "Advice", &check->hints));
+    page_add_section(arena, page, section_of_results(arena, check));
+    page->conclusion = arena_printf(arena, "%s %s", page->conclusion, headline_of(arena, check));
 }

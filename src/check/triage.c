@@ -94,19 +94,13 @@ static void add_row(Arena *arena, Triage *triage, Outcome outcome)
         version =
             arena_string(arena, str_or(answers_text(&device->answers, DEVICE_driver_version), ""));
     }
-    if (triage->table.rows.count == 0) {
+    if (triage->table.rows.count == 0)
         triage->table = section_of_table(
             arena, NULL,
             STRING_LIST("input", "status", "device", "platform", "driver_version", "why"));
-        triage->shown =
-            section_of_table(arena, "Reports", STRING_LIST("Input", "Status", "Device", "Why"));
-        triage->shown.has_every_row = true;
-    }
     section_add_row(arena, &triage->table,
                     STRING_LIST(input, status, name, platform, version, why));
-    section_add_row(arena, &triage->shown, STRING_LIST(input, status, name, why))
-        ->cells.items[1]
-        .tone = requirement_tones[outcome.met];
+    *VECTOR_PUSH(arena, triage->rows) = (TriageRow){input, name, why, outcome.met};
     *VECTOR_PUSH(arena, triage->cases) =
         (Entry){status, requirement_tones[outcome.met], .fails = outcome.verdict == VERDICT_FAILED,
                 .name = input, .message = *why ? arena_printf(arena, "%s: %s", input, why) : input};
@@ -124,6 +118,17 @@ static Node *begin_input(Arena *arena, Outcome outcome)
     return node;
 }
 
+static void count_shortfalls(Arena *arena, Arena *scratch, Triage *triage,
+                             const DeviceResult *device)
+{
+    FOR_EACH (const RequirementResult, result, device->results) {
+        const char *name = requirement_plain_name(scratch, result->requirement);
+        if (map_mark(arena, &triage->is_required, text_key(name)))
+            strings_add(arena, &triage->required, arena_string(arena, name));
+        tally_add(arena, &triage->falling_short, text_key(name), result->met == ANSWER_NO);
+    }
+}
+
 void triage_add(Arena *arena, Triage *triage, const char *input, const Check *check,
                 const Policy *policy)
 {
@@ -133,6 +138,8 @@ void triage_add(Arena *arena, Triage *triage, const char *input, const Check *ch
     Outcome outcome = {input, met, check->verdict, device ? &device->listing : NULL,
                        describe_reasons(&scratch, check, device, policy)};
     add_row(arena, triage, outcome);
+    if (device)
+        count_shortfalls(arena, &scratch, triage, device);
     if (triage->inputs) {
         Node *node = begin_input(&scratch, outcome);
         check_write(node, check);
@@ -172,10 +179,85 @@ Page triage_page(Arena *arena, const Triage *triage, const Gaps *gaps)
 {
     Page page = {"check", .cases = triage->cases, .conclusion = conclude(arena, triage),
                  .has_verdict = true, .verdict = verdict_with(triage, gaps)};
-    page_add_section(arena, &page, triage->shown);
+    Section shown =
+        section_of_table(arena, "Reports", STRING_LIST("Input", "Status", "Device", "Why"));
+    shown.has_every_row = true;
+    FOR_EACH (const TriageRow, row, triage->rows)
+        section_add_row(
+            arena, &shown,
+            STRING_LIST(row->input, requirement_status_names[row->met], row->device, row->why))
+            ->cells.items[1]
+            .tone = requirement_tones[row->met];
+    page_add_section(arena, &page, shown);
     Gaps without_row = *gaps;
     gaps_remove(&without_row, GAP_INPUT_UNREADABLE);
     note_gaps(arena, &page.notes, "Not checked", &without_row, 3);
+    return page;
+}
+
+static const char *headline_of(Arena *arena, const Triage *triage)
+{
+    size_t total = triage->table.rows.count, unmet = triage->counts[ANSWER_NO],
+           unknown = triage->counts[ANSWER_UNKNOWN], faulty = triage->met_with_fault;
+    Text words = {0};
+    text_printf(&words, "%s of %s meet%s the requirements.",
+                describe_number(arena, triage->counts[ANSWER_YES]),
+                describe_count(arena, total, "report"), triage->counts[ANSWER_YES] == 1 ? "s" : "");
+    if (unmet)
+        text_printf(&words, " %s do%s not.", describe_number(arena, unmet), unmet == 1 ? "es" : "");
+    if (unknown)
+        text_printf(&words, " Of %s it cannot be told.", describe_number(arena, unknown));
+    if (faulty)
+        text_printf(&words, " Of those that do, %s %s a fault elsewhere.",
+                    describe_number(arena, faulty), faulty == 1 ? "has" : "have");
+    return text_finish(&words, arena);
+}
+
+static Section section_of_shortfalls(Arena *arena, const Triage *triage)
+{
+    Section section = {.heading = "The requirements"};
+    Chart chart = {"Reports that fall short", "by the device that comes closest in each",
+                   .full_length = triage->table.rows.count};
+    FOR_EACH (const char *, name, triage->required) {
+        size_t count = tally_of(&triage->falling_short, text_key(*name));
+        *VECTOR_PUSH(arena, chart.bars) =
+            (Bar){*name,
+                  count,
+                  {count ? describe_count(arena, count, "report") : "none",
+                   .tone = count ? TONE_BAD : TONE_PLAIN}};
+    }
+    if (chart.bars.count)
+        *VECTOR_PUSH(arena, section.charts) = chart;
+    return section;
+}
+
+Page triage_recipient_page(Arena *arena, const Triage *triage, const Gaps *gaps)
+{
+    static const struct {
+        Tristate met;
+        const char *heading;
+    } parts[] = {{ANSWER_NO, "Not met"}, {ANSWER_UNKNOWN, "Cannot be told"}, {ANSWER_YES, "Met"}};
+    Page page = {"check",
+                 "Which machines have what is needed?",
+                 .dates = describe_report_times(arena, triage->period),
+                 .conclusion = headline_of(arena, triage),
+                 .has_verdict = true,
+                 .verdict = verdict_with(triage, gaps),
+                 .period = triage->period};
+    strings_add(arena, &page.preamble,
+                "Each report says what the devices of one machine offer to programs.");
+    page_add_section(arena, &page, section_of_shortfalls(arena, triage));
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        Section section =
+            section_of_table(arena, parts[i].heading, STRING_LIST("Report", "Device", "Why"));
+        FOR_EACH (const TriageRow, row, triage->rows)
+            if (row->met == parts[i].met)
+                section_add_row(arena, &section, STRING_LIST(row->input, row->device, row->why));
+        page_add_section(arena, &page, section);
+    }
+    Gaps without_row = *gaps;
+    gaps_remove(&without_row, GAP_INPUT_UNREADABLE);
+    page_add_section(arena, &page, section_of_gaps(arena, &without_row, FOR_RECIPIENT));
     return page;
 }
 

@@ -234,7 +234,10 @@ typedef struct {
     const Gauges *gauges;
     const Section *table;
     const Rows *rows, *events;
+    const Page *recipient_page;
 } CommandOutput;
+
+bool has_recipient(const Options *options); /* some output needs a recipient's page */
 
 /* A document can take more memory than the rest of a command, so it is made only for this. */
 bool writes_document(const Options *options);
@@ -327,6 +330,8 @@ Gate gate_judge(Arena *arena, const Options *options, const DiffInputs *inputs, 
 bool baseline_update(Arena *arena, const Options *options, const DiffInputs *inputs,
                      const Policy *policy, Gate *gate);
 
+Page gate_recipient_page(Arena *arena, const Options *options, const Gate *gate,
+                         const Policy *policy);
 Page gate_page(Arena *arena, const Options *options, const Gate *gate, const Policy *policy);
 Node *gate_document(Arena *arena, const Options *options, const Gate *gate, const Policy *policy);
 

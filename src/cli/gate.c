@@ -57,6 +57,20 @@ Page gate_page(Arena *arena, const Options *options, const Gate *gate, const Pol
     return page;
 }
 
+Page gate_recipient_page(Arena *arena, const Options *options, const Gate *gate,
+                         const Policy *policy)
+{
+    const char *new_path = options_operand(options, 1);
+    Page page = diff_recipient_page(arena, &gate->diff, policy,
+                                    report_title(arena, options_operand(options, 0)),
+                                    new_path ? report_title(arena, new_path) : "a new report");
+    if (options->given[OPTION_CHECK])
+        check_add_to_recipient_page(arena, &page, &gate->check, policy);
+    if (gate->diff.renews_baseline)
+        strings_add(arena, &page.preamble, "Later reports will be compared with the new one.");
+    return page;
+}
+
 Node *gate_document(Arena *arena, const Options *options, const Gate *gate, const Policy *policy)
 {
     Node *root = diff_document(arena, &gate->diff, policy);

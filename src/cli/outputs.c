@@ -86,6 +86,14 @@ bool writes_document(const Options *options)
     return writes_any(options, (OutputKinds){.document = true});
 }
 
+bool has_recipient(const Options *options)
+{
+    FOR_EACH (const Destination, destination, options->destinations)
+        if (destination->format->renderer->is_for_recipient)
+            return true;
+    return false;
+}
+
 void print_notes_beside_rows(const Options *options, const Strings *notes)
 {
     const Renderer *renderer = options->destinations.items[0].format->renderer;
@@ -155,7 +163,7 @@ static void render(Text *out, const Destination *destination, CommandOutput outp
     const Renderer *renderer = destination->format->renderer;
     Terminal terminal = terminal_for(destination->path, out);
     if (output.page && renderer->page)
-        renderer->page(&terminal, output.page);
+        renderer->page(&terminal, renderer->is_for_recipient ? output.recipient_page : output.page);
     else if (output.table && renderer->table)
         renderer->table(out, output.table);
     else if (output.rows && renderer->rows)

@@ -19,7 +19,7 @@ static GridCell default_cell(const Answers *answers, const Property *property)
         [STATE_UNKNOWN] = {.state = CELL_UNKNOWN, .text = "unknown"},
         [STATE_UNSUPPORTED] = {.state = CELL_UNSUPPORTED, .text = "n/a"},
         [STATE_ERROR] = {.state = CELL_ERROR, .text = "error"},
-        [STATE_VALUE] = {.state = CELL_VALUE, .text = "no"},
+        [STATE_VALUE] = {.state = CELL_VALUE, .is_yes_or_no = true, .text = "no"},
     };
     return answers ? cells[answers_state(answers, property)]
                    : (GridCell){.state = CELL_ABSENT, .text = "-"};
@@ -106,9 +106,13 @@ static GridCell *cells_of(MemberRows *members, const char *member, uint64_t bit)
     return cells;
 }
 
+/* The text is NULL for a plain yes. */
 static GridCell cell_of_member(const char *text, uint64_t detail)
 {
-    return (GridCell){.text = text, .has_member = true, .hash = hash_number(1, detail)};
+    return (GridCell){.text = str_or(text, "yes"),
+                      .has_member = true,
+                      .is_yes_or_no = !text,
+                      .hash = hash_number(1, detail)};
 }
 
 static GridCell cell_of_item(Arena *arena, const Property *property, const Item *item)
@@ -119,9 +123,9 @@ static GridCell cell_of_item(Arena *arena, const Property *property, const Item 
                               item->number);
     }
     if (property->type == TYPE_VERSIONED_NAMES && property->judgement != JUDGE_LANGUAGES)
-        return cell_of_member(property->twin ? version_format(arena, item->number) : "yes",
+        return cell_of_member(property->twin ? version_format(arena, item->number) : NULL,
                               item->number);
-    return cell_of_member("yes", 0);
+    return cell_of_member(NULL, 0);
 }
 
 /* A row for the file and for each kernel, or for one figure of each kernel. */
@@ -135,7 +139,7 @@ static void add_build(MemberRows *members, size_t column, const Build *build)
     FOR_EACH (const BuiltKernel, kernel, build->kernels) {
         const char *name = kernel_member_name(arena, build, kernel);
         if (property->type == TYPE_BUILDS)
-            cells_of(members, name, 0)[column] = cell_of_member("yes", 0);
+            cells_of(members, name, 0)[column] = cell_of_member(NULL, 0);
         for (size_t i = 0; i < KERNEL_FIGURES; i++)
             if (kernel_figures[i] == property_id(property) && kernel->figures[i] != FIGURE_UNKNOWN)
                 cells_of(members, name, 0)[column] = cell_of_member(
@@ -327,8 +331,8 @@ static void add_row_if_different(RowMaker *maker, GridRow row)
         differs = false; /* the rows of its members show the difference */
     if (has_finding || (differs && maker->comparison->in_full))
         *VECTOR_PUSH(maker->arena, maker->group->rows) = row;
-    else
-        maker->group->rows_left_out += differs;
+    else if (differs)
+        *VECTOR_PUSH(maker->arena, maker->group->minor_rows) = row;
 }
 
 static bool is_shown(const RowMaker *maker, const Property *property)

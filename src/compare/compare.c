@@ -111,9 +111,12 @@ static void set_headings(Arena *arena, ReportComparison *comparison)
                                           by_host, by_day, by_file, NULL},
                           of_drivers[] = {by_platform, by_platform_and_version, NULL};
     for (const HeadingFunction *candidate = comparison->is_of_drivers ? of_drivers : of_reports;
-         *candidate; candidate++)
-        if (try_headings(arena, columns, *candidate))
+         *candidate; candidate++) {
+        if (try_headings(arena, columns, *candidate)) {
+            comparison->is_of_versions = *candidate == by_driver;
             return;
+        }
+    }
     for (size_t i = 0; i < columns->count; i++)
         columns->items[i].heading = arena_printf(
             arena, "%zu: %s", i + 1,
@@ -134,7 +137,8 @@ const ReportComparison *compare_reports(Arena *arena, ReportColumns columns, con
 {
     bool is_of_drivers = columns.count == 1;
     RowGroups groups = (is_of_drivers ? align_drivers : align_reports)(arena, &columns);
-    ReportComparison comparison = {columns, groups, input_gaps, in_full, is_of_drivers};
+    ReportComparison comparison = {columns, groups, input_gaps, in_full,
+                                   .is_of_drivers = is_of_drivers};
     if (columns.count == 0)
         error_set(error, (Place){0},
                   "no device is offered by two drivers of this report; to compare it with another, "
@@ -154,6 +158,68 @@ const ReportComparison *compare_reports(Arena *arena, ReportColumns columns, con
         return arena_copy(arena, &comparison, sizeof comparison);
     }
     return NULL;
+}
+
+bool is_other_hardware(const ReportColumn *column)
+{
+    const Pairing *pairing = &column->diff.pairing;
+    size_t same = 0;
+    FOR_EACH (const Pair, pair, pairing->pairs)
+        same += !pair->is_other_model;
+    return column->devices_unrelated ||
+           (same == 0 &&
+            (pairing->pairs.count || (pairing->only_old.count && pairing->only_new.count)));
+}
+
+/* AMD's drivers name a device by its chip, which few readers know. */
+static const char *name_with_board(Arena *arena, const Device *device)
+{
+    const char *name = device_stable_name(arena, device), *board = driver_board(arena, device);
+    return board && !strstr(name, board) ? arena_printf(arena, "%s (%s)", board, name) : name;
+}
+
+/* Devices of one name are told apart by their drivers, and then by their reports. */
+static void name_devices(Arena *arena, ReportColumns *columns, const DeviceColumn *devices)
+{
+    for (int round = 0; round < 2; round++) {
+        Tally uses = {0};
+        FOR_EACH (const ReportColumn, column, *columns)
+            tally_add(arena, &uses, text_key(column->heading), 1);
+        for (size_t i = 0; i < columns->count; i++) {
+            ReportColumn *column = &columns->items[i];
+            const Listing *listing = devices[i].listing;
+            if (tally_of(&uses, text_key(column->heading)) > 1)
+                column->heading =
+                    round ? arena_printf(arena, "%s, in %s", column->heading, column->origin.host)
+                          : arena_printf(arena, "%s, %s %s", column->heading,
+                                         platform_name(listing->platform),
+                                         driver_version_of(arena, listing->device));
+        }
+    }
+}
+
+const ReportComparison *compare_unlike_devices(Arena *arena, const ReportColumns *reports)
+{
+    ReportComparison comparison = {.in_full = true};
+    DeviceColumn *devices = ARENA_ARRAY(arena, DeviceColumn, MAX_COLUMNS);
+    Map seen = {0};
+    FOR_EACH (const ReportColumn, report, *reports) {
+        Listings listings = report_listings(arena, report->report);
+        FOR_EACH (const Listing, listing, listings) {
+            if (!map_mark(arena, &seen, number_key(device_shared_hash(listing->device))))
+                continue;
+            if (comparison.columns.count == MAX_COLUMNS)
+                return NULL;
+            devices[comparison.columns.count] = (DeviceColumn){listing, .count = 1};
+            *VECTOR_PUSH(arena, comparison.columns) = (ReportColumn){
+                report->report, .origin = report->origin,
+                .heading = name_with_board(arena, listing->device), .devices_unrelated = true};
+        }
+    }
+    name_devices(arena, &comparison.columns, devices);
+    VECTOR_PUSH(arena, comparison.groups)->columns = devices;
+    make_rows(arena, &comparison);
+    return arena_copy(arena, &comparison, sizeof comparison);
 }
 
 static Key sides_key(const Answers *before, const Answers *after)

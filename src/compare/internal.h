@@ -25,7 +25,7 @@ typedef enum {
 
 typedef struct {
     CellState state;
-    bool has_member; /* in a member's row */
+    bool has_member, is_yes_or_no; /* in a member's row; the second if the text says no more */
     const char *text;
     const Value *value;     /* of a whole property */
     uint64_t hash;          /* equal where two cells of a row have the same value */
@@ -48,7 +48,7 @@ typedef VECTOR(GridRow) GridRows;
 typedef struct {
     DeviceColumn *columns;
     GridRows rows;
-    size_t rows_left_out; /* minor rows, which only --all shows */
+    GridRows minor_rows; /* with `in_full`, these are among the others */
 } RowGroup;
 typedef VECTOR(RowGroup) RowGroups;
 
@@ -57,7 +57,8 @@ struct ReportComparison {
     RowGroups groups; /* also those without a row */
     const Gaps *input_gaps;
     bool in_full;
-    bool is_of_drivers; /* a driver that does not offer a device has not lost it */
+    bool is_of_versions; /* the headings are versions of one driver */
+    bool is_of_drivers;  /* a driver that does not offer a device has not lost it */
 };
 
 /* The column that this one is held against: its left neighbour, or among drivers the nearest to the
@@ -81,7 +82,27 @@ Findings findings_without_cells(Arena *arena, const ReportColumn *column);
 /* The name of the group's devices, with their number if that stays the same. */
 const char *name_group(Arena *arena, const ReportComparison *comparison, const RowGroup *group);
 
-/* Adds what each column gained and lost, in sentences for release notes. */
-void add_release_notes(Arena *arena, Page *page, const ReportComparison *comparison);
+/* Adds what each column gained and lost, in sentences for release notes. A recipient also gets a
+ * highlight for each step, and no step between unlike hardware. */
+typedef struct {
+    size_t steps, losses, gains;
+} StepCounts;
+StepCounts add_release_notes(Arena *arena, Page *page, const ReportComparison *comparison,
+                             Audience audience);
+
+const char *describe_losses(Arena *arena, size_t count); /* "2 losses" */
+
+/* Whether the column has other hardware than the one before, so that neither is better. */
+bool is_other_hardware(const ReportColumn *column);
+
+/* The unlike devices of all reports, as one group with a column for each, and with all rows that
+ * differ. NULL if there are more than MAX_COLUMNS. */
+const ReportComparison *compare_unlike_devices(Arena *arena, const ReportColumns *reports);
+
+/* tables.c */
+
+void add_groups(Arena *arena, Page *page, const ReportComparison *comparison, Audience audience);
+void add_device_tables(Arena *arena, Page *page, const ReportComparison *devices); /* unlike ones */
+const char *group_location(Arena *arena, const ReportComparison *comparison, const RowGroup *group);
 
 #endif

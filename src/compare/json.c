@@ -75,7 +75,7 @@ static void add_group(Node *list, const RowGroup *group, size_t width)
         add_listing(columns, &group->columns[i]);
     FOR_EACH (const GridRow, row, group->rows)
         add_row(rows, row, width);
-    node_add_uint(node, "rows_left_out", group->rows_left_out);
+    node_add_uint(node, "rows_left_out", group->minor_rows.count);
 }
 
 Node *compare_document(Arena *arena, const ReportComparison *comparison)

@@ -1,149 +1,20 @@
 /* The result of `compare` in words. */
-#include "base/hash.h"
 #include "base/str.h"
 #include "compare/internal.h"
-#include "model/extension.h"
+#include "model/display.h"
 
 enum { MAX_NAMED = 3 };
 
-/* Each kind of row gets its own table, since their names differ much in length. */
-typedef enum { ROWS_PROPERTIES, ROWS_EXTENSIONS, ROWS_MEMBERS, ROW_KIND_COUNT } RowKind;
-
-static RowKind row_kind(const GridRow *row)
-{
-    return !row->member                             ? ROWS_PROPERTIES
-           : property_lists_features(row->property) ? ROWS_EXTENSIONS
-                                                    : ROWS_MEMBERS;
-}
-
-static const char *name_row(Arena *arena, const GridRow *row)
-{
-    const Property *property = row->property;
-    if (!property)
-        return "devices";
-    const char *owner = property->scope == SCOPE_PLATFORM ? "platform."
-                        : property->scope == SCOPE_CARD   ? "card."
-                                                          : "";
-    if (!row->member)
-        return arena_printf(arena, "%s%s", owner, property->key);
-    if (row_kind(row) == ROWS_EXTENSIONS)
-        return arena_printf(arena, "%s%s%s", row->member, property->twin ? " revision" : "",
-                            *owner ? " (platform)"
-                            : property->judgement != JUDGE_EXTENSIONS &&
-                                    !is_feature_name(row->member)
-                                ? " (OpenCL C feature)"
-                                : "");
-    return arena_printf(arena, "%s%s: %s", owner, property->key, row->member);
-}
-
-static Phrase phrase_of(Arena *arena, const GridCell *cell)
-{
-    Mark mark = cell_mark(cell);
-    if (mark == MARK_NONE)
-        return (Phrase){cell->text, cell->state == CELL_VALUE ? TONE_PLAIN : TONE_FAINT};
-    return (Phrase){arena_printf(arena, "%s (%s)", cell->text, mark_names[mark]),
-                    mark == MARK_BETTER                              ? TONE_GOOD
-                    : cell->finding->severity == SEVERITY_REGRESSION ? TONE_BAD
-                                                                     : TONE_WARNING};
-}
-
-/* Two groups may have the same name, so the platform and the locations tell them apart. */
-static const char *group_location(Arena *arena, const ReportComparison *comparison,
-                                  const RowGroup *group)
-{
-    enum { MAX_LOCATIONS_NAMED = 8 };
-    const DeviceColumn *devices = &group->columns[comparison->columns.count - 1];
-    while (!devices->count)
-        devices--;
-    return arena_printf(arena, "Listed by %s%s%s.",
-                        comparison->is_of_drivers ? "these drivers"
-                                                  : platform_name(devices->listing->platform),
-                        devices->locations.count ? ", at " : "",
-                        strings_join(arena, &devices->locations, MAX_LOCATIONS_NAMED));
-}
-
-static bool has_column(const ReportComparison *comparison, const RowGroup *group, size_t column)
-{
-    return !comparison->is_of_drivers || group->columns[column].count;
-}
-
-/* Rows of one table that are shown as one. */
-typedef struct {
-    const GridRow *first;
-    size_t count;
-} EqualRows;
-
-/* Image formats, files and kernels come by the dozen, so those with equal cells share a row. */
-static Key row_key(const ReportComparison *comparison, const GridRow *row)
-{
-    const Property *property = row->property;
-    if (comparison->in_full || !row->member ||
-        (property->topic != TOPIC_KERNELS && property->type != TYPE_IMAGE_FORMATS))
-        return pointer_key(row);
-    uint64_t cells = 0;
-    for (const GridCell *cell = row->cells; cell < row->cells + comparison->columns.count; cell++)
-        cells = hash_string(hash_number(cells, cell_mark(cell)), cell->text);
-    return (Key){.numbers = {(uintptr_t)property, cells, 1}};
-}
-
-static void add_rows(Arena *arena, Section *section, const ReportComparison *comparison,
-                     const RowGroup *group, RowKind kind)
-{
-    VECTOR(EqualRows) shown = {0};
-    Map positions = {0};
-    FOR_EACH (const GridRow, row, group->rows) {
-        if (row_kind(row) != kind)
-            continue;
-        EqualRows *equal = VECTOR_GET_OR_ADD(arena, shown, &positions, row_key(comparison, row));
-        *equal = (EqualRows){equal->count ? equal->first : row, equal->count + 1};
-    }
-    FOR_EACH (const EqualRows, equal, shown) {
-        const char *name = name_row(arena, equal->first);
-        Row *added =
-            section_add_row(arena, section,
-                            STRING_LIST(equal->count > 1 ? arena_printf(arena, "%s and %zu more",
-                                                                        name, equal->count - 1)
-                                                         : name));
-        for (size_t i = 0; i < comparison->columns.count; i++)
-            if (has_column(comparison, group, i))
-                *VECTOR_PUSH(arena, added->cells) = phrase_of(arena, &equal->first->cells[i]);
-    }
-}
-
-static void add_group(Arena *arena, Page *page, const ReportComparison *comparison,
-                      const RowGroup *group)
-{
-    static const struct {
-        const char *heading, *first_column;
-    } kinds[ROW_KIND_COUNT] = {
-        [ROWS_PROPERTIES] = {"properties", "Property"},
-        [ROWS_EXTENSIONS] = {"extensions and features", "Name"},
-        [ROWS_MEMBERS] = {"flags and lists", "Member"},
-    };
-    const ReportColumns *columns = &comparison->columns;
-    for (RowKind kind = 0; kind < ROW_KIND_COUNT; kind++) {
-        Section section =
-            section_of_table(arena,
-                             arena_printf(arena, "%s: %s", name_group(arena, comparison, group),
-                                          kinds[kind].heading),
-                             STRING_LIST(kinds[kind].first_column));
-        section.is_grid = true;
-        section.lead =
-            comparison->groups.count > 1 ? group_location(arena, comparison, group) : NULL;
-        for (size_t i = 0; i < columns->count; i++)
-            if (has_column(comparison, group, i))
-                strings_add(arena, &section.columns, columns->items[i].heading);
-        add_rows(arena, &section, comparison, group, kind);
-        page_add_section(arena, page, section);
-    }
-}
-
-static void add_other_changes(Arena *arena, Section *section, const ReportColumn *column)
+static void add_other_changes(Arena *arena, Section *section, const ReportColumn *column,
+                              Audience audience)
 {
     static const Policy default_policy = {0};
     Findings others = findings_without_cells(arena, column);
     FOR_EACH (const Finding, finding, others) {
-        Entry entry = entry_of_finding(arena, finding, &default_policy, false);
+        /* Between unlike machines, no device is lost or new. */
+        if (audience == FOR_RECIPIENT && is_other_hardware(column) && finding->part->device)
+            continue;
+        Entry entry = entry_of_finding(arena, finding, &default_policy, audience);
         const char *what =
             arena_printf(arena, "%s%s%s", entry.message, finding->cause.text ? "; cause: " : "",
                          str_or(finding_cause(arena, finding), ""));
@@ -157,12 +28,13 @@ static void add_other_changes(Arena *arena, Section *section, const ReportColumn
             STRING_LIST(column->heading, "context", "", host_change_describe(arena, change)));
 }
 
-static Section section_of_other_changes(Arena *arena, const ReportColumns *columns)
+static Section section_of_other_changes(Arena *arena, const ReportColumns *columns,
+                                        Audience audience)
 {
     Section section =
         section_of_table(arena, "Other changes", STRING_LIST("In", "Kind", "Rule", "What"));
     FOR_EACH (const ReportColumn, column, *columns)
-        add_other_changes(arena, &section, column);
+        add_other_changes(arena, &section, column, audience);
     return section;
 }
 
@@ -214,15 +86,20 @@ static Section section_of_notes(Arena *arena, const ReportComparison *comparison
     return section_of_lines(arena, "Notes", "Note", &notes);
 }
 
-static Section section_of_reports(Arena *arena, const ReportColumns *columns)
+static Section section_of_reports(Arena *arena, const ReportColumns *columns, Audience audience)
 {
     Section section =
         section_of_table(arena, "Reports", STRING_LIST("Column", "Host", "Taken", "File"));
-    FOR_EACH (const ReportColumn, column, *columns)
+    FOR_EACH (const ReportColumn, column, *columns) {
+        Period period = {0};
+        period_add_report(&period, column->report);
         section_add_row(arena, &section,
                         STRING_LIST(column->heading, str_or(report_host_name(column->report), "-"),
-                                    str_or(column->report->collected_at, "-"),
+                                    audience == FOR_RECIPIENT && period.dated
+                                        ? describe_time_for(arena, audience, period.last, TO_MINUTE)
+                                        : str_or(column->report->collected_at, "-"),
                                     column->origin.file));
+    }
     return section;
 }
 
@@ -231,7 +108,7 @@ static const char *conclude(Arena *arena, const ReportComparison *comparison)
     size_t rows = 0, left_out = 0, marks[MARK_NONE + 1] = {0};
     FOR_EACH (const RowGroup, group, comparison->groups) {
         rows += group->rows.count;
-        left_out += group->rows_left_out;
+        left_out += group->minor_rows.count;
         FOR_EACH (const GridRow, row, group->rows)
             for (size_t i = 0; i < comparison->columns.count; i++)
                 marks[cell_mark(&row->cells[i])]++;
@@ -253,12 +130,159 @@ static const char *conclude(Arena *arena, const ReportComparison *comparison)
 
 Page compare_page(Arena *arena, const ReportComparison *comparison)
 {
+    const ReportColumns *columns = &comparison->columns;
     Page page = {.command = "compare", .conclusion = conclude(arena, comparison)};
-    add_release_notes(arena, &page, comparison);
-    FOR_EACH (const RowGroup, group, comparison->groups)
-        add_group(arena, &page, comparison, group);
-    page_add_section(arena, &page, section_of_other_changes(arena, &comparison->columns));
+    add_release_notes(arena, &page, comparison, FOR_OPERATOR);
+    add_groups(arena, &page, comparison, for_operator(comparison->in_full));
+    page_add_section(arena, &page, section_of_other_changes(arena, columns, FOR_OPERATOR));
     page_add_section(arena, &page, section_of_notes(arena, comparison));
-    page_add_section(arena, &page, section_of_reports(arena, &comparison->columns));
+    page_add_section(arena, &page, section_of_reports(arena, columns, FOR_OPERATOR));
+    return page;
+}
+
+/* The page for a recipient */
+
+static bool is_mostly_unlike(const ReportComparison *comparison)
+{
+    size_t unlike = 0;
+    FOR_EACH (const ReportColumn, column, comparison->columns)
+        unlike += is_other_hardware(column);
+    return unlike && quorum_reached(AT_LEAST_HALF, unlike, comparison->columns.count - 1);
+}
+
+static Chart chart_of_limit(Arena *arena, const ReportComparison *devices, PropertyId id)
+{
+    const Property *property = &property_table[id];
+    Chart chart = {property_plain_name(property), .subtitle = property->meaning};
+    for (size_t i = 0; i < devices->columns.count; i++) {
+        const Value *value =
+            answers_value(&devices->groups.items->columns[i].listing->device->answers, id);
+        *VECTOR_PUSH(arena, chart.bars) =
+            (Bar){devices->columns.items[i].heading,
+                  value ? value->number : 0,
+                  {.text = value ? display_number(arena, property, value->number) : "not known"}};
+        chart.full_length = MAX(chart.full_length, value ? value->number : 0);
+    }
+    return chart;
+}
+
+static Highlight highlight_of_limit(Arena *arena, const Chart *chart, size_t section)
+{
+    const Bar *most = chart->bars.items, *least = NULL;
+    FOR_EACH (const Bar, bar, chart->bars) {
+        most = bar->length > most->length ? bar : most;
+        least = bar->length && (!least || bar->length < least->length) ? bar : least;
+    }
+    return (Highlight){chart->title, TONE_PLAIN,
+                       .text =
+                           least && least->length < most->length
+                               ? arena_printf(arena, "from %s (%s) to %s (%s)", least->amount.text,
+                                              least->label, most->amount.text, most->label)
+                               : most->amount.text,
+                       .section = section};
+}
+
+static void add_unlike_devices(Arena *arena, Page *page, const ReportComparison *devices)
+{
+    enum { HIGHLIGHTED_LIMITS = 3 };
+    static const PropertyId limits[] = {DEVICE_global_mem_size,   DEVICE_max_mem_alloc_size,
+                                        DEVICE_max_compute_units, DEVICE_max_clock_frequency,
+                                        DEVICE_local_mem_size,    DEVICE_max_work_group_size,
+                                        DEVICE_image2d_max_width, DEEP_measured_fp32,
+                                        DEEP_measured_fp64,       DEEP_measured_memory_bandwidth};
+    Section section = {"Limits", .lead = "A longer bar is more, which need not be faster: makers "
+                                         "count compute units in different ways."};
+    page->title = arena_printf(arena, "%s side by side",
+                               describe_count(arena, devices->columns.count, "device"));
+    page->conclusion = "These are different devices, so a difference is no fault.";
+    for (size_t i = 0; i < COUNT_OF(limits); i++) {
+        Chart chart = chart_of_limit(arena, devices, limits[i]);
+        if (chart.full_length == 0)
+            continue;
+        *VECTOR_PUSH(arena, section.charts) = chart;
+        if (i < HIGHLIGHTED_LIMITS)
+            *VECTOR_PUSH(arena, page->highlights) =
+                highlight_of_limit(arena, &chart, page->sections.count);
+    }
+    page_add_section(arena, page, section);
+    add_device_tables(arena, page, devices);
+}
+
+static void describe_steps(Arena *arena, Page *page, const ReportComparison *comparison,
+                           StepCounts counts)
+{
+    const ReportColumn *first = comparison->columns.items,
+                       *last = first + comparison->columns.count - 1;
+    Strings devices = {0}, platforms = {0};
+    FOR_EACH (const RowGroup, group, comparison->groups)
+        strings_add(arena, &devices, name_group(arena, comparison, group));
+    FOR_EACH (const Platform, platform, last->report->platforms)
+        strings_add(arena, &platforms, platform_name(platform));
+    page->title =
+        comparison->is_of_versions
+            ? arena_printf(arena, "%s, from version %s to %s",
+                           strings_join(arena, &platforms, MAX_NAMED), first->heading,
+                           last->heading)
+            : arena_printf(arena, "%s side by side",
+                           describe_count(arena, comparison->columns.count,
+                                          comparison->is_of_drivers ? "driver" : "report"));
+    page->conclusion =
+        counts.losses || counts.gains
+            ? arena_printf(arena, "%s and %s%s.",
+                           counts.losses ? describe_losses(arena, counts.losses) : "No loss",
+                           counts.gains ? describe_count(arena, counts.gains, "gain") : "no gain",
+                           counts.steps > 1 ? arena_printf(arena, ", over %zu steps", counts.steps)
+                                            : "")
+            : "Nothing that could be compared was gained or lost.";
+    strings_add(
+        arena, &page->preamble,
+        arena_printf(arena,
+                     "Each is compared with the one before, by what it offers to programs%s%s.",
+                     devices.count ? " on " : "", strings_join(arena, &devices, MAX_NAMED)));
+}
+
+static Section section_of_unchecked(Arena *arena, const ReportComparison *comparison)
+{
+    Section section = section_of_gaps(arena, comparison->input_gaps, FOR_RECIPIENT);
+    Strings notes = {0};
+    FOR_EACH (const ReportColumn, column, comparison->columns) {
+        Section own = section_of_gaps(arena, &column->diff.gaps, FOR_RECIPIENT);
+        FOR_EACH (Entry, entry, own.entries) {
+            entry->subject = arena_printf(arena, "Between %s and the one before", column->heading);
+            if (!is_other_hardware(column))
+                *VECTOR_PUSH(arena, section.entries) = *entry;
+        }
+        if (report_is_incomplete(column->report) && !comparison->is_of_drivers)
+            strings_add(arena, &notes,
+                        arena_printf(arena, "The report %s is incomplete", column->origin.file));
+    }
+    if (comparison->is_of_drivers)
+        note_single_drivers(arena, &notes, comparison->columns.items->report);
+    FOR_EACH (const char *, note, notes)
+        *VECTOR_PUSH(arena, section.entries) = (Entry){"Note", TONE_FAINT, .message = *note};
+    return section;
+}
+
+Page compare_recipient_page(Arena *arena, const ReportComparison *comparison)
+{
+    const ReportColumns *columns = &comparison->columns;
+    const ReportComparison *devices =
+        is_mostly_unlike(comparison) ? compare_unlike_devices(arena, columns) : NULL;
+    Page page = {.command = "compare"};
+    for (size_t i = 0; i < (comparison->is_of_drivers ? 1 : columns->count); i++)
+        period_add_report(&page.period, columns->items[i].report);
+    page.dates = describe_report_times(arena, page.period);
+    if (devices)
+        add_unlike_devices(arena, &page, devices);
+    StepCounts counts = add_release_notes(arena, &page, comparison, FOR_RECIPIENT);
+    if (!devices) {
+        describe_steps(arena, &page, comparison, counts);
+        add_groups(arena, &page, comparison, FOR_RECIPIENT);
+    }
+    page_add_section(arena, &page, section_of_other_changes(arena, columns, FOR_RECIPIENT));
+    page_add_section(arena, &page, section_of_unchecked(arena, comparison));
+    page_add_section(
+        arena, &page,
+        section_of_reports(arena, devices ? &devices->columns : columns, FOR_RECIPIENT));
     return page;
 }

@@ -130,6 +130,13 @@ void diff_add_problems(Arena *arena, Diff *diff, const Policy *policy, const Fin
  * the versions of its drivers, and the changes to the host. The result borrows from the diff. */
 HostChanges diff_context(Arena *arena, const Diff *diff, const char *platform);
 
+/* `is_unlike_peers` if the old side is what the host's peers have. */
+void entry_add_shared_change(Arena *arena, Entry *entry, const SharedChange *shared,
+                             bool is_unlike_peers);
+
+/* `old_name` and `new_name` are those of the inputs. */
+Page diff_recipient_page(Arena *arena, const Diff *diff, const Policy *policy, const char *old_name,
+                         const char *new_name);
 Page diff_page(Arena *arena, const Diff *diff, const Policy *policy, const char *title,
                bool in_full);
 Strings diff_hints(Arena *arena, const Diff *diff); /* what the user may want to do next */

@@ -1,6 +1,7 @@
 /* The result of `diff` in words. */
 #include "base/str.h"
 #include "diff/diff.h"
+#include "model/display.h"
 
 static void add_if_changed(Text *line, const char *what, const char *before, const char *after)
 {
@@ -43,7 +44,7 @@ static void describe_pairs(Arena *arena, Strings *legend, const Pairing *pairing
 }
 
 /* Each line names a platform, and a device only by a name that it no longer has. */
-static Strings describe_driver_changes(Arena *arena, const Pairing *pairing)
+static Strings describe_driver_changes(Arena *arena, const Pairing *pairing, const char *arrow)
 {
     Strings lines = {0};
     FOR_EACH (const Pair, pair, pairing->pairs) {
@@ -55,11 +56,11 @@ static Strings describe_driver_changes(Arena *arena, const Pairing *pairing)
                    *to = answers_text(after, DEVICE_driver_version);
         if (!str_equal(former, platform))
             strings_add(arena, &lines,
-                        arena_printf(arena, "Driver: %s %s -> %s %s", former, str_or(from, "?"),
-                                     platform, str_or(to, "?")));
+                        arena_printf(arena, "Driver: %s %s%s%s %s", former, str_or(from, "?"),
+                                     arrow, platform, str_or(to, "?")));
         else if (from && to && !str_equal(from, to))
             strings_add(arena, &lines,
-                        arena_printf(arena, "Driver: %s %s -> %s", platform, from, to));
+                        arena_printf(arena, "Driver: %s %s%s%s", platform, from, arrow, to));
         if (answers_text(after, DEVICE_name) &&
             !str_equal(device_name(pair->before.device), device_name(pair->after.device)))
             strings_add(arena, &lines,
@@ -110,6 +111,13 @@ Strings diff_hints(Arena *arena, const Diff *diff)
     return hints;
 }
 
+/* If only some devices have the finding, the reader needs their locations. */
+static bool needs_places(const Diff *diff, const Finding *finding)
+{
+    return finding->count < diff->pairing.pairs.count && finding->places.count &&
+           finding->property && finding->part->device;
+}
+
 /* `counted` gets the findings as people count them, with one for a line of formats or of kernels.
  */
 static Section section_of_findings(Arena *arena, const Diff *diff, const Policy *policy,
@@ -123,10 +131,8 @@ static Section section_of_findings(Arena *arena, const Diff *diff, const Policy 
             finding->property ? finding->severity == SEVERITY_INFO : !finding_is_notable(finding);
         bool is_hidden =
             is_minor && !in_full && !policy_fails(policy, finding) && !finding->accepted_by;
-        Entry entry = entry_of_finding(arena, finding, policy, in_full);
-        /* If only some devices have the finding, the reader needs their locations. */
-        if (finding->count < diff->pairing.pairs.count && finding->places.count &&
-            finding->property && finding->part->device)
+        Entry entry = entry_of_finding(arena, finding, policy, for_operator(in_full));
+        if (needs_places(diff, finding))
             strings_add(arena, &entry.details,
                         arena_printf(arena, "at %s",
                                      strings_join(arena, &finding->places,
@@ -140,7 +146,8 @@ static Section section_of_findings(Arena *arena, const Diff *diff, const Policy 
 Page diff_page(Arena *arena, const Diff *diff, const Policy *policy, const char *title,
                bool in_full)
 {
-    Page page = {"diff", title, .short_legend = describe_driver_changes(arena, &diff->pairing),
+    Page page = {"diff", title,
+                 .short_legend = describe_driver_changes(arena, &diff->pairing, " -> "),
                  .has_verdict = true, .verdict = diff->verdict};
     Findings counted = {0};
     Section section = section_of_findings(arena, diff, policy, in_full, &counted);
@@ -163,5 +170,136 @@ Page diff_page(Arena *arena, const Diff *diff, const Policy *policy, const char 
     strings_append(arena, &page.notes, &hints);
     page.conclusion =
         conclusion(arena, diff, counted, diff->findings.count - section.entries.count);
+    return page;
+}
+
+/* The page for a recipient */
+
+static const char *describe_host_change(Arena *arena, const HostChange *change,
+                                        bool is_unlike_peers)
+{
+    const Property *property = property_by_name(change->name);
+    const char *name = str_or(property ? property_plain_name(property) : NULL, change->name),
+               *before = describe_setting(change->before), *after = describe_setting(change->after);
+    return is_unlike_peers
+               ? arena_printf(arena, "%s is %s, where its peers have %s", name, after, before)
+               : arena_printf(arena, "%s went from %s to %s", name, before, after);
+}
+
+void entry_add_shared_change(Arena *arena, Entry *entry, const SharedChange *shared,
+                             bool is_unlike_peers)
+{
+    enum { MAX_NAMED = 3 };
+    const char *words = describe_host_change(arena, &shared->change, is_unlike_peers);
+    if (shared->hosts.count < entry->hosts.count)
+        words = arena_printf(arena, "%s, on %s", words,
+                             shared->hosts.count > MAX_NAMED
+                                 ? describe_count(arena, shared->hosts.count, "host")
+                                 : strings_join(arena, &shared->hosts, MAX_NAMED));
+    entry_add_fact(arena, entry, is_unlike_peers ? "Likely cause" : "At the same time", words);
+}
+
+static const char *describe_side(Arena *arena, const Report *report, const char *name)
+{
+    Period period = {0};
+    period_add_report(&period, report);
+    const char *host = report_host_name(report);
+    return arena_printf(
+        arena, "%s%s%s (%s)", name, host ? ", of " : "", str_or(host, ""),
+        period.dated ? describe_time_for(arena, FOR_RECIPIENT, period.last, TO_MINUTE) : "undated");
+}
+
+static const char *describe_version(Arena *arena, const Listing *listing)
+{
+    return arena_printf(arena, "%s %s", platform_name(listing->platform),
+                        str_or(answers_text(&listing->device->answers, DEVICE_driver_version),
+                               "(unknown version)"));
+}
+
+static Section section_of_pairs(Arena *arena, const Pairing *pairing)
+{
+    Section section = section_of_table(
+        arena, "Devices compared", STRING_LIST("Device", "Driver before", "Driver now", "Count"));
+    Tally counts = {0};
+    Map positions = {0};
+    FOR_EACH (const Pair, pair, pairing->pairs) {
+        const char *name = device_name(pair->after.device),
+                   *former = device_name(pair->before.device),
+                   *before = describe_version(arena, &pair->before),
+                   *after = describe_version(arena, &pair->after);
+        if (!str_equal(name, former))
+            name = arena_printf(arena, "%s, formerly %s", name, former);
+        Key key = {.texts = {name, before, after}};
+        size_t position = map_position(arena, &positions, key, &(size_t){section.rows.count});
+        if (position == section.rows.count)
+            section_add_row(arena, &section, STRING_LIST(name, before, after, ""));
+        section.rows.items[position].cells.items[3].text =
+            format_uint(arena, tally_add(arena, &counts, key, 1));
+    }
+    return section;
+}
+
+static const char *headline_of(Arena *arena, const Diff *diff, const GradedSections *sections)
+{
+    size_t problems = section_shown_entries(&sections->problems)->count,
+           warnings = section_shown_entries(&sections->warnings)->count,
+           gains = section_shown_entries(&sections->gains)->count,
+           accepted = section_shown_entries(&sections->accepted)->count;
+    Strings counts = {0};
+    const struct {
+        size_t count;
+        const char *noun;
+    } kinds[] = {{problems, "problem"},
+                 {warnings, "warning"},
+                 {gains, "improvement"},
+                 {accepted, "accepted change"}};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (kinds[i].count)
+            strings_add(arena, &counts, describe_count(arena, kinds[i].count, kinds[i].noun));
+    SeverityCounts severities = findings_count(&diff->findings);
+    const char *answer = diff->before == diff->after ? "There is no earlier report to compare with"
+                         : severities.of[SEVERITY_REGRESSION] ? "Something got worse"
+                         : diff->verdict == VERDICT_INCOMPLETE
+                             ? "It cannot be told whether anything got worse"
+                         : problems || warnings || accepted ? "Something changed"
+                                                            : "Nothing got worse";
+    return arena_printf(arena, "%s%s%s.", answer, counts.count ? ": " : "",
+                        strings_join(arena, &counts, SIZE_MAX));
+}
+
+Page diff_recipient_page(Arena *arena, const Diff *diff, const Policy *policy, const char *old_name,
+                         const char *new_name)
+{
+    Page page = {"diff", .has_verdict = true, .verdict = diff->verdict};
+    GradedSections sections = {0};
+    FOR_EACH (const Finding, finding, diff->findings) {
+        Entry entry = entry_of_finding(arena, finding, policy, FOR_RECIPIENT);
+        if (needs_places(diff, finding))
+            entry_add_fact(arena, &entry, "Where", strings_join(arena, &finding->places, SIZE_MAX));
+        graded_add(arena, &sections, finding, entry);
+    }
+    page.title = arena_printf(arena, "What changed on %s",
+                              str_or(report_host_name(diff->after), "one machine"));
+    page.conclusion = headline_of(arena, diff, &sections);
+    page_date_by_report(arena, &page, diff->after);
+    if (diff->before != diff->after)
+        page.dates = arena_printf(arena, "Before: %s. Now: %s.",
+                                  describe_side(arena, diff->before, old_name),
+                                  describe_side(arena, diff->after, new_name));
+    strings_add(arena, &page.preamble,
+                "Two reports of what the devices offer to programs are compared.");
+    Strings changes = describe_driver_changes(arena, &diff->pairing, " to ");
+    strings_append(arena, &page.preamble, &changes);
+    page_add_graded(arena, &page, sections);
+    changes = (Strings){0};
+    FOR_EACH (const HostChange, change, diff->host_changes)
+        strings_add(arena, &changes, describe_host_change(arena, change, false));
+    Section context =
+        section_of_lines(arena, "What else changed on the machine", "Change", &changes);
+    context.lead = sections.problems.entries.count ? "One of these may be the cause." : NULL;
+    page_add_section(arena, &page, context);
+    page_add_section(arena, &page, section_of_gaps(arena, &diff->gaps, FOR_RECIPIENT));
+    page_add_section(arena, &page, section_of_pairs(arena, &diff->pairing));
+    note_unused_acceptances(arena, &page.notes, policy);
     return page;
 }

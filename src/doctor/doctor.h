@@ -23,6 +23,8 @@ DoctorResult doctor_examine(Arena *arena, const Report *report, Policy *policy);
 Findings doctor_find_warnings(Arena *arena, const Report *report, const Policy *policy,
                               bool with_answers);
 
+Page doctor_recipient_page(Arena *arena, const DoctorResult *result, const Policy *policy,
+                           const char *name); /* of the input */
 Page doctor_page(Arena *arena, const DoctorResult *result, const Policy *policy, const char *title,
                  bool in_full);
 Node *doctor_document(Arena *arena, const DoctorResult *result, const Policy *policy);

@@ -23,11 +23,6 @@ static const char *conclusion(Arena *arena, const DoctorResult *result, size_t h
     return text_finish(&words, arena);
 }
 
-static const char *counted(Arena *arena, size_t count, const char *noun)
-{
-    return arena_printf(arena, "%zu %s%s", count, noun, str_plural(count));
-}
-
 static void list_usable_devices(Arena *arena, Strings *lines, const Listings *usable)
 {
     Tally counts = {0};
@@ -54,14 +49,15 @@ static const char *describe_scope(Arena *arena, const Report *report)
             strings_add(arena, &nodes, node->path);
     strings_sort_unique(&nodes);
     strings_add(arena, &parts,
-                report_lists_drivers(report) ? counted(arena, report->drivers.count, "driver")
-                                             : counted(arena, report->platforms.count, "platform"));
+                report_lists_drivers(report)
+                    ? describe_count(arena, report->drivers.count, "driver")
+                    : describe_count(arena, report->platforms.count, "platform"));
     if (report->knows_cards)
-        strings_add(
-            arena, &parts,
-            arena_printf(arena, "%s on the PCI bus", counted(arena, report->cards.count, "card")));
+        strings_add(arena, &parts,
+                    arena_printf(arena, "%s on the PCI bus",
+                                 describe_count(arena, report->cards.count, "card")));
     if (nodes.count)
-        strings_add(arena, &parts, counted(arena, nodes.count, "device node"));
+        strings_add(arena, &parts, describe_count(arena, nodes.count, "device node"));
     if (node_get(report->host, "environment"))
         strings_add(arena, &parts, "the drivers' variables");
     if (report_has_answer(report, DEEP_probe_kernel))
@@ -92,7 +88,7 @@ Page doctor_page(Arena *arena, const DoctorResult *result, const Policy *policy,
     Strings idle_drivers = {0};
     list_usable_devices(arena, &page.preamble, &result->usable);
     FOR_EACH (const Finding, finding, result->findings) {
-        Entry entry = entry_of_finding(arena, finding, policy, in_full);
+        Entry entry = entry_of_finding(arena, finding, policy, for_operator(in_full));
         if (!entry.is_accepted)
             entry.label = doctor_severity_name(finding->severity);
         if (in_full || entry.fails || entry.is_accepted ||
@@ -114,5 +110,53 @@ Page doctor_page(Arena *arena, const DoctorResult *result, const Policy *policy,
     note_gaps(arena, &page.notes, "Not looked at", &result->gaps, in_full ? SIZE_MAX : 3);
     note_unused_acceptances(arena, &page.notes, policy);
     page.conclusion = conclusion(arena, result, result->findings.count - section.entries.count);
+    return page;
+}
+
+static const char *headline_of(Arena *arena, const DoctorResult *result,
+                               const GradedSections *sections)
+{
+    size_t problems = section_shown_entries(&sections->problems)->count,
+           warnings = section_shown_entries(&sections->warnings)->count,
+           usable = result->usable.count;
+    Text words = {0};
+    if (problems || warnings)
+        text_printf(&words, "%s%s%s found.",
+                    problems ? describe_count(arena, problems, "problem") : "",
+                    problems && warnings ? " and " : "",
+                    warnings ? describe_count(arena, warnings, "warning") : "");
+    else
+        text_add(&words, result->verdict == VERDICT_PASSED ? "Nothing is wrong."
+                                                           : "Not everything could be checked.");
+    text_printf(&words, " %s can be used%s.",
+                usable ? describe_count(arena, usable, "device") : "No device",
+                usable && result->lacks_gpu ? ", but no GPU" : "");
+    return text_finish(&words, arena);
+}
+
+Page doctor_recipient_page(Arena *arena, const DoctorResult *result, const Policy *policy,
+                           const char *name)
+{
+    const Report *report = result->report;
+    Page page = {"doctor",
+                 arena_printf(arena, "Diagnosis of %s", str_or(report_host_name(report), name)),
+                 .has_verdict = true, .verdict = result->verdict};
+    GradedSections sections = {0};
+    page_date_by_report(arena, &page, report);
+    list_usable_devices(arena, &page.preamble, &result->usable);
+    FOR_EACH (const Finding, finding, result->findings) {
+        Entry entry = entry_of_finding(arena, finding, policy, FOR_RECIPIENT);
+        graded_add(arena, &sections, finding, entry);
+        if (finding->rule == RULE_CARD_NOT_OFFERED && !entry.condition && !entry.is_accepted)
+            strings_add(arena, &page.preamble, describe_unused(arena, finding));
+    }
+    strings_add(arena, &page.preamble, describe_scope(arena, report));
+    page.conclusion = headline_of(arena, result, &sections);
+    page_add_graded(arena, &page, sections);
+    page_add_section(
+        arena, &page,
+        section_of_lines(arena, "Messages in the report", "Message", &report->messages));
+    page_add_section(arena, &page, section_of_gaps(arena, &result->gaps, FOR_RECIPIENT));
+    note_unused_acceptances(arena, &page.notes, policy);
     return page;
 }

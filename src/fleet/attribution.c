@@ -3,6 +3,8 @@
 #include "base/str.h"
 #include "fleet/internal.h"
 
+const char *const factor_words[FACTOR_COUNT] = {
+    [FACTOR_DRIVER] = "driver", [FACTOR_KERNEL] = "kernel", [FACTOR_VBIOS] = "VBIOS"};
 const char *const factor_names[FACTOR_COUNT] = {
     [FACTOR_DRIVER] = "driver", [FACTOR_KERNEL] = "kernel", [FACTOR_VBIOS] = "vbios"};
 

@@ -91,6 +91,7 @@ static Model *model_of(Arena *arena, Census *census, const Listing *listing)
                                   number_key(listing_model_key(listing)), sizeof *model);
     if (!model->name) {
         model->name = peer_model_name(arena, listing->device);
+        model->device = device_name(listing->device);
         model->kind = device_kind(listing->device);
         model->platform = platform_name(listing->platform);
         model->key = listing_model_key(listing);

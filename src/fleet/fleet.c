@@ -58,10 +58,11 @@ static PeerGroups group_by_label(Analysis *analysis, const Hosts *hosts, const c
 
 static const char *describe_limit(Arena *arena, uint32_t seconds)
 {
-    return seconds % SECONDS_PER_DAY == 0 ? arena_printf(arena, "%ud", seconds / SECONDS_PER_DAY)
-           : seconds % SECONDS_PER_HOUR == 0
-               ? arena_printf(arena, "%uh", seconds / SECONDS_PER_HOUR)
-               : arena_printf(arena, "%um", seconds / SECONDS_PER_MINUTE);
+    if (seconds % SECONDS_PER_DAY == 0)
+        return describe_count(arena, seconds / SECONDS_PER_DAY, "day");
+    return seconds % SECONDS_PER_HOUR == 0
+               ? describe_count(arena, seconds / SECONDS_PER_HOUR, "hour")
+               : describe_count(arena, seconds / SECONDS_PER_MINUTE, "minute");
 }
 
 /* With --since, a report is newly stale if it passed the limit in that time. */

@@ -27,6 +27,7 @@ const Fleet *fleet_analyse(Arena *arena, const ReportStore *store, FleetOptions 
 
 Verdict fleet_verdict(const Fleet *fleet);
 Page fleet_page(Arena *arena, const Fleet *fleet, const Policy *policy, bool in_full);
+Page fleet_recipient_page(Arena *arena, const Fleet *fleet, const Policy *policy);
 Node *fleet_document(Arena *arena, const Fleet *fleet, const Policy *policy);
 Gauges fleet_gauges(Arena *arena, const Fleet *fleet);
 

@@ -267,6 +267,7 @@ typedef struct {
 /* One model of device, under one platform. */
 struct Model {
     const char *name, *platform;
+    const char *device;     /* its name without a board, which most findings have */
     const char *kind;       /* as device_kind has it */
     uint64_t key, name_key; /* see listing_model_key */
     Inventory inventory;    /* a device that two platforms list counts under one model only */
@@ -409,6 +410,7 @@ Hosts peers_of_new_hosts(Arena *arena, const Hosts *old_hosts, const Hosts *new_
 
 typedef enum { FACTOR_DRIVER, FACTOR_KERNEL, FACTOR_VBIOS, FACTOR_COUNT } Factor;
 extern const char *const factor_names[FACTOR_COUNT];
+extern const char *const factor_words[FACTOR_COUNT]; /* for people */
 
 /* The hosts that run one version. */
 typedef struct {
@@ -537,13 +539,15 @@ struct Fleet {
 
 /* problem_entry.c */
 
-Entry entry_of_problem(Arena *arena, const Problem *problem, const Policy *policy, int64_t now,
-                       bool in_full);
+Entry entry_of_problem(Arena *arena, const Fleet *fleet, const Problem *problem,
+                       const Policy *policy, Audience audience);
 
-/* How long ago the times were, as in "5 hours" or "2 to 6 days". Some must be dated. */
-const char *describe_age(Arena *arena, Period period, int64_t now);
+/* inventory_page.c */
 
-/* inventory_page.c: adds the tables that say what the fleet is made of, and what it can run. */
-void page_add_inventory(Arena *arena, Page *page, const Census *census);
+/* Adds the tables that say what the fleet is made of, and what it can run. */
+void page_add_inventory(Arena *arena, Page *page, const Fleet *fleet, Audience audience);
+
+/* A chart of the hosts by version, for each version that a standing problem follows. */
+Section section_of_rollouts(Arena *arena, const Fleet *fleet);
 
 #endif

@@ -6,7 +6,7 @@ typedef struct {
     Arena *arena;
     const Fleet *fleet;
     const Policy *policy;
-    bool in_full;
+    Audience audience;
     Prominence changes; /* of new hosts, and of changes that are no harm */
     Page page;
 } Writer;
@@ -56,8 +56,8 @@ static void add_problems(Writer *writer, Placing placing, const char *heading,
     FOR_EACH (Problem *const, problem, writer->fleet->problems)
         if (placing_of(writer, *problem) == placing)
             section_add_finding(writer->arena, &section, &(*problem)->finding,
-                                entry_of_problem(writer->arena, *problem, writer->policy,
-                                                 writer->fleet->now, writer->in_full));
+                                entry_of_problem(writer->arena, writer->fleet, *problem,
+                                                 writer->policy, writer->audience));
     page_add_section(writer->arena, &writer->page, section);
 }
 
@@ -195,14 +195,14 @@ static const char *conclude(const Writer *writer, size_t notes)
     return text_finish(&words, arena);
 }
 
-static const char *describe_dates(Arena *arena, const Fleet *fleet)
+static const char *describe_dates(Arena *arena, const Fleet *fleet, Audience audience)
 {
     bool has_baseline = fleet->reference == AGAINST_BASELINE;
-    return arena_printf(arena, "The %sreports were taken %s%s%s.",
-                        fleet->reference == AGAINST_PAST ? "latest " : "",
-                        describe_period(arena, fleet->period),
-                        has_baseline ? "; the baseline " : "",
-                        has_baseline ? describe_period(arena, fleet->baseline_period) : "");
+    return arena_printf(
+        arena, "The %sreports were taken %s%s%s.",
+        fleet->reference == AGAINST_PAST ? "latest " : "",
+        describe_period(arena, audience, fleet->period), has_baseline ? "; the baseline " : "",
+        has_baseline ? describe_period(arena, audience, fleet->baseline_period) : "");
 }
 
 Page fleet_page(Arena *arena, const Fleet *fleet, const Policy *policy, bool in_full)
@@ -210,16 +210,16 @@ Page fleet_page(Arena *arena, const Fleet *fleet, const Policy *policy, bool in_
     static const char *const headings[] = {[AGAINST_PEERS] = "Outliers",
                                            [AGAINST_BASELINE] = "Changes since the baseline",
                                            [AGAINST_PAST] = "New"};
-    Writer writer = {arena, fleet, policy, in_full,
+    Writer writer = {arena, fleet, policy, for_operator(in_full),
                      .page = {.command = "fleet",
-                              .dates = describe_dates(arena, fleet),
+                              .dates = describe_dates(arena, fleet, FOR_OPERATOR),
                               .has_verdict = true,
                               .verdict = fleet->verdict,
                               .names_every_host = in_full,
                               .is_brief = fleet->reference == AGAINST_PAST && !in_full}};
     Page *page = &writer.page;
     writer.changes = prominence_of_changes(&writer);
-    Section gaps = section_of_gaps(arena, fleet->gaps);
+    Section gaps = section_of_gaps(arena, fleet->gaps, FOR_OPERATOR);
     if (verdict_of(NULL, &(Findings){0}, 0, fleet->gaps) == VERDICT_PASSED)
         gaps.prominence = PROMINENCE_BACKGROUND;
 
@@ -235,7 +235,7 @@ Page fleet_page(Arena *arena, const Fleet *fleet, const Policy *policy, bool in_
     add_problems(&writer, ALSO_CHANGED, "Also changed", writer.changes);
     add_problems(&writer, HARMLESS, "Improved or accepted", PROMINENCE_BACKGROUND);
     add_host_lists(&writer);
-    page_add_inventory(arena, page, &fleet->census);
+    page_add_inventory(arena, page, fleet, FOR_OPERATOR);
     note_unused_acceptances(arena, &page->notes, policy);
     size_t notes = count_problems(&writer, HARMLESS) + page->notes.count;
     if (gaps.prominence == PROMINENCE_BACKGROUND)
@@ -243,5 +243,134 @@ Page fleet_page(Arena *arena, const Fleet *fleet, const Policy *policy, bool in_
     if (writer.changes == PROMINENCE_BACKGROUND)
         notes += count_problems(&writer, ALSO_CHANGED);
     page->conclusion = conclude(&writer, notes);
+    return *page;
+}
+
+/* The page for a recipient */
+
+static const char *describe_method(Arena *arena, const Fleet *fleet)
+{
+    const char *method =
+        fleet->reference == AGAINST_PAST
+            ? arena_printf(arena, "its own earlier reports, and what began after %s is new",
+                           describe_time_for(arena, FOR_RECIPIENT, fleet->since, TO_MINUTE))
+        : fleet->reference == AGAINST_BASELINE
+            ? "the baseline, an earlier report that was taken as good"
+            : "its peers, the hosts that have the same model";
+    return arena_printf(arena,
+                        "Each host reports what its devices offer to programs. It is compared "
+                        "with %s.",
+                        method);
+}
+
+static Section section_of_unmet_requirements(Arena *arena, const Fleet *fleet)
+{
+    Section section = {.heading = "Requirements not met"};
+    Map positions = {0};
+    FOR_EACH (const PolicyFailure, failure, fleet->policy_failures) {
+        Entry *entry =
+            VECTOR_GET_OR_ADD(arena, section.entries, &positions, number_key(failure->key));
+        entry->subject = failure->group ? failure->group->title : NULL;
+        entry->message = capitalise(arena, failure->reasons.items[0]);
+        entry_set_condition(entry, CONDITION_UNMET);
+        strings_add(arena, &entry->hosts, failure->host);
+        for (size_t i = 1; i < failure->reasons.count; i++)
+            entry_note_host(arena, entry, failure->host, failure->reasons.items[i]);
+    }
+    return section;
+}
+
+/* Without --since, a host whose report is far behind the others has only a gap. */
+static Hosts hosts_not_reporting(Arena *arena, const Fleet *fleet)
+{
+    Hosts hosts = fleet->silent_hosts;
+    Map is_behind = {0};
+    VECTOR_CLONE(arena, hosts);
+    FOR_EACH (const char *, name, fleet->gaps->of[GAP_REPORT_OLD].hosts)
+        map_mark(arena, &is_behind, text_key(*name));
+    FOR_EACH (const HostResult, result, fleet->host_results)
+        if (map_get(&is_behind, text_key(result->host->name)))
+            *VECTOR_PUSH(arena, hosts) = result->host;
+    return hosts;
+}
+
+static Entry entry_of_hosts(Condition condition, const char *message, Strings hosts)
+{
+    Entry entry = {"Note", TONE_FAINT, .message = message, .hosts = hosts};
+    if (condition != CONDITION_FINE)
+        entry_set_condition(&entry, condition);
+    return entry;
+}
+
+static Section section_of_host_changes(Arena *arena, const Fleet *fleet)
+{
+    Section section = {.heading = "Added, renamed and retired hosts"};
+    Entry renamed = entry_of_hosts(CONDITION_FINE, "Renamed", (Strings){0});
+    FOR_EACH (const Rename, rename, fleet->renames)
+        if (fleet->reference == AGAINST_PEERS)
+            strings_add(arena, &renamed.details,
+                        arena_printf(arena, "%s is now %s", rename->from, rename->to));
+    const Entry entries[] = {
+        entry_of_hosts(CONDITION_FINE, "Added, so compared with hosts of the same model",
+                       fleet->new_hosts),
+        renamed,
+        entry_of_hosts(CONDITION_RETIRED, "Out of service, and not counted", fleet->retired_hosts)};
+    for (size_t i = 0; i < COUNT_OF(entries); i++)
+        if (entries[i].hosts.count || entries[i].details.count)
+            *VECTOR_PUSH(arena, section.entries) = entries[i];
+    return section;
+}
+
+static Section section_of_unchecked(Arena *arena, const Fleet *fleet)
+{
+    Gaps gaps = *fleet->gaps;
+    gaps_remove(&gaps, GAP_REPORT_OLD);
+    Section section = section_of_gaps(arena, &gaps, FOR_RECIPIENT);
+    if (fleet->uncovered_hosts.count)
+        *VECTOR_PUSH(arena, section.entries) = entry_of_hosts(
+            CONDITION_FINE, "The policy covers none of the host's devices", fleet->uncovered_hosts);
+    return section;
+}
+
+Page fleet_recipient_page(Arena *arena, const Fleet *fleet, const Policy *policy)
+{
+    static const char *const headings[] = {[AGAINST_PEERS] = "Unlike their peers",
+                                           [AGAINST_BASELINE] = "Changes since the baseline",
+                                           [AGAINST_PAST] = "New"};
+    Writer writer = {arena, fleet, policy, FOR_RECIPIENT,
+                     .page = {.command = "fleet",
+                              .dates = describe_dates(arena, fleet, FOR_RECIPIENT),
+                              .has_verdict = true,
+                              .verdict = fleet->verdict,
+                              .period = fleet->period,
+                              .tells_new_apart = fleet->reference == AGAINST_PAST}};
+    Page *page = &writer.page;
+    Hosts silent = hosts_not_reporting(arena, fleet);
+    FOR_EACH (const HostResult, result, fleet->host_results)
+        strings_add(arena, &page->hosts, result->host->name);
+    strings_append(arena, &page->hosts, &fleet->missing_hosts);
+    page->title = arena_printf(arena, "Health of %s with %s",
+                               describe_count(arena, page->hosts.count, "host"),
+                               describe_count(arena, fleet->census.devices, "device"));
+    strings_add(arena, &page->preamble, describe_method(arena, fleet));
+
+    page_add_host_grid(arena, page);
+    page_add_section(arena, page, section_of_rollouts(arena, fleet));
+    add_problems(&writer, LEADS, headings[fleet->reference], PROMINENCE_FULL);
+    add_host_list(&writer, "Missing hosts", PROMINENCE_FULL,
+                  entry_of_hosts(CONDITION_NEW_PROBLEM, "No report, though the baseline has one",
+                                 fleet->missing_hosts));
+    page_add_section(arena, page, section_of_unmet_requirements(arena, fleet));
+    add_problems(&writer, STILL_OPEN, "Still open", PROMINENCE_FULL);
+    page_add_section(arena, page, section_of_silent_hosts(arena, page, &silent, fleet->now));
+    add_problems(&writer, RESOLVED, "Over", PROMINENCE_FULL);
+    add_problems(&writer, ALSO_CHANGED, "Also changed", PROMINENCE_FULL);
+    add_problems(&writer, HARMLESS, "Improved or accepted", PROMINENCE_FULL);
+    page_add_section(arena, page, section_of_host_changes(arena, fleet));
+    page_add_section(arena, page, section_of_unchecked(arena, fleet));
+    if (page->hosts.count > 1)
+        page_add_section(arena, page, (Section){"Host by host", .host_view = HOST_VIEW_FINDINGS});
+    page_add_inventory(arena, page, fleet, FOR_RECIPIENT);
+    note_unused_acceptances(arena, &page->notes, policy);
     return *page;
 }

@@ -1,34 +1,40 @@
 /* One problem of a fleet in words: what it is, since when, where, and its likely causes. */
-#include <inttypes.h>
-
 #include "base/str.h"
 #include "fleet/internal.h"
-#include "os/clock.h"
 
 enum { MAX_LINES = 8, MAX_CAUSES = 4, MAX_NAMED = 3 };
 
-/* The losses of one host are adjacent, and share a line. */
-static Strings describe_lost_devices(Arena *arena, const Problem *problem, bool in_full)
+/* Says what one host has, as in "has 7 of 8, none at 0000:06:00.0". Its losses are adjacent, and
+ * `*cursor` is left at the last of them. */
+static const char *describe_host_losses(Arena *arena, const Problem *problem,
+                                        const LostDevice **cursor, size_t limit)
 {
-    Strings lines = {0}, slots = {0};
-    FOR_EACH (const LostDevice, lost, problem->lost_devices) {
-        const LostDevice *end = problem->lost_devices.items + problem->lost_devices.count;
-        if (lost->address || lost->uuid)
+    const LostDevice *end = problem->lost_devices.items + problem->lost_devices.count,
+                     *first = *cursor;
+    Strings slots = {0};
+    for (const LostDevice *lost = first; lost < end && lost->host == first->host; lost++) {
+        if (lost->address && lost->uuid)
             strings_add(arena, &slots,
-                        !lost->uuid ? lost->address
-                        : lost->address
-                            ? arena_printf(arena, "%s (UUID %s)", lost->address, lost->uuid)
-                            : arena_printf(arena, "UUID %s", lost->uuid));
-        if (lost + 1 < end && lost[1].host == lost->host)
-            continue;
-        strings_add(arena, &lines,
-                    arena_printf(arena, "%s has %zu of %zu%s%s", lost->host, lost->has,
-                                 lost->should_have,
-                                 !slots.count    ? ""
-                                 : lost->address ? ", none at "
-                                                 : ", none with ",
-                                 strings_join(arena, &slots, in_full ? SIZE_MAX : MAX_NAMED)));
-        slots.count = 0;
+                        arena_printf(arena, "%s (UUID %s)", lost->address, lost->uuid));
+        else if (lost->address || lost->uuid)
+            strings_add(arena, &slots,
+                        lost->address ? lost->address : arena_printf(arena, "UUID %s", lost->uuid));
+        *cursor = lost;
+    }
+    const LostDevice *last = *cursor;
+    return arena_printf(arena, "has %zu of %zu%s%s", last->has, last->should_have,
+                        !slots.count    ? ""
+                        : last->address ? ", none at "
+                                        : ", none with ",
+                        strings_join(arena, &slots, limit));
+}
+
+static Strings describe_lost_devices(Arena *arena, const Problem *problem, size_t limit)
+{
+    Strings lines = {0};
+    FOR_EACH (const LostDevice, lost, problem->lost_devices) {
+        const char *losses = describe_host_losses(arena, problem, &lost, limit);
+        strings_add(arena, &lines, arena_printf(arena, "%s %s", lost->host, losses));
     }
     return lines;
 }
@@ -68,18 +74,6 @@ static Strings describe_likely_causes(Arena *arena, const Problem *problem)
     return lines;
 }
 
-const char *describe_age(Arena *arena, Period period, int64_t now)
-{
-    int64_t longest = MAX(now - period.first, 0), shortest = MAX(now - period.last, 0);
-    bool is_in_days = shortest >= SECONDS_PER_DAY || longest >= 2 * (int64_t)SECONDS_PER_DAY;
-    int64_t unit = is_in_days ? SECONDS_PER_DAY : SECONDS_PER_HOUR;
-    int64_t most = MAX(longest / unit, 1), least = MAX(shortest / unit, 1);
-    const char *name = is_in_days ? "day" : "hour";
-    return least < most
-               ? arena_printf(arena, "%" PRId64 " to %" PRId64 " %ss", least, most, name)
-               : arena_printf(arena, "%" PRId64 " %s%s", most, name, str_plural((size_t)most));
-}
-
 /* NULL unless the problem has a status, and its reports have times. */
 static const char *describe_when(Arena *arena, const Problem *problem, int64_t now)
 {
@@ -95,17 +89,19 @@ static const char *describe_when(Arena *arena, const Problem *problem, int64_t n
     return arena_printf(arena, "first seen %s UTC", describe_time(arena, began.first, TO_MINUTE));
 }
 
-static const char *describe_problem(Arena *arena, const Problem *problem, bool in_full)
+static const char *describe_problem(Arena *arena, const Problem *problem, Wording wording)
 {
     const Finding *finding = &problem->finding;
     size_t hosts = problem->hosts.count;
+    if (wording.is_plain)
+        return finding_words(arena, finding, wording);
     if (!problem->is_among_peers && finding->severity != SEVERITY_WARNING &&
         (finding->rule == RULE_EXTENSION_LOST || finding->rule == RULE_EXTENSION_GAINED))
         return arena_printf(arena, "%zu host%s %s %s", hosts, str_plural(hosts),
                             finding->rule == RULE_EXTENSION_LOST ? "lost" : "gained",
                             finding->item);
     /* A host may have a difference on one of its devices, or on all. */
-    const char *message = finding_message(arena, finding, in_full);
+    const char *message = finding_words(arena, finding, wording);
     bool has_count = finding->property || (finding->count > hosts && !problem->is_among_peers);
     bool may_count_twice = problem->is_flapping && problem->status == STATUS_RESOLVED;
     return has_count && !may_count_twice && finding->part->device
@@ -116,10 +112,8 @@ static const char *describe_problem(Arena *arena, const Problem *problem, bool i
 
 static Strings describe_details(Arena *arena, const Problem *problem, int64_t now, bool in_full)
 {
-    static const char *const factors[FACTOR_COUNT] = {
-        [FACTOR_DRIVER] = "driver", [FACTOR_KERNEL] = "kernel", [FACTOR_VBIOS] = "VBIOS"};
     Strings details = {0}, places = describe_places(arena, problem),
-            losses = describe_lost_devices(arena, problem, in_full),
+            losses = describe_lost_devices(arena, problem, in_full ? SIZE_MAX : MAX_NAMED),
             causes = describe_likely_causes(arena, problem);
     const char *when = describe_when(arena, problem, now);
     add_limited_lines(arena, &details, &places, in_full ? SIZE_MAX : MAX_LINES);
@@ -130,32 +124,83 @@ static Strings describe_details(Arena *arena, const Problem *problem, int64_t no
     FOR_EACH (const Attribution, attribution, problem->follows)
         strings_add(
             arena, &details,
-            arena_printf(arena, "follows the %s: %s", factors[attribution->factor],
+            arena_printf(arena, "follows the %s: %s", factor_words[attribution->factor],
                          attribution_describe(arena, attribution, problem->finding.part->device)));
     add_limited_lines(arena, &details, &causes, in_full ? SIZE_MAX : MAX_CAUSES);
     add_limited_lines(arena, &details, &losses, in_full ? SIZE_MAX : MAX_LINES);
     return details;
 }
 
-Entry entry_of_problem(Arena *arena, const Problem *problem, const Policy *policy, int64_t now,
-                       bool in_full)
+static const char *describe_onset(Arena *arena, const Onset *onset)
 {
-    Finding finding = problem->finding;
-    if (problem->status == STATUS_RESOLVED) {
-        finding.cause.remedy = NULL;
-        finding.cause.evidence = (Strings){0};
+    if (onset->began == NO_TIME)
+        return "";
+    const char *began = describe_time_for(arena, FOR_RECIPIENT, onset->began, TO_DAY);
+    return onset->ended == NO_TIME
+               ? arena_printf(arena, "since %s", began)
+               : arena_printf(arena, "from %s to %s", began,
+                              describe_time_for(arena, FOR_RECIPIENT, onset->ended, TO_DAY));
+}
+
+static void note_hosts(Arena *arena, Entry *entry, const Problem *problem)
+{
+    FOR_EACH (const Onset, onset, problem->onsets) {
+        entry_note_host(arena, entry, onset->host, describe_onset(arena, onset));
+        entry_note_host(arena, entry, onset->host, str_skip_blanks(str_or(onset->place, "")));
     }
-    Entry entry = entry_of_finding(arena, &finding, policy, in_full);
-    Strings own_details = entry.details;
-    entry.message = describe_problem(arena, problem, in_full);
+    FOR_EACH (const LostDevice, lost, problem->lost_devices) {
+        const char *losses = describe_host_losses(arena, problem, &lost, SIZE_MAX);
+        entry_note_host(arena, entry, lost->host, losses);
+    }
+}
+
+static void add_likely_causes(Arena *arena, Entry *entry, const Problem *problem)
+{
+    FOR_EACH (const Attribution, attribution, problem->follows)
+        entry_add_fact(arena, entry,
+                       arena_printf(arena, "Follows the %s", factor_words[attribution->factor]),
+                       attribution_describe(arena, attribution, problem->finding.part->device));
+    FOR_EACH (const SharedChange, shared, problem->context.all)
+        if (quorum_reached(ONE_TWENTIETH, shared->hosts.count, problem->hosts.count))
+            entry_add_shared_change(arena, entry, shared, problem->is_among_peers);
+}
+
+static void explain_plainly(Arena *arena, Entry *entry, const Fleet *fleet, const Problem *problem)
+{
+    bool is_new = problem->status == STATUS_NEW || fleet->reference == AGAINST_BASELINE;
+    if (entry->condition == CONDITION_PROBLEM && is_new)
+        entry_set_condition(entry, CONDITION_NEW_PROBLEM);
+    if (problem->finding.count > problem->hosts.count && problem->finding.part->device &&
+        !problem->is_flapping && !problem->lost_devices.count)
+        entry_add_fact(arena, entry, "Extent",
+                       describe_count(arena, problem->finding.count, "device"));
+    if (problem->is_flapping)
+        entry_add_fact(arena, entry, "Earlier", "It has come and gone before.");
+    add_likely_causes(arena, entry, problem);
+    note_hosts(arena, entry, problem);
+}
+
+Entry entry_of_problem(Arena *arena, const Fleet *fleet, const Problem *problem,
+                       const Policy *policy, Audience audience)
+{
+    const Finding *finding = &problem->finding;
+    bool is_over = problem->status == STATUS_RESOLVED && finding_is_negative(finding);
+    Entry entry =
+        (is_over ? entry_of_past_finding : entry_of_finding)(arena, finding, policy, audience);
+    entry.message = describe_problem(arena, problem, entry.wording);
     entry.fails = problem_fails(problem, policy);
     entry.hosts = problem->hosts;
-    entry.details = describe_details(arena, problem, now, in_full);
-    strings_append(arena, &entry.details, &own_details);
     if (problem->peers)
         entry.subject = entry.subject ? arena_printf(arena, "%s, %s", problem->peers, entry.subject)
                                       : problem->peers;
-    if (!status_may_fail(problem->status) && !finding.accepted_by) {
+    if (audience == FOR_RECIPIENT) {
+        explain_plainly(arena, &entry, fleet, problem);
+        return entry;
+    }
+    Strings own_details = entry.details;
+    entry.details = describe_details(arena, problem, fleet->now, entry.wording.in_full);
+    strings_append(arena, &entry.details, &own_details);
+    if (!status_may_fail(problem->status) && !finding->accepted_by) {
         entry.label = status_names[problem->status];
         entry.tone = problem->status == STATUS_OPEN ? TONE_WARNING : TONE_GOOD;
     }

@@ -85,11 +85,6 @@ void events_add(Events *events, const Episode *episode, EventStatus status)
         shared_changes_add(arena, &event->context, change, episode->host->name);
 }
 
-bool finding_is_unaccepted_problem(const Finding *finding)
-{
-    return !finding->accepted_by && !severity_exceeds(SEVERITY_WARNING, finding->severity);
-}
-
 /* What a retired host was left with is no longer a problem, though it was never undone. */
 EventStatus episode_status(const Episode *episode, const Policy *policy)
 {

@@ -75,10 +75,10 @@ const History *history_of(Arena *arena, const ReportStore *store, HistoryQuery q
     if (!policy_fits_store(query.policy, store))
         gaps_add(arena, gaps, GAP_FILTER_FITS_NOTHING, NULL);
 
-    size_t all = history->events.list.count;
+    events_sort(&history->events);
+    history->all_events = history->events.list;
+    VECTOR_CLONE(arena, history->all_events);
     VECTOR_FILTER(Event *, event, history->events.list,
                   query.in_full || finding_is_notable(&(*event)->finding));
-    history->info_count = all - history->events.list.count;
-    events_sort(&history->events);
     return history;
 }

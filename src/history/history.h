@@ -105,6 +105,7 @@ typedef struct History History;
 const History *history_of(Arena *arena, const ReportStore *store, HistoryQuery query, Gaps *gaps);
 
 Page history_page(Arena *arena, const History *history);
+Page history_recipient_page(Arena *arena, const History *history);
 Node *history_document(Arena *arena, const History *history);
 
 /* A row for each host and finding. A database also gets the keys that join its loads, and gets the

@@ -23,6 +23,10 @@ static inline bool episode_is_since(const Episode *episode, int64_t since)
 /* reports.c: adds the times when the host was silent, and its reports from the future. */
 void note_timing_gaps(Arena *arena, ReportInterval timing, const Host *host, Gaps *gaps);
 
+/* The reports after which the host was silent for long, and then came back. */
+typedef VECTOR(size_t) Positions;
+Positions find_pauses(Arena *arena, ReportInterval timing, const Host *host);
+
 /* last_known.c: what is last known of a host, in the shape of a report. It is the latest report,
  * except where that would make the next diff miss something:
  *
@@ -102,13 +106,14 @@ typedef struct {
     SharedChanges context;
     size_t serial; /* in the order in which events were made */
 } Event;
+typedef VECTOR(Event *) EventList;
 
 /* Start it zeroed but for the first two; the arena owns the events. */
 typedef struct {
     Arena *arena;
     bool keeps_hosts_apart; /* and their reports, so that each event has values and a cause of its
                                own */
-    VECTOR(Event *) list;
+    EventList list;
     SizeGroups groups;
     Map by_group;
 } Events;
@@ -124,23 +129,46 @@ void events_sort(Events *events);
 Strings event_hosts(Arena *arena, const Event *event); /* sorted, with those that a card left */
 Period event_period(const Event *event);               /* of the starts of its episodes */
 
-/* Whether the finding is a regression or a warning that the policy does not accept. */
-bool finding_is_unaccepted_problem(const Finding *finding);
-
 struct History {
     HistoryQuery query;
     Hosts hosts, silent_hosts; /* those that the query covers */
     Strings retired_hosts;
     Renames renames;
     ReportInterval timing;
-    Period period;      /* of the reports that the query covers */
-    Events events;      /* sorted */
-    Events host_events; /* if the query wants rows: each host's own, of any time */
-    size_t info_count;  /* events that are left out */
+    Period period;        /* of the reports that the query covers */
+    Events events;        /* sorted */
+    Events host_events;   /* if the query wants rows: each host's own, of any time */
+    EventList all_events; /* with those that are left out of `events` */
     Gaps *gaps;
 };
 
-/* timeline.c: hosts against time. The section is empty if there is no report to draw. */
-Section history_timeline(Arena *arena, const History *history);
+static inline size_t history_count_left_out(const History *history)
+{
+    return history->all_events.count - history->events.list.count;
+}
+
+/* timeline.c: the axis of a recipient's page, and what lies along it */
+
+typedef struct {
+    bool is_dated;       /* or else its steps are the positions of reports */
+    int64_t start, unit; /* in seconds */
+    int64_t interval;    /* the steps for which a report holds */
+    Axis axis;
+} Timeline;
+
+Timeline timeline_of(Arena *arena, const History *history);
+
+/* Each adds a span to the note, unless the host's reports have no place on the axis. `first` and
+ * `end` are positions of reports; if they are equal, the span is a moment. */
+void timeline_add_span(Arena *arena, const Timeline *timeline, HostNote *note, const Host *host,
+                       size_t first, size_t end, Tone tone);
+void timeline_add_lasting(Arena *arena, const Timeline *timeline, HostNote *note, const Host *host,
+                          size_t first, bool still_reports, Tone tone);
+void timeline_add_silence(Arena *arena, const Timeline *timeline, HostNote *note, const Host *host,
+                          size_t last_report);
+
+/* page.c: a report's day; its time, where hosts report more often; or its file or its number. */
+const char *describe_moment(Arena *arena, const History *history, Audience audience,
+                            const Host *host, const Record *record);
 
 #endif

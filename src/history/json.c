@@ -67,7 +67,7 @@ Node *history_document(Arena *arena, const History *history)
     Node *events = node_add(root, "events", NODE_LIST);
     for (size_t i = 0; i < history->events.list.count; i++)
         add_event(events, history->events.list.items[i]);
-    node_add_uint(root, "info_left_out", history->info_count);
+    node_add_uint(root, "info_left_out", history_count_left_out(history));
     Node *silent = node_add(root, "silent_hosts", NODE_LIST);
     for (size_t i = 0; i < history->silent_hosts.count; i++) {
         const Host *host = history->silent_hosts.items[i];

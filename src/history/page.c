@@ -23,9 +23,8 @@ typedef struct {
 } TimeGroup;
 typedef VECTOR(TimeGroup *) TimeGroups;
 
-/* A report's day; its time, where hosts report more often than daily; or its file or its number. */
-static const char *describe_moment(Arena *arena, const History *history, const Host *host,
-                                   const Record *record)
+const char *describe_moment(Arena *arena, const History *history, Audience audience,
+                            const Host *host, const Record *record)
 {
     int64_t interval = history->timing.interval;
     if (!record->is_dated)
@@ -33,27 +32,28 @@ static const char *describe_moment(Arena *arena, const History *history, const H
                    ? record->file
                    : arena_printf(arena, "report %td", record - host->records.items + 1);
     bool is_daily = !interval || interval >= SECONDS_PER_DAY * 3 / 4;
-    return describe_time(arena, record->seconds,
-                         is_daily                         ? TO_DAY
-                         : interval <= SECONDS_PER_MINUTE ? TO_SECOND
-                                                          : TO_MINUTE);
+    return describe_time_for(arena, audience, record->seconds,
+                             is_daily                         ? TO_DAY
+                             : interval <= SECONDS_PER_MINUTE ? TO_SECOND
+                                                              : TO_MINUTE);
 }
 
 static const char *describe_span(const Writer *writer, const Episode *episode)
 {
     Arena *arena = writer->arena;
     const Record *end = episode_ended(episode);
-    const char *began =
-        describe_moment(arena, writer->history, episode->host, episode_began(episode));
+    const char *began = describe_moment(arena, writer->history, FOR_OPERATOR, episode->host,
+                                        episode_began(episode));
     if (episode->of_model)
         began =
             arena_printf(arena, "%s, %zu of %zu %s%s", began, episode->devices, episode->of_model,
                          writer->event->finding.part->address ? "card" : "device",
                          str_plural(episode->of_model));
     if (end)
-        return arena_printf(arena, "%s, %s %s", began,
-                            episode->ended_with_loss ? "until the device was lost" : "undone",
-                            describe_moment(arena, writer->history, episode->host, end));
+        return arena_printf(
+            arena, "%s, %s %s", began,
+            episode->ended_with_loss ? "until the device was lost" : "undone",
+            describe_moment(arena, writer->history, FOR_OPERATOR, episode->host, end));
     if (!episode->is_lasting || !finding_is_negative(&writer->event->finding))
         return began;
     return host_is_retired(writer->history->query.policy, episode->host)
@@ -136,11 +136,11 @@ static TimeGroups group_by_time(const Writer *writer, size_t host_count)
 static const char *describe_place(const Writer *writer, const Episode *episode)
 {
     const PreviousSlot *from = &episode->from;
-    return episode_describe_place(writer->arena, episode,
-                                  from->host
-                                      ? describe_moment(writer->arena, writer->history, from->host,
-                                                        &from->host->records.items[from->position])
-                                      : NULL);
+    return episode_describe_place(
+        writer->arena, episode,
+        from->host ? describe_moment(writer->arena, writer->history, FOR_OPERATOR, from->host,
+                                     &from->host->records.items[from->position])
+                   : NULL);
 }
 
 /* The entry names its hosts, so a line that is about all of them does not. */
@@ -160,7 +160,8 @@ static Entry entry_of_event(Arena *arena, const History *history, const Event *e
     bool in_full = history->query.in_full;
     Writer writer = {arena, history, event, in_full ? SIZE_MAX : MAX_LINES,
                      in_full ? SIZE_MAX : MAX_EPISODES};
-    Entry entry = entry_of_finding(arena, &event->finding, history->query.policy, in_full);
+    Entry entry = (event->status == EVENT_RESOLVED ? entry_of_past_finding : entry_of_finding)(
+        arena, &event->finding, history->query.policy, for_operator(in_full));
     Strings explanation = entry.details, times = {0}, context = {0};
     entry.fails = false;
     entry.hosts = event_hosts(arena, event);
@@ -202,14 +203,15 @@ static int by_message(const void *left, const void *right)
     return str_compare(((const Entry *)left)->message, ((const Entry *)right)->message);
 }
 
-static Section section_of_silent_hosts(Arena *arena, const History *history)
+static Section section_of_stopped_hosts(Arena *arena, const History *history)
 {
     Section section = {.heading = "Stopped reporting"};
     Map positions = {0};
     for (size_t i = 0; i < history->silent_hosts.count; i++) {
         const Host *host = history->silent_hosts.items[i];
-        const char *message = arena_printf(
-            arena, "no report after %s", describe_moment(arena, history, host, host_latest(host)));
+        const char *message =
+            arena_printf(arena, "no report after %s",
+                         describe_moment(arena, history, FOR_OPERATOR, host, host_latest(host)));
         Entry *entry = VECTOR_GET_OR_ADD(arena, section.entries, &positions, text_key(message));
         if (!entry->message)
             *entry = (Entry){
@@ -273,8 +275,8 @@ static const char *conclude(Arena *arena, const History *history)
                     strings_join(arena, &parts, SIZE_MAX));
     else
         text_add(&words, ": no events");
-    if (history->info_count)
-        text_printf(&words, ", %zu info (shown by --all)", history->info_count);
+    if (history_count_left_out(history))
+        text_printf(&words, ", %zu info (shown by --all)", history_count_left_out(history));
     if (silent)
         text_printf(&words, "; %zu host%s stopped reporting", silent, str_plural(silent));
     if (history->retired_hosts.count)
@@ -290,10 +292,9 @@ Page history_page(Arena *arena, const History *history)
     Page page = {.command = "history",
                  .conclusion = conclude(arena, history),
                  .dates = describe_dates(arena, history->period)};
-    page_add_section(arena, &page, history_timeline(arena, history));
     page_add_section(arena, &page, section_of_status(arena, history, EVENT_OPEN));
     page_add_section(arena, &page, section_of_status(arena, history, EVENT_FLAPPING));
-    page_add_section(arena, &page, section_of_silent_hosts(arena, history));
+    page_add_section(arena, &page, section_of_stopped_hosts(arena, history));
     page_add_section(arena, &page, section_of_status(arena, history, EVENT_RESOLVED));
     page_add_section(arena, &page, section_of_status(arena, history, EVENT_OTHER));
     page_add_section(arena, &page, section_of_notes(arena, history));

@@ -208,20 +208,35 @@ void note_order_gaps(Arena *arena, const Host *host, Gaps *gaps)
         gaps_add(arena, gaps, GAP_REPORTS_REPEATED, *file);
 }
 
+/* The limit allows for a weekend. A host's own interval needs at least four reports. */
+static int64_t longest_wait(ReportInterval timing, const Host *host)
+{
+    return expected_interval(timing, host->records.count > 3 ? usual_interval(host) : 0) * 7 / 2;
+}
+
+Positions find_pauses(Arena *arena, ReportInterval timing, const Host *host)
+{
+    const Record *records = host->records.items;
+    int64_t limit = longest_wait(timing, host);
+    Positions pauses = {0};
+    for (size_t i = 1; host->is_dated && i < host->records.count; i++)
+        if (records[i].seconds - records[i - 1].seconds > limit &&
+            !is_misdated(timing.latest, records[i].seconds))
+            *VECTOR_PUSH(arena, pauses) = i - 1;
+    return pauses;
+}
+
 void note_timing_gaps(Arena *arena, ReportInterval timing, const Host *host, Gaps *gaps)
 {
-    /* The limit allows for a weekend. A host's own interval needs at least four reports. */
-    int64_t longest_wait =
-        expected_interval(timing, host->records.count > 3 ? usual_interval(host) : 0) * 7 / 2;
-    FOR_EACH (const Record, record, host->records) {
+    FOR_EACH (const Record, record, host->records)
         if (host->is_dated && is_misdated(timing.latest, record->seconds))
             gaps_add(arena, gaps, GAP_REPORT_MISDATED, record->file);
-        else if (host->is_dated && record > host->records.items &&
-                 record->seconds - record[-1].seconds > longest_wait)
-            gaps_add(arena, gaps, GAP_REPORTS_MISSED,
-                     arena_printf(arena, "%s to %s",
-                                  describe_time(arena, record[-1].seconds, TO_DAY),
-                                  describe_time(arena, record->seconds, TO_DAY)));
+    Positions pauses = find_pauses(arena, timing, host);
+    FOR_EACH (const size_t, position, pauses) {
+        const Record *before = &host->records.items[*position];
+        gaps_add(arena, gaps, GAP_REPORTS_MISSED,
+                 arena_printf(arena, "%s to %s", describe_time(arena, before->seconds, TO_DAY),
+                              describe_time(arena, before[1].seconds, TO_DAY)));
     }
     if (host->records.count == 1)
         gaps_add(arena, gaps, GAP_ONLY_REPORT, NULL);

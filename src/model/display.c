@@ -256,3 +256,58 @@ const char *display_value(Arena *arena, const Property *property, const Value *v
         return display_items(arena, property, value, limit);
     }
 }
+
+const char *property_plain_name(const Property *property)
+{
+    static const char *const names[PROPERTY_COUNT] = {
+        [DEVICE_name] = "Name",
+        [DEVICE_vendor] = "Vendor",
+        [DEVICE_type] = "Type",
+        [DEVICE_available] = "Availability",
+        [DEVICE_version] = "OpenCL version",
+        [DEVICE_opencl_c_version] = "OpenCL C version",
+        [DEVICE_driver_version] = "Driver version",
+        [DEVICE_extensions] = "Extensions",
+        [DEVICE_max_compute_units] = "Compute units",
+        [DEVICE_max_clock_frequency] = "Highest clock",
+        [DEVICE_global_mem_size] = "Memory",
+        [DEVICE_max_mem_alloc_size] = "Largest allocation",
+        [DEVICE_global_mem_cache_size] = "Cache",
+        [DEVICE_local_mem_size] = "Local memory",
+        [DEVICE_max_constant_buffer_size] = "Constant buffer",
+        [DEVICE_error_correction_support] = "Error correction (ECC)",
+        [DEVICE_max_work_group_size] = "Largest work group",
+        [DEVICE_image_support] = "Image support",
+        [DEVICE_image2d_max_width] = "Widest 2D image",
+        [DEVICE_image2d_max_height] = "Tallest 2D image",
+        [DEEP_probe_kernel] = "The test program",
+        [DEEP_probe_fp64] = "The test in double precision",
+        [DEEP_probe_fp16] = "The test in half precision",
+        [DEEP_probe_images] = "The test of images",
+        [DEEP_measured_fp32] = "Speed in single precision",
+        [DEEP_measured_fp64] = "Speed in double precision",
+        [DEEP_measured_memory_bandwidth] = "Speed of memory",
+        [DEEP_measured_transfer_bandwidth] = "Speed of transfers",
+        [DEEP_measured_launch_latency] = "Time to start a kernel",
+        [CARD_power_limit] = "Power limit",
+        [CARD_link_width] = "PCIe lanes",
+    };
+    return names[property_id(property)];
+}
+
+const char *display_extension(Arena *arena, const char *name)
+{
+    static const char *const purposes[][2] = {
+        {"cl_khr_fp64", "double precision"},
+        {"cl_khr_fp16", "half precision"},
+        {"cl_khr_il_program", "SPIR-V programs"},
+        {"cl_khr_subgroups", "sub-groups"},
+        {"cl_khr_gl_sharing", "sharing with OpenGL"},
+        {"cl_khr_3d_image_writes", "writing 3D images"},
+        {"cl_khr_int64_base_atomics", "64-bit atomics"},
+    };
+    for (size_t i = 0; i < COUNT_OF(purposes); i++)
+        if (str_equal(name, purposes[i][0]))
+            return arena_printf(arena, "%s (%s)", name, purposes[i][1]);
+    return name;
+}

@@ -25,6 +25,11 @@ Strings display_image_uses(Arena *arena, uint64_t uses);
 /* In GiB to six decimals, as in "79.178711" or "4.0". */
 const char *display_gib(Arena *arena, Unit unit, uint64_t number);
 
+/* For readers who do not know OpenCL's names. */
+
+const char *property_plain_name(const Property *property);     /* "Largest allocation", or NULL */
+const char *display_extension(Arena *arena, const char *name); /* with its purpose, if well known */
+
 /* Descriptions of properties, for `explain`, the schema and the manual. */
 
 const char *unit_name(Unit unit); /* NULL for UNIT_NONE */

@@ -370,6 +370,14 @@ bool is_misdated(LatestTimes times, int64_t seconds)
            seconds - times.median > 2 * (int64_t)SECONDS_PER_DAY;
 }
 
+void period_add_report(Period *period, const Report *report)
+{
+    Record record = {0};
+    record.is_dated =
+        report->collected_at && timestamp_parse(report->collected_at, &record.seconds);
+    period_add(period, &record);
+}
+
 LatestTimes hosts_latest_times(const Hosts *hosts, int64_t now)
 {
     Arena scratch = {0};

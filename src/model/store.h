@@ -122,6 +122,7 @@ typedef struct {
 } Period;
 
 void period_add(Period *period, const Record *record);
+void period_add_report(Period *period, const Report *report);
 
 /* When the hosts' latest reports were taken, as far as they are dated. */
 typedef struct {

@@ -33,21 +33,31 @@ static int32_t month_start(int32_t year, int32_t month)
     return year * 365 + leap_days + (153 * (month - MARCH) + 2) / 5 - DAYS_BEFORE_1970;
 }
 
-const char *timestamp_format(Arena *arena, int64_t seconds)
+static int32_t second_of_day(int64_t seconds)
 {
-    if (seconds < (int64_t)month_start(1000, 1) * SECONDS_PER_DAY ||
-        seconds >= (int64_t)month_start(10000, 1) * SECONDS_PER_DAY)
-        return NULL;
-    int32_t of_day = (int32_t)((seconds % SECONDS_PER_DAY + SECONDS_PER_DAY) % SECONDS_PER_DAY);
-    int32_t days = (int32_t)((seconds - of_day) / SECONDS_PER_DAY);
+    return (int32_t)((seconds % SECONDS_PER_DAY + SECONDS_PER_DAY) % SECONDS_PER_DAY);
+}
+
+CalendarDate calendar_date(int64_t seconds)
+{
+    int32_t days = (int32_t)((seconds - second_of_day(seconds)) / SECONDS_PER_DAY);
     int32_t year = 1971 + days / 365, month = 12; /* the estimate is never too early */
     while (month_start(year, 1) > days)
         year--;
     while (month_start(year, month) > days)
         month--;
-    return arena_printf(arena, "%d-%02d-%02dT%02d:%02d:%02dZ", year, month,
-                        days - month_start(year, month) + 1, of_day / SECONDS_PER_HOUR,
-                        of_day % SECONDS_PER_HOUR / SECONDS_PER_MINUTE,
+    return (CalendarDate){year, month, days - month_start(year, month) + 1};
+}
+
+const char *timestamp_format(Arena *arena, int64_t seconds)
+{
+    if (seconds < (int64_t)month_start(1000, 1) * SECONDS_PER_DAY ||
+        seconds >= (int64_t)month_start(10000, 1) * SECONDS_PER_DAY)
+        return NULL;
+    CalendarDate date = calendar_date(seconds);
+    int32_t of_day = second_of_day(seconds);
+    return arena_printf(arena, "%d-%02d-%02dT%02d:%02d:%02dZ", date.year, date.month, date.day,
+                        of_day / SECONDS_PER_HOUR, of_day % SECONDS_PER_HOUR / SECONDS_PER_MINUTE,
                         of_day % SECONDS_PER_MINUTE);
 }
 

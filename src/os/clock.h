@@ -18,6 +18,12 @@ enum {
 int64_t monotonic_ns(void);
 int64_t monotonic_ms(void);
 
+typedef struct {
+    int32_t year, month, day; /* the last two count from 1 */
+} CalendarDate;
+
+CalendarDate calendar_date(int64_t seconds); /* in UTC; the year must have four digits */
+
 /* Returns text such as "2026-12-25T11:30:00Z", or NULL if the year does not have four digits. */
 const char *timestamp_format(Arena *arena, int64_t seconds);
 

@@ -227,6 +227,11 @@ bool finding_is_negative(const Finding *finding)
 }
 
 /* A new driver is the cause of most other findings, and hosts and cards are assets. */
+bool finding_is_unaccepted_problem(const Finding *finding)
+{
+    return !finding->accepted_by && !severity_exceeds(SEVERITY_WARNING, finding->severity);
+}
+
 bool finding_is_notable(const Finding *finding)
 {
     switch (finding->rule) {

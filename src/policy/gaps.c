@@ -13,25 +13,32 @@ const GapInfo gap_table[GAP_KIND_COUNT] = {
     [GAP_BASELINE_KEPT] = {"baseline-kept", EFFECT_CANNOT_TELL,
                            .words = "the baseline is left as it was"},
     [GAP_REPORT_INCOMPLETE] = {"report-incomplete", EFFECT_CANNOT_TELL,
-                               .words =
-                                   "a new report is incomplete, so a regression may be hidden"},
+                               .words = "a new report is incomplete, so a regression may be hidden",
+                               .plain_words = "a report is incomplete, so a problem may be hidden"},
     [GAP_NOTHING_COMPARED] =
         {"nothing-compared", EFFECT_CANNOT_TELL,
          .words =
-             "the old report is incomplete or has no device to compare, so nothing was compared"},
-    [GAP_NO_COMMON_DRIVER] = {"no-common-driver", EFFECT_CANNOT_TELL,
-                              .words =
-                                  "the driver of --driver offers no device of the other report"},
+             "the old report is incomplete or has no device to compare, so nothing was compared",
+         .plain_words =
+             "the earlier report is incomplete or has no device, so nothing was compared"},
+    [GAP_NO_COMMON_DRIVER] =
+        {"no-common-driver", EFFECT_CANNOT_TELL,
+         .words = "the driver of --driver offers no device of the other report",
+         .plain_words = "the one driver that was asked offers no device of the other report"},
     [GAP_NO_DEVICE_AT_ALL] = {"no-device-at-all", EFFECT_CANNOT_TELL,
                               .words = "no host in service has a device, so nothing was judged"},
     [GAP_MOST_HOSTS_SILENT] =
         {"most-hosts-silent", EFFECT_CANNOT_TELL,
-         .words = "most hosts have not reported in the time that --since asks about"},
+         .words = "most hosts have not reported in the time that --since asks about",
+         .plain_words = "most hosts have not reported in the time that this page is about"},
     [GAP_BASELINE_IS_INPUT] = {"baseline-is-input", EFFECT_CANNOT_TELL,
                                .words = "the baseline holds only the very files that are judged"},
-    [GAP_TOO_FEW_PEERS] = {"too-few-peers", EFFECT_CANNOT_TELL,
-                           .words = "too few peers to tell, without --since, which of two hosts "
-                                    "with different drivers is worse"},
+    [GAP_TOO_FEW_PEERS] =
+        {"too-few-peers", EFFECT_CANNOT_TELL,
+         .words = "too few peers to tell, without --since, which of two hosts "
+                  "with different drivers is worse",
+         .plain_words =
+             "too few hosts are alike to tell which of two with different drivers is worse"},
     [GAP_PROPERTIES_MISSING] = {"properties-missing", EFFECT_CANNOT_TELL,
                                 .words = "a new report lacks properties that its source records"},
     [GAP_DEVICE_BUSY] = {"device-busy", EFFECT_CANNOT_TELL,
@@ -53,7 +60,8 @@ const GapInfo gap_table[GAP_KIND_COUNT] = {
                           .words =
                               "some hosts are in no group, and a group of the policy fits no host"},
     [GAP_DUMP_CUT] = {"dump-cut", EFFECT_CANNOT_TELL,
-                      .words = "the dump is incomplete, so a fault may be hidden"},
+                      .words = "the dump is incomplete, so a fault may be hidden",
+                      .plain_words = "the report is cut short, so a problem may be hidden"},
     [GAP_NOT_RECORDED] = {"not-recorded", EFFECT_CANNOT_TELL,
                           .words = "the report has no record of what is asked for"},
     [GAP_CARDS_UNKNOWN] =
@@ -63,26 +71,37 @@ const GapInfo gap_table[GAP_KIND_COUNT] = {
     [GAP_DRIVERS_UNKNOWN] =
         {"drivers-unknown", EFFECT_NONE,
          .words = "the report does not say which drivers are registered, or, if it is a "
-                  "dump, which variables are set"},
+                  "dump, which variables are set",
+         .plain_words =
+             "the report does not say which drivers are installed, or how they are set up"},
     [GAP_CARD_HEALTH_UNKNOWN] = {"card-health-unknown", EFFECT_NONE,
                                  .words = "NVML did not say whether a card has faulty memory"},
     [GAP_NOT_PROBED] = {"not-probed", EFFECT_NONE,
-                        .words = "no probe was run to see whether kernels work"},
+                        .words = "no probe was run to see whether kernels work",
+                        .plain_words = "no test program was run on the devices"},
     [GAP_NOT_REPEATED] = {"not-repeated", EFFECT_NONE,
                           .words = "probes or builds that passed earlier did not run"},
     [GAP_NOT_TRIED_TOGETHER] =
         {"not-tried-together", EFFECT_NONE,
-         .words = "the drivers were not tried in one process, which --together does"},
-    [GAP_PROPERTIES_UNKNOWN] = {"properties-unknown", EFFECT_NONE, .words = "only one side knows"},
+         .words = "the drivers were not tried in one process, which --together does",
+         .plain_words = "the drivers were not tried together in one program"},
+    [GAP_PROPERTIES_UNKNOWN] =
+        {"properties-unknown", EFFECT_NONE, .words = "only one side knows",
+         .plain_words = "some properties were not compared, as only one of two reports has them"},
     [GAP_SPEED_NOISY] = {"speed-noisy", EFFECT_NONE,
                          .words = "the samples spread too widely to judge"},
-    [GAP_DEVICES_HIDDEN] = {"devices-hidden", EFFECT_NONE, .words = "the other side is incomplete"},
-    [GAP_DRIVERS_LEFT_OUT] = {"drivers-left-out", EFFECT_NONE, .words = "--driver leaves out"},
+    [GAP_DEVICES_HIDDEN] =
+        {"devices-hidden", EFFECT_NONE, .words = "the other side is incomplete",
+         .plain_words = "some devices were not compared, as the other report is incomplete"},
+    [GAP_DRIVERS_LEFT_OUT] = {"drivers-left-out", EFFECT_NONE, .words = "--driver leaves out",
+                              .plain_words = "only one driver was asked, which leaves out"},
     [GAP_DEVICES_FILTERED] = {"devices-filtered", EFFECT_NONE,
-                              .words = "the policy's 'devices' leaves out"},
+                              .words = "the policy's 'devices' leaves out",
+                              .plain_words = "the policy leaves some devices out"},
     [GAP_REQUIREMENTS_UNJUDGED] = {"requirements-unjudged", EFFECT_NONE,
                                    .words =
-                                       "diff judges the policy's requirements only with --check"},
+                                       "diff judges the policy's requirements only with --check",
+                                   .plain_words = "the policy's requirements were not judged"},
 
     [GAP_GROUP_UNUSED] = {"group-unused", EFFECT_NONE,
                           .words = "a group of the policy fits no host"},
@@ -92,14 +111,17 @@ const GapInfo gap_table[GAP_KIND_COUNT] = {
     [GAP_COUNTS_DIFFER] = {"counts-differ", EFFECT_NONE,
                            .words =
                                "hosts have different numbers of one model, and only --since or "
-                               "--group-by can tell whether that is meant"},
+                               "--group-by can tell whether that is meant",
+                           .plain_words = "hosts have different numbers of one model, and one "
+                                          "round of reports cannot tell whether that is meant"},
     [GAP_BASELINE_NEWER] = {"baseline-newer", EFFECT_NONE,
                             .words = "the baseline has a report that is newer than the host's"},
     [GAP_BASELINE_SAME] = {"baseline-same", EFFECT_NONE,
                            .words = "a host has made no report since that of the baseline"},
     [GAP_REPORT_OLD] =
         {"report-old", EFFECT_NONE,
-         .words = "--max-age is not given, and a host's latest report is days behind the others"},
+         .words = "--max-age is not given, and a host's latest report is days behind the others",
+         .plain_words = "a host's latest report is days behind the others"},
     [GAP_REPORT_MISDATED] = {"report-misdated", EFFECT_NONE,
                              .words = "a report is from the future, so a clock is wrong"},
     [GAP_RETIRED_HOST_REPORTS] =
@@ -127,8 +149,11 @@ const GapInfo gap_table[GAP_KIND_COUNT] = {
         {"id-shared", EFFECT_NONE,
          .words =
              "a UUID or serial that several cards have at once tells of no move or replacement"},
-    [GAP_BEGAN_EARLIER] = {"began-earlier", EFFECT_NONE,
-                           .words = "--since leaves out what got worse earlier and is still so"},
+    [GAP_BEGAN_EARLIER] =
+        {"began-earlier", EFFECT_NONE,
+         .words = "--since leaves out what got worse earlier and is still so",
+         .plain_words =
+             "problems that began before this period, and are still there, are left out"},
 };
 
 void gaps_add(Arena *arena, Gaps *gaps, GapKind kind, const char *item)

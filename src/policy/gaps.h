@@ -72,6 +72,7 @@ typedef struct {
     GapEffect effect;
     bool has_sentence_items; /* each item is a sentence, and is always shown */
     const char *words;
+    const char *plain_words; /* for a page's recipient, if `words` assume the command line */
 } GapInfo;
 
 extern const GapInfo gap_table[GAP_KIND_COUNT];

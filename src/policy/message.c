@@ -19,15 +19,17 @@ static const struct {
 typedef struct {
     Arena *arena;
     const Finding *finding;
-    bool in_full;
+    Wording wording;
 } Writer;
 
 static const char *describe_value(const Writer *writer, const Value *value)
 {
     enum { MAX_MEMBERS = 6 };
     const Property *property = writer->finding->property;
-    const char *shown =
-        display_value(writer->arena, property, value, writer->in_full ? SIZE_MAX : MAX_MEMBERS);
+    if (writer->wording.is_plain && property->type == TYPE_BOOL && !value->is_error)
+        return value->number ? "on" : "off";
+    const char *shown = display_value(writer->arena, property, value,
+                                      writer->wording.in_full ? SIZE_MAX : MAX_MEMBERS);
     bool is_free_text = property->type == TYPE_TEXT && !property->vocabulary && !value->is_error;
     return is_free_text ? arena_printf(writer->arena, "\"%s\"", shown) : shown;
 }
@@ -35,13 +37,17 @@ static const char *describe_value(const Writer *writer, const Value *value)
 /* `order` is -1 for a fall, 1 for a rise and 0 for any other change. */
 static const char *describe_step(const Writer *writer, int order, const char *from, const char *to)
 {
-    static const char *const verbs[] = {"fell", "changed", "rose"}, *const relations[] = {
-                                                                        "less than", "unlike",
-                                                                        "more than"};
-    return writer->finding->is_among_peers
-               ? arena_printf(writer->arena, "is %s, %s its peers' %s", to, relations[order + 1],
-                              from)
-               : arena_printf(writer->arena, "%s from %s to %s", verbs[order + 1], from, to);
+    static const struct {
+        const char *verb, *relation;
+    } steps[] = {{"fell", "less than"}, {"changed", "unlike"}, {"rose", "more than"}};
+    Arena *arena = writer->arena;
+    const char *verb = steps[order + 1].verb, *relation = steps[order + 1].relation,
+               *is = writer->wording.is_past ? "was" : "is";
+    bool is_among_peers = writer->finding->is_among_peers;
+    if (writer->wording.omits_values)
+        return is_among_peers ? arena_printf(arena, "%s %s on its peers", is, relation) : verb;
+    return is_among_peers ? arena_printf(arena, "%s %s, %s its peers' %s", is, to, relation, from)
+                          : arena_printf(arena, "%s from %s to %s", verb, from, to);
 }
 
 static const char *describe_numbers(const Writer *writer, const char *from, const char *to)
@@ -64,7 +70,9 @@ static const char *describe_numbers(const Writer *writer, const char *from, cons
         property->judgement == JUDGE_MEASURED ||
         (property->scope != SCOPE_KERNEL && after / 10 < before && after > before / 1000);
     double percent = ((double)after - (double)before) / (double)MAX(before, 1) * 100;
-    return has_useful_percentage ? arena_printf(arena, "%s (%+.1f%%)", step, percent) : step;
+    return has_useful_percentage && !writer->wording.omits_values
+               ? arena_printf(arena, "%s (%+.1f%%)", step, percent)
+               : step;
 }
 
 static const char *describe_change(const Writer *writer)
@@ -91,10 +99,12 @@ static const char *describe_field(const Writer *writer, const char *name)
 {
     Arena *arena = writer->arena;
     const Finding *finding = writer->finding;
+    bool is_plain = writer->wording.is_plain;
     const char *const texts[][2] = {
         {"0}", finding->details[0]},
         {"1}", finding->details[1]},
-        {"item}", finding->item},
+        {"item}", is_plain ? display_extension(arena, finding->item) : finding->item},
+        {"option}", is_plain ? NULL : finding->details[0]},
         {"platform}", finding->part->platform},
         {"device}", finding->part->device},
         {"card}", finding->part->card},
@@ -106,12 +116,13 @@ static const char *describe_field(const Writer *writer, const char *name)
 
     uint64_t limit = SIZE_MAX;
     if (scan_literal(&name, "names")) {
-        if (!writer->in_full && scan_literal(&name, ":"))
+        if (!writer->wording.in_full && scan_literal(&name, ":"))
             scan_uint(&name, &limit);
         return finding->names.count ? strings_join(arena, &finding->names, (size_t)limit) : NULL;
     }
     if (str_starts(name, "key}"))
-        return finding->property->key;
+        return str_or(is_plain ? property_plain_name(finding->property) : NULL,
+                      finding->property->key);
     if (str_starts(name, "change}"))
         return describe_change(writer);
     if (str_starts(name, "before}"))
@@ -139,6 +150,14 @@ static const char *describe_field(const Writer *writer, const char *name)
     return "{?}";
 }
 
+/* Adds one side of the "[present|past]" that starts here, and returns its closing bracket. */
+static const char *add_tense(Text *out, const char *at, bool is_past)
+{
+    const char *bar = strchr(at, '|'), *end = strchr(bar, ']'), *start = (is_past ? bar : at) + 1;
+    text_add_bytes(out, start, (size_t)((is_past ? end : bar) - start));
+    return end;
+}
+
 static void add_sentence(Text *out, const Writer *writer, Message message)
 {
     const char *at = sentences[message].over_time;
@@ -157,24 +176,31 @@ static void add_sentence(Text *out, const Writer *writer, Message message)
             lacks_field = false;
         } else if (*at == '>') {
             text_truncate(out, lacks_field ? optional_start : out->length);
+        } else if (*at == '[' && at[1] != '{') {
+            at = add_tense(out, at, writer->wording.is_past);
         } else {
-            text_add_char(out, *at);
+            text_add_char(out, writer->wording.is_plain && !out->length ? to_upper(*at) : *at);
         }
     }
 }
 
-const char *finding_message(Arena *arena, const Finding *finding, bool in_full)
+const char *finding_words(Arena *arena, const Finding *finding, Wording wording)
 {
-    Writer writer = {arena, finding, in_full};
+    Writer writer = {arena, finding, wording};
     Text out = {0};
     /* No heading names a card that has no device. */
     if (finding->part->card && (finding->property || finding->rule == RULE_UNKNOWN_KEY_CHANGED))
         text_printf(&out, "%s: ", finding->part->card);
     add_sentence(&out, &writer, finding->message);
-    add_sentence(&out, &writer, finding->remark);
+    add_sentence(&out, &writer, wording.omits_values ? MESSAGE_NONE : finding->remark);
     if (finding->impossibility)
         text_printf(&out, ", which is impossible: it is %s", finding->impossibility);
     return text_finish(&out, arena);
+}
+
+const char *finding_message(Arena *arena, const Finding *finding, bool in_full)
+{
+    return finding_words(arena, finding, (Wording){.in_full = in_full});
 }
 
 Message finding_list_message(const Finding *finding)

@@ -177,6 +177,9 @@ const char *finding_property_key(Arena *arena, const Finding *finding);
 /* Whether the finding is a regression or a warning, by its rule or by the policy. */
 bool finding_is_negative(const Finding *finding);
 
+/* Whether the finding is a regression or a warning that the policy does not accept. */
+bool finding_is_unaccepted_problem(const Finding *finding);
+
 /* Whether a list of changes shows the finding by default: most info is left out. */
 bool finding_is_notable(const Finding *finding);
 
@@ -211,7 +214,15 @@ typedef struct {
 
 SeverityCounts findings_count(const Findings *findings);
 
-/* Text for people. The last two may return NULL. With `in_full`, no list is shortened. */
+typedef struct {
+    bool in_full;      /* no list is shortened */
+    bool is_plain;     /* for a reader who knows neither the options nor the keys */
+    bool is_past;      /* the finding is over */
+    bool omits_values; /* so that like findings of unlike devices get the same words */
+} Wording;
+
+/* Text for people. The last two may return NULL. */
+const char *finding_words(Arena *arena, const Finding *finding, Wording wording);
 const char *finding_message(Arena *arena, const Finding *finding, bool in_full);
 const char *finding_cause(Arena *arena, const Finding *finding);
 const char *finding_refusal(Arena *arena, const Finding *finding);

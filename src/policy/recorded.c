@@ -40,9 +40,9 @@ Verdict policy_require_recorded(Arena *arena, const Policy *policy, const Report
                                 Gaps *gaps, Verdict verdict)
 {
     if (policy->recorded & NEEDS_PROBES && !report_has_answer(report, DEEP_probe_kernel))
-        gaps_add(arena, gaps, GAP_NOT_RECORDED, "the probes of --deep");
+        gaps_add(arena, gaps, GAP_NOT_RECORDED, "the probes");
     if (policy->recorded & NEEDS_MEASURING && !report_has_answer(report, DEEP_probe_speed))
-        gaps_add(arena, gaps, GAP_NOT_RECORDED, "the figures of --measure");
+        gaps_add(arena, gaps, GAP_NOT_RECORDED, "the figures of speed");
     Listings listings =
         policy->kernels.count ? policy_listings(arena, policy, report, NULL) : (Listings){0};
     FOR_EACH (const KernelSource, source, policy->kernels)

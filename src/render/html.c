@@ -1,129 +1,24 @@
-/* A self-contained HTML page, without scripts or external resources. */
-#include <string.h>
-
+/* A page for a recipient as one file of HTML, without scripts or requests. */
 #include "base/str.h"
 #include "render/internal.h"
 
-/* A section's table, which scrolls in its box or, on a phone, stacks its cells. A grid never
- * stacks. */
-
-enum { VISIBLE_ROWS = 15, MAX_UNWRAPPED_LENGTH = 32, MAX_SLIM_COLUMNS = 6 };
-
-typedef struct {
-    const Section *section;
-    const char **classes; /* the class of each column */
-} Table;
-
-static const char *column_class(const Section *section, size_t column)
-{
-    bool has_only_numbers = !section->is_grid;
-    FOR_EACH (const Row, row, section->rows) {
-        const char *text = row->cells.items[column].text;
-        if (strlen(text) > MAX_UNWRAPPED_LENGTH)
-            return "prose";
-        has_only_numbers &= text[strspn(text, str_ends(text, "%") ? DIGITS ".%" : DIGITS)] == '\0';
-    }
-    return has_only_numbers ? "number" : "brief";
-}
-
-/* A row's name stays in view as a phone scrolls sideways, so it must be narrow: it may break after
- * a '_'. */
-static void add_row_name(Text *out, const char *name)
-{
-    Text safe = {0};
-    text_add(&safe, "");
-    xml_add(&safe, name);
-    text_add(out, "<th scope=\"row\">");
-    for (const char *at = safe.data; *at; at++) {
-        text_add_char(out, *at);
-        if (*at == '_' && at > safe.data && at[-1] != '_' && at[1] != '_')
-            text_add(out, "<wbr>");
-    }
-    text_add(out, "</th>");
-    text_free(&safe);
-}
-
-static void add_row(Text *out, const Table *table, const Row *row)
-{
-    text_add(out, "<tr>");
-    for (size_t i = 0; i < row->cells.count; i++) {
-        Phrase cell = row->cells.items[i];
-        if (i == 0 && table->section->is_grid) {
-            add_row_name(out, cell.text);
-            continue;
-        }
-        text_printf(out, "<td class=\"%s %s", table->classes[i], html_class_of(cell.tone));
-        /* On a phone a row is a paragraph, in which each cell repeats the head of its column. */
-        if (i && !table->section->is_grid) {
-            text_add(out, "\" data-head=\"");
-            xml_add(out, table->section->columns.items[i]);
-        }
-        text_add(out, "\">");
-        html_add_words(out, cell.text);
-        text_add(out, "</td>");
-    }
-    text_add(out, "</tr>\n");
-    if (row->hosts.count) {
-        text_printf(out, "<tr class=\"under\"><td colspan=\"%zu\">", row->cells.count);
-        html_add_hosts(out, &row->hosts);
-        text_add(out, "</td></tr>\n");
-    }
-}
-
-static void add_rows(Text *out, const Table *table, size_t first, size_t end)
-{
-    const Section *section = table->section;
-    /* A grid with few columns fits a desktop screen, where it needs no scrolling of its own. */
-    const char *kind = !section->is_grid                            ? " list"
-                       : section->columns.count <= MAX_SLIM_COLUMNS ? " grid slim"
-                                                                    : " grid";
-    text_printf(out, "<div class=\"box%s\"><table>\n", kind);
-    if (section->columns.count > 1) {
-        text_add(out, "<thead><tr>");
-        for (size_t i = 0; i < section->columns.count; i++) {
-            text_printf(out, "<th scope=\"col\" class=\"%s\">", table->classes[i]);
-            html_add_words(out, section->columns.items[i]);
-            text_add(out, "</th>");
-        }
-        text_add(out, "</tr></thead>\n");
-    }
-    text_add(out, "<tbody>\n");
-    for (size_t i = first; i < end; i++)
-        add_row(out, table, &section->rows.items[i]);
-    text_add(out, "</tbody></table></div>\n");
-}
-
-static void add_table(Text *out, const Section *section)
-{
-    Arena scratch = {0};
-    Table table = {section, ARENA_ARRAY(&scratch, const char *, section->columns.count)};
-    size_t count = section->rows.count,
-           visible = section->is_grid ? count : html_visible_count(count, VISIBLE_ROWS);
-    for (size_t i = 0; i < section->columns.count; i++)
-        table.classes[i] = column_class(section, i);
-    add_rows(out, &table, 0, visible);
-    if (visible < count) {
-        html_open_details(out, count - visible, "rows");
-        add_rows(out, &table, visible, count);
-        text_add(out, "</details>\n");
-    }
-    arena_free(&scratch);
-}
-
-enum { VISIBLE_ENTRIES = 10 };
-
 extern const char *const page_css[]; /* the lines of page.css */
 
-static void add_head(Text *out, const Page *page)
+static void add_head(HtmlWriter *writer)
 {
+    Text *out = writer->out;
+    const Page *page = writer->overview.page;
+    const char *day = page->period.dated ? describe_time_for(writer->scratch, FOR_RECIPIENT,
+                                                             page->period.last, TO_DAY)
+                                         : NULL;
     text_add(out, "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
                   "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
                   "<meta http-equiv=\"Content-Security-Policy\" "
                   "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n");
-    text_printf(out, "<title>clreport %s%s%s</title>\n", page->command,
-                page->has_verdict ? ": " : "",
-                page->has_verdict ? verdict_word(page->verdict) : "");
-    text_add(out, "<style>\n");
+    html_add_element(out, "title", TONE_PLAIN,
+                     arena_printf(writer->scratch, "GPU report: %s%s%s", str_or(page->title, ""),
+                                  day ? ", " : "", str_or(day, "")));
+    text_add(out, "\n<style>\n");
     for (const char *const *line = page_css; *line; line++)
         text_add(out, *line);
     text_add(out, "</style>\n</head>\n");
@@ -135,79 +30,250 @@ static void add_lines(Text *out, Tone tone, const Strings *lines)
         html_add_element(out, "p", tone, *line);
 }
 
-static void add_header(Text *out, const Page *page)
+static void add_highlight(HtmlWriter *writer, const Highlight *highlight)
 {
-    text_printf(out, "<header class=\"%s\"><h1>clreport %s",
-                html_class_of(page->has_verdict ? verdict_tone(page->verdict) : TONE_PLAIN),
-                page->command);
-    if (page->has_verdict)
-        text_printf(out, ": <span>%s</span>", verdict_word(page->verdict));
-    text_add(out, "</h1>");
-    html_add_element(out, "p", TONE_PLAIN, page->conclusion);
-    html_add_element(out, "p", TONE_FAINT, page->title);
-    html_add_element(out, "p", TONE_FAINT, page->dates);
+    Text *out = writer->out;
+    text_add(out, "<li>");
+    html_add_label(out, highlight->tone, highlight->label);
+    if (highlight->entry)
+        text_printf(out, "<a href=\"#f%zu\">",
+                    overview_entry_number(&writer->overview, highlight->entry));
+    else
+        text_printf(out, "<a href=\"#s%zu\">", highlight->section + 1);
+    html_add_element(out, "b", TONE_PLAIN, highlight->lead);
+    text_add(out, highlight->lead ? ": " : "");
+    xml_add(out, highlight->text);
+    text_add(out, "</a></li>\n");
+}
+
+static void add_highlights(HtmlWriter *writer)
+{
+    enum { MAX_VISIBLE = 6 };
+    Text *out = writer->out;
+    const Highlights *highlights = &writer->overview.highlights;
+    size_t visible = highlights->count > MAX_VISIBLE ? MAX_VISIBLE - 1 : highlights->count;
+    if (visible == 0)
+        return;
+    text_add(out, "<ul class=\"highlights\">");
+    for (size_t i = 0; i < visible; i++)
+        add_highlight(writer, &highlights->items[i]);
+    if (visible < highlights->count)
+        text_printf(out, "<li><span></span>%s follow below.</li>",
+                    describe_count(writer->scratch, highlights->count - visible, "more point"));
+    text_add(out, "</ul>\n");
+}
+
+static const char *heading_of(const Section *section)
+{
+    return str_or(section->heading, "Findings");
+}
+
+static void add_header(HtmlWriter *writer)
+{
+    Text *out = writer->out;
+    const Page *page = writer->overview.page;
+    text_printf(out, "<header class=\"%s\"><p class=\"faint\">GPUs and other OpenCL devices</p>\n",
+                html_class_of(writer->overview.tone));
+    html_add_element(out, "h1", TONE_PLAIN, page->title);
+    text_add(out, "\n<p class=\"headline\">");
+    xml_add(out, writer->overview.headline);
+    text_add(out, "</p>\n");
+    html_add_element(out, "p", TONE_PLAIN, page->dates);
+    add_highlights(writer);
     add_lines(out, TONE_FAINT, &page->preamble);
-    add_lines(out, TONE_FAINT, &page->legend);
     text_add(out, "</header>\n");
+    if (page->sections.count == 0)
+        return;
+    text_add(out, "<nav aria-label=\"Sections\">");
+    for (size_t i = 0; i < page->sections.count; i++) {
+        text_printf(out, "<a href=\"#s%zu\">", i + 1);
+        xml_add(out, heading_of(&page->sections.items[i]));
+        text_add(out, "</a>\n");
+    }
+    text_add(out, "</nav>\n");
 }
 
-static void add_entry(Text *out, const Entry *entry)
+static void add_facts(HtmlWriter *writer, const Entry *entry)
 {
-    text_printf(out, "<article class=\"%s\"><div class=\"label\">", html_class_of(entry->tone));
-    html_add_words(out, entry->label);
-    text_add(out, "</div>\n<div>");
-    html_add_element(out, "p", TONE_STRONG, entry->subject);
-    text_add_char(out, '\n');
-    html_add_element(out, "p", TONE_PLAIN, entry->message);
-    add_lines(out, TONE_FAINT, &entry->details);
+    Text *out = writer->out;
+    size_t start = out->length;
+    FOR_EACH (const Fact, fact, entry->facts) {
+        if (fact->is_general && !map_mark(writer->scratch, &writer->written, text_key(fact->text)))
+            continue;
+        text_add(out, out->length == start ? "<dl>" : "");
+        html_add_element(out, "dt", TONE_PLAIN, fact->lead);
+        html_add_element(out, "dd", TONE_PLAIN, fact->text);
+    }
+    text_add(out, out->length == start ? "" : "</dl>");
+}
+
+static void add_collapsed_lines(Text *out, const char *summary, const Strings *lines)
+{
+    html_open_details(out, summary);
+    add_lines(out, TONE_PLAIN, lines);
+    text_add(out, "</details>");
+}
+
+static void add_details(HtmlWriter *writer, const Entry *entry)
+{
+    enum { VISIBLE_LINES = 5 };
+    Strings shown = entry->details;
+    shown.count = html_visible_count(shown.count, VISIBLE_LINES);
+    size_t rest = entry->details.count - shown.count;
+    add_lines(writer->out, TONE_FAINT, &shown);
+    if (rest)
+        add_collapsed_lines(writer->out, describe_count(writer->scratch, rest, "more line"),
+                            &(Strings){shown.items + shown.count, .count = rest});
+    if (entry->in_full.count)
+        add_collapsed_lines(writer->out, "In full", &entry->in_full);
+}
+
+/* The hosts of an entry that have one note. */
+typedef struct {
+    const char *note;
+    Strings hosts;
+} NotedHosts;
+
+static void add_noted_hosts(HtmlWriter *writer, const Entry *entry)
+{
+    enum { VISIBLE_NOTES = 5 };
+    Text *out = writer->out;
+    Arena *scratch = writer->scratch;
+    VECTOR(NotedHosts) groups = {0};
+    Map positions = {0};
+    FOR_EACH (const char *, host, entry->hosts) {
+        const HostNote *note = map_get(&entry->host_notes, text_key(*host));
+        const char *text = note ? note->text : NULL;
+        NotedHosts *group = VECTOR_GET_OR_ADD(scratch, groups, &positions, text_key(text));
+        group->note = text;
+        strings_add(scratch, &group->hosts, *host);
+    }
+    size_t visible = html_visible_count(groups.count, VISIBLE_NOTES), left = entry->hosts.count;
+    for (size_t i = 0; i < groups.count; left -= groups.items[i++].hosts.count) {
+        const NotedHosts *group = &groups.items[i];
+        if (i == visible)
+            html_open_details(out, describe_count(scratch, left, "more host"));
+        if (group->note) {
+            text_add(out, "<p class=\"note\">");
+            html_add_element(out, "b", TONE_PLAIN,
+                             group->hosts.count == 1
+                                 ? group->hosts.items[0]
+                                 : describe_count(scratch, group->hosts.count, "host"));
+            html_add_element(out, "span", TONE_PLAIN, arena_printf(scratch, ": %s", group->note));
+            text_add(out, "</p>");
+        }
+        if (!group->note || group->hosts.count > 1)
+            html_add_hosts(writer, &group->hosts);
+    }
+    text_add(out, visible < groups.count ? "</details>" : "");
+}
+
+/* Each host's own findings have the same facts, so long lists stop once they have taken this much.
+ */
+static void add_hosts(HtmlWriter *writer, const Entry *entry)
+{
+    enum { MAX_BYTES = 300000, MAX_ALWAYS_NAMED = 12 };
+    Text *out = writer->out;
+    size_t start = out->length;
+    bool is_needed = entry->hosts.count <= MAX_ALWAYS_NAMED || !writer->host_section;
+    if (is_needed || writer->host_bytes < MAX_BYTES)
+        add_noted_hosts(writer, entry);
+    if (is_needed)
+        return;
+    writer->host_bytes += out->length - start;
+    if (writer->host_bytes < MAX_BYTES)
+        return;
+    text_truncate(out, start);
+    text_printf(out, "<p><a href=\"#s%zu\">The hosts are named with their own findings.</a></p>",
+                writer->host_section);
+}
+
+static void add_entry(HtmlWriter *writer, const Entry *entry)
+{
+    Text *out = writer->out;
+    size_t number = overview_entry_number(&writer->overview, entry);
+    text_printf(out, "<article id=\"f%zu\" class=\"%s\"><h3>", number, html_class_of(entry->tone));
+    html_add_label(out, entry->tone, entry->label);
+    xml_add(out, entry->message);
+    text_add(out, "</h3>");
+    html_add_element(out, "p", TONE_PLAIN, entry->subject);
+    add_facts(writer, entry);
+    add_details(writer, entry);
+    add_hosts(writer, entry);
+    text_printf(out, "<small>Finding %zu", number);
+    if (entry->hosts.count > 1)
+        text_printf(out, ", on %s", describe_count(writer->scratch, entry->hosts.count, "host"));
     if (entry->rule)
-        text_printf(out, "<p class=\"faint\"><code>[%s]</code></p>", entry->rule);
-    html_add_hosts(out, &entry->hosts);
-    text_add(out, "</div></article>\n");
+        text_printf(out, " (%s)", entry->rule);
+    text_add(out, "</small></article>\n");
 }
 
-static void add_entries(Text *out, const Section *section)
+static void add_entries(HtmlWriter *writer, const Section *section)
 {
+    enum { VISIBLE_ENTRIES = 10 };
     const Entries *entries = section_shown_entries(section);
     size_t count = entries->count, visible = html_visible_count(count, VISIBLE_ENTRIES);
     for (size_t i = 0; i < count; i++) {
         if (i == visible)
-            html_open_details(out, count - visible, "entries");
-        add_entry(out, &entries->items[i]);
+            html_open_details(writer->out,
+                              describe_count(writer->scratch, count - visible, "more finding"));
+        add_entry(writer, &entries->items[i]);
     }
-    text_add(out, visible < count ? "</details>\n" : "");
+    text_add(writer->out, visible < count ? "</details>\n" : "");
 }
 
-static void add_section(Text *out, const Section *section)
+static void add_section(HtmlWriter *writer, const Section *section, size_t number)
 {
-    text_add(out, "<section>");
-    html_add_element(out, "h2", TONE_PLAIN, str_or(section->heading, "Results"));
+    Text *out = writer->out;
+    bool is_collapsed = section->prominence == PROMINENCE_BACKGROUND;
+    size_t entries = section_shown_entries(section)->count;
+    text_printf(out, "<section id=\"s%zu\">", number);
+    html_add_element(out, "h2", TONE_PLAIN, heading_of(section));
     html_add_element(out, "p", TONE_FAINT, section->lead);
     text_add_char(out, '\n');
-    add_entries(out, section);
-    html_add_chart(out, section);
+    if (is_collapsed)
+        html_open_details(out, describe_count(writer->scratch, entries + section->rows.count,
+                                              entries ? "finding" : "row"));
+    add_entries(writer, section);
+    html_add_charts(writer, section);
     if (section->rows.count)
-        add_table(out, section);
-    if (section->timeline.lanes.count)
-        html_add_timeline(out, &section->timeline);
-    text_add(out, "</section>\n");
+        html_add_table(writer, section);
+    if (section->host_view == HOST_VIEW_GRID)
+        html_add_host_grid(writer);
+    else if (section->host_view == HOST_VIEW_FINDINGS)
+        html_add_host_findings(writer);
+    text_add(out, is_collapsed ? "</details></section>\n" : "</section>\n");
+}
+
+static void add_footer(Text *out, const Page *page)
+{
+    text_add(out, "<footer>");
+    add_lines(out, TONE_PLAIN, &page->notes);
+    text_printf(out, "<p>This page was made by " PACKAGE_STRING ", with its command %s.",
+                page->command);
+    if (page->has_verdict)
+        text_printf(out, " Its verdict for scripts was %s.", verdict_word(page->verdict));
+    text_add(out, "</p></footer>\n");
 }
 
 static void write_page(const Terminal *terminal, const Page *page)
 {
     Text *out = terminal->out;
-    add_head(out, page);
+    Arena scratch = {0};
+    HtmlWriter writer = {out, &scratch, .overview = overview_of(&scratch, page)};
+    for (size_t i = 0; i < page->sections.count; i++)
+        if (page->sections.items[i].host_view == HOST_VIEW_FINDINGS)
+            writer.host_section = i + 1;
+    add_head(&writer);
     text_add(out, "<body>\n");
-    add_header(out, page);
+    add_header(&writer);
     text_add(out, "<main>\n");
-    FOR_EACH (const Section, section, page->sections)
-        add_section(out, section);
-    if (page->notes.count) {
-        text_add(out, "<section><h2>Notes</h2>");
-        add_lines(out, TONE_PLAIN, &page->notes);
-        text_add(out, "</section>\n");
-    }
-    text_add(out, "</main>\n</body>\n</html>\n");
+    for (size_t i = 0; i < page->sections.count; i++)
+        add_section(&writer, &page->sections.items[i], i + 1);
+    text_add(out, "</main>\n");
+    add_footer(out, page);
+    text_add(out, "</body>\n</html>\n");
+    arena_free(&scratch);
 }
 
-const Renderer html_renderer = {.page = write_page};
+const Renderer html_renderer = {.page = write_page, .is_for_recipient = true};

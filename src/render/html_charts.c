@@ -1,286 +1,195 @@
-/* The charts and timelines of an HTML page, and the elements that they share with html.c. */
-#include <string.h>
-
+/* The pictures of an HTML page: bars, the grid of hosts, and each host's findings against time.
+ * Words stand beside every shape, so that none depends on its colour or its size. */
 #include "base/str.h"
 #include "render/internal.h"
 
-void html_add_words(Text *out, const char *text)
+static void add_chart(Text *out, const Chart *chart)
 {
-    Text word = {0};
-    while (*text) {
-        size_t length = strcspn(text, " "), blanks = strspn(text + length, " ");
-        bool is_kept_whole = length > 1 && memchr(text, '-', length);
-        text_truncate(&word, 0);
-        text_add_bytes(&word, text, length);
-        text_add(out, is_kept_whole ? "<span class=\"whole\">" : "");
-        xml_add(out, word.data);
-        text_add(out, is_kept_whole ? "</span>" : "");
-        text_add_repeated(out, ' ', blanks);
-        text += length + blanks;
-    }
-    text_free(&word);
-}
-
-const char *html_class_of(Tone tone)
-{
-    static const char *const classes[] = {
-        [TONE_PLAIN] = "plain",      [TONE_STRONG] = "strong", [TONE_BAD] = "bad",
-        [TONE_WARNING] = "doubtful", [TONE_GOOD] = "good",     [TONE_FAINT] = "faint",
-    };
-    return classes[tone];
-}
-
-void html_add_element(Text *out, const char *tag, Tone tone, const char *text)
-{
-    if (!text)
-        return;
-    if (tone == TONE_PLAIN)
-        text_printf(out, "<%s>", tag);
-    else
-        text_printf(out, "<%s class=\"%s\">", tag, html_class_of(tone));
-    html_add_words(out, text);
-    text_printf(out, "</%s>", tag);
-}
-
-/* Lists every host, in columns. The names share one element, since an element for each of 10,000
- * hosts makes a page slow. */
-static void add_host_list(Text *out, const Strings *hosts)
-{
-    size_t longest = 1;
-    for (size_t i = 0; i < hosts->count; i++) {
-        size_t width = terminal_width_of(hosts->items[i]);
-        longest = MAX(longest, width);
-    }
-    text_printf(out, "<div class=\"names\"><pre style=\"columns:%zuch;min-width:%zuch\">", longest,
-                longest);
-    for (size_t i = 0; i < hosts->count; i++) {
-        xml_add(out, hosts->items[i]);
-        text_add_char(out, '\n');
-    }
-    text_add(out, "</pre></div>");
-}
-
-static void add_names(Text *out, const Strings *hosts, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        text_add(out, i ? " <code>" : "<code>");
-        xml_add(out, hosts->items[i]);
-        text_add(out, "</code>");
-    }
-}
-
-void html_add_hosts(Text *out, const Strings *hosts)
-{
-    enum { MAX_EXPANDED = 4, NAMED_IN_SUMMARY = 2 };
-    if (hosts->count > MAX_EXPANDED) {
-        text_printf(out, "<details class=\"hosts\"><summary>%zu hosts ", hosts->count);
-        add_names(out, hosts, NAMED_IN_SUMMARY);
-        text_add(out, " &#8230;</summary>");
-        add_host_list(out, hosts);
-        text_add(out, "</details>");
-    } else if (hosts->count) {
-        text_add(out, "<div class=\"hosts\">");
-        add_names(out, hosts, hosts->count);
-        text_add(out, "</div>");
-    }
-}
-
-size_t html_visible_count(size_t count, size_t wanted)
-{
-    return count <= wanted + 2 ? count : wanted;
-}
-
-void html_open_details(Text *out, size_t count, const char *plural)
-{
-    text_printf(out, "<details class=\"more\"><summary>%zu more %s</summary>\n", count, plural);
-}
-
-/* The style has this many colours, and a grey after them for all the other segments of a bar. */
-enum { COLOURS = 7, VISIBLE_BARS = 6 };
-
-typedef struct {
-    Text *out;
-    const Section *section;
-    Arena scratch;
-    Map numbers; /* of the labels, from 1 */
-} Chart;
-
-/* A label keeps its colour from bar to bar, unless another label of this bar already has that
- * colour. */
-static size_t colour_of(Chart *chart, const char *label, bool *is_taken)
-{
-    size_t *number =
-        map_get_or_add(&chart->scratch, &chart->numbers, text_key(label), sizeof *number);
-    if (*number == 0)
-        *number = chart->numbers.count;
-    size_t colour = (*number - 1) % COLOURS;
-    while (is_taken[colour])
-        colour = (colour + 1) % COLOURS;
-    is_taken[colour] = true;
-    return colour;
-}
-
-static void add_segment(Chart *chart, Text *legend, Segment segment, size_t colour)
-{
-    const char *count = arena_printf(&chart->scratch, "%zu %s%s", segment.count,
-                                     chart->section->chart_unit, str_plural(segment.count));
-    text_printf(chart->out, "<i class=\"c%zu\" style=\"flex:%zu\" title=\"", colour, segment.count);
-    xml_add(chart->out, arena_printf(&chart->scratch, "%s: %s", segment.label, count));
-    text_add(chart->out, "\"></i>");
-    text_printf(legend, "<li><i class=\"c%zu\"></i>", colour);
-    html_add_words(legend, segment.label);
-    text_add_char(legend, ' ');
-    html_add_element(legend, "span", TONE_FAINT, arena_printf(&chart->scratch, "(%s)", count));
-    text_add(legend, "</li>");
-}
-
-static void add_bar(Chart *chart, const Bar *bar)
-{
-    Text *out = chart->out, legend = {0};
-    bool is_taken[COLOURS] = {0};
-    size_t others = 0;
+    uint64_t full = MAX(chart->full_length, 1);
+    FOR_EACH (const Bar, bar, chart->bars)
+        full = MAX(full, bar->length);
     text_add(out, "<figure><figcaption>");
-    html_add_element(out, "span", TONE_STRONG, bar->title);
+    html_add_element(out, "b", TONE_PLAIN, chart->title);
     text_add_char(out, ' ');
-    html_add_element(out, "span", TONE_FAINT, bar->subtitle);
-    text_printf(out, "</figcaption><div class=\"bar\" style=\"width:%zu%%\">",
-                100 * bar->count / MAX(chart->section->chart.items[0].count, 1));
-    text_add(&legend, "");
-    FOR_EACH (const Segment, segment, bar->segments) {
-        if (segment < bar->segments.items + MIN(bar->segments.count, COLOURS))
-            add_segment(chart, &legend, *segment, colour_of(chart, segment->label, is_taken));
-        else
-            others += segment->count;
+    html_add_element(out, "span", TONE_FAINT, chart->subtitle);
+    text_add(out, "</figcaption><ul>\n");
+    FOR_EACH (const Bar, bar, chart->bars) {
+        text_printf(out, "<li class=\"%s\">", html_class_of(bar->amount.tone));
+        html_add_element(out, "span", TONE_PLAIN, bar->label);
+        text_add(out, " <span class=\"bar\">");
+        if (bar->length)
+            text_printf(out, "<i style=\"width:%.1f%%\"></i>",
+                        100 * (double)bar->length / (double)full);
+        text_add(out, "</span> ");
+        html_add_element(out, "span", TONE_PLAIN, bar->amount.text);
+        text_add(out, "</li>\n");
     }
-    if (others)
-        add_segment(chart, &legend, (Segment){"others", others}, COLOURS);
-    text_printf(out, "</div><ul class=\"keys\">%s</ul></figure>\n", legend.data);
-    text_free(&legend);
+    text_add(out, "</ul></figure>\n");
 }
 
-void html_add_chart(Text *out, const Section *section)
+void html_add_charts(HtmlWriter *writer, const Section *section)
 {
-    Chart chart = {.out = out, .section = section};
-    size_t count = section->chart.count, visible = html_visible_count(count, VISIBLE_BARS);
+    enum { VISIBLE_CHARTS = 10 };
+    size_t count = section->charts.count, visible = html_visible_count(count, VISIBLE_CHARTS);
     for (size_t i = 0; i < count; i++) {
         if (i == visible)
-            html_open_details(out, count - visible, "bars");
-        add_bar(&chart, &section->chart.items[i]);
+            html_open_details(writer->out,
+                              describe_count(writer->scratch, count - visible, "more chart"));
+        add_chart(writer->out, &section->charts.items[i]);
     }
-    text_add(out, visible < count ? "</details>\n" : "");
-    arena_free(&chart.scratch);
+    text_add(writer->out, visible < count ? "</details>\n" : "");
 }
 
-enum { VISIBLE_LANES = 25, MAX_LANES = 1000, MAX_LABELS = 8 };
-
-/* Each tone also has a symbol and a pattern, for readers who cannot tell the colours apart. */
-static const struct {
-    const char *sign, *meaning;
-} tone_legend[TONE_FAINT + 1] = {
-    [TONE_PLAIN] = {"", "as it was"}, [TONE_STRONG] = {"&#8226;", "changed"},
-    [TONE_BAD] = {"&#215;", "worse"}, [TONE_WARNING] = {"!", "warning"},
-    [TONE_GOOD] = {"+", "better"},    [TONE_FAINT] = {"", "minor"},
-};
-
-static void add_legend(Text *out, const Timeline *timeline)
+/* A few hosts are shown by name. More are squares, whose names a pointer or a screen reader gets.
+ */
+static void add_grid_cells(HtmlWriter *writer, const Strings *hosts)
 {
-    static const Tone order[] = {TONE_BAD,    TONE_WARNING, TONE_GOOD,
-                                 TONE_STRONG, TONE_FAINT,   TONE_PLAIN};
-    bool is_used[COUNT_OF(tone_legend)] = {0};
-    FOR_EACH (const Lane, lane, timeline->lanes)
-        FOR_EACH (const Span, span, lane->spans)
-            is_used[span->tone] = true;
-    text_add(out, "<ul class=\"keys legend\">");
-    for (size_t i = 0; i < COUNT_OF(order); i++)
-        if (is_used[order[i]])
-            text_printf(out, "<li><i class=\"%s\">%s</i>%s</li>", html_class_of(order[i]),
-                        tone_legend[order[i]].sign, tone_legend[order[i]].meaning);
-    text_add(out, "<li><i class=\"silent\"></i>no report</li></ul>\n");
+    enum { MAX_NAMED = 16, MAX_LARGE = 200 };
+    Text *out = writer->out;
+    bool is_named = hosts->count <= MAX_NAMED;
+    text_printf(out, "<p class=\"%s\">",
+                is_named                    ? "named"
+                : hosts->count <= MAX_LARGE ? "squares"
+                                            : "squares small");
+    FOR_EACH (const char *, host, *hosts) {
+        text_printf(out, "<a href=\"#h%zu\"%s", overview_set_number(&writer->overview, *host),
+                    is_named ? ">" : " title=\"");
+        xml_add(out, *host);
+        text_add(out, is_named ? "</a>\n" : "\"></a>");
+    }
+    text_add(out, "</p>");
 }
 
-static void add_position(Text *out, const Timeline *timeline, size_t first, size_t count)
+void html_add_host_grid(HtmlWriter *writer)
 {
-    double tick = 100 / (double)timeline->ticks.count;
-    text_printf(out, " style=\"left:%.4g%%;width:%.4g%%\"", tick * (double)first,
-                tick * (double)count);
+    Text *out = writer->out;
+    text_add(out, "<div class=\"hosts\">");
+    for (size_t i = 0; i < CONDITION_COUNT; i++) {
+        Condition condition = conditions_gravest_first[i];
+        const Strings *hosts = &writer->overview.hosts[condition];
+        Tone tone = condition_table[condition].tone;
+        if (hosts->count == 0)
+            continue;
+        text_printf(out, "<div class=\"%s\"><h3>", html_class_of(tone));
+        html_add_label(out, tone, overview_label(&writer->overview, condition));
+        text_printf(out, "%s</h3>", describe_count(writer->scratch, hosts->count, "host"));
+        add_grid_cells(writer, hosts);
+        text_add(out, "</div>\n");
+    }
+    text_add(out, "</div>");
 }
 
-/* A label is placed at the start of its tick, and is left out if it has no room. */
-static void add_axis(Text *out, const Timeline *timeline)
+static double percent_of(const Axis *axis, size_t steps)
 {
-    size_t count = timeline->ticks.count, stride = (count + MAX_LABELS - 1) / MAX_LABELS;
-    text_add(out, "<div class=\"axis\"><span></span><span class=\"track\">");
-    for (size_t i = 0; i + stride <= count && stride; i += stride) {
-        text_add(out, "<span");
-        add_position(out, timeline, i, stride);
-        text_add_char(out, '>');
-        xml_add(out, timeline->ticks.items[i]);
+    return 100 * (double)steps / (double)axis->steps;
+}
+
+/* The words beside each bar have its dates, so a screen reader needs neither it nor the axis. */
+static void add_axis(Text *out, const Axis *axis)
+{
+    text_add(out, "<div class=\"axis\" aria-hidden=\"true\"><span></span><span class=\"track\">");
+    FOR_EACH (const AxisLabel, label, axis->labels) {
+        text_printf(out, "<span style=\"left:%.2f%%\">", percent_of(axis, label->step));
+        xml_add(out, label->label);
         text_add(out, "</span>");
     }
     text_add(out, "</span></div>\n");
 }
 
-static const char *describe_span(Arena *scratch, const Timeline *timeline, const Span *span)
+static void add_track(Text *out, const Axis *axis, const HostNote *note)
 {
-    const char *const *ticks = timeline->ticks.items;
-    bool is_long = span->last > span->first;
-    return arena_printf(scratch, "%s%s%s: %s", ticks[span->first], is_long ? " to " : "",
-                        is_long ? ticks[span->last] : "",
-                        str_or(span->note, tone_legend[span->tone].meaning));
-}
-
-static void add_span(Text *out, Arena *scratch, const Timeline *timeline, const Span *span)
-{
-    text_printf(out, "<i class=\"%s\"", html_class_of(span->tone));
-    add_position(out, timeline, span->first, span->last - span->first + 1);
-    text_add(out, " title=\"");
-    xml_add(out, describe_span(scratch, timeline, span));
-    text_printf(out, "\">%s", tone_legend[span->tone].sign);
-    /* The note is also drawn where a few words of it fit. */
-    if (span->note && (span->last - span->first + 1) * MAX_LABELS > timeline->ticks.count) {
-        text_add(out, "<span>");
-        xml_add(out, span->note);
-        text_add(out, "</span>");
+    text_add(out, "<span class=\"track\">");
+    FOR_EACH (const Span, span, note->spans) {
+        text_printf(out, "<i class=\"%s", html_class_of(span->tone));
+        if (span->first == span->end)
+            text_printf(out, " moment\" style=\"left:%.2f%%\"></i>", percent_of(axis, span->first));
+        else
+            text_printf(out, "\" style=\"left:%.2f%%;width:%.2f%%\"></i>",
+                        percent_of(axis, span->first), percent_of(axis, span->end - span->first));
     }
-    text_add(out, "</i>");
+    text_add(out, "</span>");
 }
 
-static void add_lane(Text *out, const Timeline *timeline, const Lane *lane)
+static void add_host_entry(HtmlWriter *writer, const HostEntry *own)
 {
-    Arena scratch = {0};
-    text_add(out, "<details class=\"lane\"><summary><span class=\"who\">");
-    xml_add(out, lane->hosts.count == 1 ? lane->hosts.items[0]
-                                        : arena_printf(&scratch, "%zu hosts", lane->hosts.count));
-    text_add(out, "</span><span class=\"track\">");
-    FOR_EACH (const Span, span, lane->spans)
-        add_span(out, &scratch, timeline, span);
-    text_add(out, "</span></summary><div>");
-    FOR_EACH (const Span, span, lane->spans)
-        html_add_element(out, "p", span->note ? TONE_PLAIN : TONE_FAINT,
-                         describe_span(&scratch, timeline, span));
-    add_host_list(out, &lane->hosts);
-    text_add(out, "</div></details>\n");
-    arena_free(&scratch);
+    Text *out = writer->out;
+    const Entry *entry = own->entry;
+    text_add(out, "<li><p>");
+    if (own->condition)
+        html_add_label(out, condition_table[own->condition].tone,
+                       condition_table[own->condition].label);
+    else
+        html_add_label(out, entry->tone, entry->label);
+    text_printf(out, "<a href=\"#f%zu\">", overview_entry_number(&writer->overview, entry));
+    xml_add(out, entry->message);
+    text_add(out, "</a> ");
+    html_add_element(out, "small", TONE_PLAIN, entry->subject);
+    html_add_element(out, "small", TONE_PLAIN, own->note ? own->note->text : NULL);
+    text_add(out, "</p>");
+    if (own->note && own->note->spans.count)
+        add_track(out, &writer->overview.page->axis, own->note);
+    text_add(out, "</li>\n");
 }
 
-void html_add_timeline(Text *out, const Timeline *timeline)
+static void add_entry_numbers(HtmlWriter *writer, const HostSet *set)
 {
-    size_t count = MIN(timeline->lanes.count, MAX_LANES),
-           visible = html_visible_count(count, VISIBLE_LANES), hosts_left_out = 0;
-    add_legend(out, timeline);
-    text_add(out, "<div class=\"timeline\">\n");
-    add_axis(out, timeline);
+    Text *out = writer->out;
+    text_add(out, "<li><p>");
+    FOR_EACH (const HostEntry, own, set->entries) {
+        text_printf(out, "%s%zu", own == set->entries.items ? "Finding " : ", ",
+                    overview_entry_number(&writer->overview, own->entry));
+        if (own->note && own->note->text)
+            xml_add(out, arena_printf(writer->scratch, " (%s)", own->note->text));
+    }
+    text_add(out, "</p></li>");
+}
+
+static void add_host_set(HtmlWriter *writer, const HostSet *set, bool is_brief)
+{
+    Text *out = writer->out;
+    size_t count = set->hosts.count;
+    text_printf(out, "<article id=\"h%zu\" class=\"%s\">",
+                overview_set_number(&writer->overview, set->hosts.items[0]),
+                html_class_of(condition_table[set->condition].tone));
+    html_add_element(out, "h3", TONE_PLAIN,
+                     count == 1 ? set->hosts.items[0]
+                                : describe_count(writer->scratch, count, "host"));
+    text_add(out, "<ul>");
+    if (set->entries.count == 0)
+        text_add(out, "<li><p>Nothing was found.</p></li>");
+    else if (is_brief)
+        add_entry_numbers(writer, set);
+    for (size_t i = 0; !is_brief && i < set->entries.count; i++)
+        add_host_entry(writer, &set->entries.items[i]);
+    text_add(out, "</ul>");
+    if (count > 1)
+        html_add_hosts(writer, &set->hosts);
+    text_add(out, "</article>\n");
+}
+
+/* Where thousands of hosts all differ, the later ones name their findings by number. That keeps
+ * every fact on a page that can still be mailed. */
+void html_add_host_findings(HtmlWriter *writer)
+{
+    enum { VISIBLE_SETS = 12, MAX_BYTES_IN_WORDS = 400000 };
+    Text *out = writer->out;
+    const Overview *overview = &writer->overview;
+    const Axis *axis = &overview->page->axis;
+    size_t start = out->length, count = overview->sets.count,
+           visible = html_visible_count(count, VISIBLE_SETS), hidden_hosts = 0;
+    for (size_t i = visible; i < count; i++)
+        hidden_hosts += overview->sets.items[i]->hosts.count;
+    if (axis->steps) {
+        text_printf(out, "<div class=\"lanes timeline\" style=\"--step:%.3f%%\">",
+                    axis->labels.count > 1 ? percent_of(axis, axis->labels.items[1].step) : 100);
+        add_axis(out, axis);
+    } else {
+        text_add(out, "<div class=\"lanes\">");
+    }
     for (size_t i = 0; i < count; i++) {
         if (i == visible)
-            html_open_details(out, count - visible, "lanes");
-        add_lane(out, timeline, &timeline->lanes.items[i]);
+            html_open_details(out, describe_count(writer->scratch, hidden_hosts, "more host"));
+        add_host_set(writer, overview->sets.items[i], out->length - start > MAX_BYTES_IN_WORDS);
     }
     text_add(out, visible < count ? "</details></div>\n" : "</div>\n");
-    for (size_t i = count; i < timeline->lanes.count; i++)
-        hosts_left_out += timeline->lanes.items[i].hosts.count;
-    if (hosts_left_out)
-        text_printf(out,
-                    "<p class=\"faint\">Only the first %d lanes are drawn, which leaves out %zu "
-                    "host%s.</p>\n",
-                    MAX_LANES, hosts_left_out, str_plural(hosts_left_out));
 }

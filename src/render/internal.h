@@ -22,29 +22,84 @@ void xml_add(Text *out, const char *untrusted);
 /* The text as utf8_add_visible shows it, cut to about `limit` bytes. Free it with text_free. */
 Text visible_text(const char *untrusted, size_t limit);
 
-/* The pieces of HTML that every kind of section uses. */
+/* overview.c: what a recipient's page says as a whole, worked out from its entries */
 
-/* Adds text in which a name or a date, such as gpu-00017, is not broken at its hyphen. */
-void html_add_words(Text *out, const char *text);
+typedef struct {
+    const char *label;
+    Tone tone;
+} ConditionInfo;
+extern const ConditionInfo condition_table[CONDITION_COUNT];
 
-/* Adds an element with html_add_words. It adds nothing if the text is NULL. */
-void html_add_element(Text *out, const char *tag, Tone tone, const char *text);
+typedef struct {
+    const Entry *entry;
+    const HostNote *note; /* or NULL */
+    Condition condition;
+} HostEntry;
+
+/* Hosts of which the page says just the same. */
+typedef struct {
+    Strings hosts;
+    VECTOR(HostEntry) entries; /* in the page's order */
+    Condition condition;
+} HostSet;
+
+typedef struct {
+    const Page *page;
+    const char *headline;
+    Tone tone;
+    Highlights highlights;          /* the gravest first */
+    VECTOR(HostSet *) sets;         /* likewise */
+    Strings hosts[CONDITION_COUNT]; /* each host once */
+    Map set_positions;              /* by the name of a host */
+    Map entry_positions;            /* by pointer, over all sections */
+} Overview;
+
+Overview overview_of(Arena *arena, const Page *page);
+
+/* The conditions in the order in which a reader needs them. */
+extern const Condition conditions_gravest_first[CONDITION_COUNT];
+const char *overview_label(const Overview *overview, Condition condition);
+
+/* Both count from 1. */
+size_t overview_entry_number(const Overview *overview, const Entry *entry);
+size_t overview_set_number(const Overview *overview, const char *host);
+
+/* The HTML page */
+
+typedef struct {
+    Text *out;
+    Arena *scratch;
+    Overview overview;
+    Map written;         /* the general facts so far */
+    size_t host_section; /* the number of the section with each host's findings, or 0 */
+    size_t host_bytes;   /* taken so far by the entries' long lists of hosts */
+} HtmlWriter;
+
+/* html_text.c */
 
 const char *html_class_of(Tone tone);
 
-/* Names a few hosts. A longer list is collapsed into a <details>. */
-void html_add_hosts(Text *out, const Strings *hosts);
+/* Adds an element, or nothing if the text is NULL. */
+void html_add_element(Text *out, const char *tag, Tone tone, const char *untrusted);
+
+void html_add_label(Text *out, Tone tone, const char *label);
+
+/* Starts a part that is collapsed on a screen, and whole in print. "</details>" ends it. */
+void html_open_details(Text *out, const char *untrusted_summary);
 
 /* How many of `count` items are visible: `wanted`, or all of them if only one or two would be
  * collapsed. */
 size_t html_visible_count(size_t count, size_t wanted);
-/* Starts a <details> that says, for instance, "40 more rows". */
-void html_open_details(Text *out, size_t count, const char *plural);
 
-/* A section's chart: a <figure> for each bar. */
-void html_add_chart(Text *out, const Section *section);
+void html_add_names(Text *out, const Strings *hosts);          /* all of them, in columns */
+void html_add_hosts(HtmlWriter *writer, const Strings *hosts); /* a long list is collapsed */
 
-/* Hosts against time. A lane opens to describe its spans, since a phone has no tooltips. */
-void html_add_timeline(Text *out, const Timeline *timeline);
+/* html_tables.c */
+void html_add_table(HtmlWriter *writer, const Section *section);
+
+/* html_charts.c */
+void html_add_charts(HtmlWriter *writer, const Section *section);
+void html_add_host_grid(HtmlWriter *writer);
+void html_add_host_findings(HtmlWriter *writer); /* along the page's axis, if it has one */
 
 #endif

@@ -189,8 +189,7 @@ static void write_page(const Terminal *terminal, const Page *page)
     if (page->dates)
         write_paragraph(out, page->dates);
     FOR_EACH (const Section, section, page->sections)
-        if (!section->timeline.lanes.count)
-            write_section(out, &scratch, section);
+        write_section(out, &scratch, section);
 
     Strings remarks = {0};
     strings_append(&scratch, &remarks, &page->notes);

@@ -1,8 +1,5 @@
 /* Builds the parts of a page. */
-#include <string.h>
-
 #include "base/str.h"
-#include "os/clock.h"
 #include "render/internal.h"
 
 const char *verdict_word(Verdict verdict)
@@ -21,7 +18,7 @@ Tone verdict_tone(Verdict verdict)
 
 void page_add_section(Arena *arena, Page *page, Section section)
 {
-    if (section.entries.count || section.rows.count || section.timeline.lanes.count)
+    if (section.entries.count || section.rows.count || section.charts.count || section.host_view)
         *VECTOR_PUSH(arena, page->sections) = section;
 }
 
@@ -66,13 +63,14 @@ const char *name_hosts(Arena *arena, const Strings *hosts, size_t limit)
                              : arena_printf(arena, "on %zu hosts: %s", hosts->count, names);
 }
 
-const char *describe_time(Arena *arena, int64_t seconds, TimePrecision precision)
+void page_add_host_grid(Arena *arena, Page *page)
 {
-    char *text =
-        arena_printf(arena, "%.*s", (int)precision, str_or(timestamp_format(arena, seconds), ""));
-    if (strlen(text) > TO_DAY)
-        text[TO_DAY] = ' ';
-    return text;
+    if (page->hosts.count > 1)
+        page_add_section(arena, page,
+                         (Section){"All hosts",
+                                   "Each host stands under the gravest thing that was found on it, "
+                                   "and leads to its own findings.",
+                                   .host_view = HOST_VIEW_GRID});
 }
 
 const Entries *section_shown_entries(const Section *section)
@@ -133,34 +131,106 @@ const char *why_incomplete(Arena *arena, Verdict verdict, const Gaps *gaps)
     return verdict == VERDICT_INCOMPLETE && gap ? arena_printf(arena, "; %s", gap->words) : "";
 }
 
-Section section_of_gaps(Arena *arena, const Gaps *gaps)
+static Entry plain_entry_of_gap(Arena *arena, const Gap *gap, const GapInfo *info)
+{
+    enum { MAX_ITEMS_IN_MESSAGE = 4 };
+    const char *words = capitalise(arena, str_or(info->plain_words, info->words));
+    Entry entry = {"Note", TONE_FAINT, .message = words, .hosts = gap->hosts};
+    if (info->has_sentence_items)
+        entry.details = gap->items;
+    else if (gap->items.count > MAX_ITEMS_IN_MESSAGE)
+        entry.in_full = gap->items;
+    if (gap->items.count && !info->has_sentence_items)
+        entry.message = arena_printf(arena, "%s: %s", words,
+                                     strings_join(arena, &gap->items, MAX_ITEMS_IN_MESSAGE));
+    if (info->effect != EFFECT_NONE)
+        entry_set_condition(&entry, CONDITION_UNCERTAIN);
+    return entry;
+}
+
+static void add_gap(Arena *arena, Section *section, const Gaps *gaps, GapKind kind)
 {
     enum { MAX_ITEMS_NAMED = 4 };
-    Section section = {.heading = "Not compared"};
+    const Gap *gap = &gaps->of[kind];
+    const GapInfo *info = &gap_table[kind];
+    bool is_note = info->effect == EFFECT_NONE;
+    for (size_t i = 0; i < (info->has_sentence_items ? gap->items.count : 1); i++)
+        *VECTOR_PUSH(arena, section->entries) =
+            (Entry){is_note ? "note" : "no pass", is_note ? TONE_FAINT : TONE_WARNING,
+                    .message = info->has_sentence_items
+                                   ? arena_printf(arena, "%s: %s", info->words, gap->items.items[i])
+                                   : gap_describe(arena, gaps, kind, MAX_ITEMS_NAMED),
+                    .hosts = gap->hosts};
+}
+
+Section section_of_gaps(Arena *arena, const Gaps *gaps, Audience audience)
+{
+    Section section = {.heading = audience == FOR_RECIPIENT ? "Not checked" : "Not compared"};
     for (GapKind kind = 0; kind < GAP_KIND_COUNT; kind++) {
-        const Gap *gap = &gaps->of[kind];
-        const GapInfo *info = &gap_table[kind];
-        size_t entries = info->has_sentence_items ? gap->items.count : gap->is_present;
-        bool is_note = info->effect == EFFECT_NONE;
-        for (size_t i = 0; i < entries; i++)
-            *VECTOR_PUSH(arena, section.entries) = (Entry){
-                is_note ? "note" : "no pass", is_note ? TONE_FAINT : TONE_WARNING,
-                .message = info->has_sentence_items
-                               ? arena_printf(arena, "%s: %s", info->words, gap->items.items[i])
-                               : gap_describe(arena, gaps, kind, MAX_ITEMS_NAMED),
-                .hosts = gap->hosts};
+        if (!gaps->of[kind].is_present)
+            continue;
+        if (audience == FOR_RECIPIENT)
+            *VECTOR_PUSH(arena, section.entries) =
+                plain_entry_of_gap(arena, &gaps->of[kind], &gap_table[kind]);
+        else
+            add_gap(arena, &section, gaps, kind);
     }
     return section;
 }
 
-const char *describe_period(Arena *arena, Period period)
+void page_date_by_report(Arena *arena, Page *page, const Report *report)
 {
-    if (!period.dated)
-        return "at unknown times";
-    const char *from = describe_time(arena, period.first, TO_MINUTE),
-               *to = describe_time(arena, period.last, TO_MINUTE);
-    const char *rest =
-        period.undated ? arena_printf(arena, ", and %zu at an unknown time", period.undated) : "";
-    return str_equal(from, to) ? arena_printf(arena, "at %s UTC%s", to, rest)
-                               : arena_printf(arena, "from %s to %s UTC%s", from, to, rest);
+    period_add_report(&page->period, report);
+    page->dates = describe_report_times(arena, page->period);
+}
+
+Section section_of_silent_hosts(Arena *arena, Page *page, const Hosts *hosts, int64_t now)
+{
+    Section section = {"Not reporting", .lead = "What the page says of these hosts is from their "
+                                                "last reports, and may be out of date."};
+    Map positions = {0};
+    Period all = {0};
+    FOR_EACH (const Host *const, host, *hosts) {
+        const Record *latest = host_latest(*host);
+        Period last = {0};
+        period_add(&last, latest);
+        period_add(&all, latest);
+        const char *message =
+            arena_printf(arena, "No report for %s", describe_age(arena, last, now));
+        Entry *entry = VECTOR_GET_OR_ADD(arena, section.entries, &positions, text_key(message));
+        entry->message = message;
+        entry->gist = "No recent report";
+        entry_set_condition(entry, CONDITION_SILENT);
+        strings_add(arena, &entry->hosts, (*host)->name);
+        entry_note_host(
+            arena, entry, (*host)->name,
+            arena_printf(arena, "last report on %s",
+                         describe_time_for(arena, FOR_RECIPIENT, latest->seconds, TO_DAY)));
+    }
+    page->silence = all.dated ? describe_age(arena, all, now) : "some time";
+    return section;
+}
+
+void graded_add(Arena *arena, GradedSections *sections, const Finding *finding, Entry entry)
+{
+    Section *section = entry.is_accepted                           ? &sections->accepted
+                       : entry.condition > CONDITION_WARNING       ? &sections->problems
+                       : entry.condition == CONDITION_WARNING      ? &sections->warnings
+                       : finding->severity == SEVERITY_IMPROVEMENT ? &sections->gains
+                                                                   : &sections->minor;
+    section_add_finding(arena, section, finding, entry);
+}
+
+void page_add_graded(Arena *arena, Page *page, GradedSections sections)
+{
+    sections.problems.heading = "Problems";
+    sections.warnings.heading = "Warnings";
+    sections.gains.heading = "Improvements";
+    sections.accepted.heading = "Known and accepted";
+    sections.minor.heading = "Minor findings";
+    sections.minor.prominence = PROMINENCE_BACKGROUND;
+    const Section all[] = {sections.problems, sections.warnings, sections.gains, sections.accepted,
+                           sections.minor};
+    for (size_t i = 0; i < COUNT_OF(all); i++)
+        page_add_section(arena, page, all[i]);
 }

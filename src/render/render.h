@@ -26,24 +26,76 @@ void terminal_field(const Terminal *terminal, size_t width, const char *label,
 
 /* Pages */
 
+/* An operator ran the command, and can run it again with other options. A recipient was only sent
+ * the page, so it has every fact, says what it is about, and names no option. */
+typedef enum { FOR_OPERATOR, FOR_OPERATOR_IN_FULL, FOR_RECIPIENT } Audience;
+
+static inline Audience for_operator(bool in_full)
+{
+    return in_full ? FOR_OPERATOR_IN_FULL : FOR_OPERATOR;
+}
+
+/* What an entry says of its hosts to a recipient. A host is in the last one that it has. */
+typedef enum {
+    CONDITION_FINE,
+    CONDITION_OVER,
+    CONDITION_UNCERTAIN,
+    CONDITION_SILENT,
+    CONDITION_WARNING,
+    CONDITION_UNMET,
+    CONDITION_FLAPPING,
+    CONDITION_PROBLEM,
+    CONDITION_NEW_PROBLEM,
+    CONDITION_RETIRED,
+    CONDITION_COUNT
+} Condition;
+
+/* The steps of a page's axis from `first` up to `end`. If the two are equal, it is a moment. */
+typedef struct {
+    size_t first, end;
+    Tone tone;
+} Span;
+
+/* What is particular to one host of an entry: which card, and when. */
+typedef struct {
+    const char *text;
+    Condition condition; /* in place of the entry's, unless it is CONDITION_FINE */
+    VECTOR(Span) spans;
+} HostNote;
+
+typedef struct {
+    const char *lead, *text; /* "What to do", and a sentence */
+    bool is_general;         /* it holds for every such entry, so it need only be said once */
+} Fact;
+
 /* A finding, a requirement or a note, in words. */
 typedef struct {
     const char *label; /* "regression", "unmet", "accepted" */
     Tone tone;
-    bool fails, is_accepted, is_in_full;
+    bool fails, is_accepted;
     const char *subject; /* the device or platform; NULL for the machine as a whole */
     const char *name;    /* a short, stable name for its test case; may be NULL */
     const char *rule;    /* the name that a policy uses, or NULL */
     const char *message;
+    Wording wording;
     Strings details;
     const char *related; /* the one of the details that names what else changed, or NULL */
     Strings hosts;       /* the affected hosts, if the page is about many */
+
+    /* Only for a recipient: */
+    Condition condition;
+    const char *gist; /* the message without its values, which like entries share; may be NULL */
+    Strings in_full;  /* what the message only counts */
+    VECTOR(Fact) facts;
+    Map host_notes; /* a HostNote, by the name of a host */
 } Entry;
 typedef VECTOR(Entry) Entries;
 
 typedef struct {
     const char *text;
-    Tone tone; /* only a colour, so the text must say the same */
+    Tone tone;           /* only a colour, so the text must say the same */
+    const char *in_full; /* if the text cuts a list short; else NULL */
+    const char *sign;    /* trusted; a format may draw it in place of the text */
 } Phrase;
 
 typedef struct {
@@ -53,35 +105,29 @@ typedef struct {
 
 typedef struct {
     const char *label;
-    size_t count;
-} Segment;
-
-/* One bar of a chart. Segments of one label have one colour throughout. */
-typedef struct {
-    const char *title, *subtitle;
-    size_t count;
-    VECTOR(Segment) segments;
+    uint64_t length;
+    Phrase amount;
 } Bar;
 
-/* The ticks from `first` to `last`, both included, in which a lane's hosts were in one state. The
- * tone is BAD or WARNING while something is worse, GOOD where something got better, STRONG where
- * something else happened, and PLAIN where nothing changed. */
 typedef struct {
-    size_t first, last;
-    Tone tone;
-    const char *note; /* the state in words; NULL for PLAIN */
-} Span;
-
-/* Hosts with the same history. A tick that no span covers has no report. */
-typedef struct {
-    Strings hosts;
-    VECTOR(Span) spans; /* in order, and none overlaps another */
-} Lane;
+    const char *title, *subtitle;
+    VECTOR(Bar) bars;
+    uint64_t full_length; /* 0 for that of its longest bar */
+} Chart;
 
 typedef struct {
-    Strings ticks;      /* such as days, in order */
-    VECTOR(Lane) lanes; /* what needs attention comes first */
-} Timeline;
+    size_t step;
+    const char *label;
+} AxisLabel;
+
+/* Time, in steps such as days. The labels are evenly spaced, from step 0 on. */
+typedef struct {
+    size_t steps;
+    VECTOR(AxisLabel) labels;
+} Axis;
+
+/* Pictures of all hosts, which are drawn from the page's entries. */
+typedef enum { HOST_VIEW_NONE, HOST_VIEW_GRID, HOST_VIEW_FINDINGS } HostView;
 
 /* How much of a section the text of a brief page has. */
 typedef enum {
@@ -90,7 +136,7 @@ typedef enum {
     PROMINENCE_BACKGROUND, /* nothing */
 } Prominence;
 
-/* A section has entries, or a table, or a timeline. */
+/* A section has entries or a table. For a recipient it may have charts or a view of the hosts. */
 typedef struct {
     const char *heading; /* NULL to put each entry under its subject instead */
     const char *lead;    /* a sentence that says how to read it; may be NULL */
@@ -101,33 +147,49 @@ typedef struct {
 
     Strings columns;
     VECTOR(Row) rows;
-    VECTOR(Bar) chart; /* longest first; it adds nothing to the rows, so a format may omit it */
-    const char *chart_unit; /* what a bar counts, in the singular */
+    VECTOR(Chart) charts;
+    HostView host_view;
 
-    Timeline timeline; /* a format that cannot draw omits its section */
-
-    Prominence prominence;
-    bool has_every_row; /* a format must not cut it short while it has room */
-    bool is_list;       /* a table of one column whose rows are sentences */
+    Prominence prominence; /* for a recipient, PROMINENCE_BACKGROUND starts collapsed */
+    bool has_every_row;    /* a format must not cut it short while it has room */
+    bool is_list;          /* a table of one column whose rows are sentences */
     bool is_grid; /* the first cell names a row, and the last row matters as much as the first */
 } Section;
+
+/* A line of a recipient's first screen. */
+typedef struct {
+    const char *label;
+    Tone tone;
+    const char *lead, *text; /* the first is in bold, and may be NULL */
+    size_t section;          /* the position of the section that has more */
+    const Entry *entry;      /* in that section, or NULL */
+} Highlight;
+typedef VECTOR(Highlight) Highlights;
 
 /* The outcome of any command for people and for CI. It lives in the command's arena. */
 typedef struct {
     const char *command;
-    const char *title; /* names the inputs; may be NULL */
+    const char *title; /* names the inputs, or to a recipient the subject; may be NULL */
     Strings preamble;
     Strings legend;           /* a line on each subject, for a format that has room for it */
     Strings short_legend;     /* for a format that has little room */
     VECTOR(Section) sections; /* what needs attention comes first */
     Entries cases;            /* what a table says, for the formats that have only test cases */
     Strings notes;
-    const char *dates; /* a sentence on when the reports were taken; may be NULL */
-    const char *conclusion;
-    bool has_verdict; /* otherwise it only describes */
+    const char *dates;      /* a sentence on when the reports were taken; may be NULL */
+    const char *conclusion; /* if it is NULL, a recipient is told how the hosts are */
+    bool has_verdict;       /* otherwise it only describes */
     Verdict verdict;
     bool names_every_host; /* in text, which otherwise names a few and counts the rest */
     bool is_brief; /* its text has no notes and dates, and goes by each section's prominence */
+
+    /* Only for a recipient: */
+    Period period;
+    Strings hosts;         /* also those that no entry names */
+    bool tells_new_apart;  /* so CONDITION_PROBLEM is an older one */
+    const char *silence;   /* for how long its silent hosts have been so, as in "68 days" */
+    Axis axis;             /* if the hosts' notes have spans */
+    Highlights highlights; /* if there are none, they are made from the entries */
 } Page;
 
 /* A section with nothing in it is left out. */
@@ -142,10 +204,34 @@ Row *section_add_row(Arena *arena, Section *section, const char *const *cells);
 Section section_of_lines(Arena *arena, const char *heading, const char *column,
                          const Strings *lines);
 
-Section section_of_gaps(Arena *arena, const Gaps *gaps);
+Section section_of_gaps(Arena *arena, const Gaps *gaps, Audience audience);
 
-/* With `in_full`, no list is shortened, and an improvement names its related changes too. */
-Entry entry_of_finding(Arena *arena, const Finding *finding, const Policy *policy, bool in_full);
+void page_add_host_grid(Arena *arena, Page *page); /* unless there is only one host */
+
+/* For a recipient: the hosts, by how long before `now` they last reported. Sets `silence`. */
+Section section_of_silent_hosts(Arena *arena, Page *page, const Hosts *hosts, int64_t now);
+
+/* For a recipient: sorts an entry of one or two reports into a section by how grave it is. */
+typedef struct {
+    Section problems, warnings, gains, accepted, minor;
+} GradedSections;
+void graded_add(Arena *arena, GradedSections *sections, const Finding *finding, Entry entry);
+void page_add_graded(Arena *arena, Page *page, GradedSections sections);
+
+/* In full, no list is shortened, and an improvement names its related changes too. The second is
+ * for a finding that is over: it is in the past tense, and has no remedy. */
+Entry entry_of_finding(Arena *arena, const Finding *finding, const Policy *policy,
+                       Audience audience);
+Entry entry_of_past_finding(Arena *arena, const Finding *finding, const Policy *policy,
+                            Audience audience);
+
+/* Also gives the entry the label and the tone of that condition. */
+void entry_set_condition(Entry *entry, Condition condition);
+
+void entry_add_fact(Arena *arena, Entry *entry, const char *lead, const char *text); /* or NULL */
+
+/* Adds to the host's note, unless the text is empty. */
+HostNote *entry_note_host(Arena *arena, Entry *entry, const char *host, const char *text);
 
 /* Adds a finding's entry. For people, the members that one property lost or gained share a line.
  * Returns false if the finding joined a line that counts its kind, and so is not one to count
@@ -169,10 +255,30 @@ const char *name_hosts(Arena *arena, const Strings *hosts, size_t limit);
 /* Adds at most `limit` of the lines to an entry's details, and then one that counts the rest. */
 void add_limited_lines(Arena *arena, Strings *details, const Strings *lines, size_t limit);
 
-/* How much of "2026-12-25 11:30:00" to show. */
+/* Times are in UTC. An operator gets so much of "2026-12-25 11:30:00", and a recipient of
+ * "25 December 2026, 11:30:00 UTC". */
 typedef enum { TO_DAY = 10, TO_MINUTE = 16, TO_SECOND = 19 } TimePrecision;
 const char *describe_time(Arena *arena, int64_t seconds, TimePrecision precision);
-const char *describe_period(Arena *arena, Period period); /* "from A to B UTC", "at A UTC" */
+const char *describe_time_for(Arena *arena, Audience audience, int64_t seconds,
+                              TimePrecision precision);
+const char *describe_short_day(Arena *arena, int64_t seconds); /* "25 Dec" */
+
+/* "from A to B" or "at A", which can follow "The reports were taken". */
+const char *describe_period(Arena *arena, Audience audience, Period period);
+const char *describe_report_times(Arena *arena, Period period); /* a sentence for a recipient */
+
+/* How long ago the times were, as in "5 hours" or "2 to 6 days". Some must be dated. */
+const char *describe_age(Arena *arena, Period period, int64_t now);
+
+const char *describe_number(Arena *arena, size_t number);                 /* "3,000" */
+const char *describe_count(Arena *arena, size_t count, const char *noun); /* "3,000 hosts" */
+
+const char *describe_property(const Property *property, Audience audience); /* its name or key */
+
+const char *capitalise(Arena *arena, const char *words); /* which must not start with a name */
+
+/* Gives a recipient's page the period and the dates of its one report. */
+void page_date_by_report(Arena *arena, Page *page, const Report *report);
 
 /* Gauges: an outcome as numbers with labels, for monitoring */
 
@@ -237,7 +343,8 @@ typedef struct {
     void (*rows)(Text *out, const Rows *rows);
     void (*events)(Text *out, const Rows *rows); /* for the table `events` of a database */
     void (*gauges)(Text *out, const Gauges *gauges);
-    bool needs_verdict; /* only for commands that pass or fail */
+    bool needs_verdict;    /* only for commands that pass or fail */
+    bool is_for_recipient; /* it takes the page that was made for one */
 } Renderer;
 
 #endif

@@ -166,7 +166,7 @@ static void write_page(const Terminal *terminal, const Page *page)
         Prominence prominence = page->is_brief ? section->prominence : PROMINENCE_FULL;
         if (prominence == PROMINENCE_BRIEF)
             write_brief_section(terminal, section);
-        else if (prominence == PROMINENCE_FULL && !section->timeline.lanes.count)
+        else if (prominence == PROMINENCE_FULL)
             write_section(terminal, section, page->names_every_host ? SIZE_MAX : MAX_HOSTS_NAMED);
     }
     if (!page->is_brief)

@@ -45,17 +45,11 @@ static Section models_section(Arena *arena, const HardwareCensus *census, bool o
     Section section = section_of_table(
         arena, of_cards ? "Cards" : "Processors and emulators",
         STRING_LIST("Count", "Hosts", "Memory", "Manufacturer", "Model", "Driver versions"));
-    section.chart_unit = of_cards ? "card" : "device";
     section.has_every_row = true;
     FOR_EACH (const CountedModel, model, census->models) {
         if (model->is_card != of_cards)
             continue;
         const char *name = describe_model(arena, model);
-        Bar *bar = VECTOR_PUSH(arena, section.chart);
-        *bar = (Bar){name, str_or(model->manufacturer, ""), .count = model->count.cards};
-        FOR_EACH (const CountedDriver, driver, model->drivers)
-            *VECTOR_PUSH(arena, bar->segments) =
-                (Segment){or_unknown(driver->version), driver->count.cards};
         section_add_row(
             arena, &section,
             STRING_LIST(format_uint(arena, model->count.cards),
@@ -93,8 +87,9 @@ static const char *conclusion(Arena *arena, const HardwareCensus *census)
     size_t cards = census->cards.cards, processors = census->processors.cards,
            unlisted = count_unlisted(census);
     Text words = {0};
-    text_printf(&words, "%zu host%s with %s%zu card%s", census->hosts, str_plural(census->hosts),
-                census->uncertain_hosts.count ? "at least " : "", cards, str_plural(cards));
+    text_printf(&words, "%s with %s%s", describe_count(arena, census->hosts, "host"),
+                census->uncertain_hosts.count ? "at least " : "",
+                describe_count(arena, cards, "card"));
     if (census->cards.devices > cards)
         text_printf(&words, ", divided into %zu devices", census->cards.devices);
     if (processors)
@@ -137,7 +132,72 @@ Page hardware_page(Arena *arena, const HardwareCensus *census, bool in_full)
                          census->superseded, str_plural(census->superseded)));
     if (census->period.dated)
         page.dates = arena_printf(arena, "The reports were taken %s.",
-                                  describe_period(arena, census->period));
+                                  describe_period(arena, FOR_OPERATOR, census->period));
+    return page;
+}
+
+static Section section_of_charts(Arena *arena, const HardwareCensus *census)
+{
+    Section section = {"Models and their drivers", .lead = "Each bar counts hosts."};
+    FOR_EACH (const CountedModel, model, census->models) {
+        Chart *chart = VECTOR_PUSH(arena, section.charts);
+        *chart = (Chart){describe_model(arena, model),
+                         arena_printf(arena, "%s in %s",
+                                      describe_count(arena, model->count.cards,
+                                                     model->is_card ? "card" : "device"),
+                                      describe_count(arena, model->count.hosts.count, "host")),
+                         .full_length = census->hosts};
+        FOR_EACH (const CountedDriver, driver, model->drivers)
+            *VECTOR_PUSH(arena, chart->bars) =
+                (Bar){arena_printf(arena, "%s %s", driver->platform, or_unknown(driver->version)),
+                      driver->count.hosts.count,
+                      {.text = describe_count(arena, driver->count.hosts.count, "host")}};
+    }
+    return section;
+}
+
+static void add_doubt(Arena *arena, Section *section, Condition condition, const char *message,
+                      Strings hosts)
+{
+    Entry entry = {.message = message, .hosts = hosts};
+    entry_set_condition(&entry, condition);
+    if (hosts.count)
+        *VECTOR_PUSH(arena, section->entries) = entry;
+}
+
+static Section section_of_doubts(Arena *arena, const HardwareCensus *census)
+{
+    Section section = {.heading = "To be looked at"};
+    FOR_EACH (const CountedModel, model, census->unlisted)
+        add_doubt(arena, &section, CONDITION_WARNING,
+                  arena_printf(arena, "%s installed, but not available to OpenCL: %s %s",
+                               describe_count(arena, model->count.cards, "card"),
+                               or_unknown(model->manufacturer), describe_model(arena, model)),
+                  model->count.hosts);
+    add_doubt(arena, &section, CONDITION_WARNING, "No device at all", census->hosts_without_device);
+    add_doubt(arena, &section, CONDITION_SILENT,
+              "Counted by a report that is over 36 hours older than most", census->silent_hosts);
+    add_doubt(arena, &section, CONDITION_UNCERTAIN, "May have more devices than the report shows",
+              census->uncertain_hosts);
+    return section;
+}
+
+Page hardware_recipient_page(Arena *arena, const HardwareCensus *census)
+{
+    Page page = {"show", "Inventory", .dates = describe_report_times(arena, census->period),
+                 .conclusion = arena_printf(arena, "%s.", conclusion(arena, census)),
+                 .period = census->period};
+    strings_add(
+        arena, &page.preamble,
+        "Each host's latest report is counted. Whether its devices are healthy is not judged.");
+    page_add_section(arena, &page, section_of_charts(arena, census));
+    page_add_section(arena, &page, models_section(arena, census, true, true));
+    page_add_section(arena, &page, models_section(arena, census, false, true));
+    page_add_section(arena, &page, section_of_doubts(arena, census));
+    Section unchecked = section_of_gaps(arena, census->gaps, FOR_RECIPIENT);
+    unchecked.heading = "Not counted";
+    add_doubt(arena, &unchecked, CONDITION_RETIRED, "Out of service", census->retired_hosts);
+    page_add_section(arena, &page, unchecked);
     return page;
 }
 

@@ -16,6 +16,7 @@ const HardwareCensus *hardware_census(Arena *arena, const ReportStore *store, co
                                       Gaps *gaps);
 
 Page hardware_page(Arena *arena, const HardwareCensus *census, bool in_full);
+Page hardware_recipient_page(Arena *arena, const HardwareCensus *census);
 Node *hardware_document(Arena *arena, const HardwareCensus *census);
 Rows hardware_rows(Arena *arena, const HardwareCensus *census); /* one for each model */
 Strings hardware_notes_beside_rows(Arena *arena,

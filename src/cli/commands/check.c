@@ -18,12 +18,16 @@ static int check_one(Arena *arena, const Options *options, Policy *policy)
     if (!report)
         return EXIT_ERROR;
     Check check = judge(arena, report, policy, path);
-    Page page = check_page(arena, &check, policy, report_title(arena, path));
+    Page page = check_page(arena, &check, policy, report_title(arena, path)),
+         sent = has_recipient(options)
+                    ? check_recipient_page(arena, &check, policy, report, page.title)
+                    : page;
     Triage triage = {0};
     triage_add(arena, &triage, page.title, &check, policy);
-    return write_outputs(
-        options, (CommandOutput){check_document(arena, &check), &page, .table = &triage.table},
-        (int)verdict_exit_code(check.verdict, &check.gaps));
+    return write_outputs(options,
+                         (CommandOutput){check_document(arena, &check), &page,
+                                         .table = &triage.table, .recipient_page = &sent},
+                         (int)verdict_exit_code(check.verdict, &check.gaps));
 }
 
 typedef struct {
@@ -36,6 +40,7 @@ static bool take(void *context, Arena *scratch, const Report *report, const Orig
 {
     Reader *reader = context;
     Check check = judge(scratch, report, reader->policy, true);
+    period_add_report(&reader->triage.period, report);
     triage_add(reader->arena, &reader->triage, origin->file, &check, reader->policy);
     return true;
 }
@@ -56,10 +61,12 @@ static int check_many(Arena *arena, const Options *options, Policy *policy)
     const Triage *triage = &reader.triage;
     if (triage->table.rows.count == 0)
         return EXIT_ERROR;
-    Page page = triage_page(arena, triage, &gaps);
+    Page page = triage_page(arena, triage, &gaps),
+         sent = triage_recipient_page(arena, triage, &gaps);
     const Node *document = triage->inputs ? triage_document(arena, triage, &gaps) : NULL;
-    return write_outputs(options, (CommandOutput){document, &page, .table = &triage->table},
-                         (int)verdict_exit_code(page.verdict, &gaps));
+    return write_outputs(
+        options, (CommandOutput){document, &page, .table = &triage->table, .recipient_page = &sent},
+        (int)verdict_exit_code(page.verdict, &gaps));
 }
 
 static int run(Arena *arena, const Options *options)

@@ -53,10 +53,12 @@ static int run(Arena *arena, const Options *options)
         print_error(batch.taken == 1 ? reader.columns.items->origin.file : NULL, &error);
         return EXIT_ERROR;
     }
-    Page page = compare_page(arena, comparison);
+    Page page = compare_page(arena, comparison),
+         sent = has_recipient(options) ? compare_recipient_page(arena, comparison) : page;
     const Node *document = writes_document(options) ? compare_document(arena, comparison) : NULL;
-    return write_outputs(options, (CommandOutput){.document = document, .page = &page},
-                         gaps_find(&gaps, EFFECT_BAD_INPUT) ? EXIT_ERROR : EXIT_PASSED);
+    return write_outputs(
+        options, (CommandOutput){.document = document, .page = &page, .recipient_page = &sent},
+        gaps_find(&gaps, EFFECT_BAD_INPUT) ? EXIT_ERROR : EXIT_PASSED);
 }
 
 const Command compare_command = {

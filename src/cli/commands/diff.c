@@ -65,11 +65,12 @@ static int run(Arena *arena, const Options *options)
         return EXIT_ERROR;
     if (options->reason)
         warn_of_acceptances(&gate);
-    Page page = gate_page(arena, options, &gate, policy);
+    Page page = gate_page(arena, options, &gate, policy),
+         sent = has_recipient(options) ? gate_recipient_page(arena, options, &gate, policy) : page;
     const Node *document =
         writes_document(options) ? gate_document(arena, options, &gate, policy) : NULL;
     return write_diff(arena, &(PolicyOutput){options, &inputs, diff, policy, &policy_bytes},
-                      (CommandOutput){.document = document, .page = &page},
+                      (CommandOutput){.document = document, .page = &page, .recipient_page = &sent},
                       inputs.is_unsaved ? EXIT_ERROR
                                         : (int)verdict_exit_code(diff->verdict, &diff->gaps));
 }

@@ -26,12 +26,14 @@ static int run(Arena *arena, const Options *options)
     if (path)
         result.verdict =
             policy_require_recorded(arena, policy, report, &result.gaps, result.verdict);
-    Page page =
-        doctor_page(arena, &result, policy, report_title(arena, path), options->given[OPTION_ALL]);
-    return write_outputs(
-        options,
-        (CommandOutput){.document = doctor_document(arena, &result, policy), .page = &page},
-        (int)verdict_exit_code(result.verdict, &result.gaps));
+    const char *name = report_title(arena, path);
+    Page page = doctor_page(arena, &result, policy, name, options->given[OPTION_ALL]),
+         sent = doctor_recipient_page(arena, &result, policy, name);
+    return write_outputs(options,
+                         (CommandOutput){.document = doctor_document(arena, &result, policy),
+                                         .page = &page,
+                                         .recipient_page = &sent},
+                         (int)verdict_exit_code(result.verdict, &result.gaps));
 }
 
 const Command doctor_command = {

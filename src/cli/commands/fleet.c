@@ -7,14 +7,16 @@
 static int write_fleet(Arena *arena, const Options *options, const Fleet *fleet,
                        const Policy *policy, const Gaps *gaps)
 {
-    Page page = fleet_page(arena, fleet, policy, options->given[OPTION_ALL]);
+    Page page = fleet_page(arena, fleet, policy, options->given[OPTION_ALL]),
+         sent = has_recipient(options) ? fleet_recipient_page(arena, fleet, policy) : page;
     const Node *document = writes_document(options) ? fleet_document(arena, fleet, policy) : NULL;
     Gauges gauges = {0};
     FOR_EACH (const Destination, destination, options->destinations)
         if (destination->format->renderer->gauges && !gauges.count)
             gauges = fleet_gauges(arena, fleet);
-    return write_outputs(options, (CommandOutput){document, &page, .gauges = &gauges},
-                         (int)verdict_exit_code(fleet_verdict(fleet), gaps));
+    return write_outputs(
+        options, (CommandOutput){document, &page, .gauges = &gauges, .recipient_page = &sent},
+        (int)verdict_exit_code(fleet_verdict(fleet), gaps));
 }
 
 static bool read_baseline(ReportStore *baseline, const char *path, FleetOptions *options,

@@ -69,14 +69,17 @@ static int run(Arena *arena, const Options *options)
     const History *history = history_of(arena, &store, query, &gaps);
     if (refuse_unmatched_filter(options, &gaps))
         return EXIT_ERROR;
-    Page page = history_page(arena, history);
+    Page page = history_page(arena, history),
+         sent = has_recipient(options) ? history_recipient_page(arena, history) : page;
     const Node *document = writes_document(options) ? history_document(arena, history) : NULL;
     Rows rows = writes_rows ? history_rows(arena, history, ROWS_FOR_FILE) : (Rows){0},
          events = writes_events ? history_rows(arena, history, ROWS_FOR_DATABASE) : (Rows){0};
     int code = (int)verdict_exit_code(VERDICT_PASSED, &gaps);
     print_gaps_beside_rows(arena, options, gaps);
-    return write_outputs(options,
-                         (CommandOutput){document, &page, .rows = &rows, .events = &events}, code);
+    return write_outputs(
+        options,
+        (CommandOutput){document, &page, .rows = &rows, .events = &events, .recipient_page = &sent},
+        code);
 }
 
 const Command history_command = {

@@ -38,12 +38,15 @@ static int show_census(Arena *arena, const Options *options)
     if (store.hosts.count == 0)
         return EXIT_ERROR;
     const HardwareCensus *census = hardware_census(arena, &store, policy, &gaps);
-    Page page = hardware_page(arena, census, options->given[OPTION_ALL]);
+    Page page = hardware_page(arena, census, options->given[OPTION_ALL]),
+         sent = hardware_recipient_page(arena, census);
     Rows rows = hardware_rows(arena, census);
     Strings notes = hardware_notes_beside_rows(arena, census);
     print_notes_beside_rows(options, &notes);
-    return write_outputs(
-        options, (CommandOutput){hardware_document(arena, census), &page, .rows = &rows}, code);
+    return write_outputs(options,
+                         (CommandOutput){hardware_document(arena, census), &page, .rows = &rows,
+                                         .recipient_page = &sent},
+                         code);
 }
 
 static int run(Arena *arena, const Options *options)

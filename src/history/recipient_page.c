@@ -1,0 +1,256 @@
+/* A history for a recipient. Each host's dates are notes of the events, from which the page draws
+ * the timeline. */
+#include "base/str.h"
+#include "history/internal.h"
+
+typedef struct {
+    Arena *arena;
+    const History *history;
+    Timeline timeline;
+    Map absent; /* the hosts that are silent or retired */
+} Writer;
+
+static const char *moment_of(const Writer *writer, const Host *host, size_t position)
+{
+    return describe_moment(writer->arena, writer->history, FOR_RECIPIENT, host,
+                           &host->records.items[position]);
+}
+
+static bool is_state(const Event *event, const Episode *episode)
+{
+    return episode->is_lasting && finding_is_negative(&event->finding);
+}
+
+static const char *describe_episode(const Writer *writer, const Event *event,
+                                    const Episode *episode)
+{
+    Arena *arena = writer->arena;
+    const PreviousSlot *from = &episode->from;
+    const char *began = moment_of(writer, episode->host, episode->began);
+    Text words = {0};
+    if (episode->ended != NEVER)
+        text_printf(&words, "from %s until %s%s", began,
+                    episode->ended_with_loss ? "the device was lost, on " : "",
+                    moment_of(writer, episode->host, episode->ended));
+    else
+        text_printf(&words, "%s%s", is_state(event, episode) ? "since " : "", began);
+    if (episode->of_model)
+        text_printf(&words, ", %zu of %s", episode->devices,
+                    describe_count(arena, episode->of_model,
+                                   event->finding.part->address ? "card" : "device"));
+    /* Hosts share their words if a finding is of all their devices, wherever those are. */
+    if (episode->of_model || episode->former_id || from->host || episode->devices == 1)
+        text_add(&words, episode_describe_place(
+                             arena, episode,
+                             from->host ? moment_of(writer, from->host, from->position) : NULL));
+    else if (episode->places.count)
+        text_printf(&words, ", on %s", describe_count(arena, episode->devices, "device"));
+    return text_finish(&words, arena);
+}
+
+static void draw_episode(const Writer *writer, HostNote *note, const Event *event,
+                         const Episode *episode, Tone tone)
+{
+    const Timeline *timeline = &writer->timeline;
+    const Host *host = episode->host;
+    if (!is_state(event, episode))
+        timeline_add_span(writer->arena, timeline, note, host, episode->began, episode->began,
+                          tone);
+    else if (episode->ended != NEVER)
+        timeline_add_span(writer->arena, timeline, note, host, episode->began, episode->ended,
+                          episode->ended_with_loss || event->status == EVENT_FLAPPING ? tone
+                                                                                      : TONE_GOOD);
+    else
+        timeline_add_lasting(writer->arena, timeline, note, host, episode->began,
+                             !map_get(&writer->absent, pointer_key(host)), tone);
+}
+
+static void note_episode(const Writer *writer, Entry *entry, const Event *event,
+                         const Episode *episode)
+{
+    Arena *arena = writer->arena;
+    const Host *host = episode->host, *former = episode->from.host;
+    HostNote *note =
+        entry_note_host(arena, entry, host->name, describe_episode(writer, event, episode));
+    draw_episode(writer, note, event, episode, entry->tone);
+    if (entry->condition == CONDITION_PROBLEM && episode->began == host->records.count - 1 &&
+        !map_get(&writer->absent, pointer_key(host)))
+        note->condition = CONDITION_NEW_PROBLEM;
+    if (former && former != host)
+        entry_note_host(arena, entry, former->name,
+                        arena_printf(arena, "its card went to %s", host->name));
+}
+
+static Entry entry_of_event(const Writer *writer, const Event *event)
+{
+    Arena *arena = writer->arena;
+    Entry entry = (event->status == EVENT_RESOLVED ? entry_of_past_finding : entry_of_finding)(
+        arena, &event->finding, writer->history->query.policy, FOR_RECIPIENT);
+    entry.hosts = event_hosts(arena, event);
+    if (event->status == EVENT_FLAPPING && entry.condition == CONDITION_PROBLEM) {
+        entry_set_condition(&entry, CONDITION_FLAPPING);
+    } else if (event->status == EVENT_OTHER && entry.condition != CONDITION_FINE) {
+        /* A card that moved is no state of its host, and a retired host has none. */
+        entry.condition = CONDITION_FINE;
+        entry.label = "Note";
+        entry.tone = TONE_FAINT;
+    }
+    FOR_EACH (const SharedChange, shared, event->context.all)
+        entry_add_shared_change(arena, &entry, shared, false);
+    FOR_EACH (const Episode, episode, event->episodes)
+        note_episode(writer, &entry, event, episode);
+    return entry;
+}
+
+static Section section_of_status(const Writer *writer, EventStatus status, const char *heading)
+{
+    Section section = {.heading = heading};
+    FOR_EACH (Event *const, event, writer->history->all_events)
+        if ((*event)->status == status &&
+            (status != EVENT_OTHER || finding_is_notable(&(*event)->finding)))
+            section_add_finding(writer->arena, &section, &(*event)->finding,
+                                entry_of_event(writer, *event));
+    return section;
+}
+
+/* Sizes drift from night to night, so these are counted by their kind. */
+static Section section_of_minor_events(Arena *arena, const History *history)
+{
+    typedef struct {
+        const char *words;
+        size_t times;
+        Strings hosts;
+    } Kind;
+    VECTOR(Kind) kinds = {0};
+    Map positions = {0};
+    FOR_EACH (Event *const, event, history->all_events) {
+        if ((*event)->status != EVENT_OTHER || finding_is_notable(&(*event)->finding))
+            continue;
+        const char *words = finding_words(arena, &(*event)->finding,
+                                          (Wording){.is_plain = true, .omits_values = true});
+        Kind *kind = VECTOR_GET_OR_ADD(arena, kinds, &positions, text_key(words));
+        Strings hosts = event_hosts(arena, *event);
+        kind->words = words;
+        kind->times += (*event)->episodes.count;
+        strings_append(arena, &kind->hosts, &hosts);
+    }
+    Section section = section_of_table(arena, "Minor changes", STRING_LIST("Change", "Times"));
+    section.prominence = PROMINENCE_BACKGROUND;
+    FOR_EACH (Kind, kind, kinds) {
+        strings_sort_unique(&kind->hosts);
+        section_add_row(arena, &section,
+                        STRING_LIST(kind->words, describe_number(arena, kind->times)))
+            ->hosts = kind->hosts;
+    }
+    return section;
+}
+
+static Section section_of_silence(const Writer *writer, Page *page)
+{
+    Arena *arena = writer->arena;
+    const History *history = writer->history;
+    Section section =
+        section_of_silent_hosts(arena, page, &history->silent_hosts, history->timing.latest.newest);
+    Map notes = {0};
+    FOR_EACH (Entry, entry, section.entries)
+        FOR_EACH (const char *, name, entry->hosts)
+            map_put(arena, &notes, text_key(*name), entry_note_host(arena, entry, *name, ""));
+    FOR_EACH (const Host *const, host, history->silent_hosts)
+        timeline_add_silence(arena, &writer->timeline, map_get(&notes, text_key((*host)->name)),
+                             *host, (*host)->records.count - 1);
+    return section;
+}
+
+static Entry entry_of_pauses(const Writer *writer)
+{
+    Arena *arena = writer->arena;
+    Entry entry = {"Note", TONE_FAINT,
+                   .message = "No report for a while, so a change may be older than its date"};
+    FOR_EACH (const Host *const, each, writer->history->hosts) {
+        const Host *host = *each;
+        Positions pauses = find_pauses(arena, writer->history->timing, host);
+        FOR_EACH (const size_t, position, pauses) {
+            const char *when =
+                arena_printf(arena, "between %s and %s", moment_of(writer, host, *position),
+                             moment_of(writer, host, *position + 1));
+            strings_add_unless_last(arena, &entry.hosts, host->name);
+            timeline_add_silence(arena, &writer->timeline,
+                                 entry_note_host(arena, &entry, host->name, when), host, *position);
+        }
+    }
+    return entry;
+}
+
+/* A gap of one report long ago says nothing of how its host is now. */
+static Section section_of_unchecked(const Writer *writer)
+{
+    Arena *arena = writer->arena;
+    const History *history = writer->history;
+    Gaps gaps = *history->gaps;
+    gaps_remove(&gaps, GAP_REPORTS_MISSED);
+    Section section = section_of_gaps(arena, &gaps, FOR_RECIPIENT);
+    FOR_EACH (Entry, entry, section.entries)
+        if (entry->hosts.count)
+            *entry = (Entry){"Note",
+                             TONE_FAINT,
+                             .message = entry->message,
+                             .details = entry->details,
+                             .hosts = entry->hosts,
+                             .in_full = entry->in_full};
+    Entry pauses = entry_of_pauses(writer),
+          retired = {.message = "Out of service, and not counted", .hosts = history->retired_hosts};
+    entry_set_condition(&retired, CONDITION_RETIRED);
+    if (pauses.hosts.count)
+        *VECTOR_PUSH(arena, section.entries) = pauses;
+    if (retired.hosts.count)
+        *VECTOR_PUSH(arena, section.entries) = retired;
+    return section;
+}
+
+static Page begin_page(Arena *arena, const History *history)
+{
+    Period period = history->period;
+    size_t reports = period.dated + period.undated;
+    Page page = {.command = "history",
+                 .period = period,
+                 .hosts = hosts_names(arena, &history->hosts),
+                 .tells_new_apart = true};
+    page.title = arena_printf(
+        arena, "History of %s",
+        page.hosts.count == 1
+            ? page.hosts.items[0]
+            : describe_count(arena, page.hosts.count - history->retired_hosts.count, "host"));
+    page.dates =
+        reports ? arena_printf(arena, "%s, taken %s.", describe_count(arena, reports, "report"),
+                               describe_period(arena, FOR_RECIPIENT, period))
+                : "No report was taken in the time that was asked about.";
+    strings_add(arena, &page.preamble,
+                "Each host reports what its devices offer to programs, and each report is compared "
+                "with the one before. A problem is new if it began with the host's latest report.");
+    return page;
+}
+
+Page history_recipient_page(Arena *arena, const History *history)
+{
+    Writer writer = {arena, history, .timeline = timeline_of(arena, history)};
+    FOR_EACH (const Host *const, host, history->hosts)
+        if (host_is_retired(history->query.policy, *host) || host_is_silent(history->timing, *host))
+            map_mark(arena, &writer.absent, pointer_key(*host));
+    Page page = begin_page(arena, history);
+    page.axis = writer.timeline.axis;
+    page_add_host_grid(arena, &page);
+    page_add_section(arena, &page,
+                     (Section){"Timeline",
+                               "Hosts that went through the same share a lane. A filled bar is a "
+                               "problem, a hollow one is over, and a diamond is a single change.",
+                               .host_view = HOST_VIEW_FINDINGS});
+    page_add_section(arena, &page, section_of_status(&writer, EVENT_OPEN, "Still there"));
+    page_add_section(arena, &page, section_of_status(&writer, EVENT_FLAPPING, "Comes and goes"));
+    page_add_section(arena, &page, section_of_silence(&writer, &page));
+    page_add_section(arena, &page, section_of_status(&writer, EVENT_RESOLVED, "Over"));
+    page_add_section(arena, &page, section_of_status(&writer, EVENT_OTHER, "Other changes"));
+    page_add_section(arena, &page, section_of_minor_events(arena, history));
+    page_add_section(arena, &page, section_of_unchecked(&writer));
+    note_unused_acceptances(arena, &page.notes, history->query.policy);
+    return page;
+}
