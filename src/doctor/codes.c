@@ -5,6 +5,7 @@
 #include "doctor/internal.h"
 #include "format/format.h"
 #include "model/display.h"
+#include "os/text.h"
 
 typedef struct {
     const char *names; /* patterns for the word that a worker or a driver gave */
@@ -77,7 +78,7 @@ static Cause look_up(Arena *arena, const Code *code, const char *detail, bool is
     for (; code->names; code++) {
         bool differs = is_processor && code->meaning_on_processor;
         FOR_EACH (const char *, word, words)
-            if (matches_any_pattern(code->names, *word))
+            if (any_pattern_matches(code->names, *word))
                 return (Cause){arena_printf(arena, "%s%s usually means %s",
                                             is_letter(**word) ? "" : "the error ", *word,
                                             differs ? code->meaning_on_processor : code->meaning),

@@ -1,6 +1,7 @@
 /* Examines one report. */
 #include "base/str.h"
 #include "doctor/internal.h"
+#include "os/text.h"
 
 static bool is_usable(const Device *device)
 {
@@ -16,7 +17,7 @@ static Strings origins_of(Arena *arena, const Report *report, const Driver *driv
     Strings usual = {0}, others = {0};
     FOR_EACH (const Driver, other, report->drivers) {
         const char *origin = str_or(other->origin, "a registration");
-        bool is_usual = runtime && matches_any_pattern(runtime->icd_file, str_basename(origin));
+        bool is_usual = runtime && any_pattern_matches(runtime->icd_file, str_basename(origin));
         if ((other->status == DRIVER_OK || other->status == DRIVER_DUPLICATE) &&
             str_equal(str_or(other->path, other->library), str_or(driver->path, driver->library)))
             strings_add(arena, is_usual ? &usual : &others, origin);

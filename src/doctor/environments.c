@@ -3,6 +3,7 @@
 
 #include "base/str.h"
 #include "doctor/internal.h"
+#include "os/text.h"
 
 /* A name stands here only if the distribution is known to have it. The first row that fits the ID
  * and VERSION_ID of os-release counts. Intel's older releases have the legacy generations too. */
@@ -116,7 +117,7 @@ bool runs_in_container(const Report *report)
 static bool distribution_is(const Report *report, const char *patterns)
 {
     const Observation *found = evidence_find(&report->evidence, EVIDENCE_DISTRIBUTION, "");
-    return found && matches_any_pattern(patterns, found->text);
+    return found && any_pattern_matches(patterns, found->text);
 }
 
 const char *package_name(const Report *report, Package package)
@@ -184,7 +185,7 @@ const char *remedy_to_install(const DoctorInput *input)
 const char *remedy_to_get_library(const DoctorInput *input, const char *library)
 {
     if (find_environment(input->report)->name &&
-        matches_any_pattern("libnvidia* libcuda*", library))
+        any_pattern_matches("libnvidia* libcuda*", library))
         return FORMAT("See that the host's driver has %s, and that it is passed in with the rest. "
                       "NVIDIA's container runtime needs the capability compute for that.",
                       library);
@@ -197,7 +198,7 @@ const char *remedy_to_register(const DoctorInput *input)
     const char *line = installation_library(&input->installation);
     const char *folder = node_string(node_get(input->report->loader, "vendors"));
     /* The loader was given a single file, or has a folder that cannot be written to. */
-    if (matches_any_pattern("*.icd *.so *.so.*", str_or(folder, "")) || (folder && !*folder) ||
+    if (any_pattern_matches("*.icd *.so *.so.*", str_or(folder, "")) || (folder && !*folder) ||
         find_environment(input->report)->other_drivers || distribution_is(input->report, "nixos*"))
         return FORMAT("Set OCL_ICD_VENDORS to a folder with an .icd file that has the line %s.",
                       line);

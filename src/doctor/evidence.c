@@ -146,7 +146,7 @@ bool library_is_optional(const DoctorInput *input, const char *library)
     const Runtime *runtime = input->installation.runtime;
     if (str_starts(str_basename(library), "libdxcore."))
         return !runs_in(input->report, "wsl");
-    return runtime && matches_any_pattern(runtime->optional_libraries, str_basename(library));
+    return runtime && any_pattern_matches(runtime->optional_libraries, str_basename(library));
 }
 
 static bool is_of_interest(const DoctorInput *input, const Observation *seen, const Cause *cause)

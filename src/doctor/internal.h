@@ -6,9 +6,6 @@
 
 #include "doctor/doctor.h"
 
-/* The tables have lists of patterns, separated by blanks. The list may be NULL. */
-bool matches_any_pattern(const char *patterns, const char *text);
-
 /* generations.c: which driver supports a card. */
 
 typedef enum {

@@ -4,6 +4,7 @@
 
 #include "base/str.h"
 #include "doctor/internal.h"
+#include "os/text.h"
 
 const char *library_not_found(Arena *arena, const Driver *driver)
 {
@@ -148,7 +149,7 @@ static bool has_legacy_intel(const DoctorInput *input)
 {
     const Driver *own = input->installation.driver;
     FOR_EACH (const Driver, driver, input->report->drivers)
-        if (matches_any_pattern("*libigdrcl_legacy* *compute-runtime-legacy*", driver->library))
+        if (any_pattern_matches("*libigdrcl_legacy* *compute-runtime-legacy*", driver->library))
             return true;
     return usual_package_is_legacy(input->report) && own &&
            str_starts(str_or(own->path, ""), "/usr/lib/");

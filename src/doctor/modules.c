@@ -1,6 +1,7 @@
 /* Why the kernel module that a card's OpenCL driver needs is not bound to it. */
 #include "base/str.h"
 #include "doctor/internal.h"
+#include "os/text.h"
 
 #define GUEST_MODULES "*vfio?pci pci?stub *pciback"
 
@@ -8,10 +9,10 @@ Cause is_kept_for_guest(const DoctorInput *input)
 {
     const char *bound = str_or(bound_module(input), "");
     const Observation *reserved = find_observation(input, EVIDENCE_RESERVED);
-    if (matches_any_pattern(GUEST_MODULES, bound))
+    if (any_pattern_matches(GUEST_MODULES, bound))
         return CAUSE(FORMAT("it is bound to %s, and so kept for a virtual machine", bound),
                      "To use it here, bind it to its own kernel driver.");
-    if (!reserved || !matches_any_pattern(GUEST_MODULES, reserved->text))
+    if (!reserved || !any_pattern_matches(GUEST_MODULES, reserved->text))
         return NO_CAUSE;
     return CAUSE(FORMAT("it is reserved for %s, and so kept for a virtual machine", reserved->text),
                  FORMAT("To use it here, take that out of %s, and restart.", reserved->source));
@@ -67,7 +68,7 @@ Cause module_is_blocked(const DoctorInput *input)
 /* These come with no kernel, so they are built for each one. */
 static bool needs_external_module(const DoctorInput *input)
 {
-    return matches_any_pattern("nvidia xocl", needed_module(input)) ||
+    return any_pattern_matches("nvidia xocl", needed_module(input)) ||
            find_observation(input, EVIDENCE_DKMS_INSTALLED);
 }
 

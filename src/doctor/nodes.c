@@ -105,7 +105,7 @@ Cause lacks_node_permission(const DoctorInput *input)
     Strings nodes = nodes_with(input, ACCESS_DENIED, ANY_NODE);
     if (!nodes.count)
         return NO_CAUSE;
-    bool is_of_render = matches_any_pattern("/dev/dri/* /dev/kfd", nodes.items[0]);
+    bool is_of_render = any_pattern_matches("/dev/dri/* /dev/kfd", nodes.items[0]);
     return CAUSE(
         FORMAT("%s cannot be opened", joined(input, nodes)),
         remedy_to_join_group(input, is_of_render ? "render" : "that owns it (often video)"));

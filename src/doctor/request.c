@@ -1,6 +1,7 @@
 /* What to look at and to try, given what is missing from a report that was just collected. */
 #include "base/str.h"
 #include "doctor/internal.h"
+#include "os/text.h"
 
 static void add_trial(Arena *arena, EvidenceRequest *request, Trial trial)
 {
@@ -48,7 +49,7 @@ static void try_variables(const DoctorInput *input, EvidenceRequest *request)
     try_without(input, request, "LD_PRELOAD", NULL);
     FOR_EACH_CHILD (variable, node_get(input->report->host, "environment"))
         if (str_equal(variable->key, "OPENCL_LAYERS") ||
-            (runtime && matches_any_pattern(runtime->other_variables, variable->key)))
+            (runtime && any_pattern_matches(runtime->other_variables, variable->key)))
             try_without(input, request, variable->key, NULL);
 }
 
@@ -57,7 +58,7 @@ static void try_own_folder(const DoctorInput *input, EvidenceRequest *request)
 {
     const Driver *driver = input->installation.driver;
     const char *path = str_or(driver->path, driver->library);
-    if (*path == '/' && !matches_any_pattern("/usr/lib* /lib* /nix/*", path))
+    if (*path == '/' && !any_pattern_matches("/usr/lib* /lib* /nix/*", path))
         try_with(input, request, driver->library,
                  (EnvironmentVariable){"LD_LIBRARY_PATH",
                                        FORMAT("%.*s", (int)(str_basename(path) - path - 1), path)});
@@ -84,7 +85,7 @@ static const char *log_settings(const DoctorInput *input)
         return "";
     FOR_EACH_CHILD (variable, node_get(input->report->host, "environment"))
         if (runtime->package == PACKAGE_INTEL &&
-            matches_any_pattern("*Override* NEO_*", variable->key))
+            any_pattern_matches("*Override* NEO_*", variable->key))
             return "";
     return runtime->log_settings;
 }

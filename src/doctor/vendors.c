@@ -59,17 +59,6 @@ static const Runtime runtimes[] = {
 };
 /* clang-format on */
 
-bool matches_any_pattern(const char *patterns, const char *text)
-{
-    Arena scratch = {0};
-    Strings list = str_split(&scratch, str_or(patterns, ""), " ");
-    bool has_match = false;
-    FOR_EACH (const char *, pattern, list)
-        has_match |= pattern_matches(*pattern, text);
-    arena_free(&scratch);
-    return has_match;
-}
-
 #define FOR_EACH_RUNTIME(runtime)                                                                  \
     for (const Runtime *runtime = runtimes; runtime < runtimes + COUNT_OF(runtimes); runtime++)
 

@@ -27,16 +27,18 @@ const char *search_bytes(const char *bytes, size_t size, const char *wanted)
     return NULL;
 }
 
-/* After a mismatch, only the latest '*' has to take one more byte, so no recursion is needed. */
-static bool matches(const char *pattern, const char *text, bool ignore_case)
+/* The pattern ends at the separator, or with its string. After a mismatch, only the latest '*' has
+ * to take one more byte, so no recursion is needed. */
+static bool matches(const char *pattern, char separator, const char *text, bool ignore_case)
 {
     const char *after_star = NULL, *star_end = NULL;
     while (*text) {
         if (*pattern == '*') {
             after_star = ++pattern;
             star_end = text;
-        } else if (*pattern == '?' || *pattern == *text ||
-                   (ignore_case && to_lower(*pattern) == to_lower(*text))) {
+        } else if (*pattern != separator &&
+                   (*pattern == '?' || *pattern == *text ||
+                    (ignore_case && to_lower(*pattern) == to_lower(*text)))) {
             pattern++;
             text++;
         } else if (after_star) {
@@ -46,15 +48,24 @@ static bool matches(const char *pattern, const char *text, bool ignore_case)
             return false;
         }
     }
-    return !pattern[strspn(pattern, "*")];
+    pattern += strspn(pattern, "*");
+    return !*pattern || *pattern == separator;
 }
 
 bool pattern_matches(const char *pattern, const char *text)
 {
-    return matches(pattern, text, false);
+    return matches(pattern, '\0', text, false);
 }
 
 bool pattern_matches_nocase(const char *pattern, const char *text)
 {
-    return matches(pattern, text, true);
+    return matches(pattern, '\0', text, true);
+}
+
+bool any_pattern_matches(const char *patterns, const char *text)
+{
+    for (const char *at = str_or(patterns, ""); *at; at = str_skip_blanks(str_find_or_end(at, ' ')))
+        if (matches(at, ' ', text, false))
+            return true;
+    return false;
 }

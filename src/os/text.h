@@ -14,4 +14,7 @@ const char *search_bytes(const char *bytes, size_t size, const char *wanted);
 bool pattern_matches(const char *pattern, const char *text);
 bool pattern_matches_nocase(const char *pattern, const char *text);
 
+/* The same for a list of patterns that are separated by spaces. The list may be NULL. */
+bool any_pattern_matches(const char *patterns, const char *text);
+
 #endif

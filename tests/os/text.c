@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 #include <string.h>
 
+#include "base/str.h"
 #include "base/text.h"
 #include "os/text.h"
 #include "unit/unit.h"
@@ -40,6 +41,23 @@ START_TEST(patterns_match_as_with_fnmatch)
 }
 END_TEST
 
+START_TEST(a_list_matches_if_one_of_its_patterns_does)
+{
+    static const char *const pieces[] = {"*", "?", "a", "b", " "};
+    for (size_t i = 0; i < TRIES; i++) {
+        const char *list = str_skip_blanks(random_text(pieces, COUNT_OF(pieces))),
+                   *name = random_text(pieces, COUNT_OF(pieces));
+        Strings patterns = str_split(&arena, list, " ");
+        bool matches = false;
+        FOR_EACH (const char *, pattern, patterns)
+            matches |= pattern_matches(*pattern, name);
+        if (any_pattern_matches(list, name) != matches)
+            ck_abort_msg("'%s' against '%s'", list, name);
+    }
+    ck_assert(!any_pattern_matches(NULL, ""));
+}
+END_TEST
+
 START_TEST(brackets_are_plain_text)
 {
     ck_assert(pattern_matches("gpu[0*", "gpu[01") && !pattern_matches("gpu[0*", "gpu0"));
@@ -62,6 +80,7 @@ END_TEST
 void add_text_tests(TCase *cases)
 {
     tcase_add_test(cases, patterns_match_as_with_fnmatch);
+    tcase_add_test(cases, a_list_matches_if_one_of_its_patterns_does);
     tcase_add_test(cases, brackets_are_plain_text);
     tcase_add_test(cases, texts_are_found_in_the_same_place);
 }

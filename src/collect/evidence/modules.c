@@ -38,8 +38,8 @@ static void observe_option(const ModuleSearch *search, const char *source, const
     const char *setting = FORMAT("%s.%s", module, option);
     if (str_equal(module, search->card->needed_module) && strcmp(option, "modeset=0") == 0)
         observe(search->observer, EVIDENCE_MODESET_OFF, source, setting);
-    if ((pattern_matches("vfio?pci", module) || pattern_matches("pci?stub", module)) &&
-        scan_literal(&option, "ids=") && is_among(search, search->card->id, option))
+    if (any_pattern_matches("vfio?pci pci?stub", module) && scan_literal(&option, "ids=") &&
+        is_among(search, search->card->id, option))
         observe(search->observer, EVIDENCE_RESERVED, source, module);
 }
 

@@ -26,13 +26,11 @@ static const GpuFamily families[] = {
 };
 
 /* The file has several names, each ended by a NUL. */
-static bool is_compatible(Arena *arena, const Text *names, const GpuFamily *family)
+static bool is_compatible(const Text *names, const GpuFamily *family)
 {
-    Strings patterns = str_split(arena, family->compatible, " ");
     for (size_t at = 0; at < names->length; at += strlen(names->data + at) + 1)
-        FOR_EACH (const char *, pattern, patterns)
-            if (pattern_matches(*pattern, names->data + at))
-                return true;
+        if (any_pattern_matches(family->compatible, names->data + at))
+            return true;
     return false;
 }
 
@@ -49,7 +47,7 @@ static void find_platform_devices(Observer observer, const char *folders[COUNT_O
                             arena_printf(arena, "%s/of_node/compatible", folder),
                             MAX_SYSTEM_FILE_BYTES, &names))
             for (size_t i = 0; i < COUNT_OF(families); i++)
-                if (!folders[i] && is_compatible(arena, &names, &families[i]))
+                if (!folders[i] && is_compatible(&names, &families[i]))
                     folders[i] = folder;
         text_free(&names);
     }
