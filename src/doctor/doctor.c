@@ -185,9 +185,8 @@ static bool lacks_gpu(const Report *report, const Cases *cases, const Listings *
 {
     bool has_gpu = report_lists_gpu(report);
     FOR_EACH (const Case, each, *cases)
-        has_gpu |= each->is_of_card &&
-                   (card_vendor(each->input.card) == VENDOR_AMD ||
-                    answers_number(&each->input.card->answers, CARD_class, 0x030000) >> 16 == 0x03);
+        has_gpu |= each->is_of_card && (card_vendor(each->input.card) == VENDOR_AMD ||
+                                        card_is_in_display_class(each->input.card));
     FOR_EACH (const Listing, listing, *usable)
         if (device_is_gpu(listing->device))
             return false;

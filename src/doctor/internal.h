@@ -52,9 +52,8 @@ bool card_is_of_wsl(const Card *card); /* whichever GPU Windows shares */
 
 enum { MAX_RUNTIME_NAMES = 2 };
 
-/* These stand for the makers of GPUs that have no PCI id. */
-enum { VENDOR_ARM = 0x13b5, VENDOR_QUALCOMM = 0x5143, VENDOR_VIVANTE = 0x564956 };
-enum { VENDOR_MICROSOFT = 0x1414, NO_CARD_VENDOR = 0 };
+/* Vivante has no PCI id, so the letters "VIV" stand for it. */
+enum { NO_CARD_VENDOR = 0, VENDOR_VIVANTE = 0x564956 };
 
 /* An OpenCL driver, as a row of the table in vendors.c. */
 typedef struct {

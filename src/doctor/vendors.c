@@ -5,8 +5,6 @@
 #include "doctor/internal.h"
 #include "os/text.h"
 
-enum { VENDOR_XILINX = 0x10ee, VENDOR_ALTERA = 0x1172 };
-
 #define MESA .package = PACKAGE_MESA, .other_variables = "RUSTICL_*"
 #define RUSTICL "rusticl", "libRusticlOpenCL*", "rusticl*", "rusticl"
 

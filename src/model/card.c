@@ -33,13 +33,17 @@ bool card_uses_nvidia_module(const Card *card)
     return str_equal(answers_text(&card->answers, CARD_kernel_driver), "nvidia");
 }
 
+bool card_is_in_display_class(const Card *card)
+{
+    const Value *code = answers_value(&card->answers, CARD_class);
+    return !code || code->number >> 16 == PCI_CLASS_DISPLAY;
+}
+
 /* Intel's and NVIDIA's GPUs are in the display class. Only AMD's can be in another. */
 bool card_is_not_gpu(const Card *card)
 {
-    enum { DISPLAY = 0x03 };
     uint64_t vendor = card_vendor(card);
-    return (vendor == VENDOR_INTEL || vendor == VENDOR_NVIDIA) &&
-           answers_number(&card->answers, CARD_class, DISPLAY << 16) >> 16 != DISPLAY;
+    return (vendor == VENDOR_INTEL || vendor == VENDOR_NVIDIA) && !card_is_in_display_class(card);
 }
 
 bool node_is_of_one_card(const DeviceNode *node)

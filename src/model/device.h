@@ -7,7 +7,22 @@
 
 /* PCI addresses and UUIDs */
 
-typedef enum { VENDOR_AMD = 0x1002, VENDOR_NVIDIA = 0x10de, VENDOR_INTEL = 0x8086 } PciVendor;
+typedef enum {
+    VENDOR_AMD = 0x1002,
+    VENDOR_IMAGINATION = 0x1010,
+    VENDOR_AMD_PROCESSORS = 0x1022,
+    VENDOR_NVIDIA = 0x10de,
+    VENDOR_XILINX = 0x10ee,
+    VENDOR_ALTERA = 0x1172,
+    VENDOR_ARM = 0x13b5,
+    VENDOR_MICROSOFT = 0x1414,
+    VENDOR_BROADCOM = 0x14e4,
+    VENDOR_QUALCOMM = 0x5143,
+    VENDOR_INTEL = 0x8086,
+} PciVendor;
+
+/* The first of the three bytes of a class code. */
+typedef enum { PCI_CLASS_DISPLAY = 0x03, PCI_CLASS_ACCELERATOR = 0x12 } PciClass;
 
 typedef struct {
     uint32_t domain, bus, device, function;
@@ -116,7 +131,8 @@ bool listings_differ_in_model(const Listing *before, const Listing *after);
 
 uint64_t card_vendor(const Card *card); /* from its id, else from its kernel module, else 0 */
 
-uint64_t card_model_key(const Card *card); /* equal for cards with the same chip */
+uint64_t card_model_key(const Card *card);       /* equal for cards with the same chip */
+bool card_is_in_display_class(const Card *card); /* also if its class is not known */
 bool card_is_virtual_function(const Card *card);
 bool card_uses_nvidia_module(const Card *card);
 

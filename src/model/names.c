@@ -17,11 +17,11 @@ static const struct {
     {"NVIDIA", VENDOR_NVIDIA, {"GeForce", "Quadro"}},
     {"Intel", VENDOR_INTEL, {"GenuineIntel"}},
     {"Apple", 0, {NULL}},
-    {"Arm", 0x13b5, {"Mali", "Cortex", "Neoverse"}},
-    {"Qualcomm", 0x5143, {"Adreno"}},
-    {"Imagination", 0x1010, {"PowerVR"}},
-    {"Broadcom", 0x14e4, {"VideoCore"}},
-    {"Xilinx", 0x10ee, {NULL}},
+    {"Arm", VENDOR_ARM, {"Mali", "Cortex", "Neoverse"}},
+    {"Qualcomm", VENDOR_QUALCOMM, {"Adreno"}},
+    {"Imagination", VENDOR_IMAGINATION, {"PowerVR"}},
+    {"Broadcom", VENDOR_BROADCOM, {"VideoCore"}},
+    {"Xilinx", VENDOR_XILINX, {NULL}},
 };
 
 static bool has_word(const char *text, const char *word)

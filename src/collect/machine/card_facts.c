@@ -10,9 +10,8 @@
 
 #define NOT_READ UINT64_MAX
 
-enum { CLASS_DISPLAY = 0x03, CLASS_ACCELERATOR = 0x12 };
 enum { SUBCLASS_BRIDGE = 0x0604, SUBCLASS_COPROCESSOR = 0x0b40 };
-enum { VENDOR_AMD_PROCESSORS = 0x1022, ANY_DEVICE = 0, MAX_LANES = 32 };
+enum { ANY_DEVICE = 0, MAX_LANES = 32 };
 
 typedef struct {
     uint16_t vendor, device;
@@ -107,8 +106,8 @@ Tristate pci_is_card(PciDevice device)
             return ANSWER_UNKNOWN;
         is_card = str_index(module, gpu_modules, COUNT_OF(gpu_modules)) >= 0;
     } else {
-        is_card = class >> 16 == CLASS_ACCELERATOR || class >> 8 == SUBCLASS_COPROCESSOR ||
-                  (class >> 16 == CLASS_DISPLAY && !is_among(device, console_adapters));
+        is_card = class >> 16 == PCI_CLASS_ACCELERATOR || class >> 8 == SUBCLASS_COPROCESSOR ||
+                  (class >> 16 == PCI_CLASS_DISPLAY && !is_among(device, console_adapters));
     }
     return is_card ? ANSWER_YES : ANSWER_NO;
 }
