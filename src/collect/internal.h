@@ -378,6 +378,9 @@ typedef struct {
     Strings *refused;      /* receives the paths that are not regular files */
     const char *known_ids; /* the text of pci.ids, or NULL */
 } PciDevice;
+typedef VECTOR(PciDevice) PciDevices;
+
+PciDevices pci_list_devices(Arena *arena, const char *root); /* empty if the bus cannot be read */
 
 typedef struct CardSource CardSource;
 struct CardSource {
@@ -394,6 +397,7 @@ extern const CardSource card_sources[];
 extern const size_t card_source_count;
 
 Tristate pci_is_card(PciDevice device); /* a GPU or an accelerator that could compute */
+bool pci_is_nvswitch(PciDevice device);
 bool pci_is_asleep(PciDevice device);
 bool pci_uses_nvidia_module(PciDevice card);
 void pci_read_nvidia_information(PciDevice card, Node *facts); /* one of the sources */

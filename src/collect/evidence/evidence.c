@@ -41,12 +41,13 @@ void evidence_reader_run(const Text *input, int descriptor)
         card->needed_module = next_field(&arena, &rest);
     }
     size_t sent = 0;
+    Tristate lacks_fabric_manager = ANSWER_UNKNOWN;
     Observer observer = {&arena, *rest ? rest : NULL, &evidence, ""};
     environment_observe(observer);
     send_new(&evidence, &sent, descriptor);
     FOR_EACH (const MissingCard, card, cards) {
         observer.subject = card->address;
-        fabric_observe(observer, card);
+        fabric_observe(observer, card, &lacks_fabric_manager);
         module_observe(observer, card);
         send_new(&evidence, &sent, descriptor);
     }

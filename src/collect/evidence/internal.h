@@ -33,7 +33,9 @@ void environment_observe(Observer observer);
 void kernel_log_observe(Observer observer, const MissingCard *cards, size_t count);
 void module_observe(Observer observer, const MissingCard *card);   /* why it is not bound */
 void override_observe(Observer observer, const MissingCard *card); /* blocks during a hung probe */
-void fabric_observe(Observer observer, const MissingCard *card);
+
+/* `lacks_manager` starts as ANSWER_UNKNOWN, and keeps the answer for the next card. */
+void fabric_observe(Observer observer, const MissingCard *card, Tristate *lacks_manager);
 
 /* These run in the parent. */
 

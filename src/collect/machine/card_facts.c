@@ -10,7 +10,7 @@
 
 #define NOT_READ UINT64_MAX
 
-enum { SUBCLASS_BRIDGE = 0x0604, SUBCLASS_COPROCESSOR = 0x0b40 };
+enum { SUBCLASS_BRIDGE = 0x0604, SUBCLASS_OTHER_BRIDGE = 0x0680, SUBCLASS_COPROCESSOR = 0x0b40 };
 enum { ANY_DEVICE = 0, MAX_LANES = 32 };
 
 typedef struct {
@@ -45,6 +45,17 @@ static const PciId bridges_on_amd_cards[] = {
 
 static const PciId bridges_on_intel_cards[] = {{VENDOR_INTEL, ANY_DEVICE}, {0}};
 /* clang-format on */
+
+PciDevices pci_list_devices(Arena *arena, const char *root)
+{
+    PciDevices devices = {0};
+    Strings names = {0}, *refused = ARENA_NEW(arena, Strings);
+    root_list(arena, root, PCI_DEVICES, &names);
+    FOR_EACH (const char *, name, names)
+        *VECTOR_PUSH(arena, devices) = (PciDevice){
+            arena, root, arena_printf(arena, PCI_DEVICES "/%s", *name), .refused = refused};
+    return devices;
+}
 
 static const char *path_of(PciDevice device, const char *file)
 {
@@ -110,6 +121,17 @@ Tristate pci_is_card(PciDevice device)
                   (class >> 16 == PCI_CLASS_DISPLAY && !is_among(device, console_adapters));
     }
     return is_card ? ANSWER_YES : ANSWER_NO;
+}
+
+/* Old nForce chipsets have bridges of the same class, with lower ids. */
+bool pci_is_nvswitch(PciDevice device)
+{
+    enum { FIRST_NVSWITCH = 0x1ac0 };
+    if (pci_number(device, "class") >> 8 != SUBCLASS_OTHER_BRIDGE ||
+        pci_number(device, "vendor") != VENDOR_NVIDIA)
+        return false;
+    uint64_t id = pci_number(device, "device");
+    return id != NOT_READ && id >= FIRST_NVSWITCH;
 }
 
 bool pci_is_asleep(PciDevice device)

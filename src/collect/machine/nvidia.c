@@ -10,7 +10,6 @@
 #include "base/str.h"
 #include "collect/internal.h"
 #include "model/device.h"
-#include "os/file.h"
 
 #define NVML_LIBRARY "libnvidia-ml.so.1"
 
@@ -124,19 +123,10 @@ static void send_facts(int descriptor, PciDevice card, const Node *facts)
         helper_send(descriptor, "%s %s %s", str_basename(card.folder), fact->key, fact->text);
 }
 
-typedef VECTOR(PciDevice) PciDevices;
-
 static PciDevices list_cards(Arena *arena, const char *root)
 {
-    PciDevices cards = {0};
-    Strings names = {0};
-    root_list(arena, root, PCI_DEVICES, &names);
-    FOR_EACH (const char *, name, names) {
-        PciDevice card = {arena, root, arena_printf(arena, PCI_DEVICES "/%s", *name),
-                          .refused = ARENA_NEW(arena, Strings)};
-        if (pci_uses_nvidia_module(card))
-            *VECTOR_PUSH(arena, cards) = card;
-    }
+    PciDevices cards = pci_list_devices(arena, root);
+    VECTOR_FILTER(const PciDevice, device, cards, pci_uses_nvidia_module(*device));
     return cards;
 }
 
