@@ -1,4 +1,4 @@
-/* The sources of evidence, a file for each. They say what they saw and draw no conclusion. What
+/* The sources of evidence. They say what they saw and draw no conclusion. What
  * cannot be read becomes EVIDENCE_NOT_READ, and nothing is inferred from it. */
 #ifndef CLREPORT_COLLECT_EVIDENCE_INTERNAL_H
 #define CLREPORT_COLLECT_EVIDENCE_INTERNAL_H

@@ -1,5 +1,4 @@
-/* GPUs that are not on the PCI bus: those on an Arm chip, and the one that WSL gets from Windows.
- */
+/* Hardware other than the cards: GPUs that are not on the PCI bus, and NVSwitches. */
 #include <string.h>
 
 #include "base/str.h"
@@ -7,6 +6,8 @@
 #include "model/device.h"
 #include "os/file.h"
 #include "os/text.h"
+
+/* The GPUs are those on an Arm chip, and the one that WSL gets from Windows. */
 
 #define PLATFORM_DEVICES "/sys/bus/platform/devices"
 
@@ -92,4 +93,33 @@ void other_gpus_record(Arena *arena, Report *report, const char *root)
     find_platform_devices(observer, folders);
     for (size_t i = 0; i < COUNT_OF(families); i++)
         observe_gpu(observer, &families[i], folders[i]);
+}
+
+/* NVIDIA's cards behind NVSwitches compute only while Fabric Manager runs. */
+
+#define PID_FILE "/run/nvidia-fabricmanager/nv-fabricmanager.pid"
+
+static bool has_nvswitch(Observer observer)
+{
+    Strings switches = {0};
+    root_list(observer.arena, observer.root, "/proc/driver/nvidia-nvswitch/devices", &switches);
+    if (switches.count > 0)
+        return true;
+    PciDevices devices = pci_list_devices(observer.arena, observer.root);
+    FOR_EACH (const PciDevice, device, devices)
+        if (pci_is_nvswitch(*device))
+            return true;
+    return false;
+}
+
+void fabric_observe(Observer observer, const MissingCard *card, Tristate *lacks_manager)
+{
+    if (!str_equal(card->bound_module, "nvidia"))
+        return;
+    if (*lacks_manager == ANSWER_UNKNOWN)
+        *lacks_manager =
+            to_tristate(!observer_has_file(observer, PID_FILE) &&
+                        !observer_has_file(observer, "/var" PID_FILE) && has_nvswitch(observer));
+    if (*lacks_manager == ANSWER_YES)
+        observe(observer, EVIDENCE_NO_FABRIC_MANAGER, PID_FILE, "missing");
 }
