@@ -31,13 +31,53 @@ Cause unknown_cause(Arena *arena, const Driver *driver, const char *remedy)
 }
 
 /* What to remove to unregister the driver. A variable may name other drivers too. */
-static const char *registration_of(Arena *arena, const Driver *driver)
+static const char *registration_of(const DoctorInput *input)
 {
+    const Driver *driver = input->installation.driver;
     if (str_equal(driver->origin, ORIGIN_NO_ICD))
         return driver->library;
     return str_equal(driver->origin, "OCL_ICD_FILENAMES")
-               ? arena_printf(arena, "its entry in %s", driver->origin)
+               ? FORMAT("its entry in %s", driver->origin)
                : str_or(driver->origin, "its registration");
+}
+
+static Cause is_for_other_word_size(const DoctorInput *input)
+{
+    if (!driver_has_other_word_size(input->installation.driver))
+        return NO_CAUSE;
+    return CAUSE("it is built for programs of another word size",
+                 FORMAT("None is needed. If there are no such programs, remove %s.",
+                        registration_of(input)));
+}
+
+static Cause lacks_own_library(const DoctorInput *input)
+{
+    if (!driver_is_left_over(input->arena, input->installation.driver))
+        return NO_CAUSE;
+    const char *origin = registration_of(input);
+    return CAUSE(FORMAT("%s names a library that is not there", origin),
+                 FORMAT("Install the driver again, or remove %s if it is left over.", origin));
+}
+
+static Cause lacks_dependency(const DoctorInput *input)
+{
+    const char *missing = library_not_found(input->arena, input->installation.driver);
+    if (!missing)
+        return NO_CAUSE;
+    return CAUSE(FORMAT("it needs %s, which the dynamic linker does not find", missing),
+                 remedy_to_get_library(input, missing));
+}
+
+/* Any limit explains a failed allocation, and only a small one explains a crash. */
+static Cause exceeds_memory_limit(const DoctorInput *input)
+{
+    const Driver *driver = input->installation.driver;
+    const char *detail = str_or(driver->detail, "");
+    if (strstr(detail, "failed to map segment") || strstr(detail, "annot allocate"))
+        return cause_in_memory_limit(input->arena, input->report, UINT64_MAX);
+    return driver->status == DRIVER_CRASHED
+               ? cause_in_memory_limit(input->arena, input->report, SMALL_MEMORY_LIMIT)
+               : NO_CAUSE;
 }
 
 static bool has_card_for(const Report *report, const Runtime *runtime)
@@ -49,10 +89,12 @@ static bool has_card_for(const Report *report, const Runtime *runtime)
 }
 
 /* A driver that has no card here cannot be waiting for one. */
-static Cause cause_of_hang(const DoctorInput *input, const char *origin)
+static Cause has_timed_out(const DoctorInput *input)
 {
     const Runtime *runtime = input->installation.runtime;
     const Driver *driver = input->installation.driver;
+    if (driver->status != DRIVER_TIMED_OUT)
+        return NO_CAUSE;
     bool has_no_card = runtime_is_for_processor(runtime) ||
                        (input->report->knows_cards && report_lists_gpu(input->report) &&
                         !has_card_for(input->report, runtime));
@@ -62,14 +104,17 @@ static Cause cause_of_hang(const DoctorInput *input, const char *origin)
             ? FORMAT(
                   "Unless it is needed, remove %s: the driver has no card here, and holds up every "
                   "OpenCL program. If the machine is only slow, raise --timeout.",
-                  origin)
+                  registration_of(input))
             : "See whether the kernel's log tells of a hung card. If the machine is only slow, "
               "raise --timeout.");
 }
 
-static Cause cause_of_crash(const DoctorInput *input, const char *origin)
+static Cause has_crashed(const DoctorInput *input)
 {
     const Driver *driver = input->installation.driver;
+    if (driver->status != DRIVER_CRASHED)
+        return NO_CAUSE;
+    const char *origin = registration_of(input);
     const char *remedy =
         driver_is_combined(driver)
             ? "Update the drivers: one of them fails in every OpenCL program."
@@ -93,44 +138,46 @@ static Cause cause_of_crash(const DoctorInput *input, const char *origin)
     return usual;
 }
 
-static Cause explain_failed_driver(const DoctorInput *input)
+static Cause is_ignored_when_elevated(const DoctorInput *input)
 {
-    Arena *arena = input->arena;
     const Driver *driver = input->installation.driver;
-    const char *origin = registration_of(arena, driver),
-               *missing = library_not_found(arena, driver), *detail = str_or(driver->detail, "");
-    Cause by_trial = variable_is_at_fault(input);
-    bool lacks_memory = strstr(detail, "failed to map segment") || strstr(detail, "annot allocate");
-    Cause limit =
-        cause_in_memory_limit(arena, input->report, lacks_memory ? UINT64_MAX : SMALL_MEMORY_LIMIT);
-    if (by_trial.text)
-        return by_trial;
-    if (driver_has_other_word_size(driver))
-        return CAUSE("it is built for programs of another word size",
-                     FORMAT("None is needed. If there are no such programs, remove %s.", origin));
-    if (driver_is_left_over(arena, driver))
-        return CAUSE(FORMAT("%s names a library that is not there", origin),
-                     FORMAT("Install the driver again, or remove %s if it is left over.", origin));
-    if (missing)
-        return CAUSE(FORMAT("it needs %s, which the dynamic linker does not find", missing),
-                     remedy_to_get_library(input, missing));
-    if (limit.text && (lacks_memory || driver->status == DRIVER_CRASHED))
-        return limit;
-    if (driver->status == DRIVER_TIMED_OUT)
-        return cause_of_hang(input, origin);
-    if (driver->status == DRIVER_CRASHED)
-        return cause_of_crash(input, origin);
-    if (driver->status == DRIVER_IGNORED && input->report->drivers.count &&
-        str_equal(input->report->drivers.items[0].origin, ORIGIN_SYSTEM))
-        return CAUSE(detail, "Run the program without an administrator's rights.");
-    const char *remedy = FORMAT("Correct or remove %s, or install the driver again.", origin);
-    return driver->detail ? CAUSE(driver->detail, remedy) : unknown_cause(arena, NULL, remedy);
+    const Report *report = input->report;
+    if (driver->status != DRIVER_IGNORED || !report->drivers.count ||
+        !str_equal(report->drivers.items[0].origin, ORIGIN_SYSTEM))
+        return NO_CAUSE;
+    return CAUSE(str_or(driver->detail, ""), "Run the program without an administrator's rights.");
 }
+
+static Cause has_other_failure(const DoctorInput *input)
+{
+    const char *detail = input->installation.driver->detail,
+               *remedy = FORMAT("Correct or remove %s, or install the driver again.",
+                                registration_of(input));
+    return detail ? CAUSE(detail, remedy) : unknown_cause(input->arena, NULL, remedy);
+}
+
+/* The first row that applies is the cause, and the last one always applies. A remedy that was tried
+ * and worked comes before all that is inferred. */
+/* clang-format off */
+static Cause (*const failure_causes[])(const DoctorInput *input) = {
+    variable_is_at_fault,
+    is_for_other_word_size,
+    lacks_own_library,
+    lacks_dependency,
+    exceeds_memory_limit,
+    has_timed_out,
+    has_crashed,
+    is_ignored_when_elevated,
+    has_other_failure,
+};
+/* clang-format on */
 
 Cause cause_of_failed_driver(Arena *arena, const Report *report, const Driver *driver)
 {
     DoctorInput input = {arena, report, NULL, installation_for_driver(driver)};
-    Cause cause = explain_failed_driver(&input);
+    Cause cause = NO_CAUSE;
+    for (size_t i = 0; i < COUNT_OF(failure_causes) && !cause.text; i++)
+        cause = failure_causes[i](&input);
     cause.evidence = describe_evidence(&input, &cause);
     return cause;
 }
