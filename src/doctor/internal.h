@@ -109,7 +109,6 @@ bool runtime_is_for_processor(const Runtime *runtime); /* which may be NULL */
 
 /* Whether any row of the table with the runtime's name supports the card. */
 bool runtime_supports_card(const Runtime *runtime, const Card *card);
-bool runtime_supports_module(const Runtime *runtime, const char *module);
 
 /* What is to be explained: a card, or a driver, that offers no device. */
 typedef struct {
@@ -145,11 +144,6 @@ bool library_is_optional(const DoctorInput *input, const char *library); /* to i
 
 /* A verified cause needs only its trial, and only an unknown one needs the trials that failed. */
 Strings describe_evidence(const DoctorInput *input, const Cause *cause);
-
-typedef VECTOR(Card) Cards;
-
-/* The GPUs that are not on the PCI bus, as cards whose address is the kernel's name for them. */
-Cards other_gpus(Arena *arena, const Report *report);
 
 /* environments.c: remedies that work where the program runs. */
 
@@ -274,12 +268,6 @@ typedef struct {
 } Diagnosis;
 
 Diagnosis diagnose(const DoctorInput *input);
-
-/* severity.c */
-
-/* One of several equal cards that nothing hides is broken, whatever the others do. */
-bool fails_among_equal_cards(const DoctorInput *input, const Diagnosis *diagnosis);
-Severity severity_on_machine(const DoctorInput *input, const Diagnosis *diagnosis);
 
 /* missing_cards.c */
 

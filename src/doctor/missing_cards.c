@@ -2,6 +2,53 @@
 #include "base/str.h"
 #include "doctor/internal.h"
 
+typedef VECTOR(Card) Cards;
+
+static void set_fact(Arena *arena, Card *card, PropertyId id, Value value)
+{
+    card->answers.of[id] = value_finish(arena, &property_table[id], value);
+}
+
+static void add_module_and_nodes(Arena *arena, Card *card, const Evidence *evidence)
+{
+    FOR_EACH (const Observation, each, *evidence) {
+        if (!str_equal(each->subject, card_address(card)))
+            continue;
+        int access = str_index(each->text, access_names, ACCESS_COUNT);
+        if (each->kind == EVIDENCE_GPU_MODULE)
+            set_fact(arena, card, CARD_kernel_driver, (Value){.text = each->text});
+        else if (each->kind == EVIDENCE_GPU_NODE && access >= 0)
+            *VECTOR_PUSH(arena, card->nodes) = (DeviceNode){each->source, (Access)access};
+    }
+}
+
+/* The GPUs that are not on the PCI bus, as cards whose address is the kernel's name for them. */
+static Cards other_gpus(Arena *arena, const Report *report)
+{
+    static const struct {
+        const char *family, *name;
+        uint64_t vendor;
+    } families[] = {{"mali", "Mali GPU", VENDOR_ARM},
+                    {"adreno", "Adreno GPU", VENDOR_QUALCOMM},
+                    {"vivante", "Vivante GPU", VENDOR_VIVANTE},
+                    {"wsl", "GPU of Windows", VENDOR_MICROSOFT}};
+    Cards cards = {0};
+    for (size_t i = 0; i < COUNT_OF(families); i++) {
+        FOR_EACH (const Observation, each, report->evidence) {
+            if (each->kind != EVIDENCE_GPU || !str_equal(each->text, families[i].family))
+                continue;
+            Card *card = VECTOR_PUSH(arena, cards);
+            card->is_offered = ANSWER_NO;
+            set_fact(arena, card, CARD_address, (Value){.text = each->subject});
+            set_fact(arena, card, CARD_name, (Value){.text = families[i].name});
+            set_fact(arena, card, CARD_vendor_id, (Value){.number = families[i].vendor});
+            add_module_and_nodes(arena, card, &report->evidence);
+            break;
+        }
+    }
+    return cards;
+}
+
 static void add_card_case(Arena *arena, Cases *cases, const Report *report, const Card *card)
 {
     if (card->is_offered == ANSWER_YES)

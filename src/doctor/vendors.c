@@ -144,7 +144,7 @@ bool runtime_is_for_processor(const Runtime *runtime)
     return runtime && runtime->vendor == NO_CARD_VENDOR;
 }
 
-bool runtime_supports_module(const Runtime *runtime, const char *module)
+static bool runtime_supports_module(const Runtime *runtime, const char *module)
 {
     for (size_t i = 0; module && i < MAX_RUNTIME_NAMES; i++)
         if (str_equal(runtime->modules[i], module))
