@@ -127,14 +127,13 @@ Cause is_of_other_branch(const DoctorInput *input)
 Cause is_unsupported(const DoctorInput *input)
 {
     const Generation *generation = card_generation(input->card);
-    const char *cause =
-        FORMAT("%s's OpenCL driver does not support this card's generation, %s",
-               str_or(card_manufacturer(input->card), ""), str_or(generation->name, ""));
-    if (generation->support == SUPPORT_NONE)
-        return CAUSE(cause, generation->advice);
-    return generation->support == SUPPORT_MESA_ONLY && !installation_exists(&input->installation)
-               ? CAUSE(cause, remedy_to_install(input))
-               : NO_CAUSE;
+    bool lacks_mesa =
+        generation->support == SUPPORT_MESA_ONLY && !installation_exists(&input->installation);
+    if (generation->support != SUPPORT_NONE && !lacks_mesa)
+        return NO_CAUSE;
+    return CAUSE(FORMAT("%s's OpenCL driver does not support this card's generation, %s",
+                        card_manufacturer(input->card), generation->name),
+                 lacks_mesa ? remedy_to_install(input) : generation->advice);
 }
 
 /* Whether the distribution's usual package is old enough for Intel's legacy generations. */
@@ -224,12 +223,12 @@ Cause misses_library(const DoctorInput *input)
 
 Cause mesa_is_not_enough(const DoctorInput *input)
 {
-    DoctorInput own = *input;
-    own.installation = installation_of_vendor(input->report, input->card);
     if (!gallium_driver(input) ||
         !trial_has_failed(input, EVIDENCE_TRIED_SET,
                           FORMAT("RUSTICL_ENABLE=%s", gallium_driver(input))))
         return NO_CAUSE;
+    DoctorInput own = *input;
+    own.installation = installation_of_vendor(input->report, input->card);
     const char *other = own.installation.runtime && own.installation.runtime->package
                             ? remedy_to_install(&own)
                             : card_generation(input->card)->advice;

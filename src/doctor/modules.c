@@ -74,21 +74,20 @@ static bool needs_external_module(const DoctorInput *input)
 
 Cause module_is_absent(const DoctorInput *input)
 {
+    if (!find_observation(input, EVIDENCE_MODULE_ABSENT))
+        return NO_CAUSE;
     const Observation *dkms = find_observation(input, EVIDENCE_DKMS_FAILED);
     const char *module = needed_module(input),
                *kernel = str_or(node_string(node_get(input->report->host, "kernel")), "that runs");
-    if (!find_observation(input, EVIDENCE_MODULE_ABSENT))
-        return NO_CAUSE;
-    if (dkms)
-        return CAUSE(FORMAT("the module %s is not built for the kernel %s", module, kernel),
-                     FORMAT("Install this kernel's headers, and run dkms autoinstall. If the build "
-                            "fails, see %s, and update the driver or start an earlier kernel.",
-                            str_ends(dkms->source, ".log") ? dkms->source : "its make.log"));
-    if (needs_external_module(input))
-        return CAUSE(FORMAT("the module %s is not built for the kernel %s", module, kernel),
-                     FORMAT("Install the module %s for this kernel, and restart.", module));
-    return CAUSE(FORMAT("the kernel %s has no module %s that knows this card", kernel, module),
-                 "Install the package with this kernel's extra modules, or a newer kernel.");
+    if (!dkms && !needs_external_module(input))
+        return CAUSE(FORMAT("the kernel %s has no module %s that knows this card", kernel, module),
+                     "Install the package with this kernel's extra modules, or a newer kernel.");
+    return CAUSE(
+        FORMAT("the module %s is not built for the kernel %s", module, kernel),
+        dkms ? FORMAT("Install this kernel's headers, and run dkms autoinstall. If the build "
+                      "fails, see %s, and update the driver or start an earlier kernel.",
+                      str_ends(dkms->source, ".log") ? dkms->source : "its make.log")
+             : FORMAT("Install the module %s for this kernel, and restart.", module));
 }
 
 /* The kernel's line does not name the module that it rejects, and the rule alone proves nothing of

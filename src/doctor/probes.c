@@ -125,6 +125,19 @@ void find_failed_probes(Arena *arena, Findings *findings, const Listing *listing
             check_build(arena, findings, part, *build);
 }
 
+static Cause cause_in_machine(const DoctorInput *input, const Card *card, const Finding *finding)
+{
+    Cause cause = is_in_other_mode(&(DoctorInput){.card = card});
+    /* A compiler's log without an error says no more than that the build failed. */
+    bool is_vague = finding->rule == RULE_PROBE_FAILED &&
+                    !search_nocase(str_or(finding->now->log, ""), "error");
+    if (!cause.text && is_vague)
+        cause = misses_library(input);
+    if (!cause.text && is_vague)
+        cause = cause_in_memory_limit(input->arena, input->report, SMALL_MEMORY_LIMIT);
+    return cause;
+}
+
 void explain_failed_probes(Arena *arena, Findings *findings, size_t first, const Report *report,
                            const Listing *listing)
 {
@@ -134,19 +147,22 @@ void explain_failed_probes(Arena *arena, Findings *findings, size_t first, const
                              driver ? installation_for_driver(driver) : (Installation){0}};
     for (Finding *finding = findings->items + first; finding < findings->items + findings->count;
          finding++) {
-        /* A compiler's log without an error says no more than that the build failed. */
-        bool is_vague = finding->rule == RULE_PROBE_FAILED &&
-                        !search_nocase(str_or(finding->now->log, ""), "error");
-        const Cause causes[] = {
-            is_in_other_mode(&(DoctorInput){.card = listing->device->card}),
-            is_vague ? misses_library(&input) : NO_CAUSE,
-            is_vague ? cause_in_memory_limit(arena, report, SMALL_MEMORY_LIMIT) : NO_CAUSE,
-        };
-        for (size_t i = COUNT_OF(causes); i-- > 0;)
-            finding->cause = causes[i].text ? causes[i] : finding->cause;
+        Cause cause = cause_in_machine(&input, listing->device->card, finding);
+        if (cause.text)
+            finding->cause = cause;
         if (finding->property == &property_table[DEEP_probe_kernel])
             finding->cause.evidence = describe_evidence(&input, &finding->cause);
     }
+}
+
+static const char *name_of_context_error(Arena *arena, const char *message)
+{
+    static const char *const mark = " : error -";
+    const char *number = str_or(strstr(message, mark), "");
+    uint64_t code;
+    return scan_literal(&number, mark) && scan_digits(&number, 10, &code) && code <= INT32_MAX
+               ? error_code_name(arena, -(int32_t)code)
+               : "CL_DEVICE_NOT_AVAILABLE";
 }
 
 /* clinfo makes these contexts at its end, without naming a device. */
@@ -156,12 +172,7 @@ void find_failed_contexts(Arena *arena, Findings *findings, const Report *report
         if (!str_starts(*message, "clCreateContext") ||
             findings_find(findings, RULE_PROBE_FAILED, NULL))
             continue;
-        const char *number = str_or(strstr(*message, " : error -"), ""), *name;
-        uint64_t code;
-        name = scan_literal(&number, " : error -") && scan_digits(&number, 10, &code) &&
-                       code <= INT32_MAX
-                   ? error_code_name(arena, -(int32_t)code)
-                   : "CL_DEVICE_NOT_AVAILABLE";
+        const char *name = name_of_context_error(arena, *message);
         Finding *finding =
             findings_add(arena, findings, RULE_PROBE_FAILED, MESSAGE_NO_CONTEXT, &whole_host);
         Cause usual = cause_of_error_code(arena, name, !report_lists_gpu(report));

@@ -62,8 +62,9 @@ Cause variable_surely_hides(const DoctorInput *input)
 
 static Cause cause_of_setting(const DoctorInput *input, const char *setting)
 {
-    if (str_starts(setting, "RUSTICL_ENABLE=") && rusticl_is_off(input).text)
-        return rusticl_is_off(input);
+    Cause of_rusticl = str_starts(setting, "RUSTICL_ENABLE=") ? rusticl_is_off(input) : NO_CAUSE;
+    if (of_rusticl.text)
+        return of_rusticl;
     if (scan_literal(&setting, "LD_LIBRARY_PATH="))
         return CAUSE(
             FORMAT("its driver needs a library in %s, where the dynamic linker does not look",
