@@ -107,6 +107,12 @@ int str_index(const char *name, const char *const *names, size_t count)
     return -1;
 }
 
+const char *str_before(Arena *arena, const char *text, const char *mark)
+{
+    const char *end = strstr(text, mark);
+    return end ? arena_substring(arena, text, (size_t)(end - text)) : text;
+}
+
 char *str_trim(Arena *arena, const char *text, size_t length)
 {
     for (; length && is_blank(*text); length--)

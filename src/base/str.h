@@ -71,6 +71,9 @@ const char *str_find_last(const char *bytes, char wanted, size_t size); /* or NU
 /* The position of `name` in `names`, in any letter case, or -1. */
 int str_index(const char *name, const char *const *names, size_t count);
 
+/* The text up to the first `mark`, or else all of it. */
+const char *str_before(Arena *arena, const char *text, const char *mark);
+
 char *str_trim(Arena *arena, const char *text, size_t length);
 
 /* The trimmed, non-empty pieces between any of the separator characters. */

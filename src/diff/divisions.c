@@ -1,7 +1,5 @@
 /* Cards that a driver offers as another number of devices than before, as Intel's does with the
  * stacks of one card and AMD's with its partitions. */
-#include <string.h>
-
 #include "base/str.h"
 #include "diff/internal.h"
 
@@ -14,7 +12,7 @@ typedef struct {
 static Slot *slot_of(Arena *arena, Map *slots, const char *platform, const char *address)
 {
     /* The parts of a card may differ in the PCI function. */
-    const char *without_function = arena_substring(arena, address, strcspn(address, "."));
+    const char *without_function = str_before(arena, address, ".");
     return map_get_or_add(arena, slots, (Key){.texts = {platform, without_function}}, sizeof(Slot));
 }
 

@@ -124,7 +124,7 @@ static Cause cause_of_no_device(Arena *arena, const Report *report, const Listin
                                 const Findings *others)
 {
     const char *no_loader = node_string(node_get(report->loader, "error"));
-    const char *folder = node_string(node_get(report->loader, "vendors"));
+    const char *folder = report_vendors_folder(report);
     const char *remedy = remedy_for_no_device(arena, report, others);
     if (no_loader)
         return CAUSE(arena_printf(arena, "there is no OpenCL loader (%s)", no_loader),

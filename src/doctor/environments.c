@@ -196,7 +196,7 @@ const char *remedy_to_get_library(const DoctorInput *input, const char *library)
 const char *remedy_to_register(const DoctorInput *input)
 {
     const char *line = installation_library(&input->installation);
-    const char *folder = node_string(node_get(input->report->loader, "vendors"));
+    const char *folder = report_vendors_folder(input->report);
     /* The loader was given a single file, or has a folder that cannot be written to. */
     if (any_pattern_matches("*.icd *.so *.so.*", str_or(folder, "")) || (folder && !*folder) ||
         find_environment(input->report)->other_drivers || distribution_is(input->report, "nixos*"))

@@ -67,7 +67,7 @@ static void try_own_folder(const DoctorInput *input, EvidenceRequest *request)
 /* The card's driver may be registered in the system's folder, which this loader does not read. */
 static void try_system_folder(const DoctorInput *input, EvidenceRequest *request)
 {
-    const char *folder = node_string(node_get(input->report->loader, "vendors"));
+    const char *folder = report_vendors_folder(input->report);
     if (host_fact(input, "environment", "OCL_ICD_VENDORS"))
         add_trial(input->arena, request,
                   (Trial){EVIDENCE_TRIED_UNSET, .setting = {"OCL_ICD_VENDORS", NULL}});

@@ -75,7 +75,7 @@ static Cause cause_of_setting(const DoctorInput *input, const char *setting)
     if (!str_starts(setting, "OCL_ICD_VENDORS="))
         return CAUSE(FORMAT("this release of its driver lists it only with %s", setting),
                      FORMAT("Set %s.", setting));
-    const char *folder = str_or(node_string(node_get(input->report->loader, "vendors")), "");
+    const char *folder = str_or(report_vendors_folder(input->report), "");
     return CAUSE(
         FORMAT("its driver is registered in " SYSTEM_VENDORS ", and this loader reads %s", folder),
         FORMAT("Set %s.%s", setting,

@@ -119,11 +119,8 @@ Node *report_write(Arena *arena, const Report *report);
 /* A copy that needs nothing outside the arena. */
 Report *report_copy(Arena *arena, const Report *report);
 
-/* Returns NULL, with the place of the first mistake, unless the document is a report. `cache` is
- * the one that made the document, or NULL. */
-Report *report_read(Arena *arena, const Node *document, const JsonCache *cache, Error *error);
-
-/* The same from text. With a cache, the report is valid only until the cache's next use. */
+/* Returns NULL, with the place of the first mistake, unless the text is a report. With a cache, the
+ * report is valid only until the cache's next use. */
 Report *report_parse(Arena *arena, const char *text, JsonCache *cache, Error *error);
 
 #endif

@@ -341,7 +341,8 @@ static bool read_body(Reader *reader, const Node *root, Report *report)
     return true;
 }
 
-Report *report_read(Arena *arena, const Node *document, const JsonCache *cache, Error *error)
+/* `cache` is the one that made the document, or NULL. */
+static Report *report_read(Arena *arena, const Node *document, const JsonCache *cache, Error *error)
 {
     Report *report = report_new(arena, SOURCE_LIVE);
     Reader reader = {.arena = arena, .report = report, .cache = cache, .error = error};

@@ -137,12 +137,6 @@ static bool names_a_product(const char *name, const char *manufacturer)
            !(str_equal(manufacturer, "NVIDIA") && str_starts(name, "NV") && !strchr(name, ' '));
 }
 
-static const char *cut_at(Arena *arena, const char *text, const char *mark)
-{
-    const char *end = strstr(text, mark);
-    return end ? arena_substring(arena, text, (size_t)(end - text)) : text;
-}
-
 const char *driver_board(Arena *arena, const Device *device)
 {
     if (str_equal(device_kind(device), "cpu") || device_is_emulated(device))
@@ -151,8 +145,8 @@ const char *driver_board(Arena *arena, const Device *device)
     const char *given = str_or(answers_text(&device->answers, DEVICE_board_name_amd), "");
     given = *given ? given : str_or(device_model_name(arena, device), "");
     given = without_brand(arena, product_in(arena, given), manufacturer);
-    given =
-        cut_at(arena, cut_at(arena, given, " MIG "), " Compute Engine"); /* the second is Apple's */
+    given = str_before(arena, given, " MIG ");
+    given = str_before(arena, given, " Compute Engine"); /* Apple's */
     return names_a_product(given, manufacturer) ? given : NULL;
 }
 

@@ -120,6 +120,11 @@ const char *report_only_driver(const Report *report)
     return node_string(node_get(report->loader, "only_driver"));
 }
 
+const char *report_vendors_folder(const Report *report)
+{
+    return node_string(node_get(report->loader, "vendors"));
+}
+
 bool report_lists_drivers(const Report *report)
 {
     return report->source == SOURCE_LIVE && !report_only_driver(report) &&

@@ -149,6 +149,9 @@ const Driver *report_find_driver(const Report *report, const char *library);
 bool report_lists_drivers(const Report *report); /* it has an entry for each registered driver */
 const char *report_only_driver(const Report *report); /* the library of --driver, or NULL */
 
+/* Where the loader looks for drivers, or NULL. With ocl-icd, it may also be a single file. */
+const char *report_vendors_folder(const Report *report);
+
 bool driver_is_combined(const Driver *driver); /* it is a loader that represents all drivers */
 bool driver_aborted(const Driver *driver);     /* it crashed or timed out */
 bool driver_failed(const Driver *driver);      /* it aborted, or could not be loaded */

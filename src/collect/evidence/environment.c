@@ -72,7 +72,7 @@ void container_record(Arena *arena, Report *report, const char *root)
 
 void conda_observe_loader(Observer observer, const Report *report)
 {
-    const char *folder = str_or(node_string(node_get(report->loader, "vendors")), "");
+    const char *folder = str_or(report_vendors_folder(report), "");
     const char *prefix_end = strstr(folder, SYSTEM_VENDORS);
     if (prefix_end && prefix_end > folder &&
         file_kind(arena_printf(observer.arena, "%.*s/conda-meta", (int)(prefix_end - folder),

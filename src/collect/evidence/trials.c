@@ -24,8 +24,7 @@ static const char *linker_text(const char *line, uint64_t *process)
 /* The NAME of a text such as "NAME [0];  needed by ...". */
 static const char *name_before_namespace(Arena *arena, const char *text)
 {
-    const char *end = strstr(text, " [");
-    return end ? arena_substring(arena, text, (size_t)(end - text)) : text;
+    return str_before(arena, text, " [");
 }
 
 typedef struct {
@@ -116,8 +115,8 @@ static Job job_of_trace(Arena *arena, const Trace *trace)
     Strings settings = str_split(arena, trace->log_settings, " ");
     strings_add(arena, &settings, "LD_DEBUG=files");
     FOR_EACH (const char *, setting, settings)
-        *VECTOR_PUSH(arena, job.settings) = (EnvironmentVariable){
-            arena_substring(arena, *setting, strcspn(*setting, "=")), strchr(*setting, '=') + 1};
+        *VECTOR_PUSH(arena, job.settings) =
+            (EnvironmentVariable){str_before(arena, *setting, "="), strchr(*setting, '=') + 1};
     *VECTOR_PUSH(arena, job.settings) = (EnvironmentVariable){"LD_DEBUG_OUTPUT", NULL};
     job.assignment.task = trace->builds_kernel ? TASK_PROBE_FIRST : TASK_QUERY;
     return job;
