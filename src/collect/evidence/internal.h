@@ -25,7 +25,7 @@ const char *observer_read_optional(Observer observer, const char *path, size_t *
 bool observer_has_file(Observer observer, const char *path);
 
 /* Whether a line of a log has a word such as "failed". This only chooses the lines to keep. */
-bool tells_of_trouble(const char *line);
+bool has_error_word(const char *line);
 
 /* These read files, which may block, so they run in a helper process. */
 

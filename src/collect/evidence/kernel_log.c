@@ -9,11 +9,11 @@
 
 #define HEX_DIGITS DIGITS "abcdef"
 
-enum { MAX_LOG_BYTES = 16 << 20, MAX_TROUBLE_LINES = 8, MAX_OTHER_LINES = 3 };
+enum { MAX_LOG_BYTES = 16 << 20, MAX_ERROR_LINES = 8, MAX_OTHER_LINES = 3 };
 
 typedef struct {
     const char *text;
-    bool is_trouble;
+    bool has_error_level;
 } LogLine;
 typedef VECTOR(LogLine) LogLines;
 
@@ -107,18 +107,21 @@ static bool is_about_card(const char *text, const MissingCard *card)
            !names_other_id(text, card->id);
 }
 
-/* A working card logs a hundred lines as it starts, so those of trouble have room of their own. */
+/* A working card logs a hundred lines as it starts, so errors have a limit of their own. */
 static void observe_latest(Observer observer, const LogLines *lines, const MissingCard *card)
 {
     Strings kept = {0};
     Map seen = {0};
-    size_t trouble = 0, others = 0;
-    for (size_t i = lines->count; i-- > 0 && trouble < MAX_TROUBLE_LINES;) {
+    size_t errors = 0, others = 0;
+    for (size_t i = lines->count; i-- > 0 && errors < MAX_ERROR_LINES;) {
         const LogLine *line = &lines->items[i];
-        if (is_about_card(line->text, card) && !is_about_whole_system(line->text) &&
-            map_mark(observer.arena, &seen, text_key(line->text)) &&
-            (line->is_trouble || tells_of_trouble(line->text) ? ++trouble
-                                                              : others++ < MAX_OTHER_LINES))
+        if (!is_about_card(line->text, card) || is_about_whole_system(line->text) ||
+            !map_mark(observer.arena, &seen, text_key(line->text)))
+            continue;
+        bool is_error = line->has_error_level || has_error_word(line->text);
+        errors += is_error;
+        others += !is_error;
+        if (is_error || others <= MAX_OTHER_LINES)
             strings_add(observer.arena, &kept, line->text);
     }
     observer.subject = card->address;

@@ -103,8 +103,9 @@ static void read_settings_file(const ModuleSearch *search, const char *path)
         words.count = str_equal(words.items[0], "blacklist") ? 2 : 3; /* without a comment */
         observe(search->observer, EVIDENCE_MODULE_BLOCKED, path,
                 strings_join_with(arena, &words, " "));
-        if (find_switch(path, contents))
-            observe(search->observer, EVIDENCE_SWITCHED_OFF, path, find_switch(path, contents));
+        const char *program = find_switch(path, contents);
+        if (program)
+            observe(search->observer, EVIDENCE_SWITCHED_OFF, path, program);
     }
 }
 

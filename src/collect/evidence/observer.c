@@ -65,7 +65,7 @@ bool observer_has_file(Observer observer, const char *path)
     return root_kind(observer.arena, observer.root, path) != FILE_ABSENT;
 }
 
-bool tells_of_trouble(const char *line)
+bool has_error_word(const char *line)
 {
     static const char *const words[] = {
         "can't",       "cannot",        "denied",      "disagree", "error",     "fail",

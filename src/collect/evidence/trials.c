@@ -11,7 +11,6 @@
  * and those of the driver's own log. */
 
 enum { MAX_MISSING_LIBRARIES = 8, MAX_LOG_LINES = 4 };
-enum { MAX_MESSAGE_LENGTH = 200 }; /* a longer line is general advice, as PoCL gives */
 
 /* The linker starts each line with a process id, a colon and a tab. Returns the rest, or NULL. */
 static const char *linker_text(const char *line, uint64_t *process)
@@ -71,6 +70,18 @@ static void observe_missing(Observer observer, const Searches *all)
     }
 }
 
+/* Working drivers have errors of symbol lookup in their trace too. */
+static bool is_linker_error(const char *text)
+{
+    return strstr(text, "version lookup error");
+}
+
+static bool is_driver_error(const char *line)
+{
+    enum { MAX_MESSAGE_LENGTH = 200 }; /* a longer line is general advice, as PoCL gives */
+    return has_error_word(line) && strlen(line) <= MAX_MESSAGE_LENGTH;
+}
+
 void trace_record(Arena *arena, Report *report, const Trace *trace, const char *output)
 {
     Observer observer = {arena, NULL, &report->evidence, trace->library};
@@ -87,10 +98,8 @@ void trace_record(Arena *arena, Report *report, const Trace *trace, const char *
             continue;
         if (text)
             read_linker_line(arena, &all, text);
-        /* Working drivers have errors of symbol lookup in their trace too. */
-        if ((text ? strstr(text, "version lookup error") != NULL
-                  : tells_of_trouble(*line) && strlen(*line) <= MAX_MESSAGE_LENGTH) &&
-            log_lines++ < MAX_LOG_LINES)
+        bool is_error = text ? is_linker_error(text) : is_driver_error(*line);
+        if (is_error && log_lines++ < MAX_LOG_LINES)
             observe(observer, EVIDENCE_DRIVER_LOG, text ? "LD_DEBUG=files" : trace->log_settings,
                     str_or(text, *line));
     }
