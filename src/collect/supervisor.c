@@ -18,7 +18,7 @@ enum {
     /* A helper may have waited for a driver's lock or for room in the pipe, so it gets this long
      * for each further line, even after its deadline. */
     MIN_HELPER_WAIT_MS = 100,
-    MAX_HELPER_BYTES = 1 << 20, /* more than this earns no time, so that endless output ends */
+    MAX_HELPER_BYTES = 1 << 20, /* beyond this, output no longer extends the deadline */
 };
 
 typedef struct {

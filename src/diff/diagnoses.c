@@ -29,7 +29,7 @@ static const Card *former_card(const Diff *diff, const char *address)
     return NULL;
 }
 
-/* Whether a finding of the diff tells of the same fault. A breach of the specification is news
+/* Whether a finding of the diff reports the same fault. A breach of the specification is added
  * only on a device that has not got worse otherwise. */
 static bool accounts_for(const Finding *own, const Finding *diagnosis, const Card *former)
 {
@@ -62,7 +62,7 @@ static bool could_have_shown(const Diff *diff, const Finding *diagnosis)
     return diagnosis->rule == RULE_PLATFORM_DUPLICATED || report_lists_drivers(before);
 }
 
-static bool is_news(const Diff *diff, const Map *known, const Finding *diagnosis)
+static bool is_new(const Diff *diff, const Map *known, const Finding *diagnosis)
 {
     const Card *former =
         is_about_cards(diagnosis->rule) ? former_card(diff, diagnosis->item) : NULL;
@@ -105,7 +105,7 @@ void diff_add_diagnoses(Arena *arena, Diff *diff, Policy *policy)
         map_mark(arena, &known, diagnosis_key(finding, finding->item));
     VECTOR_FILTER(const Finding, finding, later,
                   !(policy->any_machine && is_about_cards(finding->rule)) &&
-                      is_news(diff, &known, finding));
+                      is_new(diff, &known, finding));
     if (later.count == 0)
         return;
     FOR_EACH (Finding, finding, later)

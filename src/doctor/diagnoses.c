@@ -1,4 +1,4 @@
-/* The table of the causes for which a card is not available to OpenCL, and how grave each is. */
+/* The table of the causes for which a card is not available to OpenCL, and their severities. */
 #include "base/str.h"
 #include "doctor/internal.h"
 
@@ -52,7 +52,7 @@ static Cause has_failed_driver(const DoctorInput *input)
 }
 
 /* The driver of a GPU reserves far more addresses than the card has memory. */
-static Cause is_short_of_addresses(const DoctorInput *input)
+static Cause lacks_address_space(const DoctorInput *input)
 {
     bool is_processor = runtime_is_for_processor(input->installation.runtime);
     return input->installation.has_devices
@@ -89,14 +89,14 @@ static const struct {
     uint32_t flags;
 } diagnoses[] = {
     {appears_at_second_attempt, FAULT,   INSTALLED},
-    {variable_surely_hides,     WARNING, INSTALLED | DELIBERATE},
+    {variable_hides_in_trial,   WARNING, INSTALLED | DELIBERATE},
     {variable_is_at_fault,      FAULT,   RUNTIME},
     {needs_only_registration,   FAULT,   INSTALLED},
 
-    {is_kept_for_guest,         INFO,    CARD | DELIBERATE},
+    {is_passed_through,         INFO,    CARD | DELIBERATE},
     {is_of_other_driver,        INFO,    CARD | DELIBERATE},
     {is_idle_function,          INFO,    CARD | DELIBERATE},
-    {was_left_out,              INFO,    CARD | RUNTIME | DELIBERATE},
+    {is_not_in_container,       INFO,    CARD | RUNTIME | DELIBERATE},
     {is_excluded,               WARNING, CARD | DELIBERATE},
     {is_switched_off,           WARNING, UNBOUND | DELIBERATE | IN_KERNEL},
     {is_reserved,               WARNING, UNBOUND | DELIBERATE | IN_KERNEL},
@@ -110,7 +110,7 @@ static const struct {
     {has_no_modeset,            FAULT,   UNBOUND | IN_KERNEL | THEN_INSTALL},
     {module_is_absent,          FAULT,   UNBOUND | IN_KERNEL | THEN_INSTALL},
     {module_is_blocked,         FAULT,   UNBOUND | IN_KERNEL | THEN_INSTALL},
-    {kernel_says_why_unbound,   FAULT,   UNBOUND | IN_KERNEL | THEN_INSTALL},
+    {kernel_log_has_bind_error, FAULT,   UNBOUND | IN_KERNEL | THEN_INSTALL},
     {module_is_unsigned,        FAULT,   UNBOUND | IN_KERNEL | THEN_INSTALL},
     {lacks_its_module,          FAULT,   UNBOUND | IN_KERNEL | THEN_INSTALL},
     {has_no_module,             FAULT,   CARD | RUNTIME | IN_KERNEL | THEN_INSTALL},
@@ -121,20 +121,20 @@ static const struct {
     {container_lacks_compute,   FAULT,   RUNTIME},
     {has_failed_driver,         FAULT,   INSTALLED},
     {lacks_node_permission,     FAULT,   CARD | RUNTIME | THEN_INSTALL},
-    {kernel_says_why,           FAULT,   CARD | INSTALLED | IN_KERNEL},
+    {kernel_log_has_card_error, FAULT,   CARD | INSTALLED | IN_KERNEL},
     {lacks_shared_node,         FAULT,   CARD | INSTALLED},
     {has_small_bar,             FAULT,   INSTALLED},
     {variable_selects_others,   WARNING, INSTALLED | DELIBERATE},
     {rusticl_is_off,            WARNING, INSTALLED},
     {is_in_other_mode,          FAULT,   CARD | INSTALLED},
-    {driver_says_why,           FAULT,   INSTALLED | HARDWARE},
+    {driver_log_has_error,      FAULT,   INSTALLED | HARDWARE},
     {misses_library,            FAULT,   INSTALLED | HARDWARE},
 
-    {kernel_once_said,          FAULT,   CARD | INSTALLED},
+    {kernel_log_has_api_error,  FAULT,   CARD | INSTALLED},
     {lacks_fabric_manager,      FAULT,   CARD | INSTALLED | IN_KERNEL},
     {may_be_unsupported,        FAULT,   CARD | INSTALLED},
     {mesa_is_not_enough,        WARNING, CARD | INSTALLED},
-    {is_short_of_addresses,     FAULT,   INSTALLED | HARDWARE},
+    {lacks_address_space,       FAULT,   INSTALLED | HARDWARE},
     {is_under_wsl,              WARNING, CARD | RUNTIME},
     {is_also_unregistered,      FAULT,   INSTALLED | HARDWARE},
     {has_no_runtime,            WARNING, CARD},
@@ -310,8 +310,9 @@ static Severity max_severity(const DoctorInput *input, const Diagnosis *diagnosi
 static bool fails_among_equal_cards(const DoctorInput *input, const Diagnosis *diagnosis)
 {
     return input->card && input->installation.runtime && has_equal_card_offered(input) &&
-           (diagnosis->has_match ? !diagnosis->is_deliberate && kernel_says_why(input).text
-                                 : has_reachable_node(input));
+           (diagnosis->has_match
+                ? !diagnosis->is_deliberate && kernel_log_has_card_error(input).text
+                : has_reachable_node(input));
 }
 
 static Severity severity_on_machine(const DoctorInput *input, const Diagnosis *diagnosis)

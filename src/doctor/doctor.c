@@ -87,12 +87,12 @@ static void find_drivers_unseen_by_conda(Arena *arena, Findings *findings, const
 
 /* A driver that aborted in a probe is left to find_failed_probes. */
 static void find_failed_drivers(Arena *arena, Findings *findings, const Report *report,
-                                const Cases *cases)
+                                const MissingDevices *missing)
 {
     FOR_EACH (const Driver, driver, report->drivers)
         if (driver_is_unusable_before_probes(driver))
             add_failed_driver(arena, findings, report, driver)->severity =
-                severity_of_failed_driver(arena, report, cases, driver);
+                severity_of_failed_driver(arena, report, missing, driver);
 }
 
 static Cause cause_of_unusable_device(Arena *arena, const Device *device)
@@ -181,10 +181,10 @@ static void note_gaps_of_report(Arena *arena, Gaps *gaps, const Report *report)
 }
 
 /* An FPGA or an NPU is no GPU, unlike AMD's accelerators. */
-static bool lacks_gpu(const Report *report, const Cases *cases, const Listings *usable)
+static bool lacks_gpu(const Report *report, const MissingDevices *missing, const Listings *usable)
 {
     bool has_gpu = report_lists_gpu(report);
-    FOR_EACH (const Case, each, *cases)
+    FOR_EACH (const MissingDevice, each, *missing)
         has_gpu |= each->is_of_card && (card_vendor(each->input.card) == VENDOR_AMD ||
                                         card_is_in_display_class(each->input.card));
     FOR_EACH (const Listing, listing, *usable)
@@ -194,11 +194,11 @@ static bool lacks_gpu(const Report *report, const Cases *cases, const Listings *
 }
 
 static Findings examine_machine(Arena *arena, const Report *report, const Policy *policy,
-                                const Cases *cases)
+                                const MissingDevices *missing)
 {
     Findings findings = {0};
-    find_failed_drivers(arena, &findings, report, cases);
-    add_findings_of_cases(arena, &findings, report, cases);
+    find_failed_drivers(arena, &findings, report, missing);
+    add_missing_devices(arena, &findings, report, missing);
     find_drivers_unseen_by_conda(arena, &findings, report);
     find_duplicates(arena, &findings, report);
     find_small_bars(arena, &findings, report);
@@ -209,8 +209,8 @@ static Findings examine_machine(Arena *arena, const Report *report, const Policy
 Findings doctor_find_warnings(Arena *arena, const Report *report, const Policy *policy,
                               bool with_answers)
 {
-    Cases cases = find_cases(arena, report);
-    Findings findings = examine_machine(arena, report, policy, &cases);
+    MissingDevices missing = find_missing_devices(arena, report);
+    Findings findings = examine_machine(arena, report, policy, &missing);
     if (with_answers) {
         Listings covered = policy_listings(arena, policy, report, NULL);
         find_spec_violations(arena, &findings, report, &covered);
@@ -225,8 +225,8 @@ DoctorResult doctor_examine(Arena *arena, const Report *report, Policy *policy)
     DoctorResult result = {.report = report};
     Map usable = {0};
     Listings covered = policy_listings(arena, policy, report, &result.gaps);
-    Cases cases = find_cases(arena, report);
-    Findings raw = examine_machine(arena, report, policy, &cases);
+    MissingDevices missing = find_missing_devices(arena, report);
+    Findings raw = examine_machine(arena, report, policy, &missing);
     if (drivers_clash(report))
         add_clash(arena, &raw, report);
     FOR_EACH (const Listing, listing, covered) {
@@ -243,7 +243,7 @@ DoctorResult doctor_examine(Arena *arena, const Report *report, Policy *policy)
     find_spec_violations(arena, &raw, report, &covered);
     note_gaps_of_report(arena, &result.gaps, report);
     findings_take_card_uuids(arena, &raw, report);
-    result.lacks_gpu = lacks_gpu(report, &cases, &result.usable);
+    result.lacks_gpu = lacks_gpu(report, &missing, &result.usable);
     result.findings = findings_finish(arena, &raw, policy);
     join_missing_cards(arena, &result.findings, report);
     result.verdict = verdict_of(policy, &result.findings, 0, &result.gaps);

@@ -174,7 +174,7 @@ const char *remedy_for_kernel(const DoctorInput *input, const char *remedy);
 #define CAUSE(text_, remedy_) ((Cause){.text = (text_), .remedy = (remedy_)})
 
 /* modules.c */
-Cause is_kept_for_guest(const DoctorInput *input);
+Cause is_passed_through(const DoctorInput *input);
 Cause is_reserved(const DoctorInput *input);
 Cause is_switched_off(const DoctorInput *input);
 Cause has_no_modeset(const DoctorInput *input);
@@ -185,22 +185,22 @@ Cause lacks_its_module(const DoctorInput *input);
 Cause has_no_module(const DoctorInput *input); /* where its name is not known */
 
 /* logs.c */
-Cause kernel_says_why_unbound(const DoctorInput *input);
-Cause kernel_says_why(const DoctorInput *input);
-Cause kernel_once_said(const DoctorInput *input);
-Cause driver_says_why(const DoctorInput *input);
+Cause kernel_log_has_bind_error(const DoctorInput *input);
+Cause kernel_log_has_card_error(const DoctorInput *input);
+Cause kernel_log_has_api_error(const DoctorInput *input);
+Cause driver_log_has_error(const DoctorInput *input);
 
 /* nodes.c */
 bool has_reachable_node(const DoctorInput *input);
 Cause has_lost_all_nodes(const DoctorInput *input);
 Cause is_blocked_by_cgroup(const DoctorInput *input);
-Cause was_left_out(const DoctorInput *input);
+Cause is_not_in_container(const DoctorInput *input);
 Cause lacks_own_node(const DoctorInput *input);
 Cause lacks_node_permission(const DoctorInput *input);
 Cause lacks_shared_node(const DoctorInput *input);
 
 /* variables.c */
-Cause variable_surely_hides(const DoctorInput *input);
+Cause variable_hides_in_trial(const DoctorInput *input);
 Cause variable_is_at_fault(const DoctorInput *input);
 Cause variable_hides_all(const DoctorInput *input);
 Cause variable_selects_others(const DoctorInput *input);
@@ -275,19 +275,18 @@ typedef struct {
     DoctorInput input;
     Diagnosis diagnosis;
     bool is_of_card; /* otherwise of a driver, whose input may have a card that another offers */
-} Case;
-typedef VECTOR(Case) Cases;
+} MissingDevice;
+typedef VECTOR(MissingDevice) MissingDevices;
 
 /* Each card and each other GPU that is not offered, and then each driver that offers no device and
  * that no such card accounts for. */
-Cases find_cases(Arena *arena, const Report *report);
-void add_findings_of_cases(Arena *arena, Findings *findings, const Report *report,
-                           const Cases *cases);
+MissingDevices find_missing_devices(Arena *arena, const Report *report);
+void add_missing_devices(Arena *arena, Findings *findings, const Report *report,
+                         const MissingDevices *missing);
 
-/* A driver whose libraries are not there is only as grave as the loss of the cards that it is for.
- */
-Severity severity_of_failed_driver(Arena *arena, const Report *report, const Cases *cases,
-                                   const Driver *driver);
+/* A driver whose libraries are not there has the severity of the cards that it is for. */
+Severity severity_of_failed_driver(Arena *arena, const Report *report,
+                                   const MissingDevices *missing, const Driver *driver);
 
 /* spec.c: violations of the OpenCL specification that a report can show. See docs/specification.md.
  */

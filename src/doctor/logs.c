@@ -104,13 +104,13 @@ static Cause find_known_line(const DoctorInput *input, EvidenceKind kind, const 
     return NO_CAUSE;
 }
 
-Cause kernel_says_why_unbound(const DoctorInput *input)
+Cause kernel_log_has_bind_error(const DoctorInput *input)
 {
     Cause cause = find_known_line(input, EVIDENCE_KERNEL_LOG, of_unbound_cards);
     if (!cause.text && card_generation(input->card)->last_branch)
         cause = find_known_line(input, EVIDENCE_KERNEL_LOG, of_old_cards);
     if (!cause.text && !bound_module(input))
-        cause = kernel_says_why(input);
+        cause = kernel_log_has_card_error(input);
     if (!cause.text && !bound_module(input) &&
         find_matching(input, EVIDENCE_KERNEL_LOG, FAILED_PROBE))
         cause = CAUSE("the kernel module tried to start the card, and failed",
@@ -118,17 +118,17 @@ Cause kernel_says_why_unbound(const DoctorInput *input)
     return cause;
 }
 
-Cause kernel_says_why(const DoctorInput *input)
+Cause kernel_log_has_card_error(const DoctorInput *input)
 {
     return find_known_line(input, EVIDENCE_KERNEL_LOG, of_any_card);
 }
 
-Cause kernel_once_said(const DoctorInput *input)
+Cause kernel_log_has_api_error(const DoctorInput *input)
 {
     return find_known_line(input, EVIDENCE_KERNEL_LOG, of_any_program);
 }
 
-Cause driver_says_why(const DoctorInput *input)
+Cause driver_log_has_error(const DoctorInput *input)
 {
     return find_known_line(input, EVIDENCE_DRIVER_LOG, of_drivers);
 }

@@ -49,7 +49,8 @@ static Cards other_gpus(Arena *arena, const Report *report)
     return cards;
 }
 
-static void add_card_case(Arena *arena, Cases *cases, const Report *report, const Card *card)
+static void diagnose_card(Arena *arena, MissingDevices *missing, const Report *report,
+                          const Card *card)
 {
     if (card->is_offered == ANSWER_YES)
         return;
@@ -65,10 +66,10 @@ static void add_card_case(Arena *arena, Cases *cases, const Report *report, cons
         strings_append(arena, &other.evidence, &diagnosis.cause.evidence);
         diagnosis.cause = other;
     }
-    *VECTOR_PUSH(arena, *cases) = (Case){input, diagnosis, true};
+    *VECTOR_PUSH(arena, *missing) = (MissingDevice){input, diagnosis, true};
 }
 
-static void add_card_finding(Arena *arena, Findings *findings, const Case *each)
+static void add_card_finding(Arena *arena, Findings *findings, const MissingDevice *each)
 {
     const Card *card = each->input.card;
     Finding *finding = findings_add(arena, findings, RULE_CARD_NOT_OFFERED,
@@ -82,10 +83,10 @@ static void add_card_finding(Arena *arena, Findings *findings, const Case *each)
 
 void find_cards_not_offered(Arena *arena, Findings *findings, const Report *report)
 {
-    Cases cases = {0};
+    MissingDevices missing = {0};
     FOR_EACH (const Card, card, report->cards)
-        add_card_case(arena, &cases, report, card);
-    FOR_EACH (const Case, each, cases)
+        diagnose_card(arena, &missing, report, card);
+    FOR_EACH (const MissingDevice, each, missing)
         add_card_finding(arena, findings, each);
 }
 
@@ -97,11 +98,11 @@ static const Card *find_offered_card(const Report *report, const Runtime *runtim
     return NULL;
 }
 
-/* The gravest case of a card that the runtime supports, or NULL. */
-static const Case *find_case_of(const Cases *cases, const Runtime *runtime)
+/* Of the missing cards that the runtime supports, the one with the highest severity, or NULL. */
+static const MissingDevice *find_worst_card(const MissingDevices *missing, const Runtime *runtime)
 {
-    const Case *found = NULL;
-    FOR_EACH (const Case, each, *cases)
+    const MissingDevice *found = NULL;
+    FOR_EACH (const MissingDevice, each, *missing)
         if (each->is_of_card && runtime_supports_card(runtime, each->input.card) &&
             (!found || severity_exceeds(each->diagnosis.severity, found->diagnosis.severity)))
             found = each;
@@ -124,11 +125,11 @@ static void explain_idle_driver(const DoctorInput *input, Diagnosis *diagnosis)
         diagnosis->cause.remedy = "If the machine has a card for it, see clreport doctor there.";
 }
 
-static void add_driver_case(Arena *arena, Cases *cases, const Report *report,
-                            Installation installation)
+static void diagnose_empty_driver(Arena *arena, MissingDevices *missing, const Report *report,
+                                  Installation installation)
 {
     const Runtime *runtime = installation.runtime;
-    if (find_case_of(cases, runtime) ||
+    if (find_worst_card(missing, runtime) ||
         (installation.driver && driver_is_unusable(installation.driver)))
         return; /* each of those has a finding of its own */
     const Card *card = find_offered_card(report, runtime);
@@ -141,24 +142,24 @@ static void add_driver_case(Arena *arena, Cases *cases, const Report *report,
         diagnosis.cause.remedy = "None is needed, since another driver offers the card.";
     if (has_dropped_card || runtime_is_mesa(runtime))
         diagnosis.severity = SEVERITY_INFO;
-    *VECTOR_PUSH(arena, *cases) = (Case){input, diagnosis, false};
+    *VECTOR_PUSH(arena, *missing) = (MissingDevice){input, diagnosis, false};
 }
 
-Cases find_cases(Arena *arena, const Report *report)
+MissingDevices find_missing_devices(Arena *arena, const Report *report)
 {
-    Cases cases = {0};
+    MissingDevices missing = {0};
     Cards others = other_gpus(arena, report);
     FOR_EACH (const Card, card, report->cards)
-        add_card_case(arena, &cases, report, card);
+        diagnose_card(arena, &missing, report, card);
     FOR_EACH (const Card, card, others)
-        add_card_case(arena, &cases, report, card);
+        diagnose_card(arena, &missing, report, card);
     /* In a truncated dump, a platform may only seem to have no devices. */
     if (report->incomplete.count)
-        return cases;
+        return missing;
     Installations installations = installations_without_devices(arena, report);
     FOR_EACH (const Installation, installation, installations)
-        add_driver_case(arena, &cases, report, *installation);
-    return cases;
+        diagnose_empty_driver(arena, &missing, report, *installation);
+    return missing;
 }
 
 /* The platform and the driver may each be NULL. */
@@ -175,7 +176,7 @@ static Finding *add_no_device(Arena *arena, Findings *findings, const Platform *
     return finding;
 }
 
-static void add_driver_finding(Arena *arena, Findings *findings, const Case *each)
+static void add_driver_finding(Arena *arena, Findings *findings, const MissingDevice *each)
 {
     const Installation *installation = &each->input.installation;
     const Driver *driver = installation->driver;
@@ -204,18 +205,18 @@ static void find_other_empty_drivers(Arena *arena, Findings *findings, const Rep
     }
 }
 
-void add_findings_of_cases(Arena *arena, Findings *findings, const Report *report,
-                           const Cases *cases)
+void add_missing_devices(Arena *arena, Findings *findings, const Report *report,
+                         const MissingDevices *missing)
 {
-    FOR_EACH (const Case, each, *cases)
+    FOR_EACH (const MissingDevice, each, *missing)
         (each->is_of_card ? add_card_finding : add_driver_finding)(arena, findings, each);
     if (report->incomplete.count == 0)
         find_other_empty_drivers(arena, findings, report);
 }
 
 /* A sandbox may show the kernel module and hide the bus. */
-Severity severity_of_failed_driver(Arena *arena, const Report *report, const Cases *cases,
-                                   const Driver *driver)
+Severity severity_of_failed_driver(Arena *arena, const Report *report,
+                                   const MissingDevices *missing, const Driver *driver)
 {
     const Runtime *runtime = installation_for_driver(driver).runtime;
     if (driver->status == DRIVER_IGNORED || driver_has_other_word_size(driver))
@@ -225,9 +226,9 @@ Severity severity_of_failed_driver(Arena *arena, const Report *report, const Cas
         (!report->cards.count &&
          node_get(node_get(report->host, "modules"), str_or(runtime->modules[0], ""))))
         return SEVERITY_REGRESSION;
-    const Case *gravest = find_case_of(cases, runtime);
-    if (gravest && gravest->diagnosis.severity != SEVERITY_INFO)
-        return gravest->diagnosis.severity;
+    const MissingDevice *worst = find_worst_card(missing, runtime);
+    if (worst && worst->diagnosis.severity != SEVERITY_INFO)
+        return worst->diagnosis.severity;
     return !runtime_is_mesa(runtime) && find_offered_card(report, runtime) ? SEVERITY_WARNING
                                                                            : SEVERITY_INFO;
 }

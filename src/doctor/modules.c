@@ -5,7 +5,7 @@
 
 #define GUEST_MODULES "*vfio?pci pci?stub *pciback"
 
-Cause is_kept_for_guest(const DoctorInput *input)
+Cause is_passed_through(const DoctorInput *input)
 {
     const char *bound = str_or(bound_module(input), "");
     const Observation *reserved = find_observation(input, EVIDENCE_RESERVED);

@@ -63,7 +63,7 @@ Cause is_blocked_by_cgroup(const DoctorInput *input)
         "Unless that is meant, ask the scheduler or the container's runtime for the card.");
 }
 
-Cause was_left_out(const DoctorInput *input)
+Cause is_not_in_container(const DoctorInput *input)
 {
     bool lacks_node = input->installation.has_devices && runs_in_container(input->report) &&
                       nodes_with(input, ACCESS_MISSING, OWN_NODE).count;
@@ -92,7 +92,8 @@ Cause lacks_own_node(const DoctorInput *input)
     const char *chosen = input->installation.runtime->vendor == VENDOR_NVIDIA
                              ? host_fact(input, "environment", "NVIDIA_VISIBLE_DEVICES")
                              : NULL;
-    if (!nodes.count || (!runs_in_container(input->report) && kernel_says_why(input).text))
+    if (!nodes.count ||
+        (!runs_in_container(input->report) && kernel_log_has_card_error(input).text))
         return NO_CAUSE;
     return CAUSE(FORMAT("%s is missing, as in a container that was not given this card%s",
                         joined(input, nodes),

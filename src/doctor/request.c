@@ -148,7 +148,8 @@ static void ask_about_card(const DoctorInput *input, EvidenceRequest *request)
         try_variables(&with_mesa, request);
 }
 
-static bool needs_evidence(const Report *report, const Case *each, Thoroughness thoroughness)
+static bool needs_evidence(const Report *report, const MissingDevice *each,
+                           Thoroughness thoroughness)
 {
     const Diagnosis *diagnosis = &each->diagnosis;
     if (diagnosis->severity == SEVERITY_INFO)
@@ -176,15 +177,15 @@ EvidenceRequest doctor_request_evidence(Arena *arena, const Report *report,
                                         Thoroughness thoroughness)
 {
     EvidenceRequest request = {.is_wanted = report_device_count(report) == 0};
-    Cases cases = find_cases(arena, report);
+    MissingDevices missing = find_missing_devices(arena, report);
     /* With no device at all, every finding is part of the explanation. */
     thoroughness = request.is_wanted ? EXPLAIN_ALL : thoroughness;
-    FOR_EACH (const Case, each, cases)
+    FOR_EACH (const MissingDevice, each, missing)
         if (needs_evidence(report, each, thoroughness))
             (each->is_of_card ? ask_about_card : ask_about_driver)(&each->input, &request);
     FOR_EACH (const Driver, driver, report->drivers)
         if (driver_failed(driver) && !driver_aborted_in_probe(driver) &&
-            severity_of_failed_driver(arena, report, &cases, driver) == SEVERITY_REGRESSION)
+            severity_of_failed_driver(arena, report, &missing, driver) == SEVERITY_REGRESSION)
             ask_about_driver(&(DoctorInput){arena, report, NULL, installation_for_driver(driver)},
                              &request);
     ask_about_probes(arena, &request, report);

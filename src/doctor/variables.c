@@ -42,7 +42,7 @@ static const char *both_variables(const DoctorInput *input)
                : NULL;
 }
 
-Cause variable_surely_hides(const DoctorInput *input)
+Cause variable_hides_in_trial(const DoctorInput *input)
 {
     const char *const *names = input->installation.runtime->variables;
     const char *both = both_variables(input),

@@ -237,7 +237,7 @@ static void judge_host(Analysis *analysis, GroupState *group, const Host *host)
     policy->host = host_latest(host)->name;
 
     compare_host(analysis, &group->peers, &assessment);
-    bool is_short = judge_requirements(analysis, &assessment);
+    bool fails_requirements = judge_requirements(analysis, &assessment);
     judge_age(analysis, &assessment);
     judge_clock(analysis, &assessment);
 
@@ -245,7 +245,8 @@ static void judge_host(Analysis *analysis, GroupState *group, const Host *host)
     if (assessment.earlier || analysis->options.reference == AGAINST_PEERS)
         host_versions_add(&group->versions, scratch, host->name, assessment.report,
                           assessment.earlier, policy);
-    keep_result(analysis, &assessment, is_short || has_failing_finding(&assessment, policy));
+    keep_result(analysis, &assessment,
+                fails_requirements || has_failing_finding(&assessment, policy));
     policy->host = NULL;
     arena_reset(scratch);
 }

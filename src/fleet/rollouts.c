@@ -153,7 +153,7 @@ static bool find_losses(Arena *arena, const Model *model, Releases *releases, co
     return has_loss;
 }
 
-/* No version of a driver excuses a device that does not work, or whose ECC was turned off. */
+/* An older driver does not explain a device that does not work, or whose ECC is off. */
 static bool may_come_with_version(const Finding *finding)
 {
     PropertyId id = property_id(finding->property);

@@ -258,9 +258,9 @@ void judge_against_past(Assessment *assessment, const Window *window, Policy *po
     add_arrivals(assessment, window, &past, policy);
     FOR_EACH (const Episode, episode, past) {
         const Finding *finding = episode->finding;
-        bool is_told_by_peers = episode->began == 0 && finding->driver &&
-                                find_of_driver(assessment, RULE_DRIVER_FAILED, finding->item);
-        if (!is_told_by_peers)
+        bool is_reported_by_peers = episode->began == 0 && finding->driver &&
+                                    find_of_driver(assessment, RULE_DRIVER_FAILED, finding->item);
+        if (!is_reported_by_peers)
             add_episode(assessment, episode, window->start);
     }
     const Episodes *moves = map_get(&window->moves, pointer_key(host));

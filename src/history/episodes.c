@@ -31,7 +31,7 @@ static Map find_recurrences(Arena *arena, const TrackedFindings *all)
 }
 
 /* A device that is gone cannot show when its finding ends. Where other devices of the host have the
- * same finding, they speak for it. */
+ * same finding, only theirs is kept. */
 static void drop_unobserved(Arena *arena, TrackedFindings *all)
 {
     Map observed = {0};

@@ -4,26 +4,27 @@
 #include "base/str.h"
 #include "model/store.h"
 
-typedef struct Sighting Sighting;
+typedef struct LinkedRecord LinkedRecord;
 
 typedef struct {
-    const Sighting *latest;
-    const Sighting *predecessor; /* the last report of the machine that had its first name before */
+    const LinkedRecord *latest;
+    const LinkedRecord
+        *predecessor; /* the last report of the machine that had its first name before */
     Host *host;
 } Machine;
 
 /* What is known of one host name. */
 typedef struct {
-    Sighting *last;
+    LinkedRecord *last;
     int64_t taken_over; /* a machine whose reports end before this time has been replaced */
     size_t hosts;       /* that have the name in the end */
 } Name;
 
 /* One report, with its neighbours in time under the same name. */
-struct Sighting {
+struct LinkedRecord {
     const Record *record;
     Name *name;
-    const Sighting *previous, *next;
+    const LinkedRecord *previous, *next;
     Machine *machine;
 };
 
@@ -38,22 +39,23 @@ static Key pair_key(uint64_t first, uint64_t second)
     return number_key(hash_number(first, second));
 }
 
-static void index_machine(MachineIndex *index, const Sighting *sighting)
+static void index_machine(MachineIndex *index, const LinkedRecord *entry)
 {
-    const Identity *identity = sighting->record->identity;
-    uint64_t name = (uintptr_t)sighting->name, key = hash_string(0, identity->key);
+    const Identity *identity = entry->record->identity;
+    uint64_t name = (uintptr_t)entry->name, key = hash_string(0, identity->key);
     if (!identity->key)
         return;
-    map_put(index->arena, &index->by_name_and_key, pair_key(name, key), sighting->machine);
+    map_put(index->arena, &index->by_name_and_key, pair_key(name, key), entry->machine);
     FOR_EACH (const uint64_t, card, identity->cards) {
-        map_put(index->arena, &index->by_name_and_card, pair_key(name, *card), sighting->machine);
-        map_put(index->arena, &index->by_key_and_card, pair_key(key, *card), sighting->machine);
+        map_put(index->arena, &index->by_name_and_card, pair_key(name, *card), entry->machine);
+        map_put(index->arena, &index->by_key_and_card, pair_key(key, *card), entry->machine);
     }
 }
 
 /* Whether `neighbour`, which has the name of `own`, shows that name to be another machine than
  * `other`. Then a card went from one clone to another, and nothing was renamed. */
-static bool is_separate(const Sighting *neighbour, const Sighting *own, const Sighting *other)
+static bool is_separate(const LinkedRecord *neighbour, const LinkedRecord *own,
+                        const LinkedRecord *other)
 {
     if (!neighbour)
         return false;
@@ -62,7 +64,7 @@ static bool is_separate(const Sighting *neighbour, const Sighting *own, const Si
            (identity->cards.count == 0 || identities_share_card(identity, own->record->identity));
 }
 
-static bool is_rename(const Sighting *from, const Sighting *to)
+static bool is_rename(const LinkedRecord *from, const LinkedRecord *to)
 {
     const Record *before = from->record, *after = to->record;
     return from->name != to->name && before->is_dated && before->seconds < after->seconds &&
@@ -70,66 +72,66 @@ static bool is_rename(const Sighting *from, const Sighting *to)
            !is_separate(from->next, from, to) && !is_separate(to->previous, to, from);
 }
 
-static Machine *find_renamed(const MachineIndex *index, const Sighting *sighting)
+static Machine *find_renamed(const MachineIndex *index, const LinkedRecord *entry)
 {
-    const Identity *identity = sighting->record->identity;
+    const Identity *identity = entry->record->identity;
     uint64_t key = hash_string(0, identity->key);
     FOR_EACH (const uint64_t, card, identity->cards) {
         Machine *machine = map_get(&index->by_key_and_card, pair_key(key, *card));
-        if (machine && is_rename(machine->latest, sighting))
+        if (machine && is_rename(machine->latest, entry))
             return machine;
     }
     return NULL;
 }
 
 /* An undated report is of no round, so it goes by its name alone. */
-static bool continues_by_name(const Machine *machine, const Sighting *sighting)
+static bool continues_by_name(const Machine *machine, const LinkedRecord *entry)
 {
     const Record *latest = machine ? machine->latest->record : NULL;
-    return latest && machine->latest->name == sighting->name &&
-           !(latest->is_dated && is_other_hardware(latest->identity, sighting->record->identity));
+    return latest && machine->latest->name == entry->name &&
+           !(latest->is_dated && is_other_hardware(latest->identity, entry->record->identity));
 }
 
-static Machine *find_by_name(const MachineIndex *index, const Sighting *sighting)
+static Machine *find_by_name(const MachineIndex *index, const LinkedRecord *entry)
 {
-    const Identity *identity = sighting->record->identity;
-    uint64_t name = (uintptr_t)sighting->name;
+    const Identity *identity = entry->record->identity;
+    uint64_t name = (uintptr_t)entry->name;
     Machine *machine =
         map_get(&index->by_name_and_key, pair_key(name, hash_string(0, identity->key)));
     FOR_EACH (const uint64_t, card, identity->cards)
-        if (!continues_by_name(machine, sighting))
+        if (!continues_by_name(machine, entry))
             machine = map_get(&index->by_name_and_card, pair_key(name, *card));
-    if (!continues_by_name(machine, sighting) && sighting->previous)
-        machine = sighting->previous->machine;
-    return continues_by_name(machine, sighting) ? machine : NULL;
+    if (!continues_by_name(machine, entry) && entry->previous)
+        machine = entry->previous->machine;
+    return continues_by_name(machine, entry) ? machine : NULL;
 }
 
-static void assign_machine(MachineIndex *index, Sighting *sighting)
+static void assign_machine(MachineIndex *index, LinkedRecord *entry)
 {
-    const Sighting *previous = sighting->previous;
+    const LinkedRecord *previous = entry->previous;
     bool is_unchanged = previous && previous->machine->latest == previous &&
-                        previous->record->identity == sighting->record->identity;
-    Machine *machine = is_unchanged ? previous->machine : find_renamed(index, sighting);
+                        previous->record->identity == entry->record->identity;
+    Machine *machine = is_unchanged ? previous->machine : find_renamed(index, entry);
     if (!machine)
-        machine = find_by_name(index, sighting);
+        machine = find_by_name(index, entry);
     if (!machine) {
         machine = ARENA_NEW(index->arena, Machine);
         machine->predecessor = previous;
     }
-    machine->latest = sighting;
-    sighting->machine = machine;
+    machine->latest = entry;
+    entry->machine = machine;
     if (!is_unchanged)
-        index_machine(index, sighting);
+        index_machine(index, entry);
 }
 
 /* A machine takes a name over with its second report since the other's last. If it has made only
  * one report in all, that must be of a later round. Until then, the two clash. */
-static void find_takeovers(Arena *arena, const Sighting *sightings, size_t count)
+static void find_takeovers(Arena *arena, const LinkedRecord *entries, size_t count)
 {
     Map times = {0};
     for (size_t i = 0; i < count; i++) {
-        const Record *record = sightings[i].record;
-        Name *name = sightings[i].name;
+        const Record *record = entries[i].record;
+        Name *name = entries[i].name;
         Key key = pair_key((uintptr_t)name, hash_string(0, record->identity->key));
         const Record *previous = map_get(&times, key);
         if (!record->is_dated || (previous && previous->seconds == record->seconds))
@@ -140,24 +142,24 @@ static void find_takeovers(Arena *arena, const Sighting *sightings, size_t count
     }
 }
 
-static bool was_replaced(const Sighting *sighting)
+static bool was_replaced(const LinkedRecord *entry)
 {
-    return sighting == sighting->machine->latest && sighting->record->is_dated &&
-           sighting->record->seconds < sighting->name->taken_over;
+    return entry == entry->machine->latest && entry->record->is_dated &&
+           entry->record->seconds < entry->name->taken_over;
 }
 
 /* New hardware goes on with the host that it replaces, so that it is compared with the old. */
-static void add_to_host(Arena *arena, Hosts *hosts, const Sighting *sighting)
+static void add_to_host(Arena *arena, Hosts *hosts, const LinkedRecord *entry)
 {
-    Machine *machine = sighting->machine;
+    Machine *machine = entry->machine;
     if (!machine->host && machine->predecessor && was_replaced(machine->predecessor))
         machine->host = machine->predecessor->machine->host;
     if (!machine->host) {
         machine->host = ARENA_NEW(arena, Host);
         *VECTOR_PUSH(arena, *hosts) = machine->host;
     }
-    machine->host->is_replaced = was_replaced(sighting);
-    *VECTOR_PUSH(arena, machine->host->records) = *sighting->record;
+    machine->host->is_replaced = was_replaced(entry);
+    *VECTOR_PUSH(arena, machine->host->records) = *entry->record;
 }
 
 /* The start of its key tells a machine from others of its name. */
@@ -180,7 +182,8 @@ static void name_hosts(Arena *arena, const Hosts *hosts, const Map *names)
 
 static int undated_first(const void *left, const void *right)
 {
-    const Record *a = ((const Sighting *)left)->record, *b = ((const Sighting *)right)->record;
+    const Record *a = ((const LinkedRecord *)left)->record,
+                 *b = ((const LinkedRecord *)right)->record;
     int order = FIRST_DIFFERENCE(a->is_dated - b->is_dated, ORDER_OF(a->seconds, b->seconds));
     /* Among reports of one time, the order of the inputs must not decide. */
     return order ? order
@@ -196,25 +199,24 @@ Hosts hosts_of_records(Arena *arena, const Records *records)
     Map names = {0};
     Hosts hosts = {0};
     size_t count = records->count;
-    Sighting *sightings = ARENA_ARRAY(&scratch, Sighting, count);
+    LinkedRecord *entries = ARENA_ARRAY(&scratch, LinkedRecord, count);
     for (size_t i = 0; i < count; i++)
-        sightings[i].record = &records->items[i];
-    vector_sort(sightings, count, sizeof *sightings, undated_first);
+        entries[i].record = &records->items[i];
+    vector_sort(entries, count, sizeof *entries, undated_first);
 
-    for (Sighting *sighting = sightings; sighting < sightings + count; sighting++) {
-        Name *name =
-            map_get_or_add(&scratch, &names, text_key(sighting->record->name), sizeof *name);
+    for (LinkedRecord *entry = entries; entry < entries + count; entry++) {
+        Name *name = map_get_or_add(&scratch, &names, text_key(entry->record->name), sizeof *name);
         if (name->last)
-            name->last->next = sighting;
-        sighting->name = name;
-        sighting->previous = name->last;
-        *name = (Name){sighting, .taken_over = INT64_MIN};
+            name->last->next = entry;
+        entry->name = name;
+        entry->previous = name->last;
+        *name = (Name){entry, .taken_over = INT64_MIN};
     }
     for (size_t i = 0; i < count; i++)
-        assign_machine(&index, &sightings[i]);
-    find_takeovers(&scratch, sightings, count);
+        assign_machine(&index, &entries[i]);
+    find_takeovers(&scratch, entries, count);
     for (size_t i = 0; i < count; i++)
-        add_to_host(arena, &hosts, &sightings[i]);
+        add_to_host(arena, &hosts, &entries[i]);
     name_hosts(arena, &hosts, &names);
     arena_free(&scratch);
     return hosts;
