@@ -36,8 +36,12 @@ static OrderedSides order_sides(const Part *part, const Property *limit)
                : (OrderedSides){part->before, part->after};
 }
 
-/* A limit that is far below the allocation limit, or that fell further, has a cause of its own.
- * Rounding a side to a power of two can leave a quarter of the area. */
+/* Rounding a length to a power of two can leave half of it, and so a quarter of a square. */
+#define MIN_FRACTION_OF_LENGTH 0.5
+#define MIN_FRACTION_OF_SQUARE 0.25
+#define MIN_FRACTION_KEPT 0.98 /* of the fraction on the higher side */
+
+/* A limit that is far below the allocation limit, or that fell further, has a cause of its own. */
 bool moved_with_allocation(const Part *part, const Property *limit)
 {
     OrderedSides sides = order_sides(part, limit);
@@ -45,7 +49,9 @@ bool moved_with_allocation(const Part *part, const Property *limit)
         allocation_bytes(sides.low) >= allocation_bytes(sides.high))
         return false;
     double low = usable_fraction(sides.low, limit), high = usable_fraction(sides.high, limit);
-    return limit->derivation == DERIVED_AS_SIDE ? low >= 0.25 : low >= 0.5 && low >= 0.98 * high;
+    return limit->derivation == DERIVED_AS_SIDE
+               ? low >= MIN_FRACTION_OF_SQUARE
+               : low >= MIN_FRACTION_OF_LENGTH && low >= MIN_FRACTION_KEPT * high;
 }
 
 /* An image may be wide and flat, so a shorter side is a loss even where no square image of the

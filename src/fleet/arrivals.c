@@ -5,8 +5,9 @@
 
 enum {
     MAX_GROWTH = 4, /* a round that adds more hosts than this for each old one starts the fleet */
-    MAX_VOTES = 2 * MAX_GROWTH, /* of one old host */
-    MAX_SILENT_ROUNDS = 7,      /* a host that has been silent for longer is no peer */
+    OLD_VOTES_PER_NEW = 2, /* old hosts vote again until they have this many for each new one */
+    MAX_VOTES = OLD_VOTES_PER_NEW * MAX_GROWTH, /* of one old host */
+    MAX_SILENT_ROUNDS = 7, /* a host that has been silent for longer is no peer */
 };
 
 /* The time of every report of a host that has an undated one. */
@@ -44,7 +45,8 @@ Hosts peers_of_new_hosts(Arena *arena, const Hosts *old_hosts, const Hosts *new_
     for (size_t votes = 0; votes < MAX_VOTES; votes++)
         for (size_t i = 0; i < old_hosts->count; i++) {
             size_t against = MAX(tally_of(&new_counts, models[i]), without_device);
-            if (votes == 0 || votes * tally_of(&old_counts, models[i]) < 2 * against)
+            if (votes == 0 ||
+                votes * tally_of(&old_counts, models[i]) < OLD_VOTES_PER_NEW * against)
                 *VECTOR_PUSH(arena, peers) = old_hosts->items[i];
         }
     return peers;

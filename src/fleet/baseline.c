@@ -1,7 +1,6 @@
 /* Pairs each host with its report in a baseline, and compares the two. */
 #include <string.h>
 
-#include "base/hash.h"
 #include "base/str.h"
 #include "fleet/internal.h"
 
@@ -44,7 +43,7 @@ static void pair_by_name(HostMatcher *matcher, bool needs_card)
 
 static Key machine_key(const Identity *identity, uint64_t card)
 {
-    return number_key(hash_string(card, identity->key));
+    return (Key){{card}, {identity->key}};
 }
 
 static void pair_by_hardware(HostMatcher *matcher)

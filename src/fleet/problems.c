@@ -81,6 +81,11 @@ static Finding generalise(Finding finding)
     return finding;
 }
 
+static Key problem_key(size_t group, Status status)
+{
+    return (Key){.numbers = {group, status}};
+}
+
 static Problem *problem_of(ProblemList *list, const Finding *finding, Status status)
 {
     Arena *arena = list->arena;
@@ -89,15 +94,15 @@ static Problem *problem_of(ProblemList *list, const Finding *finding, Status sta
     if (finding->rule == RULE_PROBE_FAILED || finding->rule == RULE_KERNEL_FAILED)
         general.cause.text = NULL;
     size_t group = finding_group(arena, &list->groups, &general);
-    Problem *problem = map_get_or_add(arena, &list->by_group,
-                                      number_key(group * STATUS_COUNT + status), sizeof *problem);
+    Problem *problem =
+        map_get_or_add(arena, &list->by_group, problem_key(group, status), sizeof *problem);
     if (problem->hosts.count == 0) {
         *problem = (Problem){finding_copy(arena, finding), status, .peers = list->peers};
         problem->finding.count = 0;
         problem->finding.places = (Strings){0};
         *VECTOR_PUSH(arena, list->problems) = problem;
-        Problem *recent = map_get(&list->by_group, number_key(group * STATUS_COUNT + STATUS_NEW)),
-                *older = map_get(&list->by_group, number_key(group * STATUS_COUNT + STATUS_OPEN));
+        Problem *recent = map_get(&list->by_group, problem_key(group, STATUS_NEW)),
+                *older = map_get(&list->by_group, problem_key(group, STATUS_OPEN));
         if (recent && older) {
             recent->counterpart = older;
             older->counterpart = recent;

@@ -165,23 +165,28 @@ static bool have_one_place(const Episode *a, const Episode *b)
            str_equal(a->places.items[0], b->places.items[0]);
 }
 
-/* Each change ends one shortfall. It is tried in its own place first, but a missing card may be
- * fitted in any slot. */
+/* A missing card may be fitted in any slot, but a property belongs to the device in one place. */
+static bool may_be_in_one_place(const Episode *shortfall, const Episode *change)
+{
+    return !shortfall->finding->property || shortfall->places.count != 1 ||
+           change->places.count != 1 || have_one_place(shortfall, change);
+}
+
+/* Each change ends one shortfall, and is tried in its own place first. */
 static void end_shortfalls(Arena *arena, Episodes *shortfalls, const Episodes *past,
                            const Policy *policy)
 {
+    static bool (*const passes[])(const Episode *, const Episode *) = {have_one_place,
+                                                                       may_be_in_one_place};
     Map used = {0};
-    for (int pass = 0; pass < 2; pass++)
+    for (size_t pass = 0; pass < COUNT_OF(passes); pass++)
         FOR_EACH (Episode, shortfall, *shortfalls)
-            FOR_EACH (const Episode, change, *past) {
-                bool is_placed = shortfall->finding->property && shortfall->places.count == 1 &&
-                                 change->places.count == 1;
+            FOR_EACH (const Episode, change, *past)
                 if (shortfall->ended == NEVER && change->began > shortfall->began &&
-                    (have_one_place(shortfall, change) || (pass && !is_placed)) &&
+                    passes[pass](shortfall, change) &&
                     makes_up_for(change->finding, shortfall->finding, policy) &&
                     map_mark(arena, &used, pointer_key(change)))
                     shortfall->ended = change->began;
-            }
 }
 
 /* A device that is gone is a finding of its own, and cannot show what else it lacks. */
