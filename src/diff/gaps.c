@@ -41,10 +41,20 @@ void note_missing_properties(Arena *arena, Gaps *gaps, const Answers *before, co
     }
 }
 
+static bool have_same_properties(const Answers *a, const Answers *b)
+{
+    for (size_t id = 0; id < PROPERTY_COUNT; id++)
+        if (!a->of[id] != !b->of[id])
+            return false;
+    return true;
+}
+
 Strings note_one_sided_properties(Arena *arena, Gaps *gaps, const Answers *before,
                                   const Answers *after, bool is_same_collector)
 {
     Strings keys = {0};
+    if (have_same_properties(before, after))
+        return keys;
     note_missing_properties(arena, gaps, before, after, is_same_collector);
     FOR_EACH_PROPERTY (property) {
         bool is_new = is_known_only_to(after, before, property);

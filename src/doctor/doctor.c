@@ -46,6 +46,8 @@ static Cause cause_of_duplicate(Arena *arena, const Report *report, const Platfo
 
 static void find_duplicates(Arena *arena, Findings *findings, const Report *report)
 {
+    if (report->platforms.count < 2)
+        return;
     Listings listings = report_all_listings(arena, report);
     Map by_key = {0}, reported = {0};
     FOR_EACH (const Listing, listing, listings) {
