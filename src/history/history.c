@@ -27,7 +27,7 @@ static void add_episodes(Arena *arena, History *history, const Episodes *episode
             events_add(&history->events, episode, status);
         else if (episode->ended == NEVER && status != EVENT_OTHER)
             gaps_add(arena, gaps, GAP_BEGAN_EARLIER, rule_names[finding->rule]);
-        /* A database must also hear of a problem that a policy has since made info. */
+        /* A database must also get a problem that a policy has since made info. */
         if (history->query.wants_rows &&
             (history->query.in_full || finding_is_notable(finding) || finding_is_negative(finding)))
             events_add(&history->host_events, episode, status);

@@ -175,8 +175,8 @@ static Episode *add_episode(MoveSearch *search, const Placement *placement, Rule
     return episode;
 }
 
-/* A card has several ids, and only the first of them tells of its arrival. */
-static bool is_first_of_arrival(MoveSearch *search, const Placement *placement)
+/* Returns true only the first time for each card, which may have several ids. */
+static bool mark_arrival(MoveSearch *search, const Placement *placement)
 {
     return map_mark(search->arena, &search->reported,
                     (Key){{(uintptr_t)placement->host, placement->first},
@@ -190,7 +190,7 @@ static void add_arrival(MoveSearch *search, const Placement *placement, const Pl
     const HistoryQuery *query = search->query;
     bool is_asked = query_covers_host(query, placement->host) ||
                     (origin && query_covers_host(query, origin->host));
-    if (!is_first_of_arrival(search, placement) || !is_asked)
+    if (!mark_arrival(search, placement) || !is_asked)
         return;
     const CardId *card = &placement->card, *named = origin && !card->device ? &origin->card : card;
     Message message = !origin                           ? MESSAGE_CARD_REPLACED
@@ -253,7 +253,7 @@ static void find_renumberings(MoveSearch *search, const Placements *placements)
             continue;
         if (is_renumbering(&changes)) {
             FOR_EACH (const SlotChange, change, changes)
-                is_first_of_arrival(search, change->to);
+                mark_arrival(search, change->to);
             if (query_covers_host(search->query, placement->host))
                 add_episode(search, placement, RULE_CARDS_RENUMBERED, MESSAGE_CARDS_RENUMBERED,
                             whole_host);
@@ -311,7 +311,7 @@ Episodes find_moves(Arena *arena, const Hosts *hosts, ReportInterval timing,
         find_placements(&scratch, *host, query->policy, &placements);
     link_placements(&search, &placements, gaps);
     const Placement **previous = find_replaced(&search, &placements);
-    /* The order matters, since only the first thing that is found of an arrival is told. */
+    /* The order matters, since only the first finding about each arrival is reported. */
     find_renumberings(&search, &placements);
     for (size_t i = 0; i < placements.count; i++)
         if (origin_of(&search, placements.items[i]))

@@ -172,11 +172,11 @@ static bool tests_volatile_value(const Requirements *requirements)
 
 bool policy_tests_volatile_values(const Policy *policy)
 {
-    bool does =
-        tests_volatile_value(&policy->requirements) || tests_volatile_value(&policy->device_filter);
     FOR_EACH (const HostGroup, group, policy->groups)
-        does |= tests_volatile_value(&group->requirements);
-    return does;
+        if (tests_volatile_value(&group->requirements))
+            return true;
+    return tests_volatile_value(&policy->requirements) ||
+           tests_volatile_value(&policy->device_filter);
 }
 
 Findings findings_finish(Arena *arena, Findings *raw, Policy *policy)
