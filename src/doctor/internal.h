@@ -6,9 +6,6 @@
 
 #include "doctor/doctor.h"
 
-/* The tables have lists of patterns, separated by blanks. The list may be NULL. */
-bool matches_any_pattern(const char *patterns, const char *text);
-
 /* generations.c: which driver supports a card. */
 
 typedef enum {
@@ -55,9 +52,8 @@ bool card_is_of_wsl(const Card *card); /* whichever GPU Windows shares */
 
 enum { MAX_RUNTIME_NAMES = 2 };
 
-/* These stand for the makers of GPUs that have no PCI id. */
-enum { VENDOR_ARM = 0x13b5, VENDOR_QUALCOMM = 0x5143, VENDOR_VIVANTE = 0x564956 };
-enum { VENDOR_MICROSOFT = 0x1414, NO_CARD_VENDOR = 0 };
+/* Vivante has no PCI id, so the letters "VIV" stand for it. */
+enum { NO_CARD_VENDOR = 0, VENDOR_VIVANTE = 0x564956 };
 
 /* An OpenCL driver, as a row of the table in vendors.c. */
 typedef struct {
@@ -113,7 +109,6 @@ bool runtime_is_for_processor(const Runtime *runtime); /* which may be NULL */
 
 /* Whether any row of the table with the runtime's name supports the card. */
 bool runtime_supports_card(const Runtime *runtime, const Card *card);
-bool runtime_supports_module(const Runtime *runtime, const char *module);
 
 /* What is to be explained: a card, or a driver, that offers no device. */
 typedef struct {
@@ -150,11 +145,6 @@ bool library_is_optional(const DoctorInput *input, const char *library); /* to i
 /* A verified cause needs only its trial, and only an unknown one needs the trials that failed. */
 Strings describe_evidence(const DoctorInput *input, const Cause *cause);
 
-typedef VECTOR(Card) Cards;
-
-/* The GPUs that are not on the PCI bus, as cards whose address is the kernel's name for them. */
-Cards other_gpus(Arena *arena, const Report *report);
-
 /* environments.c: remedies that work where the program runs. */
 
 #define CONDA_REMEDY "Install conda-forge's ocl-icd-system, which links the system's drivers in."
@@ -184,7 +174,7 @@ const char *remedy_for_kernel(const DoctorInput *input, const char *remedy);
 #define CAUSE(text_, remedy_) ((Cause){.text = (text_), .remedy = (remedy_)})
 
 /* modules.c */
-Cause is_kept_for_guest(const DoctorInput *input);
+Cause is_passed_through(const DoctorInput *input);
 Cause is_reserved(const DoctorInput *input);
 Cause is_switched_off(const DoctorInput *input);
 Cause has_no_modeset(const DoctorInput *input);
@@ -195,22 +185,22 @@ Cause lacks_its_module(const DoctorInput *input);
 Cause has_no_module(const DoctorInput *input); /* where its name is not known */
 
 /* logs.c */
-Cause kernel_says_why_unbound(const DoctorInput *input);
-Cause kernel_says_why(const DoctorInput *input);
-Cause kernel_once_said(const DoctorInput *input);
-Cause driver_says_why(const DoctorInput *input);
+Cause kernel_log_has_bind_error(const DoctorInput *input);
+Cause kernel_log_has_card_error(const DoctorInput *input);
+Cause kernel_log_has_api_error(const DoctorInput *input);
+Cause driver_log_has_error(const DoctorInput *input);
 
 /* nodes.c */
 bool has_reachable_node(const DoctorInput *input);
 Cause has_lost_all_nodes(const DoctorInput *input);
 Cause is_blocked_by_cgroup(const DoctorInput *input);
-Cause was_left_out(const DoctorInput *input);
+Cause is_not_in_container(const DoctorInput *input);
 Cause lacks_own_node(const DoctorInput *input);
 Cause lacks_node_permission(const DoctorInput *input);
 Cause lacks_shared_node(const DoctorInput *input);
 
 /* variables.c */
-Cause variable_surely_hides(const DoctorInput *input);
+Cause variable_hides_in_trial(const DoctorInput *input);
 Cause variable_is_at_fault(const DoctorInput *input);
 Cause variable_hides_all(const DoctorInput *input);
 Cause variable_selects_others(const DoctorInput *input);
@@ -279,31 +269,24 @@ typedef struct {
 
 Diagnosis diagnose(const DoctorInput *input);
 
-/* severity.c */
-
-/* One of several equal cards that nothing hides is broken, whatever the others do. */
-bool fails_among_equal_cards(const DoctorInput *input, const Diagnosis *diagnosis);
-Severity severity_on_machine(const DoctorInput *input, const Diagnosis *diagnosis);
-
 /* missing_cards.c */
 
 typedef struct {
     DoctorInput input;
     Diagnosis diagnosis;
     bool is_of_card; /* otherwise of a driver, whose input may have a card that another offers */
-} Case;
-typedef VECTOR(Case) Cases;
+} MissingDevice;
+typedef VECTOR(MissingDevice) MissingDevices;
 
 /* Each card and each other GPU that is not offered, and then each driver that offers no device and
  * that no such card accounts for. */
-Cases find_cases(Arena *arena, const Report *report);
-void add_findings_of_cases(Arena *arena, Findings *findings, const Report *report,
-                           const Cases *cases);
+MissingDevices find_missing_devices(Arena *arena, const Report *report);
+void add_missing_devices(Arena *arena, Findings *findings, const Report *report,
+                         const MissingDevices *missing);
 
-/* A driver whose libraries are not there is only as grave as the loss of the cards that it is for.
- */
-Severity severity_of_failed_driver(Arena *arena, const Report *report, const Cases *cases,
-                                   const Driver *driver);
+/* A driver whose libraries are not there has the severity of the cards that it is for. */
+Severity severity_of_failed_driver(Arena *arena, const Report *report,
+                                   const MissingDevices *missing, const Driver *driver);
 
 /* spec.c: violations of the OpenCL specification that a report can show. See docs/specification.md.
  */

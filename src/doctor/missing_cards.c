@@ -2,7 +2,55 @@
 #include "base/str.h"
 #include "doctor/internal.h"
 
-static void add_card_case(Arena *arena, Cases *cases, const Report *report, const Card *card)
+typedef VECTOR(Card) Cards;
+
+static void set_fact(Arena *arena, Card *card, PropertyId id, Value value)
+{
+    card->answers.of[id] = value_finish(arena, &property_table[id], value);
+}
+
+static void add_module_and_nodes(Arena *arena, Card *card, const Evidence *evidence)
+{
+    FOR_EACH (const Observation, each, *evidence) {
+        if (!str_equal(each->subject, card_address(card)))
+            continue;
+        int access = str_index(each->text, access_names, ACCESS_COUNT);
+        if (each->kind == EVIDENCE_GPU_MODULE)
+            set_fact(arena, card, CARD_kernel_driver, (Value){.text = each->text});
+        else if (each->kind == EVIDENCE_GPU_NODE && access >= 0)
+            *VECTOR_PUSH(arena, card->nodes) = (DeviceNode){each->source, (Access)access};
+    }
+}
+
+/* The GPUs that are not on the PCI bus, as cards whose address is the kernel's name for them. */
+static Cards other_gpus(Arena *arena, const Report *report)
+{
+    static const struct {
+        const char *family, *name;
+        uint64_t vendor;
+    } families[] = {{"mali", "Mali GPU", VENDOR_ARM},
+                    {"adreno", "Adreno GPU", VENDOR_QUALCOMM},
+                    {"vivante", "Vivante GPU", VENDOR_VIVANTE},
+                    {"wsl", "GPU of Windows", VENDOR_MICROSOFT}};
+    Cards cards = {0};
+    for (size_t i = 0; i < COUNT_OF(families); i++) {
+        FOR_EACH (const Observation, each, report->evidence) {
+            if (each->kind != EVIDENCE_GPU || !str_equal(each->text, families[i].family))
+                continue;
+            Card *card = VECTOR_PUSH(arena, cards);
+            card->is_offered = ANSWER_NO;
+            set_fact(arena, card, CARD_address, (Value){.text = each->subject});
+            set_fact(arena, card, CARD_name, (Value){.text = families[i].name});
+            set_fact(arena, card, CARD_vendor_id, (Value){.number = families[i].vendor});
+            add_module_and_nodes(arena, card, &report->evidence);
+            break;
+        }
+    }
+    return cards;
+}
+
+static void diagnose_card(Arena *arena, MissingDevices *missing, const Report *report,
+                          const Card *card)
 {
     if (card->is_offered == ANSWER_YES)
         return;
@@ -18,10 +66,10 @@ static void add_card_case(Arena *arena, Cases *cases, const Report *report, cons
         strings_append(arena, &other.evidence, &diagnosis.cause.evidence);
         diagnosis.cause = other;
     }
-    *VECTOR_PUSH(arena, *cases) = (Case){input, diagnosis, true};
+    *VECTOR_PUSH(arena, *missing) = (MissingDevice){input, diagnosis, true};
 }
 
-static void add_card_finding(Arena *arena, Findings *findings, const Case *each)
+static void add_card_finding(Arena *arena, Findings *findings, const MissingDevice *each)
 {
     const Card *card = each->input.card;
     Finding *finding = findings_add(arena, findings, RULE_CARD_NOT_OFFERED,
@@ -35,10 +83,10 @@ static void add_card_finding(Arena *arena, Findings *findings, const Case *each)
 
 void find_cards_not_offered(Arena *arena, Findings *findings, const Report *report)
 {
-    Cases cases = {0};
+    MissingDevices missing = {0};
     FOR_EACH (const Card, card, report->cards)
-        add_card_case(arena, &cases, report, card);
-    FOR_EACH (const Case, each, cases)
+        diagnose_card(arena, &missing, report, card);
+    FOR_EACH (const MissingDevice, each, missing)
         add_card_finding(arena, findings, each);
 }
 
@@ -50,11 +98,11 @@ static const Card *find_offered_card(const Report *report, const Runtime *runtim
     return NULL;
 }
 
-/* The gravest case of a card that the runtime supports, or NULL. */
-static const Case *find_case_of(const Cases *cases, const Runtime *runtime)
+/* Of the missing cards that the runtime supports, the one with the highest severity, or NULL. */
+static const MissingDevice *find_worst_card(const MissingDevices *missing, const Runtime *runtime)
 {
-    const Case *found = NULL;
-    FOR_EACH (const Case, each, *cases)
+    const MissingDevice *found = NULL;
+    FOR_EACH (const MissingDevice, each, *missing)
         if (each->is_of_card && runtime_supports_card(runtime, each->input.card) &&
             (!found || severity_exceeds(each->diagnosis.severity, found->diagnosis.severity)))
             found = each;
@@ -77,11 +125,11 @@ static void explain_idle_driver(const DoctorInput *input, Diagnosis *diagnosis)
         diagnosis->cause.remedy = "If the machine has a card for it, see clreport doctor there.";
 }
 
-static void add_driver_case(Arena *arena, Cases *cases, const Report *report,
-                            Installation installation)
+static void diagnose_empty_driver(Arena *arena, MissingDevices *missing, const Report *report,
+                                  Installation installation)
 {
     const Runtime *runtime = installation.runtime;
-    if (find_case_of(cases, runtime) ||
+    if (find_worst_card(missing, runtime) ||
         (installation.driver && driver_is_unusable(installation.driver)))
         return; /* each of those has a finding of its own */
     const Card *card = find_offered_card(report, runtime);
@@ -94,24 +142,24 @@ static void add_driver_case(Arena *arena, Cases *cases, const Report *report,
         diagnosis.cause.remedy = "None is needed, since another driver offers the card.";
     if (has_dropped_card || runtime_is_mesa(runtime))
         diagnosis.severity = SEVERITY_INFO;
-    *VECTOR_PUSH(arena, *cases) = (Case){input, diagnosis, false};
+    *VECTOR_PUSH(arena, *missing) = (MissingDevice){input, diagnosis, false};
 }
 
-Cases find_cases(Arena *arena, const Report *report)
+MissingDevices find_missing_devices(Arena *arena, const Report *report)
 {
-    Cases cases = {0};
+    MissingDevices missing = {0};
     Cards others = other_gpus(arena, report);
     FOR_EACH (const Card, card, report->cards)
-        add_card_case(arena, &cases, report, card);
+        diagnose_card(arena, &missing, report, card);
     FOR_EACH (const Card, card, others)
-        add_card_case(arena, &cases, report, card);
+        diagnose_card(arena, &missing, report, card);
     /* In a truncated dump, a platform may only seem to have no devices. */
     if (report->incomplete.count)
-        return cases;
+        return missing;
     Installations installations = installations_without_devices(arena, report);
     FOR_EACH (const Installation, installation, installations)
-        add_driver_case(arena, &cases, report, *installation);
-    return cases;
+        diagnose_empty_driver(arena, &missing, report, *installation);
+    return missing;
 }
 
 /* The platform and the driver may each be NULL. */
@@ -128,7 +176,7 @@ static Finding *add_no_device(Arena *arena, Findings *findings, const Platform *
     return finding;
 }
 
-static void add_driver_finding(Arena *arena, Findings *findings, const Case *each)
+static void add_driver_finding(Arena *arena, Findings *findings, const MissingDevice *each)
 {
     const Installation *installation = &each->input.installation;
     const Driver *driver = installation->driver;
@@ -157,18 +205,18 @@ static void find_other_empty_drivers(Arena *arena, Findings *findings, const Rep
     }
 }
 
-void add_findings_of_cases(Arena *arena, Findings *findings, const Report *report,
-                           const Cases *cases)
+void add_missing_devices(Arena *arena, Findings *findings, const Report *report,
+                         const MissingDevices *missing)
 {
-    FOR_EACH (const Case, each, *cases)
+    FOR_EACH (const MissingDevice, each, *missing)
         (each->is_of_card ? add_card_finding : add_driver_finding)(arena, findings, each);
     if (report->incomplete.count == 0)
         find_other_empty_drivers(arena, findings, report);
 }
 
 /* A sandbox may show the kernel module and hide the bus. */
-Severity severity_of_failed_driver(Arena *arena, const Report *report, const Cases *cases,
-                                   const Driver *driver)
+Severity severity_of_failed_driver(Arena *arena, const Report *report,
+                                   const MissingDevices *missing, const Driver *driver)
 {
     const Runtime *runtime = installation_for_driver(driver).runtime;
     if (driver->status == DRIVER_IGNORED || driver_has_other_word_size(driver))
@@ -178,9 +226,9 @@ Severity severity_of_failed_driver(Arena *arena, const Report *report, const Cas
         (!report->cards.count &&
          node_get(node_get(report->host, "modules"), str_or(runtime->modules[0], ""))))
         return SEVERITY_REGRESSION;
-    const Case *gravest = find_case_of(cases, runtime);
-    if (gravest && gravest->diagnosis.severity != SEVERITY_INFO)
-        return gravest->diagnosis.severity;
+    const MissingDevice *worst = find_worst_card(missing, runtime);
+    if (worst && worst->diagnosis.severity != SEVERITY_INFO)
+        return worst->diagnosis.severity;
     return !runtime_is_mesa(runtime) && find_offered_card(report, runtime) ? SEVERITY_WARNING
                                                                            : SEVERITY_INFO;
 }

@@ -1,17 +1,18 @@
 /* Why the kernel module that a card's OpenCL driver needs is not bound to it. */
 #include "base/str.h"
 #include "doctor/internal.h"
+#include "os/text.h"
 
 #define GUEST_MODULES "*vfio?pci pci?stub *pciback"
 
-Cause is_kept_for_guest(const DoctorInput *input)
+Cause is_passed_through(const DoctorInput *input)
 {
     const char *bound = str_or(bound_module(input), "");
     const Observation *reserved = find_observation(input, EVIDENCE_RESERVED);
-    if (matches_any_pattern(GUEST_MODULES, bound))
+    if (any_pattern_matches(GUEST_MODULES, bound))
         return CAUSE(FORMAT("it is bound to %s, and so kept for a virtual machine", bound),
                      "To use it here, bind it to its own kernel driver.");
-    if (!reserved || !matches_any_pattern(GUEST_MODULES, reserved->text))
+    if (!reserved || !any_pattern_matches(GUEST_MODULES, reserved->text))
         return NO_CAUSE;
     return CAUSE(FORMAT("it is reserved for %s, and so kept for a virtual machine", reserved->text),
                  FORMAT("To use it here, take that out of %s, and restart.", reserved->source));
@@ -67,27 +68,26 @@ Cause module_is_blocked(const DoctorInput *input)
 /* These come with no kernel, so they are built for each one. */
 static bool needs_external_module(const DoctorInput *input)
 {
-    return matches_any_pattern("nvidia xocl", needed_module(input)) ||
+    return any_pattern_matches("nvidia xocl", needed_module(input)) ||
            find_observation(input, EVIDENCE_DKMS_INSTALLED);
 }
 
 Cause module_is_absent(const DoctorInput *input)
 {
+    if (!find_observation(input, EVIDENCE_MODULE_ABSENT))
+        return NO_CAUSE;
     const Observation *dkms = find_observation(input, EVIDENCE_DKMS_FAILED);
     const char *module = needed_module(input),
                *kernel = str_or(node_string(node_get(input->report->host, "kernel")), "that runs");
-    if (!find_observation(input, EVIDENCE_MODULE_ABSENT))
-        return NO_CAUSE;
-    if (dkms)
-        return CAUSE(FORMAT("the module %s is not built for the kernel %s", module, kernel),
-                     FORMAT("Install this kernel's headers, and run dkms autoinstall. If the build "
-                            "fails, see %s, and update the driver or start an earlier kernel.",
-                            str_ends(dkms->source, ".log") ? dkms->source : "its make.log"));
-    if (needs_external_module(input))
-        return CAUSE(FORMAT("the module %s is not built for the kernel %s", module, kernel),
-                     FORMAT("Install the module %s for this kernel, and restart.", module));
-    return CAUSE(FORMAT("the kernel %s has no module %s that knows this card", kernel, module),
-                 "Install the package with this kernel's extra modules, or a newer kernel.");
+    if (!dkms && !needs_external_module(input))
+        return CAUSE(FORMAT("the kernel %s has no module %s that knows this card", kernel, module),
+                     "Install the package with this kernel's extra modules, or a newer kernel.");
+    return CAUSE(
+        FORMAT("the module %s is not built for the kernel %s", module, kernel),
+        dkms ? FORMAT("Install this kernel's headers, and run dkms autoinstall. If the build "
+                      "fails, see %s, and update the driver or start an earlier kernel.",
+                      str_ends(dkms->source, ".log") ? dkms->source : "its make.log")
+             : FORMAT("Install the module %s for this kernel, and restart.", module));
 }
 
 /* The kernel's line does not name the module that it rejects, and the rule alone proves nothing of

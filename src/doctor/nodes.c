@@ -63,7 +63,7 @@ Cause is_blocked_by_cgroup(const DoctorInput *input)
         "Unless that is meant, ask the scheduler or the container's runtime for the card.");
 }
 
-Cause was_left_out(const DoctorInput *input)
+Cause is_not_in_container(const DoctorInput *input)
 {
     bool lacks_node = input->installation.has_devices && runs_in_container(input->report) &&
                       nodes_with(input, ACCESS_MISSING, OWN_NODE).count;
@@ -92,7 +92,8 @@ Cause lacks_own_node(const DoctorInput *input)
     const char *chosen = input->installation.runtime->vendor == VENDOR_NVIDIA
                              ? host_fact(input, "environment", "NVIDIA_VISIBLE_DEVICES")
                              : NULL;
-    if (!nodes.count || (!runs_in_container(input->report) && kernel_says_why(input).text))
+    if (!nodes.count ||
+        (!runs_in_container(input->report) && kernel_log_has_card_error(input).text))
         return NO_CAUSE;
     return CAUSE(FORMAT("%s is missing, as in a container that was not given this card%s",
                         joined(input, nodes),
@@ -105,7 +106,7 @@ Cause lacks_node_permission(const DoctorInput *input)
     Strings nodes = nodes_with(input, ACCESS_DENIED, ANY_NODE);
     if (!nodes.count)
         return NO_CAUSE;
-    bool is_of_render = matches_any_pattern("/dev/dri/* /dev/kfd", nodes.items[0]);
+    bool is_of_render = any_pattern_matches("/dev/dri/* /dev/kfd", nodes.items[0]);
     return CAUSE(
         FORMAT("%s cannot be opened", joined(input, nodes)),
         remedy_to_join_group(input, is_of_render ? "render" : "that owns it (often video)"));

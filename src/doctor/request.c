@@ -1,6 +1,7 @@
 /* What to look at and to try, given what is missing from a report that was just collected. */
 #include "base/str.h"
 #include "doctor/internal.h"
+#include "os/text.h"
 
 static void add_trial(Arena *arena, EvidenceRequest *request, Trial trial)
 {
@@ -48,7 +49,7 @@ static void try_variables(const DoctorInput *input, EvidenceRequest *request)
     try_without(input, request, "LD_PRELOAD", NULL);
     FOR_EACH_CHILD (variable, node_get(input->report->host, "environment"))
         if (str_equal(variable->key, "OPENCL_LAYERS") ||
-            (runtime && matches_any_pattern(runtime->other_variables, variable->key)))
+            (runtime && any_pattern_matches(runtime->other_variables, variable->key)))
             try_without(input, request, variable->key, NULL);
 }
 
@@ -57,7 +58,7 @@ static void try_own_folder(const DoctorInput *input, EvidenceRequest *request)
 {
     const Driver *driver = input->installation.driver;
     const char *path = str_or(driver->path, driver->library);
-    if (*path == '/' && !matches_any_pattern("/usr/lib* /lib* /nix/*", path))
+    if (*path == '/' && !any_pattern_matches("/usr/lib* /lib* /nix/*", path))
         try_with(input, request, driver->library,
                  (EnvironmentVariable){"LD_LIBRARY_PATH",
                                        FORMAT("%.*s", (int)(str_basename(path) - path - 1), path)});
@@ -66,7 +67,7 @@ static void try_own_folder(const DoctorInput *input, EvidenceRequest *request)
 /* The card's driver may be registered in the system's folder, which this loader does not read. */
 static void try_system_folder(const DoctorInput *input, EvidenceRequest *request)
 {
-    const char *folder = node_string(node_get(input->report->loader, "vendors"));
+    const char *folder = report_vendors_folder(input->report);
     if (host_fact(input, "environment", "OCL_ICD_VENDORS"))
         add_trial(input->arena, request,
                   (Trial){EVIDENCE_TRIED_UNSET, .setting = {"OCL_ICD_VENDORS", NULL}});
@@ -84,7 +85,7 @@ static const char *log_settings(const DoctorInput *input)
         return "";
     FOR_EACH_CHILD (variable, node_get(input->report->host, "environment"))
         if (runtime->package == PACKAGE_INTEL &&
-            matches_any_pattern("*Override* NEO_*", variable->key))
+            any_pattern_matches("*Override* NEO_*", variable->key))
             return "";
     return runtime->log_settings;
 }
@@ -147,7 +148,8 @@ static void ask_about_card(const DoctorInput *input, EvidenceRequest *request)
         try_variables(&with_mesa, request);
 }
 
-static bool needs_evidence(const Report *report, const Case *each, Thoroughness thoroughness)
+static bool needs_evidence(const Report *report, const MissingDevice *each,
+                           Thoroughness thoroughness)
 {
     const Diagnosis *diagnosis = &each->diagnosis;
     if (diagnosis->severity == SEVERITY_INFO)
@@ -175,15 +177,15 @@ EvidenceRequest doctor_request_evidence(Arena *arena, const Report *report,
                                         Thoroughness thoroughness)
 {
     EvidenceRequest request = {.is_wanted = report_device_count(report) == 0};
-    Cases cases = find_cases(arena, report);
+    MissingDevices missing = find_missing_devices(arena, report);
     /* With no device at all, every finding is part of the explanation. */
     thoroughness = request.is_wanted ? EXPLAIN_ALL : thoroughness;
-    FOR_EACH (const Case, each, cases)
+    FOR_EACH (const MissingDevice, each, missing)
         if (needs_evidence(report, each, thoroughness))
             (each->is_of_card ? ask_about_card : ask_about_driver)(&each->input, &request);
     FOR_EACH (const Driver, driver, report->drivers)
         if (driver_failed(driver) && !driver_aborted_in_probe(driver) &&
-            severity_of_failed_driver(arena, report, &cases, driver) == SEVERITY_REGRESSION)
+            severity_of_failed_driver(arena, report, &missing, driver) == SEVERITY_REGRESSION)
             ask_about_driver(&(DoctorInput){arena, report, NULL, installation_for_driver(driver)},
                              &request);
     ask_about_probes(arena, &request, report);

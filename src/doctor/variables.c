@@ -42,7 +42,7 @@ static const char *both_variables(const DoctorInput *input)
                : NULL;
 }
 
-Cause variable_surely_hides(const DoctorInput *input)
+Cause variable_hides_in_trial(const DoctorInput *input)
 {
     const char *const *names = input->installation.runtime->variables;
     const char *both = both_variables(input),
@@ -62,8 +62,9 @@ Cause variable_surely_hides(const DoctorInput *input)
 
 static Cause cause_of_setting(const DoctorInput *input, const char *setting)
 {
-    if (str_starts(setting, "RUSTICL_ENABLE=") && rusticl_is_off(input).text)
-        return rusticl_is_off(input);
+    Cause of_rusticl = str_starts(setting, "RUSTICL_ENABLE=") ? rusticl_is_off(input) : NO_CAUSE;
+    if (of_rusticl.text)
+        return of_rusticl;
     if (scan_literal(&setting, "LD_LIBRARY_PATH="))
         return CAUSE(
             FORMAT("its driver needs a library in %s, where the dynamic linker does not look",
@@ -74,7 +75,7 @@ static Cause cause_of_setting(const DoctorInput *input, const char *setting)
     if (!str_starts(setting, "OCL_ICD_VENDORS="))
         return CAUSE(FORMAT("this release of its driver lists it only with %s", setting),
                      FORMAT("Set %s.", setting));
-    const char *folder = str_or(node_string(node_get(input->report->loader, "vendors")), "");
+    const char *folder = str_or(report_vendors_folder(input->report), "");
     return CAUSE(
         FORMAT("its driver is registered in " SYSTEM_VENDORS ", and this loader reads %s", folder),
         FORMAT("Set %s.%s", setting,

@@ -5,8 +5,6 @@
 #include "doctor/internal.h"
 #include "os/text.h"
 
-enum { VENDOR_XILINX = 0x10ee, VENDOR_ALTERA = 0x1172 };
-
 #define MESA .package = PACKAGE_MESA, .other_variables = "RUSTICL_*"
 #define RUSTICL "rusticl", "libRusticlOpenCL*", "rusticl*", "rusticl"
 
@@ -58,17 +56,6 @@ static const Runtime runtimes[] = {
      NO_CARD_VENDOR, .other_variables = "CL_CONFIG_*"},
 };
 /* clang-format on */
-
-bool matches_any_pattern(const char *patterns, const char *text)
-{
-    Arena scratch = {0};
-    Strings list = str_split(&scratch, str_or(patterns, ""), " ");
-    bool has_match = false;
-    FOR_EACH (const char *, pattern, list)
-        has_match |= pattern_matches(*pattern, text);
-    arena_free(&scratch);
-    return has_match;
-}
 
 #define FOR_EACH_RUNTIME(runtime)                                                                  \
     for (const Runtime *runtime = runtimes; runtime < runtimes + COUNT_OF(runtimes); runtime++)
@@ -157,7 +144,7 @@ bool runtime_is_for_processor(const Runtime *runtime)
     return runtime && runtime->vendor == NO_CARD_VENDOR;
 }
 
-bool runtime_supports_module(const Runtime *runtime, const char *module)
+static bool runtime_supports_module(const Runtime *runtime, const char *module)
 {
     for (size_t i = 0; module && i < MAX_RUNTIME_NAMES; i++)
         if (str_equal(runtime->modules[i], module))

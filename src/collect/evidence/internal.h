@@ -1,4 +1,4 @@
-/* The sources of evidence, a file for each. They say what they saw and draw no conclusion. What
+/* The sources of evidence. They say what they saw and draw no conclusion. What
  * cannot be read becomes EVIDENCE_NOT_READ, and nothing is inferred from it. */
 #ifndef CLREPORT_COLLECT_EVIDENCE_INTERNAL_H
 #define CLREPORT_COLLECT_EVIDENCE_INTERNAL_H
@@ -25,7 +25,7 @@ const char *observer_read_optional(Observer observer, const char *path, size_t *
 bool observer_has_file(Observer observer, const char *path);
 
 /* Whether a line of a log has a word such as "failed". This only chooses the lines to keep. */
-bool tells_of_trouble(const char *line);
+bool has_error_word(const char *line);
 
 /* These read files, which may block, so they run in a helper process. */
 
@@ -33,7 +33,9 @@ void environment_observe(Observer observer);
 void kernel_log_observe(Observer observer, const MissingCard *cards, size_t count);
 void module_observe(Observer observer, const MissingCard *card);   /* why it is not bound */
 void override_observe(Observer observer, const MissingCard *card); /* blocks during a hung probe */
-void fabric_observe(Observer observer, const MissingCard *card);
+
+/* `lacks_manager` starts as ANSWER_UNKNOWN, and keeps the answer for the next card. */
+void fabric_observe(Observer observer, const MissingCard *card, Tristate *lacks_manager);
 
 /* These run in the parent. */
 

@@ -38,8 +38,8 @@ static void observe_option(const ModuleSearch *search, const char *source, const
     const char *setting = FORMAT("%s.%s", module, option);
     if (str_equal(module, search->card->needed_module) && strcmp(option, "modeset=0") == 0)
         observe(search->observer, EVIDENCE_MODESET_OFF, source, setting);
-    if ((pattern_matches("vfio?pci", module) || pattern_matches("pci?stub", module)) &&
-        scan_literal(&option, "ids=") && is_among(search, search->card->id, option))
+    if (any_pattern_matches("vfio?pci pci?stub", module) && scan_literal(&option, "ids=") &&
+        is_among(search, search->card->id, option))
         observe(search->observer, EVIDENCE_RESERVED, source, module);
 }
 
@@ -103,8 +103,9 @@ static void read_settings_file(const ModuleSearch *search, const char *path)
         words.count = str_equal(words.items[0], "blacklist") ? 2 : 3; /* without a comment */
         observe(search->observer, EVIDENCE_MODULE_BLOCKED, path,
                 strings_join_with(arena, &words, " "));
-        if (find_switch(path, contents))
-            observe(search->observer, EVIDENCE_SWITCHED_OFF, path, find_switch(path, contents));
+        const char *program = find_switch(path, contents);
+        if (program)
+            observe(search->observer, EVIDENCE_SWITCHED_OFF, path, program);
     }
 }
 

@@ -10,9 +10,8 @@
 
 #define NOT_READ UINT64_MAX
 
-enum { CLASS_DISPLAY = 0x03, CLASS_ACCELERATOR = 0x12 };
-enum { SUBCLASS_BRIDGE = 0x0604, SUBCLASS_COPROCESSOR = 0x0b40 };
-enum { VENDOR_AMD_PROCESSORS = 0x1022, ANY_DEVICE = 0, MAX_LANES = 32 };
+enum { SUBCLASS_BRIDGE = 0x0604, SUBCLASS_OTHER_BRIDGE = 0x0680, SUBCLASS_COPROCESSOR = 0x0b40 };
+enum { ANY_DEVICE = 0, MAX_LANES = 32 };
 
 typedef struct {
     uint16_t vendor, device;
@@ -46,6 +45,17 @@ static const PciId bridges_on_amd_cards[] = {
 
 static const PciId bridges_on_intel_cards[] = {{VENDOR_INTEL, ANY_DEVICE}, {0}};
 /* clang-format on */
+
+PciDevices pci_list_devices(Arena *arena, const char *root)
+{
+    PciDevices devices = {0};
+    Strings names = {0}, *refused = ARENA_NEW(arena, Strings);
+    root_list(arena, root, PCI_DEVICES, &names);
+    FOR_EACH (const char *, name, names)
+        *VECTOR_PUSH(arena, devices) = (PciDevice){
+            arena, root, arena_printf(arena, PCI_DEVICES "/%s", *name), .refused = refused};
+    return devices;
+}
 
 static const char *path_of(PciDevice device, const char *file)
 {
@@ -107,10 +117,21 @@ Tristate pci_is_card(PciDevice device)
             return ANSWER_UNKNOWN;
         is_card = str_index(module, gpu_modules, COUNT_OF(gpu_modules)) >= 0;
     } else {
-        is_card = class >> 16 == CLASS_ACCELERATOR || class >> 8 == SUBCLASS_COPROCESSOR ||
-                  (class >> 16 == CLASS_DISPLAY && !is_among(device, console_adapters));
+        is_card = class >> 16 == PCI_CLASS_ACCELERATOR || class >> 8 == SUBCLASS_COPROCESSOR ||
+                  (class >> 16 == PCI_CLASS_DISPLAY && !is_among(device, console_adapters));
     }
     return is_card ? ANSWER_YES : ANSWER_NO;
+}
+
+/* Old nForce chipsets have bridges of the same class, with lower ids. */
+bool pci_is_nvswitch(PciDevice device)
+{
+    enum { FIRST_NVSWITCH = 0x1ac0 };
+    if (pci_number(device, "class") >> 8 != SUBCLASS_OTHER_BRIDGE ||
+        pci_number(device, "vendor") != VENDOR_NVIDIA)
+        return false;
+    uint64_t id = pci_number(device, "device");
+    return id != NOT_READ && id >= FIRST_NVSWITCH;
 }
 
 bool pci_is_asleep(PciDevice device)

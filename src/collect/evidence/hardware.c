@@ -1,5 +1,4 @@
-/* GPUs that are not on the PCI bus: those on an Arm chip, and the one that WSL gets from Windows.
- */
+/* Hardware other than the cards: GPUs that are not on the PCI bus, and NVSwitches. */
 #include <string.h>
 
 #include "base/str.h"
@@ -7,6 +6,8 @@
 #include "model/device.h"
 #include "os/file.h"
 #include "os/text.h"
+
+/* The GPUs are those on an Arm chip, and the one that WSL gets from Windows. */
 
 #define PLATFORM_DEVICES "/sys/bus/platform/devices"
 
@@ -26,13 +27,11 @@ static const GpuFamily families[] = {
 };
 
 /* The file has several names, each ended by a NUL. */
-static bool is_compatible(Arena *arena, const Text *names, const GpuFamily *family)
+static bool is_compatible(const Text *names, const GpuFamily *family)
 {
-    Strings patterns = str_split(arena, family->compatible, " ");
     for (size_t at = 0; at < names->length; at += strlen(names->data + at) + 1)
-        FOR_EACH (const char *, pattern, patterns)
-            if (pattern_matches(*pattern, names->data + at))
-                return true;
+        if (any_pattern_matches(family->compatible, names->data + at))
+            return true;
     return false;
 }
 
@@ -49,7 +48,7 @@ static void find_platform_devices(Observer observer, const char *folders[COUNT_O
                             arena_printf(arena, "%s/of_node/compatible", folder),
                             MAX_SYSTEM_FILE_BYTES, &names))
             for (size_t i = 0; i < COUNT_OF(families); i++)
-                if (!folders[i] && is_compatible(arena, &names, &families[i]))
+                if (!folders[i] && is_compatible(&names, &families[i]))
                     folders[i] = folder;
         text_free(&names);
     }
@@ -94,4 +93,33 @@ void other_gpus_record(Arena *arena, Report *report, const char *root)
     find_platform_devices(observer, folders);
     for (size_t i = 0; i < COUNT_OF(families); i++)
         observe_gpu(observer, &families[i], folders[i]);
+}
+
+/* NVIDIA's cards behind NVSwitches compute only while Fabric Manager runs. */
+
+#define PID_FILE "/run/nvidia-fabricmanager/nv-fabricmanager.pid"
+
+static bool has_nvswitch(Observer observer)
+{
+    Strings switches = {0};
+    root_list(observer.arena, observer.root, "/proc/driver/nvidia-nvswitch/devices", &switches);
+    if (switches.count > 0)
+        return true;
+    PciDevices devices = pci_list_devices(observer.arena, observer.root);
+    FOR_EACH (const PciDevice, device, devices)
+        if (pci_is_nvswitch(*device))
+            return true;
+    return false;
+}
+
+void fabric_observe(Observer observer, const MissingCard *card, Tristate *lacks_manager)
+{
+    if (!str_equal(card->bound_module, "nvidia"))
+        return;
+    if (*lacks_manager == ANSWER_UNKNOWN)
+        *lacks_manager =
+            to_tristate(!observer_has_file(observer, PID_FILE) &&
+                        !observer_has_file(observer, "/var" PID_FILE) && has_nvswitch(observer));
+    if (*lacks_manager == ANSWER_YES)
+        observe(observer, EVIDENCE_NO_FABRIC_MANAGER, PID_FILE, "missing");
 }
