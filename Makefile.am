@@ -52,29 +52,30 @@ SCHEMAS = \
 	schema/show.schema.json
 schemadir = $(pkgdatadir)/schema
 dist_schema_DATA = $(SCHEMAS)
-dist_man_MANS = man/clreport.1 man/clreport.5 man/clreport-properties.7
+dist_man_MANS = \
+	man/clreport.1 \
+	man/clreport.5 \
+	man/clreport-clinfo.7 \
+	man/clreport-database.7 \
+	man/clreport-diff.7 \
+	man/clreport-doctor.7 \
+	man/clreport-fleet.7 \
+	man/clreport-integrations.7 \
+	man/clreport-probes.7 \
+	man/clreport-properties.7
 dist_doc_DATA = CHANGELOG.md LICENSE README.md
 # In the places where the README's links look for them.
 manualdir = $(docdir)/docs
 dist_manual_DATA = \
 	docs/architecture.md \
 	docs/ci.md \
-	docs/columns.md \
-	docs/compare.md \
-	docs/database.md \
 	docs/drivers.md \
-	docs/dumps.md \
 	docs/fleet.md \
-	docs/history.md \
 	docs/inventory.md \
 	docs/missing-devices.md \
 	docs/monitoring.md \
 	docs/performance.md \
-	docs/policy.md \
-	docs/slurm.md \
-	docs/specification.md \
-	docs/speed.md \
-	docs/systems.md
+	docs/policy.md
 examplesdir = $(docdir)/ci/examples
 dist_examples_DATA = \
 	ci/examples/alerts.test.yml \

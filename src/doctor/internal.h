@@ -305,8 +305,7 @@ void add_findings_of_cases(Arena *arena, Findings *findings, const Report *repor
 Severity severity_of_failed_driver(Arena *arena, const Report *report, const Cases *cases,
                                    const Driver *driver);
 
-/* spec.c: violations of the OpenCL specification that a report can show. See docs/specification.md.
- */
+/* spec.c: violations of the OpenCL specification that a report can show. See clreport-doctor(7). */
 
 /* Checks these listings and their platforms. A truncated dump is not checked, since its missing
  * answers would look like violations. */

@@ -1,4 +1,4 @@
-/* Answers that violate the OpenCL specification. See docs/specification.md. */
+/* Answers that violate the OpenCL specification. See clreport-doctor(7). */
 #include <inttypes.h>
 
 #include "base/str.h"
