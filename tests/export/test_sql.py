@@ -7,7 +7,7 @@ import time
 from contextlib import contextmanager
 
 import pytest
-from support import fleets, nights
+from support import fleets, manual, nights
 from support.databases import PostgreSQL, SQLite
 from support.inventories import MACHINE_ID, with_bus, with_cards_in_doubt
 from support.program import DATA, FROZEN, ROOT, run
@@ -66,12 +66,8 @@ def probe_codes(database, table):
     return [json.loads(value)["code"] for (value,) in rows]
 
 
-def statements_of_the_manual(verb, page="docs/database.md"):
-    return re.findall(f"```sql\n({verb}.*?);\n```", (ROOT / page).read_text(), re.S)
-
-
-def ask_as_the_guide_does(database):
-    return list(map(database.query, statements_of_the_manual("SELECT", "docs/inventory.md")))
+def ask_as_the_manual_does(database, *headings):
+    return [database.query(manual.example("sql", heading).rstrip(";\n")) for heading in headings]
 
 
 def orphans(database):
@@ -104,9 +100,14 @@ def test_the_manual_s_queries_keep_what_is_unknown_apart(database):
             with_cards_in_doubt("vague"),
         )
     )
-    queries = statements_of_the_manual("SELECT")
-    fp64, drivers, unknown = map(database.query, queries[:2] + queries[-1:])
-    assert (fp64, ask_as_the_guide_does(database)[0]) == ([], [[*H100, 4, 4, None]])
+    fp64, drivers, unknown, models = ask_as_the_manual_does(
+        database,
+        "Hosts without double precision",
+        "When a driver changed",
+        "What is unknown",
+        "How many of each model",
+    )
+    assert (fp64, models) == ([], [[*H100, 4, 4, None]])
     assert drivers == [["known", "2026-12-03T00:00:00Z", "580.1", "590.1"]]
     assert unknown == [["crashed"], ["no-list"], ["no-size"], ["vague"]]
 
@@ -135,8 +136,8 @@ def test_the_manual_s_queries(database):
             recorded("pocl-3.1", "f"),
         )
     )
-    queries = statements_of_the_manual("SELECT")[:3]
-    assert [database.query(query) for query in queries] == [
+    headings = "Hosts without double precision", "When a driver changed", "Any other property"
+    assert ask_as_the_manual_does(database, *headings) == [
         [["b"], ["c"]],
         [["a", "2026-12-03T00:00:00Z", "580.178.04", "590.1"]],
         [["a", 32], ["b", 32], ["e", 32]],
@@ -310,7 +311,7 @@ def test_the_manual_s_pruning_leaves_no_orphans(database, is_from_0_1_0):
     ]
     database.load(script(*old))
     assert contents(database) != kept
-    database.load(statements_of_the_manual("DELETE")[0])
+    database.load(manual.example("sql", "PRUNING"))
     assert contents(database) == kept
     database.load("DELETE FROM snapshots")
     assert not any(contents(database).values())
@@ -320,7 +321,7 @@ def test_the_changelog_clears_what_pruning_left_under_0_1_0(database):
     database.load((DATA / "format-1.0/database.sql").read_text())
     database.load("DELETE FROM snapshots WHERE host = 'h100'")
     assert orphans(database)
-    database.load(statements_of_the_manual("DELETE", "CHANGELOG.md")[0])
+    database.load(re.search("```sql\n(DELETE.*?)```", (ROOT / "CHANGELOG.md").read_text(), re.S)[1])
     assert not orphans(database)
     assert database.query("SELECT host FROM latest_devices") == [["mixed-1"]]
 
@@ -378,7 +379,12 @@ def test_the_manual_s_queries_of_cards(database):
         f"INSERT INTO pci_devices VALUES ('{MACHINE_ID}', '0000:02:00.0', '0x10de', '0x2330',"
         " '0x00c1', 'GH100');"
     )
-    assert [database.query(query) for query in statements_of_the_manual("SELECT")[3:6]] == [
+    assert ask_as_the_manual_does(
+        database,
+        "Device nodes that block a card",
+        "The card behind each device",
+        "A join with osquery",
+    ) == [
         [["node", "0000:02:00.0", "/dev/nvidia1", "denied"]],
         [["node", "NVIDIA H100 80GB HBM3", "GPU-" + properties(report)["uuid"], "S0"]],
         [["node", "0000:02:00.0", "GH100", False]],
@@ -431,7 +437,7 @@ def load_nights(database, which):
 
 
 def lost_and_moved(database):
-    return [database.query(query) for query in statements_of_the_manual("SELECT")[6:8]]
+    return ask_as_the_manual_does(database, "Lost cards", "Moved cards")
 
 
 def lost_row(plant, last_seen):
@@ -486,7 +492,7 @@ def test_an_empty_bus_has_lost_its_cards_and_an_unseen_one_has_not(database):
 
 def test_the_manual_s_pruning_keeps_the_last_report_before_its_date(database):
     load_nights(database, range(nights.NIGHTS))
-    database.load(statements_of_the_manual("DELETE")[0])
+    database.load(manual.example("sql", "PRUNING"))
     assert database.query("SELECT host, collected_at FROM snapshots ORDER BY 1, 2") == [
         [nights.name_of(number), nights.time_of(number, night)]
         for number in range(22)
@@ -496,7 +502,7 @@ def test_the_manual_s_pruning_keeps_the_last_report_before_its_date(database):
     assert lost_and_moved(database) == [[], SWAP]
 
 
-def test_the_guide_s_five_questions(database):
+def test_the_manual_s_five_questions_of_an_inventory(database):
     before, after = on_day(3, with_bus(3, 3), "580.1"), on_day(5, with_bus(3, 2), "590.1")
     after["cards"][1]["properties"].update(row_remap_failed=True, part_number="692")
     after["cards"][2]["properties"]["name"] = "GH100"
@@ -505,7 +511,14 @@ def test_the_guide_s_five_questions(database):
     )
     for command in "export", "history":
         database.load(run(command, "-f", "sql", "-", stdin=stream).out)
-    models, drivers, changes, attention, register = ask_as_the_guide_does(database)
+    models, drivers, changes, attention, register = ask_as_the_manual_does(
+        database,
+        "How many of each model",
+        "Which drivers do we run?",
+        "What changed last week?",
+        "What needs attention?",
+        "An asset register",
+    )
     assert models == [[*H100, 3, 2, 3 * 85017493504]]
     assert drivers == [[H100[1], "580.1", 1], [H100[1], "590.1", 1]]
     assert [row[3:5] + row[6:7] for row in changes] == [
@@ -540,7 +553,7 @@ def test_a_snapshot_of_0_2_0_gets_its_names_when_it_is_loaded_again(database):
 
 
 def test_the_manual_retires_the_names_that_0_1_0_gave_to_dumps(database, tmp_path):
-    policy = re.search("```yaml\n(.*?)```", (ROOT / "docs/database.md").read_text(), re.S)[1]
+    policy = manual.example("yaml", "Databases of earlier releases")
     database.load(script(recorded(host="dumps/gpu1/clinfo")))
     new = save(tmp_path, recorded(host="gpu1/clinfo"))
     database.load(run("export", "-f", "sql", new, "--policy", save(tmp_path, policy, "p.yaml")).out)

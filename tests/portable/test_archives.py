@@ -5,9 +5,9 @@ import re
 import shutil
 
 import pytest
-from support import sameness
+from support import manual, sameness
 from support.ports import ARCHIVES, ARM64, LAUNCHERS, OLD, OLD_LIBRARIES, archive_of, unpack
-from support.program import DATA, run, tool, validated
+from support.program import DATA, DRIVERS, run, tool, validated
 from support.reports import devices, properties
 
 LINUX = [system for system in LAUNCHERS if system.startswith("linux")]
@@ -34,12 +34,20 @@ def test_the_checksums_are_those_of_the_archives():
     ]
 
 
+def test_the_readme_s_commands(tmp_path):
+    for path in ARCHIVES / "SHA256SUMS", archive_of("linux-x86_64"):
+        shutil.copy(path, tmp_path)
+    bash = ["bash", "-ec"]
+    result = run(manual.archive_commands(), program=bash, cwd=tmp_path, env=DRIVERS["pocl"])
+    assert "tar.gz: OK\n" in result.out and "\nPASS: " in result.out
+
+
 @pytest.mark.parametrize("system", LAUNCHERS)
 def test_it_has_its_version_its_manual_and_the_licences(system, port):
     top = port.program.parents[1]
     assert top.name == f"{port.run('--version').out.strip().replace(' ', '-')}-{system}"
-    assert (top / "share/doc/clreport/docs/systems.md").exists()
-    assert len(list(top.glob("share/**/clreport*.[157]*"))) == 3
+    assert (top / "share/doc/clreport/docs/ci.md").exists()
+    assert len(list(top.glob("share/**/clreport*.[157]*"))) == len(manual.MAN_PAGES)
     for name in "clreport", "cJSON", "libyaml":
         assert "Permission is hereby granted" in (top / f"licences/{name}.txt").read_text()
 
