@@ -288,8 +288,7 @@ void add_missing_devices(Arena *arena, Findings *findings, const Report *report,
 Severity severity_of_failed_driver(Arena *arena, const Report *report,
                                    const MissingDevices *missing, const Driver *driver);
 
-/* spec.c: violations of the OpenCL specification that a report can show. See docs/specification.md.
- */
+/* spec.c: violations of the OpenCL specification that a report can show. See clreport-doctor(7). */
 
 /* Checks these listings and their platforms. A truncated dump is not checked, since its missing
  * answers would look like violations. */
