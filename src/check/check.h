@@ -73,7 +73,7 @@ void check_write(Node *map, const Check *check); /* the same members, without th
 /* Many reports, with a row for each */
 
 typedef struct {
-    const char *input, *device, *why;
+    const char *input, *device, *why, *plain_why;
     Tristate met;
 } TriageRow;
 

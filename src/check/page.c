@@ -136,7 +136,7 @@ const char *requirement_plain_name(Arena *arena, const Requirement *requirement)
     const Property *property = requirement->property;
     const char *name = property && !requirement->host_key ? property_plain_name(property) : NULL;
     return name && !property_lists_features(property)
-               ? arena_printf(arena, "%s: %s", name, requirement->wanted)
+               ? arena_printf(arena, "%s (%s)", name, requirement->wanted)
                : display_extension(arena, requirement->text);
 }
 
@@ -150,12 +150,12 @@ static void add_shortfalls(Arena *arena, Section *section, const DeviceResult *d
         if (result->met == ANSWER_YES)
             continue;
         Entry entry = {.subject = subject,
+                       .device = device_name(listing->device),
                        .gist = requirement_plain_name(arena, result->requirement)};
         entry.message =
-            arena_printf(arena, "%s; found %s", entry.gist,
+            arena_printf(arena, "Needed: %s. Found: %s", entry.gist,
                          requirement_found(arena, result->requirement, device->candidate));
-        entry_set_condition(&entry,
-                            result->met == ANSWER_NO ? CONDITION_UNMET : CONDITION_UNCERTAIN);
+        entry_set_health(&entry, result->met == ANSWER_NO ? HEALTH_UNMET : HEALTH_UNCERTAIN);
         entry.label = result->met == ANSWER_NO ? "Not met" : "Not known";
         *VECTOR_PUSH(arena, section->entries) = entry;
     }

@@ -6,8 +6,8 @@ typedef struct {
     const char *input;
     Tristate met;
     Verdict verdict;
-    const Listing *listing; /* the device that the row is about, or NULL */
-    const char *why;
+    const Listing *listing;      /* the device that the row is about, or NULL */
+    const char *why, *plain_why; /* the second is NULL if it is the same */
 } Outcome;
 
 /* A driver that crashes takes every program with it, but a fault of another device does not. */
@@ -53,7 +53,7 @@ static const DeviceResult *device_to_name(const Check *check, const Policy *poli
 }
 
 static const char *describe_reasons(Arena *arena, const Check *check, const DeviceResult *device,
-                                    const Policy *policy)
+                                    const Policy *policy, Audience audience)
 {
     Strings reasons = {0};
     if (!device)
@@ -65,7 +65,10 @@ static const char *describe_reasons(Arena *arena, const Check *check, const Devi
         if (result->met != ANSWER_YES)
             strings_add(
                 arena, &reasons,
-                arena_printf(arena, "%s: %s", result->requirement->text,
+                arena_printf(arena, "%s: %s",
+                             audience == FOR_RECIPIENT
+                                 ? requirement_plain_name(arena, result->requirement)
+                                 : result->requirement->text,
                              requirement_found(arena, result->requirement, device->candidate)));
     }
     if (check->wanted > 1 && check->matched < check->wanted)
@@ -100,7 +103,8 @@ static void add_row(Arena *arena, Triage *triage, Outcome outcome)
             STRING_LIST("input", "status", "device", "platform", "driver_version", "why"));
     section_add_row(arena, &triage->table,
                     STRING_LIST(input, status, name, platform, version, why));
-    *VECTOR_PUSH(arena, triage->rows) = (TriageRow){input, name, why, outcome.met};
+    *VECTOR_PUSH(arena, triage->rows) = (TriageRow){
+        input, name, why, str_or(arena_string(arena, outcome.plain_why), why), outcome.met};
     *VECTOR_PUSH(arena, triage->cases) =
         (Entry){status, requirement_tones[outcome.met], .fails = outcome.verdict == VERDICT_FAILED,
                 .name = input, .message = *why ? arena_printf(arena, "%s: %s", input, why) : input};
@@ -135,8 +139,12 @@ void triage_add(Arena *arena, Triage *triage, const char *input, const Check *ch
     Arena scratch = {0};
     Tristate met = outcome_of(&scratch, check, policy);
     const DeviceResult *device = device_to_name(check, policy, met);
-    Outcome outcome = {input, met, check->verdict, device ? &device->listing : NULL,
-                       describe_reasons(&scratch, check, device, policy)};
+    Outcome outcome = {input,
+                       met,
+                       check->verdict,
+                       device ? &device->listing : NULL,
+                       describe_reasons(&scratch, check, device, policy, FOR_OPERATOR),
+                       describe_reasons(&scratch, check, device, policy, FOR_RECIPIENT)};
     add_row(arena, triage, outcome);
     if (device)
         count_shortfalls(arena, &scratch, triage, device);
@@ -177,6 +185,7 @@ static const char *conclude(Arena *arena, const Triage *triage)
 
 Page triage_page(Arena *arena, const Triage *triage, const Gaps *gaps)
 {
+    enum { MAX_NAMED = 3 };
     Page page = {"check", .cases = triage->cases, .conclusion = conclude(arena, triage),
                  .has_verdict = true, .verdict = verdict_with(triage, gaps)};
     Section shown =
@@ -191,7 +200,7 @@ Page triage_page(Arena *arena, const Triage *triage, const Gaps *gaps)
     page_add_section(arena, &page, shown);
     Gaps without_row = *gaps;
     gaps_remove(&without_row, GAP_INPUT_UNREADABLE);
-    note_gaps(arena, &page.notes, "Not checked", &without_row, 3);
+    note_gaps(arena, &page.notes, "Not checked", &without_row, MAX_NAMED);
     return page;
 }
 
@@ -248,11 +257,13 @@ Page triage_recipient_page(Arena *arena, const Triage *triage, const Gaps *gaps)
                 "Each report says what the devices of one machine offer to programs.");
     page_add_section(arena, &page, section_of_shortfalls(arena, triage));
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        Section section =
-            section_of_table(arena, parts[i].heading, STRING_LIST("Report", "Device", "Why"));
+        Section section = section_of_table(
+            arena, parts[i].heading,
+            STRING_LIST("Report", "Device", parts[i].met == ANSWER_YES ? "Remark" : "Why"));
         FOR_EACH (const TriageRow, row, triage->rows)
             if (row->met == parts[i].met)
-                section_add_row(arena, &section, STRING_LIST(row->input, row->device, row->why));
+                section_add_row(arena, &section,
+                                STRING_LIST(row->input, row->device, row->plain_why));
         page_add_section(arena, &page, section);
     }
     Gaps without_row = *gaps;

@@ -61,9 +61,9 @@ Page gate_recipient_page(Arena *arena, const Options *options, const Gate *gate,
                          const Policy *policy)
 {
     const char *new_path = options_operand(options, 1);
-    Page page = diff_recipient_page(arena, &gate->diff, policy,
-                                    report_title(arena, options_operand(options, 0)),
-                                    new_path ? report_title(arena, new_path) : "a new report");
+    Page page = diff_recipient_page(
+        arena, &gate->diff, policy, report_title(arena, options_operand(options, 0)),
+        new_path ? report_title(arena, new_path) : "that of the machine itself");
     if (options->given[OPTION_CHECK])
         check_add_to_recipient_page(arena, &page, &gate->check, policy);
     if (gate->diff.renews_baseline)

@@ -160,7 +160,7 @@ const ReportComparison *compare_reports(Arena *arena, ReportColumns columns, con
     return NULL;
 }
 
-bool is_other_hardware(const ReportColumn *column)
+bool column_is_other_hardware(const ReportColumn *column)
 {
     const Pairing *pairing = &column->diff.pairing;
     size_t same = 0;

@@ -93,7 +93,7 @@ StepCounts add_release_notes(Arena *arena, Page *page, const ReportComparison *c
 const char *describe_losses(Arena *arena, size_t count); /* "2 losses" */
 
 /* Whether the column has other hardware than the one before, so that neither is better. */
-bool is_other_hardware(const ReportColumn *column);
+bool column_is_other_hardware(const ReportColumn *column);
 
 /* The unlike devices of all reports, as one group with a column for each, and with all rows that
  * differ. NULL if there are more than MAX_COLUMNS. */

@@ -214,7 +214,8 @@ StepCounts add_release_notes(Arena *arena, Page *page, const ReportComparison *c
     StepCounts counts = {0};
     for (size_t to = 1; to < comparison->columns.count; to++)
         for (size_t from = 0; from < to; from++)
-            if (audience != FOR_RECIPIENT || !is_other_hardware(&comparison->columns.items[to]))
+            if (audience != FOR_RECIPIENT ||
+                !column_is_other_hardware(&comparison->columns.items[to]))
                 add_step(&(NotesWriter){arena, .audience = audience}, page, comparison, from, to,
                          &counts);
     return counts;

@@ -12,7 +12,7 @@ static void add_other_changes(Arena *arena, Section *section, const ReportColumn
     Findings others = findings_without_cells(arena, column);
     FOR_EACH (const Finding, finding, others) {
         /* Between unlike machines, no device is lost or new. */
-        if (audience == FOR_RECIPIENT && is_other_hardware(column) && finding->part->device)
+        if (audience == FOR_RECIPIENT && column_is_other_hardware(column) && finding->part->device)
             continue;
         Entry entry = entry_of_finding(arena, finding, &default_policy, audience);
         const char *what =
@@ -146,7 +146,7 @@ static bool is_mostly_unlike(const ReportComparison *comparison)
 {
     size_t unlike = 0;
     FOR_EACH (const ReportColumn, column, comparison->columns)
-        unlike += is_other_hardware(column);
+        unlike += column_is_other_hardware(column);
     return unlike && quorum_reached(AT_LEAST_HALF, unlike, comparison->columns.count - 1);
 }
 
@@ -157,10 +157,10 @@ static Chart chart_of_limit(Arena *arena, const ReportComparison *devices, Prope
     for (size_t i = 0; i < devices->columns.count; i++) {
         const Value *value =
             answers_value(&devices->groups.items->columns[i].listing->device->answers, id);
-        *VECTOR_PUSH(arena, chart.bars) =
-            (Bar){devices->columns.items[i].heading,
-                  value ? value->number : 0,
-                  {.text = value ? display_number(arena, property, value->number) : "not known"}};
+        *VECTOR_PUSH(arena, chart.bars) = (Bar){
+            devices->columns.items[i].heading,
+            value ? value->number : 0,
+            {.text = value ? display_number(arena, property, value->number) : "not reported"}};
         chart.full_length = MAX(chart.full_length, value ? value->number : 0);
     }
     return chart;
@@ -174,11 +174,11 @@ static Highlight highlight_of_limit(Arena *arena, const Chart *chart, size_t sec
         least = bar->length && (!least || bar->length < least->length) ? bar : least;
     }
     return (Highlight){chart->title, TONE_PLAIN,
-                       .text =
-                           least && least->length < most->length
-                               ? arena_printf(arena, "from %s (%s) to %s (%s)", least->amount.text,
-                                              least->label, most->amount.text, most->label)
-                               : most->amount.text,
+                       .text = least && least->length < most->length
+                                   ? arena_printf(arena, "from %s on %s to %s on %s",
+                                                  least->amount.text, least->label,
+                                                  most->amount.text, most->label)
+                                   : most->amount.text,
                        .section = section};
 }
 
@@ -249,7 +249,7 @@ static Section section_of_unchecked(Arena *arena, const ReportComparison *compar
         Section own = section_of_gaps(arena, &column->diff.gaps, FOR_RECIPIENT);
         FOR_EACH (Entry, entry, own.entries) {
             entry->subject = arena_printf(arena, "Between %s and the one before", column->heading);
-            if (!is_other_hardware(column))
+            if (!column_is_other_hardware(column))
                 *VECTOR_PUSH(arena, section.entries) = *entry;
         }
         if (report_is_incomplete(column->report) && !comparison->is_of_drivers)

@@ -43,11 +43,11 @@ static Phrase phrase_of(Arena *arena, const GridCell *cell)
 {
     Mark mark = cell_mark(cell);
     if (mark == MARK_NONE)
-        return (Phrase){cell->text, cell->state == CELL_VALUE ? TONE_PLAIN : TONE_FAINT};
+        return (Phrase){cell->text, .tone = cell->state == CELL_VALUE ? TONE_PLAIN : TONE_FAINT};
     return (Phrase){arena_printf(arena, "%s (%s)", cell->text, mark_names[mark]),
-                    mark == MARK_BETTER                              ? TONE_GOOD
-                    : cell->finding->severity == SEVERITY_REGRESSION ? TONE_BAD
-                                                                     : TONE_WARNING};
+                    .tone = mark == MARK_BETTER                              ? TONE_GOOD
+                            : cell->finding->severity == SEVERITY_REGRESSION ? TONE_BAD
+                                                                             : TONE_WARNING};
 }
 
 /* A member is a tick, a list is whole, and other hardware is neither better nor worse. */
@@ -64,7 +64,7 @@ static Phrase plain_phrase_of(Arena *arena, const GridRow *row, GridCell cell, b
     }
     if (row->member && cell.is_yes_or_no && cell_mark(&cell) == MARK_NONE) {
         phrase.sign = cell.has_member ? "&#10003;" : "&#8211;";
-        phrase.tone = cell.has_member ? TONE_PLAIN : TONE_FAINT;
+        phrase.tone = !cell.has_member ? TONE_FAINT : is_unmarked ? TONE_STRONG : TONE_PLAIN;
     }
     return phrase;
 }
@@ -129,7 +129,7 @@ static void add_row(const TableWriter *writer, Section *section, const EqualRows
             *VECTOR_PUSH(arena, added->cells) =
                 writer->audience == FOR_RECIPIENT
                     ? plain_phrase_of(arena, row, row->cells[i],
-                                      is_other_hardware(&columns->items[i]))
+                                      column_is_other_hardware(&columns->items[i]))
                     : phrase_of(arena, &row->cells[i]);
 }
 
@@ -192,20 +192,48 @@ void add_groups(Arena *arena, Page *page, const ReportComparison *comparison, Au
     }
 }
 
+typedef struct {
+    GridRow row;
+    size_t devices, position;
+} RankedRow;
+
+static int commonest_first(const void *left, const void *right)
+{
+    const RankedRow *a = left, *b = right;
+    return FIRST_DIFFERENCE(ORDER_OF(b->devices, a->devices), ORDER_OF(a->position, b->position));
+}
+
+/* What most devices have comes first. A revision only repeats the row of its extension. */
+static GridRows rows_by_spread(Arena *arena, const GridRows *rows, size_t width)
+{
+    VECTOR(RankedRow) ranked = {0};
+    GridRows sorted = {0};
+    FOR_EACH (const GridRow, row, *rows) {
+        RankedRow own = {*row, .position = ranked.count};
+        for (size_t i = 0; row_kind(row) == ROWS_EXTENSIONS && i < width; i++)
+            own.devices += row->cells[i].has_member;
+        if (!row->member || !row->property->twin)
+            *VECTOR_PUSH(arena, ranked) = own;
+    }
+    VECTOR_SORT(ranked, commonest_first);
+    FOR_EACH (const RankedRow, own, ranked)
+        *VECTOR_PUSH(arena, sorted) = own->row;
+    return sorted;
+}
+
 void add_device_tables(Arena *arena, Page *page, const ReportComparison *devices)
 {
     static const RowKind order[] = {ROWS_EXTENSIONS, ROWS_PROPERTIES, ROWS_MEMBERS};
     TableWriter writer = {arena, devices, devices->groups.items, FOR_RECIPIENT};
-    GridRows rows = writer.group->rows;
-    VECTOR_CLONE(arena, rows);
-    /* A revision repeats the row of its extension. */
-    VECTOR_FILTER(const GridRow, row, rows, !row->property->twin || !row->member);
+    GridRows rows = rows_by_spread(arena, &writer.group->rows, devices->columns.count);
     for (size_t i = 0; i < COUNT_OF(order); i++) {
         Section section = table_of_rows(&writer, &rows, order[i], row_topics[order[i]]);
-        section.lead = order[i] == ROWS_EXTENSIONS
-                           ? "A tick says that the device has it. What all have alike is left out."
-                           : NULL;
-        section.prominence = order[i] == ROWS_EXTENSIONS ? PROMINENCE_FULL : PROMINENCE_BACKGROUND;
+        if (order[i] == ROWS_EXTENSIONS)
+            section.lead =
+                "A tick says that the device has it, and n/a that its version of OpenCL has "
+                "no such list. What all have alike is left out.";
+        else
+            section.prominence = PROMINENCE_BACKGROUND;
         page_add_section(arena, page, section);
     }
 }

@@ -134,6 +134,8 @@ HostChanges diff_context(Arena *arena, const Diff *diff, const char *platform);
 void entry_add_shared_change(Arena *arena, Entry *entry, const SharedChange *shared,
                              bool is_unlike_peers);
 
+const char *host_change_as_suspect(Arena *arena, const HostChange *change); /* "kernel 6.8" */
+
 /* `old_name` and `new_name` are those of the inputs. */
 Page diff_recipient_page(Arena *arena, const Diff *diff, const Policy *policy, const char *old_name,
                          const char *new_name);

@@ -175,12 +175,22 @@ Page diff_page(Arena *arena, const Diff *diff, const Policy *policy, const char 
 
 /* The page for a recipient */
 
+static const char *plain_name_of(const HostChange *change)
+{
+    const Property *property = property_by_name(change->name);
+    return str_or(property ? property_plain_name(property) : NULL, change->name);
+}
+
+const char *host_change_as_suspect(Arena *arena, const HostChange *change)
+{
+    return arena_printf(arena, "%s %s", plain_name_of(change), describe_setting(change->after));
+}
+
 static const char *describe_host_change(Arena *arena, const HostChange *change,
                                         bool is_unlike_peers)
 {
-    const Property *property = property_by_name(change->name);
-    const char *name = str_or(property ? property_plain_name(property) : NULL, change->name),
-               *before = describe_setting(change->before), *after = describe_setting(change->after);
+    const char *name = plain_name_of(change), *before = describe_setting(change->before),
+               *after = describe_setting(change->after);
     return is_unlike_peers
                ? arena_printf(arena, "%s is %s, where its peers have %s", name, after, before)
                : arena_printf(arena, "%s went from %s to %s", name, before, after);
@@ -196,17 +206,23 @@ void entry_add_shared_change(Arena *arena, Entry *entry, const SharedChange *sha
                              shared->hosts.count > MAX_NAMED
                                  ? describe_count(arena, shared->hosts.count, "host")
                                  : strings_join(arena, &shared->hosts, MAX_NAMED));
-    entry_add_fact(arena, entry, is_unlike_peers ? "Likely cause" : "At the same time", words);
+    entry_explain(arena, entry, is_unlike_peers ? "Likely cause" : "At the same time", words);
 }
 
-static const char *describe_side(Arena *arena, const Report *report, const char *name)
+static const char *describe_taking(Arena *arena, const Report *report)
 {
     Period period = {0};
     period_add_report(&period, report);
-    const char *host = report_host_name(report);
-    return arena_printf(
-        arena, "%s%s%s (%s)", name, host ? ", of " : "", str_or(host, ""),
-        period.dated ? describe_time_for(arena, FOR_RECIPIENT, period.last, TO_MINUTE) : "undated");
+    return period.dated ? describe_period(arena, FOR_RECIPIENT, period) : "at an unknown time";
+}
+
+static const char *title_of(Arena *arena, const Diff *diff)
+{
+    const char *before = report_host_name(diff->before), *after = report_host_name(diff->after);
+    if (before && after && !str_equal(before, after))
+        return arena_printf(arena, "What changed from %s to %s", before, after);
+    return after ? arena_printf(arena, "What changed on %s", after)
+                 : "What changed between two reports";
 }
 
 static const char *describe_version(Arena *arena, const Listing *listing)
@@ -275,19 +291,24 @@ Page diff_recipient_page(Arena *arena, const Diff *diff, const Policy *policy, c
     FOR_EACH (const Finding, finding, diff->findings) {
         Entry entry = entry_of_finding(arena, finding, policy, FOR_RECIPIENT);
         if (needs_places(diff, finding))
-            entry_add_fact(arena, &entry, "Where", strings_join(arena, &finding->places, SIZE_MAX));
+            entry_explain(arena, &entry, "Where", strings_join(arena, &finding->places, SIZE_MAX));
         graded_add(arena, &sections, finding, entry);
     }
-    page.title = arena_printf(arena, "What changed on %s",
-                              str_or(report_host_name(diff->after), "one machine"));
+    page.title = title_of(arena, diff);
     page.conclusion = headline_of(arena, diff, &sections);
     page_date_by_report(arena, &page, diff->after);
-    if (diff->before != diff->after)
-        page.dates = arena_printf(arena, "Before: %s. Now: %s.",
-                                  describe_side(arena, diff->before, old_name),
-                                  describe_side(arena, diff->after, new_name));
-    strings_add(arena, &page.preamble,
-                "Two reports of what the devices offer to programs are compared.");
+    if (diff->before != diff->after) {
+        if (diff->before->collected_at || diff->after->collected_at)
+            page.dates = arena_printf(arena, "The new report was taken %s, and the earlier one %s.",
+                                      describe_taking(arena, diff->after),
+                                      describe_taking(arena, diff->before));
+        else
+            page.dates = describe_report_times(arena, (Period){.undated = 2});
+        strings_add(arena, &page.notes,
+                    arena_printf(arena, "The earlier report is %s, and the new one is %s.",
+                                 old_name, new_name));
+    }
+    strings_add(arena, &page.preamble, "A report says what a machine's devices offer to programs.");
     Strings changes = describe_driver_changes(arena, &diff->pairing, " to ");
     strings_append(arena, &page.preamble, &changes);
     page_add_graded(arena, &page, sections);

@@ -147,7 +147,7 @@ Page doctor_recipient_page(Arena *arena, const DoctorResult *result, const Polic
     FOR_EACH (const Finding, finding, result->findings) {
         Entry entry = entry_of_finding(arena, finding, policy, FOR_RECIPIENT);
         graded_add(arena, &sections, finding, entry);
-        if (finding->rule == RULE_CARD_NOT_OFFERED && !entry.condition && !entry.is_accepted)
+        if (finding->rule == RULE_CARD_NOT_OFFERED && !entry.health && !entry.is_accepted)
             strings_add(arena, &page.preamble, describe_unused(arena, finding));
     }
     strings_add(arena, &page.preamble, describe_scope(arena, report));

@@ -250,7 +250,7 @@ Attributions attribute_finding(Arena *arena, const HostVersions *versions, const
     return best;
 }
 
-static const char *name_versions(Arena *arena, const VersionShares *shares)
+const char *describe_versions(Arena *arena, const VersionShares *shares)
 {
     enum { MAX_NAMED = 3 };
     Strings names = {0};
@@ -289,8 +289,9 @@ const char *attribution_describe(Arena *arena, const Attribution *attribution, c
         text_add(&out, hit.hosts == 1 ? "the one" : arena_printf(arena, "all %zu", hit.hosts));
     text_printf(&out, "%s%s host%s %s %s", model ? " " : "", str_or(model, ""),
                 str_plural(hit.hosts), earlier.count ? "newly on" : "on",
-                name_versions(arena, &attribution->hit));
-    add_spared(&out, arena, &others, arena_printf(arena, "on %s", name_versions(arena, &others)));
+                describe_versions(arena, &attribution->hit));
+    add_spared(&out, arena, &others,
+               arena_printf(arena, "on %s", describe_versions(arena, &others)));
     add_spared(&out, arena, &earlier, "that had it already");
     return text_finish(&out, arena);
 }

@@ -443,6 +443,8 @@ enum { ALL_FACTORS = (1 << FACTOR_COUNT) - 1 };
 Attributions attribute_finding(Arena *arena, const HostVersions *versions, const Finding *finding,
                                const Strings *hosts, uint32_t factors);
 
+const char *describe_versions(Arena *arena, const VersionShares *shares); /* "a or b" */
+
 /* "all 56 NVIDIA H200 hosts on 590.44.01, none of 28 on 580.178.04". The model may be NULL. */
 const char *attribution_describe(Arena *arena, const Attribution *attribution, const char *model);
 

@@ -272,7 +272,7 @@ static Section section_of_unmet_requirements(Arena *arena, const Fleet *fleet)
             VECTOR_GET_OR_ADD(arena, section.entries, &positions, number_key(failure->key));
         entry->subject = failure->group ? failure->group->title : NULL;
         entry->message = capitalise(arena, failure->reasons.items[0]);
-        entry_set_condition(entry, CONDITION_UNMET);
+        entry_set_health(entry, HEALTH_UNMET);
         strings_add(arena, &entry->hosts, failure->host);
         for (size_t i = 1; i < failure->reasons.count; i++)
             entry_note_host(arena, entry, failure->host, failure->reasons.items[i]);
@@ -294,27 +294,27 @@ static Hosts hosts_not_reporting(Arena *arena, const Fleet *fleet)
     return hosts;
 }
 
-static Entry entry_of_hosts(Condition condition, const char *message, Strings hosts)
+static Entry entry_of_hosts(Health health, const char *message, Strings hosts)
 {
     Entry entry = {"Note", TONE_FAINT, .message = message, .hosts = hosts};
-    if (condition != CONDITION_FINE)
-        entry_set_condition(&entry, condition);
+    if (health != HEALTH_FINE)
+        entry_set_health(&entry, health);
     return entry;
 }
 
 static Section section_of_host_changes(Arena *arena, const Fleet *fleet)
 {
     Section section = {.heading = "Added, renamed and retired hosts"};
-    Entry renamed = entry_of_hosts(CONDITION_FINE, "Renamed", (Strings){0});
+    Entry renamed = entry_of_hosts(HEALTH_FINE, "Renamed", (Strings){0});
     FOR_EACH (const Rename, rename, fleet->renames)
         if (fleet->reference == AGAINST_PEERS)
             strings_add(arena, &renamed.details,
                         arena_printf(arena, "%s is now %s", rename->from, rename->to));
     const Entry entries[] = {
-        entry_of_hosts(CONDITION_FINE, "Added, so compared with hosts of the same model",
+        entry_of_hosts(HEALTH_FINE, "Added, so compared with hosts of the same model",
                        fleet->new_hosts),
         renamed,
-        entry_of_hosts(CONDITION_RETIRED, "Out of service, and not counted", fleet->retired_hosts)};
+        entry_of_hosts(HEALTH_RETIRED, "Out of service, and not counted", fleet->retired_hosts)};
     for (size_t i = 0; i < COUNT_OF(entries); i++)
         if (entries[i].hosts.count || entries[i].details.count)
             *VECTOR_PUSH(arena, section.entries) = entries[i];
@@ -328,7 +328,7 @@ static Section section_of_unchecked(Arena *arena, const Fleet *fleet)
     Section section = section_of_gaps(arena, &gaps, FOR_RECIPIENT);
     if (fleet->uncovered_hosts.count)
         *VECTOR_PUSH(arena, section.entries) = entry_of_hosts(
-            CONDITION_FINE, "The policy covers none of the host's devices", fleet->uncovered_hosts);
+            HEALTH_FINE, "The policy covers none of the host's devices", fleet->uncovered_hosts);
     return section;
 }
 
@@ -358,7 +358,7 @@ Page fleet_recipient_page(Arena *arena, const Fleet *fleet, const Policy *policy
     page_add_section(arena, page, section_of_rollouts(arena, fleet));
     add_problems(&writer, LEADS, headings[fleet->reference], PROMINENCE_FULL);
     add_host_list(&writer, "Missing hosts", PROMINENCE_FULL,
-                  entry_of_hosts(CONDITION_NEW_PROBLEM, "No report, though the baseline has one",
+                  entry_of_hosts(HEALTH_NEW_PROBLEM, "No report, though the baseline has one",
                                  fleet->missing_hosts));
     page_add_section(arena, page, section_of_unmet_requirements(arena, fleet));
     add_problems(&writer, STILL_OPEN, "Still open", PROMINENCE_FULL);

@@ -146,7 +146,9 @@ static void note_hosts(Arena *arena, Entry *entry, const Problem *problem)
 {
     FOR_EACH (const Onset, onset, problem->onsets) {
         entry_note_host(arena, entry, onset->host, describe_onset(arena, onset));
-        entry_note_host(arena, entry, onset->host, str_skip_blanks(str_or(onset->place, "")));
+        if (onset->place)
+            entry_note_host(arena, entry, onset->host,
+                            arena_printf(arena, "the card%s", onset->place));
     }
     FOR_EACH (const LostDevice, lost, problem->lost_devices) {
         const char *losses = describe_host_losses(arena, problem, &lost, SIZE_MAX);
@@ -157,9 +159,9 @@ static void note_hosts(Arena *arena, Entry *entry, const Problem *problem)
 static void add_likely_causes(Arena *arena, Entry *entry, const Problem *problem)
 {
     FOR_EACH (const Attribution, attribution, problem->follows)
-        entry_add_fact(arena, entry,
-                       arena_printf(arena, "Follows the %s", factor_words[attribution->factor]),
-                       attribution_describe(arena, attribution, problem->finding.part->device));
+        entry_explain(arena, entry,
+                      arena_printf(arena, "Follows the %s", factor_words[attribution->factor]),
+                      attribution_describe(arena, attribution, problem->finding.part->device));
     FOR_EACH (const SharedChange, shared, problem->context.all)
         if (quorum_reached(ONE_TWENTIETH, shared->hosts.count, problem->hosts.count))
             entry_add_shared_change(arena, entry, shared, problem->is_among_peers);
@@ -168,14 +170,19 @@ static void add_likely_causes(Arena *arena, Entry *entry, const Problem *problem
 static void explain_plainly(Arena *arena, Entry *entry, const Fleet *fleet, const Problem *problem)
 {
     bool is_new = problem->status == STATUS_NEW || fleet->reference == AGAINST_BASELINE;
-    if (entry->condition == CONDITION_PROBLEM && is_new)
-        entry_set_condition(entry, CONDITION_NEW_PROBLEM);
+    if (entry->health == HEALTH_PROBLEM && is_new)
+        entry_set_health(entry, HEALTH_NEW_PROBLEM);
     if (problem->finding.count > problem->hosts.count && problem->finding.part->device &&
         !problem->is_flapping && !problem->lost_devices.count)
-        entry_add_fact(arena, entry, "Extent",
-                       describe_count(arena, problem->finding.count, "device"));
+        entry_explain(arena, entry, "Extent",
+                      describe_count(arena, problem->finding.count, "device"));
     if (problem->is_flapping)
-        entry_add_fact(arena, entry, "Earlier", "It has come and gone before.");
+        entry_explain(arena, entry, "Earlier", "It has come and gone before.");
+    if (problem->follows.count) {
+        const Attribution *best = problem->follows.items;
+        entry->suspect = arena_printf(arena, "%s %s", factor_words[best->factor],
+                                      describe_versions(arena, &best->hit));
+    }
     add_likely_causes(arena, entry, problem);
     note_hosts(arena, entry, problem);
 }

@@ -21,31 +21,54 @@ static bool is_state(const Event *event, const Episode *episode)
     return episode->is_lasting && finding_is_negative(&event->finding);
 }
 
-static const char *describe_episode(const Writer *writer, const Event *event,
-                                    const Episode *episode)
+static const char *describe_when(const Writer *writer, const Event *event, const Episode *episode)
+{
+    const char *began = moment_of(writer, episode->host, episode->began);
+    if (episode->ended == NEVER)
+        return arena_printf(writer->arena, "%s%s", is_state(event, episode) ? "since " : "", began);
+    return arena_printf(writer->arena, "from %s until %s%s", began,
+                        episode->ended_with_loss ? "the device was lost, on " : "",
+                        moment_of(writer, episode->host, episode->ended));
+}
+
+/* Hosts can share a lane if several devices are only counted. A card that is lost, moved or
+ * replaced is always named. */
+static const char *describe_devices(const Writer *writer, const Episode *episode)
 {
     Arena *arena = writer->arena;
     const PreviousSlot *from = &episode->from;
-    const char *began = moment_of(writer, episode->host, episode->began);
     Text words = {0};
-    if (episode->ended != NEVER)
-        text_printf(&words, "from %s until %s%s", began,
-                    episode->ended_with_loss ? "the device was lost, on " : "",
-                    moment_of(writer, episode->host, episode->ended));
-    else
-        text_printf(&words, "%s%s", is_state(event, episode) ? "since " : "", began);
+    if (episode->devices > 1 && !episode->of_model && !episode->former_id && !from->host)
+        return episode->places.count ? describe_count(arena, episode->devices, "device") : "";
     if (episode->of_model)
-        text_printf(&words, ", %zu of %s", episode->devices,
-                    describe_count(arena, episode->of_model,
-                                   event->finding.part->address ? "card" : "device"));
-    /* Hosts share their words if a finding is of all their devices, wherever those are. */
-    if (episode->of_model || episode->former_id || from->host || episode->devices == 1)
-        text_add(&words, episode_describe_place(
-                             arena, episode,
-                             from->host ? moment_of(writer, from->host, from->position) : NULL));
-    else if (episode->places.count)
-        text_printf(&words, ", on %s", describe_count(arena, episode->devices, "device"));
+        text_printf(&words, "%zu of %s", episode->devices,
+                    describe_count(arena, episode->of_model, "device"));
+    if (episode->places.count)
+        text_printf(&words, "%sat %s", words.length ? ", " : "",
+                    strings_join(arena, &episode->places, SIZE_MAX));
+    if (episode->ids.count)
+        text_printf(&words, "%sid %s", words.length ? ", " : "",
+                    strings_join(arena, &episode->ids, SIZE_MAX));
+    if (from->host)
+        text_printf(&words, ", last seen %s on %s%s%s",
+                    moment_of(writer, from->host, from->position), from->host->name,
+                    from->place ? " at " : "", str_or(from->place, ""));
+    else if (episode->former_id)
+        text_printf(&words, " in place of %s", episode->former_id);
     return text_finish(&words, arena);
+}
+
+/* Of a host's episodes on the same devices, only the last names them. */
+static const char *describe_episode(const Writer *writer, const Event *event,
+                                    const Episode *episode)
+{
+    const char *when = describe_when(writer, event, episode),
+               *devices = describe_devices(writer, episode);
+    const Episode *next = episode + 1;
+    bool is_repeated = next < event->episodes.items + event->episodes.count &&
+                       next->host == episode->host &&
+                       str_equal(devices, describe_devices(writer, next));
+    return !*devices || is_repeated ? when : arena_printf(writer->arena, "%s (%s)", when, devices);
 }
 
 static void draw_episode(const Writer *writer, HostNote *note, const Event *event,
@@ -58,47 +81,73 @@ static void draw_episode(const Writer *writer, HostNote *note, const Event *even
                           tone);
     else if (episode->ended != NEVER)
         timeline_add_span(writer->arena, timeline, note, host, episode->began, episode->ended,
-                          episode->ended_with_loss || event->status == EVENT_FLAPPING ? tone
-                                                                                      : TONE_GOOD);
+                          episode->ended_with_loss ? TONE_FAINT : TONE_GOOD);
     else
         timeline_add_lasting(writer->arena, timeline, note, host, episode->began,
                              !map_get(&writer->absent, pointer_key(host)), tone);
 }
 
+static bool is_new(const Writer *writer, const Episode *episode)
+{
+    return episode->began == episode->host->records.count - 1 &&
+           !map_get(&writer->absent, pointer_key(episode->host));
+}
+
+/* `health` is that of a host on which the finding stands. */
 static void note_episode(const Writer *writer, Entry *entry, const Event *event,
-                         const Episode *episode)
+                         const Episode *episode, Health health)
 {
     Arena *arena = writer->arena;
     const Host *host = episode->host, *former = episode->from.host;
     HostNote *note =
         entry_note_host(arena, entry, host->name, describe_episode(writer, event, episode));
-    draw_episode(writer, note, event, episode, entry->tone);
-    if (entry->condition == CONDITION_PROBLEM && episode->began == host->records.count - 1 &&
-        !map_get(&writer->absent, pointer_key(host)))
-        note->condition = CONDITION_NEW_PROBLEM;
+    draw_episode(writer, note, event, episode, health ? health_tone(health) : entry->tone);
+    if (episode->ended == NEVER && health)
+        note->health =
+            MAX(note->health,
+                health == HEALTH_PROBLEM && is_new(writer, episode) ? HEALTH_NEW_PROBLEM : health);
     if (former && former != host)
         entry_note_host(arena, entry, former->name,
                         arena_printf(arena, "its card went to %s", host->name));
 }
 
+static bool stands_anywhere(const Event *event)
+{
+    FOR_EACH (const Episode, episode, event->episodes)
+        if (episode->ended == NEVER)
+            return true;
+    return false;
+}
+
+/* What changed with the finding on most hosts is a suspect. */
+static void add_context(Arena *arena, Entry *entry, const Event *event)
+{
+    FOR_EACH (const SharedChange, shared, event->context.all) {
+        entry_add_shared_change(arena, entry, shared, false);
+        if (!entry->suspect &&
+            quorum_reached(MORE_THAN_HALF, shared->hosts.count, entry->hosts.count))
+            entry->suspect = host_change_as_suspect(arena, &shared->change);
+    }
+}
+
 static Entry entry_of_event(const Writer *writer, const Event *event)
 {
     Arena *arena = writer->arena;
-    Entry entry = (event->status == EVENT_RESOLVED ? entry_of_past_finding : entry_of_finding)(
+    bool is_over = event->status != EVENT_OTHER && !stands_anywhere(event);
+    Entry entry = (is_over ? entry_of_past_finding : entry_of_finding)(
         arena, &event->finding, writer->history->query.policy, FOR_RECIPIENT);
     entry.hosts = event_hosts(arena, event);
-    if (event->status == EVENT_FLAPPING && entry.condition == CONDITION_PROBLEM) {
-        entry_set_condition(&entry, CONDITION_FLAPPING);
-    } else if (event->status == EVENT_OTHER && entry.condition != CONDITION_FINE) {
+    if (event->status == EVENT_OTHER && entry.health != HEALTH_FINE) {
         /* A card that moved is no state of its host, and a retired host has none. */
-        entry.condition = CONDITION_FINE;
+        entry.health = HEALTH_FINE;
         entry.label = "Note";
         entry.tone = TONE_FAINT;
     }
-    FOR_EACH (const SharedChange, shared, event->context.all)
-        entry_add_shared_change(arena, &entry, shared, false);
+    add_context(arena, &entry, event);
     FOR_EACH (const Episode, episode, event->episodes)
-        note_episode(writer, &entry, event, episode);
+        note_episode(writer, &entry, event, episode, entry.health);
+    if (event->status == EVENT_FLAPPING)
+        entry_set_health(&entry, HEALTH_FLAPPING);
     return entry;
 }
 
@@ -199,7 +248,7 @@ static Section section_of_unchecked(const Writer *writer)
                              .in_full = entry->in_full};
     Entry pauses = entry_of_pauses(writer),
           retired = {.message = "Out of service, and not counted", .hosts = history->retired_hosts};
-    entry_set_condition(&retired, CONDITION_RETIRED);
+    entry_set_health(&retired, HEALTH_RETIRED);
     if (pauses.hosts.count)
         *VECTOR_PUSH(arena, section.entries) = pauses;
     if (retired.hosts.count)
@@ -242,7 +291,8 @@ Page history_recipient_page(Arena *arena, const History *history)
     page_add_section(arena, &page,
                      (Section){"Timeline",
                                "Hosts that went through the same share a lane. A filled bar is a "
-                               "problem, a hollow one is over, and a diamond is a single change.",
+                               "problem, a hollow one is over, a dashed one has no reports, and a "
+                               "diamond is a single change.",
                                .host_view = HOST_VIEW_FINDINGS});
     page_add_section(arena, &page, section_of_status(&writer, EVENT_OPEN, "Still there"));
     page_add_section(arena, &page, section_of_status(&writer, EVENT_FLAPPING, "Comes and goes"));

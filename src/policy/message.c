@@ -94,6 +94,14 @@ const char *part_describe_device(Arena *arena, const Part *part)
                         str_or(part->uuid, ""), part->uuid ? ")" : "");
 }
 
+/* A plain message stands beside the device's name. */
+static const char *describe_plainly(Arena *arena, const Part *part)
+{
+    Part unnamed = *part;
+    unnamed.device = "The device";
+    return part_describe_device(arena, &unnamed);
+}
+
 /* The words for the field whose name starts here, or NULL if the finding does not have it. */
 static const char *describe_field(const Writer *writer, const char *name)
 {
@@ -138,7 +146,8 @@ static const char *describe_field(const Writer *writer, const char *name)
                    ? "was skipped"
                    : probe_status_names[finding->before->number];
     if (str_starts(name, "located}"))
-        return part_describe_device(arena, finding->part);
+        return is_plain ? describe_plainly(arena, finding->part)
+                        : part_describe_device(arena, finding->part);
     if (str_starts(name, "driver}"))
         return finding->driver ? driver_describe(arena, finding->driver) : NULL;
     if (str_starts(name, "count}"))
@@ -191,7 +200,11 @@ const char *finding_words(Arena *arena, const Finding *finding, Wording wording)
     /* No heading names a card that has no device. */
     if (finding->part->card && (finding->property || finding->rule == RULE_UNKNOWN_KEY_CHANGED))
         text_printf(&out, "%s: ", finding->part->card);
+    bool starts_with_card =
+        out.length || str_starts(sentences[finding->message].over_time, "{card}");
     add_sentence(&out, &writer, finding->message);
+    if (wording.is_plain && starts_with_card && out.length)
+        *out.data = to_upper(*out.data);
     add_sentence(&out, &writer, wording.omits_values ? MESSAGE_NONE : finding->remark);
     if (finding->impossibility)
         text_printf(&out, ", which is impossible: it is %s", finding->impossibility);

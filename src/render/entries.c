@@ -51,17 +51,10 @@ static const char *name_entry(Arena *arena, const Finding *finding, const char *
                         str_or(key, ""), item ? " " : "", str_or(item, ""));
 }
 
-void entry_set_condition(Entry *entry, Condition condition)
-{
-    entry->condition = condition;
-    entry->label = condition_table[condition].label;
-    entry->tone = condition_table[condition].tone;
-}
-
-void entry_add_fact(Arena *arena, Entry *entry, const char *lead, const char *text)
+void entry_explain(Arena *arena, Entry *entry, const char *lead, const char *text)
 {
     if (text)
-        *VECTOR_PUSH(arena, entry->facts) = (Fact){lead, .text = text};
+        *VECTOR_PUSH(arena, entry->explanations) = (Explanation){lead, .text = text};
 }
 
 HostNote *entry_note_host(Arena *arena, Entry *entry, const char *host, const char *text)
@@ -93,34 +86,34 @@ static void add_details(Arena *arena, Entry *entry, const Finding *finding)
                                  describe_acceptance(arena, finding->accepted_by)));
 }
 
-static void add_facts(Arena *arena, Entry *entry, const Finding *finding)
+static void add_explanations(Arena *arena, Entry *entry, const Finding *finding)
 {
     const Acceptance *acceptance = finding->accepted_by;
     const Property *property = finding->property;
     int64_t expiry;
     if (property && !property_lists_features(property))
-        *VECTOR_PUSH(arena, entry->facts) =
-            (Fact){"What it is",
-                   arena_printf(arena, "%s Its key is %s.", property->meaning,
-                                finding_property_key(arena, finding)),
-                   true};
-    if (entry->condition >= CONDITION_WARNING && finding_is_negative(finding))
-        *VECTOR_PUSH(arena, entry->facts) =
-            (Fact){"Why it matters", rule_help[finding->rule].consequence, true};
-    entry_add_fact(arena, entry, "Cause", finding_cause(arena, finding));
+        *VECTOR_PUSH(arena, entry->explanations) =
+            (Explanation){"What it is",
+                          arena_printf(arena, "%s Its key is %s.", property->meaning,
+                                       finding_property_key(arena, finding)),
+                          true};
+    if (entry->health >= HEALTH_WARNING && finding_is_negative(finding))
+        *VECTOR_PUSH(arena, entry->explanations) =
+            (Explanation){"Why it matters", rule_help[finding->rule].consequence, true};
+    entry_explain(arena, entry, "Cause", finding_cause(arena, finding));
     FOR_EACH (const char *, line, finding->cause.evidence)
-        entry_add_fact(arena, entry, "Evidence", *line);
+        entry_explain(arena, entry, "Evidence", *line);
     if (finding->rule != RULE_NOT_YET_UPGRADED) /* its remedy is an option of the command */
-        entry_add_fact(arena, entry,
-                       finding->cause.is_verified ? "What to do (tried, and it works)"
-                                                  : "What to do",
-                       finding->cause.remedy);
-    entry_add_fact(arena, entry, "Not accepted", finding_refusal(arena, finding));
+        entry_explain(arena, entry,
+                      finding->cause.is_verified ? "What to do (tried, and it works)"
+                                                 : "What to do",
+                      finding->cause.remedy);
+    entry_explain(arena, entry, "Not accepted", finding_refusal(arena, finding));
     if (acceptance)
-        entry_add_fact(arena, entry, "Accepted because", acceptance->reason);
+        entry_explain(arena, entry, "Accepted because", acceptance->reason);
     if (acceptance && acceptance->expires && timestamp_parse_date(acceptance->expires, &expiry))
-        entry_add_fact(arena, entry, "Accepted until",
-                       describe_time_for(arena, FOR_RECIPIENT, expiry, TO_DAY));
+        entry_explain(arena, entry, "Accepted until",
+                      describe_time_for(arena, FOR_RECIPIENT, expiry, TO_DAY));
 }
 
 static void add_full_message(Arena *arena, Entry *entry, const Finding *finding, bool is_needed)
@@ -137,18 +130,19 @@ static void explain_plainly(Arena *arena, Entry *entry, const Finding *finding)
     Wording general = entry->wording;
     general.omits_values = true;
     entry->gist = finding_words(arena, finding, general);
+    entry->device = finding->part->device;
     if (finding->accepted_by)
         entry->label = "Accepted";
     else if (entry->wording.is_past)
-        entry_set_condition(entry, CONDITION_OVER);
+        entry_set_health(entry, HEALTH_OVER);
     else if (entry->fails || finding->severity == SEVERITY_REGRESSION)
-        entry_set_condition(entry, CONDITION_PROBLEM);
+        entry_set_health(entry, HEALTH_PROBLEM);
     else if (finding->severity == SEVERITY_WARNING)
-        entry_set_condition(entry, CONDITION_WARNING);
+        entry_set_health(entry, HEALTH_WARNING);
     else
         entry->label = finding->severity == SEVERITY_IMPROVEMENT ? "Better" : "Note";
     add_full_message(arena, entry, finding, false);
-    add_facts(arena, entry, finding);
+    add_explanations(arena, entry, finding);
     add_detail(arena, entry, "", entry->related);
 }
 
@@ -225,8 +219,8 @@ static Key shared_line_key(const Finding *finding, const Entry *entry, Message m
         rest = hash_number(hash_number(rest, finding->before->number), finding->after->number);
     FOR_EACH (const char *, detail, entry->details)
         rest = *detail == entry->related ? rest : hash_string(rest, *detail);
-    FOR_EACH (const Fact, fact, entry->facts)
-        rest = hash_string(rest, fact->text);
+    FOR_EACH (const Explanation, line, entry->explanations)
+        rest = hash_string(rest, line->text);
     for (size_t i = 0; entry->host_notes.count && i < entry->hosts.count; i++) {
         const HostNote *note = map_get(&entry->host_notes, text_key(entry->hosts.items[i]));
         rest = hash_string(rest, note ? note->text : NULL);

@@ -75,9 +75,9 @@ static void add_header(HtmlWriter *writer)
     text_printf(out, "<header class=\"%s\"><p class=\"faint\">GPUs and other OpenCL devices</p>\n",
                 html_class_of(writer->overview.tone));
     html_add_element(out, "h1", TONE_PLAIN, page->title);
-    text_add(out, "\n<p class=\"headline\">");
-    xml_add(out, writer->overview.headline);
-    text_add(out, "</p>\n");
+    text_add(out, "\n<div class=\"headline\">");
+    add_lines(out, TONE_PLAIN, &writer->overview.headline);
+    text_add(out, "</div>\n");
     html_add_element(out, "p", TONE_PLAIN, page->dates);
     add_highlights(writer);
     add_lines(out, TONE_FAINT, &page->preamble);
@@ -93,16 +93,18 @@ static void add_header(HtmlWriter *writer)
     text_add(out, "</nav>\n");
 }
 
-static void add_facts(HtmlWriter *writer, const Entry *entry)
+static void add_explanations(HtmlWriter *writer, const Entry *entry, bool repeats_general_ones)
 {
     Text *out = writer->out;
     size_t start = out->length;
-    FOR_EACH (const Fact, fact, entry->facts) {
-        if (fact->is_general && !map_mark(writer->scratch, &writer->written, text_key(fact->text)))
+    FOR_EACH (const Explanation, line, entry->explanations) {
+        if (line->is_general &&
+            !map_mark(writer->scratch, &writer->written, text_key(line->text)) &&
+            !repeats_general_ones)
             continue;
         text_add(out, out->length == start ? "<dl>" : "");
-        html_add_element(out, "dt", TONE_PLAIN, fact->lead);
-        html_add_element(out, "dd", TONE_PLAIN, fact->text);
+        html_add_element(out, "dt", TONE_PLAIN, line->lead);
+        html_add_element(out, "dd", TONE_PLAIN, line->text);
     }
     text_add(out, out->length == start ? "" : "</dl>");
 }
@@ -168,36 +170,56 @@ static void add_noted_hosts(HtmlWriter *writer, const Entry *entry)
     text_add(out, visible < groups.count ? "</details>" : "");
 }
 
-/* Each host's own findings have the same facts, so long lists stop once they have taken this much.
- */
+/* Each host's own findings have its notes too. So once the notes have taken much room, an entry
+ * only names its hosts, or points there if they are many. */
 static void add_hosts(HtmlWriter *writer, const Entry *entry)
 {
-    enum { MAX_BYTES = 300000, MAX_ALWAYS_NAMED = 12 };
+    enum { MAX_BYTES = 200000, MAX_ALWAYS_NAMED = 12 };
     Text *out = writer->out;
     size_t start = out->length;
-    bool is_needed = entry->hosts.count <= MAX_ALWAYS_NAMED || !writer->host_section;
-    if (is_needed || writer->host_bytes < MAX_BYTES)
-        add_noted_hosts(writer, entry);
-    if (is_needed)
+    add_noted_hosts(writer, entry);
+    size_t bytes = out->length - start;
+    if (!writer->host_section || writer->host_bytes + bytes < MAX_BYTES) {
+        writer->host_bytes += bytes;
         return;
-    writer->host_bytes += out->length - start;
-    if (writer->host_bytes < MAX_BYTES)
-        return;
+    }
     text_truncate(out, start);
-    text_printf(out, "<p><a href=\"#s%zu\">The hosts are named with their own findings.</a></p>",
-                writer->host_section);
+    if (entry->hosts.count <= MAX_ALWAYS_NAMED)
+        html_add_hosts(writer, &entry->hosts);
+    else
+        text_printf(out,
+                    "<p><a href=\"#s%zu\">The hosts are named with their own findings.</a></p>",
+                    writer->host_section);
+}
+
+/* Far down a page of thousands of entries, that of one host takes a line and not a box. */
+static void add_brief_entry(HtmlWriter *writer, const Entry *entry, size_t number)
+{
+    Text *out = writer->out;
+    text_printf(out, "<div id=\"f%zu\">Finding %zu. ", number, number);
+    xml_add(out, arena_printf(writer->scratch, "%s: %s. %s ", entry->label, entry->message,
+                              str_or(entry->subject, "")));
+    add_explanations(writer, entry, false);
+    add_details(writer, entry);
+    add_hosts(writer, entry);
+    text_add(out, "</div>\n");
 }
 
 static void add_entry(HtmlWriter *writer, const Entry *entry)
 {
+    enum { FULLY_EXPLAINED = 50, MAX_BOXES = 200 };
     Text *out = writer->out;
     size_t number = overview_entry_number(&writer->overview, entry);
+    if (number > MAX_BOXES && entry->hosts.count == 1 && writer->overview.sets.count > MAX_BOXES) {
+        add_brief_entry(writer, entry, number);
+        return;
+    }
     text_printf(out, "<article id=\"f%zu\" class=\"%s\"><h3>", number, html_class_of(entry->tone));
     html_add_label(out, entry->tone, entry->label);
     xml_add(out, entry->message);
     text_add(out, "</h3>");
     html_add_element(out, "p", TONE_PLAIN, entry->subject);
-    add_facts(writer, entry);
+    add_explanations(writer, entry, number <= FULLY_EXPLAINED);
     add_details(writer, entry);
     add_hosts(writer, entry);
     text_printf(out, "<small>Finding %zu", number);

@@ -64,14 +64,14 @@ void html_add_host_grid(HtmlWriter *writer)
 {
     Text *out = writer->out;
     text_add(out, "<div class=\"hosts\">");
-    for (size_t i = 0; i < CONDITION_COUNT; i++) {
-        Condition condition = conditions_gravest_first[i];
-        const Strings *hosts = &writer->overview.hosts[condition];
-        Tone tone = condition_table[condition].tone;
+    for (size_t i = 0; i < HEALTH_COUNT; i++) {
+        Health health = health_gravest_first[i];
+        const Strings *hosts = &writer->overview.hosts[health];
+        Tone tone = health_tone(health);
         if (hosts->count == 0)
             continue;
         text_printf(out, "<div class=\"%s\"><h3>", html_class_of(tone));
-        html_add_label(out, tone, overview_label(&writer->overview, condition));
+        html_add_label(out, tone, overview_label(&writer->overview, health));
         text_printf(out, "%s</h3>", describe_count(writer->scratch, hosts->count, "host"));
         add_grid_cells(writer, hosts);
         text_add(out, "</div>\n");
@@ -115,9 +115,9 @@ static void add_host_entry(HtmlWriter *writer, const HostEntry *own)
     Text *out = writer->out;
     const Entry *entry = own->entry;
     text_add(out, "<li><p>");
-    if (own->condition)
-        html_add_label(out, condition_table[own->condition].tone,
-                       condition_table[own->condition].label);
+    if (own->health)
+        html_add_label(out, health_tone(own->health),
+                       overview_label(&writer->overview, own->health));
     else
         html_add_label(out, entry->tone, entry->label);
     text_printf(out, "<a href=\"#f%zu\">", overview_entry_number(&writer->overview, entry));
@@ -150,10 +150,12 @@ static void add_host_set(HtmlWriter *writer, const HostSet *set, bool is_brief)
     size_t count = set->hosts.count;
     text_printf(out, "<article id=\"h%zu\" class=\"%s\">",
                 overview_set_number(&writer->overview, set->hosts.items[0]),
-                html_class_of(condition_table[set->condition].tone));
+                html_class_of(health_tone(set->health)));
     html_add_element(out, "h3", TONE_PLAIN,
                      count == 1 ? set->hosts.items[0]
                                 : describe_count(writer->scratch, count, "host"));
+    if (count > 1)
+        html_add_hosts(writer, &set->hosts);
     text_add(out, "<ul>");
     if (set->entries.count == 0)
         text_add(out, "<li><p>Nothing was found.</p></li>");
@@ -161,17 +163,14 @@ static void add_host_set(HtmlWriter *writer, const HostSet *set, bool is_brief)
         add_entry_numbers(writer, set);
     for (size_t i = 0; !is_brief && i < set->entries.count; i++)
         add_host_entry(writer, &set->entries.items[i]);
-    text_add(out, "</ul>");
-    if (count > 1)
-        html_add_hosts(writer, &set->hosts);
-    text_add(out, "</article>\n");
+    text_add(out, "</ul></article>\n");
 }
 
 /* Where thousands of hosts all differ, the later ones name their findings by number. That keeps
  * every fact on a page that can still be mailed. */
 void html_add_host_findings(HtmlWriter *writer)
 {
-    enum { VISIBLE_SETS = 12, MAX_BYTES_IN_WORDS = 400000 };
+    enum { VISIBLE_SETS = 12, MAX_BYTES_IN_WORDS = 200000 };
     Text *out = writer->out;
     const Overview *overview = &writer->overview;
     const Axis *axis = &overview->page->axis;

@@ -42,7 +42,7 @@ size_t html_visible_count(size_t count, size_t wanted)
 }
 
 /* The names share one element, since an element for each of 10,000 hosts makes a page slow. */
-void html_add_names(Text *out, const Strings *hosts)
+static void add_columns(Text *out, const Strings *hosts)
 {
     size_t longest = 1;
     FOR_EACH (const char *, host, *hosts)
@@ -60,10 +60,14 @@ void html_add_hosts(HtmlWriter *writer, const Strings *hosts)
     enum { MAX_EXPANDED = 12 };
     Text *out = writer->out;
     if (hosts->count > MAX_EXPANDED) {
-        html_open_details(out, describe_count(writer->scratch, hosts->count, "host"));
-        html_add_names(out, hosts);
+        html_open_details(out, arena_printf(writer->scratch, "The names of the %s",
+                                            describe_count(writer->scratch, hosts->count, "host")));
+        add_columns(out, hosts);
         text_add(out, "</details>");
-    } else if (hosts->count) {
-        html_add_names(out, hosts);
+        return;
+    }
+    FOR_EACH (const char *, host, *hosts) {
+        html_add_element(out, "code", TONE_PLAIN, *host);
+        text_add_char(out, ' ');
     }
 }

@@ -25,40 +25,34 @@ Text visible_text(const char *untrusted, size_t limit);
 /* overview.c: what a recipient's page says as a whole, worked out from its entries */
 
 typedef struct {
-    const char *label;
-    Tone tone;
-} ConditionInfo;
-extern const ConditionInfo condition_table[CONDITION_COUNT];
-
-typedef struct {
     const Entry *entry;
     const HostNote *note; /* or NULL */
-    Condition condition;
+    Health health;
 } HostEntry;
 
 /* Hosts of which the page says just the same. */
 typedef struct {
     Strings hosts;
     VECTOR(HostEntry) entries; /* in the page's order */
-    Condition condition;
+    Health health;
 } HostSet;
 
 typedef struct {
     const Page *page;
-    const char *headline;
+    Strings headline; /* sentences, the gravest first */
     Tone tone;
-    Highlights highlights;          /* the gravest first */
-    VECTOR(HostSet *) sets;         /* likewise */
-    Strings hosts[CONDITION_COUNT]; /* each host once */
-    Map set_positions;              /* by the name of a host */
-    Map entry_positions;            /* by pointer, over all sections */
+    Highlights highlights;       /* the gravest first */
+    VECTOR(HostSet *) sets;      /* likewise */
+    Strings hosts[HEALTH_COUNT]; /* each host once */
+    Map set_positions;           /* by the name of a host */
+    Map entry_positions;         /* by pointer, over all sections */
 } Overview;
 
 Overview overview_of(Arena *arena, const Page *page);
 
-/* The conditions in the order in which a reader needs them. */
-extern const Condition conditions_gravest_first[CONDITION_COUNT];
-const char *overview_label(const Overview *overview, Condition condition);
+/* The states in the order in which a reader needs them. */
+extern const Health health_gravest_first[HEALTH_COUNT];
+const char *overview_label(const Overview *overview, Health health);
 
 /* Both count from 1. */
 size_t overview_entry_number(const Overview *overview, const Entry *entry);
@@ -70,7 +64,7 @@ typedef struct {
     Text *out;
     Arena *scratch;
     Overview overview;
-    Map written;         /* the general facts so far */
+    Map written;         /* the general explanations so far */
     size_t host_section; /* the number of the section with each host's findings, or 0 */
     size_t host_bytes;   /* taken so far by the entries' long lists of hosts */
 } HtmlWriter;
@@ -91,7 +85,6 @@ void html_open_details(Text *out, const char *untrusted_summary);
  * collapsed. */
 size_t html_visible_count(size_t count, size_t wanted);
 
-void html_add_names(Text *out, const Strings *hosts);          /* all of them, in columns */
 void html_add_hosts(HtmlWriter *writer, const Strings *hosts); /* a long list is collapsed */
 
 /* html_tables.c */

@@ -3,29 +3,43 @@
 #include "base/str.h"
 #include "render/internal.h"
 
-const ConditionInfo condition_table[CONDITION_COUNT] = {
-    [CONDITION_FINE] = {"Nothing wrong", TONE_GOOD},
-    [CONDITION_OVER] = {"Over", TONE_GOOD},
-    [CONDITION_UNCERTAIN] = {"Not fully checked", TONE_WARNING},
-    [CONDITION_SILENT] = {"Not reporting", TONE_WARNING},
-    [CONDITION_WARNING] = {"Warning", TONE_WARNING},
-    [CONDITION_UNMET] = {"Requirements not met", TONE_BAD},
-    [CONDITION_FLAPPING] = {"Comes and goes", TONE_BAD},
-    [CONDITION_PROBLEM] = {"Problem", TONE_BAD},
-    [CONDITION_NEW_PROBLEM] = {"New problem", TONE_BAD},
-    [CONDITION_RETIRED] = {"Retired", TONE_FAINT},
+static const struct {
+    const char *label;
+    Tone tone;
+} health_table[HEALTH_COUNT] = {
+    [HEALTH_FINE] = {"Nothing wrong", TONE_GOOD},
+    [HEALTH_OVER] = {"Over", TONE_GOOD},
+    [HEALTH_UNCERTAIN] = {"Not fully checked", TONE_WARNING},
+    [HEALTH_SILENT] = {"Not reporting", TONE_WARNING},
+    [HEALTH_WARNING] = {"Warning", TONE_WARNING},
+    [HEALTH_UNMET] = {"Requirements not met", TONE_BAD},
+    [HEALTH_FLAPPING] = {"Comes and goes", TONE_WARNING},
+    [HEALTH_PROBLEM] = {"Problem", TONE_BAD},
+    [HEALTH_NEW_PROBLEM] = {"New problem", TONE_BAD},
+    [HEALTH_RETIRED] = {"Retired", TONE_FAINT},
 };
 
-const Condition conditions_gravest_first[CONDITION_COUNT] = {
-    CONDITION_NEW_PROBLEM, CONDITION_PROBLEM, CONDITION_FLAPPING,  CONDITION_UNMET,
-    CONDITION_WARNING,     CONDITION_SILENT,  CONDITION_UNCERTAIN, CONDITION_OVER,
-    CONDITION_FINE,        CONDITION_RETIRED};
+const Health health_gravest_first[HEALTH_COUNT] = {
+    HEALTH_NEW_PROBLEM, HEALTH_PROBLEM,   HEALTH_UNMET, HEALTH_FLAPPING, HEALTH_WARNING,
+    HEALTH_SILENT,      HEALTH_UNCERTAIN, HEALTH_OVER,  HEALTH_FINE,     HEALTH_RETIRED};
 
-const char *overview_label(const Overview *overview, Condition condition)
+void entry_set_health(Entry *entry, Health health)
 {
-    if (condition == CONDITION_PROBLEM && overview->page->tells_new_apart)
+    entry->health = health;
+    entry->label = health_table[health].label;
+    entry->tone = health_table[health].tone;
+}
+
+Tone health_tone(Health health)
+{
+    return health_table[health].tone;
+}
+
+const char *overview_label(const Overview *overview, Health health)
+{
+    if (health == HEALTH_PROBLEM && overview->page->tells_new_apart)
         return "Older problem";
-    return condition == CONDITION_OVER ? "Problem is over" : condition_table[condition].label;
+    return health == HEALTH_OVER ? "Problem is over" : health_table[health].label;
 }
 
 size_t overview_entry_number(const Overview *overview, const Entry *entry)
@@ -44,7 +58,7 @@ size_t overview_set_number(const Overview *overview, const char *host)
 typedef struct {
     const Entry *first;
     size_t section, entries;
-    Strings subjects, hosts;
+    Strings devices, suspects, hosts;
     Map seen;
 } LikeEntries;
 
@@ -53,9 +67,9 @@ typedef struct {
     Overview *overview;
     VECTOR(HostSet) hosts; /* one host each */
     Map host_positions;
-    VECTOR(LikeEntries) lines[CONDITION_COUNT];
-    Map line_positions[CONDITION_COUNT];
-    Strings affected[CONDITION_COUNT]; /* also the hosts that have something graver */
+    VECTOR(LikeEntries) lines[HEALTH_COUNT];
+    Map line_positions[HEALTH_COUNT];
+    Strings affected[HEALTH_COUNT]; /* also the hosts that have something graver */
     Map is_affected;
 } Reader;
 
@@ -73,15 +87,18 @@ static void add_to_line(Reader *reader, size_t section, HostEntry own, const cha
 {
     Arena *arena = reader->arena;
     const Entry *entry = own.entry;
-    LikeEntries *line = VECTOR_GET_OR_ADD(arena, reader->lines[own.condition],
-                                          &reader->line_positions[own.condition],
-                                          text_key(str_or(entry->gist, entry->message)));
+    LikeEntries *line =
+        VECTOR_GET_OR_ADD(arena, reader->lines[own.health], &reader->line_positions[own.health],
+                          text_key(str_or(entry->gist, entry->message)));
     if (!line->first)
         *line = (LikeEntries){entry, .section = section};
     if (map_mark(arena, &line->seen, pointer_key(entry))) {
         line->entries++;
-        if (entry->subject && map_mark(arena, &line->seen, (Key){{1}, {entry->subject}}))
-            strings_add(arena, &line->subjects, entry->subject);
+        if (entry->device && map_mark(arena, &line->seen, (Key){.texts = {NULL, entry->device}}))
+            strings_add(arena, &line->devices, entry->device);
+        if (entry->suspect &&
+            map_mark(arena, &line->seen, (Key){.texts = {NULL, NULL, entry->suspect}}))
+            strings_add(arena, &line->suspects, entry->suspect);
     }
     if (host && map_mark(arena, &line->seen, text_key(host)))
         strings_add(arena, &line->hosts, host);
@@ -93,18 +110,18 @@ static void read_entry(Reader *reader, size_t section, const Entry *entry)
     Map *positions = &reader->overview->entry_positions;
     map_position(arena, positions, pointer_key(entry), &(size_t){positions->count});
     if (entry->hosts.count == 0)
-        add_to_line(reader, section, (HostEntry){entry, .condition = entry->condition}, NULL);
+        add_to_line(reader, section, (HostEntry){entry, .health = entry->health}, NULL);
     FOR_EACH (const char *, name, entry->hosts) {
         const HostNote *note = map_get(&entry->host_notes, text_key(*name));
-        HostEntry own = {entry, note, note && note->condition ? note->condition : entry->condition};
+        HostEntry own = {entry, note, note && note->health ? note->health : entry->health};
         HostSet *host = host_named(reader, *name);
         if (host->entries.count && host->entries.items[host->entries.count - 1].entry == entry)
             continue;
         *VECTOR_PUSH(arena, host->entries) = own;
-        host->condition = MAX(host->condition, own.condition);
+        host->health = MAX(host->health, own.health);
         add_to_line(reader, section, own, *name);
-        if (map_mark(arena, &reader->is_affected, (Key){{own.condition}, {*name}}))
-            strings_add(arena, &reader->affected[own.condition], *name);
+        if (map_mark(arena, &reader->is_affected, (Key){{own.health}, {*name}}))
+            strings_add(arena, &reader->affected[own.health], *name);
     }
 }
 
@@ -112,7 +129,7 @@ static uint64_t hash_of_host(const HostSet *host)
 {
     uint64_t hash = 0;
     FOR_EACH (const HostEntry, own, host->entries) {
-        hash = hash_number(hash + own->condition, (uintptr_t)own->entry);
+        hash = hash_number(hash + own->health, (uintptr_t)own->entry);
         if (!own->note)
             continue;
         hash = hash_string(hash, own->note->text);
@@ -122,10 +139,12 @@ static uint64_t hash_of_host(const HostSet *host)
     return hash;
 }
 
+/* Hosts that have nothing at all come last. */
 static int by_name(const void *left, const void *right)
 {
-    return str_compare_natural(((const HostSet *)left)->hosts.items[0],
-                               ((const HostSet *)right)->hosts.items[0]);
+    const HostSet *a = left, *b = right;
+    return FIRST_DIFFERENCE(ORDER_OF(a->entries.count == 0, b->entries.count == 0),
+                            str_compare_natural(a->hosts.items[0], b->hosts.items[0]));
 }
 
 static void join_equal_hosts(Reader *reader)
@@ -134,9 +153,9 @@ static void join_equal_hosts(Reader *reader)
     Overview *overview = reader->overview;
     Map positions = {0};
     VECTOR_SORT(reader->hosts, by_name);
-    for (size_t i = 0; i < CONDITION_COUNT; i++) {
+    for (size_t i = 0; i < HEALTH_COUNT; i++) {
         FOR_EACH (HostSet, host, reader->hosts) {
-            if (host->condition != conditions_gravest_first[i])
+            if (host->health != health_gravest_first[i])
                 continue;
             const char *name = host->hosts.items[0];
             HostSet **set = VECTOR_GET_OR_ADD(arena, overview->sets, &positions,
@@ -147,7 +166,7 @@ static void join_equal_hosts(Reader *reader)
                 *set = host;
             *(size_t *)map_get_or_add(arena, &overview->set_positions, text_key(name),
                                       sizeof(size_t)) = (size_t)(set - overview->sets.items);
-            strings_add(arena, &overview->hosts[host->condition], name);
+            strings_add(arena, &overview->hosts[host->health], name);
         }
     }
 }
@@ -157,21 +176,22 @@ static const char *name_or_count(Arena *arena, const Strings *hosts)
     return hosts->count == 1 ? hosts->items[0] : describe_count(arena, hosts->count, "host");
 }
 
-static Highlight highlight_of(const Reader *reader, Condition condition, const LikeEntries *line)
+static Highlight highlight_of(const Reader *reader, Health health, const LikeEntries *line)
 {
-    enum { MAX_SUBJECTS = 2 };
+    enum { MAX_NAMED = 2 };
     Arena *arena = reader->arena;
     const Entry *first = line->first;
     bool has_all_hosts = line->entries == 1 && line->hosts.count == first->hosts.count;
     Text text = {0};
     text_add(&text, has_all_hosts ? first->message : str_or(first->gist, first->message));
-    if (line->subjects.count > MAX_SUBJECTS)
-        text_printf(&text, " \u2013 %zu kinds of device", line->subjects.count);
-    else if (line->subjects.count)
-        text_printf(&text, " \u2013 %s", strings_join_with(arena, &line->subjects, "; "));
-    return (Highlight){line->hosts.count ? overview_label(reader->overview, condition)
-                                         : first->label,
-                       condition_table[condition].tone,
+    if (line->devices.count > MAX_NAMED)
+        text_printf(&text, ", on %zu models", line->devices.count);
+    else if (line->devices.count)
+        text_printf(&text, " \u2013 %s", strings_join_with(arena, &line->devices, " and "));
+    if (line->suspects.count)
+        text_printf(&text, ". Likely cause: %s", strings_join(arena, &line->suspects, MAX_NAMED));
+    return (Highlight){line->hosts.count ? overview_label(reader->overview, health) : first->label,
+                       health_tone(health),
                        line->hosts.count ? name_or_count(arena, &line->hosts) : NULL,
                        text_finish(&text, arena),
                        line->section,
@@ -180,10 +200,10 @@ static Highlight highlight_of(const Reader *reader, Condition condition, const L
 
 static void add_highlights(Reader *reader)
 {
-    for (Condition condition = CONDITION_NEW_PROBLEM; condition > CONDITION_FINE; condition--)
-        FOR_EACH (const LikeEntries, line, reader->lines[condition])
+    for (Health health = HEALTH_NEW_PROBLEM; health > HEALTH_FINE; health--)
+        FOR_EACH (const LikeEntries, line, reader->lines[health])
             *VECTOR_PUSH(reader->arena, reader->overview->highlights) =
-                highlight_of(reader, condition, line);
+                highlight_of(reader, health, line);
 }
 
 static const char *has_or_have(size_t count)
@@ -196,7 +216,7 @@ static const char *describe_share(const Reader *reader, size_t count)
 {
     Arena *arena = reader->arena;
     const Overview *overview = reader->overview;
-    size_t all = reader->hosts.count - overview->hosts[CONDITION_RETIRED].count;
+    size_t all = reader->hosts.count - overview->hosts[HEALTH_RETIRED].count;
     if (all == 1)
         return arena_printf(arena, "%s has", overview->sets.items[0]->hosts.items[0]);
     return arena_printf(arena, "%s of %s %s", describe_number(arena, count),
@@ -208,8 +228,7 @@ static const char *describe_problems(const Reader *reader)
 {
     Arena *arena = reader->arena;
     const Strings *hosts = reader->overview->hosts;
-    size_t recent = hosts[CONDITION_NEW_PROBLEM].count,
-           other = hosts[CONDITION_PROBLEM].count + hosts[CONDITION_FLAPPING].count;
+    size_t recent = hosts[HEALTH_NEW_PROBLEM].count, other = hosts[HEALTH_PROBLEM].count;
     if (recent && other)
         return arena_printf(arena, "%s a new problem, and %s more %s an older one.",
                             describe_share(reader, recent), describe_number(arena, other),
@@ -221,39 +240,40 @@ static const char *describe_problems(const Reader *reader)
                  : NULL;
 }
 
-static const char *describe_health(const Reader *reader)
+static void add_sentence(const Reader *reader, Health health, const char *of_one,
+                         const char *of_many, const char *end)
 {
-    const Overview *overview = reader->overview;
-    size_t warned = overview->hosts[CONDITION_WARNING].count;
-    if (warned)
-        return arena_printf(reader->arena, "%s a warning, and nothing worse.",
-                            describe_share(reader, warned));
-    if (overview->tone != TONE_GOOD)
-        return "The reports show no problem.";
-    return overview->hosts[CONDITION_OVER].count ? "Nothing is wrong any more."
-                                                 : "Nothing is wrong.";
+    const Strings *hosts = &reader->affected[health];
+    if (hosts->count)
+        strings_add(reader->arena, &reader->overview->headline,
+                    arena_printf(reader->arena, "%s %s %s.", name_or_count(reader->arena, hosts),
+                                 hosts->count == 1 ? of_one : of_many, end));
 }
 
-static const char *describe_hosts(const Reader *reader)
+static void describe_hosts(const Reader *reader)
 {
     Arena *arena = reader->arena;
-    const Strings *silent = &reader->affected[CONDITION_SILENT],
-                  *unmet = &reader->affected[CONDITION_UNMET];
+    Strings *headline = &reader->overview->headline;
     const char *problems = describe_problems(reader);
-    Strings sentences = {0};
-    if (problems || !unmet->count)
-        strings_add(arena, &sentences, problems ? problems : describe_health(reader));
-    if (unmet->count)
-        strings_add(arena, &sentences,
-                    arena_printf(arena, "%s %s not meet the requirements.",
-                                 name_or_count(arena, unmet), unmet->count == 1 ? "does" : "do"));
-    if (silent->count)
-        strings_add(arena, &sentences,
-                    arena_printf(arena, "%s %s not reported for %s.", name_or_count(arena, silent),
-                                 has_or_have(silent->count), reader->overview->page->silence));
-    if (reader->lines[CONDITION_UNCERTAIN].count)
-        strings_add(arena, &sentences, "Not everything could be checked.");
-    return strings_join_with(arena, &sentences, " ");
+    if (problems)
+        strings_add(arena, headline, problems);
+    add_sentence(reader, HEALTH_UNMET, "does", "do", "not meet the requirements");
+    add_sentence(reader, HEALTH_FLAPPING, "has", "have", "a problem that comes and goes");
+    if (headline->count == 0 && reader->overview->hosts[HEALTH_WARNING].count)
+        strings_add(
+            arena, headline,
+            arena_printf(arena, "%s a warning.",
+                         describe_share(reader, reader->overview->hosts[HEALTH_WARNING].count)));
+    bool has_finding = headline->count;
+    add_sentence(reader, HEALTH_SILENT, "has not reported for", "have not reported for",
+                 reader->overview->page->silence);
+    if (reader->lines[HEALTH_UNCERTAIN].count)
+        strings_add(arena, headline, "Not everything could be checked.");
+    if (!has_finding)
+        strings_add(arena, headline,
+                    headline->count ? "No problem was found in what was reported."
+                    : reader->overview->hosts[HEALTH_OVER].count ? "Nothing is wrong any more."
+                                                                 : "Nothing is wrong.");
 }
 
 static Tone tone_of(const Reader *reader)
@@ -261,9 +281,9 @@ static Tone tone_of(const Reader *reader)
     const Page *page = reader->overview->page;
     if (page->has_verdict && page->verdict == VERDICT_FAILED)
         return TONE_BAD;
-    for (Condition condition = CONDITION_NEW_PROBLEM; condition > CONDITION_OVER; condition--)
-        if (reader->lines[condition].count)
-            return condition_table[condition].tone;
+    for (Health health = HEALTH_NEW_PROBLEM; health > HEALTH_OVER; health--)
+        if (reader->lines[health].count)
+            return health_tone(health);
     return page->has_verdict  ? verdict_tone(page->verdict)
            : page->conclusion ? TONE_PLAIN
                               : TONE_GOOD;
@@ -282,6 +302,9 @@ Overview overview_of(Arena *arena, const Page *page)
     if (page->highlights.count == 0)
         add_highlights(&reader);
     overview.tone = tone_of(&reader);
-    overview.headline = page->conclusion ? page->conclusion : describe_hosts(&reader);
+    if (page->conclusion)
+        strings_add(arena, &overview.headline, page->conclusion);
+    else
+        describe_hosts(&reader);
     return overview;
 }

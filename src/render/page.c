@@ -144,7 +144,7 @@ static Entry plain_entry_of_gap(Arena *arena, const Gap *gap, const GapInfo *inf
         entry.message = arena_printf(arena, "%s: %s", words,
                                      strings_join(arena, &gap->items, MAX_ITEMS_IN_MESSAGE));
     if (info->effect != EFFECT_NONE)
-        entry_set_condition(&entry, CONDITION_UNCERTAIN);
+        entry_set_health(&entry, HEALTH_UNCERTAIN);
     return entry;
 }
 
@@ -200,7 +200,7 @@ Section section_of_silent_hosts(Arena *arena, Page *page, const Hosts *hosts, in
         Entry *entry = VECTOR_GET_OR_ADD(arena, section.entries, &positions, text_key(message));
         entry->message = message;
         entry->gist = "No recent report";
-        entry_set_condition(entry, CONDITION_SILENT);
+        entry_set_health(entry, HEALTH_SILENT);
         strings_add(arena, &entry->hosts, (*host)->name);
         entry_note_host(
             arena, entry, (*host)->name,
@@ -214,8 +214,8 @@ Section section_of_silent_hosts(Arena *arena, Page *page, const Hosts *hosts, in
 void graded_add(Arena *arena, GradedSections *sections, const Finding *finding, Entry entry)
 {
     Section *section = entry.is_accepted                           ? &sections->accepted
-                       : entry.condition > CONDITION_WARNING       ? &sections->problems
-                       : entry.condition == CONDITION_WARNING      ? &sections->warnings
+                       : entry.health > HEALTH_WARNING             ? &sections->problems
+                       : entry.health == HEALTH_WARNING            ? &sections->warnings
                        : finding->severity == SEVERITY_IMPROVEMENT ? &sections->gains
                                                                    : &sections->minor;
     section_add_finding(arena, section, finding, entry);

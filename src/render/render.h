@@ -37,18 +37,18 @@ static inline Audience for_operator(bool in_full)
 
 /* What an entry says of its hosts to a recipient. A host is in the last one that it has. */
 typedef enum {
-    CONDITION_FINE,
-    CONDITION_OVER,
-    CONDITION_UNCERTAIN,
-    CONDITION_SILENT,
-    CONDITION_WARNING,
-    CONDITION_UNMET,
-    CONDITION_FLAPPING,
-    CONDITION_PROBLEM,
-    CONDITION_NEW_PROBLEM,
-    CONDITION_RETIRED,
-    CONDITION_COUNT
-} Condition;
+    HEALTH_FINE,
+    HEALTH_OVER,
+    HEALTH_UNCERTAIN,
+    HEALTH_SILENT,
+    HEALTH_WARNING,
+    HEALTH_FLAPPING, /* it is over for now */
+    HEALTH_UNMET,
+    HEALTH_PROBLEM,
+    HEALTH_NEW_PROBLEM,
+    HEALTH_RETIRED,
+    HEALTH_COUNT
+} Health;
 
 /* The steps of a page's axis from `first` up to `end`. If the two are equal, it is a moment. */
 typedef struct {
@@ -59,14 +59,14 @@ typedef struct {
 /* What is particular to one host of an entry: which card, and when. */
 typedef struct {
     const char *text;
-    Condition condition; /* in place of the entry's, unless it is CONDITION_FINE */
+    Health health; /* in place of the entry's, unless it is HEALTH_FINE */
     VECTOR(Span) spans;
 } HostNote;
 
 typedef struct {
     const char *lead, *text; /* "What to do", and a sentence */
     bool is_general;         /* it holds for every such entry, so it need only be said once */
-} Fact;
+} Explanation;
 
 /* A finding, a requirement or a note, in words. */
 typedef struct {
@@ -83,10 +83,12 @@ typedef struct {
     Strings hosts;       /* the affected hosts, if the page is about many */
 
     /* Only for a recipient: */
-    Condition condition;
-    const char *gist; /* the message without its values, which like entries share; may be NULL */
-    Strings in_full;  /* what the message only counts */
-    VECTOR(Fact) facts;
+    Health health;
+    const char *gist;    /* the message without its values, which like entries share; may be NULL */
+    const char *device;  /* the subject in brief, or NULL */
+    const char *suspect; /* such as "driver 590.44.01", or NULL */
+    Strings in_full;     /* what the message only counts */
+    VECTOR(Explanation) explanations;
     Map host_notes; /* a HostNote, by the name of a host */
 } Entry;
 typedef VECTOR(Entry) Entries;
@@ -186,7 +188,7 @@ typedef struct {
     /* Only for a recipient: */
     Period period;
     Strings hosts;         /* also those that no entry names */
-    bool tells_new_apart;  /* so CONDITION_PROBLEM is an older one */
+    bool tells_new_apart;  /* so HEALTH_PROBLEM is an older one */
     const char *silence;   /* for how long its silent hosts have been so, as in "68 days" */
     Axis axis;             /* if the hosts' notes have spans */
     Highlights highlights; /* if there are none, they are made from the entries */
@@ -225,10 +227,11 @@ Entry entry_of_finding(Arena *arena, const Finding *finding, const Policy *polic
 Entry entry_of_past_finding(Arena *arena, const Finding *finding, const Policy *policy,
                             Audience audience);
 
-/* Also gives the entry the label and the tone of that condition. */
-void entry_set_condition(Entry *entry, Condition condition);
+/* Also gives the entry the label and the tone of that health. */
+void entry_set_health(Entry *entry, Health health);
+Tone health_tone(Health health);
 
-void entry_add_fact(Arena *arena, Entry *entry, const char *lead, const char *text); /* or NULL */
+void entry_explain(Arena *arena, Entry *entry, const char *lead, const char *text); /* or NULL */
 
 /* Adds to the host's note, unless the text is empty. */
 HostNote *entry_note_host(Arena *arena, Entry *entry, const char *host, const char *text);

@@ -87,7 +87,7 @@ static void write_table(const Terminal *terminal, Arena *scratch, const Section 
         }
     }
     for (size_t i = 0; count > 1 && i < count; i++)
-        write_cell(terminal, (Phrase){section->columns.items[i], TONE_FAINT}, widths[i],
+        write_cell(terminal, (Phrase){section->columns.items[i], .tone = TONE_FAINT}, widths[i],
                    i + 1 == count);
     FOR_EACH (const Row, row, section->rows) {
         /* An empty last cell would leave blanks at the end of the line. */

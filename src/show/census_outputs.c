@@ -4,13 +4,15 @@
 
 enum { MAX_VERSIONS_NAMED = 3, MAX_HOSTS_NAMED = 4 };
 
+static const char old_report[] = "counted by a report over 36 hours older than most";
+
 static const char *or_unknown(const char *name)
 {
     return str_or(name, "unknown");
 }
 
 /* "580.178.04", or "580.178.04 (40), 575.57.08 (8)" with the cards of each. */
-static const char *describe_versions(Arena *arena, const CountedModel *model, size_t limit)
+static const char *describe_drivers(Arena *arena, const CountedModel *model, size_t limit)
 {
     Strings versions = {0};
     if (model->drivers.count == 1)
@@ -36,7 +38,8 @@ static const char *describe_model(Arena *arena, const CountedModel *model)
 static const char *describe_memory(Arena *arena, const CountedModel *model)
 {
     double gib = (double)model->memory / 0x1p30;
-    return model->has_unknown_memory ? "unknown" : arena_printf(arena, "%.*f GiB", gib < 10, gib);
+    int decimals = gib < 10 ? 1 : 0;
+    return model->has_unknown_memory ? "unknown" : arena_printf(arena, "%.*f GiB", decimals, gib);
 }
 
 static Section models_section(Arena *arena, const HardwareCensus *census, bool of_cards,
@@ -55,7 +58,7 @@ static Section models_section(Arena *arena, const HardwareCensus *census, bool o
             STRING_LIST(format_uint(arena, model->count.cards),
                         format_uint(arena, model->count.hosts.count), describe_memory(arena, model),
                         or_unknown(model->manufacturer), name,
-                        describe_versions(arena, model, in_full ? SIZE_MAX : MAX_VERSIONS_NAMED)))
+                        describe_drivers(arena, model, in_full ? SIZE_MAX : MAX_VERSIONS_NAMED)))
             ->hosts = model->count.hosts;
     }
     return section;
@@ -118,8 +121,7 @@ Page hardware_page(Arena *arena, const HardwareCensus *census, bool in_full)
     note_hosts(arena, &page.notes, "Without a device", &census->hosts_without_device, limit);
     note_hosts(arena, &page.notes, "May have more than their reports show",
                &census->uncertain_hosts, limit);
-    note_hosts(arena, &page.notes, "Counted by a report over 36 hours older than most",
-               &census->silent_hosts, limit);
+    note_hosts(arena, &page.notes, capitalise(arena, old_report), &census->silent_hosts, limit);
     note_hosts(arena, &page.notes, "Retired, and not counted", &census->retired_hosts, limit);
     Gaps gaps = *census->gaps;
     gaps_remove(&gaps, GAP_REPORTS_SUPERSEDED);
@@ -156,11 +158,27 @@ static Section section_of_charts(Arena *arena, const HardwareCensus *census)
     return section;
 }
 
-static void add_doubt(Arena *arena, Section *section, Condition condition, const char *message,
+static Section section_of_totals(Arena *arena, const HardwareCensus *census)
+{
+    Section section = section_of_table(
+        arena, "Totals",
+        STRING_LIST("Model", "Manufacturer", "Count", "Hosts", "Memory in all", "Driver versions"));
+    FOR_EACH (const CountedModel, model, census->models)
+        section_add_row(arena, &section,
+                        STRING_LIST(describe_model(arena, model), or_unknown(model->manufacturer),
+                                    describe_number(arena, model->count.cards),
+                                    describe_number(arena, model->count.hosts.count),
+                                    describe_memory(arena, model),
+                                    describe_drivers(arena, model, SIZE_MAX)))
+            ->hosts = model->count.hosts;
+    return section;
+}
+
+static void add_doubt(Arena *arena, Section *section, Health health, const char *message,
                       Strings hosts)
 {
     Entry entry = {.message = message, .hosts = hosts};
-    entry_set_condition(&entry, condition);
+    entry_set_health(&entry, health);
     if (hosts.count)
         *VECTOR_PUSH(arena, section->entries) = entry;
 }
@@ -169,15 +187,14 @@ static Section section_of_doubts(Arena *arena, const HardwareCensus *census)
 {
     Section section = {.heading = "To be looked at"};
     FOR_EACH (const CountedModel, model, census->unlisted)
-        add_doubt(arena, &section, CONDITION_WARNING,
+        add_doubt(arena, &section, HEALTH_WARNING,
                   arena_printf(arena, "%s installed, but not available to OpenCL: %s %s",
                                describe_count(arena, model->count.cards, "card"),
                                or_unknown(model->manufacturer), describe_model(arena, model)),
                   model->count.hosts);
-    add_doubt(arena, &section, CONDITION_WARNING, "No device at all", census->hosts_without_device);
-    add_doubt(arena, &section, CONDITION_SILENT,
-              "Counted by a report that is over 36 hours older than most", census->silent_hosts);
-    add_doubt(arena, &section, CONDITION_UNCERTAIN, "May have more devices than the report shows",
+    add_doubt(arena, &section, HEALTH_WARNING, "No device at all", census->hosts_without_device);
+    add_doubt(arena, &section, HEALTH_SILENT, capitalise(arena, old_report), census->silent_hosts);
+    add_doubt(arena, &section, HEALTH_UNCERTAIN, "May have more devices than the report shows",
               census->uncertain_hosts);
     return section;
 }
@@ -191,12 +208,11 @@ Page hardware_recipient_page(Arena *arena, const HardwareCensus *census)
         arena, &page.preamble,
         "Each host's latest report is counted. Whether its devices are healthy is not judged.");
     page_add_section(arena, &page, section_of_charts(arena, census));
-    page_add_section(arena, &page, models_section(arena, census, true, true));
-    page_add_section(arena, &page, models_section(arena, census, false, true));
+    page_add_section(arena, &page, section_of_totals(arena, census));
     page_add_section(arena, &page, section_of_doubts(arena, census));
     Section unchecked = section_of_gaps(arena, census->gaps, FOR_RECIPIENT);
     unchecked.heading = "Not counted";
-    add_doubt(arena, &unchecked, CONDITION_RETIRED, "Out of service", census->retired_hosts);
+    add_doubt(arena, &unchecked, HEALTH_RETIRED, "Out of service", census->retired_hosts);
     page_add_section(arena, &page, unchecked);
     return page;
 }
@@ -279,8 +295,7 @@ Strings hardware_notes_beside_rows(Arena *arena, const HardwareCensus *census)
                                  str_plural(unlisted)));
     note_hosts(arena, &notes, "may have more than their reports show", &census->uncertain_hosts,
                MAX_HOSTS_NAMED);
-    note_hosts(arena, &notes, "counted by a report over 36 hours older than most",
-               &census->silent_hosts, MAX_HOSTS_NAMED);
+    note_hosts(arena, &notes, old_report, &census->silent_hosts, MAX_HOSTS_NAMED);
     gaps_remove(&gaps, GAP_INPUT_UNREADABLE); /* those were named as they came */
     gaps_remove(&gaps, GAP_REPORTS_SUPERSEDED);
     note_gaps(arena, &notes, "uncertain", &gaps, MAX_HOSTS_NAMED);
@@ -294,6 +309,6 @@ Rows hardware_rows(Arena *arena, const HardwareCensus *census)
     Node *list = node_new(arena, NODE_LIST);
     FOR_EACH (const CountedModel, model, census->models)
         node_add_string(add_model(list, model), "driver_versions",
-                        describe_versions(arena, model, SIZE_MAX));
+                        describe_drivers(arena, model, SIZE_MAX));
     return (Rows){{columns, .count = COUNT_OF(columns)}, .list = list};
 }

@@ -177,7 +177,7 @@ def test_outliers_come_first_and_a_host_s_name_stays_text(tmp_path, notation):
         "fleet", folder_of(tmp_path, healthy(3) + [with_gpus(1, host=name)]), "-f", notation, code=1
     ).out
     assert (
-        text.index("Outliers")
+        text.index("Unlike their peers" if notation == "html" else "Outliers")
         < text.index("Models and driver versions")
         < text.index("What every device has")
     )

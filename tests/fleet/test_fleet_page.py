@@ -58,7 +58,7 @@ def test_a_silent_host_is_named_even_without_a_limit():
     [
         ("text", "from 2026-11-30 22:15 to 2026-12-01 00:00 UTC, and 1 at an unknown time"),
         ("markdown", "from 2026-11-30 22:15 to 2026-12-01 00:00 UTC"),
-        ("html", "2026-11-30"),
+        ("html", "from 30 November 2026 to 1 December 2026"),
         (
             "json",
             '"oldest": "2026-11-30T22:15:00Z", "newest": "2026-12-01T00:00:00Z", "undated": 1',

@@ -245,7 +245,7 @@ def test_a_loss_keeps_its_numbers_when_the_platform_is_renamed(tmp_path, renamed
 def test_a_card_that_comes_and_goes_is_one_card(tmp_path):
     with_peers(tmp_path, host(0), host(0, 3), host(0), host(0, 3), host(0))
     line = run("fleet", tmp_path, "--since", day(1)).out.splitlines()[0]
-    assert f"a device is gone; on gpu-0; from {day(1)} to {day(4)}; it comes and goes" in line
+    assert f"a device was gone; on gpu-0; from {day(1)} to {day(4)}; it comes and goes" in line
 
 
 def test_a_retired_host_that_still_reports_is_named(tmp_path):
@@ -405,8 +405,8 @@ def test_every_format_has_the_statuses(tmp_path):
         for form in "text markdown html junit github prometheus yaml".split()
     }
     assert not any("\x1b" in text for text in out.values())
-    for form in "markdown", "html":
-        assert all(heading in out[form] for heading in ("New", "Still open", "Resolved", "Models"))
+    for form, over in ("markdown", "Resolved"), ("html", "Over"):
+        assert all(heading in out[form] for heading in ("New", "Still open", over, "Models"))
     assert "b" not in Tags(out["html"]).names
     assert out["junit"].count("<failure") == 1 and "open: a device is gone" in out["junit"]
     assert [line.split()[0] for line in out["github"].splitlines()[:2]] == ["::error", "::warning"]

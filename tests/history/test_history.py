@@ -567,7 +567,11 @@ def test_hostile_text_stays_text(tmp_path):
     assert {event["hosts"][0] for event in history(write(tmp_path, reports))["events"]} == {HOSTILE}
     for form in "text", "markdown", "html":
         out = run("history", tmp_path, "-f", form).out
-        assert "another card is in the slot" in out and "\x1b" not in out and "\n::error" not in out
+        assert (
+            "another card is in the slot" in out.lower()
+            and "\x1b" not in out
+            and "\n::error" not in out
+        )
         assert form == "text" or "<b>&" not in out
 
 
