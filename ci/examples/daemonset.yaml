@@ -22,7 +22,7 @@ spec:
         - {operator: Exists, effect: NoSchedule}
       containers:
         - name: clreport
-          image: clreport:0.2.0
+          image: clreport:0.3.0
           command: [sh, -c]
           args:
             # The labels outlast two missed rounds, and then expire.
