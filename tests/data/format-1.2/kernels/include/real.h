@@ -1,0 +1,3 @@
+#ifndef REAL
+#define REAL float
+#endif

@@ -1,0 +1,6 @@
+#include "real.h"
+
+kernel void scale(global REAL *x)
+{
+    x[get_global_id(0)] *= 2;
+}
