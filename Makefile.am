@@ -10,7 +10,7 @@ ARFLAGS = cr
 libclreport_a_SOURCES =
 nodist_libclreport_a_SOURCES =
 CLEANFILES = $(nodist_libclreport_a_SOURCES)
-EXTRA_DIST = .ci .clang-format .clang-tidy ci tests
+EXTRA_DIST = .ci .clang-format .clang-tidy .github ci tests
 
 # Turns a file in another language into the lines of a C array, without the comments.
 LINES_AS_C = sed -e '/^--/d; /^\/\//d; /^$$/d; s/[\\"]/\\&/g; s/.*/"&\\n",/'

@@ -19,6 +19,10 @@ say() {
     echo "${0##*/}: $*" >&2
 }
 
+source_version() {
+    sed -n 's/^AC_INIT(.*\[\(.*\)\])$/\1/p' "$root/configure.ac"
+}
+
 as_root() {
     if ((EUID == 0)); then "$@"; else sudo "$@"; fi
 }

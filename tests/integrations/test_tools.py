@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 from support.inventories import with_bus
-from support.program import BUILD, DRIVERS, EXAMPLES, run, tool
+from support.program import BUILD, DRIVERS, EXAMPLES, ROOT, run, tool
 from support.reports import HOSTILE, break_driver, properties, recorded, save, with_gpus
 
 ENV = DRIVERS["pocl"] | {"PATH": f"{BUILD}:{os.environ['PATH']}"}
@@ -21,6 +21,7 @@ def test_the_workflows_and_the_action_pass_actionlint(tmp_path):
     shutil.copytree(EXAMPLES.parent / "action", tmp_path / "third_party/clreport/ci/action")
     workflow = tmp_path / ".github/workflows/opencl.yml"
     workflow.parent.mkdir()
+    assert tool("actionlint", ROOT / ".github/workflows/release.yml") == ""
     for name in "github-workflow.yml", "github-hosted.yml", "github-action.yml":
         shutil.copy(EXAMPLES / name, workflow)
         assert tool("actionlint", workflow) == ""
