@@ -71,6 +71,7 @@ dist_manual_DATA = \
 	docs/ci.md \
 	docs/drivers.md \
 	docs/fleet.md \
+	docs/history.png \
 	docs/inventory.md \
 	docs/missing-devices.md \
 	docs/monitoring.md \
