@@ -290,7 +290,7 @@ Page history_recipient_page(Arena *arena, const History *history)
     page_add_host_grid(arena, &page);
     page_add_section(arena, &page,
                      (Section){"Timeline",
-                               "Hosts that went through the same share a lane. A filled bar is a "
+                               "Hosts with the same history stand together. A filled bar is a "
                                "problem, a hollow one is over, a dashed one has no reports, and a "
                                "diamond is a single change.",
                                .host_view = HOST_VIEW_FINDINGS});

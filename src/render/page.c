@@ -68,8 +68,8 @@ void page_add_host_grid(Arena *arena, Page *page)
     if (page->hosts.count > 1)
         page_add_section(arena, page,
                          (Section){"All hosts",
-                                   "Each host stands under the gravest thing that was found on it, "
-                                   "and leads to its own findings.",
+                                   "Each host is listed once, by the gravest thing that was found "
+                                   "on it, and links to its own findings.",
                                    .host_view = HOST_VIEW_GRID});
 }
 
