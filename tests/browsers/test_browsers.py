@@ -1,4 +1,4 @@
-"""The HTML pages in Chromium and Firefox: on a desk, on a phone, on paper and to a screen reader."""
+"""The HTML pages in Chromium and Firefox: on a desk, a phone and paper, and to a screen reader."""
 
 from functools import cache
 

@@ -13,8 +13,8 @@ from support.reports import drop_fp64, properties, recorded, save
 TAGS = """html head meta title style body header nav main footer section h1 h2 h3 p span article div
     code a b small details summary table thead tbody tr th td wbr figure figcaption ul li i dl dt
     dd""".split()
-ATTRIBUTES = """lang charset name content http-equiv class style title scope colspan data-head id href
-    role tabindex aria-label aria-hidden""".split()
+ATTRIBUTES = """lang charset name content http-equiv class style title scope colspan data-head id
+    href role tabindex aria-label aria-hidden""".split()
 each_scene = pytest.mark.parametrize("scene", pages.SCENES)
 
 

@@ -19,10 +19,11 @@ def _program(name: str) -> str:
 
 
 def _chromium() -> Any:
-    options = webdriver.ChromeOptions()
+    options: Any = webdriver.ChromeOptions()
     options.binary_location = _program("chromium")
-    for flag in """headless disable-gpu disable-quic no-first-run disable-background-networking
-        disable-component-update disable-sync hide-scrollbars""".split():
+    flags = """headless disable-gpu disable-quic no-first-run disable-background-networking
+        disable-component-update disable-sync hide-scrollbars"""
+    for flag in flags.split():
         options.add_argument(f"--{flag}")
     if os.geteuid() == 0:
         options.add_argument("--no-sandbox")  # it does not start as root otherwise
@@ -31,7 +32,7 @@ def _chromium() -> Any:
 
 
 def _firefox(is_dark: bool) -> Any:
-    options = webdriver.FirefoxOptions()
+    options: Any = webdriver.FirefoxOptions()
     options.binary_location = os.path.realpath(_program("firefox-esr"))
     options.add_argument("--headless")
     options.set_preference("layout.css.prefers-color-scheme.content-override", int(not is_dark))
