@@ -157,13 +157,15 @@ def inputs(tmp_path_factory):
         **{name: name for name in ("pocl-5.0", "pocl-6.0", "pocl-7.1")},
     }.items():
         run("convert", RECORDINGS / driver / "clinfo.json", "-o", folder / f"{name}.json")
+    (folder / "tests").symlink_to(ROOT / "tests")
     save(folder, without_atomics(), "no-atomics.json")
     nights.write_nights(folder / "december", hosts=25, nights=10)
     start = datetime.now(timezone.utc) - timedelta(hours=26)
     nights.write_nights(folder / "recent", hosts=25, nights=2, start=start)
+    # Every host is this machine, but for one that is down.
     for name, text in {
         "kernels/scale.cl": "kernel void scale(global double *x) { x[get_global_id(0)] *= 2; }\n",
-        "bin/ssh": '#!/bin/sh\nshift\nexec "$@"\n',  # every host is this machine
+        "bin/ssh": '#!/bin/sh\n[ "$1" != gpu-03 ] || exit 255\nshift\nexec "$@"\n',
     }.items():
         (folder / name).parent.mkdir()
         (folder / name).write_text(text)
@@ -235,7 +237,8 @@ def test_the_guides_take_under_half_an_hour():
 
 def test_every_page_is_installed_and_listed():
     listed = re.findall(r"\b(?:docs|man)/[\w.-]+", (ROOT / "Makefile.am").read_text())
-    assert {ROOT / name for name in listed} == {*GUIDES, *FOR_CONTRIBUTORS, *MAN_PAGES}
+    pictures = ROOT.glob("docs/*.png")
+    assert {ROOT / name for name in listed} == {*GUIDES, *FOR_CONTRIBUTORS, *MAN_PAGES, *pictures}
     readme = README.read_text()
     assert [page for page in GUIDES if f"](docs/{page.name}) |" not in readme] == []
     assert [page for page in MAN_PAGES if f"| {page.stem}({page.suffix[1]}) |" not in readme] == []
@@ -274,7 +277,7 @@ def test_the_manual_has_every_command_and_option():
     for command in commands:
         listed = run(command, "--help").out.split("Options:")[1].split("Example:")[0]
         options = re.findall(r"--[a-z-]+", listed)
-        assert options and [option for option in options if option not in manual] == []
+        assert options and set(options) <= set(re.findall(r"--[a-z-]+", manual))
 
 
 @pytest.mark.parametrize(

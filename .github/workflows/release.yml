@@ -47,7 +47,7 @@ jobs:
         run: |
           sha256sum --check SHA256SUMS
           if gh release view "$TAG" >/dev/null 2>&1; then
-            gh release upload "$TAG" ./*
+            gh release upload "$TAG" ./* --clobber
           else
             gh release create "$TAG" ./* --verify-tag --title "clreport ${TAG#v}" \
               --notes "See [the changelog]($GITHUB_SERVER_URL/$GH_REPO/blob/$TAG/CHANGELOG.md)."

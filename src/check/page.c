@@ -204,16 +204,18 @@ Page check_recipient_page(Arena *arena, const Check *check, const Policy *policy
     Page page = {
         "check",
         arena_printf(arena, "Does %s have what is needed?", str_or(report_host_name(report), name)),
-        .conclusion = headline_of(arena, check), .has_verdict = true, .verdict = check->verdict};
+        .has_verdict = true, .verdict = check->verdict};
     GradedSections problems = {0};
     FOR_EACH (const Finding, problem, check->problems)
         graded_add(arena, &problems, problem,
                    entry_of_finding(arena, problem, policy, FOR_RECIPIENT));
+    strings_add(arena, &page.answer, headline_of(arena, check));
     page_date_by_report(arena, &page, report);
     describe_devices(arena, &page, check, policy);
     page_add_section(arena, &page, section_of_shortfalls(arena, check));
     page_add_graded(arena, &page, problems);
-    page_add_section(arena, &page, section_of_lines(arena, "Advice", "Advice", &check->hints));
+    page_add_section(arena, &page,
+                     section_of_lines(arena, "Also noticed", "Remark", &check->hints));
     page_add_section(arena, &page, section_of_results(arena, check));
     page_add_section(arena, &page, section_of_gaps(arena, &check->gaps, FOR_RECIPIENT));
     return page;
@@ -223,7 +225,15 @@ void check_add_to_recipient_page(Arena *arena, Page *page, const Check *check, c
 {
     describe_devices(arena, page, check, policy);
     put_first(arena, page, section_of_shortfalls(arena, check));
-    page_add_section(arena, page, section_of_lines(arena, "Advice", "Advice", &check->hints));
+    page_add_section(arena, page, section_of_lines(arena, "Also noticed", "Remark", &check->hints));
     page_add_section(arena, page, section_of_results(arena, check));
-    page->conclusion = arena_printf(arena, "%s %s", page->conclusion, headline_of(arena, check));
+    /* The first sentence is in the colour of the verdict, so it must be one that fails. */
+    Strings answer = {0};
+    bool leads = check->verdict == VERDICT_FAILED;
+    if (leads)
+        strings_add(arena, &answer, headline_of(arena, check));
+    strings_append(arena, &answer, &page->answer);
+    if (!leads)
+        strings_add(arena, &answer, headline_of(arena, check));
+    page->answer = answer;
 }

@@ -122,15 +122,11 @@ static Node *begin_input(Arena *arena, Outcome outcome)
     return node;
 }
 
-static void count_shortfalls(Arena *arena, Arena *scratch, Triage *triage,
-                             const DeviceResult *device)
+static void count_requirement(Arena *arena, Triage *triage, const char *name, bool falls_short)
 {
-    FOR_EACH (const RequirementResult, result, device->results) {
-        const char *name = requirement_plain_name(scratch, result->requirement);
-        if (map_mark(arena, &triage->is_required, text_key(name)))
-            strings_add(arena, &triage->required, arena_string(arena, name));
-        tally_add(arena, &triage->falling_short, text_key(name), result->met == ANSWER_NO);
-    }
+    if (map_mark(arena, &triage->is_required, text_key(name)))
+        strings_add(arena, &triage->required, arena_string(arena, name));
+    tally_add(arena, &triage->falling_short, text_key(name), falls_short);
 }
 
 void triage_add(Arena *arena, Triage *triage, const char *input, const Check *check,
@@ -146,8 +142,13 @@ void triage_add(Arena *arena, Triage *triage, const char *input, const Check *ch
                        describe_reasons(&scratch, check, device, policy, FOR_OPERATOR),
                        describe_reasons(&scratch, check, device, policy, FOR_RECIPIENT)};
     add_row(arena, triage, outcome);
-    if (device)
-        count_shortfalls(arena, &scratch, triage, device);
+    for (size_t i = 0; device && i < device->results.count; i++) {
+        const RequirementResult *result = &device->results.items[i];
+        count_requirement(arena, triage, requirement_plain_name(&scratch, result->requirement),
+                          result->met == ANSWER_NO);
+    }
+    if (met == ANSWER_NO && (!device || device->unmet == device->unknown))
+        count_requirement(arena, triage, "Enough devices that work", true);
     if (triage->inputs) {
         Node *node = begin_input(&scratch, outcome);
         check_write(node, check);
@@ -232,7 +233,7 @@ static Section section_of_shortfalls(Arena *arena, const Triage *triage)
         *VECTOR_PUSH(arena, chart.bars) =
             (Bar){*name,
                   count,
-                  {count ? describe_count(arena, count, "report") : "none",
+                  {count ? describe_count(arena, count, "report") : "none falls short",
                    .tone = count ? TONE_BAD : TONE_PLAIN}};
     }
     if (chart.bars.count)
@@ -249,10 +250,11 @@ Page triage_recipient_page(Arena *arena, const Triage *triage, const Gaps *gaps)
     Page page = {"check",
                  "Which machines have what is needed?",
                  .dates = describe_report_times(arena, triage->period),
-                 .conclusion = headline_of(arena, triage),
+
                  .has_verdict = true,
                  .verdict = verdict_with(triage, gaps),
                  .period = triage->period};
+    strings_add(arena, &page.answer, headline_of(arena, triage));
     strings_add(arena, &page.preamble,
                 "Each report says what the devices of one machine offer to programs.");
     page_add_section(arena, &page, section_of_shortfalls(arena, triage));

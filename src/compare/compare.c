@@ -113,7 +113,10 @@ static void set_headings(Arena *arena, ReportComparison *comparison)
     for (const HeadingFunction *candidate = comparison->is_of_drivers ? of_drivers : of_reports;
          *candidate; candidate++) {
         if (try_headings(arena, columns, *candidate)) {
-            comparison->is_of_versions = *candidate == by_driver;
+            comparison->headings = *candidate == by_driver ? HEADED_BY_VERSION
+                                   : *candidate == by_host ? HEADED_BY_HOST
+                                   : *candidate == by_day  ? HEADED_BY_DAY
+                                                           : HEADED_BY_OTHER;
             return;
         }
     }

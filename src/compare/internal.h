@@ -52,14 +52,23 @@ typedef struct {
 } RowGroup;
 typedef VECTOR(RowGroup) RowGroups;
 
+typedef enum { HEADED_BY_OTHER, HEADED_BY_VERSION, HEADED_BY_HOST, HEADED_BY_DAY } HeadingKind;
+
 struct ReportComparison {
     ReportColumns columns;
     RowGroups groups; /* also those without a row */
     const Gaps *input_gaps;
     bool in_full;
-    bool is_of_versions; /* the headings are versions of one driver */
-    bool is_of_drivers;  /* a driver that does not offer a device has not lost it */
+    HeadingKind headings;
+    bool is_of_drivers; /* a driver that does not offer a device has not lost it */
 };
+
+/* Many hosts stand in no order, so none is better than its neighbour. Two may be a before and
+ * after. */
+static inline bool is_of_many_hosts(const ReportComparison *comparison)
+{
+    return comparison->headings == HEADED_BY_HOST && comparison->columns.count > 2;
+}
 
 /* The column that this one is held against: its left neighbour, or among drivers the nearest to the
  * left that has the group's devices. The column must not be the first. */
@@ -103,6 +112,13 @@ const ReportComparison *compare_unlike_devices(Arena *arena, const ReportColumns
 
 void add_groups(Arena *arena, Page *page, const ReportComparison *comparison, Audience audience);
 void add_device_tables(Arena *arena, Page *page, const ReportComparison *devices); /* unlike ones */
+const char *name_row(Arena *arena, const GridRow *row, Audience audience);
 const char *group_location(Arena *arena, const ReportComparison *comparison, const RowGroup *group);
+
+/* page.c: what the pages for both audiences have */
+
+Section section_of_other_changes(Arena *arena, const ReportColumns *columns, Audience audience);
+Section section_of_reports(Arena *arena, const ReportColumns *columns, Audience audience);
+void note_single_drivers(Arena *arena, Strings *notes, const Report *report);
 
 #endif

@@ -32,7 +32,7 @@ typedef struct {
     Audience audience;
     Section section;
     const char *subject; /* the device, if there are several; else NULL */
-    Strings lost;        /* the names of what was */
+    Strings lost;        /* in brief */
     size_t gains;
 } NotesWriter;
 
@@ -111,11 +111,18 @@ static void add_sentences(NotesWriter *writer, const Findings *changes)
     }
 }
 
-static const char *name_of_loss(Arena *arena, const Finding *loss)
+/* A value that was not read is not lost, and neither is one that merely calls for caution. */
+static bool is_loss(const Finding *change)
 {
-    return is_named_feature(loss) ? display_extension(arena, loss->item)
-           : loss->property       ? describe_property(loss->property, FOR_RECIPIENT)
-                                  : finding_message(arena, loss, false);
+    return change->rule != RULE_NOT_COMPARED && change->rule != RULE_INPUT_INCOMPLETE &&
+           cell_mark(&(GridCell){.finding = change}) == MARK_WORSE;
+}
+
+static const char *describe_loss(Arena *arena, const Finding *loss)
+{
+    return is_named_feature(loss)
+               ? arena_printf(arena, "%s is gone", display_extension(arena, loss->item))
+               : finding_words(arena, loss, (Wording){.is_plain = true, .omits_values = true});
 }
 
 static void add_changes(NotesWriter *writer, Findings changes, bool are_gains)
@@ -133,7 +140,8 @@ static void add_changes(NotesWriter *writer, Findings changes, bool are_gains)
     findings_append(writer->arena, &own, of_platform);
     writer->gains += are_gains ? own.count : 0;
     for (size_t i = 0; !are_gains && i < own.count; i++)
-        strings_add(writer->arena, &writer->lost, name_of_loss(writer->arena, &own.items[i]));
+        if (is_loss(&own.items[i]))
+            strings_add(writer->arena, &writer->lost, describe_loss(writer->arena, &own.items[i]));
 }
 
 /* Returns whether the two columns have a device in common. */
@@ -165,21 +173,16 @@ const char *describe_losses(Arena *arena, size_t count)
 
 static Highlight highlight_of_step(const NotesWriter *writer, const Page *page)
 {
-    enum { MAX_NAMED = 3 };
+    enum { MAX_NAMED = 2 };
     Arena *arena = writer->arena;
-    Strings names = {0};
-    Map seen = {0};
-    FOR_EACH (const char *, name, writer->lost)
-        if (map_mark(arena, &seen, text_key(*name)))
-            strings_add(arena, &names, *name);
+    const Strings *lost = &writer->lost;
     const char *gains = writer->gains ? describe_count(arena, writer->gains, "gain") : "no gain";
-    if (names.count == 0)
+    if (lost->count == 0)
         return (Highlight){"No loss", TONE_GOOD, writer->section.heading, gains,
                            .section = page->sections.count};
-    return (Highlight){
-        describe_losses(arena, writer->lost.count), TONE_BAD, writer->section.heading,
-        arena_printf(arena, "worse in %s; %s", strings_join(arena, &names, MAX_NAMED), gains),
-        .section = page->sections.count};
+    return (Highlight){describe_losses(arena, lost->count), TONE_BAD, writer->section.heading,
+                       arena_printf(arena, "%s; %s", strings_join(arena, lost, MAX_NAMED), gains),
+                       .section = page->sections.count};
 }
 
 /* Losses come first, since they break programs. */

@@ -15,7 +15,7 @@ static RowKind row_kind(const GridRow *row)
                                                     : ROWS_MEMBERS;
 }
 
-static const char *name_row(Arena *arena, const GridRow *row, Audience audience)
+const char *name_row(Arena *arena, const GridRow *row, Audience audience)
 {
     const Property *property = row->property;
     if (!property)
@@ -129,7 +129,8 @@ static void add_row(const TableWriter *writer, Section *section, const EqualRows
             *VECTOR_PUSH(arena, added->cells) =
                 writer->audience == FOR_RECIPIENT
                     ? plain_phrase_of(arena, row, row->cells[i],
-                                      column_is_other_hardware(&columns->items[i]))
+                                      is_of_many_hosts(writer->comparison) ||
+                                          column_is_other_hardware(&columns->items[i]))
                     : phrase_of(arena, &row->cells[i]);
 }
 

@@ -255,32 +255,34 @@ static Section section_of_pairs(Arena *arena, const Pairing *pairing)
     return section;
 }
 
-static const char *headline_of(Arena *arena, const Diff *diff, const GradedSections *sections)
+static void add_count(Arena *arena, Strings *counts, const Section *section, const char *noun)
 {
-    size_t problems = section_shown_entries(&sections->problems)->count,
-           warnings = section_shown_entries(&sections->warnings)->count,
-           gains = section_shown_entries(&sections->gains)->count,
-           accepted = section_shown_entries(&sections->accepted)->count;
-    Strings counts = {0};
-    const struct {
-        size_t count;
-        const char *noun;
-    } kinds[] = {{problems, "problem"},
-                 {warnings, "warning"},
-                 {gains, "improvement"},
-                 {accepted, "accepted change"}};
-    for (size_t i = 0; i < COUNT_OF(kinds); i++)
-        if (kinds[i].count)
-            strings_add(arena, &counts, describe_count(arena, kinds[i].count, kinds[i].noun));
-    SeverityCounts severities = findings_count(&diff->findings);
-    const char *answer = diff->before == diff->after ? "There is no earlier report to compare with"
-                         : severities.of[SEVERITY_REGRESSION] ? "Something got worse"
-                         : diff->verdict == VERDICT_INCOMPLETE
-                             ? "It cannot be told whether anything got worse"
-                         : problems || warnings || accepted ? "Something changed"
-                                                            : "Nothing got worse";
-    return arena_printf(arena, "%s%s%s.", answer, counts.count ? ": " : "",
-                        strings_join(arena, &counts, SIZE_MAX));
+    if (section->entries.count)
+        strings_add(arena, counts,
+                    describe_count(arena, section_shown_entries(section)->count, noun));
+}
+
+static Strings answer_of(Arena *arena, const Diff *diff, const GradedSections *sections)
+{
+    Strings answer = {0}, bad = {0}, other = {0};
+    add_count(arena, &bad, &sections->problems, "problem");
+    add_count(arena, &bad, &sections->warnings, "warning");
+    add_count(arena, &other, &sections->gains, "improvement");
+    add_count(arena, &other, &sections->accepted, "accepted change");
+    const char *words =
+        diff->before == diff->after ? "There is no earlier report to compare with"
+        : findings_count(&diff->findings).of[SEVERITY_REGRESSION] ? "Something got worse"
+        : diff->verdict == VERDICT_INCOMPLETE ? "It cannot be told whether anything got worse"
+        : bad.count || sections->accepted.entries.count ? "Something changed"
+                                                        : "Nothing got worse";
+    strings_add(arena, &answer,
+                arena_printf(arena, "%s%s%s.", words, bad.count ? ": " : "",
+                             strings_join_with(arena, &bad, " and ")));
+    if (other.count)
+        strings_add(
+            arena, &answer,
+            arena_printf(arena, "Also found: %s.", strings_join_with(arena, &other, " and ")));
+    return answer;
 }
 
 Page diff_recipient_page(Arena *arena, const Diff *diff, const Policy *policy, const char *old_name,
@@ -295,7 +297,7 @@ Page diff_recipient_page(Arena *arena, const Diff *diff, const Policy *policy, c
         graded_add(arena, &sections, finding, entry);
     }
     page.title = title_of(arena, diff);
-    page.conclusion = headline_of(arena, diff, &sections);
+    page.answer = answer_of(arena, diff, &sections);
     page_date_by_report(arena, &page, diff->after);
     if (diff->before != diff->after) {
         if (diff->before->collected_at || diff->after->collected_at)
@@ -312,7 +314,6 @@ Page diff_recipient_page(Arena *arena, const Diff *diff, const Policy *policy, c
     Strings changes = describe_driver_changes(arena, &diff->pairing, " to ");
     strings_append(arena, &page.preamble, &changes);
     page_add_graded(arena, &page, sections);
-    changes = (Strings){0};
     FOR_EACH (const HostChange, change, diff->host_changes)
         strings_add(arena, &changes, describe_host_change(arena, change, false));
     Section context =

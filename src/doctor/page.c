@@ -113,6 +113,14 @@ Page doctor_page(Arena *arena, const DoctorResult *result, const Policy *policy,
     return page;
 }
 
+static bool has_missing_card(const DoctorResult *result)
+{
+    FOR_EACH (const Finding, finding, result->findings)
+        if (finding->rule == RULE_CARD_NOT_OFFERED && finding_is_unaccepted_problem(finding))
+            return true;
+    return false;
+}
+
 static const char *headline_of(Arena *arena, const DoctorResult *result,
                                const GradedSections *sections)
 {
@@ -130,7 +138,9 @@ static const char *headline_of(Arena *arena, const DoctorResult *result,
                                                            : "Not everything could be checked.");
     text_printf(&words, " %s can be used%s.",
                 usable ? describe_count(arena, usable, "device") : "No device",
-                usable && result->lacks_gpu ? ", but no GPU" : "");
+                usable && result->lacks_gpu          ? ", but no GPU"
+                : usable && has_missing_card(result) ? ", but not every card"
+                                                     : "");
     return text_finish(&words, arena);
 }
 
@@ -151,7 +161,7 @@ Page doctor_recipient_page(Arena *arena, const DoctorResult *result, const Polic
             strings_add(arena, &page.preamble, describe_unused(arena, finding));
     }
     strings_add(arena, &page.preamble, describe_scope(arena, report));
-    page.conclusion = headline_of(arena, result, &sections);
+    strings_add(arena, &page.answer, headline_of(arena, result, &sections));
     page_add_graded(arena, &page, sections);
     page_add_section(
         arena, &page,

@@ -460,6 +460,7 @@ typedef struct {
 typedef struct {
     const char *host, *place;
     int64_t began, ended;
+    bool is_flapping;
 } Onset;
 
 typedef struct Problem Problem;
@@ -507,7 +508,8 @@ typedef struct {
     const char *host;
     const HostGroup *group; /* or NULL */
     Strings reasons;
-    uint64_t key; /* equal for hosts that fail the same requirements, whatever their values */
+    Strings unmet; /* the requirements among those, in plain words */
+    uint64_t key;  /* equal for hosts that fail the same requirements, whatever their values */
 } PolicyFailure;
 
 PolicyFailure policy_failure_of(Arena *arena, const char *host, const Check *check);

@@ -68,9 +68,9 @@ static const char *describe_limit(Arena *arena, const LimitHistogram *limit, con
 
 static Section limits_section(Arena *arena, const Coverage *coverage, Audience audience)
 {
-    Section section = section_of_table(
-        arena, "Limits, over all devices",
-        STRING_LIST("Property", "Least", "Median", "Most", "Unknown", "The least is that of"));
+    Section section =
+        section_of_table(arena, "Limits, over all devices",
+                         STRING_LIST("Property", "Least", "Median", "Most", "Unknown", "Least on"));
     FOR_EACH (const LimitHistogram, limit, coverage->limits) {
         const char *key = describe_property(limit->property, audience),
                    *unknown = format_uint(arena, limit->unknown);
@@ -187,7 +187,7 @@ static void add_model_charts(Arena *arena, Section *section, const Fleet *fleet)
                 (Bar){arena_printf(arena, "Driver %s", name),
                       hosts,
                       {arena_printf(arena, "%s%s", describe_count(arena, hosts, "host"),
-                                    is_bad ? "; a problem follows it" : ""),
+                                    is_bad ? ", the likely cause of a problem" : ""),
                        .tone = is_bad ? TONE_BAD : TONE_PLAIN}};
         }
     }

@@ -1,6 +1,7 @@
 /* The result of `fleet` in words. */
 #include "base/str.h"
 #include "fleet/internal.h"
+#include "os/clock.h"
 
 typedef struct {
     Arena *arena;
@@ -272,6 +273,10 @@ static Section section_of_unmet_requirements(Arena *arena, const Fleet *fleet)
             VECTOR_GET_OR_ADD(arena, section.entries, &positions, number_key(failure->key));
         entry->subject = failure->group ? failure->group->title : NULL;
         entry->message = capitalise(arena, failure->reasons.items[0]);
+        entry->gist = entry->message;
+        if (failure->unmet.count)
+            entry->message = arena_printf(arena, "%s. Needed: %s", entry->gist,
+                                          strings_join(arena, &failure->unmet, SIZE_MAX));
         entry_set_health(entry, HEALTH_UNMET);
         strings_add(arena, &entry->hosts, failure->host);
         for (size_t i = 1; i < failure->reasons.count; i++)
@@ -332,6 +337,26 @@ static Section section_of_unchecked(Arena *arena, const Fleet *fleet)
     return section;
 }
 
+/* The page is dated by its newest report, so silence is counted up to that, unless all are silent.
+ */
+static int64_t present_of(const Fleet *fleet)
+{
+    return fleet->silent_hosts.count == fleet->host_results.count
+               ? fleet->now
+               : MIN(fleet->period.last, fleet->now);
+}
+
+static const char *describe_dates_plainly(Arena *arena, const Fleet *fleet)
+{
+    enum { MAX_UNMENTIONED_AGE = 2 * SECONDS_PER_DAY };
+    const char *dates = describe_dates(arena, fleet, FOR_RECIPIENT);
+    Period newest = {fleet->period.last, fleet->period.last, .dated = 1};
+    return fleet->period.dated && fleet->now - newest.last > MAX_UNMENTIONED_AGE
+               ? arena_printf(arena, "%s The newest was %s old when this page was made.", dates,
+                              describe_age(arena, newest, fleet->now))
+               : dates;
+}
+
 Page fleet_recipient_page(Arena *arena, const Fleet *fleet, const Policy *policy)
 {
     static const char *const headings[] = {[AGAINST_PEERS] = "Unlike their peers",
@@ -339,7 +364,7 @@ Page fleet_recipient_page(Arena *arena, const Fleet *fleet, const Policy *policy
                                            [AGAINST_PAST] = "New"};
     Writer writer = {arena, fleet, policy, FOR_RECIPIENT,
                      .page = {.command = "fleet",
-                              .dates = describe_dates(arena, fleet, FOR_RECIPIENT),
+                              .dates = describe_dates_plainly(arena, fleet),
                               .has_verdict = true,
                               .verdict = fleet->verdict,
                               .period = fleet->period,
@@ -352,6 +377,10 @@ Page fleet_recipient_page(Arena *arena, const Fleet *fleet, const Policy *policy
     page->title = arena_printf(arena, "Health of %s with %s",
                                describe_count(arena, page->hosts.count, "host"),
                                describe_count(arena, fleet->census.devices, "device"));
+    page->all_clear = fleet->reference != AGAINST_PEERS ? "Nothing got worse."
+                      : page->hosts.count > 1
+                          ? "Nothing is wrong."
+                          : "No problem was found, but there is no other host to compare with.";
     strings_add(arena, &page->preamble, describe_method(arena, fleet));
 
     page_add_host_grid(arena, page);
@@ -362,7 +391,7 @@ Page fleet_recipient_page(Arena *arena, const Fleet *fleet, const Policy *policy
                                  fleet->missing_hosts));
     page_add_section(arena, page, section_of_unmet_requirements(arena, fleet));
     add_problems(&writer, STILL_OPEN, "Still open", PROMINENCE_FULL);
-    page_add_section(arena, page, section_of_silent_hosts(arena, page, &silent, fleet->now));
+    page_add_section(arena, page, section_of_silent_hosts(arena, page, &silent, present_of(fleet)));
     add_problems(&writer, RESOLVED, "Over", PROMINENCE_FULL);
     add_problems(&writer, ALSO_CHANGED, "Also changed", PROMINENCE_FULL);
     add_problems(&writer, HARMLESS, "Improved or accepted", PROMINENCE_FULL);

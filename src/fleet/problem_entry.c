@@ -1,6 +1,7 @@
 /* One problem of a fleet in words: what it is, since when, where, and its likely causes. */
 #include "base/str.h"
 #include "fleet/internal.h"
+#include "os/clock.h"
 
 enum { MAX_LINES = 8, MAX_CAUSES = 4, MAX_NAMED = 3 };
 
@@ -135,17 +136,31 @@ static const char *describe_onset(Arena *arena, const Onset *onset)
 {
     if (onset->began == NO_TIME)
         return "";
-    const char *began = describe_time_for(arena, FOR_RECIPIENT, onset->began, TO_DAY);
-    return onset->ended == NO_TIME
-               ? arena_printf(arena, "since %s", began)
-               : arena_printf(arena, "from %s to %s", began,
-                              describe_time_for(arena, FOR_RECIPIENT, onset->ended, TO_DAY));
+    if (onset->ended == NO_TIME)
+        return arena_printf(arena, "since %s",
+                            describe_time_for(arena, FOR_RECIPIENT, onset->began, TO_DAY));
+    TimePrecision precision =
+        onset->ended - onset->began < SECONDS_PER_DAY * 3 / 4 ? TO_MINUTE : TO_DAY;
+    return arena_printf(arena, "from %s to %s",
+                        describe_time_for(arena, FOR_RECIPIENT, onset->began, precision),
+                        describe_time_for(arena, FOR_RECIPIENT, onset->ended, precision));
+}
+
+static void note_last_reports(Arena *arena, Entry *entry, const Fleet *fleet)
+{
+    FOR_EACH (const char *, name, entry->hosts)
+        entry_note_host(arena, entry, *name, "");
+    FOR_EACH (const HostResult, result, fleet->host_results)
+        if (map_get(&entry->host_notes, text_key(result->host->name)))
+            entry_note_last_report(arena, entry, result->host);
 }
 
 static void note_hosts(Arena *arena, Entry *entry, const Problem *problem)
 {
     FOR_EACH (const Onset, onset, problem->onsets) {
-        entry_note_host(arena, entry, onset->host, describe_onset(arena, onset));
+        HostNote *note = entry_note_host(arena, entry, onset->host, describe_onset(arena, onset));
+        if (onset->is_flapping && entry->health == HEALTH_OVER)
+            note->health = HEALTH_FLAPPING;
         if (onset->place)
             entry_note_host(arena, entry, onset->host,
                             arena_printf(arena, "the card%s", onset->place));
@@ -167,6 +182,22 @@ static void add_likely_causes(Arena *arena, Entry *entry, const Problem *problem
             entry_add_shared_change(arena, entry, shared, problem->is_among_peers);
 }
 
+static void blame_version(Arena *arena, Entry *entry, const Attribution *attribution,
+                          bool needs_remedy)
+{
+    const VersionShares *spared = &attribution->spared;
+    entry->suspect = arena_printf(arena, "%s %s", factor_words[attribution->factor],
+                                  describe_versions(arena, &attribution->hit));
+    if (needs_remedy)
+        entry_explain(
+            arena, entry, "What to do",
+            arena_printf(
+                arena, "Hold back %s, and see whether %s mends one of these hosts.", entry->suspect,
+                spared->count && !str_equal(spared->items->version, attribution->hit.items->version)
+                    ? spared->items->version
+                    : "the version before"));
+}
+
 static void explain_plainly(Arena *arena, Entry *entry, const Fleet *fleet, const Problem *problem)
 {
     bool is_new = problem->status == STATUS_NEW || fleet->reference == AGAINST_BASELINE;
@@ -178,11 +209,13 @@ static void explain_plainly(Arena *arena, Entry *entry, const Fleet *fleet, cons
                       describe_count(arena, problem->finding.count, "device"));
     if (problem->is_flapping)
         entry_explain(arena, entry, "Earlier", "It has come and gone before.");
-    if (problem->follows.count) {
-        const Attribution *best = problem->follows.items;
-        entry->suspect = arena_printf(arena, "%s %s", factor_words[best->factor],
-                                      describe_versions(arena, &best->hit));
-    }
+    if (problem->follows.count && entry->health >= HEALTH_WARNING)
+        blame_version(arena, entry, problem->follows.items, !problem->finding.cause.remedy);
+    Period began = problem_period(problem, false);
+    if (began.dated)
+        entry->since = describe_time_for(arena, FOR_RECIPIENT, began.first, TO_DAY);
+    if (problem->finding.rule == RULE_REPORT_STALE)
+        note_last_reports(arena, entry, fleet);
     add_likely_causes(arena, entry, problem);
     note_hosts(arena, entry, problem);
 }

@@ -118,8 +118,8 @@ static void add_onset(Arena *arena, Problem *problem, const HostFinding *own, co
         problem->onsets.count ? &problem->onsets.items[problem->onsets.count - 1] : NULL;
     if (!last || last->host != host || last->began != own->began || last->ended != own->ended ||
         own->place)
-        *VECTOR_PUSH(arena, problem->onsets) =
-            (Onset){host, arena_string(arena, own->place), own->began, own->ended};
+        *VECTOR_PUSH(arena, problem->onsets) = (Onset){host, arena_string(arena, own->place),
+                                                       own->began, own->ended, own->is_flapping};
 }
 
 static Problem *add_to_problem(ProblemList *list, const HostFinding *own, const char *host)
@@ -260,6 +260,7 @@ PolicyFailure policy_failure_of(Arena *arena, const char *host, const Check *che
             arena, &failure.reasons,
             arena_printf(arena, "%s: found %s", result->requirement->text,
                          requirement_found(arena, result->requirement, check->closest->candidate)));
+        strings_add(arena, &failure.unmet, requirement_plain_name(arena, result->requirement));
         failure.key = hash_string(failure.key + result->met, result->requirement->text);
     }
     return failure;

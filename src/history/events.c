@@ -96,6 +96,17 @@ EventStatus episode_status(const Episode *episode, const Policy *policy)
                                      : EVENT_RESOLVED;
 }
 
+bool event_is_over(const Event *event)
+{
+    bool was_undone = false;
+    FOR_EACH (const Episode, episode, event->episodes) {
+        if (episode->ended == NEVER)
+            return false;
+        was_undone |= !episode->ended_with_loss;
+    }
+    return was_undone && event->status != EVENT_OTHER;
+}
+
 Strings event_hosts(Arena *arena, const Event *event)
 {
     Strings hosts = {0};

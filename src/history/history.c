@@ -23,10 +23,12 @@ static void add_episodes(Arena *arena, History *history, const Episodes *episode
     FOR_EACH (const Episode, episode, *episodes) {
         const Finding *finding = episode->finding;
         EventStatus status = episode_status(episode, history->query.policy);
-        if (episode_is_since(episode, history->query.since))
+        if (episode_is_since(episode, history->query.since)) {
             events_add(&history->events, episode, status);
-        else if (episode->ended == NEVER && status != EVENT_OTHER)
+        } else if (episode->ended == NEVER && status != EVENT_OTHER) {
+            events_add(&history->earlier_events, episode, EVENT_OPEN);
             gaps_add(arena, gaps, GAP_BEGAN_EARLIER, rule_names[finding->rule]);
+        }
         /* A database must also get a problem that a policy has since made info. */
         if (history->query.wants_rows &&
             (history->query.in_full || finding_is_notable(finding) || finding_is_negative(finding)))
@@ -58,9 +60,12 @@ static void add_host(Arena *arena, Arena *scratch, History *history, const Host 
 const History *history_of(Arena *arena, const ReportStore *store, HistoryQuery query, Gaps *gaps)
 {
     History *history = ARENA_NEW(arena, History);
-    *history = (History){query, .timing = report_interval_of(&store->hosts, query.now),
+    *history = (History){query,
+                         .timing = report_interval_of(&store->hosts, query.now),
                          .events = {.arena = arena},
-                         .host_events = {arena, .keeps_hosts_apart = true}, .gaps = gaps};
+                         .earlier_events = {.arena = arena},
+                         .host_events = {arena, .keeps_hosts_apart = true},
+                         .gaps = gaps};
     Arena scratch = {0};
     FOR_EACH (const Host *, host, store->hosts) {
         if (query_covers_host(&query, *host))
@@ -76,6 +81,7 @@ const History *history_of(Arena *arena, const ReportStore *store, HistoryQuery q
         gaps_add(arena, gaps, GAP_FILTER_FITS_NOTHING, NULL);
 
     events_sort(&history->events);
+    events_sort(&history->earlier_events);
     history->all_events = history->events.list;
     VECTOR_CLONE(arena, history->all_events);
     VECTOR_FILTER(Event *, event, history->events.list,

@@ -126,6 +126,9 @@ void events_add(Events *events, const Episode *episode, EventStatus status);
 /* Sorts by status, then worst first, then by date. */
 void events_sort(Events *events);
 
+/* Whether some host undid it, and none still has it. One whose devices were lost was not undone. */
+bool event_is_over(const Event *event);
+
 Strings event_hosts(Arena *arena, const Event *event); /* sorted, with those that a card left */
 Period event_period(const Event *event);               /* of the starts of its episodes */
 
@@ -135,10 +138,11 @@ struct History {
     Strings retired_hosts;
     Renames renames;
     ReportInterval timing;
-    Period period;        /* of the reports that the query covers */
-    Events events;        /* sorted */
-    Events host_events;   /* if the query wants rows: each host's own, of any time */
-    EventList all_events; /* with those that are left out of `events` */
+    Period period;         /* of the reports that the query covers */
+    Events events;         /* sorted */
+    Events earlier_events; /* problems from before `since` that still stand */
+    Events host_events;    /* if the query wants rows: each host's own, of any time */
+    EventList all_events;  /* with those that are left out of `events` */
     Gaps *gaps;
 };
 

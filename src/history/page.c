@@ -160,7 +160,8 @@ static Entry entry_of_event(Arena *arena, const History *history, const Event *e
     bool in_full = history->query.in_full;
     Writer writer = {arena, history, event, in_full ? SIZE_MAX : MAX_LINES,
                      in_full ? SIZE_MAX : MAX_EPISODES};
-    Entry entry = (event->status == EVENT_RESOLVED ? entry_of_past_finding : entry_of_finding)(
+    Entry entry = (event->status == EVENT_RESOLVED && event_is_over(event) ? entry_of_past_finding
+                                                                           : entry_of_finding)(
         arena, &event->finding, history->query.policy, for_operator(in_full));
     Strings explanation = entry.details, times = {0}, context = {0};
     entry.fails = false;

@@ -80,8 +80,9 @@ static void draw_episode(const Writer *writer, HostNote *note, const Event *even
         timeline_add_span(writer->arena, timeline, note, host, episode->began, episode->began,
                           tone);
     else if (episode->ended != NEVER)
-        timeline_add_span(writer->arena, timeline, note, host, episode->began, episode->ended,
-                          episode->ended_with_loss ? TONE_FAINT : TONE_GOOD);
+        timeline_add_span(
+            writer->arena, timeline, note, host, episode->began, episode->ended,
+            event->status == EVENT_RESOLVED && !episode->ended_with_loss ? TONE_GOOD : TONE_PLAIN);
     else
         timeline_add_lasting(writer->arena, timeline, note, host, episode->began,
                              !map_get(&writer->absent, pointer_key(host)), tone);
@@ -111,14 +112,6 @@ static void note_episode(const Writer *writer, Entry *entry, const Event *event,
                         arena_printf(arena, "its card went to %s", host->name));
 }
 
-static bool stands_anywhere(const Event *event)
-{
-    FOR_EACH (const Episode, episode, event->episodes)
-        if (episode->ended == NEVER)
-            return true;
-    return false;
-}
-
 /* What changed with the finding on most hosts is a suspect. */
 static void add_context(Arena *arena, Entry *entry, const Event *event)
 {
@@ -133,16 +126,20 @@ static void add_context(Arena *arena, Entry *entry, const Event *event)
 static Entry entry_of_event(const Writer *writer, const Event *event)
 {
     Arena *arena = writer->arena;
-    bool is_over = event->status != EVENT_OTHER && !stands_anywhere(event);
+    bool is_over = event_is_over(event);
     Entry entry = (is_over ? entry_of_past_finding : entry_of_finding)(
         arena, &event->finding, writer->history->query.policy, FOR_RECIPIENT);
     entry.hosts = event_hosts(arena, event);
-    if (event->status == EVENT_OTHER && entry.health != HEALTH_FINE) {
-        /* A card that moved is no state of its host, and a retired host has none. */
+    /* A card that moved is no state of its host, and a retired host or a lost device has none. */
+    if (entry.health != HEALTH_FINE &&
+        (event->status == EVENT_OTHER || (event->status == EVENT_RESOLVED && !is_over))) {
         entry.health = HEALTH_FINE;
         entry.label = "Note";
         entry.tone = TONE_FAINT;
     }
+    Period began = event_period(event);
+    if (began.dated)
+        entry.since = describe_time_for(arena, FOR_RECIPIENT, began.first, TO_DAY);
     add_context(arena, &entry, event);
     FOR_EACH (const Episode, episode, event->episodes)
         note_episode(writer, &entry, event, episode, entry.health);
@@ -151,10 +148,11 @@ static Entry entry_of_event(const Writer *writer, const Event *event)
     return entry;
 }
 
-static Section section_of_status(const Writer *writer, EventStatus status, const char *heading)
+static Section section_of_status(const Writer *writer, const EventList *events, EventStatus status,
+                                 const char *heading)
 {
     Section section = {.heading = heading};
-    FOR_EACH (Event *const, event, writer->history->all_events)
+    FOR_EACH (Event *const, event, *events)
         if ((*event)->status == status &&
             (status != EVENT_OTHER || finding_is_notable(&(*event)->finding)))
             section_add_finding(writer->arena, &section, &(*event)->finding,
@@ -230,22 +228,69 @@ static Entry entry_of_pauses(const Writer *writer)
     return entry;
 }
 
-/* A gap of one report long ago says nothing of how its host is now. */
-static Section section_of_unchecked(const Writer *writer)
+/* A gap in an earlier report says nothing of how its host is now. */
+static void keep_present_doubts(const Writer *writer, Entry *entry, GapKind kind)
+{
+    Arena scratch = {0};
+    Map has_gap = {0};
+    FOR_EACH (const char *, name, entry->hosts)
+        map_mark(writer->arena, &has_gap, text_key(*name));
+    FOR_EACH (const Host *const, host, writer->history->hosts) {
+        Gaps latest = {0};
+        if (!map_get(&has_gap, text_key((*host)->name)))
+            continue;
+        track_host(&scratch, *host, writer->history->query.policy, host_latest(*host)->seconds,
+                   &latest);
+        if (latest.of[kind].is_present)
+            entry_note_host(writer->arena, entry, (*host)->name, "in its latest report")->health =
+                HEALTH_UNCERTAIN;
+        arena_reset(&scratch);
+    }
+    arena_free(&scratch);
+    entry->health = HEALTH_FINE;
+}
+
+/* NULL if some host has two reports to compare, and a device. */
+static const char *why_nothing_is_compared(const History *history)
+{
+    Arena scratch = {0};
+    bool has_host = false, has_pair = false, has_device = false;
+    FOR_EACH (const Host *const, each, history->hosts) {
+        const Host *host = *each;
+        if (host_is_retired(history->query.policy, host))
+            continue;
+        has_host = true;
+        has_pair |= host->records.count > 1 && is_since(host_latest(host), history->query.since);
+        for (size_t i = 0; !has_device && i < host->records.count; i++) {
+            has_device = report_device_count(record_unpack(&scratch, &host->records.items[i]));
+            arena_reset(&scratch);
+        }
+    }
+    arena_free(&scratch);
+    return !has_host     ? "No host is in service"
+           : !has_device ? "No host has a device, so nothing was compared"
+           : !has_pair   ? "No host has a report in this period and one before it to compare with"
+                         : NULL;
+}
+
+static Section section_of_unchecked(const Writer *writer, const Page *page)
 {
     Arena *arena = writer->arena;
     const History *history = writer->history;
-    Gaps gaps = *history->gaps;
-    gaps_remove(&gaps, GAP_REPORTS_MISSED);
-    Section section = section_of_gaps(arena, &gaps, FOR_RECIPIENT);
-    FOR_EACH (Entry, entry, section.entries)
-        if (entry->hosts.count)
-            *entry = (Entry){"Note",
-                             TONE_FAINT,
-                             .message = entry->message,
-                             .details = entry->details,
-                             .hosts = entry->hosts,
-                             .in_full = entry->in_full};
+    Section section = {.heading = "Not checked"};
+    Entry nothing = {.message = why_nothing_is_compared(history), .hosts = page->hosts};
+    entry_set_health(&nothing, HEALTH_UNCERTAIN);
+    if (nothing.message)
+        *VECTOR_PUSH(arena, section.entries) = nothing;
+    for (GapKind kind = 0; kind < GAP_KIND_COUNT; kind++) {
+        if (!history->gaps->of[kind].is_present || kind == GAP_REPORTS_MISSED ||
+            kind == GAP_BEGAN_EARLIER)
+            continue;
+        Entry *entry = VECTOR_PUSH(arena, section.entries);
+        *entry = plain_entry_of_gap(arena, history->gaps, kind);
+        if (entry->health && entry->hosts.count)
+            keep_present_doubts(writer, entry, kind);
+    }
     Entry pauses = entry_of_pauses(writer),
           retired = {.message = "Out of service, and not counted", .hosts = history->retired_hosts};
     entry_set_health(&retired, HEALTH_RETIRED);
@@ -263,7 +308,8 @@ static Page begin_page(Arena *arena, const History *history)
     Page page = {.command = "history",
                  .period = period,
                  .hosts = hosts_names(arena, &history->hosts),
-                 .tells_new_apart = true};
+                 .tells_new_apart = true,
+                 .all_clear = "Nothing got worse."};
     page.title = arena_printf(
         arena, "History of %s",
         page.hosts.count == 1
@@ -285,6 +331,7 @@ Page history_recipient_page(Arena *arena, const History *history)
     FOR_EACH (const Host *const, host, history->hosts)
         if (host_is_retired(history->query.policy, *host) || host_is_silent(history->timing, *host))
             map_mark(arena, &writer.absent, pointer_key(*host));
+    const EventList *events = &history->all_events;
     Page page = begin_page(arena, history);
     page.axis = writer.timeline.axis;
     page_add_host_grid(arena, &page);
@@ -294,13 +341,18 @@ Page history_recipient_page(Arena *arena, const History *history)
                                "problem, a hollow one is over, a dashed one has no reports, and a "
                                "diamond is a single change.",
                                .host_view = HOST_VIEW_FINDINGS});
-    page_add_section(arena, &page, section_of_status(&writer, EVENT_OPEN, "Still there"));
-    page_add_section(arena, &page, section_of_status(&writer, EVENT_FLAPPING, "Comes and goes"));
+    page_add_section(arena, &page, section_of_status(&writer, events, EVENT_OPEN, "Still there"));
+    page_add_section(arena, &page,
+                     section_of_status(&writer, &history->earlier_events.list, EVENT_OPEN,
+                                       "Began before this period, and still there"));
+    page_add_section(arena, &page,
+                     section_of_status(&writer, events, EVENT_FLAPPING, "Comes and goes"));
     page_add_section(arena, &page, section_of_silence(&writer, &page));
-    page_add_section(arena, &page, section_of_status(&writer, EVENT_RESOLVED, "Over"));
-    page_add_section(arena, &page, section_of_status(&writer, EVENT_OTHER, "Other changes"));
+    page_add_section(arena, &page, section_of_status(&writer, events, EVENT_RESOLVED, "Over"));
+    page_add_section(arena, &page,
+                     section_of_status(&writer, events, EVENT_OTHER, "Other changes"));
     page_add_section(arena, &page, section_of_minor_events(arena, history));
-    page_add_section(arena, &page, section_of_unchecked(&writer));
+    page_add_section(arena, &page, section_of_unchecked(&writer, &page));
     note_unused_acceptances(arena, &page.notes, history->query.policy);
     return page;
 }

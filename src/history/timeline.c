@@ -40,10 +40,10 @@ static const char *label_of(Arena *arena, const Timeline *timeline, size_t step,
     if (!timeline->is_dated)
         return arena_printf(arena, "Report %zu", step + 1);
     int64_t moment = timeline->start + (int64_t)step * timeline->unit,
-            apart = (int64_t)stride * timeline->unit;
+            before = moment - (int64_t)stride * timeline->unit;
     const char *time = describe_time(arena, moment, TO_MINUTE);
-    /* Where labels are hours apart, the first has the day and the others the time. */
-    if (apart < SECONDS_PER_DAY && step && *time)
+    /* A label has the day if that is new, and else the time. */
+    if (step && *time && round_down(moment, SECONDS_PER_DAY) == round_down(before, SECONDS_PER_DAY))
         return time + TO_DAY + 1;
     return describe_short_day(arena, moment);
 }

@@ -295,6 +295,11 @@ const char *property_plain_name(const Property *property)
     return names[property_id(property)];
 }
 
+const char *display_property(const Property *property)
+{
+    return str_or(property_plain_name(property), property->key);
+}
+
 const char *display_extension(Arena *arena, const char *name)
 {
     static const char *const purposes[][2] = {

@@ -28,6 +28,7 @@ const char *display_gib(Arena *arena, Unit unit, uint64_t number);
 /* For readers who do not know OpenCL's names. */
 
 const char *property_plain_name(const Property *property);     /* "Largest allocation", or NULL */
+const char *display_property(const Property *property);        /* that, or else its key */
 const char *display_extension(Arena *arena, const char *name); /* with its purpose, if well known */
 
 /* Descriptions of properties, for `explain`, the schema and the manual. */

@@ -149,11 +149,8 @@ const GapInfo gap_table[GAP_KIND_COUNT] = {
         {"id-shared", EFFECT_NONE,
          .words =
              "a UUID or serial that several cards have at once tells of no move or replacement"},
-    [GAP_BEGAN_EARLIER] =
-        {"began-earlier", EFFECT_NONE,
-         .words = "--since leaves out what got worse earlier and is still so",
-         .plain_words =
-             "problems that began before this period, and are still there, are left out"},
+    [GAP_BEGAN_EARLIER] = {"began-earlier", EFFECT_NONE,
+                           .words = "--since leaves out what got worse earlier and is still so"},
 };
 
 void gaps_add(Arena *arena, Gaps *gaps, GapKind kind, const char *item)

@@ -112,7 +112,7 @@ static const char *describe_field(const Writer *writer, const char *name)
         {"0}", finding->details[0]},
         {"1}", finding->details[1]},
         {"item}", is_plain ? display_extension(arena, finding->item) : finding->item},
-        {"option}", is_plain ? NULL : finding->details[0]},
+        {"terse}", is_plain ? NULL : finding->details[0]}, /* an option or a raw date */
         {"platform}", finding->part->platform},
         {"device}", finding->part->device},
         {"card}", finding->part->card},
@@ -129,8 +129,7 @@ static const char *describe_field(const Writer *writer, const char *name)
         return finding->names.count ? strings_join(arena, &finding->names, (size_t)limit) : NULL;
     }
     if (str_starts(name, "key}"))
-        return str_or(is_plain ? property_plain_name(finding->property) : NULL,
-                      finding->property->key);
+        return is_plain ? display_property(finding->property) : finding->property->key;
     if (str_starts(name, "change}"))
         return describe_change(writer);
     if (str_starts(name, "before}"))
@@ -187,8 +186,10 @@ static void add_sentence(Text *out, const Writer *writer, Message message)
             text_truncate(out, lacks_field ? optional_start : out->length);
         } else if (*at == '[' && at[1] != '{') {
             at = add_tense(out, at, writer->wording.is_past);
+        } else if (writer->wording.is_plain && out->length == 0) {
+            text_add_char(out, to_upper(*at));
         } else {
-            text_add_char(out, writer->wording.is_plain && !out->length ? to_upper(*at) : *at);
+            text_add_char(out, *at);
         }
     }
 }
@@ -202,6 +203,8 @@ const char *finding_words(Arena *arena, const Finding *finding, Wording wording)
         text_printf(&out, "%s: ", finding->part->card);
     bool starts_with_card =
         out.length || str_starts(sentences[finding->message].over_time, "{card}");
+    if (wording.is_plain && finding->message == MESSAGE_DRIVER_STATUS)
+        text_add(&out, "The driver ");
     add_sentence(&out, &writer, finding->message);
     if (wording.is_plain && starts_with_card && out.length)
         *out.data = to_upper(*out.data);

@@ -51,6 +51,39 @@ static const char *name_entry(Arena *arena, const Finding *finding, const char *
                         str_or(key, ""), item ? " " : "", str_or(item, ""));
 }
 
+static const struct {
+    const char *label;
+    Tone tone;
+} health_table[HEALTH_COUNT] = {
+    [HEALTH_FINE] = {"Nothing wrong", TONE_GOOD},
+    [HEALTH_OVER] = {"Over", TONE_GOOD},
+    [HEALTH_UNCERTAIN] = {"Not fully checked", TONE_WARNING},
+    [HEALTH_SILENT] = {"Not reporting", TONE_WARNING},
+    [HEALTH_WARNING] = {"Warning", TONE_WARNING},
+    [HEALTH_UNMET] = {"Requirements not met", TONE_BAD},
+    [HEALTH_FLAPPING] = {"Comes and goes", TONE_WARNING},
+    [HEALTH_PROBLEM] = {"Problem", TONE_BAD},
+    [HEALTH_NEW_PROBLEM] = {"New problem", TONE_BAD},
+    [HEALTH_RETIRED] = {"Retired", TONE_FAINT},
+};
+
+const char *health_label(Health health)
+{
+    return health_table[health].label;
+}
+
+void entry_set_health(Entry *entry, Health health)
+{
+    entry->health = health;
+    entry->label = health_table[health].label;
+    entry->tone = health_table[health].tone;
+}
+
+Tone health_tone(Health health)
+{
+    return health_table[health].tone;
+}
+
 void entry_explain(Arena *arena, Entry *entry, const char *lead, const char *text)
 {
     if (text)
@@ -91,7 +124,7 @@ static void add_explanations(Arena *arena, Entry *entry, const Finding *finding)
     const Acceptance *acceptance = finding->accepted_by;
     const Property *property = finding->property;
     int64_t expiry;
-    if (property && !property_lists_features(property))
+    if (property && !property_lists_features(property) && property->type != TYPE_BUILDS)
         *VECTOR_PUSH(arena, entry->explanations) =
             (Explanation){"What it is",
                           arena_printf(arena, "%s Its key is %s.", property->meaning,

@@ -30,36 +30,39 @@ static void add_lines(Text *out, Tone tone, const Strings *lines)
         html_add_element(out, "p", tone, *line);
 }
 
-static void add_highlight(HtmlWriter *writer, const Highlight *highlight)
+static void open_link(HtmlWriter *writer, const Highlight *highlight)
 {
-    Text *out = writer->out;
-    text_add(out, "<li>");
-    html_add_label(out, highlight->tone, highlight->label);
     if (highlight->entry)
-        text_printf(out, "<a href=\"#f%zu\">",
+        text_printf(writer->out, "<a href=\"#f%zu\">",
                     overview_entry_number(&writer->overview, highlight->entry));
     else
-        text_printf(out, "<a href=\"#s%zu\">", highlight->section + 1);
-    html_add_element(out, "b", TONE_PLAIN, highlight->lead);
-    text_add(out, highlight->lead ? ": " : "");
-    xml_add(out, highlight->text);
-    text_add(out, "</a></li>\n");
+        text_printf(writer->out, "<a href=\"#s%zu\">", highlight->section + 1);
 }
 
 static void add_highlights(HtmlWriter *writer)
 {
-    enum { MAX_VISIBLE = 6 };
+    enum { VISIBLE_HIGHLIGHTS = 5 };
     Text *out = writer->out;
     const Highlights *highlights = &writer->overview.highlights;
-    size_t visible = highlights->count > MAX_VISIBLE ? MAX_VISIBLE - 1 : highlights->count;
+    size_t visible = html_visible_count(highlights->count, VISIBLE_HIGHLIGHTS);
     if (visible == 0)
         return;
     text_add(out, "<ul class=\"highlights\">");
-    for (size_t i = 0; i < visible; i++)
-        add_highlight(writer, &highlights->items[i]);
-    if (visible < highlights->count)
-        text_printf(out, "<li><span></span>%s follow below.</li>",
-                    describe_count(writer->scratch, highlights->count - visible, "more point"));
+    for (const Highlight *line = highlights->items; line < highlights->items + visible; line++) {
+        text_add(out, "<li>");
+        html_add_label(out, line->tone, line->label);
+        open_link(writer, line);
+        html_add_element(out, "strong", TONE_PLAIN, line->lead);
+        text_add(out, line->lead ? ": " : "");
+        xml_add(out, line->text);
+        text_add(out, "</a></li>\n");
+    }
+    if (visible < highlights->count) {
+        text_add(out, "<li><span></span>");
+        open_link(writer, &highlights->items[visible]);
+        text_printf(out, "And %s more</a></li>",
+                    describe_number(writer->scratch, highlights->count - visible));
+    }
     text_add(out, "</ul>\n");
 }
 
@@ -157,15 +160,20 @@ static void add_noted_hosts(HtmlWriter *writer, const Entry *entry)
             html_open_details(out, describe_count(scratch, left, "more host"));
         if (group->note) {
             text_add(out, "<p class=\"note\">");
-            html_add_element(out, "b", TONE_PLAIN,
+            html_add_element(out, "strong", TONE_PLAIN,
                              group->hosts.count == 1
                                  ? group->hosts.items[0]
                                  : describe_count(scratch, group->hosts.count, "host"));
             html_add_element(out, "span", TONE_PLAIN, arena_printf(scratch, ": %s", group->note));
             text_add(out, "</p>");
         }
-        if (!group->note || group->hosts.count > 1)
-            html_add_hosts(writer, &group->hosts);
+        if (group->note && group->hosts.count == 1)
+            continue;
+        /* On paper a long list takes many sheets, so it stands only with the hosts' own findings.
+         */
+        text_add(out, writer->host_section ? "<div class=\"repeated\">" : "<div>");
+        html_add_hosts(writer, &group->hosts);
+        text_add(out, "</div>");
     }
     text_add(out, visible < groups.count ? "</details>" : "");
 }

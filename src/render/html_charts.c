@@ -9,7 +9,7 @@ static void add_chart(Text *out, const Chart *chart)
     FOR_EACH (const Bar, bar, chart->bars)
         full = MAX(full, bar->length);
     text_add(out, "<figure><figcaption>");
-    html_add_element(out, "b", TONE_PLAIN, chart->title);
+    html_add_element(out, "strong", TONE_PLAIN, chart->title);
     text_add_char(out, ' ');
     html_add_element(out, "span", TONE_FAINT, chart->subtitle);
     text_add(out, "</figcaption><ul>\n");
@@ -144,6 +144,29 @@ static void add_entry_numbers(HtmlWriter *writer, const HostSet *set)
     text_add(out, "</p></li>");
 }
 
+static bool has_spans(const HostSet *set)
+{
+    FOR_EACH (const HostEntry, own, set->entries)
+        if (own->note && own->note->spans.count)
+            return true;
+    return false;
+}
+
+static const char *describe_sets_from(const HtmlWriter *writer, size_t first)
+{
+    const Overview *overview = &writer->overview;
+    size_t hosts = 0, broken = 0;
+    for (HostSet *const *set = overview->sets.items + first;
+         set < overview->sets.items + overview->sets.count; set++) {
+        hosts += (*set)->hosts.count;
+        broken += health_tone((*set)->health) == TONE_BAD ? (*set)->hosts.count : 0;
+    }
+    const char *words = describe_count(writer->scratch, hosts, "more host");
+    return broken ? arena_printf(writer->scratch, "%s, %s of them with a problem", words,
+                                 describe_number(writer->scratch, broken))
+                  : words;
+}
+
 static void add_host_set(HtmlWriter *writer, const HostSet *set, bool is_brief)
 {
     Text *out = writer->out;
@@ -156,6 +179,9 @@ static void add_host_set(HtmlWriter *writer, const HostSet *set, bool is_brief)
                                 : describe_count(writer->scratch, count, "host"));
     if (count > 1)
         html_add_hosts(writer, &set->hosts);
+    /* A sheet of paper has no axis that stays in view. */
+    if (!is_brief && has_spans(set))
+        add_axis(out, &writer->overview.page->axis);
     text_add(out, "<ul>");
     if (set->entries.count == 0)
         text_add(out, "<li><p>Nothing was found.</p></li>");
@@ -175,9 +201,7 @@ void html_add_host_findings(HtmlWriter *writer)
     const Overview *overview = &writer->overview;
     const Axis *axis = &overview->page->axis;
     size_t start = out->length, count = overview->sets.count,
-           visible = html_visible_count(count, VISIBLE_SETS), hidden_hosts = 0;
-    for (size_t i = visible; i < count; i++)
-        hidden_hosts += overview->sets.items[i]->hosts.count;
+           visible = html_visible_count(count, VISIBLE_SETS);
     if (axis->steps) {
         text_printf(out, "<div class=\"lanes timeline\" style=\"--step:%.3f%%\">",
                     axis->labels.count > 1 ? percent_of(axis, axis->labels.items[1].step) : 100);
@@ -187,7 +211,7 @@ void html_add_host_findings(HtmlWriter *writer)
     }
     for (size_t i = 0; i < count; i++) {
         if (i == visible)
-            html_open_details(out, describe_count(writer->scratch, hidden_hosts, "more host"));
+            html_open_details(out, describe_sets_from(writer, visible));
         add_host_set(writer, overview->sets.items[i], out->length - start > MAX_BYTES_IN_WORDS);
     }
     text_add(out, visible < count ? "</details></div>\n" : "</div>\n");

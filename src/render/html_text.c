@@ -25,9 +25,9 @@ void html_add_element(Text *out, const char *tag, Tone tone, const char *untrust
 
 void html_add_label(Text *out, Tone tone, const char *label)
 {
-    text_printf(out, "<b class=\"label %s\">", html_class_of(tone));
+    text_printf(out, "<span class=\"label %s\">", html_class_of(tone));
     xml_add(out, label);
-    text_add(out, "</b> ");
+    text_add(out, "</span> ");
 }
 
 void html_open_details(Text *out, const char *untrusted_summary)

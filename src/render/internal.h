@@ -22,6 +22,8 @@ void xml_add(Text *out, const char *untrusted);
 /* The text as utf8_add_visible shows it, cut to about `limit` bytes. Free it with text_free. */
 Text visible_text(const char *untrusted, size_t limit);
 
+const char *health_label(Health health);
+
 /* overview.c: what a recipient's page says as a whole, worked out from its entries */
 
 typedef struct {

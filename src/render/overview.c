@@ -3,43 +3,15 @@
 #include "base/str.h"
 #include "render/internal.h"
 
-static const struct {
-    const char *label;
-    Tone tone;
-} health_table[HEALTH_COUNT] = {
-    [HEALTH_FINE] = {"Nothing wrong", TONE_GOOD},
-    [HEALTH_OVER] = {"Over", TONE_GOOD},
-    [HEALTH_UNCERTAIN] = {"Not fully checked", TONE_WARNING},
-    [HEALTH_SILENT] = {"Not reporting", TONE_WARNING},
-    [HEALTH_WARNING] = {"Warning", TONE_WARNING},
-    [HEALTH_UNMET] = {"Requirements not met", TONE_BAD},
-    [HEALTH_FLAPPING] = {"Comes and goes", TONE_WARNING},
-    [HEALTH_PROBLEM] = {"Problem", TONE_BAD},
-    [HEALTH_NEW_PROBLEM] = {"New problem", TONE_BAD},
-    [HEALTH_RETIRED] = {"Retired", TONE_FAINT},
-};
-
 const Health health_gravest_first[HEALTH_COUNT] = {
     HEALTH_NEW_PROBLEM, HEALTH_PROBLEM,   HEALTH_UNMET, HEALTH_FLAPPING, HEALTH_WARNING,
     HEALTH_SILENT,      HEALTH_UNCERTAIN, HEALTH_OVER,  HEALTH_FINE,     HEALTH_RETIRED};
-
-void entry_set_health(Entry *entry, Health health)
-{
-    entry->health = health;
-    entry->label = health_table[health].label;
-    entry->tone = health_table[health].tone;
-}
-
-Tone health_tone(Health health)
-{
-    return health_table[health].tone;
-}
 
 const char *overview_label(const Overview *overview, Health health)
 {
     if (health == HEALTH_PROBLEM && overview->page->tells_new_apart)
         return "Older problem";
-    return health == HEALTH_OVER ? "Problem is over" : health_table[health].label;
+    return health == HEALTH_OVER ? "Problem is over" : health_label(health);
 }
 
 size_t overview_entry_number(const Overview *overview, const Entry *entry)
@@ -71,6 +43,7 @@ typedef struct {
     Map line_positions[HEALTH_COUNT];
     Strings affected[HEALTH_COUNT]; /* also the hosts that have something graver */
     Map is_affected;
+    size_t accepted;
 } Reader;
 
 static HostSet *host_named(Reader *reader, const char *name)
@@ -109,6 +82,7 @@ static void read_entry(Reader *reader, size_t section, const Entry *entry)
     Arena *arena = reader->arena;
     Map *positions = &reader->overview->entry_positions;
     map_position(arena, positions, pointer_key(entry), &(size_t){positions->count});
+    reader->accepted += entry->is_accepted;
     if (entry->hosts.count == 0)
         add_to_line(reader, section, (HostEntry){entry, .health = entry->health}, NULL);
     FOR_EACH (const char *, name, entry->hosts) {
@@ -188,6 +162,8 @@ static Highlight highlight_of(const Reader *reader, Health health, const LikeEnt
         text_printf(&text, ", on %zu models", line->devices.count);
     else if (line->devices.count)
         text_printf(&text, " \u2013 %s", strings_join_with(arena, &line->devices, " and "));
+    if (has_all_hosts && first->since && !first->wording.is_past)
+        text_printf(&text, ", since %s", first->since);
     if (line->suspects.count)
         text_printf(&text, ". Likely cause: %s", strings_join(arena, &line->suspects, MAX_NAMED));
     return (Highlight){line->hosts.count ? overview_label(reader->overview, health) : first->label,
@@ -250,30 +226,55 @@ static void add_sentence(const Reader *reader, Health health, const char *of_one
                                  hosts->count == 1 ? of_one : of_many, end));
 }
 
+/* The lines of the first screen add up to more than the headline if hosts are in several. */
+static void mention_overlap(const Reader *reader)
+{
+    size_t hosts = 0;
+    FOR_EACH (HostSet *const, set, reader->overview->sets) {
+        size_t problems = 0;
+        FOR_EACH (const HostEntry, own, (*set)->entries)
+            problems += own->health == HEALTH_PROBLEM || own->health == HEALTH_NEW_PROBLEM;
+        hosts += problems > 1 ? (*set)->hosts.count : 0;
+    }
+    if (hosts && reader->hosts.count > 1)
+        strings_add(reader->arena, &reader->overview->headline,
+                    arena_printf(reader->arena, "%s of them %s more than one.",
+                                 describe_number(reader->arena, hosts), has_or_have(hosts)));
+}
+
 static void describe_hosts(const Reader *reader)
 {
     Arena *arena = reader->arena;
+    const Overview *overview = reader->overview;
     Strings *headline = &reader->overview->headline;
     const char *problems = describe_problems(reader);
+    size_t warned = overview->hosts[HEALTH_WARNING].count;
     if (problems)
         strings_add(arena, headline, problems);
+    mention_overlap(reader);
     add_sentence(reader, HEALTH_UNMET, "does", "do", "not meet the requirements");
     add_sentence(reader, HEALTH_FLAPPING, "has", "have", "a problem that comes and goes");
-    if (headline->count == 0 && reader->overview->hosts[HEALTH_WARNING].count)
-        strings_add(
-            arena, headline,
-            arena_printf(arena, "%s a warning.",
-                         describe_share(reader, reader->overview->hosts[HEALTH_WARNING].count)));
+    if (headline->count == 0 && warned)
+        strings_add(arena, headline,
+                    arena_printf(arena, "%s a warning.", describe_share(reader, warned)));
     bool has_finding = headline->count;
     add_sentence(reader, HEALTH_SILENT, "has not reported for", "have not reported for",
-                 reader->overview->page->silence);
+                 overview->page->silence);
     if (reader->lines[HEALTH_UNCERTAIN].count)
-        strings_add(arena, headline, "Not everything could be checked.");
-    if (!has_finding)
         strings_add(arena, headline,
-                    headline->count ? "No problem was found in what was reported."
-                    : reader->overview->hosts[HEALTH_OVER].count ? "Nothing is wrong any more."
-                                                                 : "Nothing is wrong.");
+                    overview->hosts[HEALTH_UNCERTAIN].count == reader->hosts.count && !has_finding
+                        ? "It cannot be told whether anything is wrong."
+                        : "Not everything could be checked.");
+    if (!has_finding && overview->hosts[HEALTH_FINE].count + overview->hosts[HEALTH_OVER].count)
+        strings_add(arena, headline,
+                    headline->count                      ? "No problem was found in the rest."
+                    : overview->hosts[HEALTH_OVER].count ? "What went wrong is over."
+                                                         : overview->page->all_clear);
+    if (reader->accepted)
+        strings_add(arena, headline,
+                    arena_printf(arena, "%s %s known and accepted.",
+                                 describe_count(arena, reader->accepted, "finding"),
+                                 reader->accepted == 1 ? "is" : "are"));
 }
 
 static Tone tone_of(const Reader *reader)
@@ -284,14 +285,14 @@ static Tone tone_of(const Reader *reader)
     for (Health health = HEALTH_NEW_PROBLEM; health > HEALTH_OVER; health--)
         if (reader->lines[health].count)
             return health_tone(health);
-    return page->has_verdict  ? verdict_tone(page->verdict)
-           : page->conclusion ? TONE_PLAIN
-                              : TONE_GOOD;
+    return page->has_verdict    ? verdict_tone(page->verdict)
+           : page->answer.count ? TONE_PLAIN
+                                : TONE_GOOD;
 }
 
 Overview overview_of(Arena *arena, const Page *page)
 {
-    Overview overview = {page, .highlights = page->highlights};
+    Overview overview = {page, page->answer, .highlights = page->highlights};
     Reader reader = {arena, .overview = &overview};
     FOR_EACH (const char *, name, page->hosts)
         host_named(&reader, *name);
@@ -302,9 +303,7 @@ Overview overview_of(Arena *arena, const Page *page)
     if (page->highlights.count == 0)
         add_highlights(&reader);
     overview.tone = tone_of(&reader);
-    if (page->conclusion)
-        strings_add(arena, &overview.headline, page->conclusion);
-    else
+    if (page->answer.count == 0)
         describe_hosts(&reader);
     return overview;
 }

@@ -66,11 +66,12 @@ const char *name_hosts(Arena *arena, const Strings *hosts, size_t limit)
 void page_add_host_grid(Arena *arena, Page *page)
 {
     if (page->hosts.count > 1)
-        page_add_section(arena, page,
-                         (Section){"All hosts",
-                                   "Each host is listed once, by the gravest thing that was found "
-                                   "on it, and links to its own findings.",
-                                   .host_view = HOST_VIEW_GRID});
+        page_add_section(
+            arena, page,
+            (Section){"All hosts",
+                      "Each name or square is one host, under the gravest thing that was found on "
+                      "it. It links to the findings of that host, which are listed with its name.",
+                      .host_view = HOST_VIEW_GRID});
 }
 
 const Entries *section_shown_entries(const Section *section)
@@ -131,9 +132,11 @@ const char *why_incomplete(Arena *arena, Verdict verdict, const Gaps *gaps)
     return verdict == VERDICT_INCOMPLETE && gap ? arena_printf(arena, "; %s", gap->words) : "";
 }
 
-static Entry plain_entry_of_gap(Arena *arena, const Gap *gap, const GapInfo *info)
+Entry plain_entry_of_gap(Arena *arena, const Gaps *gaps, GapKind kind)
 {
     enum { MAX_ITEMS_IN_MESSAGE = 4 };
+    const Gap *gap = &gaps->of[kind];
+    const GapInfo *info = &gap_table[kind];
     const char *words = capitalise(arena, str_or(info->plain_words, info->words));
     Entry entry = {"Note", TONE_FAINT, .message = words, .hosts = gap->hosts};
     if (info->has_sentence_items)
@@ -170,8 +173,7 @@ Section section_of_gaps(Arena *arena, const Gaps *gaps, Audience audience)
         if (!gaps->of[kind].is_present)
             continue;
         if (audience == FOR_RECIPIENT)
-            *VECTOR_PUSH(arena, section.entries) =
-                plain_entry_of_gap(arena, &gaps->of[kind], &gap_table[kind]);
+            *VECTOR_PUSH(arena, section.entries) = plain_entry_of_gap(arena, gaps, kind);
         else
             add_gap(arena, &section, gaps, kind);
     }
@@ -182,6 +184,12 @@ void page_date_by_report(Arena *arena, Page *page, const Report *report)
 {
     period_add_report(&page->period, report);
     page->dates = describe_report_times(arena, page->period);
+}
+
+void entry_note_last_report(Arena *arena, Entry *entry, const Host *host)
+{
+    const char *day = describe_time_for(arena, FOR_RECIPIENT, host_latest(host)->seconds, TO_DAY);
+    entry_note_host(arena, entry, host->name, arena_printf(arena, "last report on %s", day));
 }
 
 Section section_of_silent_hosts(Arena *arena, Page *page, const Hosts *hosts, int64_t now)
@@ -201,11 +209,12 @@ Section section_of_silent_hosts(Arena *arena, Page *page, const Hosts *hosts, in
         entry->message = message;
         entry->gist = "No recent report";
         entry_set_health(entry, HEALTH_SILENT);
+        if (entry->hosts.count == 0)
+            entry_explain(
+                arena, entry, "What to do",
+                "See whether the host is up, and whether its reports are still gathered.");
         strings_add(arena, &entry->hosts, (*host)->name);
-        entry_note_host(
-            arena, entry, (*host)->name,
-            arena_printf(arena, "last report on %s",
-                         describe_time_for(arena, FOR_RECIPIENT, latest->seconds, TO_DAY)));
+        entry_note_last_report(arena, entry, *host);
     }
     page->silence = all.dated ? describe_age(arena, all, now) : "some time";
     return section;

@@ -87,6 +87,7 @@ typedef struct {
     const char *gist;    /* the message without its values, which like entries share; may be NULL */
     const char *device;  /* the subject in brief, or NULL */
     const char *suspect; /* such as "driver 590.44.01", or NULL */
+    const char *since;   /* when it began, or NULL */
     Strings in_full;     /* what the message only counts */
     VECTOR(Explanation) explanations;
     Map host_notes; /* a HostNote, by the name of a host */
@@ -178,14 +179,16 @@ typedef struct {
     VECTOR(Section) sections; /* what needs attention comes first */
     Entries cases;            /* what a table says, for the formats that have only test cases */
     Strings notes;
-    const char *dates;      /* a sentence on when the reports were taken; may be NULL */
-    const char *conclusion; /* if it is NULL, a recipient is told how the hosts are */
-    bool has_verdict;       /* otherwise it only describes */
+    const char *dates; /* a sentence on when the reports were taken; may be NULL */
+    const char *conclusion;
+    bool has_verdict; /* otherwise it only describes */
     Verdict verdict;
     bool names_every_host; /* in text, which otherwise names a few and counts the rest */
     bool is_brief; /* its text has no notes and dates, and goes by each section's prominence */
 
     /* Only for a recipient: */
+    Strings answer;        /* sentences; if there are none, the page tells how its hosts are */
+    const char *all_clear; /* what it then says if no host has anything */
     Period period;
     Strings hosts;         /* also those that no entry names */
     bool tells_new_apart;  /* so HEALTH_PROBLEM is an older one */
@@ -207,6 +210,7 @@ Section section_of_lines(Arena *arena, const char *heading, const char *column,
                          const Strings *lines);
 
 Section section_of_gaps(Arena *arena, const Gaps *gaps, Audience audience);
+Entry plain_entry_of_gap(Arena *arena, const Gaps *gaps, GapKind kind); /* for a recipient */
 
 void page_add_host_grid(Arena *arena, Page *page); /* unless there is only one host */
 
@@ -235,6 +239,7 @@ void entry_explain(Arena *arena, Entry *entry, const char *lead, const char *tex
 
 /* Adds to the host's note, unless the text is empty. */
 HostNote *entry_note_host(Arena *arena, Entry *entry, const char *host, const char *text);
+void entry_note_last_report(Arena *arena, Entry *entry, const Host *host); /* a dated one */
 
 /* Adds a finding's entry. For people, the members that one property lost or gained share a line.
  * Returns false if the finding joined a line that counts its kind, and so is not one to count

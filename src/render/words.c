@@ -110,5 +110,5 @@ const char *capitalise(Arena *arena, const char *words)
 
 const char *describe_property(const Property *property, Audience audience)
 {
-    return str_or(audience == FOR_RECIPIENT ? property_plain_name(property) : NULL, property->key);
+    return audience == FOR_RECIPIENT ? display_property(property) : property->key;
 }

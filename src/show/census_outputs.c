@@ -202,8 +202,9 @@ static Section section_of_doubts(Arena *arena, const HardwareCensus *census)
 Page hardware_recipient_page(Arena *arena, const HardwareCensus *census)
 {
     Page page = {"show", "Inventory", .dates = describe_report_times(arena, census->period),
-                 .conclusion = arena_printf(arena, "%s.", conclusion(arena, census)),
+
                  .period = census->period};
+    strings_add(arena, &page.answer, arena_printf(arena, "%s.", conclusion(arena, census)));
     strings_add(
         arena, &page.preamble,
         "Each host's latest report is counted. Whether its devices are healthy is not judged.");

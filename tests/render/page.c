@@ -26,6 +26,7 @@ static void add_loss(Section *section, const char *extension, const char *host)
 START_TEST(every_format_shows_an_entry_with_its_subject_rule_and_host)
 {
     Page page = {"test", .conclusion = "the end", .has_verdict = true, .verdict = VERDICT_FAILED};
+    strings_add(&arena, &page.answer, page.conclusion);
     Section section = {.heading = "Findings"};
     add_loss(&section, "first", "node7");
     page_add_section(&arena, &page, section);

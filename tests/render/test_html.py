@@ -11,7 +11,7 @@ from support.program import run
 from support.reports import drop_fp64, properties, recorded, save
 
 TAGS = """html head meta title style body header nav main footer section h1 h2 h3 p span article div
-    code a b small details summary table thead tbody tr th td wbr figure figcaption ul li i dl dt
+    code a strong small details summary table thead tbody tr th td wbr figure figcaption ul li i dl dt
     dd""".split()
 ATTRIBUTES = """lang charset name content http-equiv class style title scope colspan data-head id
     href role tabindex aria-label aria-hidden""".split()
@@ -97,7 +97,7 @@ def highlights(page):
 def grid(page):
     """The hosts under each state."""
     return {
-        state.one("b").text: [a.attributes.get("title", a.text) for a in state.all("a")]
+        state.one(style="label").text: [a.attributes.get("title", a.text) for a in state.all("a")]
         for state in page.one(style="hosts").all("div")
     }
 
@@ -135,8 +135,9 @@ def test_it_says_what_and_when_without_options_or_timestamps(page_for, scene):
     page = page_for(scene)
     header = page.one("header").text
     assert "GPUs" in header and headline(page)
-    assert ("December 2026" in page.one("title").text) == ("do not say when" not in header)
-    assert not re.findall(r"\s--[a-z]+|2026-\d\d-\d\d[T ]", page.one("body").text)
+    is_undated = re.search("do not say when|new report was taken at an unknown time", header)
+    assert ("December 2026" in page.one("title").text) == (not is_undated)
+    assert not re.findall(r"\s--[a-z]+|2026-\d\d-\d\d(?!/)", page.one("body").text)
 
 
 @pytest.mark.parametrize("scene", [name for name in pages.SCENES if "hostile" in name])
@@ -146,18 +147,20 @@ def test_text_from_reports_stays_text(page_for, scene):
 
 def test_the_morning_page_counts_what_is_new(page_for):
     page = page_for("fleet-since")
-    first, silent = headline(page)
+    first, flapping, silent = headline(page)
     assert first == "5 of 50 hosts have a new problem, and 7 more have an older one."
-    assert re.fullmatch(r"gpu-00021 has not reported for \d+ days\.", silent)
+    assert flapping == "gpu-00001 has a problem that comes and goes."
+    assert silent == "gpu-00021 has not reported for 11 days."
     assert highlights(page)[0] == (
         "New problem 5 hosts: Largest allocation fell from 34.950 GiB to 17.475 GiB (-50.0%) "
-        "\u2013 NVIDIA H200. Likely cause: driver 590.44.01"
+        "\u2013 NVIDIA H200, since 10 December 2026. Likely cause: driver 590.44.01"
     )
     states = grid(page)
     assert sorted(sum(states.values(), [])) == [nights.name_of(n) for n in range(50)]
-    assert states["Problem is over"] == [nights.FLAPPING.host]
+    assert states["Comes and goes"] == [nights.FLAPPING.host]
     assert "has 7 of 8, none at 0000:06:00.0" in findings_of(page, nights.LOST.host).text
     assert "Nothing was found" in findings_of(page, "gpu-00000").text
+    assert "Hold back driver 590.44.01, and see whether 580.178.04" in page.section("New").text
 
 
 def test_a_rollout_counts_hosts_and_marks_the_bad_version(page_for):
@@ -185,7 +188,7 @@ def test_like_findings_of_several_models_share_a_line(tmp_path):
 @pytest.mark.parametrize("command", [["fleet"], ["fleet", "--since", "2026-12-01"], ["history"]])
 def test_a_silent_host_is_in_the_headline(tmp_path, command):
     page = page_of(*command, pages.one_silent(tmp_path))
-    assert re.fullmatch(r"gpu-41 has not reported for \d+ days\.", headline(page)[0])
+    assert headline(page)[0] == "gpu-41 has not reported for 68 days."
     assert page.one("header").attributes["class"] == "doubtful"
     assert grid(page)["Not reporting"] == ["gpu-41"]
 
@@ -194,13 +197,36 @@ def test_a_healthy_fleet_raises_no_alarm(tmp_path):
     pages.write(tmp_path, (pages.host(n, night) for n in range(3) for night in range(3)))
     for command in ["fleet"], ["fleet", "--since", "2026-12-02"], ["history"]:
         page = page_of(*command, tmp_path)
-        assert headline(page) == ["Nothing is wrong."] and list(grid(page)) == ["Nothing wrong"]
+        answer = "Nothing is wrong." if command == ["fleet"] else "Nothing got worse."
+        assert headline(page) == [answer] and list(grid(page)) == ["Nothing wrong"]
 
 
 def test_unmet_requirements_are_not_called_old_or_new(tmp_path):
     pages.write(tmp_path, (pages.host(n, night) for n in range(3) for night in range(2)))
     page = page_of("fleet", tmp_path, "--since", "2026-12-02", "--require", "cl_khr_spir")
     assert headline(page) == ["3 hosts do not meet the requirements."]
+    assert highlights(page)[0].endswith("Needed: cl_khr_spir")
+
+
+def test_a_host_with_two_problems_is_counted_once_and_said_to_be(page_for):
+    assert headline(page_for("history-rollout")) == [
+        "4 of 8 hosts have a problem. None is new.",
+        "1 of them has more than one.",
+    ]
+
+
+def test_a_host_without_peers_is_not_called_healthy(page_for):
+    assert "no other host to compare with" in headline(page_for("fleet-one"))[0]
+
+
+def test_an_accepted_problem_and_a_retired_host_are_on_the_page(page_for):
+    page = page_for("fleet-policy")
+    assert headline(page)[-1] == "1 finding is known and accepted."
+    assert grid(page)["Retired"] == ["gpu-01"] and "30 June 2099" in page.text
+
+
+def test_a_stale_report_is_dated_for_its_host(page_for):
+    assert "last report on 24 September 2026" in findings_of(page_for("fleet-stale"), "gpu-41").text
 
 
 def test_every_problem_of_a_host_is_drawn(page_for):
@@ -237,13 +263,54 @@ def losses_on(folder, *lost):
         ([4, 5], "gpu-00 has a problem. None is new.", "A device is gone"),
         ([1, 3], "gpu-00 has a problem that comes and goes.", "A device was gone"),
         ([1, 5], "gpu-00 has a new problem.", "A device is gone"),
-        ([2], "Nothing is wrong any more.", "A device was gone"),
+        ([2], "What went wrong is over.", "A device was gone"),
     ],
 )
 def test_a_fault_is_in_the_tense_of_the_last_report(tmp_path, lost, answer, message):
     page = page_of("history", losses_on(tmp_path, *lost))
     assert headline(page) == [answer] and message in highlights(page)[0]
     assert ("What to do" in page.text) == (5 in lost)
+
+
+def test_a_problem_from_before_the_period_still_counts(page_for):
+    page = page_for("history-since")
+    assert grid(page)["Older problem"] == ["gpu-00", "gpu-01", "gpu-02", "gpu-03"]
+    assert bars(findings_of(page, "gpu-00")) == [("bad", "left:0.00%;width:100.00%")]
+
+
+@pytest.mark.parametrize(
+    "cards, nights_with_reports, options",
+    [(4, 1, []), (0, 3, []), (4, 3, ["--since", "2026-12-20"])],
+)
+def test_a_history_that_compared_nothing_says_so(tmp_path, cards, nights_with_reports, options):
+    reports = (
+        pages.host(n, night, cards) for n in range(2) for night in range(nights_with_reports)
+    )
+    page = page_of("history", pages.write(tmp_path, reports), *options)
+    assert headline(page) == ["It cannot be told whether anything is wrong."]
+
+
+@pytest.mark.parametrize(
+    "night, answer", [(1, "Nothing got worse."), (2, "Not everything could be checked.")]
+)
+def test_only_a_gap_in_the_latest_report_leaves_a_doubt(tmp_path, night, answer):
+    reports = [pages.host(n, each, cards=1) for n in range(2) for each in range(3)]
+    del properties(reports[night])["max_mem_alloc_size"]
+    assert headline(page_of("history", pages.write(tmp_path, reports)))[0] == answer
+
+
+def test_a_fault_whose_device_was_lost_is_not_called_over(tmp_path):
+    reports = [
+        pages.host(0, night, cards=int(night < 2), is_harmed=night > 0) for night in range(3)
+    ]
+    page = page_of("history", pages.write(tmp_path, reports))
+    assert "until the device was lost" in page.text and page.all(style="good") == []
+
+
+def test_the_axis_of_hourly_reports_names_each_day(tmp_path):
+    pages.write(tmp_path, (pages.host(0, 0, 1, minutes=60 * hour) for hour in range(84)))
+    axis = page_of("history", tmp_path).all(style="axis")[0].one(style="track")
+    assert texts(axis.children) == ["1 Dec", "12:00", "2 Dec", "12:00", "3 Dec", "12:00", "4 Dec"]
 
 
 def test_a_fault_that_is_over_is_so_in_text_too(tmp_path):
@@ -288,7 +355,7 @@ def test_versions_open_with_what_each_gained_and_lost(page_for):
     page = page_for("compare-versions")
     assert page.one("h1").text == "Portable Computing Language, from version 3.1+debian to 7.1"
     assert highlights(page)[1] == (
-        "2 losses From 5.0 to 6.0: worse in cl_khr_spir, cl_pocl_pinned_buffers; 13 gains"
+        "2 losses From 5.0 to 6.0: cl_khr_spir is gone, cl_pocl_pinned_buffers is gone; 13 gains"
     )
     table = rows(page.section("Extensions and features"))
     assert ["cl_pocl_pinned_buffers", "\u2013", "yes (better)", "no (worse)", "\u2013"] in table
@@ -308,6 +375,38 @@ def test_unlike_devices_get_bars_and_ticks_and_no_marks(page_for):
     assert ["cl_nv_copy_opts", *ticks] in rows(page.section("Extensions and features"))
 
 
+def test_a_loss_among_unlike_devices_comes_first(tmp_path):
+    pages.write(
+        tmp_path, [pages.host(0, 0), pages.host(0, 1, is_harmed=True), recorded("nvidia-h200")]
+    )
+    assert headline(page_of("compare", tmp_path))[0].startswith("1 loss and no gain between")
+
+
+def test_too_many_unlike_devices_for_bars_are_still_called_unlike(tmp_path):
+    reports = [pages.host(n, 0) for n in range(9)]
+    for number, report in enumerate(reports):
+        for slot, device in enumerate(report["platforms"][0]["devices"]):
+            device["properties"].update(name=f"Model {number}", max_samplers=slot + 16)
+        report["cards"] = []
+    page = page_of("compare", pages.write(tmp_path, reports))
+    assert "different models" in headline(page)[0] and page.all("figure") == []
+
+
+def test_what_was_not_read_is_no_loss(page_for):
+    assert headline(page_for("compare-probed")) == [
+        "Nothing that could be compared was gained or lost."
+    ]
+
+
+def test_hosts_are_not_ranked_but_the_odd_one_is_named(page_for):
+    page = page_for("compare-hosts")
+    odd = pages.LONG_NAME.format(2)
+    assert (
+        highlights(page)[1] == f"Differs Largest allocation: 10 GiB on {odd}, 19.795 GiB on 3 hosts"
+    )
+    assert "(better)" not in page.text
+
+
 def test_a_wide_comparison_is_cut_into_tables_that_fit_paper(tmp_path):
     pages.write(tmp_path, (pages.host(n, 0, is_harmed=n == 3) for n in range(20)))
     heads = [
@@ -322,7 +421,7 @@ def test_a_wide_comparison_is_cut_into_tables_that_fit_paper(tmp_path):
     [
         ("diff", "Something got worse: 3 problems.", "The device at 0000:04:00.0"),
         ("check", "No device meets every requirement.", "Needed: cl_khr_fp64 (double precision)"),
-        ("doctor", "1 warning found. 3 devices can be used.", "The card at 0000:04:00.0"),
+        ("doctor", "1 warning found. 3 devices can be used, but not", "The card at 0000:04:00.0"),
         ("census", "50 hosts with at least 283 cards, besides 4 cards", "gpu-00005: 4 cards"),
     ],
 )
@@ -335,7 +434,10 @@ def test_the_other_pages_open_with_their_answer(page_for, scene, answer, first):
 def test_many_reports_are_counted_by_requirement(page_for):
     page = page_for("check-many")
     assert headline(page) == ["3 of 7 reports meet the requirements. 4 do not."]
-    assert "Largest allocation (at least 16 GiB)  3 reports" in page.one("li", "bad").text
+    assert texts(page.all("li", "bad")) == [
+        "Largest allocation (at least 16 GiB)  3 reports",
+        "Enough devices that work  1 report",
+    ]
 
 
 def test_a_page_that_cannot_tell_says_so(tmp_path):

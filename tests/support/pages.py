@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from . import nights
-from .program import RECORDINGS, run
+from .program import DATA, RECORDINGS, run
 from .reports import GIB, HOSTILE, Report, drop_fp64, properties, recorded, save, set_bytes
 
 Arguments = list[Any]
 ANY_VERDICT = (0, 1, 3)
+PROBED = DATA / "format-1.2/h100.json"
 LONG_NAME = "prod-eu-west-gpu-node-{:04}.example.org"
 UNLIKE = "nvidia-h100 nvidia-h200 clover-22.3 intel-2022 oclgrind pocl-7.1".split()
 
@@ -126,6 +127,16 @@ def long_names(folder: Path) -> Path:
     return write(folder, (renamed(host(n, 0, 4, n == 2), LONG_NAME.format(n)) for n in range(4)))
 
 
+def with_policy(folder: Path) -> Arguments:
+    accepted = {
+        "rule": "limit-reduced",
+        "reason": "Until the next driver.",
+        "expires": "2099-06-30",
+    }
+    policy = save(folder, {"accept": [accepted], "retired": ["gpu-01"]}, ".policy.json")
+    return [rollout(folder), "--policy", policy]
+
+
 def dumps(*names: str) -> list[Path]:
     return [RECORDINGS / name / "clinfo.json" for name in names]
 
@@ -143,11 +154,15 @@ SCENES: dict[str, Callable[[Path], Arguments]] = {
     ],
     "fleet-one": lambda at: ["fleet", save(at, host(1, 0))],
     "fleet-silent": lambda at: ["fleet", one_silent(at)],
+    "fleet-policy": lambda at: ["fleet", *with_policy(at)],
+    "fleet-stale": lambda at: ["fleet", one_silent(at), "--max-age", "2d"],
     "fleet-hostile": lambda at: ["fleet", hostile(at)],
     "history": lambda at: ["history", fortnight(at)],
     "history-rollout": lambda at: ["history", rollout(at)],
     "history-rolled-back": lambda at: ["history", rollout(at, rolled_back_on=6)],
     "history-midnight": lambda at: ["history", midnight(at)],
+    "history-policy": lambda at: ["history", *with_policy(at)],
+    "history-since": lambda at: ["history", rollout(at), "--since", "2026-12-07"],
     "history-hostile": lambda at: ["history", hostile(at)],
     "compare-versions": lambda at: [
         "compare",
@@ -155,6 +170,8 @@ SCENES: dict[str, Callable[[Path], Arguments]] = {
     ],
     "compare-unlike": lambda at: ["compare", *dumps(*UNLIKE)],
     "compare-hosts": lambda at: ["compare", long_names(at)],
+    "compare-probed": lambda at: ["compare", PROBED, *dumps("nvidia-h100")],
+    "compare-days": lambda at: ["compare", write(at, [host(0, 0), host(0, 1, cards=3)])],
     "compare-hostile": lambda at: ["compare", hostile(at)],
     "census": lambda at: ["show", fortnight(at)],
     "census-hostile": lambda at: ["show", hostile(at)],
@@ -163,6 +180,7 @@ SCENES: dict[str, Callable[[Path], Arguments]] = {
     "check-hostile": lambda at: ["check", hostile(at), "--require", "cl_khr_spir"],
     "diff": lambda at: ["diff", save(at, host(7, 0), "before.json"), broken_host(at)],
     "diff-check": lambda at: ["diff", *dumps("clover-22.3", "rusticl-22.3"), "--check", *NEEDS],
+    "diff-probed": lambda at: ["diff", PROBED, *dumps("nvidia-h100")],
     "diff-hostile": lambda at: ["diff", hostile(at) / "4.json", at / "5.json"],
     "doctor": lambda at: ["doctor", broken_host(at)],
     "doctor-hostile": lambda at: ["doctor", hostile(at) / "0.json"],

@@ -27,7 +27,8 @@ INTENDED = {
     r"(code was 1, is 3|fails was True|\[(dump-cut|input-incomplete)#0)": "`check` on a cut dump",
     r"^check (cases/(amd-build-failed|kernel-failed|twins)|format-1.\d/mixed)"
     r".*: \.out\.(matched|devices)": "A device whose first probe failed",
-    r"sub_group_sizes_intel|\[spec-violated max_num_sub_groups#": "A sub-group size of 0",
+    r"\[(spec-violated|feature-gained) sub_group_sizes_intel[^\]]*\] is (new|gone)"
+    r"|\[spec-violated max_num_sub_groups#": "A sub-group size of 0",
     r"\[value-unreadable semaphore_\w+#\d\] is new": "A new extension whose query fails",
     r"^diff .*\[platform-duplicated#\d\] is new": "What `doctor` finds only in the new report",
     r"gaps\[card-health-unknown#0\] is new": "the gap `card-health-unknown`",
