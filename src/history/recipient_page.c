@@ -251,15 +251,12 @@ static void keep_present_doubts(const Writer *writer, Entry *entry, GapKind kind
 }
 
 /* NULL if some host has two reports to compare, and a device. */
-static const char *why_nothing_is_compared(const History *history)
+static const char *why_nothing_is_compared(const History *history, const Hosts *hosts)
 {
     Arena scratch = {0};
-    bool has_host = false, has_pair = false, has_device = false;
-    FOR_EACH (const Host *const, each, history->hosts) {
+    bool has_pair = false, has_device = false;
+    FOR_EACH (const Host *const, each, *hosts) {
         const Host *host = *each;
-        if (host_is_retired(history->query.policy, host))
-            continue;
-        has_host = true;
         has_pair |= host->records.count > 1 && is_since(host_latest(host), history->query.since);
         for (size_t i = 0; !has_device && i < host->records.count; i++) {
             has_device = report_device_count(record_unpack(&scratch, &host->records.items[i]));
@@ -267,18 +264,20 @@ static const char *why_nothing_is_compared(const History *history)
         }
     }
     arena_free(&scratch);
-    return !has_host     ? "No host is in service"
+    return !hosts->count ? "No host is in service"
            : !has_device ? "No host has a device, so nothing was compared"
            : !has_pair   ? "No host has a report in this period and one before it to compare with"
                          : NULL;
 }
 
-static Section section_of_unchecked(const Writer *writer, const Page *page)
+static Section section_of_unchecked(const Writer *writer)
 {
     Arena *arena = writer->arena;
     const History *history = writer->history;
     Section section = {.heading = "Not checked"};
-    Entry nothing = {.message = why_nothing_is_compared(history), .hosts = page->hosts};
+    Hosts in_service = hosts_in_service(arena, history->query.policy, &history->hosts);
+    Entry nothing = {.message = why_nothing_is_compared(history, &in_service),
+                     .hosts = hosts_names(arena, &in_service)};
     entry_set_health(&nothing, HEALTH_UNCERTAIN);
     if (nothing.message)
         *VECTOR_PUSH(arena, section.entries) = nothing;
@@ -352,7 +351,7 @@ Page history_recipient_page(Arena *arena, const History *history)
     page_add_section(arena, &page,
                      section_of_status(&writer, events, EVENT_OTHER, "Other changes"));
     page_add_section(arena, &page, section_of_minor_events(arena, history));
-    page_add_section(arena, &page, section_of_unchecked(&writer, &page));
+    page_add_section(arena, &page, section_of_unchecked(&writer));
     note_unused_acceptances(arena, &page.notes, history->query.policy);
     return page;
 }

@@ -94,8 +94,13 @@ HostNote *entry_note_host(Arena *arena, Entry *entry, const char *host, const ch
 {
     HostNote *note = map_get_or_add(arena, &entry->host_notes, text_key(host), sizeof *note);
     if (*text)
-        note->text = note->text ? arena_printf(arena, "%s; %s", note->text, text) : text;
+        strings_add(arena, &note->phrases, text);
     return note;
+}
+
+const char *describe_note(Arena *arena, const HostNote *note)
+{
+    return note && note->phrases.count ? strings_join_with(arena, &note->phrases, "; ") : NULL;
 }
 
 static const char *describe_acceptance(Arena *arena, const Acceptance *acceptance)
@@ -256,7 +261,7 @@ static Key shared_line_key(const Finding *finding, const Entry *entry, Message m
         rest = hash_string(rest, line->text);
     for (size_t i = 0; entry->host_notes.count && i < entry->hosts.count; i++) {
         const HostNote *note = map_get(&entry->host_notes, text_key(entry->hosts.items[i]));
-        rest = hash_string(rest, note ? note->text : NULL);
+        rest = strings_hash(rest, note ? &note->phrases : &(Strings){0});
     }
     return (Key){{rest, (uintptr_t)finding->property, finding->direction}, {entry->subject}};
 }

@@ -147,8 +147,7 @@ static void add_noted_hosts(HtmlWriter *writer, const Entry *entry)
     VECTOR(NotedHosts) groups = {0};
     Map positions = {0};
     FOR_EACH (const char *, host, entry->hosts) {
-        const HostNote *note = map_get(&entry->host_notes, text_key(*host));
-        const char *text = note ? note->text : NULL;
+        const char *text = describe_note(scratch, map_get(&entry->host_notes, text_key(*host)));
         NotedHosts *group = VECTOR_GET_OR_ADD(scratch, groups, &positions, text_key(text));
         group->note = text;
         strings_add(scratch, &group->hosts, *host);

@@ -124,7 +124,7 @@ static void add_host_entry(HtmlWriter *writer, const HostEntry *own)
     xml_add(out, entry->message);
     text_add(out, "</a> ");
     html_add_element(out, "small", TONE_PLAIN, entry->subject);
-    html_add_element(out, "small", TONE_PLAIN, own->note ? own->note->text : NULL);
+    html_add_element(out, "small", TONE_PLAIN, describe_note(writer->scratch, own->note));
     text_add(out, "</p>");
     if (own->note && own->note->spans.count)
         add_track(out, &writer->overview.page->axis, own->note);
@@ -138,8 +138,9 @@ static void add_entry_numbers(HtmlWriter *writer, const HostSet *set)
     FOR_EACH (const HostEntry, own, set->entries) {
         text_printf(out, "%s%zu", own == set->entries.items ? "Finding " : ", ",
                     overview_entry_number(&writer->overview, own->entry));
-        if (own->note && own->note->text)
-            xml_add(out, arena_printf(writer->scratch, " (%s)", own->note->text));
+        const char *note = describe_note(writer->scratch, own->note);
+        if (note)
+            xml_add(out, arena_printf(writer->scratch, " (%s)", note));
     }
     text_add(out, "</p></li>");
 }

@@ -23,6 +23,7 @@ void xml_add(Text *out, const char *untrusted);
 Text visible_text(const char *untrusted, size_t limit);
 
 const char *health_label(Health health);
+const char *describe_note(Arena *arena, const HostNote *note); /* NULL for none, or an empty one */
 
 /* overview.c: what a recipient's page says as a whole, worked out from its entries */
 

@@ -77,6 +77,14 @@ static void add_to_line(Reader *reader, size_t section, HostEntry own, const cha
         strings_add(arena, &line->hosts, host);
 }
 
+/* What a retired host once had stays with that host, and off the first screen. */
+static void mark_retired_hosts(Reader *reader, const Section *section)
+{
+    FOR_EACH (const Entry, entry, section->entries)
+        for (size_t i = 0; entry->health == HEALTH_RETIRED && i < entry->hosts.count; i++)
+            host_named(reader, entry->hosts.items[i])->health = HEALTH_RETIRED;
+}
+
 static void read_entry(Reader *reader, size_t section, const Entry *entry)
 {
     Arena *arena = reader->arena;
@@ -92,6 +100,8 @@ static void read_entry(Reader *reader, size_t section, const Entry *entry)
         if (host->entries.count && host->entries.items[host->entries.count - 1].entry == entry)
             continue;
         *VECTOR_PUSH(arena, host->entries) = own;
+        if (host->health == HEALTH_RETIRED)
+            continue;
         host->health = MAX(host->health, own.health);
         add_to_line(reader, section, own, *name);
         if (map_mark(arena, &reader->is_affected, (Key){{own.health}, {*name}}))
@@ -106,7 +116,7 @@ static uint64_t hash_of_host(const HostSet *host)
         hash = hash_number(hash + own->health, (uintptr_t)own->entry);
         if (!own->note)
             continue;
-        hash = hash_string(hash, own->note->text);
+        hash = strings_hash(hash, &own->note->phrases);
         FOR_EACH (const Span, span, own->note->spans)
             hash = hash_number(hash_number(hash, span->first), span->end);
     }
@@ -187,12 +197,17 @@ static const char *has_or_have(size_t count)
     return count == 1 ? "has" : "have";
 }
 
+static size_t count_in_service(const Reader *reader)
+{
+    return reader->hosts.count - reader->overview->hosts[HEALTH_RETIRED].count;
+}
+
 /* "7 of 50 hosts have", or "gpu-01 has" if the page is about that host alone. */
 static const char *describe_share(const Reader *reader, size_t count)
 {
     Arena *arena = reader->arena;
     const Overview *overview = reader->overview;
-    size_t all = reader->hosts.count - overview->hosts[HEALTH_RETIRED].count;
+    size_t all = count_in_service(reader);
     if (all == 1)
         return arena_printf(arena, "%s has", overview->sets.items[0]->hosts.items[0]);
     return arena_printf(arena, "%s of %s %s", describe_number(arena, count),
@@ -236,7 +251,7 @@ static void mention_overlap(const Reader *reader)
             problems += own->health == HEALTH_PROBLEM || own->health == HEALTH_NEW_PROBLEM;
         hosts += problems > 1 ? (*set)->hosts.count : 0;
     }
-    if (hosts && reader->hosts.count > 1)
+    if (hosts && count_in_service(reader) > 1)
         strings_add(reader->arena, &reader->overview->headline,
                     arena_printf(reader->arena, "%s of them %s more than one.",
                                  describe_number(reader->arena, hosts), has_or_have(hosts)));
@@ -262,7 +277,8 @@ static void describe_hosts(const Reader *reader)
                  overview->page->silence);
     if (reader->lines[HEALTH_UNCERTAIN].count)
         strings_add(arena, headline,
-                    overview->hosts[HEALTH_UNCERTAIN].count == reader->hosts.count && !has_finding
+                    overview->hosts[HEALTH_UNCERTAIN].count == count_in_service(reader) &&
+                            !has_finding
                         ? "It cannot be told whether anything is wrong."
                         : "Not everything could be checked.");
     if (!has_finding && overview->hosts[HEALTH_FINE].count + overview->hosts[HEALTH_OVER].count)
@@ -296,6 +312,8 @@ Overview overview_of(Arena *arena, const Page *page)
     Reader reader = {arena, .overview = &overview};
     FOR_EACH (const char *, name, page->hosts)
         host_named(&reader, *name);
+    FOR_EACH (const Section, section, page->sections)
+        mark_retired_hosts(&reader, section);
     for (size_t i = 0; i < page->sections.count; i++)
         FOR_EACH (const Entry, entry, *section_shown_entries(&page->sections.items[i]))
             read_entry(&reader, i, entry);

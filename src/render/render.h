@@ -58,7 +58,7 @@ typedef struct {
 
 /* What is particular to one host of an entry: which card, and when. */
 typedef struct {
-    const char *text;
+    Strings phrases;
     Health health; /* in place of the entry's, unless it is HEALTH_FINE */
     VECTOR(Span) spans;
 } HostNote;

@@ -10,8 +10,8 @@ from support import nights, pages
 from support.program import run
 from support.reports import drop_fp64, properties, recorded, save
 
-TAGS = """html head meta title style body header nav main footer section h1 h2 h3 p span article div
-    code a strong small details summary table thead tbody tr th td wbr figure figcaption ul li i dl dt
+TAGS = """html head meta title style body header nav main footer section h1 h2 h3 p span article
+    div code a strong small details summary table thead tbody tr th td wbr figure figcaption ul li i dl dt
     dd""".split()
 ATTRIBUTES = """lang charset name content http-equiv class style title scope colspan data-head id
     href role tabindex aria-label aria-hidden""".split()
@@ -270,6 +270,16 @@ def test_a_fault_is_in_the_tense_of_the_last_report(tmp_path, lost, answer, mess
     page = page_of("history", losses_on(tmp_path, *lost))
     assert headline(page) == [answer] and message in highlights(page)[0]
     assert ("What to do" in page.text) == (5 in lost)
+
+
+def test_what_a_retired_host_had_stays_off_the_first_screen(tmp_path):
+    pages.write(
+        tmp_path, (pages.host(n, night, 4 - n * (night % 2)) for n in (0, 1) for night in range(5))
+    )
+    policy = save(tmp_path, {"retired": ["gpu-01"]}, ".policy.json")
+    page = page_of("history", tmp_path, "--policy", policy)
+    assert headline(page) == ["Nothing got worse."] and highlights(page) == []
+    assert "A device was gone" in findings_of(page, "gpu-01").text
 
 
 def test_a_problem_from_before_the_period_still_counts(page_for):
