@@ -92,7 +92,7 @@ static void add_unlike_reports(Arena *arena, Page *page, const ReportComparison 
                     arena_printf(arena, "%s between reports of the same device.",
                                  describe_counts(arena, counts)));
     strings_add(arena, &page->answer,
-                "These are different models, so differences between them are expected.");
+                "These are not all of one model. Differences between models are expected.");
     page->title = devices ? side_by_side(arena, devices->columns.count, "device")
                           : side_by_side(arena, comparison->columns.count, "report");
     if (devices)
@@ -153,19 +153,41 @@ static const char *describe_spread(Arena *arena, const ReportColumns *hosts, con
     return strings_join(arena, &parts, MAX_NAMED);
 }
 
+/* A host without a device differs in no row if all are like it. */
+static size_t add_failed_hosts(Arena *arena, Page *page, const ReportColumns *hosts)
+{
+    FOR_EACH (const ReportColumn, host, *hosts) {
+        const char *fault = report_device_count(host->report) ? NULL : "It has no device";
+        FOR_EACH (const Driver, driver, host->report->drivers)
+            if (driver_aborted(driver))
+                fault = arena_printf(arena, "The driver %s", driver_describe(arena, driver));
+        if (fault)
+            *VECTOR_PUSH(arena, page->highlights) =
+                (Highlight){"Problem", TONE_BAD, host->heading, .text = fault};
+    }
+    return page->highlights.count;
+}
+
 static void add_hosts(Arena *arena, Page *page, const ReportComparison *comparison)
 {
+    size_t failed = add_failed_hosts(arena, page, &comparison->columns);
     FOR_EACH (const RowGroup, group, comparison->groups)
         FOR_EACH (const GridRow, row, group->rows)
             *VECTOR_PUSH(arena, page->highlights) =
                 (Highlight){"Differs", TONE_PLAIN, name_row(arena, row, FOR_RECIPIENT),
                             .text = describe_spread(arena, &comparison->columns, row)};
+    size_t points = page->highlights.count - failed;
     page->title = side_by_side(arena, comparison->columns.count, "host");
-    strings_add(arena, &page->answer,
-                page->highlights.count
-                    ? arena_printf(arena, "The hosts differ in %s.",
-                                   describe_count(arena, page->highlights.count, "point"))
-                    : "The hosts are alike in all that could be compared.");
+    if (failed)
+        strings_add(arena, &page->answer,
+                    arena_printf(arena, "%s %s no device, or a driver that fails.",
+                                 describe_count(arena, failed, "host"),
+                                 failed == 1 ? "has" : "have"));
+    if (comparison->groups.count)
+        strings_add(arena, &page->answer,
+                    points ? arena_printf(arena, "The hosts differ in %s.",
+                                          describe_count(arena, points, "point"))
+                           : "The hosts are alike in all that could be compared.");
     add_groups(arena, page, comparison, FOR_RECIPIENT);
 }
 

@@ -326,10 +326,24 @@ static Section section_of_host_changes(Arena *arena, const Fleet *fleet)
     return section;
 }
 
-static Section section_of_unchecked(Arena *arena, const Fleet *fleet)
+static bool has_peers(const Census *census)
+{
+    FOR_EACH (Model *const, model, census->models)
+        if ((*model)->device_counts.hosts > 1)
+            return true;
+    return false;
+}
+
+static Section section_of_unchecked(Arena *arena, const Fleet *fleet, const Strings *hosts)
 {
     Gaps gaps = *fleet->gaps;
     gaps_remove(&gaps, GAP_REPORT_OLD);
+    /* These leave every host unjudged, unless they name some. */
+    static const GapKind of_all[] = {GAP_NO_DEVICE_AT_ALL, GAP_NOTHING_COMPARED,
+                                     GAP_BASELINE_IS_INPUT};
+    for (size_t i = 0; i < COUNT_OF(of_all); i++)
+        if (gaps.of[of_all[i]].hosts.count == 0)
+            gaps.of[of_all[i]].hosts = *hosts;
     Section section = section_of_gaps(arena, &gaps, FOR_RECIPIENT);
     if (fleet->uncovered_hosts.count)
         *VECTOR_PUSH(arena, section.entries) = entry_of_hosts(
@@ -378,9 +392,9 @@ Page fleet_recipient_page(Arena *arena, const Fleet *fleet, const Policy *policy
                                describe_count(arena, page->hosts.count, "host"),
                                describe_count(arena, fleet->census.devices, "device"));
     page->all_clear = fleet->reference != AGAINST_PEERS ? "Nothing got worse."
-                      : page->hosts.count > 1
+                      : has_peers(&fleet->census)
                           ? "Nothing is wrong."
-                          : "No problem was found, but there is no other host to compare with.";
+                          : "No problem was found, but no host has a peer to be compared with.";
     strings_add(arena, &page->preamble, describe_method(arena, fleet));
 
     page_add_host_grid(arena, page);
@@ -396,7 +410,7 @@ Page fleet_recipient_page(Arena *arena, const Fleet *fleet, const Policy *policy
     add_problems(&writer, ALSO_CHANGED, "Also changed", PROMINENCE_FULL);
     add_problems(&writer, HARMLESS, "Improved or accepted", PROMINENCE_FULL);
     page_add_section(arena, page, section_of_host_changes(arena, fleet));
-    page_add_section(arena, page, section_of_unchecked(arena, fleet));
+    page_add_section(arena, page, section_of_unchecked(arena, fleet, &page->hosts));
     if (page->hosts.count > 1)
         page_add_section(arena, page, (Section){"Host by host", .host_view = HOST_VIEW_FINDINGS});
     page_add_inventory(arena, page, fleet, FOR_RECIPIENT);

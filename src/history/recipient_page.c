@@ -137,7 +137,10 @@ static Entry entry_of_event(const Writer *writer, const Event *event)
         entry.label = "Note";
         entry.tone = TONE_FAINT;
     }
-    Period began = event_period(event);
+    Period began = {0};
+    FOR_EACH (const Episode, episode, event->episodes)
+        if (episode->ended == NEVER)
+            period_add(&began, episode_began(episode));
     if (began.dated)
         entry.since = describe_time_for(arena, FOR_RECIPIENT, began.first, TO_DAY);
     add_context(arena, &entry, event);
@@ -289,6 +292,8 @@ static Section section_of_unchecked(const Writer *writer)
         *entry = plain_entry_of_gap(arena, history->gaps, kind);
         if (entry->health && entry->hosts.count)
             keep_present_doubts(writer, entry, kind);
+        else if (kind == GAP_ONLY_REPORT && !nothing.message)
+            entry_set_health(entry, HEALTH_UNCERTAIN);
     }
     Entry pauses = entry_of_pauses(writer),
           retired = {.message = "Out of service, and not counted", .hosts = history->retired_hosts};

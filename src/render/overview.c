@@ -231,10 +231,9 @@ static const char *describe_problems(const Reader *reader)
                  : NULL;
 }
 
-static void add_sentence(const Reader *reader, Health health, const char *of_one,
+static void add_sentence(const Reader *reader, const Strings *hosts, const char *of_one,
                          const char *of_many, const char *end)
 {
-    const Strings *hosts = &reader->affected[health];
     if (hosts->count)
         strings_add(reader->arena, &reader->overview->headline,
                     arena_printf(reader->arena, "%s %s %s.", name_or_count(reader->arena, hosts),
@@ -267,14 +266,16 @@ static void describe_hosts(const Reader *reader)
     if (problems)
         strings_add(arena, headline, problems);
     mention_overlap(reader);
-    add_sentence(reader, HEALTH_UNMET, "does", "do", "not meet the requirements");
-    add_sentence(reader, HEALTH_FLAPPING, "has", "have", "a problem that comes and goes");
+    add_sentence(reader, &reader->affected[HEALTH_UNMET], "does", "do",
+                 "not meet the requirements");
+    add_sentence(reader, &overview->hosts[HEALTH_FLAPPING], "has", "have",
+                 "a problem that comes and goes");
     if (headline->count == 0 && warned)
         strings_add(arena, headline,
                     arena_printf(arena, "%s a warning.", describe_share(reader, warned)));
     bool has_finding = headline->count;
-    add_sentence(reader, HEALTH_SILENT, "has not reported for", "have not reported for",
-                 overview->page->silence);
+    add_sentence(reader, &reader->affected[HEALTH_SILENT], "has not reported for",
+                 "have not reported for", overview->page->silence);
     if (reader->lines[HEALTH_UNCERTAIN].count)
         strings_add(arena, headline,
                     overview->hosts[HEALTH_UNCERTAIN].count == count_in_service(reader) &&

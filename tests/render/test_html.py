@@ -8,11 +8,11 @@ from html.parser import HTMLParser
 import pytest
 from support import nights, pages
 from support.program import run
-from support.reports import drop_fp64, properties, recorded, save
+from support.reports import break_driver, drop_fp64, properties, recorded, save
 
-TAGS = """html head meta title style body header nav main footer section h1 h2 h3 p span article
-    div code a strong small details summary table thead tbody tr th td wbr figure figcaption ul li i dl dt
-    dd""".split()
+TAGS = """html head meta title style body header nav main footer section h1 h2 h3 p span
+    article div code a strong small details summary table thead tbody tr th td wbr figure
+    figcaption ul li i dl dt dd""".split()
 ATTRIBUTES = """lang charset name content http-equiv class style title scope colspan data-head id
     href role tabindex aria-label aria-hidden""".split()
 each_scene = pytest.mark.parametrize("scene", pages.SCENES)
@@ -216,7 +216,7 @@ def test_a_host_with_two_problems_is_counted_once_and_said_to_be(page_for):
 
 
 def test_a_host_without_peers_is_not_called_healthy(page_for):
-    assert "no other host to compare with" in headline(page_for("fleet-one"))[0]
+    assert "no host has a peer" in headline(page_for("fleet-one"))[0]
 
 
 def test_an_accepted_problem_and_a_retired_host_are_on_the_page(page_for):
@@ -270,6 +270,30 @@ def test_a_fault_is_in_the_tense_of_the_last_report(tmp_path, lost, answer, mess
     page = page_of("history", losses_on(tmp_path, *lost))
     assert headline(page) == [answer] and message in highlights(page)[0]
     assert ("What to do" in page.text) == (5 in lost)
+
+
+def test_a_fault_that_came_back_is_dated_by_its_return_and_counted_once(tmp_path):
+    losses_on(tmp_path, 1, 4, 5)
+    assert highlights(page_of("history", tmp_path))[0].endswith("since 5 December 2026")
+    assert headline(page_of("fleet", tmp_path, "--since", "2026-12-02")) == [
+        "gpu-00 has a new problem."
+    ]
+
+
+def test_hosts_that_nothing_judged_are_not_called_fine(tmp_path):
+    pages.write(tmp_path, [pages.host(0, 0), pages.host(0, 1), pages.host(1, 1)])
+    assert grid(page_of("history", tmp_path))["Not fully checked"] == ["gpu-01"]
+    pages.write(tmp_path, (pages.host(n, 0, cards=0) for n in range(3)))
+    assert list(grid(page_of("fleet", tmp_path))) == ["Not fully checked"]
+
+
+@pytest.mark.parametrize("crashed, answer", [([1], "1 host has"), ([0, 1, 2], "3 hosts have")])
+def test_a_crash_among_compared_hosts_comes_first(tmp_path, crashed, answer):
+    reports = (
+        break_driver(pages.host(n, 0)) if n in crashed else pages.host(n, 0) for n in range(3)
+    )
+    page = page_of("compare", pages.write(tmp_path, reports))
+    assert headline(page)[0].startswith(answer) and "crashed" in highlights(page)[0]
 
 
 def test_what_a_retired_host_had_stays_off_the_first_screen(tmp_path):
@@ -399,7 +423,7 @@ def test_too_many_unlike_devices_for_bars_are_still_called_unlike(tmp_path):
             device["properties"].update(name=f"Model {number}", max_samplers=slot + 16)
         report["cards"] = []
     page = page_of("compare", pages.write(tmp_path, reports))
-    assert "different models" in headline(page)[0] and page.all("figure") == []
+    assert "not all of one model" in headline(page)[0] and page.all("figure") == []
 
 
 def test_what_was_not_read_is_no_loss(page_for):
