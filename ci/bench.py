@@ -14,7 +14,7 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
-from support import cards, databases, fleets, hosts as machines, nights
+from support import cards, databases, fleets, hosts as machines, nights, pages
 from support.program import ALL_DRIVERS, DRIVERS, PROGRAM, ROOT, environment, run
 from support.reports import Report, devices, properties, recorded, save, with_gpus
 
@@ -348,18 +348,31 @@ def bench_growth(scratch: Path, runs: int) -> None:
                 print(f"    {row:18}{times}{more / less:7.1f} times as long", flush=True)
 
 
+def bench_pages(scratch: Path) -> None:
+    for title, all_differ in ("a rollout and 70 losses", False), ("every host different", True):
+        folder = scratch / title
+        folder.mkdir()
+        pages.large(folder, all_differ)
+        print(f"\nPages of 3,000 hosts, {title} (median of 5)")
+        for arguments in ["fleet", str(folder), "--since", "2026-12-02"], ["history", str(folder)]:
+            command = [CLREPORT, *arguments, "-f", "html"]
+            median = statistics.median(seconds(command, environment()) for _ in range(5))
+            size = len(pages.html_of(arguments).encode())
+            print(f"  {arguments[0]:20}{median * 1000:10.1f} ms{size / 1e6:7.2f} MB of HTML")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "parts",
         nargs="*",
-        help="collect, diff, fleet, history and growth (the default), of which history needs "
-        "1.6 GB in TMPDIR; sql; or here, to collect in this environment",
+        help="collect, diff, fleet, history, pages and growth (the default), of which history "
+        "needs 1.6 GB in TMPDIR; sql; or here, to collect in this environment",
     )
     parser.add_argument("--runs", type=int, default=30)
     parser.add_argument("--hosts", type=int, default=10000, help="history has a tenth as many")
     options = parser.parse_args()
-    parts = options.parts or ["collect", "diff", "fleet", "history", "growth"]
+    parts = options.parts or ["collect", "diff", "fleet", "history", "pages", "growth"]
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         if "here" in parts:
@@ -382,6 +395,8 @@ def main() -> None:
                 )
         if "history" in parts:
             bench_history(scratch, options.hosts // 10, NIGHTS)
+        if "pages" in parts:
+            bench_pages(scratch)
         if "sql" in parts:
             bench_size(scratch, options.hosts // 10)
             bench_sql(scratch, options.hosts // 10)

@@ -27,7 +27,7 @@ const ReportComparison *compare_reports(Arena *arena, ReportColumns columns, con
                                         bool in_full, Error *error);
 
 Page compare_page(Arena *arena, const ReportComparison *comparison);
-Page compare_recipient_page(Arena *arena, const ReportComparison *comparison);
+Page compare_recipient_page(Arena *arena, const ReportComparison *original);
 Node *compare_document(Arena *arena, const ReportComparison *comparison);
 
 #endif
