@@ -9,8 +9,8 @@ enum { MAX_NAMED = 3 };
 static bool is_mostly_unlike(const ReportComparison *comparison)
 {
     size_t unlike = 0;
-    FOR_EACH (const ReportColumn, column, comparison->columns)
-        unlike += column_is_other_hardware(column);
+    for (size_t i = 1; i < comparison->columns.count; i++)
+        unlike += column_is_other_hardware(&comparison->columns.items[i]);
     return unlike && quorum_reached(AT_LEAST_HALF, unlike, comparison->columns.count - 1);
 }
 
@@ -193,8 +193,10 @@ static void add_hosts(Arena *arena, Page *page, const ReportComparison *comparis
 
 static ReportComparison with_days_in_words(Arena *arena, ReportComparison comparison)
 {
-    VECTOR_CLONE(arena, comparison.columns);
-    FOR_EACH (ReportColumn, column, comparison.columns) {
+    ReportColumns *columns = &comparison.columns;
+    columns->items = arena_copy(arena, columns->items, columns->count * sizeof *columns->items);
+    for (ReportColumn *column = columns->items; column < columns->items + columns->count;
+         column++) {
         Period period = {0};
         period_add_report(&period, column->report);
         if (comparison.headings == HEADED_BY_DAY && period.dated)
@@ -207,6 +209,8 @@ static Section section_of_unchecked(Arena *arena, const ReportComparison *compar
 {
     Section section = section_of_gaps(arena, comparison->input_gaps, FOR_RECIPIENT);
     Strings notes = {0};
+    if (comparison->is_of_drivers)
+        note_single_drivers(arena, &notes, comparison->columns.items->report);
     FOR_EACH (const ReportColumn, column, comparison->columns) {
         Section own = section_of_gaps(arena, &column->diff.gaps, FOR_RECIPIENT);
         FOR_EACH (Entry, entry, own.entries) {
@@ -218,8 +222,6 @@ static Section section_of_unchecked(Arena *arena, const ReportComparison *compar
             strings_add(arena, &notes,
                         arena_printf(arena, "The report %s is incomplete", column->origin.file));
     }
-    if (comparison->is_of_drivers)
-        note_single_drivers(arena, &notes, comparison->columns.items->report);
     FOR_EACH (const char *, note, notes)
         *VECTOR_PUSH(arena, section.entries) = (Entry){"Note", TONE_FAINT, .message = *note};
     return section;

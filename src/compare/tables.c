@@ -42,7 +42,7 @@ const char *name_row(Arena *arena, const GridRow *row, Audience audience)
 static Phrase phrase_of(Arena *arena, const GridCell *cell)
 {
     Mark mark = cell_mark(cell);
-    if (mark == MARK_NONE)
+    if (!cell->finding || mark == MARK_NONE)
         return (Phrase){cell->text, .tone = cell->state == CELL_VALUE ? TONE_PLAIN : TONE_FAINT};
     return (Phrase){arena_printf(arena, "%s (%s)", cell->text, mark_names[mark]),
                     .tone = mark == MARK_BETTER                              ? TONE_GOOD

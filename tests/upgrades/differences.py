@@ -28,6 +28,7 @@ INTENDED = {
     r"^check (cases/(amd-build-failed|kernel-failed|twins)|format-1.\d/mixed)"
     r".*: \.out\.(matched|devices)": "A device whose first probe failed",
     r"\[(spec-violated|feature-gained) sub_group_sizes_intel[^\]]*\] is (new|gone)"
+    r"|pocl-7\.1.*(\.related was .*'sub_group_sizes_intel'|rows\[sub_group_sizes_intel#0\]\.cells)"
     r"|\[spec-violated max_num_sub_groups#": "A sub-group size of 0",
     r"\[value-unreadable semaphore_\w+#\d\] is new": "A new extension whose query fails",
     r"^diff .*\[platform-duplicated#\d\] is new": "What `doctor` finds only in the new report",
