@@ -31,7 +31,8 @@ from support.manual import (
     archive_commands,
     examples,
 )
-from support.program import BUILD, DRIVERS, EXAMPLES, RECORDINGS, ROOT, environment, run, tool
+from support.program import BUILD, DEFAULT_VENDORS, DRIVERS, EXAMPLES, RECORDINGS, ROOT
+from support.program import environment, run, tool
 from support.reports import save
 
 OTHER_PAGES = [ROOT / "CHANGELOG.md", *FOR_CONTRIBUTORS]
@@ -63,7 +64,7 @@ class Reader:
     def __init__(self, folder, inputs):
         self.folder = folder
         shutil.copytree(inputs, folder, symlinks=True)
-        self.env = environment(DRIVERS["pocl"]) | {
+        self.env = environment(DRIVERS["pocl"] | DEFAULT_VENDORS) | {
             "PATH": f"{folder}/bin:{BUILD}:{os.environ['PATH']}",
             "GIT_CONFIG_GLOBAL": os.devnull,
         }

@@ -28,10 +28,10 @@ DRIVERS = {
     "rusticl": {"OCL_ICD_VENDORS": f"{VENDORS}/rusticl.icd", "RUSTICL_ENABLE": "llvmpipe"},
     "oclgrind": {"OCL_ICD_VENDORS": "/usr/lib/oclgrind/liboclgrind-rt-icd.so"},
 }
-ALL_DRIVERS = {"LP_CL": "1", "RUSTICL_ENABLE": "llvmpipe"}
 SANITIZED = BUILD.name == "sanitize"
-if SANITIZED:
-    ALL_DRIVERS["OPENCL_VENDOR_PATH"] = str(BUILD / "vendors")  # ci/test says why
+# What stands for the system's folder of drivers; ci/test says why the sanitizers need their own.
+DEFAULT_VENDORS = {"OPENCL_VENDOR_PATH": str(BUILD / "vendors")} if SANITIZED else {}
+ALL_DRIVERS = {"LP_CL": "1", "RUSTICL_ENABLE": "llvmpipe"} | DEFAULT_VENDORS
 
 
 def environment(extra: dict[str, str] | None = None) -> dict[str, str]:
