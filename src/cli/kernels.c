@@ -73,10 +73,11 @@ static const char *absolute_folder(Arena *arena, const char *folder)
 /* The repository that holds this absolute folder, or else the working folder. */
 static const char *project_folder(Arena *arena, const char *folder)
 {
-    for (const char *below = NULL; !str_equal(folder, below);) {
+    /* The walk ends once a parent is no shorter, since musl gives "//" as the parent of "/". */
+    for (size_t below = SIZE_MAX; strlen(folder) < below;) {
         if (file_kind(arena_printf(arena, "%s/.git", folder)) != FILE_ABSENT)
             return folder;
-        below = folder;
+        below = strlen(folder);
         folder = str_or(file_real_path(arena, arena_printf(arena, "%s/..", folder)), folder);
     }
     return absolute_folder(arena, ".");
