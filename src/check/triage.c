@@ -250,7 +250,6 @@ Page triage_recipient_page(Arena *arena, const Triage *triage, const Gaps *gaps)
     Page page = {"check",
                  "Which machines have what is needed?",
                  .dates = describe_report_times(arena, triage->period),
-
                  .has_verdict = true,
                  .verdict = verdict_with(triage, gaps),
                  .period = triage->period};

@@ -299,14 +299,6 @@ static Hosts hosts_not_reporting(Arena *arena, const Fleet *fleet)
     return hosts;
 }
 
-static Entry entry_of_hosts(Health health, const char *message, Strings hosts)
-{
-    Entry entry = {"Note", TONE_FAINT, .message = message, .hosts = hosts};
-    if (health != HEALTH_FINE)
-        entry_set_health(&entry, health);
-    return entry;
-}
-
 static Section section_of_host_changes(Arena *arena, const Fleet *fleet)
 {
     Section section = {.heading = "Added, renamed and retired hosts"};

@@ -279,9 +279,8 @@ static Section section_of_unchecked(const Writer *writer)
     const History *history = writer->history;
     Section section = {.heading = "Not checked"};
     Hosts in_service = hosts_in_service(arena, history->query.policy, &history->hosts);
-    Entry nothing = {.message = why_nothing_is_compared(history, &in_service),
-                     .hosts = hosts_names(arena, &in_service)};
-    entry_set_health(&nothing, HEALTH_UNCERTAIN);
+    Entry nothing = entry_of_hosts(HEALTH_UNCERTAIN, why_nothing_is_compared(history, &in_service),
+                                   hosts_names(arena, &in_service));
     if (nothing.message)
         *VECTOR_PUSH(arena, section.entries) = nothing;
     for (GapKind kind = 0; kind < GAP_KIND_COUNT; kind++) {
@@ -296,8 +295,8 @@ static Section section_of_unchecked(const Writer *writer)
             entry_set_health(entry, HEALTH_UNCERTAIN);
     }
     Entry pauses = entry_of_pauses(writer),
-          retired = {.message = "Out of service, and not counted", .hosts = history->retired_hosts};
-    entry_set_health(&retired, HEALTH_RETIRED);
+          retired = entry_of_hosts(HEALTH_RETIRED, "Out of service, and not counted",
+                                   history->retired_hosts);
     if (pauses.hosts.count)
         *VECTOR_PUSH(arena, section.entries) = pauses;
     if (retired.hosts.count)

@@ -127,6 +127,12 @@ static const Identity *store_identity(ReportStore *store, const Report *report)
     return map_get(&store->identities, number_key(hash));
 }
 
+static void date_record(Record *record, const Report *report)
+{
+    record->is_dated =
+        report->collected_at && timestamp_parse(report->collected_at, &record->seconds);
+}
+
 void store_add(ReportStore *store, const char *host_name, const Report *report,
                const Origin *origin)
 {
@@ -141,8 +147,7 @@ void store_add(ReportStore *store, const char *host_name, const Report *report,
                      .serial = (uint32_t)store->records.count,
                      .is_streamed = !origin->stem,
                      .is_named = report_names_host(report)};
-    record.is_dated =
-        report->collected_at && timestamp_parse(report->collected_at, &record.seconds);
+    date_record(&record, report);
     *VECTOR_PUSH(arena, store->records) = record;
 }
 
@@ -373,8 +378,7 @@ bool is_misdated(LatestTimes times, int64_t seconds)
 void period_add_report(Period *period, const Report *report)
 {
     Record record = {0};
-    record.is_dated =
-        report->collected_at && timestamp_parse(report->collected_at, &record.seconds);
+    date_record(&record, report);
     period_add(period, &record);
 }
 

@@ -84,6 +84,14 @@ Tone health_tone(Health health)
     return health_table[health].tone;
 }
 
+Entry entry_of_hosts(Health health, const char *message, Strings hosts)
+{
+    Entry entry = {"Note", TONE_FAINT, .message = message, .hosts = hosts};
+    if (health != HEALTH_FINE)
+        entry_set_health(&entry, health);
+    return entry;
+}
+
 void entry_explain(Arena *arena, Entry *entry, const char *lead, const char *text)
 {
     if (text)

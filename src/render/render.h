@@ -235,6 +235,8 @@ Entry entry_of_past_finding(Arena *arena, const Finding *finding, const Policy *
 void entry_set_health(Entry *entry, Health health);
 Tone health_tone(Health health);
 
+Entry entry_of_hosts(Health health, const char *message, Strings hosts); /* HEALTH_FINE: a note */
+
 void entry_explain(Arena *arena, Entry *entry, const char *lead, const char *text); /* or NULL */
 
 /* Adds to the host's note, unless the text is empty. */

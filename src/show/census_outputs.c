@@ -177,10 +177,8 @@ static Section section_of_totals(Arena *arena, const HardwareCensus *census)
 static void add_doubt(Arena *arena, Section *section, Health health, const char *message,
                       Strings hosts)
 {
-    Entry entry = {.message = message, .hosts = hosts};
-    entry_set_health(&entry, health);
     if (hosts.count)
-        *VECTOR_PUSH(arena, section->entries) = entry;
+        *VECTOR_PUSH(arena, section->entries) = entry_of_hosts(health, message, hosts);
 }
 
 static Section section_of_doubts(Arena *arena, const HardwareCensus *census)

@@ -62,7 +62,7 @@ static int check_many(Arena *arena, const Options *options, Policy *policy)
     if (triage->table.rows.count == 0)
         return EXIT_ERROR;
     Page page = triage_page(arena, triage, &gaps),
-         sent = triage_recipient_page(arena, triage, &gaps);
+         sent = has_recipient(options) ? triage_recipient_page(arena, triage, &gaps) : page;
     const Node *document = triage->inputs ? triage_document(arena, triage, &gaps) : NULL;
     return write_outputs(
         options, (CommandOutput){document, &page, .table = &triage->table, .recipient_page = &sent},

@@ -28,7 +28,7 @@ static int run(Arena *arena, const Options *options)
             policy_require_recorded(arena, policy, report, &result.gaps, result.verdict);
     const char *name = report_title(arena, path);
     Page page = doctor_page(arena, &result, policy, name, options->given[OPTION_ALL]),
-         sent = doctor_recipient_page(arena, &result, policy, name);
+         sent = has_recipient(options) ? doctor_recipient_page(arena, &result, policy, name) : page;
     return write_outputs(options,
                          (CommandOutput){.document = doctor_document(arena, &result, policy),
                                          .page = &page,

@@ -39,7 +39,7 @@ static int show_census(Arena *arena, const Options *options)
         return EXIT_ERROR;
     const HardwareCensus *census = hardware_census(arena, &store, policy, &gaps);
     Page page = hardware_page(arena, census, options->given[OPTION_ALL]),
-         sent = hardware_recipient_page(arena, census);
+         sent = has_recipient(options) ? hardware_recipient_page(arena, census) : page;
     Rows rows = hardware_rows(arena, census);
     Strings notes = hardware_notes_beside_rows(arena, census);
     print_notes_beside_rows(options, &notes);
